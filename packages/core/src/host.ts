@@ -1,0 +1,64 @@
+/** The machine as the core and providers see it. Environment, isolation and teardown live behind it. */
+export interface Host {
+  /** Runs a short command outside any conversation. Resolves `undefined` when the program is not installed. */
+  exec(command: Command): Promise<CommandResult | undefined>;
+  /** Prepares the directories of one provider in one conversation. They keep their contents between calls. */
+  enter(scope: HostScope): Promise<SessionHost>;
+  /** Deletes what the host made for a conversation. A directory that the user supplied is left alone. */
+  removeConversation(conversationId: string): Promise<void>;
+}
+
+export interface HostScope {
+  conversationId: string;
+  providerId: string;
+}
+
+/** One session's share of the machine. */
+export interface SessionHost {
+  /** Real, absolute path where processes start. Every provider of the conversation shares it. */
+  readonly workspace: string;
+  /** Real, absolute path of the processes' HOME. It is private to this provider in this conversation. */
+  readonly home: string;
+  /** Replaces a file under `home`, making its folders, readable by the owner alone. Gives its absolute path. */
+  writeFile(relativePath: string, content: string): Promise<string>;
+  /**
+   * Names the file that a path really leads to, following links: relative when it lies inside the workspace
+   * (`.` for the workspace itself), absolute otherwise. The file need not exist. Policy is judged on this name.
+   */
+  locate(path: string): Promise<string>;
+  /** Rejects with PROVIDER_UNAVAILABLE when the program is not installed, and always after `close`. */
+  spawn(command: Command): Promise<HostProcess>;
+  /** Resolves once every process started here, and every descendant, is gone. Repeatable. */
+  close(): Promise<void>;
+}
+
+export interface Command {
+  /** A path, or a name to find on PATH. It never passes through a shell. */
+  command: string;
+  args?: readonly string[];
+  /** Added to the host's allow-listed environment. Nothing else of the server's environment is inherited. */
+  env?: Readonly<Record<string, string>>;
+}
+
+export interface CommandResult extends ProcessExit {
+  stdout: string;
+}
+
+export interface HostProcess {
+  /** Read once. The process is paused while nobody reads. Ends when the process does. */
+  readonly stdout: AsyncIterable<Uint8Array>;
+  /** Never rejects. */
+  readonly exited: Promise<ProcessExit>;
+  /** Never throws: a process that has stopped reading shows through `exited`. */
+  write(text: string): void;
+  endInput(): void;
+  /** Resolves once the process and every descendant is gone. Repeatable. */
+  kill(): Promise<void>;
+}
+
+export interface ProcessExit {
+  exitCode: number | null;
+  signal: string | null;
+  /** The last few kilobytes. */
+  stderrTail: string;
+}

@@ -1,0 +1,8 @@
+packages:
+  - .
+  - packages/*
+  - examples
+allowBuilds:
+  node: true
+verifyDepsBeforeRun: install
+updateNotifier: false
