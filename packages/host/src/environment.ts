@@ -1,0 +1,40 @@
+import { access, constants, stat } from 'node:fs/promises';
+import { delimiter, isAbsolute, join, resolve } from 'node:path';
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+export const SYSTEM_PATH = '/usr/local/bin:/usr/bin:/bin';
+
+const INHERITED = [
+  /^(PATH|SHELL|USER|LOGNAME|TZ|LANG|LANGUAGE|LC_[A-Z]+)$/,
+  /^(HTTP|HTTPS|ALL|NO)_PROXY$/i,
+  /^(SSL_CERT_FILE|SSL_CERT_DIR|NODE_EXTRA_CA_CERTS|REQUESTS_CA_BUNDLE|CURL_CA_BUNDLE|GIT_SSL_CAINFO)$/,
+];
+
+export function allowListed(env: Environment): Environment {
+  const entries = Object.entries(env).filter(
+    ([name, value]) => value !== undefined && INHERITED.some((pattern) => pattern.test(name)),
+  );
+  return { PATH: SYSTEM_PATH, ...Object.fromEntries(entries) };
+}
+
+/** Nothing is resolved against a workspace, where an agent could plant a program of the same name. */
+export async function findProgram(command: string, path = SYSTEM_PATH): Promise<string | undefined> {
+  const directories = path.split(delimiter).filter((directory) => isAbsolute(directory));
+  const candidates = command.includes('/')
+    ? [resolve(command)]
+    : directories.map((directory) => join(directory, command));
+  for (const candidate of candidates) {
+    if (await isExecutable(candidate)) return candidate;
+  }
+  return undefined;
+}
+
+export async function isExecutable(path: string): Promise<boolean> {
+  try {
+    await access(path, constants.X_OK);
+    return (await stat(path)).isFile();
+  } catch {
+    return false;
+  }
+}

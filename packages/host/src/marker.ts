@@ -1,0 +1,78 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { setTimeout as delay } from 'node:timers/promises';
+import { type Containment, spawnDetached } from './launch.ts';
+import { listProcesses, MARKER_VARIABLE, type ProcessEntry } from './process-table.ts';
+
+/** Tags each tree with an inherited variable that names the data directory, this server and the launch. */
+export function markerContainment(dataDir: string): Containment {
+  const server = listProcesses().find(({ pid }) => pid === process.pid)?.identity;
+  return {
+    kind: 'marker',
+    async start(launch) {
+      const marker = `${fingerprint(dataDir)}:${server}:${randomUUID()}`;
+      const root = await spawnDetached({ ...launch, env: { ...launch.env, [MARKER_VARIABLE]: marker } });
+      const end = async (): Promise<void> => {
+        try {
+          await endFamily((entry) => entry.marker === marker || entry.group === root.pid);
+        } catch (error) {
+          process.emitWarning(`Descendants of ${launch.program} may still be running: ${error}`);
+          root.kill('SIGKILL');
+        }
+      };
+      return { root, end };
+    },
+  };
+}
+
+/** Ends the trees of servers that used this data directory and are no longer running. */
+export function reapMarkedOrphans(dataDir: string): Promise<number> {
+  const ours = fingerprint(dataDir);
+  return endFamily((entry, table) => {
+    const [directory, server] = entry.marker?.split(':') ?? [];
+    return directory === ours && !table.some(({ identity }) => identity === server);
+  });
+}
+
+function fingerprint(dataDir: string): string {
+  return createHash('sha256').update(dataDir).digest('hex').slice(0, 32);
+}
+
+/** Freezes the family before killing it, so that nobody forks, or loses its parent, between two looks. */
+async function endFamily(isSeed: (entry: ProcessEntry, table: ProcessEntry[]) => boolean): Promise<number> {
+  const frozen = new Set<string>();
+  const forbidden = new Set<string>();
+  for (;;) {
+    const table = listProcesses();
+    const seeds = table.filter((entry) => frozen.has(entry.identity) || isSeed(entry, table));
+    const family = withRelatives(seeds, table).filter(({ identity }) => !forbidden.has(identity));
+    if (family.length === 0) return frozen.size;
+    const newcomers = family.filter(({ identity }) => !frozen.has(identity));
+    for (const { pid, identity } of newcomers) (send(pid, 'SIGSTOP') ? frozen : forbidden).add(identity);
+    if (newcomers.length === 0) {
+      for (const { pid, identity } of family) if (!send(pid, 'SIGKILL')) forbidden.add(identity);
+    }
+    await delay(2);
+  }
+}
+
+/** A tree starts in a session of its own, so whoever shares a session with a member was born inside it. */
+function withRelatives(seeds: ProcessEntry[], table: ProcessEntry[]): ProcessEntry[] {
+  const ownGroup = table.find(({ pid }) => pid === process.pid)?.group;
+  const family = new Set(seeds.filter(({ group }) => group !== ownGroup));
+  for (const member of family) {
+    for (const entry of table) {
+      const related = entry.parent === member.pid || entry.group === member.group;
+      if (related && entry.group !== ownGroup) family.add(entry);
+    }
+  }
+  return [...family];
+}
+
+/** False when the process is already gone, or runs as a user whom we may not signal. */
+function send(pid: number, signal: NodeJS.Signals): boolean {
+  try {
+    return process.kill(pid, signal);
+  } catch {
+    return false;
+  }
+}

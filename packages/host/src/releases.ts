@@ -1,0 +1,122 @@
+import { glob, mkdir, mkdtemp, readdir, rename, rm, stat } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { ProtocolError } from '@harness-runtime/protocol';
+import { isExecutable } from './environment.ts';
+import { npmInstall } from './npm.ts';
+
+export interface Release {
+  npmPackage: string;
+  /** An exact version. */
+  version: string;
+  /** Glob patterns relative to the install's node_modules. The first that matches an executable file wins. */
+  executables: readonly string[];
+}
+
+export interface InstallOptions {
+  /** The default is `HARNESS_CACHE_DIR`, else `harness-runtime` in `XDG_CACHE_HOME` or `~/.cache`. */
+  cacheDir?: string;
+  /** Gets a line for a person to read, and only when something has to be downloaded. */
+  onProgress?: (message: string) => void;
+  signal?: AbortSignal;
+}
+
+const PACKAGE_NAME = /^(@\w[\w.-]*\/)?\w[\w.-]*$/;
+const EXACT_VERSION = /^\d+\.\d+\.\d+([-+][\w.+-]+)?$/;
+const STAGING_PREFIX = '.staging-';
+const ABANDONED_AFTER_MS = 24 * 60 * 60 * 1000;
+
+/** The absolute path of an installed release's executable. Never uses the network. */
+export async function findRelease(
+  release: Release,
+  { cacheDir }: Pick<InstallOptions, 'cacheDir'> = {},
+): Promise<string | undefined> {
+  return findExecutable(releaseDirectory(release, cacheDir), release);
+}
+
+/** Gives the executable's absolute path, installing it first if need be. The cache never holds half a release. */
+export async function installRelease(release: Release, options: InstallOptions = {}): Promise<string> {
+  const directory = releaseDirectory(release, options.cacheDir);
+  const installed = await findExecutable(directory, release);
+  if (installed) return installed;
+
+  const spec = `${release.npmPackage}@${release.version}`;
+  options.signal?.throwIfAborted();
+  options.onProgress?.(`Installing ${spec} with npm`);
+  try {
+    const executable = await stageAndPublish(release, directory, options.signal);
+    options.onProgress?.(`Installed ${spec} in ${directory}`);
+    return executable;
+  } catch (cause) {
+    options.signal?.throwIfAborted();
+    const reason = cause instanceof Error ? cause.message : cause;
+    throw new ProtocolError('PROVIDER_UNAVAILABLE', `Could not install ${spec}: ${reason}`, { cause });
+  }
+}
+
+async function stageAndPublish(release: Release, directory: string, signal?: AbortSignal): Promise<string> {
+  const releases = dirname(directory);
+  await mkdir(releases, { recursive: true });
+  await removeAbandonedStaging(releases);
+  const staging = await mkdtemp(join(releases, STAGING_PREFIX));
+  try {
+    const fresh = join(staging, 'fresh');
+    await mkdir(fresh);
+    await npmInstall(fresh, `${release.npmPackage}@${release.version}`, signal);
+    const executable = await findExecutable(fresh, release);
+    if (!executable) {
+      throw new Error(
+        `it has no executable at ${release.executables.join(' or ')}. Either it has no build for ${process.platform}-${process.arch}, or that download failed and is worth another try.`,
+      );
+    }
+    try {
+      await rename(fresh, directory);
+    } catch {
+      // The place is taken, either by a concurrent install or by one that has since lost its executable.
+      const concurrent = await findExecutable(directory, release);
+      if (concurrent) return concurrent;
+      await rename(directory, join(staging, 'damaged'));
+      await rename(fresh, directory);
+    }
+    return directory + executable.slice(fresh.length);
+  } finally {
+    await rm(staging, { recursive: true, force: true });
+  }
+}
+
+async function removeAbandonedStaging(releases: string): Promise<void> {
+  for (const name of await readdir(releases)) {
+    if (!name.startsWith(STAGING_PREFIX)) continue;
+    const path = join(releases, name);
+    const info = await stat(path).catch(() => undefined);
+    if (info && Date.now() - info.mtimeMs > ABANDONED_AFTER_MS)
+      await rm(path, { recursive: true, force: true });
+  }
+}
+
+async function findExecutable(directory: string, release: Release): Promise<string | undefined> {
+  const cwd = join(directory, 'node_modules');
+  for (const pattern of release.executables) {
+    const matches: string[] = [];
+    for await (const match of glob(pattern, { cwd })) matches.push(join(cwd, match));
+    for (const match of matches.sort()) {
+      if (await isExecutable(match)) return match;
+    }
+  }
+  return undefined;
+}
+
+function releaseDirectory({ npmPackage, version }: Release, cacheDir = defaultCacheDir()): string {
+  if (!PACKAGE_NAME.test(npmPackage) || !EXACT_VERSION.test(version)) {
+    throw new ProtocolError(
+      'VALIDATION_ERROR',
+      `${JSON.stringify(`${npmPackage}@${version}`)} is not an npm package name with an exact version, such as tool@1.2.3.`,
+    );
+  }
+  return resolve(cacheDir, 'releases', `${npmPackage.replace('/', '+')}@${version}`);
+}
+
+function defaultCacheDir(): string {
+  const { HARNESS_CACHE_DIR, XDG_CACHE_HOME } = process.env;
+  return HARNESS_CACHE_DIR || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'harness-runtime');
+}

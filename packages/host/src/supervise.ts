@@ -1,0 +1,62 @@
+import { PassThrough, type Readable } from 'node:stream';
+import type { HostProcess, ProcessExit } from '@harness-runtime/core';
+import type { ProcessTree } from './launch.ts';
+
+const STDERR_TAIL_BYTES = 8 * 1024;
+const DRAIN_MS = 250;
+
+/** Ties a tree's life to its root's. `exited` resolves only when all of it is gone. */
+export function supervise({ root, end }: ProcessTree): HostProcess {
+  const stdout = root.stdout.pipe(new PassThrough(), { end: false });
+  let stderrTail = Buffer.alloc(0);
+  root.stderr.on('data', (chunk: Buffer) => {
+    stderrTail = Buffer.concat([stderrTail, chunk]).subarray(-STDERR_TAIL_BYTES);
+  });
+  const rootExit = new Promise<void>((resolve) => root.once('exit', () => resolve()));
+  const killRequest = Promise.withResolvers<'killed'>();
+
+  async function finish(): Promise<ProcessExit> {
+    const killed = await Promise.race([rootExit, killRequest.promise]);
+    await end();
+    await rootExit;
+    // What is left fits in the pipe, so it is taken whether or not anybody is reading.
+    root.stdout.unpipe(stdout);
+    root.stdout.on('data', (chunk) => stdout.write(chunk)).resume();
+    await Promise.all([drain(root.stdout), drain(root.stderr)]);
+    root.stdin.destroy();
+    stdout.end();
+    const exit = { exitCode: root.exitCode, signal: root.signalCode, stderrTail: stderrTail.toString() };
+    // Killed before it could join its namespace: the launcher's complaint is not the program's.
+    const neverRan = killed && exit.stderrTail.startsWith('nsenter: ');
+    return neverRan ? { exitCode: null, signal: 'SIGKILL', stderrTail: '' } : exit;
+  }
+
+  const exited = finish();
+  return {
+    stdout,
+    exited,
+    write(text) {
+      if (root.stdin.writable) root.stdin.write(text);
+    },
+    endInput() {
+      root.stdin.end();
+    },
+    async kill() {
+      killRequest.resolve('killed');
+      await exited;
+    },
+  };
+}
+
+/** Waits for the end of a pipe, but not for ever: a process outside the tree may hold it open. */
+function drain(pipe: Readable): Promise<void> {
+  if (pipe.closed) return Promise.resolve();
+  return new Promise((resolve) => {
+    // The immediate lets a late event loop read the pipe once more first.
+    const timer = setTimeout(() => setImmediate(() => pipe.destroy()), DRAIN_MS);
+    pipe.once('close', () => {
+      clearTimeout(timer);
+      resolve();
+    });
+  });
+}
