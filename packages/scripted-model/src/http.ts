@@ -1,0 +1,46 @@
+import { once } from 'node:events';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Frame, HttpError } from './model-call.ts';
+
+const MAX_BODY_MIB = 32;
+
+export async function readJson(request: IncomingMessage): Promise<{ body: unknown; bytes: number }> {
+  const limit = MAX_BODY_MIB * 2 ** 20;
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  // An oversized body is read to its end, so that the client gets the error and not a reset.
+  for await (const chunk of request) {
+    bytes += chunk.length;
+    if (bytes <= limit) chunks.push(chunk);
+  }
+  if (bytes > limit) throw new HttpError(413, `The request body is over the limit of ${MAX_BODY_MIB} MiB.`);
+  try {
+    return { body: JSON.parse(Buffer.concat(chunks).toString()), bytes };
+  } catch {
+    throw new HttpError(400, 'The request body must be uncompressed JSON.');
+  }
+}
+
+export function sendJson(response: ServerResponse, status: number, value: object): void {
+  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(value));
+}
+
+/** With `hang`, stops after the last word and leaves the response open. Rejects if the client leaves first. */
+export async function sendEvents(response: ServerResponse, frames: Frame[], hang: boolean): Promise<void> {
+  const clientLeft = new AbortController();
+  const { signal } = clientLeft;
+  response.once('close', () => clientLeft.abort());
+  response
+    .writeHead(200, { 'content-type': 'text/event-stream', 'cache-control': 'no-cache' })
+    .flushHeaders();
+  const end = hang ? frames.findLastIndex(({ wordOf }) => wordOf) + 1 : frames.length;
+  for (const [index, { event, data, wordOf }] of frames.slice(0, end).entries()) {
+    if (wordOf?.delayMs && frames[index - 1]?.wordOf === wordOf)
+      await sleep(wordOf.delayMs, undefined, { signal });
+    const name = event ? `event: ${event}\n` : '';
+    const payload = typeof data === 'string' ? data : JSON.stringify(data);
+    if (!response.write(`${name}data: ${payload}\n\n`)) await once(response, 'drain', { signal });
+  }
+  if (!hang) response.end();
+}

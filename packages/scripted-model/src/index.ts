@@ -1,0 +1,8 @@
+export { SCRIPTED_USAGE } from './model-call.ts';
+export { type Step, script } from './script.ts';
+export {
+  type RecordedRequest,
+  type ScriptedModel,
+  type ScriptedModelOptions,
+  startScriptedModel,
+} from './server.ts';

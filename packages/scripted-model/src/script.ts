@@ -1,0 +1,100 @@
+import { z } from 'zod';
+import { HttpError } from './model-call.ts';
+
+const toolFields = {
+  run: z.string().min(1).optional(),
+  write: z.strictObject({ path: z.string().min(1), content: z.string() }).optional(),
+  read: z.strictObject({ path: z.string().min(1) }).optional(),
+  ask: z.strictObject({ question: z.string(), options: z.array(z.string()) }).optional(),
+  plan: z.array(z.string()).optional(),
+  tool: z
+    .strictObject({
+      name: z.string().min(1),
+      input: z.union([z.record(z.string(), z.unknown()), z.string()]).optional(),
+      namespace: z.string().optional(),
+    })
+    .optional(),
+};
+const TOOL_KEYS = Object.keys(toolFields);
+const ACTION_KEYS = [...TOOL_KEYS, 'json', 'parallel', 'fail', 'hang'];
+
+function countKeys(step: Record<string, unknown>, keys: string[]): number {
+  return keys.filter((key) => step[key] !== undefined).length;
+}
+
+const ToolStep = z
+  .strictObject(toolFields)
+  .refine((step) => countKeys(step, TOOL_KEYS) === 1, `Give exactly one of ${TOOL_KEYS.join(', ')}`);
+export type ToolStep = z.infer<typeof ToolStep>;
+
+const Step = z
+  .strictObject({
+    ...toolFields,
+    think: z.string().optional(),
+    say: z.string().optional(),
+    recall: z.string().min(1).optional(),
+    json: z.unknown().optional(),
+    parallel: z.array(ToolStep).min(1).optional(),
+    fail: z
+      .strictObject({ status: z.int().min(400).max(599), retryAfter: z.number().nonnegative().optional() })
+      .optional(),
+    delayMs: z.int().min(0).max(600_000).optional(),
+    hang: z.literal(true).optional(),
+  })
+  .refine((step) => countKeys(step, ACTION_KEYS) <= 1, `Give at most one of ${ACTION_KEYS.join(', ')}`);
+export type Step = z.infer<typeof Step>;
+
+/** Whether the step is the last of its reply. One that only speaks runs on into the next. */
+export function endsReply(step: Step): boolean {
+  return countKeys(step, ACTION_KEYS) > 0;
+}
+
+const Steps = z.array(Step).refine(
+  (steps) =>
+    steps.every((step, index) => {
+      const previous = steps[index - 1];
+      const speaks = countKeys(step, ['think', 'say', 'recall']) > 0 || (previous && !endsReply(previous));
+      return !(step.fail && speaks);
+    }),
+  'A fail step replaces a whole reply, so text cannot share it: put the text on an earlier tool step',
+);
+
+export function parseSteps(steps: unknown): Step[] {
+  const parsed = Steps.safeParse(steps);
+  if (!parsed.success) throw new HttpError(400, `Malformed script: ${z.prettifyError(parsed.error)}`);
+  return parsed.data;
+}
+
+// One word with no `@`, `/`, quote or space, which no harness expands and no quoting changes.
+const PREFIX = 'model-script:';
+const MARKER = new RegExp(`${PREFIX}([\\w-]*)(:end)?`, 'g');
+
+/**
+ * Encodes steps as text that can stand anywhere in a prompt. Throws on a malformed step.
+ *
+ * @example script({ say: 'Looking.', run: 'ls' }, { say: 'Found {{result}}' })
+ */
+export function script(...steps: Step[]): string {
+  return `${PREFIX}${Buffer.from(JSON.stringify(parseSteps(steps))).toString('base64url')}:end`;
+}
+
+export function hasScript(text: string): boolean {
+  return text.includes(PREFIX);
+}
+
+export function withoutScripts(text: string): string {
+  return text.replace(MARKER, ' ');
+}
+
+export function lastScriptIn(text: string): { steps: Step[]; textBefore: string } {
+  const marker = [...text.matchAll(MARKER)].at(-1);
+  const advice = 'Put the text from script() in the prompt whole and unchanged.';
+  if (!marker?.[2]) throw new HttpError(400, `Malformed script: it is cut short. ${advice}`);
+  let steps: unknown;
+  try {
+    steps = JSON.parse(Buffer.from(marker[1] ?? '', 'base64url').toString());
+  } catch {
+    throw new HttpError(400, `Malformed script: it is not JSON in base64url. ${advice}`);
+  }
+  return { steps: parseSteps(steps), textBefore: text.slice(0, marker.index) };
+}

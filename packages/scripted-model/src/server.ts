@@ -1,0 +1,134 @@
+import { once } from 'node:events';
+import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { z } from 'zod';
+import { anthropicMessages } from './apis/anthropic-messages.ts';
+import { gemini } from './apis/gemini.ts';
+import { openAiChat } from './apis/openai-chat.ts';
+import { openAiResponses } from './apis/openai-responses.ts';
+import { fixedAnswer } from './fixed-routes.ts';
+import { readJson, sendEvents, sendJson } from './http.ts';
+import { type Api, HttpError, type ModelCall, SCRIPTED_USAGE } from './model-call.ts';
+import { play, type Reply } from './play.ts';
+import { parseSteps, type Step } from './script.ts';
+
+export interface RecordedRequest {
+  api: Api['name'];
+  /** Empty when the request could not be parsed. */
+  model: string;
+  headers: IncomingHttpHeaders;
+  body: unknown;
+  status: number;
+  /** Absent when the call fails or hangs. */
+  usage?: typeof SCRIPTED_USAGE;
+}
+
+export interface ScriptedModelOptions {
+  /** A free port when left out. */
+  port?: number;
+  /** Called for each model call, before its reply is sent. */
+  onRequest?: (request: RecordedRequest) => void;
+  /** Played from the newest prompt when the conversation holds no script. */
+  defaultScript?: Step[];
+}
+
+export interface ScriptedModel {
+  /** The base URL for Anthropic and Gemini clients. OpenAI clients take `${url}/v1`. */
+  url: string;
+  /** The latest model calls, oldest first: at most 1,000, and 64 MiB of bodies. */
+  requests: readonly RecordedRequest[];
+  /** Also drops open responses. Safe to repeat. */
+  close(): Promise<void>;
+}
+
+type Recorder = (request: RecordedRequest, bytes: number) => void;
+
+const APIS = [anthropicMessages, openAiResponses, openAiChat, gemini];
+const MAX_RECORDS = 1000;
+const MAX_RECORDED_BYTES = 64 * 2 ** 20;
+
+/** Starts a model server on 127.0.0.1 that accepts any key and plays the script found in the prompt. */
+export async function startScriptedModel(options: ScriptedModelOptions = {}): Promise<ScriptedModel> {
+  const defaultScript = parseSteps(options.defaultScript ?? []);
+  const requests: RecordedRequest[] = [];
+  const sizes: number[] = [];
+  let recordedBytes = 0;
+  const record: Recorder = (request, bytes) => {
+    requests.push(request);
+    sizes.push(bytes);
+    recordedBytes += bytes;
+    while (requests.length > MAX_RECORDS || recordedBytes > MAX_RECORDED_BYTES) {
+      requests.shift();
+      recordedBytes -= sizes.shift() ?? 0;
+    }
+    options.onRequest?.(request);
+  };
+
+  const server = createServer(async (request, response) => {
+    const path = request.url?.split('?')[0] ?? '';
+    const api = APIS.find((candidate) => request.method === 'POST' && candidate.path.test(path));
+    try {
+      if (api) await serveModelCall(api, path, request, response, defaultScript, record);
+      else sendJson(response, 200, fixedAnswer(path) ?? refuseRoute(`${request.method} ${path}`));
+    } catch (error) {
+      sendError(response, api ?? anthropicMessages, toHttpError(error));
+    }
+  });
+  await once(server.listen(options.port ?? 0, '127.0.0.1'), 'listening');
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    requests,
+    close: () =>
+      new Promise((resolve) => {
+        server.close(() => resolve());
+        server.closeAllConnections();
+      }),
+  };
+}
+
+async function serveModelCall(
+  api: Api,
+  path: string,
+  request: IncomingMessage,
+  response: ServerResponse,
+  defaultScript: Step[],
+  record: Recorder,
+): Promise<void> {
+  const { body, bytes } = await readJson(request);
+  const received = { api: api.name, headers: request.headers, body };
+  let call: ModelCall | undefined;
+  let reply: Reply;
+  try {
+    call = api.parse(body, path);
+    reply = play(call, defaultScript);
+  } catch (error) {
+    record({ ...received, model: call?.model ?? '', status: toHttpError(error).status }, bytes);
+    throw error;
+  }
+  const { blocks, hang } = reply;
+  record({ ...received, model: call.model, status: 200, usage: hang ? undefined : SCRIPTED_USAGE }, bytes);
+  if (call.stream) await sendEvents(response, [...api.frames(blocks, call.model)], hang);
+  else if (!hang) sendJson(response, 200, api.whole(blocks, call.model));
+}
+
+function refuseRoute(route: string): never {
+  throw new HttpError(
+    404,
+    `No route for ${route}. POST to /v1/messages, /v1/responses, /v1/chat/completions or /v1beta/models/{model}:generateContent.`,
+  );
+}
+
+function toHttpError(error: unknown): HttpError {
+  if (error instanceof HttpError) return error;
+  if (error instanceof z.ZodError) return new HttpError(400, `Malformed request: ${z.prettifyError(error)}`);
+  return new HttpError(500, `The scripted model failed: ${String(error)}`);
+}
+
+function sendError(response: ServerResponse, api: Api, { status, message, retryAfter }: HttpError): void {
+  if (response.headersSent) {
+    response.destroy();
+    return;
+  }
+  if (retryAfter !== undefined) response.setHeader('retry-after', retryAfter);
+  sendJson(response, status, api.error(status, message));
+}
