@@ -1,0 +1,129 @@
+import type {
+  Artifact,
+  Config,
+  EventData,
+  EventDraft,
+  Json,
+  Manifest,
+  Model,
+  Question,
+  Readiness,
+  ToolCall,
+} from '@harness-runtime/protocol';
+import type { z } from 'zod';
+import type { Host, SessionHost } from './host.ts';
+
+/** Speaks one harness's native protocol. The core does the rest: states, policy, limits, log and teardown. */
+export interface Provider {
+  /** Declare only what the provider has. The core adds `event.replay`, which it supplies itself. */
+  readonly manifest: Manifest;
+  /** The settings that it honours. A request with another is refused. */
+  readonly settings?: ProviderSettings;
+  /** Without it, the provider is always ready. A ready result is remembered for a while. */
+  probe?(host: Host): Promise<Probe>;
+  /** Called for the first turn of a conversation, and again whenever the last session was closed. */
+  open(context: SessionContext): Session | Promise<Session>;
+}
+
+export interface ProviderSettings {
+  /** Honours `config.model`. `default` is recorded in the effective config when a request names none. */
+  model?: { default?: string | undefined };
+  instructions?: true;
+  /** Checks `config.options` before anything starts. Without it, any option is refused. */
+  options?: z.ZodType;
+}
+
+export interface Probe {
+  readiness: Readiness;
+  models?: Model[];
+}
+
+/** What a harness is configured with. When it differs between turns, the core opens a new session. */
+export type SessionConfig = Omit<Config, 'policy' | 'limits' | 'fallbacks'>;
+
+export interface SessionContext {
+  conversationId: string;
+  config: SessionConfig;
+  /** The only way to start a process. The core closes it after the session, which ends every process. */
+  host: SessionHost;
+  /** The token that this provider last saved in this conversation. */
+  resumeToken: string | undefined;
+  /** Aborts when the execution that needs the session is stopped before the session is open. */
+  signal: AbortSignal;
+}
+
+/** A harness that holds one conversation. It stays open between turns that succeed, until an idle limit. */
+export interface Session {
+  /** True when the harness restored its history from `resumeToken`. */
+  readonly resumed?: boolean;
+  /**
+   * Runs one turn, and never two at once. Resolving means success. Throw a `ProtocolError` with an execution
+   * error code to fail with that code; anything else fails as PROVIDER_ERROR.
+   */
+  run(turn: Turn): Promise<TurnResult | undefined> | Promise<void>;
+  /** Asked before a later turn. False, as when the process has died, makes the core open a new session. */
+  isAlive?(): boolean;
+  /** A moment for the harness to save its state. The core ends every process afterwards in any case. */
+  close?(): void | Promise<void>;
+}
+
+export interface TurnResult {
+  /** The structured output. Without it, the core reads the last message as JSON. */
+  result?: Json;
+}
+
+export interface Turn {
+  readonly executionId: string;
+  /** The text of the request, as it was submitted. */
+  readonly input: string;
+  /** What to send to the harness: the input, after any context that the harness does not already hold. */
+  readonly prompt: string;
+  /** Aborts on cancel or at a limit. Stop, report usage and settle: a few seconds later the processes are killed. */
+  readonly signal: AbortSignal;
+  /** Never rejects. Await it: it pauses the provider while the store lags. An invalid event fails the turn. */
+  emit(event: ProviderEvent): Promise<void>;
+  /**
+   * Call it after `tool.started` and before the tool runs, for every call, whatever the policy. The policy
+   * answers, or a person does. Never rejects: whatever is not an approval is a denial.
+   */
+  requestApproval(call: ToolCall, options?: ActionOptions): Promise<Approval>;
+  /** Resolves with the answers by question id, or `undefined` when none came. Never rejects. */
+  ask(questions: Question[], options?: ActionOptions): Promise<Answers | undefined>;
+  /** Stores what `open` needs to resume this conversation. Call it as soon as that is known. Never rejects. */
+  saveResumeToken(token: string): Promise<void>;
+}
+
+export interface ActionOptions {
+  /** The core writes one from the call or the first question if this is absent. */
+  title?: string | undefined;
+  description?: string | undefined;
+  /** Withdraws the action, for when the harness takes its request back. */
+  signal?: AbortSignal | undefined;
+}
+
+/** `reason` is meant for the model. */
+export type Approval = { approved: true } | { approved: false; reason: string };
+
+export type Answers = Record<string, string[]>;
+
+/**
+ * The core joins the deltas of a message for `output.text.done`, so its `text` matters only for a message that
+ * had no deltas. The core also closes any message or tool call that is still open when the turn ends.
+ */
+export type ProviderEvent =
+  | EventDraft<
+      | 'output.text.delta'
+      | 'output.reasoning.delta'
+      | 'tool.started'
+      | 'tool.output.delta'
+      | 'tool.completed'
+      | 'plan.updated'
+      | 'usage.updated'
+      | 'notice'
+      | 'provider.event'
+    >
+  | { type: 'output.text.done'; data: Omit<EventData<'output.text.delta'>, 'text'> & { text?: string } }
+  | {
+      type: 'artifact.created';
+      data: Pick<Artifact, 'name' | 'mediaType' | 'uri'> & Partial<Pick<Artifact, 'metadata'>>;
+    };

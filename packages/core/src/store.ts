@@ -1,0 +1,98 @@
+import type {
+  Action,
+  ActionPage,
+  ActionQuery,
+  ArtifactPage,
+  Conversation,
+  ConversationPage,
+  EventDraft,
+  Execution,
+  ExecutionEvent,
+  ExecutionPage,
+  ExecutionQuery,
+  ExecutionState,
+  PageQuery,
+  Submission,
+} from '@harness-runtime/protocol';
+
+/**
+ * Where records and logs live. Every store makes these promises, and the store suite checks them:
+ * - A write is atomic, and resolves only once it is committed. Nothing is readable or announced before that.
+ * - Writes take effect in the order of the calls, awaited or not.
+ * - A record of another tenant is as good as absent: reads give `undefined` or an empty page, writes NOT_FOUND.
+ * - Lists are newest first. A cursor that the store did not issue is a VALIDATION_ERROR.
+ *
+ * Neither side changes a value after handing it to the other.
+ */
+export interface Store {
+  /** With a key that is in use, gives the original instead, or throws IDEMPOTENCY_CONFLICT. */
+  createConversation(tenant: string, conversation: Conversation, key?: IdempotencyKey): Promise<Conversation>;
+  getConversation(tenant: string, id: string): Promise<Conversation | undefined>;
+  listConversations(tenant: string, query: Paged<PageQuery>): Promise<ConversationPage>;
+  /** Deletes all that belongs to it, keys included. Throws INVALID_STATE while it has a live execution. */
+  deleteConversation(tenant: string, id: string): Promise<void>;
+
+  /** Begins a log with `run.queued`. With a key that is in use, behaves as `createConversation` does. */
+  createExecution(
+    tenant: string,
+    id: string,
+    submission: Submission,
+    key?: IdempotencyKey,
+  ): Promise<Execution>;
+  /** The execution that was created with this key. Throws IDEMPOTENCY_CONFLICT for another fingerprint. */
+  findExecution(tenant: string, key: IdempotencyKey): Promise<Execution | undefined>;
+  getExecution(tenant: string, id: string): Promise<Execution | undefined>;
+  listExecutions(tenant: string, query: Paged<ExecutionQuery>): Promise<ExecutionPage>;
+
+  /**
+   * Appends what `planAppend` makes of the drafts, all or nothing, and gives the execution after them.
+   * Throws INVALID_STATE when the table refuses a draft, or the state is not `ifState`.
+   */
+  append(
+    tenant: string,
+    id: string,
+    drafts: readonly EventDraft[],
+    ifState?: ExecutionState,
+  ): Promise<Execution>;
+  /** Oldest first. It may stop short of `limit` to bound memory, but gives at least one event if one exists. */
+  readEvents(tenant: string, id: string, after: number, limit: number): Promise<ExecutionEvent[]>;
+  /**
+   * Calls the listener after each commit to a log, until the returned function is called. The call is a wake-up
+   * and the cursor is the truth: a store may pass the new events to save a read, or pass none.
+   */
+  subscribe(id: string, listener: (events: readonly ExecutionEvent[]) => void): () => void;
+
+  getAction(tenant: string, id: string): Promise<Action | undefined>;
+  listActions(tenant: string, query: Paged<ActionQuery>): Promise<ActionPage>;
+  listArtifacts(tenant: string, executionId: string, query: Paged<PageQuery>): Promise<ArtifactPage>;
+
+  getResumePoint(
+    tenant: string,
+    conversationId: string,
+    providerId: string,
+  ): Promise<ResumePoint | undefined>;
+  saveResumePoint(
+    tenant: string,
+    conversationId: string,
+    providerId: string,
+    point: ResumePoint,
+  ): Promise<void>;
+
+  /** Commits the writes under way and lets go of its resources. */
+  close(): Promise<void>;
+}
+
+export type Paged<Query> = Query & { limit: number };
+
+/** Both are digests. Keys are separate for each tenant, and for conversations and executions. */
+export interface IdempotencyKey {
+  key: string;
+  fingerprint: string;
+}
+
+/** How one provider picks a conversation up again. */
+export interface ResumePoint {
+  token: string;
+  /** The last execution that the harness is known to remember. Later ones are restated from the log. */
+  throughExecutionId?: string;
+}

@@ -1,0 +1,46 @@
+import type { ActionResponse } from './action.ts';
+import type { Conversation, CreateConversationRequest } from './conversation.ts';
+import type { ExecutionEvent } from './events.ts';
+import type { CancelExecutionRequest, Execution, StartExecutionRequest } from './execution.ts';
+import type { Capabilities, ProviderStatus, RuntimeInfo } from './manifest.ts';
+import type {
+  ActionPage,
+  ActionQuery,
+  ArtifactPage,
+  ConversationPage,
+  EventPage,
+  EventQuery,
+  ExecutionPage,
+  ExecutionQuery,
+  PageQuery,
+} from './pages.ts';
+
+/**
+ * The routes as methods, named by operation id. The embedded runtime and the SDK both offer it, so code written
+ * against one runs on the other. A refusal rejects with a `ProtocolError`.
+ */
+export interface RuntimeApi {
+  getRuntime(): Promise<RuntimeInfo>;
+  getCapabilities(): Promise<Capabilities>;
+  getProvider(id: string): Promise<ProviderStatus>;
+  createConversation(request?: CreateConversationRequest): Promise<Conversation>;
+  listConversations(query?: PageQuery): Promise<ConversationPage>;
+  getConversation(id: string): Promise<Conversation>;
+  deleteConversation(id: string): Promise<void>;
+  startExecution(request: StartExecutionRequest): Promise<Execution>;
+  listExecutions(query?: ExecutionQuery): Promise<ExecutionPage>;
+  getExecution(id: string): Promise<Execution>;
+  cancelExecution(id: string, request?: CancelExecutionRequest): Promise<Execution>;
+  listEvents(id: string, query?: EventQuery): Promise<EventPage>;
+  /** Yields each event after the cursor once, in order, follows live, and ends after the terminal event. */
+  streamEvents(id: string, options?: StreamOptions): AsyncIterable<ExecutionEvent>;
+  listArtifacts(id: string, query?: PageQuery): Promise<ArtifactPage>;
+  listActions(query?: ActionQuery): Promise<ActionPage>;
+  respondToAction(id: string, actionId: string, response: ActionResponse): Promise<Execution>;
+}
+
+export interface StreamOptions {
+  after?: number | undefined;
+  /** Stops the reading, which throws the signal's reason. The execution goes on. */
+  signal?: AbortSignal | undefined;
+}

@@ -1,0 +1,83 @@
+import { z } from 'zod';
+import {
+  DurationSchema,
+  IdSchema,
+  JsonObjectSchema,
+  type ObjectBuilder,
+  replyObject,
+  requestObject,
+} from './common.ts';
+import { ToolKindSchema } from './tool-call.ts';
+
+const DecisionSchema = z.enum(['ask', 'allow', 'deny']);
+export type Decision = z.infer<typeof DecisionSchema>;
+
+const policy = (object: ObjectBuilder) =>
+  object({
+    default: DecisionSchema.optional().describe('The decision when no rule matches. `ask` if absent.'),
+    rules: z
+      .array(
+        object({
+          kind: ToolKindSchema.optional(),
+          match: z
+            .string()
+            .min(1)
+            .max(1024)
+            .optional()
+            .describe('A glob for the command, path, URL or tool name. Every call of the kind if absent.'),
+          decision: DecisionSchema.describe('What happens to a matching call.'),
+        }),
+      )
+      .max(256)
+      .optional()
+      .describe('Among the rules that match, `deny` beats `ask` beats `allow`. Their order does not matter.'),
+    timeoutMs: DurationSchema.optional().describe(
+      'How long an action waits before it is withdrawn and counts as refused. Without limit if absent.',
+    ),
+  }).describe('Which tool calls run unasked, wait for approval, or are refused.');
+
+const limits = (object: ObjectBuilder) =>
+  object({
+    timeoutMs: DurationSchema.optional().describe(
+      'Working time. Time in the queue and time with an action pending do not count.',
+    ),
+    maxSteps: z.int().min(0).optional().describe('Tool calls, refused ones and those of subagents included.'),
+    maxTokens: z.int().min(1).optional().describe('Input and output tokens together.'),
+    maxCostUsd: z.number().positive().optional().describe('Model cost in US dollars.'),
+  }).describe('Passing any of these fails the execution with LIMIT_EXCEEDED.');
+
+const config = (object: ObjectBuilder) =>
+  object({
+    model: z.string().min(1).max(256).optional().describe("The model. The provider's default if absent."),
+    instructions: z.string().optional().describe("Text added to the harness's system prompt."),
+    skills: z
+      .array(JsonObjectSchema)
+      .optional()
+      .describe('Agent Skills, in the form that the deployment defines. Implies `extension.skills`.'),
+    mcpServers: z
+      .record(z.string(), JsonObjectSchema)
+      .optional()
+      .describe('MCP servers by name, in the form that the deployment defines. Implies `extension.mcp`.'),
+    policy: policy(object).optional(),
+    limits: limits(object).optional(),
+    outputSchema: JsonObjectSchema.optional().describe(
+      'A JSON Schema (draft 2020-12) that `result` must fit. Implies `output.structured`.',
+    ),
+    fallbacks: z
+      .array(object({ providerId: IdSchema.describe('The provider to try.') }))
+      .optional()
+      .describe('Providers to try in order when the first cannot begin.'),
+    options: JsonObjectSchema.optional().describe("The provider's own settings. They are not secret."),
+  });
+
+export const ConfigSchema = config(requestObject).meta({
+  id: 'Config',
+  description: 'Settings for one execution. Each is honoured or the request is refused.',
+});
+export type Config = z.infer<typeof ConfigSchema>;
+export type Policy = NonNullable<Config['policy']>;
+
+export const EffectiveConfigSchema = config(replyObject).meta({
+  id: 'EffectiveConfig',
+  description: 'The settings that an execution runs with: defaults filled in, secrets left out.',
+});

@@ -1,0 +1,94 @@
+import { z } from 'zod';
+import { type JsonObject, JsonObjectSchema } from './common.ts';
+
+export const REQUEST_ERRORS = {
+  VALIDATION_ERROR: { status: 400, meaning: 'The request does not fit its schema or breaks a stated rule.' },
+  UNAUTHENTICATED: { status: 401, meaning: 'Credentials are missing or wrong.' },
+  FORBIDDEN: { status: 403, meaning: 'The caller is not allowed to make this request.' },
+  NOT_FOUND: { status: 404, meaning: 'No such route or record, or the record belongs to another tenant.' },
+  PROVIDER_NOT_FOUND: { status: 404, meaning: 'No provider has that id.' },
+  ACTION_NOT_FOUND: { status: 404, meaning: 'The execution has no action with that id.' },
+  IDEMPOTENCY_CONFLICT: { status: 409, meaning: 'The idempotency key was used with a different request.' },
+  INVALID_STATE: { status: 409, meaning: 'The record is in a state that does not allow this.' },
+  ACTION_ALREADY_RESOLVED: { status: 409, meaning: 'The action was answered differently, or withdrawn.' },
+  PAYLOAD_TOO_LARGE: { status: 413, meaning: 'The body is larger than `limits.maxBodyBytes`.' },
+  CAPABILITY_UNSUPPORTED: {
+    status: 422,
+    meaning: 'The provider or server cannot honour a capability or setting. Nothing was started.',
+  },
+  RATE_LIMITED: { status: 429, meaning: 'Too many requests or too much queued work. Retry later.' },
+  BUDGET_EXHAUSTED: { status: 429, meaning: 'The spending budget is used up.' },
+  INTERNAL_ERROR: { status: 500, meaning: 'The server failed unexpectedly.' },
+  PROVIDER_UNAVAILABLE: { status: 503, meaning: 'The harness is not installed or has no credentials.' },
+  STORE_UNAVAILABLE: { status: 503, meaning: 'The server cannot record work now. Retry later.' },
+} as const;
+
+export const EXECUTION_ERRORS = {
+  PROVIDER_ERROR: { retryable: false, meaning: 'The harness failed, crashed or broke its own protocol.' },
+  PROVIDER_UNAVAILABLE: { retryable: true, meaning: 'The harness could not be started.' },
+  MODEL_AUTH: { retryable: false, meaning: 'The model endpoint refused the credentials.' },
+  MODEL_RATE_LIMITED: { retryable: true, meaning: 'The model endpoint limited the rate or the quota.' },
+  MODEL_UNAVAILABLE: { retryable: true, meaning: 'The model endpoint failed or could not be reached.' },
+  LIMIT_EXCEEDED: { retryable: false, meaning: 'The limit named in `details.limit` was reached.' },
+  OUTPUT_INVALID: { retryable: true, meaning: 'The result does not fit `outputSchema`.' },
+  INTERRUPTED: { retryable: true, meaning: 'The server stopped or lost its store during the turn.' },
+} as const;
+
+export type RequestErrorCode = keyof typeof REQUEST_ERRORS;
+export type ExecutionErrorCode = keyof typeof EXECUTION_ERRORS;
+export type ErrorCode = RequestErrorCode | ExecutionErrorCode;
+
+const errorFields = (known: object) => ({
+  code: z
+    .string()
+    .regex(/^[A-Z][A-Z0-9_]*$/)
+    .describe(`A stable code to branch on. Later versions may add to: ${Object.keys(known).join(', ')}.`),
+  message: z.string().min(1).describe('The cause and what to do about it, for a person to read.'),
+  details: JsonObjectSchema.optional().describe('Facts about the cause, for a program to read.'),
+});
+
+export const ProblemSchema = z
+  .object(errorFields(REQUEST_ERRORS))
+  .meta({ id: 'Problem', description: 'The body of every reply whose status is not 2xx.' });
+export type Problem = z.infer<typeof ProblemSchema>;
+
+export const ExecutionErrorSchema = z
+  .object({
+    ...errorFields(EXECUTION_ERRORS),
+    retryable: z.boolean().describe('Whether a new execution with the same request might succeed.'),
+  })
+  .meta({ id: 'ExecutionError', description: 'Why an execution failed.' });
+export type ExecutionError = z.infer<typeof ExecutionErrorSchema>;
+
+const BRAND = Symbol.for('harness-runtime.ProtocolError');
+
+export interface ProtocolErrorOptions extends ErrorOptions {
+  details?: JsonObject | undefined;
+  /** Only for a code that this version does not know. Known codes bring their own status. */
+  status?: number;
+}
+
+/** An error with a code of the contract: thrown by the core and by providers, and rethrown by the SDK. */
+export class ProtocolError extends Error {
+  override readonly name = 'ProtocolError';
+  readonly code: ErrorCode | (string & {});
+  readonly status: number;
+  readonly details: JsonObject | undefined;
+
+  constructor(code: ErrorCode | (string & {}), message: string, options: ProtocolErrorOptions = {}) {
+    super(message, options);
+    this.code = code;
+    this.status = options.status ?? REQUEST_ERRORS[code as RequestErrorCode]?.status ?? 500;
+    this.details = options.details;
+    Object.defineProperty(this, BRAND, { value: true });
+  }
+
+  /** A provider may bring its own copy of this package, so `instanceof` goes by a shared symbol. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    return typeof value === 'object' && value !== null && BRAND in value;
+  }
+
+  toJSON(): Problem {
+    return { code: this.code, message: this.message, ...(this.details && { details: this.details }) };
+  }
+}

@@ -1,0 +1,173 @@
+import { z } from 'zod';
+import { ActionResponseSchema, ActionSchema } from './action.ts';
+import { ArtifactSchema } from './artifact.ts';
+import { IdSchema, JsonObjectSchema, JsonSchema, TimeSchema } from './common.ts';
+import { ExecutionErrorSchema } from './errors.ts';
+import { SubmissionSchema, UsageSchema } from './execution.ts';
+import { CallIdSchema, ToolCallSchema } from './tool-call.ts';
+
+const parentCallId = z.string().min(1).optional().describe('The tool call whose subagent produced this.');
+const messageId = z.string().min(1).describe('Names one message within its execution.');
+const delta = z.string().describe('The next piece. Where the pieces are cut is no promise.');
+const actionId = IdSchema.describe("The action's id.");
+const reason = z.string().optional().describe('The reason that the cancel request gave.');
+const data = <Shape extends z.ZodRawShape>(shape: Shape) => z.object(shape).describe('What happened.');
+
+/** Every event type of this version, with its meaning and the schema of its `data`. */
+export const EVENT_TYPES = {
+  'run.queued': {
+    meaning: 'The execution was accepted. Always the first event.',
+    data: data(SubmissionSchema.shape),
+  },
+  'run.starting': { meaning: 'Its turn has come, and the harness is being prepared.', data: data({}) },
+  'run.started': { meaning: 'The harness is being given the task.', data: data({}) },
+  'run.rerouted': {
+    meaning: 'A fallback provider took the execution over.',
+    data: data({
+      providerId: IdSchema.describe('The provider that takes over.'),
+      error: ExecutionErrorSchema,
+    }),
+  },
+  'run.cancelling': {
+    meaning: 'A cancel was accepted, and the work is being stopped.',
+    data: data({ reason }),
+  },
+  'run.completed': { meaning: 'Terminal: the turn finished.', data: data({ result: JsonSchema.optional() }) },
+  'run.failed': { meaning: 'Terminal: the turn failed.', data: data({ error: ExecutionErrorSchema }) },
+  'run.cancelled': { meaning: 'Terminal: the work has stopped after a cancel.', data: data({ reason }) },
+  'output.text.delta': {
+    meaning: 'More text of a message.',
+    data: data({ messageId, text: delta, parentCallId }),
+  },
+  'output.text.done': {
+    meaning: 'A message is over.',
+    data: data({
+      messageId,
+      text: z.string().describe('Its deltas joined, up to `limits.maxMessageLength`.'),
+      truncated: z.boolean().optional().describe('True when `text` holds only the start of the message.'),
+      parentCallId,
+    }),
+  },
+  'output.reasoning.delta': {
+    meaning: "More of the model's reasoning.",
+    data: data({ messageId, text: delta, parentCallId }),
+  },
+  'tool.started': {
+    meaning: 'The agent called a tool. The call may still wait for approval.',
+    data: data({ ...ToolCallSchema.shape, parentCallId }),
+  },
+  'tool.output.delta': {
+    meaning: 'More output of a running tool.',
+    data: data({ callId: CallIdSchema, text: delta, parentCallId }),
+  },
+  'tool.completed': {
+    meaning: 'A tool call is over.',
+    data: data({
+      callId: CallIdSchema,
+      status: z
+        .enum(['succeeded', 'failed', 'denied', 'cancelled'])
+        .describe('`denied`: it never ran. `cancelled`: the execution ended before it reported.'),
+      output: z.string().describe('What the tool returned, as text.'),
+      diff: z.string().optional().describe('The change that an `edit` made, as a unified diff.'),
+      parentCallId,
+    }),
+  },
+  'plan.updated': {
+    meaning: "The agent's plan, which replaces any earlier one.",
+    data: data({
+      steps: z
+        .array(
+          z.object({
+            text: z.string().describe('What the step is.'),
+            status: z.enum(['pending', 'in_progress', 'completed']).describe('How far it has come.'),
+          }),
+        )
+        .describe('The whole plan, in order.'),
+      parentCallId,
+    }),
+  },
+  'usage.updated': { meaning: 'The totals so far, which replace any earlier ones.', data: UsageSchema },
+  'artifact.created': { meaning: 'The execution produced something.', data: ArtifactSchema },
+  'action.required': { meaning: 'The execution waits for an approval or for answers.', data: ActionSchema },
+  'action.responded': {
+    meaning: 'An action was answered.',
+    data: data({ actionId, ...ActionResponseSchema.shape }),
+  },
+  'action.withdrawn': {
+    meaning: 'An action no longer takes an answer, and counts as refused.',
+    data: data({
+      actionId,
+      reason: z
+        .string()
+        .describe('`timeout`, `execution_ended` or `provider` (the harness took it back). The set is open.'),
+    }),
+  },
+  notice: {
+    meaning: 'Something worth knowing that does not end the execution, such as a retry or lost context.',
+    data: data({
+      code: z.string().min(1).describe('A stable code. The set is open.'),
+      message: z.string().describe('For a person to read.'),
+    }),
+  },
+  'provider.event': {
+    meaning: 'Native detail that has no portable form. Portable clients pass over it.',
+    data: data({
+      name: z.string().min(1).describe('Begins with a namespace of the provider and a dot.'),
+      payload: JsonSchema,
+    }),
+  },
+} as const;
+
+export type EventType = keyof typeof EVENT_TYPES;
+export type EventData<Type extends EventType> = z.infer<(typeof EVENT_TYPES)[Type]['data']>;
+
+const envelope = {
+  id: IdSchema.describe('An opaque id, the same on every replay.'),
+  executionId: IdSchema.describe('The execution that it belongs to.'),
+  sequence: z.int().min(1).describe('Its place in the log of the execution: from 1, with no gaps.'),
+  time: TimeSchema.describe('When it was recorded. Order goes by `sequence`, not by this.'),
+};
+type Envelope = z.infer<z.ZodObject<typeof envelope>>;
+
+/** An event before the store has numbered it. */
+export type EventDraft<Type extends EventType = EventType> = {
+  [Each in Type]: { type: Each; data: EventData<Each> };
+}[Type];
+
+export type ExecutionEvent<Type extends EventType = EventType> = Envelope & EventDraft<Type>;
+
+const componentName = (type: string): string =>
+  `${type.replace(/(?:^|\.)(\w)/g, (_, letter: string) => letter.toUpperCase())}Event`;
+
+const [first, ...rest] = Object.entries(EVENT_TYPES).map(([type, { meaning, data }]) =>
+  z
+    .object({ ...envelope, type: z.literal(type).describe('Tells the form of `data`.'), data })
+    .meta({ id: componentName(type), description: meaning }),
+);
+
+const KnownEventSchema = z
+  .discriminatedUnion('type', [first as NonNullable<typeof first>, ...rest])
+  .meta({ id: 'KnownEvent', description: 'An event of a type that this version defines.' });
+
+const UnknownEventSchema = z
+  .object({
+    ...envelope,
+    type: z
+      .string()
+      .min(1)
+      .refine((type) => !Object.hasOwn(EVENT_TYPES, type), { abort: true })
+      .meta({ description: 'Any type but the known ones.', not: { enum: Object.keys(EVENT_TYPES) } }),
+    data: JsonObjectSchema.describe('Defined by the later version.'),
+  })
+  .meta({ id: 'UnknownEvent', description: 'An event of a later version. Clients pass over it.' });
+export type UnknownEvent = z.infer<typeof UnknownEventSchema>;
+
+export const EventSchema = z
+  .union([KnownEventSchema, UnknownEventSchema])
+  .meta({ id: 'Event', description: 'One entry in the log of an execution.' }) as z.ZodType<
+  ExecutionEvent | UnknownEvent
+>;
+
+export function isKnownEvent(event: ExecutionEvent | UnknownEvent): event is ExecutionEvent {
+  return Object.hasOwn(EVENT_TYPES, event.type);
+}

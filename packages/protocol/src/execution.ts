@@ -1,0 +1,146 @@
+import { z } from 'zod';
+import { ActionKindSchema } from './action.ts';
+import {
+  CountSchema,
+  IdempotencyKeySchema,
+  IdSchema,
+  JsonSchema,
+  MetadataSchema,
+  type ObjectBuilder,
+  replyObject,
+  requestObject,
+  TimeSchema,
+} from './common.ts';
+import { ConfigSchema, EffectiveConfigSchema } from './config.ts';
+import { ExecutionErrorSchema } from './errors.ts';
+import { CapabilityNameSchema } from './manifest.ts';
+
+export const ExecutionStateSchema = z
+  .enum([
+    'queued',
+    'starting',
+    'running',
+    'awaiting_approval',
+    'awaiting_input',
+    'cancelling',
+    'succeeded',
+    'failed',
+    'cancelled',
+  ])
+  .meta({ id: 'ExecutionState', description: 'Where an execution stands. The last three are terminal.' });
+export type ExecutionState = z.infer<typeof ExecutionStateSchema>;
+
+const filePart = z.literal('file').describe('A file. Needs the feature `files`.');
+
+const input = (object: ObjectBuilder) =>
+  z.union(
+    [
+      z.string().min(1),
+      z
+        .array(
+          z.union([
+            object({
+              type: z.literal('text').describe('Text.'),
+              text: z.string().min(1).describe('The text.'),
+            }),
+            object({ type: filePart, fileId: IdSchema.describe('An uploaded file.') }),
+            object({
+              type: filePart,
+              name: z.string().min(1).describe("The file's name in the workspace."),
+              mediaType: z.string().min(1).optional().describe('Its media type.'),
+              data: z.string().describe('Its bytes, in base64.'),
+            }),
+          ]),
+        )
+        .min(1),
+    ],
+    'must be text, or a list of {type: "text", text} and {type: "file", ...} parts',
+  );
+
+const InputSchema = input(requestObject).meta({ id: 'Input', description: 'The task: text, or parts.' });
+export type Input = z.infer<typeof InputSchema>;
+
+export const UsageSchema = z
+  .object({
+    inputTokens: CountSchema.describe('Tokens sent to the model, cached ones included.'),
+    outputTokens: CountSchema.describe('Tokens that the model wrote, reasoning included.'),
+    cacheReadTokens: CountSchema.optional().describe('The input tokens that were read from a cache.'),
+    cacheWriteTokens: CountSchema.optional().describe('The input tokens that were written to a cache.'),
+    costUsd: z.number().min(0).optional().describe('The cost in US dollars.'),
+  })
+  .meta({
+    id: 'Usage',
+    description: 'Totals for this execution alone. A value that is not known is left out, never zero.',
+  });
+export type Usage = z.infer<typeof UsageSchema>;
+
+export const SubmissionSchema = z.object({
+  conversationId: IdSchema.describe('The conversation that it belongs to.'),
+  providerId: IdSchema.describe('The provider that runs it.'),
+  input: input(replyObject).meta({ id: 'RecordedInput', description: 'The task, as it was submitted.' }),
+  requiredCapabilities: z.array(CapabilityNameSchema).describe('The capabilities that the request named.'),
+  effectiveConfig: EffectiveConfigSchema,
+  metadata: MetadataSchema,
+});
+export type Submission = z.infer<typeof SubmissionSchema>;
+
+export const ExecutionSchema = z
+  .object({
+    id: IdSchema.describe('An opaque id.'),
+    ...SubmissionSchema.shape,
+    state: ExecutionStateSchema,
+    lastSequence: z.int().min(1).describe('The sequence of the newest event that this record reflects.'),
+    pendingActions: z
+      .array(z.object({ id: IdSchema.describe("The action's id."), kind: ActionKindSchema }))
+      .describe('The actions that wait for an answer, oldest first.'),
+    createdAt: TimeSchema.describe('The time of `run.queued`.'),
+    updatedAt: TimeSchema.describe('The time of the newest event.'),
+    startedAt: TimeSchema.optional().describe('The time of `run.started`.'),
+    endedAt: TimeSchema.optional().describe('The time of the terminal event.'),
+    finalOutput: z
+      .string()
+      .optional()
+      .describe(
+        "The agent's last message, up to `limits.maxMessageLength`. Subagents' messages do not count.",
+      ),
+    result: JsonSchema.optional(),
+    usage: UsageSchema.optional(),
+    error: ExecutionErrorSchema.optional(),
+  })
+  .meta({
+    id: 'Execution',
+    description:
+      'One turn of a conversation: the fold of its events. `result` is present when it succeeded with an `outputSchema`, and `error` when it failed.',
+  });
+export type Execution = z.infer<typeof ExecutionSchema>;
+
+export const StartExecutionRequestSchema = z
+  .strictObject({
+    conversationId: IdSchema.describe('The conversation to add a turn to.'),
+    providerId: IdSchema.optional().describe('The provider to run it.'),
+    profileId: IdSchema.optional().describe('A saved provider and config. Needs the feature `profiles`.'),
+    input: InputSchema,
+    config: ConfigSchema.optional(),
+    requiredCapabilities: z
+      .array(CapabilityNameSchema)
+      .max(128)
+      .optional()
+      .describe('Capabilities that the provider must have, or the request is refused.'),
+    idempotencyKey: IdempotencyKeySchema.optional(),
+    metadata: MetadataSchema.optional(),
+  })
+  .refine(
+    (request) => (request.providerId === undefined) !== (request.profileId === undefined),
+    'give exactly one of providerId and profileId',
+  )
+  .meta({
+    id: 'StartExecutionRequest',
+    description: 'A task for a harness. It names exactly one of `providerId` and `profileId`.',
+    oneOf: [{ required: ['providerId'] }, { required: ['profileId'] }],
+  });
+export type StartExecutionRequest = z.infer<typeof StartExecutionRequestSchema>;
+
+export const CancelExecutionRequestSchema = z
+  .strictObject({ reason: z.string().max(4096).optional().describe('Why, for the log.') })
+  .meta({ id: 'CancelExecutionRequest', description: 'The body is optional.' });
+export type CancelExecutionRequest = z.infer<typeof CancelExecutionRequestSchema>;

@@ -1,0 +1,104 @@
+import { ProtocolError } from './errors.ts';
+import { type ExecutionEvent, isKnownEvent, type UnknownEvent } from './events.ts';
+import type { Execution, ExecutionState } from './execution.ts';
+import { isTerminalEvent, isTerminalState, TRANSITIONS } from './state-machine.ts';
+
+/**
+ * The execution as it stands after one more event. Pass `undefined` with the first event.
+ * Throws INVALID_STATE for an event that the transition table does not admit. It changes neither argument.
+ */
+export function applyEvent(
+  execution: Execution | undefined,
+  event: ExecutionEvent | UnknownEvent,
+): Execution {
+  if (!execution) return begin(event);
+  if (event.sequence <= execution.lastSequence) refuse(execution, event, 'it is not after the last event');
+  if (isTerminalState(execution.state)) refuse(execution, event, 'nothing follows a terminal event');
+
+  const next = { ...execution, lastSequence: event.sequence, updatedAt: event.time };
+  if (!isKnownEvent(event)) return next;
+  record(next, event);
+
+  const moves = TRANSITIONS[event.type];
+  if (!moves) return next;
+  const targets = moves[execution.state] ?? refuse(execution, event, 'the transition table has no such move');
+  next.state = targets.length === 1 ? (targets[0] as ExecutionState) : stateForPendingActions(next);
+  if (isTerminalEvent(event)) return { ...next, endedAt: event.time, pendingActions: [] };
+  return next;
+}
+
+/** The execution that a log describes, or `undefined` for an empty log. */
+export function foldEvents(events: Iterable<ExecutionEvent | UnknownEvent>): Execution | undefined {
+  let execution: Execution | undefined;
+  for (const event of events) execution = applyEvent(execution, event);
+  return execution;
+}
+
+function begin(event: ExecutionEvent | UnknownEvent): Execution {
+  if (!isKnownEvent(event) || event.type !== 'run.queued') {
+    throw new ProtocolError('INVALID_STATE', `A log begins with run.queued, not with ${event.type}.`);
+  }
+  const { conversationId, providerId, input, requiredCapabilities, effectiveConfig, metadata } = event.data;
+  return {
+    id: event.executionId,
+    conversationId,
+    providerId,
+    state: 'queued',
+    input,
+    requiredCapabilities,
+    effectiveConfig,
+    metadata,
+    lastSequence: event.sequence,
+    pendingActions: [],
+    createdAt: event.time,
+    updatedAt: event.time,
+  };
+}
+
+function record(next: Execution, event: ExecutionEvent): void {
+  switch (event.type) {
+    case 'run.started':
+      next.startedAt = event.time;
+      break;
+    case 'run.rerouted':
+      next.providerId = event.data.providerId;
+      break;
+    case 'run.completed':
+      if (event.data.result !== undefined) next.result = event.data.result;
+      break;
+    case 'run.failed':
+      next.error = event.data.error;
+      break;
+    case 'output.text.done':
+      if (event.data.parentCallId === undefined) next.finalOutput = event.data.text;
+      break;
+    case 'usage.updated':
+      next.usage = event.data;
+      break;
+    case 'action.required':
+      next.pendingActions = [...next.pendingActions, { id: event.data.id, kind: event.data.kind }];
+      break;
+    case 'action.responded':
+    case 'action.withdrawn': {
+      const others = next.pendingActions.filter(({ id }) => id !== event.data.actionId);
+      if (others.length === next.pendingActions.length) refuse(next, event, 'that action is not pending');
+      next.pendingActions = others;
+      break;
+    }
+  }
+}
+
+function stateForPendingActions({ pendingActions }: Execution): ExecutionState {
+  if (pendingActions.some(({ kind }) => kind === 'approval')) return 'awaiting_approval';
+  return pendingActions.length > 0 ? 'awaiting_input' : 'running';
+}
+
+function refuse({ id, state }: Execution, event: { type: string }, why: string): never {
+  throw new ProtocolError(
+    'INVALID_STATE',
+    `Execution ${id} is ${state} and cannot take ${event.type}: ${why}.`,
+    {
+      details: { state },
+    },
+  );
+}

@@ -1,0 +1,75 @@
+export {
+  type Action,
+  type ActionResponse,
+  ActionSchema,
+  type ActionState,
+  type ApprovalAction,
+  type InputAction,
+  type Question,
+} from './action.ts';
+export type { RuntimeApi, StreamOptions } from './api.ts';
+export { type Artifact, ArtifactSchema } from './artifact.ts';
+export { IdSchema, type Json, type JsonObject, JsonSchema, PROTOCOL_VERSION } from './common.ts';
+export { type Config, ConfigSchema, type Decision, type Policy } from './config.ts';
+export { type Conversation, ConversationSchema, type CreateConversationRequest } from './conversation.ts';
+export {
+  type ErrorCode,
+  EXECUTION_ERRORS,
+  type ExecutionError,
+  type ExecutionErrorCode,
+  type Problem,
+  ProblemSchema,
+  ProtocolError,
+  REQUEST_ERRORS,
+  type RequestErrorCode,
+} from './errors.ts';
+export {
+  EVENT_TYPES,
+  type EventData,
+  type EventDraft,
+  EventSchema,
+  type EventType,
+  type ExecutionEvent,
+  isKnownEvent,
+  type UnknownEvent,
+} from './events.ts';
+export {
+  type CancelExecutionRequest,
+  type Execution,
+  ExecutionSchema,
+  type ExecutionState,
+  type Input,
+  type StartExecutionRequest,
+  type Submission,
+  type Usage,
+} from './execution.ts';
+export { applyEvent, foldEvents } from './fold.ts';
+export {
+  CAPABILITIES,
+  type Capabilities,
+  type Capability,
+  type CapabilityLevel,
+  type Manifest,
+  ManifestSchema,
+  type Model,
+  type ProviderStatus,
+  type Readiness,
+  type RuntimeInfo,
+  supports,
+} from './manifest.ts';
+export { MockOptionsSchema, type MockStep } from './mock-script.ts';
+export type {
+  ActionPage,
+  ActionQuery,
+  ArtifactPage,
+  ConversationPage,
+  EventPage,
+  EventQuery,
+  ExecutionPage,
+  ExecutionQuery,
+  PageQuery,
+} from './pages.ts';
+export { errorsOf, type OperationId, ROUTES, type Route } from './routes.ts';
+export { isTerminalEvent, isTerminalState, TRANSITIONS } from './state-machine.ts';
+export type { ToolCall, ToolKind } from './tool-call.ts';
+export { describeIssues, exceedsDepth, findIssues, MAX_JSON_DEPTH, validateRequest } from './validate.ts';

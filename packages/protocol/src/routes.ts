@@ -1,0 +1,246 @@
+import type { z } from 'zod';
+import { RespondToActionRequestSchema } from './action.ts';
+import {
+  ConversationSchema,
+  CreateConversationRequestSchema,
+  ForkConversationRequestSchema,
+} from './conversation.ts';
+import type { RequestErrorCode } from './errors.ts';
+import { CancelExecutionRequestSchema, ExecutionSchema, StartExecutionRequestSchema } from './execution.ts';
+import { CapabilitiesSchema, HealthSchema, ProviderStatusSchema, RuntimeInfoSchema } from './manifest.ts';
+import {
+  ActionPageSchema,
+  ActionQuerySchema,
+  ArtifactPageSchema,
+  ConversationPageSchema,
+  EventPageSchema,
+  EventQuerySchema,
+  ExecutionPageSchema,
+  ExecutionQuerySchema,
+  PageQuerySchema,
+} from './pages.ts';
+
+export interface Route {
+  method: 'GET' | 'POST' | 'DELETE';
+  /** In OpenAPI form: `{name}` is a parameter, and a trailing `:verb` is literal. */
+  path: string;
+  tag: string;
+  summary: string;
+  description: string;
+  /** Served without credentials. */
+  public?: true;
+  /** Served only by a server that lists this in `features`. */
+  feature?: string;
+  query?: z.ZodObject;
+  /** An absent body reads as `{}`, so the body is optional wherever `{}` fits. */
+  body?: z.ZodType;
+  status: 200 | 201 | 202 | 204;
+  reply?: z.ZodType;
+  /** Also answers as server-sent events. */
+  streams?: true;
+  /** Beyond those that any route can give. */
+  errors?: readonly RequestErrorCode[];
+}
+
+/** The portable routes by operation id. The server, the SDK and the OpenAPI document derive from this. */
+export const ROUTES = {
+  getHealth: {
+    method: 'GET',
+    path: '/healthz',
+    tag: 'Runtime',
+    summary: 'Check that the server is up',
+    description: 'Needs no credentials, and says nothing about providers.',
+    public: true,
+    status: 200,
+    reply: HealthSchema,
+  },
+  getRuntime: {
+    method: 'GET',
+    path: '/v1/runtime',
+    tag: 'Runtime',
+    summary: 'Describe the server',
+    description: 'Gives the protocol version, the providers, the optional features and the limits.',
+    status: 200,
+    reply: RuntimeInfoSchema,
+  },
+  getCapabilities: {
+    method: 'GET',
+    path: '/v1/runtime/capabilities',
+    tag: 'Runtime',
+    summary: 'List the manifests',
+    description: 'Gives the manifest of every provider, whether or not its harness is installed.',
+    status: 200,
+    reply: CapabilitiesSchema,
+  },
+  getProvider: {
+    method: 'GET',
+    path: '/v1/providers/{id}',
+    tag: 'Runtime',
+    summary: 'Check a provider',
+    description: 'Gives its manifest, whether its harness is installed and has credentials, and its models.',
+    status: 200,
+    reply: ProviderStatusSchema,
+    errors: ['PROVIDER_NOT_FOUND'],
+  },
+  createConversation: {
+    method: 'POST',
+    path: '/v1/conversations',
+    tag: 'Conversations',
+    summary: 'Create a conversation',
+    description: 'Starts no harness. An equal repeat of an `idempotencyKey` gives the original.',
+    body: CreateConversationRequestSchema,
+    status: 201,
+    reply: ConversationSchema,
+    errors: ['IDEMPOTENCY_CONFLICT', 'CAPABILITY_UNSUPPORTED'],
+  },
+  listConversations: {
+    method: 'GET',
+    path: '/v1/conversations',
+    tag: 'Conversations',
+    summary: 'List conversations',
+    description: "Gives the caller's conversations, newest first.",
+    query: PageQuerySchema,
+    status: 200,
+    reply: ConversationPageSchema,
+  },
+  getConversation: {
+    method: 'GET',
+    path: '/v1/conversations/{id}',
+    tag: 'Conversations',
+    summary: 'Get a conversation',
+    description: 'Its executions are listed by `GET /v1/executions?conversationId=`.',
+    status: 200,
+    reply: ConversationSchema,
+    errors: ['NOT_FOUND'],
+  },
+  deleteConversation: {
+    method: 'DELETE',
+    path: '/v1/conversations/{id}',
+    tag: 'Conversations',
+    summary: 'Delete a conversation',
+    description:
+      'Cancels its live executions and waits for them to stop. Then deletes it with its executions, events, actions, artifacts and idempotency keys.',
+    status: 204,
+    errors: ['NOT_FOUND'],
+  },
+  forkConversation: {
+    method: 'POST',
+    path: '/v1/conversations/{id}:fork',
+    tag: 'Conversations',
+    summary: 'Fork a conversation',
+    description:
+      'Copies it as it stood after a finished execution. A server without the feature `fork` answers 404.',
+    feature: 'fork',
+    body: ForkConversationRequestSchema,
+    status: 201,
+    reply: ConversationSchema,
+    errors: ['NOT_FOUND', 'IDEMPOTENCY_CONFLICT', 'INVALID_STATE'],
+  },
+  startExecution: {
+    method: 'POST',
+    path: '/v1/executions',
+    tag: 'Executions',
+    summary: 'Start an execution',
+    description:
+      'Checks the request against the provider and queues it behind the earlier executions of its conversation. An equal repeat of an `idempotencyKey` gives the original, as it stands now.',
+    body: StartExecutionRequestSchema,
+    status: 202,
+    reply: ExecutionSchema,
+    errors: [
+      'NOT_FOUND',
+      'PROVIDER_NOT_FOUND',
+      'IDEMPOTENCY_CONFLICT',
+      'CAPABILITY_UNSUPPORTED',
+      'BUDGET_EXHAUSTED',
+      'PROVIDER_UNAVAILABLE',
+    ],
+  },
+  listExecutions: {
+    method: 'GET',
+    path: '/v1/executions',
+    tag: 'Executions',
+    summary: 'List executions',
+    description:
+      "Gives the caller's executions, newest first. A filter that matches none gives an empty page.",
+    query: ExecutionQuerySchema,
+    status: 200,
+    reply: ExecutionPageSchema,
+  },
+  getExecution: {
+    method: 'GET',
+    path: '/v1/executions/{id}',
+    tag: 'Executions',
+    summary: 'Get an execution',
+    description: 'Gives the fold of its events up to `lastSequence`.',
+    status: 200,
+    reply: ExecutionSchema,
+    errors: ['NOT_FOUND'],
+  },
+  cancelExecution: {
+    method: 'POST',
+    path: '/v1/executions/{id}:cancel',
+    tag: 'Executions',
+    summary: 'Cancel an execution',
+    description:
+      'Answers once the cancel is recorded; the work has stopped when the state is `cancelled`. A repeat, or a cancel of a finished execution, changes nothing.',
+    body: CancelExecutionRequestSchema,
+    status: 200,
+    reply: ExecutionSchema,
+    errors: ['NOT_FOUND'],
+  },
+  listEvents: {
+    method: 'GET',
+    path: '/v1/executions/{id}/events',
+    tag: 'Events',
+    summary: 'Read or follow the events',
+    description:
+      'Gives one page, oldest first. With `Accept: text/event-stream` it sends every event after the cursor, follows live, and ends after the terminal event; `limit` does not apply to a stream.',
+    query: EventQuerySchema,
+    status: 200,
+    reply: EventPageSchema,
+    streams: true,
+    errors: ['NOT_FOUND'],
+  },
+  listArtifacts: {
+    method: 'GET',
+    path: '/v1/executions/{id}/artifacts',
+    tag: 'Artifacts',
+    summary: 'List artifacts',
+    description: 'Gives the artifacts of an execution, newest first.',
+    query: PageQuerySchema,
+    status: 200,
+    reply: ArtifactPageSchema,
+    errors: ['NOT_FOUND'],
+  },
+  listActions: {
+    method: 'GET',
+    path: '/v1/actions',
+    tag: 'Actions',
+    summary: 'List actions',
+    description: "Gives the caller's actions, newest first. With `state=pending` it is an inbox.",
+    query: ActionQuerySchema,
+    status: 200,
+    reply: ActionPageSchema,
+  },
+  respondToAction: {
+    method: 'POST',
+    path: '/v1/executions/{id}/actions/{actionId}:respond',
+    tag: 'Actions',
+    summary: 'Answer an action',
+    description: 'An action takes one answer. An equal repeat is 200, and a different one is 409.',
+    body: RespondToActionRequestSchema,
+    status: 200,
+    reply: ExecutionSchema,
+    errors: ['NOT_FOUND', 'ACTION_NOT_FOUND', 'ACTION_ALREADY_RESOLVED'],
+  },
+} as const satisfies Record<string, Route>;
+
+export type OperationId = keyof typeof ROUTES;
+
+/** Every code that a route can answer with. */
+export function errorsOf(route: Route): RequestErrorCode[] {
+  const codes: RequestErrorCode[] = ['VALIDATION_ERROR', 'FORBIDDEN', 'RATE_LIMITED', 'INTERNAL_ERROR'];
+  if (!route.public) codes.push('UNAUTHENTICATED', 'STORE_UNAVAILABLE');
+  if (route.body) codes.push('PAYLOAD_TOO_LARGE');
+  return [...codes, ...(route.errors ?? [])];
+}

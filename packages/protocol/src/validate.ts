@@ -1,0 +1,54 @@
+import type { z } from 'zod';
+import { ProtocolError } from './errors.ts';
+
+export const MAX_JSON_DEPTH = 64;
+const MAX_REPORTED_ISSUES = 10;
+
+export type ValidationIssue = { path: string; message: string };
+
+/**
+ * Checks a request and gives it back as it came, since no schema of the contract transforms a value.
+ * Throws VALIDATION_ERROR, naming each bad field under `root`.
+ */
+export function validateRequest<Value>(schema: z.ZodType<Value>, value: unknown, root?: string): Value {
+  const issues = exceedsDepth(value, MAX_JSON_DEPTH)
+    ? [{ path: root ?? '', message: `nested deeper than the limit of ${MAX_JSON_DEPTH} levels` }]
+    : findIssues(schema, value, root);
+  if (issues.length === 0) return value as Value;
+  throw new ProtocolError('VALIDATION_ERROR', `Invalid request: ${describeIssues(issues)}.`, {
+    details: { issues },
+  });
+}
+
+/** The first few ways in which a value misses a schema; none when it fits. */
+export function findIssues(schema: z.ZodType, value: unknown, root?: string): ValidationIssue[] {
+  const { error } = schema.safeParse(value);
+  return error ? flatten(error.issues, root === undefined ? [] : [root]).slice(0, MAX_REPORTED_ISSUES) : [];
+}
+
+export function describeIssues(issues: readonly ValidationIssue[]): string {
+  return issues.map(({ path, message }) => (path ? `${path}: ${message}` : message)).join('; ');
+}
+
+/** Stops at the limit, so it is safe on a value that would overflow the stack of a schema. */
+export function exceedsDepth(value: unknown, limit: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return limit === 0 || Object.values(value).some((child) => exceedsDepth(child, limit - 1));
+}
+
+function flatten(issues: readonly z.core.$ZodIssue[], prefix: readonly PropertyKey[]): ValidationIssue[] {
+  return issues.slice(0, MAX_REPORTED_ISSUES).flatMap((issue) => {
+    const path = [...prefix, ...issue.path];
+    const intended = issue.code === 'invalid_union' ? intendedBranch(issue.errors) : undefined;
+    if (intended) return flatten(intended, path);
+    return [{ path: path.map(String).join('.').slice(0, 200), message: issue.message.slice(0, 300) }];
+  });
+}
+
+/** Zod reports a failed union as a whole. When only one branch had the right outline, its faults say more. */
+function intendedBranch(branches: readonly z.core.$ZodIssue[][]): z.core.$ZodIssue[] | undefined {
+  const isWrongOutline = ({ code, path }: z.core.$ZodIssue): boolean =>
+    path.length === 0 || (code === 'custom' && path[0] === 'type');
+  const candidates = branches.filter((issues) => !issues.some(isWrongOutline));
+  return candidates.length === 1 ? candidates[0] : undefined;
+}
