@@ -1,0 +1,46 @@
+import type { Host } from '@harness-runtime/core';
+import type { Readiness } from '@harness-runtime/protocol';
+
+/** What every provider of a real harness is made with. */
+export interface HarnessOptions {
+  /** The provider's id, for running one harness under several configurations. */
+  id?: string | undefined;
+  /** A path, or a name to find on PATH. A function is asked each time, so it can notice a later install. */
+  command?: string | (() => Promise<string>) | undefined;
+  /** The model for requests that name none. */
+  model?: string | undefined;
+  /** `baseUrl` as that vendor's own SDK takes it, and the vendor's own address if absent. */
+  endpoint?: { baseUrl?: string | undefined; apiKey?: string | undefined } | undefined;
+  /** Further variables for the harness and for the commands that it runs. */
+  env?: Readonly<Record<string, string>> | undefined;
+}
+
+export interface HarnessFacts {
+  /** What `harness install` takes. */
+  id: string;
+  /** Its usual name on PATH. */
+  program: string;
+  keyVariable: string;
+}
+
+export async function commandOf({ command }: HarnessOptions, { program }: HarnessFacts): Promise<string> {
+  return typeof command === 'function' ? command() : (command ?? program);
+}
+
+export async function readinessOf(
+  host: Host,
+  options: HarnessOptions,
+  facts: HarnessFacts,
+): Promise<Readiness> {
+  const result = await host.exec({ command: await commandOf(options, facts), args: ['--version'] });
+  const version = result?.exitCode === 0 ? result.stdout.match(/\d+\.\d+\.\d+\S*/)?.[0] : undefined;
+  // An endpoint of the operator's own, such as a local model server, may need no key.
+  const authenticated = Boolean(options.endpoint?.apiKey || options.endpoint?.baseUrl);
+  return {
+    installed: result !== undefined,
+    ...(version && { version }),
+    authenticated,
+    ...(!result && { installHint: `harness install ${facts.id}` }),
+    ...(!authenticated && { authHint: `Set ${facts.keyVariable}, or give the provider an endpoint.` }),
+  };
+}
