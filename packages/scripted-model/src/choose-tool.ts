@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { type Entry, HttpError, type ModelCall, type OfferedTool, type ToolCall } from './model-call.ts';
-import type { ToolStep } from './script.ts';
+import type { Step } from './script.ts';
 import { TOOL_TABLE, type ToolKind, type ToolShape, type ValueOf } from './tool-table.ts';
 
 const WORKING_DIRECTORY =
@@ -15,24 +15,25 @@ function workingDirectory(history: Entry[]): string | undefined {
     ?.trim();
 }
 
-function fits({ names, parameter }: Omit<ToolShape<never>, 'input'>, tool: OfferedTool): boolean {
+function fits({ names, parameter, mentions }: Omit<ToolShape<never>, 'input'>, tool: OfferedTool): boolean {
   if (!names.includes(tool.name) || tool.namespace?.startsWith('mcp__')) return false;
+  if (mentions && !tool.description?.includes(mentions)) return false;
   return parameter ? (tool.parameters?.includes(parameter) ?? false) : !tool.parameters;
 }
 
-function nativeCall<Kind extends ToolKind>(kind: Kind, value: ValueOf<Kind>, call: ModelCall): ToolCall {
+function nativeCalls<Kind extends ToolKind>(kind: Kind, value: ValueOf<Kind>, call: ModelCall): ToolCall[] {
   for (const shape of TOOL_TABLE[kind]) {
     const tool = call.tools.find((offered) => fits(shape, offered));
     if (!tool) continue;
     const directory = workingDirectory(call.history);
-    const input = shape.input(value, (path) => (directory ? resolve(directory, path) : path));
+    const inputs = [shape.input(value, (path) => (directory ? resolve(directory, path) : path))].flat();
     // Several harnesses insist on a description of the call, and others refuse one.
-    const describe = typeof input !== 'string' && tool.parameters?.includes('description');
-    return {
+    const extra = tool.parameters?.includes('description') ? { description: `Scripted ${kind} step` } : {};
+    return inputs.map((input) => ({
       name: tool.name,
       namespace: tool.namespace,
-      input: describe ? { description: `Scripted ${kind} step`, ...input } : input,
-    };
+      input: typeof input === 'string' ? input : { ...extra, ...input },
+    }));
   }
   const offered = call.tools.map(({ name }) => name).join(', ');
   throw new HttpError(
@@ -41,27 +42,32 @@ function nativeCall<Kind extends ToolKind>(kind: Kind, value: ValueOf<Kind>, cal
   );
 }
 
-export function callFor(step: ToolStep, call: ModelCall): ToolCall | undefined {
+/** The tool calls that a step makes on this harness: none, one or several. */
+export function callsFor(step: Step, call: ModelCall): ToolCall[] {
+  if (step.parallel) return step.parallel.flatMap((member) => callsFor(member, call));
+  if (step.json !== undefined) return structuredOutputCalls(step.json, call);
   if (step.tool) {
     // Sent even when not offered: harnesses hide some tools, and tests force calls to disabled ones.
     const { name, input = {}, namespace } = step.tool;
-    return { name, input, namespace: namespace ?? call.tools.find((tool) => tool.name === name)?.namespace };
+    return [
+      { name, input, namespace: namespace ?? call.tools.find((tool) => tool.name === name)?.namespace },
+    ];
   }
   for (const kind of Object.keys(TOOL_TABLE) as ToolKind[]) {
     const value = step[kind];
-    if (value !== undefined) return nativeCall(kind, value, call);
+    if (value !== undefined) return nativeCalls(kind, value, call);
   }
-  return undefined;
+  return [];
 }
 
-export function structuredOutputCall(value: unknown, call: ModelCall): ToolCall | undefined {
+function structuredOutputCalls(value: unknown, call: ModelCall): ToolCall[] {
   const name = 'StructuredOutput';
-  if (!call.tools.some((tool) => tool.name === name)) return undefined;
+  if (!call.tools.some((tool) => tool.name === name)) return [];
   if (typeof value !== 'object' || value === null || Array.isArray(value)) {
     throw new HttpError(
       400,
       `The script's "json" step must hold an object, since ${name} takes only objects.`,
     );
   }
-  return { name, input: { ...value } };
+  return [{ name, input: { ...value } }];
 }

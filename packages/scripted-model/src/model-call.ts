@@ -9,6 +9,7 @@ export interface Entry {
 export interface OfferedTool {
   name: string;
   namespace?: string;
+  description?: string;
   /** Absent for a tool that takes free text in place of JSON. */
   parameters?: string[];
 }

@@ -1,4 +1,4 @@
-import { callFor, structuredOutputCall } from './choose-tool.ts';
+import { callsFor } from './choose-tool.ts';
 import { type Block, type Entry, HttpError, type ModelCall } from './model-call.ts';
 import { sampleOf } from './sample-json.ts';
 import { endsReply, hasScript, lastScriptIn, type Step, withoutScripts } from './script.ts';
@@ -21,7 +21,7 @@ export function play(call: ModelCall, defaultScript: Step[]): Reply {
     return { blocks: [{ type: 'text', text }], hang: false };
   }
   const position = locate(call.history, defaultScript);
-  const steps = nextSteps(position);
+  const steps = nextSteps(position, call);
   const last = steps.at(-1);
   if (last?.fail) {
     const { status, retryAfter } = last.fail;
@@ -57,14 +57,14 @@ function newestPromptIndex(history: Entry[]): number {
   return newest;
 }
 
-function nextSteps({ steps, results }: Position): Step[] {
+function nextSteps({ steps, results }: Position, call: ModelCall): Step[] {
   let unclaimed = results.length;
   let reply: Step[] = [];
   for (const step of steps) {
     reply.push(step);
     if (!endsReply(step)) continue;
     if (unclaimed <= 0) break;
-    unclaimed -= step.parallel?.length ?? 1;
+    unclaimed -= Math.max(callsFor(step, call).length, 1);
     reply = [];
   }
   return unclaimed > 0 ? [] : reply;
@@ -83,13 +83,9 @@ function speech({ think, say, recall, delayMs }: Step, { earlierTexts, results }
 }
 
 function action(step: Step, call: ModelCall): Block[] {
-  if (step.json !== undefined) {
-    const toolCall = structuredOutputCall(step.json, call);
-    if (toolCall) return [{ type: 'call', ...toolCall }];
+  const calls = callsFor(step, call);
+  if (step.json !== undefined && calls.length === 0) {
     return [{ type: 'text', text: JSON.stringify(step.json), delayMs: step.delayMs }];
   }
-  return (step.parallel ?? [step]).flatMap((toolStep) => {
-    const toolCall = callFor(toolStep, call);
-    return toolCall ? [{ type: 'call', ...toolCall }] : [];
-  });
+  return calls.map((toolCall) => ({ type: 'call', ...toolCall }));
 }

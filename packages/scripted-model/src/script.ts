@@ -6,7 +6,7 @@ const toolFields = {
   write: z.strictObject({ path: z.string().min(1), content: z.string() }).optional(),
   read: z.strictObject({ path: z.string().min(1) }).optional(),
   ask: z.strictObject({ question: z.string(), options: z.array(z.string()) }).optional(),
-  plan: z.array(z.string()).optional(),
+  plan: z.array(z.string()).min(1).optional(),
   tool: z
     .strictObject({
       name: z.string().min(1),

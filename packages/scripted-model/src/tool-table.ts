@@ -8,7 +8,10 @@ export interface ToolShape<Value> {
   names: string[];
   /** Tells apart tools that share a name. Absent for a tool that takes free text. */
   parameter?: string;
-  input(value: Value, absolute: (path: string) => string): ToolCall['input'];
+  /** Text that the tool's description must hold. */
+  mentions?: string;
+  /** A list stands for one call for each item. */
+  input(value: Value, absolute: (path: string) => string): ToolCall['input'] | ToolCall['input'][];
 }
 
 function addFilePatch({ path, content }: ValueOf<'write'>): string {
@@ -51,7 +54,7 @@ export const TOOL_TABLE: { [Kind in ToolKind]: ToolShape<ValueOf<Kind>>[] } = {
     },
     { names: ['exec_command'], parameter: 'cmd', input: (cmd) => ({ cmd }) },
     { names: ['run_commands'], parameter: 'commands', input: (command) => ({ commands: [command] }) },
-    { names: ['exec'], input: (cmd) => javaScriptCall('exec_command', { cmd }) },
+    { names: ['exec'], mentions: '`exec_command`', input: (cmd) => javaScriptCall('exec_command', { cmd }) },
   ],
   write: [
     {
@@ -84,7 +87,11 @@ export const TOOL_TABLE: { [Kind in ToolKind]: ToolShape<ValueOf<Kind>>[] } = {
       parameter: 'cmd',
       input: (file) => ({ cmd: `apply_patch <<'EOF'\n${addFilePatch(file)}\nEOF` }),
     },
-    { names: ['exec'], input: (file) => javaScriptCall('apply_patch', addFilePatch(file)) },
+    {
+      names: ['exec'],
+      mentions: '`apply_patch`',
+      input: (file) => javaScriptCall('apply_patch', addFilePatch(file)),
+    },
   ],
   read: [
     {
@@ -101,7 +108,11 @@ export const TOOL_TABLE: { [Kind in ToolKind]: ToolShape<ValueOf<Kind>>[] } = {
       input: ({ path }, absolute) => ({ files: [{ path: absolute(path) }] }),
     },
     { names: ['exec_command'], parameter: 'cmd', input: (file) => ({ cmd: catCommand(file) }) },
-    { names: ['exec'], input: (file) => javaScriptCall('exec_command', { cmd: catCommand(file) }) },
+    {
+      names: ['exec'],
+      mentions: '`exec_command`',
+      input: (file) => javaScriptCall('exec_command', { cmd: catCommand(file) }),
+    },
   ],
   ask: [
     {
@@ -128,6 +139,7 @@ export const TOOL_TABLE: { [Kind in ToolKind]: ToolShape<ValueOf<Kind>>[] } = {
       parameter: 'todos',
       input: (plan) => ({ todos: planItems(plan, (content) => ({ content, activeForm: content })) }),
     },
+    { names: ['TaskCreate'], parameter: 'subject', input: (plan) => plan.map((subject) => ({ subject })) },
     { names: ['update_plan'], parameter: 'plan', input: codexPlan },
     {
       names: ['write_todos'],
@@ -144,6 +156,10 @@ export const TOOL_TABLE: { [Kind in ToolKind]: ToolShape<ValueOf<Kind>>[] } = {
       parameter: 'todos',
       input: (plan) => ({ todos: planItems(plan, (content, id) => ({ id, content })) }),
     },
-    { names: ['exec'], input: (plan) => javaScriptCall('update_plan', codexPlan(plan)) },
+    {
+      names: ['exec'],
+      mentions: '`update_plan`',
+      input: (plan) => javaScriptCall('update_plan', codexPlan(plan)),
+    },
   ],
 };

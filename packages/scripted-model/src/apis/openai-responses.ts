@@ -10,7 +10,12 @@ import {
 } from '../model-call.ts';
 import { argumentsOf, newId, nowInSeconds, openAiError, ParameterNames, Text, wordFrames } from './wire.ts';
 
-const SingleTool = z.object({ type: z.string(), name: z.string().optional(), parameters: ParameterNames });
+const SingleTool = z.object({
+  type: z.string(),
+  name: z.string().optional(),
+  description: z.string().nullish(),
+  parameters: ParameterNames,
+});
 const Tool = SingleTool.extend({ tools: z.array(SingleTool).optional() });
 const Item = z.object({
   type: z.string().default('message'),
@@ -55,7 +60,9 @@ function entryOf(item: z.infer<typeof Item>): Entry {
 function offeredTools(tool: z.infer<typeof Tool>, namespace?: string): OfferedTool[] {
   if (tool.tools) return tool.tools.flatMap((member) => offeredTools(member, tool.name));
   const parameters = tool.type === 'custom' ? undefined : tool.parameters;
-  return [{ name: tool.name ?? tool.type, namespace, parameters }];
+  return [
+    { name: tool.name ?? tool.type, namespace, description: tool.description ?? undefined, parameters },
+  ];
 }
 
 function parse(body: unknown): ModelCall {

@@ -1,0 +1,113 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { script } from '../src/index.ts';
+import { assistant, chat, result, startForFile, user } from './support.ts';
+
+const { url } = await startForFile();
+const demo = await startForFile({ defaultScript: [{ run: 'ls' }, { say: 'Saw {{result}}' }] });
+const textOf = async (...messages: object[]) => (await chat(url, messages)).text;
+
+test('any text survives encoding and quoting, and the newest script wins', async () => {
+  const anyText = fc.string({ unit: 'binary', minLength: 1 });
+  await fc.assert(
+    fc.asyncProperty(anyText, anyText, async (say, noise) => {
+      const encoded = script({ say });
+      expect(encoded).toMatch(/^[a-z][\w:-]+$/);
+      expect(await textOf(user(JSON.stringify(`${script({ say: 'old' })}${noise}${encoded}${noise}`)))).toBe(
+        say,
+      );
+    }),
+    { seed: 1, numRuns: 40 },
+  );
+});
+
+test('the tool results after the newest script pick the step', async () => {
+  const prompt = user(
+    script({ say: 'Go' }, { parallel: [{ run: 'a' }, { run: 'b' }] }, { say: '{{result}}', run: 'c' }),
+  );
+  const history = [user(script({ run: 'old' })), result('old'), prompt];
+  expect(await chat(url, history)).toMatchObject({
+    text: 'Go',
+    calls: [
+      ['bash', { command: 'a' }],
+      ['bash', { command: 'b' }],
+    ],
+  });
+  history.push(result('A'), result('$& B'));
+  expect(await chat(url, history)).toMatchObject({ text: '$& B', calls: [['bash', { command: 'c' }]] });
+  expect(await textOf(...history, result(script({ say: 'from a tool' })))).toBe('ok');
+});
+
+test('recall looks only before the newest script', async () => {
+  const recall = script({ recall: 'pelican' });
+  expect(await textOf(user('a pelican'), assistant('ok'), user(recall))).toBe('remembered');
+  expect(await textOf(user(`Earlier: pelican. Now: ${recall}`))).toBe('remembered');
+  expect(await textOf(user(`${recall} pelican`))).toBe('forgotten');
+  expect(await textOf(user(script({ say: 'hi' })), user(script({ recall: 'script' })))).toBe('forgotten');
+});
+
+test('the default script restarts at a prompt but not at a reminder', async () => {
+  const turn = [user('List files'), result('a.txt'), user('<system-reminder>Be brief</system-reminder>')];
+  expect((await chat(demo.url, turn)).text).toBe('Saw a.txt');
+  const next = await chat(demo.url, [...turn, assistant('Saw a.txt'), user('<task>Again</task>')]);
+  expect(next.calls).toEqual([['bash', { command: 'ls' }]]);
+  expect((await chat(demo.url, [user(script({ say: 'mine' }))])).text).toBe('mine');
+});
+
+const write = { path: 'a.txt', content: 'hi' };
+test.each([
+  [{ run: 'ls' }, 'bash', ['command', 'description'], { command: 'ls', description: 'Scripted run step' }],
+  [{ run: 'ls' }, 'run_commands', ['commands'], { commands: ['ls'] }],
+  [{ write }, 'Write', ['file_path'], { file_path: '/srv/my app/a.txt', content: 'hi' }],
+  [{ write }, 'Write', ['path'], write],
+  [{ read: { path: "it's" } }, 'exec_command', ['cmd'], { cmd: `cat -- 'it'\\''s'` }],
+  [
+    { ask: { question: 'Which?', options: ['a'] } },
+    'request_user_input',
+    ['questions'],
+    { questions: [{ question: 'Which?', options: [{ label: 'a' }] }] },
+  ],
+  [{ plan: ['a'] }, 'update_plan', ['plan'], { plan: [{ step: 'a', status: 'in_progress' }] }],
+  [{ json: { a: 1 } }, 'StructuredOutput', ['a'], { a: 1 }],
+])('%j uses %s with %j', async (step, name, parameters, input) => {
+  const messages = [
+    { role: 'system', content: ' - Primary working directory: /srv/my app\n' },
+    user(script(step)),
+  ];
+  expect((await chat(url, messages, { other: [], [name]: parameters })).calls).toMatchObject([[name, input]]);
+});
+
+test('a plan made of one call for each item is still one step', async () => {
+  const prompt = user(script({ plan: ['a', 'b'] }, { say: 'planned' }));
+  const tools = { TaskCreate: ['subject'] };
+  expect((await chat(url, [prompt], tools)).calls).toEqual([
+    ['TaskCreate', { subject: 'a' }],
+    ['TaskCreate', { subject: 'b' }],
+  ]);
+  expect((await chat(url, [prompt, result('1'), result('2')], tools)).text).toBe('planned');
+});
+
+test('json is text where there is no tool for it', async () => {
+  expect(await textOf(user(script({ json: [null, 1] })))).toBe('[null,1]');
+});
+
+test('a request without tools does not play the script', async () => {
+  expect((await chat(url, [user(script({ run: 'ls' }))], {})).text).toBe('Scripted reply');
+});
+
+test.each([
+  [script({ plan: ['a'] }), /no tool for the script's "plan" step.*bash/],
+  [script({ say: 'hello' }).slice(0, -8), /cut short/],
+  ['model-script:abc:end', /not JSON/],
+  [`model-script:${Buffer.from('[{"sya":1}]').toString('base64url')}:end`, /Malformed script.*sya/],
+])('%s is a clear 400', async (prompt, message) => {
+  expect(await chat(url, [user(prompt)])).toMatchObject({
+    status: 400,
+    error: expect.stringMatching(message),
+  });
+});
+
+test('script() refuses steps that cannot be played', () => {
+  expect(() => script({ run: 'ls', hang: true })).toThrow(/at most one of/);
+  expect(() => script({ say: 'lost' }, { fail: { status: 500 } })).toThrow(/text cannot share it/);
+});
