@@ -71,15 +71,17 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
   }
 
   async function exec(command: Command): Promise<CommandResult | undefined> {
-    const home = await ensurePrivateDirectory(join(dataDir, 'exec', randomUUID()));
+    const directory = join(dataDir, 'exec', randomUUID());
     let scope: ProcessScope | undefined;
     try {
-      scope = await openScope({ cwd: home, env: { ...inherited, HOME: home, TMPDIR: home } });
+      const home = await ensurePrivateDirectory(join(directory, 'home'));
+      const tmp = await ensurePrivateDirectory(join(directory, 'tmp'));
+      scope = await openScope({ cwd: home, env: { ...inherited, HOME: home, TMPDIR: tmp } });
       const child = await scope.spawn(command);
       return child && (await capture(child, options.execTimeoutMs ?? 30_000));
     } finally {
       if (scope) await closeScope(scope);
-      await removeDirectory(home);
+      await removeDirectory(directory);
     }
   }
 
