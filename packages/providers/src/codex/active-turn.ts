@@ -1,0 +1,164 @@
+import type { Answers, Turn } from '@harness-runtime/core';
+import type { EventData, JsonObject, ProtocolError, Question } from '@harness-runtime/protocol';
+import type { JsonRpcPeer, RequestId } from '../shared/json-rpc.ts';
+import * as Message from './messages.ts';
+import { withOutputSchema } from './output-schema.ts';
+import { tell } from './thread.ts';
+import { skip, type Translator } from './translator.ts';
+import { turnFailure } from './turn-error.ts';
+
+export const DECLINE = { decision: 'decline' };
+export const NO_ANSWERS = { answers: {} };
+
+/** One execution: a turn of Codex, and a further one for each round of questions left open at its end. */
+export class ActiveTurn {
+  readonly #turn: Turn;
+  readonly #peer: JsonRpcPeer;
+  readonly #threadId: string;
+  readonly #translator: Translator;
+  readonly #requests = new Map<RequestId, AbortController>();
+  readonly #over = new AbortController();
+  readonly #turnIds = new Set<string>();
+  #runningId: string | undefined;
+  #interrupted = false;
+  #completed = Promise.withResolvers<ProtocolError | undefined>();
+
+  constructor(turn: Turn, peer: JsonRpcPeer, threadId: string, translator: Translator) {
+    this.#turn = turn;
+    this.#peer = peer;
+    this.#threadId = threadId;
+    this.#translator = translator;
+  }
+
+  async run(outputSchema: JsonObject | undefined): Promise<void> {
+    const { signal } = this.#turn;
+    signal.addEventListener('abort', () => this.#interruptIfDue(), { signal: this.#over.signal });
+    try {
+      let prompt: string | undefined = this.#turn.prompt;
+      while (prompt !== undefined && !signal.aborted) {
+        await this.#runNativeTurn(withOutputSchema(prompt, outputSchema));
+        prompt = await this.#answerOpenQuestions();
+      }
+    } finally {
+      this.#over.abort();
+    }
+  }
+
+  /** False for a message about an earlier execution, such as late output of a command that it left running. */
+  owns(params: unknown): boolean {
+    const turnId = Message.OfTurn.safeParse(params).data?.turnId;
+    return turnId === undefined || this.#turnIds.has(turnId);
+  }
+
+  notice(data: EventData<'notice'>): Promise<void> {
+    return this.#turn.emit({ type: 'notice', data });
+  }
+
+  processEnded(error: ProtocolError): void {
+    this.#completed.resolve(error);
+  }
+
+  async onNotification(method: string, params: unknown): Promise<void> {
+    if (method === 'turn/started') {
+      this.#runningId ??= Message.TurnStarted.safeParse(params).data?.turn.id;
+      if (this.#runningId) this.#turnIds.add(this.#runningId);
+    } else if (method === 'turn/completed') {
+      const turn = Message.TurnCompleted.safeParse(params).data?.turn;
+      if (!turn) await this.#turn.emit(skip(`a malformed ${method}`));
+      else if (turn.id === this.#runningId) this.#completed.resolve(this.#errorOf(turn));
+    } else if (method === 'serverRequest/resolved') {
+      this.#requests.get(Message.RequestResolved.safeParse(params).data?.requestId ?? '')?.abort();
+    } else {
+      for (const event of await this.#translator.translate(method, params)) await this.#turn.emit(event);
+    }
+    this.#interruptIfDue();
+  }
+
+  approve(method: string, params: unknown, id: RequestId): Promise<object> {
+    return this.#serve(id, DECLINE, async (signal) => {
+      const { call, events } = await this.#translator.callToApprove(method, params);
+      for (const event of events) await this.#turn.emit(event);
+      const description = Message.PatchApproval.parse(params).reason ?? undefined;
+      const approval = await this.#turn.requestApproval(call, { description, signal });
+      if (signal.aborted || this.#mustStop()) return DECLINE;
+      this.#translator.decided(call.callId, approval.approved);
+      if (approval.approved) return { decision: 'accept' };
+      // A decision has no room for a reason.
+      await tell(this.#peer, this.#threadId, 'user', `<denial>${approval.reason}</denial>`).catch(() => {});
+      return DECLINE;
+    });
+  }
+
+  ask(params: unknown, id: RequestId): Promise<object> {
+    return this.#serve(id, NO_ANSWERS, async (signal) => {
+      const questions = Message.UserInputRequest.parse(params).questions.map(({ id, question, options }) => ({
+        id,
+        text: question,
+        ...(options && { options }),
+      }));
+      const answers = Object.entries((await this.#turn.ask(questions, { signal })) ?? {});
+      return { answers: Object.fromEntries(answers.map(([key, answers]) => [key, { answers }])) };
+    });
+  }
+
+  async #serve(
+    id: RequestId,
+    refusal: object,
+    answer: (signal: AbortSignal) => Promise<object>,
+  ): Promise<object> {
+    const withdrawn = new AbortController();
+    this.#requests.set(id, withdrawn);
+    try {
+      return await answer(AbortSignal.any([withdrawn.signal, this.#over.signal]));
+    } catch (error) {
+      await this.#turn.emit(skip(`a request, which was refused: ${error}`));
+      return refusal;
+    } finally {
+      this.#requests.delete(id);
+    }
+  }
+
+  async #runNativeTurn({ text, outputSchema }: ReturnType<typeof withOutputSchema>): Promise<void> {
+    this.#completed = Promise.withResolvers();
+    const input = [{ type: 'text', text }];
+    await this.#peer.request('turn/start', { threadId: this.#threadId, input, outputSchema });
+    const error = await this.#completed.promise;
+    this.#runningId = undefined;
+    if (this.#translator.failure) throw this.#translator.failure;
+    if (error) throw error;
+  }
+
+  async #answerOpenQuestions(): Promise<string | undefined> {
+    const questions = this.#translator.openQuestions.splice(0);
+    if (questions.length === 0 || this.#turn.signal.aborted) return undefined;
+    const answers = await this.#turn.ask(questions);
+    return answers && describeAnswers(questions, answers);
+  }
+
+  #errorOf({ status, error }: Message.CompletedTurn): ProtocolError | undefined {
+    if (status === 'completed' && !error) return undefined;
+    if (this.#turn.signal.aborted) return undefined;
+    return turnFailure(error ?? { message: `it ended as ${status}, with no cause given` });
+  }
+
+  #mustStop(): boolean {
+    return this.#turn.signal.aborted || this.#translator.failure !== undefined;
+  }
+
+  #interruptIfDue(): void {
+    if (this.#interrupted || !this.#runningId || !this.#mustStop()) return;
+    this.#interrupted = true;
+    const threadId = this.#threadId;
+    this.#peer
+      .request('turn/interrupt', { threadId, turnId: this.#runningId })
+      .catch(() => this.#completed.resolve(undefined));
+    // An interrupt leaves commands running.
+    this.#peer.request('thread/backgroundTerminals/clean', { threadId }).catch(() => {});
+  }
+}
+
+function describeAnswers(questions: Question[], answers: Answers): string {
+  return questions
+    .map(({ id, text }) => `${text}\nAnswer: ${answers[id]?.join(', ') ?? 'none'}`)
+    .join('\n\n');
+}

@@ -1,0 +1,83 @@
+import { dirname, isAbsolute } from 'node:path';
+import type { SessionHost } from '@harness-runtime/core';
+import { stringify } from 'smol-toml';
+import type { HarnessOptions } from '../shared/harness-options.ts';
+
+const MODEL_PROVIDER = 'endpoint';
+const PROJECT_DOCS = ['AGENTS.md', 'AGENTS.override.md'];
+
+/** Each of these lets the model or the workspace act with no approval request. */
+const UNGOVERNED_FEATURES = [
+  'apps',
+  'browser_use',
+  'computer_use',
+  'hooks',
+  'image_generation',
+  'plugins',
+  'skill_mcp_dependency_install',
+  'tool_suggest',
+  'view_image',
+  // Without a terminal a command has no input, so `write_stdin` cannot feed an approved shell.
+  'unified_exec_tty',
+];
+
+/** Replaces Codex's configuration, whatever an earlier session left there. Gives the value for CODEX_HOME. */
+export async function writeConfig(host: SessionHost, { endpoint }: HarnessOptions): Promise<string> {
+  const docs = await Promise.all(PROJECT_DOCS.map((name) => host.locate(name)));
+  const config = {
+    model_provider: MODEL_PROVIDER,
+    model_providers: {
+      [MODEL_PROVIDER]: {
+        name: MODEL_PROVIDER,
+        base_url: endpoint?.baseUrl ?? 'https://api.openai.com/v1',
+        wire_api: 'responses',
+        // Codex announces stream retries alone.
+        request_max_retries: 0,
+        stream_max_retries: 2,
+      },
+    },
+    model_reasoning_summary: 'auto',
+    sandbox_mode: 'danger-full-access',
+    // A login shell would run profile files, which are no part of the approved command.
+    allow_login_shell: false,
+    // Instructions come from the workspace alone: not from a repository around it, nor through a link.
+    project_root_markers: [],
+    ...(docs.some((path) => isAbsolute(path)) && { project_doc_max_bytes: 0 }),
+    web_search: 'disabled',
+    agents: { enabled: false },
+    skills: { bundled: { enabled: false } },
+    tools: { update_plan: { enabled: true } },
+    features: {
+      ...Object.fromEntries(UNGOVERNED_FEATURES.map((name) => [name, false])),
+      default_mode_request_user_input: true,
+      defer_async_user_messaging: false,
+      // A goal starts turns that nobody asked for.
+      goals: false,
+      shell_snapshot: false,
+      sleep_tool: false,
+      unbounded_connection_retries: false,
+    },
+    analytics: { enabled: false },
+    feedback: { enabled: false },
+    check_for_update_on_startup: false,
+    suppress_unstable_features_warning: true,
+  };
+  return dirname(await host.writeFile('.codex/config.toml', stringify(config)));
+}
+
+/**
+ * What starting and resuming a thread have in common. The key travels here, over standard input, so that it is
+ * in no file and no environment.
+ */
+export function threadSettings({ endpoint }: HarnessOptions): object {
+  return {
+    modelProvider: MODEL_PROVIDER,
+    // The one policy under which every command and patch asks. Isolation is the host's job.
+    approvalPolicy: 'untrusted',
+    approvalsReviewer: 'user',
+    sandbox: 'danger-full-access',
+    ...(endpoint?.apiKey && {
+      config: { [`model_providers.${MODEL_PROVIDER}.experimental_bearer_token`]: endpoint.apiKey },
+    }),
+  };
+}

@@ -1,0 +1,91 @@
+import { z } from 'zod';
+
+const id = z.string().min(1);
+const count = z.int().min(0);
+
+export const Delta = z.object({ itemId: id, delta: z.string() });
+export const SummaryPart = z.object({ itemId: id, summaryIndex: count });
+
+export const FileChange = z.object({
+  path: id,
+  kind: z.object({ type: z.enum(['add', 'delete', 'update']), move_path: id.nullish() }),
+  diff: z.string(),
+});
+export type FileChange = z.infer<typeof FileChange>;
+
+export const ItemType = z.object({ item: z.object({ type: z.string() }) });
+
+export const Item = z.object({
+  item: z.discriminatedUnion('type', [
+    z.object({
+      type: z.literal('agentMessage'),
+      id,
+      text: z.string(),
+      questions: z.array(z.object({ title: z.string(), options: z.array(z.string()).nullish() })).nullish(),
+    }),
+    z.object({
+      type: z.literal('commandExecution'),
+      id,
+      command: z.string(),
+      cwd: z.string(),
+      status: z.string(),
+      aggregatedOutput: z.string().nullish(),
+      exitCode: z.number().nullish(),
+    }),
+    z.object({ type: z.literal('fileChange'), id, changes: z.array(FileChange).min(1), status: z.string() }),
+  ]),
+});
+export type Item = z.infer<typeof Item>['item'];
+
+const stepStatus = z.enum(['pending', 'inProgress', 'completed']).catch('pending');
+export const Plan = z.object({ plan: z.array(z.object({ step: z.string(), status: stepStatus })) });
+
+const Tokens = z.object({
+  inputTokens: count,
+  outputTokens: count,
+  cachedInputTokens: count.default(0),
+  cacheWriteInputTokens: count.default(0),
+});
+export type Tokens = z.infer<typeof Tokens>;
+
+export const TokenUsage = z.object({ tokenUsage: z.object({ total: Tokens, last: Tokens }) });
+
+const TurnError = z.object({
+  message: z.string(),
+  additionalDetails: z.string().nullish().catch(undefined),
+  codexErrorInfo: z
+    .union([z.string(), z.record(z.string(), z.object({ httpStatusCode: z.int().nullish() }))])
+    .nullish()
+    .catch(undefined),
+});
+export type TurnError = z.infer<typeof TurnError>;
+
+export const ErrorReport = z.object({ error: TurnError, willRetry: z.boolean() });
+export const Warning = z.object({ message: z.string() });
+export const TurnStarted = z.object({ turn: z.object({ id }) });
+export const TurnCompleted = z.object({
+  turn: z.object({ id, status: z.string().catch('unknown'), error: TurnError.nullish().catch(undefined) }),
+});
+export type CompletedTurn = z.infer<typeof TurnCompleted>['turn'];
+export const OfTurn = z.object({ turnId: id });
+export const RequestResolved = z.object({ requestId: z.union([z.string(), z.number()]) });
+export const ThreadOpened = z.object({ thread: z.object({ id, preview: z.string().optional() }) });
+
+export const PatchApproval = z.object({ itemId: id, reason: z.string().nullish() });
+export const CommandApproval = PatchApproval.extend({
+  kind: z.literal('command').optional(),
+  command: z.string(),
+  cwd: z.string(),
+});
+
+export const UserInputRequest = z.object({
+  questions: z
+    .array(
+      z.object({
+        id,
+        question: z.string(),
+        options: z.array(z.object({ label: z.string(), description: z.string().optional() })).nullish(),
+      }),
+    )
+    .min(1),
+});

@@ -1,0 +1,42 @@
+/** Notifications that repeat what others say, or that concern Codex's own interface. */
+export const IGNORED_NOTIFICATIONS = new Set([
+  'account/rateLimits/updated',
+  'account/updated',
+  'configWarning',
+  'deprecationNotice',
+  'item/commandExecution/terminalInteraction',
+  'item/fileChange/outputDelta',
+  'item/fileChange/patchUpdated',
+  'model/safetyBuffering/updated',
+  'model/verification',
+  'remoteControl/status/changed',
+  'skills/changed',
+  'thread/compacted',
+  'thread/goal/cleared',
+  'thread/name/updated',
+  'thread/queue/changed',
+  'thread/readState/changed',
+  'thread/settings/updated',
+  'thread/started',
+  'thread/status/changed',
+  'turn/diff/updated',
+  'turn/moderationMetadata',
+]);
+
+/** With no MCP server configured, an `mcpToolCall` is a look at an empty list of resources. */
+export const IGNORED_ITEMS = new Set([
+  'contextCompaction',
+  'mcpToolCall',
+  'reasoning',
+  'sleep',
+  'userMessage',
+]);
+
+/** Tools that never ask, and that the configuration turns off. */
+export const UNGOVERNED_ITEMS = new Set([
+  'collabAgentToolCall',
+  'imageGeneration',
+  'imageView',
+  'subAgentActivity',
+  'webSearch',
+]);

@@ -1,0 +1,90 @@
+import type { Session, SessionContext } from '@harness-runtime/core';
+import { type EventData, PROTOCOL_VERSION, ProtocolError } from '@harness-runtime/protocol';
+import type { HarnessOptions } from '../shared/harness-options.ts';
+import { JsonRpcError, type RequestId, startJsonRpc } from '../shared/json-rpc.ts';
+import { ActiveTurn, DECLINE, NO_ANSWERS } from './active-turn.ts';
+import { threadSettings, writeConfig } from './config.ts';
+import { TokenUsage } from './messages.ts';
+import { openThread } from './thread.ts';
+import { Translator } from './translator.ts';
+import { UsageMeter } from './usage.ts';
+
+const MAX_HELD_NOTICES = 20;
+
+export async function openSession(
+  context: SessionContext,
+  command: string,
+  options: HarnessOptions,
+): Promise<Session> {
+  const { host, config } = context;
+  const locate = host.locate.bind(host);
+  const usage = new UsageMeter();
+  const heldNotices: EventData<'notice'>[] = [];
+  let active: ActiveTurn | undefined;
+
+  /** Between turns there is no log to write to, so the first few notices wait for the next turn. */
+  function onNotice(notice: EventData<'notice'>): void | Promise<void> {
+    if (active) return active.notice(notice);
+    if (heldNotices.length < MAX_HELD_NOTICES) heldNotices.push(notice);
+  }
+
+  function onNotification(method: string, params: unknown): void | Promise<void> {
+    if (active?.owns(params)) return active.onNotification(method, params);
+    const total =
+      method === 'thread/tokenUsage/updated' && TokenUsage.safeParse(params).data?.tokenUsage.total;
+    if (total) usage.pass(total);
+  }
+
+  function onRequest(method: string, params: unknown, id: RequestId): Promise<object> | undefined {
+    const owner = active?.owns(params) ? active : undefined;
+    switch (method) {
+      case 'item/commandExecution/requestApproval':
+      case 'item/fileChange/requestApproval':
+        return owner?.approve(method, params, id) ?? Promise.resolve(DECLINE);
+      case 'item/tool/requestUserInput':
+        return owner?.ask(params, id) ?? Promise.resolve(NO_ANSWERS);
+      default:
+        return undefined;
+    }
+  }
+
+  const env = { ...options.env, CODEX_HOME: await writeConfig(host, options) };
+  const peer = await startJsonRpc(host, {
+    name: 'Codex',
+    command: { command, args: ['app-server'], env },
+    onNotice,
+    onNotification,
+    onRequest,
+  });
+  void peer.ended.then((error) => active?.processEnded(error));
+
+  const clientInfo = { name: 'harness-runtime', version: PROTOCOL_VERSION };
+  await peer.request('initialize', { clientInfo, capabilities: { experimentalApi: true } }).catch(explain);
+  peer.notify('initialized');
+  const thread = await openThread(peer, context, threadSettings(options)).catch(explain);
+  let savedToken = context.resumeToken;
+
+  return {
+    resumed: thread.resumed,
+    isAlive: peer.isAlive,
+    close: peer.stop,
+    async run(turn) {
+      for (const data of heldNotices.splice(0)) await turn.emit({ type: 'notice', data });
+      const saved = savedToken !== thread.resumeToken && turn.saveResumeToken(thread.resumeToken);
+      savedToken = thread.resumeToken;
+      usage.restart();
+      active = new ActiveTurn(turn, peer, thread.id, new Translator(locate, usage));
+      try {
+        await active.run(config.outputSchema).catch(explain);
+      } finally {
+        active = undefined;
+        await saved;
+      }
+    },
+  };
+}
+
+function explain(cause: unknown): never {
+  if (!(cause instanceof JsonRpcError)) throw cause;
+  throw new ProtocolError('PROVIDER_ERROR', `Codex refused a request: ${cause.message}`, { cause });
+}

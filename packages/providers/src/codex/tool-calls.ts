@@ -1,0 +1,63 @@
+import { basename, dirname, join } from 'node:path';
+import type { SessionHost } from '@harness-runtime/core';
+import type { JsonObject, ToolCall } from '@harness-runtime/protocol';
+import type { FileChange } from './messages.ts';
+import { unwrapCommand } from './shell-command.ts';
+
+export type Locate = SessionHost['locate'];
+
+export async function commandCall(
+  callId: string,
+  { command, cwd }: { command: string; cwd: string },
+  locate: Locate,
+): Promise<ToolCall> {
+  const input = { command: unwrapCommand(command), cwd: await locate(cwd) };
+  return { callId, name: 'exec_command', kind: 'execute', input };
+}
+
+export async function patchCall(
+  callId: string,
+  changes: FileChange[],
+  locate: Locate,
+): Promise<{ call: ToolCall; diff: string }> {
+  const touched = new Set<string>();
+  let diff = '';
+  for (const change of changes) {
+    const { type, move_path: movedTo } = change.kind;
+    const from = await locate(change.path);
+    const to = movedTo ? await locate(movedTo) : from;
+    touched.add(from).add(to);
+    // Removing a link changes the folder that holds it, wherever the link leads.
+    if (type === 'delete' || movedTo) {
+      touched.add(join(await locate(dirname(change.path)), basename(change.path)));
+    }
+    diff += unifiedDiff(change, from, to);
+  }
+  const paths = [...touched];
+  const input: JsonObject = paths.length === 1 ? { path: paths.join(), diff } : { paths, diff };
+  return { call: { callId, name: 'apply_patch', kind: 'edit', input }, diff };
+}
+
+/** Codex gives bare hunks for an update, and the file's whole text for an addition or a deletion. */
+function unifiedDiff({ kind, diff }: FileChange, from: string, to: string): string {
+  const before = kind.type === 'add' ? '/dev/null' : label('a', from);
+  const after = kind.type === 'delete' ? '/dev/null' : label('b', to);
+  const header = `--- ${before}\n+++ ${after}\n`;
+  if (kind.type !== 'update') return header + wholeFileHunk(diff, kind.type === 'add' ? '+' : '-');
+  const moveNote = `\n\nMoved to: ${kind.move_path}`;
+  return header + (kind.move_path && diff.endsWith(moveNote) ? diff.slice(0, -moveNote.length) : diff);
+}
+
+function wholeFileHunk(text: string, sign: '+' | '-'): string {
+  if (text === '') return '';
+  const lines = text.replace(/\n$/, '').split('\n');
+  const ranges = sign === '+' ? `-0,0 +1,${lines.length}` : `-1,${lines.length} +0,0`;
+  const ending = text.endsWith('\n') ? '' : '\\ No newline at end of file\n';
+  return `@@ ${ranges} @@\n${lines.map((line) => `${sign}${line}\n`).join('')}${ending}`;
+}
+
+function label(side: string, path: string): string {
+  const name = path.startsWith('/') ? path : `${side}/${path}`;
+  const quoted = JSON.stringify(name);
+  return quoted === `"${name}"` ? name : quoted;
+}

@@ -1,0 +1,43 @@
+import { ProtocolError } from '@harness-runtime/protocol';
+import { modelError } from '../shared/model-error.ts';
+import type { TurnError } from './messages.ts';
+
+/** The errors that Codex reports by name, with the status that stands behind each. */
+const STATUS_BY_NAME = new Map([
+  ['badRequest', 400],
+  ['unauthorized', 401],
+  ['modelNotFound', 404],
+  ['rateLimitExceeded', 429],
+  ['usageLimitExceeded', 429],
+  ['apiKeySpendLimitExceeded', 429],
+  ['projectSpendLimitExceeded', 429],
+  ['organizationSpendLimitExceeded', 429],
+  ['internalServerError', 500],
+  ['serverOverloaded', 503],
+]);
+
+/** A broken stream can arrive with no class of its own. */
+const CONNECTION_FAILURE = /^(stream disconnected|connection failed|request timed out)/i;
+
+export function turnFailure(error: TurnError): ProtocolError {
+  const status = statusOf(error);
+  const info = error.codexErrorInfo;
+  const fromModel = status !== undefined || (info && typeof info === 'object');
+  if (fromModel || CONNECTION_FAILURE.test(error.message)) return modelError(status, causeOf(error));
+  return new ProtocolError('PROVIDER_ERROR', `Codex failed the turn: ${causeOf(error)}`);
+}
+
+/** Codex also retries a refusal such as 401, which the same request will only meet again. */
+export function isWorthRetrying(error: TurnError): boolean {
+  const status = statusOf(error);
+  return status === undefined || status < 400 || status >= 500 || status === 408 || status === 429;
+}
+
+export function causeOf({ message, additionalDetails }: TurnError): string {
+  return (additionalDetails || message).slice(0, 2000);
+}
+
+function statusOf({ codexErrorInfo: info }: TurnError): number | undefined {
+  if (typeof info === 'string') return STATUS_BY_NAME.get(info);
+  return Object.values(info ?? {})[0]?.httpStatusCode ?? undefined;
+}
