@@ -50,7 +50,6 @@ export async function writeConfig(host: SessionHost, { endpoint }: HarnessOption
     features: {
       ...Object.fromEntries(UNGOVERNED_FEATURES.map((name) => [name, false])),
       default_mode_request_user_input: true,
-      defer_async_user_messaging: false,
       // A goal starts turns that nobody asked for.
       goals: false,
       shell_snapshot: false,
