@@ -1,0 +1,156 @@
+import { exceedsDepth, type JsonObject, JsonSchema } from '@harness-runtime/protocol';
+import { z } from 'zod';
+
+const id = z.string().min(1);
+/** A detail that is worth having, but not worth losing its message for. */
+const lenient = <Schema extends z.ZodType>(schema: Schema) => schema.optional().catch(undefined);
+const count = lenient(z.int().min(0).max(1e12));
+const parent = { parent_tool_use_id: lenient(id) };
+
+const MAX_INPUT_DEPTH = 48;
+const ShallowJson = z
+  .unknown()
+  .refine((value) => !exceedsDepth(value, MAX_INPUT_DEPTH))
+  .pipe(JsonSchema);
+const ToolInput = ShallowJson.refine(
+  (value) => typeof value === 'object' && value !== null && !Array.isArray(value),
+).transform((value) => value as JsonObject);
+
+const CallUsage = z.object({
+  input_tokens: count,
+  output_tokens: count,
+  cache_read_input_tokens: count,
+  cache_creation_input_tokens: count,
+});
+export type CallUsage = z.infer<typeof CallUsage>;
+
+const ModelUsage = z.object({
+  inputTokens: count,
+  outputTokens: count,
+  cacheReadInputTokens: count,
+  cacheCreationInputTokens: count,
+  costUSD: lenient(z.number().min(0).max(1e12)),
+  costBasis: lenient(z.string()),
+});
+export type ModelUsage = z.infer<typeof ModelUsage>;
+
+const StreamEvent = z.object({
+  type: z.literal('stream_event'),
+  ...parent,
+  event: z.object({
+    type: z.string(),
+    message: lenient(z.object({ id, usage: lenient(CallUsage) })),
+    content_block: lenient(z.object({ type: z.string() })),
+    delta: lenient(z.object({ text: z.string().optional(), thinking: z.string().optional() })),
+    usage: lenient(CallUsage),
+  }),
+});
+
+const Assistant = z.object({
+  type: z.literal('assistant'),
+  ...parent,
+  uuid: lenient(z.uuid()),
+  message: z.object({
+    id,
+    model: lenient(z.string()),
+    content: z.array(z.unknown()),
+    usage: lenient(CallUsage),
+  }),
+});
+
+const User = z.object({
+  type: z.literal('user'),
+  uuid: lenient(z.uuid()),
+  ...parent,
+  message: z.object({ content: z.union([z.string(), z.array(z.unknown())]) }),
+  tool_use_result: z.unknown().optional(),
+});
+
+const System = z.object({
+  type: z.literal('system'),
+  subtype: z.string(),
+  attempt: count,
+  max_retries: count,
+  retry_delay_ms: lenient(z.number()),
+  error_status: lenient(z.int()),
+  error: lenient(z.string()),
+});
+
+const Result = z.object({
+  type: z.literal('result'),
+  subtype: z.string().catch('unknown'),
+  is_error: z.boolean().catch(true),
+  result: lenient(z.string()),
+  errors: lenient(z.array(z.string())),
+  terminal_reason: lenient(z.string()),
+  api_error_status: lenient(z.int()),
+  structured_output: lenient(ShallowJson),
+  model_usage_since_last_result: lenient(z.record(z.string(), ModelUsage)),
+});
+
+export const MessageSchema = z.discriminatedUnion('type', [
+  StreamEvent,
+  Assistant,
+  User,
+  System,
+  Result,
+  z.object({ type: z.literal('control_request'), request_id: id, request: z.unknown().optional() }),
+  z.object({ type: z.literal('control_cancel_request'), request_id: id }),
+  z.object({
+    type: z.literal([
+      'control_response',
+      'keep_alive',
+      'rate_limit_event',
+      'tool_progress',
+      'tool_use_summary',
+      'auth_status',
+    ]),
+  }),
+]);
+export type Message<Type = string> = z.infer<typeof MessageSchema> & { type: Type };
+
+export const AssistantBlockSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('text'), text: z.string() }),
+  z.object({ type: z.literal('thinking'), thinking: z.string() }),
+  z.object({ type: z.literal('redacted_thinking') }),
+  z.object({ type: z.literal('tool_use'), id, name: id, input: ToolInput }),
+]);
+
+const ToolResult = z.object({
+  type: z.literal('tool_result'),
+  tool_use_id: id,
+  is_error: lenient(z.boolean()),
+  content: z
+    .union([z.string(), z.array(z.object({ type: z.string(), text: lenient(z.string()) }))])
+    .catch(''),
+});
+export type ToolResult = z.infer<typeof ToolResult>;
+
+export const UserBlockSchema = z.discriminatedUnion('type', [
+  ToolResult,
+  z.object({ type: z.literal(['text', 'image', 'document']) }),
+]);
+
+export const PermissionRequestSchema = z.object({
+  subtype: z.literal('can_use_tool'),
+  tool_name: id,
+  tool_use_id: id,
+  input: ToolInput,
+});
+export type PermissionRequest = z.infer<typeof PermissionRequestSchema>;
+
+export const TodosSchema = z.object({
+  todos: z.array(z.object({ content: z.string(), status: z.enum(['pending', 'in_progress', 'completed']) })),
+});
+
+export const QuestionsSchema = z.object({
+  questions: z
+    .array(
+      z.object({
+        question: z.string(),
+        options: lenient(z.array(z.object({ label: z.string(), description: z.string().optional() }))),
+        multiSelect: lenient(z.boolean()),
+      }),
+    )
+    .min(1),
+});

@@ -1,0 +1,106 @@
+import { randomUUID } from 'node:crypto';
+import type { Command, Session, SessionContext, SessionHost, Turn, TurnResult } from '@harness-runtime/core';
+import type { EventData } from '@harness-runtime/protocol';
+import type { HarnessOptions } from '../shared/harness-options.ts';
+import { startHarnessProcess } from '../shared/harness-process.ts';
+import { prepareCommand } from './command.ts';
+import { controlRefusal, controlRequest, userPrompt } from './control.ts';
+import { NAME } from './facts.ts';
+import { type Outcome, Translator } from './translator.ts';
+
+/** The native session and, after a turn that succeeded, the entry that its history must reach. */
+const RESUME_TOKEN = /^([\da-f-]{36})(?: ([\da-f-]{36}))?$/;
+const MAX_HELD_NOTICES = 20;
+
+interface NativeSession extends Required<Pick<Session, 'isAlive' | 'close'>> {
+  run(turn: Turn): Promise<TurnResult>;
+  /** Claude Code answers a request only once it has loaded the history, and exits if it cannot. */
+  hasLoaded(signal: AbortSignal): Promise<boolean>;
+}
+
+export async function openSession(context: SessionContext, options: HarnessOptions): Promise<Session> {
+  const { host, resumeToken, signal } = context;
+  const command = await prepareCommand(context, options);
+  const start = (sessionId: string, ...args: string[]): Promise<NativeSession> =>
+    startSession(host, sessionId, { ...command, args: [...command.args, ...args] });
+
+  const [, savedId, lastEntryId] = resumeToken?.match(RESUME_TOKEN) ?? [];
+  if (savedId) {
+    const reach = lastEntryId ? [`--resume-session-at=${lastEntryId}`] : [];
+    const session = await start(savedId, `--resume=${savedId}`, ...reach);
+    if (await session.hasLoaded(signal)) return { ...session, resumed: true };
+    signal.throwIfAborted();
+    await session.close();
+  }
+  const sessionId = randomUUID();
+  return { ...(await start(sessionId, `--session-id=${sessionId}`)), resumed: false };
+}
+
+async function startSession(host: SessionHost, sessionId: string, command: Command): Promise<NativeSession> {
+  let active: { turn: Turn; translator: Translator; settle(outcome: Outcome): void } | undefined;
+  let onLoaded: ((loaded: boolean) => void) | undefined;
+  const heldNotices: EventData<'notice'>[] = [];
+
+  const harness = await startHarnessProcess(host, {
+    name: NAME,
+    command,
+    async onMessage(message) {
+      const current = active;
+      if (!current) return onIdleMessage(message);
+      const outcome = await current.translator.handle(message);
+      if (!outcome) return;
+      active = undefined;
+      current.settle(outcome);
+    },
+    async onNotice(data) {
+      if (active) await active.turn.emit({ type: 'notice', data });
+      else if (heldNotices.length < MAX_HELD_NOTICES) heldNotices.push(data);
+    },
+  });
+  const ended = harness.ended.then(async (error) => {
+    onLoaded?.(false);
+    await active?.translator.abandon();
+    active?.settle({ error });
+    return error;
+  });
+
+  function onIdleMessage({ type, request_id }: Record<string, unknown>): void {
+    if (type === 'control_response' || type === 'result') onLoaded?.(type === 'control_response');
+    if (type === 'control_request' && typeof request_id === 'string')
+      harness.send(controlRefusal(request_id));
+  }
+
+  async function run(turn: Turn): Promise<TurnResult> {
+    turn.signal.throwIfAborted();
+    if (!harness.isAlive()) throw await ended;
+    const translator = new Translator(turn, host, harness.send);
+    const settled = new Promise<Outcome>((settle) => {
+      active = { turn, translator, settle };
+    });
+    const interrupt = (): void => translator.interrupt();
+    turn.signal.addEventListener('abort', interrupt);
+    harness.send(userPrompt(turn.prompt));
+    for (const data of heldNotices.splice(0)) await turn.emit({ type: 'notice', data });
+    await turn.saveResumeToken(sessionId);
+
+    const outcome = await settled;
+    turn.signal.removeEventListener('abort', interrupt);
+    if ('error' in outcome) throw outcome.error;
+    if (outcome.lastEntryId) await turn.saveResumeToken(`${sessionId} ${outcome.lastEntryId}`);
+    return outcome.result === undefined ? {} : { result: outcome.result };
+  }
+
+  return {
+    run,
+    isAlive: harness.isAlive,
+    // Claude Code writes the last of its history when its input ends.
+    close: harness.stop,
+    hasLoaded: (signal) =>
+      new Promise((resolve) => {
+        onLoaded = resolve;
+        signal.addEventListener('abort', () => resolve(false), { once: true });
+        if (signal.aborted || !harness.isAlive()) resolve(false);
+        harness.send(controlRequest('initialize'));
+      }),
+  };
+}

@@ -1,0 +1,112 @@
+import type { Turn } from '@harness-runtime/core';
+import { type JsonObject, ProtocolError } from '@harness-runtime/protocol';
+import { skipped } from '../shared/harness-process.ts';
+import { editDiff } from './edit-diff.ts';
+import { NAME } from './facts.ts';
+import { type PermissionRequest, QuestionsSchema, TodosSchema, type ToolResult } from './messages.ts';
+import { BOOKKEEPING_TOOLS, type DescribedCall, describeCall, type Place } from './tools.ts';
+
+export type Permission =
+  { behavior: 'allow'; updatedInput: JsonObject } | { behavior: 'deny'; message: string };
+
+interface OpenCall extends DescribedCall {
+  parent: { parentCallId?: string };
+  verdict?: 'approved' | 'denied';
+}
+
+const deny = (message: string): Permission => ({ behavior: 'deny', message });
+
+/** The tool calls of one turn, from first mention through permission to result. */
+export class ToolCalls {
+  readonly #turn: Turn;
+  readonly #place: Place;
+  readonly #open = new Map<string, OpenCall>();
+  readonly #seen = new Set<string>();
+
+  constructor(turn: Turn, place: Place) {
+    this.#turn = turn;
+    this.#place = place;
+  }
+
+  async start(callId: string, name: string, input: JsonObject, parentCallId?: string): Promise<void> {
+    if (this.#seen.has(callId)) return;
+    this.#seen.add(callId);
+    const parent = parentCallId ? { parentCallId } : {};
+    const todos = name === 'TodoWrite' && TodosSchema.safeParse(input).data?.todos;
+    if (todos) {
+      const steps = todos.map(({ content, status }) => ({ text: content, status }));
+      await this.#turn.emit({ type: 'plan.updated', data: { steps, ...parent } });
+    }
+    if (BOOKKEEPING_TOOLS.has(name)) return;
+    const described = await describeCall(callId, name, input, this.#place);
+    this.#open.set(callId, { ...described, parent });
+    await this.#turn.emit({ type: 'tool.started', data: { ...described.call, ...parent } });
+  }
+
+  /** May wait for a person. The call must have been started. */
+  async permit(request: PermissionRequest, signal: AbortSignal): Promise<Permission> {
+    const { tool_use_id: callId, tool_name: name, input } = request;
+    if (name === 'AskUserQuestion') return this.#ask(input, signal);
+    if (BOOKKEEPING_TOOLS.has(name)) return { behavior: 'allow', updatedInput: input };
+    const open = this.#open.get(callId);
+    if (!open) return deny('This tool call is already over.');
+    if (name === 'Agent' && input.isolation !== undefined) {
+      open.verdict = 'denied';
+      return deny('Subagents work in the workspace itself here. Call again without `isolation`.');
+    }
+    // The request, and not the model's first wording, holds what would run.
+    const { call, nativeInput } = await describeCall(callId, name, input, this.#place);
+    open.call = call;
+    const description = typeof input.description === 'string' ? input.description : undefined;
+    const approval = await this.#turn.requestApproval(call, { description, signal });
+    if (!signal.aborted) open.verdict = approval.approved ? 'approved' : 'denied';
+    return approval.approved ? { behavior: 'allow', updatedInput: nativeInput } : deny(approval.reason);
+  }
+
+  /** Throws if the tool ran unasked, since no policy could then be trusted for the rest of the turn. */
+  async complete(result: ToolResult, details: unknown): Promise<void> {
+    const { tool_use_id: callId, is_error: failed, content } = result;
+    const open = this.#open.get(callId);
+    if (!open) {
+      if (this.#seen.has(callId)) return;
+      return this.#turn.emit({ type: 'notice', data: skipped(NAME, `a result for unknown call ${callId}`) });
+    }
+    this.#open.delete(callId);
+    const { call, parent, verdict } = open;
+    const output =
+      typeof content === 'string' ? content : content.map(({ type, text }) => text ?? `[${type}]`).join('\n');
+    const { path } = call.input as JsonObject;
+    const diff = !failed && call.kind === 'edit' && editDiff(String(path), details);
+    const status = failed ? this.#whyNot(verdict) : 'succeeded';
+    await this.#turn.emit({
+      type: 'tool.completed',
+      data: { callId, status, output, ...(diff && { diff }), ...parent },
+    });
+    if (!failed && verdict !== 'approved') {
+      throw new ProtocolError(
+        'PROVIDER_ERROR',
+        `${NAME} ran ${call.name} without approval, so it was stopped. Use the tested version: harness install claude-code.`,
+      );
+    }
+  }
+
+  #whyNot(verdict: OpenCall['verdict']): 'cancelled' | 'denied' | 'failed' {
+    if (this.#turn.signal.aborted) return 'cancelled';
+    return verdict === 'denied' ? 'denied' : 'failed';
+  }
+
+  async #ask(input: JsonObject, signal: AbortSignal): Promise<Permission> {
+    const asked = QuestionsSchema.safeParse(input).data?.questions;
+    if (!asked) return deny('The questions are malformed.');
+    const questions = asked.map(({ question, options, multiSelect }, index) => ({
+      id: `q${index + 1}`,
+      text: question,
+      ...(options && { options }),
+      ...(multiSelect && { multiSelect }),
+    }));
+    const given = await this.#turn.ask(questions, { signal });
+    if (!given) return deny('The user gave no answer. Go on as you think best.');
+    const answers = Object.fromEntries(questions.map(({ id, text }) => [text, given[id]?.join(', ') ?? '']));
+    return { behavior: 'allow', updatedInput: { ...input, answers } };
+  }
+}

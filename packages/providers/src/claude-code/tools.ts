@@ -1,0 +1,64 @@
+import { isAbsolute, resolve } from 'node:path';
+import type { SessionHost } from '@harness-runtime/core';
+import type { JsonObject, ToolCall, ToolKind } from '@harness-runtime/protocol';
+
+export type Place = Pick<SessionHost, 'workspace' | 'home' | 'locate'>;
+
+const TOOLS = new Map<string, { kind: ToolKind; pathField?: string }>([
+  ['Bash', { kind: 'execute' }],
+  ['Read', { kind: 'read', pathField: 'file_path' }],
+  ['Glob', { kind: 'read', pathField: 'path' }],
+  ['Grep', { kind: 'read', pathField: 'path' }],
+  ['Edit', { kind: 'edit', pathField: 'file_path' }],
+  ['Write', { kind: 'edit', pathField: 'file_path' }],
+  ['NotebookEdit', { kind: 'edit', pathField: 'notebook_path' }],
+  ['WebFetch', { kind: 'fetch' }],
+  ['WebSearch', { kind: 'fetch' }],
+  ['Agent', { kind: 'other' }],
+]);
+
+/** These touch nothing outside the conversation, so they are not reported as tool calls. */
+export const BOOKKEEPING_TOOLS = new Set(['TodoWrite', 'AskUserQuestion', 'StructuredOutput']);
+
+export const OFFERED_TOOLS = [...TOOLS.keys(), 'TodoWrite', 'AskUserQuestion'];
+
+export interface DescribedCall {
+  call: ToolCall;
+  /** What to run if `call` is approved. Its path is absolute, so it cannot be read in two ways. */
+  nativeInput: JsonObject;
+}
+
+export async function describeCall(
+  callId: string,
+  name: string,
+  input: JsonObject,
+  place: Place,
+): Promise<DescribedCall> {
+  const { kind, pathField } = TOOLS.get(name) ?? { kind: name.startsWith('mcp__') ? 'mcp' : 'other' };
+  if (!pathField) return { call: { callId, name, kind, input }, nativeInput: input };
+  const given = input[pathField];
+  const target = absolutePath(typeof given === 'string' ? given : '.', place);
+  const reach = name === 'Glob' ? globRoot(input.pattern, target, place) : target;
+  // A path that cannot be followed keeps its absolute name, which policy takes as outside.
+  const path = await place.locate(reach).catch(() => reach);
+  return {
+    call: { callId, name, kind, input: { ...input, path } },
+    nativeInput: { ...input, [pathField]: target },
+  };
+}
+
+/** As Claude Code reads a path: trimmed, and with `..` taken out before any link is followed. */
+function absolutePath(path: string, { workspace, home }: Place): string {
+  const trimmed = path.trim();
+  return resolve(workspace, /^~(\/|$)/.test(trimmed) ? home + trimmed.slice(1) : trimmed);
+}
+
+/** A directory that holds everything which the pattern could match. */
+function globRoot(pattern: unknown, directory: string, place: Place): string {
+  if (typeof pattern !== 'string') return directory;
+  if (/\.\.|[{,]\s*[/~]/.test(pattern)) return '/';
+  const trimmed = pattern.trim();
+  if (!isAbsolute(trimmed) && !trimmed.startsWith('~')) return directory;
+  const literal = trimmed.split(/[*?[{]/, 1)[0] ?? '';
+  return absolutePath(literal.slice(0, literal.lastIndexOf('/')) || '/', place);
+}

@@ -1,0 +1,33 @@
+import { readFile, stat } from 'node:fs/promises';
+import { isAbsolute, join } from 'node:path';
+import type { SessionHost } from '@harness-runtime/core';
+import { ProtocolError } from '@harness-runtime/protocol';
+
+const NOTE_FILES = ['CLAUDE.md', '.claude/CLAUDE.md', 'AGENTS.md'];
+const MAX_BYTES = 256 * 1024;
+
+/**
+ * The first of the workspace's note files, as text for the system prompt. Claude Code's own loading comes only
+ * with the workspace's settings or plugins, and follows a link to any file on the machine.
+ */
+export async function readWorkspaceNotes(host: SessionHost): Promise<string | undefined> {
+  const found = await Promise.all(NOTE_FILES.map((name) => findInside(host, name)));
+  const file = found.find((candidate) => candidate !== undefined);
+  if (!file) return undefined;
+  if (file.size > MAX_BYTES) {
+    const message = `${file.name} in the workspace is over the limit of ${MAX_BYTES / 1024} KiB. Shorten it.`;
+    throw new ProtocolError('PROVIDER_ERROR', message);
+  }
+  return `Contents of ${file.name}, the project's instructions:\n\n${await readFile(file.path, 'utf8')}`;
+}
+
+async function findInside(
+  host: SessionHost,
+  name: string,
+): Promise<{ name: string; path: string; size: number } | undefined> {
+  const located = await host.locate(name).catch(() => undefined);
+  if (located === undefined || isAbsolute(located)) return undefined;
+  const path = join(host.workspace, located);
+  const info = await stat(path).catch(() => undefined);
+  return info?.isFile() ? { name, path, size: info.size } : undefined;
+}
