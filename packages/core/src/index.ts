@@ -7,6 +7,8 @@ export type {
   ProcessExit,
   SessionHost,
 } from './host.ts';
+export { MAX_BODY_BYTES, type RuntimeLimits, RuntimeLimitsSchema } from './limits.ts';
+export type { Logger } from './logger.ts';
 export type {
   ActionOptions,
   Answers,
@@ -21,4 +23,7 @@ export type {
   Turn,
   TurnResult,
 } from './provider.ts';
-export type { IdempotencyKey, Paged, ResumePoint, Store } from './store.ts';
+export { createRuntime, type Runtime, type RuntimeOptions } from './runtime.ts';
+export { createMemoryStore } from './store/memory-store.ts';
+export type { IdempotencyKey, Paged, Store } from './store/store.ts';
+export type { TenantRuntime } from './tenant-runtime.ts';

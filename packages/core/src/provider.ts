@@ -19,7 +19,7 @@ export interface Provider {
   readonly manifest: Manifest;
   /** The settings that it honours. A request with another is refused. */
   readonly settings?: ProviderSettings;
-  /** Without it, the provider is always ready. A ready result is remembered for a while. */
+  /** Without it, the provider is always ready. A ready result holds until an execution cannot start. */
   probe?(host: Host): Promise<Probe>;
   /** Called for the first turn of a conversation, and again whenever the last session was closed. */
   open(context: SessionContext): Session | Promise<Session>;

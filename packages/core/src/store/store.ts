@@ -66,17 +66,8 @@ export interface Store {
   listActions(tenant: string, query: Paged<ActionQuery>): Promise<ActionPage>;
   listArtifacts(tenant: string, executionId: string, query: Paged<PageQuery>): Promise<ArtifactPage>;
 
-  getResumePoint(
-    tenant: string,
-    conversationId: string,
-    providerId: string,
-  ): Promise<ResumePoint | undefined>;
-  saveResumePoint(
-    tenant: string,
-    conversationId: string,
-    providerId: string,
-    point: ResumePoint,
-  ): Promise<void>;
+  getResumeToken(tenant: string, conversationId: string, providerId: string): Promise<string | undefined>;
+  saveResumeToken(tenant: string, conversationId: string, providerId: string, token: string): Promise<void>;
 
   /** Commits the writes under way and lets go of its resources. */
   close(): Promise<void>;
@@ -88,11 +79,4 @@ export type Paged<Query> = Query & { limit: number };
 export interface IdempotencyKey {
   key: string;
   fingerprint: string;
-}
-
-/** How one provider picks a conversation up again. */
-export interface ResumePoint {
-  token: string;
-  /** The last execution that the harness is known to remember. Later ones are restated from the log. */
-  throughExecutionId?: string;
 }

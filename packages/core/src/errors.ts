@@ -1,0 +1,54 @@
+import {
+  type ErrorCode,
+  EXECUTION_ERRORS,
+  type ExecutionError,
+  type ExecutionErrorCode,
+  findIssues,
+  JsonSchema,
+  ProtocolError,
+} from '@harness-runtime/protocol';
+import { clip } from './text.ts';
+
+const MAX_ERROR_LENGTH = 8192;
+
+export function hasCode(error: unknown, code: ErrorCode): error is ProtocolError {
+  return error instanceof ProtocolError && error.code === code;
+}
+
+export function notFound(what: 'conversation' | 'execution', id: string): ProtocolError {
+  return new ProtocolError(
+    'NOT_FOUND',
+    `There is no ${what} with the id ${JSON.stringify(clip(String(id), 128))}.`,
+  );
+}
+
+export function limitExceeded(limit: string, value: number, advice: string): ProtocolError {
+  return new ProtocolError(
+    'LIMIT_EXCEEDED',
+    `The execution reached its limit ${limit} of ${value}. ${advice}`,
+    {
+      details: { limit, value },
+    },
+  );
+}
+
+/** Whatever a provider threw, as a record that is safe to store. */
+export function toExecutionError(thrown: unknown): ExecutionError {
+  const known = thrown instanceof ProtocolError && Object.hasOwn(EXECUTION_ERRORS, thrown.code);
+  const code = (known ? thrown.code : 'PROVIDER_ERROR') as ExecutionErrorCode;
+  const message = known ? thrown.message : `The provider failed: ${messageOf(thrown)}`;
+  const details = known && findIssues(JsonSchema, thrown.details).length === 0 ? thrown.details : undefined;
+  return {
+    code,
+    message: clip(message, MAX_ERROR_LENGTH) || EXECUTION_ERRORS[code].meaning,
+    retryable: EXECUTION_ERRORS[code].retryable,
+    ...(details && { details }),
+  };
+}
+
+export function messageOf(thrown: unknown): string {
+  if (thrown instanceof Error) return thrown.message;
+  return typeof thrown === 'object' && thrown !== null
+    ? 'it threw a value that is not an Error'
+    : String(thrown);
+}

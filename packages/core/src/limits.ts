@@ -1,0 +1,37 @@
+import { validateRequest } from '@harness-runtime/protocol';
+import { z } from 'zod';
+
+/** Stated here with the other limits, and enforced by whichever transport reads the body. */
+export const MAX_BODY_BYTES = 8 * 2 ** 20;
+export const MAX_PAGE_SIZE = 1000;
+export const DEFAULT_PAGE_SIZE = 100;
+export const MAX_MESSAGE_LENGTH = 2 ** 20;
+export const MAX_EVENT_LENGTH = 32 * 2 ** 20;
+/** For each of: unfinished messages, unfinished tool calls and pending actions of one execution. */
+export const MAX_OPEN_ITEMS = 1000;
+
+const milliseconds = z
+  .int()
+  .min(0)
+  .max(2 ** 31 - 1);
+
+export const RuntimeLimitsSchema = z.strictObject({
+  concurrency: z.int().min(1).default(32).describe('Executions that run at once. Later ones wait in order.'),
+  idleSessionMs: milliseconds
+    .default(10 * 60_000)
+    .describe('How long a harness stays warm after a turn. A later turn resumes it in a new process.'),
+  stopGraceMs: milliseconds
+    .default(3000)
+    .describe('How long a harness is given to stop its turn, and then to exit, before it is killed.'),
+  maxOutputLength: z
+    .int()
+    .min(1)
+    .default(2 ** 30)
+    .describe('UTF-16 code units of event data in one execution. Past it, the execution fails.'),
+});
+
+export type RuntimeLimits = z.output<typeof RuntimeLimitsSchema>;
+
+export function resolveLimits(limits: Partial<RuntimeLimits> = {}): RuntimeLimits {
+  return RuntimeLimitsSchema.parse(validateRequest(RuntimeLimitsSchema, limits, 'limits'));
+}

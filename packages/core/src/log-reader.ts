@@ -1,0 +1,82 @@
+import {
+  type ExecutionEvent,
+  isTerminalEvent,
+  isTerminalState,
+  type StreamOptions,
+} from '@harness-runtime/protocol';
+import { notFound } from './errors.ts';
+import { MAX_PAGE_SIZE } from './limits.ts';
+import type { Store } from './store/store.ts';
+
+/** Follows logs by cursor. A reader holds at most one batch beyond the one it is handling, however slow it is. */
+export class LogReader {
+  readonly #store: Store;
+  readonly #wakers = new Set<() => void>();
+  #closedWith: Error | undefined;
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  async *follow(
+    tenant: string,
+    id: string,
+    { after = 0, signal }: StreamOptions,
+  ): AsyncGenerator<readonly ExecutionEvent[], void> {
+    let cursor = after;
+    let mayBeBehind = true;
+    let ownerChecked = false;
+    let announced: readonly ExecutionEvent[] | undefined;
+    let resume: (() => void) | undefined;
+    const wake = (): void => resume?.();
+    const unsubscribe = this.#store.subscribe(id, (events) => {
+      if (announced) mayBeBehind = true;
+      else announced = events;
+      wake();
+    });
+    signal?.addEventListener('abort', wake);
+    this.#wakers.add(wake);
+
+    try {
+      for (;;) {
+        signal?.throwIfAborted();
+        let events = announced;
+        announced = undefined;
+        if (!events && !mayBeBehind) {
+          if (this.#closedWith) throw this.#closedWith;
+          await new Promise<void>((resolve) => {
+            resume = resolve;
+          });
+          continue;
+        }
+        if (!ownerChecked || events?.[0]?.sequence !== cursor + 1) {
+          mayBeBehind = false;
+          const execution = await this.#store.getExecution(tenant, id);
+          if (!execution) throw notFound('execution', id);
+          ownerChecked = true;
+          if (execution.lastSequence <= cursor) {
+            if (isTerminalState(execution.state)) return;
+            continue;
+          }
+          events = await this.#store.readEvents(tenant, id, cursor, MAX_PAGE_SIZE);
+          if ((events.at(-1)?.sequence ?? cursor) < execution.lastSequence) mayBeBehind = true;
+        }
+        const last = events.at(-1);
+        if (!last) continue;
+        cursor = last.sequence;
+        yield events;
+        if (isTerminalEvent(last)) return;
+      }
+    } finally {
+      unsubscribe();
+      signal?.removeEventListener('abort', wake);
+      this.#wakers.delete(wake);
+    }
+  }
+
+  /** Readers get what is already committed, and then this error in place of waiting for more. */
+  close(error: Error): void {
+    this.#closedWith = error;
+    for (const wake of this.#wakers) wake();
+  }
+}

@@ -1,0 +1,71 @@
+import {
+  exceedsDepth,
+  type Json,
+  type JsonObject,
+  MAX_JSON_DEPTH,
+  ProtocolError,
+} from '@harness-runtime/protocol';
+import { Ajv } from 'ajv';
+import { Ajv2020, type ValidateFunction } from 'ajv/dist/2020.js';
+import addFormats from 'ajv-formats';
+import { messageOf } from './errors.ts';
+
+const CODE_FENCE = /^```(?:json)?\s*\n([\s\S]*)\n```$/;
+
+/** Throws VALIDATION_ERROR for a schema that could not be applied in full. */
+export function compileOutputSchema(schema: JsonObject): ValidateFunction {
+  // An instance for each schema, so that one tenant's `$id` is never seen by another and nothing accumulates.
+  const Validator = String(schema.$schema).includes('draft-07') ? Ajv : Ajv2020;
+  const ajv = new Validator({
+    strict: false,
+    strictSchema: true,
+    allowMatchingProperties: true,
+    logger: false,
+  });
+  addFormats.default(ajv);
+  try {
+    if (schema.$async) throw new Error('$async is not JSON Schema');
+    return ajv.compile(schema);
+  } catch (cause) {
+    throw new ProtocolError(
+      'VALIDATION_ERROR',
+      `Invalid request: config.outputSchema: ${messageOf(cause)}.`,
+      {
+        cause,
+      },
+    );
+  }
+}
+
+/** The provider's own result if it gave one, else its last message read as JSON. Throws OUTPUT_INVALID. */
+export function validatedResult(
+  schema: JsonObject,
+  given: Json | undefined,
+  lastMessage: string | undefined,
+): Json {
+  const result = given === undefined ? parseMessage(lastMessage) : given;
+  if (exceedsDepth(result, MAX_JSON_DEPTH))
+    throw invalid(`it is nested deeper than ${MAX_JSON_DEPTH} levels`);
+  const validate = compileOutputSchema(schema);
+  if (validate(result)) return result as Json;
+  const issues = (validate.errors ?? []).slice(0, 10).map(({ instancePath, message }) => ({
+    path: instancePath,
+    message: message ?? 'is not valid',
+  }));
+  throw invalid(issues.map(({ path, message }) => `result${path} ${message}`).join('; '), { issues });
+}
+
+function parseMessage(message: string | undefined): Json {
+  if (message === undefined) throw invalid('the agent sent no result');
+  const text = message.trim();
+  try {
+    return JSON.parse(CODE_FENCE.exec(text)?.[1] ?? text);
+  } catch {
+    throw invalid("the agent's last message is not JSON");
+  }
+}
+
+function invalid(why: string, details?: JsonObject): ProtocolError {
+  const message = `The result does not fit outputSchema: ${why}. Try again, or say more of the form in the input.`;
+  return new ProtocolError('OUTPUT_INVALID', message, { details });
+}

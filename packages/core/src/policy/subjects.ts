@@ -1,0 +1,72 @@
+import { posix } from 'node:path';
+import type { Json, ToolCall } from '@harness-runtime/protocol';
+import { matchesGlob } from './glob.ts';
+import { operatorPositions, possibleCommands } from './shell-text.ts';
+
+/** What the globs of a policy are held against. Allowing reads a glob narrowly, and restricting reads it widely. */
+export interface Subject {
+  text: string;
+  insideWorkspace?: boolean;
+  isAllowedBy(glob: string): boolean;
+  isRestrictedBy(glob: string): boolean;
+}
+
+/** Empty when the call does not say what it acts on. */
+export function subjectsOf({ kind, name, input }: ToolCall, workspace: string): Subject[] {
+  const fields = typeof input === 'object' && input !== null && !Array.isArray(input) ? input : {};
+  switch (kind) {
+    case 'execute':
+      return texts([fields.command]).map(commandSubject);
+    case 'read':
+    case 'edit':
+      return texts([fields.path, fields.paths].flat()).map((path) => pathSubject(path, workspace));
+    case 'fetch':
+      return texts([fields.url]).flatMap(urlSubject);
+    default: {
+      const matches = (glob: string): boolean => matchesGlob(glob, name);
+      return [{ text: name, isAllowedBy: matches, isRestrictedBy: matches }];
+    }
+  }
+}
+
+function texts(values: (Json | undefined)[]): string[] {
+  const given = values.filter((value) => value !== undefined);
+  return given.every((value) => typeof value === 'string') ? given : [];
+}
+
+function commandSubject(command: string): Subject {
+  const text = command.trim();
+  return {
+    text,
+    isAllowedBy: (glob) => matchesGlob(glob, text, operatorPositions(text)),
+    isRestrictedBy: (glob) => [text, ...possibleCommands(text)].some((piece) => matchesGlob(glob, piece)),
+  };
+}
+
+function pathSubject(given: string, workspace: string): Subject {
+  const text = posix.normalize(given);
+  const insideWorkspace = !/^(?:[/~\\]|\.\.(?:\/|$)|[A-Za-z]:)/.test(text);
+  const absolute = insideWorkspace && workspace ? posix.join(workspace, text) : text;
+  return {
+    text,
+    insideWorkspace,
+    isAllowedBy: (glob) =>
+      glob.startsWith('/') ? matchesGlob(glob, absolute) : insideWorkspace && matchesGlob(glob, text),
+    isRestrictedBy: (glob) => matchesGlob(glob, glob.startsWith('/') ? absolute : text),
+  };
+}
+
+function urlSubject(given: string): Subject[] {
+  const url = URL.parse(given);
+  if (!url?.host) return [];
+  const origin = `${url.protocol}//${url.host}`;
+  const text = `${origin}${url.pathname}${url.search}`;
+  return [
+    {
+      text,
+      // A wildcard in the host must not reach into the path, or any site could name itself as an allowed one.
+      isAllowedBy: (glob) => matchesGlob(glob, origin) || matchesGlob(glob, text, new Set([origin.length])),
+      isRestrictedBy: (glob) => [origin, text, given].some((form) => matchesGlob(glob, form)),
+    },
+  ];
+}

@@ -1,0 +1,103 @@
+import {
+  describeIssues,
+  findIssues,
+  type Manifest,
+  ManifestSchema,
+  ProtocolError,
+  type ProviderStatus,
+} from '@harness-runtime/protocol';
+import { messageOf } from './errors.ts';
+import type { Host } from './host.ts';
+import type { Probe, Provider } from './provider.ts';
+import { clip } from './text.ts';
+
+const ALWAYS_READY: Probe = { readiness: { installed: true, authenticated: true } };
+
+/** The providers of a runtime, and what is known of their readiness. */
+export class ProviderRegistry {
+  readonly #providers = new Map<string, Provider>();
+  readonly #probing = new Map<string, Promise<Probe>>();
+  readonly #ready = new Set<string>();
+  readonly #host: Host;
+
+  constructor(providers: readonly Provider[], host: Host) {
+    this.#host = host;
+    for (const provider of providers) {
+      const issues = findIssues(ManifestSchema, provider.manifest, 'manifest');
+      if (issues.length > 0) throw new TypeError(`A provider is not valid: ${describeIssues(issues)}.`);
+      const { id } = provider.manifest;
+      if (this.#providers.has(id))
+        throw new TypeError(`Two providers have the id ${id}. Give one another id.`);
+      this.#providers.set(id, {
+        manifest: {
+          ...provider.manifest,
+          capabilities: { ...provider.manifest.capabilities, 'event.replay': 'native' },
+        },
+        settings: provider.settings ?? {},
+        ...(provider.probe && { probe: provider.probe.bind(provider) }),
+        open: (context) => provider.open(context),
+      });
+    }
+  }
+
+  manifests(): Manifest[] {
+    return [...this.#providers.values()].map(({ manifest }) => structuredClone(manifest));
+  }
+
+  get(id: string): Provider {
+    const provider = this.#providers.get(id);
+    if (provider) return provider;
+    const known = [...this.#providers.keys()];
+    throw new ProtocolError(
+      'PROVIDER_NOT_FOUND',
+      `There is no provider ${JSON.stringify(clip(id, 128))}. This server has: ${known.join(', ') || 'none'}.`,
+      { details: { known } },
+    );
+  }
+
+  /** Always looks afresh. */
+  async status(id: string): Promise<ProviderStatus> {
+    const provider = this.get(id);
+    const { readiness, models = [] } = await this.#probe(provider);
+    return { ...structuredClone(provider.manifest), readiness, models };
+  }
+
+  /** A probe may start a process, so a provider that was ready is not probed again until `doubt` is called. */
+  async assertReady(provider: Provider): Promise<void> {
+    const { id } = provider.manifest;
+    if (this.#ready.has(id)) return;
+    const { readiness } = await this.#probe(provider);
+    if (readiness.installed && readiness.authenticated) return;
+    const why = readiness.installed
+      ? `has no credentials. ${readiness.authHint ?? ''}`
+      : `is not installed. ${readiness.installHint ? `Run: ${readiness.installHint}` : ''}`;
+    throw new ProtocolError('PROVIDER_UNAVAILABLE', `Provider ${id} ${why}`.trim(), {
+      details: { providerId: id, readiness: JSON.parse(JSON.stringify(readiness)) },
+    });
+  }
+
+  doubt(id: string): void {
+    this.#ready.delete(id);
+  }
+
+  #probe(provider: Provider): Promise<Probe> {
+    const { id } = provider.manifest;
+    const probing = this.#probing.get(id) ?? this.#runProbe(provider).finally(() => this.#probing.delete(id));
+    this.#probing.set(id, probing);
+    return probing;
+  }
+
+  async #runProbe({ manifest: { id }, probe }: Provider): Promise<Probe> {
+    try {
+      const result = (await probe?.(this.#host)) ?? ALWAYS_READY;
+      if (result.readiness.installed && result.readiness.authenticated) this.#ready.add(id);
+      else this.#ready.delete(id);
+      return result;
+    } catch (cause) {
+      this.#ready.delete(id);
+      throw new ProtocolError('PROVIDER_UNAVAILABLE', `Could not check provider ${id}: ${messageOf(cause)}`, {
+        cause,
+      });
+    }
+  }
+}

@@ -1,0 +1,132 @@
+import {
+  ActionSchema,
+  EVENT_TYPES,
+  type Execution,
+  type Question,
+  type ToolCall,
+} from '@harness-runtime/protocol';
+import { answersOf } from '../answers.ts';
+import { newId } from '../ids.ts';
+import { decide } from '../policy/decide.ts';
+import { subjectsOf } from '../policy/subjects.ts';
+import type { ActionOptions, Answers, Approval, Turn } from '../provider.ts';
+import { clip } from '../text.ts';
+import { inputText } from '../transcript.ts';
+import type { EventWriter } from './event-writer.ts';
+import type { PendingActions, Resolution } from './pending-actions.ts';
+import { parseFromProvider } from './provider-events.ts';
+import type { TurnOutput } from './turn-output.ts';
+
+const MAX_TITLE_LENGTH = 200;
+const STOPPED: Approval = { approved: false, reason: 'The execution was stopped.' };
+const ToolCallSchema = EVENT_TYPES['tool.started'].data.omit({ parentCallId: true });
+const VERBS = { read: 'Read', edit: 'Edit', execute: 'Run', fetch: 'Fetch', mcp: 'Use', other: 'Use' };
+
+export interface TurnParts {
+  execution: Execution;
+  prompt: string;
+  workspace: string;
+  writer: EventWriter;
+  output: TurnOutput;
+  actions: PendingActions;
+  /** Aborting it with an error fails the turn. */
+  stop: AbortController;
+  /** True once the log takes nothing more from the provider. */
+  isOver(): boolean;
+  saveResumeToken(token: string): Promise<void>;
+}
+
+/** The provider's handle on an execution. A fault inside any method stops the turn instead of reaching it. */
+export function createTurn(parts: TurnParts): Turn {
+  const { execution, workspace, writer, output, actions, stop } = parts;
+  const fail = (error: unknown): undefined => void stop.abort(error);
+
+  function raise(content: object, title: string, options: ActionOptions): Promise<Resolution> {
+    const action = {
+      id: newId('act'),
+      executionId: execution.id,
+      ...content,
+      title: clip(
+        (options.title ?? title).slice(0, 10 * MAX_TITLE_LENGTH).replace(/\s+/g, ' '),
+        MAX_TITLE_LENGTH,
+      ),
+      ...(options.description && { description: options.description }),
+      state: 'pending',
+      createdAt: new Date().toISOString(),
+    };
+    const data = parseFromProvider(ActionSchema, action, 'action');
+    output.measure({ type: 'action.required', data });
+    return actions.raise(data, options.signal);
+  }
+
+  async function judge(given: ToolCall, options: ActionOptions): Promise<Approval> {
+    const call = parseFromProvider(ToolCallSchema, given, 'tool call');
+    output.ensureStarted(call);
+    const subject =
+      subjectsOf(call, workspace)
+        .map(({ text }) => text)
+        .join(', ') || call.name;
+    const title = `${VERBS[call.kind]} ${subject}`;
+
+    switch (decide(execution.effectiveConfig.policy ?? {}, call, workspace)) {
+      case 'allow':
+        // The call is in the log before it runs, so a crash cannot hide a side effect.
+        await writer.flushed();
+        return { approved: true };
+      case 'deny': {
+        const message = `The policy denied: ${clip(title, MAX_TITLE_LENGTH)}`;
+        await output.record({ type: 'notice', data: { code: 'POLICY_DENIED', message } });
+        return { approved: false, reason: 'The policy of this execution does not allow this call.' };
+      }
+      case 'ask':
+        return approvalOf(await raise({ kind: 'approval', payload: call }, title, options));
+    }
+  }
+
+  async function inquire(questions: Question[], options: ActionOptions): Promise<Answers | undefined> {
+    const resolution = await raise(
+      { kind: 'input', payload: { questions } },
+      questions[0]?.text ?? '',
+      options,
+    );
+    return 'response' in resolution ? answersOf(questions, resolution.response) : undefined;
+  }
+
+  return {
+    executionId: execution.id,
+    input: inputText(execution.input),
+    prompt: parts.prompt,
+    signal: stop.signal,
+    emit(event) {
+      try {
+        if (!parts.isOver()) return output.record(event);
+      } catch (error) {
+        fail(error);
+      }
+      // A provider that loops on emit must still let the event loop turn.
+      return new Promise((resolve) => setImmediate(resolve));
+    },
+    async requestApproval(call, options = {}) {
+      if (stop.signal.aborted || parts.isOver()) return STOPPED;
+      const approval = await judge(call, options).catch(fail);
+      return approval && !stop.signal.aborted && !parts.isOver() ? approval : STOPPED;
+    },
+    ask: async (questions, options = {}) =>
+      stop.signal.aborted || parts.isOver() ? undefined : inquire(questions, options).catch(fail),
+    saveResumeToken: async (token) => (parts.isOver() ? undefined : parts.saveResumeToken(token).catch(fail)),
+  };
+}
+
+function approvalOf(resolution: Resolution): Approval {
+  if ('withdrawn' in resolution) {
+    return resolution.withdrawn === 'timeout'
+      ? { approved: false, reason: 'Nobody approved this call in time.' }
+      : STOPPED;
+  }
+  const { approved, reason } = resolution.response;
+  if (approved === true) return { approved };
+  return {
+    approved: false,
+    reason: reason ? `The user denied this call: ${reason}` : 'The user denied this call.',
+  };
+}

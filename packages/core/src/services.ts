@@ -1,0 +1,20 @@
+import type { Host } from './host.ts';
+import type { RuntimeLimits } from './limits.ts';
+import type { LogReader } from './log-reader.ts';
+import type { Logger } from './logger.ts';
+import type { ProviderRegistry } from './provider-registry.ts';
+import type { SessionPool } from './session-pool.ts';
+import type { Store } from './store/store.ts';
+
+/** What the parts of one runtime share. */
+export interface Services {
+  store: Store;
+  host: Host;
+  limits: RuntimeLimits;
+  logger: Logger;
+  providers: ProviderRegistry;
+  sessions: SessionPool;
+  reader: LogReader;
+  /** Aborts when the runtime stops waiting for its turns to end. */
+  interrupted: AbortSignal;
+}

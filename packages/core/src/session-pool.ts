@@ -1,0 +1,106 @@
+import type { Execution } from '@harness-runtime/protocol';
+import { canonicalJson } from './canonical-json.ts';
+import type { Host, SessionHost } from './host.ts';
+import type { RuntimeLimits } from './limits.ts';
+import type { Logger } from './logger.ts';
+import type { Provider, Session } from './provider.ts';
+import type { Store } from './store/store.ts';
+import { settledWithin } from './waiting.ts';
+
+export interface SessionLease {
+  session: Session;
+  workspace: string;
+  /** True when the session has run the turn before this one. */
+  warm: boolean;
+}
+
+interface Entry {
+  /** The provider and config that it was opened with. */
+  signature: string;
+  host: Promise<SessionHost>;
+  session: Promise<Session>;
+  idleTimer?: NodeJS.Timeout;
+}
+
+interface Services {
+  host: Host;
+  store: Store;
+  limits: RuntimeLimits;
+  logger: Logger;
+}
+
+/** At most one session for each conversation, kept warm between its turns. */
+export class SessionPool {
+  readonly #open = new Map<string, Entry>();
+  readonly #closing = new Map<string, Promise<void>>();
+  readonly #services: Services;
+
+  constructor(services: Services) {
+    this.#services = services;
+  }
+
+  async acquire(
+    tenant: string,
+    execution: Execution,
+    provider: Provider,
+    signal: AbortSignal,
+  ): Promise<SessionLease> {
+    const { conversationId, providerId } = execution;
+    const { policy: _policy, limits: _limits, fallbacks: _fallbacks, ...config } = execution.effectiveConfig;
+    const signature = canonicalJson([providerId, config]);
+
+    const current = this.#open.get(conversationId);
+    clearTimeout(current?.idleTimer);
+    if (current?.signature === signature && ((await current.session).isAlive?.() ?? true)) {
+      return { session: await current.session, workspace: (await current.host).workspace, warm: true };
+    }
+
+    await this.close(conversationId);
+    const resumeToken = await this.#services.store.getResumeToken(tenant, conversationId, providerId);
+    signal.throwIfAborted();
+    const host = this.#services.host.enter({ conversationId, providerId });
+    const session = host.then((entered) =>
+      provider.open({ conversationId, config, host: entered, resumeToken, signal }),
+    );
+    this.#open.set(conversationId, { signature, host, session });
+    return { session: await session, workspace: (await host).workspace, warm: false };
+  }
+
+  /** The turn is over, and the session may serve the next. */
+  release(conversationId: string): void {
+    const entry = this.#open.get(conversationId);
+    if (!entry) return;
+    entry.idleTimer = setTimeout(
+      () => this.close(conversationId),
+      this.#services.limits.idleSessionMs,
+    ).unref();
+  }
+
+  /** Resolves once no process of the conversation is left. Never rejects. */
+  async close(conversationId: string): Promise<void> {
+    const entry = this.#open.get(conversationId);
+    if (entry) {
+      this.#open.delete(conversationId);
+      clearTimeout(entry.idleTimer);
+      const closing = this.#tearDown(conversationId, entry).finally(() =>
+        this.#closing.delete(conversationId),
+      );
+      this.#closing.set(conversationId, closing);
+    }
+    await this.#closing.get(conversationId);
+  }
+
+  async closeAll(): Promise<void> {
+    await Promise.all([...this.#open.keys(), ...this.#closing.keys()].map((id) => this.close(id)));
+  }
+
+  async #tearDown(conversationId: string, entry: Entry): Promise<void> {
+    const { limits, logger } = this.#services;
+    await settledWithin(
+      entry.session.then((session) => session.close?.()),
+      limits.stopGraceMs,
+    );
+    const host = await entry.host.catch(() => undefined);
+    await host?.close().catch((err) => logger.error({ err, conversationId }, 'could not end every process'));
+  }
+}

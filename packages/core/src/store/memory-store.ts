@@ -1,0 +1,148 @@
+import {
+  type Action,
+  type Artifact,
+  type Conversation,
+  type Execution,
+  type ExecutionEvent,
+  isTerminalState,
+} from '@harness-runtime/protocol';
+import { notFound } from '../errors.ts';
+import { type AppendPlan, planAppend, planCreation, resolveAction } from './append-plan.ts';
+import { MemoryTable } from './memory-table.ts';
+import type { IdempotencyKey, Store } from './store.ts';
+import { assertSameRequest, conversationIsBusy, EVENT_PAGE_LENGTH, Subscriptions } from './store-support.ts';
+
+type KeyUses = Map<string, { id: string; fingerprint: string }>;
+
+/** Keeps everything in this process until its conversation is deleted, and nothing after the process ends. */
+export function createMemoryStore(): Store {
+  const conversations = new MemoryTable<Conversation>();
+  const executions = new MemoryTable<Execution>();
+  const actions = new MemoryTable<Action>();
+  const artifacts = new MemoryTable<Artifact>();
+  const logs = new Map<string, string[]>();
+  const resumeTokens = new Map<string, Map<string, string>>();
+  const conversationKeys: KeyUses = new Map();
+  const executionKeys: KeyUses = new Map();
+  const subscriptions = new Subscriptions();
+
+  function requireConversation(tenant: string, id: string): void {
+    if (!conversations.get(tenant, id)) throw notFound('conversation', id);
+  }
+
+  function commit(tenant: string, { events, execution }: AppendPlan): Execution {
+    const lines = events.map((event) => JSON.stringify(event));
+    const log = logs.get(execution.id) ?? [];
+    logs.set(execution.id, log);
+    for (const line of lines) log.push(line);
+    for (const event of events) index(tenant, event);
+    executions.put(tenant, execution);
+    subscriptions.announce(execution.id, events);
+    return execution;
+  }
+
+  function index(tenant: string, event: ExecutionEvent): void {
+    if (event.type === 'artifact.created') artifacts.put(tenant, structuredClone(event.data));
+    if (event.type === 'action.required') actions.put(tenant, structuredClone(event.data));
+    if (event.type === 'action.responded' || event.type === 'action.withdrawn') {
+      actions.put(tenant, resolveAction(actions.get(tenant, event.data.actionId) as Action, event));
+    }
+  }
+
+  return {
+    async createConversation(tenant, conversation, key) {
+      const original = findOriginal(conversations, conversationKeys, tenant, key);
+      if (original) return original;
+      conversations.put(tenant, structuredClone(conversation));
+      rememberKey(conversationKeys, tenant, key, conversation.id);
+      return conversation;
+    },
+    getConversation: async (tenant, id) => structuredClone(conversations.get(tenant, id)),
+    async listConversations(tenant, query) {
+      const [page, nextCursor] = conversations.page(tenant, query);
+      return { conversations: page, nextCursor };
+    },
+    async deleteConversation(tenant, id) {
+      requireConversation(tenant, id);
+      const owned = executions.where(({ conversationId }) => conversationId === id).map(({ value }) => value);
+      if (owned.some(({ state }) => !isTerminalState(state))) throw conversationIsBusy(id);
+      const ids = new Set([id, ...owned.map((execution) => execution.id)]);
+      for (const table of [conversations, executions]) table.deleteWhere((record) => ids.has(record.id));
+      for (const table of [actions, artifacts]) table.deleteWhere(({ executionId }) => ids.has(executionId));
+      for (const uses of [conversationKeys, executionKeys]) {
+        for (const [key, use] of uses) if (ids.has(use.id)) uses.delete(key);
+      }
+      for (const execution of owned) logs.delete(execution.id);
+      resumeTokens.delete(id);
+    },
+
+    async createExecution(tenant, id, submission, key) {
+      const original = findOriginal(executions, executionKeys, tenant, key);
+      if (original) return original;
+      requireConversation(tenant, submission.conversationId);
+      rememberKey(executionKeys, tenant, key, id);
+      return structuredClone(commit(tenant, planCreation(id, submission)));
+    },
+    findExecution: async (tenant, key) => findOriginal(executions, executionKeys, tenant, key),
+    getExecution: async (tenant, id) => structuredClone(executions.get(tenant, id)),
+    async listExecutions(tenant, { conversationId, state, ...query }) {
+      const [page, nextCursor] = executions.page(tenant, query, { conversationId, state });
+      return { executions: page, nextCursor };
+    },
+
+    async append(tenant, id, drafts, ifState) {
+      const execution = executions.get(tenant, id);
+      if (!execution) throw notFound('execution', id);
+      return commit(tenant, planAppend(execution, drafts, ifState));
+    },
+    async readEvents(tenant, id, after, limit) {
+      const events: ExecutionEvent[] = [];
+      let length = 0;
+      for (const line of (executions.get(tenant, id) && logs.get(id)?.slice(after, after + limit)) ?? []) {
+        events.push(JSON.parse(line));
+        length += line.length;
+        if (length >= EVENT_PAGE_LENGTH) break;
+      }
+      return events;
+    },
+    subscribe: (id, listener) => subscriptions.add(id, listener),
+
+    getAction: async (tenant, id) => structuredClone(actions.get(tenant, id)),
+    async listActions(tenant, { executionId, state, ...query }) {
+      const [page, nextCursor] = actions.page(tenant, query, { executionId, state });
+      return { actions: page, nextCursor };
+    },
+    async listArtifacts(tenant, executionId, query) {
+      const [page, nextCursor] = artifacts.page(tenant, query, { executionId });
+      return { artifacts: page, nextCursor };
+    },
+
+    getResumeToken: async (tenant, conversationId, providerId) =>
+      conversations.get(tenant, conversationId) && resumeTokens.get(conversationId)?.get(providerId),
+    async saveResumeToken(tenant, conversationId, providerId, token) {
+      requireConversation(tenant, conversationId);
+      resumeTokens.set(
+        conversationId,
+        (resumeTokens.get(conversationId) ?? new Map()).set(providerId, token),
+      );
+    },
+
+    async close() {},
+  };
+}
+
+function findOriginal<Value extends { id: string }>(
+  table: MemoryTable<Value>,
+  uses: KeyUses,
+  tenant: string,
+  key: IdempotencyKey | undefined,
+): Value | undefined {
+  const use = key && uses.get(JSON.stringify([tenant, key.key]));
+  if (!key || !use) return undefined;
+  assertSameRequest(use.fingerprint, key);
+  return structuredClone(table.get(tenant, use.id));
+}
+
+function rememberKey(uses: KeyUses, tenant: string, key: IdempotencyKey | undefined, id: string): void {
+  if (key) uses.set(JSON.stringify([tenant, key.key]), { id, fingerprint: key.fingerprint });
+}

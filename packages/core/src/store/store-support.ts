@@ -1,0 +1,46 @@
+import { type ExecutionEvent, ProtocolError } from '@harness-runtime/protocol';
+import type { IdempotencyKey } from './store.ts';
+
+/** A page of events stops growing once its JSON is this long. */
+export const EVENT_PAGE_LENGTH = 2 ** 20;
+
+export function assertSameRequest(stored: string, key: IdempotencyKey): void {
+  if (stored === key.fingerprint) return;
+  throw new ProtocolError(
+    'IDEMPOTENCY_CONFLICT',
+    'This idempotencyKey was used with a different request. Repeat that request exactly, or use a new key.',
+  );
+}
+
+export function conversationIsBusy(id: string): ProtocolError {
+  return new ProtocolError('INVALID_STATE', `Conversation ${id} has a live execution. Cancel it first.`);
+}
+
+/** A cursor is the position of the last row of the page before. Rows below it come next. */
+export function positionOf(cursor: string | undefined): number {
+  if (cursor === undefined) return Number.MAX_SAFE_INTEGER;
+  if (/^p[1-9]\d{0,14}$/.test(cursor)) return Number(cursor.slice(1));
+  throw new ProtocolError('VALIDATION_ERROR', 'Invalid request: cursor: it is not the nextCursor of a page.');
+}
+
+export function cursorAt(position: number): string {
+  return `p${position}`;
+}
+
+type Listener = (events: readonly ExecutionEvent[]) => void;
+
+export class Subscriptions {
+  readonly #listeners = new Map<string, Set<Listener>>();
+
+  add(id: string, listener: Listener): () => void {
+    const listeners = this.#listeners.get(id) ?? new Set();
+    this.#listeners.set(id, listeners.add(listener));
+    return () => {
+      if (listeners.delete(listener) && listeners.size === 0) this.#listeners.delete(id);
+    };
+  }
+
+  announce(id: string, events: readonly ExecutionEvent[]): void {
+    for (const listener of this.#listeners.get(id) ?? []) listener(events);
+  }
+}

@@ -1,0 +1,28 @@
+/** Resolves when the work settles either way, or after `ms`, whichever is first. */
+export function settledWithin(work: Promise<unknown>, ms: number): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, ms);
+    const done = (): void => {
+      clearTimeout(timer);
+      resolve();
+    };
+    work.then(done, done);
+  });
+}
+
+/** The work's own outcome, unless the signal aborts: then its reason, once the work has had `graceMs` to stop. */
+export async function untilAborted<Value>(
+  work: Promise<Value>,
+  signal: AbortSignal,
+  graceMs: number,
+): Promise<Value> {
+  const { promise: aborted, resolve } = Promise.withResolvers<void>();
+  const onAbort = (): void => resolve();
+  if (signal.aborted) resolve();
+  signal.addEventListener('abort', onAbort);
+  await Promise.race([work.catch(() => {}), aborted]);
+  signal.removeEventListener('abort', onAbort);
+  if (!signal.aborted) return work;
+  await settledWithin(work, graceMs);
+  throw signal.reason;
+}
