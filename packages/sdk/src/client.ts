@@ -1,0 +1,90 @@
+import {
+  type Execution,
+  type ExecutionEvent,
+  isKnownEvent,
+  ROUTES,
+  type Route,
+  type RuntimeApi,
+  type UnknownEvent,
+} from '@harness-runtime/protocol';
+import { streamEvents } from './event-stream.ts';
+import { type RunOptions, run } from './run.ts';
+import { type Call, type ClientOptions, Transport } from './transport.ts';
+
+export interface RequestOptions {
+  /** Stops the request and its retries, which then reject with the signal's reason. */
+  signal?: AbortSignal | undefined;
+}
+
+type Requests = {
+  [Name in Exclude<keyof RuntimeApi, 'streamEvents'>]: (
+    ...parameters: [...Parameters<RuntimeApi[Name]>, options?: RequestOptions]
+  ) => ReturnType<RuntimeApi[Name]>;
+};
+
+export interface Client extends Requests, Pick<RuntimeApi, 'streamEvents'> {
+  /**
+   * Runs one task to its end, in a new conversation unless one is named. It resolves with the execution in any
+   * terminal state, so look at `state`.
+   */
+  run(options: RunOptions): Promise<Execution>;
+}
+
+/**
+ * @example
+ * const client = createClient({ baseUrl: 'http://127.0.0.1:4310', apiKey });
+ * const { finalOutput } = await client.run({ providerId: 'codex', input: 'Run the tests', onApproval: () => true });
+ */
+export function createClient(options: ClientOptions): Client {
+  const transport = new Transport(options);
+  const send = <Reply>(
+    route: Route,
+    call: Omit<Call, 'route'>,
+    { signal }: RequestOptions = {},
+  ): Promise<Reply> => transport.request({ route, ...call, signal });
+
+  const client: Client = {
+    getRuntime: (options) => send(ROUTES.getRuntime, {}, options),
+    getCapabilities: (options) => send(ROUTES.getCapabilities, {}, options),
+    getProvider: (id, options) => send(ROUTES.getProvider, { parameters: { id } }, options),
+    createConversation: (request = {}, options) =>
+      send(ROUTES.createConversation, { body: keyed(request) }, options),
+    listConversations: (query = {}, options) => send(ROUTES.listConversations, { query }, options),
+    getConversation: (id, options) => send(ROUTES.getConversation, { parameters: { id } }, options),
+    deleteConversation: (id, options) => send(ROUTES.deleteConversation, { parameters: { id } }, options),
+    startExecution: (request, options) => send(ROUTES.startExecution, { body: keyed(request) }, options),
+    listExecutions: (query = {}, options) => send(ROUTES.listExecutions, { query }, options),
+    getExecution: (id, options) => send(ROUTES.getExecution, { parameters: { id } }, options),
+    cancelExecution: (id, body = {}, options) =>
+      send(ROUTES.cancelExecution, { parameters: { id }, body }, options),
+    async listEvents(id, query = {}, options) {
+      for (let { after } = query; ; ) {
+        const call = { parameters: { id }, query: { ...query, after } };
+        const page = await send<RawEventPage>(ROUTES.listEvents, call, options);
+        const events = page.events.filter(isKnownEvent);
+        // An empty page promises that nothing follows yet, so a page of only later types is passed over.
+        if (events.length > 0 || page.events.length === 0) return { ...page, events };
+        after = page.nextCursor;
+      }
+    },
+    streamEvents: (id, options = {}) => streamEvents(transport, id, options),
+    listArtifacts: (id, query = {}, options) =>
+      send(ROUTES.listArtifacts, { parameters: { id }, query }, options),
+    listActions: (query = {}, options) => send(ROUTES.listActions, { query }, options),
+    respondToAction: (id, actionId, body, options) =>
+      send(ROUTES.respondToAction, { parameters: { id, actionId }, body }, options),
+    run: (options) => run(client, options),
+  };
+  return client;
+}
+
+interface RawEventPage {
+  events: (ExecutionEvent | UnknownEvent)[];
+  nextCursor: number;
+}
+
+/** A key on every creation is what makes a retry safe. Browsers offer `randomUUID` only on secure pages. */
+function keyed<Request extends { idempotencyKey?: string | undefined }>(request: Request): Request {
+  const idempotencyKey = request?.idempotencyKey ?? crypto.getRandomValues(new Uint32Array(4)).join('-');
+  return { ...request, idempotencyKey };
+}

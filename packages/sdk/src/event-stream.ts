@@ -1,0 +1,83 @@
+import {
+  EventSchema,
+  type ExecutionEvent,
+  isKnownEvent,
+  isTerminalEvent,
+  ROUTES,
+  type StreamOptions,
+} from '@harness-runtime/protocol';
+import { createParser } from 'eventsource-parser';
+import { ClientError } from './client-error.ts';
+import { backOff, isTransient } from './retry.ts';
+import { type OpenReply, parseReply, type Transport } from './transport.ts';
+
+const EVENT_STREAM = 'text/event-stream';
+
+/** Follows a log across lost connections, by cursor. It passes over repeats and types of later versions. */
+export async function* streamEvents(
+  transport: Transport,
+  id: string,
+  { after = 0, signal }: StreamOptions,
+): AsyncGenerator<ExecutionEvent, void> {
+  let cursor = after;
+  let failures = 0;
+  let lastHeard: number | undefined;
+
+  for (;;) {
+    try {
+      const call = { route: ROUTES.listEvents, parameters: { id }, query: { after: cursor }, signal };
+      const reply = await transport.open(call, EVENT_STREAM);
+      if (reply.response.status === 204) return reply.exchange.close();
+
+      for await (const frames of readFrames(reply)) {
+        for (const frame of frames) {
+          signal?.throwIfAborted();
+          const event = parseReply(EventSchema, frame, 'event');
+          if (event.sequence <= cursor) continue;
+          if (event.sequence !== cursor + 1) {
+            throw new ClientError(
+              'INVALID_REPLY',
+              `The server skipped from event ${cursor} to ${event.sequence}.`,
+            );
+          }
+          cursor = event.sequence;
+          failures = 0;
+          if (isKnownEvent(event)) yield event;
+          if (isTerminalEvent(event)) return;
+        }
+        lastHeard = Date.now();
+      }
+      throw new ClientError('CONNECTION_FAILED', `The events of ${id} broke off after event ${cursor}.`);
+    } catch (error) {
+      // A server that was never reached is more likely a wrong address than a restart.
+      const patient =
+        lastHeard === undefined
+          ? failures < transport.maxRetries
+          : Date.now() - lastHeard < transport.reconnectMs;
+      if (!isTransient(error) || !patient) throw error;
+      await backOff(error, failures++, signal);
+    }
+  }
+}
+
+/** The data of the whole frames in each chunk. A frame that the connection cut short never appears. */
+async function* readFrames({ response, exchange }: OpenReply): AsyncGenerator<string[], void> {
+  const reader = response.body?.getReader();
+  try {
+    if (!reader || !response.headers.get('content-type')?.startsWith(EVENT_STREAM)) {
+      throw new ClientError('INVALID_REPLY', `The server did not answer with ${EVENT_STREAM}.`);
+    }
+    const frames: string[] = [];
+    const parser = createParser({ onEvent: ({ data }) => frames.push(data) });
+    const decoder = new TextDecoder();
+    for (;;) {
+      const { done, value } = await exchange.wait(() => reader.read());
+      if (done) return;
+      parser.feed(decoder.decode(value, { stream: true }));
+      yield frames.splice(0);
+    }
+  } finally {
+    reader?.cancel().catch(() => {});
+    exchange.close();
+  }
+}

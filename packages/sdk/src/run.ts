@@ -1,0 +1,121 @@
+import {
+  type Action,
+  type ActionResponse,
+  type ApprovalAction,
+  type Execution,
+  type ExecutionEvent,
+  type InputAction,
+  ProtocolError,
+  ROUTES,
+  type RuntimeApi,
+  type StartExecutionRequest,
+  validateRequest,
+} from '@harness-runtime/protocol';
+
+type Awaitable<Value> = Value | Promise<Value>;
+
+/** `signal` aborts when the action no longer needs an answer: it was withdrawn, or answered elsewhere. */
+type ActionCallback<Kind extends Action, Answer> = (
+  action: Kind,
+  context: { signal: AbortSignal },
+) => Awaitable<Answer>;
+
+/** A callback that throws cancels the execution, and `run` rejects with what it threw. */
+export interface RunOptions extends Omit<StartExecutionRequest, 'conversationId'> {
+  conversationId?: string | undefined;
+  /** Awaited before the next event is read. */
+  onEvent?: ((event: ExecutionEvent) => unknown) | undefined;
+  /** Without it, every call that the policy asks about is denied. Several may be open at once. */
+  onApproval?: ActionCallback<ApprovalAction, boolean | { approved: boolean; reason?: string }> | undefined;
+  /** Gives the `value` of the response. Without it, or on `undefined`, the questions are declined. */
+  onInput?: ActionCallback<InputAction, ActionResponse['value']> | undefined;
+  /** Cancels the execution. `run` then resolves, once the work has stopped. */
+  signal?: AbortSignal | undefined;
+}
+
+export async function run(api: RuntimeApi, options: RunOptions): Promise<Execution> {
+  const { onEvent, onApproval: _onApproval, onInput: _onInput, signal, ...request } = options;
+  signal?.throwIfAborted();
+  const started = await start(api, request);
+  const { id } = started;
+
+  const broken = new AbortController();
+  const fail = (error: unknown): void => broken.abort(error);
+  const cancel = (): void => void api.cancelExecution(id).catch(fail);
+  const asking = new Map<string, AbortController>();
+  if (signal?.aborted) cancel();
+  signal?.addEventListener('abort', cancel);
+
+  // A repeated idempotencyKey replays the log, with actions that were resolved long ago.
+  const isOpen = ({ sequence, data }: ExecutionEvent<'action.required'>): boolean =>
+    sequence > started.lastSequence || started.pendingActions.some((pending) => pending.id === data.id);
+
+  let callbackFailed = false;
+  const failCallback = (error: unknown): void => {
+    callbackFailed = true;
+    fail(error);
+  };
+
+  async function answer(action: Action): Promise<void> {
+    const needed = new AbortController();
+    asking.set(action.id, needed);
+    try {
+      const response = await decide(action, options, needed.signal);
+      if (!needed.signal.aborted) await api.respondToAction(id, action.id, response);
+    } catch (error) {
+      const resolvedElsewhere = error instanceof ProtocolError && error.code === 'ACTION_ALREADY_RESOLVED';
+      if (!needed.signal.aborted && !resolvedElsewhere) failCallback(error);
+    }
+  }
+
+  try {
+    for await (const event of api.streamEvents(id, { signal: broken.signal })) {
+      await (async () => onEvent?.(event))().catch(failCallback);
+      broken.signal.throwIfAborted();
+      if (event.type === 'action.required' && isOpen(event)) void answer(event.data);
+      if (event.type === 'action.responded' || event.type === 'action.withdrawn') {
+        asking.get(event.data.actionId)?.abort();
+        asking.delete(event.data.actionId);
+      }
+    }
+    return await api.getExecution(id);
+  } catch (error) {
+    if (callbackFailed)
+      await api.cancelExecution(id, { reason: 'A callback of the application failed.' }).catch(() => {});
+    throw error;
+  } finally {
+    signal?.removeEventListener('abort', cancel);
+    for (const needed of asking.values()) needed.abort();
+  }
+}
+
+async function start(
+  api: RuntimeApi,
+  request: Omit<RunOptions, `on${string}` | 'signal'>,
+): Promise<Execution> {
+  if (request.conversationId !== undefined)
+    return api.startExecution({ ...request, conversationId: request.conversationId });
+  validateRequest(ROUTES.startExecution.body, { ...request, conversationId: 'new' });
+  const { idempotencyKey } = request;
+  const { id: conversationId } = await api.createConversation({ idempotencyKey });
+  return api.startExecution({ ...request, conversationId }).catch(async (error) => {
+    // A refusal leaves no empty conversation behind. With a key, the conversation may be in use by an earlier call.
+    if (error instanceof ProtocolError && !idempotencyKey)
+      await api.deleteConversation(conversationId).catch(() => {});
+    throw error;
+  });
+}
+
+async function decide(
+  action: Action,
+  { onApproval, onInput }: RunOptions,
+  signal: AbortSignal,
+): Promise<ActionResponse> {
+  if (action.kind === 'input') {
+    const value = await onInput?.(action, { signal });
+    return value === undefined ? { approved: false } : { value };
+  }
+  if (!onApproval) return { approved: false, reason: 'The application has no way to ask for approval.' };
+  const decision = await onApproval(action, { signal });
+  return typeof decision === 'object' ? decision : { approved: decision === true };
+}

@@ -1,0 +1,53 @@
+import { createHash, timingSafeEqual } from 'node:crypto';
+import { ProtocolError } from '@harness-runtime/protocol';
+
+/** Gives the tenant of a request, or throws a `ProtocolError` to refuse it. */
+export type Authenticate = (request: Request) => string | Promise<string>;
+
+const TENANT = 'default';
+
+/** Admits requests that carry `Authorization: Bearer <key>`. */
+export function requireKey(key: string): Authenticate {
+  if (key === '') throw new TypeError('The key is empty.');
+  const expected = sha256(key);
+  return (request) => {
+    const given = /^Bearer +(.+)$/i.exec(request.headers.get('authorization') ?? '')?.[1];
+    if (given === undefined)
+      throw new ProtocolError('UNAUTHENTICATED', 'Send the header "Authorization: Bearer <key>".');
+    if (!timingSafeEqual(sha256(given), expected))
+      throw new ProtocolError('UNAUTHENTICATED', 'The key is not valid.');
+    return TENANT;
+  };
+}
+
+/**
+ * Asks for no key, and so is only for a server that listens on loopback. It checks Host and Origin, so that a web
+ * page cannot drive the server from the user's browser, directly or by rebinding its DNS name.
+ */
+export function loopbackOnly(): Authenticate {
+  return (request) => {
+    const url = new URL(request.url);
+    if (!isLoopbackHost(url.hostname)) {
+      throw new ProtocolError(
+        'FORBIDDEN',
+        'This server has no authentication, so it answers only as localhost.',
+      );
+    }
+    const origin = request.headers.get('origin');
+    if (origin !== null && origin !== url.origin) {
+      throw new ProtocolError(
+        'FORBIDDEN',
+        'This server has no authentication, so it refuses pages of other origins.',
+      );
+    }
+    return TENANT;
+  };
+}
+
+export function isLoopbackHost(hostname: string): boolean {
+  return /^(?:localhost|127(?:\.\d{1,3}){3}|::1|\[::1\])$/i.test(hostname);
+}
+
+function sha256(text: string): Buffer {
+  return createHash('sha256').update(text).digest();
+}

@@ -1,0 +1,3 @@
+export { type AppOptions, createApp } from './app.ts';
+export { type Authenticate, isLoopbackHost, loopbackOnly, requireKey } from './authenticate.ts';
+export { type Listener, type ListenOptions, listen } from './listen.ts';
