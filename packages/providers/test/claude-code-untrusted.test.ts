@@ -46,11 +46,18 @@ test('a request of an unknown kind is refused', async () => {
 });
 
 test('an unknown tool asks, and its approval is withdrawn when the harness takes it back', async () => {
-  const turn = await play(
-    [REQUEST, 'pause', { type: 'control_cancel_request', request_id: 'request' }, { receive: true }],
-    { cancelOn: ({ type }) => type === 'action.withdrawn' },
-  );
-  expect(turn.all('action.required')).toMatchObject([{ payload: { name: 'LaterTool', kind: 'other' } }]);
+  const steps = [
+    { type: 'system', subtype: 'init' },
+    { type: 'system', subtype: 'task_started', task_id: 'agent', tool_use_id: 'parent' },
+    { ...REQUEST, request: { ...REQUEST.request, agent_id: 'agent' } },
+    { type: 'control_cancel_request', request_id: 'request' },
+    { receive: true },
+    { exit: 0 },
+  ];
+  const turn = await play(steps, { cancelOn: ({ type }) => type === 'action.withdrawn' });
+  expect(turn.all('tool.started')).toMatchObject([
+    { name: 'LaterTool', kind: 'other', parentCallId: 'parent' },
+  ]);
   expect(turn.all('action.withdrawn')).toMatchObject([{ reason: 'provider' }]);
 });
 

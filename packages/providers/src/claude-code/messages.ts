@@ -69,6 +69,8 @@ const User = z.object({
 const System = z.object({
   type: z.literal('system'),
   subtype: z.string(),
+  task_id: lenient(id),
+  tool_use_id: lenient(id),
   attempt: count,
   max_retries: count,
   retry_delay_ms: lenient(z.number()),
@@ -135,6 +137,7 @@ export const PermissionRequestSchema = z.object({
   subtype: z.literal('can_use_tool'),
   tool_name: id,
   tool_use_id: id,
+  agent_id: lenient(id),
   input: ToolInput,
 });
 export type PermissionRequest = z.infer<typeof PermissionRequestSchema>;

@@ -1,5 +1,5 @@
 import type { Turn } from '@harness-runtime/core';
-import { type JsonObject, ProtocolError } from '@harness-runtime/protocol';
+import { type JsonObject, ProtocolError, type ToolCall } from '@harness-runtime/protocol';
 import { skipped } from '../shared/harness-process.ts';
 import { editDiff } from './edit-diff.ts';
 import { NAME } from './facts.ts';
@@ -9,7 +9,8 @@ import { BOOKKEEPING_TOOLS, type DescribedCall, describeCall, type Place } from 
 export type Permission =
   { behavior: 'allow'; updatedInput: JsonObject } | { behavior: 'deny'; message: string };
 
-interface OpenCall extends DescribedCall {
+interface OpenCall {
+  call: ToolCall;
   parent: { parentCallId?: string };
   verdict?: 'approved' | 'denied';
 }
@@ -38,14 +39,23 @@ export class ToolCalls {
       await this.#turn.emit({ type: 'plan.updated', data: { steps, ...parent } });
     }
     if (BOOKKEEPING_TOOLS.has(name)) return;
-    const described = await describeCall(callId, name, input, this.#place);
-    this.#open.set(callId, { ...described, parent });
-    await this.#turn.emit({ type: 'tool.started', data: { ...described.call, ...parent } });
+    const { call } = await describeCall(callId, name, input, this.#place);
+    this.#open.set(callId, { call, parent });
+    await this.#turn.emit({ type: 'tool.started', data: { ...call, ...parent } });
   }
 
-  /** May wait for a person. The call must have been started. */
-  async permit(request: PermissionRequest, signal: AbortSignal): Promise<Permission> {
-    const { tool_use_id: callId, tool_name: name, input } = request;
+  /** Resolves once the question is put, so that later messages stay in order. `answer` may wait for a person. */
+  async requestPermission(
+    request: PermissionRequest,
+    signal: AbortSignal,
+  ): Promise<{ answer: Promise<Permission> }> {
+    // The request, and not the model's first wording, holds what would run.
+    const described = await describeCall(request.tool_use_id, request.tool_name, request.input, this.#place);
+    return { answer: this.#decide(described, signal) };
+  }
+
+  async #decide({ call, nativeInput: input }: DescribedCall, signal: AbortSignal): Promise<Permission> {
+    const { callId, name } = call;
     if (name === 'AskUserQuestion') return this.#ask(input, signal);
     if (BOOKKEEPING_TOOLS.has(name)) return { behavior: 'allow', updatedInput: input };
     const open = this.#open.get(callId);
@@ -54,13 +64,11 @@ export class ToolCalls {
       open.verdict = 'denied';
       return deny('Subagents work in the workspace itself here. Call again without `isolation`.');
     }
-    // The request, and not the model's first wording, holds what would run.
-    const { call, nativeInput } = await describeCall(callId, name, input, this.#place);
     open.call = call;
     const description = typeof input.description === 'string' ? input.description : undefined;
     const approval = await this.#turn.requestApproval(call, { description, signal });
     if (!signal.aborted) open.verdict = approval.approved ? 'approved' : 'denied';
-    return approval.approved ? { behavior: 'allow', updatedInput: nativeInput } : deny(approval.reason);
+    return approval.approved ? { behavior: 'allow', updatedInput: input } : deny(approval.reason);
   }
 
   /** Throws if the tool ran unasked, since no policy could then be trusted for the rest of the turn. */

@@ -21,6 +21,8 @@ export class Translator {
   readonly #toolCalls: ToolCalls;
   readonly #output: ModelOutput;
   readonly #requests = new Map<string, AbortController>();
+  /** The call that started each subagent, for a request that overtakes the subagent's own message. */
+  readonly #parentCalls = new Map<string | undefined, string | undefined>();
   #begun = false;
   #lastEntryId: string | undefined;
   #failure: ProtocolError | undefined;
@@ -82,6 +84,8 @@ export class Translator {
     if (message.subtype === 'init') {
       this.#begun = true;
       if (this.#turn.signal.aborted) this.interrupt();
+    } else if (message.subtype === 'task_started' && message.task_id) {
+      this.#parentCalls.set(message.task_id, message.tool_use_id);
     } else if (message.subtype === 'api_retry') {
       await this.#onRetry(message);
     } else if (message.subtype === 'compact_boundary') {
@@ -107,10 +111,12 @@ export class Translator {
       this.#send(controlRefusal(requestId));
       return this.#skip('a request, which was refused');
     }
-    await this.#toolCalls.start(request.tool_use_id, request.tool_name, request.input);
+    const parentCallId = this.#parentCalls.get(request.agent_id);
+    await this.#toolCalls.start(request.tool_use_id, request.tool_name, request.input, parentCallId);
     const withdrawal = new AbortController();
     this.#requests.set(requestId, withdrawal);
-    void this.#toolCalls.permit(request, withdrawal.signal).then((permission) => {
+    const { answer } = await this.#toolCalls.requestPermission(request, withdrawal.signal);
+    void answer.then((permission) => {
       this.#requests.delete(requestId);
       if (withdrawal.signal.aborted) return;
       // A plain denial would send the model on to its next call while the turn is being stopped.
