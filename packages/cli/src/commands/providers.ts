@@ -1,0 +1,53 @@
+import { loadSettings } from '../config/settings.ts';
+import { interruption } from '../exit.ts';
+import { type ProviderReport, reportOn } from '../provider-report.ts';
+import { printable, printableJson } from '../terminal/text.ts';
+import { withLocalClient } from '../wiring.ts';
+
+export async function providers(options: { json?: boolean; config?: string }): Promise<void> {
+  const settings = await loadSettings(options.config);
+  const signal = interruption();
+  const reports = await withLocalClient(settings, {}, (client) =>
+    Promise.race([
+      Promise.all(settings.providers.map((provider) => reportOn(client, provider))),
+      aborted(signal),
+    ]),
+  );
+  console.log(options.json ? printableJson({ providers: reports }, 2) : printable(describe(reports)));
+}
+
+function aborted(signal: AbortSignal): Promise<never> {
+  signal.throwIfAborted();
+  return new Promise((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)));
+}
+
+function describe(reports: ProviderReport[]): string {
+  const yesOrNo = (fact: boolean): string => (fact ? 'yes' : 'no');
+  const rows = reports.map((report) => [
+    report.id,
+    yesOrNo(report.readiness.installed),
+    versionOf(report),
+    report.testedVersion ? yesOrNo(report.readiness.authenticated) : 'no need',
+  ]);
+  const steps = reports.flatMap(({ id, todo }) => todo.map((step) => `${id}: ${step}`));
+  return [table([['PROVIDER', 'INSTALLED', 'VERSION', 'SIGNED IN'], ...rows]), steps.join('\n')]
+    .join('\n\n')
+    .trimEnd();
+}
+
+function versionOf({ readiness: { installed, version = 'unknown' }, testedVersion }: ProviderReport): string {
+  if (!installed || !testedVersion) return '-';
+  return `${version} (${version === testedVersion ? 'tested' : `not the tested ${testedVersion}`})`;
+}
+
+function table(rows: string[][]): string {
+  const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
+  return rows
+    .map((row) =>
+      row
+        .map((cell, column) => cell.padEnd(width(column)))
+        .join('  ')
+        .trimEnd(),
+    )
+    .join('\n');
+}

@@ -1,0 +1,57 @@
+import { access, constants, mkdir } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { isLoopbackHost, loopbackOnly, requireKey } from '@harness-runtime/server';
+import { findOrCreateAdminKey } from '../admin-key.ts';
+import { loadSettings } from '../config/settings.ts';
+import { defaultDataDir } from '../defaults.ts';
+import { messageOf, UsageError } from '../exit.ts';
+import { serveUntilStopped } from '../serving.ts';
+import { openRuntime } from '../wiring.ts';
+
+export interface ServeOptions {
+  host: string;
+  port: number;
+  dataDir?: string;
+  config?: string;
+  store: 'memory';
+  auth: boolean;
+}
+
+export async function serve(options: ServeOptions): Promise<void> {
+  const { host, port, auth } = options;
+  if (!auth && !isLoopbackHost(host)) {
+    throw new UsageError(
+      `--no-auth is refused on ${host}, where anyone who reaches it could run commands here. Drop --no-auth, or use the loopback address 127.0.0.1.`,
+    );
+  }
+  const settings = await loadSettings(options.config);
+  const dataDir = await prepareDataDir(resolve(options.dataDir ?? defaultDataDir()));
+  const key = auth ? await findOrCreateAdminKey(dataDir) : undefined;
+  await serveUntilStopped(await openRuntime(settings, { dataDir }), {
+    host,
+    port,
+    authenticate: key ? requireKey(key.secret) : loopbackOnly(),
+    notes: [
+      key
+        ? `Admin key: in ${key.source} (send it as "Authorization: Bearer <key>")`
+        : 'Admin key: none, so any program on this machine, an agent included, can start and approve work',
+      `Providers: ${settings.providers.map(({ provider }) => provider.manifest.id).join(', ')}`,
+      `Config: ${settings.file ?? 'none'}`,
+      `Data: ${dataDir}`,
+      'Store: memory, so conversations end with this process',
+    ],
+  });
+}
+
+async function prepareDataDir(path: string): Promise<string> {
+  try {
+    await mkdir(path, { recursive: true, mode: 0o700 });
+    await access(path, constants.W_OK);
+    return path;
+  } catch (cause) {
+    throw new Error(
+      `Cannot write to the data directory ${path} (${messageOf(cause)}). Choose another with --data-dir.`,
+      { cause },
+    );
+  }
+}

@@ -1,0 +1,127 @@
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import type { Provider, RuntimeLimits } from '@harness-runtime/core';
+import { findRelease } from '@harness-runtime/host';
+import { mock } from '@harness-runtime/provider-mock';
+import type { HarnessOptions } from '@harness-runtime/providers/claude-code';
+import { UsageError } from '../exit.ts';
+import { findHarness, HARNESS_IDS, HARNESSES, type Harness, VENDOR_VARIABLES } from '../harnesses.ts';
+import { type ConfigSource, readConfigFile } from './read-file.ts';
+import { BaseUrlSchema, type ProviderEntry } from './schema.ts';
+
+export interface ConfiguredProvider {
+  provider: Provider;
+  /** Absent for the mock. */
+  harness?: Harness;
+  /** The program that the config file names. */
+  command?: string | undefined;
+}
+
+export interface Settings {
+  providers: ConfiguredProvider[];
+  limits?: RuntimeLimits | undefined;
+  /** The config file that was read. */
+  file?: string | undefined;
+}
+
+/** Every built-in provider, as the config file and the environment set it up, and the file's further ones. */
+export async function loadSettings(configOption: string | undefined): Promise<Settings> {
+  const source = await readConfigFile(configOption);
+  const configured = source ? configuredProviders(source) : [];
+  const builtIn = HARNESSES.map(
+    (harness) =>
+      configured.find(({ provider }) => provider.manifest.id === harness.id) ??
+      createProvider(harness, { endpoint: vendorEndpoint(harness) }),
+  );
+  return {
+    providers: [...new Set([...builtIn, ...configured]), { provider: mock() }],
+    limits: source?.content.limits ?? undefined,
+    file: source?.path,
+  };
+}
+
+function configuredProviders(source: ConfigSource): ConfiguredProvider[] {
+  return Object.entries(source.content.providers ?? {}).flatMap(([id, given]) => {
+    const entry = given ?? {};
+    if (id === 'mock') {
+      return Object.keys(entry).length === 0 ? [] : source.refuse(['providers', id], 'takes no settings');
+    }
+    const harness = harnessOf(source, id, entry);
+    return createProvider(harness, {
+      id,
+      model: entry.model,
+      env: entry.env,
+      command: entry.command && programPath(entry.command, source.path),
+      endpoint:
+        entry.endpoint === undefined
+          ? vendorEndpoint(harness)
+          : namedEndpoint(source, id, entry.endpoint, harness),
+    });
+  });
+}
+
+function createProvider(
+  harness: Harness,
+  options: HarnessOptions & { command?: string | undefined },
+): ConfiguredProvider {
+  const { command } = options;
+  const installed = async (): Promise<string> => (await findRelease(harness.release)) ?? harness.program;
+  return { harness, command, provider: harness.create({ ...options, command: command ?? installed }) };
+}
+
+function harnessOf(source: ConfigSource, id: string, { type = id }: ProviderEntry): Harness {
+  if (type !== id && findHarness(id)) {
+    source.refuse(['providers', id, 'type'], 'cannot change a built-in provider. Give this one another id');
+  }
+  return (
+    findHarness(type) ??
+    source.refuse(['providers', id], `is not built in, so it needs a type: ${HARNESS_IDS.join(' or ')}`)
+  );
+}
+
+function programPath(command: string, configPath: string): string {
+  if (command.startsWith('~/')) return join(homedir(), command.slice(2));
+  return command.includes('/') ? resolve(dirname(configPath), command) : command;
+}
+
+function vendorEndpoint({ api }: Harness): HarnessOptions['endpoint'] {
+  const names = VENDOR_VARIABLES[api];
+  const baseUrl = variable(names.baseUrl);
+  if (baseUrl && !BaseUrlSchema.safeParse(baseUrl).success) {
+    throw new UsageError(`${names.baseUrl} must be a URL that begins with http:// or https://.`);
+  }
+  return { baseUrl, apiKey: variable(names.apiKey) };
+}
+
+function namedEndpoint(
+  source: ConfigSource,
+  id: string,
+  name: string,
+  harness: Harness,
+): HarnessOptions['endpoint'] {
+  const endpoints = new Map(Object.entries(source.content.endpoints ?? {}));
+  const here = ['providers', id, 'endpoint'];
+  const defined = [...endpoints.keys()].join(', ') || 'none';
+  const { api, baseUrl, apiKeyEnv } =
+    endpoints.get(name) ??
+    source.refuse(here, `names "${name}", which is not under endpoints (defined: ${defined})`);
+  if (api !== harness.api) {
+    source.refuse(here, `names "${name}", whose api is ${api}, but ${harness.id} speaks only ${harness.api}`);
+  }
+  if (apiKeyEnv === undefined) {
+    return baseUrl
+      ? { baseUrl }
+      : source.refuse(['endpoints', name], 'needs a baseUrl, an apiKeyEnv or both');
+  }
+  const apiKey =
+    variable(apiKeyEnv) ??
+    source.refuse(
+      ['endpoints', name, 'apiKeyEnv'],
+      `names ${apiKeyEnv}, which is not set. Export the key in it`,
+    );
+  return { baseUrl, apiKey };
+}
+
+function variable(name: string): string | undefined {
+  return process.env[name]?.trim() || undefined;
+}

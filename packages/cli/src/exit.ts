@@ -1,0 +1,22 @@
+export const EXIT = { success: 0, failure: 1, usage: 2, cancelled: 130 } as const;
+
+/** The command line or the config file is wrong, and nothing was started. */
+export class UsageError extends Error {}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function systemCodeOf(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+/**
+ * Aborts on Ctrl-C, SIGTERM or a closed terminal. From this call on those no longer end the process, however often
+ * they come, so that the caller can clean up.
+ */
+export function interruption(): AbortSignal {
+  const controller = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => controller.abort());
+  return controller.signal;
+}

@@ -1,0 +1,96 @@
+import { Command, InvalidArgumentError, Option } from 'commander';
+import packageJson from '../../../package.json' with { type: 'json' };
+import { DEFAULT_PORT } from './defaults.ts';
+
+/** The grammar of every command. Their code is imported only when they run, which keeps `--help` quick. */
+export function createProgram(): Command {
+  const program = new Command('harness')
+    .description(packageJson.description)
+    .version(packageJson.version)
+    .exitOverride()
+    .addHelpText('after', examples('harness demo', 'harness run "Fix the failing test"', 'harness serve'));
+
+  program
+    .command('run')
+    .description('Run one task in the current directory')
+    .argument('[prompt]', 'the task, in quotes; read from standard input if absent')
+    .option('--provider <id>', 'the harness to use (default: the only one that is ready)')
+    .option('--model <name>', "the model (default: the provider's)")
+    .option('--instructions <text>', "text to add to the harness's system prompt")
+    .addOption(
+      new Option('--policy <decision>', 'what happens to commands, edits and other tool calls')
+        .choices(['ask', 'allow', 'deny'])
+        .default('ask'),
+    )
+    .option('--json', 'print every event as one line of JSON')
+    .addOption(configOption())
+    .addHelpText(
+      'after',
+      examples(
+        'harness run --provider codex "Fix the failing test"',
+        'harness run --policy allow --json < task.md',
+      ),
+    )
+    .action(async (prompt, options) => (await import('./commands/run.ts')).run(prompt, options));
+
+  program
+    .command('serve')
+    .description('Serve the HTTP API')
+    .option('--host <address>', 'the address to listen on', parseText, '127.0.0.1')
+    .option('--port <number>', 'the port; 0 takes a free one', parsePort, DEFAULT_PORT)
+    .option(
+      '--data-dir <path>',
+      'holds workspaces and the admin key (default: HARNESS_DATA_DIR, else ~/.local/share/harness-runtime)',
+      parseText,
+    )
+    .addOption(configOption())
+    .addOption(new Option('--store <kind>', 'where records are kept').choices(['memory']).default('memory'))
+    .option('--no-auth', 'ask for no key; only on a loopback address')
+    .addHelpText('after', examples('harness serve --port 8080 --config harness.yaml'))
+    .action(async (options) => (await import('./commands/serve.ts')).serve(options));
+
+  program
+    .command('providers')
+    .description('Show which harnesses are installed and signed in')
+    .option('--json', 'print JSON')
+    .addOption(configOption())
+    .addHelpText('after', examples('harness providers --json'))
+    .action(async (options) => (await import('./commands/providers.ts')).providers(options));
+
+  program
+    .command('install')
+    .description('Install the tested version of a harness into the cache')
+    .argument('<id...>', 'harnesses, as `harness providers` names them')
+    .addHelpText('after', examples('harness install claude-code codex'))
+    .action(async (ids) => (await import('./commands/install.ts')).install(ids));
+
+  program
+    .command('demo')
+    .description('Watch the real harnesses do one task against a scripted model, with no key')
+    .addHelpText('after', examples('harness demo'))
+    .action(async () => (await import('./commands/demo.ts')).demo());
+
+  return program;
+}
+
+function configOption(): Option {
+  return new Option(
+    '--config <file>',
+    'the config file (default: HARNESS_CONFIG, else ~/.config/harness-runtime/config.yaml)',
+  ).argParser(parseText);
+}
+
+function examples(...commands: string[]): string {
+  return `\nExample${commands.length > 1 ? 's' : ''}:\n${commands.map((line) => `  ${line}`).join('\n')}`;
+}
+
+function parsePort(value: string): number {
+  if (/^\d+$/.test(value) && Number(value) <= 65_535) return Number(value);
+  throw new InvalidArgumentError('Give a whole number from 0 to 65535.');
+}
+
+/** An unset shell variable must not turn into every interface, or into the current directory. */
+function parseText(value: string): string {
+  if (value.trim() !== '') return value;
+  throw new InvalidArgumentError('It is empty.');
+}

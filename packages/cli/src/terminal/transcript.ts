@@ -1,0 +1,84 @@
+import type { EventData, ExecutionEvent } from '@harness-runtime/protocol';
+import { indent, oneLine, printable, style } from './text.ts';
+import { summarizeCall } from './tool-call.ts';
+
+const OUTPUT_LINES = 8;
+const OUTPUT_LINE_LENGTH = 200;
+const PLAN_MARKS = { pending: '[ ]', in_progress: '[>]', completed: '[x]' };
+
+/** Resolves once the stream has taken the text, so that a slow reader slows us and costs no memory. */
+export function write(stream: NodeJS.WritableStream, text: string): Promise<void> {
+  return new Promise((resolve) => stream.write(text, () => resolve()));
+}
+
+/** Shows an execution to a person: the agent's messages on standard output, and its work on standard error. */
+export class Transcript {
+  #unfinishedLine: NodeJS.WritableStream | undefined;
+
+  async show({ type, data }: ExecutionEvent): Promise<void> {
+    switch (type) {
+      case 'output.text.delta':
+        if (!data.parentCallId) return this.#append(process.stdout, printable(data.text));
+        return this.#appendAside(data.text);
+      case 'output.reasoning.delta':
+        return this.#appendAside(data.text);
+      case 'tool.started':
+        return this.#line(style('cyan', `> ${summarizeCall(data)}`));
+      case 'tool.completed':
+        return this.#line(outcome(data));
+      case 'plan.updated':
+        return this.#line(
+          data.steps.map(({ status, text }) => `${PLAN_MARKS[status]} ${oneLine(text)}`).join('\n'),
+        );
+      case 'notice':
+        return this.#line(style('yellow', `Note: ${printable(data.message)}`));
+      case 'run.cancelling':
+        return this.#line('Stopping.');
+      case 'output.text.done':
+      case 'action.required':
+      case 'run.completed':
+      case 'run.failed':
+      case 'run.cancelled':
+        return this.#endLine();
+    }
+  }
+
+  async #line(text: string): Promise<void> {
+    await this.#endLine();
+    if (text) await write(process.stderr, `${text}\n`);
+  }
+
+  #appendAside(text: string): Promise<void> {
+    return this.#append(process.stderr, printable(text), (plain) => style('dim', plain));
+  }
+
+  async #append(
+    stream: NodeJS.WritableStream,
+    text: string,
+    dress = (plain: string) => plain,
+  ): Promise<void> {
+    if (text === '') return;
+    if (this.#unfinishedLine !== stream) await this.#endLine();
+    this.#unfinishedLine = text.endsWith('\n') ? undefined : stream;
+    await write(stream, dress(text));
+  }
+
+  async #endLine(): Promise<void> {
+    const stream = this.#unfinishedLine;
+    this.#unfinishedLine = undefined;
+    if (stream) await write(stream, '\n');
+  }
+}
+
+function outcome({ status, output, diff }: EventData<'tool.completed'>): string {
+  const text = (diff ?? output).trimEnd();
+  const lines = text === '' ? [] : text.split(/\r?\n/);
+  const shown = lines
+    .slice(0, OUTPUT_LINES)
+    .map((line) => (line.length > OUTPUT_LINE_LENGTH ? `${line.slice(0, OUTPUT_LINE_LENGTH)}...` : line));
+  if (lines.length > shown.length) shown.push(`(${lines.length - shown.length} more lines)`);
+  return [
+    ...(status === 'succeeded' ? [] : [style('red', `  ${status}`)]),
+    ...(shown.length === 0 ? [] : [style('dim', indent(printable(shown.join('\n')), '    '))]),
+  ].join('\n');
+}
