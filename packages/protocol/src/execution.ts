@@ -30,18 +30,19 @@ export const ExecutionStateSchema = z
   .meta({ id: 'ExecutionState', description: 'Where an execution stands. The last three are terminal.' });
 export type ExecutionState = z.infer<typeof ExecutionStateSchema>;
 
+const TaskTextSchema = z.string().regex(/\S/, 'must not be blank');
 const filePart = z.literal('file').describe('A file. Needs the feature `files`.');
 
 const input = (object: ObjectBuilder) =>
   z.union(
     [
-      z.string().min(1),
+      TaskTextSchema,
       z
         .array(
           z.union([
             object({
               type: z.literal('text').describe('Text.'),
-              text: z.string().min(1).describe('The text.'),
+              text: TaskTextSchema.describe('The text.'),
             }),
             object({ type: filePart, fileId: IdSchema.describe('An uploaded file.') }),
             object({

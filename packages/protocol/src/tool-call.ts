@@ -18,6 +18,6 @@ export const ToolCallSchema = z
   .meta({
     id: 'ToolCall',
     description:
-      "One use of a tool. `input` holds the harness's own arguments, and by kind: `command` for `execute`; `path`, or `paths` for several, for `read` and `edit`; `url` for `fetch`. A path is relative when it lies inside the workspace and absolute otherwise.",
+      "One use of a tool. `input` holds the harness's own arguments, and by kind: `command`, and `cwd` if it has one, for `execute`; `path`, or `paths` for several, for `read` and `edit`; `url` for a `fetch` of one address. A path is relative when it lies inside the workspace and absolute otherwise.",
   });
 export type ToolCall = z.infer<typeof ToolCallSchema>;

@@ -1,0 +1,145 @@
+import {
+  type Action,
+  type Artifact,
+  type EventDraft,
+  type ExecutionEvent,
+  foldEvents,
+  type Manifest,
+  type OperationId,
+  PROTOCOL_VERSION,
+  type RequestErrorCode,
+} from '../src/index.ts';
+
+const time = '2026-12-25T09:30:00.000Z';
+const conversationId = 'conv_7d1f0c';
+const executionId = 'exec_4b9a2e';
+const input = 'Run the tests and write a report.';
+const call = { callId: 'call_1', name: 'Bash', kind: 'execute', input: { command: 'npm test' } } as const;
+const policy = {
+  default: 'ask' as const,
+  rules: [{ kind: 'execute' as const, match: 'git *', decision: 'allow' as const }],
+};
+const conversation = { id: conversationId, metadata: { ticket: 'T-100' }, createdAt: time };
+
+const manifest: Manifest = {
+  id: 'claude-code',
+  name: 'Claude Code',
+  version: '1.0.0',
+  protocolVersion: PROTOCOL_VERSION,
+  topologies: ['subprocess'],
+  capabilities: { 'event.streaming': 'native', 'action.approval': 'native', 'policy.enforce': 'native' },
+};
+
+const action: Action = {
+  id: 'act_91c3d8',
+  executionId,
+  kind: 'approval',
+  title: 'Run npm test',
+  payload: call,
+  state: 'pending',
+  createdAt: time,
+};
+
+const artifact: Artifact = {
+  id: 'art_5e60b7',
+  executionId,
+  name: 'report.md',
+  mediaType: 'text/markdown',
+  metadata: {},
+  createdAt: time,
+};
+
+const drafts: EventDraft[] = [
+  {
+    type: 'run.queued',
+    data: {
+      conversationId,
+      providerId: manifest.id,
+      input,
+      requiredCapabilities: [],
+      effectiveConfig: { policy },
+      metadata: {},
+    },
+  },
+  { type: 'run.starting', data: {} },
+  { type: 'run.started', data: {} },
+  { type: 'tool.started', data: call },
+  { type: 'action.required', data: action },
+  { type: 'action.responded', data: { actionId: action.id, approved: true } },
+  { type: 'tool.completed', data: { callId: call.callId, status: 'succeeded', output: '12 passed' } },
+  { type: 'output.text.delta', data: { messageId: 'message_1', text: 'All 12 tests pass.' } },
+  { type: 'output.text.done', data: { messageId: 'message_1', text: 'All 12 tests pass.' } },
+  { type: 'usage.updated', data: { inputTokens: 2100, outputTokens: 64, cacheReadTokens: 1800 } },
+  { type: 'artifact.created', data: artifact },
+  { type: 'run.completed', data: {} },
+];
+
+function logOf(...entries: EventDraft[]): ExecutionEvent[] {
+  return entries.map((draft, at) => ({
+    id: `evt_4b9a2e_${at + 1}`,
+    executionId,
+    sequence: at + 1,
+    time,
+    ...draft,
+  }));
+}
+
+const log = logOf(...drafts);
+const cancelRequest = { reason: 'No longer needed.' };
+
+export const STREAM_EXAMPLE = log
+  .slice(-2)
+  .map((event) => `id: ${event.sequence}\nevent: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`)
+  .join('');
+
+export const EXAMPLES: Record<OperationId, { body?: object; reply?: object | undefined }> = {
+  getHealth: { reply: { status: 'ok' } },
+  getRuntime: {
+    reply: {
+      name: 'harness-runtime',
+      version: '1.0.0',
+      protocolVersion: PROTOCOL_VERSION,
+      providers: [manifest],
+      features: [],
+      limits: { maxBodyBytes: 8388608, maxJsonDepth: 64, maxPageSize: 1000, maxMessageLength: 1048576 },
+    },
+  },
+  getCapabilities: { reply: { providers: [manifest] } },
+  getProvider: {
+    reply: {
+      ...manifest,
+      readiness: { installed: false, authenticated: true, installHint: 'harness install claude-code' },
+      models: [],
+    },
+  },
+  createConversation: { body: { metadata: conversation.metadata }, reply: conversation },
+  listConversations: { reply: { conversations: [conversation], nextCursor: null } },
+  getConversation: { reply: conversation },
+  deleteConversation: {},
+  forkConversation: { body: { executionId }, reply: { ...conversation, id: 'conv_a83e55' } },
+  startExecution: {
+    body: {
+      conversationId,
+      providerId: manifest.id,
+      input,
+      config: { policy },
+      idempotencyKey: 'T-100-report',
+    },
+    reply: foldEvents(log.slice(0, 1)),
+  },
+  listExecutions: { reply: { executions: [foldEvents(log.slice(0, 5))], nextCursor: null } },
+  getExecution: { reply: foldEvents(log) },
+  cancelExecution: {
+    body: cancelRequest,
+    reply: foldEvents(logOf(...drafts.slice(0, 3), { type: 'run.cancelling', data: cancelRequest })),
+  },
+  listEvents: { reply: { events: log, nextCursor: log.length } },
+  listArtifacts: { reply: { artifacts: [artifact], nextCursor: null } },
+  listActions: { reply: { actions: [action], nextCursor: null } },
+  respondToAction: { body: { approved: true }, reply: foldEvents(log.slice(0, 6)) },
+};
+
+export const PROBLEM_DETAILS: Partial<Record<RequestErrorCode, object>> = {
+  VALIDATION_ERROR: { issues: [{ path: 'config.limits.maxSteps', message: 'expected a number' }] },
+  CAPABILITY_UNSUPPORTED: { providerId: 'mock', missing: ['extension.mcp'] },
+};
