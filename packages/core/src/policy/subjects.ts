@@ -16,7 +16,7 @@ export function subjectsOf({ kind, name, input }: ToolCall, workspace: string): 
   const fields = typeof input === 'object' && input !== null && !Array.isArray(input) ? input : {};
   switch (kind) {
     case 'execute':
-      return texts([fields.command]).map(commandSubject);
+      return texts([fields.command]).map((command) => commandSubject(command, fields.cwd ?? '.'));
     case 'read':
     case 'edit':
       return texts([fields.path, fields.paths].flat()).map((path) => pathSubject(path, workspace));
@@ -34,18 +34,23 @@ function texts(values: (Json | undefined)[]): string[] {
   return given.every((value) => typeof value === 'string') ? given : [];
 }
 
-function commandSubject(command: string): Subject {
+function commandSubject(command: string, directory: Json): Subject {
   const text = command.trim();
+  const runsInside = typeof directory === 'string' && isInside(directory);
   return {
     text,
-    isAllowedBy: (glob) => matchesGlob(glob, text, operatorPositions(text)),
+    isAllowedBy: (glob) => runsInside && matchesGlob(glob, text, operatorPositions(text)),
     isRestrictedBy: (glob) => [text, ...possibleCommands(text)].some((piece) => matchesGlob(glob, piece)),
   };
 }
 
+function isInside(path: string): boolean {
+  return !/^(?:[/~\\]|\.\.(?:\/|$)|[A-Za-z]:)/.test(posix.normalize(path));
+}
+
 function pathSubject(given: string, workspace: string): Subject {
   const text = posix.normalize(given);
-  const insideWorkspace = !/^(?:[/~\\]|\.\.(?:\/|$)|[A-Za-z]:)/.test(text);
+  const insideWorkspace = isInside(text);
   const absolute = insideWorkspace && workspace ? posix.join(workspace, text) : text;
   return {
     text,

@@ -1,0 +1,66 @@
+import { once } from 'node:events';
+import { expect, test, vi } from 'vitest';
+import { setUp, task } from './support.ts';
+
+const APPROVAL = { approval: { title: 'Deploy' } };
+
+test.each([
+  [() => true, 'succeeded'],
+  [async () => ({ approved: false, reason: 'No.' }), 'denied'],
+  [() => 'yes', 'denied'],
+  [undefined, 'denied'],
+])('only a plain yes approves (%#)', async (onApproval, status) => {
+  const events = [];
+  await setUp().client.run({ ...task(APPROVAL), onApproval, onEvent: (event) => events.push(event) });
+  expect(events.find(({ type }) => type === 'tool.completed').data.status).toBe(status);
+});
+
+test('questions are answered, or declined when nobody can', async () => {
+  const { client } = setUp();
+  const asking = task({ input: { title: 'Colour?' } });
+  expect((await client.run({ ...asking, onInput: ({ title }) => `${title} Blue.` })).finalOutput).toBe(
+    'Colour? Blue.',
+  );
+  expect((await client.run(asking)).state).toBe('succeeded');
+});
+
+test('a signal cancels the execution and releases the open callback', async () => {
+  const stop = new AbortController();
+  const { promise: released, resolve } = Promise.withResolvers();
+  const onApproval = async (_, { signal }) => {
+    stop.abort();
+    resolve(await once(signal, 'abort'));
+    return true;
+  };
+  expect((await setUp().client.run({ ...task(APPROVAL), onApproval, signal: stop.signal })).state).toBe(
+    'cancelled',
+  );
+  await released;
+});
+
+test.each(['onApproval', 'onEvent'])(
+  'an %s that throws cancels the execution and rejects',
+  async (callback) => {
+    const { client, runtime } = setUp();
+    const failing = () => Promise.reject(new Error('broken'));
+    await expect(client.run({ ...task(APPROVAL), [callback]: failing })).rejects.toThrow('broken');
+    expect((await runtime.listExecutions()).executions[0].state).toMatch(/^cancel/);
+  },
+);
+
+test('a repeated key gives the same execution and does not ask again', async () => {
+  const { client } = setUp();
+  const options = { ...task(APPROVAL), idempotencyKey: 'job-1', onApproval: vi.fn(() => true) };
+  expect(await client.run(options)).toEqual(await client.run(options));
+  expect(options.onApproval).toHaveBeenCalledOnce();
+});
+
+test('a refused task leaves no conversation, and a failed one resolves with its error', async () => {
+  const { client, runtime } = setUp();
+  await expect(client.run({ providerId: 'nope', input: 'go' })).rejects.toMatchObject({
+    code: 'PROVIDER_NOT_FOUND',
+  });
+  expect((await runtime.listConversations()).conversations).toEqual([]);
+  const { error } = await client.run(task({ fail: { code: 'MODEL_AUTH', message: 'Bad key.' } }));
+  expect(error.code).toBe('MODEL_AUTH');
+});
