@@ -1,11 +1,11 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import packageJson from '../../../package.json' with { type: 'json' };
+import packageJson from '../package.json' with { type: 'json' };
 import { DEFAULT_PORT } from './defaults.ts';
 
 /** The grammar of every command. Their code is imported only when they run, which keeps `--help` quick. */
 export function createProgram(): Command {
   const program = new Command('harness')
-    .description(packageJson.description)
+    .description('Start, watch and control any agent harness through one open contract')
     .version(packageJson.version)
     .exitOverride()
     .addHelpText('after', examples('harness demo', 'harness run "Fix the failing test"', 'harness serve'));
