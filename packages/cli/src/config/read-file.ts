@@ -8,6 +8,14 @@ import { type ConfigFile, ConfigFileSchema } from './schema.ts';
 
 type KeyPath = readonly PropertyKey[];
 
+/** Causes that the parser's own message would not name. */
+const PASTE_SLIPS: [RegExp, string][] = [
+  [/\u00a0/, 'the line holds a no-break space. Retype its spaces'],
+  [/^\s*```/, 'the line is a Markdown fence. Remove it'],
+  [/^\s*\/\//, 'a comment begins with #, not //'],
+  [/^---\s*$/, 'a second document begins here. Remove the ---'],
+];
+
 export interface ConfigSource {
   path: string;
   content: ConfigFile;
@@ -46,7 +54,8 @@ function parseConfig(text: string, path: string): ConfigSource {
 
   const [flaw] = [...document.errors, ...document.warnings];
   if (flaw) {
-    const reason = flaw.code === 'MULTIPLE_DOCS' ? 'a second document begins here' : flaw.message;
+    const line = text.split('\n')[lineCounter.linePos(flaw.pos[0]).line - 1] ?? '';
+    const reason = PASTE_SLIPS.find(([pattern]) => pattern.test(line))?.[1] ?? flaw.message;
     throw new UsageError(`${at(flaw.pos[0])}: not valid YAML: ${reason}.`);
   }
   let data: unknown;
@@ -78,7 +87,7 @@ function locate(issue: z.core.$ZodIssue): [KeyPath, string] {
 function plainWords(issue: z.core.$ZodRawIssue): string | undefined {
   switch (issue.code) {
     case 'invalid_value':
-      return `must be one of: ${issue.values.join(', ')}`;
+      return `${issue.input === undefined ? 'is missing, and ' : ''}must be one of: ${issue.values.join(', ')}`;
     case 'too_small':
       return issue.origin === 'string' ? 'is empty' : `must be at least ${issue.minimum}`;
     case 'too_big':

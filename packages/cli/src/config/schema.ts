@@ -54,7 +54,7 @@ const ProviderSchema = section({
     ),
   env: z
     .record(VariableNameSchema, z.string())
-    .optional()
+    .nullish()
     .describe('Further variables for the harness and for the commands that it runs.'),
 });
 export type ProviderEntry = z.infer<typeof ProviderSchema>;

@@ -50,7 +50,7 @@ function configuredProviders(source: ConfigSource): ConfiguredProvider[] {
     return createProvider(harness, {
       id,
       model: entry.model,
-      env: entry.env,
+      env: entry.env ?? undefined,
       command: entry.command && programPath(entry.command, source.path),
       endpoint:
         entry.endpoint === undefined

@@ -33,13 +33,13 @@ export class Dialogue {
         const answer = await this.#prompt('Allow? [y/N]', signal);
         if (answer === undefined) {
           await this.#say(
-            'Denied, because there is no terminal or input to answer from. To allow tool calls unasked, pass --policy allow.',
+            'Denied, because no answer can be read. To allow tool calls unasked, pass --policy allow.',
           );
           return { approved: false, reason: 'Nobody was there to approve this.' };
         }
         if (/^y(es)?$/i.test(answer)) return { approved: true };
         if (/^(no?)?$/i.test(answer) || !this.#source.isTerminal) {
-          return { approved: false, reason: 'The user denied this.' };
+          return { approved: false };
         }
       }
     });

@@ -19,8 +19,9 @@ export function printableJson(value: unknown, indent?: number): string {
 }
 
 export function oneLine(text: string, maxLength = 100): string {
-  const line = text.trim().replace(/\s+/g, ' ');
-  return printable(line.length > maxLength ? `${line.slice(0, maxLength)}...` : line);
+  const whole = text.trim();
+  const line = whole.slice(0, maxLength).replace(/\r?\n.*/s, '');
+  return printable(line === whole ? line : `${line} ...`);
 }
 
 export function indent(text: string, margin: string): string {

@@ -13,6 +13,8 @@ export function write(stream: NodeJS.WritableStream, text: string): Promise<void
 
 /** Shows an execution to a person: the agent's messages on standard output, and its work on standard error. */
 export class Transcript {
+  readonly #openCalls = new Map<string, string>();
+  #lastCallShown: string | undefined;
   #unfinishedLine: NodeJS.WritableStream | undefined;
 
   async show({ type, data }: ExecutionEvent): Promise<void> {
@@ -23,8 +25,11 @@ export class Transcript {
       case 'output.reasoning.delta':
         return this.#appendAside(data.text);
       case 'tool.started':
-        return this.#line(style('cyan', `> ${summarizeCall(data)}`));
+        this.#openCalls.set(data.callId, summarizeCall(data));
+        return this.#nameCall(data.callId, '>');
       case 'tool.completed':
+        if (this.#lastCallShown !== data.callId) await this.#nameCall(data.callId, '<');
+        this.#openCalls.delete(data.callId);
         return this.#line(outcome(data));
       case 'plan.updated':
         return this.#line(
@@ -41,6 +46,11 @@ export class Transcript {
       case 'run.cancelled':
         return this.#endLine();
     }
+  }
+
+  #nameCall(callId: string, mark: string): Promise<void> {
+    this.#lastCallShown = callId;
+    return this.#line(style('cyan', `${mark} ${this.#openCalls.get(callId)}`));
   }
 
   async #line(text: string): Promise<void> {
@@ -71,7 +81,7 @@ export class Transcript {
 }
 
 function outcome({ status, output, diff }: EventData<'tool.completed'>): string {
-  const text = (diff ?? output).trimEnd();
+  const text = status === 'cancelled' ? '' : (diff ?? output).trimEnd();
   const lines = text === '' ? [] : text.split(/\r?\n/);
   const shown = lines
     .slice(0, OUTPUT_LINES)

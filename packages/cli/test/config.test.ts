@@ -1,0 +1,87 @@
+import { expect, test } from 'vitest';
+import { z } from 'zod';
+import { ConfigFileSchema } from '../src/config/schema.ts';
+import { newUser } from './support.ts';
+
+const extra = (id) => `providers:\n  ${id}: { type: codex }\n`;
+const usesMain = 'providers:\n  codex:\n    endpoint: main\n';
+
+async function idsOf(user, args = [], env = {}) {
+  const { stdout, stderr } = await user.harness(['providers', '--json', ...args], { env });
+  expect(stderr).toBe('');
+  return JSON.parse(stdout)
+    .providers.map(({ id }) => id)
+    .slice(2, -1);
+}
+
+test.each([
+  [
+    'providers:\n  codex:\n    modle: x\n',
+    'line 3: providers.codex.modle is not a known key. The nearest is "model"',
+  ],
+  [
+    '\nlimits: { concurency: 2 }',
+    'line 2: limits.concurency is not a known key. The nearest is "concurrency"',
+  ],
+  ['sandbox: { mode: required }', 'line 1: sandbox is not supported by this version'],
+  ['workspaces:\n', 'line 1: workspaces is not supported by this version'],
+  [usesMain, 'line 3: providers.codex.endpoint names "main", which is not under endpoints'],
+  [
+    `${usesMain}endpoints:\n  main: { api: anthropic }`,
+    'whose api is anthropic, but codex speaks only openai',
+  ],
+  [
+    `${usesMain}endpoints:\n  main: { api: openai, apiKeyEnv: MY_KEY }`,
+    'line 5: endpoints.main.apiKeyEnv names MY_KEY, which is not set',
+  ],
+  ['providers:\n  claude: { model: x }', 'line 2: providers.claude is not built in, so it needs a type'],
+  [
+    'providers:\n  codex: { env: { LEVEL: 1.10 } }',
+    'providers.codex.env.LEVEL must be text. Put it in quotes',
+  ],
+  [
+    'limits:\n  concurrency:\u00a02\n  stopGraceMs: 5',
+    'line 2: not valid YAML: the line holds a no-break space',
+  ],
+  ['limits: {}\nlimits: {}', 'line 2: not valid YAML'],
+  [Buffer.from('\ufefflimits: {}', 'utf16le'), 'Save it as UTF-8'],
+])('a wrong config file is refused with its cause: %#', async (content, message) => {
+  const user = await newUser();
+  const path = await user.write('c.yaml', content);
+  const { code, stderr } = await user.harness(['providers', '--config', path]);
+  expect(stderr).toContain(path);
+  expect(stderr).toContain(message);
+  expect(code).toBe(2);
+});
+
+test('a key pasted in place of its variable is not repeated', async () => {
+  const user = await newUser();
+  const path = await user.write('c.yaml', 'endpoints:\n  main: { api: openai, apiKeyEnv: sk-pasted }');
+  const { stderr } = await user.harness(['providers', '--config', path]);
+  expect(stderr).toContain('must be the name of an environment variable');
+  expect(stderr).not.toContain('sk-pasted');
+});
+
+test('the file comes from --config, HARNESS_CONFIG or the config directory, and never from the project', async () => {
+  const user = await newUser();
+  for (const name of ['harness.yaml', 'config.yaml', 'harness-runtime/config.yaml']) {
+    await user.write(`project/${name}`, extra('from-project'));
+  }
+  await user.write('home/.config/harness-runtime/config.yaml', extra('from-home'));
+  const env = { HARNESS_CONFIG: await user.write('variable.yaml', extra('from-variable')) };
+  const option = await user.write(
+    'option.json',
+    '\ufeff{\r\n\t"providers": {"from-option": {"type": "codex"}},\r\n\t"limits": null\r\n}',
+  );
+  expect(await idsOf(user, [], { XDG_CONFIG_HOME: '.' })).toEqual(['from-home']);
+  expect(await idsOf(user, [], env)).toEqual(['from-variable']);
+  expect(await idsOf(user, ['--config', option], env)).toEqual(['from-option']);
+  expect((await user.harness(['providers', '--config', 'absent.yaml'])).stderr).toContain('does not exist');
+});
+
+test('the schema converts to a JSON Schema that forbids unknown keys', () => {
+  expect(z.toJSONSchema(ConfigFileSchema, { io: 'input' })).toMatchObject({
+    additionalProperties: false,
+    properties: { endpoints: { description: expect.any(String) } },
+  });
+});
