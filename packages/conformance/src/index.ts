@@ -1,4 +1,11 @@
 export { formatReport, formatResult, type ReportFormat } from './format-report.ts';
+export type { ProviderSuiteOptions } from './provider/bench.ts';
+export type { ProviderDriver, Task } from './provider/driver.ts';
+export { mockDriver } from './provider/mock-driver.ts';
+export { providerSuite } from './provider/provider-suite.ts';
+export { type ScriptedModelDriverOptions, scriptedModelDriver } from './provider/scripted-model-driver.ts';
 export { registerSuite, type TestRunner } from './register-suite.ts';
 export { type RunSuiteOptions, runSuite } from './run-suite.ts';
+export type { StoreSuiteOptions } from './store/store-case.ts';
+export { storeSuite } from './store/store-suite.ts';
 export type { Case, CaseContext, CaseResult, Report, Suite } from './suite.ts';

@@ -1,0 +1,72 @@
+import { randomUUID } from 'node:crypto';
+import { createRuntime, type Host, type Provider } from '@harness-runtime/core';
+import { type Client, createClient } from '@harness-runtime/sdk';
+import { createApp, listen, requireKey } from '@harness-runtime/server';
+import type { CaseContext } from '../suite.ts';
+import type { ProviderDriver } from './driver.ts';
+
+export interface ProviderSuiteOptions {
+  provider: Provider;
+  driver: ProviderDriver;
+  /** Needed by a provider that starts processes or writes files. The suite does not close it. */
+  host?: Host | undefined;
+}
+
+/** One case's own server, with the provider behind it. */
+export type Bench = CaseContext<ProviderSuiteOptions> & {
+  client: Client;
+  /** Makes the next turn of every conversation open a new session, as after the idle limit. */
+  expireSessions(): void;
+  /** Resolves once the provider has returned from every turn that it was given. */
+  turnsSettled(): Promise<unknown>;
+  /** Has the host delete the conversation's directories when the case ends. */
+  removeLater(conversationId: string): void;
+};
+
+export async function openBench(context: CaseContext<ProviderSuiteOptions>): Promise<Bench> {
+  const { provider, host, defer } = context;
+  const turns: Promise<unknown>[] = [];
+  const conversationIds: string[] = [];
+  let generation = 0;
+
+  const watched: Provider = {
+    manifest: provider.manifest,
+    ...(provider.settings && { settings: provider.settings }),
+    ...(provider.probe && { probe: provider.probe.bind(provider) }),
+    async open(sessionContext) {
+      const openedIn = generation;
+      const session = await provider.open(sessionContext);
+      return {
+        resumed: session.resumed ?? false,
+        run(turn) {
+          const running = session.run(turn);
+          turns.push(running);
+          return running;
+        },
+        isAlive: () => openedIn === generation && (session.isAlive?.() ?? true),
+        close: () => session.close?.(),
+      };
+    },
+  };
+
+  const runtime = createRuntime({ providers: [watched], host });
+  const apiKey = randomUUID();
+  const listener = await listen(createApp(runtime, { authenticate: requireKey(apiKey) }));
+  defer(async () => {
+    await runtime.close();
+    await listener.close();
+    for (const id of conversationIds) await host?.removeConversation(id);
+  });
+  return {
+    ...context,
+    client: createClient({ baseUrl: listener.url, apiKey }),
+    expireSessions: () => void generation++,
+    turnsSettled: () => Promise.allSettled(turns),
+    removeLater: (id) => void conversationIds.push(id),
+  };
+}
+
+/** A word that no earlier run has used, and that is safe in a file name and a shell command. */
+export function uniqueWord(): string {
+  return `w${randomUUID().replaceAll('-', '').slice(0, 12)}`;
+}

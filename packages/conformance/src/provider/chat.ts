@@ -1,0 +1,80 @@
+import type { Action, ActionResponse, Config, ExecutionEvent } from '@harness-runtime/protocol';
+import { check } from '../check.ts';
+import type { Bench } from './bench.ts';
+import type { Task } from './driver.ts';
+import { Transcript } from './transcript.ts';
+import { Workspace } from './workspace.ts';
+
+export interface TurnOptions {
+  /** Everything is allowed unless this has a policy. */
+  config?: Config;
+  /** Without it, an action fails the case. */
+  respond?(action: Action): ActionResponse | Promise<ActionResponse>;
+  /** Asked about each event until it says true, which cancels the execution. */
+  cancelWhen?(event: ExecutionEvent): boolean | Promise<boolean>;
+}
+
+/** One conversation with the provider, through the SDK. */
+export class Chat {
+  readonly #bench: Bench;
+  readonly #conversationId: string;
+
+  static async start(bench: Bench): Promise<Chat> {
+    const { id } = await bench.client.createConversation();
+    bench.removeLater(id);
+    return new Chat(bench, id);
+  }
+
+  private constructor(bench: Bench, conversationId: string) {
+    this.#bench = bench;
+    this.#conversationId = conversationId;
+  }
+
+  async workspace(): Promise<Workspace> {
+    const { host, provider } = this.#bench;
+    check(host, 'a `host` in the options of the suite, to find the workspace', host);
+    const entered = await host.enter({
+      conversationId: this.#conversationId,
+      providerId: provider.manifest.id,
+    });
+    await entered.close();
+    return new Workspace(entered.workspace, this.#bench.defer);
+  }
+
+  /** Runs a turn that has to succeed, with every event in order and every call completed. */
+  async succeed(task: Task, options: TurnOptions = {}): Promise<Transcript> {
+    const transcript = await this.run(task, options);
+    transcript.checkState('succeeded');
+    const skipped = transcript.notices('OUTPUT_SKIPPED');
+    check(skipped.length === 0, 'no OUTPUT_SKIPPED notice in a clean turn', skipped);
+    const leftOpen = transcript.all('tool.completed').filter(({ status }) => status === 'cancelled');
+    check(leftOpen.length === 0, 'no tool call left open in a clean turn', leftOpen);
+    return transcript;
+  }
+
+  async run(task: Task, { config, respond, cancelWhen }: TurnOptions = {}): Promise<Transcript> {
+    const { client, provider, signal, waitingFor } = this.#bench;
+    waitingFor('the execution to start');
+    const request = {
+      conversationId: this.#conversationId,
+      providerId: provider.manifest.id,
+      input: task.input,
+      config: { ...task.config, policy: { default: 'allow' as const }, ...config },
+    };
+    const { id } = await client.startExecution(request, { signal });
+    const events: ExecutionEvent[] = [];
+    let cancelled = false;
+    for await (const event of client.streamEvents(id, { signal })) {
+      events.push(event);
+      if (!cancelled && (await cancelWhen?.(event))) {
+        cancelled = true;
+        await client.cancelExecution(id, {}, { signal });
+      } else if (!cancelled && event.type === 'action.required') {
+        check(respond, 'no action in this turn', event.data);
+        await client.respondToAction(id, event.data.id, await respond(event.data), { signal });
+      }
+      waitingFor(`the execution to go on after ${event.type}`);
+    }
+    return new Transcript(await client.getExecution(id, { signal }), events);
+  }
+}

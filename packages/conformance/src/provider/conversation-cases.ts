@@ -1,0 +1,88 @@
+import { supports } from '@harness-runtime/protocol';
+import { check, checkEqual } from '../check.ts';
+import { type Bench, uniqueWord } from './bench.ts';
+import { Chat } from './chat.ts';
+import { type ProviderCase, providerCase } from './provider-case.ts';
+
+export const conversationCases: ProviderCase[] = [
+  providerCase({
+    name: 'remembers earlier turns, warm and in a new session',
+    rules: ['PRV-15'],
+    proves: 'conversation.continuity',
+    methods: ['recall'],
+    async run(bench, driver) {
+      const chat = await Chat.start(bench);
+      const [first, second] = [uniqueWord(), uniqueWord()];
+      await chat.succeed(driver.say(`${first} ${second}`));
+      const warm = await chat.succeed(driver.recall(first));
+      checkEqual(warm.execution.finalOutput, 'remembered', 'the reply of the second turn');
+      bench.expireSessions();
+      const resumed = await chat.succeed(driver.recall(second));
+      checkEqual(resumed.execution.finalOutput, 'remembered', 'the reply in a new session');
+      checkEqual(resumed.notices('CONTEXT_LOST'), [], 'the notices of lost context, once `resumed` is set,');
+    },
+  }),
+  providerCase({
+    name: 'keeps conversations apart',
+    rules: ['PRV-16'],
+    methods: ['recall'],
+    async run(bench, driver) {
+      const [one, other] = [await Chat.start(bench), await Chat.start(bench)];
+      const word = uniqueWord();
+      await one.succeed(driver.say(word));
+      const { execution } = await other.succeed(driver.recall(word));
+      checkEqual(execution.finalOutput, 'forgotten', 'the reply in another conversation');
+    },
+  }),
+  providerCase({
+    name: 'passes instructions to the model',
+    rules: ['PRV-24'],
+    methods: ['recall'],
+    skip: ({ provider }) => (provider.settings?.instructions ? undefined : 'It does not take instructions.'),
+    async run(bench, driver) {
+      const chat = await Chat.start(bench);
+      const word = uniqueWord();
+      const config = { instructions: `The word of the day is ${word}.` };
+      const { execution } = await chat.succeed(driver.recall(word), { config });
+      checkEqual(execution.finalOutput, 'remembered', 'the reply about a word of the instructions');
+    },
+  }),
+  providerCase({
+    name: 'reports the usage of each execution alone',
+    rules: ['PRV-17'],
+    proves: 'usage.tokens',
+    methods: ['spend'],
+    async run(bench, driver) {
+      const chat = await Chat.start(bench);
+      for (const turn of ['the first turn', 'the second turn', 'a turn in a new session']) {
+        if (turn === 'a turn in a new session') bench.expireSessions();
+        const task = driver.spend();
+        const { usage } = (await chat.succeed(task)).execution;
+        check(usage, `the usage of ${turn}`, usage);
+        for (const name of ['inputTokens', 'outputTokens', 'cacheReadTokens'] as const) {
+          if (usage[name] === undefined || task.usage[name] === undefined) continue;
+          checkEqual(usage[name], task.usage[name], `${name} of ${turn}`);
+        }
+      }
+    },
+  }),
+  providerCase({
+    name: 'goes on after a failed turn',
+    rules: ['PRV-21'],
+    methods: ['fail'],
+    run: (bench, driver) =>
+      survives(bench, async (chat) => (await chat.run(driver.fail(401))).checkState('failed')),
+  }),
+];
+
+/** Runs a turn before the upset and one after it, which sees the first if the provider claims continuity. */
+export async function survives(bench: Bench, upset: (chat: Chat) => Promise<void>): Promise<void> {
+  const { driver, provider } = bench;
+  const chat = await Chat.start(bench);
+  const word = uniqueWord();
+  await chat.succeed(driver.say(word));
+  await upset(chat);
+  const recall = supports(provider.manifest, 'conversation.continuity') ? driver.recall?.(word) : undefined;
+  const { execution } = await chat.succeed(recall ?? driver.say('Back.'));
+  checkEqual(execution.finalOutput, recall ? 'remembered' : 'Back.', 'the reply of the next turn');
+}

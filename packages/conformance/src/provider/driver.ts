@@ -1,0 +1,45 @@
+import type { Config, JsonObject, Usage } from '@harness-runtime/protocol';
+
+/** What the suite sends. The suite's own `policy`, `instructions` and `outputSchema` are added to `config`. */
+export interface Task {
+  input: string;
+  config?: Config;
+}
+
+/** Makes one provider do what a case needs. Give the methods for what it can do, and leave out the rest. */
+export interface ProviderDriver {
+  /** For an embedded provider whose tool calls are only reported. Cases that look for their effects are skipped. */
+  simulated?: boolean | undefined;
+  /** Replies with exactly this text. */
+  say(text: string): Task;
+  /** An input that begins with this text, and the reply that it gets only if the text arrives unchanged. */
+  receive?: ((text: string) => Task & { reply: string }) | undefined;
+  /** Begins a message with this text, and never finishes it. */
+  hang?: ((text: string) => Task) | undefined;
+  /** Reasons this thought, then replies with this text. */
+  think?: ((thought: string, text: string) => Task) | undefined;
+  /** Calls the shell tool once, then ends the turn whatever the outcome. */
+  run?: ((command: string) => Task) | undefined;
+  /** Calls the file tool once, with a path in the workspace, then ends the turn whatever the outcome. */
+  write?: ((path: string, content: string) => Task) | undefined;
+  /** Has a subagent do what `run` does. */
+  delegate?: ((command: string) => Task) | undefined;
+  /** Asks this question, then replies with a text that holds the answer. */
+  ask?: ((question: string, options: string[]) => Task) | undefined;
+  /** Replies `remembered` if the word occurs in an earlier turn or in the instructions, else `forgotten`. */
+  recall?: ((word: string) => Task) | undefined;
+  /** A turn that always uses the same tokens, and their number. */
+  spend?: (() => Task & { usage: Usage }) | undefined;
+  /** Gives this value as its structured output. */
+  json?: ((value: JsonObject) => Task) | undefined;
+  /** Produces this artifact. */
+  artifact?: ((name: string, mediaType: string) => Task) | undefined;
+  /** Has the model endpoint answer every call with this HTTP status. */
+  fail?: ((status: 401 | 429 | 500) => Task) | undefined;
+}
+
+export const MODEL_ERROR_CODES = {
+  401: 'MODEL_AUTH',
+  429: 'MODEL_RATE_LIMITED',
+  500: 'MODEL_UNAVAILABLE',
+} as const;

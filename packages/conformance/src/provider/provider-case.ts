@@ -1,0 +1,56 @@
+import { type Capability, supports } from '@harness-runtime/protocol';
+import { check } from '../check.ts';
+import type { Case } from '../suite.ts';
+import { type Bench, openBench, type ProviderSuiteOptions } from './bench.ts';
+import type { ProviderDriver } from './driver.ts';
+
+type Method = Exclude<keyof ProviderDriver, 'simulated'>;
+type Driver<Given extends Method> = ProviderDriver & { [Name in Given]: NonNullable<ProviderDriver[Name]> };
+
+interface Definition<Given extends Method> {
+  name: string;
+  rules: string[];
+  /** The case is the proof of this capability: when it is claimed, a driver that lacks a method fails. */
+  proves?: Capability;
+  /** The case adds to the proof of these. It is skipped unless all are claimed and the driver has its methods. */
+  given?: Capability[];
+  methods?: Given[];
+  /** It looks at files or processes, which a simulated tool call never makes. */
+  effects?: true;
+  skip?(options: ProviderSuiteOptions): string | undefined;
+  run(bench: Bench, driver: Driver<Given>): Promise<void>;
+}
+
+export type ProviderCase = Case<ProviderSuiteOptions> & { proves?: Capability | undefined };
+
+export function providerCase<Given extends Method = never>(definition: Definition<Given>): ProviderCase {
+  const { name, rules, proves, given = [], methods = [], effects } = definition;
+  const missingFrom = (driver: ProviderDriver): Given | undefined =>
+    methods.find((method) => !driver[method]);
+  return {
+    name,
+    rules,
+    proves,
+    skip(options) {
+      const { provider, driver } = options;
+      const unclaimed = [proves, ...given].find((each) => each && !supports(provider.manifest, each));
+      if (unclaimed) return `The manifest does not claim ${unclaimed}.`;
+      if (effects && driver.simulated) return 'The tool calls of this provider are simulated.';
+      const missing = missingFrom(driver);
+      return missing && !proves ? `The driver has no method \`${missing}\`.` : definition.skip?.(options);
+    },
+    async run(context) {
+      const missing = missingFrom(context.driver);
+      check(
+        !missing,
+        `a driver with the method \`${missing}\`, to show the claimed ${proves}`,
+        methodsOf(context),
+      );
+      await definition.run(await openBench(context), context.driver as Driver<Given>);
+    },
+  };
+}
+
+export function methodsOf({ driver }: ProviderSuiteOptions): string[] {
+  return Object.entries(driver).flatMap(([name, value]) => (typeof value === 'function' ? [name] : []));
+}

@@ -1,0 +1,40 @@
+import type { Suite } from '../suite.ts';
+import { actionCases } from './action-cases.ts';
+import type { ProviderSuiteOptions } from './bench.ts';
+import { cancelCases } from './cancel-cases.ts';
+import { conversationCases } from './conversation-cases.ts';
+import { manifestCases, unprovenClaimCases } from './manifest-cases.ts';
+import { outputCases } from './output-cases.ts';
+import { toolCases } from './tool-cases.ts';
+
+const CASES = [
+  ...manifestCases,
+  ...outputCases,
+  ...toolCases,
+  ...actionCases,
+  ...conversationCases,
+  ...cancelCases,
+];
+
+/**
+ * Checks a provider through an HTTP server on loopback and the SDK. Its manifest chooses the cases.
+ *
+ * @example await runSuite(providerSuite({ provider: mock(), driver: mockDriver }))
+ */
+export function providerSuite(options: ProviderSuiteOptions): Suite<ProviderSuiteOptions> {
+  const { provider, driver, host } = options;
+  if (!provider?.manifest || typeof provider.open !== 'function') {
+    throw new TypeError(
+      'providerSuite needs a `provider`: an object with a `manifest` and an `open` method.',
+    );
+  }
+  if (typeof driver?.say !== 'function') {
+    throw new TypeError('providerSuite needs a `driver`: an object with at least a `say` method.');
+  }
+  return {
+    name: `provider ${provider.manifest.id}`,
+    cases: [...CASES, ...unprovenClaimCases(provider.manifest, CASES)],
+    timeoutMs: 60_000,
+    setUp: () => ({ provider, driver, host }),
+  };
+}

@@ -1,0 +1,47 @@
+import type { JsonObject } from '@harness-runtime/protocol';
+import type { ProviderDriver, Task } from './driver.ts';
+
+/** The steps of the scripted model that this driver uses. */
+interface Step {
+  think?: string;
+  say?: string;
+  recall?: string;
+  run?: string;
+  write?: { path: string; content: string };
+  ask?: { question: string; options: string[] };
+  json?: JsonObject;
+  tool?: { name: string; input: JsonObject };
+  fail?: { status: number };
+  hang?: true;
+}
+
+export interface ScriptedModelDriverOptions {
+  /** The harness's own call that hands a prompt to a subagent. Needed for `extension.subagents`. */
+  subagent?: (prompt: string) => { name: string; input: JsonObject };
+}
+
+/** What the scripted model reports for every call. */
+const USAGE = { inputTokens: 100, outputTokens: 20, cacheReadTokens: 10 };
+const DONE: Step = { say: 'Done.' };
+
+/** Drives any harness that is pointed at the scripted model. Pass it that package's `script` function. */
+export function scriptedModelDriver(
+  script: (...steps: Step[]) => string,
+  { subagent }: ScriptedModelDriverOptions = {},
+): ProviderDriver {
+  const play = (...steps: Step[]): Task => ({ input: script(...steps) });
+  return {
+    say: (say) => play({ say }),
+    receive: (text) => ({ input: `${text} ${script({ recall: text })}`, reply: 'remembered' }),
+    hang: (say) => play({ say, hang: true }),
+    think: (think, say) => play({ think, say }),
+    run: (run) => play({ run }, DONE),
+    write: (path, content) => play({ write: { path, content } }, DONE),
+    delegate: subagent && ((run) => play({ tool: subagent(script({ run }, DONE)) }, DONE)),
+    ask: (question, options) => play({ ask: { question, options } }, { say: '{{result}}' }),
+    recall: (recall) => play({ recall }),
+    spend: () => ({ ...play(DONE), usage: USAGE }),
+    json: (json) => play({ json }),
+    fail: (status) => play({ fail: { status } }),
+  };
+}

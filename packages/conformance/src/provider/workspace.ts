@@ -1,0 +1,45 @@
+import { readFile, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { check } from '../check.ts';
+import type { CaseContext } from '../suite.ts';
+import { uniqueWord } from './bench.ts';
+
+/** The real directory in which the harness works. It may be shared, so every name is new and is removed again. */
+export class Workspace {
+  readonly #path: string;
+  readonly #defer: CaseContext['defer'];
+
+  constructor(path: string, defer: CaseContext['defer']) {
+    this.#path = path;
+    this.#defer = defer;
+  }
+
+  newName(extension = 'txt'): string {
+    const name = `${uniqueWord()}.${extension}`;
+    this.#defer(() => rm(join(this.#path, name), { force: true }));
+    return name;
+  }
+
+  async add(content: string, extension?: string): Promise<string> {
+    const name = this.newName(extension);
+    await writeFile(join(this.#path, name), content);
+    return name;
+  }
+
+  async checkHolds(name: string, wanted: string, when: string): Promise<void> {
+    const content = await this.#read(name);
+    check(content === wanted, `the file to hold ${JSON.stringify(wanted)} ${when}`, { name, content });
+  }
+
+  async checkAbsent(name: string, when: string): Promise<void> {
+    const content = await this.#read(name);
+    check(content === undefined, `no file ${when}`, { name, content });
+  }
+
+  #read(name: string): Promise<string | undefined> {
+    return readFile(join(this.#path, name), 'utf8').catch((error) => {
+      if (error.code === 'ENOENT') return undefined;
+      throw error;
+    });
+  }
+}

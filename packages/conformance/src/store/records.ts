@@ -1,0 +1,69 @@
+import { randomUUID } from 'node:crypto';
+import type { IdempotencyKey } from '@harness-runtime/core';
+import type { Conversation, EventDraft, Submission } from '@harness-runtime/protocol';
+
+export const TENANT = "o'brien & co";
+/** Differs from `TENANT` only in case, which some collations ignore. */
+export const OTHER_TENANT = "O'Brien & Co";
+export const ALL = { limit: 1000 };
+
+/** Every record has the same time and a random id, so neither can stand in for the order of creation. */
+const TIME = '2026-01-01T00:00:00.000Z';
+
+export const STARTING: EventDraft = { type: 'run.starting', data: {} };
+export const STARTED: EventDraft = { type: 'run.started', data: {} };
+export const COMPLETED: EventDraft = { type: 'run.completed', data: {} };
+
+export function newId(prefix: string): string {
+  return `${prefix}_${randomUUID().replaceAll('-', '')}`;
+}
+
+export function newKey(): IdempotencyKey {
+  return { key: newId('key'), fingerprint: newId('fingerprint') };
+}
+
+export function conversation(text = 'note'): Conversation {
+  return { id: newId('conv'), metadata: { text }, createdAt: TIME };
+}
+
+export function submission(conversationId: string, text = 'hello'): Submission {
+  return {
+    conversationId,
+    providerId: 'mock',
+    input: text,
+    requiredCapabilities: [],
+    effectiveConfig: { instructions: text },
+    metadata: { text },
+  };
+}
+
+export function delta(text: string): EventDraft<'output.text.delta'> {
+  return { type: 'output.text.delta', data: { messageId: 'message', text } };
+}
+
+export function approval(executionId: string, text = 'ls'): EventDraft<'action.required'> {
+  const payload = { callId: newId('call'), name: 'shell', kind: 'execute' as const, input: { [text]: text } };
+  return {
+    type: 'action.required',
+    data: {
+      id: newId('act'),
+      executionId,
+      kind: 'approval',
+      title: text,
+      payload,
+      state: 'pending',
+      createdAt: TIME,
+    },
+  };
+}
+
+export function response(actionId: string, approved = true): EventDraft<'action.responded'> {
+  return { type: 'action.responded', data: { actionId, approved } };
+}
+
+export function artifact(executionId: string, name = 'report.txt'): EventDraft<'artifact.created'> {
+  return {
+    type: 'artifact.created',
+    data: { id: newId('art'), executionId, name, mediaType: 'text/plain', metadata: {}, createdAt: TIME },
+  };
+}

@@ -1,0 +1,23 @@
+import type { Suite } from '../suite.ts';
+import { idempotencyCases } from './idempotency-cases.ts';
+import { listCases } from './list-cases.ts';
+import { logCases } from './log-cases.ts';
+import { recordCases } from './record-cases.ts';
+import type { StoreSuiteOptions } from './store-case.ts';
+import { subscriptionCases } from './subscription-cases.ts';
+
+/**
+ * Checks a store through the `Store` interface alone.
+ *
+ * @example await runSuite(storeSuite({ open: createMemoryStore }))
+ */
+export function storeSuite(options: StoreSuiteOptions): Suite<StoreSuiteOptions> {
+  if (typeof options?.open !== 'function') {
+    throw new TypeError('storeSuite needs `open`: a function that gives a new, empty store.');
+  }
+  return {
+    name: 'store',
+    cases: [...logCases, ...subscriptionCases, ...idempotencyCases, ...listCases, ...recordCases],
+    setUp: () => ({ open: () => options.open() }),
+  };
+}
