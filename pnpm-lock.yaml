@@ -233,6 +233,13 @@ importers:
       '@harness-runtime/sdk':
         specifier: workspace:*
         version: link:../packages/sdk
+    devDependencies:
+      '@harness-runtime/scripted-model':
+        specifier: workspace:*
+        version: link:../packages/scripted-model
+      '@harness-runtime/server':
+        specifier: workspace:*
+        version: link:../packages/server
 
   packages/cli:
     dependencies:
