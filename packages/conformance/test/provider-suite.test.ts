@@ -1,0 +1,139 @@
+import { mkdtempSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Provider } from '@harness-runtime/core';
+import { createLocalHost } from '@harness-runtime/host';
+import { PROTOCOL_VERSION } from '@harness-runtime/protocol';
+import { mock } from '@harness-runtime/provider-mock';
+import { afterAll, describe, expect, test } from 'vitest';
+import { mockDriver, providerSuite, registerSuite, runSuite } from '../src/index.ts';
+import { toyDriver, toyProvider } from './toy-provider.ts';
+
+const dataDir = mkdtempSync(join(tmpdir(), 'provider-suite-'));
+const host = createLocalHost({ dataDir });
+afterAll(async () => {
+  await host.close();
+  await rm(dataDir, { recursive: true, force: true });
+});
+
+async function resultOf(options, only) {
+  const { results } = await runSuite(providerSuite({ driver: toyDriver, host, ...options }), { only });
+  expect(results).toHaveLength(1);
+  return results[0];
+}
+
+const failure = (expected) => ({ status: 'failed', expected: expect.stringContaining(expected) });
+
+registerSuite(providerSuite({ provider: mock(), driver: mockDriver }), { describe, test, afterAll });
+
+test('a provider that claims nothing passes with a driver of one method', async () => {
+  const provider: Provider = {
+    manifest: {
+      id: 'echo',
+      name: 'Echo',
+      version: '1.0.0',
+      protocolVersion: PROTOCOL_VERSION,
+      topologies: ['embedded'],
+      capabilities: {},
+    },
+    open: () => ({
+      run: (turn) => turn.emit({ type: 'output.text.done', data: { messageId: 'reply', text: turn.prompt } }),
+    }),
+  };
+  const report = await runSuite(providerSuite({ provider, driver: { say: (input) => ({ input }) } }));
+  expect(report).toMatchObject({ ok: true, passed: 3, failed: 0 });
+});
+
+test('the toy provider passes every case while it has no fault', async () => {
+  const { results } = await runSuite(providerSuite({ provider: toyProvider(), driver: toyDriver, host }));
+  expect(results.filter(({ status }) => status !== 'passed')).toEqual([]);
+});
+
+test.for([
+  ['names another protocol version', 'has a valid manifest', 'protocolVersion'],
+  ['is not installed', 'probes as ready', 'an installed harness'],
+  ['splits at U+2028', 'reports text unchanged', 'the joined deltas'],
+  ['obeys slash commands', 'takes a prompt as text', 'the reply to "/help'],
+  ['reports reasoning as text', 'reports reasoning', 'the reasoning'],
+  ['lists no artifact', 'lists an artifact', 'the artifacts'],
+  ['tells a 401 as success', 'answers 401', 'to end as failed'],
+  ['has one error code', 'answers 429', 'the code MODEL_RATE_LIMITED'],
+  ['leaves a call open', 'reports a shell command', 'no tool call left open'],
+  ['completes a call twice', 'reports a shell command', 'no OUTPUT_SKIPPED'],
+  ['gives no diff', 'reports an edit', 'a unified diff'],
+  ['gives absolute paths', 'reports an edit', 'its paths'],
+  ['hides the subagent', "a subagent's call", 'a parentCallId'],
+  ['never asks', 'asks for approval', 'exactly one approval'],
+  ['never asks', 'obeys a policy', 'no file after the policy denied'],
+  ['runs the tool before approval', 'writes by shell', 'no file while the approval is pending'],
+  ['runs the tool before approval', 'writes by file tool', 'no file while the approval is pending'],
+  ['ignores a denial', 'writes by shell', 'no file after the denial'],
+  ['only pretends to write', 'writes by file tool', 'after the approval'],
+  ['takes cat for a read', 'a command that only reads', 'an approval for `cat'],
+  ['drops the answer', 'asks a question', 'in the reply'],
+  ['forgets the conversation', 'remembers earlier turns', 'the second turn'],
+  ['forgets in a new session', 'remembers earlier turns', 'in a new session'],
+  ['shares memory between conversations', 'keeps conversations apart', 'in another conversation'],
+  ['drops instructions', 'passes instructions', 'a word of the instructions'],
+  ['adds usage up', 'reports the usage', 'inputTokens of the second turn'],
+  ['loses its history on failure', 'goes on after a failed turn', 'the reply of the next turn'],
+  ['takes a cancel for approval', 'stops with an approval pending', 'no file after the cancel'],
+  ['starts a process outside the host', 'stops a command', 'no process of the command'],
+])('a provider that %s fails "%s"', async ([fault, only, expected]) => {
+  expect(await resultOf({ provider: toyProvider(fault) }, only)).toMatchObject(failure(expected));
+});
+
+test.for([
+  ['holds text back', 'streams text'],
+  ['ignores a cancel', 'stops in the middle'],
+])('a provider that %s runs out of time in "%s"', async ([fault, only]) => {
+  const suite = providerSuite({ provider: toyProvider(fault), driver: toyDriver, host });
+  const { results } = await runSuite(suite, { only, timeoutMs: fault === 'ignores a cancel' ? 4000 : 500 });
+  expect(results).toMatchObject([{ status: 'failed', seen: expect.stringContaining('time ran out') }]);
+});
+
+describe('a claim', () => {
+  const claiming = (name) => resultOf({ provider: toyProvider('', { [name]: 'native' }) }, name);
+
+  test('fails when the provider lacks the capability', async () => {
+    const { manifest, ...rest } = mock();
+    const capabilities = { ...manifest.capabilities, 'usage.tokens': 'native' };
+    const spend = () => ({ input: 'hello', usage: { inputTokens: 1, outputTokens: 1 } });
+    const options = {
+      provider: { ...rest, manifest: { ...manifest, capabilities } },
+      driver: { ...mockDriver, spend },
+    };
+    expect(await resultOf(options, 'reports the usage')).toMatchObject(
+      failure('the usage of the first turn'),
+    );
+  });
+
+  test('fails when the driver cannot show it', async () => {
+    const suite = providerSuite({ provider: toyProvider(), driver: { say: toyDriver.say }, host });
+    const { results } = await runSuite(suite);
+    for (const claim of Object.keys(toyProvider().manifest.capabilities)) {
+      const proof = results[suite.cases.findIndex(({ proves }) => proves === claim)];
+      expect(proof, claim).toMatchObject(failure('a driver with the method'));
+    }
+  });
+
+  test('fails when no case can prove it, or it is misspelt', async () => {
+    expect(await claiming('input.image')).toMatchObject(failure('has a case for'));
+    expect(await claiming('event.streming')).toMatchObject(failure('a capability of the specification'));
+  });
+
+  test("is skipped with a reason in a vendor's namespace", async () => {
+    expect(await claiming('acme.teleport')).toMatchObject({
+      status: 'skipped',
+      reason: expect.stringContaining('acme'),
+    });
+  });
+
+  test('cannot be dodged by calling the tools of a subprocess simulated', async () => {
+    const options = { provider: toyProvider(), driver: { ...toyDriver, simulated: true } };
+    expect(await resultOf(options, 'has a valid manifest')).toMatchObject(
+      failure('only for an embedded provider'),
+    );
+  });
+});
