@@ -70,6 +70,38 @@ export function createProgram(): Command {
     .addHelpText('after', examples('harness demo'))
     .action(async () => (await import('./commands/demo.ts')).demo());
 
+  program
+    .command('conformance')
+    .description('Check a server, a provider or a store against the specification')
+    .addOption(
+      new Option('--url <url>', 'a server that has the provider mock').conflicts(['provider', 'store']),
+    )
+    .addOption(new Option('--key <key>', "that server's key").env('HARNESS_API_KEY'))
+    .addOption(
+      new Option('--other-tenant-key <key>', 'a key of another tenant').env('HARNESS_OTHER_TENANT_KEY'),
+    )
+    .addOption(
+      new Option(
+        '--provider <id|file>',
+        'a built-in provider, or a module that exports `provider` and `driver`',
+      ).conflicts('store'),
+    )
+    .option('--store <memory|file>', 'the built-in store, or a module that exports `open`')
+    .option('--only <text...>', 'only the cases that cite this rule, or have this text in their name')
+    .addOption(
+      new Option('--format <format>', 'of the report').choices(['text', 'json', 'junit']).default('text'),
+    )
+    .option('--output <file>', 'write the report here and not to standard output', parseText)
+    .addHelpText(
+      'after',
+      examples(
+        'harness conformance --url http://127.0.0.1:4310',
+        'harness conformance --provider codex',
+        'harness conformance --store ./my-store.js --format junit --output report.xml',
+      ),
+    )
+    .action(async (options) => (await import('./commands/conformance.ts')).conformance(options));
+
   return program;
 }
 

@@ -47,13 +47,13 @@ test('with the task on stdin and no terminal, it denies and says how to allow', 
 });
 
 test('parallel approvals come one at a time, and a question takes the number of an option', async () => {
-  const user = await userOf('openai');
+  const user = await userOf('anthropic');
   const task = script(
     { parallel: [{ run: 'touch one' }, { run: 'touch two' }] },
     { ask: { question: 'Which colour?', options: ['red', 'blue'] } },
     { say: '{{result}}' },
   );
-  const { stdout, stderr } = await user.harness(['run', '--model', 'gpt-5.5', task], { input: 'n\ny\n2\n' });
+  const { stdout, stderr } = await user.harness(['run', task], { input: 'n\ny\n2\n' });
   const [, approved] = /command: touch (\w+)\n.*\nAllow\? \[y\/N\] y/.exec(stderr);
   expect(await readdir(user.project)).toEqual([approved]);
   expect(stdout).toContain('blue');
@@ -104,7 +104,13 @@ test('on a terminal, a piped task still asks, and a line typed earlier approves 
 
 test('a model error is a failure with its code', async () => {
   const user = await userOf('openai');
-  const { code, stderr } = await user.harness(['run', script({ fail: { status: 401 } })]);
+  const { code, stderr } = await user.harness([
+    'run',
+    '--model',
+    'gpt-5.5',
+    script({ fail: { status: 401 } }),
+  ]);
+  expect(user.model.requests.at(-1).model).toBe('gpt-5.5');
   expect(stderr).toContain('(MODEL_AUTH)');
   expect(code).toBe(1);
 });
