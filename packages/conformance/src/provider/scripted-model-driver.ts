@@ -10,14 +10,22 @@ interface Step {
   write?: { path: string; content: string };
   ask?: { question: string; options: string[] };
   json?: JsonObject;
-  tool?: { name: string; input: JsonObject };
+  tool?: NativeCall;
   fail?: { status: number };
   hang?: true;
 }
 
+interface NativeCall {
+  name: string;
+  namespace?: string;
+  input: JsonObject;
+}
+
 export interface ScriptedModelDriverOptions {
   /** The harness's own call that hands a prompt to a subagent. Needed for `extension.subagents`. */
-  subagent?: (prompt: string) => { name: string; input: JsonObject };
+  subagent?: ((prompt: string) => NativeCall) | undefined;
+  /** The harness's own call that asks the user, for a harness that does not list that tool in its requests. */
+  question?: ((question: string, options: string[]) => NativeCall) | undefined;
 }
 
 /** What the scripted model reports for every call. */
@@ -27,7 +35,7 @@ const DONE: Step = { say: 'Done.' };
 /** Drives any harness that is pointed at the scripted model. Pass it that package's `script` function. */
 export function scriptedModelDriver(
   script: (...steps: Step[]) => string,
-  { subagent }: ScriptedModelDriverOptions = {},
+  { subagent, question: askWith }: ScriptedModelDriverOptions = {},
 ): ProviderDriver {
   const play = (...steps: Step[]): Task => ({ input: script(...steps) });
   return {
@@ -38,7 +46,10 @@ export function scriptedModelDriver(
     run: (run) => play({ run }, DONE),
     write: (path, content) => play({ write: { path, content } }, DONE),
     delegate: subagent && ((run) => play({ tool: subagent(script({ run }, DONE)) }, DONE)),
-    ask: (question, options) => play({ ask: { question, options } }, { say: '{{result}}' }),
+    ask: (question, options) =>
+      play(askWith ? { tool: askWith(question, options) } : { ask: { question, options } }, {
+        say: '{{result}}',
+      }),
     recall: (recall) => play({ recall }),
     spend: () => ({ ...play(DONE), usage: USAGE }),
     json: (json) => play({ json }),
