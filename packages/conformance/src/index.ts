@@ -6,6 +6,7 @@ export { providerSuite } from './provider/provider-suite.ts';
 export { type ScriptedModelDriverOptions, scriptedModelDriver } from './provider/scripted-model-driver.ts';
 export { registerSuite, type TestRunner } from './register-suite.ts';
 export { type RunSuiteOptions, runSuite } from './run-suite.ts';
+export { type ServerSuiteOptions, serverSuite } from './server/index.ts';
 export type { StoreSuiteOptions } from './store/store-case.ts';
 export { storeSuite } from './store/store-suite.ts';
 export type { Case, CaseContext, CaseResult, Report, Suite } from './suite.ts';

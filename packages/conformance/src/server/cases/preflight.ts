@@ -1,0 +1,68 @@
+import { type Manifest, ManifestSchema } from '@harness-runtime/protocol';
+import { check, checkEqual } from '../../check.ts';
+import { executionIdsIn, play, startRequest } from '../executions.ts';
+import { serverCase, unique } from '../server-case.ts';
+import { MOCK_CAPABILITIES } from './mock.ts';
+
+function byId(manifests: Manifest[]): Map<string, Manifest> {
+  return new Map(manifests.map((manifest) => [manifest.id, ManifestSchema.parse(manifest)]));
+}
+
+export const preflightCases = [
+  serverCase('gives the same manifests everywhere', ['PRE-1'], async (api, { runtime }) => {
+    const manifests = byId(runtime.providers);
+    checkEqual(byId((await api.call('getCapabilities')).providers), manifests, 'the manifests');
+    // Only mock is asked for, since the readiness of a real harness can take a process to find out.
+    const status = await api.call('getProvider', { id: 'mock' });
+    checkEqual(ManifestSchema.parse(status), manifests.get('mock'), 'the manifest of mock');
+  }),
+
+  serverCase('refuses a required capability that is lacking', ['PRE-2', 'PRE-5'], async (api) => {
+    const lacking = ['constructor', 'extension.mcp', unique()].sort();
+    const body = await startRequest(api, { requiredCapabilities: ['event.streaming', ...lacking] });
+    const missing = (await api.refuses('CAPABILITY_UNSUPPORTED', 'startExecution', { body })).details
+      ?.missing;
+    checkEqual(Array.isArray(missing) ? missing.toSorted() : missing, lacking, 'details.missing');
+    checkEqual(await executionIdsIn(api, body.conversationId), [], 'the executions after a refusal');
+  }),
+
+  serverCase('refuses a capability that the config implies', ['PRE-2', 'PRE-4'], async (api) => {
+    const body = await startRequest(api, { config: { mcpServers: { unused: { command: unique() } } } });
+    const { details } = await api.refuses('CAPABILITY_UNSUPPORTED', 'startExecution', { body });
+    checkEqual(details?.missing, ['extension.mcp'], 'details.missing');
+  }),
+
+  serverCase('accepts the capabilities that the provider has', ['PRE-3'], async (api) => {
+    const task = { requiredCapabilities: MOCK_CAPABILITIES, config: { mcpServers: {}, skills: [] } };
+    checkEqual((await play(api, task)).execution.state, 'succeeded', 'the state');
+  }),
+
+  serverCase('refuses settings that it cannot honour', ['PRE-4', 'PRE-5'], async (api) => {
+    const request = await startRequest(api);
+    for (const options of [{ [unique()]: true }, { script: [{ dance: true }] }]) {
+      await api.refuses('VALIDATION_ERROR', 'startExecution', { body: { ...request, config: { options } } });
+    }
+    const config = { fallbacks: [{ providerId: unique() }] };
+    const reply = await api.send('startExecution', { body: { ...request, config } });
+    check([404, 422].includes(reply.status), 'an unknown fallback to be refused with 404 or 422', reply);
+    checkEqual(await executionIdsIn(api, request.conversationId), [], 'the executions after refusals');
+  }),
+
+  serverCase('records the effective config of each execution', ['PRE-6'], async (api) => {
+    const rules = [{ kind: 'edit', decision: 'deny' } as const];
+    const config = { model: 'any', instructions: 'Be brief.', policy: { rules }, limits: { maxSteps: 3 } };
+    const { effectiveConfig, conversationId } = (await play(api, { config })).execution;
+    const { model, instructions, policy, limits } = effectiveConfig;
+    checkEqual(
+      [model, instructions, policy?.default, policy?.rules, limits?.maxSteps],
+      ['any', 'Be brief.', 'ask', rules, 3],
+      'the effective model, instructions, policy.default, rules and maxSteps',
+    );
+    const next = (await play(api, { conversationId })).execution.effectiveConfig;
+    checkEqual(
+      [next.policy?.default, next.policy?.rules ?? []],
+      ['ask', []],
+      'the policy of the next execution',
+    );
+  }),
+];

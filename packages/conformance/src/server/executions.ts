@@ -1,0 +1,96 @@
+import type {
+  Action,
+  Config,
+  EventData,
+  EventType,
+  Execution,
+  ExecutionEvent,
+  MockStep,
+} from '@harness-runtime/protocol';
+import { checkEqual } from '../check.ts';
+import type { Api } from './api.ts';
+import { checkFold, checkLog } from './check-log.ts';
+import { type EventStream, openStream } from './event-stream.ts';
+import { listAll } from './pages.ts';
+
+export const QUESTION: MockStep = { input: { title: 'Which colour?' } };
+export const APPROVAL: MockStep = { approval: { title: 'Go on?' } };
+/** Longer than any case, so that only a cancel or a limit ends it. */
+export const LONG_SLEEP: MockStep = { sleepMs: 3_600_000 };
+export const FAILURE: MockStep = { fail: { code: 'PROVIDER_ERROR', message: 'As scripted.' } };
+
+export interface Task {
+  /** A new conversation if absent. */
+  conversationId?: string;
+  script?: MockStep[];
+  config?: Config;
+  [field: string]: unknown;
+}
+
+export interface Finished {
+  execution: Execution;
+  events: ExecutionEvent[];
+}
+
+export interface Waiting {
+  id: string;
+  conversationId: string;
+  action: Action;
+  stream: EventStream;
+}
+
+export async function startRequest(api: Api, task: Task = {}): Promise<{ conversationId: string }> {
+  const { script, config, ...fields } = task;
+  const body = {
+    conversationId: task.conversationId ?? (await api.call('createConversation')).id,
+    providerId: 'mock',
+    input: 'hello',
+    ...((script || config) && { config: { ...(script && { options: { script } }), ...config } }),
+    ...fields,
+  };
+  return body;
+}
+
+export async function start(api: Api, task: Task = {}): Promise<Execution> {
+  return api.call('startExecution', { body: await startRequest(api, task) });
+}
+
+/** Starts an execution and waits for its first action, which holds it still for as long as the case needs. */
+export async function startWaiting(api: Api, task: Task = {}): Promise<Waiting> {
+  const { id, conversationId } = await start(api, { script: [QUESTION], ...task });
+  const stream = await openStream(api, id);
+  return { id, conversationId, stream, action: await stream.until('action.required') };
+}
+
+export function respond(api: Api, action: Action, body: object): Promise<Execution> {
+  return api.call('respondToAction', { id: action.executionId, actionId: action.id, body });
+}
+
+/** Waits for the end of an execution, and checks its log and its record. */
+export async function finish(
+  api: Api,
+  { id, stream }: { id: string; stream?: EventStream },
+): Promise<Finished> {
+  const events = await (stream ?? (await openStream(api, id))).toEnd();
+  checkLog(events);
+  const execution = await api.call('getExecution', { id });
+  checkEqual(execution.lastSequence, events.length, 'lastSequence after the terminal event (STA-2, STA-3)');
+  checkFold(execution, events);
+  return { execution, events };
+}
+
+export async function play(api: Api, task: Task = {}): Promise<Finished> {
+  return finish(api, await start(api, task));
+}
+
+export function dataOf<Type extends EventType>(events: ExecutionEvent[], type: Type): EventData<Type>[] {
+  return events.filter((event) => event.type === type).map(({ data }) => data as EventData<Type>);
+}
+
+export function idsOf(records: { id: string }[]): string[] {
+  return records.map(({ id }) => id);
+}
+
+export async function executionIdsIn(api: Api, conversationId: string): Promise<string[]> {
+  return idsOf(await listAll(api, 'executions', { query: { conversationId } }));
+}

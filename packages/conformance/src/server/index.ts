@@ -1,0 +1,73 @@
+import type { Suite } from '../suite.ts';
+import { Api, type Target } from './api.ts';
+import { actionCases } from './cases/actions.ts';
+import { authenticationCases } from './cases/authentication.ts';
+import { errorCases } from './cases/errors.ts';
+import { eventCases } from './cases/events.ts';
+import { idempotencyCases } from './cases/idempotency.ts';
+import { lifecycleCases } from './cases/lifecycle.ts';
+import { limitCases } from './cases/limits.ts';
+import { listCases } from './cases/lists.ts';
+import { mockCases } from './cases/mock.ts';
+import { policyCases } from './cases/policy.ts';
+import { preflightCases } from './cases/preflight.ts';
+import { requestCases } from './cases/requests.ts';
+import type { Server } from './server-case.ts';
+
+const SET_UP_TIMEOUT_MS = 30_000;
+
+export interface ServerSuiteOptions {
+  /** What comes before `/v1`. */
+  baseUrl: string;
+  /** For a server that asks for keys. */
+  apiKey?: string | undefined;
+  /** The key of a tenant other than that of `apiKey`. */
+  otherTenantApiKey?: string | undefined;
+  fetch?: ((request: Request) => Response | Promise<Response>) | undefined;
+}
+
+/**
+ * Tests any server by its URL, through its provider `mock`. It deletes the conversations that it creates.
+ *
+ * @example
+ * const report = await runSuite(serverSuite({ baseUrl: 'http://127.0.0.1:4310' }));
+ */
+export function serverSuite(options: ServerSuiteOptions): Suite<Server> {
+  const { apiKey, otherTenantApiKey, fetch = globalThis.fetch } = options;
+  const target: Target = { baseUrl: checkedBaseUrl(options.baseUrl), apiKey, fetch };
+  if (otherTenantApiKey !== undefined && otherTenantApiKey === apiKey) {
+    throw new TypeError('The two keys are the same. Give the key of another tenant as the second.');
+  }
+  return {
+    name: `server ${target.baseUrl}`,
+    cases: [
+      ...requestCases,
+      ...errorCases,
+      ...authenticationCases,
+      ...mockCases,
+      ...lifecycleCases,
+      ...eventCases,
+      ...listCases,
+      ...idempotencyCases,
+      ...preflightCases,
+      ...actionCases,
+      ...policyCases,
+      ...limitCases,
+    ],
+    async setUp() {
+      const scope = { signal: AbortSignal.timeout(SET_UP_TIMEOUT_MS), defer() {}, waitingFor() {} };
+      return { target, otherTenantApiKey, runtime: await new Api(target, scope).call('getRuntime') };
+    },
+  };
+}
+
+function checkedBaseUrl(given: string): string {
+  const url = URL.parse(given);
+  if (!url || !/^https?:$/.test(url.protocol) || url.href !== `${url.origin}${url.pathname}`) {
+    throw new TypeError(
+      'The URL of the server must be http or https with no credentials, query or fragment, ' +
+        'such as http://127.0.0.1:4310.',
+    );
+  }
+  return url.href.replace(/\/+$/, '');
+}

@@ -1,0 +1,41 @@
+import { randomUUID } from 'node:crypto';
+import type { RuntimeInfo } from '@harness-runtime/protocol';
+import type { Case } from '../suite.ts';
+import { Api, type Target } from './api.ts';
+
+export interface Server {
+  target: Target;
+  otherTenantApiKey: string | undefined;
+  runtime: RuntimeInfo;
+}
+
+export type ServerCase = Case<Server>;
+
+export function serverCase(
+  name: string,
+  rules: string[],
+  run: (api: Api, server: Server) => Promise<void>,
+  skip?: (server: Server) => string | undefined,
+): ServerCase {
+  return {
+    name,
+    rules,
+    run: (context) => run(new Api(context.target, context), context),
+    ...(skip && { skip }),
+  };
+}
+
+/** A valid id, key or name that no server holds yet. */
+export function unique(): string {
+  return `conformance_${randomUUID()}`;
+}
+
+export function needsOtherTenant({ otherTenantApiKey }: Server): string | undefined {
+  return otherTenantApiKey === undefined ? 'no key of a second tenant was given' : undefined;
+}
+
+/** Skips a case that has to pass a limit of the server, when that would take too much memory. */
+export function needsLimitWithin(name: string, most: number): (server: Server) => string | undefined {
+  return ({ runtime }) =>
+    (runtime.limits[name] ?? 0) > most ? `the suite cannot pass a limits.${name} above ${most}` : undefined;
+}

@@ -1,0 +1,139 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { runSuite, serverSuite } from '../src/index.ts';
+import {
+  allowsCompoundCommands,
+  answersTwice,
+  type Fault,
+  onBody,
+  onReply,
+  onRequest,
+  onStatus,
+  replaceInBody,
+  runsInParallel,
+} from './broken-servers-faults.ts';
+import { KEYS, referenceServer } from './server-reference.ts';
+
+const onStream = (change: (text: string) => string) => onReply('text/event-stream', change);
+const onJson = (change: (text: string) => string) => onReply('application/json', change);
+const withoutParameter = (name: string) => onRequest(({ url }) => url.searchParams.delete(name));
+const withoutField = (name: string) => onBody((body) => delete body[name]);
+const asFirstTenant = onRequest(({ headers }) => headers.set('authorization', `Bearer ${KEYS.apiKey}`));
+const emptyStream = () => new Response('', { headers: { 'content-type': 'text/event-stream' } });
+const unknownVerbCancels = onRequest(({ url }) => {
+  url.pathname = url.pathname.replace(/:\w+$/, ':cancel');
+});
+const memberOrderMatters = onBody((body) => {
+  body.metadata = { order: JSON.stringify(body.metadata) };
+});
+
+/** The fault, the case that is meant for it, and part of what that case then says it expected. */
+const BROKEN: Record<string, [Fault, string, string]> = {
+  'drops an event': [
+    onStream((text) => text.replace(/id: 5\n.*\n.*\n\n/, '')),
+    'streams the backlog',
+    'next sequence',
+  ],
+  'repeats an event': [
+    onStream((text) => text.replace(/id: 5\n.*\n.*\n\n/, '$&$&')),
+    'streams the backlog',
+    'next sequence',
+  ],
+  'sends frames with no id': [
+    onStream((text) => text.replace(/^id: .*\n/gm, '')),
+    'streams the backlog',
+    "frame's id",
+  ],
+  'sends no terminal event': [
+    onStream((text) => text.replace(/id: \d+\nevent: run.completed\n.*\n\n/, '')),
+    'plays a script',
+    'terminal event',
+  ],
+  'skips a state': [
+    onStream((text) => text.replaceAll('run.starting', 'run.started')),
+    'plays a script',
+    'STA-1',
+  ],
+  'loses text in a delta': [
+    onStream((text) => text.replace(/(output.text.delta.*"text":")ab/, '$1')),
+    'plays a script',
+    'EVT-9',
+  ],
+  'ignores Last-Event-ID': [
+    onRequest(({ headers }) => headers.delete('last-event-id')),
+    'lets Last-Event-ID win',
+    'first sequence',
+  ],
+  'ignores after': [withoutParameter('after'), 'pages through the log', 'page after 4'],
+  'never answers 204': [onStatus(204, emptyStream), 'answers 204', 'to be 204'],
+  'returns a stale execution': [
+    onJson((text) => text.replace(',"finalOutput":"first"', '')),
+    'returns the fold',
+    'STA-3',
+  ],
+  'runs a conversation in parallel': [runsInParallel, 'one at a time', 'states in turn 1'],
+  'ignores the idempotency key': [
+    withoutField('idempotencyKey'),
+    'gives the original',
+    'repeated conversation',
+  ],
+  'minds the order of members': [memberOrderMatters, 'ignores the order of members', 'to answer 202'],
+  'compares only the key': [withoutField('metadata'), 'refuses a used key', 'IDEMPOTENCY_CONFLICT'],
+  'takes two answers': [answersTwice, 'takes an equal repeat of an answer', 'ACTION_ALREADY_RESOLVED'],
+  'runs a denied call': [
+    replaceInBody('"approved":false', '"approved":true'),
+    'without a denied call',
+    'listed response',
+  ],
+  'takes an empty answer as approval': [
+    replaceInBody(/^\{\}$/, '{"approved":true}'),
+    'does not fit its action',
+    'VALIDATION_ERROR',
+  ],
+  'asks for no key': [asFirstTenant, 'missing or wrong key', 'UNAUTHENTICATED'],
+  "serves another tenant's ids": [asFirstTenant, "another tenant's ids", 'NOT_FOUND'],
+  "lists another tenant's records": [asFirstTenant, 'lists nothing of', 'other tenant sees'],
+  'shares keys between tenants': [asFirstTenant, 'keys of tenants apart', 'records of its own'],
+  'cancels on an unknown verb': [unknownVerbCancels, 'unknown path or verb', ':pause'],
+  'ignores an unknown field': [
+    replaceInBody(/"conformance_[^"]*":true/, ''),
+    'unknown field',
+    'VALIDATION_ERROR',
+  ],
+  'ignores a filter': [withoutParameter('state'), 'every filter', 'succeeded'],
+  'ignores the cursor': [withoutParameter('cursor'), 'lists the artifacts', 'new nextCursor'],
+  'answers 404 in plain text': [
+    onStatus(404, () => new Response('Not Found', { status: 404 })),
+    'unknown id with a problem',
+    'ERR-1',
+  ],
+  'leaves out a field': [
+    onJson((text) => text.replace(/,"createdAt":"[^"]*"/, '')),
+    'returns what it was given',
+    'fit its schema',
+  ],
+  'ignores requiredCapabilities': [
+    withoutField('requiredCapabilities'),
+    'required capability',
+    'CAPABILITY_UNSUPPORTED',
+  ],
+  'lets an allow rule admit a compound command': [allowsCompoundCommands, 'compound command', 'echo a; date'],
+  'ignores maxSteps': [replaceInBody(/"maxSteps":\d+/, ''), 'exactly maxSteps', 'LIMIT_EXCEEDED'],
+  'does not check the result': [
+    replaceInBody('"type":"integer"', ''),
+    'misses outputSchema',
+    'OUTPUT_INVALID',
+  ],
+};
+
+test.each(Object.entries(BROKEN))(
+  'the suite catches a server that %s',
+  async (_, [fault, only, expected]) => {
+    const { runtime, app } = referenceServer();
+    onTestFinished(() => runtime.close());
+    const fetch = fault(async (request) => app.fetch(request));
+    const { results } = await runSuite(serverSuite({ baseUrl: 'http://localhost', ...KEYS, fetch }), {
+      only,
+    });
+    expect(results).toMatchObject([{ status: 'failed', expected: expect.stringContaining(expected) }]);
+  },
+);
