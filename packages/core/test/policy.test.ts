@@ -113,6 +113,7 @@ test.each([
   ['read', '**/.env', 'deny', { path: 'a/b/.env' }, 'deny'],
   ['read', '**/.env', 'deny', { path: 'a.env' }, 'allow'],
   ['read', '/srv/project/secret/*', 'deny', { path: 'secret/key' }, 'deny'],
+  ['read', '/srv/secret/*', 'deny', { path: '../secret/key' }, 'deny'],
   ['edit', '*.md', 'allow', { path: 'docs/a.md' }, 'allow'],
   ['edit', '*.md', 'allow', { path: '/etc/a.md' }, 'ask'],
   ['edit', '/tmp/*', 'allow', { path: '/tmp/../etc/a' }, 'ask'],

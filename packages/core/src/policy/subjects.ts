@@ -51,7 +51,8 @@ function isInside(path: string): boolean {
 function pathSubject(given: string, workspace: string): Subject {
   const text = posix.normalize(given);
   const insideWorkspace = isInside(text);
-  const absolute = insideWorkspace && workspace ? posix.join(workspace, text) : text;
+  const isRelative = insideWorkspace || /^\.\.(?:\/|$)/.test(text);
+  const absolute = isRelative && workspace ? posix.join(workspace, text) : text;
   return {
     text,
     insideWorkspace,
