@@ -125,6 +125,15 @@ export const policyCases = [
     await checkDecisions(api, { default: 'deny', rules }, { allow: plain.map(run), deny: compound.map(run) });
   }),
 
+  serverCase('keeps an allow glob to commands inside the workspace', ['POL-10'], async (api) => {
+    const within = (cwd: Json): Tool => ({ ...run(''), input: { command: 'true', cwd } });
+    await checkDecisions(
+      api,
+      { default: 'deny', rules: [rule('allow', 'execute', 'true')] },
+      { allow: ['.', 'src', null].map(within), deny: ['/', 'src/../..', 1].map(within) },
+    );
+  }),
+
   serverCase('applies a restricting rule to each piece of a command', ['POL-7'], async (api) => {
     const hidden = [
       'true && date -u',
