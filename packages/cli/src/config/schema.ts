@@ -39,7 +39,12 @@ const EndpointSchema = section({
 });
 
 const ProviderSchema = section({
-  type: z.enum(HARNESS_IDS).optional().describe('The harness to run. Needed for an id that is not built in.'),
+  type: z
+    .enum([...HARNESS_IDS, 'acp'])
+    .optional()
+    .describe(
+      'The harness to run, or `acp` for an agent of your own. Needed for an id that is not built in.',
+    ),
   endpoint: z
     .string()
     .optional()
@@ -52,6 +57,10 @@ const ProviderSchema = section({
     .describe(
       'The program, with no arguments: a name on PATH, or a path, which may be relative to this file. If absent, the installed tested version, else the one on PATH.',
     ),
+  args: z
+    .array(z.string())
+    .nullish()
+    .describe('For the type `acp`: the arguments of `command`, which starts in the workspace.'),
   env: z
     .record(VariableNameSchema, z.string())
     .nullish()

@@ -3,6 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import type { Provider, RuntimeLimits } from '@harness-runtime/core';
 import { findRelease } from '@harness-runtime/host';
 import { mock } from '@harness-runtime/provider-mock';
+import { acp } from '@harness-runtime/providers/acp';
 import type { HarnessOptions } from '@harness-runtime/providers/claude-code';
 import { UsageError } from '../exit.ts';
 import { findHarness, HARNESS_IDS, HARNESSES, type Harness, VENDOR_VARIABLES } from '../harnesses.ts';
@@ -11,7 +12,7 @@ import { BaseUrlSchema, type ProviderEntry } from './schema.ts';
 
 export interface ConfiguredProvider {
   provider: Provider;
-  /** Absent for the mock. */
+  /** Absent for the mock and for a user's own agent. */
   harness?: Harness;
   /** The program that the config file names. */
   command?: string | undefined;
@@ -46,7 +47,12 @@ function configuredProviders(source: ConfigSource): ConfiguredProvider[] {
     if (id === 'mock') {
       return Object.keys(entry).length === 0 ? [] : source.refuse(['providers', id], 'takes no settings');
     }
+    if (entry.type !== undefined && entry.type !== id && findHarness(id)) {
+      source.refuse(['providers', id, 'type'], 'cannot change a built-in provider. Give this one another id');
+    }
+    if (entry.type === 'acp') return ownAgent(source, id, entry);
     const harness = harnessOf(source, id, entry);
+    if (entry.args) source.refuse(['providers', id, 'args'], 'is only for the type acp. Remove it');
     return createProvider(harness, {
       id,
       model: entry.model,
@@ -60,6 +66,20 @@ function configuredProviders(source: ConfigSource): ConfiguredProvider[] {
   });
 }
 
+function ownAgent(source: ConfigSource, id: string, entry: ProviderEntry): ConfiguredProvider {
+  for (const key of ['endpoint', 'model'] as const) {
+    if (entry[key] === undefined) continue;
+    source.refuse(
+      ['providers', id, key],
+      'cannot be passed to an agent of the type acp. Use its args or env',
+    );
+  }
+  const program =
+    entry.command ?? source.refuse(['providers', id], 'needs a command, which starts the agent');
+  const command = programPath(program, source.path);
+  return { command, provider: acp({ id, command, args: entry.args ?? [], env: entry.env ?? {} }) };
+}
+
 function createProvider(
   harness: Harness,
   options: HarnessOptions & { command?: string | undefined },
@@ -70,12 +90,9 @@ function createProvider(
 }
 
 function harnessOf(source: ConfigSource, id: string, { type = id }: ProviderEntry): Harness {
-  if (type !== id && findHarness(id)) {
-    source.refuse(['providers', id, 'type'], 'cannot change a built-in provider. Give this one another id');
-  }
   return (
     findHarness(type) ??
-    source.refuse(['providers', id], `is not built in, so it needs a type: ${HARNESS_IDS.join(' or ')}`)
+    source.refuse(['providers', id], `is not built in, so it needs a type: ${HARNESS_IDS.join(', ')} or acp`)
   );
 }
 

@@ -1,0 +1,99 @@
+import { basename, dirname, join, resolve } from 'node:path';
+import type { SessionHost } from '@harness-runtime/core';
+import type { Json, JsonObject, ToolCall, ToolKind } from '@harness-runtime/protocol';
+import { fileDiff } from '../shared/file-diff.ts';
+import { diffsOf, type NativeCall } from './messages.ts';
+
+export type Place = Pick<SessionHost, 'workspace' | 'locate'>;
+
+const KINDS = new Map<string | undefined, ToolKind>([
+  ['read', 'read'],
+  ['search', 'read'],
+  ['edit', 'edit'],
+  ['delete', 'edit'],
+  ['move', 'edit'],
+  ['execute', 'execute'],
+  ['fetch', 'fetch'],
+]);
+
+/** Holds nothing that differs between two processes that make the same call, but for `callId`. */
+export async function describeCall(callId: string, native: NativeCall, place: Place): Promise<ToolCall> {
+  const given = argumentsOf(native);
+  const stated = KINDS.get(native.kind) ?? 'other';
+  // Some agents class a shell command by what they think it does.
+  const kind = stated !== 'edit' && commandText(given) !== undefined ? 'execute' : stated;
+  const name = native.name ?? ((stated === 'other' && native.title) || native.kind || 'tool');
+  if (kind === 'execute') return { callId, name, kind, input: await commandInput(given, place) };
+  if (kind !== 'read' && kind !== 'edit') return { callId, name, kind, input: given };
+  return { callId, name, kind, input: await fileInput(given, native, place) };
+}
+
+/** Absent when the call shows no change, or one too large to compare. */
+export async function diffOf(native: NativeCall, place: Place): Promise<string | undefined> {
+  let whole = '';
+  for (const { path, oldText, newText } of diffsOf(native)) {
+    const diff = fileDiff(await locate(path, place), oldText ?? undefined, newText);
+    if (diff === undefined) return undefined;
+    whole += diff;
+  }
+  return whole || undefined;
+}
+
+function argumentsOf({ rawInput, title }: NativeCall): JsonObject {
+  if (rawInput === undefined || rawInput === null) return title ? { title } : {};
+  return typeof rawInput === 'object' && !Array.isArray(rawInput) ? rawInput : { arguments: rawInput };
+}
+
+async function commandInput(given: JsonObject, place: Place): Promise<JsonObject> {
+  const { command: stated, ...input } = given;
+  const command = commandText(given);
+  if (command !== undefined) input.command = command;
+  else if (stated !== undefined) input.unreadableCommand = stated;
+  const directory = given.cwd ?? given.workdir;
+  if (directory !== undefined) {
+    input.cwd = typeof directory === 'string' ? await locate(directory, place) : directory;
+  }
+  return input;
+}
+
+/** Never from the title, which an agent may cut or decorate. */
+function commandText({ command, args }: JsonObject): string | undefined {
+  const rest = quoted(args ?? []);
+  const first = typeof command === 'string' ? command : quoted(command);
+  if (!first || rest === undefined) return undefined;
+  return rest ? `${first} ${rest}` : first;
+}
+
+function quoted(words: Json | undefined): string | undefined {
+  if (!Array.isArray(words) || !words.every((word) => typeof word === 'string')) return undefined;
+  return words
+    .map((word) => (/^[\w%+,./:@-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`))
+    .join(' ');
+}
+
+async function fileInput(given: JsonObject, native: NativeCall, place: Place): Promise<JsonObject> {
+  const { path, paths, ...input } = given;
+  const changes = diffsOf(native);
+  const shown = [...(native.locations ?? []), ...changes].map((item) => item.path);
+  const touched = new Set<string>();
+  for (const named of [path, paths, given.file_path, given.filePath, shown].flat()) {
+    if (typeof named !== 'string') continue;
+    touched.add(await locate(named, place));
+    // Removing a link changes the folder that holds it, wherever the link leads.
+    if (native.kind === 'delete' || native.kind === 'move') {
+      touched.add(join(await locate(dirname(named), place), basename(named)));
+    }
+  }
+  const all = [...touched];
+  if (all.length > 0) Object.assign(input, all.length === 1 ? { path: all[0] } : { paths: all });
+  if (changes.length > 0) {
+    const diff = await diffOf(native, place);
+    Object.assign(input, diff ? { diff } : { contents: changes.map(({ newText }) => newText) });
+  }
+  return input;
+}
+
+/** A path that cannot be followed gets the root's name, which policy takes as outside. */
+function locate(path: string, place: Place): Promise<string> {
+  return place.locate(path).catch(() => resolve('/', path));
+}

@@ -1,0 +1,37 @@
+import type { ProviderEvent } from '@harness-runtime/core';
+import type { ProtocolError, Usage } from '@harness-runtime/protocol';
+import type { JsonRpcError } from '../shared/json-rpc.ts';
+import type { NativeCall } from './messages.ts';
+
+/** Where one agent departs from the protocol, or says more than it. An agent with no quirks has only a name. */
+export interface Dialect {
+  /** The agent, as messages name it. */
+  name: string;
+  /** It is set up to ask before every call, so one that succeeds unasked fails the turn. */
+  asksAlways?: boolean;
+  /** It may ask about a call before announcing it, and again afterwards. The first request and answer stand. */
+  asksOutOfOrder?: boolean;
+  /** It ends a turn normally when its model gave nothing, so a turn with no text and no call has failed. */
+  failsSilently?: boolean;
+  /** Requests that it sends though they were not offered, and does not depend on. They get an empty reply. */
+  unofferedRequests?: readonly string[];
+  /** Keeps the agent from acting on the prompt itself, as on a slash command. */
+  escapePrompt?(prompt: string): string;
+  /** Restates a call in the protocol's usual terms. `undefined` hides one that touches nothing outside the chat. */
+  restateCall?(call: NativeCall): NativeCall | undefined;
+  /** Sees each notification first. It is on the path of text chunks, so it has to be quick. */
+  readNotification?(method: string, params: unknown): Report | undefined;
+  /** The tokens of the whole turn, from the reply to the prompt. */
+  readUsage?(reply: unknown): Usage | undefined;
+  /** The cause behind an error reply to the prompt. */
+  readError?(error: JsonRpcError): ProtocolError | undefined;
+}
+
+/** What a notification means, in place of what the protocol would make of it. */
+export type Report =
+  | { events: ProviderEvent[] }
+  /** The tokens of one model call. */
+  | { spent: Usage }
+  /** A model call failed and will be tried again. The turn fails with `failure` if that goes on. */
+  | { retry: string; failure: ProtocolError }
+  | { failure: ProtocolError };

@@ -1,0 +1,1 @@
+export { type AcpOptions, acp } from './provider.ts';

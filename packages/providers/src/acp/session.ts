@@ -1,0 +1,131 @@
+import type { Command, Session, SessionContext, Turn } from '@harness-runtime/core';
+import { PROTOCOL_VERSION, ProtocolError } from '@harness-runtime/protocol';
+import { HeldNotices } from '../shared/held-notices.ts';
+import { JsonRpcError, type JsonRpcPeer, startJsonRpc } from '../shared/json-rpc.ts';
+import type { Dialect } from './dialect.ts';
+import { type Capabilities, field, Initialized, SessionOpened } from './messages.ts';
+import { CANCELLED, Translator } from './translator.ts';
+
+const ACP_VERSION = 1;
+const AUTHENTICATION_REQUIRED = -32000;
+
+export async function openSession(
+  context: SessionContext,
+  command: Command,
+  dialect: Dialect,
+): Promise<Session> {
+  const { host, resumeToken } = context;
+  const { name } = dialect;
+  const notices = new HeldNotices();
+  let active: { turn: Turn; translator: Translator } | undefined;
+  let replayed = false;
+
+  const peer = await startJsonRpc(host, {
+    name,
+    command,
+    onNotice: (notice) => notices.report(notice, active?.turn),
+    onNotification(method, params) {
+      if (!active) {
+        // A user message alone proves no history, since some agents begin with one of their own.
+        const type = field(field(params, 'update'), 'sessionUpdate');
+        replayed ||= type === 'agent_message_chunk' || type === 'tool_call';
+      } else if ((field(params, 'sessionId') ?? sessionId) === sessionId) {
+        return active.translator.onNotification(method, params);
+      }
+    },
+    onRequest(method, params) {
+      if (method === 'session/request_permission') {
+        return active?.translator.onPermissionRequest(params) ?? Promise.resolve(CANCELLED);
+      }
+      return dialect.unofferedRequests?.includes(method) ? Promise.resolve({}) : undefined;
+    },
+  });
+  const place = { cwd: host.workspace, mcpServers: [] };
+
+  function explain(cause: unknown): never {
+    throw cause instanceof JsonRpcError ? refusal(name, cause) : cause;
+  }
+
+  async function restore(sessionId: string, capabilities: Capabilities): Promise<boolean> {
+    // Loading comes first, because its replay shows whether the history is really there.
+    const loads = capabilities?.loadSession;
+    if (!loads && !capabilities?.sessionCapabilities?.resume) return false;
+    try {
+      await peer.request(loads ? 'session/load' : 'session/resume', { sessionId, ...place });
+      return replayed || !loads;
+    } catch (error) {
+      if (error instanceof JsonRpcError) return false;
+      throw error;
+    }
+  }
+
+  async function create(): Promise<string> {
+    const opened = SessionOpened.safeParse(await peer.request('session/new', place)).data;
+    if (opened) return opened.sessionId;
+    throw new ProtocolError('PROVIDER_ERROR', `${name} gave its session no id. Check its version.`);
+  }
+
+  const capabilities = await initialize(peer, name).catch(explain);
+  const resumed = resumeToken !== undefined && (await restore(resumeToken, capabilities));
+  const sessionId = resumed ? resumeToken : await create().catch(explain);
+  let isSaved = resumed;
+
+  async function run(turn: Turn): Promise<void> {
+    await notices.release(turn);
+    if (!isSaved) await turn.saveResumeToken(sessionId);
+    isSaved = true;
+    turn.signal.throwIfAborted();
+
+    const translator = new Translator(turn, host, dialect);
+    const cancel = (): void => peer.notify('session/cancel', { sessionId });
+    const prompt = [{ type: 'text', text: dialect.escapePrompt?.(turn.prompt) ?? turn.prompt }];
+    turn.signal.addEventListener('abort', cancel);
+    active = { turn, translator };
+    const outcome = await Promise.race([
+      peer.request('session/prompt', { sessionId, prompt }).then(
+        (reply) => ({ reply, error: undefined }),
+        (error: unknown) => ({ reply: undefined, error }),
+      ),
+      translator.failed.then((error) => {
+        cancel();
+        return { reply: undefined, error };
+      }),
+    ]);
+    active = undefined;
+    turn.signal.removeEventListener('abort', cancel);
+    const unfinished = await translator.finish(outcome.reply);
+    const error = outcome.error ?? unfinished;
+    if (error) explain((error instanceof JsonRpcError && dialect.readError?.(error)) || error);
+  }
+
+  return { resumed, run, isAlive: peer.isAlive, close: peer.stop };
+}
+
+async function initialize(peer: JsonRpcPeer, name: string): Promise<Capabilities> {
+  const reply = await peer.request('initialize', {
+    protocolVersion: ACP_VERSION,
+    // The agent does its own file and shell work, inside whatever the host confines it to.
+    clientCapabilities: {},
+    clientInfo: { name: 'harness-runtime', version: PROTOCOL_VERSION },
+  });
+  const agent = Initialized.safeParse(reply).data;
+  if (agent?.protocolVersion === ACP_VERSION) return agent.agentCapabilities;
+  const speaks = agent ? `speaks version ${agent.protocolVersion}` : 'names no version';
+  throw new ProtocolError(
+    'PROVIDER_ERROR',
+    `${name} ${speaks} of the Agent Client Protocol, and only version ${ACP_VERSION} is supported. Use a release that speaks it.`,
+  );
+}
+
+function refusal(name: string, cause: JsonRpcError): ProtocolError {
+  const details = cause.data === undefined || cause.data === null ? '' : ` ${JSON.stringify(cause.data)}`;
+  const said = `${cause.message}${details}`.slice(0, 2000);
+  if (cause.code !== AUTHENTICATION_REQUIRED) {
+    return new ProtocolError('PROVIDER_ERROR', `${name} answered with an error: ${said}`, { cause });
+  }
+  return new ProtocolError(
+    'MODEL_AUTH',
+    `${name} needs authentication. It runs with a HOME of its own and cannot sign in, so give it a key in the provider's settings. It said: ${said}`,
+    { cause },
+  );
+}
