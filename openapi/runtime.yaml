@@ -1001,6 +1001,8 @@ components:
         - $ref: "#/components/schemas/RunStartingEvent"
         - $ref: "#/components/schemas/RunStartedEvent"
         - $ref: "#/components/schemas/RunReroutedEvent"
+        - $ref: "#/components/schemas/RunSuspendedEvent"
+        - $ref: "#/components/schemas/RunResumedEvent"
         - $ref: "#/components/schemas/RunCancellingEvent"
         - $ref: "#/components/schemas/RunCompletedEvent"
         - $ref: "#/components/schemas/RunFailedEvent"
@@ -1205,6 +1207,90 @@ components:
         - type
         - data
       description: A fallback provider took the execution over.
+    RunSuspendedEvent:
+      type: object
+      properties:
+        id:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: An opaque id, the same on every replay.
+        executionId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The execution that it belongs to.
+        sequence:
+          type: integer
+          minimum: 1
+          description: "Its place in the log of the execution: from 1, with no gaps."
+        time:
+          type: string
+          format: date-time
+          description: When it was recorded. Order goes by `sequence`, not by this.
+        type:
+          type: string
+          enum:
+            - run.suspended
+          description: Tells the form of `data`.
+        data:
+          type: object
+          properties:
+            reason:
+              type: string
+              description: "`idle` (a long wait), `shutdown` or `restart`. The set is open."
+            actionIds:
+              type: array
+              items:
+                type: string
+                pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+              description: The actions whose outcome the harness never heard.
+          required:
+            - reason
+            - actionIds
+          description: What happened.
+      required:
+        - id
+        - executionId
+        - sequence
+        - time
+        - type
+        - data
+      description: The harness is gone while actions wait. They stay pending, and their answers start it again.
+    RunResumedEvent:
+      type: object
+      properties:
+        id:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: An opaque id, the same on every replay.
+        executionId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The execution that it belongs to.
+        sequence:
+          type: integer
+          minimum: 1
+          description: "Its place in the log of the execution: from 1, with no gaps."
+        time:
+          type: string
+          format: date-time
+          description: When it was recorded. Order goes by `sequence`, not by this.
+        type:
+          type: string
+          enum:
+            - run.resumed
+          description: Tells the form of `data`.
+        data:
+          type: object
+          properties: {}
+          description: What happened.
+      required:
+        - id
+        - executionId
+        - sequence
+        - time
+        - type
+        - data
+      description: A new harness process is being given the task again, with what was decided.
     RunCancellingEvent:
       type: object
       properties:
@@ -2319,6 +2405,8 @@ components:
               - run.starting
               - run.started
               - run.rerouted
+              - run.suspended
+              - run.resumed
               - run.cancelling
               - run.completed
               - run.failed

@@ -12,6 +12,7 @@ const USAGE = { inputTokens: 7, outputTokens: 3 };
 const CLAIMS = [
   'event.streaming',
   'execution.cancel',
+  'action.durable',
   'action.approval',
   'action.input',
   'artifact.list',
@@ -64,7 +65,7 @@ async function openSession({ host, config, resumeToken }, fault) {
   let turns = 0;
 
   async function run(turn) {
-    const task = turn.prompt.startsWith('{') ? JSON.parse(turn.prompt) : { say: turn.prompt };
+    const task = turn.input.startsWith('{') ? JSON.parse(turn.input) : { say: turn.input };
     const emit = (type, data) => turn.emit({ type, data });
     const say = (text) => emit('output.text.delta', { messageId: 'reply', text });
     const known = `${memory} ${fault === 'drops instructions' ? '' : config.instructions}`;

@@ -1,43 +1,94 @@
 import type { Execution } from '@harness-runtime/protocol';
+import { shuttingDown } from './errors.ts';
 import { ExecutionRun } from './run/execution-run.ts';
-import { Scheduler } from './scheduler.ts';
+import { Scheduler, type Ticket } from './scheduler.ts';
 import type { Services } from './services.ts';
+import type { UnfinishedExecution } from './store/store.ts';
+import { settledWithin } from './waiting.ts';
 
-/** Runs the executions that the store has accepted. */
+/** Sees every execution that the store has accepted through to its end. */
 export class Dispatcher {
+  /** Resolves once what the last server left unfinished has its place in the queue again. */
+  readonly recovered: Promise<void>;
   readonly #services: Services;
   readonly #scheduler: Scheduler;
-  readonly #runs = new Set<ExecutionRun>();
+  readonly #runs = new Map<ExecutionRun, Promise<void>>();
+  readonly #creations = new Set<Promise<unknown>>();
+  #draining = false;
 
   constructor(services: Services) {
     this.#services = services;
-    this.#scheduler = new Scheduler(services.limits.concurrency);
+    this.#scheduler = new Scheduler(services.limits);
+    this.recovered = this.#recover();
+    this.recovered.catch((err) => services.logger.error({ err }, 'could not read the unfinished executions'));
     services.interrupted.addEventListener('abort', () => {
-      for (const run of this.#runs) run.interrupt();
+      for (const run of this.#runs.keys()) run.interrupt();
     });
   }
 
-  dispatch(tenant: string, execution: Execution): void {
-    this.#scheduler.add({
-      conversationId: execution.conversationId,
-      run: () => this.#run(tenant, execution),
-    });
+  /**
+   * Takes a place in the queue, and then has `create` store the execution. A result with another id is the original
+   * of a repeated request, which has a place already.
+   */
+  async submit(
+    tenant: string,
+    id: string,
+    conversationId: string,
+    create: () => Promise<Execution>,
+  ): Promise<Execution> {
+    if (this.#draining) throw shuttingDown();
+    const ticket = this.#scheduler.admit(conversationId);
+    const creation = create();
+    this.#creations.add(creation);
+    try {
+      const execution = await creation;
+      if (execution.id === id)
+        this.#start({ tenant, id, conversationId, state: 'queued', lastSequence: 1 }, ticket);
+      else ticket.leave();
+      return execution;
+    } catch (error) {
+      ticket.leave();
+      throw error;
+    } finally {
+      this.#creations.delete(creation);
+    }
   }
 
-  /** Starts nothing more. Resolves when the running executions have ended. */
-  stop(): Promise<void> {
-    return this.#scheduler.stop();
+  /** Begins no more turns. Resolves when those under way are over, or after `ms`. */
+  async drain(ms: number): Promise<void> {
+    this.#draining = true;
+    for (const run of this.#runs.keys()) run.drain();
+    if (ms > 0) await settledWithin(this.idle(), ms);
   }
 
-  async #run(tenant: string, execution: Execution): Promise<void> {
-    const run = new ExecutionRun(this.#services, tenant, execution);
-    this.#runs.add(run);
-    await run.run().catch((err) => {
-      this.#services.logger.error(
-        { err, executionId: execution.id },
-        'could not record the end of an execution',
-      );
-    });
-    this.#runs.delete(run);
+  async idle(): Promise<void> {
+    await Promise.allSettled([this.recovered, ...this.#creations]);
+    while (this.#runs.size > 0) await Promise.all(this.#runs.values());
+  }
+
+  async #recover(): Promise<void> {
+    const unfinished = await this.#services.store.listUnfinished();
+    for (const execution of unfinished)
+      this.#start(execution, this.#scheduler.enter(execution.conversationId));
+    if (unfinished.length > 0)
+      this.#services.logger.info({ count: unfinished.length }, 'recovering executions');
+  }
+
+  #start(execution: UnfinishedExecution, ticket: Ticket): void {
+    const run = new ExecutionRun(this.#services, execution, ticket);
+    if (this.#draining) run.drain();
+    const over = run
+      .run()
+      .catch((err) =>
+        this.#services.logger.error(
+          { err, executionId: execution.id },
+          'could not record the end of an execution',
+        ),
+      )
+      .finally(() => {
+        ticket.leave();
+        this.#runs.delete(run);
+      });
+    this.#runs.set(run, over);
   }
 }

@@ -22,6 +22,10 @@ export function notFound(what: 'conversation' | 'execution', id: string): Protoc
   );
 }
 
+export function shuttingDown(): ProtocolError {
+  return new ProtocolError('STORE_UNAVAILABLE', 'The runtime is shutting down. Try again once it is back.');
+}
+
 export function limitExceeded(limit: string, value: number, advice: string): ProtocolError {
   return new ProtocolError(
     'LIMIT_EXCEEDED',

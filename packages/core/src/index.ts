@@ -25,5 +25,5 @@ export type {
 } from './provider.ts';
 export { createRuntime, type Runtime, type RuntimeOptions } from './runtime.ts';
 export { createMemoryStore } from './store/memory-store.ts';
-export type { IdempotencyKey, Paged, Store } from './store/store.ts';
+export type { IdempotencyKey, Paged, Store, UnfinishedExecution } from './store/store.ts';
 export type { TenantRuntime } from './tenant-runtime.ts';

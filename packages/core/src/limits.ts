@@ -17,9 +17,28 @@ const milliseconds = z
 
 export const RuntimeLimitsSchema = z.strictObject({
   concurrency: z.int().min(1).default(32).describe('Executions that run at once. Later ones wait in order.'),
+  maxQueued: z
+    .int()
+    .min(0)
+    .default(10_000)
+    .describe('Executions that wait for their turn. One more is refused with 429 and Retry-After.'),
+  maxIdleSessions: z
+    .int()
+    .min(0)
+    .default(32)
+    .describe('Harness processes kept warm between turns. The least recently used closes first.'),
   idleSessionMs: milliseconds
     .default(10 * 60_000)
     .describe('How long a harness stays warm after a turn. A later turn resumes it in a new process.'),
+  suspendAfterMs: milliseconds
+    .default(30 * 60_000)
+    .describe(
+      'How long an action waits before its harness and its slot are freed. The action stays pending.',
+    ),
+  maxSilenceMs: milliseconds
+    .min(1)
+    .default(30 * 60_000)
+    .describe('How long a harness may say nothing, with no tool call open and no action pending.'),
   stopGraceMs: milliseconds
     .default(3000)
     .describe('How long a harness is given to stop its turn, and then to exit, before it is killed.'),

@@ -51,15 +51,14 @@ export class LogReader {
         }
         if (!ownerChecked || events?.[0]?.sequence !== cursor + 1) {
           mayBeBehind = false;
-          const execution = await this.#store.getExecution(tenant, id);
-          if (!execution) throw notFound('execution', id);
+          const { lastSequence, hasEnded } = await this.#extentOf(tenant, id);
           ownerChecked = true;
-          if (execution.lastSequence <= cursor) {
-            if (isTerminalState(execution.state)) return;
+          if (lastSequence <= cursor) {
+            if (hasEnded) return;
             continue;
           }
           events = await this.#store.readEvents(tenant, id, cursor, MAX_PAGE_SIZE);
-          if ((events.at(-1)?.sequence ?? cursor) < execution.lastSequence) mayBeBehind = true;
+          if ((events.at(-1)?.sequence ?? cursor) < lastSequence) mayBeBehind = true;
         }
         const last = events.at(-1);
         if (!last) continue;
@@ -72,6 +71,13 @@ export class LogReader {
       signal?.removeEventListener('abort', wake);
       this.#wakers.delete(wake);
     }
+  }
+
+  /** Apart from `follow`, so that a waiting reader does not keep the whole execution in memory. */
+  async #extentOf(tenant: string, id: string): Promise<{ lastSequence: number; hasEnded: boolean }> {
+    const execution = await this.#store.getExecution(tenant, id);
+    if (!execution) throw notFound('execution', id);
+    return { lastSequence: execution.lastSequence, hasEnded: isTerminalState(execution.state) };
   }
 
   /** Readers get what is already committed, and then this error in place of waiting for more. */

@@ -5,6 +5,7 @@ import {
   ManifestSchema,
   ProtocolError,
   type ProviderStatus,
+  supports,
 } from '@harness-runtime/protocol';
 import { messageOf } from './errors.ts';
 import type { Host } from './host.ts';
@@ -20,7 +21,7 @@ export class ProviderRegistry {
   readonly #ready = new Set<string>();
   readonly #host: Host;
 
-  constructor(providers: readonly Provider[], host: Host) {
+  constructor(providers: readonly Provider[], host: Host, isStorePersistent: boolean) {
     this.#host = host;
     for (const provider of providers) {
       const issues = findIssues(ManifestSchema, provider.manifest, 'manifest');
@@ -29,10 +30,7 @@ export class ProviderRegistry {
       if (this.#providers.has(id))
         throw new TypeError(`Two providers have the id ${id}. Give one another id.`);
       this.#providers.set(id, {
-        manifest: {
-          ...provider.manifest,
-          capabilities: { ...provider.manifest.capabilities, 'event.replay': 'native' },
-        },
+        manifest: asServed(provider.manifest, isStorePersistent),
         settings: provider.settings ?? {},
         ...(provider.probe && { probe: provider.probe.bind(provider) }),
         open: (context) => provider.open(context),
@@ -44,8 +42,12 @@ export class ProviderRegistry {
     return [...this.#providers.values()].map(({ manifest }) => structuredClone(manifest));
   }
 
+  find(id: string): Provider | undefined {
+    return this.#providers.get(id);
+  }
+
   get(id: string): Provider {
-    const provider = this.#providers.get(id);
+    const provider = this.find(id);
     if (provider) return provider;
     const known = [...this.#providers.keys()];
     throw new ProtocolError(
@@ -100,4 +102,11 @@ export class ProviderRegistry {
       });
     }
   }
+}
+
+/** With what the runtime adds to a provider, and what its store takes away. */
+function asServed(manifest: Manifest, isStorePersistent: boolean): Manifest {
+  const capabilities: Manifest['capabilities'] = { ...manifest.capabilities, 'event.replay': 'native' };
+  if (!isStorePersistent && supports(manifest, 'action.durable')) capabilities['action.durable'] = 'degraded';
+  return { ...manifest, capabilities };
 }

@@ -15,7 +15,10 @@ import type { Host, SessionHost } from './host.ts';
 
 /** Speaks one harness's native protocol. The core does the rest: states, policy, limits, log and teardown. */
 export interface Provider {
-  /** Declare only what the provider has. The core adds `event.replay`, which it supplies itself. */
+  /**
+   * Declare only what the provider has. The core adds `event.replay`, which it supplies itself. It emulates
+   * `action.durable` for a provider that declares it, by running the turn again with a prompt that says what was decided.
+   */
   readonly manifest: Manifest;
   /** The settings that it honours. A request with another is refused. */
   readonly settings?: ProviderSettings;
@@ -54,7 +57,7 @@ export interface SessionContext {
 
 /** A harness that holds one conversation. It stays open between turns that succeed, until an idle limit. */
 export interface Session {
-  /** True when the harness restored its history from `resumeToken`. */
+  /** True when the harness restored its history from `resumeToken`. If not, the core restates it in `prompt`. */
   readonly resumed?: boolean;
   /**
    * Runs one turn, and never two at once. Resolving means success. Throw a `ProtocolError` with an execution

@@ -1,5 +1,5 @@
-import { ProtocolError } from '@harness-runtime/protocol';
 import { Dispatcher } from './dispatcher.ts';
+import { shuttingDown } from './errors.ts';
 import type { Host } from './host.ts';
 import { type RuntimeLimits, resolveLimits } from './limits.ts';
 import { LogReader } from './log-reader.ts';
@@ -7,6 +7,7 @@ import { ERRORS_TO_CONSOLE, type Logger } from './logger.ts';
 import { NO_HOST } from './no-host.ts';
 import type { Provider } from './provider.ts';
 import { ProviderRegistry } from './provider-registry.ts';
+import { startRetention } from './retention.ts';
 import type { Services } from './services.ts';
 import { SessionPool } from './session-pool.ts';
 import { createMemoryStore } from './store/memory-store.ts';
@@ -20,6 +21,8 @@ export interface RuntimeOptions {
   /** Needed by providers that start processes. */
   host?: Host | undefined;
   limits?: Partial<RuntimeLimits> | undefined;
+  /** Deletes a conversation, with its files, once it has been idle this long. Off by default. */
+  retentionMs?: number | undefined;
   /** By default, errors go to the console and nothing else is logged. */
   logger?: Logger | undefined;
 }
@@ -28,8 +31,12 @@ export interface RuntimeOptions {
 export interface Runtime extends TenantRuntime {
   readonly logger: Logger;
   forTenant(tenant: string): TenantRuntime;
-  /** Ends running executions as INTERRUPTED, ends every harness process and closes the store. Repeatable. */
-  close(): Promise<void>;
+  /**
+   * Takes no more work, gives running turns `drainMs` (none by default) to finish, and ends the rest as INTERRUPTED.
+   * On a persistent store, queued executions and pending actions are left for the next runtime. Then it ends every
+   * harness process and closes the store. A second call may shorten the wait.
+   */
+  close(options?: { drainMs?: number }): Promise<void>;
 }
 
 /**
@@ -42,31 +49,27 @@ export interface Runtime extends TenantRuntime {
 export function createRuntime(options: RuntimeOptions): Runtime {
   const { store = createMemoryStore(), host = NO_HOST, logger = ERRORS_TO_CONSOLE } = options;
   const limits = resolveLimits(options.limits);
+  const { retentionMs } = options;
+  if (retentionMs !== undefined && !(retentionMs >= 1))
+    throw new TypeError('retentionMs must be at least 1.');
   const interruption = new AbortController();
   const services: Services = {
     store,
     host,
     limits,
     logger,
-    providers: new ProviderRegistry(options.providers, host),
+    providers: new ProviderRegistry(options.providers, host, store.persistent),
     sessions: new SessionPool({ store, host, limits, logger }),
     reader: new LogReader(store),
     interrupted: interruption.signal,
   };
   const dispatcher = new Dispatcher(services);
+  const stopRetention = retentionMs === undefined ? undefined : startRetention(services, retentionMs);
+  const forTenant = (tenant: string): TenantRuntime => createTenantRuntime(services, dispatcher, tenant);
   let closing: Promise<void> | undefined;
 
-  const shuttingDown = (): ProtocolError =>
-    new ProtocolError('STORE_UNAVAILABLE', 'The runtime is shutting down. Try again once it is back.');
-  const forTenant = (tenant: string): TenantRuntime =>
-    createTenantRuntime(services, dispatcher, tenant, () => {
-      if (closing) throw shuttingDown();
-    });
-
-  async function shutDown(): Promise<void> {
-    const ended = dispatcher.stop();
-    interruption.abort();
-    await ended;
+  async function letGo(): Promise<void> {
+    await Promise.all([dispatcher.idle(), stopRetention?.()]);
     await services.sessions.closeAll();
     services.reader.close(shuttingDown());
     await store.close();
@@ -76,8 +79,10 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     ...forTenant('default'),
     logger,
     forTenant,
-    close() {
-      closing ??= shutDown();
+    async close({ drainMs = 0 } = {}) {
+      await dispatcher.drain(drainMs);
+      interruption.abort();
+      closing ??= letGo();
       return closing;
     },
   };

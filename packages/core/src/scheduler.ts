@@ -1,51 +1,92 @@
-export interface Job {
-  conversationId: string;
-  /** Never rejects. */
-  run(): Promise<void>;
+import { ProtocolError } from '@harness-runtime/protocol';
+
+/** One execution's place in the order of its conversation. */
+export interface Ticket {
+  /** Resolves when the execution is first in its conversation and holds a slot. */
+  acquire(): Promise<void>;
+  /** Gives the slot back and keeps the place. The next `acquire` goes ahead of work that has not begun. */
+  stepAside(): void;
+  leave(): void;
 }
 
-/** Runs the jobs of one conversation in order, and conversations side by side up to a limit. */
+interface Place {
+  wanted?: PromiseWithResolvers<void> | undefined;
+  hasBegun: boolean;
+}
+
+/** Runs the executions of one conversation in order, and conversations side by side up to a limit. */
 export class Scheduler {
-  /** The first job of a lane is running, or its lane is in `#ready`. */
-  readonly #lanes = new Map<string, Job[]>();
-  readonly #ready = new Set<string>();
-  readonly #running = new Set<Promise<void>>();
+  readonly #lanes = new Map<string, Set<Place>>();
+  readonly #waiting = new Set<Place>();
+  /** Those of `#waiting` that are first in their lane, and so lack only a slot. */
+  readonly #resuming = new Set<Place>();
+  readonly #ready = new Set<Place>();
+  readonly #holding = new Set<Place>();
   readonly #concurrency: number;
-  #stopped = false;
+  readonly #maxQueued: number;
 
-  constructor(concurrency: number) {
+  constructor({ concurrency, maxQueued }: { concurrency: number; maxQueued: number }) {
     this.#concurrency = concurrency;
+    this.#maxQueued = maxQueued;
   }
 
-  add(job: Job): void {
-    const lane = this.#lanes.get(job.conversationId);
-    if (lane) lane.push(job);
-    else {
-      this.#lanes.set(job.conversationId, [job]);
-      this.#ready.add(job.conversationId);
-      this.#fillSlots();
+  /** A place for new work, with a slot asked for. Throws RATE_LIMITED if it would wait in a full queue. */
+  admit(conversationId: string): Ticket {
+    const mustWait = this.#lanes.has(conversationId) || this.#holding.size >= this.#concurrency;
+    if (mustWait && this.#waiting.size >= this.#maxQueued) {
+      throw new ProtocolError(
+        'RATE_LIMITED',
+        `The queue is full: its limit maxQueued is ${this.#maxQueued}. Try again shortly.`,
+        {
+          details: { limit: 'maxQueued', value: this.#maxQueued },
+        },
+      );
     }
+    const ticket = this.enter(conversationId);
+    void ticket.acquire();
+    return ticket;
   }
 
-  /** Starts nothing more. Resolves when the running jobs are over. */
-  async stop(): Promise<void> {
-    this.#stopped = true;
-    await Promise.all(this.#running);
+  /** A place for work that was accepted before, however long the queue is. */
+  enter(conversationId: string): Ticket {
+    const place: Place = { hasBegun: false };
+    const lane = this.#lanes.get(conversationId) ?? new Set();
+    this.#lanes.set(conversationId, lane.add(place));
+    const release = (): void => {
+      place.wanted = undefined;
+      for (const places of [this.#waiting, this.#resuming, this.#ready, this.#holding]) places.delete(place);
+    };
+    return {
+      acquire: () => {
+        if (place.wanted) return place.wanted.promise;
+        place.wanted = Promise.withResolvers();
+        this.#waiting.add(place);
+        this.#advance(lane);
+        return place.wanted.promise;
+      },
+      stepAside: () => {
+        release();
+        place.hasBegun = true;
+        this.#advance(lane);
+      },
+      leave: () => {
+        release();
+        if (lane.delete(place) && lane.size === 0) this.#lanes.delete(conversationId);
+        this.#advance(lane);
+      },
+    };
   }
 
-  #fillSlots(): void {
-    for (const conversationId of this.#ready) {
-      if (this.#stopped || this.#running.size >= this.#concurrency) return;
-      this.#ready.delete(conversationId);
-      const lane = this.#lanes.get(conversationId) as Job[];
-      const running = (lane[0] as Job).run().then(() => {
-        this.#running.delete(running);
-        lane.shift();
-        if (lane.length > 0) this.#ready.add(conversationId);
-        else this.#lanes.delete(conversationId);
-        this.#fillSlots();
-      });
-      this.#running.add(running);
+  #advance([first]: Set<Place>): void {
+    if (first && this.#waiting.has(first)) (first.hasBegun ? this.#resuming : this.#ready).add(first);
+    for (const queue of [this.#resuming, this.#ready]) {
+      for (const place of queue) {
+        if (this.#holding.size >= this.#concurrency) return;
+        queue.delete(place);
+        this.#waiting.delete(place);
+        this.#holding.add(place);
+        place.wanted?.resolve();
+      }
     }
   }
 }

@@ -19,6 +19,7 @@ interface Entry {
   signature: string;
   host: Promise<SessionHost>;
   session: Promise<Session>;
+  holdsProcess: boolean;
   idleTimer?: NodeJS.Timeout;
 }
 
@@ -32,6 +33,8 @@ interface Services {
 /** At most one session for each conversation, kept warm between its turns. */
 export class SessionPool {
   readonly #open = new Map<string, Entry>();
+  /** Conversations whose process is warm and has no turn, least recently used first. */
+  readonly #idle = new Set<string>();
   readonly #closing = new Map<string, Promise<void>>();
   readonly #services: Services;
 
@@ -51,6 +54,7 @@ export class SessionPool {
 
     const current = this.#open.get(conversationId);
     clearTimeout(current?.idleTimer);
+    this.#idle.delete(conversationId);
     if (current?.signature === signature && ((await current.session).isAlive?.() ?? true)) {
       return { session: await current.session, workspace: (await current.host).workspace, warm: true };
     }
@@ -62,7 +66,8 @@ export class SessionPool {
     const session = host.then((entered) =>
       provider.open({ conversationId, config, host: entered, resumeToken, signal }),
     );
-    this.#open.set(conversationId, { signature, host, session });
+    const holdsProcess = provider.manifest.topologies.includes('subprocess');
+    this.#open.set(conversationId, { signature, host, session, holdsProcess });
     return { session: await session, workspace: (await host).workspace, warm: false };
   }
 
@@ -70,10 +75,11 @@ export class SessionPool {
   release(conversationId: string): void {
     const entry = this.#open.get(conversationId);
     if (!entry) return;
-    entry.idleTimer = setTimeout(
-      () => this.close(conversationId),
-      this.#services.limits.idleSessionMs,
-    ).unref();
+    const { idleSessionMs, maxIdleSessions } = this.#services.limits;
+    entry.idleTimer = setTimeout(() => this.close(conversationId), idleSessionMs).unref();
+    if (entry.holdsProcess) this.#idle.add(conversationId);
+    const [oldest] = this.#idle;
+    if (oldest && this.#idle.size > maxIdleSessions) void this.close(oldest);
   }
 
   /** Resolves once no process of the conversation is left. Never rejects. */
@@ -81,6 +87,7 @@ export class SessionPool {
     const entry = this.#open.get(conversationId);
     if (entry) {
       this.#open.delete(conversationId);
+      this.#idle.delete(conversationId);
       clearTimeout(entry.idleTimer);
       const closing = this.#tearDown(conversationId, entry).finally(() =>
         this.#closing.delete(conversationId),

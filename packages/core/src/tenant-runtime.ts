@@ -1,4 +1,5 @@
 import {
+  type Execution,
   type ExecutionEvent,
   MAX_JSON_DEPTH,
   PROTOCOL_VERSION,
@@ -35,7 +36,6 @@ export function createTenantRuntime(
   services: Services,
   dispatcher: Dispatcher,
   tenant: string,
-  assertOpen: () => void,
 ): TenantRuntime {
   const { store, providers, reader, limits } = services;
 
@@ -89,10 +89,10 @@ export function createTenantRuntime(
       const provider = providers.get(request.providerId);
       const submission = preflight(request, provider);
       await providers.assertReady(provider);
-      assertOpen();
+      await dispatcher.recovered;
       const id = newId('exec');
-      const execution = await store.createExecution(tenant, id, submission, key);
-      if (execution.id === id) dispatcher.dispatch(tenant, execution);
+      const create = (): Promise<Execution> => store.createExecution(tenant, id, submission, key);
+      const execution = await dispatcher.submit(tenant, id, request.conversationId, create);
       return structuredClone(execution);
     },
     listExecutions: async (query = {}) =>
@@ -127,10 +127,12 @@ export function createTenantRuntime(
       return store.listArtifacts(tenant, id, page);
     },
     listActions: async (query = {}) => store.listActions(tenant, paged(ROUTES.listActions.query, query)),
-    respondToAction: async (id, actionId, response) =>
-      structuredClone(
-        await respondToAction(store, tenant, id, actionId, accept(ROUTES.respondToAction.body, response)),
-      ),
+    async respondToAction(id, actionId, given) {
+      const response = accept(ROUTES.respondToAction.body, given);
+      // Recovery must see the action as pending, or it would take the execution for one that was cut off mid-turn.
+      await dispatcher.recovered;
+      return structuredClone(await respondToAction(store, tenant, id, actionId, response));
+    },
   };
   return runtime;
 }

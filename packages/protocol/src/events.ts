@@ -28,6 +28,17 @@ export const EVENT_TYPES = {
       error: ExecutionErrorSchema,
     }),
   },
+  'run.suspended': {
+    meaning: 'The harness is gone while actions wait. They stay pending, and their answers start it again.',
+    data: data({
+      reason: z.string().describe('`idle` (a long wait), `shutdown` or `restart`. The set is open.'),
+      actionIds: z.array(IdSchema).describe('The actions whose outcome the harness never heard.'),
+    }),
+  },
+  'run.resumed': {
+    meaning: 'A new harness process is being given the task again, with what was decided.',
+    data: data({}),
+  },
   'run.cancelling': {
     meaning: 'A cancel was accepted, and the work is being stopped.',
     data: data({ reason }),

@@ -24,6 +24,12 @@ export const TRANSITIONS: Readonly<Partial<Record<EventType, Moves>>> = {
   },
   'action.responded': RESOLVING_AN_ACTION,
   'action.withdrawn': { ...RESOLVING_AN_ACTION, cancelling: ['cancelling'] },
+  'run.suspended': {
+    running: ['running'],
+    awaiting_approval: ['awaiting_approval'],
+    awaiting_input: ['awaiting_input'],
+  },
+  'run.resumed': { running: ['running'] },
   'run.cancelling': {
     starting: ['cancelling'],
     running: ['cancelling'],

@@ -23,6 +23,7 @@ export function mock({ id = 'mock' }: { id?: string } = {}): Provider {
         'execution.cancel': 'native',
         'action.approval': 'native',
         'action.input': 'native',
+        'action.durable': 'emulated',
         'artifact.list': 'native',
         'policy.enforce': 'native',
         'output.reasoning': 'native',
@@ -30,11 +31,16 @@ export function mock({ id = 'mock' }: { id?: string } = {}): Provider {
       },
     },
     settings: { model: {}, instructions: true, options: MockOptionsSchema },
-    open: ({ config }) => ({
+    open: ({ config, resumeToken }) => ({
       async run(turn) {
         const { script = [{ text: turn.input }] } = MockOptionsSchema.parse(config.options ?? {});
-        for (const [index, step] of script.entries()) {
+        // The token names the last step that could wait, which is where a suspended execution goes on.
+        const [executionId, waitingStep] = resumeToken?.split(' ') ?? [];
+        const first = executionId === turn.executionId ? Number(waitingStep) : 0;
+        for (const [index, step] of [...script.entries()].slice(first)) {
           turn.signal.throwIfAborted();
+          if ('tool' in step || 'approval' in step || 'input' in step)
+            await turn.saveResumeToken(`${turn.executionId} ${index}`);
           await play(step, index + 1, turn);
         }
       },

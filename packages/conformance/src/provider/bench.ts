@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { createRuntime, type Host, type Provider } from '@harness-runtime/core';
+import { createRuntime, type Host, type Provider, type RuntimeLimits } from '@harness-runtime/core';
 import { type Client, createClient } from '@harness-runtime/sdk';
 import { createApp, listen, requireKey } from '@harness-runtime/server';
 import type { CaseContext } from '../suite.ts';
@@ -23,7 +23,10 @@ export type Bench = CaseContext<ProviderSuiteOptions> & {
   removeLater(conversationId: string): void;
 };
 
-export async function openBench(context: CaseContext<ProviderSuiteOptions>): Promise<Bench> {
+export async function openBench(
+  context: CaseContext<ProviderSuiteOptions>,
+  limits?: Partial<RuntimeLimits>,
+): Promise<Bench> {
   const { provider, host, defer } = context;
   const turns: Promise<unknown>[] = [];
   const conversationIds: string[] = [];
@@ -49,7 +52,7 @@ export async function openBench(context: CaseContext<ProviderSuiteOptions>): Pro
     },
   };
 
-  const runtime = createRuntime({ providers: [watched], host });
+  const runtime = createRuntime({ providers: [watched], host, limits });
   const apiKey = randomUUID();
   const listener = await listen(createApp(runtime, { authenticate: requireKey(apiKey) }));
   defer(async () => {

@@ -10,6 +10,8 @@ export interface TurnOptions {
   config?: Config;
   /** Without it, an action fails the case. */
   respond?(action: Action): ActionResponse | Promise<ActionResponse>;
+  /** Holds the first answer back until the harness is gone. */
+  respondWhenSuspended?: boolean;
   /** Asked about each event until it says true, which cancels the execution. */
   cancelWhen?(event: ExecutionEvent): boolean | Promise<boolean>;
 }
@@ -52,7 +54,8 @@ export class Chat {
     return transcript;
   }
 
-  async run(task: Task, { config, respond, cancelWhen }: TurnOptions = {}): Promise<Transcript> {
+  async run(task: Task, options: TurnOptions = {}): Promise<Transcript> {
+    const { config, respond, respondWhenSuspended = false, cancelWhen } = options;
     const { client, provider, signal, waitingFor } = this.#bench;
     waitingFor('the execution to start');
     const request = {
@@ -63,15 +66,20 @@ export class Chat {
     };
     const { id } = await client.startExecution(request, { signal });
     const events: ExecutionEvent[] = [];
+    const unanswered: Action[] = [];
+    let holding = respondWhenSuspended;
     let cancelled = false;
     for await (const event of client.streamEvents(id, { signal })) {
       events.push(event);
       if (!cancelled && (await cancelWhen?.(event))) {
         cancelled = true;
         await client.cancelExecution(id, {}, { signal });
-      } else if (!cancelled && event.type === 'action.required') {
-        check(respond, 'no action in this turn', event.data);
-        await client.respondToAction(id, event.data.id, await respond(event.data), { signal });
+      }
+      if (event.type === 'action.required') unanswered.push(event.data);
+      if (event.type === 'run.suspended') holding = false;
+      for (const action of cancelled || holding ? [] : unanswered.splice(0)) {
+        check(respond, 'no action in this turn', action);
+        await client.respondToAction(id, action.id, await respond(action), { signal });
       }
       waitingFor(`the execution to go on after ${event.type}`);
     }

@@ -19,7 +19,12 @@ export const conversationCases: ProviderCase[] = [
       bench.expireSessions();
       const resumed = await chat.succeed(driver.recall(second));
       checkEqual(resumed.execution.finalOutput, 'remembered', 'the reply in a new session');
-      checkEqual(resumed.notices('CONTEXT_LOST'), [], 'the notices of lost context, once `resumed` is set,');
+      if (bench.provider.manifest.capabilities['conversation.continuity'] !== 'native') return;
+      checkEqual(
+        resumed.notices('CONTEXT_RESTATED'),
+        [],
+        'the notices of a transcript, once `resumed` is set,',
+      );
     },
   }),
   providerCase({

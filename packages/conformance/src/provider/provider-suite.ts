@@ -3,6 +3,7 @@ import { actionCases } from './action-cases.ts';
 import type { ProviderSuiteOptions } from './bench.ts';
 import { cancelCases } from './cancel-cases.ts';
 import { conversationCases } from './conversation-cases.ts';
+import { durableCases } from './durable-cases.ts';
 import { manifestCases, unprovenClaimCases } from './manifest-cases.ts';
 import { outputCases } from './output-cases.ts';
 import { toolCases } from './tool-cases.ts';
@@ -12,6 +13,7 @@ const CASES = [
   ...outputCases,
   ...toolCases,
   ...actionCases,
+  ...durableCases,
   ...conversationCases,
   ...cancelCases,
 ];

@@ -5,6 +5,7 @@ import { logCases } from './log-cases.ts';
 import { recordCases } from './record-cases.ts';
 import type { StoreSuiteOptions } from './store-case.ts';
 import { subscriptionCases } from './subscription-cases.ts';
+import { upkeepCases } from './upkeep-cases.ts';
 
 /**
  * Checks a store through the `Store` interface alone.
@@ -17,7 +18,14 @@ export function storeSuite(options: StoreSuiteOptions): Suite<StoreSuiteOptions>
   }
   return {
     name: 'store',
-    cases: [...logCases, ...subscriptionCases, ...idempotencyCases, ...listCases, ...recordCases],
+    cases: [
+      ...logCases,
+      ...subscriptionCases,
+      ...idempotencyCases,
+      ...listCases,
+      ...recordCases,
+      ...upkeepCases,
+    ],
     setUp: () => ({ open: () => options.open() }),
   };
 }

@@ -34,6 +34,7 @@ export class EventWriter {
   #batch: Batch | undefined;
   #backlogLength = 0;
   #backlogCount = 0;
+  #retries = 0;
   /** Settles when every append so far has. Never rejects. */
   #tail: Promise<void> = NO_WAIT;
 
@@ -50,9 +51,11 @@ export class EventWriter {
     batch.count++;
     this.#backlogLength += length;
     this.#backlogCount++;
-    return this.#backlogLength > PAUSE_AT_LENGTH || this.#backlogCount > PAUSE_AT_COUNT
-      ? this.#tail
-      : NO_WAIT;
+    return this.isLagging() ? this.#tail : NO_WAIT;
+  }
+
+  isLagging(): boolean {
+    return this.#backlogLength > PAUSE_AT_LENGTH || this.#backlogCount > PAUSE_AT_COUNT || this.#retries > 0;
   }
 
   /** For events that the state may refuse. They follow all that was written, and a refusal loses none of that. */
@@ -82,15 +85,21 @@ export class EventWriter {
     return batch;
   }
 
-  /** A store that is down, as with a full disk, pauses the execution instead of losing its events. */
-  async #append(drafts: readonly EventDraft[]): Promise<Execution> {
-    const { store, tenant, executionId, giveUp } = this.#options;
+  #append(drafts: readonly EventDraft[]): Promise<Execution> {
+    const { store, tenant, executionId } = this.#options;
+    return this.retrying(() => store.append(tenant, executionId, drafts));
+  }
+
+  /** A store that is down, as with a full disk, pauses the execution instead of losing what it writes. */
+  async retrying<Result>(write: () => Promise<Result>): Promise<Result> {
     for (;;) {
       try {
-        return await store.append(tenant, executionId, drafts);
+        return await write();
       } catch (error) {
-        if (!hasCode(error, 'STORE_UNAVAILABLE') || giveUp.aborted) throw error;
+        if (!hasCode(error, 'STORE_UNAVAILABLE') || this.#options.giveUp.aborted) throw error;
+        this.#retries++;
         await sleep(RETRY_MS);
+        this.#retries--;
       }
     }
   }
@@ -109,7 +118,7 @@ function mergeInto(last: EventDraft, next: EventDraft): boolean {
 
 export type DeltaDraft = EventDraft<'output.text.delta' | 'output.reasoning.delta' | 'tool.output.delta'>;
 
-function isDelta(draft: EventDraft): draft is DeltaDraft {
+export function isDelta(draft: EventDraft): draft is DeltaDraft {
   return draft.type.endsWith('.delta');
 }
 

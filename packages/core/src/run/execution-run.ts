@@ -1,37 +1,48 @@
-import { type EventDraft, type Execution, ProtocolError, supports } from '@harness-runtime/protocol';
-import { hasCode, limitExceeded, toExecutionError } from '../errors.ts';
-import { validatedResult } from '../output-schema.ts';
-import type { Provider, TurnResult } from '../provider.ts';
+import {
+  type Action,
+  type EventData,
+  type EventDraft,
+  type Execution,
+  ProtocolError,
+  supports,
+} from '@harness-runtime/protocol';
+import { requireExecution } from '../control.ts';
+import { hasCode, toExecutionError } from '../errors.ts';
+import type { Ticket } from '../scheduler.ts';
 import type { Services } from '../services.ts';
-import type { SessionLease } from '../session-pool.ts';
-import { inputText } from '../transcript.ts';
+import type { UnfinishedExecution } from '../store/store.ts';
 import { untilAborted } from '../waiting.ts';
+import { Attempt, type RunParts } from './attempt.ts';
 import { EventWriter } from './event-writer.ts';
 import { PendingActions } from './pending-actions.ts';
-import { createTurn } from './turn.ts';
+import { replay } from './replay.ts';
+import { Resumption } from './resumption.ts';
 import { TurnOutput } from './turn-output.ts';
 import { WorkClock } from './work-clock.ts';
 
-/** Takes one execution from `queued` to its terminal event. */
+/** Stops a run that has no harness at work, and leaves its log as it is for the next server. */
+const LEFT_FOR_LATER = Symbol('left for later');
+const CANCELLED = new Error('The execution was cancelled.');
+
+/** Takes one execution from where its log stands to its terminal event. */
 export class ExecutionRun {
-  readonly #services: Services;
-  readonly #tenant: string;
-  readonly #execution: Execution;
+  readonly #parts: RunParts;
+  readonly #found: UnfinishedExecution;
+  readonly #ticket: Ticket;
   readonly #stop = new AbortController();
-  readonly #writer: EventWriter;
-  readonly #output: TurnOutput;
-  readonly #actions: PendingActions;
-  readonly #clock: WorkClock;
-  #over = false;
+  readonly #done = new AbortController();
+  #attempt: Attempt | undefined;
+  #suspendedOn: string[] | undefined;
+  #resumptions = 0;
+  #onNoActions: (() => void) | undefined;
+  #cancel: Promise<EventData<'run.cancelled'>> = Promise.resolve({});
+  #draining = false;
 
-  constructor(services: Services, tenant: string, execution: Execution) {
-    this.#services = services;
-    this.#tenant = tenant;
-    this.#execution = execution;
-    const { id: executionId, effectiveConfig } = execution;
-    const { timeoutMs, maxSteps } = effectiveConfig.limits ?? {};
+  constructor(services: Services, found: UnfinishedExecution, ticket: Ticket) {
+    this.#found = found;
+    this.#ticket = ticket;
+    const { tenant, id: executionId } = found;
     const onLoss = (error: unknown): void => this.#lose(error);
-
     const writer = new EventWriter({
       store: services.store,
       tenant,
@@ -39,164 +50,178 @@ export class ExecutionRun {
       giveUp: services.interrupted,
       onLoss,
     });
-    this.#writer = writer;
-    this.#output = new TurnOutput({
-      executionId,
-      writer,
-      maxSteps,
-      maxOutputLength: services.limits.maxOutputLength,
-    });
-    this.#clock = new WorkClock(timeoutMs, () =>
-      this.#stop.abort(
-        limitExceeded('timeoutMs', timeoutMs ?? 0, 'Raise config.limits.timeoutMs, or ask for less.'),
-      ),
-    );
-    this.#actions = new PendingActions({
-      writer,
-      onLoss,
-      timeoutMs: effectiveConfig.policy?.timeoutMs,
-      onWaiting: (waiting) => (waiting ? this.#clock.pause() : this.#clock.run()),
-    });
-    this.#stop.signal.addEventListener('abort', () => this.#actions.abandon());
+    const output = new TurnOutput({ executionId, writer, maxOutputLength: services.limits.maxOutputLength });
+    const onChange = (): void => {
+      this.#attempt?.onActionsChanged();
+      if (actions.size === 0) this.#onNoActions?.();
+    };
+    const actions = new PendingActions({ writer, onLoss, onChange });
+    this.#parts = { services, tenant, writer, output, actions, clock: new WorkClock() };
+    this.#stop.signal.addEventListener('abort', () => this.#attempt?.stop(this.#stop.signal.reason));
   }
 
+  /** The server is stopping. A turn under way may finish, and no other begins. */
+  drain(): void {
+    this.#draining = true;
+    const { persistent } = this.#parts.services.store;
+    if (!this.#attempt) this.#stop.abort(persistent ? LEFT_FOR_LATER : interrupted());
+    else if (persistent) this.#attempt.drain();
+  }
+
+  /** The server has waited long enough. */
   interrupt(): void {
-    this.#stop.abort(
-      new ProtocolError(
-        'INTERRUPTED',
-        'The server stopped during this turn. Check what was done, then send it again.',
-      ),
-    );
+    if (!(this.#parts.services.store.persistent && this.#attempt?.suspend('shutdown')))
+      this.#stop.abort(interrupted());
   }
 
   async run(): Promise<void> {
-    const starting = await this.#writer.commit({ type: 'run.starting', data: {} }).catch((error) => {
-      // It was cancelled, and perhaps deleted, while it waited in the queue.
-      if (!hasCode(error, 'INVALID_STATE') && !hasCode(error, 'NOT_FOUND')) throw error;
-    });
-    if (!starting) return;
+    try {
+      const ending = await this.#work().catch((thrown) => this.#failure(thrown));
+      if (ending) await this.#end(ending);
+    } finally {
+      this.#parts.actions.abandon();
+      this.#done.abort();
+    }
+  }
 
-    const cancelReason = this.#obeyLog(starting.lastSequence);
-    this.#clock.run();
-    const ending = await this.#runTurn().catch((error) => this.#fail(error));
-    this.#clock.stop();
-    await this.#end(ending, cancelReason);
+  async #work(): Promise<EventDraft<'run.completed'>> {
+    const { state, lastSequence } = this.#found;
+    const { actions, writer, output } = this.#parts;
+    const { signal } = this.#stop;
+    if (state === 'queued') this.#cancel = this.#obeyLog(lastSequence);
+    else await this.#recover();
+
+    for (;;) {
+      if (this.#suspendedOn) {
+        this.#ticket.stepAside();
+        const answered = new Promise<void>((resolve) => {
+          this.#onNoActions = resolve;
+        });
+        if (actions.size > 0) await untilAborted(answered, signal, 0);
+      }
+      await untilAborted(this.#ticket.acquire(), signal, 0);
+      const ending = await this.#runAttempt();
+      if (ending.type === 'run.completed') return ending;
+
+      output.suspend(await this.#actionsOf(ending.data.actionIds));
+      await writer.commit(ending);
+      this.#suspendedOn = ending.data.actionIds;
+      this.#log('execution suspended', { reason: ending.data.reason });
+      if (this.#draining) this.drain();
+    }
+  }
+
+  /** Throws unless it is certain that going on does nothing twice. */
+  async #recover(): Promise<void> {
+    const { id, lastSequence } = this.#found;
+    const { services, writer, output } = this.#parts;
+    const { execution, suspendedOn, resumptions, cancel } = await replay(this.#parts, id, lastSequence);
+    this.#cancel = cancel ? Promise.resolve(cancel) : this.#obeyLog(lastSequence);
+    this.#resumptions = resumptions;
+    this.#suspendedOn = suspendedOn;
+    if (cancel) throw CANCELLED;
+    if (execution.state === 'starting' || suspendedOn) return;
+
+    const actionIds = execution.pendingActions.map((action) => action.id);
+    // A provider that is missing from the config for now may be back by the time the action is answered.
+    const manifest = services.providers.find(execution.providerId)?.manifest;
+    if (actionIds.length === 0 || (manifest && !supports(manifest, 'action.durable'))) throw interrupted();
+    output.suspend(await this.#actionsOf(actionIds));
+    await writer.commit({ type: 'run.suspended', data: { reason: 'restart', actionIds } });
+    this.#suspendedOn = actionIds;
+  }
+
+  async #runAttempt(): ReturnType<Attempt['run']> {
+    const { services, tenant, writer } = this.#parts;
+    const isNew = this.#found.state === 'queued' && !this.#suspendedOn;
+    const execution = await (isNew
+      ? writer.commit({ type: 'run.starting', data: {} })
+      : requireExecution(services.store, tenant, this.#found.id));
+    const resumption =
+      this.#suspendedOn &&
+      new Resumption(await this.#actionsOf(this.#suspendedOn), ++this.#resumptions, execution.usage);
+    this.#stop.signal.throwIfAborted();
+    this.#log(resumption ? 'execution resuming' : 'execution starting', { providerId: execution.providerId });
+    this.#attempt = new Attempt(this.#parts, execution, resumption);
+    try {
+      return await this.#attempt.run();
+    } catch (error) {
+      if (hasCode(error, 'PROVIDER_UNAVAILABLE')) services.providers.doubt(execution.providerId);
+      throw error;
+    } finally {
+      this.#attempt = undefined;
+    }
   }
 
   /** Reacts to answers and to a cancel. Resolves with the cancel's data, if the log ever holds one. */
-  async #obeyLog(after: number): Promise<{ reason?: string | undefined }> {
+  async #obeyLog(after: number): Promise<EventData<'run.cancelled'>> {
+    const { services, tenant, actions } = this.#parts;
+    const { signal } = this.#done;
     try {
-      for await (const events of this.#services.reader.follow(this.#tenant, this.#execution.id, { after })) {
+      for await (const events of services.reader.follow(tenant, this.#found.id, { after, signal })) {
         for (const event of events) {
-          if (event.type === 'run.cancelling') {
-            this.#stop.abort(new Error('The execution was cancelled.'));
+          if (event.type === 'action.responded' || event.type === 'action.withdrawn') actions.observe(event);
+          else if (event.type === 'run.cancelling' || event.type === 'run.cancelled') {
+            this.#stop.abort(CANCELLED);
             return event.data;
           }
-          this.#actions.observe(event);
         }
       }
     } catch (error) {
-      if (!this.#over) this.#lose(error);
+      if (hasCode(error, 'NOT_FOUND')) this.#stop.abort(CANCELLED);
+      else if (!signal.aborted) this.#lose(error);
     }
     return {};
   }
 
-  async #runTurn(): Promise<EventDraft<'run.completed'>> {
-    const { providers, sessions, store, limits } = this.#services;
-    const { conversationId, providerId, effectiveConfig } = this.#execution;
-    const { signal } = this.#stop;
-    const provider = providers.get(providerId);
-    const lease = await untilAborted(
-      sessions.acquire(this.#tenant, this.#execution, provider, signal),
-      signal,
-      0,
-    );
-    const prompt = await this.#promptFor(provider, lease);
-    await this.#writer.commit({ type: 'run.started', data: {} });
-    signal.throwIfAborted();
+  #failure(thrown: unknown): EventDraft<'run.failed'> | undefined {
+    if (thrown === LEFT_FOR_LATER) return undefined;
+    this.#parts.actions.abandon();
+    this.#parts.output.finish();
+    return { type: 'run.failed', data: { error: toExecutionError(thrown) } };
+  }
 
-    const turn = createTurn({
-      execution: this.#execution,
-      prompt,
-      workspace: lease.workspace,
-      writer: this.#writer,
-      output: this.#output,
-      actions: this.#actions,
-      stop: this.#stop,
-      isOver: () => this.#over,
-      saveResumeToken: (token) => store.saveResumeToken(this.#tenant, conversationId, providerId, token),
+  async #end(ending: EventDraft): Promise<void> {
+    const { services, writer } = this.#parts;
+    const { conversationId } = this.#found;
+    const ended = await writer.commit(ending).catch(async (error): Promise<Execution | undefined> => {
+      const state = hasCode(error, 'INVALID_STATE') && error.details?.state;
+      // It was cancelled, and perhaps deleted, in the queue. The session belongs to the execution before it.
+      if (state === 'cancelled' || hasCode(error, 'NOT_FOUND')) return undefined;
+      await services.sessions.close(conversationId);
+      if (state !== 'cancelling') throw error;
+      return writer.commit({ type: 'run.cancelled', data: await this.#cancel });
     });
-    const outcome = (await untilAborted(
-      Promise.resolve(lease.session.run(turn)),
-      signal,
-      limits.stopGraceMs,
-    )) as TurnResult | undefined;
-    this.#closeTurn();
-    await this.#writer.flushed();
-    signal.throwIfAborted();
-
-    const schema = effectiveConfig.outputSchema;
-    const data = schema
-      ? { result: validatedResult(schema, outcome?.result, this.#output.lastMessage?.text) }
-      : {};
-    return { type: 'run.completed', data };
+    if (ended?.state === 'succeeded') services.sessions.release(conversationId);
+    this.#log('execution ended', { state: ended?.state ?? 'cancelled', code: ended?.error?.code });
   }
 
-  async #promptFor(provider: Provider, { session, warm }: SessionLease): Promise<string> {
-    const { conversationId, id, input } = this.#execution;
-    if (!warm && !session.resumed && supports(provider.manifest, 'conversation.continuity')) {
-      const { executions } = await this.#services.store.listExecutions(this.#tenant, {
-        conversationId,
-        limit: 100,
-      });
-      if (executions.some((other) => other.id !== id && other.startedAt)) {
-        const message =
-          'The harness holds no history of this conversation, so it starts without the earlier turns.';
-        await this.#output.record({ type: 'notice', data: { code: 'CONTEXT_LOST', message } });
-      }
-    }
-    return inputText(input);
-  }
-
-  /** Stops the work before saying so: once the terminal event is out, no process of the turn is left. */
-  async #fail(thrown: unknown): Promise<EventDraft<'run.failed'>> {
-    this.#stop.abort(thrown ?? new Error('it threw no reason'));
-    const error = toExecutionError(this.#stop.signal.reason);
-    if (error.code === 'PROVIDER_UNAVAILABLE') this.#services.providers.doubt(this.#execution.providerId);
-    await this.#services.sessions.close(this.#execution.conversationId);
-    this.#closeTurn();
-    return { type: 'run.failed', data: { error } };
-  }
-
-  async #end(ending: EventDraft, cancelled: Promise<{ reason?: string | undefined }>): Promise<void> {
-    const { sessions, logger } = this.#services;
-    const { id: executionId, conversationId } = this.#execution;
-    const ended = await this.#writer.commit(ending).catch(async (error) => {
-      // Only `cancelling` refuses an ending, and from there the end is `cancelled` however the turn went.
-      await sessions.close(conversationId);
-      if (!hasCode(error, 'INVALID_STATE')) throw error;
-      return this.#writer.commit({ type: 'run.cancelled', data: await cancelled });
-    });
-    sessions.release(conversationId);
-    logger.info(
-      { executionId, conversationId, state: ended.state, code: ended.error?.code },
-      'execution ended',
-    );
-  }
-
-  #closeTurn(): void {
-    this.#over = true;
-    this.#actions.abandon();
-    this.#output.finish();
+  async #actionsOf(ids: readonly string[]): Promise<Action[]> {
+    const { services, tenant, writer } = this.#parts;
+    await writer.flushed();
+    const actions = await Promise.all(ids.map((id) => services.store.getAction(tenant, id)));
+    return actions.filter((action) => action !== undefined);
   }
 
   #lose(err: unknown): void {
-    this.#services.logger.error(
-      { err, executionId: this.#execution.id },
+    this.#parts.services.logger.error(
+      { err, executionId: this.#found.id },
       'the store failed during an execution',
     );
     this.#stop.abort(
       new ProtocolError('INTERRUPTED', "The store failed during this turn. See the server's log."),
     );
   }
+
+  #log(message: string, fields: object): void {
+    const { id: executionId, conversationId } = this.#found;
+    this.#parts.services.logger.info({ executionId, conversationId, ...fields }, message);
+  }
+}
+
+function interrupted(): ProtocolError {
+  return new ProtocolError(
+    'INTERRUPTED',
+    'The server stopped during this turn. Check what was done, then send it again.',
+  );
 }

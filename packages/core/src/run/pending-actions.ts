@@ -8,65 +8,89 @@ export type Resolution = { response: ActionResponse } | { withdrawn: string };
 
 export interface PendingActionsOptions {
   writer: EventWriter;
-  timeoutMs: number | undefined;
-  /** Called when the first action is raised, and when the last is resolved. */
-  onWaiting(waiting: boolean): void;
+  /** Called whenever an action is added or resolved. */
+  onChange(): void;
   onLoss(error: unknown): void;
 }
 
+interface Entry {
+  timer: NodeJS.Timeout | undefined;
+  /** Tells the harness that raised the action. Absent once that harness is gone. */
+  deliver?: ((resolution: Resolution) => void) | undefined;
+}
+
 /**
- * The actions that a turn waits for. Only the log resolves one: when a timeout and an answer race, both are
- * appended, the store admits the first, and the turn obeys that.
+ * The actions that an execution waits for. Only the log resolves one: when a timeout and an answer race, both
+ * are appended, the store admits the first, and the turn obeys that.
  */
 export class PendingActions {
   readonly #options: PendingActionsOptions;
-  readonly #waiters = new Map<string, (resolution: Resolution) => void>();
+  readonly #entries = new Map<string, Entry>();
 
   constructor(options: PendingActionsOptions) {
     this.#options = options;
   }
 
-  async raise(action: Action, takenBack?: AbortSignal): Promise<Resolution> {
-    const { writer, timeoutMs, onWaiting, onLoss } = this.#options;
+  get size(): number {
+    return this.#entries.size;
+  }
+
+  async raise(action: Action, timeoutMs: number | undefined, takenBack?: AbortSignal): Promise<Resolution> {
     if (takenBack?.aborted) return { withdrawn: 'provider' };
-    assertRoom(this.#waiters);
+    assertRoom(this.#entries);
     const { promise, resolve } = Promise.withResolvers<Resolution>();
-    this.#waiters.set(action.id, resolve);
-    if (this.#waiters.size === 1) onWaiting(true);
-
-    // INVALID_STATE means that a cancel or an answer came first, and the log is about to say so.
-    const ignoreLostRace = (error: unknown): void => {
-      if (!hasCode(error, 'INVALID_STATE')) onLoss(error);
-    };
-    const withdraw = (reason: string): void => {
-      writer
-        .commit({ type: 'action.withdrawn', data: { actionId: action.id, reason } })
-        .catch(ignoreLostRace);
-    };
-    const onTakenBack = (): void => withdraw('provider');
-    writer.commit({ type: 'action.required', data: action }).catch(ignoreLostRace);
-    const timer = timeoutMs === undefined ? undefined : setTimeout(withdraw, timeoutMs, 'timeout');
+    this.#append({ type: 'action.required', data: action });
+    const entry = this.adopt(action.id, timeoutMs);
+    entry.deliver = resolve;
+    const onTakenBack = (): void => entry.deliver && this.#withdraw(action.id, 'provider');
     takenBack?.addEventListener('abort', onTakenBack);
-
-    const resolution = await promise;
-    clearTimeout(timer);
-    takenBack?.removeEventListener('abort', onTakenBack);
-    this.#waiters.delete(action.id);
-    if (this.#waiters.size === 0) onWaiting(false);
-    return resolution;
+    return promise.finally(() => takenBack?.removeEventListener('abort', onTakenBack));
   }
 
-  observe(event: ExecutionEvent): void {
-    if (event.type === 'action.responded') {
-      const { actionId, ...response } = event.data;
-      this.#waiters.get(actionId)?.({ response });
-    } else if (event.type === 'action.withdrawn') {
-      this.#waiters.get(event.data.actionId)?.({ withdrawn: event.data.reason });
+  /** Waits for an action that is in the log already. */
+  adopt(id: string, timeoutMs: number | undefined): Entry {
+    const timer =
+      timeoutMs === undefined ? undefined : setTimeout(() => this.#withdraw(id, 'timeout'), timeoutMs);
+    const entry = { timer };
+    this.#entries.set(id, entry);
+    this.#options.onChange();
+    return entry;
+  }
+
+  observe({ type, data }: ExecutionEvent<'action.responded' | 'action.withdrawn'>): void {
+    const { actionId, ...response } = data;
+    const entry = this.#entries.get(actionId);
+    if (!entry) return;
+    clearTimeout(entry.timer);
+    this.#entries.delete(actionId);
+    entry.deliver?.(type === 'action.withdrawn' ? { withdrawn: data.reason } : { response });
+    this.#options.onChange();
+  }
+
+  /** Refuses every action to the harness that raised it. In the log they stay pending. Gives their ids. */
+  detach(): string[] {
+    for (const entry of this.#entries.values()) {
+      entry.deliver?.({ withdrawn: 'execution_ended' });
+      entry.deliver = undefined;
     }
+    return [...this.#entries.keys()];
   }
 
-  /** The turn is ending, and the store withdraws whatever is still pending. */
+  /** This server is done with the execution. If that is its end, the store withdraws what is still pending. */
   abandon(): void {
-    for (const resolve of this.#waiters.values()) resolve({ withdrawn: 'execution_ended' });
+    this.detach();
+    for (const { timer } of this.#entries.values()) clearTimeout(timer);
+    this.#entries.clear();
+  }
+
+  #withdraw(actionId: string, reason: string): void {
+    this.#append({ type: 'action.withdrawn', data: { actionId, reason } });
+  }
+
+  #append(draft: Parameters<EventWriter['commit']>[0]): void {
+    this.#options.writer.commit(draft).catch((error) => {
+      // INVALID_STATE means that a cancel or an answer came first, and the log is about to say so.
+      if (!hasCode(error, 'INVALID_STATE')) this.#options.onLoss(error);
+    });
   }
 }

@@ -1,59 +1,78 @@
-import type { EventData, EventDraft, ToolCall } from '@harness-runtime/protocol';
+import type { Action, EventData, EventDraft, ExecutionEvent, ToolCall } from '@harness-runtime/protocol';
 import { limitExceeded } from '../errors.ts';
 import { newId } from '../ids.ts';
-import { MAX_EVENT_LENGTH, MAX_MESSAGE_LENGTH, MAX_OPEN_ITEMS } from '../limits.ts';
+import { MAX_EVENT_LENGTH, MAX_OPEN_ITEMS } from '../limits.ts';
 import type { ProviderEvent } from '../provider.ts';
 import { clip, head } from '../text.ts';
-import { type DeltaDraft, type EventWriter, MAX_DELTA_LENGTH } from './event-writer.ts';
+import { type DeltaDraft, type EventWriter, isDelta, MAX_DELTA_LENGTH } from './event-writer.ts';
+import { type Message, OpenItems } from './open-items.ts';
 import { parseProviderEvent } from './provider-events.ts';
+import type { Resumption } from './resumption.ts';
 
-type Message = EventData<'output.text.done'>;
+const NO_WAIT = Promise.resolve();
+const WRITE_TO_A_FILE = 'Have the agent write large output to a file.';
 
 export interface TurnOutputOptions {
   executionId: string;
   writer: EventWriter;
-  maxSteps: number | undefined;
   maxOutputLength: number;
 }
 
 /** Turns what a provider emits into a well-formed log within the limits. Its methods throw to fail the turn. */
 export class TurnOutput {
   readonly #options: TurnOutputOptions;
-  readonly #messages = new Map<string, Message>();
-  /** The parent of each call that has not completed. */
-  readonly #calls = new Map<string, string | undefined>();
-  #steps = 0;
+  readonly #open = new OpenItems();
+  #maxSteps: number | undefined;
+  #resumption: Resumption | undefined;
   #length = 0;
-
-  /** The last message of the agent itself, once it is over. */
-  lastMessage: Message | undefined;
 
   constructor(options: TurnOutputOptions) {
     this.#options = options;
   }
 
+  get lastMessage(): Message | undefined {
+    return this.#open.lastMessage;
+  }
+
+  /** Takes in an event that an earlier server wrote. */
+  restore(event: ExecutionEvent): void {
+    this.#open.see(event);
+    if (isDelta(event)) this.#length += event.data.text.length;
+    else if (event.type.startsWith('tool.')) this.#length += JSON.stringify(event.data).length;
+  }
+
+  beginAttempt(maxSteps: number | undefined, resumption: Resumption | undefined): void {
+    this.#maxSteps = maxSteps;
+    this.#resumption = resumption;
+    for (const { kind, payload, response } of resumption?.actions ?? []) {
+      if (kind === 'approval' && !response?.approved) this.#closeCall(payload.callId, 'denied');
+    }
+  }
+
   record(emitted: ProviderEvent): Promise<void> {
-    const event = parseProviderEvent(emitted);
-    switch (event.type) {
+    const parsed = parseProviderEvent(emitted);
+    const event = this.#resumption ? this.#resumption.fit(parsed) : parsed;
+    const { messages, calls } = this.#open;
+    switch (event?.type) {
+      case undefined:
+        return NO_WAIT;
       case 'output.text.delta':
-        return this.#addText(event.data);
+        if (!messages.has(event.data.messageId)) assertRoom(messages);
+        return this.#writeDelta(event);
       case 'output.text.done': {
         const { text = '', ...message } = event.data;
-        if (!this.#messages.has(message.messageId)) this.#addText({ ...message, text });
-        return this.#endMessage(message.messageId);
+        if (!messages.has(message.messageId))
+          this.#writeDelta({ type: 'output.text.delta', data: { ...message, text } });
+        return this.#closeMessage(message.messageId);
       }
       case 'output.reasoning.delta':
         return this.#writeDelta(event);
       case 'tool.started':
-        return this.#calls.has(event.data.callId) ? this.#skip(event) : this.#startCall(event.data);
+        return calls.has(event.data.callId) ? this.#skip(event) : this.#startCall(event.data);
       case 'tool.output.delta':
-        return this.#calls.has(event.data.callId) ? this.#writeDelta(event) : this.#skip(event);
-      case 'tool.completed': {
-        if (!this.#calls.has(event.data.callId)) return this.#skip(event);
-        const written = this.#write(event);
-        this.#calls.delete(event.data.callId);
-        return written;
-      }
+        return calls.has(event.data.callId) ? this.#writeDelta(event) : this.#skip(event);
+      case 'tool.completed':
+        return calls.has(event.data.callId) ? this.#write(event) : this.#skip(event);
       case 'artifact.created': {
         const { executionId } = this.#options;
         const { metadata = {}, ...described } = event.data;
@@ -67,74 +86,67 @@ export class TurnOutput {
         return this.#write({ type: event.type, data });
       }
       default:
-        return this.#write(event);
+        return this.#write(event as EventDraft);
     }
   }
 
-  /** So that a call is logged and counted even when its provider asks about it before announcing it. */
-  ensureStarted(call: ToolCall): void {
-    if (!this.#calls.has(call.callId)) this.#startCall(call);
+  /** Gives the call as the log names it. It is logged and counted even if its provider never announced it. */
+  ensureStarted(given: ToolCall): ToolCall {
+    const call = this.#resumption?.fitCall(given) ?? given;
+    if (!this.#open.calls.has(call.callId)) this.#startCall(call);
+    return call;
+  }
+
+  noteApproved(callId: string): void {
+    const call = this.#open.calls.get(callId);
+    if (call) call.approved = true;
+  }
+
+  hasCallUnderWay(): boolean {
+    return this.#open.calls.size > 0;
+  }
+
+  hasApprovedCallUnderWay(): boolean {
+    return this.#open.hasApprovedCall();
   }
 
   /** Counts an event that is written by another path against the limits, and gives its length. */
   measure({ data }: EventDraft): number {
     const { length } = JSON.stringify(data);
-    if (length > MAX_EVENT_LENGTH) {
-      throw limitExceeded('maxEventLength', MAX_EVENT_LENGTH, 'Have the agent write large output to a file.');
-    }
+    if (length > MAX_EVENT_LENGTH) throw limitExceeded('maxEventLength', MAX_EVENT_LENGTH, WRITE_TO_A_FILE);
     return this.#count(length);
   }
 
-  /** Closes what the provider left open. It never throws: these events are owed whatever the limits. */
+  /** Closes what the harness left open, but for the calls that these actions guard. It never throws. */
+  suspend(pending: readonly Action[]): void {
+    const guarded = new Set(pending.map(({ kind, payload }) => kind === 'approval' && payload.callId));
+    for (const messageId of this.#open.messages.keys()) this.#closeMessage(messageId);
+    for (const callId of this.#open.calls.keys())
+      if (!guarded.has(callId)) this.#closeCall(callId, 'cancelled');
+  }
+
+  /** Closes all that is open. It never throws: these events are owed whatever the limits. */
   finish(): void {
-    for (const messageId of this.#messages.keys()) this.#endMessage(messageId);
-    for (const [callId, parentCallId] of this.#calls) {
-      const data = {
-        callId,
-        status: 'cancelled' as const,
-        output: '',
-        ...(parentCallId && { parentCallId }),
-      };
-      this.#options.writer.write({ type: 'tool.completed', data }, 0);
-    }
-    this.#calls.clear();
+    this.suspend([]);
   }
 
-  #addText(delta: EventData<'output.text.delta'>): Promise<void> {
-    const { messageId, text } = delta;
-    const open = this.#messages.get(messageId);
-    if (!open) assertRoom(this.#messages);
-    const written = this.#writeDelta({ type: 'output.text.delta', data: delta });
-    if (text === '') return written;
-
-    const message: Message = open ?? { ...delta, text: '' };
-    if (!open) this.#messages.set(messageId, message);
-    if (message.truncated) return written;
-    message.text += text;
-    if (message.text.length > MAX_MESSAGE_LENGTH) {
-      message.text = head(message.text, MAX_MESSAGE_LENGTH);
-      message.truncated = true;
-    }
-    return written;
+  #closeMessage(messageId: string): Promise<void> {
+    const data = this.#open.messages.get(messageId);
+    return data ? this.#write({ type: 'output.text.done', data }, data.text.length) : NO_WAIT;
   }
 
-  #endMessage(messageId: string): Promise<void> {
-    const message = this.#messages.get(messageId);
-    if (!message) return Promise.resolve();
-    this.#messages.delete(messageId);
-    if (message.parentCallId === undefined) this.lastMessage = message;
-    return this.#options.writer.write({ type: 'output.text.done', data: message }, message.text.length);
+  #closeCall(callId: string, status: 'cancelled' | 'denied'): void {
+    const call = this.#open.calls.get(callId);
+    const parent = call?.parentCallId && { parentCallId: call.parentCallId };
+    if (call) this.#write({ type: 'tool.completed', data: { callId, status, output: '', ...parent } }, 0);
   }
 
   #startCall(call: EventData<'tool.started'>): Promise<void> {
-    const { maxSteps } = this.#options;
-    if (maxSteps !== undefined && ++this.#steps > maxSteps) {
-      throw limitExceeded('maxSteps', maxSteps, 'Raise config.limits.maxSteps, or ask for less.');
+    if (this.#maxSteps !== undefined && this.#open.steps >= this.#maxSteps) {
+      throw limitExceeded('maxSteps', this.#maxSteps, 'Raise config.limits.maxSteps, or ask for less.');
     }
-    assertRoom(this.#calls);
-    const written = this.#write({ type: 'tool.started', data: call });
-    this.#calls.set(call.callId, call.parentCallId);
-    return written;
+    assertRoom(this.#open.calls);
+    return this.#write({ type: 'tool.started', data: call });
   }
 
   #skip({ type, data }: EventDraft<'tool.started' | 'tool.output.delta' | 'tool.completed'>): Promise<void> {
@@ -143,25 +155,27 @@ export class TurnOutput {
   }
 
   #writeDelta({ type, data }: DeltaDraft): Promise<void> {
-    let written = Promise.resolve();
+    let written = NO_WAIT;
     this.#count(data.text.length);
     for (let rest = data.text; rest !== ''; ) {
       const text = head(rest, MAX_DELTA_LENGTH);
-      written = this.#options.writer.write({ type, data: { ...data, text } } as DeltaDraft, text.length);
+      written = this.#write({ type, data: { ...data, text } } as DeltaDraft, text.length);
       rest = rest.slice(text.length);
     }
     return written;
   }
 
-  #write(draft: EventDraft): Promise<void> {
-    return this.#options.writer.write(draft, this.measure(draft));
+  #write(draft: EventDraft, length = this.measure(draft)): Promise<void> {
+    this.#open.see(draft);
+    return this.#options.writer.write(draft, length);
   }
 
   #count(length: number): number {
     const { maxOutputLength } = this.#options;
     this.#length += length;
-    if (this.#length <= maxOutputLength) return length;
-    throw limitExceeded('maxOutputLength', maxOutputLength, 'Have the agent write large output to a file.');
+    if (this.#length > maxOutputLength)
+      throw limitExceeded('maxOutputLength', maxOutputLength, WRITE_TO_A_FILE);
+    return length;
   }
 }
 

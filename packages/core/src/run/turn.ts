@@ -9,12 +9,13 @@ import { answersOf } from '../answers.ts';
 import { newId } from '../ids.ts';
 import { decide } from '../policy/decide.ts';
 import { subjectsOf } from '../policy/subjects.ts';
-import type { ActionOptions, Answers, Approval, Turn } from '../provider.ts';
+import { inputText } from '../prompt/input-text.ts';
+import type { ActionOptions, Answers, Approval, ProviderEvent, Turn } from '../provider.ts';
 import { clip } from '../text.ts';
-import { inputText } from '../transcript.ts';
 import type { EventWriter } from './event-writer.ts';
 import type { PendingActions, Resolution } from './pending-actions.ts';
 import { parseFromProvider } from './provider-events.ts';
+import type { Resumption } from './resumption.ts';
 import type { TurnOutput } from './turn-output.ts';
 
 const MAX_TITLE_LENGTH = 200;
@@ -29,16 +30,20 @@ export interface TurnParts {
   writer: EventWriter;
   output: TurnOutput;
   actions: PendingActions;
+  resumption: Resumption | undefined;
   /** Aborting it with an error fails the turn. */
   stop: AbortController;
   /** True once the log takes nothing more from the provider. */
   isOver(): boolean;
+  /** Hears every event that the provider emits, and says whether the log takes it. */
+  admits(event: ProviderEvent): boolean;
   saveResumeToken(token: string): Promise<void>;
 }
 
 /** The provider's handle on an execution. A fault inside any method stops the turn instead of reaching it. */
 export function createTurn(parts: TurnParts): Turn {
-  const { execution, workspace, writer, output, actions, stop } = parts;
+  const { execution, workspace, writer, output, actions, resumption, stop } = parts;
+  const { policy = {} } = execution.effectiveConfig;
   const fail = (error: unknown): undefined => void stop.abort(error);
 
   function raise(content: object, title: string, options: ActionOptions): Promise<Resolution> {
@@ -56,22 +61,28 @@ export function createTurn(parts: TurnParts): Turn {
     };
     const data = parseFromProvider(ActionSchema, action, 'action');
     output.measure({ type: 'action.required', data });
-    return actions.raise(data, options.signal);
+    return actions.raise(data, policy.timeoutMs, options.signal);
   }
 
   async function judge(given: ToolCall, options: ActionOptions): Promise<Approval> {
-    const call = parseFromProvider(ToolCallSchema, given, 'tool call');
-    output.ensureStarted(call);
+    const call = output.ensureStarted(parseFromProvider(ToolCallSchema, given, 'tool call'));
+    const approval = await verdictOn(call, options);
+    if (!approval.approved) return approval;
+    output.noteApproved(call.callId);
+    // The call is in the log before it runs, so a crash cannot hide a side effect.
+    await writer.flushed();
+    return approval;
+  }
+
+  async function verdictOn(call: ToolCall, options: ActionOptions): Promise<Approval> {
     const subject =
       subjectsOf(call, workspace)
         .map(({ text }) => text)
         .join(', ') || call.name;
     const title = `${VERBS[call.kind]} ${subject}`;
 
-    switch (decide(execution.effectiveConfig.policy ?? {}, call, workspace)) {
+    switch (decide(policy, call, workspace)) {
       case 'allow':
-        // The call is in the log before it runs, so a crash cannot hide a side effect.
-        await writer.flushed();
         return { approved: true };
       case 'deny': {
         const message = `The policy denied: ${clip(title, MAX_TITLE_LENGTH)}`;
@@ -79,16 +90,17 @@ export function createTurn(parts: TurnParts): Turn {
         return { approved: false, reason: 'The policy of this execution does not allow this call.' };
       }
       case 'ask':
-        return approvalOf(await raise({ kind: 'approval', payload: call }, title, options));
+        return approvalOf(
+          resumption?.takeDecision(call) ??
+            (await raise({ kind: 'approval', payload: call }, title, options)),
+        );
     }
   }
 
   async function inquire(questions: Question[], options: ActionOptions): Promise<Answers | undefined> {
-    const resolution = await raise(
-      { kind: 'input', payload: { questions } },
-      questions[0]?.text ?? '',
-      options,
-    );
+    const resolution =
+      resumption?.takeAnswers(questions) ??
+      (await raise({ kind: 'input', payload: { questions } }, questions[0]?.text ?? '', options));
     return 'response' in resolution ? answersOf(questions, resolution.response) : undefined;
   }
 
@@ -99,7 +111,7 @@ export function createTurn(parts: TurnParts): Turn {
     signal: stop.signal,
     emit(event) {
       try {
-        if (!parts.isOver()) return output.record(event);
+        if (parts.admits(event)) return output.record(event);
       } catch (error) {
         fail(error);
       }

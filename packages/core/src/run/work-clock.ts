@@ -1,30 +1,24 @@
-/** Counts down working time, which stands still while the execution waits for a person. */
+/** Counts working time, which stands still in the queue and while the execution waits for a person. */
 export class WorkClock {
-  readonly #onExpiry: () => void;
-  #remainingMs: number | undefined;
+  #workedMs = 0;
+  #runningSince: number | undefined;
   #timer: NodeJS.Timeout | undefined;
-  #runningSince = 0;
 
-  constructor(limitMs: number | undefined, onExpiry: () => void) {
-    this.#remainingMs = limitMs;
-    this.#onExpiry = onExpiry;
+  /** For time that an earlier server counted. */
+  add(ms: number): void {
+    this.#workedMs += ms;
   }
 
-  run(): void {
-    if (this.#remainingMs === undefined || this.#timer) return;
+  run(limitMs: number | undefined, onExpiry: () => void): void {
+    if (limitMs === undefined || this.#runningSince !== undefined) return;
     this.#runningSince = performance.now();
-    this.#timer = setTimeout(this.#onExpiry, Math.max(0, this.#remainingMs));
+    this.#timer = setTimeout(onExpiry, Math.max(0, limitMs - this.#workedMs));
   }
 
   pause(): void {
-    if (this.#remainingMs === undefined || !this.#timer) return;
+    if (this.#runningSince === undefined) return;
     clearTimeout(this.#timer);
-    this.#timer = undefined;
-    this.#remainingMs -= performance.now() - this.#runningSince;
-  }
-
-  stop(): void {
-    this.pause();
-    this.#remainingMs = undefined;
+    this.#workedMs += performance.now() - this.#runningSince;
+    this.#runningSince = undefined;
   }
 }

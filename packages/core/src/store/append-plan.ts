@@ -17,7 +17,7 @@ export interface AppendPlan {
 }
 
 export function planCreation(id: string, submission: Submission): AppendPlan {
-  const event = numbered(id, 1, new Date().toISOString(), { type: 'run.queued', data: submission });
+  const event = eventAt(id, 1, new Date().toISOString(), { type: 'run.queued', data: submission });
   return { events: [event], execution: applyEvent(undefined, event) };
 }
 
@@ -40,7 +40,7 @@ export function planAppend(
   let execution = before;
 
   const add = (draft: EventDraft): void => {
-    const event = numbered(execution.id, execution.lastSequence + 1, time, draft);
+    const event = eventAt(execution.id, execution.lastSequence + 1, time, draft);
     execution = applyEvent(execution, event);
     events.push(event);
   };
@@ -68,7 +68,8 @@ export function resolveAction(
   return { ...action, state: 'responded', resolvedAt: event.time, response };
 }
 
-function numbered(
+/** Stores keep no event ids and make them again with this, so the form of an id can never change. */
+export function eventAt(
   executionId: string,
   sequence: number,
   time: string,

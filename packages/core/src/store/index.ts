@@ -1,5 +1,5 @@
 export { notFound } from '../errors.ts';
-export { type AppendPlan, planAppend, planCreation, resolveAction } from './append-plan.ts';
+export { eventAt, planAppend, planCreation, resolveAction } from './append-plan.ts';
 export {
   assertSameRequest,
   conversationIsBusy,

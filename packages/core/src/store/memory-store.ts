@@ -49,7 +49,22 @@ export function createMemoryStore(): Store {
     }
   }
 
+  function remove(id: string): void {
+    const owned = executions.where(({ conversationId }) => conversationId === id).map(({ value }) => value);
+    if (owned.some(({ state }) => !isTerminalState(state))) throw conversationIsBusy(id);
+    const ids = new Set([id, ...owned.map((execution) => execution.id)]);
+    for (const table of [conversations, executions]) table.deleteWhere((record) => ids.has(record.id));
+    for (const table of [actions, artifacts]) table.deleteWhere(({ executionId }) => ids.has(executionId));
+    for (const uses of [conversationKeys, executionKeys]) {
+      for (const [key, use] of uses) if (ids.has(use.id)) uses.delete(key);
+    }
+    for (const execution of owned) logs.delete(execution.id);
+    resumeTokens.delete(id);
+  }
+
   return {
+    persistent: false,
+
     async createConversation(tenant, conversation, key) {
       const original = findOriginal(conversations, conversationKeys, tenant, key);
       if (original) return original;
@@ -64,16 +79,15 @@ export function createMemoryStore(): Store {
     },
     async deleteConversation(tenant, id) {
       requireConversation(tenant, id);
-      const owned = executions.where(({ conversationId }) => conversationId === id).map(({ value }) => value);
-      if (owned.some(({ state }) => !isTerminalState(state))) throw conversationIsBusy(id);
-      const ids = new Set([id, ...owned.map((execution) => execution.id)]);
-      for (const table of [conversations, executions]) table.deleteWhere((record) => ids.has(record.id));
-      for (const table of [actions, artifacts]) table.deleteWhere(({ executionId }) => ids.has(executionId));
-      for (const uses of [conversationKeys, executionKeys]) {
-        for (const [key, use] of uses) if (ids.has(use.id)) uses.delete(key);
-      }
-      for (const execution of owned) logs.delete(execution.id);
-      resumeTokens.delete(id);
+      remove(id);
+    },
+    async deleteIdleConversations(idleSince, limit) {
+      const active = executions.where(({ endedAt = idleSince }) => endedAt >= idleSince);
+      const kept = new Set(active.map(({ value }) => value.conversationId));
+      const idle = conversations.where(({ id, createdAt }) => createdAt < idleSince && !kept.has(id));
+      const ids = idle.slice(0, limit).map(({ value }) => value.id);
+      for (const id of ids) remove(id);
+      return ids;
     },
 
     async createExecution(tenant, id, submission, key) {
@@ -89,6 +103,16 @@ export function createMemoryStore(): Store {
       const [page, nextCursor] = executions.page(tenant, query, { conversationId, state });
       return { executions: page, nextCursor };
     },
+    listUnfinished: async () =>
+      executions
+        .where(({ state }) => !isTerminalState(state))
+        .map(({ tenant, value: { id, conversationId, state, lastSequence } }) => ({
+          tenant,
+          id,
+          conversationId,
+          state,
+          lastSequence,
+        })),
 
     async append(tenant, id, drafts, ifState) {
       const execution = executions.get(tenant, id);

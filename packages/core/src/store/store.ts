@@ -25,12 +25,20 @@ import type {
  * Neither side changes a value after handing it to the other.
  */
 export interface Store {
+  /** True when what it holds outlives this process, so that unfinished work can be left for the next. */
+  readonly persistent: boolean;
+
   /** With a key that is in use, gives the original instead, or throws IDEMPOTENCY_CONFLICT. */
   createConversation(tenant: string, conversation: Conversation, key?: IdempotencyKey): Promise<Conversation>;
   getConversation(tenant: string, id: string): Promise<Conversation | undefined>;
   listConversations(tenant: string, query: Paged<PageQuery>): Promise<ConversationPage>;
   /** Deletes all that belongs to it, keys included. Throws INVALID_STATE while it has a live execution. */
   deleteConversation(tenant: string, id: string): Promise<void>;
+  /**
+   * Deletes up to `limit` conversations, of any tenant, that have no live execution and were neither created nor
+   * had an execution end at or after the given time. Gives their ids.
+   */
+  deleteIdleConversations(idleSince: string, limit: number): Promise<string[]>;
 
   /** Begins a log with `run.queued`. With a key that is in use, behaves as `createConversation` does. */
   createExecution(
@@ -43,6 +51,8 @@ export interface Store {
   findExecution(tenant: string, key: IdempotencyKey): Promise<Execution | undefined>;
   getExecution(tenant: string, id: string): Promise<Execution | undefined>;
   listExecutions(tenant: string, query: Paged<ExecutionQuery>): Promise<ExecutionPage>;
+  /** The live executions of every tenant, oldest first. */
+  listUnfinished(): Promise<UnfinishedExecution[]>;
 
   /**
    * Appends what `planAppend` makes of the drafts, all or nothing, and gives the execution after them.
@@ -71,6 +81,11 @@ export interface Store {
 
   /** Commits the writes under way and lets go of its resources. */
   close(): Promise<void>;
+}
+
+export interface UnfinishedExecution
+  extends Pick<Execution, 'id' | 'conversationId' | 'state' | 'lastSequence'> {
+  tenant: string;
 }
 
 export type Paged<Query> = Query & { limit: number };

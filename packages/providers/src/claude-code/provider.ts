@@ -32,6 +32,7 @@ export function claudeCode(options: HarnessOptions = {}): Provider {
         'execution.cancel': 'native',
         'action.approval': 'native',
         'action.input': 'native',
+        'action.durable': 'emulated',
         'conversation.continuity': 'native',
         'policy.enforce': 'native',
         'output.reasoning': 'native',

@@ -31,6 +31,7 @@ export function codex(options: HarnessOptions = {}): Provider {
         'execution.cancel': 'native',
         'action.approval': 'native',
         'action.input': 'native',
+        'action.durable': 'emulated',
         'conversation.continuity': 'native',
         'policy.enforce': 'native',
         'output.reasoning': 'native',

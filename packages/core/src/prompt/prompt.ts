@@ -1,0 +1,81 @@
+import { type Action, type EventData, type Execution, supports } from '@harness-runtime/protocol';
+import { answersOf } from '../answers.ts';
+import type { Provider } from '../provider.ts';
+import type { SessionLease } from '../session-pool.ts';
+import type { Store } from '../store/store.ts';
+import { inputText } from './input-text.ts';
+import { activityOf, missingTurns, type Transcript } from './transcript.ts';
+
+export interface Prompt {
+  text: string;
+  /** Tells the application that the harness's own history was not enough. */
+  notice?: EventData<'notice'>;
+}
+
+export interface PromptOptions {
+  store: Store;
+  tenant: string;
+  execution: Execution;
+  provider: Provider;
+  lease: SessionLease;
+  /** For a suspended execution that is taken up again: the actions that were resolved meanwhile. */
+  resolved: readonly Action[] | undefined;
+}
+
+/** The input, with whatever else the harness needs and does not hold. */
+export async function buildPrompt({
+  store,
+  tenant,
+  execution,
+  provider,
+  lease,
+  resolved,
+}: PromptOptions): Promise<Prompt> {
+  const input = inputText(execution.input);
+  const task = resolved ? resumedTask(input, await activityOf(store, tenant, execution), resolved) : input;
+  if (lease.warm || !supports(provider.manifest, 'conversation.continuity')) return { text: task };
+
+  const transcript = await missingTurns(store, tenant, execution, lease.session.resumed === true);
+  if (!transcript) return { text: task };
+  const text = [
+    'Some earlier turns of this conversation are missing from your history. Here is a record of them, as context only: do not do any of it again unless you are asked to.',
+    transcript.text,
+    '[The record ends here.]',
+    resolved ? task : `The user now says:\n\n${task}`,
+  ].join('\n\n');
+  return { text, notice: restatedNotice(transcript) };
+}
+
+function restatedNotice({ turns, complete }: Transcript): EventData<'notice'> {
+  const count = turns === 1 ? 'one earlier turn' : `${turns} earlier turns`;
+  const rest = complete ? '' : ' Older turns were left out for length.';
+  return {
+    code: 'CONTEXT_RESTATED',
+    message: `The harness did not hold ${count} of this conversation, so it was given a transcript from the log.${rest}`,
+  };
+}
+
+function resumedTask(input: string, activity: string[], resolved: readonly Action[]): string {
+  return [
+    'Your process was stopped while it waited for the user, and has been started again. This is the same task, not a new one.',
+    `What you had done so far, which you should not do again:\n${activity.join('\n') || '[Nothing.]'}`,
+    ...resolved.map(decisionText),
+    `Carry on with the task from there. It was:\n\n${input}`,
+  ].join('\n\n');
+}
+
+function decisionText({ kind, payload, response }: Action): string {
+  if (kind === 'input') {
+    const answers = response && answersOf(payload.questions, response);
+    const lines = payload.questions.map(
+      ({ id, text }) => `${JSON.stringify(text)}: ${JSON.stringify(answers?.[id] ?? 'no answer')}`,
+    );
+    return `You had asked the user. Do not ask again. The answers:\n${lines.join('\n')}`;
+  }
+  const call = `You had called ${JSON.stringify(payload.name)} with ${JSON.stringify(payload.input)}. That call never ran, whatever your history says of it.`;
+  if (response?.approved)
+    return `${call} The user has approved it: make exactly the same call again now, once.`;
+  if (!response) return `${call} Nobody approved it in time: do not make it again.`;
+  const reason = response.reason ? ` (${JSON.stringify(response.reason)})` : '';
+  return `${call} The user has denied it${reason}: do not make it again.`;
+}

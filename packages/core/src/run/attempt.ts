@@ -1,0 +1,185 @@
+import { type EventDraft, type Execution, supports } from '@harness-runtime/protocol';
+import { limitExceeded } from '../errors.ts';
+import { validatedResult } from '../output-schema.ts';
+import { buildPrompt } from '../prompt/prompt.ts';
+import type { TurnResult } from '../provider.ts';
+import type { Services } from '../services.ts';
+import { untilAborted } from '../waiting.ts';
+import type { EventWriter } from './event-writer.ts';
+import type { PendingActions } from './pending-actions.ts';
+import type { Resumption } from './resumption.ts';
+import { createTurn } from './turn.ts';
+import type { TurnOutput } from './turn-output.ts';
+import { Watchdog } from './watchdog.ts';
+import type { WorkClock } from './work-clock.ts';
+
+/** What outlasts one harness process within an execution. */
+export interface RunParts {
+  services: Services;
+  tenant: string;
+  writer: EventWriter;
+  output: TurnOutput;
+  actions: PendingActions;
+  clock: WorkClock;
+}
+
+const BUSY_RECHECK_MS = 250;
+
+type Suspension = EventDraft<'run.suspended'>;
+
+/** The stretch of an execution that one harness session works on. Most executions have exactly one. */
+export class Attempt {
+  readonly #parts: RunParts;
+  readonly #execution: Execution;
+  readonly #resumption: Resumption | undefined;
+  readonly #stop = new AbortController();
+  readonly #watchdog: Watchdog;
+  #suspension: Suspension | undefined;
+  #suspendTimer: NodeJS.Timeout | undefined;
+  #draining = false;
+  #over = false;
+
+  constructor(parts: RunParts, execution: Execution, resumption: Resumption | undefined) {
+    this.#parts = parts;
+    this.#execution = execution;
+    this.#resumption = resumption;
+    const { services, actions, output, writer } = parts;
+    const { maxSilenceMs } = services.limits;
+    this.#watchdog = new Watchdog(
+      maxSilenceMs,
+      () => actions.size > 0 || output.hasCallUnderWay() || writer.isLagging(),
+      () =>
+        this.stop(
+          limitExceeded('maxSilenceMs', maxSilenceMs, 'The harness went silent. Send the task again.'),
+        ),
+    );
+    this.#stop.signal.addEventListener('abort', () => actions.detach());
+  }
+
+  /** Resolves with the event that ends the attempt. Unless that is `run.completed`, no process of it is left. */
+  async run(): Promise<EventDraft<'run.completed'> | Suspension> {
+    const { services, clock } = this.#parts;
+    this.onActionsChanged();
+    try {
+      return await this.#runTurn();
+    } catch (error) {
+      this.stop(error ?? new Error('it threw no reason'));
+      await services.sessions.close(this.#execution.conversationId);
+      if (this.#suspension) return this.#suspension;
+      throw this.#stop.signal.reason;
+    } finally {
+      this.#over = true;
+      clock.pause();
+      clearTimeout(this.#suspendTimer);
+      this.#watchdog.stop();
+    }
+  }
+
+  stop(reason: unknown): void {
+    this.#stop.abort(reason);
+  }
+
+  /** The server is stopping: suspend at the first moment when nothing would be cut off. */
+  drain(): void {
+    this.#draining = true;
+    this.onActionsChanged();
+  }
+
+  /** Lets the harness go and leaves its actions pending. False when there are none, or they would not last. */
+  suspend(reason: 'idle' | 'shutdown'): boolean {
+    if (this.#suspension) return true;
+    const { actions, services } = this.#parts;
+    const isDurable = supports(services.providers.get(this.#execution.providerId).manifest, 'action.durable');
+    if (!isDurable || actions.size === 0 || this.#over || this.#stop.signal.aborted) return false;
+    this.#suspension = { type: 'run.suspended', data: { reason, actionIds: actions.detach() } };
+    this.stop(new Error('The execution was suspended.'));
+    return true;
+  }
+
+  onActionsChanged(): void {
+    const { actions, clock, services } = this.#parts;
+    clearTimeout(this.#suspendTimer);
+    if (this.#over || this.#stop.signal.aborted) return;
+    this.#watchdog.hear();
+    if (actions.size === 0) {
+      const { timeoutMs } = this.#execution.effectiveConfig.limits ?? {};
+      clock.run(timeoutMs, () =>
+        this.stop(
+          limitExceeded('timeoutMs', timeoutMs ?? 0, 'Raise config.limits.timeoutMs, or ask for less.'),
+        ),
+      );
+    } else {
+      clock.pause();
+      this.#suspendAfter(this.#draining ? 0 : services.limits.suspendAfterMs);
+    }
+  }
+
+  #suspendAfter(ms: number): void {
+    this.#suspendTimer = setTimeout(() => {
+      if (this.#parts.output.hasApprovedCallUnderWay()) this.#suspendAfter(BUSY_RECHECK_MS);
+      else this.suspend(this.#draining ? 'shutdown' : 'idle');
+    }, ms);
+  }
+
+  async #runTurn(): Promise<EventDraft<'run.completed'>> {
+    const { services, tenant, writer, output, actions } = this.#parts;
+    const { providers, sessions, store, limits } = services;
+    const execution = this.#execution;
+    const resumption = this.#resumption;
+    const { conversationId, providerId, effectiveConfig } = execution;
+    const { signal } = this.#stop;
+
+    const provider = providers.get(providerId);
+    const lease = await untilAborted(sessions.acquire(tenant, execution, provider, signal), signal, 0);
+    const prompt = await buildPrompt({
+      store,
+      tenant,
+      execution,
+      provider,
+      lease,
+      resolved: resumption?.actions,
+    });
+    signal.throwIfAborted();
+    output.beginAttempt(effectiveConfig.limits?.maxSteps, resumption);
+    // From this commit on, a crash ends the execution instead of giving the harness the task a second time.
+    await writer.commit({ type: resumption ? 'run.resumed' : 'run.started', data: {} });
+    if (prompt.notice) await output.record({ type: 'notice', data: prompt.notice });
+    signal.throwIfAborted();
+
+    const turn = createTurn({
+      execution,
+      prompt: prompt.text,
+      workspace: lease.workspace,
+      writer,
+      output,
+      actions,
+      resumption,
+      stop: this.#stop,
+      isOver: () => this.#over,
+      admits: (event) => {
+        this.#watchdog.hear();
+        // A harness that is being let go reports its pending calls as refused, which they are not.
+        return !this.#over && (!this.#suspension || event.type === 'usage.updated');
+      },
+      saveResumeToken: (token) =>
+        writer.retrying(() => store.saveResumeToken(tenant, conversationId, providerId, token)),
+    });
+    const outcome = await untilAborted<unknown>(
+      Promise.resolve(lease.session.run(turn)),
+      signal,
+      limits.stopGraceMs,
+    );
+    this.#over = true;
+    actions.abandon();
+    output.finish();
+    await writer.flushed();
+    signal.throwIfAborted();
+
+    const schema = effectiveConfig.outputSchema;
+    const given = (outcome as TurnResult | undefined)?.result;
+    return {
+      type: 'run.completed',
+      data: schema ? { result: validatedResult(schema, given, output.lastMessage?.text) } : {},
+    };
+  }
+}

@@ -1,0 +1,50 @@
+import type { EventData, EventDraft } from '@harness-runtime/protocol';
+import { MAX_MESSAGE_LENGTH } from '../limits.ts';
+import { head } from '../text.ts';
+
+export type Message = EventData<'output.text.done'>;
+
+export interface OpenCall {
+  parentCallId: string | undefined;
+  approved?: true;
+}
+
+/** The messages and tool calls that a log has begun and not ended. It learns only from the events of that log. */
+export class OpenItems {
+  readonly messages = new Map<string, Message>();
+  readonly calls = new Map<string, OpenCall>();
+  /** Tool calls begun so far. */
+  steps = 0;
+  /** The last message of the agent itself that is over. */
+  lastMessage: Message | undefined;
+
+  see({ type, data }: EventDraft): void {
+    if (type === 'output.text.delta') this.#addText(data);
+    else if (type === 'output.text.done') {
+      this.messages.delete(data.messageId);
+      if (data.parentCallId === undefined) this.lastMessage = data;
+    } else if (type === 'tool.started') {
+      this.calls.set(data.callId, { parentCallId: data.parentCallId });
+      this.steps++;
+    } else if (type === 'tool.completed') this.calls.delete(data.callId);
+  }
+
+  /** A call that only hosts a subagent with calls of its own is not itself at work. */
+  hasApprovedCall(): boolean {
+    const parents = new Set([...this.calls.values()].map(({ parentCallId }) => parentCallId));
+    return [...this.calls].some(([callId, { approved }]) => approved && !parents.has(callId));
+  }
+
+  #addText(delta: EventData<'output.text.delta'>): void {
+    let message = this.messages.get(delta.messageId);
+    if (!message) {
+      message = { ...delta, text: '' };
+      this.messages.set(delta.messageId, message);
+    }
+    if (message.truncated) return;
+    message.text += delta.text;
+    if (message.text.length <= MAX_MESSAGE_LENGTH) return;
+    message.text = head(message.text, MAX_MESSAGE_LENGTH);
+    message.truncated = true;
+  }
+}

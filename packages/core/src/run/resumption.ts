@@ -1,0 +1,98 @@
+import type { Action, EventData, Question, ToolCall, Usage } from '@harness-runtime/protocol';
+import { canonicalJson } from '../canonical-json.ts';
+import type { ProviderEvent } from '../provider.ts';
+import type { Resolution } from './pending-actions.ts';
+
+/**
+ * What a harness that takes up a suspended execution inherits: the decisions that the one before it never heard,
+ * each good once, and a log in which its ids and its usage must fit.
+ */
+export class Resumption {
+  readonly actions: readonly Action[];
+  readonly #unused: Set<Action>;
+  /** Approved calls that are still open in the log, waiting for the harness to make them again. */
+  readonly #unclaimed: Set<ToolCall>;
+  readonly #callIds = new Map<string, string>();
+  readonly #suffix: string;
+  readonly #usageBefore: Usage | undefined;
+
+  /** `number` counts the resumptions of this execution from 1. */
+  constructor(actions: readonly Action[], number: number, usageBefore: Usage | undefined) {
+    this.actions = actions;
+    this.#unused = new Set(actions);
+    this.#unclaimed = new Set(
+      actions.flatMap((action) =>
+        action.kind === 'approval' && action.response?.approved ? [action.payload] : [],
+      ),
+    );
+    this.#suffix = `~${number}`;
+    this.#usageBefore = usageBefore;
+  }
+
+  takeDecision(call: ToolCall): Resolution | undefined {
+    return this.#take((action) => action.kind === 'approval' && isSameCall(action.payload, call));
+  }
+
+  takeAnswers(questions: readonly Question[]): Resolution | undefined {
+    const asked = canonicalJson(questions);
+    return this.#take(
+      (action) => action.kind === 'input' && canonicalJson(action.payload.questions) === asked,
+    );
+  }
+
+  /** A new process may reuse the ids of the last one, and counts its usage from zero. */
+  fit(event: ProviderEvent): ProviderEvent | undefined {
+    if (event.type === 'usage.updated') return { ...event, data: addUsage(this.#usageBefore, event.data) };
+    if (event.type === 'tool.started' && this.#continuesApprovedCall(event.data)) return undefined;
+    const data = { ...event.data };
+    if ('messageId' in data) data.messageId += this.#suffix;
+    if ('callId' in data) data.callId = this.#loggedId(data.callId);
+    if ('parentCallId' in data && data.parentCallId) data.parentCallId = this.#loggedId(data.parentCallId);
+    return { type: event.type, data } as ProviderEvent;
+  }
+
+  fitCall(call: ToolCall): ToolCall {
+    this.#continuesApprovedCall(call);
+    return { ...call, callId: this.#loggedId(call.callId) };
+  }
+
+  /** The approved call, made again, goes on under its first id, so that the log shows one call. */
+  #continuesApprovedCall(call: EventData<'tool.started'>): boolean {
+    if (this.#callIds.has(call.callId)) return false;
+    const original = [...this.#unclaimed].find((approved) => isSameCall(approved, call));
+    this.#callIds.set(call.callId, original?.callId ?? call.callId + this.#suffix);
+    return original !== undefined && this.#unclaimed.delete(original);
+  }
+
+  #loggedId(callId: string): string {
+    return this.#callIds.get(callId) ?? callId + this.#suffix;
+  }
+
+  #take(matches: (action: Action) => boolean): Resolution | undefined {
+    const action = [...this.#unused].find(matches);
+    if (!action) return undefined;
+    this.#unused.delete(action);
+    return action.response ? { response: action.response } : { withdrawn: 'timeout' };
+  }
+}
+
+function isSameCall(first: ToolCall, second: ToolCall): boolean {
+  return first.kind === second.kind && canonicalJson(effectOf(first)) === canonicalJson(effectOf(second));
+}
+
+/** What decides what a call does. A model words the description and timeout of a command anew each time. */
+function effectOf({ kind, name, input }: ToolCall): unknown {
+  const isObject = typeof input === 'object' && input !== null && !Array.isArray(input);
+  if (kind !== 'execute' || !isObject || typeof input.command !== 'string') return [name, input];
+  return [input.command, input.cwd ?? '.', input.env];
+}
+
+/** A count that either side does not know is not known for the sum. */
+function addUsage(before: Usage | undefined, since: Usage): Usage {
+  if (!before) return since;
+  const sums = (Object.keys(since) as (keyof Usage)[]).flatMap((name) => {
+    const [earlier, later] = [before[name], since[name]];
+    return earlier === undefined || later === undefined ? [] : [[name, earlier + later]];
+  });
+  return Object.fromEntries(sums);
+}
