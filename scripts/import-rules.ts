@@ -8,6 +8,7 @@ const MAY_IMPORT: Record<string, readonly string[] | 'any'> = {
   sdk: ['protocol'],
   server: ['protocol', 'core'],
   host: ['protocol', 'core'],
+  'store-sql': ['protocol', 'core'],
   'provider-mock': ['protocol', 'core'],
   providers: ['protocol', 'core', 'host'],
   conformance: ['protocol', 'core', 'server', 'sdk'],

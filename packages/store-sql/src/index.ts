@@ -1,0 +1,2 @@
+export { backUpSqlite } from './sqlite/backup.ts';
+export { openSqliteStore, type SqliteStoreOptions } from './sqlite/open.ts';

@@ -1,0 +1,67 @@
+import { type ColumnDefinitionBuilder, type CreateTableBuilder, sql } from 'kysely';
+import type { Database, Query } from './database.ts';
+
+/** The statements that take the schema from one version to the next. */
+export type Migration = (database: Database) => { compile(): Query }[];
+
+const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
+
+const createTables: Migration = ({ builder: { schema }, withKey }) => {
+  const withText = (
+    table: CreateTableBuilder<string, string>,
+    names: string[],
+  ): CreateTableBuilder<string, string> =>
+    names.reduce((built, name) => built.addColumn(name, 'text', required), table);
+  const listed = (name: string): CreateTableBuilder<string, string> =>
+    withText(withKey(schema.createTable(name), 'position', true), ['id', 'tenant']);
+  const keyed = (name: string): CreateTableBuilder<string, string> =>
+    listed(name).addColumn('idempotency_key', 'text').addColumn('fingerprint', 'text');
+  const index = (table: string, ...columns: string[]) =>
+    schema
+      .createIndex(`${table}_by_${columns.join('_')}`)
+      .on(table)
+      .columns(columns);
+
+  // Large columns come last, where a read of the others never has to pass them.
+  return [
+    schema.createTable('schema_version').addColumn('version', 'integer', required),
+    withText(keyed('conversations'), ['active_at', 'record']),
+    withText(keyed('executions').addColumn('ended_at', 'text'), ['conversation_id', 'state', 'progress']),
+    withText(withKey(schema.createTable('events'), 'id', false).addColumn('sequence', 'bigint', required), [
+      'type',
+      'time',
+      'data',
+    ]),
+    withText(listed('actions'), ['execution_id', 'state', 'record']),
+    withText(listed('artifacts'), ['execution_id', 'record']),
+    withText(schema.createTable('resume_tokens'), ['conversation_id', 'provider_id', 'token']),
+    index('resume_tokens', 'conversation_id', 'provider_id').unique(),
+    ...['conversations', 'executions', 'actions'].flatMap((table) => [
+      index(table, 'id').unique(),
+      index(table, 'tenant', 'position'),
+    ]),
+    ...['conversations', 'executions'].map((table) => index(table, 'tenant', 'idempotency_key').unique()),
+    ...['executions', 'actions'].map((table) => index(table, 'tenant', 'state', 'position')),
+    ...['actions', 'artifacts'].map((table) => index(table, 'execution_id', 'tenant', 'position')),
+    index('executions', 'conversation_id', 'tenant', 'position'),
+    index('executions', 'position').where(sql.ref('ended_at'), 'is', null),
+    index('conversations', 'active_at'),
+  ];
+};
+
+/** A database's version is the number of these that it has had. A released one is never changed: add another. */
+export const MIGRATIONS: readonly Migration[] = [createTables];
+
+/** All in one transaction, so a crash or a failure leaves the old version whole. */
+export async function migrate(database: Database, from: number, migrations = MIGRATIONS): Promise<void> {
+  if (from === migrations.length) return;
+  const { builder } = database;
+  const statements = [
+    ...migrations.slice(from).flatMap((migration) => migration(database)),
+    builder.deleteFrom('schema_version'),
+    builder.insertInto('schema_version').values({ version: migrations.length }),
+  ];
+  await database.transaction(async (transaction) => {
+    for (const statement of statements) await transaction.run(statement.compile());
+  });
+}

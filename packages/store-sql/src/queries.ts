@@ -1,0 +1,139 @@
+import { type Kysely, sql } from 'kysely';
+import { prepared } from './database.ts';
+import { lastEventKey, selectExecutions } from './execution-rows.ts';
+import type { Tables } from './tables.ts';
+
+type Key = string | null;
+
+export type Queries = ReturnType<typeof prepareQueries>;
+
+/** The statements whose shape never varies. Their types are inferred from the tables. */
+export function prepareQueries(db: Kysely<Tables>) {
+  const conversations = db.selectFrom('conversations').select(['fingerprint', 'record']);
+  const executions = selectExecutions(db);
+  const executionsOf = (id: string) => db.selectFrom('executions').where('conversation_id', '=', id);
+
+  return {
+    conversation: prepared((tenant: string, id: string) =>
+      conversations.where('id', '=', id).where('tenant', '=', tenant),
+    ),
+    conversationByKey: prepared((tenant: string, key: string) =>
+      conversations.where('tenant', '=', tenant).where('idempotency_key', '=', key),
+    ),
+    insertConversation: prepared(
+      (tenant: string, id: string, key: Key, fingerprint: Key, time: string, record: string) =>
+        db
+          .insertInto('conversations')
+          .values({ tenant, id, idempotency_key: key, fingerprint, active_at: time, record }),
+    ),
+    touchConversation: prepared((id: string, time: string) =>
+      db.updateTable('conversations').set({ active_at: time }).where('id', '=', id),
+    ),
+    idleConversations: prepared((since: string, limit: number) =>
+      db
+        .selectFrom('conversations')
+        .select('id')
+        .where('active_at', '<', since)
+        .where(
+          'id',
+          'not in',
+          db.selectFrom('executions').select('conversation_id').where('ended_at', 'is', null),
+        )
+        .limit(limit),
+    ),
+    executionsOfConversation: prepared((id: string) => executionsOf(id).select(['position', 'ended_at'])),
+    deleteConversation: [
+      prepared((id: string) =>
+        db.deleteFrom('actions').where('execution_id', 'in', executionsOf(id).select('id')),
+      ),
+      prepared((id: string) =>
+        db.deleteFrom('artifacts').where('execution_id', 'in', executionsOf(id).select('id')),
+      ),
+      prepared((id: string) => db.deleteFrom('executions').where('conversation_id', '=', id)),
+      prepared((id: string) => db.deleteFrom('resume_tokens').where('conversation_id', '=', id)),
+      prepared((id: string) => db.deleteFrom('conversations').where('id', '=', id)),
+    ],
+
+    execution: prepared((tenant: string, id: string) =>
+      executions.where('id', '=', id).where('tenant', '=', tenant),
+    ),
+    executionByKey: prepared((tenant: string, key: string) =>
+      executions.where('tenant', '=', tenant).where('idempotency_key', '=', key),
+    ),
+    executionPosition: prepared((tenant: string, id: string) =>
+      db.selectFrom('executions').select('position').where('id', '=', id).where('tenant', '=', tenant),
+    ),
+    unfinished: prepared(() =>
+      db
+        .selectFrom('executions')
+        .select(['tenant', 'id', 'conversation_id', 'state'])
+        .select(sql<number>`(select sequence from events where id = ${lastEventKey})`.as('last_sequence'))
+        .where('ended_at', 'is', null)
+        .orderBy('position'),
+    ),
+    insertExecution: prepared(
+      (tenant: string, id: string, conversation_id: string, key: Key, fingerprint: Key, progress: string) =>
+        db
+          .insertInto('executions')
+          .values({
+            tenant,
+            id,
+            conversation_id,
+            idempotency_key: key,
+            fingerprint,
+            state: 'queued',
+            progress,
+          })
+          .returning('position'),
+    ),
+    updateExecution: prepared((position: number, state: string, ended_at: Key, progress: string) =>
+      db.updateTable('executions').set({ state, ended_at, progress }).where('position', '=', position),
+    ),
+
+    events: prepared((after: bigint, last: bigint) =>
+      db
+        .selectFrom('events')
+        .select(['sequence', 'type', 'time', 'data'])
+        .where('id', '>', after)
+        .where('id', '<=', last)
+        .orderBy('id'),
+    ),
+    insertEvent: prepared((id: bigint, sequence: number, type: string, time: string, data: string) =>
+      db.insertInto('events').values({ id, sequence, type, time, data }),
+    ),
+    deleteEvents: prepared((after: bigint, last: bigint) =>
+      db.deleteFrom('events').where('id', '>', after).where('id', '<=', last),
+    ),
+
+    action: prepared((tenant: string, id: string) =>
+      db.selectFrom('actions').select('record').where('id', '=', id).where('tenant', '=', tenant),
+    ),
+    insertAction: prepared((tenant: string, id: string, execution_id: string, record: string) =>
+      db.insertInto('actions').values({ tenant, id, execution_id, state: 'pending', record }),
+    ),
+    updateAction: prepared((id: string, state: string, record: string) =>
+      db.updateTable('actions').set({ state, record }).where('id', '=', id),
+    ),
+    insertArtifact: prepared((tenant: string, id: string, execution_id: string, record: string) =>
+      db.insertInto('artifacts').values({ tenant, id, execution_id, record }),
+    ),
+
+    resumeToken: prepared((tenant: string, conversationId: string, providerId: string) =>
+      db
+        .selectFrom('resume_tokens')
+        .innerJoin('conversations', 'conversations.id', 'conversation_id')
+        .select('token')
+        .where('tenant', '=', tenant)
+        .where('conversation_id', '=', conversationId)
+        .where('provider_id', '=', providerId),
+    ),
+    saveResumeToken: prepared((conversation_id: string, provider_id: string, token: string) =>
+      db
+        .insertInto('resume_tokens')
+        .values({ conversation_id, provider_id, token })
+        .onConflict((conflict) =>
+          conflict.columns(['conversation_id', 'provider_id']).doUpdateSet({ token }),
+        ),
+    ),
+  };
+}

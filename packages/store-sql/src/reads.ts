@@ -1,0 +1,134 @@
+import type { IdempotencyKey, Paged, Store } from '@harness-runtime/core';
+import {
+  assertSameRequest,
+  cursorAt,
+  EVENT_PAGE_LENGTH,
+  eventAt,
+  positionOf,
+} from '@harness-runtime/core/store';
+import type { EventDraft, Execution, ExecutionState, PageQuery } from '@harness-runtime/protocol';
+import { type SelectQueryBuilder, sql } from 'kysely';
+import { type Database, type Query, type Reader, textLength } from './database.ts';
+import { selectExecutions, toExecution } from './execution-rows.ts';
+import type { Queries } from './queries.ts';
+import { escaped, eventKey, type Tables, unescaped } from './tables.ts';
+
+/** A page of a list stops growing once its JSON is this long. */
+const LIST_PAGE_LENGTH = 8 * 2 ** 20;
+
+type Reads = Pick<Store, Extract<keyof Store, `${'get' | 'list' | 'read' | 'find'}${string}`>>;
+
+export function createReads(database: Database, queries: Queries): Reads {
+  const { builder } = database;
+  const selectRecords = (table: 'conversations' | 'actions' | 'artifacts') =>
+    builder.selectFrom(table).select(['position', 'record']);
+  const recordOf = <Value>(row: { record: string }): Value => JSON.parse(row.record);
+
+  async function page<Table extends keyof Tables, Row extends { position: number }, Item>(
+    select: SelectQueryBuilder<Tables, Table, Row>,
+    filter: Record<string, string | undefined>,
+    { cursor, limit }: Paged<PageQuery>,
+    toItem: (row: Row) => Item,
+  ): Promise<[items: Item[], nextCursor: string | null]> {
+    const conditions = Object.entries(filter).flatMap(([column, value]) =>
+      value === undefined ? [] : sql`${sql.ref(column)} = ${escaped(value)}`,
+    );
+    const query = select
+      .where(sql<boolean>`${sql.join([...conditions, sql`position < ${positionOf(cursor)}`], sql` and `)}`)
+      .orderBy(sql`position`, 'desc')
+      .limit(limit + 1);
+    const rows = await database.rows(query.compile() as Query<Row>, LIST_PAGE_LENGTH);
+    const kept = within(rows.slice(0, limit), LIST_PAGE_LENGTH);
+    const last = kept.at(-1);
+    return [kept.map(toItem), last && kept.length < rows.length ? cursorAt(last.position) : null];
+  }
+
+  return {
+    async getConversation(tenant, id) {
+      const [row] = await database.rows(queries.conversation(escaped(tenant), escaped(id)));
+      return row && recordOf(row);
+    },
+    async listConversations(tenant, query) {
+      const [conversations, nextCursor] = await page(
+        selectRecords('conversations'),
+        { tenant },
+        query,
+        recordOf<never>,
+      );
+      return { conversations, nextCursor };
+    },
+
+    findExecution: (tenant, key) => findExecution(database, queries, tenant, key),
+    async getExecution(tenant, id) {
+      const [row] = await database.rows(queries.execution(escaped(tenant), escaped(id)));
+      return row && toExecution(row);
+    },
+    async listExecutions(tenant, { conversationId, state, ...query }) {
+      const filter = { tenant, conversation_id: conversationId, state };
+      const [executions, nextCursor] = await page(selectExecutions(builder), filter, query, toExecution);
+      return { executions, nextCursor };
+    },
+    listUnfinished: async () =>
+      (await database.rows(queries.unfinished())).map((row) => ({
+        tenant: unescaped(row.tenant),
+        id: unescaped(row.id),
+        conversationId: unescaped(row.conversation_id),
+        state: row.state as ExecutionState,
+        lastSequence: row.last_sequence,
+      })),
+
+    async readEvents(tenant, id, after, limit) {
+      const [owner] = await database.rows(queries.executionPosition(escaped(tenant), escaped(id)));
+      if (!owner) return [];
+      const query = queries.events(eventKey(owner.position, after), eventKey(owner.position, after + limit));
+      const rows = await database.rows(query, EVENT_PAGE_LENGTH);
+      return within(rows, EVENT_PAGE_LENGTH).map(({ sequence, time, type, data }) =>
+        eventAt(id, sequence, time, { type, data: JSON.parse(data) } as EventDraft),
+      );
+    },
+
+    async getAction(tenant, id) {
+      const [row] = await database.rows(queries.action(escaped(tenant), escaped(id)));
+      return row && recordOf(row);
+    },
+    async listActions(tenant, { executionId, state, ...query }) {
+      const filter = { tenant, execution_id: executionId, state };
+      const [actions, nextCursor] = await page(selectRecords('actions'), filter, query, recordOf<never>);
+      return { actions, nextCursor };
+    },
+    async listArtifacts(tenant, executionId, query) {
+      const filter = { tenant, execution_id: executionId };
+      const [artifacts, nextCursor] = await page(selectRecords('artifacts'), filter, query, recordOf<never>);
+      return { artifacts, nextCursor };
+    },
+
+    async getResumeToken(tenant, conversationId, providerId) {
+      const [row] = await database.rows(
+        queries.resumeToken(escaped(tenant), escaped(conversationId), escaped(providerId)),
+      );
+      return row && JSON.parse(row.token);
+    },
+  };
+}
+
+export async function findExecution(
+  reader: Reader,
+  queries: Queries,
+  tenant: string,
+  key: IdempotencyKey,
+): Promise<Execution | undefined> {
+  const [row] = await reader.rows(queries.executionByKey(escaped(tenant), key.key));
+  if (!row) return undefined;
+  assertSameRequest(row.fingerprint ?? '', key);
+  return toExecution(row);
+}
+
+/** The rows up to and with the one that reaches the length. */
+function within<Row extends object>(rows: Row[], maxLength: number): Row[] {
+  let length = 0;
+  return rows.filter((row) => {
+    const fits = length < maxLength;
+    length += textLength(row);
+    return fits;
+  });
+}

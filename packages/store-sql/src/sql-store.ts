@@ -1,0 +1,176 @@
+import type { Store } from '@harness-runtime/core';
+import {
+  assertSameRequest,
+  conversationIsBusy,
+  notFound,
+  planAppend,
+  planCreation,
+  resolveAction,
+  Subscriptions,
+} from '@harness-runtime/core/store';
+import type { Execution, ExecutionEvent } from '@harness-runtime/protocol';
+import type { Database, Transaction } from './database.ts';
+import { hasProgressed, progressOf, toExecution } from './execution-rows.ts';
+import { GroupCommit } from './group-commit.ts';
+import { prepareQueries } from './queries.ts';
+import { createReads, findExecution } from './reads.ts';
+import { escaped, eventKey, unescaped } from './tables.ts';
+
+interface Head {
+  tenant: string;
+  position: number;
+  execution: Execution;
+}
+
+export function createSqlStore(database: Database): Store {
+  const queries = prepareQueries(database.builder);
+  const subscriptions = new Subscriptions();
+  /** Live executions as the last append left them, which spares each append a read. */
+  const heads = new Map<string, Head>();
+  const writes = new GroupCommit(database, () => heads.clear());
+
+  async function requireConversation(transaction: Transaction, tenant: string, id: string): Promise<void> {
+    const [row] = await transaction.rows(queries.conversation(escaped(tenant), escaped(id)));
+    if (!row) throw notFound('conversation', id);
+  }
+
+  async function readHead(transaction: Transaction, tenant: string, id: string): Promise<Head> {
+    const [row] = await transaction.rows(queries.execution(escaped(tenant), escaped(id)));
+    if (!row) throw notFound('execution', id);
+    return { tenant, position: row.position, execution: toExecution(row) };
+  }
+
+  async function insertEvents(
+    transaction: Transaction,
+    { tenant, position }: Head,
+    events: ExecutionEvent[],
+  ): Promise<void> {
+    for (const event of events) {
+      const { sequence, type, time } = event;
+      const data = JSON.stringify(event.data);
+      await transaction.run(queries.insertEvent(eventKey(position, sequence), sequence, type, time, data));
+      if (event.type === 'action.required' || event.type === 'artifact.created') {
+        const insert = event.type === 'action.required' ? queries.insertAction : queries.insertArtifact;
+        await transaction.run(
+          insert(escaped(tenant), escaped(event.data.id), escaped(event.executionId), data),
+        );
+      } else if (event.type === 'action.responded' || event.type === 'action.withdrawn') {
+        const id = escaped(event.data.actionId);
+        const [row] = await transaction.rows(queries.action(escaped(tenant), id));
+        const action = resolveAction(JSON.parse(row?.record ?? ''), event);
+        await transaction.run(queries.updateAction(id, action.state, JSON.stringify(action)));
+      }
+    }
+  }
+
+  async function remove(transaction: Transaction, id: string): Promise<void> {
+    const executions = await transaction.rows(queries.executionsOfConversation(escaped(id)));
+    if (executions.some(({ ended_at }) => ended_at === null)) throw conversationIsBusy(id);
+    for (const { position } of executions) {
+      await transaction.run(
+        queries.deleteEvents(eventKey(position, 0), eventKey(position, Number.POSITIVE_INFINITY)),
+      );
+    }
+    for (const statement of queries.deleteConversation) await transaction.run(statement(escaped(id)));
+  }
+
+  return {
+    ...createReads(database, queries),
+    persistent: true,
+    subscribe: (id, listener) => subscriptions.add(id, listener),
+
+    createConversation: (tenant, conversation, key) =>
+      writes.add(async (transaction) => {
+        const [original] = key
+          ? await transaction.rows(queries.conversationByKey(escaped(tenant), key.key))
+          : [];
+        if (key && original) {
+          assertSameRequest(original.fingerprint ?? '', key);
+          return JSON.parse(original.record);
+        }
+        const { id, createdAt } = conversation;
+        const record = JSON.stringify(conversation);
+        await transaction.run(
+          queries.insertConversation(
+            escaped(tenant),
+            escaped(id),
+            key?.key ?? null,
+            key?.fingerprint ?? null,
+            createdAt,
+            record,
+          ),
+        );
+        return conversation;
+      }),
+
+    deleteConversation: (tenant, id) =>
+      writes.add(async (transaction) => {
+        await requireConversation(transaction, tenant, id);
+        await remove(transaction, id);
+      }),
+
+    deleteIdleConversations: (idleSince, limit) =>
+      writes.add(async (transaction) => {
+        const ids = (await transaction.rows(queries.idleConversations(idleSince, limit))).map(({ id }) =>
+          unescaped(id),
+        );
+        for (const id of ids) await remove(transaction, id);
+        return ids;
+      }),
+
+    createExecution: (tenant, id, submission, key) =>
+      writes.add(async (transaction, afterCommit) => {
+        const original = key && (await findExecution(transaction, queries, tenant, key));
+        if (original) return original;
+        const { conversationId } = submission;
+        await requireConversation(transaction, tenant, conversationId);
+        const { events, execution } = planCreation(id, submission);
+        const [row] = await transaction.rows(
+          queries.insertExecution(
+            escaped(tenant),
+            escaped(id),
+            escaped(conversationId),
+            key?.key ?? null,
+            key?.fingerprint ?? null,
+            progressOf(execution),
+          ),
+        );
+        await insertEvents(transaction, { tenant, position: row?.position as number, execution }, events);
+        afterCommit(() => subscriptions.announce(id, events));
+        return execution;
+      }),
+
+    append: (tenant, id, drafts, ifState) =>
+      writes.add(async (transaction, afterCommit) => {
+        const known = heads.get(id);
+        const head = known?.tenant === tenant ? known : await readHead(transaction, tenant, id);
+        const { events, execution } = planAppend(head.execution, drafts, ifState);
+        const { state, endedAt, conversationId } = execution;
+        await insertEvents(transaction, head, events);
+        if (hasProgressed(head.execution, execution)) {
+          await transaction.run(
+            queries.updateExecution(head.position, state, endedAt ?? null, progressOf(execution)),
+          );
+        }
+        if (endedAt) {
+          await transaction.run(queries.touchConversation(escaped(conversationId), endedAt));
+          heads.delete(id);
+        } else heads.set(id, { ...head, execution });
+        afterCommit(() => subscriptions.announce(id, events));
+        return execution;
+      }),
+
+    saveResumeToken: (tenant, conversationId, providerId, token) =>
+      writes.add(async (transaction) => {
+        await requireConversation(transaction, tenant, conversationId);
+        await transaction.run(
+          queries.saveResumeToken(escaped(conversationId), escaped(providerId), JSON.stringify(token)),
+        );
+      }),
+
+    async close() {
+      await writes.close();
+      await database.close();
+    },
+  };
+}

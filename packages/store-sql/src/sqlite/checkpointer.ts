@@ -1,0 +1,83 @@
+import { once } from 'node:events';
+import { Worker } from 'node:worker_threads';
+
+const INTERVAL_MS = 500;
+/** 64 MiB of 4 KiB pages. */
+const RESTART_AT_PAGES = 16_384;
+
+// Text and not a file, so that it survives bundling. It answers with the length of the log, or -1 if some of it is left.
+const WORKER = `
+const { parentPort, workerData } = process.getBuiltinModule('node:worker_threads');
+const database = new (process.getBuiltinModule('node:sqlite').DatabaseSync)(workerData);
+parentPort.on('message', (wanted) => {
+  if (wanted === 'close') return database.close(), parentPort.close();
+  try {
+    const { log, checkpointed } = database.prepare('pragma wal_checkpoint(passive)').get();
+    parentPort.postMessage(log === checkpointed ? log : -1);
+  } catch {
+    parentPort.postMessage(-1);
+  }
+});`;
+
+/**
+ * Copies the write-ahead log into the database on another thread. On the main one, each copy and its two flushes to
+ * disk would stall every stream for some milliseconds.
+ */
+export class Checkpointer {
+  /** While set, nothing may be written. */
+  pause: Promise<unknown> | undefined;
+  readonly #worker: Worker;
+  readonly #exited: Promise<unknown>;
+  #timer: NodeJS.Timeout | undefined;
+  #running: Promise<void> | undefined;
+  #isDirty = false;
+  #closed = false;
+
+  /** `onFailure` is called if the thread dies, after which SQLite must make checkpoints itself. */
+  constructor(path: string, onFailure: () => void) {
+    this.#worker = new Worker(WORKER, { eval: true, workerData: path, execArgv: ['--no-warnings'] });
+    this.#exited = new Promise((resolve) => this.#worker.once('exit', resolve));
+    this.#worker.unref();
+    this.#worker.on('error', () => {
+      this.#closed = true;
+      onFailure();
+    });
+  }
+
+  noteCommit(): void {
+    this.#isDirty = true;
+    if (this.#timer || this.#closed) return;
+    this.#timer = setTimeout(() => {
+      this.#running = this.#run();
+    }, INTERVAL_MS).unref();
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    clearTimeout(this.#timer);
+    await this.#running;
+    this.#worker.ref();
+    this.#worker.postMessage('close');
+    await this.#exited;
+  }
+
+  async #run(): Promise<void> {
+    this.#isDirty = false;
+    const pages = await this.#checkpoint();
+    // The log starts over only when a write finds all of it copied, which a steady stream of writes never allows.
+    if (pages >= RESTART_AT_PAGES && this.#isDirty) {
+      this.pause = this.#checkpoint();
+      await this.pause;
+      this.pause = undefined;
+    }
+    this.#timer = undefined;
+    if (this.#isDirty || pages < 0) this.noteCommit();
+  }
+
+  async #checkpoint(): Promise<number> {
+    if (this.#closed) return -1;
+    this.#worker.postMessage('checkpoint');
+    const [pages] = await once(this.#worker, 'message').catch(() => [-1]);
+    return pages;
+  }
+}

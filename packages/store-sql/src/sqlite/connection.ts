@@ -1,0 +1,67 @@
+import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite';
+import { ProtocolError } from '@harness-runtime/protocol';
+import { type Query, type Transaction, textLength } from '../database.ts';
+
+/** Result codes that say the file is unusable for now, and not that a statement is wrong. */
+const UNAVAILABLE = new Set([5, 6, 7, 8, 10, 13, 14]);
+
+export function resultCodeOf(error: unknown): number {
+  return Number((error as { errcode?: number } | undefined)?.errcode ?? 0) & 0xff;
+}
+
+export class Connection implements Transaction {
+  readonly #database: DatabaseSync;
+  readonly #statements = new Map<string, StatementSync>();
+
+  constructor(path: string, { readOnly }: { readOnly: boolean }) {
+    this.#database = new DatabaseSync(path, { readOnly, timeout: 1000 });
+  }
+
+  async rows<Row>({ sql, parameters }: Query<Row>, maxLength?: number): Promise<Row[]> {
+    return this.#using(sql, (statement) => {
+      if (maxLength === undefined) return statement.all(...(parameters as SQLInputValue[])) as Row[];
+      const rows: Row[] = [];
+      let length = 0;
+      for (const row of statement.iterate(...(parameters as SQLInputValue[]))) {
+        rows.push(row as Row);
+        if (length >= maxLength) break;
+        length += textLength(row);
+      }
+      return rows;
+    });
+  }
+
+  async run({ sql, parameters }: Query): Promise<void> {
+    this.#using(sql, (statement) => statement.run(...(parameters as SQLInputValue[])));
+  }
+
+  /** Gives the first column of the first row, if there is one. */
+  exec(sql: string): unknown {
+    return this.#using(sql, (statement) => Object.values(statement.get() ?? {})[0]);
+  }
+
+  /** SQLite has already rolled back after some errors. */
+  rollBack(): void {
+    if (this.#database.isTransaction) this.#database.exec('rollback');
+  }
+
+  close(): void {
+    if (this.#database.isOpen) this.#database.close();
+  }
+
+  #using<Result>(sql: string, use: (statement: StatementSync) => Result): Result {
+    if (!this.#database.isOpen) throw new ProtocolError('STORE_UNAVAILABLE', 'The store is closed.');
+    try {
+      let statement = this.#statements.get(sql);
+      if (!statement) {
+        statement = this.#database.prepare(sql);
+        this.#statements.set(sql, statement);
+      }
+      return use(statement);
+    } catch (cause) {
+      if (!UNAVAILABLE.has(resultCodeOf(cause))) throw cause;
+      const message = `The database cannot be used now (${(cause as Error).message}). Check the server's disk, then try again.`;
+      throw new ProtocolError('STORE_UNAVAILABLE', message, { cause });
+    }
+  }
+}

@@ -1,0 +1,31 @@
+import { statSync } from 'node:fs';
+import { MIGRATIONS } from '../migrations.ts';
+import { Connection } from './connection.ts';
+
+/** The version of the schema in a file, 0 for a new one. It only reads, and throws for a file that it must not use. */
+export function schemaVersionOf(path: string): number {
+  if (!statSync(path, { throwIfNoEntry: false })?.size) return 0;
+  const version = readVersion(path);
+  if (version <= MIGRATIONS.length) return version;
+  throw new Error(
+    `${path} was written by a newer version: its format is ${version}, and this version knows up to ${MIGRATIONS.length}. It was not changed. Upgrade, or restore a backup.`,
+  );
+}
+
+function readVersion(path: string): number {
+  let connection: Connection | undefined;
+  try {
+    connection = new Connection(path, { readOnly: true });
+    if (connection.exec('select count(*) from sqlite_schema') === 0) return 0;
+    const version = connection.exec('select max(version) from schema_version');
+    if (typeof version !== 'number') throw new Error('it has no version');
+    return version;
+  } catch (cause) {
+    throw new Error(
+      `${path} cannot be read as a Harness Runtime database (${(cause as Error).message}). It was not changed. Move it away, or restore a backup.`,
+      { cause },
+    );
+  } finally {
+    connection?.close();
+  }
+}

@@ -1,0 +1,96 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import type { Store } from '@harness-runtime/core';
+import { DummyDriver, Kysely, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler } from 'kysely';
+import type { Database } from '../database.ts';
+import { migrate } from '../migrations.ts';
+import { createSqlStore } from '../sql-store.ts';
+import { Checkpointer } from './checkpointer.ts';
+import { Connection } from './connection.ts';
+import { schemaVersionOf } from './inspect.ts';
+import { lockDatabase } from './lock.ts';
+
+export interface SqliteStoreOptions {
+  /** The database file, on a local disk. It and its folder are made if they are missing. */
+  path: string;
+  /**
+   * What every commit survives. With `process-crash`, the default, a power cut can take back the last second or so.
+   * `power-loss` waits for the disk at each commit.
+   */
+  survives?: 'process-crash' | 'power-loss' | undefined;
+}
+
+/** Rejects, and leaves the file as it is, when it is in use, is not ours, or comes from a newer version. */
+export async function openSqliteStore({
+  path: given,
+  survives = 'process-crash',
+}: SqliteStoreOptions): Promise<Store> {
+  const path = resolve(given);
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  const unlock = lockDatabase(path);
+  let database: Database | undefined;
+  try {
+    const version = schemaVersionOf(path);
+    // SQLite gives its other files the permissions of this one.
+    if (!existsSync(path)) writeFileSync(path, '', { mode: 0o600 });
+    database = openDatabase(path, survives, unlock);
+    await migrate(database, version);
+    return createSqlStore(database);
+  } catch (error) {
+    await database?.close();
+    unlock();
+    throw error;
+  }
+}
+
+export function openDatabase(
+  path: string,
+  survives: SqliteStoreOptions['survives'],
+  onClose: () => void,
+): Database {
+  const writer = new Connection(path, { readOnly: false });
+  writer.exec('pragma journal_mode = wal');
+  writer.exec(`pragma synchronous = ${survives === 'process-crash' ? 'normal' : 'full'}`);
+  writer.exec(`pragma fullfsync = ${survives !== 'process-crash'}`);
+  writer.exec('pragma wal_autocheckpoint = 0');
+  writer.exec(`pragma journal_size_limit = ${2 ** 27}`);
+  // A connection of its own, so that no read sees a transaction that is still open.
+  const reader = new Connection(path, { readOnly: true });
+  const checkpointer = new Checkpointer(path, () => writer.exec('pragma wal_autocheckpoint = 1000'));
+
+  return {
+    builder: new Kysely({
+      dialect: {
+        createAdapter: () => new SqliteAdapter(),
+        createDriver: () => new DummyDriver(),
+        createIntrospector: (builder) => new SqliteIntrospector(builder),
+        createQueryCompiler: () => new SqliteQueryCompiler(),
+      },
+    }),
+    withKey: (table, name, generated) =>
+      table.addColumn(name, 'integer', (column) =>
+        generated ? column.primaryKey().autoIncrement() : column.primaryKey(),
+      ),
+    rows: (query, maxLength) => reader.rows(query, maxLength),
+    async transaction(work) {
+      if (checkpointer.pause) await checkpointer.pause;
+      try {
+        writer.exec('begin immediate');
+        const result = await work(writer);
+        writer.exec('commit');
+        return result;
+      } catch (error) {
+        writer.rollBack();
+        throw error;
+      } finally {
+        checkpointer.noteCommit();
+      }
+    },
+    async close() {
+      await checkpointer.close();
+      reader.close();
+      writer.close();
+      onClose();
+    },
+  };
+}

@@ -1,0 +1,43 @@
+import type { Generated } from 'kysely';
+
+interface Listed {
+  /** Orders a list, and is what its cursor holds. */
+  position: Generated<number>;
+  id: string;
+  tenant: string;
+}
+
+interface Keyed {
+  idempotency_key: string | null;
+  fingerprint: string | null;
+}
+
+/** A `record`, `progress`, `data` or `token` is JSON, in which any text survives any database. */
+export interface Tables {
+  schema_version: { version: number };
+  conversations: Listed & Keyed & { active_at: string; record: string };
+  /** The submission is in the first event, and `lastSequence` and `updatedAt` in the last. `progress` has the rest. */
+  executions: Listed &
+    Keyed & { conversation_id: string; state: string; ended_at: string | null; progress: string };
+  /** `id` is made by `eventKey`. */
+  events: { id: bigint; sequence: number; type: string; time: string; data: string };
+  actions: Listed & { execution_id: string; state: string; record: string };
+  artifacts: Listed & { execution_id: string; record: string };
+  resume_tokens: { conversation_id: string; provider_id: string; token: string };
+}
+
+export const EVENTS_PER_EXECUTION = 2 ** 32;
+
+/** One integer key keeps a log together in one tree with no further index, so an append writes a single page. */
+export function eventKey(executionPosition: number, sequence: number): bigint {
+  return (BigInt(executionPosition) << 32n) + BigInt(Math.min(sequence, EVENTS_PER_EXECUTION - 1));
+}
+
+/** Ordinary text as it is. A NUL or half a surrogate pair, which a database would refuse or alter, is escaped. */
+export function escaped(text: string): string {
+  return JSON.stringify(String(text)).slice(1, -1);
+}
+
+export function unescaped(text: string): string {
+  return JSON.parse(`"${text}"`);
+}
