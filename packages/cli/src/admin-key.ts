@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { ADMIN_KEY_FILE } from './defaults.ts';
 import { systemCodeOf, UsageError } from './exit.ts';
 
 export interface AdminKey {
@@ -11,7 +12,7 @@ export interface AdminKey {
 
 export async function findOrCreateAdminKey(dataDir: string): Promise<AdminKey> {
   if (process.env.HARNESS_ADMIN_KEY) return checked(process.env.HARNESS_ADMIN_KEY, 'HARNESS_ADMIN_KEY');
-  const file = join(dataDir, 'admin.key');
+  const file = join(dataDir, ADMIN_KEY_FILE);
   try {
     await writeFile(file, `${randomBytes(32).toString('base64url')}\n`, { flag: 'wx', mode: 0o600 });
   } catch (error) {

@@ -1,4 +1,6 @@
+import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import {
   mockDriver,
@@ -15,6 +17,7 @@ import { createMemoryStore } from '@harness-runtime/core';
 import { createLocalHost } from '@harness-runtime/host';
 import { mock } from '@harness-runtime/provider-mock';
 import { script, startScriptedModel } from '@harness-runtime/scripted-model';
+import { openSqliteStore } from '@harness-runtime/store-sql';
 import { messageOf, UsageError } from './exit.ts';
 import { findHarness, HARNESS_IDS } from './harnesses.ts';
 import { scriptedEnvironment, scriptedHarness } from './scripted-harness.ts';
@@ -60,8 +63,13 @@ export async function withSuite<Result>(
   }
   if (provider) return withProviderSuite(provider, signal, use);
   if (store === 'memory') return use(storeSuite({ open: createMemoryStore }));
+  if (store === 'sqlite') {
+    return withTemporaryDirectory((directory) =>
+      use(storeSuite({ open: () => openSqliteStore({ path: join(directory, `${randomUUID()}.db`) }) })),
+    );
+  }
   if (!store) throw new UsageError('Say what to check, with one of --url, --provider and --store.');
-  const exported = await importModule<StoreSuiteOptions>(store, ['memory']);
+  const exported = await importModule<StoreSuiteOptions>(store, ['memory', 'sqlite']);
   return use(asUsage(store, () => storeSuite(exported)));
 }
 

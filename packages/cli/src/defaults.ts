@@ -2,6 +2,8 @@ import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 
 export const DEFAULT_PORT = 4310;
+export const DATABASE_FILE = 'harness.db';
+export const ADMIN_KEY_FILE = 'admin.key';
 
 export function defaultDataDir(): string {
   return process.env.HARNESS_DATA_DIR || userDirectory('XDG_DATA_HOME', '.local/share');

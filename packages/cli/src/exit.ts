@@ -13,10 +13,13 @@ export function systemCodeOf(error: unknown): string | undefined {
 
 /**
  * Aborts on Ctrl-C, SIGTERM or a closed terminal. From this call on those no longer end the process, however often
- * they come, so that the caller can clean up.
+ * they come, so that the caller can clean up. The `cause` of its reason names the signal.
  */
 export function interruption(): AbortSignal {
   const controller = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => controller.abort());
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'])
+    process.on(name, () =>
+      controller.abort(new DOMException('Interrupted.', { name: 'AbortError', cause: name })),
+    );
   return controller.signal;
 }

@@ -38,16 +38,23 @@ export function createProgram(): Command {
     .description('Serve the HTTP API')
     .option('--host <address>', 'the address to listen on', parseText, '127.0.0.1')
     .option('--port <number>', 'the port; 0 takes a free one', parsePort, DEFAULT_PORT)
-    .option(
-      '--data-dir <path>',
-      'holds workspaces and the admin key (default: HARNESS_DATA_DIR, else ~/.local/share/harness-runtime)',
-      parseText,
-    )
+    .addOption(dataDirOption())
     .addOption(configOption())
-    .addOption(new Option('--store <kind>', 'where records are kept').choices(['memory']).default('memory'))
+    .addOption(
+      new Option('--store <kind>', 'where records are kept').choices(['sqlite', 'memory']).default('sqlite'),
+    )
     .option('--no-auth', 'ask for no key; only on a loopback address')
     .addHelpText('after', examples('harness serve --port 8080 --config harness.yaml'))
     .action(async (options) => (await import('./commands/serve.ts')).serve(options));
+
+  program
+    .command('backup')
+    .description('Copy the data directory, even while it is being served')
+    .argument('<directory>', 'a new directory, which `serve` can then use as its data directory', parseText)
+    .addOption(dataDirOption())
+    .option('--database-only', "leave out workspaces, the harnesses' own histories and the admin key")
+    .addHelpText('after', examples('harness backup /backups/harness-monday'))
+    .action(async (directory, options) => (await import('./commands/backup.ts')).backup(directory, options));
 
   program
     .command('providers')
@@ -86,7 +93,7 @@ export function createProgram(): Command {
         'a built-in provider, or a module that exports `provider` and `driver`',
       ).conflicts('store'),
     )
-    .option('--store <memory|file>', 'the built-in store, or a module that exports `open`')
+    .option('--store <memory|sqlite|file>', 'a built-in store, or a module that exports `open`')
     .option('--only <text...>', 'only the cases that cite this rule, or have this text in their name')
     .addOption(
       new Option('--format <format>', 'of the report').choices(['text', 'json', 'junit']).default('text'),
@@ -109,6 +116,13 @@ function configOption(): Option {
   return new Option(
     '--config <file>',
     'the config file (default: HARNESS_CONFIG, else ~/.config/harness-runtime/config.yaml)',
+  ).argParser(parseText);
+}
+
+function dataDirOption(): Option {
+  return new Option(
+    '--data-dir <path>',
+    'holds the database, workspaces and the admin key (default: HARNESS_DATA_DIR, else ~/.local/share/harness-runtime)',
   ).argParser(parseText);
 }
 

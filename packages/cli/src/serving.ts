@@ -9,20 +9,43 @@ export interface ServingOptions {
   authenticate: Authenticate;
   /** Lines to print under the URL. */
   notes: string[];
+  drainMs?: number | undefined;
 }
 
-/** Serves until a signal comes, and closes the runtime whatever happens. */
-export async function serveUntilStopped(runtime: Runtime, options: ServingOptions): Promise<void> {
-  const stopped = once(interruption(), 'abort');
-  const app = createApp(runtime, { authenticate: options.authenticate });
-  const listener = await listen(app, options).catch(async (cause) => {
-    await runtime.close();
+type App = ReturnType<typeof createApp>;
+
+/** With the time to end the harnesses, it fits the 30 seconds that Kubernetes allows by default. */
+const DEFAULT_DRAIN_MS = 20_000;
+
+/** Serves until a signal comes. SIGTERM drains first; Ctrl-C, or any second signal, does not wait. */
+export async function serveUntilStopped(
+  open: () => Promise<Runtime>,
+  options: ServingOptions,
+): Promise<void> {
+  const stop = interruption();
+  // The port is taken first: an open runtime starts queued work, which a failure to listen would then cut off.
+  const { promise: ready, resolve, reject } = Promise.withResolvers<App>();
+  const listener = await listen(
+    { fetch: async (request, env) => (await ready).fetch(request, env) },
+    options,
+  ).catch((cause) => {
     throw new Error(explain(cause, options), { cause });
   });
-  console.log([`Listening on ${listener.url}`, ...options.notes].join('\n'));
-  await stopped;
-  console.log('Stopping.');
-  await runtime.close().finally(() => listener.close());
+  try {
+    const opening = open();
+    opening.then((opened) => resolve(createApp(opened, { authenticate: options.authenticate })), reject);
+    await ready;
+    const runtime = await opening;
+    console.log([`Listening on ${listener.url}`, ...options.notes].join('\n'));
+
+    if (!stop.aborted) await once(stop, 'abort');
+    const drainMs = stop.reason.cause === 'SIGTERM' ? (options.drainMs ?? DEFAULT_DRAIN_MS) : 0;
+    console.log(drainMs > 0 ? `Stopping. Running turns have ${drainMs} ms to finish.` : 'Stopping.');
+    interruption().addEventListener('abort', () => void runtime.close().catch(() => {}));
+    await runtime.close({ drainMs });
+  } finally {
+    await listener.close();
+  }
 }
 
 function explain(error: unknown, { host, port }: ServingOptions): string {

@@ -1,23 +1,29 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { createMemoryStore, createRuntime, type Runtime } from '@harness-runtime/core';
+import { createRuntime, type Runtime, type RuntimeOptions } from '@harness-runtime/core';
 import { createLocalHost, type LocalHostOptions } from '@harness-runtime/host';
 import { type Client, createClient } from '@harness-runtime/sdk';
 import { createApp } from '@harness-runtime/server';
 import type { Settings } from './config/settings.ts';
 
 /** The one place where settings, host, store and providers meet. Closing the runtime closes them all. */
-export async function openRuntime(settings: Settings, place: LocalHostOptions): Promise<Runtime> {
+export async function openRuntime(
+  { providers, limits }: Settings,
+  place: LocalHostOptions,
+  keeping: Pick<RuntimeOptions, 'store' | 'retentionMs' | 'logger'> = {},
+): Promise<Runtime> {
   const host = createLocalHost(place);
-  await host.reapOrphans();
+  // Before recovery, which must not resume a conversation that a survivor of the last server is still working in.
+  const orphans = await host.reapOrphans();
+  if (orphans > 0) keeping.logger?.info({ count: orphans }, 'ended processes that an earlier server left');
   const runtime = createRuntime({
-    providers: settings.providers.map(({ provider }) => provider),
-    limits: settings.limits,
-    store: createMemoryStore(),
+    providers: providers.map(({ provider }) => provider),
+    limits,
     host,
+    ...keeping,
   });
-  return { ...runtime, close: () => runtime.close().finally(() => host.close()) };
+  return { ...runtime, close: (options) => runtime.close(options).finally(() => host.close()) };
 }
 
 /** Lends a client of a runtime in this process. Afterwards no process and no file of that runtime is left. */

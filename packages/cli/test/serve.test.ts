@@ -47,7 +47,7 @@ test('the admin key is made once, kept private, required and never printed', asy
   expect(stdout + stderr).not.toContain(key);
 
   expect(await statusWith((await user.serve()).url, key)).toBe(200);
-  const { url } = await user.serve([], { env: { HARNESS_ADMIN_KEY: 'chosen' } });
+  const { url } = await user.serve(['--store', 'memory'], { env: { HARNESS_ADMIN_KEY: 'chosen' } });
   expect([await statusWith(url, key), await statusWith(url, 'chosen')]).toEqual([401, 200]);
 });
 
@@ -64,7 +64,7 @@ test('configured limits hold, and SIGTERM ends an open stream with its terminal 
   const server = await user.serve([
     '--no-auth',
     '--config',
-    await user.write('c.yaml', 'limits: { concurrency: 1 }'),
+    await user.write('c.yaml', 'limits: { concurrency: 1 }\nserver: { drainMs: 1 }'),
   ]);
   const client = createClient({ baseUrl: server.url });
   const begin = async () =>

@@ -1,5 +1,6 @@
 import type { Runtime, TenantRuntime } from '@harness-runtime/core';
 import {
+  type Execution,
   isTerminalState,
   type OperationId,
   ProtocolError,
@@ -10,8 +11,9 @@ import {
 import { type Context, Hono } from 'hono';
 import { type Authenticate, loopbackOnly } from './authenticate.ts';
 import { EVENT_STREAM_HEADERS, eventStream } from './event-stream.ts';
-import { type Call, HANDLERS } from './handlers.ts';
+import { type Call, HANDLERS, type Handler } from './handlers.ts';
 import { readBody, readLastEventId, readQuery } from './read-request.ts';
+import { RequestLog } from './request-log.ts';
 
 export interface AppOptions {
   /** `loopbackOnly()` by default. */
@@ -36,19 +38,12 @@ export function createApp(runtime: Runtime, options: AppOptions = {}): Hono {
   const { authenticate = loopbackOnly(), keepAliveMs = 15_000 } = options;
   const app = new Hono();
 
-  function report(err: unknown, request: Request): ProtocolError {
-    if (err instanceof ProtocolError) return err;
-    runtime.logger.error(
-      { err, method: request.method, path: new URL(request.url).pathname },
-      'request failed',
-    );
-    return new ProtocolError(
-      'INTERNAL_ERROR',
-      "The server failed unexpectedly. The cause is in the server's log.",
-    );
-  }
-
-  async function stream(scoped: TenantRuntime, id: string, request: Request): Promise<Response> {
+  async function stream(
+    scoped: TenantRuntime,
+    id: string,
+    request: Request,
+    log: RequestLog,
+  ): Promise<Response> {
     const query = validateRequest(ROUTES.listEvents.query, readQuery(request.url));
     const after = readLastEventId(request) ?? query.after ?? 0;
     const { state, lastSequence } = await scoped.getExecution(id);
@@ -56,40 +51,55 @@ export function createApp(runtime: Runtime, options: AppOptions = {}): Hono {
     const body = eventStream({
       follow: (signal) => scoped.streamEventBatches(id, { after, signal }),
       keepAliveMs,
-      onError: (error) => report(error, request),
+      onError: (error) => log.refusalFor(error),
     });
     return new Response(body, { headers: EVENT_STREAM_HEADERS });
   }
 
-  for (const [operationId, handle] of Object.entries(HANDLERS)) {
-    const route: Route = ROUTES[operationId as OperationId];
-    app.on(route.method, routerPath(route.path), async (context) => {
-      const request = context.req.raw;
-      const scoped = route.public ? runtime : runtime.forTenant(await authenticate(request));
-      const id = parameter(context, 'id');
-      if (route.streams && request.headers.get('accept')?.includes('text/event-stream')) {
-        return stream(scoped, id, request);
-      }
-      const query = route.query && readQuery(request.url);
-      const body = route.body && (await readBody(request));
-      const reply = await handle({
-        runtime: scoped,
-        id,
-        actionId: parameter(context, 'actionId'),
-        query,
-        body,
-      } as Call);
-      return new Response(route.reply ? JSON.stringify(reply) : null, {
-        status: route.status,
-        headers: JSON_HEADERS,
-      });
+  async function serve(route: Route, handle: Handler, context: Context, log: RequestLog): Promise<Response> {
+    const request = context.req.raw;
+    if (!route.public) log.fields.tenant = await authenticate(request);
+    const scoped = log.fields.tenant === undefined ? runtime : runtime.forTenant(log.fields.tenant);
+    const id = parameter(context, 'id');
+    if (route.path.startsWith('/v1/executions/')) log.fields.executionId = id.slice(0, 128);
+    if (route.streams && request.headers.get('accept')?.includes('text/event-stream'))
+      return stream(scoped, id, request, log);
+
+    const query = route.query && readQuery(request.url);
+    const body = route.body && (await readBody(request));
+    const reply = await handle({
+      runtime: scoped,
+      id,
+      actionId: parameter(context, 'actionId'),
+      query,
+      body,
+    } as Call);
+    if (route === ROUTES.startExecution) log.fields.executionId = (reply as Execution).id;
+    return new Response(route.reply ? JSON.stringify(reply) : null, {
+      status: route.status,
+      headers: JSON_HEADERS,
     });
   }
 
-  app.notFound(({ req }) =>
-    problem(new ProtocolError('NOT_FOUND', `There is no route ${req.method} ${req.path.slice(0, 200)}.`)),
+  async function logged(context: Context, answer: (log: RequestLog) => Promise<Response>): Promise<Response> {
+    const log = new RequestLog(runtime.logger, context.req.raw, context.req.path);
+    const response = await answer(log).catch((error) => problem(log.refusalFor(error)));
+    response.headers.set('x-request-id', log.fields.requestId);
+    if (log.fields.path !== ROUTES.getHealth.path) log.answered(response.status);
+    return response;
+  }
+
+  for (const [operationId, handle] of Object.entries(HANDLERS)) {
+    const route: Route = ROUTES[operationId as OperationId];
+    app.on(route.method, routerPath(route.path), (context) =>
+      logged(context, (log) => serve(route, handle, context, log)),
+    );
+  }
+  app.notFound((context) =>
+    logged(context, async ({ fields }) => {
+      throw new ProtocolError('NOT_FOUND', `There is no route ${fields.method} ${fields.path}.`);
+    }),
   );
-  app.onError((error, { req }) => problem(report(error, req.raw)));
   return app;
 }
 

@@ -10,7 +10,7 @@ export interface Call {
   body: never;
 }
 
-type Handler = (call: Call) => Promise<unknown>;
+export type Handler = (call: Call) => Promise<unknown>;
 
 export const HANDLERS: Record<Exclude<OperationId, 'forkConversation'>, Handler> = {
   getHealth: async () => ({ status: 'ok' }),

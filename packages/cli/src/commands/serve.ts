@@ -1,19 +1,24 @@
 import { access, constants, mkdir } from 'node:fs/promises';
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
+import type { Runtime } from '@harness-runtime/core';
 import { isLoopbackHost, loopbackOnly, requireKey } from '@harness-runtime/server';
+import { openSqliteStore } from '@harness-runtime/store-sql';
 import { findOrCreateAdminKey } from '../admin-key.ts';
 import { loadSettings } from '../config/settings.ts';
-import { defaultDataDir } from '../defaults.ts';
+import { DATABASE_FILE, defaultDataDir } from '../defaults.ts';
 import { messageOf, UsageError } from '../exit.ts';
+import { createLogger } from '../log.ts';
 import { serveUntilStopped } from '../serving.ts';
 import { openRuntime } from '../wiring.ts';
+
+const DAY_MS = 86_400_000;
 
 export interface ServeOptions {
   host: string;
   port: number;
   dataDir?: string;
   config?: string;
-  store: 'memory';
+  store: 'sqlite' | 'memory';
   auth: boolean;
 }
 
@@ -27,7 +32,26 @@ export async function serve(options: ServeOptions): Promise<void> {
   const settings = await loadSettings(options.config);
   const dataDir = await prepareDataDir(resolve(options.dataDir ?? defaultDataDir()));
   const key = auth ? await findOrCreateAdminKey(dataDir) : undefined;
-  await serveUntilStopped(await openRuntime(settings, { dataDir }), {
+  const { survives, retentionDays } = settings.store ?? {};
+  if (survives && options.store === 'memory') {
+    throw new UsageError(
+      `--store memory survives nothing, so it cannot honour store.survives in ${settings.file}.`,
+    );
+  }
+  const path = join(dataDir, DATABASE_FILE);
+  const open = async (): Promise<Runtime> =>
+    openRuntime(
+      settings,
+      { dataDir },
+      {
+        store: options.store === 'sqlite' ? await openSqliteStore({ path, survives }) : undefined,
+        retentionMs: retentionDays && Math.ceil(retentionDays * DAY_MS),
+        logger: createLogger(settings.server?.logLevel),
+      },
+    );
+
+  await serveUntilStopped(open, {
+    drainMs: settings.server?.drainMs,
     host,
     port,
     authenticate: key ? requireKey(key.secret) : loopbackOnly(),
@@ -38,7 +62,7 @@ export async function serve(options: ServeOptions): Promise<void> {
       `Providers: ${settings.providers.map(({ provider }) => provider.manifest.id).join(', ')}`,
       `Config: ${settings.file ?? 'none'}`,
       `Data: ${dataDir}`,
-      'Store: memory, so conversations end with this process',
+      `Store: ${options.store === 'sqlite' ? path : 'memory, so conversations end with this process'}`,
     ],
   });
 }

@@ -68,6 +68,32 @@ const ProviderSchema = section({
 });
 export type ProviderEntry = z.infer<typeof ProviderSchema>;
 
+const StoreSchema = section({
+  survives: z
+    .enum(['process-crash', 'power-loss'])
+    .optional()
+    .describe(
+      'What every commit survives; `process-crash` if absent. `power-loss` waits for the disk at each commit.',
+    ),
+  retentionDays: z
+    .number()
+    .positive()
+    .optional()
+    .describe(
+      'Deletes a conversation, with its files, once it has been idle this long. Kept for ever if absent.',
+    ),
+});
+
+const ServerSchema = section({
+  drainMs: z
+    .int()
+    .min(0)
+    .max(2 ** 31 - 1)
+    .optional()
+    .describe('How long running turns may go on after SIGTERM; 20000 if absent.'),
+  logLevel: z.enum(['info', 'error', 'silent']).optional().describe('What is logged; `info` if absent.'),
+});
+
 // YAML reads a heading with nothing under it as null.
 export const ConfigFileSchema = section(
   {
@@ -78,6 +104,8 @@ export const ConfigFileSchema = section(
       .nullish()
       .describe('Settings of built-in providers, and further providers, by id.'),
     limits: section(RuntimeLimitsSchema.shape).nullish().describe('Limits of the runtime.'),
+    store: StoreSchema.nullish().describe('How `serve` keeps its records.'),
+    server: ServerSchema.nullish().describe('How `serve` logs and stops.'),
   },
   ['sandbox', 'workspaces'],
 ).meta({ title: 'Harness Runtime configuration', description: 'The config file of the harness command.' });

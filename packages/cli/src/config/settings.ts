@@ -8,7 +8,7 @@ import type { HarnessOptions } from '@harness-runtime/providers/claude-code';
 import { UsageError } from '../exit.ts';
 import { findHarness, HARNESS_IDS, HARNESSES, type Harness, VENDOR_VARIABLES } from '../harnesses.ts';
 import { type ConfigSource, readConfigFile } from './read-file.ts';
-import { BaseUrlSchema, type ProviderEntry } from './schema.ts';
+import { BaseUrlSchema, type ConfigFile, type ProviderEntry } from './schema.ts';
 
 export interface ConfiguredProvider {
   provider: Provider;
@@ -18,7 +18,7 @@ export interface ConfiguredProvider {
   command?: string | undefined;
 }
 
-export interface Settings {
+export interface Settings extends Pick<ConfigFile, 'store' | 'server'> {
   providers: ConfiguredProvider[];
   limits?: RuntimeLimits | undefined;
   /** The config file that was read. */
@@ -37,6 +37,8 @@ export async function loadSettings(configOption: string | undefined): Promise<Se
   return {
     providers: [...new Set([...builtIn, ...configured]), { provider: mock() }],
     limits: source?.content.limits ?? undefined,
+    store: source?.content.store,
+    server: source?.content.server,
     file: source?.path,
   };
 }

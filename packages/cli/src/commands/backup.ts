@@ -1,0 +1,67 @@
+import { existsSync } from 'node:fs';
+import {
+  chmod,
+  copyFile,
+  lstat,
+  mkdir,
+  mkdtemp,
+  readdir,
+  readlink,
+  realpath,
+  rename,
+  rm,
+  symlink,
+} from 'node:fs/promises';
+import { basename, dirname, join, resolve, sep } from 'node:path';
+import { backUpSqlite } from '@harness-runtime/store-sql';
+import { ADMIN_KEY_FILE, DATABASE_FILE, defaultDataDir } from '../defaults.ts';
+import { systemCodeOf, UsageError } from '../exit.ts';
+
+export async function backup(
+  given: string,
+  options: { dataDir?: string; databaseOnly?: true },
+): Promise<void> {
+  const dataDir = resolve(options.dataDir ?? defaultDataDir());
+  const destination = resolve(given);
+  if (!existsSync(join(dataDir, DATABASE_FILE))) {
+    throw new UsageError(`There is no database in ${dataDir}. Name the server's directory with --data-dir.`);
+  }
+  if (existsSync(destination)) throw new UsageError(`${destination} exists already. Name a new directory.`);
+  await mkdir(dirname(destination), { recursive: true });
+  if (
+    (await realpath(dirname(destination)))
+      .concat(sep)
+      .startsWith(join(await realpath(dataDir), 'conversations', sep))
+  ) {
+    throw new UsageError(`${destination} lies among the files to copy. Name a directory elsewhere.`);
+  }
+
+  const partial = await mkdtemp(join(dirname(destination), `.${basename(destination)}.partial-`));
+  try {
+    // The database goes first, so that the files are at least as new as the log that tells of them.
+    await backUpSqlite(join(dataDir, DATABASE_FILE), join(partial, DATABASE_FILE));
+    for (const name of options.databaseOnly ? [] : [ADMIN_KEY_FILE, 'conversations']) {
+      await copyLiveTree(join(dataDir, name), join(partial, name));
+    }
+    await rename(partial, destination);
+  } finally {
+    await rm(partial, { recursive: true, force: true });
+  }
+  console.log(`Backed up to ${destination}. To restore, serve with that directory as --data-dir.`);
+}
+
+/** Agents are at work in it, so a file that vanishes is passed over. Links are copied and never followed. */
+async function copyLiveTree(from: string, to: string): Promise<void> {
+  try {
+    const entry = await lstat(from);
+    if (entry.isSymbolicLink()) await symlink(await readlink(from), to);
+    else if (entry.isFile()) await copyFile(from, to);
+    else if (entry.isDirectory()) {
+      await mkdir(to, { mode: 0o700 });
+      for (const name of await readdir(from)) await copyLiveTree(join(from, name), join(to, name));
+      await chmod(to, entry.mode | 0o700);
+    }
+  } catch (error) {
+    if (systemCodeOf(error) !== 'ENOENT') throw error;
+  }
+}
