@@ -21,6 +21,7 @@ const TOOLS = [
   'ps',
   'unshare',
   'setpriv',
+  'setsid',
   'nsenter',
   'true',
 ];
@@ -50,8 +51,10 @@ export async function newUser() {
     running.push(command);
     return command;
   }
-  const start = (args, { env, entry = 'main.ts' } = {}) =>
-    launch(process.execPath, [join(SOURCE, entry), ...args], env);
+  function start(args, { env, entry = 'main.ts', under = [] } = {}) {
+    const [program, ...rest] = [...under, process.execPath, join(SOURCE, entry), ...args];
+    return launch(program, rest, env);
+  }
 
   return {
     root,
@@ -113,6 +116,7 @@ function watch(child) {
   child.stdin.on('error', () => {});
   const ended = once(child, 'close').then(([code]) => ({ code, ...output }));
   return {
+    pid: child.pid,
     stdin: child.stdin,
     stdout: child.stdout,
     ended,
