@@ -1,4 +1,5 @@
-import { dirname, isAbsolute } from 'node:path';
+import { createHash } from 'node:crypto';
+import { dirname, isAbsolute, join } from 'node:path';
 import type { SessionHost } from '@harness-runtime/core';
 import { stringify } from 'smol-toml';
 import type { HarnessOptions } from '../shared/harness-options.ts';
@@ -24,7 +25,10 @@ const UNGOVERNED_FEATURES = [
 /** Replaces Codex's configuration, whatever an earlier session left there. Gives the value for CODEX_HOME. */
 export async function writeConfig(host: SessionHost, { endpoint }: HarnessOptions): Promise<string> {
   const docs = await Promise.all(PROJECT_DOCS.map((name) => host.locate(name)));
+  const place = createHash('sha256').update(host.home).digest('hex').slice(0, 16);
   const config = {
+    // The index names each history by its absolute path, so a home that was moved or restored needs a new one.
+    sqlite_home: join(host.home, '.codex', `index-${place}`),
     model_provider: MODEL_PROVIDER,
     model_providers: {
       [MODEL_PROVIDER]: {
