@@ -1,5 +1,6 @@
 import type { Provider } from '@harness-runtime/core';
 import type { Release } from '@harness-runtime/host';
+import { GEMINI_RELEASE, gemini, OPENCODE_RELEASE, opencode } from '@harness-runtime/providers/acp';
 import { CLAUDE_CODE_RELEASE, claudeCode, type HarnessOptions } from '@harness-runtime/providers/claude-code';
 import { CODEX_RELEASE, codex } from '@harness-runtime/providers/codex';
 
@@ -23,6 +24,8 @@ export const HARNESSES: readonly Harness[] = [
     api: 'anthropic',
   },
   { id: 'codex', create: codex, release: CODEX_RELEASE, program: 'codex', api: 'openai' },
+  { id: 'gemini', create: gemini, release: GEMINI_RELEASE, program: 'gemini', api: 'gemini' },
+  { id: 'opencode', create: opencode, release: OPENCODE_RELEASE, program: 'opencode', api: 'openai-chat' },
 ];
 
 export const HARNESS_IDS = HARNESSES.map(({ id }) => id);
@@ -31,6 +34,8 @@ export const HARNESS_IDS = HARNESSES.map(({ id }) => id);
 export const VENDOR_VARIABLES = {
   anthropic: { apiKey: 'ANTHROPIC_API_KEY', baseUrl: 'ANTHROPIC_BASE_URL' },
   openai: { apiKey: 'OPENAI_API_KEY', baseUrl: 'OPENAI_BASE_URL' },
+  'openai-chat': { apiKey: 'OPENAI_API_KEY', baseUrl: 'OPENAI_BASE_URL' },
+  gemini: { apiKey: 'GEMINI_API_KEY', baseUrl: 'GOOGLE_GEMINI_BASE_URL' },
 } as const;
 
 export function findHarness(id: string): Harness | undefined {

@@ -10,7 +10,7 @@ export async function scriptedHarness(
 ): Promise<Provider> {
   return harness.create({
     command: await installRelease(harness.release, { onProgress: console.error, signal }),
-    endpoint: { baseUrl: harness.api === 'openai' ? `${modelUrl}/v1` : modelUrl, apiKey: 'scripted' },
+    endpoint: { baseUrl: harness.api.startsWith('openai') ? `${modelUrl}/v1` : modelUrl, apiKey: 'scripted' },
   });
 }
 

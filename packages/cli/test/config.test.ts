@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { ConfigFileSchema } from '../src/config/schema.ts';
+import { HARNESSES } from '../src/harnesses.ts';
 import { newUser } from './support.ts';
 
 const extra = (id) => `providers:\n  ${id}: { type: codex }\n`;
@@ -11,7 +12,7 @@ async function idsOf(user, args = [], env = {}) {
   expect(stderr).toBe('');
   return JSON.parse(stdout)
     .providers.map(({ id }) => id)
-    .slice(2, -1);
+    .slice(HARNESSES.length, -1);
 }
 
 test.each([
@@ -43,6 +44,10 @@ test.each([
     'limits:\n  concurrency:\u00a02\n  stopGraceMs: 5',
     'line 2: not valid YAML: the line holds a no-break space',
   ],
+  ['providers:\n  mine: { type: acp }', 'line 2: providers.mine needs a command'],
+  ['providers:\n  mine: { type: acp, command: x, model: y }', 'providers.mine.model cannot be passed'],
+  ['providers:\n  codex: { args: [x] }', 'providers.codex.args is only for the type acp'],
+  ['providers:\n  gemini: { type: acp, command: x }', 'cannot change a built-in provider'],
   ['limits: {}\nlimits: {}', 'line 2: not valid YAML'],
   [Buffer.from('\ufefflimits: {}', 'utf16le'), 'Save it as UTF-8'],
 ])('a wrong config file is refused with its cause: %#', async (content, message) => {

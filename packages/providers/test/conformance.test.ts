@@ -6,6 +6,7 @@ import { providerSuite, registerSuite, scriptedModelDriver } from '@harness-runt
 import { createLocalHost, installRelease } from '@harness-runtime/host';
 import { script, startScriptedModel } from '@harness-runtime/scripted-model';
 import { afterAll, beforeAll, describe, test } from 'vitest';
+import { GEMINI_RELEASE, gemini, OPENCODE_RELEASE, opencode } from '../src/acp/index.ts';
 import { CLAUDE_CODE_RELEASE, claudeCode } from '../src/claude-code/index.ts';
 import { CODEX_RELEASE, codex } from '../src/codex/index.ts';
 
@@ -42,6 +43,8 @@ const HARNESSES = [
       }),
     }),
   },
+  { create: gemini, release: GEMINI_RELEASE, basePath: '', driver: scriptedModelDriver(script) },
+  { create: opencode, release: OPENCODE_RELEASE, basePath: '/v1', driver: scriptedModelDriver(script) },
 ];
 
 const dataDir = mkdtempSync(join(tmpdir(), 'provider-conformance-'));

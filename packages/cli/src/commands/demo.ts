@@ -9,6 +9,7 @@ import { Transcript } from '../terminal/transcript.ts';
 import { withLocalClient, withTemporaryDirectory } from '../wiring.ts';
 
 const TASK = 'Write a shell script that prints a greeting, run it, and keep its output in greeting.txt.';
+const PERFORMERS = HARNESSES.filter(({ id }) => id === 'claude-code' || id === 'codex');
 const GREETING = 'Hello from a real harness';
 
 const STEPS: Step[] = [
@@ -28,7 +29,7 @@ export async function demo(): Promise<void> {
   );
   const model = await startScriptedModel({ defaultScript: STEPS });
   try {
-    for (const harness of HARNESSES) await perform(harness, model.url, signal);
+    for (const harness of PERFORMERS) await perform(harness, model.url, signal);
   } finally {
     await model.close();
   }

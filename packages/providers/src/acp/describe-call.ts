@@ -1,10 +1,7 @@
-import { basename, dirname, join, resolve } from 'node:path';
-import type { SessionHost } from '@harness-runtime/core';
 import type { Json, JsonObject, ToolCall, ToolKind } from '@harness-runtime/protocol';
 import { fileDiff } from '../shared/file-diff.ts';
-import { diffsOf, type NativeCall } from './messages.ts';
-
-export type Place = Pick<SessionHost, 'workspace' | 'locate'>;
+import { type Locator, namesOf } from '../shared/path-names.ts';
+import { type Diff, diffsOf, type NativeCall } from './messages.ts';
 
 const KINDS = new Map<string | undefined, ToolKind>([
   ['read', 'read'],
@@ -17,7 +14,7 @@ const KINDS = new Map<string | undefined, ToolKind>([
 ]);
 
 /** Holds nothing that differs between two processes that make the same call, but for `callId`. */
-export async function describeCall(callId: string, native: NativeCall, place: Place): Promise<ToolCall> {
+export async function describeCall(callId: string, native: NativeCall, place: Locator): Promise<ToolCall> {
   const given = argumentsOf(native);
   const stated = KINDS.get(native.kind) ?? 'other';
   // Some agents class a shell command by what they think it does.
@@ -28,11 +25,11 @@ export async function describeCall(callId: string, native: NativeCall, place: Pl
   return { callId, name, kind, input: await fileInput(given, native, place) };
 }
 
-/** Absent when the call shows no change, or one too large to compare. */
-export async function diffOf(native: NativeCall, place: Place): Promise<string | undefined> {
+/** Absent when there is no change, or one too large to compare. */
+export async function diffOf(changes: Diff[], place: Locator): Promise<string | undefined> {
   let whole = '';
-  for (const { path, oldText, newText } of diffsOf(native)) {
-    const diff = fileDiff(await locate(path, place), oldText ?? undefined, newText);
+  for (const { path, oldText, newText } of changes) {
+    const diff = fileDiff((await namesOf(path, place))[0], oldText ?? undefined, newText);
     if (diff === undefined) return undefined;
     whole += diff;
   }
@@ -44,14 +41,14 @@ function argumentsOf({ rawInput, title }: NativeCall): JsonObject {
   return typeof rawInput === 'object' && !Array.isArray(rawInput) ? rawInput : { arguments: rawInput };
 }
 
-async function commandInput(given: JsonObject, place: Place): Promise<JsonObject> {
+async function commandInput(given: JsonObject, place: Locator): Promise<JsonObject> {
   const { command: stated, ...input } = given;
   const command = commandText(given);
   if (command !== undefined) input.command = command;
   else if (stated !== undefined) input.unreadableCommand = stated;
   const directory = given.cwd ?? given.workdir;
   if (directory !== undefined) {
-    input.cwd = typeof directory === 'string' ? await locate(directory, place) : directory;
+    input.cwd = typeof directory === 'string' ? (await namesOf(directory, place))[0] : directory;
   }
   return input;
 }
@@ -71,29 +68,20 @@ function quoted(words: Json | undefined): string | undefined {
     .join(' ');
 }
 
-async function fileInput(given: JsonObject, native: NativeCall, place: Place): Promise<JsonObject> {
+async function fileInput(given: JsonObject, native: NativeCall, place: Locator): Promise<JsonObject> {
   const { path, paths, ...input } = given;
   const changes = diffsOf(native);
   const shown = [...(native.locations ?? []), ...changes].map((item) => item.path);
   const touched = new Set<string>();
   for (const named of [path, paths, given.file_path, given.filePath, shown].flat()) {
     if (typeof named !== 'string') continue;
-    touched.add(await locate(named, place));
-    // Removing a link changes the folder that holds it, wherever the link leads.
-    if (native.kind === 'delete' || native.kind === 'move') {
-      touched.add(join(await locate(dirname(named), place), basename(named)));
-    }
+    for (const name of await namesOf(named, place)) touched.add(name);
   }
   const all = [...touched];
   if (all.length > 0) Object.assign(input, all.length === 1 ? { path: all[0] } : { paths: all });
   if (changes.length > 0) {
-    const diff = await diffOf(native, place);
+    const diff = await diffOf(changes, place);
     Object.assign(input, diff ? { diff } : { contents: changes.map(({ newText }) => newText) });
   }
   return input;
-}
-
-/** A path that cannot be followed gets the root's name, which policy takes as outside. */
-function locate(path: string, place: Place): Promise<string> {
-  return place.locate(path).catch(() => resolve('/', path));
 }

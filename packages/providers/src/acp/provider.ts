@@ -24,7 +24,7 @@ export function acp({ id, command, args = [], env = {} }: AcpOptions): Provider 
       // Only what the agent asks about is governed.
       'policy.enforce': 'degraded',
     }),
-    open: (context) => openSession(context, { command, args, env }, { name: `The agent ${id}` }),
+    open: (context) => openSession(context, { command: { command, args, env } }, { name: `The agent ${id}` }),
   };
 }
 
@@ -39,6 +39,7 @@ export function manifestOf(id: string, name: string, capabilities: Manifest['cap
       'event.streaming': 'native',
       'execution.cancel': 'native',
       'action.approval': 'native',
+      'action.durable': 'emulated',
       'output.reasoning': 'native',
       ...capabilities,
     },

@@ -9,9 +9,15 @@ import { CANCELLED, Translator } from './translator.ts';
 const ACP_VERSION = 1;
 const AUTHENTICATION_REQUIRED = -32000;
 
+export interface Launch {
+  command: Command;
+  /** The parameters of an `authenticate` request. */
+  authenticate?: object | undefined;
+}
+
 export async function openSession(
   context: SessionContext,
-  command: Command,
+  { command, authenticate }: Launch,
   dialect: Dialect,
 ): Promise<Session> {
   const { host, resumeToken } = context;
@@ -66,6 +72,7 @@ export async function openSession(
   }
 
   const capabilities = await initialize(peer, name).catch(explain);
+  if (authenticate) await peer.request('authenticate', authenticate).catch(explain);
   const resumed = resumeToken !== undefined && (await restore(resumeToken, capabilities));
   const sessionId = resumed ? resumeToken : await create().catch(explain);
   let isSaved = resumed;

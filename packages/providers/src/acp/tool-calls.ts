@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Approval, Turn } from '@harness-runtime/core';
 import { type EventData, ProtocolError, type ToolCall } from '@harness-runtime/protocol';
-import { describeCall, diffOf, type Place } from './describe-call.ts';
+import type { Locator } from '../shared/path-names.ts';
+import { describeCall, diffOf } from './describe-call.ts';
 import type { Dialect } from './dialect.ts';
-import { type NativeCall, textOf } from './messages.ts';
+import { type Diff, diffsOf, type NativeCall, textOf } from './messages.ts';
 
 const MAX_OPEN_CALLS = 1000;
 const ANNOUNCEMENT_WAIT_MS = 1000;
@@ -17,12 +18,14 @@ interface OpenCall {
   started?: Promise<void>;
   answer?: Promise<Approval>;
   approved?: boolean;
+  /** The changes that it asked about, which later updates may drop or abridge. */
+  proposed?: Diff[];
   streamed: string;
 }
 
 export interface ToolCallsOptions {
   turn: Pick<Turn, 'emit' | 'requestApproval'>;
-  place: Place;
+  place: Locator;
   dialect: Dialect;
   fail(error: ProtocolError): void;
 }
@@ -57,10 +60,12 @@ export class ToolCalls {
   }
 
   approve(request: NativeCall): Promise<Approval> {
-    const earlier = this.#options.dialect.asksOutOfOrder && this.#open.get(request.toolCallId)?.answer;
-    if (earlier) return earlier;
-    const open = this.#merge(request);
-    open.answer = this.#ask(open);
+    const known = this.#open.get(request.toolCallId);
+    const earlier = this.#options.dialect.asksOutOfOrder ? known?.answer : undefined;
+    const open = known && earlier ? known : this.#merge(request);
+    const changes = diffsOf(earlier ? request : open.native);
+    if (changes.length > 0) open.proposed = changes;
+    open.answer = earlier ?? this.#ask(open);
     return open.answer;
   }
 
@@ -146,7 +151,7 @@ export class ToolCalls {
     open.withdrawn.abort();
     await this.#start(open, native);
     const succeeded = native.status === 'completed';
-    const diff = succeeded ? await diffOf(native, place) : undefined;
+    const diff = succeeded ? await diffOf(open.proposed ?? diffsOf(native), place) : undefined;
     const data: EventData<'tool.completed'> = {
       callId: open.callId,
       status: succeeded ? 'succeeded' : open.approved === false ? 'denied' : 'failed',

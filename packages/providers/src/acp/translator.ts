@@ -2,7 +2,7 @@ import type { ProviderEvent, Turn } from '@harness-runtime/core';
 import { ProtocolError, type Usage } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import { skipped } from '../shared/harness-process.ts';
-import type { Place } from './describe-call.ts';
+import type { Locator } from '../shared/path-names.ts';
 import type { Dialect, Report } from './dialect.ts';
 import { field, Notice, PermissionRequest, PlanEntries, PromptEnded, ToolCallUpdate } from './messages.ts';
 import { ToolCalls } from './tool-calls.ts';
@@ -47,7 +47,7 @@ export class Translator {
   #silent = true;
   #retries = 0;
 
-  constructor(turn: TurnHandle, place: Place, dialect: Dialect) {
+  constructor(turn: TurnHandle, place: Locator, dialect: Dialect) {
     this.#turn = turn;
     this.#dialect = dialect;
     this.#calls = new ToolCalls({ turn, place, dialect, fail: (error) => this.#fail(error) });

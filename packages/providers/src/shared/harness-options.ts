@@ -1,4 +1,5 @@
-import type { Host } from '@harness-runtime/core';
+import { realpath } from 'node:fs/promises';
+import type { Command, Host } from '@harness-runtime/core';
 import type { Readiness } from '@harness-runtime/protocol';
 
 /** What every provider of a real harness is made with. */
@@ -27,12 +28,23 @@ export async function commandOf({ command }: HarnessOptions, { program }: Harnes
   return typeof command === 'function' ? command() : (command ?? program);
 }
 
+/** A path that leads to JavaScript runs on this process's Node, since the one on PATH may be missing or old. */
+export async function launchOf(
+  options: HarnessOptions,
+  facts: HarnessFacts,
+  args: string[],
+): Promise<Command> {
+  const command = await commandOf(options, facts);
+  const file = command.includes('/') ? await realpath(command).catch(() => '') : '';
+  return /\.[cm]?js$/.test(file) ? { command: process.execPath, args: [file, ...args] } : { command, args };
+}
+
 export async function readinessOf(
   host: Host,
   options: HarnessOptions,
   facts: HarnessFacts,
 ): Promise<Readiness> {
-  const result = await host.exec({ command: await commandOf(options, facts), args: ['--version'] });
+  const result = await host.exec(await launchOf(options, facts, ['--version']));
   const version = result?.exitCode === 0 ? result.stdout.match(/\d+\.\d+\.\d+\S*/)?.[0] : undefined;
   // An endpoint of the operator's own, such as a local model server, may need no key.
   const authenticated = Boolean(options.endpoint?.apiKey || options.endpoint?.baseUrl);

@@ -1,0 +1,93 @@
+import type { JsonObject, Usage } from '@harness-runtime/protocol';
+import { z } from 'zod';
+import { modelError } from '../../shared/model-error.ts';
+import type { Dialect, Report } from '../dialect.ts';
+import { escapeCommand } from '../entry.ts';
+import { field, type NativeCall, textOf } from '../messages.ts';
+
+const RETRY = /^\[Retry \d+\/\d+\] (.+)\. Retrying in \d+s\.\.\.$/s;
+/** What stands in for the output of a command that failed and printed nothing. */
+const SILENT_FAILURE = /^Command (exited with code|terminated by signal): \w+$/;
+
+const count = z.int().min(0);
+const Reply = z.object({
+  usage: z.object({
+    inputTokens: count.min(1),
+    outputTokens: count,
+    thoughtTokens: count.default(0),
+    cachedReadTokens: count.optional(),
+  }),
+});
+
+export const GEMINI_DIALECT: Dialect = {
+  name: 'Gemini CLI',
+  asksAlways: true,
+  failsSilently: true,
+  escapePrompt: escapeCommand,
+  restateCall,
+  readNotification,
+  readUsage,
+  // The error's code is the model's HTTP status.
+  readError: ({ code, message }) =>
+    code >= 400 && code < 600 ? modelError(code, message.slice(0, 2000)) : undefined,
+};
+
+/** Gemini sends no arguments. A call's id begins with the tool's name, and each tool has its own form of title. */
+function restateCall(native: NativeCall): NativeCall {
+  const name = native.toolCallId.split('__', 1)[0] || 'tool';
+  const call = { ...native, name, rawInput: argumentsOf(name, native) };
+  const failed =
+    name === 'run_shell_command' && call.status === 'completed' && SILENT_FAILURE.test(textOf(call));
+  return failed ? { ...call, status: 'failed' } : call;
+}
+
+function argumentsOf(name: string, native: NativeCall): JsonObject {
+  const { title = '' } = native;
+  switch (name) {
+    case 'run_shell_command':
+      // This tool's title is the command itself, whole.
+      return { command: title, cwd: directoryOf(textOf(native)) };
+    case 'web_fetch': {
+      const url = title.match(/^Fetching content from: (.+)$/s)?.[1];
+      return url ? { url } : { title };
+    }
+    case 'list_directory':
+      return title.includes('...') ? { title } : { path: title };
+    case 'glob':
+    case 'grep_search': {
+      // A folder's name may be shortened, so only a search of the whole workspace has a known path.
+      const pattern = title.replace(/ within \.\/?$/, '');
+      return / within |\.\.|['{,]\s*[/~]/.test(pattern) ? { title } : { title, path: '.' };
+    }
+    default:
+      return native.locations?.length ? {} : { title };
+  }
+}
+
+/** From `[in folder] (description)`. It is `null`, which no allow rule admits, when that reads in two ways. */
+function directoryOf(explanation: string): string | null {
+  if (explanation.startsWith('[current working directory ')) return '.';
+  return explanation.match(/^\[in ([^\]]+)\](?: \([^\]]*\))?(?: \[background\])?$/)?.[1] ?? null;
+}
+
+/** A retry is announced as a thought. */
+function readNotification(_method: string, params: unknown): Report | undefined {
+  const update = field(params, 'update');
+  if (field(update, 'sessionUpdate') !== 'agent_thought_chunk') return undefined;
+  const text = field(field(update, 'content'), 'text');
+  const cause = typeof text === 'string' && text.match(RETRY)?.[1];
+  if (!cause) return undefined;
+  const status = Number(cause.match(/"code": ?([45]\d\d)\b/)?.[1]) || undefined;
+  return { retry: cause, failure: modelError(status, cause.slice(0, 2000)) };
+}
+
+function readUsage(reply: unknown): Usage | undefined {
+  const usage = Reply.safeParse(reply).data?.usage;
+  return (
+    usage && {
+      inputTokens: usage.inputTokens,
+      outputTokens: Math.min(usage.outputTokens + usage.thoughtTokens, Number.MAX_SAFE_INTEGER),
+      ...(usage.cachedReadTokens && { cacheReadTokens: usage.cachedReadTokens }),
+    }
+  );
+}

@@ -1,0 +1,83 @@
+import type { SessionContext } from '@harness-runtime/core';
+import type { Release } from '@harness-runtime/host';
+import { stringify } from 'smol-toml';
+import type { HarnessOptions } from '../../shared/harness-options.ts';
+import type { Entry, Setup } from '../entry.ts';
+import { GEMINI_DIALECT } from './gemini-dialect.ts';
+
+/** The version that the provider is tested with. */
+export const GEMINI_RELEASE: Release = {
+  npmPackage: '@google/gemini-cli',
+  version: '0.72.0',
+  executables: ['@google/gemini-cli/bundle/gemini.js'],
+};
+
+export const GEMINI: Entry = {
+  id: 'gemini',
+  program: 'gemini',
+  keyVariable: 'GEMINI_API_KEY',
+  dialect: GEMINI_DIALECT,
+  capabilities: {
+    'conversation.continuity': 'native',
+    'policy.enforce': 'native',
+    // It reports tokens only at the end of a turn that is neither cancelled nor failed.
+    'usage.tokens': 'degraded',
+  },
+  prepare,
+};
+
+const SETTINGS = {
+  security: { auth: { selectedType: 'gemini-api-key' }, disableAlwaysAllow: true, disableYoloMode: true },
+  general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+  privacy: { usageStatisticsEnabled: false },
+  telemetry: { enabled: false },
+  advanced: { ignoreLocalEnv: true },
+  // The default format would replace each `@word` in the instructions.
+  context: { importFormat: 'flat' },
+  hooksConfig: { enabled: false },
+  skills: { enabled: false },
+  // Without `directWebFetch`, a fetch is described by the first 100 characters of a prompt.
+  experimental: { enableAgents: false, directWebFetch: true },
+  tools: {
+    shell: { enableInteractiveShell: false },
+    exclude: [
+      'activate_skill',
+      'ask_user',
+      'enter_plan_mode',
+      'exit_plan_mode',
+      'invoke_agent',
+      'list_mcp_resources',
+      'read_mcp_resource',
+      'update_topic',
+      'write_todos',
+    ],
+  },
+};
+
+const POLICY = {
+  rule: [
+    // Under a rule with no pattern, Gemini still runs the commands that it takes for safe.
+    { toolName: 'run_shell_command', argsPattern: '.', decision: 'ask_user', priority: 999 },
+    { toolName: '*', decision: 'ask_user', priority: 998 },
+  ],
+};
+
+async function prepare({ host, config }: SessionContext, { endpoint }: HarnessOptions): Promise<Setup> {
+  await Promise.all([
+    host.writeFile('.gemini/policies/ask.toml', stringify(POLICY)),
+    host.writeFile('.gemini/settings.json', JSON.stringify(SETTINGS)),
+    host.writeFile('.gemini/GEMINI.md', config.instructions ?? ''),
+  ]);
+  return {
+    args: ['--acp', ...(config.model ? [`--model=${config.model}`] : [])],
+    env: {
+      GEMINI_CLI_HOME: host.home,
+      GEMINI_CLI_NO_RELAUNCH: 'true',
+      // An untrusted workspace's settings, policies, hooks, extensions and MCP servers are not loaded.
+      GEMINI_CLI_TRUST_WORKSPACE: 'false',
+      ...(endpoint?.baseUrl && { GOOGLE_GEMINI_BASE_URL: endpoint.baseUrl }),
+    },
+    // The key travels over standard input, so that it is in no file and no environment. Gemini insists on one.
+    authenticate: { methodId: 'gemini-api-key', _meta: { 'api-key': endpoint?.apiKey ?? 'none' } },
+  };
+}

@@ -1,0 +1,106 @@
+import type { JsonObject } from '@harness-runtime/protocol';
+import { z } from 'zod';
+import { modelError } from '../../shared/model-error.ts';
+import type { Dialect, Report } from '../dialect.ts';
+import { escapeCommand } from '../entry.ts';
+import { field, type NativeCall } from '../messages.ts';
+import { planEvent } from '../translator.ts';
+
+const KINDS = new Map([
+  ['apply_patch', 'edit'],
+  ['bash', 'execute'],
+  ['edit', 'edit'],
+  ['glob', 'search'],
+  ['grep', 'search'],
+  ['read', 'read'],
+  ['webfetch', 'fetch'],
+  ['write', 'edit'],
+]);
+
+/** `invalid` stands in for a tool that does not exist, and only tells the model so. */
+const BOOKKEEPING_TOOLS = new Set(['invalid', 'todowrite']);
+
+const count = z
+  .int()
+  .min(0)
+  .max(2 ** 40);
+const Tokens = z.object({
+  input: count,
+  output: count,
+  reasoning: count,
+  cache: z.object({ read: count, write: count }),
+});
+const ModelFailure = z.object({ status: z.int().optional(), message: z.string() });
+const Arguments = z.record(z.string(), z.json()).catch({});
+
+export const OPENCODE_DIALECT: Dialect = {
+  name: 'OpenCode',
+  asksAlways: true,
+  // The plugin asks first, and then OpenCode does.
+  asksOutOfOrder: true,
+  failsSilently: true,
+  unofferedRequests: ['fs/write_text_file'],
+  escapePrompt: escapeCommand,
+  restateCall,
+  readNotification,
+};
+
+function restateCall(native: NativeCall): NativeCall | undefined {
+  const { name } = native;
+  if (name === undefined) return native;
+  if (BOOKKEEPING_TOOLS.has(name)) return undefined;
+  const exit = field(field(native.rawOutput, 'metadata'), 'exit');
+  return {
+    ...native,
+    kind: KINDS.get(name) ?? 'other',
+    locations: [],
+    rawInput: argumentsOf(name, Arguments.parse(native.rawInput)),
+    ...(name === 'bash' && native.status === 'completed' && exit !== 0 && { status: 'failed' }),
+  };
+}
+
+/** The model can add arguments that a tool ignores, and those must not change how the call is judged. */
+function argumentsOf(name: string, { command, args: _, ...given }: JsonObject): JsonObject {
+  switch (name) {
+    case 'bash':
+      return { command: command ?? null, cwd: given.workdir || '.' };
+    case 'glob':
+    case 'grep':
+      return { ...given, path: given.path || '.' };
+    case 'apply_patch': {
+      const { patchText = null } = given;
+      const text = typeof patchText === 'string' ? patchText : '';
+      const headers = [...text.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to):([^\n]*)/gm)];
+      return { patchText, paths: headers.map(([, path = '']) => path.trim()) };
+    }
+    default:
+      return given;
+  }
+}
+
+/** These come from the plugin. */
+function readNotification(method: string, params: unknown): Report | undefined {
+  switch (method) {
+    case '_opencode/tokens': {
+      const { input, output, reasoning, cache } = Tokens.parse(params);
+      const spent = {
+        inputTokens: input + cache.read + cache.write,
+        outputTokens: output + reasoning,
+        // OpenCode writes zero where the endpoint said nothing.
+        ...(cache.read > 0 && { cacheReadTokens: cache.read }),
+        ...(cache.write > 0 && { cacheWriteTokens: cache.write }),
+      };
+      return spent.inputTokens > 0 ? { spent } : { events: [] };
+    }
+    case '_opencode/retry':
+    case '_opencode/error': {
+      const { status, message } = ModelFailure.parse(params);
+      const failure = modelError(status, message.slice(0, 2000));
+      return method === '_opencode/retry' ? { retry: message, failure } : { failure };
+    }
+    case '_opencode/plan':
+      return { events: [planEvent(field(params, 'entries'))] };
+    default:
+      return undefined;
+  }
+}

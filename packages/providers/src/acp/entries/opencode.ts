@@ -1,0 +1,103 @@
+import { randomUUID } from 'node:crypto';
+import { isAbsolute, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { SessionContext } from '@harness-runtime/core';
+import type { Release } from '@harness-runtime/host';
+import type { HarnessOptions } from '../../shared/harness-options.ts';
+import type { Entry, Setup } from '../entry.ts';
+import { OPENCODE_DIALECT } from './opencode-dialect.ts';
+import { KEY_VARIABLE, PLUGIN_SOURCE } from './opencode-plugin.ts';
+import { refusePlugins } from './opencode-workspace.ts';
+
+/** The version that the provider is tested with. The baseline build also runs on processors without AVX2. */
+export const OPENCODE_RELEASE: Release = {
+  npmPackage: 'opencode-ai',
+  version: '1.19.5',
+  executables: ['opencode-*-baseline/bin/opencode', 'opencode-*-*/bin/opencode'],
+};
+
+/** OpenCode has no default of its own for an endpoint outside its catalogue. */
+const DEFAULT_MODEL = 'gpt-4.1';
+
+export const OPENCODE: Entry = {
+  id: 'opencode',
+  program: 'opencode',
+  keyVariable: 'OPENAI_API_KEY',
+  dialect: OPENCODE_DIALECT,
+  defaultModel: DEFAULT_MODEL,
+  capabilities: {
+    'conversation.continuity': 'native',
+    // Plugins in the workspace are looked for only when its process starts.
+    'policy.enforce': 'degraded',
+    'usage.tokens': 'native',
+  },
+  prepare,
+};
+
+const CONFIG_FOLDER = '.config/opencode';
+const ASKING = ['bash', 'edit', 'external_directory', 'glob', 'grep', 'read', 'webfetch'];
+const DISABLED = [
+  'AUTOUPDATE',
+  'CLAUDE_CODE',
+  'DEFAULT_PLUGINS',
+  'EXTERNAL_SKILLS',
+  'LSP_DOWNLOAD',
+  'MODELS_FETCH',
+  'PROJECT_CONFIG',
+];
+
+/** With this lock file and a node_modules folder, OpenCode does not download its library for plugins. */
+const LOCK_FILE = { packages: { '': { dependencies: { '@opencode-ai/plugin': '*' } } } };
+
+async function prepare({ host, config }: SessionContext, { endpoint }: HarnessOptions): Promise<Setup> {
+  await refusePlugins(host.workspace);
+  const write = (name: string, text: string): Promise<string> =>
+    host.writeFile(join(CONFIG_FOLDER, name), text);
+  const [plugin, notes] = await Promise.all([
+    write('gate.mjs', PLUGIN_SOURCE),
+    host.locate('AGENTS.md'),
+    write('AGENTS.md', config.instructions ?? ''),
+    write('package-lock.json', JSON.stringify(LOCK_FILE)),
+    write('node_modules/.keep', ''),
+  ]);
+  const settings = {
+    // The key stays the same, so that a resumed session follows a change of model.
+    model: 'endpoint/model',
+    enabled_providers: ['endpoint'],
+    provider: {
+      endpoint: {
+        npm: '@ai-sdk/openai-compatible',
+        options: { baseURL: endpoint?.baseUrl ?? 'https://api.openai.com/v1' },
+        models: { model: { id: config.model ?? DEFAULT_MODEL } },
+      },
+    },
+    plugin: [pathToFileURL(plugin).href],
+    permission: {
+      '*': 'deny',
+      ...Object.fromEntries(ASKING.map((name) => [name, 'ask'])),
+      todowrite: 'allow',
+      // A repeated call asks like any other.
+      doom_loop: 'allow',
+    },
+    instructions: isAbsolute(notes) ? [] : [join(host.workspace, 'AGENTS.md')],
+    agent: { title: { disable: true } },
+    experimental: { continue_loop_on_deny: true },
+    // Each of these runs programs that the workspace chooses.
+    formatter: false,
+    lsp: false,
+    snapshot: false,
+    share: 'disabled',
+  };
+  // OpenCode expands `{env:NAME}` and `{file:path}` in the file's text, even inside a model's name.
+  await write('opencode.json', JSON.stringify(settings).replace(/\{(?=env:|file:)/g, '\\u007b'));
+  return {
+    args: ['acp'],
+    env: {
+      ...Object.fromEntries(DISABLED.map((name) => [`OPENCODE_DISABLE_${name}`, '1'])),
+      XDG_CONFIG_HOME: join(host.home, '.config'),
+      [KEY_VARIABLE]: endpoint?.apiKey ?? '',
+      // It also listens on a loopback port, where anyone could otherwise run a command.
+      OPENCODE_SERVER_PASSWORD: randomUUID(),
+    },
+  };
+}

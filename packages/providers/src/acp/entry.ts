@@ -1,0 +1,41 @@
+import type { Provider, SessionContext } from '@harness-runtime/core';
+import type { Manifest } from '@harness-runtime/protocol';
+import { type HarnessFacts, type HarnessOptions, launchOf, readinessOf } from '../shared/harness-options.ts';
+import type { Dialect } from './dialect.ts';
+import { manifestOf } from './provider.ts';
+import { openSession } from './session.ts';
+
+/** All that is particular to one harness that speaks ACP. */
+export interface Entry extends HarnessFacts {
+  dialect: Dialect;
+  /** Those beyond streaming, reasoning, cancel and approvals. */
+  capabilities: Manifest['capabilities'];
+  defaultModel?: string;
+  /** Replaces its configuration, whatever an earlier session left there. It must honour model and instructions. */
+  prepare(context: SessionContext, options: HarnessOptions): Promise<Setup>;
+}
+
+export interface Setup {
+  args: string[];
+  env: Record<string, string>;
+  /** The parameters of an `authenticate` request, to send before the session opens. */
+  authenticate?: object;
+}
+
+export function providerOf(entry: Entry, options: HarnessOptions): Provider {
+  return {
+    manifest: manifestOf(options.id ?? entry.id, entry.dialect.name, entry.capabilities),
+    settings: { model: { default: options.model ?? entry.defaultModel }, instructions: true },
+    probe: async (host) => ({ readiness: await readinessOf(host, options, entry) }),
+    async open(context) {
+      const { args, env, authenticate } = await entry.prepare(context, options);
+      const command = { ...(await launchOf(options, entry, args)), env: { ...options.env, ...env } };
+      return openSession(context, { command, authenticate }, entry.dialect);
+    },
+  };
+}
+
+/** For a harness that takes a prompt which begins with `/` or `$` for a command of its own. */
+export function escapeCommand(prompt: string): string {
+  return /^\s*[/$]/.test(prompt) ? `Message:\n${prompt}` : prompt;
+}
