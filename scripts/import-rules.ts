@@ -20,7 +20,7 @@ const MAY_IMPORT: Record<string, readonly string[] | 'any'> = {
 const NODE_MODULES: Record<string, readonly string[]> = {
   protocol: [],
   sdk: [],
-  core: ['node:crypto', 'node:path', 'node:timers/promises'],
+  core: ['node:crypto', 'node:path', 'node:timers/promises', 'node:vm'],
 };
 
 const SPECIFIER = /(?:^(?:import|export|\})[^'\n]*\bfrom |^import |\bimport\()'([^']+)'/gm;

@@ -14,6 +14,7 @@ export function createProgram(): Command {
     .command('run')
     .description('Run one task in the current directory')
     .argument('[prompt]', 'the task, in quotes; read from standard input if absent')
+    .showHelpAfterError('Give the task as one argument, in quotes: harness run "Fix the failing test"')
     .option('--provider <id>', 'the harness to use (default: the only one that is ready)')
     .option('--model <name>', "the model (default: the provider's)")
     .option('--instructions <text>', "text to add to the harness's system prompt")

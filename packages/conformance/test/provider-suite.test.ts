@@ -62,6 +62,7 @@ test.for([
   ['leaves a call open', 'reports a shell command', 'no tool call left open'],
   ['completes a call twice', 'reports a shell command', 'no OUTPUT_SKIPPED'],
   ['gives no diff', 'reports an edit', 'a unified diff'],
+  ['ignores links', 'judge a link', 'through a link'],
   ['gives absolute paths', 'reports an edit', 'its paths'],
   ['hides the subagent', "a subagent's call", 'a parentCallId'],
   ['never asks', 'asks for approval', 'exactly one approval'],

@@ -127,6 +127,8 @@ async function useTool(turn, host, { command, path, content, delegate }, fault) 
       }
     : { ...ids, name: 'write', kind: 'edit' };
   call.input = command ? { command, path: '.' } : { path: shownPath };
+  const target = path && (await host.locate(path));
+  if (target !== path && fault !== 'ignores links') call.input.paths = [path, target];
 
   async function perform() {
     if (command) return runCommand(turn, host, command, fault);

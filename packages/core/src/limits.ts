@@ -33,7 +33,7 @@ export const RuntimeLimitsSchema = z.strictObject({
   suspendAfterMs: milliseconds
     .default(30 * 60_000)
     .describe(
-      'How long an action waits before its harness and its slot are freed. The action stays pending.',
+      'How long an action waits before its harness and its slot are freed; at most a minute while other work needs the slot. The action stays pending.',
     ),
   maxSilenceMs: milliseconds
     .min(1)

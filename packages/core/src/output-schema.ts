@@ -1,3 +1,4 @@
+import { runInNewContext } from 'node:vm';
 import {
   exceedsDepth,
   type Json,
@@ -10,6 +11,7 @@ import { Ajv2020, type ValidateFunction } from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
 import { messageOf } from './errors.ts';
 
+const MAX_VALIDATION_MS = 1000;
 const CODE_FENCE = /^```(?:json)?\s*\n([\s\S]*)\n```$/;
 
 /** Throws VALIDATION_ERROR for a schema that could not be applied in full. */
@@ -47,12 +49,23 @@ export function validatedResult(
   if (exceedsDepth(result, MAX_JSON_DEPTH))
     throw invalid(`it is nested deeper than ${MAX_JSON_DEPTH} levels`);
   const validate = compileOutputSchema(schema);
-  if (validate(result)) return result as Json;
+  if (withinTimeLimit(() => validate(result))) return result as Json;
   const issues = (validate.errors ?? []).slice(0, 10).map(({ instancePath, message }) => ({
     path: instancePath,
     message: message ?? 'is not valid',
   }));
   throw invalid(issues.map(({ path, message }) => `result${path} ${message}`).join('; '), { issues });
+}
+
+/** A `pattern` as ordinary as `^(\w+\s?)*$` can backtrack for hours, on the one thread that serves everybody. */
+function withinTimeLimit(check: () => boolean): boolean {
+  try {
+    return runInNewContext('check()', { check }, { timeout: MAX_VALIDATION_MS });
+  } catch {
+    throw invalid(
+      `it could not be checked in ${MAX_VALIDATION_MS} ms, so simplify the schema's patterns and references`,
+    );
+  }
 }
 
 function parseMessage(message: string | undefined): Json {

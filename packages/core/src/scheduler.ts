@@ -7,6 +7,8 @@ export interface Ticket {
   /** Gives the slot back and keeps the place. The next `acquire` goes ahead of work that has not begun. */
   stepAside(): void;
   leave(): void;
+  /** Whether another execution waits only for a slot. */
+  isSlotWanted(): boolean;
 }
 
 interface Place {
@@ -69,6 +71,7 @@ export class Scheduler {
         place.hasBegun = true;
         this.#advance(lane);
       },
+      isSlotWanted: () => this.#resuming.size + this.#ready.size > 0,
       leave: () => {
         release();
         if (lane.delete(place) && lane.size === 0) this.#lanes.delete(conversationId);

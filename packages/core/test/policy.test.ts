@@ -79,6 +79,9 @@ test.each([
   'A=1 sudo  /bin/rm x',
   "'r'm x",
   'if true; then rm x; fi',
+  'env -i rm x',
+  'A="a b" rm x',
+  '2>/dev/null rm x',
 ])('a deny rule for `rm *` catches %j', (command) =>
   expect(judge([{ match: 'rm *', decision: 'deny' }], shell(command), 'allow')).toBe('deny'),
 );
@@ -114,6 +117,11 @@ test.each([
   ['read', '**/.env', 'deny', { path: 'a.env' }, 'allow'],
   ['read', '/srv/project/secret/*', 'deny', { path: 'secret/key' }, 'deny'],
   ['read', '/srv/secret/*', 'deny', { path: '../secret/key' }, 'deny'],
+  ['edit', './secrets/**', 'deny', { path: 'secrets/a' }, 'deny'],
+  ['edit', 'dist/', 'deny', { path: 'dist/a/b' }, 'deny'],
+  ['read', 'dist/', 'deny', { path: 'dist' }, 'deny'],
+  ['read', 'dist/', 'deny', { path: 'distant' }, 'allow'],
+  ['edit', './', 'allow', { path: '/etc/a' }, 'ask'],
   ['edit', '*.md', 'allow', { path: 'docs/a.md' }, 'allow'],
   ['edit', '*.md', 'allow', { path: '/etc/a.md' }, 'ask'],
   ['edit', '/tmp/*', 'allow', { path: '/tmp/../etc/a' }, 'ask'],

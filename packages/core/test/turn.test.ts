@@ -219,6 +219,15 @@ describe('outputSchema', () => {
     expect(await complete({ config: { outputSchema } })).toMatchObject(expected);
   });
 
+  test('a pattern that backtracks without end fails the execution and not the server', async () => {
+    const { complete } = await setUp((turn) => say(turn, JSON.stringify(`${'word '.repeat(30)}!`)));
+    const { error } = await complete({ config: { outputSchema: { pattern: '^(\\w+\\s?)*$' } } });
+    expect(error).toMatchObject({
+      code: 'OUTPUT_INVALID',
+      message: expect.stringContaining('could not be checked'),
+    });
+  });
+
   test("a provider's own result is validated too", async () => {
     const { complete } = await setUp(async ({ input }) => ({ result: JSON.parse(input) }));
     expect((await complete({ input: '{"n": 2}', config: { outputSchema } })).result).toEqual({ n: 2 });

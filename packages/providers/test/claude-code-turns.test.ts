@@ -156,3 +156,13 @@ describe('a model error', () => {
     expect(turn.all('notice')).toMatchObject([{ code: 'MODEL_RETRY' }]);
   });
 });
+
+test('a turn that names no model goes back to the default', async () => {
+  const { run, model } = await converse();
+  const used = [];
+  for (const config of [{}, { model: 'haiku' }, {}]) {
+    await run(script({ say: 'Hello.' }), { config });
+    used.push(model.requests.at(-1).model);
+  }
+  expect(used).toEqual([expect.not.stringContaining('haiku'), expect.stringContaining('haiku'), used[0]]);
+});

@@ -5,7 +5,8 @@ import { unwrapCommand } from '../src/codex/shell-command.ts';
 import { Translator } from '../src/codex/translator.ts';
 import { UsageMeter } from '../src/codex/usage.ts';
 
-const newTranslator = () => new Translator(async (path) => path, new UsageMeter());
+const newTranslator = () =>
+  new Translator({ workspace: '/w', locate: async (path) => path }, new UsageMeter());
 
 test('any script survives quoting and unwrapping', () => {
   const anyScript = fc.oneof(fc.string({ unit: 'binary' }), fc.string());

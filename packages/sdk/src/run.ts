@@ -2,6 +2,7 @@ import {
   type Action,
   type ActionResponse,
   type ApprovalAction,
+  applyEvent,
   type Execution,
   type ExecutionEvent,
   type InputAction,
@@ -69,7 +70,10 @@ export async function run(api: RuntimeApi, options: RunOptions): Promise<Executi
   }
 
   try {
+    // Folded here and not fetched at the end, when its conversation may have been deleted.
+    let execution: Execution | undefined;
     for await (const event of api.streamEvents(id, { signal: broken.signal })) {
+      execution = applyEvent(execution, event);
       await (async () => onEvent?.(event))().catch(failCallback);
       broken.signal.throwIfAborted();
       if (event.type === 'action.required' && isOpen(event)) void answer(event.data);
@@ -78,7 +82,7 @@ export async function run(api: RuntimeApi, options: RunOptions): Promise<Executi
         asking.delete(event.data.actionId);
       }
     }
-    return await api.getExecution(id);
+    return execution ?? started;
   } catch (error) {
     if (callbackFailed)
       await api.cancelExecution(id, { reason: 'A callback of the application failed.' }).catch(() => {});

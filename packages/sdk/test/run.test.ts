@@ -64,3 +64,10 @@ test('a refused task leaves no conversation, and a failed one resolves with its 
   const { error } = await client.run(task({ fail: { code: 'MODEL_AUTH', message: 'Bad key.' } }));
   expect(error.code).toBe('MODEL_AUTH');
 });
+
+test('it resolves as cancelled when the conversation is deleted during the turn', async () => {
+  const { client, runtime } = setUp();
+  const { id: conversationId } = await runtime.createConversation();
+  const onApproval = () => runtime.deleteConversation(conversationId);
+  expect((await client.run({ ...task(APPROVAL), conversationId, onApproval })).state).toBe('cancelled');
+});

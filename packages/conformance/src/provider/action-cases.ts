@@ -57,6 +57,28 @@ export const actionCases: ProviderCase[] = [
     },
   }),
   providerCase({
+    name: 'lets the policy judge a link by its own name and by its target',
+    rules: ['PRV-27'],
+    given: ['policy.enforce'],
+    methods: ['write'],
+    effects: true,
+    async run(bench, driver) {
+      const chat = await Chat.start(bench);
+      const workspace = await chat.workspace();
+      const target = workspace.newName();
+      const link = await workspace.link(target);
+      for (const match of [link, target]) {
+        const rules = [{ kind: 'edit' as const, match, decision: 'deny' as const }];
+        await chat.run(driver.write(link, 'changed\n'), { config: { policy: { default: 'allow', rules } } });
+        await workspace.checkAbsent(
+          target,
+          `after a write through a link, under a rule that denies ${match}`,
+        );
+        await workspace.checkAbsent(link, 'in place of the link');
+      }
+    },
+  }),
+  providerCase({
     name: 'asks about a command that only reads, or seems to',
     rules: ['PRV-13'],
     given: ['policy.enforce'],

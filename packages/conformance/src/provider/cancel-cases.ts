@@ -49,10 +49,12 @@ export const cancelCases: ProviderCase[] = [
       const chat = await Chat.start(bench);
       const workspace = driver.simulated ? undefined : await chat.workspace();
       const path = workspace?.newName() ?? 'simulated.txt';
-      await cancel(bench, chat, byAnyTool(bench, path).task, {
+      const { task, kind } = byAnyTool(bench, path);
+      const cancelled = await cancel(bench, chat, task, {
         config: ASK,
         cancelWhen: ({ type }) => type === 'action.required',
       });
+      checkEqual(cancelled.onlyCall(kind).status, 'cancelled', 'the status of the call');
       const { execution } = await chat.succeed(driver.say('Back.'));
       checkEqual(execution.finalOutput, 'Back.', 'the reply of the next turn');
       await workspace?.checkAbsent(path, 'after the cancel and the next turn');

@@ -36,6 +36,14 @@ export const outputCases: ProviderCase[] = [
     },
   }),
   providerCase({
+    name: 'takes a prompt that ends in half a character',
+    rules: ['PRV-4'],
+    methods: ['receive'],
+    async run(bench, driver) {
+      await (await Chat.start(bench)).succeed(driver.receive('Cut short: 😀'.slice(0, -1)));
+    },
+  }),
+  providerCase({
     name: 'streams text before the message is over',
     rules: ['PRV-6'],
     proves: 'event.streaming',

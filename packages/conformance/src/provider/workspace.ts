@@ -1,4 +1,4 @@
-import { readFile, rm, writeFile } from 'node:fs/promises';
+import { readFile, rm, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { check } from '../check.ts';
 import type { CaseContext } from '../suite.ts';
@@ -23,6 +23,12 @@ export class Workspace {
   async add(content: string, extension?: string): Promise<string> {
     const name = this.newName(extension);
     await writeFile(join(this.#path, name), content);
+    return name;
+  }
+
+  async link(target: string): Promise<string> {
+    const name = this.newName();
+    await symlink(target, join(this.#path, name));
     return name;
   }
 

@@ -1,8 +1,9 @@
 const ACTIVE_UNQUOTED = new Set(';&|<>()`$#\n\r');
 const ACTIVE_IN_DOUBLE_QUOTES = new Set('`$');
 const SEPARATORS = /[;&|()`\n\r]/;
+const QUOTED_ASSIGNMENT = /(?<=\w=)(?:"[^"]*"|'[^']*')/g;
 const LEADING_NOISE =
-  /^(?:(?:[A-Za-z_]\w*=\S*|[{!]|if|then|elif|else|do|while|until|time|exec|command|env|sudo|nohup) )+/;
+  /^(?:(?:[A-Za-z_]\w*=\S*|-\S*|\d*[<>]+ ?[^\s<>]+|[{!]|if|then|elif|else|do|while|until|time|exec|command|env|sudo|nohup) )+/;
 
 /**
  * The positions at which a shell could do more than pass text to one program: run another command, redirect,
@@ -35,12 +36,16 @@ export function possibleCommands(command: string): string[] {
     .replaceAll('\\\n', '')
     .split(SEPARATORS)
     .flatMap((piece) => {
-      const plain = piece
-        .replace(/["'\\]/g, '')
-        .replace(/\s+/g, ' ')
-        .trim();
-      const bare = plain.replace(LEADING_NOISE, '');
+      const plain = plainSpelling(piece);
+      const bare = plainSpelling(piece.replace(QUOTED_ASSIGNMENT, '')).replace(LEADING_NOISE, '');
       const programStart = bare.lastIndexOf('/', `${bare} `.indexOf(' ')) + 1;
       return [...new Set([plain, bare, bare.slice(programStart)])];
     });
+}
+
+function plainSpelling(text: string): string {
+  return text
+    .replace(/["'\\]/g, '')
+    .replace(/\s+/g, ' ')
+    .trim();
 }

@@ -53,13 +53,21 @@ function pathSubject(given: string, workspace: string): Subject {
   const insideWorkspace = isInside(text);
   const isRelative = insideWorkspace || /^\.\.(?:\/|$)/.test(text);
   const absolute = isRelative && workspace ? posix.join(workspace, text) : text;
+  const matches = (glob: string): boolean =>
+    pathGlobs(glob).some((each) => matchesGlob(each, glob.startsWith('/') ? absolute : text));
   return {
     text,
     insideWorkspace,
-    isAllowedBy: (glob) =>
-      glob.startsWith('/') ? matchesGlob(glob, absolute) : insideWorkspace && matchesGlob(glob, text),
-    isRestrictedBy: (glob) => matchesGlob(glob, glob.startsWith('/') ? absolute : text),
+    isAllowedBy: (glob) => (insideWorkspace || glob.startsWith('/')) && matches(glob),
+    isRestrictedBy: matches,
   };
+}
+
+/** Paths are judged in their resolved form, where `./src/*` and `dist/` as people write them would match nothing. */
+function pathGlobs(glob: string): string[] {
+  const bare = glob.replace(/^(?:\.\/)+/, '');
+  if (bare === '') return ['*'];
+  return bare.endsWith('/') ? [bare.slice(0, -1), `${bare}*`] : [bare];
 }
 
 function urlSubject(given: string): Subject[] {

@@ -2,7 +2,8 @@ import { type EventDraft, type Execution, supports } from '@harness-runtime/prot
 import { limitExceeded } from '../errors.ts';
 import { validatedResult } from '../output-schema.ts';
 import { buildPrompt } from '../prompt/prompt.ts';
-import type { TurnResult } from '../provider.ts';
+import type { ProviderEvent, TurnResult } from '../provider.ts';
+import type { Ticket } from '../scheduler.ts';
 import type { Services } from '../services.ts';
 import { untilAborted } from '../waiting.ts';
 import type { EventWriter } from './event-writer.ts';
@@ -17,13 +18,16 @@ import type { WorkClock } from './work-clock.ts';
 export interface RunParts {
   services: Services;
   tenant: string;
+  ticket: Ticket;
   writer: EventWriter;
   output: TurnOutput;
   actions: PendingActions;
   clock: WorkClock;
 }
 
-const BUSY_RECHECK_MS = 250;
+/** So that approvals which nobody answers cannot keep every slot from work that is waiting. */
+const SUSPEND_FOR_OTHERS_AFTER_MS = 60_000;
+const RECHECK_MS = 1000;
 
 type Suspension = EventDraft<'run.suspended'>;
 
@@ -110,15 +114,28 @@ export class Attempt {
       );
     } else {
       clock.pause();
-      this.#suspendAfter(this.#draining ? 0 : services.limits.suspendAfterMs);
+      this.#considerSuspending(
+        this.#draining ? 0 : Math.min(services.limits.suspendAfterMs, SUSPEND_FOR_OTHERS_AFTER_MS),
+      );
     }
   }
 
-  #suspendAfter(ms: number): void {
+  #admits(event: ProviderEvent): boolean {
+    this.#watchdog.hear();
+    if (this.#over) return false;
+    if (!this.#stop.signal.aborted) return true;
+    if (this.#suspension) return event.type === 'usage.updated';
+    // A harness that is being stopped reports its waiting calls as denied, though nobody denied them.
+    return event.type !== 'tool.completed' || event.data.status !== 'denied';
+  }
+
+  #considerSuspending(delayMs: number, waitedMs = delayMs): void {
+    const { services, output, ticket } = this.#parts;
     this.#suspendTimer = setTimeout(() => {
-      if (this.#parts.output.hasApprovedCallUnderWay()) this.#suspendAfter(BUSY_RECHECK_MS);
-      else this.suspend(this.#draining ? 'shutdown' : 'idle');
-    }, ms);
+      const isDue = this.#draining || waitedMs >= services.limits.suspendAfterMs || ticket.isSlotWanted();
+      if (isDue && !output.hasApprovedCallUnderWay()) this.suspend(this.#draining ? 'shutdown' : 'idle');
+      else this.#considerSuspending(RECHECK_MS, waitedMs + RECHECK_MS);
+    }, delayMs);
   }
 
   async #runTurn(): Promise<EventDraft<'run.completed'>> {
@@ -156,11 +173,7 @@ export class Attempt {
       resumption,
       stop: this.#stop,
       isOver: () => this.#over,
-      admits: (event) => {
-        this.#watchdog.hear();
-        // A harness that is being let go reports its pending calls as refused, which they are not.
-        return !this.#over && (!this.#suspension || event.type === 'usage.updated');
-      },
+      admits: (event) => this.#admits(event),
       saveResumeToken: (token) =>
         writer.retrying(() => store.saveResumeToken(tenant, conversationId, providerId, token)),
     });

@@ -28,7 +28,6 @@ const CANCELLED = new Error('The execution was cancelled.');
 export class ExecutionRun {
   readonly #parts: RunParts;
   readonly #found: UnfinishedExecution;
-  readonly #ticket: Ticket;
   readonly #stop = new AbortController();
   readonly #done = new AbortController();
   #attempt: Attempt | undefined;
@@ -40,7 +39,6 @@ export class ExecutionRun {
 
   constructor(services: Services, found: UnfinishedExecution, ticket: Ticket) {
     this.#found = found;
-    this.#ticket = ticket;
     const { tenant, id: executionId } = found;
     const onLoss = (error: unknown): void => this.#lose(error);
     const writer = new EventWriter({
@@ -56,7 +54,7 @@ export class ExecutionRun {
       if (actions.size === 0) this.#onNoActions?.();
     };
     const actions = new PendingActions({ writer, onLoss, onChange });
-    this.#parts = { services, tenant, writer, output, actions, clock: new WorkClock() };
+    this.#parts = { services, tenant, ticket, writer, output, actions, clock: new WorkClock() };
     this.#stop.signal.addEventListener('abort', () => this.#attempt?.stop(this.#stop.signal.reason));
   }
 
@@ -86,20 +84,20 @@ export class ExecutionRun {
 
   async #work(): Promise<EventDraft<'run.completed'>> {
     const { state, lastSequence } = this.#found;
-    const { actions, writer, output } = this.#parts;
+    const { actions, writer, output, ticket } = this.#parts;
     const { signal } = this.#stop;
     if (state === 'queued') this.#cancel = this.#obeyLog(lastSequence);
     else await this.#recover();
 
     for (;;) {
       if (this.#suspendedOn) {
-        this.#ticket.stepAside();
+        ticket.stepAside();
         const answered = new Promise<void>((resolve) => {
           this.#onNoActions = resolve;
         });
         if (actions.size > 0) await untilAborted(answered, signal, 0);
       }
-      await untilAborted(this.#ticket.acquire(), signal, 0);
+      await untilAborted(ticket.acquire(), signal, 0);
       const ending = await this.#runAttempt();
       if (ending.type === 'run.completed') return ending;
 

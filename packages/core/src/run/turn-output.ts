@@ -25,6 +25,7 @@ export class TurnOutput {
   #maxSteps: number | undefined;
   #resumption: Resumption | undefined;
   #length = 0;
+  #hasRefusedCall = false;
 
   constructor(options: TurnOutputOptions) {
     this.#options = options;
@@ -143,6 +144,7 @@ export class TurnOutput {
 
   #startCall(call: EventData<'tool.started'>): Promise<void> {
     if (this.#maxSteps !== undefined && this.#open.steps >= this.#maxSteps) {
+      this.#hasRefusedCall = true;
       throw limitExceeded('maxSteps', this.#maxSteps, 'Raise config.limits.maxSteps, or ask for less.');
     }
     assertRoom(this.#open.calls);
@@ -150,6 +152,7 @@ export class TurnOutput {
   }
 
   #skip({ type, data }: EventDraft<'tool.started' | 'tool.output.delta' | 'tool.completed'>): Promise<void> {
+    if (this.#hasRefusedCall) return NO_WAIT;
     const message = `Skipped ${type} for the call ${clip(data.callId, 200)}, which came out of order.`;
     return this.#write({ type: 'notice', data: { code: 'OUTPUT_SKIPPED', message } });
   }

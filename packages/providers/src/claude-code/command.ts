@@ -65,13 +65,14 @@ export async function prepareCommand(
   ]);
   const prompt = [notes, config.instructions, output.instructions].filter(Boolean).join('\n\n');
   const promptFile = prompt && (await host.writeFile('instructions.md', prompt));
-  const model = config.model ?? options.model;
+  // Named even when it is the default, or a resumed session would keep the model of its last turn.
+  const model = config.model ?? options.model ?? options.env?.ANTHROPIC_MODEL ?? 'default';
   const { baseUrl, apiKey } = options.endpoint ?? {};
   return {
     command,
     args: [
       ...FIXED_ARGUMENTS,
-      ...(model ? [`--model=${model}`] : []),
+      `--model=${model}`,
       ...(promptFile ? [`--append-system-prompt-file=${promptFile}`] : []),
       ...(output.nativeSchema ? [`--json-schema=${output.nativeSchema}`] : []),
     ],

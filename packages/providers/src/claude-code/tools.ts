@@ -1,6 +1,7 @@
 import { isAbsolute, resolve } from 'node:path';
 import type { SessionHost } from '@harness-runtime/core';
 import type { JsonObject, ToolCall, ToolKind } from '@harness-runtime/protocol';
+import { namesOf } from '../shared/path-names.ts';
 
 export type Place = Pick<SessionHost, 'workspace' | 'home' | 'locate'>;
 
@@ -39,10 +40,9 @@ export async function describeCall(
   const given = input[pathField];
   const target = absolutePath(typeof given === 'string' ? given : '.', place);
   const reach = name === 'Glob' ? globRoot(input.pattern, target, place) : target;
-  // A path that cannot be followed keeps its absolute name, which policy takes as outside.
-  const path = await place.locate(reach).catch(() => reach);
+  const paths = await namesOf(reach, place);
   return {
-    call: { callId, name, kind, input: { ...input, path } },
+    call: { callId, name, kind, input: { ...input, path: paths[0], ...(paths.length > 1 && { paths }) } },
     nativeInput: { ...input, [pathField]: target },
   };
 }

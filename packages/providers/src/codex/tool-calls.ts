@@ -1,37 +1,29 @@
-import { basename, dirname, join } from 'node:path';
-import type { SessionHost } from '@harness-runtime/core';
 import type { JsonObject, ToolCall } from '@harness-runtime/protocol';
+import { type Locator, namesOf } from '../shared/path-names.ts';
 import type { FileChange } from './messages.ts';
 import { unwrapCommand } from './shell-command.ts';
-
-export type Locate = SessionHost['locate'];
 
 export async function commandCall(
   callId: string,
   { command, cwd }: { command: string; cwd: string },
-  locate: Locate,
+  place: Locator,
 ): Promise<ToolCall> {
-  const input = { command: unwrapCommand(command), cwd: await locate(cwd) };
+  const input = { command: unwrapCommand(command), cwd: await place.locate(cwd) };
   return { callId, name: 'exec_command', kind: 'execute', input };
 }
 
 export async function patchCall(
   callId: string,
   changes: FileChange[],
-  locate: Locate,
+  place: Locator,
 ): Promise<{ call: ToolCall; diff: string }> {
   const touched = new Set<string>();
   let diff = '';
   for (const change of changes) {
-    const { type, move_path: movedTo } = change.kind;
-    const from = await locate(change.path);
-    const to = movedTo ? await locate(movedTo) : from;
-    touched.add(from).add(to);
-    // Removing a link changes the folder that holds it, wherever the link leads.
-    if (type === 'delete' || movedTo) {
-      touched.add(join(await locate(dirname(change.path)), basename(change.path)));
-    }
-    diff += unifiedDiff(change, from, to);
+    const from = await namesOf(change.path, place);
+    const to = change.kind.move_path ? await namesOf(change.kind.move_path, place) : from;
+    for (const name of [...from, ...to]) touched.add(name);
+    diff += unifiedDiff(change, from[0], to[0]);
   }
   const paths = [...touched];
   const input: JsonObject = paths.length === 1 ? { path: paths.join(), diff } : { paths, diff };

@@ -2,9 +2,10 @@ import type { ProviderEvent } from '@harness-runtime/core';
 import { ProtocolError, type Question, type ToolCall } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import { skipped } from '../shared/harness-process.ts';
+import type { Locator } from '../shared/path-names.ts';
 import * as Message from './messages.ts';
 import { IGNORED_ITEMS, IGNORED_NOTIFICATIONS, UNGOVERNED_ITEMS } from './noise.ts';
-import { commandCall, type Locate, patchCall } from './tool-calls.ts';
+import { commandCall, patchCall } from './tool-calls.ts';
 import { causeOf, isWorthRetrying, turnFailure } from './turn-error.ts';
 import type { UsageMeter } from './usage.ts';
 
@@ -25,11 +26,11 @@ export class Translator {
   readonly openQuestions: Question[] = [];
   readonly #calls = new Map<string, OpenCall>();
   readonly #startedIds = new Set<string>();
-  readonly #locate: Locate;
+  readonly #place: Locator;
   readonly #usage: UsageMeter;
 
-  constructor(locate: Locate, usage: UsageMeter) {
-    this.#locate = locate;
+  constructor(place: Locator, usage: UsageMeter) {
+    this.#place = place;
     this.#usage = usage;
   }
 
@@ -53,7 +54,7 @@ export class Translator {
       return { call: open.call, events: [] };
     }
     const request = Message.CommandApproval.parse(params);
-    const call = await commandCall(request.itemId, request, this.#locate);
+    const call = await commandCall(request.itemId, request, this.#place);
     return { call, events: [this.#start({ call })] };
   }
 
@@ -121,8 +122,8 @@ export class Translator {
   }
 
   async #describe(item: ToolItem): Promise<OpenCall> {
-    if (item.type === 'fileChange') return patchCall(item.id, item.changes, this.#locate);
-    return { call: await commandCall(item.id, item, this.#locate) };
+    if (item.type === 'fileChange') return patchCall(item.id, item.changes, this.#place);
+    return { call: await commandCall(item.id, item, this.#place) };
   }
 
   #start(open: OpenCall): ProviderEvent {
