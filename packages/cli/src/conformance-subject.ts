@@ -6,7 +6,6 @@ import {
   mockDriver,
   type ProviderSuiteOptions,
   providerSuite,
-  type ScriptedModelDriverOptions,
   type StoreSuiteOptions,
   type Suite,
   scriptedModelDriver,
@@ -16,7 +15,7 @@ import {
 import { createMemoryStore } from '@harness-runtime/core';
 import { createLocalHost } from '@harness-runtime/host';
 import { mock } from '@harness-runtime/provider-mock';
-import { script, startScriptedModel } from '@harness-runtime/scripted-model';
+import { NATIVE_CALLS, script, startScriptedModel } from '@harness-runtime/scripted-model';
 import { openSqliteStore } from '@harness-runtime/store-sql';
 import { messageOf, UsageError } from './exit.ts';
 import { findHarness, HARNESS_IDS } from './harnesses.ts';
@@ -30,23 +29,6 @@ export interface Subject {
   provider?: string;
   store?: string;
 }
-
-/** The calls that the scripted model cannot find in a harness's requests by itself. */
-const NATIVE_CALLS: Record<string, ScriptedModelDriverOptions> = {
-  'claude-code': {
-    subagent: (prompt) => ({
-      name: 'Agent',
-      input: { description: 'Help out', subagent_type: 'general-purpose', prompt },
-    }),
-  },
-  codex: {
-    question(question, labels) {
-      const options = labels.map((label) => ({ label, description: label }));
-      const questions = [{ id: 'only', header: 'Question', question, options }];
-      return { namespace: 'message_user', name: 'request_user_input', input: { questions } };
-    },
-  },
-};
 
 type Use<Result> = <Shared>(suite: Suite<Shared>) => Promise<Result>;
 

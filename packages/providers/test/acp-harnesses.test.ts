@@ -120,13 +120,11 @@ describe.each(HARNESSES)('$release.npmPackage', { timeout: 60_000 }, (harness) =
       ...commands.map((command) => ({ kind: 'execute', input: { command, cwd: '.' } })),
       { kind: 'execute', input: { command: 'ls', cwd: 'sub' } },
       { kind: 'edit', input: { path: 'ran-write' } },
-      { kind: 'read' },
+      { kind: 'read', input: { paths: ['sub/notes.txt', 'link'] } },
       { kind: 'read', input: { path: '.' } },
       { kind: 'fetch', input: { url: 'https://example.com/page' } },
     ]);
     expect(JSON.stringify(denied.asked[5].input)).toContain('new\\n');
-    const { path, paths = [path] } = denied.asked[6].input;
-    expect(paths).toContain('sub/notes.txt');
     expect(denied.statuses).toEqual(Array(9).fill('denied'));
 
     const allowed = await session.run(

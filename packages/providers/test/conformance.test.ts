@@ -4,47 +4,17 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { providerSuite, registerSuite, scriptedModelDriver } from '@harness-runtime/conformance';
 import { createLocalHost, installRelease } from '@harness-runtime/host';
-import { script, startScriptedModel } from '@harness-runtime/scripted-model';
+import { NATIVE_CALLS, script, startScriptedModel } from '@harness-runtime/scripted-model';
 import { afterAll, beforeAll, describe, test } from 'vitest';
 import { GEMINI_RELEASE, gemini, OPENCODE_RELEASE, opencode } from '../src/acp/index.ts';
 import { CLAUDE_CODE_RELEASE, claudeCode } from '../src/claude-code/index.ts';
 import { CODEX_RELEASE, codex } from '../src/codex/index.ts';
 
 const HARNESSES = [
-  {
-    create: claudeCode,
-    release: CLAUDE_CODE_RELEASE,
-    basePath: '',
-    driver: scriptedModelDriver(script, {
-      subagent: (prompt) => ({
-        name: 'Agent',
-        input: { description: 'Help out', subagent_type: 'general-purpose', prompt },
-      }),
-    }),
-  },
-  {
-    create: codex,
-    release: CODEX_RELEASE,
-    basePath: '/v1',
-    driver: scriptedModelDriver(script, {
-      question: (question, labels) => ({
-        namespace: 'message_user',
-        name: 'request_user_input',
-        input: {
-          questions: [
-            {
-              id: 'only',
-              header: 'Question',
-              question,
-              options: labels.map((label) => ({ label, description: label })),
-            },
-          ],
-        },
-      }),
-    }),
-  },
-  { create: gemini, release: GEMINI_RELEASE, basePath: '', driver: scriptedModelDriver(script) },
-  { create: opencode, release: OPENCODE_RELEASE, basePath: '/v1', driver: scriptedModelDriver(script) },
+  { create: claudeCode, release: CLAUDE_CODE_RELEASE, basePath: '' },
+  { create: codex, release: CODEX_RELEASE, basePath: '/v1' },
+  { create: gemini, release: GEMINI_RELEASE, basePath: '' },
+  { create: opencode, release: OPENCODE_RELEASE, basePath: '/v1' },
 ];
 
 const dataDir = mkdtempSync(join(tmpdir(), 'provider-conformance-'));
@@ -56,7 +26,7 @@ afterAll(async () => {
   await rm(dataDir, { recursive: true, force: true });
 });
 
-for (const { create, release, basePath, driver } of HARNESSES) {
+for (const { create, release, basePath } of HARNESSES) {
   describe(`${release.npmPackage} ${release.version}`, () => {
     let command: string;
     beforeAll(async () => {
@@ -66,6 +36,7 @@ for (const { create, release, basePath, driver } of HARNESSES) {
       command: async () => command,
       endpoint: { baseUrl: `${model.url}${basePath}`, apiKey: 'key-for-the-scripted-model' },
     });
+    const driver = scriptedModelDriver(script, NATIVE_CALLS[provider.manifest.id]);
     registerSuite(providerSuite({ provider, driver, host }), { describe, test, afterAll });
   });
 }

@@ -1,5 +1,5 @@
 import type { ProviderEvent } from '@harness-runtime/core';
-import type { ProtocolError, Usage } from '@harness-runtime/protocol';
+import type { Json, ProtocolError, Usage } from '@harness-runtime/protocol';
 import type { JsonRpcError } from '../shared/json-rpc.ts';
 import type { NativeCall } from './messages.ts';
 
@@ -17,6 +17,8 @@ export interface Dialect {
   unofferedRequests?: readonly string[];
   /** Keeps the agent from acting on the prompt itself, as on a slash command. */
   escapePrompt?(prompt: string): string;
+  /** Finds, under the agent's home, the `rawInput` that a permission request leaves out. It never rejects. */
+  findInput?(toolCallId: string, home: string): Promise<Json | undefined>;
   /** Restates a call in the protocol's usual terms. `undefined` hides one that touches nothing outside the chat. */
   restateCall?(call: NativeCall): NativeCall | undefined;
   /** Sees each notification first. It is on the path of text chunks, so it has to be quick. */
@@ -30,6 +32,7 @@ export interface Dialect {
 /** What a notification means, in place of what the protocol would make of it. */
 export type Report =
   | { events: ProviderEvent[] }
+  | { thought: string }
   /** The tokens of one model call. */
   | { spent: Usage }
   /** A model call failed and will be tried again. The turn fails with `failure` if that goes on. */

@@ -73,13 +73,16 @@ export async function openSession(
 
   const capabilities = await initialize(peer, name).catch(explain);
   if (authenticate) await peer.request('authenticate', authenticate).catch(explain);
-  const resumed = resumeToken !== undefined && (await restore(resumeToken, capabilities));
-  const sessionId = resumed ? resumeToken : await create().catch(explain);
+  // An agent may tie a session to the directory where it began, so one that has moved is not restored.
+  const here = `${host.workspace}\n`;
+  const savedId = resumeToken?.startsWith(here) ? resumeToken.slice(here.length) : undefined;
+  const resumed = savedId !== undefined && (await restore(savedId, capabilities));
+  const sessionId = resumed ? savedId : await create().catch(explain);
   let isSaved = resumed;
 
   async function run(turn: Turn): Promise<void> {
     await notices.release(turn);
-    if (!isSaved) await turn.saveResumeToken(sessionId);
+    if (!isSaved) await turn.saveResumeToken(here + sessionId);
     isSaved = true;
     turn.signal.throwIfAborted();
 

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Approval, Turn } from '@harness-runtime/core';
+import type { Approval, SessionHost, Turn } from '@harness-runtime/core';
 import { type EventData, ProtocolError, type ToolCall } from '@harness-runtime/protocol';
 import type { Locator } from '../shared/path-names.ts';
 import { describeCall, diffOf } from './describe-call.ts';
@@ -8,6 +8,8 @@ import { type Diff, diffsOf, type NativeCall, textOf } from './messages.ts';
 
 const MAX_OPEN_CALLS = 1000;
 const ANNOUNCEMENT_WAIT_MS = 1000;
+
+export type Place = Locator & Pick<SessionHost, 'home'>;
 
 interface OpenCall {
   callId: string;
@@ -25,7 +27,7 @@ interface OpenCall {
 
 export interface ToolCallsOptions {
   turn: Pick<Turn, 'emit' | 'requestApproval'>;
-  place: Locator;
+  place: Place;
   dialect: Dialect;
   fail(error: ProtocolError): void;
 }
@@ -73,6 +75,7 @@ export class ToolCalls {
   async finish(): Promise<void> {
     for (const open of this.#open.values()) {
       open.withdrawn.abort();
+      open.announced.resolve();
       const native = this.#restated(open);
       if (native && open.approved === false) await this.#complete(open, { ...native, status: 'failed' });
       else if (native) await this.#start(open, native);
@@ -114,6 +117,10 @@ export class ToolCalls {
 
   async #ask(open: OpenCall): Promise<Approval> {
     const { turn, place, dialect } = this.#options;
+    if (dialect.findInput) {
+      const rawInput = await dialect.findInput(open.native.toolCallId, place.home);
+      open.native = { ...open.native, rawInput };
+    }
     const native = this.#restated(open);
     if (!native) return { approved: true };
     // The announcement comes behind the text that led up to the call.

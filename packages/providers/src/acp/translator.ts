@@ -2,10 +2,9 @@ import type { ProviderEvent, Turn } from '@harness-runtime/core';
 import { ProtocolError, type Usage } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import { skipped } from '../shared/harness-process.ts';
-import type { Locator } from '../shared/path-names.ts';
 import type { Dialect, Report } from './dialect.ts';
 import { field, Notice, PermissionRequest, PlanEntries, PromptEnded, ToolCallUpdate } from './messages.ts';
-import { ToolCalls } from './tool-calls.ts';
+import { type Place, ToolCalls } from './tool-calls.ts';
 
 export const CANCELLED = { outcome: { outcome: 'cancelled' } };
 
@@ -47,7 +46,7 @@ export class Translator {
   #silent = true;
   #retries = 0;
 
-  constructor(turn: TurnHandle, place: Locator, dialect: Dialect) {
+  constructor(turn: TurnHandle, place: Place, dialect: Dialect) {
     this.#turn = turn;
     this.#dialect = dialect;
     this.#calls = new ToolCalls({ turn, place, dialect, fail: (error) => this.#fail(error) });
@@ -174,6 +173,8 @@ export class Translator {
   async #onReport(report: Report): Promise<void> {
     if ('events' in report) {
       for (const event of report.events) await this.#turn.emit(event);
+    } else if ('thought' in report) {
+      await this.#onChunk('output.reasoning.delta', { content: { text: report.thought } });
     } else if ('spent' in report) {
       this.#usage = sum(this.#usage, report.spent);
       await this.#turn.emit({ type: 'usage.updated', data: this.#usage });

@@ -52,7 +52,7 @@ export async function startHarnessProcess(
   const ended = readUntilExit();
   return {
     ended,
-    send: (message) => child.write(`${JSON.stringify(message)}\n`),
+    send: (message) => child.write(`${oneLine(wellFormedJson(message))}\n`),
     isAlive: () => alive,
     async stop() {
       child.endInput();
@@ -67,6 +67,18 @@ export function skipped(name: string, what: string): EventData<'notice'> {
     code: 'OUTPUT_SKIPPED',
     message: `Skipped output of ${name} that is not understood: ${what.slice(0, 200)}`,
   };
+}
+
+/** Half a surrogate pair, as cutting a text can leave, makes a strict parser drop the whole message unanswered. */
+function wellFormedJson(message: unknown): string {
+  return JSON.stringify(message).replace(/\\(?:\\|(ud[89a-f]..))/g, (whole, half) =>
+    half ? '\ufffd' : whole,
+  );
+}
+
+/** Node's `readline`, which many agents read with, also ends a line at these two characters. */
+function oneLine(json: string): string {
+  return json.replaceAll('\u2028', '\\u2028').replaceAll('\u2029', '\\u2029');
 }
 
 function isObject(value: unknown): value is Record<string, unknown> {

@@ -83,12 +83,19 @@ function whole(blocks: Block[], model: string): object {
   return { candidates: candidates(blocks, 'STOP'), usageMetadata: USAGE, modelVersion: model };
 }
 
+/** Google's client cannot read an event that holds either of these characters raw. */
+function oneLine(data: object): string {
+  return JSON.stringify(data).replaceAll('\u2028', '\\u2028').replaceAll('\u2029', '\\u2029');
+}
+
 function* frames(blocks: Block[], model: string): Iterable<Frame> {
   for (const block of blocks) {
     if (block.type === 'call') continue;
-    yield* wordFrames(block, (text) => ({
-      data: { candidates: candidates([{ ...block, text }]), modelVersion: model },
-    }));
+    const frame = (text: string): Frame => ({
+      data: oneLine({ candidates: candidates([{ ...block, text }]), modelVersion: model }),
+    });
+    // Gemini CLI takes each part of a thought for a whole summary.
+    yield* block.type === 'text' ? wordFrames(block, frame) : [{ ...frame(block.text), wordOf: block }];
   }
   const calls = blocks.filter(({ type }) => type === 'call');
   yield { data: whole(calls.length > 0 ? calls : [{ type: 'text', text: '' }], model) };

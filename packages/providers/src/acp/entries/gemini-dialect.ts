@@ -4,6 +4,7 @@ import { modelError } from '../../shared/model-error.ts';
 import type { Dialect, Report } from '../dialect.ts';
 import { escapeCommand } from '../entry.ts';
 import { field, type NativeCall, textOf } from '../messages.ts';
+import { recordedPaths } from './gemini-history.ts';
 
 const RETRY = /^\[Retry \d+\/\d+\] (.+)\. Retrying in \d+s\.\.\.$/s;
 /** What stands in for the output of a command that failed and printed nothing. */
@@ -24,6 +25,7 @@ export const GEMINI_DIALECT: Dialect = {
   asksAlways: true,
   failsSilently: true,
   escapePrompt: escapeCommand,
+  findInput: recordedPaths,
   restateCall,
   readNotification,
   readUsage,
@@ -32,7 +34,7 @@ export const GEMINI_DIALECT: Dialect = {
     code >= 400 && code < 600 ? modelError(code, message.slice(0, 2000)) : undefined,
 };
 
-/** Gemini sends no arguments. A call's id begins with the tool's name, and each tool has its own form of title. */
+/** Gemini sends neither a tool's name nor its arguments, but a call's id begins with the name. */
 function restateCall(native: NativeCall): NativeCall {
   const name = native.toolCallId.split('__', 1)[0] || 'tool';
   const call = { ...native, name, rawInput: argumentsOf(name, native) };
@@ -41,42 +43,41 @@ function restateCall(native: NativeCall): NativeCall {
   return failed ? { ...call, status: 'failed' } : call;
 }
 
-function argumentsOf(name: string, native: NativeCall): JsonObject {
-  const { title = '' } = native;
+function argumentsOf(name: string, { title = '', rawInput: recorded }: NativeCall): JsonObject {
+  const text = (key: string): string => String(field(recorded, key) ?? '');
+  // No `match` allows a call whose folder is not known.
+  const folder = recorded ? text('dir_path') || '.' : null;
   switch (name) {
     case 'run_shell_command':
       // This tool's title is the command itself, whole.
-      return { command: title, cwd: directoryOf(textOf(native)) };
+      return { command: title, cwd: folder };
     case 'web_fetch': {
       const url = title.match(/^Fetching content from: (.+)$/s)?.[1];
       return url ? { url } : { title };
     }
-    case 'list_directory':
-      return title.includes('...') ? { title } : { path: title };
     case 'glob':
-    case 'grep_search': {
-      // A folder's name may be shortened, so only a search of the whole workspace has a known path.
-      const pattern = title.replace(/ within \.\/?$/, '');
-      return / within |\.\.|['{,]\s*[/~]/.test(pattern) ? { title } : { title, path: '.' };
-    }
+      return /\.\.|(^|[{,])\s*[/~]/.test(text('pattern')) ? { title } : { title, path: folder };
+    case 'grep_search':
+    case 'list_directory':
+      return { title, path: folder };
+    case 'read_file':
+    case 'replace':
+    case 'write_file':
+      // The locations name only the file that a link leads to.
+      return { path: text('file_path') || null };
     default:
-      return native.locations?.length ? {} : { title };
+      return { title };
   }
 }
 
-/** From `[in folder] (description)`. It is `null`, which no allow rule admits, when that reads in two ways. */
-function directoryOf(explanation: string): string | null {
-  if (explanation.startsWith('[current working directory ')) return '.';
-  return explanation.match(/^\[in ([^\]]+)\](?: \([^\]]*\))?(?: \[background\])?$/)?.[1] ?? null;
-}
-
-/** A retry is announced as a thought. */
+/** A thought is a whole summary under a bold subject, which may be empty. A retry is announced as a thought. */
 function readNotification(_method: string, params: unknown): Report | undefined {
   const update = field(params, 'update');
   if (field(update, 'sessionUpdate') !== 'agent_thought_chunk') return undefined;
   const text = field(field(update, 'content'), 'text');
-  const cause = typeof text === 'string' && text.match(RETRY)?.[1];
-  if (!cause) return undefined;
+  if (typeof text !== 'string') return undefined;
+  const cause = text.match(RETRY)?.[1];
+  if (!cause) return { thought: text.startsWith('****\n') ? text.slice(5) : `${text}\n\n` };
   const status = Number(cause.match(/"code": ?([45]\d\d)\b/)?.[1]) || undefined;
   return { retry: cause, failure: modelError(status, cause.slice(0, 2000)) };
 }

@@ -1,0 +1,49 @@
+import { glob, open, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { JsonObject } from '@harness-runtime/protocol';
+import { z } from 'zod';
+
+const TAIL_BYTES = 4 * 1024 * 1024;
+
+const Reply = z.object({
+  toolCalls: z.array(
+    z.object({
+      id: z.string(),
+      args: z.object({ file_path: z.string(), dir_path: z.string(), pattern: z.string() }).partial(),
+    }),
+  ),
+});
+
+/** The paths of a call as the model wrote them. Gemini never sends these, but records them before it asks. */
+export async function recordedPaths(toolCallId: string, home: string): Promise<JsonObject | undefined> {
+  try {
+    const tail = await tailOf(await newestHistory(home));
+    const line = tail.split('\n').findLast((each) => each.includes(`"id":${JSON.stringify(toolCallId)}`));
+    const calls = Reply.parse(JSON.parse(line ?? '')).toolCalls.filter(({ id }) => id === toolCallId);
+    return calls.length === 1 ? (calls[0]?.args as JsonObject) : undefined;
+  } catch {
+    // Without a record, the call is judged on what Gemini sent.
+    return undefined;
+  }
+}
+
+async function newestHistory(home: string): Promise<string> {
+  let newest = { path: '', time: 0 };
+  for await (const name of glob('.gemini/tmp/*/chats/*.jsonl', { cwd: home })) {
+    const path = join(home, name);
+    const info = await stat(path);
+    if (info.isFile() && info.mtimeMs > newest.time) newest = { path, time: info.mtimeMs };
+  }
+  return newest.path;
+}
+
+async function tailOf(path: string): Promise<string> {
+  const file = await open(path);
+  try {
+    const { size } = await file.stat();
+    const length = Math.min(size, TAIL_BYTES);
+    return (await file.read(Buffer.alloc(length), 0, length, size - length)).buffer.toString();
+  } finally {
+    await file.close();
+  }
+}

@@ -1,0 +1,131 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { acp } from '../src/acp/index.ts';
+import { conversation, deny } from './acp-support.ts';
+
+function agent(replies = {}) {
+  const args = [join(import.meta.dirname, 'acp-fake-agent.ts'), JSON.stringify(replies)];
+  return conversation(acp({ id: 'fake', command: process.execPath, args }));
+}
+
+async function play(steps, options = {}) {
+  return (await (await agent()).open()).run(JSON.stringify(steps), options);
+}
+
+const call = (fields, sessionUpdate = 'tool_call') => ({
+  update: { sessionUpdate, toolCallId: 'a', ...fields },
+});
+const change = (fields) => call(fields, 'tool_call_update');
+const output = (text) => [{ type: 'content', content: { type: 'text', text } }];
+
+test('a bare agent streams text, thoughts, a plan and calls merged by id, past garbage', async () => {
+  const turn = await play([
+    { update: { sessionUpdate: 'agent_thought_chunk', content: { type: 'text', text: 'Hm' } } },
+    { say: 'One ' },
+    { raw: 'a banner\nnull' },
+    { update: { sessionUpdate: 'novelty' } },
+    { say: 'two\u2028' },
+    { update: { sessionUpdate: 'plan', entries: [{ content: 'Look', priority: 'low', status: 'pending' }] } },
+    change({ rawInput: { command: 'ls' } }),
+    call({ kind: 'execute', title: 'Listing', status: 'pending' }),
+    change({ status: 'in_progress', content: output('x') }),
+    change({ content: output('xy') }),
+    change({ status: 'completed', kind: null }),
+    change({ status: 'completed' }),
+    call({ kind: 'fetch', rawInput: { url: 'https://example.com' }, status: 'failed' }),
+    { say: 'Three' },
+  ]);
+  expect(turn).toMatchObject({ error: undefined, usage: undefined, messages: ['One two\u2028', 'Three'] });
+  expect(turn.notices).toEqual(Array(3).fill('OUTPUT_SKIPPED'));
+  expect(turn.data('output.reasoning.delta')).toMatchObject([{ text: 'Hm' }]);
+  expect(turn.data('plan.updated')).toEqual([{ steps: [{ text: 'Look', status: 'pending' }] }]);
+  expect(turn.data('tool.started')).toMatchObject([
+    { callId: 'a', kind: 'execute', input: { command: 'ls' } },
+    { callId: 'a#1', kind: 'fetch' },
+  ]);
+  expect(turn.data('tool.output.delta').map(({ text }) => text)).toEqual(['x', 'y']);
+  expect(turn.data('tool.completed')).toMatchObject([
+    { status: 'succeeded', output: 'xy' },
+    { status: 'failed' },
+  ]);
+});
+
+test('a call is judged on its whole command and its real paths, never on its title', async () => {
+  const diff = { type: 'diff', path: 'sub/../a.txt', oldText: null, newText: 'new\n' };
+  const calls = [
+    { kind: 'execute', title: 'ls' },
+    { kind: 'read', title: 'Read a', rawInput: { command: 'cat a | tee b', cwd: '/' } },
+    { kind: 'execute', rawInput: { command: ['sh', '-c', "echo 'a'; b"] } },
+    { kind: 'execute', rawInput: { command: 'git', args: ['push'] } },
+    { kind: 'execute', rawInput: { command: 'git', args: 'push' } },
+    { kind: 'edit', content: [diff] },
+    { kind: 'move', rawInput: { path: 'a' }, locations: [{ path: '/b' }] },
+  ];
+  const turn = await play(calls.map((fields, index) => ({ ask: { toolCallId: `${index}`, ...fields } })));
+  expect(turn.asked.map(({ kind, input }) => [kind, input])).toEqual([
+    ['execute', { title: 'ls' }],
+    ['execute', { command: 'cat a | tee b', cwd: '/' }],
+    ['execute', { command: "sh -c 'echo '\\''a'\\''; b'" }],
+    ['execute', { command: 'git push', args: ['push'] }],
+    ['execute', { unreadableCommand: 'git', args: 'push' }],
+    ['edit', { path: 'a.txt', diff: '--- /dev/null\n+++ b/a.txt\n@@ -0,0 +1,1 @@\n+new\n' }],
+    ['edit', { paths: ['a', '/b'] }],
+  ]);
+});
+
+test.each([
+  [undefined, undefined, 'id-allow_once', []],
+  [undefined, deny, 'id-reject_once', ['denied']],
+  [['allow_once', 'reject_always'], deny, 'cancelled', ['denied']],
+  [['allow_always', 'reject_once'], undefined, 'id-reject_once', []],
+])('no option that outlasts the call is chosen: %#', async (kinds, requestApproval, chosen, statuses) => {
+  const turn = await play([{ ask: { toolCallId: 'a' }, kinds }], { requestApproval });
+  expect([turn.messages, turn.statuses]).toEqual([[chosen], statuses]);
+});
+
+test('a cancel reaches the agent, and the session takes another turn', async () => {
+  const session = await (await agent()).open();
+  const stop = new AbortController();
+  const steps = [{ say: 'Busy', awaitCancel: true, reply: { result: { stopReason: 'cancelled' } } }];
+  const turn = await session.run(JSON.stringify(steps), { signal: stop.signal, onEvent: () => stop.abort() });
+  expect(turn.error).toBeUndefined();
+  expect((await session.run('[{"say":"Again"}]')).messages).toEqual(['Again']);
+});
+
+test.each([
+  [{ reply: { result: { stopReason: 'max_tokens' } } }, 'PROVIDER_ERROR', 'token limit'],
+  [{ reply: { result: { stopReason: 'refusal' } } }, 'PROVIDER_ERROR', 'refused'],
+  [{ reply: { result: { stopReason: 'cancelled' } } }, 'PROVIDER_ERROR', 'by itself'],
+  [{ reply: { result: null } }, 'PROVIDER_ERROR', 'no stop reason'],
+  [{ reply: { error: { code: -32603, message: 'Oops', data: { why: 'full' } } } }, 'PROVIDER_ERROR', 'full'],
+  [{ reply: { error: { code: -32000, message: 'Sign in' } } }, 'MODEL_AUTH', 'needs authentication'],
+  [{ exit: 7 }, 'PROVIDER_ERROR', /exited with code 7.*out of cheese/],
+])('a turn that does not end well fails with its cause: %j', async (step, code, cause) => {
+  const { error, messages } = await play([{ say: 'Partial', ...step }]);
+  expect([error.code, messages]).toEqual([code, ['Partial']]);
+  expect(error.message).toMatch(cause);
+});
+
+test.each([
+  [{ initialize: { result: { protocolVersion: 2 } } }, 'speaks version 2'],
+  [{ 'session/new': { error: { code: -32000, message: 'Sign in' } } }, 'needs authentication'],
+  [{ 'session/new': { result: {} } }, 'no id'],
+])('an agent that cannot open a session says why: %j', async (replies, cause) => {
+  await expect((await agent(replies)).open()).rejects.toThrow(cause);
+});
+
+test.each([
+  [{}, {}, false],
+  [{ loadSession: true }, { 'session/load': { replay: 'Old', result: {} } }, true],
+  [{ loadSession: true }, { 'session/load': { result: {} } }, false],
+  [{ loadSession: true }, { 'session/load': { error: { code: -32002, message: 'Gone' } } }, false],
+  [{ sessionCapabilities: { resume: {} } }, { 'session/resume': { result: {} } }, true],
+])('a session is resumed only when its history is there: %#', async (agentCapabilities, replies, resumed) => {
+  const { open } = await agent({
+    initialize: { result: { protocolVersion: 1, agentCapabilities } },
+    ...replies,
+  });
+  await (await open()).run('[]');
+  const session = await open();
+  expect([session.resumed, (await session.run('[{"say":"New"}]')).messages]).toEqual([resumed, ['New']]);
+});

@@ -1,0 +1,29 @@
+type Input = { [name: string]: string | Input[] };
+
+interface NativeCall {
+  name: string;
+  namespace?: string;
+  input: Input;
+}
+
+interface NativeCalls {
+  subagent?(prompt: string): NativeCall;
+  question?(question: string, options: string[]): NativeCall;
+}
+
+/** By harness id: inputs for a `tool` step, for the calls that no other step can find in a request. */
+export const NATIVE_CALLS: Readonly<Record<string, NativeCalls>> = {
+  'claude-code': {
+    subagent: (prompt) => ({
+      name: 'Agent',
+      input: { description: 'Help out', subagent_type: 'general-purpose', prompt },
+    }),
+  },
+  codex: {
+    question(question, labels) {
+      const options = labels.map((label) => ({ label, description: label }));
+      const questions = [{ id: 'only', header: 'Question', question, options }];
+      return { namespace: 'message_user', name: 'request_user_input', input: { questions } };
+    },
+  },
+};
