@@ -1,9 +1,17 @@
 import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { script } from '@harness-runtime/scripted-model';
 import { describe, expect, test } from 'vitest';
-import { MODEL_KEY, REAL_HARNESSES, SLOW, startRealService } from './real-harnesses.ts';
+import {
+  MODEL_KEY,
+  REAL_HARNESSES,
+  SLOW,
+  skipSlowStarters,
+  speaksAcp,
+  startRealService,
+} from './real-harnesses.ts';
 import { ADMIN_KEY, ALLOW, dataOf, mockTask, patiently, textOf, uniqueSleep } from './service.ts';
 
 const restatements = (execution) =>
@@ -30,7 +38,8 @@ describe.each(REAL_HARNESSES)('%s', (providerId) => {
     return { ...execution, survivors: count };
   }
 
-  test('context and usage hold through kill -9, a cancel and a lost session', SLOW, async () => {
+  test('context and usage hold through kill -9, a cancel and a lost session', SLOW, async (context) => {
+    skipSlowStarters(context, providerId);
     const service = await startRealService();
     const send = await converse(service);
     const first = await service.finish(
@@ -55,7 +64,9 @@ describe.each(REAL_HARNESSES)('%s', (providerId) => {
     await service.client.cancelExecution(cancelled.id);
     const { state, usage } = await service.finish(cancelled);
     expect(state).toBe('cancelled');
-    expect(usage?.inputTokens).toBeGreaterThanOrEqual(100);
+    // Gemini CLI reports no tokens for a cancelled turn, and declares `usage.tokens` degraded for it.
+    if (providerId === 'gemini') expect(usage).toBeUndefined();
+    else expect(usage.inputTokens).toBeGreaterThanOrEqual(100);
 
     await rm(join(service.dataDir, 'conversations', first.conversationId, 'home'), { recursive: true });
     const steps = [...recall, { run: 'touch marker' }, { say: '.' }];
@@ -69,7 +80,8 @@ describe.each(REAL_HARNESSES)('%s', (providerId) => {
   test(
     'with no namespace, a delete ends detached children, as does the start after kill -9',
     SLOW,
-    async () => {
+    async (context) => {
+      skipSlowStarters(context, providerId);
       const service = await startRealService({}, { under: WITHOUT_NAMESPACES });
       const [deleted, orphaned] = await Promise.all([
         linger(service, await converse(service)),
@@ -98,14 +110,17 @@ describe.each(REAL_HARNESSES)('%s', (providerId) => {
       code: 0,
     });
     const { stdout, stderr } = await service.server.stop('SIGINT');
-    await rm(service.dataDir, { recursive: true });
     await service.start({ from: backup });
 
     expect(await service.finish(first)).toEqual(first);
     for (const execution of busy) expect((await service.finish(execution)).error.code).toBe('INTERRUPTED');
-    const next = await service.finish(await send('', [{ recall: 'quince' }]));
-    expect(next.finalOutput).toBe('remembered');
-    expect(restatements(next)).toEqual([]);
+    const next = await service.finish(await send('', [{ run: 'touch new' }, { recall: 'quince' }]));
+    expect(next).toMatchObject({ state: 'succeeded', finalOutput: 'remembered' });
+    expect(restatements(next), 'an ACP session is tied to its path').toHaveLength(
+      speaksAcp(providerId) ? 1 : 0,
+    );
+    const made = join('conversations', first.conversationId, 'workspace/new');
+    expect([backup, service.dataDir].map((root) => existsSync(join(root, made)))).toEqual([true, false]);
 
     const lines = stderr.trimEnd().split('\n').map(JSON.parse);
     const executionId = first.id;

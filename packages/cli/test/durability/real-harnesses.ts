@@ -5,6 +5,15 @@ import { startService } from './service.ts';
 export const MODEL_KEY = 'model-key-of-the-tests';
 export const REAL_HARNESSES = HARNESSES.map(({ id }) => id);
 export const SLOW = { timeout: 240_000 };
+export const speaksAcp = (providerId) => ['gemini', 'opencode'].includes(providerId);
+
+/** The two take seconds for every start, so by default they get only the tests that matter most. */
+export function skipSlowStarters({ skip }, providerId) {
+  skip(
+    speaksAcp(providerId) && !process.env.EVERY_HARNESS,
+    'It starts slowly. EVERY_HARNESS=1 runs this too',
+  );
+}
 
 /** A service on which every real harness talks to the scripted model. */
 export async function startRealService(config = {}, options = {}) {
@@ -15,6 +24,8 @@ export async function startRealService(config = {}, options = {}) {
     ANTHROPIC_API_KEY: MODEL_KEY,
     OPENAI_BASE_URL: `${model.url}/v1`,
     OPENAI_API_KEY: MODEL_KEY,
+    GOOGLE_GEMINI_BASE_URL: model.url,
+    GEMINI_API_KEY: MODEL_KEY,
   };
   return startService(config, { user, env, ...options });
 }
