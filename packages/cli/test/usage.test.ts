@@ -18,7 +18,7 @@ test.each([
   [['serve', '--store', 'floppy'], 'memory'],
   [['serve', '--port', '0', '--no-auth', '--host', '0.0.0.0'], '--no-auth is refused on 0.0.0.0'],
   [['run'], 'There is no task'],
-  [['run', '--provider', 'claude', 'hello'], 'claude-code, codex, mock'],
+  [['run', '--provider', 'claude', 'hello'], 'claude-code, codex, gemini, opencode, mock'],
   [['install', 'codex', 'claude'], 'claude-code, codex'],
 ])('%j is a usage error with no stack', async (args, message) => {
   const { code, stdout, stderr } = await (await newUser()).harness(args);
