@@ -1,8 +1,5 @@
-import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { z } from 'zod';
-
-/** Past this many changed lines a diff would hold up the server, so it is left out. */
-const MAX_CHANGED_LINES = 2000;
+import { fileDiff } from '../shared/file-diff.ts';
 
 const ChangeSchema = z.union([
   z.object({ type: z.literal('create'), content: z.string() }),
@@ -20,16 +17,7 @@ type Change = z.infer<typeof ChangeSchema>;
 export function editDiff(path: string, toolUseResult: unknown): string | undefined {
   const change = ChangeSchema.safeParse(toolUseResult).data;
   if (!change) return undefined;
-  const name = path.replace(/^\//, '');
-  const [from, before] = 'originalFile' in change ? [`a/${name}`, change.originalFile] : ['/dev/null', ''];
-  const after = textAfter(change);
-  // With one side empty there is nothing to search for, so any size is quick.
-  const maxEditLength = before && after ? MAX_CHANGED_LINES : Number.POSITIVE_INFINITY;
-  return createTwoFilesPatch(from, `b/${name}`, before, after, undefined, undefined, {
-    context: 3,
-    headerOptions: FILE_HEADERS_ONLY,
-    maxEditLength,
-  });
+  return fileDiff(path, 'originalFile' in change ? change.originalFile : undefined, textAfter(change));
 }
 
 function textAfter(change: Change): string {

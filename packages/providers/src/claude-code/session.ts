@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { Command, Session, SessionContext, SessionHost, Turn, TurnResult } from '@harness-runtime/core';
-import type { EventData } from '@harness-runtime/protocol';
 import type { HarnessOptions } from '../shared/harness-options.ts';
 import { startHarnessProcess } from '../shared/harness-process.ts';
+import { HeldNotices } from '../shared/held-notices.ts';
 import { prepareCommand } from './command.ts';
 import { controlRefusal, controlRequest, userPrompt } from './control.ts';
 import { NAME } from './facts.ts';
@@ -10,7 +10,6 @@ import { type Outcome, Translator } from './translator.ts';
 
 /** The native session and, after a turn that succeeded, the entry that its history must reach. */
 const RESUME_TOKEN = /^([\da-f-]{36})(?: ([\da-f-]{36}))?$/;
-const MAX_HELD_NOTICES = 20;
 
 interface NativeSession extends Required<Pick<Session, 'isAlive' | 'close'>> {
   run(turn: Turn): Promise<TurnResult>;
@@ -39,7 +38,7 @@ export async function openSession(context: SessionContext, options: HarnessOptio
 async function startSession(host: SessionHost, sessionId: string, command: Command): Promise<NativeSession> {
   let active: { turn: Turn; translator: Translator; settle(outcome: Outcome): void } | undefined;
   let onLoaded: ((loaded: boolean) => void) | undefined;
-  const heldNotices: EventData<'notice'>[] = [];
+  const notices = new HeldNotices();
 
   const harness = await startHarnessProcess(host, {
     name: NAME,
@@ -52,10 +51,7 @@ async function startSession(host: SessionHost, sessionId: string, command: Comma
       active = undefined;
       current.settle(outcome);
     },
-    async onNotice(data) {
-      if (active) await active.turn.emit({ type: 'notice', data });
-      else if (heldNotices.length < MAX_HELD_NOTICES) heldNotices.push(data);
-    },
+    onNotice: (notice) => notices.report(notice, active?.turn),
   });
   const ended = harness.ended.then(async (error) => {
     onLoaded?.(false);
@@ -80,7 +76,7 @@ async function startSession(host: SessionHost, sessionId: string, command: Comma
     const interrupt = (): void => translator.interrupt();
     turn.signal.addEventListener('abort', interrupt);
     harness.send(userPrompt(turn.prompt));
-    for (const data of heldNotices.splice(0)) await turn.emit({ type: 'notice', data });
+    await notices.release(turn);
     await turn.saveResumeToken(sessionId);
 
     const outcome = await settled;

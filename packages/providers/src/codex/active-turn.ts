@@ -1,5 +1,5 @@
-import type { Answers, Turn } from '@harness-runtime/core';
-import type { EventData, JsonObject, ProtocolError, Question } from '@harness-runtime/protocol';
+import type { Answers, ProviderEvent, Turn } from '@harness-runtime/core';
+import type { JsonObject, ProtocolError, Question } from '@harness-runtime/protocol';
 import type { JsonRpcPeer, RequestId } from '../shared/json-rpc.ts';
 import * as Message from './messages.ts';
 import { withOutputSchema } from './output-schema.ts';
@@ -50,8 +50,8 @@ export class ActiveTurn {
     return turnId === undefined || this.#turnIds.has(turnId);
   }
 
-  notice(data: EventData<'notice'>): Promise<void> {
-    return this.#turn.emit({ type: 'notice', data });
+  emit(event: ProviderEvent): Promise<void> {
+    return this.#turn.emit(event);
   }
 
   processEnded(error: ProtocolError): void {

@@ -1,6 +1,7 @@
 import type { Session, SessionContext } from '@harness-runtime/core';
-import { type EventData, PROTOCOL_VERSION, ProtocolError } from '@harness-runtime/protocol';
+import { PROTOCOL_VERSION, ProtocolError } from '@harness-runtime/protocol';
 import type { HarnessOptions } from '../shared/harness-options.ts';
+import { HeldNotices } from '../shared/held-notices.ts';
 import { JsonRpcError, type RequestId, startJsonRpc } from '../shared/json-rpc.ts';
 import { ActiveTurn, DECLINE, NO_ANSWERS } from './active-turn.ts';
 import { threadSettings, writeConfig } from './config.ts';
@@ -9,24 +10,15 @@ import { openThread } from './thread.ts';
 import { Translator } from './translator.ts';
 import { UsageMeter } from './usage.ts';
 
-const MAX_HELD_NOTICES = 20;
-
 export async function openSession(
   context: SessionContext,
   command: string,
   options: HarnessOptions,
 ): Promise<Session> {
   const { host, config } = context;
-  const locate = host.locate.bind(host);
   const usage = new UsageMeter();
-  const heldNotices: EventData<'notice'>[] = [];
+  const notices = new HeldNotices();
   let active: ActiveTurn | undefined;
-
-  /** Between turns there is no log to write to, so the first few notices wait for the next turn. */
-  function onNotice(notice: EventData<'notice'>): void | Promise<void> {
-    if (active) return active.notice(notice);
-    if (heldNotices.length < MAX_HELD_NOTICES) heldNotices.push(notice);
-  }
 
   function onNotification(method: string, params: unknown): void | Promise<void> {
     if (active?.owns(params)) return active.onNotification(method, params);
@@ -52,7 +44,7 @@ export async function openSession(
   const peer = await startJsonRpc(host, {
     name: 'Codex',
     command: { command, args: ['app-server'], env },
-    onNotice,
+    onNotice: (notice) => notices.report(notice, active),
     onNotification,
     onRequest,
   });
@@ -69,11 +61,11 @@ export async function openSession(
     isAlive: peer.isAlive,
     close: peer.stop,
     async run(turn) {
-      for (const data of heldNotices.splice(0)) await turn.emit({ type: 'notice', data });
+      await notices.release(turn);
       const saved = savedToken !== thread.resumeToken && turn.saveResumeToken(thread.resumeToken);
       savedToken = thread.resumeToken;
       usage.restart();
-      active = new ActiveTurn(turn, peer, thread.id, new Translator(locate, usage));
+      active = new ActiveTurn(turn, peer, thread.id, new Translator(host, usage));
       try {
         await active.run(config.outputSchema).catch(explain);
       } finally {
