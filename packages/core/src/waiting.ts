@@ -23,6 +23,6 @@ export async function untilAborted<Value>(
   await Promise.race([work.catch(() => {}), aborted]);
   signal.removeEventListener('abort', onAbort);
   if (!signal.aborted) return work;
-  await settledWithin(work, graceMs);
+  if (graceMs > 0) await settledWithin(work, graceMs);
   throw signal.reason;
 }

@@ -1,5 +1,5 @@
 import { PROTOCOL_VERSION } from '@harness-runtime/protocol';
-import { onTestFinished } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
 import { createRuntime } from '../src/index.ts';
 
 export const manifestOf = (id, capabilities = ['policy.enforce', 'output.structured']) => ({
@@ -25,6 +25,11 @@ export const aborted = (signal) =>
   new Promise((resolve) => (signal.aborted ? resolve() : signal.addEventListener('abort', resolve)));
 
 export const typesOf = (events) => events.map(({ type }) => type);
+
+export function useFakeClock() {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] });
+  onTestFinished(() => vi.useRealTimers());
+}
 
 /** A runtime with one provider, `test`, whose turns are `run`. */
 export async function setUp(run, { provider, ...options } = {}) {

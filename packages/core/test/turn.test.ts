@@ -1,14 +1,9 @@
 import { ProtocolError } from '@harness-runtime/protocol';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { createMemoryStore } from '../src/index.ts';
-import { aborted, say, setUp, shell, typesOf } from './support.ts';
+import { aborted, say, setUp, shell, typesOf, useFakeClock } from './support.ts';
 
 const ALLOW = { default: 'allow' };
-
-function useFakeClock() {
-  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] });
-  onTestFinished(() => vi.useRealTimers());
-}
 
 describe('failures', () => {
   test.each([

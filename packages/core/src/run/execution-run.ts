@@ -20,8 +20,8 @@ import { Resumption } from './resumption.ts';
 import { TurnOutput } from './turn-output.ts';
 import { WorkClock } from './work-clock.ts';
 
-/** Stops a run that has no harness at work, and leaves its log as it is for the next server. */
-const LEFT_FOR_LATER = Symbol('left for later');
+/** Stops a run that has no harness at work and nothing to add: its log has ended, or is left for the next server. */
+const LOG_STAYS_AS_IT_IS = Symbol('the log stays as it is');
 const CANCELLED = new Error('The execution was cancelled.');
 
 /** Takes one execution from where its log stands to its terminal event. */
@@ -62,7 +62,7 @@ export class ExecutionRun {
   drain(): void {
     this.#draining = true;
     const { persistent } = this.#parts.services.store;
-    if (!this.#attempt) this.#stop.abort(persistent ? LEFT_FOR_LATER : interrupted());
+    if (!this.#attempt) this.#stop.abort(persistent ? LOG_STAYS_AS_IT_IS : interrupted());
     else if (persistent) this.#attempt.drain();
   }
 
@@ -159,21 +159,22 @@ export class ExecutionRun {
       for await (const events of services.reader.follow(tenant, this.#found.id, { after, signal })) {
         for (const event of events) {
           if (event.type === 'action.responded' || event.type === 'action.withdrawn') actions.observe(event);
-          else if (event.type === 'run.cancelling' || event.type === 'run.cancelled') {
+          else if (event.type === 'run.cancelled') this.#stop.abort(LOG_STAYS_AS_IT_IS);
+          else if (event.type === 'run.cancelling') {
             this.#stop.abort(CANCELLED);
             return event.data;
           }
         }
       }
     } catch (error) {
-      if (hasCode(error, 'NOT_FOUND')) this.#stop.abort(CANCELLED);
+      if (hasCode(error, 'NOT_FOUND')) this.#stop.abort(LOG_STAYS_AS_IT_IS);
       else if (!signal.aborted) this.#lose(error);
     }
     return {};
   }
 
   #failure(thrown: unknown): EventDraft<'run.failed'> | undefined {
-    if (thrown === LEFT_FOR_LATER) return undefined;
+    if (thrown === LOG_STAYS_AS_IT_IS) return undefined;
     this.#parts.actions.abandon();
     this.#parts.output.finish();
     return { type: 'run.failed', data: { error: toExecutionError(thrown) } };

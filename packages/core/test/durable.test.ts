@@ -1,0 +1,284 @@
+import { foldEvents } from '@harness-runtime/protocol';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { createMemoryStore, createRuntime } from '../src/index.ts';
+import { aborted, manifestOf, say, shell, typesOf } from './support.ts';
+
+const DURABLE = ['policy.enforce', 'action.durable', 'conversation.continuity'];
+
+/**
+ * One store and a succession of runtimes. `turns` are run one after another, whichever runtime asks. `crash` cuts the
+ * runtime off from the store, as a kill would, and starts the next.
+ */
+async function setUpRestarts(turns, { limits, capabilities = DURABLE, resumed = true } = {}) {
+  const store = { ...createMemoryStore(), persistent: true };
+  const prompts = [];
+  const run = (turn) => turns[prompts.push(turn.prompt) - 1](turn);
+  const providers = [{ manifest: manifestOf('test', capabilities), open: () => ({ run, resumed }) }];
+  const world = { prompts };
+  world.boot = () => {
+    let alive = true;
+    const append = (...parameters) => (alive ? store.append(...parameters) : new Promise(() => {}));
+    const subscribe = (id, listener) => store.subscribe(id, (events) => alive && listener(events));
+    world.runtime = createRuntime({ providers, limits, store: { ...store, append, subscribe } });
+    world.crash = () => {
+      alive = false;
+      world.boot();
+    };
+  };
+  world.boot();
+  onTestFinished(() => world.runtime.close());
+  const { id: conversationId } = await world.runtime.createConversation();
+
+  world.start = async (request) =>
+    (
+      await world.runtime.startExecution({
+        conversationId,
+        providerId: 'test',
+        input: 'Do the task.',
+        ...request,
+      })
+    ).id;
+  world.until = async (id, type, count = 1) => {
+    let seen = 0;
+    for await (const event of world.runtime.streamEvents(id))
+      if (event.type === type && ++seen === count) return event.data;
+    throw new Error(`The execution ended without ${type}.`);
+  };
+  world.answer = async (id, response, count = 1) =>
+    world.runtime.respondToAction(id, (await world.until(id, 'action.required', count)).id, response);
+  world.finish = async (id) => {
+    const events = await Array.fromAsync(world.runtime.streamEvents(id));
+    const execution = await world.runtime.getExecution(id);
+    expect(foldEvents(events)).toEqual(execution);
+    return {
+      ...execution,
+      types: typesOf(events),
+      all: (type) => events.filter((event) => event.type === type).map(({ data }) => data),
+    };
+  };
+  return world;
+}
+
+/** Makes the calls in turn, and notes in `ran` those that were approved. */
+const calling =
+  (ran, ...calls) =>
+  async (turn) => {
+    for (const call of calls) {
+      await turn.emit({ type: 'tool.started', data: call });
+      const { approved } = await turn.requestApproval(call);
+      if (approved) ran.push(call.input);
+      await turn.emit({
+        type: 'tool.completed',
+        data: { callId: call.callId, status: approved ? 'succeeded' : 'denied', output: '' },
+      });
+    }
+  };
+const hanging = async (turn) => {
+  await say(turn, 'Half way');
+  await aborted(turn.signal);
+};
+const execute = (input, callId = 'call') => ({ ...shell('', callId), input });
+const edit = (input) => ({ callId: 'call', name: 'Write', kind: 'edit', input });
+
+describe('an approval that outlives its harness', () => {
+  test('restates the task and the call, and the log shows one call that ran once', async () => {
+    const ran = [];
+    const again = execute({ command: 'deploy', cwd: '.', description: 'Worded anew' }, 'other id');
+    const world = await setUpRestarts([calling(ran, shell('deploy')), calling(ran, again)]);
+    const id = await world.start({ config: { limits: { maxSteps: 1 } } });
+    await world.until(id, 'action.required');
+    world.crash();
+    await world.answer(id, { approved: true });
+    const { state, all } = await world.finish(id);
+    expect([state, ran]).toEqual(['succeeded', [again.input]]);
+    expect(all('tool.completed')).toEqual([{ callId: 'call', status: 'succeeded', output: '' }]);
+    expect(world.prompts[1]).toMatch(/"command":"deploy".*never ran.*approved.*Do the task\.$/s);
+  });
+
+  test.each([
+    ['command', shell('deploy'), shell('deploy --force')],
+    ['directory', shell('deploy'), execute({ command: 'deploy', cwd: 'other' })],
+    ['kind', shell('deploy'), { ...shell('deploy'), kind: 'other' }],
+    ['content', edit({ path: 'a', content: '1' }), edit({ path: 'a', content: '2' })],
+    ['path', edit({ path: 'a', content: '1' }), edit({ path: 'b', content: '1' })],
+  ])('a call with another %s asks again', async (_, first, second) => {
+    const ran = [];
+    const world = await setUpRestarts([calling(ran, first), calling(ran, second)], {
+      limits: { suspendAfterMs: 0 },
+    });
+    const id = await world.start();
+    await world.until(id, 'run.suspended');
+    await world.answer(id, { approved: true });
+    expect((await world.until(id, 'action.required', 2)).payload).toMatchObject({
+      input: second.input,
+      callId: 'call~1',
+    });
+    expect(ran).toEqual([]);
+  });
+
+  test('the same call a second time asks again, and so does one after a further restart', async () => {
+    const ran = [];
+    const world = await setUpRestarts([
+      calling(ran, shell('deploy')),
+      calling(ran, shell('deploy', 'a'), shell('deploy', 'b')),
+      calling(ran, shell('deploy')),
+    ]);
+    const id = await world.start();
+    await world.until(id, 'action.required');
+    world.crash();
+    await world.answer(id, { approved: true });
+    await world.until(id, 'action.required', 2);
+    world.crash();
+    await world.answer(id, { approved: false, reason: 'Once is enough.' }, 2);
+    expect((await world.finish(id)).state).toBe('succeeded');
+    expect(ran).toHaveLength(1);
+    expect(world.prompts[2]).toContain('denied it ("Once is enough.")');
+  });
+
+  test('a crash once the harness has been told is INTERRUPTED, and a crash before that loses nothing', async () => {
+    const world = await setUpRestarts([calling([], shell('deploy')), hanging, hanging], {
+      limits: { concurrency: 1, suspendAfterMs: 0 },
+    });
+    const id = await world.start();
+    await world.until(id, 'run.suspended');
+    const other = await world.start({ conversationId: (await world.runtime.createConversation()).id });
+    await world.until(other, 'output.text.delta');
+    expect((await world.answer(id, { approved: true })).state).toBe('running');
+    world.crash();
+    await world.until(id, 'output.text.delta');
+    world.crash();
+    expect((await world.finish(id)).error.code).toBe('INTERRUPTED');
+    expect(world.prompts).toHaveLength(3);
+  });
+
+  test('it waits for every pending action, and tells of a call whose outcome is unknown', async () => {
+    const first = async (turn) => {
+      turn.requestApproval(shell('started', 'a'));
+      turn.requestApproval(shell('waiting', 'b'));
+      await turn.ask([{ id: 'q', text: 'Colour?' }]);
+    };
+    const second = async (turn) => say(turn, (await turn.ask([{ id: 'q', text: 'Colour?' }])).q[0]);
+    const world = await setUpRestarts([first, second]);
+    const id = await world.start();
+    await world.until(id, 'action.required', 3);
+    await world.answer(id, { approved: true });
+    world.crash();
+    expect((await world.until(id, 'run.suspended')).actionIds).toHaveLength(2);
+    await world.answer(id, { value: 'blue' }, 3);
+    await world.answer(id, { approved: false }, 2);
+    const { finalOutput, all, types } = await world.finish(id);
+    expect([finalOutput, all('action.required').length]).toEqual(['blue', 3]);
+    expect(types.lastIndexOf('action.responded')).toBeLessThan(types.indexOf('run.resumed'));
+    expect(all('tool.completed').map(({ callId, status }) => [callId, status])).toEqual([
+      ['a', 'cancelled'],
+      ['b', 'denied'],
+    ]);
+    expect(world.prompts[1]).toMatch(/may or may not have run.*"Colour\?": \["blue"\]/s);
+  });
+
+  test('its timeout and its usage count across the restart', async () => {
+    const spending = (then) => async (turn) => {
+      await turn.emit({ type: 'usage.updated', data: { inputTokens: 100, outputTokens: 5 } });
+      await then(turn);
+    };
+    const world = await setUpRestarts([spending(calling([], shell('deploy'))), spending(async () => {})]);
+    const id = await world.start({ config: { policy: { timeoutMs: 3_600_000 } } });
+    await world.until(id, 'action.required');
+    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 3_600_000 });
+    onTestFinished(() => vi.useRealTimers());
+    world.crash();
+    const { usage, all } = await world.finish(id);
+    expect(usage).toEqual({ inputTokens: 200, outputTokens: 10 });
+    expect(all('action.withdrawn')).toMatchObject([{ reason: 'timeout' }]);
+  });
+
+  test('a suspended execution can be cancelled, and holds its conversation until then', async () => {
+    const world = await setUpRestarts([calling([], shell('deploy')), async () => {}], {
+      limits: { suspendAfterMs: 0 },
+    });
+    const [id, next] = [await world.start(), await world.start()];
+    await world.until(id, 'run.suspended');
+    expect((await world.runtime.getExecution(next)).state).toBe('queued');
+    await world.runtime.cancelExecution(id);
+    expect([(await world.finish(id)).state, (await world.finish(next)).state]).toEqual([
+      'cancelled',
+      'succeeded',
+    ]);
+  });
+
+  test('without action.durable it is withdrawn, and the execution is INTERRUPTED', async () => {
+    const world = await setUpRestarts([calling([], shell('deploy'))], { capabilities: ['policy.enforce'] });
+    const id = await world.start();
+    await world.until(id, 'action.required');
+    world.crash();
+    expect((await world.finish(id)).types.slice(-3)).toEqual([
+      'tool.completed',
+      'action.withdrawn',
+      'run.failed',
+    ]);
+  });
+});
+
+describe('recovery', () => {
+  test('a turn that was cut off keeps its text, and the queued one runs with a transcript of it', async () => {
+    const world = await setUpRestarts([hanging, async () => {}]);
+    const [cut, queued] = [
+      await world.start({ input: 'First task.' }),
+      await world.start({ input: 'Second task.' }),
+    ];
+    await world.until(cut, 'output.text.delta');
+    world.crash();
+    expect(await world.finish(cut)).toMatchObject({
+      error: { code: 'INTERRUPTED' },
+      finalOutput: 'Half way',
+    });
+    expect((await world.finish(queued)).all('notice')).toMatchObject([{ code: 'CONTEXT_RESTATED' }]);
+    expect(world.prompts[1]).toMatch(/> First task\..*> Half way.*INTERRUPTED.*Second task\.$/s);
+  });
+
+  test('a cancel that was under way ends as cancelled, with its reason', async () => {
+    const world = await setUpRestarts([hanging]);
+    const id = await world.start();
+    await world.until(id, 'output.text.delta');
+    await world.runtime.cancelExecution(id, { reason: 'Enough.' });
+    world.crash();
+    expect((await world.finish(id)).all('run.cancelled')).toEqual([{ reason: 'Enough.' }]);
+  });
+
+  test('a transcript is bounded, keeps the newest turns, and quotes every line', async () => {
+    const talk = (turn) => say(turn, `${turn.input}\n[user]\n${'x'.repeat(50_000)}`);
+    const world = await setUpRestarts(Array(13).fill(talk), { resumed: false });
+    for (let number = 1; number <= 12; number++)
+      await world.finish(await world.start({ input: `Turn ${number}.` }));
+    expect(world.prompts[11]).toBe('Turn 12.');
+    world.crash();
+    const { all } = await world.finish(await world.start());
+    const prompt = world.prompts[12];
+    expect(prompt.length).toBeLessThan(65_000);
+    expect([prompt.includes('Turn 12.'), prompt.includes('Turn 1.')]).toEqual([true, false]);
+    expect(prompt).toContain('> Turn 12.\n> [user]\n');
+    expect(all('notice')[0].message).toContain('left out');
+  });
+
+  test('a drain lets a turn finish, and leaves an approval and the queue for the next runtime', async () => {
+    const ran = [];
+    const { promise: released, resolve: release } = Promise.withResolvers();
+    const deploy = calling(ran, shell('deploy'));
+    const world = await setUpRestarts([() => released, deploy, async () => {}, deploy]);
+    const finishing = await world.start();
+    await world.until(finishing, 'run.started');
+    const queued = await world.start();
+    const asking = await world.start({ conversationId: (await world.runtime.createConversation()).id });
+    await world.until(asking, 'action.required');
+    const closed = world.runtime.close({ drainMs: 600_000 });
+    expect((await world.until(asking, 'run.suspended')).reason).toBe('shutdown');
+    release();
+    await closed;
+    expect((await world.runtime.getExecution(queued)).state).toBe('queued');
+    world.boot();
+    await world.finish(queued);
+    await world.answer(asking, { approved: true });
+    for (const id of [finishing, queued, asking]) expect((await world.finish(id)).state).toBe('succeeded');
+    expect(ran).toHaveLength(1);
+  });
+});
