@@ -213,6 +213,24 @@ importers:
         specifier: 5.1.2
         version: 5.1.2(@opentelemetry/api@1.10.0)(@types/node@22.20.8)(vite@8.4.5(@types/node@22.20.8)(yaml@2.9.1))
 
+  bench:
+    dependencies:
+      '@harness-runtime/host':
+        specifier: workspace:*
+        version: link:../packages/host
+      '@harness-runtime/providers':
+        specifier: workspace:*
+        version: link:../packages/providers
+      '@harness-runtime/scripted-model':
+        specifier: workspace:*
+        version: link:../packages/scripted-model
+      '@harness-runtime/store-sql':
+        specifier: workspace:*
+        version: link:../packages/store-sql
+      eventsource-parser:
+        specifier: ^4.1.3
+        version: 4.1.3
+
   examples:
     dependencies:
       '@harness-runtime/core':

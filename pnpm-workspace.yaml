@@ -2,6 +2,7 @@ packages:
   - .
   - packages/*
   - examples
+  - bench
 allowBuilds:
   node: true
 verifyDepsBeforeRun: install

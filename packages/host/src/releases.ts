@@ -1,4 +1,4 @@
-import { glob, mkdir, mkdtemp, readdir, rename, rm, stat } from 'node:fs/promises';
+import { chmod, glob, lstat, mkdir, mkdtemp, readdir, rename, rm, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { ProtocolError } from '@harness-runtime/protocol';
@@ -63,6 +63,8 @@ async function stageAndPublish(release: Release, directory: string, signal?: Abo
     const fresh = join(staging, 'fresh');
     await mkdir(fresh);
     await npmInstall(fresh, `${release.npmPackage}@${release.version}`, signal);
+    // Some packages leave this to an install script, and none is run.
+    for (const file of await candidates(fresh, release)) await chmod(file, 0o755);
     const executable = await findExecutable(fresh, release);
     if (!executable) {
       throw new Error(
@@ -95,15 +97,20 @@ async function removeAbandonedStaging(releases: string): Promise<void> {
 }
 
 async function findExecutable(directory: string, release: Release): Promise<string | undefined> {
+  for (const file of await candidates(directory, release)) if (await isExecutable(file)) return file;
+  return undefined;
+}
+
+/** Regular files only, since a link could lead out of the install. The best match is first. */
+async function candidates(directory: string, release: Release): Promise<string[]> {
   const cwd = join(directory, 'node_modules');
+  const files: string[] = [];
   for (const pattern of release.executables) {
-    const matches: string[] = [];
-    for await (const match of glob(pattern, { cwd })) matches.push(join(cwd, match));
-    for (const match of matches.sort()) {
-      if (await isExecutable(match)) return match;
+    for (const match of (await Array.fromAsync(glob(pattern, { cwd }))).sort()) {
+      if ((await lstat(join(cwd, match))).isFile()) files.push(join(cwd, match));
     }
   }
-  return undefined;
+  return files;
 }
 
 function releaseDirectory({ npmPackage, version }: Release, cacheDir = defaultCacheDir()): string {

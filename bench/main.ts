@@ -1,0 +1,39 @@
+import { availableParallelism, cpus, loadavg } from 'node:os';
+import { parseArgs } from 'node:util';
+import { againstPeer, burst, idleStreams, latency } from './against-peer.ts';
+import { firstText } from './first-text.ts';
+import { scale } from './scale.ts';
+
+const AGAINST_PEER = { burst, latency, idle: idleStreams };
+const PARTS = [...Object.keys(AGAINST_PEER), 'first-text', 'scale'];
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { rounds: { type: 'string', default: '5' } },
+});
+const rounds = Number(values.rounds);
+const parts = positionals.length > 0 ? positionals : PARTS;
+if (!parts.every((part) => PARTS.includes(part)) || !Number.isInteger(rounds) || rounds < 1) {
+  console.error(`Usage: pnpm bench [${PARTS.join('] [')}] [--rounds 5]`);
+  process.exit(2);
+}
+if (process.platform !== 'linux' || process.arch !== 'x64') {
+  console.error(
+    "The benchmark needs Linux on x64: it reads /proc, and runs the peer's binary for that platform.",
+  );
+  process.exit(2);
+}
+
+// Each server and directory registers its own clean-up.
+process.setMaxListeners(0);
+process.on('SIGINT', () => process.exit(130));
+console.log(
+  `${availableParallelism()} cores of ${cpus()[0]?.model}, load ${loadavg()[0]}, Node ${process.version}, ${rounds} rounds`,
+);
+
+const scenarios = Object.entries(AGAINST_PEER).flatMap(([name, scenario]) =>
+  parts.includes(name) ? scenario : [],
+);
+if (scenarios.length > 0) await againstPeer(scenarios, rounds);
+if (parts.includes('first-text')) await firstText(3 * rounds);
+if (parts.includes('scale')) await scale();

@@ -1,0 +1,89 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { readFrames } from '../http.ts';
+import { AGENT, launch, newDirectory, type Target } from './target.ts';
+
+const CLI = join(import.meta.dirname, '../../packages/cli/src/main.ts');
+const KEY = 'key-for-the-benchmark';
+
+export interface Frame {
+  sequence: number;
+  type: string;
+  data: { text: string; error?: { message: string } };
+}
+
+export interface Ours extends Target {
+  /** Starts an execution, in a new conversation unless one is named, and gives the path of its events. */
+  submit(request: object): Promise<string>;
+  /** Throws on a gap, and unless the execution succeeds. */
+  follow(path: string, onFrame?: (frame: Frame) => void): Promise<void>;
+}
+
+export const mockTask = (...script: object[]): object => ({
+  providerId: 'mock',
+  input: 'go',
+  config: { options: { script } },
+});
+
+/** `harness serve` as users get it: SQLite, a key, and the log on. */
+export async function startOurs(config: object = {}, home = newDirectory()): Promise<Ours> {
+  const configPath = join(home, 'config.json');
+  const providers = { burst: { type: 'acp', command: process.execPath, args: [AGENT] } };
+  writeFileSync(configPath, JSON.stringify({ providers, ...config }));
+  const server = await launch({
+    home,
+    command: (port) => [
+      process.execPath,
+      CLI,
+      'serve',
+      '--port',
+      port,
+      '--data-dir',
+      home,
+      '--config',
+      configPath,
+    ],
+    env: {
+      HARNESS_ADMIN_KEY: KEY,
+      ...(process.env.BENCH_NODE_OPTIONS && { NODE_OPTIONS: process.env.BENCH_NODE_OPTIONS }),
+    },
+    headers: { authorization: `Bearer ${KEY}` },
+    healthPath: '/healthz',
+  });
+  const { http } = server;
+  const newConversation = async (): Promise<string> => (await http.json('/v1/conversations', {})).id;
+
+  async function submit(request: object): Promise<string> {
+    const conversation = 'conversationId' in request ? {} : { conversationId: await newConversation() };
+    return `/v1/executions/${(await http.json('/v1/executions', { ...conversation, ...request })).id}/events`;
+  }
+
+  async function follow(path: string, onFrame?: (frame: Frame) => void): Promise<void> {
+    let count = 0;
+    let last: Frame | undefined;
+    await readFrames<Frame>(await http.open(path), (frame) => {
+      if (frame.sequence !== ++count) throw new Error(`Event ${count} of ${path} is missing.`);
+      last = frame;
+      onFrame?.(frame);
+    });
+    if (last?.type !== 'run.completed') throw new Error(`${path} ended with ${JSON.stringify(last)}`);
+  }
+
+  return {
+    ...server,
+    submit,
+    follow,
+    async openSession() {
+      const task = { conversationId: await newConversation(), providerId: 'burst' };
+      await follow(await submit({ ...task, input: JSON.stringify({ chunks: 0 }) }));
+      return async (plan, tally) =>
+        follow(await submit({ ...task, input: JSON.stringify(plan) }), ({ type, data }) => {
+          if (type.endsWith('.delta')) tally.add(data.text);
+        });
+    },
+    async prepareIdleStreams() {
+      const path = await submit(mockTask({ approval: { title: 'Wait' } }));
+      return () => http.open(path);
+    },
+  };
+}
