@@ -18,18 +18,27 @@ export class LogReader {
     this.#store = store;
   }
 
+  /** A live batch whose events are all dull is passed over without waking the reader. */
   async *follow(
     tenant: string,
     id: string,
     { after = 0, signal }: StreamOptions,
+    isDull?: (event: ExecutionEvent) => boolean,
   ): AsyncGenerator<readonly ExecutionEvent[], void> {
     let cursor = after;
     let mayBeBehind = true;
     let ownerChecked = false;
     let announced: readonly ExecutionEvent[] | undefined;
     let resume: (() => void) | undefined;
-    const wake = (): void => resume?.();
+    const wake = (): void => {
+      resume?.();
+      resume = undefined;
+    };
     const unsubscribe = this.#store.subscribe(id, (events) => {
+      if (isDull && resume && events[0]?.sequence === cursor + 1 && events.every(isDull)) {
+        cursor += events.length;
+        return;
+      }
       if (announced) mayBeBehind = true;
       else announced = events;
       wake();

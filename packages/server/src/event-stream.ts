@@ -15,34 +15,71 @@ export interface EventStreamOptions {
   onError(error: unknown): void;
 }
 
-/** Reads the log only when the client has taken the last batch, so a slow client holds nothing up. */
-export function eventStream({
-  follow,
-  keepAliveMs,
-  onError,
-}: EventStreamOptions): ReadableStream<Uint8Array> {
+export interface Sink {
+  /** Gives a promise while the client is behind, which also resolves when the client leaves. */
+  write(text: string): Promise<unknown> | undefined;
+  /** Aborts when the client leaves. */
+  left: AbortSignal;
+}
+
+/** Resolves when there is no more to send. Never rejects. */
+export type Pump = (sink: Sink) => Promise<void>;
+
+const pumps = new WeakMap<object, Pump>();
+
+/** For a body that `eventStream` made and nobody has read: a way to send it that spares the cost of a web stream. */
+export function pumpOf(body: ReadableStream | null): Pump | undefined {
+  return body && !body.locked ? pumps.get(body) : undefined;
+}
+
+export function eventStream(options: EventStreamOptions): ReadableStream<Uint8Array> {
   const left = new AbortController();
-  const batches = follow(left.signal)[Symbol.asyncIterator]();
-  return new ReadableStream(
+  let onPull: ((value?: unknown) => void) | undefined;
+  const body = new ReadableStream<Uint8Array>(
     {
-      start: (controller) => controller.enqueue(Buffer.from(KEEP_ALIVE)),
-      async pull(controller) {
-        const timer = setInterval(() => {
-          if (controller.desiredSize === 0) controller.enqueue(Buffer.from(KEEP_ALIVE));
-        }, keepAliveMs);
-        const next = await batches.next().catch((error) => void (left.signal.aborted || onError(error)));
-        clearInterval(timer);
-        if (left.signal.aborted) return;
-        if (!next || next.done) controller.close();
-        else controller.enqueue(Buffer.from(frames(next.value)));
+      pull(controller) {
+        if (onPull) return onPull();
+        const write = (text: string): Promise<unknown> =>
+          new Promise((resolve) => {
+            onPull = resolve;
+            controller.enqueue(Buffer.from(text));
+          });
+        void pump(options, { write, left: left.signal }).then(
+          () => left.signal.aborted || controller.close(),
+        );
       },
-      async cancel() {
+      cancel() {
         left.abort();
-        await batches.return?.();
+        onPull?.();
       },
     },
     { highWaterMark: 0 },
   );
+  pumps.set(body, pump.bind(undefined, options));
+  return body;
+}
+
+/** Reads the log only when the client has taken the last batch, so a slow client holds nothing up. */
+async function pump({ follow, keepAliveMs, onError }: EventStreamOptions, sink: Sink): Promise<void> {
+  let behind: Promise<unknown> | undefined;
+  const send = (text: string): void => {
+    behind = sink.write(text)?.then(() => {
+      behind = undefined;
+    });
+  };
+  const timer = setInterval(() => behind || sink.left.aborted || send(KEEP_ALIVE), keepAliveMs);
+  try {
+    send(KEEP_ALIVE);
+    for await (const events of follow(sink.left)) {
+      while (behind) await behind;
+      if (sink.left.aborted) return;
+      send(frames(events));
+    }
+  } catch (error) {
+    if (!sink.left.aborted) onError(error);
+  } finally {
+    clearInterval(timer);
+  }
 }
 
 function frames(events: readonly ExecutionEvent[]): string {

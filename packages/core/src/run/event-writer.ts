@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { EventDraft, Execution } from '@harness-runtime/protocol';
 import { hasCode } from '../errors.ts';
 import type { Store } from '../store/store.ts';
@@ -51,7 +51,8 @@ export class EventWriter {
     batch.count++;
     this.#backlogLength += length;
     this.#backlogCount++;
-    return this.isLagging() ? this.#tail : NO_WAIT;
+    // The event loop must turn too, or a fast provider on a fast store would starve it.
+    return this.isLagging() ? this.#tail.then(() => nextTurn()) : NO_WAIT;
   }
 
   isLagging(): boolean {
@@ -73,9 +74,9 @@ export class EventWriter {
 
   #openBatch(): Batch {
     const batch: Batch = { drafts: [], length: 0, count: 0 };
-    const endOfTick = new Promise((resolve) => setImmediate(resolve));
     this.#tail = this.#tail.then(async () => {
-      await endOfTick;
+      // Once the provider has emitted all that it has to hand, and still in time for this tick's commit.
+      await new Promise((resolve) => process.nextTick(resolve));
       if (this.#batch === batch) this.#batch = undefined;
       await this.#append(batch.drafts).catch(this.#options.onLoss);
       this.#backlogLength -= batch.length;

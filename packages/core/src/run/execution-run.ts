@@ -13,7 +13,7 @@ import type { Services } from '../services.ts';
 import type { UnfinishedExecution } from '../store/store.ts';
 import { untilAborted } from '../waiting.ts';
 import { Attempt, type RunParts } from './attempt.ts';
-import { EventWriter } from './event-writer.ts';
+import { EventWriter, isDelta } from './event-writer.ts';
 import { PendingActions } from './pending-actions.ts';
 import { replay } from './replay.ts';
 import { Resumption } from './resumption.ts';
@@ -156,7 +156,7 @@ export class ExecutionRun {
     const { services, tenant, actions } = this.#parts;
     const { signal } = this.#done;
     try {
-      for await (const events of services.reader.follow(tenant, this.#found.id, { after, signal })) {
+      for await (const events of services.reader.follow(tenant, this.#found.id, { after, signal }, isDelta)) {
         for (const event of events) {
           if (event.type === 'action.responded' || event.type === 'action.withdrawn') actions.observe(event);
           else if (event.type === 'run.cancelled') this.#stop.abort(LOG_STAYS_AS_IT_IS);

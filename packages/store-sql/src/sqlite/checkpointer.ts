@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 
-const INTERVAL_MS = 500;
-/** 64 MiB of 4 KiB pages. */
-const RESTART_AT_PAGES = 16_384;
+const INTERVAL_MS = 1000;
+/** 16 MiB of 4 KiB pages. Writing over a short log is cheaper than growing one. */
+const RESTART_AT_PAGES = 4096;
 
 // Text and not a file, so that it survives bundling. It answers with the length of the log, or -1 if some of it is left.
 const WORKER = `

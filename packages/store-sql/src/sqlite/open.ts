@@ -10,11 +10,14 @@ import { Connection } from './connection.ts';
 import { schemaVersionOf } from './inspect.ts';
 import { lockDatabase } from './lock.ts';
 
+const BEGIN = { sql: 'begin immediate', parameters: [] };
+const COMMIT = { sql: 'commit', parameters: [] };
+
 export interface SqliteStoreOptions {
   /** The database file, on a local disk. It and its folder are made if they are missing. */
   path: string;
   /**
-   * What every commit survives. With `process-crash`, the default, a power cut can take back the last second or so.
+   * What every commit survives. With `process-crash`, the default, a power cut can take back the last second or two.
    * `power-loss` waits for the disk at each commit.
    */
   survives?: 'process-crash' | 'power-loss' | undefined;
@@ -75,9 +78,9 @@ export function openDatabase(
     async transaction(work) {
       if (checkpointer.pause) await checkpointer.pause;
       try {
-        writer.exec('begin immediate');
+        await writer.run(BEGIN);
         const result = await work(writer);
-        writer.exec('commit');
+        await writer.run(COMMIT);
         return result;
       } catch (error) {
         writer.rollBack();
