@@ -65,8 +65,10 @@ export async function latency(target: Target): Promise<Figures> {
         return tally;
       }),
     );
-  await run(250);
-  const latencies = (await run(500)).flatMap(({ latenciesMs }) => latenciesMs);
+  // Several turns, as a server in use has had, and long enough for each agent's first full garbage collection to pass.
+  for (let count = 0; count < 6; count++) await run(90);
+  // The half second at either end is left out: there, some streams are starting or ending.
+  const latencies = (await run(550)).flatMap(({ latenciesMs }) => latenciesMs.slice(25, -25));
   return { p50: median(latencies), p99: percentile(latencies, 0.99) };
 }
 

@@ -1,9 +1,11 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 
-const INTERVAL_MS = 1000;
-/** 16 MiB of 4 KiB pages. Writing over a short log is cheaper than growing one. */
-const RESTART_AT_PAGES = 4096;
+/** A checkpoint delays the commits around it, so one is made only after this long, or once this much is written. */
+const INTERVAL_MS = 5000;
+const DUE_AT_BYTES = 32 * 2 ** 20;
+/** The least that a commit adds to the log. */
+const PAGE_BYTES = 4096;
 
 // Text and not a file, so that it survives bundling. It answers with the length of the log, or -1 if some of it is left.
 const WORKER = `
@@ -30,7 +32,7 @@ export class Checkpointer {
   readonly #exited: Promise<unknown>;
   #timer: NodeJS.Timeout | undefined;
   #running: Promise<void> | undefined;
-  #isDirty = false;
+  #written = 0;
   #closed = false;
 
   /** `onFailure` is called if the thread dies, after which SQLite must make checkpoints itself. */
@@ -44,12 +46,11 @@ export class Checkpointer {
     });
   }
 
-  noteCommit(): void {
-    this.#isDirty = true;
-    if (this.#timer || this.#closed) return;
-    this.#timer = setTimeout(() => {
-      this.#running = this.#run();
-    }, INTERVAL_MS).unref();
+  noteCommit(bytes: number): void {
+    this.#written += PAGE_BYTES + bytes;
+    if (this.#running || this.#closed) return;
+    if (this.#written >= DUE_AT_BYTES) this.#start();
+    else this.#timer ??= setTimeout(() => this.#start(), INTERVAL_MS).unref();
   }
 
   async close(): Promise<void> {
@@ -61,17 +62,27 @@ export class Checkpointer {
     await this.#exited;
   }
 
-  async #run(): Promise<void> {
-    this.#isDirty = false;
+  #start(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    this.#written = 0;
+    this.#running = this.#run().then((isAllCopied) => {
+      this.#running = undefined;
+      if (!isAllCopied || this.#written > 0) this.noteCommit(0);
+    });
+  }
+
+  async #run(): Promise<boolean> {
     const pages = await this.#checkpoint();
     // The log starts over only when a write finds all of it copied, which a steady stream of writes never allows.
-    if (pages >= RESTART_AT_PAGES && this.#isDirty) {
+    if (pages * PAGE_BYTES >= DUE_AT_BYTES && this.#written > 0) {
+      // Each pass has less to copy, so that the last, which holds writes back, is short.
+      await this.#checkpoint();
       this.pause = this.#checkpoint();
       await this.pause;
       this.pause = undefined;
     }
-    this.#timer = undefined;
-    if (this.#isDirty || pages < 0) this.noteCommit();
+    return pages >= 0;
   }
 
   async #checkpoint(): Promise<number> {

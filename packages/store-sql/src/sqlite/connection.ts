@@ -12,6 +12,7 @@ export function resultCodeOf(error: unknown): number {
 export class Connection implements Transaction {
   readonly #database: DatabaseSync;
   readonly #statements = new Map<string, StatementSync>();
+  #written = 0;
 
   constructor(path: string, { readOnly }: { readOnly: boolean }) {
     this.#database = new DatabaseSync(path, { readOnly, timeout: 1000 });
@@ -32,7 +33,15 @@ export class Connection implements Transaction {
   }
 
   async run({ sql, parameters }: Query): Promise<void> {
+    for (const parameter of parameters) if (typeof parameter === 'string') this.#written += parameter.length;
     this.#using(sql, (statement) => statement.run(...(parameters as SQLInputValue[])));
+  }
+
+  /** Roughly how many bytes were written since the last call. */
+  takeWritten(): number {
+    const written = this.#written;
+    this.#written = 0;
+    return written;
   }
 
   /** Gives the first column of the first row, if there is one. */

@@ -17,7 +17,7 @@ export interface SqliteStoreOptions {
   /** The database file, on a local disk. It and its folder are made if they are missing. */
   path: string;
   /**
-   * What every commit survives. With `process-crash`, the default, a power cut can take back the last second or two.
+   * What every commit survives. With `process-crash`, the default, a power cut can take back the last five seconds or so.
    * `power-loss` waits for the disk at each commit.
    */
   survives?: 'process-crash' | 'power-loss' | undefined;
@@ -86,7 +86,7 @@ export function openDatabase(
         writer.rollBack();
         throw error;
       } finally {
-        checkpointer.noteCommit();
+        checkpointer.noteCommit(writer.takeWritten());
       }
     },
     async close() {
