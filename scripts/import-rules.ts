@@ -12,6 +12,7 @@ const MAY_IMPORT: Record<string, readonly string[] | 'any'> = {
   'provider-mock': ['protocol', 'core'],
   providers: ['protocol', 'core', 'host'],
   conformance: ['protocol', 'core', 'server', 'sdk'],
+  deployment: ['protocol', 'core', 'host', 'server'],
   'scripted-model': [],
   cli: 'any',
 };

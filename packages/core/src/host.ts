@@ -1,3 +1,5 @@
+import type { SkillFile } from '@harness-runtime/protocol';
+
 /** The machine as the core and providers see it. Environment, isolation and teardown live behind it. */
 export interface Host {
   /** Runs a short command outside any conversation. Resolves `undefined` when the program is not installed. */
@@ -21,6 +23,8 @@ export interface SessionHost {
   readonly home: string;
   /** Replaces a file under `home`, making its folders, readable by the owner alone. Gives its absolute path. */
   writeFile(relativePath: string, content: string): Promise<string>;
+  /** Replaces a whole folder under `home` with these files, whatever was there. Gives its absolute path. */
+  writeFolder(relativePath: string, files: readonly SkillFile[]): Promise<string>;
   /**
    * Names the file that a path really leads to, following links: relative when it lies inside the workspace
    * (`.` for the workspace itself), absolute otherwise. The file need not exist. Policy is judged on this name.

@@ -13,6 +13,7 @@ export type {
   ActionOptions,
   Answers,
   Approval,
+  McpServer,
   Probe,
   Provider,
   ProviderEvent,
@@ -21,9 +22,11 @@ export type {
   SessionConfig,
   SessionContext,
   Turn,
+  TurnImage,
   TurnResult,
 } from './provider.ts';
 export { createRuntime, type Runtime, type RuntimeOptions } from './runtime.ts';
 export { createMemoryStore } from './store/memory-store.ts';
 export type { IdempotencyKey, Paged, Store, UnfinishedExecution } from './store/store.ts';
 export type { TenantRuntime } from './tenant-runtime.ts';
+export type { Attachment, BegunExecution, Caller, EndedExecution, Files, Profiles } from './deployment.ts';

@@ -17,6 +17,7 @@ export const NO_HOST: Host = {
     home: '',
     locate: async (path) => path,
     writeFile: refuse,
+    writeFolder: refuse,
     spawn: refuse,
     close: async () => {},
   }),

@@ -8,6 +8,7 @@ import type {
   Model,
   Question,
   Readiness,
+  SkillFile,
   ToolCall,
 } from '@harness-runtime/protocol';
 import type { z } from 'zod';
@@ -32,6 +33,8 @@ export interface ProviderSettings {
   /** Honours `config.model`. `default` is recorded in the effective config when a request names none. */
   model?: { default?: string | undefined };
   instructions?: true;
+  /** With `extension.mcp`, the transports that it has; all three if absent. */
+  mcpTransports?: readonly McpServer['type'][];
   /** Checks `config.options` before anything starts. Without it, any option is refused. */
   options?: z.ZodType;
 }
@@ -42,7 +45,16 @@ export interface Probe {
 }
 
 /** What a harness is configured with. When it differs between turns, the core opens a new session. */
-export type SessionConfig = Omit<Config, 'policy' | 'limits' | 'fallbacks'>;
+export interface SessionConfig extends Pick<Config, 'model' | 'instructions' | 'outputSchema' | 'options'> {
+  /** Each has a valid SKILL.md whose name is `name`, and paths that stay inside its folder. */
+  skills?: { name: string; files: SkillFile[] }[] | undefined;
+  mcpServers?: Record<string, McpServer> | undefined;
+}
+
+/** `headers`, `env`, `args` and `url` may hold secrets, so none of them belongs in an event or an error. */
+export type McpServer =
+  | { type: 'http' | 'sse'; url: string; headers: Record<string, string> }
+  | { type: 'stdio'; command: string; args: string[]; env: Record<string, string> };
 
 export interface SessionContext {
   conversationId: string;
@@ -81,6 +93,8 @@ export interface Turn {
   readonly input: string;
   /** What to send to the harness: the input, after any context that the harness does not already hold. */
   readonly prompt: string;
+  /** For a provider with `input.image`, to send with the prompt, which names them and every other file by path. */
+  readonly images: readonly TurnImage[];
   /** Aborts on cancel or at a limit. Stop, report usage and settle: a few seconds later the processes are killed. */
   readonly signal: AbortSignal;
   /** Never rejects. Await it: it pauses the provider while the store lags. An invalid event fails the turn. */
@@ -94,6 +108,12 @@ export interface Turn {
   ask(questions: Question[], options?: ActionOptions): Promise<Answers | undefined>;
   /** Stores what `open` needs to resume this conversation. Call it as soon as that is known. Never rejects. */
   saveResumeToken(token: string): Promise<void>;
+}
+
+export interface TurnImage {
+  mediaType: string;
+  /** In base64. */
+  data: string;
 }
 
 export interface ActionOptions {

@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { chmod, lstat, mkdir, readdir, realpath, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
-import { ProtocolError } from '@harness-runtime/protocol';
+import { ProtocolError, type SkillFile } from '@harness-runtime/protocol';
 import { followLinks, nameWithin } from './paths.ts';
 
 /** One harmless name per id, distinct even where the file system ignores case. */
@@ -20,7 +20,31 @@ export async function ensurePrivateDirectory(path: string): Promise<string> {
 }
 
 /** Renames into place, so a link left at that name is replaced and never written through. */
-export async function writePrivateFile(home: string, relativePath: string, content: string): Promise<string> {
+export async function writePrivateFile(home: string, relativePath: string, content: string | Uint8Array, mode = 0o600): Promise<string> {
+  const path = await placeInside(home, relativePath);
+  const draft = join(dirname(path), `.${randomUUID()}`);
+  try {
+    await writeFile(draft, content, { mode, flag: 'wx' });
+    await rename(draft, path);
+  } finally {
+    await rm(draft, { force: true });
+  }
+  return path;
+}
+
+export async function writePrivateFolder(home: string, relativePath: string, files: readonly SkillFile[]): Promise<string> {
+  const folder = await placeInside(home, relativePath);
+  await removeDirectory(folder);
+  await mkdir(folder, { mode: 0o700 });
+  for (const file of files) {
+    const content = 'data' in file ? Buffer.from(file.data, 'base64') : file.content;
+    await writePrivateFile(folder, file.path, content, file.executable ? 0o700 : 0o600);
+  }
+  return folder;
+}
+
+/** Makes the folders on the way, and gives the path with their links followed. */
+async function placeInside(home: string, relativePath: string): Promise<string> {
   const wanted = resolve(home, relativePath);
   const folder = await followLinks(dirname(wanted), home);
   if (nameWithin(home, folder) === undefined) {
@@ -30,15 +54,7 @@ export async function writePrivateFile(home: string, relativePath: string, conte
     );
   }
   await mkdir(folder, { recursive: true, mode: 0o700 });
-  const path = join(folder, basename(wanted));
-  const draft = join(folder, `.${randomUUID()}`);
-  try {
-    await writeFile(draft, content, { mode: 0o600, flag: 'wx' });
-    await rename(draft, path);
-  } finally {
-    await rm(draft, { force: true });
-  }
-  return path;
+  return join(folder, basename(wanted));
 }
 
 /** Also removes the read-only folders that tools such as Go's module cache leave. Links are not followed. */

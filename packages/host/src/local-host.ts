@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import type { Command, CommandResult, Host, HostScope, SessionHost } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { capture } from './capture.ts';
-import { directoryName, ensurePrivateDirectory, removeDirectory, writePrivateFile } from './directories.ts';
+import { directoryName, ensurePrivateDirectory, removeDirectory, writePrivateFile, writePrivateFolder } from './directories.ts';
 import { allowListed, type Environment } from './environment.ts';
 import type { Containment } from './launch.ts';
 import { markerContainment, reapMarkedOrphans } from './marker.ts';
@@ -99,6 +99,7 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
       workspace,
       home,
       writeFile: (relativePath, content) => writePrivateFile(home, relativePath, content),
+      writeFolder: (relativePath, files) => writePrivateFolder(home, relativePath, files),
       locate: (path) => locate(path, workspace, home),
       async spawn(command) {
         const child = await scope.spawn(command);

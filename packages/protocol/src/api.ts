@@ -1,5 +1,5 @@
 import type { ActionResponse } from './action.ts';
-import type { Conversation, CreateConversationRequest } from './conversation.ts';
+import type { Conversation, CreateConversationRequest, ForkConversationRequest } from './conversation.ts';
 import type { ExecutionEvent } from './events.ts';
 import type { CancelExecutionRequest, Execution, StartExecutionRequest } from './execution.ts';
 import type { Capabilities, ProviderStatus, RuntimeInfo } from './manifest.ts';
@@ -27,6 +27,7 @@ export interface RuntimeApi {
   listConversations(query?: PageQuery): Promise<ConversationPage>;
   getConversation(id: string): Promise<Conversation>;
   deleteConversation(id: string): Promise<void>;
+  forkConversation(id: string, request?: ForkConversationRequest): Promise<Conversation>;
   startExecution(request: StartExecutionRequest): Promise<Execution>;
   listExecutions(query?: ExecutionQuery): Promise<ExecutionPage>;
   getExecution(id: string): Promise<Execution>;

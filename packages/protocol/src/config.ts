@@ -7,6 +7,7 @@ import {
   replyObject,
   requestObject,
 } from './common.ts';
+import { McpServersSchema, RecordedMcpServersSchema, RecordedSkillSchema, SkillSchema } from './extensions.ts';
 import { ToolKindSchema } from './tool-call.ts';
 
 const DecisionSchema = z.enum(['ask', 'allow', 'deny']);
@@ -46,38 +47,45 @@ const limits = (object: ObjectBuilder) =>
     maxCostUsd: z.number().positive().optional().describe('Model cost in US dollars.'),
   }).describe('Passing any of these fails the execution with LIMIT_EXCEEDED.');
 
-const config = (object: ObjectBuilder) =>
+const config = <Skills extends z.ZodType, Servers extends z.ZodType>(object: ObjectBuilder, skill: Skills, servers: Servers) =>
   object({
     model: z.string().min(1).max(256).optional().describe("The model. The provider's default if absent."),
     instructions: z.string().optional().describe("Text added to the harness's system prompt."),
-    skills: z
-      .array(JsonObjectSchema)
-      .optional()
-      .describe('Agent Skills, in the form that the deployment defines. Implies `extension.skills`.'),
-    mcpServers: z
-      .record(z.string(), JsonObjectSchema)
-      .optional()
-      .describe('MCP servers by name, in the form that the deployment defines. Implies `extension.mcp`.'),
+    skills: z.array(skill).max(100).optional().describe('Agent Skills. Implies `extension.skills`.'),
+    mcpServers: servers.optional().describe('MCP servers by name. Implies `extension.mcp`.'),
     policy: policy(object).optional(),
     limits: limits(object).optional(),
     outputSchema: JsonObjectSchema.optional().describe(
       'A JSON Schema (draft 2020-12) that `result` must fit. Implies `output.structured`.',
     ),
     fallbacks: z
-      .array(object({ providerId: IdSchema.describe('The provider to try.') }))
+      .array(
+        z.union([
+          IdSchema,
+          object({
+            providerId: IdSchema.describe('The provider to try.'),
+            model: z.string().min(1).max(256).optional().describe('Its model; its default if absent.'),
+            options: JsonObjectSchema.optional().describe('Its own settings.'),
+          }),
+        ]),
+      )
+      .max(8)
       .optional()
-      .describe('Providers to try in order when the first cannot begin.'),
+      .describe(
+        'Providers to try in order when the one before is unavailable, or its model refuses, before any tool has run. Each gets this config, less `model` and `options`.',
+      ),
     options: JsonObjectSchema.optional().describe("The provider's own settings. They are not secret."),
   });
 
-export const ConfigSchema = config(requestObject).meta({
+export const ConfigSchema = config(requestObject, SkillSchema, McpServersSchema).meta({
   id: 'Config',
   description: 'Settings for one execution. Each is honoured or the request is refused.',
 });
 export type Config = z.infer<typeof ConfigSchema>;
 export type Policy = NonNullable<Config['policy']>;
 
-export const EffectiveConfigSchema = config(replyObject).meta({
+export const EffectiveConfigSchema = config(replyObject, RecordedSkillSchema, RecordedMcpServersSchema).meta({
   id: 'EffectiveConfig',
   description: 'The settings that an execution runs with: defaults filled in, secrets left out.',
 });
+export type EffectiveConfig = z.infer<typeof EffectiveConfigSchema>;

@@ -5,6 +5,13 @@ export const ConversationSchema = z
   .object({
     id: IdSchema.describe('An opaque id.'),
     metadata: MetadataSchema,
+    forkedFrom: z
+      .object({
+        conversationId: IdSchema.describe('The source, which may since have been deleted.'),
+        executionId: IdSchema.optional().describe('The last execution that was copied, if there was one.'),
+      })
+      .optional()
+      .describe('Present for a fork.'),
     createdAt: TimeSchema.describe('When it was created.'),
   })
   .meta({
@@ -36,6 +43,8 @@ const WorkspaceSchema = z
     description: 'Where the agent works; an empty directory if absent. Needs the feature `workspaces`.',
   });
 
+export type Workspace = z.infer<typeof WorkspaceSchema>;
+
 export const CreateConversationRequestSchema = z
   .strictObject({
     metadata: MetadataSchema.optional(),
@@ -51,3 +60,4 @@ export const ForkConversationRequestSchema = z
     idempotencyKey: IdempotencyKeySchema.optional(),
   })
   .meta({ id: 'ForkConversationRequest', description: 'Where to copy a conversation from.' });
+export type ForkConversationRequest = z.infer<typeof ForkConversationRequestSchema>;

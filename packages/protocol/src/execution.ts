@@ -49,7 +49,7 @@ const input = (object: ObjectBuilder) =>
               type: filePart,
               name: z.string().min(1).describe("The file's name in the workspace."),
               mediaType: z.string().min(1).optional().describe('Its media type.'),
-              data: z.string().describe('Its bytes, in base64.'),
+              data: z.base64().describe('Its bytes, in base64.'),
             }),
           ]),
         )

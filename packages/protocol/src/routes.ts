@@ -21,8 +21,8 @@ import {
 } from './pages.ts';
 
 export interface Route {
-  method: 'GET' | 'POST' | 'DELETE';
-  /** In OpenAPI form: `{name}` is a parameter, and a trailing `:verb` is literal. */
+  method: 'GET' | 'POST' | 'PUT' | 'DELETE';
+  /** In OpenAPI form: `{name}` is a parameter, and a trailing `:verb` is literal. `{path}` takes all the rest. */
   path: string;
   tag: string;
   summary: string;
@@ -34,6 +34,10 @@ export interface Route {
   query?: z.ZodObject;
   /** An absent body reads as `{}`, so the body is optional wherever `{}` fits. */
   body?: z.ZodType;
+  /** Its body is multipart, with one part named `file`. */
+  upload?: true;
+  /** Its reply is bytes. With `ranges`, it also answers a `Range` header with 206 or 416. */
+  download?: { mediaType: string; ranges?: true };
   status: 200 | 201 | 202 | 204;
   reply?: z.ZodType;
   /** Also answers as server-sent events. */

@@ -52,6 +52,7 @@ export function createClient(options: ClientOptions): Client {
     listConversations: (query = {}, options) => send(ROUTES.listConversations, { query }, options),
     getConversation: (id, options) => send(ROUTES.getConversation, { parameters: { id } }, options),
     deleteConversation: (id, options) => send(ROUTES.deleteConversation, { parameters: { id } }, options),
+    forkConversation: (id, request = {}, options) => send(ROUTES.forkConversation, { parameters: { id }, body: keyed(request) }, options),
     startExecution: (request, options) => send(ROUTES.startExecution, { body: keyed(request) }, options),
     listExecutions: (query = {}, options) => send(ROUTES.listExecutions, { query }, options),
     getExecution: (id, options) => send(ROUTES.getExecution, { parameters: { id } }, options),

@@ -1,0 +1,62 @@
+import type { Artifact, Config, Execution, Input, Workspace } from '@harness-runtime/protocol';
+
+/** Who makes a request. */
+export interface Caller {
+  tenant: string;
+  /** May name programs to run on this machine, as a stdio MCP server does. */
+  admin: boolean;
+}
+
+/**
+ * The bytes that go in and out of conversations, of which the core keeps only descriptors. With it, a runtime serves
+ * the features `files`, `workspaces` and `fork`. A method refuses by throwing a `ProtocolError`. The core has checked
+ * the tenant of every conversation and execution that it names.
+ */
+export interface Files {
+  /** Stated in `GET /v1/runtime`. */
+  readonly limits: Readonly<Record<string, number>>;
+  /** Called before the conversation is stored, and only when a workspace is asked for. */
+  createWorkspace(conversationId: string, workspace: Workspace): Promise<void>;
+  /** Gives a new conversation a private copy of another's files, as a finished execution left them or else as they are. */
+  forkWorkspace(conversationId: string, source: { conversationId: string; executionId?: string | undefined }): Promise<void>;
+  /** At submit. Secures the bytes of each file part for this execution, and gives the input with `fileId` parts only. */
+  acceptInput(tenant: string, execution: Pick<Execution, 'id' | 'conversationId'>, input: Input): Promise<Input>;
+  /**
+   * Puts the input's files in the workspace, and begins the snapshot that changes are measured from. It is called again
+   * for a resumed or rerouted execution, even after a restart, and then changes nothing and gives the same files.
+   */
+  beginExecution(execution: Execution): Promise<BegunExecution>;
+  /**
+   * Takes the closing snapshot and describes each file that was made or changed. It is called before the terminal event
+   * however the execution ends, perhaps after a restart, perhaps twice, and perhaps without `beginExecution`.
+   */
+  endExecution(execution: Pick<Execution, 'id' | 'conversationId'>): Promise<EndedExecution>;
+  /** Deletes the bytes of a conversation. The core calls `Host.removeConversation` afterwards. */
+  removeConversation(conversationId: string): Promise<void>;
+}
+
+export interface BegunExecution {
+  attachments: Attachment[];
+  /** Resolves once the opening snapshot is taken. The model may be thinking meanwhile, but no tool runs. */
+  baseline: Promise<void>;
+}
+
+export interface Attachment {
+  /** In the workspace. */
+  path: string;
+  mediaType: string;
+  /** In base64, for a PNG, JPEG, GIF or WebP image that is small enough to send to a model. */
+  image?: string;
+}
+
+export interface EndedExecution {
+  artifacts: Pick<Artifact, 'name' | 'mediaType' | 'uri' | 'metadata'>[];
+  /** Says what was left out, if anything was. */
+  notice?: { code: string; message: string };
+}
+
+/** Saved configurations. With it, a runtime serves the feature `profiles`. */
+export interface Profiles {
+  /** The profile's provider, and its config as narrowed by the request's. Throws NOT_FOUND or FORBIDDEN. */
+  resolve(tenant: string, profileId: string, narrowing: Config): Promise<{ providerId: string; config: Config }>;
+}
