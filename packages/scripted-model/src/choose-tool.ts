@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { mcpCall, skillFolder } from './extension-calls.ts';
 import { type Entry, HttpError, type ModelCall, type OfferedTool, type ToolCall } from './model-call.ts';
 import type { Step } from './script.ts';
 import { TOOL_TABLE, type ToolKind, type ToolShape, type ValueOf } from './tool-table.ts';
@@ -46,6 +47,8 @@ function nativeCalls<Kind extends ToolKind>(kind: Kind, value: ValueOf<Kind>, ca
 export function callsFor(step: Step, call: ModelCall): ToolCall[] {
   if (step.parallel) return step.parallel.flatMap((member) => callsFor(member, call));
   if (step.json !== undefined) return structuredOutputCalls(step.json, call);
+  if (step.mcp) return [mcpCall(step.mcp, call)];
+  if (step.skill) return skillCalls(step.skill, call);
   if (step.tool) {
     // Sent even when not offered: harnesses hide some tools, and tests force calls to disabled ones.
     const { name, input = {}, namespace } = step.tool;
@@ -58,6 +61,13 @@ export function callsFor(step: Step, call: ModelCall): ToolCall[] {
     if (value !== undefined) return nativeCalls(kind, value, call);
   }
   return [];
+}
+
+/** A harness with no tool for skills opens one by reading its SKILL.md. */
+function skillCalls({ name, file }: ValueOf<'skill'>, call: ModelCall): ToolCall[] {
+  const hasTool = TOOL_TABLE.skill.some((shape) => call.tools.some((tool) => fits(shape, tool)));
+  if (hasTool && !file) return nativeCalls('skill', { name }, call);
+  return nativeCalls('read', { path: `${skillFolder(name, call.history)}/${file ?? 'SKILL.md'}` }, call);
 }
 
 function structuredOutputCalls(value: unknown, call: ModelCall): ToolCall[] {

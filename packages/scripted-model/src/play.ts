@@ -15,7 +15,7 @@ interface Position {
 }
 
 /** Decides the reply from the request alone, so retries, forks and parallel conversations need no care. */
-export function play(call: ModelCall, defaultScript: Step[]): Reply {
+export function play(call: ModelCall, defaultScript: Step[], body: unknown): Reply {
   if (call.tools.length === 0) {
     const text = call.outputSchema ? JSON.stringify(sampleOf(call.outputSchema)) : 'Scripted reply';
     return { blocks: [{ type: 'text', text }], hang: false };
@@ -27,7 +27,7 @@ export function play(call: ModelCall, defaultScript: Step[]): Reply {
     const { status, retryAfter } = last.fail;
     throw new HttpError(status, `The script fails this call with status ${status}.`, retryAfter);
   }
-  const blocks = steps.flatMap((step) => [...speech(step, position), ...action(step, call)]);
+  const blocks = steps.flatMap((step) => [...speech(step, position, body), ...action(step, call)]);
   const hang = last?.hang ?? false;
   return { blocks: blocks.length > 0 || hang ? blocks : [{ type: 'text', text: 'ok' }], hang };
 }
@@ -70,7 +70,7 @@ function nextSteps({ steps, results }: Position, call: ModelCall): Step[] {
   return unclaimed > 0 ? [] : reply;
 }
 
-function speech({ think, say, recall, delayMs }: Step, { earlierTexts, results }: Position): Block[] {
+function speech({ think, say, recall, find, delayMs }: Step, { earlierTexts, results }: Position, body: unknown): Block[] {
   const blocks: Block[] = [];
   if (think) blocks.push({ type: 'reasoning', text: think });
   const text = say?.replaceAll('{{result}}', () => results.at(-1) ?? '');
@@ -78,6 +78,10 @@ function speech({ think, say, recall, delayMs }: Step, { earlierTexts, results }
   if (recall) {
     const seen = earlierTexts.some((earlier) => withoutScripts(earlier).includes(recall));
     blocks.push({ type: 'text', text: seen ? 'remembered' : 'forgotten' });
+  }
+  if (find) {
+    const seen = withoutScripts(JSON.stringify(body)).includes(JSON.stringify(find).slice(1, -1));
+    blocks.push({ type: 'text', text: seen ? 'present' : 'absent' });
   }
   return blocks;
 }

@@ -100,7 +100,7 @@ async function serveModelCall(
   let reply: Reply;
   try {
     call = api.parse(body, path);
-    reply = play(call, defaultScript);
+    reply = play(call, defaultScript, body);
   } catch (error) {
     record({ ...received, model: call?.model ?? '', status: toHttpError(error).status }, bytes);
     throw error;

@@ -1,8 +1,8 @@
 import type { ToolCall } from './model-call.ts';
 import type { ToolStep } from './script.ts';
 
-export type ToolKind = Exclude<keyof ToolStep, 'tool'>;
-export type ValueOf<Kind extends ToolKind> = NonNullable<ToolStep[Kind]>;
+export type ToolKind = Exclude<keyof ToolStep, 'tool' | 'mcp'>;
+export type ValueOf<Kind extends keyof ToolStep> = NonNullable<ToolStep[Kind]>;
 
 export interface ToolShape<Value> {
   names: string[];
@@ -40,7 +40,7 @@ function codexPlan(plan: string[]): Record<string, unknown> {
 }
 
 /** Codex gives some models one JavaScript tool, from which its other tools are called. */
-function javaScriptCall(tool: string, input: ToolCall['input']): string {
+export function javaScriptCall(tool: string, input: ToolCall['input']): string {
   return `text(await tools.${tool}(${JSON.stringify(input)}));`;
 }
 
@@ -113,6 +113,10 @@ export const TOOL_TABLE: { [Kind in ToolKind]: ToolShape<ValueOf<Kind>>[] } = {
       mentions: '`exec_command`',
       input: (file) => javaScriptCall('exec_command', { cmd: catCommand(file) }),
     },
+  ],
+  skill: [
+    { names: ['Skill'], parameter: 'skill', input: ({ name }) => ({ skill: name }) },
+    { names: ['activate_skill', 'skill'], parameter: 'name', input: ({ name }) => ({ name }) },
   ],
   ask: [
     {

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { createRuntime, type Host, type Provider, type RuntimeLimits } from '@harness-runtime/core';
+import { createRuntime, type Files, type Host, type Provider, type RuntimeLimits } from '@harness-runtime/core';
 import { type Client, createClient } from '@harness-runtime/sdk';
 import { createApp, listen, requireKey } from '@harness-runtime/server';
 import type { CaseContext } from '../suite.ts';
@@ -25,7 +25,7 @@ export type Bench = CaseContext<ProviderSuiteOptions> & {
 
 export async function openBench(
   context: CaseContext<ProviderSuiteOptions>,
-  limits?: Partial<RuntimeLimits>,
+  { limits, files }: { limits?: Partial<RuntimeLimits>; files?: Files },
 ): Promise<Bench> {
   const { provider, host, defer } = context;
   const turns: Promise<unknown>[] = [];
@@ -52,7 +52,7 @@ export async function openBench(
     },
   };
 
-  const runtime = createRuntime({ providers: [watched], host, limits });
+  const runtime = createRuntime({ providers: [watched], host, limits, files });
   const apiKey = randomUUID();
   const listener = await listen(createApp(runtime, { authenticate: requireKey(apiKey) }));
   defer(async () => {

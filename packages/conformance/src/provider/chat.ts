@@ -8,6 +8,8 @@ import { Workspace } from './workspace.ts';
 export interface TurnOptions {
   /** Everything is allowed unless this has a policy. */
   config?: Config;
+  /** A file to send after the text. */
+  fileId?: string;
   /** Without it, an action fails the case. */
   respond?(action: Action): ActionResponse | Promise<ActionResponse>;
   /** Holds the first answer back until the harness is gone. */
@@ -55,13 +57,13 @@ export class Chat {
   }
 
   async run(task: Task, options: TurnOptions = {}): Promise<Transcript> {
-    const { config, respond, respondWhenSuspended = false, cancelWhen } = options;
+    const { config, fileId, respond, respondWhenSuspended = false, cancelWhen } = options;
     const { client, provider, signal, waitingFor } = this.#bench;
     waitingFor('the execution to start');
     const request = {
       conversationId: this.#conversationId,
       providerId: provider.manifest.id,
-      input: task.input,
+      input: fileId ? [{ type: 'text' as const, text: task.input }, { type: 'file' as const, fileId }] : task.input,
       config: { ...task.config, policy: { default: 'allow' as const }, ...config },
     };
     const { id } = await client.startExecution(request, { signal });

@@ -53,6 +53,20 @@ export const conversationCases: ProviderCase[] = [
     },
   }),
   providerCase({
+    name: 'follows instructions that change between turns',
+    rules: ['PRV-24'],
+    methods: ['recall'],
+    skip: ({ provider }) => (provider.settings?.instructions ? undefined : 'It does not take instructions.'),
+    async run(bench, driver) {
+      const chat = await Chat.start(bench);
+      const word = uniqueWord();
+      await chat.succeed(driver.say('Hello.'), { config: { instructions: 'Be brief.' } });
+      const config = { instructions: `The word of the day is ${word}.` };
+      const { execution } = await chat.succeed(driver.recall(word), { config });
+      checkEqual(execution.finalOutput, 'remembered', 'the reply about a word of the new instructions');
+    },
+  }),
+  providerCase({
     name: 'reports the usage of each execution alone',
     rules: ['PRV-17'],
     proves: 'usage.tokens',

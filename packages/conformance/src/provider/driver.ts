@@ -1,6 +1,6 @@
 import type { Config, JsonObject, Usage } from '@harness-runtime/protocol';
 
-/** What the suite sends. The suite's own `policy`, `instructions` and `outputSchema` are added to `config`. */
+/** What the suite sends. The suite's own settings, such as `policy`, are added to `config`. */
 export interface Task {
   input: string;
   config?: Config;
@@ -28,6 +28,12 @@ export interface ProviderDriver {
   ask?: ((question: string, options: string[]) => Task) | undefined;
   /** Replies `remembered` if the word occurs in an earlier turn or in the instructions, else `forgotten`. */
   recall?: ((word: string) => Task) | undefined;
+  /** Replies `present` if the text is anywhere in what the model is sent, an image's base64 included, else `absent`. */
+  find?: ((text: string) => Task) | undefined;
+  /** Opens this skill, then reads this file of its folder if one is named, then ends the turn whatever the outcome. */
+  openSkill?: ((name: string, file?: string) => Task) | undefined;
+  /** Calls this tool of an MCP server once, then replies with a text that holds the result. */
+  callMcp?: ((server: string, tool: string, input: JsonObject) => Task) | undefined;
   /** A turn that always uses the same tokens, and their number. */
   spend?: (() => Task & { usage: Usage }) | undefined;
   /** Gives this value as its structured output. */

@@ -1,4 +1,4 @@
-import type { RuntimeLimits } from '@harness-runtime/core';
+import type { Files, RuntimeLimits } from '@harness-runtime/core';
 import { type Capability, supports } from '@harness-runtime/protocol';
 import { check } from '../check.ts';
 import type { Case } from '../suite.ts';
@@ -19,6 +19,7 @@ interface Definition<Given extends Method> {
   /** It looks at files or processes, which a simulated tool call never makes. */
   effects?: true;
   limits?: Partial<RuntimeLimits>;
+  files?: Files;
   skip?(options: ProviderSuiteOptions): string | undefined;
   run(bench: Bench, driver: Driver<Given>): Promise<void>;
 }
@@ -48,7 +49,7 @@ export function providerCase<Given extends Method = never>(definition: Definitio
         `a driver with the method \`${missing}\`, to show the claimed ${proves}`,
         methodsOf(context),
       );
-      await definition.run(await openBench(context, definition.limits), context.driver as Driver<Given>);
+      await definition.run(await openBench(context, definition), context.driver as Driver<Given>);
     },
   };
 }

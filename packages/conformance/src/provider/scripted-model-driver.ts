@@ -6,6 +6,9 @@ interface Step {
   think?: string;
   say?: string;
   recall?: string;
+  find?: string;
+  skill?: { name: string; file?: string };
+  mcp?: { server: string; tool: string; input: JsonObject };
   run?: string;
   write?: { path: string; content: string };
   ask?: { question: string; options: string[] };
@@ -51,6 +54,9 @@ export function scriptedModelDriver(
         say: '{{result}}',
       }),
     recall: (recall) => play({ recall }),
+    find: (find) => play({ find }),
+    openSkill: (name, file) => play({ skill: { name } }, ...(file ? [{ skill: { name, file } }] : []), DONE),
+    callMcp: (server, tool, input) => play({ mcp: { server, tool, input } }, { say: '{{result}}' }),
     spend: () => ({ ...play(DONE), usage: USAGE }),
     json: (json) => play({ json }),
     fail: (status) => play({ fail: { status } }),

@@ -1,0 +1,36 @@
+import type { Files } from '@harness-runtime/core';
+import { checkEqual } from '../check.ts';
+import { Chat } from './chat.ts';
+import { type ProviderCase, providerCase } from './provider-case.ts';
+
+/** A blue square of 32 pixels, which no harness has a reason to scale. */
+const PNG = 'iVBORw0KGgoAAAANSUhEUgAAACAAAAAgCAIAAAD8GO2jAAAAKklEQVR42mNQaDhAU8QwasGoBaMWjFowasGoBaMWjFowasGoBaMWDBULAIA5gEwdbtqZAAAAAElFTkSuQmCC';
+
+/** Hands every execution the image, and keeps no bytes. */
+const files: Files = {
+  limits: {},
+  createWorkspace: async () => {},
+  forkWorkspace: async () => {},
+  acceptInput: async (_tenant, _execution, input) => input,
+  beginExecution: async () => ({
+    attachments: [{ path: 'square.png', mediaType: 'image/png', image: PNG }],
+    baseline: Promise.resolve(),
+  }),
+  endExecution: async () => ({ artifacts: [] }),
+  removeConversation: async () => {},
+};
+
+export const imageCases: ProviderCase[] = [
+  providerCase({
+    name: 'sends an image with the prompt',
+    rules: ['PRV-35'],
+    proves: 'input.image',
+    methods: ['find'],
+    files,
+    async run(bench, driver) {
+      const chat = await Chat.start(bench);
+      const { execution } = await chat.succeed(driver.find(PNG), { fileId: 'square' });
+      checkEqual(execution.finalOutput, 'present', "the reply about the image's bytes");
+    },
+  }),
+];
