@@ -267,6 +267,9 @@ importers:
       '@harness-runtime/core':
         specifier: workspace:*
         version: link:../core
+      '@harness-runtime/deployment':
+        specifier: workspace:*
+        version: link:../deployment
       '@harness-runtime/host':
         specifier: workspace:*
         version: link:../host
@@ -349,9 +352,37 @@ importers:
       ajv-formats:
         specifier: ^3.0.1
         version: 3.0.1(ajv@8.20.0)
+      yaml:
+        specifier: ^2.8.0
+        version: 2.9.1
       zod:
         specifier: ^4.6.7
         version: 4.6.7
+
+  packages/deployment:
+    dependencies:
+      '@harness-runtime/core':
+        specifier: workspace:*
+        version: link:../core
+      '@harness-runtime/host':
+        specifier: workspace:*
+        version: link:../host
+      '@harness-runtime/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      '@harness-runtime/server':
+        specifier: workspace:*
+        version: link:../server
+    devDependencies:
+      '@harness-runtime/provider-mock':
+        specifier: workspace:*
+        version: link:../provider-mock
+      '@harness-runtime/sdk':
+        specifier: workspace:*
+        version: link:../sdk
+      '@harness-runtime/store-sql':
+        specifier: workspace:*
+        version: link:../store-sql
 
   packages/host:
     dependencies:
@@ -407,6 +438,9 @@ importers:
       smol-toml:
         specifier: ^1.4.0
         version: 1.9.1
+      yaml:
+        specifier: ^2.8.0
+        version: 2.9.1
       zod:
         specifier: ^4.6.7
         version: 4.6.7

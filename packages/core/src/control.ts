@@ -10,6 +10,7 @@ import { checkResponse } from './answers.ts';
 import { canonicalJson } from './canonical-json.ts';
 import { hasCode, notFound } from './errors.ts';
 import { MAX_PAGE_SIZE } from './limits.ts';
+import { removeBytes } from './remove-bytes.ts';
 import type { Services } from './services.ts';
 import type { Store } from './store/store.ts';
 import { clip } from './text.ts';
@@ -67,7 +68,7 @@ export async function respondToAction(
 }
 
 export async function deleteConversation(services: Services, tenant: string, id: string): Promise<void> {
-  const { store, sessions, host } = services;
+  const { store } = services;
   for (;;) {
     try {
       await store.deleteConversation(tenant, id);
@@ -77,8 +78,7 @@ export async function deleteConversation(services: Services, tenant: string, id:
       await endExecutions(services, tenant, id);
     }
   }
-  await sessions.close(id);
-  await host.removeConversation(id);
+  await removeBytes(services, id);
 }
 
 /** Newest first, so that ending the running execution does not start a queued one. */

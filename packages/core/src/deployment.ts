@@ -18,9 +18,16 @@ export interface Files {
   /** Called before the conversation is stored, and only when a workspace is asked for. */
   createWorkspace(conversationId: string, workspace: Workspace): Promise<void>;
   /** Gives a new conversation a private copy of another's files, as a finished execution left them or else as they are. */
-  forkWorkspace(conversationId: string, source: { conversationId: string; executionId?: string | undefined }): Promise<void>;
+  forkWorkspace(
+    conversationId: string,
+    source: { conversationId: string; executionId?: string | undefined },
+  ): Promise<void>;
   /** At submit. Secures the bytes of each file part for this execution, and gives the input with `fileId` parts only. */
-  acceptInput(tenant: string, execution: Pick<Execution, 'id' | 'conversationId'>, input: Input): Promise<Input>;
+  acceptInput(
+    tenant: string,
+    execution: Pick<Execution, 'id' | 'conversationId'>,
+    input: Input,
+  ): Promise<Input>;
   /**
    * Puts the input's files in the workspace, and begins the snapshot that changes are measured from. It is called again
    * for a resumed or rerouted execution, even after a restart, and then changes nothing and gives the same files.
@@ -58,5 +65,9 @@ export interface EndedExecution {
 /** Saved configurations. With it, a runtime serves the feature `profiles`. */
 export interface Profiles {
   /** The profile's provider, and its config as narrowed by the request's. Throws NOT_FOUND or FORBIDDEN. */
-  resolve(tenant: string, profileId: string, narrowing: Config): Promise<{ providerId: string; config: Config }>;
+  resolve(
+    tenant: string,
+    profileId: string,
+    narrowing: Config,
+  ): Promise<{ providerId: string; config: Config }>;
 }

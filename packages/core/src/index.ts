@@ -1,3 +1,4 @@
+export type { Attachment, BegunExecution, Caller, EndedExecution, Files, Profiles } from './deployment.ts';
 export type {
   Command,
   CommandResult,
@@ -26,7 +27,7 @@ export type {
   TurnResult,
 } from './provider.ts';
 export { createRuntime, type Runtime, type RuntimeOptions } from './runtime.ts';
+export { checkSkill, skillNameOf } from './skills.ts';
 export { createMemoryStore } from './store/memory-store.ts';
-export type { IdempotencyKey, Paged, Store, UnfinishedExecution } from './store/store.ts';
+export type { DocumentPlace, IdempotencyKey, Paged, Store, UnfinishedExecution } from './store/store.ts';
 export type { TenantRuntime } from './tenant-runtime.ts';
-export type { Attachment, BegunExecution, Caller, EndedExecution, Files, Profiles } from './deployment.ts';

@@ -1,35 +1,67 @@
 import {
   type Capability,
   type Config,
+  type EffectiveConfig,
   ProtocolError,
-  type StartExecutionRequest,
-  type Submission,
   supports,
   validateRequest,
 } from '@harness-runtime/protocol';
+import { describeExtensions, type Extensions, resolveExtensions } from './extensions.ts';
 import { compileOutputSchema } from './output-schema.ts';
 import { allowsEverything } from './policy/decide.ts';
 import type { Provider } from './provider.ts';
+import type { ProviderRegistry } from './provider-registry.ts';
 
-/** Checks a request against its provider and fills in the defaults. It throws before anything is stored. */
-export function preflight(request: StartExecutionRequest, provider: Provider): Submission {
-  const { config = {}, requiredCapabilities = [], metadata = {}, conversationId, input } = request;
-  const model = config.model ?? provider.settings?.model?.default;
-  const policy = { ...config.policy, default: config.policy?.default ?? 'ask' };
-  const effectiveConfig = { ...config, ...(model && { model }), policy };
+/** A provider with the settings that are its own, and so do not pass to a fallback. */
+export type Candidate = Pick<Config, 'model' | 'options'> & { providerId: string };
 
-  checkCapabilities(provider, requiredCapabilities, effectiveConfig);
-  checkServerSettings(request);
-  checkProviderSettings(provider, config);
+export interface Checked {
+  effectiveConfig: EffectiveConfig;
+  extensions: Extensions;
+}
+
+/** Checks a config against its provider and each fallback, and fills in the defaults. It changes nothing. */
+export function preflight(
+  providers: ProviderRegistry,
+  providerId: string,
+  config: Config,
+  required: string[] = [],
+): Checked {
+  const { skills: _skills, mcpServers: _mcpServers, ...plain } = config;
+  const candidates = candidatesOf(providerId, config);
+  for (const candidate of candidates)
+    checkCapabilities(providers.get(candidate.providerId), required, config);
+  for (const limit of ['maxTokens', 'maxCostUsd'] as const) {
+    if (config.limits?.[limit] !== undefined) throw unsupportedSetting(`config.limits.${limit}`);
+  }
+  const extensions = resolveExtensions(config);
+  const [first, ...fallbacks] = candidates.map((candidate) => {
+    const provider = providers.get(candidate.providerId);
+    checkSettings(provider, { ...candidate, instructions: config.instructions }, extensions);
+    const model = candidate.model ?? provider.settings?.model?.default;
+    return { ...candidate, ...(model && { model }) };
+  });
   if (config.outputSchema) compileOutputSchema(config.outputSchema);
-  return {
-    conversationId,
-    providerId: provider.manifest.id,
-    input,
-    requiredCapabilities,
-    effectiveConfig,
-    metadata,
+
+  const effectiveConfig = {
+    ...plain,
+    ...(first?.model && { model: first.model }),
+    ...describeExtensions(extensions),
+    policy: { ...config.policy, default: config.policy?.default ?? 'ask' },
+    ...(config.fallbacks && { fallbacks }),
   };
+  return { effectiveConfig, extensions };
+}
+
+/** The provider and then its fallbacks, in the order in which they are tried. */
+export function candidatesOf(
+  providerId: string,
+  { model, options, fallbacks = [] }: Pick<Config, 'model' | 'options' | 'fallbacks'>,
+): Candidate[] {
+  return [
+    { providerId, model, options },
+    ...fallbacks.map((each) => (typeof each === 'string' ? { providerId: each } : each)),
+  ];
 }
 
 export function unsupportedSetting(setting: string, by = 'This server'): ProtocolError {
@@ -55,26 +87,25 @@ function checkCapabilities({ manifest }: Provider, required: string[], config: C
   throw new ProtocolError(
     'CAPABILITY_UNSUPPORTED',
     `Provider ${manifest.id} does not support ${list}. Another provider may.`,
-    { details: { providerId: manifest.id, missing: missing.map(([name]) => name) } },
+    {
+      details: { providerId: manifest.id, missing: missing.map(([name]) => name) },
+    },
   );
 }
 
-function checkServerSettings({ input, config = {} }: StartExecutionRequest): void {
-  const unserved = {
-    'a file part in input': typeof input !== 'string' && input.some(({ type }) => type === 'file'),
-    'config.skills': hasEntries(config.skills),
-    'config.mcpServers': hasEntries(config.mcpServers),
-    'config.fallbacks': hasEntries(config.fallbacks),
-    'config.limits.maxTokens': config.limits?.maxTokens !== undefined,
-    'config.limits.maxCostUsd': config.limits?.maxCostUsd !== undefined,
-  };
-  for (const [setting, given] of Object.entries(unserved)) if (given) throw unsupportedSetting(setting);
-}
-
-function checkProviderSettings({ manifest, settings = {} }: Provider, config: Config): void {
+function checkSettings(
+  { manifest, settings = {} }: Provider,
+  config: Pick<Config, 'model' | 'instructions' | 'options'>,
+  { mcpServers = {} }: Extensions,
+): void {
   const by = `Provider ${manifest.id}`;
   for (const name of ['model', 'instructions'] as const) {
     if (config[name] !== undefined && !settings[name]) throw unsupportedSetting(`config.${name}`, by);
+  }
+  for (const [name, { type }] of Object.entries(mcpServers)) {
+    if (settings.mcpTransports?.includes(type) === false) {
+      throw unsupportedSetting(`config.mcpServers.${name}`, `${by} lacks the MCP transport ${type}, and so`);
+    }
   }
   if (settings.options) validateRequest(settings.options, config.options ?? {}, 'config.options');
   else if (hasEntries(config.options)) throw unsupportedSetting('config.options', by);

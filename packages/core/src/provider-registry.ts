@@ -14,6 +14,11 @@ import { clip } from './text.ts';
 
 const ALWAYS_READY: Probe = { readiness: { installed: true, authenticated: true } };
 
+interface Surroundings {
+  persistent: boolean;
+  hasFiles: boolean;
+}
+
 /** The providers of a runtime, and what is known of their readiness. */
 export class ProviderRegistry {
   readonly #providers = new Map<string, Provider>();
@@ -21,7 +26,7 @@ export class ProviderRegistry {
   readonly #ready = new Set<string>();
   readonly #host: Host;
 
-  constructor(providers: readonly Provider[], host: Host, isStorePersistent: boolean) {
+  constructor(providers: readonly Provider[], host: Host, surroundings: Surroundings) {
     this.#host = host;
     for (const provider of providers) {
       const issues = findIssues(ManifestSchema, provider.manifest, 'manifest');
@@ -30,7 +35,7 @@ export class ProviderRegistry {
       if (this.#providers.has(id))
         throw new TypeError(`Two providers have the id ${id}. Give one another id.`);
       this.#providers.set(id, {
-        manifest: asServed(provider.manifest, isStorePersistent),
+        manifest: asServed(provider.manifest, surroundings),
         settings: provider.settings ?? {},
         ...(provider.probe && { probe: provider.probe.bind(provider) }),
         open: (context) => provider.open(context),
@@ -78,6 +83,19 @@ export class ProviderRegistry {
     });
   }
 
+  /** Throws why the first is not ready, unless one of them is. */
+  async assertAnyReady(ids: readonly string[]): Promise<void> {
+    const refusals: unknown[] = [];
+    for (const id of ids) {
+      try {
+        return await this.assertReady(this.get(id));
+      } catch (error) {
+        refusals.push(error);
+      }
+    }
+    throw refusals[0];
+  }
+
   doubt(id: string): void {
     this.#ready.delete(id);
   }
@@ -105,8 +123,12 @@ export class ProviderRegistry {
 }
 
 /** With what the runtime adds to a provider, and what its store takes away. */
-function asServed(manifest: Manifest, isStorePersistent: boolean): Manifest {
+function asServed(manifest: Manifest, { persistent, hasFiles }: Surroundings): Manifest {
   const capabilities: Manifest['capabilities'] = { ...manifest.capabilities, 'event.replay': 'native' };
-  if (!isStorePersistent && supports(manifest, 'action.durable')) capabilities['action.durable'] = 'degraded';
+  if (!persistent && supports(manifest, 'action.durable')) capabilities['action.durable'] = 'degraded';
+  const fork = supports(manifest, 'conversation.continuity') ? ['conversation.fork'] : [];
+  for (const name of hasFiles ? ['input.file', 'artifact.list', ...fork] : []) {
+    if (!supports(manifest, name)) capabilities[name] = 'emulated';
+  }
   return { ...manifest, capabilities };
 }

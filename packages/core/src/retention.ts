@@ -1,13 +1,12 @@
+import { removeBytes } from './remove-bytes.ts';
 import type { Services } from './services.ts';
 
 const BATCH_SIZE = 10;
 const LONGEST_PAUSE_MS = 60 * 60_000;
 
 /** Deletes conversations that have been idle for `retentionMs`, now and then. The returned function stops it. */
-export function startRetention(
-  { store, sessions, host, logger }: Services,
-  retentionMs: number,
-): () => Promise<void> {
+export function startRetention(services: Services, retentionMs: number): () => Promise<void> {
+  const { store, logger } = services;
   let stopped = false;
   let timer: NodeJS.Timeout | undefined;
 
@@ -18,10 +17,9 @@ export function startRetention(
         BATCH_SIZE,
       );
       for (const conversationId of ids) {
-        await sessions.close(conversationId);
-        await host
-          .removeConversation(conversationId)
-          .catch((err) => logger.error({ err, conversationId }, 'could not remove files'));
+        await removeBytes(services, conversationId).catch((err) =>
+          logger.error({ err, conversationId }, 'could not remove files'),
+        );
         logger.info({ conversationId }, 'conversation expired');
       }
       if (ids.length < BATCH_SIZE) return;

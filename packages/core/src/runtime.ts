@@ -1,3 +1,4 @@
+import type { Files, Profiles } from './deployment.ts';
 import { Dispatcher } from './dispatcher.ts';
 import { shuttingDown } from './errors.ts';
 import type { Host } from './host.ts';
@@ -20,6 +21,9 @@ export interface RuntimeOptions {
   store?: Store | undefined;
   /** Needed by providers that start processes. */
   host?: Host | undefined;
+  /** From the deployment layer. Without them, what needs them is refused. */
+  files?: Files | undefined;
+  profiles?: Profiles | undefined;
   limits?: Partial<RuntimeLimits> | undefined;
   /** Deletes a conversation, with its files, once it has been idle this long. Off by default. */
   retentionMs?: number | undefined;
@@ -27,10 +31,10 @@ export interface RuntimeOptions {
   logger?: Logger | undefined;
 }
 
-/** Its own methods act for the tenant `default`. */
+/** Its own methods act for the tenant `default`, as an admin. */
 export interface Runtime extends TenantRuntime {
   readonly logger: Logger;
-  forTenant(tenant: string): TenantRuntime;
+  forTenant(tenant: string, options?: { admin?: boolean }): TenantRuntime;
   /**
    * Takes no more work, gives running turns `drainMs` (none by default) to finish, and ends the rest as INTERRUPTED.
    * On a persistent store, queued executions and pending actions are left for the next runtime. Then it ends every
@@ -47,7 +51,13 @@ export interface Runtime extends TenantRuntime {
  * for await (const event of runtime.streamEvents(id)) console.log(event.type);
  */
 export function createRuntime(options: RuntimeOptions): Runtime {
-  const { store = createMemoryStore(), host = NO_HOST, logger = ERRORS_TO_CONSOLE } = options;
+  const {
+    store = createMemoryStore(),
+    host = NO_HOST,
+    logger = ERRORS_TO_CONSOLE,
+    files,
+    profiles,
+  } = options;
   const limits = resolveLimits(options.limits);
   const { retentionMs } = options;
   if (retentionMs !== undefined && !(retentionMs >= 1))
@@ -56,16 +66,22 @@ export function createRuntime(options: RuntimeOptions): Runtime {
   const services: Services = {
     store,
     host,
+    files,
+    profiles,
     limits,
     logger,
-    providers: new ProviderRegistry(options.providers, host, store.persistent),
+    providers: new ProviderRegistry(options.providers, host, {
+      persistent: store.persistent,
+      hasFiles: files !== undefined,
+    }),
     sessions: new SessionPool({ store, host, limits, logger }),
     reader: new LogReader(store),
     interrupted: interruption.signal,
   };
   const dispatcher = new Dispatcher(services);
   const stopRetention = retentionMs === undefined ? undefined : startRetention(services, retentionMs);
-  const forTenant = (tenant: string): TenantRuntime => createTenantRuntime(services, dispatcher, tenant);
+  const forTenant = (tenant: string, { admin = false } = {}): TenantRuntime =>
+    createTenantRuntime(services, dispatcher, { tenant, admin });
   let closing: Promise<void> | undefined;
 
   async function letGo(): Promise<void> {
@@ -76,7 +92,7 @@ export function createRuntime(options: RuntimeOptions): Runtime {
   }
 
   return {
-    ...forTenant('default'),
+    ...forTenant('default', { admin: true }),
     logger,
     forTenant,
     async close({ drainMs = 0 } = {}) {

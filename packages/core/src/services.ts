@@ -1,3 +1,4 @@
+import type { Files, Profiles } from './deployment.ts';
 import type { Host } from './host.ts';
 import type { RuntimeLimits } from './limits.ts';
 import type { LogReader } from './log-reader.ts';
@@ -10,6 +11,8 @@ import type { Store } from './store/store.ts';
 export interface Services {
   store: Store;
   host: Host;
+  files: Files | undefined;
+  profiles: Profiles | undefined;
   limits: RuntimeLimits;
   logger: Logger;
   providers: ProviderRegistry;

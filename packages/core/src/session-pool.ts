@@ -1,9 +1,9 @@
 import type { Execution } from '@harness-runtime/protocol';
-import { canonicalJson } from './canonical-json.ts';
+import { digest } from './canonical-json.ts';
 import type { Host, SessionHost } from './host.ts';
 import type { RuntimeLimits } from './limits.ts';
 import type { Logger } from './logger.ts';
-import type { Provider, Session } from './provider.ts';
+import type { Provider, Session, SessionConfig } from './provider.ts';
 import type { Store } from './store/store.ts';
 import { settledWithin } from './waiting.ts';
 
@@ -46,11 +46,11 @@ export class SessionPool {
     tenant: string,
     execution: Execution,
     provider: Provider,
+    config: SessionConfig,
     signal: AbortSignal,
   ): Promise<SessionLease> {
     const { conversationId, providerId } = execution;
-    const { policy: _policy, limits: _limits, fallbacks: _fallbacks, ...config } = execution.effectiveConfig;
-    const signature = canonicalJson([providerId, config]);
+    const signature = digest([providerId, config]);
 
     const current = this.#open.get(conversationId);
     clearTimeout(current?.idleTimer);

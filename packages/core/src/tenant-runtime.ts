@@ -1,5 +1,6 @@
 import {
-  type Execution,
+  type Config,
+  type EffectiveConfig,
   type ExecutionEvent,
   MAX_JSON_DEPTH,
   PROTOCOL_VERSION,
@@ -10,11 +11,11 @@ import {
 } from '@harness-runtime/protocol';
 import type { z } from 'zod';
 import manifest from '../package.json' with { type: 'json' };
-import { digest } from './canonical-json.ts';
 import { cancelExecution, deleteConversation, requireExecution, respondToAction } from './control.ts';
+import { createConversation, forkConversation, requireConversation } from './conversations.ts';
+import type { Caller } from './deployment.ts';
 import type { Dispatcher } from './dispatcher.ts';
-import { notFound } from './errors.ts';
-import { newId } from './ids.ts';
+import { assertMayDefine } from './extensions.ts';
 import {
   DEFAULT_PAGE_SIZE,
   MAX_BODY_BYTES,
@@ -22,22 +23,26 @@ import {
   MAX_MESSAGE_LENGTH,
   MAX_PAGE_SIZE,
 } from './limits.ts';
-import { preflight, unsupportedSetting } from './preflight.ts';
+import { preflight } from './preflight.ts';
 import type { Services } from './services.ts';
-import type { IdempotencyKey, Paged } from './store/store.ts';
+import type { Paged } from './store/store.ts';
+import { startExecution } from './submit.ts';
 
 /** The runtime as one tenant sees it. */
 export interface TenantRuntime extends RuntimeApi {
   /** `streamEvents` in the batches that the store gives, for a transport that writes each batch at once. */
   streamEventBatches(id: string, options?: StreamOptions): AsyncIterable<readonly ExecutionEvent[]>;
+  /** Refuses what `startExecution` would, short of a harness that is not ready. Gives the config as it may be shown. */
+  checkConfig(providerId: string, config: Config): EffectiveConfig;
 }
 
 export function createTenantRuntime(
   services: Services,
   dispatcher: Dispatcher,
-  tenant: string,
+  caller: Caller,
 ): TenantRuntime {
-  const { store, providers, reader, limits } = services;
+  const { store, providers, reader, limits, files, profiles } = services;
+  const { tenant } = caller;
 
   const runtime: TenantRuntime = {
     getRuntime: async () => ({
@@ -45,7 +50,7 @@ export function createTenantRuntime(
       version: manifest.version,
       protocolVersion: PROTOCOL_VERSION,
       providers: providers.manifests(),
-      features: [],
+      features: [...(files ? ['files', 'workspaces', 'fork'] : []), ...(profiles ? ['profiles'] : [])],
       limits: {
         maxBodyBytes: MAX_BODY_BYTES,
         maxJsonDepth: MAX_JSON_DEPTH,
@@ -53,48 +58,29 @@ export function createTenantRuntime(
         maxMessageLength: MAX_MESSAGE_LENGTH,
         maxEventLength: MAX_EVENT_LENGTH,
         ...limits,
+        ...files?.limits,
       },
     }),
     getCapabilities: async () => ({ providers: providers.manifests() }),
     getProvider: (id) => providers.status(id),
 
-    async createConversation(given = {}) {
-      const request = accept(ROUTES.createConversation.body, given);
-      if (request.workspace) throw unsupportedSetting('workspace');
-      const conversation = {
-        id: newId('conv'),
-        metadata: request.metadata ?? {},
-        createdAt: new Date().toISOString(),
-      };
-      return store.createConversation(tenant, conversation, keyOf(request));
-    },
+    createConversation: async (request = {}) =>
+      createConversation(services, tenant, accept(ROUTES.createConversation.body, request)),
+    forkConversation: async (id, request = {}) =>
+      forkConversation(services, tenant, id, accept(ROUTES.forkConversation.body, request)),
     listConversations: async (query = {}) =>
       store.listConversations(tenant, paged(ROUTES.listConversations.query, query)),
-    async getConversation(id) {
-      const conversation = await store.getConversation(tenant, id);
-      if (!conversation) throw notFound('conversation', id);
-      return conversation;
-    },
+    getConversation: (id) => requireConversation(store, tenant, id),
     deleteConversation: (id) => deleteConversation(services, tenant, id),
 
-    async startExecution(given) {
-      const request = accept(ROUTES.startExecution.body, given);
-      const key = keyOf(request);
-      // Before any check that could have changed its mind since the first time.
-      const original = key && (await store.findExecution(tenant, key));
-      if (original) return original;
-
-      await runtime.getConversation(request.conversationId);
-      if (request.providerId === undefined) throw unsupportedSetting('profileId');
-      const provider = providers.get(request.providerId);
-      const submission = preflight(request, provider);
-      await providers.assertReady(provider);
-      await dispatcher.recovered;
-      const id = newId('exec');
-      const create = (): Promise<Execution> => store.createExecution(tenant, id, submission, key);
-      const execution = await dispatcher.submit(tenant, id, request.conversationId, create);
-      return structuredClone(execution);
+    checkConfig(providerId, config) {
+      assertMayDefine(caller, config);
+      return preflight(providers, providerId, config).effectiveConfig;
     },
+    startExecution: async (request) =>
+      structuredClone(
+        await startExecution(services, dispatcher, caller, accept(ROUTES.startExecution.body, request)),
+      ),
     listExecutions: async (query = {}) =>
       store.listExecutions(tenant, paged(ROUTES.listExecutions.query, query)),
     getExecution: (id) => requireExecution(store, tenant, id),
@@ -148,15 +134,4 @@ function paged<Query extends { limit?: number | undefined }>(
 ): Paged<Query> {
   const query = validateRequest(schema, given);
   return { ...query, limit: Math.min(query.limit ?? DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE) };
-}
-
-function keyOf({
-  idempotencyKey,
-  ...request
-}: {
-  idempotencyKey?: string | undefined;
-}): IdempotencyKey | undefined {
-  return idempotencyKey === undefined
-    ? undefined
-    : { key: digest(idempotencyKey), fingerprint: digest(request) };
 }

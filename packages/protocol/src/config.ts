@@ -7,7 +7,12 @@ import {
   replyObject,
   requestObject,
 } from './common.ts';
-import { McpServersSchema, RecordedMcpServersSchema, RecordedSkillSchema, SkillSchema } from './extensions.ts';
+import {
+  McpServersSchema,
+  RecordedMcpServersSchema,
+  RecordedSkillSchema,
+  SkillSchema,
+} from './extensions.ts';
 import { ToolKindSchema } from './tool-call.ts';
 
 const DecisionSchema = z.enum(['ask', 'allow', 'deny']);
@@ -47,7 +52,11 @@ const limits = (object: ObjectBuilder) =>
     maxCostUsd: z.number().positive().optional().describe('Model cost in US dollars.'),
   }).describe('Passing any of these fails the execution with LIMIT_EXCEEDED.');
 
-const config = <Skills extends z.ZodType, Servers extends z.ZodType>(object: ObjectBuilder, skill: Skills, servers: Servers) =>
+const config = <Skills extends z.ZodType, Servers extends z.ZodType>(
+  object: ObjectBuilder,
+  skill: Skills,
+  servers: Servers,
+) =>
   object({
     model: z.string().min(1).max(256).optional().describe("The model. The provider's default if absent."),
     instructions: z.string().optional().describe("Text added to the harness's system prompt."),

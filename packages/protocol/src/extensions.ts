@@ -1,15 +1,24 @@
 import { z } from 'zod';
 
 /** Short and plain, because harnesses build tool names and folder names from it. */
-const McpServerNameSchema = z.string().regex(/^[A-Za-z0-9][A-Za-z0-9_-]{0,31}$/, 'must be 1 to 32 letters, digits, "_" or "-"');
+const McpServerNameSchema = z
+  .string()
+  .regex(/^[A-Za-z0-9][A-Za-z0-9_-]{0,31}$/, 'must be 1 to 32 letters, digits, "_" or "-"');
 
 const SkillNameSchema = z
   .string()
   .max(64)
-  .regex(/^[a-z0-9]+(?:-[a-z0-9]+)*$/, 'must be lower-case letters and digits, with single hyphens between them')
+  .regex(
+    /^[a-z0-9]+(?:-[a-z0-9]+)*$/,
+    'must be lower-case letters and digits, with single hyphens between them',
+  )
   .describe("The skill's name, as its SKILL.md gives it.");
 
-const path = z.string().min(1).max(1024).describe("Its path in the skill's folder, with `/` and without `.` or `..`.");
+const path = z
+  .string()
+  .min(1)
+  .max(1024)
+  .describe("Its path in the skill's folder, with `/` and without `.` or `..`.");
 const executable = z.boolean().optional().describe('Whether it may be run as a program.');
 
 const SkillFileSchema = z.union(
@@ -28,24 +37,38 @@ export const SkillSchema = z
       .array(SkillFileSchema)
       .max(1000)
       .optional()
-      .describe('The whole folder, SKILL.md included. Left out only to pick a skill of the profile by its name.'),
+      .describe(
+        'The whole folder, SKILL.md included. Left out only to pick a skill of the profile by its name.',
+      ),
   })
   .meta({ id: 'Skill', description: 'An Agent Skills folder.' });
 export type Skill = z.infer<typeof SkillSchema>;
 
 const secrets = (what: string, name: RegExp, value: RegExp) =>
-  z.record(z.string().regex(name), z.string().regex(value)).optional().describe(`${what} They are never shown again.`);
+  z
+    .record(z.string().regex(name), z.string().regex(value))
+    .optional()
+    .describe(`${what} They are never shown again.`);
 
 const McpServerSchema = z
   .union(
     [
       z.strictObject({
-        type: z.enum(['http', 'sse']).optional().describe('Streamable HTTP, the default, or the older SSE transport.'),
-        url: z.string().regex(/^https?:\/\/\S+$/, 'must begin with http:// or https://').describe('Its address.'),
+        type: z
+          .enum(['http', 'sse'])
+          .optional()
+          .describe('Streamable HTTP, the default, or the older SSE transport.'),
+        url: z
+          .string()
+          .regex(/^https?:\/\/\S+$/, 'must begin with http:// or https://')
+          .describe('Its address.'),
         headers: secrets('Headers for each request.', /^[\w-]+$/, /^[ -~]*$/),
       }),
       z.strictObject({
-        type: z.literal('stdio').optional().describe('A program that the harness starts. Only an admin may define one.'),
+        type: z
+          .literal('stdio')
+          .optional()
+          .describe('A program that the harness starts. Only an admin may define one.'),
         command: z.string().min(1).describe('The program.'),
         args: z.array(z.string()).optional().describe('Its arguments.'),
         env: secrets('Its environment variables.', /^[A-Za-z_]\w*$/, /^[\s\S]*$/),
@@ -54,7 +77,10 @@ const McpServerSchema = z
     ],
     'must be {type?, url, headers?} or {command, args?, env?}',
   )
-  .meta({ id: 'McpServer', description: 'An MCP server. An empty object picks the server of that name from the profile.' });
+  .meta({
+    id: 'McpServer',
+    description: 'An MCP server. An empty object picks the server of that name from the profile.',
+  });
 
 export const McpServersSchema = z.record(McpServerNameSchema, McpServerSchema);
 

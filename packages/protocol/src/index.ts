@@ -11,8 +11,13 @@ export type { RuntimeApi, StreamOptions } from './api.ts';
 export { type Artifact, ArtifactSchema } from './artifact.ts';
 export { IdSchema, type Json, type JsonObject, JsonSchema, PROTOCOL_VERSION } from './common.ts';
 export { type Config, ConfigSchema, type Decision, type EffectiveConfig, type Policy } from './config.ts';
-export { type Conversation, ConversationSchema, type CreateConversationRequest, type ForkConversationRequest, type Workspace } from './conversation.ts';
-export type { Skill, SkillFile } from './extensions.ts';
+export {
+  type Conversation,
+  ConversationSchema,
+  type CreateConversationRequest,
+  type ForkConversationRequest,
+  type Workspace,
+} from './conversation.ts';
 export {
   type ErrorCode,
   EXECUTION_ERRORS,
@@ -44,6 +49,7 @@ export {
   type Submission,
   type Usage,
 } from './execution.ts';
+export type { Skill, SkillFile } from './extensions.ts';
 export { applyEvent, foldEvents } from './fold.ts';
 export {
   CAPABILITIES,

@@ -36,7 +36,9 @@ export const EventQuerySchema = z.strictObject({
 });
 export type EventQuery = z.infer<typeof EventQuerySchema>;
 
-export const nextCursor = z.union([z.string().min(1), z.null()]).describe('Gives the next page; null on the last.');
+export const nextCursor = z
+  .union([z.string().min(1), z.null()])
+  .describe('Gives the next page; null on the last.');
 const newestFirst = <Item extends z.ZodType>(item: Item) => z.array(item).describe('Newest first.');
 
 export const ConversationPageSchema = z

@@ -2,25 +2,29 @@ import type { Runtime, TenantRuntime } from '@harness-runtime/core';
 import {
   type Execution,
   isTerminalState,
-  type OperationId,
   ProtocolError,
   ROUTES,
-  type Route,
   validateRequest,
 } from '@harness-runtime/protocol';
 import { type Context, Hono } from 'hono';
 import { type Authenticate, loopbackOnly } from './authenticate.ts';
 import { EVENT_STREAM_HEADERS, eventStream } from './event-stream.ts';
-import { type Call, HANDLERS, type Handler } from './handlers.ts';
+import { type Endpoint, PORTABLE_ENDPOINTS } from './handlers.ts';
 import { readBody, readLastEventId, readQuery } from './read-request.ts';
 import { RequestLog } from './request-log.ts';
 
 export interface AppOptions {
   /** `loopbackOnly()` by default. */
   authenticate?: Authenticate | undefined;
+  /** Further routes, such as those of the deployment layer. They pass the same authentication. */
+  endpoints?: readonly Endpoint[] | undefined;
   /** How often an idle event stream sends a comment; 15 seconds by default. */
   keepAliveMs?: number | undefined;
 }
+
+const PARAMETER = /\{(\w+)\}(:\w+)?/g;
+/** The caller of a public route, which reads no tenant's records. */
+const NOBODY = '';
 
 const JSON_HEADERS = {
   'content-type': 'application/json',
@@ -35,7 +39,7 @@ const JSON_HEADERS = {
  * await listen(createApp(runtime, { authenticate: requireKey(key) }), { port: 4310 });
  */
 export function createApp(runtime: Runtime, options: AppOptions = {}): Hono {
-  const { authenticate = loopbackOnly(), keepAliveMs = 15_000 } = options;
+  const { authenticate = loopbackOnly(), keepAliveMs = 15_000, endpoints = [] } = options;
   const app = new Hono();
 
   async function stream(
@@ -56,24 +60,22 @@ export function createApp(runtime: Runtime, options: AppOptions = {}): Hono {
     return new Response(body, { headers: EVENT_STREAM_HEADERS });
   }
 
-  async function serve(route: Route, handle: Handler, context: Context, log: RequestLog): Promise<Response> {
+  async function serve({ route, handle }: Endpoint, context: Context, log: RequestLog): Promise<Response> {
     const request = context.req.raw;
-    if (!route.public) log.fields.tenant = await authenticate(request);
-    const scoped = log.fields.tenant === undefined ? runtime : runtime.forTenant(log.fields.tenant);
-    const id = parameter(context, 'id');
+    const identity = route.public ? NOBODY : await authenticate(request);
+    const caller = typeof identity === 'string' ? { tenant: identity, admin: false } : identity;
+    log.fields.tenant = caller.tenant;
+    const scoped = runtime.forTenant(caller.tenant, caller);
+    const parameters = parametersOf(route.path, context);
+    const { id = '' } = parameters;
     if (route.path.startsWith('/v1/executions/')) log.fields.executionId = id.slice(0, 128);
     if (route.streams && request.headers.get('accept')?.includes('text/event-stream'))
       return stream(scoped, id, request, log);
 
     const query = route.query && readQuery(request.url);
     const body = route.body && (await readBody(request));
-    const reply = await handle({
-      runtime: scoped,
-      id,
-      actionId: parameter(context, 'actionId'),
-      query,
-      body,
-    } as Call);
+    const reply = await handle({ runtime: scoped, caller, parameters, query, body, request });
+    if (reply instanceof Response) return reply;
     if (route === ROUTES.startExecution) log.fields.executionId = (reply as Execution).id;
     return new Response(route.reply ? JSON.stringify(reply) : null, {
       status: route.status,
@@ -89,11 +91,9 @@ export function createApp(runtime: Runtime, options: AppOptions = {}): Hono {
     return response;
   }
 
-  for (const [operationId, handle] of Object.entries(HANDLERS)) {
-    const route: Route = ROUTES[operationId as OperationId];
-    app.on(route.method, routerPath(route.path), (context) =>
-      logged(context, (log) => serve(route, handle, context, log)),
-    );
+  for (const endpoint of [...PORTABLE_ENDPOINTS, ...endpoints]) {
+    const { method, path } = endpoint.route;
+    app.on(method, routerPath(path), (context) => logged(context, (log) => serve(endpoint, context, log)));
   }
   app.notFound((context) =>
     logged(context, async ({ fields }) => {
@@ -105,13 +105,19 @@ export function createApp(runtime: Runtime, options: AppOptions = {}): Hono {
 
 /** Hono reads `:id:cancel` as one parameter that matches any segment, so a verb goes into the parameter's pattern. */
 function routerPath(path: string): string {
-  return path.replace(/\{(\w+)\}(:\w+)?/g, (_, name: string, verb = '') => `:${name}{[^/:]+${verb}}`);
+  return path.replace(
+    PARAMETER,
+    (_, name: string, verb = '') => `:${name}{${name === 'path' ? '[^]+' : `[^/:]+${verb}`}}`,
+  );
 }
 
-function parameter(context: Context, name: string): string {
-  const value = context.req.param(name) ?? '';
-  const verb = /:\w+$/.exec(context.req.path)?.[0];
-  return verb && value.endsWith(verb) ? value.slice(0, -verb.length) : value;
+function parametersOf(path: string, { req }: Context): Record<string, string> {
+  return Object.fromEntries(
+    [...path.matchAll(PARAMETER)].map(([, name = '', verb = '']) => {
+      const value = req.param(name) ?? '';
+      return [name, value.slice(0, value.length - verb.length)];
+    }),
+  );
 }
 
 function problem(error: ProtocolError): Response {

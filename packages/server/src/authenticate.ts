@@ -1,10 +1,11 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
+import type { Caller } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
 
-/** Gives the tenant of a request, or throws a `ProtocolError` to refuse it. */
-export type Authenticate = (request: Request) => string | Promise<string>;
+/** Gives the caller, or just the tenant of one who is no admin. It throws a `ProtocolError` to refuse it. */
+export type Authenticate = (request: Request) => string | Caller | Promise<string | Caller>;
 
-const TENANT = 'default';
+const OPERATOR: Caller = { tenant: 'default', admin: true };
 
 /** Admits requests that carry `Authorization: Bearer <key>`. */
 export function requireKey(key: string): Authenticate {
@@ -16,7 +17,7 @@ export function requireKey(key: string): Authenticate {
       throw new ProtocolError('UNAUTHENTICATED', 'Send the header "Authorization: Bearer <key>".');
     if (!timingSafeEqual(sha256(given), expected))
       throw new ProtocolError('UNAUTHENTICATED', 'The key is not valid.');
-    return TENANT;
+    return OPERATOR;
   };
 }
 
@@ -40,7 +41,7 @@ export function loopbackOnly(): Authenticate {
         'This server has no authentication, so it refuses pages of other origins.',
       );
     }
-    return TENANT;
+    return OPERATOR;
   };
 }
 

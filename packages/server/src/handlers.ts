@@ -1,32 +1,51 @@
-import type { TenantRuntime } from '@harness-runtime/core';
-import type { OperationId } from '@harness-runtime/protocol';
+import type { Caller, TenantRuntime } from '@harness-runtime/core';
+import { type OperationId, ROUTES, type Route } from '@harness-runtime/protocol';
 
-/** The runtime validates bodies and queries itself, so they reach it as they came. */
 export interface Call {
+  /** Acts for the caller. */
   runtime: TenantRuntime;
-  id: string;
-  actionId: string;
-  query: never;
-  body: never;
+  caller: Caller;
+  /** Those of the route's path, decoded. */
+  parameters: Record<string, string>;
+  /** As they came, for a route that has them. Whoever uses them validates them. */
+  query: unknown;
+  body: unknown;
+  request: Request;
 }
 
-export type Handler = (call: Call) => Promise<unknown>;
+/** A route with what answers it. A `Response` is sent as it is, and any other result as JSON. */
+export interface Endpoint {
+  route: Route;
+  handle(call: Call): Promise<unknown>;
+}
 
-export const HANDLERS: Record<Exclude<OperationId, 'forkConversation'>, Handler> = {
+type Handler = (
+  runtime: TenantRuntime,
+  given: { id: string; actionId: string; query: never; body: never },
+) => Promise<unknown>;
+
+const HANDLERS: Record<OperationId, Handler> = {
   getHealth: async () => ({ status: 'ok' }),
-  getRuntime: ({ runtime }) => runtime.getRuntime(),
-  getCapabilities: ({ runtime }) => runtime.getCapabilities(),
-  getProvider: ({ runtime, id }) => runtime.getProvider(id),
-  createConversation: ({ runtime, body }) => runtime.createConversation(body),
-  listConversations: ({ runtime, query }) => runtime.listConversations(query),
-  getConversation: ({ runtime, id }) => runtime.getConversation(id),
-  deleteConversation: ({ runtime, id }) => runtime.deleteConversation(id),
-  startExecution: ({ runtime, body }) => runtime.startExecution(body),
-  listExecutions: ({ runtime, query }) => runtime.listExecutions(query),
-  getExecution: ({ runtime, id }) => runtime.getExecution(id),
-  cancelExecution: ({ runtime, id, body }) => runtime.cancelExecution(id, body),
-  listEvents: ({ runtime, id, query }) => runtime.listEvents(id, query),
-  listArtifacts: ({ runtime, id, query }) => runtime.listArtifacts(id, query),
-  listActions: ({ runtime, query }) => runtime.listActions(query),
-  respondToAction: ({ runtime, id, actionId, body }) => runtime.respondToAction(id, actionId, body),
+  getRuntime: (runtime) => runtime.getRuntime(),
+  getCapabilities: (runtime) => runtime.getCapabilities(),
+  getProvider: (runtime, { id }) => runtime.getProvider(id),
+  createConversation: (runtime, { body }) => runtime.createConversation(body),
+  listConversations: (runtime, { query }) => runtime.listConversations(query),
+  getConversation: (runtime, { id }) => runtime.getConversation(id),
+  deleteConversation: (runtime, { id }) => runtime.deleteConversation(id),
+  forkConversation: (runtime, { id, body }) => runtime.forkConversation(id, body),
+  startExecution: (runtime, { body }) => runtime.startExecution(body),
+  listExecutions: (runtime, { query }) => runtime.listExecutions(query),
+  getExecution: (runtime, { id }) => runtime.getExecution(id),
+  cancelExecution: (runtime, { id, body }) => runtime.cancelExecution(id, body),
+  listEvents: (runtime, { id, query }) => runtime.listEvents(id, query),
+  listArtifacts: (runtime, { id, query }) => runtime.listArtifacts(id, query),
+  listActions: (runtime, { query }) => runtime.listActions(query),
+  respondToAction: (runtime, { id, actionId, body }) => runtime.respondToAction(id, actionId, body),
 };
+
+export const PORTABLE_ENDPOINTS: Endpoint[] = Object.entries(HANDLERS).map(([operationId, handle]) => ({
+  route: ROUTES[operationId as OperationId],
+  handle: ({ runtime, parameters, query, body }) =>
+    handle(runtime, { ...parameters, query, body } as Parameters<Handler>[1]),
+}));

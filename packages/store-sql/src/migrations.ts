@@ -34,6 +34,10 @@ const createTables: Migration = ({ builder: { schema }, withKey }) => {
     ]),
     withText(listed('actions'), ['execution_id', 'state', 'record']),
     withText(listed('artifacts'), ['execution_id', 'record']),
+    withText(listed('documents').addColumn('conversation_id', 'text'), ['collection', 'record']),
+    index('documents', 'tenant', 'collection', 'id').unique(),
+    index('documents', 'tenant', 'collection', 'position'),
+    index('documents', 'conversation_id'),
     withText(schema.createTable('resume_tokens'), ['conversation_id', 'provider_id', 'token']),
     index('resume_tokens', 'conversation_id', 'provider_id').unique(),
     ...['conversations', 'executions', 'actions'].flatMap((table) => [

@@ -50,6 +50,7 @@ export function prepareQueries(db: Kysely<Tables>) {
         db.deleteFrom('artifacts').where('execution_id', 'in', executionsOf(id).select('id')),
       ),
       prepared((id: string) => db.deleteFrom('executions').where('conversation_id', '=', id)),
+      prepared((id: string) => db.deleteFrom('documents').where('conversation_id', '=', id)),
       prepared((id: string) => db.deleteFrom('resume_tokens').where('conversation_id', '=', id)),
       prepared((id: string) => db.deleteFrom('conversations').where('id', '=', id)),
     ],
@@ -116,6 +117,28 @@ export function prepareQueries(db: Kysely<Tables>) {
     ),
     insertArtifact: prepared((tenant: string, id: string, execution_id: string, record: string) =>
       db.insertInto('artifacts').values({ tenant, id, execution_id, record }),
+    ),
+
+    document: prepared((tenant: string, collection: string, id: string) =>
+      db
+        .selectFrom('documents')
+        .select('record')
+        .where((row) => row.and({ tenant, collection, id })),
+    ),
+    saveDocument: prepared(
+      (tenant: string, collection: string, id: string, conversation_id: Key, record: string) =>
+        db
+          .insertInto('documents')
+          .values({ tenant, collection, id, conversation_id, record })
+          .onConflict((conflict) =>
+            conflict.columns(['tenant', 'collection', 'id']).doUpdateSet({ conversation_id, record }),
+          ),
+    ),
+    deleteDocument: prepared((tenant: string, collection: string, id: string) =>
+      db
+        .deleteFrom('documents')
+        .where((row) => row.and({ tenant, collection, id }))
+        .returning('id'),
     ),
 
     resumeToken: prepared((tenant: string, conversationId: string, providerId: string) =>

@@ -6,7 +6,13 @@ import {
   eventAt,
   positionOf,
 } from '@harness-runtime/core/store';
-import type { EventDraft, Execution, ExecutionState, PageQuery } from '@harness-runtime/protocol';
+import type {
+  Conversation,
+  EventDraft,
+  Execution,
+  ExecutionState,
+  PageQuery,
+} from '@harness-runtime/protocol';
 import { type SelectQueryBuilder, sql } from 'kysely';
 import { type Database, type Query, type Reader, textLength } from './database.ts';
 import { selectExecutions, toExecution } from './execution-rows.ts';
@@ -20,7 +26,7 @@ type Reads = Pick<Store, Extract<keyof Store, `${'get' | 'list' | 'read' | 'find
 
 export function createReads(database: Database, queries: Queries): Reads {
   const { builder } = database;
-  const selectRecords = (table: 'conversations' | 'actions' | 'artifacts') =>
+  const selectRecords = (table: 'conversations' | 'actions' | 'artifacts' | 'documents') =>
     builder.selectFrom(table).select(['position', 'record']);
   const recordOf = <Value>(row: { record: string }): Value => JSON.parse(row.record);
 
@@ -44,6 +50,7 @@ export function createReads(database: Database, queries: Queries): Reads {
   }
 
   return {
+    findConversation: (tenant, key) => findConversation(database, queries, tenant, key),
     async getConversation(tenant, id) {
       const [row] = await database.rows(queries.conversation(escaped(tenant), escaped(id)));
       return row && recordOf(row);
@@ -102,6 +109,20 @@ export function createReads(database: Database, queries: Queries): Reads {
       return { artifacts, nextCursor };
     },
 
+    async getDocument(tenant, { collection, id }) {
+      const [row] = await database.rows(queries.document(escaped(tenant), escaped(collection), escaped(id)));
+      return row && recordOf(row);
+    },
+    async listDocuments(tenant, collection, query) {
+      const [values, nextCursor] = await page(
+        selectRecords('documents'),
+        { tenant, collection },
+        query,
+        recordOf<never>,
+      );
+      return { values, nextCursor };
+    },
+
     async getResumeToken(tenant, conversationId, providerId) {
       const [row] = await database.rows(
         queries.resumeToken(escaped(tenant), escaped(conversationId), escaped(providerId)),
@@ -109,6 +130,18 @@ export function createReads(database: Database, queries: Queries): Reads {
       return row && JSON.parse(row.token);
     },
   };
+}
+
+export async function findConversation(
+  reader: Reader,
+  queries: Queries,
+  tenant: string,
+  key: IdempotencyKey,
+): Promise<Conversation | undefined> {
+  const [row] = await reader.rows(queries.conversationByKey(escaped(tenant), key.key));
+  if (!row) return undefined;
+  assertSameRequest(row.fingerprint ?? '', key);
+  return JSON.parse(row.record);
 }
 
 export async function findExecution(

@@ -1,6 +1,5 @@
 import type { Store } from '@harness-runtime/core';
 import {
-  assertSameRequest,
   conversationIsBusy,
   notFound,
   planAppend,
@@ -13,7 +12,7 @@ import type { Database, Transaction } from './database.ts';
 import { hasProgressed, progressOf, toExecution } from './execution-rows.ts';
 import { GroupCommit } from './group-commit.ts';
 import { prepareQueries } from './queries.ts';
-import { createReads, findExecution } from './reads.ts';
+import { createReads, findConversation, findExecution } from './reads.ts';
 import { escaped, eventKey, unescaped } from './tables.ts';
 
 interface Head {
@@ -81,13 +80,8 @@ export function createSqlStore(database: Database): Store {
 
     createConversation: (tenant, conversation, key) =>
       writes.add(async (transaction) => {
-        const [original] = key
-          ? await transaction.rows(queries.conversationByKey(escaped(tenant), key.key))
-          : [];
-        if (key && original) {
-          assertSameRequest(original.fingerprint ?? '', key);
-          return JSON.parse(original.record);
-        }
+        const original = key && (await findConversation(transaction, queries, tenant, key));
+        if (original) return original;
         const { id, createdAt } = conversation;
         const record = JSON.stringify(conversation);
         await transaction.run(
@@ -167,6 +161,28 @@ export function createSqlStore(database: Database): Store {
           queries.saveResumeToken(escaped(conversationId), escaped(providerId), JSON.stringify(token)),
         );
       }),
+
+    saveDocument: (tenant, { collection, id, conversationId }, value) =>
+      writes.add(async (transaction) => {
+        if (conversationId !== undefined) await requireConversation(transaction, tenant, conversationId);
+        const owner = conversationId === undefined ? null : escaped(conversationId);
+        await transaction.run(
+          queries.saveDocument(
+            escaped(tenant),
+            escaped(collection),
+            escaped(id),
+            owner,
+            JSON.stringify(value),
+          ),
+        );
+      }),
+
+    deleteDocument: (tenant, { collection, id }) =>
+      writes.add(
+        async (transaction) =>
+          (await transaction.rows(queries.deleteDocument(escaped(tenant), escaped(collection), escaped(id))))
+            .length > 0,
+      ),
 
     async close() {
       await writes.close();

@@ -23,6 +23,7 @@ export interface Tables {
   events: { id: bigint; sequence: number; type: string; time: string; data: string };
   actions: Listed & { execution_id: string; state: string; record: string };
   artifacts: Listed & { execution_id: string; record: string };
+  documents: Listed & { collection: string; conversation_id: string | null; record: string };
   resume_tokens: { conversation_id: string; provider_id: string; token: string };
 }
 

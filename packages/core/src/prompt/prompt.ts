@@ -1,15 +1,16 @@
 import { type Action, type EventData, type Execution, supports } from '@harness-runtime/protocol';
 import { answersOf } from '../answers.ts';
+import type { Attachment } from '../deployment.ts';
 import type { Provider } from '../provider.ts';
 import type { SessionLease } from '../session-pool.ts';
 import type { Store } from '../store/store.ts';
 import { inputText } from './input-text.ts';
-import { activityOf, missingTurns, type Transcript } from './transcript.ts';
+import { activityOf, finishedTurns, type Transcript, transcriptOf } from './transcript.ts';
 
 export interface Prompt {
   text: string;
-  /** Tells the application that the harness's own history was not enough. */
-  notice?: EventData<'notice'>;
+  /** Tell the application that the harness changed, or that its own history was not enough. */
+  notices: EventData<'notice'>[];
 }
 
 export interface PromptOptions {
@@ -18,36 +19,62 @@ export interface PromptOptions {
   execution: Execution;
   provider: Provider;
   lease: SessionLease;
+  attachments: readonly Attachment[];
   /** For a suspended execution that is taken up again: the actions that were resolved meanwhile. */
   resolved: readonly Action[] | undefined;
 }
 
 /** The input, with whatever else the harness needs and does not hold. */
-export async function buildPrompt({
-  store,
-  tenant,
-  execution,
-  provider,
-  lease,
-  resolved,
-}: PromptOptions): Promise<Prompt> {
-  const input = inputText(execution.input);
+export async function buildPrompt(options: PromptOptions): Promise<Prompt> {
+  const { store, tenant, execution, provider, lease, attachments, resolved } = options;
+  const input = [inputText(execution.input), attachmentText(attachments)].filter(Boolean).join('\n\n');
   const task = resolved ? resumedTask(input, await activityOf(store, tenant, execution), resolved) : input;
-  if (lease.warm || !supports(provider.manifest, 'conversation.continuity')) return { text: task };
+  if (lease.warm) return { text: task, notices: [] };
 
-  const transcript = await missingTurns(store, tenant, execution, lease.session.resumed === true);
-  if (!transcript) return { text: task };
+  const remembers = supports(provider.manifest, 'conversation.continuity');
+  const notices = resolved ? [] : await handoverNotices(options, remembers);
+  const heldBy = lease.session.resumed ? execution.providerId : undefined;
+  const transcript = remembers && (await transcriptOf(store, tenant, execution.conversationId, { heldBy }));
+  if (!transcript) return { text: task, notices };
   const text = [
     'Some earlier turns of this conversation are missing from your history. Here is a record of them, as context only: do not do any of it again unless you are asked to.',
-    transcript.text,
+    ...(transcript.complete ? [] : ['[Older turns are left out.]']),
+    ...transcript.turns,
     '[The record ends here.]',
     resolved ? task : `The user now says:\n\n${task}`,
   ].join('\n\n');
-  return { text, notice: restatedNotice(transcript) };
+  return { text, notices: [...notices, restatedNotice(transcript)] };
+}
+
+function attachmentText(attachments: readonly Attachment[]): string {
+  if (attachments.length === 0) return '';
+  const lines = attachments.map(
+    ({ path, mediaType }) => `- ${JSON.stringify(path)} (${JSON.stringify(mediaType)})`,
+  );
+  return ['The user attached these files. The paths are relative to your working directory.', ...lines].join(
+    '\n',
+  );
+}
+
+async function handoverNotices(
+  { store, tenant, execution }: PromptOptions,
+  remembers: boolean,
+): Promise<EventData<'notice'>[]> {
+  const { value: last } = await finishedTurns(store, tenant, execution.conversationId).next();
+  if (!last || last.providerId === execution.providerId) return [];
+  const history = remembers
+    ? 'and a transcript of the turns that it lacks'
+    : 'and no history, which it cannot take';
+  return [
+    {
+      code: 'HANDOVER',
+      message: `${execution.providerId} takes over from ${last.providerId}, with the same workspace ${history}.`,
+    },
+  ];
 }
 
 function restatedNotice({ turns, complete }: Transcript): EventData<'notice'> {
-  const count = turns === 1 ? 'one earlier turn' : `${turns} earlier turns`;
+  const count = turns.length === 1 ? 'one earlier turn' : `${turns.length} earlier turns`;
   const rest = complete ? '' : ' Older turns were left out for length.';
   return {
     code: 'CONTEXT_RESTATED',

@@ -3,7 +3,7 @@ import type { Store } from '../store/store.ts';
 import { clip, head } from '../text.ts';
 import { inputText } from './input-text.ts';
 
-export const MAX_TRANSCRIPT_LENGTH = 64_000;
+const MAX_TRANSCRIPT_LENGTH = 64_000;
 const MAX_MESSAGE_LENGTH = 8000;
 const MAX_TOOL_LENGTH = 1000;
 const MAX_TURN_LENGTH = 24_000;
@@ -11,43 +11,63 @@ const MAX_TURN_LENGTH = 24_000;
 const MAX_EVENTS_PER_TURN = 5000;
 const PAGE_SIZE = 50;
 
-export interface Transcript {
-  text: string;
-  turns: number;
+export const HISTORY_COLLECTION = 'history';
+
+export type Transcript = {
+  /** Oldest first. */
+  turns: string[];
   /** False when older turns were left out for length. */
   complete: boolean;
+};
+
+export interface TranscriptOptions {
+  /** The last execution to take; `null` takes none of the conversation's own. */
+  upTo?: string | null;
+  /** A provider that has resumed. It holds all up to its last success, and its own later turns that ended in order. */
+  heldBy?: string | undefined;
 }
 
-/**
- * The earlier turns that a harness does not hold, oldest first. One that has `resumed` holds all up to its last
- * success, and its own later turns that ended in order. `undefined` when it lacks nothing.
- */
-export async function missingTurns(
+/** The finished turns of a conversation, after those that it inherited as a fork. `undefined` when there are none. */
+export async function transcriptOf(
   store: Store,
   tenant: string,
-  current: Execution,
-  resumed: boolean,
+  conversationId: string,
+  options: TranscriptOptions,
 ): Promise<Transcript | undefined> {
-  const turns: string[] = [];
+  const transcript: Transcript = { turns: [], complete: true };
   let length = 0;
-  let complete = true;
-  for await (const earlier of earlierTurns(store, tenant, current)) {
-    if (resumed && earlier.providerId === current.providerId) {
-      if (earlier.state === 'succeeded') break;
+  for await (const turn of turnTexts(store, tenant, conversationId, options)) {
+    length += turn?.length ?? Number.POSITIVE_INFINITY;
+    transcript.complete = length <= MAX_TRANSCRIPT_LENGTH;
+    if (!turn || !transcript.complete) break;
+    transcript.turns.unshift(turn);
+  }
+  return transcript.turns.length > 0 ? transcript : undefined;
+}
+
+/** Newest first. It ends with `undefined` where there were older turns that are no longer to be had. */
+async function* turnTexts(
+  store: Store,
+  tenant: string,
+  conversationId: string,
+  { upTo, heldBy }: TranscriptOptions,
+): AsyncGenerator<string | undefined> {
+  for await (const earlier of upTo === null ? [] : finishedTurns(store, tenant, conversationId, upTo)) {
+    if (earlier.providerId === heldBy) {
+      if (earlier.state === 'succeeded') return;
       if (earlier.error?.code !== 'INTERRUPTED' && earlier.error?.code !== 'PROVIDER_ERROR') continue;
     }
     const lines = [quoted('user', inputText(earlier.input)), ...(await activityOf(store, tenant, earlier))];
     if (earlier.state !== 'succeeded')
       lines.push(`[This turn did not finish: ${earlier.error?.code ?? earlier.state}.]`);
-    const turn = lines.join('\n');
-    length += turn.length;
-    complete = length <= MAX_TRANSCRIPT_LENGTH;
-    if (!complete) break;
-    turns.unshift(turn);
+    yield lines.join('\n');
   }
-  if (turns.length === 0) return undefined;
-  const text = [...(complete ? [] : ['[Older turns are left out.]']), ...turns].join('\n\n');
-  return { text, turns: turns.length, complete };
+  const inherited = (await store.getDocument(tenant, {
+    collection: HISTORY_COLLECTION,
+    id: conversationId,
+  })) as Transcript | undefined;
+  yield* inherited?.turns.toReversed() ?? [];
+  if (inherited?.complete === false) yield undefined;
 }
 
 /** What the agent said and did in one execution, a line for each, keeping the last when there is too much. */
@@ -77,6 +97,7 @@ export async function activityOf(
       if (type === 'action.required' && data.kind === 'input') {
         add(quoted('assistant asked', data.payload.questions.map(({ text }) => text).join('\n')));
       }
+      if (type === 'artifact.created') add(quoted('file left in the workspace', data.name, MAX_TOOL_LENGTH));
       if (type === 'tool.started') {
         const name = clip(data.name, 100).replace(/\s/g, ' ');
         toolNames.set(data.callId, name);
@@ -92,15 +113,21 @@ export async function activityOf(
   return cut ? ['[Earlier steps are left out.]', ...lines] : lines;
 }
 
-async function* earlierTurns(store: Store, tenant: string, current: Execution): AsyncGenerator<Execution> {
+/** The executions that reached a harness and have ended, newest first, from `upTo` if that is given. */
+export async function* finishedTurns(
+  store: Store,
+  tenant: string,
+  conversationId: string,
+  upTo?: string,
+): AsyncGenerator<Execution> {
+  let reached = upTo === undefined;
   let cursor: string | undefined;
   do {
-    const page = await store.listExecutions(tenant, {
-      conversationId: current.conversationId,
-      cursor,
-      limit: PAGE_SIZE,
-    });
-    yield* page.executions.filter(({ state, startedAt }) => isTerminalState(state) && startedAt);
+    const page = await store.listExecutions(tenant, { conversationId, cursor, limit: PAGE_SIZE });
+    for (const execution of page.executions) {
+      reached ||= execution.id === upTo;
+      if (reached && isTerminalState(execution.state) && execution.startedAt) yield execution;
+    }
     cursor = page.nextCursor ?? undefined;
   } while (cursor);
 }

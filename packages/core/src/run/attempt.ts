@@ -7,8 +7,10 @@ import type { Ticket } from '../scheduler.ts';
 import type { Services } from '../services.ts';
 import { untilAborted } from '../waiting.ts';
 import type { EventWriter } from './event-writer.ts';
+import { beginFiles } from './execution-files.ts';
 import type { PendingActions } from './pending-actions.ts';
 import type { Resumption } from './resumption.ts';
+import { sessionConfigOf } from './run-config.ts';
 import { createTurn } from './turn.ts';
 import type { TurnOutput } from './turn-output.ts';
 import { Watchdog } from './watchdog.ts';
@@ -29,13 +31,20 @@ export interface RunParts {
 const SUSPEND_FOR_OTHERS_AFTER_MS = 60_000;
 const RECHECK_MS = 1000;
 
+/** How an execution came to this attempt. */
+export interface Course {
+  reroutes: number;
+  /** Present from the second attempt on. It has actions when this one takes up a suspension. */
+  resumption: Resumption | undefined;
+}
+
 type Suspension = EventDraft<'run.suspended'>;
 
 /** The stretch of an execution that one harness session works on. Most executions have exactly one. */
 export class Attempt {
   readonly #parts: RunParts;
   readonly #execution: Execution;
-  readonly #resumption: Resumption | undefined;
+  readonly #course: Course;
   readonly #stop = new AbortController();
   readonly #watchdog: Watchdog;
   #suspension: Suspension | undefined;
@@ -43,10 +52,10 @@ export class Attempt {
   #draining = false;
   #over = false;
 
-  constructor(parts: RunParts, execution: Execution, resumption: Resumption | undefined) {
+  constructor(parts: RunParts, execution: Execution, course: Course) {
     this.#parts = parts;
     this.#execution = execution;
-    this.#resumption = resumption;
+    this.#course = course;
     const { services, actions, output, writer } = parts;
     const { maxSilenceMs } = services.limits;
     this.#watchdog = new Watchdog(
@@ -142,30 +151,38 @@ export class Attempt {
     const { services, tenant, writer, output, actions } = this.#parts;
     const { providers, sessions, store, limits } = services;
     const execution = this.#execution;
-    const resumption = this.#resumption;
+    const { resumption, reroutes } = this.#course;
+    const resolved = resumption?.actions.length ? resumption.actions : undefined;
     const { conversationId, providerId, effectiveConfig } = execution;
     const { signal } = this.#stop;
 
     const provider = providers.get(providerId);
-    const lease = await untilAborted(sessions.acquire(tenant, execution, provider, signal), signal, 0);
-    const prompt = await buildPrompt({
-      store,
-      tenant,
-      execution,
-      provider,
-      lease,
-      resolved: resumption?.actions,
-    });
+    await untilAborted(providers.assertReady(provider), signal, 0);
+    const { attachments, baseline } = await beginFiles(services, execution);
+    const config = await sessionConfigOf(store, tenant, execution, reroutes);
+    const lease = await untilAborted(
+      sessions.acquire(tenant, execution, provider, config, signal),
+      signal,
+      0,
+    );
+    const prompt = await buildPrompt({ store, tenant, execution, provider, lease, attachments, resolved });
+    const images = attachments.flatMap(({ mediaType, image }) => (image ? { mediaType, data: image } : []));
+    // Only a harness that asks before every call can be left to think while the snapshot is taken.
+    if (provider.manifest.capabilities['policy.enforce'] !== 'native')
+      await untilAborted(baseline, signal, 0);
     signal.throwIfAborted();
     output.beginAttempt(effectiveConfig.limits?.maxSteps, resumption);
     // From this commit on, a crash ends the execution instead of giving the harness the task a second time.
-    await writer.commit({ type: resumption ? 'run.resumed' : 'run.started', data: {} });
-    if (prompt.notice) await output.record({ type: 'notice', data: prompt.notice });
+    if (resolved) await writer.commit({ type: 'run.resumed', data: {} });
+    else if (execution.state === 'starting') await writer.commit({ type: 'run.started', data: {} });
+    for (const data of prompt.notices) await output.record({ type: 'notice', data });
     signal.throwIfAborted();
 
     const turn = createTurn({
       execution,
       prompt: prompt.text,
+      images: supports(provider.manifest, 'input.image') ? images : [],
+      baseline,
       workspace: lease.workspace,
       writer,
       output,

@@ -14,14 +14,22 @@ import type { UnfinishedExecution } from '../store/store.ts';
 import { untilAborted } from '../waiting.ts';
 import { Attempt, type RunParts } from './attempt.ts';
 import { EventWriter, isDelta } from './event-writer.ts';
+import { closingEvents } from './execution-files.ts';
 import { PendingActions } from './pending-actions.ts';
 import { replay } from './replay.ts';
 import { Resumption } from './resumption.ts';
+import { candidateAfter } from './run-config.ts';
 import { TurnOutput } from './turn-output.ts';
 import { WorkClock } from './work-clock.ts';
 
 /** Stops a run that has no harness at work and nothing to add: its log has ended, or is left for the next server. */
 const LOG_STAYS_AS_IT_IS = Symbol('the log stays as it is');
+const REASONS_TO_FALL_BACK = new Set([
+  'PROVIDER_UNAVAILABLE',
+  'MODEL_AUTH',
+  'MODEL_RATE_LIMITED',
+  'MODEL_UNAVAILABLE',
+]);
 const CANCELLED = new Error('The execution was cancelled.');
 
 /** Takes one execution from where its log stands to its terminal event. */
@@ -33,6 +41,7 @@ export class ExecutionRun {
   #attempt: Attempt | undefined;
   #suspendedOn: string[] | undefined;
   #resumptions = 0;
+  #reroutes = 0;
   #onNoActions: (() => void) | undefined;
   #cancel: Promise<EventData<'run.cancelled'>> = Promise.resolve({});
   #draining = false;
@@ -100,6 +109,12 @@ export class ExecutionRun {
       await untilAborted(ticket.acquire(), signal, 0);
       const ending = await this.#runAttempt();
       if (ending.type === 'run.completed') return ending;
+      if (ending.type === 'run.rerouted') {
+        output.finish();
+        await writer.commit(ending);
+        this.#reroutes++;
+        continue;
+      }
 
       output.suspend(await this.#actionsOf(ending.data.actionIds));
       await writer.commit(ending);
@@ -113,9 +128,14 @@ export class ExecutionRun {
   async #recover(): Promise<void> {
     const { id, lastSequence } = this.#found;
     const { services, writer, output } = this.#parts;
-    const { execution, suspendedOn, resumptions, cancel } = await replay(this.#parts, id, lastSequence);
+    const { execution, suspendedOn, resumptions, reroutes, cancel } = await replay(
+      this.#parts,
+      id,
+      lastSequence,
+    );
     this.#cancel = cancel ? Promise.resolve(cancel) : this.#obeyLog(lastSequence);
     this.#resumptions = resumptions;
+    this.#reroutes = reroutes;
     this.#suspendedOn = suspendedOn;
     if (cancel) throw CANCELLED;
     if (execution.state === 'starting' || suspendedOn) return;
@@ -129,26 +149,39 @@ export class ExecutionRun {
     this.#suspendedOn = actionIds;
   }
 
-  async #runAttempt(): ReturnType<Attempt['run']> {
+  async #runAttempt(): Promise<EventDraft<'run.completed' | 'run.suspended' | 'run.rerouted'>> {
     const { services, tenant, writer } = this.#parts;
-    const isNew = this.#found.state === 'queued' && !this.#suspendedOn;
-    const execution = await (isNew
+    if (this.#suspendedOn) this.#resumptions++;
+    const earlierAttempts = this.#resumptions + this.#reroutes;
+    const execution = await (this.#found.state === 'queued' && earlierAttempts === 0
       ? writer.commit({ type: 'run.starting', data: {} })
       : requireExecution(services.store, tenant, this.#found.id));
+    const resolved = await this.#actionsOf(this.#suspendedOn ?? []);
     const resumption =
-      this.#suspendedOn &&
-      new Resumption(await this.#actionsOf(this.#suspendedOn), ++this.#resumptions, execution.usage);
+      earlierAttempts > 0 ? new Resumption(resolved, earlierAttempts, execution.usage) : undefined;
     this.#stop.signal.throwIfAborted();
-    this.#log(resumption ? 'execution resuming' : 'execution starting', { providerId: execution.providerId });
-    this.#attempt = new Attempt(this.#parts, execution, resumption);
+    this.#log(this.#suspendedOn ? 'execution resuming' : 'execution starting', {
+      providerId: execution.providerId,
+    });
+    this.#attempt = new Attempt(this.#parts, execution, { resumption, reroutes: this.#reroutes });
+    if (this.#draining) this.#attempt.drain();
     try {
       return await this.#attempt.run();
-    } catch (error) {
-      if (hasCode(error, 'PROVIDER_UNAVAILABLE')) services.providers.doubt(execution.providerId);
-      throw error;
+    } catch (thrown) {
+      if (hasCode(thrown, 'PROVIDER_UNAVAILABLE')) services.providers.doubt(execution.providerId);
+      const error = toExecutionError(thrown);
+      const next = candidateAfter(execution, this.#reroutes + 1);
+      if (!next || !REASONS_TO_FALL_BACK.has(error.code) || !this.#isUntouched()) throw thrown;
+      return { type: 'run.rerouted', data: { providerId: next.providerId, error } };
     } finally {
       this.#attempt = undefined;
     }
+  }
+
+  /** Whether another provider can begin the task afresh, with nothing done twice and no answer lost. */
+  #isUntouched(): boolean {
+    const { output, actions } = this.#parts;
+    return !output.mayHaveRunTool() && actions.size === 0 && !this.#suspendedOn && !this.#stop.signal.aborted;
   }
 
   /** Reacts to answers and to a cancel. Resolves with the cancel's data, if the log ever holds one. */
@@ -183,14 +216,17 @@ export class ExecutionRun {
   async #end(ending: EventDraft): Promise<void> {
     const { services, writer } = this.#parts;
     const { conversationId } = this.#found;
-    const ended = await writer.commit(ending).catch(async (error): Promise<Execution | undefined> => {
-      const state = hasCode(error, 'INVALID_STATE') && error.details?.state;
-      // It was cancelled, and perhaps deleted, in the queue. The session belongs to the execution before it.
-      if (state === 'cancelled' || hasCode(error, 'NOT_FOUND')) return undefined;
-      await services.sessions.close(conversationId);
-      if (state !== 'cancelling') throw error;
-      return writer.commit({ type: 'run.cancelled', data: await this.#cancel });
-    });
+    const closing = await closingEvents(services, this.#found);
+    const ended = await writer
+      .commit(...closing, ending)
+      .catch(async (error): Promise<Execution | undefined> => {
+        const state = hasCode(error, 'INVALID_STATE') && error.details?.state;
+        // It was cancelled, and perhaps deleted, in the queue. The session belongs to the execution before it.
+        if (state === 'cancelled' || hasCode(error, 'NOT_FOUND')) return undefined;
+        await services.sessions.close(conversationId);
+        if (state !== 'cancelling') throw error;
+        return writer.commit(...closing, { type: 'run.cancelled', data: await this.#cancel });
+      });
     if (ended?.state === 'succeeded') services.sessions.release(conversationId);
     this.#log('execution ended', { state: ended?.state ?? 'cancelled', code: ended?.error?.code });
   }

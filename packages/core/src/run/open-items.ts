@@ -15,6 +15,8 @@ export class OpenItems {
   readonly calls = new Map<string, OpenCall>();
   /** Tool calls begun so far. */
   steps = 0;
+  /** Those of them that are known not to have run. */
+  deniedSteps = 0;
   /** The last message of the agent itself that is over. */
   lastMessage: Message | undefined;
 
@@ -26,7 +28,10 @@ export class OpenItems {
     } else if (type === 'tool.started') {
       this.calls.set(data.callId, { parentCallId: data.parentCallId });
       this.steps++;
-    } else if (type === 'tool.completed') this.calls.delete(data.callId);
+    } else if (type === 'tool.completed') {
+      this.calls.delete(data.callId);
+      if (data.status === 'denied') this.deniedSteps++;
+    }
   }
 
   /** A call that only hosts a subagent with calls of its own is not itself at work. */

@@ -7,6 +7,7 @@ export interface Replayed {
   /** The actions of a suspension that no harness has taken up. */
   suspendedOn: string[] | undefined;
   resumptions: number;
+  reroutes: number;
   cancel: { reason?: string | undefined } | undefined;
 }
 
@@ -14,7 +15,12 @@ export interface Replayed {
 export async function replay(parts: RunParts, id: string, lastSequence: number): Promise<Replayed> {
   const { services, tenant, output, actions, clock } = parts;
   const raisedAt = new Map<string, number>();
-  const found: Omit<Replayed, 'execution'> = { suspendedOn: undefined, resumptions: 0, cancel: undefined };
+  const found: Omit<Replayed, 'execution'> = {
+    suspendedOn: undefined,
+    resumptions: 0,
+    reroutes: 0,
+    cancel: undefined,
+  };
   let execution: Execution | undefined;
 
   for await (const events of services.reader.follow(tenant, id, {})) {
@@ -25,6 +31,7 @@ export async function replay(parts: RunParts, id: string, lastSequence: number):
       execution = applyEvent(execution, event);
       output.restore(event);
       if (event.type === 'action.required') raisedAt.set(event.data.id, Date.parse(event.data.createdAt));
+      if (event.type === 'run.rerouted') found.reroutes++;
       if (event.type === 'run.cancelling') found.cancel = event.data;
       if (event.type === 'run.suspended') found.suspendedOn = event.data.actionIds;
       if (event.type === 'run.resumed') {

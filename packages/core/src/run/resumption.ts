@@ -4,7 +4,7 @@ import type { ProviderEvent } from '../provider.ts';
 import type { Resolution } from './pending-actions.ts';
 
 /**
- * What a harness that takes up a suspended execution inherits: the decisions that the one before it never heard,
+ * What a harness that takes up a suspended or rerouted execution inherits: the decisions that the one before it never heard,
  * each good once, and a log in which its ids and its usage must fit.
  */
 export class Resumption {
@@ -16,7 +16,7 @@ export class Resumption {
   readonly #suffix: string;
   readonly #usageBefore: Usage | undefined;
 
-  /** `number` counts the resumptions of this execution from 1. */
+  /** `number` counts the attempts that came before. */
   constructor(actions: readonly Action[], number: number, usageBefore: Usage | undefined) {
     this.actions = actions;
     this.#unused = new Set(actions);

@@ -103,6 +103,10 @@ export class TurnOutput {
     if (call) call.approved = true;
   }
 
+  mayHaveRunTool(): boolean {
+    return this.#open.steps > this.#open.deniedSteps;
+  }
+
   hasCallUnderWay(): boolean {
     return this.#open.calls.size > 0;
   }

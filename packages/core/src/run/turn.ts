@@ -10,7 +10,7 @@ import { newId } from '../ids.ts';
 import { decide } from '../policy/decide.ts';
 import { subjectsOf } from '../policy/subjects.ts';
 import { inputText } from '../prompt/input-text.ts';
-import type { ActionOptions, Answers, Approval, ProviderEvent, Turn } from '../provider.ts';
+import type { ActionOptions, Answers, Approval, ProviderEvent, Turn, TurnImage } from '../provider.ts';
 import { clip } from '../text.ts';
 import type { EventWriter } from './event-writer.ts';
 import type { PendingActions, Resolution } from './pending-actions.ts';
@@ -26,7 +26,10 @@ const VERBS = { read: 'Read', edit: 'Edit', execute: 'Run', fetch: 'Fetch', mcp:
 export interface TurnParts {
   execution: Execution;
   prompt: string;
+  images: TurnImage[];
   workspace: string;
+  /** No tool runs before it resolves. */
+  baseline: Promise<void>;
   writer: EventWriter;
   output: TurnOutput;
   actions: PendingActions;
@@ -70,7 +73,7 @@ export function createTurn(parts: TurnParts): Turn {
     if (!approval.approved) return approval;
     output.noteApproved(call.callId);
     // The call is in the log before it runs, so a crash cannot hide a side effect.
-    await writer.flushed();
+    await Promise.all([writer.flushed(), parts.baseline]);
     return approval;
   }
 
@@ -108,6 +111,7 @@ export function createTurn(parts: TurnParts): Turn {
     executionId: execution.id,
     input: inputText(execution.input),
     prompt: parts.prompt,
+    images: parts.images,
     signal: stop.signal,
     emit(event) {
       try {

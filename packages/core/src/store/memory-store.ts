@@ -5,11 +5,12 @@ import {
   type Execution,
   type ExecutionEvent,
   isTerminalState,
+  type Json,
 } from '@harness-runtime/protocol';
 import { notFound } from '../errors.ts';
 import { type AppendPlan, planAppend, planCreation, resolveAction } from './append-plan.ts';
 import { MemoryTable } from './memory-table.ts';
-import type { IdempotencyKey, Store } from './store.ts';
+import type { DocumentPlace, IdempotencyKey, Store } from './store.ts';
 import { assertSameRequest, conversationIsBusy, EVENT_PAGE_LENGTH, Subscriptions } from './store-support.ts';
 
 type KeyUses = Map<string, { id: string; fingerprint: string }>;
@@ -20,6 +21,12 @@ export function createMemoryStore(): Store {
   const executions = new MemoryTable<Execution>();
   const actions = new MemoryTable<Action>();
   const artifacts = new MemoryTable<Artifact>();
+  const documents = new MemoryTable<{
+    id: string;
+    collection: string;
+    conversationId?: string | undefined;
+    value: Json;
+  }>();
   const logs = new Map<string, string[]>();
   const resumeTokens = new Map<string, Map<string, string>>();
   const conversationKeys: KeyUses = new Map();
@@ -59,6 +66,7 @@ export function createMemoryStore(): Store {
       for (const [key, use] of uses) if (ids.has(use.id)) uses.delete(key);
     }
     for (const execution of owned) logs.delete(execution.id);
+    documents.deleteWhere(({ conversationId }) => conversationId === id);
     resumeTokens.delete(id);
   }
 
@@ -72,6 +80,7 @@ export function createMemoryStore(): Store {
       rememberKey(conversationKeys, tenant, key, conversation.id);
       return conversation;
     },
+    findConversation: async (tenant, key) => findOriginal(conversations, conversationKeys, tenant, key),
     getConversation: async (tenant, id) => structuredClone(conversations.get(tenant, id)),
     async listConversations(tenant, query) {
       const [page, nextCursor] = conversations.page(tenant, query);
@@ -151,8 +160,35 @@ export function createMemoryStore(): Store {
       );
     },
 
+    async saveDocument(tenant, place, value) {
+      const { collection, conversationId } = place;
+      if (conversationId !== undefined) requireConversation(tenant, conversationId);
+      documents.put(tenant, {
+        id: documentKey(tenant, place),
+        collection,
+        conversationId,
+        value: structuredClone(value),
+      });
+    },
+    getDocument: async (tenant, place) =>
+      structuredClone(documents.get(tenant, documentKey(tenant, place))?.value),
+    async listDocuments(tenant, collection, query) {
+      const [page, nextCursor] = documents.page(tenant, query, { collection });
+      return { values: page.map(({ value }) => value), nextCursor };
+    },
+    async deleteDocument(tenant, place) {
+      const key = documentKey(tenant, place);
+      const found = documents.get(tenant, key) !== undefined;
+      documents.deleteWhere(({ id }) => id === key);
+      return found;
+    },
+
     async close() {},
   };
+}
+
+function documentKey(tenant: string, { collection, id }: DocumentPlace): string {
+  return JSON.stringify([tenant, collection, id]);
 }
 
 function findOriginal<Value extends { id: string }>(

@@ -11,6 +11,7 @@ import type {
   ExecutionPage,
   ExecutionQuery,
   ExecutionState,
+  Json,
   PageQuery,
   Submission,
 } from '@harness-runtime/protocol';
@@ -30,6 +31,8 @@ export interface Store {
 
   /** With a key that is in use, gives the original instead, or throws IDEMPOTENCY_CONFLICT. */
   createConversation(tenant: string, conversation: Conversation, key?: IdempotencyKey): Promise<Conversation>;
+  /** The conversation that was created with this key. Throws IDEMPOTENCY_CONFLICT for another fingerprint. */
+  findConversation(tenant: string, key: IdempotencyKey): Promise<Conversation | undefined>;
   getConversation(tenant: string, id: string): Promise<Conversation | undefined>;
   listConversations(tenant: string, query: Paged<PageQuery>): Promise<ConversationPage>;
   /** Deletes all that belongs to it, keys included. Throws INVALID_STATE while it has a live execution. */
@@ -79,6 +82,22 @@ export interface Store {
   getResumeToken(tenant: string, conversationId: string, providerId: string): Promise<string | undefined>;
   saveResumeToken(tenant: string, conversationId: string, providerId: string, token: string): Promise<void>;
 
+  /** Creates or replaces it. With a `conversationId` it is deleted with that conversation, which must exist. */
+  saveDocument(
+    tenant: string,
+    place: DocumentPlace & { conversationId?: string },
+    value: Json,
+  ): Promise<void>;
+  getDocument(tenant: string, place: DocumentPlace): Promise<Json | undefined>;
+  /** By when each was first saved. */
+  listDocuments(
+    tenant: string,
+    collection: string,
+    query: Paged<PageQuery>,
+  ): Promise<{ values: Json[]; nextCursor: string | null }>;
+  /** False if there was none. */
+  deleteDocument(tenant: string, place: DocumentPlace): Promise<boolean>;
+
   /** Commits the writes under way and lets go of its resources. */
   close(): Promise<void>;
 }
@@ -86,6 +105,12 @@ export interface Store {
 export interface UnfinishedExecution
   extends Pick<Execution, 'id' | 'conversationId' | 'state' | 'lastSequence'> {
   tenant: string;
+}
+
+/** Where a record that has no log is kept, such as a profile. Ids are separate for each tenant and collection. */
+export interface DocumentPlace {
+  collection: string;
+  id: string;
 }
 
 export type Paged<Query> = Query & { limit: number };

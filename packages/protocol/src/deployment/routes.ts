@@ -16,7 +16,8 @@ export const DEPLOYMENT_ROUTES = {
     path: '/v1/files',
     tag: 'Files',
     summary: 'Upload a file',
-    description: 'Takes one multipart part named `file`. A file over the limit is refused whole, and never cut short.',
+    description:
+      'Takes one multipart part named `file`. A file over the limit is refused whole, and never cut short.',
     upload: true,
     status: 201,
     reply: UploadedFileSchema,
@@ -36,7 +37,8 @@ export const DEPLOYMENT_ROUTES = {
     path: '/v1/executions/{id}/files/{path}',
     tag: 'Files',
     summary: 'Download a file as an execution left it',
-    description: 'This is what the `uri` of an artifact names. Later changes to the workspace do not reach it.',
+    description:
+      'This is what the `uri` of an artifact names. Later changes to the workspace do not reach it.',
     status: 200,
     download: { mediaType: '*/*', ranges: true },
     errors: ['NOT_FOUND'],
@@ -46,7 +48,8 @@ export const DEPLOYMENT_ROUTES = {
     path: '/v1/executions/{id}/patch',
     tag: 'Files',
     summary: 'Download the changes of an execution',
-    description: 'Gives what changed in the workspace during a finished execution, for `git apply`. It is empty if nothing did.',
+    description:
+      'Gives what changed in the workspace during a finished execution, for `git apply`. It is empty if nothing did.',
     status: 200,
     download: { mediaType: 'text/x-diff' },
     errors: ['NOT_FOUND', 'INVALID_STATE'],
@@ -67,7 +70,8 @@ export const DEPLOYMENT_ROUTES = {
     path: '/v1/conversations/{id}/files/{path}',
     tag: 'Files',
     summary: 'Download a file of the workspace',
-    description: 'Gives any file as it is now, ignored ones included. A link that leads out of the workspace is 404.',
+    description:
+      'Gives any file as it is now, ignored ones included. A link that leads out of the workspace is 404.',
     status: 200,
     download: { mediaType: '*/*', ranges: true },
     errors: ['NOT_FOUND'],
@@ -98,7 +102,8 @@ export const DEPLOYMENT_ROUTES = {
     path: '/v1/profiles/{id}',
     tag: 'Profiles',
     summary: 'Save a profile under an id of your choice',
-    description: 'Creates it, or replaces the whole of it. Executions that are already accepted keep what they had.',
+    description:
+      'Creates it, or replaces the whole of it. Executions that are already accepted keep what they had.',
     body: SaveProfileRequestSchema,
     status: 200,
     reply: ProfileSchema,

@@ -19,11 +19,15 @@ export const WorkspacePageSchema = z
       .array(
         z.object({
           path: z.string().min(1).describe('Its path in the workspace.'),
-          kind: z.enum(['file', 'link']).describe('A link is listed, and never followed out of the workspace.'),
+          kind: z
+            .enum(['file', 'link'])
+            .describe('A link is listed, and never followed out of the workspace.'),
           bytes: CountSchema.describe('Its size.'),
         }),
       )
-      .describe('In order of path. Ignored and dependency folders are left out, and can still be read by path.'),
+      .describe(
+        'In order of path. Ignored and dependency folders are left out, and can still be read by path.',
+      ),
     nextCursor,
   })
   .meta({ id: 'WorkspacePage', description: 'A page of the files in a workspace, as it is now.' });
@@ -38,7 +42,10 @@ const providerId = IdSchema.describe('The provider that runs its executions.');
 
 export const SaveProfileRequestSchema = z
   .strictObject({ name, providerId, config: ConfigSchema.optional(), metadata: MetadataSchema.optional() })
-  .meta({ id: 'SaveProfileRequest', description: 'A provider with its config, to start executions by `profileId`.' });
+  .meta({
+    id: 'SaveProfileRequest',
+    description: 'A provider with its config, to start executions by `profileId`.',
+  });
 export type SaveProfileRequest = z.infer<typeof SaveProfileRequestSchema>;
 
 export const ProfileSchema = z
@@ -51,7 +58,10 @@ export const ProfileSchema = z
     createdAt: TimeSchema.describe('When it was first saved.'),
     updatedAt: TimeSchema.describe('When it was last saved.'),
   })
-  .meta({ id: 'Profile', description: 'A saved provider and config. Secrets and the files of skills are not shown.' });
+  .meta({
+    id: 'Profile',
+    description: 'A saved provider and config. Secrets and the files of skills are not shown.',
+  });
 export type Profile = z.infer<typeof ProfileSchema>;
 
 export const ProfilePageSchema = z

@@ -1,0 +1,116 @@
+import {
+  type Conversation,
+  type CreateConversationRequest,
+  type Execution,
+  type ForkConversationRequest,
+  isTerminalState,
+  ProtocolError,
+} from '@harness-runtime/protocol';
+import { requireExecution } from './control.ts';
+import { notFound } from './errors.ts';
+import { keyOf } from './idempotency.ts';
+import { newId } from './ids.ts';
+import { unsupportedSetting } from './preflight.ts';
+import { finishedTurns, HISTORY_COLLECTION, transcriptOf } from './prompt/transcript.ts';
+import { removeBytes } from './remove-bytes.ts';
+import type { Services } from './services.ts';
+import type { Store } from './store/store.ts';
+
+export async function requireConversation(store: Store, tenant: string, id: string): Promise<Conversation> {
+  const conversation = await store.getConversation(tenant, id);
+  if (!conversation) throw notFound('conversation', id);
+  return conversation;
+}
+
+export async function createConversation(
+  services: Services,
+  tenant: string,
+  request: CreateConversationRequest,
+): Promise<Conversation> {
+  const { store, files } = services;
+  const { workspace, metadata = {} } = request;
+  const key = keyOf(request);
+  const conversation = { id: newId('conv'), metadata, createdAt: new Date().toISOString() };
+  if (!workspace) return store.createConversation(tenant, conversation, key);
+  if (!files) throw unsupportedSetting('workspace');
+  const original = key && (await store.findConversation(tenant, key));
+  return (
+    original ??
+    withCleanUp(services, conversation.id, async () => {
+      await files.createWorkspace(conversation.id, workspace);
+      return store.createConversation(tenant, conversation, key);
+    })
+  );
+}
+
+/** The fork gets its own copy of the files and of the history, so it owes nothing to its source afterwards. */
+export async function forkConversation(
+  services: Services,
+  tenant: string,
+  conversationId: string,
+  request: ForkConversationRequest,
+): Promise<Conversation> {
+  const { store, files } = services;
+  if (!files) throw new ProtocolError('NOT_FOUND', 'This server does not have the feature fork.');
+  const key = keyOf({ ...request, conversationId });
+  const original = key && (await store.findConversation(tenant, key));
+  if (original) return original;
+
+  const { metadata } = await requireConversation(store, tenant, conversationId);
+  const last = await forkPoint(store, tenant, conversationId, request.executionId);
+  const forkedFrom = { conversationId, ...(last && { executionId: last.id }) };
+  const history = await transcriptOf(store, tenant, conversationId, { upTo: last?.id ?? null });
+  const fork = { id: newId('conv'), metadata, forkedFrom, createdAt: new Date().toISOString() };
+  return withCleanUp(services, fork.id, async () => {
+    await files.forkWorkspace(fork.id, forkedFrom);
+    // Both writes are made in one tick, so that they share a commit and no fork is ever found without its history.
+    const creating = store.createConversation(tenant, fork, key);
+    const place = { collection: HISTORY_COLLECTION, id: fork.id, conversationId: fork.id };
+    const [created, saved] = await Promise.allSettled([
+      creating,
+      history && store.saveDocument(tenant, place, history),
+    ]);
+    if (created.status === 'rejected') throw created.reason;
+    if (saved.status === 'rejected' && created.value.id === fork.id) {
+      await store.deleteConversation(tenant, fork.id);
+      throw saved.reason;
+    }
+    return created.value;
+  });
+}
+
+/** The last execution that ran, up to the one that is named. One that was cancelled in the queue changed nothing. */
+async function forkPoint(
+  store: Store,
+  tenant: string,
+  conversationId: string,
+  executionId: string | undefined,
+): Promise<Execution | undefined> {
+  if (executionId !== undefined) {
+    const named = await requireExecution(store, tenant, executionId);
+    if (named.conversationId !== conversationId) throw notFound('execution', executionId);
+    if (!isTerminalState(named.state)) {
+      throw new ProtocolError(
+        'INVALID_STATE',
+        `Execution ${executionId} is ${named.state}. Fork once it has ended.`,
+      );
+    }
+  }
+  for await (const execution of finishedTurns(store, tenant, conversationId, executionId)) return execution;
+  return undefined;
+}
+
+/** Removes the new conversation's files if it does not come to be, as when a concurrent repeat won. */
+async function withCleanUp(
+  services: Services,
+  id: string,
+  create: () => Promise<Conversation>,
+): Promise<Conversation> {
+  let created: Conversation | undefined;
+  try {
+    created = await create();
+    return created;
+  } finally {
+    if (created?.id !== id) await removeBytes(services, id);
+  }
+}

@@ -1,0 +1,47 @@
+import { type EventDraft, type Execution, ProtocolError } from '@harness-runtime/protocol';
+import type { BegunExecution } from '../deployment.ts';
+import { messageOf } from '../errors.ts';
+import { newId } from '../ids.ts';
+import type { Services } from '../services.ts';
+
+const NOTHING: BegunExecution = { attachments: [], baseline: Promise.resolve() };
+
+/** Its `baseline` never rejects: a turn is worth running even where its changes cannot be measured. */
+export async function beginFiles({ files, logger }: Services, execution: Execution): Promise<BegunExecution> {
+  if (!files) return NOTHING;
+  const { attachments, baseline } = await files.beginExecution(execution).catch((cause) => {
+    throw new ProtocolError('PROVIDER_ERROR', `Could not prepare the workspace: ${messageOf(cause)}`, {
+      cause,
+    });
+  });
+  return {
+    attachments,
+    baseline: baseline.catch((err) =>
+      logger.error({ err, executionId: execution.id }, 'could not take a snapshot'),
+    ),
+  };
+}
+
+/** The events that tell what an execution left. They share the commit of its terminal event, so none is ever repeated. */
+export async function closingEvents(
+  { files, logger }: Services,
+  execution: Pick<Execution, 'id' | 'conversationId'>,
+): Promise<EventDraft[]> {
+  if (!files) return [];
+  const executionId = execution.id;
+  try {
+    const { artifacts, notice } = await files.endExecution(execution);
+    const createdAt = new Date().toISOString();
+    const drafts = artifacts.map(
+      (artifact): EventDraft => ({
+        type: 'artifact.created',
+        data: { id: newId('art'), executionId, ...artifact, createdAt },
+      }),
+    );
+    return notice ? [...drafts, { type: 'notice', data: notice }] : drafts;
+  } catch (err) {
+    logger.error({ err, executionId }, 'could not take a snapshot');
+    const message = `The changes of this execution could not be recorded, so it has no patch: ${messageOf(err)}`;
+    return [{ type: 'notice', data: { code: 'SNAPSHOT_FAILED', message } }];
+  }
+}

@@ -1,0 +1,31 @@
+import type { Execution } from '@harness-runtime/protocol';
+import { EXTENSIONS_COLLECTION, type Extensions } from '../extensions.ts';
+import { type Candidate, candidatesOf } from '../preflight.ts';
+import type { SessionConfig } from '../provider.ts';
+import type { Store } from '../store/store.ts';
+
+/** The candidate that runs an execution after that many reroutes, if there is one. */
+export function candidateAfter(
+  { providerId, effectiveConfig }: Execution,
+  reroutes: number,
+): Candidate | undefined {
+  return candidatesOf(providerId, effectiveConfig)[reroutes];
+}
+
+/** What the harness is configured with: the log's config, with the secrets that the log does not hold. */
+export async function sessionConfigOf(
+  store: Store,
+  tenant: string,
+  execution: Execution,
+  reroutes: number,
+): Promise<SessionConfig> {
+  const { instructions, outputSchema, skills, mcpServers } = execution.effectiveConfig;
+  const { model, options } = candidateAfter(execution, reroutes) ?? {};
+  const plain = Object.fromEntries(
+    Object.entries({ model, options, instructions, outputSchema }).filter(([, value]) => value !== undefined),
+  );
+  if (!skills && !mcpServers) return plain;
+  const extensions = await store.getDocument(tenant, { collection: EXTENSIONS_COLLECTION, id: execution.id });
+  if (!extensions) throw new Error('the store has lost the skills and MCP servers of this execution');
+  return { ...plain, ...(extensions as Extensions) };
+}

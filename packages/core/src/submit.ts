@@ -1,0 +1,63 @@
+import type { Execution, Json, StartExecutionRequest } from '@harness-runtime/protocol';
+import { requireConversation } from './conversations.ts';
+import type { Caller, Profiles } from './deployment.ts';
+import type { Dispatcher } from './dispatcher.ts';
+import { assertMayDefine, EXTENSIONS_COLLECTION } from './extensions.ts';
+import { keyOf } from './idempotency.ts';
+import { newId } from './ids.ts';
+import { candidatesOf, preflight, unsupportedSetting } from './preflight.ts';
+import type { Services } from './services.ts';
+
+/** Refuses before anything is stored, or else queues the execution. */
+export async function startExecution(
+  services: Services,
+  dispatcher: Dispatcher,
+  caller: Caller,
+  request: StartExecutionRequest,
+): Promise<Execution> {
+  const { store, providers, files } = services;
+  const { tenant } = caller;
+  const { conversationId, requiredCapabilities = [], metadata = {} } = request;
+  const key = keyOf(request);
+  // Before any check that could have changed its mind since the first time.
+  const original = key && (await store.findExecution(tenant, key));
+  if (original) return original;
+
+  await requireConversation(store, tenant, conversationId);
+  const { providerId, config } = await chooseConfig(services, caller, request);
+  const { effectiveConfig, extensions } = preflight(providers, providerId, config, requiredCapabilities);
+  const hasFiles = typeof request.input !== 'string' && request.input.some(({ type }) => type === 'file');
+  if (hasFiles && !files) throw unsupportedSetting('a file part in input');
+  await providers.assertAnyReady(candidatesOf(providerId, config).map((candidate) => candidate.providerId));
+
+  const id = newId('exec');
+  const input =
+    hasFiles && files
+      ? await files.acceptInput(tenant, { id, conversationId }, request.input)
+      : request.input;
+  await dispatcher.recovered;
+  return dispatcher.submit(tenant, id, conversationId, async () => {
+    if (extensions.skills || extensions.mcpServers) {
+      await store.saveDocument(
+        tenant,
+        { collection: EXTENSIONS_COLLECTION, id, conversationId },
+        extensions as Json,
+      );
+    }
+    const submission = { conversationId, providerId, input, requiredCapabilities, effectiveConfig, metadata };
+    return store.createExecution(tenant, id, submission, key);
+  });
+}
+
+async function chooseConfig(
+  { profiles }: Services,
+  caller: Caller,
+  { providerId, profileId = '', config = {} }: StartExecutionRequest,
+): ReturnType<Profiles['resolve']> {
+  if (providerId !== undefined) {
+    assertMayDefine(caller, config);
+    return { providerId, config };
+  }
+  if (!profiles) throw unsupportedSetting('profileId');
+  return profiles.resolve(caller.tenant, profileId, config);
+}
