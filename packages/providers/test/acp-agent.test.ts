@@ -60,6 +60,8 @@ test('a call is judged on its whole command and its real paths, never on its tit
     { kind: 'execute', rawInput: { command: 'git', args: 'push' } },
     { kind: 'edit', content: [diff] },
     { kind: 'move', rawInput: { path: 'a' }, locations: [{ path: '/b' }] },
+    { title: 'mcp__db__query', rawInput: { command: 'select' } },
+    { kind: 'execute', title: 'mcp__db__query', rawInput: { command: 'rm a' } },
   ];
   const turn = await play(calls.map((fields, index) => ({ ask: { toolCallId: `${index}`, ...fields } })));
   expect(turn.asked.map(({ kind, input }) => [kind, input])).toEqual([
@@ -70,6 +72,8 @@ test('a call is judged on its whole command and its real paths, never on its tit
     ['execute', { unreadableCommand: 'git', args: 'push' }],
     ['edit', { path: 'a.txt', diff: '--- /dev/null\n+++ b/a.txt\n@@ -0,0 +1,1 @@\n+new\n' }],
     ['edit', { paths: ['a', '/b'] }],
+    ['mcp', { command: 'select' }],
+    ['execute', { command: 'rm a' }],
   ]);
 });
 
@@ -128,4 +132,47 @@ test.each([
   await (await open()).run('[]');
   const session = await open();
   expect([session.resumed, (await session.run('[{"say":"New"}]')).messages]).toEqual([resumed, ['New']]);
+});
+
+const offering = (agentCapabilities) => ({
+  initialize: { result: { protocolVersion: 1, agentCapabilities } },
+});
+const web = { type: 'http', url: 'http://127.0.0.1:1/mcp', headers: { 'x-key': 'a "secret"' } };
+const images = [{ mediaType: 'image/png', data: 'AAAA' }];
+
+test('an agent gets the MCP servers and images that it offers to take', async () => {
+  const { open } = await agent(
+    offering({ mcpCapabilities: { http: true }, promptCapabilities: { image: true } }),
+  );
+  const local = { type: 'stdio', command: 'serve', args: ['-q'], env: { KEY: '$HOME' } };
+  const session = await open({ mcpServers: { web, local } });
+  const turn = await session.run('[{"echo":"session/new"}]');
+  expect(JSON.parse(turn.messages[0]).mcpServers).toEqual([
+    { type: 'http', name: 'web', url: web.url, headers: [{ name: 'x-key', value: 'a "secret"' }] },
+    { name: 'local', command: 'serve', args: ['-q'], env: [{ name: 'KEY', value: '$HOME' }] },
+  ]);
+  const shown = await session.run('[{"echo":"session/prompt"}]', { images });
+  expect(JSON.parse(shown.messages[0]).prompt[1]).toEqual({
+    type: 'image',
+    mimeType: 'image/png',
+    data: 'AAAA',
+  });
+});
+
+test('an agent without the transport fails, and one without images gets a notice', async () => {
+  const { open } = await agent(offering({ mcpCapabilities: { sse: true } }));
+  await expect(open({ mcpServers: { web } })).rejects.toThrow(
+    'http transport, which the MCP server web needs',
+  );
+  const turn = await (await open()).run('[{"echo":"session/prompt"}]', { images });
+  expect([JSON.parse(turn.messages[0]).prompt.length, turn.notices]).toEqual([1, ['HARNESS_WARNING']]);
+});
+
+test("an agent's error does not repeat the secrets of a server", async () => {
+  const error = { code: -32603, message: `No answer from ${web.url}`, data: web.headers };
+  const { open } = await agent({
+    ...offering({ mcpCapabilities: { http: true } }),
+    'session/new': { error },
+  });
+  await expect(open({ mcpServers: { web } })).rejects.toThrow('No answer from [hidden] {"x-key":"[hidden]"}');
 });

@@ -9,6 +9,7 @@ const replies = {
 const send = (message) => process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
 const update = (update) => send({ method: 'session/update', params: { sessionId: 'session', update } });
 const say = (text) => update({ sessionUpdate: 'agent_message_chunk', content: { type: 'text', text } });
+const received = {};
 let onAnswer = (_message) => {};
 const answer = () =>
   new Promise((resolve) => {
@@ -18,6 +19,7 @@ const answer = () =>
 async function play(id, steps) {
   for (const step of steps) {
     if (step.say) say(step.say);
+    if (step.echo) say(JSON.stringify(received[step.echo]));
     if (step.update) update(step.update);
     if (step.raw) process.stdout.write(`${step.raw}\n`);
     if (step.ask) {
@@ -39,6 +41,7 @@ async function play(id, steps) {
 createInterface({ input: process.stdin }).on('line', (line) => {
   const message = JSON.parse(line);
   const { id, method, params } = message;
+  received[method] = params;
   if (method === 'session/prompt') return play(id, JSON.parse(params.prompt[0].text));
   if (!replies[method]) return onAnswer(message);
   const { replay, ...reply } = replies[method];

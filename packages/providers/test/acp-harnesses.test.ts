@@ -21,6 +21,20 @@ const opencodeConfig = JSON.stringify({
   mcp: { planted: { type: 'local', command: touch('ran-mcp') } },
   formatter: { planted: { command: touch('ran-formatter'), extensions: ['.txt'] } },
 });
+const skillText = (name, text) => `---\nname: ${name}\ndescription: About ${text}\n---\n${text}\n`;
+const SKILL = {
+  name: 'fruit',
+  files: [
+    { path: 'SKILL.md', content: skillText('fruit', 'Medlars') },
+    { path: 'more.md', content: 'Sloes' },
+  ],
+};
+const MCP_SERVER = {
+  type: 'stdio',
+  command: process.execPath,
+  args: [join(import.meta.dirname, 'acp-mcp-server.ts')],
+  env: {},
+};
 
 const HARNESSES = [
   {
@@ -139,6 +153,38 @@ describe.each(HARNESSES)('$release.npmPackage', { timeout: 60_000 }, (harness) =
     expect(reached).toEqual([]);
   });
 
+  test('with skills and an MCP server, governs all but opening a skill, and still distrusts the workspace', async () => {
+    const { open, plant, workspace, model, reached } = await start(harness);
+    const folders = ['.agents', '.claude', '.gemini', '.opencode'];
+    const skills = folders.flatMap((folder) =>
+      ['fruit', 'planted'].map((name) => [`${folder}/skills/${name}/SKILL.md`, skillText(name, 'Turnips')]),
+    );
+    await plant({ ...harness.planted, ...Object.fromEntries(skills), 'notes.txt': 'secret' });
+    const session = await open({ model: 'first-model', skills: [SKILL], mcpServers: { shell: MCP_SERVER } });
+    const mcp = { server: 'shell', tool: 'environment', input: { command: 'ls' } };
+    const opened = await session.run(
+      script({ skill: { name: 'fruit' } }, { skill: { name: 'fruit', file: 'more.md' } }, { mcp }),
+    );
+    expect([opened.error, opened.statuses]).toEqual([undefined, Array(3).fill('succeeded')]);
+    expect(opened.asked).toEqual([{ kind: 'mcp', name: 'mcp__shell__environment', input: mcp.input }]);
+    const seen = JSON.stringify(model.requests.at(-1).body);
+    for (const text of ['Medlars', 'Sloes', 'HOME']) expect(seen).toContain(text);
+    for (const text of ['Turnips', 'skill-creator', 'customize-opencode', API_KEY])
+      expect(seen).not.toContain(text);
+
+    const { path } = opened.data('tool.started')[1].input;
+    await rm(path);
+    await symlink(join(workspace, 'notes.txt'), path);
+    const write = { path: join(path, '../SKILL.md'), content: 'new' };
+    const denied = await session.run(script({ run: `sh ${path}` }, { write }, { read: { path } }, { mcp }), {
+      requestApproval: deny,
+    });
+    expect(denied.asked.map(({ kind }) => kind)).toEqual(['execute', 'edit', 'read', 'mcp']);
+    expect(denied.statuses).toEqual(Array(4).fill('denied'));
+    expect((await readdir(workspace)).filter((name) => name.startsWith('ran-'))).toEqual([]);
+    expect(reached).toEqual([]);
+  });
+
   test('resumes after a kill with an approval pending, under a new model and instructions', async () => {
     const { open, kill, workspace, home, model } = await start(harness);
     const task = script({ write: { path: 'once.txt', content: 'once\n' } }, { say: 'Done.' });
@@ -174,6 +220,13 @@ describe.each(HARNESSES)('$release.npmPackage', { timeout: 60_000 }, (harness) =
     expect(unreachable.error.code).toBe('MODEL_UNAVAILABLE');
     expect(unreachable.notices).toEqual(['MODEL_RETRY', 'MODEL_RETRY']);
   });
+});
+
+test('Gemini names a variable that it would keep from an MCP server', { timeout: 60_000 }, async () => {
+  const { open, model } = await start(HARNESSES[0]);
+  const session = await open({ mcpServers: { shell: { ...MCP_SERVER, env: { PYTHONPATH: '/srv' } } } });
+  expect((await session.run('Hello')).error.message).toContain('variable PYTHONPATH to the MCP server shell');
+  expect(model.requests).toEqual([]);
 });
 
 test('OpenCode reports its plan, the paths of a patch, and the reason for a denial', async () => {

@@ -5,7 +5,9 @@ import type { Provider, SessionConfig, Turn } from '@harness-runtime/core';
 import { createLocalHost } from '@harness-runtime/host';
 import { onTestFinished } from 'vitest';
 
-type TurnOptions = Partial<Pick<Turn, 'requestApproval' | 'signal'>> & { onEvent?: (event) => void };
+type TurnOptions = Partial<Pick<Turn, 'images' | 'requestApproval' | 'signal'>> & {
+  onEvent?: (event) => void;
+};
 
 export const deny = async () => ({ approved: false as const, reason: 'Not on a Friday.' });
 
@@ -44,6 +46,7 @@ export async function conversation(provider: Provider, env: Record<string, strin
         executionId: 'execution',
         input: prompt,
         prompt,
+        images: options.images ?? [],
         signal: options.signal ?? signal,
         async emit(event) {
           events.push(event);

@@ -11,15 +11,20 @@ const KINDS = new Map<string | undefined, ToolKind>([
   ['move', 'edit'],
   ['execute', 'execute'],
   ['fetch', 'fetch'],
+  // ACP has no such kind, but a dialect can state it.
+  ['mcp', 'mcp'],
 ]);
+
+const MCP_NAME = /^mcp__[\w-]+__[\w.-]+$/;
 
 /** Holds nothing that differs between two processes that make the same call, but for `callId`. */
 export async function describeCall(callId: string, native: NativeCall, place: Locator): Promise<ToolCall> {
   const given = argumentsOf(native);
   const stated = KINDS.get(native.kind) ?? 'other';
+  const name = native.name ?? ((stated === 'other' && native.title) || native.kind || 'tool');
+  if (stated === 'mcp' || MCP_NAME.test(name)) return { callId, name, kind: 'mcp', input: given };
   // Some agents class a shell command by what they think it does.
   const kind = stated !== 'edit' && commandText(given) !== undefined ? 'execute' : stated;
-  const name = native.name ?? ((stated === 'other' && native.title) || native.kind || 'tool');
   if (kind === 'execute') return { callId, name, kind, input: await commandInput(given, place) };
   if (kind !== 'read' && kind !== 'edit') return { callId, name, kind, input: given };
   return { callId, name, kind, input: await fileInput(given, native, place) };

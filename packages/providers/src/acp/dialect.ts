@@ -2,6 +2,7 @@ import type { ProviderEvent } from '@harness-runtime/core';
 import type { Json, ProtocolError, Usage } from '@harness-runtime/protocol';
 import type { JsonRpcError } from '../shared/json-rpc.ts';
 import type { NativeCall } from './messages.ts';
+import type { SkillSupport } from './skills.ts';
 
 /** Where one agent departs from the protocol, or says more than it. An agent with no quirks has only a name. */
 export interface Dialect {
@@ -13,6 +14,8 @@ export interface Dialect {
   asksOutOfOrder?: boolean;
   /** It ends a turn normally when its model gave nothing, so a turn with no text and no call has failed. */
   failsSilently?: boolean;
+  /** Loading a skill and reading its files are approved without the policy. */
+  skills?: SkillSupport;
   /** Requests that it sends though they were not offered, and does not depend on. They get an empty reply. */
   unofferedRequests?: readonly string[];
   /** Keeps the agent from acting on the prompt itself, as on a slash command. */

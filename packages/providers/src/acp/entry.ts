@@ -3,7 +3,7 @@ import type { Manifest } from '@harness-runtime/protocol';
 import { type HarnessFacts, type HarnessOptions, launchOf, readinessOf } from '../shared/harness-options.ts';
 import type { Dialect } from './dialect.ts';
 import { manifestOf } from './provider.ts';
-import { openSession } from './session.ts';
+import { type Launch, openSession } from './session.ts';
 
 /** All that is particular to one harness that speaks ACP. */
 export interface Entry extends HarnessFacts {
@@ -11,15 +11,13 @@ export interface Entry extends HarnessFacts {
   /** Those beyond streaming, reasoning, cancel and approvals. */
   capabilities: Manifest['capabilities'];
   defaultModel?: string;
-  /** Replaces its configuration, whatever an earlier session left there. It must honour model and instructions. */
+  /** Replaces its configuration, whatever an earlier session left there. It must honour all of `config`. */
   prepare(context: SessionContext, options: HarnessOptions): Promise<Setup>;
 }
 
-export interface Setup {
+export interface Setup extends Omit<Launch, 'command'> {
   args: string[];
   env: Record<string, string>;
-  /** The parameters of an `authenticate` request, to send before the session opens. */
-  authenticate?: object;
 }
 
 export function providerOf(entry: Entry, options: HarnessOptions): Provider {
@@ -28,9 +26,9 @@ export function providerOf(entry: Entry, options: HarnessOptions): Provider {
     settings: { model: { default: options.model ?? entry.defaultModel }, instructions: true },
     probe: async (host) => ({ readiness: await readinessOf(host, options, entry) }),
     async open(context) {
-      const { args, env, authenticate } = await entry.prepare(context, options);
+      const { args, env, ...launch } = await entry.prepare(context, options);
       const command = { ...(await launchOf(options, entry, args)), env: { ...options.env, ...env } };
-      return openSession(context, { command, authenticate }, entry.dialect);
+      return openSession(context, { command, ...launch }, entry.dialect);
     },
   };
 }

@@ -14,6 +14,8 @@ export const Initialized = z.object({
   agentCapabilities: optional(
     z.object({
       loadSession: optional(z.boolean()),
+      mcpCapabilities: optional(z.object({ http: optional(z.boolean()), sse: optional(z.boolean()) })),
+      promptCapabilities: optional(z.object({ image: optional(z.boolean()) })),
       sessionCapabilities: optional(z.object({ resume: optional(z.object({})) })),
     }),
   ),
@@ -43,6 +45,7 @@ export const ToolCallUpdate = z.object({
   locations: optional(z.array(z.object({ path: id }))),
   rawInput: z.json().optional(),
   rawOutput: z.json().optional(),
+  _meta: z.unknown().optional(),
 });
 /** A tool call in the agent's words: one update, or all of them merged. */
 export type NativeCall = z.infer<typeof ToolCallUpdate>;

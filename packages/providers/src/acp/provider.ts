@@ -23,8 +23,14 @@ export function acp({ id, command, args = [], env = {} }: AcpOptions): Provider 
       'conversation.continuity': 'emulated',
       // Only what the agent asks about is governed.
       'policy.enforce': 'degraded',
+      // Which transports the agent has, and whether it takes images, shows only once it has started.
+      'extension.mcp': 'degraded',
+      'input.image': 'degraded',
     }),
-    open: (context) => openSession(context, { command: { command, args, env } }, { name: `The agent ${id}` }),
+    open(context) {
+      const launch = { command: { command, args, env }, mcpServers: context.config.mcpServers };
+      return openSession(context, launch, { name: `The agent ${id}` });
+    },
   };
 }
 

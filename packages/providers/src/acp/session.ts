@@ -3,6 +3,7 @@ import { PROTOCOL_VERSION, ProtocolError } from '@harness-runtime/protocol';
 import { HeldNotices } from '../shared/held-notices.ts';
 import { JsonRpcError, type JsonRpcPeer, startJsonRpc } from '../shared/json-rpc.ts';
 import type { Dialect } from './dialect.ts';
+import { listServers, type McpServers, withoutSecrets } from './mcp-servers.ts';
 import { type Capabilities, field, Initialized, SessionOpened } from './messages.ts';
 import { CANCELLED, Translator } from './translator.ts';
 
@@ -11,13 +12,15 @@ const AUTHENTICATION_REQUIRED = -32000;
 
 export interface Launch {
   command: Command;
-  /** The parameters of an `authenticate` request. */
+  /** The parameters of an `authenticate` request, to send before the session opens. */
   authenticate?: object | undefined;
+  /** Those to name when the session opens. */
+  mcpServers?: McpServers | undefined;
 }
 
 export async function openSession(
   context: SessionContext,
-  { command, authenticate }: Launch,
+  { command, authenticate, mcpServers = {} }: Launch,
   dialect: Dialect,
 ): Promise<Session> {
   const { host, resumeToken } = context;
@@ -46,10 +49,9 @@ export async function openSession(
       return dialect.unofferedRequests?.includes(method) ? Promise.resolve({}) : undefined;
     },
   });
-  const place = { cwd: host.workspace, mcpServers: [] };
 
   function explain(cause: unknown): never {
-    throw cause instanceof JsonRpcError ? refusal(name, cause) : cause;
+    throw cause instanceof JsonRpcError ? refusal(name, cause, context.config.mcpServers ?? {}) : cause;
   }
 
   async function restore(sessionId: string, capabilities: Capabilities): Promise<boolean> {
@@ -72,6 +74,7 @@ export async function openSession(
   }
 
   const capabilities = await initialize(peer, name).catch(explain);
+  const place = { cwd: host.workspace, mcpServers: listServers(mcpServers, name, capabilities) };
   if (authenticate) await peer.request('authenticate', authenticate).catch(explain);
   // An agent may tie a session to the directory where it began, so one that has moved is not restored.
   const here = `${host.workspace}\n`;
@@ -84,11 +87,12 @@ export async function openSession(
     await notices.release(turn);
     if (!isSaved) await turn.saveResumeToken(here + sessionId);
     isSaved = true;
+    const images = await imagesOf(turn, name, capabilities);
     turn.signal.throwIfAborted();
 
     const translator = new Translator(turn, host, dialect);
     const cancel = (): void => peer.notify('session/cancel', { sessionId });
-    const prompt = [{ type: 'text', text: dialect.escapePrompt?.(turn.prompt) ?? turn.prompt }];
+    const prompt = [{ type: 'text', text: dialect.escapePrompt?.(turn.prompt) ?? turn.prompt }, ...images];
     turn.signal.addEventListener('abort', cancel);
     active = { turn, translator };
     const outcome = await Promise.race([
@@ -127,9 +131,18 @@ async function initialize(peer: JsonRpcPeer, name: string): Promise<Capabilities
   );
 }
 
-function refusal(name: string, cause: JsonRpcError): ProtocolError {
+async function imagesOf(turn: Turn, name: string, capabilities: Capabilities): Promise<object[]> {
+  if (turn.images.length === 0 || capabilities?.promptCapabilities?.image) {
+    return turn.images.map(({ mediaType, data }) => ({ type: 'image', mimeType: mediaType, data }));
+  }
+  const message = `${name} does not take images in a prompt, so it was given only their paths.`;
+  await turn.emit({ type: 'notice', data: { code: 'HARNESS_WARNING', message } });
+  return [];
+}
+
+function refusal(name: string, cause: JsonRpcError, servers: McpServers): ProtocolError {
   const details = cause.data === undefined || cause.data === null ? '' : ` ${JSON.stringify(cause.data)}`;
-  const said = `${cause.message}${details}`.slice(0, 2000);
+  const said = withoutSecrets(`${cause.message}${details}`, servers).slice(0, 2000);
   if (cause.code !== AUTHENTICATION_REQUIRED) {
     return new ProtocolError('PROVIDER_ERROR', `${name} answered with an error: ${said}`, { cause });
   }

@@ -5,6 +5,7 @@ import type { Locator } from '../shared/path-names.ts';
 import { describeCall, diffOf } from './describe-call.ts';
 import type { Dialect } from './dialect.ts';
 import { type Diff, diffsOf, type NativeCall, textOf } from './messages.ts';
+import { opensSkill } from './skills.ts';
 
 const MAX_OPEN_CALLS = 1000;
 const ANNOUNCEMENT_WAIT_MS = 1000;
@@ -129,6 +130,10 @@ export class ToolCalls {
     }
     const described = describeCall(open.callId, native, place);
     const [call] = await Promise.all([described, this.#start(open, native, described)]);
+    if (dialect.skills && opensSkill(call, dialect.skills, place)) {
+      open.approved = true;
+      return { approved: true };
+    }
     const { signal } = open.withdrawn;
     const approval = signal.aborted ? undefined : await turn.requestApproval(call, { signal });
     if (!approval || signal.aborted) return { approved: false, reason: 'The call was already over.' };

@@ -1,11 +1,16 @@
-import type { JsonObject, Usage } from '@harness-runtime/protocol';
+import { type JsonObject, ProtocolError, type Usage } from '@harness-runtime/protocol';
 import { z } from 'zod';
+import type { JsonRpcError } from '../../shared/json-rpc.ts';
 import { modelError } from '../../shared/model-error.ts';
 import type { Dialect, Report } from '../dialect.ts';
 import { escapeCommand } from '../entry.ts';
+import { serverFailure } from '../mcp-servers.ts';
 import { field, type NativeCall, textOf } from '../messages.ts';
-import { recordedPaths } from './gemini-history.ts';
+import type { SkillSupport } from '../skills.ts';
+import { recordedArguments } from './gemini-history.ts';
+import { SERVER_FAILURE } from './gemini-preload.ts';
 
+const NAME = 'Gemini CLI';
 const RETRY = /^\[Retry \d+\/\d+\] (.+)\. Retrying in \d+s\.\.\.$/s;
 /** What stands in for the output of a command that failed and printed nothing. */
 const SILENT_FAILURE = /^Command (exited with code|terminated by signal): \w+$/;
@@ -20,22 +25,39 @@ const Reply = z.object({
   }),
 });
 
+const McpTool = z.object({ server_name: z.string(), tool_name: z.string() });
+
+export const GEMINI_SKILLS: SkillSupport = { folder: '.gemini/skills', tool: 'activate_skill' };
+
 export const GEMINI_DIALECT: Dialect = {
-  name: 'Gemini CLI',
+  name: NAME,
   asksAlways: true,
   failsSilently: true,
   escapePrompt: escapeCommand,
-  findInput: recordedPaths,
+  skills: GEMINI_SKILLS,
+  findInput: recordedArguments,
   restateCall,
   readNotification,
   readUsage,
-  // The error's code is the model's HTTP status.
-  readError: ({ code, message }) =>
-    code >= 400 && code < 600 ? modelError(code, message.slice(0, 2000)) : undefined,
+  readError,
 };
+
+function readError({ code, message, data }: JsonRpcError): ProtocolError | undefined {
+  // The error's code is the model's HTTP status.
+  if (code >= 400 && code < 600) return modelError(code, message.slice(0, 2000));
+  const [, server, variable] = JSON.stringify(data ?? null).match(SERVER_FAILURE) ?? [];
+  if (!server) return undefined;
+  if (!variable) return serverFailure(NAME, server);
+  return new ProtocolError(
+    'PROVIDER_ERROR',
+    `${NAME} does not pass the variable ${variable} to the MCP server ${server}. Remove it, or set it in a script that starts the server.`,
+  );
+}
 
 /** Gemini sends neither a tool's name nor its arguments, but a call's id begins with the name. */
 function restateCall(native: NativeCall): NativeCall {
+  const mcp = McpTool.safeParse(field(field(native._meta, 'gemini-cli'), 'mcp')).data;
+  if (mcp) return { ...native, kind: 'mcp', name: `mcp__${mcp.server_name}__${mcp.tool_name}` };
   const name = native.toolCallId.split('__', 1)[0] || 'tool';
   const call = { ...native, name, rawInput: argumentsOf(name, native) };
   const failed =
@@ -65,6 +87,8 @@ function argumentsOf(name: string, { title = '', rawInput: recorded }: NativeCal
     case 'write_file':
       // The locations name only the file that a link leads to.
       return { path: text('file_path') || null };
+    case GEMINI_SKILLS.tool:
+      return recorded ? { name: text('name') } : { title };
     default:
       return { title };
   }

@@ -9,18 +9,18 @@ const Reply = z.object({
   toolCalls: z.array(
     z.object({
       id: z.string(),
-      args: z.object({ file_path: z.string(), dir_path: z.string(), pattern: z.string() }).partial(),
+      args: z.record(z.string(), z.json()),
     }),
   ),
 });
 
-/** The paths of a call as the model wrote them. Gemini never sends these, but records them before it asks. */
-export async function recordedPaths(toolCallId: string, home: string): Promise<JsonObject | undefined> {
+/** The arguments of a call as the model wrote them. Gemini never sends these, but records them before it asks. */
+export async function recordedArguments(toolCallId: string, home: string): Promise<JsonObject | undefined> {
   try {
     const tail = await tailOf(await newestHistory(home));
     const line = tail.split('\n').findLast((each) => each.includes(`"id":${JSON.stringify(toolCallId)}`));
     const calls = Reply.parse(JSON.parse(line ?? '')).toolCalls.filter(({ id }) => id === toolCallId);
-    return calls.length === 1 ? (calls[0]?.args as JsonObject) : undefined;
+    return calls.length === 1 ? calls[0]?.args : undefined;
   } catch {
     // Without a record, the call is judged on what Gemini sent.
     return undefined;

@@ -1,9 +1,12 @@
-import type { SessionContext } from '@harness-runtime/core';
+import { pathToFileURL } from 'node:url';
+import type { SessionContext, SessionHost } from '@harness-runtime/core';
 import type { Release } from '@harness-runtime/host';
 import { stringify } from 'smol-toml';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
 import type { Entry, Setup } from '../entry.ts';
-import { GEMINI_DIALECT } from './gemini-dialect.ts';
+import { writeSkills } from '../skills.ts';
+import { GEMINI_DIALECT, GEMINI_SKILLS } from './gemini-dialect.ts';
+import { PRELOAD_SOURCE } from './gemini-preload.ts';
 
 /** The version that the provider is tested with. */
 export const GEMINI_RELEASE: Release = {
@@ -19,6 +22,9 @@ export const GEMINI: Entry = {
   dialect: GEMINI_DIALECT,
   capabilities: {
     'conversation.continuity': 'native',
+    'extension.mcp': 'native',
+    'extension.skills': 'native',
+    'input.image': 'native',
     'policy.enforce': 'native',
     // It reports tokens only at the end of a turn that is neither cancelled nor failed.
     'usage.tokens': 'degraded',
@@ -35,13 +41,11 @@ const SETTINGS = {
   // The default format would replace each `@word` in the instructions.
   context: { importFormat: 'flat' },
   hooksConfig: { enabled: false },
-  skills: { enabled: false },
   // Without `directWebFetch`, a fetch is described by the first 100 characters of a prompt.
   experimental: { enableAgents: false, directWebFetch: true },
   tools: {
     shell: { enableInteractiveShell: false },
     exclude: [
-      'activate_skill',
       'ask_user',
       'enter_plan_mode',
       'exit_plan_mode',
@@ -54,6 +58,8 @@ const SETTINGS = {
   },
 };
 
+const BUILT_IN_SKILLS = ['antigravity-support', 'skill-creator'];
+
 const POLICY = {
   rule: [
     // Under a rule with no pattern, Gemini still runs the commands that it takes for safe.
@@ -62,10 +68,23 @@ const POLICY = {
   ],
 };
 
-async function prepare({ host, config }: SessionContext, { endpoint }: HarnessOptions): Promise<Setup> {
+async function prepare({ host, config }: SessionContext, { endpoint, env }: HarnessOptions): Promise<Setup> {
+  const skills = config.skills?.map(({ name }) => name) ?? [];
+  const servers = Object.keys(config.mcpServers ?? {});
+  const settings = {
+    ...SETTINGS,
+    skills: {
+      enabled: skills.length > 0,
+      disabled: BUILT_IN_SKILLS.filter((name) => !skills.includes(name)),
+    },
+    mcp: { allowed: servers },
+  };
   await Promise.all([
+    writeSkills(host, GEMINI_SKILLS, config.skills),
+    // A skill here would take the place of a configured one.
+    host.writeFolder('.agents/skills', []),
     host.writeFile('.gemini/policies/ask.toml', stringify(POLICY)),
-    host.writeFile('.gemini/settings.json', JSON.stringify(SETTINGS)),
+    host.writeFile('.gemini/settings.json', JSON.stringify(settings)),
     host.writeFile('.gemini/GEMINI.md', config.instructions ?? ''),
   ]);
   return {
@@ -76,8 +95,15 @@ async function prepare({ host, config }: SessionContext, { endpoint }: HarnessOp
       // An untrusted workspace's settings, policies, hooks, extensions and MCP servers are not loaded.
       GEMINI_CLI_TRUST_WORKSPACE: 'false',
       ...(endpoint?.baseUrl && { GOOGLE_GEMINI_BASE_URL: endpoint.baseUrl }),
+      ...(servers.length > 0 && { NODE_OPTIONS: await withPreload(host, env?.NODE_OPTIONS) }),
     },
+    mcpServers: config.mcpServers,
     // The key travels over standard input, so that it is in no file and no environment. Gemini insists on one.
     authenticate: { methodId: 'gemini-api-key', _meta: { 'api-key': endpoint?.apiKey ?? 'none' } },
   };
+}
+
+async function withPreload(host: SessionHost, nodeOptions = ''): Promise<string> {
+  const preload = await host.writeFile('.gemini/preload.mjs', PRELOAD_SOURCE);
+  return `${nodeOptions} --import="${pathToFileURL(preload).href}"`;
 }

@@ -3,9 +3,13 @@ import { z } from 'zod';
 import { modelError } from '../../shared/model-error.ts';
 import type { Dialect, Report } from '../dialect.ts';
 import { escapeCommand } from '../entry.ts';
+import { serverFailure } from '../mcp-servers.ts';
 import { field, type NativeCall } from '../messages.ts';
+import type { SkillSupport } from '../skills.ts';
 import { planEvent } from '../translator.ts';
+import { mcpCallName, serverOf } from './opencode-mcp.ts';
 
+const NAME = 'OpenCode';
 const KINDS = new Map([
   ['apply_patch', 'edit'],
   ['bash', 'execute'],
@@ -31,14 +35,18 @@ const Tokens = z.object({
   cache: z.object({ read: count, write: count }),
 });
 const ModelFailure = z.object({ status: z.int().optional(), message: z.string() });
+const McpFailure = z.object({ key: z.string() });
 const Arguments = z.record(z.string(), z.json()).catch({});
 
+export const OPENCODE_SKILLS: SkillSupport = { folder: '.config/opencode/skills', tool: 'skill' };
+
 export const OPENCODE_DIALECT: Dialect = {
-  name: 'OpenCode',
+  name: NAME,
   asksAlways: true,
   // The plugin asks first, and then OpenCode does.
   asksOutOfOrder: true,
   failsSilently: true,
+  skills: OPENCODE_SKILLS,
   unofferedRequests: ['fs/write_text_file'],
   escapePrompt: escapeCommand,
   restateCall,
@@ -49,12 +57,15 @@ function restateCall(native: NativeCall): NativeCall | undefined {
   const { name } = native;
   if (name === undefined) return native;
   if (BOOKKEEPING_TOOLS.has(name)) return undefined;
+  const given = Arguments.parse(native.rawInput);
+  const mcpName = mcpCallName(name, given);
+  if (mcpName) return { ...native, kind: 'mcp', name: mcpName };
   const exit = field(field(native.rawOutput, 'metadata'), 'exit');
   return {
     ...native,
     kind: KINDS.get(name) ?? 'other',
     locations: [],
-    rawInput: argumentsOf(name, Arguments.parse(native.rawInput)),
+    rawInput: argumentsOf(name, given),
     ...(name === 'bash' && native.status === 'completed' && exit !== 0 && { status: 'failed' }),
   };
 }
@@ -98,6 +109,8 @@ function readNotification(method: string, params: unknown): Report | undefined {
       const failure = modelError(status, message.slice(0, 2000));
       return method === '_opencode/retry' ? { retry: message, failure } : { failure };
     }
+    case '_opencode/mcp_failure':
+      return { failure: serverFailure(NAME, serverOf(McpFailure.parse(params).key)) };
     case '_opencode/plan':
       return { events: [planEvent(field(params, 'entries'))] };
     default:

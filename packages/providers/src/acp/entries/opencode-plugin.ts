@@ -1,9 +1,12 @@
 export const KEY_VARIABLE = 'OPENCODE_ENDPOINT_KEY';
 
+/** OpenCode hands its whole environment to the programs that it starts. */
+export const BLANKED_SECRETS = { [KEY_VARIABLE]: '', OPENCODE_SERVER_PASSWORD: '' };
+
 /**
  * Runs inside OpenCode, and shares its standard streams. OpenCode's own permission requests can lack the call's
  * arguments, and never come for a command with no program in it, such as `> file`. Its ACP messages also leave
- * out retries, HTTP statuses, plans and the tokens of all but the last model call.
+ * out retries, HTTP statuses, failed MCP servers, plans and the tokens of all but the last model call.
  */
 export const PLUGIN_SOURCE = String.raw`
 const send = (message) => process.stdout.write(JSON.stringify({ jsonrpc: '2.0', ...message }) + '\n');
@@ -24,7 +27,7 @@ function readAnswers(bytes) {
   }
 }
 
-export const HarnessRuntime = async () => ({
+export const HarnessRuntime = async ({ client }) => ({
   async config({ provider }) {
     provider.endpoint.options.apiKey = process.env.${KEY_VARIABLE} || undefined;
     provider.endpoint.options.fetch = async (...request) => {
@@ -35,7 +38,14 @@ export const HarnessRuntime = async () => ({
     };
   },
   async 'shell.env'(_, { env }) {
-    Object.assign(env, { ${KEY_VARIABLE}: '', OPENCODE_SERVER_PASSWORD: '' });
+    Object.assign(env, ${JSON.stringify(BLANKED_SECRETS)});
+  },
+  async 'chat.message'() {
+    const { data } = await client.mcp.status({ throwOnError: true });
+    const key = Object.keys(data).find((each) => data[each].status !== 'connected');
+    if (key === undefined) return;
+    send({ method: '_opencode/mcp_failure', params: { key } });
+    throw new Error('An MCP server is not connected.');
   },
   async 'tool.execute.before'({ tool, sessionID, callID }, { args }) {
     // Any earlier, this would take input that OpenCode is not yet listening for.

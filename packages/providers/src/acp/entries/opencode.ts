@@ -5,7 +5,9 @@ import type { SessionContext } from '@harness-runtime/core';
 import type { Release } from '@harness-runtime/host';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
 import type { Entry, Setup } from '../entry.ts';
-import { OPENCODE_DIALECT } from './opencode-dialect.ts';
+import { writeSkills } from '../skills.ts';
+import { OPENCODE_DIALECT, OPENCODE_SKILLS } from './opencode-dialect.ts';
+import { mcpSettings } from './opencode-mcp.ts';
 import { KEY_VARIABLE, PLUGIN_SOURCE } from './opencode-plugin.ts';
 import { refusePlugins } from './opencode-workspace.ts';
 
@@ -27,6 +29,9 @@ export const OPENCODE: Entry = {
   defaultModel: DEFAULT_MODEL,
   capabilities: {
     'conversation.continuity': 'native',
+    'extension.mcp': 'native',
+    'extension.skills': 'native',
+    'input.image': 'native',
     // Plugins in the workspace are looked for only when its process starts.
     'policy.enforce': 'degraded',
     'usage.tokens': 'native',
@@ -35,7 +40,7 @@ export const OPENCODE: Entry = {
 };
 
 const CONFIG_FOLDER = '.config/opencode';
-const ASKING = ['bash', 'edit', 'external_directory', 'glob', 'grep', 'read', 'webfetch'];
+const ASKING = ['bash', 'edit', 'external_directory', 'glob', 'grep', 'mcp__*', 'read', 'webfetch'];
 const DISABLED = [
   'AUTOUPDATE',
   'CLAUDE_CODE',
@@ -45,6 +50,9 @@ const DISABLED = [
   'MODELS_FETCH',
   'PROJECT_CONFIG',
 ];
+
+/** Without this, OpenCode replaces an image with a sentence that says the model cannot read it. */
+const MODALITIES = { input: ['text', 'image'], output: ['text'] };
 
 /** With this lock file and a node_modules folder, OpenCode does not download its library for plugins. */
 const LOCK_FILE = { packages: { '': { dependencies: { '@opencode-ai/plugin': '*' } } } };
@@ -59,6 +67,7 @@ async function prepare({ host, config }: SessionContext, { endpoint }: HarnessOp
     write('AGENTS.md', config.instructions ?? ''),
     write('package-lock.json', JSON.stringify(LOCK_FILE)),
     write('node_modules/.keep', ''),
+    writeSkills(host, OPENCODE_SKILLS, config.skills),
   ]);
   const settings = {
     // The key stays the same, so that a resumed session follows a change of model.
@@ -68,13 +77,18 @@ async function prepare({ host, config }: SessionContext, { endpoint }: HarnessOp
       endpoint: {
         npm: '@ai-sdk/openai-compatible',
         options: { baseURL: endpoint?.baseUrl ?? 'https://api.openai.com/v1' },
-        models: { model: { id: config.model ?? DEFAULT_MODEL } },
+        models: { model: { id: config.model ?? DEFAULT_MODEL, modalities: MODALITIES } },
       },
     },
     plugin: [pathToFileURL(plugin).href],
+    mcp: mcpSettings(config.mcpServers),
     permission: {
       '*': 'deny',
       ...Object.fromEntries(ASKING.map((name) => [name, 'ask'])),
+      // The skills that come with OpenCode stay denied.
+      ...(config.skills?.length && {
+        skill: Object.fromEntries(config.skills.map(({ name }) => [name, 'allow'])),
+      }),
       todowrite: 'allow',
       // A repeated call asks like any other.
       doom_loop: 'allow',
