@@ -68,17 +68,21 @@ export class Dispatcher {
 
   async #recover(): Promise<void> {
     const unfinished = await this.#services.store.listUnfinished();
-    for (const execution of unfinished)
-      this.#start(execution, this.#scheduler.enter(execution.conversationId));
+    for (const execution of unfinished) {
+      const ticket = this.#scheduler.enter(execution.conversationId);
+      // Now, and not once its log has been read, so that slots go in the order of submission.
+      if (execution.state === 'queued' || execution.state === 'starting') void ticket.acquire();
+      this.#start(execution, ticket, true);
+    }
     if (unfinished.length > 0)
       this.#services.logger.info({ count: unfinished.length }, 'recovering executions');
   }
 
-  #start(execution: UnfinishedExecution, ticket: Ticket): void {
+  #start(execution: UnfinishedExecution, ticket: Ticket, isRecovered = false): void {
     const run = new ExecutionRun(this.#services, execution, ticket);
     if (this.#draining) run.drain();
     const over = run
-      .run()
+      .run(isRecovered)
       .catch((err) =>
         this.#services.logger.error(
           { err, executionId: execution.id },

@@ -15,14 +15,19 @@ async function setUpRestarts(turns, { limits, capabilities = DURABLE, resumed = 
   const run = (turn) => turns[prompts.push(turn.prompt) - 1](turn);
   const providers = [{ manifest: manifestOf('test', capabilities), open: () => ({ run, resumed }) }];
   const world = { prompts };
-  world.boot = () => {
+  world.boot = (overrides) => {
     let alive = true;
     const append = (...parameters) => (alive ? store.append(...parameters) : new Promise(() => {}));
     const subscribe = (id, listener) => store.subscribe(id, (events) => alive && listener(events));
-    world.runtime = createRuntime({ providers, limits, store: { ...store, append, subscribe } });
-    world.crash = () => {
+    world.runtime = createRuntime({
+      providers,
+      limits,
+      store: { ...store, append, subscribe },
+      ...overrides,
+    });
+    world.crash = (next) => {
       alive = false;
-      world.boot();
+      world.boot(next);
     };
   };
   world.boot();
@@ -98,6 +103,9 @@ describe('an approval that outlives its harness', () => {
   test.each([
     ['command', shell('deploy'), shell('deploy --force')],
     ['directory', shell('deploy'), execute({ command: 'deploy', cwd: 'other' })],
+    ['tool', shell('deploy'), { ...shell('deploy'), name: 'other' }],
+    ['argument', execute({ command: 'drop', table: 'a' }), execute({ command: 'drop', table: 'b' })],
+    ['unknown directory', execute({ command: 'make', cwd: null }), execute({ command: 'make', cwd: null })],
     ['kind', shell('deploy'), { ...shell('deploy'), kind: 'other' }],
     ['content', edit({ path: 'a', content: '1' }), edit({ path: 'a', content: '2' })],
     ['path', edit({ path: 'a', content: '1' }), edit({ path: 'b', content: '1' })],
@@ -243,6 +251,57 @@ describe('recovery', () => {
     await world.runtime.cancelExecution(id, { reason: 'Enough.' });
     world.crash();
     expect((await world.finish(id)).all('run.cancelled')).toEqual([{ reason: 'Enough.' }]);
+  });
+
+  test('a start without the provider leaves its work for a start that has it', async () => {
+    const ran = [];
+    const deploy = calling(ran, shell('deploy'));
+    const world = await setUpRestarts([deploy, deploy, async () => {}]);
+    const ids = [await world.start(), await world.start()];
+    await world.until(ids[0], 'action.required');
+    world.crash({ providers: [], logger: { info() {}, error() {} } });
+    await world.answer(ids[0], { approved: true });
+    for (const id of ids) expect((await world.until(id, 'notice')).code).toBe('PROVIDER_MISSING');
+    await world.runtime.close();
+    world.boot();
+    for (const id of ids) expect((await world.finish(id)).state).toBe('succeeded');
+    expect(ran).toHaveLength(1);
+  });
+
+  test('closing while a harness is only starting leaves the execution to run, in its order', async () => {
+    const world = await setUpRestarts([async () => {}, async () => {}], {
+      limits: { concurrency: 1, stopGraceMs: 1 },
+    });
+    world.crash({
+      providers: [{ manifest: manifestOf('test', DURABLE), open: () => new Promise(() => {}) }],
+    });
+    const first = await world.start({ input: 'First.' });
+    const second = await world.start({
+      input: 'Second.',
+      conversationId: (await world.runtime.createConversation()).id,
+    });
+    await world.until(first, 'run.starting');
+    await world.runtime.close();
+    world.boot();
+    await world.finish(second);
+    expect(world.prompts).toEqual(['First.', 'Second.']);
+  });
+
+  test('a resumed harness is told of calls from long before, and is watched for silence', async () => {
+    const long = async (turn) => {
+      await calling([], { ...shell('migrate', 'early'), kind: 'mcp' })(turn);
+      for (let count = 0; count < 6000; count++)
+        await turn.emit({ type: 'output.reasoning.delta', data: { messageId: `m${count}`, text: 'hm' } });
+      await calling([], shell('deploy'))(turn);
+    };
+    const world = await setUpRestarts([long, (turn) => aborted(turn.signal)], { resumed: false });
+    const id = await world.start({ config: { policy: { rules: [{ kind: 'mcp', decision: 'allow' }] } } });
+    await world.until(id, 'action.required');
+    world.crash({ limits: { maxSilenceMs: 500 } });
+    await world.answer(id, { approved: true });
+    const { error, all } = await world.finish(id);
+    expect([error.details.limit, all('notice')[0].code]).toEqual(['maxSilenceMs', 'CONTEXT_RESTATED']);
+    expect(world.prompts[1]).toMatch(/migrate.*succeeded/s);
   });
 
   test('a transcript is bounded, keeps the newest turns, and quotes every line', async () => {

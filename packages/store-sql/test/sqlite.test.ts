@@ -6,6 +6,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { backUpSqlite, openSqliteStore } from '../src/index.ts';
 import { MIGRATIONS, migrate } from '../src/migrations.ts';
 import { createSqlStore } from '../src/sql-store.ts';
+import { canCheckpointConcurrently } from '../src/sqlite/checkpointer.ts';
 import { openDatabase } from '../src/sqlite/open.ts';
 import { newPath } from './support.ts';
 
@@ -180,3 +181,24 @@ test('a backup taken while the database is open has all that was committed, and 
   await expect(backUpSqlite(path, copy)).rejects.toThrow(/exists already/);
   expect(await read(await openRuntime(copy))).toEqual(await read(runtime));
 });
+
+test('checkpoints leave the main thread only on a SQLite where that is safe', () => {
+  const versions = ['3.44.6', '3.49.9', '3.50.2', '3.50.7', '3.51.2', '3.51.3', '3.53.0'];
+  expect(versions.filter(canCheckpointConcurrently)).toEqual(['3.44.6', '3.50.7', '3.51.3', '3.53.0']);
+});
+
+test.each([0, 1, 2, 3])(
+  'pending approvals outlast a drain that ends after %i ms, in the middle of their commits',
+  async (drainMs) => {
+    const path = newPath();
+    const first = await openRuntime(path);
+    for (let count = 0; count < 20; count++) {
+      const { id: conversationId } = await first.createConversation();
+      const config = { options: { script: [{ approval: { title: 'Deploy' } }] } };
+      const { id } = await first.startExecution({ conversationId, providerId: 'mock', input: 'go', config });
+      for await (const { type } of first.streamEvents(id)) if (type === 'action.required') break;
+    }
+    await first.close({ drainMs });
+    expect((await (await openRuntime(path)).listActions({ state: 'pending' })).actions).toHaveLength(20);
+  },
+);

@@ -41,7 +41,7 @@ export async function backup(
     // The database goes first, so that the files are at least as new as the log that tells of them.
     await backUpSqlite(join(dataDir, DATABASE_FILE), join(partial, DATABASE_FILE));
     for (const name of options.databaseOnly ? [] : [ADMIN_KEY_FILE, 'conversations']) {
-      await copyLiveTree(join(dataDir, name), join(partial, name));
+      await copyLiveTree(Buffer.from(join(dataDir, name)), Buffer.from(join(partial, name)));
     }
     await rename(partial, destination);
   } finally {
@@ -50,15 +50,21 @@ export async function backup(
   console.log(`Backed up to ${destination}. To restore, serve with that directory as --data-dir.`);
 }
 
-/** Agents are at work in it, so a file that vanishes is passed over. Links are copied and never followed. */
-async function copyLiveTree(from: string, to: string): Promise<void> {
+/**
+ * Agents are at work in it, so a file that vanishes is passed over. Links are copied and never followed,
+ * and names are bytes, since not every name is UTF-8.
+ */
+async function copyLiveTree(from: Buffer, to: Buffer): Promise<void> {
   try {
     const entry = await lstat(from);
-    if (entry.isSymbolicLink()) await symlink(await readlink(from), to);
+    if (entry.isSymbolicLink()) await symlink(await readlink(from, 'buffer'), to);
     else if (entry.isFile()) await copyFile(from, to);
     else if (entry.isDirectory()) {
       await mkdir(to, { mode: 0o700 });
-      for (const name of await readdir(from)) await copyLiveTree(join(from, name), join(to, name));
+      for (const name of await readdir(from, 'buffer')) {
+        const inside = (folder: Buffer): Buffer => Buffer.concat([folder, Buffer.from(sep), name]);
+        await copyLiveTree(inside(from), inside(to));
+      }
       await chmod(to, entry.mode | 0o700);
     }
   } catch (error) {

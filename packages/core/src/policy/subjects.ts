@@ -16,7 +16,9 @@ export function subjectsOf({ kind, name, input }: ToolCall, workspace: string): 
   const fields = typeof input === 'object' && input !== null && !Array.isArray(input) ? input : {};
   switch (kind) {
     case 'execute':
-      return texts([fields.command]).map((command) => commandSubject(command, fields.cwd ?? '.'));
+      return texts([fields.command]).map((command) =>
+        commandSubject(command, fields.cwd === undefined ? '.' : fields.cwd),
+      );
     case 'read':
     case 'edit':
       return texts([fields.path, fields.paths].flat()).map((path) => pathSubject(path, workspace));

@@ -22,6 +22,11 @@ export interface PromptOptions {
   resolved: readonly Action[] | undefined;
 }
 
+const TURN_RESTATED = {
+  code: 'CONTEXT_RESTATED',
+  message: 'The harness did not hold this turn, so it was told from the log what it had done.',
+};
+
 /** The input, with whatever else the harness needs and does not hold. */
 export async function buildPrompt({
   store,
@@ -36,7 +41,8 @@ export async function buildPrompt({
   if (lease.warm || !supports(provider.manifest, 'conversation.continuity')) return { text: task };
 
   const transcript = await missingTurns(store, tenant, execution, lease.session.resumed === true);
-  if (!transcript) return { text: task };
+  if (!transcript)
+    return { text: task, ...(resolved && !lease.session.resumed && { notice: TURN_RESTATED }) };
   const text = [
     'Some earlier turns of this conversation are missing from your history. Here is a record of them, as context only: do not do any of it again unless you are asked to.',
     transcript.text,

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Execution, isTerminalState } from '@harness-runtime/protocol';
 import type { Store } from '../store/store.ts';
 import { clip, head } from '../text.ts';
@@ -7,8 +8,6 @@ export const MAX_TRANSCRIPT_LENGTH = 64_000;
 const MAX_MESSAGE_LENGTH = 8000;
 const MAX_TOOL_LENGTH = 1000;
 const MAX_TURN_LENGTH = 24_000;
-/** Only the end of a long log is read, so that the cost does not grow with it. */
-const MAX_EVENTS_PER_TURN = 5000;
 const PAGE_SIZE = 50;
 
 export interface Transcript {
@@ -58,8 +57,8 @@ export async function activityOf(
 ): Promise<string[]> {
   const lines: string[] = [];
   const toolNames = new Map<string, string>();
-  let cursor = Math.max(0, lastSequence - MAX_EVENTS_PER_TURN);
-  let cut = cursor > 0;
+  let cursor = 0;
+  let cut = false;
   let length = 0;
   const add = (line: string): void => {
     lines.push(line);
@@ -68,6 +67,8 @@ export async function activityOf(
   };
 
   while (cursor < lastSequence) {
+    // A long log must not hold up every other stream while it is read.
+    if (cursor > 0) await nextTurn();
     const events = await store.readEvents(tenant, id, cursor, 1000);
     cursor = events.at(-1)?.sequence ?? lastSequence;
     for (const { type, data } of events) {

@@ -33,6 +33,8 @@ type Suspension = EventDraft<'run.suspended'>;
 
 /** The stretch of an execution that one harness session works on. Most executions have exactly one. */
 export class Attempt {
+  /** False while the harness is only being prepared, when stopping loses nothing. */
+  hasBegun = false;
   readonly #parts: RunParts;
   readonly #execution: Execution;
   readonly #resumption: Resumption | undefined;
@@ -157,6 +159,7 @@ export class Attempt {
       resolved: resumption?.actions,
     });
     signal.throwIfAborted();
+    this.hasBegun = true;
     output.beginAttempt(effectiveConfig.limits?.maxSteps, resumption);
     // From this commit on, a crash ends the execution instead of giving the harness the task a second time.
     await writer.commit({ type: resumption ? 'run.resumed' : 'run.started', data: {} });

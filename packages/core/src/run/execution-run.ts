@@ -62,19 +62,21 @@ export class ExecutionRun {
   drain(): void {
     this.#draining = true;
     const { persistent } = this.#parts.services.store;
-    if (!this.#attempt) this.#stop.abort(persistent ? LOG_STAYS_AS_IT_IS : interrupted());
+    if (!this.#attempt?.hasBegun) this.#stop.abort(persistent ? LOG_STAYS_AS_IT_IS : interrupted());
     else if (persistent) this.#attempt.drain();
   }
 
   /** The server has waited long enough. */
   interrupt(): void {
-    if (!(this.#parts.services.store.persistent && this.#attempt?.suspend('shutdown')))
-      this.#stop.abort(interrupted());
+    this.drain();
+    const isSuspended = this.#parts.services.store.persistent && this.#attempt?.suspend('shutdown');
+    if (!isSuspended) this.#stop.abort(interrupted());
   }
 
-  async run(): Promise<void> {
+  /** `isRecovered` says that an earlier server accepted the execution. */
+  async run(isRecovered: boolean): Promise<void> {
     try {
-      const ending = await this.#work().catch((thrown) => this.#failure(thrown));
+      const ending = await this.#work(isRecovered).catch((thrown) => this.#failure(thrown));
       if (ending) await this.#end(ending);
     } finally {
       this.#parts.actions.abandon();
@@ -82,12 +84,11 @@ export class ExecutionRun {
     }
   }
 
-  async #work(): Promise<EventDraft<'run.completed'>> {
-    const { state, lastSequence } = this.#found;
+  async #work(isRecovered: boolean): Promise<EventDraft<'run.completed'>> {
     const { actions, writer, output, ticket } = this.#parts;
     const { signal } = this.#stop;
-    if (state === 'queued') this.#cancel = this.#obeyLog(lastSequence);
-    else await this.#recover();
+    if (isRecovered) await this.#awaitProvider(await this.#recover());
+    else this.#cancel = this.#obeyLog(this.#found.lastSequence);
 
     for (;;) {
       if (this.#suspendedOn) {
@@ -110,7 +111,7 @@ export class ExecutionRun {
   }
 
   /** Throws unless it is certain that going on does nothing twice. */
-  async #recover(): Promise<void> {
+  async #recover(): Promise<Execution> {
     const { id, lastSequence } = this.#found;
     const { services, writer, output } = this.#parts;
     const { execution, suspendedOn, resumptions, cancel } = await replay(this.#parts, id, lastSequence);
@@ -118,15 +119,26 @@ export class ExecutionRun {
     this.#resumptions = resumptions;
     this.#suspendedOn = suspendedOn;
     if (cancel) throw CANCELLED;
-    if (execution.state === 'starting' || suspendedOn) return;
+    if (execution.state === 'queued' || execution.state === 'starting' || suspendedOn) return execution;
 
     const actionIds = execution.pendingActions.map((action) => action.id);
-    // A provider that is missing from the config for now may be back by the time the action is answered.
     const manifest = services.providers.find(execution.providerId)?.manifest;
     if (actionIds.length === 0 || (manifest && !supports(manifest, 'action.durable'))) throw interrupted();
     output.suspend(await this.#actionsOf(actionIds));
     await writer.commit({ type: 'run.suspended', data: { reason: 'restart', actionIds } });
     this.#suspendedOn = actionIds;
+    return execution;
+  }
+
+  /** One start with the wrong config must not fail the backlog. This waits for a cancel, or for the server to stop. */
+  async #awaitProvider({ id: executionId, providerId }: Execution): Promise<void> {
+    const { services, ticket, output } = this.#parts;
+    if (services.providers.find(providerId)) return;
+    const message = `The provider ${providerId} is missing from this server's config. The execution waits for a start that has it, or for a cancel.`;
+    services.logger.error({ executionId, providerId }, message);
+    ticket.stepAside();
+    await output.record({ type: 'notice', data: { code: 'PROVIDER_MISSING', message } });
+    await untilAborted(new Promise(() => {}), this.#stop.signal, 0);
   }
 
   async #runAttempt(): ReturnType<Attempt['run']> {

@@ -7,6 +7,8 @@ export type Message = EventData<'output.text.done'>;
 export interface OpenCall {
   parentCallId: string | undefined;
   approved?: true;
+  /** Left by a harness that is gone. Nothing is at work on it until the next one is allowed to make it. */
+  orphaned?: true;
 }
 
 /** The messages and tool calls that a log has begun and not ended. It learns only from the events of that log. */

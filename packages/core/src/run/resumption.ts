@@ -77,14 +77,20 @@ export class Resumption {
 }
 
 function isSameCall(first: ToolCall, second: ToolCall): boolean {
-  return first.kind === second.kind && canonicalJson(effectOf(first)) === canonicalJson(effectOf(second));
+  const effect = effectOf(first);
+  return effect !== undefined && effect === effectOf(second);
 }
 
-/** What decides what a call does. A model words the description and timeout of a command anew each time. */
-function effectOf({ kind, name, input }: ToolCall): unknown {
+/**
+ * All that can decide what a call does, which is all but what a model words anew each time it repeats a command.
+ * `undefined` for a command whose directory is not known, which is the same as no other.
+ */
+function effectOf({ kind, name, input }: ToolCall): string | undefined {
   const isObject = typeof input === 'object' && input !== null && !Array.isArray(input);
-  if (kind !== 'execute' || !isObject || typeof input.command !== 'string') return [name, input];
-  return [input.command, input.cwd ?? '.', input.env];
+  if (kind !== 'execute' || !isObject || typeof input.command !== 'string')
+    return canonicalJson([kind, name, input]);
+  const { description: _description, timeout: _timeout, cwd = '.', ...rest } = input;
+  return cwd === null ? undefined : canonicalJson([kind, name, cwd, rest]);
 }
 
 /** A count that either side does not know is not known for the sum. */

@@ -104,7 +104,7 @@ export class TurnOutput {
   }
 
   hasCallUnderWay(): boolean {
-    return this.#open.calls.size > 0;
+    return [...this.#open.calls.values()].some(({ orphaned, approved }) => approved || !orphaned);
   }
 
   hasApprovedCallUnderWay(): boolean {
@@ -122,8 +122,10 @@ export class TurnOutput {
   suspend(pending: readonly Action[]): void {
     const guarded = new Set(pending.map(({ kind, payload }) => kind === 'approval' && payload.callId));
     for (const messageId of this.#open.messages.keys()) this.#closeMessage(messageId);
-    for (const callId of this.#open.calls.keys())
-      if (!guarded.has(callId)) this.#closeCall(callId, 'cancelled');
+    for (const [callId, call] of this.#open.calls) {
+      if (guarded.has(callId)) call.orphaned = true;
+      else this.#closeCall(callId, 'cancelled');
+    }
   }
 
   /** Closes all that is open. It never throws: these events are owed whatever the limits. */

@@ -21,6 +21,13 @@ parentPort.on('message', (wanted) => {
   }
 });`;
 
+/** Before these releases, a checkpoint that races a commit on another connection can corrupt the database. */
+export function canCheckpointConcurrently(sqliteVersion: string): boolean {
+  const [major = 0, minor = 0, patch = 0] = sqliteVersion.split('.').map(Number);
+  const firstFixed: Record<number, number> = { 44: 6, 50: 7, 51: 3 };
+  return major > 3 || minor > 51 || patch >= (firstFixed[minor] ?? Number.POSITIVE_INFINITY);
+}
+
 /**
  * Copies the write-ahead log into the database on another thread. On the main one, each copy and its two flushes to
  * disk would stall every stream for some milliseconds.

@@ -5,7 +5,7 @@ import { DummyDriver, Kysely, SqliteAdapter, SqliteIntrospector, SqliteQueryComp
 import type { Database } from '../database.ts';
 import { migrate } from '../migrations.ts';
 import { createSqlStore } from '../sql-store.ts';
-import { Checkpointer } from './checkpointer.ts';
+import { Checkpointer, canCheckpointConcurrently } from './checkpointer.ts';
 import { Connection } from './connection.ts';
 import { schemaVersionOf } from './inspect.ts';
 import { lockDatabase } from './lock.ts';
@@ -55,11 +55,13 @@ export function openDatabase(
   writer.exec('pragma journal_mode = wal');
   writer.exec(`pragma synchronous = ${survives === 'process-crash' ? 'normal' : 'full'}`);
   writer.exec(`pragma fullfsync = ${survives !== 'process-crash'}`);
-  writer.exec('pragma wal_autocheckpoint = 0');
   writer.exec(`pragma journal_size_limit = ${2 ** 27}`);
   // A connection of its own, so that no read sees a transaction that is still open.
   const reader = new Connection(path, { readOnly: true });
-  const checkpointer = new Checkpointer(path, () => writer.exec('pragma wal_autocheckpoint = 1000'));
+  const checkpointer = canCheckpointConcurrently(String(writer.exec('select sqlite_version()')))
+    ? new Checkpointer(path, () => writer.exec('pragma wal_autocheckpoint = 1000'))
+    : undefined;
+  if (checkpointer) writer.exec('pragma wal_autocheckpoint = 0');
 
   return {
     builder: new Kysely({
@@ -76,7 +78,7 @@ export function openDatabase(
       ),
     rows: (query, maxLength) => reader.rows(query, maxLength),
     async transaction(work) {
-      if (checkpointer.pause) await checkpointer.pause;
+      if (checkpointer?.pause) await checkpointer.pause;
       try {
         await writer.run(BEGIN);
         const result = await work(writer);
@@ -86,11 +88,11 @@ export function openDatabase(
         writer.rollBack();
         throw error;
       } finally {
-        checkpointer.noteCommit(writer.takeWritten());
+        checkpointer?.noteCommit(writer.takeWritten());
       }
     },
     async close() {
-      await checkpointer.close();
+      await checkpointer?.close();
       reader.close();
       writer.close();
       onClose();

@@ -130,7 +130,7 @@ export const policyCases = [
     await checkDecisions(
       api,
       { default: 'deny', rules: [rule('allow', 'execute', 'true')] },
-      { allow: ['.', 'src', null].map(within), deny: ['/', 'src/../..', 1].map(within) },
+      { allow: ['.', 'src'].map(within), deny: ['/', 'src/../..', 1, null].map(within) },
     );
   }),
 
