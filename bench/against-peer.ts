@@ -18,6 +18,8 @@ const LABELS = {
   unmergedLost: 'Chunks lost or out of order in that one',
   p50: '20 streams at 50 chunks/s, p50 ms',
   p99: '20 streams at 50 chunks/s, p99 ms',
+  allP99: 'The same with the start and end of the turns, p99 ms',
+  allP999: 'The same with the start and end of the turns, p99.9 ms',
   turn: 'Warm turn of one chunk, ms',
   idleStream: 'KB for each of 5,000 idle streams',
   start: 'Start, ms',
@@ -67,9 +69,16 @@ export async function latency(target: Target): Promise<Figures> {
     );
   // Several turns, as a server in use has had, and long enough for each agent's first full garbage collection to pass.
   for (let count = 0; count < 6; count++) await run(90);
-  // The half second at either end is left out: there, some streams are starting or ending.
-  const latencies = (await run(550)).flatMap(({ latenciesMs }) => latenciesMs.slice(25, -25));
-  return { p50: median(latencies), p99: percentile(latencies, 0.99) };
+  const streams = (await run(550)).map(({ latenciesMs }) => latenciesMs);
+  // In the half second at either end, some streams are starting or ending, so fewer than 20 are running.
+  const steady = streams.flatMap((latencies) => latencies.slice(25, -25));
+  const all = streams.flat();
+  return {
+    p50: median(steady),
+    p99: percentile(steady, 0.99),
+    allP99: percentile(all, 0.99),
+    allP999: percentile(all, 0.999),
+  };
 }
 
 export async function idleStreams(target: Target): Promise<Figures> {

@@ -124,6 +124,7 @@ export async function firstText(rounds: number): Promise<void> {
       await server.follow(await server.submit({ conversationId, providerId, input: PROMPT }), ({ type }) => {
         if (type === 'output.text.delta') ms ||= performance.now() - began;
       });
+      if (ms === 0) throw new Error(`${providerId} ended with no text.`);
       return ms;
     };
     const samples: [number[], number[], number[]] = [[], [], []];

@@ -19,7 +19,7 @@ async function using<Result>(
 }
 
 async function concurrentExecutions(server: Ours): Promise<Row[]> {
-  const task = mockTask({ text: 'word ', repeat: 20, delayMs: 250 });
+  const task = mockTask({ text: 'word ', repeat: 40, delayMs: 250 });
   const began = performance.now();
   let [running, most] = [0, 0];
   const run = async (): Promise<void> =>
@@ -29,7 +29,7 @@ async function concurrentExecutions(server: Ours): Promise<Row[]> {
     });
   await Promise.all(Array.from({ length: 1000 }, run));
   const result = `${figure((performance.now() - began) / 1000)} s, ${figure(most)} seen running at once, no gap`;
-  return [['1,000 mock executions that each stream for 5 s', result, 'no gap: met']];
+  return [['1,000 mock executions that each stream for 10 s', result, verdict(most, { atLeast: 1000 })]];
 }
 
 async function stalledReader(server: Ours): Promise<Row[]> {

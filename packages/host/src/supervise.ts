@@ -1,5 +1,6 @@
-import { PassThrough, type Readable } from 'node:stream';
+import type { Readable } from 'node:stream';
 import type { HostProcess, ProcessExit } from '@harness-runtime/core';
+import { ChunkChannel } from './chunk-channel.ts';
 import type { ProcessTree } from './launch.ts';
 
 const STDERR_TAIL_BYTES = 8 * 1024;
@@ -7,7 +8,7 @@ const DRAIN_MS = 250;
 
 /** Ties a tree's life to its root's. `exited` resolves only when all of it is gone. */
 export function supervise({ root, end }: ProcessTree): HostProcess {
-  const stdout = root.stdout.pipe(new PassThrough(), { end: false });
+  const stdout = new ChunkChannel(root.stdout);
   let stderrTail = Buffer.alloc(0);
   root.stderr.on('data', (chunk: Buffer) => {
     stderrTail = Buffer.concat([stderrTail, chunk]).subarray(-STDERR_TAIL_BYTES);
@@ -20,8 +21,7 @@ export function supervise({ root, end }: ProcessTree): HostProcess {
     await end();
     await rootExit;
     // What is left fits in the pipe, so it is taken whether or not anybody is reading.
-    root.stdout.unpipe(stdout);
-    root.stdout.on('data', (chunk) => stdout.write(chunk)).resume();
+    stdout.stopPausing();
     await Promise.all([drain(root.stdout), drain(root.stderr)]);
     root.stdin.destroy();
     stdout.end();

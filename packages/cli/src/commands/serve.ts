@@ -1,5 +1,6 @@
 import { access, constants, mkdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import type { Runtime } from '@harness-runtime/core';
 import { isLoopbackHost, loopbackOnly, requireKey } from '@harness-runtime/server';
 import { openSqliteStore } from '@harness-runtime/store-sql';
@@ -29,6 +30,7 @@ export async function serve(options: ServeOptions): Promise<void> {
       `--no-auth is refused on ${host}, where anyone who reaches it could run commands here. Drop --no-auth, or use the loopback address 127.0.0.1.`,
     );
   }
+  keepHeapSmall();
   const settings = await loadSettings(options.config);
   const dataDir = await prepareDataDir(resolve(options.dataDir ?? defaultDataDir()));
   const key = auth ? await findOrCreateAdminKey(dataDir) : undefined;
@@ -65,6 +67,12 @@ export async function serve(options: ServeOptions): Promise<void> {
       `Store: ${options.store === 'sqlite' ? path : 'memory, so conversations end with this process'}`,
     ],
   });
+}
+
+/** Left alone, V8 sizes its heap by the machine's memory, and lets some hundred megabytes of garbage gather under load. */
+function keepHeapSmall(): void {
+  setFlagsFromString('--semi-space-growth-factor=1');
+  setFlagsFromString('--heap-growing-percent=50');
 }
 
 async function prepareDataDir(path: string): Promise<string> {
