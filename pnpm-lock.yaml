@@ -438,9 +438,6 @@ importers:
       smol-toml:
         specifier: ^1.4.0
         version: 1.9.1
-      yaml:
-        specifier: ^2.8.0
-        version: 2.9.1
       zod:
         specifier: ^4.6.7
         version: 4.6.7

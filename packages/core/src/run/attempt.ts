@@ -42,6 +42,8 @@ type Suspension = EventDraft<'run.suspended'>;
 
 /** The stretch of an execution that one harness session works on. Most executions have exactly one. */
 export class Attempt {
+  /** False while the harness is only being prepared, when stopping loses nothing. */
+  hasBegun = false;
   readonly #parts: RunParts;
   readonly #execution: Execution;
   readonly #course: Course;
@@ -171,6 +173,7 @@ export class Attempt {
     if (provider.manifest.capabilities['policy.enforce'] !== 'native')
       await untilAborted(baseline, signal, 0);
     signal.throwIfAborted();
+    this.hasBegun = true;
     output.beginAttempt(effectiveConfig.limits?.maxSteps, resumption);
     // From this commit on, a crash ends the execution instead of giving the harness the task a second time.
     if (resolved) await writer.commit({ type: 'run.resumed', data: {} });
