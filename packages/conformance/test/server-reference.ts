@@ -10,8 +10,16 @@ const TENANTS = new Map([
   ['Bearer key-two', 'two'],
 ]);
 
+/** Enough to serve the feature `fork`, since the mock touches no file. */
+const NO_BYTES = {
+  forkWorkspace: async () => {},
+  removeConversation: async () => {},
+  beginExecution: async () => ({ attachments: [], baseline: Promise.resolve() }),
+  endExecution: async () => ({ artifacts: [] }),
+};
+
 export function referenceServer() {
-  const runtime = createRuntime({ providers: [mock()] });
+  const runtime = createRuntime({ providers: [mock()], files: NO_BYTES });
   const app = createApp(runtime, {
     authenticate(request) {
       const tenant = TENANTS.get(request.headers.get('authorization') ?? '');

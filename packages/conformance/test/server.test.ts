@@ -44,6 +44,8 @@ test('a server with no keys and one execution at a time passes, and each skip gi
     { rules: ['AUTH-3'], reason: secondTenant },
     { rules: ['AUTH-4'], reason: secondTenant },
     { rules: ['IDM-6'], reason: secondTenant },
+    { rules: ['MOV-3'], reason: expect.stringContaining('fork') },
+    { rules: ['MOV-4'], reason: expect.stringContaining('fork') },
   ]);
 });
 

@@ -2,6 +2,7 @@ import {
   type Action,
   type ActionResponse,
   type CancelExecutionRequest,
+  type Conversation,
   type Execution,
   isTerminalState,
   ProtocolError,
@@ -10,13 +11,19 @@ import { checkResponse } from './answers.ts';
 import { canonicalJson } from './canonical-json.ts';
 import { hasCode, notFound } from './errors.ts';
 import { MAX_PAGE_SIZE } from './limits.ts';
-import { removeBytes } from './remove-bytes.ts';
+import { markForRemoval, removeBytes } from './remove-bytes.ts';
 import type { Services } from './services.ts';
 import type { Store } from './store/store.ts';
 import { clip } from './text.ts';
 
 // Each of these appends to the log, and whoever runs the execution reacts. INVALID_STATE from the store means that
 // another writer came first, so they look again.
+
+export async function requireConversation(store: Store, tenant: string, id: string): Promise<Conversation> {
+  const conversation = await store.getConversation(tenant, id);
+  if (!conversation) throw notFound('conversation', id);
+  return conversation;
+}
 
 export async function requireExecution(store: Store, tenant: string, id: string): Promise<Execution> {
   const execution = await store.getExecution(tenant, id);
@@ -69,6 +76,8 @@ export async function respondToAction(
 
 export async function deleteConversation(services: Services, tenant: string, id: string): Promise<void> {
   const { store } = services;
+  await requireConversation(store, tenant, id);
+  await markForRemoval(services, id, tenant);
   for (;;) {
     try {
       await store.deleteConversation(tenant, id);

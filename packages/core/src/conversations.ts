@@ -6,7 +6,7 @@ import {
   isTerminalState,
   ProtocolError,
 } from '@harness-runtime/protocol';
-import { requireExecution } from './control.ts';
+import { requireConversation, requireExecution } from './control.ts';
 import { notFound } from './errors.ts';
 import { keyOf } from './idempotency.ts';
 import { newId } from './ids.ts';
@@ -15,12 +15,6 @@ import { finishedTurns, HISTORY_COLLECTION, transcriptOf } from './prompt/transc
 import { removeBytes } from './remove-bytes.ts';
 import type { Services } from './services.ts';
 import type { Store } from './store/store.ts';
-
-export async function requireConversation(store: Store, tenant: string, id: string): Promise<Conversation> {
-  const conversation = await store.getConversation(tenant, id);
-  if (!conversation) throw notFound('conversation', id);
-  return conversation;
-}
 
 export async function createConversation(
   services: Services,

@@ -1,8 +1,30 @@
 import type { Services } from './services.ts';
 
+// A tombstone outlasts a crash between the deletion of a conversation's records and that of its files.
+const SYSTEM_TENANT = '\0system';
+const collection = 'tombstones';
+
+type Tombstone = { id: string; tenant: string | null };
+
+/** Before the records go, with their tenant; or directly after, without. */
+export function markForRemoval({ store }: Services, id: string, tenant: string | null): Promise<void> {
+  return store.saveDocument(SYSTEM_TENANT, { collection, id }, { id, tenant } satisfies Tombstone);
+}
+
 /** For a conversation that the store no longer has. */
-export async function removeBytes({ sessions, files, host }: Services, id: string): Promise<void> {
+export async function removeBytes({ store, sessions, files, host }: Services, id: string): Promise<void> {
   await sessions.close(id);
   await files?.removeConversation(id);
   await host.removeConversation(id);
+  await store.deleteDocument(SYSTEM_TENANT, { collection, id });
+}
+
+/** Completes the deletions that an earlier server began. */
+export async function finishRemovals(services: Services): Promise<void> {
+  const { store } = services;
+  const { values } = await store.listDocuments(SYSTEM_TENANT, collection, { limit: 1000 });
+  for (const { id, tenant } of values as Tombstone[]) {
+    const stillExists = tenant !== null && (await store.getConversation(tenant, id));
+    await (stillExists ? store.deleteDocument(SYSTEM_TENANT, { collection, id }) : removeBytes(services, id));
+  }
 }

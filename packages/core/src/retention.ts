@@ -1,4 +1,4 @@
-import { removeBytes } from './remove-bytes.ts';
+import { markForRemoval, removeBytes } from './remove-bytes.ts';
 import type { Services } from './services.ts';
 
 const BATCH_SIZE = 10;
@@ -16,6 +16,7 @@ export function startRetention(services: Services, retentionMs: number): () => P
         new Date(Math.max(0, Date.now() - retentionMs)).toISOString(),
         BATCH_SIZE,
       );
+      await Promise.all(ids.map((id) => markForRemoval(services, id, null)));
       for (const conversationId of ids) {
         await removeBytes(services, conversationId).catch((err) =>
           logger.error({ err, conversationId }, 'could not remove files'),

@@ -8,6 +8,7 @@ import { ERRORS_TO_CONSOLE, type Logger } from './logger.ts';
 import { NO_HOST } from './no-host.ts';
 import type { Provider } from './provider.ts';
 import { ProviderRegistry } from './provider-registry.ts';
+import { finishRemovals } from './remove-bytes.ts';
 import { startRetention } from './retention.ts';
 import type { Services } from './services.ts';
 import { SessionPool } from './session-pool.ts';
@@ -80,12 +81,15 @@ export function createRuntime(options: RuntimeOptions): Runtime {
   };
   const dispatcher = new Dispatcher(services);
   const stopRetention = retentionMs === undefined ? undefined : startRetention(services, retentionMs);
+  const removing = finishRemovals(services).catch((err) =>
+    logger.error({ err }, 'could not finish a deletion'),
+  );
   const forTenant = (tenant: string, { admin = false } = {}): TenantRuntime =>
     createTenantRuntime(services, dispatcher, { tenant, admin });
   let closing: Promise<void> | undefined;
 
   async function letGo(): Promise<void> {
-    await Promise.all([dispatcher.idle(), stopRetention?.()]);
+    await Promise.all([dispatcher.idle(), stopRetention?.(), removing]);
     await services.sessions.closeAll();
     services.reader.close(shuttingDown());
     await store.close();

@@ -1,5 +1,5 @@
 import type { Execution, Json, StartExecutionRequest } from '@harness-runtime/protocol';
-import { requireConversation } from './conversations.ts';
+import { requireConversation } from './control.ts';
 import type { Caller, Profiles } from './deployment.ts';
 import type { Dispatcher } from './dispatcher.ts';
 import { assertMayDefine, EXTENSIONS_COLLECTION } from './extensions.ts';

@@ -11,8 +11,14 @@ import {
 } from '@harness-runtime/protocol';
 import type { z } from 'zod';
 import manifest from '../package.json' with { type: 'json' };
-import { cancelExecution, deleteConversation, requireExecution, respondToAction } from './control.ts';
-import { createConversation, forkConversation, requireConversation } from './conversations.ts';
+import {
+  cancelExecution,
+  deleteConversation,
+  requireConversation,
+  requireExecution,
+  respondToAction,
+} from './control.ts';
+import { createConversation, forkConversation } from './conversations.ts';
 import type { Caller } from './deployment.ts';
 import type { Dispatcher } from './dispatcher.ts';
 import { assertMayDefine } from './extensions.ts';

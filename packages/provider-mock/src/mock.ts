@@ -56,7 +56,11 @@ async function play(step: MockStep, number: number, turn: Turn): Promise<void> {
     return turn.emit({ type: 'output.reasoning.delta', data: { messageId, text: step.reasoning } });
   if ('artifact' in step) return turn.emit({ type: 'artifact.created', data: step.artifact });
   if ('sleepMs' in step) return sleep(step.sleepMs, undefined, { signal: turn.signal });
-  if ('fail' in step) throw new ProtocolError(step.fail.code, step.fail.message);
+  if ('fail' in step) {
+    // A fallback may be the mock again, in the same execution, and must play its script from the start.
+    await turn.saveResumeToken('failed');
+    throw new ProtocolError(step.fail.code, step.fail.message);
+  }
   if ('tool' in step) {
     const { name, kind = 'other', input = {}, output = '' } = step.tool;
     return call(turn, { callId, name, kind, input }, output);

@@ -9,6 +9,7 @@ import { lifecycleCases } from './cases/lifecycle.ts';
 import { limitCases } from './cases/limits.ts';
 import { listCases } from './cases/lists.ts';
 import { mockCases } from './cases/mock.ts';
+import { movingWorkCases } from './cases/moving-work.ts';
 import { policyCases } from './cases/policy.ts';
 import { preflightCases } from './cases/preflight.ts';
 import { requestCases } from './cases/requests.ts';
@@ -53,6 +54,7 @@ export function serverSuite(options: ServerSuiteOptions): Suite<Server> {
       ...actionCases,
       ...policyCases,
       ...limitCases,
+      ...movingWorkCases,
     ],
     async setUp() {
       const scope = { signal: AbortSignal.timeout(SET_UP_TIMEOUT_MS), defer() {}, waitingFor() {} };

@@ -1,6 +1,6 @@
 import { checkEqual } from '../check.ts';
-import { COMPLETED, conversation, newId, OTHER_TENANT, submission, TENANT } from './records.ts';
-import { newConversation, queued, running, type StoreCase, storeCase } from './store-case.ts';
+import { COMPLETED, conversation, newId, newKey, OTHER_TENANT, submission, TENANT } from './records.ts';
+import { checkRefused, newConversation, queued, running, type StoreCase, storeCase } from './store-case.ts';
 
 /** After every record's `createdAt`, and before any event that a case appends. */
 const LONG_AGO = '2026-01-02T00:00:00.000Z';
@@ -20,6 +20,57 @@ export const upkeepCases: StoreCase[] = [
       lastSequence,
     }));
     checkEqual(await store.listUnfinished(), expected, 'the unfinished executions');
+  }),
+  storeCase(
+    'keeps documents by tenant and collection, and deletes them with their conversation',
+    ['STO-23'],
+    async (store) => {
+      const conversationId = await newConversation(store);
+      const [first, second] = [
+        { collection: 'a', id: '1' },
+        { collection: 'a', id: '2' },
+      ];
+      await store.saveDocument(TENANT, first, 'replaced');
+      await store.saveDocument(TENANT, { ...second, conversationId }, { text: 'nul \0 \ud800' });
+      await store.saveDocument(TENANT, first, [null]);
+      await store.saveDocument(TENANT, { ...first, collection: 'b' }, 'other collection');
+      await store.saveDocument(OTHER_TENANT, first, 'other tenant');
+      await checkRefused(
+        store.saveDocument(OTHER_TENANT, { ...second, conversationId }, 1),
+        'NOT_FOUND',
+        "another tenant's conversation",
+      );
+
+      const { values, nextCursor } = await store.listDocuments(TENANT, 'a', { limit: 1 });
+      const rest = await store.listDocuments(TENANT, 'a', { limit: 9, cursor: nextCursor ?? undefined });
+      checkEqual(
+        [...values, ...rest.values],
+        [{ text: 'nul \0 \ud800' }, [null]],
+        'the documents, newest first',
+      );
+      await store.deleteConversation(TENANT, conversationId);
+      const deletions = [
+        await store.deleteDocument(TENANT, second),
+        await store.deleteDocument(TENANT, first),
+      ];
+      checkEqual(deletions, [false, true], 'what was left to delete');
+      checkEqual(
+        [await store.getDocument(TENANT, first), await store.getDocument(OTHER_TENANT, first)],
+        [undefined, 'other tenant'],
+        'what can be read',
+      );
+    },
+  ),
+  storeCase('finds a conversation by its key', ['STO-12'], async (store) => {
+    const key = newKey();
+    checkEqual(await store.findConversation(TENANT, key), undefined, 'the conversation of a new key');
+    const created = await store.createConversation(TENANT, conversation(), key);
+    checkEqual(await store.findConversation(TENANT, key), created, 'the conversation of a used key');
+    await checkRefused(
+      store.findConversation(TENANT, { ...key, fingerprint: 'other' }),
+      'IDEMPOTENCY_CONFLICT',
+      'another fingerprint',
+    );
   }),
   storeCase('deletes idle conversations, and no other', ['STO-22'], async (store) => {
     const idle = [

@@ -40,7 +40,8 @@ export async function buildPrompt(options: PromptOptions): Promise<Prompt> {
   const notices = resolved ? [] : await handoverNotices(options, remembers);
   const heldBy = lease.session.resumed ? execution.providerId : undefined;
   const transcript = remembers && (await transcriptOf(store, tenant, execution.conversationId, { heldBy }));
-  if (!transcript) return { text: task, notices: resolved && remembers && !heldBy ? [TURN_RESTATED] : notices };
+  if (!transcript)
+    return { text: task, notices: resolved && remembers && !heldBy ? [TURN_RESTATED] : notices };
   const text = [
     'Some earlier turns of this conversation are missing from your history. Here is a record of them, as context only: do not do any of it again unless you are asked to.',
     ...(transcript.complete ? [] : ['[Older turns are left out.]']),

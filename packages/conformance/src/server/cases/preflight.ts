@@ -27,7 +27,9 @@ export const preflightCases = [
   }),
 
   serverCase('refuses a capability that the config implies', ['PRE-2', 'PRE-4'], async (api) => {
-    const body = await startRequest(api, { config: { mcpServers: { unused: { command: unique() } } } });
+    const body = await startRequest(api, {
+      config: { mcpServers: { unused: { url: 'https://unused.invalid' } } },
+    });
     const { details } = await api.refuses('CAPABILITY_UNSUPPORTED', 'startExecution', { body });
     checkEqual(details?.missing, ['extension.mcp'], 'details.missing');
   }),
@@ -44,7 +46,7 @@ export const preflightCases = [
     }
     const config = { fallbacks: [{ providerId: unique() }] };
     const reply = await api.send('startExecution', { body: { ...request, config } });
-    check([404, 422].includes(reply.status), 'an unknown fallback to be refused with 404 or 422', reply);
+    check(reply.status === 404, 'an unknown fallback to be refused with 404', reply);
     checkEqual(await executionIdsIn(api, request.conversationId), [], 'the executions after refusals');
   }),
 

@@ -1,0 +1,158 @@
+import { createMemoryStore, createRuntime } from '@harness-runtime/core';
+import { mock } from '@harness-runtime/provider-mock';
+import { createApp } from '@harness-runtime/server';
+import fc from 'fast-check';
+import { expect, onTestFinished, test } from 'vitest';
+import { narrow } from '../src/profiles/narrow.ts';
+import { createProfiles } from '../src/profiles/profiles.ts';
+
+const skill = (name) => ({
+  name,
+  files: [{ path: 'SKILL.md', content: `---\nname: ${name}\ndescription: SECRET\n---\n` }],
+});
+const PROFILE = {
+  model: 'small',
+  instructions: 'Review.',
+  skills: [skill('a'), skill('b')],
+  mcpServers: { local: { command: 'server', env: { KEY: 'SECRET' } }, web: { url: 'https://mcp.test' } },
+  policy: {
+    default: 'ask',
+    rules: [{ kind: 'execute', match: 'git *', decision: 'allow' }],
+    timeoutMs: 1000,
+  },
+  limits: { maxSteps: 5 },
+};
+
+/** The key is the tenant, and an admin's if it says so. */
+function setUp() {
+  const store = createMemoryStore();
+  const { profiles, endpoints } = createProfiles(store);
+  const opened = [];
+  const { manifest, settings, open } = mock();
+  const capabilities = { ...manifest.capabilities, 'extension.skills': 'native', 'extension.mcp': 'native' };
+  const provider = {
+    manifest: { ...manifest, capabilities },
+    settings,
+    open: (context) => opened.push(context.config) && open(context),
+  };
+  const runtime = createRuntime({ providers: [provider], store, profiles });
+  onTestFinished(() => runtime.close());
+  const authenticate = ({ headers }) => ({
+    tenant: headers.get('key').split(' ')[0],
+    admin: headers.get('key').endsWith('admin'),
+  });
+  const app = createApp(runtime, { endpoints, authenticate });
+  const send = async (key, method, path, body) => {
+    const response = await app.request(path, {
+      method,
+      headers: { key },
+      body: body && JSON.stringify(body),
+    });
+    return { status: response.status, ...(response.status !== 204 && (await response.json())) };
+  };
+  const run = async (tenant, request) => {
+    const { id: conversationId } = await send(tenant, 'POST', '/v1/conversations');
+    const reply = await send(tenant, 'POST', '/v1/executions', { conversationId, input: 'go', ...request });
+    if (reply.status === 202) await Array.fromAsync(runtime.forTenant(tenant).streamEvents(reply.id));
+    return reply;
+  };
+  return { send, run, opened };
+}
+
+test('a profile is saved, listed, replaced and deleted, within its tenant and without its secrets', async () => {
+  const { send, run } = setUp();
+  const created = await send('a admin', 'POST', '/v1/profiles', {
+    providerId: 'mock',
+    name: 'Reviewer',
+    config: PROFILE,
+  });
+  const path = `/v1/profiles/${created.id}`;
+  expect(
+    JSON.stringify([created, await send('a', 'GET', path), await send('a', 'GET', '/v1/profiles')]),
+  ).not.toContain('SECRET');
+  for (const method of ['GET', 'DELETE']) expect((await send('b', method, path)).status).toBe(404);
+  expect((await run('b', { profileId: created.id })).status).toBe(404);
+  expect((await send('b', 'GET', '/v1/profiles')).profiles).toEqual([]);
+
+  const replaced = await send('a', 'PUT', path, { providerId: 'mock' });
+  expect((await send('a', 'GET', '/v1/profiles')).profiles).toMatchObject([
+    { id: created.id, createdAt: created.createdAt },
+  ]);
+  expect(replaced.config).toEqual({ policy: { default: 'ask' } });
+  expect([(await send('a', 'DELETE', path)).status, (await send('a', 'GET', path)).status]).toEqual([
+    204, 404,
+  ]);
+});
+
+test('only an admin saves a stdio server, which anyone of the tenant can then use', async () => {
+  const { send, run, opened } = setUp();
+  const body = { providerId: 'mock', config: PROFILE };
+  expect((await send('a', 'PUT', '/v1/profiles/p', body)).code).toBe('FORBIDDEN');
+  await send('a admin', 'PUT', '/v1/profiles/p', body);
+  await run('a', {
+    profileId: 'p',
+    config: { instructions: 'Be brief.', skills: [{ name: 'b' }], mcpServers: { local: {} } },
+  });
+  expect(opened).toEqual([
+    {
+      model: 'small',
+      instructions: 'Review.\n\nBe brief.',
+      skills: [skill('b')],
+      mcpServers: { local: { type: 'stdio', command: 'server', args: [], env: { KEY: 'SECRET' } } },
+    },
+  ]);
+});
+
+test('a profile that its provider cannot honour is refused when it is saved', async () => {
+  const { send } = setUp();
+  expect((await send('a', 'POST', '/v1/profiles', { providerId: 'nope' })).code).toBe('PROVIDER_NOT_FOUND');
+  expect(
+    (await send('a', 'POST', '/v1/profiles', { providerId: 'mock', config: { skills: [{ name: 'a' }] } }))
+      .status,
+  ).toBe(400);
+});
+
+test.each([
+  { model: 'large' },
+  { options: {} },
+  { skills: [skill('c')] },
+  { skills: [{ name: 'a', files: skill('b').files }] },
+  { mcpServers: { web: { url: 'https://other.test' } } },
+  { mcpServers: { constructor: {} } },
+  { fallbacks: ['mock'] },
+  { limits: { maxSteps: 6 } },
+  { policy: { default: 'allow' } },
+  { policy: { timeoutMs: 1001 } },
+  { policy: { rules: [{ kind: 'execute', decision: 'allow' }] } },
+])('%j would widen the profile', (request) => {
+  expect(() => narrow(PROFILE, request)).toThrow(
+    expect.objectContaining({ code: 'FORBIDDEN', message: expect.stringContaining(Object.keys(request)[0]) }),
+  );
+});
+
+test('no narrowed policy is milder than its profile, for any call', () => {
+  const DECISIONS = ['allow', 'ask', 'deny'];
+  const decision = fc.constantFrom(...DECISIONS);
+  const rule = fc.record({ match: fc.constantFrom('a', 'b', '*'), decision });
+  const policy = fc.record({ default: decision, rules: fc.array(rule, { maxLength: 3 }) });
+  const strictness = ({ rules = [], default: fallback }, name, isRead) => {
+    const matching = rules
+      .filter(({ match }) => match === '*' || match === name)
+      .map((each) => DECISIONS.indexOf(each.decision));
+    return matching.length > 0 ? Math.max(...matching) : isRead ? 0 : DECISIONS.indexOf(fallback);
+  };
+  let accepted = 0;
+  fc.assert(
+    fc.property(policy, policy, fc.constantFrom('a', 'b', 'c'), fc.boolean(), (own, wanted, name, isRead) => {
+      try {
+        const narrowed = narrow({ policy: own }, { policy: wanted }).policy;
+        accepted++;
+        return strictness(narrowed, name, isRead) >= strictness(own, name, isRead);
+      } catch (error) {
+        return error.code === 'FORBIDDEN';
+      }
+    }),
+    { seed: 4, numRuns: 5000 },
+  );
+  expect(accepted).toBeGreaterThan(1000);
+});
