@@ -1,10 +1,16 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, realpath } from 'node:fs/promises';
+import { lstat, mkdir, readFile, realpath } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import type { Command, CommandResult, Host, HostScope, SessionHost } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { capture } from './capture.ts';
-import { directoryName, ensurePrivateDirectory, removeDirectory, writePrivateFile, writePrivateFolder } from './directories.ts';
+import {
+  directoryName,
+  ensurePrivateDirectory,
+  removeDirectory,
+  writePrivateFile,
+  writePrivateFolder,
+} from './directories.ts';
 import { allowListed, type Environment } from './environment.ts';
 import type { Containment } from './launch.ts';
 import { markerContainment, reapMarkedOrphans } from './marker.ts';
@@ -15,7 +21,7 @@ import { type Place, ProcessScope } from './process-scope.ts';
 export interface LocalHostOptions {
   /** Holds every workspace and home. Made when first needed. */
   dataDir: string;
-  /** An existing directory in which every conversation works in place. It is never deleted. */
+  /** An existing directory, never deleted, in which each conversation works that has no workspace of its own. */
   workspace?: string;
   /** Where the allow-listed variables come from. The default is `process.env`. */
   env?: Environment;
@@ -26,6 +32,12 @@ export interface LocalHostOptions {
 }
 
 export interface LocalHost extends Host {
+  /** What `removeConversation` deletes. It may not exist yet. Its `workspace` folder is the private workspace. */
+  conversationDirectory(conversationId: string): string;
+  /** The real path where the conversation's processes start, and whether `bindWorkspace` chose it. */
+  workspaceOf(conversationId: string): Promise<{ path: string; bound: boolean }>;
+  /** From now on, restarts included, the conversation works in this existing directory, which is never deleted. */
+  bindWorkspace(conversationId: string, path: string): Promise<void>;
   /** The mechanism really in use. */
   containment(): Promise<'pid-namespace' | 'marker'>;
   /** Ends what dead servers on this data directory left running, and counts those processes. */
@@ -33,6 +45,8 @@ export interface LocalHost extends Host {
   /** Resolves once every process of every session is gone. Nothing starts afterwards. Repeatable. */
   close(): Promise<void>;
 }
+
+const BINDING_FILE = 'workspace-path';
 
 export function createLocalHost(options: LocalHostOptions): LocalHost {
   const dataDir = resolve(options.dataDir);
@@ -70,6 +84,16 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
     return join(dataDir, 'conversations', directoryName(conversationId));
   }
 
+  async function workspaceOf(conversationId: string): Promise<{ path: string; bound: boolean }> {
+    const directory = conversationDirectory(conversationId);
+    const bound = await readFile(join(directory, BINDING_FILE), 'utf8').catch(unlessMissing);
+    if (bound !== undefined) return { path: await existingWorkspace(bound), bound: true };
+    const own = join(directory, 'workspace');
+    if (options.workspace !== undefined && !(await lstat(own).catch(unlessMissing)))
+      return { path: await existingWorkspace(options.workspace), bound: false };
+    return { path: await ensurePrivateDirectory(own), bound: false };
+  }
+
   async function exec(command: Command): Promise<CommandResult | undefined> {
     const directory = join(dataDir, 'exec', randomUUID());
     let scope: ProcessScope | undefined;
@@ -87,10 +111,7 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
 
   async function enter({ conversationId, providerId }: HostScope): Promise<SessionHost> {
     const directory = conversationDirectory(conversationId);
-    const workspace =
-      options.workspace === undefined
-        ? await ensurePrivateDirectory(join(directory, 'workspace'))
-        : await existingWorkspace(options.workspace);
+    const { path: workspace } = await workspaceOf(conversationId);
     const home = await ensurePrivateDirectory(join(directory, 'home', directoryName(providerId)));
     const tmp = await ensurePrivateDirectory(join(directory, 'tmp', directoryName(providerId)));
     const env = { ...inherited, HOME: home, TMPDIR: tmp };
@@ -116,6 +137,13 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
   return {
     exec,
     enter,
+    conversationDirectory,
+    workspaceOf,
+    async bindWorkspace(conversationId, path) {
+      const real = await existingWorkspace(path);
+      const directory = await ensurePrivateDirectory(conversationDirectory(conversationId));
+      await writePrivateFile(directory, BINDING_FILE, real);
+    },
     async removeConversation(conversationId) {
       const scopes = [...conversationOf].filter(([, id]) => id === conversationId);
       await Promise.all(scopes.map(([scope]) => closeScope(scope)));
@@ -128,6 +156,10 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
       await Promise.all([...conversationOf.keys()].map(closeScope));
     },
   };
+}
+
+function unlessMissing(error: NodeJS.ErrnoException): undefined {
+  if (error.code !== 'ENOENT') throw error;
 }
 
 async function existingWorkspace(path: string): Promise<string> {
