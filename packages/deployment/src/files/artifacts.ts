@@ -1,0 +1,52 @@
+import type { EndedExecution } from '@harness-runtime/core';
+import type { Snapshots } from '@harness-runtime/host';
+import { DEPLOYMENT_ROUTES } from '@harness-runtime/protocol/deployment';
+import type { Bounds } from './history.ts';
+import { mediaTypeOf } from './media-types.ts';
+
+export const MAX_ARTIFACTS = 1000;
+const NAMES_IN_NOTICE = 10;
+
+export async function describeChanges(
+  executionId: string,
+  snapshots: Snapshots,
+  { before, after, skipped }: Bounds,
+): Promise<EndedExecution> {
+  const changes = before === after ? [] : await snapshots.changes(before, after);
+  const made = changes.filter(({ status, kind }) => status !== 'deleted' && kind === 'file');
+  // What a person asked for tends to lie near the top, and what a tool generated far below it.
+  if (made.length > MAX_ARTIFACTS) made.sort((a, b) => depthOf(a.path) - depthOf(b.path));
+  const artifacts = made.slice(0, MAX_ARTIFACTS).map(({ path, status, bytes }) => ({
+    name: path,
+    mediaType: mediaTypeOf(path),
+    uri: uriOf(executionId, path),
+    metadata: { bytes, change: status },
+  }));
+
+  const omissions: string[] = [];
+  if (made.length > MAX_ARTIFACTS) {
+    omissions.push(
+      `${made.length} files were made or changed, and only ${MAX_ARTIFACTS} are artifacts. The patch has all of them.`,
+    );
+  }
+  if (skipped.length > 0) {
+    const names = skipped.slice(0, NAMES_IN_NOTICE).map((path) => JSON.stringify(path));
+    omissions.push(
+      `The snapshot could not hold ${skipped.length} of the workspace's paths, so the artifacts and the patch lack them: ${names.join(', ')}.`,
+    );
+  }
+  return {
+    artifacts,
+    ...(omissions.length > 0 && { notice: { code: 'FILES_OMITTED', message: omissions.join(' ') } }),
+  };
+}
+
+function depthOf(path: string): number {
+  return path.split('/').length;
+}
+
+function uriOf(executionId: string, path: string): string {
+  return DEPLOYMENT_ROUTES.downloadArtifact.path
+    .replace('{id}', encodeURIComponent(executionId))
+    .replace('{path}', path.split('/').map(encodeURIComponent).join('/'));
+}

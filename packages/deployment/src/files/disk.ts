@@ -1,0 +1,35 @@
+import { randomUUID } from 'node:crypto';
+import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { dirname, relative } from 'node:path';
+import type { z } from 'zod';
+
+/** True for the directory itself too. Both paths must be real. */
+export function isWithin(directory: string, path: string): boolean {
+  const name = relative(directory, path);
+  return name !== '..' && !name.startsWith('../');
+}
+
+export function hasCode(error: unknown, ...codes: string[]): boolean {
+  return codes.includes((error as NodeJS.ErrnoException | undefined)?.code ?? '');
+}
+
+export async function makeDirectory(path: string): Promise<void> {
+  await mkdir(path, { recursive: true, mode: 0o700 });
+}
+
+export async function readRecord<Value>(path: string, schema: z.ZodType<Value>): Promise<Value | undefined> {
+  try {
+    return schema.parse(JSON.parse(await readFile(path, 'utf8')));
+  } catch (error) {
+    if (hasCode(error, 'ENOENT')) return undefined;
+    throw error;
+  }
+}
+
+/** The record appears whole or not at all. */
+export async function writeRecord(path: string, value: unknown): Promise<void> {
+  await makeDirectory(dirname(path));
+  const draft = `${path}.${randomUUID()}`;
+  await writeFile(draft, JSON.stringify(value), { flag: 'wx' });
+  await rename(draft, path);
+}

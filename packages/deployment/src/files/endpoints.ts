@@ -1,0 +1,137 @@
+import { Readable } from 'node:stream';
+import { type Execution, isTerminalState, ProtocolError, validateRequest } from '@harness-runtime/protocol';
+import { DEPLOYMENT_ROUTES, type WorkspacePage } from '@harness-runtime/protocol/deployment';
+import type { Call, Endpoint } from '@harness-runtime/server';
+import { type ArchiveEntry, zipOf } from './archive.ts';
+import { sendFile, sendStream } from './download.ts';
+import type { Bounds, History } from './history.ts';
+import type { Inputs } from './input.ts';
+import { receiveUpload } from './receive-upload.ts';
+import { noSuchFile } from './shelf.ts';
+import type { Workspaces } from './workspaces.ts';
+
+const DEFAULT_PAGE_SIZE = 100;
+const MAX_PAGE_SIZE = 10_000;
+
+interface Parts {
+  inputs: Inputs;
+  workspaces: Workspaces;
+  history: History;
+  maxUploadBytes: number;
+}
+
+export function fileEndpoints({ inputs, workspaces, history, maxUploadBytes }: Parts): Endpoint[] {
+  /** An execution's files are there just before it ends, when its artifacts are announced. */
+  async function boundsOf(execution: Execution, whileLive: 'NOT_FOUND' | 'INVALID_STATE'): Promise<Bounds> {
+    const bounds = await history.boundsOf(execution);
+    if (bounds) return bounds;
+    if (isTerminalState(execution.state))
+      throw new ProtocolError('NOT_FOUND', `No snapshot was taken of the execution ${execution.id}.`);
+    throw new ProtocolError(
+      whileLive,
+      `The execution ${execution.id} is ${execution.state}. Wait for it to end.`,
+    );
+  }
+
+  async function deleteFile({ caller, parameters: { id = '' } }: Call): Promise<void> {
+    const uploads = inputs.uploadsOf(caller.tenant);
+    if (!(await uploads.find(id))) throw noSuchFile(id);
+    await uploads.remove(id);
+  }
+
+  async function downloadArtifact({
+    runtime,
+    request,
+    parameters: { id = '', path = '' },
+  }: Call): Promise<Response> {
+    const execution = await runtime.getExecution(id);
+    const { after } = await boundsOf(execution, 'NOT_FOUND');
+    const file = await history.snapshotsOf(execution.conversationId).openFile(after, path);
+    if (file?.kind === 'file') return sendFile(request, path, file);
+    throw new ProtocolError(
+      'NOT_FOUND',
+      `The execution left no regular file at ${JSON.stringify(path)}. An ignored file can be read from /v1/conversations/${execution.conversationId}/files.`,
+    );
+  }
+
+  async function downloadPatch({ runtime, request, parameters: { id = '' } }: Call): Promise<Response> {
+    const execution = await runtime.getExecution(id);
+    const send = (open: () => Readable): Response => sendStream(request, `${id}.patch`, 'text/x-diff', open);
+    const neverRan = isTerminalState(execution.state) && !execution.startedAt;
+    if (neverRan && !(await history.boundsOf(execution))) return send(() => Readable.from([]));
+    const { before, after } = await boundsOf(execution, 'INVALID_STATE');
+    return send(() => history.snapshotsOf(execution.conversationId).patch(before, after));
+  }
+
+  async function listWorkspace({ runtime, query, parameters: { id = '' } }: Call): Promise<WorkspacePage> {
+    const { limit = DEFAULT_PAGE_SIZE, cursor } = validateRequest(
+      DEPLOYMENT_ROUTES.listWorkspace.query,
+      query,
+    );
+    await runtime.getConversation(id);
+    const last = Buffer.from(cursor ?? '', 'base64url').toString();
+    if (cursor !== undefined && cursorAfter(last) !== cursor)
+      throw new ProtocolError('VALIDATION_ERROR', 'The cursor is not the nextCursor of an earlier page.');
+    const all = await history.snapshotsOf(id).list(await history.takeNow(id));
+    const rest = all.filter(({ path }) => path > last).sort((a, b) => (a.path < b.path ? -1 : 1));
+    const files = rest
+      .slice(0, Math.min(limit, MAX_PAGE_SIZE))
+      .map(({ path, kind, bytes }) => ({ path, kind, bytes }));
+    const final = files.at(-1);
+    return { files, nextCursor: final && files.length < rest.length ? cursorAfter(final.path) : null };
+  }
+
+  async function downloadWorkspaceFile(call: Call): Promise<Response> {
+    const { id = '', path = '' } = call.parameters;
+    await call.runtime.getConversation(id);
+    const open = await workspaces.opener(id);
+    const file = await open(path);
+    if (!file)
+      throw new ProtocolError(
+        'NOT_FOUND',
+        `There is no regular file at ${JSON.stringify(path)} inside the workspace.`,
+      );
+    return sendFile(call.request, path, {
+      bytes: file.bytes,
+      read: (range) => file.handle.createReadStream(range),
+      release: () => file.handle.close(),
+    });
+  }
+
+  async function downloadArchive({ runtime, request, parameters: { id = '' } }: Call): Promise<Response> {
+    await runtime.getConversation(id);
+    const now = await history.takeNow(id);
+    const snapshots = history.snapshotsOf(id);
+    const open = await workspaces.opener(id);
+    const entries = (await snapshots.list(now)).map(
+      ({ path, kind, executable }): ArchiveEntry => ({
+        path,
+        kind: kind === 'file' && executable ? 'executable' : kind,
+        async open() {
+          // The workspace comes first, since each read from a snapshot costs a process.
+          const live = kind === 'file' ? await open(path) : undefined;
+          return live?.handle.createReadStream() ?? (await snapshots.openFile(now, path))?.read();
+        },
+      }),
+    );
+    return sendStream(request, `${id}.zip`, 'application/zip', () => zipOf(entries));
+  }
+
+  return [
+    {
+      route: DEPLOYMENT_ROUTES.uploadFile,
+      handle: ({ caller, request }) =>
+        receiveUpload(request, inputs.uploadsOf(caller.tenant), maxUploadBytes),
+    },
+    { route: DEPLOYMENT_ROUTES.deleteFile, handle: deleteFile },
+    { route: DEPLOYMENT_ROUTES.downloadArtifact, handle: downloadArtifact },
+    { route: DEPLOYMENT_ROUTES.downloadPatch, handle: downloadPatch },
+    { route: DEPLOYMENT_ROUTES.listWorkspace, handle: listWorkspace },
+    { route: DEPLOYMENT_ROUTES.downloadWorkspaceFile, handle: downloadWorkspaceFile },
+    { route: DEPLOYMENT_ROUTES.downloadArchive, handle: downloadArchive },
+  ];
+}
+
+function cursorAfter(path: string): string {
+  return Buffer.from(path).toString('base64url');
+}

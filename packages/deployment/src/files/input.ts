@@ -1,0 +1,90 @@
+import { createHash } from 'node:crypto';
+import { readFile, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Attachment } from '@harness-runtime/core';
+import type { Execution, Input } from '@harness-runtime/protocol';
+import { z } from 'zod';
+import { readRecord, writeRecord } from './disk.ts';
+import { imageTypeOf } from './media-types.ts';
+import { placeInput } from './place-input.ts';
+import { noSuchFile, Shelf } from './shelf.ts';
+import type { ExecutionKey, Workspaces } from './workspaces.ts';
+
+/** 5 MB in base64, the least that a model vendor takes. */
+export const MAX_IMAGE_BYTES = 3_750_000;
+
+const PlacedSchema = z.object({ path: z.string() });
+
+export interface Inputs {
+  uploadsOf(tenant: string): Shelf;
+  accept(tenant: string, execution: ExecutionKey, input: Input): Promise<Input>;
+  /** Each file is put in the workspace once, however often this is called. */
+  attach(execution: Execution): Promise<Attachment[]>;
+}
+
+export function createInputs(dataDir: string, workspaces: Workspaces, maxBytes: number): Inputs {
+  const directoryOf = (execution: ExecutionKey): string =>
+    join(workspaces.executionDirectory(execution), 'input');
+
+  function uploadsOf(tenant: string): Shelf {
+    return new Shelf(join(dataDir, 'uploads', createHash('sha256').update(tenant, 'utf16le').digest('hex')));
+  }
+
+  async function accept(tenant: string, execution: ExecutionKey, input: Input): Promise<Input> {
+    if (typeof input === 'string') return input;
+    const held = new Shelf(directoryOf(execution));
+    // Kept for the conversation, so that an execution's stored input can be submitted again.
+    const inline = new Shelf(join(workspaces.directoryOf(execution.conversationId), 'inline'));
+    const added: string[] = [];
+    const accepted: Input = [];
+    try {
+      for (const part of input) {
+        if (part.type === 'text') {
+          accepted.push(part);
+          continue;
+        }
+        let fileId: string;
+        if ('data' in part) {
+          fileId = (await inline.add({ ...part, content: [Buffer.from(part.data, 'base64')] }, maxBytes)).id;
+          added.push(fileId);
+        } else fileId = part.fileId;
+        if (!(await inline.copyTo(held, fileId)) && !(await uploadsOf(tenant).copyTo(held, fileId)))
+          throw noSuchFile(fileId);
+        accepted.push({ type: 'file', fileId });
+      }
+      return accepted;
+    } catch (error) {
+      await rm(workspaces.executionDirectory(execution), { recursive: true, force: true });
+      await Promise.all(added.map((id) => inline.remove(id)));
+      throw error;
+    }
+  }
+
+  async function attachOne(execution: Execution, workspace: string, fileId: string): Promise<Attachment> {
+    const held = new Shelf(directoryOf(execution));
+    const file = await held.find(fileId);
+    if (!file) throw noSuchFile(fileId);
+    const source = held.pathOf(fileId);
+    const record = `${source}.placed.json`;
+    let path = (await readRecord(record, PlacedSchema))?.path;
+    if (path === undefined) {
+      path = await placeInput(workspace, file, source);
+      await writeRecord(record, { path });
+    }
+    const mayGoNatively = file.mediaType.startsWith('image/') && file.bytes <= MAX_IMAGE_BYTES;
+    const bytes = mayGoNatively ? await readFile(source) : undefined;
+    const image = bytes && imageTypeOf(bytes) && bytes.toString('base64');
+    return { path, mediaType: file.mediaType, ...(image && { image }) };
+  }
+
+  async function attach(execution: Execution): Promise<Attachment[]> {
+    const workspace = await workspaces.pathOf(execution.conversationId);
+    const attachments: Attachment[] = [];
+    for (const part of typeof execution.input === 'string' ? [] : execution.input) {
+      if ('fileId' in part) attachments.push(await attachOne(execution, workspace, part.fileId));
+    }
+    return attachments;
+  }
+
+  return { uploadsOf, accept, attach };
+}

@@ -1,0 +1,47 @@
+import { realpath } from 'node:fs/promises';
+import { isAbsolute, resolve } from 'node:path';
+import { ProtocolError } from '@harness-runtime/protocol';
+import { isWithin } from './disk.ts';
+
+export interface Boundaries {
+  dataDir: string;
+  roots: readonly string[];
+}
+
+/** Gives the real path of a directory that callers may use. A refusal does not tell what exists outside the roots. */
+export async function admitDirectory(path: string, { dataDir, roots }: Boundaries): Promise<string> {
+  const shown = JSON.stringify(path);
+  if (!isAbsolute(path))
+    throw new ProtocolError('VALIDATION_ERROR', `${shown} is relative. Give an absolute path on the server.`);
+  const real = await realDirectory(path);
+  const realRoots = await Promise.all(
+    roots.map(async (root) => (await realDirectory(root)) ?? resolve(root)),
+  );
+  const judged = real ?? (await nearestDirectory(resolve(path)));
+  if (!realRoots.some((root) => isWithin(root, judged))) {
+    throw new ProtocolError(
+      'FORBIDDEN',
+      `${shown}, with its links followed, is not under workspaces.roots. Add its directory to workspaces.roots in the server's config file.`,
+    );
+  }
+  if (!real)
+    throw new ProtocolError('VALIDATION_ERROR', `${shown} is not a directory. Create it, or choose another.`);
+  const data = await nearestDirectory(resolve(dataDir));
+  const dataExists = (await realDirectory(dataDir)) !== undefined;
+  if (isWithin(real, data) || (dataExists && isWithin(data, real))) {
+    throw new ProtocolError(
+      'FORBIDDEN',
+      `${shown} holds the server's data directory or lies inside it. Choose another directory, or move --data-dir.`,
+    );
+  }
+  return real;
+}
+
+function realDirectory(path: string): Promise<string | undefined> {
+  // The trailing slash makes a plain file fail too.
+  return realpath(`${path}/`).catch(() => undefined);
+}
+
+async function nearestDirectory(path: string): Promise<string> {
+  return (await realDirectory(path)) ?? nearestDirectory(resolve(path, '..'));
+}

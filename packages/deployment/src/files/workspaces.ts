@@ -1,0 +1,90 @@
+import { realpath } from 'node:fs/promises';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { cloneRepository, type LocalHost } from '@harness-runtime/host';
+import { type Execution, ProtocolError, type Workspace } from '@harness-runtime/protocol';
+import { isWithin, makeDirectory } from './disk.ts';
+import { type OpenFile, openInside } from './open-inside.ts';
+import { admitDirectory, type Boundaries } from './roots.ts';
+
+export type ExecutionKey = Pick<Execution, 'id' | 'conversationId'>;
+
+export interface Workspaces {
+  directoryOf(conversationId: string): string;
+  executionDirectory(execution: ExecutionKey): string;
+  /** The real path. A directory that is used in place is judged against the roots each time. */
+  pathOf(conversationId: string): Promise<string>;
+  create(conversationId: string, workspace: Workspace): Promise<void>;
+  /** `fill` gets a path that does not exist yet. If it throws, nothing is left. */
+  createPrivate(conversationId: string, fill: (destination: string) => Promise<void>): Promise<void>;
+  /** Gives a way to open the workspace's regular files. */
+  opener(conversationId: string): Promise<(path: string) => Promise<OpenFile | undefined>>;
+}
+
+export function createWorkspaces(host: LocalHost, boundaries: Boundaries): Workspaces {
+  async function pathOf(conversationId: string): Promise<string> {
+    const { path, bound } = await host.workspaceOf(conversationId);
+    return bound ? admitDirectory(path, boundaries) : path;
+  }
+
+  async function wholeOrNothing(conversationId: string, create: () => Promise<void>): Promise<void> {
+    try {
+      await create();
+    } catch (error) {
+      await host.removeConversation(conversationId);
+      throw error;
+    }
+  }
+
+  function createPrivate(
+    conversationId: string,
+    fill: (destination: string) => Promise<void>,
+  ): Promise<void> {
+    return wholeOrNothing(conversationId, async () => {
+      const directory = host.conversationDirectory(conversationId);
+      await makeDirectory(directory);
+      await fill(join(directory, 'workspace'));
+    });
+  }
+
+  return {
+    directoryOf: (conversationId) => host.conversationDirectory(conversationId),
+    executionDirectory: ({ id, conversationId }) =>
+      join(host.conversationDirectory(conversationId), 'executions', id),
+    pathOf,
+    createPrivate,
+    async create(conversationId, workspace) {
+      if ('path' in workspace) {
+        const path = await admitDirectory(workspace.path, boundaries);
+        return wholeOrNothing(conversationId, () => host.bindWorkspace(conversationId, path));
+      }
+      const local = localPathOf(workspace.git.url);
+      const url = local === undefined ? workspace.git.url : await admitDirectory(local, boundaries);
+      return createPrivate(conversationId, (destination) =>
+        cloneRepository({ ...workspace.git, url }, destination),
+      );
+    },
+    async opener(conversationId) {
+      const workspace = await pathOf(conversationId);
+      const dataDir = await realpath(boundaries.dataDir).catch(() => boundaries.dataDir);
+      // The host's own `workspace` option may name a directory that holds the data directory.
+      const holdsData = isWithin(workspace, dataDir);
+      return async (path) => {
+        const file = await openInside(workspace, path);
+        if (!file || !holdsData || !isWithin(dataDir, file.path)) return file;
+        await file.handle.close();
+        return undefined;
+      };
+    },
+  };
+}
+
+function localPathOf(url: string): string | undefined {
+  if (!/^file:/i.test(url)) return url.startsWith('/') ? url : undefined;
+  try {
+    return fileURLToPath(url);
+  } catch (cause) {
+    const message = `${JSON.stringify(url)} does not name a path on the server. Write it as file:///absolute/path.`;
+    throw new ProtocolError('VALIDATION_ERROR', message, { cause });
+  }
+}
