@@ -1,0 +1,70 @@
+import { mkdir, readdir } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { ProtocolError } from '@harness-runtime/protocol';
+import { removeDirectory } from '../directories.ts';
+import { GIT_TIME_LIMIT_MS, GitError, runGit } from './run.ts';
+import { checkRef, parseSource } from './source.ts';
+
+type Git = (...args: string[]) => Promise<string>;
+
+/**
+ * Makes a clone that shares nothing with its source, and runs nothing from it. A local path is trusted to be
+ * one that the caller may read. `destination` must be empty or absent, and is left empty on failure.
+ */
+export async function cloneRepository(
+  { url, ref }: { url: string; ref?: string | undefined },
+  destination: string,
+  { signal }: { signal?: AbortSignal | undefined } = {},
+): Promise<void> {
+  const source = parseSource(url);
+  if (ref !== undefined) checkRef(ref);
+  const cwd = resolve(destination);
+  await mkdir(cwd, { recursive: true, mode: 0o700 });
+  if ((await readdir(cwd)).length > 0) {
+    throw new ProtocolError('INVALID_STATE', `Cannot clone into ${cwd}, which is not empty.`);
+  }
+
+  const deadline = performance.now() + GIT_TIME_LIMIT_MS;
+  const git: Git = async (...args) => {
+    const timeLimitMs = Math.max(1, deadline - performance.now());
+    const config = { ...source.config, 'maintenance.auto': 'false' };
+    const { stdout } = await runGit(args, { env: source.env ?? {}, config, cwd, signal, timeLimitMs });
+    return stdout.toString().trim();
+  };
+  try {
+    const checkout = ref === undefined ? [] : ['--no-checkout'];
+    await git('clone', '--quiet', '--no-local', '--template=', ...checkout, '--', source.url, '.');
+    if (ref !== undefined) await checkOut(git, ref);
+  } catch (error) {
+    for (const name of await readdir(cwd).catch(() => [])) await removeDirectory(join(cwd, name));
+    const reason = explain(error);
+    if (reason === undefined) throw error;
+    const what = ref === undefined ? source.url : `${source.url} at ${ref}`;
+    throw new ProtocolError('VALIDATION_ERROR', `Could not clone ${what}: ${reason}`);
+  }
+}
+
+async function checkOut(git: Git, ref: string): Promise<void> {
+  const commitOf = (name: string): Promise<string | undefined> =>
+    git('rev-parse', '--quiet', '--verify', `${name}^{commit}`).catch((error: unknown) => {
+      if (error instanceof GitError) return undefined;
+      throw error;
+    });
+
+  const branch = ref.replace(/^refs\/heads\//, '');
+  const upstream = `refs/remotes/origin/${branch}`;
+  if (branch !== 'HEAD' && (await commitOf(upstream))) {
+    await git('checkout', '--quiet', '--force', '--track', '-B', branch, upstream, '--');
+    return;
+  }
+  const commit = await commitOf(ref);
+  // A clone brings branches and tags only, so a ref such as that of a pull request is asked for by name.
+  if (!commit) await git('fetch', '--quiet', '--no-recurse-submodules', '--', 'origin', ref);
+  await git('checkout', '--quiet', '--force', '--detach', commit ?? 'FETCH_HEAD', '--');
+}
+
+function explain(error: unknown): string | undefined {
+  if (error instanceof GitError) return error.reason;
+  if (!(error instanceof ProtocolError) || error.code !== 'LIMIT_EXCEEDED') return undefined;
+  return `it took more than ${GIT_TIME_LIMIT_MS / 60_000} minutes. Clone it to the server and give that path.`;
+}

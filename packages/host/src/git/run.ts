@@ -1,0 +1,126 @@
+import { spawn } from 'node:child_process';
+import type { Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
+import { ProtocolError } from '@harness-runtime/protocol';
+import { allowListed, type Environment, findProgram } from '../environment.ts';
+
+export const GIT_TIME_LIMIT_MS = 10 * 60_000;
+const MAX_STDERR_BYTES = 1024 * 1024;
+
+export interface GitOptions {
+  cwd?: string;
+  env?: Environment;
+  config?: Readonly<Record<string, string>>;
+  input?: Uint8Array;
+  signal?: AbortSignal | undefined;
+  /** `Infinity` suits a command whose pace is set by its reader. */
+  timeLimitMs?: number;
+}
+
+export class GitError extends ProtocolError {
+  readonly reason: string;
+
+  constructor(command: string | undefined, reason: string) {
+    super('INTERNAL_ERROR', `git ${command} failed: ${reason}`);
+    this.reason = reason;
+  }
+}
+
+export async function findGit(): Promise<string> {
+  const git = await findProgram('git', process.env.PATH);
+  if (git) return git;
+  throw new ProtocolError(
+    'PROVIDER_UNAVAILABLE',
+    "Snapshots and clones need git, which is not on the server's PATH. Install git 2.32 or later.",
+  );
+}
+
+export async function runGit(
+  args: readonly string[],
+  options: GitOptions,
+): Promise<{ stdout: Buffer; stderr: Buffer }> {
+  const { stdout, finished } = startGit(await findGit(), args, options);
+  const [output, stderr] = await Promise.all([buffer(stdout), finished]);
+  return { stdout: output, stderr };
+}
+
+/** Starts on the first read. A failure is thrown after the output, so a cut is never taken for the end. */
+export async function* streamGit(args: readonly string[], options: GitOptions): AsyncGenerator<Buffer> {
+  const { stdout, finished } = startGit(await findGit(), args, { ...options, timeLimitMs: Infinity });
+  // A reader that leaves early closes the pipe, which ends git with a failure that concerns nobody.
+  finished.catch(() => {});
+  yield* stdout;
+  await finished;
+}
+
+function startGit(
+  git: string,
+  args: readonly string[],
+  options: GitOptions,
+): { stdout: Readable; finished: Promise<Buffer> } {
+  const { cwd = '/', input, signal, timeLimitMs = GIT_TIME_LIMIT_MS } = options;
+  signal?.throwIfAborted();
+  // A session of its own has no terminal to prompt on, and ends together with its transport helpers.
+  const child = spawn(git, args, { cwd, env: environment(options), detached: true });
+  child.stdin.on('error', () => {}).end(input);
+
+  const stderr: Buffer[] = [];
+  let room = MAX_STDERR_BYTES;
+  child.stderr.on('data', (chunk: Buffer) => {
+    if (room > 0) stderr.push(chunk);
+    room -= chunk.length;
+  });
+
+  let stoppedBy: unknown;
+  const stop = (reason: unknown): void => {
+    stoppedBy ??= reason;
+    try {
+      if (child.pid) process.kill(-child.pid, 'SIGKILL');
+    } catch {
+      // It has ended by itself.
+    }
+  };
+  const abort = (): void => stop(signal?.reason);
+  const expire = (): void =>
+    stop(new ProtocolError('LIMIT_EXCEEDED', `git ${args[0]} was stopped after ${timeLimitMs / 1000} s.`));
+  const timer = Number.isFinite(timeLimitMs) ? setTimeout(expire, timeLimitMs) : undefined;
+  signal?.addEventListener('abort', abort);
+
+  const finished = new Promise<Buffer>((resolve, reject) => {
+    child.on('error', (error) => reject(new GitError(args[0], error.message)));
+    child.on('close', (exitCode, killedBy) => {
+      const said = Buffer.concat(stderr);
+      if (exitCode === 0) return resolve(said);
+      const reason = said.toString().trim().slice(-2000) || `it ended with ${exitCode ?? killedBy}`;
+      reject(stoppedBy ?? new GitError(args[0], reason));
+    });
+  }).finally(() => {
+    clearTimeout(timer);
+    signal?.removeEventListener('abort', abort);
+  });
+  return { stdout: child.stdout, finished };
+}
+
+/** With no HOME and no inherited `GIT_` variable, git knows only what is set here. */
+function environment({ env, config }: GitOptions): Environment {
+  const settings = Object.entries({ 'core.hooksPath': '/dev/null', 'gc.auto': '0', ...config });
+  return {
+    ...allowListed(process.env),
+    LC_ALL: 'C',
+    GIT_CONFIG_NOSYSTEM: '1',
+    GIT_CONFIG_GLOBAL: '/dev/null',
+    GIT_ATTR_NOSYSTEM: '1',
+    GIT_TERMINAL_PROMPT: '0',
+    GIT_NO_LAZY_FETCH: '1',
+    GIT_LITERAL_PATHSPECS: '1',
+    GIT_ALLOW_PROTOCOL: '',
+    GIT_CONFIG_COUNT: String(settings.length),
+    ...Object.fromEntries(
+      settings.flatMap(([key, value], index) => [
+        [`GIT_CONFIG_KEY_${index}`, key],
+        [`GIT_CONFIG_VALUE_${index}`, value],
+      ]),
+    ),
+    ...env,
+  };
+}

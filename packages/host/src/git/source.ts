@@ -1,0 +1,65 @@
+import { ProtocolError } from '@harness-runtime/protocol';
+import type { GitOptions } from './run.ts';
+
+/** `url` holds no password or token, so it may be stored and shown. */
+export interface Source extends Pick<GitOptions, 'env' | 'config'> {
+  url: string;
+}
+
+const SSH_HOST = String.raw`(\w[\w.+-]*@)?(\w[\w.-]*|\[[\da-fA-F:]+\])`;
+const SSH_URL = new RegExp(String.raw`^ssh://${SSH_HOST}(:\d+)?/[^-]`);
+const SCP_FORM = new RegExp(`^${SSH_HOST}:(?![:-]|//).`);
+const CONTROL = /\p{Cc}/u;
+const NOT_IN_A_REF = /^$|^[-+]|[\p{Cc} ~^:?*[\\]|\.\.|@\{/u;
+
+// Read from the environment, the secret is in no file and on no command line.
+const CREDENTIAL_HELPER = String.raw`!f() { printf 'username=%s\npassword=%s\n' "$CLONE_USER" "$CLONE_PASSWORD"; }; f`;
+
+export function parseSource(url: string): Source {
+  if (CONTROL.test(url)) refuse('The git URL holds a control character. Remove it.');
+  if (url.startsWith('/')) return { url, env: { GIT_ALLOW_PROTOCOL: 'file' } };
+  if (url.startsWith('https://')) return parseHttps(url);
+  if (SSH_URL.test(url) || (SCP_FORM.test(url) && !/^[^/@]*:[^/]*@/.test(url))) {
+    const { SSH_AUTH_SOCK } = process.env;
+    return {
+      url,
+      env: { GIT_ALLOW_PROTOCOL: 'ssh', GIT_SSH_COMMAND: 'ssh -o BatchMode=yes', SSH_AUTH_SOCK },
+    };
+  }
+  // The URL is not quoted: in a form that is not understood, a secret cannot be told from the rest.
+  return refuse(
+    'The git URL must be https://host/path, ssh://user@host/path, user@host:path or an absolute path. Only https takes a password.',
+  );
+}
+
+export function checkRef(ref: string): void {
+  if (NOT_IN_A_REF.test(ref)) refuse(`${JSON.stringify(ref)} is not the name of a branch, tag or commit.`);
+}
+
+function parseHttps(text: string): Source {
+  const url = URL.parse(text) ?? refuse('The git URL is not a valid https URL.');
+  if (url.search || url.hash)
+    refuse('The git URL has a query or a fragment. Remove it, and name a branch in `ref`.');
+  const env = {
+    GIT_ALLOW_PROTOCOL: 'https',
+    CLONE_USER: decode(url.username),
+    CLONE_PASSWORD: decode(url.password),
+  };
+  const config =
+    url.username || url.password ? { [`credential.${url.origin}.helper`]: CREDENTIAL_HELPER } : {};
+  return { url: url.origin + url.pathname, env, config };
+}
+
+function decode(credential: string): string {
+  try {
+    const text = decodeURIComponent(credential);
+    if (!CONTROL.test(text)) return text;
+  } catch {
+    // Refused below.
+  }
+  return refuse('The user or password in the git URL is not percent-encoded text. Write % as %25.');
+}
+
+function refuse(message: string): never {
+  throw new ProtocolError('VALIDATION_ERROR', message);
+}

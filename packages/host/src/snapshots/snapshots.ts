@@ -1,0 +1,96 @@
+import { resolve } from 'node:path';
+import { Readable } from 'node:stream';
+import { ProtocolError } from '@harness-runtime/protocol';
+import { readBlob } from './object-store.ts';
+import { watchTrackedIgnored } from './scan.ts';
+import { type Snapshot, takeSnapshot } from './take.ts';
+import {
+  readChanges,
+  readEntries,
+  readPatch,
+  restoreTree,
+  type SnapshotChange,
+  type SnapshotEntry,
+  type StoredEntry,
+} from './trees.ts';
+
+export interface SnapshotFile {
+  kind: SnapshotEntry['kind'];
+  bytes: number;
+  /** `end` is inclusive. The bytes of a link are the text of its target. */
+  read(range?: { start: number; end: number }): Readable;
+}
+
+/** Calls may overlap. An id that this store never gave is `NOT_FOUND`. */
+export interface Snapshots {
+  take(): Promise<Snapshot>;
+  changes(from: string, to: string): Promise<SnapshotChange[]>;
+  /** For `git apply`, binary files included. Empty when nothing changed. */
+  patch(from: string, to: string): Readable;
+  /** In the byte order of paths. */
+  list(id: string): Promise<SnapshotEntry[]>;
+  /** Follows no link, and gives `undefined` for a folder. */
+  openFile(id: string, path: string): Promise<SnapshotFile | undefined>;
+  /** Replaces what is in the way, writes through no link, and leaves other files alone. */
+  restore(id: string, destination: string): Promise<void>;
+}
+
+/** By directory, so that opening a store twice in one process is safe. */
+const lastTakes = new Map<string, Promise<unknown>>();
+
+/** `directory` holds all the state of one conversation's snapshots, and is made when first needed. */
+export function openSnapshots(options: { directory: string; workspace: string }): Snapshots {
+  const directory = resolve(options.directory);
+  const place = { directory, workspace: resolve(options.workspace) };
+  const trackedIgnored = watchTrackedIgnored(place);
+  // An archive opens every file that it has just listed, which should not cost a process each.
+  let listed: { id: string; entries: WeakRef<Map<string, StoredEntry>> } | undefined;
+
+  async function listEntries(id: string): Promise<Map<string, StoredEntry>> {
+    const entries =
+      (listed?.id === id && listed.entries.deref()) ||
+      new Map((await readEntries(directory, id)).map((entry) => [entry.path, entry]));
+    listed = { id, entries: new WeakRef(entries) };
+    return entries;
+  }
+
+  async function findEntry(id: string, path: string): Promise<StoredEntry | undefined> {
+    if (path.includes('\0') || path.split('/').some((name) => ['', '.', '..'].includes(name)))
+      return undefined;
+    // Git cannot be asked for an escaped name, nor for one too long for a command line.
+    if (listed?.id === id || /%[89A-F]/.test(path) || path.length > 4096)
+      return (await listEntries(id)).get(path);
+    return (await readEntries(directory, id, path)).find((entry) => entry.path === path);
+  }
+
+  return {
+    take: () => inTurn(directory, () => takeSnapshot(place, trackedIgnored)),
+    changes: (from, to) => readChanges(directory, from, to),
+    patch: (from, to) => Readable.from(readPatch(directory, from, to), { objectMode: false }),
+    list: async (id) => Array.from((await listEntries(id)).values(), ({ object: _, ...entry }) => entry),
+    restore: (id, destination) => restoreTree(directory, id, resolve(destination)),
+    async openFile(id, path) {
+      const entry = await findEntry(id, path);
+      return (
+        entry && { kind: entry.kind, bytes: entry.bytes, read: (range) => read(directory, entry, range) }
+      );
+    },
+  };
+}
+
+function read(directory: string, entry: StoredEntry, range = { start: 0, end: entry.bytes }): Readable {
+  if (!Number.isInteger(range.start) || range.start < 0 || !(range.end >= range.start - 1)) {
+    throw new ProtocolError('VALIDATION_ERROR', `${range.start}-${range.end} is not a range of bytes.`);
+  }
+  return Readable.from(readBlob(directory, entry, range), { objectMode: false });
+}
+
+async function inTurn<T>(directory: string, work: () => Promise<T>): Promise<T> {
+  const turn = (lastTakes.get(directory) ?? Promise.resolve()).then(work, work);
+  lastTakes.set(directory, turn);
+  try {
+    return await turn;
+  } finally {
+    if (lastTakes.get(directory) === turn) lastTakes.delete(directory);
+  }
+}

@@ -1,0 +1,133 @@
+import { randomUUID } from 'node:crypto';
+import { lstat, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { ProtocolError } from '@harness-runtime/protocol';
+import { findGit, GitError, runGit } from '../git/run.ts';
+import { inspect } from './inspect.ts';
+import { createStore, EMPTY_TREE, inStore } from './object-store.ts';
+import { joinRecords, type RawPath, readable, splitRecords } from './raw-paths.ts';
+import { type Place, scan } from './scan.ts';
+
+export interface Snapshot {
+  /** Equal trees have equal ids. */
+  id: string;
+  /** Paths that are unreadable, too large, or that git refuses to hold. */
+  skipped: string[];
+}
+
+const NO_OBJECT = '0'.repeat(40);
+const EMPTY_BLOB = 'e69de29bb2d1d6434b8b29ae775ad8c2e48c5391';
+const STORE_FAULT =
+  /unable to (write|create)|insufficient permission|No space left|quota exceeded|index file|spawn /i;
+
+/** The caller keeps two of these from running on one store at once. */
+export async function takeSnapshot(
+  place: Place,
+  trackedIgnored: () => Promise<RawPath[]>,
+): Promise<Snapshot> {
+  await findGit();
+  if (await isEmpty(place.workspace)) return { id: EMPTY_TREE, skipped: [] };
+  await createStore(place.directory);
+
+  const attempt = async (...leftovers: string[]): Promise<Snapshot> => {
+    for (const name of leftovers) await rm(join(place.directory, name), { force: true });
+    const skipped = await updateIndex(place, await trackedIgnored());
+    const { stdout } = await runGit(['write-tree'], inStore(place.directory));
+    return { id: stdout.toString().trim(), skipped: [...new Set(skipped)].sort().map(readable) };
+  };
+  try {
+    return await attempt('index.lock');
+  } catch (error) {
+    if (!(error instanceof GitError)) throw error;
+    // The index can be rebuilt from the workspace, so damage to it costs one full reading.
+    return attempt('index.lock', 'index');
+  }
+}
+
+async function isEmpty(workspace: string): Promise<boolean> {
+  try {
+    if ((await lstat(workspace)).isDirectory()) return (await readdir(workspace)).length === 0;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return true;
+    throw error;
+  }
+  throw new ProtocolError(
+    'INVALID_STATE',
+    `The workspace ${workspace} is a link or a file. Make it a directory.`,
+  );
+}
+
+/** Makes the index match the workspace, and gives the paths that were skipped. */
+async function updateIndex(place: Place, trackedIgnored: readonly RawPath[]): Promise<RawPath[]> {
+  const backdatedList = join(place.directory, 'backdated');
+  const distrusted = await readFile(backdatedList).then(splitRecords, () => []);
+  const placeholder = `.${randomUUID()}`;
+  const entered = new Set<RawPath>();
+
+  // Only nested repositories take further rounds, one for each level.
+  for (;;) {
+    const { touched, gone, unentered, unreadable } = await scan(place);
+    const candidates = new Set([...touched, ...trackedIgnored, ...distrusted]);
+    for (const path of gone) candidates.delete(path);
+    const found = await inspect(place.workspace, [...candidates]);
+
+    // An entry below a folder makes git enter it. The next scan finds that entry gone, even after a crash.
+    const folders = [...unentered, ...found.folder, ...(await inspect(place.workspace, gone)).folder];
+    const toEnter = folders.filter((path) => !entered.has(path));
+    if (toEnter.length > 0) {
+      for (const path of toEnter) entered.add(path);
+      await setEntries(
+        place,
+        toEnter.map((path) => `100644 ${EMPTY_BLOB}\t${path}/${placeholder}`),
+      );
+      continue;
+    }
+
+    await forget(place, [...gone, ...distrusted, ...found.gone, ...found.skipped]);
+    if (distrusted.length + found.backdated.length > 0)
+      await writeFile(backdatedList, joinRecords(found.backdated));
+    const refused = await store(place, [...found.storable, ...found.backdated].sort());
+    await forget(place, refused);
+    const { gone: vanished } = await inspect(place.workspace, refused);
+    return [
+      ...unreadable,
+      ...unentered,
+      ...found.skipped,
+      ...refused.filter((path) => !vanished.includes(path)),
+    ];
+  }
+}
+
+function forget(place: Place, paths: readonly RawPath[]): Promise<void> {
+  return setEntries(
+    place,
+    paths.map((path) => `0 ${NO_OBJECT}\t${path}`),
+  );
+}
+
+async function setEntries({ directory, workspace }: Place, entries: readonly string[]): Promise<void> {
+  if (entries.length === 0) return;
+  const input = joinRecords(entries);
+  await runGit(['update-index', '-z', '--index-info'], { ...inStore(directory, workspace), input });
+}
+
+/** Gives the paths that git refused. One file that changes under it fails a whole list, which is then halved. */
+async function store(place: Place, paths: readonly RawPath[]): Promise<RawPath[]> {
+  if (paths.length === 0) return [];
+  try {
+    const options = { ...inStore(place.directory, place.workspace), input: joinRecords(paths) };
+    const { stderr } = await runGit(
+      ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'],
+      options,
+    );
+    const said = stderr.toString('latin1');
+    return paths.filter((path) => said.includes(`Ignoring path ${path}\n`));
+  } catch (error) {
+    if (!(error instanceof GitError) || STORE_FAULT.test(error.reason)) throw error;
+    // Git dies of SIGBUS, and keeps its lock, when a file shrinks while it is read.
+    await rm(join(place.directory, 'index.lock'), { force: true });
+    if (paths.length === 1) return [...paths];
+    const half = paths.length >> 1;
+    return [...(await store(place, paths.slice(0, half))), ...(await store(place, paths.slice(half)))];
+  }
+}
