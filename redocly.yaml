@@ -2,6 +2,8 @@ telemetry: off
 apis:
   runtime:
     root: openapi/runtime.yaml
+  deployment:
+    root: openapi/deployment.yaml
 extends:
   - recommended-strict
 rules:

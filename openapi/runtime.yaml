@@ -302,6 +302,20 @@ components:
           additionalProperties:
             $ref: "#/components/schemas/JsonValue"
           description: Free-form values of the application. The server stores and returns them, and never reads them.
+        forkedFrom:
+          type: object
+          properties:
+            conversationId:
+              type: string
+              pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+              description: The source, which may since have been deleted.
+            executionId:
+              type: string
+              pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+              description: The last execution that was copied, if there was one.
+          required:
+            - conversationId
+          description: Present for a fork.
         createdAt:
           type: string
           format: date-time
@@ -557,16 +571,33 @@ components:
           type: array
           items:
             type: object
-            additionalProperties:
-              $ref: "#/components/schemas/JsonValue"
-          description: Agent Skills, in the form that the deployment defines. Implies `extension.skills`.
+            properties:
+              name:
+                type: string
+                maxLength: 64
+                pattern: ^[a-z0-9]+(?:-[a-z0-9]+)*$
+                description: The skill's name, as its SKILL.md gives it.
+            required:
+              - name
+          maxItems: 100
+          description: Agent Skills. Implies `extension.skills`.
         mcpServers:
           type: object
           additionalProperties:
             type: object
-            additionalProperties:
-              $ref: "#/components/schemas/JsonValue"
-          description: MCP servers by name, in the form that the deployment defines. Implies `extension.mcp`.
+            properties:
+              type:
+                type: string
+                description: "`http`, `sse` or `stdio`."
+              url:
+                type: string
+                description: The origin of its address, since a path or a query may hold a key.
+              command:
+                type: string
+                description: The program, without its arguments.
+            required:
+              - type
+          description: MCP servers by name. Implies `extension.mcp`.
         policy:
           type: object
           properties:
@@ -635,15 +666,29 @@ components:
         fallbacks:
           type: array
           items:
-            type: object
-            properties:
-              providerId:
-                type: string
+            anyOf:
+              - type: string
                 pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
-                description: The provider to try.
-            required:
-              - providerId
-          description: Providers to try in order when the first cannot begin.
+              - type: object
+                properties:
+                  providerId:
+                    type: string
+                    pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+                    description: The provider to try.
+                  model:
+                    type: string
+                    minLength: 1
+                    maxLength: 256
+                    description: Its model; its default if absent.
+                  options:
+                    type: object
+                    additionalProperties:
+                      $ref: "#/components/schemas/JsonValue"
+                    description: Its own settings.
+                required:
+                  - providerId
+          maxItems: 8
+          description: Providers to try in order when the one before is unavailable, or its model refuses, before any tool has run. Each gets this config, less `model` and `options`.
         options:
           type: object
           additionalProperties:
@@ -853,17 +898,14 @@ components:
         skills:
           type: array
           items:
-            type: object
-            additionalProperties:
-              $ref: "#/components/schemas/JsonValue"
-          description: Agent Skills, in the form that the deployment defines. Implies `extension.skills`.
+            $ref: "#/components/schemas/Skill"
+          maxItems: 100
+          description: Agent Skills. Implies `extension.skills`.
         mcpServers:
           type: object
           additionalProperties:
-            type: object
-            additionalProperties:
-              $ref: "#/components/schemas/JsonValue"
-          description: MCP servers by name, in the form that the deployment defines. Implies `extension.mcp`.
+            $ref: "#/components/schemas/McpServer"
+          description: MCP servers by name. Implies `extension.mcp`.
         policy:
           type: object
           properties:
@@ -935,16 +977,30 @@ components:
         fallbacks:
           type: array
           items:
-            type: object
-            properties:
-              providerId:
-                type: string
+            anyOf:
+              - type: string
                 pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
-                description: The provider to try.
-            required:
-              - providerId
-            additionalProperties: false
-          description: Providers to try in order when the first cannot begin.
+              - type: object
+                properties:
+                  providerId:
+                    type: string
+                    pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+                    description: The provider to try.
+                  model:
+                    type: string
+                    minLength: 1
+                    maxLength: 256
+                    description: Its model; its default if absent.
+                  options:
+                    type: object
+                    additionalProperties:
+                      $ref: "#/components/schemas/JsonValue"
+                    description: Its own settings.
+                required:
+                  - providerId
+                additionalProperties: false
+          maxItems: 8
+          description: Providers to try in order when the one before is unavailable, or its model refuses, before any tool has run. Each gets this config, less `model` and `options`.
         options:
           type: object
           additionalProperties:
@@ -952,6 +1008,110 @@ components:
           description: The provider's own settings. They are not secret.
       additionalProperties: false
       description: Settings for one execution. Each is honoured or the request is refused.
+    Skill:
+      type: object
+      properties:
+        name:
+          type: string
+          maxLength: 64
+          pattern: ^[a-z0-9]+(?:-[a-z0-9]+)*$
+          description: The skill's name, as its SKILL.md gives it.
+        files:
+          type: array
+          items:
+            anyOf:
+              - type: object
+                properties:
+                  path:
+                    type: string
+                    minLength: 1
+                    maxLength: 1024
+                    description: Its path in the skill's folder, with `/` and without `.` or `..`.
+                  content:
+                    type: string
+                    description: Its text.
+                  executable:
+                    type: boolean
+                    description: Whether it may be run as a program.
+                required:
+                  - path
+                  - content
+                additionalProperties: false
+              - type: object
+                properties:
+                  path:
+                    type: string
+                    minLength: 1
+                    maxLength: 1024
+                    description: Its path in the skill's folder, with `/` and without `.` or `..`.
+                  data:
+                    type: string
+                    description: Its bytes, in base64.
+                  executable:
+                    type: boolean
+                    description: Whether it may be run as a program.
+                required:
+                  - path
+                  - data
+                additionalProperties: false
+          maxItems: 1000
+          description: The whole folder, SKILL.md included. Left out only to pick a skill of the profile by its name.
+      required:
+        - name
+      additionalProperties: false
+      description: An Agent Skills folder.
+    McpServer:
+      anyOf:
+        - type: object
+          properties:
+            type:
+              type: string
+              enum:
+                - http
+                - sse
+              description: Streamable HTTP, the default, or the older SSE transport.
+            url:
+              type: string
+              pattern: ^https?:\/\/\S+$
+              description: Its address.
+            headers:
+              type: object
+              additionalProperties:
+                type: string
+                pattern: ^[ -~]*$
+              description: Headers for each request. They are never shown again.
+          required:
+            - url
+          additionalProperties: false
+        - type: object
+          properties:
+            type:
+              type: string
+              enum:
+                - stdio
+              description: A program that the harness starts. Only an admin may define one.
+            command:
+              type: string
+              minLength: 1
+              description: The program.
+            args:
+              type: array
+              items:
+                type: string
+              description: Its arguments.
+            env:
+              type: object
+              additionalProperties:
+                type: string
+                pattern: ^[\s\S]*$
+              description: Its environment variables. They are never shown again.
+          required:
+            - command
+          additionalProperties: false
+        - type: object
+          properties: {}
+          additionalProperties: false
+      description: An MCP server. An empty object picks the server of that name from the profile.
     ExecutionPage:
       type: object
       properties:
@@ -3453,6 +3613,9 @@ paths:
                 metadata:
                   ticket: T-100
                 createdAt: 2026-12-25T09:30:00.000Z
+                forkedFrom:
+                  conversationId: conv_7d1f0c
+                  executionId: exec_4b9a2e
               schema:
                 $ref: "#/components/schemas/Conversation"
         "400":
@@ -4386,6 +4549,7 @@ paths:
                       executionId: exec_4b9a2e
                       name: report.md
                       mediaType: text/markdown
+                      uri: /v1/executions/exec_4b9a2e/files/report.md
                       metadata: {}
                       createdAt: 2026-12-25T09:30:00.000Z
                   - id: evt_4b9a2e_12
@@ -4401,7 +4565,7 @@ paths:
               example: |+
                 id: 11
                 event: artifact.created
-                data: {"id":"evt_4b9a2e_11","executionId":"exec_4b9a2e","sequence":11,"time":"2026-12-25T09:30:00.000Z","type":"artifact.created","data":{"id":"art_5e60b7","executionId":"exec_4b9a2e","name":"report.md","mediaType":"text/markdown","metadata":{},"createdAt":"2026-12-25T09:30:00.000Z"}}
+                data: {"id":"evt_4b9a2e_11","executionId":"exec_4b9a2e","sequence":11,"time":"2026-12-25T09:30:00.000Z","type":"artifact.created","data":{"id":"art_5e60b7","executionId":"exec_4b9a2e","name":"report.md","mediaType":"text/markdown","uri":"/v1/executions/exec_4b9a2e/files/report.md","metadata":{},"createdAt":"2026-12-25T09:30:00.000Z"}}
 
                 id: 12
                 event: run.completed
@@ -4549,6 +4713,7 @@ paths:
                     executionId: exec_4b9a2e
                     name: report.md
                     mediaType: text/markdown
+                    uri: /v1/executions/exec_4b9a2e/files/report.md
                     metadata: {}
                     createdAt: 2026-12-25T09:30:00.000Z
                 nextCursor: null

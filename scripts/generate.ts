@@ -4,6 +4,7 @@ import { dirname } from 'node:path';
 import { ConfigFileSchema } from '../packages/cli/src/config/schema.ts';
 import { jsonSchemaText, PUBLISHED_SCHEMAS } from '../packages/protocol/scripts/json-schemas.ts';
 import { openApiYaml } from '../packages/protocol/scripts/openapi.ts';
+import { OPENAPI_DOCUMENTS } from '../packages/protocol/scripts/openapi-documents.ts';
 import { SPEC_TABLES } from '../packages/protocol/scripts/spec-tables.ts';
 
 const BLOCK = /(<!-- generated: (\S+) -->\n)[\s\S]*?(<!-- \/generated -->)/g;
@@ -16,7 +17,9 @@ function blockText(name: string): string {
 }
 
 process.chdir(`${import.meta.dirname}/..`);
-const wanted = new Map([['openapi/runtime.yaml', openApiYaml()]]);
+const wanted = new Map(
+  OPENAPI_DOCUMENTS.map((document) => [`openapi/${document.file}`, openApiYaml(document)]),
+);
 for (const [name, schema] of Object.entries({ ...PUBLISHED_SCHEMAS, ConfigFile: ConfigFileSchema })) {
   const fileName = name.replace(/(?<!^)[A-Z]/g, '-$&').toLowerCase();
   wanted.set(`openapi/schemas/${fileName}.json`, jsonSchemaText(name, schema));

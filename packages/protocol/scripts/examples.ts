@@ -1,3 +1,4 @@
+import type { DeploymentOperationId } from '../src/deployment/index.ts';
 import {
   type Action,
   type Artifact,
@@ -45,6 +46,7 @@ const artifact: Artifact = {
   executionId,
   name: 'report.md',
   mediaType: 'text/markdown',
+  uri: `/v1/executions/${executionId}/files/report.md`,
   metadata: {},
   createdAt: time,
 };
@@ -92,7 +94,12 @@ export const STREAM_EXAMPLE = log
   .map((event) => `id: ${event.sequence}\nevent: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`)
   .join('');
 
-export const EXAMPLES: Record<OperationId, { body?: object; reply?: object | undefined }> = {
+export interface Example {
+  body?: object;
+  reply?: object | undefined;
+}
+
+export const EXAMPLES: Record<OperationId, Example> = {
   getHealth: { reply: { status: 'ok' } },
   getRuntime: {
     reply: {
@@ -116,7 +123,10 @@ export const EXAMPLES: Record<OperationId, { body?: object; reply?: object | und
   listConversations: { reply: { conversations: [conversation], nextCursor: null } },
   getConversation: { reply: conversation },
   deleteConversation: {},
-  forkConversation: { body: { executionId }, reply: { ...conversation, id: 'conv_a83e55' } },
+  forkConversation: {
+    body: { executionId },
+    reply: { ...conversation, id: 'conv_a83e55', forkedFrom: { conversationId, executionId } },
+  },
   startExecution: {
     body: {
       conversationId,
@@ -137,6 +147,46 @@ export const EXAMPLES: Record<OperationId, { body?: object; reply?: object | und
   listArtifacts: { reply: { artifacts: [artifact], nextCursor: null } },
   listActions: { reply: { actions: [action], nextCursor: null } },
   respondToAction: { body: { approved: true }, reply: foldEvents(log.slice(0, 6)) },
+};
+
+const skillText = '---\nname: release-notes\ndescription: Writes release notes.\n---\nList each change.\n';
+const profileRequest = {
+  name: 'Release writer',
+  providerId: manifest.id,
+  config: {
+    skills: [{ name: 'release-notes', files: [{ path: 'SKILL.md', content: skillText }] }],
+    mcpServers: { tickets: { url: 'https://tickets.example.com/mcp', headers: { 'X-Api-Key': 'secret' } } },
+    policy,
+  },
+};
+const profile = {
+  id: 'release-writer',
+  ...profileRequest,
+  config: {
+    skills: [{ name: 'release-notes' }],
+    mcpServers: { tickets: { type: 'http', url: 'https://tickets.example.com' } },
+    policy,
+  },
+  metadata: {},
+  createdAt: time,
+  updatedAt: time,
+};
+
+export const DEPLOYMENT_EXAMPLES: Record<DeploymentOperationId, Example> = {
+  uploadFile: { reply: { id: 'file_c2e871', name: 'paper.pdf', mediaType: 'application/pdf', bytes: 48213 } },
+  deleteFile: {},
+  downloadArtifact: {},
+  downloadPatch: {},
+  listWorkspace: {
+    reply: { files: [{ path: 'docs/report.md', kind: 'file', bytes: 19 }], nextCursor: null },
+  },
+  downloadWorkspaceFile: {},
+  downloadArchive: {},
+  createProfile: { body: profileRequest, reply: { ...profile, id: 'prof_60d4f9' } },
+  saveProfile: { body: profileRequest, reply: profile },
+  listProfiles: { reply: { profiles: [profile], nextCursor: null } },
+  getProfile: { reply: profile },
+  deleteProfile: {},
 };
 
 export const PROBLEM_DETAILS: Partial<Record<RequestErrorCode, object>> = {

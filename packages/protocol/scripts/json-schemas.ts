@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { DEPLOYMENT_ROUTES } from '../src/deployment/index.ts';
 import {
   ActionSchema,
   ArtifactSchema,
@@ -11,7 +12,7 @@ import {
   type Route,
 } from '../src/index.ts';
 
-const routes: Route[] = Object.values(ROUTES);
+const routes: Route[] = Object.values({ ...ROUTES, ...DEPLOYMENT_ROUTES });
 const published = [
   ...routes.flatMap(({ body, reply }) => [body ?? [], reply ?? []].flat()),
   ...[

@@ -4,13 +4,18 @@ import addFormats from 'ajv-formats';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { PUBLISHED_SCHEMAS } from '../scripts/json-schemas.ts';
+import { DEPLOYMENT_ROUTES } from '../src/deployment/index.ts';
 import { errorsOf, REQUEST_ERRORS, ROUTES } from '../src/index.ts';
 import { PAYLOADS } from './payloads.ts';
 
 const read = (path) => readFileSync(new URL(`../../../openapi/${path}`, import.meta.url), 'utf8');
 const newAjv = (options) => addFormats.default(new Ajv2020({ allowUnionTypes: true, ...options }));
 
-const document = parse(read('runtime.yaml'));
+const [portable, deployment] = ['runtime.yaml', 'deployment.yaml'].map((file) => parse(read(file)));
+const document = {
+  paths: { ...portable.paths, ...deployment.paths },
+  components: { schemas: { ...deployment.components.schemas, ...portable.components.schemas } },
+};
 const openApi = newAjv({ strict: false }).addSchema(document, 'openapi');
 const fitsOpenApi = (reference, value) => openApi.validate(`openapi${reference}`, value);
 
@@ -32,7 +37,7 @@ describe.each(Object.entries(PAYLOADS))('%s', (name, { good, bad }) => {
   });
 });
 
-test.each(Object.entries(ROUTES))(
+test.each(Object.entries({ ...ROUTES, ...DEPLOYMENT_ROUTES }))(
   '%s is documented with every reply and with examples that fit',
   (id, route) => {
     const operation = document.paths[route.path][route.method.toLowerCase()];
@@ -50,6 +55,11 @@ test.each(Object.entries(ROUTES))(
     }
   },
 );
+
+test('the portable document holds no deployment route, and the two agree on each schema that they share', () => {
+  expect(Object.keys(deployment.paths).filter((path) => path in portable.paths)).toEqual([]);
+  expect(document.components.schemas).toMatchObject(deployment.components.schemas);
+});
 
 test('the event stream names the schema of its frames', () => {
   const { schema, example } =

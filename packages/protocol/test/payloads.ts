@@ -1,4 +1,4 @@
-import { EXAMPLES } from '../scripts/examples.ts';
+import { DEPLOYMENT_EXAMPLES, EXAMPLES } from '../scripts/examples.ts';
 
 const time = '2026-12-25T09:30:00.000Z';
 const start = { conversationId: 'conv_1', providerId: 'mock', input: 'hello' };
@@ -16,6 +16,9 @@ const event = (type, data, rest = {}) => ({
   ...rest,
 });
 const without = (object, key) => Object.fromEntries(Object.entries(object).filter(([name]) => name !== key));
+const profile = DEPLOYMENT_EXAMPLES.getProfile.reply;
+const upload = DEPLOYMENT_EXAMPLES.uploadFile.reply;
+const skill = (file) => ({ skills: [{ name: 'a-b', files: [file] }] });
 const error = { code: 'MODEL_AUTH', message: 'Check the key.', retryable: false };
 
 /** Good and bad payloads, by the name of their schema. */
@@ -76,6 +79,12 @@ export const PAYLOADS = {
         },
       },
       { limits: { timeoutMs: 2 ** 31 - 1, maxSteps: 0, maxCostUsd: 0.5 }, outputSchema: { type: 'object' } },
+      skill({ path: 'SKILL.md', content: '' }),
+      skill({ path: 'bin/run', data: 'AAE=', executable: true }),
+      { skills: [{ name: 'picked' }], mcpServers: { picked: {} } },
+      { mcpServers: { a: { type: 'sse', url: 'http://a/b', headers: { 'X-Key': 'k' } } } },
+      { mcpServers: { a: { command: 'node', args: ['a.js'], env: { KEY: 'k' } } } },
+      { fallbacks: ['codex', { providerId: 'gemini', model: 'm' }] },
     ],
     bad: [
       { policy: { default: 'yes' } },
@@ -87,7 +96,29 @@ export const PAYLOADS = {
       { limits: { maxSteps: 1.5 } },
       { limits: { maxCostUsd: 0 } },
       { outputSchema: 'object' },
+      { skills: ['./folder'] },
+      { skills: [{ name: 'Two Words' }] },
+      skill({ path: 'a', content: '', data: '' }),
+      skill({ path: 'a', data: 'not base64' }),
+      { mcpServers: { 'a b': {} } },
+      { mcpServers: { a: { url: 'ftp://a' } } },
+      { mcpServers: { a: { url: 'http://a', command: 'node' } } },
+      { mcpServers: { a: { url: 'http://a', headers: { 'X-Key': 'a\nb' } } } },
+      { fallbacks: [{ model: 'm' }] },
     ],
+  },
+  SaveProfileRequest: {
+    good: [{ providerId: 'mock' }, DEPLOYMENT_EXAMPLES.saveProfile.body],
+    bad: [{}, { providerId: 'mock', model: 'm' }, { providerId: 'mock', config: { polcy: {} } }],
+  },
+  Profile: {
+    good: [profile, { ...without(profile, 'name'), addedLater: 1 }],
+    bad: [without(profile, 'config'), { ...profile, config: { skills: ['a'] } }],
+  },
+  UploadedFile: { good: [upload], bad: [{ ...upload, bytes: -1 }, without(upload, 'mediaType')] },
+  WorkspacePage: {
+    good: [DEPLOYMENT_EXAMPLES.listWorkspace.reply],
+    bad: [{ files: [] }, { files: [{ path: 'a', kind: 'folder', bytes: 0 }], nextCursor: null }],
   },
   CancelExecutionRequest: { good: [{}, { reason: '' }], bad: [{ reason: 1 }, { force: true }] },
   RespondToActionRequest: {
