@@ -7,14 +7,11 @@ import {
   type RuntimeApi,
   type UnknownEvent,
 } from '@harness-runtime/protocol';
+import { type CompareOptions, type ComparisonRow, compare } from './compare.ts';
+import { type DeploymentApi, deploymentApi } from './deployment.ts';
 import { streamEvents } from './event-stream.ts';
 import { type RunOptions, run } from './run.ts';
-import { type Call, type ClientOptions, Transport } from './transport.ts';
-
-export interface RequestOptions {
-  /** Stops the request and its retries, which then reject with the signal's reason. */
-  signal?: AbortSignal | undefined;
-}
+import { type Call, type ClientOptions, type RequestOptions, Transport } from './transport.ts';
 
 type Requests = {
   [Name in Exclude<keyof RuntimeApi, 'streamEvents'>]: (
@@ -22,12 +19,17 @@ type Requests = {
   ) => ReturnType<RuntimeApi[Name]>;
 };
 
-export interface Client extends Requests, Pick<RuntimeApi, 'streamEvents'> {
+export interface Client extends Requests, DeploymentApi, Pick<RuntimeApi, 'streamEvents'> {
   /**
    * Runs one task to its end, in a new conversation unless one is named. It resolves with the execution in any
    * terminal state, so look at `state`.
    */
   run(options: RunOptions): Promise<Execution>;
+  /**
+   * Runs one task on several providers or profiles at once, each in its own fork of one snapshot. It resolves with a
+   * row for each candidate, in their order, however they end.
+   */
+  compare(options: CompareOptions): Promise<ComparisonRow[]>;
 }
 
 /**
@@ -52,7 +54,8 @@ export function createClient(options: ClientOptions): Client {
     listConversations: (query = {}, options) => send(ROUTES.listConversations, { query }, options),
     getConversation: (id, options) => send(ROUTES.getConversation, { parameters: { id } }, options),
     deleteConversation: (id, options) => send(ROUTES.deleteConversation, { parameters: { id } }, options),
-    forkConversation: (id, request = {}, options) => send(ROUTES.forkConversation, { parameters: { id }, body: keyed(request) }, options),
+    forkConversation: (id, request = {}, options) =>
+      send(ROUTES.forkConversation, { parameters: { id }, body: keyed(request) }, options),
     startExecution: (request, options) => send(ROUTES.startExecution, { body: keyed(request) }, options),
     listExecutions: (query = {}, options) => send(ROUTES.listExecutions, { query }, options),
     getExecution: (id, options) => send(ROUTES.getExecution, { parameters: { id } }, options),
@@ -74,7 +77,9 @@ export function createClient(options: ClientOptions): Client {
     listActions: (query = {}, options) => send(ROUTES.listActions, { query }, options),
     respondToAction: (id, actionId, body, options) =>
       send(ROUTES.respondToAction, { parameters: { id, actionId }, body }, options),
+    ...deploymentApi(transport),
     run: (options) => run(client, options),
+    compare: (options) => compare(client, options),
   };
   return client;
 }

@@ -21,7 +21,7 @@ export class Exchange {
   }
 
   /** Does not depend on `fetch` obeying the signal, since an application may bring its own. */
-  wait<Value>(work: () => Value | Promise<Value>): Promise<Value> {
+  wait<Value>(work: () => Value | Promise<Value>, { bounded = true } = {}): Promise<Value> {
     return new Promise((resolve, reject) => {
       const settle = (finish: () => void): void => {
         clearTimeout(timer);
@@ -30,14 +30,39 @@ export class Exchange {
       };
       const fail = (cause: unknown): void =>
         settle(() => reject(this.#caller?.aborted ? this.#caller.reason : this.#unreachable(cause)));
-      const timer = setTimeout(
-        () => fail(new Error(`nothing came for ${this.#timeoutMs} ms`)),
-        this.#timeoutMs,
-      );
+      const timer = bounded
+        ? setTimeout(() => fail(new Error(`nothing came for ${this.#timeoutMs} ms`)), this.#timeoutMs)
+        : undefined;
       this.signal.addEventListener('abort', fail);
       if (this.signal.aborted) fail(undefined);
       else (async () => work())().then((value) => settle(() => resolve(value)), fail);
     });
+  }
+
+  /** The same reply, with a body in which only the wait for each chunk is bounded. It closes the exchange. */
+  stream(response: Response): Response {
+    const reader = response.body?.getReader();
+    if (!reader) {
+      this.close();
+      return response;
+    }
+    const release = (): void => {
+      reader.cancel().catch(() => {});
+      this.close();
+    };
+    const body = new ReadableStream<Uint8Array>({
+      pull: async (controller) => {
+        const { done, value } = await this.wait(() => reader.read()).catch((error) => {
+          release();
+          throw error;
+        });
+        if (!done) return controller.enqueue(value);
+        controller.close();
+        release();
+      },
+      cancel: release,
+    });
+    return new Response(body, response);
   }
 
   /** Lets go of the connection if the reply has not been read to its end. */

@@ -12,8 +12,13 @@ export {
   isTerminalState,
   type Policy,
   ProtocolError,
+  type Skill,
+  type Workspace,
 } from '@harness-runtime/protocol';
-export { type Client, createClient, type RequestOptions } from './client.ts';
+export type { Profile, SaveProfileRequest, UploadedFile } from '@harness-runtime/protocol/deployment';
+export { type Client, createClient } from './client.ts';
 export { ClientError } from './client-error.ts';
+export type { Candidate, CompareOptions, ComparisonRow } from './compare.ts';
+export type { DownloadOptions } from './deployment.ts';
 export type { RunOptions } from './run.ts';
-export type { ClientOptions } from './transport.ts';
+export type { ClientOptions, RequestOptions } from './transport.ts';

@@ -16,20 +16,25 @@ import {
 type Awaitable<Value> = Value | Promise<Value>;
 
 /** `signal` aborts when the action no longer needs an answer: it was withdrawn, or answered elsewhere. */
-type ActionCallback<Kind extends Action, Answer> = (
+type ActionCallback<Kind extends Action, Answer, Context> = (
   action: Kind,
-  context: { signal: AbortSignal },
+  context: Context & { signal: AbortSignal },
 ) => Awaitable<Answer>;
 
+export interface ActionCallbacks<Context = unknown> {
+  /** Without it, every call that the policy asks about is denied. Several may be open at once. */
+  onApproval?:
+    | ActionCallback<ApprovalAction, boolean | { approved: boolean; reason?: string }, Context>
+    | undefined;
+  /** Gives the `value` of the response. Without it, or on `undefined`, the questions are declined. */
+  onInput?: ActionCallback<InputAction, ActionResponse['value'], Context> | undefined;
+}
+
 /** A callback that throws cancels the execution, and `run` rejects with what it threw. */
-export interface RunOptions extends Omit<StartExecutionRequest, 'conversationId'> {
+export interface RunOptions extends Omit<StartExecutionRequest, 'conversationId'>, ActionCallbacks {
   conversationId?: string | undefined;
   /** Awaited before the next event is read. */
   onEvent?: ((event: ExecutionEvent) => unknown) | undefined;
-  /** Without it, every call that the policy asks about is denied. Several may be open at once. */
-  onApproval?: ActionCallback<ApprovalAction, boolean | { approved: boolean; reason?: string }> | undefined;
-  /** Gives the `value` of the response. Without it, or on `undefined`, the questions are declined. */
-  onInput?: ActionCallback<InputAction, ActionResponse['value']> | undefined;
   /** Cancels the execution. `run` then resolves, once the work has stopped. */
   signal?: AbortSignal | undefined;
 }

@@ -26,11 +26,21 @@ export interface ClientOptions {
   reconnectMs?: number | undefined;
 }
 
+export interface RequestOptions {
+  /** Stops the request and its retries, which then reject with the signal's reason. */
+  signal?: AbortSignal | undefined;
+}
+
 export interface Call {
   route: Route;
   parameters?: Record<string, string>;
   query?: object;
   body?: object;
+  headers?: Record<string, string> | undefined;
+  /** A path that the server gave, in place of the route's. */
+  path?: string;
+  /** A repeat would make a second thing, so it is tried again only after the server has refused it. */
+  once?: true;
   signal?: AbortSignal | undefined;
 }
 
@@ -40,7 +50,7 @@ export interface OpenReply {
   exchange: Exchange;
 }
 
-/** Sends calls and checks both directions against the route table. Every call of the contract is safe to repeat. */
+/** Sends calls and checks both directions against the route table. */
 export class Transport {
   readonly maxRetries: number;
   readonly reconnectMs: number;
@@ -65,19 +75,26 @@ export class Transport {
     this.reconnectMs = options.reconnectMs ?? 300_000;
   }
 
-  async request<Reply>(call: Call): Promise<Reply> {
-    for (let attempt = 0; ; attempt++) {
+  request<Reply>(call: Call): Promise<Reply> {
+    return this.#withRetries(call, async (attempt) => {
       try {
-        return await this.#requestOnce(call);
+        return await this.#requestOnce<Reply>(call);
       } catch (error) {
         // The try whose reply was lost had already deleted it.
         const gone =
           error instanceof ProtocolError && error.code === 'NOT_FOUND' && call.route.method === 'DELETE';
         if (gone && attempt > 0) return undefined as Reply;
-        if (!isTransient(error) || attempt >= this.maxRetries) throw error;
-        await backOff(error, attempt, call.signal);
+        throw error;
       }
-    }
+    });
+  }
+
+  /** Retries until the reply begins. A body that breaks off later fails its reader. */
+  download(call: Call): Promise<Response> {
+    return this.#withRetries(call, async () => {
+      const { response, exchange } = await this.open(call, call.route.download?.mediaType ?? '*/*');
+      return exchange.stream(response);
+    });
   }
 
   /** One try. Throws for a status that is not 2xx. */
@@ -85,6 +102,7 @@ export class Transport {
     const { route, body, signal } = call;
     const url = this.#urlOf(call);
     const headers = new Headers(this.#headers);
+    for (const [name, value] of Object.entries(call.headers ?? {})) headers.set(name, value);
     headers.set('accept', accept);
     if (route.body) headers.set('content-type', 'application/json');
     const text = route.body ? JSON.stringify(validateRequest(route.body, body)) : null;
@@ -94,15 +112,28 @@ export class Transport {
       const request = new Request(url, {
         method: route.method,
         headers,
-        body: text,
+        body: body instanceof FormData ? body : text,
         signal: exchange.signal,
       });
-      const response = await exchange.wait(() => this.#fetch(request));
+      // `fetch` does not tell how an upload advances, and a server is silent until it has all of it.
+      const response = await exchange.wait(() => this.#fetch(request), { bounded: !route.upload });
       if (response.ok) return { response, exchange };
       throw withRetryAfter(refusal(response.status, await exchange.wait(() => response.text())), response);
     } catch (error) {
       exchange.close();
       throw error;
+    }
+  }
+
+  async #withRetries<Reply>(call: Call, tryOnce: (attempt: number) => Promise<Reply>): Promise<Reply> {
+    for (let attempt = 0; ; attempt++) {
+      try {
+        return await tryOnce(attempt);
+      } catch (error) {
+        const mayHaveTakenEffect = call.once && !(error instanceof ProtocolError);
+        if (!isTransient(error) || mayHaveTakenEffect || attempt >= this.maxRetries) throw error;
+        await backOff(error, attempt, call.signal);
+      }
     }
   }
 
@@ -113,17 +144,31 @@ export class Transport {
     return (reply && parseReply(reply, text, `reply to ${method} ${path}`)) as Reply;
   }
 
-  #urlOf({ route, parameters = {}, query = {} }: Call): URL {
+  #urlOf({ route, parameters = {}, query = {}, path: given }: Call): URL {
     // A valid id needs no encoding and cannot leave its segment.
-    const path = route.path.replace(/\{(\w+)\}/g, (_, name: string) =>
-      validateRequest(IdSchema, parameters[name], name),
-    );
+    const path =
+      given ??
+      route.path.replace(/\{(\w+)\}/g, (_, name: string) =>
+        name === 'path' ? encodePath(parameters.path) : validateRequest(IdSchema, parameters[name], name),
+      );
     const url = new URL(this.#baseUrl + path);
     for (const [name, value] of Object.entries(route.query ? validateRequest(route.query, query) : {})) {
       if (value !== undefined) url.searchParams.set(name, String(value));
     }
     return url;
   }
+}
+
+/** A URL would resolve `.` and `..` away, and so reach another route. */
+function encodePath(path: string | undefined): string {
+  const segments = typeof path === 'string' && path.isWellFormed() ? path.split('/') : [''];
+  if (segments.some((segment) => ['', '.', '..'].includes(segment))) {
+    throw new ProtocolError(
+      'VALIDATION_ERROR',
+      `${JSON.stringify(path)} is not a path in a workspace. Give it from the workspace's root, with no ".", ".." or empty part.`,
+    );
+  }
+  return segments.map(encodeURIComponent).join('/');
 }
 
 /** Gives the value as it came, so fields of later versions are kept. */

@@ -1,0 +1,95 @@
+import { type Artifact, type PageQuery, ProtocolError } from '@harness-runtime/protocol';
+import {
+  DEPLOYMENT_ROUTES,
+  type Profile,
+  type ProfilePage,
+  type SaveProfileRequest,
+  type UploadedFile,
+  type WorkspacePage,
+} from '@harness-runtime/protocol/deployment';
+import type { Call, RequestOptions, Transport } from './transport.ts';
+
+export interface DownloadOptions extends RequestOptions {
+  /** Asks for these bytes alone. `end` is included, and is the last byte if absent. */
+  range?: { start: number; end?: number | undefined } | undefined;
+}
+
+/** A download resolves when its reply begins. Read or cancel the body, which holds the connection until then. */
+export interface DeploymentApi {
+  /** `name` is its name in the workspace; a `File` has its own. It is not sent again after a lost connection. */
+  uploadFile(file: Blob, options?: RequestOptions & { name?: string | undefined }): Promise<UploadedFile>;
+  deleteFile(id: string, options?: RequestOptions): Promise<void>;
+  downloadArtifact(
+    artifact: Artifact | Pick<Artifact, 'executionId' | 'name'>,
+    options?: DownloadOptions,
+  ): Promise<Response>;
+  downloadPatch(executionId: string, options?: RequestOptions): Promise<Response>;
+  listWorkspace(conversationId: string, query?: PageQuery, options?: RequestOptions): Promise<WorkspacePage>;
+  downloadWorkspaceFile(conversationId: string, path: string, options?: DownloadOptions): Promise<Response>;
+  downloadArchive(conversationId: string, options?: RequestOptions): Promise<Response>;
+  /** It is not sent again after a lost connection. `saveProfile` is. */
+  createProfile(request: SaveProfileRequest, options?: RequestOptions): Promise<Profile>;
+  saveProfile(id: string, request: SaveProfileRequest, options?: RequestOptions): Promise<Profile>;
+  listProfiles(query?: PageQuery, options?: RequestOptions): Promise<ProfilePage>;
+  getProfile(id: string, options?: RequestOptions): Promise<Profile>;
+  deleteProfile(id: string, options?: RequestOptions): Promise<void>;
+}
+
+type Operation = keyof typeof DEPLOYMENT_ROUTES;
+
+export function deploymentApi(transport: Transport): DeploymentApi {
+  const send = <Reply>(
+    name: Operation,
+    call: Omit<Call, 'route'>,
+    { signal }: RequestOptions = {},
+  ): Promise<Reply> => transport.request({ route: DEPLOYMENT_ROUTES[name], ...call, signal });
+  const download = (
+    name: Operation,
+    call: Omit<Call, 'route'>,
+    { signal, range }: DownloadOptions = {},
+  ): Promise<Response> => {
+    const headers = range && { range: `bytes=${range.start}-${range.end ?? ''}` };
+    return transport.download({ route: DEPLOYMENT_ROUTES[name], ...call, headers, signal });
+  };
+
+  return {
+    uploadFile: async (file, options) =>
+      send('uploadFile', { body: formOf(file, options?.name), once: true }, options),
+    deleteFile: (id, options) => send('deleteFile', { parameters: { id } }, options),
+    downloadArtifact: async (artifact, options) => download('downloadArtifact', addressOf(artifact), options),
+    downloadPatch: (id, options) => download('downloadPatch', { parameters: { id } }, options),
+    listWorkspace: (id, query = {}, options) => send('listWorkspace', { parameters: { id }, query }, options),
+    downloadWorkspaceFile: (id, path, options) =>
+      download('downloadWorkspaceFile', { parameters: { id, path } }, options),
+    downloadArchive: (id, options) => download('downloadArchive', { parameters: { id } }, options),
+    createProfile: (body, options) => send('createProfile', { body, once: true }, options),
+    saveProfile: (id, body, options) => send('saveProfile', { parameters: { id }, body }, options),
+    listProfiles: (query = {}, options) => send('listProfiles', { query }, options),
+    getProfile: (id, options) => send('getProfile', { parameters: { id } }, options),
+    deleteProfile: (id, options) => send('deleteProfile', { parameters: { id } }, options),
+  };
+}
+
+function formOf(file: Blob, given: string | undefined): FormData {
+  const name = given ?? (file instanceof File ? file.name : undefined);
+  if (!(file instanceof Blob) || !name) {
+    throw new ProtocolError('VALIDATION_ERROR', 'An upload takes a File, or a Blob and the option `name`.');
+  }
+  const form = new FormData();
+  form.set('file', file, name);
+  return form;
+}
+
+/** A `uri` of another server is never fetched, since the key would go with the request. */
+function addressOf({
+  executionId,
+  name,
+  uri,
+}: Pick<Artifact, 'executionId' | 'name' | 'uri'>): Omit<Call, 'route'> {
+  if (uri === undefined) return { parameters: { id: executionId, path: name } };
+  if (uri.startsWith(`/v1/executions/${executionId}/files/`)) return { path: uri };
+  throw new ProtocolError(
+    'VALIDATION_ERROR',
+    `The artifact ${JSON.stringify(name)} is not a file of this server. Fetch its uri yourself.`,
+  );
+}
