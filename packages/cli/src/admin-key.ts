@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ADMIN_KEY_FILE } from './defaults.ts';
@@ -19,6 +20,13 @@ export async function findOrCreateAdminKey(dataDir: string): Promise<AdminKey> {
     if (systemCodeOf(error) !== 'EEXIST') throw error;
   }
   return checked(await readFile(file, 'utf8'), file);
+}
+
+export async function findAdminKey(dataDir: string): Promise<string | undefined> {
+  if (process.env.HARNESS_ADMIN_KEY)
+    return checked(process.env.HARNESS_ADMIN_KEY, 'HARNESS_ADMIN_KEY').secret;
+  const file = join(dataDir, ADMIN_KEY_FILE);
+  return existsSync(file) ? checked(await readFile(file, 'utf8'), file).secret : undefined;
 }
 
 function checked(text: string, source: string): AdminKey {

@@ -8,7 +8,7 @@ import { serveUntilStopped } from './serving.ts';
 
 try {
   const { values } = parseArgs({ options: { port: { type: 'string' } } });
-  await serveUntilStopped(async () => createRuntime({ providers: [mock()] }), {
+  await serveUntilStopped(async () => ({ runtime: createRuntime({ providers: [mock()] }) }), {
     host: '127.0.0.1',
     port: Number(values.port ?? DEFAULT_PORT),
     authenticate: loopbackOnly(),

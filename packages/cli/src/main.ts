@@ -1,5 +1,5 @@
 import { CommanderError } from 'commander';
-import { EXIT, messageOf, UsageError } from './exit.ts';
+import { EXIT, messageOf, systemCodeOf, UsageError } from './exit.ts';
 import { createProgram } from './program.ts';
 import { printable, style } from './terminal/text.ts';
 
@@ -20,5 +20,7 @@ function report(error: unknown): number {
   }
   const message = process.env.HARNESS_DEBUG && error instanceof Error ? error.stack : undefined;
   console.error(`${style('red', 'error:')} ${printable(message ?? messageOf(error))}`);
+  if (systemCodeOf(error) === 'UNAUTHENTICATED')
+    console.error("Give the server's key in HARNESS_API_KEY, or with --key.");
   return error instanceof UsageError ? EXIT.usage : EXIT.failure;
 }

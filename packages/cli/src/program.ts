@@ -1,6 +1,17 @@
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command, Option } from 'commander';
 import packageJson from '../package.json' with { type: 'json' };
 import { DEFAULT_PORT } from './defaults.ts';
+import {
+  collect,
+  configOption,
+  dataDirOption,
+  examples,
+  parsePort,
+  parseText,
+  withServer,
+  withTask,
+} from './options.ts';
+import { addServerCommands } from './server-commands.ts';
 
 /** The grammar of every command. Their code is imported only when they run, which keeps `--help` quick. */
 export function createProgram(): Command {
@@ -10,18 +21,14 @@ export function createProgram(): Command {
     .exitOverride()
     .addHelpText('after', examples('harness demo', 'harness run "Fix the failing test"', 'harness serve'));
 
-  program
-    .command('run')
+  withTask(program.command('run'))
     .description('Run one task in the current directory')
-    .argument('[prompt]', 'the task, in quotes; read from standard input if absent')
-    .showHelpAfterError('Give the task as one argument, in quotes: harness run "Fix the failing test"')
     .option('--provider <id>', 'the harness to use (default: the only one that is ready)')
     .option('--model <name>', "the model (default: the provider's)")
-    .option('--instructions <text>', "text to add to the harness's system prompt")
-    .addOption(
-      new Option('--policy <decision>', 'what happens to commands, edits and other tool calls')
-        .choices(['ask', 'allow', 'deny'])
-        .default('ask'),
+    .option(
+      '--fallback <id>',
+      'a provider to try if the one before is unavailable or refused; repeatable',
+      collect,
     )
     .option('--json', 'print every event as one line of JSON')
     .addOption(configOption())
@@ -30,9 +37,40 @@ export function createProgram(): Command {
       examples(
         'harness run --provider codex "Fix the failing test"',
         'harness run --policy allow --json < task.md',
+        'harness run --provider codex --fallback claude-code --skill ./explain --file paper.pdf "Explain it"',
       ),
     )
     .action(async (prompt, options) => (await import('./commands/run.ts')).run(prompt, options));
+
+  withServer(withTask(program.command('compare')))
+    .description('Run one task on several harnesses, each in a private copy of the current directory')
+    .option('--provider <id>', 'a harness to compare; repeatable', collect)
+    .option('--profile <id>', "a server's profile to compare; repeatable", collect)
+    .option('--patches <directory>', 'keep the changes of each there, as <name>.patch', parseText)
+    .addOption(
+      new Option('--conversation <id>', "start from a server's conversation")
+        .argParser(parseText)
+        .conflicts(['path', 'git']),
+    )
+    .addOption(
+      new Option('--path <directory>', "start from a directory of the server's")
+        .argParser(parseText)
+        .conflicts('git'),
+    )
+    .option(
+      '--git <url>',
+      'start from a clone that the server makes; add #<ref> for a branch, tag or commit',
+      parseText,
+    )
+    .addOption(configOption().conflicts(['url', 'dataDir', 'profile', 'conversation', 'path', 'git']))
+    .addHelpText(
+      'after',
+      examples(
+        'harness compare --provider claude-code --provider codex --patches ../patches "Fix the failing test"',
+        'harness compare --url http://127.0.0.1:4310 --profile careful --profile quick --file paper.pdf "Explain it"',
+      ),
+    )
+    .action(async (prompt, options) => (await import('./commands/compare.ts')).compare(prompt, options));
 
   program
     .command('serve')
@@ -48,12 +86,17 @@ export function createProgram(): Command {
     .addHelpText('after', examples('harness serve --port 8080 --config harness.yaml'))
     .action(async (options) => (await import('./commands/serve.ts')).serve(options));
 
+  addServerCommands(program);
+
   program
     .command('backup')
     .description('Copy the data directory, even while it is being served')
     .argument('<directory>', 'a new directory, which `serve` can then use as its data directory', parseText)
     .addOption(dataDirOption())
-    .option('--database-only', "leave out workspaces, the harnesses' own histories and the admin key")
+    .option(
+      '--database-only',
+      "leave out workspaces, uploads, the harnesses' own histories and the admin key",
+    )
     .addHelpText('after', examples('harness backup /backups/harness-monday'))
     .action(async (directory, options) => (await import('./commands/backup.ts')).backup(directory, options));
 
@@ -111,33 +154,4 @@ export function createProgram(): Command {
     .action(async (options) => (await import('./commands/conformance.ts')).conformance(options));
 
   return program;
-}
-
-function configOption(): Option {
-  return new Option(
-    '--config <file>',
-    'the config file (default: HARNESS_CONFIG, else ~/.config/harness-runtime/config.yaml)',
-  ).argParser(parseText);
-}
-
-function dataDirOption(): Option {
-  return new Option(
-    '--data-dir <path>',
-    'holds the database, workspaces and the admin key (default: HARNESS_DATA_DIR, else ~/.local/share/harness-runtime)',
-  ).argParser(parseText);
-}
-
-function examples(...commands: string[]): string {
-  return `\nExample${commands.length > 1 ? 's' : ''}:\n${commands.map((line) => `  ${line}`).join('\n')}`;
-}
-
-function parsePort(value: string): number {
-  if (/^\d+$/.test(value) && Number(value) <= 65_535) return Number(value);
-  throw new InvalidArgumentError('Give a whole number from 0 to 65535.');
-}
-
-/** An unset shell variable must not turn into every interface, or into the current directory. */
-function parseText(value: string): string {
-  if (value.trim() !== '') return value;
-  throw new InvalidArgumentError('It is empty.');
 }

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
+import { rm, writeFile } from 'node:fs/promises';
 import type { Runtime } from '@harness-runtime/core';
-import { type Authenticate, createApp, listen } from '@harness-runtime/server';
+import { type AppOptions, type Authenticate, createApp, listen } from '@harness-runtime/server';
 import { interruption, messageOf, systemCodeOf } from './exit.ts';
 
 export interface ServingOptions {
@@ -10,6 +11,12 @@ export interface ServingOptions {
   /** Lines to print under the URL. */
   notes: string[];
   drainMs?: number | undefined;
+  /** Holds the URL while the server is up, for the commands that call it. */
+  addressFile?: string;
+}
+
+export interface Served extends Pick<AppOptions, 'endpoints'> {
+  runtime: Runtime;
 }
 
 type App = ReturnType<typeof createApp>;
@@ -18,10 +25,8 @@ type App = ReturnType<typeof createApp>;
 const DEFAULT_DRAIN_MS = 20_000;
 
 /** Serves until a signal comes. SIGTERM drains first; Ctrl-C, or any second signal, does not wait. */
-export async function serveUntilStopped(
-  open: () => Promise<Runtime>,
-  options: ServingOptions,
-): Promise<void> {
+export async function serveUntilStopped(open: () => Promise<Served>, options: ServingOptions): Promise<void> {
+  const { authenticate, addressFile } = options;
   const stop = interruption();
   // The port is taken first: an open runtime starts queued work, which a failure to listen would then cut off.
   const { promise: ready, resolve, reject } = Promise.withResolvers<App>();
@@ -33,9 +38,14 @@ export async function serveUntilStopped(
   });
   try {
     const opening = open();
-    opening.then((opened) => resolve(createApp(opened, { authenticate: options.authenticate })), reject);
+    opening.then(
+      ({ runtime, endpoints }) => resolve(createApp(runtime, { authenticate, endpoints })),
+      reject,
+    );
     await ready;
-    const runtime = await opening;
+    const { runtime } = await opening;
+    // A full disk must not keep the server from serving reads.
+    if (addressFile) await writeFile(addressFile, `${reachableAt(listener.url)}\n`).catch(() => {});
     console.log([`Listening on ${listener.url}`, ...options.notes].join('\n'));
 
     if (!stop.aborted) await once(stop, 'abort');
@@ -43,9 +53,14 @@ export async function serveUntilStopped(
     console.log(drainMs > 0 ? `Stopping. Running turns have ${drainMs} ms to finish.` : 'Stopping.');
     interruption().addEventListener('abort', () => void runtime.close().catch(() => {}));
     await runtime.close({ drainMs });
+    if (addressFile) await rm(addressFile, { force: true });
   } finally {
     await listener.close();
   }
+}
+
+function reachableAt(url: string): string {
+  return url.replace('//0.0.0.0:', '//127.0.0.1:').replace('//[::]:', '//[::1]:');
 }
 
 function explain(error: unknown, { host, port }: ServingOptions): string {

@@ -25,7 +25,8 @@ test.each([
     'line 2: limits.concurency is not a known key. The nearest is "concurrency"',
   ],
   ['sandbox: { mode: required }', 'line 1: sandbox is not supported by this version'],
-  ['workspaces:\n', 'line 1: workspaces is not supported by this version'],
+  ['workspaces:\n  roots: /srv', 'line 2: workspaces.roots must be a list'],
+  ['files:\n  maxUploadBytes: 10MB', 'line 2: files.maxUploadBytes must be a number, with no quotes or unit'],
   [usesMain, 'line 3: providers.codex.endpoint names "main", which is not under endpoints'],
   [
     `${usesMain}endpoints:\n  main: { api: anthropic }`,

@@ -24,6 +24,8 @@ const TOOLS = [
   'setsid',
   'nsenter',
   'true',
+  'git',
+  'rm',
 ];
 
 export const CACHE_DIR =
@@ -91,10 +93,10 @@ export async function newUser() {
       return path;
     },
     /** Gives the user the tested harnesses, and a scripted model through the vendors' variables. */
-    async withHarnesses() {
+    async withHarnesses(modelOptions = {}) {
       await Promise.all(HARNESSES.map(({ release }) => installRelease(release, { cacheDir: CACHE_DIR })));
       env.HARNESS_CACHE_DIR = CACHE_DIR;
-      const model = await startScriptedModel();
+      const model = await startScriptedModel(modelOptions);
       onTestFinished(() => model.close());
       return {
         model,

@@ -17,6 +17,8 @@ import { backUpSqlite } from '@harness-runtime/store-sql';
 import { ADMIN_KEY_FILE, DATABASE_FILE, defaultDataDir } from '../defaults.ts';
 import { systemCodeOf, UsageError } from '../exit.ts';
 
+const FOLDERS = ['conversations', 'uploads'];
+
 export async function backup(
   given: string,
   options: { dataDir?: string; databaseOnly?: true },
@@ -28,11 +30,8 @@ export async function backup(
   }
   if (existsSync(destination)) throw new UsageError(`${destination} exists already. Name a new directory.`);
   await mkdir(dirname(destination), { recursive: true });
-  if (
-    (await realpath(dirname(destination)))
-      .concat(sep)
-      .startsWith(join(await realpath(dataDir), 'conversations', sep))
-  ) {
+  const [parent, realDataDir] = await Promise.all([realpath(dirname(destination)), realpath(dataDir)]);
+  if (FOLDERS.some((folder) => (parent + sep).startsWith(join(realDataDir, folder, sep)))) {
     throw new UsageError(`${destination} lies among the files to copy. Name a directory elsewhere.`);
   }
 
@@ -40,7 +39,7 @@ export async function backup(
   try {
     // The database goes first, so that the files are at least as new as the log that tells of them.
     await backUpSqlite(join(dataDir, DATABASE_FILE), join(partial, DATABASE_FILE));
-    for (const name of options.databaseOnly ? [] : [ADMIN_KEY_FILE, 'conversations']) {
+    for (const name of options.databaseOnly ? [] : [ADMIN_KEY_FILE, ...FOLDERS]) {
       await copyLiveTree(join(dataDir, name), join(partial, name));
     }
     await rename(partial, destination);

@@ -1,7 +1,7 @@
 import { loadSettings } from '../config/settings.ts';
 import { interruption } from '../exit.ts';
 import { type ProviderReport, reportOn } from '../provider-report.ts';
-import { printable, printableJson } from '../terminal/text.ts';
+import { printable, printableJson, table } from '../terminal/text.ts';
 import { withLocalClient } from '../wiring.ts';
 
 export async function providers(options: { json?: boolean; config?: string }): Promise<void> {
@@ -38,16 +38,4 @@ function describe(reports: ProviderReport[]): string {
 function versionOf({ readiness: { installed, version = 'unknown' }, testedVersion }: ProviderReport): string {
   if (!installed || !testedVersion) return '-';
   return `${version} (${version === testedVersion ? 'tested' : `not the tested ${testedVersion}`})`;
-}
-
-function table(rows: string[][]): string {
-  const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  return rows
-    .map((row) =>
-      row
-        .map((cell, column) => cell.padEnd(width(column)))
-        .join('  ')
-        .trimEnd(),
-    )
-    .join('\n');
 }

@@ -1,44 +1,46 @@
-import { text } from 'node:stream/consumers';
-import type { Decision, Execution } from '@harness-runtime/protocol';
+import type { Execution } from '@harness-runtime/protocol';
 import type { Client } from '@harness-runtime/sdk';
-import { loadSettings, type Settings } from '../config/settings.ts';
+import { loadSettings, requireProviders, type Settings } from '../config/settings.ts';
 import { EXIT, interruption, UsageError } from '../exit.ts';
+import { localFiles } from '../local-files.ts';
 import { reportOn } from '../provider-report.ts';
+import { inputOf, readTask, type TaskOptions } from '../task.ts';
 import { AnswerSource } from '../terminal/answer-source.ts';
 import { Dialogue } from '../terminal/dialogue.ts';
 import { printableJson, style } from '../terminal/text.ts';
 import { Transcript, write } from '../terminal/transcript.ts';
 import { withLocalClient } from '../wiring.ts';
 
-export interface RunOptions {
+export interface RunOptions extends TaskOptions {
   provider?: string;
   model?: string;
-  instructions?: string;
-  policy: Decision;
+  fallback?: string[];
   json?: boolean;
   config?: string;
 }
 
 export async function run(prompt: string | undefined, options: RunOptions): Promise<void> {
   const settings = await loadSettings(options.config);
-  const input = prompt ?? (process.stdin.isTTY ? '' : await text(process.stdin));
-  if (input.trim() === '') {
-    throw new UsageError(
-      'There is no task. Give it as an argument, as in harness run "Fix the tests", or on standard input.',
-    );
-  }
+  const { model, fallback: fallbacks } = options;
+  requireProviders(settings, [options.provider ?? [], fallbacks ?? []].flat());
+  const task = await readTask(prompt, options);
+  const workspace = process.cwd();
+  const files = options.file && (await localFiles(workspace, options.file));
   const readerLeft = new AbortController();
   process.stdout.once('error', () => readerLeft.abort());
   const signal = AbortSignal.any([interruption(), readerLeft.signal]);
   const transcript = new Transcript();
   const dialogue = new Dialogue(new AnswerSource({ stdinIsFree: prompt !== undefined }));
-  const { model, instructions, policy } = options;
 
-  const execution = await withLocalClient(settings, { workspace: process.cwd() }, async (client) =>
+  const execution = await withLocalClient(settings, { workspace, files }, async (client) =>
     client.run({
-      providerId: await chooseProvider(client, settings, options.provider),
-      input,
-      config: { model, instructions, policy: { default: policy } },
+      // A provider that is not ready is what a fallback is for.
+      providerId: (fallbacks && options.provider) ?? (await chooseProvider(client, settings, options)),
+      input: inputOf(
+        task,
+        task.files.map((_, at) => `file_${at + 1}`),
+      ),
+      config: { ...task.config, model, fallbacks },
       signal,
       onEvent: (event) =>
         options.json
@@ -51,14 +53,11 @@ export async function run(prompt: string | undefined, options: RunOptions): Prom
   conclude(execution);
 }
 
-async function chooseProvider(client: Client, { providers }: Settings, wanted?: string): Promise<string> {
-  const candidates = providers.filter(({ provider, harness }) =>
-    wanted === undefined ? harness : provider.manifest.id === wanted,
+async function chooseProvider(client: Client, { providers }: Settings, options: RunOptions): Promise<string> {
+  const { provider: wanted, fallback = [] } = options;
+  const candidates = providers.filter(({ provider: { manifest }, harness }) =>
+    wanted === undefined ? harness && !fallback.includes(manifest.id) : manifest.id === wanted,
   );
-  if (candidates.length === 0) {
-    const known = providers.map(({ provider }) => provider.manifest.id).join(', ');
-    throw new UsageError(`There is no provider "${wanted}". The choices are: ${known}.`);
-  }
   const reports = await Promise.all(candidates.map((candidate) => reportOn(client, candidate)));
   const ready = reports.filter(({ todo }) => todo.length === 0).map(({ id }) => id);
   if (ready.length > 1) {

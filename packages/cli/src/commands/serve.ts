@@ -1,14 +1,13 @@
 import { access, constants, mkdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import type { Runtime } from '@harness-runtime/core';
 import { isLoopbackHost, loopbackOnly, requireKey } from '@harness-runtime/server';
 import { openSqliteStore } from '@harness-runtime/store-sql';
 import { findOrCreateAdminKey } from '../admin-key.ts';
 import { loadSettings } from '../config/settings.ts';
-import { DATABASE_FILE, defaultDataDir } from '../defaults.ts';
+import { ADDRESS_FILE, DATABASE_FILE, defaultDataDir } from '../defaults.ts';
 import { messageOf, UsageError } from '../exit.ts';
 import { createLogger } from '../log.ts';
-import { serveUntilStopped } from '../serving.ts';
+import { type Served, serveUntilStopped } from '../serving.ts';
 import { openRuntime } from '../wiring.ts';
 
 const DAY_MS = 86_400_000;
@@ -39,10 +38,10 @@ export async function serve(options: ServeOptions): Promise<void> {
     );
   }
   const path = join(dataDir, DATABASE_FILE);
-  const open = async (): Promise<Runtime> =>
+  const open = async (): Promise<Served> =>
     openRuntime(
       settings,
-      { dataDir },
+      { dataDir, files: 'deployment' },
       {
         store: options.store === 'sqlite' ? await openSqliteStore({ path, survives }) : undefined,
         retentionMs: retentionDays && Math.ceil(retentionDays * DAY_MS),
@@ -52,6 +51,7 @@ export async function serve(options: ServeOptions): Promise<void> {
 
   await serveUntilStopped(open, {
     drainMs: settings.server?.drainMs,
+    addressFile: join(dataDir, ADDRESS_FILE),
     host,
     port,
     authenticate: key ? requireKey(key.secret) : loopbackOnly(),

@@ -1,8 +1,8 @@
 import { RuntimeLimitsSchema } from '@harness-runtime/core';
 import { IdSchema } from '@harness-runtime/protocol';
-import { closest } from 'fastest-levenshtein';
 import { z } from 'zod';
 import { HARNESS_IDS } from '../harnesses.ts';
+import { unknownKey } from './yaml-file.ts';
 
 /** An object whose issue for an unknown key says which key was probably meant. */
 function section<Shape extends z.ZodRawShape>(
@@ -13,7 +13,7 @@ function section<Shape extends z.ZodRawShape>(
   const explain = (key: string): string =>
     unsupported.includes(key)
       ? 'is not supported by this version, which cannot honour it. Remove it'
-      : `is not a known key. The nearest is "${closest(key, known)}" (known here: ${known.join(', ')})`;
+      : unknownKey(key, known);
   return z.strictObject(shape, {
     error: (issue) => (issue.code === 'unrecognized_keys' ? explain(issue.keys[0] ?? '') : undefined),
   });
@@ -94,6 +94,19 @@ const ServerSchema = section({
   logLevel: z.enum(['info', 'error', 'silent']).optional().describe('What is logged; `info` if absent.'),
 });
 
+const WorkspacesSchema = section({
+  roots: z
+    .array(z.string().min(1))
+    .nullish()
+    .describe(
+      'Directories under which a request may name a workspace or a repository to clone. None if absent. Each may be relative to this file.',
+    ),
+});
+
+const FilesSchema = section({
+  maxUploadBytes: z.int().min(1).optional().describe('The largest file that may be uploaded.'),
+});
+
 // YAML reads a heading with nothing under it as null.
 export const ConfigFileSchema = section(
   {
@@ -104,9 +117,13 @@ export const ConfigFileSchema = section(
       .nullish()
       .describe('Settings of built-in providers, and further providers, by id.'),
     limits: section(RuntimeLimitsSchema.shape).nullish().describe('Limits of the runtime.'),
+    workspaces: WorkspacesSchema.nullish().describe(
+      'Which directories of this machine `serve` lets agents work in.',
+    ),
+    files: FilesSchema.nullish().describe('Limits on files.'),
     store: StoreSchema.nullish().describe('How `serve` keeps its records.'),
     server: ServerSchema.nullish().describe('How `serve` logs and stops.'),
   },
-  ['sandbox', 'workspaces'],
+  ['sandbox'],
 ).meta({ title: 'Harness Runtime configuration', description: 'The config file of the harness command.' });
 export type ConfigFile = z.infer<typeof ConfigFileSchema>;

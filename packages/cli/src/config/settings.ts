@@ -1,5 +1,3 @@
-import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
 import type { Provider, RuntimeLimits } from '@harness-runtime/core';
 import { findRelease } from '@harness-runtime/host';
 import { mock } from '@harness-runtime/provider-mock';
@@ -9,6 +7,7 @@ import { UsageError } from '../exit.ts';
 import { findHarness, HARNESS_IDS, HARNESSES, type Harness, VENDOR_VARIABLES } from '../harnesses.ts';
 import { type ConfigSource, readConfigFile } from './read-file.ts';
 import { BaseUrlSchema, type ConfigFile, type ProviderEntry } from './schema.ts';
+import { pathFrom } from './yaml-file.ts';
 
 export interface ConfiguredProvider {
   provider: Provider;
@@ -21,6 +20,8 @@ export interface ConfiguredProvider {
 export interface Settings extends Pick<ConfigFile, 'store' | 'server'> {
   providers: ConfiguredProvider[];
   limits?: RuntimeLimits | undefined;
+  roots?: string[] | undefined;
+  maxUploadBytes?: number | undefined;
   /** The config file that was read. */
   file?: string | undefined;
 }
@@ -37,10 +38,19 @@ export async function loadSettings(configOption: string | undefined): Promise<Se
   return {
     providers: [...new Set([...builtIn, ...configured]), { provider: mock() }],
     limits: source?.content.limits ?? undefined,
+    roots: source?.content.workspaces?.roots?.map((root) => pathFrom(source.path, root)),
+    maxUploadBytes: source?.content.files?.maxUploadBytes,
     store: source?.content.store,
     server: source?.content.server,
     file: source?.path,
   };
+}
+
+export function requireProviders({ providers }: Settings, ids: string[]): void {
+  const known = providers.map(({ provider }) => provider.manifest.id);
+  const unknown = ids.find((id) => !known.includes(id));
+  if (unknown !== undefined)
+    throw new UsageError(`There is no provider "${unknown}". The choices are: ${known.join(', ')}.`);
 }
 
 function configuredProviders(source: ConfigSource): ConfiguredProvider[] {
@@ -99,8 +109,7 @@ function harnessOf(source: ConfigSource, id: string, { type = id }: ProviderEntr
 }
 
 function programPath(command: string, configPath: string): string {
-  if (command.startsWith('~/')) return join(homedir(), command.slice(2));
-  return command.includes('/') ? resolve(dirname(configPath), command) : command;
+  return command.includes('/') ? pathFrom(configPath, command) : command;
 }
 
 function vendorEndpoint({ api }: Harness): HarnessOptions['endpoint'] {

@@ -26,9 +26,9 @@ export class Dialogue {
     if (this.#questions === 0 || this.#held > MAX_HELD_OUTPUTS) await printed;
   }
 
-  async approve({ payload }: ApprovalAction, signal: AbortSignal): Promise<Verdict> {
+  async approve({ payload }: ApprovalAction, signal: AbortSignal, whose?: string): Promise<Verdict> {
     const verdict = await this.#inTurn(signal, async (): Promise<Verdict> => {
-      await this.#say(approvalRequest(payload));
+      await this.#say(labelled(whose, approvalRequest(payload)));
       for (;;) {
         const answer = await this.#prompt('Allow? [y/N]', signal);
         if (answer === undefined) {
@@ -46,11 +46,15 @@ export class Dialogue {
     return verdict ?? { approved: false };
   }
 
-  answer({ payload }: InputAction, signal: AbortSignal): Promise<Record<string, string[]> | undefined> {
+  answer(
+    { payload }: InputAction,
+    signal: AbortSignal,
+    whose?: string,
+  ): Promise<Record<string, string[]> | undefined> {
     return this.#inTurn(signal, async () => {
       const answers: [string, string[]][] = [];
       for (const question of payload.questions) {
-        await this.#say(questionText(question));
+        await this.#say(labelled(whose, questionText(question)));
         const answer = await this.#prompt(`${answerHint(question)}, or nothing to decline:`, signal);
         if (!answer) {
           await this.#say('The agent is told that no answer came.');
@@ -100,6 +104,10 @@ export class Dialogue {
   #say(text: string): Promise<void> {
     return write(this.#source.output, `${text}\n`);
   }
+}
+
+function labelled(whose: string | undefined, text: string): string {
+  return whose === undefined ? text : `[${whose}] ${text}`;
 }
 
 function questionText({ text, options = [] }: Question): string {

@@ -24,6 +24,23 @@ export function oneLine(text: string, maxLength = 100): string {
   return printable(line === whole ? line : `${line} ...`);
 }
 
+/** For a name, which must stay on its line and in its column. */
+export function exactName(name: string): string {
+  return exact(name).replace(/[\n\t]/g, spellOut);
+}
+
+export function table(rows: string[][]): string {
+  const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
+  return rows
+    .map((row) =>
+      row
+        .map((cell, column) => cell.padEnd(width(column)))
+        .join('  ')
+        .trimEnd(),
+    )
+    .join('\n');
+}
+
 export function indent(text: string, margin: string): string {
   return margin + text.replace(/\n$/, '').replaceAll('\n', `\n${margin}`);
 }

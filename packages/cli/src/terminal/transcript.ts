@@ -37,6 +37,8 @@ export class Transcript {
         );
       case 'notice':
         return this.#line(style('yellow', `Note: ${printable(data.message)}`));
+      case 'run.rerouted':
+        return this.#line(style('yellow', rerouting(data)));
       case 'run.cancelling':
         return this.#line('Stopping.');
       case 'output.text.done':
@@ -78,6 +80,10 @@ export class Transcript {
     this.#unfinishedLine = undefined;
     if (stream) await write(stream, '\n');
   }
+}
+
+export function rerouting({ providerId, error }: EventData<'run.rerouted'>): string {
+  return `Falling back to ${providerId}: ${printable(error.message)} (${error.code})`;
 }
 
 function outcome({ status, output, diff }: EventData<'tool.completed'>): string {

@@ -1,0 +1,40 @@
+import { readSkill } from '@harness-runtime/deployment/read-skill';
+import { type Config, ConfigSchema, type Skill } from '@harness-runtime/protocol';
+import { DEPLOYMENT_ROUTES, type SaveProfileRequest } from '@harness-runtime/protocol/deployment';
+import { z } from 'zod';
+import { messageOf, UsageError } from '../exit.ts';
+import { pathFrom, readYamlFile } from './yaml-file.ts';
+
+const McpFileSchema = z.strictObject({ mcpServers: ConfigSchema.shape.mcpServers.unwrap() });
+
+const SkillEntrySchema = z.union(
+  [z.string().min(1), ConfigSchema.shape.skills.unwrap().element],
+  "must be the path of a skill's folder, or {name, files}",
+);
+
+const ProfileFileSchema = DEPLOYMENT_ROUTES.saveProfile.body.extend({
+  config: ConfigSchema.extend({ skills: z.array(SkillEntrySchema).optional() }).nullish(),
+});
+
+export function loadSkill(directory: string): Promise<Skill> {
+  return readSkill(directory).catch((cause) => {
+    throw new UsageError(messageOf(cause), { cause });
+  });
+}
+
+export async function readMcpServers(path: string): Promise<Config['mcpServers']> {
+  return (await readYamlFile(path, 'MCP config file', McpFileSchema)).content.mcpServers;
+}
+
+export async function readProfileFile(path: string): Promise<SaveProfileRequest> {
+  const file = await readYamlFile(path, 'profile file', ProfileFileSchema);
+  const { skills: entries, ...config } = file.content.config ?? {};
+  const skills = entries?.map((entry, at) =>
+    typeof entry !== 'string'
+      ? entry
+      : readSkill(pathFrom(file.path, entry)).catch((error) =>
+          file.refuse(['config', 'skills', at], `cannot be used: ${messageOf(error).replace(/\.$/, '')}`),
+        ),
+  );
+  return { ...file.content, config: { ...config, skills: skills && (await Promise.all(skills)) } };
+}

@@ -1,0 +1,144 @@
+import { readFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { closest } from 'fastest-levenshtein';
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import { z } from 'zod';
+import { messageOf, systemCodeOf, UsageError } from '../exit.ts';
+
+type KeyPath = readonly PropertyKey[];
+
+/** Causes that the parser's own message would not name. */
+const PASTE_SLIPS: [RegExp, string][] = [
+  [/\u00a0/, 'the line holds a no-break space. Retype its spaces'],
+  [/^\s*```/, 'the line is a Markdown fence. Remove it'],
+  [/^\s*\/\//, 'a comment begins with #, not //'],
+  [/^---\s*$/, 'a second document begins here. Remove the ---'],
+];
+
+export interface YamlFile<Content> {
+  path: string;
+  content: Content;
+  /** Throws an error that names the file, the line and the key. */
+  refuse(keys: KeyPath, problem: string): never;
+}
+
+/** `kind` names the file in errors, as in "config file". */
+export async function readYamlFile<Content>(
+  given: string,
+  kind: string,
+  schema: z.ZodType<Content>,
+): Promise<YamlFile<Content>> {
+  const path = resolve(given);
+  const notUtf8 = `The ${kind} ${path} is not UTF-8 text. Save it as UTF-8.`;
+  let text: string;
+  try {
+    text = new TextDecoder('utf-8', { fatal: true }).decode(await readFile(path));
+  } catch (cause) {
+    const code = systemCodeOf(cause);
+    if (code === 'ENOENT') throw new UsageError(`The ${kind} ${path} does not exist.`, { cause });
+    if (code === 'ERR_ENCODING_INVALID_ENCODED_DATA') throw new UsageError(notUtf8);
+    throw new UsageError(`Could not read the ${kind} ${path}: ${messageOf(cause)}`);
+  }
+  if (text.includes('\0')) throw new UsageError(notUtf8);
+  return parseYaml(text.replace(/\r\n?/g, '\n'), path, schema);
+}
+
+/** A path that is written in a file may begin with `~/`, or be relative to that file. */
+export function pathFrom(file: string, path: string): string {
+  return /^~(\/|$)/.test(path) ? join(homedir(), path.slice(1)) : resolve(dirname(file), path);
+}
+
+function parseYaml<Content>(text: string, path: string, schema: z.ZodType<Content>): YamlFile<Content> {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, stringKeys: true });
+  const at = (offset: number): string => `${path}, line ${lineCounter.linePos(offset).line}`;
+  const describe = (keys: KeyPath, problem: string): string =>
+    `${at(offsetOf(document, keys))}: ${keys.join('.') || 'the file'} ${problem}.`;
+
+  const [flaw] = [...document.errors, ...document.warnings];
+  if (flaw) {
+    const line = text.split('\n')[lineCounter.linePos(flaw.pos[0]).line - 1] ?? '';
+    const reason = PASTE_SLIPS.find(([pattern]) => pattern.test(line))?.[1] ?? flaw.message;
+    throw new UsageError(`${at(flaw.pos[0])}: not valid YAML: ${reason}.`);
+  }
+  let data: unknown;
+  try {
+    data = document.toJS();
+  } catch (error) {
+    throw new UsageError(`${path}: not valid YAML: ${messageOf(error)}.`);
+  }
+  const parsed = schema.safeParse(data ?? {}, { error: plainWords });
+  if (!parsed.success) {
+    throw new UsageError(parsed.error.issues.map((issue) => describe(...locate(issue))).join('\n'));
+  }
+  return {
+    path,
+    content: parsed.data,
+    refuse(keys, problem) {
+      throw new UsageError(describe(keys, problem));
+    },
+  };
+}
+
+function locate(issue: z.core.$ZodIssue): [KeyPath, string] {
+  if (issue.code === 'invalid_union') {
+    // Zod reports a union as a whole. The faults of the one branch with the right outline say more.
+    const [branch, ...others] = issue.errors.filter((faults) => faults.every(({ path }) => path.length > 0));
+    const [fault] = branch ?? [];
+    if (fault && others.length === 0) return locate({ ...fault, path: [...issue.path, ...fault.path] });
+  }
+  if (issue.code === 'unrecognized_keys') return [[...issue.path, issue.keys[0] ?? ''], issue.message];
+  if (issue.code === 'invalid_key') return [issue.path, `is not a valid name: ${issue.issues[0]?.message}`];
+  return [issue.path, issue.message];
+}
+
+/** Values are never repeated, since one may be a key that was pasted in the wrong place. */
+function plainWords(issue: z.core.$ZodRawIssue): string | undefined {
+  switch (issue.code) {
+    case 'unrecognized_keys':
+      return issue.inst instanceof z.ZodObject
+        ? unknownKey(issue.keys[0] ?? '', Object.keys(issue.inst.shape))
+        : undefined;
+    case 'invalid_value':
+      return `${issue.input === undefined ? 'is missing, and ' : ''}must be one of: ${issue.values.join(', ')}`;
+    case 'too_small':
+      return issue.origin === 'string' ? 'is empty' : `must be at least ${issue.minimum}`;
+    case 'too_big':
+      return `must be at most ${issue.maximum}${issue.origin === 'string' ? ' characters' : ''}`;
+    case 'invalid_type':
+      if (issue.input === undefined) return 'is missing';
+      if (issue.input === null) return 'has no value';
+      if (issue.expected === 'array') return 'must be a list, as in [a, b]';
+      if (issue.expected === 'boolean') return 'must be true or false';
+      if (issue.expected === 'string') return 'must be text. Put it in quotes';
+      if (issue.expected === 'int') return 'must be a whole number';
+      if (issue.expected === 'number') return 'must be a number, with no quotes or unit';
+      return 'must be a mapping of "key: value" lines';
+    default:
+      return undefined;
+  }
+}
+
+/** Where the key is written or, for one that is missing, its nearest parent. */
+function offsetOf(document: Document, keys: KeyPath): number {
+  let node: unknown = document.contents;
+  let offset = 0;
+  for (const name of keys) {
+    const item = isSeq(node) && node.items[Number(name)];
+    if (isNode(item)) {
+      offset = item.range?.[0] ?? offset;
+      node = item;
+      continue;
+    }
+    const pair = isMap(node) && node.items.find(({ key }) => isScalar(key) && key.value === name);
+    if (!pair || !isScalar(pair.key)) break;
+    offset = pair.key.range?.[0] ?? offset;
+    node = pair.value;
+  }
+  return offset;
+}
+
+export function unknownKey(key: string, known: string[]): string {
+  return `is not a known key. The nearest is "${closest(key, known)}" (known here: ${known.join(', ')})`;
+}

@@ -1,0 +1,55 @@
+import { readFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { type Client, createClient } from '@harness-runtime/sdk';
+import { findAdminKey } from './admin-key.ts';
+import { ADDRESS_FILE, defaultDataDir } from './defaults.ts';
+import { messageOf, UsageError } from './exit.ts';
+import { printableJson } from './terminal/text.ts';
+
+export interface ServerOptions {
+  url?: string;
+  key?: string;
+  dataDir?: string;
+  json?: boolean;
+}
+
+/** The admin key goes only to the address that the data directory's own server wrote there. */
+export async function connect({ url, key, dataDir: given }: ServerOptions): Promise<Client> {
+  const dataDir = resolve(given ?? defaultDataDir());
+  const local = (await readFile(join(dataDir, ADDRESS_FILE), 'utf8').catch(() => '')).trim();
+  const baseUrl = url?.replace(/\/$/, '') ?? local;
+  if (!baseUrl) {
+    throw new UsageError(
+      `No server is running on the data directory ${dataDir}. Start one with \`harness serve\`, or name one with --data-dir or --url.`,
+    );
+  }
+  const apiKey = key || (baseUrl === local ? await findAdminKey(dataDir) : undefined);
+  try {
+    return createClient({ baseUrl, apiKey });
+  } catch (cause) {
+    const message = messageOf(cause);
+    throw new UsageError(
+      message.startsWith('baseUrl')
+        ? message.replace('baseUrl', '--url')
+        : 'The key must be one word of ASCII.',
+    );
+  }
+}
+
+/** Every page of a list. */
+export async function allOf<Page extends { nextCursor: string | null }>(
+  read: (query: { cursor: string | undefined; limit: number }) => Promise<Page>,
+): Promise<Page[]> {
+  const pages: Page[] = [];
+  let cursor: string | undefined;
+  do {
+    const page = await read({ cursor, limit: 1000 });
+    pages.push(page);
+    cursor = page.nextCursor ?? undefined;
+  } while (cursor);
+  return pages;
+}
+
+export function print({ json }: ServerOptions, value: unknown, text: string): void {
+  console.log(json ? printableJson(value, 2) : text);
+}

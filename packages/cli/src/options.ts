@@ -1,0 +1,66 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+
+export function configOption(): Option {
+  return new Option(
+    '--config <file>',
+    'the config file (default: HARNESS_CONFIG, else ~/.config/harness-runtime/config.yaml)',
+  ).argParser(parseText);
+}
+
+export function dataDirOption(): Option {
+  return new Option(
+    '--data-dir <path>',
+    'holds the database, workspaces and the admin key (default: HARNESS_DATA_DIR, else ~/.local/share/harness-runtime)',
+  ).argParser(parseText);
+}
+
+export function examples(...commands: string[]): string {
+  return `\nExample${commands.length > 1 ? 's' : ''}:\n${commands.map((line) => `  ${line}`).join('\n')}`;
+}
+
+export function parsePort(value: string): number {
+  if (/^\d+$/.test(value) && Number(value) <= 65_535) return Number(value);
+  throw new InvalidArgumentError('Give a whole number from 0 to 65535.');
+}
+
+/** An unset shell variable must not turn into every interface, or into the current directory. */
+export function parseText(value: string): string {
+  if (value.trim() !== '') return value;
+  throw new InvalidArgumentError('It is empty.');
+}
+
+/** For an option that may be repeated. One that took several values would swallow the prompt after it. */
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, parseText(value)];
+}
+
+export function withTask(command: Command): Command {
+  return command
+    .argument('[prompt]', 'the task, in quotes; read from standard input if absent')
+    .showHelpAfterError(
+      `Give the task as one argument, in quotes: harness ${command.name()} "Fix the failing test"`,
+    )
+    .option('--instructions <text>', "text to add to the harness's system prompt")
+    .addOption(
+      new Option(
+        '--policy <decision>',
+        'what happens to commands, edits and other tool calls (default: ask)',
+      ).choices(['ask', 'allow', 'deny']),
+    )
+    .option('--file <path>', 'a file to put in the workspace for the task; repeatable', collect)
+    .option('--skill <directory>', 'an Agent Skills folder; repeatable', collect)
+    .option('--mcp-config <file>', 'a JSON or YAML file that has `mcpServers`', parseText);
+}
+
+export function withServer(command: Command): Command {
+  return command
+    .option('--url <url>', 'the server (default: the one that serves the data directory)', parseText)
+    .addOption(
+      new Option(
+        '--key <key>',
+        "its key (default: the admin key, for the data directory's server alone)",
+      ).env('HARNESS_API_KEY'),
+    )
+    .addOption(dataDirOption())
+    .option('--json', 'print JSON');
+}
