@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { runGit, streamGit } from '../git/run.ts';
 import { EMPTY_TREE, inStore } from './object-store.ts';
+import { quoteAmbiguousHeaders } from './patch-headers.ts';
 import { readable, splitRecords } from './raw-paths.ts';
 
 export interface SnapshotEntry {
@@ -68,10 +69,8 @@ export async function readChanges(directory: string, from: string, to: string): 
 export async function* readPatch(directory: string, from: string, to: string): AsyncGenerator<Buffer> {
   await requireSnapshots(directory, from, to);
   if (from === to) return;
-  yield* streamGit(
-    ['diff-tree', '-r', '--binary', '--full-index', '--no-renames', from, to],
-    inStore(directory),
-  );
+  const args = ['diff-tree', '-r', '--binary', '--full-index', '--no-renames', from, to];
+  yield* quoteAmbiguousHeaders(streamGit(args, inStore(directory)));
 }
 
 export async function restoreTree(directory: string, id: string, destination: string): Promise<void> {
