@@ -110,6 +110,17 @@ test('the listing pages in order of path, and the archive holds the same files w
   expect(Object.fromEntries(entries)).toEqual({ '..%5Cb': 'b', 'd/é': 'é', link: '../home' });
 });
 
+test('an archive of many files, empty to large, has the bytes of each', async () => {
+  const root = scratch();
+  const sizes = [0, 1, 300, 65_536, 200_000];
+  const contents = Array.from({ length: 70 }, (_, index) => randomBytes(sizes[index % sizes.length]));
+  for (const [index, content] of contents.entries()) writeFileSync(join(root, `${index}`), content);
+  const { converse, send } = await serve({ roots: [root] });
+  const reply = await send(`/v1/conversations/${await converse({ path: root })}/archive`);
+  const entries = unzipSync(await reply.bytes());
+  expect(contents.filter((content, index) => content.equals(entries[index]))).toHaveLength(70);
+});
+
 test('a data directory inside the workspace of the host cannot be read through it', async () => {
   const workspace = scratch();
   const { converse, json } = await serve({ workspace, dataDir: join(workspace, 'data') });

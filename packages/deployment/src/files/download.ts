@@ -15,7 +15,7 @@ const INERT_HEADERS = {
 export interface FileSource {
   bytes: number;
   /** `end` is inclusive. Called at most once. */
-  read(range: { start: number; end: number }): Readable;
+  read(range?: { start: number; end: number }): Readable;
   /** Called instead of `read` when no bytes are sent. */
   release?(): Promise<void>;
 }

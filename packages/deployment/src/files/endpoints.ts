@@ -3,9 +3,10 @@ import { type Execution, isTerminalState, ProtocolError, validateRequest } from 
 import { DEPLOYMENT_ROUTES, type WorkspacePage } from '@harness-runtime/protocol/deployment';
 import type { Call, Endpoint } from '@harness-runtime/server';
 import { type ArchiveEntry, zipOf } from './archive.ts';
-import { sendFile, sendStream } from './download.ts';
+import { type FileSource, sendFile, sendStream } from './download.ts';
 import type { Bounds, History } from './history.ts';
 import type { Inputs } from './input.ts';
+import type { OpenFile } from './open-inside.ts';
 import { receiveUpload } from './receive-upload.ts';
 import { noSuchFile } from './shelf.ts';
 import type { Workspaces } from './workspaces.ts';
@@ -91,11 +92,7 @@ export function fileEndpoints({ inputs, workspaces, history, maxUploadBytes }: P
         'NOT_FOUND',
         `There is no regular file at ${JSON.stringify(path)} inside the workspace.`,
       );
-    return sendFile(call.request, path, {
-      bytes: file.bytes,
-      read: (range) => file.handle.createReadStream(range),
-      release: () => file.handle.close(),
-    });
+    return sendFile(call.request, path, sourceOf(file));
   }
 
   async function downloadArchive({ runtime, request, parameters: { id = '' } }: Call): Promise<Response> {
@@ -110,7 +107,7 @@ export function fileEndpoints({ inputs, workspaces, history, maxUploadBytes }: P
         async open() {
           // The workspace comes first, since each read from a snapshot costs a process.
           const live = kind === 'file' ? await open(path) : undefined;
-          return live?.handle.createReadStream() ?? (await snapshots.openFile(now, path))?.read();
+          return live ? sourceOf(live) : snapshots.openFile(now, path);
         },
       }),
     );
@@ -130,6 +127,10 @@ export function fileEndpoints({ inputs, workspaces, history, maxUploadBytes }: P
     { route: DEPLOYMENT_ROUTES.downloadWorkspaceFile, handle: downloadWorkspaceFile },
     { route: DEPLOYMENT_ROUTES.downloadArchive, handle: downloadArchive },
   ];
+}
+
+function sourceOf({ bytes, handle }: OpenFile): FileSource {
+  return { bytes, read: (range) => handle.createReadStream(range), release: () => handle.close() };
 }
 
 function cursorAfter(path: string): string {
