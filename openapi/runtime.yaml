@@ -549,6 +549,8 @@ components:
                     description: Its media type.
                   data:
                     type: string
+                    pattern: ^$|^(?:[0-9a-zA-Z+/]{4})*(?:(?:[0-9a-zA-Z+/]{2}==)|(?:[0-9a-zA-Z+/]{3}=))?$
+                    contentEncoding: base64
                     description: Its bytes, in base64.
                 required:
                   - type
@@ -876,6 +878,8 @@ components:
                     description: Its media type.
                   data:
                     type: string
+                    pattern: ^$|^(?:[0-9a-zA-Z+/]{4})*(?:(?:[0-9a-zA-Z+/]{2}==)|(?:[0-9a-zA-Z+/]{3}=))?$
+                    contentEncoding: base64
                     description: Its bytes, in base64.
                 required:
                   - type
@@ -905,6 +909,9 @@ components:
           type: object
           additionalProperties:
             $ref: "#/components/schemas/McpServer"
+          propertyNames:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_-]{0,31}$
           description: MCP servers by name. Implies `extension.mcp`.
         policy:
           type: object
@@ -1046,6 +1053,8 @@ components:
                     description: Its path in the skill's folder, with `/` and without `.` or `..`.
                   data:
                     type: string
+                    pattern: ^$|^(?:[0-9a-zA-Z+/]{4})*(?:(?:[0-9a-zA-Z+/]{2}==)|(?:[0-9a-zA-Z+/]{3}=))?$
+                    contentEncoding: base64
                     description: Its bytes, in base64.
                   executable:
                     type: boolean
@@ -1079,6 +1088,9 @@ components:
               additionalProperties:
                 type: string
                 pattern: ^[ -~]*$
+              propertyNames:
+                type: string
+                pattern: ^[\w-]+$
               description: Headers for each request. They are never shown again.
           required:
             - url
@@ -1104,6 +1116,9 @@ components:
               additionalProperties:
                 type: string
                 pattern: ^[\s\S]*$
+              propertyNames:
+                type: string
+                pattern: ^[A-Za-z_]\w*$
               description: Its environment variables. They are never shown again.
           required:
             - command

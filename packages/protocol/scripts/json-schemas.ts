@@ -34,6 +34,12 @@ export const PUBLISHED_SCHEMAS: Record<string, z.ZodType> = Object.fromEntries(
 /** A file that stands alone: whatever it refers to is in its own `$defs`. */
 export function jsonSchemaText(title: string, schema: z.ZodType): string {
   // The output side would forbid the extra fields that a reply may gain.
-  const { $schema, ...rest } = z.toJSONSchema(schema, { io: 'input' });
+  const { $schema, ...rest } = z.toJSONSchema(schema, {
+    io: 'input',
+    override({ jsonSchema }) {
+      // JSON Schema has no such format, so strict validators refuse the file. The pattern beside it says the same.
+      if (jsonSchema.format === 'base64') delete jsonSchema.format;
+    },
+  });
   return `${JSON.stringify({ $schema, title, ...rest }, null, 2)}\n`;
 }

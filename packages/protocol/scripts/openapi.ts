@@ -72,6 +72,7 @@ export function openApiYaml({ title, description, tags, routes, examples }: Open
 }
 
 function operation(operationId: string, route: Route, { body, reply }: Example = {}): RouteConfig {
+  for (const schema of [route.body, route.reply]) if (schema) keepDroppedRules(schema);
   const parameters = [...route.path.matchAll(/(\w+)\/\{(\w+)\}/g)].map(([, owner = '', name]) => [
     name,
     name === 'path' ? FilePathSchema : IdSchema.describe(`The id of the ${ID_OWNERS[owner]}.`),
@@ -113,6 +114,19 @@ function operation(operationId: string, route: Route, { body, reply }: Example =
       ...errorReplies(route),
     },
   };
+}
+
+/** The generator drops the rules on base64 text and on the keys of a record, unless they are given as metadata. */
+function keepDroppedRules(schema: z.ZodType): void {
+  z.toJSONSchema(schema, {
+    io: 'input',
+    override({ zodSchema, jsonSchema: { contentEncoding, pattern, propertyNames } }) {
+      const keep = (rules: object): unknown =>
+        z.globalRegistry.add(zodSchema, { ...z.globalRegistry.get(zodSchema), ...rules });
+      if (contentEncoding === 'base64') keep({ contentEncoding, pattern });
+      if (typeof propertyNames === 'object' && propertyNames.pattern) keep({ propertyNames });
+    },
+  });
 }
 
 function errorReplies(route: Route): Record<string, ResponseConfig> {
