@@ -28,7 +28,7 @@ test.each([
   ['other/SKILL.md', content, 'There is no such folder'],
   ['s/skill.txt', content, 'It has no SKILL.md'],
   ['s/SKILL.md', Buffer.from(content, 'utf16le'), 'Save it as UTF-8'],
-  ['s/SKILL.md', content.replace('tidy', 'Tidy Up'), 'lower-case letters'],
+  ['s/SKILL.MD', content.replace('tidy', 'Tidy Up'), 'lower-case letters'],
 ])('a wrong skill is refused with its cause: %#', async (path, text, message) => {
   const user = await newUser();
   await user.write(path, text);

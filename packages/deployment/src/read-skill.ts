@@ -24,7 +24,7 @@ export async function readSkill(directory: string): Promise<Skill> {
     const files = await readFolder(await realpath(folder));
     const manifest = files.find(({ path }) => path === MANIFEST);
     if (!manifest || !('content' in manifest))
-      throw new Error(`${MANIFEST} is not UTF-8 text. Save it as UTF-8.`);
+      throw new Error(`${MANIFEST} is not UTF-8 text, or holds a NUL. Save it as UTF-8.`);
     const skill = { name: skillNameOf(manifest.content), files };
     validateRequest(ConfigSchema.shape.skills.unwrap().element, skill);
     checkSkill(skill);
@@ -39,8 +39,9 @@ export async function readSkill(directory: string): Promise<Skill> {
 
 async function readFolder(root: string): Promise<SkillFile[]> {
   // First, so that a wrong folder is not read to the limit.
-  if (!(await readdir(root)).includes(MANIFEST))
-    throw new Error(`It has no ${MANIFEST}, spelled so. Name the folder that holds one.`);
+  const names = await readdir(root);
+  const manifest = names.includes(MANIFEST) ? MANIFEST : names.find((name) => /^skill\.md$/i.test(name));
+  if (!manifest) throw new Error(`It has no ${MANIFEST}. Name the folder that holds one.`);
   const files: SkillFile[] = [];
   let bytes = 0;
   for await (const path of pathsUnder(root, '')) {
@@ -60,7 +61,7 @@ async function readFolder(root: string): Promise<SkillFile[]> {
     const content = await readFile(real);
     const isText = isUtf8(content) && !content.includes(0);
     files.push({
-      path,
+      path: path === manifest ? MANIFEST : path,
       ...(isText ? { content: content.toString() } : { data: content.toString('base64') }),
       ...((entry.mode & 0o100) !== 0 && { executable: true }),
     });

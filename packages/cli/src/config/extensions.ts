@@ -5,7 +5,15 @@ import { z } from 'zod';
 import { messageOf, UsageError } from '../exit.ts';
 import { pathFrom, readYamlFile } from './yaml-file.ts';
 
-const McpFileSchema = z.strictObject({ mcpServers: ConfigSchema.shape.mcpServers.unwrap() });
+const { keyType: ServerNameSchema, valueType: ServerSchema } = ConfigSchema.shape.mcpServers.unwrap();
+// A file defines its servers. The third form, which picks one of a profile, would take the blame for every mistake.
+const [RemoteSchema, ProgramSchema] = ServerSchema.options;
+const ServersSchema = z.record(
+  ServerNameSchema,
+  z.union([RemoteSchema, ProgramSchema], 'must be {type?, url, headers?} or {command, args?, env?}'),
+);
+
+const McpFileSchema = z.strictObject({ mcpServers: ServersSchema });
 
 const SkillEntrySchema = z.union(
   [z.string().min(1), ConfigSchema.shape.skills.unwrap().element],
@@ -13,7 +21,10 @@ const SkillEntrySchema = z.union(
 );
 
 const ProfileFileSchema = DEPLOYMENT_ROUTES.saveProfile.body.extend({
-  config: ConfigSchema.extend({ skills: z.array(SkillEntrySchema).optional() }).nullish(),
+  config: ConfigSchema.extend({
+    mcpServers: ServersSchema.optional(),
+    skills: z.array(SkillEntrySchema).optional(),
+  }).nullish(),
 });
 
 export function loadSkill(directory: string): Promise<Skill> {

@@ -8,9 +8,11 @@ import { messageOf, systemCodeOf, UsageError } from '../exit.ts';
 
 type KeyPath = readonly PropertyKey[];
 
+const NO_BREAK_SPACE = 'the line holds a no-break space. Retype its spaces';
+
 /** Causes that the parser's own message would not name. */
 const PASTE_SLIPS: [RegExp, string][] = [
-  [/\u00a0/, 'the line holds a no-break space. Retype its spaces'],
+  [/\u00a0/, NO_BREAK_SPACE],
   [/^\s*```/, 'the line is a Markdown fence. Remove it'],
   [/^\s*\/\//, 'a comment begins with #, not //'],
   [/^---\s*$/, 'a second document begins here. Remove the ---'],
@@ -70,6 +72,9 @@ function parseYaml<Content>(text: string, path: string, schema: z.ZodType<Conten
   }
   const parsed = schema.safeParse(data ?? {}, { error: plainWords });
   if (!parsed.success) {
+    // The parser takes such a line for plain text, so the schema's complaint would point elsewhere.
+    const slip = text.search(/(?<=^[ -]*[\w-]+:)\u00a0/m);
+    if (slip >= 0) throw new UsageError(`${at(slip)}: ${NO_BREAK_SPACE}.`);
     throw new UsageError(parsed.error.issues.map((issue) => describe(...locate(issue))).join('\n'));
   }
   return {
