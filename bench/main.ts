@@ -3,9 +3,10 @@ import { parseArgs } from 'node:util';
 import { againstPeer, burst, idleStreams, latency } from './against-peer.ts';
 import { firstText } from './first-text.ts';
 import { scale } from './scale.ts';
+import { snapshots } from './snapshots.ts';
 
 const AGAINST_PEER = { burst, latency, idle: idleStreams };
-const PARTS = [...Object.keys(AGAINST_PEER), 'first-text', 'scale'];
+const PARTS = [...Object.keys(AGAINST_PEER), 'first-text', 'scale', 'snapshots'];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -37,3 +38,4 @@ const scenarios = Object.entries(AGAINST_PEER).flatMap(([name, scenario]) =>
 if (scenarios.length > 0) await againstPeer(scenarios, rounds);
 if (parts.includes('first-text')) await firstText(3 * rounds);
 if (parts.includes('scale')) await scale();
+if (parts.includes('snapshots')) await snapshots(3 * rounds);

@@ -32,7 +32,8 @@ export async function takeSnapshot(
   const attempt = async (...leftovers: string[]): Promise<Snapshot> => {
     for (const name of leftovers) await rm(join(place.directory, name), { force: true });
     const skipped = await updateIndex(place, await trackedIgnored());
-    const { stdout } = await runGit(['write-tree'], inStore(place.directory));
+    // This rewrites the index, and git needs the work tree to mark what changed within the second.
+    const { stdout } = await runGit(['write-tree'], inStore(place.directory, place.workspace));
     return { id: stdout.toString().trim(), skipped: [...new Set(skipped)].sort().map(readable) };
   };
   try {
