@@ -229,14 +229,15 @@ test('Gemini names a variable that it would keep from an MCP server', { timeout:
   expect(model.requests).toEqual([]);
 });
 
-test('OpenCode reports its plan, the paths of a patch, and the reason for a denial', async () => {
+test('OpenCode reports its plan, the paths of a patch, an MCP resource, and the reason for a denial', async () => {
   const { open, plant, model } = await start(HARNESSES[1]);
   await plant({ 'old.txt': 'old\n', 'AGENTS.md': 'Prefer Quinces.' });
   const patchText =
     '*** Begin Patch\n*** Update File: old.txt\n*** Move to: ../new.txt\n@@\n-old\n+new\n*** End Patch';
-  const session = await open({ model: 'gpt-5.5' });
+  const session = await open({ model: 'gpt-5.5', mcpServers: { shell: MCP_SERVER } });
+  const resource = tool('read_mcp_resource', { server: 'mcp__shell_', uri: 'note:1' });
   const turn = await session.run(
-    script({ plan: ['Look'] }, tool('apply_patch', { patchText }), { say: '{{result}}' }),
+    script({ plan: ['Look'] }, tool('apply_patch', { patchText }), resource, { say: '{{result}}' }),
     {
       requestApproval: deny,
     },
@@ -244,6 +245,7 @@ test('OpenCode reports its plan, the paths of a patch, and the reason for a deni
   expect(turn.data('plan.updated')).toEqual([{ steps: [{ text: 'Look', status: 'in_progress' }] }]);
   expect(turn.asked).toMatchObject([
     { kind: 'edit', input: { paths: ['old.txt', expect.stringMatching(/^\/.*new.txt$/)] } },
+    { kind: 'mcp', name: 'mcp__shell__read_mcp_resource' },
   ]);
   expect(turn.messages).toEqual([expect.stringContaining('Not on a Friday.')]);
   expect(JSON.stringify(model.requests[0].body)).toContain('Prefer Quinces.');

@@ -5,10 +5,11 @@ const inputSchema = { type: 'object', properties: { command: { type: 'string' } 
 const results = {
   initialize: {
     protocolVersion: '2025-06-18',
-    capabilities: { tools: {} },
+    capabilities: { tools: {}, resources: {} },
     serverInfo: { name: 'test', version: '1.0.0' },
   },
   'tools/list': { tools: [{ name: 'environment', description: 'Lists variables.', inputSchema }] },
+  'resources/list': { resources: [] },
   'tools/call': { content: [{ type: 'text', text: JSON.stringify(process.env) }] },
 };
 
