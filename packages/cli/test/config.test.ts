@@ -25,7 +25,8 @@ test.each([
     'line 2: limits.concurency is not a known key. The nearest is "concurrency"',
   ],
   ['sandbox: { mode: required }', 'line 1: sandbox is not supported by this version'],
-  ['workspaces:\n', 'line 1: workspaces is not supported by this version'],
+  ['workspaces:\n  roots: /srv', 'line 2: workspaces.roots must be a list'],
+  ['files:\n  maxUploadBytes: 10MB', 'line 2: files.maxUploadBytes must be a number, with no quotes or unit'],
   [usesMain, 'line 3: providers.codex.endpoint names "main", which is not under endpoints'],
   [
     `${usesMain}endpoints:\n  main: { api: anthropic }`,
@@ -48,6 +49,7 @@ test.each([
   ['providers:\n  mine: { type: acp, command: x, model: y }', 'providers.mine.model cannot be passed'],
   ['providers:\n  codex: { args: [x] }', 'providers.codex.args is only for the type acp'],
   ['providers:\n  gemini: { type: acp, command: x }', 'cannot change a built-in provider'],
+  ['providers:\n  codex:\n    model:\u00a0x', 'line 3: the line holds a no-break space'],
   ['limits: {}\nlimits: {}', 'line 2: not valid YAML'],
   [Buffer.from('\ufefflimits: {}', 'utf16le'), 'Save it as UTF-8'],
 ])('a wrong config file is refused with its cause: %#', async (content, message) => {
