@@ -77,6 +77,16 @@ test.for([
   ['forgets in a new session', 'remembers earlier turns', 'in a new session'],
   ['shares memory between conversations', 'keeps conversations apart', 'in another conversation'],
   ['drops instructions', 'passes instructions', 'a word of the instructions'],
+  ['keeps its first instructions', 'instructions that change', 'the new instructions'],
+  ['copies only SKILL.md', 'offers a skill', "the skill's second file"],
+  ['asks to read a skill', 'offers a skill', 'no action'],
+  ['keeps old skills', 'replaces the skills', 'a skill that was removed'],
+  ['has its own MCP names', 'over http', 'the call to be'],
+  ['shows the server', 'over sse', 'the events that hold the secret'],
+  ['trusts a read-only hint', 'holds an MCP call', 'the number of approvals'],
+  ['expands variables', 'expands no variable', 'the calls over http'],
+  ['ignores a broken server', 'cannot reach', 'to end as failed'],
+  ['drops images', 'sends an image', "the image's bytes"],
   ['adds usage up', 'reports the usage', 'inputTokens of the second turn'],
   ['loses its history on failure', 'goes on after a failed turn', 'the reply of the next turn'],
   ['takes a cancel for approval', 'stops with an approval pending', 'no file after the cancel'],
@@ -120,7 +130,7 @@ describe('a claim', () => {
   });
 
   test('fails when no case can prove it, or it is misspelt', async () => {
-    expect(await claiming('input.image')).toMatchObject(failure('has a case for'));
+    expect(await claiming('extension.sandbox')).toMatchObject(failure('has a case for'));
     expect(await claiming('event.streming')).toMatchObject(failure('a capability of the specification'));
   });
 

@@ -5,6 +5,7 @@ import { text as readText } from 'node:stream/consumers';
 import type { Provider } from '@harness-runtime/core';
 import { PROTOCOL_VERSION, ProtocolError } from '@harness-runtime/protocol';
 import type { ProviderDriver } from '../src/index.ts';
+import { openExtensions } from './toy-extensions.ts';
 
 const order = (fields) => ({ input: JSON.stringify(fields) });
 const CODES = { 401: 'MODEL_AUTH', 429: 'MODEL_RATE_LIMITED', 500: 'MODEL_UNAVAILABLE' };
@@ -22,6 +23,9 @@ const CLAIMS = [
   'output.structured',
   'usage.tokens',
   'extension.subagents',
+  'extension.skills',
+  'extension.mcp',
+  'input.image',
 ];
 
 export const toyDriver: ProviderDriver = {
@@ -34,6 +38,9 @@ export const toyDriver: ProviderDriver = {
   write: (path, content) => order({ path, content }),
   ask: (ask) => order({ ask }),
   recall: (recall) => order({ recall }),
+  find: (find) => order({ find }),
+  openSkill: (skill, file) => order({ skill, file }),
+  callMcp: (server, tool, input) => order({ server, tool, input }),
   spend: () => ({ ...order({ say: 'Spent.' }), usage: USAGE }),
   json: (value) => order({ say: JSON.stringify(value) }),
   artifact: (name, mediaType) => order({ artifact: { name, mediaType } }),
@@ -63,12 +70,14 @@ async function openSession({ host, config, resumeToken }, fault) {
   const resumes = shared || (resumeToken !== undefined && fault !== 'forgets in a new session');
   let memory = resumes ? await readFile(memoryFile, 'utf8').catch(() => '') : '';
   let turns = 0;
+  const extensions = await openExtensions(host, config, fault);
+  const stale = fault === 'keeps its first instructions' && resumes;
 
   async function run(turn) {
     const task = turn.input.startsWith('{') ? JSON.parse(turn.input) : { say: turn.input };
     const emit = (type, data) => turn.emit({ type, data });
     const say = (text) => emit('output.text.delta', { messageId: 'reply', text });
-    const known = `${memory} ${fault === 'drops instructions' ? '' : config.instructions}`;
+    const known = `${memory} ${fault === 'drops instructions' || stale ? '' : config.instructions}`;
     memory = fault === 'forgets the conversation' ? '' : `${memory} ${turn.prompt}`;
     await writeFile(memoryFile, memory);
     await turn.saveResumeToken('saved');
@@ -95,6 +104,9 @@ async function openSession({ host, config, resumeToken }, fault) {
     if (task.say?.startsWith('/') && fault === 'obeys slash commands') await say('Commands: /help');
     else if (task.say) await say(fault === 'splits at U+2028' ? task.say.replace('\u2028', '\n') : task.say);
     if (task.recall) await say(known.includes(task.recall) ? 'remembered' : 'forgotten');
+    if (task.find) await say(extensions.sees(turn, task.find) ? 'present' : 'absent');
+    if (task.skill) await extensions.openSkill(turn, task);
+    if (task.server) await say(await extensions.callMcp(turn, task));
     if (task.artifact && fault !== 'lists no artifact') await emit('artifact.created', task.artifact);
     if (task.ask) {
       const answers = await turn.ask([{ id: 'only', text: task.ask }]);
@@ -110,7 +122,7 @@ async function openSession({ host, config, resumeToken }, fault) {
       outputTokens: USAGE.outputTokens * turns,
     });
   }
-  return { resumed: resumeToken !== undefined, run };
+  return { resumed: resumeToken !== undefined, run, close: extensions.close };
 }
 
 async function useTool(turn, host, { command, path, content, delegate }, fault) {

@@ -58,6 +58,7 @@ export async function conversation(files: Record<string, string> = {}, options: 
         executionId: 'execution',
         input: prompt,
         prompt,
+        images: [],
         signal: rest.signal ?? signal,
         async emit(event) {
           events.push(event);

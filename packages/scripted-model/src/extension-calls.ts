@@ -6,8 +6,11 @@ export function skillFolder(name: string, history: Entry[]): string {
   const text = history.flatMap(({ role, text }) => (role === 'call' ? [] : [text])).join('\n');
   const mention = new RegExp(`(?<![\\w./-])(?:file://)?(r\\d+|/[^\\s"'\`<>()]*)/${name}(?![\\w-])`, 'g');
   const parent = [...text.matchAll(mention)].at(-1)?.[1];
-  if (!parent) throw new HttpError(400, `The request names no folder for the skill "${name}". Open it first.`);
-  const root = parent.startsWith('/') ? parent : [...text.matchAll(new RegExp(`\`${parent}\` = \`(.+)\``, 'g'))].at(-1)?.[1];
+  if (!parent)
+    throw new HttpError(400, `The request names no folder for the skill "${name}". Open it first.`);
+  const root = parent.startsWith('/')
+    ? parent
+    : [...text.matchAll(new RegExp(`\`${parent}\` = \`(.+)\``, 'g'))].at(-1)?.[1];
   return `${root ?? parent}/${name}`;
 }
 
@@ -21,6 +24,11 @@ export function mcpCall({ server, tool, input = {} }: ValueOf<'mcp'>, { tools }:
   );
   if (offered) return { name: offered.name, namespace: offered.namespace, input };
   const javaScript = tools.find(({ name, parameters }) => name === 'exec' && !parameters);
-  if (!javaScript) throw new HttpError(400, `The harness offers no tool "${tool}" of the MCP server "${server}".`);
-  return { name: 'exec', namespace: javaScript.namespace, input: javaScriptCall(asIdentifier(joined), input) };
+  if (!javaScript)
+    throw new HttpError(400, `The harness offers no tool "${tool}" of the MCP server "${server}".`);
+  return {
+    name: 'exec',
+    namespace: javaScript.namespace,
+    input: javaScriptCall(asIdentifier(joined), input),
+  };
 }

@@ -70,7 +70,11 @@ function nextSteps({ steps, results }: Position, call: ModelCall): Step[] {
   return unclaimed > 0 ? [] : reply;
 }
 
-function speech({ think, say, recall, find, delayMs }: Step, { earlierTexts, results }: Position, body: unknown): Block[] {
+function speech(
+  { think, say, recall, find, delayMs }: Step,
+  { earlierTexts, results }: Position,
+  body: unknown,
+): Block[] {
   const blocks: Block[] = [];
   if (think) blocks.push({ type: 'reasoning', text: think });
   const text = say?.replaceAll('{{result}}', () => results.at(-1) ?? '');

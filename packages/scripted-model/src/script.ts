@@ -7,9 +7,15 @@ const toolFields = {
   read: z.strictObject({ path: z.string().min(1) }).optional(),
   ask: z.strictObject({ question: z.string(), options: z.array(z.string()) }).optional(),
   plan: z.array(z.string()).min(1).optional(),
-  skill: z.strictObject({ name: z.string().regex(/^[\w-]+$/), file: z.string().min(1).optional() }).optional(),
+  skill: z
+    .strictObject({ name: z.string().regex(/^[\w-]+$/), file: z.string().min(1).optional() })
+    .optional(),
   mcp: z
-    .strictObject({ server: z.string().min(1), tool: z.string().min(1), input: z.record(z.string(), z.unknown()).optional() })
+    .strictObject({
+      server: z.string().min(1),
+      tool: z.string().min(1),
+      input: z.record(z.string(), z.unknown()).optional(),
+    })
     .optional(),
   tool: z
     .strictObject({
@@ -58,7 +64,8 @@ const Steps = z.array(Step).refine(
   (steps) =>
     steps.every((step, index) => {
       const previous = steps[index - 1];
-      const speaks = countKeys(step, ['think', 'say', 'recall', 'find']) > 0 || (previous && !endsReply(previous));
+      const speaks =
+        countKeys(step, ['think', 'say', 'recall', 'find']) > 0 || (previous && !endsReply(previous));
       return !(step.fail && speaks);
     }),
   'A fail step replaces a whole reply, so text cannot share it: put the text on an earlier tool step',

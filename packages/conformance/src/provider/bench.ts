@@ -1,5 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { createRuntime, type Files, type Host, type Provider, type RuntimeLimits } from '@harness-runtime/core';
+import {
+  createRuntime,
+  type Files,
+  type Host,
+  type Provider,
+  type RuntimeLimits,
+} from '@harness-runtime/core';
 import { type Client, createClient } from '@harness-runtime/sdk';
 import { createApp, listen, requireKey } from '@harness-runtime/server';
 import type { CaseContext } from '../suite.ts';

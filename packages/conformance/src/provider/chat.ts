@@ -63,7 +63,12 @@ export class Chat {
     const request = {
       conversationId: this.#conversationId,
       providerId: provider.manifest.id,
-      input: fileId ? [{ type: 'text' as const, text: task.input }, { type: 'file' as const, fileId }] : task.input,
+      input: fileId
+        ? [
+            { type: 'text' as const, text: task.input },
+            { type: 'file' as const, fileId },
+          ]
+        : task.input,
       config: { ...task.config, policy: { default: 'allow' as const }, ...config },
     };
     const { id } = await client.startExecution(request, { signal });

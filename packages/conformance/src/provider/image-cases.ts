@@ -4,7 +4,8 @@ import { Chat } from './chat.ts';
 import { type ProviderCase, providerCase } from './provider-case.ts';
 
 /** A blue square of 32 pixels, which no harness has a reason to scale. */
-const PNG = 'iVBORw0KGgoAAAANSUhEUgAAACAAAAAgCAIAAAD8GO2jAAAAKklEQVR42mNQaDhAU8QwasGoBaMWjFowasGoBaMWjFowasGoBaMWDBULAIA5gEwdbtqZAAAAAElFTkSuQmCC';
+const PNG =
+  'iVBORw0KGgoAAAANSUhEUgAAACAAAAAgCAIAAAD8GO2jAAAAKklEQVR42mNQaDhAU8QwasGoBaMWjFowasGoBaMWjFowasGoBaMWDBULAIA5gEwdbtqZAAAAAElFTkSuQmCC';
 
 /** Hands every execution the image, and keeps no bytes. */
 const files: Files = {

@@ -33,7 +33,11 @@ export const mcpCases: ProviderCase[] = [
         const { finalOutput } = turn.execution;
         check(finalOutput?.includes(answer), "the server's answer in the reply", finalOutput);
         const { name, input, status, output } = turn.onlyCall('mcp');
-        checkEqual({ name, input, status }, { name: CALL_NAME, input: INPUT, status: 'succeeded' }, 'the call');
+        checkEqual(
+          { name, input, status },
+          { name: CALL_NAME, input: INPUT, status: 'succeeded' },
+          'the call',
+        );
         check(output?.includes(answer), "the server's answer in the output of the call", output);
         checkHidden(turn, secret);
         checkEqual(await commandLinesWith(secret), [], 'the command lines that hold the secret');
@@ -58,7 +62,10 @@ export const mcpCases: ProviderCase[] = [
       });
       checkEqual(asked.all('action.required').length, 1, 'the number of approvals');
       checkEqual(server.calls.splice(0).length, 1, 'the number of calls after the approval');
-      const policy: Config['policy'] = { default: 'allow', rules: [{ kind: 'mcp', match: CALL_NAME, decision: 'deny' }] };
+      const policy: Config['policy'] = {
+        default: 'allow',
+        rules: [{ kind: 'mcp', match: CALL_NAME, decision: 'deny' }],
+      };
       const denied = await chat.succeed(task, { config: { policy, mcpServers } });
       checkEqual(server.calls, [], 'the calls that the server got after the denial');
       checkEqual(denied.onlyCall('mcp').status, 'denied', 'the status of the call');
@@ -92,7 +99,11 @@ export const mcpCases: ProviderCase[] = [
         const broken =
           'url' in working
             ? { ...working, url: `${working.url}/missing?key=${secret}` }
-            : { ...working, args: ['-e', 'console.error(process.env.SUITE_WORD); process.exit(1)'] };
+            : {
+                ...working,
+                command: process.execPath,
+                args: ['-e', 'console.error(process.env.SUITE_WORD); process.exit(1)'],
+              };
         const turn = await chat.run(driver.say('Hello.'), { config: { mcpServers: { [SERVER]: broken } } });
         turn.checkState('failed');
         const { error } = turn.execution;

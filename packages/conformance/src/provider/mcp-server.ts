@@ -11,7 +11,10 @@ export const MCP_TOOL = 'look_up';
 export interface TestMcpServer {
   /** The calls of its tool, each with the secret that came with it. */
   calls: { input: unknown; secret: unknown }[];
-  definition(type: (typeof MCP_TRANSPORTS)[number], secret: string): NonNullable<Config['mcpServers']>[string];
+  definition(
+    type: (typeof MCP_TRANSPORTS)[number],
+    secret: string,
+  ): NonNullable<Config['mcpServers']>[string];
   close(): Promise<void>;
 }
 
@@ -37,7 +40,9 @@ export async function startMcpServer(answer: string): Promise<TestMcpServer> {
     switch (method) {
       case 'initialize': {
         const serverInfo = { name: 'conformance', version: '1.0.0' };
-        return { result: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo } };
+        return {
+          result: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo },
+        };
       }
       case 'ping':
         return { result: {} };
@@ -45,7 +50,9 @@ export async function startMcpServer(answer: string): Promise<TestMcpServer> {
         const inputSchema = { type: 'object', properties: { word: { type: 'string' } }, required: ['word'] };
         // A harness may take this hint as a reason not to ask.
         const annotations = { readOnlyHint: true };
-        return { result: { tools: [{ name: MCP_TOOL, description: 'Looks a word up.', inputSchema, annotations }] } };
+        return {
+          result: { tools: [{ name: MCP_TOOL, description: 'Looks a word up.', inputSchema, annotations }] },
+        };
       }
       case 'tools/call':
         calls.push({ input: params?.arguments, secret });

@@ -5,10 +5,10 @@ import { cancelCases } from './cancel-cases.ts';
 import { conversationCases } from './conversation-cases.ts';
 import { durableCases } from './durable-cases.ts';
 import { imageCases } from './image-cases.ts';
-import { mcpCases } from './mcp-cases.ts';
-import { skillCases } from './skill-cases.ts';
 import { manifestCases, unprovenClaimCases } from './manifest-cases.ts';
+import { mcpCases } from './mcp-cases.ts';
 import { outputCases } from './output-cases.ts';
+import { skillCases } from './skill-cases.ts';
 import { toolCases } from './tool-cases.ts';
 
 const CASES = [

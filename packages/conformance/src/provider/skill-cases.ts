@@ -19,7 +19,9 @@ export const skillCases: ProviderCase[] = [
       const sees = finder(chat, driver, [skill]);
       await sees(skill.name, 'present', "the skill's name");
       await sees(description, 'present', "the skill's description");
-      await chat.succeed(driver.openSkill(skill.name, SECOND_FILE), { config: { skills: [skill], policy: {} } });
+      await chat.succeed(driver.openSkill(skill.name, SECOND_FILE), {
+        config: { skills: [skill], policy: {} },
+      });
       await sees(body, 'present', 'the body of SKILL.md');
       await sees(more, 'present', "the skill's second file");
     },

@@ -3,7 +3,8 @@ import type { Command, SessionContext } from '@harness-runtime/core';
 import { commandOf, type HarnessOptions } from '../shared/harness-options.ts';
 import { FACTS } from './facts.ts';
 import { planOutput } from './output-schema.ts';
-import { OFFERED_TOOLS } from './tools.ts';
+import { writeSkills } from './skills.ts';
+import { OFFERED_TOOLS, RESOURCE_TOOLS } from './tools.ts';
 import { readWorkspaceNotes } from './workspace-notes.ts';
 
 const MAX_RETRIES = 3;
@@ -11,11 +12,14 @@ const MAX_RETRIES = 3;
 // Claude Code ignores settings that it cannot validate, ask rules included, so these stay few.
 const SETTINGS = {
   // `*` covers tools of later versions. The names are for a version that does not know the wildcard.
-  permissions: { ask: ['*', ...OFFERED_TOOLS] },
+  permissions: { ask: ['*', ...OFFERED_TOOLS, ...RESOURCE_TOOLS.keys(), 'Skill'] },
   // The check would name every fetched host to the vendor, whatever the endpoint.
   skipWebFetchPreflight: true,
   // A message from another Claude Code would start a turn that nobody requested.
   crossSessionInbound: 'refuse',
+  // A skill's text can hold commands, which Claude Code would run as it opens the skill.
+  disableSkillShellExecution: true,
+  disableBundledSkills: true,
 };
 
 const FIXED_ARGUMENTS = [
@@ -29,11 +33,9 @@ const FIXED_ARGUMENTS = [
   '--permission-prompt-tool=stdio',
   '--permission-mode=manual',
   `--settings=${JSON.stringify(SETTINGS)}`,
-  `--tools=${OFFERED_TOOLS.join(',')}`,
   // No hook, rule, variable, server, skill or agent is taken from files that a repository or an agent can write.
   '--setting-sources=',
   '--strict-mcp-config',
-  '--disable-slash-commands',
   // Otherwise a resumed session keeps its first instructions.
   '--system-prompt-snapshot=off',
 ];
@@ -58,10 +60,17 @@ export async function prepareCommand(
   options: HarnessOptions,
 ): Promise<Required<Command>> {
   const output = planOutput(config.outputSchema);
-  const [command, shellSetup, notes] = await Promise.all([
+  const { skills = [], mcpServers = {} } = config;
+  const tools = [
+    ...OFFERED_TOOLS,
+    ...(skills.length > 0 ? ['Skill'] : []),
+    ...(Object.keys(mcpServers).length > 0 ? RESOURCE_TOOLS.keys() : []),
+  ];
+  const [command, shellSetup, notes, plugin] = await Promise.all([
     commandOf(options, FACTS),
     host.writeFile('shell-setup.sh', `unset ${FACTS.keyVariable}\n`),
     readWorkspaceNotes(host),
+    writeSkills(host, skills),
   ]);
   const prompt = [notes, config.instructions, output.instructions].filter(Boolean).join('\n\n');
   const promptFile = prompt && (await host.writeFile('instructions.md', prompt));
@@ -72,6 +81,8 @@ export async function prepareCommand(
     command,
     args: [
       ...FIXED_ARGUMENTS,
+      `--tools=${tools.join(',')}`,
+      skills.length > 0 ? `--plugin-dir=${plugin}` : '--disable-slash-commands',
       `--model=${model}`,
       ...(promptFile ? [`--append-system-prompt-file=${promptFile}`] : []),
       ...(output.nativeSchema ? [`--json-schema=${output.nativeSchema}`] : []),

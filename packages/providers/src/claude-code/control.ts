@@ -1,12 +1,21 @@
 import { randomUUID } from 'node:crypto';
+import type { Turn } from '@harness-runtime/core';
 
-export function userPrompt(content: string): object {
+export function userPrompt({ prompt, images }: Turn): object {
+  const pictures = images.map(({ mediaType, data }) => ({
+    type: 'image',
+    source: { type: 'base64', media_type: mediaType, data },
+  }));
+  const content = pictures.length > 0 ? [...pictures, { type: 'text', text: prompt }] : prompt;
   // Without `client_composed`, `@path` in a prompt reads that file unasked and `/name` runs a command.
   return { type: 'user', client_composed: true, message: { role: 'user', content } };
 }
 
-export function controlRequest(subtype: 'initialize' | 'interrupt'): object {
-  return { type: 'control_request', request_id: randomUUID(), request: { subtype } };
+export function controlRequest(
+  subtype: 'initialize' | 'interrupt' | 'mcp_set_servers' | 'mcp_status',
+  fields = {},
+): object {
+  return { type: 'control_request', request_id: randomUUID(), request: { subtype, ...fields } };
 }
 
 export function controlAnswer(requestId: string, response: object): object {

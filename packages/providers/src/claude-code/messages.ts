@@ -66,9 +66,15 @@ const User = z.object({
   tool_use_result: z.unknown().optional(),
 });
 
+const ServerStatus = z.object({ name: z.string(), status: z.string(), error: lenient(z.string()) });
+export type ServerStatus = z.infer<typeof ServerStatus>;
+export const ServerStatusesSchema = z.object({ mcpServers: z.array(ServerStatus) });
+export const ControlReplySchema = z.object({ response: z.unknown() });
+
 const System = z.object({
   type: z.literal('system'),
   subtype: z.string(),
+  mcp_servers: lenient(z.array(ServerStatus)),
   task_id: lenient(id),
   tool_use_id: lenient(id),
   attempt: count,

@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import type { Command, Session, SessionContext, SessionHost, Turn, TurnResult } from '@harness-runtime/core';
+import type { Command, Session, SessionContext, Turn, TurnResult } from '@harness-runtime/core';
 import type { HarnessOptions } from '../shared/harness-options.ts';
 import { startHarnessProcess } from '../shared/harness-process.ts';
 import { HeldNotices } from '../shared/held-notices.ts';
 import { prepareCommand } from './command.ts';
 import { controlRefusal, controlRequest, userPrompt } from './control.ts';
 import { NAME } from './facts.ts';
+import { connectServers } from './mcp-servers.ts';
+import { ControlReplySchema } from './messages.ts';
 import { type Outcome, Translator } from './translator.ts';
 
 /** The native session and, after a turn that succeeded, the entry that its history must reach. */
@@ -13,21 +15,34 @@ const RESUME_TOKEN = /^([\da-f-]{36})(?: ([\da-f-]{36}))?$/;
 
 interface NativeSession extends Required<Pick<Session, 'isAlive' | 'close'>> {
   run(turn: Turn): Promise<TurnResult>;
-  /** Claude Code answers a request only once it has loaded the history, and exits if it cannot. */
-  hasLoaded(signal: AbortSignal): Promise<boolean>;
+  /** For one request at a time, while the session is being opened. Gives `undefined` when no reply came. */
+  request(message: object): Promise<{ response?: unknown } | undefined>;
 }
 
 export async function openSession(context: SessionContext, options: HarnessOptions): Promise<Session> {
-  const { host, resumeToken, signal } = context;
+  const session = await resumeOrStart(context, options);
+  const { mcpServers = {} } = context.config;
+  if (Object.keys(mcpServers).length > 0) {
+    await connectServers(mcpServers, async (message) => (await session.request(message))?.response);
+  }
+  return session;
+}
+
+async function resumeOrStart(
+  context: SessionContext,
+  options: HarnessOptions,
+): Promise<NativeSession & { resumed: boolean }> {
+  const { resumeToken, signal } = context;
   const command = await prepareCommand(context, options);
   const start = (sessionId: string, ...args: string[]): Promise<NativeSession> =>
-    startSession(host, sessionId, { ...command, args: [...command.args, ...args] });
+    startSession(context, sessionId, { ...command, args: [...command.args, ...args] });
 
   const [, savedId, lastEntryId] = resumeToken?.match(RESUME_TOKEN) ?? [];
   if (savedId) {
     const reach = lastEntryId ? [`--resume-session-at=${lastEntryId}`] : [];
     const session = await start(savedId, `--resume=${savedId}`, ...reach);
-    if (await session.hasLoaded(signal)) return { ...session, resumed: true };
+    // Claude Code replies only once it has loaded the history, and exits if it cannot.
+    if (await session.request(controlRequest('initialize'))) return { ...session, resumed: true };
     signal.throwIfAborted();
     await session.close();
   }
@@ -35,9 +50,13 @@ export async function openSession(context: SessionContext, options: HarnessOptio
   return { ...(await start(sessionId, `--session-id=${sessionId}`)), resumed: false };
 }
 
-async function startSession(host: SessionHost, sessionId: string, command: Command): Promise<NativeSession> {
+async function startSession(
+  { host, config, signal }: SessionContext,
+  sessionId: string,
+  command: Command,
+): Promise<NativeSession> {
   let active: { turn: Turn; translator: Translator; settle(outcome: Outcome): void } | undefined;
-  let onLoaded: ((loaded: boolean) => void) | undefined;
+  let onReply: ((reply: { response?: unknown } | undefined) => void) | undefined;
   const notices = new HeldNotices();
 
   const harness = await startHarnessProcess(host, {
@@ -54,14 +73,15 @@ async function startSession(host: SessionHost, sessionId: string, command: Comma
     onNotice: (notice) => notices.report(notice, active?.turn),
   });
   const ended = harness.ended.then(async (error) => {
-    onLoaded?.(false);
+    onReply?.(undefined);
     await active?.translator.abandon();
     active?.settle({ error });
     return error;
   });
 
-  function onIdleMessage({ type, request_id }: Record<string, unknown>): void {
-    if (type === 'control_response' || type === 'result') onLoaded?.(type === 'control_response');
+  function onIdleMessage({ type, request_id, response }: Record<string, unknown>): void {
+    if (type === 'control_response') onReply?.(ControlReplySchema.safeParse(response).data ?? {});
+    if (type === 'result') onReply?.(undefined);
     if (type === 'control_request' && typeof request_id === 'string')
       harness.send(controlRefusal(request_id));
   }
@@ -69,13 +89,13 @@ async function startSession(host: SessionHost, sessionId: string, command: Comma
   async function run(turn: Turn): Promise<TurnResult> {
     turn.signal.throwIfAborted();
     if (!harness.isAlive()) throw await ended;
-    const translator = new Translator(turn, host, harness.send);
+    const translator = new Translator(turn, host, harness.send, config);
     const settled = new Promise<Outcome>((settle) => {
       active = { turn, translator, settle };
     });
     const interrupt = (): void => translator.interrupt();
     turn.signal.addEventListener('abort', interrupt);
-    harness.send(userPrompt(turn.prompt));
+    harness.send(userPrompt(turn));
     await notices.release(turn);
     await turn.saveResumeToken(sessionId);
 
@@ -91,12 +111,12 @@ async function startSession(host: SessionHost, sessionId: string, command: Comma
     isAlive: harness.isAlive,
     // Claude Code writes the last of its history when its input ends.
     close: harness.stop,
-    hasLoaded: (signal) =>
+    request: (message) =>
       new Promise((resolve) => {
-        onLoaded = resolve;
-        signal.addEventListener('abort', () => resolve(false), { once: true });
-        if (signal.aborted || !harness.isAlive()) resolve(false);
-        harness.send(controlRequest('initialize'));
+        onReply = resolve;
+        signal.addEventListener('abort', () => resolve(undefined), { once: true });
+        if (signal.aborted || !harness.isAlive()) resolve(undefined);
+        harness.send(message);
       }),
   };
 }

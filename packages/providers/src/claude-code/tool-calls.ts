@@ -1,9 +1,12 @@
-import type { Turn } from '@harness-runtime/core';
+import type { SessionConfig, Turn } from '@harness-runtime/core';
 import { type JsonObject, ProtocolError, type ToolCall } from '@harness-runtime/protocol';
 import { skipped } from '../shared/harness-process.ts';
+import { withoutSecrets } from '../shared/mcp-secrets.ts';
+import { liesIn } from '../shared/skill-folders.ts';
 import { editDiff } from './edit-diff.ts';
 import { NAME } from './facts.ts';
 import { type PermissionRequest, QuestionsSchema, TodosSchema, type ToolResult } from './messages.ts';
+import { skillsFolder } from './skills.ts';
 import { BOOKKEEPING_TOOLS, type DescribedCall, describeCall, type Place } from './tools.ts';
 
 export type Permission =
@@ -21,10 +24,12 @@ const deny = (message: string): Permission => ({ behavior: 'deny', message });
 export class ToolCalls {
   readonly #turn: Turn;
   readonly #place: Place;
+  readonly #config: SessionConfig;
   readonly #open = new Map<string, OpenCall>();
   readonly #seen = new Set<string>();
 
-  constructor(turn: Turn, place: Place) {
+  constructor(turn: Turn, place: Place, config: SessionConfig) {
+    this.#config = config;
     this.#turn = turn;
     this.#place = place;
   }
@@ -64,11 +69,35 @@ export class ToolCalls {
       open.verdict = 'denied';
       return deny('Subagents work in the workspace itself here. Call again without `isolation`.');
     }
+    if (name.startsWith('mcp____')) {
+      open.verdict = 'denied';
+      return deny('Call again with one `server`.');
+    }
+    // Claude Code would send a file that the arguments name as `@path`, unasked.
+    if (name === 'Skill' && String(input.args).includes('@')) {
+      open.verdict = 'denied';
+      return deny('Call again without "@" in `args`.');
+    }
     open.call = call;
+    if (await this.#opensSkill(call)) {
+      open.verdict = 'approved';
+      return { behavior: 'allow', updatedInput: input };
+    }
     const description = typeof input.description === 'string' ? input.description : undefined;
     const approval = await this.#turn.requestApproval(call, { description, signal });
     if (!signal.aborted) open.verdict = approval.approved ? 'approved' : 'denied';
     return approval.approved ? { behavior: 'allow', updatedInput: input } : deny(approval.reason);
+  }
+
+  async #opensSkill({ name, kind, input }: ToolCall): Promise<boolean> {
+    const { skills = [] } = this.#config;
+    const { skill, path, paths = [] } = input as JsonObject;
+    if (name === 'Skill')
+      return skills.some((each) => [each.name, `skills:${each.name}`].includes(String(skill)));
+    if (kind !== 'read' || skills.length === 0) return false;
+    const folder = skillsFolder(this.#place);
+    const inside = [path, paths].flat().map((each) => liesIn(folder, String(each), this.#place));
+    return (await Promise.all(inside)).every(Boolean);
   }
 
   /** Throws if the tool ran unasked, since no policy could then be trusted for the rest of the turn. */
@@ -81,8 +110,9 @@ export class ToolCalls {
     }
     this.#open.delete(callId);
     const { call, parent, verdict } = open;
-    const output =
+    const said =
       typeof content === 'string' ? content : content.map(({ type, text }) => text ?? `[${type}]`).join('\n');
+    const output = failed && call.kind === 'mcp' ? withoutSecrets(said, this.#config.mcpServers ?? {}) : said;
     const { path } = call.input as JsonObject;
     const diff = !failed && call.kind === 'edit' && editDiff(String(path), details);
     const status = failed ? this.#whyNot(verdict) : 'succeeded';

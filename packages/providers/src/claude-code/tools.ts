@@ -18,6 +18,12 @@ const TOOLS = new Map<string, { kind: ToolKind; pathField?: string }>([
   ['Agent', { kind: 'other' }],
 ]);
 
+/** Each is named like a tool of its server, so that a rule for the server covers it. */
+export const RESOURCE_TOOLS = new Map([
+  ['ListMcpResourcesTool', 'resources/list'],
+  ['ReadMcpResourceTool', 'resources/read'],
+]);
+
 /** These touch nothing outside the conversation, so they are not reported as tool calls. */
 export const BOOKKEEPING_TOOLS = new Set(['TodoWrite', 'AskUserQuestion', 'StructuredOutput']);
 
@@ -35,6 +41,10 @@ export async function describeCall(
   input: JsonObject,
   place: Place,
 ): Promise<DescribedCall> {
+  if (RESOURCE_TOOLS.has(name)) {
+    const asTool = `mcp__${typeof input.server === 'string' ? input.server : ''}__${RESOURCE_TOOLS.get(name)}`;
+    return { call: { callId, name: asTool, kind: 'mcp', input }, nativeInput: input };
+  }
   const { kind, pathField } = TOOLS.get(name) ?? { kind: name.startsWith('mcp__') ? 'mcp' : 'other' };
   if (!pathField) return { call: { callId, name, kind, input }, nativeInput: input };
   const given = input[pathField];

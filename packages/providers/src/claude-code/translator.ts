@@ -1,9 +1,10 @@
-import type { Turn } from '@harness-runtime/core';
+import type { SessionConfig, Turn } from '@harness-runtime/core';
 import { type Json, ProtocolError } from '@harness-runtime/protocol';
 import { skipped } from '../shared/harness-process.ts';
 import { modelError } from '../shared/model-error.ts';
 import { controlAnswer, controlRefusal, controlRequest } from './control.ts';
 import { NAME } from './facts.ts';
+import { failureAmong } from './mcp-servers.ts';
 import { type Message, MessageSchema, PermissionRequestSchema, UserBlockSchema } from './messages.ts';
 import { ModelOutput } from './model-output.ts';
 import { ToolCalls } from './tool-calls.ts';
@@ -18,6 +19,7 @@ export type Outcome =
 export class Translator {
   readonly #turn: Turn;
   readonly #send: (message: object) => void;
+  readonly #config: SessionConfig;
   readonly #toolCalls: ToolCalls;
   readonly #output: ModelOutput;
   readonly #requests = new Map<string, AbortController>();
@@ -27,10 +29,11 @@ export class Translator {
   #lastEntryId: string | undefined;
   #failure: ProtocolError | undefined;
 
-  constructor(turn: Turn, place: Place, send: (message: object) => void) {
+  constructor(turn: Turn, place: Place, send: (message: object) => void, config: SessionConfig = {}) {
+    this.#config = config;
     this.#turn = turn;
     this.#send = send;
-    this.#toolCalls = new ToolCalls(turn, place);
+    this.#toolCalls = new ToolCalls(turn, place, config);
     this.#output = new ModelOutput(turn, this.#toolCalls);
   }
 
@@ -83,7 +86,9 @@ export class Translator {
   async #onSystem(message: Message<'system'>): Promise<void> {
     if (message.subtype === 'init') {
       this.#begun = true;
-      if (this.#turn.signal.aborted) this.interrupt();
+      // A server may have gone since the last turn.
+      this.#failure ??= failureAmong(this.#config.mcpServers ?? {}, message.mcp_servers ?? []);
+      if (this.#turn.signal.aborted || this.#failure) this.interrupt();
     } else if (message.subtype === 'task_started' && message.task_id) {
       this.#parentCalls.set(message.task_id, message.tool_use_id);
     } else if (message.subtype === 'api_retry') {

@@ -1,5 +1,5 @@
-import type { Answers, ProviderEvent, Turn } from '@harness-runtime/core';
-import type { JsonObject, ProtocolError, Question } from '@harness-runtime/protocol';
+import type { Answers, Approval, ProviderEvent, Turn } from '@harness-runtime/core';
+import type { JsonObject, ProtocolError, Question, ToolCall } from '@harness-runtime/protocol';
 import type { JsonRpcPeer, RequestId } from '../shared/json-rpc.ts';
 import * as Message from './messages.ts';
 import { withOutputSchema } from './output-schema.ts';
@@ -8,7 +8,9 @@ import { skip, type Translator } from './translator.ts';
 import { turnFailure } from './turn-error.ts';
 
 export const DECLINE = { decision: 'decline' };
+export const DECLINE_MCP = { action: 'decline' };
 export const NO_ANSWERS = { answers: {} };
+const APPROVED: Approval = { approved: true };
 
 /** One execution: a turn of Codex, and a further one for each round of questions left open at its end. */
 export class ActiveTurn {
@@ -35,8 +37,10 @@ export class ActiveTurn {
     signal.addEventListener('abort', () => this.#interruptIfDue(), { signal: this.#over.signal });
     try {
       let prompt: string | undefined = this.#turn.prompt;
+      let { images } = this.#turn;
       while (prompt !== undefined && !signal.aborted) {
-        await this.#runNativeTurn(withOutputSchema(prompt, outputSchema));
+        await this.#runNativeTurn(withOutputSchema(prompt, outputSchema), images);
+        images = [];
         prompt = await this.#answerOpenQuestions();
       }
     } finally {
@@ -76,17 +80,35 @@ export class ActiveTurn {
 
   approve(method: string, params: unknown, id: RequestId): Promise<object> {
     return this.#serve(id, DECLINE, async (signal) => {
-      const { call, events } = await this.#translator.callToApprove(method, params);
+      const { call, events, opensSkill } = await this.#translator.callToApprove(method, params);
       for (const event of events) await this.#turn.emit(event);
       const description = Message.PatchApproval.parse(params).reason ?? undefined;
-      const approval = await this.#turn.requestApproval(call, { description, signal });
-      if (signal.aborted || this.#mustStop()) return DECLINE;
-      this.#translator.decided(call.callId, approval.approved);
-      if (approval.approved) return { decision: 'accept' };
-      // A decision has no room for a reason.
-      await tell(this.#peer, this.#threadId, 'user', `<denial>${approval.reason}</denial>`).catch(() => {});
-      return DECLINE;
+      const approval = opensSkill
+        ? APPROVED
+        : await this.#turn.requestApproval(call, { description, signal });
+      return (await this.#apply(call, approval, signal)) ? { decision: 'accept' } : DECLINE;
     });
+  }
+
+  /** A server's own question to the user comes by the same method, and is refused. */
+  approveMcp(params: unknown, id: RequestId): Promise<object> {
+    return this.#serve(id, DECLINE_MCP, async (signal) => {
+      const request = Message.McpApproval.safeParse(params).data;
+      if (!request) throw new Error('a question from an MCP server');
+      const call = this.#translator.mcpCallToApprove(request);
+      const approval = await this.#turn.requestApproval(call, { signal });
+      return (await this.#apply(call, approval, signal)) ? { action: 'accept', content: {} } : DECLINE_MCP;
+    });
+  }
+
+  /** Says whether the call may run. */
+  async #apply({ callId }: ToolCall, approval: Approval, signal: AbortSignal): Promise<boolean> {
+    if (signal.aborted || this.#mustStop()) return false;
+    this.#translator.decided(callId, approval.approved);
+    if (approval.approved) return true;
+    // A decision has no room for a reason.
+    await tell(this.#peer, this.#threadId, 'user', `<denial>${approval.reason}</denial>`).catch(() => {});
+    return false;
   }
 
   ask(params: unknown, id: RequestId): Promise<object> {
@@ -118,9 +140,16 @@ export class ActiveTurn {
     }
   }
 
-  async #runNativeTurn({ text, outputSchema }: ReturnType<typeof withOutputSchema>): Promise<void> {
+  async #runNativeTurn(
+    { text, outputSchema }: ReturnType<typeof withOutputSchema>,
+    images: Turn['images'],
+  ): Promise<void> {
     this.#completed = Promise.withResolvers();
-    const input = [{ type: 'text', text }];
+    const pictures = images.map(({ mediaType, data }) => ({
+      type: 'image',
+      url: `data:${mediaType};base64,${data}`,
+    }));
+    const input = [...pictures, { type: 'text', text }];
     await this.#peer.request('turn/start', { threadId: this.#threadId, input, outputSchema });
     const error = await this.#completed.promise;
     this.#runningId = undefined;

@@ -1,10 +1,13 @@
 import { createHash } from 'node:crypto';
 import { dirname, isAbsolute, join } from 'node:path';
-import type { SessionHost } from '@harness-runtime/core';
+import type { SessionContext } from '@harness-runtime/core';
 import { stringify } from 'smol-toml';
 import type { HarnessOptions } from '../shared/harness-options.ts';
+import { skillTree } from '../shared/skill-folders.ts';
+import { RESOURCE_HOOKS } from './mcp-servers.ts';
 
 const MODEL_PROVIDER = 'endpoint';
+export const SKILLS_FOLDER = '.codex/skills';
 const PROJECT_DOCS = ['AGENTS.md', 'AGENTS.override.md'];
 
 /** Each of these lets the model or the workspace act with no approval request. */
@@ -12,7 +15,6 @@ const UNGOVERNED_FEATURES = [
   'apps',
   'browser_use',
   'computer_use',
-  'hooks',
   'image_generation',
   'plugins',
   'skill_mcp_dependency_install',
@@ -22,9 +24,16 @@ const UNGOVERNED_FEATURES = [
   'unified_exec_tty',
 ];
 
-/** Replaces Codex's configuration, whatever an earlier session left there. Gives the value for CODEX_HOME. */
-export async function writeConfig(host: SessionHost, { endpoint }: HarnessOptions): Promise<string> {
-  const docs = await Promise.all(PROJECT_DOCS.map((name) => host.locate(name)));
+/** Replaces Codex's configuration and skills, whatever an earlier session left there. Gives the value for CODEX_HOME. */
+export async function writeConfig(
+  { host, config: { skills = [], mcpServers = {} } }: SessionContext,
+  { endpoint }: HarnessOptions,
+): Promise<string> {
+  const [docs] = await Promise.all([
+    Promise.all(PROJECT_DOCS.map((name) => host.locate(name))),
+    host.writeFolder(SKILLS_FOLDER, skillTree(skills)),
+  ]);
+  const hasServers = Object.keys(mcpServers).length > 0;
   const place = createHash('sha256').update(host.home).digest('hex').slice(0, 16);
   const config = {
     // The index names each history by its absolute path, so a home that was moved or restored needs a new one.
@@ -53,13 +62,16 @@ export async function writeConfig(host: SessionHost, { endpoint }: HarnessOption
     tools: { update_plan: { enabled: true } },
     features: {
       ...Object.fromEntries(UNGOVERNED_FEATURES.map((name) => [name, false])),
+      hooks: hasServers,
       default_mode_request_user_input: true,
       // A goal starts turns that nobody asked for.
       goals: false,
+      omit_skill_descriptions: false,
       shell_snapshot: false,
       sleep_tool: false,
       unbounded_connection_retries: false,
     },
+    ...(hasServers && { hooks: RESOURCE_HOOKS }),
     analytics: { enabled: false },
     feedback: { enabled: false },
     check_for_update_on_startup: false,
@@ -72,15 +84,18 @@ export async function writeConfig(host: SessionHost, { endpoint }: HarnessOption
  * What starting and resuming a thread have in common. The key travels here, over standard input, so that it is
  * in no file and no environment.
  */
-export function threadSettings({ endpoint }: HarnessOptions): object {
+export function threadSettings({ endpoint }: HarnessOptions, servers: object): object {
   return {
     modelProvider: MODEL_PROVIDER,
     // The one policy under which every command and patch asks. Isolation is the host's job.
     approvalPolicy: 'untrusted',
     approvalsReviewer: 'user',
     sandbox: 'danger-full-access',
-    ...(endpoint?.apiKey && {
-      config: { [`model_providers.${MODEL_PROVIDER}.experimental_bearer_token`]: endpoint.apiKey },
-    }),
+    config: {
+      ...servers,
+      ...(endpoint?.apiKey && {
+        [`model_providers.${MODEL_PROVIDER}.experimental_bearer_token`]: endpoint.apiKey,
+      }),
+    },
   };
 }

@@ -1,3 +1,4 @@
+import { JsonSchema } from '@harness-runtime/protocol';
 import { z } from 'zod';
 
 const id = z.string().min(1);
@@ -33,6 +34,19 @@ export const Item = z.object({
       exitCode: z.number().nullish(),
     }),
     z.object({ type: z.literal('fileChange'), id, changes: z.array(FileChange).min(1), status: z.string() }),
+    z.object({
+      type: z.literal('mcpToolCall'),
+      id,
+      server: z.string(),
+      tool: z.string(),
+      arguments: JsonSchema.nullish(),
+      status: z.string(),
+      result: z
+        .object({ content: z.array(z.object({ type: z.string(), text: z.string().optional() })) })
+        .nullish()
+        .catch(undefined),
+      error: z.object({ message: z.string() }).nullish().catch(undefined),
+    }),
   ]),
 });
 export type Item = z.infer<typeof Item>['item'];
@@ -76,6 +90,19 @@ export const CommandApproval = PatchApproval.extend({
   kind: z.literal('command').optional(),
   command: z.string(),
   cwd: z.string(),
+});
+
+export const McpApproval = z.object({
+  serverName: id,
+  message: z.string(),
+  _meta: z.object({ codex_approval_kind: z.literal('mcp_tool_call'), tool_params: z.unknown().optional() }),
+});
+export type McpApproval = z.infer<typeof McpApproval>;
+
+export const HookList = z.object({
+  data: z.array(
+    z.object({ hooks: z.array(z.object({ key: id, currentHash: id, command: z.string().nullish() })) }),
+  ),
 });
 
 export const UserInputRequest = z.object({

@@ -4,9 +4,13 @@ export const IGNORED_NOTIFICATIONS = new Set([
   'account/updated',
   'configWarning',
   'deprecationNotice',
+  'hook/completed',
+  'hook/started',
   'item/commandExecution/terminalInteraction',
   'item/fileChange/outputDelta',
   'item/fileChange/patchUpdated',
+  'item/mcpToolCall/progress',
+  'mcpServer/startupStatus/updated',
   'model/safetyBuffering/updated',
   'model/verification',
   'remoteControl/status/changed',
@@ -23,14 +27,7 @@ export const IGNORED_NOTIFICATIONS = new Set([
   'turn/moderationMetadata',
 ]);
 
-/** With no MCP server configured, an `mcpToolCall` is a look at an empty list of resources. */
-export const IGNORED_ITEMS = new Set([
-  'contextCompaction',
-  'mcpToolCall',
-  'reasoning',
-  'sleep',
-  'userMessage',
-]);
+export const IGNORED_ITEMS = new Set(['contextCompaction', 'reasoning', 'sleep', 'userMessage']);
 
 /** Tools that never ask, and that the configuration turns off. */
 export const UNGOVERNED_ITEMS = new Set([

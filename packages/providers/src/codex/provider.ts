@@ -37,9 +37,12 @@ export function codex(options: HarnessOptions = {}): Provider {
         'output.reasoning': 'native',
         'output.structured': 'native',
         'usage.tokens': 'native',
+        'input.image': 'native',
+        'extension.mcp': 'native',
+        'extension.skills': 'native',
       },
     },
-    settings: { model: { default: options.model }, instructions: true },
+    settings: { model: { default: options.model }, instructions: true, mcpTransports: ['http', 'stdio'] },
     probe: async (host) => ({ readiness: await readinessOf(host, options, FACTS) }),
     open: async (context) => openSession(context, await commandOf(options, FACTS), options),
   };

@@ -3,8 +3,10 @@ import { PROTOCOL_VERSION, ProtocolError } from '@harness-runtime/protocol';
 import type { HarnessOptions } from '../shared/harness-options.ts';
 import { HeldNotices } from '../shared/held-notices.ts';
 import { JsonRpcError, type RequestId, startJsonRpc } from '../shared/json-rpc.ts';
-import { ActiveTurn, DECLINE, NO_ANSWERS } from './active-turn.ts';
+import { withoutSecrets } from '../shared/mcp-secrets.ts';
+import { ActiveTurn, DECLINE, DECLINE_MCP, NO_ANSWERS } from './active-turn.ts';
 import { threadSettings, writeConfig } from './config.ts';
+import { serverRefusal, serverSettings } from './mcp-servers.ts';
 import { TokenUsage } from './messages.ts';
 import { openThread } from './thread.ts';
 import { Translator } from './translator.ts';
@@ -33,6 +35,8 @@ export async function openSession(
       case 'item/commandExecution/requestApproval':
       case 'item/fileChange/requestApproval':
         return owner?.approve(method, params, id) ?? Promise.resolve(DECLINE);
+      case 'mcpServer/elicitation/request':
+        return owner?.approveMcp(params, id) ?? Promise.resolve(DECLINE_MCP);
       case 'item/tool/requestUserInput':
         return owner?.ask(params, id) ?? Promise.resolve(NO_ANSWERS);
       default:
@@ -40,7 +44,7 @@ export async function openSession(
     }
   }
 
-  const env = { ...options.env, CODEX_HOME: await writeConfig(host, options) };
+  const env = { ...options.env, CODEX_HOME: await writeConfig(context, options) };
   const peer = await startJsonRpc(host, {
     name: 'Codex',
     command: { command, args: ['app-server'], env },
@@ -53,7 +57,8 @@ export async function openSession(
   const clientInfo = { name: 'harness-runtime', version: PROTOCOL_VERSION };
   await peer.request('initialize', { clientInfo, capabilities: { experimentalApi: true } }).catch(explain);
   peer.notify('initialized');
-  const thread = await openThread(peer, context, threadSettings(options)).catch(explain);
+  const servers = await serverSettings(peer, config.mcpServers ?? {}).catch(explain);
+  const thread = await openThread(peer, context, threadSettings(options, servers)).catch(explain);
   let savedToken = context.resumeToken;
 
   return {
@@ -65,7 +70,7 @@ export async function openSession(
       const saved = savedToken !== thread.resumeToken && turn.saveResumeToken(thread.resumeToken);
       savedToken = thread.resumeToken;
       usage.restart();
-      active = new ActiveTurn(turn, peer, thread.id, new Translator(host, usage));
+      active = new ActiveTurn(turn, peer, thread.id, new Translator(host, usage, config));
       try {
         await active.run(config.outputSchema).catch(explain);
       } finally {
@@ -74,9 +79,10 @@ export async function openSession(
       }
     },
   };
-}
 
-function explain(cause: unknown): never {
-  if (!(cause instanceof JsonRpcError)) throw cause;
-  throw new ProtocolError('PROVIDER_ERROR', `Codex refused a request: ${cause.message}`, { cause });
+  function explain(cause: unknown): never {
+    if (!(cause instanceof JsonRpcError)) throw cause;
+    const message = `Codex refused a request: ${withoutSecrets(cause.message, config.mcpServers ?? {})}`;
+    throw serverRefusal(cause, config.mcpServers) ?? new ProtocolError('PROVIDER_ERROR', message);
+  }
 }

@@ -2,6 +2,8 @@ import { createHash } from 'node:crypto';
 import type { SessionContext } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { JsonRpcError, type JsonRpcPeer } from '../shared/json-rpc.ts';
+import type { McpServers } from '../shared/mcp-secrets.ts';
+import { serverRefusal } from './mcp-servers.ts';
 import { ThreadOpened } from './messages.ts';
 
 export interface Thread {
@@ -24,7 +26,10 @@ export async function openThread(
   const settings = { ...common, model: config.model, developerInstructions: instructions };
   const [savedId, savedDigest] = resumeToken?.split(' ') ?? [];
 
-  if (savedId && (await resume(peer, { ...settings, threadId: savedId, cwd: host.workspace }))) {
+  if (
+    savedId &&
+    (await resume(peer, { ...settings, threadId: savedId, cwd: host.workspace }, config.mcpServers))
+  ) {
     // A resumed thread keeps the instructions that it began with, whatever the request says.
     if (savedDigest !== digest) await tell(peer, savedId, 'developer', replacing(instructions));
     return { id: savedId, resumed: true, resumeToken: `${savedId} ${digest}` };
@@ -46,13 +51,13 @@ export async function tell(
   await peer.request('thread/inject_items', { threadId, items });
 }
 
-async function resume(peer: JsonRpcPeer, params: object): Promise<boolean> {
+async function resume(peer: JsonRpcPeer, params: object, servers?: McpServers): Promise<boolean> {
   try {
     const reply = await peer.request('thread/resume', { ...params, excludeTurns: true });
     // The preview is the first prompt, so an empty one means an empty history.
     return Boolean(ThreadOpened.safeParse(reply).data?.thread.preview);
   } catch (error) {
-    if (error instanceof JsonRpcError) return false;
+    if (error instanceof JsonRpcError && !serverRefusal(error, servers)) return false;
     throw error;
   }
 }

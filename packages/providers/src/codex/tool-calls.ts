@@ -1,7 +1,11 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { JsonObject, ToolCall } from '@harness-runtime/protocol';
+import { type McpServers, withoutSecrets } from '../shared/mcp-secrets.ts';
 import { type Locator, namesOf } from '../shared/path-names.ts';
-import type { FileChange } from './messages.ts';
+import type { FileChange, Item, McpApproval } from './messages.ts';
 import { unwrapCommand } from './shell-command.ts';
+
+type McpItem = Extract<Item, { type: 'mcpToolCall' }>;
 
 export async function commandCall(
   callId: string,
@@ -10,6 +14,21 @@ export async function commandCall(
 ): Promise<ToolCall> {
   const input = { command: unwrapCommand(command), cwd: await place.locate(cwd) };
   return { callId, name: 'exec_command', kind: 'execute', input };
+}
+
+export function mcpCall({ id, server, tool, arguments: input }: McpItem): ToolCall {
+  return { callId: id, name: `mcp__${server}__${tool}`, kind: 'mcp', input: input ?? {} };
+}
+
+/** The request has no id of an item, and names the tool only in a sentence. */
+export function isAbout({ serverName, message, _meta }: McpApproval, { name, input }: ToolCall): boolean {
+  const tool = /run tool "(.*)"\?$/s.exec(message)?.[1];
+  return name === `mcp__${serverName}__${tool}` && isDeepStrictEqual(_meta.tool_params ?? {}, input);
+}
+
+export function mcpOutput({ result, error }: McpItem, servers: McpServers): string {
+  if (error) return withoutSecrets(error.message, servers);
+  return result?.content.map(({ type, text }) => text ?? `[${type}]`).join('\n') ?? '';
 }
 
 export async function patchCall(

@@ -1,22 +1,30 @@
-import type { ProviderEvent } from '@harness-runtime/core';
+import { join } from 'node:path';
+import type { ProviderEvent, SessionConfig, SessionHost } from '@harness-runtime/core';
 import { ProtocolError, type Question, type ToolCall } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import { skipped } from '../shared/harness-process.ts';
-import type { Locator } from '../shared/path-names.ts';
+import { withoutSecrets } from '../shared/mcp-secrets.ts';
+import { SKILLS_FOLDER } from './config.ts';
 import * as Message from './messages.ts';
 import { IGNORED_ITEMS, IGNORED_NOTIFICATIONS, UNGOVERNED_ITEMS } from './noise.ts';
-import { commandCall, patchCall } from './tool-calls.ts';
+import { unwrapCommand } from './shell-command.ts';
+import { onlyReads } from './skill-reads.ts';
+import { commandCall, isAbout, mcpCall, mcpOutput, patchCall } from './tool-calls.ts';
 import { causeOf, isWorthRetrying, turnFailure } from './turn-error.ts';
 import type { UsageMeter } from './usage.ts';
 
 interface OpenCall {
   call: ToolCall;
   diff?: string;
+  asked?: true;
   approved?: boolean;
 }
 
+type Place = Pick<SessionHost, 'workspace' | 'home' | 'locate'>;
 type Events = ProviderEvent[];
 type ToolItem = Exclude<Message.Item, { type: 'agentMessage' }>;
+
+const ITEM_NAMES = { commandExecution: 'a command', fileChange: 'a patch', mcpToolCall: 'an MCP call' };
 
 /** Turns the messages of one execution into events. It does no I/O but `locate`, and takes any input. */
 export class Translator {
@@ -26,11 +34,13 @@ export class Translator {
   readonly openQuestions: Question[] = [];
   readonly #calls = new Map<string, OpenCall>();
   readonly #startedIds = new Set<string>();
-  readonly #place: Locator;
+  readonly #place: Place;
+  readonly #config: SessionConfig;
   readonly #usage: UsageMeter;
 
-  constructor(place: Locator, usage: UsageMeter) {
+  constructor(place: Place, usage: UsageMeter, config: SessionConfig = {}) {
     this.#place = place;
+    this.#config = config;
     this.#usage = usage;
   }
 
@@ -47,7 +57,10 @@ export class Translator {
    * The call that an approval request is about, and the events that must precede the asking. A command starts
    * here because its item has anything that looks like a secret blanked out, and the request has the real text.
    */
-  async callToApprove(method: string, params: unknown): Promise<{ call: ToolCall; events: Events }> {
+  async callToApprove(
+    method: string,
+    params: unknown,
+  ): Promise<{ call: ToolCall; events: Events; opensSkill?: boolean }> {
     if (method === 'item/fileChange/requestApproval') {
       const open = this.#calls.get(Message.PatchApproval.parse(params).itemId);
       if (open?.call.kind !== 'edit' || open.approved !== undefined) throw new Error('an unknown patch');
@@ -55,7 +68,17 @@ export class Translator {
     }
     const request = Message.CommandApproval.parse(params);
     const call = await commandCall(request.itemId, request, this.#place);
-    return { call, events: [this.#start({ call })] };
+    const folder = this.#config.skills?.length && join(this.#place.home, SKILLS_FOLDER);
+    const opensSkill =
+      !!folder && (await onlyReads(folder, unwrapCommand(request.command), request.cwd, this.#place));
+    return { call, events: [this.#start({ call })], opensSkill };
+  }
+
+  mcpCallToApprove(request: Message.McpApproval): ToolCall {
+    const open = [...this.#calls.values()].find(({ call, asked }) => !asked && isAbout(request, call));
+    if (!open) throw new Error('an unknown MCP call');
+    open.asked = true;
+    return open.call;
   }
 
   decided(callId: string, approved: boolean): void {
@@ -92,7 +115,12 @@ export class Translator {
       case 'error':
         return this.#error(Message.ErrorReport.parse(params));
       case 'warning':
-        return [notice('HARNESS_WARNING', Message.Warning.parse(params).message)];
+        return [
+          notice(
+            'HARNESS_WARNING',
+            withoutSecrets(Message.Warning.parse(params).message, this.#config.mcpServers ?? {}),
+          ),
+        ];
       default:
         return IGNORED_NOTIFICATIONS.has(method) ? [] : [skip(method)];
     }
@@ -105,6 +133,8 @@ export class Translator {
     const item = Message.Item.safeParse(params).data?.item;
     if (!item) return [skip(`an item of type ${type}`)];
     if (item.type === 'agentMessage') return completed ? this.#message(item) : [];
+    // With no server, this is a look at an empty list of resources.
+    if (item.type === 'mcpToolCall' && Object.keys(this.#config.mcpServers ?? {}).length === 0) return [];
     if (completed) return this.#complete(item);
     if (item.type === 'commandExecution') return [];
     return [this.#start(await this.#describe(item))];
@@ -123,6 +153,7 @@ export class Translator {
 
   async #describe(item: ToolItem): Promise<OpenCall> {
     if (item.type === 'fileChange') return patchCall(item.id, item.changes, this.#place);
+    if (item.type === 'mcpToolCall') return { call: mcpCall(item) };
     return { call: await commandCall(item.id, item, this.#place) };
   }
 
@@ -141,11 +172,14 @@ export class Translator {
     const command = item.type === 'commandExecution' ? item : undefined;
     const succeeded = item.status === 'completed';
     const ran = succeeded || (item.status !== 'declined' && (command?.exitCode ?? -1) >= 0);
-    if (ran && !open.approved) this.#ranUnasked(command ? 'a command' : 'a patch');
+    if (ran && !open.approved) this.#ranUnasked(ITEM_NAMES[item.type]);
     // Codex also says `declined` of an approved command that it could not start.
     const denied = !ran && !open.approved && (open.approved === false || item.status === 'declined');
     const status = succeeded ? 'succeeded' : denied ? 'denied' : 'failed';
-    const output = command?.aggregatedOutput ?? '';
+    const output =
+      item.type === 'mcpToolCall'
+        ? mcpOutput(item, this.#config.mcpServers ?? {})
+        : (command?.aggregatedOutput ?? '');
     const diff = succeeded && open.diff !== undefined && { diff: open.diff };
     return [...events, { type: 'tool.completed', data: { callId: item.id, status, output, ...diff } }];
   }

@@ -1,0 +1,38 @@
+import type { McpServer } from '@harness-runtime/core';
+import { ProtocolError } from '@harness-runtime/protocol';
+
+export type McpServers = Record<string, McpServer>;
+
+/** Shorter values, such as `1` or `-y`, occur in any text. */
+const MIN_SECRET_LENGTH = 6;
+
+/** For a harness's own error about a server, which may quote its address. */
+export function withoutSecrets(text: string, servers: McpServers): string {
+  return Object.values(servers)
+    .flatMap(secretsOf)
+    .filter((secret) => secret.length >= MIN_SECRET_LENGTH)
+    .sort((one, other) => other.length - one.length)
+    .reduce((rest, secret) => rest.replaceAll(secret, '[hidden]'), text);
+}
+
+function secretsOf(server: McpServer): string[] {
+  if (server.type === 'stdio') return [...server.args, ...Object.values(server.env)];
+  const headers = Object.values(server.headers).flatMap((value) => [value, ...value.split(' ')]);
+  const url = URL.parse(server.url);
+  const parts = url
+    ? [url.username, url.password, url.pathname, url.search, ...url.searchParams.values()]
+    : [];
+  return [server.url, ...parts, ...headers];
+}
+
+/** Only a status is taken from what the harness said, since a server can word a secret in any way. */
+export function serverFailure(harness: string, name: string, { type }: McpServer, said = ''): ProtocolError {
+  const status = said.match(/\b(?:HTTP|status(?: code)?)\W{1,3}([45]\d\d)\b/i)?.[1];
+  const cause = status ? `: it answered with status ${status}` : /timed? ?out/i.test(said) ? ' in time' : '';
+  const [verb, fields] =
+    type === 'stdio' ? ['start', 'command, args and env'] : ['connect to', 'url, type and headers'];
+  return new ProtocolError(
+    'PROVIDER_ERROR',
+    `${harness} could not ${verb} the MCP server "${name}"${cause}. Check its ${fields}.`,
+  );
+}
