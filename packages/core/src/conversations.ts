@@ -12,7 +12,7 @@ import { keyOf } from './idempotency.ts';
 import { newId } from './ids.ts';
 import { unsupportedSetting } from './preflight.ts';
 import { finishedTurns, HISTORY_COLLECTION, transcriptOf } from './prompt/transcript.ts';
-import { removeBytes } from './remove-bytes.ts';
+import { markForRemoval, removeBytes, unmark } from './remove-bytes.ts';
 import type { Services } from './services.ts';
 import type { Store } from './store/store.ts';
 
@@ -30,7 +30,7 @@ export async function createConversation(
   const original = key && (await store.findConversation(tenant, key));
   return (
     original ??
-    withCleanUp(services, conversation.id, async () => {
+    withCleanUp(services, tenant, conversation.id, async () => {
       await files.createWorkspace(conversation.id, workspace);
       return store.createConversation(tenant, conversation, key);
     })
@@ -55,7 +55,7 @@ export async function forkConversation(
   const forkedFrom = { conversationId, ...(last && { executionId: last.id }) };
   const history = await transcriptOf(store, tenant, conversationId, { upTo: last?.id ?? null });
   const fork = { id: newId('conv'), metadata, forkedFrom, createdAt: new Date().toISOString() };
-  return withCleanUp(services, fork.id, async () => {
+  return withCleanUp(services, tenant, fork.id, async () => {
     await files.forkWorkspace(fork.id, forkedFrom);
     // Both writes are made in one tick, so that they share a commit and no fork is ever found without its history.
     const creating = store.createConversation(tenant, fork, key);
@@ -94,17 +94,19 @@ async function forkPoint(
   return undefined;
 }
 
-/** Removes the new conversation's files if it does not come to be, as when a concurrent repeat won. */
+/** Removes the new conversation's files if it does not come to be: on a failure, a crash, or a repeat that won. */
 async function withCleanUp(
   services: Services,
+  tenant: string,
   id: string,
   create: () => Promise<Conversation>,
 ): Promise<Conversation> {
+  await markForRemoval(services, id, tenant);
   let created: Conversation | undefined;
   try {
     created = await create();
     return created;
   } finally {
-    if (created?.id !== id) await removeBytes(services, id);
+    await (created?.id === id ? unmark(services, id) : removeBytes(services, id));
   }
 }

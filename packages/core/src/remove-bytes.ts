@@ -11,12 +11,16 @@ export function markForRemoval({ store }: Services, id: string, tenant: string |
   return store.saveDocument(SYSTEM_TENANT, { collection, id }, { id, tenant } satisfies Tombstone);
 }
 
-/** For a conversation that the store no longer has. */
-export async function removeBytes({ store, sessions, files, host }: Services, id: string): Promise<void> {
-  await sessions.close(id);
-  await files?.removeConversation(id);
-  await host.removeConversation(id);
+export async function unmark({ store }: Services, id: string): Promise<void> {
   await store.deleteDocument(SYSTEM_TENANT, { collection, id });
+}
+
+/** For a conversation that the store does not have. */
+export async function removeBytes(services: Services, id: string): Promise<void> {
+  await services.sessions.close(id);
+  await services.files?.removeConversation(id);
+  await services.host.removeConversation(id);
+  await unmark(services, id);
 }
 
 /** Completes the deletions that an earlier server began. */
@@ -25,6 +29,6 @@ export async function finishRemovals(services: Services): Promise<void> {
   const { values } = await store.listDocuments(SYSTEM_TENANT, collection, { limit: 1000 });
   for (const { id, tenant } of values as Tombstone[]) {
     const stillExists = tenant !== null && (await store.getConversation(tenant, id));
-    await (stillExists ? store.deleteDocument(SYSTEM_TENANT, { collection, id }) : removeBytes(services, id));
+    await (stillExists ? unmark(services, id) : removeBytes(services, id));
   }
 }

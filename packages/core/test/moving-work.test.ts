@@ -183,6 +183,16 @@ describe('files', () => {
     });
   });
 
+  test('the next harness is told where the attachments of an earlier turn are', async () => {
+    const attachments = [{ path: 'paper.pdf', mediaType: 'application/pdf' }];
+    const files = noFiles({
+      beginExecution: async () => ({ attachments: attachments.splice(0), baseline: Promise.resolve() }),
+    });
+    const { complete, turns } = await setUpTwo({ files });
+    for (const providerId of ['test', 'other']) await complete({ providerId });
+    expect(turns[1].prompt).toContain('"paper.pdf"');
+  });
+
   test('a snapshot that fails is told, and does not fail the turn', async () => {
     const files = noFiles({ endExecution: () => Promise.reject(new Error('No space.')) });
     const execution = await (await setUpTwo({ files, logger: { info() {}, error() {} } })).complete();

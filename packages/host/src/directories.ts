@@ -20,7 +20,12 @@ export async function ensurePrivateDirectory(path: string): Promise<string> {
 }
 
 /** Renames into place, so a link left at that name is replaced and never written through. */
-export async function writePrivateFile(home: string, relativePath: string, content: string | Uint8Array, mode = 0o600): Promise<string> {
+export async function writePrivateFile(
+  home: string,
+  relativePath: string,
+  content: string | Uint8Array,
+  mode = 0o600,
+): Promise<string> {
   const path = await placeInside(home, relativePath);
   const draft = join(dirname(path), `.${randomUUID()}`);
   try {
@@ -32,7 +37,11 @@ export async function writePrivateFile(home: string, relativePath: string, conte
   return path;
 }
 
-export async function writePrivateFolder(home: string, relativePath: string, files: readonly SkillFile[]): Promise<string> {
+export async function writePrivateFolder(
+  home: string,
+  relativePath: string,
+  files: readonly SkillFile[],
+): Promise<string> {
   const folder = await placeInside(home, relativePath);
   await removeDirectory(folder);
   await mkdir(folder, { mode: 0o700 });

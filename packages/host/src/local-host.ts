@@ -114,7 +114,9 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
     const { path: workspace } = await workspaceOf(conversationId);
     const home = await ensurePrivateDirectory(join(directory, 'home', directoryName(providerId)));
     const tmp = await ensurePrivateDirectory(join(directory, 'tmp', directoryName(providerId)));
-    const env = { ...inherited, HOME: home, TMPDIR: tmp };
+    // Or git, in a private workspace, would find and change a repository that happens to hold the data directory.
+    const ceiling = { GIT_CEILING_DIRECTORIES: await realpath(directory) };
+    const env = { ...inherited, ...ceiling, HOME: home, TMPDIR: tmp };
     const scope = await openScope({ cwd: workspace, env }, conversationId);
     return {
       workspace,

@@ -116,7 +116,9 @@ export class Transport {
         signal: exchange.signal,
       });
       // `fetch` does not tell how an upload advances, and a server is silent until it has all of it.
-      const response = await exchange.wait(() => this.#fetch(request), { bounded: !route.upload });
+      // It is also silent while it clones or copies a workspace, which a retry would only begin again.
+      const isSlow = route.upload || route.feature === 'fork' || (body !== undefined && 'workspace' in body);
+      const response = await exchange.wait(() => this.#fetch(request), { bounded: !isSlow });
       if (response.ok) return { response, exchange };
       throw withRetryAfter(refusal(response.status, await exchange.wait(() => response.text())), response);
     } catch (error) {

@@ -98,6 +98,7 @@ export async function activityOf(
       if (type === 'action.required' && data.kind === 'input') {
         add(quoted('assistant asked', data.payload.questions.map(({ text }) => text).join('\n')));
       }
+      if (type === 'notice' && data.code === 'FILES_ATTACHED') add(quoted('attachments', data.message));
       if (type === 'artifact.created') add(quoted('file left in the workspace', data.name, MAX_TOOL_LENGTH));
       if (type === 'tool.started') {
         const name = clip(data.name, 100).replace(/\s/g, ' ');

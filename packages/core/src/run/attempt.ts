@@ -7,7 +7,7 @@ import type { Ticket } from '../scheduler.ts';
 import type { Services } from '../services.ts';
 import { untilAborted } from '../waiting.ts';
 import type { EventWriter } from './event-writer.ts';
-import { beginFiles } from './execution-files.ts';
+import { attachmentNotices, beginFiles } from './execution-files.ts';
 import type { PendingActions } from './pending-actions.ts';
 import type { Resumption } from './resumption.ts';
 import { sessionConfigOf } from './run-config.ts';
@@ -178,7 +178,8 @@ export class Attempt {
     // From this commit on, a crash ends the execution instead of giving the harness the task a second time.
     if (resolved) await writer.commit({ type: 'run.resumed', data: {} });
     else if (execution.state === 'starting') await writer.commit({ type: 'run.started', data: {} });
-    for (const data of prompt.notices) await output.record({ type: 'notice', data });
+    const attached = execution.state === 'starting' ? attachmentNotices(attachments) : [];
+    for (const data of [...attached, ...prompt.notices]) await output.record({ type: 'notice', data });
     signal.throwIfAborted();
 
     const turn = createTurn({

@@ -1,5 +1,5 @@
-import { type EventDraft, type Execution, ProtocolError } from '@harness-runtime/protocol';
-import type { BegunExecution } from '../deployment.ts';
+import { type EventData, type EventDraft, type Execution, ProtocolError } from '@harness-runtime/protocol';
+import type { Attachment, BegunExecution } from '../deployment.ts';
 import { messageOf } from '../errors.ts';
 import { newId } from '../ids.ts';
 import type { Services } from '../services.ts';
@@ -20,6 +20,14 @@ export async function beginFiles({ files, logger }: Services, execution: Executi
       logger.error({ err, executionId: execution.id }, 'could not take a snapshot'),
     ),
   };
+}
+
+/** Puts the paths in the log, for the application and for the transcript of a later harness. */
+export function attachmentNotices(attachments: readonly Attachment[]): EventData<'notice'>[] {
+  const paths = attachments.map(({ path }) => JSON.stringify(path)).join(', ');
+  return paths
+    ? [{ code: 'FILES_ATTACHED', message: `The attached files are in the workspace as ${paths}.` }]
+    : [];
 }
 
 /** The events that tell what an execution left. They share the commit of its terminal event, so none is ever repeated. */

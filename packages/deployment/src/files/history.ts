@@ -34,6 +34,8 @@ export function createHistory(workspaces: Workspaces): History {
   const lastWork = new Map<string, Promise<unknown>>();
   // An open store remembers what the workspace's repository tracks, which saves a process for each snapshot.
   const recent = new Map<string, Snapshots>();
+  // Without a baseline, the closing snapshot would say that nothing had changed.
+  const failedOpenings = new Map<string, unknown>();
   const recordOf = (execution: ExecutionKey): string =>
     join(workspaces.executionDirectory(execution), 'snapshots.json');
 
@@ -66,12 +68,18 @@ export function createHistory(workspaces: Workspaces): History {
   }
 
   async function open(execution: ExecutionKey): Promise<void> {
-    if (await readRecord(recordOf(execution), BoundsSchema)) return;
-    const { id, skipped } = await take(execution.conversationId);
+    const record = await readRecord(recordOf(execution), BoundsSchema);
+    if (record && record.after === undefined) return;
+    // A closing snapshot is found here only when a crash kept its terminal event out of the log.
+    const { id, skipped } = record
+      ? { id: record.before, skipped: record.skipped }
+      : await take(execution.conversationId);
     await writeRecord(recordOf(execution), { before: id, skipped });
   }
 
   async function close(execution: ExecutionKey): Promise<Bounds> {
+    const failure = failedOpenings.get(execution.id);
+    if (failedOpenings.delete(execution.id)) throw failure;
     const record = await readRecord(recordOf(execution), BoundsSchema);
     if (record?.after !== undefined) return { ...record, after: record.after };
     const { id, skipped } = await take(execution.conversationId);
@@ -90,7 +98,13 @@ export function createHistory(workspaces: Workspaces): History {
     snapshotsOf,
     inTurn,
     takeNow: (conversationId) => inTurn(conversationId, async () => (await take(conversationId)).id),
-    open: (execution) => inTurn(execution.conversationId, () => open(execution)),
+    open: (execution) =>
+      inTurn(execution.conversationId, () =>
+        open(execution).catch((error) => {
+          failedOpenings.set(execution.id, error);
+          throw error;
+        }),
+      ),
     close: (execution) => inTurn(execution.conversationId, () => close(execution)),
     async boundsOf(execution) {
       const record = await readRecord(recordOf(execution), BoundsSchema);

@@ -47,11 +47,14 @@ export function createFiles(options: FilesOptions): { files: Files; endpoints: E
     limits: { maxUploadBytes, maxImageBytes: MAX_IMAGE_BYTES, maxArtifacts: MAX_ARTIFACTS },
     createWorkspace: workspaces.create,
     async forkWorkspace(conversationId, source) {
-      const workspace = await workspaces.pathOf(source.conversationId);
       const snapshot = await snapshotToFork(source.conversationId, source.executionId);
+      // The snapshot is whole without the source's directory, which may have moved since.
+      const workspace = await workspaces.pathOf(source.conversationId).catch((error) => {
+        if (error instanceof ProtocolError && error.code === 'FORBIDDEN') throw error;
+      });
       await workspaces.createPrivate(conversationId, async (destination) => {
         await history.snapshotsOf(source.conversationId).restore(snapshot, destination);
-        await copyRepositoryState(workspace, destination);
+        if (workspace) await copyRepositoryState(workspace, destination);
       });
     },
     acceptInput: inputs.accept,

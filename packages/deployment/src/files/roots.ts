@@ -1,5 +1,5 @@
-import { realpath } from 'node:fs/promises';
-import { isAbsolute, resolve } from 'node:path';
+import { readFile, realpath, stat } from 'node:fs/promises';
+import { isAbsolute, join, resolve } from 'node:path';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { isWithin } from './disk.ts';
 
@@ -34,6 +34,16 @@ export async function admitDirectory(path: string, { dataDir, roots }: Boundarie
       `${shown} holds the server's data directory or lies inside it. Choose another directory, or move --data-dir.`,
     );
   }
+  return real;
+}
+
+/** A `.git` that is a link, or a file as in a linked work tree, leads to the repository that a clone really reads. */
+export async function admitRepository(path: string, boundaries: Boundaries): Promise<string> {
+  const real = await admitDirectory(path, boundaries);
+  const dotGit = join(real, '.git');
+  const found = await stat(dotGit).catch(() => undefined);
+  const named = found?.isFile() ? (await readFile(dotGit, 'utf8')).replace(/^gitdir: /, '').trim() : dotGit;
+  if (found) await admitDirectory(resolve(real, named), boundaries);
   return real;
 }
 

@@ -5,7 +5,7 @@ import { cloneRepository, type LocalHost } from '@harness-runtime/host';
 import { type Execution, ProtocolError, type Workspace } from '@harness-runtime/protocol';
 import { isWithin, makeDirectory } from './disk.ts';
 import { type OpenFile, openInside } from './open-inside.ts';
-import { admitDirectory, type Boundaries } from './roots.ts';
+import { admitDirectory, admitRepository, type Boundaries } from './roots.ts';
 
 export type ExecutionKey = Pick<Execution, 'id' | 'conversationId'>;
 
@@ -59,7 +59,7 @@ export function createWorkspaces(host: LocalHost, boundaries: Boundaries): Works
         return wholeOrNothing(conversationId, () => host.bindWorkspace(conversationId, path));
       }
       const local = localPathOf(workspace.git.url);
-      const url = local === undefined ? workspace.git.url : await admitDirectory(local, boundaries);
+      const url = local === undefined ? workspace.git.url : await admitRepository(local, boundaries);
       return createPrivate(conversationId, (destination) =>
         cloneRepository({ ...workspace.git, url }, destination),
       );

@@ -1,9 +1,10 @@
 import { constants, copyFile, lstat, mkdir, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ProtocolError } from '@harness-runtime/protocol';
+import { GitError, runGit } from './run.ts';
 
 /**
- * Copies `from/.git`, if it is a real directory, and runs nothing. Links and the list of linked work trees stay
+ * Copies `from/.git`, if it is a real directory, and runs nothing from it. Links and the list of linked work trees stay
  * behind, since they lead back to the source, and so do locks, which nobody would release.
  */
 export async function copyRepositoryState(from: string, to: string): Promise<void> {
@@ -14,6 +15,14 @@ export async function copyRepositoryState(from: string, to: string): Promise<voi
   }
   await mkdir(to, { recursive: true, mode: 0o700 });
   await copyFolder(source, target, 'worktrees');
+  // With this setting, git in the copy would work on the files of the source. Git fails when it is not set.
+  for (const file of ['config', 'config.worktree']) {
+    await runGit(['config', '--file', join(target, file), '--unset-all', 'core.worktree'], {}).catch(
+      (error) => {
+        if (!(error instanceof GitError)) throw error;
+      },
+    );
+  }
 }
 
 async function copyFolder(source: string, target: string, except?: string): Promise<void> {

@@ -2,10 +2,14 @@ import { spawn } from 'node:child_process';
 import type { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { ProtocolError } from '@harness-runtime/protocol';
+import pLimit from 'p-limit';
 import { allowListed, type Environment, findProgram } from '../environment.ts';
 
 export const GIT_TIME_LIMIT_MS = 10 * 60_000;
 const MAX_STDERR_BYTES = 1024 * 1024;
+
+/** A thousand executions that end together must not start a thousand processes. */
+const withinProcessLimit = pLimit(64);
 
 export interface GitOptions {
   cwd?: string;
@@ -39,9 +43,12 @@ export async function runGit(
   args: readonly string[],
   options: GitOptions,
 ): Promise<{ stdout: Buffer; stderr: Buffer }> {
-  const { stdout, finished } = startGit(await findGit(), args, options);
-  const [output, stderr] = await Promise.all([buffer(stdout), finished]);
-  return { stdout: output, stderr };
+  const git = await findGit();
+  return withinProcessLimit(async () => {
+    const { stdout, finished } = startGit(git, args, options);
+    const [output, stderr] = await Promise.all([buffer(stdout), finished]);
+    return { stdout: output, stderr };
+  });
 }
 
 /** Starts on the first read. A failure is thrown after the output, so a cut is never taken for the end. */
@@ -62,6 +69,13 @@ function startGit(
   signal?.throwIfAborted();
   // A session of its own has no terminal to prompt on, and ends together with its transport helpers.
   const child = spawn(git, args, { cwd, env: environment(options), detached: true });
+  if (!child.stdin) {
+    child.on('error', () => {});
+    throw new ProtocolError(
+      'INTERNAL_ERROR',
+      'Could not start git: the server has run out of file descriptors.',
+    );
+  }
   child.stdin.on('error', () => {}).end(input);
 
   const stderr: Buffer[] = [];
