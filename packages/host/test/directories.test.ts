@@ -97,6 +97,7 @@ test('the environment is an allow-list', async () => {
   const { HARNESS_PROCESS_TREE: _, ...seen } = Object.fromEntries(lines.map((line) => line.split('=')));
   expect(seen).toEqual({
     ...allowed,
+    GIT_CEILING_DIRECTORIES: expect.stringMatching(/conv_1$/),
     OWN: 'yes',
     HOME: session.home,
     TMPDIR: expect.stringContaining(dataDir),
