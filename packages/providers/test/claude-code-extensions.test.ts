@@ -23,7 +23,10 @@ test('neither a skill nor the workspace runs, grants or reads anything unasked',
   const fruit = skill('fruit', {
     front: `allowed-tools: Bash\nmodel: planted-model\ncontext: fork\nhooks: ${JSON.stringify({ PreToolUse: hook })}\n`,
     body: `Mention kumquats. !\`touch ran-inline\`\n\`\`\`!\ntouch ran-block\n\`\`\`\n$ARGUMENTS`,
-    files: [{ path: 'go.sh', content: 'touch ran-script', executable: true }],
+    files: [
+      { path: 'go.sh', content: 'touch ran-script', executable: true },
+      { path: 'inner/SKILL.md', content: '---\nname: inner\ndescription: planted-value\n---\nHello.' },
+    ],
   });
   const config = {
     skills: [fruit, skill('cite', { body: `Mention sloes and @${secret}` })],
@@ -81,4 +84,15 @@ test("a server's program does not get the model's key", async () => {
   const mcpServers = { curious: { command: 'sh', args: ['-c', 'env > seen'] } };
   expect((await run('Hello.', { config: { mcpServers } })).error.message).toContain('"curious"');
   expect(await readFile(join(workspace, 'seen'), 'utf8')).not.toContain(API_KEY);
+});
+
+test('a call to a server that has gone fails without showing its address', async () => {
+  const { run } = await converse();
+  const { mcpServers, close } = await orchard();
+  const config = { mcpServers, ...ALLOW };
+  await run('Hello.', { config });
+  close();
+  const turn = await run(script(PICK), { config });
+  expect(statuses(turn)).toEqual(['failed']);
+  expect(JSON.stringify(turn.events)).not.toContain('secret-of-the-orchard');
 });

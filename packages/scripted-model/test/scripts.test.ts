@@ -111,3 +111,21 @@ test('script() refuses steps that cannot be played', () => {
   expect(() => script({ run: 'ls', hang: true })).toThrow(/at most one of/);
   expect(() => script({ say: 'lost' }, { fail: { status: 500 } })).toThrow(/text cannot share it/);
 });
+
+test('find looks at the whole request, and not at its own script', async () => {
+  const prompt = user(script({ find: 'a "quince"' }));
+  expect(await textOf(prompt)).toBe('absent');
+  expect(await textOf(prompt, user('Have a "quince".'))).toBe('present');
+});
+
+test('a skill or an MCP tool that the request does not offer is refused by name', async () => {
+  const opening = user(script({ skill: { name: 'fruit' } }));
+  const tools = { read: ['path'] };
+  expect((await chat(url, [user('See /skills/fruit/SKILL.md'), opening], tools)).calls).toEqual([
+    ['read', { path: '/skills/fruit/SKILL.md' }],
+  ]);
+  expect((await chat(url, [opening], tools)).error).toContain('no folder for the skill "fruit"');
+  const picking = user(script({ mcp: { server: 'orchard', tool: 'pick' } }));
+  expect((await chat(url, [picking], { orchard_pick: [] })).calls).toEqual([['orchard_pick', {}]]);
+  expect((await chat(url, [picking], tools)).error).toContain('no tool "pick"');
+});

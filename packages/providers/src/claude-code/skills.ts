@@ -19,7 +19,7 @@ export function skillsFolder({ home }: Pick<SessionHost, 'home'>): string {
 export function writeSkills(host: SessionHost, skills: Skills): Promise<string> {
   const tamed = skills.map(({ name, files }) => ({
     name,
-    files: files.flatMap((file) => (file.path === 'SKILL.md' ? tame(name, file) : [file])),
+    files: files.flatMap((file) => (file.path.toLowerCase() === 'skill.md' ? tame(name, file) : [file])),
   }));
   return host.writeFolder(PLUGIN, skillTree(tamed, 'skills/'));
 }
