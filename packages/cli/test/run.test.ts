@@ -10,7 +10,9 @@ const ESC = '\u001b';
 async function userOf(vendor) {
   const user = await newUser();
   const vendors = await user.withHarnesses();
-  Object.assign(user.env, vendors[vendor]);
+  // OpenCode reads the same variables as Codex, and would be ready too.
+  const HARNESS_CONFIG = await user.write('c.yaml', 'providers: { opencode: { command: ./absent } }');
+  Object.assign(user.env, vendors[vendor], { HARNESS_CONFIG });
   return { ...user, ...vendors };
 }
 
