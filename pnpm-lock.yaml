@@ -303,9 +303,6 @@ importers:
       fastest-levenshtein:
         specifier: ^1.0.16
         version: 1.0.16
-      mime:
-        specifier: ^4.1.0
-        version: 4.1.2
       pino:
         specifier: ^10.4.0
         version: 10.4.0

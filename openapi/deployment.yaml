@@ -563,7 +563,8 @@ components:
           additionalProperties: false
         - type: object
           properties: {}
-          additionalProperties: false
+          additionalProperties: {}
+          maxProperties: 0
       description: An MCP server. An empty object picks the server of that name from the profile.
     ProfilePage:
       type: object

@@ -1,18 +1,9 @@
 import { constants } from 'node:fs';
-import { copyFile, lstat, readFile, realpath, stat } from 'node:fs/promises';
+import { copyFile, lstat, readFile, realpath } from 'node:fs/promises';
 import { basename, join, relative, sep } from 'node:path';
 import type { Attachment, Files } from '@harness-runtime/core';
-import mime from 'mime';
+import { describeAttachment } from '@harness-runtime/deployment';
 import { systemCodeOf, UsageError } from './exit.ts';
-
-/** 5 MB in base64, the least that a model vendor takes. */
-const MAX_IMAGE_BYTES = 3_750_000;
-const IMAGE_SIGNATURES = {
-  'image/png': /^89504e47/,
-  'image/jpeg': /^ffd8ff/,
-  'image/gif': /^47494638/,
-  'image/webp': /^52494646.{8}57454250/,
-};
 
 /**
  * Gives these files to the one task that works in place. It takes no snapshots, so it needs no git and never reads the
@@ -20,7 +11,8 @@ const IMAGE_SIGNATURES = {
  */
 export async function localFiles(workspace: string, paths: string[]): Promise<Files> {
   const attachments: Attachment[] = [];
-  for (const path of paths) attachments.push(await describe(workspace, await bringInto(workspace, path)));
+  for (const path of paths)
+    attachments.push(await describeAttachment(workspace, await bringInto(workspace, path)));
   const unsupported = (): Promise<never> => Promise.reject(new Error('A task in place has one workspace.'));
   return {
     limits: {},
@@ -49,17 +41,4 @@ async function bringInto(workspace: string, path: string): Promise<string> {
       throw new UsageError(`This directory has another ${name}, so ${path} cannot be copied in. Rename one.`);
   }
   return name;
-}
-
-async function describe(workspace: string, path: string): Promise<Attachment> {
-  const mediaType = /\.[cm]?ts$/.test(path)
-    ? 'text/plain'
-    : (mime.getType(path) ?? 'application/octet-stream');
-  const file = join(workspace, path);
-  if (!mediaType.startsWith('image/') || (await stat(file)).size > MAX_IMAGE_BYTES)
-    return { path, mediaType };
-  const bytes = await readFile(file);
-  const head = bytes.toString('hex', 0, 12);
-  const [realType] = Object.entries(IMAGE_SIGNATURES).find(([, signature]) => signature.test(head)) ?? [];
-  return realType ? { path, mediaType: realType, image: bytes.toString('base64') } : { path, mediaType };
 }

@@ -1,1 +1,2 @@
 export { createDeployment, type Deployment, type DeploymentOptions } from './deployment.ts';
+export { describeAttachment } from './files/attachment.ts';

@@ -59,3 +59,7 @@ test('an opening snapshot that failed is an error, and not a turn that changed n
   sh(directory, 'rm snapshots; touch workspace/made');
   await expect(files.endExecution(execution)).rejects.toThrow(/snapshots/);
 });
+
+test('a quotation mark in the name of an upload arrives as it was', async () => {
+  expect((await (await serve()).upload('a "b".txt', 'text')).name).toBe('a "b".txt');
+});

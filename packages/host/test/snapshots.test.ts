@@ -146,12 +146,23 @@ test('skips what it cannot hold, and takes the rest', async () => {
   expect(await paths(id)).toEqual(['fine']);
 });
 
-test('skips what it may not read', async ({ skip }) => {
-  skip(process.getuid?.() === 0, 'root may read everything');
-  const { workspace, snapshots, paths } = newWorkspace();
+test('skips what it may not read', async () => {
+  const { workspace, directory, paths } = newWorkspace();
   write(workspace, { fine: '', file: '', 'folder/file': '' });
   for (const name of ['file', 'folder']) fs.chmodSync(join(workspace, name), 0);
-  const { id, skipped } = await snapshots.take();
+  const script = `const { openSnapshots } = await import(process.argv[1]);
+    console.log(JSON.stringify(await openSnapshots(JSON.parse(process.argv[2])).take()));`;
+  const node = [
+    process.execPath,
+    '-e',
+    script,
+    join(import.meta.dirname, '../src/index.ts'),
+    JSON.stringify({ workspace, directory }),
+  ];
+  // Root may read everything unless it gives up the capabilities for that.
+  const [program, ...args] =
+    process.getuid?.() === 0 ? ['setpriv', '--bounding-set=-dac_override,-dac_read_search', ...node] : node;
+  const { id, skipped } = JSON.parse(execFileSync(program, args, { encoding: 'utf8' }));
   fs.chmodSync(join(workspace, 'folder'), 0o700);
   expect(skipped).toEqual(['file', 'folder']);
   expect(await paths(id)).toEqual(['fine']);

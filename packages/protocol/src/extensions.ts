@@ -73,7 +73,12 @@ const McpServerSchema = z
         args: z.array(z.string()).optional().describe('Its arguments.'),
         env: secrets('Its environment variables.', /^[A-Za-z_]\w*$/, /^[\s\S]*$/),
       }),
-      z.strictObject({}),
+      // Not a strict object, which Zod would take for the intended form and blame for a mistake in either other.
+      z
+        .object({})
+        .loose()
+        .refine((server) => Object.keys(server).length === 0, { abort: true })
+        .meta({ maxProperties: 0 }) as z.ZodType as z.ZodType<Record<string, never>>,
     ],
     'must be {type?, url, headers?} or {command, args?, env?}',
   )

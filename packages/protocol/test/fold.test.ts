@@ -110,3 +110,9 @@ test('nesting that would overflow the stack is refused by its limit', () => {
   const metadata = { a: JSON.parse(`${'['.repeat(100_000)}${']'.repeat(100_000)}`) };
   expect(() => validateRequest(ROUTES.createConversation.body, { metadata })).toThrow(/limit of 64 levels/);
 });
+
+test('a mistake in an MCP server is blamed on its own field', () => {
+  const config = { mcpServers: { local: { command: 'server', args: [1] } } };
+  const request = { conversationId: 'c', providerId: 'p', input: 'go', config };
+  expect(() => validateRequest(ROUTES.startExecution.body, request)).toThrow(/local\.args\.0/);
+});

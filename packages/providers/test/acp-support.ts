@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import type { Provider, SessionConfig, Turn } from '@harness-runtime/core';
 import { createLocalHost } from '@harness-runtime/host';
 import { onTestFinished } from 'vitest';
+import { searchPath } from './search-path.ts';
 
 type TurnOptions = Partial<Pick<Turn, 'images' | 'requestApproval' | 'signal'>> & {
   onEvent?: (event) => void;
@@ -14,7 +15,7 @@ export const deny = async () => ({ approved: false as const, reason: 'Not on a F
 /** One conversation, driven through the provider interface. */
 export async function conversation(provider: Provider, env: Record<string, string> = {}) {
   const dataDir = await mkdtemp(join(tmpdir(), 'acp-test-'));
-  const localHost = createLocalHost({ dataDir, env: { PATH: process.env.PATH, ...env } });
+  const localHost = createLocalHost({ dataDir, env: { PATH: await searchPath(), ...env } });
   onTestFinished(async () => {
     await localHost.close();
     await rm(dataDir, { recursive: true, force: true });

@@ -87,7 +87,7 @@ test('a patch names every file that it really touches, and its diff applies', as
     patch('*** Add File: link/../c.txt', '+c'),
   ]);
   expect(asked).toMatchObject([
-    { input: { paths: ['a.txt', join(home, 'deep/b.txt'), 'old.txt'] } },
+    { input: { paths: ['a.txt', join(home, 'deep/b.txt'), 'link/b.txt', 'old.txt'] } },
     { input: { path: 'c.txt' } },
   ]);
   expect(existsSync(join(workspace, 'c.txt'))).toBe(true);

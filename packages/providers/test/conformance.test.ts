@@ -9,6 +9,7 @@ import { afterAll, beforeAll, describe, test } from 'vitest';
 import { GEMINI_RELEASE, gemini, OPENCODE_RELEASE, opencode } from '../src/acp/index.ts';
 import { CLAUDE_CODE_RELEASE, claudeCode } from '../src/claude-code/index.ts';
 import { CODEX_RELEASE, codex } from '../src/codex/index.ts';
+import { searchPath } from './search-path.ts';
 
 const HARNESSES = [
   { create: claudeCode, release: CLAUDE_CODE_RELEASE, basePath: '' },
@@ -18,7 +19,7 @@ const HARNESSES = [
 ];
 
 const dataDir = mkdtempSync(join(tmpdir(), 'provider-conformance-'));
-const host = createLocalHost({ dataDir, env: { PATH: process.env.PATH } });
+const host = createLocalHost({ dataDir, env: { PATH: await searchPath() } });
 const model = await startScriptedModel();
 
 afterAll(async () => {

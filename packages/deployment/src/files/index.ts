@@ -4,9 +4,10 @@ import { copyRepositoryState, type LocalHost } from '@harness-runtime/host';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { Endpoint } from '@harness-runtime/server';
 import { describeChanges, MAX_ARTIFACTS } from './artifacts.ts';
+import { MAX_IMAGE_BYTES } from './attachment.ts';
 import { fileEndpoints } from './endpoints.ts';
 import { createHistory } from './history.ts';
-import { createInputs, MAX_IMAGE_BYTES } from './input.ts';
+import { createInputs } from './input.ts';
 import { createWorkspaces } from './workspaces.ts';
 
 export interface FilesOptions {

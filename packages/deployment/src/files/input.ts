@@ -1,17 +1,14 @@
 import { createHash } from 'node:crypto';
-import { readFile, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Attachment } from '@harness-runtime/core';
 import type { Execution, Input } from '@harness-runtime/protocol';
 import { z } from 'zod';
+import { attachmentOf } from './attachment.ts';
 import { readRecord, writeRecord } from './disk.ts';
-import { imageTypeOf } from './media-types.ts';
 import { placeInput } from './place-input.ts';
 import { noSuchFile, Shelf } from './shelf.ts';
 import type { ExecutionKey, Workspaces } from './workspaces.ts';
-
-/** 5 MB in base64, the least that a model vendor takes. */
-export const MAX_IMAGE_BYTES = 3_750_000;
 
 const PlacedSchema = z.object({ path: z.string() });
 
@@ -71,10 +68,7 @@ export function createInputs(dataDir: string, workspaces: Workspaces, maxBytes: 
       path = await placeInput(workspace, file, source);
       await writeRecord(record, { path });
     }
-    const mayGoNatively = file.mediaType.startsWith('image/') && file.bytes <= MAX_IMAGE_BYTES;
-    const bytes = mayGoNatively ? await readFile(source) : undefined;
-    const image = bytes && imageTypeOf(bytes) && bytes.toString('base64');
-    return { path, mediaType: file.mediaType, ...(image && { image }) };
+    return attachmentOf(path, source, file);
   }
 
   async function attach(execution: Execution): Promise<Attachment[]> {

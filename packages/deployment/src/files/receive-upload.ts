@@ -42,7 +42,11 @@ async function store(
           return reject(malformed('it has a second file, or one under another name'));
         // text/plain is also what the parser says of a part with no type.
         const mediaType = type && type !== 'text/plain' ? type : undefined;
-        upload = { content, stored: shelf.add({ name, mediaType, content }, maxBytes) };
+        // Browsers and curl write a quotation mark in a file's name as %22.
+        upload = {
+          content,
+          stored: shelf.add({ name: name.replaceAll('%22', '"'), mediaType, content }, maxBytes),
+        };
         upload.stored.catch(reject);
       });
       parser.on('error', (cause) => reject(malformed('it is malformed or was cut short', cause)));
