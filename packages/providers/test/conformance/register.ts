@@ -1,0 +1,26 @@
+import { mkdtempSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { providerSuite, registerSuite, scriptedModelDriver } from '@harness-runtime/conformance';
+import { createLocalHost, installRelease } from '@harness-runtime/host';
+import { NATIVE_CALLS, script, startScriptedModel } from '@harness-runtime/scripted-model';
+import { afterAll, describe, test } from 'vitest';
+import { searchPath } from '../search-path.ts';
+
+/** Runs the provider suite on a real harness. Each harness has a file of its own, so that they run side by side. */
+export async function registerHarness(create, release, basePath = '') {
+  const dataDir = mkdtempSync(join(tmpdir(), 'provider-conformance-'));
+  const host = createLocalHost({ dataDir, env: { PATH: await searchPath() } });
+  const model = await startScriptedModel();
+  const provider = create({
+    command: await installRelease(release),
+    endpoint: { baseUrl: `${model.url}${basePath}`, apiKey: 'key-for-the-scripted-model' },
+  });
+  afterAll(async () => {
+    await Promise.all([host.close(), model.close()]);
+    await rm(dataDir, { recursive: true, force: true });
+  });
+  const driver = scriptedModelDriver(script, NATIVE_CALLS[provider.manifest.id]);
+  registerSuite(providerSuite({ provider, driver, host }), { describe, test, afterAll });
+}
