@@ -1,5 +1,5 @@
 import { defineConfig } from 'vitest/config';
-import { BaseSequencer, type TestSpecification } from 'vitest/node';
+import { BaseSequencer, type Reporter, type TestSpecification } from 'vitest/node';
 
 /** Vitest starts with the largest files, and those of the real harnesses' suites are the smallest and the slowest. */
 class SlowSuitesFirst extends BaseSequencer {
@@ -10,11 +10,20 @@ class SlowSuitesFirst extends BaseSequencer {
   }
 }
 
+/** The default reporter only counts skipped tests. */
+const skipReasons: Reporter = {
+  onTestCaseResult(test) {
+    const result = test.result();
+    if (result.state === 'skipped' && result.note) console.log(`skipped: ${test.fullName}: ${result.note}`);
+  },
+};
+
 export default defineConfig({
   test: {
     include: ['{packages/*,scripts,examples}/test/**/*.test.ts'],
     // The default leaves a core idle, which on a machine with two halves the speed.
     maxWorkers: '100%',
+    reporters: ['default', skipReasons],
     sequence: { sequencer: SlowSuitesFirst },
     // Generous because real harnesses start slowly on a busy machine; no test asserts on elapsed time.
     testTimeout: 120_000,
