@@ -6,7 +6,7 @@ import { messageOf, UsageError } from '../exit.ts';
 import { pathFrom, readYamlFile } from './yaml-file.ts';
 
 const { keyType: ServerNameSchema, valueType: ServerSchema } = ConfigSchema.shape.mcpServers.unwrap();
-// A file defines its servers. The third form, which picks one of a profile, would take the blame for every mistake.
+// A file defines its servers, so the third form, which picks one of a profile, is left out.
 const [RemoteSchema, ProgramSchema] = ServerSchema.options;
 const ServersSchema = z.record(
   ServerNameSchema,
