@@ -15,7 +15,7 @@ export interface ServingOptions {
   addressFile?: string;
 }
 
-export interface Served extends Pick<AppOptions, 'endpoints'> {
+export interface Served extends Pick<AppOptions, 'handlers'> {
   runtime: Runtime;
 }
 
@@ -38,10 +38,7 @@ export async function serveUntilStopped(open: () => Promise<Served>, options: Se
   });
   try {
     const opening = open();
-    opening.then(
-      ({ runtime, endpoints }) => resolve(createApp(runtime, { authenticate, endpoints })),
-      reject,
-    );
+    opening.then(({ runtime, handlers }) => resolve(createApp(runtime, { authenticate, handlers })), reject);
     await ready;
     const { runtime } = await opening;
     // A full disk must not keep the server from serving reads.

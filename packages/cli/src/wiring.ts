@@ -39,7 +39,7 @@ export async function openRuntime(
   });
   return {
     runtime: { ...runtime, close: (options) => runtime.close(options).finally(() => host.close()) },
-    endpoints: deployment?.endpoints,
+    handlers: deployment?.handlers,
   };
 }
 
@@ -50,8 +50,8 @@ export function withLocalClient<Result>(
   use: (client: Client) => Promise<Result>,
 ): Promise<Result> {
   return withTemporaryDirectory(async (dataDir) => {
-    const { runtime, endpoints } = await openRuntime(settings, { ...place, dataDir });
-    const { fetch } = createApp(runtime, { endpoints });
+    const { runtime, handlers } = await openRuntime(settings, { ...place, dataDir });
+    const { fetch } = createApp(runtime, { handlers });
     try {
       // No connection can be lost here, and copying a large directory is a long silence.
       return await use(createClient({ baseUrl: 'http://localhost', fetch, timeoutMs: 2 ** 31 - 1 }));

@@ -67,8 +67,8 @@ const BROKEN: [string, string, string, (store: Store) => Partial<Store>][] = [
     'ifState',
     'the outcomes of a race',
     (store) => ({
-      async append(tenant, id, drafts, ifState) {
-        await store.append(tenant, id, [], ifState);
+      async append(tenant, id, drafts, options) {
+        await store.append(tenant, id, [], options);
         return store.append(tenant, id, drafts);
       },
     }),

@@ -41,7 +41,7 @@ export async function cancelExecution(
     const execution = await requireExecution(store, tenant, id);
     if (isTerminalState(execution.state) || execution.state === 'cancelling') return execution;
     const appended = await (execution.state === 'queued'
-      ? store.append(tenant, id, [{ type: 'run.cancelled', data }], 'queued')
+      ? store.append(tenant, id, [{ type: 'run.cancelled', data }], { ifState: 'queued' })
       : store.append(tenant, id, [{ type: 'run.cancelling', data }])
     ).catch(ignoreLostRace);
     if (appended) return appended;

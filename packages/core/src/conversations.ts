@@ -7,6 +7,7 @@ import {
   ProtocolError,
 } from '@harness-runtime/protocol';
 import { requireConversation, requireExecution } from './control.ts';
+import type { Caller } from './deployment.ts';
 import { notFound } from './errors.ts';
 import { keyOf } from './idempotency.ts';
 import { newId } from './ids.ts';
@@ -18,9 +19,10 @@ import type { Store } from './store/store.ts';
 
 export async function createConversation(
   services: Services,
-  tenant: string,
+  caller: Caller,
   request: CreateConversationRequest,
 ): Promise<Conversation> {
+  const { tenant } = caller;
   const { store, files } = services;
   const { workspace, metadata = {} } = request;
   const key = keyOf(request);
@@ -31,7 +33,7 @@ export async function createConversation(
   return (
     original ??
     withCleanUp(services, tenant, conversation.id, async () => {
-      await files.createWorkspace(conversation.id, workspace);
+      await files.createWorkspace(conversation.id, workspace, caller);
       return store.createConversation(tenant, conversation, key);
     })
   );

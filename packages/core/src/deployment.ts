@@ -3,8 +3,18 @@ import type { Artifact, Config, Execution, Input, Workspace } from '@harness-run
 /** Who makes a request. */
 export interface Caller {
   tenant: string;
-  /** May name programs to run on this machine, as a stdio MCP server does. */
+  /** Runs the deployment: may use its admin routes, and name programs to run on this machine. */
   admin: boolean;
+  /** Names the key, the token or the person, for the audit record. It is no secret. */
+  id?: string | undefined;
+}
+
+/** How much of the runtime each tenant may take. Slots are shared fairly with or without it. */
+export interface Quotas {
+  /** Asked at each submit and each time that a slot is given out. What is absent is bounded only by the runtime's limits. */
+  limitsOf(tenant: string): { concurrency?: number | undefined; maxQueued?: number | undefined };
+  /** Calls the listener whenever a tenant's limits may have changed. */
+  onChange(listener: () => void): void;
 }
 
 /**
@@ -16,7 +26,7 @@ export interface Files {
   /** Stated in `GET /v1/runtime`. */
   readonly limits: Readonly<Record<string, number>>;
   /** Called before the conversation is stored, and only when a workspace is asked for. */
-  createWorkspace(conversationId: string, workspace: Workspace): Promise<void>;
+  createWorkspace(conversationId: string, workspace: Workspace, caller: Caller): Promise<void>;
   /** Gives a new conversation a private copy of another's files, as a finished execution left them or else as they are. */
   forkWorkspace(
     conversationId: string,

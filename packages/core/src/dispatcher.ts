@@ -1,6 +1,7 @@
 import type { Execution } from '@harness-runtime/protocol';
 import { shuttingDown } from './errors.ts';
 import { ExecutionRun } from './run/execution-run.ts';
+import type { RuntimeStatus } from './runtime.ts';
 import { Scheduler, type Ticket } from './scheduler.ts';
 import type { Services } from './services.ts';
 import type { UnfinishedExecution } from './store/store.ts';
@@ -14,11 +15,12 @@ export class Dispatcher {
   readonly #scheduler: Scheduler;
   readonly #runs = new Map<ExecutionRun, Promise<void>>();
   readonly #creations = new Set<Promise<unknown>>();
+  #hasRecovered = false;
   #draining = false;
 
   constructor(services: Services) {
     this.#services = services;
-    this.#scheduler = new Scheduler(services.limits);
+    this.#scheduler = new Scheduler(services.limits, services.quotas);
     this.recovered = this.#recover();
     this.recovered.catch((err) => services.logger.error({ err }, 'could not read the unfinished executions'));
     services.interrupted.addEventListener('abort', () => {
@@ -37,7 +39,7 @@ export class Dispatcher {
     create: () => Promise<Execution>,
   ): Promise<Execution> {
     if (this.#draining) throw shuttingDown();
-    const ticket = this.#scheduler.admit(conversationId);
+    const ticket = this.#scheduler.admit(tenant, conversationId);
     const creation = create();
     this.#creations.add(creation);
     try {
@@ -61,6 +63,11 @@ export class Dispatcher {
     if (ms > 0) await settledWithin(this.idle(), ms);
   }
 
+  status(): Omit<RuntimeStatus, 'sessions'> {
+    const phase = this.#hasRecovered ? 'ready' : 'starting';
+    return { phase: this.#draining ? 'stopping' : phase, ...this.#scheduler.load() };
+  }
+
   async idle(): Promise<void> {
     await Promise.allSettled([this.recovered, ...this.#creations]);
     while (this.#runs.size > 0) await Promise.all(this.#runs.values());
@@ -69,11 +76,12 @@ export class Dispatcher {
   async #recover(): Promise<void> {
     const unfinished = await this.#services.store.listUnfinished();
     for (const execution of unfinished) {
-      const ticket = this.#scheduler.enter(execution.conversationId);
+      const ticket = this.#scheduler.enter(execution.tenant, execution.conversationId);
       // Now, and not once its log has been read, so that slots go in the order of submission.
       if (execution.state === 'queued' || execution.state === 'starting') void ticket.acquire();
       this.#start(execution, ticket, true);
     }
+    this.#hasRecovered = true;
     if (unfinished.length > 0)
       this.#services.logger.info({ count: unfinished.length }, 'recovering executions');
   }

@@ -2,6 +2,8 @@ import type { SkillFile } from '@harness-runtime/protocol';
 
 /** The machine as the core and providers see it. Environment, isolation and teardown live behind it. */
 export interface Host {
+  /** Present when every process that it starts is confined to its conversation. */
+  readonly sandbox?: { mayReach(url: string): boolean } | undefined;
   /** Runs a short command outside any conversation. Resolves `undefined` when the program is not installed. */
   exec(command: Command): Promise<CommandResult | undefined>;
   /** Prepares the directories of one provider in one conversation. They keep their contents between calls. */
@@ -13,6 +15,8 @@ export interface Host {
 export interface HostScope {
   conversationId: string;
   providerId: string;
+  /** The model gateway, on this machine's loopback. It stays reachable at this URL whatever the network rule. */
+  gatewayUrl?: string | undefined;
 }
 
 /** One session's share of the machine. */

@@ -1,4 +1,13 @@
-export type { Attachment, BegunExecution, Caller, EndedExecution, Files, Profiles } from './deployment.ts';
+export type {
+  Attachment,
+  BegunExecution,
+  Caller,
+  EndedExecution,
+  Files,
+  Profiles,
+  Quotas,
+} from './deployment.ts';
+export type { Gateway, Meter, MeteredWork } from './gateway.ts';
 export type {
   Command,
   CommandResult,
@@ -10,11 +19,14 @@ export type {
 } from './host.ts';
 export { MAX_BODY_BYTES, type RuntimeLimits, RuntimeLimitsSchema } from './limits.ts';
 export type { Logger } from './logger.ts';
+export type { Commit, Observer } from './observer.ts';
 export type {
   ActionOptions,
   Answers,
   Approval,
   McpServer,
+  ModelApi,
+  ModelEndpoint,
   Probe,
   Provider,
   ProviderEvent,
@@ -26,8 +38,16 @@ export type {
   TurnImage,
   TurnResult,
 } from './provider.ts';
-export { createRuntime, type Runtime, type RuntimeOptions } from './runtime.ts';
+export { createRuntime, type Runtime, type RuntimeOptions, type RuntimeStatus } from './runtime.ts';
 export { checkSkill, skillNameOf } from './skills.ts';
 export { createMemoryStore } from './store/memory-store.ts';
-export type { DocumentPlace, IdempotencyKey, Paged, Store, UnfinishedExecution } from './store/store.ts';
+export type {
+  AppendOptions,
+  DocumentPlace,
+  IdempotencyKey,
+  Paged,
+  Store,
+  StoredDocument,
+  UnfinishedExecution,
+} from './store/store.ts';
 export type { TenantRuntime } from './tenant-runtime.ts';

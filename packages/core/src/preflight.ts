@@ -10,7 +10,7 @@ import { describeExtensions, type Extensions, resolveExtensions } from './extens
 import { compileOutputSchema } from './output-schema.ts';
 import { allowsEverything } from './policy/decide.ts';
 import type { Provider } from './provider.ts';
-import type { ProviderRegistry } from './provider-registry.ts';
+import type { Services } from './services.ts';
 
 /** A provider with the settings that are its own, and so do not pass to a fallback. */
 export type Candidate = Pick<Config, 'model' | 'options'> & { providerId: string };
@@ -22,7 +22,7 @@ export interface Checked {
 
 /** Checks a config against its provider and each fallback, and fills in the defaults. It changes nothing. */
 export function preflight(
-  providers: ProviderRegistry,
+  { providers, gateway, host }: Services,
   providerId: string,
   config: Config,
   required: string[] = [],
@@ -32,9 +32,16 @@ export function preflight(
   for (const candidate of candidates)
     checkCapabilities(providers.get(candidate.providerId), required, config);
   for (const limit of ['maxTokens', 'maxCostUsd'] as const) {
-    if (config.limits?.[limit] !== undefined) throw unsupportedSetting(`config.limits.${limit}`);
+    if (!gateway && config.limits?.[limit] !== undefined) throw unsupportedSetting(`config.limits.${limit}`);
   }
   const extensions = resolveExtensions(config);
+  for (const [name, server] of Object.entries(extensions.mcpServers ?? {})) {
+    if (server.type !== 'stdio' && host.sandbox?.mayReach(server.url) === false)
+      throw unsupportedSetting(
+        `config.mcpServers.${name}`,
+        "The sandbox's network rule keeps harnesses from its URL, so this server",
+      );
+  }
   const [first, ...fallbacks] = candidates.map((candidate) => {
     const provider = providers.get(candidate.providerId);
     checkSettings(provider, { ...candidate, instructions: config.instructions }, extensions);

@@ -5,9 +5,11 @@ import {
   ManifestSchema,
   ProtocolError,
   type ProviderStatus,
+  type Readiness,
   supports,
 } from '@harness-runtime/protocol';
 import { messageOf } from './errors.ts';
+import type { Gateway } from './gateway.ts';
 import type { Host } from './host.ts';
 import type { Probe, Provider } from './provider.ts';
 import { clip } from './text.ts';
@@ -17,17 +19,21 @@ const ALWAYS_READY: Probe = { readiness: { installed: true, authenticated: true 
 interface Surroundings {
   persistent: boolean;
   hasFiles: boolean;
+  gateway: Gateway | undefined;
 }
 
 /** The providers of a runtime, and what is known of their readiness. */
 export class ProviderRegistry {
   readonly #providers = new Map<string, Provider>();
   readonly #probing = new Map<string, Promise<Probe>>();
-  readonly #ready = new Set<string>();
+  /** The last probe of each provider that was found installed. */
+  readonly #installed = new Map<string, Readiness>();
   readonly #host: Host;
+  readonly #gateway: Gateway | undefined;
 
   constructor(providers: readonly Provider[], host: Host, surroundings: Surroundings) {
     this.#host = host;
+    this.#gateway = surroundings.gateway;
     for (const provider of providers) {
       const issues = findIssues(ManifestSchema, provider.manifest, 'manifest');
       if (issues.length > 0) throw new TypeError(`A provider is not valid: ${describeIssues(issues)}.`);
@@ -35,7 +41,7 @@ export class ProviderRegistry {
       if (this.#providers.has(id))
         throw new TypeError(`Two providers have the id ${id}. Give one another id.`);
       this.#providers.set(id, {
-        manifest: asServed(provider.manifest, surroundings),
+        manifest: asServed(provider.manifest, host, surroundings),
         settings: provider.settings ?? {},
         ...(provider.probe && { probe: provider.probe.bind(provider) }),
         open: (context) => provider.open(context),
@@ -65,15 +71,23 @@ export class ProviderRegistry {
   /** Always looks afresh. */
   async status(id: string): Promise<ProviderStatus> {
     const provider = this.get(id);
-    const { readiness, models = [] } = await this.#probe(provider);
-    return { ...structuredClone(provider.manifest), readiness, models };
+    const [{ readiness, models = [] }, ofEndpoint = []] = await Promise.all([
+      this.#probe(provider),
+      this.#gateway?.listModels(provider),
+    ]);
+    return {
+      ...structuredClone(provider.manifest),
+      readiness: await this.#withGateway(provider, readiness),
+      models: [...models, ...ofEndpoint.filter((model) => !models.some((known) => known.id === model.id))],
+    };
   }
 
   /** A probe may start a process, so a provider that was ready is not probed again until `doubt` is called. */
   async assertReady(provider: Provider): Promise<void> {
     const { id } = provider.manifest;
-    if (this.#ready.has(id)) return;
-    const { readiness } = await this.#probe(provider);
+    const known = this.#installed.get(id);
+    if (known && (await this.#withGateway(provider, known)).authenticated) return;
+    const readiness = await this.#withGateway(provider, (await this.#probe(provider)).readiness);
     if (readiness.installed && readiness.authenticated) return;
     const why = readiness.installed
       ? `has no credentials. ${readiness.authHint ?? ''}`
@@ -97,7 +111,13 @@ export class ProviderRegistry {
   }
 
   doubt(id: string): void {
-    this.#ready.delete(id);
+    this.#installed.delete(id);
+  }
+
+  async #withGateway(provider: Provider, readiness: Readiness): Promise<Readiness> {
+    if (readiness.authenticated || !(await this.#gateway?.serves(provider))) return readiness;
+    const { authHint: _authHint, ...rest } = readiness;
+    return { ...rest, authenticated: true };
   }
 
   #probe(provider: Provider): Promise<Probe> {
@@ -110,11 +130,11 @@ export class ProviderRegistry {
   async #runProbe({ manifest: { id }, probe }: Provider): Promise<Probe> {
     try {
       const result = (await probe?.(this.#host)) ?? ALWAYS_READY;
-      if (result.readiness.installed && result.readiness.authenticated) this.#ready.add(id);
-      else this.#ready.delete(id);
+      if (result.readiness.installed) this.#installed.set(id, result.readiness);
+      else this.#installed.delete(id);
       return result;
     } catch (cause) {
-      this.#ready.delete(id);
+      this.#installed.delete(id);
       throw new ProtocolError('PROVIDER_UNAVAILABLE', `Could not check provider ${id}: ${messageOf(cause)}`, {
         cause,
       });
@@ -123,9 +143,10 @@ export class ProviderRegistry {
 }
 
 /** With what the runtime adds to a provider, and what its store takes away. */
-function asServed(manifest: Manifest, { persistent, hasFiles }: Surroundings): Manifest {
+function asServed(manifest: Manifest, { sandbox }: Host, { persistent, hasFiles }: Surroundings): Manifest {
   const capabilities: Manifest['capabilities'] = { ...manifest.capabilities, 'event.replay': 'native' };
   if (!persistent && supports(manifest, 'action.durable')) capabilities['action.durable'] = 'degraded';
+  if (sandbox && manifest.topologies.includes('subprocess')) capabilities['extension.sandbox'] = 'emulated';
   const fork = supports(manifest, 'conversation.continuity') ? ['conversation.fork'] : [];
   for (const name of hasFiles ? ['input.file', 'artifact.list', ...fork] : []) {
     if (!supports(manifest, name)) capabilities[name] = 'emulated';

@@ -33,10 +33,25 @@ export interface ProviderSettings {
   /** Honours `config.model`. `default` is recorded in the effective config when a request names none. */
   model?: { default?: string | undefined };
   instructions?: true;
+  /**
+   * The model APIs that the harness speaks, for which it takes `SessionContext.endpoint`. Empty if it calls no model.
+   * If absent, it reaches its model in its own way, and so no cap on tokens or cost can hold.
+   */
+  modelApis?: readonly ModelApi[];
   /** With `extension.mcp`, the transports that it has; all three if absent. */
   mcpTransports?: readonly McpServer['type'][];
   /** Checks `config.options` before anything starts. Without it, any option is refused. */
   options?: z.ZodType;
+}
+
+/** `openai` is the Responses API, and `openai-chat` is Chat Completions. */
+export type ModelApi = 'anthropic' | 'openai' | 'openai-chat' | 'gemini';
+
+export interface ModelEndpoint {
+  api?: ModelApi | undefined;
+  /** As that vendor's own SDK takes it. */
+  baseUrl?: string | undefined;
+  apiKey?: string | undefined;
 }
 
 export interface Probe {
@@ -61,6 +76,8 @@ export interface SessionContext {
   config: SessionConfig;
   /** The only way to start a process. The core closes it after the session, which ends every process. */
   host: SessionHost;
+  /** Where the harness must send its model calls, when the runtime has a gateway for it. */
+  endpoint?: ModelEndpoint | undefined;
   /** The token that this provider last saved in this conversation. */
   resumeToken: string | undefined;
   /** Aborts when the execution that needs the session is stopped before the session is open. */

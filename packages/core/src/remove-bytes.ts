@@ -1,7 +1,7 @@
 import type { Services } from './services.ts';
+import { SYSTEM_TENANT } from './store/store.ts';
 
 // A tombstone outlasts a crash between the deletion of a conversation's records and that of its files.
-const SYSTEM_TENANT = '\0system';
 const collection = 'tombstones';
 
 type Tombstone = { id: string; tenant: string | null };

@@ -1,11 +1,13 @@
-import type { Files, Profiles } from './deployment.ts';
+import type { Caller, Files, Profiles, Quotas } from './deployment.ts';
 import { Dispatcher } from './dispatcher.ts';
 import { shuttingDown } from './errors.ts';
+import type { Gateway } from './gateway.ts';
 import type { Host } from './host.ts';
 import { type RuntimeLimits, resolveLimits } from './limits.ts';
 import { LogReader } from './log-reader.ts';
 import { ERRORS_TO_CONSOLE, type Logger } from './logger.ts';
 import { NO_HOST } from './no-host.ts';
+import { type Observer, observed } from './observer.ts';
 import type { Provider } from './provider.ts';
 import { ProviderRegistry } from './provider-registry.ts';
 import { finishRemovals } from './remove-bytes.ts';
@@ -25,6 +27,9 @@ export interface RuntimeOptions {
   /** From the deployment layer. Without them, what needs them is refused. */
   files?: Files | undefined;
   profiles?: Profiles | undefined;
+  gateway?: Gateway | undefined;
+  quotas?: Quotas | undefined;
+  observers?: readonly Observer[] | undefined;
   limits?: Partial<RuntimeLimits> | undefined;
   /** Deletes a conversation, with its files, once it has been idle this long. Off by default. */
   retentionMs?: number | undefined;
@@ -32,10 +37,23 @@ export interface RuntimeOptions {
   logger?: Logger | undefined;
 }
 
+export interface RuntimeStatus {
+  /** `starting` until what the last server left is in the queue again, and `stopping` from `close` on. */
+  phase: 'starting' | 'ready' | 'stopping';
+  /** Executions that hold a slot. */
+  running: number;
+  /** Executions that wait for a slot, or for their turn in a conversation. */
+  queued: number;
+  /** Harnesses that are open, at work or warm. */
+  sessions: number;
+}
+
 /** Its own methods act for the tenant `default`, as an admin. */
 export interface Runtime extends TenantRuntime {
   readonly logger: Logger;
-  forTenant(tenant: string, options?: { admin?: boolean }): TenantRuntime;
+  forTenant(tenant: string, options?: Partial<Omit<Caller, 'tenant'>>): TenantRuntime;
+  /** How busy it is now, over all tenants. */
+  status(): RuntimeStatus;
   /**
    * Takes no more work, gives running turns `drainMs` (none by default) to finish, and ends the rest as INTERRUPTED.
    * On a persistent store, queued executions and pending actions are left for the next runtime. Then it ends every
@@ -58,6 +76,9 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     logger = ERRORS_TO_CONSOLE,
     files,
     profiles,
+    gateway,
+    quotas,
+    observers = [],
   } = options;
   const limits = resolveLimits(options.limits);
   const { retentionMs } = options;
@@ -65,15 +86,19 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     throw new TypeError('retentionMs must be at least 1.');
   const interruption = new AbortController();
   const services: Services = {
-    store,
+    store: observed(store, observers, logger),
+    storeFor: (caller) => observed(store, observers, logger, caller),
     host,
     files,
     profiles,
+    gateway,
+    quotas,
     limits,
     logger,
     providers: new ProviderRegistry(options.providers, host, {
       persistent: store.persistent,
       hasFiles: files !== undefined,
+      gateway,
     }),
     sessions: new SessionPool({ store, host, limits, logger }),
     reader: new LogReader(store),
@@ -84,8 +109,8 @@ export function createRuntime(options: RuntimeOptions): Runtime {
   const removing = finishRemovals(services).catch((err) =>
     logger.error({ err }, 'could not finish a deletion'),
   );
-  const forTenant = (tenant: string, { admin = false } = {}): TenantRuntime =>
-    createTenantRuntime(services, dispatcher, { tenant, admin });
+  const forTenant = (tenant: string, { admin = false, id }: Partial<Caller> = {}): TenantRuntime =>
+    createTenantRuntime(services, dispatcher, { tenant, admin, id });
   let closing: Promise<void> | undefined;
 
   async function letGo(): Promise<void> {
@@ -99,6 +124,7 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     ...forTenant('default', { admin: true }),
     logger,
     forTenant,
+    status: () => ({ ...dispatcher.status(), sessions: services.sessions.size }),
     async close({ drainMs = 0 } = {}) {
       await dispatcher.drain(drainMs);
       interruption.abort();

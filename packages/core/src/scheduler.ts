@@ -1,13 +1,15 @@
 import { ProtocolError } from '@harness-runtime/protocol';
+import type { Quotas } from './deployment.ts';
+import type { RuntimeLimits } from './limits.ts';
 
 /** One execution's place in the order of its conversation. */
 export interface Ticket {
   /** Resolves when the execution is first in its conversation and holds a slot. */
   acquire(): Promise<void>;
-  /** Gives the slot back and keeps the place. The next `acquire` goes ahead of work that has not begun. */
+  /** Gives the slot back and keeps the place. The next `acquire` goes ahead of its tenant's work that has not begun. */
   stepAside(): void;
   leave(): void;
-  /** Whether another execution waits only for a slot. */
+  /** Whether another execution would start if this one gave its slot back. */
   isSlotWanted(): boolean;
 }
 
@@ -16,80 +18,150 @@ interface Place {
   hasBegun: boolean;
 }
 
-/** Runs the executions of one conversation in order, and conversations side by side up to a limit. */
+/** The live work of one tenant. */
+interface Share {
+  tenant: string;
+  places: number;
+  waiting: Set<Place>;
+  /** Those of `waiting` that are first in their lane, and so lack only a slot. */
+  resuming: Set<Place>;
+  ready: Set<Place>;
+  holding: Set<Place>;
+}
+
+type Limits = Pick<RuntimeLimits, 'concurrency' | 'maxQueued'>;
+
+/**
+ * Runs the executions of one conversation in order, and conversations side by side up to a limit. A free slot goes
+ * to the tenant that holds the fewest, and among equals to the one that has waited longest.
+ */
 export class Scheduler {
   readonly #lanes = new Map<string, Set<Place>>();
-  readonly #waiting = new Set<Place>();
-  /** Those of `#waiting` that are first in their lane, and so lack only a slot. */
-  readonly #resuming = new Set<Place>();
-  readonly #ready = new Set<Place>();
-  readonly #holding = new Set<Place>();
-  readonly #concurrency: number;
-  readonly #maxQueued: number;
+  readonly #shares = new Map<string, Share>();
+  /** Shares with work that lacks only a slot, least recently served first. */
+  readonly #contenders = new Set<Share>();
+  readonly #limits: Limits;
+  readonly #quotas: Quotas | undefined;
+  #running = 0;
+  #queued = 0;
 
-  constructor({ concurrency, maxQueued }: { concurrency: number; maxQueued: number }) {
-    this.#concurrency = concurrency;
-    this.#maxQueued = maxQueued;
+  constructor(limits: Limits, quotas?: Quotas) {
+    this.#limits = limits;
+    this.#quotas = quotas;
+    quotas?.onChange(() => this.#giveSlots());
+  }
+
+  load(): { running: number; queued: number } {
+    return { running: this.#running, queued: this.#queued };
   }
 
   /** A place for new work, with a slot asked for. Throws RATE_LIMITED if it would wait in a full queue. */
-  admit(conversationId: string): Ticket {
-    const mustWait = this.#lanes.has(conversationId) || this.#holding.size >= this.#concurrency;
-    if (mustWait && this.#waiting.size >= this.#maxQueued) {
-      throw new ProtocolError(
-        'RATE_LIMITED',
-        `The queue is full: its limit maxQueued is ${this.#maxQueued}. Try again shortly.`,
-        {
-          details: { limit: 'maxQueued', value: this.#maxQueued },
-        },
-      );
+  admit(tenant: string, conversationId: string): Ticket {
+    const share = this.#shares.get(tenant);
+    const mustWait = this.#lanes.has(conversationId) || this.#isFull() || (share && !this.#hasRoom(share));
+    if (mustWait) {
+      assertQueueHasRoom("This tenant's queue", share?.waiting.size ?? 0, this.#quotas?.limitsOf(tenant));
+      assertQueueHasRoom('The queue', this.#queued, this.#limits);
     }
-    const ticket = this.enter(conversationId);
+    const ticket = this.enter(tenant, conversationId);
     void ticket.acquire();
     return ticket;
   }
 
   /** A place for work that was accepted before, however long the queue is. */
-  enter(conversationId: string): Ticket {
+  enter(tenant: string, conversationId: string): Ticket {
     const place: Place = { hasBegun: false };
     const lane = this.#lanes.get(conversationId) ?? new Set();
+    const share = this.#shares.get(tenant) ?? newShare(tenant);
     this.#lanes.set(conversationId, lane.add(place));
-    const release = (): void => {
-      place.wanted = undefined;
-      for (const places of [this.#waiting, this.#resuming, this.#ready, this.#holding]) places.delete(place);
-    };
+    this.#shares.set(tenant, share);
+    share.places++;
     return {
       acquire: () => {
         if (place.wanted) return place.wanted.promise;
         place.wanted = Promise.withResolvers();
-        this.#waiting.add(place);
-        this.#advance(lane);
+        share.waiting.add(place);
+        this.#queued++;
+        this.#advance(share, lane);
         return place.wanted.promise;
       },
       stepAside: () => {
-        release();
+        this.#release(share, place);
         place.hasBegun = true;
-        this.#advance(lane);
+        this.#advance(share, lane);
       },
-      isSlotWanted: () => this.#resuming.size + this.#ready.size > 0,
+      isSlotWanted: () => [...this.#contenders].some((other) => other === share || this.#hasRoom(other)),
       leave: () => {
-        release();
-        if (lane.delete(place) && lane.size === 0) this.#lanes.delete(conversationId);
-        this.#advance(lane);
+        if (!lane.delete(place)) return;
+        this.#release(share, place);
+        if (lane.size === 0) this.#lanes.delete(conversationId);
+        if (--share.places === 0) this.#shares.delete(tenant);
+        this.#advance(share, lane);
       },
     };
   }
 
-  #advance([first]: Set<Place>): void {
-    if (first && this.#waiting.has(first)) (first.hasBegun ? this.#resuming : this.#ready).add(first);
-    for (const queue of [this.#resuming, this.#ready]) {
-      for (const place of queue) {
-        if (this.#holding.size >= this.#concurrency) return;
-        queue.delete(place);
-        this.#waiting.delete(place);
-        this.#holding.add(place);
-        place.wanted?.resolve();
-      }
+  #release(share: Share, place: Place): void {
+    place.wanted = undefined;
+    if (share.holding.delete(place)) this.#running--;
+    this.#stopWaiting(share, place);
+  }
+
+  #stopWaiting(share: Share, place: Place): void {
+    if (share.waiting.delete(place)) this.#queued--;
+    share.resuming.delete(place);
+    share.ready.delete(place);
+    if (share.resuming.size + share.ready.size === 0) this.#contenders.delete(share);
+  }
+
+  #advance(share: Share, [first]: Set<Place>): void {
+    if (first && share.waiting.has(first)) {
+      (first.hasBegun ? share.resuming : share.ready).add(first);
+      this.#contenders.add(share);
+    }
+    this.#giveSlots();
+  }
+
+  #giveSlots(): void {
+    while (!this.#isFull()) {
+      const share = this.#neediest();
+      const [place] = share?.resuming.size ? share.resuming : (share?.ready ?? []);
+      if (!share || !place) return;
+      this.#stopWaiting(share, place);
+      if (this.#contenders.delete(share)) this.#contenders.add(share);
+      share.holding.add(place);
+      this.#running++;
+      place.wanted?.resolve();
     }
   }
+
+  #neediest(): Share | undefined {
+    let neediest: Share | undefined;
+    for (const share of this.#contenders) {
+      if (share.holding.size < (neediest?.holding.size ?? Infinity) && this.#hasRoom(share)) neediest = share;
+    }
+    return neediest;
+  }
+
+  #isFull(): boolean {
+    return this.#running >= this.#limits.concurrency;
+  }
+
+  #hasRoom({ tenant, holding }: Share): boolean {
+    return holding.size < (this.#quotas?.limitsOf(tenant).concurrency ?? Infinity);
+  }
+}
+
+function newShare(tenant: string): Share {
+  return { tenant, places: 0, waiting: new Set(), resuming: new Set(), ready: new Set(), holding: new Set() };
+}
+
+function assertQueueHasRoom(name: string, length: number, limits?: { maxQueued?: number | undefined }): void {
+  const { maxQueued = Infinity } = limits ?? {};
+  if (length < maxQueued) return;
+  throw new ProtocolError(
+    'RATE_LIMITED',
+    `${name} is full: its limit maxQueued is ${maxQueued}. Try again shortly.`,
+    { details: { limit: 'maxQueued', value: maxQueued } },
+  );
 }

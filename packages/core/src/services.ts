@@ -1,4 +1,5 @@
-import type { Files, Profiles } from './deployment.ts';
+import type { Caller, Files, Profiles, Quotas } from './deployment.ts';
+import type { Gateway } from './gateway.ts';
 import type { Host } from './host.ts';
 import type { RuntimeLimits } from './limits.ts';
 import type { LogReader } from './log-reader.ts';
@@ -10,9 +11,13 @@ import type { Store } from './store/store.ts';
 /** What the parts of one runtime share. */
 export interface Services {
   store: Store;
+  /** The same store, whose observers are told who causes each append. */
+  storeFor(caller: Caller): Store;
   host: Host;
   files: Files | undefined;
   profiles: Profiles | undefined;
+  gateway: Gateway | undefined;
+  quotas: Quotas | undefined;
   limits: RuntimeLimits;
   logger: Logger;
   providers: ProviderRegistry;

@@ -3,7 +3,7 @@ import { digest } from './canonical-json.ts';
 import type { Host, SessionHost } from './host.ts';
 import type { RuntimeLimits } from './limits.ts';
 import type { Logger } from './logger.ts';
-import type { Provider, Session, SessionConfig } from './provider.ts';
+import type { Provider, Session, SessionContext } from './provider.ts';
 import type { Store } from './store/store.ts';
 import { settledWithin } from './waiting.ts';
 
@@ -15,7 +15,7 @@ export interface SessionLease {
 }
 
 interface Entry {
-  /** The provider and config that it was opened with. */
+  /** The provider, config and endpoint that it was opened with. */
   signature: string;
   host: Promise<SessionHost>;
   session: Promise<Session>;
@@ -42,15 +42,18 @@ export class SessionPool {
     this.#services = services;
   }
 
+  get size(): number {
+    return this.#open.size;
+  }
+
   async acquire(
     tenant: string,
     execution: Execution,
     provider: Provider,
-    config: SessionConfig,
-    signal: AbortSignal,
+    { config, endpoint, signal }: Pick<SessionContext, 'config' | 'endpoint' | 'signal'>,
   ): Promise<SessionLease> {
     const { conversationId, providerId } = execution;
-    const signature = digest([providerId, config]);
+    const signature = digest([providerId, config, endpoint ?? null]);
 
     const current = this.#open.get(conversationId);
     clearTimeout(current?.idleTimer);
@@ -62,9 +65,9 @@ export class SessionPool {
     await this.close(conversationId);
     const resumeToken = await this.#services.store.getResumeToken(tenant, conversationId, providerId);
     signal.throwIfAborted();
-    const host = this.#services.host.enter({ conversationId, providerId });
+    const host = this.#services.host.enter({ conversationId, providerId, gatewayUrl: endpoint?.baseUrl });
     const session = host.then((entered) =>
-      provider.open({ conversationId, config, host: entered, resumeToken, signal }),
+      provider.open({ conversationId, config, endpoint, host: entered, resumeToken, signal }),
     );
     const holdsProcess = provider.manifest.topologies.includes('subprocess');
     this.#open.set(conversationId, { signature, host, session, holdsProcess });

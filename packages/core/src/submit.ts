@@ -15,7 +15,7 @@ export async function startExecution(
   caller: Caller,
   request: StartExecutionRequest,
 ): Promise<Execution> {
-  const { store, providers, files } = services;
+  const { store, providers, files, gateway } = services;
   const { tenant } = caller;
   const { conversationId, requiredCapabilities = [], metadata = {} } = request;
   const key = keyOf(request);
@@ -25,10 +25,13 @@ export async function startExecution(
 
   await requireConversation(store, tenant, conversationId);
   const { providerId, config } = await chooseConfig(services, caller, request);
-  const { effectiveConfig, extensions } = preflight(providers, providerId, config, requiredCapabilities);
+  const { effectiveConfig, extensions } = preflight(services, providerId, config, requiredCapabilities);
   const hasFiles = typeof request.input !== 'string' && request.input.some(({ type }) => type === 'file');
   if (hasFiles && !files) throw unsupportedSetting('a file part in input');
-  await providers.assertAnyReady(candidatesOf(providerId, config).map((candidate) => candidate.providerId));
+  const candidates = candidatesOf(providerId, effectiveConfig);
+  await providers.assertAnyReady(candidates.map((candidate) => candidate.providerId));
+  for (const { providerId, model } of candidates)
+    await gateway?.admit(tenant, providers.get(providerId), { model, limits: config.limits });
 
   const id = newId('exec');
   const input =

@@ -71,7 +71,7 @@ export function createTenantRuntime(
     getProvider: (id) => providers.status(id),
 
     createConversation: async (request = {}) =>
-      createConversation(services, tenant, accept(ROUTES.createConversation.body, request)),
+      createConversation(services, caller, accept(ROUTES.createConversation.body, request)),
     forkConversation: async (id, request = {}) =>
       forkConversation(services, tenant, id, accept(ROUTES.forkConversation.body, request)),
     listConversations: async (query = {}) =>
@@ -81,7 +81,7 @@ export function createTenantRuntime(
 
     checkConfig(providerId, config) {
       assertMayDefine(caller, config);
-      return preflight(providers, providerId, config).effectiveConfig;
+      return preflight(services, providerId, config).effectiveConfig;
     },
     startExecution: async (request) =>
       structuredClone(
@@ -91,7 +91,14 @@ export function createTenantRuntime(
       store.listExecutions(tenant, paged(ROUTES.listExecutions.query, query)),
     getExecution: (id) => requireExecution(store, tenant, id),
     cancelExecution: async (id, request = {}) =>
-      structuredClone(await cancelExecution(store, tenant, id, accept(ROUTES.cancelExecution.body, request))),
+      structuredClone(
+        await cancelExecution(
+          services.storeFor(caller),
+          tenant,
+          id,
+          accept(ROUTES.cancelExecution.body, request),
+        ),
+      ),
 
     async listEvents(id, query = {}) {
       const { after = 0, limit } = paged(ROUTES.listEvents.query, query);
@@ -123,7 +130,9 @@ export function createTenantRuntime(
       const response = accept(ROUTES.respondToAction.body, given);
       // Recovery must see the action as pending, or it would take the execution for one that was cut off mid-turn.
       await dispatcher.recovered;
-      return structuredClone(await respondToAction(store, tenant, id, actionId, response));
+      return structuredClone(
+        await respondToAction(services.storeFor(caller), tenant, id, actionId, response),
+      );
     },
   };
   return runtime;

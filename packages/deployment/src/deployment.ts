@@ -1,5 +1,5 @@
 import type { Files, Profiles, Store } from '@harness-runtime/core';
-import type { Endpoint } from '@harness-runtime/server';
+import type { RouteHandler } from '@harness-runtime/server';
 import { createFiles } from './files/index.ts';
 import { createProfiles } from './profiles/profiles.ts';
 
@@ -8,18 +8,18 @@ export type DeploymentOptions = Parameters<typeof createFiles>[0] & { store: Sto
 export interface Deployment {
   files: Files;
   profiles: Profiles;
-  endpoints: Endpoint[];
+  handlers: RouteHandler[];
 }
 
 /**
  * Files, workspaces and profiles for one runtime, and the routes that serve them.
  *
  * @example
- * const { files, profiles, endpoints } = createDeployment({ dataDir, host, store });
- * const app = createApp(createRuntime({ providers, host, store, files, profiles }), { endpoints });
+ * const { files, profiles, handlers } = createDeployment({ dataDir, host, store });
+ * const app = createApp(createRuntime({ providers, host, store, files, profiles }), { handlers });
  */
 export function createDeployment({ store, ...options }: DeploymentOptions): Deployment {
-  const { files, endpoints: fileEndpoints } = createFiles(options);
-  const { profiles, endpoints: profileEndpoints } = createProfiles(store);
-  return { files, profiles, endpoints: [...fileEndpoints, ...profileEndpoints] };
+  const { files, handlers: fileHandlers } = createFiles(options);
+  const { profiles, handlers: profileHandlers } = createProfiles(store);
+  return { files, profiles, handlers: [...fileHandlers, ...profileHandlers] };
 }

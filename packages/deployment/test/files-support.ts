@@ -75,12 +75,12 @@ function shellProvider(turns) {
 /** A server whose tenant is the header `x-tenant`. A second one on the same `dataDir` is a restart. */
 export async function serve({ dataDir = scratch(), workspace = undefined, ...options } = {}) {
   const host = createLocalHost({ dataDir, workspace });
-  const { files, endpoints } = createFiles({ dataDir, host, ...options });
+  const { files, handlers } = createFiles({ dataDir, host, ...options });
   const store = await openSqliteStore({ path: join(dataDir, 'store', 'test.db') });
   const turns = [];
   const runtime = createRuntime({ providers: [shellProvider(turns)], host, files, store });
   const authenticate = (request) => request.headers.get('x-tenant') ?? 'default';
-  const listener = await listen(createApp(runtime, { endpoints, authenticate }));
+  const listener = await listen(createApp(runtime, { handlers, authenticate }));
   let closing: Promise<void> | undefined;
   const close = () => {
     closing ??= runtime.close().then(listener.close).then(host.close);

@@ -26,7 +26,7 @@ const PROFILE = {
 /** The key is the tenant, and an admin's if it says so. */
 function setUp() {
   const store = createMemoryStore();
-  const { profiles, endpoints } = createProfiles(store);
+  const { profiles, handlers } = createProfiles(store);
   const opened = [];
   const { manifest, settings, open } = mock();
   const capabilities = { ...manifest.capabilities, 'extension.skills': 'native', 'extension.mcp': 'native' };
@@ -41,7 +41,7 @@ function setUp() {
     tenant: headers.get('key').split(' ')[0],
     admin: headers.get('key').endsWith('admin'),
   });
-  const app = createApp(runtime, { endpoints, authenticate });
+  const app = createApp(runtime, { handlers, authenticate });
   const send = async (key, method, path, body) => {
     const response = await app.request(path, {
       method,

@@ -10,6 +10,11 @@ import {
   PROTOCOL_VERSION,
   type RequestErrorCode,
 } from '../src/index.ts';
+import { ACCESS_EXAMPLES } from './deployment-examples/access.ts';
+import { ENDPOINT_EXAMPLES } from './deployment-examples/endpoints.ts';
+import { OPERATIONS_EXAMPLES } from './deployment-examples/operations.ts';
+import { USAGE_EXAMPLES } from './deployment-examples/usage.ts';
+import { WEBHOOK_EXAMPLES } from './deployment-examples/webhooks.ts';
 
 const time = '2026-12-25T09:30:00.000Z';
 const conversationId = 'conv_7d1f0c';
@@ -187,6 +192,11 @@ export const DEPLOYMENT_EXAMPLES: Record<DeploymentOperationId, Example> = {
   listProfiles: { reply: { profiles: [profile], nextCursor: null } },
   getProfile: { reply: profile },
   deleteProfile: {},
+  ...ACCESS_EXAMPLES,
+  ...ENDPOINT_EXAMPLES,
+  ...USAGE_EXAMPLES,
+  ...WEBHOOK_EXAMPLES,
+  ...OPERATIONS_EXAMPLES,
 };
 
 export const PROBLEM_DETAILS: Partial<Record<RequestErrorCode, object>> = {

@@ -36,6 +36,11 @@ export const OPENAPI_DOCUMENTS: OpenApiDocument[] = [
     tags: {
       Files: 'The bytes that go into a workspace and come out of it.',
       Profiles: 'Saved providers with their configs.',
+      Access: 'Keys, tenants and browser tokens.',
+      Endpoints: 'The model endpoints that the gateway calls.',
+      Usage: 'The ledger of tokens and cost.',
+      Webhooks: 'Notifications of actions and of executions that end.',
+      Operations: 'Readiness, metrics and the audit record.',
     },
     routes: DEPLOYMENT_ROUTES,
     examples: DEPLOYMENT_EXAMPLES,

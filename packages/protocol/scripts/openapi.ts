@@ -26,6 +26,10 @@ const ID_OWNERS: Record<string, string> = {
   actions: 'action',
   files: 'upload',
   profiles: 'profile',
+  keys: 'key',
+  tenants: 'tenant',
+  endpoints: 'endpoint',
+  webhooks: 'webhook',
 };
 
 const StreamHeadersSchema = z.object({
@@ -82,6 +86,7 @@ function operation(operationId: string, route: Route, { body, reply }: Example =
     success.content = {
       'application/json': { schema: route.reply, example: reply },
       ...(route.streams && { 'text/event-stream': EVENT_STREAM }),
+      ...(route.csv && { 'text/csv': { schema: { type: 'string', description: 'With `format=csv`.' } } }),
     };
   }
   return {
@@ -90,7 +95,7 @@ function operation(operationId: string, route: Route, { body, reply }: Example =
     path: route.path,
     tags: [route.tag],
     summary: route.summary,
-    description: route.description,
+    description: route.admin ? `${route.description} Needs an admin key.` : route.description,
     ...(route.public && { security: [] }),
     request: {
       params: z.object(Object.fromEntries(parameters)),

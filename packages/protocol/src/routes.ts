@@ -29,6 +29,8 @@ export interface Route {
   description: string;
   /** Served without credentials. */
   public?: true;
+  /** Served only to an admin. */
+  admin?: true;
   /** Served only by a server that lists this in `features`. */
   feature?: string;
   query?: z.ZodObject;
@@ -42,6 +44,8 @@ export interface Route {
   reply?: z.ZodType;
   /** Also answers as server-sent events. */
   streams?: true;
+  /** Also answers as CSV, when the query has `format=csv`. */
+  csv?: true;
   /** Beyond those that any route can give. */
   errors?: readonly RequestErrorCode[];
 }

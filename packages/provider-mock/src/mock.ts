@@ -30,7 +30,7 @@ export function mock({ id = 'mock' }: { id?: string } = {}): Provider {
         'output.structured': 'native',
       },
     },
-    settings: { model: {}, instructions: true, options: MockOptionsSchema },
+    settings: { model: {}, instructions: true, modelApis: [], options: MockOptionsSchema },
     open: ({ config, resumeToken }) => ({
       async run(turn) {
         const { script = [{ text: turn.input }] } = MockOptionsSchema.parse(config.options ?? {});

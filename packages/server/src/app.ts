@@ -9,7 +9,7 @@ import {
 import { type Context, Hono } from 'hono';
 import { type Authenticate, loopbackOnly } from './authenticate.ts';
 import { EVENT_STREAM_HEADERS, eventStream } from './event-stream.ts';
-import { type Endpoint, PORTABLE_ENDPOINTS } from './handlers.ts';
+import { PORTABLE_HANDLERS, type RouteHandler } from './handlers.ts';
 import { readBody, readLastEventId, readQuery } from './read-request.ts';
 import { RequestLog } from './request-log.ts';
 
@@ -17,7 +17,7 @@ export interface AppOptions {
   /** `loopbackOnly()` by default. */
   authenticate?: Authenticate | undefined;
   /** Further routes, such as those of the deployment layer. They pass the same authentication. */
-  endpoints?: readonly Endpoint[] | undefined;
+  handlers?: readonly RouteHandler[] | undefined;
   /** How often an idle event stream sends a comment; 15 seconds by default. */
   keepAliveMs?: number | undefined;
 }
@@ -39,7 +39,7 @@ const JSON_HEADERS = {
  * await listen(createApp(runtime, { authenticate: requireKey(key) }), { port: 4310 });
  */
 export function createApp(runtime: Runtime, options: AppOptions = {}): Hono {
-  const { authenticate = loopbackOnly(), keepAliveMs = 15_000, endpoints = [] } = options;
+  const { authenticate = loopbackOnly(), keepAliveMs = 15_000, handlers = [] } = options;
   const app = new Hono();
 
   async function stream(
@@ -60,7 +60,11 @@ export function createApp(runtime: Runtime, options: AppOptions = {}): Hono {
     return new Response(body, { headers: EVENT_STREAM_HEADERS });
   }
 
-  async function serve({ route, handle }: Endpoint, context: Context, log: RequestLog): Promise<Response> {
+  async function serve(
+    { route, handle }: RouteHandler,
+    context: Context,
+    log: RequestLog,
+  ): Promise<Response> {
     const request = context.req.raw;
     const identity = route.public ? NOBODY : await authenticate(request);
     const caller = typeof identity === 'string' ? { tenant: identity, admin: false } : identity;
@@ -91,9 +95,9 @@ export function createApp(runtime: Runtime, options: AppOptions = {}): Hono {
     return response;
   }
 
-  for (const endpoint of [...PORTABLE_ENDPOINTS, ...endpoints]) {
-    const { method, path } = endpoint.route;
-    app.on(method, routerPath(path), (context) => logged(context, (log) => serve(endpoint, context, log)));
+  for (const handler of [...PORTABLE_HANDLERS, ...handlers]) {
+    const { method, path } = handler.route;
+    app.on(method, routerPath(path), (context) => logged(context, (log) => serve(handler, context, log)));
   }
   app.notFound((context) =>
     logged(context, async ({ fields }) => {

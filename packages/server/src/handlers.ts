@@ -14,7 +14,7 @@ export interface Call {
 }
 
 /** A route with what answers it. A `Response` is sent as it is, and any other result as JSON. */
-export interface Endpoint {
+export interface RouteHandler {
   route: Route;
   handle(call: Call): Promise<unknown>;
 }
@@ -44,7 +44,7 @@ const HANDLERS: Record<OperationId, Handler> = {
   respondToAction: (runtime, { id, actionId, body }) => runtime.respondToAction(id, actionId, body),
 };
 
-export const PORTABLE_ENDPOINTS: Endpoint[] = Object.entries(HANDLERS).map(([operationId, handle]) => ({
+export const PORTABLE_HANDLERS: RouteHandler[] = Object.entries(HANDLERS).map(([operationId, handle]) => ({
   route: ROUTES[operationId as OperationId],
   handle: ({ runtime, parameters, query, body }) =>
     handle(runtime, { ...parameters, query, body } as Parameters<Handler>[1]),

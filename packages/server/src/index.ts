@@ -1,4 +1,4 @@
 export { type AppOptions, createApp } from './app.ts';
 export { type Authenticate, isLoopbackHost, loopbackOnly, requireKey } from './authenticate.ts';
-export type { Call, Endpoint } from './handlers.ts';
+export type { Call, RouteHandler } from './handlers.ts';
 export { type Listener, type ListenOptions, listen } from './listen.ts';

@@ -1,4 +1,4 @@
-import type { Store } from '@harness-runtime/core';
+import type { DocumentPlace, Store } from '@harness-runtime/core';
 import {
   conversationIsBusy,
   notFound,
@@ -7,7 +7,7 @@ import {
   resolveAction,
   Subscriptions,
 } from '@harness-runtime/core/store';
-import type { Execution, ExecutionEvent } from '@harness-runtime/protocol';
+import type { Execution, ExecutionEvent, Json } from '@harness-runtime/protocol';
 import type { Database, Transaction } from './database.ts';
 import { hasProgressed, progressOf, toExecution } from './execution-rows.ts';
 import { GroupCommit } from './group-commit.ts';
@@ -60,6 +60,18 @@ export function createSqlStore(database: Database): Store {
         await transaction.run(queries.updateAction(id, action.state, JSON.stringify(action)));
       }
     }
+  }
+
+  function putDocument(
+    transaction: Transaction,
+    tenant: string,
+    { collection, id, conversationId }: DocumentPlace & { conversationId?: string },
+    value: Json,
+  ): Promise<void> {
+    const owner = conversationId === undefined ? null : escaped(conversationId);
+    return transaction.run(
+      queries.saveDocument(escaped(tenant), escaped(collection), escaped(id), owner, JSON.stringify(value)),
+    );
   }
 
   async function remove(transaction: Transaction, id: string): Promise<void> {
@@ -134,12 +146,14 @@ export function createSqlStore(database: Database): Store {
         return execution;
       }),
 
-    append: (tenant, id, drafts, ifState) =>
+    append: (tenant, id, drafts, { ifState, documentsFor } = {}) =>
       writes.add(async (transaction, afterCommit) => {
         const known = heads.get(id);
         const head = known?.tenant === tenant ? known : await readHead(transaction, tenant, id);
         const { events, execution } = planAppend(head.execution, drafts, ifState);
         const { state, endedAt, conversationId } = execution;
+        for (const { tenant, value, ...place } of documentsFor?.({ events, execution }) ?? [])
+          await putDocument(transaction, tenant, place, value);
         await insertEvents(transaction, head, events);
         if (hasProgressed(head.execution, execution)) {
           await transaction.run(
@@ -162,19 +176,11 @@ export function createSqlStore(database: Database): Store {
         );
       }),
 
-    saveDocument: (tenant, { collection, id, conversationId }, value) =>
+    saveDocument: (tenant, place, value) =>
       writes.add(async (transaction) => {
-        if (conversationId !== undefined) await requireConversation(transaction, tenant, conversationId);
-        const owner = conversationId === undefined ? null : escaped(conversationId);
-        await transaction.run(
-          queries.saveDocument(
-            escaped(tenant),
-            escaped(collection),
-            escaped(id),
-            owner,
-            JSON.stringify(value),
-          ),
-        );
+        if (place.conversationId !== undefined)
+          await requireConversation(transaction, tenant, place.conversationId);
+        await putDocument(transaction, tenant, place, value);
       }),
 
     deleteDocument: (tenant, { collection, id }) =>

@@ -100,11 +100,11 @@ export const logCases: StoreCase[] = [
   storeCase('appends only in the state that ifState names', ['STO-5'], async (store) => {
     const { id } = await running(store);
     await checkRefused(
-      store.append(TENANT, id, [delta('no')], 'queued'),
+      store.append(TENANT, id, [delta('no')], { ifState: 'queued' }),
       'INVALID_STATE',
       'the wrong ifState',
     );
-    const rivals = count(5).map(() => store.append(TENANT, id, [approval(id)], 'running'));
+    const rivals = count(5).map(() => store.append(TENANT, id, [approval(id)], { ifState: 'running' }));
     checkEqual(
       await outcomesOf(rivals),
       [...Array(4).fill('INVALID_STATE'), 'accepted'],

@@ -1,5 +1,6 @@
 import { type EventDraft, type Execution, supports } from '@harness-runtime/protocol';
 import { limitExceeded } from '../errors.ts';
+import type { Meter } from '../gateway.ts';
 import { validatedResult } from '../output-schema.ts';
 import { buildPrompt } from '../prompt/prompt.ts';
 import type { ProviderEvent, TurnResult } from '../provider.ts';
@@ -49,6 +50,7 @@ export class Attempt {
   readonly #course: Course;
   readonly #stop = new AbortController();
   readonly #watchdog: Watchdog;
+  #meter: Meter | undefined;
   #suspension: Suspension | undefined;
   #suspendTimer: NodeJS.Timeout | undefined;
   #draining = false;
@@ -79,7 +81,7 @@ export class Attempt {
       return await this.#runTurn();
     } catch (error) {
       this.stop(error ?? new Error('it threw no reason'));
-      await services.sessions.close(this.#execution.conversationId);
+      await Promise.all([this.#meter?.end(), services.sessions.close(this.#execution.conversationId)]);
       if (this.#suspension) return this.#suspension;
       throw this.#stop.signal.reason;
     } finally {
@@ -133,7 +135,7 @@ export class Attempt {
 
   #admits(event: ProviderEvent): boolean {
     this.#watchdog.hear();
-    if (this.#over) return false;
+    if (this.#over || (event.type === 'usage.updated' && this.#meter?.endpoint)) return false;
     if (!this.#stop.signal.aborted) return true;
     if (this.#suspension) return event.type === 'usage.updated';
     // A harness that is being stopped reports its waiting calls as denied, though nobody denied them.
@@ -162,11 +164,16 @@ export class Attempt {
     await untilAborted(providers.assertReady(provider), signal, 0);
     const { attachments, baseline } = await beginFiles(services, execution);
     const config = await sessionConfigOf(store, tenant, execution, reroutes);
-    const lease = await untilAborted(
-      sessions.acquire(tenant, execution, provider, config, signal),
-      signal,
-      0,
-    );
+    this.#meter = await services.gateway?.begin({
+      tenant,
+      execution,
+      provider,
+      model: config.model,
+      onUsage: (data) => void writer.write({ type: 'usage.updated', data }, 0),
+      stop: (error) => this.stop(error),
+    });
+    const opening = { config, endpoint: this.#meter?.endpoint, signal };
+    const lease = await untilAborted(sessions.acquire(tenant, execution, provider, opening), signal, 0);
     const prompt = await buildPrompt({ store, tenant, execution, provider, lease, attachments, resolved });
     const images = attachments.flatMap(({ mediaType, image }) => (image ? { mediaType, data: image } : []));
     // Only a harness that asks before every call can be left to think while the snapshot is taken.
@@ -174,7 +181,7 @@ export class Attempt {
       await untilAborted(baseline, signal, 0);
     signal.throwIfAborted();
     this.hasBegun = true;
-    output.beginAttempt(effectiveConfig.limits?.maxSteps, resumption);
+    output.beginAttempt({ maxSteps: effectiveConfig.limits?.maxSteps, resumption, meter: this.#meter });
     // From this commit on, a crash ends the execution instead of giving the harness the task a second time.
     if (resolved) await writer.commit({ type: 'run.resumed', data: {} });
     else if (execution.state === 'starting') await writer.commit({ type: 'run.started', data: {} });
@@ -206,6 +213,7 @@ export class Attempt {
     this.#over = true;
     actions.abandon();
     output.finish();
+    await this.#meter?.end();
     await writer.flushed();
     signal.throwIfAborted();
 

@@ -1,5 +1,6 @@
 import type { Action, EventData, EventDraft, ExecutionEvent, ToolCall } from '@harness-runtime/protocol';
 import { limitExceeded } from '../errors.ts';
+import type { Meter } from '../gateway.ts';
 import { newId } from '../ids.ts';
 import { MAX_EVENT_LENGTH, MAX_OPEN_ITEMS } from '../limits.ts';
 import type { ProviderEvent } from '../provider.ts';
@@ -18,12 +19,17 @@ export interface TurnOutputOptions {
   maxOutputLength: number;
 }
 
+interface AttemptTerms {
+  maxSteps?: number | undefined;
+  resumption?: Resumption | undefined;
+  meter?: Meter | undefined;
+}
+
 /** Turns what a provider emits into a well-formed log within the limits. Its methods throw to fail the turn. */
 export class TurnOutput {
   readonly #options: TurnOutputOptions;
   readonly #open = new OpenItems();
-  #maxSteps: number | undefined;
-  #resumption: Resumption | undefined;
+  #attempt: AttemptTerms = {};
   #length = 0;
   #hasRefusedCall = false;
 
@@ -42,17 +48,17 @@ export class TurnOutput {
     else if (event.type.startsWith('tool.')) this.#length += JSON.stringify(event.data).length;
   }
 
-  beginAttempt(maxSteps: number | undefined, resumption: Resumption | undefined): void {
-    this.#maxSteps = maxSteps;
-    this.#resumption = resumption;
-    for (const { kind, payload, response } of resumption?.actions ?? []) {
+  beginAttempt(terms: AttemptTerms): void {
+    this.#attempt = terms;
+    for (const { kind, payload, response } of terms.resumption?.actions ?? []) {
       if (kind === 'approval' && !response?.approved) this.#closeCall(payload.callId, 'denied');
     }
   }
 
   record(emitted: ProviderEvent): Promise<void> {
     const parsed = parseProviderEvent(emitted);
-    const event = this.#resumption ? this.#resumption.fit(parsed) : parsed;
+    const { resumption, meter } = this.#attempt;
+    const event = resumption ? resumption.fit(parsed) : parsed;
     const { messages, calls } = this.#open;
     switch (event?.type) {
       case undefined:
@@ -86,6 +92,9 @@ export class TurnOutput {
         };
         return this.#write({ type: event.type, data });
       }
+      case 'usage.updated':
+        meter?.report(event.data);
+        return this.#write(event);
       default:
         return this.#write(event as EventDraft);
     }
@@ -93,7 +102,7 @@ export class TurnOutput {
 
   /** Gives the call as the log names it. It is logged and counted even if its provider never announced it. */
   ensureStarted(given: ToolCall): ToolCall {
-    const call = this.#resumption?.fitCall(given) ?? given;
+    const call = this.#attempt.resumption?.fitCall(given) ?? given;
     if (!this.#open.calls.has(call.callId)) this.#startCall(call);
     return call;
   }
@@ -149,9 +158,10 @@ export class TurnOutput {
   }
 
   #startCall(call: EventData<'tool.started'>): Promise<void> {
-    if (this.#maxSteps !== undefined && this.#open.steps >= this.#maxSteps) {
+    const { maxSteps } = this.#attempt;
+    if (maxSteps !== undefined && this.#open.steps >= maxSteps) {
       this.#hasRefusedCall = true;
-      throw limitExceeded('maxSteps', this.#maxSteps, 'Raise config.limits.maxSteps, or ask for less.');
+      throw limitExceeded('maxSteps', maxSteps, 'Raise config.limits.maxSteps, or ask for less.');
     }
     assertRoom(this.#open.calls);
     return this.#write({ type: 'tool.started', data: call });

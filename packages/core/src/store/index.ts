@@ -1,5 +1,6 @@
 export { notFound } from '../errors.ts';
 export { eventAt, planAppend, planCreation, resolveAction } from './append-plan.ts';
+export { SYSTEM_TENANT } from './store.ts';
 export {
   assertSameRequest,
   conversationIsBusy,

@@ -56,6 +56,20 @@ export function createMemoryStore(): Store {
     }
   }
 
+  function putDocument(
+    tenant: string,
+    place: DocumentPlace & { conversationId?: string },
+    value: Json,
+  ): void {
+    const { collection, conversationId } = place;
+    documents.put(tenant, {
+      id: documentKey(tenant, place),
+      collection,
+      conversationId,
+      value: structuredClone(value),
+    });
+  }
+
   function remove(id: string): void {
     const owned = executions.where(({ conversationId }) => conversationId === id).map(({ value }) => value);
     if (owned.some(({ state }) => !isTerminalState(state))) throw conversationIsBusy(id);
@@ -123,10 +137,12 @@ export function createMemoryStore(): Store {
           lastSequence,
         })),
 
-    async append(tenant, id, drafts, ifState) {
+    async append(tenant, id, drafts, { ifState, documentsFor } = {}) {
       const execution = executions.get(tenant, id);
       if (!execution) throw notFound('execution', id);
-      return commit(tenant, planAppend(execution, drafts, ifState));
+      const plan = planAppend(execution, drafts, ifState);
+      for (const { tenant, value, ...place } of documentsFor?.(plan) ?? []) putDocument(tenant, place, value);
+      return commit(tenant, plan);
     },
     async readEvents(tenant, id, after, limit) {
       const events: ExecutionEvent[] = [];
@@ -161,14 +177,8 @@ export function createMemoryStore(): Store {
     },
 
     async saveDocument(tenant, place, value) {
-      const { collection, conversationId } = place;
-      if (conversationId !== undefined) requireConversation(tenant, conversationId);
-      documents.put(tenant, {
-        id: documentKey(tenant, place),
-        collection,
-        conversationId,
-        value: structuredClone(value),
-      });
+      if (place.conversationId !== undefined) requireConversation(tenant, place.conversationId);
+      putDocument(tenant, place, value);
     },
     getDocument: async (tenant, place) =>
       structuredClone(documents.get(tenant, documentKey(tenant, place))?.value),

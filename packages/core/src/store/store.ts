@@ -65,7 +65,7 @@ export interface Store {
     tenant: string,
     id: string,
     drafts: readonly EventDraft[],
-    ifState?: ExecutionState,
+    options?: AppendOptions,
   ): Promise<Execution>;
   /** Oldest first. It may stop short of `limit` to bound memory, but gives at least one event if one exists. */
   readEvents(tenant: string, id: string, after: number, limit: number): Promise<ExecutionEvent[]>;
@@ -101,6 +101,27 @@ export interface Store {
   /** Commits the writes under way and lets go of its resources. */
   close(): Promise<void>;
 }
+
+export interface AppendOptions {
+  ifState?: ExecutionState | undefined;
+  /** Gives documents to save in the same commit. It is not asked when the append is refused. */
+  documentsFor?: ((appended: Appended) => StoredDocument[]) | undefined;
+}
+
+/** The events of one append, and the execution after them. */
+export interface Appended {
+  events: readonly ExecutionEvent[];
+  execution: Execution;
+}
+
+/** One that belongs to no conversation. */
+export interface StoredDocument extends DocumentPlace {
+  tenant: string;
+  value: Json;
+}
+
+/** Owns the documents that belong to the whole deployment. No caller can have this name. */
+export const SYSTEM_TENANT = '\0system';
 
 export interface UnfinishedExecution
   extends Pick<Execution, 'id' | 'conversationId' | 'state' | 'lastSequence'> {

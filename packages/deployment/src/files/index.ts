@@ -2,10 +2,10 @@ import { resolve } from 'node:path';
 import type { Files } from '@harness-runtime/core';
 import { copyRepositoryState, type LocalHost } from '@harness-runtime/host';
 import { ProtocolError } from '@harness-runtime/protocol';
-import type { Endpoint } from '@harness-runtime/server';
+import type { RouteHandler } from '@harness-runtime/server';
 import { describeChanges, MAX_ARTIFACTS } from './artifacts.ts';
 import { MAX_IMAGE_BYTES } from './attachment.ts';
-import { fileEndpoints } from './endpoints.ts';
+import { fileHandlers } from './handlers.ts';
 import { createHistory } from './history.ts';
 import { createInputs } from './input.ts';
 import { createWorkspaces } from './workspaces.ts';
@@ -24,10 +24,10 @@ export interface FilesOptions {
  * Keeps input, workspaces and snapshots on this machine's disk.
  *
  * @example
- * const { files, endpoints } = createFiles({ dataDir, host });
- * const app = createApp(createRuntime({ providers, host, files }), { endpoints });
+ * const { files, handlers } = createFiles({ dataDir, host });
+ * const app = createApp(createRuntime({ providers, host, files }), { handlers });
  */
-export function createFiles(options: FilesOptions): { files: Files; endpoints: Endpoint[] } {
+export function createFiles(options: FilesOptions): { files: Files; handlers: RouteHandler[] } {
   const { host, roots = [], maxUploadBytes = 100 * 1024 * 1024 } = options;
   if (!Number.isSafeInteger(maxUploadBytes) || maxUploadBytes < 1)
     throw new TypeError('maxUploadBytes must be a whole number, at least 1.');
@@ -73,5 +73,5 @@ export function createFiles(options: FilesOptions): { files: Files; endpoints: E
     // In turn, or a snapshot under way would make the directory again.
     removeConversation: (id) => history.inTurn(id, () => host.removeConversation(id)),
   };
-  return { files, endpoints: fileEndpoints({ inputs, workspaces, history, maxUploadBytes }) };
+  return { files, handlers: fileHandlers({ inputs, workspaces, history, maxUploadBytes }) };
 }

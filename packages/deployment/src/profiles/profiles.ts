@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Profiles, Store } from '@harness-runtime/core';
 import { type Config, IdSchema, type Json, ProtocolError, validateRequest } from '@harness-runtime/protocol';
 import { type Profile, DEPLOYMENT_ROUTES as ROUTES } from '@harness-runtime/protocol/deployment';
-import type { Call, Endpoint } from '@harness-runtime/server';
+import type { Call, RouteHandler } from '@harness-runtime/server';
 import { narrow } from './narrow.ts';
 
 const collection = 'profiles';
@@ -15,7 +15,7 @@ interface Saved {
   config: Config;
 }
 
-export function createProfiles(store: Store): { profiles: Profiles; endpoints: Endpoint[] } {
+export function createProfiles(store: Store): { profiles: Profiles; handlers: RouteHandler[] } {
   const find = async (tenant: string, id: string): Promise<Saved | undefined> =>
     (await store.getDocument(tenant, { collection, id })) as Saved | undefined;
 
@@ -50,7 +50,7 @@ export function createProfiles(store: Store): { profiles: Profiles; endpoints: E
         return { providerId: profile.providerId, config: narrow(config, narrowing) };
       },
     },
-    endpoints: [
+    handlers: [
       {
         route: ROUTES.createProfile,
         handle: (call) => save(call, `prof_${randomUUID().replaceAll('-', '')}`),

@@ -1,2 +1,7 @@
+export * from './access.ts';
+export * from './endpoints.ts';
+export * from './operations.ts';
 export { DEPLOYMENT_ROUTES, type DeploymentOperationId } from './routes.ts';
 export type { Profile, ProfilePage, SaveProfileRequest, UploadedFile, WorkspacePage } from './schemas.ts';
+export * from './usage.ts';
+export * from './webhooks.ts';

@@ -1,5 +1,8 @@
 import { PageQuerySchema } from '../pages.ts';
 import type { Route } from '../routes.ts';
+import { ACCESS_ROUTES } from './access.ts';
+import { ENDPOINT_ROUTES } from './endpoints.ts';
+import { OPERATIONS_ROUTES } from './operations.ts';
 import {
   ProfilePageSchema,
   ProfileSchema,
@@ -8,6 +11,8 @@ import {
   WorkspacePageSchema,
   WorkspaceQuerySchema,
 } from './schemas.ts';
+import { USAGE_ROUTES } from './usage.ts';
+import { WEBHOOK_ROUTES } from './webhooks.ts';
 
 /** The routes that this implementation serves beyond the portable ones, by operation id. */
 export const DEPLOYMENT_ROUTES = {
@@ -138,6 +143,11 @@ export const DEPLOYMENT_ROUTES = {
     status: 204,
     errors: ['NOT_FOUND'],
   },
+  ...ACCESS_ROUTES,
+  ...ENDPOINT_ROUTES,
+  ...USAGE_ROUTES,
+  ...WEBHOOK_ROUTES,
+  ...OPERATIONS_ROUTES,
 } as const satisfies Record<string, Route>;
 
 export type DeploymentOperationId = keyof typeof DEPLOYMENT_ROUTES;

@@ -1,7 +1,7 @@
 import type { Provider } from '@harness-runtime/core';
 import type { Release } from '@harness-runtime/host';
 import { PROTOCOL_VERSION } from '@harness-runtime/protocol';
-import { type HarnessOptions, readinessOf } from '../shared/harness-options.ts';
+import { type HarnessOptions, optionsFor, readinessOf } from '../shared/harness-options.ts';
 import { FACTS, NAME } from './facts.ts';
 import { openSession } from './session.ts';
 
@@ -44,11 +44,11 @@ export function claudeCode(options: HarnessOptions = {}): Provider {
         'extension.subagents': 'native',
       },
     },
-    settings: { model: { default: options.model }, instructions: true },
+    settings: { model: { default: options.model }, instructions: true, modelApis: ['anthropic'] },
     probe: async (host) => ({
       readiness: await readinessOf(host, options, FACTS),
       models: MODEL_ALIASES.map((id) => ({ id })),
     }),
-    open: (context) => openSession(context, options),
+    open: (context) => openSession(context, optionsFor(context, options)),
   };
 }

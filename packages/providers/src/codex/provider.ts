@@ -1,7 +1,13 @@
 import type { Provider } from '@harness-runtime/core';
 import type { Release } from '@harness-runtime/host';
 import { PROTOCOL_VERSION } from '@harness-runtime/protocol';
-import { commandOf, type HarnessFacts, type HarnessOptions, readinessOf } from '../shared/harness-options.ts';
+import {
+  commandOf,
+  type HarnessFacts,
+  type HarnessOptions,
+  optionsFor,
+  readinessOf,
+} from '../shared/harness-options.ts';
 import { openSession } from './session.ts';
 
 /** The version that the provider is tested with. The pattern finds the native binary, not its Node launcher. */
@@ -42,8 +48,14 @@ export function codex(options: HarnessOptions = {}): Provider {
         'extension.skills': 'native',
       },
     },
-    settings: { model: { default: options.model }, instructions: true, mcpTransports: ['http', 'stdio'] },
+    settings: {
+      model: { default: options.model },
+      instructions: true,
+      modelApis: ['openai'],
+      mcpTransports: ['http', 'stdio'],
+    },
     probe: async (host) => ({ readiness: await readinessOf(host, options, FACTS) }),
-    open: async (context) => openSession(context, await commandOf(options, FACTS), options),
+    open: async (context) =>
+      openSession(context, await commandOf(options, FACTS), optionsFor(context, options)),
   };
 }

@@ -1,5 +1,5 @@
 import { realpath } from 'node:fs/promises';
-import type { Command, Host } from '@harness-runtime/core';
+import type { Command, Host, ModelEndpoint, SessionContext } from '@harness-runtime/core';
 import type { Readiness } from '@harness-runtime/protocol';
 
 /** What every provider of a real harness is made with. */
@@ -10,8 +10,8 @@ export interface HarnessOptions {
   command?: string | (() => Promise<string>) | undefined;
   /** The model for requests that name none. */
   model?: string | undefined;
-  /** `baseUrl` as that vendor's own SDK takes it, and the vendor's own address if absent. */
-  endpoint?: { baseUrl?: string | undefined; apiKey?: string | undefined } | undefined;
+  /** For a runtime with no gateway. The agent's shell may be able to find this key. */
+  endpoint?: ModelEndpoint | undefined;
   /** Further variables for the harness and for the commands that it runs. */
   env?: Readonly<Record<string, string>> | undefined;
 }
@@ -22,6 +22,11 @@ export interface HarnessFacts {
   /** Its usual name on PATH. */
   program: string;
   keyVariable: string;
+}
+
+/** The gateway's endpoint comes before the provider's own. */
+export function optionsFor(context: SessionContext, options: HarnessOptions): HarnessOptions {
+  return { ...options, endpoint: context.endpoint ?? options.endpoint };
 }
 
 export async function commandOf({ command }: HarnessOptions, { program }: HarnessFacts): Promise<string> {

@@ -20,6 +20,7 @@ export const GEMINI: Entry = {
   program: 'gemini',
   keyVariable: 'GEMINI_API_KEY',
   dialect: GEMINI_DIALECT,
+  modelApis: ['gemini'],
   capabilities: {
     'conversation.continuity': 'native',
     'extension.mcp': 'native',

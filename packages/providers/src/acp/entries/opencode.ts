@@ -27,6 +27,7 @@ export const OPENCODE: Entry = {
   keyVariable: 'OPENAI_API_KEY',
   dialect: OPENCODE_DIALECT,
   defaultModel: DEFAULT_MODEL,
+  modelApis: ['openai-chat'],
   capabilities: {
     'conversation.continuity': 'native',
     'extension.mcp': 'native',

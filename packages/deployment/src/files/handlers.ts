@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { type Execution, isTerminalState, ProtocolError, validateRequest } from '@harness-runtime/protocol';
 import { DEPLOYMENT_ROUTES, type WorkspacePage } from '@harness-runtime/protocol/deployment';
-import type { Call, Endpoint } from '@harness-runtime/server';
+import type { Call, RouteHandler } from '@harness-runtime/server';
 import { type ArchiveEntry, zipOf } from './archive.ts';
 import { type FileSource, sendFile, sendStream } from './download.ts';
 import type { Bounds, History } from './history.ts';
@@ -21,7 +21,7 @@ interface Parts {
   maxUploadBytes: number;
 }
 
-export function fileEndpoints({ inputs, workspaces, history, maxUploadBytes }: Parts): Endpoint[] {
+export function fileHandlers({ inputs, workspaces, history, maxUploadBytes }: Parts): RouteHandler[] {
   /** An execution's files are there just before it ends, when its artifacts are announced. */
   async function boundsOf(execution: Execution, whileLive: 'NOT_FOUND' | 'INVALID_STATE'): Promise<Bounds> {
     const bounds = await history.boundsOf(execution);

@@ -1,0 +1,27 @@
+import type { ModelApi } from '@harness-runtime/core';
+import type { Usage } from '@harness-runtime/protocol';
+
+/** Where a model call goes. Prices depend on all of it. */
+export interface ModelTarget {
+  endpointId: string;
+  api: ModelApi;
+  baseUrl: string;
+  model: string;
+}
+
+/** One call that the gateway passed on, once it is over. It holds no prompt, reply or key. */
+export interface ModelCall extends ModelTarget {
+  tenant: string;
+  conversationId: string;
+  executionId: string;
+  providerId: string;
+  /** In milliseconds since 1970. */
+  startedAt: number;
+  endedAt: number;
+  /** The endpoint's HTTP status. Absent when it never answered. */
+  status?: number | undefined;
+  /** Without `costUsd`, which the ledger works out. Absent when the endpoint refused the call. */
+  usage?: Usage | undefined;
+  /** True when the endpoint did not state all of `usage`, as when the call was cut off. */
+  estimated: boolean;
+}

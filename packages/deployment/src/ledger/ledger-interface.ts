@@ -1,0 +1,27 @@
+import type { Config, Execution, Usage } from '@harness-runtime/protocol';
+import type { ModelCall, ModelTarget } from '../gateway/model-call.ts';
+
+/** What the gateway asks of the ledger. */
+export interface Ledger {
+  /**
+   * At submit. `target` is absent when the harness bypasses the gateway. Throws BUDGET_EXHAUSTED, or
+   * CAPABILITY_UNSUPPORTED for a cap or a budget that could not hold.
+   */
+  admit(request: {
+    tenant: string;
+    providerId: string;
+    limits: Config['limits'];
+    target: (Omit<ModelTarget, 'model'> & { model: string | undefined }) | undefined;
+  }): Promise<void>;
+  /** It knows what the execution has used already, before a restart too. */
+  openAccount(tenant: string, execution: Execution): Promise<Account>;
+}
+
+export interface Account {
+  /** Before each model call. It counts every `charge` that has been called. Throws LIMIT_EXCEEDED at a cap or a budget. */
+  authorize(target: ModelTarget): Promise<void>;
+  /** Resolves, once the call is committed, with its own usage as priced and the totals of the execution. */
+  charge(call: ModelCall & { usage: Usage }): Promise<{ usage: Usage; totals: Usage }>;
+  /** For a harness that bypasses the gateway: its own totals for the execution. Each replaces the last. */
+  report(totals: Usage, model: string | undefined): Promise<void>;
+}
