@@ -1,12 +1,6 @@
-import { type Artifact, type PageQuery, ProtocolError } from '@harness-runtime/protocol';
-import {
-  DEPLOYMENT_ROUTES,
-  type Profile,
-  type ProfilePage,
-  type SaveProfileRequest,
-  type UploadedFile,
-  type WorkspacePage,
-} from '@harness-runtime/protocol/deployment';
+import { type Artifact, ProtocolError } from '@harness-runtime/protocol';
+import { DEPLOYMENT_ROUTES, type UploadedFile } from '@harness-runtime/protocol/deployment';
+import { type Methods, methodsOf } from './derived-methods.ts';
 import type { Call, RequestOptions, Transport } from './transport.ts';
 
 export interface DownloadOptions extends RequestOptions {
@@ -15,34 +9,21 @@ export interface DownloadOptions extends RequestOptions {
 }
 
 /** A download resolves when its reply begins. Read or cancel the body, which holds the connection until then. */
-export interface DeploymentApi {
+export interface DeploymentApi extends Methods<typeof DEPLOYMENT_ROUTES> {
   /** `name` is its name in the workspace; a `File` has its own. It is not sent again after a lost connection. */
   uploadFile(file: Blob, options?: RequestOptions & { name?: string | undefined }): Promise<UploadedFile>;
-  deleteFile(id: string, options?: RequestOptions): Promise<void>;
   downloadArtifact(
     artifact: Artifact | Pick<Artifact, 'executionId' | 'name'>,
     options?: DownloadOptions,
   ): Promise<Response>;
   downloadPatch(executionId: string, options?: RequestOptions): Promise<Response>;
-  listWorkspace(conversationId: string, query?: PageQuery, options?: RequestOptions): Promise<WorkspacePage>;
   downloadWorkspaceFile(conversationId: string, path: string, options?: DownloadOptions): Promise<Response>;
   downloadArchive(conversationId: string, options?: RequestOptions): Promise<Response>;
-  /** It is not sent again after a lost connection. `saveProfile` is. */
-  createProfile(request: SaveProfileRequest, options?: RequestOptions): Promise<Profile>;
-  saveProfile(id: string, request: SaveProfileRequest, options?: RequestOptions): Promise<Profile>;
-  listProfiles(query?: PageQuery, options?: RequestOptions): Promise<ProfilePage>;
-  getProfile(id: string, options?: RequestOptions): Promise<Profile>;
-  deleteProfile(id: string, options?: RequestOptions): Promise<void>;
 }
 
 type Operation = keyof typeof DEPLOYMENT_ROUTES;
 
 export function deploymentApi(transport: Transport): DeploymentApi {
-  const send = <Reply>(
-    name: Operation,
-    call: Omit<Call, 'route'>,
-    { signal }: RequestOptions = {},
-  ): Promise<Reply> => transport.request({ route: DEPLOYMENT_ROUTES[name], ...call, signal });
   const download = (
     name: Operation,
     call: Omit<Call, 'route'>,
@@ -53,20 +34,19 @@ export function deploymentApi(transport: Transport): DeploymentApi {
   };
 
   return {
-    uploadFile: async (file, options) =>
-      send('uploadFile', { body: formOf(file, options?.name), once: true }, options),
-    deleteFile: (id, options) => send('deleteFile', { parameters: { id } }, options),
+    ...methodsOf(DEPLOYMENT_ROUTES, transport),
+    uploadFile: async (file, { name, signal } = {}) =>
+      transport.request({
+        route: DEPLOYMENT_ROUTES.uploadFile,
+        body: formOf(file, name),
+        once: true,
+        signal,
+      }),
     downloadArtifact: async (artifact, options) => download('downloadArtifact', addressOf(artifact), options),
     downloadPatch: (id, options) => download('downloadPatch', { parameters: { id } }, options),
-    listWorkspace: (id, query = {}, options) => send('listWorkspace', { parameters: { id }, query }, options),
     downloadWorkspaceFile: (id, path, options) =>
       download('downloadWorkspaceFile', { parameters: { id, path } }, options),
     downloadArchive: (id, options) => download('downloadArchive', { parameters: { id } }, options),
-    createProfile: (body, options) => send('createProfile', { body, once: true }, options),
-    saveProfile: (id, body, options) => send('saveProfile', { parameters: { id }, body }, options),
-    listProfiles: (query = {}, options) => send('listProfiles', { query }, options),
-    getProfile: (id, options) => send('getProfile', { parameters: { id } }, options),
-    deleteProfile: (id, options) => send('deleteProfile', { parameters: { id } }, options),
   };
 }
 
