@@ -413,6 +413,9 @@ importers:
       csv-stringify:
         specifier: ^6.9.0
         version: 6.9.0
+      eventsource-parser:
+        specifier: ^4.1.3
+        version: 4.1.3
       ipaddr.js:
         specifier: ^2.5.0
         version: 2.5.0
@@ -428,6 +431,9 @@ importers:
       standardwebhooks:
         specifier: ^1.4.2
         version: 1.4.2
+      undici:
+        specifier: ^7.30.5
+        version: 7.30.5
       yazl:
         specifier: ^3.3.1
         version: 3.3.1
@@ -438,6 +444,9 @@ importers:
       '@harness-runtime/provider-mock':
         specifier: workspace:*
         version: link:../provider-mock
+      '@harness-runtime/scripted-model':
+        specifier: workspace:*
+        version: link:../scripted-model
       '@harness-runtime/sdk':
         specifier: workspace:*
         version: link:../sdk
@@ -2153,6 +2162,10 @@ packages:
   undici-types@6.21.0:
     resolution: {integrity: sha512-iwDZqg0QAGrg9Rav5H4n0M64c3mkR59cJ6wQp+7C4nI0gsmExaedaYLNO44eT4AtBBwjbTiGPMlt2Md0T9H9JQ==}
 
+  undici@7.30.5:
+    resolution: {integrity: sha512-i3Q7zyqV+qOwVSWUtILr0mXTQt0oUevFobbyCKiQ2MZKgYufbel4+RtdTcfvFt89g0kIaLkTzuYsNZNrUNnwHA==}
+    engines: {node: '>=20.18.1'}
+
   unpipe@1.0.0:
     resolution: {integrity: sha512-pjy2bYhSsufwWlKwPc+l3cN7+wuJlK6uz0YdJEOlQDbl6jo/YlPi4mb8agUkVC8BF7V8NuzeyPNqRksA3hztKQ==}
     engines: {node: '>= 0.8'}
@@ -3612,6 +3625,8 @@ snapshots:
       quansync: 1.0.0
 
   undici-types@6.21.0: {}
+
+  undici@7.30.5: {}
 
   unpipe@1.0.0: {}
 
