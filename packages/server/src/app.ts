@@ -1,4 +1,4 @@
-import type { Runtime, TenantRuntime } from '@harness-runtime/core';
+import type { Runtime } from '@harness-runtime/core';
 import {
   type Execution,
   isTerminalState,
@@ -7,15 +7,18 @@ import {
   validateRequest,
 } from '@harness-runtime/protocol';
 import { type Context, Hono } from 'hono';
-import { type Authenticate, loopbackOnly } from './authenticate.ts';
+import { type Admission, type Authenticate, loopbackOnly } from './authenticate.ts';
+import { allowOrigins } from './cors.ts';
 import { EVENT_STREAM_HEADERS, eventStream } from './event-stream.ts';
-import { PORTABLE_HANDLERS, type RouteHandler } from './handlers.ts';
+import { type Call, PORTABLE_HANDLERS, type RouteHandler } from './handlers.ts';
 import { readBody, readLastEventId, readQuery } from './read-request.ts';
 import { RequestLog } from './request-log.ts';
 
 export interface AppOptions {
-  /** `loopbackOnly()` by default. */
+  /** `loopbackOnly({ corsOrigins })` by default. */
   authenticate?: Authenticate | undefined;
+  /** The origins whose pages may call the server, such as `https://app.example.com`. None by default. */
+  corsOrigins?: readonly string[] | undefined;
   /** Further routes, such as those of the deployment layer. They pass the same authentication. */
   handlers?: readonly RouteHandler[] | undefined;
   /** How often an idle event stream sends a comment; 15 seconds by default. */
@@ -39,22 +42,24 @@ const JSON_HEADERS = {
  * await listen(createApp(runtime, { authenticate: requireKey(key) }), { port: 4310 });
  */
 export function createApp(runtime: Runtime, options: AppOptions = {}): Hono {
-  const { authenticate = loopbackOnly(), keepAliveMs = 15_000, handlers = [] } = options;
+  const { corsOrigins = [], keepAliveMs = 15_000, handlers = [] } = options;
+  const { authenticate = loopbackOnly({ corsOrigins }) } = options;
   const app = new Hono();
+  if (corsOrigins.length > 0) app.use(allowOrigins(corsOrigins));
 
   async function stream(
-    scoped: TenantRuntime,
-    id: string,
-    request: Request,
+    { runtime: scoped, parameters: { id = '' }, query: given, request }: Call,
+    { onLapse }: Admission,
     log: RequestLog,
   ): Promise<Response> {
-    const query = validateRequest(ROUTES.listEvents.query, readQuery(request.url));
+    const query = validateRequest(ROUTES.listEvents.query, given);
     const after = readLastEventId(request) ?? query.after ?? 0;
     const { state, lastSequence } = await scoped.getExecution(id);
     if (isTerminalState(state) && after >= lastSequence) return new Response(null, { status: 204 });
     const body = eventStream({
       follow: (signal) => scoped.streamEventBatches(id, { after, signal }),
       keepAliveMs,
+      onLapse,
       onError: (error) => log.refusalFor(error),
     });
     return new Response(body, { headers: EVENT_STREAM_HEADERS });
@@ -66,19 +71,32 @@ export function createApp(runtime: Runtime, options: AppOptions = {}): Hono {
     log: RequestLog,
   ): Promise<Response> {
     const request = context.req.raw;
-    const identity = route.public ? NOBODY : await authenticate(request);
-    const caller = typeof identity === 'string' ? { tenant: identity, admin: false } : identity;
+    const identity = route.public ? NOBODY : await authenticate(request, route);
+    const admission: Admission = typeof identity === 'string' ? { tenant: identity, admin: false } : identity;
+    const caller = { tenant: admission.tenant, admin: admission.admin, id: admission.id };
     log.fields.tenant = caller.tenant;
-    const scoped = runtime.forTenant(caller.tenant, caller);
+    if (caller.id !== undefined) log.fields.callerId = caller.id;
+    if (route.admin && !caller.admin)
+      throw new ProtocolError('FORBIDDEN', `${route.method} ${route.path} needs an admin key.`);
     const parameters = parametersOf(route.path, context);
-    const { id = '' } = parameters;
-    if (route.path.startsWith('/v1/executions/')) log.fields.executionId = id.slice(0, 128);
-    if (route.streams && request.headers.get('accept')?.includes('text/event-stream'))
-      return stream(scoped, id, request, log);
+    if (route.path.startsWith('/v1/executions/'))
+      log.fields.executionId = (parameters.id ?? '').slice(0, 128);
 
     const query = route.query && readQuery(request.url);
     const body = route.body && (await readBody(request));
-    const reply = await handle({ runtime: scoped, caller, parameters, query, body, request });
+    const asked = {
+      runtime: runtime.forTenant(caller.tenant, caller),
+      caller,
+      parameters,
+      query,
+      body,
+      request,
+    };
+    const call = admission.review ? await admission.review(asked) : asked;
+    if (route.streams && request.headers.get('accept')?.includes('text/event-stream'))
+      return stream(call, admission, log);
+
+    const reply = await handle(call);
     if (reply instanceof Response) return reply;
     if (route === ROUTES.startExecution) log.fields.executionId = (reply as Execution).id;
     return new Response(route.reply ? JSON.stringify(reply) : null, {
@@ -125,10 +143,12 @@ function parametersOf(path: string, { req }: Context): Record<string, string> {
 }
 
 function problem(error: ProtocolError): Response {
+  const mayRetry = error.code === 'RATE_LIMITED' || error.code === 'STORE_UNAVAILABLE';
+  const seconds = error.details?.retryAfterSeconds;
   const headers = {
     ...JSON_HEADERS,
     ...(error.status === 401 && { 'www-authenticate': 'Bearer' }),
-    ...((error.code === 'RATE_LIMITED' || error.code === 'STORE_UNAVAILABLE') && { 'retry-after': '1' }),
+    ...(mayRetry && { 'retry-after': String(typeof seconds === 'number' ? Math.ceil(seconds) : 1) }),
   };
   return new Response(JSON.stringify(error), { status: error.status, headers });
 }

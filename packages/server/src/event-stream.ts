@@ -1,4 +1,5 @@
 import type { ExecutionEvent } from '@harness-runtime/protocol';
+import type { Admission } from './authenticate.ts';
 
 export const EVENT_STREAM_HEADERS = {
   'content-type': 'text/event-stream',
@@ -11,6 +12,7 @@ const KEEP_ALIVE = ': keep-alive\n\n';
 export interface EventStreamOptions {
   follow(signal: AbortSignal): AsyncIterable<readonly ExecutionEvent[]>;
   keepAliveMs: number;
+  onLapse: Admission['onLapse'];
   /** The status line has gone out by then, so the stream just ends and the client reconnects. */
   onError(error: unknown): void;
 }
@@ -60,26 +62,43 @@ export function eventStream(options: EventStreamOptions): ReadableStream<Uint8Ar
 }
 
 /** Reads the log only when the client has taken the last batch, so a slow client holds nothing up. */
-async function pump({ follow, keepAliveMs, onError }: EventStreamOptions, sink: Sink): Promise<void> {
+async function pump(
+  { follow, keepAliveMs, onLapse, onError }: EventStreamOptions,
+  sink: Sink,
+): Promise<void> {
+  const { signal, release } = untilLapse(sink.left, onLapse);
   let behind: Promise<unknown> | undefined;
   const send = (text: string): void => {
     behind = sink.write(text)?.then(() => {
       behind = undefined;
     });
   };
-  const timer = setInterval(() => behind || sink.left.aborted || send(KEEP_ALIVE), keepAliveMs);
+  const timer = setInterval(() => behind || signal.aborted || send(KEEP_ALIVE), keepAliveMs);
   try {
     send(KEEP_ALIVE);
-    for await (const events of follow(sink.left)) {
+    for await (const events of follow(signal)) {
       while (behind) await behind;
-      if (sink.left.aborted) return;
+      if (signal.aborted) return;
       send(frames(events));
     }
   } catch (error) {
-    if (!sink.left.aborted) onError(error);
+    if (!signal.aborted) onError(error);
   } finally {
     clearInterval(timer);
+    release();
   }
+}
+
+/** A signal that aborts when the client leaves or its credential lapses. */
+function untilLapse(
+  left: AbortSignal,
+  onLapse: Admission['onLapse'],
+): { signal: AbortSignal; release(): void } {
+  if (!onLapse) return { signal: left, release() {} };
+  const ended = new AbortController();
+  const end = (): void => ended.abort();
+  left.addEventListener('abort', end);
+  return { signal: ended.signal, release: onLapse(end) };
 }
 
 function frames(events: readonly ExecutionEvent[]): string {

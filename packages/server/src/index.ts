@@ -1,4 +1,10 @@
 export { type AppOptions, createApp } from './app.ts';
-export { type Authenticate, isLoopbackHost, loopbackOnly, requireKey } from './authenticate.ts';
+export {
+  type Admission,
+  type Authenticate,
+  isLoopbackHost,
+  loopbackOnly,
+  requireKey,
+} from './authenticate.ts';
 export type { Call, RouteHandler } from './handlers.ts';
 export { type Listener, type ListenOptions, listen } from './listen.ts';

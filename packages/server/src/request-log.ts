@@ -9,6 +9,7 @@ export class RequestLog {
     method: string;
     path: string;
     tenant?: string;
+    callerId?: string;
     executionId?: string;
     code?: string;
   };

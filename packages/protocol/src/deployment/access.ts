@@ -1,3 +1,116 @@
+import { PageQuerySchema } from '../pages.ts';
 import type { Route } from '../routes.ts';
+import {
+  BrowserTokenSchema,
+  CreatedKeySchema,
+  CreateKeyRequestSchema,
+  CreateTokenRequestSchema,
+  KeyPageSchema,
+  TenantPageSchema,
+  TenantSchema,
+  TenantSettingsSchema,
+} from './access-schemas.ts';
 
-export const ACCESS_ROUTES = {} as const satisfies Record<string, Route>;
+export {
+  type BrowserToken,
+  type CreatedKey,
+  type CreateKeyRequest,
+  type CreateTokenRequest,
+  type Key,
+  type Tenant,
+  TenantIdSchema,
+  type TenantSettings,
+  TenantSettingsSchema,
+  type TokenScope,
+} from './access-schemas.ts';
+
+export const ACCESS_ROUTES = {
+  createKey: {
+    method: 'POST',
+    path: '/v1/keys',
+    tag: 'Access',
+    summary: 'Make an API key',
+    description: 'The reply is the only place where its secret is shown. The server keeps a hash.',
+    admin: true,
+    body: CreateKeyRequestSchema,
+    status: 201,
+    reply: CreatedKeySchema,
+  },
+  listKeys: {
+    method: 'GET',
+    path: '/v1/keys',
+    tag: 'Access',
+    summary: 'List API keys',
+    description: "Gives the keys of every tenant, newest first. The operator's own key is not among them.",
+    admin: true,
+    query: PageQuerySchema,
+    status: 200,
+    reply: KeyPageSchema,
+  },
+  revokeKey: {
+    method: 'DELETE',
+    path: '/v1/keys/{id}',
+    tag: 'Access',
+    summary: 'Revoke an API key',
+    description:
+      'The key and the browser tokens that it made stop working at once, and their event streams end. Executions go on. A repeat changes nothing.',
+    admin: true,
+    status: 204,
+    errors: ['NOT_FOUND'],
+  },
+  saveTenant: {
+    method: 'PUT',
+    path: '/v1/tenants/{id}',
+    tag: 'Access',
+    summary: "Set a tenant's limits and budget",
+    description: 'Replaces all that was saved for it, with effect at once.',
+    admin: true,
+    body: TenantSettingsSchema,
+    status: 200,
+    reply: TenantSchema,
+  },
+  listTenants: {
+    method: 'GET',
+    path: '/v1/tenants',
+    tag: 'Access',
+    summary: 'List tenants',
+    description: 'Gives those that have saved settings, newest first.',
+    admin: true,
+    query: PageQuerySchema,
+    status: 200,
+    reply: TenantPageSchema,
+  },
+  getTenant: {
+    method: 'GET',
+    path: '/v1/tenants/{id}',
+    tag: 'Access',
+    summary: "Get a tenant's limits and budget",
+    description:
+      'Gives the settings in force, even if none were saved. An admin may ask about any tenant, and others about their own.',
+    status: 200,
+    reply: TenantSchema,
+    errors: ['NOT_FOUND'],
+  },
+  deleteTenant: {
+    method: 'DELETE',
+    path: '/v1/tenants/{id}',
+    tag: 'Access',
+    summary: "Drop a tenant's settings",
+    description: 'The defaults apply again. Its keys and its records stay.',
+    admin: true,
+    status: 204,
+    errors: ['NOT_FOUND'],
+  },
+  createToken: {
+    method: 'POST',
+    path: '/v1/conversations/{id}/tokens',
+    tag: 'Access',
+    summary: 'Make a browser token',
+    description:
+      'It reaches this conversation alone, within its scopes, until it expires or the key that made it is revoked.',
+    body: CreateTokenRequestSchema,
+    status: 201,
+    reply: BrowserTokenSchema,
+    errors: ['NOT_FOUND'],
+  },
+} as const satisfies Record<string, Route>;
