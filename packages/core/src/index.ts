@@ -50,4 +50,5 @@ export type {
   StoredDocument,
   UnfinishedExecution,
 } from './store/store.ts';
+export type { UsageAmounts, UsageEntry, UsageSum, UsageSumQuery } from './store/usage.ts';
 export type { TenantRuntime } from './tenant-runtime.ts';

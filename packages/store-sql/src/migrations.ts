@@ -21,6 +21,23 @@ const createTables: Migration = ({ builder: { schema }, withKey }) => {
       .createIndex(`${table}_by_${columns.join('_')}`)
       .on(table)
       .columns(columns);
+  const summed = (name: string, text: string[]): CreateTableBuilder<string, string> =>
+    [
+      'calls',
+      'input_tokens',
+      'output_tokens',
+      'cache_read_tokens',
+      'cache_write_tokens',
+      'unpriced_entries',
+      'unpriced_tokens',
+      'estimated_tokens',
+      'harness_tokens',
+      'cost_nano_usd',
+    ].reduce(
+      (built, amount) => built.addColumn(amount, 'bigint', required),
+      withText(schema.createTable(name), text),
+    );
+  const dayKey = ['tenant', 'day', 'provider_id', 'model', 'source'];
 
   // Large columns come last, where a read of the others never has to pass them.
   return [
@@ -50,6 +67,14 @@ const createTables: Migration = ({ builder: { schema }, withKey }) => {
     index('executions', 'conversation_id', 'tenant', 'position'),
     index('executions', 'position').where(sql.ref('ended_at'), 'is', null),
     index('conversations', 'active_at'),
+    summed('usage_entries', [...dayKey, 'id', 'time', 'conversation_id', 'execution_id']),
+    index('usage_entries', 'id', 'tenant').unique(),
+    index('usage_entries', 'tenant', 'time'),
+    ...['execution_id', 'conversation_id'].map((column) => index('usage_entries', column, 'tenant')),
+    summed('usage_days', dayKey).addColumn('entries', 'bigint', required),
+    index('usage_days', ...dayKey).unique(),
+    withText(schema.createTable('usage_labels'), ['execution_id', 'tenant', 'name', 'value']),
+    index('usage_labels', 'execution_id', 'tenant', 'name').unique(),
   ];
 };
 

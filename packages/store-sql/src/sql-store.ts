@@ -14,6 +14,7 @@ import { GroupCommit } from './group-commit.ts';
 import { prepareQueries } from './queries.ts';
 import { createReads, findConversation, findExecution } from './reads.ts';
 import { escaped, eventKey, unescaped } from './tables.ts';
+import { saveUsage, sumUsage } from './usage.ts';
 
 interface Head {
   tenant: string;
@@ -189,6 +190,10 @@ export function createSqlStore(database: Database): Store {
           (await transaction.rows(queries.deleteDocument(escaped(tenant), escaped(collection), escaped(id))))
             .length > 0,
       ),
+
+    saveUsage: (tenant, entry) =>
+      writes.add((transaction) => saveUsage(database.builder, transaction, tenant, entry)),
+    sumUsage: (query) => sumUsage(database, query),
 
     async close() {
       await writes.close();

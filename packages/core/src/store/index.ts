@@ -9,3 +9,4 @@ export {
   positionOf,
   Subscriptions,
 } from './store-support.ts';
+export { USAGE_AMOUNTS, usageAmounts } from './usage.ts';

@@ -10,6 +10,7 @@ import {
 import { notFound } from '../errors.ts';
 import { type AppendPlan, planAppend, planCreation, resolveAction } from './append-plan.ts';
 import { MemoryTable } from './memory-table.ts';
+import { createMemoryUsage } from './memory-usage.ts';
 import type { DocumentPlace, IdempotencyKey, Store } from './store.ts';
 import { assertSameRequest, conversationIsBusy, EVENT_PAGE_LENGTH, Subscriptions } from './store-support.ts';
 
@@ -85,6 +86,7 @@ export function createMemoryStore(): Store {
   }
 
   return {
+    ...createMemoryUsage(),
     persistent: false,
 
     async createConversation(tenant, conversation, key) {
@@ -186,12 +188,7 @@ export function createMemoryStore(): Store {
       const [page, nextCursor] = documents.page(tenant, query, { collection });
       return { values: page.map(({ value }) => value), nextCursor };
     },
-    async deleteDocument(tenant, place) {
-      const key = documentKey(tenant, place);
-      const found = documents.get(tenant, key) !== undefined;
-      documents.deleteWhere(({ id }) => id === key);
-      return found;
-    },
+    deleteDocument: async (tenant, place) => documents.delete(tenant, documentKey(tenant, place)),
 
     async close() {},
   };

@@ -27,6 +27,10 @@ export class MemoryTable<Value extends { id: string }> {
     return [...this.#rows.values()].filter((row) => keep(row.value, row.tenant));
   }
 
+  delete(tenant: string, id: string): boolean {
+    return this.get(tenant, id) !== undefined && this.#rows.delete(id);
+  }
+
   deleteWhere(drop: (value: Value) => boolean): void {
     for (const { value } of this.where(drop)) this.#rows.delete(value.id);
   }

@@ -15,6 +15,7 @@ import type {
   PageQuery,
   Submission,
 } from '@harness-runtime/protocol';
+import type { UsageEntry, UsageSum, UsageSumQuery } from './usage.ts';
 
 /**
  * Where records and logs live. Every store makes these promises, and the store suite checks them:
@@ -97,6 +98,14 @@ export interface Store {
   ): Promise<{ values: Json[]; nextCursor: string | null }>;
   /** False if there was none. */
   deleteDocument(tenant: string, place: DocumentPlace): Promise<boolean>;
+
+  /** Adds it to the ledger, or replaces the entry with its id, so a repeat counts once. No deletion removes it. */
+  saveUsage(tenant: string, entry: UsageEntry): Promise<void>;
+  /**
+   * Exact sums for up to `limit` groups that have entries, in any order. It is asked before each model call of a
+   * tenant with a budget, for that tenant from a midnight on with no grouping, so that case must be quick.
+   */
+  sumUsage(query: UsageSumQuery): Promise<UsageSum[]>;
 
   /** Commits the writes under way and lets go of its resources. */
   close(): Promise<void>;

@@ -1,3 +1,20 @@
 import type { Route } from '../routes.ts';
+import { UsageQuerySchema, UsageReportSchema } from './usage-schemas.ts';
 
-export const USAGE_ROUTES = {} as const satisfies Record<string, Route>;
+export type { UsageQuery, UsageReport, UsageRow } from './usage-schemas.ts';
+
+export const USAGE_ROUTES = {
+  getUsage: {
+    method: 'GET',
+    path: '/v1/usage',
+    tag: 'Usage',
+    summary: 'Report tokens and cost',
+    description:
+      'A tenant sees its own use, and an admin that of every tenant. A report of more than 10,000 rows is refused, and never cut short.',
+    query: UsageQuerySchema,
+    status: 200,
+    reply: UsageReportSchema,
+    csv: true,
+    errors: ['FORBIDDEN'],
+  },
+} as const satisfies Record<string, Route>;

@@ -1,0 +1,98 @@
+import { randomUUID } from 'node:crypto';
+import type { Store, UsageAmounts } from '@harness-runtime/core';
+import { usageAmounts } from '@harness-runtime/core/store';
+import { type Execution, ProtocolError, type Usage } from '@harness-runtime/protocol';
+import { type Budget, capInForce, reachedCap, spentBudget, totalOf } from './caps.ts';
+import { amountsOf, boundedTokens, labelsOf, MAX_TEXT_LENGTH } from './entries.ts';
+import type { EntryWriter } from './entry-writer.ts';
+import type { Account } from './ledger-interface.ts';
+import { toUsd } from './money.ts';
+import { costOf, hasPrice, type Prices } from './prices.ts';
+
+export interface Books {
+  store: Store;
+  writer: EntryWriter;
+  prices: Prices;
+  budgetOf(tenant: string): Budget;
+}
+
+export async function openAccount(
+  { store, writer, prices, budgetOf }: Books,
+  tenant: string,
+  { id: executionId, conversationId, providerId, metadata, effectiveConfig }: Execution,
+): Promise<Account> {
+  const { limits = {} } = effectiveConfig;
+  await writer.caughtUp();
+  const labels = labelsOf(metadata, (await store.getConversation(tenant, conversationId))?.metadata);
+  const owner = { conversationId, executionId, labels };
+  let used = await totalOf(store, { tenant, executionId });
+  const stated = { reads: used.cacheReadTokens > 0n, writes: used.cacheWriteTokens > 0n };
+
+  return {
+    async authorize(target) {
+      const budget = budgetOf(tenant);
+      const costCap = capInForce(['maxCostUsd'], limits, budget);
+      if (costCap && !hasPrice(prices, target)) {
+        const model = target.model.slice(0, MAX_TEXT_LENGTH);
+        throw new ProtocolError('LIMIT_EXCEEDED', noPriceMessage(costCap, model), {
+          details: { limit: costCap, model },
+        });
+      }
+      await writer.caughtUp();
+      const spent = await spentBudget(store, tenant, budget);
+      const reached = reachedCap(limits, used);
+      if (reached) {
+        const message = `The execution reached its limit ${reached.limit} of ${reached.value}. Raise it in config.limits, or ask for less.`;
+        throw new ProtocolError('LIMIT_EXCEEDED', message, { details: { ...reached } });
+      }
+      if (spent) throw new ProtocolError('LIMIT_EXCEEDED', spent.message, { details: spent.details });
+    },
+
+    async charge(call) {
+      const time = new Date(call.endedAt);
+      const tokens = boundedTokens(call.usage);
+      const source = call.estimated ? 'estimate' : 'gateway';
+      const amounts = amountsOf(source, tokens, costOf(prices, call, tokens, time));
+      used = usageAmounts((name) => used[name] + amounts[name]);
+      stated.reads ||= tokens.cacheReadTokens !== undefined;
+      stated.writes ||= tokens.cacheWriteTokens !== undefined;
+      await writer.save(tenant, {
+        ...owner,
+        id: randomUUID(),
+        time: time.toISOString(),
+        providerId: call.providerId,
+        model: call.model.slice(0, MAX_TEXT_LENGTH),
+        source,
+        amounts,
+      });
+      const totals: Usage = {
+        inputTokens: Number(used.inputTokens),
+        outputTokens: Number(used.outputTokens),
+        ...(stated.reads && { cacheReadTokens: Number(used.cacheReadTokens) }),
+        ...(stated.writes && { cacheWriteTokens: Number(used.cacheWriteTokens) }),
+        ...costIn(used),
+      };
+      return { usage: { ...tokens, ...costIn(amounts) }, totals };
+    },
+
+    report: (totals, model = '') =>
+      writer.save(tenant, {
+        ...owner,
+        id: `${executionId}:${providerId}`,
+        time: new Date().toISOString(),
+        providerId,
+        model: model.slice(0, MAX_TEXT_LENGTH),
+        source: 'harness',
+        amounts: amountsOf('harness', boundedTokens(totals), totals.costUsd),
+      }),
+  };
+}
+
+/** A cost is stated only when all of the use had a price. */
+export function costIn({ unpricedEntries, costNanoUsd }: UsageAmounts): { costUsd?: number } {
+  return unpricedEntries === 0n ? { costUsd: toUsd(costNanoUsd) } : {};
+}
+
+export function noPriceMessage(limit: string, model: string): string {
+  return `The model ${JSON.stringify(model)} has no known price, so ${limit} cannot hold. Give it one under "prices" in the server's configuration, or use ${limit.replace('maxCostUsd', 'maxTokens')} instead.`;
+}

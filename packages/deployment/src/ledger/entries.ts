@@ -1,0 +1,56 @@
+import type { UsageAmounts } from '@harness-runtime/core';
+import type { JsonObject, Usage } from '@harness-runtime/protocol';
+import { toNanoUsd } from './money.ts';
+
+export type Source = 'gateway' | 'estimate' | 'harness';
+
+/** Far above any real use. They keep one false count from overflowing everybody's sums. */
+const MAX_ENTRY_TOKENS = 1e10;
+const MAX_ENTRY_USD = 1e5;
+
+const MAX_LABELS = 64;
+const MAX_LABEL_NAME_LENGTH = 128;
+export const MAX_TEXT_LENGTH = 256;
+
+/** The same use in whole tokens, within what an entry can hold, and without a cost. */
+export function boundedTokens({
+  inputTokens,
+  outputTokens,
+  cacheReadTokens,
+  cacheWriteTokens,
+}: Usage): Usage {
+  const bounded = (count: number): number => (count > 0 ? Math.min(Math.ceil(count), MAX_ENTRY_TOKENS) : 0);
+  return {
+    inputTokens: bounded(inputTokens),
+    outputTokens: bounded(outputTokens),
+    ...(cacheReadTokens !== undefined && { cacheReadTokens: bounded(cacheReadTokens) }),
+    ...(cacheWriteTokens !== undefined && { cacheWriteTokens: bounded(cacheWriteTokens) }),
+  };
+}
+
+export function amountsOf(source: Source, usage: Usage, costUsd: number | undefined): UsageAmounts {
+  const tokens = BigInt(usage.inputTokens + usage.outputTokens);
+  const unpriced = costUsd === undefined;
+  return {
+    calls: source === 'harness' ? 0n : 1n,
+    inputTokens: BigInt(usage.inputTokens),
+    outputTokens: BigInt(usage.outputTokens),
+    cacheReadTokens: BigInt(usage.cacheReadTokens ?? 0),
+    cacheWriteTokens: BigInt(usage.cacheWriteTokens ?? 0),
+    unpricedEntries: unpriced ? 1n : 0n,
+    unpricedTokens: unpriced ? tokens : 0n,
+    estimatedTokens: source === 'estimate' ? tokens : 0n,
+    harnessTokens: source === 'harness' ? tokens : 0n,
+    costNanoUsd: toNanoUsd(Math.min(costUsd ?? 0, MAX_ENTRY_USD)),
+  };
+}
+
+/** The ledger outlives a conversation, so it keeps only the short, plain values that a report can group by. */
+export function labelsOf(execution: JsonObject, conversation: JsonObject = {}): Record<string, string> {
+  const inherited = Object.entries(conversation).filter(([name]) => !Object.hasOwn(execution, name));
+  const labels = [...Object.entries(execution), ...inherited]
+    .filter(([name, value]) => typeof value !== 'object' && name.length <= MAX_LABEL_NAME_LENGTH)
+    .map(([name, value]) => [name, String(value)] as const)
+    .filter(([, value]) => value.length <= MAX_TEXT_LENGTH);
+  return Object.fromEntries(labels.slice(0, MAX_LABELS));
+}

@@ -1,0 +1,52 @@
+import type { Store } from '@harness-runtime/core';
+import { ProtocolError } from '@harness-runtime/protocol';
+import { DEPLOYMENT_ROUTES as ROUTES } from '@harness-runtime/protocol/deployment';
+import type { RouteHandler } from '@harness-runtime/server';
+import { type Books, noPriceMessage, openAccount } from './account.ts';
+import { type Budget, capInForce, spentBudget } from './caps.ts';
+import { EntryWriter } from './entry-writer.ts';
+import type { Ledger } from './ledger-interface.ts';
+import { hasPrice, type Prices } from './prices.ts';
+import { reportUsage } from './report.ts';
+
+export interface LedgerOptions {
+  store: Store;
+  /** They come before the list prices. */
+  prices?: Prices | undefined;
+  /** Asked at each submit and before each model call. */
+  budgetOf?: ((tenant: string) => Budget | undefined) | undefined;
+}
+
+export function createLedger({ store, prices = {}, budgetOf }: LedgerOptions): {
+  ledger: Ledger;
+  handlers: RouteHandler[];
+} {
+  const writer = new EntryWriter(store);
+  const books: Books = { store, writer, prices, budgetOf: (tenant) => budgetOf?.(tenant) ?? {} };
+
+  const admit: Ledger['admit'] = async ({ tenant, providerId, limits = {}, target }) => {
+    const budget = books.budgetOf(tenant);
+    await writer.caughtUp();
+    const spent = await spentBudget(store, tenant, budget);
+    if (spent) throw new ProtocolError('BUDGET_EXHAUSTED', spent.message, { details: spent.details });
+
+    const limit = capInForce(target ? ['maxCostUsd'] : ['maxTokens', 'maxCostUsd'], limits, budget);
+    if (!limit) return;
+    const setting = limit.startsWith('budget.') ? limit : `config.limits.${limit}`;
+    const refusal = (message: string): ProtocolError =>
+      new ProtocolError('CAPABILITY_UNSUPPORTED', message, { details: { providerId, setting } });
+    if (!target) {
+      throw refusal(
+        `Provider ${providerId} does not call its model through the gateway, so ${setting} cannot hold. Give the provider an endpoint, use another provider, or do without that limit.`,
+      );
+    }
+    const { model } = target;
+    if (model !== undefined && !hasPrice(prices, { ...target, model }))
+      throw refusal(noPriceMessage(setting, model));
+  };
+
+  return {
+    ledger: { admit, openAccount: (tenant, execution) => openAccount(books, tenant, execution) },
+    handlers: [{ route: ROUTES.getUsage, handle: (call) => reportUsage(store, call) }],
+  };
+}
