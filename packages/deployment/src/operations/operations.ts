@@ -1,0 +1,56 @@
+import type { Observer, RuntimeStatus, Store } from '@harness-runtime/core';
+import { OPERATIONS_ROUTES as ROUTES } from '@harness-runtime/protocol/deployment';
+import type { RouteHandler } from '@harness-runtime/server';
+import { type Tracer, trace } from '@opentelemetry/api';
+import type { ModelCall } from '../gateway/model-call.ts';
+import type { AttemptOutcome } from '../webhooks/attempt.ts';
+import { auditDocuments, listAuditRecords } from './audit.ts';
+import { createMetrics } from './metrics.ts';
+import { checkReadiness } from './readiness.ts';
+import { Spans } from './spans.ts';
+
+export interface OperationsOptions {
+  store: Store;
+  status: () => RuntimeStatus;
+  /** That of the global provider by default. */
+  tracer?: Tracer | undefined;
+}
+
+export interface Operations {
+  observer: Observer;
+  handlers: RouteHandler[];
+  onModelCall(call: ModelCall): void;
+  /** Fits the `onAttempt` of webhooks. */
+  onWebhookAttempt(outcome: AttemptOutcome): void;
+  /** Ends the spans of executions that are left for the next server. Call it once the runtime has closed. */
+  close(): void;
+}
+
+export function createOperations({
+  store,
+  status,
+  tracer = trace.getTracer('harness-runtime'),
+}: OperationsOptions): Operations {
+  const metrics = createMetrics(store, status);
+  const spans = new Spans(tracer);
+  return {
+    observer: {
+      documentsFor: auditDocuments,
+      committed(commit) {
+        metrics.committed(commit);
+        spans.committed(commit);
+      },
+    },
+    handlers: [
+      { route: ROUTES.getReadiness, handle: () => checkReadiness(store, status()) },
+      { route: ROUTES.getMetrics, handle: metrics.scrape },
+      { route: ROUTES.listAuditRecords, handle: (call) => listAuditRecords(store, call) },
+    ],
+    onModelCall(call) {
+      metrics.onModelCall(call);
+      spans.onModelCall(call);
+    },
+    onWebhookAttempt: metrics.onWebhookAttempt,
+    close: () => spans.close(),
+  };
+}

@@ -1,0 +1,26 @@
+import type { RuntimeStatus, Store } from '@harness-runtime/core';
+import { SYSTEM_TENANT } from '@harness-runtime/core/store';
+import { ProtocolError } from '@harness-runtime/protocol';
+import type { ServerReadiness } from '@harness-runtime/protocol/deployment';
+
+const STORE_TIMEOUT_MS = 2000;
+
+/** Anybody may ask, so the reply never quotes the store's own error. */
+export async function checkReadiness(store: Store, { phase }: RuntimeStatus): Promise<ServerReadiness> {
+  const details = { phase };
+  if (phase !== 'ready')
+    throw new ProtocolError('STORE_UNAVAILABLE', `The server is ${phase}, and takes no work.`, { details });
+  const late = Promise.withResolvers<never>();
+  const timer = setTimeout(() => late.reject(new Error('The store timed out.')), STORE_TIMEOUT_MS);
+  try {
+    await Promise.race([
+      store.getDocument(SYSTEM_TENANT, { collection: 'readiness', id: 'probe' }),
+      late.promise,
+    ]);
+    return { status: 'ready' };
+  } catch (cause) {
+    throw new ProtocolError('STORE_UNAVAILABLE', 'The store does not answer.', { details, cause });
+  } finally {
+    clearTimeout(timer);
+  }
+}

@@ -1,0 +1,114 @@
+import { randomBytes, randomUUID } from 'node:crypto';
+import { ProtocolError, validateRequest } from '@harness-runtime/protocol';
+import {
+  type CreatedWebhook,
+  WEBHOOK_ROUTES as ROUTES,
+  WEBHOOK_EVENT_TYPES,
+  type Webhook,
+  type WebhookDeliveryPage,
+  type WebhookPage,
+} from '@harness-runtime/protocol/deployment';
+import type { Call, RouteHandler } from '@harness-runtime/server';
+import { resolvesToPrivate } from '../private-address.ts';
+import type { DeliveryOptions } from './attempt.ts';
+import type { Outbox } from './outbox.ts';
+import { ownersIn, recordsOf, webhooksOf } from './records.ts';
+
+const MAX_WEBHOOKS = 10;
+const MAX_PAGE_SIZE = 100;
+
+export function webhookHandlers(
+  outbox: Outbox,
+  { store, allowPrivateTargets }: DeliveryOptions,
+): RouteHandler[] {
+  /** Creations go one at a time, so that several at once cannot pass the limit. */
+  let lastCreation: Promise<unknown> = Promise.resolve();
+
+  async function create({ caller, body }: Call): Promise<CreatedWebhook> {
+    const { url, events = WEBHOOK_EVENT_TYPES } = validateRequest(ROUTES.createWebhook.body, body);
+    await checkTarget(new URL(url), allowPrivateTargets);
+    const webhook = {
+      id: `hook_${randomUUID().replaceAll('-', '')}`,
+      url,
+      events: [...new Set(events)],
+      createdAt: new Date().toISOString(),
+      secret: `whsec_${randomBytes(32).toString('base64')}`,
+    };
+    const creation = lastCreation.then(() => save(caller.tenant, webhook));
+    lastCreation = creation.catch(() => {});
+    await creation;
+    return webhook;
+  }
+
+  async function save(tenant: string, webhook: CreatedWebhook): Promise<void> {
+    const webhooks = webhooksOf(store, tenant);
+    if ((await webhooks.page()).values.length >= MAX_WEBHOOKS)
+      throw new ProtocolError(
+        'INVALID_STATE',
+        `A tenant may have ${MAX_WEBHOOKS} webhooks. Delete one first.`,
+      );
+    const owner = { tenant, id: webhook.id };
+    // Not one after the other: a sender that found the owner alone would take the webhook for deleted.
+    await Promise.all([ownersIn(store).save(owner), webhooks.save(webhook)]);
+    outbox.watch(owner);
+  }
+
+  async function read({ caller, parameters: { id = '' } }: Call): Promise<CreatedWebhook> {
+    const webhook = await webhooksOf(store, caller.tenant).get(id);
+    if (webhook) return webhook;
+    throw new ProtocolError(
+      'NOT_FOUND',
+      `There is no webhook with the id ${JSON.stringify(id.slice(0, 128))}.`,
+    );
+  }
+
+  async function show(tenant: string, { id, url, events, createdAt }: CreatedWebhook): Promise<Webhook> {
+    const { successes, failures } = recordsOf(store, { tenant, id });
+    const lastDeliveredAt = (await successes.get(id))?.time;
+    return { id, url, events, createdAt, lastDeliveredAt, lastFailure: (await failures.get(id))?.failure };
+  }
+
+  async function list({ caller: { tenant }, query }: Call): Promise<WebhookPage> {
+    const { cursor, limit = MAX_PAGE_SIZE } = validateRequest(ROUTES.listWebhooks.query, query);
+    const { values, nextCursor } = await webhooksOf(store, tenant).page(
+      cursor,
+      Math.min(limit, MAX_PAGE_SIZE),
+    );
+    return { webhooks: await Promise.all(values.map((webhook) => show(tenant, webhook))), nextCursor };
+  }
+
+  async function remove(call: Call): Promise<void> {
+    const { tenant } = call.caller;
+    const { id } = await read(call);
+    await webhooksOf(store, tenant).delete(id);
+    outbox.watch({ tenant, id }).wake();
+  }
+
+  async function listDeliveries(call: Call): Promise<WebhookDeliveryPage> {
+    const query = validateRequest(ROUTES.listWebhookDeliveries.query, call.query);
+    const { state = 'pending', cursor, limit = MAX_PAGE_SIZE } = query;
+    const records = recordsOf(store, { tenant: call.caller.tenant, id: (await read(call)).id });
+    const { values, nextCursor } = await records[state].page(cursor, Math.min(limit, MAX_PAGE_SIZE));
+    return { deliveries: values, nextCursor };
+  }
+
+  return [
+    { route: ROUTES.createWebhook, handle: create },
+    { route: ROUTES.listWebhooks, handle: list },
+    { route: ROUTES.getWebhook, handle: async (call) => show(call.caller.tenant, await read(call)) },
+    { route: ROUTES.deleteWebhook, handle: remove },
+    { route: ROUTES.listWebhookDeliveries, handle: listDeliveries },
+  ];
+}
+
+async function checkTarget({ username, password, hostname }: URL, allowPrivate: boolean): Promise<void> {
+  const refuse = (why: string): never => {
+    throw new ProtocolError('VALIDATION_ERROR', `Invalid request: url: ${why}`);
+  };
+  if (username || password)
+    refuse('it must hold no user name or password. Verify the signature of each delivery instead.');
+  if (!allowPrivate && (await resolvesToPrivate(hostname)))
+    refuse(
+      `${hostname} is a private address, or resolves to one. Use a public one, or have the operator set webhooks.allowPrivateTargets.`,
+    );
+}
