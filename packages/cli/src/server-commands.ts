@@ -3,6 +3,7 @@ import { examples, parseText, withServer } from './options.ts';
 
 const FORCE = ['--force', 'replace a file that exists'] as const;
 const loadProfiles = (): Promise<typeof import('./commands/profiles.ts')> => import('./commands/profiles.ts');
+const loadKeys = (): Promise<typeof import('./commands/keys.ts')> => import('./commands/keys.ts');
 const loadFiles = (): Promise<typeof import('./commands/files.ts')> => import('./commands/files.ts');
 
 /** The grammar of the commands that call a running server. */
@@ -26,6 +27,29 @@ export function addServerCommands(program: Command): void {
   add(profiles, 'delete <id>', 'Delete a profile', 'harness profiles delete reviewer').action(
     async (id, options) => (await loadProfiles()).remove(id, options),
   );
+
+  const keys = program
+    .command('keys')
+    .description("Manage a server's API keys")
+    .addHelpText('after', examples('harness keys create backend --tenant acme', 'harness keys list'));
+  add(
+    keys,
+    'create <name>',
+    'Make a key, and print its secret this once',
+    'harness keys create backend --tenant acme',
+  )
+    .option('--tenant <name>', 'whose records it reaches (with --admin, default: default)', parseText)
+    .option('--admin', 'let it run the server: keys, tenants, endpoints and programs')
+    .action(async (name, options) => (await loadKeys()).create(name, options));
+  add(keys, 'list', 'List the keys, without their secrets', 'harness keys list --json').action(
+    async (options) => (await loadKeys()).list(options),
+  );
+  add(
+    keys,
+    'revoke <id>',
+    'End a key, its streams and its browser tokens',
+    'harness keys revoke key_5e8b17',
+  ).action(async (id, options) => (await loadKeys()).revoke(id, options));
 
   const files = program
     .command('files')
