@@ -34,6 +34,11 @@ export interface SessionHost {
    * (`.` for the workspace itself), absolute otherwise. The file need not exist. Policy is judged on this name.
    */
   locate(path: string): Promise<string>;
+  /**
+   * Reads at most the last `maxBytes` of a file that an agent may have placed. Resolves `undefined` unless the path,
+   * which starts at the workspace, leads to a regular file in the workspace or `home` that the agent itself can see.
+   */
+  readFile(path: string, maxBytes: number): Promise<{ text: string; size: number } | undefined>;
   /** Rejects with PROVIDER_UNAVAILABLE when the program is not installed, and always after `close`. */
   spawn(command: Command): Promise<HostProcess>;
   /** Resolves once every process started here, and every descendant, is gone. Repeatable. */
@@ -46,6 +51,10 @@ export interface Command {
   args?: readonly string[];
   /** Added to the host's allow-listed environment. Nothing else of the server's environment is inherited. */
   env?: Readonly<Record<string, string>>;
+  /** Programs that it will start in turn. A sandbox keeps their installs readable, so only an operator may name them. */
+  helpers?: readonly Command[];
+  /** Folders under `home` that a sandbox keeps it from changing. */
+  readOnly?: readonly string[];
 }
 
 export interface CommandResult extends ProcessExit {

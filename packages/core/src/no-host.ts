@@ -16,6 +16,7 @@ export const NO_HOST: Host = {
     workspace: '',
     home: '',
     locate: async (path) => path,
+    readFile: async () => undefined,
     writeFile: refuse,
     writeFolder: refuse,
     spawn: refuse,

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { lstat, mkdir, readFile, realpath } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import type { Command, CommandResult, Host, HostScope, SessionHost } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { capture } from './capture.ts';
@@ -14,9 +14,12 @@ import {
 import { allowListed, type Environment } from './environment.ts';
 import type { Containment } from './launch.ts';
 import { markerContainment, reapMarkedOrphans } from './marker.ts';
-import { locate } from './paths.ts';
+import { locate, nameWithin } from './paths.ts';
 import { probePidNamespace } from './pid-namespace.ts';
 import { type Place, ProcessScope } from './process-scope.ts';
+import { readInside } from './read-inside.ts';
+import type { Confinement, Territory } from './sandbox/confinement.ts';
+import type { Sandbox } from './sandbox/sandbox.ts';
 
 export interface LocalHostOptions {
   /** Holds every workspace and home. Made when first needed. */
@@ -29,6 +32,8 @@ export interface LocalHostOptions {
   containment?: 'auto' | 'marker';
   /** How long `exec` waits for a command. The default is 30 seconds. */
   execTimeoutMs?: number;
+  /** From `openSandbox`. It confines every process of `enter` and `exec`. */
+  sandbox?: Sandbox | undefined;
 }
 
 export interface LocalHost extends Host {
@@ -67,10 +72,20 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
     return chosen;
   }
 
-  async function openScope(place: Place, conversationId?: string): Promise<ProcessScope> {
-    const scope = new ProcessScope(await containment(), place);
-    if (closed)
+  async function confine(own: Omit<Territory, 'dataDir'>): Promise<Confinement | undefined> {
+    return options.sandbox?.confine({ ...own, dataDir: await realDataDir() });
+  }
+
+  async function openScope(
+    place: Place,
+    confinement?: Confinement,
+    conversationId?: string,
+  ): Promise<ProcessScope> {
+    const scope = new ProcessScope(await containment(), place, confinement);
+    if (closed) {
+      await scope.close();
       throw new ProtocolError('PROVIDER_UNAVAILABLE', 'The host is closed and starts nothing more.');
+    }
     conversationOf.set(scope, conversationId);
     return scope;
   }
@@ -87,7 +102,7 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
   async function workspaceOf(conversationId: string): Promise<{ path: string; bound: boolean }> {
     const directory = conversationDirectory(conversationId);
     const bound = await readFile(join(directory, BINDING_FILE), 'utf8').catch(unlessMissing);
-    if (bound !== undefined) return { path: await existingWorkspace(bound), bound: true };
+    if (bound !== undefined) return { path: await unmovedWorkspace(bound), bound: true };
     const own = join(directory, 'workspace');
     if (options.workspace !== undefined && !(await lstat(own).catch(unlessMissing)))
       return { path: await existingWorkspace(options.workspace), bound: false };
@@ -100,7 +115,13 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
     try {
       const home = await ensurePrivateDirectory(join(directory, 'home'));
       const tmp = await ensurePrivateDirectory(join(directory, 'tmp'));
-      scope = await openScope({ cwd: home, env: { ...inherited, HOME: home, TMPDIR: tmp } });
+      const confinement = await confine({
+        workspace: home,
+        home,
+        tmp,
+        bridgeDirectory: join(directory, 'bridge'),
+      });
+      scope = await openScope({ cwd: home, env: { ...inherited, HOME: home, TMPDIR: tmp } }, confinement);
       const child = await scope.spawn(command);
       return child && (await capture(child, options.execTimeoutMs ?? 30_000));
     } finally {
@@ -109,7 +130,7 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
     }
   }
 
-  async function enter({ conversationId, providerId }: HostScope): Promise<SessionHost> {
+  async function enter({ conversationId, providerId, gatewayUrl }: HostScope): Promise<SessionHost> {
     const directory = conversationDirectory(conversationId);
     const { path: workspace } = await workspaceOf(conversationId);
     const home = await ensurePrivateDirectory(join(directory, 'home', directoryName(providerId)));
@@ -117,13 +138,22 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
     // Or git, in a private workspace, would find and change a repository that happens to hold the data directory.
     const ceiling = { GIT_CEILING_DIRECTORIES: await realpath(directory) };
     const env = { ...inherited, ...ceiling, HOME: home, TMPDIR: tmp };
-    const scope = await openScope({ cwd: workspace, env }, conversationId);
+    const bridgeDirectory = join(directory, `bridge-${randomUUID()}`);
+    const confinement = await confine({ workspace, home, tmp, bridgeDirectory, gatewayUrl });
+    const scope = await openScope({ cwd: workspace, env }, confinement, conversationId);
+    const owns = (path: string): boolean => confinement?.owns(path) ?? true;
+    const follows = (link: string): boolean => link.startsWith('/proc/') || owns(link);
     return {
       workspace,
       home,
       writeFile: (relativePath, content) => writePrivateFile(home, relativePath, content),
       writeFolder: (relativePath, files) => writePrivateFolder(home, relativePath, files),
-      locate: (path) => locate(path, workspace, home),
+      locate: (path) => locate(path, workspace, home, follows),
+      async readFile(path, maxBytes) {
+        const real = resolve(workspace, await locate(path, workspace, home, follows).catch(() => '/'));
+        const root = [home, workspace].find((each) => nameWithin(each, real) !== undefined);
+        return root && owns(real) ? readInside(root, relative(root, real), maxBytes) : undefined;
+      },
       async spawn(command) {
         const child = await scope.spawn(command);
         if (child) return child;
@@ -137,6 +167,7 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
   }
 
   return {
+    sandbox: options.sandbox && { mayReach: options.sandbox.mayReach },
     exec,
     enter,
     conversationDirectory,
@@ -162,6 +193,13 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
 
 function unlessMissing(error: NodeJS.ErrnoException): undefined {
   if (error.code !== 'ENOENT') throw error;
+}
+
+/** An agent that works in a directory above it could otherwise point it anywhere. */
+async function unmovedWorkspace(path: string): Promise<string> {
+  if ((await existingWorkspace(path)) === path) return path;
+  const message = `The workspace ${path} now leads elsewhere through a link. Put the directory back.`;
+  throw new ProtocolError('PROVIDER_UNAVAILABLE', message);
 }
 
 async function existingWorkspace(path: string): Promise<string> {

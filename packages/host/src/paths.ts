@@ -4,9 +4,17 @@ import { ProtocolError } from '@harness-runtime/protocol';
 
 const MAX_LINKS = 256;
 
-export async function locate(path: string, workspace: string, home: string): Promise<string> {
+/** Asked about each link on the way. One that it turns down is taken for a plain name. */
+type LinkFilter = (link: string, target: string) => boolean;
+
+export async function locate(
+  path: string,
+  workspace: string,
+  home: string,
+  follows?: LinkFilter,
+): Promise<string> {
   const expanded = path === '~' || path.startsWith('~/') ? home + path.slice(1) : path;
-  const real = await followLinks(expanded, workspace);
+  const real = await followLinks(expanded, workspace, follows);
   return nameWithin(workspace, real) ?? real;
 }
 
@@ -17,14 +25,14 @@ export function nameWithin(directory: string, path: string): string | undefined 
 }
 
 /** Walks name by name as the kernel does, so `..` leaves a link's target. Unlike `realpath`, nothing need exist. */
-export async function followLinks(path: string, cwd: string): Promise<string> {
+export async function followLinks(path: string, cwd: string, follows?: LinkFilter): Promise<string> {
   let current = isAbsolute(path) ? '/' : cwd;
   let links = 0;
   const remaining = path.split('/').reverse();
   for (let name = remaining.pop(); name !== undefined; name = remaining.pop()) {
     current = join(current, name);
     const target = await linkTarget(current, cwd);
-    if (target === undefined) continue;
+    if (target === undefined || follows?.(current, target) === false) continue;
     if (++links > MAX_LINKS) {
       throw new ProtocolError(
         'VALIDATION_ERROR',

@@ -1,7 +1,9 @@
-import type { Command, HostProcess } from '@harness-runtime/core';
+import { constants } from 'node:os';
+import type { Command, HostProcess, ProcessExit } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { type Environment, findProgram } from './environment.ts';
 import type { Containment } from './launch.ts';
+import type { Confinement } from './sandbox/confinement.ts';
 import { supervise } from './supervise.ts';
 
 export interface Place {
@@ -13,10 +15,12 @@ export interface Place {
 export class ProcessScope {
   readonly #containment: Containment;
   readonly #place: Place;
+  readonly #confinement: Confinement | undefined;
   readonly #live = new Set<Promise<HostProcess | undefined>>();
   #closed = false;
 
-  constructor(containment: Containment, place: Place) {
+  constructor(containment: Containment, place: Place, confinement?: Confinement) {
+    this.#confinement = confinement;
     this.#containment = containment;
     this.#place = place;
   }
@@ -36,14 +40,19 @@ export class ProcessScope {
   async close(): Promise<void> {
     this.#closed = true;
     await Promise.all([...this.#live].map(async (child) => (await child)?.kill()));
+    await this.#confinement?.close();
   }
 
-  async #start({ command, args = [], env: own }: Command): Promise<HostProcess | undefined> {
+  async #start(wanted: Command): Promise<HostProcess | undefined> {
+    const { command, args = [], env: own } = wanted;
     const env = { ...this.#place.env, ...own };
     const program = await findProgram(command, env.PATH);
     if (!program) return undefined;
     try {
-      return supervise(await this.#containment.start({ program, args, cwd: this.#place.cwd, env }));
+      const launch = { program, args, cwd: this.#place.cwd, env };
+      const wrapped = await this.#confinement?.wrap(launch, wanted);
+      const child = supervise(await this.#containment.start(wrapped ?? launch));
+      return wrapped ? { ...child, exited: child.exited.then(withSignal) } : child;
     } catch (cause) {
       // Node's own message would quote the argument or variable at fault, which may be a secret.
       const { code, message } = cause as NodeJS.ErrnoException;
@@ -60,4 +69,10 @@ export class ProcessScope {
       throw new ProtocolError('PROVIDER_UNAVAILABLE', 'The session is closed and starts no more processes.');
     }
   }
+}
+
+/** Bubblewrap reports a signal as a shell does, by 128 plus its number. */
+function withSignal(exit: ProcessExit): ProcessExit {
+  const signal = Object.entries(constants.signals).find(([, number]) => 128 + number === exit.exitCode)?.[0];
+  return signal ? { ...exit, exitCode: null, signal } : exit;
 }

@@ -1,4 +1,4 @@
-import type { ProviderEvent } from '@harness-runtime/core';
+import type { ProviderEvent, SessionHost } from '@harness-runtime/core';
 import type { Json, ProtocolError, Usage } from '@harness-runtime/protocol';
 import type { JsonRpcError } from '../shared/json-rpc.ts';
 import type { NativeCall } from './messages.ts';
@@ -21,7 +21,7 @@ export interface Dialect {
   /** Keeps the agent from acting on the prompt itself, as on a slash command. */
   escapePrompt?(prompt: string): string;
   /** Finds, under the agent's home, the `rawInput` that a permission request leaves out. It never rejects. */
-  findInput?(toolCallId: string, home: string): Promise<Json | undefined>;
+  findInput?(toolCallId: string, host: Pick<SessionHost, 'home' | 'readFile'>): Promise<Json | undefined>;
   /** Restates a call in the protocol's usual terms. `undefined` hides one that touches nothing outside the chat. */
   restateCall?(call: NativeCall): NativeCall | undefined;
   /** Sees each notification first. It is on the path of text chunks, so it has to be quick. */

@@ -25,6 +25,8 @@ export interface Entry extends HarnessFacts {
 export interface Setup extends Omit<Launch, 'command'> {
   args: string[];
   env: Record<string, string>;
+  /** Folders of its home from which it takes permissions. */
+  readOnly?: string[];
 }
 
 export function providerOf(entry: Entry, options: HarnessOptions): Provider {
@@ -37,8 +39,17 @@ export function providerOf(entry: Entry, options: HarnessOptions): Provider {
     },
     probe: async (host) => ({ readiness: await readinessOf(host, options, entry) }),
     async open(context) {
-      const { args, env, ...launch } = await entry.prepare(context, optionsFor(context, options));
-      const command = { ...(await launchOf(options, entry, args)), env: { ...options.env, ...env } };
+      const {
+        args,
+        env,
+        readOnly = [],
+        ...launch
+      } = await entry.prepare(context, optionsFor(context, options));
+      const command = {
+        ...(await launchOf(options, entry, args)),
+        env: { ...options.env, ...env },
+        readOnly,
+      };
       return openSession(context, { command, ...launch }, entry.dialect);
     },
   };

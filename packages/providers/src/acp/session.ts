@@ -2,6 +2,7 @@ import type { Command, Session, SessionContext, Turn } from '@harness-runtime/co
 import { PROTOCOL_VERSION, ProtocolError } from '@harness-runtime/protocol';
 import { HeldNotices } from '../shared/held-notices.ts';
 import { JsonRpcError, type JsonRpcPeer, startJsonRpc } from '../shared/json-rpc.ts';
+import { programsOf } from '../shared/mcp-programs.ts';
 import type { Dialect } from './dialect.ts';
 import { listServers, type McpServers, withoutSecrets } from './mcp-servers.ts';
 import { type Capabilities, field, Initialized, SessionOpened } from './messages.ts';
@@ -31,7 +32,7 @@ export async function openSession(
 
   const peer = await startJsonRpc(host, {
     name,
-    command,
+    command: { ...command, helpers: programsOf(context.config.mcpServers) },
     onNotice: (notice) => notices.report(notice, active?.turn),
     onNotification(method, params) {
       if (!active) {

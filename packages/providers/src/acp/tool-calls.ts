@@ -10,7 +10,7 @@ import { opensSkill } from './skills.ts';
 const MAX_OPEN_CALLS = 1000;
 const ANNOUNCEMENT_WAIT_MS = 1000;
 
-export type Place = Locator & Pick<SessionHost, 'home'>;
+export type Place = Locator & Pick<SessionHost, 'home' | 'readFile'>;
 
 interface OpenCall {
   callId: string;
@@ -119,7 +119,7 @@ export class ToolCalls {
   async #ask(open: OpenCall): Promise<Approval> {
     const { turn, place, dialect } = this.#options;
     if (dialect.findInput) {
-      const rawInput = await dialect.findInput(open.native.toolCallId, place.home);
+      const rawInput = await dialect.findInput(open.native.toolCallId, place);
       open.native = { ...open.native, rawInput };
     }
     const native = this.#restated(open);

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Command, SessionContext } from '@harness-runtime/core';
 import { commandOf, type HarnessOptions } from '../shared/harness-options.ts';
+import { programsOf } from '../shared/mcp-programs.ts';
 import { FACTS } from './facts.ts';
 import { planOutput } from './output-schema.ts';
 import { writeSkills } from './skills.ts';
@@ -58,7 +59,7 @@ const FIXED_ENVIRONMENT = {
 export async function prepareCommand(
   { host, config }: SessionContext,
   options: HarnessOptions,
-): Promise<Required<Command>> {
+): Promise<Command & { args: string[] }> {
   const output = planOutput(config.outputSchema);
   const { skills = [], mcpServers = {} } = config;
   const tools = [
@@ -79,6 +80,7 @@ export async function prepareCommand(
   const { baseUrl, apiKey } = options.endpoint ?? {};
   return {
     command,
+    helpers: programsOf(mcpServers),
     args: [
       ...FIXED_ARGUMENTS,
       `--tools=${tools.join(',')}`,

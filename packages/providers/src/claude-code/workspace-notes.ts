@@ -1,5 +1,4 @@
-import { readFile, stat } from 'node:fs/promises';
-import { isAbsolute, join } from 'node:path';
+import { isAbsolute } from 'node:path';
 import type { SessionHost } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
 
@@ -11,23 +10,21 @@ const MAX_BYTES = 256 * 1024;
  * with the workspace's settings or plugins, and follows a link to any file on the machine.
  */
 export async function readWorkspaceNotes(host: SessionHost): Promise<string | undefined> {
-  const found = await Promise.all(NOTE_FILES.map((name) => findInside(host, name)));
+  const found = await Promise.all(NOTE_FILES.map((name) => readInside(host, name)));
   const file = found.find((candidate) => candidate !== undefined);
   if (!file) return undefined;
   if (file.size > MAX_BYTES) {
     const message = `${file.name} in the workspace is over the limit of ${MAX_BYTES / 1024} KiB. Shorten it.`;
     throw new ProtocolError('PROVIDER_ERROR', message);
   }
-  return `Contents of ${file.name}, the project's instructions:\n\n${await readFile(file.path, 'utf8')}`;
+  return `Contents of ${file.name}, the project's instructions:\n\n${file.text}`;
 }
 
-async function findInside(
+async function readInside(
   host: SessionHost,
   name: string,
-): Promise<{ name: string; path: string; size: number } | undefined> {
-  const located = await host.locate(name).catch(() => undefined);
-  if (located === undefined || isAbsolute(located)) return undefined;
-  const path = join(host.workspace, located);
-  const info = await stat(path).catch(() => undefined);
-  return info?.isFile() ? { name, path, size: info.size } : undefined;
+): Promise<{ name: string; text: string; size: number } | undefined> {
+  const located = await host.locate(name).catch(() => '/');
+  const file = isAbsolute(located) ? undefined : await host.readFile(`./${located}`, MAX_BYTES);
+  return file && { name, ...file };
 }

@@ -8,6 +8,8 @@ import { RESOURCE_HOOKS } from './mcp-servers.ts';
 
 const MODEL_PROVIDER = 'endpoint';
 export const SKILLS_FOLDER = '.codex/skills';
+/** A rule here would let commands run without asking. */
+export const RULES_FOLDER = '.codex/rules';
 const PROJECT_DOCS = ['AGENTS.md', 'AGENTS.override.md'];
 
 /** Each of these lets the model or the workspace act with no approval request. */
@@ -32,6 +34,7 @@ export async function writeConfig(
   const [docs] = await Promise.all([
     Promise.all(PROJECT_DOCS.map((name) => host.locate(name))),
     host.writeFolder(SKILLS_FOLDER, skillTree(skills)),
+    host.writeFolder(RULES_FOLDER, []),
   ]);
   const hasServers = Object.keys(mcpServers).length > 0;
   const place = createHash('sha256').update(host.home).digest('hex').slice(0, 16);

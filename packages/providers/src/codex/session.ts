@@ -3,9 +3,10 @@ import { PROTOCOL_VERSION, ProtocolError } from '@harness-runtime/protocol';
 import type { HarnessOptions } from '../shared/harness-options.ts';
 import { HeldNotices } from '../shared/held-notices.ts';
 import { JsonRpcError, type RequestId, startJsonRpc } from '../shared/json-rpc.ts';
+import { programsOf } from '../shared/mcp-programs.ts';
 import { withoutSecrets } from '../shared/mcp-secrets.ts';
 import { ActiveTurn, DECLINE, DECLINE_MCP, NO_ANSWERS } from './active-turn.ts';
-import { threadSettings, writeConfig } from './config.ts';
+import { RULES_FOLDER, threadSettings, writeConfig } from './config.ts';
 import { serverRefusal, serverSettings } from './mcp-servers.ts';
 import { TokenUsage } from './messages.ts';
 import { openThread } from './thread.ts';
@@ -47,7 +48,13 @@ export async function openSession(
   const env = { ...options.env, CODEX_HOME: await writeConfig(context, options) };
   const peer = await startJsonRpc(host, {
     name: 'Codex',
-    command: { command, args: ['app-server'], env },
+    command: {
+      command,
+      args: ['app-server'],
+      env,
+      helpers: programsOf(config.mcpServers),
+      readOnly: [RULES_FOLDER],
+    },
     onNotice: (notice) => notices.report(notice, active),
     onNotification,
     onRequest,

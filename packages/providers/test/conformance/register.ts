@@ -1,9 +1,9 @@
 import { mkdtempSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { providerSuite, registerSuite, scriptedModelDriver } from '@harness-runtime/conformance';
-import { createLocalHost, installRelease } from '@harness-runtime/host';
+import { createLocalHost, installRelease, openSandbox } from '@harness-runtime/host';
 import { NATIVE_CALLS, script, startScriptedModel } from '@harness-runtime/scripted-model';
 import { afterAll, describe, test } from 'vitest';
 import { searchPath } from '../search-path.ts';
@@ -11,7 +11,9 @@ import { searchPath } from '../search-path.ts';
 /** Runs the provider suite on a real harness. Each harness has a file of its own, so that they run side by side. */
 export async function registerHarness(create, release, basePath = '') {
   const dataDir = mkdtempSync(join(tmpdir(), 'provider-conformance-'));
-  const host = createLocalHost({ dataDir, env: { PATH: await searchPath() } });
+  const PATH = await searchPath();
+  const { sandbox } = await openSandbox({ readable: PATH.split(delimiter).slice(-1) });
+  const host = createLocalHost({ dataDir, env: { PATH }, sandbox });
   const model = await startScriptedModel();
   const provider = create({
     command: await installRelease(release),

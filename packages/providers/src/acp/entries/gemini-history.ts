@@ -1,5 +1,6 @@
-import { glob, open, stat } from 'node:fs/promises';
+import { glob, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { SessionHost } from '@harness-runtime/core';
 import type { JsonObject } from '@harness-runtime/protocol';
 import { z } from 'zod';
 
@@ -15,10 +16,15 @@ const Reply = z.object({
 });
 
 /** The arguments of a call as the model wrote them. Gemini never sends these, but records them before it asks. */
-export async function recordedArguments(toolCallId: string, home: string): Promise<JsonObject | undefined> {
+export async function recordedArguments(
+  toolCallId: string,
+  host: Pick<SessionHost, 'home' | 'readFile'>,
+): Promise<JsonObject | undefined> {
   try {
-    const tail = await tailOf(await newestHistory(home));
-    const line = tail.split('\n').findLast((each) => each.includes(`"id":${JSON.stringify(toolCallId)}`));
+    const tail = await host.readFile(await newestHistory(host.home), TAIL_BYTES);
+    const line = tail?.text
+      .split('\n')
+      .findLast((each) => each.includes(`"id":${JSON.stringify(toolCallId)}`));
     const calls = Reply.parse(JSON.parse(line ?? '')).toolCalls.filter(({ id }) => id === toolCallId);
     return calls.length === 1 ? calls[0]?.args : undefined;
   } catch {
@@ -35,15 +41,4 @@ async function newestHistory(home: string): Promise<string> {
     if (info.isFile() && info.mtimeMs > newest.time) newest = { path, time: info.mtimeMs };
   }
   return newest.path;
-}
-
-async function tailOf(path: string): Promise<string> {
-  const file = await open(path);
-  try {
-    const { size } = await file.stat();
-    const length = Math.min(size, TAIL_BYTES);
-    return (await file.read(Buffer.alloc(length), 0, length, size - length)).buffer.toString();
-  } finally {
-    await file.close();
-  }
 }

@@ -61,6 +61,8 @@ const SETTINGS = {
 
 const BUILT_IN_SKILLS = ['antigravity-support', 'skill-creator'];
 
+const POLICY_FOLDER = '.gemini/policies';
+
 const POLICY = {
   rule: [
     // Under a rule with no pattern, Gemini still runs the commands that it takes for safe.
@@ -84,7 +86,7 @@ async function prepare({ host, config }: SessionContext, { endpoint, env }: Harn
     writeSkills(host, GEMINI_SKILLS, config.skills),
     // A skill here would take the place of a configured one.
     host.writeFolder('.agents/skills', []),
-    host.writeFile('.gemini/policies/ask.toml', stringify(POLICY)),
+    host.writeFolder(POLICY_FOLDER, [{ path: 'ask.toml', content: stringify(POLICY) }]),
     host.writeFile('.gemini/settings.json', JSON.stringify(settings)),
     host.writeFile('.gemini/GEMINI.md', config.instructions ?? ''),
   ]);
@@ -98,6 +100,7 @@ async function prepare({ host, config }: SessionContext, { endpoint, env }: Harn
       ...(endpoint?.baseUrl && { GOOGLE_GEMINI_BASE_URL: endpoint.baseUrl }),
       ...(servers.length > 0 && { NODE_OPTIONS: await withPreload(host, env?.NODE_OPTIONS) }),
     },
+    readOnly: [POLICY_FOLDER],
     mcpServers: config.mcpServers,
     // The key travels over standard input, so that it is in no file and no environment. Gemini insists on one.
     authenticate: { methodId: 'gemini-api-key', _meta: { 'api-key': endpoint?.apiKey ?? 'none' } },

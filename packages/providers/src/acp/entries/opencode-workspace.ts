@@ -1,5 +1,6 @@
-import { readFile, stat } from 'node:fs/promises';
+import { constants, readFile, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import type { SessionHost } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
 
 const PLUGIN_FOLDERS = ['.opencode/plugin', '.opencode/plugins'];
@@ -12,9 +13,9 @@ const CONFIG_FILES = [
 const MAX_CONFIG_BYTES = 1024 * 1024;
 
 /** OpenCode runs a project's plugins even when told to ignore its config, and has no switch that stops it. */
-export async function refusePlugins(workspace: string): Promise<void> {
-  for (let folder = workspace; ; folder = dirname(folder)) {
-    const found = await pluginsIn(folder);
+export async function refusePlugins(host: SessionHost): Promise<void> {
+  for (let folder = host.workspace; ; folder = dirname(folder)) {
+    const found = await pluginsIn(folder, host);
     if (found) {
       throw new ProtocolError(
         'PROVIDER_ERROR',
@@ -25,7 +26,7 @@ export async function refusePlugins(workspace: string): Promise<void> {
   }
 }
 
-async function pluginsIn(folder: string): Promise<string | undefined> {
+async function pluginsIn(folder: string, host: SessionHost): Promise<string | undefined> {
   for (const path of PLUGIN_FOLDERS.map((name) => join(folder, name))) {
     if (await exists(path)) return path;
   }
@@ -33,10 +34,18 @@ async function pluginsIn(folder: string): Promise<string | undefined> {
     const info = await stat(path).catch(() => undefined);
     if (!info) continue;
     if (!info.isFile() || info.size > MAX_CONFIG_BYTES) return path;
+    const text =
+      folder === host.workspace ? (await host.readFile(path, MAX_CONFIG_BYTES))?.text : await readAbove(path);
     // A key can also be spelled with escapes.
-    if (/"plugins?"|\\u00[67]/.test(await readFile(path, 'utf8'))) return path;
+    if (text === undefined || /"plugins?"|\\u00[67]/.test(text)) return path;
   }
   return undefined;
+}
+
+/** The host reads nothing above the workspace. Only a yes or no comes of this text, and a FIFO cannot hold it up. */
+function readAbove(path: string): Promise<string | undefined> {
+  const flag = constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW;
+  return readFile(path, { encoding: 'utf8', flag }).catch(() => undefined);
 }
 
 function exists(path: string): Promise<boolean> {

@@ -59,7 +59,7 @@ const MODALITIES = { input: ['text', 'image'], output: ['text'] };
 const LOCK_FILE = { packages: { '': { dependencies: { '@opencode-ai/plugin': '*' } } } };
 
 async function prepare({ host, config }: SessionContext, { endpoint }: HarnessOptions): Promise<Setup> {
-  await refusePlugins(host.workspace);
+  await refusePlugins(host);
   const write = (name: string, text: string): Promise<string> =>
     host.writeFile(join(CONFIG_FOLDER, name), text);
   const [plugin, notes] = await Promise.all([

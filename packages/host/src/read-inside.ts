@@ -1,0 +1,35 @@
+import { constants, type FileHandle, open } from 'node:fs/promises';
+import type { SessionHost } from '@harness-runtime/core';
+
+const { O_RDONLY, O_DIRECTORY, O_NOFOLLOW, O_NONBLOCK } = constants;
+
+/** Reads the end of a regular file, given by its path under `root` with no link in it. It never waits on a FIFO. */
+export async function readInside(
+  root: string,
+  name: string,
+  maxBytes: number,
+): ReturnType<SessionHost['readFile']> {
+  const file = await openWithoutLinks(root, name).catch(() => undefined);
+  if (!file) return undefined;
+  try {
+    const info = await file.stat();
+    if (!info.isFile()) return undefined;
+    const length = Math.min(info.size, maxBytes);
+    const { buffer, bytesRead } = await file.read(Buffer.alloc(length), 0, length, info.size - length);
+    return { text: buffer.toString('utf8', 0, bytesRead), size: info.size };
+  } finally {
+    await file.close();
+  }
+}
+
+/** Each step starts from the descriptor of the last, so a folder that becomes a link meanwhile leads nowhere. */
+async function openWithoutLinks(root: string, name: string): Promise<FileHandle> {
+  const flags = O_RDONLY | O_NOFOLLOW | O_NONBLOCK;
+  if (process.platform !== 'linux') return open(`${root}/${name}`, flags);
+  let handle = await open(root, flags | O_DIRECTORY);
+  for (const step of name.split('/')) {
+    const folder = handle;
+    handle = await open(`/proc/self/fd/${folder.fd}/${step}`, flags).finally(() => folder.close());
+  }
+  return handle;
+}

@@ -1,0 +1,114 @@
+import { lstat, realpath, rm, stat } from 'node:fs/promises';
+import { join, relative } from 'node:path';
+import type { Command } from '@harness-runtime/core';
+import { ProtocolError } from '@harness-runtime/protocol';
+import { ensurePrivateDirectory } from '../directories.ts';
+import type { Launch } from '../launch.ts';
+import { nameWithin } from '../paths.ts';
+import { BRIDGE_MOUNT, openBridge } from './bridge.ts';
+import { showCertificates, showInstall, showPath } from './installs.ts';
+import type { AllowList } from './network-rule.ts';
+import { View } from './view.ts';
+
+export interface Rules {
+  bubblewrap: string;
+  system: View;
+  /** Absent when the network is open. */
+  allowList: AllowList | undefined;
+  readable: readonly string[];
+  hidden: readonly string[];
+}
+
+/** One scope's own places, by real paths. */
+export interface Territory {
+  dataDir: string;
+  workspace: string;
+  home: string;
+  tmp: string;
+  /** Made if there is a bridge, and removed with it. */
+  bridgeDirectory: string;
+  gatewayUrl?: string | undefined;
+}
+
+export interface Confinement {
+  /** Whether the scope's processes can write there, which is where the server may look on their behalf. */
+  owns(realPath: string): boolean;
+  wrap(launch: Launch, command: Command): Promise<Launch>;
+  close(): Promise<void>;
+}
+
+const ISOLATION = [
+  ...['--unshare-pid', '--unshare-ipc', '--unshare-uts', '--unshare-cgroup-try'],
+  ...['--new-session', '--die-with-parent', '--cap-drop', 'ALL'],
+];
+
+export async function confine(rules: Rules, territory: Territory): Promise<Confinement> {
+  const base = await viewOf(rules, territory);
+  const { allowList } = rules;
+  const bridge = allowList && (await openBridge(territory.bridgeDirectory, allowList, territory.gatewayUrl));
+  let closing: Promise<void> | undefined;
+  return {
+    owns: (path) => base.accessTo(path) === 'write',
+    async wrap({ program, args, cwd, env }, { helpers = [], readOnly = [] }) {
+      const view = new View(base);
+      const commands = [{ command: program, args }, ...helpers, { command: process.execPath }];
+      await Promise.all([
+        showCertificates(view, env),
+        ...commands.map((each: Command) => showInstall(view, each, each.env?.PATH ?? env.PATH)),
+      ]);
+      for (const folder of readOnly) view.set(await plainFolder(territory.home, folder), 'read');
+      const { mounts, seals } = view.toArguments();
+      const inherited = Object.entries(env).filter(
+        ([name]) => !allowList || !/^(https?|all|no)_proxy$/i.test(name),
+      );
+      return {
+        program: rules.bubblewrap,
+        args: [
+          ...ISOLATION,
+          ...(allowList ? ['--unshare-net'] : []),
+          ...['--proc', '/proc', '--dev', '/dev', '--tmpfs', '/tmp'],
+          ...mounts,
+          ...(bridge ? ['--ro-bind', bridge.directory, BRIDGE_MOUNT] : []),
+          // Root needs no capability to change the kernel's settings under /proc.
+          ...[...seals, '--remount-ro', '/proc', '--remount-ro', '/'],
+          ...['--chdir', cwd, '--', ...(bridge?.prefix ?? []), program, ...args],
+        ],
+        cwd,
+        env: { ...Object.fromEntries(inherited), ...bridge?.env },
+      };
+    },
+    async close() {
+      closing ??= bridge?.close();
+      await closing;
+    },
+  };
+}
+
+async function viewOf(rules: Rules, { dataDir, workspace, home, tmp }: Territory): Promise<View> {
+  if (workspace === '/' || workspace === dataDir) {
+    const message = `A sandbox cannot have ${workspace} as its workspace. Choose a directory of the project's own.`;
+    throw new ProtocolError('PROVIDER_UNAVAILABLE', message);
+  }
+  const view = new View(rules.system);
+  for (const path of [workspace, home, tmp]) view.set(path, 'write');
+  for (const path of [dataDir, ...rules.hidden]) {
+    const real = await realpath(path).catch(() => undefined);
+    if (real) view.set(real, (await stat(real)).isDirectory() ? 'masked' : 'masked-file');
+  }
+  for (const path of rules.readable) await showPath(view, path);
+  return view;
+}
+
+/** A mount would follow a link that an agent left on the way, so anything but a folder is replaced by one. */
+async function plainFolder(home: string, folder: string): Promise<string> {
+  const wanted = join(home, folder);
+  if (nameWithin(home, wanted) === undefined)
+    throw new Error(`${JSON.stringify(folder)} is not a folder inside the session's home`);
+  let path = home;
+  for (const name of relative(home, wanted).split('/')) {
+    path = join(path, name);
+    if (!(await lstat(path).catch(() => undefined))?.isDirectory()) await rm(path, { force: true });
+    await ensurePrivateDirectory(path);
+  }
+  return path;
+}

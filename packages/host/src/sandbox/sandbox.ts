@@ -1,0 +1,107 @@
+import { mkdtemp, realpath, stat } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { ProtocolError } from '@harness-runtime/protocol';
+import { capture } from '../capture.ts';
+import { ensurePrivateDirectory, removeDirectory } from '../directories.ts';
+import { findProgram, SYSTEM_PATH } from '../environment.ts';
+import { markerContainment } from '../marker.ts';
+import { probePidNamespace } from '../pid-namespace.ts';
+import { ProcessScope } from '../process-scope.ts';
+import { type Confinement, confine, type Rules, type Territory } from './confinement.ts';
+import { mayReach, parseAllowList } from './network-rule.ts';
+import { systemView } from './system-view.ts';
+
+export interface SandboxOptions {
+  /** `auto`, the default, gives a reason where `required` throws. */
+  mode?: 'auto' | 'required' | 'off' | undefined;
+  /** `open` by default. A list holds hosts such as `example.com`, `*.example.com` and `10.0.0.5:8080`. */
+  network?: 'open' | 'none' | readonly string[] | undefined;
+  /** Existing files and directories that every harness may read. */
+  readable?: readonly string[] | undefined;
+  /** Files and directories that stay masked even under a readable directory or a workspace. */
+  hidden?: readonly string[] | undefined;
+}
+
+/** Rules that this machine has shown it can enforce. Pass it to `createLocalHost`. */
+export interface Sandbox {
+  mayReach(url: string): boolean;
+  /** For the local host alone. */
+  confine(territory: Territory): Promise<Confinement>;
+}
+
+const PROBE_TIMEOUT_MS = 20_000;
+
+/** Finds out by a real launch whether processes can be confined here. A network rule is enforced, or this throws. */
+export async function openSandbox(
+  options: SandboxOptions = {},
+): Promise<{ sandbox: Sandbox } | { sandbox: undefined; reason: string }> {
+  const { mode = 'auto', network = 'open' } = options;
+  const outcome =
+    mode === 'off' ? 'sandbox.mode is off. Set it to auto or required.' : await attempt(options);
+  if (typeof outcome !== 'string') return { sandbox: outcome };
+  if (mode === 'required') throw unavailable(`sandbox.mode is required, but there is no sandbox: ${outcome}`);
+  if (network !== 'open')
+    throw unavailable(
+      `sandbox.network must be open unless there is a sandbox, and there is none: ${outcome}`,
+    );
+  return { sandbox: undefined, reason: outcome };
+}
+
+function unavailable(message: string): ProtocolError {
+  return new ProtocolError('PROVIDER_UNAVAILABLE', message);
+}
+
+/** Gives the sandbox, or why there is none. */
+async function attempt(options: SandboxOptions): Promise<Sandbox | string> {
+  const { network = 'open', readable = [], hidden = [] } = options;
+  const allowList = network === 'open' ? undefined : parseAllowList(network === 'none' ? [] : network);
+  if (process.platform !== 'linux') return 'it needs Linux. Run the server in a Linux container or machine.';
+  await Promise.all(readable.map(checkReadable));
+  const bubblewrap = await findProgram('bwrap', process.env.PATH ?? SYSTEM_PATH);
+  if (!bubblewrap)
+    return 'bwrap is not on PATH. Install bubblewrap, for example with `apt install bubblewrap`.';
+  const rules: Rules = {
+    bubblewrap,
+    system: await systemView(),
+    allowList,
+    readable: readable.map((path) => resolve(path)),
+    hidden: hidden.map((path) => resolve(path)),
+  };
+  const complaint = await probe(rules).catch((error: Error) => error.message);
+  if (complaint !== undefined)
+    return `bubblewrap could not start a process (${complaint}). Allow this user to make user namespaces; in a container, allow them in its seccomp and AppArmor profiles and leave /proc unmasked.`;
+  return {
+    mayReach: (url) => !allowList || mayReach(allowList, url),
+    confine: (territory) => confine(rules, territory),
+  };
+}
+
+async function checkReadable(path: string): Promise<void> {
+  const real = await realpath(path).catch(() => undefined);
+  const problem = !real
+    ? 'does not exist. Create it, or take it off the list'
+    : /^\/($|(proc|dev)($|\/))/.test(real) || (await stat(real)).isSocket()
+      ? 'would undo the sandbox. List the directories that harnesses need'
+      : undefined;
+  if (problem) throw new ProtocolError('VALIDATION_ERROR', `${path} in sandbox.readable ${problem}.`);
+}
+
+/** Starts a shell as a harness would be started, and gives the complaint if that fails. */
+async function probe(rules: Rules): Promise<string | undefined> {
+  const dataDir = await realpath(await mkdtemp(join(tmpdir(), 'harness-probe-')));
+  let scope: ProcessScope | undefined;
+  try {
+    const home = await ensurePrivateDirectory(join(dataDir, 'home'));
+    const containment = (await probePidNamespace()) ?? markerContainment(dataDir);
+    const places = { dataDir, workspace: home, home, tmp: home, bridgeDirectory: join(dataDir, 'bridge') };
+    scope = new ProcessScope(containment, { cwd: home, env: {} }, await confine(rules, places));
+    const child = await scope.spawn({ command: '/bin/sh', args: ['-c', ':'] });
+    if (!child) return 'there is no /bin/sh';
+    const { exitCode, signal, stderrTail } = await capture(child, PROBE_TIMEOUT_MS);
+    return exitCode === 0 ? undefined : stderrTail.trim() || `it ended with ${signal ?? exitCode}`;
+  } finally {
+    await scope?.close();
+    await removeDirectory(dataDir);
+  }
+}

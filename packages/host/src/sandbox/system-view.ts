@@ -1,0 +1,41 @@
+import { readdir, realpath } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { showPath } from './installs.ts';
+import { View } from './view.ts';
+
+const PROGRAMS = [
+  '/usr',
+  '/bin',
+  '/sbin',
+  '/lib',
+  '/lib32',
+  '/lib64',
+  '/nix/store',
+  '/run/current-system/sw',
+];
+
+/** Named one by one, since root owns the secrets in /etc and needs no capability to read them. */
+const SETTINGS = [
+  ...['passwd', 'group', 'nsswitch.conf', 'hosts', 'resolv.conf', 'gai.conf', 'protocols', 'services'],
+  ...['ld.so.cache', 'alternatives', 'localtime', 'os-release', 'mime.types', 'fonts'],
+  ...['ssl/certs', 'ssl/cert.pem', 'ssl/openssl.cnf', 'ca-certificates', 'crypto-policies'],
+  ...['pki/ca-trust', 'pki/tls/certs', 'pki/tls/cert.pem', 'pki/tls/openssl.cnf'],
+];
+const LANGUAGE_SETTINGS = /^(java|python3|php$|perl$|R$)/;
+
+/** Applications and their settings often live in these parts of /usr. */
+const VEILED = ['/usr/src', '/usr/local/etc', '/usr/local/src', '/usr/local/var'];
+
+/** What every sandbox sees of the machine. */
+export async function systemView(): Promise<View> {
+  const view = new View();
+  const languages = (await readdir('/etc')).filter((name) => LANGUAGE_SETTINGS.test(name));
+  for (const path of PROGRAMS) await showPath(view, path);
+  await Promise.all([...SETTINGS, ...languages].map((name) => showPath(view, `/etc/${name}`)));
+  for (const path of [...VEILED, homedir()]) {
+    const real = await realpath(path).catch(() => '/');
+    // The home of a system account may be / or a folder of programs.
+    if (real !== '/' && !/^(\/usr)?(\/s?bin)?$/.test(real)) view.set(real, 'veiled');
+  }
+  return view;
+}

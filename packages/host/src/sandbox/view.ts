@@ -1,0 +1,75 @@
+import { dirname } from 'node:path';
+
+/** `masked` hides a directory and `masked-file` a file. `veiled` hides a directory short of what is shown in it. */
+export type Access = 'read' | 'write' | 'masked' | 'masked-file' | 'veiled';
+
+/** The file system of one sandbox, by real paths. The deepest rule above a path decides; with none, it is absent. */
+export class View {
+  readonly #rules: Map<string, Access>;
+  readonly #links: Map<string, string>;
+
+  constructor(base?: View) {
+    this.#rules = new Map(base ? base.#rules : []);
+    this.#links = new Map(base ? base.#links : []);
+  }
+
+  set(path: string, access: Access): void {
+    this.#rules.set(path, access);
+  }
+
+  link(path: string, target: string): void {
+    this.#links.set(path, target);
+  }
+
+  accessTo(path: string): Access | undefined {
+    return this.#rules.get(path) ?? this.#around(path);
+  }
+
+  isMasked(path: string): boolean {
+    return this.accessTo(path)?.startsWith('masked') ?? false;
+  }
+
+  /** Adds read access, unless the path is visible already or is itself masked. */
+  show(path: string): void {
+    if (!isVisible(this.accessTo(path)) && !this.#rules.get(path)?.startsWith('masked'))
+      this.set(path, 'read');
+  }
+
+  /** Bubblewrap's arguments: those that mount, parents first, and those that then make the masks read-only. */
+  toArguments(): { mounts: string[]; seals: string[] } {
+    const mounts: string[] = [];
+    const seals: string[] = [];
+    for (const [path, access] of [...this.#pinned()].sort(([one], [other]) => one.length - other.length)) {
+      if (access === 'write') mounts.push('--bind', path, path);
+      else if (access === 'read') mounts.push('--ro-bind-try', path, path);
+      else if (!isVisible(this.#around(path))) continue;
+      else if (access === 'masked-file') mounts.push('--ro-bind', '/dev/null', path);
+      else {
+        mounts.push('--tmpfs', path);
+        seals.push('--remount-ro', path);
+      }
+    }
+    for (const [path, target] of this.#links)
+      if (!isVisible(this.accessTo(path))) mounts.push('--symlink', target, path);
+    return { mounts, seals };
+  }
+
+  /** A mount point cannot be renamed, but a writable folder above it could be, so each becomes one too. */
+  #pinned(): Map<string, Access> {
+    const rules = new Map(this.#rules);
+    for (const path of this.#rules.keys()) {
+      if (this.#around(path) !== 'write') continue;
+      for (let folder = dirname(path); !rules.has(folder); folder = dirname(folder))
+        rules.set(folder, 'write');
+    }
+    return rules;
+  }
+
+  #around(path: string): Access | undefined {
+    return path === '/' ? undefined : this.accessTo(dirname(path));
+  }
+}
+
+function isVisible(access: Access | undefined): boolean {
+  return access === 'read' || access === 'write';
+}
