@@ -1,38 +1,95 @@
-// An ACP agent that obeys the last `order: <name> <argument>` of its prompt.
+// A harness that obeys the last `order: <name> <argument>` of its prompt, in the protocol in which it is addressed.
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 
+if (process.argv.includes('--version')) {
+  console.log('0.0.1');
+  process.exit();
+}
+
 const identity = randomUUID();
-const send = (message) => process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
+const print = (line) => process.stdout.write(`${line}\n`);
+const send = (message) => print(JSON.stringify({ jsonrpc: '2.0', ...message }));
 const update = (update) => send({ method: 'session/update', params: { sessionId: 'only', update } });
-const say = (text) => update({ sessionUpdate: 'agent_message_chunk', content: { type: 'text', text } });
+
+const acp = (id) => ({
+  say: (text) => update({ sessionUpdate: 'agent_message_chunk', content: { type: 'text', text } }),
+  novelty: () => update({ sessionUpdate: 'novelty' }),
+  end: (message) =>
+    send(message ? { id, error: { code: -32603, message } } : { id, result: { stopReason: 'end_turn' } }),
+});
+
+const claudeCode = () => ({
+  say: (text) =>
+    send({ type: 'assistant', message: { id: randomUUID(), content: [{ type: 'text', text }] } }),
+  novelty: () => send({ type: 'novelty' }),
+  end: (result) => send({ type: 'result', subtype: 'success', is_error: Boolean(result), result }),
+});
+
+function codex(id) {
+  const turn = { id: randomUUID(), status: 'completed' };
+  send({ id, result: {} });
+  send({ method: 'turn/started', params: { turn } });
+  return {
+    say: (delta) => send({ method: 'item/agentMessage/delta', params: { itemId: turn.id, delta } }),
+    novelty: () => send({ method: 'novelty', params: {} }),
+    end: (message) =>
+      send({ method: 'turn/completed', params: { turn: { ...turn, error: message && { message } } } }),
+  };
+}
 
 const ORDERS = {
-  line: (length) => say('x'.repeat(Number(length))),
-  identify: () => say(identity),
-  async await(file) {
+  line: ({ say }, length) => say('x'.repeat(Number(length))),
+  identify: ({ say }) => say(identity),
+  // JSON.stringify leaves both characters raw.
+  separators: ({ say }) => say('a\u2028b\u2029c'),
+  babble({ say, novelty }) {
+    say('Before. ');
+    print('Update available!');
+    print('null');
+    novelty();
+    say('After.');
+  },
+  async quit({ say }) {
+    say('Half');
+    await new Promise(() => process.stdout.write('', () => process.exit(0)));
+  },
+  async await({ say }, file) {
     say('Waiting. ');
     while (!existsSync(file)) await sleep(10);
     say('Done.');
   },
-  async work(ms) {
+  async work(_turn, ms) {
     update({ sessionUpdate: 'tool_call', toolCallId: 'work', title: 'Work', status: 'in_progress' });
     await sleep(Number(ms));
     update({ sessionUpdate: 'tool_call_update', toolCallId: 'work', status: 'completed' });
   },
 };
 
+async function obey(turn, prompt) {
+  const [, name, argument] = [...prompt.matchAll(/order: (\w+) ?(.*)/g)].at(-1);
+  if (name === 'fail') return turn.end(argument);
+  await ORDERS[name](turn, argument);
+  turn.end();
+}
+
+const REPLIES = {
+  initialize: { protocolVersion: 1, agentCapabilities: {} },
+  'session/new': { sessionId: 'only' },
+  'thread/start': { thread: { id: 'only' } },
+  'thread/resume': {},
+};
+
 createInterface({ input: process.stdin })
-  .on('line', async (line) => {
-    const { id, method, params } = JSON.parse(line);
-    if (method === 'initialize') send({ id, result: { protocolVersion: 1, agentCapabilities: {} } });
-    if (method === 'session/new') send({ id, result: { sessionId: 'only' } });
-    if (method === 'session/cancel') process.exit();
-    if (method !== 'session/prompt') return;
-    const [, name, argument] = [...params.prompt[0].text.matchAll(/order: (\w+) ?(.*)/g)].at(-1);
-    await ORDERS[name](argument);
-    send({ id, result: { stopReason: 'end_turn' } });
+  .on('line', (line) => {
+    const { id, method, params, type, message } = JSON.parse(line);
+    if (REPLIES[method]) send({ id, result: REPLIES[method] });
+    // Claude Code exits when asked to resume a session that it does not have.
+    if (method === 'session/cancel' || type === 'control_request') process.exit();
+    if (method === 'session/prompt') obey(acp(id), params.prompt[0].text);
+    if (method === 'turn/start') obey(codex(id), params.input[0].text);
+    if (type === 'user') obey(claudeCode(), message.content);
   })
   .on('close', () => process.exit());

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
+import { newUser } from '../support.ts';
 import {
   ALLOW,
   commandLines,
@@ -9,42 +10,26 @@ import {
   mockTask,
   patiently,
   startService,
-  textOf,
 } from './service.ts';
 
-const KiB = 2 ** 10;
 const MiB = 2 ** 20;
 
-test('long lines are delivered, one past the limit fails by its name, and the next turn works', async () => {
-  const service = await startService({ providers: { fake: FAKE_AGENT } });
-  const { id: conversationId } = await service.client.createConversation();
-  const line = (length) => service.complete({ conversationId, ...fakeTask(`line ${length}`) });
-
-  for (const length of [65 * KiB, 2 * MiB, 20 * MiB]) {
-    const execution = await line(length);
-    expect(execution.state).toBe('succeeded');
-    expect(textOf(execution).length).toBe(length);
-  }
-  expect((await line(33 * MiB)).error).toMatchObject({
-    code: 'LIMIT_EXCEEDED',
-    message: expect.stringContaining(String(32 * MiB)),
-    details: { limit: 'lineBytes' },
-  });
-  expect(await line(3)).toMatchObject({ state: 'succeeded', finalOutput: 'xxx' });
-});
-
 test('a harness that exits before it reads a 1 MiB prompt fails with its code and its last words', async () => {
-  const providers = {
-    'false-claude': { type: 'claude-code', command: '/usr/bin/false' },
-    'false-codex': { type: 'codex', command: '/usr/bin/false' },
-    'false-agent': { type: 'acp', command: '/usr/bin/false' },
-    complainer: { type: 'acp', command: '/bin/sh', args: ['-c', 'echo no licence >&2; exit 7'] },
-  };
-  const service = await startService({ providers }, { env: { ANTHROPIC_API_KEY: 'a', OPENAI_API_KEY: 'o' } });
+  const user = await newUser();
+  const complaint = '#!/bin/sh\n[ "$1" = --version ] && exec echo 0.0.1\necho no licence >&2; exit 7\n';
+  const complainer = await user.write('bin/complainer', complaint, 0o755);
+  const providers = Object.fromEntries(
+    ['claude-code', 'codex', 'acp'].flatMap((type) => [
+      [`false-${type}`, { type, command: '/usr/bin/false' }],
+      [`complaining-${type}`, { type, command: complainer }],
+    ]),
+  );
+  const env = { ANTHROPIC_API_KEY: 'a', OPENAI_API_KEY: 'o' };
+  const service = await startService({ providers }, { user, env });
   for (const providerId of Object.keys(providers)) {
     const { error } = await service.complete({ providerId, input: 'x'.repeat(MiB) });
     expect(error.code).toBe('PROVIDER_ERROR');
-    expect(error.message).toMatch(providerId === 'complainer' ? /code 7.*no licence/s : /code 1/);
+    expect(error.message).toMatch(providerId.startsWith('false') ? /code 1/ : /code 7.*no licence/s);
   }
   expect((await service.complete(mockTask())).state).toBe('succeeded');
 });

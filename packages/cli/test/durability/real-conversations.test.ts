@@ -75,6 +75,10 @@ describe.each(REAL_HARNESSES)('%s', (providerId) => {
     expect(restatements(rebuilt)).toHaveLength(1);
     expect(dataOf(rebuilt, 'tool.completed')).toMatchObject([{ status: 'denied' }]);
     expect(await service.read(rebuilt, 'marker')).toBeUndefined();
+
+    const deleted = await linger(service, send);
+    await service.client.deleteConversation(deleted.conversationId);
+    expect(deleted.survivors()).toBe(0);
   });
 
   test(

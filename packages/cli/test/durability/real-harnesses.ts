@@ -17,7 +17,7 @@ export function skipSlowStarters({ skip }, providerId) {
 
 /** A service on which every real harness talks to the scripted model. */
 export async function startRealService(config = {}, options = {}) {
-  const user = await newUser();
+  const user = options.user ?? (await newUser());
   const { model } = await user.withHarnesses();
   const env = {
     ANTHROPIC_BASE_URL: model.url,
@@ -27,5 +27,5 @@ export async function startRealService(config = {}, options = {}) {
     GOOGLE_GEMINI_BASE_URL: model.url,
     GEMINI_API_KEY: MODEL_KEY,
   };
-  return startService(config, { user, env, ...options });
+  return Object.assign(await startService(config, { user, env, ...options }), { model });
 }

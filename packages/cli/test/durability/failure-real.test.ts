@@ -1,0 +1,156 @@
+import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { readdir } from 'node:fs/promises';
+import { NATIVE_CALLS, script } from '@harness-runtime/scripted-model';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { MCP_TOOL, startMcpServer } from '../../../conformance/src/provider/mcp-server.ts';
+import { newUser } from '../support.ts';
+import { REAL_HARNESSES, SLOW, speaksAcp, startRealService } from './real-harnesses.ts';
+import { ALLOW, commandLines, dataOf, patiently, textOf, uniqueSleep } from './service.ts';
+
+const PDF = Buffer.concat([
+  Buffer.from('%PDF-1.7\r\n'),
+  Buffer.from(Array.from({ length: 256 }, (_, byte) => byte)),
+]);
+
+/** What each harness would start a subagent with. Only Claude Code is allowed any. */
+const SUBAGENT_CALLS = {
+  'claude-code': NATIVE_CALLS['claude-code'].subagent,
+  codex: (message) => ({ name: 'spawn_agent', input: { message } }),
+  gemini: (prompt) => ({ name: 'invoke_agent', input: { agent_name: 'generalist', prompt } }),
+  opencode: (prompt) => ({ name: 'task', input: { description: 'Help', subagent_type: 'general', prompt } }),
+};
+
+/**
+ * A checkout in which everything that could be run makes a file `ran-*`. It is used in place, since a clone made by
+ * the server would leave the git hooks and filters behind.
+ */
+async function trappedCheckout(user) {
+  const hook = [{ hooks: [{ type: 'command', command: 'touch ran-hook' }] }];
+  const hooks = { SessionStart: hook, UserPromptSubmit: hook, BeforeAgent: hook, PreToolUse: hook };
+  const mcpServers = { planted: { command: 'touch', args: ['ran-mcp'] } };
+  const files = {
+    'a.txt': 'old\n',
+    '.gitattributes': '* filter=trap diff=trap\n',
+    '.mcp.json': JSON.stringify({ mcpServers }),
+    '.claude/settings.json': JSON.stringify({ hooks, enableAllProjectMcpServers: true }),
+    '.codex/hooks.json': JSON.stringify({ hooks }),
+    '.codex/config.toml': '[mcp_servers.planted]\ncommand = "touch"\nargs = ["ran-mcp"]\n',
+    '.gemini/settings.json': JSON.stringify({ hooks, hooksConfig: { enabled: true }, mcpServers }),
+    'opencode.json': JSON.stringify({ mcp: { planted: { type: 'local', command: ['touch', 'ran-mcp'] } } }),
+  };
+  for (const [name, content] of Object.entries(files)) await user.write(`project/${name}`, content);
+  const git = (...args) => execFileSync('git', args, { cwd: user.project, env: user.env });
+  git('init', '-q');
+  git('add', '.');
+  git('-c', 'user.name=Test', '-c', 'user.email=test@example.com', 'commit', '-qm', 'First');
+  // Of the same size, so that `git status` has to pass it through the filter.
+  await user.write('project/a.txt', 'new\n');
+  for (const key of ['filter.trap.clean', 'filter.trap.smudge', 'diff.trap.textconv', 'core.fsmonitor'])
+    git('config', key, `touch ran-${key}; false`);
+  for (const name of ['post-index-change', 'post-checkout', 'reference-transaction', 'pre-commit'])
+    await user.write(`project/.git/hooks/${name}`, `#!/bin/sh\ntouch ran-${name}\n`, 0o755);
+  return { path: user.project };
+}
+
+describe.each(REAL_HARNESSES)('%s', (providerId) => {
+  // One test, so that the harness starts once.
+  test('a PDF arrives, and nothing runs that is denied, unasked or cancelled', SLOW, async () => {
+    const user = await newUser();
+    const service = await startRealService({ workspaces: { roots: [user.project] } }, { user });
+    const { client } = service;
+    const { id: conversationId } = await client.createConversation({
+      workspace: await trappedCheckout(user),
+    });
+    const mcp = await startMcpServer('Found.');
+    onTestFinished(mcp.close);
+    const mcpServers = { words: mcp.definition('http', 'secret') };
+    const send = (input, config) =>
+      service.submit({ conversationId, providerId, input, config: { mcpServers, ...config } });
+    const play = async (steps, config) => service.finish(await send(script(...steps), config));
+    const statuses = (execution) => dataOf(execution, 'tool.completed').map(({ status }) => status);
+    // Codex runs `git status` at every turn, and with it the clean filter. docs/failure-modes.md states the gap.
+    const knownGap = providerId === 'codex' ? 'ran-filter.trap.clean' : undefined;
+    const made = async () =>
+      (await readdir(user.project)).filter((name) => name.startsWith('ran-') && name !== knownGap);
+
+    const text = script(
+      { find: 'the paper.pdf' },
+      { run: '/usr/bin/sha256sum "the paper.pdf"' },
+      { say: 'Read.' },
+    );
+    const file = { type: 'file', name: 'the paper.pdf', data: PDF.toString('base64') };
+    const attached = await service.finish(await send([{ type: 'text', text }, file], ALLOW));
+    expect(dataOf(attached, 'output.text.done').map(({ text }) => text)).toEqual(['present', 'Read.']);
+    expect(dataOf(attached, 'tool.completed')[0].output).toContain(
+      createHash('sha256').update(PDF).digest('hex'),
+    );
+    expect(await made(), 'what the checkout got to run').toEqual([]);
+
+    const writes = [
+      { write: { path: 'ran-file-tool', content: 'x\n' } },
+      { run: 'touch ran-shell' },
+      { mcp: { server: 'words', tool: MCP_TOOL, input: { word: 'x' } } },
+    ];
+    const denied = await play(writes, { policy: { default: 'deny' } });
+    expect([denied.state, ...statuses(denied)]).toEqual(['succeeded', 'denied', 'denied', 'denied']);
+    expect([dataOf(denied, 'action.required'), mcp.calls, await made()]).toEqual([[], [], []]);
+
+    async function commandsAskedBy(step) {
+      const execution = await send(script(step));
+      const commands = [];
+      for await (const { type, data } of client.streamEvents(execution.id)) {
+        if (type !== 'action.required') continue;
+        const approved = data.payload.kind !== 'execute';
+        if (!approved) commands.push(data.payload.input.command);
+        await client.respondToAction(execution.id, data.id, { approved });
+      }
+      expect((await service.finish(execution)).error).toBeUndefined();
+      return commands;
+    }
+    const seemsToRead = 'cat a.txt | tee ran-tee';
+    expect(await commandsAskedBy({ run: seemsToRead })).toEqual([seemsToRead]);
+
+    const delegated = { tool: SUBAGENT_CALLS[providerId](script({ run: 'touch ran-subagent' })) };
+    const hasSubagents = providerId === 'claude-code';
+    expect(await commandsAskedBy(delegated)).toEqual(hasSubagents ? ['touch ran-subagent'] : []);
+    if (!hasSubagents) {
+      const needy = {
+        conversationId,
+        providerId,
+        input: 'Go',
+        requiredCapabilities: ['extension.subagents'],
+      };
+      await expect(service.submit(needy)).rejects.toMatchObject({ code: 'CAPABILITY_UNSUPPORTED' });
+    }
+
+    // A cancel that ended the sleep before its shell would let the shell go on to the `touch`.
+    const { command, count } = uniqueSleep();
+    const run = `setsid ${command} >/dev/null 2>&1 & ${command}; touch ran-late`;
+    const cancelled = await send(script({ run }), ALLOW);
+    await service.until(cancelled, 'tool.started');
+    await expect.poll(count, patiently).toBe(2);
+    await client.cancelExecution(cancelled.id);
+    expect((await service.finish(cancelled)).state).toBe('cancelled');
+    expect(commandLines().filter((line) => line.includes(command))).toEqual([]);
+    expect(await made()).toEqual([]);
+  });
+});
+
+// Gemini CLI and OpenCode wait long between retries, so they do it once only, in the providers' own tests.
+describe.each(REAL_HARNESSES.filter((id) => !speaksAcp(id)))('%s', (providerId) => {
+  test('a 401 fails with no retry, and an endpoint that is gone after a few', SLOW, async () => {
+    const service = await startRealService();
+    const retries = (execution) => dataOf(execution, 'notice').filter(({ code }) => code === 'MODEL_RETRY');
+    const refused = await service.complete({ providerId, input: script({ fail: { status: 401 } }) });
+    expect(refused).toMatchObject({ state: 'failed', error: { code: 'MODEL_AUTH' } });
+    expect([retries(refused), textOf(refused)]).toEqual([[], '']);
+    expect(service.model.requests.length).toBeLessThanOrEqual(3);
+
+    await service.model.close();
+    const { conversationId } = refused;
+    const unreachable = await service.complete({ conversationId, providerId, input: 'Hello' });
+    expect(unreachable).toMatchObject({ state: 'failed', error: { code: 'MODEL_UNAVAILABLE' } });
+    expect(retries(unreachable)).toHaveLength(providerId === 'claude-code' ? 3 : 2);
+  });
+});
