@@ -1,0 +1,139 @@
+import type { ModelApi, Store } from '@harness-runtime/core';
+import { SYSTEM_TENANT } from '@harness-runtime/core/store';
+import { type Json, ProtocolError } from '@harness-runtime/protocol';
+import type { Endpoint } from '@harness-runtime/protocol/deployment';
+import { FORMATS } from './formats/index.ts';
+
+const collection = 'endpoints';
+
+export interface EndpointSettings {
+  api: ModelApi;
+  /** The vendor's own if absent. */
+  baseUrl?: string | undefined;
+  apiKey?: string | undefined;
+}
+
+export interface EndpointSources {
+  store: Store;
+  /** From the config file, by id. */
+  endpoints?: Readonly<Record<string, EndpointSettings>> | undefined;
+  /** From the config file: the id of an endpoint, by the id of a provider. */
+  bindings?: Readonly<Record<string, string>> | undefined;
+  /** From the vendors' usual environment variables. Each is listed as `env-<api>`. */
+  vendorEndpoints?: readonly EndpointSettings[] | undefined;
+}
+
+export interface KeyedEndpoint {
+  /** What an admin is shown. */
+  endpoint: Endpoint;
+  apiKey?: string | undefined;
+}
+
+/** Knows every endpoint, and which one a provider uses. It reads the store each time, so nothing goes stale. */
+export class EndpointDirectory {
+  readonly #store: Store;
+  readonly #fixed: KeyedEndpoint[];
+  readonly #bindings: Map<string, string>;
+
+  constructor({ store, endpoints = {}, bindings = {}, vendorEndpoints = [] }: EndpointSources) {
+    this.#store = store;
+    this.#bindings = new Map(Object.entries(bindings));
+    this.#fixed = [
+      ...Object.entries(endpoints).map(([id, settings]) => fixed(id, 'config', settings)),
+      ...vendorEndpoints.map((settings) => fixed(`env-${settings.api}`, 'environment', settings)),
+    ];
+  }
+
+  async list(): Promise<KeyedEndpoint[]> {
+    return [...(await this.#listSaved()), ...this.#fixed];
+  }
+
+  async find(id: string): Promise<KeyedEndpoint | undefined> {
+    return (
+      this.#findFixed(id) ??
+      ((await this.#store.getDocument(SYSTEM_TENANT, { collection, id })) as KeyedEndpoint | undefined)
+    );
+  }
+
+  async save(keyed: KeyedEndpoint): Promise<void> {
+    await this.#store.saveDocument(
+      SYSTEM_TENANT,
+      { collection, id: keyed.endpoint.id },
+      keyed as unknown as Json,
+    );
+  }
+
+  delete(id: string): Promise<boolean> {
+    return this.#store.deleteDocument(SYSTEM_TENANT, { collection, id });
+  }
+
+  /** Undefined when the provider has none. Throws CAPABILITY_UNSUPPORTED when it was given one that it cannot use. */
+  async choose(providerId: string, apis: readonly ModelApi[] = []): Promise<KeyedEndpoint | undefined> {
+    const speaks = ({ endpoint }: KeyedEndpoint): boolean => apis.includes(endpoint.api);
+    const boundId = this.#bindings.get(providerId);
+    if (boundId !== undefined) {
+      const bound = await this.find(boundId);
+      const remedy = `Change providers.${providerId}.endpoint in the config file.`;
+      if (bound) return speaks(bound) ? bound : refuseMismatch(providerId, apis, bound, remedy);
+      throw new ProtocolError(
+        'CAPABILITY_UNSUPPORTED',
+        `The provider "${providerId}" is bound to the endpoint "${boundId}", which does not exist. ${remedy}`,
+        { details: { providerId, endpointId: boundId } },
+      );
+    }
+    const saved = await this.#listSaved();
+    const listing = saved.find(({ endpoint }) => endpoint.providers?.includes(providerId));
+    if (listing) {
+      const remedy = "Take the provider off that endpoint's `providers`, or change the endpoint's `api`.";
+      return speaks(listing) ? listing : refuseMismatch(providerId, apis, listing, remedy);
+    }
+    const [ofVendor] = apis.flatMap((api) =>
+      this.#fixed.filter(({ endpoint }) => endpoint.source === 'environment' && endpoint.api === api),
+    );
+    return ofVendor ?? saved.find((keyed) => !keyed.endpoint.providers && speaks(keyed));
+  }
+
+  #findFixed(id: string): KeyedEndpoint | undefined {
+    return this.#fixed.find(({ endpoint }) => endpoint.id === id);
+  }
+
+  /** Newest first. One whose id the config file has since taken is passed over. */
+  async #listSaved(): Promise<KeyedEndpoint[]> {
+    const saved: KeyedEndpoint[] = [];
+    let cursor: string | undefined;
+    do {
+      const page = await this.#store.listDocuments(SYSTEM_TENANT, collection, { cursor, limit: 100 });
+      saved.push(...(page.values as unknown as KeyedEndpoint[]));
+      cursor = page.nextCursor ?? undefined;
+    } while (cursor);
+    return saved.filter(({ endpoint }) => !this.#findFixed(endpoint.id));
+  }
+}
+
+function fixed(id: string, source: Endpoint['source'], settings: EndpointSettings): KeyedEndpoint {
+  const { api } = settings;
+  const baseUrl = settings.baseUrl || FORMATS[api].defaultBaseUrl;
+  const url = URL.parse(baseUrl);
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search) {
+    throw new ProtocolError(
+      'VALIDATION_ERROR',
+      `The base URL of the model endpoint "${id}" must be an http or https URL with no user, password or query. Correct it in the ${source === 'config' ? 'config file' : source}.`,
+    );
+  }
+  const apiKey = settings.apiKey?.trim();
+  return { endpoint: { id, api, baseUrl, hasApiKey: Boolean(apiKey), source }, apiKey };
+}
+
+function refuseMismatch(
+  providerId: string,
+  apis: readonly ModelApi[],
+  { endpoint }: KeyedEndpoint,
+  remedy: string,
+): never {
+  const spoken = apis.length > 0 ? `speaks ${apis.join(' or ')}` : 'takes no endpoint';
+  throw new ProtocolError(
+    'CAPABILITY_UNSUPPORTED',
+    `The provider "${providerId}" ${spoken}, but its endpoint "${endpoint.id}" speaks ${endpoint.api}, and formats are not translated. ${remedy}`,
+    { details: { providerId, endpointId: endpoint.id, api: endpoint.api, modelApis: [...apis] } },
+  );
+}

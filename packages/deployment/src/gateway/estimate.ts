@@ -1,0 +1,33 @@
+const BYTES_PER_TOKEN = 4;
+/** An image costs about 1,600 tokens, however long its base64 is. */
+const MAX_MEDIA_BYTES = 1600 * BYTES_PER_TOKEN;
+const NOT_WRITTEN_BY_THE_MODEL =
+  /^(type|role|id|call_id|status|stop_reason|encrypted_content|(thoughtS|s)ignature)$/;
+
+export function tokensIn(bytes: number): number {
+  return Math.ceil(bytes / BYTES_PER_TOKEN);
+}
+
+export function requestBytes(body: unknown): number {
+  const isMedia = (key: string, text: string): boolean => key === 'data' || text.startsWith('data:');
+  return Buffer.byteLength(
+    JSON.stringify(body, (key, value) =>
+      typeof value === 'string' && isMedia(key, value) ? value.slice(0, MAX_MEDIA_BYTES) : value,
+    ),
+  );
+}
+
+/** The bytes of text, reasoning and tool arguments in a piece of a reply. */
+export function outputBytes(output: unknown): number {
+  let bytes = 0;
+  const pending: [string, unknown][] = [['', output]];
+  for (const [key, value] of pending) {
+    if (NOT_WRITTEN_BY_THE_MODEL.test(key)) continue;
+    if (typeof value === 'string') {
+      bytes += Math.min(Buffer.byteLength(value), key === 'data' ? MAX_MEDIA_BYTES : Infinity);
+    } else if (typeof value === 'object' && value !== null) {
+      for (const entry of Object.entries(value)) pending.push(entry);
+    }
+  }
+  return bytes;
+}

@@ -1,0 +1,122 @@
+import { createHmac, randomBytes } from 'node:crypto';
+import type { Gateway, Logger, Meter, MeteredWork, ModelApi, Provider } from '@harness-runtime/core';
+import { ProtocolError } from '@harness-runtime/protocol';
+import type { RouteHandler } from '@harness-runtime/server';
+import type { Account, Ledger } from '../ledger/ledger-interface.ts';
+import { EndpointDirectory, type EndpointSources, type KeyedEndpoint } from './endpoint-directory.ts';
+import { endpointHandlers } from './endpoint-handlers.ts';
+import { FORMATS } from './formats/index.ts';
+import { listModels } from './list-models.ts';
+import { listen } from './listener.ts';
+import type { ModelCall } from './model-call.ts';
+import { Pass } from './pass.ts';
+import { Upstream } from './upstream.ts';
+
+/** A provider's status waits for the list, and is of use without it. */
+const MODELS_TIMEOUT_MS = 3000;
+const NO_METER: Meter = { endpoint: undefined, report: () => {}, end: async () => {} };
+
+export interface GatewayOptions extends EndpointSources {
+  ledger: Ledger;
+  logger?: Logger | undefined;
+  /** Hears of every billable call once it is over, with its usage as priced. One that the endpoint refused has none. */
+  onCall?: ((call: ModelCall) => void) | undefined;
+}
+
+export async function createGateway(
+  options: GatewayOptions,
+): Promise<{ gateway: Gateway; handlers: RouteHandler[]; close(): Promise<void> }> {
+  const { ledger, onCall } = options;
+  const logger: Pick<Logger, 'error'> = options.logger ?? {
+    error: (fields, message) => console.error(message, fields),
+  };
+  const directory = new EndpointDirectory(options);
+  const upstream = new Upstream();
+  const passes = new Map<string, Pass>();
+  const listener = await listen(passes);
+  const secret = randomBytes(32);
+
+  const endpointOf = ({ manifest, settings }: Provider): Promise<KeyedEndpoint | undefined> =>
+    directory.choose(manifest.id, settings?.modelApis);
+
+  function meterCalls(work: MeteredWork, account: Account, api: ModelApi): Meter {
+    // Derived, so that it is the same for every turn with nothing kept between them.
+    const holder = JSON.stringify([work.tenant, work.execution.conversationId, work.provider.manifest.id]);
+    const token = `hgw_${createHmac('sha256', secret).update(holder).digest('hex')}`;
+    const pass = new Pass({ token, api, work, account, directory, upstream, logger, onCall });
+    passes.set(token, pass);
+    return {
+      ...NO_METER,
+      endpoint: { api, baseUrl: listener.origin + FORMATS[api].basePath, apiKey: token },
+      end() {
+        if (passes.get(token) === pass) passes.delete(token);
+        return pass.end();
+      },
+    };
+  }
+
+  function meterReports({ execution, model }: MeteredWork, account: Account): Meter {
+    let reported: Promise<unknown> = Promise.resolve();
+    return {
+      endpoint: undefined,
+      report(totals) {
+        const recorded = account
+          .report(totals, model)
+          .catch((err) =>
+            logger.error({ err, executionId: execution.id }, "A harness's usage was not recorded"),
+          );
+        reported = Promise.all([reported, recorded]).then(() => {});
+      },
+      end: async () => void (await reported),
+    };
+  }
+
+  const gateway: Gateway = {
+    serves: (provider) =>
+      endpointOf(provider).then(Boolean, (error) => {
+        // `admit` explains a mismatch, which would otherwise be reported as missing credentials.
+        if (error instanceof ProtocolError && error.code === 'CAPABILITY_UNSUPPORTED') return true;
+        throw error;
+      }),
+    listModels: (provider) =>
+      endpointOf(provider)
+        .then((keyed) => (keyed ? listModels(upstream, keyed, MODELS_TIMEOUT_MS) : []))
+        .catch(() => []),
+    async admit(tenant, provider, { model, limits }) {
+      const endpoint = (await endpointOf(provider))?.endpoint;
+      if (callsNoModel(provider)) return;
+      const target = endpoint && {
+        endpointId: endpoint.id,
+        api: endpoint.api,
+        baseUrl: endpoint.baseUrl,
+        model,
+      };
+      await ledger.admit({ tenant, providerId: provider.manifest.id, limits, target });
+    },
+    async begin(work) {
+      const { tenant, execution, provider } = work;
+      if (callsNoModel(provider)) return NO_METER;
+      const keyed = await endpointOf(provider);
+      // Its endpoint may have been deleted since it was admitted, and then its caps would not hold.
+      if (!keyed) {
+        const { limits } = execution.effectiveConfig;
+        await ledger.admit({ tenant, providerId: provider.manifest.id, limits, target: undefined });
+      }
+      const account = await ledger.openAccount(tenant, execution);
+      return keyed ? meterCalls(work, account, keyed.endpoint.api) : meterReports(work, account);
+    },
+  };
+
+  return {
+    gateway,
+    handlers: endpointHandlers(directory, upstream),
+    async close() {
+      await Promise.all([...passes.values()].map((pass) => pass.end()).concat(listener.close()));
+      await upstream.close();
+    },
+  };
+}
+
+function callsNoModel({ settings }: Provider): boolean {
+  return settings?.modelApis?.length === 0;
+}

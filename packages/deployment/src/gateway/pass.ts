@@ -1,0 +1,155 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { Logger, MeteredWork, ModelApi } from '@harness-runtime/core';
+import { ProtocolError } from '@harness-runtime/protocol';
+import type { Account } from '../ledger/ledger-interface.ts';
+import type { EndpointDirectory, KeyedEndpoint } from './endpoint-directory.ts';
+import type { Format } from './formats/format.ts';
+import { FORMATS } from './formats/index.ts';
+import type { ModelCall, ModelTarget } from './model-call.ts';
+import { Refusal, readModelRequest } from './model-request.ts';
+import { type Outcome, relay } from './relay.ts';
+import type { Upstream } from './upstream.ts';
+
+/** Bounds both the memory that one execution can take and how far it can run over a cap. */
+const MAX_CALLS_AT_ONCE = 32;
+
+export interface PassParts {
+  token: string;
+  api: ModelApi;
+  work: MeteredWork;
+  account: Account;
+  directory: EndpointDirectory;
+  upstream: Upstream;
+  logger: Pick<Logger, 'error'>;
+  onCall: ((call: ModelCall) => void) | undefined;
+}
+
+/** What a token is good for while one execution runs: calls in one format, charged to one account. */
+export class Pass {
+  readonly #parts: PassParts;
+  readonly #format: Format;
+  readonly #calls = new Map<Promise<void>, () => void>();
+
+  constructor(parts: PassParts) {
+    this.#parts = parts;
+    this.#format = FORMATS[parts.api];
+  }
+
+  serve(request: IncomingMessage, response: ServerResponse): void {
+    if (this.#calls.size >= MAX_CALLS_AT_ONCE) {
+      const message = `An execution may have ${MAX_CALLS_AT_ONCE} model calls under way. Wait for one to end.`;
+      refuse(response.setHeader('retry-after', 1), this.#format, new Refusal(429, message));
+      return;
+    }
+    const { socket } = request;
+    const closed = new AbortController();
+    response.once('close', () => closed.abort());
+    const call: Promise<void> = this.#call(request, response, closed.signal)
+      .catch((error) => {
+        if (!response.destroyed && !socket.destroyed) refuse(response, this.#format, this.#refusalFor(error));
+      })
+      .finally(() => this.#calls.delete(call));
+    this.#calls.set(call, () => {
+      closed.abort();
+      socket.destroy();
+    });
+  }
+
+  /** Cuts off the calls under way, and resolves once they are charged. */
+  async end(): Promise<void> {
+    for (const cutOff of this.#calls.values()) cutOff();
+    await Promise.all(this.#calls.keys());
+  }
+
+  async #call(incoming: IncomingMessage, response: ServerResponse, signal: AbortSignal): Promise<void> {
+    const { token, api, account, upstream } = this.#parts;
+    const request = await readModelRequest(incoming, this.#format, token);
+    const keyed = await this.#orStop(this.#findEndpoint());
+    const exchange = { upstream, keyed, request, response, signal };
+    if (request.model === undefined) return relay(exchange);
+
+    const target = {
+      endpointId: keyed.endpoint.id,
+      api,
+      baseUrl: keyed.endpoint.baseUrl,
+      model: request.model,
+    };
+    await this.#orStop(account.authorize(target));
+    const startedAt = Date.now();
+    await relay({ ...exchange, settle: (outcome) => this.#settle(target, startedAt, outcome) });
+  }
+
+  async #findEndpoint(): Promise<KeyedEndpoint> {
+    const { directory, work, api } = this.#parts;
+    const { id } = work.provider.manifest;
+    const keyed = await directory.choose(id, [api]).catch((error) => {
+      if (error instanceof ProtocolError && error.code === 'CAPABILITY_UNSUPPORTED') return undefined;
+      throw error;
+    });
+    if (keyed) return keyed;
+    throw new ProtocolError(
+      'MODEL_UNAVAILABLE',
+      `The provider "${id}" no longer has an endpoint that speaks ${api}. Save one, and run the task again.`,
+    );
+  }
+
+  /** Fails the execution if the step fails. The harness gets a 400, which none of them retries. */
+  async #orStop<Value>(step: Promise<Value>): Promise<Value> {
+    try {
+      return await step;
+    } catch (error) {
+      throw new Refusal(400, this.#stop(error).message);
+    }
+  }
+
+  #stop(error: unknown): ProtocolError {
+    const reason = error instanceof ProtocolError ? error : this.#interruption(error);
+    this.#parts.work.stop(reason);
+    return reason;
+  }
+
+  #interruption(error: unknown): ProtocolError {
+    this.#log(error, 'The gateway could not use the store');
+    const message = "The server could not meter a model call. See the server's log, and run the task again.";
+    return new ProtocolError('INTERRUPTED', message, { cause: error });
+  }
+
+  async #settle(target: ModelTarget, startedAt: number, outcome: Outcome): Promise<void> {
+    const { work, account, onCall } = this.#parts;
+    const { id: executionId, conversationId } = work.execution;
+    const owner = { tenant: work.tenant, conversationId, executionId, providerId: work.provider.manifest.id };
+    let call: ModelCall = { ...target, ...owner, startedAt, endedAt: Date.now(), ...outcome };
+    try {
+      if (call.usage) {
+        const { usage, totals } = await account.charge({ ...call, usage: call.usage });
+        call = { ...call, usage };
+        work.onUsage(totals);
+      }
+    } catch (error) {
+      // Spending that cannot be recorded must not go on.
+      work.stop(this.#interruption(error));
+    }
+    try {
+      onCall?.(call);
+    } catch (error) {
+      this.#log(error, 'An observer of model calls failed');
+    }
+  }
+
+  #refusalFor(error: unknown): Refusal {
+    if (error instanceof Refusal) return error;
+    this.#log(error, 'A model call failed in the gateway');
+    return new Refusal(500, "The model gateway failed. See the server's log.");
+  }
+
+  #log(error: unknown, message: string): void {
+    this.#parts.logger.error({ err: error, executionId: this.#parts.work.execution.id }, message);
+  }
+}
+
+export function refuse(response: ServerResponse, format: Format, { status, message }: Refusal): void {
+  const isFinal = status < 500 && status !== 429;
+  response
+    .writeHead(status, { 'content-type': 'application/json', ...(isFinal && { 'x-should-retry': 'false' }) })
+    .end(JSON.stringify(format.errorBody(status, message)));
+}

@@ -1,0 +1,46 @@
+const REPLACEMENT = '[redacted]';
+/** A shorter key is a placeholder such as `ollama`, which a model may well write for its own reasons. */
+const MIN_LENGTH_IN_REPLIES = 20;
+const MIN_LENGTH_IN_ERRORS = 4;
+
+export interface Redactor {
+  /** Gives what can be sent on. It holds back only an ending that may be the start of the key. */
+  push(chunk: Buffer): Buffer;
+  flush(): Buffer;
+}
+
+export function createRedactor(apiKey: string | undefined, isError: boolean): Redactor {
+  const spellings = spellingsOf(apiKey, isError ? MIN_LENGTH_IN_ERRORS : MIN_LENGTH_IN_REPLIES);
+  let held = '';
+  return {
+    push(chunk) {
+      // Latin-1 keeps every byte as it is, wherever a chunk cuts a character.
+      const text = replaceEach(held + chunk.toString('latin1'), spellings);
+      const cut = Math.min(text.length, ...spellings.map((spelling) => startOfUnfinished(spelling, text)));
+      held = text.slice(cut);
+      return Buffer.from(text.slice(0, cut), 'latin1');
+    },
+    flush: () => Buffer.from(held, 'latin1'),
+  };
+}
+
+export function redact(text: string, apiKey: string | undefined): string {
+  return replaceEach(text, spellingsOf(apiKey, MIN_LENGTH_IN_ERRORS));
+}
+
+function spellingsOf(apiKey: string | undefined, minLength: number): string[] {
+  if (!apiKey || apiKey.length < minLength) return [];
+  const inJson = JSON.stringify(apiKey).slice(1, -1);
+  return [...new Set([apiKey, inJson, inJson.replaceAll('/', '\\/'), encodeURIComponent(apiKey)])];
+}
+
+function replaceEach(text: string, spellings: string[]): string {
+  return spellings.reduce((rest, spelling) => rest.replaceAll(spelling, REPLACEMENT), text);
+}
+
+function startOfUnfinished(spelling: string, text: string): number {
+  const first = spelling.charAt(0);
+  let start = text.indexOf(first, text.length - spelling.length + 1);
+  while (start !== -1 && !spelling.startsWith(text.slice(start))) start = text.indexOf(first, start + 1);
+  return start === -1 ? text.length : start;
+}

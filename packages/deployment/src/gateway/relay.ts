@@ -1,0 +1,79 @@
+import { once } from 'node:events';
+import type { ServerResponse } from 'node:http';
+import type { KeyedEndpoint } from './endpoint-directory.ts';
+import { FORMATS } from './formats/index.ts';
+import type { ModelCall } from './model-call.ts';
+import { type ModelRequest, Refusal } from './model-request.ts';
+import { createRedactor, redact } from './redact.ts';
+import { Tally } from './tally.ts';
+import { describeFailure, type Upstream, type UpstreamReply } from './upstream.ts';
+
+const RETURNED_HEADERS =
+  /^(content-type|cache-control|retry-after(-ms)?|x-should-retry|(x-)?request-id|(anthropic|x)-ratelimit-.+|openai-model|x-reasoning-included|x-codex-turn-state)$/;
+
+export type Outcome = Pick<ModelCall, 'status' | 'usage' | 'estimated'>;
+
+export interface Exchange {
+  upstream: Upstream;
+  keyed: KeyedEndpoint;
+  request: ModelRequest;
+  response: ServerResponse;
+  /** Aborts when the harness leaves or its execution ends. */
+  signal: AbortSignal;
+  /** For a billable call. It is called once, however the call ends, and awaited before the harness sees the end. */
+  settle?: ((outcome: Outcome) => Promise<void>) | undefined;
+}
+
+/** Sends one request on, and the reply back as it arrives. Throws a `Refusal` when there is no reply. */
+export async function relay({ upstream, keyed, request, response, signal, settle }: Exchange): Promise<void> {
+  const { method, path, headers } = request;
+  // The endpoint gets the body as the gateway read it, so that the two cannot disagree about a repeated field.
+  const body = request.body && JSON.stringify(request.body);
+  const tally = settle && new Tally(FORMATS[keyed.endpoint.api], request.body ?? {});
+  signal.throwIfAborted();
+
+  let reply: UpstreamReply;
+  try {
+    reply = await upstream.send(keyed, { method, path, headers, body, signal });
+  } catch (error) {
+    // A call that this side cut off may be well under way at the endpoint, and so is counted.
+    await settle?.(signal.aborted && tally ? tally.finish() : { estimated: false });
+    throw new Refusal(502, describeFailure(keyed, error));
+  }
+
+  const { status } = reply;
+  const isError = status >= 400;
+  const counting = isError ? undefined : tally;
+  const redactor = createRedactor(keyed.apiKey, isError);
+  let settled: Promise<void> | undefined;
+  const settleOnce = async (): Promise<void> => {
+    settled ??= settle?.({ status, ...(counting?.finish() ?? { estimated: false }) });
+    await settled;
+  };
+  try {
+    response.writeHead(status, returnedHeaders(reply, keyed)).flushHeaders();
+    for await (const chunk of reply.body) {
+      counting?.feed(chunk);
+      if (counting?.isOver) await settleOnce();
+      if (!response.write(redactor.push(chunk))) await once(response, 'drain', { signal });
+    }
+    await settleOnce();
+    response.end(redactor.flush());
+  } catch {
+    reply.body.destroy();
+    await settleOnce();
+    // A reply that broke off must not look whole.
+    response.destroy();
+  }
+}
+
+function returnedHeaders({ headers }: UpstreamReply, { apiKey }: KeyedEndpoint): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(headers)
+      .filter(([name]) => RETURNED_HEADERS.test(name))
+      .map(([name, value]) => [
+        name,
+        name === 'content-type' ? String(value) : redact(String(value), apiKey),
+      ]),
+  );
+}

@@ -1,0 +1,78 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import { pipeline, type Readable } from 'node:stream';
+import { createBrotliDecompress, createUnzip } from 'node:zlib';
+import { EnvHttpProxyAgent } from 'undici';
+import type { KeyedEndpoint } from './endpoint-directory.ts';
+import { FORMATS } from './formats/index.ts';
+import { redact } from './redact.ts';
+
+const DECODERS = new Map([
+  ['gzip', createUnzip],
+  ['deflate', createUnzip],
+  ['br', createBrotliDecompress],
+]);
+
+export interface UpstreamRequest {
+  method: string;
+  /** Under the endpoint's base URL, with any query. */
+  path: string;
+  headers?: Record<string, string>;
+  body?: string | undefined;
+  signal: AbortSignal;
+}
+
+export interface UpstreamReply {
+  status: number;
+  headers: IncomingHttpHeaders;
+  body: Readable;
+}
+
+/** The one place where a real key is put on a request. */
+export class Upstream {
+  #agent: EnvHttpProxyAgent | undefined;
+
+  /** Waits for as long as the endpoint is silent. Rejects, saying why, when it cannot be reached or redirects. */
+  async send({ endpoint, apiKey }: KeyedEndpoint, request: UpstreamRequest): Promise<UpstreamReply> {
+    const format = FORMATS[endpoint.api];
+    const { origin, pathname } = new URL(endpoint.baseUrl);
+    // Made on first use, so that a malformed proxy variable fails model calls and not the whole server.
+    this.#agent ??= new EnvHttpProxyAgent({ proxyTunnel: false });
+    const {
+      statusCode: status,
+      headers,
+      body,
+    } = await this.#agent.request({
+      ...request,
+      origin,
+      path: pathname.replace(/\/+$/, '') + request.path,
+      headers: {
+        ...format.defaultHeaders,
+        ...request.headers,
+        ...(request.body !== undefined && { 'content-type': 'application/json' }),
+        ...(apiKey && format.keyHeader(apiKey)),
+        'accept-encoding': 'identity',
+      },
+      headersTimeout: 0,
+      bodyTimeout: 0,
+    });
+    // Whoever reads the body hears of its errors. One that is dropped unread must not end the process.
+    body.on('error', () => {});
+    if (status >= 300 && status < 400) {
+      body.destroy();
+      throw new Error(`it redirects (${status}), and a key never follows a redirect`);
+    }
+    const decoder = DECODERS.get(String(headers['content-encoding']));
+    return { status, headers, body: decoder ? pipeline(body, decoder(), () => {}) : body };
+  }
+
+  async close(): Promise<void> {
+    await this.#agent?.destroy();
+  }
+}
+
+/** It may reach a tenant, so it names the kind of a network failure and not the address. */
+export function describeFailure({ endpoint, apiKey }: KeyedEndpoint, error: unknown): string {
+  const { code, message } = error as Partial<NodeJS.ErrnoException>;
+  const cause = redact(typeof code === 'string' ? code : String(message), apiKey);
+  return `The model endpoint "${endpoint.id}" could not be reached: ${cause}. Check its baseUrl, and the server's network and proxy settings.`;
+}
