@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { type Client, createClient } from '@harness-runtime/sdk';
-import { findAdminKey } from './admin-key.ts';
 import { ADDRESS_FILE, defaultDataDir } from './defaults.ts';
 import { messageOf, UsageError } from './exit.ts';
+import { ADMIN_KEY, findSecret } from './secrets.ts';
 import { printableJson } from './terminal/text.ts';
 
 export interface ServerOptions {
@@ -23,7 +23,7 @@ export async function connect({ url, key, dataDir: given }: ServerOptions): Prom
       `No server is running on the data directory ${dataDir}. Start one with \`harness serve\`, or name one with --data-dir or --url.`,
     );
   }
-  const apiKey = key || (baseUrl === local ? await findAdminKey(dataDir) : undefined);
+  const apiKey = key || (baseUrl === local ? (await findSecret(ADMIN_KEY, dataDir))?.value : undefined);
   try {
     return createClient({ baseUrl, apiKey });
   } catch (cause) {

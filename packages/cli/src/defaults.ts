@@ -3,7 +3,6 @@ import { isAbsolute, join } from 'node:path';
 
 export const DEFAULT_PORT = 4310;
 export const DATABASE_FILE = 'harness.db';
-export const ADMIN_KEY_FILE = 'admin.key';
 export const ADDRESS_FILE = 'server.url';
 
 export function defaultDataDir(): string {

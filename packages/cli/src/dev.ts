@@ -1,7 +1,6 @@
 import { parseArgs } from 'node:util';
 import { createRuntime } from '@harness-runtime/core';
 import { mock } from '@harness-runtime/provider-mock';
-import { loopbackOnly } from '@harness-runtime/server';
 import { DEFAULT_PORT } from './defaults.ts';
 import { EXIT, messageOf } from './exit.ts';
 import { serveUntilStopped } from './serving.ts';
@@ -11,7 +10,6 @@ try {
   await serveUntilStopped(async () => ({ runtime: createRuntime({ providers: [mock()] }) }), {
     host: '127.0.0.1',
     port: Number(values.port ?? DEFAULT_PORT),
-    authenticate: loopbackOnly(),
     notes: ['Reference server: in memory, the mock provider only, no key.'],
   });
 } catch (error) {

@@ -11,32 +11,16 @@ export interface Harness {
   release: Release;
   /** Its name on PATH. */
   program: string;
-  /** The model API that it speaks. */
-  api: keyof typeof VENDOR_VARIABLES;
 }
 
 export const HARNESSES: readonly Harness[] = [
-  {
-    id: 'claude-code',
-    create: claudeCode,
-    release: CLAUDE_CODE_RELEASE,
-    program: 'claude',
-    api: 'anthropic',
-  },
-  { id: 'codex', create: codex, release: CODEX_RELEASE, program: 'codex', api: 'openai' },
-  { id: 'gemini', create: gemini, release: GEMINI_RELEASE, program: 'gemini', api: 'gemini' },
-  { id: 'opencode', create: opencode, release: OPENCODE_RELEASE, program: 'opencode', api: 'openai-chat' },
+  { id: 'claude-code', create: claudeCode, release: CLAUDE_CODE_RELEASE, program: 'claude' },
+  { id: 'codex', create: codex, release: CODEX_RELEASE, program: 'codex' },
+  { id: 'gemini', create: gemini, release: GEMINI_RELEASE, program: 'gemini' },
+  { id: 'opencode', create: opencode, release: OPENCODE_RELEASE, program: 'opencode' },
 ];
 
 export const HARNESS_IDS = HARNESSES.map(({ id }) => id);
-
-/** Where a provider with no configured endpoint finds one. */
-export const VENDOR_VARIABLES = {
-  anthropic: { apiKey: 'ANTHROPIC_API_KEY', baseUrl: 'ANTHROPIC_BASE_URL' },
-  openai: { apiKey: 'OPENAI_API_KEY', baseUrl: 'OPENAI_BASE_URL' },
-  'openai-chat': { apiKey: 'OPENAI_API_KEY', baseUrl: 'OPENAI_BASE_URL' },
-  gemini: { apiKey: 'GEMINI_API_KEY', baseUrl: 'GOOGLE_GEMINI_BASE_URL' },
-} as const;
 
 export function findHarness(id: string): Harness | undefined {
   return HARNESSES.find((harness) => harness.id === id);

@@ -93,10 +93,7 @@ export function createProgram(): Command {
     .description('Copy the data directory, even while it is being served')
     .argument('<directory>', 'a new directory, which `serve` can then use as its data directory', parseText)
     .addOption(dataDirOption())
-    .option(
-      '--database-only',
-      "leave out workspaces, uploads, the harnesses' own histories and the admin key",
-    )
+    .option('--database-only', "leave out workspaces, uploads, the harnesses' own histories and the keys")
     .addHelpText('after', examples('harness backup /backups/harness-monday'))
     .action(async (directory, options) => (await import('./commands/backup.ts')).backup(directory, options));
 
@@ -107,6 +104,14 @@ export function createProgram(): Command {
     .addOption(configOption())
     .addHelpText('after', examples('harness providers --json'))
     .action(async (options) => (await import('./commands/providers.ts')).providers(options));
+
+  program
+    .command('doctor')
+    .description('Check the sandbox, the harnesses and their endpoints on this machine')
+    .option('--json', 'print JSON')
+    .addOption(configOption())
+    .addHelpText('after', examples('harness doctor --config harness.yaml'))
+    .action(async (options) => (await import('./commands/doctor.ts')).doctor(options));
 
   program
     .command('install')

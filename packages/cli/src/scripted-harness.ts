@@ -8,10 +8,10 @@ export async function scriptedHarness(
   modelUrl: string,
   signal: AbortSignal,
 ): Promise<Provider> {
-  return harness.create({
-    command: await installRelease(harness.release, { onProgress: console.error, signal }),
-    endpoint: { baseUrl: harness.api.startsWith('openai') ? `${modelUrl}/v1` : modelUrl, apiKey: 'scripted' },
-  });
+  const command = await installRelease(harness.release, { onProgress: console.error, signal });
+  const [api] = harness.create({}).settings?.modelApis ?? [];
+  const baseUrl = api?.startsWith('openai') ? `${modelUrl}/v1` : modelUrl;
+  return harness.create({ command, endpoint: { api, baseUrl, apiKey: 'scripted' } });
 }
 
 /** For the host of a scripted harness. It leaves out proxies, which would swallow calls to a model on loopback. */

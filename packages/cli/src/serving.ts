@@ -1,13 +1,12 @@
 import { once } from 'node:events';
 import { rm, writeFile } from 'node:fs/promises';
 import type { Runtime } from '@harness-runtime/core';
-import { type AppOptions, type Authenticate, createApp, listen } from '@harness-runtime/server';
+import { type AppOptions, createApp, listen } from '@harness-runtime/server';
 import { interruption, messageOf, systemCodeOf } from './exit.ts';
 
 export interface ServingOptions {
   host: string;
   port: number;
-  authenticate: Authenticate;
   /** Lines to print under the URL. */
   notes: string[];
   drainMs?: number | undefined;
@@ -15,7 +14,7 @@ export interface ServingOptions {
   addressFile?: string;
 }
 
-export interface Served extends Pick<AppOptions, 'handlers'> {
+export interface Served extends AppOptions {
   runtime: Runtime;
 }
 
@@ -26,7 +25,7 @@ const DEFAULT_DRAIN_MS = 20_000;
 
 /** Serves until a signal comes. SIGTERM drains first; Ctrl-C, or any second signal, does not wait. */
 export async function serveUntilStopped(open: () => Promise<Served>, options: ServingOptions): Promise<void> {
-  const { authenticate, addressFile } = options;
+  const { addressFile } = options;
   const stop = interruption();
   // The port is taken first: an open runtime starts queued work, which a failure to listen would then cut off.
   const { promise: ready, resolve, reject } = Promise.withResolvers<App>();
@@ -38,7 +37,7 @@ export async function serveUntilStopped(open: () => Promise<Served>, options: Se
   });
   try {
     const opening = open();
-    opening.then(({ runtime, handlers }) => resolve(createApp(runtime, { authenticate, handlers })), reject);
+    opening.then(({ runtime, ...served }) => resolve(createApp(runtime, served)), reject);
     await ready;
     const { runtime } = await opening;
     // A full disk must not keep the server from serving reads.

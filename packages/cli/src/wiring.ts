@@ -1,45 +1,61 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { createMemoryStore, createRuntime, type Files, type RuntimeOptions } from '@harness-runtime/core';
-import { createDeployment } from '@harness-runtime/deployment';
-import { createLocalHost, type LocalHostOptions } from '@harness-runtime/host';
+import { createMemoryStore, type Files } from '@harness-runtime/core';
+import { createDeployment, type DeploymentOptions } from '@harness-runtime/deployment';
+import { createLocalHost, type LocalHostOptions, openSandbox } from '@harness-runtime/host';
 import { type Client, createClient } from '@harness-runtime/sdk';
-import { createApp } from '@harness-runtime/server';
+import { createApp, loopbackOnly } from '@harness-runtime/server';
 import type { Settings } from './config/settings.ts';
+import { defaultDataDir } from './defaults.ts';
+import { newSecret } from './secrets.ts';
 import type { Served } from './serving.ts';
 
 interface Place extends LocalHostOptions {
-  /** `deployment` is uploads, snapshots and profiles in the data directory. Snapshots need git, and read every file. */
-  files?: 'deployment' | Files | undefined;
+  /** In place of uploads and snapshots in the data directory. Snapshots need git, and read every file. */
+  files?: Files | undefined;
+}
+
+export type Isolation = Awaited<ReturnType<typeof openSandbox>>;
+
+/** The default data directory is hidden from every command's agents, since a server may be using it. */
+export function isolationOf({ sandbox, file }: Settings): Promise<Isolation> {
+  return openSandbox({ ...sandbox, hidden: [defaultDataDir(), ...(file ? [file] : [])] });
+}
+
+/** Says so loudly when `auto` has found no sandbox. */
+export async function isolate(settings: Settings): Promise<Isolation> {
+  const isolation = await isolationOf(settings);
+  if (!isolation.sandbox && settings.sandbox?.mode !== 'off') {
+    console.error(
+      `WARNING: agents run with NO SANDBOX, and can read and change all that this user can, keys included. ${isolation.reason} To accept that, set sandbox.mode to off.`,
+    );
+  }
+  return isolation;
 }
 
 /** The one place where settings, host, store and providers meet. Closing the runtime closes them all. */
-export async function openRuntime(
-  { providers, limits, roots, maxUploadBytes }: Settings,
+export async function openDeployment(
+  settings: Settings,
   { files, ...place }: Place,
-  keeping: Pick<RuntimeOptions, 'store' | 'retentionMs' | 'logger'> = {},
+  keeping: Pick<DeploymentOptions, 'store' | 'encryptionKey'> & Partial<DeploymentOptions>,
 ): Promise<Served> {
-  const { dataDir } = place;
-  const { store = createMemoryStore() } = keeping;
   const host = createLocalHost(place);
   // Before recovery, which must not resume a conversation that a survivor of the last server is still working in.
   const orphans = await host.reapOrphans();
   if (orphans > 0) keeping.logger?.info({ count: orphans }, 'ended processes that an earlier server left');
-  const deployment =
-    files === 'deployment' ? createDeployment({ dataDir, host, store, roots, maxUploadBytes }) : undefined;
-  const runtime = createRuntime({
+  const { runtime, ...served } = await createDeployment({
+    ...settings.deployment,
     ...keeping,
-    providers: providers.map(({ provider }) => provider),
-    limits,
+    providers: settings.providers.map(({ provider }) => provider),
+    dataDir: place.dataDir,
     host,
-    store,
-    files: files === 'deployment' ? deployment?.files : files,
-    profiles: deployment?.profiles,
+    files,
   });
   return {
+    ...served,
     runtime: { ...runtime, close: (options) => runtime.close(options).finally(() => host.close()) },
-    handlers: deployment?.handlers,
+    corsOrigins: settings.server?.corsOrigins ?? undefined,
   };
 }
 
@@ -50,8 +66,17 @@ export function withLocalClient<Result>(
   use: (client: Client) => Promise<Result>,
 ): Promise<Result> {
   return withTemporaryDirectory(async (dataDir) => {
-    const { runtime, handlers } = await openRuntime(settings, { ...place, dataDir });
-    const { fetch } = createApp(runtime, { handlers });
+    const { runtime, ...served } = await openDeployment(
+      settings,
+      { ...place, dataDir },
+      {
+        store: createMemoryStore(),
+        encryptionKey: newSecret(),
+        authenticate: loopbackOnly(),
+        tenantDefaults: undefined,
+      },
+    );
+    const { fetch } = createApp(runtime, served);
     try {
       // No connection can be lost here, and copying a large directory is a long silence.
       return await use(createClient({ baseUrl: 'http://localhost', fetch, timeoutMs: 2 ** 31 - 1 }));

@@ -25,6 +25,7 @@ const TOOLS = [
   'nsenter',
   'true',
   'git',
+  'bwrap',
   'rm',
 ];
 

@@ -1,25 +1,82 @@
-import type { Files, Profiles, Store } from '@harness-runtime/core';
-import type { RouteHandler } from '@harness-runtime/server';
-import { createFiles } from './files/index.ts';
+import {
+  createRuntime,
+  type Files,
+  type Runtime,
+  type RuntimeOptions,
+  type Store,
+} from '@harness-runtime/core';
+import type { Authenticate, RouteHandler } from '@harness-runtime/server';
+import { createAccess } from './access/access.ts';
+import { createFiles, type FilesOptions } from './files/index.ts';
+import { createGateway } from './gateway/gateway.ts';
+import { createLedger } from './ledger/ledger.ts';
+import { createOperations } from './operations/operations.ts';
 import { createProfiles } from './profiles/profiles.ts';
+import { sealSecrets } from './sealed-store.ts';
+import { createWebhooks } from './webhooks/webhooks.ts';
 
-export type DeploymentOptions = Parameters<typeof createFiles>[0] & { store: Store };
+type OptionsOf<Factory extends (options: never) => unknown> = Parameters<Factory>[0];
+
+export interface DeploymentOptions
+  extends Pick<RuntimeOptions, 'providers' | 'limits' | 'retentionMs' | 'logger'>,
+    FilesOptions,
+    Omit<OptionsOf<typeof createAccess>, 'store'>,
+    Pick<OptionsOf<typeof createGateway>, 'endpoints' | 'bindings' | 'vendorEndpoints'>,
+    Pick<OptionsOf<typeof createLedger>, 'prices'>,
+    Pick<OptionsOf<typeof createOperations>, 'tracer'> {
+  /** The runtime closes it. */
+  store: Store;
+  /** Random text of at least 32 characters, under which secrets are stored. Without it they cannot be read again. */
+  encryptionKey: string;
+  webhooks?: Omit<OptionsOf<typeof createWebhooks>, 'store' | 'logger'> | undefined;
+  /** In place of uploads and snapshots in `dataDir`, and of their routes. */
+  files?: Files | undefined;
+}
 
 export interface Deployment {
-  files: Files;
-  profiles: Profiles;
+  /** Closing it closes the whole deployment, but for the host. */
+  runtime: Runtime;
+  authenticate: Authenticate;
   handlers: RouteHandler[];
 }
 
 /**
- * Files, workspaces and profiles for one runtime, and the routes that serve them.
+ * A runtime with tenants, files, profiles, the model gateway, the ledger and webhooks, and the routes that serve them.
  *
  * @example
- * const { files, profiles, handlers } = createDeployment({ dataDir, host, store });
- * const app = createApp(createRuntime({ providers, host, store, files, profiles }), { handlers });
+ * const { runtime, ...served } = await createDeployment({ providers, host, store, dataDir, adminKey, encryptionKey });
+ * await listen(createApp(runtime, served), { port: 4310 });
  */
-export function createDeployment({ store, ...options }: DeploymentOptions): Deployment {
-  const { files, handlers: fileHandlers } = createFiles(options);
-  const { profiles, handlers: profileHandlers } = createProfiles(store);
-  return { files, profiles, handlers: [...fileHandlers, ...profileHandlers] };
+export async function createDeployment(options: DeploymentOptions): Promise<Deployment> {
+  const { providers, host, limits, retentionMs, logger, prices, tracer } = options;
+  const store = await sealSecrets(options.store, options.encryptionKey);
+  const files = options.files ? { files: options.files, handlers: [] } : createFiles(options);
+  const profiles = createProfiles(store);
+  const access = await createAccess({ ...options, store });
+  const operations = createOperations({ store, tracer, status: () => runtime.status() });
+  const ledger = createLedger({ store, prices, budgetOf: (tenant) => access.settingsOf(tenant).budget });
+  const gateway = await createGateway({
+    ...options,
+    store,
+    ledger: ledger.ledger,
+    onCall: operations.onModelCall,
+  });
+  const webhooks = createWebhooks({ ...options.webhooks, store, logger });
+
+  const runtime = createRuntime({
+    providers,
+    host,
+    limits,
+    retentionMs,
+    logger,
+    // The runtime closes its store last of all, when no turn needs the gateway any more.
+    store: { ...store, close: () => Promise.all([gateway.close(), webhooks.close()]).then(store.close) },
+    files: files.files,
+    profiles: profiles.profiles,
+    gateway: gateway.gateway,
+    quotas: access.quotas,
+    observers: [webhooks.observer, operations.observer],
+  });
+  const parts = [files, profiles, access, gateway, ledger, webhooks, operations];
+  return { runtime, authenticate: access.authenticate, handlers: parts.flatMap(({ handlers }) => handlers) };
 }

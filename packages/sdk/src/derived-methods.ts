@@ -39,5 +39,7 @@ export function methodsOf<Routes extends Record<string, Route>>(
     };
   };
   const json = Object.entries(routes).filter(([, route]) => !route.download && !route.upload);
-  return Object.fromEntries(json.map(([name, route]) => [name, methodOf(route)])) as Methods<Routes>;
+  return Object.fromEntries(
+    json.map(([name, route]) => [name, methodOf(route)]),
+  ) as unknown as Methods<Routes>;
 }

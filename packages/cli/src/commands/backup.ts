@@ -14,8 +14,9 @@ import {
 } from 'node:fs/promises';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { backUpSqlite } from '@harness-runtime/store-sql';
-import { ADMIN_KEY_FILE, DATABASE_FILE, defaultDataDir } from '../defaults.ts';
+import { DATABASE_FILE, defaultDataDir } from '../defaults.ts';
 import { systemCodeOf, UsageError } from '../exit.ts';
+import { ADMIN_KEY, ENCRYPTION_KEY } from '../secrets.ts';
 
 const FOLDERS = ['conversations', 'uploads'];
 
@@ -39,7 +40,7 @@ export async function backup(
   try {
     // The database goes first, so that the files are at least as new as the log that tells of them.
     await backUpSqlite(join(dataDir, DATABASE_FILE), join(partial, DATABASE_FILE));
-    for (const name of options.databaseOnly ? [] : [ADMIN_KEY_FILE, ...FOLDERS]) {
+    for (const name of options.databaseOnly ? [] : [ADMIN_KEY.file, ENCRYPTION_KEY.file, ...FOLDERS]) {
       await copyLiveTree(Buffer.from(join(dataDir, name)), Buffer.from(join(partial, name)));
     }
     await rename(partial, destination);
@@ -47,6 +48,10 @@ export async function backup(
     await rm(partial, { recursive: true, force: true });
   }
   console.log(`Backed up to ${destination}. To restore, serve with that directory as --data-dir.`);
+  if (options.databaseOnly)
+    console.log(
+      `Keep the encryption key too (${ENCRYPTION_KEY.file}): a database that holds secrets does not open without it.`,
+    );
 }
 
 /**

@@ -12,7 +12,7 @@ import { comparisonText, progressLine } from '../terminal/comparison.ts';
 import { Dialogue } from '../terminal/dialogue.ts';
 import { printable } from '../terminal/text.ts';
 import { write } from '../terminal/transcript.ts';
-import { withLocalClient } from '../wiring.ts';
+import { isolate, withLocalClient } from '../wiring.ts';
 
 export interface CompareOptions extends TaskOptions, ServerOptions {
   provider?: string[];
@@ -80,7 +80,9 @@ export async function compare(prompt: string | undefined, options: CompareOption
       `The copies would go in ${tmpdir()}, which is part of this directory. Run this in a project's own directory, or set TMPDIR.`,
     );
   }
-  await withLocalClient({ ...settings, roots: [here] }, { files: 'deployment' }, (client) =>
+  const { sandbox } = await isolate(settings);
+  const deployment = { ...settings.deployment, roots: [here] };
+  await withLocalClient({ ...settings, deployment }, { sandbox }, (client) =>
     race(client, { workspace: { path: here } }),
   );
   if (!patches) console.error('The copies are deleted. To keep their changes, pass --patches <directory>.');

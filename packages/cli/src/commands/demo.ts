@@ -3,10 +3,11 @@ import { join } from 'node:path';
 import { type Step, startScriptedModel } from '@harness-runtime/scripted-model';
 import { interruption } from '../exit.ts';
 import { HARNESSES, type Harness } from '../harnesses.ts';
+import { localFiles } from '../local-files.ts';
 import { scriptedEnvironment, scriptedHarness } from '../scripted-harness.ts';
 import { approvalRequest } from '../terminal/tool-call.ts';
 import { Transcript } from '../terminal/transcript.ts';
-import { withLocalClient, withTemporaryDirectory } from '../wiring.ts';
+import { isolationOf, withLocalClient, withTemporaryDirectory } from '../wiring.ts';
 
 const TASK = 'Write a shell script that prints a greeting, run it, and keep its output in greeting.txt.';
 const PERFORMERS = HARNESSES.filter(({ id }) => id === 'claude-code' || id === 'codex');
@@ -42,8 +43,10 @@ async function perform(harness: Harness, modelUrl: string, signal: AbortSignal):
   const provider = await scriptedHarness(harness, modelUrl, signal);
   const transcript = new Transcript();
   await withTemporaryDirectory(async (workspace) => {
-    const place = { workspace, env: scriptedEnvironment() };
-    const { error } = await withLocalClient({ providers: [{ provider }] }, place, (client) =>
+    const settings = { providers: [{ provider }] };
+    const { sandbox } = await isolationOf(settings);
+    const place = { workspace, sandbox, files: await localFiles(workspace, []), env: scriptedEnvironment() };
+    const { error } = await withLocalClient(settings, place, (client) =>
       client.run({
         providerId: harness.id,
         input: TASK,

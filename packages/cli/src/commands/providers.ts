@@ -2,12 +2,13 @@ import { loadSettings } from '../config/settings.ts';
 import { interruption } from '../exit.ts';
 import { type ProviderReport, reportOn } from '../provider-report.ts';
 import { printable, printableJson, table } from '../terminal/text.ts';
-import { withLocalClient } from '../wiring.ts';
+import { isolationOf, withLocalClient } from '../wiring.ts';
 
 export async function providers(options: { json?: boolean; config?: string }): Promise<void> {
   const settings = await loadSettings(options.config);
   const signal = interruption();
-  const reports = await withLocalClient(settings, {}, (client) =>
+  const { sandbox } = await isolationOf(settings);
+  const reports = await withLocalClient(settings, { sandbox }, (client) =>
     Promise.race([
       Promise.all(settings.providers.map((provider) => reportOn(client, provider))),
       aborted(signal),

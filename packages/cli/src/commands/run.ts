@@ -9,7 +9,7 @@ import { AnswerSource } from '../terminal/answer-source.ts';
 import { Dialogue } from '../terminal/dialogue.ts';
 import { printableJson, style } from '../terminal/text.ts';
 import { Transcript, write } from '../terminal/transcript.ts';
-import { withLocalClient } from '../wiring.ts';
+import { isolate, withLocalClient } from '../wiring.ts';
 
 export interface RunOptions extends TaskOptions {
   provider?: string;
@@ -25,14 +25,15 @@ export async function run(prompt: string | undefined, options: RunOptions): Prom
   requireProviders(settings, [options.provider ?? [], fallbacks ?? []].flat());
   const task = await readTask(prompt, options);
   const workspace = process.cwd();
-  const files = options.file && (await localFiles(workspace, options.file));
+  const { sandbox } = await isolate(settings);
+  const files = await localFiles(workspace, options.file ?? []);
   const readerLeft = new AbortController();
   process.stdout.once('error', () => readerLeft.abort());
   const signal = AbortSignal.any([interruption(), readerLeft.signal]);
   const transcript = new Transcript();
   const dialogue = new Dialogue(new AnswerSource({ stdinIsFree: prompt !== undefined }));
 
-  const execution = await withLocalClient(settings, { workspace, files }, async (client) =>
+  const execution = await withLocalClient(settings, { workspace, files, sandbox }, async (client) =>
     client.run({
       // A provider that is not ready is what a fallback is for.
       providerId: (fallbacks && options.provider) ?? (await chooseProvider(client, settings, options)),

@@ -1,15 +1,16 @@
 import { access, constants, mkdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
-import { isLoopbackHost, loopbackOnly, requireKey } from '@harness-runtime/server';
+import { createMemoryStore } from '@harness-runtime/core';
+import { isLoopbackHost, loopbackOnly } from '@harness-runtime/server';
 import { openSqliteStore } from '@harness-runtime/store-sql';
-import { findOrCreateAdminKey } from '../admin-key.ts';
 import { loadSettings } from '../config/settings.ts';
 import { ADDRESS_FILE, DATABASE_FILE, defaultDataDir } from '../defaults.ts';
 import { messageOf, UsageError } from '../exit.ts';
 import { createLogger } from '../log.ts';
+import { ADMIN_KEY, ENCRYPTION_KEY, findOrCreateSecret } from '../secrets.ts';
 import { type Served, serveUntilStopped } from '../serving.ts';
-import { openRuntime } from '../wiring.ts';
+import { isolate, openDeployment } from '../wiring.ts';
 
 const DAY_MS = 86_400_000;
 
@@ -31,8 +32,10 @@ export async function serve(options: ServeOptions): Promise<void> {
   }
   keepHeapSmall();
   const settings = await loadSettings(options.config);
+  const { sandbox } = await isolate(settings);
   const dataDir = await prepareDataDir(resolve(options.dataDir ?? defaultDataDir()));
-  const key = auth ? await findOrCreateAdminKey(dataDir) : undefined;
+  const key = auth ? await findOrCreateSecret(ADMIN_KEY, dataDir) : undefined;
+  const encryptionKey = await findOrCreateSecret(ENCRYPTION_KEY, dataDir);
   const { survives, retentionDays } = settings.store ?? {};
   if (survives && options.store === 'memory') {
     throw new UsageError(
@@ -41,11 +44,13 @@ export async function serve(options: ServeOptions): Promise<void> {
   }
   const path = join(dataDir, DATABASE_FILE);
   const open = async (): Promise<Served> =>
-    openRuntime(
+    openDeployment(
       settings,
-      { dataDir, files: 'deployment' },
+      { dataDir, sandbox },
       {
-        store: options.store === 'sqlite' ? await openSqliteStore({ path, survives }) : undefined,
+        store: options.store === 'sqlite' ? await openSqliteStore({ path, survives }) : createMemoryStore(),
+        encryptionKey: encryptionKey.value,
+        ...(key ? { adminKey: key.value } : { authenticate: loopbackOnly() }),
         retentionMs: retentionDays && Math.ceil(retentionDays * DAY_MS),
         logger: createLogger(settings.server?.logLevel),
       },
@@ -56,11 +61,12 @@ export async function serve(options: ServeOptions): Promise<void> {
     addressFile: join(dataDir, ADDRESS_FILE),
     host,
     port,
-    authenticate: key ? requireKey(key.secret) : loopbackOnly(),
     notes: [
       key
         ? `Admin key: in ${key.source} (send it as "Authorization: Bearer <key>")`
         : 'Admin key: none, so any program on this machine, an agent included, can start and approve work',
+      `Encryption key: in ${encryptionKey.source}`,
+      `Sandbox: ${sandbox ? `on, with the network ${settings.sandbox?.network ?? 'open'}` : 'OFF'}`,
       `Providers: ${settings.providers.map(({ provider }) => provider.manifest.id).join(', ')}`,
       `Config: ${settings.file ?? 'none'}`,
       `Data: ${dataDir}`,

@@ -1,23 +1,9 @@
 import { RuntimeLimitsSchema } from '@harness-runtime/core';
+import { PriceSchema } from '@harness-runtime/deployment';
 import { IdSchema } from '@harness-runtime/protocol';
+import { TenantSettingsSchema } from '@harness-runtime/protocol/deployment';
 import { z } from 'zod';
 import { HARNESS_IDS } from '../harnesses.ts';
-import { unknownKey } from './yaml-file.ts';
-
-/** An object whose issue for an unknown key says which key was probably meant. */
-function section<Shape extends z.ZodRawShape>(
-  shape: Shape,
-  unsupported: string[] = [],
-): z.ZodObject<Shape, z.core.$strict> {
-  const known = Object.keys(shape);
-  const explain = (key: string): string =>
-    unsupported.includes(key)
-      ? 'is not supported by this version, which cannot honour it. Remove it'
-      : unknownKey(key, known);
-  return z.strictObject(shape, {
-    error: (issue) => (issue.code === 'unrecognized_keys' ? explain(issue.keys[0] ?? '') : undefined),
-  });
-}
 
 const VariableNameSchema = z
   .string()
@@ -28,7 +14,7 @@ export const BaseUrlSchema = z.url({
   error: 'must be a URL that begins with http:// or https://',
 });
 
-const EndpointSchema = section({
+const EndpointSchema = z.strictObject({
   api: z.enum(['anthropic', 'openai', 'openai-chat', 'gemini']).describe('The API that the endpoint speaks.'),
   baseUrl: BaseUrlSchema.optional().describe(
     "The address, as that vendor's own SDK takes it. The vendor's own if absent.",
@@ -38,7 +24,7 @@ const EndpointSchema = section({
   ),
 });
 
-const ProviderSchema = section({
+const ProviderSchema = z.strictObject({
   type: z
     .enum([...HARNESS_IDS, 'acp'])
     .optional()
@@ -68,7 +54,7 @@ const ProviderSchema = section({
 });
 export type ProviderEntry = z.infer<typeof ProviderSchema>;
 
-const StoreSchema = section({
+const StoreSchema = z.strictObject({
   survives: z
     .enum(['process-crash', 'power-loss'])
     .optional()
@@ -84,7 +70,7 @@ const StoreSchema = section({
     ),
 });
 
-const ServerSchema = section({
+const ServerSchema = z.strictObject({
   drainMs: z
     .int()
     .min(0)
@@ -92,38 +78,100 @@ const ServerSchema = section({
     .optional()
     .describe('How long running turns may go on after SIGTERM; 20000 if absent.'),
   logLevel: z.enum(['info', 'error', 'silent']).optional().describe('What is logged; `info` if absent.'),
+  corsOrigins: z
+    .array(
+      z
+        .string()
+        .refine(
+          (text) => URL.parse(text)?.origin === text,
+          'must be an origin with no path or wildcard, as in https://app.example.com',
+        ),
+    )
+    .nullish()
+    .describe('Web pages of these origins may call the API. None if absent.'),
 });
 
-const WorkspacesSchema = section({
+const WorkspacesSchema = z.strictObject({
   roots: z
     .array(z.string().min(1))
     .nullish()
     .describe(
-      'Directories under which a request may name a workspace or a repository to clone. None if absent. Each may be relative to this file.',
+      'Directories under which a request may name a workspace or a repository to clone. None if absent. Each may be relative to this file. One that ends in `{tenant}` gives each tenant its own folder.',
+    ),
+  gitHosts: z
+    .array(z.hostname('must be a host name alone, as in git.example.com'))
+    .nullish()
+    .describe(
+      "Hosts that tenants may clone from by ssh, with the server's keys, or at a private address. None if absent.",
     ),
 });
 
-const FilesSchema = section({
+const FilesSchema = z.strictObject({
   maxUploadBytes: z.int().min(1).optional().describe('The largest file that may be uploaded.'),
 });
 
+const SandboxSchema = z.strictObject({
+  mode: z
+    .enum(['auto', 'required', 'off'])
+    .optional()
+    .describe('`auto`, the default, warns and goes on where no sandbox can be made. `required` stops there.'),
+  network: z
+    .union([z.enum(['open', 'none']), z.array(z.string().min(1))], {
+      error: 'must be open, none, or a list of hosts as in [github.com, "*.npmjs.org"]',
+    })
+    .optional()
+    .describe(
+      'What agents can reach besides the model gateway: `open` (the default), `none`, or a list of hosts.',
+    ),
+  readable: z
+    .array(z.string().min(1))
+    .nullish()
+    .describe('Further paths that agents may read, such as a toolchain. Each may be relative to this file.'),
+});
+
+const WebhooksSchema = z.strictObject({
+  allowPrivateTargets: z
+    .boolean()
+    .optional()
+    .describe('Lets a webhook name a private address; false if absent.'),
+  retryDelaysMs: z
+    .array(
+      z
+        .int()
+        .min(0)
+        .max(2 ** 31 - 1),
+    )
+    .optional()
+    .describe('The wait before each further try of a delivery.'),
+});
+
+const TenantsSchema = z.strictObject({
+  defaults: TenantSettingsSchema.nullish().describe('The limits and budget of a tenant that has none saved.'),
+});
+
 // YAML reads a heading with nothing under it as null.
-export const ConfigFileSchema = section(
-  {
+export const ConfigFileSchema = z
+  .strictObject({
     $schema: z.string().optional().describe('For editors: where the JSON Schema of this file is.'),
-    endpoints: z.record(z.string(), EndpointSchema).nullish().describe('Model endpoints, by name.'),
+    endpoints: z.record(IdSchema, EndpointSchema).nullish().describe('Model endpoints, by name.'),
     providers: z
       .record(IdSchema, ProviderSchema.nullable())
       .nullish()
       .describe('Settings of built-in providers, and further providers, by id.'),
-    limits: section(RuntimeLimitsSchema.shape).nullish().describe('Limits of the runtime.'),
+    limits: z.strictObject(RuntimeLimitsSchema.shape).nullish().describe('Limits of the runtime.'),
     workspaces: WorkspacesSchema.nullish().describe(
       'Which directories of this machine `serve` lets agents work in.',
     ),
+    sandbox: SandboxSchema.nullish().describe('What a harness and its commands can reach.'),
+    prices: z
+      .record(z.string(), PriceSchema)
+      .nullish()
+      .describe('Prices by model, ahead of the built-in ones.'),
+    tenants: TenantsSchema.nullish().describe('What each tenant may use.'),
+    webhooks: WebhooksSchema.nullish().describe('How webhooks are delivered.'),
     files: FilesSchema.nullish().describe('Limits on files.'),
     store: StoreSchema.nullish().describe('How `serve` keeps its records.'),
-    server: ServerSchema.nullish().describe('How `serve` logs and stops.'),
-  },
-  ['sandbox'],
-).meta({ title: 'Harness Runtime configuration', description: 'The config file of the harness command.' });
+    server: ServerSchema.nullish().describe('How `serve` logs and stops, and which pages may call it.'),
+  })
+  .meta({ title: 'Harness Runtime configuration', description: 'The config file of the harness command.' });
 export type ConfigFile = z.infer<typeof ConfigFileSchema>;

@@ -1,12 +1,14 @@
-import type { Provider, RuntimeLimits } from '@harness-runtime/core';
-import { findRelease } from '@harness-runtime/host';
+import type { Provider } from '@harness-runtime/core';
+import type { DeploymentOptions } from '@harness-runtime/deployment';
+import { findRelease, type SandboxOptions } from '@harness-runtime/host';
 import { mock } from '@harness-runtime/provider-mock';
 import { acp } from '@harness-runtime/providers/acp';
 import type { HarnessOptions } from '@harness-runtime/providers/claude-code';
 import { UsageError } from '../exit.ts';
-import { findHarness, HARNESS_IDS, HARNESSES, type Harness, VENDOR_VARIABLES } from '../harnesses.ts';
+import { findHarness, HARNESS_IDS, HARNESSES, type Harness } from '../harnesses.ts';
+import { gatewaySettings } from './endpoints.ts';
 import { type ConfigSource, readConfigFile } from './read-file.ts';
-import { BaseUrlSchema, type ConfigFile, type ProviderEntry } from './schema.ts';
+import type { ConfigFile, ProviderEntry } from './schema.ts';
 import { pathFrom } from './yaml-file.ts';
 
 export interface ConfiguredProvider {
@@ -19,9 +21,8 @@ export interface ConfiguredProvider {
 
 export interface Settings extends Pick<ConfigFile, 'store' | 'server'> {
   providers: ConfiguredProvider[];
-  limits?: RuntimeLimits | undefined;
-  roots?: string[] | undefined;
-  maxUploadBytes?: number | undefined;
+  sandbox?: SandboxOptions | undefined;
+  deployment?: Partial<DeploymentOptions> | undefined;
   /** The config file that was read. */
   file?: string | undefined;
 }
@@ -32,16 +33,27 @@ export async function loadSettings(configOption: string | undefined): Promise<Se
   const configured = source ? configuredProviders(source) : [];
   const builtIn = HARNESSES.map(
     (harness) =>
-      configured.find(({ provider }) => provider.manifest.id === harness.id) ??
-      createProvider(harness, { endpoint: vendorEndpoint(harness) }),
+      configured.find(({ provider }) => provider.manifest.id === harness.id) ?? createProvider(harness, {}),
   );
+  const { limits, workspaces, files, sandbox, prices, tenants, webhooks, store, server } =
+    source?.content ?? {};
+  const paths = (given?: string[] | null): string[] =>
+    given?.map((path) => pathFrom(source?.path ?? '', path)) ?? [];
   return {
     providers: [...new Set([...builtIn, ...configured]), { provider: mock() }],
-    limits: source?.content.limits ?? undefined,
-    roots: source?.content.workspaces?.roots?.map((root) => pathFrom(source.path, root)),
-    maxUploadBytes: source?.content.files?.maxUploadBytes,
-    store: source?.content.store,
-    server: source?.content.server,
+    sandbox: { ...sandbox, readable: paths(sandbox?.readable) },
+    deployment: {
+      ...gatewaySettings(source),
+      limits: limits ?? undefined,
+      roots: paths(workspaces?.roots),
+      gitHosts: workspaces?.gitHosts ?? undefined,
+      maxUploadBytes: files?.maxUploadBytes,
+      prices: prices ?? undefined,
+      tenantDefaults: tenants?.defaults ?? undefined,
+      webhooks: webhooks ?? undefined,
+    },
+    store,
+    server,
     file: source?.path,
   };
 }
@@ -70,10 +82,6 @@ function configuredProviders(source: ConfigSource): ConfiguredProvider[] {
       model: entry.model,
       env: entry.env ?? undefined,
       command: entry.command && programPath(entry.command, source.path),
-      endpoint:
-        entry.endpoint === undefined
-          ? vendorEndpoint(harness)
-          : namedEndpoint(source, id, entry.endpoint, harness),
     });
   });
 }
@@ -110,46 +118,4 @@ function harnessOf(source: ConfigSource, id: string, { type = id }: ProviderEntr
 
 function programPath(command: string, configPath: string): string {
   return command.includes('/') ? pathFrom(configPath, command) : command;
-}
-
-function vendorEndpoint({ api }: Harness): HarnessOptions['endpoint'] {
-  const names = VENDOR_VARIABLES[api];
-  const baseUrl = variable(names.baseUrl);
-  if (baseUrl && !BaseUrlSchema.safeParse(baseUrl).success) {
-    throw new UsageError(`${names.baseUrl} must be a URL that begins with http:// or https://.`);
-  }
-  return { baseUrl, apiKey: variable(names.apiKey) };
-}
-
-function namedEndpoint(
-  source: ConfigSource,
-  id: string,
-  name: string,
-  harness: Harness,
-): HarnessOptions['endpoint'] {
-  const endpoints = new Map(Object.entries(source.content.endpoints ?? {}));
-  const here = ['providers', id, 'endpoint'];
-  const defined = [...endpoints.keys()].join(', ') || 'none';
-  const { api, baseUrl, apiKeyEnv } =
-    endpoints.get(name) ??
-    source.refuse(here, `names "${name}", which is not under endpoints (defined: ${defined})`);
-  if (api !== harness.api) {
-    source.refuse(here, `names "${name}", whose api is ${api}, but ${harness.id} speaks only ${harness.api}`);
-  }
-  if (apiKeyEnv === undefined) {
-    return baseUrl
-      ? { baseUrl }
-      : source.refuse(['endpoints', name], 'needs a baseUrl, an apiKeyEnv or both');
-  }
-  const apiKey =
-    variable(apiKeyEnv) ??
-    source.refuse(
-      ['endpoints', name, 'apiKeyEnv'],
-      `names ${apiKeyEnv}, which is not set. Export the key in it`,
-    );
-  return { baseUrl, apiKey };
-}
-
-function variable(name: string): string | undefined {
-  return process.env[name]?.trim() || undefined;
 }

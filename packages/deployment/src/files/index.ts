@@ -14,25 +14,21 @@ export interface FilesOptions {
   /** The host's data directory. */
   dataDir: string;
   host: LocalHost;
-  /** Callers may use or clone directories under these. None by default. */
+  /** Callers may use or clone directories under these. One that ends in `{tenant}` is each tenant's own. None by default. */
   roots?: readonly string[] | undefined;
+  /** Hosts that a caller who is no admin may clone from by ssh, or at a private address. None by default. */
+  gitHosts?: readonly string[] | undefined;
   /** For one file, uploaded or inline. 100 MiB by default. */
   maxUploadBytes?: number | undefined;
 }
 
-/**
- * Keeps input, workspaces and snapshots on this machine's disk.
- *
- * @example
- * const { files, handlers } = createFiles({ dataDir, host });
- * const app = createApp(createRuntime({ providers, host, files }), { handlers });
- */
+/** Keeps input, workspaces and snapshots on this machine's disk. */
 export function createFiles(options: FilesOptions): { files: Files; handlers: RouteHandler[] } {
-  const { host, roots = [], maxUploadBytes = 100 * 1024 * 1024 } = options;
+  const { host, roots = [], gitHosts = [], maxUploadBytes = 100 * 1024 * 1024 } = options;
   if (!Number.isSafeInteger(maxUploadBytes) || maxUploadBytes < 1)
     throw new TypeError('maxUploadBytes must be a whole number, at least 1.');
   const dataDir = resolve(options.dataDir);
-  const workspaces = createWorkspaces(host, { dataDir, roots });
+  const workspaces = createWorkspaces(host, { dataDir, roots }, gitHosts);
   const history = createHistory(workspaces);
   const inputs = createInputs(dataDir, workspaces, maxUploadBytes);
 

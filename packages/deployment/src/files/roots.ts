@@ -1,11 +1,25 @@
 import { readFile, realpath, stat } from 'node:fs/promises';
 import { isAbsolute, join, resolve } from 'node:path';
-import { ProtocolError } from '@harness-runtime/protocol';
+import type { Caller } from '@harness-runtime/core';
+import { IdSchema, ProtocolError } from '@harness-runtime/protocol';
 import { isWithin } from './disk.ts';
 
 export interface Boundaries {
   dataDir: string;
   roots: readonly string[];
+}
+
+const OWN_FOLDER = /\/\{tenant\}\/?$/;
+
+/** A root that ends in `{tenant}` gives each tenant one folder of it, and an admin, or the server itself, all of them. */
+export function boundariesFor({ dataDir, roots }: Boundaries, caller?: Caller): Boundaries {
+  const own = (root: string): string[] => {
+    if (!OWN_FOLDER.test(root)) return [root];
+    const parent = root.replace(OWN_FOLDER, '/');
+    if (!caller || caller.admin) return [parent];
+    return IdSchema.safeParse(caller.tenant).success ? [join(parent, caller.tenant)] : [];
+  };
+  return { dataDir, roots: roots.flatMap(own) };
 }
 
 /** Gives the real path of a directory that callers may use. A refusal does not tell what exists outside the roots. */

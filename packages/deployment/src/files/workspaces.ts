@@ -1,11 +1,13 @@
 import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import type { Caller } from '@harness-runtime/core';
 import { cloneRepository, type LocalHost } from '@harness-runtime/host';
 import { type Execution, ProtocolError, type Workspace } from '@harness-runtime/protocol';
 import { isWithin, makeDirectory } from './disk.ts';
+import { admitRemote } from './git-hosts.ts';
 import { type OpenFile, openInside } from './open-inside.ts';
-import { admitDirectory, admitRepository, type Boundaries } from './roots.ts';
+import { admitDirectory, admitRepository, type Boundaries, boundariesFor } from './roots.ts';
 
 export type ExecutionKey = Pick<Execution, 'id' | 'conversationId'>;
 
@@ -14,17 +16,21 @@ export interface Workspaces {
   executionDirectory(execution: ExecutionKey): string;
   /** The real path. A directory that is used in place is judged against the roots each time. */
   pathOf(conversationId: string): Promise<string>;
-  create(conversationId: string, workspace: Workspace): Promise<void>;
+  create(conversationId: string, workspace: Workspace, caller: Caller): Promise<void>;
   /** `fill` gets a path that does not exist yet. If it throws, nothing is left. */
   createPrivate(conversationId: string, fill: (destination: string) => Promise<void>): Promise<void>;
   /** Gives a way to open the workspace's regular files. */
   opener(conversationId: string): Promise<(path: string) => Promise<OpenFile | undefined>>;
 }
 
-export function createWorkspaces(host: LocalHost, boundaries: Boundaries): Workspaces {
+export function createWorkspaces(
+  host: LocalHost,
+  boundaries: Boundaries,
+  gitHosts: readonly string[],
+): Workspaces {
   async function pathOf(conversationId: string): Promise<string> {
     const { path, bound } = await host.workspaceOf(conversationId);
-    return bound ? admitDirectory(path, boundaries) : path;
+    return bound ? admitDirectory(path, boundariesFor(boundaries)) : path;
   }
 
   async function wholeOrNothing(conversationId: string, create: () => Promise<void>): Promise<void> {
@@ -53,13 +59,15 @@ export function createWorkspaces(host: LocalHost, boundaries: Boundaries): Works
       join(host.conversationDirectory(conversationId), 'executions', id),
     pathOf,
     createPrivate,
-    async create(conversationId, workspace) {
+    async create(conversationId, workspace, caller) {
+      const own = boundariesFor(boundaries, caller);
       if ('path' in workspace) {
-        const path = await admitDirectory(workspace.path, boundaries);
+        const path = await admitDirectory(workspace.path, own);
         return wholeOrNothing(conversationId, () => host.bindWorkspace(conversationId, path));
       }
       const local = localPathOf(workspace.git.url);
-      const url = local === undefined ? workspace.git.url : await admitRepository(local, boundaries);
+      if (local === undefined && !caller.admin) await admitRemote(workspace.git.url, gitHosts);
+      const url = local === undefined ? workspace.git.url : await admitRepository(local, own);
       return createPrivate(conversationId, (destination) =>
         cloneRepository({ ...workspace.git, url }, destination),
       );

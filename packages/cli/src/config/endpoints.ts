@@ -1,0 +1,61 @@
+import type { ModelApi } from '@harness-runtime/core';
+import type { DeploymentOptions } from '@harness-runtime/deployment';
+import { UsageError } from '../exit.ts';
+import type { ConfigSource } from './read-file.ts';
+import { BaseUrlSchema } from './schema.ts';
+
+type GatewaySettings = Pick<DeploymentOptions, 'endpoints' | 'bindings' | 'vendorEndpoints'>;
+
+/** Where a provider with no configured endpoint finds one. */
+const VENDOR_VARIABLES: Record<ModelApi, { apiKey: string; baseUrl: string }> = {
+  anthropic: { apiKey: 'ANTHROPIC_API_KEY', baseUrl: 'ANTHROPIC_BASE_URL' },
+  openai: { apiKey: 'OPENAI_API_KEY', baseUrl: 'OPENAI_BASE_URL' },
+  'openai-chat': { apiKey: 'OPENAI_API_KEY', baseUrl: 'OPENAI_BASE_URL' },
+  gemini: { apiKey: 'GEMINI_API_KEY', baseUrl: 'GOOGLE_GEMINI_BASE_URL' },
+};
+
+/** The model endpoints of the config file and the environment. Their keys go to the gateway and nowhere else. */
+export function gatewaySettings(source: ConfigSource | undefined): GatewaySettings {
+  return {
+    ...(source && { bindings: bindingsOf(source), endpoints: endpointsOf(source) }),
+    vendorEndpoints: (Object.keys(VENDOR_VARIABLES) as ModelApi[]).flatMap((api) => {
+      const names = VENDOR_VARIABLES[api];
+      const [baseUrl, apiKey] = [variable(names.baseUrl), variable(names.apiKey)];
+      if (baseUrl && !BaseUrlSchema.safeParse(baseUrl).success)
+        throw new UsageError(`${names.baseUrl} must be a URL that begins with http:// or https://.`);
+      return baseUrl || apiKey ? [{ api, baseUrl, apiKey }] : [];
+    }),
+  };
+}
+
+function bindingsOf({ content, refuse }: ConfigSource): Record<string, string> {
+  const defined = Object.keys(content.endpoints ?? {});
+  const bindings = Object.entries(content.providers ?? {}).flatMap(([id, entry]) => {
+    if (entry?.endpoint === undefined) return [];
+    if (defined.includes(entry.endpoint)) return [[id, entry.endpoint]];
+    return refuse(
+      ['providers', id, 'endpoint'],
+      `names "${entry.endpoint}", which is not under endpoints (defined: ${defined.join(', ') || 'none'}). An endpoint that is saved on the server lists its providers itself`,
+    );
+  });
+  return Object.fromEntries(bindings);
+}
+
+function endpointsOf({ content, refuse }: ConfigSource): GatewaySettings['endpoints'] {
+  const endpoints = Object.entries(content.endpoints ?? {}).map(([name, { api, baseUrl, apiKeyEnv }]) => {
+    if (!baseUrl && !apiKeyEnv) refuse(['endpoints', name], 'needs a baseUrl, an apiKeyEnv or both');
+    const apiKey =
+      apiKeyEnv &&
+      (variable(apiKeyEnv) ??
+        refuse(
+          ['endpoints', name, 'apiKeyEnv'],
+          `names ${apiKeyEnv}, which is not set. Export the key in it`,
+        ));
+    return [name, { api, baseUrl, apiKey }];
+  });
+  return Object.fromEntries(endpoints);
+}
+
+function variable(name: string): string | undefined {
+  return process.env[name]?.trim() || undefined;
+}

@@ -1,0 +1,17 @@
+import { ProtocolError } from '@harness-runtime/protocol';
+import { resolvesToPrivate } from '../private-address.ts';
+
+/** A clone runs outside the sandbox, with the server's network and its user's ssh keys, which are not a tenant's to use. */
+export async function admitRemote(url: string, gitHosts: readonly string[]): Promise<void> {
+  const isHttps = url.startsWith('https://');
+  const host = isHttps
+    ? URL.parse(url)?.hostname
+    : /^(?:ssh:\/\/)?(?:[^@/:]*@)?([^@/:]+)[:/][^@]*$/.exec(url)?.[1];
+  if (host !== undefined && gitHosts.some((listed) => listed.toLowerCase() === host.toLowerCase())) return;
+  // What is not a URL at all is refused by the clone, which says why.
+  if (isHttps && (host === undefined || !(await resolvesToPrivate(host)))) return;
+  throw new ProtocolError(
+    'FORBIDDEN',
+    "Only an admin may clone by ssh or from a private address. Use a public https URL, or have the host added to workspaces.gitHosts in the server's config file.",
+  );
+}
