@@ -35,8 +35,8 @@ export function providerCase<Given extends Method = never>(definition: Definitio
     rules,
     proves,
     skip(options) {
-      const { provider, driver } = options;
-      const unclaimed = [proves, ...given].find((each) => each && !supports(provider.manifest, each));
+      const { driver } = options;
+      const unclaimed = [proves, ...given].find((each) => each && !isClaimed(each, options));
       if (unclaimed) return `The manifest does not claim ${unclaimed}.`;
       if (effects && driver.simulated) return 'The tool calls of this provider are simulated.';
       const missing = missingFrom(driver);
@@ -52,6 +52,12 @@ export function providerCase<Given extends Method = never>(definition: Definitio
       await definition.run(await openBench(context, definition), context.driver as Driver<Given>);
     },
   };
+}
+
+/** The runtime claims the sandbox for every provider whose processes its host confines. */
+function isClaimed(capability: Capability, { provider: { manifest }, host }: ProviderSuiteOptions): boolean {
+  const confined = host?.sandbox !== undefined && manifest.topologies.includes('subprocess');
+  return supports(manifest, capability) || (capability === 'extension.sandbox' && confined);
 }
 
 export function methodsOf({ driver }: ProviderSuiteOptions): string[] {
