@@ -151,6 +151,28 @@ const BROKEN: [string, string, string, (store: Store) => Partial<Store>][] = [
     }),
   ],
   [
+    'saves documents after the events',
+    'saves documents with an append',
+    'the document when its events are announced',
+    (store) => ({
+      async append(tenant, id, drafts, { ifState, documentsFor } = {}) {
+        const execution = await store.append(tenant, id, drafts, { ifState });
+        const events = await store.readEvents(tenant, id, execution.lastSequence - drafts.length, 9);
+        for (const { tenant, value, ...place } of documentsFor?.({ events, execution }) ?? [])
+          await store.saveDocument(tenant, place, value);
+        return execution;
+      },
+    }),
+  ],
+  [
+    'counts a repeated usage entry twice',
+    'latest form of a usage entry',
+    'the sums for',
+    (store) => ({
+      saveUsage: (tenant, entry) => store.saveUsage(tenant, { ...entry, id: crypto.randomUUID() }),
+    }),
+  ],
+  [
     'deletes nothing',
     'deletes a conversation',
     'what can be read',

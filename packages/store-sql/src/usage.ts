@@ -99,11 +99,11 @@ export async function sumUsage(database: Database, query: UsageSumQuery): Promis
     ...USAGE_AMOUNTS.map((name) => sql`cast(sum(${sql.ref(columnOf(name))}) as text) as ${sql.ref(name)}`),
   ];
   const grouping = groups.length > 0 ? sql`group by ${refs(groups.map((_, at) => `group${at}`))}` : sql``;
-  const statement = sql<SumRow>`select ${sql.join(columns)} from ${sql.table(byDays ? 'usage_days' : 'usage_entries')} u
+  const statement = sql`select ${sql.join(columns)} from ${sql.table(byDays ? 'usage_days' : 'usage_entries')} u
     where ${sql.join(conditions, sql` and `)} ${grouping} having count(*) > 0 limit ${limit}`;
 
   const selected = [...fields, ...labels];
-  return (await database.rows(statement.compile(database.builder))).map((row) => ({
+  return (await database.rows<SumRow>(statement.compile(database.builder))).map((row) => ({
     group: groupBy.map((by) => {
       const value = row[`group${selected.indexOf(by)}`];
       return typeof value === 'string' ? unescaped(value) : null;

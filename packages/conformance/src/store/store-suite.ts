@@ -6,6 +6,7 @@ import { recordCases } from './record-cases.ts';
 import type { StoreSuiteOptions } from './store-case.ts';
 import { subscriptionCases } from './subscription-cases.ts';
 import { upkeepCases } from './upkeep-cases.ts';
+import { usageCases } from './usage-cases.ts';
 
 /**
  * Checks a store through the `Store` interface alone.
@@ -25,6 +26,7 @@ export function storeSuite(options: StoreSuiteOptions): Suite<StoreSuiteOptions>
       ...listCases,
       ...recordCases,
       ...upkeepCases,
+      ...usageCases,
     ],
     setUp: () => ({ open: () => options.open() }),
   };

@@ -1,3 +1,4 @@
+import type { AppendOptions } from '@harness-runtime/core';
 import { checkEqual } from '../check.ts';
 import { COMPLETED, conversation, newId, newKey, OTHER_TENANT, submission, TENANT } from './records.ts';
 import { checkRefused, newConversation, queued, running, type StoreCase, storeCase } from './store-case.ts';
@@ -61,6 +62,24 @@ export const upkeepCases: StoreCase[] = [
       );
     },
   ),
+  storeCase('saves documents with an append, and none with a refused one', ['STO-24'], async (store) => {
+    const { id } = await running(store);
+    const place = { collection: 'outbox', id: 'owed' };
+    const documentsFor: AppendOptions['documentsFor'] = ({ events, execution }) => [
+      { ...place, tenant: OTHER_TENANT, value: [execution.state, ...events.map(({ sequence }) => sequence)] },
+    ];
+    const saved = (): Promise<unknown> => store.getDocument(OTHER_TENANT, place);
+    const refused = store.append(TENANT, id, [COMPLETED, COMPLETED], { documentsFor });
+    await checkRefused(refused, 'INVALID_STATE', 'an event after the end');
+    const unmet = store.append(TENANT, id, [COMPLETED], { documentsFor, ifState: 'queued' });
+    await checkRefused(unmet, 'INVALID_STATE', 'another state');
+    checkEqual(await saved(), undefined, 'the document of a refused append');
+
+    const whenAnnounced = new Promise((resolve) => store.subscribe(id, () => resolve(saved())));
+    await store.append(TENANT, id, [COMPLETED], { documentsFor });
+    checkEqual(await saved(), ['succeeded', 4], 'the document of an append');
+    checkEqual(await whenAnnounced, ['succeeded', 4], 'the document when its events are announced');
+  }),
   storeCase('finds a conversation by its key', ['STO-12'], async (store) => {
     const key = newKey();
     checkEqual(await store.findConversation(TENANT, key), undefined, 'the conversation of a new key');

@@ -3,7 +3,7 @@ import type { Store, UsageAmounts } from '@harness-runtime/core';
 import { usageAmounts } from '@harness-runtime/core/store';
 import { type Execution, ProtocolError, type Usage } from '@harness-runtime/protocol';
 import { type Budget, capInForce, reachedCap, spentBudget, totalOf } from './caps.ts';
-import { amountsOf, boundedTokens, labelsOf, MAX_TEXT_LENGTH } from './entries.ts';
+import { amountsOf, boundedTokens, labelsOf, MAX_TEXT_LENGTH, usageSince } from './entries.ts';
 import type { EntryWriter } from './entry-writer.ts';
 import type { Account } from './ledger-interface.ts';
 import { toUsd } from './money.ts';
@@ -19,12 +19,13 @@ export interface Books {
 export async function openAccount(
   { store, writer, prices, budgetOf }: Books,
   tenant: string,
-  { id: executionId, conversationId, providerId, metadata, effectiveConfig }: Execution,
+  { id: executionId, conversationId, providerId, metadata, effectiveConfig, usage: usageBefore }: Execution,
 ): Promise<Account> {
   const { limits = {} } = effectiveConfig;
   await writer.caughtUp();
   const labels = labelsOf(metadata, (await store.getConversation(tenant, conversationId))?.metadata);
   const owner = { conversationId, executionId, labels };
+  const reportId = randomUUID();
   let used = await totalOf(store, { tenant, executionId });
   const stated = { reads: used.cacheReadTokens > 0n, writes: used.cacheWriteTokens > 0n };
 
@@ -37,6 +38,10 @@ export async function openAccount(
         throw new ProtocolError('LIMIT_EXCEEDED', noPriceMessage(costCap, model), {
           details: { limit: costCap, model },
         });
+      }
+      if (costCap && used.unpricedEntries > 0n) {
+        const message = `An earlier call of this execution had no known price, so ${costCap} cannot hold. Find its model in /v1/usage, and give it a price under "prices" in the server's configuration.`;
+        throw new ProtocolError('LIMIT_EXCEEDED', message, { details: { limit: costCap } });
       }
       await writer.caughtUp();
       const spent = await spentBudget(store, tenant, budget);
@@ -75,16 +80,18 @@ export async function openAccount(
       return { usage: { ...tokens, ...costIn(amounts) }, totals };
     },
 
-    report: (totals, model = '') =>
-      writer.save(tenant, {
+    report(totals, model = '') {
+      const added = usageSince(usageBefore, totals);
+      return writer.save(tenant, {
         ...owner,
-        id: `${executionId}:${providerId}`,
+        id: reportId,
         time: new Date().toISOString(),
         providerId,
         model: model.slice(0, MAX_TEXT_LENGTH),
         source: 'harness',
-        amounts: amountsOf('harness', boundedTokens(totals), totals.costUsd),
-      }),
+        amounts: amountsOf('harness', boundedTokens(added), added.costUsd),
+      });
+    },
   };
 }
 

@@ -28,6 +28,16 @@ export function boundedTokens({
   };
 }
 
+/** A harness's totals include the attempts before a resumption or a fallback, which have entries of their own. */
+export function usageSince(before: Usage | undefined, totals: Usage): Usage {
+  const added = { ...totals };
+  for (const name of Object.keys(totals) as (keyof Usage)[]) {
+    const total = totals[name];
+    if (total !== undefined) added[name] = Math.max(0, total - (before?.[name] ?? 0));
+  }
+  return added;
+}
+
 export function amountsOf(source: Source, usage: Usage, costUsd: number | undefined): UsageAmounts {
   const tokens = BigInt(usage.inputTokens + usage.outputTokens);
   const unpriced = costUsd === undefined;

@@ -18,7 +18,10 @@ export interface Ledger {
 }
 
 export interface Account {
-  /** Before each model call. It counts every `charge` that has been called. Throws LIMIT_EXCEEDED at a cap or a budget. */
+  /**
+   * Before each model call. It counts every `charge` that has been called, and so waits while the store is down.
+   * Throws LIMIT_EXCEEDED at a cap or a budget, and for a model without the price that one needs.
+   */
   authorize(target: ModelTarget): Promise<void>;
   /** Resolves, once the call is committed, with its own usage as priced and the totals of the execution. */
   charge(call: ModelCall & { usage: Usage }): Promise<{ usage: Usage; totals: Usage }>;

@@ -26,7 +26,6 @@ export function createLedger({ store, prices = {}, budgetOf }: LedgerOptions): {
 
   const admit: Ledger['admit'] = async ({ tenant, providerId, limits = {}, target }) => {
     const budget = books.budgetOf(tenant);
-    await writer.caughtUp();
     const spent = await spentBudget(store, tenant, budget);
     if (spent) throw new ProtocolError('BUDGET_EXHAUSTED', spent.message, { details: spent.details });
 
