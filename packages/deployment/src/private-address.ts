@@ -1,6 +1,5 @@
-import { lookup } from 'node:dns';
-import { lookup as resolve } from 'node:dns/promises';
-import type { LookupFunction } from 'node:net';
+import dns from 'node:dns/promises';
+import { isIP, type LookupFunction } from 'node:net';
 import ipaddr from 'ipaddr.js';
 
 const GLOBAL_IPV6 = ipaddr.parseCIDR('2000::/3');
@@ -25,14 +24,26 @@ export function isPrivateAddress(ip: string): boolean {
 }
 
 /**
- * Whether the host of a URL is a private address, or a name with one among its addresses. False for a name that does
- * not resolve. The answer may differ by the time of a connection: `publicOnly` leaves no such gap.
+ * Whether the host of a URL is a private address, or a name that another program would resolve to one. False for a name
+ * that does not resolve. The answer may differ by the time of a connection: `publicOnly` leaves no such gap.
  */
 export async function resolvesToPrivate(hostname: string): Promise<boolean> {
   const literal = addressIn(hostname);
   if (literal !== undefined) return isPrivateAddress(literal);
-  const found = await resolve(hostname, { all: true }).catch(() => []);
+  const found = await dns.lookup(hostname, { all: true }).catch(() => []);
   return found.some(({ address }) => isPrivateAddress(address));
+}
+
+/**
+ * The addresses of a host, if all are public, and else a `PrivateAddressError`. It asks DNS and not the system's
+ * resolver, whose two threads a tenant's slow name server could take from every other connection of this process.
+ */
+export async function publicAddressesOf(hostname: string): Promise<string[]> {
+  if (/(?:^|\.)localhost\.?$/i.test(hostname)) throw new PrivateAddressError(hostname);
+  const literal = addressIn(hostname);
+  const addresses = literal === undefined ? await askDns(hostname) : [literal];
+  if (addresses.some(isPrivateAddress)) throw new PrivateAddressError(hostname);
+  return addresses;
 }
 
 /** The `lookup` for a socket to this host, which checks the very addresses that the socket will use. */
@@ -40,12 +51,25 @@ export function publicOnly(hostname: string): LookupFunction {
   // A socket does not look a literal up.
   const literal = addressIn(hostname);
   if (literal !== undefined && isPrivateAddress(literal)) throw new PrivateAddressError(hostname);
-  return (name, options, callback) =>
-    lookup(name, options, (error, found, family) => {
-      if (error) return callback(error, found, family);
-      const addresses = typeof found === 'string' ? [found] : found.map(({ address }) => address);
-      callback(addresses.some(isPrivateAddress) ? new PrivateAddressError(name) : null, found, family);
-    });
+  return (name, { all }, callback) => {
+    publicAddressesOf(name).then(
+      (addresses) => {
+        const found = addresses.map((address) => ({ address, family: isIP(address) }));
+        callback(null, all ? found : (addresses[0] ?? ''), found[0]?.family);
+      },
+      (error) => callback(error, ''),
+    );
+  };
+}
+
+/** Gives at least one address, or throws. */
+async function askDns(hostname: string): Promise<string[]> {
+  const resolver = new dns.Resolver({ timeout: 2000, tries: 2 });
+  resolver.setServers(dns.getServers());
+  const queries = [resolver.resolve4(hostname), resolver.resolve6(hostname)] as const;
+  const answers = await Promise.allSettled(queries);
+  const addresses = answers.flatMap((answer) => (answer.status === 'fulfilled' ? answer.value : []));
+  return addresses.length > 0 ? addresses : queries[0];
 }
 
 function addressIn(hostname: string): string | undefined {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { isPrivateAddress, resolvesToPrivate } from '../src/private-address.ts';
+import { isPrivateAddress, publicOnly, resolvesToPrivate } from '../src/private-address.ts';
+import { startNameServer } from './webhooks-support.ts';
 
 const words = (text) => text.trim().split(/\s+/);
 
@@ -23,4 +24,14 @@ test('public addresses pass, next to the private ranges and inside IPv6 too', ()
 test('a host is judged by what it resolves to', async () => {
   const answers = await Promise.all(['localhost', '[::1]', '11.0.0.1', '[2600::1]'].map(resolvesToPrivate));
   expect(answers).toEqual([true, true, false, false]);
+});
+
+test('the lookup for a socket passes a public address on in both forms, and fails when there is none', async () => {
+  const names = await startNameServer();
+  const lookUp = (all) =>
+    new Promise((resolve) => publicOnly('hooks.test')('hooks.test', { all }, (...given) => resolve(given)));
+  expect((await lookUp(true))[0]).toMatchObject({ code: 'ENODATA' });
+  names.address = '11.0.0.1';
+  expect(await lookUp(false)).toEqual([null, '11.0.0.1', 4]);
+  expect((await lookUp(true))[1]).toEqual([{ address: '11.0.0.1', family: 4 }]);
 });

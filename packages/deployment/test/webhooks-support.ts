@@ -1,3 +1,5 @@
+import { createSocket } from 'node:dgram';
+import dns from 'node:dns/promises';
 import { EventEmitter, once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
@@ -32,4 +34,24 @@ export async function startReceiver(answer = (_response, _request) => 200) {
   receiver.port = server.address().port;
   receiver.url = `http://127.0.0.1:${receiver.port}/hook`;
   return receiver;
+}
+
+/** Stands in for DNS during one test. It gives every name the IPv4 `address`, once that is set, and no other. */
+export async function startNameServer() {
+  const names = { address: undefined };
+  const socket = createSocket('udp4', (query, { port, address }) => {
+    const question = query.subarray(12, query.indexOf(0, 12) + 5);
+    const answers = names.address && question.at(-3) === 1 ? 1 : 0;
+    const header = [query[0], query[1], 0x81, 0x80, 0, 1, 0, answers, 0, 0, 0, 0];
+    const record = answers ? [0xc0, 12, 0, 1, 0, 1, 0, 0, 0, 0, 0, 4, ...names.address.split('.')] : [];
+    socket.send(Buffer.from([...header, ...question, ...record]), port, address);
+  });
+  await once(socket.bind(0, '127.0.0.1'), 'listening');
+  const before = dns.getServers();
+  dns.setServers([`127.0.0.1:${socket.address().port}`]);
+  onTestFinished(() => {
+    dns.setServers(before);
+    socket.close();
+  });
+  return names;
 }

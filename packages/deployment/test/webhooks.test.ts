@@ -6,7 +6,7 @@ import { Webhook } from 'standardwebhooks';
 import { expect, onTestFinished, test } from 'vitest';
 import { createWebhooks } from '../src/webhooks/webhooks.ts';
 import { drive, newDatabase } from './operations-support.ts';
-import { startReceiver } from './webhooks-support.ts';
+import { startNameServer, startReceiver } from './webhooks-support.ts';
 
 const HOUR_MS = 3_600_000;
 const eventually = (read) => expect.poll(read, { timeout: 20_000, interval: 10 });
@@ -210,5 +210,17 @@ test('a target that passed at creation and is private at delivery gets no connec
   await run('a', []);
   for (const webhook of webhooks)
     await eventually(async () => (await get(webhook)).lastFailure?.message).toContain('private address');
+  expect(receiver.connections).toBe(0);
+});
+
+test('a name that comes to resolve to loopback after its webhook was created gets no connection', async () => {
+  const [names, receiver] = [await startNameServer(), await startReceiver()];
+  const { create, run, get } = setUp({ allowPrivateTargets: false });
+  const url = `http://hooks.test:${receiver.port}`;
+  const webhook = await create('a', url);
+  names.address = '127.0.0.1';
+  expect((await create('a', url)).http).toBe(400);
+  await run('a', []);
+  await eventually(async () => (await get(webhook)).lastFailure?.message).toContain('private address');
   expect(receiver.connections).toBe(0);
 });

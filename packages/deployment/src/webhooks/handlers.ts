@@ -9,7 +9,7 @@ import {
   type WebhookPage,
 } from '@harness-runtime/protocol/deployment';
 import type { Call, RouteHandler } from '@harness-runtime/server';
-import { resolvesToPrivate } from '../private-address.ts';
+import { PrivateAddressError, publicAddressesOf } from '../private-address.ts';
 import type { DeliveryOptions } from './attempt.ts';
 import type { Outbox } from './outbox.ts';
 import { ownersIn, recordsOf, webhooksOf } from './records.ts';
@@ -107,7 +107,9 @@ async function checkTarget({ username, password, hostname }: URL, allowPrivate: 
   };
   if (username || password)
     refuse('it must hold no user name or password. Verify the signature of each delivery instead.');
-  if (!allowPrivate && (await resolvesToPrivate(hostname)))
+  if (allowPrivate) return;
+  // A name that does not resolve yet may do so by the first delivery, which checks again.
+  if ((await publicAddressesOf(hostname).catch((error) => error)) instanceof PrivateAddressError)
     refuse(
       `${hostname} is a private address, or resolves to one. Use a public one, or have the operator set webhooks.allowPrivateTargets.`,
     );
