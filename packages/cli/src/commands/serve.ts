@@ -10,6 +10,7 @@ import { messageOf, UsageError } from '../exit.ts';
 import { createLogger } from '../log.ts';
 import { ADMIN_KEY, ENCRYPTION_KEY, findOrCreateSecret } from '../secrets.ts';
 import { type Served, serveUntilStopped } from '../serving.ts';
+import { startTracing } from '../tracing.ts';
 import { isolate, openDeployment } from '../wiring.ts';
 
 const DAY_MS = 86_400_000;
@@ -43,6 +44,7 @@ export async function serve(options: ServeOptions): Promise<void> {
     );
   }
   const path = join(dataDir, DATABASE_FILE);
+  const tracing = await startTracing();
   const open = async (): Promise<Served> =>
     openDeployment(
       settings,
@@ -72,7 +74,7 @@ export async function serve(options: ServeOptions): Promise<void> {
       `Data: ${dataDir}`,
       `Store: ${options.store === 'sqlite' ? path : 'memory, so conversations end with this process'}`,
     ],
-  });
+  }).finally(() => tracing?.shutdown());
 }
 
 /** Left alone, V8 sizes its heap by the machine's memory, and lets some hundred megabytes of garbage gather under load. */
