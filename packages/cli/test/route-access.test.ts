@@ -1,0 +1,244 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { runSuite, serverSuite } from '@harness-runtime/conformance';
+import { ROUTES } from '@harness-runtime/protocol';
+import { DEPLOYMENT_ROUTES } from '@harness-runtime/protocol/deployment';
+import { expect, onTestFinished, test } from 'vitest';
+import { ADMIN_KEY, mockTask, startService } from './durability/service.ts';
+
+const ALL = Object.entries({ ...ROUTES, ...DEPLOYMENT_ROUTES }).map(([name, route]) => ({ name, ...route }));
+const PUBLIC = ['getHealth', 'getReadiness'];
+const ADMIN_PATHS = /^\/(v1\/(keys|tenants|endpoints)|metrics)/;
+const SCOPES = {
+  read: [
+    ...['getConversation', 'listExecutions', 'getExecution', 'listEvents', 'listArtifacts', 'listActions'],
+    ...['listWorkspace', 'downloadWorkspaceFile', 'downloadArchive', 'downloadArtifact', 'downloadPatch'],
+  ],
+  respond: ['respondToAction'],
+  send: ['startExecution', 'cancelExecution'],
+};
+/** Their path names something that is the same for all tenants, or a name that each tenant has for itself. */
+const SHARED_IDS = ['getProvider', 'saveProfile'];
+/** In every record of the owner that can hold text. */
+const MARK = 'only-for-the-owner';
+const GUARDED = ALL.filter(({ name }) => !PUBLIC.includes(name));
+
+/** Stands in for a webhook's receiver and for a model endpoint. */
+async function startPeer() {
+  const server = createServer((_, response) =>
+    response.writeHead(200, { 'content-type': 'application/json' }).end('{"data": []}'),
+  );
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close().closeAllConnections());
+  return `http://127.0.0.1:${server.address().port}`;
+}
+
+async function createRecords({ client: admin, connect }, owner, peer) {
+  const client = connect({ apiKey: owner });
+  const metadata = { mark: MARK };
+  const { id: conversationId } = await client.createConversation({ metadata });
+  const start = (task) => client.startExecution({ conversationId, metadata, ...task });
+  async function next({ id }, type) {
+    for await (const event of client.streamEvents(id)) if (event.type === type) return event.data;
+  }
+  const input = [
+    { type: 'text', text: MARK },
+    { type: 'file', name: 'notes.txt', data: btoa(MARK) },
+  ];
+  const asks = mockTask({ approval: { title: MARK } });
+  const finished = await start({ ...asks, input });
+  await client.respondToAction(finished.id, (await next(finished, 'action.required')).id, { approved: true });
+  await next(finished, 'run.completed');
+  const waiting = await start(asks);
+  const endpoint = { api: 'openai-chat', baseUrl: peer, apiKey: 'key-of-the-endpoint' };
+  return {
+    conversationId,
+    finishedId: finished.id,
+    waitingId: waiting.id,
+    actionId: (await next(waiting, 'action.required')).id,
+    profileId: (await client.createProfile({ providerId: 'mock', name: MARK })).id,
+    webhookId: (await client.createWebhook({ url: `${peer}/${MARK}` })).id,
+    endpointId: (await admin.createEndpoint(endpoint)).id,
+    keyId: (await admin.createKey({ tenant: 'owner', name: MARK })).id,
+    tenantId: (await admin.saveTenant('owner', { limits: { concurrency: 7 } })).id,
+    endpoint,
+    peer,
+  };
+}
+
+/** A request that succeeds for whoever is entitled to it. A route with no fixture here fails every test. */
+function fixtureOf({ name, method, path, body, upload }, records) {
+  const { conversationId, finishedId, waitingId, endpoint } = records;
+  const ids = {
+    providers: 'mock',
+    conversations: conversationId,
+    executions: method === 'GET' ? finishedId : waitingId,
+    files: records.fileId,
+    profiles: records.profileId,
+    webhooks: records.webhookId,
+    endpoints: records.endpointId,
+    keys: records.keyId,
+    tenants: records.tenantId,
+  };
+  const bodies = {
+    createConversation: {},
+    forkConversation: { executionId: finishedId },
+    startExecution: { conversationId, providerId: 'mock', input: 'more' },
+    cancelExecution: {},
+    respondToAction: { approved: true },
+    createProfile: { providerId: 'mock' },
+    saveProfile: { providerId: 'mock' },
+    createKey: { name: 'another', admin: true },
+    saveTenant: {},
+    createToken: { scopes: ['read'], ttlSeconds: 60 },
+    createEndpoint: endpoint,
+    saveEndpoint: endpoint,
+    createWebhook: { url: records.peer },
+  };
+  const queries = {
+    listExecutions: `conversationId=${conversationId}`,
+    listActions: `executionId=${waitingId}`,
+    getUsage: `groupBy=execution&conversationId=${conversationId}`,
+    listAuditRecords: 'tenant=owner',
+  };
+  const parameters = { id: ids[path.split('/')[2]], actionId: records.actionId, path: 'notes.txt' };
+  const need = (value, what) => value ?? expect.fail(`Give ${name} a fixture for its ${what}.`);
+  return {
+    path: path.replace(/\{(\w+)\}/g, (_, parameter) => need(parameters[parameter], parameter)),
+    query: queries[name],
+    body: upload ? formOf('anything') : body && JSON.stringify(need(bodies[name], 'body')),
+  };
+}
+
+function formOf(text) {
+  const form = new FormData();
+  form.set('file', new File([text], 'upload.txt'));
+  return form;
+}
+
+async function setUp() {
+  const service = await startService({ webhooks: { allowPrivateTargets: true } });
+  const newKey = (tenant) => service.client.createKey({ tenant, name: 'test' });
+  const [owner, stranger] = [(await newKey('owner')).secret, (await newKey('stranger')).secret];
+  const records = await createRecords(service, owner, await startPeer());
+  const send = (secret, path, init) =>
+    fetch(service.url + path, {
+      ...init,
+      headers: { ...init?.headers, ...(secret && { authorization: `Bearer ${secret}` }) },
+    });
+  records.fileId = (await (await send(owner, '/v1/files', { method: 'POST', body: formOf(MARK) })).json()).id;
+
+  async function attempt(route, secret, { filtered = true, inUrl = false, headers } = {}) {
+    const { path, query, body } = fixtureOf(route, records);
+    const search = [filtered && query, inUrl && `token=${secret}`].filter(Boolean).join('&');
+    const init = { method: route.method, body, headers };
+    const response = await send(inUrl ? undefined : secret, `${path}?${search}`, init);
+    return { status: response.status, text: await response.text() };
+  }
+
+  /** Tries it in each way that it can be asked for. */
+  async function expectStatus(route, secret, status) {
+    const ways = [{}];
+    if (route.streams) ways.push({ headers: { accept: 'text/event-stream' } });
+    if (route.method === 'GET' && secret?.startsWith('hrt_'))
+      ways.push(...ways.map((way) => ({ ...way, inUrl: true })));
+    for (const way of ways) {
+      const reply = await attempt(route, secret, way);
+      expect
+        .soft(reply.status, `${route.name} ${JSON.stringify(way)}: ${reply.text.slice(0, 200)}`)
+        .toBe(status);
+    }
+  }
+
+  /** All that the owner and the admin can read, but for what moves by itself. */
+  async function readEverything() {
+    const stable = GUARDED.filter((route) => route.method === 'GET' && !route.download);
+    const replies = stable.map(async (route) => [
+      route.name,
+      await attempt(route, route.admin ? ADMIN_KEY : owner),
+    ]);
+    return Object.fromEntries(await Promise.all(replies));
+  }
+
+  const mint = async (apiKey, conversationId, scopes) =>
+    (await service.connect({ apiKey }).createToken(conversationId, { scopes, ttlSeconds: 600 })).token;
+  return { service, records, owner, stranger, newKey, mint, attempt, expectStatus, readEverything };
+}
+
+/** So that no request takes away what a later one needs. */
+function inSafeOrder(routes) {
+  const rankOf = ({ name, method }) =>
+    name === 'deleteConversation'
+      ? 3
+      : method === 'DELETE' || name === 'cancelExecution'
+        ? 2
+        : Number(method !== 'GET');
+  return routes.toSorted((first, second) => rankOf(first) - rankOf(second));
+}
+
+test('the public routes and the admin routes are these and no others', () => {
+  const namesOf = (routes) => routes.map(({ name }) => name);
+  expect(namesOf(ALL.filter((route) => route.public))).toEqual(PUBLIC);
+  expect(namesOf(ALL.filter((route) => route.admin))).toEqual(
+    namesOf(ALL.filter(({ name, path }) => ADMIN_PATHS.test(path) && name !== 'getTenant')),
+  );
+});
+
+test("every route refuses no key, a revoked key and another tenant's key, and serves its owner", async () => {
+  const { service, records, owner, stranger, newKey, mint, attempt, expectStatus, readEverything } =
+    await setUp();
+  const revoked = await newKey('owner');
+  const orphan = await mint(revoked.secret, records.conversationId, Object.keys(SCOPES));
+  await service.client.revokeKey(revoked.id);
+  const before = await readEverything();
+  const { conversationId, finishedId, waitingId, actionId, profileId, webhookId, fileId } = records;
+  const secrets = new RegExp(
+    [MARK, conversationId, finishedId, waitingId, actionId, webhookId, fileId].join('|'),
+  );
+
+  for (const route of ALL.filter((each) => each.public)) await expectStatus(route, undefined, 200);
+  for (const route of GUARDED) {
+    for (const secret of [undefined, 'a-guess', revoked.secret, orphan])
+      await expectStatus(route, secret, 401);
+    const namesARecord = route.path.includes('{') || route.name === 'startExecution';
+    if (route.admin) await expectStatus(route, stranger, 403);
+    else if (namesARecord && !SHARED_IDS.includes(route.name)) await expectStatus(route, stranger, 404);
+    else {
+      const unfiltered = await attempt(route, stranger, { filtered: false });
+      expect.soft(unfiltered.status, route.name).toBe(route.status);
+      const { text } = route.query ? await attempt(route, stranger) : unfiltered;
+      expect.soft(unfiltered.text + text, route.name).not.toMatch(secrets);
+    }
+    // What the stranger saved under the owner's id is the stranger's own, and must not answer later requests.
+    if (route.name === 'saveProfile') await service.connect({ apiKey: stranger }).deleteProfile(profileId);
+  }
+  expect(await readEverything()).toEqual(before);
+
+  for (const route of inSafeOrder(GUARDED))
+    await expectStatus(route, route.admin ? ADMIN_KEY : owner, route.status);
+
+  const suite = serverSuite({ baseUrl: service.url, apiKey: owner, otherTenantApiKey: stranger });
+  const { results } = await runSuite(suite, { only: ['AUTH-1', 'AUTH-3', 'AUTH-4', 'IDM-6'] });
+  expect(results.filter(({ status }) => status !== 'passed')).toEqual([]);
+}, 90_000);
+
+test('every route refuses a token that is out of scope or for another conversation, though an admin made it', async () => {
+  const { service, records, mint, expectStatus, readEverything } = await setUp();
+  const { secret: admin } = await service.client.createKey({ tenant: 'owner', name: 'minter', admin: true });
+  const { id: elsewhere } = await service.connect({ apiKey: admin }).createConversation();
+  const scopes = Object.keys(SCOPES);
+  const foreign = await mint(admin, elsewhere, scopes);
+  const holding = (wanted) => mint(admin, records.conversationId, wanted);
+  const scopeOf = ({ name }) => scopes.find((scope) => SCOPES[scope].includes(name));
+  const before = await readEverything();
+
+  for (const route of GUARDED) {
+    const needed = scopeOf(route);
+    await expectStatus(route, await holding(scopes.filter((scope) => scope !== needed)), 403);
+    await expectStatus(route, foreign, needed ? 404 : 403);
+  }
+  expect(await readEverything()).toEqual(before);
+
+  for (const route of inSafeOrder(GUARDED.filter(scopeOf)))
+    await expectStatus(route, await holding([scopeOf(route)]), route.status);
+}, 90_000);
