@@ -22,6 +22,12 @@ export async function readJson(request: IncomingMessage): Promise<{ body: unknow
   }
 }
 
+export function apiKeyOf({ headers, url = '' }: IncomingMessage): string | undefined {
+  const inHeader =
+    headers['x-api-key'] ?? headers['x-goog-api-key'] ?? headers.authorization?.replace(/^Bearer /i, '');
+  return inHeader?.toString() ?? new URLSearchParams(url.split('?')[1]).get('key') ?? undefined;
+}
+
 export function sendJson(response: ServerResponse, status: number, value: object): void {
   response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(value));
 }

@@ -5,5 +5,6 @@ export {
   type RecordedRequest,
   type ScriptedModel,
   type ScriptedModelOptions,
+  type ServedUsage,
   startScriptedModel,
 } from './server.ts';

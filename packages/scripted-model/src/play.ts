@@ -63,6 +63,7 @@ function nextSteps({ steps, results }: Position, call: ModelCall): Step[] {
   for (const step of steps) {
     reply.push(step);
     if (!endsReply(step)) continue;
+    if (step.loop && unclaimed > 0) return [step];
     if (unclaimed <= 0) break;
     unclaimed -= Math.max(callsFor(step, call).length, 1);
     reply = [];

@@ -51,7 +51,12 @@ const Step = z
       .optional(),
     delayMs: z.int().min(0).max(600_000).optional(),
     hang: z.literal(true).optional(),
+    loop: z.literal(true).optional(),
   })
+  .refine(
+    (step) => !step.loop || countKeys(step, [...TOOL_KEYS, 'parallel']) > 0,
+    'Only a tool call can loop',
+  )
   .refine((step) => countKeys(step, ACTION_KEYS) <= 1, `Give at most one of ${ACTION_KEYS.join(', ')}`);
 export type Step = z.infer<typeof Step>;
 

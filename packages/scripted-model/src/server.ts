@@ -7,7 +7,7 @@ import { gemini } from './apis/gemini.ts';
 import { openAiChat } from './apis/openai-chat.ts';
 import { openAiResponses } from './apis/openai-responses.ts';
 import { fixedAnswer } from './fixed-routes.ts';
-import { readJson, sendEvents, sendJson } from './http.ts';
+import { apiKeyOf, readJson, sendEvents, sendJson } from './http.ts';
 import { type Api, HttpError, type ModelCall, SCRIPTED_USAGE } from './model-call.ts';
 import { play, type Reply } from './play.ts';
 import { parseSteps, type Step } from './script.ts';
@@ -17,10 +17,19 @@ export interface RecordedRequest {
   /** Empty when the request could not be parsed. */
   model: string;
   headers: IncomingHttpHeaders;
+  /** From wherever a vendor's SDK puts it. */
+  apiKey: string | undefined;
   body: unknown;
   status: number;
   /** Absent when the call fails or hangs. */
   usage?: typeof SCRIPTED_USAGE;
+}
+
+export interface ServedUsage {
+  calls: number;
+  inputTokens: number;
+  cacheReadTokens: number;
+  outputTokens: number;
 }
 
 export interface ScriptedModelOptions {
@@ -37,6 +46,8 @@ export interface ScriptedModel {
   url: string;
   /** The latest model calls, oldest first: at most 1,000, and 64 MiB of bodies. */
   requests: readonly RecordedRequest[];
+  /** The totals of every call that was answered with usage, however many there were. */
+  served(): ServedUsage;
   /** Also drops open responses. Safe to repeat. */
   close(): Promise<void>;
 }
@@ -53,7 +64,9 @@ export async function startScriptedModel(options: ScriptedModelOptions = {}): Pr
   const requests: RecordedRequest[] = [];
   const sizes: number[] = [];
   let recordedBytes = 0;
+  let calls = 0;
   const record: Recorder = (request, bytes) => {
+    if (request.usage) calls += 1;
     requests.push(request);
     sizes.push(bytes);
     recordedBytes += bytes;
@@ -78,6 +91,12 @@ export async function startScriptedModel(options: ScriptedModelOptions = {}): Pr
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     requests,
+    served: () => ({
+      calls,
+      inputTokens: calls * SCRIPTED_USAGE.inputTokens,
+      cacheReadTokens: calls * SCRIPTED_USAGE.cacheReadTokens,
+      outputTokens: calls * SCRIPTED_USAGE.outputTokens,
+    }),
     close: () =>
       new Promise((resolve) => {
         server.close(() => resolve());
@@ -95,7 +114,7 @@ async function serveModelCall(
   record: Recorder,
 ): Promise<void> {
   const { body, bytes } = await readJson(request);
-  const received = { api: api.name, headers: request.headers, body };
+  const received = { api: api.name, headers: request.headers, apiKey: apiKeyOf(request), body };
   let call: ModelCall | undefined;
   let reply: Reply;
   try {

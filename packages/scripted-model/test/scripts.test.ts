@@ -129,3 +129,14 @@ test('a skill or an MCP tool that the request does not offer is refused by name'
   expect((await chat(url, [picking], { orchard_pick: [] })).calls).toEqual([['orchard_pick', {}]]);
   expect((await chat(url, [picking], tools)).error).toContain('no tool "pick"');
 });
+
+test('a looping step is played after every result, and what was served is added up', async () => {
+  const before = demo.served();
+  const prompt = user(script({ run: 'first' }, { run: 'again', loop: true }, { say: 'never' }));
+  for (const results of [1, 2, 9]) {
+    const { calls } = await chat(demo.url, [prompt, ...Array(results).fill(result('done'))]);
+    expect(calls).toEqual([['bash', { command: 'again' }]]);
+  }
+  expect(demo.served()).toMatchObject({ calls: before.calls + 3, inputTokens: before.inputTokens + 300 });
+  expect(() => script({ say: 'no call', loop: true })).toThrow('Only a tool call can loop');
+});
