@@ -96,11 +96,13 @@ export async function createGateway(
     async begin(work) {
       const { tenant, execution, provider } = work;
       if (callsNoModel(provider)) return NO_METER;
-      const keyed = await endpointOf(provider);
+      const keyed = await endpointOf(provider).catch(failExecution);
       // Its endpoint may have been deleted since it was admitted, and then its caps would not hold.
       if (!keyed) {
         const { limits } = execution.effectiveConfig;
-        await ledger.admit({ tenant, providerId: provider.manifest.id, limits, target: undefined });
+        await ledger
+          .admit({ tenant, providerId: provider.manifest.id, limits, target: undefined })
+          .catch(failExecution);
       }
       const account = await ledger.openAccount(tenant, execution);
       return keyed ? meterCalls(work, account, keyed.endpoint.api) : meterReports(work, account);
@@ -115,6 +117,13 @@ export async function createGateway(
       await upstream.close();
     },
   };
+}
+
+/** What is a refusal at submit is a failure once the execution exists. */
+function failExecution(error: unknown): never {
+  if (!(error instanceof ProtocolError)) throw error;
+  const code = error.code === 'BUDGET_EXHAUSTED' ? 'LIMIT_EXCEEDED' : 'MODEL_UNAVAILABLE';
+  throw new ProtocolError(code, error.message, { details: error.details });
 }
 
 function callsNoModel({ settings }: Provider): boolean {

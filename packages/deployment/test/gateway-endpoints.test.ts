@@ -1,0 +1,171 @@
+import { createMemoryStore, createRuntime } from '@harness-runtime/core';
+import { mock } from '@harness-runtime/provider-mock';
+import { startScriptedModel } from '@harness-runtime/scripted-model';
+import { createApp } from '@harness-runtime/server';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { createGateway } from '../src/gateway/gateway.ts';
+import { createLedger } from '../src/ledger/ledger.ts';
+import { baseUrlOf, fakeEndpoint, KEY } from './gateway-support.ts';
+
+const model = await startScriptedModel();
+afterAll(() => model.close());
+const anthropic = (apiKey, more) => ({ api: 'anthropic', baseUrl: model.url, apiKey, ...more });
+
+/** Calls its endpoint once for each word of its input, or reports usage of its own when it has none. */
+const harness = (betweenCalls) => ({
+  manifest: { ...mock().manifest, id: 'harness' },
+  settings: { modelApis: ['anthropic'] },
+  open: ({ endpoint }) => ({
+    async run({ input, emit }) {
+      if (!endpoint) return emit({ type: 'usage.updated', data: { inputTokens: 3, outputTokens: 4 } });
+      for (const content of input.split(' ')) {
+        const body = JSON.stringify({ model: 'm', messages: [{ role: 'user', content }] });
+        const headers = { 'x-api-key': endpoint.apiKey };
+        await (await fetch(`${endpoint.baseUrl}/v1/messages`, { method: 'POST', headers, body })).text();
+        await betweenCalls?.();
+      }
+    },
+  }),
+});
+
+async function setUp(sources, betweenCalls) {
+  const store = createMemoryStore();
+  const { ledger } = createLedger({ store });
+  const { gateway, handlers, close } = await createGateway({ store, ledger, ...sources });
+  const runtime = createRuntime({ providers: [harness(betweenCalls), mock()], store, gateway });
+  onTestFinished(() => runtime.close().then(close));
+  const app = createApp(runtime, { handlers, authenticate: () => ({ tenant: 'acme', admin: true }) });
+  const send = async (method, path, body) => {
+    const response = await app.request(`/v1${path}`, { method, body: body && JSON.stringify(body) });
+    return { status: response.status, ...(response.status !== 204 && (await response.json())) };
+  };
+  const run = async (request) => {
+    const { id: conversationId } = await send('POST', '/conversations');
+    const reply = await send('POST', '/executions', {
+      conversationId,
+      providerId: 'harness',
+      input: 'go',
+      ...request,
+    });
+    if (reply.status !== 202) return reply;
+    await Array.fromAsync(runtime.forTenant('acme').streamEvents(reply.id));
+    return send('GET', `/executions/${reply.id}`);
+  };
+  const keyUsed = () => run().then(() => model.requests.at(-1).apiKey);
+  return { send, run, keyUsed, store };
+}
+
+test('endpoints are saved, listed and deleted, and no key is shown', async () => {
+  const { send } = await setUp({ endpoints: { main: anthropic(KEY) }, vendorEndpoints: [anthropic(KEY)] });
+  const created = await send('POST', '/endpoints', anthropic(KEY, { name: 'Mine' }));
+  expect(created).toMatchObject({ status: 201, name: 'Mine', hasApiKey: true, source: 'saved' });
+  const first = await send('GET', '/endpoints?limit=2');
+  const rest = await send('GET', `/endpoints?cursor=${first.nextCursor}`);
+  expect([...first.endpoints, ...rest.endpoints].map(({ id, source }) => `${id} ${source}`)).toEqual([
+    `${created.id} saved`,
+    'main config',
+    'env-anthropic environment',
+  ]);
+  expect(JSON.stringify([created, first, rest, await send('GET', '/endpoints/main')])).not.toContain(KEY);
+  for (const [status, ...request] of [
+    [409, 'PUT', '/endpoints/main', anthropic(KEY)],
+    [409, 'DELETE', '/endpoints/env-anthropic'],
+    [400, 'POST', '/endpoints', anthropic('line\nbreak')],
+    [400, 'POST', '/endpoints', anthropic(KEY, { baseUrl: model.url.replace('//', '//user:password@') })],
+    [400, 'POST', '/endpoints', { api: 'openai' }],
+    [204, 'DELETE', `/endpoints/${created.id}`],
+    [404, 'GET', `/endpoints/${created.id}`],
+  ]) {
+    expect([request, (await send(...request)).status]).toEqual([request, status]);
+  }
+});
+
+test('a saved key is kept for the same address only', async () => {
+  const { send, keyUsed } = await setUp();
+  await send('PUT', '/endpoints/a', anthropic(KEY));
+  await send('PUT', '/endpoints/a', anthropic(undefined, { name: 'Renamed' }));
+  const moved = await send('PUT', '/endpoints/a', anthropic(undefined, { baseUrl: `${model.url}/other` }));
+  expect([moved.status, await keyUsed()]).toEqual([400, KEY]);
+  await send('PUT', '/endpoints/a', anthropic(null));
+  expect(await keyUsed()).toBeUndefined();
+});
+
+test('a binding beats a listing, which beats the environment, which beats the newest saved endpoint', async () => {
+  const vendorEndpoints = [anthropic('vendor')];
+  const bound = { endpoints: { main: anthropic('bound') }, bindings: { harness: 'main' }, vendorEndpoints };
+  for (const [sources, keys] of [
+    [bound, ['bound', 'bound']],
+    [{ vendorEndpoints }, ['vendor', 'listed']],
+    [{}, ['newer', 'listed']],
+  ]) {
+    const { send, keyUsed } = await setUp(sources);
+    await send('POST', '/endpoints', anthropic('older'));
+    await send('POST', '/endpoints', anthropic('newer'));
+    await send('POST', '/endpoints', anthropic('reserved', { providers: ['another'] }));
+    await send('POST', '/endpoints', anthropic('foreign', { api: 'gemini' }));
+    const before = await keyUsed();
+    await send('POST', '/endpoints', anthropic('listed', { providers: ['harness'] }));
+    expect([before, await keyUsed()]).toEqual(keys);
+  }
+});
+
+test('a change takes effect on the next call of a running execution', async () => {
+  const changes = [
+    ['PUT', '/endpoints/a', anthropic('second')],
+    ['DELETE', '/endpoints/a'],
+  ];
+  const { send, run } = await setUp({}, () => changes.length > 0 && send(...changes.shift()));
+  await send('PUT', '/endpoints/a', anthropic('first'));
+  expect(await run({ input: 'one two three' })).toMatchObject({
+    error: { code: 'MODEL_UNAVAILABLE' },
+    usage: { inputTokens: 200, outputTokens: 40 },
+  });
+  expect(model.requests.slice(-2).map(({ apiKey }) => apiKey)).toEqual(['first', 'second']);
+});
+
+test('an endpoint of another format is refused at submit', async () => {
+  const endpoints = { main: anthropic(KEY, { api: 'gemini' }) };
+  const { run } = await setUp({ endpoints, bindings: { harness: 'main' } });
+  expect(await run()).toMatchObject({
+    status: 422,
+    message: expect.stringMatching(
+      /"harness" speaks anthropic.*"main" speaks gemini.*providers.harness.endpoint/,
+    ),
+  });
+});
+
+test('a harness with no endpoint reports its own usage, and only one that calls no model takes a cap', async () => {
+  const { run, store } = await setUp();
+  const config = { limits: { maxTokens: 1 } };
+  const sums = () => store.sumUsage({ tenant: 'acme', groupBy: [], limit: 1 });
+  const empty = await sums();
+  expect(await run({ config })).toMatchObject({ status: 422 });
+  expect(await run({ providerId: 'mock', config })).toMatchObject({ state: 'succeeded' });
+  expect(await sums()).toEqual(empty);
+  await run();
+  expect(await sums()).toMatchObject([{ amounts: { inputTokens: 3n, outputTokens: 4n } }]);
+});
+
+test('listing models tests an endpoint, and says why it failed', async () => {
+  const { send } = await setUp();
+  const modelsOf = async (api, origin) => {
+    await send('PUT', `/endpoints/${api}`, { api, baseUrl: baseUrlOf(api, origin), apiKey: KEY });
+    return send('GET', `/endpoints/${api}/models`);
+  };
+  for (const api of ['anthropic', 'openai', 'gemini']) {
+    expect(await modelsOf(api, model.url)).toMatchObject({ models: [{ id: 'scripted-model' }] });
+  }
+  expect(await send('GET', '/providers/harness')).toMatchObject({ models: [{ id: 'scripted-model' }] });
+
+  const refusal = JSON.stringify({ error: { message: `Bad key ${KEY}` } });
+  const strict = await fakeEndpoint((response) =>
+    response.writeHead(401, { connection: 'close' }).end(refusal),
+  );
+  expect(await modelsOf('anthropic', strict.url)).toMatchObject({
+    status: 503,
+    message: expect.stringMatching(/401 \(Bad key \[redacted\]\).*Check its apiKey/),
+  });
+  strict.close();
+  expect((await modelsOf('anthropic', strict.url)).message).toContain('ECONNREFUSED');
+  expect(await send('GET', '/providers/harness')).toMatchObject({ status: 200, models: [] });
+});

@@ -1,0 +1,82 @@
+import { once } from 'node:events';
+import { createServer, request } from 'node:http';
+import { json, text } from 'node:stream/consumers';
+import { createMemoryStore } from '@harness-runtime/core';
+import { onTestFinished, vi } from 'vitest';
+import { createGateway } from '../src/gateway/gateway.ts';
+import { createLedger } from '../src/ledger/ledger.ts';
+
+for (const name of ['HTTP_PROXY', 'HTTPS_PROXY', 'NO_PROXY']) {
+  vi.stubEnv(name, undefined);
+  vi.stubEnv(name.toLowerCase(), undefined);
+}
+
+export const KEY = 'sk-real/0123456789abcdefghij';
+export const baseUrlOf = (api, origin) => (api.startsWith('openai') ? `${origin}/v1` : origin);
+export const providerOf = (id, modelApis) => ({ manifest: { id }, settings: { modelApis } });
+export const events = (...frames) => frames.map((frame) => `data: ${JSON.stringify(frame)}\n\n`).join('');
+
+/** An endpoint on loopback that records what it is sent. */
+export async function fakeEndpoint(answer) {
+  const seen = [];
+  const server = createServer(async (incoming, response) => {
+    const body = incoming.method === 'POST' ? await json(incoming) : undefined;
+    seen.push({ url: incoming.url, headers: incoming.headers, body });
+    answer(response, incoming);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const close = () => void server.close().closeAllConnections();
+  onTestFinished(close);
+  return { url: `http://127.0.0.1:${server.address().port}`, seen, close };
+}
+
+/** A gateway with one endpoint, and an execution under way on it. */
+export async function metered(api, origin, { limits, wrapLedger = (ledger) => ledger } = {}) {
+  const store = createMemoryStore();
+  const calls = [];
+  const heard = Promise.withResolvers();
+  const { gateway, close } = await createGateway({
+    store,
+    ledger: wrapLedger(createLedger({ store }).ledger),
+    logger: { info() {}, error() {} },
+    vendorEndpoints: [{ api, baseUrl: baseUrlOf(api, origin), apiKey: KEY }],
+    onCall: (call) => heard.resolve(calls.push(call)),
+  });
+  onTestFinished(close);
+  const [totals, stops] = [[], []];
+  const begin = (id, conversationId = 'conv_1') =>
+    gateway.begin({
+      tenant: 'acme',
+      execution: { id, conversationId, providerId: 'harness', metadata: {}, effectiveConfig: { limits } },
+      provider: providerOf('harness', [api]),
+      onUsage: (usage) => totals.push(usage),
+      stop: (error) => stops.push(error),
+    });
+  const meter = await begin('exec_1');
+  const { baseUrl, apiKey: token } = meter.endpoint;
+  const { origin: url, port } = new URL(baseUrl);
+  const post = (path, body = { model: 'm' }, { headers = { 'x-api-key': token }, signal } = {}) =>
+    fetch(url + path, { method: 'POST', headers, body: JSON.stringify(body), signal });
+  /** Unlike fetch, it sends the path exactly as it is written. */
+  const raw = async (method, path, headers = {}, body = undefined) => {
+    const sent = request({
+      host: '127.0.0.1',
+      port,
+      method,
+      path,
+      headers: { 'x-api-key': token, ...headers },
+    });
+    const [reply] = await once(sent.end(body), 'response');
+    return { status: reply.statusCode, text: await text(reply) };
+  };
+  return { meter, begin, token, post, raw, calls, totals, stops, firstCall: heard.promise };
+}
+
+export async function readUntil(response, wanted) {
+  let received = '';
+  for await (const chunk of response.body.values({ preventCancel: true })) {
+    received += Buffer.from(chunk);
+    if (received.includes(wanted)) break;
+  }
+  return received;
+}
