@@ -141,3 +141,16 @@ test('an execution has at most 32 calls under way', async () => {
   await Promise.all([meter.end(), ...open.map((response) => once(response, 'close'))]);
   expect(calls).toHaveLength(32);
 });
+
+test('a call that still waits for the tunnel of HTTPS_PROXY ends with its execution, and costs nothing', async () => {
+  const [proxy, endpoint] = [await fakeEndpoint(answerOk), await fakeEndpoint(answerOk)];
+  onTestFinished(() => void vi.stubEnv('HTTPS_PROXY', undefined));
+  vi.stubEnv('HTTPS_PROXY', proxy.url);
+  const { post, meter, totals } = await metered('anthropic', endpoint.url.replace('http', 'https'));
+  const failure = post('/v1/messages').catch((error) => error);
+  const [{ url }, socket] = await once(proxy.server, 'connect');
+  await meter.end();
+  socket.destroy();
+  expect([url, totals]).toEqual([new URL(endpoint.url).host, []]);
+  expect(await failure).toBeInstanceOf(Error);
+});

@@ -27,7 +27,7 @@ export async function fakeEndpoint(answer) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const close = () => void server.close().closeAllConnections();
   onTestFinished(close);
-  return { url: `http://127.0.0.1:${server.address().port}`, seen, close };
+  return { url: `http://127.0.0.1:${server.address().port}`, seen, server, close };
 }
 
 /** A gateway with one endpoint, and an execution under way on it. */

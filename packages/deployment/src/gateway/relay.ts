@@ -33,11 +33,15 @@ export async function relay({ upstream, keyed, request, response, signal, settle
   signal.throwIfAborted();
 
   let reply: UpstreamReply;
+  let wasSent = false;
+  const onSending = (): void => {
+    wasSent = true;
+  };
   try {
-    reply = await upstream.send(keyed, { method, path, headers, body, signal });
+    reply = await upstream.send(keyed, { method, path, headers, body, signal, onSending });
   } catch (error) {
     // A call that this side cut off may be well under way at the endpoint, and so is counted.
-    await settle?.(signal.aborted && tally ? tally.finish() : { estimated: false });
+    await settle?.(signal.aborted && wasSent && tally ? tally.finish() : { estimated: false });
     throw new Refusal(502, describeFailure(keyed, error));
   }
 

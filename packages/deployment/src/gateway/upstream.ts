@@ -1,5 +1,6 @@
+import { addAbortListener } from 'node:events';
 import type { IncomingHttpHeaders } from 'node:http';
-import { pipeline, type Readable } from 'node:stream';
+import { pipeline, Readable } from 'node:stream';
 import { createBrotliDecompress, createUnzip } from 'node:zlib';
 import { EnvHttpProxyAgent } from 'undici';
 import type { KeyedEndpoint } from './endpoint-directory.ts';
@@ -12,6 +13,13 @@ const DECODERS = new Map([
   ['br', createBrotliDecompress],
 ]);
 
+const CAUSES: Record<string, string> = {
+  UND_ERR_ABORTED: 'the proxy refused it',
+  UND_ERR_PRX_CONN: 'the proxy closed the connection',
+  UND_ERR_CONNECT_TIMEOUT: 'connecting took too long',
+  UND_ERR_SOCKET: 'it closed the connection',
+};
+
 export interface UpstreamRequest {
   method: string;
   /** Under the endpoint's base URL, with any query. */
@@ -19,6 +27,8 @@ export interface UpstreamRequest {
   headers?: Record<string, string>;
   body?: string | undefined;
   signal: AbortSignal;
+  /** Called once there is a connection, as the body begins to go out. */
+  onSending?: () => void;
 }
 
 export interface UpstreamReply {
@@ -37,24 +47,25 @@ export class Upstream {
     const { origin, pathname } = new URL(endpoint.baseUrl);
     // Made on first use, so that a malformed proxy variable fails model calls and not the whole server.
     this.#agent ??= new EnvHttpProxyAgent({ proxyTunnel: false });
-    const {
-      statusCode: status,
-      headers,
-      body,
-    } = await this.#agent.request({
-      ...request,
+    const { method, signal, onSending } = request;
+    const bytes = request.body === undefined ? undefined : Buffer.from(request.body);
+    const answer = this.#agent.request({
+      method,
       origin,
       path: pathname.replace(/\/+$/, '') + request.path,
       headers: {
         ...format.defaultHeaders,
         ...request.headers,
-        ...(request.body !== undefined && { 'content-type': 'application/json' }),
+        ...(bytes && { 'content-type': 'application/json', 'content-length': String(bytes.length) }),
         ...(apiKey && format.keyHeader(apiKey)),
         'accept-encoding': 'identity',
       },
+      body: bytes && Readable.from(announced(bytes, onSending)),
+      signal,
       headersTimeout: 0,
       bodyTimeout: 0,
     });
+    const { statusCode: status, headers, body } = await untilAborted(answer, signal);
     // Whoever reads the body hears of its errors. One that is dropped unread must not end the process.
     body.on('error', () => {});
     if (status >= 300 && status < 400) {
@@ -70,9 +81,22 @@ export class Upstream {
   }
 }
 
+function* announced(bytes: Buffer, onSending: (() => void) | undefined): Iterable<Buffer> {
+  onSending?.();
+  yield bytes;
+}
+
+/** While it is still connecting, undici takes no notice of an abort. */
+function untilAborted<Value>(answer: Promise<Value>, signal: AbortSignal): Promise<Value> {
+  return new Promise((resolve, reject) => {
+    const listening = addAbortListener(signal, () => reject(signal.reason));
+    answer.then(resolve, reject).finally(() => listening[Symbol.dispose]());
+  });
+}
+
 /** It may reach a tenant, so it names the kind of a network failure and not the address. */
 export function describeFailure({ endpoint, apiKey }: KeyedEndpoint, error: unknown): string {
   const { code, message } = error as Partial<NodeJS.ErrnoException>;
-  const cause = redact(typeof code === 'string' ? code : String(message), apiKey);
+  const cause = redact(typeof code === 'string' ? (CAUSES[code] ?? code) : String(message), apiKey);
   return `The model endpoint "${endpoint.id}" could not be reached: ${cause}. Check its baseUrl, and the server's network and proxy settings.`;
 }
