@@ -17,6 +17,16 @@ tags:
     description: The bytes that go into a workspace and come out of it.
   - name: Profiles
     description: Saved providers with their configs.
+  - name: Access
+    description: Keys, tenants and browser tokens.
+  - name: Endpoints
+    description: The model endpoints that the gateway calls.
+  - name: Usage
+    description: The ledger of tokens and cost.
+  - name: Webhooks
+    description: Notifications of actions and of executions that end.
+  - name: Operations
+    description: Readiness, metrics and the audit record.
 components:
   securitySchemes:
     bearer:
@@ -584,6 +594,1083 @@ components:
         - profiles
         - nextCursor
       description: A page of profiles.
+    CreatedKey:
+      type: object
+      properties:
+        id:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: Names it in the audit record. It is no secret.
+        tenant:
+          type: string
+          pattern: ^[A-Za-z0-9][!-~]{0,127}$
+          description: Whose records it reaches.
+        name:
+          type: string
+          minLength: 1
+          maxLength: 256
+          description: Tells people what the key is for.
+        admin:
+          type: boolean
+          description: Whether it may run the deployment.
+        createdAt:
+          type: string
+          format: date-time
+          description: When it was made.
+        revokedAt:
+          type: string
+          format: date-time
+          description: When it was revoked.
+        secret:
+          type: string
+          minLength: 1
+          description: "Sent as `Authorization: Bearer <secret>`. It is never shown again."
+      required:
+        - id
+        - tenant
+        - name
+        - admin
+        - createdAt
+        - secret
+      description: A new API key, with its secret.
+    CreateKeyRequest:
+      type: object
+      properties:
+        tenant:
+          type: string
+          pattern: ^[A-Za-z0-9][!-~]{0,127}$
+          description: Whose records it reaches. Required, except that an admin key without it gets `default`.
+        name:
+          type: string
+          minLength: 1
+          maxLength: 256
+          description: Tells people what the key is for.
+        admin:
+          type: boolean
+          description: Whether it may run the deployment; false if absent.
+      required:
+        - name
+      additionalProperties: false
+      description: A key to make. A tenant needs no other setting up.
+    KeyPage:
+      type: object
+      properties:
+        keys:
+          type: array
+          items:
+            $ref: "#/components/schemas/Key"
+          description: Newest first, revoked ones included.
+        nextCursor:
+          anyOf:
+            - type: string
+              minLength: 1
+            - type: "null"
+          description: Gives the next page; null on the last.
+      required:
+        - keys
+        - nextCursor
+      description: A page of API keys.
+    Key:
+      type: object
+      properties:
+        id:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: Names it in the audit record. It is no secret.
+        tenant:
+          type: string
+          pattern: ^[A-Za-z0-9][!-~]{0,127}$
+          description: Whose records it reaches.
+        name:
+          type: string
+          minLength: 1
+          maxLength: 256
+          description: Tells people what the key is for.
+        admin:
+          type: boolean
+          description: Whether it may run the deployment.
+        createdAt:
+          type: string
+          format: date-time
+          description: When it was made.
+        revokedAt:
+          type: string
+          format: date-time
+          description: When it was revoked.
+      required:
+        - id
+        - tenant
+        - name
+        - admin
+        - createdAt
+      description: An API key, without its secret.
+    Tenant:
+      type: object
+      properties:
+        id:
+          type: string
+          pattern: ^[A-Za-z0-9][!-~]{0,127}$
+          description: Its name.
+        limits:
+          type: object
+          properties:
+            concurrency:
+              type: integer
+              minimum: 1
+              description: The most executions that run at once. Others wait.
+            maxQueued:
+              type: integer
+              minimum: 0
+              description: The most executions that wait. One more is refused with 429.
+            requestsPerMinute:
+              type: integer
+              minimum: 1
+              description: The most requests in a burst, and how many more are allowed each minute.
+          description: How much of the server the tenant may take.
+        budget:
+          type: object
+          properties:
+            maxTokens:
+              type: integer
+              minimum: 0
+              description: The most input and output tokens in a period.
+            maxCostUsd:
+              type: number
+              minimum: 0
+              description: The most US dollars in a period.
+            period:
+              type: string
+              enum:
+                - day
+                - month
+                - total
+              description: When the count starts again, in UTC; `month` if absent.
+          description: How much the tenant may spend on models.
+      required:
+        - id
+      description: "The settings in force: those saved for it, over the defaults."
+    TenantSettings:
+      type: object
+      properties:
+        limits:
+          type: object
+          properties:
+            concurrency:
+              type: integer
+              minimum: 1
+              description: The most executions that run at once. Others wait.
+            maxQueued:
+              type: integer
+              minimum: 0
+              description: The most executions that wait. One more is refused with 429.
+            requestsPerMinute:
+              type: integer
+              minimum: 1
+              description: The most requests in a burst, and how many more are allowed each minute.
+          additionalProperties: false
+          description: How much of the server the tenant may take.
+        budget:
+          type: object
+          properties:
+            maxTokens:
+              type: integer
+              minimum: 0
+              description: The most input and output tokens in a period.
+            maxCostUsd:
+              type: number
+              minimum: 0
+              description: The most US dollars in a period.
+            period:
+              type: string
+              enum:
+                - day
+                - month
+                - total
+              description: When the count starts again, in UTC; `month` if absent.
+          additionalProperties: false
+          description: How much the tenant may spend on models.
+      additionalProperties: false
+      description: A field that is absent takes the server's default for tenants, or else has no limit.
+    TenantPage:
+      type: object
+      properties:
+        tenants:
+          type: array
+          items:
+            $ref: "#/components/schemas/Tenant"
+          description: Newest first.
+        nextCursor:
+          anyOf:
+            - type: string
+              minLength: 1
+            - type: "null"
+          description: Gives the next page; null on the last.
+      required:
+        - tenants
+        - nextCursor
+      description: A page of the tenants that have saved settings.
+    BrowserToken:
+      type: object
+      properties:
+        id:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: Names it in the audit record. It is no secret.
+        token:
+          type: string
+          minLength: 1
+          description: "Sent as `Authorization: Bearer <token>`, or as `?token=` on a GET."
+        conversationId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The one conversation that it reaches.
+        scopes:
+          type: array
+          items:
+            $ref: "#/components/schemas/TokenScope"
+          minItems: 1
+          maxItems: 3
+          description: What it may do. None implies another.
+        profileId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The profile that its executions run with. Without one, they run with no config.
+        expiresAt:
+          type: string
+          format: date-time
+          description: When it stops working, and its streams end.
+      required:
+        - id
+        - token
+        - conversationId
+        - scopes
+        - expiresAt
+      description: A short-lived credential that is safe to give to a web page.
+    TokenScope:
+      type: string
+      enum:
+        - read
+        - respond
+        - send
+      description: "`read` gives executions, events, actions and files; `respond` answers actions; `send` starts and cancels executions."
+    CreateTokenRequest:
+      type: object
+      properties:
+        scopes:
+          type: array
+          items:
+            $ref: "#/components/schemas/TokenScope"
+          minItems: 1
+          maxItems: 3
+          description: What it may do. None implies another.
+        ttlSeconds:
+          type: integer
+          minimum: 1
+          maximum: 3600
+          description: How long it lasts; an hour at most.
+        profileId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The profile that its executions run with. Without one, they run with no config.
+      required:
+        - scopes
+        - ttlSeconds
+      additionalProperties: false
+      description: A browser token to make.
+    Endpoint:
+      type: object
+      properties:
+        id:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: Names it in routes and in the config file.
+        name:
+          type: string
+          minLength: 1
+          maxLength: 200
+          description: A name to show to people.
+        api:
+          type: string
+          enum:
+            - anthropic
+            - openai
+            - openai-chat
+            - gemini
+          description: The format that it speaks. `openai` is the Responses API, and `openai-chat` is Chat Completions.
+        baseUrl:
+          type: string
+          description: Where its calls go.
+        hasApiKey:
+          type: boolean
+          description: Whether a key goes with each call.
+        providers:
+          type: array
+          items:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          maxItems: 100
+          description: The only providers that use it. If absent, any that speaks its API and has no other endpoint.
+        source:
+          type: string
+          enum:
+            - saved
+            - config
+            - environment
+          description: Where it is defined. Only a `saved` one can be changed through these routes.
+        createdAt:
+          type: string
+          format: date-time
+          description: When it was first saved.
+        updatedAt:
+          type: string
+          format: date-time
+          description: When it was last saved.
+      required:
+        - id
+        - api
+        - baseUrl
+        - hasApiKey
+        - source
+      description: A model endpoint, without its key.
+    SaveEndpointRequest:
+      type: object
+      properties:
+        api:
+          type: string
+          enum:
+            - anthropic
+            - openai
+            - openai-chat
+            - gemini
+          description: The format that it speaks. `openai` is the Responses API, and `openai-chat` is Chat Completions.
+        baseUrl:
+          type: string
+          maxLength: 2048
+          pattern: ^https?:\/\/[^\s/\\?#@]+(\/[^\s?#]*)?$
+          description: As that vendor's own SDK takes it. The vendor's address if absent.
+        apiKey:
+          anyOf:
+            - type: string
+              maxLength: 8192
+              pattern: ^[!-~]+$
+            - type: "null"
+          description: Never shown again. If absent, the saved key is kept, for the same address only. Null removes it.
+        name:
+          type: string
+          minLength: 1
+          maxLength: 200
+          description: A name to show to people.
+        providers:
+          type: array
+          items:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          maxItems: 100
+          description: The only providers that use it. If absent, any that speaks its API and has no other endpoint.
+      required:
+        - api
+      additionalProperties: false
+      description: Where model calls go, and the key for them.
+    EndpointPage:
+      type: object
+      properties:
+        endpoints:
+          type: array
+          items:
+            $ref: "#/components/schemas/Endpoint"
+          description: Saved ones, newest first, and then those of the config file and the environment.
+        nextCursor:
+          anyOf:
+            - type: string
+              minLength: 1
+            - type: "null"
+          description: Gives the next page; null on the last.
+      required:
+        - endpoints
+        - nextCursor
+      description: A page of endpoints.
+    ModelPage:
+      type: object
+      properties:
+        models:
+          type: array
+          items:
+            $ref: "#/components/schemas/Model"
+          description: Up to 1,000, in the endpoint's order.
+        nextCursor:
+          anyOf:
+            - type: string
+              minLength: 1
+            - type: "null"
+          description: Gives the next page; null on the last.
+      required:
+        - models
+        - nextCursor
+      description: The models of an endpoint, in one page.
+    Model:
+      type: object
+      properties:
+        id:
+          type: string
+          minLength: 1
+          description: What `config.model` names.
+        name:
+          type: string
+          description: A name to show to people.
+      required:
+        - id
+      description: A model that a provider knows of.
+    UsageReport:
+      type: object
+      properties:
+        rows:
+          type: array
+          items:
+            $ref: "#/components/schemas/UsageRow"
+          description: Every group that has any use, sorted by `groupBy`, ascending.
+      required:
+        - rows
+      description: Sums from the ledger.
+    UsageRow:
+      type: object
+      properties:
+        tenant:
+          type: string
+          description: The tenant.
+        provider:
+          type: string
+          description: The id of the provider.
+        model:
+          type:
+            - string
+            - "null"
+          description: The model. Null when a harness did not name it.
+        day:
+          type: string
+          format: date
+          description: The day in UTC on which the calls ended.
+        source:
+          type: string
+          description: "Who counted: `gateway` as the endpoint stated it, `estimate`, or the `harness` itself."
+        execution:
+          type: string
+          description: The id of the execution.
+        metadata:
+          type: object
+          additionalProperties:
+            type:
+              - string
+              - "null"
+          description: The value of each key as text. Null when the executions had none.
+        calls:
+          type: integer
+          minimum: 0
+          description: Model calls that the gateway counted.
+        inputTokens:
+          type: integer
+          minimum: 0
+          description: Tokens sent to the model, cached ones included.
+        outputTokens:
+          type: integer
+          minimum: 0
+          description: Tokens that the model wrote, reasoning included.
+        cacheReadTokens:
+          type: integer
+          minimum: 0
+          description: The input tokens that are known to have been read from a cache.
+        cacheWriteTokens:
+          type: integer
+          minimum: 0
+          description: The input tokens that are known to have been written to a cache.
+        estimatedTokens:
+          type: integer
+          minimum: 0
+          description: The input and output tokens of calls whose use was estimated.
+        harnessTokens:
+          type: integer
+          minimum: 0
+          description: The input and output tokens that a harness counted for itself.
+        unpricedTokens:
+          type: integer
+          minimum: 0
+          description: The input and output tokens that had no price.
+        costUsd:
+          type: number
+          minimum: 0
+          description: The cost in US dollars. Absent unless all of the use had a price.
+        pricedCostUsd:
+          type: number
+          minimum: 0
+          description: The cost of the part that had a price. Absent when no part had one.
+      required:
+        - calls
+        - inputTokens
+        - outputTokens
+        - cacheReadTokens
+        - cacheWriteTokens
+        - estimatedTokens
+        - harnessTokens
+        - unpricedTokens
+      description: The use of one group. Of the fields before `calls`, it has those that `groupBy` names.
+    CreatedWebhook:
+      type: object
+      properties:
+        id:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: An opaque id.
+        url:
+          type: string
+          description: Where it posts.
+        events:
+          type: array
+          items:
+            $ref: "#/components/schemas/WebhookEventType"
+          description: The types that it sends.
+        createdAt:
+          type: string
+          format: date-time
+          description: When it was created.
+        secret:
+          type: string
+          description: "`whsec_...`, to verify signatures with. It is shown only now."
+      required:
+        - id
+        - url
+        - events
+        - createdAt
+        - secret
+      description: A new webhook, with its secret.
+    WebhookEventType:
+      type: string
+      enum:
+        - action.required
+        - run.completed
+        - run.failed
+        - run.cancelled
+      description: A type of event that a webhook can be sent.
+    CreateWebhookRequest:
+      type: object
+      properties:
+        url:
+          type: string
+          maxLength: 2048
+          format: uri
+          description: "Where to post: an http or https URL with no user name or password."
+        events:
+          type: array
+          items:
+            $ref: "#/components/schemas/WebhookEventType"
+          minItems: 1
+          description: The types to send; all four if absent.
+      required:
+        - url
+      additionalProperties: false
+      description: A URL to notify.
+    WebhookPage:
+      type: object
+      properties:
+        webhooks:
+          type: array
+          items:
+            $ref: "#/components/schemas/Webhook"
+          description: Newest first.
+        nextCursor:
+          anyOf:
+            - type: string
+              minLength: 1
+            - type: "null"
+          description: Gives the next page; null on the last.
+      required:
+        - webhooks
+        - nextCursor
+      description: A page of webhooks.
+    Webhook:
+      type: object
+      properties:
+        id:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: An opaque id.
+        url:
+          type: string
+          description: Where it posts.
+        events:
+          type: array
+          items:
+            $ref: "#/components/schemas/WebhookEventType"
+          description: The types that it sends.
+        createdAt:
+          type: string
+          format: date-time
+          description: When it was created.
+        lastDeliveredAt:
+          type: string
+          format: date-time
+          description: When the receiver last accepted a delivery.
+        lastFailure:
+          $ref: "#/components/schemas/WebhookFailure"
+      required:
+        - id
+        - url
+        - events
+        - createdAt
+      description: A URL that is told of a tenant's events.
+    WebhookFailure:
+      type: object
+      properties:
+        time:
+          type: string
+          format: date-time
+          description: When the attempt ended.
+        message:
+          type: string
+          description: What went wrong. It never quotes the reply.
+        status:
+          type: integer
+          description: The receiver's HTTP status, if it answered.
+      required:
+        - time
+        - message
+      description: The latest attempt that failed.
+    WebhookDeliveryPage:
+      type: object
+      properties:
+        deliveries:
+          type: array
+          items:
+            $ref: "#/components/schemas/WebhookDelivery"
+          description: Newest first.
+        nextCursor:
+          anyOf:
+            - type: string
+              minLength: 1
+            - type: "null"
+          description: Gives the next page; null on the last.
+      required:
+        - deliveries
+        - nextCursor
+      description: A page of deliveries.
+    WebhookDelivery:
+      type: object
+      properties:
+        id:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The event's id, which each attempt sends as `webhook-id`.
+        payload:
+          $ref: "#/components/schemas/WebhookPayload"
+        attempts:
+          type: integer
+          minimum: 0
+          description: How many attempts have failed.
+        nextAttemptAt:
+          type: string
+          format: date-time
+          description: When it is next due. Absent once it is abandoned.
+        lastFailure:
+          $ref: "#/components/schemas/WebhookFailure"
+      required:
+        - id
+        - payload
+        - attempts
+      description: An event that the receiver has not accepted.
+    WebhookPayload:
+      type: object
+      properties:
+        type:
+          $ref: "#/components/schemas/WebhookEventType"
+        timestamp:
+          type: string
+          format: date-time
+          description: When the event was recorded.
+        data:
+          type: object
+          properties:
+            executionId:
+              type: string
+              pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+              description: The execution that it happened in.
+            conversationId:
+              type: string
+              pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+              description: The conversation of that execution.
+            providerId:
+              type: string
+              pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+              description: The provider that runs it.
+            sequence:
+              type: integer
+              minimum: 1
+              description: The event's place in the log of the execution.
+            actionId:
+              type: string
+              pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+              description: "With `action.required`: the action to answer."
+            metadata:
+              type: object
+              additionalProperties:
+                $ref: "#/components/schemas/JsonValue"
+              description: Free-form values of the application. The server stores and returns them, and never reads them.
+            action:
+              $ref: "#/components/schemas/Action"
+            error:
+              $ref: "#/components/schemas/ExecutionError"
+            usage:
+              $ref: "#/components/schemas/Usage"
+            result:
+              $ref: "#/components/schemas/JsonValue"
+            finalOutput:
+              type: string
+              description: "With a terminal event: the agent's last message."
+            omitted:
+              type: array
+              items:
+                type: string
+              description: The fields that did not fit. Get the execution or list its actions to read them.
+          required:
+            - executionId
+            - conversationId
+            - providerId
+            - sequence
+          description: What happened. `metadata`, `error`, `usage` and `result` are those of the execution.
+      required:
+        - type
+        - timestamp
+        - data
+      description: The body that a receiver is sent, of at most 32 KiB, signed as Standard Webhooks says.
+    Action:
+      oneOf:
+        - $ref: "#/components/schemas/ApprovalAction"
+        - $ref: "#/components/schemas/InputAction"
+      discriminator:
+        propertyName: kind
+        mapping:
+          approval: "#/components/schemas/ApprovalAction"
+          input: "#/components/schemas/InputAction"
+      description: Something that an execution needs from the application.
+    ApprovalAction:
+      type: object
+      properties:
+        id:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: An opaque id.
+        executionId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The execution that waits for it.
+        kind:
+          type: string
+          enum:
+            - approval
+          description: Tells the form of `payload`.
+        title:
+          type: string
+          description: One line to show. It may be cut short, so judge an approval by `payload`.
+        description:
+          type: string
+          description: The harness's own explanation.
+        payload:
+          $ref: "#/components/schemas/ToolCall"
+        state:
+          $ref: "#/components/schemas/ActionState"
+        createdAt:
+          type: string
+          format: date-time
+          description: When it was raised.
+        resolvedAt:
+          type: string
+          format: date-time
+          description: When it was answered or withdrawn.
+        response:
+          $ref: "#/components/schemas/ActionResponse"
+      required:
+        - id
+        - executionId
+        - kind
+        - title
+        - payload
+        - state
+        - createdAt
+      description: A tool call that has not run, and will not until it is approved.
+    ToolCall:
+      type: object
+      properties:
+        callId:
+          type: string
+          minLength: 1
+          description: Names one tool call within its execution.
+        name:
+          type: string
+          minLength: 1
+          description: The harness's own name for the tool.
+        kind:
+          $ref: "#/components/schemas/ToolKind"
+        input:
+          $ref: "#/components/schemas/JsonValue"
+      required:
+        - callId
+        - name
+        - kind
+        - input
+      description: "One use of a tool. `input` holds the harness's own arguments, and by kind: `command`, and `cwd` if it has one, for `execute`; `path`, or `paths` for several, for `read` and `edit`; `url` for a `fetch` of one address. A path is relative when it lies inside the workspace and absolute otherwise."
+    ActionState:
+      type: string
+      enum:
+        - pending
+        - responded
+        - withdrawn
+      description: An action leaves `pending` once, and never returns.
+    ActionResponse:
+      type: object
+      properties:
+        approved:
+          type: boolean
+          description: Required for an approval. For questions, `false` declines to answer.
+        value:
+          anyOf:
+            - type: string
+            - type: array
+              items:
+                type: string
+            - type: object
+              additionalProperties:
+                anyOf:
+                  - type: string
+                  - type: array
+                    items:
+                      type: string
+          description: "For questions only: the answers by question id or, where there is one question, its answer."
+        reason:
+          type: string
+          maxLength: 4096
+          description: Why. The agent is told the reason for a denial.
+        metadata:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/JsonValue"
+          description: Free-form values of the application. The server stores and returns them, and never reads them.
+      description: The answer that an action was given.
+    InputAction:
+      type: object
+      properties:
+        id:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: An opaque id.
+        executionId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The execution that waits for it.
+        kind:
+          type: string
+          enum:
+            - input
+          description: Tells the form of `payload`.
+        title:
+          type: string
+          description: One line to show. It may be cut short, so judge an approval by `payload`.
+        description:
+          type: string
+          description: The harness's own explanation.
+        payload:
+          type: object
+          properties:
+            questions:
+              type: array
+              items:
+                $ref: "#/components/schemas/Question"
+              minItems: 1
+              description: Each needs an answer.
+          required:
+            - questions
+          description: What the agent asks.
+        state:
+          $ref: "#/components/schemas/ActionState"
+        createdAt:
+          type: string
+          format: date-time
+          description: When it was raised.
+        resolvedAt:
+          type: string
+          format: date-time
+          description: When it was answered or withdrawn.
+        response:
+          $ref: "#/components/schemas/ActionResponse"
+      required:
+        - id
+        - executionId
+        - kind
+        - title
+        - payload
+        - state
+        - createdAt
+      description: Questions that the agent waits to have answered.
+    Question:
+      type: object
+      properties:
+        id:
+          type: string
+          minLength: 1
+          description: The key of its answer.
+        text:
+          type: string
+          description: The question.
+        options:
+          type: array
+          items:
+            type: object
+            properties:
+              label:
+                type: string
+                description: The answer that picks this option.
+              description:
+                type: string
+                description: What picking it means.
+            required:
+              - label
+          description: Suggested answers. Any other text is an answer too.
+        multiSelect:
+          type: boolean
+          description: Whether the answer may be a list of several.
+      required:
+        - id
+        - text
+      description: One question of the agent.
+    ExecutionError:
+      type: object
+      properties:
+        code:
+          type: string
+          pattern: ^[A-Z][A-Z0-9_]*$
+          description: "A stable code to branch on. Later versions may add to: PROVIDER_ERROR, PROVIDER_UNAVAILABLE, MODEL_AUTH, MODEL_RATE_LIMITED, MODEL_UNAVAILABLE, LIMIT_EXCEEDED, OUTPUT_INVALID, INTERRUPTED."
+        message:
+          type: string
+          minLength: 1
+          description: The cause and what to do about it, for a person to read.
+        details:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/JsonValue"
+          description: Facts about the cause, for a program to read.
+        retryable:
+          type: boolean
+          description: Whether a new execution with the same request might succeed.
+      required:
+        - code
+        - message
+        - retryable
+      description: Why an execution failed.
+    Usage:
+      type: object
+      properties:
+        inputTokens:
+          type: integer
+          minimum: 0
+          description: Tokens sent to the model, cached ones included.
+        outputTokens:
+          type: integer
+          minimum: 0
+          description: Tokens that the model wrote, reasoning included.
+        cacheReadTokens:
+          type: integer
+          minimum: 0
+          description: The input tokens that were read from a cache.
+        cacheWriteTokens:
+          type: integer
+          minimum: 0
+          description: The input tokens that were written to a cache.
+        costUsd:
+          type: number
+          minimum: 0
+          description: The cost in US dollars.
+      required:
+        - inputTokens
+        - outputTokens
+      description: Totals for this execution alone. A value that is not known is left out, never zero.
+    ServerReadiness:
+      type: object
+      properties:
+        status:
+          type: string
+          enum:
+            - ready
+          description: "Always `ready`: any other answer is a 503."
+      required:
+        - status
+      description: The server takes work.
+    AuditPage:
+      type: object
+      properties:
+        records:
+          type: array
+          items:
+            $ref: "#/components/schemas/AuditRecord"
+          description: Newest first.
+        nextCursor:
+          anyOf:
+            - type: string
+              minLength: 1
+            - type: "null"
+          description: Gives the next page; null on the last.
+      required:
+        - records
+        - nextCursor
+      description: A page of audit records.
+    AuditRecord:
+      type: object
+      properties:
+        actionId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The action. It has one record at most.
+        executionId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The execution that waited for it.
+        conversationId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The conversation of that execution, which may since have been deleted.
+        decision:
+          type: string
+          enum:
+            - approved
+            - denied
+            - answered
+            - withdrawn
+          description: "`answered` is for questions, and `denied` covers declining them. `withdrawn` had no answer."
+        reason:
+          type: string
+          description: The reason in the answer, or in `action.withdrawn`.
+        caller:
+          type: object
+          properties:
+            tenant:
+              type: string
+              description: The tenant that it acted for.
+            id:
+              type: string
+              description: Its key, token or person, if authentication names one.
+            admin:
+              type: boolean
+              description: Whether it was an admin.
+          required:
+            - tenant
+            - admin
+          description: Who answered, or cancelled the execution. Absent when no request did it, as on a timeout.
+        time:
+          type: string
+          format: date-time
+          description: When it was decided.
+      required:
+        - actionId
+        - executionId
+        - conversationId
+        - decision
+        - time
+      description: How an action ended, and who ended it.
   parameters: {}
 paths:
   /v1/files:
@@ -2286,6 +3373,2930 @@ paths:
                   value:
                     code: NOT_FOUND
                     message: No such route or record, or the record belongs to another tenant.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/keys:
+    post:
+      operationId: createKey
+      tags:
+        - Access
+      summary: Make an API key
+      description: The reply is the only place where its secret is shown. The server keeps a hash. Needs an admin key.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example:
+              tenant: acme
+              name: backend
+            schema:
+              $ref: "#/components/schemas/CreateKeyRequest"
+      responses:
+        "201":
+          description: A new API key, with its secret.
+          content:
+            application/json:
+              example:
+                id: key_5e8b17
+                tenant: acme
+                name: backend
+                admin: false
+                createdAt: 2026-12-25T09:30:00.000Z
+                secret: hrk_example
+              schema:
+                $ref: "#/components/schemas/CreatedKey"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`PAYLOAD_TOO_LARGE`: The body is larger than `limits.maxBodyBytes`."
+          content:
+            application/json:
+              examples:
+                PAYLOAD_TOO_LARGE:
+                  value:
+                    code: PAYLOAD_TOO_LARGE
+                    message: The body is larger than `limits.maxBodyBytes`.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+    get:
+      operationId: listKeys
+      tags:
+        - Access
+      summary: List API keys
+      description: Gives the keys of every tenant, newest first. The operator's own key is not among them. Needs an admin key.
+      parameters:
+        - schema:
+            type: integer
+            minimum: 1
+            description: The most items to return; 100 if absent. A page may hold fewer even when more follow.
+          required: false
+          description: The most items to return; 100 if absent. A page may hold fewer even when more follow.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 512
+            description: The `nextCursor` of the page before.
+          required: false
+          description: The `nextCursor` of the page before.
+          name: cursor
+          in: query
+      responses:
+        "200":
+          description: A page of API keys.
+          content:
+            application/json:
+              example:
+                keys:
+                  - id: key_5e8b17
+                    tenant: acme
+                    name: backend
+                    admin: false
+                    createdAt: 2026-12-25T09:30:00.000Z
+                nextCursor: null
+              schema:
+                $ref: "#/components/schemas/KeyPage"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/keys/{id}:
+    delete:
+      operationId: revokeKey
+      tags:
+        - Access
+      summary: Revoke an API key
+      description: The key and the browser tokens that it made stop working at once, and their event streams end. Executions go on. A repeat changes nothing. Needs an admin key.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+            description: The id of the key.
+          required: true
+          description: The id of the key.
+          name: id
+          in: path
+      responses:
+        "204":
+          description: Done.
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`NOT_FOUND`: No such route or record, or the record belongs to another tenant."
+          content:
+            application/json:
+              examples:
+                NOT_FOUND:
+                  value:
+                    code: NOT_FOUND
+                    message: No such route or record, or the record belongs to another tenant.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/tenants/{id}:
+    put:
+      operationId: saveTenant
+      tags:
+        - Access
+      summary: Set a tenant's limits and budget
+      description: Replaces all that was saved for it, with effect at once. Needs an admin key.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+            description: The id of the tenant.
+          required: true
+          description: The id of the tenant.
+          name: id
+          in: path
+      requestBody:
+        required: false
+        content:
+          application/json:
+            example:
+              limits:
+                concurrency: 4
+                maxQueued: 100
+                requestsPerMinute: 600
+              budget:
+                maxCostUsd: 50
+                period: month
+            schema:
+              $ref: "#/components/schemas/TenantSettings"
+      responses:
+        "200":
+          description: "The settings in force: those saved for it, over the defaults."
+          content:
+            application/json:
+              example:
+                id: acme
+                limits:
+                  concurrency: 4
+                  maxQueued: 100
+                  requestsPerMinute: 600
+                budget:
+                  maxCostUsd: 50
+                  period: month
+              schema:
+                $ref: "#/components/schemas/Tenant"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`PAYLOAD_TOO_LARGE`: The body is larger than `limits.maxBodyBytes`."
+          content:
+            application/json:
+              examples:
+                PAYLOAD_TOO_LARGE:
+                  value:
+                    code: PAYLOAD_TOO_LARGE
+                    message: The body is larger than `limits.maxBodyBytes`.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+    get:
+      operationId: getTenant
+      tags:
+        - Access
+      summary: Get a tenant's limits and budget
+      description: Gives the settings in force, even if none were saved. An admin may ask about any tenant, and others about their own.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+            description: The id of the tenant.
+          required: true
+          description: The id of the tenant.
+          name: id
+          in: path
+      responses:
+        "200":
+          description: "The settings in force: those saved for it, over the defaults."
+          content:
+            application/json:
+              example:
+                id: acme
+                limits:
+                  concurrency: 4
+                  maxQueued: 100
+                  requestsPerMinute: 600
+                budget:
+                  maxCostUsd: 50
+                  period: month
+              schema:
+                $ref: "#/components/schemas/Tenant"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`NOT_FOUND`: No such route or record, or the record belongs to another tenant."
+          content:
+            application/json:
+              examples:
+                NOT_FOUND:
+                  value:
+                    code: NOT_FOUND
+                    message: No such route or record, or the record belongs to another tenant.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+    delete:
+      operationId: deleteTenant
+      tags:
+        - Access
+      summary: Drop a tenant's settings
+      description: The defaults apply again. Its keys and its records stay. Needs an admin key.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+            description: The id of the tenant.
+          required: true
+          description: The id of the tenant.
+          name: id
+          in: path
+      responses:
+        "204":
+          description: Done.
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`NOT_FOUND`: No such route or record, or the record belongs to another tenant."
+          content:
+            application/json:
+              examples:
+                NOT_FOUND:
+                  value:
+                    code: NOT_FOUND
+                    message: No such route or record, or the record belongs to another tenant.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/tenants:
+    get:
+      operationId: listTenants
+      tags:
+        - Access
+      summary: List tenants
+      description: Gives those that have saved settings, newest first. Needs an admin key.
+      parameters:
+        - schema:
+            type: integer
+            minimum: 1
+            description: The most items to return; 100 if absent. A page may hold fewer even when more follow.
+          required: false
+          description: The most items to return; 100 if absent. A page may hold fewer even when more follow.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 512
+            description: The `nextCursor` of the page before.
+          required: false
+          description: The `nextCursor` of the page before.
+          name: cursor
+          in: query
+      responses:
+        "200":
+          description: A page of the tenants that have saved settings.
+          content:
+            application/json:
+              example:
+                tenants:
+                  - id: acme
+                    limits:
+                      concurrency: 4
+                      maxQueued: 100
+                      requestsPerMinute: 600
+                    budget:
+                      maxCostUsd: 50
+                      period: month
+                nextCursor: null
+              schema:
+                $ref: "#/components/schemas/TenantPage"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/conversations/{id}/tokens:
+    post:
+      operationId: createToken
+      tags:
+        - Access
+      summary: Make a browser token
+      description: It reaches this conversation alone, within its scopes, until it expires or the key that made it is revoked.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+            description: The id of the conversation.
+          required: true
+          description: The id of the conversation.
+          name: id
+          in: path
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example:
+              scopes:
+                - read
+                - respond
+              ttlSeconds: 900
+            schema:
+              $ref: "#/components/schemas/CreateTokenRequest"
+      responses:
+        "201":
+          description: A short-lived credential that is safe to give to a web page.
+          content:
+            application/json:
+              example:
+                id: tok_2c6d90
+                token: hrt_example
+                conversationId: conv_7d1f0c
+                scopes:
+                  - read
+                  - respond
+                expiresAt: 2026-12-25T09:45:00.000Z
+              schema:
+                $ref: "#/components/schemas/BrowserToken"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`NOT_FOUND`: No such route or record, or the record belongs to another tenant."
+          content:
+            application/json:
+              examples:
+                NOT_FOUND:
+                  value:
+                    code: NOT_FOUND
+                    message: No such route or record, or the record belongs to another tenant.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`PAYLOAD_TOO_LARGE`: The body is larger than `limits.maxBodyBytes`."
+          content:
+            application/json:
+              examples:
+                PAYLOAD_TOO_LARGE:
+                  value:
+                    code: PAYLOAD_TOO_LARGE
+                    message: The body is larger than `limits.maxBodyBytes`.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/endpoints:
+    post:
+      operationId: createEndpoint
+      tags:
+        - Endpoints
+      summary: Create a model endpoint
+      description: Saves it under a new id. It serves every tenant, and harnesses never see its key. Needs an admin key.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example:
+              name: Team proxy
+              api: anthropic
+              baseUrl: https://models.example.com
+              providers:
+                - claude-code
+              apiKey: the-key-of-the-endpoint
+            schema:
+              $ref: "#/components/schemas/SaveEndpointRequest"
+      responses:
+        "201":
+          description: A model endpoint, without its key.
+          content:
+            application/json:
+              example:
+                id: endp_5f0c1d7e9a3b4c62b8d1e4f7a0c3b6d9
+                name: Team proxy
+                api: anthropic
+                baseUrl: https://models.example.com
+                providers:
+                  - claude-code
+                hasApiKey: true
+                source: saved
+                createdAt: 2026-12-25T09:00:00.000Z
+                updatedAt: 2026-12-25T09:00:00.000Z
+              schema:
+                $ref: "#/components/schemas/Endpoint"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`PAYLOAD_TOO_LARGE`: The body is larger than `limits.maxBodyBytes`."
+          content:
+            application/json:
+              examples:
+                PAYLOAD_TOO_LARGE:
+                  value:
+                    code: PAYLOAD_TOO_LARGE
+                    message: The body is larger than `limits.maxBodyBytes`.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+    get:
+      operationId: listEndpoints
+      tags:
+        - Endpoints
+      summary: List model endpoints
+      description: Includes those of the config file and the environment. Needs an admin key.
+      parameters:
+        - schema:
+            type: integer
+            minimum: 1
+            description: The most items to return; 100 if absent. A page may hold fewer even when more follow.
+          required: false
+          description: The most items to return; 100 if absent. A page may hold fewer even when more follow.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 512
+            description: The `nextCursor` of the page before.
+          required: false
+          description: The `nextCursor` of the page before.
+          name: cursor
+          in: query
+      responses:
+        "200":
+          description: A page of endpoints.
+          content:
+            application/json:
+              example:
+                endpoints:
+                  - id: team-proxy
+                    name: Team proxy
+                    api: anthropic
+                    baseUrl: https://models.example.com
+                    providers:
+                      - claude-code
+                    hasApiKey: true
+                    source: saved
+                    createdAt: 2026-12-25T09:00:00.000Z
+                    updatedAt: 2026-12-25T09:00:00.000Z
+                nextCursor: null
+              schema:
+                $ref: "#/components/schemas/EndpointPage"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/endpoints/{id}:
+    put:
+      operationId: saveEndpoint
+      tags:
+        - Endpoints
+      summary: Create or replace a model endpoint
+      description: Takes effect on the next model call. One from the config file or the environment is 409. Needs an admin key.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+            description: The id of the endpoint.
+          required: true
+          description: The id of the endpoint.
+          name: id
+          in: path
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example:
+              name: Team proxy
+              api: anthropic
+              baseUrl: https://models.example.com
+              providers:
+                - claude-code
+              apiKey: the-key-of-the-endpoint
+            schema:
+              $ref: "#/components/schemas/SaveEndpointRequest"
+      responses:
+        "200":
+          description: A model endpoint, without its key.
+          content:
+            application/json:
+              example:
+                id: team-proxy
+                name: Team proxy
+                api: anthropic
+                baseUrl: https://models.example.com
+                providers:
+                  - claude-code
+                hasApiKey: true
+                source: saved
+                createdAt: 2026-12-25T09:00:00.000Z
+                updatedAt: 2026-12-25T09:00:00.000Z
+              schema:
+                $ref: "#/components/schemas/Endpoint"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`INVALID_STATE`: The record is in a state that does not allow this."
+          content:
+            application/json:
+              examples:
+                INVALID_STATE:
+                  value:
+                    code: INVALID_STATE
+                    message: The record is in a state that does not allow this.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`PAYLOAD_TOO_LARGE`: The body is larger than `limits.maxBodyBytes`."
+          content:
+            application/json:
+              examples:
+                PAYLOAD_TOO_LARGE:
+                  value:
+                    code: PAYLOAD_TOO_LARGE
+                    message: The body is larger than `limits.maxBodyBytes`.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+    get:
+      operationId: getEndpoint
+      tags:
+        - Endpoints
+      summary: Get a model endpoint
+      description: Says whether it has a key, and never what the key is. Needs an admin key.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+            description: The id of the endpoint.
+          required: true
+          description: The id of the endpoint.
+          name: id
+          in: path
+      responses:
+        "200":
+          description: A model endpoint, without its key.
+          content:
+            application/json:
+              example:
+                id: team-proxy
+                name: Team proxy
+                api: anthropic
+                baseUrl: https://models.example.com
+                providers:
+                  - claude-code
+                hasApiKey: true
+                source: saved
+                createdAt: 2026-12-25T09:00:00.000Z
+                updatedAt: 2026-12-25T09:00:00.000Z
+              schema:
+                $ref: "#/components/schemas/Endpoint"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`NOT_FOUND`: No such route or record, or the record belongs to another tenant."
+          content:
+            application/json:
+              examples:
+                NOT_FOUND:
+                  value:
+                    code: NOT_FOUND
+                    message: No such route or record, or the record belongs to another tenant.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+    delete:
+      operationId: deleteEndpoint
+      tags:
+        - Endpoints
+      summary: Delete a model endpoint
+      description: Calls under way finish. One from the config file or the environment is 409. Needs an admin key.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+            description: The id of the endpoint.
+          required: true
+          description: The id of the endpoint.
+          name: id
+          in: path
+      responses:
+        "204":
+          description: Done.
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`NOT_FOUND`: No such route or record, or the record belongs to another tenant."
+          content:
+            application/json:
+              examples:
+                NOT_FOUND:
+                  value:
+                    code: NOT_FOUND
+                    message: No such route or record, or the record belongs to another tenant.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`INVALID_STATE`: The record is in a state that does not allow this."
+          content:
+            application/json:
+              examples:
+                INVALID_STATE:
+                  value:
+                    code: INVALID_STATE
+                    message: The record is in a state that does not allow this.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/endpoints/{id}/models:
+    get:
+      operationId: listEndpointModels
+      tags:
+        - Endpoints
+      summary: List the models of an endpoint
+      description: Asks the endpoint now, and so tests its address and key. A failure is a 503 that says why. Needs an admin key.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+            description: The id of the endpoint.
+          required: true
+          description: The id of the endpoint.
+          name: id
+          in: path
+      responses:
+        "200":
+          description: The models of an endpoint, in one page.
+          content:
+            application/json:
+              example:
+                models:
+                  - id: claude-sonnet-4-6
+                    name: Claude Sonnet 4.6
+                nextCursor: null
+              schema:
+                $ref: "#/components/schemas/ModelPage"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`NOT_FOUND`: No such route or record, or the record belongs to another tenant."
+          content:
+            application/json:
+              examples:
+                NOT_FOUND:
+                  value:
+                    code: NOT_FOUND
+                    message: No such route or record, or the record belongs to another tenant.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: |-
+            `STORE_UNAVAILABLE`: The server cannot record work now. Retry later.
+
+            `PROVIDER_UNAVAILABLE`: The harness is not installed or has no credentials.
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+                PROVIDER_UNAVAILABLE:
+                  value:
+                    code: PROVIDER_UNAVAILABLE
+                    message: The harness is not installed or has no credentials.
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/usage:
+    get:
+      operationId: getUsage
+      tags:
+        - Usage
+      summary: Report tokens and cost
+      description: A tenant sees its own use, and an admin that of every tenant. A report of more than 10,000 rows is refused, and never cut short.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^(?:tenant|provider|model|day|source|execution|metadata\.[^,]{1,128})(?:,(?:tenant|provider|model|day|source|execution|metadata\.[^,]{1,128})){0,7}$
+            description: Up to 8 of `tenant`, `provider`, `model`, `day`, `source`, `execution` and `metadata.<key>`, with commas between. Without it, one row holds the totals.
+          required: false
+          description: Up to 8 of `tenant`, `provider`, `model`, `day`, `source`, `execution` and `metadata.<key>`, with commas between. Without it, one row holds the totals.
+          name: groupBy
+          in: query
+        - schema:
+            anyOf:
+              - type: string
+                format: date
+              - type: string
+                format: date-time
+            description: Only use at or after this time. A day means its start in UTC.
+          required: false
+          description: Only use at or after this time. A day means its start in UTC.
+          name: from
+          in: query
+        - schema:
+            anyOf:
+              - type: string
+                format: date
+              - type: string
+                format: date-time
+            description: Only use before this time. A day means its start in UTC.
+          required: false
+          description: Only use before this time. A day means its start in UTC.
+          name: to
+          in: query
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            description: Only this tenant. Only an admin may name another.
+          required: false
+          description: Only this tenant. Only an admin may name another.
+          name: tenant
+          in: query
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+            description: Only this conversation, which may have been deleted.
+          required: false
+          description: Only this conversation, which may have been deleted.
+          name: conversationId
+          in: query
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+            description: Only this execution, which may have been deleted.
+          required: false
+          description: Only this execution, which may have been deleted.
+          name: executionId
+          in: query
+        - schema:
+            type: string
+            enum:
+              - json
+              - csv
+            description: "JSON, unless the request has `Accept: text/csv`."
+          required: false
+          description: "JSON, unless the request has `Accept: text/csv`."
+          name: format
+          in: query
+      responses:
+        "200":
+          description: Sums from the ledger.
+          content:
+            application/json:
+              example:
+                rows:
+                  - tenant: acme
+                    model: claude-sonnet-4-6
+                    calls: 3
+                    inputTokens: 12000
+                    outputTokens: 800
+                    cacheReadTokens: 10000
+                    cacheWriteTokens: 0
+                    estimatedTokens: 0
+                    harnessTokens: 0
+                    unpricedTokens: 0
+                    costUsd: 0.021
+                    pricedCostUsd: 0.021
+              schema:
+                $ref: "#/components/schemas/UsageReport"
+            text/csv:
+              schema:
+                type: string
+                description: With `format=csv`.
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: |-
+            `FORBIDDEN`: The caller is not allowed to make this request.
+
+            `FORBIDDEN`: The caller is not allowed to make this request.
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/webhooks:
+    post:
+      operationId: createWebhook
+      tags:
+        - Webhooks
+      summary: Create a webhook
+      description: From now on the URL is posted a `WebhookPayload` for each of the tenant's events, at least once and in no set order. A private address is refused unless the operator allows it. A tenant may have 10.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example:
+              url: https://app.example.com/hooks/harness
+              events:
+                - action.required
+                - run.completed
+            schema:
+              $ref: "#/components/schemas/CreateWebhookRequest"
+      responses:
+        "201":
+          description: A new webhook, with its secret.
+          content:
+            application/json:
+              example:
+                id: hook_2c71e5
+                url: https://app.example.com/hooks/harness
+                events:
+                  - action.required
+                  - run.completed
+                createdAt: 2026-12-25T09:30:00.000Z
+                secret: whsec_...
+              schema:
+                $ref: "#/components/schemas/CreatedWebhook"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`INVALID_STATE`: The record is in a state that does not allow this."
+          content:
+            application/json:
+              examples:
+                INVALID_STATE:
+                  value:
+                    code: INVALID_STATE
+                    message: The record is in a state that does not allow this.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`PAYLOAD_TOO_LARGE`: The body is larger than `limits.maxBodyBytes`."
+          content:
+            application/json:
+              examples:
+                PAYLOAD_TOO_LARGE:
+                  value:
+                    code: PAYLOAD_TOO_LARGE
+                    message: The body is larger than `limits.maxBodyBytes`.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+    get:
+      operationId: listWebhooks
+      tags:
+        - Webhooks
+      summary: List webhooks
+      description: Gives the caller's webhooks, newest first, without their secrets.
+      parameters:
+        - schema:
+            type: integer
+            minimum: 1
+            description: The most items to return; 100 if absent. A page may hold fewer even when more follow.
+          required: false
+          description: The most items to return; 100 if absent. A page may hold fewer even when more follow.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 512
+            description: The `nextCursor` of the page before.
+          required: false
+          description: The `nextCursor` of the page before.
+          name: cursor
+          in: query
+      responses:
+        "200":
+          description: A page of webhooks.
+          content:
+            application/json:
+              example:
+                webhooks:
+                  - id: hook_2c71e5
+                    url: https://app.example.com/hooks/harness
+                    events:
+                      - action.required
+                      - run.completed
+                    createdAt: 2026-12-25T09:30:00.000Z
+                    lastFailure:
+                      time: 2026-12-25T09:30:00.000Z
+                      message: The receiver answered 503.
+                      status: 503
+                nextCursor: null
+              schema:
+                $ref: "#/components/schemas/WebhookPage"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/webhooks/{id}:
+    get:
+      operationId: getWebhook
+      tags:
+        - Webhooks
+      summary: Get a webhook
+      description: Gives it with its latest success and failure, and without its secret.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+            description: The id of the webhook.
+          required: true
+          description: The id of the webhook.
+          name: id
+          in: path
+      responses:
+        "200":
+          description: A URL that is told of a tenant's events.
+          content:
+            application/json:
+              example:
+                id: hook_2c71e5
+                url: https://app.example.com/hooks/harness
+                events:
+                  - action.required
+                  - run.completed
+                createdAt: 2026-12-25T09:30:00.000Z
+                lastFailure:
+                  time: 2026-12-25T09:30:00.000Z
+                  message: The receiver answered 503.
+                  status: 503
+              schema:
+                $ref: "#/components/schemas/Webhook"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`NOT_FOUND`: No such route or record, or the record belongs to another tenant."
+          content:
+            application/json:
+              examples:
+                NOT_FOUND:
+                  value:
+                    code: NOT_FOUND
+                    message: No such route or record, or the record belongs to another tenant.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+    delete:
+      operationId: deleteWebhook
+      tags:
+        - Webhooks
+      summary: Delete a webhook
+      description: What it was still owed is dropped. An attempt that is under way may yet arrive.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+            description: The id of the webhook.
+          required: true
+          description: The id of the webhook.
+          name: id
+          in: path
+      responses:
+        "204":
+          description: Done.
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`NOT_FOUND`: No such route or record, or the record belongs to another tenant."
+          content:
+            application/json:
+              examples:
+                NOT_FOUND:
+                  value:
+                    code: NOT_FOUND
+                    message: No such route or record, or the record belongs to another tenant.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/webhooks/{id}/deliveries:
+    get:
+      operationId: listWebhookDeliveries
+      tags:
+        - Webhooks
+      summary: List what a webhook has not accepted
+      description: Gives the deliveries that are still owed, or those that were given up.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+            description: The id of the webhook.
+          required: true
+          description: The id of the webhook.
+          name: id
+          in: path
+        - schema:
+            type: integer
+            minimum: 1
+            description: The most items to return; 100 if absent. A page may hold fewer even when more follow.
+          required: false
+          description: The most items to return; 100 if absent. A page may hold fewer even when more follow.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 512
+            description: The `nextCursor` of the page before.
+          required: false
+          description: The `nextCursor` of the page before.
+          name: cursor
+          in: query
+        - schema:
+            type: string
+            enum:
+              - pending
+              - abandoned
+            description: "`pending`, the default, will be tried. `abandoned` are the last 100 that ran out of retries."
+          required: false
+          description: "`pending`, the default, will be tried. `abandoned` are the last 100 that ran out of retries."
+          name: state
+          in: query
+      responses:
+        "200":
+          description: A page of deliveries.
+          content:
+            application/json:
+              example:
+                deliveries:
+                  - id: evt_4b9a2e_12
+                    payload:
+                      type: run.completed
+                      timestamp: 2026-12-25T09:30:00.000Z
+                      data:
+                        executionId: exec_4b9a2e
+                        conversationId: conv_7d1f0c
+                        providerId: claude-code
+                        sequence: 12
+                        metadata:
+                          ticket: T-100
+                        finalOutput: All 12 tests pass.
+                    attempts: 1
+                    nextAttemptAt: 2026-12-25T09:30:05.000Z
+                    lastFailure:
+                      time: 2026-12-25T09:30:00.000Z
+                      message: The receiver answered 503.
+                      status: 503
+                nextCursor: null
+              schema:
+                $ref: "#/components/schemas/WebhookDeliveryPage"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`NOT_FOUND`: No such route or record, or the record belongs to another tenant."
+          content:
+            application/json:
+              examples:
+                NOT_FOUND:
+                  value:
+                    code: NOT_FOUND
+                    message: No such route or record, or the record belongs to another tenant.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /readyz:
+    get:
+      operationId: getReadiness
+      tags:
+        - Operations
+      summary: Check that the server takes work
+      description: Needs no credentials. It is 503 while the server starts or stops, which `details.phase` tells, and while its store does not answer.
+      security: []
+      responses:
+        "200":
+          description: The server takes work.
+          content:
+            application/json:
+              example:
+                status: ready
+              schema:
+                $ref: "#/components/schemas/ServerReadiness"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /metrics:
+    get:
+      operationId: getMetrics
+      tags:
+        - Operations
+      summary: Get metrics for Prometheus
+      description: Gives the metrics of this process, over all tenants, in the Prometheus text format. Needs an admin key.
+      responses:
+        "200":
+          description: The bytes.
+          headers:
+            Content-Disposition:
+              description: "`attachment`, with the name to save it under."
+              schema:
+                type: string
+            X-Content-Type-Options:
+              description: "`nosniff`."
+              schema:
+                type: string
+          content:
+            text/plain:
+              schema:
+                type: string
+                format: binary
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/audit:
+    get:
+      operationId: listAuditRecords
+      tags:
+        - Operations
+      summary: List who answered each action
+      description: Gives the records of the caller's tenant, newest first. They outlive their conversations.
+      parameters:
+        - schema:
+            type: integer
+            minimum: 1
+            description: The most items to return; 100 if absent. A page may hold fewer even when more follow.
+          required: false
+          description: The most items to return; 100 if absent. A page may hold fewer even when more follow.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 512
+            description: The `nextCursor` of the page before.
+          required: false
+          description: The `nextCursor` of the page before.
+          name: cursor
+          in: query
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            description: "For an admin: this tenant's, not the caller's."
+          required: false
+          description: "For an admin: this tenant's, not the caller's."
+          name: tenant
+          in: query
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+            description: Only the record of this action.
+          required: false
+          description: Only the record of this action.
+          name: actionId
+          in: query
+      responses:
+        "200":
+          description: A page of audit records.
+          content:
+            application/json:
+              example:
+                records:
+                  - actionId: act_91c3d8
+                    executionId: exec_4b9a2e
+                    conversationId: conv_7d1f0c
+                    decision: approved
+                    caller:
+                      tenant: acme
+                      id: key_3f82a1
+                      admin: false
+                    time: 2026-12-25T09:30:00.000Z
+                nextCursor: null
+              schema:
+                $ref: "#/components/schemas/AuditPage"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
               schema:
                 $ref: "#/components/schemas/Problem"
         "429":

@@ -52,7 +52,9 @@ export async function serve(options: ServeOptions): Promise<void> {
       {
         store: options.store === 'sqlite' ? await openSqliteStore({ path, survives }) : createMemoryStore(),
         encryptionKey: encryptionKey.value,
-        ...(key ? { adminKey: key.value } : { authenticate: loopbackOnly() }),
+        ...(key
+          ? { adminKey: key.value }
+          : { authenticate: loopbackOnly({ corsOrigins: settings.server?.corsOrigins ?? undefined }) }),
         retentionMs: retentionDays && Math.ceil(retentionDays * DAY_MS),
         logger: createLogger(settings.server?.logLevel),
       },

@@ -81,7 +81,7 @@ export class Attempt {
       return await this.#runTurn();
     } catch (error) {
       this.stop(error ?? new Error('it threw no reason'));
-      await Promise.all([this.#meter?.end(), services.sessions.close(this.#execution.conversationId)]);
+      await Promise.all([this.#endMeter(), services.sessions.close(this.#execution.conversationId)]);
       if (this.#suspension) return this.#suspension;
       throw this.#stop.signal.reason;
     } finally {
@@ -131,6 +131,12 @@ export class Attempt {
         this.#draining ? 0 : Math.min(services.limits.suspendAfterMs, SUSPEND_FOR_OTHERS_AFTER_MS),
       );
     }
+  }
+
+  /** The ledger waits for a store that is down, which a server that must stop cannot. */
+  async #endMeter(): Promise<void> {
+    const { interrupted, limits } = this.#parts.services;
+    if (this.#meter) await untilAborted(this.#meter.end(), interrupted, limits.stopGraceMs).catch(() => {});
   }
 
   #admits(event: ProviderEvent): boolean {
@@ -213,7 +219,7 @@ export class Attempt {
     this.#over = true;
     actions.abandon();
     output.finish();
-    await this.#meter?.end();
+    await this.#endMeter();
     await writer.flushed();
     signal.throwIfAborted();
 

@@ -1,0 +1,32 @@
+import { createMemoryStore } from '@harness-runtime/core';
+import { expect, test } from 'vitest';
+import { sealSecrets } from '../src/sealed-store.ts';
+
+const [KEY, OTHER_KEY] = ['a', 'b'].map((letter) => letter.repeat(32));
+const place = { collection: 'endpoints', id: 'main' };
+const secret = { apiKey: 'sk-secret', name: 'half a pair: \ud800' };
+
+test('a secret is stored as ciphertext and read back whole', async () => {
+  const store = createMemoryStore();
+  await (await sealSecrets(store, KEY)).saveDocument('acme', place, secret);
+  expect(JSON.stringify(await store.getDocument('acme', place))).not.toContain('sk-secret');
+  const reopened = await sealSecrets(store, KEY);
+  expect(await reopened.getDocument('acme', place)).toEqual(secret);
+  expect((await reopened.listDocuments('acme', 'endpoints', { limit: 10 })).values).toEqual([secret]);
+});
+
+test('another key is refused once the store holds a secret, and not before', async () => {
+  const store = createMemoryStore();
+  await sealSecrets(store, OTHER_KEY);
+  await (await sealSecrets(store, KEY)).saveDocument('acme', place, secret);
+  await expect(sealSecrets(store, OTHER_KEY)).rejects.toThrow('encrypted with another key');
+  await expect(sealSecrets(store, 'short')).rejects.toThrow('at least 32 characters');
+});
+
+test("a document that is moved to another tenant's place does not open", async () => {
+  const store = createMemoryStore();
+  const sealed = await sealSecrets(store, KEY);
+  await sealed.saveDocument('acme', place, secret);
+  await store.saveDocument('rival', place, await store.getDocument('acme', place));
+  await expect(sealed.getDocument('rival', place)).rejects.toThrow('unable to authenticate');
+});
