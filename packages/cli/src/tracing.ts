@@ -1,8 +1,5 @@
 import { UsageError } from './exit.ts';
 
-/** A collector that is down must not hold up a shutdown for longer. */
-const FLUSH_MS = 3000;
-
 /** Sends the global tracer's spans over OTLP/HTTP if the standard variables name a collector, and else loads nothing. */
 export async function startTracing(): Promise<{ shutdown(): Promise<void> } | undefined> {
   const endpoint = setting('ENDPOINT');
@@ -35,14 +32,8 @@ export async function startTracing(): Promise<{ shutdown(): Promise<void> } | un
     spanProcessors: [new BatchSpanProcessor({ exporter: new OTLPTraceExporter() })],
   });
   trace.setGlobalTracerProvider(provider);
-  return {
-    shutdown: () =>
-      new Promise((resolve) => {
-        const giveUp = (): void => resolve();
-        setTimeout(giveUp, FLUSH_MS).unref();
-        provider.shutdown().then(resolve, giveUp);
-      }),
-  };
+  // A collector that is down loses the last spans, and must not make the server's exit a failure.
+  return { shutdown: () => provider.shutdown().catch(() => {}) };
 }
 
 function setting(suffix: string): { name: string; value: string } | undefined {
