@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import { expect, test } from 'vitest';
 import { newUser } from '../support.ts';
 import { dataOf, FAKE_AGENT, fakeTask, startService, textOf } from './service.ts';
@@ -10,8 +11,9 @@ const TYPES = ['claude-code', 'codex', 'acp'];
 /** `play` runs one order of fake-agent.ts as the next turn of a conversation. */
 async function onEveryProtocol(check) {
   const user = await newUser();
-  const launcher = `#!/bin/sh\nexec '${FAKE_AGENT.command}' '${FAKE_AGENT.args[0]}' "$@"\n`;
-  const command = await user.write('bin/fake', launcher, 0o755);
+  // Two of the types take no arguments, and a sandbox shows only the program and its interpreter.
+  const program = `#!${process.execPath}\n${await readFile(FAKE_AGENT.args[0], 'utf8')}`;
+  const command = await user.write('bin/fake.mts', program, 0o755);
   const providers = Object.fromEntries(TYPES.map((type) => [`fake-${type}`, { type, command }]));
   const env = { ANTHROPIC_API_KEY: 'unused', OPENAI_API_KEY: 'unused' };
   const service = await startService({ providers }, { user, env });

@@ -40,7 +40,8 @@ describe.each(REAL_HARNESSES)('%s', (providerId) => {
 
   test('context and usage hold through kill -9, a cancel and a lost session', SLOW, async (context) => {
     skipSlowStarters(context, providerId);
-    const service = await startRealService();
+    // With no model named, Gemini CLI asks a router first, and that call counts too.
+    const service = await startRealService({ providers: { gemini: { model: 'gemini-2.5-pro' } } });
     const send = await converse(service);
     const first = await service.finish(
       await send('The word is quince.', [{ run: 'echo 1' }, { run: 'echo 2' }, { say: 'Noted.' }]),
@@ -64,9 +65,7 @@ describe.each(REAL_HARNESSES)('%s', (providerId) => {
     await service.client.cancelExecution(cancelled.id);
     const { state, usage } = await service.finish(cancelled);
     expect(state).toBe('cancelled');
-    // Gemini CLI reports no tokens for a cancelled turn, and declares `usage.tokens` degraded for it.
-    if (providerId === 'gemini') expect(usage).toBeUndefined();
-    else expect(usage.inputTokens).toBeGreaterThanOrEqual(100);
+    expect(usage.inputTokens).toBeGreaterThanOrEqual(100);
 
     await rm(join(service.dataDir, 'conversations', first.conversationId, 'home'), { recursive: true });
     const steps = [...recall, { run: 'touch marker' }, { say: '.' }];

@@ -21,7 +21,9 @@ export const FAKE_AGENT = {
 export async function startService(config = {}, { user: given, env = {}, under } = {}) {
   const user = given ?? (await newUser());
   const dataDir = join(user.root, 'data');
-  const configFile = await user.write('harness.yaml', JSON.stringify(config));
+  // The sandbox would hide the folder that holds the user's tools.
+  const sandbox = { ...config.sandbox, readable: [user.env.PATH, ...(config.sandbox?.readable ?? [])] };
+  const configFile = await user.write('harness.yaml', JSON.stringify({ ...config, sandbox }));
   let port: number;
   let server: ReturnType<typeof user.start>;
   onTestFinished(() => server.stop('SIGINT'));
