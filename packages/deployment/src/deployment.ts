@@ -28,7 +28,7 @@ export interface DeploymentOptions
   store: Store;
   /** Random text of at least 32 characters, under which secrets are stored. Without it they cannot be read again. */
   encryptionKey: string;
-  webhooks?: Omit<OptionsOf<typeof createWebhooks>, 'store' | 'logger'> | undefined;
+  webhooks?: Omit<OptionsOf<typeof createWebhooks>, 'store' | 'logger' | 'onAttempt'> | undefined;
   /** In place of uploads and snapshots in `dataDir`, and of their routes. */
   files?: Files | undefined;
 }
@@ -61,7 +61,19 @@ export async function createDeployment(options: DeploymentOptions): Promise<Depl
     ledger: ledger.ledger,
     onCall: operations.onModelCall,
   });
-  const webhooks = createWebhooks({ ...options.webhooks, store, logger });
+  const webhooks = createWebhooks({
+    ...options.webhooks,
+    store,
+    logger,
+    onAttempt: operations.onWebhookAttempt,
+  });
+
+  /** The runtime closes its store last of all, when no turn needs the gateway any more. */
+  async function close(): Promise<void> {
+    await Promise.all([gateway.close(), webhooks.close()]);
+    operations.close();
+    await store.close();
+  }
 
   const runtime = createRuntime({
     providers,
@@ -69,8 +81,7 @@ export async function createDeployment(options: DeploymentOptions): Promise<Depl
     limits,
     retentionMs,
     logger,
-    // The runtime closes its store last of all, when no turn needs the gateway any more.
-    store: { ...store, close: () => Promise.all([gateway.close(), webhooks.close()]).then(store.close) },
+    store: { ...store, close },
     files: files.files,
     profiles: profiles.profiles,
     gateway: gateway.gateway,

@@ -29,6 +29,9 @@ const PARAMETER = /\{(\w+)\}(:\w+)?/g;
 /** The caller of a public route, which reads no tenant's records. */
 const NOBODY = '';
 
+/** Monitors ask for these every few seconds, so only a failure is logged. */
+const POLLED_PATHS = new Set([ROUTES.getHealth.path, '/readyz', '/metrics']);
+
 const JSON_HEADERS = {
   'content-type': 'application/json',
   'cache-control': 'no-store',
@@ -109,7 +112,7 @@ export function createApp(runtime: Runtime, options: AppOptions = {}): Hono {
     const log = new RequestLog(runtime.logger, context.req.raw, context.req.path);
     const response = await answer(log).catch((error) => problem(log.refusalFor(error)));
     response.headers.set('x-request-id', log.fields.requestId);
-    if (log.fields.path !== ROUTES.getHealth.path) log.answered(response.status);
+    if (!POLLED_PATHS.has(log.fields.path) || !response.ok) log.answered(response.status);
     return response;
   }
 
