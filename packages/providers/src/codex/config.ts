@@ -34,7 +34,6 @@ export async function writeConfig(
   const [docs] = await Promise.all([
     Promise.all(PROJECT_DOCS.map((name) => host.locate(name))),
     host.writeFolder(SKILLS_FOLDER, skillTree(skills)),
-    host.writeFolder(RULES_FOLDER, []),
   ]);
   const hasServers = Object.keys(mcpServers).length > 0;
   const place = createHash('sha256').update(host.home).digest('hex').slice(0, 16);
