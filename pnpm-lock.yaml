@@ -279,6 +279,9 @@ importers:
       '@harness-runtime/protocol':
         specifier: workspace:*
         version: link:../protocol
+      '@harness-runtime/provider-agent':
+        specifier: workspace:*
+        version: link:../provider-agent
       '@harness-runtime/provider-mock':
         specifier: workspace:*
         version: link:../provider-mock
@@ -494,6 +497,28 @@ importers:
         specifier: ^2.8.0
         version: 2.9.1
 
+  packages/provider-agent:
+    dependencies:
+      '@harness-runtime/core':
+        specifier: workspace:*
+        version: link:../core
+      '@harness-runtime/host':
+        specifier: workspace:*
+        version: link:../host
+      '@harness-runtime/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@harness-runtime/conformance':
+        specifier: workspace:*
+        version: link:../conformance
+      '@harness-runtime/scripted-model':
+        specifier: workspace:*
+        version: link:../scripted-model
+
   packages/provider-mock:
     dependencies:
       '@harness-runtime/core':
@@ -514,6 +539,9 @@ importers:
       '@harness-runtime/protocol':
         specifier: workspace:*
         version: link:../protocol
+      '@harness-runtime/sdk':
+        specifier: workspace:*
+        version: link:../sdk
       diff:
         specifier: ^8.0.0
         version: 8.0.4
@@ -533,9 +561,6 @@ importers:
       '@harness-runtime/scripted-model':
         specifier: workspace:*
         version: link:../scripted-model
-      '@harness-runtime/sdk':
-        specifier: workspace:*
-        version: link:../sdk
       '@harness-runtime/server':
         specifier: workspace:*
         version: link:../server
@@ -554,7 +579,7 @@ importers:
         version: 1.25.0(zod@4.6.7)
       openai:
         specifier: ^7.79.0
-        version: 7.79.0(zod@4.6.7)
+        version: 7.79.0(undici@7.30.5)(zod@4.6.7)
 
   packages/sdk:
     dependencies:
@@ -3216,8 +3241,9 @@ snapshots:
     dependencies:
       wrappy: 1.0.2
 
-  openai@7.79.0(zod@4.6.7):
+  openai@7.79.0(undici@7.30.5)(zod@4.6.7):
     optionalDependencies:
+      undici: 7.30.5
       zod: 4.6.7
 
   openapi3-ts@4.6.3:

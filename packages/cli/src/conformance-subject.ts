@@ -13,7 +13,7 @@ import {
   storeSuite,
 } from '@harness-runtime/conformance';
 import { createMemoryStore } from '@harness-runtime/core';
-import { createLocalHost } from '@harness-runtime/host';
+import { createLocalHost, openSandbox } from '@harness-runtime/host';
 import { mock } from '@harness-runtime/provider-mock';
 import { NATIVE_CALLS, script, startScriptedModel } from '@harness-runtime/scripted-model';
 import { openSqliteStore } from '@harness-runtime/store-sql';
@@ -76,7 +76,8 @@ async function withProviderSuite<Result>(
 
   function withHost({ provider, driver }: ProviderSuiteOptions, env: NodeJS.ProcessEnv): Promise<Result> {
     return withTemporaryDirectory(async (dataDir) => {
-      const host = createLocalHost({ dataDir, env });
+      const { sandbox } = await openSandbox();
+      const host = createLocalHost({ dataDir, env, sandbox });
       return use(asUsage(name, () => providerSuite({ provider, driver, host }))).finally(() => host.close());
     });
   }

@@ -117,8 +117,9 @@ export function createProgram(): Command {
     .command('install')
     .description('Install the tested version of a harness into the cache')
     .argument('<id...>', 'harnesses, as `harness providers` names them')
+    .addOption(configOption())
     .addHelpText('after', examples('harness install claude-code codex'))
-    .action(async (ids) => (await import('./commands/install.ts')).install(ids));
+    .action(async (ids, options) => (await import('./commands/install.ts')).install(ids, options));
 
   program
     .command('demo')

@@ -1,6 +1,6 @@
 import type { ProviderStatus } from '@harness-runtime/protocol';
 import type { Client } from '@harness-runtime/sdk';
-import type { ConfiguredProvider } from './config/settings.ts';
+import type { ConfiguredProvider } from './config/providers.ts';
 
 export interface ProviderReport extends ProviderStatus {
   testedVersion?: string | undefined;
@@ -19,7 +19,7 @@ export async function reportOn(
     : `Install it with \`${installHint}\`.`;
   return {
     ...status,
-    testedVersion: harness?.release.version,
+    testedVersion: harness?.release?.version,
     todo: [...(installed ? [] : [install]), ...(authenticated ? [] : [authHint ?? 'Give it credentials.'])],
   };
 }

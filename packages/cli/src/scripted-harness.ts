@@ -8,8 +8,8 @@ export async function scriptedHarness(
   modelUrl: string,
   signal: AbortSignal,
 ): Promise<Provider> {
-  const command = await installRelease(harness.release, { onProgress: console.error, signal });
-  const [api] = harness.create({}).settings?.modelApis ?? [];
+  const { release, modelApis: [api] = [] } = harness;
+  const command = release && (await installRelease(release, { onProgress: console.error, signal }));
   const baseUrl = api?.startsWith('openai') ? `${modelUrl}/v1` : modelUrl;
   return harness.create({ command, endpoint: { api, baseUrl, apiKey: 'scripted' } });
 }

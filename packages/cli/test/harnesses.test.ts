@@ -50,7 +50,7 @@ test("the demo runs both harnesses, ignoring PATH and the user's config and keys
   const user = await newUser();
   const { model, anthropic, openai } = await user.withHarnesses();
   await user.write('home/.config/harness-runtime/config.yaml', 'not: [valid');
-  for (const { program } of HARNESSES) await user.write(`bin/${program}`, '#!/bin/sh\nexit 1\n', 0o755);
+  for (const program of ['claude', 'codex']) await user.write(`bin/${program}`, '#!/bin/sh\nexit 1\n', 0o755);
   const { code, stdout, stderr } = await user.harness(['demo'], { env: { ...anthropic, ...openai } });
   expect(stdout).toContain('The model is scripted');
   expect(stdout.match(/Checked on disk/g)).toHaveLength(2);

@@ -7,7 +7,7 @@ import { dirname, join } from 'node:path';
 import { installRelease } from '@harness-runtime/host';
 import { startScriptedModel } from '@harness-runtime/scripted-model';
 import { onTestFinished } from 'vitest';
-import { HARNESSES } from '../src/harnesses.ts';
+import { findHarness } from '../src/harnesses.ts';
 
 const SOURCE = join(import.meta.dirname, '../src');
 const TOOLS = [
@@ -27,6 +27,14 @@ const TOOLS = [
   'git',
   'bwrap',
   'rm',
+];
+
+/** Those that the tests of the whole server run. HARNESSES=qwen,goose runs others in their place. */
+export const REAL_HARNESSES = process.env.HARNESSES?.split(',') ?? [
+  'claude-code',
+  'codex',
+  'gemini',
+  'opencode',
 ];
 
 export const CACHE_DIR =
@@ -95,7 +103,11 @@ export async function newUser() {
     },
     /** Gives the user the tested harnesses, and a scripted model through the vendors' variables. */
     async withHarnesses(modelOptions = {}) {
-      await Promise.all(HARNESSES.map(({ release }) => installRelease(release, { cacheDir: CACHE_DIR })));
+      await Promise.all(
+        REAL_HARNESSES.map((id) => findHarness(id).release).map(
+          (release) => release && installRelease(release, { cacheDir: CACHE_DIR }),
+        ),
+      );
       env.HARNESS_CACHE_DIR = CACHE_DIR;
       const model = await startScriptedModel(modelOptions);
       onTestFinished(() => model.close());

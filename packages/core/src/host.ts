@@ -51,6 +51,8 @@ export interface Command {
   args?: readonly string[];
   /** Added to the host's allow-listed environment. Nothing else of the server's environment is inherited. */
   env?: Readonly<Record<string, string>>;
+  /** The files of its install that a sandbox shows; by default, those that `args` names. Give it if a request can choose an argument. */
+  reads?: readonly string[];
   /** Programs that it will start in turn. A sandbox keeps their installs readable, so only an operator may name them. */
   helpers?: readonly Command[];
   /** Folders under `home` that a sandbox keeps it from changing. */

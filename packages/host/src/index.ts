@@ -1,3 +1,4 @@
+export { findProgram } from './environment.ts';
 export { cloneRepository } from './git/clone.ts';
 export { copyRepositoryState } from './git/repository-state.ts';
 export { type JsonLine, MAX_LINE_BYTES, readJsonLines } from './json-lines.ts';

@@ -9,7 +9,14 @@ export {
 } from './action.ts';
 export type { RuntimeApi, StreamOptions } from './api.ts';
 export { type Artifact, ArtifactSchema } from './artifact.ts';
-export { IdSchema, type Json, type JsonObject, JsonSchema, PROTOCOL_VERSION } from './common.ts';
+export {
+  IdSchema,
+  type Json,
+  type JsonObject,
+  JsonObjectSchema,
+  JsonSchema,
+  PROTOCOL_VERSION,
+} from './common.ts';
 export { type Config, ConfigSchema, type Decision, type EffectiveConfig, type Policy } from './config.ts';
 export {
   type Conversation,
@@ -78,5 +85,5 @@ export type {
 } from './pages.ts';
 export { errorsOf, type OperationId, ROUTES, type Route } from './routes.ts';
 export { isTerminalEvent, isTerminalState, TRANSITIONS } from './state-machine.ts';
-export type { ToolCall, ToolKind } from './tool-call.ts';
+export { type ToolCall, type ToolKind, ToolKindSchema } from './tool-call.ts';
 export { describeIssues, exceedsDepth, findIssues, MAX_JSON_DEPTH, validateRequest } from './validate.ts';

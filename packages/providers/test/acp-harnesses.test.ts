@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { installRelease } from '@harness-runtime/host';
 import { script, startScriptedModel } from '@harness-runtime/scripted-model';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { GEMINI_RELEASE, gemini, OPENCODE_RELEASE, opencode } from '../src/acp/index.ts';
+import { findHarness } from '../src/catalogue/index.ts';
 import { conversation, deny } from './acp-support.ts';
 
 const API_KEY = 'key-for-the-scripted-model';
@@ -38,8 +38,8 @@ const MCP_SERVER = {
 
 const HARNESSES = [
   {
-    create: gemini,
-    release: GEMINI_RELEASE,
+    create: findHarness('gemini').create,
+    release: findHarness('gemini').release,
     basePath: '',
     runIn: (command, dir_path) => tool('run_shell_command', { command, dir_path, description: 'List' }),
     fetch: (url) => tool('web_fetch', { url }),
@@ -57,8 +57,8 @@ const HARNESSES = [
     },
   },
   {
-    create: opencode,
-    release: OPENCODE_RELEASE,
+    create: findHarness('opencode').create,
+    release: findHarness('opencode').release,
     basePath: '/v1',
     runIn: (command, workdir) => tool('bash', { command, workdir, cwd: '.' }),
     fetch: (url) => tool('webfetch', { url }),

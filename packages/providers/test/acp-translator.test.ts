@@ -1,8 +1,9 @@
 import { EVENT_TYPES } from '@harness-runtime/protocol';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { GEMINI_DIALECT } from '../src/acp/entries/gemini-dialect.ts';
-import { OPENCODE_DIALECT } from '../src/acp/entries/opencode-dialect.ts';
+import { GEMINI } from '../src/acp/entries/gemini.ts';
+import { OPENCODE } from '../src/acp/entries/opencode.ts';
+import { dialectOf } from '../src/acp/provider.ts';
 import { Translator } from '../src/acp/translator.ts';
 
 const place = { workspace: '/workspace', home: import.meta.dirname, locate: async (path) => path };
@@ -53,7 +54,7 @@ const reply = some({
   usage: some({ inputTokens: count, outputTokens: count }),
 });
 
-test.each([{ name: 'An agent' }, GEMINI_DIALECT, OPENCODE_DIALECT])(
+test.each([{ name: 'An agent' }, dialectOf(GEMINI), dialectOf(OPENCODE)])(
   'whatever $name sends, the events are valid and in order, and a denial is never an approval',
   async (dialect) => {
     const property = fc.asyncProperty(
@@ -95,7 +96,7 @@ test.each([{ name: 'An agent' }, GEMINI_DIALECT, OPENCODE_DIALECT])(
 );
 
 test('a harness that is set up to ask fails the turn when a call succeeds unasked', async () => {
-  const { subject } = translator(GEMINI_DIALECT);
+  const { subject } = translator(dialectOf(GEMINI));
   const update = { sessionUpdate: 'tool_call', toolCallId: 'run_shell_command__1', status: 'completed' };
   await subject.onNotification('session/update', { update });
   expect((await subject.failed).message).toContain('without approval');
@@ -103,6 +104,6 @@ test('a harness that is set up to ask fails the turn when a call succeeds unaske
 
 test('a turn that ends normally with nothing in it is a failure where the harness hides its errors', async () => {
   const ended = { stopReason: 'end_turn' };
-  expect((await translator(GEMINI_DIALECT).subject.finish(ended)).message).toContain('no usable reply');
+  expect((await translator(dialectOf(GEMINI)).subject.finish(ended)).message).toContain('no usable reply');
   expect(await translator({ name: 'An agent' }).subject.finish(ended)).toBeUndefined();
 });

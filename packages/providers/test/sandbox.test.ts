@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { createLocalHost, installRelease, openSandbox } from '@harness-runtime/host';
 import { script, startScriptedModel } from '@harness-runtime/scripted-model';
 import { expect, onTestFinished, test } from 'vitest';
-import { GEMINI_RELEASE, gemini } from '../src/acp/index.ts';
+import { findHarness } from '../src/catalogue/index.ts';
 import { CODEX_RELEASE, codex } from '../src/codex/index.ts';
 
 const { reason } = await openSandbox();
@@ -12,8 +12,8 @@ const { reason } = await openSandbox();
 test.for([
   { create: codex, release: CODEX_RELEASE, base: '/v1', network: 'none', folder: '.codex/rules', files: [] },
   {
-    create: gemini,
-    release: GEMINI_RELEASE,
+    create: findHarness('gemini').create,
+    release: findHarness('gemini').release,
     base: '',
     network: ['example.test'],
     folder: '.gemini/policies',

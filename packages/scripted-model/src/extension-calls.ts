@@ -17,7 +17,7 @@ export function skillFolder(name: string, history: Entry[]): string {
 /** Harnesses join the names of a server and its tool in these ways. */
 export function mcpCall({ server, tool, input = {} }: ValueOf<'mcp'>, { tools }: ModelCall): ToolCall {
   const joined = `mcp__${server}__${tool}`;
-  const names = [joined, `mcp_${server}_${tool}`, `${server}_${tool}`];
+  const names = [joined, `mcp_${server}_${tool}`, ...['_', '__', '-'].map((joint) => server + joint + tool)];
   const asIdentifier = (name: string): string => name.replaceAll('-', '_');
   const offered = tools.find(({ name, namespace }) =>
     namespace?.startsWith('mcp__') ? `${namespace}__${name}` === asIdentifier(joined) : names.includes(name),

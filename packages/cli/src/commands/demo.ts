@@ -39,7 +39,7 @@ export async function demo(): Promise<void> {
 }
 
 async function perform(harness: Harness, modelUrl: string, signal: AbortSignal): Promise<void> {
-  console.log(`\n== ${harness.id} ${harness.release.version}, on the scripted model ==`);
+  console.log(`\n== ${harness.id} ${harness.release?.version}, on the scripted model ==`);
   const provider = await scriptedHarness(harness, modelUrl, signal);
   const transcript = new Transcript();
   await withTemporaryDirectory(async (workspace) => {

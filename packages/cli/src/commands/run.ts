@@ -2,6 +2,7 @@ import type { Execution } from '@harness-runtime/protocol';
 import type { Client } from '@harness-runtime/sdk';
 import { loadSettings, requireProviders, type Settings } from '../config/settings.ts';
 import { EXIT, interruption, UsageError } from '../exit.ts';
+import { AGENT } from '../harnesses.ts';
 import { localFiles } from '../local-files.ts';
 import { reportOn } from '../provider-report.ts';
 import { inputOf, readTask, type TaskOptions } from '../task.ts';
@@ -60,7 +61,9 @@ async function chooseProvider(client: Client, { providers }: Settings, options: 
     wanted === undefined ? harness && !fallback.includes(manifest.id) : manifest.id === wanted,
   );
   const reports = await Promise.all(candidates.map((candidate) => reportOn(client, candidate)));
-  const ready = reports.filter(({ todo }) => todo.length === 0).map(({ id }) => id);
+  const usable = reports.filter(({ todo }) => todo.length === 0).map(({ id }) => id);
+  // The built-in agent is ready with any key, so it is the choice only for those who have no harness.
+  const ready = usable.length > 1 ? usable.filter((id) => id !== AGENT.id) : usable;
   if (ready.length > 1) {
     throw new UsageError(`Several harnesses are ready. Choose one with --provider: ${ready.join(', ')}.`);
   }

@@ -32,9 +32,10 @@ export async function serve(options: ServeOptions): Promise<void> {
     );
   }
   keepHeapSmall();
-  const settings = await loadSettings(options.config);
+  const dataDir = resolve(options.dataDir ?? defaultDataDir());
+  const settings = await loadSettings(options.config, dataDir);
   const { sandbox } = await isolate(settings);
-  const dataDir = await prepareDataDir(resolve(options.dataDir ?? defaultDataDir()));
+  await prepareDataDir(dataDir);
   const key = auth ? await findOrCreateSecret(ADMIN_KEY, dataDir) : undefined;
   const encryptionKey = await findOrCreateSecret(ENCRYPTION_KEY, dataDir);
   const { survives, retentionDays } = settings.store ?? {};
@@ -85,11 +86,10 @@ function keepHeapSmall(): void {
   setFlagsFromString('--heap-growing-percent=50');
 }
 
-async function prepareDataDir(path: string): Promise<string> {
+async function prepareDataDir(path: string): Promise<void> {
   try {
     await mkdir(path, { recursive: true, mode: 0o700 });
     await access(path, constants.W_OK);
-    return path;
   } catch (cause) {
     throw new Error(
       `Cannot write to the data directory ${path} (${messageOf(cause)}). Choose another with --data-dir.`,

@@ -1,8 +1,8 @@
 import type { ModelApi } from '@harness-runtime/core';
 import type { DeploymentOptions } from '@harness-runtime/deployment';
 import { UsageError } from '../exit.ts';
+import { BaseUrlSchema } from './provider-schema.ts';
 import type { ConfigSource } from './read-file.ts';
-import { BaseUrlSchema } from './schema.ts';
 
 type GatewaySettings = Pick<DeploymentOptions, 'endpoints' | 'bindings' | 'vendorEndpoints'>;
 
@@ -41,19 +41,22 @@ function bindingsOf({ content, refuse }: ConfigSource): Record<string, string> {
   return Object.fromEntries(bindings);
 }
 
-function endpointsOf({ content, refuse }: ConfigSource): GatewaySettings['endpoints'] {
+function endpointsOf(source: ConfigSource): GatewaySettings['endpoints'] {
+  const { content, refuse } = source;
   const endpoints = Object.entries(content.endpoints ?? {}).map(([name, { api, baseUrl, apiKeyEnv }]) => {
     if (!baseUrl && !apiKeyEnv) refuse(['endpoints', name], 'needs a baseUrl, an apiKeyEnv or both');
-    const apiKey =
-      apiKeyEnv &&
-      (variable(apiKeyEnv) ??
-        refuse(
-          ['endpoints', name, 'apiKeyEnv'],
-          `names ${apiKeyEnv}, which is not set. Export the key in it`,
-        ));
+    const apiKey = apiKeyEnv && keyIn(apiKeyEnv, source, ['endpoints', name]);
     return [name, { api, baseUrl, apiKey }];
   });
   return Object.fromEntries(endpoints);
+}
+
+/** `owner` is the section whose `apiKeyEnv` names the variable. */
+export function keyIn(name: string, source: ConfigSource, owner: string[]): string {
+  return (
+    variable(name) ??
+    source.refuse([...owner, 'apiKeyEnv'], `names ${name}, which is not set. Export the key in it`)
+  );
 }
 
 function variable(name: string): string | undefined {

@@ -2,17 +2,9 @@ import { RuntimeLimitsSchema } from '@harness-runtime/core';
 import { PriceSchema } from '@harness-runtime/deployment';
 import { IdSchema } from '@harness-runtime/protocol';
 import { TenantSettingsSchema } from '@harness-runtime/protocol/deployment';
+import { VariableNameSchema } from '@harness-runtime/providers/catalogue';
 import { z } from 'zod';
-import { HARNESS_IDS } from '../harnesses.ts';
-
-const VariableNameSchema = z
-  .string()
-  .regex(/^[A-Za-z_]\w*$/, 'must be the name of an environment variable, with no $ and not its value');
-
-export const BaseUrlSchema = z.url({
-  protocol: /^https?$/,
-  error: 'must be a URL that begins with http:// or https://',
-});
+import { BaseUrlSchema, ProviderSchema } from './provider-schema.ts';
 
 const EndpointSchema = z.strictObject({
   api: z.enum(['anthropic', 'openai', 'openai-chat', 'gemini']).describe('The API that the endpoint speaks.'),
@@ -23,36 +15,6 @@ const EndpointSchema = z.strictObject({
     'The environment variable that holds the key. No key is sent if absent.',
   ),
 });
-
-const ProviderSchema = z.strictObject({
-  type: z
-    .enum([...HARNESS_IDS, 'acp'])
-    .optional()
-    .describe(
-      'The harness to run, or `acp` for an agent of your own. Needed for an id that is not built in.',
-    ),
-  endpoint: z
-    .string()
-    .optional()
-    .describe("A name under `endpoints`. The vendor's usual environment variables if absent."),
-  model: z.string().min(1).max(256).optional().describe('The model for requests that name none.'),
-  command: z
-    .string()
-    .min(1)
-    .optional()
-    .describe(
-      'The program, with no arguments: a name on PATH, or a path, which may be relative to this file. If absent, the installed tested version, else the one on PATH.',
-    ),
-  args: z
-    .array(z.string())
-    .nullish()
-    .describe('For the type `acp`: the arguments of `command`, which starts in the workspace.'),
-  env: z
-    .record(VariableNameSchema, z.string())
-    .nullish()
-    .describe('Further variables for the harness and for the commands that it runs.'),
-});
-export type ProviderEntry = z.infer<typeof ProviderSchema>;
 
 const StoreSchema = z.strictObject({
   survives: z

@@ -1,9 +1,8 @@
-import { HARNESSES } from '../../src/harnesses.ts';
 import { newUser } from '../support.ts';
 import { startService } from './service.ts';
 
 export const MODEL_KEY = 'model-key-of-the-tests';
-export const REAL_HARNESSES = HARNESSES.map(({ id }) => id);
+export { REAL_HARNESSES } from '../support.ts';
 export const SLOW = { timeout: 240_000 };
 export const speaksAcp = (providerId) => ['gemini', 'opencode'].includes(providerId);
 

@@ -49,9 +49,9 @@ export async function confine(rules: Rules, territory: Territory): Promise<Confi
   let closing: Promise<void> | undefined;
   return {
     owns: (path) => base.accessTo(path) === 'write',
-    async wrap({ program, args, cwd, env }, { helpers = [], readOnly = [] }) {
+    async wrap({ program, args, cwd, env }, { reads = args, helpers = [], readOnly = [] }) {
       const view = new View(base);
-      const commands = [{ command: program, args }, ...helpers, { command: process.execPath }];
+      const commands = [{ command: program, args: reads }, ...helpers, { command: process.execPath }];
       await Promise.all([
         showCertificates(view, env),
         ...commands.map((each: Command) => showInstall(view, each, each.env?.PATH ?? env.PATH)),

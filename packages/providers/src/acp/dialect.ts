@@ -15,19 +15,23 @@ export interface Dialect {
   /** It ends a turn normally when its model gave nothing, so a turn with no text and no call has failed. */
   failsSilently?: boolean;
   /** Loading a skill and reading its files are approved without the policy. */
-  skills?: SkillSupport;
+  skills?: SkillSupport | undefined;
   /** Requests that it sends though they were not offered, and does not depend on. They get an empty reply. */
   unofferedRequests?: readonly string[];
   /** Keeps the agent from acting on the prompt itself, as on a slash command. */
   escapePrompt?(prompt: string): string;
   /** Finds, under the agent's home, the `rawInput` that a permission request leaves out. It never rejects. */
   findInput?(toolCallId: string, host: Pick<SessionHost, 'home' | 'readFile'>): Promise<Json | undefined>;
+  /** Restates the parameters of any message from the agent, before all else sees them. It must be quick, and not throw. */
+  restateMessage?(method: string, params: unknown): unknown;
   /** Restates a call in the protocol's usual terms. `undefined` hides one that touches nothing outside the chat. */
   restateCall?(call: NativeCall): NativeCall | undefined;
   /** Sees each notification first. It is on the path of text chunks, so it has to be quick. */
   readNotification?(method: string, params: unknown): Report | undefined;
   /** The tokens of the whole turn, from the reply to the prompt. */
   readUsage?(reply: unknown): Usage | undefined;
+  /** The failure of a turn that the agent ended as if it had succeeded. */
+  readEnd?(reply: unknown): ProtocolError | undefined;
   /** The cause behind an error reply to the prompt. */
   readError?(error: JsonRpcError): ProtocolError | undefined;
 }

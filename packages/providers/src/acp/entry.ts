@@ -1,58 +1,41 @@
-import type { ModelApi, Provider, SessionContext } from '@harness-runtime/core';
-import type { Manifest } from '@harness-runtime/protocol';
-import {
-  type HarnessFacts,
-  type HarnessOptions,
-  launchOf,
-  optionsFor,
-  readinessOf,
-} from '../shared/harness-options.ts';
+import { JsonObjectSchema, ToolKindSchema } from '@harness-runtime/protocol';
+import { z } from 'zod';
+import { type Entry, EntrySchema, type Setup } from '../shared/entry.ts';
+import { templated } from '../shared/template.ts';
 import type { Dialect } from './dialect.ts';
-import { manifestOf } from './provider.ts';
-import { type Launch, openSession } from './session.ts';
 
-/** All that is particular to one harness that speaks ACP. */
-export interface Entry extends HarnessFacts {
-  dialect: Dialect;
-  /** Those beyond streaming, reasoning, cancel and approvals. */
-  capabilities: Manifest['capabilities'];
-  modelApis: readonly ModelApi[];
-  defaultModel?: string;
-  /** Replaces its configuration, whatever an earlier session left there. It must honour all of `config`. */
-  prepare(context: SessionContext, options: HarnessOptions): Promise<Setup>;
+export const AcpEntrySchema = EntrySchema.extend({
+  mcpInSession: z
+    .boolean()
+    .optional()
+    .describe('Names the MCP servers when the session opens. True unless the entry uses {{mcpServers}}.'),
+  afterOpen: z
+    .array(z.strictObject({ method: z.string().min(1), params: templated(JsonObjectSchema) }))
+    .optional()
+    .describe('Requests to send once a session is made or loaded, each with its sessionId added.'),
+  tools: z
+    .record(z.string(), ToolKindSchema)
+    .optional()
+    .describe(
+      'The kind of each tool, by its name or else its title, where the agent states none or a wrong one.',
+    ),
+  asksAlways: z
+    .boolean()
+    .optional()
+    .describe('It is set up to ask before every call, so one that succeeds unasked fails the turn.'),
+});
+
+export interface AcpEntry extends Entry<AcpSetup>, z.infer<typeof AcpEntrySchema> {
+  dialect?: Quirks;
 }
 
-export interface Setup extends Omit<Launch, 'command'> {
-  args: string[];
-  env: Record<string, string>;
-  /** Folders of its home from which it takes permissions. */
-  readOnly?: string[];
-}
+export type Quirks = Omit<Dialect, 'name' | 'skills' | 'asksAlways'>;
 
-export function providerOf(entry: Entry, options: HarnessOptions): Provider {
-  return {
-    manifest: manifestOf(options.id ?? entry.id, entry.dialect.name, entry.capabilities),
-    settings: {
-      model: { default: options.model ?? entry.defaultModel },
-      instructions: true,
-      modelApis: entry.modelApis,
-    },
-    probe: async (host) => ({ readiness: await readinessOf(host, options, entry) }),
-    async open(context) {
-      const {
-        args,
-        env,
-        readOnly = [],
-        ...launch
-      } = await entry.prepare(context, optionsFor(context, options));
-      const command = {
-        ...(await launchOf(options, entry, args)),
-        env: { ...options.env, ...env },
-        readOnly,
-      };
-      return openSession(context, { command, ...launch }, entry.dialect);
-    },
-  };
+export interface AcpSetup extends Setup {
+  /** The parameters of an `authenticate` request, to send before the session opens. */
+  authenticate?: object;
+  /** Quirks that need the session's config or a state of their own. They come before the entry's. */
+  dialect?: Quirks;
 }
 
 /** For a harness that takes a prompt which begins with `/` or `$` for a command of its own. */

@@ -1,53 +1,63 @@
 import type { Provider } from '@harness-runtime/core';
-import { type Manifest, PROTOCOL_VERSION } from '@harness-runtime/protocol';
+import { prepareEntry } from '../shared/entry-command.ts';
+import { describeEntry } from '../shared/entry-provider.ts';
+import type { HarnessOptions } from '../shared/harness-options.ts';
+import { fillJson, placeholdersIn } from '../shared/template.ts';
+import type { Dialect } from './dialect.ts';
+import type { AcpEntry, Quirks } from './entry.ts';
 import { openSession } from './session.ts';
-
-export interface AcpOptions {
-  /** The provider's id. */
-  id: string;
-  /** A path, or a name to find on PATH. It starts in the conversation's workspace. */
-  command: string;
-  args?: readonly string[] | undefined;
-  /** Further variables for the agent and for the commands that it runs. */
-  env?: Readonly<Record<string, string>> | undefined;
-}
 
 /**
  * Any agent that speaks version 1 of the Agent Client Protocol on its standard streams.
  *
  * @example acp({ id: 'my-agent', command: 'node', args: ['/srv/agent.mjs'] })
  */
-export function acp({ id, command, args = [], env = {} }: AcpOptions): Provider {
+export function acp(entry: AcpEntry, options: HarnessOptions = {}): Provider {
+  const { mcpInSession = !placeholdersIn(entry).includes('mcpServers'), afterOpen = [] } = entry;
   return {
-    manifest: manifestOf(id, id, {
-      'conversation.continuity': 'emulated',
-      // Only what the agent asks about is governed.
-      'policy.enforce': 'degraded',
-      // Which transports the agent has, and whether it takes images, shows only once it has started.
-      'extension.mcp': 'degraded',
-      'input.image': 'degraded',
-    }),
-    open(context) {
-      const launch = { command: { command, args, env }, mcpServers: context.config.mcpServers };
-      return openSession(context, launch, { name: `The agent ${id}` });
-    },
-  };
-}
-
-export function manifestOf(id: string, name: string, capabilities: Manifest['capabilities']): Manifest {
-  return {
-    id,
-    name,
-    version: '1.0.0',
-    protocolVersion: PROTOCOL_VERSION,
-    topologies: ['subprocess'],
-    capabilities: {
+    ...describeEntry(entry, options, {
       'event.streaming': 'native',
       'execution.cancel': 'native',
       'action.approval': 'native',
       'action.durable': 'emulated',
       'output.reasoning': 'native',
-      ...capabilities,
+      'conversation.continuity': 'emulated',
+      // Only what the agent asks about is governed.
+      'policy.enforce': 'degraded',
+      // Which transports the agent has, and whether it takes images, shows only once it has started.
+      ...(mcpInSession && { 'extension.mcp': 'degraded' }),
+      'input.image': 'degraded',
+    }),
+    async open(context) {
+      const { command, setup, values } = await prepareEntry(entry, context, options);
+      const launch = {
+        command,
+        authenticate: setup?.authenticate,
+        mcpServers: mcpInSession ? context.config.mcpServers : undefined,
+        afterOpen: afterOpen
+          .filter(({ params }) =>
+            placeholdersIn(params).every((name) => Reflect.get(values, name) !== undefined),
+          )
+          .map(({ method, params }) => ({ method, params: fillJson(params, values) as object })),
+      };
+      return openSession(context, launch, dialectOf(entry, setup?.dialect));
+    },
+  };
+}
+
+export function dialectOf(entry: AcpEntry, ofSession?: Quirks): Dialect {
+  const { id, name = `The agent ${id}`, skills, asksAlways = false, tools = {} } = entry;
+  const quirks = { ...entry.dialect, ...ofSession };
+  const kinds = new Map(Object.entries(tools));
+  return {
+    ...quirks,
+    name,
+    skills,
+    asksAlways,
+    restateCall(given) {
+      const call = quirks.restateCall ? quirks.restateCall(given) : given;
+      const kind = kinds.get(call?.name ?? call?.title ?? '');
+      return call && kind ? { ...call, kind } : call;
     },
   };
 }

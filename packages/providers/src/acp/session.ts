@@ -2,7 +2,6 @@ import type { Command, Session, SessionContext, Turn } from '@harness-runtime/co
 import { PROTOCOL_VERSION, ProtocolError } from '@harness-runtime/protocol';
 import { HeldNotices } from '../shared/held-notices.ts';
 import { JsonRpcError, type JsonRpcPeer, startJsonRpc } from '../shared/json-rpc.ts';
-import { programsOf } from '../shared/mcp-programs.ts';
 import type { Dialect } from './dialect.ts';
 import { listServers, type McpServers, withoutSecrets } from './mcp-servers.ts';
 import { type Capabilities, field, Initialized, SessionOpened } from './messages.ts';
@@ -17,11 +16,13 @@ export interface Launch {
   authenticate?: object | undefined;
   /** Those to name when the session opens. */
   mcpServers?: McpServers | undefined;
+  /** Requests to send once it is open. */
+  afterOpen?: readonly { method: string; params: object }[];
 }
 
 export async function openSession(
   context: SessionContext,
-  { command, authenticate, mcpServers = {} }: Launch,
+  { command, authenticate, mcpServers = {}, afterOpen = [] }: Launch,
   dialect: Dialect,
 ): Promise<Session> {
   const { host, resumeToken } = context;
@@ -32,9 +33,10 @@ export async function openSession(
 
   const peer = await startJsonRpc(host, {
     name,
-    command: { ...command, helpers: programsOf(context.config.mcpServers) },
+    command,
     onNotice: (notice) => notices.report(notice, active?.turn),
-    onNotification(method, params) {
+    onNotification(method, given) {
+      const params = dialect.restateMessage?.(method, given) ?? given;
       if (!active) {
         // A user message alone proves no history, since some agents begin with one of their own.
         const type = field(field(params, 'update'), 'sessionUpdate');
@@ -43,7 +45,8 @@ export async function openSession(
         return active.translator.onNotification(method, params);
       }
     },
-    onRequest(method, params) {
+    onRequest(method, given) {
+      const params = dialect.restateMessage?.(method, given) ?? given;
       if (method === 'session/request_permission') {
         return active?.translator.onPermissionRequest(params) ?? Promise.resolve(CANCELLED);
       }
@@ -82,6 +85,8 @@ export async function openSession(
   const savedId = resumeToken?.startsWith(here) ? resumeToken.slice(here.length) : undefined;
   const resumed = savedId !== undefined && (await restore(savedId, capabilities));
   const sessionId = resumed ? savedId : await create().catch(explain);
+  for (const { method, params } of afterOpen)
+    await peer.request(method, { ...params, sessionId }).catch(explain);
   let isSaved = resumed;
 
   async function run(turn: Turn): Promise<void> {
@@ -109,7 +114,8 @@ export async function openSession(
     active = undefined;
     turn.signal.removeEventListener('abort', cancel);
     const unfinished = await translator.finish(outcome.reply);
-    const error = outcome.error ?? unfinished;
+    const hidden = turn.signal.aborted ? undefined : dialect.readEnd?.(outcome.reply);
+    const error = outcome.error ?? hidden ?? unfinished;
     if (error) explain((error instanceof JsonRpcError && dialect.readError?.(error)) || error);
   }
 

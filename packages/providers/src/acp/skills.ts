@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import type { SessionConfig, SessionHost } from '@harness-runtime/core';
+import type { SessionHost } from '@harness-runtime/core';
 import type { ToolCall } from '@harness-runtime/protocol';
 import { field } from './messages.ts';
 
@@ -8,18 +8,7 @@ export interface SkillSupport {
   /** Where it looks for them, under its home. */
   folder: string;
   /** The tool that loads one. */
-  tool: string;
-}
-
-export async function writeSkills(
-  host: SessionHost,
-  { folder }: SkillSupport,
-  skills: SessionConfig['skills'] = [],
-): Promise<void> {
-  const files = skills.flatMap(({ name, files }) =>
-    files.map((file) => ({ ...file, path: `${name}/${file.path}` })),
-  );
-  await host.writeFolder(folder, files);
+  tool?: string | undefined;
 }
 
 /** True for a call that loads a skill or reads only skills' files, under every name that those files have. */

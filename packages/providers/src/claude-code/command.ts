@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Command, SessionContext } from '@harness-runtime/core';
 import { commandOf, type HarnessOptions } from '../shared/harness-options.ts';
 import { programsOf } from '../shared/mcp-programs.ts';
-import { FACTS } from './facts.ts';
+import { CLAUDE_CODE, KEY_VARIABLE } from './entry.ts';
 import { planOutput } from './output-schema.ts';
 import { writeSkills } from './skills.ts';
 import { OFFERED_TOOLS, RESOURCE_TOOLS } from './tools.ts';
@@ -68,8 +68,8 @@ export async function prepareCommand(
     ...(Object.keys(mcpServers).length > 0 ? RESOURCE_TOOLS.keys() : []),
   ];
   const [command, shellSetup, notes, plugin] = await Promise.all([
-    commandOf(options, FACTS),
-    host.writeFile('shell-setup.sh', `unset ${FACTS.keyVariable}\n`),
+    commandOf(options, CLAUDE_CODE),
+    host.writeFile('shell-setup.sh', `unset ${KEY_VARIABLE}\n`),
     readWorkspaceNotes(host),
     writeSkills(host, skills),
   ]);
@@ -97,7 +97,7 @@ export async function prepareCommand(
       CLAUDE_ENV_FILE: shellSetup,
       ...(baseUrl && { ANTHROPIC_BASE_URL: baseUrl }),
       // Claude Code wants a key even for an endpoint that does not.
-      ...((apiKey || baseUrl) && { [FACTS.keyVariable]: apiKey || 'none' }),
+      ...((apiKey || baseUrl) && { [KEY_VARIABLE]: apiKey || 'none' }),
     },
   };
 }

@@ -1,2 +1,3 @@
 export type { HarnessOptions } from '../shared/harness-options.ts';
-export { CLAUDE_CODE_RELEASE, claudeCode } from './provider.ts';
+export { CLAUDE_CODE_RELEASE } from './entry.ts';
+export { claudeCode } from './provider.ts';

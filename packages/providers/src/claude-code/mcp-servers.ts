@@ -1,7 +1,7 @@
 import { ProtocolError } from '@harness-runtime/protocol';
 import { type McpServers, serverFailure } from '../shared/mcp-secrets.ts';
 import { controlRequest } from './control.ts';
-import { FACTS, NAME } from './facts.ts';
+import { KEY_VARIABLE, NAME } from './entry.ts';
 import { type ServerStatus, ServerStatusesSchema } from './messages.ts';
 
 /** The servers travel over standard input, so that their secrets are in no file and on no command line. */
@@ -18,7 +18,7 @@ export async function connectServers(
   const native = Object.entries(servers).map(([name, server]) => [
     name,
     // A program would otherwise inherit the model's key.
-    server.type === 'stdio' ? { ...server, env: { [FACTS.keyVariable]: '', ...server.env } } : server,
+    server.type === 'stdio' ? { ...server, env: { [KEY_VARIABLE]: '', ...server.env } } : server,
   ]);
   await request(controlRequest('mcp_set_servers', { servers: Object.fromEntries(native) }));
   const statuses = ServerStatusesSchema.safeParse(await request(controlRequest('mcp_status'))).data;

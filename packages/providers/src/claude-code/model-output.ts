@@ -1,7 +1,7 @@
 import type { Turn } from '@harness-runtime/core';
 import type { Usage } from '@harness-runtime/protocol';
 import { skipped } from '../shared/harness-process.ts';
-import { NAME } from './facts.ts';
+import { NAME } from './entry.ts';
 import { AssistantBlockSchema, type Message } from './messages.ts';
 import type { ToolCalls } from './tool-calls.ts';
 import { totalUsage, UsageMeter } from './usage.ts';

@@ -1,16 +1,8 @@
 import type { Provider } from '@harness-runtime/core';
-import type { Release } from '@harness-runtime/host';
-import { PROTOCOL_VERSION } from '@harness-runtime/protocol';
-import { type HarnessOptions, optionsFor, readinessOf } from '../shared/harness-options.ts';
-import { FACTS, NAME } from './facts.ts';
+import { describeEntry, readinessOf } from '../shared/entry-provider.ts';
+import { type HarnessOptions, optionsFor } from '../shared/harness-options.ts';
+import { CLAUDE_CODE } from './entry.ts';
 import { openSession } from './session.ts';
-
-/** The version that this provider is tested with. */
-export const CLAUDE_CODE_RELEASE: Release = {
-  npmPackage: '@anthropic-ai/claude-code',
-  version: '2.1.358',
-  executables: ['@anthropic-ai/claude-code-*/claude'],
-};
 
 const MODEL_ALIASES = ['fable', 'opus', 'sonnet', 'haiku'];
 
@@ -21,32 +13,9 @@ const MODEL_ALIASES = ['fable', 'opus', 'sonnet', 'haiku'];
  */
 export function claudeCode(options: HarnessOptions = {}): Provider {
   return {
-    manifest: {
-      id: options.id ?? FACTS.id,
-      name: NAME,
-      version: '0.1.0',
-      protocolVersion: PROTOCOL_VERSION,
-      topologies: ['subprocess'],
-      capabilities: {
-        'event.streaming': 'native',
-        'execution.cancel': 'native',
-        'action.approval': 'native',
-        'action.input': 'native',
-        'action.durable': 'emulated',
-        'conversation.continuity': 'native',
-        'policy.enforce': 'native',
-        'output.reasoning': 'native',
-        'output.structured': 'native',
-        'usage.tokens': 'native',
-        'input.image': 'native',
-        'extension.mcp': 'native',
-        'extension.skills': 'native',
-        'extension.subagents': 'native',
-      },
-    },
-    settings: { model: { default: options.model }, instructions: true, modelApis: ['anthropic'] },
+    ...describeEntry(CLAUDE_CODE, options, {}),
     probe: async (host) => ({
-      readiness: await readinessOf(host, options, FACTS),
+      readiness: await readinessOf(host, CLAUDE_CODE, options),
       models: MODEL_ALIASES.map((id) => ({ id })),
     }),
     open: (context) => openSession(context, optionsFor(context, options)),

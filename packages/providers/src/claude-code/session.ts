@@ -5,7 +5,7 @@ import { startHarnessProcess } from '../shared/harness-process.ts';
 import { HeldNotices } from '../shared/held-notices.ts';
 import { prepareCommand } from './command.ts';
 import { controlRefusal, controlRequest, userPrompt } from './control.ts';
-import { NAME } from './facts.ts';
+import { NAME } from './entry.ts';
 import { connectServers } from './mcp-servers.ts';
 import { ControlReplySchema } from './messages.ts';
 import { type Outcome, Translator } from './translator.ts';

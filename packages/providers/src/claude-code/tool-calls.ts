@@ -4,7 +4,7 @@ import { skipped } from '../shared/harness-process.ts';
 import { withoutSecrets } from '../shared/mcp-secrets.ts';
 import { liesIn } from '../shared/skill-folders.ts';
 import { editDiff } from './edit-diff.ts';
-import { NAME } from './facts.ts';
+import { NAME } from './entry.ts';
 import { type PermissionRequest, QuestionsSchema, TodosSchema, type ToolResult } from './messages.ts';
 import { skillsFolder } from './skills.ts';
 import { BOOKKEEPING_TOOLS, type DescribedCall, describeCall, type Place } from './tools.ts';

@@ -3,7 +3,7 @@ import { type Json, ProtocolError } from '@harness-runtime/protocol';
 import { skipped } from '../shared/harness-process.ts';
 import { modelError } from '../shared/model-error.ts';
 import { controlAnswer, controlRefusal, controlRequest } from './control.ts';
-import { NAME } from './facts.ts';
+import { NAME } from './entry.ts';
 import { failureAmong } from './mcp-servers.ts';
 import { type Message, MessageSchema, PermissionRequestSchema, UserBlockSchema } from './messages.ts';
 import { ModelOutput } from './model-output.ts';

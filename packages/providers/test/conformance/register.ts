@@ -6,10 +6,13 @@ import { providerSuite, registerSuite, scriptedModelDriver } from '@harness-runt
 import { createLocalHost, installRelease, openSandbox } from '@harness-runtime/host';
 import { NATIVE_CALLS, script, startScriptedModel } from '@harness-runtime/scripted-model';
 import { afterAll, describe, test } from 'vitest';
+import { findHarness } from '../../src/catalogue/index.ts';
 import { searchPath } from '../search-path.ts';
 
 /** Runs the provider suite on a real harness. Each harness has a file of its own, so that they run side by side. */
-export async function registerHarness(create, release, basePath = '') {
+export async function registerHarness(id) {
+  const { create, release, modelApis } = findHarness(id);
+  const basePath = modelApis[0].startsWith('openai') ? '/v1' : '';
   const dataDir = mkdtempSync(join(tmpdir(), 'provider-conformance-'));
   const PATH = await searchPath();
   const { sandbox } = await openSandbox({ readable: PATH.split(delimiter).slice(-1) });

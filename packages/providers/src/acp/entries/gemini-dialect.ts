@@ -2,8 +2,8 @@ import { type JsonObject, ProtocolError, type Usage } from '@harness-runtime/pro
 import { z } from 'zod';
 import type { JsonRpcError } from '../../shared/json-rpc.ts';
 import { modelError } from '../../shared/model-error.ts';
-import type { Dialect, Report } from '../dialect.ts';
-import { escapeCommand } from '../entry.ts';
+import type { Report } from '../dialect.ts';
+import { escapeCommand, type Quirks } from '../entry.ts';
 import { serverFailure } from '../mcp-servers.ts';
 import { field, type NativeCall, textOf } from '../messages.ts';
 import type { SkillSupport } from '../skills.ts';
@@ -29,12 +29,9 @@ const McpTool = z.object({ server_name: z.string(), tool_name: z.string() });
 
 export const GEMINI_SKILLS: SkillSupport = { folder: '.gemini/skills', tool: 'activate_skill' };
 
-export const GEMINI_DIALECT: Dialect = {
-  name: NAME,
-  asksAlways: true,
+export const GEMINI_DIALECT: Quirks = {
   failsSilently: true,
   escapePrompt: escapeCommand,
-  skills: GEMINI_SKILLS,
   findInput: recordedArguments,
   restateCall,
   readNotification,

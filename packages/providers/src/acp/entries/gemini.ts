@@ -3,8 +3,7 @@ import type { SessionContext, SessionHost } from '@harness-runtime/core';
 import type { Release } from '@harness-runtime/host';
 import { stringify } from 'smol-toml';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
-import type { Entry, Setup } from '../entry.ts';
-import { writeSkills } from '../skills.ts';
+import type { AcpEntry, AcpSetup } from '../entry.ts';
 import { GEMINI_DIALECT, GEMINI_SKILLS } from './gemini-dialect.ts';
 import { PRELOAD_SOURCE } from './gemini-preload.ts';
 
@@ -15,10 +14,18 @@ export const GEMINI_RELEASE: Release = {
   executables: ['@google/gemini-cli/bundle/gemini.js'],
 };
 
-export const GEMINI: Entry = {
+const POLICY_FOLDER = '.gemini/policies';
+
+export const GEMINI: AcpEntry = {
   id: 'gemini',
-  program: 'gemini',
-  keyVariable: 'GEMINI_API_KEY',
+  name: 'Gemini CLI',
+  command: 'gemini',
+  versionArgs: ['--version'],
+  release: GEMINI_RELEASE,
+  settings: { model: {}, instructions: true },
+  skills: GEMINI_SKILLS,
+  asksAlways: true,
+  readOnly: [POLICY_FOLDER],
   dialect: GEMINI_DIALECT,
   modelApis: ['gemini'],
   capabilities: {
@@ -61,8 +68,6 @@ const SETTINGS = {
 
 const BUILT_IN_SKILLS = ['antigravity-support', 'skill-creator'];
 
-const POLICY_FOLDER = '.gemini/policies';
-
 const POLICY = {
   rule: [
     // Under a rule with no pattern, Gemini still runs the commands that it takes for safe.
@@ -71,7 +76,10 @@ const POLICY = {
   ],
 };
 
-async function prepare({ host, config }: SessionContext, { endpoint, env }: HarnessOptions): Promise<Setup> {
+async function prepare(
+  { host, config }: SessionContext,
+  { endpoint, env }: HarnessOptions,
+): Promise<AcpSetup> {
   const skills = config.skills?.map(({ name }) => name) ?? [];
   const servers = Object.keys(config.mcpServers ?? {});
   const settings = {
@@ -83,7 +91,6 @@ async function prepare({ host, config }: SessionContext, { endpoint, env }: Harn
     mcp: { allowed: servers },
   };
   await Promise.all([
-    writeSkills(host, GEMINI_SKILLS, config.skills),
     // A skill here would take the place of a configured one.
     host.writeFolder('.agents/skills', []),
     host.writeFolder(POLICY_FOLDER, [{ path: 'ask.toml', content: stringify(POLICY) }]),
@@ -100,8 +107,6 @@ async function prepare({ host, config }: SessionContext, { endpoint, env }: Harn
       ...(endpoint?.baseUrl && { GOOGLE_GEMINI_BASE_URL: endpoint.baseUrl }),
       ...(servers.length > 0 && { NODE_OPTIONS: await withPreload(host, env?.NODE_OPTIONS) }),
     },
-    readOnly: [POLICY_FOLDER],
-    mcpServers: config.mcpServers,
     // The key travels over standard input, so that it is in no file and no environment. Gemini insists on one.
     authenticate: { methodId: 'gemini-api-key', _meta: { 'api-key': endpoint?.apiKey ?? 'none' } },
   };

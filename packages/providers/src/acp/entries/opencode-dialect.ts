@@ -1,8 +1,8 @@
 import type { JsonObject } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import { modelError } from '../../shared/model-error.ts';
-import type { Dialect, Report } from '../dialect.ts';
-import { escapeCommand } from '../entry.ts';
+import type { Report } from '../dialect.ts';
+import { escapeCommand, type Quirks } from '../entry.ts';
 import { serverFailure } from '../mcp-servers.ts';
 import { field, type NativeCall } from '../messages.ts';
 import type { SkillSupport } from '../skills.ts';
@@ -40,13 +40,10 @@ const Arguments = z.record(z.string(), z.json()).catch({});
 
 export const OPENCODE_SKILLS: SkillSupport = { folder: '.config/opencode/skills', tool: 'skill' };
 
-export const OPENCODE_DIALECT: Dialect = {
-  name: NAME,
-  asksAlways: true,
+export const OPENCODE_DIALECT: Quirks = {
   // The plugin asks first, and then OpenCode does.
   asksOutOfOrder: true,
   failsSilently: true,
-  skills: OPENCODE_SKILLS,
   unofferedRequests: ['fs/write_text_file'],
   escapePrompt: escapeCommand,
   restateCall,

@@ -4,8 +4,7 @@ import { pathToFileURL } from 'node:url';
 import type { SessionContext } from '@harness-runtime/core';
 import type { Release } from '@harness-runtime/host';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
-import type { Entry, Setup } from '../entry.ts';
-import { writeSkills } from '../skills.ts';
+import type { AcpEntry, AcpSetup } from '../entry.ts';
 import { OPENCODE_DIALECT, OPENCODE_SKILLS } from './opencode-dialect.ts';
 import { mcpSettings } from './opencode-mcp.ts';
 import { KEY_VARIABLE, PLUGIN_SOURCE } from './opencode-plugin.ts';
@@ -21,12 +20,18 @@ export const OPENCODE_RELEASE: Release = {
 /** OpenCode has no default of its own for an endpoint outside its catalogue. */
 const DEFAULT_MODEL = 'gpt-4.1';
 
-export const OPENCODE: Entry = {
+export const OPENCODE: AcpEntry = {
   id: 'opencode',
-  program: 'opencode',
-  keyVariable: 'OPENAI_API_KEY',
+  name: 'OpenCode',
+  command: 'opencode',
+  versionArgs: ['--version'],
+  release: OPENCODE_RELEASE,
+  settings: { model: {}, instructions: true },
+  skills: OPENCODE_SKILLS,
+  asksAlways: true,
+  mcpInSession: false,
   dialect: OPENCODE_DIALECT,
-  defaultModel: DEFAULT_MODEL,
+  model: DEFAULT_MODEL,
   modelApis: ['openai-chat'],
   capabilities: {
     'conversation.continuity': 'native',
@@ -58,7 +63,7 @@ const MODALITIES = { input: ['text', 'image'], output: ['text'] };
 /** With this lock file and a node_modules folder, OpenCode does not download its library for plugins. */
 const LOCK_FILE = { packages: { '': { dependencies: { '@opencode-ai/plugin': '*' } } } };
 
-async function prepare({ host, config }: SessionContext, { endpoint }: HarnessOptions): Promise<Setup> {
+async function prepare({ host, config }: SessionContext, { endpoint }: HarnessOptions): Promise<AcpSetup> {
   await refusePlugins(host);
   const write = (name: string, text: string): Promise<string> =>
     host.writeFile(join(CONFIG_FOLDER, name), text);
@@ -68,7 +73,6 @@ async function prepare({ host, config }: SessionContext, { endpoint }: HarnessOp
     write('AGENTS.md', config.instructions ?? ''),
     write('package-lock.json', JSON.stringify(LOCK_FILE)),
     write('node_modules/.keep', ''),
-    writeSkills(host, OPENCODE_SKILLS, config.skills),
   ]);
   const settings = {
     // The key stays the same, so that a resumed session follows a change of model.

@@ -1,0 +1,50 @@
+import { IdSchema } from '@harness-runtime/protocol';
+import { AcpEntrySchema } from '@harness-runtime/providers/acp';
+import { VariableNameSchema } from '@harness-runtime/providers/catalogue';
+import { CommandEntrySchema } from '@harness-runtime/providers/command';
+import { z } from 'zod';
+import { HARNESS_IDS } from '../harnesses.ts';
+
+export const TRANSPORTS = ['acp', 'command', 'terminal', 'remote'] as const;
+
+export const BaseUrlSchema = z.url({
+  protocol: /^https?$/,
+  error: 'must be a URL that begins with http:// or https://',
+});
+
+/** The keys of every type together, so that a slip is reported against one list. `KEYS` says which each type takes. */
+export const ProviderSchema = z
+  .strictObject({
+    type: z
+      .enum([...HARNESS_IDS, ...TRANSPORTS])
+      .describe(
+        'A built-in harness, or the transport of one of your own. Needed for an id that is not built in.',
+      ),
+    endpoint: z
+      .string()
+      .describe("A name under `endpoints`. The vendor's usual environment variables if absent."),
+    ...AcpEntrySchema.shape,
+    ...CommandEntrySchema.shape,
+    command: z
+      .string()
+      .min(1)
+      .describe(
+        'The program, with no arguments: a name on PATH, or a path, which may be relative to this file. For a built-in harness, if absent: the installed tested version, else the one on PATH.',
+      ),
+    contextWindow: z.int().min(1024).describe("For `agent`: the model's window, in tokens."),
+    enabled: z.boolean().describe('For `terminal`, which is off until this is true.'),
+    url: BaseUrlSchema.describe('For `remote`: the address of the other Harness Runtime.'),
+    apiKeyEnv: VariableNameSchema.describe('For `remote`: the environment variable that holds its key.'),
+    providerId: IdSchema.describe('For `remote`: the provider there. The same id as here if absent.'),
+  })
+  .partial();
+export type ProviderConfig = z.infer<typeof ProviderSchema>;
+
+export const KEYS = {
+  harness: ['endpoint', 'model', 'command', 'env'],
+  agent: ['endpoint', 'model', 'env', 'contextWindow'],
+  acp: ['endpoint', ...Object.keys(AcpEntrySchema.shape)],
+  command: ['endpoint', ...Object.keys(CommandEntrySchema.shape)],
+  terminal: ['enabled', 'command', 'args', 'env'],
+  remote: ['url', 'apiKeyEnv', 'providerId'],
+};

@@ -1,0 +1,4 @@
+export { VariableNameSchema } from '../shared/entry.ts';
+export type { HarnessOptions } from '../shared/harness-options.ts';
+export { findHarness, HARNESSES } from './built-in.ts';
+export type { Harness } from './harness.ts';

@@ -1,0 +1,38 @@
+import type { Release } from '@harness-runtime/host';
+import type { Entry } from '../shared/entry.ts';
+
+export const NAME = 'Claude Code';
+export const KEY_VARIABLE = 'ANTHROPIC_API_KEY';
+
+/** The version that this provider is tested with. */
+export const CLAUDE_CODE_RELEASE: Release = {
+  npmPackage: '@anthropic-ai/claude-code',
+  version: '2.1.358',
+  executables: ['@anthropic-ai/claude-code-*/claude'],
+};
+
+export const CLAUDE_CODE: Entry = {
+  id: 'claude-code',
+  name: NAME,
+  command: 'claude',
+  versionArgs: ['--version'],
+  release: CLAUDE_CODE_RELEASE,
+  modelApis: ['anthropic'],
+  settings: { model: {}, instructions: true },
+  capabilities: {
+    'event.streaming': 'native',
+    'execution.cancel': 'native',
+    'action.approval': 'native',
+    'action.input': 'native',
+    'action.durable': 'emulated',
+    'conversation.continuity': 'native',
+    'policy.enforce': 'native',
+    'output.reasoning': 'native',
+    'output.structured': 'native',
+    'usage.tokens': 'native',
+    'input.image': 'native',
+    'extension.mcp': 'native',
+    'extension.skills': 'native',
+    'extension.subagents': 'native',
+  },
+};

@@ -1,0 +1,2 @@
+export { type CommandEntry, CommandEntrySchema } from './entry.ts';
+export { command } from './provider.ts';

@@ -1,0 +1,2 @@
+export type { HarnessOptions } from '../shared/harness-options.ts';
+export { pi } from './provider.ts';

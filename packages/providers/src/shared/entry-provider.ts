@@ -1,0 +1,74 @@
+import type { Host, Provider, ProviderSettings } from '@harness-runtime/core';
+import { findProgram } from '@harness-runtime/host';
+import type { Manifest, Readiness } from '@harness-runtime/protocol';
+import type { Entry, Setup } from './entry.ts';
+import { type HarnessOptions, launchOf } from './harness-options.ts';
+import { manifestOf } from './manifest.ts';
+import { placeholdersIn } from './template.ts';
+import { VENDORS } from './vendors.ts';
+
+/** All of a provider but `open`. `ofTransport` is what the transport gives every entry that does not say otherwise. */
+export function describeEntry(
+  entry: Entry<Setup>,
+  options: HarnessOptions,
+  ofTransport: Manifest['capabilities'],
+): Omit<Provider, 'open'> {
+  const { id: _id, name: _name, installHint: _hint, ...templates } = entry;
+  const used = new Set(placeholdersIn(templates));
+  const takesModel = used.has('model') || entry.settings?.model !== undefined;
+  const settings: ProviderSettings = {
+    ...(used.has('instructions') && { instructions: true }),
+    ...(entry.modelApis && { modelApis: entry.modelApis }),
+    ...(entry.mcpTransports && { mcpTransports: entry.mcpTransports }),
+    ...entry.settings,
+    ...(takesModel && { model: { default: options.model ?? entry.model } }),
+  };
+  const capabilities: Manifest['capabilities'] = {
+    ...ofTransport,
+    ...(entry.skills && { 'extension.skills': 'native' }),
+    ...(used.has('mcpServers') && { 'extension.mcp': 'native' }),
+    ...entry.capabilities,
+  };
+  return {
+    manifest: manifestOf(options.id ?? entry.id, entry.name ?? entry.id, capabilities),
+    settings,
+    probe: async (host) => ({ readiness: await readinessOf(host, entry, options) }),
+  };
+}
+
+export async function readinessOf(
+  host: Host,
+  entry: Entry<Setup>,
+  options: HarnessOptions,
+): Promise<Readiness> {
+  const { installed, version } = await detect(host, entry, options);
+  const [api] = entry.modelApis ?? [];
+  // An endpoint of the operator's own, such as a local model server, may need no key.
+  const authenticated = !api || Boolean(options.endpoint?.apiKey || options.endpoint?.baseUrl);
+  // Installing would not help a provider that is told to run some other program.
+  const isInstallable = typeof options.command !== 'string';
+  const installHint = isInstallable && (entry.release ? `harness install ${entry.id}` : entry.installHint);
+  return {
+    installed,
+    ...(version && { version }),
+    authenticated,
+    ...(!installed && installHint && { installHint }),
+    ...(api &&
+      !authenticated && { authHint: `Set ${VENDORS[api].keyVariable}, or give the provider an endpoint.` }),
+  };
+}
+
+async function detect(
+  host: Host,
+  entry: Entry<Setup>,
+  options: HarnessOptions,
+): Promise<{ installed: boolean; version?: string | undefined }> {
+  if (!entry.versionArgs) {
+    const { command } = await launchOf(options, entry, []);
+    return { installed: (await findProgram(command, options.env?.PATH ?? process.env.PATH)) !== undefined };
+  }
+  const result = await host.exec(await launchOf(options, entry, entry.versionArgs));
+  const version =
+    result?.exitCode === 0 ? result.stdout.match(/\d+\.\d+\.\d+(?:[-+][\w.+-]*\w)?/)?.[0] : undefined;
+  return { installed: result !== undefined, version };
+}

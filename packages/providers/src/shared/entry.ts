@@ -1,0 +1,108 @@
+import type { ModelApi, ProviderSettings, SessionContext } from '@harness-runtime/core';
+import { JsonObjectSchema, ManifestSchema } from '@harness-runtime/protocol';
+import { z } from 'zod';
+import type { HarnessOptions } from './harness-options.ts';
+import { TextTemplateSchema, templated } from './template.ts';
+
+export const VariableNameSchema = z
+  .string()
+  .regex(/^[A-Za-z_]\w*$/, 'must be the name of an environment variable, with no $ and not its value');
+
+const HomePathSchema = z
+  .string()
+  .regex(
+    /^(?![/~])(?!(.*\/)?\.\.(\/|$)).+$/,
+    "must be a path under the harness's home, with no leading / or ~",
+  );
+
+const MODEL_APIS: ModelApi[] = ['anthropic', 'openai', 'openai-chat', 'gemini'];
+
+/** How to find, install, launch and configure one harness, whatever its transport. */
+export const EntrySchema = z.strictObject({
+  name: z.string().min(1).optional().describe('Its name in messages. The id if absent.'),
+  command: z.string().min(1).describe('The program, with no arguments: a name on PATH, or a path.'),
+  versionArgs: z
+    .array(z.string())
+    .optional()
+    .describe('The arguments that make it print its version. If absent, it is only looked for.'),
+  release: z
+    .strictObject({
+      npmPackage: z.string().min(1),
+      version: z.string().regex(/^\d+\.\d+\.\d+/, 'must be an exact version, as in "1.2.3"'),
+      executables: z.array(z.string().min(1)).min(1).readonly().describe('Glob patterns under node_modules.'),
+    })
+    .optional()
+    .describe('The tested version, which `harness install` takes from npm.'),
+  installHint: z.string().min(1).optional().describe('The command that installs it, where npm cannot.'),
+  modelApis: z
+    .array(z.enum(MODEL_APIS))
+    .min(1)
+    .optional()
+    .describe(
+      'The model APIs that it speaks, for the gateway. Pass it {{baseUrl}} or {{origin}}, and {{apiKey}}.',
+    ),
+  model: z.string().min(1).max(256).optional().describe('The model for requests that name none.'),
+  args: z
+    .array(
+      z.union(
+        [TextTemplateSchema, z.array(TextTemplateSchema)],
+        'must be text, or a list of texts. Put it in quotes',
+      ),
+    )
+    .optional()
+    .describe('Its arguments. One whose placeholder has no value is left out, and so is a whole inner list.'),
+  env: z
+    .record(VariableNameSchema, TextTemplateSchema)
+    .optional()
+    .describe('Further variables for the harness and for the commands that it runs.'),
+  files: z
+    .record(HomePathSchema, templated(z.union([z.string(), JsonObjectSchema])))
+    .optional()
+    .describe(
+      'Files to write under its home before each start. A mapping becomes TOML in a .toml file, else JSON.',
+    ),
+  skills: z
+    .strictObject({
+      folder: HomePathSchema.describe('Where it looks for skills, under its home.'),
+      tool: z.string().min(1).optional().describe('The tool that loads one, which needs no approval.'),
+    })
+    .optional()
+    .describe('How it takes Agent Skills.'),
+  mcpTransports: z
+    .array(z.enum(['stdio', 'http', 'sse']))
+    .optional()
+    .describe('The MCP transports that it has; all three if absent.'),
+  readOnly: z
+    .array(HomePathSchema)
+    .optional()
+    .describe(
+      'Folders of its home from which it takes permissions, which the sandbox keeps it from changing.',
+    ),
+  capabilities: ManifestSchema.shape.capabilities.optional().describe("Levels that replace its transport's."),
+  login: z
+    .strictObject({
+      args: z.array(z.string()).describe('The arguments that start its sign-in.'),
+      env: z.record(VariableNameSchema, TextTemplateSchema).optional().describe('Variables for the sign-in.'),
+      files: z
+        .array(HomePathSchema)
+        .min(1)
+        .describe('The files under its home that then hold the credentials.'),
+    })
+    .optional()
+    .describe('How `harness login` signs in to it.'),
+});
+
+/** What data cannot say, a built-in entry says in code. */
+export interface Entry<Prepared extends Setup = Setup> extends z.infer<typeof EntrySchema> {
+  id: string;
+  /** Those that `prepare` or the transport honours. The rest follow from the placeholders that the entry uses. */
+  settings?: ProviderSettings;
+  /** Runs before each start, after `files` and skills are written. It replaces whatever an earlier session left. */
+  prepare?(context: SessionContext, options: HarnessOptions): Promise<Prepared>;
+}
+
+/** Added to the entry's own. Nothing in it is read as a placeholder. */
+export interface Setup {
+  args?: string[];
+  env?: Record<string, string>;
+}
