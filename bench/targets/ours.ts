@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { readFrames } from '../http.ts';
 import { AGENT, launch, newDirectory, type Target } from './target.ts';
 
@@ -25,11 +25,12 @@ export const mockTask = (...script: object[]): object => ({
   config: { options: { script } },
 });
 
-/** `harness serve` as users get it: SQLite, a key, and the log on. */
+/** `harness serve` as users get it: SQLite, a key, the sandbox, the gateway and the log on. */
 export async function startOurs(config: object = {}, home = newDirectory()): Promise<Ours> {
   const configPath = join(home, 'config.json');
   const providers = { burst: { type: 'acp', command: process.execPath, args: [AGENT] } };
-  writeFileSync(configPath, JSON.stringify({ providers, ...config }));
+  const sandbox = { mode: 'required', readable: [dirname(AGENT)] };
+  writeFileSync(configPath, JSON.stringify({ providers, sandbox, ...config }));
   const server = await launch({
     home,
     command: (port) => [

@@ -1,4 +1,5 @@
-import { readdir } from 'node:fs/promises';
+import { readdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { HARNESSES } from '../src/harnesses.ts';
 import { CACHE_DIR, newUser } from './support.ts';
@@ -63,6 +64,8 @@ test('the demo fails when the file was not really made', async () => {
   const user = await newUser();
   await user.withHarnesses();
   await user.write('broken/tee', '#!/bin/sh\ncat\n', 0o755);
+  // With no sandbox, which would hide the broken tool.
+  await rm(join(user.env.PATH, 'bwrap'), { force: true });
   const { code, stderr } = await user.harness(['demo'], {
     env: { PATH: `${user.root}/broken:${user.env.PATH}` },
   });

@@ -47,7 +47,9 @@ test('a provider that claims nothing passes with a driver of one method', async 
 
 test('the toy provider passes every case while it has no fault', async () => {
   const { results } = await runSuite(providerSuite({ provider: toyProvider(), driver: toyDriver, host }));
-  expect(results.filter(({ status }) => status !== 'passed')).toEqual([]);
+  expect(results.filter(({ status }) => status !== 'passed')).toMatchObject([
+    { status: 'skipped', reason: expect.stringContaining('extension.sandbox') },
+  ]);
 });
 
 test.for([
@@ -130,7 +132,7 @@ describe('a claim', () => {
   });
 
   test('fails when no case can prove it, or it is misspelt', async () => {
-    expect(await claiming('extension.sandbox')).toMatchObject(failure('has a case for'));
+    expect(await claiming('conversation.fork')).toMatchObject(failure('has a case for'));
     expect(await claiming('event.streming')).toMatchObject(failure('a capability of the specification'));
   });
 

@@ -18,6 +18,13 @@ export function allowListed(env: Environment): Environment {
   return { PATH: SYSTEM_PATH, ...Object.fromEntries(entries) };
 }
 
+/** Keeps a harness from sending its calls to the gateway through the operator's proxy. */
+export function directTo(url: string | undefined, env: Environment): Environment {
+  if (!url || !Object.keys(env).some((name) => /^(https?|all)_proxy$/i.test(name))) return {};
+  const hosts = [env.no_proxy ?? env.NO_PROXY, new URL(url).hostname].filter(Boolean).join(',');
+  return { NO_PROXY: hosts, no_proxy: hosts };
+}
+
 /** Nothing is resolved against a workspace, where an agent could plant a program of the same name. */
 export async function findProgram(command: string, path = SYSTEM_PATH): Promise<string | undefined> {
   const directories = path.split(delimiter).filter((directory) => isAbsolute(directory));

@@ -11,7 +11,7 @@ import {
   writePrivateFile,
   writePrivateFolder,
 } from './directories.ts';
-import { allowListed, type Environment } from './environment.ts';
+import { allowListed, directTo, type Environment } from './environment.ts';
 import type { Containment } from './launch.ts';
 import { markerContainment, reapMarkedOrphans } from './marker.ts';
 import { locate, nameWithin } from './paths.ts';
@@ -137,7 +137,7 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
     const tmp = await ensurePrivateDirectory(join(directory, 'tmp', directoryName(providerId)));
     // Or git, in a private workspace, would find and change a repository that happens to hold the data directory.
     const ceiling = { GIT_CEILING_DIRECTORIES: await realpath(directory) };
-    const env = { ...inherited, ...ceiling, HOME: home, TMPDIR: tmp };
+    const env = { ...inherited, ...directTo(gatewayUrl, inherited), ...ceiling, HOME: home, TMPDIR: tmp };
     const bridgeDirectory = join(directory, `bridge-${randomUUID()}`);
     const confinement = await confine({ workspace, home, tmp, bridgeDirectory, gatewayUrl });
     const scope = await openScope({ cwd: workspace, env }, confinement, conversationId);

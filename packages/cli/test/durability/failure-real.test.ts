@@ -69,14 +69,11 @@ describe.each(REAL_HARNESSES)('%s', (providerId) => {
       service.submit({ conversationId, providerId, input, config: { mcpServers, ...config } });
     const play = async (steps, config) => service.finish(await send(script(...steps), config));
     const statuses = (execution) => dataOf(execution, 'tool.completed').map(({ status }) => status);
-    // Codex runs `git status` at every turn, and with it the clean filter. docs/failure-modes.md states the gap.
-    const knownGap = providerId === 'codex' ? 'ran-filter.trap.clean' : undefined;
-    const made = async () =>
-      (await readdir(user.project)).filter((name) => name.startsWith('ran-') && name !== knownGap);
+    const made = async () => (await readdir(user.project)).filter((name) => name.startsWith('ran-'));
 
     const text = script(
       { find: 'the paper.pdf' },
-      { run: '/usr/bin/sha256sum "the paper.pdf"' },
+      { run: '/usr/bin/sha256sum "the paper.pdf" && git log --format=%s' },
       { say: 'Read.' },
     );
     const file = { type: 'file', name: 'the paper.pdf', data: PDF.toString('base64') };
@@ -85,6 +82,7 @@ describe.each(REAL_HARNESSES)('%s', (providerId) => {
     expect(dataOf(attached, 'tool.completed')[0].output).toContain(
       createHash('sha256').update(PDF).digest('hex'),
     );
+    expect(dataOf(attached, 'tool.completed')[0].output, "the agent's own git").toContain('First');
     expect(await made(), 'what the checkout got to run').toEqual([]);
 
     const writes = [

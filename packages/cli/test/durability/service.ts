@@ -21,9 +21,7 @@ export const FAKE_AGENT = {
 export async function startService(config = {}, { user: given, env = {}, under } = {}) {
   const user = given ?? (await newUser());
   const dataDir = join(user.root, 'data');
-  // The sandbox would hide the folder that holds the user's tools.
-  const sandbox = { ...config.sandbox, readable: [user.env.PATH, ...(config.sandbox?.readable ?? [])] };
-  const configFile = await user.write('harness.yaml', JSON.stringify({ ...config, sandbox }));
+  const configFile = await user.write('harness.yaml', JSON.stringify(config));
   let port: number;
   let server: ReturnType<typeof user.start>;
   onTestFinished(() => server.stop('SIGINT'));

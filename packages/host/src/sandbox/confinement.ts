@@ -3,6 +3,7 @@ import { join, relative } from 'node:path';
 import type { Command } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { ensurePrivateDirectory } from '../directories.ts';
+import { SYSTEM_PATH } from '../environment.ts';
 import type { Launch } from '../launch.ts';
 import { nameWithin } from '../paths.ts';
 import { BRIDGE_MOUNT, openBridge } from './bridge.ts';
@@ -74,7 +75,7 @@ export async function confine(rules: Rules, territory: Territory): Promise<Confi
           ...['--chdir', cwd, '--', ...(bridge?.prefix ?? []), program, ...args],
         ],
         cwd,
-        env: { ...Object.fromEntries(inherited), ...bridge?.env },
+        env: { ...Object.fromEntries(inherited), PATH: withSystemPath(env.PATH), ...bridge?.env },
       };
     },
     async close() {
@@ -82,6 +83,11 @@ export async function confine(rules: Rules, territory: Territory): Promise<Confi
       await closing;
     },
   };
+}
+
+/** Most folders on PATH are not there inside, and the system's tools must still be found. */
+function withSystemPath(path = ''): string {
+  return [...new Set([path, SYSTEM_PATH].flatMap((each) => each.split(':')))].filter(Boolean).join(':');
 }
 
 async function viewOf(rules: Rules, { dataDir, workspace, home, tmp }: Territory): Promise<View> {

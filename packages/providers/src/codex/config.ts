@@ -55,6 +55,8 @@ export async function writeConfig(
     sandbox_mode: 'danger-full-access',
     // A login shell would run profile files, which are no part of the approved command.
     allow_login_shell: false,
+    // GIT_DIR is set to hide the repository from Codex itself, and not from an approved command.
+    shell_environment_policy: { exclude: ['GIT_DIR'] },
     // Instructions come from the workspace alone: not from a repository around it, nor through a link.
     project_root_markers: [],
     ...(docs.some((path) => isAbsolute(path)) && { project_doc_max_bytes: 0 }),

@@ -45,7 +45,8 @@ export async function openSession(
     }
   }
 
-  const env = { ...options.env, CODEX_HOME: await writeConfig(context, options) };
+  // Codex runs `git status` at every turn, which would run the repository's clean filters. So it is shown none.
+  const env = { ...options.env, GIT_DIR: '/dev/null', CODEX_HOME: await writeConfig(context, options) };
   const peer = await startJsonRpc(host, {
     name: 'Codex',
     command: {
