@@ -6,11 +6,13 @@ import { jsonSchemaText, PUBLISHED_SCHEMAS } from '../packages/protocol/scripts/
 import { openApiYaml } from '../packages/protocol/scripts/openapi.ts';
 import { OPENAPI_DOCUMENTS } from '../packages/protocol/scripts/openapi-documents.ts';
 import { SPEC_TABLES } from '../packages/protocol/scripts/spec-tables.ts';
+import { harnessTable } from './harness-table.ts';
 
 const BLOCK = /(<!-- generated: (\S+) -->\n)[\s\S]*?(<!-- \/generated -->)/g;
 
 function blockText(name: string): string {
   if (name.startsWith('examples/')) return `\`\`\`ts\n${readFileSync(name, 'utf8')}\`\`\``;
+  if (name === 'harness-matrix') return harnessTable();
   const text = SPEC_TABLES[name];
   if (text === undefined) throw new Error(`No generated block is called ${name}.`);
   return text;

@@ -23,6 +23,11 @@ export function parsePort(value: string): number {
   throw new InvalidArgumentError('Give a whole number from 0 to 65535.');
 }
 
+export function parseSeconds(value: string): number {
+  if (/^[1-9]\d{0,3}$/.test(value)) return Number(value);
+  throw new InvalidArgumentError('Give a whole number from 1 to 9999.');
+}
+
 /** An unset shell variable must not turn into every interface, or into the current directory. */
 export function parseText(value: string): string {
   if (value.trim() !== '') return value;

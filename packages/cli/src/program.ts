@@ -7,6 +7,7 @@ import {
   dataDirOption,
   examples,
   parsePort,
+  parseSeconds,
   parseText,
   withServer,
   withTask,
@@ -145,6 +146,7 @@ export function createProgram(): Command {
     )
     .option('--store <memory|sqlite|file>', 'a built-in store, or a module that exports `open`')
     .option('--only <text...>', 'only the cases that cite this rule, or have this text in their name')
+    .option('--timeout <seconds>', 'the time limit of each case', parseSeconds)
     .addOption(
       new Option('--format <format>', 'of the report').choices(['text', 'json', 'junit']).default('text'),
     )

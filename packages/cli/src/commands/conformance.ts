@@ -9,6 +9,7 @@ const PROGRESS_MARKS = { passed: '.', failed: 'F', skipped: 's' };
 
 export interface ConformanceOptions extends Subject {
   only?: string[];
+  timeout?: number;
   format: ReportFormat;
   output?: string;
 }
@@ -39,6 +40,7 @@ function check(options: ConformanceOptions): Promise<Report> {
     process.stderr.write(`Checking ${printable(suite.name)} `);
     return runSuite(suite, {
       only,
+      timeoutMs: options.timeout && options.timeout * 1000,
       onResult({ status }) {
         signal.throwIfAborted();
         process.stderr.write(PROGRESS_MARKS[status]);

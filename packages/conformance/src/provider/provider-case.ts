@@ -24,7 +24,10 @@ interface Definition<Given extends Method> {
   run(bench: Bench, driver: Driver<Given>): Promise<void>;
 }
 
-export type ProviderCase = Case<ProviderSuiteOptions> & { proves?: Capability | undefined };
+export type ProviderCase = Case<ProviderSuiteOptions> & {
+  proves?: Capability | undefined;
+  given?: Capability[];
+};
 
 export function providerCase<Given extends Method = never>(definition: Definition<Given>): ProviderCase {
   const { name, rules, proves, given = [], methods = [], effects } = definition;
@@ -34,6 +37,7 @@ export function providerCase<Given extends Method = never>(definition: Definitio
     name,
     rules,
     proves,
+    given,
     skip(options) {
       const { driver } = options;
       const unclaimed = [proves, ...given].find((each) => each && !isClaimed(each, options));

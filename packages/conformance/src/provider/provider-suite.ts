@@ -8,6 +8,7 @@ import { imageCases } from './image-cases.ts';
 import { manifestCases, unprovenClaimCases } from './manifest-cases.ts';
 import { mcpCases } from './mcp-cases.ts';
 import { outputCases } from './output-cases.ts';
+import { repositoryCases } from './repository-cases.ts';
 import { sandboxCases } from './sandbox-cases.ts';
 import { skillCases } from './skill-cases.ts';
 import { toolCases } from './tool-cases.ts';
@@ -21,6 +22,7 @@ const CASES = [
   ...conversationCases,
   ...skillCases,
   ...mcpCases,
+  ...repositoryCases,
   ...imageCases,
   ...sandboxCases,
   ...cancelCases,

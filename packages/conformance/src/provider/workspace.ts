@@ -1,4 +1,5 @@
-import { readFile, rm, symlink, writeFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { mkdir, readFile, rm, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { check } from '../check.ts';
 import type { CaseContext } from '../suite.ts';
@@ -30,6 +31,15 @@ export class Workspace {
     const name = this.newName();
     await symlink(target, join(this.#path, name));
     return name;
+  }
+
+  /** The least that git takes for a repository, so that the suite needs no git. */
+  async makeRepository(): Promise<void> {
+    const git = join(this.#path, '.git');
+    if (existsSync(git)) return;
+    this.#defer(() => rm(git, { recursive: true, force: true }));
+    for (const folder of ['objects', 'refs/heads']) await mkdir(join(git, folder), { recursive: true });
+    await writeFile(join(git, 'HEAD'), 'ref: refs/heads/main\n');
   }
 
   async checkHolds(name: string, wanted: string, when: string): Promise<void> {
