@@ -67,6 +67,9 @@ export function callsFor(step: Step, call: ModelCall): ToolCall[] {
 function skillCalls({ name, file }: ValueOf<'skill'>, call: ModelCall): ToolCall[] {
   const hasTool = TOOL_TABLE.skill.some((shape) => call.tools.some((tool) => fits(shape, tool)));
   if (hasTool && !file) return nativeCalls('skill', { name }, call);
+  // Goose has no tool that reads, and opens a skill's file as it opens the skill.
+  if (call.tools.some((tool) => tool.name === 'load_skill'))
+    return nativeCalls('skill', { name: `${name}/${file}` }, call);
   return nativeCalls('read', { path: `${skillFolder(name, call.history)}/${file ?? 'SKILL.md'}` }, call);
 }
 

@@ -115,8 +115,8 @@ export const TOOL_TABLE: { [Kind in ToolKind]: ToolShape<ValueOf<Kind>>[] } = {
     },
   ],
   skill: [
-    { names: ['Skill'], parameter: 'skill', input: ({ name }) => ({ skill: name }) },
-    { names: ['activate_skill', 'skill'], parameter: 'name', input: ({ name }) => ({ name }) },
+    { names: ['Skill', 'skill', 'skills'], parameter: 'skill', input: ({ name }) => ({ skill: name }) },
+    { names: ['activate_skill', 'skill', 'load_skill'], parameter: 'name', input: ({ name }) => ({ name }) },
   ],
   ask: [
     {
