@@ -1,0 +1,86 @@
+import { type JsonObject, ProtocolError } from '@harness-runtime/protocol';
+import { z } from 'zod';
+import { modelError } from '../../shared/model-error.ts';
+import type { Report } from '../dialect.ts';
+import { escapeCommand, type Quirks } from '../entry.ts';
+import { serverFailure } from '../mcp-servers.ts';
+import type { NativeCall } from '../messages.ts';
+
+const NAME = 'Kimi Code';
+
+const count = z
+  .int()
+  .min(0)
+  .max(2 ** 40);
+const Step = z.object({
+  usage: z
+    .object({ inputOther: count, inputCacheRead: count, inputCacheCreation: count, output: count })
+    .optional(),
+});
+const Retry = z.object({ errorMessage: z.string(), statusCode: z.int().optional() });
+const Failure = z.object({
+  code: z.string(),
+  message: z.string(),
+  details: z.object({ statusCode: z.int().optional() }).optional().catch(undefined),
+});
+const McpFailure = z.object({ name: z.string() });
+const Arguments = z.record(z.string(), z.json()).catch({});
+
+export const KIMI_DIALECT: Quirks = {
+  failsSilently: true,
+  escapePrompt: escapeCommand,
+  restateCall,
+  readNotification,
+};
+
+function restateCall(native: NativeCall): NativeCall | undefined {
+  const { name = '' } = native;
+  if (name === 'TodoList') return undefined;
+  if (name.startsWith('mcp__')) return { ...native, kind: 'mcp' };
+  return { ...native, rawInput: argumentsOf(name, Arguments.parse(native.rawInput)) };
+}
+
+/** The model can add arguments that a tool ignores, and those must not change how the call is judged. */
+function argumentsOf(name: string, { command, args: _, ...given }: JsonObject): JsonObject {
+  if (name === 'Bash') return { command: command ?? null, cwd: given.cwd || '.' };
+  return name === 'Glob' || name === 'Grep' ? { ...given, path: given.path || '.' } : given;
+}
+
+/** These come from the patch. */
+function readNotification(method: string, params: unknown): Report | undefined {
+  switch (method) {
+    case '_kimi/step':
+      return tokensOf(Step.parse(params));
+    case '_kimi/retry': {
+      const { errorMessage, statusCode } = Retry.parse(params);
+      return { retry: errorMessage, failure: modelError(statusCode, errorMessage.slice(0, 2000)) };
+    }
+    case '_kimi/error':
+      return { failure: failureOf(Failure.parse(params)) };
+    case '_kimi/mcp_failure':
+      return { failure: serverFailure(NAME, McpFailure.parse(params).name) };
+    default:
+      return undefined;
+  }
+}
+
+function tokensOf({ usage }: z.infer<typeof Step>): Report {
+  if (!usage) return { events: [] };
+  const { inputOther, inputCacheRead, inputCacheCreation, output } = usage;
+  const spent = {
+    inputTokens: inputOther + inputCacheRead + inputCacheCreation,
+    outputTokens: output,
+    // Kimi writes zero where the endpoint said nothing.
+    ...(inputCacheRead > 0 && { cacheReadTokens: inputCacheRead }),
+    ...(inputCacheCreation > 0 && { cacheWriteTokens: inputCacheCreation }),
+  };
+  return spent.inputTokens > 0 ? { spent } : { events: [] };
+}
+
+function failureOf({ code, message, details }: z.infer<typeof Failure>): ProtocolError {
+  const said = message.slice(0, 2000);
+  if (details?.statusCode || code === 'provider.connection_error')
+    return modelError(details?.statusCode, said);
+  if (code.startsWith('auth.') || code === 'provider.auth_error') return modelError(401, said);
+  return new ProtocolError('PROVIDER_ERROR', `${NAME} did not finish the turn: ${said}`);
+}

@@ -1,0 +1,62 @@
+import type { JsonObject, ProtocolError } from '@harness-runtime/protocol';
+import { z } from 'zod';
+import type { JsonRpcError } from '../../shared/json-rpc.ts';
+import { modelError } from '../../shared/model-error.ts';
+import type { Report } from '../dialect.ts';
+import { escapeCommand, type Quirks } from '../entry.ts';
+import { serverFailure } from '../mcp-servers.ts';
+import { field, type NativeCall } from '../messages.ts';
+
+const count = z
+  .int()
+  .min(0)
+  .max(2 ** 40);
+const Tokens = z.object({ inputTokens: count, outputTokens: count, cachedReadTokens: count.optional() });
+const Retry = z.object({ status: z.int().optional(), message: z.string() });
+const McpFailure = z.object({ name: z.string() });
+const Arguments = z.record(z.string(), z.json()).catch({});
+
+export const QWEN_DIALECT: Quirks = {
+  failsSilently: true,
+  unofferedRequests: ['craft/drainMidTurnQueue'],
+  escapePrompt: escapeCommand,
+  restateCall,
+  readNotification,
+  readError,
+};
+
+function restateCall(native: NativeCall): NativeCall {
+  const name = String(field(native._meta, 'toolName') ?? 'tool');
+  if (name.startsWith('mcp__')) return { ...native, name, kind: 'mcp' };
+  return { ...native, name, kind: 'other', rawInput: argumentsOf(name, Arguments.parse(native.rawInput)) };
+}
+
+/** The model can add arguments that a tool ignores, and those must not change how the call is judged. */
+function argumentsOf(name: string, { command, args: _, ...given }: JsonObject): JsonObject {
+  if (name === 'run_shell_command') return { command: command ?? null, cwd: given.directory || '.' };
+  return name === 'glob' || name === 'grep_search' ? { ...given, path: given.path || '.' } : given;
+}
+
+function readNotification(method: string, params: unknown): Report | undefined {
+  if (method === 'session/update') {
+    const usage = field(field(field(params, 'update'), '_meta'), 'usage');
+    if (!usage) return undefined;
+    const { cachedReadTokens, ...spent } = Tokens.parse(usage);
+    if (spent.inputTokens === 0) return undefined;
+    return { spent: { ...spent, ...(cachedReadTokens && { cacheReadTokens: cachedReadTokens }) } };
+  }
+  if (method === '_qwen/retry') {
+    const { status, message } = Retry.parse(params);
+    return { retry: message, failure: modelError(status, message.slice(0, 2000)) };
+  }
+  if (method === '_qwen/mcp_failure')
+    return { failure: serverFailure('Qwen Code', McpFailure.parse(params).name) };
+  // Its extensions lack the underscore that marks one.
+  return method.startsWith('qwen/') ? { events: [] } : undefined;
+}
+
+function readError({ code, message, data }: JsonRpcError): ProtocolError | undefined {
+  const said = String(field(data, 'details') ?? message).slice(0, 2000);
+  const status = code >= 400 && code < 600 ? code : Number(/^([45]\d\d) /.exec(said)?.[1]);
+  return status ? modelError(status, said) : undefined;
+}
