@@ -148,7 +148,9 @@ function asServed(manifest: Manifest, { sandbox }: Host, { persistent, hasFiles 
   if (!persistent && supports(manifest, 'action.durable')) capabilities['action.durable'] = 'degraded';
   if (sandbox && manifest.topologies.includes('subprocess')) capabilities['extension.sandbox'] = 'emulated';
   const fork = supports(manifest, 'conversation.continuity') ? ['conversation.fork'] : [];
-  for (const name of hasFiles ? ['input.file', 'artifact.list', ...fork] : []) {
+  // A remote provider works in another machine's workspace.
+  const sharesFiles = hasFiles && !manifest.topologies.includes('remote');
+  for (const name of sharesFiles ? ['input.file', 'artifact.list', ...fork] : []) {
     if (!supports(manifest, name)) capabilities[name] = 'emulated';
   }
   return { ...manifest, capabilities };

@@ -1,4 +1,4 @@
-import type { Execution, Json, StartExecutionRequest } from '@harness-runtime/protocol';
+import { type Execution, type Json, type StartExecutionRequest, supports } from '@harness-runtime/protocol';
 import { requireConversation } from './control.ts';
 import type { Caller, Profiles } from './deployment.ts';
 import type { Dispatcher } from './dispatcher.ts';
@@ -29,6 +29,10 @@ export async function startExecution(
   const hasFiles = typeof request.input !== 'string' && request.input.some(({ type }) => type === 'file');
   if (hasFiles && !files) throw unsupportedSetting('a file part in input');
   const candidates = candidatesOf(providerId, effectiveConfig);
+  const withoutFiles = candidates.find(
+    ({ providerId }) => hasFiles && !supports(providers.get(providerId).manifest, 'input.file'),
+  );
+  if (withoutFiles) throw unsupportedSetting('a file part in input', `Provider ${withoutFiles.providerId}`);
   await providers.assertAnyReady(candidates.map((candidate) => candidate.providerId));
   for (const { providerId, model } of candidates)
     await gateway?.admit(tenant, providers.get(providerId), { model, limits: config.limits });

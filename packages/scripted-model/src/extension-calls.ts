@@ -20,7 +20,9 @@ export function mcpCall({ server, tool, input = {} }: ValueOf<'mcp'>, { tools }:
   const names = [joined, `mcp_${server}_${tool}`, ...['_', '__', '-'].map((joint) => server + joint + tool)];
   const asIdentifier = (name: string): string => name.replaceAll('-', '_');
   const offered = tools.find(({ name, namespace }) =>
-    namespace?.startsWith('mcp__') ? `${namespace}__${name}` === asIdentifier(joined) : names.includes(name),
+    namespace?.startsWith('mcp__')
+      ? `${namespace}__${name}` === asIdentifier(joined)
+      : [...names, asIdentifier(joined)].includes(name),
   );
   if (offered) return { name: offered.name, namespace: offered.namespace, input };
   const javaScript = tools.find(({ name, parameters }) => name === 'exec' && !parameters);

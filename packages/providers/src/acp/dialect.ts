@@ -16,6 +16,8 @@ export interface Dialect {
   failsSilently?: boolean;
   /** Loading a skill and reading its files are approved without the policy. */
   skills?: SkillSupport | undefined;
+  /** What it must be offered in `initialize`. Never the client's files or terminals, which would be outside the sandbox. */
+  clientCapabilities?: object;
   /** Requests that it sends though they were not offered, and does not depend on. They get an empty reply. */
   unofferedRequests?: readonly string[];
   /** Keeps the agent from acting on the prompt itself, as on a slash command. */
@@ -31,7 +33,9 @@ export interface Dialect {
   /** The tokens of the whole turn, from the reply to the prompt. */
   readUsage?(reply: unknown): Usage | undefined;
   /** The failure of a turn that the agent ended as if it had succeeded. */
-  readEnd?(reply: unknown): ProtocolError | undefined;
+  readEnd?(reply: unknown): ProtocolError | undefined | Promise<ProtocolError | undefined>;
+  /** A failure that it tells only in its reply to the request that makes or loads a session. */
+  readOpened?(reply: unknown): ProtocolError | undefined;
   /** The cause behind an error reply to the prompt. */
   readError?(error: JsonRpcError): ProtocolError | undefined;
 }

@@ -58,12 +58,19 @@ export async function openSession(
     throw cause instanceof JsonRpcError ? refusal(name, cause, context.config.mcpServers ?? {}) : cause;
   }
 
+  async function open(method: string, params: object): Promise<unknown> {
+    const reply = await peer.request(method, params);
+    const failure = dialect.readOpened?.(reply);
+    if (failure) throw failure;
+    return reply;
+  }
+
   async function restore(sessionId: string, capabilities: Capabilities): Promise<boolean> {
     // Loading comes first, because its replay shows whether the history is really there.
     const loads = capabilities?.loadSession;
     if (!loads && !capabilities?.sessionCapabilities?.resume) return false;
     try {
-      await peer.request(loads ? 'session/load' : 'session/resume', { sessionId, ...place });
+      await open(loads ? 'session/load' : 'session/resume', { sessionId, ...place });
       return replayed || !loads;
     } catch (error) {
       if (error instanceof JsonRpcError) return false;
@@ -72,12 +79,12 @@ export async function openSession(
   }
 
   async function create(): Promise<string> {
-    const opened = SessionOpened.safeParse(await peer.request('session/new', place)).data;
+    const opened = SessionOpened.safeParse(await open('session/new', place)).data;
     if (opened) return opened.sessionId;
     throw new ProtocolError('PROVIDER_ERROR', `${name} gave its session no id. Check its version.`);
   }
 
-  const capabilities = await initialize(peer, name).catch(explain);
+  const capabilities = await initialize(peer, dialect).catch(explain);
   const place = { cwd: host.workspace, mcpServers: listServers(mcpServers, name, capabilities) };
   if (authenticate) await peer.request('authenticate', authenticate).catch(explain);
   // An agent may tie a session to the directory where it began, so one that has moved is not restored.
@@ -114,7 +121,7 @@ export async function openSession(
     active = undefined;
     turn.signal.removeEventListener('abort', cancel);
     const unfinished = await translator.finish(outcome.reply);
-    const hidden = turn.signal.aborted ? undefined : dialect.readEnd?.(outcome.reply);
+    const hidden = turn.signal.aborted ? undefined : await dialect.readEnd?.(outcome.reply);
     const error = outcome.error ?? hidden ?? unfinished;
     if (error) explain((error instanceof JsonRpcError && dialect.readError?.(error)) || error);
   }
@@ -122,11 +129,14 @@ export async function openSession(
   return { resumed, run, isAlive: peer.isAlive, close: peer.stop };
 }
 
-async function initialize(peer: JsonRpcPeer, name: string): Promise<Capabilities> {
+async function initialize(
+  peer: JsonRpcPeer,
+  { name, clientCapabilities = {} }: Dialect,
+): Promise<Capabilities> {
   const reply = await peer.request('initialize', {
     protocolVersion: ACP_VERSION,
     // The agent does its own file and shell work, inside whatever the host confines it to.
-    clientCapabilities: {},
+    clientCapabilities,
     clientInfo: { name: 'harness-runtime', version: PROTOCOL_VERSION },
   });
   const agent = Initialized.safeParse(reply).data;
