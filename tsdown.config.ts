@@ -1,6 +1,7 @@
 import { defineConfig } from 'tsdown';
 
-// The root package has no dependencies, so the workspace packages and their libraries all land in dist.
+// The workspace packages and their libraries all land in dist. The one native add-on, for `terminal`, is never
+// imported: it is an optional dependency of the root package, which a process of its own loads by path.
 export default defineConfig({
   entry: 'packages/cli/src/main.ts',
   platform: 'node',

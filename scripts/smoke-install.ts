@@ -1,6 +1,7 @@
-// Installs the committed HEAD outside the checkout, from a tarball and from a git URL, and runs the demo from each.
+// Installs the committed HEAD outside the checkout, from a tarball and from a git URL, and runs the demo and a
+// terminal from each.
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -36,6 +37,17 @@ function install(name: string, source: string): string {
   return join(prefix, 'bin', 'harness');
 }
 
+/** The terminal's native add-on is the one part that is not in the bundle. */
+function checkTerminal(harness: string): void {
+  const project = join(scratch, 'project');
+  const config = join(scratch, 'config.yaml');
+  mkdirSync(project, { recursive: true });
+  writeFileSync(config, 'providers: { terminal: { enabled: true } }');
+  const args = ['run', '--config', config, '--provider', 'terminal', '--policy', 'allow'];
+  const shown = execFileSync(harness, [...args, 'test -t 1 && echo tty-$((6 * 7))'], { cwd: project, env });
+  if (!shown.includes('tty-42')) throw new Error(`The terminal of ${harness} printed: ${shown}`);
+}
+
 try {
   run(scratch, 'git', 'clone', '--quiet', checkout, clone);
   run(clone, 'npm', 'pack', '--loglevel=warn', '--pack-destination', scratch);
@@ -47,8 +59,11 @@ try {
   ];
   // An install that still leans on its source must fail here.
   rmSync(clone, { recursive: true });
-  for (const harness of commands) run(scratch, harness, 'demo');
-  console.log('Both installs ran the demo.');
+  for (const harness of commands) {
+    run(scratch, harness, 'demo');
+    checkTerminal(harness);
+  }
+  console.log('Both installs ran the demo and a terminal.');
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

@@ -1,8 +1,43 @@
 import type { Provider } from '@harness-runtime/core';
+import { prepareEntry } from '../shared/entry-command.ts';
 import { describeEntry } from '../shared/entry-provider.ts';
 import type { HarnessOptions } from '../shared/harness-options.ts';
 import type { CommandEntry } from './entry.ts';
+import { placePrompt } from './prompt.ts';
+import { followProcess } from './turn.ts';
 
+/** Nothing can be asked of a program that only prints, so no entry may claim these. */
+const NO_WAY_BACK = {
+  'policy.enforce': 'unsupported',
+  'action.approval': 'unsupported',
+  'action.input': 'unsupported',
+  'action.durable': 'unsupported',
+} as const;
+
+/**
+ * Any program that takes a prompt, prints a reply and exits. Each turn is a new process.
+ *
+ * @example command({ id: 'my-script', command: 'python3', args: ['/srv/agent.py'], output: 'jsonl' })
+ */
 export function command(entry: CommandEntry, options: HarnessOptions = {}): Provider {
-  return { ...describeEntry(entry, options, {}), open: () => Promise.reject(new Error('not built')) };
+  return {
+    ...describeEntry({ ...entry, capabilities: { ...entry.capabilities, ...NO_WAY_BACK } }, options, {
+      'event.streaming': 'native',
+      'execution.cancel': 'emulated',
+      'conversation.continuity': 'emulated',
+    }),
+    open: (context) => ({
+      // No process holds the history, so each turn gets a new session, for which the core restates the log.
+      isAlive: () => false,
+      async run(turn) {
+        const { values, stdin } = await placePrompt(entry, context.host, turn.prompt);
+        const prepared = await prepareEntry(entry, context, options, values);
+        turn.signal.throwIfAborted();
+        const child = await context.host.spawn(prepared.command);
+        child.write(stdin);
+        child.endInput();
+        await followProcess(entry, child, turn);
+      },
+    }),
+  };
 }

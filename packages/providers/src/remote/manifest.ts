@@ -1,0 +1,41 @@
+import { type Capability, type Manifest, supports } from '@harness-runtime/protocol';
+import { manifestOf } from '../shared/manifest.ts';
+
+const PASSED: Capability[] = [
+  'event.streaming',
+  'execution.cancel',
+  'action.input',
+  'conversation.continuity',
+  'output.reasoning',
+  'output.structured',
+  'usage.tokens',
+  'extension.subagents',
+];
+
+/** The policy is judged here, so it holds only where the other side can wait for an answer about each call. */
+const GOVERNING: Capability[] = ['policy.enforce', 'action.approval'];
+
+/** What most harnesses have. The other server still refuses a turn whose calls it cannot put to this one. */
+const ASSUMED: Capability[] = [
+  'event.streaming',
+  'execution.cancel',
+  'conversation.continuity',
+  ...GOVERNING,
+];
+
+/** The other provider's manifest, cut to what passes through. `theirs` is absent when it could not be read. */
+export function remoteManifest(id: string, theirs: Manifest | undefined): Manifest {
+  if (!theirs) {
+    const capabilities = Object.fromEntries(ASSUMED.map((name) => [name, 'degraded' as const]));
+    return { ...manifestOf(id, `${id} (remote)`, capabilities, 'remote'), metadata: { assumed: true } };
+  }
+  const isGoverned = GOVERNING.every((name) => supports(theirs, name));
+  const passed = new Set<string>([...PASSED, ...(isGoverned ? GOVERNING : [])]);
+  const capabilities: Manifest['capabilities'] = {
+    ...Object.fromEntries(Object.entries(theirs.capabilities).filter(([name]) => passed.has(name))),
+    ...(isGoverned && supports(theirs, 'action.durable') && { 'action.durable': 'emulated' }),
+    // The bytes stay on the other server.
+    ...(supports(theirs, 'artifact.list') && { 'artifact.list': 'degraded' }),
+  };
+  return manifestOf(id, `${theirs.name} (remote)`, capabilities, 'remote');
+}

@@ -1,0 +1,130 @@
+import { once } from 'node:events';
+import { connect, createServer } from 'node:net';
+import { mockDriver, providerSuite, registerSuite } from '@harness-runtime/conformance';
+import { mock } from '@harness-runtime/provider-mock';
+import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
+import { remote } from '../src/remote/index.ts';
+import { manifestOf } from '../src/shared/manifest.ts';
+import { chatWith, KEY, serve } from './transport-support.ts';
+
+/** Replies with all that its session was told. It cannot be governed. */
+const parrot = {
+  manifest: manifestOf(
+    'parrot',
+    'Parrot',
+    { 'conversation.continuity': 'native', 'usage.tokens': 'native', 'extension.mcp': 'native' },
+    'embedded',
+  ),
+  open() {
+    const heard = [];
+    return {
+      async run({ prompt, emit }) {
+        heard.push(prompt);
+        await emit({ type: 'output.text.done', data: { messageId: 'reply', text: heard.join('|') } });
+        await emit({ type: 'usage.updated', data: { inputTokens: heard.length, outputTokens: 1 } });
+      },
+    };
+  },
+};
+
+const far = await serve([mock(), parrot], undefined, afterAll);
+const remoteTo = (providerId, more = {}) =>
+  remote({ id: 'far', url: far.url, apiKey: KEY, providerId, ...more });
+const play = (...script) => ({ options: { script } });
+const newest = async () => (await far.client.listExecutions({ limit: 1 })).executions[0];
+
+// The suite admits simulated tool calls only for an embedded provider, as the mock is on its own server.
+const provider = await remoteTo('mock');
+const seenFromThere = { ...provider, manifest: { ...provider.manifest, topologies: ['embedded'] } };
+registerSuite(providerSuite({ provider: seenFromThere, driver: mockDriver }), { describe, test, afterAll });
+
+/** A way to the far server that loses each reply for which `cuts` says true, after half of its bytes. */
+async function lossyLink(cuts) {
+  const sockets = new Set();
+  const server = createServer((near) => {
+    const onward = connect(Number(new URL(far.url).port), '127.0.0.1');
+    for (const socket of [near, onward]) sockets.add(socket.on('error', () => {}));
+    near.pipe(onward);
+    onward.on('data', (bytes) => {
+      if (!cuts(String(bytes))) return near.write(bytes);
+      near.end(bytes.subarray(0, bytes.length / 2));
+      onward.destroy();
+    });
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  onTestFinished(() => {
+    server.close();
+    for (const socket of sockets) socket.destroy();
+  });
+  return `http://127.0.0.1:${server.address().port}`;
+}
+
+test('the manifest holds only what passes through', async () => {
+  const { manifest } = await remoteTo('parrot');
+  expect(manifest.topologies).toEqual(['remote']);
+  expect(manifest.capabilities).toEqual({ 'conversation.continuity': 'native', 'usage.tokens': 'native' });
+});
+
+test('turns go to one conversation there, and to a new one with the log once that is deleted', async () => {
+  const { send } = await chatWith(await remoteTo('parrot'));
+  await send('one');
+  expect(await send('two')).toMatchObject({ finalOutput: 'one|two', usage: { inputTokens: 2 }, notices: [] });
+  await far.client.deleteConversation((await newest()).conversationId);
+  const { finalOutput, notices } = await send('three');
+  expect(finalOutput).toMatch(/> two.*three$/s);
+  expect(notices).toEqual(['CONTEXT_RESTATED']);
+});
+
+test('the local policy holds for a read, which the other server would allow unasked', async () => {
+  const { send } = await chatWith(provider);
+  const read = (path) => ({ tool: { name: 'read', kind: 'read', input: { path } } });
+  const policy = { default: 'ask', rules: [{ match: '.env', decision: 'deny' }] };
+  const { all } = await send('Go.', { ...play(read('.env'), read('a.txt')), policy });
+  expect(all('tool.completed').map(({ status }) => status)).toEqual(['denied', 'succeeded']);
+});
+
+test('a cancel here ends the execution there, and one there fails it here', async () => {
+  const { send, client } = await chatWith(provider);
+  const slow = play({ text: 'Begun.' }, { sleepMs: 600_000 });
+  await send(
+    'Go.',
+    slow,
+    (event) => event.type === 'output.text.done' && client.cancelExecution(event.executionId),
+  );
+  expect((await newest()).state).toBe('cancelled');
+  const cancelThere = async ({ type }) =>
+    type === 'output.text.done' && far.client.cancelExecution((await newest()).id);
+  expect((await send('Go.', slow, cancelThere)).error.message).toContain(`cancelled on ${far.url}`);
+});
+
+test('lost replies and cut streams leave one execution, with no gap or repeat', async () => {
+  const toCut = ['202 Accepted', '"text":"b"', 'action.required', '"text":"d"'];
+  const url = await lossyLink((reply) => toCut.length > 0 && reply.includes(toCut[0]) && toCut.shift());
+  const { send, client } = await chatWith(await remoteTo('mock', { url }));
+  const script = play({ text: 'a' }, { text: 'b' }, { input: { title: 'Next?' } }, { text: 'd' });
+  const { state, all } = await send('Go.', script, ({ type, executionId, data }) => {
+    if (type === 'action.required') return client.respondToAction(executionId, data.id, { value: 'c' });
+  });
+  expect([state, toCut]).toEqual(['succeeded', []]);
+  expect(all('output.text.delta').map(({ text }) => text)).toEqual(['a', 'b', 'c', 'd']);
+  const { conversationId } = await newest();
+  expect((await far.client.listExecutions({ conversationId })).executions).toHaveLength(1);
+});
+
+test('a server that is down at the start says so in readiness, and serves once it is up', async () => {
+  let isDown = true;
+  const url = await lossyLink(() => isDown);
+  const { send, client } = await chatWith(await remoteTo('mock', { url }));
+  const { readiness, metadata } = await client.getProvider('far');
+  expect([readiness.installed, metadata]).toEqual([false, { assumed: true }]);
+  await expect(send('Hello.')).rejects.toThrow(`${url}, where no Harness Runtime answers`);
+  isDown = false;
+  expect((await send('Hello.', { policy: { default: 'deny' } })).finalOutput).toBe('Hello.');
+});
+
+test('a wrong key, provider or setting is named', async () => {
+  const send = async (provider, config) => (await chatWith(await provider)).send('Hello.', config);
+  await expect(send(remoteTo('mock', { apiKey: 'wrong' }))).rejects.toThrow('refused the key');
+  await expect(send(remoteTo('absent'))).rejects.toThrow('has no provider absent');
+  expect((await send(remoteTo('parrot'), { model: 'large' })).error.message).toContain('config.model');
+});
