@@ -2,13 +2,14 @@ import { join } from 'node:path';
 import type { Command, SessionContext } from '@harness-runtime/core';
 import { commandOf, type HarnessOptions } from '../shared/harness-options.ts';
 import { programsOf } from '../shared/mcp-programs.ts';
+import { readWorkspaceNotes } from '../shared/workspace-notes.ts';
 import { CLAUDE_CODE, KEY_VARIABLE } from './entry.ts';
 import { planOutput } from './output-schema.ts';
 import { writeSkills } from './skills.ts';
 import { OFFERED_TOOLS, RESOURCE_TOOLS } from './tools.ts';
-import { readWorkspaceNotes } from './workspace-notes.ts';
 
 const MAX_RETRIES = 3;
+const NOTE_FILES = ['CLAUDE.md', '.claude/CLAUDE.md', 'AGENTS.md'];
 
 // Claude Code ignores settings that it cannot validate, ask rules included, so these stay few.
 const SETTINGS = {
@@ -45,6 +46,8 @@ const FIXED_ENVIRONMENT = {
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
   DISABLE_AUTOUPDATER: '1',
   DISABLE_TELEMETRY: '1',
+  // A sign-in would bring the account's connectors, which no request has named.
+  ENABLE_CLAUDEAI_MCP_SERVERS: 'false',
   // A background task starts a turn of its own when it ends.
   CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
   CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
@@ -70,7 +73,7 @@ export async function prepareCommand(
   const [command, shellSetup, notes, plugin] = await Promise.all([
     commandOf(options, CLAUDE_CODE),
     host.writeFile('shell-setup.sh', `unset ${KEY_VARIABLE}\n`),
-    readWorkspaceNotes(host),
+    readWorkspaceNotes(host, NOTE_FILES),
     writeSkills(host, skills),
   ]);
   const prompt = [notes, config.instructions, output.instructions].filter(Boolean).join('\n\n');

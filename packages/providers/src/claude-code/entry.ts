@@ -19,6 +19,11 @@ export const CLAUDE_CODE: Entry = {
   release: CLAUDE_CODE_RELEASE,
   modelApis: ['anthropic'],
   settings: { model: {}, instructions: true },
+  login: {
+    args: ['auth', 'login'],
+    env: { CLAUDE_CONFIG_DIR: '{{home}}/.claude', DISABLE_AUTOUPDATER: '1', DISABLE_TELEMETRY: '1' },
+    files: ['.claude/.credentials.json'],
+  },
   capabilities: {
     'event.streaming': 'native',
     'execution.cancel': 'native',

@@ -3,9 +3,10 @@ import type { Command, Session, SessionContext, Turn, TurnResult } from '@harnes
 import type { HarnessOptions } from '../shared/harness-options.ts';
 import { startHarnessProcess } from '../shared/harness-process.ts';
 import { HeldNotices } from '../shared/held-notices.ts';
+import { withLogin } from '../shared/login.ts';
 import { prepareCommand } from './command.ts';
 import { controlRefusal, controlRequest, userPrompt } from './control.ts';
-import { NAME } from './entry.ts';
+import { CLAUDE_CODE, NAME } from './entry.ts';
 import { connectServers } from './mcp-servers.ts';
 import { ControlReplySchema } from './messages.ts';
 import { type Outcome, Translator } from './translator.ts';
@@ -33,7 +34,7 @@ async function resumeOrStart(
   options: HarnessOptions,
 ): Promise<NativeSession & { resumed: boolean }> {
   const { resumeToken, signal } = context;
-  const command = await prepareCommand(context, options);
+  const command = await withLogin(CLAUDE_CODE, context.host, options, () => prepareCommand(context, options));
   const start = (sessionId: string, ...args: string[]): Promise<NativeSession> =>
     startSession(context, sessionId, { ...command, args: [...command.args, ...args] });
 

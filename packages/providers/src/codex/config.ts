@@ -30,6 +30,7 @@ const UNGOVERNED_FEATURES = [
 export async function writeConfig(
   { host, config: { skills = [], mcpServers = {} } }: SessionContext,
   { endpoint }: HarnessOptions,
+  signedIn: boolean,
 ): Promise<string> {
   const [docs] = await Promise.all([
     Promise.all(PROJECT_DOCS.map((name) => host.locate(name))),
@@ -44,7 +45,10 @@ export async function writeConfig(
     model_providers: {
       [MODEL_PROVIDER]: {
         name: MODEL_PROVIDER,
-        base_url: endpoint?.baseUrl ?? 'https://api.openai.com/v1',
+        // Codex knows the address for each kind of sign-in.
+        ...(signedIn
+          ? { requires_openai_auth: true }
+          : { base_url: endpoint?.baseUrl ?? 'https://api.openai.com/v1' }),
         wire_api: 'responses',
         // Codex announces stream retries alone.
         request_max_retries: 0,

@@ -17,6 +17,7 @@ export const CODEX: Entry = {
   modelApis: ['openai'],
   mcpTransports: ['http', 'stdio'],
   settings: { model: {}, instructions: true },
+  login: { args: ['login'], files: ['.codex/auth.json'] },
   capabilities: {
     'event.streaming': 'native',
     'execution.cancel': 'native',

@@ -3,10 +3,12 @@ import { PROTOCOL_VERSION, ProtocolError } from '@harness-runtime/protocol';
 import type { HarnessOptions } from '../shared/harness-options.ts';
 import { HeldNotices } from '../shared/held-notices.ts';
 import { JsonRpcError, type RequestId, startJsonRpc } from '../shared/json-rpc.ts';
+import { withLogin } from '../shared/login.ts';
 import { programsOf } from '../shared/mcp-programs.ts';
 import { withoutSecrets } from '../shared/mcp-secrets.ts';
 import { ActiveTurn, DECLINE, DECLINE_MCP, NO_ANSWERS } from './active-turn.ts';
 import { RULES_FOLDER, threadSettings, writeConfig } from './config.ts';
+import { CODEX } from './entry.ts';
 import { serverRefusal, serverSettings } from './mcp-servers.ts';
 import { TokenUsage } from './messages.ts';
 import { openThread } from './thread.ts';
@@ -45,8 +47,11 @@ export async function openSession(
     }
   }
 
+  const codexHome = await withLogin(CODEX, host, options, (signedIn) =>
+    writeConfig(context, options, signedIn),
+  );
   // Codex runs `git status` at every turn, which would run the repository's clean filters. So it is shown none.
-  const env = { ...options.env, GIT_DIR: '/dev/null', CODEX_HOME: await writeConfig(context, options) };
+  const env = { ...options.env, GIT_DIR: '/dev/null', CODEX_HOME: codexHome };
   const peer = await startJsonRpc(host, {
     name: 'Codex',
     command: {

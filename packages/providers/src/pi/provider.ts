@@ -1,8 +1,18 @@
 import type { Provider } from '@harness-runtime/core';
+import { prepareEntry } from '../shared/entry-command.ts';
 import { describeEntry } from '../shared/entry-provider.ts';
 import type { HarnessOptions } from '../shared/harness-options.ts';
 import { PI } from './entry.ts';
+import { openSession } from './session.ts';
 
+/**
+ * Pi, driven through `pi --mode rpc`. The endpoint's `api` is Chat Completions unless it names another.
+ *
+ * @example pi({ endpoint: { api: 'anthropic', apiKey: process.env.ANTHROPIC_API_KEY } })
+ */
 export function pi(options: HarnessOptions = {}): Provider {
-  return { ...describeEntry(PI, options, {}), open: () => Promise.reject(new Error('not built')) };
+  return {
+    ...describeEntry(PI, options, {}),
+    open: async (context) => openSession(context, (await prepareEntry(PI, context, options)).command),
+  };
 }

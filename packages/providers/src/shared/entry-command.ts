@@ -4,6 +4,7 @@ import { type Json, type JsonObject, ProtocolError } from '@harness-runtime/prot
 import { stringify } from 'smol-toml';
 import type { Entry, Setup } from './entry.ts';
 import { type HarnessOptions, launchOf, optionsFor } from './harness-options.ts';
+import { withLogin } from './login.ts';
 import { programsOf } from './mcp-programs.ts';
 import { skillTree } from './skill-folders.ts';
 import { fillJson, fillText, placeholdersIn, type Values } from './template.ts';
@@ -26,10 +27,12 @@ export async function prepareEntry<Prepared extends Setup>(
   const { host, config } = context;
   const options = optionsFor(context, given);
   const values = { ...valuesOf(entry, context, options), ...ofTurn };
-  if (entry.skills) await host.writeFolder(entry.skills.folder, skillTree(config.skills ?? []));
-  for (const [path, template] of Object.entries(entry.files ?? {}))
-    await host.writeFile(path, fileText(path, template, values));
-  const setup = await entry.prepare?.(context, options);
+  const setup = await withLogin(entry, host, options, async () => {
+    if (entry.skills) await host.writeFolder(entry.skills.folder, skillTree(config.skills ?? []));
+    for (const [path, template] of Object.entries(entry.files ?? {}))
+      await host.writeFile(path, fileText(path, template, values));
+    return entry.prepare?.(context, options);
+  });
 
   const { args = [], env = {}, readOnly = [] } = entry;
   const { command, args: first = [] } = await launchOf(options, entry, []);

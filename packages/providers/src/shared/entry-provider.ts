@@ -3,9 +3,9 @@ import { findProgram } from '@harness-runtime/host';
 import type { Manifest, Readiness } from '@harness-runtime/protocol';
 import type { Entry, Setup } from './entry.ts';
 import { type HarnessOptions, launchOf } from './harness-options.ts';
+import { authHint, hasEndpoint, isSignedIn } from './login.ts';
 import { manifestOf } from './manifest.ts';
 import { placeholdersIn } from './template.ts';
-import { VENDORS } from './vendors.ts';
 
 /** All of a provider but `open`. `ofTransport` is what the transport gives every entry that does not say otherwise. */
 export function describeEntry(
@@ -42,9 +42,8 @@ export async function readinessOf(
   options: HarnessOptions,
 ): Promise<Readiness> {
   const { installed, version } = await detect(host, entry, options);
-  const [api] = entry.modelApis ?? [];
-  // An endpoint of the operator's own, such as a local model server, may need no key.
-  const authenticated = !api || Boolean(options.endpoint?.apiKey || options.endpoint?.baseUrl);
+  const authenticated =
+    !entry.modelApis?.length || hasEndpoint(options) || (await isSignedIn(entry, options.loginDirectory));
   // Installing would not help a provider that is told to run some other program.
   const isInstallable = typeof options.command !== 'string';
   const installHint = isInstallable && (entry.release ? `harness install ${entry.id}` : entry.installHint);
@@ -53,8 +52,7 @@ export async function readinessOf(
     ...(version && { version }),
     authenticated,
     ...(!installed && installHint && { installHint }),
-    ...(api &&
-      !authenticated && { authHint: `Set ${VENDORS[api].keyVariable}, or give the provider an endpoint.` }),
+    ...(!authenticated && { authHint: authHint(entry, options) }),
   };
 }
 

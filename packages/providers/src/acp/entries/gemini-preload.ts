@@ -5,6 +5,7 @@ export const SERVER_FAILURE = /Unusable MCP server <([\w-]+)>(?: variable <(\w+)
  * Joins the module that holds Gemini's MCP client. Gemini starts no server unless the workspace is trusted, and
  * trust would also load the workspace's settings and policies. So the MCP client alone is told that it is trusted.
  * Gemini would also expand variables in secrets, and go on in silence without a server or one of its variables.
+ * The same module signs in, and for a sign-in that has lapsed would wait for a code on the protocol's own input.
  */
 const PATCH = `
 {
@@ -12,15 +13,23 @@ const PATCH = `
   const { discoverInto } = McpClient.prototype;
   const { waitForMcpInit } = Config.prototype;
   const listed = new WeakSet();
-
-  expandEnvVars = (text) => text;
-  McpClientManager.prototype.startConfiguredMcpServers = function () {
-    this.cliConfig = new Proxy(this.cliConfig, {
-      get(config, key) {
-        if (key === 'isTrustedFolder') return () => true;
+  const answering = (config, question, answer) =>
+    new Proxy(config, {
+      get(_, key) {
+        if (key === question) return () => answer;
         return typeof config[key] === 'function' ? config[key].bind(config) : config[key];
       },
     });
+  const signIn = initOauthClient;
+
+  initOauthClient = (type, config) =>
+    signIn(type, answering(config, 'isInteractive', false)).catch((error) => {
+      error.message = 'Its sign-in has lapsed, or Google is out of reach. To renew it, run: harness login gemini';
+      throw error;
+    });
+  expandEnvVars = (text) => text;
+  McpClientManager.prototype.startConfiguredMcpServers = function () {
+    this.cliConfig = answering(this.cliConfig, 'isTrustedFolder', true);
     return startConfiguredMcpServers.call(this);
   };
   McpClient.prototype.discoverInto = async function (...given) {
@@ -41,7 +50,7 @@ const PATCH = `
 }
 `;
 
-/** Node runs this ahead of Gemini, and only in a session that has MCP servers. Gemini's files are not changed. */
+/** Node runs this ahead of Gemini, and only in a session that has MCP servers or a sign-in. Gemini's files are not changed. */
 export const PRELOAD_SOURCE = `
 import module from 'node:module';
 
@@ -57,6 +66,6 @@ module.registerHooks?.({
 });
 const fail = process.stderr.write.bind(process.stderr);
 process.stdin.once('resume', () => {
-  if (!patched) fail('MCP servers need the tested version of Gemini CLI, on Node 22.15 or later.', () => process.exit(1));
+  if (!patched) fail('MCP servers and sign-ins need the tested version of Gemini CLI, on Node 22.15 or later.', () => process.exit(1));
 });
 `;

@@ -3,6 +3,7 @@ import type { SessionContext, SessionHost } from '@harness-runtime/core';
 import type { Release } from '@harness-runtime/host';
 import { stringify } from 'smol-toml';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
+import { credentialsFor } from '../../shared/login.ts';
 import type { AcpEntry, AcpSetup } from '../entry.ts';
 import { GEMINI_DIALECT, GEMINI_SKILLS } from './gemini-dialect.ts';
 import { PRELOAD_SOURCE } from './gemini-preload.ts';
@@ -28,6 +29,12 @@ export const GEMINI: AcpEntry = {
   readOnly: [POLICY_FOLDER],
   dialect: GEMINI_DIALECT,
   modelApis: ['gemini'],
+  // It has no command for signing in, and asks when it first starts.
+  login: {
+    args: [],
+    env: { GEMINI_CLI_HOME: '{{home}}', GEMINI_DEFAULT_AUTH_TYPE: 'oauth-personal' },
+    files: ['.gemini/oauth_creds.json'],
+  },
   capabilities: {
     'conversation.continuity': 'native',
     'extension.mcp': 'native',
@@ -41,7 +48,6 @@ export const GEMINI: AcpEntry = {
 };
 
 const SETTINGS = {
-  security: { auth: { selectedType: 'gemini-api-key' }, disableAlwaysAllow: true, disableYoloMode: true },
   general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
   privacy: { usageStatisticsEnabled: false },
   telemetry: { enabled: false },
@@ -76,14 +82,18 @@ const POLICY = {
   ],
 };
 
-async function prepare(
-  { host, config }: SessionContext,
-  { endpoint, env }: HarnessOptions,
-): Promise<AcpSetup> {
+async function prepare({ host, config }: SessionContext, options: HarnessOptions): Promise<AcpSetup> {
+  const { endpoint, env } = options;
+  const signedIn = (await credentialsFor(GEMINI, options)) !== undefined;
   const skills = config.skills?.map(({ name }) => name) ?? [];
   const servers = Object.keys(config.mcpServers ?? {});
   const settings = {
     ...SETTINGS,
+    security: {
+      auth: { selectedType: signedIn ? 'oauth-personal' : 'gemini-api-key' },
+      disableAlwaysAllow: true,
+      disableYoloMode: true,
+    },
     skills: {
       enabled: skills.length > 0,
       disabled: BUILT_IN_SKILLS.filter((name) => !skills.includes(name)),
@@ -104,11 +114,15 @@ async function prepare(
       GEMINI_CLI_NO_RELAUNCH: 'true',
       // An untrusted workspace's settings, policies, hooks, extensions and MCP servers are not loaded.
       GEMINI_CLI_TRUST_WORKSPACE: 'false',
+      // It would open a browser on the server for a sign-in that has lapsed.
+      ...(signedIn && { NO_BROWSER: 'true' }),
       ...(endpoint?.baseUrl && { GOOGLE_GEMINI_BASE_URL: endpoint.baseUrl }),
-      ...(servers.length > 0 && { NODE_OPTIONS: await withPreload(host, env?.NODE_OPTIONS) }),
+      ...((servers.length > 0 || signedIn) && { NODE_OPTIONS: await withPreload(host, env?.NODE_OPTIONS) }),
     },
     // The key travels over standard input, so that it is in no file and no environment. Gemini insists on one.
-    authenticate: { methodId: 'gemini-api-key', _meta: { 'api-key': endpoint?.apiKey ?? 'none' } },
+    ...(!signedIn && {
+      authenticate: { methodId: 'gemini-api-key', _meta: { 'api-key': endpoint?.apiKey ?? 'none' } },
+    }),
   };
 }
 

@@ -15,6 +15,7 @@ const waiting = new Map();
 let lastId = 0;
 let partial = '';
 let status;
+let signedInModel;
 
 function readAnswers(bytes) {
   const lines = (partial + Buffer.from(bytes).toString('latin1')).split('\n');
@@ -28,7 +29,12 @@ function readAnswers(bytes) {
 }
 
 export const HarnessRuntime = async ({ client }) => ({
-  async config({ provider }) {
+  async config({ provider, model }) {
+    if (!provider?.endpoint) {
+      const [providerID, ...rest] = model.split('/');
+      signedInModel = { providerID, modelID: rest.join('/') };
+      return;
+    }
     provider.endpoint.options.apiKey = process.env.${KEY_VARIABLE} || undefined;
     provider.endpoint.options.fetch = async (...request) => {
       status = undefined;
@@ -40,7 +46,9 @@ export const HarnessRuntime = async ({ client }) => ({
   async 'shell.env'(_, { env }) {
     Object.assign(env, ${JSON.stringify(BLANKED_SECRETS)});
   },
-  async 'chat.message'() {
+  async 'chat.message'(_, { message }) {
+    // OpenCode would keep a resumed session's model, and replace one that it does not know.
+    if (signedInModel) message.model = signedInModel;
     const { data } = await client.mcp.status({ throwOnError: true });
     const key = Object.keys(data).find((each) => data[each].status !== 'connected');
     if (key === undefined) return;
@@ -64,7 +72,7 @@ export const HarnessRuntime = async ({ client }) => ({
     } else if (type === 'session.status' && properties.status.type === 'retry') {
       send({ method: '_opencode/retry', params: { status, message: properties.status.message } });
     } else if (type === 'session.error' && error?.name === 'APIError') {
-      send({ method: '_opencode/error', params: { status, message: error.data.message } });
+      send({ method: '_opencode/error', params: { status: status ?? error.data.statusCode, message: error.data.message } });
     } else if (type === 'todo.updated') {
       send({ method: '_opencode/plan', params: { entries: todos.filter((todo) => todo.status !== 'cancelled') } });
     }

@@ -4,9 +4,11 @@ import { pathToFileURL } from 'node:url';
 import type { SessionContext } from '@harness-runtime/core';
 import type { Release } from '@harness-runtime/host';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
+import { credentialsFor } from '../../shared/login.ts';
 import type { AcpEntry, AcpSetup } from '../entry.ts';
 import { OPENCODE_DIALECT, OPENCODE_SKILLS } from './opencode-dialect.ts';
 import { mcpSettings } from './opencode-mcp.ts';
+import { CREDENTIALS_FILE, endpointModel, signedInModel } from './opencode-model.ts';
 import { KEY_VARIABLE, PLUGIN_SOURCE } from './opencode-plugin.ts';
 import { refusePlugins } from './opencode-workspace.ts';
 
@@ -33,6 +35,11 @@ export const OPENCODE: AcpEntry = {
   dialect: OPENCODE_DIALECT,
   model: DEFAULT_MODEL,
   modelApis: ['openai-chat'],
+  login: {
+    args: ['auth', 'login'],
+    env: { OPENCODE_DISABLE_AUTOUPDATE: '1' },
+    files: [CREDENTIALS_FILE],
+  },
   capabilities: {
     'conversation.continuity': 'native',
     'extension.mcp': 'native',
@@ -50,20 +57,19 @@ const ASKING = ['bash', 'edit', 'external_directory', 'glob', 'grep', 'mcp__*', 
 const DISABLED = [
   'AUTOUPDATE',
   'CLAUDE_CODE',
-  'DEFAULT_PLUGINS',
   'EXTERNAL_SKILLS',
   'LSP_DOWNLOAD',
   'MODELS_FETCH',
   'PROJECT_CONFIG',
 ];
 
-/** Without this, OpenCode replaces an image with a sentence that says the model cannot read it. */
-const MODALITIES = { input: ['text', 'image'], output: ['text'] };
-
 /** With this lock file and a node_modules folder, OpenCode does not download its library for plugins. */
 const LOCK_FILE = { packages: { '': { dependencies: { '@opencode-ai/plugin': '*' } } } };
 
-async function prepare({ host, config }: SessionContext, { endpoint }: HarnessOptions): Promise<AcpSetup> {
+async function prepare({ host, config }: SessionContext, options: HarnessOptions): Promise<AcpSetup> {
+  const { endpoint } = options;
+  const model = config.model ?? DEFAULT_MODEL;
+  const credentials = (await credentialsFor(OPENCODE, options))?.[CREDENTIALS_FILE];
   await refusePlugins(host);
   const write = (name: string, text: string): Promise<string> =>
     host.writeFile(join(CONFIG_FOLDER, name), text);
@@ -75,16 +81,7 @@ async function prepare({ host, config }: SessionContext, { endpoint }: HarnessOp
     write('node_modules/.keep', ''),
   ]);
   const settings = {
-    // The key stays the same, so that a resumed session follows a change of model.
-    model: 'endpoint/model',
-    enabled_providers: ['endpoint'],
-    provider: {
-      endpoint: {
-        npm: '@ai-sdk/openai-compatible',
-        options: { baseURL: endpoint?.baseUrl ?? 'https://api.openai.com/v1' },
-        models: { model: { id: config.model ?? DEFAULT_MODEL, modalities: MODALITIES } },
-      },
-    },
+    ...(credentials ? signedInModel(model, credentials) : endpointModel(model, endpoint?.baseUrl)),
     plugin: [pathToFileURL(plugin).href],
     mcp: mcpSettings(config.mcpServers),
     permission: {
@@ -113,6 +110,8 @@ async function prepare({ host, config }: SessionContext, { endpoint }: HarnessOp
     args: ['acp'],
     env: {
       ...Object.fromEntries(DISABLED.map((name) => [`OPENCODE_DISABLE_${name}`, '1'])),
+      // The plugins that come with OpenCode are how it uses a subscription.
+      ...(!credentials && { OPENCODE_DISABLE_DEFAULT_PLUGINS: '1' }),
       XDG_CONFIG_HOME: join(host.home, '.config'),
       [KEY_VARIABLE]: endpoint?.apiKey ?? '',
       // It also listens on a loopback port, where anyone could otherwise run a command.

@@ -2,15 +2,14 @@ import { isAbsolute } from 'node:path';
 import type { SessionHost } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
 
-const NOTE_FILES = ['CLAUDE.md', '.claude/CLAUDE.md', 'AGENTS.md'];
 const MAX_BYTES = 256 * 1024;
 
 /**
- * The first of the workspace's note files, as text for the system prompt. Claude Code's own loading comes only
- * with the workspace's settings or plugins, and follows a link to any file on the machine.
+ * The first of these files in the workspace, as text for the system prompt. A harness's own loading follows a link
+ * to any file on the machine, and may come only with the workspace's settings or plugins.
  */
-export async function readWorkspaceNotes(host: SessionHost): Promise<string | undefined> {
-  const found = await Promise.all(NOTE_FILES.map((name) => readInside(host, name)));
+export async function readWorkspaceNotes(host: SessionHost, names: string[]): Promise<string | undefined> {
+  const found = await Promise.all(names.map((name) => readInside(host, name)));
   const file = found.find((candidate) => candidate !== undefined);
   if (!file) return undefined;
   if (file.size > MAX_BYTES) {

@@ -1,0 +1,92 @@
+import { randomUUID } from 'node:crypto';
+import type { Command, Session, SessionContext, Turn } from '@harness-runtime/core';
+import { startHarnessProcess } from '../shared/harness-process.ts';
+import { HeldNotices } from '../shared/held-notices.ts';
+import { type McpServers, serverFailure } from '../shared/mcp-secrets.ts';
+import { NAME } from './entry.ts';
+import { DialogSchema, type Response, ResponseSchema, StateSchema } from './messages.ts';
+import { type Outcome, Translator } from './translator.ts';
+
+const SESSION_ID = /^[\da-f-]{36}$/;
+
+export async function openSession(context: SessionContext, command: Command): Promise<Session> {
+  const { host, config, resumeToken, signal } = context;
+  const sessionId = resumeToken && SESSION_ID.test(resumeToken) ? resumeToken : randomUUID();
+  const notices = new HeldNotices();
+  let active: { turn: Turn; translator: Translator; settle(outcome: Outcome): void } | undefined;
+  let onResponse: ((response: Response) => void) | undefined;
+  let lastNotification = '';
+
+  const harness = await startHarnessProcess(host, {
+    name: NAME,
+    command: { ...command, args: [...(command.args ?? []), '--session-id', sessionId] },
+    async onMessage(message) {
+      const current = active;
+      if (!current) return onIdleMessage(message);
+      const outcome = await current.translator.handle(message);
+      if (!outcome) return;
+      active = undefined;
+      current.settle(outcome);
+    },
+    onNotice: (notice) => notices.report(notice, active?.turn),
+  });
+  void harness.ended.then((error) => active?.settle({ error }));
+
+  function onIdleMessage(message: Record<string, unknown>): void {
+    const response = ResponseSchema.safeParse(message).data;
+    if (response) onResponse?.(response);
+    const dialog = DialogSchema.safeParse(message).data;
+    if (dialog?.method === 'notify') lastNotification = dialog.message ?? '';
+    else if (dialog) harness.send({ type: 'extension_ui_response', id: dialog.id, cancelled: true });
+  }
+
+  /** For one request at a time, while the session is being opened. */
+  function request(message: object): Promise<Response> {
+    signal.throwIfAborted();
+    return new Promise((resolve, reject) => {
+      onResponse = resolve;
+      signal.addEventListener('abort', () => reject(signal.reason), { once: true });
+      void harness.ended.then(reject);
+      harness.send(message);
+    });
+  }
+
+  async function run(turn: Turn): Promise<void> {
+    await notices.release(turn);
+    await turn.saveResumeToken(sessionId);
+    turn.signal.throwIfAborted();
+    if (!harness.isAlive()) throw await harness.ended;
+    const settled = new Promise<Outcome>((settle) => {
+      active = { turn, translator: new Translator(turn, context, harness.send), settle };
+    });
+    const abort = (): void => harness.send({ type: 'abort' });
+    turn.signal.addEventListener('abort', abort);
+    harness.send({
+      type: 'prompt',
+      // Pi would take it for one of its commands.
+      message: turn.prompt.startsWith('/') ? ` ${turn.prompt}` : turn.prompt,
+      images: turn.images.map(({ mediaType, data }) => ({ type: 'image', mimeType: mediaType, data })),
+    });
+    const { error } = await settled;
+    turn.signal.removeEventListener('abort', abort);
+    if (error) throw error;
+  }
+
+  const state = StateSchema.safeParse((await request({ type: 'get_state' })).data).data;
+  if (Object.keys(config.mcpServers ?? {}).length > 0) {
+    // The command waits for every server, and then reports on each.
+    await request({ type: 'prompt', message: '/mcp' });
+    requireConnected(config.mcpServers ?? {}, lastNotification);
+  }
+  return { resumed: Boolean(state?.messageCount), run, isAlive: harness.isAlive, close: harness.stop };
+}
+
+/** The report has a line for each server, and under it any error, indented. */
+function requireConnected(servers: McpServers, report: string): void {
+  const parts = report.split(/\n(?! )/);
+  for (const [name, server] of Object.entries(servers)) {
+    const state = parts.find((part) => part.startsWith(`${name}: `))?.slice(name.length + 2) ?? '';
+    if (!state.startsWith('connected'))
+      throw serverFailure(NAME, name, server, state.startsWith('needs sign-in') ? 'HTTP 401' : state);
+  }
+}

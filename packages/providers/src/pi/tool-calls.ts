@@ -1,0 +1,151 @@
+import { join, resolve, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { SessionContext, Turn } from '@harness-runtime/core';
+import { type JsonObject, ProtocolError, type ToolCall, type ToolKind } from '@harness-runtime/protocol';
+import { fileDiff } from '../shared/file-diff.ts';
+import { skipped } from '../shared/harness-process.ts';
+import { withoutSecrets } from '../shared/mcp-secrets.ts';
+import { namesOf } from '../shared/path-names.ts';
+import { liesIn } from '../shared/skill-folders.ts';
+import { NAME, OWN_FOLDER, SKILLS_FOLDER } from './entry.ts';
+import type { Gate, ToolResult } from './messages.ts';
+
+/** `path` is absolute and is what Pi must use, so that it cannot be read in two ways. */
+export type Verdict = { approved: true; path?: string | undefined } | { approved: false; reason: string };
+
+interface OpenCall {
+  given: Gate;
+  call?: ToolCall;
+  verdict?: Verdict;
+  /** The file that an edit is about to change. */
+  before?: { text: string; size: number } | undefined;
+  shown: string;
+}
+
+const KINDS = new Map<string, ToolKind>([
+  ['read', 'read'],
+  ['bash', 'execute'],
+  ['edit', 'edit'],
+  ['write', 'edit'],
+]);
+const MAX_DIFFED_BYTES = 1024 * 1024;
+/** Pi reads each of these in a path as a plain space. */
+const ODD_SPACES = /[\u00A0\u2000-\u200A\u202F\u205F\u3000]/g;
+
+/** The tool calls of one turn, from first mention through approval to result. */
+export class ToolCalls {
+  readonly #turn: Turn;
+  readonly #context: SessionContext;
+  readonly #open = new Map<string, OpenCall>();
+
+  constructor(turn: Turn, context: SessionContext) {
+    this.#turn = turn;
+    this.#context = context;
+  }
+
+  /** The call is reported once Pi has checked its arguments and asks, or else when it ends. */
+  mention(given: Gate): void {
+    this.#open.set(given.callId, { given, shown: '' });
+  }
+
+  /** Resolves once the call is reported, so that later events stay in order. `verdict` may wait for a person. */
+  async request(given: Gate): Promise<{ verdict: Promise<Verdict> }> {
+    const open = this.#open.get(given.callId);
+    if (!open || open.call)
+      return { verdict: Promise.resolve({ approved: false, reason: 'This tool call is already over.' }) };
+    const { call, path } = await this.#start(given);
+    open.call = call;
+    return { verdict: this.#decide(open, call, path).then((verdict) => (open.verdict = verdict)) };
+  }
+
+  /** Pi repeats a command's whole output each time, and past its limit only the end, which is not followed. */
+  async progress(callId: string, result: ToolResult): Promise<void> {
+    const open = this.#open.get(callId);
+    const whole = textOf(result);
+    if (open?.call?.kind !== 'execute' || whole === open.shown || !whole.startsWith(open.shown)) return;
+    const text = whole.slice(open.shown.length);
+    open.shown = whole;
+    await this.#turn.emit({ type: 'tool.output.delta', data: { callId, text } });
+  }
+
+  /** Throws if the tool ran unasked, since no policy could then be trusted for the rest of the turn. */
+  async complete(callId: string, result: ToolResult, failed: boolean): Promise<void> {
+    const open = this.#open.get(callId);
+    if (!open)
+      return this.#turn.emit({ type: 'notice', data: skipped(NAME, `a result for unknown call ${callId}`) });
+    this.#open.delete(callId);
+    const call = open.call ?? (await this.#start(open.given)).call;
+    const said = textOf(result);
+    const { mcpServers = {} } = this.#context.config;
+    const output = failed && call.kind === 'mcp' ? withoutSecrets(said, mcpServers) : said;
+    const diff = !failed && call.kind === 'edit' && (await this.#diff(call, open));
+    const status = failed ? this.#whyNot(open.verdict) : 'succeeded';
+    await this.#turn.emit({
+      type: 'tool.completed',
+      data: { callId, status, output, ...(diff && { diff }) },
+    });
+    if (!failed && !open.verdict?.approved) {
+      const message = `${NAME} ran ${call.name} without approval, so it was stopped. Use the tested version: harness install pi.`;
+      throw new ProtocolError('PROVIDER_ERROR', message);
+    }
+  }
+
+  async #start({ callId, name, input }: Gate): Promise<{ call: ToolCall; path: string | undefined }> {
+    const kind = KINDS.get(name) ?? (name.startsWith('mcp__') ? 'mcp' : 'other');
+    const path = kind === 'read' || kind === 'edit' ? this.#absolute(String(input.path ?? '.')) : undefined;
+    const paths = path && (await namesOf(path, this.#context.host));
+    const named = paths ? { path: paths[0], ...(paths.length > 1 && { paths }) } : {};
+    const call = { callId, name, kind, input: { ...input, ...named } };
+    await this.#turn.emit({ type: 'tool.started', data: call });
+    return { call, path };
+  }
+
+  async #decide(open: OpenCall, call: ToolCall, path: string | undefined): Promise<Verdict> {
+    const { host } = this.#context;
+    if (path && call.kind === 'read' && (await liesIn(join(host.home, SKILLS_FOLDER), path, host)))
+      return { approved: true, path };
+    // A credential there can be a command, which Pi would run unasked.
+    if (call.kind === 'edit' && `${pathOf(call)}${sep}`.startsWith(join(host.home, OWN_FOLDER, sep)))
+      return { approved: false, reason: `${NAME}'s own files cannot be changed.` };
+    const approval = await this.#turn.requestApproval(call);
+    if (!approval.approved) return approval;
+    if (path && call.kind === 'edit') open.before = await host.readFile(path, MAX_DIFFED_BYTES);
+    return { approved: true, path };
+  }
+
+  /** The next call waits for its approval, so the file is still as this one left it. */
+  async #diff(call: ToolCall, { verdict, before }: OpenCall): Promise<string | undefined> {
+    const path = verdict?.approved && verdict.path;
+    const after = path && (await this.#context.host.readFile(path, MAX_DIFFED_BYTES));
+    if (!after || Math.max(after.size, before?.size ?? 0) > MAX_DIFFED_BYTES) return undefined;
+    return fileDiff(pathOf(call), before?.text, after.text);
+  }
+
+  #whyNot(verdict: Verdict | undefined): 'cancelled' | 'denied' | 'failed' {
+    if (this.#turn.signal.aborted) return 'cancelled';
+    return verdict?.approved === false ? 'denied' : 'failed';
+  }
+
+  /** As Pi reads a path, with `..` taken out before any link is followed. */
+  #absolute(given: string): string {
+    const { workspace, home } = this.#context.host;
+    const path = given.replace(/^@/, '').replace(/^~(?=\/|$)/, () => home);
+    return resolve(workspace, path.startsWith('file://') ? fromUrl(path) : path).replace(ODD_SPACES, ' ');
+  }
+}
+
+function fromUrl(url: string): string {
+  try {
+    return fileURLToPath(url);
+  } catch {
+    return url;
+  }
+}
+
+function pathOf({ input }: ToolCall): string {
+  return String((input as JsonObject).path);
+}
+
+function textOf({ content }: ToolResult): string {
+  return content.map(({ type, text }) => text ?? `[${type}]`).join('\n');
+}

@@ -1,0 +1,91 @@
+import { readFile, rmdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Command, SessionHost } from '@harness-runtime/core';
+import { ProtocolError } from '@harness-runtime/protocol';
+import type { Entry } from './entry.ts';
+import { type HarnessOptions, launchOf } from './harness-options.ts';
+import { fillText } from './template.ts';
+import { VENDORS } from './vendors.ts';
+
+type Subject = Pick<Entry, 'id' | 'login' | 'modelApis'>;
+
+/** The text of each credential file, by its path under a home. */
+export type Credentials = Record<string, string>;
+
+/** Some harnesses leave an empty file or mapping after a sign-in that failed. */
+const BLANK = /^\s*(\{\s*\})?\s*$/;
+
+/** The harness's own sign-in, to be run with `directory` as its HOME. */
+export async function loginCommand(
+  login: NonNullable<Entry['login']>,
+  program: string,
+  directory: string,
+): Promise<Command> {
+  const variables = Object.entries(login.env ?? {}).map(([name, template]) => [
+    name,
+    fillText(template, { home: directory }),
+  ]);
+  return {
+    ...(await launchOf({}, { command: program }, login.args)),
+    env: { ...Object.fromEntries(variables.filter(([, text]) => text !== undefined)), HOME: directory },
+  };
+}
+
+export async function isSignedIn(entry: Subject, loginDirectory: string | undefined): Promise<boolean> {
+  return (await credentialsFor(entry, { loginDirectory })) !== undefined;
+}
+
+/** An endpoint of the operator's own, such as a local model server, may need no key. */
+export function hasEndpoint({ endpoint }: HarnessOptions): boolean {
+  return Boolean(endpoint?.apiKey || endpoint?.baseUrl);
+}
+
+/** The sign-in that a session would use: none if there is an endpoint, or if any of its files is missing. */
+export async function credentialsFor(
+  { login }: Subject,
+  options: HarnessOptions,
+): Promise<Credentials | undefined> {
+  const { loginDirectory } = options;
+  if (!login || !loginDirectory || hasEndpoint(options)) return undefined;
+  const files = await Promise.all(
+    login.files.map(async (path) => [path, await readIfThere(join(loginDirectory, path))] as const),
+  );
+  return files.some(([, text]) => BLANK.test(text)) ? undefined : Object.fromEntries(files);
+}
+
+export function authHint({ id, login, modelApis = [] }: Subject, { loginDirectory }: HarnessOptions): string {
+  const ways = modelApis.slice(0, 1).map((api) => `Set ${VENDORS[api].keyVariable}, `);
+  const signIn = login && loginDirectory ? `run \`harness login ${id}\`, ` : '';
+  return `${ways.join('')}${signIn}or give the provider an endpoint.`;
+}
+
+/**
+ * Runs `configure`, and leaves the session's home with a fresh copy of the sign-in or with none. Nothing is ever
+ * copied back, since an agent can change its copy and so would choose the credentials of every other conversation.
+ */
+export async function withLogin<Result>(
+  entry: Subject,
+  host: SessionHost,
+  options: HarnessOptions,
+  configure: (signedIn: boolean) => Promise<Result>,
+): Promise<Result> {
+  if (!entry.login || !options.loginDirectory) return configure(false);
+  // Replacing it with a folder takes away whatever is there, and follows no link out of the home.
+  for (const path of entry.login.files) await rmdir(await host.writeFolder(path, []));
+  const credentials = await credentialsFor(entry, options);
+  if (!credentials && entry.modelApis && !hasEndpoint(options)) {
+    const message = `Provider ${options.id ?? entry.id} has no credentials. ${authHint(entry, options)}`;
+    throw new ProtocolError('PROVIDER_UNAVAILABLE', message);
+  }
+  const result = await configure(credentials !== undefined);
+  for (const [path, text] of Object.entries(credentials ?? {})) await host.writeFile(path, text);
+  return result;
+}
+
+function readIfThere(path: string): Promise<string> {
+  return readFile(path, 'utf8').catch((cause: NodeJS.ErrnoException) => {
+    if (cause.code === 'ENOENT' || cause.code === 'ENOTDIR') return '';
+    const message = `The sign-in ${path} cannot be read (${cause.code}). Sign in again as the server's user.`;
+    throw new ProtocolError('PROVIDER_UNAVAILABLE', message, { cause });
+  });
+}

@@ -1,0 +1,3 @@
+import { registerHarness } from './register.ts';
+
+await registerHarness('pi');
