@@ -123,6 +123,32 @@ export function createProgram(): Command {
     .action(async (ids, options) => (await import('./commands/install.ts')).install(ids, options));
 
   program
+    .command('login')
+    .description("Run a harness's own sign-in, for conversations to use when it has no endpoint")
+    .argument('<id>', 'a provider, as `harness providers` names it')
+    .argument('[arguments...]', "for the harness's sign-in command; put -- before any option")
+    .addOption(dataDirOption())
+    .addOption(configOption())
+    .addHelpText(
+      'after',
+      examples(
+        'harness login claude-code',
+        'harness login codex -- --device-auth',
+        'harness login pi anthropic',
+      ),
+    )
+    .action(async (id, args, options) => (await import('./commands/login.ts')).login(id, args, options));
+
+  program
+    .command('logout')
+    .description('Delete the sign-in that `harness login` kept')
+    .argument('<id>', 'a provider, as `harness providers` names it')
+    .addOption(dataDirOption())
+    .addOption(configOption())
+    .addHelpText('after', examples('harness logout codex'))
+    .action(async (id, options) => (await import('./commands/login.ts')).logout(id, options));
+
+  program
     .command('demo')
     .description('Watch the real harnesses do one task against a scripted model, with no key')
     .addHelpText('after', examples('harness demo'))
