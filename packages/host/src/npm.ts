@@ -26,10 +26,15 @@ const INSTALL_FLAGS = [
 const SOURCE_SETTING =
   /^npm_config_([@/].*|_.*|registry|(user|global)config|prefix|cache|(prefer.)?o(ff|n)line|(https.|no)?proxy|ca|cafile|cert|key|strict.ssl|fetch.*|before|min.release.age)$/i;
 
-/** Installs one package under `directory`/node_modules, or rejects with npm's reason once npm has stopped. */
-export async function npmInstall(directory: string, spec: string, signal?: AbortSignal): Promise<void> {
+/** Installs packages under `directory`/node_modules, or rejects with npm's reason once npm has stopped. */
+export async function npmInstall(
+  directory: string,
+  specs: readonly string[],
+  { withPeers, signal }: { withPeers: boolean; signal: AbortSignal | undefined },
+): Promise<void> {
   await writeFile(join(directory, 'package.json'), '{"private":true}\n');
-  const npm = spawn('npm', ['install', ...INSTALL_FLAGS, '--', spec], {
+  const flags = withPeers ? INSTALL_FLAGS : [...INSTALL_FLAGS, '--legacy-peer-deps'];
+  const npm = spawn('npm', ['install', ...flags, '--', ...specs], {
     cwd: directory,
     env: withoutScriptContext(process.env),
     stdio: ['ignore', 'ignore', 'pipe'],

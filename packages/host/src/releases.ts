@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { chmod, glob, lstat, mkdir, mkdtemp, readdir, rename, rm, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
@@ -11,6 +12,8 @@ export interface Release {
   version: string;
   /** Glob patterns relative to the install's node_modules. The first that matches an executable file wins. */
   executables: readonly string[];
+  /** Exact versions of packages to install beside it, by name. npm then adds no peer dependency of its own choice. */
+  companions?: Readonly<Record<string, string>> | undefined;
 }
 
 export interface InstallOptions {
@@ -62,7 +65,7 @@ async function stageAndPublish(release: Release, directory: string, signal?: Abo
   try {
     const fresh = join(staging, 'fresh');
     await mkdir(fresh);
-    await npmInstall(fresh, `${release.npmPackage}@${release.version}`, signal);
+    await npmInstall(fresh, specsOf(release), { withPeers: !release.companions, signal });
     // Some packages leave this to an install script, and none is run.
     for (const file of await candidates(fresh, release)) await chmod(file, 0o755);
     const executable = await findExecutable(fresh, release);
@@ -113,14 +116,23 @@ async function candidates(directory: string, release: Release): Promise<string[]
   return files;
 }
 
-function releaseDirectory({ npmPackage, version }: Release, cacheDir = defaultCacheDir()): string {
-  if (!PACKAGE_NAME.test(npmPackage) || !EXACT_VERSION.test(version)) {
-    throw new ProtocolError(
-      'VALIDATION_ERROR',
-      `${JSON.stringify(`${npmPackage}@${version}`)} is not an npm package name with an exact version, such as tool@1.2.3.`,
-    );
-  }
-  return resolve(cacheDir, 'releases', `${npmPackage.replace('/', '+')}@${version}`);
+function releaseDirectory(release: Release, cacheDir = defaultCacheDir()): string {
+  const [spec, ...companions] = specsOf(release);
+  const digest = createHash('sha256').update(companions.sort().join()).digest('hex').slice(0, 8);
+  return resolve(cacheDir, 'releases', spec.replace('/', '+') + (release.companions ? `_${digest}` : ''));
+}
+
+function specsOf({ npmPackage, version, companions = {} }: Release): [string, ...string[]] {
+  return [specOf(npmPackage, version), ...Object.entries(companions).map((pair) => specOf(...pair))];
+}
+
+function specOf(name: string, version: string): string {
+  const spec = `${name}@${version}`;
+  if (PACKAGE_NAME.test(name) && EXACT_VERSION.test(version)) return spec;
+  throw new ProtocolError(
+    'VALIDATION_ERROR',
+    `${JSON.stringify(spec)} is not an npm package name with an exact version, such as tool@1.2.3.`,
+  );
 }
 
 function defaultCacheDir(): string {

@@ -23,6 +23,7 @@ async function useRegistry() {
   const manifests = [
     { name: 'tool', optionalDependencies: { 'tool-native': '1.0.0' }, scripts: { postinstall: 'exit 1' } },
     { name: 'tool-native' },
+    { name: 'plugin', peerDependencies: { unpublished: '1.0.0' } },
   ].map((manifest) => ({ ...manifest, version: '1.0.0' }));
   const replies = new Map<string | undefined, string | Buffer>();
   const server = createServer(({ url }, response) => {
@@ -65,6 +66,14 @@ test('concurrent installs agree on one copy, which then needs no npm and is repa
   await expect(installRelease({ ...release, version: '2.0.0' })).rejects.toThrow('npm could not be run');
 });
 
+test('companions take the place of peers, in a copy of their own', async () => {
+  await useRegistry();
+  const pinned = { ...release, executables: ['plugin/run'], companions: { plugin: '1.0.0' } };
+  const path = await installRelease(pinned);
+  expect(await findRelease(pinned)).toBe(path);
+  expect(await findRelease({ ...pinned, companions: { plugin: '1.0.1' } })).toBeUndefined();
+});
+
 test('a failure gives its reason and leaves nothing', async () => {
   const { cached } = await useRegistry();
   await expect(installRelease({ ...release, version: '9.9.9' })).rejects.toThrow('No matching version');
@@ -83,12 +92,14 @@ test('an aborted install leaves nothing', async () => {
   expect(cached()).toEqual([]);
 });
 
-test.each([{ npmPackage: '../tool' }, { npmPackage: '--global' }, { version: 'latest' }])(
-  'refuses %o',
-  async (change) => {
-    await useRegistry();
-    await expect(installRelease({ ...release, ...change })).rejects.toMatchObject({
-      code: 'VALIDATION_ERROR',
-    });
-  },
-);
+test.each([
+  { npmPackage: '../tool' },
+  { npmPackage: '--global' },
+  { version: 'latest' },
+  { companions: { plugin: '^1.0.0' } },
+])('refuses %o', async (change) => {
+  await useRegistry();
+  await expect(installRelease({ ...release, ...change })).rejects.toMatchObject({
+    code: 'VALIDATION_ERROR',
+  });
+});

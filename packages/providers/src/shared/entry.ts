@@ -30,6 +30,13 @@ export const EntrySchema = z.strictObject({
       npmPackage: z.string().min(1),
       version: z.string().regex(/^\d+\.\d+\.\d+/, 'must be an exact version, as in "1.2.3"'),
       executables: z.array(z.string().min(1)).min(1).readonly().describe('Glob patterns under node_modules.'),
+      companions: z
+        .record(z.string().min(1), z.string())
+        .readonly()
+        .optional()
+        .describe(
+          'Exact versions of packages to install beside it, by name, in place of its peer dependencies.',
+        ),
     })
     .optional()
     .describe('The tested version, which `harness install` takes from npm.'),
