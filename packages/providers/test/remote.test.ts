@@ -128,3 +128,13 @@ test('a wrong key, provider or setting is named', async () => {
   await expect(send(remoteTo('absent'))).rejects.toThrow('has no provider absent');
   expect((await send(remoteTo('parrot'), { model: 'large' })).error.message).toContain('config.model');
 });
+
+test('work that was left running there is cancelled by the next turn', async () => {
+  const { send } = await chatWith(provider);
+  await send('One.');
+  const { conversationId } = await newest();
+  const config = play({ sleepMs: 600_000 });
+  const left = await far.client.startExecution({ conversationId, providerId: 'mock', input: 'Go.', config });
+  expect((await send('Two.')).finalOutput).toBe('Two.');
+  expect((await far.client.getExecution(left.id)).state).toBe('cancelled');
+});
