@@ -1,0 +1,116 @@
+import { ProtocolError, type Usage } from '@harness-runtime/protocol';
+import { z } from 'zod';
+import { modelError } from '../../shared/model-error.ts';
+import type { Report } from '../dialect.ts';
+import { escapeCommand, type Quirks } from '../entry.ts';
+import { type McpServers, serverFailure, withoutSecrets } from '../mcp-servers.ts';
+import { field, type NativeCall } from '../messages.ts';
+import type { SkillSupport } from '../skills.ts';
+
+const NAME = 'GitHub Copilot CLI';
+const EVENT_METHOD = 'github.com/copilot/sessionEvent';
+const NOTHING: Report = { events: [] };
+
+/** Each of these events is repeated as if the agent had said it, after its label. */
+const LABELS = new Map<unknown, string>([
+  ['session.error', 'Error'],
+  ['session.info', 'Info'],
+  ['session.warning', 'Warning'],
+]);
+const EVENTS = [...LABELS.keys(), 'assistant.usage', 'session.mcp_servers_loaded', 'tool.execution_start'];
+
+const count = z.int().min(0);
+const Spent = z.object({
+  inputTokens: count,
+  outputTokens: count,
+  cacheReadTokens: count.optional(),
+  cacheWriteTokens: count.optional(),
+});
+const Status = z.object({ message: z.string(), statusCode: z.int().optional() });
+const Loaded = z.object({ servers: z.array(z.object({ name: z.string(), status: z.string() })) });
+const Started = z.object({
+  toolCallId: z.string(),
+  toolName: z.string(),
+  arguments: z.json().optional(),
+  mcpServerName: z.string().optional(),
+  mcpToolName: z.string().optional(),
+});
+type Started = z.infer<typeof Started>;
+
+export const COPILOT_SKILLS: SkillSupport = { folder: '.copilot/skills', tool: 'skill' };
+
+/** Copilot's own events say what its ACP messages leave out, and come just ahead of them. */
+export function copilotDialect(servers: McpServers): Quirks {
+  const calls = new Map<string, Started>();
+  let echo: string | undefined;
+
+  function readEvent(type: unknown, data: unknown): Report {
+    if (type === 'assistant.usage') {
+      const spent = Spent.safeParse(data).data;
+      return spent ? { spent: spent as Usage } : NOTHING;
+    }
+    if (type === 'session.mcp_servers_loaded') return readServers(Loaded.parse(data), servers);
+    if (type === 'tool.execution_start') {
+      const started = Started.parse(data);
+      calls.set(started.toolCallId, started);
+      return NOTHING;
+    }
+    const { message, statusCode } = Status.parse(data);
+    echo = `${LABELS.get(type)}: ${message}`;
+    const said = withoutSecrets(message, servers).slice(0, 2000);
+    if (type === 'session.error') return { failure: failureOf(statusCode, said) };
+    if (field(data, 'infoType') !== 'model_retry') return NOTHING;
+    return { events: [{ type: 'notice', data: { code: 'MODEL_RETRY', message: said } }] };
+  }
+
+  return {
+    clientCapabilities: { _meta: { 'github.com/copilot': { events: EVENTS } } },
+    escapePrompt: escapeCommand,
+    restateCall: (call) => restateCall(call, calls.get(call.toolCallId)),
+    readNotification(method, params) {
+      if (method === EVENT_METHOD) return readEvent(field(params, 'type'), field(params, 'data'));
+      if (echo === undefined || field(field(field(params, 'update'), 'content'), 'text') !== echo) return;
+      echo = undefined;
+      return NOTHING;
+    },
+    readEnd() {
+      calls.clear();
+      return undefined;
+    },
+  };
+}
+
+function failureOf(status: number | undefined, said: string): ProtocolError {
+  if (status !== undefined || /connect|network|timed? ?out/i.test(said)) return modelError(status, said);
+  return new ProtocolError('PROVIDER_ERROR', `${NAME} did not finish the turn. It said: ${said}`);
+}
+
+function readServers(loaded: z.infer<typeof Loaded>, servers: McpServers): Report {
+  const failed = loaded.servers.find(
+    ({ name, status }) => Object.hasOwn(servers, name) && status !== 'connected' && status !== 'pending',
+  );
+  return failed ? { failure: serverFailure(NAME, failed.name) } : NOTHING;
+}
+
+function restateCall(native: NativeCall, started: Started | undefined): NativeCall {
+  if (!started) return native;
+  const { toolName: name, mcpServerName, mcpToolName } = started;
+  const output = field(native.rawOutput, 'content') ?? field(native.rawOutput, 'message');
+  const call = { ...native, name, ...(typeof output === 'string' && { rawOutput: output }) };
+  if (mcpServerName) {
+    return {
+      ...call,
+      kind: 'mcp',
+      name: `mcp__${mcpServerName}__${mcpToolName}`,
+      rawInput: started.arguments,
+    };
+  }
+  if (name !== 'bash') return call;
+  const failed = [field(native.rawOutput, 'contents')].flat().some((item) => field(item, 'exitCode'));
+  return {
+    ...call,
+    kind: 'execute',
+    rawInput: { command: String(field(started.arguments, 'command') ?? '') },
+    ...(failed && { status: 'failed' }),
+  };
+}
