@@ -1,25 +1,76 @@
 import type { ModelEndpoint, Provider } from '@harness-runtime/core';
-import { PROTOCOL_VERSION } from '@harness-runtime/protocol';
+import { type Manifest, PROTOCOL_VERSION, ProtocolError } from '@harness-runtime/protocol';
+import packageJson from '../package.json' with { type: 'json' };
+import { ENDPOINT_HINT, listModels, resolveEndpoint } from './model/endpoint.ts';
+
+const DEFAULT_CONTEXT_WINDOW = 128_000;
+const MIN_CONTEXT_WINDOW = 1024;
+/** A provider's status waits for the list, and is of use without it. */
+const PROBE_MS = 3000;
+
+const CAPABILITIES: Manifest['capabilities'] = {
+  'event.streaming': 'native',
+  'execution.cancel': 'native',
+  'action.approval': 'native',
+  'action.input': 'native',
+  'action.durable': 'emulated',
+  'conversation.continuity': 'native',
+  'policy.enforce': 'native',
+  'input.image': 'native',
+  'output.reasoning': 'native',
+  'output.structured': 'emulated',
+  'usage.tokens': 'native',
+  'extension.mcp': 'native',
+  'extension.skills': 'native',
+  'extension.subagents': 'native',
+};
 
 export interface AgentOptions {
+  /** The provider's id, for running the agent under several configurations. */
   id?: string | undefined;
+  /** For requests that name none. Without it, the endpoint must list exactly one. */
   model?: string | undefined;
+  /** For a runtime with no gateway. Its `api` is `openai-chat` if absent, and then it needs a `baseUrl`. */
   endpoint?: ModelEndpoint | undefined;
+  /** Further variables for the commands that the agent runs. */
   env?: Readonly<Record<string, string>> | undefined;
+  /** The model's window, in tokens. The default is 128,000. */
   contextWindow?: number | undefined;
 }
 
-export function agent({ id = 'agent' }: AgentOptions = {}): Provider {
+/**
+ * An agent for a model that has no harness.
+ *
+ * @example agent({ endpoint: { baseUrl: 'http://127.0.0.1:11434/v1' }, model: 'qwen3', contextWindow: 32_768 })
+ */
+export function agent(options: AgentOptions = {}): Provider {
+  const { id = 'agent', model, env, contextWindow = DEFAULT_CONTEXT_WINDOW } = options;
+  if (!Number.isInteger(contextWindow) || contextWindow < MIN_CONTEXT_WINDOW)
+    throw new TypeError(`contextWindow must be a whole number of tokens, ${MIN_CONTEXT_WINDOW} or more.`);
+  const { version } = packageJson;
   return {
     manifest: {
       id,
       name: 'Agent',
-      version: '0.0.0',
+      version,
       protocolVersion: PROTOCOL_VERSION,
       topologies: ['subprocess'],
-      capabilities: {},
+      capabilities: CAPABILITIES,
     },
-    settings: { modelApis: ['openai-chat', 'anthropic'] },
-    open: () => Promise.reject(new Error('not built')),
+    settings: { model: { default: model }, instructions: true, modelApis: ['openai-chat', 'anthropic'] },
+    async probe() {
+      const endpoint = resolveEndpoint(options.endpoint);
+      if (!endpoint)
+        return { readiness: { installed: true, version, authenticated: false, authHint: ENDPOINT_HINT } };
+      const models = await listModels(endpoint, AbortSignal.timeout(PROBE_MS)).catch(() => []);
+      return { readiness: { installed: true, version, authenticated: true }, models };
+    },
+    async open(context) {
+      const endpoint = resolveEndpoint(context.endpoint ?? options.endpoint);
+      if (!endpoint) throw new ProtocolError('MODEL_UNAVAILABLE', `The agent has no model. ${ENDPOINT_HINT}`);
+      // The AI SDK is loaded only by those who use it.
+      const { openSession } = await import('./session.ts');
+      return openSession(context, { endpoint, env, contextWindow });
+    },
   };
 }

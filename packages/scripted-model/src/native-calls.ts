@@ -13,6 +13,7 @@ interface NativeCalls {
 
 /** By harness id: inputs for a `tool` step, for the calls that no other step can find in a request. */
 export const NATIVE_CALLS: Readonly<Record<string, NativeCalls>> = {
+  agent: { subagent: (prompt) => ({ name: 'subagent', input: { prompt } }) },
   'claude-code': {
     subagent: (prompt) => ({
       name: 'Agent',

@@ -1,0 +1,122 @@
+import { createHash } from 'node:crypto';
+import { createMCPClient, type ListToolsResult, type MCPClient } from '@ai-sdk/mcp';
+import type { McpServer } from '@harness-runtime/core';
+import { type JsonObject, ProtocolError } from '@harness-runtime/protocol';
+import { jsonSchema } from 'ai';
+import { z } from 'zod';
+import { hide, messageOf } from '../text.ts';
+import { type AgentTool, defineTool, type Tools, type Workbench } from '../tools/tool.ts';
+import { fetchThrough } from '../worker/fetch.ts';
+import { stdioTransport } from './stdio-transport.ts';
+
+const CONNECT_MS = 60_000;
+const CALL_MS = 10 * 60_000;
+const MAX_RESPONSE_BYTES = 32 * 2 ** 20;
+const MODEL_TOOL_NAME = /^[\w-]{1,64}$/;
+
+const Text = z.object({ text: z.string() });
+const Content = z.union([
+  Text.transform(({ text }) => text),
+  z.object({ resource: Text }).transform(({ resource }) => resource.text),
+  z.object({ uri: z.string() }).transform(({ uri }) => uri),
+  z.object({ type: z.string() }).transform(({ type }) => `[Content of the type ${type} is left out.]`),
+]);
+const CallResult = z.object({
+  content: z.array(Content).default([]),
+  structuredContent: z.unknown().optional(),
+  isError: z.boolean().optional(),
+});
+
+export interface McpConnection {
+  tools: Tools;
+  isAlive(): boolean;
+  close(): Promise<void>;
+}
+
+type Listed = ListToolsResult['tools'][number];
+
+/** Rejects with an error that names the server and quotes nothing of it, since it can word a secret in any way. */
+export async function connectMcp(
+  name: string,
+  server: McpServer,
+  { host, worker }: Workbench,
+  stopped: AbortSignal,
+): Promise<McpConnection> {
+  const deadline = AbortSignal.timeout(CONNECT_MS);
+  const signal = AbortSignal.any([stopped, deadline]);
+  let isAlive = true;
+  const doubt = (): void => {
+    isAlive = false;
+  };
+  try {
+    const client = await createMCPClient({
+      clientName: 'harness-runtime',
+      transport:
+        server.type === 'stdio'
+          ? stdioTransport(host, { command: server.command, args: server.args, env: server.env }, doubt)
+          : { ...server, fetch: fetchThrough(worker, MAX_RESPONSE_BYTES) },
+      initializationOptions: { signal },
+    });
+    const tools = (await listTools(client, signal)).map((listed): [string, AgentTool] => {
+      const loggedName = `mcp__${name}__${listed.name}`;
+      return [nameForModel(loggedName), { ...toolOf(listed, client, server, doubt), loggedName }];
+    });
+    return { tools: Object.fromEntries(tools), isAlive: () => isAlive, close: () => client.close() };
+  } catch (error) {
+    const { statusCode } = error as { statusCode?: unknown };
+    const answer = typeof statusCode === 'number' ? `: it answered with status ${statusCode}` : '';
+    const [verb, fields] =
+      server.type === 'stdio' ? ['start', 'command, args and env'] : ['connect to', 'url, type and headers'];
+    throw new ProtocolError(
+      'PROVIDER_ERROR',
+      `The agent could not ${verb} the MCP server "${name}"${deadline.aborted ? ' in time' : answer}. Check its ${fields}.`,
+    );
+  }
+}
+
+async function listTools(client: MCPClient, signal: AbortSignal): Promise<Listed[]> {
+  const tools: Listed[] = [];
+  if (!client.initializeResult.capabilities.tools) return tools;
+  let cursor: string | undefined;
+  do {
+    const page = await client.listTools({ params: cursor ? { cursor } : undefined, options: { signal } });
+    tools.push(...page.tools);
+    cursor = page.nextCursor;
+  } while (cursor);
+  return tools;
+}
+
+function toolOf(listed: Listed, client: MCPClient, server: McpServer, doubt: () => void): AgentTool {
+  return defineTool({
+    kind: 'mcp',
+    description: listed.description ?? '',
+    inputSchema: jsonSchema<JsonObject>({ properties: {}, ...listed.inputSchema } as object),
+    prepare: (input) => ({
+      input,
+      async run({ signal }) {
+        const reply = await client
+          .callTool({ name: listed.name, arguments: input, options: { signal, timeout: CALL_MS } })
+          .catch((error) => {
+            // The connection may be what failed, so the next turn makes a new one.
+            doubt();
+            throw new Error(hide(messageOf(error), secretsOf(server)));
+          });
+        const { content, structuredContent, isError } = CallResult.parse(reply);
+        return { output: content.join('\n') || (JSON.stringify(structuredContent) ?? ''), failed: isError };
+      },
+    }),
+  });
+}
+
+function nameForModel(name: string): string {
+  if (MODEL_TOOL_NAME.test(name)) return name;
+  const digest = createHash('sha256').update(name).digest('hex').slice(0, 8);
+  return `${name.replace(/[^\w-]/g, '_').slice(0, 55)}_${digest}`;
+}
+
+function secretsOf(server: McpServer): string[] {
+  if (server.type === 'stdio') return [...server.args, ...Object.values(server.env)];
+  const { password, pathname, search, searchParams } = new URL(server.url);
+  const headers = Object.values(server.headers).flatMap((value) => [value, ...value.split(' ')]);
+  return [server.url, password, pathname, search, ...searchParams.values(), ...headers];
+}

@@ -1,0 +1,20 @@
+export function messageOf(error: unknown): string {
+  const message = (error as { message?: unknown } | null | undefined)?.message;
+  return typeof message === 'string' ? message : String(error);
+}
+
+/** Keeps the start and the end. The result has no half of a character, which model endpoints refuse. */
+export function shorten(text: string, maxLength: number): string {
+  if (text.length <= maxLength) return text.toWellFormed();
+  const half = Math.floor(maxLength / 2);
+  const gap = `\n[${text.length - 2 * half} characters are left out.]\n`;
+  return (text.slice(0, half) + gap + text.slice(text.length - half)).toWellFormed();
+}
+
+/** Values under six characters, such as `1` or `-y`, occur in any text and so are left. */
+export function hide(text: string, secrets: readonly string[]): string {
+  return secrets
+    .filter(({ length }) => length >= 6)
+    .sort((one, other) => other.length - one.length)
+    .reduce((rest, secret) => rest.replaceAll(secret, '[hidden]'), text);
+}

@@ -1,0 +1,31 @@
+import { mkdtempSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { providerSuite, registerSuite, scriptedModelDriver } from '@harness-runtime/conformance';
+import { createLocalHost, openSandbox } from '@harness-runtime/host';
+import { NATIVE_CALLS, script, startScriptedModel } from '@harness-runtime/scripted-model';
+import { afterAll, describe, test } from 'vitest';
+import { agent } from '../src/index.ts';
+
+const ALSO_IN_ANTHROPIC_FORMAT =
+  /reports text|reasoning|reports an edit|usage|sends an image|remembers earlier|answers 401|approval pending/;
+
+const dataDir = mkdtempSync(join(tmpdir(), 'agent-conformance-'));
+const { sandbox } = await openSandbox();
+const host = createLocalHost({ dataDir, env: { PATH: '/usr/bin:/bin' }, sandbox });
+const model = await startScriptedModel();
+const driver = scriptedModelDriver(script, NATIVE_CALLS.agent);
+
+afterAll(async () => {
+  await Promise.all([host.close(), model.close()]);
+  await rm(dataDir, { recursive: true, force: true });
+});
+
+const suiteOf = (options) => providerSuite({ provider: agent(options), driver, host });
+
+registerSuite(suiteOf({ endpoint: { baseUrl: `${model.url}/v1` } }), { describe, test, afterAll });
+
+const anthropic = suiteOf({ id: 'agent-anthropic', endpoint: { api: 'anthropic', baseUrl: model.url } });
+const cases = anthropic.cases.filter(({ name }) => ALSO_IN_ANTHROPIC_FORMAT.test(name));
+registerSuite({ ...anthropic, cases }, { describe, test, afterAll });
