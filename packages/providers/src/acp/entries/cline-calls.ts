@@ -1,12 +1,11 @@
 import type { Json } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import { type Diff, field, type NativeCall } from '../messages.ts';
+import { changesIn } from './cline-copilot-patch.ts';
 
 const Outcome = z.object({ success: z.boolean(), result: z.string(), error: z.string().optional() });
 const Edit = z.object({ path: z.string(), old_text: z.string().nullish(), new_text: z.string() });
 const Program = z.object({ command: z.string(), args: z.array(z.string()).optional() });
-
-const PATCH_HEADER = /^\s*\*\*\* (Add File|Update File|Delete File|Move to):(.*)$/s;
 
 /** Cline's tools take their arguments in many shapes, so a call is judged on all that it might mean. */
 export function restateCall(native: NativeCall, servers: string[]): NativeCall {
@@ -78,25 +77,4 @@ function pathsIn(given: unknown): string[] {
   if (typeof given === 'string') return [given];
   if (typeof given !== 'object' || given === null) return [];
   return Object.entries(given).flatMap(([key, value]) => (key.endsWith('_line') ? [] : pathsIn(value)));
-}
-
-/** For each file that a patch names, the lines of its hunks before and after. */
-function changesIn(patch: string): Diff[] {
-  const changes: Diff[] = [];
-  for (const line of patch.split('\n')) {
-    const [, action, path] = line.match(PATCH_HEADER) ?? [];
-    const change = changes.at(-1);
-    if (path) {
-      changes.push({
-        type: 'diff',
-        path: path.trim(),
-        oldText: action === 'Add File' ? null : '',
-        newText: '',
-      });
-    } else if (change) {
-      if (/^[ -]/.test(line)) change.oldText = `${change.oldText ?? ''}${line.slice(1)}\n`;
-      if (/^[ +]/.test(line)) change.newText += `${line.slice(1)}\n`;
-    }
-  }
-  return changes;
 }

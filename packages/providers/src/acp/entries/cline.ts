@@ -2,8 +2,8 @@ import type { McpServer, SessionContext } from '@harness-runtime/core';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
 import { hasEndpoint } from '../../shared/login.ts';
 import type { AcpEntry, AcpSetup } from '../entry.ts';
+import { refuseProjectCode } from './cline-copilot-goose-project.ts';
 import { CLINE_SKILLS, clineDialect, LOG_FILE } from './cline-dialect.ts';
-import { refuseProjectCode } from './goose-cline-workspace.ts';
 
 const PROVIDER = 'openai-compatible';
 const SETTINGS = '.cline/data/settings';

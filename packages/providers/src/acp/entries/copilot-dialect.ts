@@ -3,9 +3,9 @@ import { z } from 'zod';
 import { modelError } from '../../shared/model-error.ts';
 import type { Report } from '../dialect.ts';
 import { escapeCommand, type Quirks } from '../entry.ts';
-import { type McpServers, serverFailure, withoutSecrets } from '../mcp-servers.ts';
 import { field, type NativeCall } from '../messages.ts';
 import type { SkillSupport } from '../skills.ts';
+import { changesIn } from './cline-copilot-patch.ts';
 
 const NAME = 'GitHub Copilot CLI';
 const EVENT_METHOD = 'github.com/copilot/sessionEvent';
@@ -17,7 +17,7 @@ const LABELS = new Map<unknown, string>([
   ['session.info', 'Info'],
   ['session.warning', 'Warning'],
 ]);
-const EVENTS = [...LABELS.keys(), 'assistant.usage', 'session.mcp_servers_loaded', 'tool.execution_start'];
+const EVENTS = [...LABELS.keys(), 'assistant.usage', 'tool.execution_start'];
 
 const count = z.int().min(0);
 const Spent = z.object({
@@ -27,20 +27,17 @@ const Spent = z.object({
   cacheWriteTokens: count.optional(),
 });
 const Status = z.object({ message: z.string(), statusCode: z.int().optional() });
-const Loaded = z.object({ servers: z.array(z.object({ name: z.string(), status: z.string() })) });
 const Started = z.object({
   toolCallId: z.string(),
   toolName: z.string(),
   arguments: z.json().optional(),
-  mcpServerName: z.string().optional(),
-  mcpToolName: z.string().optional(),
 });
 type Started = z.infer<typeof Started>;
 
 export const COPILOT_SKILLS: SkillSupport = { folder: '.copilot/skills', tool: 'skill' };
 
 /** Copilot's own events say what its ACP messages leave out, and come just ahead of them. */
-export function copilotDialect(servers: McpServers): Quirks {
+export function copilotDialect(): Quirks {
   const calls = new Map<string, Started>();
   let echo: string | undefined;
 
@@ -49,7 +46,6 @@ export function copilotDialect(servers: McpServers): Quirks {
       const spent = Spent.safeParse(data).data;
       return spent ? { spent: spent as Usage } : NOTHING;
     }
-    if (type === 'session.mcp_servers_loaded') return readServers(Loaded.parse(data), servers);
     if (type === 'tool.execution_start') {
       const started = Started.parse(data);
       calls.set(started.toolCallId, started);
@@ -57,7 +53,7 @@ export function copilotDialect(servers: McpServers): Quirks {
     }
     const { message, statusCode } = Status.parse(data);
     echo = `${LABELS.get(type)}: ${message}`;
-    const said = withoutSecrets(message, servers).slice(0, 2000);
+    const said = message.slice(0, 2000);
     if (type === 'session.error') return { failure: failureOf(statusCode, said) };
     if (field(data, 'infoType') !== 'model_retry') return NOTHING;
     return { events: [{ type: 'notice', data: { code: 'MODEL_RETRY', message: said } }] };
@@ -65,6 +61,8 @@ export function copilotDialect(servers: McpServers): Quirks {
 
   return {
     clientCapabilities: { _meta: { 'github.com/copilot': { events: EVENTS } } },
+    // It asks once for each file of a patch, and the first request is made to name them all.
+    asksOutOfOrder: true,
     escapePrompt: escapeCommand,
     restateCall: (call) => restateCall(call, calls.get(call.toolCallId)),
     readNotification(method, params) {
@@ -85,25 +83,14 @@ function failureOf(status: number | undefined, said: string): ProtocolError {
   return new ProtocolError('PROVIDER_ERROR', `${NAME} did not finish the turn. It said: ${said}`);
 }
 
-function readServers(loaded: z.infer<typeof Loaded>, servers: McpServers): Report {
-  const failed = loaded.servers.find(
-    ({ name, status }) => Object.hasOwn(servers, name) && status !== 'connected' && status !== 'pending',
-  );
-  return failed ? { failure: serverFailure(NAME, failed.name) } : NOTHING;
-}
-
 function restateCall(native: NativeCall, started: Started | undefined): NativeCall {
   if (!started) return native;
-  const { toolName: name, mcpServerName, mcpToolName } = started;
+  const name = started.toolName;
   const output = field(native.rawOutput, 'content') ?? field(native.rawOutput, 'message');
   const call = { ...native, name, ...(typeof output === 'string' && { rawOutput: output }) };
-  if (mcpServerName) {
-    return {
-      ...call,
-      kind: 'mcp',
-      name: `mcp__${mcpServerName}__${mcpToolName}`,
-      rawInput: started.arguments,
-    };
+  if (name === 'apply_patch' && native.status === 'pending') {
+    const changes = changesIn(String(field(started.arguments, 'input') ?? started.arguments));
+    return { ...call, kind: 'edit', rawInput: {}, content: changes };
   }
   if (name !== 'bash') return call;
   const failed = [field(native.rawOutput, 'contents')].flat().some((item) => field(item, 'exitCode'));

@@ -4,14 +4,26 @@ import type { SessionContext } from '@harness-runtime/core';
 import { commandOf, type HarnessOptions } from '../../shared/harness-options.ts';
 import { hasEndpoint } from '../../shared/login.ts';
 import type { AcpEntry, AcpSetup } from '../entry.ts';
+import { refuseProjectCode } from './cline-copilot-goose-project.ts';
 import { COPILOT_SKILLS, copilotDialect } from './copilot-dialect.ts';
+import { HOOK_FOLDER, writeViewHook } from './copilot-hook.ts';
 
 const VERSION = '1.0.102';
 
 /** Copilot has no default of its own for an endpoint. */
 const DEFAULT_MODEL = 'gpt-4.1';
 
-const UNUSED_TOOLS = ['list_agents', 'read_agent', 'sql', 'task', 'write_agent'];
+/** The others never ask, or start subagents. So it reads and searches through its shell. */
+const TOOLS = ['apply_patch', 'bash', 'create', 'edit', 'list_bash', 'read_bash', 'stop_bash'];
+const SKILL_TOOLS = ['skill', 'view'];
+
+const PROJECT_CODE = [
+  '.claude/settings.json',
+  '.claude/settings.local.json',
+  '.github/copilot/settings.json',
+  '.github/copilot/settings.local.json',
+  '.github/hooks',
+];
 
 export const COPILOT: AcpEntry = {
   id: 'copilot',
@@ -28,8 +40,6 @@ export const COPILOT: AcpEntry = {
     '--no-remote-export',
     '--disable-builtin-mcps',
     '--disable-client-telemetry',
-    '--disallow-temp-dir',
-    `--excluded-tools=${UNUSED_TOOLS.join(',')}`,
   ],
   env: {
     COPILOT_HOME: '{{home}}/.copilot',
@@ -42,20 +52,22 @@ export const COPILOT: AcpEntry = {
     // These two would hold the folders that it trusts and the calls that it need not ask about.
     '.copilot/config.json': {},
     '.copilot/permissions-config.json': {},
+    '.copilot/mcp-config.json': { mcpServers: {} },
     '.copilot/settings.json': {
-      disableAllHooks: true,
       disabledSkills: ['customize-cloud-agent', 'discover-resources', 'github-pr-media'],
       ide: { autoConnect: false },
     },
   },
   skills: COPILOT_SKILLS,
   mcpInSession: false,
+  readOnly: [HOOK_FOLDER],
   login: { args: ['login'], env: { COPILOT_AUTO_UPDATE: 'false' }, files: ['.copilot/config.json'] },
   capabilities: {
     'conversation.continuity': 'native',
-    'extension.mcp': 'native',
+    // It would run, unasked, each tool that a server calls read-only.
+    'extension.mcp': 'unsupported',
     'input.image': 'native',
-    // It reads and searches the workspace unasked.
+    // Hooks and plugins in the workspace are looked for only when its process starts.
     'policy.enforce': 'degraded',
     'usage.tokens': 'native',
   },
@@ -63,15 +75,17 @@ export const COPILOT: AcpEntry = {
 };
 
 async function prepare({ host, config }: SessionContext, options: HarnessOptions): Promise<AcpSetup> {
-  const servers = config.mcpServers ?? {};
-  await host.writeFile('.copilot/mcp-config.json', JSON.stringify({ mcpServers: servers }));
+  await refuseProjectCode('GitHub Copilot CLI', host.workspace, PROJECT_CODE);
+  await writeViewHook(host);
+  const tools = config.skills?.length ? [...TOOLS, ...SKILL_TOOLS] : TOOLS;
   const unpacked = await unpackedCopy(await commandOf(options, COPILOT));
   return {
+    args: [`--available-tools=${tools.join(',')}`],
     env: {
       ...(hasEndpoint(options) && { COPILOT_OFFLINE: 'true', COPILOT_MODEL: config.model ?? DEFAULT_MODEL }),
       ...(unpacked && { COPILOT_CLI_DIST_DIR: unpacked }),
     },
-    dialect: copilotDialect(servers),
+    dialect: copilotDialect(),
   };
 }
 

@@ -47,21 +47,20 @@ function restateMessage(_method: string, params: unknown): unknown {
 
 /** Only the arguments that a tool reads are kept, so that others cannot change how the call is judged. */
 function restateCall(native: NativeCall, servers: string[]): NativeCall {
-  // Goose also runs a tool under these other spellings of its name.
-  const name = native.name?.replace(/^functions[.:]/, '').replace(/^([\w-]+)\./, '$1__') ?? '';
+  const { name = '' } = native;
+  // Goose writes a server's name in lower case.
   const server = servers.find((each) => name.toLowerCase().startsWith(`${each.toLowerCase()}__`));
   if (server) return { ...native, kind: 'mcp', name: `mcp__${server}${name.slice(server.length)}` };
-  const tool = name.replace(/^(developer|skills)__/, '');
-  const call = { ...native, name: tool || undefined, locations: [] };
+  const call = { ...native, locations: [] };
   const { command = null, path = null, content, before, after } = Arguments.parse(native.rawInput);
-  switch (tool) {
+  switch (name) {
     case 'shell':
       return { ...call, kind: 'execute', rawInput: { command } };
     case 'tree':
       return { ...call, kind: 'read', rawInput: { path } };
     case 'write':
     case 'edit': {
-      const [oldText, newText] = tool === 'write' ? [null, content] : [String(before), after];
+      const [oldText, newText] = name === 'write' ? [null, content] : [String(before), after];
       const isWhole = typeof path === 'string' && typeof newText === 'string';
       const changes = isWhole ? [{ type: 'diff' as const, path, oldText, newText }] : [];
       return { ...call, kind: 'edit', rawInput: { path }, content: [...(native.content ?? []), ...changes] };

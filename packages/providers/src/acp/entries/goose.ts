@@ -1,6 +1,6 @@
 import type { SessionContext } from '@harness-runtime/core';
 import type { AcpEntry, AcpSetup } from '../entry.ts';
-import { refuseProjectCode } from './goose-cline-workspace.ts';
+import { refuseProjectCode } from './cline-copilot-goose-project.ts';
 import { GOOSE_SKILLS, gooseDialect } from './goose-dialect.ts';
 
 const PLUGIN_FOLDER = '.goose/.agents/plugins';
