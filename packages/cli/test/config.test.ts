@@ -48,6 +48,15 @@ test.each([
   ['providers:\n  mine: { type: acp }', 'line 2: providers.mine needs a command'],
   ['providers:\n  mine: { type: acp, command: x, model: y }', 'providers.mine.model cannot be passed'],
   ['providers:\n  codex: { args: [x] }', 'providers.codex.args is not for the type codex'],
+  [
+    'providers:\n  mine: { type: acp, command: x, args: ["{{modle}}"] }',
+    'holds {{modle}}, which is not one of',
+  ],
+  [
+    'providers:\n  mine: { type: acp, command: x, files: { ../a: b } }',
+    "must be a path under the harness's home",
+  ],
+  ['providers:\n  terminal: { command: sh }', 'needs enabled: true or false'],
   ['providers:\n  gemini: { type: acp, command: x }', 'cannot change a built-in provider'],
   ['providers:\n  codex:\n    model:\u00a0x', 'line 3: the line holds a no-break space'],
   ['limits: {}\nlimits: {}', 'line 2: not valid YAML'],

@@ -28,7 +28,7 @@ function describe(reports: ProviderReport[]): string {
     report.id,
     yesOrNo(report.readiness.installed),
     versionOf(report),
-    report.testedVersion ? yesOrNo(report.readiness.authenticated) : 'no need',
+    yesOrNo(report.readiness.authenticated),
   ]);
   const steps = reports.flatMap(({ id, todo }) => todo.map((step) => `${id}: ${step}`));
   return [table([['PROVIDER', 'INSTALLED', 'VERSION', 'SIGNED IN'], ...rows]), steps.join('\n')]
@@ -37,6 +37,7 @@ function describe(reports: ProviderReport[]): string {
 }
 
 function versionOf({ readiness: { installed, version = 'unknown' }, testedVersion }: ProviderReport): string {
-  if (!installed || !testedVersion) return '-';
+  if (!installed || (!testedVersion && version === 'unknown')) return '-';
+  if (!testedVersion) return `${version} (untested)`;
   return `${version} (${version === testedVersion ? 'tested' : `not the tested ${testedVersion}`})`;
 }
