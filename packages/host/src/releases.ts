@@ -1,7 +1,9 @@
+import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { chmod, glob, lstat, mkdir, mkdtemp, readdir, rename, rm, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { promisify } from 'node:util';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { isExecutable } from './environment.ts';
 import { npmInstall } from './npm.ts';
@@ -14,6 +16,8 @@ export interface Release {
   executables: readonly string[];
   /** Exact versions of packages to install beside it, by name. npm then adds no peer dependency of its own choice. */
   companions?: Readonly<Record<string, string>> | undefined;
+  /** For a program that unpacks itself. The install runs it once in its own folder, with these variables alone. */
+  unpackEnv?: Readonly<Record<string, string>> | undefined;
 }
 
 export interface InstallOptions {
@@ -27,6 +31,7 @@ export interface InstallOptions {
 const PACKAGE_NAME = /^(@\w[\w.-]*\/)?\w[\w.-]*$/;
 const EXACT_VERSION = /^\d+\.\d+\.\d+([-+][\w.+-]+)?$/;
 const STAGING_PREFIX = '.staging-';
+const UNPACK_TIMEOUT_MS = 5 * 60 * 1000;
 const ABANDONED_AFTER_MS = 24 * 60 * 60 * 1000;
 
 /** The absolute path of an installed release's executable. Never uses the network. */
@@ -74,6 +79,7 @@ async function stageAndPublish(release: Release, directory: string, signal?: Abo
         `it has no executable at ${release.executables.join(' or ')}. Either it has no build for ${process.platform}-${process.arch}, or that download failed and is worth another try.`,
       );
     }
+    if (release.unpackEnv) await unpack(executable, { ...release.unpackEnv, HOME: staging }, signal);
     try {
       await rename(fresh, directory);
     } catch {
@@ -87,6 +93,11 @@ async function stageAndPublish(release: Release, directory: string, signal?: Abo
   } finally {
     await rm(staging, { recursive: true, force: true });
   }
+}
+
+async function unpack(executable: string, env: Record<string, string>, signal?: AbortSignal): Promise<void> {
+  const limits = { signal, timeout: UNPACK_TIMEOUT_MS, killSignal: 'SIGKILL' } as const;
+  await promisify(execFile)(executable, { cwd: dirname(executable), env, ...limits });
 }
 
 async function removeAbandonedStaging(releases: string): Promise<void> {

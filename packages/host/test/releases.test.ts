@@ -14,7 +14,11 @@ function pack(manifest: object) {
   const directory = temporaryDirectory();
   fs.mkdirSync(join(directory, 'package'));
   fs.writeFileSync(join(directory, 'package/package.json'), JSON.stringify(manifest));
-  fs.writeFileSync(join(directory, 'package/run'), '#!/bin/sh\necho ran', { mode: 0o755 });
+  fs.writeFileSync(
+    join(directory, 'package/run'),
+    '#!/bin/sh\n[ -z "$OUT" ] || : > "$OUT" || exit\necho ran',
+    { mode: 0o755 },
+  );
   return execFileSync('tar', ['-czf', '-', '-C', directory, 'package']);
 }
 
@@ -64,6 +68,15 @@ test('concurrent installs agree on one copy, which then needs no npm and is repa
   vi.stubEnv('PATH', temporaryDirectory());
   expect([await installRelease(release), await findRelease(release)]).toEqual([path, path]);
   await expect(installRelease({ ...release, version: '2.0.0' })).rejects.toThrow('npm could not be run');
+});
+
+test('a program unpacks itself beside its executable, or is not installed', async () => {
+  const { cached } = await useRegistry();
+  const failing = installRelease({ ...release, unpackEnv: { OUT: 'missing/unpacked' } });
+  await expect(failing).rejects.toThrow('missing/unpacked');
+  expect(cached()).toEqual([]);
+  const path = await installRelease({ ...release, unpackEnv: { OUT: 'unpacked' } });
+  expect(fs.readdirSync(join(path, '..'))).toContain('unpacked');
 });
 
 test('companions take the place of peers, in a copy of their own', async () => {

@@ -37,6 +37,13 @@ export const EntrySchema = z.strictObject({
         .describe(
           'Exact versions of packages to install beside it, by name, in place of its peer dependencies.',
         ),
+      unpackEnv: z
+        .record(VariableNameSchema, z.string())
+        .readonly()
+        .optional()
+        .describe(
+          'Variables that make the program unpack itself, when the install runs it once in its folder.',
+        ),
     })
     .optional()
     .describe('The tested version, which `harness install` takes from npm.'),

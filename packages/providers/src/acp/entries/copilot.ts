@@ -31,7 +31,12 @@ export const COPILOT: AcpEntry = {
   command: 'copilot',
   // `--version` would unpack the whole program first.
   versionArgs: ['--binary-version'],
-  release: { npmPackage: '@github/copilot', version: VERSION, executables: ['@github/copilot-*/copilot'] },
+  release: {
+    npmPackage: '@github/copilot',
+    version: VERSION,
+    executables: ['@github/copilot-*/copilot'],
+    unpackEnv: { COPILOT_SEA_EXTRACT_ONLY: '1', COPILOT_PKG_CACHE_HOME: '.' },
+  },
   modelApis: ['openai-chat'],
   args: [
     '--acp',
