@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { readFile, symlink } from 'node:fs/promises';
+import { readFile, rm, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { installRelease } from '@harness-runtime/host';
 import { script, startScriptedModel } from '@harness-runtime/scripted-model';
@@ -99,4 +99,12 @@ test('judges the file that Pi would really use, and gives the diff of an edit', 
   expect(denied.statuses).toEqual(['denied']);
   expect(lastRequest()).toContain('Not on a Friday.');
   expect(await readFile(join(workspace, 'a b.txt'), 'utf8')).toBe('two\n');
+});
+
+test('says that it has not resumed when its history is gone', async () => {
+  const { open, home } = await setUp();
+  await (await open()).run(script(DONE));
+  expect((await open()).resumed).toBe(true);
+  await rm(join(home, '.pi/sessions'), { recursive: true });
+  expect((await open()).resumed).toBe(false);
 });

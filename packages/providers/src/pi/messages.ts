@@ -37,6 +37,7 @@ export type Dialog = z.infer<typeof DialogSchema>;
 export const EventSchema = z.discriminatedUnion('type', [
   ResponseSchema,
   DialogSchema,
+  event('agent_start', {}),
   event('message_update', {
     assistantMessageEvent: z.object({
       type: z.string(),

@@ -50,7 +50,7 @@ export class Translator {
       const stopped = new ProtocolError('PROVIDER_ERROR', `${NAME} stopped before it finished the turn.`);
       return { error: event.aborted ? stopped : this.#error };
     }
-    if (event?.type === 'response') return event.success ? undefined : { error: refusal(event.error) };
+    if (event?.type === 'response' && !event.success) return { error: refusal(event.error) };
     if (event) await this.#translate(event);
     else await this.#turn.emit({ type: 'notice', data: skipped(NAME, `a malformed ${message.type} event`) });
     return undefined;
@@ -58,6 +58,9 @@ export class Translator {
 
   async #translate(event: PiEvent): Promise<void> {
     switch (event.type) {
+      case 'agent_start':
+        // An abort that comes before the run has started does nothing.
+        return this.#turn.signal.aborted ? this.#send({ type: 'abort' }) : undefined;
       case 'message_update':
         return this.#stream(event.assistantMessageEvent);
       case 'message_end':
