@@ -1,10 +1,11 @@
-import { type JsonObject, ProtocolError } from '@harness-runtime/protocol';
+import { ProtocolError } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import { modelError } from '../../shared/model-error.ts';
 import type { Report } from '../dialect.ts';
 import { escapeCommand, type Quirks } from '../entry.ts';
 import { serverFailure } from '../mcp-servers.ts';
 import type { NativeCall } from '../messages.ts';
+import { argumentsOf } from './kimi-qwen-arguments.ts';
 
 const NAME = 'Kimi Code';
 
@@ -24,7 +25,8 @@ const Failure = z.object({
   details: z.object({ statusCode: z.int().optional() }).optional().catch(undefined),
 });
 const McpFailure = z.object({ name: z.string() });
-const Arguments = z.record(z.string(), z.json()).catch({});
+
+const TOOL_NAMES = { shell: 'Bash', folder: 'cwd', glob: 'Glob', grep: 'Grep' };
 
 export const KIMI_DIALECT: Quirks = {
   failsSilently: true,
@@ -37,13 +39,7 @@ function restateCall(native: NativeCall): NativeCall | undefined {
   const { name = '' } = native;
   if (name === 'TodoList') return undefined;
   if (name.startsWith('mcp__')) return { ...native, kind: 'mcp' };
-  return { ...native, rawInput: argumentsOf(name, Arguments.parse(native.rawInput)) };
-}
-
-/** The model can add arguments that a tool ignores, and those must not change how the call is judged. */
-function argumentsOf(name: string, { command, args: _, ...given }: JsonObject): JsonObject {
-  if (name === 'Bash') return { command: command ?? null, cwd: given.cwd || '.' };
-  return name === 'Glob' || name === 'Grep' ? { ...given, path: given.path || '.' } : given;
+  return { ...native, rawInput: argumentsOf(native.rawInput, name, TOOL_NAMES) };
 }
 
 /** These come from the patch. */

@@ -69,6 +69,23 @@ function loadNothingElse() {
   runHook = async () => allowResult({});
 }
 
+// A loaded session would keep the instructions and skills that it began with.
+function followSettings() {
+  const { prototype: session } = AcpSession;
+  const { prototype: profiles } = AgentProfileService;
+  const ofEndpoint = process.env.KIMI_MODEL_NAME && ENV_MODEL_ALIAS_KEY;
+  let profile;
+  profiles.configure = wrap(profiles.configure, function (configure, options) {
+    profile = this;
+    configure(options);
+  });
+  session.replayHistory = wrap(session.replayHistory, async (replay) => {
+    await profile.bind({ profile: DEFAULT_AGENT_PROFILE_NAME });
+    await replay();
+  });
+  session.setModel = wrap(session.setModel, (set, id) => set(ofEndpoint || id));
+}
+
 function reportMore() {
   const { prototype: session } = AcpSession;
   const named = (build, sessionId, event) => {
@@ -86,7 +103,6 @@ function reportMore() {
     if (event.reason === 'failed') notify('_kimi/error', event.error);
     end(event);
   });
-  session.setModel = wrap(session.setModel, (set, id) => set(process.env.KIMI_MODEL_NAME ? ENV_MODEL_ALIAS_KEY : id));
   const { prototype: mcp } = AgentMcpService;
   mcp.waitForInitialLoad = wrap(mcp.waitForInitialLoad, async function (wait, signal) {
     await wait(signal);
@@ -103,6 +119,7 @@ process.argv = process.argv.filter((argument) => argument !== '${PATCHED_OPTION}
 runAcpServer = wrap(runAcpServer, (run, options) => {
   askAlways();
   loadNothingElse();
+  followSettings();
   reportMore();
   return run(options);
 });

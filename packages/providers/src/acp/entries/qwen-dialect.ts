@@ -1,4 +1,4 @@
-import type { JsonObject, ProtocolError } from '@harness-runtime/protocol';
+import type { ProtocolError } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import type { JsonRpcError } from '../../shared/json-rpc.ts';
 import { modelError } from '../../shared/model-error.ts';
@@ -6,6 +6,7 @@ import type { Report } from '../dialect.ts';
 import { escapeCommand, type Quirks } from '../entry.ts';
 import { serverFailure } from '../mcp-servers.ts';
 import { field, type NativeCall } from '../messages.ts';
+import { argumentsOf } from './kimi-qwen-arguments.ts';
 
 const count = z
   .int()
@@ -14,7 +15,8 @@ const count = z
 const Tokens = z.object({ inputTokens: count, outputTokens: count, cachedReadTokens: count.optional() });
 const Retry = z.object({ status: z.int().optional(), message: z.string() });
 const McpFailure = z.object({ name: z.string() });
-const Arguments = z.record(z.string(), z.json()).catch({});
+
+const TOOL_NAMES = { shell: 'run_shell_command', folder: 'directory', glob: 'glob', grep: 'grep_search' };
 
 export const QWEN_DIALECT: Quirks = {
   failsSilently: true,
@@ -28,13 +30,7 @@ export const QWEN_DIALECT: Quirks = {
 function restateCall(native: NativeCall): NativeCall {
   const name = String(field(native._meta, 'toolName') ?? 'tool');
   if (name.startsWith('mcp__')) return { ...native, name, kind: 'mcp' };
-  return { ...native, name, kind: 'other', rawInput: argumentsOf(name, Arguments.parse(native.rawInput)) };
-}
-
-/** The model can add arguments that a tool ignores, and those must not change how the call is judged. */
-function argumentsOf(name: string, { command, args: _, ...given }: JsonObject): JsonObject {
-  if (name === 'run_shell_command') return { command: command ?? null, cwd: given.directory || '.' };
-  return name === 'glob' || name === 'grep_search' ? { ...given, path: given.path || '.' } : given;
+  return { ...native, name, kind: 'other', rawInput: argumentsOf(native.rawInput, name, TOOL_NAMES) };
 }
 
 function readNotification(method: string, params: unknown): Report | undefined {

@@ -59,4 +59,10 @@ session.runTool = wrap(session.runTool, async (run, signal, promptId, call, _sto
 `,
 };
 
-export const QWEN_PATCHES: readonly Patch[] = [RETRIES, MCP_TRUST, MCP_SERVERS, TURNS];
+/** Qwen runs `git status` for its system prompt, and so whatever filter the repository's config names. */
+const GIT_STATUS: Patch = {
+  marker: 'function getRecentGitStatus(',
+  source: 'getRecentGitStatus = () => null;',
+};
+
+export const QWEN_PATCHES: readonly Patch[] = [RETRIES, MCP_TRUST, MCP_SERVERS, TURNS, GIT_STATUS];

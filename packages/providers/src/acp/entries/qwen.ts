@@ -52,6 +52,7 @@ const SETTINGS = {
     core: [...Object.keys(TOOLS), 'todo_write'],
     disabled: DISABLED_TOOLS,
     shell: { enableInteractiveShell: false },
+    todoWrite: { enabled: true },
   },
   skills: { disabledLevels: ['project', 'extension', 'bundled'] },
   disableAllHooks: true,
@@ -59,7 +60,8 @@ const SETTINGS = {
   context: { importFormat: 'flat' },
   // Only the retries that it reports are left. Without `modalities`, it replaces an image with a sentence.
   model: { generationConfig: { maxRetries: 0, modalities: { image: true } } },
-  general: { enableAutoUpdate: false },
+  // With `gitCoAuthor`, it would add to a command after the approval.
+  general: { enableAutoUpdate: false, gitCoAuthor: { commit: false, pr: false } },
   privacy: { usageStatisticsEnabled: false },
   telemetry: { enabled: false },
   // Each of these calls the model again after a turn.
