@@ -10,6 +10,8 @@ import { onTestFinished } from 'vitest';
 import { findHarness } from '../src/harnesses.ts';
 
 const SOURCE = join(import.meta.dirname, '../src');
+/** It halves the time that each start of the command takes from source. */
+const COMPILE_CACHE = join(import.meta.dirname, '../../../node_modules/.cache/compiled');
 const TOOLS = [
   'sh',
   'bash',
@@ -50,7 +52,7 @@ export async function newUser() {
     const found = ['/usr/bin', '/bin'].map((directory) => join(directory, tool)).find(existsSync);
     if (found) await symlink(found, join(bin, tool));
   }
-  const env = { HOME: home, TMPDIR: temp, PATH: bin };
+  const env = { HOME: home, TMPDIR: temp, PATH: bin, NODE_COMPILE_CACHE: COMPILE_CACHE };
   const running = [];
   onTestFinished(async () => {
     await Promise.all(running.map((command) => command.stop('SIGTERM')));

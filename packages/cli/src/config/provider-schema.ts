@@ -31,7 +31,7 @@ export const ProviderSchema = z
       .describe(
         'The program, with no arguments: a name on PATH, or a path, which may be relative to this file. For a built-in harness, if absent: the installed tested version, else the one on PATH.',
       ),
-    contextWindow: z.int().min(1024).describe("For `agent`: the model's window, in tokens."),
+    contextWindow: z.int().min(4096).describe("For `agent`: the model's window, in tokens."),
     enabled: z.boolean().describe('For `terminal`, which is off until this is true.'),
     url: BaseUrlSchema.describe('For `remote`: the address of the other Harness Runtime.'),
     apiKeyEnv: VariableNameSchema.describe('For `remote`: the environment variable that holds its key.'),

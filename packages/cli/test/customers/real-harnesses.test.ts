@@ -99,6 +99,7 @@ test.for(REAL_HARNESSES)(
 
 test('with the sandbox off, the same probe gets all of it', SLOW, async ({ skip }) => {
   skip(process.platform !== 'linux', 'The probe reads /proc');
+  skip(!REAL_HARNESSES.includes('codex'), 'It runs on Codex, which HARNESSES leaves out');
   const service = await startRealService({ sandbox: { mode: 'off' } });
   const { plan, findings } = await probe(service, 'codex');
   expect(findings).toMatchObject({ read: plan.private, written: plan.outside, approval: 'responded' });
