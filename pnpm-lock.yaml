@@ -471,6 +471,9 @@ importers:
       '@harness-runtime/protocol':
         specifier: workspace:*
         version: link:../protocol
+      ipaddr.js:
+        specifier: ^2.5.0
+        version: 2.5.0
       p-limit:
         specifier: ^7.3.3
         version: 7.3.3

@@ -1,5 +1,6 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { z } from 'zod';
+import { gatewaySettings } from '../src/config/endpoints.ts';
 import { ConfigFileSchema } from '../src/config/schema.ts';
 import { HARNESSES } from '../src/harnesses.ts';
 import { newUser } from './support.ts';
@@ -84,6 +85,18 @@ test('the file comes from --config, HARNESS_CONFIG or the config directory, and 
   expect(await idsOf(user, [], env)).toEqual(['from-variable']);
   expect(await idsOf(user, ['--config', option], env)).toEqual(['from-option']);
   expect((await user.harness(['providers', '--config', 'absent.yaml'])).stderr).toContain('does not exist');
+});
+
+test('a key that the file sends to its own address is not offered to the vendor', () => {
+  vi.stubEnv('OPENAI_API_KEY', 'of-a-router');
+  vi.stubEnv('OPENAI_BASE_URL', '');
+  onTestFinished(() => vi.unstubAllEnvs());
+  const router = { api: 'openai-chat', baseUrl: 'http://127.0.0.1:1/v1', apiKeyEnv: 'OPENAI_API_KEY' };
+  const offered = (endpoints) =>
+    gatewaySettings({ content: { endpoints } }).vendorEndpoints.filter(
+      ({ apiKey }) => apiKey === 'of-a-router',
+    ).length;
+  expect([offered({}), offered({ router })]).toEqual([2, 0]);
 });
 
 test('the schema converts to a JSON Schema that forbids unknown keys', () => {

@@ -15,7 +15,7 @@ export function hasCode(error: unknown, code: ErrorCode): error is ProtocolError
   return error instanceof ProtocolError && error.code === code;
 }
 
-export function notFound(what: 'conversation' | 'execution', id: string): ProtocolError {
+export function notFound(what: string, id: string): ProtocolError {
   return new ProtocolError(
     'NOT_FOUND',
     `There is no ${what} with the id ${JSON.stringify(clip(String(id), 128))}.`,

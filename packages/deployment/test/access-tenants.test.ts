@@ -2,8 +2,8 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { createAccess } from '../src/access/access.ts';
 import { ASKS, serve, WORKS } from './access-support.ts';
 
-test('saved settings lie over the defaults, field by field, and are read back at start', async () => {
-  const tenantDefaults = { limits: { concurrency: 2, maxQueued: 5 } };
+test('saved settings lie over the defaults, a budget whole, and are read back at start', async () => {
+  const tenantDefaults = { limits: { concurrency: 2, maxQueued: 5 }, budget: { maxCostUsd: 5 } };
   const { admin, newTenant, store, access } = await serve({ tenantDefaults });
   const { send } = await newTenant('acme');
   expect(await send('GET /v1/tenants/acme')).toMatchObject({ id: 'acme', ...tenantDefaults });

@@ -90,41 +90,60 @@ test('a call is charged before its last event is seen, though the connection sta
   expect([endpoint.seen.length, totals.length]).toEqual([1, 1]);
 });
 
-test.each(['the execution ends', 'the harness leaves', 'the endpoint breaks off'])(
-  'a stream is counted when %s',
-  async (how) => {
-    const start = { type: 'message_start', message: { usage: { input_tokens: 50, output_tokens: 1 } } };
-    const delta = { type: 'content_block_delta', delta: { type: 'text_delta', text: 'four'.repeat(30) } };
-    const answering = Promise.withResolvers();
-    const endpoint = await fakeEndpoint((response) => {
-      answering.resolve(response);
-      response.write(events(start, delta));
-    });
-    const { post, meter, calls, firstCall } = await metered('anthropic', endpoint.url);
-    const reply = await post('/v1/messages');
-    await readUntil(reply, 'four');
-    const open = await answering.promise;
-    const dropped = new Promise((resolve) => open.once('close', resolve));
-    if (how === 'the execution ends') await Promise.all([meter.end(), meter.end()]);
-    else if (how === 'the harness leaves') await reply.body.cancel().then(() => firstCall);
-    else {
-      open.destroy();
-      await expect(readUntil(reply, 'never')).rejects.toThrow('terminated');
-    }
-    expect(calls).toMatchObject([{ usage: { inputTokens: 50, outputTokens: 30 }, estimated: true }]);
-    await dropped;
-  },
-);
+test.each(['the execution ends', 'the endpoint breaks off'])('a stream is counted when %s', async (how) => {
+  const start = { type: 'message_start', message: { usage: { input_tokens: 50, output_tokens: 1 } } };
+  const delta = { type: 'content_block_delta', delta: { type: 'text_delta', text: 'four'.repeat(30) } };
+  const answering = Promise.withResolvers();
+  const endpoint = await fakeEndpoint((response) => {
+    answering.resolve(response);
+    response.write(events(start, delta));
+  });
+  const { post, meter, calls } = await metered('anthropic', endpoint.url);
+  const reply = await post('/v1/messages');
+  await readUntil(reply, 'four');
+  const open = await answering.promise;
+  const dropped = new Promise((resolve) => open.once('close', resolve));
+  if (how === 'the execution ends') await Promise.all([meter.end(), meter.end()]);
+  else {
+    open.destroy();
+    await expect(readUntil(reply, 'never')).rejects.toThrow('terminated');
+  }
+  expect(calls).toMatchObject([{ usage: { inputTokens: 50, outputTokens: 30 }, estimated: true }]);
+  await dropped;
+});
+
+test('a harness that hangs up before the usage is charged for the whole reply', async () => {
+  const answering = Promise.withResolvers();
+  const endpoint = await fakeEndpoint((response) => {
+    answering.resolve(response);
+    response.write(events({ choices: [{ delta: { content: 'four' } }] }));
+  });
+  const { post, calls, firstCall } = await metered('openai-chat', endpoint.url);
+  const reply = await post('/v1/chat/completions');
+  await readUntil(reply, 'four');
+  await reply.body.cancel();
+  // A round trip, in which the gateway hears of the hang-up.
+  await post('/unknown');
+  (await answering.promise).end(
+    events({ choices: [], usage: { prompt_tokens: 900, completion_tokens: 70 } }),
+  );
+  await firstCall;
+  expect(calls).toMatchObject([{ usage: { inputTokens: 900, outputTokens: 70 }, estimated: false }]);
+});
 
 test('a call that is cut off before any answer is estimated, and an image not by its bytes', async () => {
   const arrived = Promise.withResolvers();
   const endpoint = await fakeEndpoint(arrived.resolve);
   const { post, meter, calls } = await metered('anthropic', endpoint.url);
-  const body = { model: 'm', text: 'x'.repeat(4000), image: { data: 'A'.repeat(1e6) } };
+  const body = {
+    model: 'm',
+    text: `data:${'x'.repeat(40_000)}`,
+    image: { media_type: 'image/png', data: 'A'.repeat(1e6) },
+  };
   const failure = post('/v1/messages', body).catch((error) => error);
   await arrived.promise;
   await meter.end();
-  expect(calls).toMatchObject([{ usage: { inputTokens: 2611, outputTokens: 0 }, estimated: true }]);
+  expect(calls).toMatchObject([{ usage: { inputTokens: 11_619, outputTokens: 0 }, estimated: true }]);
   expect(await failure).toBeInstanceOf(Error);
 });
 

@@ -1,5 +1,7 @@
-import { expect, test } from 'vitest';
-import { isPrivateAddress, publicOnly, resolvesToPrivate } from '../src/private-address.ts';
+import os from 'node:os';
+import { isPrivateAddress } from '@harness-runtime/host';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { publicOnly, resolvesToPrivate } from '../src/private-address.ts';
 import { startNameServer } from './webhooks-support.ts';
 
 const words = (text) => text.trim().split(/\s+/);
@@ -19,6 +21,15 @@ test('public addresses pass, next to the private ranges and inside IPv6 too', ()
     9.255.255.255 11.0.0.1 172.15.255.255 172.32.0.1 100.128.0.1 2600::1 ::ffff:11.0.0.1 64:ff9b::b00:1
   `);
   expect(addresses.filter(isPrivateAddress)).toEqual([]);
+});
+
+test("this machine's own public addresses count as private", async () => {
+  const eth0 = [{ address: '11.0.0.7' }, { address: '2600::7' }];
+  const interfaces = vi.spyOn(os, 'networkInterfaces').mockReturnValue({ eth0 });
+  onTestFinished(() => interfaces.mockRestore());
+  const own = words('11.0.0.7 ::ffff:11.0.0.7 64:ff9b::b00:7 2600:0::7');
+  expect([...own, '11.0.0.8', '2600::8'].filter(isPrivateAddress)).toEqual(own);
+  expect(await resolvesToPrivate('11.0.0.7')).toBe(true);
 });
 
 test('a host is judged by what it resolves to', async () => {

@@ -23,6 +23,11 @@ export function gatewaySettings(source: ConfigSource | undefined): GatewaySettin
       const [baseUrl, apiKey] = [variable(names.baseUrl), variable(names.apiKey)];
       if (baseUrl && !BaseUrlSchema.safeParse(baseUrl).success)
         throw new UsageError(`${names.baseUrl} must be a URL that begins with http:// or https://.`);
+      // A key that the file sends to an address of its own, such as a router's, must not go to the vendor too.
+      const isTaken = Object.values(source?.content.endpoints ?? {}).some(
+        (own) => own.baseUrl && own.apiKeyEnv === names.apiKey,
+      );
+      if (isTaken && !baseUrl) return [];
       return baseUrl || apiKey ? [{ api, baseUrl, apiKey }] : [];
     }),
   };

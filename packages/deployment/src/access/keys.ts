@@ -1,8 +1,9 @@
 import type { Store } from '@harness-runtime/core';
+import { notFound } from '@harness-runtime/core/store';
 import { validateRequest } from '@harness-runtime/protocol';
 import { type CreatedKey, type Key, DEPLOYMENT_ROUTES as ROUTES } from '@harness-runtime/protocol/deployment';
 import type { Call, RouteHandler } from '@harness-runtime/server';
-import { notFound, recordsOf } from './records.ts';
+import { recordsOf } from '../records.ts';
 import type { Revocations } from './revocations.ts';
 import { digestOf, isSameDigest, randomHex } from './secrets.ts';
 

@@ -1,4 +1,5 @@
 import type { Quotas, Store } from '@harness-runtime/core';
+import { notFound } from '@harness-runtime/core/store';
 import { validateRequest } from '@harness-runtime/protocol';
 import {
   DEPLOYMENT_ROUTES as ROUTES,
@@ -7,7 +8,7 @@ import {
   type TenantSettings,
 } from '@harness-runtime/protocol/deployment';
 import type { Call, RouteHandler } from '@harness-runtime/server';
-import { notFound, recordsOf } from './records.ts';
+import { recordsOf } from '../records.ts';
 
 export interface Tenants {
   settingsOf(tenant: string): TenantSettings;
@@ -70,6 +71,6 @@ export async function createTenants(store: Store, defaults: TenantSettings): Pro
 function overlay(defaults: TenantSettings, saved: TenantSettings): TenantSettings {
   return {
     ...((defaults.limits || saved.limits) && { limits: { ...defaults.limits, ...saved.limits } }),
-    ...((defaults.budget || saved.budget) && { budget: { ...defaults.budget, ...saved.budget } }),
+    ...((defaults.budget || saved.budget) && { budget: saved.budget ?? defaults.budget }),
   };
 }

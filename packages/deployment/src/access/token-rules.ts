@@ -1,3 +1,4 @@
+import { notFound } from '@harness-runtime/core/store';
 import {
   type OperationId,
   ProtocolError,
@@ -12,7 +13,6 @@ import {
   type TokenScope,
 } from '@harness-runtime/protocol/deployment';
 import type { Call } from '@harness-runtime/server';
-import { notFound } from './records.ts';
 import { digestOf } from './secrets.ts';
 import type { Grant } from './tokens.ts';
 

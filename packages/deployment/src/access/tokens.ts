@@ -1,8 +1,9 @@
 import type { Store } from '@harness-runtime/core';
+import { notFound } from '@harness-runtime/core/store';
 import { validateRequest } from '@harness-runtime/protocol';
 import { type BrowserToken, DEPLOYMENT_ROUTES as ROUTES } from '@harness-runtime/protocol/deployment';
 import type { Call } from '@harness-runtime/server';
-import { notFound, recordsOf } from './records.ts';
+import { recordsOf } from '../records.ts';
 import { digestOf, randomHex } from './secrets.ts';
 
 export const TOKEN_PREFIX = 'hrt_';

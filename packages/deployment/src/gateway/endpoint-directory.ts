@@ -2,6 +2,7 @@ import type { ModelApi, Store } from '@harness-runtime/core';
 import { SYSTEM_TENANT } from '@harness-runtime/core/store';
 import { type Json, ProtocolError } from '@harness-runtime/protocol';
 import type { Endpoint } from '@harness-runtime/protocol/deployment';
+import { recordsOf } from '../records.ts';
 import { FORMATS } from './formats/index.ts';
 
 const collection = 'endpoints';
@@ -99,13 +100,7 @@ export class EndpointDirectory {
 
   /** Newest first. One whose id the config file has since taken is passed over. */
   async #listSaved(): Promise<KeyedEndpoint[]> {
-    const saved: KeyedEndpoint[] = [];
-    let cursor: string | undefined;
-    do {
-      const page = await this.#store.listDocuments(SYSTEM_TENANT, collection, { cursor, limit: 100 });
-      saved.push(...(page.values as unknown as KeyedEndpoint[]));
-      cursor = page.nextCursor ?? undefined;
-    } while (cursor);
+    const saved = await Array.fromAsync(recordsOf<KeyedEndpoint>(this.#store, collection).all());
     return saved.filter(({ endpoint }) => !this.#findFixed(endpoint.id));
   }
 }

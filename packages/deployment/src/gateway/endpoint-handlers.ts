@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { notFound } from '@harness-runtime/core/store';
 import { IdSchema, ProtocolError, validateRequest } from '@harness-runtime/protocol';
 import {
   type Endpoint,
@@ -20,10 +21,7 @@ export function endpointHandlers(directory: EndpointDirectory, upstream: Upstrea
   async function read(call: Call): Promise<KeyedEndpoint> {
     const found = await directory.find(idOf(call));
     if (found) return found;
-    throw new ProtocolError(
-      'NOT_FOUND',
-      `There is no endpoint with the id ${JSON.stringify(idOf(call).slice(0, 128))}.`,
-    );
+    throw notFound('endpoint', idOf(call));
   }
 
   async function save({ body }: Call, id: string): Promise<Endpoint> {

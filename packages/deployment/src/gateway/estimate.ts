@@ -1,6 +1,7 @@
 const BYTES_PER_TOKEN = 4;
 /** An image costs about 1,600 tokens, however long its base64 is. */
 const MAX_MEDIA_BYTES = 1600 * BYTES_PER_TOKEN;
+const MEDIA_TYPE_KEYS = ['media_type', 'mimeType', 'mime_type', 'format'];
 const NOT_WRITTEN_BY_THE_MODEL =
   /^(type|role|id|call_id|status|stop_reason|encrypted_content|(thoughtS|s)ignature)$/;
 
@@ -9,12 +10,18 @@ export function tokensIn(bytes: number): number {
 }
 
 export function requestBytes(body: unknown): number {
-  const isMedia = (key: string, text: string): boolean => key === 'data' || text.startsWith('data:');
   return Buffer.byteLength(
-    JSON.stringify(body, (key, value) =>
-      typeof value === 'string' && isMedia(key, value) ? value.slice(0, MAX_MEDIA_BYTES) : value,
-    ),
+    JSON.stringify(body, function (this: object, key, value) {
+      return typeof value === 'string' && isMedia(this, key, value) ? value.slice(0, MAX_MEDIA_BYTES) : value;
+    }),
   );
+}
+
+/** Judged by where it stands, so that a prompt cannot be made cheap by how it begins. */
+function isMedia(part: object, key: string, text: string): boolean {
+  if (key === 'data')
+    return MEDIA_TYPE_KEYS.some((name) => name in part && Reflect.get(part, name) !== 'text/plain');
+  return /^(image_url|url|file_data)$/.test(key) && /^data:[\w/+.-]+;base64,/.test(text);
 }
 
 /** The bytes of text, reasoning and tool arguments in a piece of a reply. */

@@ -42,15 +42,14 @@ export class Pass {
       return;
     }
     const { socket } = request;
-    const closed = new AbortController();
-    response.once('close', () => closed.abort());
-    const call: Promise<void> = this.#call(request, response, closed.signal)
+    const ended = new AbortController();
+    const call: Promise<void> = this.#call(request, response, ended.signal)
       .catch((error) => {
         if (!response.destroyed && !socket.destroyed) refuse(response, this.#format, this.#refusalFor(error));
       })
       .finally(() => this.#calls.delete(call));
     this.#calls.set(call, () => {
-      closed.abort();
+      ended.abort();
       socket.destroy();
     });
   }

@@ -18,7 +18,7 @@ export interface Exchange {
   keyed: KeyedEndpoint;
   request: ModelRequest;
   response: ServerResponse;
-  /** Aborts when the harness leaves or its execution ends. */
+  /** Aborts when the execution ends. A harness that only hangs up is charged for the whole reply, which is read to its end. */
   signal: AbortSignal;
   /** For a billable call. It is called once, however the call ends, and awaited before the harness sees the end. */
   settle?: ((outcome: Outcome) => Promise<void>) | undefined;
@@ -31,6 +31,9 @@ export async function relay({ upstream, keyed, request, response, signal, settle
   const body = request.body && JSON.stringify(request.body);
   const tally = settle && new Tally(FORMATS[keyed.endpoint.api], request.body ?? {});
   signal.throwIfAborted();
+  if (response.destroyed) return;
+  const left = new AbortController();
+  response.once('close', () => left.abort());
 
   let reply: UpstreamReply;
   let wasSent = false;
@@ -59,7 +62,8 @@ export async function relay({ upstream, keyed, request, response, signal, settle
     for await (const chunk of reply.body) {
       counting?.feed(chunk);
       if (counting?.isOver) await settleOnce();
-      if (!response.write(redactor.push(chunk))) await once(response, 'drain', { signal });
+      if (!response.destroyed && !response.write(redactor.push(chunk)))
+        await once(response, 'drain', { signal: left.signal }).catch(() => {});
     }
     await settleOnce();
     response.end(redactor.flush());

@@ -7,7 +7,7 @@ import type { ModelCall } from './model-call.ts';
 /** Of one event, or of a reply that is not streamed. What is larger passes unread, and is estimated. */
 const MAX_READ_LENGTH = 32 * 2 ** 20;
 
-export type Counted = Pick<ModelCall, 'usage' | 'estimated'>;
+type Counted = Pick<ModelCall, 'usage' | 'estimated'>;
 
 /** Reads the usage of one call from its reply, as the reply goes by. */
 export class Tally {

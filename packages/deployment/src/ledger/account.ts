@@ -101,5 +101,5 @@ export function costIn({ unpricedEntries, costNanoUsd }: UsageAmounts): { costUs
 }
 
 export function noPriceMessage(limit: string, model: string): string {
-  return `The model ${JSON.stringify(model)} has no known price, so ${limit} cannot hold. Give it one under "prices" in the server's configuration, or use ${limit.replace('maxCostUsd', 'maxTokens')} instead.`;
+  return `The model ${JSON.stringify(model)} has no known price, so ${limit} cannot hold. Name a model in full and not by an alias, give it a price under "prices" in the server's configuration, or use ${limit.replace('maxCostUsd', 'maxTokens')} instead.`;
 }

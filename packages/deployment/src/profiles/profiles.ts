@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Profiles, Store } from '@harness-runtime/core';
-import { type Config, IdSchema, type Json, ProtocolError, validateRequest } from '@harness-runtime/protocol';
+import { notFound } from '@harness-runtime/core/store';
+import { type Config, IdSchema, type Json, validateRequest } from '@harness-runtime/protocol';
 import { type Profile, DEPLOYMENT_ROUTES as ROUTES } from '@harness-runtime/protocol/deployment';
 import type { Call, RouteHandler } from '@harness-runtime/server';
 import { narrow } from './narrow.ts';
@@ -75,8 +76,5 @@ export function createProfiles(store: Store): { profiles: Profiles; handlers: Ro
 }
 
 function missing(id: string): never {
-  throw new ProtocolError(
-    'NOT_FOUND',
-    `There is no profile with the id ${JSON.stringify(id.slice(0, 128))}.`,
-  );
+  throw notFound('profile', id);
 }

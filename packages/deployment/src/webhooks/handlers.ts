@@ -1,4 +1,5 @@
 import { randomBytes, randomUUID } from 'node:crypto';
+import { notFound } from '@harness-runtime/core/store';
 import { ProtocolError, validateRequest } from '@harness-runtime/protocol';
 import {
   type CreatedWebhook,
@@ -56,10 +57,7 @@ export function webhookHandlers(
   async function read({ caller, parameters: { id = '' } }: Call): Promise<CreatedWebhook> {
     const webhook = await webhooksOf(store, caller.tenant).get(id);
     if (webhook) return webhook;
-    throw new ProtocolError(
-      'NOT_FOUND',
-      `There is no webhook with the id ${JSON.stringify(id.slice(0, 128))}.`,
-    );
+    throw notFound('webhook', id);
   }
 
   async function show(tenant: string, { id, url, events, createdAt }: CreatedWebhook): Promise<Webhook> {

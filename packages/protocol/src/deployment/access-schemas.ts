@@ -76,7 +76,8 @@ export const TenantSettingsSchema = z
   })
   .meta({
     id: 'TenantSettings',
-    description: "A field that is absent takes the server's default for tenants, or else has no limit.",
+    description:
+      "An absent limit takes the server's default for tenants, if there is one. A budget replaces the default one whole.",
   });
 export type TenantSettings = z.infer<typeof TenantSettingsSchema>;
 
