@@ -2,7 +2,7 @@ import { addAbortListener } from 'node:events';
 import type { IncomingHttpHeaders } from 'node:http';
 import { pipeline, Readable } from 'node:stream';
 import { createBrotliDecompress, createUnzip } from 'node:zlib';
-import { EnvHttpProxyAgent } from 'undici';
+import type { EnvHttpProxyAgent } from 'undici';
 import type { KeyedEndpoint } from './endpoint-directory.ts';
 import { FORMATS } from './formats/index.ts';
 import { redact } from './redact.ts';
@@ -45,8 +45,9 @@ export class Upstream {
   async send({ endpoint, apiKey }: KeyedEndpoint, request: UpstreamRequest): Promise<UpstreamReply> {
     const format = FORMATS[endpoint.api];
     const { origin, pathname } = new URL(endpoint.baseUrl);
-    // Made on first use, so that a malformed proxy variable fails model calls and not the whole server.
-    this.#agent ??= new EnvHttpProxyAgent({ proxyTunnel: false });
+    // On first use, so that no command starts slower for it, and a malformed proxy variable fails only model calls.
+    const undici = await import('undici');
+    this.#agent ??= new undici.EnvHttpProxyAgent({ proxyTunnel: false });
     const { method, signal, onSending } = request;
     const bytes = request.body === undefined ? undefined : Buffer.from(request.body);
     const answer = this.#agent.request({
