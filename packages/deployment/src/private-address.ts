@@ -1,26 +1,12 @@
 import dns from 'node:dns/promises';
 import { isIP, type LookupFunction } from 'node:net';
+import { isPrivateAddress } from '@harness-runtime/host';
 import ipaddr from 'ipaddr.js';
-
-const GLOBAL_IPV6 = ipaddr.parseCIDR('2000::/3');
-const NAT64 = ipaddr.parseCIDR('64:ff9b::/96');
 
 export class PrivateAddressError extends Error {
   constructor(hostname: string) {
     super(`${hostname} is a private address, or resolves to one.`);
   }
-}
-
-/** True for all but an ordinary address of the public internet, and so for text that is no address. */
-export function isPrivateAddress(ip: string): boolean {
-  if (!ipaddr.isValid(ip)) return true;
-  const address = ipaddr.process(ip);
-  if (address.kind() === 'ipv6') {
-    // A network with no IPv4 reaches every IPv4 host through this prefix, so the host that it carries decides.
-    if (address.match(NAT64)) return isPrivateAddress(address.toByteArray().slice(12).join('.'));
-    if (!address.match(GLOBAL_IPV6)) return true;
-  }
-  return address.range() !== 'unicast';
 }
 
 /**

@@ -73,8 +73,13 @@ function shellProvider(turns) {
 }
 
 /** A server whose tenant is the header `x-tenant`. A second one on the same `dataDir` is a restart. */
-export async function serve({ dataDir = scratch(), workspace = undefined, ...options } = {}) {
-  const host = createLocalHost({ dataDir, workspace });
+export async function serve({
+  dataDir = scratch(),
+  workspace = undefined,
+  sandbox = undefined,
+  ...options
+} = {}) {
+  const host = createLocalHost({ dataDir, workspace, sandbox });
   const { files, handlers } = createFiles({ dataDir, host, ...options });
   const store = await openSqliteStore({ path: join(dataDir, 'store', 'test.db') });
   const turns = [];

@@ -47,8 +47,8 @@ test('the roots are judged again at each use', async () => {
   const swapped = await before.converse({ path: join(root, 'swapped') });
   const kept = await before.converse({ path: join(root, 'kept') });
   sh(root, `rmdir swapped; ln -s ${outside} swapped`);
-  expect((await before.json(`/v1/conversations/${swapped}/files/a`)).code).toBe('FORBIDDEN');
-  expect((await before.run(swapped, 'touch ran')).error.message).toContain('workspaces.roots');
+  expect((await before.json(`/v1/conversations/${swapped}/files/a`)).code).toBe('PROVIDER_UNAVAILABLE');
+  expect((await before.run(swapped, 'touch ran')).error.message).toContain('now leads elsewhere');
   expect(readdirSync(outside)).toEqual(['a']);
   await before.close();
 

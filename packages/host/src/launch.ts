@@ -1,6 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import type { Environment } from './environment.ts';
+import { handOver } from './real-directory.ts';
 
 export interface Launch {
   /** Absolute path. */
@@ -8,6 +9,8 @@ export interface Launch {
   args: readonly string[];
   cwd: string;
   env: Environment;
+  /** Real paths, which the program finds open from descriptor 3 on. It does not start if one leads through a link. */
+  directories?: readonly string[];
 }
 
 /** A way to start a program such that everything it starts in turn can be ended. */
@@ -24,7 +27,10 @@ export interface ProcessTree {
 
 /** A session of its own keeps the terminal's Ctrl-C away from the child. */
 export async function spawnDetached(launch: Launch): Promise<ChildProcessWithoutNullStreams> {
-  const child = spawn(launch.program, launch.args, { cwd: launch.cwd, env: launch.env, detached: true });
+  const { program, args, cwd, env, directories = [] } = launch;
+  const child = handOver(directories, (stdio) =>
+    spawn(program, args, { cwd, env, stdio, detached: true }),
+  ) as ChildProcessWithoutNullStreams;
   await once(child, 'spawn');
   // A broken pipe or a refused signal shows through the exit, and must not crash the server.
   for (const emitter of [child, child.stdin, child.stdout, child.stderr]) emitter.on('error', () => {});

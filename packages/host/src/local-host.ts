@@ -12,12 +12,14 @@ import {
   writePrivateFolder,
 } from './directories.ts';
 import { allowListed, directTo, type Environment } from './environment.ts';
+import type { GitSandbox } from './git/run.ts';
 import type { Containment } from './launch.ts';
 import { markerContainment, reapMarkedOrphans } from './marker.ts';
 import { locate, nameWithin } from './paths.ts';
 import { probePidNamespace } from './pid-namespace.ts';
 import { type Place, ProcessScope } from './process-scope.ts';
 import { readInside } from './read-inside.ts';
+import { redirected } from './real-directory.ts';
 import type { Confinement, Territory } from './sandbox/confinement.ts';
 import type { Sandbox } from './sandbox/sandbox.ts';
 
@@ -37,6 +39,8 @@ export interface LocalHostOptions {
 }
 
 export interface LocalHost extends Host {
+  /** Present with a sandbox. Pass it to `openSnapshots` and `cloneRepository`. */
+  readonly gitSandbox: GitSandbox | undefined;
   /** What `removeConversation` deletes. It may not exist yet. Its `workspace` folder is the private workspace. */
   conversationDirectory(conversationId: string): string;
   /** The real path where the conversation's processes start, and whether `bindWorkspace` chose it. */
@@ -166,8 +170,10 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
     };
   }
 
+  const { sandbox } = options;
   return {
-    sandbox: options.sandbox && { mayReach: options.sandbox.mayReach },
+    sandbox: sandbox && { mayReach: sandbox.mayReach },
+    gitSandbox: sandbox && (async (launch, reach) => sandbox.confineGit(await realDataDir(), launch, reach)),
     exec,
     enter,
     conversationDirectory,
@@ -198,8 +204,7 @@ function unlessMissing(error: NodeJS.ErrnoException): undefined {
 /** An agent that works in a directory above it could otherwise point it anywhere. */
 async function unmovedWorkspace(path: string): Promise<string> {
   if ((await existingWorkspace(path)) === path) return path;
-  const message = `The workspace ${path} now leads elsewhere through a link. Put the directory back.`;
-  throw new ProtocolError('PROVIDER_UNAVAILABLE', message);
+  throw redirected(path);
 }
 
 async function existingWorkspace(path: string): Promise<string> {

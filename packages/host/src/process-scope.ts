@@ -54,6 +54,7 @@ export class ProcessScope {
       const child = supervise(await this.#containment.start(wrapped ?? launch));
       return wrapped ? { ...child, exited: child.exited.then(withSignal) } : child;
     } catch (cause) {
+      if (cause instanceof ProtocolError) throw cause;
       // Node's own message would quote the argument or variable at fault, which may be a secret.
       const { code, message } = cause as NodeJS.ErrnoException;
       throw new ProtocolError(

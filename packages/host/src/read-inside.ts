@@ -1,5 +1,6 @@
 import { constants, type FileHandle, open } from 'node:fs/promises';
 import type { SessionHost } from '@harness-runtime/core';
+import { inRealDirectory } from './real-directory.ts';
 
 const { O_RDONLY, O_DIRECTORY, O_NOFOLLOW, O_NONBLOCK } = constants;
 
@@ -26,7 +27,7 @@ export async function readInside(
 async function openWithoutLinks(root: string, name: string): Promise<FileHandle> {
   const flags = O_RDONLY | O_NOFOLLOW | O_NONBLOCK;
   if (process.platform !== 'linux') return open(`${root}/${name}`, flags);
-  let handle = await open(root, flags | O_DIRECTORY);
+  let handle = await inRealDirectory(root, (held) => open(held, O_RDONLY | O_DIRECTORY));
   for (const step of name.split('/')) {
     const folder = handle;
     handle = await open(`/proc/self/fd/${folder.fd}/${step}`, flags).finally(() => folder.close());

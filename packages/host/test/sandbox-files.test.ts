@@ -117,6 +117,26 @@ test('the server reads no link that leads out, and waits on no FIFO', async () =
   await expect(session.writeFile('dir/key', 'new')).rejects.toMatchObject({ code: 'VALIDATION_ERROR' });
 });
 
+test.for([
+  ['auto', 'tenant/project', 'other/project'],
+  ['marker', 'tenant', 'other'],
+])(
+  'under %s containment, a swap of %s after entering is not followed',
+  async ([containment, swapped, target]) => {
+    const root = plant(temporaryDirectory(), {
+      'tenant/project/file': 'own',
+      'other/project/file': 'secret',
+    });
+    const { run, session } = await openConfined({}, { workspace: join(root, 'tenant/project'), containment });
+    // A descriptor that reached the sandbox would lead out of it through `..`.
+    expect(await run('cat file; for fd in /proc/[0-9]*/fd/*; do test -d $fd && echo $fd; done')).toBe('own');
+    renameSync(join(root, swapped), join(root, 'moved'));
+    symlinkSync(join(root, target), join(root, swapped));
+    await expect(run('cat file')).rejects.toThrow('now leads elsewhere');
+    expect(await session.readFile('file', 99)).toBeUndefined();
+  },
+);
+
 test('a workspace in place that has become a link is refused', async () => {
   const root = plant(temporaryDirectory(), { 'project/file': '' });
   const { host } = await openConfined();

@@ -9,6 +9,7 @@ export async function admitRemote(url: string, gitHosts: readonly string[]): Pro
     : /^(?:ssh:\/\/)?(?:[^@/:]*@)?([^@/:]+)[:/][^@]*$/.exec(url)?.[1];
   if (host !== undefined && gitHosts.some((listed) => listed.toLowerCase() === host.toLowerCase())) return;
   // What is not a URL at all is refused by the clone, which says why.
+  if (/^[^:]*$|^\w+::/.test(url)) return;
   if (isHttps && (host === undefined || !(await resolvesToPrivate(host)))) return;
   throw new ProtocolError(
     'FORBIDDEN',

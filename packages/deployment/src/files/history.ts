@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { openSnapshots, type Snapshot, type Snapshots } from '@harness-runtime/host';
+import { type GitSandbox, openSnapshots, type Snapshot, type Snapshots } from '@harness-runtime/host';
 import { z } from 'zod';
 import { readRecord, writeRecord } from './disk.ts';
 import type { ExecutionKey, Workspaces } from './workspaces.ts';
@@ -30,7 +30,7 @@ export interface History {
   inTurn<Result>(conversationId: string, work: () => Promise<Result>): Promise<Result>;
 }
 
-export function createHistory(workspaces: Workspaces): History {
+export function createHistory(workspaces: Workspaces, sandbox: GitSandbox | undefined): History {
   const lastWork = new Map<string, Promise<unknown>>();
   // An open store remembers what the workspace's repository tracks, which saves a process for each snapshot.
   const recent = new Map<string, Snapshots>();
@@ -53,6 +53,7 @@ export function createHistory(workspaces: Workspaces): History {
     return openSnapshots({
       directory: join(directory, 'snapshots'),
       workspace: workspace ?? join(directory, 'workspace'),
+      sandbox,
     });
   }
 

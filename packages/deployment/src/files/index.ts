@@ -29,7 +29,7 @@ export function createFiles(options: FilesOptions): { files: Files; handlers: Ro
     throw new TypeError('maxUploadBytes must be a whole number, at least 1.');
   const dataDir = resolve(options.dataDir);
   const workspaces = createWorkspaces(host, { dataDir, roots }, gitHosts);
-  const history = createHistory(workspaces);
+  const history = createHistory(workspaces, host.gitSandbox);
   const inputs = createInputs(dataDir, workspaces, maxUploadBytes);
 
   async function snapshotToFork(conversationId: string, executionId: string | undefined): Promise<string> {

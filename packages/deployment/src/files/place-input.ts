@@ -3,6 +3,7 @@ import { constants, createReadStream } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 import type { Readable } from 'node:stream';
+import { inRealDirectory } from '@harness-runtime/host';
 import type { UploadedFile } from '@harness-runtime/protocol/deployment';
 import { hasCode } from './disk.ts';
 import { openInside } from './open-inside.ts';
@@ -14,7 +15,9 @@ export async function placeInput(workspace: string, file: UploadedFile, source: 
     const name = attempt === 1 ? file.name : numbered(file.name, attempt);
     try {
       // An exclusive create fails on a link, even on one that leads nowhere.
-      await copyFile(source, join(workspace, name), constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
+      await inRealDirectory(workspace, (held) =>
+        copyFile(source, join(held, name), constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE),
+      );
       return name;
     } catch (error) {
       if (!hasCode(error, 'EEXIST')) throw error;

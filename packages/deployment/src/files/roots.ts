@@ -1,14 +1,16 @@
-import { readFile, realpath, stat } from 'node:fs/promises';
+import { realpath, stat } from 'node:fs/promises';
 import { isAbsolute, join, resolve } from 'node:path';
 import type { Caller } from '@harness-runtime/core';
 import { IdSchema, ProtocolError } from '@harness-runtime/protocol';
 import { isWithin } from './disk.ts';
+import { openInside } from './open-inside.ts';
 
 export interface Boundaries {
   dataDir: string;
   roots: readonly string[];
 }
 
+const MAX_GIT_FILE_BYTES = 8192;
 const OWN_FOLDER = /\/\{tenant\}\/?$/;
 
 /** A root that ends in `{tenant}` gives each tenant one folder of it, and an admin, or the server itself, all of them. */
@@ -51,14 +53,35 @@ export async function admitDirectory(path: string, { dataDir, roots }: Boundarie
   return real;
 }
 
-/** A `.git` that is a link, or a file as in a linked work tree, leads to the repository that a clone really reads. */
+/**
+ * A `.git` that is a link, or a file as in a linked work tree, leads to the repository that a clone really reads. This
+ * gives a clear refusal and no guarantee: git has further ways to be led elsewhere, which only a sandbox closes.
+ */
 export async function admitRepository(path: string, boundaries: Boundaries): Promise<string> {
   const real = await admitDirectory(path, boundaries);
   const dotGit = join(real, '.git');
-  const found = await stat(dotGit).catch(() => undefined);
-  const named = found?.isFile() ? (await readFile(dotGit, 'utf8')).replace(/^gitdir: /, '').trim() : dotGit;
-  if (found) await admitDirectory(resolve(real, named), boundaries);
+  if (await stat(dotGit).catch(() => undefined))
+    await admitDirectory(resolve(real, (await namedInGitFile(real)) ?? dotGit), boundaries);
   return real;
+}
+
+/** A refusal quotes this, so it is never read through a link that leads out. */
+async function namedInGitFile(repository: string): Promise<string | undefined> {
+  const file = await openInside(repository, '.git');
+  if (!file) return undefined;
+  const { buffer, bytesRead } = await file.handle
+    .read(Buffer.alloc(MAX_GIT_FILE_BYTES))
+    .finally(() => file.handle.close());
+  return buffer
+    .toString('utf8', 0, bytesRead)
+    .replace(/^gitdir: /, '')
+    .trim();
+}
+
+/** The real paths of the roots that exist outside the data directory. */
+export async function usableRoots({ dataDir, roots }: Boundaries): Promise<string[]> {
+  const [data, ...real] = await Promise.all([dataDir, ...roots].map(realDirectory));
+  return real.filter((root) => root !== undefined).filter((root) => !data || !isWithin(data, root));
 }
 
 function realDirectory(path: string): Promise<string | undefined> {

@@ -7,7 +7,7 @@ import { type Execution, ProtocolError, type Workspace } from '@harness-runtime/
 import { isWithin, makeDirectory } from './disk.ts';
 import { admitRemote } from './git-hosts.ts';
 import { type OpenFile, openInside } from './open-inside.ts';
-import { admitDirectory, admitRepository, type Boundaries, boundariesFor } from './roots.ts';
+import { admitDirectory, admitRepository, type Boundaries, boundariesFor, usableRoots } from './roots.ts';
 
 export type ExecutionKey = Pick<Execution, 'id' | 'conversationId'>;
 
@@ -30,7 +30,8 @@ export function createWorkspaces(
 ): Workspaces {
   async function pathOf(conversationId: string): Promise<string> {
     const { path, bound } = await host.workspaceOf(conversationId);
-    return bound ? admitDirectory(path, boundariesFor(boundaries)) : path;
+    if (bound) requireUnmoved(path, await admitDirectory(path, boundariesFor(boundaries)));
+    return path;
   }
 
   async function wholeOrNothing(conversationId: string, create: () => Promise<void>): Promise<void> {
@@ -63,13 +64,18 @@ export function createWorkspaces(
       const own = boundariesFor(boundaries, caller);
       if ('path' in workspace) {
         const path = await admitDirectory(workspace.path, own);
-        return wholeOrNothing(conversationId, () => host.bindWorkspace(conversationId, path));
+        return wholeOrNothing(conversationId, async () => {
+          await host.bindWorkspace(conversationId, path);
+          requireUnmoved(path, (await host.workspaceOf(conversationId)).path);
+        });
       }
       const local = localPathOf(workspace.git.url);
       if (local === undefined && !caller.admin) await admitRemote(workspace.git.url, gitHosts);
       const url = local === undefined ? workspace.git.url : await admitRepository(local, own);
+      const sandbox = local === undefined || caller.admin ? undefined : host.gitSandbox;
+      const within = sandbox && { sandbox, roots: await usableRoots(own) };
       return createPrivate(conversationId, (destination) =>
-        cloneRepository({ ...workspace.git, url }, destination),
+        cloneRepository({ ...workspace.git, url }, destination, { within }),
       );
     },
     async opener(conversationId) {
@@ -85,6 +91,12 @@ export function createWorkspaces(
       };
     },
   };
+}
+
+/** Each look at a path follows its links anew, and an agent can leave one between two looks. */
+function requireUnmoved(path: string, real: string): void {
+  if (real === path) return;
+  throw new ProtocolError('FORBIDDEN', `${JSON.stringify(path)} has become a link. Put the directory back.`);
 }
 
 function localPathOf(url: string): string | undefined {

@@ -2,19 +2,25 @@ import { mkdir, readdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { removeDirectory } from '../directories.ts';
-import { GIT_TIME_LIMIT_MS, GitError, runGit } from './run.ts';
+import { GIT_TIME_LIMIT_MS, GitError, type GitSandbox, runGit } from './run.ts';
 import { checkRef, parseSource } from './source.ts';
 
 type Git = (...args: string[]) => Promise<string>;
 
+interface CloneOptions {
+  signal?: AbortSignal | undefined;
+  /** For a local source, given by its real path: git reads only that and `roots`, which are real paths too. */
+  within?: { sandbox: GitSandbox; roots: readonly string[] } | undefined;
+}
+
 /**
- * Makes a clone that shares nothing with its source, and runs nothing from it. A local path is trusted to be
- * one that the caller may read. `destination` must be empty or absent, and is left empty on failure.
+ * Makes a clone that shares nothing with its source, and runs nothing from it. Without `within`, a local source can
+ * lead git to any repository on the machine. `destination` must be empty or absent, and is left empty on failure.
  */
 export async function cloneRepository(
   { url, ref }: { url: string; ref?: string | undefined },
   destination: string,
-  { signal }: { signal?: AbortSignal | undefined } = {},
+  { signal, within }: CloneOptions = {},
 ): Promise<void> {
   const source = parseSource(url);
   if (ref !== undefined) checkRef(ref);
@@ -24,11 +30,13 @@ export async function cloneRepository(
     throw new ProtocolError('INVALID_STATE', `Cannot clone into ${cwd}, which is not empty.`);
   }
 
+  const confined = within && { sandbox: within.sandbox, reads: [...within.roots, source.url], writes: cwd };
   const deadline = performance.now() + GIT_TIME_LIMIT_MS;
   const git: Git = async (...args) => {
     const timeLimitMs = Math.max(1, deadline - performance.now());
     const config = { ...source.config, 'maintenance.auto': 'false' };
-    const { stdout } = await runGit(args, { env: source.env ?? {}, config, cwd, signal, timeLimitMs });
+    const options = { env: source.env ?? {}, config, cwd, confined, signal, timeLimitMs };
+    const { stdout } = await runGit(args, options);
     return stdout.toString().trim();
   };
   try {

@@ -1,9 +1,11 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import type { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { ProtocolError } from '@harness-runtime/protocol';
 import pLimit from 'p-limit';
 import { allowListed, type Environment, findProgram } from '../environment.ts';
+import type { Launch } from '../launch.ts';
+import { handOver } from '../real-directory.ts';
 
 export const GIT_TIME_LIMIT_MS = 10 * 60_000;
 const MAX_STDERR_BYTES = 1024 * 1024;
@@ -11,7 +13,18 @@ const MAX_STDERR_BYTES = 1024 * 1024;
 /** A thousand executions that end together must not start a thousand processes. */
 const withinProcessLimit = pLimit(64);
 
+export interface GitReach {
+  /** The real paths of directories that agents can write. */
+  reads: readonly string[];
+  /** An existing directory that no agent can write. */
+  writes: string;
+}
+
+/** Turns a launch of git into one that sees only `reach`, and what every harness may read. */
+export type GitSandbox = (launch: Launch, reach: GitReach) => Promise<Launch>;
+
 export interface GitOptions {
+  confined?: (GitReach & { sandbox: GitSandbox }) | undefined;
   cwd?: string;
   env?: Environment;
   config?: Readonly<Record<string, string>>;
@@ -43,9 +56,9 @@ export async function runGit(
   args: readonly string[],
   options: GitOptions,
 ): Promise<{ stdout: Buffer; stderr: Buffer }> {
-  const git = await findGit();
+  const launch = await launchOf(args, options);
   return withinProcessLimit(async () => {
-    const { stdout, finished } = startGit(git, args, options);
+    const { stdout, finished } = startGit(launch, args[0], options);
     const [output, stderr] = await Promise.all([buffer(stdout), finished]);
     return { stdout: output, stderr };
   });
@@ -53,22 +66,33 @@ export async function runGit(
 
 /** Starts on the first read. A failure is thrown after the output, so a cut is never taken for the end. */
 export async function* streamGit(args: readonly string[], options: GitOptions): AsyncGenerator<Buffer> {
-  const { stdout, finished } = startGit(await findGit(), args, { ...options, timeLimitMs: Infinity });
+  const { stdout, finished } = startGit(await launchOf(args, options), args[0], {
+    ...options,
+    timeLimitMs: Infinity,
+  });
   // A reader that leaves early closes the pipe, which ends git with a failure that concerns nobody.
   finished.catch(() => {});
   yield* stdout;
   await finished;
 }
 
+async function launchOf(args: readonly string[], options: GitOptions): Promise<Launch> {
+  const { cwd = '/', confined } = options;
+  const launch = { program: await findGit(), args, cwd, env: environment(options) };
+  return confined ? confined.sandbox(launch, confined) : launch;
+}
+
 function startGit(
-  git: string,
-  args: readonly string[],
+  { program, args, cwd, env, directories = [] }: Launch,
+  command: string | undefined,
   options: GitOptions,
 ): { stdout: Readable; finished: Promise<Buffer> } {
-  const { cwd = '/', input, signal, timeLimitMs = GIT_TIME_LIMIT_MS } = options;
+  const { input, signal, timeLimitMs = GIT_TIME_LIMIT_MS } = options;
   signal?.throwIfAborted();
   // A session of its own has no terminal to prompt on, and ends together with its transport helpers.
-  const child = spawn(git, args, { cwd, env: environment(options), detached: true });
+  const child = handOver(directories, (stdio) =>
+    spawn(program, args, { cwd, env, stdio, detached: true }),
+  ) as ChildProcessWithoutNullStreams;
   if (!child.stdin) {
     child.on('error', () => {});
     throw new ProtocolError(
@@ -96,17 +120,17 @@ function startGit(
   };
   const abort = (): void => stop(signal?.reason);
   const expire = (): void =>
-    stop(new ProtocolError('LIMIT_EXCEEDED', `git ${args[0]} was stopped after ${timeLimitMs / 1000} s.`));
+    stop(new ProtocolError('LIMIT_EXCEEDED', `git ${command} was stopped after ${timeLimitMs / 1000} s.`));
   const timer = Number.isFinite(timeLimitMs) ? setTimeout(expire, timeLimitMs) : undefined;
   signal?.addEventListener('abort', abort);
 
   const finished = new Promise<Buffer>((resolve, reject) => {
-    child.on('error', (error) => reject(new GitError(args[0], error.message)));
+    child.on('error', (error) => reject(new GitError(command, error.message)));
     child.on('close', (exitCode, killedBy) => {
       const said = Buffer.concat(stderr);
       if (exitCode === 0) return resolve(said);
       const reason = said.toString().trim().slice(-2000) || `it ended with ${exitCode ?? killedBy}`;
-      reject(stoppedBy ?? new GitError(args[0], reason));
+      reject(stoppedBy ?? new GitError(command, reason));
     });
   }).finally(() => {
     clearTimeout(timer);

@@ -57,8 +57,8 @@ export async function confine(rules: Rules, territory: Territory): Promise<Confi
         showCertificates(view, env),
         ...commands.map((each: Command) => showInstall(view, each, each.env?.PATH ?? env.PATH)),
       ]);
-      for (const folder of readOnly) view.set(await plainFolder(territory.home, folder), 'read');
-      const { mounts, seals } = view.toArguments();
+      for (const folder of readOnly) view.set(await plainFolder(territory.home, folder), 'guarded');
+      const { mounts, seals, directories } = view.toArguments();
       const inherited = Object.entries(env).filter(
         ([name]) => !allowList || !/^(https?|all|no)_proxy$/i.test(name),
       );
@@ -75,6 +75,7 @@ export async function confine(rules: Rules, territory: Territory): Promise<Confi
           ...['--chdir', cwd, '--', ...(bridge?.prefix ?? []), program, ...args],
         ],
         cwd,
+        directories,
         env: { ...Object.fromEntries(inherited), PATH: withSystemPath(env.PATH), ...bridge?.env },
       };
     },
@@ -97,12 +98,17 @@ async function viewOf(rules: Rules, { dataDir, workspace, home, tmp }: Territory
   }
   const view = new View(rules.system);
   for (const path of [workspace, home, tmp]) view.set(path, 'write');
+  await maskAndShow(view, rules, dataDir);
+  return view;
+}
+
+/** Applies the operator's `hidden` and `readable`, and masks the data directory. */
+export async function maskAndShow(view: View, rules: Rules, dataDir: string): Promise<void> {
   for (const path of [dataDir, ...rules.hidden]) {
     const real = await realpath(path).catch(() => undefined);
     if (real) view.set(real, (await stat(real)).isDirectory() ? 'masked' : 'masked-file');
   }
   for (const path of rules.readable) await showPath(view, path);
-  return view;
 }
 
 /** A mount would follow a link that an agent left on the way, so anything but a folder is replaced by one. */

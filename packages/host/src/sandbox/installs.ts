@@ -73,8 +73,8 @@ async function trace(view: View, path: string): Promise<string | undefined> {
   const links = new Map<string, string>();
   const real = await followLinks(path, '/', (link, target) => Boolean(links.set(link, target)));
   const steps = [...links.keys(), real];
-  if (steps.some((step) => view.accessTo(step) === 'write' || /^\/(proc|dev)(\/|$)/.test(step)))
-    return undefined;
+  const isAgents = (step: string): boolean => ['write', 'guarded'].includes(view.accessTo(step) ?? '');
+  if (steps.some((step) => isAgents(step) || /^\/(proc|dev)(\/|$)/.test(step))) return undefined;
   if (!(await stat(real).catch(() => undefined))) return undefined;
   for (const [link, target] of links) view.link(link, target);
   return real;

@@ -1,5 +1,4 @@
-import { BlockList, isIP } from 'node:net';
-import { networkInterfaces } from 'node:os';
+import { isIP } from 'node:net';
 import { ProtocolError } from '@harness-runtime/protocol';
 
 export const LOOPBACK = '127.0.0.1';
@@ -15,12 +14,6 @@ export type AllowList = readonly { host: string; subdomains: boolean; port: numb
 
 const ENTRY = /^(\*\.)?([\p{L}\p{N}_-]+(?:\.[\p{L}\p{N}_-]+)*\.?|\[[\da-f:.]+\])(?::(\d{1,5}))?$/iu;
 const FIRST_UNPRIVILEGED_PORT = 1024;
-
-const PRIVATE_RANGES = [
-  ...['0.0.0.0/8', '10.0.0.0/8', '100.64.0.0/10', '127.0.0.0/8', '169.254.0.0/16', '172.16.0.0/12'],
-  ...['192.0.0.0/24', '192.168.0.0/16', '198.18.0.0/15', '224.0.0.0/3'],
-  ...['::/96', '64:ff9b::/96', '64:ff9b:1::/48', '2002::/16', 'fc00::/7', 'fe80::/9', 'ff00::/8'],
-];
 
 export function parseAllowList(entries: readonly string[]): AllowList {
   return entries.map((entry) => {
@@ -61,18 +54,4 @@ export function mayReach(list: AllowList, url: string): boolean {
   // Inside, this name is the sandbox's own loopback, where only the listed ports lead out.
   const host = destination.host === 'localhost' ? LOOPBACK : destination.host;
   return isListed(list, { host, port: destination.port });
-}
-
-/** This machine's own addresses count, even public ones. */
-export function isPrivate(address: string): boolean {
-  const blocked = new BlockList();
-  for (const [network = '', prefix] of PRIVATE_RANGES.map((range) => range.split('/')))
-    blocked.addSubnet(network, Number(prefix), familyOf(network));
-  for (const own of Object.values(networkInterfaces()).flatMap((each) => each ?? []))
-    blocked.addAddress(own.address, familyOf(own.address));
-  return blocked.check(address, familyOf(address));
-}
-
-function familyOf(address: string): 'ipv4' | 'ipv6' {
-  return isIP(address) === 6 ? 'ipv6' : 'ipv4';
 }

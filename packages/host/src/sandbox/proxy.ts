@@ -3,7 +3,8 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, request, type Server, type ServerResponse } from 'node:http';
 import { connect, type Socket } from 'node:net';
 import { type Duplex, pipeline } from 'node:stream';
-import { type AllowList, destinationOf, isListed, isPrivate } from './network-rule.ts';
+import { isPrivateAddress } from '../private-address.ts';
+import { type AllowList, destinationOf, isListed } from './network-rule.ts';
 
 class Refusal extends Error {}
 
@@ -70,7 +71,7 @@ async function dial(list: AllowList, url: string, client: Duplex | ServerRespons
       `The sandbox may not reach ${host}:${port}. The operator can add it to sandbox.network.`,
     );
   const addresses = (await lookup(host, { all: true })).filter(
-    ({ address }) => isListed(list, { host: address, port }) || !isPrivate(address),
+    ({ address }) => isListed(list, { host: address, port }) || !isPrivateAddress(address),
   );
   if (addresses.length === 0)
     throw new Refusal(`${host} has a private address. The operator can add that address to sandbox.network.`);

@@ -5,10 +5,13 @@ import { ProtocolError } from '@harness-runtime/protocol';
 import { capture } from '../capture.ts';
 import { ensurePrivateDirectory, removeDirectory } from '../directories.ts';
 import { findProgram, SYSTEM_PATH } from '../environment.ts';
+import type { GitReach } from '../git/run.ts';
+import type { Launch } from '../launch.ts';
 import { markerContainment } from '../marker.ts';
 import { probePidNamespace } from '../pid-namespace.ts';
 import { ProcessScope } from '../process-scope.ts';
 import { type Confinement, confine, type Rules, type Territory } from './confinement.ts';
+import { confineGit } from './git-confinement.ts';
 import { mayReach, parseAllowList } from './network-rule.ts';
 import { systemView } from './system-view.ts';
 
@@ -28,6 +31,8 @@ export interface Sandbox {
   mayReach(url: string): boolean;
   /** For the local host alone. */
   confine(territory: Territory): Promise<Confinement>;
+  /** For the local host alone. */
+  confineGit(dataDir: string, launch: Launch, reach: GitReach): Promise<Launch>;
 }
 
 const PROBE_TIMEOUT_MS = 20_000;
@@ -69,11 +74,14 @@ async function attempt(options: SandboxOptions): Promise<Sandbox | string> {
     hidden: hidden.map((path) => resolve(path)),
   };
   const complaint = await probe(rules).catch((error: Error) => error.message);
+  if (complaint?.includes('Unknown option'))
+    return `bubblewrap is too old (${complaint}). Install your distribution's latest update of it, or 0.10 or later.`;
   if (complaint !== undefined)
     return `bubblewrap could not start a process (${complaint}). Allow this user to make user namespaces; in a container, allow them in its seccomp and AppArmor profiles and leave /proc unmasked.`;
   return {
     mayReach: (url) => !allowList || mayReach(allowList, url),
     confine: (territory) => confine(rules, territory),
+    confineGit: (dataDir, launch, reach) => confineGit(rules, dataDir, launch, reach),
   };
 }
 

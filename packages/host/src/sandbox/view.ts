@@ -1,7 +1,12 @@
 import { dirname } from 'node:path';
 
-/** `masked` hides a directory and `masked-file` a file. `veiled` hides a directory short of what is shown in it. */
-export type Access = 'read' | 'write' | 'masked' | 'masked-file' | 'veiled';
+/**
+ * `guarded` is read access to a directory that an agent could move. `masked` hides a directory and `masked-file` a file.
+ * `veiled` hides a directory short of what is shown in it.
+ */
+export type Access = 'read' | 'guarded' | 'write' | 'masked' | 'masked-file' | 'veiled';
+
+const FIRST_DESCRIPTOR = 3;
 
 /** The file system of one sandbox, by real paths. The deepest rule above a path decides; with none, it is absent. */
 export class View {
@@ -35,12 +40,23 @@ export class View {
       this.set(path, 'read');
   }
 
-  /** Bubblewrap's arguments: those that mount, parents first, and those that then make the masks read-only. */
-  toArguments(): { mounts: string[]; seals: string[] } {
+  /** Adds `guarded` access, unless a directory above gives it already. */
+  guard(path: string): void {
+    if (this.accessTo(path) !== 'guarded') this.set(path, 'guarded');
+  }
+
+  /**
+   * Bubblewrap's arguments: those that mount, parents first, and those that then make the masks read-only. What an agent
+   * could swap for a link is mounted by descriptor, and bubblewrap must be started with those `directories`.
+   */
+  toArguments(): { mounts: string[]; seals: string[]; directories: string[] } {
+    const directories: string[] = [];
+    const descriptorOf = (path: string): string => String(FIRST_DESCRIPTOR + directories.push(path) - 1);
     const mounts: string[] = [];
     const seals: string[] = [];
     for (const [path, access] of [...this.#pinned()].sort(([one], [other]) => one.length - other.length)) {
-      if (access === 'write') mounts.push('--bind', path, path);
+      if (access === 'write') mounts.push('--bind-fd', descriptorOf(path), path);
+      else if (access === 'guarded') mounts.push('--ro-bind-fd', descriptorOf(path), path);
       else if (access === 'read') mounts.push('--ro-bind-try', path, path);
       else if (!isVisible(this.#around(path))) continue;
       else if (access === 'masked-file') mounts.push('--ro-bind', '/dev/null', path);
@@ -51,7 +67,7 @@ export class View {
     }
     for (const [path, target] of this.#links)
       if (!isVisible(this.accessTo(path))) mounts.push('--symlink', target, path);
-    return { mounts, seals };
+    return { mounts, seals, directories };
   }
 
   /** A mount point cannot be renamed, but a writable folder above it could be, so each becomes one too. */
@@ -71,5 +87,5 @@ export class View {
 }
 
 function isVisible(access: Access | undefined): boolean {
-  return access === 'read' || access === 'write';
+  return access === 'read' || access === 'guarded' || access === 'write';
 }

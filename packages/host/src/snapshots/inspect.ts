@@ -1,4 +1,5 @@
-import { access, constants, lstat } from 'node:fs/promises';
+import { access, constants, lstat, realpath } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { onDisk, type RawPath } from './raw-paths.ts';
 
 export const MAX_FILE_BYTES = 100 * 1024 * 1024;
@@ -28,6 +29,18 @@ export async function inspect(
     await Promise.all(batch.map(async (path) => found[await inspectOne(onDisk(workspace, path))].push(path)));
   }
   return found;
+}
+
+/** A repository's index can name a path through a link, and to report it would tell what exists there. */
+export async function notBehindLinks(workspace: string, paths: readonly RawPath[]): Promise<RawPath[]> {
+  const realOf = (folder: RawPath): Promise<RawPath | undefined> =>
+    realpath(onDisk(workspace, folder), 'latin1').catch(() => undefined);
+  const plain = new Set<RawPath>();
+  for (const folder of new Set(paths.map(dirname))) {
+    const [root = '', real] = await Promise.all([realOf('.'), realOf(folder)]);
+    if (real === undefined || real === join(root, folder)) plain.add(folder);
+  }
+  return paths.filter((path) => plain.has(dirname(path)));
 }
 
 async function inspectOne(path: Buffer): Promise<Finding> {

@@ -1,6 +1,6 @@
 import { lstat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { GitError, runGit } from '../git/run.ts';
+import { GitError, type GitOptions, type GitSandbox, runGit } from '../git/run.ts';
 import { nameWithin } from '../paths.ts';
 import { inStore } from './object-store.ts';
 import { type RawPath, splitRecords } from './raw-paths.ts';
@@ -8,6 +8,13 @@ import { type RawPath, splitRecords } from './raw-paths.ts';
 export interface Place {
   directory: string;
   workspace: string;
+  sandbox?: GitSandbox | undefined;
+}
+
+/** Git checks a path and then opens it by name, and an agent can put a link there in between. */
+export function inWorkspace({ directory, workspace, sandbox }: Place, index?: string): GitOptions {
+  const confined = sandbox && { sandbox, reads: [workspace], writes: directory };
+  return { ...inStore(directory, workspace, index), confined };
 }
 
 const DEPENDENCY_FOLDERS = [
@@ -33,9 +40,9 @@ export interface Differences {
   unreadable: RawPath[];
 }
 
-export async function scan({ directory, workspace }: Place): Promise<Differences> {
-  const options = inStore(directory, workspace);
-  const store = nameWithin(workspace, directory);
+export async function scan(place: Place): Promise<Differences> {
+  const options = inWorkspace(place);
+  const store = nameWithin(place.workspace, place.directory);
   const excluded = store
     ? [...DEPENDENCY_FOLDERS, `/${store.replace(/[\\*?[]/g, '\\$&')}`]
     : DEPENDENCY_FOLDERS;
@@ -62,14 +69,15 @@ export async function scan({ directory, workspace }: Place): Promise<Differences
 }
 
 /** Lists what the workspace's repository tracks in spite of .gitignore, reading its index only after a change. */
-export function watchTrackedIgnored({ directory, workspace }: Place): () => Promise<RawPath[]> {
+export function watchTrackedIgnored(place: Place): () => Promise<RawPath[]> {
+  const { workspace } = place;
   const index = join(workspace, '.git', 'index');
   let last: { version: string; paths: RawPath[] } | undefined;
 
   const read = async (): Promise<RawPath[]> => {
     try {
       const args = ['ls-files', '-z', '--cached', '--ignored', GITIGNORE];
-      const { stdout } = await runGit(args, inStore(directory, workspace, index));
+      const { stdout } = await runGit(args, inWorkspace(place, index));
       const isLeftOut = (name: string): boolean => ['', '.', '..', ...DEPENDENCY_FOLDERS].includes(name);
       return splitRecords(stdout).filter((path) => !path.split('/').some(isLeftOut));
     } catch (error) {

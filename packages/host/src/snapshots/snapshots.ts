@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { Readable } from 'node:stream';
 import { ProtocolError } from '@harness-runtime/protocol';
+import type { GitSandbox } from '../git/run.ts';
 import { readBlob } from './object-store.ts';
 import { watchTrackedIgnored } from './scan.ts';
 import { type Snapshot, takeSnapshot } from './take.ts';
@@ -39,9 +40,14 @@ export interface Snapshots {
 const lastTakes = new Map<string, Promise<unknown>>();
 
 /** `directory` holds all the state of one conversation's snapshots, and is made when first needed. */
-export function openSnapshots(options: { directory: string; workspace: string }): Snapshots {
+export function openSnapshots(options: {
+  directory: string;
+  workspace: string;
+  /** Keeps git inside the workspace, whose path must then be real. */
+  sandbox?: GitSandbox | undefined;
+}): Snapshots {
   const directory = resolve(options.directory);
-  const place = { directory, workspace: resolve(options.workspace) };
+  const place = { directory, workspace: resolve(options.workspace), sandbox: options.sandbox };
   const trackedIgnored = watchTrackedIgnored(place);
   // An archive opens every file that it has just listed, which should not cost a process each.
   let listed: { id: string; entries: WeakRef<Map<string, StoredEntry>> } | undefined;

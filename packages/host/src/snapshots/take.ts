@@ -3,10 +3,10 @@ import { lstat, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { findGit, GitError, runGit } from '../git/run.ts';
-import { inspect } from './inspect.ts';
-import { createStore, EMPTY_TREE, inStore } from './object-store.ts';
+import { inspect, notBehindLinks } from './inspect.ts';
+import { createStore, EMPTY_TREE } from './object-store.ts';
 import { joinRecords, type RawPath, readable, splitRecords } from './raw-paths.ts';
-import { type Place, scan } from './scan.ts';
+import { inWorkspace, type Place, scan } from './scan.ts';
 
 export interface Snapshot {
   /** Equal trees have equal ids. */
@@ -18,7 +18,7 @@ export interface Snapshot {
 const NO_OBJECT = '0'.repeat(40);
 const EMPTY_BLOB = 'e69de29bb2d1d6434b8b29ae775ad8c2e48c5391';
 const STORE_FAULT =
-  /unable to (write|create)|insufficient permission|No space left|quota exceeded|index file|spawn /i;
+  /unable to (write|create)|insufficient permission|No space left|quota exceeded|index file|spawn |^bwrap: /i;
 
 /** The caller keeps two of these from running on one store at once. */
 export async function takeSnapshot(
@@ -31,9 +31,9 @@ export async function takeSnapshot(
 
   const attempt = async (...leftovers: string[]): Promise<Snapshot> => {
     for (const name of leftovers) await rm(join(place.directory, name), { force: true });
-    const skipped = await updateIndex(place, await trackedIgnored());
+    const skipped = await notBehindLinks(place.workspace, await updateIndex(place, await trackedIgnored()));
     // This rewrites the index, and git needs the work tree to mark what changed within the second.
-    const { stdout } = await runGit(['write-tree'], inStore(place.directory, place.workspace));
+    const { stdout } = await runGit(['write-tree'], inWorkspace(place));
     return { id: stdout.toString().trim(), skipped: [...new Set(skipped)].sort().map(readable) };
   };
   try {
@@ -106,17 +106,17 @@ function forget(place: Place, paths: readonly RawPath[]): Promise<void> {
   );
 }
 
-async function setEntries({ directory, workspace }: Place, entries: readonly string[]): Promise<void> {
+async function setEntries(place: Place, entries: readonly string[]): Promise<void> {
   if (entries.length === 0) return;
   const input = joinRecords(entries);
-  await runGit(['update-index', '-z', '--index-info'], { ...inStore(directory, workspace), input });
+  await runGit(['update-index', '-z', '--index-info'], { ...inWorkspace(place), input });
 }
 
 /** Gives the paths that git refused. One file that changes under it fails a whole list, which is then halved. */
 async function store(place: Place, paths: readonly RawPath[]): Promise<RawPath[]> {
   if (paths.length === 0) return [];
   try {
-    const options = { ...inStore(place.directory, place.workspace), input: joinRecords(paths) };
+    const options = { ...inWorkspace(place), input: joinRecords(paths) };
     const { stderr } = await runGit(
       ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'],
       options,
