@@ -524,6 +524,9 @@ importers:
       '@harness-runtime/protocol':
         specifier: workspace:*
         version: link:../protocol
+      '@harness-runtime/providers':
+        specifier: workspace:*
+        version: link:../providers
       ai:
         specifier: ^7.1.5
         version: 7.1.5(zod@4.6.7)

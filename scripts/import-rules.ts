@@ -10,7 +10,7 @@ const MAY_IMPORT: Record<string, readonly string[] | 'any'> = {
   host: ['protocol', 'core'],
   'store-sql': ['protocol', 'core'],
   'provider-mock': ['protocol', 'core'],
-  'provider-agent': ['protocol', 'core', 'host'],
+  'provider-agent': ['protocol', 'core', 'host', 'providers'],
   providers: ['protocol', 'core', 'host', 'sdk'],
   conformance: ['protocol', 'core', 'server', 'sdk'],
   deployment: ['protocol', 'core', 'host', 'server'],

@@ -1,6 +1,6 @@
 import type { ModelEndpoint, Provider } from '@harness-runtime/core';
-import { type Manifest, PROTOCOL_VERSION, ProtocolError } from '@harness-runtime/protocol';
-import packageJson from '../package.json' with { type: 'json' };
+import { type Manifest, ProtocolError } from '@harness-runtime/protocol';
+import { manifestOf } from '@harness-runtime/providers/toolkit';
 import { ENDPOINT_HINT, listModels, resolveEndpoint } from './model/endpoint.ts';
 
 const DEFAULT_CONTEXT_WINDOW = 128_000;
@@ -47,16 +47,10 @@ export function agent(options: AgentOptions = {}): Provider {
   const { id = 'agent', model, env, contextWindow = DEFAULT_CONTEXT_WINDOW } = options;
   if (!Number.isInteger(contextWindow) || contextWindow < MIN_CONTEXT_WINDOW)
     throw new TypeError(`contextWindow must be a whole number of tokens, ${MIN_CONTEXT_WINDOW} or more.`);
-  const { version } = packageJson;
+  const manifest = manifestOf(id, 'Agent', CAPABILITIES);
+  const { version } = manifest;
   return {
-    manifest: {
-      id,
-      name: 'Agent',
-      version,
-      protocolVersion: PROTOCOL_VERSION,
-      topologies: ['subprocess'],
-      capabilities: CAPABILITIES,
-    },
+    manifest,
     settings: { model: { default: model }, instructions: true, modelApis: ['openai-chat', 'anthropic'] },
     async probe() {
       const endpoint = resolveEndpoint(options.endpoint);

@@ -10,11 +10,3 @@ export function shorten(text: string, maxLength: number): string {
   const gap = `\n[${text.length - 2 * half} characters are left out.]\n`;
   return (text.slice(0, half) + gap + text.slice(text.length - half)).toWellFormed();
 }
-
-/** Values under six characters, such as `1` or `-y`, occur in any text and so are left. */
-export function hide(text: string, secrets: readonly string[]): string {
-  return secrets
-    .filter(({ length }) => length >= 6)
-    .sort((one, other) => other.length - one.length)
-    .reduce((rest, secret) => rest.replaceAll(secret, '[hidden]'), text);
-}

@@ -2,9 +2,10 @@ import { createHash } from 'node:crypto';
 import { createMCPClient, type ListToolsResult, type MCPClient } from '@ai-sdk/mcp';
 import type { McpServer } from '@harness-runtime/core';
 import { type JsonObject, ProtocolError } from '@harness-runtime/protocol';
+import { withoutSecrets } from '@harness-runtime/providers/toolkit';
 import { jsonSchema } from 'ai';
 import { z } from 'zod';
-import { hide, messageOf } from '../text.ts';
+import { messageOf } from '../text.ts';
 import { type AgentTool, defineTool, type Tools, type Workbench } from '../tools/tool.ts';
 import { fetchThrough } from '../worker/fetch.ts';
 import { stdioTransport } from './stdio-transport.ts';
@@ -99,7 +100,7 @@ function toolOf(listed: Listed, client: MCPClient, server: McpServer, doubt: () 
           .catch((error) => {
             // The connection may be what failed, so the next turn makes a new one.
             doubt();
-            throw new Error(hide(messageOf(error), secretsOf(server)));
+            throw new Error(withoutSecrets(messageOf(error), { server }));
           });
         const { content, structuredContent, isError } = CallResult.parse(reply);
         return { output: content.join('\n') || (JSON.stringify(structuredContent) ?? ''), failed: isError };
@@ -112,11 +113,4 @@ function nameForModel(name: string): string {
   if (MODEL_TOOL_NAME.test(name)) return name;
   const digest = createHash('sha256').update(name).digest('hex').slice(0, 8);
   return `${name.replace(/[^\w-]/g, '_').slice(0, 55)}_${digest}`;
-}
-
-function secretsOf(server: McpServer): string[] {
-  if (server.type === 'stdio') return [...server.args, ...Object.values(server.env)];
-  const { password, pathname, search, searchParams } = new URL(server.url);
-  const headers = Object.values(server.headers).flatMap((value) => [value, ...value.split(' ')]);
-  return [server.url, password, pathname, search, ...searchParams.values(), ...headers];
 }

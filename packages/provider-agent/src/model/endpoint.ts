@@ -1,7 +1,7 @@
 import type { ModelEndpoint } from '@harness-runtime/core';
 import { type Model, ProtocolError } from '@harness-runtime/protocol';
+import { modelError } from '@harness-runtime/providers/toolkit';
 import { z } from 'zod';
-import { modelError } from './model-error.ts';
 
 const VENDOR_URLS = { 'openai-chat': 'https://api.openai.com/v1', anthropic: 'https://api.anthropic.com' };
 const LIST_MS = 10_000;

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ProtocolError } from '@harness-runtime/protocol';
+import { modelError } from '@harness-runtime/providers/toolkit';
 import { APICallError, type LanguageModel, type LanguageModelMiddleware, wrapLanguageModel } from 'ai';
 import type { Reporter } from '../reporter.ts';
-import { hide, messageOf, shorten } from '../text.ts';
+import { messageOf, shorten } from '../text.ts';
 import type { Endpoint } from './endpoint.ts';
-import { modelError } from './model-error.ts';
 
 const RETRY_DELAYS_MS = [500, 1000, 2000];
 const MAX_RETRY_AFTER_MS = 60_000;
@@ -35,7 +35,8 @@ export async function openModel({ api, url: baseURL, apiKey }: Endpoint, id: str
   function errorOf(error: unknown): ProtocolError {
     const { statusCode } = (error ?? {}) as { statusCode?: unknown };
     const status = typeof statusCode === 'number' && statusCode >= 300 ? statusCode : undefined;
-    return modelError(status, `The cause: ${shorten(hide(messageOf(error), [apiKey ?? '']), 1000)}`);
+    const cause = apiKey ? messageOf(error).replaceAll(apiKey, '[hidden]') : messageOf(error);
+    return modelError(status, shorten(cause, 1000));
   }
 
   /** The SDK's own retries would be silent. */

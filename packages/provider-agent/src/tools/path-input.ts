@@ -1,5 +1,5 @@
-import { basename, dirname, join, relative, resolve } from 'node:path';
 import type { SessionHost } from '@harness-runtime/core';
+import { namesOf } from '@harness-runtime/providers/toolkit';
 import { z } from 'zod';
 
 export const PathSchema = z
@@ -16,15 +16,11 @@ export interface PathInput {
 }
 
 export async function pathInput(written: string, host: SessionHost): Promise<PathInput> {
-  const path = await host.locate(written);
-  const plain = resolve(
-    host.workspace,
+  const paths = await namesOf(
     written.replace(/^~(?=\/|$)/, () => host.home),
+    host,
   );
-  const inside = relative(host.workspace, plain);
-  if (inside === '' && path === '.') return { path };
-  const link = join(await host.locate(dirname(plain)), basename(plain));
-  const paths = [...new Set([path, link, /^\.\.(\/|$)/.test(inside) ? plain : inside || '.'])];
+  const [path] = paths;
   return paths.length > 1 ? { path, paths } : { path };
 }
 

@@ -4,9 +4,6 @@ import type { Capabilities } from './messages.ts';
 
 export type McpServers = Readonly<Record<string, McpServer>>;
 
-/** Anything shorter would match ordinary text. */
-const MIN_SECRET_LENGTH = 6;
-
 /** The servers as `session/new` takes them. Every agent has stdio, and says which other transports it has. */
 export function listServers(servers: McpServers, agent: string, capabilities: Capabilities): object[] {
   return Object.entries(servers).map(([name, server]) => {
@@ -29,20 +26,6 @@ export function serverFailure(harness: string, name: string): ProtocolError {
     'PROVIDER_ERROR',
     `${harness} could not start or reach the MCP server ${name}, or could not list its tools. Check its command or address, and its credentials.`,
   );
-}
-
-/** For an agent's error, which may quote what it was given. */
-export function withoutSecrets(text: string, servers: McpServers): string {
-  return Object.values(servers)
-    .flatMap((server) =>
-      server.type === 'stdio'
-        ? [...server.args, ...Object.values(server.env)]
-        : [server.url, ...Object.values(server.headers)],
-    )
-    .filter((secret) => secret.length >= MIN_SECRET_LENGTH)
-    .flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1)])
-    .sort((first, second) => second.length - first.length)
-    .reduce((rest, secret) => rest.replaceAll(secret, '[hidden]'), text);
 }
 
 function pairsOf(values: Record<string, string>): object[] {

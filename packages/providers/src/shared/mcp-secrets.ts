@@ -11,6 +11,7 @@ export function withoutSecrets(text: string, servers: McpServers): string {
   return Object.values(servers)
     .flatMap(secretsOf)
     .filter((secret) => secret.length >= MIN_SECRET_LENGTH)
+    .flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1)])
     .sort((one, other) => other.length - one.length)
     .reduce((rest, secret) => rest.replaceAll(secret, '[hidden]'), text);
 }

@@ -1,0 +1,4 @@
+export { manifestOf } from './shared/manifest.ts';
+export { withoutSecrets } from './shared/mcp-secrets.ts';
+export { modelError } from './shared/model-error.ts';
+export { namesOf } from './shared/path-names.ts';
