@@ -39,7 +39,12 @@ function restateCall(native: NativeCall): NativeCall | undefined {
   const { name = '' } = native;
   if (name === 'TodoList') return undefined;
   if (name.startsWith('mcp__')) return { ...native, kind: 'mcp' };
-  return { ...native, rawInput: argumentsOf(native.rawInput, name, TOOL_NAMES) };
+  // A glob's location is only the folder where it begins.
+  return {
+    ...native,
+    ...(name === TOOL_NAMES.glob && { locations: [] }),
+    rawInput: argumentsOf(native.rawInput, name, TOOL_NAMES),
+  };
 }
 
 /** These come from the patch. */
