@@ -38,6 +38,11 @@ export const CLINE: AcpEntry = {
       telemetryOptOut: true,
       disabledTools: ['ask_question', 'spawn_agent', 'ux_verifier'],
     },
+    // It passes over a model that it does not know, and would pick the tools of a loaded session for another.
+    [`${SETTINGS}/models.json`]: {
+      version: 1,
+      providers: { [PROVIDER]: { models: { '{{model}}': { name: '{{model}}' } } } },
+    },
     [`${SETTINGS}/providers.json`]: {
       version: 1,
       providers: {
@@ -48,7 +53,7 @@ export const CLINE: AcpEntry = {
       },
     },
   },
-  // It passes over a CLINE_MODEL that is not in its own catalogue.
+  // With a sign-in, too, the model must be the one that was asked for.
   afterOpen: [{ method: 'session/set_config_option', params: { configId: 'model', value: '{{model}}' } }],
   skills: CLINE_SKILLS,
   mcpInSession: false,
