@@ -1,8 +1,139 @@
-import type { AcpEntry } from '../entry.ts';
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { SessionContext } from '@harness-runtime/core';
+import type { HarnessOptions } from '../../shared/harness-options.ts';
+import { VENDORS } from '../../shared/vendors.ts';
+import { readWorkspaceNotes } from '../../shared/workspace-notes.ts';
+import type { AcpEntry, AcpSetup } from '../entry.ts';
+import { openClawDialect } from './openclaw-dialect.ts';
+import { LAUNCHER_SOURCE } from './openclaw-launcher.ts';
+import { PLUGIN_SOURCE } from './openclaw-plugin.ts';
+
+const DEFAULT_MODEL = 'gpt-4.1';
+const FOLDER = 'launch';
+const PLUGIN = 'harness-runtime';
+const TOOLS = { edit: 'edit', exec: 'execute', read: 'read', write: 'edit' } as const;
+
+const SWITCHES = [
+  'DISABLE_BONJOUR',
+  'DISABLE_BUNDLED_PLUGINS',
+  'NO_AUTO_UPDATE',
+  'NO_RESPAWN',
+  'SKIP_BROWSER_CONTROL_SERVER',
+  'SKIP_CANVAS_HOST',
+  'SKIP_CHANNELS',
+  'SKIP_CRON',
+  'SKIP_GMAIL_WATCHER',
+  'SKIP_STARTUP_MODEL_PREWARM',
+];
 
 export const OPENCLAW: AcpEntry = {
   id: 'openclaw',
   name: 'OpenClaw',
   command: 'openclaw',
+  versionArgs: ['--version'],
+  // Its usual `openclaw.mjs` first runs the install scripts, which write to the install and may download.
+  release: { npmPackage: 'openclaw', version: '2026.9.6', executables: ['openclaw/dist/entry.js'] },
   modelApis: ['openai-chat'],
+  model: DEFAULT_MODEL,
+  settings: { model: {}, instructions: true },
+  args: ['acp'],
+  env: {
+    ...Object.fromEntries(SWITCHES.map((name) => [`OPENCLAW_${name}`, '1'])),
+    OPENCLAW_CONFIG_PATH: `{{home}}/${FOLDER}/openclaw.json`,
+    OPENCLAW_STATE_DIR: '{{home}}/.openclaw',
+    OPENCLAW_EXEC_SHELL_SNAPSHOT: '0',
+    DO_NOT_TRACK: '1',
+  },
+  mcpInSession: false,
+  tools: TOOLS,
+  asksAlways: true,
+  capabilities: {
+    'action.durable': 'unsupported',
+    'conversation.continuity': 'native',
+    'input.image': 'unsupported',
+    'output.reasoning': 'unsupported',
+  },
+  prepare,
 };
+
+async function prepare(context: SessionContext, options: HarnessOptions): Promise<AcpSetup> {
+  const { host, config } = context;
+  const notes = await readWorkspaceNotes(host, ['AGENTS.md']);
+  const instructions = [config.instructions, notes].filter(Boolean).join('\n\n');
+  const manifest = { id: PLUGIN, activation: { onStartup: true }, configSchema: { type: 'object' } };
+  const files = {
+    // OpenClaw would expand `${NAME}`, even inside a model's name.
+    'openclaw.json': JSON.stringify(configOf(context, options)).replace(/\$(?=\{[A-Z_][A-Z\d_]*\})/g, '$$$$'),
+    'launcher.mjs': LAUNCHER_SOURCE,
+    'settings.json': JSON.stringify({ workspace: host.workspace, instructions }),
+    'plugin/index.mjs': PLUGIN_SOURCE,
+    'plugin/openclaw.plugin.json': JSON.stringify(manifest),
+  };
+  const folder = await host.writeFolder(
+    FOLDER,
+    Object.entries(files).map(([path, content]) => ({ path, content })),
+  );
+  const launcher = pathToFileURL(join(folder, 'launcher.mjs'));
+  return {
+    env: { NODE_OPTIONS: `${options.env?.NODE_OPTIONS ?? ''} --import="${launcher}"`.trim() },
+    dialect: openClawDialect(),
+  };
+}
+
+function configOf({ host, config }: SessionContext, { endpoint }: HarnessOptions): object {
+  const model = config.model ?? DEFAULT_MODEL;
+  const folder = join(host.home, FOLDER);
+  return {
+    gateway: {
+      mode: 'local',
+      bind: 'loopback',
+      auth: { mode: 'token', token: randomUUID() },
+      controlUi: { enabled: false },
+      reload: { mode: 'off' },
+    },
+    update: { checkOnStart: false },
+    discovery: { mdns: { mode: 'off' } },
+    hooks: { internal: { enabled: false } },
+    // From a sender who may give commands, `/help` or `/think` is acted on anywhere in a prompt.
+    commands: { text: false, restart: false, allowFrom: { '*': ['nobody'] } },
+    agents: {
+      defaults: {
+        workspace: host.workspace,
+        model: { primary: `endpoint/${model}` },
+        skipBootstrap: true,
+        contextInjection: 'never',
+        heartbeat: { every: '0m' },
+        skills: [],
+      },
+    },
+    models: {
+      catalogRefresh: { enabled: false },
+      providers: {
+        // For the name of a vendor, OpenClaw would download that vendor's plugin.
+        endpoint: {
+          api: 'openai-completions',
+          baseUrl: endpoint?.baseUrl ?? VENDORS['openai-chat'].baseUrl,
+          // As an `api-key`, it would not be used for a minute or more after one refusal.
+          auth: 'token',
+          apiKey: endpoint?.apiKey || 'none',
+          models: [{ id: model, name: model }],
+        },
+      },
+    },
+    tools: { allow: Object.keys(TOOLS), deny: ['apply_patch'], toolSearch: false, codeMode: false },
+    plugins: {
+      allow: [PLUGIN],
+      load: { paths: [join(folder, 'plugin')] },
+      slots: { memory: 'none' },
+      entries: {
+        [PLUGIN]: {
+          enabled: true,
+          hooks: { allowConversationAccess: true },
+          config: { settings: join(folder, 'settings.json') },
+        },
+      },
+    },
+  };
+}
