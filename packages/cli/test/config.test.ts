@@ -57,6 +57,7 @@ test.each([
     'providers:\n  mine: { type: acp, command: x, files: { ../a: b } }',
     "must be a path under the harness's home",
   ],
+  ['providers:\n  mine: { type: acp, command: x, args: ["{{instructions}}"] }', 'Put them in files'],
   ['providers:\n  terminal: { command: sh }', 'needs enabled: true or false'],
   ['providers:\n  gemini: { type: acp, command: x }', 'cannot change a built-in provider'],
   ['providers:\n  codex:\n    model:\u00a0x', 'line 3: the line holds a no-break space'],

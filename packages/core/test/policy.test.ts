@@ -129,6 +129,7 @@ test.each([
   ['fetch', 'https://*.example.com/*', 'allow', { url: 'https://a.example.com/b/c' }, 'allow'],
   ['fetch', 'https://*.example.com/*', 'allow', { url: 'https://evil.test/.example.com/' }, 'ask'],
   ['fetch', 'https://example.com*', 'allow', { url: 'https://example.com@evil.test/' }, 'ask'],
+  ['fetch', 'https://example.com', 'deny', { url: ['https://a.test/', 'https://example.com/'] }, 'deny'],
   ['fetch', 'https://example.com', 'deny', { url: 'https://EXAMPLE.com:443/a' }, 'deny'],
   ['mcp', 'to?l', 'allow', {}, 'allow'],
 ])('%s rule %s (%s) on %j gives %s', (kind, match, decision, input, expected) =>

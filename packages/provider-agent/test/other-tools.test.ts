@@ -28,11 +28,15 @@ test('fetch gives a page as text, and leaves a redirect to the policy', async ()
     seen.push(path);
     if (path === '/moved') response.writeHead(302, { location: '/elsewhere' }).end();
     else if (path === '/huge') response.end('x'.repeat(3 * 2 ** 20));
+    else if (path === '/tangled')
+      response
+        .writeHead(200, { 'content-type': 'text/html' })
+        .end('<b>'.repeat(250_000) + '</i>'.repeat(250_000));
     else if (path === '/missing') response.writeHead(404).end('Gone');
     else response.writeHead(200, { 'content-type': 'text/html' }).end('<script>x()</script><p>a &amp; b</p>');
   });
   const { run } = await setUp();
-  const paths = ['/page', '/moved', '/huge', '/missing'];
+  const paths = ['/page', '/moved', '/huge', '/tangled', '/missing'];
   const { calls } = await run([
     ...paths.map((path) => call('fetch', { url: url + path })),
     call('fetch', { url: 'a.txt' }),
@@ -41,6 +45,7 @@ test('fetch gives a page as text, and leaves a redirect to the policy', async ()
     { kind: 'fetch', input: { url: `${url}/page` }, status: 'succeeded', output: 'a & b' },
     { output: expect.stringContaining(`redirects to ${url}/elsewhere`) },
     { status: 'failed', output: expect.stringContaining('over the limit') },
+    { status: 'failed', output: expect.stringContaining('too intricate') },
     { status: 'failed', output: 'Status 404.\nGone' },
     { status: 'failed', output: expect.stringContaining('http://') },
   ]);

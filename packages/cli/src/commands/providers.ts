@@ -1,5 +1,6 @@
 import { loadSettings } from '../config/settings.ts';
 import { interruption } from '../exit.ts';
+import { AGENT } from '../harnesses.ts';
 import { type ProviderReport, reportOn } from '../provider-report.ts';
 import { printable, printableJson, table } from '../terminal/text.ts';
 import { isolationOf, withLocalClient } from '../wiring.ts';
@@ -36,7 +37,12 @@ function describe(reports: ProviderReport[]): string {
     .trimEnd();
 }
 
-function versionOf({ readiness: { installed, version = 'unknown' }, testedVersion }: ProviderReport): string {
+function versionOf({
+  id,
+  readiness: { installed, version = 'unknown' },
+  testedVersion,
+}: ProviderReport): string {
+  if (id === AGENT.id) return 'built in';
   if (!installed || (!testedVersion && version === 'unknown')) return '-';
   if (!testedVersion) return `${version} (untested)`;
   return `${version} (${version === testedVersion ? 'tested' : `not the tested ${testedVersion}`})`;

@@ -23,7 +23,7 @@ export function subjectsOf({ kind, name, input }: ToolCall, workspace: string): 
     case 'edit':
       return texts([fields.path, fields.paths].flat()).map((path) => pathSubject(path, workspace));
     case 'fetch':
-      return texts([fields.url]).flatMap(urlSubject);
+      return texts([fields.url].flat()).flatMap(urlSubject);
     default: {
       const matches = (glob: string): boolean => matchesGlob(glob, name);
       return [{ text: name, isAllowedBy: matches, isRestrictedBy: matches }];

@@ -11,6 +11,9 @@ import { fetchThrough } from '../worker/fetch.ts';
 import { stdioTransport } from './stdio-transport.ts';
 
 const CONNECT_MS = 60_000;
+const MAX_TOOL_LIST_LENGTH = 2 ** 20;
+
+class TooManyTools extends Error {}
 const CALL_MS = 10 * 60_000;
 const MAX_RESPONSE_BYTES = 32 * 2 ** 20;
 const MODEL_TOOL_NAME = /^[\w-]{1,64}$/;
@@ -64,6 +67,10 @@ export async function connectMcp(
     });
     return { tools: Object.fromEntries(tools), isAlive: () => isAlive, close: () => client.close() };
   } catch (error) {
+    if (error instanceof TooManyTools) {
+      const message = `The MCP server "${name}" lists more than ${MAX_TOOL_LIST_LENGTH} characters of tools. Have it offer fewer.`;
+      throw new ProtocolError('PROVIDER_ERROR', message);
+    }
     const { statusCode } = error as { statusCode?: unknown };
     const answer = typeof statusCode === 'number' ? `: it answered with status ${statusCode}` : '';
     const [verb, fields] =
@@ -79,8 +86,11 @@ async function listTools(client: MCPClient, signal: AbortSignal): Promise<Listed
   const tools: Listed[] = [];
   if (!client.initializeResult.capabilities.tools) return tools;
   let cursor: string | undefined;
+  let length = 0;
   do {
     const page = await client.listTools({ params: cursor ? { cursor } : undefined, options: { signal } });
+    length += JSON.stringify(page.tools).length;
+    if (length > MAX_TOOL_LIST_LENGTH) throw new TooManyTools();
     tools.push(...page.tools);
     cursor = page.nextCursor;
   } while (cursor);

@@ -1,9 +1,8 @@
 import type { ModelEndpoint } from '@harness-runtime/core';
 import { type Model, ProtocolError } from '@harness-runtime/protocol';
-import { modelError } from '@harness-runtime/providers/toolkit';
+import { modelError, VENDORS } from '@harness-runtime/providers/toolkit';
 import { z } from 'zod';
 
-const VENDOR_URLS = { 'openai-chat': 'https://api.openai.com/v1', anthropic: 'https://api.anthropic.com' };
 const LIST_MS = 10_000;
 const MAX_NAMED_MODELS = 30;
 const ModelList = z.object({ data: z.array(z.object({ id: z.string().min(1) })) });
@@ -12,7 +11,7 @@ export const ENDPOINT_HINT =
   'Give it an endpoint whose api is openai-chat or anthropic, or set OPENAI_API_KEY or ANTHROPIC_API_KEY.';
 
 export interface Endpoint {
-  api: keyof typeof VENDOR_URLS;
+  api: 'openai-chat' | 'anthropic';
   /** What `/models` follows, in either format. */
   url: string;
   apiKey: string | undefined;
@@ -22,7 +21,7 @@ export interface Endpoint {
 export function resolveEndpoint(given: ModelEndpoint = {}): Endpoint | undefined {
   const { api = 'openai-chat', baseUrl, apiKey } = given;
   if (api !== 'openai-chat' && api !== 'anthropic') return undefined;
-  const base = (baseUrl || (apiKey && given.api && VENDOR_URLS[api]))?.replace(/\/+$/, '');
+  const base = (baseUrl || (apiKey && given.api && VENDORS[api].baseUrl))?.replace(/\/+$/, '');
   return base ? { api, url: api === 'anthropic' ? `${base}/v1` : base, apiKey } : undefined;
 }
 

@@ -1,13 +1,13 @@
-import { applyPatch, createTwoFilesPatch, FILE_HEADERS_ONLY, parsePatch, type StructuredPatch } from 'diff';
+import { fileDiff } from '@harness-runtime/providers/toolkit';
+import { applyPatch, parsePatch, type StructuredPatch } from 'diff';
 import { z } from 'zod';
 import { messageOf } from '../text.ts';
+import { withinTime } from '../within-time.ts';
 import { namesIn, PathSchema, pathInput } from './path-input.ts';
 import { MAX_FILE_BYTES } from './read-tools.ts';
 import { defineTool, type Outcome, type Tools, type Workbench } from './tool.ts';
 
 const NO_FILE = '/dev/null';
-/** Past this many changed lines a diff would hold up the server, so it is left out. */
-const MAX_CHANGED_LINES = 2000;
 
 /** An absent text is an absent file. */
 interface Change {
@@ -149,7 +149,10 @@ function patched(path: string, text: string | undefined, part: StructuredPatch):
   };
   const adds = part.oldFileName === NO_FILE;
   if (adds !== (text === undefined)) refuse(adds ? `${path} exists already` : `there is no file ${path}`);
-  const after = applyPatch(text ?? '', part);
+  const after = withinTime(
+    () => applyPatch(text ?? '', part),
+    `Nothing was changed: placing the hunks in ${path} took too long. Give their true line numbers, or use shorter hunks.`,
+  );
   if (after === false)
     return refuse(`a hunk does not match ${path}. Read the file, and copy its lines exactly`);
   if (part.newFileName !== NO_FILE) return after;
@@ -162,12 +165,5 @@ function summaryOf({ path, before, after }: Change): string {
 }
 
 function diffOf({ path, before, after }: Change): string | undefined {
-  const name = path.replace(/^\//, '');
-  const from = before === undefined ? NO_FILE : `a/${name}`;
-  const to = after === undefined ? NO_FILE : `b/${name}`;
-  return createTwoFilesPatch(from, to, before ?? '', after ?? '', undefined, undefined, {
-    context: 3,
-    headerOptions: FILE_HEADERS_ONLY,
-    maxEditLength: before && after ? MAX_CHANGED_LINES : Number.POSITIVE_INFINITY,
-  });
+  return fileDiff(path, before, after);
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { withinTime } from '../within-time.ts';
 import { fetchThrough } from '../worker/fetch.ts';
 import { type AgentTool, defineTool, type Outcome, type Workbench } from './tool.ts';
 
@@ -42,9 +43,13 @@ export function fetchTool({ worker, maxOutputLength }: Workbench): AgentTool {
 
 async function textOfHtml(html: string): Promise<string> {
   const { convert } = await import('html-to-text');
-  return convert(html, {
-    wordwrap: false,
+  const options = {
+    wordwrap: false as const,
     limits: { maxDepth: 100 },
     selectors: [{ selector: 'img', format: 'skip' }],
-  });
+  };
+  return withinTime(
+    () => convert(html, options),
+    'The page is too intricate to turn into text. Download it with the shell.',
+  );
 }

@@ -51,8 +51,10 @@ export async function describeCall(
   const target = absolutePath(typeof given === 'string' ? given : '.', place);
   const reach = name === 'Glob' ? globRoot(input.pattern, target, place) : target;
   const paths = await namesOf(reach, place);
+  // The policy reads `paths`, so the model does not get to write it.
+  const { paths: _, ...own } = input;
   return {
-    call: { callId, name, kind, input: { ...input, path: paths[0], ...(paths.length > 1 && { paths }) } },
+    call: { callId, name, kind, input: { ...own, path: paths[0], ...(paths.length > 1 && { paths }) } },
     nativeInput: { ...input, [pathField]: target },
   };
 }

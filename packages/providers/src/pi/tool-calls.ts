@@ -95,7 +95,9 @@ export class ToolCalls {
     const path = kind === 'read' || kind === 'edit' ? this.#absolute(String(input.path ?? '.')) : undefined;
     const paths = path && (await namesOf(path, this.#context.host));
     const named = paths ? { path: paths[0], ...(paths.length > 1 && { paths }) } : {};
-    const call = { callId, name, kind, input: { ...input, ...named } };
+    // The policy reads `paths`, so the model does not get to write it.
+    const { paths: _, ...own } = input;
+    const call = { callId, name, kind, input: paths ? { ...own, ...named } : input };
     await this.#turn.emit({ type: 'tool.started', data: call });
     return { call, path };
   }

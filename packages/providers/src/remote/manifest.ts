@@ -15,13 +15,11 @@ const PASSED: Capability[] = [
 /** The policy is judged here, so it holds only where the other side can wait for an answer about each call. */
 const GOVERNING: Capability[] = ['policy.enforce', 'action.approval'];
 
-/** What most harnesses have. The other server still refuses a turn whose calls it cannot put to this one. */
-const ASSUMED: Capability[] = [
-  'event.streaming',
-  'execution.cancel',
-  'conversation.continuity',
-  ...GOVERNING,
-];
+/**
+ * What most harnesses have. The other server still refuses a turn whose calls it cannot put to this one. Continuity
+ * is not assumed: a terminal would run the record of earlier turns as commands.
+ */
+const ASSUMED: Capability[] = ['event.streaming', 'execution.cancel', ...GOVERNING];
 
 /** The other provider's manifest, cut to what passes through. `theirs` is absent when it could not be read. */
 export function remoteManifest(id: string, theirs: Manifest | undefined): Manifest {

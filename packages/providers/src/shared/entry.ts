@@ -2,7 +2,7 @@ import type { ModelApi, ProviderSettings, SessionContext } from '@harness-runtim
 import { JsonObjectSchema, ManifestSchema } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import type { HarnessOptions } from './harness-options.ts';
-import { TextTemplateSchema, templated } from './template.ts';
+import { placeholdersIn, TextTemplateSchema, templated } from './template.ts';
 
 export const VariableNameSchema = z
   .string()
@@ -14,6 +14,12 @@ const HomePathSchema = z
     /^(?![/~])(?!(.*\/)?\.\.(\/|$)).+$/,
     "must be a path under the harness's home, with no leading / or ~",
   );
+
+/** A request could make its instructions an option or too long, and other users of the machine can see arguments. */
+const LaunchTextSchema = TextTemplateSchema.refine(
+  (text) => !placeholdersIn(text).some((name) => name === 'instructions' || name === 'mcpServers'),
+  'may not hold {{instructions}} or {{mcpServers}}. Put them in files, and pass the path under {{home}}',
+);
 
 const MODEL_APIS: ModelApi[] = ['anthropic', 'openai', 'openai-chat', 'gemini'];
 
@@ -59,18 +65,18 @@ export const EntrySchema = z.strictObject({
   args: z
     .array(
       z.union(
-        [TextTemplateSchema, z.array(TextTemplateSchema)],
+        [LaunchTextSchema, z.array(LaunchTextSchema)],
         'must be text, or a list of texts. Put it in quotes',
       ),
     )
     .optional()
     .describe('Its arguments. One whose placeholder has no value is left out, and so is a whole inner list.'),
   env: z
-    .record(VariableNameSchema, TextTemplateSchema)
+    .record(VariableNameSchema, LaunchTextSchema)
     .optional()
     .describe('Further variables for the harness and for the commands that it runs.'),
   files: z
-    .record(HomePathSchema, templated(z.union([z.string(), JsonObjectSchema])))
+    .record(HomePathSchema, templated(z.union([z.string(), JsonObjectSchema], 'must be text or a mapping')))
     .optional()
     .describe(
       'Files to write under its home before each start. A mapping becomes TOML in a .toml file, else JSON.',
