@@ -18,7 +18,7 @@ test.each([
   ['read_files', { files: [{ path: 'a', start_line: '1' }], file_paths: '.env' }, { paths: ['a', '.env'] }],
   ['apply_patch', '*** Update File: a\r\n*** Move to: .env\r\n-x\n+y', { paths: ['a', '.env'] }],
 ])('Cline: %s with %j is judged on all that it names', (title, rawInput, judged) => {
-  expect(restateCall({ toolCallId: '1', title, rawInput }, []).rawInput).toEqual(judged);
+  expect(restateCall({ toolCallId: '1', title, rawInput }).rawInput).toEqual(judged);
 });
 
 test('Copilot: a line is dropped only when it repeats an event', () => {

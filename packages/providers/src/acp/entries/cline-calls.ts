@@ -8,13 +8,9 @@ const Edit = z.object({ path: z.string(), old_text: z.string().nullish(), new_te
 const Program = z.object({ command: z.string(), args: z.array(z.string()).optional() });
 
 /** Cline's tools take their arguments in many shapes, so a call is judged on all that it might mean. */
-export function restateCall(native: NativeCall, servers: string[]): NativeCall {
+export function restateCall(native: NativeCall): NativeCall {
   const name = native.title?.split(': ', 1)[0] || 'tool';
   const given = native.rawInput ?? null;
-  if (servers.some((server) => name.startsWith(`${server}__`))) {
-    const failed = field(native.rawOutput, 'isError') === true;
-    return { ...native, kind: 'mcp', name: `mcp__${name}`, ...(failed && { status: 'failed' }) };
-  }
   const call = { ...native, name, ...outcomeOf(native) };
   const edit = (paths: string[], changes: Diff[]): NativeCall => ({
     ...call,

@@ -1,18 +1,12 @@
-import { join } from 'node:path';
-import type { SessionHost } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { JsonRpcError } from '../../shared/json-rpc.ts';
 import { modelError } from '../../shared/model-error.ts';
 import { escapeCommand, type Quirks } from '../entry.ts';
-import { serverFailure } from '../mcp-servers.ts';
 import { field } from '../messages.ts';
 import type { SkillSupport } from '../skills.ts';
 import { restateCall } from './cline-calls.ts';
 
-export const LOG_FILE = '.cline/data/logs/session.log';
 export const CLINE_SKILLS: SkillSupport = { folder: '.cline/skills', tool: 'skills' };
-
-const LOG_TAIL_BYTES = 1024 * 1024;
 
 /** Cline passes on the endpoint's message without its status. */
 const STATUS_WORDS: [RegExp, number][] = [
@@ -21,20 +15,7 @@ const STATUS_WORDS: [RegExp, number][] = [
 ];
 const UNAVAILABLE = /cannot connect|unable to connect|socket|timed? ?out|overloaded|server (had an )?error/i;
 
-export function clineDialect(host: Pick<SessionHost, 'home' | 'readFile'>, servers: string[]): Quirks {
-  return {
-    escapePrompt: escapeCommand,
-    restateMessage,
-    restateCall: (call) => restateCall(call, servers),
-    readError,
-    async readEnd() {
-      if (servers.length === 0) return undefined;
-      const log = await host.readFile(join(host.home, LOG_FILE), LOG_TAIL_BYTES);
-      const failed = servers.find((name) => log?.text.includes(`load tools from MCP server \\"${name}\\"`));
-      return failed ? serverFailure('Cline', failed) : undefined;
-    },
-  };
-}
+export const CLINE_DIALECT: Quirks = { escapePrompt: escapeCommand, restateMessage, restateCall, readError };
 
 /** A call's first message is an update, and its announcement comes after the answer, even after a denial. */
 function restateMessage(_method: string, params: unknown): unknown {

@@ -1,9 +1,10 @@
-import type { McpServer, SessionContext } from '@harness-runtime/core';
+import type { SessionContext } from '@harness-runtime/core';
+import type { Skill } from '@harness-runtime/protocol';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
 import { hasEndpoint } from '../../shared/login.ts';
 import type { AcpEntry, AcpSetup } from '../entry.ts';
 import { refuseProjectCode } from './cline-copilot-goose-project.ts';
-import { CLINE_SKILLS, clineDialect, LOG_FILE } from './cline-dialect.ts';
+import { CLINE_DIALECT, CLINE_SKILLS } from './cline-dialect.ts';
 
 const PROVIDER = 'openai-compatible';
 const SETTINGS = '.cline/data/settings';
@@ -23,7 +24,6 @@ export const CLINE: AcpEntry = {
   env: {
     CLINE_API_KEY: '{{apiKey}}',
     CLINE_DIR: '{{home}}/.cline',
-    CLINE_LOG_PATH: `{{home}}/${LOG_FILE}`,
     CLINE_MODEL: '{{model}}',
     CLINE_NO_AUTO_UPDATE: '1',
     // Otherwise it starts a daemon that outlives it.
@@ -32,7 +32,7 @@ export const CLINE: AcpEntry = {
   },
   files: {
     '.cline/rules/instructions.md': '{{instructions}}',
-    [LOG_FILE]: '',
+    [`${SETTINGS}/cline_mcp_settings.json`]: { mcpServers: {} },
     [`${SETTINGS}/global-settings.json`]: {
       autoUpdateEnabled: false,
       telemetryOptOut: true,
@@ -58,6 +58,7 @@ export const CLINE: AcpEntry = {
   skills: CLINE_SKILLS,
   mcpInSession: false,
   asksAlways: true,
+  dialect: CLINE_DIALECT,
   readOnly: HOME_CODE_FOLDERS,
   login: {
     args: ['auth', 'cline'],
@@ -66,8 +67,8 @@ export const CLINE: AcpEntry = {
   },
   capabilities: {
     'conversation.continuity': 'native',
-    // A server that failed shows only once the turn is over.
-    'extension.mcp': 'degraded',
+    // It goes on without a server that it cannot reach, and tells nobody.
+    'extension.mcp': 'unsupported',
     // It says that it takes images, and drops them.
     'input.image': 'unsupported',
     // Hooks and plugins in the workspace are looked for only when its process starts.
@@ -79,19 +80,15 @@ export const CLINE: AcpEntry = {
 async function prepare({ host, config }: SessionContext, options: HarnessOptions): Promise<AcpSetup> {
   await refuseProjectCode('Cline', host.workspace, [...CODE_FOLDERS, '.clinerules/hooks']);
   for (const folder of HOME_CODE_FOLDERS) await host.writeFolder(folder, []);
-  const servers = Object.entries(config.mcpServers ?? {});
-  const mcpServers = Object.fromEntries(servers.map(([name, server]) => [name, registrationOf(server)]));
-  await host.writeFile(`${SETTINGS}/cline_mcp_settings.json`, JSON.stringify({ mcpServers }));
-  // Cline would not tell the model where a skill's other files are.
-  const folders = config.skills?.map(({ name }) => `- ${host.home}/${CLINE_SKILLS.folder}/${name}`) ?? [];
-  const note = folders.length > 0 ? `The files of your skills are in:\n${folders.join('\n')}` : '';
-  await host.writeFile('.cline/rules/skill-folders.md', note);
-  return {
-    env: hasEndpoint(options) ? { CLINE_PROVIDER: PROVIDER } : {},
-    dialect: clineDialect(host, Object.keys(mcpServers)),
-  };
+  const skills = config.skills?.map((skill) => introduction(skill, host.home)) ?? [];
+  await host.writeFile('.cline/rules/skills.md', skills.join('\n\n'));
+  return { env: hasEndpoint(options) ? { CLINE_PROVIDER: PROVIDER } : {} };
 }
 
-function registrationOf(server: McpServer): object {
-  return { transport: { ...server, type: server.type === 'http' ? 'streamableHttp' : server.type } };
+/** Cline tells the model a skill's name alone: neither what it is for nor where its files are. */
+function introduction({ name, files = [] }: Skill, home: string): string {
+  const file = files.find(({ path }) => path === 'SKILL.md') ?? { content: '' };
+  const text = 'content' in file ? file.content : Buffer.from(file.data, 'base64').toString();
+  const frontMatter = text.split(/^\uFEFF?---[ \t]*\r?$/m, 2)[1] ?? '';
+  return `The skill in ${home}/${CLINE_SKILLS.folder}/${name} is this:\n${frontMatter.trim()}`;
 }
