@@ -3,18 +3,18 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { restateCall } from '../src/acp/entries/cline-calls.ts';
-import { refuseProjectCode } from '../src/acp/entries/cline-copilot-goose-project.ts';
 import { copilotDialect } from '../src/acp/entries/copilot-dialect.ts';
 import { gooseDialect } from '../src/acp/entries/goose-dialect.ts';
+import { refuseProjectCode } from '../src/acp/entries/project-code.ts';
 
 const chunk = (text, messageId) => ({
   update: { sessionUpdate: 'agent_message_chunk', messageId, content: { type: 'text', text } },
 });
 
 test.each([
-  ['run_commands', { commands: ['ls', 'rm a'] }, { command: 'ls\nrm a' }],
+  ['run_commands', { commands: ['ls', 'rm a'] }, { command: 'ls\nrm a', cwd: null }],
   ['run_commands', [{ command: 'rm', args: ['a b'] }], { command: "rm 'a b'" }],
-  ['run_commands', { commands: ['ls'], cmd: 'rm a' }, { command: 'ls\nrm a' }],
+  ['run_commands', { commands: ['ls'], cmd: 'rm a' }, { command: 'ls\nrm a', cwd: null }],
   ['read_files', { files: [{ path: 'a', start_line: '1' }], file_paths: '.env' }, { paths: ['a', '.env'] }],
   ['apply_patch', '*** Update File: a\r\n*** Move to: .env\r\n-x\n+y', { paths: ['a', '.env'] }],
 ])('Cline: %s with %j is judged on all that it names', (title, rawInput, judged) => {

@@ -79,7 +79,12 @@ export const TOOL_TABLE: { [Kind in ToolKind]: ToolShape<ValueOf<Kind>>[] } = {
       input: ({ path, content }, absolute) => ({ path: absolute(path), file_text: content }),
     },
     { names: ['apply_patch'], input: addFilePatch },
-    { names: ['apply_patch'], parameter: 'input', input: (file) => ({ input: addFilePatch(file) }) },
+    // Cline joins the lines, so a last newline takes an empty one.
+    {
+      names: ['apply_patch'],
+      parameter: 'input',
+      input: (file) => ({ input: addFilePatch({ ...file, content: `${file.content}\n` }) }),
+    },
     { names: ['apply_patch'], parameter: 'patchText', input: (file) => ({ patchText: addFilePatch(file) }) },
     // Codex turns this command into a patch, even for a model that is offered no patch tool.
     {

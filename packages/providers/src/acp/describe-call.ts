@@ -68,9 +68,11 @@ function commandText({ command, args }: JsonObject): string | undefined {
 
 function quoted(words: Json | undefined): string | undefined {
   if (!Array.isArray(words) || !words.every((word) => typeof word === 'string')) return undefined;
-  return words
-    .map((word) => (/^[\w%+,./:@-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`))
-    .join(' ');
+  return words.map(shellWord).join(' ');
+}
+
+export function shellWord(word: string): string {
+  return /^[\w%+,./:@-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
 async function fileInput(given: JsonObject, native: NativeCall, place: Locator): Promise<JsonObject> {

@@ -1,7 +1,8 @@
 import type { Json } from '@harness-runtime/protocol';
 import { z } from 'zod';
+import { shellWord } from '../describe-call.ts';
 import { type Diff, field, type NativeCall } from '../messages.ts';
-import { changesIn } from './cline-copilot-patch.ts';
+import { changesIn } from './patch-changes.ts';
 
 const Outcome = z.object({ success: z.boolean(), result: z.string(), error: z.string().optional() });
 const Edit = z.object({ path: z.string(), old_text: z.string().nullish(), new_text: z.string() });
@@ -19,8 +20,12 @@ export function restateCall(native: NativeCall): NativeCall {
     content: changes,
   });
   switch (name) {
-    case 'run_commands':
-      return { ...call, kind: 'execute', rawInput: { command: commandsIn(given).join('\n') } };
+    case 'run_commands': {
+      const commands = commandsIn(given);
+      // Each runs in its own shell, so a quote in one must not hide the next. With no known `cwd`, no `match` allows.
+      const rawInput = { command: commands.join('\n'), ...(commands.length > 1 && { cwd: null }) };
+      return { ...call, kind: 'execute', rawInput };
+    }
     case 'read_files':
       return { ...call, kind: 'read', rawInput: { paths: pathsIn(given) } };
     case 'search_codebase':
@@ -61,12 +66,8 @@ function commandsIn(given: unknown): string[] {
   if (Array.isArray(given)) return given.flatMap(commandsIn);
   if (typeof given !== 'object' || given === null) return [];
   const { command, args = [] } = Program.safeParse(given).data ?? {};
-  const own = command === undefined ? [] : [[command, ...args.map(quoted)].join(' ')];
+  const own = command === undefined ? [] : [[command, ...args.map(shellWord)].join(' ')];
   return [...commandsIn(field(given, 'commands')), ...own, ...commandsIn(field(given, 'cmd'))];
-}
-
-function quoted(word: string): string {
-  return /^[\w%+,./:@-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
 function pathsIn(given: unknown): string[] {

@@ -3,8 +3,8 @@ import type { Skill } from '@harness-runtime/protocol';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
 import { hasEndpoint } from '../../shared/login.ts';
 import type { AcpEntry, AcpSetup } from '../entry.ts';
-import { refuseProjectCode } from './cline-copilot-goose-project.ts';
 import { CLINE_DIALECT, CLINE_SKILLS } from './cline-dialect.ts';
+import { refuseProjectCode } from './project-code.ts';
 
 const PROVIDER = 'openai-compatible';
 const SETTINGS = '.cline/data/settings';

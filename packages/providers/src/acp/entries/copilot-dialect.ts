@@ -5,7 +5,7 @@ import type { Report } from '../dialect.ts';
 import { escapeCommand, type Quirks } from '../entry.ts';
 import { field, type NativeCall } from '../messages.ts';
 import type { SkillSupport } from '../skills.ts';
-import { changesIn } from './cline-copilot-patch.ts';
+import { changesIn } from './patch-changes.ts';
 
 const NAME = 'GitHub Copilot CLI';
 const EVENT_METHOD = 'github.com/copilot/sessionEvent';

@@ -4,9 +4,9 @@ import type { SessionContext } from '@harness-runtime/core';
 import { commandOf, type HarnessOptions } from '../../shared/harness-options.ts';
 import { hasEndpoint } from '../../shared/login.ts';
 import type { AcpEntry, AcpSetup } from '../entry.ts';
-import { refuseProjectCode } from './cline-copilot-goose-project.ts';
 import { COPILOT_SKILLS, copilotDialect } from './copilot-dialect.ts';
 import { HOOK_FOLDER, writeViewHook } from './copilot-hook.ts';
+import { refuseProjectCode } from './project-code.ts';
 
 const VERSION = '1.0.102';
 

@@ -6,6 +6,7 @@ import { escapeCommand, type Quirks } from '../entry.ts';
 import { type McpServers, serverFailure } from '../mcp-servers.ts';
 import { field, type NativeCall } from '../messages.ts';
 import type { SkillSupport } from '../skills.ts';
+import { Arguments } from './call-arguments.ts';
 
 const MODEL_FAILURE =
   /^(?:Ran into this error: (.+)\.\n\nPlease retry if you think .+|(Network error: .+)\n\nPlease resend .+)$/s;
@@ -20,7 +21,6 @@ const Spent = z.object({
 const Opened = z.object({
   _meta: z.object({ extensionResults: z.array(z.object({ name: z.string(), success: z.boolean() })) }),
 });
-const Arguments = z.record(z.string(), z.json()).catch({});
 
 export const GOOSE_SKILLS: SkillSupport = { folder: '.goose/config/skills', tool: 'load_skill' };
 

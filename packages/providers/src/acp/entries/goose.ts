@@ -1,7 +1,7 @@
 import type { SessionContext } from '@harness-runtime/core';
 import type { AcpEntry, AcpSetup } from '../entry.ts';
-import { refuseProjectCode } from './cline-copilot-goose-project.ts';
 import { GOOSE_SKILLS, gooseDialect } from './goose-dialect.ts';
+import { refuseProjectCode } from './project-code.ts';
 
 const PLUGIN_FOLDER = '.goose/.agents/plugins';
 

@@ -5,7 +5,7 @@ import type { Report } from '../dialect.ts';
 import { escapeCommand, type Quirks } from '../entry.ts';
 import { serverFailure } from '../mcp-servers.ts';
 import type { NativeCall } from '../messages.ts';
-import { argumentsOf } from './kimi-qwen-arguments.ts';
+import { argumentsOf } from './call-arguments.ts';
 
 const NAME = 'Kimi Code';
 

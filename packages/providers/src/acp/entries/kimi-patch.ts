@@ -1,4 +1,4 @@
-import type { Patch } from './kimi-qwen-preload.ts';
+import type { Patch } from './preload.ts';
 
 /** Only a patched Kimi has this option, so any other refuses to start. */
 export const PATCHED_OPTION = '--needs-the-tested-npm-release';

@@ -5,7 +5,7 @@ import { VENDORS } from '../../shared/vendors.ts';
 import type { AcpEntry, AcpSetup } from '../entry.ts';
 import { KIMI_DIALECT } from './kimi-dialect.ts';
 import { KIMI_PATCH, PATCHED_OPTION } from './kimi-patch.ts';
-import { preloadOptions } from './kimi-qwen-preload.ts';
+import { preloadOptions } from './preload.ts';
 
 /** Kimi has a default of its own only when it is signed in. */
 const DEFAULT_MODEL = 'gpt-4.1';

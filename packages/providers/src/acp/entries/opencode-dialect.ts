@@ -7,6 +7,7 @@ import { serverFailure } from '../mcp-servers.ts';
 import { field, type NativeCall } from '../messages.ts';
 import type { SkillSupport } from '../skills.ts';
 import { planEvent } from '../translator.ts';
+import { Arguments } from './call-arguments.ts';
 import { mcpCallName, serverOf } from './opencode-mcp.ts';
 
 const NAME = 'OpenCode';
@@ -36,7 +37,6 @@ const Tokens = z.object({
 });
 const ModelFailure = z.object({ status: z.int().optional(), message: z.string() });
 const McpFailure = z.object({ key: z.string() });
-const Arguments = z.record(z.string(), z.json()).catch({});
 
 export const OPENCODE_SKILLS: SkillSupport = { folder: '.config/opencode/skills', tool: 'skill' };
 

@@ -1,4 +1,4 @@
-import type { Patch } from './kimi-qwen-preload.ts';
+import type { Patch } from './preload.ts';
 
 /** Qwen's ACP messages leave out its retries, which go on for minutes. */
 const RETRIES: Patch = {

@@ -2,7 +2,7 @@ import type { SessionContext } from '@harness-runtime/core';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
 import { readWorkspaceNotes } from '../../shared/workspace-notes.ts';
 import type { AcpEntry, AcpSetup } from '../entry.ts';
-import { preloadOptions } from './kimi-qwen-preload.ts';
+import { preloadOptions } from './preload.ts';
 import { QWEN_DIALECT } from './qwen-dialect.ts';
 import { QWEN_PATCHES } from './qwen-patches.ts';
 

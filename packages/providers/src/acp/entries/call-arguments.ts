@@ -9,7 +9,7 @@ export interface ToolNames {
   grep: string;
 }
 
-const Arguments = z.record(z.string(), z.json()).catch({});
+export const Arguments = z.record(z.string(), z.json()).catch({});
 const LEAVES_FOLDER = /\.\.|(^|[{,])\s*[/~]/;
 
 /** A call's input for the policy. The model can add arguments that a tool ignores, and those must not count. */
