@@ -297,6 +297,9 @@ importers:
       '@harness-runtime/store-sql':
         specifier: workspace:*
         version: link:../store-sql
+      '@harness-runtime/uhp':
+        specifier: workspace:*
+        version: link:../uhp
       '@opentelemetry/api':
         specifier: ^1.10.0
         version: 1.10.0
@@ -557,7 +560,7 @@ importers:
         version: 1.25.0(zod@4.6.7)
       openai:
         specifier: ^7.79.0
-        version: 7.79.0(zod@4.6.7)
+        version: 7.79.0(undici@7.30.5)(zod@4.6.7)
 
   packages/sdk:
     dependencies:
@@ -618,6 +621,37 @@ importers:
       '@harness-runtime/provider-mock':
         specifier: workspace:*
         version: link:../provider-mock
+
+  packages/uhp:
+    dependencies:
+      '@harness-runtime/core':
+        specifier: workspace:*
+        version: link:../core
+      '@harness-runtime/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      '@harness-runtime/server':
+        specifier: workspace:*
+        version: link:../server
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@harness-runtime/deployment':
+        specifier: workspace:*
+        version: link:../deployment
+      '@harness-runtime/host':
+        specifier: workspace:*
+        version: link:../host
+      '@harness-runtime/provider-mock':
+        specifier: workspace:*
+        version: link:../provider-mock
+      '@harness-runtime/sdk':
+        specifier: workspace:*
+        version: link:../sdk
+      '@harness-runtime/store-sql':
+        specifier: workspace:*
+        version: link:../store-sql
 
 packages:
 
@@ -3219,8 +3253,9 @@ snapshots:
     dependencies:
       wrappy: 1.0.2
 
-  openai@7.79.0(zod@4.6.7):
+  openai@7.79.0(undici@7.30.5)(zod@4.6.7):
     optionalDependencies:
+      undici: 7.30.5
       zod: 4.6.7
 
   openapi3-ts@4.6.3:

@@ -13,6 +13,7 @@ const MAY_IMPORT: Record<string, readonly string[] | 'any'> = {
   providers: ['protocol', 'core', 'host'],
   conformance: ['protocol', 'core', 'server', 'sdk'],
   deployment: ['protocol', 'core', 'host', 'server'],
+  uhp: ['protocol', 'core', 'server'],
   'scripted-model': [],
   cli: 'any',
 };

@@ -6,6 +6,7 @@ import { createDeployment, type DeploymentOptions } from '@harness-runtime/deplo
 import { createLocalHost, type LocalHostOptions, openSandbox } from '@harness-runtime/host';
 import { type Client, createClient } from '@harness-runtime/sdk';
 import { createApp, loopbackOnly } from '@harness-runtime/server';
+import { createUhp } from '@harness-runtime/uhp';
 import type { Settings } from './config/settings.ts';
 import { defaultDataDir } from './defaults.ts';
 import { newSecret } from './secrets.ts';
@@ -44,7 +45,7 @@ export async function openDeployment(
   // Before recovery, which must not resume a conversation that a survivor of the last server is still working in.
   const orphans = await host.reapOrphans();
   if (orphans > 0) keeping.logger?.info({ count: orphans }, 'ended processes that an earlier server left');
-  const { runtime, ...served } = await createDeployment({
+  const { runtime, authenticate, handlers, store } = await createDeployment({
     ...settings.deployment,
     ...keeping,
     providers: settings.providers.map(({ provider }) => provider),
@@ -52,8 +53,11 @@ export async function openDeployment(
     host,
     files,
   });
+  const uhp = createUhp({ ...settings.uhp, store, handlers, sandboxed: place.sandbox !== undefined });
   return {
-    ...served,
+    authenticate,
+    handlers: [...handlers, ...uhp.handlers],
+    dialects: [uhp.dialect],
     runtime: { ...runtime, close: (options) => runtime.close(options).finally(() => host.close()) },
     corsOrigins: settings.server?.corsOrigins ?? undefined,
   };

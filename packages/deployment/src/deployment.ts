@@ -38,6 +38,8 @@ export interface Deployment {
   runtime: Runtime;
   authenticate: Authenticate;
   handlers: RouteHandler[];
+  /** The store as the deployment uses it, with secrets encrypted, for further routes that keep documents. */
+  store: Store;
 }
 
 /**
@@ -89,5 +91,6 @@ export async function createDeployment(options: DeploymentOptions): Promise<Depl
     observers: [webhooks.observer, operations.observer],
   });
   const parts = [files, profiles, access, gateway, ledger, webhooks, operations];
-  return { runtime, authenticate: access.authenticate, handlers: parts.flatMap(({ handlers }) => handlers) };
+  const handlers = parts.flatMap((part) => part.handlers);
+  return { runtime, authenticate: access.authenticate, handlers, store };
 }

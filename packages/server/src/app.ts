@@ -9,7 +9,8 @@ import {
 import { type Context, Hono } from 'hono';
 import { type Admission, type Authenticate, loopbackOnly } from './authenticate.ts';
 import { allowOrigins } from './cors.ts';
-import { EVENT_STREAM_HEADERS, eventStream } from './event-stream.ts';
+import type { Dialect } from './dialect.ts';
+import { EVENT_STREAM_HEADERS, type EventStreamOptions, eventStream } from './event-stream.ts';
 import { type Call, PORTABLE_HANDLERS, type RouteHandler } from './handlers.ts';
 import { readBody, readLastEventId, readQuery } from './read-request.ts';
 import { RequestLog } from './request-log.ts';
@@ -21,6 +22,8 @@ export interface AppOptions {
   corsOrigins?: readonly string[] | undefined;
   /** Further routes, such as those of the deployment layer. They pass the same authentication. */
   handlers?: readonly RouteHandler[] | undefined;
+  /** For those of the handlers that speak another protocol. */
+  dialects?: readonly Dialect[] | undefined;
   /** How often an idle event stream sends a comment; 15 seconds by default. */
   keepAliveMs?: number | undefined;
 }
@@ -45,27 +48,27 @@ const JSON_HEADERS = {
  * await listen(createApp(runtime, { authenticate: requireKey(key) }), { port: 4310 });
  */
 export function createApp(runtime: Runtime, options: AppOptions = {}): Hono {
-  const { corsOrigins = [], keepAliveMs = 15_000, handlers = [] } = options;
+  const { corsOrigins = [], keepAliveMs = 15_000, handlers = [], dialects = [] } = options;
   const { authenticate = loopbackOnly({ corsOrigins }) } = options;
   const app = new Hono();
-  if (corsOrigins.length > 0) app.use(allowOrigins(corsOrigins));
+  const dialectHeaders = dialects.flatMap(({ headers }) => Object.keys(headers));
+  if (corsOrigins.length > 0) app.use(allowOrigins(corsOrigins, dialectHeaders));
+
+  function streamOf(follow: EventStreamOptions['follow'], { onLapse }: Admission, log: RequestLog): Response {
+    const body = eventStream({ follow, keepAliveMs, onLapse, onError: (error) => log.refusalFor(error) });
+    return new Response(body, { headers: EVENT_STREAM_HEADERS });
+  }
 
   async function stream(
     { runtime: scoped, parameters: { id = '' }, query: given, request }: Call,
-    { onLapse }: Admission,
+    admission: Admission,
     log: RequestLog,
   ): Promise<Response> {
     const query = validateRequest(ROUTES.listEvents.query, given);
     const after = readLastEventId(request) ?? query.after ?? 0;
     const { state, lastSequence } = await scoped.getExecution(id);
     if (isTerminalState(state) && after >= lastSequence) return new Response(null, { status: 204 });
-    const body = eventStream({
-      follow: (signal) => scoped.streamEventBatches(id, { after, signal }),
-      keepAliveMs,
-      onLapse,
-      onError: (error) => log.refusalFor(error),
-    });
-    return new Response(body, { headers: EVENT_STREAM_HEADERS });
+    return streamOf((signal) => scoped.streamEventBatches(id, { after, signal }), admission, log);
   }
 
   async function serve(
@@ -87,13 +90,14 @@ export function createApp(runtime: Runtime, options: AppOptions = {}): Hono {
 
     const query = route.query && readQuery(request.url);
     const body = route.body && (await readBody(request));
-    const asked = {
+    const asked: Call = {
       runtime: runtime.forTenant(caller.tenant, caller),
       caller,
       parameters,
       query,
       body,
       request,
+      stream: (follow) => streamOf(follow, admission, log),
     };
     const call = admission.review ? await admission.review(asked) : asked;
     if (route.streams && request.headers.get('accept')?.includes('text/event-stream'))
@@ -109,8 +113,15 @@ export function createApp(runtime: Runtime, options: AppOptions = {}): Hono {
   }
 
   async function logged(context: Context, answer: (log: RequestLog) => Promise<Response>): Promise<Response> {
-    const log = new RequestLog(runtime.logger, context.req.raw, context.req.path);
-    const response = await answer(log).catch((error) => problem(log.refusalFor(error)));
+    const { raw: request, path } = context.req;
+    const log = new RequestLog(runtime.logger, request, path);
+    const dialect = dialects.find(({ basePath }) => `${path}/`.startsWith(`${basePath}/`));
+    const response = await answer(log).catch((error) => {
+      const refusal = log.refusalFor(error);
+      return problem(refusal, dialect ? dialect.refusalOf(refusal, request) : refusal);
+    });
+    for (const [name, valueFor] of Object.entries(dialect?.headers ?? {}))
+      response.headers.set(name, valueFor(request));
     response.headers.set('x-request-id', log.fields.requestId);
     if (!POLLED_PATHS.has(log.fields.path) || !response.ok) log.answered(response.status);
     return response;
@@ -145,7 +156,7 @@ function parametersOf(path: string, { req }: Context): Record<string, string> {
   );
 }
 
-function problem(error: ProtocolError): Response {
+function problem(error: ProtocolError, body: unknown): Response {
   const mayRetry = error.code === 'RATE_LIMITED' || error.code === 'STORE_UNAVAILABLE';
   const seconds = error.details?.retryAfterSeconds;
   const headers = {
@@ -153,5 +164,5 @@ function problem(error: ProtocolError): Response {
     ...(error.status === 401 && { 'www-authenticate': 'Bearer' }),
     ...(mayRetry && { 'retry-after': String(typeof seconds === 'number' ? Math.ceil(seconds) : 1) }),
   };
-  return new Response(JSON.stringify(error), { status: error.status, headers });
+  return new Response(JSON.stringify(body), { status: error.status, headers });
 }

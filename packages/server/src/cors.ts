@@ -2,12 +2,12 @@ import type { MiddlewareHandler } from 'hono';
 import { cors } from 'hono/cors';
 
 /** Lets pages of exactly these origins call the server. Throws for an entry that no browser would send. */
-export function allowOrigins(origins: readonly string[]): MiddlewareHandler {
+export function allowOrigins(origins: readonly string[], furtherHeaders: string[]): MiddlewareHandler {
   for (const origin of origins) assertOrigin(origin);
   return cors({
     origin: [...origins],
     allowMethods: ['GET', 'HEAD', 'POST', 'PUT', 'DELETE'],
-    exposeHeaders: ['retry-after', 'x-request-id', 'content-disposition', 'content-range'],
+    exposeHeaders: ['retry-after', 'x-request-id', 'content-disposition', 'content-range', ...furtherHeaders],
     maxAge: 600,
   });
 }

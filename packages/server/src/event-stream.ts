@@ -9,8 +9,11 @@ export const EVENT_STREAM_HEADERS = {
 
 const KEEP_ALIVE = ': keep-alive\n\n';
 
+/** Events of a log, or text that is framed already. */
+type Batch = readonly ExecutionEvent[] | string;
+
 export interface EventStreamOptions {
-  follow(signal: AbortSignal): AsyncIterable<readonly ExecutionEvent[]>;
+  follow(signal: AbortSignal): AsyncIterable<Batch>;
   keepAliveMs: number;
   onLapse: Admission['onLapse'];
   /** The status line has gone out by then, so the stream just ends and the client reconnects. */
@@ -76,10 +79,10 @@ async function pump(
   const timer = setInterval(() => behind || signal.aborted || send(KEEP_ALIVE), keepAliveMs);
   try {
     send(KEEP_ALIVE);
-    for await (const events of follow(signal)) {
+    for await (const batch of follow(signal)) {
       while (behind) await behind;
       if (signal.aborted) return;
-      send(frames(events));
+      send(typeof batch === 'string' ? batch : frames(batch));
     }
   } catch (error) {
     if (!signal.aborted) onError(error);

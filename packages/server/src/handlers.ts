@@ -11,6 +11,11 @@ export interface Call {
   query: unknown;
   body: unknown;
   request: Request;
+  /**
+   * A reply of server-sent events, from whole frames. It sends keep-alive comments, takes frames only as fast as the
+   * client does, and aborts the signal when the client leaves or its credential lapses.
+   */
+  stream(follow: (signal: AbortSignal) => AsyncIterable<string>): Response;
 }
 
 /** A route with what answers it. A `Response` is sent as it is, and any other result as JSON. */

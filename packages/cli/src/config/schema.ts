@@ -149,6 +149,13 @@ const TenantsSchema = z.strictObject({
   defaults: TenantSettingsSchema.nullish().describe('The limits and budget of a tenant that has none saved.'),
 });
 
+const UhpSchema = z.strictObject({
+  allowUnsandboxed: z
+    .boolean()
+    .optional()
+    .describe('Lets tasks run their tools unasked although there is no working sandbox; false if absent.'),
+});
+
 // YAML reads a heading with nothing under it as null.
 export const ConfigFileSchema = z
   .strictObject({
@@ -172,6 +179,7 @@ export const ConfigFileSchema = z
     files: FilesSchema.nullish().describe('Limits on files.'),
     store: StoreSchema.nullish().describe('How `serve` keeps its records.'),
     server: ServerSchema.nullish().describe('How `serve` logs and stops, and which pages may call it.'),
+    uhp: UhpSchema.nullish().describe('How `serve` runs tasks that come by the Unified Harness Protocol.'),
   })
   .meta({ title: 'Harness Runtime configuration', description: 'The config file of the harness command.' });
 export type ConfigFile = z.infer<typeof ConfigFileSchema>;

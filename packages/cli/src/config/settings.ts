@@ -19,7 +19,7 @@ export interface ConfiguredProvider {
   command?: string | undefined;
 }
 
-export interface Settings extends Pick<ConfigFile, 'store' | 'server'> {
+export interface Settings extends Pick<ConfigFile, 'store' | 'server' | 'uhp'> {
   providers: ConfiguredProvider[];
   sandbox?: SandboxOptions | undefined;
   deployment?: Partial<DeploymentOptions> | undefined;
@@ -35,7 +35,7 @@ export async function loadSettings(configOption: string | undefined): Promise<Se
     (harness) =>
       configured.find(({ provider }) => provider.manifest.id === harness.id) ?? createProvider(harness, {}),
   );
-  const { limits, workspaces, files, sandbox, prices, tenants, webhooks, store, server } =
+  const { limits, workspaces, files, sandbox, prices, tenants, webhooks, store, server, uhp } =
     source?.content ?? {};
   const paths = (given?: string[] | null): string[] =>
     given?.map((path) => pathFrom(source?.path ?? '', path)) ?? [];
@@ -54,6 +54,7 @@ export async function loadSettings(configOption: string | undefined): Promise<Se
     },
     store,
     server,
+    uhp,
     file: source?.path,
   };
 }

@@ -1,0 +1,26 @@
+import type { Config, Execution } from '@harness-runtime/protocol';
+import type { Call } from '@harness-runtime/server';
+
+/** A harness, as far as starting a task on it goes. */
+export interface ResolvedHarness {
+  /** With the prefix `chrn_`, however it was named. */
+  id: string;
+  /** The provider behind it. */
+  base: string;
+  /** For `startExecution`. A task lays its own `model`, `instructions` and `limits` over this config. */
+  submit: ({ providerId: string } | { profileId: string }) & { config: Config };
+  defaultModel?: string | undefined;
+  /** Defaults, which a task's own budgets replace. */
+  maxStep?: number | undefined;
+  timeoutSeconds?: number | undefined;
+  /** Throws `model_unavailable` for a model that is known not to run on it. */
+  assertRuns(model: string): Promise<void>;
+}
+
+/** What tasks and sessions need to know about harnesses. */
+export interface HarnessDirectory {
+  /** Takes a provider's plain id too, and gives the default harness for none. Throws `harness_not_found`. */
+  resolve(call: Call, harnessId: string | undefined): Promise<ResolvedHarness>;
+  /** The harness of any execution, begun on either API. It never changes, not even when the harness is deleted. */
+  idOf(execution: Execution): string;
+}

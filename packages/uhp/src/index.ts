@@ -1,0 +1,1 @@
+export { createUhp, UHP_ROUTES, type Uhp, type UhpOptions } from './uhp.ts';

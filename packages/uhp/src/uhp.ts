@@ -1,0 +1,57 @@
+import type { Store } from '@harness-runtime/core';
+import type { Dialect, RouteHandler } from '@harness-runtime/server';
+import { nativeCaller, type UhpContext } from './context.ts';
+import { envelopeOf } from './errors.ts';
+import { createHarnessDirectory, HARNESS_ROUTES, harnessRoutes } from './harnesses/index.ts';
+import { RESPONSE_ROUTES, responseRoutes } from './responses/index.ts';
+import { BASE_PATH, type UhpRoute } from './route.ts';
+import { SESSION_ROUTES, sessionRoutes } from './sessions/index.ts';
+import { servedVersion, VERSION_HEADER } from './versions.ts';
+
+export interface UhpOptions {
+  /** The deployment's. */
+  store: Store;
+  /** The deployment's, through which files and profiles are reached. */
+  handlers: readonly RouteHandler[];
+  /** Whether the host confines agents. */
+  sandboxed: boolean;
+  /** Lets agents run unasked although the host does not confine them. False by default. */
+  allowUnsandboxed?: boolean | undefined;
+}
+
+export interface Uhp {
+  handlers: RouteHandler[];
+  dialect: Dialect;
+}
+
+/** Every route, by operation id. */
+export const UHP_ROUTES: Record<string, UhpRoute> = {
+  ...HARNESS_ROUTES,
+  ...RESPONSE_ROUTES,
+  ...SESSION_ROUTES,
+};
+
+/**
+ * The Unified Harness Protocol under `/uhp`, on the runtime of a deployment.
+ *
+ * @example
+ * const { runtime, authenticate, store, handlers } = await createDeployment(options);
+ * const uhp = createUhp({ store, handlers, sandboxed: true });
+ * createApp(runtime, { authenticate, handlers: [...handlers, ...uhp.handlers], dialects: [uhp.dialect] });
+ */
+export function createUhp({ store, handlers, sandboxed, allowUnsandboxed = false }: UhpOptions): Uhp {
+  const context: UhpContext = { store, native: nativeCaller(handlers), sandboxed, allowUnsandboxed };
+  const harnesses = createHarnessDirectory(context);
+  return {
+    handlers: [
+      ...harnessRoutes(context),
+      ...responseRoutes(context, harnesses),
+      ...sessionRoutes(context, harnesses),
+    ],
+    dialect: {
+      basePath: BASE_PATH,
+      headers: { [VERSION_HEADER]: servedVersion },
+      refusalOf: envelopeOf,
+    },
+  };
+}
