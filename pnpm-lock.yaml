@@ -642,6 +642,12 @@ importers:
       '@harness-runtime/server':
         specifier: workspace:*
         version: link:../server
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
       zod:
         specifier: ^4.6.7
         version: 4.6.7
