@@ -664,6 +664,12 @@ importers:
       '@harness-runtime/provider-mock':
         specifier: workspace:*
         version: link:../provider-mock
+      '@harness-runtime/providers':
+        specifier: workspace:*
+        version: link:../providers
+      '@harness-runtime/scripted-model':
+        specifier: workspace:*
+        version: link:../scripted-model
       '@harness-runtime/sdk':
         specifier: workspace:*
         version: link:../sdk
