@@ -1,4 +1,4 @@
-import type { Artifact, Config, Execution, Input, Workspace } from '@harness-runtime/protocol';
+import type { Artifact, Config, Execution, Input, SkillFile, Workspace } from '@harness-runtime/protocol';
 
 /** Who makes a request. */
 export interface Caller {
@@ -79,5 +79,15 @@ export interface Profiles {
     tenant: string,
     profileId: string,
     narrowing: Config,
-  ): Promise<{ providerId: string; config: Config }>;
+  ): Promise<{ providerId: string; config: Config; additions?: ProfileAdditions | undefined }>;
+}
+
+/** What a profile may bring that no request can state. An execution keeps it as it was when it was accepted. */
+export interface ProfileAdditions {
+  /** By path under the session's home. Each is replaced before the harness opens. */
+  folders: Record<string, SkillFile[]>;
+  /** MCP servers that are left out, with a notice, when the harness cannot open with them. */
+  optionalServers: string[];
+  /** Calls are denied by these names, whatever the policy. An MCP tool also goes by its server or its own name. */
+  disabledTools: string[];
 }

@@ -1,10 +1,12 @@
 import { type Config, type EffectiveConfig, ProtocolError } from '@harness-runtime/protocol';
-import type { Caller } from './deployment.ts';
+import type { Caller, ProfileAdditions } from './deployment.ts';
 import type { McpServer, SessionConfig } from './provider.ts';
 import { checkSkill } from './skills.ts';
 
 /** The part of a config that is too large or too secret for the log. It is stored beside the execution. */
-export type Extensions = Pick<SessionConfig, 'skills' | 'mcpServers'>;
+export type Extensions = Pick<SessionConfig, 'skills' | 'mcpServers'> & {
+  additions?: ProfileAdditions | undefined;
+};
 
 export const EXTENSIONS_COLLECTION = 'extensions';
 

@@ -4,6 +4,7 @@ export type {
   Caller,
   EndedExecution,
   Files,
+  ProfileAdditions,
   Profiles,
   Quotas,
 } from './deployment.ts';
@@ -20,6 +21,14 @@ export type {
 export { MAX_BODY_BYTES, type RuntimeLimits, RuntimeLimitsSchema } from './limits.ts';
 export type { Logger } from './logger.ts';
 export type { Commit, Observer } from './observer.ts';
+export { profileIdOf } from './profile-id.ts';
+export type {
+  PackagedProgram,
+  ProfileBinding,
+  ProfileDraft,
+  ProfileLibrary,
+  SavedProfile,
+} from './profile-library.ts';
 export type {
   ActionOptions,
   Answers,

@@ -25,7 +25,10 @@ export interface Provider {
   readonly settings?: ProviderSettings;
   /** Without it, the provider is always ready. A ready result holds until an execution cannot start. */
   probe?(host: Host): Promise<Probe>;
-  /** Called for the first turn of a conversation, and again whenever the last session was closed. */
+  /**
+   * Called for the first turn of a conversation, and again whenever the last session was closed. An error that one
+   * server causes says `MCP server <name>`, so that the core can try again without a server that is optional.
+   */
   open(context: SessionContext): Session | Promise<Session>;
 }
 

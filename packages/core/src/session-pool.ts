@@ -1,5 +1,6 @@
 import type { Execution } from '@harness-runtime/protocol';
 import { digest } from './canonical-json.ts';
+import type { Extensions } from './extensions.ts';
 import type { Host, SessionHost } from './host.ts';
 import type { RuntimeLimits } from './limits.ts';
 import type { Logger } from './logger.ts';
@@ -13,6 +14,8 @@ export interface SessionLease {
   /** True when the session has run the turn before this one. */
   warm: boolean;
 }
+
+export type Opening = Pick<SessionContext, 'config' | 'endpoint' | 'signal'> & { config: Extensions };
 
 interface Entry {
   /** The provider, config and endpoint that it was opened with. */
@@ -50,7 +53,7 @@ export class SessionPool {
     tenant: string,
     execution: Execution,
     provider: Provider,
-    { config, endpoint, signal }: Pick<SessionContext, 'config' | 'endpoint' | 'signal'>,
+    { config, endpoint, signal }: Opening,
   ): Promise<SessionLease> {
     const { conversationId, providerId } = execution;
     const signature = digest([providerId, config, endpoint ?? null]);
@@ -66,9 +69,12 @@ export class SessionPool {
     const resumeToken = await this.#services.store.getResumeToken(tenant, conversationId, providerId);
     signal.throwIfAborted();
     const host = this.#services.host.enter({ conversationId, providerId, gatewayUrl: endpoint?.baseUrl });
-    const session = host.then((entered) =>
-      provider.open({ conversationId, config, endpoint, host: entered, resumeToken, signal }),
-    );
+    const session = host.then(async (entered) => {
+      const { additions, ...own } = config;
+      for (const [path, files] of Object.entries(additions?.folders ?? {}))
+        await entered.writeFolder(path, files);
+      return provider.open({ conversationId, config: own, endpoint, host: entered, resumeToken, signal });
+    });
     const holdsProcess = provider.manifest.topologies.includes('subprocess');
     this.#open.set(conversationId, { signature, host, session, holdsProcess });
     return { session: await session, workspace: (await host).workspace, warm: false };

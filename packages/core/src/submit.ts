@@ -6,6 +6,7 @@ import { assertMayDefine, EXTENSIONS_COLLECTION } from './extensions.ts';
 import { keyOf } from './idempotency.ts';
 import { newId } from './ids.ts';
 import { candidatesOf, preflight, unsupportedSetting } from './preflight.ts';
+import { withProfileId } from './profile-id.ts';
 import type { Services } from './services.ts';
 
 /** Refuses before anything is stored, or else queues the execution. */
@@ -24,7 +25,7 @@ export async function startExecution(
   if (original) return original;
 
   await requireConversation(store, tenant, conversationId);
-  const { providerId, config } = await chooseConfig(services, caller, request);
+  const { providerId, config, additions } = await chooseConfig(services, caller, request);
   const { effectiveConfig, extensions } = preflight(services, providerId, config, requiredCapabilities);
   const hasFiles = typeof request.input !== 'string' && request.input.some(({ type }) => type === 'file');
   if (hasFiles && !files) throw unsupportedSetting('a file part in input');
@@ -40,14 +41,20 @@ export async function startExecution(
       : request.input;
   await dispatcher.recovered;
   return dispatcher.submit(tenant, id, conversationId, async () => {
-    if (extensions.skills || extensions.mcpServers) {
-      await store.saveDocument(
-        tenant,
-        { collection: EXTENSIONS_COLLECTION, id, conversationId },
-        extensions as Json,
-      );
+    if (extensions.skills || extensions.mcpServers || additions) {
+      await store.saveDocument(tenant, { collection: EXTENSIONS_COLLECTION, id, conversationId }, {
+        ...extensions,
+        ...(additions && { additions }),
+      } as Json);
     }
-    const submission = { conversationId, providerId, input, requiredCapabilities, effectiveConfig, metadata };
+    const submission = {
+      conversationId,
+      providerId,
+      input,
+      requiredCapabilities,
+      effectiveConfig: withProfileId(effectiveConfig, request.profileId),
+      metadata,
+    };
     return store.createExecution(tenant, id, submission, key);
   });
 }

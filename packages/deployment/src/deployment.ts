@@ -1,6 +1,7 @@
 import {
   createRuntime,
   type Files,
+  type ProfileLibrary,
   type Runtime,
   type RuntimeOptions,
   type Store,
@@ -22,6 +23,7 @@ export interface DeploymentOptions
     FilesOptions,
     Omit<OptionsOf<typeof createAccess>, 'store'>,
     Pick<OptionsOf<typeof createGateway>, 'endpoints' | 'bindings' | 'vendorEndpoints'>,
+    Pick<OptionsOf<typeof createProfiles>, 'allowUnsandboxed'>,
     Pick<OptionsOf<typeof createLedger>, 'prices'>,
     Pick<OptionsOf<typeof createOperations>, 'tracer'> {
   /** The runtime closes it. */
@@ -40,6 +42,7 @@ export interface Deployment {
   handlers: RouteHandler[];
   /** The store as the deployment uses it, with secrets encrypted, for further routes that keep documents. */
   store: Store;
+  profiles: ProfileLibrary;
 }
 
 /**
@@ -53,7 +56,11 @@ export async function createDeployment(options: DeploymentOptions): Promise<Depl
   const { providers, host, limits, retentionMs, logger, prices, tracer } = options;
   const store = await sealSecrets(options.store, options.encryptionKey);
   const files = options.files ? { files: options.files, handlers: [] } : createFiles(options);
-  const profiles = createProfiles(store);
+  const profiles = createProfiles({
+    ...options,
+    store,
+    checkConfig: (...given) => runtime.checkConfig(...given),
+  });
   const access = await createAccess({ ...options, store });
   const operations = createOperations({ store, tracer, status: () => runtime.status() });
   const ledger = createLedger({ store, prices, budgetOf: (tenant) => access.settingsOf(tenant).budget });
@@ -77,7 +84,7 @@ export async function createDeployment(options: DeploymentOptions): Promise<Depl
     await store.close();
   }
 
-  const runtime = createRuntime({
+  const runtime: Runtime = createRuntime({
     providers,
     host,
     limits,
@@ -92,5 +99,5 @@ export async function createDeployment(options: DeploymentOptions): Promise<Depl
   });
   const parts = [files, profiles, access, gateway, ledger, webhooks, operations];
   const handlers = parts.flatMap((part) => part.handlers);
-  return { runtime, authenticate: access.authenticate, handlers, store };
+  return { runtime, authenticate: access.authenticate, handlers, store, profiles: profiles.library };
 }

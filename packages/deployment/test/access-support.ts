@@ -11,7 +11,7 @@ export const WORKS = { options: { script: [{ sleepMs: 600_000 }] } };
 
 export async function serve({ store = createMemoryStore(), limits, ...options } = {}) {
   const access = await createAccess({ store, adminKey: ADMIN, ...options });
-  const { profiles, handlers } = createProfiles(store);
+  const { profiles, handlers } = createProfiles({ store, providers: [] });
   const logged = [];
   const log = (fields) => logged.push(fields);
   const logger = { info: log, warn: log, error: log };

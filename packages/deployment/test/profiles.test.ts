@@ -26,7 +26,7 @@ const PROFILE = {
 /** The key is the tenant, and an admin's if it says so. */
 function setUp() {
   const store = createMemoryStore();
-  const { profiles, handlers } = createProfiles(store);
+  const { profiles, handlers } = createProfiles({ store, providers: [] });
   const opened = [];
   const { manifest, settings, open } = mock();
   const capabilities = { ...manifest.capabilities, 'extension.skills': 'native', 'extension.mcp': 'native' };

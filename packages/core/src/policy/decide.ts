@@ -20,6 +20,14 @@ export function allowsEverything(policy: Policy): boolean {
   return policy.default === 'allow' && (policy.rules ?? []).every(({ decision }) => decision === 'allow');
 }
 
+/** `mcp__server__tool` is also named by `mcp__server` and by `tool`. */
+export function isAmong(tools: readonly string[], { kind, name }: ToolCall): boolean {
+  return tools.some(
+    (tool) =>
+      name === tool || (kind === 'mcp' && (name.startsWith(`${tool}__`) || name.endsWith(`__${tool}`))),
+  );
+}
+
 /** A restricting glob might have matched a call that hides its subject, so such a call is never just allowed. */
 function decideBlind(rules: Rule[], fallback: Decision): Decision {
   const general = rules.filter(({ match }) => match === undefined).map(({ decision }) => decision);

@@ -9,6 +9,7 @@ import type { Services } from '../services.ts';
 import { untilAborted } from '../waiting.ts';
 import type { EventWriter } from './event-writer.ts';
 import { attachmentNotices, beginFiles } from './execution-files.ts';
+import { openWithoutFailingServers } from './optional-servers.ts';
 import type { PendingActions } from './pending-actions.ts';
 import type { Resumption } from './resumption.ts';
 import { sessionConfigOf } from './run-config.ts';
@@ -179,7 +180,9 @@ export class Attempt {
       stop: (error) => this.stop(error),
     });
     const opening = { config, endpoint: this.#meter?.endpoint, signal };
-    const lease = await untilAborted(sessions.acquire(tenant, execution, provider, opening), signal, 0);
+    const { lease, leftOut } = await openWithoutFailingServers(opening, (each) =>
+      untilAborted(sessions.acquire(tenant, execution, provider, each), signal, 0),
+    );
     const prompt = await buildPrompt({ store, tenant, execution, provider, lease, attachments, resolved });
     const images = attachments.flatMap(({ mediaType, image }) => (image ? { mediaType, data: image } : []));
     // Only a harness that asks before every call can be left to think while the snapshot is taken.
@@ -192,7 +195,8 @@ export class Attempt {
     if (resolved) await writer.commit({ type: 'run.resumed', data: {} });
     else if (execution.state === 'starting') await writer.commit({ type: 'run.started', data: {} });
     const attached = execution.state === 'starting' ? attachmentNotices(attachments) : [];
-    for (const data of [...attached, ...prompt.notices]) await output.record({ type: 'notice', data });
+    for (const data of [...attached, ...leftOut, ...prompt.notices])
+      await output.record({ type: 'notice', data });
     signal.throwIfAborted();
 
     const turn = createTurn({
@@ -200,6 +204,7 @@ export class Attempt {
       prompt: prompt.text,
       images: supports(provider.manifest, 'input.image') ? images : [],
       baseline,
+      disabledTools: config.additions?.disabledTools ?? [],
       workspace: lease.workspace,
       writer,
       output,

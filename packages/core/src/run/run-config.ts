@@ -18,14 +18,14 @@ export async function sessionConfigOf(
   tenant: string,
   execution: Execution,
   reroutes: number,
-): Promise<SessionConfig> {
+): Promise<SessionConfig & Extensions> {
   const { instructions, outputSchema, skills, mcpServers } = execution.effectiveConfig;
   const { model, options } = candidateAfter(execution, reroutes) ?? {};
   const plain = Object.fromEntries(
     Object.entries({ model, options, instructions, outputSchema }).filter(([, value]) => value !== undefined),
   );
-  if (!skills && !mcpServers) return plain;
   const extensions = await store.getDocument(tenant, { collection: EXTENSIONS_COLLECTION, id: execution.id });
-  if (!extensions) throw new Error('the store has lost the skills and MCP servers of this execution');
+  if (!extensions && (skills || mcpServers))
+    throw new Error('the store has lost the skills and MCP servers of this execution');
   return { ...plain, ...(extensions as Extensions) };
 }

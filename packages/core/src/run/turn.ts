@@ -7,7 +7,7 @@ import {
 } from '@harness-runtime/protocol';
 import { answersOf } from '../answers.ts';
 import { newId } from '../ids.ts';
-import { decide } from '../policy/decide.ts';
+import { decide, isAmong } from '../policy/decide.ts';
 import { subjectsOf } from '../policy/subjects.ts';
 import { inputText } from '../prompt/input-text.ts';
 import type { ActionOptions, Answers, Approval, ProviderEvent, Turn, TurnImage } from '../provider.ts';
@@ -30,6 +30,7 @@ export interface TurnParts {
   workspace: string;
   /** No tool runs before it resolves. */
   baseline: Promise<void>;
+  disabledTools: string[];
   writer: EventWriter;
   output: TurnOutput;
   actions: PendingActions;
@@ -84,7 +85,7 @@ export function createTurn(parts: TurnParts): Turn {
         .join(', ') || call.name;
     const title = `${VERBS[call.kind]} ${subject}`;
 
-    switch (decide(policy, call, workspace)) {
+    switch (isAmong(parts.disabledTools, call) ? 'deny' : decide(policy, call, workspace)) {
       case 'allow':
         return { approved: true };
       case 'deny': {

@@ -1,61 +1,107 @@
 import { randomUUID } from 'node:crypto';
-import type { Profiles, Store } from '@harness-runtime/core';
+import type {
+  ProfileDraft,
+  ProfileLibrary,
+  Profiles,
+  SavedProfile,
+  Store,
+  TenantRuntime,
+} from '@harness-runtime/core';
 import { notFound } from '@harness-runtime/core/store';
-import { type Config, IdSchema, type Json, validateRequest } from '@harness-runtime/protocol';
+import { type Config, IdSchema, ProtocolError, validateRequest } from '@harness-runtime/protocol';
 import { type Profile, DEPLOYMENT_ROUTES as ROUTES } from '@harness-runtime/protocol/deployment';
 import type { Call, RouteHandler } from '@harness-runtime/server';
+import { type Records, recordsOf } from '../records.ts';
+import { type ConfinementOptions, createConfinement } from './confinement.ts';
 import { narrow } from './narrow.ts';
+import { additionsOf, withPrograms } from './packaged-programs.ts';
 
-const collection = 'profiles';
 const PAGE_SIZE = 100;
 
-interface Saved {
-  /** What callers are shown. */
-  profile: Profile;
-  /** As it was given, with its secrets and the files of its skills. */
-  config: Config;
+type CheckConfig = TenantRuntime['checkConfig'];
+
+interface ProfilesOptions extends ConfinementOptions {
+  store: Store;
+  /** An admin's. */
+  checkConfig: CheckConfig;
 }
 
-export function createProfiles(store: Store): { profiles: Profiles; handlers: RouteHandler[] } {
-  const find = async (tenant: string, id: string): Promise<Saved | undefined> =>
-    (await store.getDocument(tenant, { collection, id })) as Saved | undefined;
+export function createProfiles(options: ProfilesOptions): {
+  profiles: Profiles;
+  library: ProfileLibrary;
+  handlers: RouteHandler[];
+} {
+  const confinement = createConfinement(options);
+  const records = (tenant: string): Records<SavedProfile> => recordsOf(options.store, 'profiles', tenant);
+  const read = async (tenant: string, id: string): Promise<SavedProfile> =>
+    (await records(tenant).get(id)) ?? missing(id);
 
-  async function read(tenant: string, id: string): Promise<Saved> {
-    return (await find(tenant, id)) ?? missing(id);
+  async function write(
+    tenant: string,
+    id: string,
+    draft: ProfileDraft,
+    check: CheckConfig,
+  ): Promise<SavedProfile> {
+    const { name, providerId, config = {}, metadata = {}, binding } = draft;
+    const shown = check(providerId, withPrograms({ config, binding }));
+    const before = await records(tenant).get(id);
+    const updatedAt = new Date().toISOString();
+    const createdAt = before?.profile.createdAt ?? updatedAt;
+    const profile = { id, ...(name && { name }), providerId, config: shown, metadata, createdAt, updatedAt };
+    // Reading such a profile and saving it again is no choice of a policy either.
+    const unasked = (draft.unasked ?? before?.unasked) && config.policy?.default === 'allow';
+    const saved = { profile, config, ...(binding && { binding }), ...(unasked && { unasked }) };
+    await records(tenant).save(id, saved);
+    return saved;
   }
 
   async function save({ runtime, caller, body }: Call, id: string): Promise<Profile> {
-    const { name, providerId, config = {}, metadata = {} } = validateRequest(ROUTES.saveProfile.body, body);
-    const shown = runtime.checkConfig(providerId, config);
-    const updatedAt = new Date().toISOString();
-    const createdAt = (await find(caller.tenant, id))?.profile.createdAt ?? updatedAt;
-    const profile = { id, ...(name && { name }), providerId, config: shown, metadata, createdAt, updatedAt };
-    await store.saveDocument(caller.tenant, { collection, id }, { profile, config } as Json);
-    return profile;
+    const draft = validateRequest(ROUTES.saveProfile.body, body);
+    return (await write(caller.tenant, id, draft, runtime.checkConfig)).profile;
   }
 
   async function list({ caller, query }: Call): Promise<unknown> {
     const { cursor, limit = PAGE_SIZE } = validateRequest(ROUTES.listProfiles.query, query);
-    const { values, nextCursor } = await store.listDocuments(caller.tenant, collection, {
-      cursor,
-      limit: Math.min(limit, PAGE_SIZE),
-    });
-    return { profiles: (values as unknown as Saved[]).map(({ profile }) => profile), nextCursor };
+    const page = await records(caller.tenant).page({ cursor, limit: Math.min(limit, PAGE_SIZE) });
+    return { profiles: page.values.map(({ profile }) => profile), nextCursor: page.nextCursor };
+  }
+
+  /** At each submit, since the server may have been started without its sandbox since the profile was saved. */
+  function assertConfined({ profile, config, binding, unasked }: SavedProfile): void {
+    const fallbacks = (config.fallbacks ?? []).map((each) =>
+      typeof each === 'string' ? each : each.providerId,
+    );
+    const [program] = Object.keys(binding?.programs ?? {});
+    for (const providerId of [profile.providerId, ...fallbacks]) {
+      if (unasked) confinement.assertMayRunUnasked(providerId);
+      if (program === undefined || confinement.isSandboxed(providerId)) continue;
+      throw new ProtocolError(
+        'FORBIDDEN',
+        `The MCP server ${program} is a plugin's program, which runs only in a sandbox, and none confines ${providerId} on this server. Make the sandbox work (see harness doctor), or disable the plugin.`,
+      );
+    }
   }
 
   const idOf = ({ parameters }: Call): string => parameters.id ?? '';
   return {
     profiles: {
       async resolve(tenant, id, narrowing) {
-        const { profile, config } = await read(tenant, id);
-        return { providerId: profile.providerId, config: narrow(config, narrowing) };
+        const saved = await read(tenant, id);
+        assertConfined(saved);
+        const own = withPrograms(saved);
+        const config = narrow(saved.binding?.lenient ? withDefaultsReplaced(own, narrowing) : own, narrowing);
+        return { providerId: saved.profile.providerId, config, additions: additionsOf(saved) };
       },
     },
+    library: {
+      ...confinement,
+      find: (tenant, id) => records(tenant).get(id),
+      list: (tenant) => records(tenant).all(),
+      save: (tenant, id, draft) => write(tenant, id ?? newId(), draft, options.checkConfig),
+      remove: (tenant, id) => records(tenant).remove(id),
+    },
     handlers: [
-      {
-        route: ROUTES.createProfile,
-        handle: (call) => save(call, `prof_${randomUUID().replaceAll('-', '')}`),
-      },
+      { route: ROUTES.createProfile, handle: (call) => save(call, newId()) },
       {
         route: ROUTES.saveProfile,
         handle: async (call) => save(call, validateRequest(IdSchema, idOf(call), 'id')),
@@ -67,12 +113,18 @@ export function createProfiles(store: Store): { profiles: Profiles; handlers: Ro
       },
       {
         route: ROUTES.deleteProfile,
-        handle: async (call) =>
-          (await store.deleteDocument(call.caller.tenant, { collection, id: idOf(call) })) ||
-          missing(idOf(call)),
+        handle: async (call) => (await records(call.caller.tenant).remove(idOf(call))) || missing(idOf(call)),
       },
     ],
   };
+}
+
+function withDefaultsReplaced(own: Config, { model, limits }: Config): Config {
+  return { ...own, ...(model && { model }), ...(limits && { limits: { ...own.limits, ...limits } }) };
+}
+
+function newId(): string {
+  return `prof_${randomUUID().replaceAll('-', '')}`;
 }
 
 function missing(id: string): never {

@@ -1,0 +1,38 @@
+import type { Host, ProfileLibrary, Provider } from '@harness-runtime/core';
+import { ProtocolError } from '@harness-runtime/protocol';
+
+export interface ConfinementOptions {
+  providers: readonly Provider[];
+  host?: Host | undefined;
+  /** Lets a harness of the UHP binding, which has no approvals, run where no sandbox confines it. */
+  allowUnsandboxed?: boolean | undefined;
+}
+
+export function createConfinement({
+  providers,
+  host,
+  allowUnsandboxed,
+}: ConfinementOptions): Pick<ProfileLibrary, 'isSandboxed' | 'assertMayRunUnasked'> {
+  const find = (id: string): Provider | undefined => providers.find(({ manifest }) => manifest.id === id);
+  const isSandboxed = (id: string): boolean =>
+    host?.sandbox !== undefined && find(id)?.manifest.topologies.includes('remote') === false;
+
+  return {
+    isSandboxed,
+    assertMayRunUnasked(id) {
+      const provider = find(id);
+      // The runtime has the better error for a provider that is not there.
+      if (!provider || allowUnsandboxed || isSandboxed(id) || hasNoAgent(provider)) return;
+      throw new ProtocolError(
+        'FORBIDDEN',
+        `This harness runs its tools unasked, and no sandbox confines ${id} on this server. Make the sandbox work (see harness doctor), set uhp.allowUnsandboxed to true in the server's config, or use a profile with a policy of its own.`,
+        { details: { setting: 'uhp.allowUnsandboxed' } },
+      );
+    },
+  };
+}
+
+/** It starts no process and calls no model, as the mock. */
+function hasNoAgent({ manifest, settings }: Provider): boolean {
+  return manifest.topologies.every((each) => each === 'embedded') && settings?.modelApis?.length === 0;
+}
