@@ -45,7 +45,8 @@ export async function openDeployment(
   // Before recovery, which must not resume a conversation that a survivor of the last server is still working in.
   const orphans = await host.reapOrphans();
   if (orphans > 0) keeping.logger?.info({ count: orphans }, 'ended processes that an earlier server left');
-  const { runtime, authenticate, handlers, store } = await createDeployment({
+  const { runtime, authenticate, handlers, store, profiles } = await createDeployment({
+    ...settings.uhp,
     ...settings.deployment,
     ...keeping,
     providers: settings.providers.map(({ provider }) => provider),
@@ -53,7 +54,7 @@ export async function openDeployment(
     host,
     files,
   });
-  const uhp = createUhp({ ...settings.uhp, store, handlers, sandboxed: place.sandbox !== undefined });
+  const uhp = createUhp({ store, handlers, profiles });
   return {
     authenticate,
     handlers: [...handlers, ...uhp.handlers],

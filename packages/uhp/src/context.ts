@@ -1,4 +1,4 @@
-import type { Store } from '@harness-runtime/core';
+import type { ProfileLibrary, Store } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { DEPLOYMENT_ROUTES, type DeploymentOperationId } from '@harness-runtime/protocol/deployment';
 import type { Call, RouteHandler } from '@harness-runtime/server';
@@ -21,8 +21,7 @@ export type CallNative = <Operation extends DeploymentOperationId>(
 export interface UhpContext {
   store: Store;
   native: CallNative;
-  sandboxed: boolean;
-  allowUnsandboxed: boolean;
+  profiles: ProfileLibrary;
 }
 
 export function nativeCaller(handlers: readonly RouteHandler[]): CallNative {

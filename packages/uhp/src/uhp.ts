@@ -1,4 +1,4 @@
-import type { Store } from '@harness-runtime/core';
+import type { ProfileLibrary, Store } from '@harness-runtime/core';
 import type { Dialect, RouteHandler } from '@harness-runtime/server';
 import { nativeCaller, type UhpContext } from './context.ts';
 import { envelopeOf } from './errors.ts';
@@ -11,12 +11,10 @@ import { servedVersion, VERSION_HEADER } from './versions.ts';
 export interface UhpOptions {
   /** The deployment's. */
   store: Store;
-  /** The deployment's, through which files and profiles are reached. */
+  /** The deployment's, through which files are reached. */
   handlers: readonly RouteHandler[];
-  /** Whether the host confines agents. */
-  sandboxed: boolean;
-  /** Lets agents run unasked although the host does not confine them. False by default. */
-  allowUnsandboxed?: boolean | undefined;
+  /** The deployment's, which also say whether an agent may run unasked. */
+  profiles: ProfileLibrary;
 }
 
 export interface Uhp {
@@ -35,12 +33,12 @@ export const UHP_ROUTES: Record<string, UhpRoute> = {
  * The Unified Harness Protocol under `/uhp`, on the runtime of a deployment.
  *
  * @example
- * const { runtime, authenticate, store, handlers } = await createDeployment(options);
- * const uhp = createUhp({ store, handlers, sandboxed: true });
+ * const { runtime, authenticate, store, handlers, profiles } = await createDeployment(options);
+ * const uhp = createUhp({ store, handlers, profiles });
  * createApp(runtime, { authenticate, handlers: [...handlers, ...uhp.handlers], dialects: [uhp.dialect] });
  */
-export function createUhp({ store, handlers, sandboxed, allowUnsandboxed = false }: UhpOptions): Uhp {
-  const context: UhpContext = { store, native: nativeCaller(handlers), sandboxed, allowUnsandboxed };
+export function createUhp({ store, handlers, profiles }: UhpOptions): Uhp {
+  const context: UhpContext = { store, native: nativeCaller(handlers), profiles };
   const harnesses = createHarnessDirectory(context);
   return {
     handlers: [

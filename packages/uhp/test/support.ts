@@ -25,21 +25,21 @@ export function scratch() {
 export async function serve({
   dataDir = scratch(),
   providers = [mock()],
-  sandboxed = true,
-  allowUnsandboxed = false,
+  sandbox = undefined,
   ...options
 } = {}) {
-  const host = createLocalHost({ dataDir });
-  const { runtime, authenticate, store, handlers } = await createDeployment({
+  const host = createLocalHost({ dataDir, sandbox, env: { PATH: process.env.PATH } });
+  const { runtime, authenticate, store, handlers, profiles } = await createDeployment({
     providers,
     host,
     dataDir,
     store: await openSqliteStore({ path: join(dataDir, 'store', 'test.db') }),
     adminKey: ADMIN_KEY,
     encryptionKey: 'an-encryption-key-that-only-tests-use',
+    allowUnsandboxed: true,
     ...options,
   });
-  const uhp = createUhp({ store, handlers, sandboxed, allowUnsandboxed });
+  const uhp = createUhp({ store, handlers, profiles });
   const { url, ...listener } = await listen(
     createApp(runtime, { authenticate, handlers: [...handlers, ...uhp.handlers], dialects: [uhp.dialect] }),
   );

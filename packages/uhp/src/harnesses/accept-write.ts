@@ -1,0 +1,164 @@
+import { MAX_BODY_BYTES, type SavedProfile } from '@harness-runtime/core';
+import { type SkillFile, validateRequest } from '@harness-runtime/protocol';
+import { closest, distance } from 'fastest-levenshtein';
+import { UhpError } from '../errors.ts';
+import { blobOf, faultAmong, toNative } from './pack-files.ts';
+import { describeSkill, pluginInvalid, readPackage } from './plugin-package.ts';
+import { HarnessSchema } from './schemas.ts';
+import { type Folder, MASK, type RemoteServer, type Settings, settingsOf, shownUrlOf } from './settings.ts';
+import {
+  type HarnessWrite,
+  HarnessWriteSchema,
+  type McpServerWrite,
+  type PluginWrite,
+  type SkillWrite,
+  WRITE_FIELDS,
+} from './write-schemas.ts';
+
+const FIELDS = Object.keys(WRITE_FIELDS);
+const MAX_TYPOS = 3;
+
+type FindProfile = (id: string) => Promise<SavedProfile | undefined>;
+
+export function assertKnownFields(body: HarnessWrite): void {
+  const key = Object.keys(body).find(
+    (each) => !FIELDS.includes(each) && !Object.hasOwn(HarnessSchema.shape, each),
+  );
+  if (key === undefined) return;
+  const param = key.slice(0, 128);
+  const nearest = closest(param, FIELDS);
+  const hint =
+    distance(param, nearest) <= MAX_TYPOS
+      ? `Did you mean ${nearest}?`
+      : `Its fields are ${FIELDS.join(', ')}.`;
+  throw new UhpError('invalid_input', `A harness has no field ${JSON.stringify(param)}. ${hint}`, {
+    param,
+    status: 422,
+  });
+}
+
+/** The settings that a write asks for, with its masks and handles replaced by what they stand for. */
+export async function acceptWrite(
+  given: HarnessWrite,
+  before: Settings,
+  find: FindProfile,
+): Promise<Settings> {
+  const body = withWriteNames(given);
+  const stored = storedFolders(find);
+  const skills: Folder[] = [];
+  const plugins: Folder[] = [];
+  for (const [at, skill] of (body.skills ?? []).entries())
+    skills.push(acceptSkill(skill, await stored(skill, `skills.${at}`), `skills.${at}`));
+  for (const [at, plugin] of (body.plugins ?? []).entries())
+    plugins.push(acceptPlugin(plugin, await stored(plugin, `plugins.${at}`), `plugins.${at}`));
+  return {
+    defaultModel: body.default_model || undefined,
+    systemPrompt: body.system_prompt || undefined,
+    mcpServers: (body.mcp_servers ?? []).map((server, at) =>
+      acceptServer(server, before, `mcp_servers.${at}`),
+    ),
+    skills,
+    plugins,
+    disabledTools: body.disabled_tools ?? [],
+    maxStep: body.max_step ?? undefined,
+    timeoutSeconds: body.timeout_seconds ?? undefined,
+  };
+}
+
+/** Where a body has both names, the client has set the write's on an object that it read. */
+function withWriteNames(body: HarnessWrite): HarnessWrite {
+  const fields = FIELDS.map((name) => {
+    const readName = name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
+    return [name, body[name] === undefined ? body[readName] : body[name]];
+  });
+  return HarnessWriteSchema.parse(validateRequest(HarnessWriteSchema, Object.fromEntries(fields)));
+}
+
+/** Gives the files that an entry's handle stands for. It counts every folder, so handles cannot pile up without end. */
+function storedFolders(
+  find: FindProfile,
+): (entry: SkillWrite | PluginWrite, param: string) => Promise<SkillFile[] | undefined> {
+  let bytes = 0;
+  return async (entry, param) => {
+    const inline = entry.files ?? ('content' in entry ? entry.content : undefined);
+    const files = inline || !entry.blob ? undefined : await filesOf(entry.blob, find, param);
+    bytes += Buffer.byteLength(JSON.stringify(files ?? inline ?? ''));
+    if (bytes <= MAX_BODY_BYTES) return files;
+    const message = `The skills and plugins of a harness may have ${MAX_BODY_BYTES} bytes together. Remove some files.`;
+    throw new UhpError('file_too_large', message, { param, detail: { max_bytes: MAX_BODY_BYTES } });
+  };
+}
+
+async function filesOf(blob: string, find: FindProfile, param: string): Promise<SkillFile[]> {
+  const [, profileId = ''] = /^([\w.-]+):/.exec(blob) ?? [];
+  const { skills, plugins } = settingsOf(await find(profileId));
+  const folder = [...skills, ...plugins].find(({ files }) => blobOf(profileId, files) === blob);
+  if (folder) return folder.files;
+  const message = 'This blob stands for no files any more. Read the harness again, or send the files.';
+  throw new UhpError('invalid_input', message, { param: `${param}.blob`, status: 422 });
+}
+
+function acceptSkill(
+  { name, enabled, files, content }: SkillWrite,
+  stored: SkillFile[] | undefined,
+  param: string,
+): Folder {
+  const refuse = (message: string): UhpError =>
+    new UhpError('invalid_input', message, { param, status: 422 });
+  const given = files ?? (content ? [{ path: 'SKILL.md', content }] : []);
+  const fault = faultAmong(given);
+  if (fault)
+    throw refuse(`Invalid skill ${JSON.stringify(name)}: ${JSON.stringify(fault.path)}: ${fault.reason}.`);
+  const folder = { name, enabled, files: stored ?? given.map(toNative) };
+  // A bare name hides a skill of the base, and no base is given any of its own.
+  if (!enabled && folder.files.length === 0) return folder;
+  try {
+    describeSkill(name, folder.files);
+  } catch (error) {
+    throw refuse((error as Error).message);
+  }
+  return folder;
+}
+
+function acceptPlugin(
+  { name, enabled, files: given }: PluginWrite,
+  stored: SkillFile[] | undefined,
+  param: string,
+): Folder {
+  const fault = faultAmong(given ?? []);
+  if (fault) throw pluginInvalid(fault, param);
+  const files = stored ?? (given ?? []).map(toNative);
+  const declared = readPackage(files, param).manifest.name;
+  if (name && name !== declared)
+    throw pluginInvalid(
+      { path: 'plugin.json', reason: `it names the plugin ${declared}, and the write does not` },
+      param,
+    );
+  return { name: declared, enabled, files };
+}
+
+/** A mask counts only for the address that it was read with, or a write could send the secret anywhere. */
+function acceptServer(server: McpServerWrite, before: Settings, param: string): RemoteServer {
+  const { name, url, transport, enabled, headers, auth } = server;
+  const same = before.mcpServers.filter((each) => shownUrlOf(each) === url);
+  const known = same.find((each) => each.name === name) ?? (same.length === 1 ? same[0] : undefined);
+  function unmask(value: string, stored: unknown, field: string): string {
+    if (value !== MASK) return value;
+    if (typeof stored === 'string') return stored;
+    const message = `The MCP server ${JSON.stringify(name)} has no stored ${field} for this url. Send the value in place of the mask.`;
+    throw new UhpError('invalid_input', message, { param: `${param}.${field}`, status: 422 });
+  }
+  const values = Object.entries(headers ?? {}).map(([key, value]) => [
+    key,
+    unmask(value, known?.headers?.[key], `headers.${key}`),
+  ]);
+  return {
+    name,
+    url: known?.url ?? url,
+    transport,
+    enabled,
+    headers: headers ? Object.fromEntries(values) : undefined,
+    auth: auth ? unmask(auth, known?.auth, 'auth') : undefined,
+    hasSecretUrl: known?.hasSecretUrl,
+  };
+}

@@ -1,0 +1,74 @@
+import { profileIdOf, type TenantRuntime } from '@harness-runtime/core';
+import type { ProviderStatus } from '@harness-runtime/protocol';
+import type { UhpContext } from '../context.ts';
+import { UhpError } from '../errors.ts';
+import type { HarnessDirectory } from '../harness-directory.ts';
+import { defaultModelOf, mayRun, modelRefusal, readyBases, statusOf, UNASKED } from './bases.ts';
+import {
+  findHarness,
+  type HarnessRecord,
+  idOfProfile,
+  idOfProvider,
+  recordOfProvider,
+} from './harness-record.ts';
+import { settingsOf } from './settings.ts';
+
+/** Checking a provider may start a process, which no task should wait for each time. */
+const DEFAULT_HOLDS_MS = 60_000;
+
+export function createHarnessDirectory({ profiles }: UhpContext): HarnessDirectory {
+  const lastSeen = new Map<string, ProviderStatus>();
+  let chosen: { record: HarnessRecord; until: number } | undefined;
+
+  async function defaultHarness(runtime: TenantRuntime): Promise<HarnessRecord> {
+    if (chosen && Date.now() < chosen.until) return chosen.record;
+    const [first] = await readyBases(runtime);
+    if (!first)
+      throw new UhpError('harness_unavailable', 'No harness is ready on this server. See harness doctor.');
+    chosen = { record: recordOfProvider(first), until: Date.now() + DEFAULT_HOLDS_MS };
+    return chosen.record;
+  }
+
+  /** Only a refusal needs a fresh list. */
+  async function assertRuns(runtime: TenantRuntime, base: string, model: string): Promise<void> {
+    const known = lastSeen.get(base);
+    if (known && mayRun(runtime, known, model)) return;
+    const status = await statusOf(runtime, base);
+    if (!status) return;
+    lastSeen.set(base, status);
+    if (!mayRun(runtime, status, model)) throw modelRefusal('model_unavailable', status, model);
+  }
+
+  return {
+    async resolve(call, harnessId) {
+      const { runtime } = call;
+      const record =
+        harnessId === undefined
+          ? await defaultHarness(runtime)
+          : await findHarness(profiles, call, harnessId, 'metadata.harness_id');
+      const { id, base, saved } = record;
+      // The deployment judges a profile, whichever API starts it.
+      if (!saved) profiles.assertMayRunUnasked(base);
+      const { maxStep, timeoutSeconds } = settingsOf(saved);
+      const defaultModel = defaultModelOf(runtime, record);
+      return {
+        id,
+        base,
+        submit: saved ? { profileId: saved.profile.id, config: {} } : { providerId: base, config: UNASKED },
+        defaultModel,
+        maxStep,
+        timeoutSeconds,
+        async assertRuns(model) {
+          if (model === defaultModel) return;
+          if (!saved || saved.binding?.lenient) return assertRuns(runtime, base, model);
+          const message = `The harness ${id} is a profile that fixes its model${defaultModel ? ` as ${defaultModel}` : ''}. Name none.`;
+          throw new UhpError('model_unavailable', message, { param: 'model' });
+        },
+      };
+    },
+    idOf(execution) {
+      const profileId = profileIdOf(execution);
+      return profileId === undefined ? idOfProvider(execution.providerId) : idOfProfile(profileId);
+    },
+  };
+}

@@ -1,0 +1,67 @@
+import { createHash } from 'node:crypto';
+import type { SkillFile } from '@harness-runtime/protocol';
+import { z } from 'zod';
+
+const MAX_FILES = 1000;
+
+export const PackFileSchema = z
+  .object({
+    path: z.string().describe('Its path in the folder, with `/` and without `.` or `..`.'),
+    content: z.string().optional().describe('Its text.'),
+    content_b64: z.base64().optional().describe('Its bytes in base64, in place of `content`.'),
+  })
+  .meta({ id: 'PackFile', description: 'A file of a skill or a plugin. It comes back as it was sent.' });
+export type PackFile = z.infer<typeof PackFileSchema>;
+
+export const PackFilesSchema = z.array(PackFileSchema).max(MAX_FILES);
+
+export interface Fault {
+  path: string;
+  reason: string;
+}
+
+/** The first thing that keeps these files from being written as one folder. */
+export function faultAmong(files: readonly PackFile[]): Fault | undefined {
+  const paths = files.map(({ path }) => path);
+  const known = new Set(paths);
+  for (const [index, { path, content, content_b64 }] of files.entries()) {
+    const fault = (reason: string): Fault => ({ path: path.slice(0, 200), reason });
+    const segments = path.split('/');
+    if (
+      path.length > 1024 ||
+      segments.some((each) => /^\.{0,2}$|[\\\0]/.test(each) || Buffer.byteLength(each) > 255)
+    )
+      return fault('it is not a plain path inside the folder');
+    if ((content === undefined) === (content_b64 === undefined))
+      return fault('it needs exactly one of content and content_b64');
+    if (paths.indexOf(path) < index) return fault('two files have this path');
+    if (segments.some((_, at) => known.has(segments.slice(0, at).join('/'))))
+      return fault('it lies inside another file');
+  }
+  return undefined;
+}
+
+/** The protocol has no file modes, so a file may be run if it begins as a script or an ELF program does. */
+export function toNative({ path, content = '', content_b64 }: PackFile): SkillFile {
+  const start =
+    content_b64 === undefined ? content : Buffer.from(content_b64.slice(0, 8), 'base64').toString('latin1');
+  return {
+    path,
+    ...(content_b64 === undefined ? { content } : { data: content_b64 }),
+    ...((start.startsWith('#!') || start.startsWith('\x7fELF')) && { executable: true }),
+  };
+}
+
+export function toPack(file: SkillFile): PackFile {
+  return { path: file.path, ...('data' in file ? { content_b64: file.data } : { content: file.content }) };
+}
+
+/** Without a byte order mark. */
+export function textOf(file: SkillFile): string {
+  return ('data' in file ? Buffer.from(file.data, 'base64').toString() : file.content).replace(/^\uFEFF/, '');
+}
+
+/** It names the profile, so that what was read from one harness can be written to another. */
+export function blobOf(profileId: string, files: readonly SkillFile[]): string {
+  return `${profileId}:${createHash('sha256').update(JSON.stringify(files)).digest('hex')}`;
+}
