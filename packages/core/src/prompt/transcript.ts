@@ -8,6 +8,8 @@ const MAX_TRANSCRIPT_LENGTH = 64_000;
 const MAX_MESSAGE_LENGTH = 8000;
 const MAX_TOOL_LENGTH = 1000;
 const MAX_TURN_LENGTH = 24_000;
+/** Leaves room for later turns. */
+const MAX_IMPORT_LENGTH = 48_000;
 const PAGE_SIZE = 50;
 
 export const HISTORY_COLLECTION = 'history';
@@ -42,6 +44,20 @@ export async function transcriptOf(
     transcript.turns.unshift(turn);
   }
   return transcript.turns.length > 0 ? transcript : undefined;
+}
+
+/** Gives a new conversation a past, as a fork has. False, with nothing saved, if it would have to be cut for length. */
+export async function importHistory(
+  store: Store,
+  tenant: string,
+  conversationId: string,
+  messages: readonly { role: 'user' | 'assistant'; text: string }[],
+): Promise<boolean> {
+  const turn = messages.map(({ role, text }) => quoted(role, text, MAX_TRANSCRIPT_LENGTH)).join('\n');
+  if (turn.length > MAX_IMPORT_LENGTH) return false;
+  const place = { collection: HISTORY_COLLECTION, id: conversationId, conversationId };
+  await store.saveDocument(tenant, place, { turns: [turn], complete: true } satisfies Transcript);
+  return true;
 }
 
 /** Newest first. It ends with `undefined` where there were older turns that are no longer to be had. */

@@ -1,4 +1,5 @@
 export { notFound } from '../errors.ts';
+export { importHistory } from '../prompt/transcript.ts';
 export { eventAt, planAppend, planCreation, resolveAction } from './append-plan.ts';
 export { SYSTEM_TENANT } from './store.ts';
 export {
