@@ -27,7 +27,7 @@ export interface Provider {
   probe?(host: Host): Promise<Probe>;
   /**
    * Called for the first turn of a conversation, and again whenever the last session was closed. An error that one
-   * server causes says `MCP server <name>`, so that the core can try again without a server that is optional.
+   * server causes, here or in a turn, says `MCP server <name>`, so that the core can try again without a server that is optional.
    */
   open(context: SessionContext): Session | Promise<Session>;
 }

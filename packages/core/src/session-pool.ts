@@ -15,7 +15,7 @@ export interface SessionLease {
   warm: boolean;
 }
 
-export type Opening = Pick<SessionContext, 'config' | 'endpoint' | 'signal'> & { config: Extensions };
+type Opening = Pick<SessionContext, 'config' | 'endpoint' | 'signal'> & { config: Extensions };
 
 interface Entry {
   /** The provider, config and endpoint that it was opened with. */

@@ -20,7 +20,7 @@ export function plugin(name, { manifest = {}, servers = undefined, skills = [], 
 }
 
 /**
- * Serves the mock and `able`, which takes skills and MCP servers, cannot reach one named `down`, and calls the tool
+ * Serves the mock and `able`, which takes skills and MCP servers, cannot reach `down` or `late`, and calls the tool
  * that each word of its input names. `opened` has the config of each session.
  */
 export async function serveAble(options = {}) {
@@ -44,6 +44,7 @@ export async function serveAble(options = {}) {
       opened.push(config);
       return {
         async run(turn) {
+          if (config.mcpServers?.late) throw new Error('Able could not reach the MCP server late.');
           for (const name of turn.input.split(' ')) {
             const kind = name.startsWith('mcp__') ? 'mcp' : 'other';
             const { approved } = await turn.requestApproval({ callId: name, name, kind, input: {} });

@@ -157,7 +157,7 @@ test('disabled tools are refused, a server that is down is left out, and a task 
   const harness = await create({
     max_step: 1,
     disabled_tools: ['WebSearch', 'pick'],
-    mcp_servers: [TICKETS, { name: 'down', url: 'https://down.invalid' }],
+    mcp_servers: [TICKETS, ...['down', 'late'].map((name) => ({ name, url: `https://${name}.invalid` }))],
   });
   const config = { model: 'large', limits: { maxSteps: 9 } };
   const { finalOutput, all } = await runNatively(
@@ -171,7 +171,9 @@ test('disabled tools are refused, a server that is down is left out, and a task 
     model: 'large',
     instructions: expect.stringContaining('WebSearch, pick'),
   });
-  expect(Object.keys(opened[0].mcpServers)).toEqual(['my_tickets']);
+  expect(Object.keys(opened.at(-1).mcpServers)).toEqual(['my_tickets']);
+  expect(all('run.started')).toHaveLength(1);
+  expect(all('notice')[1].message).toContain('server late');
   expect(all('notice')[0]).toMatchObject({
     code: 'MCP_SERVER_UNAVAILABLE',
     message: expect.stringContaining('"down"'),

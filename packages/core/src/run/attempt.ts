@@ -9,7 +9,7 @@ import type { Services } from '../services.ts';
 import { untilAborted } from '../waiting.ts';
 import type { EventWriter } from './event-writer.ts';
 import { attachmentNotices, beginFiles } from './execution-files.ts';
-import { openWithoutFailingServers } from './optional-servers.ts';
+import { OptionalServers } from './optional-servers.ts';
 import type { PendingActions } from './pending-actions.ts';
 import type { Resumption } from './resumption.ts';
 import { sessionConfigOf } from './run-config.ts';
@@ -51,11 +51,13 @@ export class Attempt {
   readonly #course: Course;
   readonly #stop = new AbortController();
   readonly #watchdog: Watchdog;
+  readonly #servers = new OptionalServers();
   #meter: Meter | undefined;
   #suspension: Suspension | undefined;
   #suspendTimer: NodeJS.Timeout | undefined;
   #draining = false;
   #over = false;
+  #hasWorked = false;
 
   constructor(parts: RunParts, execution: Execution, course: Course) {
     this.#parts = parts;
@@ -79,7 +81,7 @@ export class Attempt {
     const { services, clock } = this.#parts;
     this.onActionsChanged();
     try {
-      return await this.#runTurn();
+      return await this.#runWithoutFailingServers();
     } catch (error) {
       this.stop(error ?? new Error('it threw no reason'));
       await Promise.all([this.#endMeter(), services.sessions.close(this.#execution.conversationId)]);
@@ -142,6 +144,7 @@ export class Attempt {
 
   #admits(event: ProviderEvent): boolean {
     this.#watchdog.hear();
+    this.#hasWorked ||= /^(?:output|tool)\./.test(event.type);
     if (this.#over || (event.type === 'usage.updated' && this.#meter?.endpoint)) return false;
     if (!this.#stop.signal.aborted) return true;
     if (this.#suspension) return event.type === 'usage.updated';
@@ -158,6 +161,20 @@ export class Attempt {
     }, delayMs);
   }
 
+  /** Some harnesses find that a server is down only once they have the task. One that has worked never gets it twice. */
+  async #runWithoutFailingServers(): Promise<EventDraft<'run.completed'>> {
+    try {
+      return await this.#runTurn();
+    } catch (error) {
+      if (this.#stop.signal.aborted || this.#hasWorked || !this.#servers.leaveOutFor(error)) throw error;
+      await Promise.all([
+        this.#endMeter(),
+        this.#parts.services.sessions.close(this.#execution.conversationId),
+      ]);
+      return this.#runWithoutFailingServers();
+    }
+  }
+
   async #runTurn(): Promise<EventDraft<'run.completed'>> {
     const { services, tenant, writer, output, actions } = this.#parts;
     const { providers, sessions, store, limits } = services;
@@ -170,7 +187,7 @@ export class Attempt {
     const provider = providers.get(providerId);
     await untilAborted(providers.assertReady(provider), signal, 0);
     const { attachments, baseline } = await beginFiles(services, execution);
-    const config = await sessionConfigOf(store, tenant, execution, reroutes);
+    const config = this.#servers.filter(await sessionConfigOf(store, tenant, execution, reroutes));
     this.#meter = await services.gateway?.begin({
       tenant,
       execution,
@@ -180,23 +197,23 @@ export class Attempt {
       stop: (error) => this.stop(error),
     });
     const opening = { config, endpoint: this.#meter?.endpoint, signal };
-    const { lease, leftOut } = await openWithoutFailingServers(opening, (each) =>
-      untilAborted(sessions.acquire(tenant, execution, provider, each), signal, 0),
-    );
+    const lease = await untilAborted(sessions.acquire(tenant, execution, provider, opening), signal, 0);
     const prompt = await buildPrompt({ store, tenant, execution, provider, lease, attachments, resolved });
     const images = attachments.flatMap(({ mediaType, image }) => (image ? { mediaType, data: image } : []));
     // Only a harness that asks before every call can be left to think while the snapshot is taken.
     if (provider.manifest.capabilities['policy.enforce'] !== 'native')
       await untilAborted(baseline, signal, 0);
     signal.throwIfAborted();
+    const isFirstTry = !this.hasBegun;
     this.hasBegun = true;
     output.beginAttempt({ maxSteps: effectiveConfig.limits?.maxSteps, resumption, meter: this.#meter });
     // From this commit on, a crash ends the execution instead of giving the harness the task a second time.
-    if (resolved) await writer.commit({ type: 'run.resumed', data: {} });
-    else if (execution.state === 'starting') await writer.commit({ type: 'run.started', data: {} });
+    if (isFirstTry && resolved) await writer.commit({ type: 'run.resumed', data: {} });
+    else if (isFirstTry && execution.state === 'starting')
+      await writer.commit({ type: 'run.started', data: {} });
     const attached = execution.state === 'starting' ? attachmentNotices(attachments) : [];
-    for (const data of [...attached, ...leftOut, ...prompt.notices])
-      await output.record({ type: 'notice', data });
+    const notices = [...(isFirstTry ? [...attached, ...prompt.notices] : []), ...this.#servers.takeNotices()];
+    for (const data of notices) await output.record({ type: 'notice', data });
     signal.throwIfAborted();
 
     const turn = createTurn({

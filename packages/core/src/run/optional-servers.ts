@@ -1,22 +1,38 @@
 import type { EventData } from '@harness-runtime/protocol';
 import { messageOf } from '../errors.ts';
-import type { Opening, SessionLease } from '../session-pool.ts';
+import type { Extensions } from '../extensions.ts';
 
-/** Only the harness contacts a server, so one that is down costs another start of the harness in each turn. */
-export async function openWithoutFailingServers(
-  opening: Opening,
-  acquire: (opening: Opening) => Promise<SessionLease>,
-): Promise<{ lease: SessionLease; leftOut: EventData<'notice'>[] }> {
-  try {
-    return { lease: await acquire(opening), leftOut: [] };
-  } catch (error) {
-    const { config, signal } = opening;
-    const name = /MCP server "?([\w-]+)/.exec(messageOf(error))?.[1] ?? '';
-    const { [name]: failed, ...mcpServers } = config.mcpServers ?? {};
-    if (signal.aborted || !failed || !config.additions?.optionalServers.includes(name)) throw error;
-    const rest = { ...opening, config: { ...config, mcpServers } };
-    const { lease, leftOut } = await openWithoutFailingServers(rest, acquire);
-    const message = `${messageOf(error)} The task goes on without it.`;
-    return { lease, leftOut: [{ code: 'MCP_SERVER_UNAVAILABLE', message }, ...leftOut] };
+/**
+ * The optional MCP servers that one attempt has found to be down. Only the harness contacts a server, so each of them
+ * costs another start of the harness.
+ */
+export class OptionalServers {
+  readonly #failed = new Set<string>();
+  readonly #notices: EventData<'notice'>[] = [];
+  #optional: string[] = [];
+
+  /** The config without those that have failed. */
+  filter<Config extends Extensions>(config: Config): Config {
+    this.#optional = config.additions?.optionalServers ?? [];
+    if (this.#failed.size === 0) return config;
+    const kept = Object.entries(config.mcpServers ?? {}).filter(([name]) => !this.#failed.has(name));
+    return { ...config, mcpServers: Object.fromEntries(kept) };
+  }
+
+  /** False unless the error blames one that is still in. */
+  leaveOutFor(error: unknown): boolean {
+    const message = messageOf(error);
+    const name = /MCP server "?([\w-]+)/.exec(message)?.[1] ?? '';
+    if (!this.#optional.includes(name) || this.#failed.has(name)) return false;
+    this.#failed.add(name);
+    this.#notices.push({
+      code: 'MCP_SERVER_UNAVAILABLE',
+      message: `${message} The task goes on without it.`,
+    });
+    return true;
+  }
+
+  takeNotices(): EventData<'notice'>[] {
+    return this.#notices.splice(0);
   }
 }
