@@ -54,7 +54,7 @@ export async function openDeployment(
     host,
     files,
   });
-  const uhp = createUhp({ store, handlers, profiles });
+  const uhp = createUhp({ runtime, store, handlers, profiles });
   return {
     authenticate,
     handlers: [...handlers, ...uhp.handlers],

@@ -1,4 +1,4 @@
-import type { ProfileLibrary, Store } from '@harness-runtime/core';
+import type { ProfileLibrary, Runtime, Store } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { DEPLOYMENT_ROUTES, type DeploymentOperationId } from '@harness-runtime/protocol/deployment';
 import type { Call, RouteHandler } from '@harness-runtime/server';
@@ -19,6 +19,8 @@ export type CallNative = <Operation extends DeploymentOperationId>(
 
 /** What every area of the binding is built on. */
 export interface UhpContext {
+  /** For the one route that has no caller, a share link. Every other acts through `call.runtime`. */
+  runtime: Pick<Runtime, 'forTenant'>;
   store: Store;
   native: CallNative;
   profiles: ProfileLibrary;

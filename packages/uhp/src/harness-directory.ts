@@ -1,6 +1,9 @@
 import type { Config, Execution } from '@harness-runtime/protocol';
 import type { Call } from '@harness-runtime/server';
 
+/** Stands for the model that a harness program picks by itself, whose name the server does not learn. */
+export const OWN_CHOICE_OF_MODEL = 'default';
+
 /** A harness, as far as starting a task on it goes. */
 export interface ResolvedHarness {
   /** With the prefix `chrn_`, however it was named. */

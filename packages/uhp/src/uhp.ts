@@ -1,4 +1,4 @@
-import type { ProfileLibrary, Store } from '@harness-runtime/core';
+import type { ProfileLibrary, Runtime, Store } from '@harness-runtime/core';
 import type { Dialect, RouteHandler } from '@harness-runtime/server';
 import { nativeCaller, type UhpContext } from './context.ts';
 import { envelopeOf } from './errors.ts';
@@ -9,6 +9,7 @@ import { SESSION_ROUTES, sessionRoutes } from './sessions/index.ts';
 import { servedVersion, VERSION_HEADER } from './versions.ts';
 
 export interface UhpOptions {
+  runtime: Pick<Runtime, 'forTenant'>;
   /** The deployment's. */
   store: Store;
   /** The deployment's, through which files are reached. */
@@ -34,11 +35,11 @@ export const UHP_ROUTES: Record<string, UhpRoute> = {
  *
  * @example
  * const { runtime, authenticate, store, handlers, profiles } = await createDeployment(options);
- * const uhp = createUhp({ store, handlers, profiles });
+ * const uhp = createUhp({ runtime, store, handlers, profiles });
  * createApp(runtime, { authenticate, handlers: [...handlers, ...uhp.handlers], dialects: [uhp.dialect] });
  */
-export function createUhp({ store, handlers, profiles }: UhpOptions): Uhp {
-  const context: UhpContext = { store, native: nativeCaller(handlers), profiles };
+export function createUhp({ runtime, store, handlers, profiles }: UhpOptions): Uhp {
+  const context: UhpContext = { runtime, store, native: nativeCaller(handlers), profiles };
   const harnesses = createHarnessDirectory(context);
   return {
     handlers: [

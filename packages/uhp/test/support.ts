@@ -39,7 +39,7 @@ export async function serve({
     allowUnsandboxed: true,
     ...options,
   });
-  const uhp = createUhp({ store, handlers, profiles });
+  const uhp = createUhp({ runtime, store, handlers, profiles });
   const { url, ...listener } = await listen(
     createApp(runtime, { authenticate, handlers: [...handlers, ...uhp.handlers], dialects: [uhp.dialect] }),
   );

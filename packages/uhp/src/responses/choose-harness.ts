@@ -1,0 +1,55 @@
+import type { StartExecutionRequest } from '@harness-runtime/protocol';
+import { UhpError } from '../errors.ts';
+import { OWN_CHOICE_OF_MODEL } from '../harness-directory.ts';
+import type { Task } from './input.ts';
+import type { Scope } from './reader.ts';
+import type { Stretch } from './stretch.ts';
+import type { Submission } from './submission.ts';
+
+export type Target = Pick<StartExecutionRequest, 'providerId' | 'profileId' | 'config'>;
+
+/** The harness that runs a task, with the task's own settings laid over its config. A branch may change harness. */
+export async function chooseHarness(
+  scope: Scope,
+  { body, harnessId }: Submission,
+  task: Task,
+  previous: Stretch | undefined,
+): Promise<Target> {
+  if (previous && !body.branch) await assertSameHarness(scope, harnessId, previous);
+  const harness = await scope.harnesses.resolve(scope.call, harnessId ?? previous?.opening.harnessId);
+  const model = body.model === OWN_CHOICE_OF_MODEL ? undefined : body.model;
+  if (model) await harness.assertRuns(model);
+
+  const { config } = harness.submit;
+  const instructions = [config.instructions, body.instructions, ...task.instructions].filter(Boolean);
+  const maxSteps = body.max_step ?? harness.maxStep;
+  const seconds = body.timeout_seconds ?? harness.timeoutSeconds;
+  const limits = {
+    ...config.limits,
+    ...(maxSteps !== undefined && { maxSteps }),
+    ...(seconds !== undefined && { timeoutMs: seconds * 1000 }),
+  };
+  return {
+    ...harness.submit,
+    config: {
+      ...config,
+      ...(model && { model }),
+      ...(instructions.length > 0 && { instructions: instructions.join('\n\n') }),
+      ...(Object.keys(limits).length > 0 && { limits }),
+    },
+  };
+}
+
+export async function assertSameHarness(
+  { call, harnesses }: Scope,
+  named: string | undefined,
+  { opening: { harnessId } }: Stretch,
+): Promise<void> {
+  if (named === undefined || named === harnessId) return;
+  if ((await harnesses.resolve(call, named)).id === harnessId) return;
+  throw new UhpError(
+    'harness_mismatch',
+    `That session runs on ${harnessId}. Leave out harness_id, or start a branch or a new session.`,
+    { param: 'metadata.harness_id' },
+  );
+}

@@ -1,0 +1,108 @@
+import type { Execution } from '@harness-runtime/protocol';
+import type { Call } from '@harness-runtime/server';
+import type { UhpContext } from '../context.ts';
+import { insteadOf, notFound } from '../errors.ts';
+import type { HarnessDirectory } from '../harness-directory.ts';
+import { parseResponseId } from '../ids.ts';
+import type { StreamEvent } from './event-schemas.ts';
+import { ResponseFold } from './fold.ts';
+import type { UhpResponse } from './response-schemas.ts';
+import type { Stretch } from './stretch.ts';
+
+const DELETED_COLLECTION = 'uhp-deleted-responses';
+
+/** One caller's view of the logs. */
+export interface Scope {
+  call: Call;
+  context: UhpContext;
+  harnesses: HarnessDirectory;
+}
+
+export interface Found {
+  execution: Execution;
+  stretch: Stretch;
+  /** The response that follows its question, if that has been resolved. */
+  next: Stretch | undefined;
+}
+
+/** Throws `response_not_found`. */
+export async function findResponse(scope: Scope, id: string, param?: string): Promise<Found> {
+  const { executionId, part } = parseResponseId(id, param);
+  const missing = notFound('response', id, param);
+  const execution = await scope.call.runtime.getExecution(executionId).catch(insteadOf('NOT_FOUND', missing));
+  const [stretch, next] = (await readStretches(scope, execution)).slice(part);
+  if (!stretch || (await isDeleted(scope, id))) throw missing;
+  return { execution, stretch, next };
+}
+
+/** The responses of an execution, as they stood when that record of it was read. */
+export async function readStretches({ call, harnesses }: Scope, execution: Execution): Promise<Stretch[]> {
+  const stretches: Stretch[] = [];
+  const fold = new ResponseFold(harnesses, (stretch, { type }) => {
+    if (type === 'response.created') stretches.push(stretch);
+  });
+  for await (const events of call.runtime.streamEventBatches(execution.id)) {
+    for (const event of events) {
+      fold.take(event);
+      if (event.sequence === execution.lastSequence) return stretches;
+    }
+  }
+  return stretches;
+}
+
+/** The events of a response that exists, from its first to its last, in the batches of the log. */
+export async function* followResponse(
+  { call, harnesses }: Scope,
+  id: string,
+  signal?: AbortSignal,
+): AsyncGenerator<StreamEvent[]> {
+  const told: StreamEvent[] = [];
+  let isOver = false;
+  const fold = new ResponseFold(harnesses, (stretch, event) => {
+    if (stretch.id !== id) return;
+    told.push(event);
+    isOver = 'response' in event && event.response.status !== 'in_progress';
+  });
+  for await (const events of call.runtime.streamEventBatches(parseResponseId(id).executionId, { signal })) {
+    for (const event of events) fold.take(event);
+    if (told.length > 0) yield told.splice(0);
+    if (isOver) return;
+  }
+}
+
+/** The response once it has ended, or as it stands when the signal aborts. */
+export async function awaitResponse(scope: Scope, id: string, signal: AbortSignal): Promise<UhpResponse> {
+  try {
+    for await (const events of followResponse(scope, id, signal)) {
+      const last = events.at(-1);
+      if (last && 'response' in last && last.response.status !== 'in_progress') return last.response;
+    }
+  } catch (error) {
+    if (!signal.aborted) throw error;
+  }
+  return (await findResponse(scope, id)).stretch.response();
+}
+
+/** Oldest first. */
+export async function executionsOf({ runtime }: Call, conversationId: string): Promise<Execution[]> {
+  const executions: Execution[] = [];
+  let cursor: string | undefined;
+  do {
+    const page = await runtime.listExecutions({ conversationId, cursor });
+    executions.push(...page.executions);
+    cursor = page.nextCursor ?? undefined;
+  } while (cursor);
+  return executions.reverse();
+}
+
+/** A log is never changed, so a deleted response is one that is marked as no longer served. */
+export function markDeleted({ call, context }: Scope, { execution, stretch }: Found): Promise<void> {
+  const place = { collection: DELETED_COLLECTION, id: stretch.id, conversationId: execution.conversationId };
+  return context.store.saveDocument(call.caller.tenant, place, true);
+}
+
+export async function isDeleted({ call, context }: Scope, id: string): Promise<boolean> {
+  return (
+    (await context.store.getDocument(call.caller.tenant, { collection: DELETED_COLLECTION, id })) === true
+  );
+}

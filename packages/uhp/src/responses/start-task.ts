@@ -1,0 +1,97 @@
+import { type Execution, isTerminalState, ProtocolError } from '@harness-runtime/protocol';
+import { UhpError } from '../errors.ts';
+import { responseIdOf } from '../ids.ts';
+import { chooseHarness } from './choose-harness.ts';
+import { nativeInputOf, readTask } from './input.ts';
+import { copyTurns, createSession, findPrevious, importPast } from './open-session.ts';
+import { questionIdOf } from './questions.ts';
+import { executionsOf, type Found, type Scope } from './reader.ts';
+import { metadataWith, recordIn } from './request-record.ts';
+import { type Accepted, repeats, type Submission } from './submission.ts';
+
+/** Starts an execution, in the session that the request continues or in a new one. A refusal leaves nothing behind. */
+export async function startTask(scope: Scope, submission: Submission): Promise<Accepted> {
+  const { call } = scope;
+  const previous = await findPrevious(scope, submission);
+  if (previous && !submission.body.branch)
+    return addTurn(scope, submission, previous.execution.conversationId, previous);
+
+  const conversationId = await createSession(scope, submission, previous);
+  try {
+    return await addTurn(scope, submission, conversationId, previous);
+  } catch (error) {
+    if ((await executionsOf(call, conversationId)).length === 0)
+      await call.runtime.deleteConversation(conversationId);
+    throw error;
+  }
+}
+
+async function addTurn(
+  scope: Scope,
+  submission: Submission,
+  conversationId: string,
+  previous: Found | undefined,
+): Promise<Accepted> {
+  const { runtime } = scope.call;
+  const { body } = submission;
+  const earlier = await executionsOf(scope.call, conversationId);
+  // Before any check that could have changed its mind since the first time.
+  const original = originalOf(submission, earlier);
+  if (original) return original;
+
+  const task = await readTask(scope, body.input);
+  const target = await chooseHarness(scope, submission, task, previous?.stretch);
+  const live = earlier.filter(({ state }) => !isTerminalState(state));
+  if (live.some(({ pendingActions }) => pendingActions.length === 0)) throw busy();
+  if (previous && body.branch) await copyTurns(scope, conversationId, previous);
+  const isPastImported = !previous && (await importPast(scope, conversationId, task.past));
+
+  const voided = live.flatMap(({ pendingActions }) => pendingActions.slice(0, 1));
+  const record = {
+    ...submission.record,
+    ...(previous && { previous: previous.stretch.id }),
+    ...(body.branch && { isBranch: true }),
+    ...(voided.length > 0 && { voided: voided.map(({ id }) => questionIdOf(id)) }),
+    ...(task.files.length > 0 && { files: task.fileNames }),
+  };
+  let started: Execution;
+  try {
+    started = await runtime.startExecution({
+      ...target,
+      conversationId,
+      input: nativeInputOf(task, isPastImported),
+      metadata: metadataWith(record, body.metadata),
+      // The store admits one execution to a key, so of the tasks that found the session free, one gets to follow.
+      idempotencyKey: `uhp ${conversationId} after ${earlier.at(-1)?.id ?? 'none'}`,
+    });
+  } catch (error) {
+    if (!(error instanceof ProtocolError) || error.code !== 'IDEMPOTENCY_CONFLICT') throw translated(error);
+    const winner = originalOf(submission, await executionsOf(scope.call, conversationId));
+    if (winner) return winner;
+    throw busy();
+  }
+  // Only now, so that a task that is refused leaves the question open.
+  for (const { id } of live)
+    await runtime.cancelExecution(id, { reason: 'A new task passed over its question.' });
+  return { id: responseIdOf({ executionId: started.id, part: 0 }), isRepeat: false };
+}
+
+function originalOf(submission: Submission, executions: Execution[]): Accepted | undefined {
+  const original = executions.find(({ metadata }) => repeats(submission, recordIn(metadata)));
+  return original && { id: responseIdOf({ executionId: original.id, part: 0 }), isRepeat: true };
+}
+
+function busy(): UhpError {
+  return new UhpError('session_busy', 'The session is running a task. Wait for it to end, or cancel it.', {
+    param: 'previous_response_id',
+  });
+}
+
+function translated(error: unknown): unknown {
+  if (!(error instanceof ProtocolError)) return error;
+  if (error.details?.setting === 'config.model')
+    return new UhpError('model_unavailable', error.message, { param: 'model' });
+  if (error.code === 'NOT_FOUND' && error.message.startsWith('There is no file'))
+    return new UhpError('file_not_found', error.message, { param: 'input' });
+  return error;
+}

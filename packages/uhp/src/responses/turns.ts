@@ -1,0 +1,108 @@
+import type { Call } from '@harness-runtime/server';
+import type { UhpContext } from '../context.ts';
+import type { HarnessDirectory } from '../harness-directory.ts';
+import { responseIdOf, sessionIdOf, stemOf } from '../ids.ts';
+import { secondsOf } from './outcome.ts';
+import { executionsOf, isDeleted, readStretches, type Scope } from './reader.ts';
+import type { Turn } from './response-schemas.ts';
+import type { Stretch } from './stretch.ts';
+
+const PAST_COLLECTION = 'uhp-past';
+
+export type BranchOrigin = {
+  response_id: string;
+  session_id: string;
+  /** Counted from 1. Not known for a fork that was made on the native API. */
+  turn?: number;
+};
+
+/** What a session was born with: imported history, or a copy of its source's turns. */
+interface Past {
+  turns: Turn[];
+  origin?: BranchOrigin | undefined;
+}
+
+/** Oldest first, without those that were deleted. It reads the whole log of the conversation. */
+export async function readTurns(
+  call: Call,
+  context: UhpContext,
+  harnesses: HarnessDirectory,
+  conversationId: string,
+): Promise<Turn[]> {
+  const scope = { call, context, harnesses };
+  const turns = [...((await pastOf(call, context, conversationId))?.turns ?? [])];
+  for (const execution of await executionsOf(call, conversationId)) {
+    for (const stretch of await readStretches(scope, execution))
+      if (!(await isDeleted(scope, stretch.id))) turns.push(turnOf(stretch));
+  }
+  return turns;
+}
+
+export async function branchOriginOf(
+  call: Call,
+  context: UhpContext,
+  conversationId: string,
+): Promise<BranchOrigin | undefined> {
+  const { forkedFrom } = await call.runtime.getConversation(conversationId);
+  if (!forkedFrom?.executionId) return undefined;
+  return (
+    (await pastOf(call, context, conversationId))?.origin ?? {
+      response_id: responseIdOf({ executionId: forkedFrom.executionId, part: 0 }),
+      session_id: sessionIdOf(forkedFrom.conversationId),
+    }
+  );
+}
+
+/** The turns get ids of their own. They list no files, since those belong to the session that produced them. */
+export function savePast(
+  { call, context }: Scope,
+  conversationId: string,
+  given: readonly (Pick<Turn, 'user' | 'assistant'> & Partial<Turn>)[],
+  origin?: BranchOrigin,
+): Promise<void> {
+  const now = secondsOf(new Date().toISOString());
+  const turns = given.map(
+    (turn, index): Turn => ({
+      status: 'completed',
+      tools: [],
+      created_at: now,
+      completed_at: now,
+      ...turn,
+      id: `resp_${stemOf(conversationId)}_past${index + 1}`,
+      files: [],
+      imported: true,
+    }),
+  );
+  const place = { collection: PAST_COLLECTION, id: conversationId, conversationId };
+  return context.store.saveDocument(call.caller.tenant, place, { turns, ...(origin && { origin }) });
+}
+
+export async function isPastTurn({ call, context }: Scope, id: string): Promise<boolean> {
+  const [, stem] = /^resp_([a-z\d]{1,64})_past\d+$/.exec(id) ?? [];
+  const past = stem ? await pastOf(call, context, `conv_${stem}`) : undefined;
+  return past?.turns.some((turn) => turn.id === id) ?? false;
+}
+
+async function pastOf({ caller }: Call, { store }: UhpContext, id: string): Promise<Past | undefined> {
+  return (await store.getDocument(caller.tenant, { collection: PAST_COLLECTION, id })) as Past | undefined;
+}
+
+function turnOf(stretch: Stretch): Turn {
+  const { id, status, output, created_at, completed_at } = stretch.response();
+  const parts = output.flatMap((item) => (item.type === 'message' ? item.content : []));
+  return {
+    id,
+    status,
+    user: stretch.userText(),
+    assistant: parts.flatMap(({ text }) => text || []).join('\n\n'),
+    tools: output.flatMap((item) =>
+      item.type === 'function_call' ? { name: item.name, arguments: item.arguments } : [],
+    ),
+    files: parts
+      .flatMap(({ annotations }) => annotations)
+      .map(({ type: _type, start_index: _start, end_index: _end, ...file }) => file),
+    imported: false,
+    created_at,
+    completed_at,
+  };
+}
