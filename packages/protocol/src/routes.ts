@@ -31,6 +31,8 @@ export interface Route {
   public?: true;
   /** Served only to an admin. */
   admin?: true;
+  /** It stops or answers an agent, which a caller must be able to do however hard its other code polls. */
+  neverLimited?: true;
   /** Served only by a server that lists this in `features`. */
   feature?: string;
   query?: z.ZodObject;
@@ -185,6 +187,7 @@ export const ROUTES = {
     errors: ['NOT_FOUND'],
   },
   cancelExecution: {
+    neverLimited: true,
     method: 'POST',
     path: '/v1/executions/{id}:cancel',
     tag: 'Executions',
@@ -231,6 +234,7 @@ export const ROUTES = {
     reply: ActionPageSchema,
   },
   respondToAction: {
+    neverLimited: true,
     method: 'POST',
     path: '/v1/executions/{id}/actions/{actionId}:respond',
     tag: 'Actions',

@@ -1,5 +1,5 @@
 import type { Quotas, Store } from '@harness-runtime/core';
-import { ProtocolError, ROUTES, type Route, validateRequest } from '@harness-runtime/protocol';
+import { ProtocolError, type Route, validateRequest } from '@harness-runtime/protocol';
 import {
   DEPLOYMENT_ROUTES,
   type TenantSettings,
@@ -31,9 +31,6 @@ export interface Access {
   handlers: RouteHandler[];
 }
 
-/** However hard a tenant's other code polls, it can still stop an agent or answer it. */
-const NEVER_LIMITED = new Set<Route>([ROUTES.cancelExecution, ROUTES.respondToAction]);
-
 /** API keys, tenants' settings and browser tokens, and the routes that manage them. */
 export async function createAccess(options: AccessOptions): Promise<Access> {
   const { store, adminKey, authenticate: hook, tenantDefaults = {} } = options;
@@ -54,7 +51,7 @@ export async function createAccess(options: AccessOptions): Promise<Access> {
     const { admission, minter } = await identify(request, route);
     const { tenant, admin, review = (call: Call): Call => call } = admission;
     const perMinute = tenants.settingsOf(tenant).limits?.requestsPerMinute;
-    if (perMinute !== undefined && !admin && !NEVER_LIMITED.has(route)) limiter.take(tenant, perMinute);
+    if (perMinute !== undefined && !admin && !route.neverLimited) limiter.take(tenant, perMinute);
     if (minter && route === DEPLOYMENT_ROUTES.createToken) minters.set(request, minter);
     return { ...admission, review: (call) => review(withoutToken(call)) };
   }
