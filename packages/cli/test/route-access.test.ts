@@ -1,13 +1,17 @@
 import { once } from 'node:events';
+import { writeFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { runSuite, serverSuite } from '@harness-runtime/conformance';
 import { ROUTES } from '@harness-runtime/protocol';
 import { DEPLOYMENT_ROUTES } from '@harness-runtime/protocol/deployment';
+import { UHP_ROUTES } from '@harness-runtime/uhp';
 import { expect, onTestFinished, test } from 'vitest';
 import { ADMIN_KEY, mockTask, startService } from './durability/service.ts';
 
-const ALL = Object.entries({ ...ROUTES, ...DEPLOYMENT_ROUTES }).map(([name, route]) => ({ name, ...route }));
-const PUBLIC = ['getHealth', 'getReadiness'];
+const named = (table, prefix = '') =>
+  Object.entries(table).map(([name, route]) => ({ name: prefix + name, ...route }));
+const ALL = [...named(ROUTES), ...named(DEPLOYMENT_ROUTES), ...named(UHP_ROUTES, 'uhp.')];
+const PUBLIC = ['getHealth', 'getReadiness', 'uhp.getDiscovery', 'uhp.getSharedView'];
 const ADMIN_PATHS = /^\/(v1\/(keys|tenants|endpoints)|metrics)/;
 const SCOPES = {
   read: [
@@ -19,9 +23,15 @@ const SCOPES = {
 };
 /** Their path names something that is the same for all tenants, or a name that each tenant has for itself. */
 const SHARED_IDS = ['getProvider', 'saveProfile'];
+/** Their body names a record. */
+const STARTERS = ['startExecution', 'uhp.createResponse'];
+/** What the owner gets from a route that is never served. */
+const REFUSED = { 'uhp.previewContainerFile': 501 };
 /** In every record of the owner that can hold text. */
 const MARK = 'only-for-the-owner';
 const GUARDED = ALL.filter(({ name }) => !PUBLIC.includes(name));
+
+const isFeed = (route) => route.events && !route.reply;
 
 /** Stands in for a webhook's receiver and for a model endpoint. */
 async function startPeer() {
@@ -66,9 +76,52 @@ async function createRecords({ client: admin, connect }, owner, peer) {
   };
 }
 
+/** A finished execution that produced a file. The mock writes none, so it is put there once a tool has run. */
+async function produceFile({ connect, workspaceFile }, owner) {
+  const client = connect({ apiKey: owner });
+  const { id: conversationId } = await client.createConversation();
+  const task = mockTask({ approval: { title: MARK } }, { approval: { title: 'write' } });
+  const execution = await client.startExecution({ conversationId, ...task });
+  for await (const { type, data } of client.streamEvents(execution.id)) {
+    if (type !== 'action.required') continue;
+    if (data.title === 'write') await writeFile(workspaceFile(execution, 'report.txt'), MARK);
+    await client.respondToAction(execution.id, data.id, { approved: true });
+  }
+  return execution;
+}
+
+/** `post` and `get` call the UHP as the owner. Each route that deletes a session has one of its own. */
+async function createUhpRecords({ post, get }, executionId) {
+  const file = (path, content) => ({ path, content });
+  const manifest = { $schema: 'https://agent-plugins.org/schemas/1.0.0/plugin.schema.json', name: 'kit' };
+  const harness = {
+    name: MARK,
+    base: 'mock',
+    skills: [{ name: 'kit', enabled: false, content: `---\nname: kit\ndescription: ${MARK}\n---\n` }],
+    plugins: [{ enabled: false, files: [file('plugin.json', JSON.stringify(manifest))] }],
+  };
+  const harnessId = (await post('/harnesses', harness)).id;
+  const response = await get(`/responses/${executionId.replace('exec', 'resp')}`);
+  const trace = await post('/responses', { input: MARK, metadata: { harness_id: harnessId } });
+  const sessionId = response.metadata.session_id;
+  const [artifact] = (await get(`/sessions/${sessionId}/files`)).files;
+  return {
+    harness,
+    shareId: (await post(`/sessions/${sessionId}/share`)).id,
+    artifactId: artifact.id,
+    ids: {
+      harnesses: harnessId,
+      responses: response.id,
+      sessions: sessionId,
+      traces: trace.metadata.session_id,
+      containers: artifact.container_id,
+    },
+  };
+}
+
 /** A request that succeeds for whoever is entitled to it. A route with no fixture here fails every test. */
 function fixtureOf({ name, method, path, body, upload }, records) {
-  const { conversationId, finishedId, waitingId, endpoint } = records;
+  const { conversationId, finishedId, waitingId, endpoint, uhp } = records;
   const ids = {
     providers: 'mock',
     conversations: conversationId,
@@ -94,14 +147,25 @@ function fixtureOf({ name, method, path, body, upload }, records) {
     createEndpoint: endpoint,
     saveEndpoint: endpoint,
     createWebhook: { url: records.peer },
+    'uhp.createHarness': { base: 'mock' },
+    'uhp.replaceHarness': uhp.harness,
+    'uhp.createResponse': { input: 'more', previous_response_id: uhp.ids.responses },
+    'uhp.shareSession': {},
   };
   const queries = {
     listExecutions: `conversationId=${conversationId}`,
     listActions: `executionId=${waitingId}`,
     getUsage: `groupBy=execution&conversationId=${conversationId}`,
     listAuditRecords: 'tenant=owner',
+    'uhp.getSharedView': `id=${uhp.shareId}`,
   };
-  const parameters = { id: ids[path.split('/')[2]], actionId: records.actionId, path: 'notes.txt' };
+  const parameters = {
+    id: path.startsWith('/uhp/') ? uhp.ids[path.split('/')[3]] : ids[path.split('/')[2]],
+    actionId: records.actionId,
+    path: 'notes.txt',
+    name: 'kit',
+    fileId: uhp.artifactId,
+  };
   const need = (value, what) => value ?? expect.fail(`Give ${name} a fixture for its ${what}.`);
   return {
     path: path.replace(/\{(\w+)\}/g, (_, parameter) => need(parameters[parameter], parameter)),
@@ -127,12 +191,17 @@ async function setUp() {
       headers: { ...init?.headers, ...(secret && { authorization: `Bearer ${secret}` }) },
     });
   records.fileId = (await (await send(owner, '/v1/files', { method: 'POST', body: formOf(MARK) })).json()).id;
+  const uhp = async (path, init) => (await send(owner, `/uhp/v1${path}`, init)).json();
+  const post = (path, body) => uhp(path, { method: 'POST', body: JSON.stringify(body) });
+  records.uhp = await createUhpRecords({ get: uhp, post }, (await produceFile(service, owner)).id);
 
   async function attempt(route, secret, { filtered = true, inUrl = false, headers } = {}) {
     const { path, query, body } = fixtureOf(route, records);
     const search = [filtered && query, inUrl && `token=${secret}`].filter(Boolean).join('&');
     const init = { method: route.method, body, headers };
     const response = await send(inUrl ? undefined : secret, `${path}?${search}`, init);
+    if (isFeed(route) && response.ok)
+      return { status: response.status, text: String(await response.body.cancel()) };
     return { status: response.status, text: await response.text() };
   }
 
@@ -168,7 +237,7 @@ async function setUp() {
 /** So that no request takes away what a later one needs. */
 function inSafeOrder(routes) {
   const rankOf = ({ name, method }) =>
-    name === 'deleteConversation'
+    ['deleteConversation', 'uhp.deleteSession'].includes(name)
       ? 3
       : method === 'DELETE' || name === 'cancelExecution'
         ? 2
@@ -193,14 +262,23 @@ test("every route refuses no key, a revoked key and another tenant's key, and se
   const before = await readEverything();
   const { conversationId, finishedId, waitingId, actionId, profileId, webhookId, fileId } = records;
   const secrets = new RegExp(
-    [MARK, conversationId, finishedId, waitingId, actionId, webhookId, fileId].join('|'),
+    [
+      MARK,
+      conversationId,
+      finishedId,
+      waitingId,
+      actionId,
+      webhookId,
+      fileId,
+      ...Object.values(records.uhp.ids),
+    ].join('|'),
   );
 
   for (const route of ALL.filter((each) => each.public)) await expectStatus(route, undefined, 200);
   for (const route of GUARDED) {
     for (const secret of [undefined, 'a-guess', revoked.secret, orphan])
       await expectStatus(route, secret, 401);
-    const namesARecord = route.path.includes('{') || route.name === 'startExecution';
+    const namesARecord = route.path.includes('{') || STARTERS.includes(route.name);
     if (route.admin) await expectStatus(route, stranger, 403);
     else if (namesARecord && !SHARED_IDS.includes(route.name)) await expectStatus(route, stranger, 404);
     else {
@@ -215,7 +293,7 @@ test("every route refuses no key, a revoked key and another tenant's key, and se
   expect(await readEverything()).toEqual(before);
 
   for (const route of inSafeOrder(GUARDED))
-    await expectStatus(route, route.admin ? ADMIN_KEY : owner, route.status);
+    await expectStatus(route, route.admin ? ADMIN_KEY : owner, REFUSED[route.name] ?? route.status);
 
   const suite = serverSuite({ baseUrl: service.url, apiKey: owner, otherTenantApiKey: stranger });
   const { results } = await runSuite(suite, { only: ['AUTH-1', 'AUTH-3', 'AUTH-4', 'IDM-6'] });
