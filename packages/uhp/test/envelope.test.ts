@@ -10,6 +10,7 @@ test('every refusal under /uhp has the envelope and the version, and native ones
     [server.connect(undefined).json('GET', path), 401, 'authentication_error', 'missing_credential'],
     [server.connect('a-guess').json('GET', path), 401, 'authentication_error', 'invalid_credential'],
     [limited.json('GET', path), 429, 'rate_limit_error', 'rate_limited'],
+    [limited.json('POST', `${path}/cancel`), 404, 'invalid_request_error', 'response_not_found'],
     [server.json('GET', '/v1/nothing'), 404, 'invalid_request_error', 'harness_runtime_not_found'],
     [server.json('GET', '/v1/responses/x'), 404, 'invalid_request_error', 'response_not_found'],
     [server.json('POST', '/v1/responses', '{'), 400, 'invalid_request_error', 'invalid_input'],

@@ -66,6 +66,7 @@ export const RESPONSE_ROUTES = {
     path: '/uhp/v1/responses/{id}/cancel',
     tag: 'Responses',
     summary: 'Stop a task',
+    neverLimited: true,
     description:
       'Answers within a second: `cancelled` if the work has stopped by then, and `in_progress` if it is still stopping. It does nothing to a response that has ended.',
     status: 200,
