@@ -1,10 +1,16 @@
 import type { RouteHandler } from '@harness-runtime/server';
 import type { UhpContext } from '../context.ts';
 import type { HarnessDirectory } from '../harness-directory.ts';
-import type { UhpRoute } from '../route.ts';
+import { fileHandlers } from './files.ts';
+import { sessionHandlers } from './sessions.ts';
+import { sharingHandlers } from './sharing.ts';
 
-export const SESSION_ROUTES = {} as const satisfies Record<string, UhpRoute>;
+export { SESSION_ROUTES } from './routes.ts';
 
-export function sessionRoutes(_context: UhpContext, _harnesses: HarnessDirectory): RouteHandler[] {
-  return [];
+export function sessionRoutes(context: UhpContext, harnesses: HarnessDirectory): RouteHandler[] {
+  return [
+    ...sessionHandlers(context, harnesses),
+    ...fileHandlers(context),
+    ...sharingHandlers(context, harnesses),
+  ];
 }

@@ -1,0 +1,104 @@
+import { type Execution, isTerminalState } from '@harness-runtime/protocol';
+import type { Call, RouteHandler } from '@harness-runtime/server';
+import type { UhpContext } from '../context.ts';
+import type { HarnessDirectory } from '../harness-directory.ts';
+import { idOfProvider } from '../harnesses/harness-record.ts';
+import { responseIdOf, sessionIdOf } from '../ids.ts';
+import { branchOriginOf, readTurns, statusOf } from '../responses/index.ts';
+import { secondsOf } from '../responses/outcome.ts';
+import { isDeleted, type Scope } from '../responses/reader.ts';
+import { answer, type UhpCall } from '../route.ts';
+import { SESSION_ROUTES } from './routes.ts';
+import type { Session, SessionPage } from './schemas.ts';
+import { readRecord, requireRecord, type SessionRecord } from './session-record.ts';
+import { revokeShare } from './shares.ts';
+
+const TITLE = /^.{0,80}/u;
+/** A filter that matches little gives a short page and a cursor, in place of reading every conversation. */
+const MAX_CONVERSATIONS_READ = 1000;
+
+export async function describeSession(
+  call: Call,
+  context: UhpContext,
+  harnesses: HarnessDirectory,
+  { conversation, executions }: SessionRecord,
+): Promise<Session> {
+  const [latest] = executions;
+  const origin = await branchOriginOf(call, context, conversation.id);
+  return {
+    id: sessionIdOf(conversation.id),
+    object: 'session',
+    harness_id: harnesses.idOf(latest),
+    title: await titleOf({ call, context, harnesses }, executions),
+    status: statusOf(latest),
+    created_at: secondsOf(conversation.createdAt),
+    updated_at: secondsOf(latest.updatedAt),
+    ...(origin && { branched_from: origin }),
+  };
+}
+
+/** The words of a deleted response stay out of it, since a share link would show them. */
+async function titleOf(scope: Scope, executions: Execution[]): Promise<string> {
+  for (const { id, input } of executions.toReversed()) {
+    if (await isDeleted(scope, responseIdOf({ executionId: id, part: 0 }))) continue;
+    const text = typeof input === 'string' ? input : input.find((part) => part.type === 'text')?.text;
+    return TITLE.exec(text?.trim() ?? '')?.[0] ?? '';
+  }
+  return '';
+}
+
+export function sessionHandlers(context: UhpContext, harnesses: HarnessDirectory): RouteHandler[] {
+  async function listSessions(call: UhpCall<typeof SESSION_ROUTES.listSessions>): Promise<SessionPage> {
+    const { limit, harness } = call.query;
+    // The harness is not looked up, since sessions outlive it.
+    const isWanted = ({ executions: [latest] }: SessionRecord): boolean =>
+      !harness || [harness, idOfProvider(harness)].includes(harnesses.idOf(latest));
+    const sessions: Session[] = [];
+    let cursor = call.query.cursor || undefined;
+    let read = 0;
+    do {
+      // No more than still fit, so that the native cursor is this list's too.
+      const page = await call.runtime.listConversations({ cursor, limit: limit - sessions.length });
+      for (const conversation of page.conversations) {
+        const record = await readRecord(call, conversation);
+        if (record && isWanted(record))
+          sessions.push(await describeSession(call, context, harnesses, record));
+      }
+      read += page.conversations.length;
+      cursor = page.nextCursor ?? undefined;
+    } while (cursor && sessions.length < limit && read < MAX_CONVERSATIONS_READ);
+    return { sessions, next_cursor: cursor ?? null };
+  }
+
+  async function listTurns(call: Call): Promise<unknown> {
+    const { id } = (await requireRecord(call)).conversation;
+    return { session_id: sessionIdOf(id), turns: await readTurns(call, context, harnesses, id) };
+  }
+
+  async function cancelSession(call: Call): Promise<unknown> {
+    const { conversation, executions } = await requireRecord(call);
+    const live = executions.filter(({ state }) => !isTerminalState(state));
+    // Newest first, so that ending the running execution does not start a queued one.
+    for (const { id } of live) await call.runtime.cancelExecution(id);
+    const status = statusOf(await call.runtime.getExecution(executions[0].id));
+    return { id: sessionIdOf(conversation.id), status, cancelled: live.length > 0 };
+  }
+
+  async function deleteSession(call: Call): Promise<unknown> {
+    const { id } = (await requireRecord(call)).conversation;
+    await revokeShare(context.store, { tenant: call.caller.tenant, conversationId: id });
+    await call.runtime.deleteConversation(id);
+    return { id: sessionIdOf(id), object: 'session', deleted: true };
+  }
+
+  return [
+    answer(SESSION_ROUTES.listSessions, listSessions),
+    answer(SESSION_ROUTES.getSession, async (call) =>
+      describeSession(call, context, harnesses, await requireRecord(call)),
+    ),
+    answer(SESSION_ROUTES.listTurns, listTurns),
+    answer(SESSION_ROUTES.cancelSession, cancelSession),
+    answer(SESSION_ROUTES.deleteSession, deleteSession),
+    answer(SESSION_ROUTES.deleteTrace, deleteSession),
+  ];
+}

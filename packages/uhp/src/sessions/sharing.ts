@@ -1,0 +1,69 @@
+import type { Call, RouteHandler } from '@harness-runtime/server';
+import type { UhpContext } from '../context.ts';
+import { UhpError } from '../errors.ts';
+import type { HarnessDirectory } from '../harness-directory.ts';
+import { sessionIdOf } from '../ids.ts';
+import { readTurns } from '../responses/index.ts';
+import { answer, BASE_PATH, type UhpCall } from '../route.ts';
+import { listFiles } from './files.ts';
+import { SESSION_ROUTES } from './routes.ts';
+import type { Share } from './schemas.ts';
+import { requireRecord } from './session-record.ts';
+import { describeSession } from './sessions.ts';
+import { findShare, findSharedSession, publishShare, revokeShare, type SharedSession } from './shares.ts';
+
+const VIEW_PATH = SESSION_ROUTES.getSharedView.path.slice(BASE_PATH.length);
+
+export function sharingHandlers(context: UhpContext, harnesses: HarnessDirectory): RouteHandler[] {
+  const { store } = context;
+  /** By conversation, so that requests that overlap get the same link. */
+  const publishing = new Map<string, Promise<string>>();
+
+  async function publish(call: Call): Promise<Share> {
+    const session = await sessionOf(call);
+    const key = session.conversationId;
+    const id = publishing.get(key) ?? publishShare(store, session).finally(() => publishing.delete(key));
+    publishing.set(key, id);
+    return shareOf(await id, true);
+  }
+
+  async function revoke(call: Call): Promise<Share> {
+    return shareOf(await revokeShare(store, await sessionOf(call)), false);
+  }
+
+  async function getShare(call: Call): Promise<Share> {
+    const id = await findShare(store, await sessionOf(call));
+    if (id) return shareOf(id, true);
+    throw new UhpError('session_not_found', 'The session is not shared. POST to this path to share it.');
+  }
+
+  async function getSharedView(visit: UhpCall<typeof SESSION_ROUTES.getSharedView>): Promise<unknown> {
+    const shared = await findSharedSession(store, visit.query.id);
+    if (!shared) throw new UhpError('session_not_found', 'No session is shared at this link.');
+    const { tenant, conversationId } = shared;
+    const caller = { tenant, admin: false };
+    const runtime = context.runtime.forTenant(tenant, caller);
+    const call = { ...visit, caller, runtime, parameters: { id: sessionIdOf(conversationId) } };
+    const record = await requireRecord(call);
+    return {
+      session: await describeSession(call, context, harnesses, record),
+      turns: await readTurns(call, context, harnesses, conversationId),
+      files: await listFiles(call, record),
+    };
+  }
+
+  return [
+    answer(SESSION_ROUTES.shareSession, (call) => (call.body.enabled ? publish(call) : revoke(call))),
+    answer(SESSION_ROUTES.getShare, getShare),
+    answer(SESSION_ROUTES.revokeShare, revoke),
+    answer(SESSION_ROUTES.getSharedView, getSharedView),
+  ];
+}
+
+async function sessionOf(call: Call): Promise<SharedSession> {
+  return { tenant: call.caller.tenant, conversationId: (await requireRecord(call)).conversation.id };
+}
+
+function shareOf(id: string | undefined, enabled: boolean): Share {
+  return { id: id ?? '', object: 'session.share', url: id ? `${VIEW_PATH}?id=${id}` : '', enabled };
+}
