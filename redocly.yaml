@@ -4,6 +4,8 @@ apis:
     root: openapi/runtime.yaml
   deployment:
     root: openapi/deployment.yaml
+  uhp:
+    root: openapi/uhp.yaml
 extends:
   - recommended-strict
 rules:

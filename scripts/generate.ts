@@ -6,6 +6,7 @@ import { jsonSchemaText, PUBLISHED_SCHEMAS } from '../packages/protocol/scripts/
 import { openApiYaml } from '../packages/protocol/scripts/openapi.ts';
 import { OPENAPI_DOCUMENTS } from '../packages/protocol/scripts/openapi-documents.ts';
 import { SPEC_TABLES } from '../packages/protocol/scripts/spec-tables.ts';
+import { uhpOpenApiYaml } from '../packages/uhp/scripts/openapi.ts';
 
 const BLOCK = /(<!-- generated: (\S+) -->\n)[\s\S]*?(<!-- \/generated -->)/g;
 
@@ -20,6 +21,7 @@ process.chdir(`${import.meta.dirname}/..`);
 const wanted = new Map(
   OPENAPI_DOCUMENTS.map((document) => [`openapi/${document.file}`, openApiYaml(document)]),
 );
+wanted.set('openapi/uhp.yaml', uhpOpenApiYaml());
 for (const [name, schema] of Object.entries({ ...PUBLISHED_SCHEMAS, ConfigFile: ConfigFileSchema })) {
   const fileName = name.replace(/(?<!^)[A-Z]/g, '-$&').toLowerCase();
   wanted.set(`openapi/schemas/${fileName}.json`, jsonSchemaText(name, schema));
