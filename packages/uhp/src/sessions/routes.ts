@@ -50,6 +50,7 @@ export const SESSION_ROUTES = {
     path: '/uhp/v1/sessions/{id}/cancel',
     summary: 'Stop the work of a session',
     description: 'Cancels whatever runs or waits there, and answers at once. The session stays usable.',
+    neverLimited: true,
     reply: CancelledSessionSchema,
   },
   deleteSession: {
