@@ -304,6 +304,9 @@ importers:
       '@harness-runtime/store-sql':
         specifier: workspace:*
         version: link:../store-sql
+      '@harness-runtime/uhp':
+        specifier: workspace:*
+        version: link:../uhp
       '@opentelemetry/api':
         specifier: ^1.10.0
         version: 1.10.0
@@ -335,6 +338,15 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
     devDependencies:
+      '@ai-sdk/openai':
+        specifier: ^4.0.133
+        version: 4.0.133(zod@4.6.7)
+      ai:
+        specifier: ^7.1.5
+        version: 7.1.5(zod@4.6.7)
+      openai:
+        specifier: ^7.79.0
+        version: 7.79.0(undici@7.30.5)(zod@4.6.7)
       standardwebhooks:
         specifier: ^1.4.2
         version: 1.4.2
@@ -682,6 +694,61 @@ importers:
         specifier: workspace:*
         version: link:../provider-mock
 
+  packages/uhp:
+    dependencies:
+      '@harness-runtime/core':
+        specifier: workspace:*
+        version: link:../core
+      '@harness-runtime/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      '@harness-runtime/server':
+        specifier: workspace:*
+        version: link:../server
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@ai-sdk/openai':
+        specifier: ^4.0.133
+        version: 4.0.133(zod@4.6.7)
+      '@harness-runtime/deployment':
+        specifier: workspace:*
+        version: link:../deployment
+      '@harness-runtime/host':
+        specifier: workspace:*
+        version: link:../host
+      '@harness-runtime/provider-mock':
+        specifier: workspace:*
+        version: link:../provider-mock
+      '@harness-runtime/providers':
+        specifier: workspace:*
+        version: link:../providers
+      '@harness-runtime/scripted-model':
+        specifier: workspace:*
+        version: link:../scripted-model
+      '@harness-runtime/sdk':
+        specifier: workspace:*
+        version: link:../sdk
+      '@harness-runtime/store-sql':
+        specifier: workspace:*
+        version: link:../store-sql
+      ai:
+        specifier: ^7.1.5
+        version: 7.1.5(zod@4.6.7)
+      ajv:
+        specifier: ^8.20.0
+        version: 8.20.0
+      openai:
+        specifier: ^7.79.0
+        version: 7.79.0(undici@7.30.5)(zod@4.6.7)
+
 packages:
 
   '@ai-sdk/anthropic@4.0.119':
@@ -704,6 +771,12 @@ packages:
 
   '@ai-sdk/openai-compatible@3.0.103':
     resolution: {integrity: sha512-/BR79/TFwhvGH3CGVvlWBCuaTpGvXZ54XzTX/Uojvod8OVqUiC00nQTFrA8uTTenDs3zbeJNwDmo9eKofZwZ6A==}
+    engines: {node: '>=22'}
+    peerDependencies:
+      zod: ^3.25.76 || ^4.1.8
+
+  '@ai-sdk/openai@4.0.133':
+    resolution: {integrity: sha512-6WSeyM5spF0W2cIFq6e5Yl0mVWxPBYvIxeLdDqPwiWNHaUEYZ5MGiHacNTNcNXpLxX1OybNfbd5Mo72je/17rw==}
     engines: {node: '>=22'}
     peerDependencies:
       zod: ^3.25.76 || ^4.1.8
@@ -2508,6 +2581,12 @@ snapshots:
       zod: 4.6.7
 
   '@ai-sdk/openai-compatible@3.0.103(zod@4.6.7)':
+    dependencies:
+      '@ai-sdk/provider': 4.0.40
+      '@ai-sdk/provider-utils': 5.0.91(zod@4.6.7)
+      zod: 4.6.7
+
+  '@ai-sdk/openai@4.0.133(zod@4.6.7)':
     dependencies:
       '@ai-sdk/provider': 4.0.40
       '@ai-sdk/provider-utils': 5.0.91(zod@4.6.7)

@@ -1,6 +1,7 @@
 import {
   createRuntime,
   type Files,
+  type ProfileLibrary,
   type Runtime,
   type RuntimeOptions,
   type Store,
@@ -22,6 +23,7 @@ export interface DeploymentOptions
     FilesOptions,
     Omit<OptionsOf<typeof createAccess>, 'store'>,
     Pick<OptionsOf<typeof createGateway>, 'endpoints' | 'bindings' | 'vendorEndpoints'>,
+    Pick<OptionsOf<typeof createProfiles>, 'allowUnsandboxed'>,
     Pick<OptionsOf<typeof createLedger>, 'prices'>,
     Pick<OptionsOf<typeof createOperations>, 'tracer'> {
   /** The runtime closes it. */
@@ -38,6 +40,9 @@ export interface Deployment {
   runtime: Runtime;
   authenticate: Authenticate;
   handlers: RouteHandler[];
+  /** The store as the deployment uses it, with secrets encrypted, for further routes that keep documents. */
+  store: Store;
+  profiles: ProfileLibrary;
 }
 
 /**
@@ -51,7 +56,11 @@ export async function createDeployment(options: DeploymentOptions): Promise<Depl
   const { providers, host, limits, retentionMs, logger, prices, tracer } = options;
   const store = await sealSecrets(options.store, options.encryptionKey);
   const files = options.files ? { files: options.files, handlers: [] } : createFiles(options);
-  const profiles = createProfiles(store);
+  const profiles = createProfiles({
+    ...options,
+    store,
+    checkConfig: (...given) => runtime.checkConfig(...given),
+  });
   const access = await createAccess({ ...options, store });
   const operations = createOperations({ store, tracer, status: () => runtime.status() });
   const ledger = createLedger({ store, prices, budgetOf: (tenant) => access.settingsOf(tenant).budget });
@@ -75,7 +84,7 @@ export async function createDeployment(options: DeploymentOptions): Promise<Depl
     await store.close();
   }
 
-  const runtime = createRuntime({
+  const runtime: Runtime = createRuntime({
     providers,
     host,
     limits,
@@ -89,5 +98,6 @@ export async function createDeployment(options: DeploymentOptions): Promise<Depl
     observers: [webhooks.observer, operations.observer],
   });
   const parts = [files, profiles, access, gateway, ledger, webhooks, operations];
-  return { runtime, authenticate: access.authenticate, handlers: parts.flatMap(({ handlers }) => handlers) };
+  const handlers = parts.flatMap((part) => part.handlers);
+  return { runtime, authenticate: access.authenticate, handlers, store, profiles: profiles.library };
 }

@@ -8,7 +8,7 @@ import { readConfigFile } from './read-file.ts';
 import type { ConfigFile } from './schema.ts';
 import { pathFrom } from './yaml-file.ts';
 
-export interface Settings extends Pick<ConfigFile, 'store' | 'server'> {
+export interface Settings extends Pick<ConfigFile, 'store' | 'server' | 'uhp'> {
   providers: ConfiguredProvider[];
   sandbox?: SandboxOptions | undefined;
   deployment?: Partial<DeploymentOptions> | undefined;
@@ -22,7 +22,7 @@ export async function loadSettings(
   dataDir = defaultDataDir(),
 ): Promise<Settings> {
   const source = await readConfigFile(configOption);
-  const { limits, workspaces, files, sandbox, prices, tenants, webhooks, store, server } =
+  const { limits, workspaces, files, sandbox, prices, tenants, webhooks, store, server, uhp } =
     source?.content ?? {};
   const paths = (given?: string[] | null): string[] =>
     given?.map((path) => pathFrom(source?.path ?? '', path)) ?? [];
@@ -41,6 +41,7 @@ export async function loadSettings(
     },
     store,
     server,
+    uhp,
     file: source?.path,
   };
 }

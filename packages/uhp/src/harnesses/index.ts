@@ -1,0 +1,3 @@
+export { createHarnessDirectory } from './directory.ts';
+export { harnessRoutes } from './handlers.ts';
+export { HARNESS_ROUTES } from './routes.ts';
