@@ -84,29 +84,49 @@ export async function deleteConversation(services: Services, tenant: string, id:
       break;
     } catch (error) {
       ignoreLostRace(error);
-      await endExecutions(services, tenant, id);
+      await endExecutions(services, tenant, id, 'The conversation was deleted.');
     }
   }
   await removeBytes(services, id);
 }
 
-/** Newest first, so that ending the running execution does not start a queued one. */
+export async function killConversation(
+  services: Services,
+  tenant: string,
+  id: string,
+  { reason = 'The conversation was killed.' }: CancelExecutionRequest,
+): Promise<string[]> {
+  await requireConversation(services.store, tenant, id);
+  const cancelled: string[] = [];
+  // One that was submitted meanwhile is cancelled too, or it would lose its harness mid-turn and fail.
+  for (;;) {
+    const ended = await endExecutions(services, tenant, id, reason);
+    if (ended.length === 0) break;
+    cancelled.unshift(...ended);
+  }
+  await services.sessions.close(id);
+  return cancelled;
+}
+
+/** Newest first, so that ending the running execution does not start a queued one. Gives those that it cancelled. */
 async function endExecutions(
   { store, reader }: Services,
   tenant: string,
   conversationId: string,
-): Promise<void> {
+  reason: string,
+): Promise<string[]> {
+  const cancelled: string[] = [];
   let cursor: string | undefined;
   do {
     const page = await store.listExecutions(tenant, { conversationId, cursor, limit: MAX_PAGE_SIZE });
     for (const { id } of page.executions.filter(({ state }) => !isTerminalState(state))) {
-      const { lastSequence } = await cancelExecution(store, tenant, id, {
-        reason: 'The conversation was deleted.',
-      });
+      const { lastSequence, state } = await cancelExecution(store, tenant, id, { reason });
+      if (state === 'cancelling' || state === 'cancelled') cancelled.push(id);
       for await (const _ of reader.follow(tenant, id, { after: lastSequence }));
     }
     cursor = page.nextCursor ?? undefined;
   } while (cursor);
+  return cancelled;
 }
 
 function alreadyResolved({ id, state }: Action): ProtocolError {

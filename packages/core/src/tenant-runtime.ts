@@ -1,4 +1,5 @@
 import {
+  type CancelExecutionRequest,
   type Config,
   type EffectiveConfig,
   type ExecutionEvent,
@@ -14,6 +15,7 @@ import manifest from '../package.json' with { type: 'json' };
 import {
   cancelExecution,
   deleteConversation,
+  killConversation,
   requireConversation,
   requireExecution,
   respondToAction,
@@ -40,6 +42,11 @@ export interface TenantRuntime extends RuntimeApi {
   streamEventBatches(id: string, options?: StreamOptions): AsyncIterable<readonly ExecutionEvent[]>;
   /** Refuses what `startExecution` would, short of a harness that is not ready. Gives the config as it may be shown. */
   checkConfig(providerId: string, config: Config): EffectiveConfig;
+  /** Resolves once no execution of it is live and no process of it is left. Its files and history stay. */
+  killConversation(
+    id: string,
+    request?: CancelExecutionRequest,
+  ): Promise<{ cancelledExecutionIds: string[] }>;
 }
 
 export function createTenantRuntime(
@@ -78,6 +85,11 @@ export function createTenantRuntime(
       store.listConversations(tenant, paged(ROUTES.listConversations.query, query)),
     getConversation: (id) => requireConversation(store, tenant, id),
     deleteConversation: (id) => deleteConversation(services, tenant, id),
+    async killConversation(id, request = {}) {
+      const asCaller = { ...services, store: services.storeFor(caller) };
+      const given = accept(ROUTES.cancelExecution.body, request);
+      return { cancelledExecutionIds: await killConversation(asCaller, tenant, id, given) };
+    },
 
     checkConfig(providerId, config) {
       assertMayDefine(caller, config);

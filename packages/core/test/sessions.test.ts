@@ -69,6 +69,23 @@ test('deleting a conversation cancels its work, starts none of its queue, and re
   await expect(runtime.getExecution(running.id)).rejects.toMatchObject({ code: 'NOT_FOUND' });
 });
 
+test('a kill ends the work and the warm session, keeps the history, and is for its own tenant', async () => {
+  const { start, until, complete, runtime, log, conversationId } = await setUpRecorded();
+  const running = await start({ input: 'hang' });
+  const queued = await start();
+  await until(running, 'output.text.delta');
+  const refusal = runtime.forTenant('other').killConversation(conversationId);
+  await expect(refusal).rejects.toMatchObject({ code: 'NOT_FOUND' });
+  expect(await runtime.killConversation(conversationId)).toEqual({
+    cancelledExecutionIds: [queued.id, running.id],
+  });
+  expect((await runtime.getExecution(running.id)).state).toBe('cancelled');
+
+  await complete();
+  expect(await runtime.killConversation(conversationId)).toEqual({ cancelledExecutionIds: [] });
+  expect(log).toEqual(['open undefined undefined', 'close', 'kill', 'open token undefined', 'close', 'kill']);
+});
+
 test('closing the runtime interrupts the turn, tells its readers, and takes no more work', async () => {
   const { start, until, runtime, log } = await setUpRecorded();
   const running = await start({ input: 'hang' });

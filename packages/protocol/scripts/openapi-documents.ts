@@ -40,7 +40,7 @@ export const OPENAPI_DOCUMENTS: OpenApiDocument[] = [
       Endpoints: 'The model endpoints that the gateway calls.',
       Usage: 'The ledger of tokens and cost.',
       Webhooks: 'Notifications of actions and of executions that end.',
-      Operations: 'Readiness, metrics and the audit record.',
+      Operations: 'Readiness, metrics, the audit record, and ending processes.',
     },
     routes: DEPLOYMENT_ROUTES,
     examples: DEPLOYMENT_EXAMPLES,

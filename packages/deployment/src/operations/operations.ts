@@ -1,4 +1,5 @@
 import type { Observer, RuntimeStatus, Store } from '@harness-runtime/core';
+import type { CancelExecutionRequest } from '@harness-runtime/protocol';
 import { OPERATIONS_ROUTES as ROUTES } from '@harness-runtime/protocol/deployment';
 import type { RouteHandler } from '@harness-runtime/server';
 import { type Tracer, trace } from '@opentelemetry/api';
@@ -45,6 +46,11 @@ export function createOperations({
       { route: ROUTES.getReadiness, handle: () => checkReadiness(store, status()) },
       { route: ROUTES.getMetrics, handle: metrics.scrape },
       { route: ROUTES.listAuditRecords, handle: (call) => listAuditRecords(store, call) },
+      {
+        route: ROUTES.killConversation,
+        handle: ({ runtime, parameters: { id = '' }, body }) =>
+          runtime.killConversation(id, body as CancelExecutionRequest | undefined),
+      },
     ],
     onModelCall(call) {
       metrics.onModelCall(call);

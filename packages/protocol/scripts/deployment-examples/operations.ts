@@ -14,4 +14,8 @@ export const OPERATIONS_EXAMPLES: Record<keyof typeof OPERATIONS_ROUTES, Example
   getReadiness: { reply: { status: 'ready' } },
   getMetrics: {},
   listAuditRecords: { reply: { records: [record], nextCursor: null } },
+  killConversation: {
+    request: { reason: 'It left a server running.' },
+    reply: { cancelledExecutionIds: ['exec_4b9a2e'] },
+  },
 };

@@ -43,3 +43,9 @@ export const AuditPageSchema = z
   .object({ records: z.array(AuditRecordSchema).describe('Newest first.'), nextCursor })
   .meta({ id: 'AuditPage', description: 'A page of audit records.' });
 export type AuditPage = z.infer<typeof AuditPageSchema>;
+
+export const KillResultSchema = z
+  .object({
+    cancelledExecutionIds: z.array(IdSchema).describe('The executions that had not ended, newest first.'),
+  })
+  .meta({ id: 'KillResult', description: 'What was stopped, beside the processes.' });

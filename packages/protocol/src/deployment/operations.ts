@@ -1,5 +1,11 @@
+import { CancelExecutionRequestSchema } from '../execution.ts';
 import type { Route } from '../routes.ts';
-import { AuditPageSchema, AuditQuerySchema, ServerReadinessSchema } from './operations-schemas.ts';
+import {
+  AuditPageSchema,
+  AuditQuerySchema,
+  KillResultSchema,
+  ServerReadinessSchema,
+} from './operations-schemas.ts';
 
 export type { AuditPage, AuditQuery, AuditRecord, ServerReadiness } from './operations-schemas.ts';
 
@@ -35,5 +41,18 @@ export const OPERATIONS_ROUTES = {
     query: AuditQuerySchema,
     status: 200,
     reply: AuditPageSchema,
+  },
+  killConversation: {
+    neverLimited: true,
+    method: 'POST',
+    path: '/v1/conversations/{id}:kill',
+    tag: 'Operations',
+    summary: 'End every process of a conversation',
+    description:
+      'Cancels its queued and running executions, and ends its warm harness with whatever that left in the background. It answers once they have stopped. Files and history stay, and the conversation takes further executions.',
+    body: CancelExecutionRequestSchema,
+    status: 200,
+    reply: KillResultSchema,
+    errors: ['NOT_FOUND'],
   },
 } as const satisfies Record<string, Route>;
