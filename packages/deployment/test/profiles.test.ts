@@ -103,6 +103,32 @@ test('only an admin saves a stdio server, which anyone of the tenant can then us
   ]);
 });
 
+test('a save keeps a skill given by name and a server given as {}, and drops what it does not name', async () => {
+  const { send, run, opened } = setUp();
+  const save = (key, config) => send(key, 'PUT', '/v1/profiles/p', { providerId: 'mock', config });
+  await save('a admin', PROFILE);
+  const edit = { instructions: 'Edited.', skills: [{ name: 'b' }, skill('c')], mcpServers: { local: {} } };
+
+  expect(await save('a', edit)).toMatchObject({ status: 403, message: expect.stringContaining('local') });
+  for (const [key, config] of [
+    ['b admin', edit],
+    ['a admin', { skills: [{ name: 'other' }] }],
+    ['a admin', { mcpServers: { constructor: {} } }],
+  ]) {
+    expect(await save(key, config)).toMatchObject({
+      status: 400,
+      message: expect.stringContaining('to keep'),
+    });
+  }
+
+  const saved = await save('a admin', edit);
+  expect(JSON.stringify(saved)).not.toContain('SECRET');
+  await run('a', { profileId: 'p' });
+  expect(opened[0].instructions).toBe('Edited.');
+  expect(opened[0].skills).toMatchObject([skill('b'), skill('c')]);
+  expect(opened[0].mcpServers).toEqual({ local: { type: 'stdio', args: [], ...PROFILE.mcpServers.local } });
+});
+
 test('a profile that its provider cannot honour is refused when it is saved', async () => {
   const { send } = setUp();
   expect((await send('a', 'POST', '/v1/profiles', { providerId: 'nope' })).code).toBe('PROVIDER_NOT_FOUND');

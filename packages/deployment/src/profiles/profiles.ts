@@ -13,6 +13,7 @@ import { type Profile, DEPLOYMENT_ROUTES as ROUTES } from '@harness-runtime/prot
 import type { Call, RouteHandler } from '@harness-runtime/server';
 import { type Records, recordsOf } from '../records.ts';
 import { type ConfinementOptions, createConfinement } from './confinement.ts';
+import { withKept } from './keep.ts';
 import { narrow } from './narrow.ts';
 import { additionsOf, withPrograms } from './packaged-programs.ts';
 
@@ -57,7 +58,8 @@ export function createProfiles(options: ProfilesOptions): {
 
   async function save({ runtime, caller, body }: Call, id: string): Promise<Profile> {
     const draft = validateRequest(ROUTES.saveProfile.body, body);
-    return (await write(caller.tenant, id, draft, runtime.checkConfig)).profile;
+    const config = withKept(draft.config ?? {}, (await records(caller.tenant).get(id))?.config);
+    return (await write(caller.tenant, id, { ...draft, config }, runtime.checkConfig)).profile;
   }
 
   async function list({ caller, query }: Call): Promise<unknown> {

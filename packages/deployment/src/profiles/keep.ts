@@ -1,0 +1,28 @@
+import { type Config, ProtocolError } from '@harness-runtime/protocol';
+
+/** No reply has a skill's files or a server's secrets, so whoever edits a profile can only name them. */
+export function withKept(config: Config, before: Config = {}): Config {
+  const { skills, mcpServers } = config;
+  const keptSkills = skills?.map((skill) =>
+    skill.files
+      ? skill
+      : (before.skills?.find(({ name }) => name === skill.name) ??
+        nothingToKeep(`skill ${skill.name}`, 'its files')),
+  );
+  const saved = new Map(Object.entries(before.mcpServers ?? {}));
+  const keptServers = Object.entries(mcpServers ?? {}).map(([name, server]) => [
+    name,
+    Object.keys(server).length > 0
+      ? server
+      : (saved.get(name) ?? nothingToKeep(`MCP server ${name}`, 'its url or command')),
+  ]);
+  return {
+    ...config,
+    ...(keptSkills && { skills: keptSkills }),
+    ...(mcpServers && { mcpServers: Object.fromEntries(keptServers) }),
+  };
+}
+
+function nothingToKeep(what: string, remedy: string): never {
+  throw new ProtocolError('VALIDATION_ERROR', `The profile has no saved ${what} to keep. Give ${remedy}.`);
+}
