@@ -16,13 +16,15 @@ const MAY_IMPORT: Record<string, readonly string[] | 'any'> = {
   deployment: ['protocol', 'core', 'host', 'server'],
   uhp: ['protocol', 'core', 'server'],
   'scripted-model': [],
+  console: ['protocol', 'sdk'],
   cli: 'any',
 };
 
-/** Where a package is limited to some of Node's modules: two run in browsers, and the core does no I/O. */
+/** Where a package is limited to some of Node's modules: three run in browsers, and the core does no I/O. */
 const NODE_MODULES: Record<string, readonly string[]> = {
   protocol: [],
   sdk: [],
+  console: [],
   core: ['node:crypto', 'node:path', 'node:timers/promises', 'node:vm'],
 };
 

@@ -1,0 +1,6 @@
+import type { ReactNode } from 'react';
+import { Empty } from '../shared/index.ts';
+
+export function SettingsPage(): ReactNode {
+  return <Empty title="Settings" />;
+}

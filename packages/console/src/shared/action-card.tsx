@@ -1,0 +1,88 @@
+import type { ActionResponse } from '@harness-runtime/protocol';
+import type { Action } from '@harness-runtime/sdk';
+import { Badge, Card, Flex, Text } from '@radix-ui/themes';
+import { useMutation, useQueryClient } from '@tanstack/react-query';
+import { MessageCircleQuestion, ShieldAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { ApprovalForm, CallDetails } from './approval-form.tsx';
+import { useClient } from './client.ts';
+import { Exact } from './exact.tsx';
+import { Answers, QuestionForm } from './question-form.tsx';
+import { ErrorState } from './states.tsx';
+
+/** An approval or a question, which it answers itself. Once resolved it shows how. `context` goes in its header. */
+export function ActionCard({ action, context }: { action: Action; context?: ReactNode }): ReactNode {
+  const client = useClient();
+  const queries = useQueryClient();
+  const respond = useMutation({
+    mutationFn: (response: ActionResponse) => client.respondToAction(action.executionId, action.id, response),
+    onSuccess: () => void queries.invalidateQueries({ queryKey: ['actions'] }),
+  });
+  const response = action.response ?? (respond.isSuccess ? respond.variables : undefined);
+  const isPending = action.state === 'pending' && !response;
+  const isApproval = action.kind === 'approval';
+  const Icon = isApproval ? ShieldAlert : MessageCircleQuestion;
+  const name = isApproval ? 'Approval' : 'Question';
+  const form = { busy: respond.isPending, onRespond: respond.mutate };
+
+  return (
+    <Card asChild className="action-card" data-pending={isPending}>
+      <article aria-label={`${name}: ${action.title}`}>
+        <Flex direction="column" gap="3">
+          <Flex align="center" gap="2" wrap="wrap">
+            <Icon size={16} />
+            <Text size="2" weight="bold" className="wrap">
+              <Exact text={isApproval ? action.payload.name : name} />
+            </Text>
+            {isApproval && <Badge color="gray">{action.payload.kind}</Badge>}
+            <Outcome action={action} response={response} />
+            {context && (
+              <Text size="2" ml="auto" truncate>
+                {context}
+              </Text>
+            )}
+          </Flex>
+          {action.description && (
+            <Text as="p" size="2" color="gray" className="wrap">
+              <Exact text={action.description} />
+            </Text>
+          )}
+          {isApproval && <CallDetails call={action.payload} />}
+          {isApproval && isPending && <ApprovalForm {...form} />}
+          {!isApproval && isPending && <QuestionForm questions={action.payload.questions} {...form} />}
+          {!isApproval && !isPending && (
+            <Answers questions={action.payload.questions} value={response?.value} />
+          )}
+          {response?.reason && (
+            <Text as="p" size="2" className="wrap">
+              Reason: {response.reason}
+            </Text>
+          )}
+          {respond.error && isPending && <ErrorState error={respond.error} />}
+        </Flex>
+      </article>
+    </Card>
+  );
+}
+
+function Outcome({ action, response }: { action: Action; response: ActionResponse | undefined }): ReactNode {
+  const isApproval = action.kind === 'approval';
+  if (action.state === 'withdrawn') return <Badge color="gray">Withdrawn</Badge>;
+  if (!response)
+    return (
+      <Badge color="amber" highContrast>
+        {isApproval ? 'Needs approval' : 'Needs an answer'}
+      </Badge>
+    );
+  if (response.approved === false)
+    return (
+      <Badge color="red" highContrast>
+        {isApproval ? 'Denied' : 'Declined'}
+      </Badge>
+    );
+  return (
+    <Badge color="green" highContrast>
+      {isApproval ? 'Approved' : 'Answered'}
+    </Badge>
+  );
+}

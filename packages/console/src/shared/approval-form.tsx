@@ -1,0 +1,63 @@
+import type { ActionResponse, ToolCall } from '@harness-runtime/protocol';
+import { Button, Flex, Text, TextField } from '@radix-ui/themes';
+import { type ReactNode, useState } from 'react';
+import { Diff } from './diff.tsx';
+import { Exact } from './exact.tsx';
+
+export interface ResponseFormProps {
+  busy: boolean;
+  onRespond(response: ActionResponse): void;
+}
+
+/** Every argument in full, and wrapped, so that nothing can hide beyond an edge. */
+export function CallDetails({ call: { input } }: { call: ToolCall }): ReactNode {
+  const fields = typeof input === 'object' && input !== null && !Array.isArray(input) ? input : { input };
+  return Object.entries(fields).map(([name, value]) => {
+    const text = typeof value === 'string' ? value : JSON.stringify(value, null, 2);
+    return (
+      <Flex key={name} direction="column" gap="1">
+        <Text size="1" color="gray" className="wrap">
+          <Exact text={name} />
+        </Text>
+        {name === 'diff' || name === 'patch' ? (
+          <Diff diff={text} />
+        ) : (
+          <pre className="code">
+            <Exact text={text} />
+          </pre>
+        )}
+      </Flex>
+    );
+  });
+}
+
+export function ApprovalForm({ busy, onRespond }: ResponseFormProps): ReactNode {
+  const [reason, setReason] = useState('');
+  const size = { initial: '3', sm: '2' } as const;
+  const respond = (approved: boolean): void => onRespond({ approved, ...(reason.trim() && { reason }) });
+  return (
+    <div className="action-buttons">
+      <TextField.Root
+        size={size}
+        aria-label="Reason"
+        placeholder="Reason, if you deny (optional)"
+        maxLength={4096}
+        value={reason}
+        onChange={(event) => setReason(event.target.value)}
+      />
+      <Button
+        size={size}
+        variant="soft"
+        color="red"
+        highContrast
+        disabled={busy}
+        onClick={() => respond(false)}
+      >
+        Deny
+      </Button>
+      <Button size={size} disabled={busy} onClick={() => respond(true)}>
+        Approve
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,11 @@
+import type { ReactNode } from 'react';
+
+const INVISIBLE = /(?![\n\t ])[\p{Cc}\p{Cf}\p{Z}\p{Default_Ignorable_Code_Point}]/gu;
+
+/** For text that a person must judge: whatever takes no space, passes for a space or reorders text is spelled out. */
+export function Exact({ text }: { text: string }): ReactNode {
+  return text.replace(INVISIBLE, (character) => {
+    const code = (character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0');
+    return `⟨U+${code}⟩`;
+  });
+}
