@@ -15,7 +15,7 @@ export const OPERATIONS_EXAMPLES: Record<keyof typeof OPERATIONS_ROUTES, Example
   getMetrics: {},
   listAuditRecords: { reply: { records: [record], nextCursor: null } },
   killConversation: {
-    request: { reason: 'It left a server running.' },
+    body: { reason: 'It left a server running.' },
     reply: { cancelledExecutionIds: ['exec_4b9a2e'] },
   },
 };
