@@ -1,6 +1,5 @@
-import type { ReactNode } from 'react';
-import { Empty } from '../shared/index.ts';
+import './settings.css';
 
-export function SettingsPage(): ReactNode {
-  return <Empty title="Settings" />;
-}
+export { CopyAsCode } from './copy-as-code.tsx';
+export { EndpointForm } from './endpoint-form.tsx';
+export { SettingsPage } from './settings-page.tsx';

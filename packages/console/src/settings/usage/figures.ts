@@ -1,0 +1,28 @@
+import type { UsageRow } from '@harness-runtime/protocol/deployment';
+
+export type Group = 'day' | 'provider' | 'model' | 'tenant';
+
+const DAY_MS = 86_400_000;
+
+export const count = (value: number): string => value.toLocaleString('en-US');
+export const tokensOf = (row: UsageRow): number => row.inputTokens + row.outputTokens;
+export const labelOf = (row: UsageRow, group: Group): string => row[group] ?? 'Not named';
+
+export function dollars(value: number): string {
+  if (value > 0 && value < 0.0001) return '<$0.0001';
+  const digits = value > 0 && value < 1 ? 4 : 2;
+  return value.toLocaleString('en-US', { style: 'currency', currency: 'USD', maximumFractionDigits: digits });
+}
+
+/** An unknown cost is never shown as zero, nor a part as the whole. */
+export function costOf({ costUsd, pricedCostUsd }: UsageRow): string {
+  if (costUsd !== undefined) return dollars(costUsd);
+  return pricedCostUsd === undefined ? 'No price' : `At least ${dollars(pricedCostUsd)}`;
+}
+
+/** The last `length` days in UTC, today included. */
+export function lastDays(length: number, now = Date.now()): string[] {
+  return Array.from({ length }, (_, index) =>
+    new Date(now - (length - 1 - index) * DAY_MS).toISOString().slice(0, 10),
+  );
+}

@@ -1,0 +1,126 @@
+import type { UsageRow } from '@harness-runtime/protocol/deployment';
+import { Button, Callout, Card, Flex, Grid, Text } from '@radix-ui/themes';
+import { useQuery } from '@tanstack/react-query';
+import { Download } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { Empty, useCaller, useClient } from '../../shared/index.ts';
+import { Choice } from '../parts/form.tsx';
+import { Loaded, Section } from '../parts/section.tsx';
+import { Chart, type Measure } from './chart.tsx';
+import { csvOf } from './csv.ts';
+import { costOf, count, type Group, lastDays, tokensOf } from './figures.ts';
+import { UsageTable } from './usage-table.tsx';
+
+const GROUPS = [
+  ['day', 'By day'],
+  ['provider', 'By harness'],
+  ['model', 'By model'],
+  ['tenant', 'By tenant'],
+] as const;
+const PERIODS = ['7', '30', '90'].map((days) => [days, `Last ${days} days`] as const);
+const MEASURES = [
+  ['tokens', 'Tokens'],
+  ['cost', 'Cost'],
+] as const;
+
+export function Usage(): ReactNode {
+  const client = useClient();
+  const { admin } = useCaller();
+  const [group, setGroup] = useState<Group>('day');
+  const [period, setPeriod] = useState('30');
+  const [measure, setMeasure] = useState<Measure>('tokens');
+  const days = lastDays(Number(period));
+  const from = days[0];
+  const report = useQuery({
+    queryKey: ['settings', 'usage', group, from],
+    async queryFn() {
+      const [all, groups] = await Promise.all([
+        client.getUsage({ from }),
+        client.getUsage({ from, groupBy: group }),
+      ]);
+      return { total: all.rows[0], rows: groups.rows };
+    },
+  });
+
+  function download(): void {
+    const href = URL.createObjectURL(new Blob([csvOf(report.data?.rows ?? [], group)], { type: 'text/csv' }));
+    Object.assign(document.createElement('a'), {
+      href,
+      download: `usage-by-${group}-from-${from}.csv`,
+    }).click();
+    URL.revokeObjectURL(href);
+  }
+
+  return (
+    <Section
+      title="Usage"
+      about={`Tokens and cost of ${admin ? 'every tenant' : 'your tenant'}. Days are in UTC.`}
+      actions={
+        <Button variant="soft" color="gray" disabled={!report.data?.rows.length} onClick={download}>
+          <Download size={14} /> Download CSV
+        </Button>
+      }
+    >
+      <Flex gap="2" wrap="wrap">
+        <Choice aria-label="Measure" value={measure} options={MEASURES} onChange={setMeasure} />
+        <Choice
+          aria-label="Grouping"
+          value={group}
+          options={GROUPS.filter(([each]) => admin || each !== 'tenant')}
+          onChange={setGroup}
+        />
+        <Choice aria-label="Period" value={period} options={PERIODS} onChange={setPeriod} />
+      </Flex>
+      <Loaded query={report}>
+        {({ total, rows }) =>
+          total && rows.length > 0 ? (
+            <>
+              <Totals total={total} />
+              <Card size="2">
+                <Chart rows={rows} group={group} measure={measure} days={days} />
+              </Card>
+              <UsageTable rows={group === 'day' ? rows.toReversed() : rows} group={group} />
+            </>
+          ) : (
+            <Empty title="No use in this period">Model calls show here as soon as they end.</Empty>
+          )
+        }
+      </Loaded>
+    </Section>
+  );
+}
+
+function Totals({ total }: { total: UsageRow }): ReactNode {
+  const figures = { Cost: costOf(total), Tokens: count(tokensOf(total)), 'Model calls': count(total.calls) };
+  const doubts = [
+    [total.unpricedTokens, "have no price and are in no cost. Add prices to the server's config file."],
+    [total.estimatedTokens, 'are estimated, since the endpoint did not state their use.'],
+    [total.harnessTokens, "are a harness's own count, since it used its own sign-in."],
+  ] as const;
+  const lines = doubts
+    .filter(([tokens]) => tokens > 0)
+    .map(([tokens, why]) => `${count(tokens)} tokens ${why}`);
+  return (
+    <>
+      <Grid columns={{ initial: '1', xs: '3' }} gap="3">
+        {Object.entries(figures).map(([name, value]) => (
+          <Card key={name}>
+            <Text as="div" size="2" color="gray">
+              {name}
+            </Text>
+            <Text as="div" size="5" weight="bold">
+              {value}
+            </Text>
+          </Card>
+        ))}
+      </Grid>
+      {lines.length > 0 && (
+        <Callout.Root color="amber" size="1" highContrast>
+          {lines.map((line) => (
+            <Callout.Text key={line}>{line}</Callout.Text>
+          ))}
+        </Callout.Root>
+      )}
+    </>
+  );
+}
