@@ -1,4 +1,4 @@
-export const EXIT = { success: 0, failure: 1, usage: 2, cancelled: 130 } as const;
+export const EXIT = { success: 0, failure: 1, usage: 2, detached: 3, cancelled: 130 } as const;
 
 /** The command line or the config file is wrong, and nothing was started. */
 export class UsageError extends Error {}
@@ -22,4 +22,11 @@ export function interruption(): AbortSignal {
       controller.abort(new DOMException('Interrupted.', { name: 'AbortError', cause: name })),
     );
   return controller.signal;
+}
+
+/** For a command that streams, and so also stops when its reader leaves, as `head` does. */
+export function interruptionOrClosedOutput(): AbortSignal {
+  const readerLeft = new AbortController();
+  process.stdout.once('error', () => readerLeft.abort());
+  return AbortSignal.any([interruption(), readerLeft.signal]);
 }

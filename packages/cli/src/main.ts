@@ -22,5 +22,7 @@ function report(error: unknown): number {
   console.error(`${style('red', 'error:')} ${printable(message ?? messageOf(error))}`);
   if (systemCodeOf(error) === 'UNAUTHENTICATED')
     console.error("Give the server's key in HARNESS_API_KEY, or with --key.");
+  if (systemCodeOf(error) === 'CONNECTION_FAILED')
+    console.error('Check that the server runs (`harness serve`), and that --url or --data-dir names it.');
   return error instanceof UsageError ? EXIT.usage : EXIT.failure;
 }

@@ -23,7 +23,7 @@ export function parsePort(value: string): number {
   throw new InvalidArgumentError('Give a whole number from 0 to 65535.');
 }
 
-export function parseSeconds(value: string): number {
+export function parseCount(value: string): number {
   if (/^[1-9]\d{0,3}$/.test(value)) return Number(value);
   throw new InvalidArgumentError('Give a whole number from 1 to 9999.');
 }
@@ -39,12 +39,17 @@ export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, parseText(value)];
 }
 
-export function withTask(command: Command): Command {
+export function withTask(
+  command: Command,
+  prompt = 'the task, in quotes; read from standard input if absent or -',
+): Command {
+  const before = command.registeredArguments.map((argument) => ` <${argument.name()}>`).join('');
   return command
-    .argument('[prompt]', 'the task, in quotes; read from standard input if absent')
+    .argument('[prompt]', prompt)
     .showHelpAfterError(
-      `Give the task as one argument, in quotes: harness ${command.name()} "Fix the failing test"`,
+      `Give the task as one argument, in quotes: harness ${command.name()}${before} "Fix the failing test"`,
     )
+    .option('--prompt-file <path>', 'read the task from this file', parseText)
     .option('--instructions <text>', "text to add to the harness's system prompt")
     .addOption(
       new Option(
@@ -57,7 +62,32 @@ export function withTask(command: Command): Command {
     .option('--mcp-config <file>', 'a JSON or YAML file that has `mcpServers`', parseText);
 }
 
-export function withServer(command: Command): Command {
+export function withRunner(command: Command, defaultProvider: string): Command {
+  return command
+    .option('--provider <id>', `the harness to use (default: ${defaultProvider})`, parseText)
+    .option('--model <name>', "the model (default: the provider's)", parseText)
+    .option(
+      '--fallback <id>',
+      'a provider to try if the one before is unavailable or refused; repeatable',
+      collect,
+    );
+}
+
+export function withWorkspace(command: Command, useOfPath: string): Command {
+  return command
+    .addOption(
+      new Option('--path <directory>', `${useOfPath} a directory of the server's, under workspaces.roots`)
+        .argParser(parseText)
+        .conflicts('git'),
+    )
+    .option(
+      '--git <url>',
+      'start from a clone that the server makes; add #<ref> for a branch, tag or commit',
+      parseText,
+    );
+}
+
+export function withServer(command: Command, json = 'print JSON'): Command {
   return command
     .option('--url <url>', 'the server (default: the one that serves the data directory)', parseText)
     .addOption(
@@ -67,5 +97,5 @@ export function withServer(command: Command): Command {
       ).env('HARNESS_API_KEY'),
     )
     .addOption(dataDirOption())
-    .option('--json', 'print JSON');
+    .option('--json', json);
 }

@@ -1,16 +1,19 @@
 import { Command, Option } from 'commander';
 import packageJson from '../package.json' with { type: 'json' };
+import { addConversationCommands } from './conversation-commands.ts';
 import { DEFAULT_PORT } from './defaults.ts';
 import {
   collect,
   configOption,
   dataDirOption,
   examples,
+  parseCount,
   parsePort,
-  parseSeconds,
   parseText,
+  withRunner,
   withServer,
   withTask,
+  withWorkspace,
 } from './options.ts';
 import { addServerCommands } from './server-commands.ts';
 
@@ -20,17 +23,34 @@ export function createProgram(): Command {
     .description('Start, watch and control any agent harness through one open contract')
     .version(packageJson.version)
     .exitOverride()
-    .addHelpText('after', examples('harness demo', 'harness run "Fix the failing test"', 'harness serve'));
+    .addHelpText(
+      'after',
+      examples('harness demo --serve', 'harness run "Fix the failing test"', 'harness serve'),
+    );
 
-  withTask(program.command('run'))
-    .description('Run one task in the current directory')
-    .option('--provider <id>', 'the harness to use (default: the only one that is ready)')
-    .option('--model <name>', "the model (default: the provider's)")
-    .option(
-      '--fallback <id>',
-      'a provider to try if the one before is unavailable or refused; repeatable',
-      collect,
+  program.commandsGroup('Start here:');
+  program
+    .command('demo')
+    .description('Watch real harnesses work on a scripted model, with no key')
+    .addOption(new Option('--serve', 'open the console on them, until Ctrl-C'))
+    .addOption(
+      new Option('--port <number>', "the console's port (default: a free one)")
+        .argParser(parsePort)
+        .implies({ serve: true }),
     )
+    .addOption(
+      new Option('--no-open', 'print the sign-in link, and start no browser').implies({ serve: true }),
+    )
+    .option('--json', "print every event as one line of JSON; with --serve, the server's address")
+    .addHelpText('after', examples('harness demo', 'harness demo --serve'))
+    .action(async (options) =>
+      options.serve
+        ? (await import('./commands/demo-serve.ts')).serveDemo(options)
+        : (await import('./commands/demo.ts')).demo(options),
+    );
+
+  withRunner(withTask(program.command('run')), 'the only one that is ready')
+    .description('Run one task in the current directory')
     .option('--json', 'print every event as one line of JSON')
     .addOption(configOption())
     .addHelpText(
@@ -43,7 +63,7 @@ export function createProgram(): Command {
     )
     .action(async (prompt, options) => (await import('./commands/run.ts')).run(prompt, options));
 
-  withServer(withTask(program.command('compare')))
+  withServer(withWorkspace(withTask(program.command('compare')), 'start from'))
     .description('Run one task on several harnesses, each in a private copy of the current directory')
     .option('--provider <id>', 'a harness to compare; repeatable', collect)
     .option('--profile <id>', "a server's profile to compare; repeatable", collect)
@@ -52,16 +72,6 @@ export function createProgram(): Command {
       new Option('--conversation <id>', "start from a server's conversation")
         .argParser(parseText)
         .conflicts(['path', 'git']),
-    )
-    .addOption(
-      new Option('--path <directory>', "start from a directory of the server's")
-        .argParser(parseText)
-        .conflicts('git'),
-    )
-    .option(
-      '--git <url>',
-      'start from a clone that the server makes; add #<ref> for a branch, tag or commit',
-      parseText,
     )
     .addOption(configOption().conflicts(['url', 'dataDir', 'profile', 'conversation', 'path', 'git']))
     .addHelpText(
@@ -75,7 +85,7 @@ export function createProgram(): Command {
 
   program
     .command('serve')
-    .description('Serve the HTTP API')
+    .description('Serve the console and the HTTP API')
     .option('--host <address>', 'the address to listen on', parseText, '127.0.0.1')
     .option('--port <number>', 'the port; 0 takes a free one', parsePort, DEFAULT_PORT)
     .addOption(dataDirOption())
@@ -84,10 +94,12 @@ export function createProgram(): Command {
       new Option('--store <kind>', 'where records are kept').choices(['sqlite', 'memory']).default('sqlite'),
     )
     .option('--no-auth', 'ask for no key; only on a loopback address')
+    .option('--json', 'print the address as one line of JSON, and all else on standard error')
     .addHelpText('after', examples('harness serve --port 8080 --config harness.yaml'))
     .action(async (options) => (await import('./commands/serve.ts')).serve(options));
 
-  addServerCommands(program);
+  addConversationCommands(program.commandsGroup('Work on a server:'));
+  addServerCommands(program.commandsGroup('Manage a server:'));
 
   program
     .command('backup')
@@ -95,10 +107,12 @@ export function createProgram(): Command {
     .argument('<directory>', 'a new directory, which `serve` can then use as its data directory', parseText)
     .addOption(dataDirOption())
     .option('--database-only', "leave out workspaces, uploads, the harnesses' own histories and the keys")
+    .option('--json', 'print JSON')
     .addHelpText('after', examples('harness backup /backups/harness-monday'))
     .action(async (directory, options) => (await import('./commands/backup.ts')).backup(directory, options));
 
   program
+    .commandsGroup('Set up and check:')
     .command('providers')
     .description('Show which harnesses are installed and signed in')
     .option('--json', 'print JSON')
@@ -106,12 +120,16 @@ export function createProgram(): Command {
     .addHelpText('after', examples('harness providers --json'))
     .action(async (options) => (await import('./commands/providers.ts')).providers(options));
 
-  program
-    .command('doctor')
-    .description('Check the sandbox, the harnesses and their endpoints on this machine')
-    .option('--json', 'print JSON')
+  withServer(program.command('doctor'))
+    .description('Check the sandbox, harnesses and endpoints, and a running server')
     .addOption(configOption())
-    .addHelpText('after', examples('harness doctor --config harness.yaml'))
+    .addHelpText(
+      'after',
+      examples(
+        'harness doctor --config harness.yaml',
+        'harness doctor --url https://agents.example.com --json',
+      ),
+    )
     .action(async (options) => (await import('./commands/doctor.ts')).doctor(options));
 
   program
@@ -119,6 +137,7 @@ export function createProgram(): Command {
     .description('Install the tested version of a harness into the cache')
     .argument('<id...>', 'harnesses, as `harness providers` names them')
     .addOption(configOption())
+    .option('--json', 'print JSON')
     .addHelpText('after', examples('harness install claude-code codex'))
     .action(async (ids, options) => (await import('./commands/install.ts')).install(ids, options));
 
@@ -127,6 +146,7 @@ export function createProgram(): Command {
     .description("Run a harness's own sign-in, for conversations to use when it has no endpoint")
     .argument('<id>', 'a provider, as `harness providers` names it')
     .argument('[arguments...]', "for the harness's sign-in command; put -- before any option")
+    .option('--json', 'print JSON')
     .addOption(dataDirOption())
     .addOption(configOption())
     .addHelpText(
@@ -145,14 +165,9 @@ export function createProgram(): Command {
     .argument('<id>', 'a provider, as `harness providers` names it')
     .addOption(dataDirOption())
     .addOption(configOption())
+    .option('--json', 'print JSON')
     .addHelpText('after', examples('harness logout codex'))
     .action(async (id, options) => (await import('./commands/login.ts')).logout(id, options));
-
-  program
-    .command('demo')
-    .description('Watch the real harnesses do one task against a scripted model, with no key')
-    .addHelpText('after', examples('harness demo'))
-    .action(async () => (await import('./commands/demo.ts')).demo());
 
   program
     .command('conformance')
@@ -172,9 +187,12 @@ export function createProgram(): Command {
     )
     .option('--store <memory|sqlite|file>', 'a built-in store, or a module that exports `open`')
     .option('--only <text...>', 'only the cases that cite this rule, or have this text in their name')
-    .option('--timeout <seconds>', 'the time limit of each case', parseSeconds)
+    .option('--timeout <seconds>', 'the time limit of each case', parseCount)
     .addOption(
       new Option('--format <format>', 'of the report').choices(['text', 'json', 'junit']).default('text'),
+    )
+    .addOption(
+      new Option('--json', 'the same as --format json').implies({ format: 'json' }).conflicts('format'),
     )
     .option('--output <file>', 'write the report here and not to standard output', parseText)
     .addHelpText(

@@ -1,6 +1,7 @@
 import type { ProviderStatus } from '@harness-runtime/protocol';
 import type { Client } from '@harness-runtime/sdk';
 import type { ConfiguredProvider } from './config/providers.ts';
+import { UsageError } from './exit.ts';
 
 export interface ProviderReport extends ProviderStatus {
   testedVersion?: string | undefined;
@@ -13,13 +14,33 @@ export async function reportOn(
   { provider, harness, command }: ConfiguredProvider,
 ): Promise<ProviderReport> {
   const status = await client.getProvider(provider.manifest.id);
-  const { installed, installHint, authenticated, authHint } = status.readiness;
+  return { ...status, testedVersion: harness?.release?.version, todo: todoOf(status, command) };
+}
+
+export async function reportsOfServer(client: Client): Promise<ProviderReport[]> {
+  const { providers } = await client.getCapabilities();
+  const statuses = await Promise.all(providers.map(({ id }) => client.getProvider(id)));
+  return statuses.map((status) => ({ ...status, todo: todoOf(status) }));
+}
+
+/** The only one that is ready. `wanted` is the user's choice, if the reports are of that one alone. */
+export function chooseProvider(reports: ProviderReport[], wanted?: string): string {
+  const usable = reports.filter(({ todo }) => todo.length === 0).map(({ id }) => id);
+  // The built-in agent is ready with any key, so it is the choice only for those who have no harness.
+  const ready = usable.length > 1 ? usable.filter((id) => id !== 'agent') : usable;
+  if (ready.length > 1) {
+    throw new UsageError(`Several harnesses are ready. Choose one with --provider: ${ready.join(', ')}.`);
+  }
+  if (ready[0]) return ready[0];
+  const steps = reports.map(({ id, todo }) => `  ${id}: ${todo.join(' ')}`).join('\n');
+  if (wanted) throw new Error(`The harness is not ready.\n${steps}`);
+  throw new Error(`No harness is ready.\n${steps}\nTo watch one work with no key, run \`harness demo\`.`);
+}
+
+function todoOf({ readiness }: ProviderStatus, command?: string): string[] {
+  const { installed, installHint, authenticated, authHint } = readiness;
   const install = command
     ? `Correct its command in the config file: ${command} is not a program that can be run.`
-    : `Install it with \`${installHint}\`.`;
-  return {
-    ...status,
-    testedVersion: harness?.release?.version,
-    todo: [...(installed ? [] : [install]), ...(authenticated ? [] : [authHint ?? 'Give it credentials.'])],
-  };
+    : `Install it${installHint ? ` with \`${installHint}\`` : ''}.`;
+  return [...(installed ? [] : [install]), ...(authenticated ? [] : [authHint ?? 'Give it credentials.'])];
 }

@@ -1,6 +1,9 @@
-import type { Provider } from '@harness-runtime/core';
+import type { ModelApi, Provider } from '@harness-runtime/core';
 import { installRelease } from '@harness-runtime/host';
-import type { Harness } from './harnesses.ts';
+import { HARNESSES, type Harness } from './harnesses.ts';
+
+/** Those that the demos run. */
+export const PERFORMERS = HARNESSES.filter(({ id }) => id === 'claude-code' || id === 'codex');
 
 /** The tested version of a harness, installed if need be, on a scripted model. It takes no config and no key. */
 export async function scriptedHarness(
@@ -8,10 +11,22 @@ export async function scriptedHarness(
   modelUrl: string,
   signal: AbortSignal,
 ): Promise<Provider> {
-  const { release, modelApis: [api] = [] } = harness;
-  const command = release && (await installRelease(release, { onProgress: console.error, signal }));
-  const baseUrl = api?.startsWith('openai') ? `${modelUrl}/v1` : modelUrl;
-  return harness.create({ command, endpoint: { api, baseUrl, apiKey: 'scripted' } });
+  const [api] = harness.modelApis ?? [];
+  return harness.create({
+    command: await testedProgram(harness, signal),
+    endpoint: scriptedEndpoint(api, modelUrl),
+  });
+}
+
+export async function testedProgram({ release }: Harness, signal: AbortSignal): Promise<string | undefined> {
+  return release && installRelease(release, { onProgress: console.error, signal });
+}
+
+export function scriptedEndpoint<Api extends ModelApi | undefined>(
+  api: Api,
+  modelUrl: string,
+): { api: Api; baseUrl: string; apiKey: string } {
+  return { api, baseUrl: api?.startsWith('openai') ? `${modelUrl}/v1` : modelUrl, apiKey: 'scripted' };
 }
 
 /** For the host of a scripted harness. It leaves out proxies, which would swallow calls to a model on loopback. */

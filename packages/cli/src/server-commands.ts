@@ -8,6 +8,13 @@ const loadFiles = (): Promise<typeof import('./commands/files.ts')> => import('.
 
 /** The grammar of the commands that call a running server. */
 export function addServerCommands(program: Command): void {
+  add(
+    program,
+    'console',
+    'Print a one-time link that signs a browser in to the console',
+    'harness console',
+  ).action(async (options) => (await import('./commands/console.ts')).openConsole(options));
+
   const profiles = program
     .command('profiles')
     .description("Manage a server's saved providers and configs")

@@ -1,12 +1,13 @@
 import { openAsBlob } from 'node:fs';
-import { access, constants, stat } from 'node:fs/promises';
-import { basename } from 'node:path';
+import { access, constants, readFile, stat } from 'node:fs/promises';
+import { basename, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
-import type { Config, Decision, Input } from '@harness-runtime/protocol';
+import type { Config, Decision, Input, Workspace } from '@harness-runtime/protocol';
 import { loadSkill, readMcpServers } from './config/extensions.ts';
 import { messageOf, systemCodeOf, UsageError } from './exit.ts';
 
 export interface TaskOptions {
+  promptFile?: string;
   instructions?: string;
   policy?: Decision;
   file?: string[];
@@ -18,6 +19,13 @@ export interface Task {
   config: Config;
   text: string;
   files: File[];
+  /** Then it cannot give answers too. */
+  usedStdin: boolean;
+}
+
+export interface WorkspaceOptions {
+  path?: string;
+  git?: string;
 }
 
 /** Everything that the command line names is checked here, before anything starts. */
@@ -30,13 +38,33 @@ export async function readTask(prompt: string | undefined, options: TaskOptions)
     skills: skill && (await Promise.all(skill.map(loadSkill))),
     mcpServers: mcpConfig === undefined ? undefined : await readMcpServers(mcpConfig),
   };
-  const words = prompt ?? (process.stdin.isTTY ? '' : await text(process.stdin));
-  if (words.trim() === '') {
-    throw new UsageError(
-      'There is no task. Give it as an argument, as in harness run "Fix the tests", or on standard input.',
-    );
-  }
-  return { config, text: words, files };
+  return { config, files, ...(await readPrompt(prompt, options.promptFile)) };
+}
+
+async function readPrompt(
+  prompt: string | undefined,
+  file: string | undefined,
+): Promise<Pick<Task, 'text' | 'usedStdin'>> {
+  if (prompt !== undefined && file !== undefined)
+    throw new UsageError('Give the task as an argument or with --prompt-file, not both.');
+  const given = file ?? prompt;
+  const usedStdin = given === undefined || given === '-';
+  let words = prompt ?? '';
+  if (usedStdin) words = process.stdin.isTTY && given === undefined ? '' : await text(process.stdin);
+  else if (file !== undefined) words = await readFile(file, 'utf8').catch((cause) => refuseFile(file, cause));
+  if (words.trim() !== '') return { text: words, usedStdin };
+  throw new UsageError(
+    file === undefined || usedStdin
+      ? 'There is no task. Give it as an argument in quotes, with --prompt-file, or on standard input.'
+      : `There is no task: ${file} is empty.`,
+  );
+}
+
+export function workspaceOf({ path, git }: WorkspaceOptions): Workspace | undefined {
+  if (path) return { path: resolve(path) };
+  if (!git) return undefined;
+  const [url = '', ref] = git.split(/#(.+)/);
+  return { git: { url, ref } };
 }
 
 export function inputOf(task: Task, fileIds: string[]): Input {
@@ -48,13 +76,15 @@ export function inputOf(task: Task, fileIds: string[]): Input {
 export async function openFile(path: string): Promise<File> {
   const entry = await access(path, constants.R_OK)
     .then(() => stat(path))
-    .catch((cause) => {
-      throw new UsageError(
-        systemCodeOf(cause) === 'ENOENT'
-          ? `The file ${path} does not exist.`
-          : `Could not read ${path}: ${messageOf(cause)}`,
-      );
-    });
+    .catch((cause) => refuseFile(path, cause));
   if (!entry.isFile()) throw new UsageError(`${path} is not a plain file. Name each file by itself.`);
   return new File([await openAsBlob(path)], basename(path));
+}
+
+function refuseFile(path: string, cause: unknown): never {
+  throw new UsageError(
+    systemCodeOf(cause) === 'ENOENT'
+      ? `The file ${path} does not exist.`
+      : `Could not read ${path}: ${messageOf(cause)}`,
+  );
 }

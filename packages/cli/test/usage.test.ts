@@ -2,16 +2,29 @@ import { expect, test } from 'vitest';
 import { createProgram } from '../src/program.ts';
 import { newUser } from './support.ts';
 
-const namesUnder = (parent) =>
-  parent.commands.flatMap((command) => [
-    command.name(),
-    ...namesUnder(command).map((name) => `${command.name()} ${name}`),
-  ]);
+const commandsUnder = (parent, path) =>
+  parent.commands.flatMap((command) => {
+    const name = `${path} ${command.name()}`;
+    return [[name, command], ...commandsUnder(command, name)];
+  });
 
-test.each(namesUnder(createProgram()))('%s --help shows an example', async (name) => {
-  const { code, stdout } = await (await newUser()).harness([...name.split(' '), '--help']);
-  expect(code).toBe(0);
-  expect(stdout).toMatch(new RegExp(`Examples?:\\n  harness ${name}`));
+test.each(commandsUnder(createProgram(), 'harness'))(
+  '%s has examples that it accepts, and --json',
+  (name, command) => {
+    let help = '';
+    command.configureOutput({ writeOut: (text) => (help += text) }).outputHelp();
+    const [, examples = ''] = help.split(/\nExamples?:\n/);
+    expect(examples).toMatch(new RegExp(`^  ${name}\\b`));
+    if (command.commands.length > 0) return;
+    const flags = command.options.map(({ long }) => long);
+    const used = examples.replace(/ -- .*/g, '').match(/--[a-z-]+/g) ?? [];
+    expect(flags).toEqual(expect.arrayContaining(['--json', ...used]));
+  },
+);
+
+test('--help prints to standard output and succeeds', async () => {
+  const { code, stdout } = await (await newUser()).harness(['send', '--help']);
+  expect([code, stdout]).toEqual([0, expect.stringContaining('Examples:\n  harness send')]);
 });
 
 test.each([
@@ -21,9 +34,11 @@ test.each([
   [['serve', '--store', 'floppy'], 'memory'],
   [['serve', '--port', '0', '--no-auth', '--host', '0.0.0.0'], '--no-auth is refused on 0.0.0.0'],
   [['run'], 'There is no task'],
-  [['run', '--provider', 'claude', 'hello'], 'claude-code, codex, gemini, opencode, mock'],
+  [['run', '--provider', 'claude', 'hello'], 'The choices are: claude-code, codex'],
   [['run', '--fallback', 'claude', 'hello'], 'There is no provider "claude"'],
   [['run', '--file', 'absent.pdf', 'hello'], 'absent.pdf does not exist'],
+  [['run', '--prompt-file', 'absent.md'], 'absent.md does not exist'],
+  [['compare', '--provider', 'mock', '--provider', 'mock', '--prompt-file', 'a.md', 'hi'], 'not both'],
   [['run', '--skill', '.', 'hello'], 'It has no SKILL.md'],
   [['compare', '--provider', 'mock', 'hello'], 'Name at least two'],
   [['profiles', 'list'], 'No server is running on the data directory'],

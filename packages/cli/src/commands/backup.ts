@@ -14,6 +14,7 @@ import {
 } from 'node:fs/promises';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { backUpSqlite } from '@harness-runtime/store-sql';
+import { print } from '../connect.ts';
 import { DATABASE_FILE, defaultDataDir } from '../defaults.ts';
 import { systemCodeOf, UsageError } from '../exit.ts';
 import { ADMIN_KEY, ENCRYPTION_KEY } from '../secrets.ts';
@@ -22,7 +23,7 @@ const FOLDERS = ['conversations', 'uploads'];
 
 export async function backup(
   given: string,
-  options: { dataDir?: string; databaseOnly?: true },
+  options: { dataDir?: string; databaseOnly?: true; json?: boolean },
 ): Promise<void> {
   const dataDir = resolve(options.dataDir ?? defaultDataDir());
   const destination = resolve(given);
@@ -47,9 +48,13 @@ export async function backup(
   } finally {
     await rm(partial, { recursive: true, force: true });
   }
-  console.log(`Backed up to ${destination}. To restore, serve with that directory as --data-dir.`);
+  print(
+    options,
+    { directory: destination, databaseOnly: options.databaseOnly ?? false },
+    `Backed up to ${destination}. To restore, serve with that directory as --data-dir.`,
+  );
   if (options.databaseOnly)
-    console.log(
+    console.error(
       `Keep the encryption key too (${ENCRYPTION_KEY.file}): a database that holds secrets does not open without it.`,
     );
 }

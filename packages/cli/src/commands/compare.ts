@@ -1,12 +1,12 @@
 import { mkdir, readdir, realpath } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join, resolve, sep } from 'node:path';
+import { join, sep } from 'node:path';
 import type { Client, ComparisonRow, CompareOptions as Request } from '@harness-runtime/sdk';
 import { loadSettings, requireProviders } from '../config/settings.ts';
 import { connect, print, type ServerOptions } from '../connect.ts';
 import { EXIT, interruption, messageOf, UsageError } from '../exit.ts';
 import { saveFile } from '../save-file.ts';
-import { inputOf, readTask, type TaskOptions } from '../task.ts';
+import { inputOf, readTask, type TaskOptions, type WorkspaceOptions, workspaceOf } from '../task.ts';
 import { AnswerSource } from '../terminal/answer-source.ts';
 import { comparisonText, progressLine } from '../terminal/comparison.ts';
 import { Dialogue } from '../terminal/dialogue.ts';
@@ -14,13 +14,11 @@ import { printable } from '../terminal/text.ts';
 import { write } from '../terminal/transcript.ts';
 import { isolate, withLocalClient } from '../wiring.ts';
 
-export interface CompareOptions extends TaskOptions, ServerOptions {
+export interface CompareOptions extends TaskOptions, ServerOptions, WorkspaceOptions {
   provider?: string[];
   profile?: string[];
   patches?: string;
   conversation?: string;
-  path?: string;
-  git?: string;
   config?: string;
 }
 
@@ -41,7 +39,7 @@ export async function compare(prompt: string | undefined, options: CompareOption
   async function race(client: Client, start: Start): Promise<void> {
     if (patches) await preparePatchDirectory(patches);
     const uploads = await Promise.all(task.files.map((file) => client.uploadFile(file, { signal })));
-    const dialogue = new Dialogue(new AnswerSource({ stdinIsFree: prompt !== undefined }));
+    const dialogue = new Dialogue(new AnswerSource({ stdinIsFree: !task.usedStdin }));
     const rows = await client
       .compare({
         ...start,
@@ -88,13 +86,10 @@ export async function compare(prompt: string | undefined, options: CompareOption
   if (!patches) console.error('The copies are deleted. To keep their changes, pass --patches <directory>.');
 }
 
-function startOnServer({ conversation, path, git }: CompareOptions): Start {
-  if (conversation) return { conversationId: conversation };
-  if (path) return { workspace: { path: resolve(path) } };
-  if (git) {
-    const [url = '', ref] = git.split(/#(.+)/);
-    return { workspace: { git: { url, ref } } };
-  }
+function startOnServer(options: CompareOptions): Start {
+  if (options.conversation) return { conversationId: options.conversation };
+  const workspace = workspaceOf(options);
+  if (workspace) return { workspace };
   console.error(
     'Each starts in an empty workspace. To start from files, pass --path, --git or --conversation.',
   );

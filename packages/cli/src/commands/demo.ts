@@ -2,15 +2,14 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Step, startScriptedModel } from '@harness-runtime/scripted-model';
 import { interruption } from '../exit.ts';
-import { HARNESSES, type Harness } from '../harnesses.ts';
+import type { Harness } from '../harnesses.ts';
 import { localFiles } from '../local-files.ts';
-import { scriptedEnvironment, scriptedHarness } from '../scripted-harness.ts';
+import { PERFORMERS, scriptedEnvironment, scriptedHarness } from '../scripted-harness.ts';
 import { approvalRequest } from '../terminal/tool-call.ts';
-import { Transcript } from '../terminal/transcript.ts';
+import { Viewer } from '../terminal/viewer.ts';
 import { isolationOf, withLocalClient, withTemporaryDirectory } from '../wiring.ts';
 
 const TASK = 'Write a shell script that prints a greeting, run it, and keep its output in greeting.txt.';
-const PERFORMERS = HARNESSES.filter(({ id }) => id === 'claude-code' || id === 'codex');
 const GREETING = 'Hello from a real harness';
 
 const STEPS: Step[] = [
@@ -19,9 +18,10 @@ const STEPS: Step[] = [
   { say: 'I wrote greet.sh and ran it. Its output is in greeting.txt.' },
 ];
 
-export async function demo(): Promise<void> {
+export async function demo({ json }: { json?: boolean }): Promise<void> {
+  const narrate = json ? console.error : console.log;
   const signal = interruption();
-  console.log(
+  narrate(
     [
       'The harnesses in this demo are real, and so are their files and commands.',
       "The model is scripted: its replies are fixed, so no key is needed and no model's skill is shown.",
@@ -30,18 +30,25 @@ export async function demo(): Promise<void> {
   );
   const model = await startScriptedModel({ defaultScript: STEPS });
   try {
-    for (const harness of PERFORMERS) await perform(harness, model.url, signal);
+    for (const harness of PERFORMERS) await perform(harness, model.url, signal, json);
   } finally {
     await model.close();
   }
-  console.log('\nEach harness did the task through the same calls. Only the provider id changed.');
-  console.log('To use a real model, see `harness providers`, then `harness run "your task"`.');
+  narrate('\nEach harness did the task through the same calls. Only the provider id changed.');
+  narrate('To try them yourself in the browser, run `harness demo --serve`.');
+  narrate('To use a real model, see `harness providers`, then `harness run "your task"`.');
 }
 
-async function perform(harness: Harness, modelUrl: string, signal: AbortSignal): Promise<void> {
-  console.log(`\n== ${harness.id} ${harness.release?.version}, on the scripted model ==`);
+async function perform(
+  harness: Harness,
+  modelUrl: string,
+  signal: AbortSignal,
+  json?: boolean,
+): Promise<void> {
+  const narrate = json ? console.error : console.log;
+  narrate(`\n== ${harness.id} ${harness.release?.version}, on the scripted model ==`);
   const provider = await scriptedHarness(harness, modelUrl, signal);
-  const transcript = new Transcript();
+  const viewer = new Viewer({ json, stdinIsFree: true });
   await withTemporaryDirectory(async (workspace) => {
     const settings = { providers: [{ provider }] };
     const { sandbox } = await isolationOf(settings);
@@ -52,13 +59,13 @@ async function perform(harness: Harness, modelUrl: string, signal: AbortSignal):
         input: TASK,
         config: { policy: { default: 'ask', rules: [{ kind: 'edit', decision: 'allow' }] } },
         signal,
-        onEvent: (event) => transcript.show(event),
+        onEvent: (event) => viewer.show(event),
         onApproval({ payload }) {
           console.error(`${approvalRequest(payload)}\nApproved by the demo.`);
           return true;
         },
       }),
-    );
+    ).finally(() => viewer.finish());
     signal.throwIfAborted();
     if (error) throw new Error(`${harness.id} failed: ${error.message} (${error.code})`);
     const written = await readFile(join(workspace, 'greeting.txt'), 'utf8').catch(() => undefined);
@@ -67,6 +74,6 @@ async function perform(harness: Harness, modelUrl: string, signal: AbortSignal):
         `${harness.id} finished, but greeting.txt ${written === undefined ? 'does not exist' : 'does not hold the greeting'}.`,
       );
     }
-    console.log(`Checked on disk: greeting.txt holds "${GREETING}".`);
+    narrate(`Checked on disk: greeting.txt holds "${GREETING}".`);
   });
 }

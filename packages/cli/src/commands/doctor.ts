@@ -1,37 +1,51 @@
+import { resolve } from 'node:path';
 import type { Client } from '@harness-runtime/sdk';
 import { loadSettings, type Settings } from '../config/settings.ts';
-import { allOf } from '../connect.ts';
-import { EXIT, interruption, messageOf } from '../exit.ts';
+import { connect, localAddress, print, type ServerOptions } from '../connect.ts';
+import { EXIT, interruption } from '../exit.ts';
 import { reportOn } from '../provider-report.ts';
-import { printable, printableJson, table } from '../terminal/text.ts';
+import { type Check, checkEndpoints, checkServer } from '../server-checks.ts';
+import { spinning } from '../terminal/spinner.ts';
+import { type Format, printable, table } from '../terminal/text.ts';
 import { type Isolation, isolationOf, withLocalClient } from '../wiring.ts';
 
-interface Check {
-  name: string;
-  /** `off` is what the user has turned off or not set up, which is no fault. */
-  status: 'ok' | 'off' | 'failed';
-  detail: string;
-}
+const STATUS_FORMATS: Record<string, Format> = { ok: 'green', off: 'dim', FAILED: 'red' };
+const SERVER_PATIENCE = { maxRetries: 1, timeoutMs: 30_000 };
 
 /** Tries each thing for real: it starts a process in the sandbox, runs each harness, and calls each endpoint. */
-export async function doctor(options: { json?: boolean; config?: string }): Promise<void> {
-  const settings = await loadSettings(options.config);
+export async function doctor(options: ServerOptions & { config?: string }): Promise<void> {
+  const settings = await loadSettings(options.config, options.dataDir && resolve(options.dataDir));
+  const address = options.url ?? (await localAddress(options.dataDir));
+  const server = address ? await connect(options, SERVER_PATIENCE) : undefined;
   const signal = interruption();
+  const groups = await spinning(
+    'Checking',
+    Promise.all([
+      checkMachine(settings, signal),
+      server ? checkServer(server, { address, isNamed: options.url !== undefined }, signal) : [],
+    ]),
+  );
+  signal.throwIfAborted();
+  const checks = groups.flat();
+  const ok = checks.every(({ status }) => status !== 'failed');
+  const rows = checks.map(({ name, status, detail }) =>
+    [name, status === 'failed' ? 'FAILED' : status, detail].map(printable),
+  );
+  print(
+    options,
+    { ok, checks },
+    table(rows, { formatOf: (cell, _, column) => (column === 1 ? STATUS_FORMATS[cell] : undefined) }),
+  );
+  if (!ok) process.exitCode = EXIT.failure;
+}
+
+async function checkMachine(settings: Settings, signal: AbortSignal): Promise<Check[]> {
   const isolation = await isolationOf(settings).catch((error): Error => error);
   const sandbox = isolation instanceof Error ? undefined : isolation.sandbox;
   const others = await withLocalClient(settings, { sandbox }, (client) =>
     Promise.all([checkProviders(client, settings), checkEndpoints(client, signal)]),
   );
-  signal.throwIfAborted();
-  const checks = [checkSandbox(isolation, settings), ...others.flat()];
-  const ok = checks.every(({ status }) => status !== 'failed');
-  const rows = checks.map(({ name, status, detail }) => [
-    name,
-    status === 'failed' ? 'FAILED' : status,
-    detail,
-  ]);
-  console.log(options.json ? printableJson({ ok, checks }, 2) : printable(table(rows)));
-  if (!ok) process.exitCode = EXIT.failure;
+  return [checkSandbox(isolation, settings), ...others.flat()];
 }
 
 function checkSandbox(isolation: Isolation | Error, { sandbox = {} }: Settings): Check {
@@ -68,22 +82,5 @@ function checkProviders(client: Client, { providers, deployment }: Settings): Pr
       detail: isUntested ? `${version}, not the tested ${testedVersion}` : version,
     };
   });
-  return Promise.all(checks);
-}
-
-async function checkEndpoints(client: Client, signal: AbortSignal): Promise<Check[]> {
-  const pages = await allOf((query) => client.listEndpoints(query));
-  const checks = pages
-    .flatMap(({ endpoints }) => endpoints)
-    .map(({ id }) =>
-      client.listEndpointModels(id, { signal }).then(
-        ({ models }): Check => ({
-          name: `endpoint ${id}`,
-          status: 'ok',
-          detail: `lists ${models.length} model(s)`,
-        }),
-        (error): Check => ({ name: `endpoint ${id}`, status: 'failed', detail: messageOf(error) }),
-      ),
-    );
   return Promise.all(checks);
 }

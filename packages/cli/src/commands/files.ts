@@ -1,8 +1,9 @@
 import { pipeline } from 'node:stream/promises';
-import { type Client, ProtocolError } from '@harness-runtime/sdk';
+import type { Client } from '@harness-runtime/sdk';
 import { allOf, connect, print, type ServerOptions } from '../connect.ts';
 import { interruption } from '../exit.ts';
 import { placeUnder, requireFree, type SavedFile, saveFile } from '../save-file.ts';
+import { found } from '../targets.ts';
 import { openFile } from '../task.ts';
 import { exact, exactName, table } from '../terminal/text.ts';
 
@@ -88,14 +89,14 @@ function describe({ file, bytes }: SavedFile): string {
 
 /** Ids are opaque, so the server is asked which kind this one is. */
 async function findSource(client: Client, id: string): Promise<Source> {
-  if (await exists(client.getConversation(id))) {
+  if (await found(client.getConversation(id))) {
     return {
       list: async () =>
         (await allOf((query) => client.listWorkspace(id, query))).flatMap((page) => page.files),
       download: (path, signal) => client.downloadWorkspaceFile(id, path, { signal }),
     };
   }
-  if (!(await exists(client.getExecution(id))))
+  if (!(await found(client.getExecution(id))))
     throw new Error(`There is no conversation or execution ${id}.`);
   return {
     async list() {
@@ -112,11 +113,4 @@ async function findSource(client: Client, id: string): Promise<Source> {
     },
     download: (name, signal) => client.downloadArtifact({ executionId: id, name }, { signal }),
   };
-}
-
-function exists(lookUp: Promise<unknown>): Promise<boolean> {
-  return lookUp.then(
-    () => true,
-    (error) => (error instanceof ProtocolError && error.code === 'NOT_FOUND' ? false : Promise.reject(error)),
-  );
 }

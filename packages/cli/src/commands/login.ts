@@ -7,6 +7,7 @@ import type { Command } from '@harness-runtime/core';
 import { findProgram, findRelease } from '@harness-runtime/host';
 import { isSignedIn, loginCommand } from '@harness-runtime/providers/catalogue';
 import { loadSettings, requireProviders } from '../config/settings.ts';
+import { print } from '../connect.ts';
 import { defaultDataDir } from '../defaults.ts';
 import { interruption, UsageError } from '../exit.ts';
 import type { Harness } from '../harnesses.ts';
@@ -14,6 +15,7 @@ import type { Harness } from '../harnesses.ts';
 interface Options {
   config?: string;
   dataDir?: string;
+  json?: boolean;
 }
 
 interface Subject {
@@ -36,23 +38,32 @@ export async function login(id: string, args: string[], options: Options): Promi
   const { harness, directory } = subject;
   const command = await loginCommand(harness.login, await programOf(subject), directory);
   await mkdir(directory, { recursive: true, mode: 0o700 });
-  const ending = await runOnTerminal({ ...command, args: [...(command.args ?? []), ...args] }, directory);
+  const ending = await runOnTerminal(
+    { ...command, args: [...(command.args ?? []), ...args] },
+    directory,
+    options,
+  );
   if (ending !== 0) throw new Error(`The sign-in of ${id} ended with ${ending}. Its own output says why.`);
   if (!(await isSignedIn(harness, directory))) {
     throw new Error(
       `The sign-in of ${id} left no credentials in ${harness.login.files.join(' and ')} under ${directory}. Choose a way of signing in that does, or give the provider an endpoint.`,
     );
   }
-  console.log(
+  print(
+    options,
+    { id, signedIn: true },
     `${id} is signed in, for whenever it has no endpoint. Its model calls then bypass the gateway, and the agent of any conversation can read these credentials. To sign out: harness logout ${id}`,
   );
 }
 
 export async function logout(id: string, options: Options): Promise<void> {
   const { directory } = await subjectOf(id, options);
-  if (!existsSync(directory)) return console.log(`${id} has no sign-in in ${directory}.`);
+  if (!existsSync(directory))
+    return print(options, { id, signedIn: false }, `${id} has no sign-in in ${directory}.`);
   await rm(directory, { recursive: true, force: true });
-  console.log(
+  print(
+    options,
+    { id, signedIn: false },
     `${id} is signed out. Conversations that used the sign-in may still hold a copy, so revoke it with the vendor too.`,
   );
 }
@@ -83,13 +94,17 @@ async function programOf({ harness, command }: Subject): Promise<string> {
 }
 
 /** Gives 0, or else how it ended. Waits for it even when interrupted, so that it can restore the terminal. */
-async function runOnTerminal({ command, args = [], env }: Command, cwd: string): Promise<0 | string> {
+async function runOnTerminal(
+  { command, args = [], env }: Command,
+  cwd: string,
+  { json }: Options,
+): Promise<0 | string> {
   const inherited = Object.entries(process.env).filter(([name]) => INHERITED.some((each) => each.test(name)));
   const interrupted = interruption();
   const child = spawn(command, args, {
     cwd,
     env: { ...Object.fromEntries(inherited), ...env },
-    stdio: 'inherit',
+    stdio: ['inherit', json ? process.stderr : 'inherit', 'inherit'],
   });
   interrupted.addEventListener('abort', () => child.kill());
   const [code, signal] = await once(child, 'exit');

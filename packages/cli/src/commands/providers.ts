@@ -2,6 +2,7 @@ import { loadSettings } from '../config/settings.ts';
 import { interruption } from '../exit.ts';
 import { AGENT } from '../harnesses.ts';
 import { type ProviderReport, reportOn } from '../provider-report.ts';
+import { spinning } from '../terminal/spinner.ts';
 import { printable, printableJson, table } from '../terminal/text.ts';
 import { isolationOf, withLocalClient } from '../wiring.ts';
 
@@ -10,10 +11,13 @@ export async function providers(options: { json?: boolean; config?: string }): P
   const signal = interruption();
   const { sandbox } = await isolationOf(settings);
   const reports = await withLocalClient(settings, { sandbox }, (client) =>
-    Promise.race([
-      Promise.all(settings.providers.map((provider) => reportOn(client, provider))),
-      aborted(signal),
-    ]),
+    spinning(
+      'Asking each harness',
+      Promise.race([
+        Promise.all(settings.providers.map((provider) => reportOn(client, provider))),
+        aborted(signal),
+      ]),
+    ),
   );
   console.log(options.json ? printableJson({ providers: reports }, 2) : printable(describe(reports)));
 }

@@ -1,11 +1,19 @@
-import type { ApprovalAction, InputAction, Question } from '@harness-runtime/protocol';
+import type {
+  Action,
+  ActionResponse,
+  ApprovalAction,
+  InputAction,
+  Question,
+} from '@harness-runtime/protocol';
 import type { AnswerSource } from './answer-source.ts';
-import { indent, printable, style } from './text.ts';
+import { exactName, indent, printable, style } from './text.ts';
 import { approvalRequest } from './tool-call.ts';
 import { write } from './transcript.ts';
 
 const MAX_HELD_OUTPUTS = 1000;
+const DECLINED = 'The agent is told that no answer came.';
 
+type Answers = Record<string, string[]>;
 type Verdict = { approved: boolean; reason?: string };
 
 /** Puts actions to the user one at a time, and keeps other output from running over an open question. */
@@ -26,43 +34,40 @@ export class Dialogue {
     if (this.#questions === 0 || this.#held > MAX_HELD_OUTPUTS) await printed;
   }
 
-  async approve({ payload }: ApprovalAction, signal: AbortSignal, whose?: string): Promise<Verdict> {
+  async approve(action: ApprovalAction, signal: AbortSignal, whose?: string): Promise<Verdict> {
     const verdict = await this.#inTurn(signal, async (): Promise<Verdict> => {
-      await this.#say(labelled(whose, approvalRequest(payload)));
-      for (;;) {
-        const answer = await this.#prompt('Allow? [y/N]', signal);
-        if (answer === undefined) {
-          await this.#say(
-            'Denied, because no answer can be read. To allow tool calls unasked, pass --policy allow.',
-          );
-          return { approved: false, reason: 'Nobody was there to approve this.' };
-        }
-        if (/^y(es)?$/i.test(answer)) return { approved: true };
-        if (/^(no?)?$/i.test(answer) || !this.#source.isTerminal) {
-          return { approved: false };
-        }
-      }
+      const approved = await this.#askApproval(action, signal, whose);
+      if (approved !== undefined) return { approved };
+      await this.#say(
+        'Denied, because no answer can be read. To allow tool calls unasked, pass --policy allow.',
+      );
+      return { approved: false, reason: 'Nobody was there to approve this.' };
     });
     return verdict ?? { approved: false };
   }
 
-  answer(
-    { payload }: InputAction,
-    signal: AbortSignal,
-    whose?: string,
-  ): Promise<Record<string, string[]> | undefined> {
+  answer(action: InputAction, signal: AbortSignal, whose?: string): Promise<Answers | undefined> {
     return this.#inTurn(signal, async () => {
-      const answers: [string, string[]][] = [];
-      for (const question of payload.questions) {
-        await this.#say(labelled(whose, questionText(question)));
-        const answer = await this.#prompt(`${answerHint(question)}, or nothing to decline:`, signal);
-        if (!answer) {
-          await this.#say('The agent is told that no answer came.');
-          return undefined;
-        }
-        answers.push([question.id, chosen(question, answer)]);
+      const answers = await this.#askQuestions(action, signal, whose);
+      if (!answers) await this.#say(DECLINED);
+      return answers || undefined;
+    });
+  }
+
+  /** For an action that others can answer too. When no answer can be read, it gives none and says how to send one. */
+  respond(action: Action, signal: AbortSignal): Promise<ActionResponse | undefined> {
+    return this.#inTurn(signal, async () => {
+      const reply = await (action.kind === 'approval'
+        ? this.#askApproval(action, signal)
+        : this.#askQuestions(action, signal));
+      if (reply === undefined) {
+        await this.#say(
+          `No answer can be read here, so it waits for one of these:\n${indent(howToRespond(action), '  ')}`,
+        );
+        return undefined;
       }
-      return Object.fromEntries(answers);
+      if (reply === false && action.kind === 'input') await this.#say(DECLINED);
+      return typeof reply === 'boolean' ? { approved: reply } : { value: reply };
     });
   }
 
@@ -72,6 +77,38 @@ export class Dialogue {
     this.#source.close();
   }
 
+  /** Gives `undefined` when the input has ended. */
+  async #askApproval(
+    { payload }: ApprovalAction,
+    signal: AbortSignal,
+    whose?: string,
+  ): Promise<boolean | undefined> {
+    await this.#say(labelled(whose, approvalRequest(payload)));
+    for (;;) {
+      const answer = await this.#prompt('Allow? [y/N]', signal);
+      if (answer === undefined) return undefined;
+      if (/^y(es)?$/i.test(answer)) return true;
+      if (/^(no?)?$/i.test(answer) || !this.#source.isTerminal) return false;
+    }
+  }
+
+  /** Gives `false` when the user declines, and `undefined` when the input has ended. */
+  async #askQuestions(
+    { payload }: InputAction,
+    signal: AbortSignal,
+    whose?: string,
+  ): Promise<Answers | false | undefined> {
+    const answers: [string, string[]][] = [];
+    for (const question of payload.questions) {
+      await this.#say(labelled(whose, questionText(question)));
+      const answer = await this.#prompt(`${answerHint(question)}, or nothing to decline:`, signal);
+      if (!answer) return answer === undefined ? undefined : false;
+      answers.push([question.id, chosen(question, answer)]);
+    }
+    return Object.fromEntries(answers);
+  }
+
+  /** A signal's reason that is text is shown in place of the open question. */
   #inTurn<Answer>(signal: AbortSignal, ask: () => Promise<Answer>): Promise<Answer | undefined> {
     this.#questions++;
     return this.#enqueue(async () => {
@@ -80,7 +117,9 @@ export class Dialogue {
         return signal.aborted ? undefined : await ask();
       } catch (error) {
         if (!signal.aborted) throw error;
-        await this.#say('\nThe question was withdrawn.');
+        await this.#say(
+          `\n${typeof signal.reason === 'string' ? signal.reason : 'The question was withdrawn.'}`,
+        );
         return undefined;
       } finally {
         this.#questions--;
@@ -106,15 +145,27 @@ export class Dialogue {
   }
 }
 
+export function actionText({ kind, payload }: Action, stream: NodeJS.WriteStream): string {
+  if (kind === 'approval') return approvalRequest(payload, stream);
+  return payload.questions.map((question) => questionText(question, stream)).join('\n');
+}
+
+export function howToRespond({ id, kind, payload }: Action): string {
+  const name = exactName(id);
+  const accept =
+    kind === 'approval' ? `approve ${name}` : `answer ${name}${' "..."'.repeat(payload.questions.length)}`;
+  return `harness ${accept}\nharness deny ${name}`;
+}
+
 function labelled(whose: string | undefined, text: string): string {
   return whose === undefined ? text : `[${whose}] ${text}`;
 }
 
-function questionText({ text, options = [] }: Question): string {
+function questionText({ text, options = [] }: Question, stream?: NodeJS.WriteStream): string {
   const choices = options.map(
     ({ label, description }, index) => `${index + 1}. ${label}${description ? `: ${description}` : ''}`,
   );
-  return `${style('yellow', 'The agent asks:')}\n${indent(printable([text, ...choices].join('\n')), '  | ')}`;
+  return `${style('yellow', 'The agent asks:', stream)}\n${indent(printable([text, ...choices].join('\n')), '  | ')}`;
 }
 
 function answerHint({ options, multiSelect }: Question): string {
@@ -123,7 +174,7 @@ function answerHint({ options, multiSelect }: Question): string {
 }
 
 /** A label wins over a position, since labels may be numbers themselves. */
-function chosen({ options = [], multiSelect }: Question, answer: string): string[] {
+export function chosen({ options = [], multiSelect }: Question, answer: string): string[] {
   const labels = (multiSelect ? answer.split(/\s*,\s*/) : [answer]).map(
     (part) => (options.find(({ label }) => label === part) ?? options[Number(part) - 1])?.label,
   );

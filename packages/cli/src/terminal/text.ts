@@ -2,6 +2,9 @@ import { styleText } from 'node:util';
 
 const CONTROLS = /(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu;
 const CONTROLS_AND_INVISIBLES = /(?![\n\t])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu;
+const MIN_LAST_COLUMN = 12;
+
+export type Format = Parameters<typeof styleText>[0];
 
 /** Spells out whatever could move the cursor, reorder text or give the terminal a command. */
 export function printable(text: string): string {
@@ -29,25 +32,38 @@ export function exactName(name: string): string {
   return exact(name).replace(/[\n\t]/g, spellOut);
 }
 
-export function table(rows: string[][]): string {
-  const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  return rows
-    .map((row) =>
-      row
-        .map((cell, column) => cell.padEnd(width(column)))
-        .join('  ')
-        .trimEnd(),
-    )
-    .join('\n');
+interface TableOptions {
+  /** On a terminal, cuts the last column so that no row wraps. */
+  fit?: boolean;
+  formatOf?(cell: string, row: number, column: number): Format | undefined;
+}
+
+/** For standard output. */
+export function table(rows: string[][], { fit, formatOf }: TableOptions = {}): string {
+  const { stdout } = process;
+  const widths = (rows[0] ?? [])
+    .slice(0, -1)
+    .map((_, column) => rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0) + 2);
+  const used = widths.reduce((sum, width) => sum + width, 0);
+  const room =
+    fit && stdout.columns ? Math.max(stdout.columns - used, MIN_LAST_COLUMN) : Number.POSITIVE_INFINITY;
+  const lineOf = (cells: string[], row: number): string[] =>
+    cells.map((cell, column) => {
+      const width = widths[column];
+      const text = width === undefined && cell.length > room ? `${cell.slice(0, room - 1)}…` : cell;
+      const format = formatOf?.(cell, row, column);
+      return (format ? style(format, text, stdout) : text) + ' '.repeat(width ? width - text.length : 0);
+    });
+  return rows.map((cells, row) => lineOf(cells, row).join('').trimEnd()).join('\n');
 }
 
 export function indent(text: string, margin: string): string {
   return margin + text.replace(/\n$/, '').replaceAll('\n', `\n${margin}`);
 }
 
-/** Styles text for standard error, if that is a terminal that wants colour. */
-export function style(format: Parameters<typeof styleText>[0], text: string): string {
-  return process.stderr.isTTY ? styleText(format, text, { stream: process.stderr }) : text;
+/** Styles text for that stream, if it is a terminal that wants colour. */
+export function style(format: Format, text: string, stream: NodeJS.WriteStream = process.stderr): string {
+  return stream.isTTY ? styleText(format, text, { stream }) : text;
 }
 
 function spellOut(character: string): string {

@@ -8,12 +8,12 @@ export function summarizeCall({ name, input }: ToolCall): string {
 }
 
 /** Every argument in full. The margin keeps the agent's text from passing for our own. */
-export function approvalRequest({ name, kind, input }: ToolCall): string {
+export function approvalRequest({ name, kind, input }: ToolCall, stream?: NodeJS.WriteStream): string {
   const fields = Object.entries(fieldsOf(input)).map(([key, value]) => {
     const text = textOf(value);
     return text.includes('\n') ? `${key}:\n${indent(text, '  ')}` : `${key}: ${text}`;
   });
-  const heading = style('yellow', `Approval needed: ${oneLine(name)} (${kind})`);
+  const heading = style('yellow', `Approval needed: ${oneLine(name)} (${kind})`, stream);
   return fields.length === 0 ? heading : `${heading}\n${indent(exact(fields.join('\n')), '  | ')}`;
 }
 

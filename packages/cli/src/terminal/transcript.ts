@@ -1,10 +1,19 @@
-import type { EventData, ExecutionEvent } from '@harness-runtime/protocol';
-import { indent, oneLine, printable, style } from './text.ts';
+import { type EventData, type ExecutionEvent, isTerminalEvent } from '@harness-runtime/protocol';
+import { spin } from './spinner.ts';
+import { type Format, oneLine, printable, style } from './text.ts';
 import { summarizeCall } from './tool-call.ts';
 
 const OUTPUT_LINES = 8;
 const OUTPUT_LINE_LENGTH = 200;
 const PLAN_MARKS = { pending: '[ ]', in_progress: '[>]', completed: '[x]' };
+/** They print nothing, so the spinner runs on through them. */
+const SILENT = new Set<ExecutionEvent['type']>(['tool.output.delta', 'usage.updated', 'provider.event']);
+const ACTIVITIES: Partial<Record<ExecutionEvent['type'], string>> = {
+  'run.queued': 'Waiting for its turn',
+  'run.starting': 'Starting the harness',
+  'run.started': 'Working',
+  'run.cancelling': 'Stopping',
+};
 
 /** Resolves once the stream has taken the text, so that a slow reader slows us and costs no memory. */
 export function write(stream: NodeJS.WritableStream, text: string): Promise<void> {
@@ -16,8 +25,30 @@ export class Transcript {
   readonly #openCalls = new Map<string, string>();
   #lastCallShown: string | undefined;
   #unfinishedLine: NodeJS.WritableStream | undefined;
+  #stopSpinner: (() => void) | undefined;
+  #activity: string | undefined;
+  #openActions = 0;
 
-  async show({ type, data }: ExecutionEvent): Promise<void> {
+  async show(event: ExecutionEvent): Promise<void> {
+    const { type } = event;
+    if (SILENT.has(type)) return;
+    this.#stopSpinner?.();
+    await this.#print(event);
+    if (type === 'action.required') this.#openActions++;
+    if (type === 'action.responded' || type === 'action.withdrawn') this.#openActions--;
+    this.#activity = isTerminalEvent(event) ? undefined : (ACTIVITIES[type] ?? this.#activity);
+    // An open action is a question on the screen, or soon will be.
+    if (this.#activity && this.#openActions === 0 && !this.#unfinishedLine)
+      this.#stopSpinner = spin(this.#activity);
+  }
+
+  /** For a reader that leaves before the end. */
+  async finish(): Promise<void> {
+    this.#stopSpinner?.();
+    await this.#endLine();
+  }
+
+  async #print({ type, data }: ExecutionEvent): Promise<void> {
     switch (type) {
       case 'output.text.delta':
         if (!data.parentCallId) return this.#append(process.stdout, printable(data.text));
@@ -95,6 +126,11 @@ function outcome({ status, output, diff }: EventData<'tool.completed'>): string 
   if (lines.length > shown.length) shown.push(`(${lines.length - shown.length} more lines)`);
   return [
     ...(status === 'succeeded' ? [] : [style('red', `  ${status}`)]),
-    ...(shown.length === 0 ? [] : [style('dim', indent(printable(shown.join('\n')), '    '))]),
+    ...shown.map((line) => style(diff ? formatOfChange(line) : 'dim', `    ${printable(line)}`)),
   ].join('\n');
+}
+
+function formatOfChange(line: string): Format {
+  if (/^(\+\+\+|---) /.test(line)) return 'dim';
+  return line.startsWith('+') ? 'green' : line.startsWith('-') ? 'red' : 'dim';
 }

@@ -1,0 +1,141 @@
+import type { Execution, StartExecutionRequest } from '@harness-runtime/protocol';
+import { type Client, ClientError } from '@harness-runtime/sdk';
+import { connect, print, type ServerOptions } from '../connect.ts';
+import { interruptionOrClosedOutput } from '../exit.ts';
+import { follow } from '../follow.ts';
+import { chooseProvider, reportsOfServer } from '../provider-report.ts';
+import { executionOf } from '../targets.ts';
+import {
+  inputOf,
+  readTask,
+  type Task,
+  type TaskOptions,
+  type WorkspaceOptions,
+  workspaceOf,
+} from '../task.ts';
+import { taskOf } from '../terminal/listing.ts';
+import { spinning } from '../terminal/spinner.ts';
+import { exactName, oneLine, style } from '../terminal/text.ts';
+
+interface SendOptions extends TaskOptions, ServerOptions {
+  provider?: string;
+  profile?: string;
+  model?: string;
+  fallback?: string[];
+  detach?: boolean;
+}
+
+type Runner = Pick<StartExecutionRequest, 'providerId' | 'profileId'> & { model?: string | undefined };
+
+const OF_A_TASK = [
+  'promptFile',
+  'provider',
+  'profile',
+  'model',
+  'fallback',
+  'instructions',
+  'policy',
+  'file',
+  'skill',
+  'mcpConfig',
+] as const;
+
+/** Standard output holds the id alone, so that a script can capture it. */
+export async function create(
+  prompt: string | undefined,
+  options: SendOptions & WorkspaceOptions,
+): Promise<void> {
+  const client = await connect(options);
+  // A bare `new` must not wait on the standard input of the script that calls it.
+  const hasTask = prompt !== undefined || OF_A_TASK.some((name) => options[name] !== undefined);
+  const task = hasTask ? await readTask(prompt, options) : undefined;
+  const conversation = await spinning(
+    'Preparing the workspace',
+    client.createConversation({
+      workspace: workspaceOf(options),
+      metadata: task && { title: oneLine(task.text, 80) },
+    }),
+  );
+  const id = exactName(conversation.id);
+  const execution =
+    task &&
+    (await start(client, conversation.id, task, options).catch(async (error) => {
+      // After a lost connection the task may be running.
+      if (!(error instanceof ClientError)) await client.deleteConversation(conversation.id).catch(() => {});
+      throw error;
+    }));
+  print(options, { ...conversation, execution }, id);
+  if (options.json) return;
+  hint(
+    execution
+      ? `Started on ${exactName(execution.providerId)}. Watch it: harness attach ${id}`
+      : `It has no task yet. Give it one: harness send ${id} "..."`,
+  );
+}
+
+export async function send(
+  conversationId: string,
+  prompt: string | undefined,
+  options: SendOptions,
+): Promise<void> {
+  const client = await connect(options);
+  await client.getConversation(conversationId);
+  const task = await readTask(prompt, options);
+  // Before the start, so that a Ctrl-C in between still tells where the work is.
+  const leaving = interruptionOrClosedOutput();
+  const execution = await start(client, conversationId, task, options, leaving);
+  if (options.detach) return print(options, execution, exactName(execution.id));
+  return follow(client, execution, { json: options.json, stdinIsFree: !task.usedStdin }, leaving);
+}
+
+export async function attach(id: string, options: ServerOptions): Promise<void> {
+  const client = await connect(options);
+  const execution = await executionOf(client, id);
+  const leaving = interruptionOrClosedOutput();
+  if (!options.json) hint(`Task for ${exactName(execution.providerId)}: ${taskOf(execution)}`);
+  return follow(client, execution, { json: options.json, stdinIsFree: true }, leaving);
+}
+
+async function start(
+  client: Client,
+  conversationId: string,
+  task: Task,
+  options: SendOptions,
+  signal?: AbortSignal,
+): Promise<Execution> {
+  const { model, ...runner } = await runnerOf(client, conversationId, options);
+  const uploads = await Promise.all(task.files.map((file) => client.uploadFile(file, { signal })));
+  const fileIds = uploads.map(({ id }) => id);
+  try {
+    signal?.throwIfAborted();
+    return await client.startExecution({
+      conversationId,
+      ...runner,
+      input: inputOf(task, fileIds),
+      config: { ...task.config, model: options.model ?? model, fallbacks: options.fallback },
+      // The contract's execution does not name its profile, which the next `send` needs.
+      metadata: runner.profileId ? { profileId: runner.profileId } : undefined,
+    });
+  } finally {
+    await Promise.allSettled(fileIds.map((id) => client.deleteFile(id)));
+  }
+}
+
+/** The one that is named, else that of the conversation's latest task, else the only harness that is ready. */
+async function runnerOf(client: Client, conversationId: string, options: SendOptions): Promise<Runner> {
+  if (options.profile) return { profileId: options.profile };
+  if (options.provider) return { providerId: options.provider };
+  const [latest] = (await client.listExecutions({ conversationId, limit: 1 })).executions;
+  const profileId = latest?.metadata.profileId;
+  if (typeof profileId === 'string') return { profileId };
+  if (latest) return { providerId: latest.providerId, model: latest.effectiveConfig.model };
+  const reports = await spinning('Looking for a harness', reportsOfServer(client));
+  const harnesses = reports.filter(
+    ({ id }) => !['mock', 'terminal', ...(options.fallback ?? [])].includes(id),
+  );
+  return { providerId: chooseProvider(harnesses) };
+}
+
+function hint(text: string): void {
+  console.error(style('dim', text));
+}

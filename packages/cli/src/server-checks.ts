@@ -1,0 +1,86 @@
+import type { Client } from '@harness-runtime/sdk';
+import { allOf } from './connect.ts';
+import { messageOf, systemCodeOf } from './exit.ts';
+import { type ProviderReport, reportsOfServer } from './provider-report.ts';
+import { found } from './targets.ts';
+
+export interface Check {
+  name: string;
+  /** `off` is what the user has turned off or not set up, which is no fault. */
+  status: 'ok' | 'off' | 'failed';
+  detail: string;
+}
+
+export async function checkServer(
+  client: Client,
+  { address, isNamed }: { address: string; isNamed: boolean },
+  signal: AbortSignal,
+): Promise<Check[]> {
+  const name = 'server';
+  try {
+    const { name: product, version } = await client.getRuntime({ signal });
+    // Another implementation may lack the route.
+    await found(client.getReadiness({ signal }));
+    const [reports, endpoints] = await Promise.all([
+      reportsOfServer(client),
+      checkEndpoints(client, signal).catch(endpointsUnlisted),
+    ]);
+    const parts = [...checkProviders(reports), ...endpoints].map((check) => ({
+      ...check,
+      name: `server ${check.name}`,
+    }));
+    return [{ name, status: 'ok', detail: `${product} ${version} at ${address}` }, ...parts];
+  } catch (error) {
+    const code = systemCodeOf(error);
+    // A server that crashed leaves its address behind, and a check before the next start must pass.
+    if (code === 'CONNECTION_FAILED' && !isNamed)
+      return [
+        { name, status: 'off', detail: `None answers at ${address}. Start one with \`harness serve\`.` },
+      ];
+    const advice =
+      code === 'UNAUTHENTICATED' ? " Give the server's key in HARNESS_API_KEY, or with --key." : '';
+    return [{ name, status: 'failed', detail: messageOf(error) + advice }];
+  }
+}
+
+export async function checkEndpoints(client: Client, signal: AbortSignal): Promise<Check[]> {
+  const pages = await allOf((query) => client.listEndpoints(query));
+  const checks = pages
+    .flatMap(({ endpoints }) => endpoints)
+    .map(({ id }) =>
+      client.listEndpointModels(id, { signal }).then(
+        ({ models }): Check => ({
+          name: `endpoint ${id}`,
+          status: 'ok',
+          detail: `lists ${models.length} model(s)`,
+        }),
+        (error): Check => ({ name: `endpoint ${id}`, status: 'failed', detail: messageOf(error) }),
+      ),
+    );
+  return Promise.all(checks);
+}
+
+/** Those that are not installed share one line, since a server lists every built-in harness. */
+function checkProviders(reports: ProviderReport[]): Check[] {
+  const checks = reports
+    .filter(({ readiness }) => readiness.installed)
+    .map(
+      ({ id, readiness, todo }): Check => ({
+        name: `provider ${id}`,
+        status: todo.length > 0 ? 'off' : 'ok',
+        detail: todo.join(' ') || (readiness.version ?? 'ready'),
+      }),
+    );
+  const absent = reports.filter(({ readiness }) => !readiness.installed).map(({ id }) => id);
+  if (absent.length > 0)
+    checks.push({ name: 'providers', status: 'off', detail: `Not installed: ${absent.join(', ')}` });
+  return checks;
+}
+
+function endpointsUnlisted(error: unknown): Check[] {
+  const code = systemCodeOf(error);
+  if (code !== 'FORBIDDEN' && code !== 'NOT_FOUND') throw error;
+  const detail =
+    code === 'FORBIDDEN' ? 'Only an admin key can check them.' : 'This server does not list them.';
+  return [{ name: 'endpoints', status: 'off', detail }];
+}

@@ -1,0 +1,51 @@
+import { type Action, type Execution, isTerminalState, ProtocolError } from '@harness-runtime/protocol';
+import type { Client } from '@harness-runtime/sdk';
+import { allOf } from './connect.ts';
+
+/** Ids are opaque, so only the server can tell what one names. */
+export function found<Result>(lookUp: Promise<Result>): Promise<Result | undefined> {
+  return lookUp.catch((error) =>
+    error instanceof ProtocolError && error.code === 'NOT_FOUND' ? undefined : Promise.reject(error),
+  );
+}
+
+/** The execution that is at work or next in line, else the latest. */
+export async function currentExecution(
+  client: Client,
+  conversationId: string,
+): Promise<Execution | undefined> {
+  let current: Execution | undefined;
+  let cursor: string | undefined;
+  // Small pages, since each execution holds its whole task and answer.
+  do {
+    const page = await client.listExecutions({ conversationId, cursor, limit: 10 });
+    for (const execution of page.executions) {
+      // They run in order, so nothing is live before one that has run.
+      if (execution.startedAt && isTerminalState(execution.state)) return current ?? execution;
+      if (!current || !isTerminalState(execution.state)) current = execution;
+    }
+    cursor = page.nextCursor ?? undefined;
+  } while (cursor);
+  return current;
+}
+
+/** `id` names an execution, or a conversation for its current one. `expected` is for the error. */
+export async function executionOf(
+  client: Client,
+  id: string,
+  expected = 'conversation or execution',
+): Promise<Execution> {
+  const named = await found(client.getExecution(id));
+  if (named) return named;
+  if (!(await found(client.getConversation(id))))
+    throw new Error(`There is no ${expected} ${id}. See \`harness list\`.`);
+  const current = await currentExecution(client, id);
+  if (current) return current;
+  throw new Error(`The conversation ${id} has no task yet. Give it one with \`harness send\`.`);
+}
+
+/** Oldest first. */
+export async function pendingActions(client: Client, executionId?: string): Promise<Action[]> {
+  const pages = await allOf((query) => client.listActions({ ...query, state: 'pending', executionId }));
+  return pages.flatMap((page) => page.actions).reverse();
+}
