@@ -23,6 +23,8 @@ export function createProgram(): Command {
     .description('Start, watch and control any agent harness through one open contract')
     .version(packageJson.version)
     .exitOverride()
+    // With its arguments, the longest name leaves no room for a description in 80 columns.
+    .configureHelp({ subcommandTerm: (command) => command.name() })
     .addHelpText(
       'after',
       examples('harness demo --serve', 'harness run "Fix the failing test"', 'harness serve'),
@@ -64,7 +66,7 @@ export function createProgram(): Command {
     .action(async (prompt, options) => (await import('./commands/run.ts')).run(prompt, options));
 
   withServer(withWorkspace(withTask(program.command('compare')), 'start from'))
-    .description('Run one task on several harnesses, each in a private copy of the current directory')
+    .description('Run one task on several harnesses, each in its own copy')
     .option('--provider <id>', 'a harness to compare; repeatable', collect)
     .option('--profile <id>', "a server's profile to compare; repeatable", collect)
     .option('--patches <directory>', 'keep the changes of each there, as <name>.patch', parseText)
@@ -205,5 +207,5 @@ export function createProgram(): Command {
     )
     .action(async (options) => (await import('./commands/conformance.ts')).conformance(options));
 
-  return program;
+  return program.helpCommand('help [command]', 'Show the options and examples of a command');
 }

@@ -9,6 +9,10 @@ export interface ServingOptions {
   port: number;
   /** Lines to print under the URL. */
   notes: string[];
+  /** Called last, with an address that this machine can open. */
+  onReady?(url: string): void;
+  /** Standard output is for `onReady` alone. */
+  json?: boolean | undefined;
   drainMs?: number | undefined;
   /** Holds the URL while the server is up, for the commands that call it. */
   addressFile?: string;
@@ -26,6 +30,7 @@ const DEFAULT_DRAIN_MS = 20_000;
 /** Serves until a signal comes. SIGTERM drains first; Ctrl-C, or any second signal, does not wait. */
 export async function serveUntilStopped(open: () => Promise<Served>, options: ServingOptions): Promise<void> {
   const { addressFile } = options;
+  const say = options.json ? console.error : console.log;
   const stop = interruption();
   // The port is taken first: an open runtime starts queued work, which a failure to listen would then cut off.
   const { promise: ready, resolve, reject } = Promise.withResolvers<App>();
@@ -42,11 +47,12 @@ export async function serveUntilStopped(open: () => Promise<Served>, options: Se
     const { runtime } = await opening;
     // A full disk must not keep the server from serving reads.
     if (addressFile) await writeFile(addressFile, `${reachableAt(listener.url)}\n`).catch(() => {});
-    console.log([`Listening on ${listener.url}`, ...options.notes].join('\n'));
+    say([`Listening on ${listener.url}`, ...options.notes].join('\n'));
+    options.onReady?.(reachableAt(listener.url));
 
     if (!stop.aborted) await once(stop, 'abort');
     const drainMs = stop.reason.cause === 'SIGTERM' ? (options.drainMs ?? DEFAULT_DRAIN_MS) : 0;
-    console.log(drainMs > 0 ? `Stopping. Running turns have ${drainMs} ms to finish.` : 'Stopping.');
+    say(drainMs > 0 ? `Stopping. Running turns have ${drainMs} ms to finish.` : 'Stopping.');
     interruption().addEventListener('abort', () => void runtime.close().catch(() => {}));
     await runtime.close({ drainMs });
     if (addressFile) await rm(addressFile, { force: true });

@@ -2,7 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createMemoryStore, type Files } from '@harness-runtime/core';
-import { createDeployment, type DeploymentOptions } from '@harness-runtime/deployment';
+import { createDeployment, type Deployment, type DeploymentOptions } from '@harness-runtime/deployment';
 import { createLocalHost, type LocalHostOptions, openSandbox } from '@harness-runtime/host';
 import { type Client, createClient } from '@harness-runtime/sdk';
 import { createApp, loopbackOnly } from '@harness-runtime/server';
@@ -40,12 +40,12 @@ export async function openDeployment(
   settings: Settings,
   { files, ...place }: Place,
   keeping: Pick<DeploymentOptions, 'store' | 'encryptionKey'> & Partial<DeploymentOptions>,
-): Promise<Served> {
+): Promise<Served & Pick<Deployment, 'createOperatorLink'>> {
   const host = createLocalHost(place);
   // Before recovery, which must not resume a conversation that a survivor of the last server is still working in.
   const orphans = await host.reapOrphans();
   if (orphans > 0) keeping.logger?.info({ count: orphans }, 'ended processes that an earlier server left');
-  const { runtime, authenticate, handlers, store, profiles } = await createDeployment({
+  const { runtime, authenticate, handlers, store, profiles, createOperatorLink } = await createDeployment({
     ...settings.uhp,
     ...settings.deployment,
     ...keeping,
@@ -57,6 +57,7 @@ export async function openDeployment(
   const uhp = createUhp({ runtime, store, handlers, profiles });
   return {
     authenticate,
+    createOperatorLink,
     handlers: [...handlers, ...uhp.handlers],
     dialects: [uhp.dialect],
     runtime: { ...runtime, close: (options) => runtime.close(options).finally(() => host.close()) },

@@ -6,6 +6,7 @@ import {
   type RuntimeOptions,
   type Store,
 } from '@harness-runtime/core';
+import type { SignInLink } from '@harness-runtime/protocol/deployment';
 import type { Authenticate, RouteHandler } from '@harness-runtime/server';
 import { createAccess } from './access/access.ts';
 import { createFiles, type FilesOptions } from './files/index.ts';
@@ -43,6 +44,8 @@ export interface Deployment {
   /** The store as the deployment uses it, with secrets encrypted, for further routes that keep documents. */
   store: Store;
   profiles: ProfileLibrary;
+  /** A link that signs a browser in to the console as the operator. */
+  createOperatorLink(): SignInLink;
 }
 
 /**
@@ -99,5 +102,6 @@ export async function createDeployment(options: DeploymentOptions): Promise<Depl
   });
   const parts = [files, profiles, access, gateway, ledger, webhooks, operations];
   const handlers = parts.flatMap((part) => part.handlers);
-  return { runtime, authenticate: access.authenticate, handlers, store, profiles: profiles.library };
+  const { authenticate, createOperatorLink } = access;
+  return { runtime, authenticate, createOperatorLink, handlers, store, profiles: profiles.library };
 }

@@ -13,6 +13,7 @@ import {
 import { ACCESS_EXAMPLES } from './deployment-examples/access.ts';
 import { ENDPOINT_EXAMPLES } from './deployment-examples/endpoints.ts';
 import { OPERATIONS_EXAMPLES } from './deployment-examples/operations.ts';
+import { SIGN_IN_EXAMPLES } from './deployment-examples/sign-in.ts';
 import { USAGE_EXAMPLES } from './deployment-examples/usage.ts';
 import { WEBHOOK_EXAMPLES } from './deployment-examples/webhooks.ts';
 
@@ -193,6 +194,7 @@ export const DEPLOYMENT_EXAMPLES: Record<DeploymentOperationId, Example> = {
   getProfile: { reply: profile },
   deleteProfile: {},
   ...ACCESS_EXAMPLES,
+  ...SIGN_IN_EXAMPLES,
   ...ENDPOINT_EXAMPLES,
   ...USAGE_EXAMPLES,
   ...WEBHOOK_EXAMPLES,

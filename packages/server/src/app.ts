@@ -24,6 +24,8 @@ export interface AppOptions {
   handlers?: readonly RouteHandler[] | undefined;
   /** For those of the handlers that speak another protocol. */
   dialects?: readonly Dialect[] | undefined;
+  /** Answers a GET that no route takes, with no authentication, or gives nothing for a 404. */
+  pages?: ((request: Request) => Promise<Response | undefined>) | undefined;
   /** How often an idle event stream sends a comment; 15 seconds by default. */
   keepAliveMs?: number | undefined;
 }
@@ -133,6 +135,8 @@ export function createApp(runtime: Runtime, options: AppOptions = {}): Hono {
   }
   app.notFound((context) =>
     logged(context, async ({ fields }) => {
+      const page = ['GET', 'HEAD'].includes(fields.method) && (await options.pages?.(context.req.raw));
+      if (page) return page;
       throw new ProtocolError('NOT_FOUND', `There is no route ${fields.method} ${fields.path}.`);
     }),
   );

@@ -4,7 +4,8 @@ import { setFlagsFromString } from 'node:v8';
 import { createMemoryStore } from '@harness-runtime/core';
 import { isLoopbackHost, loopbackOnly } from '@harness-runtime/server';
 import { openSqliteStore } from '@harness-runtime/store-sql';
-import { loadSettings } from '../config/settings.ts';
+import { loadSettings, type Settings } from '../config/settings.ts';
+import { consolePages } from '../console-pages.ts';
 import { ADDRESS_FILE, DATABASE_FILE, defaultDataDir } from '../defaults.ts';
 import { messageOf, UsageError } from '../exit.ts';
 import { createLogger } from '../log.ts';
@@ -22,10 +23,20 @@ export interface ServeOptions {
   config?: string;
   store: 'sqlite' | 'memory';
   auth: boolean;
+  json?: boolean;
 }
 
-export async function serve(options: ServeOptions): Promise<void> {
-  const { host, port, auth } = options;
+/** For a command that serves something of its own making. */
+export interface Preset {
+  settings: Settings;
+  /** What harnesses inherit, in place of this process's environment. */
+  env: NodeJS.ProcessEnv;
+  notes: string[];
+  onReady?(signInUrl: string): void;
+}
+
+export async function serve(options: ServeOptions, preset?: Preset): Promise<void> {
+  const { host, port, auth, json } = options;
   if (!auth && !isLoopbackHost(host)) {
     throw new UsageError(
       `--no-auth is refused on ${host}, where anyone who reaches it could run commands here. Drop --no-auth, or use the loopback address 127.0.0.1.`,
@@ -33,7 +44,7 @@ export async function serve(options: ServeOptions): Promise<void> {
   }
   keepHeapSmall();
   const dataDir = resolve(options.dataDir ?? defaultDataDir());
-  const settings = await loadSettings(options.config, dataDir);
+  const settings = preset?.settings ?? (await loadSettings(options.config, dataDir));
   const { sandbox } = await isolate(settings);
   await prepareDataDir(dataDir);
   const key = auth ? await findOrCreateSecret(ADMIN_KEY, dataDir) : undefined;
@@ -46,10 +57,12 @@ export async function serve(options: ServeOptions): Promise<void> {
   }
   const path = join(dataDir, DATABASE_FILE);
   const tracing = await startTracing();
-  const open = async (): Promise<Served> =>
-    openDeployment(
+  let consolePath = '/';
+
+  async function open(): Promise<Served> {
+    const { createOperatorLink, ...served } = await openDeployment(
       settings,
-      { dataDir, sandbox },
+      { dataDir, sandbox, ...(preset && { env: preset.env }) },
       {
         store: options.store === 'sqlite' ? await openSqliteStore({ path, survives }) : createMemoryStore(),
         encryptionKey: encryptionKey.value,
@@ -60,13 +73,28 @@ export async function serve(options: ServeOptions): Promise<void> {
         logger: createLogger(settings.server?.logLevel),
       },
     );
+    if (auth) consolePath = createOperatorLink().path;
+    return { ...served, pages: consolePages() };
+  }
+
+  function onReady(url: string): void {
+    const signInUrl = url + consolePath;
+    if (json) console.log(JSON.stringify({ url, ...(auth && { signInUrl }), dataDir }));
+    else
+      console.log(
+        `Console: ${signInUrl}${auth ? '\n  The link signs one browser in, within 15 minutes. `harness console` prints another.' : ''}`,
+      );
+    preset?.onReady?.(signInUrl);
+  }
 
   await serveUntilStopped(open, {
     drainMs: settings.server?.drainMs,
     addressFile: join(dataDir, ADDRESS_FILE),
     host,
     port,
-    notes: [
+    json,
+    onReady,
+    notes: preset?.notes ?? [
       key
         ? `Admin key: in ${key.source} (send it as "Authorization: Bearer <key>")`
         : 'Admin key: none, so any program on this machine, an agent included, can start and approve work',

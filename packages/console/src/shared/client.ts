@@ -1,9 +1,10 @@
+import type { SignInStatus } from '@harness-runtime/protocol/deployment';
 import type { Client } from '@harness-runtime/sdk';
 import { createContext, use } from 'react';
 
 export interface Connection {
   client: Client;
-  caller: { tenant: string; admin: boolean };
+  caller: NonNullable<SignInStatus['caller']>;
 }
 
 export const ConnectionContext = createContext<Connection | undefined>(undefined);

@@ -1,19 +1,17 @@
-import { Badge, Flex, IconButton, Text } from '@radix-ui/themes';
+import { Badge, IconButton, Text } from '@radix-ui/themes';
 import { Columns3, House, Inbox, Menu, Settings, SquarePen, X } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import { Link, useLocation } from 'wouter';
-import { useCaller } from '../shared/index.ts';
+import { Account } from './account.tsx';
 import { ConversationList } from './conversation-list.tsx';
 import { CrashBoundary } from './crash-boundary.tsx';
 import { NavLink } from './nav-link.tsx';
 import { usePendingActions } from './pending-actions.ts';
-import { ThemeSwitch } from './theme.tsx';
 
 export function Layout({ children }: { children: ReactNode }): ReactNode {
   const [location] = useLocation();
   const [isMenuOpen, setMenuOpen] = useState(false);
   const main = useRef<HTMLElement>(null);
-  const { tenant, admin } = useCaller();
   const waiting = usePendingActions().data?.length ?? 0;
   const inbox = (
     <NavLink href="/inbox">
@@ -72,13 +70,7 @@ export function Layout({ children }: { children: ReactNode }): ReactNode {
         <div className="side-list">
           <ConversationList />
         </div>
-        <Flex align="center" gap="4" px="2" pt="3" pb="1">
-          <Text size="1" color="gray" truncate mr="auto">
-            {tenant}
-            {admin && ' · admin'}
-          </Text>
-          <ThemeSwitch />
-        </Flex>
+        <Account />
       </nav>
       <main ref={main} tabIndex={-1}>
         <CrashBoundary location={location}>{children}</CrashBoundary>

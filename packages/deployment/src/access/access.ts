@@ -2,16 +2,19 @@ import type { Quotas, Store } from '@harness-runtime/core';
 import { ProtocolError, type Route, validateRequest } from '@harness-runtime/protocol';
 import {
   DEPLOYMENT_ROUTES,
+  type SignInLink,
+  type SignInStatus,
   type TenantSettings,
   TenantSettingsSchema,
 } from '@harness-runtime/protocol/deployment';
 import type { Admission, Authenticate, Call, RouteHandler } from '@harness-runtime/server';
-import { identifier } from './credentials.ts';
+import { type Identity, identifier } from './credentials.ts';
 import { createKeys } from './keys.ts';
 import { RateLimiter } from './rate-limiter.ts';
 import { Revocations } from './revocations.ts';
+import { createSignIns } from './sign-ins.ts';
 import { createTenants } from './tenants.ts';
-import { createTokens, type Minter } from './tokens.ts';
+import { createTokens } from './tokens.ts';
 
 export interface AccessOptions {
   store: Store;
@@ -28,10 +31,11 @@ export interface Access {
   quotas: Quotas;
   /** Those in force: the saved ones over the defaults. */
   settingsOf(tenant: string): TenantSettings;
+  createOperatorLink(): SignInLink;
   handlers: RouteHandler[];
 }
 
-/** API keys, tenants' settings and browser tokens, and the routes that manage them. */
+/** API keys, tenants' settings, browser tokens and sign-ins, and the routes that manage them. */
 export async function createAccess(options: AccessOptions): Promise<Access> {
   const { store, adminKey, authenticate: hook, tenantDefaults = {} } = options;
   if (adminKey === '') throw new TypeError('adminKey is empty. Give a key, or leave it out.');
@@ -42,34 +46,63 @@ export async function createAccess(options: AccessOptions): Promise<Access> {
   const revocations = new Revocations();
   const keys = createKeys(store, revocations);
   const tokens = createTokens(store, adminKey);
-  const identify = identifier({ keys, tokens, revocations, adminKey, hook });
+  const signIns = createSignIns(store, keys, revocations, adminKey);
+  const identify = identifier({ keys, tokens, signIns, revocations, adminKey, hook });
   const limiter = new RateLimiter();
   // By request, since a hook may give its callers any id, even that of a key.
-  const minters = new WeakMap<Request, Minter>();
+  const identities = new WeakMap<Request, Identity>();
 
   async function authenticate(request: Request, route: Route): Promise<Admission> {
-    const { admission, minter } = await identify(request, route);
+    const identity = await identify(request, route);
+    const { admission } = identity;
     const { tenant, admin, review = (call: Call): Call => call } = admission;
     const perMinute = tenants.settingsOf(tenant).limits?.requestsPerMinute;
     if (perMinute !== undefined && !admin && !route.neverLimited) limiter.take(tenant, perMinute);
-    if (minter && route === DEPLOYMENT_ROUTES.createToken) minters.set(request, minter);
+    if (route.tag === 'Access') identities.set(request, identity);
     return { ...admission, review: (call) => review(withoutToken(call)) };
   }
 
   async function createToken(call: Call): Promise<unknown> {
-    const minter = minters.get(call.request);
+    const minter = identities.get(call.request)?.minter;
     if (!minter) throw new ProtocolError('FORBIDDEN', 'This caller cannot make browser tokens. Use a key.');
     return tokens.mint(call, minter);
   }
 
+  async function createSignInLink({ request }: Call): Promise<SignInLink> {
+    const minter = identities.get(request)?.minter;
+    // Nothing would end the sign-in when the hook stops admitting its caller.
+    if (!minter || minter.kind === 'hook')
+      throw new ProtocolError('FORBIDDEN', 'This caller cannot make sign-in links. Use a key.');
+    return signIns.createLink(minter.kind === 'key' ? minter.keyId : undefined);
+  }
+
+  async function getSignIn({ request }: Call): Promise<SignInStatus> {
+    try {
+      const { admission, minter, signInId } = await identify(request, DEPLOYMENT_ROUTES.getSignIn);
+      const via = signInId ? 'sign-in' : minter?.kind === 'hook' ? 'other' : 'key';
+      return { caller: { tenant: admission.tenant, admin: admission.admin, via } };
+    } catch (error) {
+      if (error instanceof ProtocolError && [401, 403].includes(error.status)) return {};
+      throw error;
+    }
+  }
+
   return {
     authenticate,
+    createOperatorLink: () => signIns.createLink(),
     quotas: tenants.quotas,
     settingsOf: tenants.settingsOf,
     handlers: [
       ...keys.handlers,
       ...tenants.handlers,
       { route: DEPLOYMENT_ROUTES.createToken, handle: createToken },
+      { route: DEPLOYMENT_ROUTES.createSignInLink, handle: createSignInLink },
+      { route: DEPLOYMENT_ROUTES.signIn, handle: signIns.signIn },
+      { route: DEPLOYMENT_ROUTES.getSignIn, handle: getSignIn },
+      {
+        route: DEPLOYMENT_ROUTES.signOut,
+        handle: ({ request }) => signIns.signOut(request, identities.get(request)?.signInId),
+      },
     ],
   };
 }

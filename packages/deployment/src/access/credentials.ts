@@ -1,24 +1,33 @@
 import { ProtocolError, type Route } from '@harness-runtime/protocol';
-import { TenantIdSchema } from '@harness-runtime/protocol/deployment';
+import { type Key, TenantIdSchema } from '@harness-runtime/protocol/deployment';
 import type { Admission, Authenticate } from '@harness-runtime/server';
 import { KEY_PREFIX, type Keys } from './keys.ts';
 import type { Revocations } from './revocations.ts';
 import { digestOf, isSameDigest } from './secrets.ts';
+import { PAGE_KEY_PREFIX, type SignIns } from './sign-ins.ts';
 import { confinementFor } from './token-rules.ts';
 import { hasExpired, type Minter, TOKEN_PREFIX, type Tokens } from './tokens.ts';
 
 const REVOKED_KEY = 'The key has been revoked. Ask an admin for a new one.';
 const LAPSED_TOKEN = 'The browser token has expired, has been revoked or never was valid. Get a new one.';
+const LAPSED_SIGN_IN = 'This browser is not signed in. Get a link with `harness console`.';
+const OPERATOR: Identity = {
+  admission: { tenant: 'default', admin: true, id: 'admin' },
+  minter: { kind: 'operator' },
+};
 
 export interface Identity {
   admission: Admission;
   /** Absent for one who may make no tokens. */
   minter?: Minter;
+  /** Present for a browser that has signed in to the console. */
+  signInId?: string;
 }
 
 interface Parts {
   keys: Keys;
   tokens: Tokens;
+  signIns: SignIns;
   revocations: Revocations;
   adminKey: string | undefined;
   hook: Authenticate | undefined;
@@ -38,9 +47,9 @@ export function identifier(parts: Parts): (request: Request, route: Route) => Pr
     if (inQuery && isKey(inQuery))
       throw unauthenticated('A key is never accepted in a URL. Send it in the Authorization header.');
 
-    if (isAdminKey(bearer))
-      return { admission: { tenant: 'default', admin: true, id: 'admin' }, minter: { kind: 'operator' } };
-    if (bearer.startsWith(KEY_PREFIX)) return byKey(parts, bearer);
+    if (isAdminKey(bearer)) return OPERATOR;
+    if (bearer.startsWith(KEY_PREFIX)) return byKey(parts, await parts.keys.find(bearer));
+    if (bearer.startsWith(PAGE_KEY_PREFIX)) return bySignIn(parts, request, bearer);
     if (bearer.startsWith(TOKEN_PREFIX)) return byToken(parts, bearer, route);
     if (inQuery?.startsWith(TOKEN_PREFIX)) {
       if (route.method === 'GET') return byToken(parts, inQuery, route);
@@ -52,8 +61,7 @@ export function identifier(parts: Parts): (request: Request, route: Route) => Pr
   };
 }
 
-async function byKey({ keys, revocations }: Parts, secret: string): Promise<Identity> {
-  const key = await keys.find(secret);
+function byKey({ revocations }: Parts, key: Key | undefined): Identity {
   if (!key) throw unauthenticated('The key is not valid.');
   if (key.revokedAt) throw unauthenticated(REVOKED_KEY);
   const { id, tenant, admin } = key;
@@ -69,6 +77,22 @@ async function byKey({ keys, revocations }: Parts, secret: string): Promise<Iden
     onLapse: (end) => revocations.watch(id, end),
   };
   return { admission, minter: { kind: 'key', keyId: id } };
+}
+
+async function bySignIn(parts: Parts, request: Request, pageKey: string): Promise<Identity> {
+  const signIn = await parts.signIns.find(request, pageKey);
+  if (!signIn) throw unauthenticated(LAPSED_SIGN_IN);
+  const { admission, ...identity } = signIn.keyId
+    ? byKey(parts, await parts.keys.get(signIn.keyId))
+    : OPERATOR;
+  const signInId = signIn.id;
+  function onLapse(end: () => void): () => void {
+    const stops = [parts.revocations.watch(signInId, end), admission.onLapse?.(end)];
+    return () => {
+      for (const stop of stops) stop?.();
+    };
+  }
+  return { ...identity, admission: { ...admission, onLapse }, signInId };
 }
 
 async function byToken(

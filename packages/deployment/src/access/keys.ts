@@ -14,6 +14,7 @@ const SECRET = /^hrk_([0-9a-f]{24})_[0-9a-f]{64}$/;
 export interface Keys {
   /** The key that has this secret, revoked or not. */
   find(secret: string): Promise<Key | undefined>;
+  get(id: string): Promise<Key | undefined>;
   isLive(id: string): Promise<boolean>;
   handlers: RouteHandler[];
 }
@@ -49,6 +50,7 @@ export function createKeys(store: Store, revocations: Revocations): Keys {
       const saved = serial === undefined ? undefined : await records.get(`key_${serial}`);
       return saved && isSameDigest(saved.digest, digestOf(secret)) ? saved.key : undefined;
     },
+    get: async (id) => (await records.get(id))?.key,
     async isLive(id) {
       const saved = await records.get(id);
       return saved !== undefined && saved.key.revokedAt === undefined;

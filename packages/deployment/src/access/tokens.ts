@@ -71,6 +71,6 @@ export function createTokens(store: Store, adminKey = ''): Tokens {
   };
 }
 
-export function hasExpired({ expiresAt }: Grant): boolean {
+export function hasExpired({ expiresAt }: { expiresAt: string }): boolean {
   return Date.parse(expiresAt) <= Date.now();
 }

@@ -11,6 +11,7 @@ import {
   WorkspacePageSchema,
   WorkspaceQuerySchema,
 } from './schemas.ts';
+import { SIGN_IN_ROUTES } from './sign-in.ts';
 import { USAGE_ROUTES } from './usage.ts';
 import { WEBHOOK_ROUTES } from './webhooks.ts';
 
@@ -144,6 +145,7 @@ export const DEPLOYMENT_ROUTES = {
     errors: ['NOT_FOUND'],
   },
   ...ACCESS_ROUTES,
+  ...SIGN_IN_ROUTES,
   ...ENDPOINT_ROUTES,
   ...USAGE_ROUTES,
   ...WEBHOOK_ROUTES,

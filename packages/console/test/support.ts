@@ -1,0 +1,100 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { AxeBuilder } from '@axe-core/playwright';
+import { createClient } from '@harness-runtime/sdk';
+import { chromium } from 'playwright-core';
+import { expect, onTestFinished } from 'vitest';
+import { buildConsole } from '../../cli/src/console-build.ts';
+import { newUser } from '../../cli/test/support.ts';
+
+const ADMIN_KEY = 'admin-key-of-the-console-test-0123456789';
+const DESKTOP = { width: 1280, height: 800 };
+const PHONE = { width: 390, height: 844 };
+
+export const CHROMIUM =
+  process.env.CHROMIUM ??
+  (process.env.PATH ?? '')
+    .split(delimiter)
+    .map((directory) => join(directory, 'chromium'))
+    .find(existsSync);
+
+/**
+ * Starts `harness serve` and a browser that has opened the printed link. Any error in the browser's console fails the
+ * test, so take those that you provoke out of `errors`. With CONSOLE_DIR, it builds into that folder and serves it.
+ * `harnesses` is true, or the options of the scripted model.
+ */
+export async function openConsole({ harnesses = false, config = undefined, args = [] } = {}) {
+  const user = await newUser();
+  const { CONSOLE_DIR } = process.env;
+  if (CONSOLE_DIR) await buildConsole(CONSOLE_DIR);
+  const { model, anthropic, openai } = harnesses
+    ? await user.withHarnesses(harnesses === true ? {} : harnesses)
+    : {};
+  const env = { ...anthropic, ...openai, HARNESS_ADMIN_KEY: ADMIN_KEY, HARNESS_CONSOLE_DIR: CONSOLE_DIR };
+  const configArgs = config ? ['--config', await user.write('config.yaml', JSON.stringify(config))] : [];
+  const server = await user.serve([...configArgs, ...args], { env });
+  const [, link] = await server.printed(/Console: (\S+)\n/);
+
+  const browser = await chromium.launch({
+    executablePath: CHROMIUM,
+    args: ['--disable-gpu', '--disable-quic'],
+  });
+  onTestFinished(() => browser.close());
+  const context = await browser.newContext({
+    viewport: DESKTOP,
+    reducedMotion: 'reduce',
+    permissions: ['clipboard-read', 'clipboard-write'],
+  });
+  context.setDefaultTimeout(45_000);
+  const errors = [];
+  context.on('console', (message) => {
+    if (message.type() === 'error') errors.push(`${message.text()} (${message.location().url})`);
+  });
+  context.on('weberror', (thrown) => errors.push(String(thrown.error().stack)));
+  onTestFinished(() => expect(errors, "errors in the browser's console").toEqual([]));
+
+  const page = await context.newPage();
+  await page.goto(link);
+  await page.getByRole('navigation', { name: 'Main' }).waitFor();
+  const client = createClient({ baseUrl: server.url, apiKey: ADMIN_KEY });
+  return { page, client, url: server.url, link, errors, model, server, user };
+}
+
+/** Frames are left out, since what they hold is an agent's. */
+export async function expectAccessible(page) {
+  await page.evaluate(() =>
+    Promise.allSettled(
+      document
+        .getAnimations()
+        .filter(({ effect }) => effect.getTiming().iterations === 1)
+        .map(({ finished }) => finished),
+    ),
+  );
+  const { violations } = await new AxeBuilder({ page })
+    .setLegacyMode()
+    .options({ iframes: false, resultTypes: ['violations'] })
+    .analyze();
+  const findings = violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .flatMap(({ id, nodes }) =>
+      nodes.map(({ html, failureSummary }) => `${id}: ${html.slice(0, 200)}\n${failureSummary}`),
+    );
+  expect(findings, `axe at ${page.url()}`).toEqual([]);
+}
+
+export async function onPhone(page, steps) {
+  await page.setViewportSize(PHONE);
+  await steps();
+  await page.setViewportSize(DESKTOP);
+}
+
+/** Writes `<stem>-light.png`, `<stem>-dark.png` and `<stem>-phone.png`. */
+export async function screenshot(page, stem) {
+  const take = (name) => page.screenshot({ path: `${stem}-${name}.png`, animations: 'disabled' });
+  for (const colorScheme of ['dark', 'light']) {
+    await page.emulateMedia({ colorScheme });
+    await page.locator(`html.${colorScheme}`).waitFor();
+    await take(colorScheme);
+  }
+  await onPhone(page, () => take('phone'));
+}

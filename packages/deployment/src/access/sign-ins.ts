@@ -1,0 +1,104 @@
+import type { Store } from '@harness-runtime/core';
+import { ProtocolError, validateRequest } from '@harness-runtime/protocol';
+import { DEPLOYMENT_ROUTES as ROUTES, type SignInLink } from '@harness-runtime/protocol/deployment';
+import type { Call } from '@harness-runtime/server';
+import { recordsOf } from '../records.ts';
+import type { Keys } from './keys.ts';
+import type { Revocations } from './revocations.ts';
+import { digestOf, randomHex } from './secrets.ts';
+import { assertOwnPage, cookiesOf, setCookie } from './sign-in-cookie.ts';
+import { hasExpired } from './tokens.ts';
+
+export const PAGE_KEY_PREFIX = 'hrp_';
+const LINK_MS = 15 * 60_000;
+const MAX_LINKS_PER_KEY = 20;
+const SIGN_IN_SECONDS = 30 * 86_400;
+
+interface Lease {
+  /** The key that the browser acts as. The operator's if absent. */
+  keyId?: string | undefined;
+  expiresAt: string;
+}
+
+export interface SignIn extends Lease {
+  id: string;
+}
+
+export interface SignIns {
+  createLink(keyId?: string): SignInLink;
+  /** Nothing for one that has expired or ended. Whether its key is live is for the caller to check. */
+  find(request: Request, pageKey: string): Promise<SignIn | undefined>;
+  signIn(call: Call): Promise<Response>;
+  signOut(request: Request, id: string | undefined): Promise<Response>;
+}
+
+/**
+ * A sign-in is two secrets, each worthless alone. Scripts cannot read the cookie, but every port of the host is sent
+ * it, an agent's own web server included. The page key lies in the storage of the console's origin, port and all.
+ */
+export function createSignIns(store: Store, keys: Keys, revocations: Revocations, adminKey = ''): SignIns {
+  const records = recordsOf<SignIn & { operatorProof?: string }>(store, 'sign-ins');
+  // In memory, so that using one up is atomic and a server with a full disk still starts.
+  const links = new Map<string, Lease>();
+  const idOf = (cookie: string, pageKey: string): string => digestOf(`${cookie} ${pageKey}`);
+  const operatorProofOf = (pageKey: string): string => digestOf(`${pageKey} ${adminKey}`);
+  const after = (ms: number): string => new Date(Date.now() + ms).toISOString();
+
+  async function sweep(): Promise<void> {
+    for await (const saved of records.all()) if (hasExpired(saved)) await records.remove(saved.id);
+  }
+
+  return {
+    createLink(keyId) {
+      for (const [digest, link] of links) if (hasExpired(link)) links.delete(digest);
+      const own = [...links].filter(([, link]) => link.keyId === keyId);
+      for (const [digest] of own.slice(0, 1 - MAX_LINKS_PER_KEY)) links.delete(digest);
+      const secret = randomHex(32);
+      const expiresAt = after(LINK_MS);
+      links.set(digestOf(secret), { keyId, expiresAt });
+      return { path: `/#/sign-in/${secret}`, secret, expiresAt };
+    },
+
+    async find(request, pageKey) {
+      assertOwnPage(request);
+      for (const cookie of cookiesOf(request)) {
+        const saved = await records.get(idOf(cookie, pageKey));
+        if (saved && !hasExpired(saved) && (saved.keyId || saved.operatorProof === operatorProofOf(pageKey)))
+          return saved;
+      }
+      return undefined;
+    },
+
+    async signIn({ request, body }) {
+      assertOwnPage(request);
+      const digest = digestOf(validateRequest(ROUTES.signIn.body, body).secret);
+      const link = links.get(digest);
+      links.delete(digest);
+      if (!link || hasExpired(link) || (link.keyId && !(await keys.isLive(link.keyId)))) {
+        throw new ProtocolError(
+          'UNAUTHENTICATED',
+          'This sign-in link has been used, has expired or is incomplete. Get a new one with `harness console`.',
+        );
+      }
+      const [cookie, pageKey] = [randomHex(32), PAGE_KEY_PREFIX + randomHex(32)];
+      const id = idOf(cookie, pageKey);
+      const expiresAt = after(SIGN_IN_SECONDS * 1000);
+      const owner = link.keyId ? { keyId: link.keyId } : { operatorProof: operatorProofOf(pageKey) };
+      await records.save(id, { id, expiresAt, ...owner });
+      // What a failed sweep leaves is refused all the same.
+      sweep().catch(() => {});
+      const headers = {
+        'set-cookie': setCookie(request, cookie, SIGN_IN_SECONDS),
+        'cache-control': 'no-store',
+      };
+      return Response.json({ pageKey, expiresAt }, { status: ROUTES.signIn.status, headers });
+    },
+
+    async signOut(request, id) {
+      if (id === undefined) return new Response(null, { status: 204 });
+      await records.remove(id);
+      revocations.announce(id);
+      return new Response(null, { status: 204, headers: { 'set-cookie': setCookie(request, '', 0) } });
+    },
+  };
+}
