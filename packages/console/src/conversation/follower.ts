@@ -87,7 +87,11 @@ export class Follower {
     const signal = AbortSignal.any([reading, stop.signal]);
     const leave = (): void => stop.abort();
     document.addEventListener('visibilitychange', leave, { signal });
-    addEventListener('offline', leave, { signal });
+    const lose = (): void => {
+      if (!signal.aborted) this.#show('reconnecting');
+      leave();
+    };
+    addEventListener('offline', lose, { signal });
     let heard = this.#transcript.cursor;
     const watch = setInterval(async () => {
       const after = this.#transcript.cursor;
@@ -95,8 +99,8 @@ export class Follower {
       heard = after;
       if (!isQuiet) return;
       const page = await this.#client.listEvents(this.#id, { after, limit: 1 }, { signal }).catch(() => null);
-      if (!page && !signal.aborted) this.#show('reconnecting');
-      if (!page || (page.events.length > 0 && this.#transcript.cursor === after)) leave();
+      if (!page) lose();
+      else if (page.events.length > 0 && this.#transcript.cursor === after) leave();
     }, QUIET_MS);
 
     openStreams++;

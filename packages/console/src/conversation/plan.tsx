@@ -31,7 +31,6 @@ export function PlanCard(props: { id: string; steps: Plan; startsOpen?: boolean 
             {steps.map(({ text, status }, index) => {
               const [Icon, label] = MARKS[status];
               return (
-                // biome-ignore lint/suspicious/noArrayIndexKey: a step has no identity but its place
                 <li key={index} data-status={status}>
                   <Icon size={14} role="img" aria-label={label} />
                   <span className="wrap">{text}</span>

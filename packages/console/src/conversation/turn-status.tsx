@@ -20,7 +20,7 @@ const STATES = {
   cancelled: ['gray', 'Stopped'],
 } as const;
 
-export function StateBadge({ state }: { state: ExecutionState }): ReactNode {
+function StateBadge({ state }: { state: ExecutionState }): ReactNode {
   const [color, label] = STATES[state];
   return (
     <Badge color={color} highContrast>

@@ -3,6 +3,8 @@ import { useEffect, useMemo, useRef, useState, useSyncExternalStore } from 'reac
 import { useClient } from '../shared/index.ts';
 import { type ExecutionViewState, Follower } from './follower.ts';
 
+type Views = ReadonlyMap<string, ExecutionViewState>;
+
 /** Follows one execution. Each use reads the log for itself, so pass the view down. */
 export function useExecutionView(executionId: string): ExecutionViewState {
   const client = useClient();
@@ -13,17 +15,17 @@ export function useExecutionView(executionId: string): ExecutionViewState {
 }
 
 /**
- * The views of a conversation's turns, by id. Logs are read one after another, newest first, so that a long
+ * The views of a conversation's turns, by id. Logs are read one after another, the last wanted first, so that a long
  * conversation takes no more connections than a short one.
  */
-export function useExecutionViews(idsOldestFirst: string[]): Map<string, ExecutionViewState> {
+export function useExecutionViews(wanted: (known: Views) => string[]): Views {
   const client = useClient();
   const followed = useRef(new Map<string, { follower: Follower; stop(): void }>()).current;
   const [views, setViews] = useState(() => new Map<string, ExecutionViewState>());
 
   useEffect(() => {
     if ([...followed.values()].some(({ follower }) => follower.view.status === 'loading')) return;
-    const id = idsOldestFirst.findLast((each) => !followed.has(each));
+    const id = wanted(views).findLast((each) => !followed.has(each));
     if (id === undefined) return;
     const follower = new Follower(client, id);
     const stop = follower.subscribe(() => setViews((before) => new Map(before).set(id, follower.view)));
@@ -36,7 +38,7 @@ export function useExecutionViews(idsOldestFirst: string[]): Map<string, Executi
     },
     [followed],
   );
-  useInboxRefresh(views.get(idsOldestFirst.at(-1) ?? ''));
+  useInboxRefresh([...views.values()].find(({ pendingActions }) => pendingActions.length > 0));
   return views;
 }
 

@@ -1,0 +1,51 @@
+import type { Decision, StartExecutionRequest } from '@harness-runtime/protocol';
+import type { Execution } from '@harness-runtime/sdk';
+
+/** Who runs the next turn, and how. */
+export interface Choice {
+  /** `provider:<id>` or `profile:<id>`; empty until there is one. */
+  target: string;
+  model: string;
+  policy: Decision | 'profile';
+}
+
+export const isProfile = (target: string): boolean => target.startsWith('profile:');
+export const idOf = (target: string): string => target.slice(target.indexOf(':') + 1);
+
+export function choiceOf({ providerId, effectiveConfig: config }: Execution): Choice {
+  const target = 'profileId' in config ? `profile:${config.profileId}` : `provider:${providerId}`;
+  // After a fallback, the recorded model is that of the provider which failed.
+  const isFallback = config.fallbacks?.some(
+    (each) => (typeof each === 'string' ? each : each.providerId) === providerId,
+  );
+  return { target, model: (!isFallback && config.model) || '', policy: config.policy?.default ?? 'ask' };
+}
+
+/** A change of harness never makes the policy milder. A profile brings its own. */
+export function retarget({ policy }: Choice, target: string): Choice {
+  if (isProfile(target)) return { target, model: '', policy: 'profile' };
+  return { target, model: '', policy: policy === 'profile' ? 'ask' : policy };
+}
+
+/**
+ * A follow-up keeps the rules, limits and instructions of the turn before, which the composer has no fields for.
+ * Rules that allow are dropped once another policy is chosen.
+ */
+export function settingsOf(
+  { target, model, policy: decision }: Choice,
+  previous: Execution | undefined,
+): Pick<StartExecutionRequest, 'providerId' | 'profileId' | 'config'> {
+  const before = previous && choiceOf(previous);
+  const isSameSource = before && (isProfile(target) ? before.target === target : !isProfile(before.target));
+  const { policy: kept, limits, instructions } = isSameSource ? previous.effectiveConfig : {};
+  const rules = kept?.rules?.filter((rule) => rule.decision !== 'allow' || decision === before?.policy);
+  const policy = decision === 'profile' ? undefined : { ...kept, default: decision, rules };
+  if (isProfile(target)) {
+    const narrowed = decision === before?.policy ? policy : policy && { default: policy.default };
+    return { profileId: idOf(target), config: { policy: narrowed, limits } };
+  }
+  return {
+    providerId: idOf(target),
+    config: { model: model.trim() || undefined, policy, limits, instructions },
+  };
+}

@@ -1,0 +1,41 @@
+import type { ProviderStatus } from '@harness-runtime/protocol';
+import type { Profile } from '@harness-runtime/sdk';
+import { type UseQueryResult, useQuery } from '@tanstack/react-query';
+import { useClient } from '../shared/index.ts';
+
+export interface Targets {
+  providers: ProviderStatus[];
+  profiles: Profile[];
+  features: string[];
+}
+
+export const isReady = ({ readiness }: ProviderStatus): boolean =>
+  readiness.installed && readiness.authenticated;
+
+/** What can run a task. */
+export function useTargets(): UseQueryResult<Targets> {
+  const client = useClient();
+  return useQuery({
+    queryKey: ['profiles', 'with-providers'],
+    queryFn: async ({ signal }) => {
+      const { providers: manifests, features } = await client.getRuntime({ signal });
+      // Two at a time, since a probe can be slow and the transcript needs a connection too.
+      const providers: ProviderStatus[] = [];
+      const waiting = manifests.entries();
+      const probe = async (): Promise<void> => {
+        for (const [index, { id }] of waiting) providers[index] = await client.getProvider(id, { signal });
+      };
+      await Promise.all([probe(), probe()]);
+
+      const profiles: Profile[] = [];
+      let cursor: string | null | undefined = features.includes('profiles') ? undefined : null;
+      while (cursor !== null) {
+        const page = await client.listProfiles({ cursor }, { signal });
+        profiles.push(...page.profiles);
+        cursor = page.nextCursor;
+      }
+      return { providers, profiles, features };
+    },
+    refetchOnWindowFocus: false,
+  });
+}

@@ -1,0 +1,152 @@
+import { foldEvents } from '@harness-runtime/sdk';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { choiceOf, retarget, settingsOf } from '../src/conversation/choice.ts';
+import { describeUsage } from '../src/conversation/figures.ts';
+import { MarkdownPieces } from '../src/conversation/markdown-pieces.ts';
+import { Transcript } from '../src/conversation/transcript.ts';
+import { logOf, RICH_TURN, type Timed } from './conversation-logs.ts';
+
+const SEEDED = { seed: 8, numRuns: 100 };
+const log = logOf(RICH_TURN);
+
+function fold(events) {
+  const transcript = new Transcript();
+  for (const event of events) transcript.add(event);
+  return transcript;
+}
+
+function piecesOf(text: string) {
+  const pieces = new MarkdownPieces();
+  pieces.append(text);
+  return [...pieces.sealed, pieces.open];
+}
+
+describe('the transcript', () => {
+  test('is the same wherever the connection is cut, and however much is sent again', () => {
+    const shown = ({ rows, spans, events, plan, execution }: Transcript) => ({
+      rows,
+      spans,
+      events,
+      plan,
+      execution,
+    });
+    fc.assert(
+      fc.property(fc.nat(log.length), fc.nat(log.length), (cut, repeated) => {
+        const resumed = fold([...log.slice(0, cut), ...log.slice(Math.max(0, cut - repeated))]);
+        expect(shown(resumed)).toEqual(shown(fold(log)));
+      }),
+      SEEDED,
+    );
+    expect(fold(log).execution).toEqual(foldEvents(log));
+  });
+
+  test('is the same wherever a message is cut into deltas', () => {
+    const fragments = [
+      '\n',
+      '\n\n',
+      '```\n',
+      '| a |\n| - |\n',
+      '- item\n',
+      'word '.repeat(130),
+      '😀'.repeat(1501),
+    ];
+    const texts = fc.array(fc.constantFrom(...fragments), { minLength: 1, maxLength: 40, size: 'max' });
+    const rowsOf = (deltas: string[]) =>
+      fold(
+        logOf(deltas.map((text): Timed => ({ type: 'output.text.delta', data: { messageId: 'm', text } }))),
+      ).rows;
+    fc.assert(
+      fc.property(texts, fc.array(fc.nat()), (parts, places) => {
+        const text = parts.join('');
+        const cuts = [0, ...places.map((place) => place % text.length).sort((a, b) => a - b)];
+        expect(rowsOf(cuts.map((from, index) => text.slice(from, cuts[index + 1])))).toEqual(rowsOf([text]));
+      }),
+      SEEDED,
+    );
+  });
+
+  test("puts a subagent's rows and an answer under their call", () => {
+    expect(
+      fold(log)
+        .rows.map(({ kind, depth }) => '>'.repeat(depth) + kind)
+        .join(' '),
+    ).toBe('prompt reasoning plan tool >tool >text notice tool tool >action text');
+  });
+
+  test('holds an action as pending until it is answered, and keeps streamed output', () => {
+    const waiting = fold(
+      log.slice(
+        0,
+        log.findIndex(({ type }) => type === 'action.responded'),
+      ),
+    );
+    expect(waiting.pendingActions).toMatchObject([{ id: 'act_1' }]);
+    expect(waiting.rows.at(-1)).toMatchObject({ status: 'waiting' });
+    expect(fold(log).pendingActions).toEqual([]);
+    expect(fold(log).rows.at(-3)).toMatchObject({ status: 'succeeded', output: '12 passed' });
+  });
+
+  test('gives each second to one phase', () => {
+    const seconds = {};
+    for (const { phase, from, to } of fold(log).spans)
+      seconds[phase] = (seconds[phase] ?? 0) + (to - from) / 1000;
+    expect(seconds).toEqual({ queue: 1, start: 2, model: 9, tools: 6, person: 20 });
+  });
+
+  test('replaces only the last row of a long message for a delta', () => {
+    const delta = (text: string): Timed => ({ type: 'output.text.delta', data: { messageId: 'm', text } });
+    const [queued, long, short] = logOf([delta('A paragraph.\n\n'.repeat(5000)), delta('More')]);
+    const transcript = fold([queued, long]);
+    const before = [...transcript.rows];
+    transcript.add(short);
+    expect(before.length).toBeGreaterThan(100);
+    expect(transcript.rows.filter((row, index) => row !== before[index])).toEqual([transcript.rows.at(-1)]);
+  });
+});
+
+describe('a long message', () => {
+  test.each([
+    ['paragraphs', 'Some words.\n\n'],
+    ['one list', '- an item\n'],
+    ['one line', 'word '],
+    ['one word', 'x😀'],
+  ])('of %s is cut into short pieces that lose nothing', (_, unit) => {
+    const pieces = piecesOf(unit.repeat(10_000));
+    expect(pieces.join('')).toBe(unit.repeat(10_000));
+    expect(pieces.filter((piece) => piece.length > 8000 || !piece.isWellFormed())).toEqual([]);
+  });
+
+  test.each([
+    ['code', '````\n', '```\n\n# no heading\n'],
+    ['a table', '| a | b |\n| - | - |\n', '| 1 | 2 |\n'],
+  ])('goes on as %s after a cut', (_, head, line) => {
+    const pieces = piecesOf(head + line.repeat(2000));
+    expect(pieces.length).toBeGreaterThan(3);
+    expect(pieces.filter((piece) => !piece.startsWith(head))).toEqual([]);
+  });
+});
+
+test('usage that is unknown is never shown as zero', () => {
+  const tokens = { inputTokens: 1200, outputTokens: 30 };
+  expect(describeUsage([undefined])).toBe('usage unknown');
+  expect(describeUsage([tokens])).toBe('1,200 tokens in, 30 out · cost unknown');
+  expect(describeUsage([{ ...tokens, costUsd: 0.00004 }, undefined])).toBe(
+    'at least 1,200 tokens in, 30 out · at least $0.00004',
+  );
+});
+
+test('a follow-up on another harness keeps the rules and limits, and a stricter policy drops what allowed', () => {
+  const [allow, deny] = [
+    { match: 'npm *', decision: 'allow' },
+    { match: 'rm *', decision: 'deny' },
+  ];
+  const kept = { policy: { default: 'ask', rules: [allow, deny] }, limits: { maxSteps: 3 } };
+  const previous = { ...foldEvents(log), effectiveConfig: { ...kept, model: 'small' } };
+  const choice = retarget(choiceOf(previous), 'provider:codex');
+  expect(settingsOf(choice, previous)).toEqual({ providerId: 'codex', config: kept });
+  expect(settingsOf({ ...choice, policy: 'deny' }, previous).config?.policy).toEqual({
+    default: 'deny',
+    rules: [deny],
+  });
+});
