@@ -1,6 +1,35 @@
+import { Tabs } from '@radix-ui/themes';
 import type { ReactNode } from 'react';
-import { Empty } from '../shared/index.ts';
+import { ErrorState, Loading } from '../shared/index.ts';
+import { Changes } from './changes.tsx';
+import { useEndedTurns } from './queries.ts';
+import { Workspace } from './workspace.tsx';
+import './files.css';
+
+export { PatchView } from './patch-view.tsx';
+export { usePatch } from './queries.ts';
 
 export function FilesPanel({ conversationId }: { conversationId: string }): ReactNode {
-  return <Empty title={conversationId} />;
+  const ended = useEndedTurns(conversationId);
+  const { turns, error, retry } = ended;
+  return (
+    <div className="files-panel">
+      {!turns &&
+        (error ? <ErrorState error={error} onRetry={retry} /> : <Loading label="Listing the files" />)}
+      {turns && (
+        <Tabs.Root key={conversationId} defaultValue="workspace">
+          <Tabs.List size="1" mb="3" aria-label="Files">
+            <Tabs.Trigger value="workspace">Workspace</Tabs.Trigger>
+            <Tabs.Trigger value="changes">Changes</Tabs.Trigger>
+          </Tabs.List>
+          <Tabs.Content value="workspace">
+            <Workspace conversationId={conversationId} version={turns.map(({ id }) => id).join()} />
+          </Tabs.Content>
+          <Tabs.Content value="changes">
+            <Changes {...ended} />
+          </Tabs.Content>
+        </Tabs.Root>
+      )}
+    </div>
+  );
 }
