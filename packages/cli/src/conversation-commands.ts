@@ -41,7 +41,7 @@ export function addConversationCommands(program: Command): void {
   );
   withTask(
     create,
-    'the first task, in quotes; - reads standard input, as does any option of a task without one',
+    'the first task, in quotes; read from standard input if it is -, or if absent beside an option of a task, such as --provider',
   );
   withServer(withWorkspace(withProfile(create), 'work in place in')).action(async (prompt, options) =>
     (await loadConversations()).create(prompt, options),

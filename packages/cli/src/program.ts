@@ -145,7 +145,7 @@ export function createProgram(): Command {
 
   program
     .command('login')
-    .description("Run a harness's own sign-in, for conversations to use when it has no endpoint")
+    .description("Run a harness's own sign-in, for when it has no endpoint")
     .argument('<id>', 'a provider, as `harness providers` names it')
     .argument('[arguments...]', "for the harness's sign-in command; put -- before any option")
     .option('--json', 'print JSON')

@@ -60,21 +60,28 @@ export async function checkEndpoints(client: Client, signal: AbortSignal): Promi
   return Promise.all(checks);
 }
 
-/** Those that are not installed share one line, since a server lists every built-in harness. */
+/** In groups, since a server lists every built-in harness. */
 function checkProviders(reports: ProviderReport[]): Check[] {
-  const checks = reports
-    .filter(({ readiness }) => readiness.installed)
-    .map(
-      ({ id, readiness, todo }): Check => ({
-        name: `provider ${id}`,
-        status: todo.length > 0 ? 'off' : 'ok',
-        detail: todo.join(' ') || (readiness.version ?? 'ready'),
-      }),
-    );
-  const absent = reports.filter(({ readiness }) => !readiness.installed).map(({ id }) => id);
-  if (absent.length > 0)
-    checks.push({ name: 'providers', status: 'off', detail: `Not installed: ${absent.join(', ')}` });
-  return checks;
+  const group = (name: string, status: Check['status'], members: ProviderReport[]): Check[] =>
+    members.length > 0 ? [{ name, status, detail: members.map(({ id }) => id).join(', ') }] : [];
+  const installed = reports.filter(({ readiness }) => readiness.installed);
+  return [
+    ...group(
+      'providers',
+      'ok',
+      installed.filter(({ readiness }) => readiness.authenticated),
+    ),
+    ...group(
+      'not signed in',
+      'off',
+      installed.filter(({ readiness }) => !readiness.authenticated),
+    ),
+    ...group(
+      'not installed',
+      'off',
+      reports.filter(({ readiness }) => !readiness.installed),
+    ),
+  ];
 }
 
 function endpointsUnlisted(error: unknown): Check[] {

@@ -8,12 +8,9 @@ const loadFiles = (): Promise<typeof import('./commands/files.ts')> => import('.
 
 /** The grammar of the commands that call a running server. */
 export function addServerCommands(program: Command): void {
-  add(
-    program,
-    'console',
-    'Print a one-time link that signs a browser in to the console',
-    'harness console',
-  ).action(async (options) => (await import('./commands/console.ts')).openConsole(options));
+  add(program, 'console', 'Print a one-time link that signs a browser in', 'harness console').action(
+    async (options) => (await import('./commands/console.ts')).openConsole(options),
+  );
 
   const profiles = program
     .command('profiles')
@@ -112,7 +109,7 @@ export function addServerCommands(program: Command): void {
   add(
     program,
     'fork <conversation>',
-    "Copy a server's conversation with its files and history, and print the new id",
+    'Copy a conversation with its files, and print the new id',
     'harness fork conv_7d1f0c --execution exec_4b9a2e',
   )
     .option('--execution <id>', 'the finished execution to copy up to (default: the latest)', parseText)

@@ -139,5 +139,5 @@ test("doctor checks a running server's saved endpoints, as far as its key reache
     'server endpoint good': 'ok',
     'server endpoint gone': 'failed',
   });
-  expect(tenant).toMatchObject({ server: 'ok', 'server provider mock': 'ok', 'server endpoints': 'off' });
+  expect(tenant).toMatchObject({ server: 'ok', 'server providers': 'ok', 'server endpoints': 'off' });
 });

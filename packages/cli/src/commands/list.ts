@@ -3,7 +3,7 @@ import { allOf, connect, print, type ServerOptions } from '../connect.ts';
 import { currentExecution, executionOf, found, pendingActions } from '../targets.ts';
 import { actionText, howToRespond } from '../terminal/dialogue.ts';
 import { type ConversationRow, conversationTable, executionTable } from '../terminal/listing.ts';
-import { indent } from '../terminal/text.ts';
+import { exactName, style } from '../terminal/text.ts';
 
 interface ListOptions extends ServerOptions {
   pending?: boolean;
@@ -49,8 +49,13 @@ export async function list(conversationId: string | undefined, options: ListOpti
 /** Each is shown in full, since this is what a person judges before `approve`. */
 async function listPending(client: Client, id: string | undefined, options: ListOptions): Promise<void> {
   const actions = await pendingActions(client, id && (await executionOf(client, id)).id);
-  const texts = actions.map(
-    (action) => `${actionText(action, process.stdout)}\n${indent(howToRespond(action), '  ')}`,
+  const { stdout } = process;
+  const texts = actions.map((action) =>
+    [
+      style('dim', `In ${exactName(action.executionId)}`, stdout),
+      actionText(action, stdout),
+      howToRespond(action),
+    ].join('\n'),
   );
   report(options, { actions }, texts.join('\n\n'), 'Nothing waits for an answer.');
 }
