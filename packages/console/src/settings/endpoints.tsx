@@ -56,7 +56,8 @@ export function Endpoints(): ReactNode {
 
 function EndpointRow({ endpoint, onEdit }: { endpoint: Endpoint; onEdit(): void }): ReactNode {
   const client = useClient();
-  const { id, name = id, api, baseUrl, hasApiKey, providers, source } = endpoint;
+  const { id, api, baseUrl, hasApiKey, providers, source } = endpoint;
+  const name = endpoint.name ?? (source === 'saved' ? new URL(baseUrl).host : id);
   const refresh = useRefresh();
   const test = useMutation({ mutationFn: () => testEndpoint(client, id) });
   return (
@@ -69,7 +70,9 @@ function EndpointRow({ endpoint, onEdit }: { endpoint: Endpoint; onEdit(): void 
           {source !== 'saved' && <Badge color="gray">{SOURCES[source]}</Badge>}
         </>
       }
-      detail={`${baseUrl}${providers?.length ? ` · only for ${providers.join(', ')}` : ''}`}
+      detail={[baseUrl, providers?.length && `only for ${providers.join(', ')}`, id !== name && id]
+        .filter(Boolean)
+        .join(' · ')}
       actions={
         <>
           <Button variant="soft" color="gray" loading={test.isPending} onClick={() => test.mutate()}>

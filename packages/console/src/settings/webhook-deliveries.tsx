@@ -56,7 +56,7 @@ function Deliveries({ id, state, title }: DeliveriesProps): ReactNode {
 function describe({ payload, attempts, nextAttemptAt, lastFailure }: WebhookDelivery): string {
   return [
     `${payload.type}, ${when(payload.timestamp)}`,
-    lastFailure && `attempt ${attempts} failed: ${lastFailure.message}`,
+    lastFailure && `attempt ${attempts} failed: ${lastFailure.message.replace(/\.$/, '')}`,
     nextAttemptAt && `next due ${when(nextAttemptAt)}`,
   ]
     .filter(Boolean)

@@ -58,14 +58,25 @@ function WebhookRow({ webhook }: { webhook: Webhook }): ReactNode {
       }
       actions={
         <>
-          <Button variant="soft" color="gray" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+          <Button
+            variant="soft"
+            color="gray"
+            aria-expanded={isOpen}
+            onClick={() => {
+              if (!isOpen) refresh();
+              setOpen(!isOpen);
+            }}
+          >
             Deliveries
           </Button>
           <Confirm
             verb="Delete"
             what="this webhook"
             consequence={`${url} is told nothing more, and what it is still owed is dropped.`}
-            onConfirm={() => client.deleteWebhook(id).then(refresh)}
+            onConfirm={() => {
+              setOpen(false);
+              return client.deleteWebhook(id).then(refresh);
+            }}
           />
         </>
       }

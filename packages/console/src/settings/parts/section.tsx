@@ -13,7 +13,7 @@ interface SectionProps {
 
 export function Section({ title, about, actions, level = 'h2', children }: SectionProps): ReactNode {
   return (
-    <Flex direction="column" gap="3">
+    <Flex direction="column" gap="3" mt={level === 'h3' ? '4' : '0'}>
       <Flex justify="between" align="start" gap="3" wrap="wrap">
         <Box flexGrow="1" flexBasis="280px">
           <Heading as={level} size={level === 'h2' ? '4' : '3'} mb="1">

@@ -93,7 +93,10 @@ export function Usage(): ReactNode {
 function Totals({ total }: { total: UsageRow }): ReactNode {
   const figures = { Cost: costOf(total), Tokens: count(tokensOf(total)), 'Model calls': count(total.calls) };
   const doubts = [
-    [total.unpricedTokens, "have no price and are in no cost. Add prices to the server's config file."],
+    [
+      total.unpricedTokens,
+      "have no price, so the cost leaves them out. Prices are set in the server's config file.",
+    ],
     [total.estimatedTokens, 'are estimated, since the endpoint did not state their use.'],
     [total.harnessTokens, "are a harness's own count, since it used its own sign-in."],
   ] as const;
@@ -102,13 +105,13 @@ function Totals({ total }: { total: UsageRow }): ReactNode {
     .map(([tokens, why]) => `${count(tokens)} tokens ${why}`);
   return (
     <>
-      <Grid columns={{ initial: '1', xs: '3' }} gap="3">
+      <Grid columns={{ initial: '2', xs: '3' }} gap="3">
         {Object.entries(figures).map(([name, value]) => (
           <Card key={name}>
             <Text as="div" size="2" color="gray">
               {name}
             </Text>
-            <Text as="div" size="5" weight="bold">
+            <Text as="div" size={{ initial: '3', xs: '5' }} weight="bold">
               {value}
             </Text>
           </Card>
