@@ -234,6 +234,9 @@ importers:
       eventsource-parser:
         specifier: ^4.1.3
         version: 4.1.3
+      playwright-core:
+        specifier: ^1.66.1
+        version: 1.66.1
 
   examples:
     dependencies:
