@@ -1,6 +1,7 @@
-// Installs the committed HEAD outside the checkout, from a tarball and from a git URL, and runs the demo and a
-// terminal from each.
-import { execFileSync } from 'node:child_process';
+// Installs the committed HEAD outside the checkout, from a tarball and from a git URL, and runs the demo, a
+// terminal and the console from each.
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -48,6 +49,26 @@ function checkTerminal(harness: string): void {
   if (!shown.includes('tty-42')) throw new Error(`The terminal of ${harness} printed: ${shown}`);
 }
 
+async function checkConsole(harness: string): Promise<void> {
+  const args = ['serve', '--port', '0', '--json', '--data-dir', join(scratch, 'data')];
+  const server = spawn(harness, args, { cwd: scratch, env, stdio: ['ignore', 'pipe', 'inherit'] });
+  const ended = once(server, 'close');
+  try {
+    const [line] = await Promise.race([once(server.stdout, 'data'), ended]);
+    const { url } = JSON.parse(String(line));
+    const page = await (await fetch(url)).text();
+    const script = /<script[^>]* src="([^"]+)"/.exec(page)?.[1];
+    if (!script) throw new Error(`${harness} serves no console: ${page}`);
+    for (const path of [script, 'preview.html']) {
+      const { status } = await fetch(new URL(path, url), { method: 'HEAD' });
+      if (status !== 200) throw new Error(`${harness} answers ${status} for ${path}.`);
+    }
+  } finally {
+    server.kill('SIGINT');
+    await ended;
+  }
+}
+
 try {
   run(scratch, 'git', 'clone', '--quiet', checkout, clone);
   run(clone, 'npm', 'pack', '--loglevel=warn', '--pack-destination', scratch);
@@ -62,8 +83,9 @@ try {
   for (const harness of commands) {
     run(scratch, harness, 'demo');
     checkTerminal(harness);
+    await checkConsole(harness);
   }
-  console.log('Both installs ran the demo and a terminal.');
+  console.log('Both installs ran the demo and a terminal, and served the console.');
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

@@ -11,7 +11,7 @@ import { ADMIN_KEY, mockTask, startService } from './durability/service.ts';
 const named = (table, prefix = '') =>
   Object.entries(table).map(([name, route]) => ({ name: prefix + name, ...route }));
 const ALL = [...named(ROUTES), ...named(DEPLOYMENT_ROUTES), ...named(UHP_ROUTES, 'uhp.')];
-const PUBLIC = ['getHealth', 'getReadiness', 'uhp.getDiscovery', 'uhp.getSharedView'];
+const PUBLIC = ['getHealth', 'signIn', 'getSignIn', 'getReadiness', 'uhp.getDiscovery', 'uhp.getSharedView'];
 const ADMIN_PATHS = /^\/(v1\/(keys|tenants|endpoints)|metrics)/;
 const SCOPES = {
   read: [
@@ -71,6 +71,7 @@ async function createRecords({ client: admin, connect }, owner, peer) {
     endpointId: (await admin.createEndpoint(endpoint)).id,
     keyId: (await admin.createKey({ tenant: 'owner', name: MARK })).id,
     tenantId: (await admin.saveTenant('owner', { limits: { concurrency: 7 } })).id,
+    signInSecret: (await client.createSignInLink()).secret,
     endpoint,
     peer,
   };
@@ -138,6 +139,8 @@ function fixtureOf({ name, method, path, body, upload }, records) {
     forkConversation: { executionId: finishedId },
     startExecution: { conversationId, providerId: 'mock', input: 'more' },
     cancelExecution: {},
+    killConversation: {},
+    signIn: { secret: records.signInSecret },
     respondToAction: { approved: true },
     createProfile: { providerId: 'mock' },
     saveProfile: { providerId: 'mock' },
@@ -239,7 +242,7 @@ function inSafeOrder(routes) {
   const rankOf = ({ name, method }) =>
     ['deleteConversation', 'uhp.deleteSession'].includes(name)
       ? 3
-      : method === 'DELETE' || name === 'cancelExecution'
+      : method === 'DELETE' || ['cancelExecution', 'killConversation'].includes(name)
         ? 2
         : Number(method !== 'GET');
   return routes.toSorted((first, second) => rankOf(first) - rankOf(second));
@@ -274,7 +277,7 @@ test("every route refuses no key, a revoked key and another tenant's key, and se
     ].join('|'),
   );
 
-  for (const route of ALL.filter((each) => each.public)) await expectStatus(route, undefined, 200);
+  for (const route of ALL.filter((each) => each.public)) await expectStatus(route, undefined, route.status);
   for (const route of GUARDED) {
     for (const secret of [undefined, 'a-guess', revoked.secret, orphan])
       await expectStatus(route, secret, 401);

@@ -1,0 +1,50 @@
+import { join } from 'node:path';
+import { createClient } from '@harness-runtime/sdk';
+import { expect, test } from 'vitest';
+import { ADMIN_KEY, startService } from './durability/service.ts';
+import { newUser } from './support.ts';
+
+test('the console is served under a strict policy, and a sign-in outlives the server', async () => {
+  const user = await newUser();
+  await user.write('pages/index.html', '<p>console</p>');
+  await user.write('pages/preview.html', '<p>preview</p>');
+  await user.write('outside.json', '{}');
+  const service = await startService({}, { user, env: { HARNESS_CONSOLE_DIR: join(user.root, 'pages') } });
+  const { url, server } = service;
+
+  const page = await fetch(url);
+  expect(await page.text()).toBe('<p>console</p>');
+  expect(page.headers.get('content-security-policy')).toMatch(
+    /^default-src 'none'.*script-src 'self';.*frame-ancestors 'none'/,
+  );
+  expect((await fetch(`${url}/preview.html`)).headers.get('content-security-policy')).toContain(
+    'sandbox allow-scripts allow-forms;',
+  );
+  for (const path of ['/..%2foutside.json', '/assets/missing.js', '/v1/index.html'])
+    expect(await (await fetch(url + path)).json()).toMatchObject({ code: 'NOT_FOUND' });
+
+  const [, secret] = await server.printed(/Console: \S+#\/sign-in\/(\w+)\n/);
+  const reply = await service.post('/v1/sign-in', { secret }, { authorization: '' });
+  const headers = { cookie: reply.headers.get('set-cookie').split(';')[0] };
+  const browser = service.connect({ apiKey: (await reply.json()).pageKey, headers });
+  await service.crashAndRestart();
+  expect(await browser.getSignIn()).toEqual({ caller: { tenant: 'default', admin: true, via: 'sign-in' } });
+  const { stdout, stderr } = await server.ended;
+  expect(stdout).toMatch(/^Listening on /);
+  expect(stderr).not.toContain(secret);
+
+  const another = await user.harness(['console', '--data-dir', service.dataDir], {
+    env: { HARNESS_ADMIN_KEY: ADMIN_KEY },
+  });
+  const [address, next] = another.stdout.trim().split('/#/sign-in/');
+  expect(address).toBe(url);
+  await expect(createClient({ baseUrl: url }).signIn({ secret: next })).resolves.toHaveProperty('pageKey');
+});
+
+test('with --no-auth the address is the link', async () => {
+  const user = await newUser();
+  const server = user.start(['serve', '--port', '0', '--no-auth', '--json']);
+  const { url, signInUrl } = JSON.parse((await server.printed(/^\{"url".*\n/))[0]);
+  expect(signInUrl).toBeUndefined();
+  expect((await user.harness(['console'])).stdout).toBe(`${url}/\n`);
+});
