@@ -433,6 +433,9 @@ importers:
       '@axe-core/playwright':
         specifier: ^4.14.1
         version: 4.14.1(playwright-core@1.66.1)
+      '@harness-runtime/scripted-model':
+        specifier: workspace:*
+        version: link:../scripted-model
       '@types/react':
         specifier: ^19.3.4
         version: 19.3.4
