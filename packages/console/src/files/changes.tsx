@@ -9,8 +9,12 @@ import type { EndedTurns } from './queries.ts';
 const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
 
 /** It follows the latest turn until another is chosen. */
-export function Changes({ turns = [], loadOlder }: EndedTurns): ReactNode {
-  const [chosen, setChosen] = useState<string>();
+export function Changes({
+  turns = [],
+  loadOlder,
+  first,
+}: EndedTurns & { first: string | undefined }): ReactNode {
+  const [chosen, setChosen] = useState(first);
   const executionId = chosen ?? turns[0]?.id;
   if (!executionId)
     return (
@@ -21,8 +25,11 @@ export function Changes({ turns = [], loadOlder }: EndedTurns): ReactNode {
   return (
     <Flex direction="column" gap="3">
       <Flex gap="2">
-        <Select.Root value={executionId} onValueChange={setChosen}>
-          <Select.Trigger aria-label="Turn" className="files-grow" />
+        <Select.Root
+          value={turns.some(({ id }) => id === executionId) ? executionId : ''}
+          onValueChange={setChosen}
+        >
+          <Select.Trigger aria-label="Turn" placeholder="Another turn" className="files-grow" />
           <Select.Content position="popper" className="files-turns">
             {turns.map((turn) => (
               <Select.Item key={turn.id} value={turn.id}>

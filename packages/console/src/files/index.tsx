@@ -6,10 +6,15 @@ import { useEndedTurns } from './queries.ts';
 import { Workspace } from './workspace.tsx';
 import './files.css';
 
-export { PatchView } from './patch-view.tsx';
 export { usePatch } from './queries.ts';
 
-export function FilesPanel({ conversationId }: { conversationId: string }): ReactNode {
+interface FilesPanelProps {
+  conversationId: string;
+  /** An execution whose patch it opens on. */
+  patchOf?: string | undefined;
+}
+
+export function FilesPanel({ conversationId, patchOf }: FilesPanelProps): ReactNode {
   const ended = useEndedTurns(conversationId);
   const { turns, error, retry } = ended;
   return (
@@ -17,7 +22,7 @@ export function FilesPanel({ conversationId }: { conversationId: string }): Reac
       {!turns &&
         (error ? <ErrorState error={error} onRetry={retry} /> : <Loading label="Listing the files" />)}
       {turns && (
-        <Tabs.Root key={conversationId} defaultValue="workspace">
+        <Tabs.Root key={`${conversationId} ${patchOf}`} defaultValue={patchOf ? 'changes' : 'workspace'}>
           <Tabs.List size="1" mb="3" aria-label="Files">
             <Tabs.Trigger value="workspace">Workspace</Tabs.Trigger>
             <Tabs.Trigger value="changes">Changes</Tabs.Trigger>
@@ -26,7 +31,7 @@ export function FilesPanel({ conversationId }: { conversationId: string }): Reac
             <Workspace conversationId={conversationId} version={turns.map(({ id }) => id).join()} />
           </Tabs.Content>
           <Tabs.Content value="changes">
-            <Changes {...ended} />
+            <Changes {...ended} first={patchOf} />
           </Tabs.Content>
         </Tabs.Root>
       )}

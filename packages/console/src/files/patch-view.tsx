@@ -7,7 +7,6 @@ import { DownloadButton } from './download-button.tsx';
 import { FileName } from './file-name.tsx';
 import type { FileChange } from './parse-patch.ts';
 import { MAX_PATCH_BYTES, usePatch } from './queries.ts';
-import './files.css';
 
 const FILES_AT_ONCE = 100;
 /** A longer patch starts with its files folded. */
