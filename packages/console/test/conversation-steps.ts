@@ -105,7 +105,7 @@ async function showsRichTurn(opened: Console) {
   await page.locator('[data-line="added"]', { hasText: 'let i = 0;' }).waitFor();
   await expectAccessible(page);
   await page.locator('[data-depth="1"]').getByRole('button', { name: 'Read' }).click();
-  await page.getByText(MARKUP).waitFor();
+  await transcriptOf(page).getByText(MARKUP).waitFor();
   expect(await page.getByText('off by one').count()).toBe(0);
   await button(page, 'Reasoning').click();
   await page.getByText('off by one').waitFor();

@@ -1,4 +1,4 @@
-import { type Conversation, isTerminalState } from '@harness-runtime/sdk';
+import { ClientError, type Conversation, isTerminalState } from '@harness-runtime/sdk';
 import { Box, Button, Flex, Heading, Link as StyledLink, TabNav, Text } from '@radix-ui/themes';
 import { useQuery } from '@tanstack/react-query';
 import { MessageSquare } from 'lucide-react';
@@ -44,7 +44,7 @@ function OpenConversation({ id }: { id: string }): ReactNode {
   const [, route] = useRoute('/conversations/:id/:tab/:executionId?');
   const tab = route && Object.hasOwn(TABS, route.tab) ? (route.tab as keyof typeof TABS) : 'chat';
   const record = useQuery({ queryKey: ['conversation', id], queryFn: () => client.getConversation(id) });
-  const { turns, list } = useTurns(id);
+  const { turns, list, pollError } = useTurns(id);
 
   if (!record.data || !list.data) {
     const error = record.error ?? list.error;
@@ -61,7 +61,10 @@ function OpenConversation({ id }: { id: string }): ReactNode {
   const named = record.data.metadata.title;
   const title =
     (typeof named === 'string' && named) || (turns[0] && taskOf(turns[0].execution)) || 'Untitled';
-  const isReconnecting = turns.some(({ view }) => view?.status === 'reconnecting');
+  const problem = pollError ?? list.error;
+  const isReconnecting =
+    (problem instanceof ClientError && problem.code === 'CONNECTION_FAILED' && !current) ||
+    turns.some(({ view }) => view?.status === 'reconnecting');
   const opening = list.hasNextPage ? (
     <Flex justify="center" pt="3">
       <Button size="1" variant="soft" loading={list.isFetchingNextPage} onClick={() => list.fetchNextPage()}>
@@ -100,9 +103,9 @@ function OpenConversation({ id }: { id: string }): ReactNode {
         </Box>
       </header>
       {isReconnecting && <Reconnecting />}
-      {list.error && !current && !isReconnecting && (
+      {problem && !current && !isReconnecting && (
         <Box p="2">
-          <ErrorState error={list.error} onRetry={list.refetch} />
+          <ErrorState error={problem} />
         </Box>
       )}
       {tab === 'chat' && turns.length > 0 && <Chat turns={turns} opening={opening} />}
@@ -116,11 +119,7 @@ function OpenConversation({ id }: { id: string }): ReactNode {
       )}
       {tab === 'files' && (
         <div className="panel">
-          <FilesPanel
-            key={`${route?.executionId}:${started.findLast(({ endedAt }) => endedAt)?.id}`}
-            conversationId={id}
-            patchOf={route?.executionId}
-          />
+          <FilesPanel conversationId={id} patchOf={route?.executionId} />
         </div>
       )}
       {(tab === 'timeline' || tab === 'events') && (

@@ -33,7 +33,7 @@ export function describeUsage(turns: (Usage | undefined)[]): string {
   return `${bound(known.length)}${tokens} · ${cost}`;
 }
 
-function dollars(amount: number): string {
+export function dollars(amount: number): string {
   if (amount === 0 || amount >= 0.1) return `$${amount.toFixed(2)}`;
   return `$${amount.toLocaleString('en-US', { maximumSignificantDigits: 2 })}`;
 }

@@ -1,10 +1,11 @@
 import { Button } from '@radix-ui/themes';
 import { ArrowDown } from 'lucide-react';
-import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
-import { Virtuoso } from 'react-virtuoso';
+import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
+import { Virtuoso, type VirtuosoHandle } from 'react-virtuoso';
+import { EndKeeper } from './end-keeper.ts';
 import { FoldsContext } from './folded.tsx';
 
-const NEAR_END_PX = 24;
+const USUAL_ROW_PX = 44;
 const FILL = { position: 'absolute', inset: 0 } as const;
 
 interface LiveListProps {
@@ -18,67 +19,27 @@ interface LiveListProps {
 
 /** Draws only the items in view, so the page is as large for 50,000 of them as for 50. */
 export function LiveList({ label, count, keyOf, children, from = 'end' }: LiveListProps): ReactNode {
+  const list = useRef<VirtuosoHandle>(null);
   const [scroller, setScroller] = useState<HTMLElement | Window | null>(null);
   const [isAway, setAway] = useState(false);
-  const isFollowing = useRef(from === 'end');
-  const [first] = useState(from === 'end' ? ({ index: 'LAST', align: 'end' } as const) : 0);
-  const folds = useMemo(() => {
-    // What the reader opens must not be scrolled away from under them.
-    const onToggle = (): void => {
-      if (scroller instanceof HTMLElement && scroller.scrollHeight > scroller.clientHeight) {
-        isFollowing.current = false;
-      }
-    };
-    return { choices: new Map<string, boolean>(), onToggle };
-  }, [scroller]);
+  const [end] = useState(() => new EndKeeper(from === 'end', setAway));
+  // What the reader opens must not be scrolled away from under them.
+  const [folds] = useState(() => ({ choices: new Map<string, boolean>(), onToggle: end.leave }));
+  useEffect(() => (scroller instanceof HTMLElement ? end.watch(scroller) : undefined), [end, scroller]);
 
-  useEffect(() => {
-    if (!(scroller instanceof HTMLElement)) return;
-    const stop = new AbortController();
-    const options = { signal: stop.signal, passive: true };
-    let top = scroller.scrollTop;
-    let height = scroller.scrollHeight;
-    const onScroll = (): void => {
-      const { scrollTop, scrollHeight } = scroller;
-      // Rows that turn out shorter than was guessed move it up too, and that is not the reader's doing.
-      const wentUp = top - scrollTop > Math.max(0, height - scrollHeight) + 1;
-      if (distanceToEnd(scroller) < (wentUp ? 2 : NEAR_END_PX)) isFollowing.current = true;
-      else if (wentUp) isFollowing.current = false;
-      top = scrollTop;
-      height = scrollHeight;
-      setAway(!isFollowing.current);
-    };
-    const onWheel = ({ deltaY }: WheelEvent): void => {
-      if (deltaY < 0 && scroller.scrollTop > 0) isFollowing.current = false;
-    };
-    scroller.addEventListener('scroll', onScroll, options);
-    scroller.addEventListener('wheel', onWheel, options);
-    const resizes = new ResizeObserver(
-      () => isFollowing.current && scroller.scrollTo(0, scroller.scrollHeight),
-    );
-    resizes.observe(scroller);
-    return () => {
-      stop.abort();
-      resizes.disconnect();
-    };
-  }, [scroller]);
-
-  function keepUp(): void {
-    if (!(scroller instanceof HTMLElement)) return;
-    if (isFollowing.current) scroller.scrollTo(0, scroller.scrollHeight);
-    else setAway(distanceToEnd(scroller) > NEAR_END_PX);
-  }
-
-  function jump(): void {
-    isFollowing.current = true;
-    setAway(false);
-    keepUp();
+  /** The browser would glide there, and stop short as rows on the way are measured. */
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key === 'Home') list.current?.scrollToIndex(0);
+    else if (event.key === 'End') end.follow();
+    else return;
+    event.preventDefault();
   }
 
   return (
     <div className="live-list">
       <FoldsContext value={folds}>
         <Virtuoso
+          ref={list}
           role="region"
           aria-label={label}
           style={FILL}
@@ -86,20 +47,17 @@ export function LiveList({ label, count, keyOf, children, from = 'end' }: LiveLi
           totalCount={count}
           computeItemKey={keyOf}
           itemContent={children}
-          initialTopMostItemIndex={first}
+          defaultItemHeight={USUAL_ROW_PX}
           increaseViewportBy={400}
-          totalListHeightChanged={() => requestAnimationFrame(keepUp)}
+          totalListHeightChanged={end.resized}
+          onKeyDown={onKeyDown}
         />
       </FoldsContext>
       {isAway && (
-        <Button className="jump" size="1" radius="full" highContrast onClick={jump}>
+        <Button className="jump" size="1" radius="full" highContrast onClick={end.follow}>
           <ArrowDown size={14} /> Latest
         </Button>
       )}
     </div>
   );
-}
-
-function distanceToEnd({ scrollHeight, scrollTop, clientHeight }: HTMLElement): number {
-  return scrollHeight - scrollTop - clientHeight;
 }

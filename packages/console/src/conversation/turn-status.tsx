@@ -20,7 +20,7 @@ const STATES = {
   cancelled: ['gray', 'Stopped'],
 } as const;
 
-function StateBadge({ state }: { state: ExecutionState }): ReactNode {
+export function StateBadge({ state }: { state: ExecutionState }): ReactNode {
   const [color, label] = STATES[state];
   return (
     <Badge color={color} highContrast>

@@ -1,5 +1,5 @@
 import { type Execution, isTerminalState } from '@harness-runtime/sdk';
-import { type UseInfiniteQueryResult, useInfiniteQuery } from '@tanstack/react-query';
+import { type UseInfiniteQueryResult, useInfiniteQuery, useQuery } from '@tanstack/react-query';
 import { useClient } from '../shared/index.ts';
 import type { ExecutionViewState } from './follower.ts';
 import { useExecutionViews } from './use-execution-view.ts';
@@ -14,11 +14,14 @@ export interface Turn {
   view: ExecutionViewState | undefined;
 }
 
-/** The turns of a conversation, oldest first. One runs at a time, so only that one is streamed. */
-export function useTurns(conversationId: string): {
+interface Turns {
   turns: Turn[];
   list: UseInfiniteQueryResult<Execution[]>;
-} {
+  pollError: Error | null;
+}
+
+/** The turns of a conversation, oldest first. One runs at a time, so only that one is streamed. */
+export function useTurns(conversationId: string): Turns {
   const client = useClient();
   const list = useInfiniteQuery({
     queryKey: ['turns', conversationId],
@@ -27,6 +30,17 @@ export function useTurns(conversationId: string): {
       client.listExecutions({ conversationId, limit: PAGE_SIZE, cursor: pageParam }, { signal }),
     getNextPageParam: ({ nextCursor }) => nextCursor,
     select: ({ pages }) => pages.flatMap((page) => page.executions).reverse(),
+  });
+  const newest = useQuery({
+    queryKey: ['newest-turn', conversationId],
+    queryFn: async ({ signal }) => {
+      const [turn] = (await client.listExecutions({ conversationId, limit: 1 }, { signal })).executions;
+      if (turn && turn.id !== list.data?.at(-1)?.id) await list.refetch({ cancelRefetch: false });
+      return null;
+    },
+    enabled: list.data !== undefined,
+    initialData: null,
+    staleTime: POLL_MS,
     refetchInterval: POLL_MS,
   });
   const executions = list.data ?? [];
@@ -41,5 +55,5 @@ export function useTurns(conversationId: string): {
     const view = views.get(listed.id);
     return { execution: view?.execution ?? listed, view };
   });
-  return { turns, list };
+  return { turns, list, pollError: newest.error };
 }
