@@ -20,11 +20,13 @@ function choicesOf({ providers, profiles }: Targets): Choice[] {
       detail: 'Harness',
       candidate: { providerId: id, label: name },
     })),
-    ...profiles.map(({ id, name, providerId, config }) => ({
-      value: `profile:${id}`,
-      detail: [`Profile on ${providerId}`, config.model].filter(Boolean).join(' · '),
-      candidate: { profileId: id, label: name ?? id },
-    })),
+    ...profiles
+      .toSorted((a, b) => (a.name ?? a.id).localeCompare(b.name ?? b.id))
+      .map(({ id, name, providerId, config }) => ({
+        value: `profile:${id}`,
+        detail: [`Profile on ${providerId}`, config.model].filter(Boolean).join(' · '),
+        candidate: { profileId: id, label: name ?? id },
+      })),
   ];
 }
 

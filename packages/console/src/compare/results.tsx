@@ -2,16 +2,13 @@ import { type Execution, isTerminalState } from '@harness-runtime/sdk';
 import { Badge, Flex, Spinner, Link as Styled, Table, Text } from '@radix-ui/themes';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { between, count } from '../conversation/figures.ts';
+import { between, count, dollars } from '../conversation/figures.ts';
 import type { ExecutionViewState } from '../conversation/index.tsx';
+import { StateBadge } from '../conversation/turn-status.tsx';
 import { usePatch } from '../files/index.tsx';
-import { dollars } from '../settings/usage/figures.ts';
 import type { Refusal } from './comparison.ts';
 
 const FIGURES = ['Time', 'Tokens in', 'Tokens out', 'Cost', 'Tool calls', 'Changed files'];
-const OUTCOMES: Record<string, string> = { succeeded: 'Succeeded', failed: 'Failed', cancelled: 'Stopped' };
-const COLORS: Record<string, 'green' | 'red'> = { succeeded: 'green', failed: 'red' };
-
 export interface Column {
   id: string;
   label: string;
@@ -72,13 +69,7 @@ function ResultRow({ label, view: { execution, events, toolCalls, status } }: Co
     <Table.Row>
       <Table.RowHeaderCell>{label}</Table.RowHeaderCell>
       <Table.Cell data-name="Outcome">
-        {execution ? (
-          <Badge color={COLORS[execution.state] ?? 'gray'} highContrast>
-            {OUTCOMES[execution.state] ?? 'Working'}
-          </Badge>
-        ) : (
-          absent
-        )}
+        {execution ? <StateBadge state={execution.state} /> : absent}
       </Table.Cell>
       {FIGURES.map((name, at) => (
         <Table.Cell key={name} justify="end" data-name={name}>
