@@ -27,7 +27,7 @@ const SUMMARY = `## That was the whole script
 | The model's words and token counts | **Scripted** |
 | The cost | Those counts at a made-up price; nothing is charged |
 
-If you allowed the write, open \`index.html\` under **Files** to see the page. Then try another harness, a fork, or **Compare**.
+If you allowed both, open \`index.html\` under **Files** to see the page. Then try another harness, a fork, or **Compare**.
 
 To work with a real model, stop the demo and run:
 
@@ -39,20 +39,21 @@ harness serve
 export const TOUR: Step[] = [
   {
     think:
-      'My replies are fixed, so I should say so first. Then I will make a plan, write a small page and check it.',
+      'My replies are fixed, so I should say so first. Then I will make a plan, write a small page and put it in place.',
     say: '**This model is scripted.** Whatever you type, it gives this same tour, so no key is needed. The harness that runs it is real.',
     delayMs: WORD_MS,
-    plan: ['Write a small web page', 'Check it with a shell command', 'Sum up'],
+    plan: ['Write a small web page', 'Put it in place with a shell command', 'Sum up'],
   },
   {
-    say: 'First the page, `index.html`. Nothing is written until you approve.',
+    say: 'First a draft of the page. By default, nothing is written until you approve.',
     delayMs: WORD_MS,
-    write: { path: 'index.html', content: PAGE },
+    // Claude Code will not replace a file that it has not read, as the page would be in a later turn.
+    write: { path: 'draft.html', content: PAGE },
   },
   {
-    say: 'Now a command, which measures the page and adds a line to `checks.log`.',
+    say: 'Now a command, which makes it `index.html` and notes its size in `sizes.log`.',
     delayMs: WORD_MS,
-    run: 'wc -c index.html | tee -a checks.log',
+    run: 'mv draft.html index.html && wc -c index.html | tee -a sizes.log',
   },
   { say: SUMMARY, delayMs: WORD_MS },
 ];

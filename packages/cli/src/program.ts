@@ -193,9 +193,7 @@ export function createProgram(): Command {
     .addOption(
       new Option('--format <format>', 'of the report').choices(['text', 'json', 'junit']).default('text'),
     )
-    .addOption(
-      new Option('--json', 'the same as --format json').implies({ format: 'json' }).conflicts('format'),
-    )
+    .addOption(new Option('--json', 'the same as --format json').conflicts('format'))
     .option('--output <file>', 'write the report here and not to standard output', parseText)
     .addHelpText(
       'after',

@@ -13,7 +13,7 @@ export const provider = {
 };`;
 
 async function reportOf(user, args, options) {
-  const { code, stdout, stderr } = await user.harness(['conformance', '--format', 'json', ...args], options);
+  const { code, stdout, stderr } = await user.harness(['conformance', '--json', ...args], options);
   expect(stdout, stderr).not.toBe('');
   return { code, ...JSON.parse(stdout) };
 }

@@ -3,6 +3,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { script } from '@harness-runtime/scripted-model';
 import { expect, test } from 'vitest';
+import { HARNESS_IDS } from '../src/harnesses.ts';
 import { newUser } from './support.ts';
 
 const ESC = '\u001b';
@@ -10,8 +11,10 @@ const ESC = '\u001b';
 async function userOf(vendor) {
   const user = await newUser();
   const vendors = await user.withHarnesses();
-  // OpenCode reads the same variables as Codex, and would be ready too.
-  const HARNESS_CONFIG = await user.write('c.yaml', 'providers: { opencode: { command: ./absent } }');
+  // Any other harness that the cache holds reads the same variables, and would be ready too.
+  const others = HARNESS_IDS.filter((id) => !['claude-code', 'codex', 'agent'].includes(id));
+  const providers = Object.fromEntries(others.map((id) => [id, { command: './absent' }]));
+  const HARNESS_CONFIG = await user.write('c.yaml', JSON.stringify({ providers }));
   Object.assign(user.env, vendors[vendor], { HARNESS_CONFIG });
   return { ...user, ...vendors };
 }

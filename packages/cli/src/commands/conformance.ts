@@ -11,11 +11,13 @@ export interface ConformanceOptions extends Subject {
   only?: string[];
   timeout?: number;
   format: ReportFormat;
+  json?: boolean;
   output?: string;
 }
 
 export async function conformance(options: ConformanceOptions): Promise<void> {
-  const { format, output } = options;
+  const { output } = options;
+  const format = options.json ? 'json' : options.format;
   try {
     const report = await check(options);
     const text = formatReport(report, format);

@@ -128,7 +128,14 @@ async function runnerOf(client: Client, conversationId: string, options: SendOpt
   const [latest] = (await client.listExecutions({ conversationId, limit: 1 })).executions;
   const profileId = latest?.metadata.profileId;
   if (typeof profileId === 'string') return { profileId };
-  if (latest) return { providerId: latest.providerId, model: latest.effectiveConfig.model };
+  if (latest) {
+    const { model, fallbacks = [] } = latest.effectiveConfig;
+    // After a fallback, the recorded model is that of the provider that failed.
+    const fellBack = fallbacks.some(
+      (each) => (typeof each === 'string' ? each : each.providerId) === latest.providerId,
+    );
+    return { providerId: latest.providerId, model: fellBack ? undefined : model };
+  }
   const reports = await spinning('Looking for a harness', reportsOfServer(client));
   const harnesses = reports.filter(
     ({ id }) => !['mock', 'terminal', ...(options.fallback ?? [])].includes(id),
