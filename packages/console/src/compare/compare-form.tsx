@@ -14,6 +14,8 @@ interface Choice {
 }
 
 function choicesOf({ providers, profiles }: Targets): Choice[] {
+  const isShared = (name: string): boolean =>
+    [...providers, ...profiles].filter((each) => each.name === name).length > 1;
   return [
     ...providers.filter(isReady).map(({ id, name }) => ({
       value: `provider:${id}`,
@@ -25,7 +27,7 @@ function choicesOf({ providers, profiles }: Targets): Choice[] {
       .map(({ id, name, providerId, config }) => ({
         value: `profile:${id}`,
         detail: [`Profile on ${providerId}`, config.model].filter(Boolean).join(' · '),
-        candidate: { profileId: id, label: name ?? id },
+        candidate: { profileId: id, label: name && !isShared(name) ? name : id },
       })),
   ];
 }

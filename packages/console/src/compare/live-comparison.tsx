@@ -43,7 +43,7 @@ function Board({ columns }: { columns: Column[] }): ReactNode {
           loading={stop.isPending}
           onClick={() => stop.mutate(live)}
         >
-          <Square size={12} /> Stop all
+          <Square size={10} fill="currentColor" /> Stop all
         </Button>
       )}
       <Button asChild variant="soft" color="gray" highContrast>

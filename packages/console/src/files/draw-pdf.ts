@@ -28,7 +28,9 @@ export async function drawPdfPage(blob: Blob, number: number): Promise<DrawnPage
     return { url: canvas.toDataURL(), text, pages: pdf.numPages };
   } catch (cause) {
     const reason = cause instanceof Error ? cause.message : String(cause);
-    throw new Error(`This PDF cannot be shown (${reason}). Download it instead.`, { cause });
+    throw new Error(`This PDF cannot be shown (${reason.replace(/\.$/, '')}). Download it instead.`, {
+      cause,
+    });
   } finally {
     await task.destroy();
   }
