@@ -150,3 +150,19 @@ test('a follow-up on another harness keeps the rules and limits, and a stricter 
     rules: [deny],
   });
 });
+
+test("a follow-up under a profile names it again, and does not pile up the profile's rules", () => {
+  const rule = { kind: 'edit', decision: 'allow' };
+  const effectiveConfig = {
+    profileId: 'careful',
+    model: 'small',
+    policy: { default: 'ask', rules: [rule, rule] },
+  };
+  const previous = { ...foldEvents(log), effectiveConfig };
+  const choice = choiceOf(previous);
+  expect(settingsOf(choice, previous)).toEqual({
+    profileId: 'careful',
+    config: { policy: { default: 'ask', rules: [rule] } },
+  });
+  expect(settingsOf({ ...choice, policy: 'profile' }, previous)).toEqual({ profileId: 'careful' });
+});

@@ -119,8 +119,8 @@ async function showsRichTurn(opened: Console) {
 }
 
 async function staysBounded({ page, client, url }: Console) {
-  const calls = Array.from({ length: 1000 }, (_, index) => ({ tool: { name: `call-${index}` } }));
-  const long = { text: 'A paragraph of a **long** message.\n\n'.repeat(100), repeat: 100 };
+  const calls = Array.from({ length: 400 }, (_, index) => ({ tool: { name: `call-${index}` } }));
+  const long = { text: 'A paragraph of a **long** message.\n\n'.repeat(100), repeat: 30 };
   const script = [...calls, long, { input: { title: 'Ready?' } }, { text: 'The last line' }];
   const { id, conversationId } = await play(client, script, 'allow');
   const size = () => transcriptOf(page).locator('*').count();

@@ -38,12 +38,13 @@ export function settingsOf(
   const before = previous && choiceOf(previous);
   const isSameSource = before && (isProfile(target) ? before.target === target : !isProfile(before.target));
   const { policy: kept, limits, instructions } = isSameSource ? previous.effectiveConfig : {};
-  const rules = kept?.rules?.filter((rule) => rule.decision !== 'allow' || decision === before?.policy);
+  // The server puts a profile's rules before those of the request, so each turn would add them once more.
+  const distinct = kept?.rules && [
+    ...new Map(kept.rules.map((rule) => [JSON.stringify(rule), rule])).values(),
+  ];
+  const rules = distinct?.filter((rule) => rule.decision !== 'allow' || decision === before?.policy);
   const policy = decision === 'profile' ? undefined : { ...kept, default: decision, rules };
-  if (isProfile(target)) {
-    const narrowed = decision === before?.policy ? policy : policy && { default: policy.default };
-    return { profileId: idOf(target), config: { policy: narrowed, limits } };
-  }
+  if (isProfile(target)) return { profileId: idOf(target), config: policy && { policy, limits } };
   return {
     providerId: idOf(target),
     config: { model: model.trim() || undefined, policy, limits, instructions },

@@ -1,11 +1,12 @@
 import type { Execution } from '@harness-runtime/sdk';
 import { Button, Flex, IconButton, Text } from '@radix-ui/themes';
 import { ArrowUp, Code, Paperclip, X } from 'lucide-react';
-import { type ReactNode, useRef, useState } from 'react';
+import { memo, type ReactNode, useRef, useState } from 'react';
 import { CopyAsCode } from '../settings/index.tsx';
 import { ErrorState, Exact } from '../shared/index.ts';
 import { type Choice, choiceOf, retarget, settingsOf } from './choice.ts';
 import { ChoiceFields } from './choice-fields.tsx';
+import { StopButton } from './turn-buttons.tsx';
 import { useSend } from './use-send.ts';
 import { isReady, type Targets, useTargets } from './use-targets.ts';
 
@@ -15,12 +16,13 @@ interface ComposerProps {
   conversationId?: string;
   /** The turn whose settings a follow-up starts from. */
   previous?: Execution | undefined;
-  /** Buttons beside Send. */
-  children?: ReactNode;
+  /** The turn that Stop ends. */
+  liveId?: string | undefined;
   onSent?(execution: Execution): void;
 }
 
-export function Composer({ conversationId, previous, children, onSent }: ComposerProps): ReactNode {
+export const Composer = memo(function Composer(props: ComposerProps): ReactNode {
+  const { conversationId, previous, liveId, onSent } = props;
   const targets = useTargets();
   const send = useSend(conversationId);
   const picker = useRef<HTMLInputElement>(null);
@@ -135,7 +137,7 @@ export function Composer({ conversationId, previous, children, onSent }: Compose
             )}
           </Flex>
           <Flex gap="2" ml="auto">
-            {children}
+            {liveId && <StopButton key={liveId} executionId={liveId} />}
             <IconButton aria-label="Send" title="Send" disabled={!canSend} loading={send.isPending}>
               <ArrowUp size={18} />
             </IconButton>
@@ -161,7 +163,7 @@ export function Composer({ conversationId, previous, children, onSent }: Compose
       </form>
     </>
   );
-}
+});
 
 /** The one that the link asked for, else the one used last, else a real harness that is ready. */
 function firstChoice(targets: Targets | undefined): Choice {

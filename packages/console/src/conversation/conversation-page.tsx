@@ -2,7 +2,7 @@ import { ClientError, type Conversation, isTerminalState } from '@harness-runtim
 import { Box, Button, Flex, Heading, Link as StyledLink, TabNav, Text } from '@radix-ui/themes';
 import { useQuery } from '@tanstack/react-query';
 import { MessageSquare } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { Link, useLocation, useRoute } from 'wouter';
 import { FilesPanel } from '../files/index.tsx';
 import { Empty, ErrorState, Loading, Page, useClient } from '../shared/index.ts';
@@ -11,7 +11,6 @@ import { Chat } from './chat.tsx';
 import { Composer } from './composer.tsx';
 import { describeUsage } from './figures.ts';
 import { PlanCard } from './plan.tsx';
-import { StopButton } from './turn-buttons.tsx';
 import { TurnDetails } from './turn-details.tsx';
 import { PendingActions, Reconnecting } from './turn-status.tsx';
 import { useTurns } from './use-turns.ts';
@@ -90,17 +89,7 @@ function OpenConversation({ id }: { id: string }): ReactNode {
             </Text>
           )}
         </Flex>
-        <Box mx="-4">
-          <TabNav.Root aria-label="Conversation">
-            {Object.entries(TABS).map(([name, label]) => (
-              <TabNav.Link key={name} asChild active={name === tab}>
-                <Link href={`/conversations/${id}${name === 'chat' ? '' : `/${name}`}`} aria-label={label}>
-                  {label}
-                </Link>
-              </TabNav.Link>
-            ))}
-          </TabNav.Root>
-        </Box>
+        <Tabs id={id} tab={tab} />
       </header>
       {isReconnecting && <Reconnecting />}
       {problem && !current && !isReconnecting && (
@@ -133,13 +122,27 @@ function OpenConversation({ id }: { id: string }): ReactNode {
       <PendingActions view={current?.view} />
       <div className="dock" hidden={tab !== 'chat'}>
         {current?.view && <PlanCard id="current-plan" steps={current.view.plan} />}
-        <Composer conversationId={id} previous={turns.at(-1)?.execution}>
-          {current && <StopButton key={current.execution.id} executionId={current.execution.id} />}
-        </Composer>
+        <Composer conversationId={id} previous={list.data.at(-1)} liveId={current?.execution.id} />
       </div>
     </div>
   );
 }
+
+const Tabs = memo(function Tabs({ id, tab }: { id: string; tab: string }): ReactNode {
+  return (
+    <Box mx="-4">
+      <TabNav.Root aria-label="Conversation">
+        {Object.entries(TABS).map(([name, label]) => (
+          <TabNav.Link key={name} asChild active={name === tab}>
+            <Link href={`/conversations/${id}${name === 'chat' ? '' : `/${name}`}`} aria-label={label}>
+              {label}
+            </Link>
+          </TabNav.Link>
+        ))}
+      </TabNav.Root>
+    </Box>
+  );
+});
 
 function Origin({ conversation: { forkedFrom } }: { conversation: Conversation }): ReactNode {
   if (!forkedFrom) return null;

@@ -5,7 +5,7 @@ import { Transcript } from './transcript.ts';
 const MAX_STREAMS = 3;
 const POLL_MS = 1000;
 /** The SDK mends a broken stream in silence, so after this much silence a page is asked for, to learn the truth. */
-const QUIET_MS = 3000;
+const QUIET_MS = 2000;
 const PAGE_SIZE = 1000;
 
 let openStreams = 0;
