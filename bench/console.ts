@@ -35,7 +35,7 @@ async function prepare({ http }: Ours, events: number): Promise<{ id: string; co
   });
   // The console polls the newest turn's record, which for this one would hold the whole script.
   await http.json('/v1/executions', { conversationId, providerId: 'mock', input: 'Next' });
-  while ((await http.json(`/v1/executions/${id}`)).state !== 'awaiting_input') {
+  while ((await http.json<{ state: string }>(`/v1/executions/${id}`)).state !== 'awaiting_input') {
     await new Promise((resolve) => setTimeout(resolve, 500));
   }
   return { id, conversationId };

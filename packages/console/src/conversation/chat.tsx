@@ -10,8 +10,15 @@ import { ForkButton, StopButton } from './turn-buttons.tsx';
 import { TurnStatus } from './turn-status.tsx';
 import type { Turn } from './use-turns.ts';
 
+interface ChatProps {
+  turns: Turn[];
+  opening: ReactNode;
+  /** The turn that the reader sent last, and so wants to see. */
+  sentId: string | undefined;
+}
+
 /** All turns as one list: `opening`, then each turn's rows and its status. */
-export function Chat({ turns, opening }: { turns: Turn[]; opening: ReactNode }): ReactNode {
+export function Chat({ turns, opening, sentId }: ChatProps): ReactNode {
   let total = 1;
   const stretches = turns.map((turn) => {
     const { id, input } = turn.execution;
@@ -35,7 +42,7 @@ export function Chat({ turns, opening }: { turns: Turn[]; opening: ReactNode }):
   }
 
   return (
-    <LiveList label="Transcript" count={total} keyOf={keyOf}>
+    <LiveList label="Transcript" count={total} keyOf={keyOf} followKey={sentId}>
       {(index) => {
         const { turn, row } = itemAt(index);
         if (row) return <RowView row={row} />;

@@ -1,8 +1,8 @@
-import { ClientError, type Conversation, isTerminalState } from '@harness-runtime/sdk';
+import { ClientError, type Conversation, type Execution, isTerminalState } from '@harness-runtime/sdk';
 import { Box, Button, Flex, Heading, Link as StyledLink, TabNav, Text } from '@radix-ui/themes';
 import { useQuery } from '@tanstack/react-query';
 import { MessageSquare } from 'lucide-react';
-import { memo, type ReactNode } from 'react';
+import { memo, type ReactNode, useState } from 'react';
 import { Link, useLocation, useRoute } from 'wouter';
 import { FilesPanel } from '../files/index.tsx';
 import { Empty, ErrorState, Loading, Page, useClient } from '../shared/index.ts';
@@ -44,6 +44,7 @@ function OpenConversation({ id }: { id: string }): ReactNode {
   const tab = route && Object.hasOwn(TABS, route.tab) ? (route.tab as keyof typeof TABS) : 'chat';
   const record = useQuery({ queryKey: ['conversation', id], queryFn: () => client.getConversation(id) });
   const { turns, list, pollError } = useTurns(id);
+  const [sent, setSent] = useState<Execution>();
 
   if (!record.data || !list.data) {
     const error = record.error ?? list.error;
@@ -97,7 +98,7 @@ function OpenConversation({ id }: { id: string }): ReactNode {
           <ErrorState error={problem} />
         </Box>
       )}
-      {tab === 'chat' && turns.length > 0 && <Chat turns={turns} opening={opening} />}
+      {tab === 'chat' && turns.length > 0 && <Chat turns={turns} opening={opening} sentId={sent?.id} />}
       {tab === 'chat' && turns.length === 0 && (
         <div className="panel">
           {opening}
@@ -122,7 +123,12 @@ function OpenConversation({ id }: { id: string }): ReactNode {
       <PendingActions view={current?.view} />
       <div className="dock" hidden={tab !== 'chat'}>
         {current?.view && <PlanCard id="current-plan" steps={current.view.plan} />}
-        <Composer conversationId={id} previous={list.data.at(-1)} liveId={current?.execution.id} />
+        <Composer
+          conversationId={id}
+          previous={list.data.at(-1)}
+          liveId={current?.execution.id}
+          onSent={setSent}
+        />
       </div>
     </div>
   );

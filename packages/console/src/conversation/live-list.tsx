@@ -15,10 +15,19 @@ interface LiveListProps {
   children(index: number): ReactNode;
   /** Where it opens. At the end, it follows what is added for as long as the reader stays there. */
   from?: 'start' | 'end';
+  /** Each new value takes the reader back to the end. */
+  followKey?: string | undefined;
 }
 
 /** Draws only the items in view, so the page is as large for 50,000 of them as for 50. */
-export function LiveList({ label, count, keyOf, children, from = 'end' }: LiveListProps): ReactNode {
+export function LiveList({
+  label,
+  count,
+  keyOf,
+  children,
+  from = 'end',
+  followKey,
+}: LiveListProps): ReactNode {
   const list = useRef<VirtuosoHandle>(null);
   const [scroller, setScroller] = useState<HTMLElement | Window | null>(null);
   const [isAway, setAway] = useState(false);
@@ -26,6 +35,9 @@ export function LiveList({ label, count, keyOf, children, from = 'end' }: LiveLi
   // What the reader opens must not be scrolled away from under them.
   const [folds] = useState(() => ({ choices: new Map<string, boolean>(), onToggle: end.leave }));
   useEffect(() => (scroller instanceof HTMLElement ? end.watch(scroller) : undefined), [end, scroller]);
+  useEffect(() => {
+    if (followKey) end.follow();
+  }, [end, followKey]);
 
   /** The browser would glide there, and stop short as rows on the way are measured. */
   function onKeyDown(event: KeyboardEvent): void {

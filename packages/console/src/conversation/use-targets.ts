@@ -3,6 +3,8 @@ import type { Profile } from '@harness-runtime/sdk';
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { useClient } from '../shared/index.ts';
 
+const RETRY_MS = 5000;
+
 export interface Targets {
   providers: ProviderStatus[];
   profiles: Profile[];
@@ -37,5 +39,6 @@ export function useTargets(): UseQueryResult<Targets> {
       return { providers, profiles, features };
     },
     refetchOnWindowFocus: false,
+    refetchInterval: ({ state }) => (state.error ? RETRY_MS : false),
   });
 }
