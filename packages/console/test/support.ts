@@ -1,11 +1,12 @@
-import { existsSync } from 'node:fs';
+import { existsSync, globSync } from 'node:fs';
+import { mkdir, symlink } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
 import { AxeBuilder } from '@axe-core/playwright';
 import { createClient } from '@harness-runtime/sdk';
 import { chromium } from 'playwright-core';
 import { expect, onTestFinished } from 'vitest';
 import { buildConsole } from '../../cli/src/console-build.ts';
-import { newUser } from '../../cli/test/support.ts';
+import { CACHE_DIR, newUser } from '../../cli/test/support.ts';
 
 const ADMIN_KEY = 'admin-key-of-the-console-test-0123456789';
 const DESKTOP = { width: 1280, height: 800 };
@@ -30,6 +31,7 @@ export async function openConsole({ harnesses = false, config = undefined, args 
   const { model, anthropic, openai } = harnesses
     ? await user.withHarnesses(harnesses === true ? {} : harnesses)
     : {};
+  if (harnesses) await keepTwoHarnesses(user);
   const env = { ...anthropic, ...openai, HARNESS_ADMIN_KEY: ADMIN_KEY, HARNESS_CONSOLE_DIR: CONSOLE_DIR };
   const configArgs = config ? ['--config', await user.write('config.yaml', JSON.stringify(config))] : [];
   const server = await user.serve([...configArgs, ...args], { env });
@@ -54,10 +56,22 @@ export async function openConsole({ harnesses = false, config = undefined, args 
   onTestFinished(() => expect(errors, "errors in the browser's console").toEqual([]));
 
   const page = await context.newPage();
+  onTestFinished(async ({ task }) => {
+    if (task.result.state === 'fail')
+      console.log(`At ${page.url()}:\n${(await page.locator('body').ariaSnapshot()).slice(-4000)}`);
+  });
   await page.goto(link);
   await page.getByRole('navigation', { name: 'Main' }).waitFor();
   const client = createClient({ baseUrl: server.url, apiKey: ADMIN_KEY });
   return { page, client, url: server.url, link, errors, model, server, user };
+}
+
+/** The others then show as not installed, whatever this machine has, and take no time to probe. */
+async function keepTwoHarnesses({ root, env }) {
+  env.HARNESS_CACHE_DIR = join(root, 'cache');
+  await mkdir(join(root, 'cache/releases'), { recursive: true });
+  for (const path of globSync('releases/{@anthropic-ai+claude-code,@openai+codex}@*', { cwd: CACHE_DIR }))
+    await symlink(join(CACHE_DIR, path), join(root, 'cache', path));
 }
 
 /** Frames are left out, since what they hold is an agent's. */
@@ -83,9 +97,10 @@ export async function expectAccessible(page) {
 }
 
 export async function onPhone(page, steps) {
+  const before = page.viewportSize();
   await page.setViewportSize(PHONE);
   await steps();
-  await page.setViewportSize(DESKTOP);
+  await page.setViewportSize(before);
 }
 
 /** Writes `<stem>-light.png`, `<stem>-dark.png` and `<stem>-phone.png`. */

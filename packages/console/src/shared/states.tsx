@@ -45,7 +45,14 @@ export function ErrorState({ error, onRetry }: { error: unknown; onRetry?: () =>
       </Callout.Icon>
       <Callout.Text className="wrap">{error instanceof Error ? error.message : String(error)}</Callout.Text>
       {onRetry && (
-        <Button type="button" size="1" variant="soft" highContrast onClick={() => onRetry()}>
+        <Button
+          className="retry"
+          type="button"
+          size="1"
+          variant="soft"
+          highContrast
+          onClick={() => onRetry()}
+        >
           Try again
         </Button>
       )}

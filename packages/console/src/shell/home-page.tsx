@@ -24,25 +24,17 @@ export function HomePage(): ReactNode {
       description="Give a task to any agent harness, watch it work, and approve what it does."
       actions={recheck}
     >
-      {isPending && <Loading label="Looking for harnesses" />}
-      {error && <ErrorState error={error} onRetry={refetch} />}
-      {data && (
-        <>
-          <Step
-            number={1}
-            title="Have a harness"
-            isDone={harnesses.some(({ readiness }) => readiness.installed)}
-          >
-            <HarnessList providers={harnesses} />
-          </Step>
-          <Step number={2} title="Connect a model" isDone={ready.length > 0}>
-            <EndpointStep />
-          </Step>
-          <Step number={3} title="Run a task">
-            <FirstTask ready={ready} hasMock={harnesses.length < providers.length} />
-          </Step>
-        </>
-      )}
+      <Step number={1} title="Have a harness" isDone={harnesses.some(({ readiness }) => readiness.installed)}>
+        {isPending && <Loading label="Looking for harnesses" />}
+        {error && <ErrorState error={error} onRetry={refetch} />}
+        {data && <HarnessList providers={harnesses} />}
+      </Step>
+      <Step number={2} title="Connect a model" isDone={ready.length > 0}>
+        <EndpointStep />
+      </Step>
+      <Step number={3} title="Run a task">
+        {data && <FirstTask ready={ready} hasMock={harnesses.length < providers.length} />}
+      </Step>
     </Page>
   );
 }

@@ -1,0 +1,31 @@
+import { test } from 'vitest';
+import { compareSteps } from './compare-steps.ts';
+import { conversationSteps } from './conversation-steps.ts';
+import { filesSteps } from './files-steps.ts';
+import { claudeCodeSteps, codexComparisonSteps } from './real-harness-steps.ts';
+import { settingsSteps } from './settings-steps.ts';
+import { firstRunSteps, inboxSteps, otherPortSteps, tenantSteps } from './shell-steps.ts';
+import { CHROMIUM, expectAccessible, openConsole, screenshot } from './support.ts';
+
+/** A folder for pictures of each screen, to look at after a change. */
+const { SCREENSHOTS } = process.env;
+
+test('a person signs in, works with real harnesses and runs the server from a browser', async ({ skip }) => {
+  skip(!CHROMIUM, 'there is no chromium on PATH, and CHROMIUM names none');
+  const opened = await openConsole({ harnesses: true, config: { webhooks: { allowPrivateTargets: true } } });
+  async function look(name) {
+    await expectAccessible(opened.page);
+    if (SCREENSHOTS) await screenshot(opened.page, `${SCREENSHOTS}/${name}`);
+  }
+
+  await firstRunSteps(opened, look);
+  await claudeCodeSteps(opened, look);
+  await codexComparisonSteps(opened, look);
+  await inboxSteps(opened, look);
+  await settingsSteps(opened, look);
+  await conversationSteps(opened);
+  await filesSteps(opened, look);
+  await compareSteps(opened, look);
+  await otherPortSteps(opened);
+  await tenantSteps(opened, look);
+}, 300_000);
