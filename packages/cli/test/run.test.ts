@@ -66,7 +66,7 @@ test('parallel approvals come one at a time, and a question takes the number of 
 
 test('Ctrl-C cancels, and leaves no process and no file', async () => {
   const user = await userOf('anthropic');
-  const [fifo, marker] = [join(user.root, 'started'), `600.${process.pid}`];
+  const [fifo, marker] = [join(user.project, 'started'), `600.${process.pid}`];
   execFileSync('mkfifo', [fifo]);
   const command = user.start([
     'run',
