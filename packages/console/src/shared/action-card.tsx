@@ -37,12 +37,12 @@ export function ActionCard({ action, context }: { action: Action; context?: Reac
             {isApproval && <Badge color="gray">{action.payload.kind}</Badge>}
             <Outcome action={action} response={response} />
             {context && (
-              <Text size="2" ml="auto" truncate>
+              <Text size="2" ml={{ sm: 'auto' }} truncate>
                 {context}
               </Text>
             )}
           </Flex>
-          {action.description && (
+          {action.description && !isRepeated(action) && (
             <Text as="p" size="2" color="gray" className="wrap">
               <Exact text={action.description} />
             </Text>
@@ -63,6 +63,11 @@ export function ActionCard({ action, context }: { action: Action; context?: Reac
       </article>
     </Card>
   );
+}
+
+/** Some harnesses explain a call with one of its own arguments, which is shown anyway. */
+function isRepeated(action: Action): boolean {
+  return action.kind === 'approval' && Object.values(action.payload.input ?? {}).includes(action.description);
 }
 
 function Outcome({ action, response }: { action: Action; response: ActionResponse | undefined }): ReactNode {

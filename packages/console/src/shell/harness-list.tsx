@@ -52,7 +52,13 @@ function Rows({ providers }: { providers: ProviderStatus[] }): ReactNode {
               </Badge>
             )}
             {admin && !installed && installHint && (
-              <Flex align="center" gap="2" minWidth="0">
+              <Flex
+                align="center"
+                justify="between"
+                gap="2"
+                minWidth="0"
+                width={{ initial: '100%', sm: 'auto' }}
+              >
                 <Code size="2" color="gray" highContrast className="wrap">
                   {installHint}
                 </Code>

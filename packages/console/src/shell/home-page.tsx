@@ -33,7 +33,13 @@ export function HomePage(): ReactNode {
         <EndpointStep />
       </Step>
       <Step number={3} title="Run a task">
-        {data && <FirstTask ready={ready} hasMock={harnesses.length < providers.length} />}
+        {data ? (
+          <FirstTask ready={ready} hasMock={harnesses.length < providers.length} />
+        ) : (
+          <Text as="p" size="2" color="gray">
+            The harnesses that are ready will show here.
+          </Text>
+        )}
       </Step>
     </Page>
   );
