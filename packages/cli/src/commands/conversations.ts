@@ -1,3 +1,4 @@
+import { profileIdOf } from '@harness-runtime/core';
 import type { Execution, StartExecutionRequest } from '@harness-runtime/protocol';
 import { type Client, ClientError } from '@harness-runtime/sdk';
 import { connect, print, type ServerOptions } from '../connect.ts';
@@ -113,8 +114,6 @@ async function start(
       ...runner,
       input: inputOf(task, fileIds),
       config: { ...task.config, model: options.model ?? model, fallbacks: options.fallback },
-      // The contract's execution does not name its profile, which the next `send` needs.
-      metadata: runner.profileId ? { profileId: runner.profileId } : undefined,
     });
   } finally {
     await Promise.allSettled(fileIds.map((id) => client.deleteFile(id)));
@@ -126,8 +125,8 @@ async function runnerOf(client: Client, conversationId: string, options: SendOpt
   if (options.profile) return { profileId: options.profile };
   if (options.provider) return { providerId: options.provider };
   const [latest] = (await client.listExecutions({ conversationId, limit: 1 })).executions;
-  const profileId = latest?.metadata.profileId;
-  if (typeof profileId === 'string') return { profileId };
+  const profileId = latest && profileIdOf(latest);
+  if (profileId) return { profileId };
   if (latest) {
     const { model, fallbacks = [] } = latest.effectiveConfig;
     // After a fallback, the recorded model is that of the provider that failed.
