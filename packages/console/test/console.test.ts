@@ -13,9 +13,10 @@ const { SCREENSHOTS } = process.env;
 test('a person signs in, works with real harnesses and runs the server from a browser', async ({ skip }) => {
   skip(!CHROMIUM, 'there is no chromium on PATH, and CHROMIUM names none');
   const opened = await openConsole({ harnesses: true, config: { webhooks: { allowPrivateTargets: true } } });
+  const picture = async (name) => SCREENSHOTS && screenshot(opened.page, `${SCREENSHOTS}/${name}`);
   async function look(name) {
     await expectAccessible(opened.page);
-    if (SCREENSHOTS) await screenshot(opened.page, `${SCREENSHOTS}/${name}`);
+    await picture(name);
   }
 
   await firstRunSteps(opened, look);
@@ -23,9 +24,10 @@ test('a person signs in, works with real harnesses and runs the server from a br
   await codexComparisonSteps(opened, look);
   await inboxSteps(opened, look);
   await settingsSteps(opened, look);
+  // These three run axe themselves.
   await conversationSteps(opened);
-  await filesSteps(opened, look);
-  await compareSteps(opened, look);
+  await filesSteps(opened, picture);
+  await compareSteps(opened, picture);
   await otherPortSteps(opened);
   await tenantSteps(opened, look);
 }, 300_000);
