@@ -790,7 +790,7 @@ components:
           additionalProperties: false
           description: How much the tenant may spend on models.
       additionalProperties: false
-      description: A field that is absent takes the server's default for tenants, or else has no limit.
+      description: An absent limit takes the server's default for tenants, if there is one. A budget replaces the default one whole.
     TenantPage:
       type: object
       properties:

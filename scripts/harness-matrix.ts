@@ -68,5 +68,6 @@ async function work(): Promise<void> {
 }
 
 await Promise.all(Array.from({ length: jobs }, work));
-if (!hasFailed) await import('./generate.ts');
+// The table cannot be written while another harness still lacks a run.
+if (!hasFailed) await import('./generate.ts').catch((error: Error) => console.error(error.message));
 process.exit(hasFailed ? 1 : 0);
