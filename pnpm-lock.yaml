@@ -645,9 +645,6 @@ importers:
       fastest-levenshtein:
         specifier: ^1.0.16
         version: 1.0.16
-      yaml:
-        specifier: ^2.9.1
-        version: 2.9.1
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -685,6 +682,9 @@ importers:
       openai:
         specifier: ^7.79.0
         version: 7.79.0(undici@7.30.5)(zod@4.6.7)
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
 
 packages:
 

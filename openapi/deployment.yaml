@@ -302,6 +302,10 @@ components:
           additionalProperties:
             $ref: "#/components/schemas/JsonValue"
           description: The provider's own settings. They are not secret.
+        profileId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The profile that it was started from, which may be gone.
       description: "The settings that an execution runs with: defaults filled in, secrets left out."
     ToolKind:
       type: string

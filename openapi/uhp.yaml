@@ -426,7 +426,7 @@ components:
       properties:
         path:
           type: string
-          description: Its path in the folder, with `/` and without `.` or `..`.
+          description: Its path in the folder, with `/` and without `.` or `..`, at most 32 levels deep.
         content:
           type: string
           description: Its text.
@@ -437,6 +437,7 @@ components:
           description: Its bytes in base64, in place of `content`.
       required:
         - path
+      additionalProperties: {}
       description: A file of a skill or a plugin. It comes back as it was sent.
     HarnessWrite:
       type: object
@@ -513,7 +514,7 @@ components:
       required:
         - base
       additionalProperties: {}
-      description: Every setting of a harness. The camelCase names of a read are taken too, and its read-only fields are ignored. From 2026-10-19 any other field is refused.
+      description: Every setting of a harness. The camelCase names of a read are taken too, and its read-only fields are ignored. From 2026-10-19 any other field is refused, at any depth.
     McpServerWrite:
       type: object
       properties:
@@ -524,7 +525,7 @@ components:
           description: The agent knows it by the first 32 letters, digits, `_` and `-` of this.
         url:
           type: string
-          description: Its address.
+          description: Its address, which every read shows. A credential belongs in `auth` or `headers`.
         transport:
           type: string
           enum:
@@ -556,6 +557,7 @@ components:
       required:
         - name
         - url
+      additionalProperties: {}
       description: A remote MCP server.
     SkillWrite:
       type: object
@@ -590,6 +592,7 @@ components:
           description: "In place of `files`: the handle that a read gave."
       required:
         - name
+      additionalProperties: {}
       description: An Agent Skills folder.
     PluginWrite:
       type: object
@@ -617,6 +620,7 @@ components:
             - "null"
           maxLength: 256
           description: "In place of `files`: the handle that a read gave."
+      additionalProperties: {}
       description: An Agent Plugins 1.0.0 package.
     HarnessDeleted:
       type: object
@@ -1510,7 +1514,7 @@ components:
             - "null"
           minimum: 1
           maximum: 2147483
-          description: The longest that the task may work. Waiting for an answer does not count.
+          description: "The longest that the task may work: as its harness says if absent, or else an hour. Waiting for an answer does not count."
         max_output_tokens:
           type:
             - integer

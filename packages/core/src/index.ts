@@ -21,10 +21,8 @@ export type {
 export { MAX_BODY_BYTES, type RuntimeLimits, RuntimeLimitsSchema } from './limits.ts';
 export type { Logger } from './logger.ts';
 export type { Commit, Observer } from './observer.ts';
-export { profileIdOf } from './profile-id.ts';
 export type {
   PackagedProgram,
-  ProfileBinding,
   ProfileDraft,
   ProfileLibrary,
   SavedProfile,
@@ -48,7 +46,7 @@ export type {
   TurnResult,
 } from './provider.ts';
 export { createRuntime, type Runtime, type RuntimeOptions, type RuntimeStatus } from './runtime.ts';
-export { checkSkill, skillNameOf } from './skills.ts';
+export { checkSkill, faultAmongPaths, skillDescriptionOf, skillNameOf } from './skills.ts';
 export { createMemoryStore } from './store/memory-store.ts';
 export type {
   AppendOptions,

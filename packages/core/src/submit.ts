@@ -6,7 +6,6 @@ import { assertMayDefine, EXTENSIONS_COLLECTION } from './extensions.ts';
 import { keyOf } from './idempotency.ts';
 import { newId } from './ids.ts';
 import { candidatesOf, preflight, unsupportedSetting } from './preflight.ts';
-import { withProfileId } from './profile-id.ts';
 import type { Services } from './services.ts';
 
 /** Refuses before anything is stored, or else queues the execution. */
@@ -18,7 +17,7 @@ export async function startExecution(
 ): Promise<Execution> {
   const { store, providers, files, gateway } = services;
   const { tenant } = caller;
-  const { conversationId, requiredCapabilities = [], metadata = {} } = request;
+  const { conversationId, profileId, requiredCapabilities = [], metadata = {} } = request;
   const key = keyOf(request);
   // Before any check that could have changed its mind since the first time.
   const original = key && (await store.findExecution(tenant, key));
@@ -52,7 +51,7 @@ export async function startExecution(
       providerId,
       input,
       requiredCapabilities,
-      effectiveConfig: withProfileId(effectiveConfig, request.profileId),
+      effectiveConfig: { ...effectiveConfig, ...(profileId && { profileId }) },
       metadata,
     };
     return store.createExecution(tenant, id, submission, key);

@@ -148,6 +148,7 @@ describe('skills and MCP servers', () => {
     [[...SKILL.files, { path: '../out', content: '' }], 'plain path'],
     [[...SKILL.files, { path: 'SKILL.md/in', content: '' }], 'inside another file'],
     [[...SKILL.files, ...SKILL.files], 'same path'],
+    [[...SKILL.files, { path: `${'a/'.repeat(32)}b`, content: '' }], 'more than 32 levels'],
   ])('a skill is refused with its cause (%#)', (files, cause) => {
     expect(() => checkSkill({ name: 'style', files })).toThrow(cause);
   });

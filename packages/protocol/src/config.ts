@@ -93,8 +93,12 @@ export const ConfigSchema = config(requestObject, SkillSchema, McpServersSchema)
 export type Config = z.infer<typeof ConfigSchema>;
 export type Policy = NonNullable<Config['policy']>;
 
-export const EffectiveConfigSchema = config(replyObject, RecordedSkillSchema, RecordedMcpServersSchema).meta({
-  id: 'EffectiveConfig',
-  description: 'The settings that an execution runs with: defaults filled in, secrets left out.',
-});
+export const EffectiveConfigSchema = config(replyObject, RecordedSkillSchema, RecordedMcpServersSchema)
+  .extend({
+    profileId: IdSchema.optional().describe('The profile that it was started from, which may be gone.'),
+  })
+  .meta({
+    id: 'EffectiveConfig',
+    description: 'The settings that an execution runs with: defaults filled in, secrets left out.',
+  });
 export type EffectiveConfig = z.infer<typeof EffectiveConfigSchema>;

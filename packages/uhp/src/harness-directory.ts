@@ -1,8 +1,11 @@
-import type { Config, Execution } from '@harness-runtime/protocol';
+import type { Config, Execution, Policy } from '@harness-runtime/protocol';
 import type { Call } from '@harness-runtime/server';
 
 /** Stands for the model that a harness program picks by itself, whose name the server does not learn. */
 export const OWN_CHOICE_OF_MODEL = 'default';
+
+/** The longest wait that a 32-bit timer holds. */
+export const MAX_TIMEOUT_SECONDS = Math.floor((2 ** 31 - 1) / 1000);
 
 /** A harness, as far as starting a task on it goes. */
 export interface ResolvedHarness {
@@ -10,12 +13,12 @@ export interface ResolvedHarness {
   id: string;
   /** The provider behind it. */
   base: string;
-  /** For `startExecution`. A task lays its own `model`, `instructions` and `limits` over this config. */
-  submit: ({ providerId: string } | { profileId: string }) & { config: Config };
-  defaultModel?: string | undefined;
-  /** Defaults, which a task's own budgets replace. */
-  maxStep?: number | undefined;
-  timeoutSeconds?: number | undefined;
+  /**
+   * For `startExecution`. A task lays its own `model`, `instructions` and `limits` over this config. A provider takes
+   * the policy that is carried over, and with none runs unasked, or throws FORBIDDEN where it may not.
+   */
+  submit(carried: Policy | undefined): ({ providerId: string } | { profileId: string }) & { config: Config };
+  hasTimeLimit: boolean;
   /** Throws `model_unavailable` for a model that is known not to run on it. */
   assertRuns(model: string): Promise<void>;
 }

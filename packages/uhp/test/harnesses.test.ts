@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { profileIdOf, runNatively, serveAble, skillText } from './harnesses-support.ts';
+import { plugin, profileIdOf, runNatively, serveAble, skillText } from './harnesses-support.ts';
 
 const FILES = [
   { path: 'SKILL.md', content: skillText('fruit').replaceAll('\n', '\r\n') },
@@ -119,6 +119,47 @@ test('a native profile is a harness, and keeps what the protocol cannot say', as
   });
 });
 
+test("a tenant's write cannot borrow a native profile's programs or secrets, or go around its policy", async () => {
+  const { server, ok, refusal } = await serveAble();
+  const admin = server.connect(
+    (await server.native.createKey({ tenant: 'acme', name: 'admin', admin: true })).secret,
+  );
+  const path = '/v1/harnesses/locked';
+  async function saved(mcpServers) {
+    await admin.native.saveProfile('locked', {
+      providerId: 'able',
+      config: { policy: { default: 'deny' }, mcpServers },
+    });
+    return ok('GET', path);
+  }
+  for (const db of [
+    { command: '/bin/true' },
+    { url: 'https://mcp.test/SECRET' },
+    { url: 'https://mcp.test', headers: { key: 'SECRET' } },
+  ]) {
+    const read = await saved({ db });
+    expect(await refusal(read, 'PUT', path)).toMatchObject({ status: 403 });
+    await admin.ok('PUT', path, read);
+    expect(await refusal(read, 'PUT', path)).toMatchObject({ status: 403 });
+  }
+  await ok('PUT', path, await ok('PUT', path, { base: 'able', mcp_servers: [TICKETS] }));
+
+  const plugins = [plugin('mine', { servers: { mine: { type: 'stdio', command: 'true' } } })];
+  expect(await refusal({ plugins }, 'PUT', path)).toMatchObject({
+    code: 'unsupported_transport',
+    message: expect.stringContaining('a policy of its own'),
+  });
+});
+
+test("a skill's description is read as the runtime reads it", async () => {
+  const { create } = await serveAble();
+  const content = '---\nname: a\ndescription: "b\u2028---\u2028c"\n---\n';
+  const { plugins } = await create({
+    plugins: [plugin('p', { files: [{ path: 'skills/a/SKILL.md', content }] })],
+  });
+  expect(plugins[0].skills).toEqual([{ name: 'a', description: 'b\u2028---\u2028c' }]);
+});
+
 test('a bad write is refused with its cause, and changes nothing', async () => {
   const { ok, create, refusal } = await serveAble();
   const made = await create({ name: 'Kept' });
@@ -128,6 +169,20 @@ test('a bad write is refused with its cause, and changes nothing', async () => {
     [
       { system_promt: 'x' },
       { status: 422, param: 'system_promt', message: expect.stringContaining('mean system_prompt') },
+    ],
+    [{ mcpServers: [{ ...TICKETS, enabeld: false }] }, { status: 422, param: 'mcp_servers.0.enabeld' }],
+    [skill([{ ...FILES[0], mode: 1 }]), { status: 422, param: 'skills.0.files.0.mode' }],
+    [
+      { plugins: [{ ...plugin('a'), enabeld: false }] },
+      { status: 422, message: expect.stringContaining('mean enabled') },
+    ],
+    [
+      { plugins: [plugin('a', { files: [{ path: `${'a/'.repeat(32)}b`, content: '' }] })] },
+      { code: 'plugin_invalid', message: expect.stringContaining('32 levels') },
+    ],
+    [
+      { mcp_servers: [{ name: 'a', url: 'https://me:pw@mcp.test' }] },
+      { status: 400, param: 'mcp_servers.0.url', message: expect.stringContaining('in auth') },
     ],
     [{ default_model: 'huge' }, { status: 422, code: 'model_not_available' }],
     [{ base: 'mock' }, { status: 400, param: 'base' }],

@@ -93,6 +93,7 @@ test('an export has the own enabled parts without credentials, and installs unch
     mcp_servers: [
       { name: 'web', url: WEB.url, auth: 'SECRET' },
       { name: 'plain', url: 'http://mcp.test' },
+      { name: 'keyed', url: 'https://mcp.test/?token=SECRET' },
       { name: 'off', url: WEB.url, enabled: false },
     ],
     skills: [{ name: 'fruit', content: skillText('fruit') }],
@@ -108,6 +109,7 @@ test('an export has the own enabled parts without credentials, and installs unch
   expect(exported.skipped.map(({ path }) => path)).toEqual([
     'mcp.json#/mcpServers/web',
     'mcp.json#/mcpServers/plain',
+    'mcp.json#/mcpServers/keyed',
   ]);
   expect(JSON.stringify(exported)).not.toContain('SECRET');
   expect((await create({ plugins: [exported] })).plugins).toMatchObject([

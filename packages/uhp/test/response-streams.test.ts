@@ -16,7 +16,8 @@ const step = fc.oneof(
   fc.record({ run: text, callId: fc.constantFrom('c', 'd') }),
   fc.record({ ask: fc.tuple(fc.record({ id: fc.constant('q'), text })) }),
 );
-const ending = fc.constantFrom([], [], [{ fail: 'broken' }], [{ write: 'a', text: 'a' }]);
+// Only a tool call waits for the opening snapshot, so a write without one may go unseen.
+const ending = fc.constantFrom([], [], [{ fail: 'broken' }], [{ run: 'a' }, { write: 'a', text: 'a' }]);
 
 /** Two runs differ in the ids that the server makes up, and in nothing else. */
 const withoutIds = (output) =>

@@ -56,3 +56,12 @@ test('a link ends for good when it is revoked, or its session is deleted on eith
   const neverShared = sessionPathOf(await complete(server));
   expect(await server.ok('DELETE', `${neverShared}/share`)).toMatchObject({ enabled: false });
 });
+
+test('a link lists no file of a deleted response', async () => {
+  const server = await serve({ providers: [shell] });
+  const first = await runScript(server, 'echo 1 > private.txt');
+  await runScript(server, 'echo 2 > public.txt', first);
+  const { url } = await server.ok('POST', `${sessionPathOf(first)}/share`);
+  await server.ok('DELETE', `/v1/responses/${first.id.replace('exec', 'resp')}`);
+  expect((await server.connect().ok('GET', url)).files).toMatchObject([{ filename: 'public.txt' }]);
+});

@@ -1,11 +1,17 @@
 import { MAX_BODY_BYTES, type SavedProfile } from '@harness-runtime/core';
 import { type SkillFile, validateRequest } from '@harness-runtime/protocol';
-import { closest, distance } from 'fastest-levenshtein';
 import { UhpError } from '../errors.ts';
 import { blobOf, faultAmong, toNative } from './pack-files.ts';
 import { describeSkill, pluginInvalid, readPackage } from './plugin-package.ts';
-import { HarnessSchema } from './schemas.ts';
-import { type Folder, MASK, type RemoteServer, type Settings, settingsOf, shownUrlOf } from './settings.ts';
+import {
+  type Folder,
+  hidesUrl,
+  MASK,
+  type RemoteServer,
+  type Settings,
+  settingsOf,
+  shownUrlOf,
+} from './settings.ts';
 import {
   type HarnessWrite,
   HarnessWriteSchema,
@@ -16,34 +22,16 @@ import {
 } from './write-schemas.ts';
 
 const FIELDS = Object.keys(WRITE_FIELDS);
-const MAX_TYPOS = 3;
 
 type FindProfile = (id: string) => Promise<SavedProfile | undefined>;
 
-export function assertKnownFields(body: HarnessWrite): void {
-  const key = Object.keys(body).find(
-    (each) => !FIELDS.includes(each) && !Object.hasOwn(HarnessSchema.shape, each),
-  );
-  if (key === undefined) return;
-  const param = key.slice(0, 128);
-  const nearest = closest(param, FIELDS);
-  const hint =
-    distance(param, nearest) <= MAX_TYPOS
-      ? `Did you mean ${nearest}?`
-      : `Its fields are ${FIELDS.join(', ')}.`;
-  throw new UhpError('invalid_input', `A harness has no field ${JSON.stringify(param)}. ${hint}`, {
-    param,
-    status: 422,
-  });
-}
-
 /** The settings that a write asks for, with its masks and handles replaced by what they stand for. */
 export async function acceptWrite(
-  given: HarnessWrite,
+  body: HarnessWrite,
   before: Settings,
   find: FindProfile,
+  isAdmin: boolean,
 ): Promise<Settings> {
-  const body = withWriteNames(given);
   const stored = storedFolders(find);
   const skills: Folder[] = [];
   const plugins: Folder[] = [];
@@ -55,7 +43,7 @@ export async function acceptWrite(
     defaultModel: body.default_model || undefined,
     systemPrompt: body.system_prompt || undefined,
     mcpServers: (body.mcp_servers ?? []).map((server, at) =>
-      acceptServer(server, before, `mcp_servers.${at}`),
+      acceptServer(server, before, isAdmin, `mcp_servers.${at}`),
     ),
     skills,
     plugins,
@@ -66,12 +54,14 @@ export async function acceptWrite(
 }
 
 /** Where a body has both names, the client has set the write's on an object that it read. */
-function withWriteNames(body: HarnessWrite): HarnessWrite {
+export function withWriteNames(body: HarnessWrite): HarnessWrite {
   const fields = FIELDS.map((name) => {
     const readName = name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
     return [name, body[name] === undefined ? body[readName] : body[name]];
   });
-  return HarnessWriteSchema.parse(validateRequest(HarnessWriteSchema, Object.fromEntries(fields)));
+  return HarnessWriteSchema.parse(
+    validateRequest(HarnessWriteSchema, { ...body, ...Object.fromEntries(fields) }),
+  );
 }
 
 /** Gives the files that an entry's handle stands for. It counts every folder, so handles cannot pile up without end. */
@@ -138,10 +128,22 @@ function acceptPlugin(
 }
 
 /** A mask counts only for the address that it was read with, or a write could send the secret anywhere. */
-function acceptServer(server: McpServerWrite, before: Settings, param: string): RemoteServer {
+function acceptServer(
+  server: McpServerWrite,
+  before: Settings,
+  isAdmin: boolean,
+  param: string,
+): RemoteServer {
   const { name, url, transport, enabled, headers, auth } = server;
   const same = before.mcpServers.filter((each) => shownUrlOf(each) === url);
-  const known = same.find((each) => each.name === name) ?? (same.length === 1 ? same[0] : undefined);
+  const match = same.find((each) => each.name === name) ?? (same.length === 1 ? same[0] : undefined);
+  // The native API keeps no secret across a save, so a secret saved there is bound to the settings saved with it.
+  const isWithheld = match?.hasSecretUrl === true && !isAdmin;
+  if (isWithheld && (hidesUrl(match) || [auth, ...Object.values(headers ?? {})].includes(MASK))) {
+    const message = `The secrets of the MCP server ${JSON.stringify(name)} were saved through the native API, and only an admin key can keep them. Send its whole url and its values in place of the masks.`;
+    throw new UhpError('insufficient_scope', message, { param });
+  }
+  const known = isWithheld ? undefined : match;
   function unmask(value: string, stored: unknown, field: string): string {
     if (value !== MASK) return value;
     if (typeof stored === 'string') return stored;

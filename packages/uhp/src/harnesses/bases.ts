@@ -1,11 +1,9 @@
 import type { ProfileLibrary, TenantRuntime } from '@harness-runtime/core';
 import { type Config, ProtocolError, type ProviderStatus, supports } from '@harness-runtime/protocol';
 import { UhpError } from '../errors.ts';
+import { OWN_CHOICE_OF_MODEL } from '../harness-directory.ts';
 import type { HarnessRecord } from './harness-record.ts';
 import type { ModelList } from './schemas.ts';
-
-/** Stands for the model that a harness program picks for itself, which the runtime does not know. */
-export const OWN_CHOICE = 'default';
 
 export const UNASKED: Config = { policy: { default: 'allow' } };
 
@@ -84,7 +82,7 @@ export function modelsOf(
   const isAllowed = (saved && !saved.unasked) || passes(() => profiles.assertMayRunUnasked(base));
   const isFixed = saved !== undefined && !saved.binding?.lenient;
   return {
-    default: chosen ?? OWN_CHOICE,
+    default: chosen ?? OWN_CHOICE_OF_MODEL,
     models: all.map(({ id, name }) => ({
       id,
       available: isReady(status) && isAllowed && (!isFixed || id === chosen),

@@ -1,4 +1,4 @@
-import { profileIdOf, type TenantRuntime } from '@harness-runtime/core';
+import type { TenantRuntime } from '@harness-runtime/core';
 import type { ProviderStatus } from '@harness-runtime/protocol';
 import type { UhpContext } from '../context.ts';
 import { UhpError } from '../errors.ts';
@@ -11,7 +11,6 @@ import {
   idOfProvider,
   recordOfProvider,
 } from './harness-record.ts';
-import { settingsOf } from './settings.ts';
 
 /** Checking a provider may start a process, which no task should wait for each time. */
 const DEFAULT_HOLDS_MS = 60_000;
@@ -47,17 +46,17 @@ export function createHarnessDirectory({ profiles }: UhpContext): HarnessDirecto
           ? await defaultHarness(runtime)
           : await findHarness(profiles, call, harnessId, 'metadata.harness_id');
       const { id, base, saved } = record;
-      // The deployment judges a profile, whichever API starts it.
-      if (!saved) profiles.assertMayRunUnasked(base);
-      const { maxStep, timeoutSeconds } = settingsOf(saved);
       const defaultModel = defaultModelOf(runtime, record);
       return {
         id,
         base,
-        submit: saved ? { profileId: saved.profile.id, config: {} } : { providerId: base, config: UNASKED },
-        defaultModel,
-        maxStep,
-        timeoutSeconds,
+        submit(policy) {
+          // The deployment judges a profile, whichever API starts it.
+          if (saved) return { profileId: saved.profile.id, config: {} };
+          if (!policy) profiles.assertMayRunUnasked(base);
+          return { providerId: base, config: policy ? { policy } : UNASKED };
+        },
+        hasTimeLimit: saved?.config.limits?.timeoutMs !== undefined,
         async assertRuns(model) {
           if (model === defaultModel) return;
           if (!saved || saved.binding?.lenient) return assertRuns(runtime, base, model);
@@ -66,9 +65,8 @@ export function createHarnessDirectory({ profiles }: UhpContext): HarnessDirecto
         },
       };
     },
-    idOf(execution) {
-      const profileId = profileIdOf(execution);
-      return profileId === undefined ? idOfProvider(execution.providerId) : idOfProfile(profileId);
+    idOf({ providerId, effectiveConfig: { profileId } }) {
+      return profileId === undefined ? idOfProvider(providerId) : idOfProfile(profileId);
     },
   };
 }

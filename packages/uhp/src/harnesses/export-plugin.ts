@@ -5,7 +5,7 @@ import { type Fault, toPack } from './pack-files.ts';
 import { PLUGIN_SCHEMA } from './plugin-package.ts';
 import { isPortableUrl, MCP_SCHEMA, serverPath } from './plugin-servers.ts';
 import type { Plugin } from './schemas.ts';
-import { isEnabled, type RemoteServer, settingsOf, shownUrlOf } from './settings.ts';
+import { hidesUrl, isEnabled, type RemoteServer, settingsOf } from './settings.ts';
 
 /** The harness's own enabled servers and skills, as a package that installs elsewhere unchanged. */
 export function exportPlugin(record: HarnessRecord): Plugin {
@@ -41,8 +41,8 @@ export function exportPlugin(record: HarnessRecord): Plugin {
 function obstacleTo(server: RemoteServer): string | undefined {
   if (!isPortableUrl(server.url))
     return 'a plugin takes only https, or http on loopback, with no user or fragment';
-  const isShown = new URL(shownUrlOf(server)).href === new URL(server.url).href;
-  return isShown ? undefined : 'its address was saved as a secret';
+  if (hidesUrl(server)) return 'its address was saved as a secret';
+  return new URL(server.url).search ? 'its address has a query, which may hold a credential' : undefined;
 }
 
 function pluginNameOf(text: string): string {

@@ -3,7 +3,7 @@ import type { Call, RouteHandler } from '@harness-runtime/server';
 import type { UhpContext } from '../context.ts';
 import { notFound, UhpError } from '../errors.ts';
 import { answer, type UhpCall } from '../route.ts';
-import { acceptWrite, assertKnownFields } from './accept-write.ts';
+import { acceptWrite, withWriteNames } from './accept-write.ts';
 import {
   assertSupported,
   installedBases,
@@ -17,9 +17,10 @@ import { describeHarness } from './describe.ts';
 import { DISCOVERY } from './discovery.ts';
 import { exportPlugin } from './export-plugin.ts';
 import { findHarness, type HarnessRecord, recordOfProfile, recordOfProvider } from './harness-record.ts';
+import { assertKnownFields } from './known-fields.ts';
 import { toPack } from './pack-files.ts';
 import { HARNESS_ROUTES as ROUTES } from './routes.ts';
-import { saveHarness } from './save.ts';
+import { adminsProgramsOf, saveHarness } from './save.ts';
 import type { Harness } from './schemas.ts';
 import { settingsOf } from './settings.ts';
 
@@ -34,10 +35,15 @@ export function harnessRoutes({ profiles }: UhpContext): RouteHandler[] {
   ): Promise<Harness> {
     const {
       runtime,
-      caller: { tenant },
-      body,
+      caller: { tenant, admin },
       version,
     } = call;
+    if (!admin && adminsProgramsOf(before).length > 0) {
+      const message =
+        "This harness has an admin's stdio MCP server, so only an admin key can change it. Create another harness.";
+      throw new UhpError('insufficient_scope', message);
+    }
+    const body = withWriteNames(call.body);
     const { base } = body;
     const isStrict = version >= STRICT_SINCE;
     if (isStrict) assertKnownFields(body);
@@ -47,7 +53,7 @@ export function harnessRoutes({ profiles }: UhpContext): RouteHandler[] {
       throw new UhpError('invalid_input', message, { param: 'base' });
     }
     const earlier = settingsOf(before);
-    const settings = await acceptWrite(body, earlier, (id) => profiles.find(tenant, id));
+    const settings = await acceptWrite(body, earlier, (id) => profiles.find(tenant, id), admin);
     const model = settings.defaultModel;
     if (isStrict && model && model !== earlier.defaultModel) {
       const status = await statusOf(runtime, base);

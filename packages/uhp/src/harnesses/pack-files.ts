@@ -1,12 +1,15 @@
 import { createHash } from 'node:crypto';
+import { faultAmongPaths } from '@harness-runtime/core';
 import type { SkillFile } from '@harness-runtime/protocol';
 import { z } from 'zod';
 
 const MAX_FILES = 1000;
 
 export const PackFileSchema = z
-  .object({
-    path: z.string().describe('Its path in the folder, with `/` and without `.` or `..`.'),
+  .looseObject({
+    path: z
+      .string()
+      .describe('Its path in the folder, with `/` and without `.` or `..`, at most 32 levels deep.'),
     content: z.string().optional().describe('Its text.'),
     content_b64: z.base64().optional().describe('Its bytes in base64, in place of `content`.'),
   })
@@ -22,23 +25,12 @@ export interface Fault {
 
 /** The first thing that keeps these files from being written as one folder. */
 export function faultAmong(files: readonly PackFile[]): Fault | undefined {
-  const paths = files.map(({ path }) => path);
-  const known = new Set(paths);
-  for (const [index, { path, content, content_b64 }] of files.entries()) {
-    const fault = (reason: string): Fault => ({ path: path.slice(0, 200), reason });
-    const segments = path.split('/');
-    if (
-      path.length > 1024 ||
-      segments.some((each) => /^\.{0,2}$|[\\\0]/.test(each) || Buffer.byteLength(each) > 255)
-    )
-      return fault('it is not a plain path inside the folder');
-    if ((content === undefined) === (content_b64 === undefined))
-      return fault('it needs exactly one of content and content_b64');
-    if (paths.indexOf(path) < index) return fault('two files have this path');
-    if (segments.some((_, at) => known.has(segments.slice(0, at).join('/'))))
-      return fault('it lies inside another file');
-  }
-  return undefined;
+  const fault = faultAmongPaths(files);
+  if (fault) return { path: fault.path, reason: `it ${fault.reason}` };
+  const unclear = files.find(
+    ({ content, content_b64 }) => (content === undefined) === (content_b64 === undefined),
+  );
+  return unclear && { path: unclear.path, reason: 'it needs exactly one of content and content_b64' };
 }
 
 /** The protocol has no file modes, so a file may be run if it begins as a script or an ELF program does. */

@@ -1,6 +1,5 @@
-import { checkSkill } from '@harness-runtime/core';
+import { checkSkill, skillDescriptionOf } from '@harness-runtime/core';
 import { ConfigSchema, findIssues, type SkillFile, validateRequest } from '@harness-runtime/protocol';
-import { parse } from 'yaml';
 import { z } from 'zod';
 import { UhpError } from '../errors.ts';
 import { type Fault, textOf } from './pack-files.ts';
@@ -65,8 +64,7 @@ export function readPackage(files: readonly SkillFile[], param?: string): Plugin
 export function describeSkill(name: string, files: SkillFile[]): string {
   const checked = checkSkill(validateRequest(SkillSchema, { name, files }));
   const [main = ''] = checked.files.filter(({ path }) => path === 'SKILL.md').map(textOf);
-  const [, header = ''] = main.split(/^---[ \t]*$/m);
-  return parse(header, { logLevel: 'error' }).description;
+  return skillDescriptionOf(main);
 }
 
 export function pluginInvalid({ path, reason }: Fault, param: string | undefined): UhpError {

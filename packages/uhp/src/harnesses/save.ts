@@ -23,14 +23,15 @@ export interface Write {
 /** One write of one profile, so a refusal changes nothing. What the protocol cannot say stays as it was. */
 export async function saveHarness(profiles: ProfileLibrary, write: Write): Promise<SavedProfile> {
   const { tenant, name, base, settings, before } = write;
-  const adminsPrograms = Object.entries(before?.config.mcpServers ?? {}).filter(
-    ([, server]) => 'command' in server,
-  );
+  const adminsPrograms = adminsProgramsOf(before);
   const { servers, skills } = componentsOf(
     settings,
     adminsPrograms.map(([each]) => each),
   );
   const programs = servers.filter((server) => server.type === 'stdio');
+  // A program starts unasked, which would go around a policy that somebody chose.
+  if (programs[0] && before && !before.unasked)
+    throw unsupportedTransport(programs[0], base, ' on a profile that has a policy of its own');
   if (programs[0] && !profiles.isSandboxed(base))
     throw unsupportedTransport(programs[0], base, ', since no sandbox confines it on this server');
 
@@ -65,6 +66,10 @@ export async function saveHarness(profiles: ProfileLibrary, write: Write): Promi
     const server = serverBehind(error, servers);
     throw server ? unsupportedTransport(server, base) : error;
   });
+}
+
+export function adminsProgramsOf(saved: SavedProfile | undefined): [name: string, server: object][] {
+  return Object.entries(saved?.config.mcpServers ?? {}).filter(([, server]) => 'command' in server);
 }
 
 /** The agent is told as well, so that it does not try, and since a base may have tools that it never asks about. */
@@ -105,7 +110,7 @@ function serverBehind(error: unknown, servers: Server[]): Server | undefined {
 }
 
 function unsupportedTransport({ name, type, owner }: Server, base: string, why = ''): UhpError {
-  const message = `The base ${base} cannot run the ${type} MCP server ${name}${why}. Disable it, or use another transport or base.`;
+  const message = `The base ${base} cannot run the ${type} MCP server ${name}${why}. Disable it, or use another transport or harness.`;
   return new UhpError('unsupported_transport', message, {
     param: owner ? 'plugins' : 'mcp_servers',
     detail: { transport: type, base },

@@ -57,6 +57,10 @@ export function shownUrlOf({ url, hasSecretUrl }: RemoteServer): string {
   return hasSecretUrl ? new URL(url).origin : url;
 }
 
+export function hidesUrl(server: RemoteServer): boolean {
+  return new URL(shownUrlOf(server)).href !== new URL(server.url).href;
+}
+
 export function isEnabled({ enabled }: { enabled: boolean }): boolean {
   return enabled;
 }

@@ -1,15 +1,15 @@
 import { z } from 'zod';
+import { MAX_TIMEOUT_SECONDS } from '../harness-directory.ts';
 import { PackFilesSchema } from './pack-files.ts';
 import { HeadersSchema } from './plugin-servers.ts';
 
-const MAX_TIMEOUT_SECONDS = 2_147_483;
 const MAX_ENTRIES = 100;
 
 const enabled = z.boolean().default(true).describe('False keeps it saved and unused.');
 const blob = z.string().max(256).nullish().describe('In place of `files`: the handle that a read gave.');
 
-const McpServerWriteSchema = z
-  .object({
+export const McpServerWriteSchema = z
+  .looseObject({
     name: z
       .string()
       .min(1)
@@ -21,7 +21,11 @@ const McpServerWriteSchema = z
         (url) => /^https?:\/\/\S+$/.test(url) && URL.canParse(url),
         'must be an http:// or https:// address',
       )
-      .describe('Its address.'),
+      .refine(
+        (url) => !URL.parse(url)?.username && !URL.parse(url)?.password,
+        'must have no user or password, since it is shown. Send a credential in auth or headers',
+      )
+      .describe('Its address, which every read shows. A credential belongs in `auth` or `headers`.'),
     transport: z.enum(['http', 'sse']).default('http').describe('`http` is Streamable HTTP.'),
     enabled,
     headers: HeadersSchema.nullish().describe('Sent with each request. A mask keeps the stored value.'),
@@ -34,8 +38,8 @@ const McpServerWriteSchema = z
   .meta({ id: 'McpServerWrite', description: 'A remote MCP server.' });
 export type McpServerWrite = z.infer<typeof McpServerWriteSchema>;
 
-const SkillWriteSchema = z
-  .object({
+export const SkillWriteSchema = z
+  .looseObject({
     name: z.string().min(1).max(64).describe('As the front matter of its SKILL.md gives it.'),
     enabled,
     files: PackFilesSchema.nullish().describe('The whole folder, SKILL.md included.'),
@@ -45,8 +49,8 @@ const SkillWriteSchema = z
   .meta({ id: 'SkillWrite', description: 'An Agent Skills folder.' });
 export type SkillWrite = z.infer<typeof SkillWriteSchema>;
 
-const PluginWriteSchema = z
-  .object({
+export const PluginWriteSchema = z
+  .looseObject({
     name: z.string().nullish().describe('If given, it must be the name in `plugin.json`.'),
     enabled,
     files: PackFilesSchema.nullish().describe('The whole package, `plugin.json` included.'),
@@ -80,6 +84,6 @@ export const WRITE_FIELDS = {
 export const HarnessWriteSchema = z.looseObject(WRITE_FIELDS).meta({
   id: 'HarnessWrite',
   description:
-    'Every setting of a harness. The camelCase names of a read are taken too, and its read-only fields are ignored. From 2026-10-19 any other field is refused.',
+    'Every setting of a harness. The camelCase names of a read are taken too, and its read-only fields are ignored. From 2026-10-19 any other field is refused, at any depth.',
 });
 export type HarnessWrite = z.infer<typeof HarnessWriteSchema>;

@@ -1,10 +1,13 @@
-import type { StartExecutionRequest } from '@harness-runtime/protocol';
+import type { Execution, Policy, StartExecutionRequest } from '@harness-runtime/protocol';
 import { UhpError } from '../errors.ts';
 import { OWN_CHOICE_OF_MODEL } from '../harness-directory.ts';
 import type { Task } from './input.ts';
 import type { Scope } from './reader.ts';
 import type { Stretch } from './stretch.ts';
 import type { Submission } from './submission.ts';
+
+/** The protocol wants every task bounded. */
+const DEFAULT_TIMEOUT_SECONDS = 3600;
 
 export type Target = Pick<StartExecutionRequest, 'providerId' | 'profileId' | 'config'>;
 
@@ -14,30 +17,38 @@ export async function chooseHarness(
   { body, harnessId }: Submission,
   task: Task,
   previous: Stretch | undefined,
+  latest: Execution | undefined,
 ): Promise<Target> {
   if (previous && !body.branch) await assertSameHarness(scope, harnessId, previous);
   const harness = await scope.harnesses.resolve(scope.call, harnessId ?? previous?.opening.harnessId);
   const model = body.model === OWN_CHOICE_OF_MODEL ? undefined : body.model;
   if (model) await harness.assertRuns(model);
 
-  const { config } = harness.submit;
-  const instructions = [config.instructions, body.instructions, ...task.instructions].filter(Boolean);
-  const maxSteps = body.max_step ?? harness.maxStep;
-  const seconds = body.timeout_seconds ?? harness.timeoutSeconds;
+  const submit = harness.submit(chosenPolicyOf(latest) ?? chosenPolicyOf(previous?.opening.execution));
+  const instructions = [body.instructions, ...task.instructions].filter(Boolean);
+  // The harness's own budgets are in its profile, which the deployment applies.
+  const maxSteps = body.max_step ?? undefined;
+  const seconds = body.timeout_seconds ?? (harness.hasTimeLimit ? undefined : DEFAULT_TIMEOUT_SECONDS);
   const limits = {
-    ...config.limits,
     ...(maxSteps !== undefined && { maxSteps }),
     ...(seconds !== undefined && { timeoutMs: seconds * 1000 }),
   };
   return {
-    ...harness.submit,
+    ...submit,
     config: {
-      ...config,
+      ...submit.config,
       ...(model && { model }),
       ...(instructions.length > 0 && { instructions: instructions.join('\n\n') }),
       ...(Object.keys(limits).length > 0 && { limits }),
     },
   };
+}
+
+/** The policy of an execution that has no profile to keep it in, unless it allows every call. */
+function chosenPolicyOf(execution: Execution | undefined): Policy | undefined {
+  const { profileId, policy } = execution?.effectiveConfig ?? {};
+  const allowsAll = policy?.default === 'allow' && !policy.rules?.length;
+  return profileId !== undefined || allowsAll ? undefined : policy;
 }
 
 export async function assertSameHarness(

@@ -36,9 +36,11 @@ export function responseRoutes(context: UhpContext, harnesses: HarnessDirectory)
       const { id, isRepeat } = await (given
         ? answerQuestion(scope, submission, given)
         : startTask(scope, submission));
+      // Throws for a response that has been deleted since.
+      const original = isRepeat ? await findResponse(scope, id) : undefined;
       if (body.stream) return streamOf(scope, id, -1);
       if (!body.background) return awaitResponse(scope, id, request.signal);
-      return isRepeat ? (await findResponse(scope, id)).stretch.response() : asCreated(scope, id);
+      return original?.stretch.response() ?? asCreated(scope, id);
     }),
 
     answer(RESPONSE_ROUTES.getResponse, async (call) => {

@@ -1,7 +1,8 @@
 import type { Input } from '@harness-runtime/protocol';
+import { z } from 'zod';
 import { UhpError } from '../errors.ts';
-import { responseIdOfMessage } from './output-builder.ts';
-import { findResponse, type Scope } from './reader.ts';
+import type { Scope } from './reader.ts';
+import { readReferences } from './references.ts';
 import type { RequestRecord } from './request-record.ts';
 import type { InputItem, InputMessage, InputPart } from './request-schemas.ts';
 import type { InputItemList } from './response-schemas.ts';
@@ -31,11 +32,12 @@ export async function readTask(scope: Scope, input: string | InputItem[]): Promi
   const items: InputItem[] = typeof input === 'string' ? [{ role: 'user', content: input }] : input;
   const last = items.findLastIndex((item) => 'role' in item && item.role === 'user');
   const task: Task = { text: '', past: [], instructions: [], files: [], fileNames: [] };
+  const referred = await readReferences(scope, items);
   for (const [index, item] of items.entries()) {
     const isInstruction = 'role' in item && (item.role === 'system' || item.role === 'developer');
     if (index > last && !isInstruction)
       throw invalid('The input must end with a user message. The harness runs its tools itself.', index);
-    if (item.type === 'item_reference') task.past.push(...(await referredTo(scope, item.id, index)));
+    for (const text of referred.get(index) ?? []) task.past.push({ role: 'assistant', text });
     if (!('role' in item)) continue;
 
     const text = textOf(item);
@@ -83,17 +85,8 @@ function textOf({ content }: InputMessage): string {
   return content.flatMap((part) => ('text' in part ? part.text : [])).join('\n\n');
 }
 
-/** The AI SDK sends the assistant's earlier messages by id alone. */
-async function referredTo(scope: Scope, itemId: string, index: number): Promise<Said[]> {
-  const responseId = responseIdOfMessage(itemId);
-  if (!responseId) return [];
-  const { stretch } = await findResponse(scope, responseId, `input.${index}.id`);
-  const item = stretch.response().output.find(({ id }) => id === itemId);
-  if (item?.type !== 'message') throw invalid(`The response ${responseId} has no such message.`, index);
-  return item.content.map(({ text }) => ({ role: 'assistant', text }));
-}
-
 function addFile({ files, fileNames }: Task, part: FilePart, index: number): void {
+  const field = part.type === 'input_file' ? 'file_data' : 'image_url';
   const inline = part.type === 'input_file' ? part.file_data : part.image_url;
   if (part.file_id && inline == null) {
     files.push({ type: 'file', fileId: part.file_id });
@@ -102,13 +95,14 @@ function addFile({ files, fileNames }: Task, part: FilePart, index: number): voi
   }
   const [head, mediaType] = /^data:([^;,]{0,200})[^,]{0,200};base64,/i.exec(inline ?? '') ?? [];
   if (!head || part.file_id) {
-    const field = part.type === 'input_file' ? 'file_data' : 'image_url';
     const advice = `Give either file_id, or ${field} as "data:<media type>;base64,<bytes>"`;
     throw invalid(`${advice}. The server fetches no URL.`, index);
   }
   const extension = /^(?:image|application)\/(\w+)$/.exec(mediaType ?? '')?.[1];
-  const filename = part.filename ?? `attachment-${files.length + 1}${extension ? `.${extension}` : ''}`;
+  const filename = part.filename || `attachment-${files.length + 1}${extension ? `.${extension}` : ''}`;
   const data = inline?.slice(head.length) ?? '';
+  if (!z.base64().safeParse(data).success)
+    throw invalid(`The bytes in ${field} are not valid base64.`, index);
   files.push({ type: 'file', name: filename, data, ...(mediaType && { mediaType }) });
   fileNames.push({ type: part.type, filename });
 }

@@ -4,7 +4,7 @@ import { insteadOf, UhpError } from '../errors.ts';
 import { sessionIdOf } from '../ids.ts';
 import type { Said } from './input.ts';
 import { type Found, findResponse, type Scope } from './reader.ts';
-import { keyReused, type Submission } from './submission.ts';
+import type { Submission } from './submission.ts';
 import { isPastTurn, readTurns, savePast } from './turns.ts';
 
 /** The response that a task continues or branches from. */
@@ -22,13 +22,16 @@ export async function findPrevious(scope: Scope, { body }: Submission): Promise<
   return found;
 }
 
-/** A new conversation, or a fork of the source's. A repeat of the request gets the same one. */
+/**
+ * A new conversation, or a fork of the source's. A repeat of the request gets the same one. Another body with the
+ * same key gets its own, so that what it imports or cleans up before it is refused is never the accepted task's.
+ */
 export async function createSession(
   { call: { runtime } }: Scope,
   { record }: Submission,
   source: Found | undefined,
 ): Promise<string> {
-  const idempotencyKey = `uhp ${record.key}`;
+  const idempotencyKey = `uhp ${record.key} ${record.fingerprint}`;
   const creating = source
     ? runtime
         .forkConversation(source.execution.conversationId, {
@@ -37,7 +40,7 @@ export async function createSession(
         })
         .catch(insteadOf('INVALID_STATE', cannotBranch('has no snapshot')))
     : runtime.createConversation({ idempotencyKey });
-  return (await creating.catch(insteadOf('IDEMPOTENCY_CONFLICT', keyReused()))).id;
+  return (await creating).id;
 }
 
 export async function copyTurns(scope: Scope, conversationId: string, source: Found): Promise<void> {

@@ -1,5 +1,6 @@
 import { JsonSchema } from '@harness-runtime/protocol';
 import { z } from 'zod';
+import { MAX_TIMEOUT_SECONDS } from '../harness-directory.ts';
 
 const type = <const Name extends string>(name: Name, meaning: string) => z.literal(name).describe(meaning);
 const fileId = z.string().min(1).max(128).nullish().describe('An upload.');
@@ -60,8 +61,6 @@ const InputItemSchema = z
   .meta({ id: 'InputItem', description: 'One item of the input.' });
 export type InputItem = z.infer<typeof InputItemSchema>;
 
-/** The longest wait that a 32-bit timer holds. */
-const MAX_TIMEOUT_SECONDS = Math.floor((2 ** 31 - 1) / 1000);
 const ignored = 'Not acted on, and so named in `metadata.ignored_fields`.';
 
 export const CreateResponseSchema = z
@@ -91,7 +90,9 @@ export const CreateResponseSchema = z
       .min(1)
       .max(MAX_TIMEOUT_SECONDS)
       .nullish()
-      .describe('The longest that the task may work. Waiting for an answer does not count.'),
+      .describe(
+        'The longest that the task may work: as its harness says if absent, or else an hour. Waiting for an answer does not count.',
+      ),
     max_output_tokens: z.int().nullish().describe(ignored),
     tools: z.array(z.unknown()).nullish().describe(ignored),
     include: z.array(z.unknown()).nullish().describe(ignored),

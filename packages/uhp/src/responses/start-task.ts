@@ -7,7 +7,7 @@ import { copyTurns, createSession, findPrevious, importPast } from './open-sessi
 import { questionIdOf } from './questions.ts';
 import { executionsOf, type Found, type Scope } from './reader.ts';
 import { metadataWith, recordIn } from './request-record.ts';
-import { type Accepted, repeats, type Submission } from './submission.ts';
+import { type Accepted, keyReused, repeats, type Submission } from './submission.ts';
 
 /** Starts an execution, in the session that the request continues or in a new one. A refusal leaves nothing behind. */
 export async function startTask(scope: Scope, submission: Submission): Promise<Accepted> {
@@ -39,8 +39,9 @@ async function addTurn(
   const original = originalOf(submission, earlier);
   if (original) return original;
 
+  const latest = earlier.at(-1);
   const task = await readTask(scope, body.input);
-  const target = await chooseHarness(scope, submission, task, previous?.stretch);
+  const target = await chooseHarness(scope, submission, task, previous?.stretch, latest);
   const live = earlier.filter(({ state }) => !isTerminalState(state));
   if (live.some(({ pendingActions }) => pendingActions.length === 0)) throw busy();
   if (previous && body.branch) await copyTurns(scope, conversationId, previous);
@@ -61,14 +62,14 @@ async function addTurn(
       conversationId,
       input: nativeInputOf(task, isPastImported),
       metadata: metadataWith(record, body.metadata),
-      // The store admits one execution to a key, so of the tasks that found the session free, one gets to follow.
-      idempotencyKey: `uhp ${conversationId} after ${earlier.at(-1)?.id ?? 'none'}`,
+      // The store admits one execution to a key, so one task gets to follow a turn, and one to use a request's key.
+      idempotencyKey: latest ? `uhp ${conversationId} after ${latest.id}` : `uhp ${record.key}`,
     });
   } catch (error) {
     if (!(error instanceof ProtocolError) || error.code !== 'IDEMPOTENCY_CONFLICT') throw translated(error);
     const winner = originalOf(submission, await executionsOf(scope.call, conversationId));
     if (winner) return winner;
-    throw busy();
+    throw latest ? busy() : keyReused();
   }
   // Only now, so that a task that is refused leaves the question open.
   for (const { id } of live)
@@ -93,5 +94,9 @@ function translated(error: unknown): unknown {
     return new UhpError('model_unavailable', error.message, { param: 'model' });
   if (error.code === 'NOT_FOUND' && error.message.startsWith('There is no file'))
     return new UhpError('file_not_found', error.message, { param: 'input' });
+  // The native input has other parts than the request's, so its path would point at the wrong item.
+  const [issue] = (error.details?.issues ?? []) as { path?: string }[];
+  if (issue?.path?.startsWith('input'))
+    return new UhpError('invalid_input', error.message, { param: 'input' });
   return error;
 }

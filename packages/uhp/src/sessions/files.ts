@@ -3,7 +3,7 @@ import type { Call, RouteHandler } from '@harness-runtime/server';
 import type { UhpContext } from '../context.ts';
 import { envelopeOf, insteadOf, notFound, UhpError } from '../errors.ts';
 import { artifactFileIdOf, containerIdOf, parseArtifactFileId, parseContainerId } from '../ids.ts';
-import { secondsOf } from '../responses/outcome.ts';
+import { secondsOf } from '../responses/index.ts';
 import { answer } from '../route.ts';
 import { SESSION_ROUTES } from './routes.ts';
 import type { FileObject } from './schemas.ts';

@@ -2,7 +2,7 @@ import type { Conversation, Execution } from '@harness-runtime/protocol';
 import type { Call } from '@harness-runtime/server';
 import { insteadOf, notFound } from '../errors.ts';
 import { parseSessionId } from '../ids.ts';
-import { executionsOf } from '../responses/reader.ts';
+import { executionsOf } from '../responses/index.ts';
 
 /** The native records behind a session. */
 export interface SessionRecord {

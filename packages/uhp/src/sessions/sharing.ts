@@ -45,10 +45,13 @@ export function sharingHandlers(context: UhpContext, harnesses: HarnessDirectory
     const runtime = context.runtime.forTenant(tenant, caller);
     const call = { ...visit, caller, runtime, parameters: { id: sessionIdOf(conversationId) } };
     const record = await requireRecord(call);
+    const turns = await readTurns(call, context, harnesses, conversationId);
+    // Only those of the turns that are shown, so that a deleted response takes its files with it.
+    const shown = new Set(turns.flatMap(({ files }) => files.map(({ file_id }) => file_id)));
     return {
       session: await describeSession(call, context, harnesses, record),
-      turns: await readTurns(call, context, harnesses, conversationId),
-      files: await listFiles(call, record),
+      turns,
+      files: (await listFiles(call, record)).filter(({ id }) => shown.has(id)),
     };
   }
 
