@@ -1,7 +1,7 @@
 name: Harness matrix
 on:
   schedule:
-    - cron: '17 3 * * 1'
+    - cron: "17 3 * * 1"
   workflow_dispatch:
 permissions:
   contents: read
