@@ -26,7 +26,7 @@ tags:
   - name: Webhooks
     description: Notifications of actions and of executions that end.
   - name: Operations
-    description: Readiness, metrics and the audit record.
+    description: Readiness, metrics, the audit record, and ending processes.
 components:
   securitySchemes:
     bearer:
@@ -302,6 +302,10 @@ components:
           additionalProperties:
             $ref: "#/components/schemas/JsonValue"
           description: The provider's own settings. They are not secret.
+        profileId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The profile that it was started from, which may be gone.
       description: "The settings that an execution runs with: defaults filled in, secrets left out."
     ToolKind:
       type: string
@@ -877,6 +881,76 @@ components:
         - ttlSeconds
       additionalProperties: false
       description: A browser token to make.
+    SignInLink:
+      type: object
+      properties:
+        path:
+          type: string
+          description: Goes after the server's address. The secret is in its fragment, which a browser never sends.
+        secret:
+          type: string
+          description: What the console sends to sign in. It works once.
+        expiresAt:
+          type: string
+          format: date-time
+          description: When it stops working, if it has not been used.
+      required:
+        - path
+        - secret
+        - expiresAt
+      description: A link that signs one browser in to the console.
+    SignIn:
+      type: object
+      properties:
+        pageKey:
+          type: string
+          description: "Sent as `Authorization: Bearer <pageKey>`. It is valid only with the cookie, and the cookie only with it."
+        expiresAt:
+          type: string
+          format: date-time
+          description: When the browser must sign in again.
+      required:
+        - pageKey
+        - expiresAt
+      description: The half of a sign-in that the page keeps. The other half is a cookie.
+    SignInRequest:
+      type: object
+      properties:
+        secret:
+          type: string
+          minLength: 1
+          maxLength: 256
+          description: The secret of a sign-in link.
+      required:
+        - secret
+      additionalProperties: false
+      description: A sign-in link to use up.
+    SignInStatus:
+      type: object
+      properties:
+        caller:
+          type: object
+          properties:
+            tenant:
+              type: string
+              pattern: ^[A-Za-z0-9][!-~]{0,127}$
+              description: Whose records it reaches.
+            admin:
+              type: boolean
+              description: Whether it may run the deployment.
+            via:
+              type: string
+              enum:
+                - sign-in
+                - key
+                - other
+              description: "`other` is `--no-auth`, or the application's own authentication."
+          required:
+            - tenant
+            - admin
+            - via
+          description: Absent if the request has no credential that the console can use.
+      description: Who is asking.
     Endpoint:
       type: object
       properties:
@@ -1671,6 +1745,27 @@ components:
         - decision
         - time
       description: How an action ended, and who ended it.
+    KillResult:
+      type: object
+      properties:
+        cancelledExecutionIds:
+          type: array
+          items:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The executions that had not ended, newest first.
+      required:
+        - cancelledExecutionIds
+      description: What was stopped, beside the processes.
+    CancelExecutionRequest:
+      type: object
+      properties:
+        reason:
+          type: string
+          maxLength: 4096
+          description: Why, for the log.
+      additionalProperties: false
+      description: The body is optional.
   parameters: {}
 paths:
   /v1/files:
@@ -2991,7 +3086,7 @@ paths:
       tags:
         - Profiles
       summary: Save a profile under an id of your choice
-      description: Creates it, or replaces the whole of it. Executions that are already accepted keep what they had.
+      description: Creates it, or replaces the whole of it. A skill given by name alone, or an MCP server given as `{}`, keeps what was saved. Executions that are already accepted keep what they had.
       parameters:
         - schema:
             type: string
@@ -4358,6 +4453,369 @@ paths:
                   value:
                     code: PAYLOAD_TOO_LARGE
                     message: The body is larger than `limits.maxBodyBytes`.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sign-in/links:
+    post:
+      operationId: createSignInLink
+      tags:
+        - Access
+      summary: Make a link that signs in to the console
+      description: "The browser that opens it acts as the caller's key. It works once, within 15 minutes, and not after a restart. A key has at most 20 unused links: one more ends the oldest."
+      responses:
+        "201":
+          description: A link that signs one browser in to the console.
+          content:
+            application/json:
+              example:
+                path: /#/sign-in/example
+                secret: example
+                expiresAt: 2026-12-25T09:45:00.000Z
+              schema:
+                $ref: "#/components/schemas/SignInLink"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sign-in:
+    post:
+      operationId: signIn
+      tags:
+        - Access
+      summary: Sign a browser in
+      description: Uses up a link and sets an HttpOnly cookie, for 30 days or until the key is revoked. Pages of other origins are refused.
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example:
+              secret: example
+            schema:
+              $ref: "#/components/schemas/SignInRequest"
+      responses:
+        "201":
+          description: The half of a sign-in that the page keeps. The other half is a cookie.
+          content:
+            application/json:
+              example:
+                pageKey: hrp_example
+                expiresAt: 2027-01-24T09:30:00.000Z
+              schema:
+                $ref: "#/components/schemas/SignIn"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: |-
+            `FORBIDDEN`: The caller is not allowed to make this request.
+
+            `FORBIDDEN`: The caller is not allowed to make this request.
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`PAYLOAD_TOO_LARGE`: The body is larger than `limits.maxBodyBytes`."
+          content:
+            application/json:
+              examples:
+                PAYLOAD_TOO_LARGE:
+                  value:
+                    code: PAYLOAD_TOO_LARGE
+                    message: The body is larger than `limits.maxBodyBytes`.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+    get:
+      operationId: getSignIn
+      tags:
+        - Access
+      summary: Ask who the caller is
+      description: Answers with no `caller` where another route would refuse the credential.
+      security: []
+      responses:
+        "200":
+          description: Who is asking.
+          content:
+            application/json:
+              example:
+                caller:
+                  tenant: acme
+                  admin: false
+                  via: sign-in
+              schema:
+                $ref: "#/components/schemas/SignInStatus"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+    delete:
+      operationId: signOut
+      tags:
+        - Access
+      summary: Sign a browser out
+      description: Ends its sign-in and its event streams. Executions go on. For any other caller it changes nothing.
+      responses:
+        "204":
+          description: Done.
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
               schema:
                 $ref: "#/components/schemas/Problem"
         "429":
@@ -6297,6 +6755,142 @@ paths:
                   value:
                     code: FORBIDDEN
                     message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/conversations/{id}:kill:
+    post:
+      operationId: killConversation
+      tags:
+        - Operations
+      summary: End every process of a conversation
+      description: Cancels its queued and running executions, and ends its warm harness with whatever that left in the background. It answers once they have stopped. Files and history stay, and the conversation takes further executions.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+            description: The id of the conversation.
+          required: true
+          description: The id of the conversation.
+          name: id
+          in: path
+      requestBody:
+        required: false
+        content:
+          application/json:
+            example:
+              reason: It left a server running.
+            schema:
+              $ref: "#/components/schemas/CancelExecutionRequest"
+      responses:
+        "200":
+          description: What was stopped, beside the processes.
+          content:
+            application/json:
+              example:
+                cancelledExecutionIds:
+                  - exec_4b9a2e
+              schema:
+                $ref: "#/components/schemas/KillResult"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`NOT_FOUND`: No such route or record, or the record belongs to another tenant."
+          content:
+            application/json:
+              examples:
+                NOT_FOUND:
+                  value:
+                    code: NOT_FOUND
+                    message: No such route or record, or the record belongs to another tenant.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`PAYLOAD_TOO_LARGE`: The body is larger than `limits.maxBodyBytes`."
+          content:
+            application/json:
+              examples:
+                PAYLOAD_TOO_LARGE:
+                  value:
+                    code: PAYLOAD_TOO_LARGE
+                    message: The body is larger than `limits.maxBodyBytes`.
               schema:
                 $ref: "#/components/schemas/Problem"
         "429":

@@ -19,9 +19,11 @@ export interface ProfileDraft extends SaveProfileRequest {
   binding?: ProfileBinding | undefined;
   /** Its policy allows every call, though nobody chose that. `assertMayRunUnasked` is applied at each submit. */
   unasked?: boolean | undefined;
+  /** An admin saved it, so only an admin may keep its MCP servers under another policy. */
+  byAdmin?: boolean | undefined;
 }
 
-export interface SavedProfile extends Pick<ProfileDraft, 'binding' | 'unasked'> {
+export interface SavedProfile extends Pick<ProfileDraft, 'binding' | 'unasked' | 'byAdmin'> {
   /** What callers are shown. */
   profile: Profile;
   /** As it was given, with its secrets and the files of its skills. */
@@ -29,7 +31,7 @@ export interface SavedProfile extends Pick<ProfileDraft, 'binding' | 'unasked'> 
 }
 
 /** What a binding keeps with a profile. Saving the profile through its own route drops it. */
-export interface ProfileBinding {
+interface ProfileBinding {
   /** The binding's own, and never read by the deployment. */
   notes: Json;
   /** The model and the limits are defaults, which a request may replace, and every MCP server is optional. */

@@ -109,7 +109,10 @@ test('a save keeps a skill given by name and a server given as {}, and drops wha
   await save('a admin', PROFILE);
   const edit = { instructions: 'Edited.', skills: [{ name: 'b' }, skill('c')], mcpServers: { local: {} } };
 
-  expect(await save('a', edit)).toMatchObject({ status: 403, message: expect.stringContaining('local') });
+  expect(await save('a', edit)).toMatchObject({
+    status: 403,
+    message: expect.stringContaining('only an admin may keep'),
+  });
   for (const [key, config] of [
     ['b admin', edit],
     ['a admin', { skills: [{ name: 'other' }] }],

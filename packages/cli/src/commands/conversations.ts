@@ -1,4 +1,3 @@
-import { profileIdOf } from '@harness-runtime/core';
 import type { Execution, StartExecutionRequest } from '@harness-runtime/protocol';
 import { type Client, ClientError } from '@harness-runtime/sdk';
 import { connect, print, type ServerOptions } from '../connect.ts';
@@ -125,7 +124,7 @@ async function runnerOf(client: Client, conversationId: string, options: SendOpt
   if (options.profile) return { profileId: options.profile };
   if (options.provider) return { providerId: options.provider };
   const [latest] = (await client.listExecutions({ conversationId, limit: 1 })).executions;
-  const profileId = latest && profileIdOf(latest);
+  const profileId = latest?.effectiveConfig.profileId;
   if (profileId) return { profileId };
   if (latest) {
     const { model, fallbacks = [] } = latest.effectiveConfig;

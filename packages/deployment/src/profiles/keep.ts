@@ -1,7 +1,9 @@
+import type { Caller, SavedProfile } from '@harness-runtime/core';
 import { type Config, ProtocolError } from '@harness-runtime/protocol';
 
 /** No reply has a skill's files or a server's secrets, so whoever edits a profile can only name them. */
-export function withKept(config: Config, before: Config = {}): Config {
+export function withKept(config: Config, profile: SavedProfile | undefined, { admin }: Caller): Config {
+  const before = profile?.config ?? {};
   const { skills, mcpServers } = config;
   const keptSkills = skills?.map((skill) =>
     skill.files
@@ -9,6 +11,12 @@ export function withKept(config: Config, before: Config = {}): Config {
       : (before.skills?.find(({ name }) => name === skill.name) ??
         nothingToKeep(`skill ${skill.name}`, 'its files')),
   );
+  const keepsServer = Object.values(mcpServers ?? {}).some((server) => Object.keys(server).length === 0);
+  if (keepsServer && profile?.byAdmin && !admin) {
+    const message =
+      'An admin saved this profile, so only an admin may keep its MCP servers. Give each in full, or drop it.';
+    throw new ProtocolError('FORBIDDEN', message);
+  }
   const saved = new Map(Object.entries(before.mcpServers ?? {}));
   const keptServers = Object.entries(mcpServers ?? {}).map(([name, server]) => [
     name,

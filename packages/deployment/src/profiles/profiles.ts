@@ -43,7 +43,7 @@ export function createProfiles(options: ProfilesOptions): {
     draft: ProfileDraft,
     check: CheckConfig,
   ): Promise<SavedProfile> {
-    const { name, providerId, config = {}, metadata = {}, binding } = draft;
+    const { name, providerId, config = {}, metadata = {}, binding, byAdmin } = draft;
     const shown = check(providerId, withPrograms({ config, binding }));
     const before = await records(tenant).get(id);
     const updatedAt = new Date().toISOString();
@@ -51,15 +51,22 @@ export function createProfiles(options: ProfilesOptions): {
     const profile = { id, ...(name && { name }), providerId, config: shown, metadata, createdAt, updatedAt };
     // Reading such a profile and saving it again is no choice of a policy either.
     const unasked = (draft.unasked ?? before?.unasked) && config.policy?.default === 'allow';
-    const saved = { profile, config, ...(binding && { binding }), ...(unasked && { unasked }) };
+    const saved = {
+      profile,
+      config,
+      ...(binding && { binding }),
+      ...(unasked && { unasked }),
+      ...(byAdmin && { byAdmin }),
+    };
     await records(tenant).save(id, saved);
     return saved;
   }
 
   async function save({ runtime, caller, body }: Call, id: string): Promise<Profile> {
     const draft = validateRequest(ROUTES.saveProfile.body, body);
-    const config = withKept(draft.config ?? {}, (await records(caller.tenant).get(id))?.config);
-    return (await write(caller.tenant, id, { ...draft, config }, runtime.checkConfig)).profile;
+    const config = withKept(draft.config ?? {}, await records(caller.tenant).get(id), caller);
+    const whole = { ...draft, config, byAdmin: caller.admin };
+    return (await write(caller.tenant, id, whole, runtime.checkConfig)).profile;
   }
 
   async function list({ caller, query }: Call): Promise<unknown> {

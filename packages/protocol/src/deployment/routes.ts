@@ -109,7 +109,7 @@ export const DEPLOYMENT_ROUTES = {
     tag: 'Profiles',
     summary: 'Save a profile under an id of your choice',
     description:
-      'Creates it, or replaces the whole of it. Executions that are already accepted keep what they had.',
+      'Creates it, or replaces the whole of it. A skill given by name alone, or an MCP server given as `{}`, keeps what was saved. Executions that are already accepted keep what they had.',
     body: SaveProfileRequestSchema,
     status: 200,
     reply: ProfileSchema,
