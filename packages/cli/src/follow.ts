@@ -30,6 +30,12 @@ export async function follow(
     }
   }
 
+  function stopAsking(): void {
+    for (const needed of asking.values()) needed.abort('It still waits for an answer.');
+  }
+  // At once, since the loop may be waiting behind an open question.
+  leaving.addEventListener('abort', stopAsking);
+
   let execution: Execution | undefined;
   try {
     for await (const event of client.streamEvents(id, {
@@ -48,7 +54,7 @@ export async function follow(
     if (!leaving.aborted) throw error;
     execution = undefined;
   } finally {
-    for (const needed of asking.values()) needed.abort('It still waits for an answer.');
+    stopAsking();
     await viewer.finish();
   }
   if (execution) return conclude(execution);

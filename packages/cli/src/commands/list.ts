@@ -48,7 +48,8 @@ export async function list(conversationId: string | undefined, options: ListOpti
 
 /** Each is shown in full, since this is what a person judges before `approve`. */
 async function listPending(client: Client, id: string | undefined, options: ListOptions): Promise<void> {
-  const actions = await pendingActions(client, id && (await executionOf(client, id)).id);
+  const isUnused = id && (await found(client.getConversation(id))) && !(await currentExecution(client, id));
+  const actions = isUnused ? [] : await pendingActions(client, id && (await executionOf(client, id)).id);
   const { stdout } = process;
   const texts = actions.map((action) =>
     [

@@ -22,7 +22,7 @@ export function Webhooks(): ReactNode {
       <Loaded query={webhooks}>
         {(all) =>
           all.length === 0 ? (
-            <Empty title="No webhooks yet" />
+            <Empty title="No webhooks yet">Add one to be told of approvals and results.</Empty>
           ) : (
             all.map((webhook) => <WebhookRow key={webhook.id} webhook={webhook} />)
           )

@@ -26,7 +26,7 @@ export function CallDetails({ call: { input } }: { call: ToolCall }): ReactNode 
             <Exact text={name} />
           </Text>
           {name === 'diff' || name === 'patch' ? (
-            <Diff diff={text} />
+            <Diff diff={text} whole />
           ) : (
             <pre className="code">
               <Exact text={text} />

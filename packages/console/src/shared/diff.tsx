@@ -4,9 +4,9 @@ import { Exact } from './exact.tsx';
 
 const FIRST_LINES = 1000;
 
-/** A unified diff. A long one shows its beginning, and says how much more there is. */
-export function Diff({ diff }: { diff: string }): ReactNode {
-  const [isWhole, setWhole] = useState(false);
+/** A unified diff. Unless it must be `whole`, a long one shows its beginning, and says how much more there is. */
+export function Diff({ diff, whole = false }: { diff: string; whole?: boolean }): ReactNode {
+  const [isWhole, setWhole] = useState(whole);
   const lines = diff.replace(/\n$/, '').split('\n');
   const shown = isWhole ? lines : lines.slice(0, FIRST_LINES);
   return (
