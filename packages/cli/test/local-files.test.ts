@@ -41,7 +41,8 @@ test('run gives a harness files and a skill with no git, and replaces no file', 
   await user.write('project/docs/inside.txt', 'in');
   await user.write('outside.txt', 'out');
   await user.write('tidy/SKILL.md', '---\nname: tidy\ndescription: Sweeps the floor.\n---\nSweep.\n');
-  const args = ['run', '--file', 'docs/inside.txt', '--file', '../outside.txt', '--skill', '../tidy', 'Look'];
+  const files = ['--file', 'docs/inside.txt', '--file', '../outside.txt'];
+  const args = ['run', '--provider', 'claude-code', ...files, '--skill', '../tidy', 'Look'];
 
   expect(await user.harness(args, { env })).toMatchObject({ code: 0 });
   const sent = JSON.stringify(model.requests.map(({ body }) => body));

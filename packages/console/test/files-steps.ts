@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect } from 'vitest';
 import { ODD_NAME, SITE } from './files-site.ts';
@@ -26,11 +26,9 @@ async function download(page, name) {
 export async function writeFiles({ client, user: { home } }, conversationId, files) {
   // A listing waits for the execution's opening snapshot.
   await client.listWorkspace(conversationId);
-  const workspace = readdirSync(home, { recursive: true }).find((path) =>
-    path.endsWith(`${conversationId}/workspace`),
-  );
+  const workspace = join(home, '.local/share/harness-runtime/conversations', conversationId, 'workspace');
   for (const [name, content] of Object.entries(files)) {
-    const path = join(home, workspace, name);
+    const path = join(workspace, name);
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, content);
   }

@@ -19,6 +19,8 @@ export interface DeploymentApi extends Methods<typeof DEPLOYMENT_ROUTES> {
   downloadPatch(executionId: string, options?: RequestOptions): Promise<Response>;
   downloadWorkspaceFile(conversationId: string, path: string, options?: DownloadOptions): Promise<Response>;
   downloadArchive(conversationId: string, options?: RequestOptions): Promise<Response>;
+  /** In Prometheus's text format. */
+  getMetrics(options?: RequestOptions): Promise<Response>;
 }
 
 type Operation = keyof typeof DEPLOYMENT_ROUTES;
@@ -46,6 +48,7 @@ export function deploymentApi(transport: Transport): DeploymentApi {
     downloadPatch: (id, options) => download('downloadPatch', { parameters: { id } }, options),
     downloadWorkspaceFile: (id, path, options) =>
       download('downloadWorkspaceFile', { parameters: { id, path } }, options),
+    getMetrics: (options) => download('getMetrics', {}, options),
     downloadArchive: (id, options) => download('downloadArchive', { parameters: { id } }, options),
   };
 }

@@ -79,7 +79,7 @@ const SandboxSchema = z.strictObject({
     .describe('`auto`, the default, warns and goes on where no sandbox can be made. `required` stops there.'),
   network: z
     .union([z.enum(['open', 'none']), z.array(z.string().min(1))], {
-      error: 'must be open, none, or a list of hosts as in [github.com, "*.npmjs.org"]',
+      error: 'must be open, none, or a list of hosts as in [github.com, "*.example.com"]',
     })
     .optional()
     .describe(
