@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { openSnapshots } from '@harness-runtime/host';
+import { createLocalHost, openSandbox, openSnapshots } from '@harness-runtime/host';
 import { figure, median, printTable, verdict } from './report.ts';
 import { newDirectory } from './targets/target.ts';
 
@@ -42,7 +42,9 @@ export async function snapshots(rounds: number): Promise<void> {
   await git('add', '.');
   await git('commit', '--quiet', '--message=Start');
 
-  const store = openSnapshots({ directory: newDirectory(), workspace });
+  const { sandbox } = await openSandbox({ mode: 'required' });
+  const { gitSandbox } = createLocalHost({ dataDir: newDirectory(), sandbox });
+  const store = openSnapshots({ directory: newDirectory(), workspace, sandbox: gitSandbox });
   const stalls = monitorEventLoopDelay({ resolution: 1 });
   stalls.enable();
   const first = await timed(store.take);
