@@ -7,7 +7,7 @@ import { amountsOf, boundedTokens, labelsOf, MAX_TEXT_LENGTH, usageSince } from 
 import type { EntryWriter } from './entry-writer.ts';
 import type { Account } from './ledger-interface.ts';
 import { toUsd } from './money.ts';
-import { costOf, hasPrice, type Prices } from './prices.ts';
+import { costOf, hasPrice, loadPrices, type Prices } from './prices.ts';
 
 export interface Books {
   store: Store;
@@ -17,11 +17,12 @@ export interface Books {
 }
 
 export async function openAccount(
-  { store, writer, prices, budgetOf }: Books,
+  { store, writer, prices: overrides, budgetOf }: Books,
   tenant: string,
   { id: executionId, conversationId, providerId, metadata, effectiveConfig, usage: usageBefore }: Execution,
 ): Promise<Account> {
   const { limits = {} } = effectiveConfig;
+  const prices = await loadPrices(overrides);
   await writer.caughtUp();
   const labels = labelsOf(metadata, (await store.getConversation(tenant, conversationId))?.metadata);
   const owner = { conversationId, executionId, labels };

@@ -6,7 +6,7 @@ import { type Books, noPriceMessage, openAccount } from './account.ts';
 import { type Budget, capInForce, spentBudget } from './caps.ts';
 import { EntryWriter } from './entry-writer.ts';
 import type { Ledger } from './ledger-interface.ts';
-import { hasPrice, type Prices } from './prices.ts';
+import { hasPrice, loadPrices, type Prices } from './prices.ts';
 import { reportUsage } from './report.ts';
 
 export interface LedgerOptions {
@@ -40,7 +40,7 @@ export function createLedger({ store, prices = {}, budgetOf }: LedgerOptions): {
       );
     }
     const { model } = target;
-    if (model !== undefined && !hasPrice(prices, { ...target, model }))
+    if (model !== undefined && !hasPrice(await loadPrices(prices), { ...target, model }))
       throw refusal(noPriceMessage(setting, model));
   };
 

@@ -1,5 +1,5 @@
 import type { Usage } from '@harness-runtime/protocol';
-import { calcPrice, findProvider, type MatchLogic, type ModelInfo } from '@pydantic/genai-prices';
+import type { MatchLogic, ModelInfo } from '@pydantic/genai-prices';
 import { z } from 'zod';
 import type { ModelTarget } from '../gateway/model-call.ts';
 
@@ -25,8 +25,23 @@ const SNAPSHOT = /[-@](?:\d{8}|\d{4}-\d\d-\d\d|latest)$/;
 
 type Tokens = Record<'input_tokens' | 'output_tokens' | 'cache_read_tokens' | 'cache_write_tokens', number>;
 
+export interface PriceList {
+  overrides: Prices;
+  data: typeof import('@pydantic/genai-prices');
+}
+
+/** The data is a megabyte of code, which only a server that calls a model needs. */
+export async function loadPrices(overrides: Prices): Promise<PriceList> {
+  return { overrides, data: await import('@pydantic/genai-prices') };
+}
+
 /** In US dollars, for one call, since a tier goes by the size of the call. Undefined when the price is not known. */
-export function costOf(prices: Prices, target: ModelTarget, usage: Usage, time: Date): number | undefined {
+export function costOf(
+  { overrides: prices, data }: PriceList,
+  target: ModelTarget,
+  usage: Usage,
+  time: Date,
+): number | undefined {
   const read = Math.min(usage.cacheReadTokens ?? 0, usage.inputTokens);
   const written = Math.min(usage.cacheWriteTokens ?? 0, usage.inputTokens - read);
   const key = [`${target.endpointId}:${target.model}`, target.model].find((each) =>
@@ -34,7 +49,7 @@ export function costOf(prices: Prices, target: ModelTarget, usage: Usage, time: 
   );
   const price = key === undefined ? undefined : prices[key];
   if (!price) {
-    return listCostOf(target, time, {
+    return listCostOf(data, target, time, {
       input_tokens: usage.inputTokens,
       output_tokens: usage.outputTokens,
       cache_read_tokens: read,
@@ -54,12 +69,17 @@ export function costOf(prices: Prices, target: ModelTarget, usage: Usage, time: 
   return (input + usage.outputTokens * outputPerMTok) / 1e6;
 }
 
-export function hasPrice(prices: Prices, target: ModelTarget): boolean {
+export function hasPrice(prices: PriceList, target: ModelTarget): boolean {
   return costOf(prices, target, { inputTokens: 1, outputTokens: 1 }, new Date()) !== undefined;
 }
 
 /** From the data that ships in the package, which reaches the network only through `updatePrices`. */
-function listCostOf({ baseUrl, model }: ModelTarget, timestamp: Date, tokens: Tokens): number | undefined {
+function listCostOf(
+  { calcPrice, findProvider }: PriceList['data'],
+  { baseUrl, model }: ModelTarget,
+  timestamp: Date,
+  tokens: Tokens,
+): number | undefined {
   const name = model.toLowerCase().replace(/^models\//, '');
   const seller = findProvider({ providerApiUrl: baseUrl })?.id;
   if (!seller && OPEN_WEIGHTS.test(name)) return undefined;
