@@ -1,31 +1,24 @@
 import type { ModelApi } from '@harness-runtime/core';
 import type { DeploymentOptions } from '@harness-runtime/deployment';
+import { VENDORS } from '@harness-runtime/providers/toolkit';
 import { UsageError } from '../exit.ts';
 import { BaseUrlSchema } from './provider-schema.ts';
 import type { ConfigSource } from './read-file.ts';
 
 type GatewaySettings = Pick<DeploymentOptions, 'endpoints' | 'bindings' | 'vendorEndpoints'>;
 
-/** Where a provider with no configured endpoint finds one. */
-const VENDOR_VARIABLES: Record<ModelApi, { apiKey: string; baseUrl: string }> = {
-  anthropic: { apiKey: 'ANTHROPIC_API_KEY', baseUrl: 'ANTHROPIC_BASE_URL' },
-  openai: { apiKey: 'OPENAI_API_KEY', baseUrl: 'OPENAI_BASE_URL' },
-  'openai-chat': { apiKey: 'OPENAI_API_KEY', baseUrl: 'OPENAI_BASE_URL' },
-  gemini: { apiKey: 'GEMINI_API_KEY', baseUrl: 'GOOGLE_GEMINI_BASE_URL' },
-};
-
 /** The model endpoints of the config file and the environment. Their keys go to the gateway and nowhere else. */
 export function gatewaySettings(source: ConfigSource | undefined): GatewaySettings {
   return {
     ...(source && { bindings: bindingsOf(source), endpoints: endpointsOf(source) }),
-    vendorEndpoints: (Object.keys(VENDOR_VARIABLES) as ModelApi[]).flatMap((api) => {
-      const names = VENDOR_VARIABLES[api];
-      const [baseUrl, apiKey] = [variable(names.baseUrl), variable(names.apiKey)];
+    vendorEndpoints: (Object.keys(VENDORS) as ModelApi[]).flatMap((api) => {
+      const { urlVariable, keyVariable } = VENDORS[api];
+      const [baseUrl, apiKey] = [variable(urlVariable), variable(keyVariable)];
       if (baseUrl && !BaseUrlSchema.safeParse(baseUrl).success)
-        throw new UsageError(`${names.baseUrl} must be a URL that begins with http:// or https://.`);
+        throw new UsageError(`${urlVariable} must be a URL that begins with http:// or https://.`);
       // A key that the file sends to an address of its own, such as a router's, must not go to the vendor too.
       const isTaken = Object.values(source?.content.endpoints ?? {}).some(
-        (own) => own.baseUrl && own.apiKeyEnv === names.apiKey,
+        (own) => own.baseUrl && own.apiKeyEnv === keyVariable,
       );
       if (isTaken && !baseUrl) return [];
       return baseUrl || apiKey ? [{ api, baseUrl, apiKey }] : [];

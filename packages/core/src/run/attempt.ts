@@ -78,13 +78,13 @@ export class Attempt {
 
   /** Resolves with the event that ends the attempt. Unless that is `run.completed`, no process of it is left. */
   async run(): Promise<EventDraft<'run.completed'> | Suspension> {
-    const { services, clock } = this.#parts;
+    const { clock } = this.#parts;
     this.onActionsChanged();
     try {
       return await this.#runWithoutFailingServers();
     } catch (error) {
       this.stop(error ?? new Error('it threw no reason'));
-      await Promise.all([this.#endMeter(), services.sessions.close(this.#execution.conversationId)]);
+      await this.#letGo();
       if (this.#suspension) return this.#suspension;
       throw this.#stop.signal.reason;
     } finally {
@@ -136,6 +136,14 @@ export class Attempt {
     }
   }
 
+  /** Resolves once no model call and no process of the harness is left. */
+  async #letGo(): Promise<void> {
+    await Promise.all([
+      this.#endMeter(),
+      this.#parts.services.sessions.close(this.#execution.conversationId),
+    ]);
+  }
+
   /** The ledger waits for a store that is down, which a server that must stop cannot. */
   async #endMeter(): Promise<void> {
     const { interrupted, limits } = this.#parts.services;
@@ -167,10 +175,7 @@ export class Attempt {
       return await this.#runTurn();
     } catch (error) {
       if (this.#stop.signal.aborted || this.#hasWorked || !this.#servers.leaveOutFor(error)) throw error;
-      await Promise.all([
-        this.#endMeter(),
-        this.#parts.services.sessions.close(this.#execution.conversationId),
-      ]);
+      await this.#letGo();
       return this.#runWithoutFailingServers();
     }
   }

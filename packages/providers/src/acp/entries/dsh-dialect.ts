@@ -6,6 +6,7 @@ import type { Report } from '../dialect.ts';
 import type { Quirks } from '../entry.ts';
 import { serverFailure } from '../mcp-servers.ts';
 import type { NativeCall } from '../messages.ts';
+import { Arguments } from './call-arguments.ts';
 
 const count = z
   .int()
@@ -14,7 +15,6 @@ const count = z
 const Tokens = z.object({ inputTokens: count, outputTokens: count, cacheReadTokens: count.optional() });
 const ModelFailure = z.object({ code: z.string(), status: z.int().optional(), message: z.string() });
 const McpFailure = z.object({ server: z.string() });
-const Arguments = z.record(z.string(), z.json()).catch({});
 
 /** The codes of a model call that got no answer. */
 const UNANSWERED = new Set(['TIMEOUT', 'TRANSPORT']);

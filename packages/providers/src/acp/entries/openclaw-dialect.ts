@@ -4,9 +4,9 @@ import { modelError } from '../../shared/model-error.ts';
 import type { Report } from '../dialect.ts';
 import type { Quirks } from '../entry.ts';
 import { field, type NativeCall } from '../messages.ts';
+import { Arguments } from './call-arguments.ts';
 
 const ModelCall = z.object({ status: z.int().optional() });
-const Arguments = z.record(z.string(), z.json()).catch({});
 
 /** For one session. The plugin reports each model call's status, and a turn has failed if its last call did. */
 export function openClawDialect(): Quirks {
