@@ -50,6 +50,20 @@ export interface Files {
   endExecution(execution: Pick<Execution, 'id' | 'conversationId'>): Promise<EndedExecution>;
   /** Deletes the bytes of a conversation. The core calls `Host.removeConversation` afterwards. */
   removeConversation(conversationId: string): Promise<void>;
+  /** Present when conversations move between nodes. */
+  readonly moving?: Moving | undefined;
+}
+
+/** Carries a conversation from one node's disk to another's: its workspace, its snapshots and its harnesses' homes. */
+export interface Moving {
+  /**
+   * Makes this node's copy what was last saved, and keeps it here until the returned function is called. What a run
+   * changed and never saved is discarded. `letHarnessGo` is awaited before any file is replaced or removed, now or
+   * later. It comes before `beginExecution` and `endExecution`.
+   */
+  checkOut(conversationId: string, letHarnessGo: () => Promise<void>): Promise<() => void>;
+  /** Saves this node's copy, whole or not at all. Its harness may be alive, and idle. `isLast` when the run does no more. */
+  save(conversationId: string, options: { lease: string; isLast: boolean }): Promise<void>;
 }
 
 export interface BegunExecution {

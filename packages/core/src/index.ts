@@ -50,7 +50,9 @@ export { checkSkill, faultAmongPaths, skillDescriptionOf, skillNameOf } from './
 export { createMemoryStore } from './store/memory-store.ts';
 export type {
   AppendOptions,
+  DocumentListener,
   DocumentPlace,
+  Fence,
   IdempotencyKey,
   Paged,
   Store,
@@ -58,4 +60,5 @@ export type {
   UnfinishedExecution,
 } from './store/store.ts';
 export type { UsageAmounts, UsageEntry, UsageSum, UsageSumQuery } from './store/usage.ts';
+export type { Advert, Claim, Claims, Handover, Offer, WorkQueue } from './store/work-queue.ts';
 export type { TenantRuntime } from './tenant-runtime.ts';

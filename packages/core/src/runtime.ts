@@ -22,6 +22,8 @@ export interface RuntimeOptions {
   providers: readonly Provider[];
   /** In memory by default. The runtime closes it. */
   store?: Store | undefined;
+  /** For a store that nodes share: `api` runs no harness, and leaves the work to the others. `all` by default. */
+  role?: 'all' | 'api' | undefined;
   /** Needed by providers that start processes. */
   host?: Host | undefined;
   /** From the deployment layer. Without them, what needs them is refused. */

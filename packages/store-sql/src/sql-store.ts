@@ -1,4 +1,4 @@
-import type { DocumentPlace, Store } from '@harness-runtime/core';
+import type { DocumentListener, DocumentPlace, Store } from '@harness-runtime/core';
 import {
   conversationIsBusy,
   notFound,
@@ -25,6 +25,7 @@ interface Head {
 export function createSqlStore(database: Database): Store {
   const queries = prepareQueries(database.builder);
   const subscriptions = new Subscriptions();
+  const watchers = new Subscriptions<Parameters<DocumentListener>[0]>();
   /** Live executions as the last append left them, which spares each append a read. */
   const heads = new Map<string, Head>();
   const writes = new GroupCommit(database, () => heads.clear());
@@ -153,8 +154,10 @@ export function createSqlStore(database: Database): Store {
         const head = known?.tenant === tenant ? known : await readHead(transaction, tenant, id);
         const { events, execution } = planAppend(head.execution, drafts, ifState);
         const { state, endedAt, conversationId } = execution;
-        for (const { tenant, value, ...place } of documentsFor?.({ events, execution }) ?? [])
+        for (const { tenant, value, ...place } of documentsFor?.({ events, execution }) ?? []) {
           await putDocument(transaction, tenant, place, value);
+          afterCommit(() => watchers.announce(place.collection, { tenant, id: place.id }));
+        }
         await insertEvents(transaction, head, events);
         if (hasProgressed(head.execution, execution)) {
           await transaction.run(
@@ -178,18 +181,36 @@ export function createSqlStore(database: Database): Store {
       }),
 
     saveDocument: (tenant, place, value) =>
-      writes.add(async (transaction) => {
+      writes.add(async (transaction, afterCommit) => {
         if (place.conversationId !== undefined)
           await requireConversation(transaction, tenant, place.conversationId);
         await putDocument(transaction, tenant, place, value);
+        afterCommit(() => watchers.announce(place.collection, { tenant, id: place.id }));
+      }),
+
+    updateDocument: (tenant, place, change) =>
+      writes.add(async (transaction, afterCommit) => {
+        const key = [escaped(tenant), escaped(place.collection), escaped(place.id)] as const;
+        const [row] = await transaction.rows(queries.document(...key));
+        const current = row && JSON.parse(row.record);
+        const next = change(current);
+        if (next === current) return next;
+        if (next === undefined) await transaction.rows(queries.deleteDocument(...key));
+        else await putDocument(transaction, tenant, place, next);
+        afterCommit(() => watchers.announce(place.collection, { tenant, id: place.id }));
+        return next;
       }),
 
     deleteDocument: (tenant, { collection, id }) =>
-      writes.add(
-        async (transaction) =>
-          (await transaction.rows(queries.deleteDocument(escaped(tenant), escaped(collection), escaped(id))))
-            .length > 0,
-      ),
+      writes.add(async (transaction, afterCommit) => {
+        const rows = await transaction.rows(
+          queries.deleteDocument(escaped(tenant), escaped(collection), escaped(id)),
+        );
+        if (rows.length > 0) afterCommit(() => watchers.announce(collection, { tenant, id }));
+        return rows.length > 0;
+      }),
+
+    watchDocuments: (collection, listener) => watchers.add(collection, listener),
 
     saveUsage: (tenant, entry) =>
       writes.add((transaction) => saveUsage(database.builder, transaction, tenant, entry)),

@@ -7,6 +7,7 @@ export {
   conversationIsBusy,
   cursorAt,
   EVENT_PAGE_LENGTH,
+  leaseLost,
   positionOf,
   Subscriptions,
 } from './store-support.ts';

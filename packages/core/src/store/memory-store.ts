@@ -11,7 +11,7 @@ import { notFound } from '../errors.ts';
 import { type AppendPlan, planAppend, planCreation, resolveAction } from './append-plan.ts';
 import { MemoryTable } from './memory-table.ts';
 import { createMemoryUsage } from './memory-usage.ts';
-import type { DocumentPlace, IdempotencyKey, Store } from './store.ts';
+import type { DocumentListener, DocumentPlace, IdempotencyKey, Store } from './store.ts';
 import { assertSameRequest, conversationIsBusy, EVENT_PAGE_LENGTH, Subscriptions } from './store-support.ts';
 
 type KeyUses = Map<string, { id: string; fingerprint: string }>;
@@ -20,6 +20,7 @@ type KeyUses = Map<string, { id: string; fingerprint: string }>;
 export function createMemoryStore(): Store {
   const conversations = new MemoryTable<Conversation>();
   const executions = new MemoryTable<Execution>();
+  const watchers = new Subscriptions<Parameters<DocumentListener>[0]>();
   const actions = new MemoryTable<Action>();
   const artifacts = new MemoryTable<Artifact>();
   const documents = new MemoryTable<{
@@ -69,6 +70,18 @@ export function createMemoryStore(): Store {
       conversationId,
       value: structuredClone(value),
     });
+    announceDocument(tenant, place);
+  }
+
+  function removeDocument(tenant: string, place: DocumentPlace): boolean {
+    const existed = documents.delete(tenant, documentKey(tenant, place));
+    if (existed) announceDocument(tenant, place);
+    return existed;
+  }
+
+  /** Once the whole write is done, of which the document may be a part. */
+  function announceDocument(tenant: string, { collection, id }: DocumentPlace): void {
+    queueMicrotask(() => watchers.announce(collection, { tenant, id }));
   }
 
   function remove(id: string): void {
@@ -188,7 +201,15 @@ export function createMemoryStore(): Store {
       const [page, nextCursor] = documents.page(tenant, query, { collection });
       return { values: page.map(({ value }) => value), nextCursor };
     },
-    deleteDocument: async (tenant, place) => documents.delete(tenant, documentKey(tenant, place)),
+    deleteDocument: async (tenant, place) => removeDocument(tenant, place),
+    async updateDocument(tenant, place, change) {
+      const current = structuredClone(documents.get(tenant, documentKey(tenant, place))?.value);
+      const next = change(current);
+      if (next === undefined) removeDocument(tenant, place);
+      else if (next !== current) putDocument(tenant, place, next);
+      return next;
+    },
+    watchDocuments: (collection, listener) => watchers.add(collection, listener),
 
     async close() {},
   };

@@ -27,20 +27,30 @@ export function cursorAt(position: number): string {
   return `p${position}`;
 }
 
-type Listener = (events: readonly ExecutionEvent[]) => void;
+/** The refusal of a write whose lease has lapsed. */
+export function leaseLost(): ProtocolError {
+  return new ProtocolError('INTERRUPTED', 'This node no longer holds the execution.', {
+    details: { lease: 'lost' },
+  });
+}
 
-export class Subscriptions {
-  readonly #listeners = new Map<string, Set<Listener>>();
+/** Listeners by what they listen to: the id of a log, or the name of a collection. */
+export class Subscriptions<News = readonly ExecutionEvent[]> {
+  readonly #listeners = new Map<string, Set<(news: News) => void>>();
 
-  add(id: string, listener: Listener): () => void {
-    const listeners = this.#listeners.get(id) ?? new Set();
-    this.#listeners.set(id, listeners.add(listener));
+  add(topic: string, listener: (news: News) => void): () => void {
+    const listeners = this.#listeners.get(topic) ?? new Set();
+    this.#listeners.set(topic, listeners.add(listener));
     return () => {
-      if (listeners.delete(listener) && listeners.size === 0) this.#listeners.delete(id);
+      if (listeners.delete(listener) && listeners.size === 0) this.#listeners.delete(topic);
     };
   }
 
-  announce(id: string, events: readonly ExecutionEvent[]): void {
-    for (const listener of this.#listeners.get(id) ?? []) listener(events);
+  announce(topic: string, news: News): void {
+    for (const listener of this.#listeners.get(topic) ?? []) listener(news);
+  }
+
+  announceToAll(news: News): void {
+    for (const topic of [...this.#listeners.keys()]) this.announce(topic, news);
   }
 }

@@ -16,6 +16,7 @@ import type {
   Submission,
 } from '@harness-runtime/protocol';
 import type { UsageEntry, UsageSum, UsageSumQuery } from './usage.ts';
+import type { WorkQueue } from './work-queue.ts';
 
 /**
  * Where records and logs live. Every store makes these promises, and the store suite checks them:
@@ -29,6 +30,8 @@ import type { UsageEntry, UsageSum, UsageSumQuery } from './usage.ts';
 export interface Store {
   /** True when what it holds outlives this process, so that unfinished work can be left for the next. */
   readonly persistent: boolean;
+  /** Present when several nodes may use the store at once. Every promise here then holds across them. */
+  readonly queue?: WorkQueue | undefined;
 
   /** With a key that is in use, gives the original instead, or throws IDEMPOTENCY_CONFLICT. */
   createConversation(tenant: string, conversation: Conversation, key?: IdempotencyKey): Promise<Conversation>;
@@ -81,14 +84,37 @@ export interface Store {
   listArtifacts(tenant: string, executionId: string, query: Paged<PageQuery>): Promise<ArtifactPage>;
 
   getResumeToken(tenant: string, conversationId: string, providerId: string): Promise<string | undefined>;
-  saveResumeToken(tenant: string, conversationId: string, providerId: string, token: string): Promise<void>;
+  saveResumeToken(
+    tenant: string,
+    conversationId: string,
+    providerId: string,
+    token: string,
+    fence?: Fence,
+  ): Promise<void>;
 
   /** Creates or replaces it. With a `conversationId` it is deleted with that conversation, which must exist. */
   saveDocument(
     tenant: string,
     place: DocumentPlace & { conversationId?: string },
     value: Json,
+    fence?: Fence,
   ): Promise<void>;
+  /**
+   * Replaces it with what `change` makes of it, with no other write between, and gives that. `undefined` stands for
+   * no document, and giving back the same value writes nothing. `change` may be asked twice, and refuses by throwing
+   * a `ProtocolError`. The document belongs to no conversation.
+   */
+  updateDocument(
+    tenant: string,
+    place: DocumentPlace,
+    change: (current: Json | undefined) => Json | undefined,
+    fence?: Fence,
+  ): Promise<Json | undefined>;
+  /**
+   * Calls the listener after each commit that saves or deletes a document of the collection, until the returned function
+   * is called. It is called with nothing when any may have changed. Deleting a conversation calls nobody.
+   */
+  watchDocuments(collection: string, listener: DocumentListener): () => void;
   getDocument(tenant: string, place: DocumentPlace): Promise<Json | undefined>;
   /** By when each was first saved. */
   listDocuments(
@@ -111,7 +137,14 @@ export interface Store {
   close(): Promise<void>;
 }
 
-export interface AppendOptions {
+export type DocumentListener = (changed?: { tenant: string; id: string }) => void;
+
+export interface Fence {
+  /** From a claim. Once that has lapsed, the write changes nothing and throws what `leaseLost` gives. */
+  lease?: string | undefined;
+}
+
+export interface AppendOptions extends Fence {
   ifState?: ExecutionState | undefined;
   /** Gives documents to save in the same commit. It is not asked when the append is refused. */
   documentsFor?: ((appended: Appended) => StoredDocument[]) | undefined;
