@@ -20,7 +20,7 @@ import { createWebhooks } from './webhooks/webhooks.ts';
 type OptionsOf<Factory extends (options: never) => unknown> = Parameters<Factory>[0];
 
 export interface DeploymentOptions
-  extends Pick<RuntimeOptions, 'providers' | 'limits' | 'retentionMs' | 'logger'>,
+  extends Pick<RuntimeOptions, 'providers' | 'limits' | 'retentionMs' | 'logger' | 'role'>,
     FilesOptions,
     Omit<OptionsOf<typeof createAccess>, 'store'>,
     Pick<OptionsOf<typeof createGateway>, 'endpoints' | 'bindings' | 'vendorEndpoints'>,
@@ -56,7 +56,7 @@ export interface Deployment {
  * await listen(createApp(runtime, served), { port: 4310 });
  */
 export async function createDeployment(options: DeploymentOptions): Promise<Deployment> {
-  const { providers, host, limits, retentionMs, logger, prices, tracer } = options;
+  const { providers, host, limits, retentionMs, logger, role, prices, tracer } = options;
   const store = await sealSecrets(options.store, options.encryptionKey);
   const files = options.files ? { files: options.files, handlers: [] } : createFiles(options);
   const profiles = createProfiles({
@@ -93,6 +93,7 @@ export async function createDeployment(options: DeploymentOptions): Promise<Depl
     limits,
     retentionMs,
     logger,
+    role,
     store: { ...store, close },
     files: files.files,
     profiles: profiles.profiles,
