@@ -4,6 +4,7 @@ import { isAbsolute, join } from 'node:path';
 export const DEFAULT_PORT = 4310;
 export const DATABASE_FILE = 'harness.db';
 export const ADDRESS_FILE = 'server.url';
+export const STORE_FILE = 'store.url';
 
 export function defaultDataDir(): string {
   return process.env.HARNESS_DATA_DIR || userDirectory('XDG_DATA_HOME', '.local/share');

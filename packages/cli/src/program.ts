@@ -16,6 +16,7 @@ import {
   withWorkspace,
 } from './options.ts';
 import { addServerCommands } from './server-commands.ts';
+import { STORE_VARIABLE } from './store-choice.ts';
 
 /** The grammar of every command. Their code is imported only when they run, which keeps `--help` quick. */
 export function createProgram(): Command {
@@ -93,11 +94,24 @@ export function createProgram(): Command {
     .addOption(dataDirOption())
     .addOption(configOption())
     .addOption(
-      new Option('--store <kind>', 'where records are kept').choices(['sqlite', 'memory']).default('sqlite'),
+      new Option('--store <store>', 'where records are kept: sqlite, memory, or a postgres:// URL')
+        .env(STORE_VARIABLE)
+        .default('sqlite'),
+    )
+    .addOption(
+      new Option('--role <role>', 'on PostgreSQL: serve the API, run harnesses, or both')
+        .choices(['all', 'api', 'worker'])
+        .default('all'),
     )
     .option('--no-auth', 'ask for no key; only on a loopback address')
     .option('--json', 'print the address as one line of JSON, and all else on standard error')
-    .addHelpText('after', examples('harness serve --port 8080 --config harness.yaml'))
+    .addHelpText(
+      'after',
+      examples(
+        'harness serve --port 8080 --config harness.yaml',
+        'harness serve --store postgres://harness@db/harness --role worker',
+      ),
+    )
     .action(async (options) => (await import('./commands/serve.ts')).serve(options));
 
   addConversationCommands(program.commandsGroup('Work on a server:'));

@@ -42,6 +42,15 @@ export async function findOrCreateSecret(kind: SecretKind, dataDir: string): Pro
   return readSecret(kind, join(dataDir, kind.file));
 }
 
+/** For a key that all nodes share, where one that was made up here would differ from the others'. */
+export async function requireSecret(kind: SecretKind, dataDir: string): Promise<Secret> {
+  const found = await findSecret(kind, dataDir);
+  if (found) return found;
+  throw new UsageError(
+    `Every node needs the same ${kind.name}, so none is made here. Set ${kind.variable}, or put it in ${join(dataDir, kind.file)}. For a new deployment, make one with: openssl rand -hex 32`,
+  );
+}
+
 export async function findSecret(kind: SecretKind, dataDir: string): Promise<Secret | undefined> {
   const given = process.env[kind.variable];
   if (given) return checked(kind, given, kind.variable);

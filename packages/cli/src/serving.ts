@@ -1,12 +1,17 @@
 import { once } from 'node:events';
 import { rm, writeFile } from 'node:fs/promises';
+import type { ServerResponse } from 'node:http';
+import { setTimeout } from 'node:timers/promises';
 import type { Runtime } from '@harness-runtime/core';
 import { type AppOptions, createApp, listen } from '@harness-runtime/server';
 import { interruption, messageOf, systemCodeOf } from './exit.ts';
+import { frontDoorOf } from './front-door.ts';
+import type { Role } from './roles.ts';
 
 export interface ServingOptions {
   host: string;
   port: number;
+  role?: Role;
   /** Lines to print under the URL. */
   notes: string[];
   /** Called last, with an address that this machine can open. */
@@ -26,16 +31,22 @@ type App = ReturnType<typeof createApp>;
 
 /** With the time to end the harnesses, it fits the 30 seconds that Kubernetes allows by default. */
 const DEFAULT_DRAIN_MS = 20_000;
+/** The longest timer, of 24 days. */
+const UNLIMITED_MS = 2 ** 31 - 1;
 
 /** Serves until a signal comes. SIGTERM drains first; Ctrl-C, or any second signal, does not wait. */
 export async function serveUntilStopped(open: () => Promise<Served>, options: ServingOptions): Promise<void> {
-  const { addressFile } = options;
+  const { addressFile, role = 'all' } = options;
+  const door = frontDoorOf(role);
   const say = options.json ? console.error : console.log;
   const stop = interruption();
   // The port is taken first: an open runtime starts queued work, which a failure to listen would then cut off.
   const { promise: ready, resolve, reject } = Promise.withResolvers<App>();
   const listener = await listen(
-    { fetch: async (request, env) => (await ready).fetch(request, env) },
+    {
+      fetch: (request, env) =>
+        door.admit(request, env.outgoing as ServerResponse, async () => (await ready).fetch(request, env)),
+    },
     options,
   ).catch((cause) => {
     throw new Error(explain(cause, options), { cause });
@@ -51,14 +62,28 @@ export async function serveUntilStopped(open: () => Promise<Served>, options: Se
     options.onReady?.(reachableAt(listener.url));
 
     if (!stop.aborted) await once(stop, 'abort');
-    const drainMs = stop.reason.cause === 'SIGTERM' ? (options.drainMs ?? DEFAULT_DRAIN_MS) : 0;
-    say(drainMs > 0 ? `Stopping. Running turns have ${drainMs} ms to finish.` : 'Stopping.');
-    interruption().addEventListener('abort', () => void runtime.close().catch(() => {}));
-    await runtime.close({ drainMs });
+    const { drainMs: patience = role === 'worker' ? UNLIMITED_MS : DEFAULT_DRAIN_MS } = options;
+    const drainMs = stop.reason.cause === 'SIGTERM' ? patience : 0;
+    const hurry = interruption();
+    hurry.addEventListener('abort', () => void runtime.close().catch(() => {}));
+    const answered = door.close();
+    say(farewell(role, drainMs));
+    await Promise.race([
+      answered,
+      setTimeout(drainMs, undefined, { signal: hurry, ref: false }).catch(() => {}),
+    ]);
+    await runtime.close({ drainMs: hurry.aborted ? 0 : drainMs });
     if (addressFile) await rm(addressFile, { force: true });
   } finally {
     await listener.close();
   }
+}
+
+function farewell(role: Role, drainMs: number): string {
+  if (drainMs === 0) return 'Stopping.';
+  if (drainMs === UNLIMITED_MS)
+    return 'Stopping once running turns have finished. A second signal ends them now.';
+  return `Stopping. ${role === 'api' ? 'Requests' : 'Running turns'} have ${drainMs} ms to finish.`;
 }
 
 function reachableAt(url: string): string {

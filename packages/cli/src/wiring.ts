@@ -19,9 +19,10 @@ interface Place extends LocalHostOptions {
 
 export type Isolation = Awaited<ReturnType<typeof openSandbox>>;
 
-/** The default data directory is hidden from every command's agents, since a server may be using it. */
-export function isolationOf({ sandbox, file }: Settings): Promise<Isolation> {
-  return openSandbox({ ...sandbox, hidden: [defaultDataDir(), ...(file ? [file] : [])] });
+/** The default data directory and the blobs are hidden from every command's agents, since a server may be using them. */
+export function isolationOf({ sandbox, file, blobs }: Settings): Promise<Isolation> {
+  const hidden = [defaultDataDir(), file, blobs && 'directory' in blobs ? blobs.directory : undefined];
+  return openSandbox({ ...sandbox, hidden: hidden.filter((path) => path !== undefined) });
 }
 
 /** Says so loudly when `auto` has found no sandbox. */
@@ -53,6 +54,10 @@ export async function openDeployment(
     dataDir: place.dataDir,
     host,
     files,
+  }).catch(async (error) => {
+    // Open connections to a database would keep the process from exiting.
+    await Promise.allSettled([keeping.store.close(), host.close()]);
+    throw error;
   });
   const uhp = createUhp({ runtime, store, handlers, profiles });
   return {

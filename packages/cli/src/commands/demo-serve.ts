@@ -26,7 +26,7 @@ export async function serveDemo({ port = 0, open, json }: Options): Promise<void
     await withTemporaryDirectory((dataDir) => {
       signal.throwIfAborted();
       return serve(
-        { host: '127.0.0.1', port, dataDir, store: 'sqlite', auth: true, json },
+        { host: '127.0.0.1', port, dataDir, store: 'sqlite', role: 'all', auth: true, json },
         {
           settings,
           env: scriptedEnvironment(),

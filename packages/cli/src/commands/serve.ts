@@ -1,16 +1,18 @@
 import { access, constants, mkdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
-import { createMemoryStore } from '@harness-runtime/core';
 import { isLoopbackHost, loopbackOnly } from '@harness-runtime/server';
-import { openSqliteStore } from '@harness-runtime/store-sql';
+import { describeBlobs } from '../config/blobs.ts';
 import { loadSettings, type Settings } from '../config/settings.ts';
 import { consolePages } from '../console-pages.ts';
 import { ADDRESS_FILE, DATABASE_FILE, defaultDataDir } from '../defaults.ts';
 import { messageOf, UsageError } from '../exit.ts';
 import { createLogger } from '../log.ts';
-import { ADMIN_KEY, ENCRYPTION_KEY, findOrCreateSecret } from '../secrets.ts';
+import { openStore } from '../open-store.ts';
+import { checkFit, type Role } from '../roles.ts';
+import { ADMIN_KEY, ENCRYPTION_KEY, findOrCreateSecret, requireSecret } from '../secrets.ts';
 import { type Served, serveUntilStopped } from '../serving.ts';
+import { parseStore, type StoreChoice } from '../store-choice.ts';
 import { startTracing } from '../tracing.ts';
 import { isolate, openDeployment } from '../wiring.ts';
 
@@ -21,7 +23,8 @@ export interface ServeOptions {
   port: number;
   dataDir?: string;
   config?: string;
-  store: 'sqlite' | 'memory';
+  store: string;
+  role: Role;
   auth: boolean;
   json?: boolean;
 }
@@ -36,7 +39,8 @@ export interface Preset {
 }
 
 export async function serve(options: ServeOptions, preset?: Preset): Promise<void> {
-  const { host, port, auth, json } = options;
+  const { host, port, role, auth, json } = options;
+  const store = parseStore(options.store);
   if (!auth && !isLoopbackHost(host)) {
     throw new UsageError(
       `--no-auth is refused on ${host}, where anyone who reaches it could run commands here. Drop --no-auth, or use the loopback address 127.0.0.1.`,
@@ -45,17 +49,14 @@ export async function serve(options: ServeOptions, preset?: Preset): Promise<voi
   keepHeapSmall();
   const dataDir = resolve(options.dataDir ?? defaultDataDir());
   const settings = preset?.settings ?? (await loadSettings(options.config, dataDir));
+  checkFit(role, store, settings);
   const { sandbox } = await isolate(settings);
   await prepareDataDir(dataDir);
-  const key = auth ? await findOrCreateSecret(ADMIN_KEY, dataDir) : undefined;
-  const encryptionKey = await findOrCreateSecret(ENCRYPTION_KEY, dataDir);
-  const { survives, retentionDays } = settings.store ?? {};
-  if (survives && options.store === 'memory') {
-    throw new UsageError(
-      `--store memory survives nothing, so it cannot honour store.survives in ${settings.file}.`,
-    );
-  }
-  const path = join(dataDir, DATABASE_FILE);
+  const secretOf = role === 'all' ? findOrCreateSecret : requireSecret;
+  const key = auth ? await secretOf(ADMIN_KEY, dataDir) : undefined;
+  const encryptionKey = await secretOf(ENCRYPTION_KEY, dataDir);
+  const { retentionDays } = settings.store ?? {};
+  const logger = createLogger(settings.server?.logLevel);
   const tracing = await startTracing();
   let consolePath = '/';
 
@@ -64,20 +65,27 @@ export async function serve(options: ServeOptions, preset?: Preset): Promise<voi
       settings,
       { dataDir, sandbox, ...(preset && { env: preset.env }) },
       {
-        store: options.store === 'sqlite' ? await openSqliteStore({ path, survives }) : createMemoryStore(),
+        store: await openStore(store, { dataDir, settings, logger }),
+        role: role === 'api' ? 'api' : 'all',
+        blobs: settings.blobs,
         encryptionKey: encryptionKey.value,
         ...(key
           ? { adminKey: key.value }
           : { authenticate: loopbackOnly({ corsOrigins: settings.server?.corsOrigins ?? undefined }) }),
         retentionMs: retentionDays && Math.ceil(retentionDays * DAY_MS),
-        logger: createLogger(settings.server?.logLevel),
+        logger,
       },
     );
+    if (role === 'worker') return served;
     if (auth) consolePath = createOperatorLink().path;
     return { ...served, pages: consolePages() };
   }
 
   function onReady(url: string): void {
+    if (role === 'worker') {
+      if (json) console.log(JSON.stringify({ url, dataDir }));
+      return;
+    }
     const signInUrl = url + consolePath;
     if (json) console.log(JSON.stringify({ url, ...(auth && { signInUrl }), dataDir }));
     else
@@ -92,6 +100,7 @@ export async function serve(options: ServeOptions, preset?: Preset): Promise<voi
     addressFile: join(dataDir, ADDRESS_FILE),
     host,
     port,
+    role,
     json,
     onReady,
     notes: preset?.notes ?? [
@@ -103,9 +112,17 @@ export async function serve(options: ServeOptions, preset?: Preset): Promise<voi
       `Providers: ${settings.providers.map(({ provider }) => provider.manifest.id).join(', ')}`,
       `Config: ${settings.file ?? 'none'}`,
       `Data: ${dataDir}`,
-      `Store: ${options.store === 'sqlite' ? path : 'memory, so conversations end with this process'}`,
+      `Store: ${describeStore(store, dataDir)}`,
+      ...(store.kind === 'postgres' ? [`Blobs: ${describeBlobs(settings.blobs)}`, `Role: ${role}`] : []),
     ],
   }).finally(() => tracing?.shutdown());
+}
+
+function describeStore(store: StoreChoice, dataDir: string): string {
+  if (store.kind === 'postgres') return store.shown;
+  return store.kind === 'sqlite'
+    ? join(dataDir, DATABASE_FILE)
+    : 'memory, so conversations end with this process';
 }
 
 /** Left alone, V8 sizes its heap by the machine's memory, and lets some hundred megabytes of garbage gather under load. */

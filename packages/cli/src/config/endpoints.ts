@@ -49,11 +49,10 @@ function endpointsOf(source: ConfigSource): GatewaySettings['endpoints'] {
   return Object.fromEntries(endpoints);
 }
 
-/** `owner` is the section whose `apiKeyEnv` names the variable. */
-export function keyIn(name: string, source: ConfigSource, owner: string[]): string {
+/** `owner` is the section whose `key` names the variable. */
+export function keyIn(name: string, source: ConfigSource, owner: string[], key = 'apiKeyEnv'): string {
   return (
-    variable(name) ??
-    source.refuse([...owner, 'apiKeyEnv'], `names ${name}, which is not set. Export the key in it`)
+    variable(name) ?? source.refuse([...owner, key], `names ${name}, which is not set. Export the key in it`)
   );
 }
 

@@ -21,7 +21,7 @@ const StoreSchema = z.strictObject({
     .enum(['process-crash', 'power-loss'])
     .optional()
     .describe(
-      'What every commit survives; `process-crash` if absent. `power-loss` waits for the disk at each commit.',
+      'What every commit to SQLite survives; `process-crash` if absent. `power-loss` waits for the disk at each commit.',
     ),
   retentionDays: z
     .number()
@@ -32,13 +32,42 @@ const StoreSchema = z.strictObject({
     ),
 });
 
+const S3Schema = z.strictObject({
+  bucket: z
+    .string()
+    .regex(/^[\w.-]+$/, 'must be the name of a bucket alone, with no s3:// or path')
+    .describe('A bucket that exists.'),
+  endpoint: BaseUrlSchema.optional().describe("The address of an S3-compatible server. Amazon's if absent."),
+  region: z.string().min(1).optional().describe("The bucket's region."),
+  prefix: z.string().min(1).optional().describe('Begins the name of every object.'),
+  forcePathStyle: z
+    .boolean()
+    .optional()
+    .describe('Puts the bucket in the path and not in the host name, as most self-hosted servers need.'),
+  accessKeyIdEnv: VariableNameSchema.optional().describe(
+    'The environment variable that holds the access key id.',
+  ),
+  secretAccessKeyEnv: VariableNameSchema.optional().describe(
+    'The environment variable that holds the secret access key.',
+  ),
+});
+
+const BlobsSchema = z.strictObject({
+  directory: z
+    .string()
+    .min(1)
+    .optional()
+    .describe('A directory that every node reaches. It may be relative to this file. Agents cannot see it.'),
+  s3: S3Schema.optional().describe('A bucket, in place of a directory.'),
+});
+
 const ServerSchema = z.strictObject({
   drainMs: z
     .int()
     .min(0)
     .max(2 ** 31 - 1)
     .optional()
-    .describe('How long running turns may go on after SIGTERM; 20000 if absent.'),
+    .describe('How long running turns may go on after SIGTERM; 20000 if absent, and no limit on a worker.'),
   logLevel: z.enum(['info', 'error', 'silent']).optional().describe('What is logged; `info` if absent.'),
   corsOrigins: z
     .array(
@@ -140,6 +169,9 @@ export const ConfigFileSchema = z
     webhooks: WebhooksSchema.nullish().describe('How webhooks are delivered.'),
     files: FilesSchema.nullish().describe('Limits on files.'),
     store: StoreSchema.nullish().describe('How `serve` keeps its records.'),
+    blobs: BlobsSchema.nullish().describe(
+      'Where nodes on PostgreSQL keep uploads, workspaces and the histories of harnesses.',
+    ),
     server: ServerSchema.nullish().describe('How `serve` logs and stops, and which pages may call it.'),
     uhp: UhpSchema.nullish().describe('How `serve` runs tasks that come by the Unified Harness Protocol.'),
   })

@@ -2,6 +2,7 @@ import type { DeploymentOptions } from '@harness-runtime/deployment';
 import type { SandboxOptions } from '@harness-runtime/host';
 import { defaultDataDir } from '../defaults.ts';
 import { UsageError } from '../exit.ts';
+import { blobsOf } from './blobs.ts';
 import { gatewaySettings } from './endpoints.ts';
 import { type ConfiguredProvider, providersOf } from './providers.ts';
 import { readConfigFile } from './read-file.ts';
@@ -12,6 +13,7 @@ export interface Settings extends Pick<ConfigFile, 'store' | 'server' | 'uhp'> {
   providers: ConfiguredProvider[];
   sandbox?: SandboxOptions | undefined;
   deployment?: Partial<DeploymentOptions> | undefined;
+  blobs?: DeploymentOptions['blobs'];
   /** The config file that was read. */
   file?: string | undefined;
 }
@@ -26,19 +28,21 @@ export async function loadSettings(
     source?.content ?? {};
   const paths = (given?: string[] | null): string[] =>
     given?.map((path) => pathFrom(source?.path ?? '', path)) ?? [];
+  const roots = paths(workspaces?.roots);
   return {
     providers: await providersOf(source, dataDir),
     sandbox: { ...sandbox, readable: paths(sandbox?.readable) },
     deployment: {
       ...gatewaySettings(source),
       limits: limits ?? undefined,
-      roots: paths(workspaces?.roots),
+      roots,
       gitHosts: workspaces?.gitHosts ?? undefined,
       maxUploadBytes: files?.maxUploadBytes,
       prices: prices ?? undefined,
       tenantDefaults: tenants?.defaults ?? undefined,
       webhooks: webhooks ?? undefined,
     },
+    blobs: source && blobsOf(source, roots),
     store,
     server,
     uhp,

@@ -1,0 +1,48 @@
+import { readFile, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { createMemoryStore, type Logger, type Store } from '@harness-runtime/core';
+import * as sql from '@harness-runtime/store-sql';
+import type { Settings } from './config/settings.ts';
+import { DATABASE_FILE, STORE_FILE } from './defaults.ts';
+import type { StoreChoice } from './store-choice.ts';
+
+export async function openStore(
+  choice: StoreChoice,
+  { dataDir, settings, logger }: { dataDir: string; settings: Settings; logger: Logger },
+): Promise<Store> {
+  const path = join(dataDir, DATABASE_FILE);
+  const note = join(dataDir, STORE_FILE);
+  if (choice.kind !== 'postgres') {
+    if (choice.kind === 'memory') return createMemoryStore();
+    const store = await sql.openSqliteStore({ path, survives: settings.store?.survives });
+    await rm(note, { force: true });
+    return store;
+  }
+  const unlock = lockDataDir(dataDir);
+  try {
+    const store = await sql.openPostgresStore({ url: choice.url, logger });
+    await writeFile(note, `${choice.shown}\n`).catch(() => {});
+    return { ...store, close: () => store.close().finally(unlock) };
+  } catch (error) {
+    unlock();
+    throw error;
+  }
+}
+
+/** The PostgreSQL database that this directory's last server used, without its password. */
+export async function postgresOf(dataDir: string): Promise<string | undefined> {
+  return (await readFile(join(dataDir, STORE_FILE), 'utf8').catch(() => '')).trim() || undefined;
+}
+
+/** A second server would end the first one's harnesses as orphans. It is SQLite's lock, so either kind is kept out. */
+function lockDataDir(dataDir: string): () => void {
+  try {
+    return sql.lockDatabase(join(dataDir, DATABASE_FILE));
+  } catch (cause) {
+    if (!(cause instanceof Error && cause.message.includes('in use'))) throw cause;
+    throw new Error(
+      `The data directory ${dataDir} is in use by another server. Give each node its own with --data-dir.`,
+      { cause },
+    );
+  }
+}
