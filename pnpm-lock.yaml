@@ -469,6 +469,9 @@ importers:
 
   packages/deployment:
     dependencies:
+      '@bradenmacdonald/s3-lite-client':
+        specifier: ^1.0.0
+        version: 1.0.0
       '@fastify/busboy':
         specifier: ^3.2.0
         version: 3.2.7
@@ -968,6 +971,9 @@ packages:
     engines: {node: '>=14.21.3'}
     cpu: [x64]
     os: [win32]
+
+  '@bradenmacdonald/s3-lite-client@1.0.0':
+    resolution: {integrity: sha512-j83jujGwsJDfXPybSF+wA3orT9hO9xIM1HseCk9IDCmdn3zU2WdCK3vk6DSuys7VilB/cVNXcmb7zOpUgor/jQ==}
 
   '@changesets/apply-release-plan@8.2.0':
     resolution: {integrity: sha512-ZtItaDXkswepcTn4U8smOs66iRvsIzqhTLAe3YmMA7rgmqr2DYsIFk83PZP8mbjGRtDQS8FQLskYwle17VLA7A==}
@@ -4100,6 +4106,8 @@ snapshots:
 
   '@biomejs/cli-win32-x64@2.6.11':
     optional: true
+
+  '@bradenmacdonald/s3-lite-client@1.0.0': {}
 
   '@changesets/apply-release-plan@8.2.0':
     dependencies:
