@@ -5,7 +5,7 @@ import type { Step } from './script.ts';
 import { TOOL_TABLE, type ToolKind, type ToolShape, type ValueOf } from './tool-table.ts';
 
 const WORKING_DIRECTORY =
-  /(?:<cwd>|(?:working (?:in the )?directory|workspace directories)(?: is)?:?[*`\s-]{1,16})(\/[^\n<`]*)/gi;
+  /(?:<cwd>|(?:working (?:in the )?directory|workspace directories)(?: is)?:?[*`\s-]{1,16})(\/(?:(?! \(was )[^\n<`])*)/gi;
 
 /** The newest mention wins, because a resumed conversation may have moved. */
 function workingDirectory(history: Entry[]): string | undefined {

@@ -10,6 +10,7 @@ import { type Client, createClient } from '@harness-runtime/sdk';
 import { createApp, listen, requireKey } from '@harness-runtime/server';
 import type { CaseContext } from '../suite.ts';
 import type { ProviderDriver } from './driver.ts';
+import { movingHost } from './moving-host.ts';
 
 export interface ProviderSuiteOptions {
   provider: Provider;
@@ -23,6 +24,8 @@ export type Bench = CaseContext<ProviderSuiteOptions> & {
   client: Client;
   /** Makes the next turn of every conversation open a new session, as after the idle limit. */
   expireSessions(): void;
+  /** Copies the conversation elsewhere the moment that its next turn returns. Later turns open a new session there. */
+  moveAfterNextTurn(conversationId: string): Promise<void>;
   /** Resolves once the provider has returned from every turn that it was given. */
   turnsSettled(): Promise<unknown>;
   /** Has the host delete the conversation's directories when the case ends. */
@@ -33,10 +36,12 @@ export async function openBench(
   context: CaseContext<ProviderSuiteOptions>,
   { limits, files }: { limits?: Partial<RuntimeLimits>; files?: Files },
 ): Promise<Bench> {
-  const { provider, host, defer } = context;
+  const { provider, defer } = context;
+  const host = context.host && movingHost(context.host);
   const turns: Promise<unknown>[] = [];
   const conversationIds: string[] = [];
   let generation = 0;
+  let afterTurn: (() => void) | undefined;
 
   const watched: Provider = {
     manifest: provider.manifest,
@@ -48,7 +53,7 @@ export async function openBench(
       return {
         resumed: session.resumed ?? false,
         run(turn) {
-          const running = session.run(turn);
+          const running = session.run(turn).finally(() => afterTurn?.());
           turns.push(running);
           return running;
         },
@@ -68,8 +73,17 @@ export async function openBench(
   });
   return {
     ...context,
+    host,
     client: createClient({ baseUrl: listener.url, apiKey }),
     expireSessions: () => void generation++,
+    async moveAfterNextTurn(conversationId) {
+      const move = await host?.prepareMove({ conversationId, providerId: provider.manifest.id });
+      afterTurn = () => {
+        afterTurn = undefined;
+        move?.();
+        generation++;
+      };
+    },
     turnsSettled: () => Promise.allSettled(turns),
     removeLater: (id) => void conversationIds.push(id),
   };

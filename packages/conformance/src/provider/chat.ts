@@ -45,6 +45,10 @@ export class Chat {
     return new Workspace(entered.workspace, this.#bench.defer);
   }
 
+  moveAfterNextTurn(): Promise<void> {
+    return this.#bench.moveAfterNextTurn(this.#conversationId);
+  }
+
   /** Runs a turn that has to succeed, with every event in order and every call completed. */
   async succeed(task: Task, options: TurnOptions = {}): Promise<Transcript> {
     const transcript = await this.run(task, options);

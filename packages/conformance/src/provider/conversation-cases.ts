@@ -1,30 +1,35 @@
 import { supports } from '@harness-runtime/protocol';
 import { check, checkEqual } from '../check.ts';
+import { ASK } from './action-cases.ts';
 import { type Bench, uniqueWord } from './bench.ts';
 import { Chat } from './chat.ts';
 import { type ProviderCase, providerCase } from './provider-case.ts';
+import { byFileTool, byShell } from './tool-use.ts';
 
 export const conversationCases: ProviderCase[] = [
   providerCase({
-    name: 'remembers earlier turns, warm and in a new session',
+    name: 'remembers earlier turns, warm and in a new session after a move',
     rules: ['PRV-15'],
     proves: 'conversation.continuity',
     methods: ['recall'],
     async run(bench, driver) {
       const chat = await Chat.start(bench);
-      const [first, second] = [uniqueWord(), uniqueWord()];
-      await chat.succeed(driver.say(`${first} ${second}`));
+      const [first, last] = [uniqueWord(), uniqueWord()];
+      await chat.succeed(driver.say(first));
       const warm = await chat.succeed(driver.recall(first));
       checkEqual(warm.execution.finalOutput, 'remembered', 'the reply of the second turn');
-      bench.expireSessions();
-      const resumed = await chat.succeed(driver.recall(second));
-      checkEqual(resumed.execution.finalOutput, 'remembered', 'the reply in a new session');
-      if (bench.provider.manifest.capabilities['conversation.continuity'] !== 'native') return;
-      checkEqual(
-        resumed.notices('CONTEXT_RESTATED'),
-        [],
-        'the notices of a transcript, once `resumed` is set,',
-      );
+      await chat.moveAfterNextTurn();
+      await chat.succeed(driver.say(last));
+      const moved = await chat.succeed(driver.recall(last));
+      checkEqual(moved.execution.finalOutput, 'remembered', 'the reply in a new session');
+      if (bench.provider.manifest.capabilities['conversation.continuity'] === 'native') {
+        checkEqual(
+          moved.notices('CONTEXT_RESTATED'),
+          [],
+          'the notices of a transcript, once `resumed` is set,',
+        );
+      }
+      await checkToolsAfterMove(bench, chat);
     },
   }),
   providerCase({
@@ -104,4 +109,23 @@ export async function survives(bench: Bench, upset: (chat: Chat) => Promise<void
   const recall = supports(provider.manifest, 'conversation.continuity') ? driver.recall?.(word) : undefined;
   const { execution } = await chat.succeed(recall ?? driver.say('Back.'));
   checkEqual(execution.finalOutput, recall ? 'remembered' : 'Back.', 'the reply of the next turn');
+}
+
+async function checkToolsAfterMove({ driver, provider, host }: Bench, chat: Chat): Promise<void> {
+  if (!host || driver.simulated) return;
+  const workspace = await chat.workspace();
+  const asks = supports(provider.manifest, 'action.approval');
+  const { run, write } = driver;
+  const tools = [
+    run && ((path: string) => byShell({ run }, path)),
+    write && ((path: string) => byFileTool({ write }, path)),
+  ];
+  for (const tool of tools.filter((each) => each !== undefined)) {
+    const path = workspace.newName();
+    const { task, kind, content, checkCall } = tool(path);
+    const turn = await chat.succeed(task, asks ? { config: ASK, respond: () => ({ approved: true }) } : {});
+    checkCall(turn.onlyCall(kind));
+    if (asks) checkEqual(turn.all('action.required').length, 1, 'the number of approvals after a move');
+    await workspace.checkHolds(path, content, 'in the workspace that the conversation moved to');
+  }
 }

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { dirname, isAbsolute, join } from 'node:path';
 import type { SessionContext } from '@harness-runtime/core';
 import { stringify } from 'smol-toml';
 import type { HarnessOptions } from '../shared/harness-options.ts';
+import { followMove } from '../shared/moved-home.ts';
 import { skillTree } from '../shared/skill-folders.ts';
 import { RESOURCE_HOOKS } from './mcp-servers.ts';
 
@@ -10,6 +10,7 @@ const MODEL_PROVIDER = 'endpoint';
 export const SKILLS_FOLDER = '.codex/skills';
 /** A rule here would let commands run without asking. */
 export const RULES_FOLDER = '.codex/rules';
+const INDEX_FOLDER = '.codex/index';
 const PROJECT_DOCS = ['AGENTS.md', 'AGENTS.override.md'];
 
 /** Each of these lets the model or the workspace act with no approval request. */
@@ -35,12 +36,12 @@ export async function writeConfig(
   const [docs] = await Promise.all([
     Promise.all(PROJECT_DOCS.map((name) => host.locate(name))),
     host.writeFolder(SKILLS_FOLDER, skillTree(skills)),
+    // The index names each history by its absolute path. Codex makes a new one from the histories themselves.
+    followMove(host, () => host.writeFolder(INDEX_FOLDER, [])),
   ]);
   const hasServers = Object.keys(mcpServers).length > 0;
-  const place = createHash('sha256').update(host.home).digest('hex').slice(0, 16);
   const config = {
-    // The index names each history by its absolute path, so a home that was moved or restored needs a new one.
-    sqlite_home: join(host.home, '.codex', `index-${place}`),
+    sqlite_home: join(host.home, INDEX_FOLDER),
     model_provider: MODEL_PROVIDER,
     model_providers: {
       [MODEL_PROVIDER]: {
