@@ -4,7 +4,7 @@ import { createMemoryStore, type Logger, type Store } from '@harness-runtime/cor
 import * as sql from '@harness-runtime/store-sql';
 import type { Settings } from './config/settings.ts';
 import { DATABASE_FILE, STORE_FILE } from './defaults.ts';
-import type { StoreChoice } from './store-choice.ts';
+import { isPostgresUrl, parsePostgres, STORE_VARIABLE, type StoreChoice } from './store-choice.ts';
 
 export async function openStore(
   choice: StoreChoice,
@@ -29,9 +29,14 @@ export async function openStore(
   }
 }
 
-/** The PostgreSQL database that this directory's last server used, without its password. */
-export async function postgresOf(dataDir: string): Promise<string | undefined> {
-  return (await readFile(join(dataDir, STORE_FILE), 'utf8').catch(() => '')).trim() || undefined;
+/** The PostgreSQL database that this directory's last server used, or else that its next will, and what says so. */
+export async function postgresOf(dataDir: string): Promise<{ shown: string; source: string } | undefined> {
+  const note = join(dataDir, STORE_FILE);
+  const shown = (await readFile(note, 'utf8').catch(() => '')).trim();
+  if (shown) return { shown, source: note };
+  const given = process.env[STORE_VARIABLE] ?? '';
+  if (!isPostgresUrl(given)) return undefined;
+  return { shown: parsePostgres(given, STORE_VARIABLE).shown, source: STORE_VARIABLE };
 }
 
 /** A second server would end the first one's harnesses as orphans. It is SQLite's lock, so either kind is kept out. */

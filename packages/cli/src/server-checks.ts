@@ -1,3 +1,4 @@
+import { ProtocolError } from '@harness-runtime/protocol';
 import type { Client } from '@harness-runtime/sdk';
 import { allOf } from './connect.ts';
 import { messageOf, systemCodeOf } from './exit.ts';
@@ -18,9 +19,9 @@ export async function checkServer(
 ): Promise<Check[]> {
   const name = 'server';
   try {
-    const { name: product, version } = await client.getRuntime({ signal });
     // Another implementation may lack the route.
     await found(client.getReadiness({ signal }));
+    const { name: product, version } = await client.getRuntime({ signal });
     const [reports, endpoints] = await Promise.all([
       reportsOfServer(client),
       checkEndpoints(client, signal).catch(endpointsUnlisted),
@@ -31,6 +32,14 @@ export async function checkServer(
     }));
     return [{ name, status: 'ok', detail: `${product} ${version} at ${address}` }, ...parts];
   } catch (error) {
+    if (error instanceof ProtocolError && error.details?.role === 'worker')
+      return [
+        {
+          name,
+          status: 'ok',
+          detail: `A worker at ${address}. Name an API node with --url to check the rest.`,
+        },
+      ];
     const code = systemCodeOf(error);
     // A server that crashed leaves its address behind, and a check before the next start must pass.
     if (code === 'CONNECTION_FAILED' && !isNamed)

@@ -17,6 +17,7 @@ import { backUpSqlite } from '@harness-runtime/store-sql';
 import { print } from '../connect.ts';
 import { DATABASE_FILE, defaultDataDir } from '../defaults.ts';
 import { systemCodeOf, UsageError } from '../exit.ts';
+import { postgresOf } from '../open-store.ts';
 import { ADMIN_KEY, ENCRYPTION_KEY } from '../secrets.ts';
 
 const FOLDERS = ['conversations', 'uploads'];
@@ -27,6 +28,12 @@ export async function backup(
 ): Promise<void> {
   const dataDir = resolve(options.dataDir ?? defaultDataDir());
   const destination = resolve(given);
+  const postgres = await postgresOf(dataDir);
+  if (postgres) {
+    throw new UsageError(
+      `This deployment is on PostgreSQL (${postgres.shown}, says ${postgres.source}), so its data directory is no backup of it. Dump the database with pg_dump, then copy the blob directory or bucket, and keep the encryption key.`,
+    );
+  }
   if (!existsSync(join(dataDir, DATABASE_FILE))) {
     throw new UsageError(`There is no database in ${dataDir}. Name the server's directory with --data-dir.`);
   }

@@ -1,8 +1,11 @@
 import { resolve } from 'node:path';
 import type { Client } from '@harness-runtime/sdk';
+import { describeBlobs } from '../config/blobs.ts';
 import { loadSettings, type Settings } from '../config/settings.ts';
 import { connect, localAddress, print, type ServerOptions } from '../connect.ts';
+import { defaultDataDir } from '../defaults.ts';
 import { EXIT, interruption } from '../exit.ts';
+import { postgresOf } from '../open-store.ts';
 import { reportOn } from '../provider-report.ts';
 import { type Check, checkEndpoints, checkServer } from '../server-checks.ts';
 import { spinning } from '../terminal/spinner.ts';
@@ -27,6 +30,8 @@ export async function doctor(options: ServerOptions & { config?: string }): Prom
   );
   signal.throwIfAborted();
   const checks = groups.flat();
+  const postgres = options.url ? undefined : await postgresOf(options.dataDir ?? defaultDataDir());
+  if (postgres) checks.push(...checkShared(postgres.shown, settings, checks));
   const ok = checks.every(({ status }) => status !== 'failed');
   const rows = checks.map(({ name, status, detail }) =>
     [name, status === 'failed' ? 'FAILED' : status, detail].map(printable),
@@ -46,6 +51,17 @@ async function checkMachine(settings: Settings, signal: AbortSignal): Promise<Ch
     Promise.all([checkProviders(client, settings), checkEndpoints(client, signal)]),
   );
   return [checkSandbox(isolation, settings), ...others.flat()];
+}
+
+/** Opening the database here would upgrade its tables under the running nodes, so the server's word is taken. */
+function checkShared(database: string, { blobs }: Settings, checks: Check[]): Check[] {
+  const isReady = checks.some(({ name, status }) => name === 'server' && status === 'ok');
+  return [
+    isReady
+      ? { name: 'store', status: 'ok', detail: `${database} answers the server` }
+      : { name: 'store', status: 'off', detail: `${database} was not tried: that takes a running server.` },
+    { name: 'blobs', status: 'off', detail: `Not tried: ${describeBlobs(blobs)}` },
+  ];
 }
 
 function checkSandbox(isolation: Isolation | Error, { sandbox = {} }: Settings): Check {
