@@ -77,7 +77,7 @@ export async function serve(options: ServeOptions, preset?: Preset): Promise<voi
       },
     );
     if (role === 'worker') return served;
-    if (auth) consolePath = createOperatorLink().path;
+    if (auth) consolePath = (await createOperatorLink()).path;
     return { ...served, pages: consolePages() };
   }
 
