@@ -11,7 +11,7 @@ import { checkResponse } from './answers.ts';
 import { canonicalJson } from './canonical-json.ts';
 import { hasCode, notFound } from './errors.ts';
 import { MAX_PAGE_SIZE } from './limits.ts';
-import { markForRemoval, removeBytes } from './remove-bytes.ts';
+import { endHarness, markForRemoval, removeBytes } from './remove-bytes.ts';
 import type { Services } from './services.ts';
 import type { Store } from './store/store.ts';
 import { clip } from './text.ts';
@@ -104,7 +104,7 @@ export async function killConversation(
     if (ended.length === 0) break;
     cancelled.unshift(...ended);
   }
-  await services.sessions.close(id);
+  await endHarness(services, id);
   return cancelled;
 }
 

@@ -15,6 +15,8 @@ export interface Observer {
   documentsFor?(commit: Commit): StoredDocument[];
   /** After the commit. What it throws is logged. */
   committed?(commit: Commit): void;
+  /** This node is done with an execution that has not ended here: it gave it back, or lost its lease. */
+  left?(executionId: string): void;
 }
 
 /** The store, with each append shown to the observers. */

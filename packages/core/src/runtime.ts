@@ -1,9 +1,9 @@
 import type { Caller, Files, Profiles, Quotas } from './deployment.ts';
-import { Dispatcher } from './dispatcher.ts';
 import { shuttingDown } from './errors.ts';
 import type { Gateway } from './gateway.ts';
 import type { Host } from './host.ts';
 import { type RuntimeLimits, resolveLimits } from './limits.ts';
+import { LocalDispatcher } from './local-dispatcher.ts';
 import { LogReader } from './log-reader.ts';
 import { ERRORS_TO_CONSOLE, type Logger } from './logger.ts';
 import { NO_HOST } from './no-host.ts';
@@ -14,8 +14,11 @@ import { finishRemovals } from './remove-bytes.ts';
 import { startRetention } from './retention.ts';
 import type { Services } from './services.ts';
 import { SessionPool } from './session-pool.ts';
+import { withPatientReads } from './shared/patient-store.ts';
+import { SharedDispatcher } from './shared/shared-dispatcher.ts';
 import { createMemoryStore } from './store/memory-store.ts';
 import type { Store } from './store/store.ts';
+import type { WorkQueue } from './store/work-queue.ts';
 import { createTenantRuntime, type TenantRuntime } from './tenant-runtime.ts';
 
 export interface RuntimeOptions {
@@ -44,7 +47,7 @@ export interface RuntimeStatus {
   phase: 'starting' | 'ready' | 'stopping';
   /** Executions that hold a slot. */
   running: number;
-  /** Executions that wait for a slot, or for their turn in a conversation. */
+  /** Executions that wait for a slot, or for their turn in a conversation. On a shared store, over all nodes. */
   queued: number;
   /** Harnesses that are open, at work or warm. */
   sessions: number;
@@ -80,16 +83,22 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     profiles,
     gateway,
     quotas,
-    observers = [],
+    role = 'all',
   } = options;
+  const { queue } = store;
+  if (role !== 'all' && !queue)
+    throw new TypeError(`The role ${role} needs a store that nodes share, such as PostgreSQL.`);
+  const observers = [...(options.observers ?? []), ...(queue ? [wakerOf(queue)] : [])];
   const limits = resolveLimits(options.limits);
   const { retentionMs } = options;
   if (retentionMs !== undefined && !(retentionMs >= 1))
     throw new TypeError('retentionMs must be at least 1.');
   const interruption = new AbortController();
+  const runStore = queue ? withPatientReads(store, interruption.signal) : store;
   const services: Services = {
     store: observed(store, observers, logger),
     storeFor: (caller) => observed(store, observers, logger, caller),
+    observers,
     host,
     files,
     profiles,
@@ -101,12 +110,20 @@ export function createRuntime(options: RuntimeOptions): Runtime {
       persistent: store.persistent,
       hasFiles: files !== undefined,
       gateway,
+      queue,
+      isWorker: role === 'all',
     }),
-    sessions: new SessionPool({ store, host, limits, logger }),
+    sessions: new SessionPool({ store: runStore, host, limits, logger }),
     reader: new LogReader(store),
     interrupted: interruption.signal,
   };
-  const dispatcher = new Dispatcher(services);
+  const dispatcher = queue
+    ? new SharedDispatcher(
+        { ...services, store: observed(runStore, observers, logger), reader: new LogReader(runStore) },
+        queue,
+        role === 'all',
+      )
+    : new LocalDispatcher(services);
   const stopRetention = retentionMs === undefined ? undefined : startRetention(services, retentionMs);
   const removing = finishRemovals(services).catch((err) =>
     logger.error({ err }, 'could not finish a deletion'),
@@ -132,6 +149,16 @@ export function createRuntime(options: RuntimeOptions): Runtime {
       interruption.abort();
       closing ??= letGo();
       return closing;
+    },
+  };
+}
+
+/** An answer or a cancel may be for an execution that no node holds. */
+function wakerOf(queue: WorkQueue): Observer {
+  return {
+    committed({ events }) {
+      if (events.some(({ type }) => type === 'action.responded' || type.startsWith('run.cancel')))
+        queue.wake();
     },
   };
 }

@@ -156,7 +156,11 @@ function newShare(tenant: string): Share {
   return { tenant, places: 0, waiting: new Set(), resuming: new Set(), ready: new Set(), holding: new Set() };
 }
 
-function assertQueueHasRoom(name: string, length: number, limits?: { maxQueued?: number | undefined }): void {
+export function assertQueueHasRoom(
+  name: string,
+  length: number,
+  limits?: { maxQueued?: number | undefined },
+): void {
   const { maxQueued = Infinity } = limits ?? {};
   if (length < maxQueued) return;
   throw new ProtocolError(

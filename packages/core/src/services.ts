@@ -4,6 +4,7 @@ import type { Host } from './host.ts';
 import type { RuntimeLimits } from './limits.ts';
 import type { LogReader } from './log-reader.ts';
 import type { Logger } from './logger.ts';
+import type { Observer } from './observer.ts';
 import type { ProviderRegistry } from './provider-registry.ts';
 import type { SessionPool } from './session-pool.ts';
 import type { Store } from './store/store.ts';
@@ -13,6 +14,7 @@ export interface Services {
   store: Store;
   /** The same store, whose observers are told who causes each append. */
   storeFor(caller: Caller): Store;
+  observers: readonly Observer[];
   host: Host;
   files: Files | undefined;
   profiles: Profiles | undefined;

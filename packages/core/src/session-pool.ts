@@ -23,7 +23,8 @@ interface Entry {
   host: Promise<SessionHost>;
   session: Promise<Session>;
   holdsProcess: boolean;
-  idleTimer?: NodeJS.Timeout;
+  /** Present between turns. */
+  idleTimer?: NodeJS.Timeout | undefined;
 }
 
 interface Services {
@@ -60,6 +61,7 @@ export class SessionPool {
 
     const current = this.#open.get(conversationId);
     clearTimeout(current?.idleTimer);
+    if (current) current.idleTimer = undefined;
     this.#idle.delete(conversationId);
     if (current?.signature === signature && ((await current.session).isAlive?.() ?? true)) {
       return { session: await current.session, workspace: (await current.host).workspace, warm: true };
@@ -104,6 +106,12 @@ export class SessionPool {
       this.#closing.set(conversationId, closing);
     }
     await this.#closing.get(conversationId);
+  }
+
+  /** Leaves alone a session that has a turn. */
+  async closeIfIdle(conversationId: string): Promise<void> {
+    const entry = this.#open.get(conversationId);
+    if (!entry || entry.idleTimer) await this.close(conversationId);
   }
 
   async closeAll(): Promise<void> {

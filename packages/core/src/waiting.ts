@@ -1,3 +1,8 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { hasCode } from './errors.ts';
+
+const RETRY_MS = 250;
+
 /** Resolves when the work settles either way, or after `ms`, whichever is first. */
 export function settledWithin(work: Promise<unknown>, ms: number): Promise<void> {
   return new Promise((resolve) => {
@@ -25,4 +30,19 @@ export async function untilAborted<Value>(
   if (!signal.aborted) return work;
   if (graceMs > 0) await settledWithin(work, graceMs);
   throw signal.reason;
+}
+
+/** Tries again for as long as the work throws STORE_UNAVAILABLE, unless `givesUp`. */
+export async function retryWhileUnavailable<Result>(
+  work: () => Promise<Result>,
+  givesUp: () => boolean,
+): Promise<Result> {
+  for (;;) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!hasCode(error, 'STORE_UNAVAILABLE') || givesUp()) throw error;
+      await sleep(RETRY_MS);
+    }
+  }
 }

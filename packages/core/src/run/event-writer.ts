@@ -1,14 +1,13 @@
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { EventDraft, Execution } from '@harness-runtime/protocol';
-import { hasCode } from '../errors.ts';
 import type { Store } from '../store/store.ts';
+import { retryWhileUnavailable } from '../waiting.ts';
 
 /** The longest text of one delta event, whether merged from small ones or cut from a large one. */
 export const MAX_DELTA_LENGTH = 2 ** 16;
 
 const PAUSE_AT_LENGTH = 2 ** 19;
 const PAUSE_AT_COUNT = 1024;
-const RETRY_MS = 250;
 const NO_WAIT = Promise.resolve();
 
 export interface EventWriterOptions {
@@ -16,7 +15,7 @@ export interface EventWriterOptions {
   tenant: string;
   executionId: string;
   /** Ends the waiting for a store that is down. */
-  giveUp: AbortSignal;
+  givesUp(): boolean;
   /** Called when output could not be recorded. */
   onLoss(error: unknown): void;
 }
@@ -93,15 +92,15 @@ export class EventWriter {
 
   /** A store that is down, as with a full disk, pauses the execution instead of losing what it writes. */
   async retrying<Result>(write: () => Promise<Result>): Promise<Result> {
-    for (;;) {
-      try {
-        return await write();
-      } catch (error) {
-        if (!hasCode(error, 'STORE_UNAVAILABLE') || this.#options.giveUp.aborted) throw error;
-        this.#retries++;
-        await sleep(RETRY_MS);
-        this.#retries--;
-      }
+    let isRetrying = false;
+    try {
+      return await retryWhileUnavailable(write, () => {
+        if (!isRetrying) this.#retries++;
+        isRetrying = true;
+        return this.#options.givesUp();
+      });
+    } finally {
+      if (isRetrying) this.#retries--;
     }
   }
 }

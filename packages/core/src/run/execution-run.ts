@@ -10,6 +10,7 @@ import { requireExecution } from '../control.ts';
 import { hasCode, toExecutionError } from '../errors.ts';
 import type { Ticket } from '../scheduler.ts';
 import type { Services } from '../services.ts';
+import type { Hold } from '../shared/hold.ts';
 import type { UnfinishedExecution } from '../store/store.ts';
 import { untilAborted } from '../waiting.ts';
 import { Attempt, type RunParts } from './attempt.ts';
@@ -22,7 +23,7 @@ import { candidateAfter } from './run-config.ts';
 import { TurnOutput } from './turn-output.ts';
 import { WorkClock } from './work-clock.ts';
 
-/** Stops a run that has no harness at work and nothing to add: its log has ended, or is left for the next server. */
+/** Stops a run that has no harness at work and nothing to add: its log has ended, or is left for another server. */
 const LOG_STAYS_AS_IT_IS = Symbol('the log stays as it is');
 const REASONS_TO_FALL_BACK = new Set([
   'PROVIDER_UNAVAILABLE',
@@ -36,6 +37,8 @@ const CANCELLED = new Error('The execution was cancelled.');
 export class ExecutionRun {
   readonly #parts: RunParts;
   readonly #found: UnfinishedExecution;
+  /** Present on a node that is one of several. */
+  readonly #hold: Hold | undefined;
   readonly #stop = new AbortController();
   readonly #done = new AbortController();
   #attempt: Attempt | undefined;
@@ -46,25 +49,29 @@ export class ExecutionRun {
   #cancel: Promise<EventData<'run.cancelled'>> = Promise.resolve({});
   #draining = false;
 
-  constructor(services: Services, found: UnfinishedExecution, ticket: Ticket) {
+  constructor(services: Services, found: UnfinishedExecution, ticket: Ticket, hold?: Hold) {
     this.#found = found;
+    this.#hold = hold;
     const { tenant, id: executionId } = found;
     const onLoss = (error: unknown): void => this.#lose(error);
     const writer = new EventWriter({
       store: services.store,
       tenant,
       executionId,
-      giveUp: services.interrupted,
+      givesUp: () => services.interrupted.aborted || Boolean(hold?.lost.aborted),
       onLoss,
     });
     const output = new TurnOutput({ executionId, writer, maxOutputLength: services.limits.maxOutputLength });
     const onChange = (): void => {
       this.#attempt?.onActionsChanged();
       if (actions.size === 0) this.#onNoActions?.();
+      if (this.#attempt && actions.size > 0) hold?.checkpointSoon(() => this.#sequenceNow());
+      else hold?.cancelCheckpoint();
     };
     const actions = new PendingActions({ writer, onLoss, onChange });
     this.#parts = { services, tenant, ticket, writer, output, actions, clock: new WorkClock() };
     this.#stop.signal.addEventListener('abort', () => this.#attempt?.stop(this.#stop.signal.reason));
+    hold?.lost.addEventListener('abort', () => this.#stop.abort(LOG_STAYS_AS_IT_IS));
   }
 
   /** The server is stopping. A turn under way may finish, and no other begins. */
@@ -86,7 +93,7 @@ export class ExecutionRun {
   async run(isRecovered: boolean): Promise<void> {
     try {
       const ending = await this.#work(isRecovered).catch((thrown) => this.#failure(thrown));
-      if (ending) await this.#end(ending);
+      if (ending && !this.#hold?.lost.aborted) await this.#end(ending);
     } finally {
       this.#parts.actions.abandon();
       this.#done.abort();
@@ -100,7 +107,8 @@ export class ExecutionRun {
     else this.#cancel = this.#obeyLog(this.#found.lastSequence);
 
     for (;;) {
-      if (this.#suspendedOn) {
+      if (this.#hold) await this.#leaveOrCheckOut(this.#hold);
+      else if (this.#suspendedOn) {
         ticket.stepAside();
         const answered = new Promise<void>((resolve) => {
           this.#onNoActions = resolve;
@@ -118,6 +126,7 @@ export class ExecutionRun {
       }
 
       output.suspend(await this.#actionsOf(ending.data.actionIds));
+      await this.#hold?.save();
       await writer.commit(ending);
       this.#suspendedOn = ending.data.actionIds;
       this.#log('execution suspended', { reason: ending.data.reason });
@@ -129,7 +138,7 @@ export class ExecutionRun {
   async #recover(): Promise<Execution> {
     const { id, lastSequence } = this.#found;
     const { services, writer, output } = this.#parts;
-    const { execution, suspendedOn, resumptions, reroutes, cancel } = await replay(
+    const { execution, suspendedOn, resumptions, reroutes, lastStep, cancel } = await replay(
       this.#parts,
       id,
       lastSequence,
@@ -144,6 +153,7 @@ export class ExecutionRun {
     const actionIds = execution.pendingActions.map((action) => action.id);
     const manifest = services.providers.find(execution.providerId)?.manifest;
     if (actionIds.length === 0 || (manifest && !supports(manifest, 'action.durable'))) throw interrupted();
+    if (this.#hold && !(await this.#hold.isSavedUpTo(lastStep))) throw interrupted();
     output.suspend(await this.#actionsOf(actionIds));
     await writer.commit({ type: 'run.suspended', data: { reason: 'restart', actionIds } });
     this.#suspendedOn = actionIds;
@@ -153,12 +163,35 @@ export class ExecutionRun {
   /** One start with the wrong config must not fail the backlog. This waits for a cancel, or for the server to stop. */
   async #awaitProvider({ id: executionId, providerId }: Execution): Promise<void> {
     const { services, ticket, output } = this.#parts;
-    if (services.providers.find(providerId)) return;
+    if (this.#hold || services.providers.find(providerId)) return;
     const message = `The provider ${providerId} is missing from this server's config. The execution waits for a start that has it, or for a cancel.`;
     services.logger.error({ executionId, providerId }, message);
     ticket.stepAside();
     await output.record({ type: 'notice', data: { code: 'PROVIDER_MISSING', message } });
     await untilAborted(new Promise(() => {}), this.#stop.signal, 0);
+  }
+
+  /** An execution that waits for an answer, or for a provider that only another worker has, goes back to the queue. */
+  async #leaveOrCheckOut(hold: Hold): Promise<void> {
+    const { services, tenant, actions, writer } = this.#parts;
+    const { signal } = this.#stop;
+    if (actions.size > 0) {
+      hold.dueInMs = actions.withdrawOverdue();
+      await writer.flushed();
+      throw LOG_STAYS_AS_IT_IS;
+    }
+    signal.throwIfAborted();
+    if (this.#reroutes > 0) {
+      const { providerId } = await requireExecution(services.store, tenant, this.#found.id);
+      if (await services.providers.isOnlyElsewhere(providerId)) throw LOG_STAYS_AS_IT_IS;
+    }
+    await untilAborted(hold.checkOut(), signal, 0);
+  }
+
+  async #sequenceNow(): Promise<number> {
+    const { services, tenant, writer } = this.#parts;
+    await writer.flushed();
+    return (await requireExecution(services.store, tenant, this.#found.id)).lastSequence;
   }
 
   async #runAttempt(): Promise<EventDraft<'run.completed' | 'run.suspended' | 'run.rerouted'>> {
@@ -225,10 +258,11 @@ export class ExecutionRun {
     return { type: 'run.failed', data: { error: toExecutionError(thrown) } };
   }
 
-  async #end(ending: EventDraft): Promise<void> {
+  async #end(intended: EventDraft): Promise<void> {
     const { services, writer } = this.#parts;
     const { conversationId } = this.#found;
-    const closing = await closingEvents(services, this.#found);
+    const { closing, ending } = await this.#putAway(intended);
+    if (this.#hold?.lost.aborted) return services.sessions.close(conversationId);
     const ended = await writer
       .commit(...closing, ending)
       .catch(async (error): Promise<Execution | undefined> => {
@@ -243,6 +277,20 @@ export class ExecutionRun {
     this.#log('execution ended', { state: ended?.state ?? 'cancelled', code: ended?.error?.code });
   }
 
+  /** Work that could not be saved for the next node has not succeeded. */
+  async #putAway(ending: EventDraft): Promise<{ closing: EventDraft[]; ending: EventDraft }> {
+    const { services } = this.#parts;
+    try {
+      await this.#hold?.checkOut();
+      const closing = await closingEvents(services, this.#found);
+      await this.#hold?.save();
+      return { closing, ending };
+    } catch (error) {
+      await services.sessions.close(this.#found.conversationId);
+      return { closing: [], ending: { type: 'run.failed', data: { error: toExecutionError(error) } } };
+    }
+  }
+
   async #actionsOf(ids: readonly string[]): Promise<Action[]> {
     const { services, tenant, writer } = this.#parts;
     await writer.flushed();
@@ -251,6 +299,7 @@ export class ExecutionRun {
   }
 
   #lose(err: unknown): void {
+    if (this.#hold?.lost.aborted) return;
     this.#parts.services.logger.error(
       { err, executionId: this.#found.id },
       'the store failed during an execution',

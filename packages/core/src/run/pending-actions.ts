@@ -15,6 +15,7 @@ export interface PendingActionsOptions {
 
 interface Entry {
   timer: NodeJS.Timeout | undefined;
+  dueAt: number;
   /** Tells the harness that raised the action. Absent once that harness is gone. */
   deliver?: ((resolution: Resolution) => void) | undefined;
 }
@@ -51,7 +52,7 @@ export class PendingActions {
   adopt(id: string, timeoutMs: number | undefined): Entry {
     const timer =
       timeoutMs === undefined ? undefined : setTimeout(() => this.#withdraw(id, 'timeout'), timeoutMs);
-    const entry = { timer };
+    const entry = { timer, dueAt: Date.now() + (timeoutMs ?? Number.POSITIVE_INFINITY) };
     this.#entries.set(id, entry);
     this.#options.onChange();
     return entry;
@@ -74,6 +75,18 @@ export class PendingActions {
       entry.deliver = undefined;
     }
     return [...this.#entries.keys()];
+  }
+
+  /** For a node that is about to leave the execution. Gives how long until the next of the others is overdue. */
+  withdrawOverdue(): number | undefined {
+    let soonest = Number.POSITIVE_INFINITY;
+    for (const [id, { timer, dueAt }] of this.#entries) {
+      clearTimeout(timer);
+      const dueInMs = dueAt - Date.now();
+      if (dueInMs <= 0) this.#withdraw(id, 'timeout');
+      else soonest = Math.min(soonest, dueInMs);
+    }
+    return Number.isFinite(soonest) ? soonest : undefined;
   }
 
   /** This server is done with the execution. If that is its end, the store withdraws what is still pending. */

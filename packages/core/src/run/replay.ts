@@ -8,6 +8,8 @@ export interface Replayed {
   suspendedOn: string[] | undefined;
   resumptions: number;
   reroutes: number;
+  /** Of the last event that raised or answered an action, or ended a call. */
+  lastStep: number;
   cancel: { reason?: string | undefined } | undefined;
 }
 
@@ -19,6 +21,7 @@ export async function replay(parts: RunParts, id: string, lastSequence: number):
     suspendedOn: undefined,
     resumptions: 0,
     reroutes: 0,
+    lastStep: 0,
     cancel: undefined,
   };
   let execution: Execution | undefined;
@@ -31,6 +34,8 @@ export async function replay(parts: RunParts, id: string, lastSequence: number):
       execution = applyEvent(execution, event);
       output.restore(event);
       if (event.type === 'action.required') raisedAt.set(event.data.id, Date.parse(event.data.createdAt));
+      if (event.type.startsWith('action.') || event.type === 'tool.completed')
+        found.lastStep = event.sequence;
       if (event.type === 'run.rerouted') found.reroutes++;
       if (event.type === 'run.cancelling') found.cancel = event.data;
       if (event.type === 'run.suspended') found.suspendedOn = event.data.actionIds;

@@ -10,7 +10,7 @@ export interface WorkQueue {
   readonly nodeId: string;
 
   /** Takes what this node can act on now. An execution that waits for an answer is offered to nobody. */
-  claim(offer: Offer): Promise<Claims>;
+  claim(offer: Offer, take: (claim: Claim) => void): Promise<Claims>;
   /** Tells every node that there may be something new to claim, or to evict. */
   wake(): void;
   /** Calls the listener after a `wake` on any node, until the returned function is called. A call may be missed. */
@@ -20,7 +20,7 @@ export interface WorkQueue {
 
   /** Says what this node can run. A worker repeats it every few seconds, or the others take it for dead. */
   advertise(advert: Advert): Promise<void>;
-  /** The probes of this provider by workers that were alive in the last minutes, latest first. */
+  /** The probes of this provider by other workers that were alive in the last minutes, latest first. */
   probesOf(providerId: string): Promise<Probe[]>;
 
   /** Resolves once the worker that last ran the conversation has let its harness go, or is dead. */
@@ -38,11 +38,8 @@ export interface Offer {
 }
 
 export interface Claims {
-  claims: Claim[];
   /** Whether this node would have taken more with more slots. */
   isSlotWanted: boolean;
-  /** Whether something was left for a moment to another node, so that it is worth asking again soon. */
-  isPending: boolean;
 }
 
 export interface Advert {
@@ -53,7 +50,7 @@ export interface Advert {
 
 /** One node's hold on one execution. */
 export interface Claim {
-  execution: UnfinishedExecution;
+  execution: Pick<UnfinishedExecution, 'tenant' | 'id' | 'conversationId'>;
   /** Goes with each write. The store refuses the write once the hold has lapsed. */
   lease: string;
   /**
@@ -63,17 +60,21 @@ export interface Claim {
   purpose: 'run' | 'settle';
   /** Whether this node was the last to run the conversation. If not, a harness that it has kept is out of date. */
   isWarm: boolean;
+  /** Whether the node that held it last went without giving it back. */
+  wasAbandoned: boolean;
   /** Aborts when the hold has lapsed, or could not be renewed in time. */
   lost: AbortSignal;
   /** The execution has ended, so the next of its conversation may begin. */
   finish(): Promise<void>;
   /** Gives it back, still first in its conversation. */
   release(handover: Handover): Promise<void>;
+  /** Lets the hold lapse, as if this node had died. */
+  abandon(): void;
 }
 
 export interface Handover {
-  /** The provider that it is on, and the fallbacks that are left. Absent if they are as they were. */
-  providers?: readonly string[] | undefined;
+  /** The provider that it is on, and the fallbacks that are left. */
+  providers: readonly string[];
   /** How long until the first of its pending actions is overdue. */
   dueInMs?: number | undefined;
 }

@@ -1,0 +1,42 @@
+import type { ProviderRegistry } from '../provider-registry.ts';
+import type { WorkQueue } from '../store/work-queue.ts';
+
+/** Keeps the other nodes told of what this worker can run, and whether it has room. */
+export class Advertiser {
+  /** Those that were ready here at the last advert. */
+  providers: readonly string[] = [];
+  readonly #queue: WorkQueue;
+  readonly #registry: ProviderRegistry;
+  readonly #freeSlots: () => number;
+  #hadRoom: boolean | undefined;
+  #last: Promise<unknown> = Promise.resolve();
+
+  constructor(queue: WorkQueue, registry: ProviderRegistry, freeSlots: () => number) {
+    this.#queue = queue;
+    this.#registry = registry;
+    this.#freeSlots = freeSlots;
+  }
+
+  /** One at a time, so that an older advert never replaces a newer. */
+  advertise(): Promise<void> {
+    const sent = this.#last.then(() => this.#send());
+    this.#last = sent.catch(() => {});
+    return sent;
+  }
+
+  /** The others leave a conversation to its warm worker only while that one has room. */
+  async advertiseIfRoomChanged(): Promise<void> {
+    await this.#last;
+    if (this.#hadRoom !== this.#freeSlots() > 0) await this.advertise();
+  }
+
+  async #send(): Promise<void> {
+    const { probes, ready } = await this.#registry.known();
+    const freeSlots = this.#freeSlots();
+    const isNews = this.#hadRoom !== freeSlots > 0 || ready.join() !== this.providers.join();
+    this.providers = ready;
+    await this.#queue.advertise({ probes, providers: ready, freeSlots });
+    this.#hadRoom = freeSlots > 0;
+    if (isNews) this.#queue.wake();
+  }
+}

@@ -1,0 +1,65 @@
+import { type Execution, isTerminalState } from '@harness-runtime/protocol';
+import { candidatesOf } from '../preflight.ts';
+import { ExecutionRun } from '../run/execution-run.ts';
+import type { Ticket } from '../scheduler.ts';
+import type { Services } from '../services.ts';
+import type { Claim } from '../store/work-queue.ts';
+import { Hold } from './hold.ts';
+
+export interface ClaimContext {
+  services: Services;
+  isSlotWanted(): boolean;
+  /** Hears of the run before it begins. */
+  onRun(run: ExecutionRun): void;
+  /** Awaited once the work is over, before another node can take what comes next. */
+  onOver(): Promise<void>;
+}
+
+/** Takes a claimed execution as far as this node can, and then finishes the claim or gives it back. Never rejects. */
+export async function runClaim(claim: Claim, context: ClaimContext): Promise<void> {
+  const { services } = context;
+  const { tenant, id: executionId, conversationId } = claim.execution;
+  const hold = new Hold(services, claim);
+  try {
+    try {
+      await run(claim, hold, context);
+    } finally {
+      await hold.end();
+      await context.onOver();
+    }
+    hold.lost.throwIfAborted();
+    const execution = await services.store.getExecution(tenant, executionId);
+    if (!execution || isTerminalState(execution.state)) return await claim.finish();
+    await claim.release({ providers: providersLeft(execution), dueInMs: hold.dueInMs });
+  } catch (err) {
+    claim.abandon();
+    await services.sessions.close(conversationId);
+    if (hold.lost.aborted) services.logger.error({ executionId, conversationId }, 'lease lost');
+    else services.logger.error({ err, executionId }, 'could not record the end of an execution');
+  }
+  for (const observer of services.observers) observer.left?.(executionId);
+}
+
+async function run(claim: Claim, hold: Hold, { services, isSlotWanted, onRun }: ClaimContext): Promise<void> {
+  const { tenant, id, conversationId } = claim.execution;
+  const [execution] = await Promise.all([
+    services.store.getExecution(tenant, id),
+    claim.isWarm || claim.purpose === 'settle' || services.sessions.close(conversationId),
+  ]);
+  if (!execution || isTerminalState(execution.state)) return;
+  const { state, lastSequence } = execution;
+  // The claim is the slot, and the queue has kept the order.
+  const ticket: Ticket = { acquire: async () => {}, stepAside() {}, leave() {}, isSlotWanted };
+  const found = { tenant, id, conversationId, state, lastSequence };
+  const running = new ExecutionRun({ ...services, store: hold.store }, found, ticket, hold);
+  if (claim.purpose === 'settle') running.drain();
+  onRun(running);
+  await running.run(lastSequence > 1);
+}
+
+/** An execution that has begun cannot fall back any more. */
+function providersLeft({ providerId, effectiveConfig, state }: Execution): string[] {
+  if (state !== 'queued' && state !== 'starting') return [providerId];
+  const [, ...fallbacks] = candidatesOf(providerId, effectiveConfig).map((candidate) => candidate.providerId);
+  return [providerId, ...fallbacks.slice(fallbacks.indexOf(providerId) + 1)];
+}

@@ -1,0 +1,183 @@
+import type { Execution } from '@harness-runtime/protocol';
+import type { Dispatcher } from '../dispatcher.ts';
+import { shuttingDown } from '../errors.ts';
+import type { ExecutionRun } from '../run/execution-run.ts';
+import type { RuntimeStatus } from '../runtime.ts';
+import { assertQueueHasRoom } from '../scheduler.ts';
+import type { Services } from '../services.ts';
+import { SYSTEM_TENANT } from '../store/store.ts';
+import type { Claim, WorkQueue } from '../store/work-queue.ts';
+import { settledWithin } from '../waiting.ts';
+import { Advertiser } from './advertiser.ts';
+import { Poller } from './poller.ts';
+import { type ClaimContext, runClaim } from './run-claim.ts';
+
+const POLL_MS = 1000;
+const ADVERTISE_MS = 3000;
+/** A node that found nothing rests this many times as long as it looked, so idle nodes cannot swamp the database. */
+const REST_FACTOR = 4;
+
+/** For a store that nodes share. Every node queues work and settles what dead workers left, and workers also run it. */
+export class SharedDispatcher implements Dispatcher {
+  readonly recovered = Promise.resolve();
+  readonly #services: Services;
+  readonly #queue: WorkQueue;
+  readonly #advertiser: Advertiser | undefined;
+  readonly #claiming = new Poller({ everyMs: POLL_MS, round: () => this.#claim() });
+  readonly #evicting = new Poller({ everyMs: POLL_MS, round: () => this.#answerEvictions() });
+  readonly #reporting = new Poller({ everyMs: ADVERTISE_MS, round: () => this.#report() });
+  /** The latest of each conversation. It waits for the one before, which may have lost its lease and not yet stopped. */
+  readonly #claims = new Map<string, Promise<void>>();
+  readonly #runs = new Set<ExecutionRun>();
+  /** Submissions that the store does not count yet, with their tenants. */
+  readonly #creations = new Map<Promise<unknown>, string>();
+  readonly #stopListening: () => void;
+  #running = 0;
+  #queued = 0;
+  #isSlotWanted = false;
+  #isReady: boolean;
+  #draining = false;
+
+  constructor(services: Services, queue: WorkQueue, isWorker: boolean) {
+    this.#services = services;
+    this.#queue = queue;
+    this.#isReady = !isWorker;
+    if (isWorker) this.#advertiser = new Advertiser(queue, services.providers, () => this.#freeSlots());
+    this.#stopListening = queue.onWake(() => {
+      if (!isWorker) return;
+      this.#claiming.wake();
+      this.#evicting.wake();
+    });
+    services.quotas?.onChange(() => this.#claiming.wake());
+    services.interrupted.addEventListener('abort', () => {
+      for (const run of this.#runs) run.interrupt();
+    });
+  }
+
+  async submit(
+    tenant: string,
+    _id: string,
+    _conversationId: string,
+    create: () => Promise<Execution>,
+  ): Promise<Execution> {
+    if (this.#draining) throw shuttingDown();
+    const ahead = [...this.#creations.values()];
+    const over = this.#admit(tenant, ahead).then(create);
+    this.#creations.set(over, tenant);
+    try {
+      const execution = await over;
+      this.#queue.wake();
+      return execution;
+    } finally {
+      this.#creations.delete(over);
+    }
+  }
+
+  async drain(ms: number): Promise<void> {
+    this.#draining = true;
+    for (const run of this.#runs) run.drain();
+    this.#reporting.wake();
+    if (ms > 0) await settledWithin(this.#workOver(), ms);
+  }
+
+  status(): Omit<RuntimeStatus, 'sessions'> {
+    const phase = this.#isReady ? 'ready' : 'starting';
+    return { phase: this.#draining ? 'stopping' : phase, running: this.#running, queued: this.#queued };
+  }
+
+  async idle(): Promise<void> {
+    await this.#workOver();
+    this.#stopListening();
+    await Promise.all([this.#evicting.stop(), this.#reporting.stop()]);
+  }
+
+  async #workOver(): Promise<void> {
+    await Promise.allSettled([this.#claiming.stop(), ...this.#creations.keys()]);
+    await Promise.all(this.#claims.values());
+  }
+
+  /** Every execution passes through the queue, so it always has room for one. */
+  async #admit(tenant: string, ahead: string[]): Promise<void> {
+    const { limits, quotas } = this.#services;
+    const backlog = await this.#queue.backlog(tenant);
+    const ofTenant = backlog.ofTenant + ahead.filter((each) => each === tenant).length;
+    const all = backlog.all + ahead.length;
+    if (ofTenant > 0) assertQueueHasRoom("This tenant's queue", ofTenant, quotas?.limitsOf(tenant));
+    if (all > 0) assertQueueHasRoom('The queue', all, limits);
+  }
+
+  #freeSlots(): number {
+    return this.#advertiser && !this.#draining ? this.#services.limits.concurrency - this.#running : 0;
+  }
+
+  async #claim(): Promise<number> {
+    if (this.#draining) return 0;
+    const began = performance.now();
+    let hasTaken = false;
+    await this.#logged('could not look for work', async () => {
+      const offer = {
+        providers: this.#advertiser?.providers ?? [],
+        freeSlots: this.#freeSlots(),
+        concurrencyOf: (tenant: string) => this.#services.quotas?.limitsOf(tenant).concurrency,
+      };
+      const { isSlotWanted } = await this.#queue.claim(offer, (claim) => {
+        hasTaken = true;
+        this.#start(claim);
+      });
+      this.#isSlotWanted = isSlotWanted;
+      await this.#advertiser?.advertiseIfRoomChanged();
+    });
+    if (hasTaken) this.#claiming.wake();
+    return hasTaken ? 0 : Math.min(POLL_MS, REST_FACTOR * (performance.now() - began));
+  }
+
+  #start(claim: Claim): void {
+    const slots = claim.purpose === 'run' ? 1 : 0;
+    let started: ExecutionRun | undefined;
+    this.#running += slots;
+    const context: ClaimContext = {
+      services: this.#services,
+      isSlotWanted: () => this.#isSlotWanted,
+      onRun: (run) => {
+        started = run;
+        this.#runs.add(run);
+        if (this.#draining) run.drain();
+      },
+      onOver: async () => {
+        if (started) this.#runs.delete(started);
+        this.#running -= slots;
+        await this.#advertiser?.advertiseIfRoomChanged().catch(() => {});
+      },
+    };
+    const { conversationId } = claim.execution;
+    const over = Promise.resolve(this.#claims.get(conversationId))
+      .then(() => runClaim(claim, context))
+      .finally(() => this.#claims.get(conversationId) === over && this.#claims.delete(conversationId));
+    this.#claims.set(conversationId, over);
+  }
+
+  async #answerEvictions(): Promise<number> {
+    const began = performance.now();
+    const { sessions } = this.#services;
+    if (this.#advertiser)
+      await this.#logged('could not look for evictions', () =>
+        this.#queue.answerEvictions((id) => sessions.closeIfIdle(id)),
+      );
+    return Math.min(POLL_MS, REST_FACTOR * (performance.now() - began));
+  }
+
+  async #report(): Promise<number> {
+    await this.#logged('could not report to the other nodes', async () => {
+      const hasProbed =
+        this.#advertiser && this.#services.providers.probeInBackground(() => this.#reporting.wake());
+      await this.#advertiser?.advertise();
+      if (hasProbed) this.#isReady = true;
+      this.#queued = (await this.#queue.backlog(SYSTEM_TENANT)).all;
+    });
+    return 0;
+  }
+
+  async #logged(message: string, work: () => Promise<void>): Promise<void> {
+    await work().catch((err) => this.#services.logger.error({ err }, message));
+  }
+}

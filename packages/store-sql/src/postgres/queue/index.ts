@@ -1,0 +1,86 @@
+import { randomUUID } from 'node:crypto';
+import type { Logger, WorkQueue } from '@harness-runtime/core';
+import { ProtocolError } from '@harness-runtime/protocol';
+import type pg from 'pg';
+import { escaped } from '../../tables.ts';
+import type { Notifications } from '../notifications.ts';
+import { claimWork } from './claim.ts';
+import { enqueue, type NewJob, startBoss } from './jobs.ts';
+import { heldLeases, Leases } from './leases.ts';
+import { Nodes } from './nodes.ts';
+
+const CHANNEL = 'harness_work';
+
+export interface OpenQueue {
+  queue: WorkQueue;
+  /** In the transaction that creates the executions, which holds the locks of their conversations. */
+  enqueue(client: pg.ClientBase, executions: NewJob[]): Promise<void>;
+  heldLeases(client: pg.ClientBase, leases: string[]): Promise<Set<string>>;
+  close(): Promise<void>;
+}
+
+/** Each execution is a pg-boss job, keyed by its conversation. The execution's row says what the job needs. */
+export async function openQueue(options: {
+  pool: pg.Pool;
+  notifications: Notifications;
+  logger?: Logger | undefined;
+}): Promise<OpenQueue> {
+  const { pool, notifications, logger } = options;
+  const nodeId = `node_${randomUUID().replaceAll('-', '')}`;
+  const onError = (err: unknown): void => logger?.info({ err }, 'the queue could not reach the database');
+  const nodes = await Nodes.open(pool, nodeId);
+  const boss = await startBoss(pool, onError);
+  const leases = new Leases(boss, onError);
+  let isWaking = false;
+  let isClosed = false;
+
+  /** One notification serves all the calls of a tick. */
+  function wake(): void {
+    if (isWaking) return;
+    isWaking = true;
+    setImmediate(() => {
+      isWaking = false;
+      if (!isClosed) pool.query(`notify ${CHANNEL}`).catch(onError);
+    });
+  }
+
+  async function backlog(tenant: string): Promise<{ all: number; ofTenant: number }> {
+    const { rows } = await pool.query(
+      `select count(*)::int as "all", (count(*) filter (where tenant = $1))::int as "ofTenant"
+       from executions where ended_at is null and state = 'queued'`,
+      [escaped(tenant)],
+    );
+    return rows[0];
+  }
+
+  const claimant = { nodeId, pool, boss, leases, nodes, wake };
+  return {
+    queue: {
+      nodeId,
+      wake,
+      onWake: (listener) => notifications.listen(CHANNEL, () => listener()),
+      claim: (offer, take) => claimWork(claimant, offer, take).catch(unavailable),
+      backlog: (tenant) => backlog(tenant).catch(unavailable),
+      advertise: (advert) => nodes.advertise(advert).catch(unavailable),
+      probesOf: (providerId) => nodes.probesOf(providerId).catch(unavailable),
+      evict: (conversationId) => nodes.evict(conversationId, wake).catch(unavailable),
+      answerEvictions: (close) => nodes.answerEvictions(close).catch(unavailable),
+    },
+    enqueue: (client, executions) => enqueue(boss, client, executions),
+    heldLeases,
+    async close() {
+      isClosed = true;
+      leases.close();
+      await Promise.allSettled([
+        nodes.leave().then(() => pool.query(`notify ${CHANNEL}`)),
+        boss.stop({ graceful: false }),
+      ]);
+    },
+  };
+}
+
+function unavailable(cause: unknown): never {
+  throw new ProtocolError('STORE_UNAVAILABLE', 'The queue cannot reach the database. Try again shortly.', {
+    cause,
+  });
+}

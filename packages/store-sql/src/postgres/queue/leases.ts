@@ -1,0 +1,91 @@
+import type pg from 'pg';
+import type { JobAttempt, PgBoss } from 'pg-boss';
+import { LEASE_SECONDS, QUEUE } from './jobs.ts';
+
+const RENEW_EVERY_MS = 2000;
+
+interface Held {
+  attempt: JobAttempt;
+  lost: AbortController;
+  /** Rings no later than the database lets the lease lapse, even if it cannot be asked. */
+  alarm: NodeJS.Timeout;
+  lapsesAt: number;
+}
+
+/** A lease is one attempt at a job. */
+export function leaseOf({ id, retryCount }: JobAttempt): string {
+  return `${id}:${retryCount}`;
+}
+
+/** Those that the database still honours. One lapses on time, whether or not any node has noticed. */
+export async function heldLeases(client: pg.ClientBase, leases: string[]): Promise<Set<string>> {
+  const ids = leases.flatMap((lease) => /^([0-9a-f-]{36}):/.exec(lease)?.[1] ?? []);
+  const { rows } = await client.query<JobAttempt>({
+    name: 'held-leases',
+    text: `select id, retry_count as "retryCount" from pgboss.job
+           where name = '${QUEUE}' and id = any($1::uuid[]) and state = 'active'
+             and heartbeat_on + heartbeat_seconds * interval '1s' > clock_timestamp()`,
+    values: [ids],
+  });
+  return new Set(rows.map(leaseOf));
+}
+
+/** Renews this node's leases, all in one statement. */
+export class Leases {
+  readonly #boss: PgBoss;
+  readonly #onError: (error: unknown) => void;
+  readonly #held = new Map<string, Held>();
+  readonly #timer = setInterval(() => this.#renew(), RENEW_EVERY_MS).unref();
+
+  constructor(boss: PgBoss, onError: (error: unknown) => void) {
+    this.#boss = boss;
+    this.#onError = onError;
+  }
+
+  /** `askedAt` is the `performance.now()` before the job was fetched. The signal aborts if the lease is lost. */
+  keep(attempt: JobAttempt, askedAt: number): AbortSignal {
+    const lost = new AbortController();
+    this.#held.set(leaseOf(attempt), { attempt, lost, ...this.#termFrom(attempt, askedAt) });
+    return lost.signal;
+  }
+
+  drop(attempt: JobAttempt): void {
+    clearTimeout(this.#held.get(leaseOf(attempt))?.alarm);
+    this.#held.delete(leaseOf(attempt));
+  }
+
+  close(): void {
+    clearInterval(this.#timer);
+    for (const { attempt } of this.#held.values()) this.#lose(attempt);
+  }
+
+  #termFrom(attempt: JobAttempt, askedAt: number): Pick<Held, 'alarm' | 'lapsesAt'> {
+    const lapsesAt = askedAt + LEASE_SECONDS * 1000;
+    return { lapsesAt, alarm: setTimeout(() => this.#lose(attempt), lapsesAt - performance.now()).unref() };
+  }
+
+  #lose(attempt: JobAttempt): void {
+    const held = this.#held.get(leaseOf(attempt));
+    this.drop(attempt);
+    held?.lost.abort();
+  }
+
+  async #renew(): Promise<void> {
+    const askedAt = performance.now();
+    // pg-boss would renew a lapsed lease that nobody has taken back yet, as after this process was frozen.
+    for (const { attempt, lapsesAt } of this.#held.values()) if (lapsesAt <= askedAt) this.#lose(attempt);
+    const attempts = [...this.#held.values()].map(({ attempt }) => attempt);
+    if (attempts.length === 0) return;
+    const renewed = await this.#boss.touch(QUEUE, attempts).catch(this.#onError);
+    if (!renewed) return;
+    const ids = new Set(renewed.settled);
+    for (const attempt of attempts) {
+      const held = this.#held.get(leaseOf(attempt));
+      if (!ids.has(attempt.id)) this.#lose(attempt);
+      else if (held && held.lapsesAt < askedAt + LEASE_SECONDS * 1000) {
+        clearTimeout(held.alarm);
+        Object.assign(held, this.#termFrom(attempt, askedAt));
+      }
+    }
+  }
+}
