@@ -1,15 +1,23 @@
 import type { CompiledQuery, CreateTableBuilder, Kysely } from 'kysely';
+import type { SharedTransaction, Sharing } from './sharing.ts';
 import type { Tables } from './tables.ts';
 
 export type Query<Row = unknown> = Pick<CompiledQuery<Row>, 'sql' | 'parameters'>;
 
 export interface Reader {
-  /** With `maxLength`, it may stop at the first row after those whose text adds up to that. */
-  rows<Row>(query: Query<Row>, maxLength?: number): Promise<Row[]>;
+  rows<Row>(query: Query<Row>): Promise<Row[]>;
+}
+
+export interface SomeRows<Row> {
+  rows: Row[];
+  /** Whether the query had more. */
+  isCut: boolean;
 }
 
 export interface Transaction extends Reader {
+  /** It may resolve before the statement has run. A failure then comes from a later read, or from the commit. */
   run(query: Query): Promise<void>;
+  readonly shared?: SharedTransaction;
 }
 
 /** All that differs between databases. Its own reads see only what is committed. Failures are STORE_UNAVAILABLE. */
@@ -22,8 +30,21 @@ export interface Database extends Reader {
     column: string,
     generated: boolean,
   ): CreateTableBuilder<string, string>;
-  /** One at a time. */
-  transaction<Result>(work: (transaction: Transaction) => Promise<Result>): Promise<Result>;
+  /** The rows up to and with the one at which the text of these columns adds up to `maxLength`. */
+  rowsWithin<Row>(
+    query: Query<Row>,
+    columns: (keyof Row & string)[],
+    maxLength: number,
+  ): Promise<SomeRows<Row>>;
+  /**
+   * One at a time. When it rejects, nothing was committed. `onOutage` is called now and then while it cannot tell,
+   * because the database went away during the commit.
+   */
+  transaction<Result>(
+    work: (transaction: Transaction) => Promise<Result>,
+    onOutage?: (error: unknown) => void,
+  ): Promise<Result>;
+  readonly sharing?: Sharing;
   close(): Promise<void>;
 }
 
@@ -38,10 +59,4 @@ export function prepared<Arguments extends unknown[], Row>(
     sql,
     parameters: sources.map((source, at) => (source < 0 ? parameters[at] : args[source])),
   });
-}
-
-export function textLength(row: object): number {
-  let length = 0;
-  for (const value of Object.values(row)) if (typeof value === 'string') length += value.length;
-  return length;
 }

@@ -62,3 +62,11 @@ export function hasProgressed(before: Execution, after: Execution): boolean {
   }
   return false;
 }
+
+/** Those that may come to run it, in order. */
+export function providersOf({ providerId, effectiveConfig }: Execution): string[] {
+  return [
+    providerId,
+    ...(effectiveConfig.fallbacks ?? []).map((next) => (typeof next === 'string' ? next : next.providerId)),
+  ];
+}

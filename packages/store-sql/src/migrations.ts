@@ -2,7 +2,7 @@ import { type ColumnDefinitionBuilder, type CreateTableBuilder, sql } from 'kyse
 import type { Database, Query } from './database.ts';
 
 /** The statements that take the schema from one version to the next. */
-export type Migration = (database: Database) => { compile(): Query }[];
+export type Migration = (dialect: Pick<Database, 'builder' | 'withKey'>) => { compile(): Query }[];
 
 const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
 
@@ -81,8 +81,18 @@ const createTables: Migration = ({ builder: { schema }, withKey }) => {
 /** A database's version is the number of these that it has had. A released one is never changed: add another. */
 export const MIGRATIONS: readonly Migration[] = [createTables];
 
+export function newerFormat(name: string, version: number): Error {
+  return new Error(
+    `${name} was written by a newer version: its format is ${version}, and this version knows up to ${MIGRATIONS.length}. It was not changed. Upgrade, or restore a backup.`,
+  );
+}
+
 /** All in one transaction, so a crash or a failure leaves the old version whole. */
-export async function migrate(database: Database, from: number, migrations = MIGRATIONS): Promise<void> {
+export async function migrate(
+  database: Pick<Database, 'builder' | 'withKey' | 'transaction'>,
+  from: number,
+  migrations = MIGRATIONS,
+): Promise<void> {
   if (from === migrations.length) return;
   const { builder } = database;
   const statements = [

@@ -41,6 +41,14 @@ export function prepareQueries(db: Kysely<Tables>) {
         )
         .limit(limit),
     ),
+    idleConversation: prepared((id: string, since: string) =>
+      db
+        .selectFrom('conversations')
+        .select('id')
+        .where('id', '=', id)
+        .where('active_at', '<', since)
+        .where((row) => row.not(row.exists(executionsOf(id).select('id').where('ended_at', 'is', null)))),
+    ),
     executionsOfConversation: prepared((id: string) => executionsOf(id).select(['position', 'ended_at'])),
     deleteConversation: [
       prepared((id: string) =>

@@ -14,7 +14,7 @@ import type {
   PageQuery,
 } from '@harness-runtime/protocol';
 import { type SelectQueryBuilder, sql } from 'kysely';
-import { type Database, type Query, type Reader, textLength } from './database.ts';
+import type { Database, Query, Reader } from './database.ts';
 import { selectExecutions, toExecution } from './execution-rows.ts';
 import type { Queries } from './queries.ts';
 import { escaped, eventKey, type Tables, unescaped } from './tables.ts';
@@ -35,6 +35,7 @@ export function createReads(database: Database, queries: Queries): Reads {
     filter: Record<string, string | undefined>,
     { cursor, limit }: Paged<PageQuery>,
     toItem: (row: Row) => Item,
+    largeColumns = ['record'] as (keyof Row & string)[],
   ): Promise<[items: Item[], nextCursor: string | null]> {
     const conditions = Object.entries(filter).flatMap(([column, value]) =>
       value === undefined ? [] : sql`${sql.ref(column)} = ${escaped(value)}`,
@@ -43,10 +44,14 @@ export function createReads(database: Database, queries: Queries): Reads {
       .where(sql<boolean>`${sql.join([...conditions, sql`position < ${positionOf(cursor)}`], sql` and `)}`)
       .orderBy(sql`position`, 'desc')
       .limit(limit + 1);
-    const rows = await database.rows(query.compile() as Query<Row>, LIST_PAGE_LENGTH);
-    const kept = within(rows.slice(0, limit), LIST_PAGE_LENGTH);
+    const { rows, isCut } = await database.rowsWithin(
+      query.compile() as Query<Row>,
+      largeColumns,
+      LIST_PAGE_LENGTH,
+    );
+    const kept = rows.slice(0, limit);
     const last = kept.at(-1);
-    return [kept.map(toItem), last && kept.length < rows.length ? cursorAt(last.position) : null];
+    return [kept.map(toItem), last && (isCut || kept.length < rows.length) ? cursorAt(last.position) : null];
   }
 
   return {
@@ -72,7 +77,10 @@ export function createReads(database: Database, queries: Queries): Reads {
     },
     async listExecutions(tenant, { conversationId, state, ...query }) {
       const filter = { tenant, conversation_id: conversationId, state };
-      const [executions, nextCursor] = await page(selectExecutions(builder), filter, query, toExecution);
+      const [executions, nextCursor] = await page(selectExecutions(builder), filter, query, toExecution, [
+        'submission',
+        'progress',
+      ]);
       return { executions, nextCursor };
     },
     listUnfinished: async () =>
@@ -88,8 +96,8 @@ export function createReads(database: Database, queries: Queries): Reads {
       const [owner] = await database.rows(queries.executionPosition(escaped(tenant), escaped(id)));
       if (!owner) return [];
       const query = queries.events(eventKey(owner.position, after), eventKey(owner.position, after + limit));
-      const rows = await database.rows(query, EVENT_PAGE_LENGTH);
-      return within(rows, EVENT_PAGE_LENGTH).map(({ sequence, time, type, data }) =>
+      const { rows } = await database.rowsWithin(query, ['type', 'time', 'data'], EVENT_PAGE_LENGTH);
+      return rows.map(({ sequence, time, type, data }) =>
         eventAt(id, sequence, time, { type, data: JSON.parse(data) } as EventDraft),
       );
     },
@@ -154,14 +162,4 @@ export async function findExecution(
   if (!row) return undefined;
   assertSameRequest(row.fingerprint ?? '', key);
   return toExecution(row);
-}
-
-/** The rows up to and with the one that reaches the length. */
-function within<Row extends object>(rows: Row[], maxLength: number): Row[] {
-  let length = 0;
-  return rows.filter((row) => {
-    const fits = length < maxLength;
-    length += textLength(row);
-    return fits;
-  });
 }

@@ -1,6 +1,6 @@
 import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite';
 import { ProtocolError } from '@harness-runtime/protocol';
-import { type Query, type Transaction, textLength } from '../database.ts';
+import type { Query, SomeRows, Transaction } from '../database.ts';
 
 /** Result codes that say the file is unusable for now, and not that a statement is wrong. */
 const UNAVAILABLE = new Set([5, 6, 7, 8, 10, 13, 14]);
@@ -18,17 +18,24 @@ export class Connection implements Transaction {
     this.#database = new DatabaseSync(path, { readOnly, timeout: 1000 });
   }
 
-  async rows<Row>({ sql, parameters }: Query<Row>, maxLength?: number): Promise<Row[]> {
+  async rows<Row>({ sql, parameters }: Query<Row>): Promise<Row[]> {
+    return this.#using(sql, (statement) => statement.all(...(parameters as SQLInputValue[])) as Row[]);
+  }
+
+  async rowsWithin<Row>(
+    { sql, parameters }: Query<Row>,
+    columns: string[],
+    maxLength: number,
+  ): Promise<SomeRows<Row>> {
     return this.#using(sql, (statement) => {
-      if (maxLength === undefined) return statement.all(...(parameters as SQLInputValue[])) as Row[];
       const rows: Row[] = [];
       let length = 0;
       for (const row of statement.iterate(...(parameters as SQLInputValue[]))) {
+        if (length >= maxLength) return { rows, isCut: true };
         rows.push(row as Row);
-        if (length >= maxLength) break;
-        length += textLength(row);
+        for (const column of columns) length += String(row[column]).length;
       }
-      return rows;
+      return { rows, isCut: false };
     });
   }
 

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { MIGRATIONS } from '../migrations.ts';
+import { MIGRATIONS, newerFormat } from '../migrations.ts';
 import { Connection } from './connection.ts';
 
 /** The version of the schema in a file, 0 for a new one. It only reads, and throws for a file that it must not use. */
@@ -7,9 +7,7 @@ export function schemaVersionOf(path: string): number {
   if (!statSync(path, { throwIfNoEntry: false })?.size) return 0;
   const version = readVersion(path);
   if (version <= MIGRATIONS.length) return version;
-  throw new Error(
-    `${path} was written by a newer version: its format is ${version}, and this version knows up to ${MIGRATIONS.length}. It was not changed. Upgrade, or restore a backup.`,
-  );
+  throw newerFormat(path, version);
 }
 
 function readVersion(path: string): number {

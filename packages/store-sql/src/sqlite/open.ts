@@ -76,7 +76,8 @@ export function openDatabase(
       table.addColumn(name, 'integer', (column) =>
         generated ? column.primaryKey().autoIncrement() : column.primaryKey(),
       ),
-    rows: (query, maxLength) => reader.rows(query, maxLength),
+    rows: (query) => reader.rows(query),
+    rowsWithin: (query, columns, maxLength) => reader.rowsWithin(query, columns, maxLength),
     async transaction(work) {
       if (checkpointer?.pause) await checkpointer.pause;
       try {

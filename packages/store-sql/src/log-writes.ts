@@ -1,0 +1,115 @@
+import type { Store } from '@harness-runtime/core';
+import { notFound, planAppend, planCreation, resolveAction } from '@harness-runtime/core/store';
+import { type ExecutionEvent, isTerminalEvent } from '@harness-runtime/protocol';
+import type { Transaction } from './database.ts';
+import { documentLock, putDocument } from './document-writes.ts';
+import { hasProgressed, progressOf, providersOf, toExecution } from './execution-rows.ts';
+import type { Head } from './heads.ts';
+import { findExecution } from './reads.ts';
+import { lockName } from './sharing.ts';
+import { escaped, eventKey } from './tables.ts';
+import { requireConversation, type WriteContext } from './write-context.ts';
+
+export function createLogWrites({
+  queries,
+  writes,
+  heads,
+  news,
+}: WriteContext): Pick<Store, 'createExecution' | 'append'> {
+  async function readHead(transaction: Transaction, tenant: string, id: string): Promise<Head> {
+    // Again, since another node may have created it after this commit took its locks.
+    transaction.shared?.lock([{ execution: escaped(id) }]);
+    const [row] = await transaction.rows(queries.execution(escaped(tenant), escaped(id)));
+    if (!row) throw notFound('execution', id);
+    return { tenant, position: row.position, execution: toExecution(row) };
+  }
+
+  async function insertEvents(
+    transaction: Transaction,
+    { tenant, position }: Head,
+    events: ExecutionEvent[],
+  ): Promise<void> {
+    for (const event of events) {
+      const { sequence, type, time } = event;
+      const key = eventKey(position, sequence);
+      const data = JSON.stringify(event.data);
+      if (transaction.shared) transaction.shared.insertEvent({ id: key, sequence, type, time, data });
+      else await transaction.run(queries.insertEvent(key, sequence, type, time, data));
+      if (event.type === 'action.required' || event.type === 'artifact.created') {
+        const insert = event.type === 'action.required' ? queries.insertAction : queries.insertArtifact;
+        await transaction.run(
+          insert(escaped(tenant), escaped(event.data.id), escaped(event.executionId), data),
+        );
+      } else if (event.type === 'action.responded' || event.type === 'action.withdrawn') {
+        const id = escaped(event.data.actionId);
+        const [row] = await transaction.rows(queries.action(escaped(tenant), id));
+        const action = resolveAction(JSON.parse(row?.record ?? ''), event);
+        await transaction.run(queries.updateAction(id, action.state, JSON.stringify(action)));
+      }
+    }
+  }
+
+  return {
+    createExecution: (tenant, id, submission, key) =>
+      writes.add(
+        () => ({
+          name: key && lockName('execution key', tenant, key.key),
+          conversation: escaped(submission.conversationId),
+        }),
+        async (transaction, afterCommit) => {
+          const original = key && (await findExecution(transaction, queries, tenant, key));
+          if (original) return original;
+          await requireConversation(transaction, queries, tenant, submission.conversationId);
+          const conversationId = escaped(submission.conversationId);
+          const { events, execution } = planCreation(id, submission);
+          const [row] = await transaction.rows(
+            queries.insertExecution(
+              escaped(tenant),
+              escaped(id),
+              conversationId,
+              key?.key ?? null,
+              key?.fingerprint ?? null,
+              progressOf(execution),
+            ),
+          );
+          const position = row?.position as number;
+          await insertEvents(transaction, { tenant, position, execution }, events);
+          transaction.shared?.enqueue({ position, conversationId, providers: providersOf(execution) });
+          news.ofEvents(transaction, afterCommit, id, events);
+          return execution;
+        },
+      ),
+
+    append: (tenant, id, drafts, { ifState, documentsFor, lease } = {}) =>
+      writes.add(
+        () => ({
+          execution: escaped(id),
+          conversationOf: drafts.some(isTerminalEvent) ? escaped(id) : undefined,
+          lease,
+        }),
+        async (transaction, afterCommit) => {
+          const known = heads.get(id);
+          const head = known?.tenant === tenant ? known : await readHead(transaction, tenant, id);
+          const { events, execution } = planAppend(head.execution, drafts, ifState);
+          const { state, endedAt, conversationId } = execution;
+          for (const { tenant, value, ...place } of documentsFor?.({ events, execution }) ?? []) {
+            transaction.shared?.lock([{ name: documentLock(tenant, place) }]);
+            await putDocument(transaction, queries, tenant, place, value);
+            news.ofDocument(transaction, afterCommit, tenant, place);
+          }
+          await insertEvents(transaction, head, events);
+          if (hasProgressed(head.execution, execution)) {
+            await transaction.run(
+              queries.updateExecution(head.position, state, endedAt ?? null, progressOf(execution)),
+            );
+          }
+          if (endedAt) {
+            await transaction.run(queries.touchConversation(escaped(conversationId), endedAt));
+            heads.delete(id);
+          } else heads.set(id, { ...head, execution });
+          news.ofEvents(transaction, afterCommit, id, events);
+          return execution;
+        },
+      ),
+  };
+}

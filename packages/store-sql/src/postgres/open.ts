@@ -1,0 +1,15 @@
+import type { Logger, Store } from '@harness-runtime/core';
+
+export interface PostgresStoreOptions {
+  /** `postgres://user:password@host:5432/database`. The database must exist; its tables are made if they are missing. */
+  url: string;
+  /** Hears of lost connections. */
+  logger?: Logger | undefined;
+}
+
+/** One node's store. Rejects when the database cannot be reached, is not ours, or comes from a newer version. */
+export async function openPostgresStore({ url, logger }: PostgresStoreOptions): Promise<Store> {
+  // Loaded on demand, so that a server on SQLite does not pay for the driver.
+  const { openStore } = await import('./store.ts');
+  return openStore(url, logger);
+}

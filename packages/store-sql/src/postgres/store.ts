@@ -1,0 +1,94 @@
+import type { Logger, Store } from '@harness-runtime/core';
+import type pg from 'pg';
+import type { Database, Query, SomeRows } from '../database.ts';
+import { createSqlStore } from '../sql-store.ts';
+import { CHANGES_CHANNEL, changesIn } from './changes.ts';
+import { dialect, statementOf } from './dialect.ts';
+import { blame, failureOf } from './failures.ts';
+import { Listener } from './notifications.ts';
+import { openQueue } from './queue/index.ts';
+import { prepareSchema } from './schema.ts';
+import { Server } from './server.ts';
+import { Writer } from './writer.ts';
+
+/** Apart, so that no number of reads can delay a heartbeat. With the writer and the listener, a node has ten. */
+const READ_CONNECTIONS = 4;
+const QUEUE_CONNECTIONS = 4;
+/** How long `close` waits for a server that does not answer. */
+const CLOSE_MS = 5000;
+
+const SILENT: Logger = { info: () => {}, error: () => {} };
+
+export async function openStore(url: string, logger = SILENT): Promise<Store> {
+  const server = new Server(url);
+  const client = await server.connect();
+  await prepareSchema(client, server.name).finally(() => client.end());
+
+  const listener = new Listener(server, logger);
+  const reads = server.pool(READ_CONNECTIONS);
+  const pool = server.pool(QUEUE_CONNECTIONS);
+  const dispatch = await openQueue({ pool, notifications: listener, logger }).catch((error) => {
+    server.sever();
+    throw error;
+  });
+  const writer = new Writer(server, dispatch);
+  const store = createSqlStore({
+    ...dialect,
+    ...readerOn(reads),
+    transaction: (work, onOutage) => writer.transaction(work, onOutage),
+    sharing: {
+      blame,
+      onChange: (tell) =>
+        listener.listen(CHANGES_CHANNEL, (payload) => {
+          for (const change of payload === undefined ? [undefined] : changesIn(payload, writer.id))
+            tell(change);
+        }),
+    },
+    async close() {
+      await dispatch.close().catch(() => {});
+      await Promise.allSettled([listener.close(), writer.close(), reads.end(), pool.end()]);
+    },
+  });
+
+  let closing: Promise<void> | undefined;
+  async function close(): Promise<void> {
+    const { promise: late, resolve } = Promise.withResolvers<void>();
+    const timer = setTimeout(resolve, CLOSE_MS);
+    await Promise.race([store.close(), late]);
+    clearTimeout(timer);
+    void listener.close();
+    server.sever();
+  }
+
+  await listener.start().catch((error) => close().then(() => Promise.reject(error)));
+  return { ...store, queue: dispatch.queue, close: () => (closing ??= close()) };
+}
+
+function readerOn(pool: pg.Pool): Pick<Database, 'rows' | 'rowsWithin'> {
+  async function rows<Row>(query: Query<Row>): Promise<Row[]> {
+    try {
+      return (await pool.query(statementOf(query))).rows;
+    } catch (error) {
+      throw failureOf(error);
+    }
+  }
+
+  /** The server measures each row without unpacking it, and sends only those that fit. */
+  async function rowsWithin<Row>(
+    { sql, parameters }: Query<Row>,
+    columns: string[],
+    maxLength: number,
+  ): Promise<SomeRows<Row>> {
+    const length = columns.map((column) => `octet_length("${column}")`).join(' + ');
+    const found = await rows<Row & { has_next: boolean }>({
+      sql: `select * from (
+        select *, sum(${length}) over earlier - (${length}) as length_before, lead(true, 1, false) over earlier as has_next
+        from (${sql}) selected window earlier as (rows unbounded preceding)
+      ) measured where length_before < ${maxLength}`,
+      parameters,
+    });
+    return { rows: found, isCut: found.at(-1)?.has_next ?? false };
+  }
+
+  return { rows, rowsWithin };
+}

@@ -1,0 +1,26 @@
+import { notFound } from '@harness-runtime/core/store';
+import type { Transaction } from './database.ts';
+import type { GroupCommit } from './group-commit.ts';
+import type { Heads } from './heads.ts';
+import type { News } from './news.ts';
+import type { Queries } from './queries.ts';
+import { escaped } from './tables.ts';
+
+export interface WriteContext {
+  queries: Queries;
+  writes: GroupCommit;
+  heads: Heads;
+  news: News;
+}
+
+export async function requireConversation(
+  transaction: Transaction,
+  queries: Queries,
+  tenant: string,
+  id: string,
+): Promise<void> {
+  // Again, since another node may have created it after this commit took its locks.
+  transaction.shared?.lock([{ conversation: escaped(id) }]);
+  const [row] = await transaction.rows(queries.conversation(escaped(tenant), escaped(id)));
+  if (!row) throw notFound('conversation', id);
+}
