@@ -1,7 +1,7 @@
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createMemoryStore, type Logger, type Store } from '@harness-runtime/core';
-import * as sql from '@harness-runtime/store-sql';
+import { lockDatabase, openPostgresStore, openSqliteStore } from '@harness-runtime/store-sql';
 import type { Settings } from './config/settings.ts';
 import { DATABASE_FILE, STORE_FILE } from './defaults.ts';
 import { isPostgresUrl, parsePostgres, STORE_VARIABLE, type StoreChoice } from './store-choice.ts';
@@ -14,13 +14,13 @@ export async function openStore(
   const note = join(dataDir, STORE_FILE);
   if (choice.kind !== 'postgres') {
     if (choice.kind === 'memory') return createMemoryStore();
-    const store = await sql.openSqliteStore({ path, survives: settings.store?.survives });
+    const store = await openSqliteStore({ path, survives: settings.store?.survives });
     await rm(note, { force: true });
     return store;
   }
   const unlock = lockDataDir(dataDir);
   try {
-    const store = await sql.openPostgresStore({ url: choice.url, logger });
+    const store = await openPostgresStore({ url: choice.url, logger });
     await writeFile(note, `${choice.shown}\n`).catch(() => {});
     return { ...store, close: () => store.close().finally(unlock) };
   } catch (error) {
@@ -42,7 +42,7 @@ export async function postgresOf(dataDir: string): Promise<{ shown: string; sour
 /** A second server would end the first one's harnesses as orphans. It is SQLite's lock, so either kind is kept out. */
 function lockDataDir(dataDir: string): () => void {
   try {
-    return sql.lockDatabase(join(dataDir, DATABASE_FILE));
+    return lockDatabase(join(dataDir, DATABASE_FILE));
   } catch (cause) {
     if (!(cause instanceof Error && cause.message.includes('in use'))) throw cause;
     throw new Error(
