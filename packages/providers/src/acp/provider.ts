@@ -29,9 +29,10 @@ export function acp(entry: AcpEntry, options: HarnessOptions = {}): Provider {
       'input.image': 'degraded',
     }),
     async open(context) {
-      const { command, setup, values } = await prepareEntry(entry, context, options);
+      const { command, setup, values, historyFits } = await prepareEntry(entry, context, options);
       const launch = {
         command,
+        historyFits,
         authenticate: setup?.authenticate,
         mcpServers: mcpInSession ? context.config.mcpServers : undefined,
         afterOpen: afterOpen

@@ -13,6 +13,8 @@ const AUTHENTICATION_REQUIRED = -32000;
 
 export interface Launch {
   command: Command;
+  /** Whether a saved session may be restored here. If absent, only one that began in this workspace is. */
+  historyFits?: boolean | undefined;
   /** The parameters of an `authenticate` request, to send before the session opens. */
   authenticate?: object | undefined;
   /** Those to name when the session opens. */
@@ -23,7 +25,7 @@ export interface Launch {
 
 export async function openSession(
   context: SessionContext,
-  { command, authenticate, mcpServers = {}, afterOpen = [] }: Launch,
+  { command, historyFits, authenticate, mcpServers = {}, afterOpen = [] }: Launch,
   dialect: Dialect,
 ): Promise<Session> {
   const { host, resumeToken } = context;
@@ -88,14 +90,16 @@ export async function openSession(
   const capabilities = await initialize(peer, dialect).catch(explain);
   const place = { cwd: host.workspace, mcpServers: listServers(mcpServers, name, capabilities) };
   if (authenticate) await peer.request('authenticate', authenticate).catch(explain);
-  // An agent may tie a session to the directory where it began, so one that has moved is not restored.
+  // An agent may tie a session to the directory where it began, so the token names that.
   const here = `${host.workspace}\n`;
-  const savedId = resumeToken?.startsWith(here) ? resumeToken.slice(here.length) : undefined;
+  const beganHere = resumeToken?.startsWith(here);
+  const idStart = beganHere ? here.length : (resumeToken?.lastIndexOf('\n') ?? 0) + 1;
+  const savedId = (historyFits ?? beganHere) ? resumeToken?.slice(idStart) : undefined;
   const resumed = savedId !== undefined && (await restore(savedId, capabilities));
   const sessionId = resumed ? savedId : await create().catch(explain);
   for (const { method, params } of afterOpen)
     await peer.request(method, { ...params, sessionId }).catch(explain);
-  let isSaved = resumed;
+  let isSaved = resumed && beganHere;
 
   async function run(turn: Turn): Promise<void> {
     await notices.release(turn);

@@ -51,6 +51,8 @@ const FIXED_ENVIRONMENT = {
   // A background task starts a turn of its own when it ends.
   CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
   CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
+  // The home is copied to other workers as soon as a turn ends, so no write of the history may be put off.
+  CLAUDE_CODE_EAGER_FLUSH: '1',
   // Policy reads a command or a relative path as starting in the workspace, so `cd` must not last.
   CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR: '1',
   // Together these choose TodoWrite, which states the whole plan in each call.

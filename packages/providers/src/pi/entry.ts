@@ -56,6 +56,7 @@ export const PI: Entry = {
     JITI_FS_CACHE: 'false',
   },
   login: { args: ['auth', 'login'], env: { PI_TELEMETRY: '0' }, files: [`${AGENT_FOLDER}/auth.json`] },
+  relocation: { files: ['.pi/sessions/*.jsonl'] },
   capabilities: {
     'event.streaming': 'native',
     'execution.cancel': 'native',

@@ -6,6 +6,7 @@ import type { Entry, Setup } from './entry.ts';
 import { type HarnessOptions, launchOf, optionsFor } from './harness-options.ts';
 import { withLogin } from './login.ts';
 import { programsOf } from './mcp-programs.ts';
+import { relocate } from './relocation.ts';
 import { skillTree } from './skill-folders.ts';
 import { fillJson, fillText, placeholdersIn, type Values } from './template.ts';
 import { VENDORS } from './vendors.ts';
@@ -15,6 +16,8 @@ export interface PreparedEntry<Prepared extends Setup> {
   /** What the entry's own `prepare` gave. */
   setup: Prepared | undefined;
   values: Values;
+  /** Whether the history in the home fits the place that the conversation is in, if that is known. */
+  historyFits: boolean | undefined;
 }
 
 /** Writes an entry's configuration into the session's home, and gives the command that starts the harness on it. */
@@ -27,6 +30,7 @@ export async function prepareEntry<Prepared extends Setup>(
   const { host, config } = context;
   const options = optionsFor(context, given);
   const values = { ...valuesOf(entry, context, options), ...ofTurn };
+  const historyFits = entry.relocation && (await relocate(host, entry.relocation));
   const setup = await withLogin(entry, host, options, async () => {
     if (entry.skills) await host.writeFolder(entry.skills.folder, skillTree(config.skills ?? []));
     for (const [path, template] of Object.entries(entry.files ?? {}))
@@ -41,6 +45,7 @@ export async function prepareEntry<Prepared extends Setup>(
   return {
     setup,
     values,
+    historyFits,
     command: {
       command,
       args: [

@@ -2,6 +2,7 @@ import type { ModelApi, ProviderSettings, SessionContext } from '@harness-runtim
 import { JsonObjectSchema, ManifestSchema } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import type { HarnessOptions } from './harness-options.ts';
+import type { Relocation } from './relocation.ts';
 import { placeholdersIn, TextTemplateSchema, templated } from './template.ts';
 
 export const VariableNameSchema = z
@@ -117,6 +118,8 @@ export interface Entry<Prepared extends Setup = Setup> extends z.infer<typeof En
   id: string;
   /** Those that `prepare` or the transport honours. The rest follow from the placeholders that the entry uses. */
   settings?: ProviderSettings;
+  /** With it, a session is restored after its conversation has moved. Empty if the history needs no change. */
+  relocation?: Relocation;
   /** Runs before each start, after `files` and skills are written. It replaces whatever an earlier session left. */
   prepare?(context: SessionContext, options: HarnessOptions): Promise<Prepared>;
 }

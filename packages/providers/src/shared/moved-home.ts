@@ -11,15 +11,27 @@ const PlaceSchema = z.object({ workspace: z.string().startsWith('/'), home: z.st
 export type Place = z.infer<typeof PlaceSchema>;
 
 /**
- * Calls `adapt` if the home was last used at other paths, as on another worker. It is for the time before the harness
- * starts. A failure is passed over, since the harness then finds no history and is given the transcript.
+ * Before the harness starts, calls `adapt` if the home was last used at other paths, as on another worker. Says
+ * whether the history fits this place: false if `adapt` failed, and `undefined` if the home has no record of a place.
  */
-export async function followMove(host: SessionHost, adapt: (from: Place) => Promise<unknown>): Promise<void> {
+export async function followMove(
+  host: SessionHost,
+  adapt: (from: Place) => Promise<unknown>,
+): Promise<boolean | undefined> {
   const { workspace, home } = host;
   const from = await lastPlace(host).catch(() => undefined);
-  if (from?.workspace === workspace && from.home === home) return;
-  if (from) await adapt(from).catch(() => undefined);
-  await host.writeFile(PLACE_FILE, JSON.stringify({ workspace, home })).catch(() => undefined);
+  if (from?.workspace === workspace && from.home === home) return true;
+  const fits = from && (await succeeds(adapt(from)));
+  // The record is in the home and not in the resume token, because a restored home may be older than the token.
+  await succeeds(host.writeFile(PLACE_FILE, JSON.stringify({ workspace, home })));
+  return fits;
+}
+
+function succeeds(work: Promise<unknown>): Promise<boolean> {
+  return work.then(
+    () => true,
+    () => false,
+  );
 }
 
 async function lastPlace(host: SessionHost): Promise<Place> {

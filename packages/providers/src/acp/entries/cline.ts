@@ -65,6 +65,7 @@ export const CLINE: AcpEntry = {
     env: { CLINE_NO_AUTO_UPDATE: '1' },
     files: [`${SETTINGS}/providers.json`],
   },
+  relocation: { files: ['.cline/data/sessions/*/*.json'], database: '.cline/data/db/sessions.db' },
   capabilities: {
     'conversation.continuity': 'native',
     // It goes on without a server that it cannot reach, and tells nobody.

@@ -67,6 +67,7 @@ export const COPILOT: AcpEntry = {
   mcpInSession: false,
   readOnly: [HOOK_FOLDER],
   login: { args: ['login'], env: { COPILOT_AUTO_UPDATE: 'false' }, files: ['.copilot/config.json'] },
+  relocation: {},
   capabilities: {
     'conversation.continuity': 'native',
     // It would run, unasked, each tool that a server calls read-only.

@@ -79,8 +79,8 @@ function methodsOf(ctx) {
       protocolVersion: 1,
       agentCapabilities: { mcpCapabilities: { http: true }, sessionCapabilities: { resume: {} } },
     }),
-    'session/new': (params) =>
-      open(params, () => ctx.agents.create({ sessionId: randomUUID(), meta: { cwd: params.cwd }, agentOptions })),
+    // A session that names no directory works in that of the process, and so can move.
+    'session/new': (params) => open(params, () => ctx.agents.create({ sessionId: randomUUID(), agentOptions })),
     'session/resume': (params) =>
       open(params, () => ctx.agents.resume({ resumeSessionId: params.sessionId, agentOptions })),
     'session/cancel'() {
@@ -128,6 +128,7 @@ export function apply(ctx) {
   ctx.provide('hmr', { registerConfig: async () => async () => {} });
   // The value of a variable is not searched for further variables.
   ctx.systemPrompt.variable('instructions', () => settings.instructions);
+  ctx.systemPrompt.variable('workspace', () => process.cwd());
   ctx.on('tools/pre-execute', gate);
   ctx.on('tools/result', onResult);
   ctx.on('session/event', onEvent);

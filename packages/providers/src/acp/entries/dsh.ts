@@ -27,6 +27,7 @@ export const DSH: AcpEntry = {
   tools: { bash: 'execute', edit: 'edit', glob: 'read', grep: 'read', read: 'read', write: 'edit' },
   asksAlways: true,
   dialect: DSH_DIALECT,
+  relocation: {},
   capabilities: {
     'conversation.continuity': 'native',
     'extension.mcp': 'native',
@@ -61,7 +62,7 @@ function pluginsFor(home: string): Record<string, JsonObject> {
     },
     'subprocess-local': {},
     'system-prompt': {
-      persona: 'You are a coding agent. Your working directory is {{cwd}}\n\n{{instructions}}',
+      persona: 'You are a coding agent. Your working directory is {{workspace}}\n\n{{instructions}}',
     },
     'token-meter': {},
     'tool-bash': { enableRunInBackground: false },

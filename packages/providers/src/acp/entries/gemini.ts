@@ -35,6 +35,7 @@ export const GEMINI: AcpEntry = {
     env: { GEMINI_CLI_HOME: '{{home}}', GEMINI_DEFAULT_AUTH_TYPE: 'oauth-personal' },
     files: ['.gemini/oauth_creds.json'],
   },
+  relocation: { files: ['.gemini/projects.json', '.gemini/{tmp,history}/*/.project_root'] },
   capabilities: {
     'conversation.continuity': 'native',
     'extension.mcp': 'native',

@@ -57,6 +57,7 @@ export const GOOSE: AcpEntry = {
   mcpTransports: ['stdio', 'http'],
   asksAlways: true,
   readOnly: [PLUGIN_FOLDER],
+  relocation: {},
   capabilities: {
     'conversation.continuity': 'native',
     'extension.mcp': 'native',

@@ -86,6 +86,20 @@ function followSettings() {
   session.setModel = wrap(session.setModel, (set, id) => set(ofEndpoint || id));
 }
 
+// Kimi would answer a prompt before the turn is in its history, which is copied as soon as the turn ends.
+function writeBeforeReplying() {
+  const { prototype: session } = AcpSession;
+  const { prototype: logs } = WireService;
+  const written = new Set();
+  logs.appendRecord = wrap(logs.appendRecord, function (append, ...given) {
+    written.add(this);
+    append(...given);
+  });
+  session.prompt = wrap(session.prompt, (prompt, ...given) =>
+    prompt(...given).finally(() => Promise.allSettled([...written].map((log) => log.flush()))),
+  );
+}
+
 function reportMore() {
   const { prototype: session } = AcpSession;
   const named = (build, sessionId, event) => {
@@ -120,6 +134,7 @@ runAcpServer = wrap(runAcpServer, (run, options) => {
   askAlways();
   loadNothingElse();
   followSettings();
+  writeBeforeReplying();
   reportMore();
   return run(options);
 });

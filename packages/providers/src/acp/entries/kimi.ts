@@ -52,6 +52,9 @@ export const KIMI: AcpEntry = {
     // The sign-in writes its provider and models into the config.
     files: ['.kimi-code/credentials/kimi-code.json', '.kimi-code/config.toml'],
   },
+  relocation: {
+    files: ['.kimi-code/{workspaces.json,session_index.jsonl}', '.kimi-code/sessions/*/*/state.json'],
+  },
   capabilities: {
     'conversation.continuity': 'native',
     'extension.mcp': 'native',

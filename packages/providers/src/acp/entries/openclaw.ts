@@ -49,6 +49,7 @@ export const OPENCLAW: AcpEntry = {
   mcpInSession: false,
   tools: TOOLS,
   asksAlways: true,
+  relocation: {},
   capabilities: {
     'action.durable': 'unsupported',
     'conversation.continuity': 'native',

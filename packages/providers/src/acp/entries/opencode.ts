@@ -40,6 +40,7 @@ export const OPENCODE: AcpEntry = {
     env: { OPENCODE_DISABLE_AUTOUPDATE: '1' },
     files: [CREDENTIALS_FILE],
   },
+  relocation: { database: '.local/share/opencode/opencode.db' },
   capabilities: {
     'conversation.continuity': 'native',
     'extension.mcp': 'native',

@@ -106,6 +106,10 @@ export const QWEN: AcpEntry = {
   tools: TOOLS,
   asksAlways: true,
   readOnly: [SYSTEM_FOLDER],
+  relocation: {
+    files: ['.qwen/projects/*/chats/*.jsonl'],
+    folder: (workspace) => `.qwen/projects/${workspace.replace(/[^a-zA-Z0-9]/g, '-')}`,
+  },
   capabilities: {
     'conversation.continuity': 'native',
     'extension.mcp': 'native',
