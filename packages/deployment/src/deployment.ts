@@ -9,7 +9,7 @@ import {
 import type { SignInLink } from '@harness-runtime/protocol/deployment';
 import type { Authenticate, RouteHandler } from '@harness-runtime/server';
 import { createAccess } from './access/access.ts';
-import { createFiles, type FilesOptions } from './files/index.ts';
+import { type FilesOptions, openFiles } from './files/index.ts';
 import { createGateway } from './gateway/gateway.ts';
 import { createLedger } from './ledger/ledger.ts';
 import { createOperations } from './operations/operations.ts';
@@ -22,7 +22,8 @@ type OptionsOf<Factory extends (options: never) => unknown> = Parameters<Factory
 export interface DeploymentOptions
   extends Pick<RuntimeOptions, 'providers' | 'limits' | 'retentionMs' | 'logger' | 'role'>,
     FilesOptions,
-    Omit<OptionsOf<typeof createAccess>, 'store'>,
+    Pick<OptionsOf<typeof openFiles>, 'blobs'>,
+    Omit<OptionsOf<typeof createAccess>, 'store' | 'logger'>,
     Pick<OptionsOf<typeof createGateway>, 'endpoints' | 'bindings' | 'vendorEndpoints'>,
     Pick<OptionsOf<typeof createProfiles>, 'allowUnsandboxed'>,
     Pick<OptionsOf<typeof createLedger>, 'prices'>,
@@ -31,7 +32,7 @@ export interface DeploymentOptions
   store: Store;
   /** Random text of at least 32 characters, under which secrets are stored. Without it they cannot be read again. */
   encryptionKey: string;
-  webhooks?: Omit<OptionsOf<typeof createWebhooks>, 'store' | 'logger' | 'onAttempt'> | undefined;
+  webhooks?: Omit<OptionsOf<typeof createWebhooks>, 'store' | 'logger' | 'leaseMs' | 'onAttempt'> | undefined;
   /** In place of uploads and snapshots in `dataDir`, and of their routes. */
   files?: Files | undefined;
 }
@@ -45,7 +46,7 @@ export interface Deployment {
   store: Store;
   profiles: ProfileLibrary;
   /** A link that signs a browser in to the console as the operator. */
-  createOperatorLink(): SignInLink;
+  createOperatorLink(): Promise<SignInLink>;
 }
 
 /**
@@ -58,15 +59,27 @@ export interface Deployment {
 export async function createDeployment(options: DeploymentOptions): Promise<Deployment> {
   const { providers, host, limits, retentionMs, logger, role, prices, tracer } = options;
   const store = await sealSecrets(options.store, options.encryptionKey);
-  const files = options.files ? { files: options.files, handlers: [] } : createFiles(options);
+  if (options.files && options.blobs) throw new TypeError('Give either files or blobs, not both.');
+  const files = options.files
+    ? { files: options.files, handlers: [], close: () => {} }
+    : await openFiles(options);
   const profiles = createProfiles({
     ...options,
     store,
     checkConfig: (...given) => runtime.checkConfig(...given),
   });
   const access = await createAccess({ ...options, store });
-  const operations = createOperations({ store, tracer, status: () => runtime.status() });
-  const ledger = createLedger({ store, prices, budgetOf: (tenant) => access.settingsOf(tenant).budget });
+  const operations = createOperations({
+    store,
+    tracer,
+    status: () => runtime.status(),
+    speaksForAll: () => webhooks.isSending(),
+  });
+  const ledger = createLedger({
+    store,
+    prices,
+    budgetOf: async (tenant) => (await access.settingsOf(tenant)).budget,
+  });
   const gateway = await createGateway({
     ...options,
     store,
@@ -82,7 +95,7 @@ export async function createDeployment(options: DeploymentOptions): Promise<Depl
 
   /** The runtime closes its store last of all, when no turn needs the gateway any more. */
   async function close(): Promise<void> {
-    await Promise.all([gateway.close(), webhooks.close()]);
+    await Promise.all([files.close(), gateway.close(), webhooks.close(), access.close()]);
     operations.close();
     await store.close();
   }

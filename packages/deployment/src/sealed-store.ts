@@ -20,27 +20,46 @@ export async function sealSecrets(store: Store, encryptionKey: string): Promise<
   const fingerprint = Buffer.from(
     hkdfSync('sha256', encryptionKey, '', 'harness-runtime check', 16),
   ).toString('hex');
-  const expected = await store.getDocument(SYSTEM_TENANT, KEY_CHECK);
-  if (expected !== undefined && expected !== fingerprint) {
-    throw new Error(
-      'The secrets in this store were encrypted with another key. Start it with the encryption key that it had.',
+  const recordKey = async (): Promise<void> =>
+    assertSameKey(
+      await store.updateDocument(SYSTEM_TENANT, KEY_CHECK, (recorded) => recorded ?? fingerprint),
+      fingerprint,
     );
+  const recorded = await store.getDocument(SYSTEM_TENANT, KEY_CHECK);
+  assertSameKey(recorded ?? fingerprint, fingerprint);
+  // Nodes must agree before any of them saves a secret.
+  if (store.queue && recorded === undefined) await recordKey();
+  let isKeyRecorded = recorded !== undefined || store.queue !== undefined;
+
+  /** With the first secret and no sooner, so that a single machine's store with none opens under any key. */
+  async function withKeyRecorded<Result>(write: () => Promise<Result>): Promise<Result> {
+    const [, result] = await Promise.all([isKeyRecorded || recordKey(), write()]);
+    isKeyRecorded = true;
+    return result;
   }
-  let isKeyRecorded = expected !== undefined;
 
   const opened = (tenant: string, collection: string, value: Json): Json =>
     SECRET_COLLECTIONS.has(collection) ? unseal(key, [tenant, collection], value as string) : value;
 
   return {
     ...store,
-    async saveDocument(tenant, place, value) {
-      if (!SECRET_COLLECTIONS.has(place.collection)) return store.saveDocument(tenant, place, value);
-      // With the first secret and no sooner, so that a store with none opens under any key.
-      await Promise.all([
-        isKeyRecorded || store.saveDocument(SYSTEM_TENANT, KEY_CHECK, fingerprint),
-        store.saveDocument(tenant, place, seal(key, [tenant, place.collection], value)),
-      ]);
-      isKeyRecorded = true;
+    saveDocument(tenant, place, value, fence) {
+      if (!SECRET_COLLECTIONS.has(place.collection)) return store.saveDocument(tenant, place, value, fence);
+      const sealed = seal(key, [tenant, place.collection], value);
+      return withKeyRecorded(() => store.saveDocument(tenant, place, sealed, fence));
+    },
+    async updateDocument(tenant, place, change, fence) {
+      if (!SECRET_COLLECTIONS.has(place.collection))
+        return store.updateDocument(tenant, place, change, fence);
+      let next: Json | undefined;
+      const changeSealed = (sealed: Json | undefined): Json | undefined => {
+        const current = sealed === undefined ? undefined : opened(tenant, place.collection, sealed);
+        next = change(current);
+        if (next === current) return sealed;
+        return next === undefined ? undefined : seal(key, [tenant, place.collection], next);
+      };
+      await withKeyRecorded(() => store.updateDocument(tenant, place, changeSealed, fence));
+      return next;
     },
     async getDocument(tenant, place) {
       const value = await store.getDocument(tenant, place);
@@ -51,6 +70,13 @@ export async function sealSecrets(store: Store, encryptionKey: string): Promise<
       return { ...page, values: page.values.map((value) => opened(tenant, collection, value)) };
     },
   };
+}
+
+function assertSameKey(recorded: Json | undefined, fingerprint: string): void {
+  if (recorded === fingerprint) return;
+  throw new Error(
+    'The secrets in this store were encrypted with another key. Start it with the encryption key that it had.',
+  );
 }
 
 /** `owner` is bound to the text, so a document that is moved to another tenant does not open. */

@@ -97,7 +97,7 @@ test("a sign-in ends when the operator's key changes", async () => {
 test('links end after 15 minutes or 20 newer ones, and sign-ins after 30 days', async () => {
   const server = await serve();
   const browser = await signIn(server, ADMIN);
-  const links = Array.from({ length: 21 }, () => server.access.createOperatorLink());
+  const links = await Promise.all(Array.from({ length: 21 }, () => server.access.createOperatorLink()));
   const use = async (index) =>
     (await server.as()('POST /v1/sign-in', { secret: links[index].secret })).status;
   expect([await use(0), await use(1)]).toEqual([401, 201]);

@@ -27,7 +27,7 @@ export async function serve({ store = createMemoryStore(), limits, ...options } 
     createApp(runtime, { authenticate: access.authenticate, handlers: [...handlers, ...access.handlers] }),
   );
   let stopping: Promise<void> | undefined;
-  const stop = () => (stopping ??= runtime.close().then(close));
+  const stop = () => (stopping ??= runtime.close().then(close).then(access.close));
   onTestFinished(stop);
 
   /** Gives a function that sends a line such as `GET /v1/keys` with this credential. */

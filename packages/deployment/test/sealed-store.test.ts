@@ -1,5 +1,5 @@
 import { createMemoryStore } from '@harness-runtime/core';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { sealSecrets } from '../src/sealed-store.ts';
 
 const [KEY, OTHER_KEY] = ['a', 'b'].map((letter) => letter.repeat(32));
@@ -29,4 +29,22 @@ test("a document that is moved to another tenant's place does not open", async (
   await sealed.saveDocument('acme', place, secret);
   await store.saveDocument('rival', place, await store.getDocument('acme', place));
   await expect(sealed.getDocument('rival', place)).rejects.toThrow('unable to authenticate');
+});
+
+test('an update sees and gives plain values, stores ciphertext, and keeps its fence', async () => {
+  const store = createMemoryStore();
+  const writes = [vi.spyOn(store, 'updateDocument'), vi.spyOn(store, 'saveDocument')];
+  const sealed = await sealSecrets(store, KEY);
+  const fence = { lease: 'held' };
+  await sealed.saveDocument('acme', place, secret, fence);
+  const renamed = await sealed.updateDocument('acme', place, (saved) => ({ ...saved, name: 'new' }), fence);
+  expect([renamed, await sealed.getDocument('acme', place)]).toEqual(
+    Array(2).fill({ ...secret, name: 'new' }),
+  );
+  for (const { mock } of writes) expect(mock.lastCall[3]).toBe(fence);
+
+  const stored = await store.getDocument('acme', place);
+  expect(stored).not.toContain('sk-secret');
+  await sealed.updateDocument('acme', place, (saved) => saved);
+  expect(await store.getDocument('acme', place)).toBe(stored);
 });

@@ -3,7 +3,30 @@ import dns from 'node:dns/promises';
 import { EventEmitter, once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { onTestFinished } from 'vitest';
+import { createMemoryStore, createRuntime } from '@harness-runtime/core';
+import { mock } from '@harness-runtime/provider-mock';
+import { expect, onTestFinished } from 'vitest';
+import { createWebhooks } from '../src/webhooks/webhooks.ts';
+import { drive } from './operations-support.ts';
+
+export const eventually = (read) => expect.poll(read, { timeout: 20_000, interval: 10 });
+export const idsOf = (requests) => requests.map(({ headers }) => headers['webhook-id']);
+
+export function setUpWebhooks({ store = createMemoryStore(), ...options } = {}) {
+  const webhooks = createWebhooks({ store, allowPrivateTargets: true, ...options });
+  const runtime = createRuntime({ providers: [mock()], store, observers: [webhooks.observer] });
+  const close = () => webhooks.close().then(() => runtime.close());
+  onTestFinished(close);
+  const driver = drive(runtime, webhooks.handlers);
+  return {
+    ...driver,
+    store,
+    webhooks,
+    close,
+    create: (tenant, url, events) => driver.send(tenant, 'POST', '/v1/webhooks', { url, events }),
+    get: ({ id }, rest = '') => driver.send('a', 'GET', `/v1/webhooks/${id}${rest}`),
+  };
+}
 
 /** On loopback. `answer` gives a status, or takes the response over and gives nothing. */
 export async function startReceiver(answer = (_response, _request) => 200) {

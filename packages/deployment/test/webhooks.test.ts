@@ -1,35 +1,14 @@
-import { createMemoryStore, createRuntime } from '@harness-runtime/core';
 import { SYSTEM_TENANT } from '@harness-runtime/core/store';
 import { WebhookPayloadSchema } from '@harness-runtime/protocol/deployment';
-import { mock } from '@harness-runtime/provider-mock';
 import { Webhook } from 'standardwebhooks';
-import { expect, onTestFinished, test } from 'vitest';
-import { createWebhooks } from '../src/webhooks/webhooks.ts';
-import { drive, newDatabase } from './operations-support.ts';
-import { startNameServer, startReceiver } from './webhooks-support.ts';
+import { expect, test } from 'vitest';
+import { newDatabase } from './operations-support.ts';
+import { eventually, idsOf, setUpWebhooks, startNameServer, startReceiver } from './webhooks-support.ts';
 
 const HOUR_MS = 3_600_000;
-const eventually = (read) => expect.poll(read, { timeout: 20_000, interval: 10 });
-const idsOf = (requests) => requests.map(({ headers }) => headers['webhook-id']);
-
-function setUp({ store = createMemoryStore(), ...options } = {}) {
-  const webhooks = createWebhooks({ store, allowPrivateTargets: true, ...options });
-  const runtime = createRuntime({ providers: [mock()], store, observers: [webhooks.observer] });
-  const close = () => webhooks.close().then(() => runtime.close());
-  onTestFinished(close);
-  const driver = drive(runtime, webhooks.handlers);
-  return {
-    ...driver,
-    store,
-    webhooks,
-    close,
-    create: (tenant, url, events) => driver.send(tenant, 'POST', '/v1/webhooks', { url, events }),
-    get: ({ id }, rest = '') => driver.send('a', 'GET', `/v1/webhooks/${id}${rest}`),
-  };
-}
 
 test('a receiver is told enough to answer an action, and then of the end, each with a valid signature', async () => {
-  const { create, start, send, get } = setUp();
+  const { create, start, send, get } = setUpWebhooks();
   const receiver = await startReceiver();
   const webhook = await create('a', receiver.url);
   const verify = ({ body, headers }) => new Webhook(webhook.secret).verify(body, headers);
@@ -62,7 +41,7 @@ test('a receiver is told enough to answer an action, and then of the end, each w
 });
 
 test('a webhook hears only its own tenant and types, and is hidden from other tenants', async () => {
-  const { create, run, send } = setUp();
+  const { create, run, send } = setUpWebhooks();
   const receiver = await startReceiver();
   const { id } = await create('a', receiver.url, ['run.failed']);
   await run('b', [{ fail: { code: 'MODEL_AUTH', message: 'theirs' } }]);
@@ -81,7 +60,7 @@ test('a webhook hears only its own tenant and types, and is hidden from other te
 });
 
 test('an action too large for a payload is left out whole, and named', async () => {
-  const { create, start } = setUp();
+  const { create, start } = setUpWebhooks();
   const receiver = await startReceiver();
   await create('a', receiver.url);
   await start('a', [{ tool: { name: 'sh', kind: 'execute', input: { command: '€'.repeat(12_000) } } }]);
@@ -92,7 +71,10 @@ test('an action too large for a payload is left out whole, and named', async () 
 
 test('a redirect and a dropped connection are retried under one id, and an endless reply is not read', async () => {
   const outcomes = [];
-  const { create, run } = setUp({ retryDelaysMs: [1, 1], onAttempt: (outcome) => outcomes.push(outcome) });
+  const { create, run } = setUpWebhooks({
+    retryDelaysMs: [1, 1],
+    onAttempt: (outcome) => outcomes.push(outcome),
+  });
   const answers = [
     (response) => void response.writeHead(307, { location: '/elsewhere' }).end(),
     (response) => void response.destroy(),
@@ -107,7 +89,7 @@ test('a redirect and a dropped connection are retried under one id, and an endle
 });
 
 test('a delivery that runs out of retries is shown as abandoned, with the reason', async () => {
-  const { create, run, get } = setUp({ retryDelaysMs: [1], timeoutMs: 20 });
+  const { create, run, get } = setUpWebhooks({ retryDelaysMs: [1], timeoutMs: 20 });
   const webhook = await create('a', (await startReceiver(() => undefined)).url);
   const { id } = (await run('a', [])).at(-1);
   const lastFailure = { message: 'The receiver did not answer within 20 ms.' };
@@ -119,7 +101,7 @@ test('a delivery that runs out of retries is shown as abandoned, with the reason
 
 test('a hanging receiver holds up no other, and its backlog of several pages arrives after a restart', async () => {
   const open = await newDatabase();
-  const first = setUp({ store: await open(), timeoutMs: HOUR_MS });
+  const first = setUpWebhooks({ store: await open(), timeoutMs: HOUR_MS });
   const [hanging, healthy] = [await startReceiver(() => undefined), await startReceiver()];
   const webhook = await first.create('a', hanging.url);
   await first.create('b', healthy.url);
@@ -130,7 +112,7 @@ test('a hanging receiver holds up no other, and its backlog of several pages arr
   expect(hanging.requests.splice(0)).toHaveLength(4);
 
   hanging.answer = () => 200;
-  const second = setUp({ store: await open() });
+  const second = setUpWebhooks({ store: await open() });
   await hanging.received(120);
   await eventually(() => second.get(webhook, '/deliveries')).toMatchObject({ deliveries: [] });
   expect(idsOf(hanging.requests).sort()).toEqual(logs.map((log) => log.at(-1).id).sort());
@@ -138,7 +120,7 @@ test('a hanging receiver holds up no other, and its backlog of several pages arr
 
 test('a restart keeps the time of a retry, and a later event does not wait for it', async () => {
   const open = await newDatabase();
-  const first = setUp({ store: await open(), retryDelaysMs: [HOUR_MS] });
+  const first = setUpWebhooks({ store: await open(), retryDelaysMs: [HOUR_MS] });
   const receiver = await startReceiver(() => 500);
   const webhook = await first.create('a', receiver.url);
   await first.run('a', []);
@@ -149,7 +131,7 @@ test('a restart keeps the time of a retry, and a later event does not wait for i
   await first.close();
 
   receiver.answer = () => 200;
-  const second = setUp({ store: await open() });
+  const second = setUpWebhooks({ store: await open() });
   const { id } = (await second.run('a', [])).at(-1);
   expect(idsOf(await receiver.received(2))[1]).toBe(id);
   await eventually(() => second.get(webhook, '/deliveries')).toEqual(before);
@@ -157,17 +139,17 @@ test('a restart keeps the time of a retry, and a later event does not wait for i
 
 test('the end that a shutdown gives an execution is delivered by the next server', async () => {
   const open = await newDatabase();
-  const first = setUp({ store: await open() });
+  const first = setUpWebhooks({ store: await open() });
   const receiver = await startReceiver();
   await first.create('a', receiver.url);
   await (await first.start('a', [{ sleepMs: HOUR_MS }])).until('run.started');
   await first.close();
-  setUp({ store: await open() });
+  setUpWebhooks({ store: await open() });
   expect(JSON.parse((await receiver.received(1))[0].body).data.error.code).toBe('INTERRUPTED');
 });
 
 test('deleting a webhook drops what it was owed, and then its tenant writes nothing for webhooks', async () => {
-  const { create, run, send, get, store, webhooks } = setUp({ retryDelaysMs: [HOUR_MS] });
+  const { create, run, send, get, store, webhooks } = setUpWebhooks({ retryDelaysMs: [HOUR_MS] });
   const webhook = await create('a', (await startReceiver(() => 500)).url);
   const events = await run('a', []);
   const commit = { tenant: 'a', events, execution: await store.getExecution('a', events[0].executionId) };
@@ -185,11 +167,11 @@ test('deleting a webhook drops what it was owed, and then its tenant writes noth
 
 test('bad URLs, loopback in any form, and an eleventh webhook are refused', async () => {
   const { port, url } = await startReceiver();
-  const guarded = setUp({ allowPrivateTargets: false });
+  const guarded = setUpWebhooks({ allowPrivateTargets: false });
   for (const host of ['127.0.0.1', 'localhost', '2130706433', '0x7f.1', '[::ffff:127.0.0.1]'])
     expect((await guarded.create('a', `http://${host}:${port}`)).message).toContain('allowPrivateTargets');
 
-  const { create } = setUp();
+  const { create } = setUpWebhooks();
   for (const bad of ['', 'hook', url.replace('http', 'ftp'), url.replace('//', '//me:pass@')])
     expect(await create('a', bad)).toMatchObject({ http: 400, message: expect.stringContaining('url') });
   const replies = await Promise.all(Array.from({ length: 11 }, () => create('a', url)));
@@ -199,14 +181,14 @@ test('bad URLs, loopback in any form, and an eleventh webhook are refused', asyn
 test('a target that passed at creation and is private at delivery gets no connection', async () => {
   const open = await newDatabase();
   const receiver = await startReceiver();
-  const first = setUp({ store: await open() });
+  const first = setUpWebhooks({ store: await open() });
   const hosts = ['127.0.0.1', 'localhost', '[::ffff:127.0.0.1]'];
   const webhooks = await Promise.all(
     hosts.map((host) => first.create('a', `http://${host}:${receiver.port}`)),
   );
   await first.close();
 
-  const { run, get } = setUp({ store: await open(), allowPrivateTargets: false });
+  const { run, get } = setUpWebhooks({ store: await open(), allowPrivateTargets: false });
   await run('a', []);
   for (const webhook of webhooks)
     await eventually(async () => (await get(webhook)).lastFailure?.message).toContain('private address');
@@ -215,7 +197,7 @@ test('a target that passed at creation and is private at delivery gets no connec
 
 test('a name that comes to resolve to loopback after its webhook was created gets no connection', async () => {
   const [names, receiver] = [await startNameServer(), await startReceiver()];
-  const { create, run, get } = setUp({ allowPrivateTargets: false });
+  const { create, run, get } = setUpWebhooks({ allowPrivateTargets: false });
   const url = `http://hooks.test:${receiver.port}`;
   const webhook = await create('a', url);
   names.address = '127.0.0.1';

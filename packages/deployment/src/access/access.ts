@@ -1,4 +1,4 @@
-import type { Quotas, Store } from '@harness-runtime/core';
+import type { Logger, Quotas, Store } from '@harness-runtime/core';
 import { ProtocolError, type Route, validateRequest } from '@harness-runtime/protocol';
 import {
   DEPLOYMENT_ROUTES,
@@ -10,14 +10,15 @@ import {
 import type { Admission, Authenticate, Call, RouteHandler } from '@harness-runtime/server';
 import { type Identity, identifier } from './credentials.ts';
 import { createKeys } from './keys.ts';
-import { RateLimiter } from './rate-limiter.ts';
-import { Revocations } from './revocations.ts';
+import { createRateLimiter } from './rate-limiter.ts';
+import { followRevocations, Revocations } from './revocations.ts';
 import { createSignIns } from './sign-ins.ts';
 import { createTenants } from './tenants.ts';
 import { createTokens } from './tokens.ts';
 
 export interface AccessOptions {
   store: Store;
+  logger?: Logger | undefined;
   /** The operator's own key: an admin of the tenant `default`, with the id `admin`. */
   adminKey?: string | undefined;
   /** Your own authentication, asked about a request that carries no key or browser token of this server. */
@@ -30,25 +31,28 @@ export interface Access {
   authenticate: Authenticate;
   quotas: Quotas;
   /** Those in force: the saved ones over the defaults. */
-  settingsOf(tenant: string): TenantSettings;
-  createOperatorLink(): SignInLink;
+  settingsOf(tenant: string): Promise<TenantSettings>;
+  createOperatorLink(): Promise<SignInLink>;
   handlers: RouteHandler[];
+  close(): Promise<void>;
 }
 
 /** API keys, tenants' settings, browser tokens and sign-ins, and the routes that manage them. */
 export async function createAccess(options: AccessOptions): Promise<Access> {
-  const { store, adminKey, authenticate: hook, tenantDefaults = {} } = options;
+  const { store, logger, adminKey, authenticate: hook, tenantDefaults = {} } = options;
   if (adminKey === '') throw new TypeError('adminKey is empty. Give a key, or leave it out.');
   const tenants = await createTenants(
     store,
     validateRequest(TenantSettingsSchema, tenantDefaults, 'tenantDefaults'),
+    logger,
   );
   const revocations = new Revocations();
+  const stopFollowing = followRevocations(revocations, store, logger);
   const keys = createKeys(store, revocations);
   const tokens = createTokens(store, adminKey);
   const signIns = createSignIns(store, keys, revocations, adminKey);
   const identify = identifier({ keys, tokens, signIns, revocations, adminKey, hook });
-  const limiter = new RateLimiter();
+  const takeRequest = createRateLimiter(store);
   // By request, since a hook may give its callers any id, even that of a key.
   const identities = new WeakMap<Request, Identity>();
 
@@ -56,8 +60,10 @@ export async function createAccess(options: AccessOptions): Promise<Access> {
     const identity = await identify(request, route);
     const { admission } = identity;
     const { tenant, admin, review = (call: Call): Call => call } = admission;
-    const perMinute = tenants.settingsOf(tenant).limits?.requestsPerMinute;
-    if (perMinute !== undefined && !admin && !route.neverLimited) limiter.take(tenant, perMinute);
+    if (!admin && !route.neverLimited) {
+      const perMinute = (await tenants.settingsOf(tenant)).limits?.requestsPerMinute;
+      if (perMinute !== undefined) await takeRequest(tenant, perMinute);
+    }
     if (route.tag === 'Access') identities.set(request, identity);
     return { ...admission, review: (call) => review(withoutToken(call)) };
   }
@@ -91,7 +97,8 @@ export async function createAccess(options: AccessOptions): Promise<Access> {
     authenticate,
     createOperatorLink: () => signIns.createLink(),
     quotas: tenants.quotas,
-    settingsOf: tenants.settingsOf,
+    settingsOf: tenants.readSettings,
+    close: async () => void (await Promise.all([tenants.close(), stopFollowing()])),
     handlers: [
       ...keys.handlers,
       ...tenants.handlers,

@@ -4,7 +4,7 @@ import { validateRequest } from '@harness-runtime/protocol';
 import { type CreatedKey, type Key, DEPLOYMENT_ROUTES as ROUTES } from '@harness-runtime/protocol/deployment';
 import type { Call, RouteHandler } from '@harness-runtime/server';
 import { recordsOf } from '../records.ts';
-import type { Revocations } from './revocations.ts';
+import { KEYS, type Revocations } from './revocations.ts';
 import { digestOf, isSameDigest, randomHex } from './secrets.ts';
 
 export const KEY_PREFIX = 'hrk_';
@@ -20,7 +20,7 @@ export interface Keys {
 }
 
 export function createKeys(store: Store, revocations: Revocations): Keys {
-  const records = recordsOf<{ key: Key; digest: string }>(store, 'keys');
+  const records = recordsOf<{ key: Key; digest: string }>(store, KEYS);
 
   async function create({ body }: Call): Promise<CreatedKey> {
     const { tenant = 'default', name, admin = false } = validateRequest(ROUTES.createKey.body, body);
@@ -38,9 +38,10 @@ export function createKeys(store: Store, revocations: Revocations): Keys {
 
   /** The record stays, so that an id in the audit record still has a name. */
   async function revoke({ parameters: { id = '' } }: Call): Promise<void> {
-    const saved = await records.get(id);
-    if (!saved) throw notFound('key', id);
-    await records.save(id, { ...saved, key: { revokedAt: new Date().toISOString(), ...saved.key } });
+    await records.update(id, (saved) => {
+      if (!saved) throw notFound('key', id);
+      return { ...saved, key: { revokedAt: new Date().toISOString(), ...saved.key } };
+    });
     revocations.announce(id);
   }
 

@@ -1,32 +1,99 @@
+import type { Store } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
+import { recordsOf } from '../records.ts';
 
 const MINUTE_MS = 60_000;
+/** A node draws this share of a minute's requests in one commit, which is also how far it can be off. */
+const SHARE_PER_DRAW = 0.01;
 
-/** A bucket for each tenant, which holds a minute's requests and refills evenly. */
-export class RateLimiter {
-  /** Least recently used first. */
-  readonly #buckets = new Map<string, { left: number; at: number }>();
+/** Throws RATE_LIMITED, with the wait after which one request fits. A refused request costs nothing. */
+export type TakeRequest = (tenant: string, perMinute: number) => void | Promise<void>;
 
-  /** Throws RATE_LIMITED, with the wait after which one request fits. A refused request costs nothing. */
-  take(tenant: string, perMinute: number): void {
+/** Holds a minute's requests, and refills evenly. */
+interface Bucket {
+  left: number;
+  at: number;
+}
+
+/** What a node has drawn from a shared bucket and not yet used. */
+interface Hand extends Bucket {
+  perMinute: number;
+  /** The bucket is known to have no whole request before then. */
+  emptyUntil: number;
+  drawing?: Promise<void> | undefined;
+}
+
+/** One bucket for each tenant. It is in the store only when nodes share that, so a full disk refuses no read. */
+export function createRateLimiter(store: Store): TakeRequest {
+  return store.queue ? fromStore(store) : fromMemory();
+}
+
+function fromMemory(): TakeRequest {
+  const buckets = new Map<string, Bucket>();
+  return (tenant, perMinute) => {
     const now = performance.now();
-    this.#forgetFull(now);
-    const { left, at } = this.#buckets.get(tenant) ?? { left: perMinute, at: now };
-    const available = Math.min(perMinute, left + ((now - at) * perMinute) / MINUTE_MS);
-    if (available < 1) throw tooMany(perMinute, Math.ceil(((1 - available) * 60) / perMinute));
-    this.#buckets.delete(tenant);
-    this.#buckets.set(tenant, { left: available - 1, at: now });
+    const { left, at } = refilled(buckets.get(tenant), perMinute, now);
+    if (left < 1) throw tooMany(perMinute, msUntilOne(left, perMinute));
+    keep(buckets, tenant, { left: left - 1, at });
+  };
+}
+
+function fromStore(store: Store): TakeRequest {
+  const buckets = recordsOf<Bucket>(store, 'rate-buckets');
+  const hands = new Map<string, Hand>();
+
+  async function draw(tenant: string, hand: Hand): Promise<void> {
+    const { perMinute } = hand;
+    let [drawn, waitMs] = [0, 0];
+    await buckets.update(tenant, (bucket) => {
+      const { left, at } = refilled(bucket, perMinute, Date.now());
+      drawn = Math.min(Math.floor(left), Math.ceil(perMinute * SHARE_PER_DRAW));
+      waitMs = msUntilOne(left - drawn, perMinute);
+      return drawn > 0 ? { left: left - drawn, at } : bucket;
+    });
+    hand.left += drawn;
+    hand.emptyUntil = waitMs > 0 ? performance.now() + waitMs : 0;
   }
 
-  #forgetFull(now: number): void {
-    for (const [tenant, { at }] of this.#buckets) {
-      if (now - at < MINUTE_MS) return;
-      this.#buckets.delete(tenant);
+  return async (tenant, perMinute) => {
+    const at = performance.now();
+    const held = hands.get(tenant);
+    const hand = held?.perMinute === perMinute ? held : { perMinute, left: 0, at, emptyUntil: 0 };
+    keep(hands, tenant, Object.assign(hand, { at }));
+    while (hand.left < 1) {
+      if (at < hand.emptyUntil) throw tooMany(perMinute, hand.emptyUntil - performance.now());
+      hand.drawing ??= draw(tenant, hand).finally(() => {
+        hand.drawing = undefined;
+      });
+      await hand.drawing;
     }
+    hand.left -= 1;
+  };
+}
+
+/** Its time never goes back, so nodes whose clocks differ do not refill it twice for one stretch. */
+function refilled(bucket: Bucket | undefined, perMinute: number, now: number): Bucket {
+  if (!bucket) return { left: perMinute, at: now };
+  const at = Math.max(bucket.at, now);
+  return { left: Math.min(perMinute, bucket.left + ((at - bucket.at) * perMinute) / MINUTE_MS), at };
+}
+
+function msUntilOne(left: number, perMinute: number): number {
+  return ((1 - left) * MINUTE_MS) / perMinute;
+}
+
+/** Keeps the least recently used first, and forgets those that have had a minute to refill. */
+function keep<Kept extends Bucket>(byTenant: Map<string, Kept>, tenant: string, kept: Kept): void {
+  byTenant.delete(tenant);
+  byTenant.set(tenant, kept);
+  for (const [other, { at }] of byTenant) {
+    if (kept.at - at < MINUTE_MS) return;
+    byTenant.delete(other);
   }
 }
 
-function tooMany(value: number, retryAfterSeconds: number): ProtocolError {
+function tooMany(value: number, waitMs: number): ProtocolError {
+  const retryAfterSeconds = Math.max(1, Math.ceil(waitMs / 1000));
   return new ProtocolError(
     'RATE_LIMITED',
     `This tenant has reached its limit requestsPerMinute of ${value}. Try again in ${retryAfterSeconds} s.`,

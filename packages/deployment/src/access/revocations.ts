@@ -1,3 +1,10 @@
+import type { Logger, Store } from '@harness-runtime/core';
+import type { Key } from '@harness-runtime/protocol/deployment';
+import { follow } from '../follow.ts';
+
+export const KEYS = 'keys';
+export const SIGN_INS = 'sign-ins';
+
 /** Tells requests that are already past authentication that their key is gone. New requests learn it from the store. */
 export class Revocations {
   readonly #revoked = new Set<string>();
@@ -5,6 +12,10 @@ export class Revocations {
 
   has(keyId: string): boolean {
     return this.#revoked.has(keyId);
+  }
+
+  watched(): string[] {
+    return [...this.#watchers.keys()];
   }
 
   announce(keyId: string): void {
@@ -21,4 +32,28 @@ export class Revocations {
       if (watchers.delete(end) && watchers.size === 0) this.#watchers.delete(keyId);
     };
   }
+}
+
+/** Announces the keys that are revoked and the sign-ins that end on any node, until the returned function is called. */
+export function followRevocations(
+  revocations: Revocations,
+  store: Store,
+  logger: Logger | undefined,
+): () => Promise<unknown> {
+  const isKeyId = (id: string): boolean => id.startsWith('key_');
+  const keys = follow<{ key: Key }>({
+    store,
+    logger,
+    collection: KEYS,
+    known: () => revocations.watched().filter(isKeyId),
+    apply: (id, saved) => saved?.key.revokedAt && revocations.announce(id),
+  });
+  const signIns = follow<object>({
+    store,
+    logger,
+    collection: SIGN_INS,
+    known: () => revocations.watched().filter((id) => !isKeyId(id)),
+    apply: (id, saved) => saved || revocations.announce(id),
+  });
+  return () => Promise.all([keys.stop(), signIns.stop()]);
 }

@@ -4,28 +4,24 @@ import { DEPLOYMENT_ROUTES as ROUTES, type SignInLink } from '@harness-runtime/p
 import type { Call } from '@harness-runtime/server';
 import { recordsOf } from '../records.ts';
 import type { Keys } from './keys.ts';
-import type { Revocations } from './revocations.ts';
+import { type Revocations, SIGN_INS } from './revocations.ts';
 import { digestOf, randomHex } from './secrets.ts';
 import { assertOwnPage, cookiesOf, setCookie } from './sign-in-cookie.ts';
+import { createSignInLinks } from './sign-in-links.ts';
 import { hasExpired } from './tokens.ts';
 
 export const PAGE_KEY_PREFIX = 'hrp_';
-const LINK_MS = 15 * 60_000;
-const MAX_LINKS_PER_KEY = 20;
 const SIGN_IN_SECONDS = 30 * 86_400;
 
-interface Lease {
+export interface SignIn {
+  id: string;
   /** The key that the browser acts as. The operator's if absent. */
   keyId?: string | undefined;
   expiresAt: string;
 }
 
-export interface SignIn extends Lease {
-  id: string;
-}
-
 export interface SignIns {
-  createLink(keyId?: string): SignInLink;
+  createLink(keyId?: string): Promise<SignInLink>;
   /** Nothing for one that has expired or ended. Whether its key is live is for the caller to check. */
   find(request: Request, pageKey: string): Promise<SignIn | undefined>;
   signIn(call: Call): Promise<Response>;
@@ -37,27 +33,17 @@ export interface SignIns {
  * it, an agent's own web server included. The page key lies in the storage of the console's origin, port and all.
  */
 export function createSignIns(store: Store, keys: Keys, revocations: Revocations, adminKey = ''): SignIns {
-  const records = recordsOf<SignIn & { operatorProof?: string }>(store, 'sign-ins');
-  // In memory, so that using one up is atomic and a server with a full disk still starts.
-  const links = new Map<string, Lease>();
+  const records = recordsOf<SignIn & { operatorProof?: string }>(store, SIGN_INS);
   const idOf = (cookie: string, pageKey: string): string => digestOf(`${cookie} ${pageKey}`);
   const operatorProofOf = (pageKey: string): string => digestOf(`${pageKey} ${adminKey}`);
-  const after = (ms: number): string => new Date(Date.now() + ms).toISOString();
+  const links = createSignInLinks(store, operatorProofOf);
 
   async function sweep(): Promise<void> {
     for await (const saved of records.all()) if (hasExpired(saved)) await records.remove(saved.id);
   }
 
   return {
-    createLink(keyId) {
-      for (const [digest, link] of links) if (hasExpired(link)) links.delete(digest);
-      const own = [...links].filter(([, link]) => link.keyId === keyId);
-      for (const [digest] of own.slice(0, 1 - MAX_LINKS_PER_KEY)) links.delete(digest);
-      const secret = randomHex(32);
-      const expiresAt = after(LINK_MS);
-      links.set(digestOf(secret), { keyId, expiresAt });
-      return { path: `/#/sign-in/${secret}`, secret, expiresAt };
-    },
+    createLink: links.create,
 
     async find(request, pageKey) {
       assertOwnPage(request);
@@ -71,10 +57,8 @@ export function createSignIns(store: Store, keys: Keys, revocations: Revocations
 
     async signIn({ request, body }) {
       assertOwnPage(request);
-      const digest = digestOf(validateRequest(ROUTES.signIn.body, body).secret);
-      const link = links.get(digest);
-      links.delete(digest);
-      if (!link || hasExpired(link) || (link.keyId && !(await keys.isLive(link.keyId)))) {
+      const link = await links.use(validateRequest(ROUTES.signIn.body, body).secret);
+      if (!link || (link.keyId && !(await keys.isLive(link.keyId)))) {
         throw new ProtocolError(
           'UNAUTHENTICATED',
           'This sign-in link has been used, has expired or is incomplete. Get a new one with `harness console`.',
@@ -82,7 +66,7 @@ export function createSignIns(store: Store, keys: Keys, revocations: Revocations
       }
       const [cookie, pageKey] = [randomHex(32), PAGE_KEY_PREFIX + randomHex(32)];
       const id = idOf(cookie, pageKey);
-      const expiresAt = after(SIGN_IN_SECONDS * 1000);
+      const expiresAt = new Date(Date.now() + SIGN_IN_SECONDS * 1000).toISOString();
       const owner = link.keyId ? { keyId: link.keyId } : { operatorProof: operatorProofOf(pageKey) };
       await records.save(id, { id, expiresAt, ...owner });
       // What a failed sweep leaves is refused all the same.

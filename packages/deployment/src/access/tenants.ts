@@ -1,4 +1,5 @@
-import type { Quotas, Store } from '@harness-runtime/core';
+import { isDeepStrictEqual } from 'node:util';
+import type { Logger, Quotas, Store } from '@harness-runtime/core';
 import { notFound } from '@harness-runtime/core/store';
 import { validateRequest } from '@harness-runtime/protocol';
 import {
@@ -8,30 +9,64 @@ import {
   type TenantSettings,
 } from '@harness-runtime/protocol/deployment';
 import type { Call, RouteHandler } from '@harness-runtime/server';
+import { follow } from '../follow.ts';
 import { recordsOf } from '../records.ts';
 
-export interface Tenants {
-  settingsOf(tenant: string): TenantSettings;
-  quotas: Quotas;
-  handlers: RouteHandler[];
+const collection = 'tenants';
+
+interface Saved {
+  id: string;
+  settings: TenantSettings;
 }
 
-export async function createTenants(store: Store, defaults: TenantSettings): Promise<Tenants> {
-  const records = recordsOf<{ id: string; settings: TenantSettings }>(store, 'tenants');
+export interface Tenants {
+  /** With every change that this node has heard of, and at no cost to the store. */
+  settingsOf(tenant: string): Promise<TenantSettings>;
+  /** From the store, so with every change that any node has made. */
+  readSettings(tenant: string): Promise<TenantSettings>;
+  quotas: Quotas;
+  handlers: RouteHandler[];
+  close(): Promise<void>;
+}
+
+export async function createTenants(
+  store: Store,
+  defaults: TenantSettings,
+  logger: Logger | undefined,
+): Promise<Tenants> {
+  const records = recordsOf<Saved>(store, collection);
   // The scheduler cannot wait for the store, so this mirrors it.
   const inForce = new Map<string, TenantSettings>();
   const listeners: (() => void)[] = [];
-  for await (const { id, settings } of records.all()) inForce.set(id, overlay(defaults, settings));
+  const mirror = follow<Saved>({
+    store,
+    logger,
+    collection,
+    idOf: ({ id }) => id,
+    known: () => inForce.keys(),
+    apply(id, saved) {
+      const settings = saved && overlay(defaults, saved.settings);
+      if (isDeepStrictEqual(settings, inForce.get(id))) return;
+      if (settings) inForce.set(id, settings);
+      else inForce.delete(id);
+      for (const listener of listeners) listener();
+    },
+  });
+  await mirror.refresh().catch(async (error) => {
+    await mirror.stop();
+    throw error;
+  });
 
-  const settingsOf = (tenant: string): TenantSettings => inForce.get(tenant) ?? defaults;
+  const mirrored = (tenant: string): TenantSettings => inForce.get(tenant) ?? defaults;
+  const readSettings = async (tenant: string): Promise<TenantSettings> =>
+    overlay(defaults, (await records.get(tenant))?.settings ?? {});
 
   async function save({ parameters, body }: Call): Promise<Tenant> {
     const id = validateRequest(TenantIdSchema, parameters.id, 'id');
     const settings = validateRequest(ROUTES.saveTenant.body, body);
     await records.save(id, { id, settings });
-    inForce.set(id, overlay(defaults, settings));
-    for (const listener of listeners) listener();
-    return { id, ...settingsOf(id) };
+    await mirror.caughtUp();
+    return { id, ...overlay(defaults, settings) };
   }
 
   async function list({ query }: Call): Promise<unknown> {
@@ -44,19 +79,20 @@ export async function createTenants(store: Store, defaults: TenantSettings): Pro
 
   async function get({ caller, parameters: { id = '' } }: Call): Promise<Tenant> {
     if (!caller.admin && id !== caller.tenant) throw notFound('tenant', id);
-    return { id: validateRequest(TenantIdSchema, id, 'id'), ...settingsOf(id) };
+    return { id: validateRequest(TenantIdSchema, id, 'id'), ...(await readSettings(id)) };
   }
 
   async function remove({ parameters: { id = '' } }: Call): Promise<void> {
     if (!(await records.remove(id))) throw notFound('saved tenant', id);
-    inForce.delete(id);
-    for (const listener of listeners) listener();
+    await mirror.caughtUp();
   }
 
   return {
-    settingsOf,
+    settingsOf: (tenant) => mirror.caughtUp().then(() => mirrored(tenant)),
+    readSettings,
+    close: mirror.stop,
     quotas: {
-      limitsOf: (tenant) => settingsOf(tenant).limits ?? {},
+      limitsOf: (tenant) => mirrored(tenant).limits ?? {},
       onChange: (listener) => void listeners.push(listener),
     },
     handlers: [

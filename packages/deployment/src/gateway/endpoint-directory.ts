@@ -1,8 +1,7 @@
 import type { ModelApi, Store } from '@harness-runtime/core';
-import { SYSTEM_TENANT } from '@harness-runtime/core/store';
-import { type Json, ProtocolError } from '@harness-runtime/protocol';
+import { ProtocolError } from '@harness-runtime/protocol';
 import type { Endpoint } from '@harness-runtime/protocol/deployment';
-import { recordsOf } from '../records.ts';
+import { type Records, recordsOf } from '../records.ts';
 import { FORMATS } from './formats/index.ts';
 
 const collection = 'endpoints';
@@ -32,12 +31,12 @@ export interface KeyedEndpoint {
 
 /** Knows every endpoint, and which one a provider uses. It reads the store each time, so nothing goes stale. */
 export class EndpointDirectory {
-  readonly #store: Store;
+  readonly #saved: Records<KeyedEndpoint>;
   readonly #fixed: KeyedEndpoint[];
   readonly #bindings: Map<string, string>;
 
   constructor({ store, endpoints = {}, bindings = {}, vendorEndpoints = [] }: EndpointSources) {
-    this.#store = store;
+    this.#saved = recordsOf(store, collection);
     this.#bindings = new Map(Object.entries(bindings));
     this.#fixed = [
       ...Object.entries(endpoints).map(([id, settings]) => fixed(id, 'config', settings)),
@@ -50,22 +49,16 @@ export class EndpointDirectory {
   }
 
   async find(id: string): Promise<KeyedEndpoint | undefined> {
-    return (
-      this.#findFixed(id) ??
-      ((await this.#store.getDocument(SYSTEM_TENANT, { collection, id })) as KeyedEndpoint | undefined)
-    );
+    return this.#findFixed(id) ?? this.#saved.get(id);
   }
 
-  async save(keyed: KeyedEndpoint): Promise<void> {
-    await this.#store.saveDocument(
-      SYSTEM_TENANT,
-      { collection, id: keyed.endpoint.id },
-      keyed as unknown as Json,
-    );
+  /** Saves what `change` makes of the endpoint that has this id, with no other write between. */
+  save(id: string, change: (earlier: KeyedEndpoint | undefined) => KeyedEndpoint): Promise<KeyedEndpoint> {
+    return this.#saved.update(id, (saved) => change(this.#findFixed(id) ?? saved));
   }
 
   delete(id: string): Promise<boolean> {
-    return this.#store.deleteDocument(SYSTEM_TENANT, { collection, id });
+    return this.#saved.remove(id);
   }
 
   /** Undefined when the provider has none. Throws CAPABILITY_UNSUPPORTED when it was given one that it cannot use. */
@@ -100,7 +93,7 @@ export class EndpointDirectory {
 
   /** Newest first. One whose id the config file has since taken is passed over. */
   async #listSaved(): Promise<KeyedEndpoint[]> {
-    const saved = await Array.fromAsync(recordsOf<KeyedEndpoint>(this.#store, collection).all());
+    const saved = await Array.fromAsync(this.#saved.all());
     return saved.filter(({ endpoint }) => !this.#findFixed(endpoint.id));
   }
 }

@@ -25,31 +25,7 @@ export function endpointHandlers(directory: EndpointDirectory, upstream: Upstrea
   }
 
   async function save({ body }: Call, id: string): Promise<Endpoint> {
-    const earlier = await directory.find(id);
-    if (earlier) assertSaved(earlier.endpoint);
-    const { api, apiKey: given, name, providers, ...rest } = validateRequest(ROUTES.saveEndpoint.body, body);
-    const baseUrl = rest.baseUrl ?? FORMATS[api].defaultBaseUrl;
-    const apiKey = given === undefined ? keptKey(earlier, baseUrl) : given;
-    if (!apiKey && !rest.baseUrl) {
-      throw new ProtocolError(
-        'VALIDATION_ERROR',
-        'Give an apiKey, or the baseUrl of a server that needs none.',
-      );
-    }
-    const updatedAt = new Date().toISOString();
-    const endpoint: Endpoint = {
-      id,
-      ...(name && { name }),
-      api,
-      baseUrl,
-      hasApiKey: Boolean(apiKey),
-      ...(providers && { providers }),
-      source: 'saved',
-      createdAt: earlier?.endpoint.createdAt ?? updatedAt,
-      updatedAt,
-    };
-    await directory.save({ endpoint, ...(apiKey && { apiKey }) });
-    return endpoint;
+    return (await directory.save(id, (earlier) => replacementOf(earlier, id, body))).endpoint;
   }
 
   async function list({ query }: Call): Promise<EndpointPage> {
@@ -87,6 +63,32 @@ export function endpointHandlers(directory: EndpointDirectory, upstream: Upstrea
       }),
     },
   ];
+}
+
+function replacementOf(earlier: KeyedEndpoint | undefined, id: string, body: unknown): KeyedEndpoint {
+  if (earlier) assertSaved(earlier.endpoint);
+  const { api, apiKey: given, name, providers, ...rest } = validateRequest(ROUTES.saveEndpoint.body, body);
+  const baseUrl = rest.baseUrl ?? FORMATS[api].defaultBaseUrl;
+  const apiKey = given === undefined ? keptKey(earlier, baseUrl) : given;
+  if (!apiKey && !rest.baseUrl) {
+    throw new ProtocolError(
+      'VALIDATION_ERROR',
+      'Give an apiKey, or the baseUrl of a server that needs none.',
+    );
+  }
+  const updatedAt = new Date().toISOString();
+  const endpoint: Endpoint = {
+    id,
+    ...(name && { name }),
+    api,
+    baseUrl,
+    hasApiKey: Boolean(apiKey),
+    ...(providers && { providers }),
+    source: 'saved',
+    createdAt: earlier?.endpoint.createdAt ?? updatedAt,
+    updatedAt,
+  };
+  return { endpoint, ...(apiKey && { apiKey }) };
 }
 
 /** A key that could follow a change of address could be read back, by naming one's own server. */

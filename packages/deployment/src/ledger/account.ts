@@ -13,7 +13,7 @@ export interface Books {
   store: Store;
   writer: EntryWriter;
   prices: Prices;
-  budgetOf(tenant: string): Budget;
+  budgetOf(tenant: string): Promise<Budget>;
 }
 
 export async function openAccount(
@@ -29,10 +29,18 @@ export async function openAccount(
   const reportId = randomUUID();
   let used = await totalOf(store, { tenant, executionId });
   const stated = { reads: used.cacheReadTokens > 0n, writes: used.cacheWriteTokens > 0n };
+  const hasOwnCap = limits.maxTokens !== undefined || limits.maxCostUsd !== undefined;
+
+  /** The worker that had the execution before may commit its last call after this one has begun. */
+  async function countOtherNodes(): Promise<void> {
+    const stored = await totalOf(store, { tenant, executionId });
+    // biome-ignore lint/complexity/useMathMinMax: Math.max takes no bigint.
+    used = usageAmounts((name) => (stored[name] > used[name] ? stored[name] : used[name]));
+  }
 
   return {
     async authorize(target) {
-      const budget = budgetOf(tenant);
+      const budget = await budgetOf(tenant);
       const costCap = capInForce(['maxCostUsd'], limits, budget);
       if (costCap && !hasPrice(prices, target)) {
         const model = target.model.slice(0, MAX_TEXT_LENGTH);
@@ -45,6 +53,7 @@ export async function openAccount(
         throw new ProtocolError('LIMIT_EXCEEDED', message, { details: { limit: costCap } });
       }
       await writer.caughtUp();
+      if (store.queue && hasOwnCap) await countOtherNodes();
       const spent = await spentBudget(store, tenant, budget);
       const reached = reachedCap(limits, used);
       if (reached) {

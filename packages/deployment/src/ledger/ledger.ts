@@ -14,7 +14,7 @@ export interface LedgerOptions {
   /** They come before the list prices. */
   prices?: Prices | undefined;
   /** Asked at each submit and before each model call. */
-  budgetOf?: ((tenant: string) => Budget | undefined) | undefined;
+  budgetOf?: ((tenant: string) => Budget | undefined | Promise<Budget | undefined>) | undefined;
 }
 
 export function createLedger({ store, prices = {}, budgetOf }: LedgerOptions): {
@@ -22,10 +22,15 @@ export function createLedger({ store, prices = {}, budgetOf }: LedgerOptions): {
   handlers: RouteHandler[];
 } {
   const writer = new EntryWriter(store);
-  const books: Books = { store, writer, prices, budgetOf: (tenant) => budgetOf?.(tenant) ?? {} };
+  const books: Books = {
+    store,
+    writer,
+    prices,
+    budgetOf: async (tenant) => (await budgetOf?.(tenant)) ?? {},
+  };
 
   const admit: Ledger['admit'] = async ({ tenant, providerId, limits = {}, target }) => {
-    const budget = books.budgetOf(tenant);
+    const budget = await books.budgetOf(tenant);
     const spent = await spentBudget(store, tenant, budget);
     if (spent) throw new ProtocolError('BUDGET_EXHAUSTED', spent.message, { details: spent.details });
 

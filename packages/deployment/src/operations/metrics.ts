@@ -15,7 +15,11 @@ const SECONDS = [0.01, 0.1, 0.5, 1, 2.5, 5, 10, 30, 60, 120, 300, 900, 3600];
 const MAX_MODELS = 50;
 const MODEL_NAME = /^[\w./:@[\]-]{1,100}$/;
 
-export function createMetrics(store: Store, status: () => RuntimeStatus): Metrics {
+export function createMetrics(
+  store: Store,
+  status: () => RuntimeStatus,
+  speaksForAll: () => boolean,
+): Metrics {
   const registry = new Registry();
   const registers = [registry];
   collectDefaultMetrics({ register: registry });
@@ -78,12 +82,13 @@ export function createMetrics(store: Store, status: () => RuntimeStatus): Metric
     onWebhookAttempt: (outcome) => webhookAttempts.inc({ outcome }),
     async scrape() {
       // The other metrics matter most when the store is down, so then only this one is left out.
-      const counts = await countPendingActions(store).catch(() => ({}));
+      const counts = speaksForAll() ? await countPendingActions(store).catch(() => ({})) : {};
       pending.reset();
       for (const [kind, count] of Object.entries<number>(counts)) pending.set({ kind }, count);
       const load = status();
       running.set(load.running);
-      queued.set(load.queued);
+      if (speaksForAll()) queued.set(load.queued);
+      else queued.remove();
       sessions.set(load.sessions);
       const headers = {
         'content-type': registry.contentType,

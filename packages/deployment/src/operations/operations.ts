@@ -13,6 +13,8 @@ import { Spans } from './spans.ts';
 export interface OperationsOptions {
   store: Store;
   status: () => RuntimeStatus;
+  /** Whether this node reports what is counted over the whole store. One node should, so that sums are right. */
+  speaksForAll?: (() => boolean) | undefined;
   /** That of the global provider by default. */
   tracer?: Tracer | undefined;
 }
@@ -30,9 +32,10 @@ export interface Operations {
 export function createOperations({
   store,
   status,
+  speaksForAll = () => true,
   tracer = trace.getTracer('harness-runtime'),
 }: OperationsOptions): Operations {
-  const metrics = createMetrics(store, status);
+  const metrics = createMetrics(store, status, speaksForAll);
   const spans = new Spans(tracer);
   return {
     observer: {
@@ -41,6 +44,7 @@ export function createOperations({
         metrics.committed(commit);
         spans.committed(commit);
       },
+      left: (executionId) => spans.left(executionId),
     },
     handlers: [
       { route: ROUTES.getReadiness, handle: () => checkReadiness(store, status()) },

@@ -55,6 +55,11 @@ export class Spans {
     span.end(new Date(endedAt));
   }
 
+  /** Does nothing if its span has ended, as it has after a suspension. */
+  left(executionId: string): void {
+    this.#end(executionId, 'left', new Date());
+  }
+
   close(): void {
     for (const id of this.#open.keys()) this.#end(id, 'suspended', new Date());
   }

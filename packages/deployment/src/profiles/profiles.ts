@@ -37,36 +37,13 @@ export function createProfiles(options: ProfilesOptions): {
   const read = async (tenant: string, id: string): Promise<SavedProfile> =>
     (await records(tenant).get(id)) ?? missing(id);
 
-  async function write(
-    tenant: string,
-    id: string,
-    draft: ProfileDraft,
-    check: CheckConfig,
-  ): Promise<SavedProfile> {
-    const { name, providerId, config = {}, metadata = {}, binding, byAdmin } = draft;
-    const shown = check(providerId, withPrograms({ config, binding }));
-    const before = await records(tenant).get(id);
-    const updatedAt = new Date().toISOString();
-    const createdAt = before?.profile.createdAt ?? updatedAt;
-    const profile = { id, ...(name && { name }), providerId, config: shown, metadata, createdAt, updatedAt };
-    // Reading such a profile and saving it again is no choice of a policy either.
-    const unasked = (draft.unasked ?? before?.unasked) && config.policy?.default === 'allow';
-    const saved = {
-      profile,
-      config,
-      ...(binding && { binding }),
-      ...(unasked && { unasked }),
-      ...(byAdmin && { byAdmin }),
-    };
-    await records(tenant).save(id, saved);
-    return saved;
-  }
-
   async function save({ runtime, caller, body }: Call, id: string): Promise<Profile> {
     const draft = validateRequest(ROUTES.saveProfile.body, body);
-    const config = withKept(draft.config ?? {}, await records(caller.tenant).get(id), caller);
-    const whole = { ...draft, config, byAdmin: caller.admin };
-    return (await write(caller.tenant, id, whole, runtime.checkConfig)).profile;
+    const saved = await records(caller.tenant).update(id, (before) => {
+      const config = withKept(draft.config ?? {}, before, caller);
+      return replacementOf(before, id, { ...draft, config, byAdmin: caller.admin }, runtime.checkConfig);
+    });
+    return saved.profile;
   }
 
   async function list({ caller, query }: Call): Promise<unknown> {
@@ -106,7 +83,8 @@ export function createProfiles(options: ProfilesOptions): {
       ...confinement,
       find: (tenant, id) => records(tenant).get(id),
       list: (tenant) => records(tenant).all(),
-      save: (tenant, id, draft) => write(tenant, id ?? newId(), draft, options.checkConfig),
+      save: (tenant, id = newId(), draft) =>
+        records(tenant).update(id, (before) => replacementOf(before, id, draft, options.checkConfig)),
       remove: (tenant, id) => records(tenant).remove(id),
     },
     handlers: [
@@ -125,6 +103,28 @@ export function createProfiles(options: ProfilesOptions): {
         handle: async (call) => (await records(call.caller.tenant).remove(idOf(call))) || missing(idOf(call)),
       },
     ],
+  };
+}
+
+function replacementOf(
+  before: SavedProfile | undefined,
+  id: string,
+  draft: ProfileDraft,
+  check: CheckConfig,
+): SavedProfile {
+  const { name, providerId, config = {}, metadata = {}, binding, byAdmin } = draft;
+  const shown = check(providerId, withPrograms({ config, binding }));
+  const updatedAt = new Date().toISOString();
+  const createdAt = before?.profile.createdAt ?? updatedAt;
+  const profile = { id, ...(name && { name }), providerId, config: shown, metadata, createdAt, updatedAt };
+  // Reading such a profile and saving it again is no choice of a policy either.
+  const unasked = (draft.unasked ?? before?.unasked) && config.policy?.default === 'allow';
+  return {
+    profile,
+    config,
+    ...(binding && { binding }),
+    ...(unasked && { unasked }),
+    ...(byAdmin && { byAdmin }),
   };
 }
 

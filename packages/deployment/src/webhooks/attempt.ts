@@ -1,7 +1,8 @@
 import type { Logger, Store } from '@harness-runtime/core';
 import type { WebhookDelivery } from '@harness-runtime/protocol/deployment';
+import type { Records } from '../records.ts';
 import { type PostOptions, post } from './post.ts';
-import { type Records, recordsOf, type WebhookOwner, webhooksOf } from './records.ts';
+import { deliveriesOf, type WebhookOwner, webhooksOf } from './records.ts';
 
 export type AttemptOutcome = 'delivered' | 'failed' | 'abandoned';
 
@@ -25,46 +26,46 @@ export async function attempt(
   deliveryId: string,
   options: DeliveryOptions,
 ): Promise<number | undefined> {
-  const { store, logger, retryDelaysMs, onAttempt, closed } = options;
-  const { pending, abandoned, successes, failures } = recordsOf(store, owner);
+  const { store, logger, retryDelaysMs, onAttempt, term } = options;
+  const { pending, abandoned, successes, failures } = deliveriesOf(store, owner);
   const delivery = await pending.get(deliveryId);
   const webhook = await webhooksOf(store, owner.tenant).get(owner.id);
-  if (!delivery || !webhook || closed.aborted) return undefined;
+  if (!delivery || !webhook || term.isOver()) return undefined;
   if (dueTimeOf(delivery) > Date.now()) return dueTimeOf(delivery);
 
   const failure = await post(webhook, delivery, options);
   if (!failure) {
     onAttempt?.('delivered');
     await Promise.all([
-      successes.save({ id: owner.id, time: new Date().toISOString() }),
-      pending.delete(deliveryId),
+      successes.save(owner.id, { time: new Date().toISOString() }),
+      pending.remove(deliveryId),
     ]);
     return undefined;
   }
-  // A shutdown is not the receiver's fault, and uses up no retry.
-  if (closed.aborted) return undefined;
+  // A shutdown or a lost lease is not the receiver's fault, and uses up no retry.
+  if (term.isOver()) return undefined;
 
   const { payload, attempts } = delivery;
   const failed = { id: deliveryId, payload, attempts: attempts + 1, lastFailure: failure };
   const delay = retryDelaysMs[attempts];
   onAttempt?.(delay === undefined ? 'abandoned' : 'failed');
-  await failures.save({ id: owner.id, failure });
+  await failures.save(owner.id, { failure });
   if (delay !== undefined) {
     const due = Date.now() + Math.round(delay * (1 + JITTER * Math.random()));
-    await pending.save({ ...failed, nextAttemptAt: new Date(due).toISOString() });
+    await pending.save(deliveryId, { ...failed, nextAttemptAt: new Date(due).toISOString() });
     return due;
   }
   const fields = { tenant: owner.tenant, webhookId: owner.id, eventId: deliveryId, reason: failure.message };
   logger?.info(fields, 'gave up a webhook delivery');
-  await abandoned.save(failed);
+  await abandoned.save(deliveryId, failed);
   await trim(abandoned);
-  await pending.delete(deliveryId);
+  await pending.remove(deliveryId);
   return undefined;
 }
 
 async function trim(abandoned: Records<WebhookDelivery>): Promise<void> {
-  const { nextCursor } = await abandoned.page(undefined, ABANDONED_KEPT);
+  const { nextCursor } = await abandoned.page({ limit: ABANDONED_KEPT });
   if (!nextCursor) return;
-  const { values } = await abandoned.page(nextCursor);
-  await Promise.all(values.map(({ id }) => abandoned.delete(id)));
+  const { values } = await abandoned.page({ cursor: nextCursor });
+  await Promise.all(values.map(({ id }) => abandoned.remove(id)));
 }

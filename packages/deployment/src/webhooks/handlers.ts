@@ -1,4 +1,5 @@
 import { randomBytes, randomUUID } from 'node:crypto';
+import type { Store } from '@harness-runtime/core';
 import { notFound } from '@harness-runtime/core/store';
 import { ProtocolError, validateRequest } from '@harness-runtime/protocol';
 import {
@@ -11,18 +12,13 @@ import {
 } from '@harness-runtime/protocol/deployment';
 import type { Call, RouteHandler } from '@harness-runtime/server';
 import { PrivateAddressError, publicAddressesOf } from '../private-address.ts';
-import type { DeliveryOptions } from './attempt.ts';
-import type { Outbox } from './outbox.ts';
-import { ownersIn, recordsOf, webhooksOf } from './records.ts';
+import { deliveriesOf, ownersIn, webhooksOf } from './records.ts';
 
 const MAX_WEBHOOKS = 10;
 const MAX_PAGE_SIZE = 100;
 
-export function webhookHandlers(
-  outbox: Outbox,
-  { store, allowPrivateTargets }: DeliveryOptions,
-): RouteHandler[] {
-  /** Creations go one at a time, so that several at once cannot pass the limit. */
+export function webhookHandlers(store: Store, allowPrivateTargets: boolean): RouteHandler[] {
+  /** Creations go one at a time, so that of several at once only those beyond the limit are refused. */
   let lastCreation: Promise<unknown> = Promise.resolve();
 
   async function create({ caller, body }: Call): Promise<CreatedWebhook> {
@@ -43,15 +39,16 @@ export function webhookHandlers(
 
   async function save(tenant: string, webhook: CreatedWebhook): Promise<void> {
     const webhooks = webhooksOf(store, tenant);
-    if ((await webhooks.page()).values.length >= MAX_WEBHOOKS)
-      throw new ProtocolError(
-        'INVALID_STATE',
-        `A tenant may have ${MAX_WEBHOOKS} webhooks. Delete one first.`,
-      );
-    const owner = { tenant, id: webhook.id };
-    // Not one after the other: a sender that found the owner alone would take the webhook for deleted.
-    await Promise.all([ownersIn(store).save(owner), webhooks.save(webhook)]);
-    outbox.watch(owner);
+    const { id } = webhook;
+    const count = async (): Promise<number> => (await webhooks.page({})).values.length;
+    if ((await count()) < MAX_WEBHOOKS) {
+      // Not one after the other: a sender that found the owner alone would take the webhook for deleted.
+      await Promise.all([ownersIn(store).save(id, { tenant, id }), webhooks.save(id, webhook)]);
+      // Another node may have taken the last place meanwhile.
+      if ((await count()) <= MAX_WEBHOOKS) return;
+      await webhooks.remove(id);
+    }
+    throw new ProtocolError('INVALID_STATE', `A tenant may have ${MAX_WEBHOOKS} webhooks. Delete one first.`);
   }
 
   async function read({ caller, parameters: { id = '' } }: Call): Promise<CreatedWebhook> {
@@ -61,32 +58,34 @@ export function webhookHandlers(
   }
 
   async function show(tenant: string, { id, url, events, createdAt }: CreatedWebhook): Promise<Webhook> {
-    const { successes, failures } = recordsOf(store, { tenant, id });
+    const { successes, failures } = deliveriesOf(store, { tenant, id });
     const lastDeliveredAt = (await successes.get(id))?.time;
     return { id, url, events, createdAt, lastDeliveredAt, lastFailure: (await failures.get(id))?.failure };
   }
 
   async function list({ caller: { tenant }, query }: Call): Promise<WebhookPage> {
     const { cursor, limit = MAX_PAGE_SIZE } = validateRequest(ROUTES.listWebhooks.query, query);
-    const { values, nextCursor } = await webhooksOf(store, tenant).page(
+    const { values, nextCursor } = await webhooksOf(store, tenant).page({
       cursor,
-      Math.min(limit, MAX_PAGE_SIZE),
-    );
+      limit: Math.min(limit, MAX_PAGE_SIZE),
+    });
     return { webhooks: await Promise.all(values.map((webhook) => show(tenant, webhook))), nextCursor };
   }
 
   async function remove(call: Call): Promise<void> {
     const { tenant } = call.caller;
     const { id } = await read(call);
-    await webhooksOf(store, tenant).delete(id);
-    outbox.watch({ tenant, id }).wake();
+    await webhooksOf(store, tenant).remove(id);
   }
 
   async function listDeliveries(call: Call): Promise<WebhookDeliveryPage> {
     const query = validateRequest(ROUTES.listWebhookDeliveries.query, call.query);
     const { state = 'pending', cursor, limit = MAX_PAGE_SIZE } = query;
-    const records = recordsOf(store, { tenant: call.caller.tenant, id: (await read(call)).id });
-    const { values, nextCursor } = await records[state].page(cursor, Math.min(limit, MAX_PAGE_SIZE));
+    const records = deliveriesOf(store, { tenant: call.caller.tenant, id: (await read(call)).id });
+    const { values, nextCursor } = await records[state].page({
+      cursor,
+      limit: Math.min(limit, MAX_PAGE_SIZE),
+    });
     return { deliveries: values, nextCursor };
   }
 

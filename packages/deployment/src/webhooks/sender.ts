@@ -1,6 +1,6 @@
 import { attempt, type DeliveryOptions, dueTimeOf } from './attempt.ts';
 import { Job } from './job.ts';
-import { ownersIn, recordsOf, type WebhookOwner, webhooksOf } from './records.ts';
+import { deliveriesOf, ownersIn, pagesOf, type WebhookOwner, webhooksOf } from './records.ts';
 
 const ATTEMPTS_AT_ONCE = 4;
 /** The rest between two readings of a whole backlog, for each page of it, so a large one cannot hog the store. */
@@ -40,20 +40,20 @@ export class Sender {
   }
 
   async #pass(): Promise<void> {
-    const { store, closed } = this.#options;
+    const { store, term } = this.#options;
     if (!(await webhooksOf(store, this.#owner.tenant).get(this.#owner.id))) return this.#remove();
     const readsAll = this.#readsAll;
     this.#readsAll = false;
     let pages = 0;
     let nextDue = Number.POSITIVE_INFINITY;
-    for await (const page of recordsOf(store, this.#owner).pending.pages()) {
+    for await (const page of pagesOf(deliveriesOf(store, this.#owner).pending)) {
       pages += 1;
       for (const delivery of page) {
         const due = dueTimeOf(delivery);
         if (due > Date.now()) nextDue = Math.min(nextDue, due);
         else await this.#start(delivery.id);
       }
-      if (closed.aborted) return;
+      if (term.isOver()) return;
       // New deliveries come first, and an earlier pass has seen all that lies beyond one that was tried.
       if (!readsAll && page.some(({ attempts }) => attempts > 0)) break;
     }
@@ -92,20 +92,20 @@ export class Sender {
   }
 
   async #remove(): Promise<void> {
-    const { store, closed } = this.#options;
+    const { store, term } = this.#options;
     const { id } = this.#owner;
     await Promise.all(this.#attempts.values());
     clearTimeout(this.#alarm?.timer);
     this.#alarm = undefined;
-    const { pending, abandoned, successes, failures } = recordsOf(store, this.#owner);
+    const { pending, abandoned, successes, failures } = deliveriesOf(store, this.#owner);
     for (const deliveries of [pending, abandoned]) {
-      for await (const page of deliveries.pages()) {
-        if (closed.aborted) return;
-        await Promise.all(page.map((delivery) => deliveries.delete(delivery.id)));
+      for await (const page of pagesOf(deliveries)) {
+        if (term.isOver()) return;
+        await Promise.all(page.map((delivery) => deliveries.remove(delivery.id)));
       }
     }
-    await Promise.all([successes.delete(id), failures.delete(id)]);
-    await ownersIn(store).delete(id);
+    await Promise.all([successes.remove(id), failures.remove(id)]);
+    await ownersIn(store).remove(id);
     this.#onRemoved();
   }
 }

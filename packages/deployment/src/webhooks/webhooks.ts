@@ -1,9 +1,9 @@
-import { setMaxListeners } from 'node:events';
 import type { Logger, Observer, Store } from '@harness-runtime/core';
 import type { RouteHandler } from '@harness-runtime/server';
-import type { AttemptOutcome, DeliveryOptions } from './attempt.ts';
+import { contend, type Term } from '../leadership.ts';
+import type { AttemptOutcome } from './attempt.ts';
 import { webhookHandlers } from './handlers.ts';
-import { Outbox } from './outbox.ts';
+import { Outbox, outboxDocuments } from './outbox.ts';
 
 export interface WebhooksOptions {
   store: Store;
@@ -14,12 +14,16 @@ export interface WebhooksOptions {
   retryDelaysMs?: readonly number[] | undefined;
   /** How long a receiver has to answer; 15 seconds by default. */
   timeoutMs?: number | undefined;
+  /** How long a node that was sending may be silent before another takes over; 15 seconds by default. */
+  leaseMs?: number | undefined;
   onAttempt?: ((outcome: AttemptOutcome) => void) | undefined;
 }
 
 export interface Webhooks {
   observer: Observer;
   handlers: RouteHandler[];
+  /** True on one node at a time. */
+  isSending(): boolean;
   /** Call it before the store closes. What is owed, even for later events, stays in the store for the next server. */
   close(): Promise<void>;
 }
@@ -34,27 +38,29 @@ export function createWebhooks({
   allowPrivateTargets = false,
   retryDelaysMs = RETRY_DELAYS_MS,
   timeoutMs = 15_000,
+  leaseMs = 15_000,
   onAttempt,
 }: WebhooksOptions): Webhooks {
-  const closing = new AbortController();
-  const closed = closing.signal;
-  setMaxListeners(0, closed);
-  const options: DeliveryOptions = {
+  const delivery = { store, logger, allowPrivateTargets, retryDelaysMs, timeoutMs, onAttempt };
+  let sending: { outbox: Outbox; term: Term } | undefined;
+  const close = contend({
     store,
     logger,
-    allowPrivateTargets,
-    retryDelaysMs,
-    timeoutMs,
-    onAttempt,
-    closed,
-  };
-  const outbox = new Outbox(options);
-  return {
-    observer: outbox,
-    handlers: webhookHandlers(outbox, options),
-    async close() {
-      closing.abort();
-      await outbox.stop();
+    name: 'webhooks',
+    leaseMs,
+    lead(term) {
+      const outbox = new Outbox({ ...delivery, term });
+      sending = { outbox, term };
+      return () => outbox.stop();
     },
+  });
+  // A commit cannot wait to ask who has webhooks, and news of one that another node made may come too late.
+  const mayHaveWebhook = (tenant: string): boolean =>
+    store.queue !== undefined || sending?.outbox.mayHaveWebhook(tenant) !== false;
+  return {
+    observer: { documentsFor: (commit) => (mayHaveWebhook(commit.tenant) ? outboxDocuments(commit) : []) },
+    handlers: webhookHandlers(store, allowPrivateTargets),
+    isSending: () => sending?.term.isOver() === false,
+    close,
   };
 }

@@ -1,0 +1,53 @@
+import { createMemoryStore, type Store } from '@harness-runtime/core';
+import type { SignInLink } from '@harness-runtime/protocol/deployment';
+import { recordsOf } from '../records.ts';
+import { digestOf, randomHex } from './secrets.ts';
+import { hasExpired } from './tokens.ts';
+
+const LINK_MS = 15 * 60_000;
+const MAX_LINKS_PER_KEY = 20;
+
+interface Link {
+  digest: string;
+  /** The operator's if absent. */
+  keyId?: string;
+  operatorProof?: string;
+  expiresAt: string;
+}
+
+export interface SignInLinks {
+  create(keyId?: string): Promise<SignInLink>;
+  /** Says who made a live link, to one caller on one node, and nothing ever after. */
+  use(secret: string): Promise<Pick<Link, 'keyId'> | undefined>;
+}
+
+export function createSignInLinks(store: Store, operatorProofOf: (secret: string) => string): SignInLinks {
+  // A single machine keeps them in memory, so that it still starts with a full disk.
+  const links = recordsOf<Link>(store.queue ? store : createMemoryStore(), 'sign-in-links');
+
+  async function sweep(keyId: string | undefined): Promise<void> {
+    let own = 0;
+    for await (const link of links.all()) {
+      if (hasExpired(link) || (link.keyId === keyId && ++own > MAX_LINKS_PER_KEY))
+        await links.remove(link.digest);
+    }
+  }
+
+  return {
+    async create(keyId) {
+      const secret = randomHex(32);
+      const digest = digestOf(secret);
+      const expiresAt = new Date(Date.now() + LINK_MS).toISOString();
+      const maker = keyId ? { keyId } : { operatorProof: operatorProofOf(secret) };
+      await links.save(digest, { digest, expiresAt, ...maker });
+      await sweep(keyId);
+      return { path: `/#/sign-in/${secret}`, secret, expiresAt };
+    },
+
+    async use(secret) {
+      const link = await links.get(digestOf(secret));
+      if (!link || !(await links.remove(link.digest)) || hasExpired(link)) return undefined;
+      return link.keyId || link.operatorProof === operatorProofOf(secret) ? link : undefined;
+    },
+  };
+}

@@ -1,0 +1,106 @@
+import { randomUUID } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Logger, Store } from '@harness-runtime/core';
+import { recordsOf } from './records.ts';
+
+const RENEWALS_PER_LEASE = 5;
+
+/** The time for which this node is the only one that leads. */
+export interface Term {
+  ended: AbortSignal;
+  /** Right even before `ended` aborts, as when the process wakes from a freeze. */
+  isOver(): boolean;
+}
+
+export interface LeadershipOptions {
+  store: Store;
+  logger: Logger | undefined;
+  /** Of the duty. Each has its own leader. */
+  name: string;
+  leaseMs: number;
+  /** Begins the duty. What it gives is awaited once the term has ended, before the lease is given up. */
+  lead(term: Term): () => Promise<void>;
+}
+
+interface Lease {
+  nodeId: string;
+  renewals: number;
+}
+
+/** Has one node at a time do a duty, until the returned function is called. With a store of its own, a node always leads. */
+export function contend(options: LeadershipOptions): () => Promise<void> {
+  if (!options.store.queue) return beginTerm(options, Number.POSITIVE_INFINITY).end;
+  const stopped = new AbortController();
+  const contending = holdLease(options, stopped.signal);
+  return () => {
+    stopped.abort();
+    return contending;
+  };
+}
+
+/** A lease has lapsed once it has been seen unchanged for its length, so no two clocks are compared. */
+async function holdLease(options: LeadershipOptions, stopped: AbortSignal): Promise<void> {
+  const { store, logger, name, leaseMs } = options;
+  const nodeId = randomUUID();
+  const leases = recordsOf<Lease>(store, 'leases');
+  const renewalMs = leaseMs / RENEWALS_PER_LEASE;
+  const report = (err: unknown): void => logger?.error({ err, lease: name }, 'could not use a lease');
+  let seen = { lease: '', since: 0 };
+  let term: OwnTerm | undefined;
+
+  async function renew(): Promise<void> {
+    const askedAt = performance.now();
+    const lease = await leases.update(name, (current) => {
+      const hasLapsed = JSON.stringify(current) === seen.lease && askedAt - seen.since >= leaseMs;
+      const isOthers = current && current.nodeId !== nodeId && !hasLapsed;
+      return isOthers ? current : { nodeId, renewals: (current?.renewals ?? 0) + 1 };
+    });
+    if (JSON.stringify(lease) !== seen.lease)
+      seen = { lease: JSON.stringify(lease), since: performance.now() };
+    const isOwn = lease?.nodeId === nodeId;
+    // Early, so that what is under way has stopped before another node may begin.
+    const endsAt = askedAt + leaseMs - renewalMs;
+    if (isOwn && term && !term.isOver()) return term.extend(endsAt);
+    await term?.end();
+    term = isOwn ? beginTerm(options, endsAt) : undefined;
+  }
+
+  while (!stopped.aborted) {
+    await renew().catch(report);
+    await sleep(renewalMs, undefined, { signal: stopped, ref: false }).catch(() => {});
+  }
+  if (!term) return;
+  await term.end();
+  await leases.update(name, (current) => (current?.nodeId === nodeId ? undefined : current)).catch(report);
+}
+
+interface OwnTerm extends Term {
+  extend(endsAt: number): void;
+  end(): Promise<void>;
+}
+
+function beginTerm({ lead }: LeadershipOptions, firstEndsAt: number): OwnTerm {
+  const ending = new AbortController();
+  const ended = ending.signal;
+  setMaxListeners(0, ended);
+  let endsAt = firstEndsAt;
+  let timer: NodeJS.Timeout | undefined;
+  const isOver = (): boolean => ended.aborted || performance.now() >= endsAt;
+
+  function extend(until: number): void {
+    endsAt = until;
+    clearTimeout(timer);
+    if (Number.isFinite(until))
+      timer = setTimeout(() => ending.abort(), Math.max(0, until - performance.now())).unref();
+  }
+
+  extend(firstEndsAt);
+  const stop = lead({ ended, isOver });
+  function end(): Promise<void> {
+    clearTimeout(timer);
+    ending.abort();
+    return stop();
+  }
+  return { ended, isOver, extend, end };
+}
