@@ -1,8 +1,9 @@
 import { once, setMaxListeners } from 'node:events';
 import { PassThrough } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Execution, ExecutionQuery } from '@harness-runtime/protocol';
+import type { Execution } from '@harness-runtime/protocol';
 import { sessionIdOf } from '../ids.ts';
+import { listed, watchArrivals } from './arrivals.ts';
 import type { FeedFrame } from './event-schemas.ts';
 import { ResponseFold } from './fold.ts';
 import type { Scope } from './reader.ts';
@@ -44,16 +45,16 @@ export async function* feedOf(scope: Scope, harnessId: string, left: AbortSignal
   }
 
   async function watch(): Promise<never> {
-    let [newest] = (await scope.call.runtime.listExecutions({ limit: 1 })).executions;
+    const arrivals = await watchArrivals(scope);
     const live: Execution[] = [];
     for (const state of LIVE_STATES) for await (const each of listed(scope, { state })) live.push(each);
-    const fresh = await since(scope, newest);
+    const fresh = await arrivals();
     merged.write(': connected\n\n');
     for (const execution of fresh) follow(execution, 0);
     for (const execution of live) follow(execution, execution.lastSequence);
-    for (newest = fresh.at(-1) ?? newest; ; ) {
+    while (true) {
       await sleep(LOOK_EVERY_MS, undefined, { signal });
-      for (newest of await since(scope, newest)) follow(newest, 0);
+      for (const execution of await arrivals()) follow(execution, 0);
     }
   }
 
@@ -97,23 +98,4 @@ async function relay(
     }
     if ((events.at(-1)?.sequence ?? 0) >= replayUpTo) await send(frames.splice(0));
   }
-}
-
-/** Oldest first. The time marks the place as well as the id, since that execution may have been deleted. */
-async function since(scope: Scope, known: Execution | undefined): Promise<Execution[]> {
-  const found: Execution[] = [];
-  for await (const execution of listed(scope, { limit: 5 })) {
-    if (known && (execution.id === known.id || execution.createdAt < known.createdAt)) break;
-    found.push(execution);
-  }
-  return found.reverse();
-}
-
-async function* listed({ call }: Scope, query: ExecutionQuery): AsyncGenerator<Execution> {
-  let cursor: string | undefined;
-  do {
-    const page = await call.runtime.listExecutions({ ...query, cursor });
-    yield* page.executions;
-    cursor = page.nextCursor ?? undefined;
-  } while (cursor);
 }

@@ -16,15 +16,9 @@ const VIEW_PATH = SESSION_ROUTES.getSharedView.path.slice(BASE_PATH.length);
 
 export function sharingHandlers(context: UhpContext, harnesses: HarnessDirectory): RouteHandler[] {
   const { store } = context;
-  /** By conversation, so that requests that overlap get the same link. */
-  const publishing = new Map<string, Promise<string>>();
 
   async function publish(call: Call): Promise<Share> {
-    const session = await sessionOf(call);
-    const key = session.conversationId;
-    const id = publishing.get(key) ?? publishShare(store, session).finally(() => publishing.delete(key));
-    publishing.set(key, id);
-    return shareOf(await id, true);
+    return shareOf(await publishShare(store, await sessionOf(call)), true);
   }
 
   async function revoke(call: Call): Promise<Share> {
