@@ -30,12 +30,12 @@ const modelCall = (fields) => ({
   ...fields,
 });
 
-function setUp(store = createMemoryStore()) {
+function setUp(store = createMemoryStore(), options = {}) {
   const spans = [];
   const idle = async () => {};
   const recorder = { onStart: (span) => spans.push(span), onEnd() {}, forceFlush: idle, shutdown: idle };
   const tracer = new TracerProvider({ spanProcessors: [recorder] }).getTracer('test');
-  const operations = createOperations({ store, tracer, status: () => runtime.status() });
+  const operations = createOperations({ store, tracer, status: () => runtime.status(), ...options });
   const logger = { info() {}, error() {} };
   const runtime = createRuntime({ providers: [mock()], store, observers: [operations.observer], logger });
   const close = () => runtime.close().then(operations.close);
@@ -184,4 +184,22 @@ test('the audit says who ended each action, outlives the conversation, and stays
   ]);
   expect((await send('b', 'GET', `/v1/audit?actionId=${actionId}`)).records).toEqual([]);
   expect((await send('b', 'GET', '/v1/audit?tenant=a')).http).toBe(403);
+});
+
+test('a node ends the spans of an execution that it lost, and leaves the gauges of all nodes to one', async () => {
+  let speaksForAll = false;
+  const { start, operations, spans, metrics } = setUp(undefined, { speaksForAll: () => speaksForAll });
+  const { id, until } = await start('a', [TOOL]);
+  await until('action.required');
+  const ofAll = async () =>
+    (await metrics()).filter((line) => /^harness_(executions_queued|actions_pending)/.test(line));
+  expect(await ofAll()).toEqual([]);
+  speaksForAll = true;
+  expect(await ofAll()).toEqual(
+    expect.arrayContaining(['harness_executions_queued 0', 'harness_actions_pending{kind="approval"} 1']),
+  );
+
+  operations.observer.left(id);
+  expect(spans.map(({ ended }) => ended)).toEqual([true, true]);
+  expect(spans[0].attributes['harness.execution.outcome']).toBe('left');
 });
