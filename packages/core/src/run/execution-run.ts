@@ -149,6 +149,7 @@ export class ExecutionRun {
     this.#suspendedOn = suspendedOn;
     if (cancel) throw CANCELLED;
     if (execution.state === 'queued' || execution.state === 'starting' || suspendedOn) return execution;
+    if (reroutes > 0 && this.#hold?.wasHandedOver) return execution;
 
     const actionIds = execution.pendingActions.map((action) => action.id);
     const manifest = services.providers.find(execution.providerId)?.manifest;

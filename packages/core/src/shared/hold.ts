@@ -17,6 +17,8 @@ export class Hold {
   readonly store: Store;
   /** Aborts when the execution is no longer this node's. */
   readonly lost: AbortSignal;
+  /** Whether the last holder gave it back, which it does only where no harness has the task. */
+  readonly wasHandedOver: boolean;
   /** For an execution that is given back: how long until an action of it is overdue. */
   dueInMs: number | undefined;
   readonly #services: Services;
@@ -32,6 +34,7 @@ export class Hold {
   constructor(services: Services, claim: Claim) {
     this.#services = services;
     this.#claim = claim;
+    this.wasHandedOver = claim.lastHold === 'released';
     this.lost = AbortSignal.any([claim.lost, this.#refused.signal]);
     const { store, files } = services;
     const { lease } = claim;
@@ -49,7 +52,7 @@ export class Hold {
   /** Whether an action that was pending when the last holder went can still be taken up, with all that preceded it. */
   async isSavedUpTo(sequence: number): Promise<boolean> {
     const { store, files } = this.#services;
-    if (!this.#claim.wasAbandoned || !files?.moving) return true;
+    if (this.#claim.lastHold !== 'lapsed' || !files?.moving) return true;
     const { tenant, id, conversationId } = this.#claim.execution;
     const saved = (await store.getDocument(tenant, { collection, id: conversationId })) as
       | Checkpoint

@@ -60,8 +60,8 @@ export interface Claim {
   purpose: 'run' | 'settle';
   /** Whether this node was the last to run the conversation. If not, a harness that it has kept is out of date. */
   isWarm: boolean;
-  /** Whether the node that held it last went without giving it back. */
-  wasAbandoned: boolean;
+  /** How the hold before this one ended. A node releases an execution only where no harness has its task. */
+  lastHold: 'none' | 'released' | 'lapsed';
   /** Aborts when the hold has lapsed, or could not be renewed in time. */
   lost: AbortSignal;
   /** The execution has ended, so the next of its conversation may begin. */

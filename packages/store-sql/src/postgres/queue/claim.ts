@@ -91,7 +91,7 @@ async function claimOne(
     lease: leaseOf(attempt),
     purpose,
     isWarm,
-    wasAbandoned: job.retryCount > 0 && !(job.output && 'providers' in job.output),
+    lastHold: job.output && 'providers' in job.output ? 'released' : job.retryCount > 0 ? 'lapsed' : 'none',
     lost: leases.keep(attempt, askedAt),
     finish: () => end(boss.deleteJob(QUEUE, attempt)),
     release: (handover) => end(boss.fail(QUEUE, attempt, handover)),

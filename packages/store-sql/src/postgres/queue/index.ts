@@ -28,8 +28,10 @@ export async function openQueue(options: {
   const { pool, notifications, logger } = options;
   const nodeId = `node_${randomUUID().replaceAll('-', '')}`;
   const onError = (err: unknown): void => logger?.info({ err }, 'the queue could not reach the database');
-  const nodes = await Nodes.open(pool, nodeId);
-  const boss = await startBoss(pool, onError);
+  const [nodes, boss] = await oneNodeAtATime(
+    pool,
+    async () => [await Nodes.open(pool, nodeId), await startBoss(pool, onError)] as const,
+  );
   const leases = new Leases(boss, onError);
   let isWaking = false;
   let isClosed = false;
@@ -77,6 +79,17 @@ export async function openQueue(options: {
       ]);
     },
   };
+}
+
+/** Nodes that start together would trip over each other's `create schema`. The lock ends with its connection. */
+async function oneNodeAtATime<Result>(pool: pg.Pool, work: () => Promise<Result>): Promise<Result> {
+  const client = await pool.connect();
+  try {
+    await client.query(`select pg_advisory_lock(hashtext('harness-runtime queue'))`);
+    return await work();
+  } finally {
+    client.release(true);
+  }
 }
 
 function unavailable(cause: unknown): never {

@@ -44,6 +44,8 @@ export class Leases {
 
   /** `askedAt` is the `performance.now()` before the job was fetched. The signal aborts if the lease is lost. */
   keep(attempt: JobAttempt, askedAt: number): AbortSignal {
+    // The job was taken back from this very node, and a renewal cannot tell two attempts at one job apart.
+    for (const held of this.#held.values()) if (held.attempt.id === attempt.id) this.#lose(held.attempt);
     const lost = new AbortController();
     this.#held.set(leaseOf(attempt), { attempt, lost, ...this.#termFrom(attempt, askedAt) });
     return lost.signal;

@@ -10,7 +10,6 @@ const EVICTION_POLL_MS = 25;
 
 /** These hold only what running nodes say of themselves, so they are no part of the stored format. */
 const TABLES = `
-  select pg_advisory_xact_lock(hashtext('harness-runtime nodes'));
   create table if not exists nodes (
     id text primary key, alive_until timestamptz not null, free_slots integer not null,
     providers text[] not null, probes text not null);
