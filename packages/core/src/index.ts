@@ -4,6 +4,7 @@ export type {
   Caller,
   EndedExecution,
   Files,
+  Moving,
   ProfileAdditions,
   Profiles,
   Quotas,
