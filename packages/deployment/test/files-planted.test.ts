@@ -69,3 +69,14 @@ test('an input file is not written through a workspace that has become a link', 
   await expect(placing).rejects.toThrow('now leads elsewhere');
   expect(readdirSync(join(root, 'rival'))).toEqual([]);
 });
+
+test('a file that the sandbox hides in a workspace cannot be downloaded', async ({ skip }) => {
+  skip(!sandbox, `no sandbox: ${reason}`);
+  const path = scratch();
+  sh(path, 'mkdir keys; echo secret | tee .env keys/key; echo plain > file; ln -s .env link');
+  const hiding = await openSandbox({ hidden: [join(path, '.env'), join(path, 'keys')] });
+  const { converse, send } = await serve({ roots: [path], sandbox: hiding.sandbox });
+  const id = await converse({ path });
+  const statusOf = async (name) => (await send(`/v1/conversations/${id}/files/${name}`)).status;
+  expect(await Promise.all(['.env', 'keys/key', 'link', 'file'].map(statusOf))).toEqual([404, 404, 404, 200]);
+});

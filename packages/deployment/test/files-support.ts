@@ -8,7 +8,9 @@ import { PROTOCOL_VERSION, ProtocolError } from '@harness-runtime/protocol';
 import { createApp, listen } from '@harness-runtime/server';
 import { openSqliteStore } from '@harness-runtime/store-sql';
 import { expect, onTestFinished } from 'vitest';
-import { createFiles } from '../src/files/index.ts';
+import { openFiles } from '../src/files/index.ts';
+
+export const ENCRYPTION_KEY = 'a key for tests, which is long enough';
 
 const GIT_ENV = {
   GIT_CONFIG_GLOBAL: '/dev/null',
@@ -77,18 +79,27 @@ export async function serve({
   dataDir = scratch(),
   workspace = undefined,
   sandbox = undefined,
+  store: shared = undefined,
+  role = undefined,
   ...options
 } = {}) {
   const host = createLocalHost({ dataDir, workspace, sandbox });
-  const { files, handlers } = createFiles({ dataDir, host, ...options });
-  const store = await openSqliteStore({ path: join(dataDir, 'store', 'test.db') });
+  const store = shared ?? (await openSqliteStore({ path: join(dataDir, 'store', 'test.db') }));
+  const {
+    files,
+    handlers,
+    close: closeFiles,
+  } = await openFiles({ dataDir, host, store, encryptionKey: ENCRYPTION_KEY, ...options });
   const turns = [];
-  const runtime = createRuntime({ providers: [shellProvider(turns)], host, files, store });
+  const runtime = createRuntime({ providers: [shellProvider(turns)], host, files, store, role });
   const authenticate = (request) => request.headers.get('x-tenant') ?? 'default';
   const listener = await listen(createApp(runtime, { handlers, authenticate }));
   let closing: Promise<void> | undefined;
   const close = () => {
-    closing ??= runtime.close().then(listener.close).then(host.close);
+    closing ??= closeFiles()
+      .then(() => runtime.close())
+      .then(listener.close)
+      .then(host.close);
     return closing;
   };
   onTestFinished(close);
@@ -136,6 +147,6 @@ export async function serve({
   async function firstOutput(id) {
     for await (const { type } of runtime.streamEvents(id)) if (type === 'output.text.delta') return;
   }
-  const parts = { url: listener.url, dataDir, host, files, turns, close };
+  const parts = { url: listener.url, dataDir, host, files, store, runtime, turns, close };
   return { ...parts, send, json, post, text, upload, converse, start, finish, run, firstOutput };
 }

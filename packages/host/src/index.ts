@@ -1,3 +1,4 @@
+export { removeDirectory } from './directories.ts';
 export { findProgram } from './environment.ts';
 export { cloneRepository } from './git/clone.ts';
 export { copyRepositoryState } from './git/repository-state.ts';
@@ -11,3 +12,4 @@ export { openSandbox, type Sandbox, type SandboxOptions } from './sandbox/sandbo
 export { openSnapshots, type SnapshotFile, type Snapshots } from './snapshots/snapshots.ts';
 export type { Snapshot } from './snapshots/take.ts';
 export type { SnapshotChange, SnapshotEntry } from './snapshots/trees.ts';
+export { createTurns } from './turns.ts';

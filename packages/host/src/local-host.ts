@@ -45,6 +45,8 @@ export interface LocalHost extends Host {
   conversationDirectory(conversationId: string): string;
   /** The real path where the conversation's processes start, and whether `bindWorkspace` chose it. */
   workspaceOf(conversationId: string): Promise<{ path: string; bound: boolean }>;
+  /** Tells which real paths in a workspace the sandbox hides from harnesses. Without a sandbox, none. */
+  hiddenIn(workspace: string): Promise<(realPath: string) => boolean>;
   /** From now on, restarts included, the conversation works in this existing directory, which is never deleted. */
   bindWorkspace(conversationId: string, path: string): Promise<void>;
   /** The mechanism really in use. */
@@ -178,6 +180,7 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
     enter,
     conversationDirectory,
     workspaceOf,
+    hiddenIn: async (workspace) => sandbox?.hiddenIn(await realDataDir(), workspace) ?? (() => false),
     async bindWorkspace(conversationId, path) {
       const real = await existingWorkspace(path);
       const directory = await ensurePrivateDirectory(conversationDirectory(conversationId));

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { dirname, relative } from 'node:path';
 import type { z } from 'zod';
 
@@ -15,6 +15,13 @@ export function hasCode(error: unknown, ...codes: string[]): boolean {
 
 export async function makeDirectory(path: string): Promise<void> {
   await mkdir(path, { recursive: true, mode: 0o700 });
+}
+
+/** None when there is no such directory. */
+export function namesIn(directory: string): Promise<string[]> {
+  return readdir(directory).catch((error) =>
+    hasCode(error, 'ENOENT', 'ENOTDIR') ? [] : Promise.reject(error),
+  );
 }
 
 export async function readRecord<Value>(path: string, schema: z.ZodType<Value>): Promise<Value | undefined> {

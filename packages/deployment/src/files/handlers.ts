@@ -6,6 +6,8 @@ import { type ArchiveEntry, zipOf } from './archive.ts';
 import { type FileSource, sendFile, sendStream } from './download.ts';
 import type { Bounds, History } from './history.ts';
 import type { Inputs } from './input.ts';
+import type { Copies } from './moving/copies.ts';
+import { ALL_BUT_HOME } from './moving/parts.ts';
 import type { OpenFile } from './open-inside.ts';
 import { receiveUpload } from './receive-upload.ts';
 import { noSuchFile } from './shelf.ts';
@@ -18,10 +20,11 @@ interface Parts {
   inputs: Inputs;
   workspaces: Workspaces;
   history: History;
+  read: Copies['read'];
   maxUploadBytes: number;
 }
 
-export function fileHandlers({ inputs, workspaces, history, maxUploadBytes }: Parts): RouteHandler[] {
+export function fileHandlers({ inputs, workspaces, history, read, maxUploadBytes }: Parts): RouteHandler[] {
   /** An execution's files are there just before it ends, when its artifacts are announced. */
   async function boundsOf(execution: Execution, whileLive: 'NOT_FOUND' | 'INVALID_STATE'): Promise<Bounds> {
     const bounds = await history.boundsOf(execution);
@@ -40,12 +43,29 @@ export function fileHandlers({ inputs, workspaces, history, maxUploadBytes }: Pa
     await uploads.remove(id);
   }
 
-  async function downloadArtifact({
-    runtime,
-    request,
-    parameters: { id = '', path = '' },
-  }: Call): Promise<Response> {
-    const execution = await runtime.getExecution(id);
+  /** The tenant is checked before any file is fetched. */
+  function ofExecution(
+    handle: (execution: Execution, call: Call) => Promise<Response>,
+  ): (call: Call) => Promise<Response> {
+    return async (call) => {
+      const execution = await call.runtime.getExecution(call.parameters.id ?? '');
+      return read(execution.conversationId, ['records', 'snapshots'], () => handle(execution, call));
+    };
+  }
+
+  function ofConversation<Reply>(
+    handle: (id: string, call: Call) => Promise<Reply>,
+  ): (call: Call) => Promise<Reply> {
+    return async (call) => {
+      const { id } = await call.runtime.getConversation(call.parameters.id ?? '');
+      return read(id, ALL_BUT_HOME, () => handle(id, call));
+    };
+  }
+
+  async function downloadArtifact(
+    execution: Execution,
+    { request, parameters: { path = '' } }: Call,
+  ): Promise<Response> {
     const { after } = await boundsOf(execution, 'NOT_FOUND');
     const file = await history.snapshotsOf(execution.conversationId).openFile(after, path);
     if (file?.kind === 'file') return sendFile(request, path, file);
@@ -55,21 +75,20 @@ export function fileHandlers({ inputs, workspaces, history, maxUploadBytes }: Pa
     );
   }
 
-  async function downloadPatch({ runtime, request, parameters: { id = '' } }: Call): Promise<Response> {
-    const execution = await runtime.getExecution(id);
-    const send = (open: () => Readable): Response => sendStream(request, `${id}.patch`, 'text/x-diff', open);
+  async function downloadPatch(execution: Execution, { request }: Call): Promise<Response> {
+    const send = (open: () => Readable): Response =>
+      sendStream(request, `${execution.id}.patch`, 'text/x-diff', open);
     const neverRan = isTerminalState(execution.state) && !execution.startedAt;
     if (neverRan && !(await history.boundsOf(execution))) return send(() => Readable.from([]));
     const { before, after } = await boundsOf(execution, 'INVALID_STATE');
     return send(() => history.snapshotsOf(execution.conversationId).patch(before, after));
   }
 
-  async function listWorkspace({ runtime, query, parameters: { id = '' } }: Call): Promise<WorkspacePage> {
+  async function listWorkspace(id: string, { query }: Call): Promise<WorkspacePage> {
     const { limit = DEFAULT_PAGE_SIZE, cursor } = validateRequest(
       DEPLOYMENT_ROUTES.listWorkspace.query,
       query,
     );
-    await runtime.getConversation(id);
     const last = Buffer.from(cursor ?? '', 'base64url').toString();
     if (cursor !== undefined && cursorAfter(last) !== cursor)
       throw new ProtocolError('VALIDATION_ERROR', 'The cursor is not the nextCursor of an earlier page.');
@@ -82,9 +101,8 @@ export function fileHandlers({ inputs, workspaces, history, maxUploadBytes }: Pa
     return { files, nextCursor: final && files.length < rest.length ? cursorAfter(final.path) : null };
   }
 
-  async function downloadWorkspaceFile(call: Call): Promise<Response> {
-    const { id = '', path = '' } = call.parameters;
-    await call.runtime.getConversation(id);
+  async function downloadWorkspaceFile(id: string, call: Call): Promise<Response> {
+    const { path = '' } = call.parameters;
     const open = await workspaces.opener(id);
     const file = await open(path);
     if (!file)
@@ -95,8 +113,7 @@ export function fileHandlers({ inputs, workspaces, history, maxUploadBytes }: Pa
     return sendFile(call.request, path, sourceOf(file));
   }
 
-  async function downloadArchive({ runtime, request, parameters: { id = '' } }: Call): Promise<Response> {
-    await runtime.getConversation(id);
+  async function downloadArchive(id: string, { request }: Call): Promise<Response> {
     const now = await history.takeNow(id);
     const snapshots = history.snapshotsOf(id);
     const open = await workspaces.opener(id);
@@ -121,11 +138,11 @@ export function fileHandlers({ inputs, workspaces, history, maxUploadBytes }: Pa
         receiveUpload(request, inputs.uploadsOf(caller.tenant), maxUploadBytes),
     },
     { route: DEPLOYMENT_ROUTES.deleteFile, handle: deleteFile },
-    { route: DEPLOYMENT_ROUTES.downloadArtifact, handle: downloadArtifact },
-    { route: DEPLOYMENT_ROUTES.downloadPatch, handle: downloadPatch },
-    { route: DEPLOYMENT_ROUTES.listWorkspace, handle: listWorkspace },
-    { route: DEPLOYMENT_ROUTES.downloadWorkspaceFile, handle: downloadWorkspaceFile },
-    { route: DEPLOYMENT_ROUTES.downloadArchive, handle: downloadArchive },
+    { route: DEPLOYMENT_ROUTES.downloadArtifact, handle: ofExecution(downloadArtifact) },
+    { route: DEPLOYMENT_ROUTES.downloadPatch, handle: ofExecution(downloadPatch) },
+    { route: DEPLOYMENT_ROUTES.listWorkspace, handle: ofConversation(listWorkspace) },
+    { route: DEPLOYMENT_ROUTES.downloadWorkspaceFile, handle: ofConversation(downloadWorkspaceFile) },
+    { route: DEPLOYMENT_ROUTES.downloadArchive, handle: ofConversation(downloadArchive) },
   ];
 }
 

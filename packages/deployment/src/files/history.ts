@@ -1,5 +1,11 @@
 import { join } from 'node:path';
-import { type GitSandbox, openSnapshots, type Snapshot, type Snapshots } from '@harness-runtime/host';
+import {
+  createTurns,
+  type GitSandbox,
+  openSnapshots,
+  type Snapshot,
+  type Snapshots,
+} from '@harness-runtime/host';
 import { z } from 'zod';
 import { readRecord, writeRecord } from './disk.ts';
 import type { ExecutionKey, Workspaces } from './workspaces.ts';
@@ -31,22 +37,13 @@ export interface History {
 }
 
 export function createHistory(workspaces: Workspaces, sandbox: GitSandbox | undefined): History {
-  const lastWork = new Map<string, Promise<unknown>>();
+  const inTurn = createTurns();
   // An open store remembers what the workspace's repository tracks, which saves a process for each snapshot.
   const recent = new Map<string, Snapshots>();
   // Without a baseline, the closing snapshot would say that nothing had changed.
   const failedOpenings = new Map<string, unknown>();
   const recordOf = (execution: ExecutionKey): string =>
     join(workspaces.executionDirectory(execution), 'snapshots.json');
-
-  function inTurn<Result>(conversationId: string, work: () => Promise<Result>): Promise<Result> {
-    const result = (lastWork.get(conversationId) ?? Promise.resolve()).then(work);
-    const settled = Promise.allSettled([result]).then(() => {
-      if (lastWork.get(conversationId) === settled) lastWork.delete(conversationId);
-    });
-    lastWork.set(conversationId, settled);
-    return result;
-  }
 
   function snapshotsOf(conversationId: string, workspace?: string): Snapshots {
     const directory = workspaces.directoryOf(conversationId);

@@ -1,13 +1,20 @@
-import { resolve } from 'node:path';
-import type { Files } from '@harness-runtime/core';
-import { copyRepositoryState, type LocalHost } from '@harness-runtime/host';
+import { join, resolve } from 'node:path';
+import type { Files, Logger } from '@harness-runtime/core';
+import { copyRepositoryState, type LocalHost, removeDirectory } from '@harness-runtime/host';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { RouteHandler } from '@harness-runtime/server';
+import { type OpenBlobsOptions, openBlobs } from '../blobs/open.ts';
 import { describeChanges, MAX_ARTIFACTS } from './artifacts.ts';
 import { MAX_IMAGE_BYTES } from './attachment.ts';
 import { fileHandlers } from './handlers.ts';
 import { createHistory } from './history.ts';
 import { createInputs } from './input.ts';
+import { type Copies, openCopies } from './moving/copies.ts';
+import type { Shared } from './moving/copy.ts';
+import { ALL_BUT_HOME } from './moving/parts.ts';
+import { createSaves } from './moving/saves.ts';
+import { shareInputs } from './moving/shared-inputs.ts';
+import { Shelf } from './shelf.ts';
 import { createWorkspaces } from './workspaces.ts';
 
 export interface FilesOptions {
@@ -22,15 +29,52 @@ export interface FilesOptions {
   maxUploadBytes?: number | undefined;
 }
 
-/** Keeps input, workspaces and snapshots on this machine's disk. */
-export function createFiles(options: FilesOptions): { files: Files; handlers: RouteHandler[] } {
+export interface ServedFiles {
+  files: Files;
+  handlers: RouteHandler[];
+  close(): Promise<void>;
+}
+
+/** Where a file is checked on its way to the blob store. */
+const STAGING = 'incoming';
+
+const ON_THIS_DISK: Pick<Copies, 'read' | 'create'> = {
+  read: (_id, _parts, work) => work(),
+  create: (_id, fill) => fill(),
+};
+
+/** Keeps files in the blob store when nodes share the store, and else on this machine's disk. */
+export async function openFiles(
+  options: FilesOptions & OpenBlobsOptions & { logger?: Logger | undefined },
+): Promise<ServedFiles> {
+  const { store, logger } = options;
+  if (!store.queue) {
+    if (!options.blobs) return createFiles(options);
+    throw new TypeError(
+      'blobs is for nodes that share a PostgreSQL store. Use such a store, or take the setting out.',
+    );
+  }
+  const blobs = await openBlobs(options);
+  await removeDirectory(join(options.dataDir, STAGING));
+  return createFiles(options, { blobs, saves: createSaves(store, blobs), logger });
+}
+
+/** Keeps input, workspaces and snapshots on this machine's disk, which with `shared` is only a cache. */
+export function createFiles(options: FilesOptions, shared?: Shared): ServedFiles {
   const { host, roots = [], gitHosts = [], maxUploadBytes = 100 * 1024 * 1024 } = options;
   if (!Number.isSafeInteger(maxUploadBytes) || maxUploadBytes < 1)
     throw new TypeError('maxUploadBytes must be a whole number, at least 1.');
   const dataDir = resolve(options.dataDir);
   const workspaces = createWorkspaces(host, { dataDir, roots }, gitHosts);
   const history = createHistory(workspaces, host.gitSandbox);
-  const inputs = createInputs(dataDir, workspaces, maxUploadBytes);
+  const local = createInputs(dataDir, workspaces, maxUploadBytes);
+  const inputs = shared
+    ? shareInputs(shared, local, new Shelf(join(dataDir, STAGING)), maxUploadBytes)
+    : local;
+  // In turn, or a snapshot under way would make the directory again.
+  const remove = (id: string): Promise<void> => history.inTurn(id, () => host.removeConversation(id));
+  const copies = shared && openCopies(shared, { dataDir, directoryOf: workspaces.directoryOf, remove });
+  const { read, create } = copies ?? ON_THIS_DISK;
 
   async function snapshotToFork(conversationId: string, executionId: string | undefined): Promise<string> {
     if (executionId === undefined) return history.takeNow(conversationId);
@@ -40,20 +84,24 @@ export function createFiles(options: FilesOptions): { files: Files; handlers: Ro
     throw new ProtocolError('INVALID_STATE', message);
   }
 
+  const fork: Files['forkWorkspace'] = async (conversationId, source) => {
+    const snapshot = await snapshotToFork(source.conversationId, source.executionId);
+    // The snapshot is whole without the source's directory, which may have moved since.
+    const workspace = await workspaces.pathOf(source.conversationId).catch((error) => {
+      if (error instanceof ProtocolError && error.code === 'FORBIDDEN') throw error;
+    });
+    await workspaces.createPrivate(conversationId, async (destination) => {
+      await history.snapshotsOf(source.conversationId).restore(snapshot, destination);
+      if (workspace) await copyRepositoryState(workspace, destination);
+    });
+  };
+
   const files: Files = {
     limits: { maxUploadBytes, maxImageBytes: MAX_IMAGE_BYTES, maxArtifacts: MAX_ARTIFACTS },
-    createWorkspace: workspaces.create,
-    async forkWorkspace(conversationId, source) {
-      const snapshot = await snapshotToFork(source.conversationId, source.executionId);
-      // The snapshot is whole without the source's directory, which may have moved since.
-      const workspace = await workspaces.pathOf(source.conversationId).catch((error) => {
-        if (error instanceof ProtocolError && error.code === 'FORBIDDEN') throw error;
-      });
-      await workspaces.createPrivate(conversationId, async (destination) => {
-        await history.snapshotsOf(source.conversationId).restore(snapshot, destination);
-        if (workspace) await copyRepositoryState(workspace, destination);
-      });
-    },
+    moving: copies && { checkOut: copies.checkOut, save: copies.save },
+    createWorkspace: (id, workspace, caller) => create(id, () => workspaces.create(id, workspace, caller)),
+    forkWorkspace: (id, source) =>
+      create(id, () => read(source.conversationId, ALL_BUT_HOME, () => fork(id, source))),
     acceptInput: inputs.accept,
     async beginExecution(execution) {
       const attachments = await inputs.attach(execution);
@@ -66,8 +114,8 @@ export function createFiles(options: FilesOptions): { files: Files; handlers: Ro
       const bounds = await history.close(execution);
       return describeChanges(execution.id, history.snapshotsOf(execution.conversationId), bounds);
     },
-    // In turn, or a snapshot under way would make the directory again.
-    removeConversation: (id) => history.inTurn(id, () => host.removeConversation(id)),
+    removeConversation: copies?.remove ?? remove,
   };
-  return { files, handlers: fileHandlers({ inputs, workspaces, history, maxUploadBytes }) };
+  const handlers = fileHandlers({ inputs, workspaces, history, read, maxUploadBytes });
+  return { files, handlers, close: async () => copies?.close() };
 }

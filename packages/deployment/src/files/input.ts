@@ -7,29 +7,42 @@ import { z } from 'zod';
 import { attachmentOf } from './attachment.ts';
 import { readRecord, writeRecord } from './disk.ts';
 import { placeInput } from './place-input.ts';
-import { noSuchFile, Shelf } from './shelf.ts';
+import { noSuchFile, Shelf, type Uploads } from './shelf.ts';
 import type { ExecutionKey, Workspaces } from './workspaces.ts';
 
 const PlacedSchema = z.object({ path: z.string() });
 
 export interface Inputs {
-  uploadsOf(tenant: string): Shelf;
+  uploadsOf(tenant: string): Uploads;
   accept(tenant: string, execution: ExecutionKey, input: Input): Promise<Input>;
   /** Each file is put in the workspace once, however often this is called. */
   attach(execution: Execution): Promise<Attachment[]>;
 }
 
-export function createInputs(dataDir: string, workspaces: Workspaces, maxBytes: number): Inputs {
-  const directoryOf = (execution: ExecutionKey): string =>
-    join(workspaces.executionDirectory(execution), 'input');
+export interface LocalInputs extends Inputs {
+  /** Where `attach` finds the files. */
+  heldFor(execution: ExecutionKey): Shelf;
+}
+
+export function tenantFolderOf(tenant: string): string {
+  return createHash('sha256').update(tenant, 'utf16le').digest('hex');
+}
+
+export function fileIdsOf(input: Input): string[] {
+  return typeof input === 'string' ? [] : input.flatMap((part) => ('fileId' in part ? [part.fileId] : []));
+}
+
+export function createInputs(dataDir: string, workspaces: Workspaces, maxBytes: number): LocalInputs {
+  const heldFor = (execution: ExecutionKey): Shelf =>
+    new Shelf(join(workspaces.executionDirectory(execution), 'input'));
 
   function uploadsOf(tenant: string): Shelf {
-    return new Shelf(join(dataDir, 'uploads', createHash('sha256').update(tenant, 'utf16le').digest('hex')));
+    return new Shelf(join(dataDir, 'uploads', tenantFolderOf(tenant)));
   }
 
   async function accept(tenant: string, execution: ExecutionKey, input: Input): Promise<Input> {
     if (typeof input === 'string') return input;
-    const held = new Shelf(directoryOf(execution));
+    const held = heldFor(execution);
     // Kept for the conversation, so that an execution's stored input can be submitted again.
     const inline = new Shelf(join(workspaces.directoryOf(execution.conversationId), 'inline'));
     const added: string[] = [];
@@ -58,7 +71,7 @@ export function createInputs(dataDir: string, workspaces: Workspaces, maxBytes: 
   }
 
   async function attachOne(execution: Execution, workspace: string, fileId: string): Promise<Attachment> {
-    const held = new Shelf(directoryOf(execution));
+    const held = heldFor(execution);
     const file = await held.find(fileId);
     if (!file) throw noSuchFile(fileId);
     const source = held.pathOf(fileId);
@@ -74,11 +87,10 @@ export function createInputs(dataDir: string, workspaces: Workspaces, maxBytes: 
   async function attach(execution: Execution): Promise<Attachment[]> {
     const workspace = await workspaces.pathOf(execution.conversationId);
     const attachments: Attachment[] = [];
-    for (const part of typeof execution.input === 'string' ? [] : execution.input) {
-      if ('fileId' in part) attachments.push(await attachOne(execution, workspace, part.fileId));
-    }
+    for (const fileId of fileIdsOf(execution.input))
+      attachments.push(await attachOne(execution, workspace, fileId));
     return attachments;
   }
 
-  return { uploadsOf, accept, attach };
+  return { uploadsOf, accept, attach, heldFor };
 }

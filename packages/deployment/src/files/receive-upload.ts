@@ -2,7 +2,7 @@ import { Readable } from 'node:stream';
 import { Busboy, type BusboyInstance } from '@fastify/busboy';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { UploadedFile } from '@harness-runtime/protocol/deployment';
-import { type Shelf, tooLarge } from './shelf.ts';
+import { tooLarge, type Uploads } from './shelf.ts';
 
 /** Room for boundaries, headers and text fields, which are passed over. */
 const ENVELOPE_BYTES = 64 * 1024;
@@ -11,7 +11,11 @@ const DISCARD_MS = 2000;
 type BodyReader = ReadableStreamDefaultReader<Uint8Array>;
 
 /** Streams the part named `file` onto the shelf. It stays there only if the whole body is sound. */
-export async function receiveUpload(request: Request, shelf: Shelf, maxBytes: number): Promise<UploadedFile> {
+export async function receiveUpload(
+  request: Request,
+  shelf: Uploads,
+  maxBytes: number,
+): Promise<UploadedFile> {
   // The reader is never cancelled, which would drop the connection before a refusal is sent.
   const reader = request.body?.getReader();
   if (!reader) throw malformed('it has no body');
@@ -27,7 +31,7 @@ export async function receiveUpload(request: Request, shelf: Shelf, maxBytes: nu
 async function store(
   parser: BusboyInstance,
   reader: BodyReader,
-  shelf: Shelf,
+  shelf: Uploads,
   maxBytes: number,
 ): Promise<UploadedFile> {
   const body = Readable.from(bounded(reader, maxBytes), { objectMode: false });

@@ -8,10 +8,10 @@ import { hasCode, makeDirectory, readRecord, writeRecord } from './disk.ts';
 import { imageTypeOf, mediaTypeOf, SIGNATURE_BYTES, UNKNOWN_MEDIA_TYPE } from './media-types.ts';
 
 export const MAX_NAME_BYTES = 255;
-const FILE_ID = /^file_[0-9a-f]{32}$/;
+export const FILE_ID = /^file_[0-9a-f]{32}$/;
 const ABANDONED_AFTER_MS = 24 * 60 * 60 * 1000;
 
-const DescriptorSchema = z.object({
+export const DescriptorSchema = z.object({
   id: z.string(),
   name: z.string(),
   mediaType: z.string(),
@@ -24,6 +24,8 @@ export interface IncomingFile {
   /** If it throws, nothing is kept. */
   content: AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 }
+
+export type Uploads = Pick<Shelf, 'add' | 'find' | 'remove'>;
 
 /** A directory of files that never change, by id. A file is on it once its descriptor is, which is written last. */
 export class Shelf {
@@ -65,6 +67,13 @@ export class Shelf {
 
   async find(id: string): Promise<UploadedFile | undefined> {
     return FILE_ID.test(id) ? readRecord(this.#descriptorOf(id), DescriptorSchema) : undefined;
+  }
+
+  /** Puts a file here that another shelf has checked. */
+  async keep(file: UploadedFile, content: AsyncIterable<Uint8Array>): Promise<void> {
+    await makeDirectory(this.#directory);
+    await writeFile(this.pathOf(file.id), content);
+    await writeRecord(this.#descriptorOf(file.id), file);
   }
 
   /** False when this shelf lacks the file. The two share its bytes where the file system can. */

@@ -83,9 +83,10 @@ export function createWorkspaces(
       const dataDir = await realpath(boundaries.dataDir).catch(() => boundaries.dataDir);
       // The host's own `workspace` option may name a directory that holds the data directory.
       const holdsData = isWithin(workspace, dataDir);
+      const isHidden = await host.hiddenIn(workspace);
       return async (path) => {
         const file = await openInside(workspace, path);
-        if (!file || !holdsData || !isWithin(dataDir, file.path)) return file;
+        if (!file || !(isHidden(file.path) || (holdsData && isWithin(dataDir, file.path)))) return file;
         await file.handle.close();
         return undefined;
       };

@@ -102,6 +102,18 @@ async function viewOf(rules: Rules, { dataDir, workspace, home, tmp }: Territory
   return view;
 }
 
+/** Tells which real paths of a workspace its harnesses cannot see. */
+export async function hiddenIn(
+  rules: Rules,
+  dataDir: string,
+  workspace: string,
+): Promise<(realPath: string) => boolean> {
+  const view = new View();
+  view.set(workspace, 'write');
+  await maskAndShow(view, rules, dataDir);
+  return (realPath) => view.isMasked(realPath);
+}
+
 /** Applies the operator's `hidden` and `readable`, and masks the data directory. */
 export async function maskAndShow(view: View, rules: Rules, dataDir: string): Promise<void> {
   for (const path of [dataDir, ...rules.hidden]) {

@@ -10,7 +10,7 @@ import type { Launch } from '../launch.ts';
 import { markerContainment } from '../marker.ts';
 import { probePidNamespace } from '../pid-namespace.ts';
 import { ProcessScope } from '../process-scope.ts';
-import { type Confinement, confine, type Rules, type Territory } from './confinement.ts';
+import { type Confinement, confine, hiddenIn, type Rules, type Territory } from './confinement.ts';
 import { confineGit } from './git-confinement.ts';
 import { mayReach, parseAllowList } from './network-rule.ts';
 import { systemView } from './system-view.ts';
@@ -31,6 +31,8 @@ export interface Sandbox {
   mayReach(url: string): boolean;
   /** For the local host alone. */
   confine(territory: Territory): Promise<Confinement>;
+  /** For the local host alone. */
+  hiddenIn(dataDir: string, workspace: string): Promise<(realPath: string) => boolean>;
   /** For the local host alone. */
   confineGit(dataDir: string, launch: Launch, reach: GitReach): Promise<Launch>;
 }
@@ -81,6 +83,7 @@ async function attempt(options: SandboxOptions): Promise<Sandbox | string> {
   return {
     mayReach: (url) => !allowList || mayReach(allowList, url),
     confine: (territory) => confine(rules, territory),
+    hiddenIn: (dataDir, workspace) => hiddenIn(rules, dataDir, workspace),
     confineGit: (dataDir, launch, reach) => confineGit(rules, dataDir, launch, reach),
   };
 }

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { Readable } from 'node:stream';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { GitSandbox } from '../git/run.ts';
+import { createTurns } from '../turns.ts';
 import { readBlob } from './object-store.ts';
 import { watchTrackedIgnored } from './scan.ts';
 import { type Snapshot, takeSnapshot } from './take.ts';
@@ -37,7 +38,7 @@ export interface Snapshots {
 }
 
 /** By directory, so that opening a store twice in one process is safe. */
-const lastTakes = new Map<string, Promise<unknown>>();
+const inTurn = createTurns();
 
 /** `directory` holds all the state of one conversation's snapshots, and is made when first needed. */
 export function openSnapshots(options: {
@@ -89,14 +90,4 @@ function read(directory: string, entry: StoredEntry, range = { start: 0, end: en
     throw new ProtocolError('VALIDATION_ERROR', `${range.start}-${range.end} is not a range of bytes.`);
   }
   return Readable.from(readBlob(directory, entry, range), { objectMode: false });
-}
-
-async function inTurn<T>(directory: string, work: () => Promise<T>): Promise<T> {
-  const turn = (lastTakes.get(directory) ?? Promise.resolve()).then(work, work);
-  lastTakes.set(directory, turn);
-  try {
-    return await turn;
-  } finally {
-    if (lastTakes.get(directory) === turn) lastTakes.delete(directory);
-  }
 }

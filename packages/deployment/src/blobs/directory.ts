@@ -1,0 +1,37 @@
+import { randomUUID } from 'node:crypto';
+import { mkdir, open, readdir, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname, join, relative } from 'node:path';
+import type { BlobStore } from './blob-store.ts';
+
+/** Several nodes may share it, as on a network file system. */
+export function openDirectoryBlobs(directory: string): BlobStore {
+  return {
+    async put(key, content) {
+      const path = join(directory, key);
+      // Beside the blob, so that what a killed node left is listed and removed with its neighbours.
+      const draft = `${path}.${randomUUID()}`;
+      await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+      try {
+        await writeFile(draft, content, { flag: 'wx', mode: 0o600, flush: true });
+        await rename(draft, path);
+      } finally {
+        await rm(draft, { force: true });
+      }
+      const folder = await open(dirname(path));
+      await folder.sync().finally(() => folder.close());
+    },
+    get: async (key) => (await open(join(directory, key)).catch(unlessMissing))?.createReadStream(),
+    async list(folder) {
+      const options = { recursive: true, withFileTypes: true } as const;
+      const entries = (await readdir(join(directory, folder), options).catch(unlessMissing)) ?? [];
+      const files = entries.filter((entry) => entry.isFile());
+      return files.map((entry) => relative(directory, join(entry.parentPath, entry.name)));
+    },
+    remove: (key) => rm(join(directory, key), { force: true }),
+    removeFolder: (folder) => rm(join(directory, folder), { recursive: true, force: true, maxRetries: 3 }),
+  };
+}
+
+function unlessMissing(error: NodeJS.ErrnoException): undefined {
+  if (error.code !== 'ENOENT') throw error;
+}

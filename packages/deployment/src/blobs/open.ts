@@ -1,0 +1,45 @@
+import { randomUUID } from 'node:crypto';
+import { join, resolve } from 'node:path';
+import { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import type { Store } from '@harness-runtime/core';
+import { SYSTEM_TENANT } from '@harness-runtime/core/store';
+import type { BlobOptions, BlobStore } from './blob-store.ts';
+import { openDirectoryBlobs } from './directory.ts';
+import { encrypted } from './encrypted.ts';
+import { guarded } from './guarded.ts';
+import { openS3Blobs } from './s3.ts';
+
+const MARKER = { collection: 'blobs', id: 'marker' };
+
+export interface OpenBlobsOptions {
+  dataDir: string;
+  store: Store;
+  /** Where nodes that share a store keep files. `<dataDir>/blobs` by default. */
+  blobs?: BlobOptions | undefined;
+  encryptionKey: string;
+}
+
+/** Refuses any blob store but the one that the other nodes of this store use. */
+export async function openBlobs(options: OpenBlobsOptions): Promise<BlobStore> {
+  const { store, dataDir, encryptionKey } = options;
+  const place = options.blobs ?? { directory: join(dataDir, 'blobs') };
+  const plain = 's3' in place ? await openS3Blobs(place.s3) : openDirectoryBlobs(resolve(place.directory));
+  const blobs = encrypted(guarded(plain), encryptionKey);
+  const id = (await store.getDocument(SYSTEM_TENANT, MARKER)) ?? (await leaveMarker(store, blobs));
+  const marker = await blobs.get(`markers/${id}`);
+  if (marker && (await text(marker)) === id) return blobs;
+  const name = 's3' in place ? `The bucket ${place.s3.bucket}` : `The directory ${place.directory}`;
+  throw new Error(
+    `${name} is not the blob store of this database: it lacks markers/${id}. Set blobs on every node to the same S3 bucket and prefix, or to one shared directory.`,
+  );
+}
+
+/** The blob comes first, so that of nodes that start together each finds the marker of the one that won. */
+async function leaveMarker(store: Store, blobs: BlobStore): Promise<unknown> {
+  const own = randomUUID();
+  await blobs.put(`markers/${own}`, Readable.from([Buffer.from(own)]));
+  const chosen = await store.updateDocument(SYSTEM_TENANT, MARKER, (current) => current ?? own);
+  if (chosen !== own) await blobs.remove(`markers/${own}`);
+  return chosen;
+}

@@ -1,0 +1,119 @@
+import { randomUUID } from 'node:crypto';
+import type { DocumentListener, Store } from '@harness-runtime/core';
+import { SYSTEM_TENANT } from '@harness-runtime/core/store';
+import { ProtocolError } from '@harness-runtime/protocol';
+import { z } from 'zod';
+import type { BlobStore, Bytes } from '../../blobs/blob-store.ts';
+import { recordsOf } from '../../records.ts';
+import { PARTS, type Part } from './parts.ts';
+
+const POINTERS = 'saves';
+const REMOVALS = 'removed-saves';
+const REMOVAL_KEPT_MS = 24 * 60 * 60 * 1000;
+
+const PointerSchema = z.object({
+  /** The key of the blob of each part that is not empty. */
+  parts: z.partialRecord(z.enum(PARTS), z.string()),
+  /** While no node has saved over what a migration brought. */
+  isExported: z.boolean().optional(),
+});
+export type Pointer = z.infer<typeof PointerSchema>;
+
+export type Upload = (part: Part, content: Bytes) => Promise<string>;
+
+/** What the nodes know of each conversation's files: blobs that never change, and a document that points at them. */
+export interface Saves {
+  pointerOf(id: string): Promise<Pointer | undefined>;
+  /** Moves the pointer to what `prepare` gives, unless the lease has lapsed, and removes the blobs that it leaves behind. */
+  save(id: string, lease: string | undefined, prepare: (upload: Upload) => Promise<Pointer>): Promise<void>;
+  /** Runs what writes blobs of a conversation. If that has been deleted, they go too and this gives `undefined`. */
+  unlessRemoved<Result>(id: string, write: () => Promise<Result>): Promise<Result | undefined>;
+  isRemoved(id: string): Promise<boolean>;
+  removedSince(time: number): AsyncIterable<string>;
+  remove(id: string): Promise<void>;
+  watchRemovals(listener: DocumentListener): () => void;
+  forgetOldRemovals(): Promise<void>;
+}
+
+export function folderOf(conversationId: string): string {
+  return `conversations/${conversationId}`;
+}
+
+export function createSaves(store: Store, blobs: BlobStore): Saves {
+  // A removal is remembered for a while, for the node that is in the middle of writing.
+  const removals = recordsOf<{ id: string; at: number }>(store, REMOVALS);
+  const isRemoved = async (id: string): Promise<boolean> => (await removals.get(id)) !== undefined;
+
+  async function purge(id: string): Promise<void> {
+    await store.deleteDocument(SYSTEM_TENANT, { collection: POINTERS, id });
+    await blobs.removeFolder(folderOf(id));
+  }
+
+  async function unlessRemoved<Result>(
+    id: string,
+    write: () => Promise<Result>,
+  ): Promise<Result | undefined> {
+    const writing = write();
+    await writing.catch(() => {});
+    if (!(await isRemoved(id))) return writing;
+    await purge(id);
+    return undefined;
+  }
+
+  /** What stays is found again by the next save. */
+  async function discard(keys: readonly string[]): Promise<void> {
+    await Promise.allSettled(keys.map(blobs.remove));
+  }
+
+  const save: Saves['save'] = async (id, lease, prepare) => {
+    const folder = `${folderOf(id)}/parts`;
+    const uploaded: string[] = [];
+    let isInDoubt = false;
+    try {
+      const pointer = await prepare(async (part, content) => {
+        const key = `${folder}/${part}-${randomUUID()}`;
+        await blobs.put(key, content);
+        uploaded.push(key);
+        return key;
+      });
+      // Listed while the lease still holds, as the write then proves, so none of them is a later holder's.
+      const known = uploaded.length > 0 ? await blobs.list(folder) : [];
+      isInDoubt = true;
+      const place = { collection: POINTERS, id };
+      await store.updateDocument(SYSTEM_TENANT, place, () => JSON.parse(JSON.stringify(pointer)), { lease });
+      await discard(known.filter((key) => !Object.values(pointer.parts).includes(key)));
+    } catch (error) {
+      // A write whose answer was lost may have been committed.
+      if (!isInDoubt || (error instanceof ProtocolError && error.code === 'INTERRUPTED'))
+        await discard(uploaded);
+      throw error;
+    }
+  };
+
+  return {
+    isRemoved,
+    unlessRemoved,
+    save: (id, lease, prepare) => unlessRemoved(id, () => save(id, lease, prepare)),
+    pointerOf: async (id) =>
+      PointerSchema.optional().parse(await store.getDocument(SYSTEM_TENANT, { collection: POINTERS, id })),
+    async remove(id) {
+      await removals.save(id, { id, at: Date.now() });
+      await purge(id);
+    },
+    async *removedSince(time) {
+      for await (const { id, at } of removals.all()) {
+        if (at < time) return;
+        yield id;
+      }
+    },
+    watchRemovals: (listener) => store.watchDocuments(REMOVALS, listener),
+    async forgetOldRemovals() {
+      for await (const { id, at } of removals.all()) {
+        if (Date.now() - at < REMOVAL_KEPT_MS) continue;
+        // The blob store may have been down at the time.
+        await purge(id);
+        await removals.remove(id);
+      }
+    },
+  };
+}

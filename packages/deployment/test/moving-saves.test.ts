@@ -1,0 +1,178 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { openBlobs } from '../src/blobs/open.ts';
+import { ENCRYPTION_KEY, filesUnder, scratch, serve, sh } from './files-support.ts';
+import { openNode, sharedStore } from './moving-support.ts';
+import { startS3, withoutS3 } from './s3-server.ts';
+
+const s3 = withoutS3 ? undefined : startS3();
+afterAll(async () => (await s3)?.stop());
+
+async function twoNodes(blobs = { directory: scratch() }) {
+  const options = { store: sharedStore(), blobs };
+  const [one, other] = await Promise.all([openNode(options), openNode(options)]);
+  const opened = await openBlobs({ ...options, dataDir: one.dataDir, encryptionKey: ENCRYPTION_KEY });
+  return { ...options, one, other, keys: async () => (await opened.list('conversations')).sort() };
+}
+
+test('a node with another blob store or key is refused, and so is blobs on a single machine', async () => {
+  const { store, blobs } = await twoNodes();
+  await expect(openNode({ store })).rejects.toThrow('is not the blob store of this database');
+  await expect(openNode({ store, blobs, encryptionKey: 'another' })).rejects.toThrow(
+    'another encryption key',
+  );
+  await expect(serve({ blobs, store: {} })).rejects.toThrow('blobs is for nodes that share');
+});
+
+test('no blob shows what it holds, and a changed one is refused', async () => {
+  const { one, other, blobs } = await twoNodes();
+  await one.turn('echo secret > home/credentials');
+  const [path] = filesUnder(blobs.directory).filter((each) => each.includes('/home-'));
+  const bytes = readFileSync(path);
+  expect(bytes.includes(Buffer.of(0x1f, 0x8b, 8, 0))).toBe(false);
+  bytes[bytes.length - 1] ^= 1;
+  writeFileSync(path, bytes);
+  await expect(other.checkOut()).rejects.toThrow('is damaged');
+  expect(existsSync(join(other.directory, 'home'))).toBe(false);
+});
+
+test('a blob store that is down is retryable, and a warm node does not need it to check out', async () => {
+  const { one, other, blobs } = await twoNodes();
+  await one.turn('echo one > workspace/file');
+  const folder = join(blobs.directory, 'conversations');
+  renameSync(folder, `${folder}.away`);
+  writeFileSync(folder, '');
+  one.letHarnessGo.mockClear();
+  await one.checkOut();
+  expect(one.letHarnessGo).not.toHaveBeenCalled();
+  sh(one.directory, 'echo two > workspace/file');
+  await expect(one.save()).rejects.toMatchObject({ code: 'STORE_UNAVAILABLE' });
+  await expect(other.checkOut()).rejects.toMatchObject({ code: 'STORE_UNAVAILABLE' });
+  rmSync(folder);
+  renameSync(`${folder}.away`, folder);
+  await one.save();
+  expect(await other.turn('cat workspace/file')).toBe('two\n');
+});
+
+test('what a run did after its last save is discarded, once the harness has gone', async () => {
+  const { one } = await twoNodes();
+  await one.turn('echo saved > workspace/file', { isLast: false });
+  sh(one.directory, 'echo later > workspace/file; touch home/extra');
+  const seen = [];
+  one.letHarnessGo.mockImplementation(async () => void seen.push(sh(one.directory, 'cat workspace/file')));
+  expect(await one.turn('cat workspace/file; ls home')).toBe('saved\n');
+  expect(seen).toEqual(['later\n']);
+});
+
+test('a first run that never saved leaves nothing, also after a restart', async () => {
+  const { one, store, blobs } = await twoNodes();
+  await expect(one.turn('touch workspace/file', { lease: 'lapsed' })).rejects.toThrow('no longer holds');
+  expect(await one.turn('ls workspace')).toBe('');
+  await one.close();
+  sh(join(one.dataDir, 'conversations/conv_single/workspace'), 'touch only-here');
+  await openNode({ store, blobs, dataDir: one.dataDir });
+  await vi.waitUntil(() => !existsSync(one.directory), 30_000);
+  expect(filesUnder(one.dataDir)).toEqual([expect.stringContaining('only-here')]);
+});
+
+test('a reader whose blobs are superseded goes on with the new ones', async () => {
+  const { one, other } = await twoNodes();
+  await one.turn('echo old > workspace/file');
+  other.letHarnessGo.mockImplementationOnce(async () => void (await one.turn('echo new > workspace/file')));
+  expect(await other.turn('cat workspace/file')).toBe('new\n');
+});
+
+test('an unused copy is dropped after an hour, and one that is checked out is not', async () => {
+  vi.useFakeTimers({ toFake: ['setInterval', 'Date'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const { one, other } = await twoNodes();
+  await one.turn('echo kept > workspace/file');
+  await other.checkOut();
+  const gone = new Promise((resolve) => one.letHarnessGo.mockImplementation(async () => resolve()));
+  vi.advanceTimersByTime(61 * 60 * 1000);
+  await gone;
+  await Promise.all([one.close(), other.close()]);
+  expect([existsSync(one.directory), existsSync(other.directory)]).toEqual([false, true]);
+});
+
+describe.for(['directory', 's3'])('in a %s', (kind) => {
+  async function setUp({ skip }) {
+    if (kind === 'directory') return twoNodes();
+    skip(withoutS3 !== undefined, withoutS3);
+    return twoNodes({ s3: { ...(await s3).s3, prefix: randomUUID() } });
+  }
+
+  test('everything in a workspace and a home moves, and no link is followed', async (context) => {
+    const { one, other } = await setUp(context);
+    const outside = scratch();
+    const checkIn = await one.checkOut();
+    sh(
+      join(one.directory, 'workspace'),
+      `git init -q; mkdir -p empty node_modules/a sealed ../home/tool; echo 1 > node_modules/a/b; echo 2 > sealed/file
+      printf 3 > "$(printf 'caf\\351\\n-"x')"; echo 4 > run; chmod 751 run; touch -d 2001-02-03 run; : > nothing
+      head -c 18000000 /dev/urandom > large; echo private > ${outside}/file; ln -s ${outside} out; ln -s nowhere broken
+      mkfifo pipe; echo 5 > ../home/tool/session; chmod 555 sealed`,
+    );
+    const socket = createServer().listen(join(one.directory, 'workspace/s'));
+    onTestFinished(() => void socket.close());
+    await one.save();
+    checkIn();
+    const describeAll = `export LC_ALL=C; find workspace home ! -type p ! -type s -printf '%p %y %m %l %Ts\\0' | sort -z | cat -v
+      find workspace home -type f -print0 | sort -z | xargs -0 cksum | cat -v; chmod 755 workspace/sealed`;
+    const moved = await other.turn(describeAll);
+    expect(moved).toContain('cafM-i');
+    expect(moved).toBe(sh(one.directory, describeAll));
+    expect(filesUnder(outside)).toHaveLength(1);
+  });
+
+  test('only a part that changed is uploaded, and the blob that it replaces goes', async (context) => {
+    const { one, other, keys } = await setUp(context);
+    await one.turn('echo 1 > workspace/file; echo 1 > home/file');
+    const [home, workspace] = await keys();
+    await other.turn('true');
+    expect(await keys()).toEqual([home, workspace]);
+    await other.turn('echo 2 > home/file');
+    expect(await keys()).toEqual([expect.not.stringContaining(home), workspace]);
+    expect(await one.turn('cat home/file')).toBe('2\n');
+  });
+
+  test('a lapsed lease replaces nothing and leaves nothing', async (context) => {
+    const { one, other, keys } = await setUp(context);
+    await one.turn('echo kept > workspace/file');
+    const before = await keys();
+    await expect(one.turn('echo late > workspace/file', { lease: 'lapsed' })).rejects.toThrow(
+      'no longer holds',
+    );
+    expect(await keys()).toEqual(before);
+    for (const node of [one, other]) expect(await node.turn('cat workspace/file')).toBe('kept\n');
+  });
+
+  test('a deletion reaches every node, and a late save brings nothing back', async (context) => {
+    const { one, other, keys } = await setUp(context);
+    await one.turn('echo 1 > workspace/file');
+    await one.checkOut();
+    one.letHarnessGo.mockClear();
+    sh(one.directory, 'echo 2 > workspace/file');
+    await Promise.all([one.save(), other.files.removeConversation('conv_a')]);
+    await vi.waitUntil(() => !existsSync(one.directory), 30_000);
+    await one.save();
+    expect(one.letHarnessGo).toHaveBeenCalledOnce();
+    expect([await keys(), filesUnder(one.dataDir)]).toEqual([[], []]);
+  });
+});
+
+test('a refusal by S3 is named, and quotes no key', async ({ skip }) => {
+  skip(withoutS3 !== undefined, withoutS3);
+  const open = async (given) =>
+    openNode({ store: sharedStore(), blobs: { s3: { ...(await s3).s3, ...given } } });
+  const error = await open({ secretAccessKey: 'mistaken' }).catch((thrown) => thrown);
+  expect(error).toMatchObject({
+    code: 'STORE_UNAVAILABLE',
+    message: expect.stringContaining('SignatureDoesNotMatch'),
+  });
+  expect(error.message).not.toMatch(/mistaken|test-access-key/);
+  await expect(open({ secretAccessKey: undefined })).rejects.toThrow('needs an access key and its secret');
+});
