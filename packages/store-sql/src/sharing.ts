@@ -5,9 +5,11 @@ import type { Tables } from './tables.ts';
 export interface Sharing {
   /** Tells of what other nodes commit, or with nothing that anything may have changed. */
   onChange(listener: (change?: Change) => void): void;
-  /** Why a transaction failed: it met another and can be run again, the database is away, or a write is at fault. */
-  blame(error: unknown): 'race' | 'outage' | 'write';
+  blame(error: unknown): Blame;
 }
+
+/** Why a transaction failed: it met another and can be run again, the database is away, or a write is at fault. */
+export type Blame = 'race' | 'outage' | 'write';
 
 /** Ids are as stored. What returns nothing costs no round trip. */
 export interface SharedTransaction {

@@ -1,4 +1,5 @@
 import type { Suite } from '../suite.ts';
+import { documentCases } from './document-cases.ts';
 import { idempotencyCases } from './idempotency-cases.ts';
 import { listCases } from './list-cases.ts';
 import { logCases } from './log-cases.ts';
@@ -26,6 +27,7 @@ export function storeSuite(options: StoreSuiteOptions): Suite<StoreSuiteOptions>
       ...listCases,
       ...recordCases,
       ...upkeepCases,
+      ...documentCases,
       ...usageCases,
     ],
     setUp: () => ({ open: () => options.open() }),

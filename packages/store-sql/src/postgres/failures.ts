@@ -1,6 +1,6 @@
 import { ProtocolError } from '@harness-runtime/protocol';
 import pg from 'pg';
-import type { Sharing } from '../sharing.ts';
+import type { Blame } from '../sharing.ts';
 
 /** A deadlock, or a failure to serialise. */
 const RACE = /^40/;
@@ -8,6 +8,8 @@ const RACE = /^40/;
 const OUTAGE = /^(08|28|3D|57|58|25006|25P03|53300|55)/;
 /** No disk or memory is left, which may be so for one write and not for another. */
 const EXHAUSTED = /^53/;
+/** As for the key of an index, past some 2,700 bytes. */
+const TOO_LARGE = '54000';
 
 /** The SQLSTATE, if the server itself gave the error. */
 export function stateOf(error: unknown): string | undefined {
@@ -20,28 +22,28 @@ export function reasonOf(error: unknown): string {
   return message || code || 'no reason was given';
 }
 
-class Unavailable extends ProtocolError {
-  readonly state: string | undefined;
-
-  constructor(error: unknown) {
-    super(
-      'STORE_UNAVAILABLE',
-      `The database cannot be used now (${reasonOf(error)}). Check PostgreSQL, then try again.`,
-    );
-    this.state = stateOf(error);
-  }
-}
+const blamed = new WeakMap<object, Blame>();
 
 /** What a failed call to the driver means to a caller. A faulty statement stays the error that it is. */
 export function failureOf(error: unknown): unknown {
   if (error instanceof ProtocolError) return error;
   const state = stateOf(error);
-  const isPassing = state === undefined || [RACE, OUTAGE, EXHAUSTED].some((states) => states.test(state));
-  return isPassing ? new Unavailable(error) : error;
+  if (state === TOO_LARGE) {
+    return new ProtocolError(
+      'VALIDATION_ERROR',
+      `Invalid request: a name is too long to store (${reasonOf(error)}). Use a shorter one.`,
+    );
+  }
+  const cause = state === undefined || OUTAGE.test(state) ? 'outage' : RACE.test(state) ? 'race' : 'write';
+  if (cause === 'write' && !EXHAUSTED.test(state ?? '')) return error;
+  const failure = new ProtocolError(
+    'STORE_UNAVAILABLE',
+    `The database cannot be used now (${reasonOf(error)}). Check PostgreSQL, then try again.`,
+  );
+  blamed.set(failure, cause);
+  return failure;
 }
 
-export const blame: Sharing['blame'] = (error) => {
-  if (!(error instanceof Unavailable)) return 'write';
-  if (error.state === undefined || OUTAGE.test(error.state)) return 'outage';
-  return RACE.test(error.state) ? 'race' : 'write';
-};
+export function blame(failure: unknown): Blame {
+  return blamed.get(failure as object) ?? 'write';
+}
