@@ -219,6 +219,9 @@ importers:
 
   bench:
     dependencies:
+      '@harness-runtime/core':
+        specifier: workspace:*
+        version: link:../packages/core
       '@harness-runtime/host':
         specifier: workspace:*
         version: link:../packages/host
@@ -234,9 +237,16 @@ importers:
       eventsource-parser:
         specifier: ^4.1.3
         version: 4.1.3
+      pg:
+        specifier: ^8.23.1
+        version: 8.23.1
       playwright-core:
         specifier: ^1.66.1
         version: 1.66.1
+    devDependencies:
+      '@types/pg':
+        specifier: ^8.23.1
+        version: 8.23.1
 
   examples:
     dependencies:
