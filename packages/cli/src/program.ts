@@ -128,6 +128,23 @@ export function createProgram(): Command {
     .action(async (directory, options) => (await import('./commands/backup.ts')).backup(directory, options));
 
   program
+    .command('migrate')
+    .description('Copy a stopped SQLite deployment to PostgreSQL')
+    .addOption(
+      new Option('--to <url>', 'an empty database, as a postgres:// URL')
+        .env(STORE_VARIABLE)
+        .makeOptionMandatory(),
+    )
+    .addOption(dataDirOption())
+    .addOption(configOption())
+    .option('--json', 'print JSON')
+    .addHelpText(
+      'after',
+      examples('harness migrate --to postgres://harness@db/harness --config harness.yaml'),
+    )
+    .action(async (options) => (await import('./commands/migrate.ts')).migrate(options));
+
+  program
     .commandsGroup('Set up and check:')
     .command('providers')
     .description('Show which harnesses are installed and signed in')
