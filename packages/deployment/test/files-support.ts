@@ -147,6 +147,6 @@ export async function serve({
   async function firstOutput(id) {
     for await (const { type } of runtime.streamEvents(id)) if (type === 'output.text.delta') return;
   }
-  const parts = { url: listener.url, dataDir, host, files, store, runtime, turns, close };
+  const parts = { url: listener.url, dataDir, host, files, turns, close };
   return { ...parts, send, json, post, text, upload, converse, start, finish, run, firstOutput };
 }

@@ -17,23 +17,14 @@ const inline = (name, text) => ({ type: 'file', name, data: btoa(text) });
 async function cluster() {
   const url = await postgres.createDatabase();
   const [root, directory] = [scratch(), scratch()];
-  const join = async (role) => {
-    const node = await serve({
-      store: await openPostgresStore({ url }),
-      role,
-      roots: [root],
-      blobs: { directory },
-    });
-    if (role === 'all')
-      await vi.waitUntil(async () => (await node.store.queue.probesOf('shell')).length, 30_000);
-    return node;
-  };
-  const worker = await join('all');
-  return { root, directory, join, worker, api: await join('api') };
+  const addNode = async (role) =>
+    serve({ store: await openPostgresStore({ url }), role, roots: [root], blobs: { directory } });
+  const worker = await addNode('all');
+  return { root, directory, addNode, worker, api: await addNode('api') };
 }
 
 test('a node that runs nothing serves every file route, and another worker goes on', async () => {
-  const { root, directory, join, worker, api } = await cluster();
+  const { root, directory, addNode, worker, api } = await cluster();
   sh(root, 'git init -qb main; echo cloned > README; git add .; git commit -qm One');
   const id = await api.converse({ git: { url: root } });
   const upload = await worker.upload('up.txt', 'uploaded');
@@ -57,7 +48,7 @@ test('a node that runs nothing serves every file route, and another worker goes 
   expect(await api.start(id, 'true', [parts[0]])).toMatchObject({ status: 404 });
 
   await worker.close();
-  const next = await join('all');
+  const next = await addNode('all');
   const second = await api.run(id, 'cat ~/note > all; git log --format=%s >> all', [first.input[2]]);
   expect(second).toMatchObject({ state: 'succeeded', names: ['all'] });
   expect(await api.text(`/v1/conversations/${id}/files/all`)).toBe('note\nOne\n');

@@ -16,6 +16,7 @@ const weed = searched.map((directory) => join(directory, 'weed')).find((path) =>
 /** Why tests that need an S3 server skip, if they do. */
 export const withoutS3 = weed ? undefined : 'SeaweedFS is not installed (conda-forge has it as seaweedfs)';
 
+const PARTS = ['s3', 'master', 'volume', 'filer'];
 const KEYS = { accessKeyId: 'test-access-key', secretAccessKey: 'test-secret-key' };
 
 async function freePorts(count) {
@@ -32,7 +33,7 @@ export async function startS3() {
   const credentials = [{ accessKey: KEYS.accessKeyId, secretKey: KEYS.secretAccessKey }];
   const identities = [{ name: 'test', credentials, actions: ['Admin', 'Read', 'Write', 'List'] }];
   writeFileSync(join(directory, 's3.json'), JSON.stringify({ identities }));
-  const names = ['s3', 'master', 'volume', 'filer'].flatMap((part) => [`${part}.port`, `${part}.port.grpc`]);
+  const names = PARTS.flatMap((part) => [`${part}.port`, `${part}.port.grpc`]);
   const ports = await freePorts(names.length);
   const settings = {
     ...Object.fromEntries(names.map((name, index) => [name, ports[index]])),
@@ -77,6 +78,9 @@ export async function startS3() {
       server.kill('SIGKILL');
       await exited;
       rmSync(directory, { recursive: true, force: true });
+      // No flag moves these.
+      for (const part of PARTS)
+        rmSync(`/tmp/seaweedfs-${part}-grpc-${settings[`${part}.port.grpc`]}.sock`, { force: true });
     },
   };
 }
