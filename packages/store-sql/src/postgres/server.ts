@@ -71,6 +71,8 @@ export class Server {
       return client;
     } catch (error) {
       if (client) cut(client);
+      if (/password must be a/.test(reasonOf(error)))
+        throw new Error(`${this.name} asks for a password. Put it in the URL, or in PGPASSWORD.`);
       const advice = ADVICE[stateOf(error) ?? ''] ?? 'Check the URL, and that PostgreSQL is running.';
       throw new Error(`Cannot connect to ${this.name} (${reasonOf(error)}). ${advice}`);
     }

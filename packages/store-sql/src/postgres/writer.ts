@@ -9,6 +9,8 @@ import { type Dispatch, PipelinedTransaction } from './transaction.ts';
 
 const ASK_AGAIN_MS = 200;
 
+/** A plan that was made while a table was small would go on scanning it, with locks held, until its next analysis. */
+const USE_INDEXES = 'set enable_seqscan = off; set jit = off';
 const BEGIN = { sql: 'begin isolation level read committed', parameters: [] };
 const MARK = `insert into last_commits values ($1, $2, now())
   on conflict (writer) do update set number = excluded.number, time = excluded.time
@@ -40,6 +42,7 @@ export class Writer {
     this.#server = server;
     this.#dispatch = dispatch;
     this.#pool = server.pool(1, { pipeline: true });
+    this.#pool.on('connect', (client) => void client.query(USE_INDEXES).catch(() => {}));
   }
 
   async transaction<Result>(
