@@ -1,12 +1,13 @@
 import { availableParallelism, cpus, loadavg } from 'node:os';
 import { parseArgs } from 'node:util';
 import { againstPeer, burst, idleStreams, latency } from './against-peer.ts';
+import { cluster } from './cluster/index.ts';
 import { firstText } from './first-text.ts';
 import { scale } from './scale.ts';
 import { snapshots } from './snapshots.ts';
 
 const AGAINST_PEER = { burst, latency, idle: idleStreams };
-const PARTS = [...Object.keys(AGAINST_PEER), 'first-text', 'scale', 'snapshots'];
+const PARTS = [...Object.keys(AGAINST_PEER), 'first-text', 'scale', 'snapshots', 'cluster'];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -39,3 +40,4 @@ if (scenarios.length > 0) await againstPeer(scenarios, rounds);
 if (parts.includes('first-text')) await firstText(3 * rounds);
 if (parts.includes('scale')) await scale();
 if (parts.includes('snapshots')) await snapshots(3 * rounds);
+if (parts.includes('cluster')) await cluster();

@@ -7,6 +7,19 @@ export function percentile(values: readonly number[], share: number): number {
 
 export const median = (values: readonly number[]): number => percentile(values, 0.5);
 
+export async function timed(work: () => Promise<unknown>): Promise<number> {
+  const began = performance.now();
+  await work();
+  return performance.now() - began;
+}
+
+/** Of so many runs, one after another. */
+export async function medianOf(count: number, measure: (index: number) => Promise<number>): Promise<number> {
+  const samples = [];
+  for (let index = 0; index < count; index++) samples.push(await measure(index));
+  return median(samples);
+}
+
 export function figure(value: number): string {
   return value.toLocaleString(
     'en-US',

@@ -5,7 +5,7 @@ import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { createLocalHost, openSandbox, openSnapshots } from '@harness-runtime/host';
-import { figure, median, printTable, verdict } from './report.ts';
+import { figure, median, printTable, timed, verdict } from './report.ts';
 import { newDirectory } from './targets/target.ts';
 
 const FILES = 20_000;
@@ -13,12 +13,6 @@ const FILES_PER_FOLDER = 20;
 
 const pathOf = (file: number): string =>
   `package-${Math.floor(file / 500)}/module-${Math.floor(file / FILES_PER_FOLDER)}/file-${file}.ts`;
-
-async function timed(work: () => Promise<unknown>): Promise<number> {
-  const began = performance.now();
-  await work();
-  return performance.now() - began;
-}
 
 export async function snapshots(rounds: number): Promise<void> {
   const workspace = newDirectory();

@@ -6,10 +6,12 @@ import { AGENT, launch, newDirectory, type Target } from './target.ts';
 const CLI = join(import.meta.dirname, '../../packages/cli/src/main.ts');
 const KEY = 'key-for-the-benchmark';
 
+export const BURST_PROVIDER = { burst: { type: 'acp', command: process.execPath, args: [AGENT] } };
+
 export interface Frame {
   sequence: number;
   type: string;
-  data: { text: string; error?: { message: string } };
+  data: { id: string; text: string; error?: { message: string } };
 }
 
 export interface Ours extends Target {
@@ -19,6 +21,12 @@ export interface Ours extends Target {
   follow(path: string, onFrame?: (frame: Frame) => void): Promise<void>;
 }
 
+/** Puts the server on PostgreSQL. */
+export interface ClusterNode {
+  url: string;
+  role: 'all' | 'api' | 'worker';
+}
+
 export const mockTask = (...script: object[]): object => ({
   providerId: 'mock',
   input: 'go',
@@ -26,11 +34,14 @@ export const mockTask = (...script: object[]): object => ({
 });
 
 /** `harness serve` as users get it: SQLite, a key, the sandbox, the gateway and the log on. */
-export async function startOurs(config: object = {}, home = newDirectory()): Promise<Ours> {
+export async function startOurs(
+  config: object = {},
+  home = newDirectory(),
+  node?: ClusterNode,
+): Promise<Ours> {
   const configPath = join(home, 'config.json');
-  const providers = { burst: { type: 'acp', command: process.execPath, args: [AGENT] } };
   const sandbox = { mode: 'required', readable: [dirname(AGENT)] };
-  writeFileSync(configPath, JSON.stringify({ providers, sandbox, ...config }));
+  writeFileSync(configPath, JSON.stringify({ providers: BURST_PROVIDER, sandbox, ...config }));
   const server = await launch({
     home,
     command: (port) => [
@@ -43,13 +54,15 @@ export async function startOurs(config: object = {}, home = newDirectory()): Pro
       home,
       '--config',
       configPath,
+      ...(node ? ['--store', node.url, '--role', node.role] : []),
     ],
     env: {
       HARNESS_ADMIN_KEY: KEY,
+      ...(node && { HARNESS_ENCRYPTION_KEY: KEY.repeat(2) }),
       ...(process.env.BENCH_NODE_OPTIONS && { NODE_OPTIONS: process.env.BENCH_NODE_OPTIONS }),
     },
     headers: { authorization: `Bearer ${KEY}` },
-    healthPath: '/healthz',
+    healthPath: node ? '/readyz' : '/healthz',
   });
   const { http } = server;
   const newConversation = async (): Promise<string> => (await http.json('/v1/conversations', {})).id;

@@ -22,6 +22,7 @@ export interface Target extends ServerProcess {
 
 export interface ServerProcess {
   http: Http;
+  pid: number;
   startMs: number;
   /** Resident memory in KiB, now or at its highest. */
   memory(field?: 'VmRSS' | 'VmHWM'): number;
@@ -64,6 +65,7 @@ export async function launch({ home, command, env, headers, healthPath }: Launch
   }
   return {
     http,
+    pid: Number(child.pid),
     startMs: performance.now() - began,
     memory: (field = 'VmRSS') =>
       Number(readFileSync(`/proc/${child.pid}/status`, 'utf8').match(`${field}:\\s*(\\d+)`)?.[1]),
