@@ -58,8 +58,8 @@ export async function migrate(options: MigrateOptions): Promise<void> {
     '',
     'Next, start each node with `harness serve` on a new data directory, with:',
     `  this config file, and ${STORE_VARIABLE} set to the database`,
-    `  ${ENCRYPTION_KEY.variable} set to the key in ${encryptionKey.source}`,
-    `  ${ADMIN_KEY.variable} set to ${adminKey ? `the key in ${adminKey.source}` : 'the same key on all'}`,
+    `  the same encryption key (now in ${encryptionKey.source}), as ${ENCRYPTION_KEY.variable}`,
+    `  the same admin key${adminKey ? ` (now in ${adminKey.source})` : ''}, as ${ADMIN_KEY.variable}`,
     'Harness sign-ins belong to one machine: run `harness login` on each worker that needs one.',
   ];
   print(options, { store: target.shown, blobs: describeBlobs(blobs), rows, files }, lines.join('\n'));
