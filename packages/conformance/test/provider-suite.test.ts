@@ -76,6 +76,7 @@ test.for([
   ['takes cat for a read', 'a command that only reads', 'an approval for `cat'],
   ['drops the answer', 'asks a question', 'in the reply'],
   ['forgets the conversation', 'remembers earlier turns', 'the second turn'],
+  ['cannot move', 'remembers earlier turns', 'no transcript'],
   ['forgets in a new session', 'remembers earlier turns', 'in a new session'],
   ['shares memory between conversations', 'keeps conversations apart', 'in another conversation'],
   ['drops instructions', 'passes instructions', 'a word of the instructions'],
@@ -104,6 +105,13 @@ test.for([
   const suite = providerSuite({ provider: toyProvider(fault), driver: toyDriver, host });
   const { results } = await runSuite(suite, { only, timeoutMs: fault === 'ignores a cancel' ? 4000 : 500 });
   expect(results).toMatchObject([{ status: 'failed', seen: expect.stringContaining('time ran out') }]);
+});
+
+test('a driver that declares restatesAfterMove is held to it', async () => {
+  const driver = { ...toyDriver, restatesAfterMove: true };
+  const result = (fault) => resultOf({ provider: toyProvider(fault), driver }, 'remembers earlier turns');
+  expect(await result('cannot move')).toMatchObject({ status: 'passed' });
+  expect(await result('')).toMatchObject(failure('a CONTEXT_RESTATED notice'));
 });
 
 describe('a claim', () => {

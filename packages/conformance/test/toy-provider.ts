@@ -67,7 +67,8 @@ export function toyProvider(fault = '', claims = {}): Provider {
 async function openSession({ host, config, resumeToken }, fault) {
   const shared = fault === 'shares memory between conversations';
   const memoryFile = shared ? join(host.workspace, '../../../shared-memory') : join(host.home, 'memory');
-  const resumes = shared || (resumeToken !== undefined && fault !== 'forgets in a new session');
+  const resumed = fault === 'cannot move' ? resumeToken === host.workspace : resumeToken !== undefined;
+  const resumes = shared || (resumed && fault !== 'forgets in a new session');
   let memory = resumes ? await readFile(memoryFile, 'utf8').catch(() => '') : '';
   let turns = 0;
   const extensions = await openExtensions(host, config, fault);
@@ -77,10 +78,11 @@ async function openSession({ host, config, resumeToken }, fault) {
     const task = turn.input.startsWith('{') ? JSON.parse(turn.input) : { say: turn.input };
     const emit = (type, data) => turn.emit({ type, data });
     const say = (text) => emit('output.text.delta', { messageId: 'reply', text });
+    if (fault === 'cannot move') memory += turn.prompt.replace(turn.input, '');
     const known = `${memory} ${fault === 'drops instructions' || stale ? '' : config.instructions}`;
     memory = fault === 'forgets the conversation' ? '' : `${memory} ${turn.prompt}`;
     await writeFile(memoryFile, memory);
-    await turn.saveResumeToken('saved');
+    await turn.saveResumeToken(host.workspace);
 
     if (task.fail) {
       if (fault === 'tells a 401 as success') return say('Please log in.');
@@ -122,7 +124,7 @@ async function openSession({ host, config, resumeToken }, fault) {
       outputTokens: USAGE.outputTokens * turns,
     });
   }
-  return { resumed: resumeToken !== undefined, run, close: extensions.close };
+  return { resumed, run, close: extensions.close };
 }
 
 async function useTool(turn, host, { command, path, content, delegate }, fault) {

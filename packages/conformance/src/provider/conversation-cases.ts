@@ -5,6 +5,7 @@ import { type Bench, uniqueWord } from './bench.ts';
 import { Chat } from './chat.ts';
 import { type ProviderCase, providerCase } from './provider-case.ts';
 import { byFileTool, byShell } from './tool-use.ts';
+import type { Transcript } from './transcript.ts';
 
 export const conversationCases: ProviderCase[] = [
   providerCase({
@@ -18,17 +19,14 @@ export const conversationCases: ProviderCase[] = [
       await chat.succeed(driver.say(first));
       const warm = await chat.succeed(driver.recall(first));
       checkEqual(warm.execution.finalOutput, 'remembered', 'the reply of the second turn');
+      if (driver.restatesAfterMove) {
+        bench.expireSessions();
+        checkRecalled(bench, await chat.succeed(driver.recall(first)), 'in a new session', false);
+      }
       await chat.moveAfterNextTurn();
       await chat.succeed(driver.say(last));
       const moved = await chat.succeed(driver.recall(last));
-      checkEqual(moved.execution.finalOutput, 'remembered', 'the reply in a new session');
-      if (bench.provider.manifest.capabilities['conversation.continuity'] === 'native') {
-        checkEqual(
-          moved.notices('CONTEXT_RESTATED'),
-          [],
-          'the notices of a transcript, once `resumed` is set,',
-        );
-      }
+      checkRecalled(bench, moved, 'in a new session after a move', driver.restatesAfterMove ?? false);
       await checkToolsAfterMove(bench, chat);
     },
   }),
@@ -109,6 +107,16 @@ export async function survives(bench: Bench, upset: (chat: Chat) => Promise<void
   const recall = supports(provider.manifest, 'conversation.continuity') ? driver.recall?.(word) : undefined;
   const { execution } = await chat.succeed(recall ?? driver.say('Back.'));
   checkEqual(execution.finalOutput, recall ? 'remembered' : 'Back.', 'the reply of the next turn');
+}
+
+function checkRecalled({ provider }: Bench, turn: Transcript, when: string, restated: boolean): void {
+  checkEqual(turn.execution.finalOutput, 'remembered', `the reply ${when}`);
+  if (provider.manifest.capabilities['conversation.continuity'] !== 'native') return;
+  const notices = turn.notices('CONTEXT_RESTATED');
+  const wanted = restated
+    ? 'a CONTEXT_RESTATED notice'
+    : 'a session that sets `resumed`, and so no transcript,';
+  check(notices.length > 0 === restated, `${wanted} ${when}`, notices);
 }
 
 async function checkToolsAfterMove({ driver, provider, host }: Bench, chat: Chat): Promise<void> {

@@ -10,6 +10,8 @@ export interface Task {
 export interface ProviderDriver {
   /** For an embedded provider whose tool calls are only reported. Cases that look for their effects are skipped. */
   simulated?: boolean | undefined;
+  /** For a harness whose own history does not survive a change of directories. It must then be given the transcript. */
+  restatesAfterMove?: boolean | undefined;
   /** Replies with exactly this text. */
   say(text: string): Task;
   /** An input that begins with this text, and the reply that it gets only if the text arrives unchanged. */

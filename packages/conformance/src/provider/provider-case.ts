@@ -5,7 +5,7 @@ import type { Case } from '../suite.ts';
 import { type Bench, openBench, type ProviderSuiteOptions } from './bench.ts';
 import type { ProviderDriver } from './driver.ts';
 
-type Method = Exclude<keyof ProviderDriver, 'simulated'>;
+type Method = Exclude<keyof ProviderDriver, 'simulated' | 'restatesAfterMove'>;
 type Driver<Given extends Method> = ProviderDriver & { [Name in Given]: NonNullable<ProviderDriver[Name]> };
 
 interface Definition<Given extends Method> {
