@@ -1,0 +1,31 @@
+import { formatResult, runSuite, serverSuite } from '@harness-runtime/conformance';
+import { expect, test } from 'vitest';
+import { withoutPostgres } from '../../../store-sql/test/postgres-server.ts';
+import { newCluster } from './cluster.ts';
+
+/** Cases run side by side, with tenants of their own, since most of their time is spent waiting. */
+const LANES = 4;
+
+test('the server suite passes on two API nodes and two workers behind a proxy', async ({ skip }) => {
+  skip(Boolean(withoutPostgres), withoutPostgres);
+  const { start, client, proxy } = await newCluster();
+  const nodes = await start('api', 'api', 'worker', 'worker');
+  const keyOf = async (tenant) => (await client.createKey({ tenant, name: 'suite' })).secret;
+
+  async function runLane(lane) {
+    const [apiKey, otherTenantApiKey] = await Promise.all([keyOf(`one-${lane}`), keyOf(`other-${lane}`)]);
+    const suite = serverSuite({ baseUrl: proxy.url, apiKey, otherTenantApiKey });
+    const cases = suite.cases.filter((_, index) => index % LANES === lane);
+    return (await runSuite({ ...suite, cases })).results;
+  }
+  const results = (await Promise.all(Array.from({ length: LANES }, (_, lane) => runLane(lane)))).flat();
+  expect(results.filter(({ status }) => status !== 'passed').map(formatResult)).toEqual([
+    expect.stringContaining('the server lists every feature'),
+  ]);
+
+  expect(new Set(proxy.forwarded.map(({ target }) => target)).size).toBe(2);
+  const outputs = await Promise.all(nodes.map((node) => node.stop('SIGTERM')));
+  expect(outputs.map(({ code }) => code)).toEqual([0, 0, 0, 0]);
+  const hasRunWork = outputs.map(({ stderr }) => stderr.includes('"execution starting"'));
+  expect(hasRunWork).toEqual([false, false, true, true]);
+});
