@@ -147,6 +147,7 @@ export class Hold {
         () => signals.some(({ aborted }) => aborted),
       );
     } catch (cause) {
+      if (hasCode(cause, 'LIMIT_EXCEEDED')) throw cause;
       throw new ProtocolError(
         'INTERRUPTED',
         `The conversation's files could not be ${verb}: ${messageOf(cause)}`,
