@@ -4,14 +4,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { script } from '@harness-runtime/scripted-model';
 import { describe, expect, test } from 'vitest';
-import {
-  MODEL_KEY,
-  REAL_HARNESSES,
-  SLOW,
-  skipSlowStarters,
-  speaksAcp,
-  startRealService,
-} from './real-harnesses.ts';
+import { MODEL_KEY, REAL_HARNESSES, SLOW, skipSlowStarters, startRealService } from './real-harnesses.ts';
 import { ADMIN_KEY, ALLOW, dataOf, mockTask, patiently, textOf, uniqueSleep } from './service.ts';
 
 const restatements = (execution) =>
@@ -119,9 +112,7 @@ describe.each(REAL_HARNESSES)('%s', (providerId) => {
     for (const execution of busy) expect((await service.finish(execution)).error.code).toBe('INTERRUPTED');
     const next = await service.finish(await send('', [{ run: 'touch new' }, { recall: 'quince' }]));
     expect(next).toMatchObject({ state: 'succeeded', finalOutput: 'remembered' });
-    expect(restatements(next), 'an ACP session is tied to its path').toHaveLength(
-      speaksAcp(providerId) ? 1 : 0,
-    );
+    expect(restatements(next)).toEqual([]);
     const made = join('conversations', first.conversationId, 'workspace/new');
     expect([backup, service.dataDir].map((root) => existsSync(join(root, made)))).toEqual([true, false]);
 
