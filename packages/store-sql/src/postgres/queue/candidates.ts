@@ -19,10 +19,12 @@ export interface Candidate {
 const MOST_AT_ONCE = 100;
 
 // A job's output is what its last holder said on giving it back. One that fell silent said nothing.
+// The number of jobs swings faster than the planner learns of it, so no step is a join that it could make quadratic:
+// `not in` is hashed, and `limit 1` and `offset 0` keep a lookup by index.
 const CANDIDATES = `
   with waiting as materialized (
     select job.priority as position, job.singleton_key, job.state = 'retry' as has_begun, e.id, e.tenant, e.conversation_id,
-      array(select jsonb_array_elements_text(coalesce(job.output->'providers', job.data->'providers'))) as providers,
+      coalesce(job.output->'providers', job.data->'providers') as providers,
       case
         when e.id is null or e.ended_at is not null then 'discard'
         when e.state = 'cancelling' or (e.state <> 'queued' and job.output->'providers' is null) then 'settle'
@@ -33,10 +35,9 @@ const CANDIDATES = `
     where job.name = '${QUEUE}' and job.state < 'active' and not job.blocked
   ), heads as materialized (
     select * from (select distinct on (singleton_key) * from waiting order by singleton_key, position) first
-    where purpose is not null and not exists (
-      select from pgboss.job busy
-      where busy.name = '${QUEUE}' and busy.policy = 'key_strict_fifo' and busy.state = 'active'
-        and busy.singleton_key = first.singleton_key)
+    where exists (select from waiting where purpose = 'settle' or (purpose = 'run' and providers ?| $2::text[]))
+      and purpose is not null and singleton_key not in (
+        select singleton_key from pgboss.job where name = '${QUEUE}' and policy = 'key_strict_fifo' and state = 'active')
   ), at_work as materialized (
     select group_id as tenant, count(*) from pgboss.job
     where name = '${QUEUE}' and state = 'active' and group_id is not null group by group_id
@@ -44,13 +45,13 @@ const CANDIDATES = `
     select position, id, tenant, conversation_id, purpose,
       row_number() over (partition by tenant order by has_begun desc, position) as rank
     from heads
-    where purpose = 'run' and providers && $2::text[]
-      and (providers[1] = any($2) or not exists (
-        select from nodes where id <> $1 and ${RECENT} and heads.providers[1] = any(nodes.providers)))
+    where purpose = 'run' and providers ?| $2
+      and (providers->>0 = any($2) or not exists (
+        select from nodes where id <> $1 and ${RECENT} and heads.providers->>0 = any(nodes.providers)))
       and not exists (
         select from placements join nodes on nodes.id = node
         where placements.conversation_id = heads.conversation_id and not evicted and node <> $1
-          and alive_until > now() and free_slots > 0 and heads.providers[1] = any(nodes.providers))
+          and alive_until > now() and free_slots > 0 and heads.providers->>0 = any(nodes.providers) offset 0)
   )
   (select position, id, tenant, conversation_id, purpose, 0 as share from heads where purpose = 'settle' limit ${MOST_AT_ONCE})
   union all
