@@ -1,9 +1,11 @@
+import { existsSync } from 'node:fs';
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createMemoryStore, type Logger, type Store } from '@harness-runtime/core';
 import { lockDatabase, openPostgresStore, openSqliteStore } from '@harness-runtime/store-sql';
 import type { Settings } from './config/settings.ts';
 import { DATABASE_FILE, STORE_FILE } from './defaults.ts';
+import { UsageError } from './exit.ts';
 import { isPostgresUrl, parsePostgres, STORE_VARIABLE, type StoreChoice } from './store-choice.ts';
 
 export async function openStore(
@@ -17,6 +19,11 @@ export async function openStore(
     const store = await openSqliteStore({ path, survives: settings.store?.survives });
     await rm(note, { force: true });
     return store;
+  }
+  if (existsSync(path)) {
+    throw new UsageError(
+      `${dataDir} holds a SQLite deployment, whose files a node on PostgreSQL would drop as its cache. Give the node a new directory with --data-dir. To bring the deployment along, run \`harness migrate\` first.`,
+    );
   }
   const unlock = lockDataDir(dataDir);
   try {

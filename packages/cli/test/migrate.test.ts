@@ -127,6 +127,10 @@ test('a deployment reads the same after a move to PostgreSQL, and its pending wo
   const moved = await migrate();
   expect(moved).toMatchObject({ code: 0, stdout: expect.stringContaining('conversations 1, uploads 1') });
   expect(moved.stdout).not.toContain(encryptionKey);
+  const inPlace = await user.harness(['serve', '--port', '0', '--data-dir', source, '--config', after], {
+    env,
+  });
+  expect(inPlace).toMatchObject({ code: 2, stderr: expect.stringContaining('holds a SQLite deployment') });
   expect(await contentOf(source)).toEqual(untouched);
   await rename(source, join(user.root, 'gone'));
 
