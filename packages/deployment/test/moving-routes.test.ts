@@ -5,6 +5,7 @@ import { unzipSync } from 'fflate';
 import { afterAll, beforeEach, expect, test, vi } from 'vitest';
 import { startPostgres, withoutPostgres } from '../../store-sql/test/postgres-server.ts';
 import { exportFiles } from '../src/index.ts';
+import { sealSecrets } from '../src/sealed-store.ts';
 import { ENCRYPTION_KEY, filesUnder, scratch, serve, sh } from './files-support.ts';
 import { openNode, sharedStore } from './moving-support.ts';
 
@@ -104,6 +105,10 @@ test('an export brings a single machine along, changes nothing of it and can be 
       conversations: 1,
       uploads: 1,
     });
+  await sealSecrets(target.store, ENCRYPTION_KEY);
+  await expect(
+    exportFiles({ ...target, dataDir: single.dataDir, encryptionKey: 'x'.repeat(32) }),
+  ).rejects.toThrow('another key');
   await exportAll();
   await exportAll();
   expect(describeSource()).toBe(before);

@@ -2,6 +2,7 @@ import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Logger } from '@harness-runtime/core';
 import { type OpenBlobsOptions, openBlobs } from '../../blobs/open.ts';
+import { sealSecrets } from '../../sealed-store.ts';
 import { namesIn } from '../disk.ts';
 import { Shelf } from '../shelf.ts';
 import type { BlobShelf } from './blob-shelf.ts';
@@ -17,6 +18,8 @@ import { shelvesOf, uploadsIn } from './shared-inputs.ts';
 export async function exportFiles(
   options: OpenBlobsOptions & { logger?: Logger | undefined },
 ): Promise<{ conversations: number; uploads: number }> {
+  // Refuses a key that is not the store's, under which no node could read the files.
+  await sealSecrets(options.store, options.encryptionKey);
   const blobs = await openBlobs(options);
   const saves = createSaves(options.store, blobs);
   const dataDir = await realpath(options.dataDir);
