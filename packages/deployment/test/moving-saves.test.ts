@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
@@ -56,6 +57,46 @@ test('a blob store that is down is retryable, and a warm node does not need it t
   await one.save();
   expect(await other.turn('cat workspace/file')).toBe('two\n');
 });
+
+test('a blob directory that has lost its mount takes no save', async () => {
+  const { one, other, blobs } = await twoNodes();
+  await one.turn('echo one > workspace/file');
+  const away = join(scratch(), 'away');
+  renameSync(blobs.directory, away);
+  await expect(one.turn('echo two > workspace/file')).rejects.toMatchObject({ code: 'STORE_UNAVAILABLE' });
+  renameSync(away, blobs.directory);
+  expect(await other.turn('cat workspace/file')).toBe('one\n');
+});
+
+test('clearing a data directory, between turns or during one, loses nothing that was saved', async () => {
+  const { one } = await twoNodes();
+  await one.turn('echo kept > workspace/file');
+  rmSync(one.directory, { recursive: true });
+  expect(await one.turn('cat workspace/file')).toBe('kept\n');
+  await expect(one.turn('rm -r ./*')).rejects.toThrow('The last save is kept');
+  expect(await one.turn('cat workspace/file')).toBe('kept\n');
+});
+
+test.for(['', 'HTTP/1.1 200 OK\r\ncontent-length: 99\r\n\r\nhalf'])(
+  'an S3 server that falls silent is given up: %j',
+  async (reply) => {
+    const server = createServer((socket) => {
+      onTestFinished(() => void socket.destroy());
+      socket.once('data', () => socket.write(reply));
+    }).listen(0, '127.0.0.1');
+    await once(server, 'listening');
+    const { store } = await twoNodes();
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    onTestFinished(() => void [vi.useRealTimers(), server.close()]);
+    const endpoint = `http://127.0.0.1:${server.address().port}`;
+    const blobs = { s3: { bucket: 'blobs', endpoint, accessKeyId: 'id', secretAccessKey: 'secret' } };
+    const opening = openNode({ store, blobs }).catch((error) => error);
+    await once(server, 'connection');
+    const clock = setInterval(() => vi.advanceTimersByTime(1000), 5);
+    const error = await opening.finally(() => clearInterval(clock));
+    expect(error).toMatchObject({ code: 'STORE_UNAVAILABLE', message: expect.stringContaining('ETIMEDOUT') });
+  },
+);
 
 test('what a run did after its last save is discarded, once the harness has gone', async () => {
   const { one } = await twoNodes();

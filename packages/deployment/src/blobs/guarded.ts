@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { ProtocolError } from '@harness-runtime/protocol';
+import { hasCode } from '../files/disk.ts';
 import type { BlobStore, Bytes } from './blob-store.ts';
 
 const KEY = /^[\w-]+(\/[\w-][\w.-]*)*$/;
@@ -12,7 +13,8 @@ export function guarded(blobs: BlobStore): BlobStore {
     for (const wait of RETRY_DELAYS_MS) {
       try {
         return await call(key);
-      } catch {
+      } catch (cause) {
+        if (hasCode(cause, 'ETIMEDOUT')) throw unavailable(cause);
         await delay(wait);
       }
     }

@@ -4,6 +4,7 @@ import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import type { Store } from '@harness-runtime/core';
 import { SYSTEM_TENANT } from '@harness-runtime/core/store';
+import { ProtocolError } from '@harness-runtime/protocol';
 import type { BlobOptions, BlobStore } from './blob-store.ts';
 import { openDirectoryBlobs } from './directory.ts';
 import { encrypted } from './encrypted.ts';
@@ -28,11 +29,26 @@ export async function openBlobs(options: OpenBlobsOptions): Promise<BlobStore> {
   const blobs = encrypted(guarded(plain), encryptionKey);
   const id = (await store.getDocument(SYSTEM_TENANT, MARKER)) ?? (await leaveMarker(store, blobs));
   const marker = await blobs.get(`markers/${id}`);
-  if (marker && (await text(marker)) === id) return blobs;
+  if (marker && (await text(marker)) === id)
+    return 's3' in place ? blobs : whileMounted(blobs, `markers/${id}`);
   const name = 's3' in place ? `The bucket ${place.s3.bucket}` : `The directory ${place.directory}`;
   throw new Error(
     `${name} is not the blob store of this database: it lacks markers/${id}. Set blobs on every node to the same S3 bucket and prefix, or to one shared directory.`,
   );
+}
+
+/** A directory that has lost its mount would take blobs that no other node can read. */
+function whileMounted(blobs: BlobStore, marker: string): BlobStore {
+  return {
+    ...blobs,
+    async put(key, content) {
+      if ((await blobs.list('markers')).includes(marker)) return blobs.put(key, content);
+      throw new ProtocolError(
+        'STORE_UNAVAILABLE',
+        `The blob store lacks ${marker}. Check that it is mounted and whole.`,
+      );
+    },
+  };
 }
 
 /** The blob comes first, so that of nodes that start together each finds the marker of the one that won. */

@@ -37,6 +37,7 @@ export class Copy {
   readonly #versions = new Map<Part, Version>();
   /** The parts that no run has had since they were saved or restored. */
   readonly #untouched = new Set<Part>();
+  #wasMarked = false;
 
   constructor(id: string, directory: string, shared: Shared) {
     this.#id = id;
@@ -47,6 +48,12 @@ export class Copy {
   async mark(): Promise<void> {
     await makeDirectory(this.#directory);
     await writeFile(join(this.#directory, COPY_MARK), '');
+    this.#wasMarked = true;
+  }
+
+  /** As when an operator has emptied the data directory. What is left must not pass for the agent's own deletions. */
+  #wasCleared(): boolean {
+    return this.#wasMarked && !existsSync(join(this.#directory, COPY_MARK));
   }
 
   /** From now until the last save of a run, the files may differ from what was saved. */
@@ -58,6 +65,11 @@ export class Copy {
   async refresh(parts: readonly Part[]): Promise<void> {
     const { saves } = this.#shared;
     let pointer = await saves.pointerOf(this.#id);
+    if (this.#wasCleared()) {
+      this.#versions.clear();
+      this.distrust();
+      await this.mark();
+    }
     if (!pointer && existsSync(this.#directory) && !existsSync(join(this.#directory, COPY_MARK))) {
       throw new ProtocolError(
         'INVALID_STATE',
@@ -139,6 +151,8 @@ export class Copy {
         }
         versions.set(part, { key, fingerprint });
       }
+      if (this.#wasCleared())
+        throw new Error("They were deleted from the worker's data directory. The last save is kept.");
       return { parts, isExported };
     });
     for (const [part, version] of versions) {
