@@ -215,5 +215,6 @@ test('a refusal by S3 is named, and quotes no key', async ({ skip }) => {
     message: expect.stringContaining('SignatureDoesNotMatch'),
   });
   expect(error.message).not.toMatch(/mistaken|test-access-key/);
+  await expect(open({ bucket: 'b' })).rejects.toThrow('InvalidBucketName');
   await expect(open({ secretAccessKey: undefined })).rejects.toThrow('needs an access key and its secret');
 });

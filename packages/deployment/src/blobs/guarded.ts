@@ -61,8 +61,8 @@ function checkKey(key: string): void {
 
 /** Gives only the code, since the text of a refusal by S3 can quote the access key. */
 function unavailable(error: unknown): ProtocolError {
-  const { code, cause } = error as { code?: unknown; cause?: { code?: unknown } };
-  const reason = code ?? cause?.code ?? 'no usable reply';
+  const { code, cause, name } = error as { name?: string; code?: unknown; cause?: { code?: unknown } };
+  const reason = code ?? cause?.code ?? (name?.startsWith('Invalid') ? name : 'no usable reply');
   return new ProtocolError(
     'STORE_UNAVAILABLE',
     `The blob store failed (${reason}). Retry later; if it lasts, check the blobs setting and that store.`,
