@@ -17,7 +17,7 @@ const STATES = {
     freeSlots: SLOTS,
   },
   '10,000 parked': {
-    job: `state = 'retry', output = '{"providers": ["mock"]}'`,
+    job: `state = 'retry', output = '{"providers": ["mock"]}', start_after = now() + interval '1 year'`,
     execution: 'awaiting_approval',
     freeSlots: SLOTS,
   },

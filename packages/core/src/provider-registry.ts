@@ -35,7 +35,7 @@ interface Surroundings {
 export class ProviderRegistry {
   readonly #providers = new Map<string, Provider>();
   readonly #probing = new Map<string, Promise<Probe>>();
-  readonly #lastProbes = new Map<string, { probe: Probe; at: number }>();
+  readonly #lastProbes = new Map<string, { probe: Probe; at: number; isDoubted?: boolean }>();
   readonly #host: Host;
   readonly #gateway: Gateway | undefined;
   readonly #queue: WorkQueue | undefined;
@@ -117,7 +117,8 @@ export class ProviderRegistry {
   }
 
   doubt(id: string): void {
-    this.#lastProbes.delete(id);
+    const last = this.#lastProbes.get(id);
+    if (last) last.isDoubted = true;
   }
 
   async isOnlyElsewhere(id: string): Promise<boolean> {
@@ -139,7 +140,8 @@ export class ProviderRegistry {
   probeInBackground(onProbed: () => void): boolean {
     for (const [id, provider] of this.#providers) {
       const last = this.#lastProbes.get(id);
-      if (this.#probing.has(id) || (last && performance.now() - last.at < PROBE_AGAIN_MS)) continue;
+      if (this.#probing.has(id) || (last && !last.isDoubted && performance.now() - last.at < PROBE_AGAIN_MS))
+        continue;
       this.#probeUnlessReady(provider).then(
         (probe) => probe === last?.probe || onProbed(),
         () => onProbed(),
@@ -151,7 +153,9 @@ export class ProviderRegistry {
   /** A probe may start a process, so a provider that was ready is not probed again until `doubt` is called. */
   async #probeUnlessReady(provider: Provider): Promise<Probe> {
     const last = this.#lastProbes.get(provider.manifest.id);
-    return last && (await this.#isKnownReady(provider)) ? last.probe : this.#probe(provider);
+    return last && !last.isDoubted && (await this.#isKnownReady(provider))
+      ? last.probe
+      : this.#probe(provider);
   }
 
   async #isKnownReady(provider: Provider): Promise<boolean> {

@@ -20,6 +20,10 @@ import { createMemoryStore } from './store/memory-store.ts';
 import type { Store } from './store/store.ts';
 import type { WorkQueue } from './store/work-queue.ts';
 import { createTenantRuntime, type TenantRuntime } from './tenant-runtime.ts';
+import { settledWithin } from './waiting.ts';
+
+/** A write waits as long as a shared database is away. By this time its lease has lapsed, and other nodes take over. */
+const SHARED_CLOSE_MS = 20_000;
 
 export interface RuntimeOptions {
   providers: readonly Provider[];
@@ -133,7 +137,8 @@ export function createRuntime(options: RuntimeOptions): Runtime {
   let closing: Promise<void> | undefined;
 
   async function letGo(): Promise<void> {
-    await Promise.all([dispatcher.idle(), stopRetention?.(), removing]);
+    const idle = Promise.all([dispatcher.idle(), stopRetention?.(), removing]);
+    await (queue ? settledWithin(idle, SHARED_CLOSE_MS) : idle);
     await services.sessions.closeAll();
     services.reader.close(shuttingDown());
     await store.close();

@@ -48,7 +48,7 @@ async function node(name, { installed = ['a', 'b'], gate = Promise.resolve(), ..
   }));
   const runtime = createRuntime({
     providers,
-    store: await openPostgresStore({ url }),
+    store: options.store ?? (await openPostgresStore({ url })),
     logger: QUIET,
     ...options,
   });
@@ -178,6 +178,37 @@ test("a tenant's concurrency and queue are counted over all nodes, and hold up n
   expect(nodes.flatMap(({ seen }) => seen.turns).filter((input) => input === 'gate')).toHaveLength(2);
   gate.resolve();
   for (const execution of all) expect((await ended(small[1], execution)).state).toBe('succeeded');
+});
+
+test("work that waits for its tenant's slot asks a waiting approval for it", async () => {
+  const worker = await node('worker', { quotas: { limitsOf: () => ({ concurrency: 1 }), onChange() {} } });
+  await until(worker, await submit(worker, 'ask'), 'action.required');
+  await submit(worker, 'hello');
+  const store = await openPostgresStore({ url });
+  onTestFinished(() => store.close());
+  const offer = { providers: ['a'], freeSlots: 1, concurrencyOf: () => 1 };
+  expect(await store.queue.claim(offer, expect.unreachable)).toEqual({
+    isSlotWanted: false,
+    tenantsAtLimit: new Set(['default']),
+  });
+});
+
+test('a claim that is lost before its run begins starts no harness', async () => {
+  const store = await openPostgresStore({ url });
+  let isFirst = true;
+  const claim = (offer, take) =>
+    store.queue.claim(offer, (claimed) => {
+      take(isFirst ? { ...claimed, lost: AbortSignal.abort() } : claimed);
+      isFirst = false;
+    });
+  const errors = [];
+  const logger = { info() {}, error: (_fields, message) => errors.push(message) };
+  const worker = await node('worker', { store: { ...store, queue: { ...store.queue, claim } }, logger });
+  const execution = await submit(worker, 'hello');
+  await vi.waitUntil(() => errors.includes('lease lost'), SOON);
+  expect(worker.seen.opened).toBe(0);
+  await takeJobsBack();
+  expect((await ended(worker, execution)).state).toBe('succeeded');
 });
 
 test('a kill on an API node resolves once the warm harness on the worker is gone', async () => {

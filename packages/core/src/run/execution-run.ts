@@ -172,11 +172,11 @@ export class ExecutionRun {
     await untilAborted(new Promise(() => {}), this.#stop.signal, 0);
   }
 
-  /** An execution that waits for an answer, or for a provider that only another worker has, goes back to the queue. */
+  /** An execution that is suspended, or waits for a provider that only another worker has, goes back to the queue. */
   async #leaveOrCheckOut(hold: Hold): Promise<void> {
     const { services, tenant, actions, writer } = this.#parts;
     const { signal } = this.#stop;
-    if (actions.size > 0) {
+    if (actions.size > 0 || hold.isSaved) {
       hold.dueInMs = actions.withdrawOverdue();
       await writer.flushed();
       throw LOG_STAYS_AS_IT_IS;

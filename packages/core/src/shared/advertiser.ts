@@ -9,6 +9,7 @@ export class Advertiser {
   readonly #registry: ProviderRegistry;
   readonly #freeSlots: () => number;
   #hadRoom: boolean | undefined;
+  #next: Promise<void> | undefined;
   #last: Promise<unknown> = Promise.resolve();
 
   constructor(queue: WorkQueue, registry: ProviderRegistry, freeSlots: () => number) {
@@ -17,11 +18,15 @@ export class Advertiser {
     this.#freeSlots = freeSlots;
   }
 
-  /** One at a time, so that an older advert never replaces a newer. */
+  /** One at a time, so that an older advert never replaces a newer. Callers share the one that has not begun. */
   advertise(): Promise<void> {
-    const sent = this.#last.then(() => this.#send());
-    this.#last = sent.catch(() => {});
-    return sent;
+    if (this.#next) return this.#next;
+    this.#next = this.#last.then(() => {
+      this.#next = undefined;
+      return this.#send();
+    });
+    this.#last = this.#next.catch(() => {});
+    return this.#next;
   }
 
   /** The others leave a conversation to its warm worker only while that one has room. */

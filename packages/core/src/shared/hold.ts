@@ -21,6 +21,8 @@ export class Hold {
   readonly wasHandedOver: boolean;
   /** For an execution that is given back: how long until an action of it is overdue. */
   dueInMs: number | undefined;
+  /** After `save`, the run does no more under this claim. */
+  isSaved = false;
   readonly #services: Services;
   readonly #claim: Claim;
   readonly #refused = new AbortController();
@@ -71,6 +73,7 @@ export class Hold {
 
   /** Saves what the run leaves, before the event that lets another node go on from there. */
   save(): Promise<void> {
+    this.isSaved = true;
     clearTimeout(this.#checkpointTimer);
     return this.#inTurn(() => this.#save(true));
   }

@@ -51,6 +51,8 @@ async function run(claim: Claim, hold: Hold, { services, isSlotWanted, onRun }: 
   // The claim is the slot, and the queue has kept the order.
   const ticket: Ticket = { acquire: async () => {}, stepAside() {}, leave() {}, isSlotWanted };
   const found = { tenant, id, conversationId, state, lastSequence };
+  // From here on the run hears of a loss itself.
+  hold.lost.throwIfAborted();
   const running = new ExecutionRun({ ...services, store: hold.store }, found, ticket, hold);
   if (claim.purpose === 'settle') running.drain();
   onRun(running);

@@ -6,7 +6,7 @@ import type { RuntimeStatus } from '../runtime.ts';
 import { assertQueueHasRoom } from '../scheduler.ts';
 import type { Services } from '../services.ts';
 import { SYSTEM_TENANT } from '../store/store.ts';
-import type { Claim, WorkQueue } from '../store/work-queue.ts';
+import type { Claim, Claims, WorkQueue } from '../store/work-queue.ts';
 import { settledWithin } from '../waiting.ts';
 import { Advertiser } from './advertiser.ts';
 import { Poller } from './poller.ts';
@@ -34,7 +34,7 @@ export class SharedDispatcher implements Dispatcher {
   readonly #stopListening: () => void;
   #running = 0;
   #queued = 0;
-  #isSlotWanted = false;
+  #unmet: Claims = { isSlotWanted: false, tenantsAtLimit: new Set() };
   #isReady: boolean;
   #draining = false;
 
@@ -120,11 +120,10 @@ export class SharedDispatcher implements Dispatcher {
         freeSlots: this.#freeSlots(),
         concurrencyOf: (tenant: string) => this.#services.quotas?.limitsOf(tenant).concurrency,
       };
-      const { isSlotWanted } = await this.#queue.claim(offer, (claim) => {
+      this.#unmet = await this.#queue.claim(offer, (claim) => {
         hasTaken = true;
         this.#start(claim);
       });
-      this.#isSlotWanted = isSlotWanted;
       await this.#advertiser?.advertiseIfRoomChanged();
     });
     if (hasTaken) this.#claiming.wake();
@@ -137,7 +136,7 @@ export class SharedDispatcher implements Dispatcher {
     this.#running += slots;
     const context: ClaimContext = {
       services: this.#services,
-      isSlotWanted: () => this.#isSlotWanted,
+      isSlotWanted: () => this.#unmet.isSlotWanted || this.#unmet.tenantsAtLimit.has(claim.execution.tenant),
       onRun: (run) => {
         started = run;
         this.#runs.add(run);

@@ -40,6 +40,8 @@ export interface Offer {
 export interface Claims {
   /** Whether this node would have taken more with more slots. */
   isSlotWanted: boolean;
+  /** Those with work that waits for one of their own slots. */
+  tenantsAtLimit: Set<string>;
 }
 
 export interface Advert {

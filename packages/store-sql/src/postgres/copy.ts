@@ -43,7 +43,12 @@ async function copyTo(server: Server, source: Dump): Promise<Counts> {
   const digest = source.digest();
   const expected = Object.fromEntries(source.tables.map((table) => [table, source.count(table)]));
   const pool = server.pool(2);
-  const dispatch = await openQueue({ pool, notifications: { listen: () => () => {} }, logger: undefined });
+  const dispatch = await openQueue({
+    pool,
+    heartbeats: pool,
+    notifications: { listen: () => () => {} },
+    logger: undefined,
+  });
   try {
     await client.query(`begin isolation level read committed; ${LOCK_SCHEMA};
       lock table ${source.tables.map((table) => `"${table}"`)} in exclusive mode;

@@ -11,9 +11,9 @@ import { prepareSchema } from './schema.ts';
 import { Server } from './server.ts';
 import { Writer } from './writer.ts';
 
-/** Apart, so that no number of reads can delay a heartbeat. With the writer and the listener, a node has ten. */
+/** Apart, so that no number of reads can delay a claim. With the writer, the listener and the heartbeat, a node has ten. */
 const READ_CONNECTIONS = 4;
-const QUEUE_CONNECTIONS = 4;
+const QUEUE_CONNECTIONS = 3;
 /** How long `close` waits for a server that does not answer. */
 const CLOSE_MS = 5000;
 
@@ -26,8 +26,9 @@ export async function openStore(url: string, logger = SILENT): Promise<Store> {
 
   const listener = new Listener(server, logger);
   const reads = server.pool(READ_CONNECTIONS);
-  const pool = server.pool(QUEUE_CONNECTIONS);
-  const dispatch = await openQueue({ pool, notifications: listener, logger }).catch((error) => {
+  const pool = server.pool(QUEUE_CONNECTIONS, { options: '-c jit=off' });
+  const heartbeats = server.pool(1);
+  const dispatch = await openQueue({ pool, heartbeats, notifications: listener, logger }).catch((error) => {
     server.sever();
     throw error;
   });
@@ -46,7 +47,7 @@ export async function openStore(url: string, logger = SILENT): Promise<Store> {
     },
     async close() {
       await dispatch.close().catch(() => {});
-      await Promise.allSettled([listener.close(), writer.close(), reads.end(), pool.end()]);
+      await Promise.allSettled([listener.close(), writer.close(), reads.end(), pool.end(), heartbeats.end()]);
     },
   });
 

@@ -1,6 +1,5 @@
 import type { Offer } from '@harness-runtime/core';
 import type pg from 'pg';
-import { unescaped } from '../../tables.ts';
 import { QUEUE } from './jobs.ts';
 import { RECENT } from './nodes.ts';
 
@@ -28,16 +27,17 @@ const CANDIDATES = `
       case
         when e.id is null or e.ended_at is not null then 'discard'
         when e.state = 'cancelling' or (e.state <> 'queued' and job.output->'providers' is null) then 'settle'
-        when e.state not like 'awaiting%' then 'run'
-        when job.start_after + (job.output->>'dueInMs')::float8 * interval '1 ms' <= now() then 'settle'
+        when e.state like 'awaiting%' then 'settle'
+        else 'run'
       end as purpose
     from pgboss.job left join lateral (select * from executions where position = job.priority limit 1) e on true
-    where job.name = '${QUEUE}' and job.state < 'active' and not job.blocked
+    where job.name = '${QUEUE}' and job.state < 'active' and not job.blocked and job.start_after <= now()
   ), heads as materialized (
     select * from (select distinct on (singleton_key) * from waiting order by singleton_key, position) first
     where exists (select from waiting where purpose = 'settle' or (purpose = 'run' and providers ?| $2::text[]))
-      and purpose is not null and singleton_key not in (
-        select singleton_key from pgboss.job where name = '${QUEUE}' and policy = 'key_strict_fifo' and state = 'active')
+      and singleton_key not in (
+        select singleton_key from pgboss.job where name = '${QUEUE}' and policy = 'key_strict_fifo'
+          and state in ('active', 'retry') and (state = 'active' or start_after > now()))
   ), at_work as materialized (
     select group_id as tenant, count(*) from pgboss.job
     where name = '${QUEUE}' and state = 'active' and group_id is not null group by group_id
@@ -62,7 +62,7 @@ const CANDIDATES = `
   order by share, position`;
 
 /**
- * What this node may take, best first: a slot goes to the tenant with the fewest at work. An execution is left to the
+ * What this node could run or settle, best first: a slot goes to the tenant with the fewest at work. An execution is left to the
  * worker that last ran its conversation while that one has a free slot, and goes to a worker that has only a fallback
  * when no other has the provider.
  */
@@ -72,8 +72,5 @@ export async function findCandidates(pool: pg.Pool, nodeId: string, offer: Offer
     text: CANDIDATES,
     values: [nodeId, offer.providers, Math.min(offer.freeSlots + 1, MOST_AT_ONCE)],
   });
-  return rows.filter(
-    ({ purpose, tenant, share }) =>
-      purpose !== 'run' || share <= (offer.concurrencyOf(unescaped(tenant)) ?? Number.POSITIVE_INFINITY),
-  );
+  return rows;
 }

@@ -6,6 +6,7 @@ import { type Candidate, findCandidates } from './candidates.ts';
 import { jobIdOf, QUEUE, through } from './jobs.ts';
 import { type Leases, leaseOf } from './leases.ts';
 import type { Nodes } from './nodes.ts';
+import { giveBack } from './parking.ts';
 
 export interface Claimant {
   nodeId: string;
@@ -28,19 +29,21 @@ export async function claimWork(
   if (ended.length > 0) await discard(claimant, ended);
 
   let { freeSlots } = offer;
+  const unmet: Claims = { isSlotWanted: false, tenantsAtLimit: new Set() };
   for (const candidate of candidates) {
-    const { purpose, tenant } = candidate;
+    const { purpose, share } = candidate;
     if (purpose === 'discard') continue;
-    if (purpose === 'run' && freeSlots === 0) return { isSlotWanted: true };
-    const claim = await claimOne(
-      claimant,
-      candidate,
-      purpose === 'run' ? offer.concurrencyOf(unescaped(tenant)) : undefined,
-    );
-    if (claim) take(claim);
-    if (claim && purpose === 'run') freeSlots--;
+    const tenant = unescaped(candidate.tenant);
+    const limit = purpose === 'run' ? offer.concurrencyOf(tenant) : undefined;
+    if (limit !== undefined && share > limit) unmet.tenantsAtLimit.add(tenant);
+    else if (purpose === 'run' && freeSlots === 0) unmet.isSlotWanted = true;
+    else {
+      const claim = await claimOne(claimant, candidate, limit);
+      if (claim) take(claim);
+      if (claim && purpose === 'run') freeSlots--;
+    }
   }
-  return { isSlotWanted: false };
+  return unmet;
 }
 
 /** One that a node has fetched meanwhile is left to it, or the next of its conversation would begin beside it. */
@@ -94,7 +97,8 @@ async function claimOne(
     lastHold: job.output && 'providers' in job.output ? 'released' : job.retryCount > 0 ? 'lapsed' : 'none',
     lost: leases.keep(attempt, askedAt),
     finish: () => end(boss.deleteJob(QUEUE, attempt)),
-    release: (handover) => end(boss.fail(QUEUE, attempt, handover)),
+    release: (handover) =>
+      end(inTransaction(pool, (client) => giveBack(boss, client, { attempt, position }, handover))),
     abandon: () => leases.drop(attempt),
   };
 }

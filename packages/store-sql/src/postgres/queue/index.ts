@@ -8,6 +8,7 @@ import { claimWork } from './claim.ts';
 import { enqueue, type NewJob, startBoss } from './jobs.ts';
 import { heldLeases, Leases } from './leases.ts';
 import { Nodes } from './nodes.ts';
+import { UNPARK_TRIGGER } from './parking.ts';
 
 const CHANNEL = 'harness_work';
 
@@ -22,17 +23,19 @@ export interface OpenQueue {
 /** Each execution is a pg-boss job, keyed by its conversation. The execution's row says what the job needs. */
 export async function openQueue(options: {
   pool: pg.Pool;
+  heartbeats: pg.Pool;
   notifications: Notifications;
   logger?: Logger | undefined;
 }): Promise<OpenQueue> {
-  const { pool, notifications, logger } = options;
+  const { pool, heartbeats, notifications, logger } = options;
   const nodeId = `node_${randomUUID().replaceAll('-', '')}`;
   const onError = (err: unknown): void => logger?.info({ err }, 'the queue could not reach the database');
-  const [nodes, boss] = await oneNodeAtATime(
-    pool,
-    async () => [await Nodes.open(pool, nodeId), await startBoss(pool, onError)] as const,
-  );
-  const leases = new Leases(boss, onError);
+  const [nodes, boss] = await oneNodeAtATime(pool, async () => {
+    await pool.query(UNPARK_TRIGGER);
+    return [await Nodes.open(pool, nodeId), await startBoss(pool, onError)] as const;
+  });
+  const leases = new Leases(boss, heartbeats, onError);
+  let smallestBacklog = 0;
   let isWaking = false;
   let isClosed = false;
 
@@ -52,7 +55,15 @@ export async function openQueue(options: {
        from executions where ended_at is null and state = 'queued'`,
       [escaped(tenant)],
     );
+    analyzeIfGrown(rows[0].all);
     return rows[0];
+  }
+
+  /** A plan that was made for an empty queue is quadratic on a backlog, and autovacuum takes a minute to notice one. */
+  function analyzeIfGrown(length: number): void {
+    const hasGrown = length > 10 * smallestBacklog + 100;
+    if (hasGrown || length < smallestBacklog) smallestBacklog = length;
+    if (hasGrown) pool.query('analyze (skip_locked) pgboss.job, executions').catch(onError);
   }
 
   const claimant = { nodeId, pool, boss, leases, nodes, wake };

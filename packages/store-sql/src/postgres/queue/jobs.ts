@@ -5,6 +5,8 @@ export const QUEUE = 'executions';
 /** A worker that is silent for this long has lost its executions. It is also the longest outage that a turn survives. */
 export const LEASE_SECONDS = 15;
 
+export const JOB_ID_PREFIX = '00000000-0000-4000-8000-';
+
 const YEAR_SECONDS = 365 * 86_400;
 const LONGEST_ATTEMPT_SECONDS = 14 * 86_400;
 
@@ -72,5 +74,5 @@ export async function enqueue(boss: PgBoss, client: pg.ClientBase, executions: N
 
 /** Ids grow with the position, since they break ties between the jobs of one commit. */
 export function jobIdOf(position: number): string {
-  return `00000000-0000-4000-8000-${position.toString(16).padStart(12, '0')}`;
+  return JOB_ID_PREFIX + position.toString(16).padStart(12, '0');
 }

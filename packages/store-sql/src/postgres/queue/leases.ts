@@ -1,6 +1,6 @@
 import type pg from 'pg';
 import type { JobAttempt, PgBoss } from 'pg-boss';
-import { LEASE_SECONDS, QUEUE } from './jobs.ts';
+import { LEASE_SECONDS, QUEUE, through } from './jobs.ts';
 
 const RENEW_EVERY_MS = 2000;
 
@@ -33,11 +33,14 @@ export async function heldLeases(client: pg.ClientBase, leases: string[]): Promi
 /** Renews this node's leases, all in one statement. */
 export class Leases {
   readonly #boss: PgBoss;
+  readonly #pool: pg.Pool;
   readonly #onError: (error: unknown) => void;
   readonly #held = new Map<string, Held>();
   readonly #timer = setInterval(() => this.#renew(), RENEW_EVERY_MS).unref();
 
-  constructor(boss: PgBoss, onError: (error: unknown) => void) {
+  /** `pool` is for renewals alone, so that nothing else can delay one. */
+  constructor(boss: PgBoss, pool: pg.Pool, onError: (error: unknown) => void) {
+    this.#pool = pool;
     this.#boss = boss;
     this.#onError = onError;
   }
@@ -78,7 +81,7 @@ export class Leases {
     for (const { attempt, lapsesAt } of this.#held.values()) if (lapsesAt <= askedAt) this.#lose(attempt);
     const attempts = [...this.#held.values()].map(({ attempt }) => attempt);
     if (attempts.length === 0) return;
-    const renewed = await this.#boss.touch(QUEUE, attempts).catch(this.#onError);
+    const renewed = await this.#boss.touch(QUEUE, attempts, { db: through(this.#pool) }).catch(this.#onError);
     if (!renewed) return;
     const ids = new Set(renewed.settled);
     for (const attempt of attempts) {
