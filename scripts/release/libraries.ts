@@ -1,0 +1,97 @@
+import { execFileSync } from 'node:child_process';
+import { cpSync, existsSync, globSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+
+export const CHECKOUT = join(import.meta.dirname, '../..');
+
+export interface Manifest {
+  name: string;
+  version: string;
+  private?: boolean;
+  exports: Record<string, string>;
+  dependencies?: Record<string, string>;
+  peerDependencies?: Record<string, string>;
+  [field: string]: unknown;
+}
+
+export interface Library {
+  /** Its name under packages/. */
+  folder: string;
+  manifest: Manifest;
+}
+
+export function readManifest(directory: string): Manifest {
+  return JSON.parse(readFileSync(join(directory, 'package.json'), 'utf8'));
+}
+
+export function writeManifest(directory: string, manifest: object): void {
+  writeFileSync(join(directory, 'package.json'), `${JSON.stringify(manifest, null, 2)}\n`);
+}
+
+/** Every public package but the root, which is the command. */
+export function libraries(): Library[] {
+  const packages = join(CHECKOUT, 'packages');
+  return globSync('*/package.json', { cwd: packages })
+    .map(dirname)
+    .sort()
+    .map((folder) => ({ folder, manifest: readManifest(join(packages, folder)) }))
+    .filter(({ manifest }) => !manifest.private);
+}
+
+/** What users import, such as `@harness-runtime/core/store`. */
+export function entryPoints({ name, exports }: Manifest): string[] {
+  return Object.keys(exports).map((subpath) => name + subpath.slice(1));
+}
+
+function withVersions(ranges: Record<string, string> | undefined, all: Library[]): object | undefined {
+  if (!ranges) return undefined;
+  return Object.fromEntries(
+    Object.entries(ranges).map(([name, range]) => {
+      if (!range.startsWith('workspace:')) return [name, range];
+      const library = all.find(({ manifest }) => manifest.name === name);
+      if (!library) throw new Error(`${name} is private, so no public package can depend on it.`);
+      // A range lets an application hold one copy of each package, and so of each class.
+      return [name, `^${library.manifest.version}`];
+    }),
+  );
+}
+
+function publishedManifest(manifest: Manifest, all: Library[]): object {
+  const { devDependencies, scripts, publishConfig, ...kept } = manifest;
+  const exports = Object.entries(manifest.exports).map(([subpath, source]) => {
+    const built = source.replace(/^\.\/src\/(.*)\.ts$/, './dist/$1');
+    return [subpath, { types: `${built}.d.ts`, default: `${built}.js` }];
+  });
+  return {
+    ...kept,
+    exports: Object.fromEntries(exports),
+    dependencies: withVersions(manifest.dependencies, all),
+    peerDependencies: withVersions(manifest.peerDependencies, all),
+    publishConfig: { access: 'public' },
+  };
+}
+
+/**
+ * Lays out each library as it is published, in `<directory>/<folder>`. Nothing is bundled: each class exists once
+ * whatever entry point leads to it, and a function that is sent to another process as text keeps its own body.
+ */
+export function buildLibraries(directory: string): Library[] {
+  execFileSync(
+    join(CHECKOUT, 'node_modules/.bin/tsc'),
+    ['-p', 'tsconfig.build.json', '--outDir', directory],
+    {
+      cwd: CHECKOUT,
+      stdio: ['ignore', 2, 2],
+    },
+  );
+  const all = libraries();
+  for (const { folder, manifest } of all) {
+    const built = join(directory, folder);
+    const readme = join(CHECKOUT, 'packages', folder, 'README.md');
+    renameSync(join(built, 'src'), join(built, 'dist'));
+    writeManifest(built, publishedManifest(manifest, all));
+    cpSync(join(CHECKOUT, 'LICENSE'), join(built, 'LICENSE'));
+    if (existsSync(readme)) cpSync(readme, join(built, 'README.md'));
+  }
+  return all;
+}
