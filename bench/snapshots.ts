@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { createLocalHost, openSandbox, openSnapshots } from '@harness-runtime/host';
+import { createLocalHost, openSandbox } from '@harness-runtime/host';
+import { openSnapshots } from '@harness-runtime/host/internal';
 import { figure, median, printTable, timed, verdict } from './report.ts';
 import { newDirectory } from './targets/target.ts';
 

@@ -1,4 +1,4 @@
-import type { Claim } from '@harness-runtime/core';
+import type { Claim } from '@harness-runtime/core/internal';
 import { encodeChunk, Tally } from '../chunks.ts';
 import { figure, timed, verdict } from '../report.ts';
 import type { Ours } from '../targets/ours.ts';

@@ -1,8 +1,8 @@
 import { constants } from 'node:fs';
 import { copyFile, lstat, readFile, realpath } from 'node:fs/promises';
 import { basename, join, relative, sep } from 'node:path';
-import type { Attachment, Files } from '@harness-runtime/core';
-import { describeAttachment } from '@harness-runtime/deployment';
+import type { Attachment, Files } from '@harness-runtime/core/internal';
+import { describeAttachment } from '@harness-runtime/deployment/internal';
 import { systemCodeOf, UsageError } from './exit.ts';
 
 /**

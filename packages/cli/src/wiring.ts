@@ -1,7 +1,8 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { createMemoryStore, type Files } from '@harness-runtime/core';
+import { createMemoryStore } from '@harness-runtime/core';
+import type { Files } from '@harness-runtime/core/internal';
 import { createDeployment, type Deployment, type DeploymentOptions } from '@harness-runtime/deployment';
 import { createLocalHost, type LocalHostOptions, openSandbox } from '@harness-runtime/host';
 import { type Client, createClient } from '@harness-runtime/sdk';

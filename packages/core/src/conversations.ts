@@ -6,8 +6,8 @@ import {
   isTerminalState,
   ProtocolError,
 } from '@harness-runtime/protocol';
+import type { Caller } from './caller.ts';
 import { requireConversation, requireExecution } from './control.ts';
-import type { Caller } from './deployment.ts';
 import { notFound } from './errors.ts';
 import { keyOf } from './idempotency.ts';
 import { newId } from './ids.ts';

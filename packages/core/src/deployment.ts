@@ -1,13 +1,5 @@
 import type { Artifact, Config, Execution, Input, SkillFile, Workspace } from '@harness-runtime/protocol';
-
-/** Who makes a request. */
-export interface Caller {
-  tenant: string;
-  /** Runs the deployment: may use its admin routes, and name programs to run on this machine. */
-  admin: boolean;
-  /** Names the key, the token or the person, for the audit record. It is no secret. */
-  id?: string | undefined;
-}
+import type { Caller } from './caller.ts';
 
 /** How much of the runtime each tenant may take. Slots are shared fairly with or without it. */
 export interface Quotas {

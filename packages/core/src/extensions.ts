@@ -1,5 +1,6 @@
 import { type Config, type EffectiveConfig, ProtocolError } from '@harness-runtime/protocol';
-import type { Caller, ProfileAdditions } from './deployment.ts';
+import type { Caller } from './caller.ts';
+import type { ProfileAdditions } from './deployment.ts';
 import type { McpServer, SessionConfig } from './provider.ts';
 import { checkSkill } from './skills.ts';
 

@@ -1,15 +1,4 @@
-export type {
-  Attachment,
-  BegunExecution,
-  Caller,
-  EndedExecution,
-  Files,
-  Moving,
-  ProfileAdditions,
-  Profiles,
-  Quotas,
-} from './deployment.ts';
-export type { Gateway, Meter, MeteredWork } from './gateway.ts';
+export type { Caller } from './caller.ts';
 export type {
   Command,
   CommandResult,
@@ -19,15 +8,8 @@ export type {
   ProcessExit,
   SessionHost,
 } from './host.ts';
-export { MAX_BODY_BYTES, type RuntimeLimits, RuntimeLimitsSchema } from './limits.ts';
+export type { RuntimeLimits } from './limits.ts';
 export type { Logger } from './logger.ts';
-export type { Commit, Observer } from './observer.ts';
-export type {
-  PackagedProgram,
-  ProfileDraft,
-  ProfileLibrary,
-  SavedProfile,
-} from './profile-library.ts';
 export type {
   ActionOptions,
   Answers,
@@ -47,9 +29,10 @@ export type {
   TurnResult,
 } from './provider.ts';
 export { createRuntime, type Runtime, type RuntimeOptions, type RuntimeStatus } from './runtime.ts';
-export { checkSkill, faultAmongPaths, skillDescriptionOf, skillNameOf } from './skills.ts';
+export { planAppend, planCreation, resolveAction } from './store/append-plan.ts';
 export { createMemoryStore } from './store/memory-store.ts';
 export type {
+  Appended,
   AppendOptions,
   DocumentListener,
   DocumentPlace,
@@ -60,6 +43,5 @@ export type {
   StoredDocument,
   UnfinishedExecution,
 } from './store/store.ts';
-export type { UsageAmounts, UsageEntry, UsageSum, UsageSumQuery } from './store/usage.ts';
-export type { Advert, Claim, Claims, Handover, Offer, WorkQueue } from './store/work-queue.ts';
+export type { UsageAmounts, UsageEntry, UsageField, UsageSum, UsageSumQuery } from './store/usage.ts';
 export type { TenantRuntime } from './tenant-runtime.ts';

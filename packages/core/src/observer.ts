@@ -1,4 +1,4 @@
-import type { Caller } from './deployment.ts';
+import type { Caller } from './caller.ts';
 import type { Logger } from './logger.ts';
 import type { Appended, Store, StoredDocument } from './store/store.ts';
 

@@ -1,4 +1,5 @@
-import type { Caller, Files, Profiles, Quotas } from './deployment.ts';
+import type { Caller } from './caller.ts';
+import type { Files, Profiles, Quotas } from './deployment.ts';
 import type { Gateway } from './gateway.ts';
 import type { Host } from './host.ts';
 import type { RuntimeLimits } from './limits.ts';

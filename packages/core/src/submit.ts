@@ -1,6 +1,7 @@
 import { type Execution, type Json, type StartExecutionRequest, supports } from '@harness-runtime/protocol';
+import type { Caller } from './caller.ts';
 import { requireConversation } from './control.ts';
-import type { Caller, Profiles } from './deployment.ts';
+import type { Profiles } from './deployment.ts';
 import type { Dispatcher } from './dispatcher.ts';
 import { assertMayDefine, EXTENSIONS_COLLECTION } from './extensions.ts';
 import { keyOf } from './idempotency.ts';

@@ -12,6 +12,7 @@ import {
 } from '@harness-runtime/protocol';
 import type { z } from 'zod';
 import manifest from '../package.json' with { type: 'json' };
+import type { Caller } from './caller.ts';
 import {
   cancelExecution,
   deleteConversation,
@@ -21,7 +22,6 @@ import {
   respondToAction,
 } from './control.ts';
 import { createConversation, forkConversation } from './conversations.ts';
-import type { Caller } from './deployment.ts';
 import type { Dispatcher } from './dispatcher.ts';
 import { assertMayDefine } from './extensions.ts';
 import {

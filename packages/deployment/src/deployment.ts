@@ -1,11 +1,5 @@
-import {
-  createRuntime,
-  type Files,
-  type ProfileLibrary,
-  type Runtime,
-  type RuntimeOptions,
-  type Store,
-} from '@harness-runtime/core';
+import { createRuntime, type Runtime, type RuntimeOptions, type Store } from '@harness-runtime/core';
+import type { Files, ProfileLibrary } from '@harness-runtime/core/internal';
 import type { SignInLink } from '@harness-runtime/protocol/deployment';
 import type { Authenticate, RouteHandler } from '@harness-runtime/server';
 import { createAccess } from './access/access.ts';

@@ -1,5 +1,4 @@
-export type { BlobOptions } from './blobs/blob-store.ts';
+export type { BlobOptions, S3Options } from './blobs/blob-store.ts';
 export { createDeployment, type Deployment, type DeploymentOptions } from './deployment.ts';
-export { describeAttachment } from './files/attachment.ts';
-export { exportFiles } from './files/moving/export.ts';
-export { PriceSchema } from './ledger/prices.ts';
+export type { EndpointSettings } from './gateway/endpoint-directory.ts';
+export type { Price } from './ledger/prices.ts';

@@ -1,6 +1,6 @@
 import dns from 'node:dns/promises';
 import { isIP, type LookupFunction } from 'node:net';
-import { isPrivateAddress } from '@harness-runtime/host';
+import { isPrivateAddress } from '@harness-runtime/host/internal';
 import ipaddr from 'ipaddr.js';
 
 export class PrivateAddressError extends Error {

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve, sep } from 'node:path';
-import { checkSkill, MAX_BODY_BYTES, skillNameOf } from '@harness-runtime/core';
+import { checkSkill, MAX_BODY_BYTES, skillNameOf } from '@harness-runtime/core/internal';
 import {
   ConfigSchema,
   ProtocolError,

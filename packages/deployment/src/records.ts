@@ -1,5 +1,5 @@
 import type { Store } from '@harness-runtime/core';
-import { SYSTEM_TENANT } from '@harness-runtime/core/store';
+import { SYSTEM_TENANT } from '@harness-runtime/core/internal';
 import type { Json, PageQuery } from '@harness-runtime/protocol';
 
 const DEFAULT_PAGE_SIZE = 100;

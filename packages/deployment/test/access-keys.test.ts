@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
-import { SYSTEM_TENANT } from '@harness-runtime/core/store';
+import { SYSTEM_TENANT } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { loopbackOnly } from '@harness-runtime/server';
 import { expect, test, vi } from 'vitest';

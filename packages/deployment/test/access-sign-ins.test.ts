@@ -1,4 +1,4 @@
-import { SYSTEM_TENANT } from '@harness-runtime/core/store';
+import { SYSTEM_TENANT } from '@harness-runtime/core/internal';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { ADMIN, serve, WORKS } from './access-support.ts';
 

@@ -1,7 +1,7 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { SYSTEM_TENANT } from '@harness-runtime/core/store';
+import { SYSTEM_TENANT } from '@harness-runtime/core/internal';
 import { openSqliteStore } from '@harness-runtime/store-sql';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { ASKS, serve, WORKS } from './access-support.ts';

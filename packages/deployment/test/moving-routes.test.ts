@@ -4,7 +4,7 @@ import { openPostgresStore } from '@harness-runtime/store-sql';
 import { unzipSync } from 'fflate';
 import { afterAll, beforeEach, expect, test, vi } from 'vitest';
 import { startPostgres, withoutPostgres } from '../../store-sql/test/postgres-server.ts';
-import { exportFiles } from '../src/index.ts';
+import { exportFiles } from '../src/internal.ts';
 import { sealSecrets } from '../src/sealed-store.ts';
 import { ENCRYPTION_KEY, filesUnder, scratch, serve, sh } from './files-support.ts';
 import { openNode, sharedStore } from './moving-support.ts';

@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { createMemoryStore } from '@harness-runtime/core';
-import { leaseLost } from '@harness-runtime/core/store';
+import { leaseLost } from '@harness-runtime/core/internal';
 import { createLocalHost } from '@harness-runtime/host';
 import { onTestFinished, vi } from 'vitest';
 import { openFiles } from '../src/files/index.ts';

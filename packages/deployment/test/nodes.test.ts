@@ -1,4 +1,4 @@
-import { SYSTEM_TENANT } from '@harness-runtime/core/store';
+import { SYSTEM_TENANT } from '@harness-runtime/core/internal';
 import { openPostgresStore } from '@harness-runtime/store-sql';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { startPostgres, withoutPostgres } from '../../store-sql/test/postgres-server.ts';

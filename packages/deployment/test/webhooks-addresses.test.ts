@@ -1,5 +1,5 @@
 import os from 'node:os';
-import { isPrivateAddress } from '@harness-runtime/host';
+import { isPrivateAddress } from '@harness-runtime/host/internal';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { publicOnly, resolvesToPrivate } from '../src/private-address.ts';
 import { startNameServer } from './webhooks-support.ts';

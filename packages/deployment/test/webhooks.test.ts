@@ -1,4 +1,4 @@
-import { SYSTEM_TENANT } from '@harness-runtime/core/store';
+import { SYSTEM_TENANT } from '@harness-runtime/core/internal';
 import { WebhookPayloadSchema } from '@harness-runtime/protocol/deployment';
 import { Webhook } from 'standardwebhooks';
 import { expect, test } from 'vitest';

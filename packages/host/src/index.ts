@@ -1,15 +1,4 @@
-export { removeDirectory } from './directories.ts';
-export { findProgram } from './environment.ts';
-export { cloneRepository } from './git/clone.ts';
-export { copyRepositoryState } from './git/repository-state.ts';
-export type { GitSandbox } from './git/run.ts';
-export { type JsonLine, MAX_LINE_BYTES, readJsonLines } from './json-lines.ts';
+export { type JsonLine, readJsonLines } from './json-lines.ts';
 export { createLocalHost, type LocalHost, type LocalHostOptions } from './local-host.ts';
-export { isPrivateAddress } from './private-address.ts';
-export { inRealDirectory } from './real-directory.ts';
 export { findRelease, type InstallOptions, installRelease, type Release } from './releases.ts';
 export { openSandbox, type Sandbox, type SandboxOptions } from './sandbox/sandbox.ts';
-export { openSnapshots, type SnapshotFile, type Snapshots } from './snapshots/snapshots.ts';
-export type { Snapshot } from './snapshots/take.ts';
-export type { SnapshotChange, SnapshotEntry } from './snapshots/trees.ts';
-export { createTurns } from './turns.ts';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runGit } from '../src/git/run.ts';
 import { parseSource } from '../src/git/source.ts';
-import { cloneRepository, copyRepositoryState } from '../src/index.ts';
+import { cloneRepository, copyRepositoryState } from '../src/internal.ts';
 import { commit, git, PLANTED_ATTRIBUTES, plantPrograms, readTree, write } from './file-trees.ts';
 import { temporaryDirectory } from './support.ts';
 

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { openSnapshots } from '../src/index.ts';
+import { openSnapshots } from '../src/internal.ts';
 import { temporaryDirectory } from './support.ts';
 
 export function git(cwd: string, args: string[], input?: Buffer) {

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { MAX_LINE_BYTES, readJsonLines } from '../src/index.ts';
+import { readJsonLines } from '../src/index.ts';
+import { MAX_LINE_BYTES } from '../src/json-lines.ts';
 
 async function* chunked(content: string | Uint8Array, sizes = [65536]) {
   const bytes = Buffer.from(content);

@@ -2,7 +2,7 @@ import { readdirSync, renameSync, symlinkSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { copyRepositoryState } from '../src/index.ts';
+import { copyRepositoryState } from '../src/internal.ts';
 import { write } from './file-trees.ts';
 import { temporaryDirectory } from './support.ts';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { runGit } from '../src/git/run.ts';
-import { cloneRepository, copyRepositoryState, openSnapshots } from '../src/index.ts';
+import { cloneRepository, copyRepositoryState, openSnapshots } from '../src/internal.ts';
 import { inWorkspace } from '../src/snapshots/scan.ts';
 import { commit, git, readTree, write } from './file-trees.ts';
 import { openConfined, skipWithoutSandbox } from './sandbox-support.ts';

@@ -5,7 +5,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { buffer, text } from 'node:stream/consumers';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
-import { openSnapshots } from '../src/index.ts';
+import { openSnapshots } from '../src/internal.ts';
 import {
   commit,
   git,

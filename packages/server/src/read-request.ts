@@ -1,4 +1,4 @@
-import { MAX_BODY_BYTES } from '@harness-runtime/core';
+import { MAX_BODY_BYTES } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 
 const NUMERIC_PARAMETERS = new Set(['limit', 'after']);

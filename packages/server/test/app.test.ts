@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { request as httpRequest } from 'node:http';
-import { createMemoryStore, createRuntime, MAX_BODY_BYTES } from '@harness-runtime/core';
+import { createMemoryStore, createRuntime } from '@harness-runtime/core';
+import { MAX_BODY_BYTES } from '@harness-runtime/core/internal';
 import { ROUTES } from '@harness-runtime/protocol';
 import { mock } from '@harness-runtime/provider-mock';
 import { expect, onTestFinished, test, vi } from 'vitest';

@@ -1,5 +1,5 @@
 import type { Store } from '@harness-runtime/core';
-import { conversationIsBusy } from '@harness-runtime/core/store';
+import { conversationIsBusy } from '@harness-runtime/core/internal';
 import type { Transaction } from './database.ts';
 import { findConversation } from './reads.ts';
 import { lockName } from './sharing.ts';

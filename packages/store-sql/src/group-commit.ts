@@ -1,5 +1,5 @@
 import type { Fence } from '@harness-runtime/core';
-import { leaseLost } from '@harness-runtime/core/store';
+import { leaseLost } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { Database, Transaction } from './database.ts';
 import type { Heads } from './heads.ts';

@@ -1,4 +1,3 @@
 export { copySqliteToPostgres, openPostgresStore, type PostgresStoreOptions } from './postgres/open.ts';
 export { backUpSqlite } from './sqlite/backup.ts';
-export { lockDatabase } from './sqlite/lock.ts';
 export { openSqliteStore, type SqliteStoreOptions } from './sqlite/open.ts';

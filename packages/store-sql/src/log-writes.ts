@@ -1,5 +1,6 @@
 import type { Store } from '@harness-runtime/core';
-import { notFound, planAppend, planCreation, resolveAction } from '@harness-runtime/core/store';
+import { planAppend, planCreation, resolveAction } from '@harness-runtime/core';
+import { notFound } from '@harness-runtime/core/internal';
 import { type ExecutionEvent, isTerminalEvent } from '@harness-runtime/protocol';
 import type { Transaction } from './database.ts';
 import { documentLock, putDocument } from './document-writes.ts';

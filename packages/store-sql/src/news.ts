@@ -1,5 +1,5 @@
 import type { DocumentListener, DocumentPlace } from '@harness-runtime/core';
-import { Subscriptions } from '@harness-runtime/core/store';
+import { Subscriptions } from '@harness-runtime/core/internal';
 import type { ExecutionEvent } from '@harness-runtime/protocol';
 import type { Transaction } from './database.ts';
 import type { AfterCommit } from './group-commit.ts';

@@ -5,7 +5,7 @@ import {
   EVENT_PAGE_LENGTH,
   eventAt,
   positionOf,
-} from '@harness-runtime/core/store';
+} from '@harness-runtime/core/internal';
 import type {
   Conversation,
   EventDraft,

@@ -1,5 +1,5 @@
 import type { UsageAmounts, UsageEntry, UsageSum, UsageSumQuery } from '@harness-runtime/core';
-import { USAGE_AMOUNTS, usageAmounts } from '@harness-runtime/core/store';
+import { USAGE_AMOUNTS, usageAmounts } from '@harness-runtime/core/internal';
 import { type Kysely, type RawBuilder, sql } from 'kysely';
 import type { Database, Transaction } from './database.ts';
 import { escaped, type Tables, unescaped } from './tables.ts';

@@ -1,4 +1,4 @@
-import { notFound } from '@harness-runtime/core/store';
+import { notFound } from '@harness-runtime/core/internal';
 import type { Transaction } from './database.ts';
 import type { GroupCommit } from './group-commit.ts';
 import type { Heads } from './heads.ts';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
-import { usageAmounts } from '@harness-runtime/core/store';
+import { usageAmounts } from '@harness-runtime/core/internal';
 import { afterAll, beforeAll, beforeEach, onTestFinished } from 'vitest';
 import { openPostgresStore } from '../src/index.ts';
 import { startPostgres, withoutPostgres } from './postgres-server.ts';

@@ -1,4 +1,5 @@
-import type { ProfileLibrary, Runtime, Store } from '@harness-runtime/core';
+import type { Runtime, Store } from '@harness-runtime/core';
+import type { ProfileLibrary } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { DEPLOYMENT_ROUTES, type DeploymentOperationId } from '@harness-runtime/protocol/deployment';
 import type { Call, RouteHandler } from '@harness-runtime/server';

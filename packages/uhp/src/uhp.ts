@@ -1,4 +1,5 @@
-import type { ProfileLibrary, Runtime, Store } from '@harness-runtime/core';
+import type { Runtime, Store } from '@harness-runtime/core';
+import type { ProfileLibrary } from '@harness-runtime/core/internal';
 import type { Dialect, RouteHandler } from '@harness-runtime/server';
 import { nativeCaller, type UhpContext } from './context.ts';
 import { envelopeOf } from './errors.ts';

@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { type BlobOptions, exportFiles } from '@harness-runtime/deployment';
-import { copySqliteToPostgres, lockDatabase, openPostgresStore } from '@harness-runtime/store-sql';
+import type { BlobOptions } from '@harness-runtime/deployment';
+import { exportFiles } from '@harness-runtime/deployment/internal';
+import { copySqliteToPostgres, openPostgresStore } from '@harness-runtime/store-sql';
+import { lockDatabase } from '@harness-runtime/store-sql/internal';
 import { describeBlobs } from '../config/blobs.ts';
 import { loadSettings } from '../config/settings.ts';
 import { print } from '../connect.ts';

@@ -1,8 +1,8 @@
-import { RuntimeLimitsSchema } from '@harness-runtime/core';
-import { PriceSchema } from '@harness-runtime/deployment';
+import { RuntimeLimitsSchema } from '@harness-runtime/core/internal';
+import { PriceSchema } from '@harness-runtime/deployment/internal';
 import { IdSchema } from '@harness-runtime/protocol';
 import { TenantSettingsSchema } from '@harness-runtime/protocol/deployment';
-import { VariableNameSchema } from '@harness-runtime/providers/catalogue';
+import { VariableNameSchema } from '@harness-runtime/providers/internal';
 import { z } from 'zod';
 import { BaseUrlSchema, ProviderSchema } from './provider-schema.ts';
 

@@ -1,11 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import {
-  createRuntime,
-  type Files,
-  type Host,
-  type Provider,
-  type RuntimeLimits,
-} from '@harness-runtime/core';
+import { createRuntime, type Host, type Provider, type RuntimeLimits } from '@harness-runtime/core';
+import type { Files } from '@harness-runtime/core/internal';
 import { type Client, createClient } from '@harness-runtime/sdk';
 import { createApp, listen, requireKey } from '@harness-runtime/server';
 import type { CaseContext } from '../suite.ts';

@@ -1,4 +1,4 @@
-import type { Files } from '@harness-runtime/core';
+import type { Files } from '@harness-runtime/core/internal';
 import { checkEqual } from '../check.ts';
 import { Chat } from './chat.ts';
 import { type ProviderCase, providerCase } from './provider-case.ts';

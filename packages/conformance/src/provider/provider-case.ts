@@ -1,4 +1,5 @@
-import type { Files, RuntimeLimits } from '@harness-runtime/core';
+import type { RuntimeLimits } from '@harness-runtime/core';
+import type { Files } from '@harness-runtime/core/internal';
 import { type Capability, supports } from '@harness-runtime/protocol';
 import { check } from '../check.ts';
 import type { Case } from '../suite.ts';

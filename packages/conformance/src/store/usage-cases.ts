@@ -1,5 +1,5 @@
 import type { Store, UsageEntry, UsageSumQuery } from '@harness-runtime/core';
-import { USAGE_AMOUNTS, usageAmounts } from '@harness-runtime/core/store';
+import { USAGE_AMOUNTS, usageAmounts } from '@harness-runtime/core/internal';
 import { checkEqual } from '../check.ts';
 import { COMPLETED, newId, OTHER_TENANT, TENANT } from './records.ts';
 import { running, type StoreCase, storeCase } from './store-case.ts';

@@ -1,4 +1,5 @@
-import type { Logger, Quotas, Store } from '@harness-runtime/core';
+import type { Logger, Store } from '@harness-runtime/core';
+import type { Quotas } from '@harness-runtime/core/internal';
 import { ProtocolError, type Route, validateRequest } from '@harness-runtime/protocol';
 import {
   DEPLOYMENT_ROUTES,

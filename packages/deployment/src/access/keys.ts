@@ -1,5 +1,5 @@
 import type { Store } from '@harness-runtime/core';
-import { notFound } from '@harness-runtime/core/store';
+import { notFound } from '@harness-runtime/core/internal';
 import { validateRequest } from '@harness-runtime/protocol';
 import { type CreatedKey, type Key, DEPLOYMENT_ROUTES as ROUTES } from '@harness-runtime/protocol/deployment';
 import type { Call, RouteHandler } from '@harness-runtime/server';

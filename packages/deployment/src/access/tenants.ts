@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Logger, Quotas, Store } from '@harness-runtime/core';
-import { notFound } from '@harness-runtime/core/store';
+import type { Logger, Store } from '@harness-runtime/core';
+import type { Quotas } from '@harness-runtime/core/internal';
+import { notFound } from '@harness-runtime/core/internal';
 import { validateRequest } from '@harness-runtime/protocol';
 import {
   DEPLOYMENT_ROUTES as ROUTES,

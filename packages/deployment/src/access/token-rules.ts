@@ -1,4 +1,4 @@
-import { notFound } from '@harness-runtime/core/store';
+import { notFound } from '@harness-runtime/core/internal';
 import {
   type OperationId,
   ProtocolError,

@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import type { Store } from '@harness-runtime/core';
-import { SYSTEM_TENANT } from '@harness-runtime/core/store';
+import { SYSTEM_TENANT } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { BlobOptions, BlobStore } from './blob-store.ts';
 import { openDirectoryBlobs } from './directory.ts';

@@ -1,5 +1,5 @@
-import type { EndedExecution } from '@harness-runtime/core';
-import type { Snapshots } from '@harness-runtime/host';
+import type { EndedExecution } from '@harness-runtime/core/internal';
+import type { Snapshots } from '@harness-runtime/host/internal';
 import { DEPLOYMENT_ROUTES } from '@harness-runtime/protocol/deployment';
 import type { Bounds } from './history.ts';
 import { mediaTypeOf } from './media-types.ts';

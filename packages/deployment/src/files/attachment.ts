@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Attachment } from '@harness-runtime/core';
+import type { Attachment } from '@harness-runtime/core/internal';
 import { imageTypeOf, mediaTypeOf } from './media-types.ts';
 
 /** 5 MB in base64, the least that a model vendor takes. */

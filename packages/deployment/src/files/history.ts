@@ -5,7 +5,7 @@ import {
   openSnapshots,
   type Snapshot,
   type Snapshots,
-} from '@harness-runtime/host';
+} from '@harness-runtime/host/internal';
 import { z } from 'zod';
 import { readRecord, writeRecord } from './disk.ts';
 import type { ExecutionKey, Workspaces } from './workspaces.ts';

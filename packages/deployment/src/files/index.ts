@@ -1,6 +1,8 @@
 import { join, resolve } from 'node:path';
-import type { Files, Logger } from '@harness-runtime/core';
-import { copyRepositoryState, type LocalHost, removeDirectory } from '@harness-runtime/host';
+import type { Logger } from '@harness-runtime/core';
+import type { Files } from '@harness-runtime/core/internal';
+import type { LocalHost } from '@harness-runtime/host';
+import { copyRepositoryState, removeDirectory } from '@harness-runtime/host/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { RouteHandler } from '@harness-runtime/server';
 import { type OpenBlobsOptions, openBlobs } from '../blobs/open.ts';

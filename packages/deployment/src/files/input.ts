@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Attachment } from '@harness-runtime/core';
+import type { Attachment } from '@harness-runtime/core/internal';
 import type { Execution, Input } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import { attachmentOf } from './attachment.ts';

@@ -3,7 +3,7 @@ import { constants, createReadStream } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 import type { Readable } from 'node:stream';
-import { inRealDirectory } from '@harness-runtime/host';
+import { inRealDirectory } from '@harness-runtime/host/internal';
 import type { UploadedFile } from '@harness-runtime/protocol/deployment';
 import { hasCode } from './disk.ts';
 import { openInside } from './open-inside.ts';

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { notFound } from '@harness-runtime/core/store';
+import { notFound } from '@harness-runtime/core/internal';
 import { IdSchema, ProtocolError, validateRequest } from '@harness-runtime/protocol';
 import {
   type Endpoint,

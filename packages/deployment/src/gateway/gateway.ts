@@ -1,5 +1,6 @@
 import { createHmac, randomBytes } from 'node:crypto';
-import type { Gateway, Logger, Meter, MeteredWork, ModelApi, Provider } from '@harness-runtime/core';
+import type { Logger, ModelApi, Provider } from '@harness-runtime/core';
+import type { Gateway, Meter, MeteredWork } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { RouteHandler } from '@harness-runtime/server';
 import type { Account, Ledger } from '../ledger/ledger-interface.ts';

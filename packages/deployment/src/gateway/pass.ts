@@ -1,5 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import type { Logger, MeteredWork, ModelApi } from '@harness-runtime/core';
+import type { Logger, ModelApi } from '@harness-runtime/core';
+import type { MeteredWork } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { Account } from '../ledger/ledger-interface.ts';
 import type { EndpointDirectory, KeyedEndpoint } from './endpoint-directory.ts';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Store, UsageAmounts } from '@harness-runtime/core';
-import { usageAmounts } from '@harness-runtime/core/store';
+import { usageAmounts } from '@harness-runtime/core/internal';
 import { type Execution, ProtocolError, type Usage } from '@harness-runtime/protocol';
 import { type Budget, capInForce, reachedCap, spentBudget, totalOf } from './caps.ts';
 import { amountsOf, boundedTokens, labelsOf, MAX_TEXT_LENGTH, usageSince } from './entries.ts';

@@ -1,5 +1,5 @@
 import type { Store, UsageAmounts, UsageSumQuery } from '@harness-runtime/core';
-import { usageAmounts } from '@harness-runtime/core/store';
+import { usageAmounts } from '@harness-runtime/core/internal';
 import { toNanoUsd } from './money.ts';
 
 export interface Caps {

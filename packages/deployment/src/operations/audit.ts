@@ -1,4 +1,5 @@
-import type { Commit, Store, StoredDocument } from '@harness-runtime/core';
+import type { Store, StoredDocument } from '@harness-runtime/core';
+import type { Commit } from '@harness-runtime/core/internal';
 import { type ExecutionEvent, type Json, ProtocolError, validateRequest } from '@harness-runtime/protocol';
 import { type AuditRecord, OPERATIONS_ROUTES } from '@harness-runtime/protocol/deployment';
 import type { Call } from '@harness-runtime/server';

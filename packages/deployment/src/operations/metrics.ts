@@ -1,4 +1,5 @@
-import type { Commit, RuntimeStatus, Store } from '@harness-runtime/core';
+import type { RuntimeStatus, Store } from '@harness-runtime/core';
+import type { Commit } from '@harness-runtime/core/internal';
 import { EXECUTION_ERRORS, type Execution, isTerminalEvent, type Usage } from '@harness-runtime/protocol';
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
 import type { ModelCall } from '../gateway/model-call.ts';

@@ -1,4 +1,5 @@
-import type { Observer, RuntimeStatus, Store } from '@harness-runtime/core';
+import type { RuntimeStatus, Store } from '@harness-runtime/core';
+import type { Observer } from '@harness-runtime/core/internal';
 import type { CancelExecutionRequest } from '@harness-runtime/protocol';
 import { OPERATIONS_ROUTES as ROUTES } from '@harness-runtime/protocol/deployment';
 import type { RouteHandler } from '@harness-runtime/server';

@@ -1,5 +1,5 @@
 import type { RuntimeStatus, Store } from '@harness-runtime/core';
-import { SYSTEM_TENANT } from '@harness-runtime/core/store';
+import { SYSTEM_TENANT } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { ServerReadiness } from '@harness-runtime/protocol/deployment';
 

@@ -1,4 +1,4 @@
-import type { Commit } from '@harness-runtime/core';
+import type { Commit } from '@harness-runtime/core/internal';
 import { type Execution, type ExecutionEvent, isTerminalEvent } from '@harness-runtime/protocol';
 import {
   ROOT_CONTEXT,

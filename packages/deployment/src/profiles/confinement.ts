@@ -1,4 +1,5 @@
-import type { Host, ProfileLibrary, Provider } from '@harness-runtime/core';
+import type { Host, Provider } from '@harness-runtime/core';
+import type { ProfileLibrary } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 
 export interface ConfinementOptions {

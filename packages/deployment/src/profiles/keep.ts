@@ -1,4 +1,5 @@
-import type { Caller, SavedProfile } from '@harness-runtime/core';
+import type { Caller } from '@harness-runtime/core';
+import type { SavedProfile } from '@harness-runtime/core/internal';
 import { type Config, ProtocolError } from '@harness-runtime/protocol';
 
 /** No reply has a skill's files or a server's secrets, so whoever edits a profile can only name them. */

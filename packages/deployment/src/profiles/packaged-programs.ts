@@ -1,4 +1,4 @@
-import type { PackagedProgram, ProfileAdditions, SavedProfile } from '@harness-runtime/core';
+import type { PackagedProgram, ProfileAdditions, SavedProfile } from '@harness-runtime/core/internal';
 import type { Config } from '@harness-runtime/protocol';
 
 const PACKAGES = '.plugins/packages';

@@ -1,13 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import type {
-  ProfileDraft,
-  ProfileLibrary,
-  Profiles,
-  SavedProfile,
-  Store,
-  TenantRuntime,
-} from '@harness-runtime/core';
-import { notFound } from '@harness-runtime/core/store';
+import type { Store, TenantRuntime } from '@harness-runtime/core';
+import type { ProfileDraft, ProfileLibrary, Profiles, SavedProfile } from '@harness-runtime/core/internal';
+import { notFound } from '@harness-runtime/core/internal';
 import { type Config, IdSchema, ProtocolError, validateRequest } from '@harness-runtime/protocol';
 import { type Profile, DEPLOYMENT_ROUTES as ROUTES } from '@harness-runtime/protocol/deployment';
 import type { Call, RouteHandler } from '@harness-runtime/server';

@@ -1,6 +1,6 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import type { Store } from '@harness-runtime/core';
-import { notFound } from '@harness-runtime/core/store';
+import { notFound } from '@harness-runtime/core/internal';
 import { ProtocolError, validateRequest } from '@harness-runtime/protocol';
 import {
   type CreatedWebhook,

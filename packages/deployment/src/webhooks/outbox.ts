@@ -1,5 +1,6 @@
-import type { Commit, StoredDocument } from '@harness-runtime/core';
-import { SYSTEM_TENANT } from '@harness-runtime/core/store';
+import type { StoredDocument } from '@harness-runtime/core';
+import type { Commit } from '@harness-runtime/core/internal';
+import { SYSTEM_TENANT } from '@harness-runtime/core/internal';
 import type { Json } from '@harness-runtime/protocol';
 import type { DeliveryOptions } from './attempt.ts';
 import { Job } from './job.ts';

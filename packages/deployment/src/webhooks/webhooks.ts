@@ -1,4 +1,5 @@
-import type { Logger, Observer, Store } from '@harness-runtime/core';
+import type { Logger, Store } from '@harness-runtime/core';
+import type { Observer } from '@harness-runtime/core/internal';
 import type { RouteHandler } from '@harness-runtime/server';
 import { contend, type Term } from '../leadership.ts';
 import type { AttemptOutcome } from './attempt.ts';

@@ -1,5 +1,5 @@
 import type { Host, Provider, ProviderSettings } from '@harness-runtime/core';
-import { findProgram } from '@harness-runtime/host';
+import { findProgram } from '@harness-runtime/host/internal';
 import type { Manifest, Readiness } from '@harness-runtime/protocol';
 import type { Entry, Setup } from './entry.ts';
 import { type HarnessOptions, launchOf } from './harness-options.ts';

@@ -1,5 +1,5 @@
 import type { Command, Provider, Turn } from '@harness-runtime/core';
-import { findProgram } from '@harness-runtime/host';
+import { findProgram } from '@harness-runtime/host/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { manifestOf } from '../shared/manifest.ts';
 import { ADD_ON_HINT, hasAddOn, relayTo } from './relay.ts';

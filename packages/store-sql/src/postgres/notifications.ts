@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from '@harness-runtime/core';
-import { Subscriptions } from '@harness-runtime/core/store';
+import { Subscriptions } from '@harness-runtime/core/internal';
 import type pg from 'pg';
 import { reasonOf } from './failures.ts';
 import { cut, type Server } from './server.ts';

@@ -1,4 +1,4 @@
-import { MAX_BODY_BYTES, type SavedProfile } from '@harness-runtime/core';
+import { MAX_BODY_BYTES, type SavedProfile } from '@harness-runtime/core/internal';
 import { type SkillFile, validateRequest } from '@harness-runtime/protocol';
 import { UhpError } from '../errors.ts';
 import { blobOf, faultAmong, toNative } from './pack-files.ts';

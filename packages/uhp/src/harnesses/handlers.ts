@@ -1,4 +1,4 @@
-import type { SavedProfile } from '@harness-runtime/core';
+import type { SavedProfile } from '@harness-runtime/core/internal';
 import type { Call, RouteHandler } from '@harness-runtime/server';
 import type { UhpContext } from '../context.ts';
 import { notFound, UhpError } from '../errors.ts';

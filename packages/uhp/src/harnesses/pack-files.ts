@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { faultAmongPaths } from '@harness-runtime/core';
+import { faultAmongPaths } from '@harness-runtime/core/internal';
 import type { SkillFile } from '@harness-runtime/protocol';
 import { z } from 'zod';
 

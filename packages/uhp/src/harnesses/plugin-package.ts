@@ -1,4 +1,4 @@
-import { checkSkill, skillDescriptionOf } from '@harness-runtime/core';
+import { checkSkill, skillDescriptionOf } from '@harness-runtime/core/internal';
 import { ConfigSchema, findIssues, type SkillFile, validateRequest } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import { UhpError } from '../errors.ts';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { ProfileDraft, ProfileLibrary, SavedProfile } from '@harness-runtime/core';
+import type { ProfileDraft, ProfileLibrary, SavedProfile } from '@harness-runtime/core/internal';
 import {
   type Config,
   ConfigSchema,

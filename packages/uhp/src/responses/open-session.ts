@@ -1,4 +1,4 @@
-import { importHistory } from '@harness-runtime/core/store';
+import { importHistory } from '@harness-runtime/core/internal';
 import { isTerminalState } from '@harness-runtime/protocol';
 import { insteadOf, UhpError } from '../errors.ts';
 import { sessionIdOf } from '../ids.ts';

@@ -1,4 +1,4 @@
-import { MAX_BODY_BYTES } from '@harness-runtime/core';
+import { MAX_BODY_BYTES } from '@harness-runtime/core/internal';
 import { UhpError } from '../errors.ts';
 import { responseIdOfMessage } from './output-builder.ts';
 import { findResponse, type Scope } from './reader.ts';

@@ -1,6 +1,6 @@
 import { hash, randomBytes } from 'node:crypto';
 import type { DocumentPlace, Store } from '@harness-runtime/core';
-import { SYSTEM_TENANT } from '@harness-runtime/core/store';
+import { SYSTEM_TENANT } from '@harness-runtime/core/internal';
 
 // A share is a document of its tenant. A link comes with no key, so a second document, of the whole deployment, says whose
 // it is. That one alone opens nothing, and nor do both once the conversation is deleted.

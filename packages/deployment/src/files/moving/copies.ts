@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Files } from '@harness-runtime/core';
-import { createTurns } from '@harness-runtime/host';
+import type { Files } from '@harness-runtime/core/internal';
+import { createTurns } from '@harness-runtime/host/internal';
 import { namesIn } from '../disk.ts';
 import { COPY_MARK, Copy, type Shared } from './copy.ts';
 import { PARTS, type Part } from './parts.ts';

@@ -2,7 +2,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { lstatSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { removeDirectory } from '@harness-runtime/host';
+import { removeDirectory } from '@harness-runtime/host/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { Bytes } from '../../blobs/blob-store.ts';
 import { makeDirectory } from '../disk.ts';

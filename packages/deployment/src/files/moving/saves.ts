@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { DocumentListener, Store } from '@harness-runtime/core';
-import { SYSTEM_TENANT } from '@harness-runtime/core/store';
+import { SYSTEM_TENANT } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import type { BlobStore, Bytes } from '../../blobs/blob-store.ts';

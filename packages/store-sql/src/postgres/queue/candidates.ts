@@ -1,4 +1,4 @@
-import type { Offer } from '@harness-runtime/core';
+import type { Offer } from '@harness-runtime/core/internal';
 import type pg from 'pg';
 import { QUEUE } from './jobs.ts';
 import { RECENT } from './nodes.ts';

@@ -1,4 +1,4 @@
-import type { Claim, Claims, Offer } from '@harness-runtime/core';
+import type { Claim, Claims, Offer } from '@harness-runtime/core/internal';
 import type pg from 'pg';
 import type { JobAttempt, PgBoss } from 'pg-boss';
 import { unescaped } from '../../tables.ts';

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { Logger, WorkQueue } from '@harness-runtime/core';
+import type { Logger } from '@harness-runtime/core';
+import type { WorkQueue } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type pg from 'pg';
 import { escaped } from '../../tables.ts';

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Advert, Probe } from '@harness-runtime/core';
+import type { Probe } from '@harness-runtime/core';
+import type { Advert } from '@harness-runtime/core/internal';
 import type pg from 'pg';
 import { escaped, unescaped } from '../../tables.ts';
 

@@ -1,4 +1,4 @@
-import type { Handover } from '@harness-runtime/core';
+import type { Handover } from '@harness-runtime/core/internal';
 import type pg from 'pg';
 import type { JobAttempt, PgBoss } from 'pg-boss';
 import { JOB_ID_PREFIX, QUEUE, through } from './jobs.ts';

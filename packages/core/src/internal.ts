@@ -1,0 +1,24 @@
+// For the other packages of Harness Runtime. Any release may change it.
+
+export type { Attachment, EndedExecution, Files, ProfileAdditions, Profiles, Quotas } from './deployment.ts';
+export { notFound } from './errors.ts';
+export type { Gateway, Meter, MeteredWork } from './gateway.ts';
+export { MAX_BODY_BYTES, RuntimeLimitsSchema } from './limits.ts';
+export { ERRORS_TO_CONSOLE } from './logger.ts';
+export type { Commit, Observer } from './observer.ts';
+export type { PackagedProgram, ProfileDraft, ProfileLibrary, SavedProfile } from './profile-library.ts';
+export { importHistory } from './prompt/transcript.ts';
+export { checkSkill, faultAmongPaths, skillDescriptionOf, skillNameOf } from './skills.ts';
+export { eventAt } from './store/append-plan.ts';
+export { SYSTEM_TENANT } from './store/store.ts';
+export {
+  assertSameRequest,
+  conversationIsBusy,
+  cursorAt,
+  EVENT_PAGE_LENGTH,
+  leaseLost,
+  positionOf,
+  Subscriptions,
+} from './store/store-support.ts';
+export { USAGE_AMOUNTS, usageAmounts } from './store/usage.ts';
+export type { Advert, Claim, Claims, Handover, Offer, WorkQueue } from './store/work-queue.ts';

@@ -1,0 +1,12 @@
+// For the other packages of Harness Runtime. Any release may change it.
+
+export { removeDirectory } from './directories.ts';
+export { findProgram } from './environment.ts';
+export { cloneRepository } from './git/clone.ts';
+export { copyRepositoryState } from './git/repository-state.ts';
+export type { GitSandbox } from './git/run.ts';
+export { isPrivateAddress } from './private-address.ts';
+export { inRealDirectory } from './real-directory.ts';
+export { openSnapshots, type Snapshots } from './snapshots/snapshots.ts';
+export type { Snapshot } from './snapshots/take.ts';
+export { createTurns } from './turns.ts';
