@@ -2,9 +2,9 @@ import { foldEvents } from '@harness-runtime/sdk';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { choiceOf, retarget, settingsOf } from '../src/conversation/choice.ts';
-import { describeUsage } from '../src/conversation/figures.ts';
 import { MarkdownPieces } from '../src/conversation/markdown-pieces.ts';
 import { Transcript } from '../src/conversation/transcript.ts';
+import { describeUsage } from '../src/shared/figures.ts';
 import { logOf, RICH_TURN, type Timed } from './conversation-logs.ts';
 
 const SEEDED = { seed: 8, numRuns: 100 };

@@ -92,9 +92,9 @@ test('a folder becomes a skill with its bytes intact', async () => {
 });
 
 test('an unknown cost is never zero, and a name is never a formula', () => {
-  expect([{ costUsd: 0 }, { pricedCostUsd: 2 }, {}].map(costOf)).toEqual([
+  expect([{ costUsd: 0 }, { pricedCostUsd: 2000 }, {}].map(costOf)).toEqual([
     '$0.00',
-    'At least $2.00',
+    'At least $2,000.00',
     'No price',
   ]);
   expect(csvOf([{ model: '=a,"b"', calls: 1 }], 'model').split('\r\n')[1]).toBe(`"'=a,""b""",1,,,,,,,,,`);

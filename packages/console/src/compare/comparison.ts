@@ -1,5 +1,6 @@
 import type { Candidate, Client, Execution, Policy, Workspace } from '@harness-runtime/sdk';
 import { z } from 'zod';
+import { messageOf } from '../shared/message-of.ts';
 
 /** A browser has six connections to a host, and approvals and Stop need some of them. */
 export const MAX_COLUMNS = 4;
@@ -55,7 +56,7 @@ export async function startComparison(
           metadata,
         });
       } catch (error) {
-        refusals.push({ label, message: (error as Error).message });
+        refusals.push({ label, message: messageOf(error) });
         await discard(client, conversationId);
       }
     }),

@@ -2,10 +2,10 @@ import { type Execution, isTerminalState } from '@harness-runtime/sdk';
 import { Badge, Flex, Spinner, Link as Styled, Table, Text } from '@radix-ui/themes';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { between, count, dollars } from '../conversation/figures.ts';
 import type { ExecutionViewState } from '../conversation/index.tsx';
 import { StateBadge } from '../conversation/turn-status.tsx';
 import { usePatch } from '../files/index.tsx';
+import { between, count, dollars } from '../shared/figures.ts';
 import type { Refusal } from './comparison.ts';
 
 const FIGURES = ['Time', 'Tokens in', 'Tokens out', 'Cost', 'Tool calls', 'Changed files'];

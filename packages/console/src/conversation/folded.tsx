@@ -1,8 +1,8 @@
 import { Button, Flex, Text } from '@radix-ui/themes';
 import { ChevronRight } from 'lucide-react';
 import { createContext, type ReactNode, use, useState } from 'react';
+import { count } from '../shared/figures.ts';
 import { CopyButton } from '../shared/index.ts';
-import { count } from './figures.ts';
 
 const FIRST_CHARACTERS = 4000;
 const MORE_CHARACTERS = 50_000;

@@ -1,8 +1,8 @@
 import type { ExecutionEvent } from '@harness-runtime/sdk';
 import { Flex, Text, TextField } from '@radix-ui/themes';
 import { type ReactNode, useState } from 'react';
+import { count, duration } from '../shared/figures.ts';
 import { Empty } from '../shared/index.ts';
-import { count, duration } from './figures.ts';
 import { Folded, LongText } from './folded.tsx';
 import { LiveList } from './live-list.tsx';
 

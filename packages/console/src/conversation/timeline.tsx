@@ -1,8 +1,8 @@
 import './timeline.css';
 import { Flex, Heading, Text } from '@radix-ui/themes';
 import { Fragment, type ReactNode, useEffect, useState } from 'react';
+import { duration } from '../shared/figures.ts';
 import { Exact } from '../shared/index.ts';
-import { duration } from './figures.ts';
 import type { ExecutionViewState } from './follower.ts';
 import type { ToolContent } from './rows.ts';
 import type { Phase, Span } from './time-spent.ts';

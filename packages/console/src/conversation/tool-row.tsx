@@ -2,8 +2,8 @@ import type { ToolCall } from '@harness-runtime/protocol';
 import { Badge, Spinner, Text } from '@radix-ui/themes';
 import { Check, FilePen, FileText, Globe, Plug, Terminal, Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { between } from '../shared/figures.ts';
 import { Diff, Exact } from '../shared/index.ts';
-import { between } from './figures.ts';
 import { Folded, LongText } from './folded.tsx';
 import type { ToolContent } from './rows.ts';
 

@@ -3,8 +3,8 @@ import type { Execution } from '@harness-runtime/sdk';
 import { Badge, Callout, Flex, Spinner, Text } from '@radix-ui/themes';
 import { CircleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { between, describeUsage } from '../shared/figures.ts';
 import { ActionCard } from '../shared/index.ts';
-import { between, describeUsage } from './figures.ts';
 import { LongText } from './folded.tsx';
 import type { ExecutionViewState } from './follower.ts';
 

@@ -1,5 +1,6 @@
 import { GlobalWorkerOptions, getDocument } from 'pdfjs-dist/legacy/build/pdf.mjs';
 import workerUrl from 'pdfjs-dist/legacy/build/pdf.worker.min.mjs?url';
+import { messageOf } from '../shared/message-of.ts';
 
 const LONGER_SIDE_PIXELS = 2000;
 
@@ -27,7 +28,7 @@ export async function drawPdfPage(blob: Blob, number: number): Promise<DrawnPage
     const text = items.map((item) => ('str' in item ? item.str : '')).join(' ');
     return { url: canvas.toDataURL(), text, pages: pdf.numPages };
   } catch (cause) {
-    const reason = cause instanceof Error ? cause.message : String(cause);
+    const reason = messageOf(cause);
     throw new Error(`This PDF cannot be shown (${reason.replace(/\.$/, '')}). Download it instead.`, {
       cause,
     });

@@ -3,6 +3,7 @@ import type { Client } from '@harness-runtime/sdk';
 import { Callout, TextField } from '@radix-ui/themes';
 import { type ReactNode, useState } from 'react';
 import { useClient } from '../shared/index.ts';
+import { messageOf } from '../shared/message-of.ts';
 import { Choice, Field, Form, Tick } from './parts/form.tsx';
 import { useRefresh } from './parts/lists.ts';
 
@@ -63,7 +64,7 @@ export function EndpointForm({ endpoint, onSaved, onCancel }: EndpointFormProps)
     try {
       setOutcome(`Saved. ${tests ? await testEndpoint(client, result.id) : ''}`);
     } catch (cause) {
-      throw new Error(`It is saved, but its test failed. ${(cause as Error).message}`, { cause });
+      throw new Error(`It is saved, but its test failed. ${messageOf(cause)}`, { cause });
     }
     refresh();
     onSaved?.(result);

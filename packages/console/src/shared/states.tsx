@@ -1,6 +1,7 @@
 import { Button, Callout, Flex, Spinner, Text } from '@radix-ui/themes';
 import { CircleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { messageOf } from './message-of.ts';
 
 export function Loading({ label = 'Loading' }: { label?: string }): ReactNode {
   return (
@@ -43,7 +44,7 @@ export function ErrorState({ error, onRetry }: { error: unknown; onRetry?: () =>
       <Callout.Icon>
         <CircleAlert size={16} />
       </Callout.Icon>
-      <Callout.Text className="wrap">{error instanceof Error ? error.message : String(error)}</Callout.Text>
+      <Callout.Text className="wrap">{messageOf(error)}</Callout.Text>
       {onRetry && (
         <Button
           className="retry"

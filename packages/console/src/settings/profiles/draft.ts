@@ -7,6 +7,7 @@ import {
   validateRequest,
 } from '@harness-runtime/protocol';
 import type { Profile, SaveProfileRequest } from '@harness-runtime/protocol/deployment';
+import { messageOf } from '../../shared/message-of.ts';
 
 export type Rule = NonNullable<Policy['rules']>[number];
 
@@ -108,7 +109,7 @@ function parseMore(text: string): object {
   try {
     more = JSON.parse(text.trim() || '{}');
   } catch (cause) {
-    throw new Error(`More settings is not valid JSON: ${(cause as Error).message}`, { cause });
+    throw new Error(`More settings is not valid JSON: ${messageOf(cause)}`, { cause });
   }
   if (typeof more !== 'object' || more === null || Array.isArray(more))
     throw new Error('More settings must be a JSON object.');

@@ -1,7 +1,8 @@
 import type { UsageRow } from '@harness-runtime/protocol/deployment';
 import { Flex, Text } from '@radix-ui/themes';
 import type { ReactNode } from 'react';
-import { costOf, count, dollars, type Group, labelOf, tokensOf } from './figures.ts';
+import { count, dollars } from '../../shared/figures.ts';
+import { costOf, type Group, labelOf, tokensOf } from './figures.ts';
 
 const MOST_BARS = 12;
 

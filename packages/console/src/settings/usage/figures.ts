@@ -1,18 +1,12 @@
 import type { UsageRow } from '@harness-runtime/protocol/deployment';
+import { dollars } from '../../shared/figures.ts';
 
 export type Group = 'day' | 'provider' | 'model' | 'tenant';
 
 const DAY_MS = 86_400_000;
 
-export const count = (value: number): string => value.toLocaleString('en-US');
 export const tokensOf = (row: UsageRow): number => row.inputTokens + row.outputTokens;
 export const labelOf = (row: UsageRow, group: Group): string => row[group] ?? 'Not named';
-
-export function dollars(value: number): string {
-  if (value > 0 && value < 0.0001) return '<$0.0001';
-  const digits = value > 0 && value < 1 ? 4 : 2;
-  return value.toLocaleString('en-US', { style: 'currency', currency: 'USD', maximumFractionDigits: digits });
-}
 
 /** An unknown cost is never shown as zero, nor a part as the whole. */
 export function costOf({ costUsd, pricedCostUsd }: UsageRow): string {

@@ -1,6 +1,7 @@
 import type { UsageRow } from '@harness-runtime/protocol/deployment';
 import type { ReactNode } from 'react';
-import { costOf, count, type Group, labelOf } from './figures.ts';
+import { count } from '../../shared/figures.ts';
+import { costOf, type Group, labelOf } from './figures.ts';
 
 const HEADINGS: Record<Group, string> = { day: 'Day', provider: 'Harness', model: 'Model', tenant: 'Tenant' };
 const COUNTS = [

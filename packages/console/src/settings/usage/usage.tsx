@@ -3,12 +3,13 @@ import { Button, Callout, Card, Flex, Grid, Text } from '@radix-ui/themes';
 import { useQuery } from '@tanstack/react-query';
 import { Download } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { count } from '../../shared/figures.ts';
 import { Empty, useCaller, useClient } from '../../shared/index.ts';
 import { Choice } from '../parts/form.tsx';
 import { Loaded, Section } from '../parts/section.tsx';
 import { Chart, type Measure } from './chart.tsx';
 import { csvOf } from './csv.ts';
-import { costOf, count, type Group, lastDays, tokensOf } from './figures.ts';
+import { costOf, type Group, lastDays, tokensOf } from './figures.ts';
 import { UsageTable } from './usage-table.tsx';
 
 const GROUPS = [

@@ -1,6 +1,7 @@
 import type { Usage } from '@harness-runtime/protocol';
 
 const COUNT = new Intl.NumberFormat('en-US');
+const DOLLARS = new Intl.NumberFormat('en-US', { style: 'currency', currency: 'USD' });
 
 export function count(value: number): string {
   return COUNT.format(value);
@@ -34,6 +35,6 @@ export function describeUsage(turns: (Usage | undefined)[]): string {
 }
 
 export function dollars(amount: number): string {
-  if (amount === 0 || amount >= 0.1) return `$${amount.toFixed(2)}`;
+  if (amount === 0 || amount >= 0.1) return DOLLARS.format(amount);
   return `$${amount.toLocaleString('en-US', { maximumSignificantDigits: 2 })}`;
 }
