@@ -15,7 +15,8 @@ import {
 import { createMemoryStore } from '@harness-runtime/core';
 import { createLocalHost, openSandbox } from '@harness-runtime/host';
 import { mock } from '@harness-runtime/provider-mock';
-import { NATIVE_CALLS, script, startScriptedModel } from '@harness-runtime/scripted-model';
+import { script, startScriptedModel } from '@harness-runtime/scripted-model';
+import { NATIVE_CALLS } from '@harness-runtime/scripted-model/internal';
 import { openSqliteStore } from '@harness-runtime/store-sql';
 import { messageOf, UsageError } from './exit.ts';
 import { findHarness, HARNESS_IDS } from './harnesses.ts';

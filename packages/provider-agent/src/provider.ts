@@ -1,6 +1,6 @@
 import type { ModelEndpoint, Provider } from '@harness-runtime/core';
 import { type Manifest, ProtocolError } from '@harness-runtime/protocol';
-import { manifestOf } from '@harness-runtime/providers/toolkit';
+import { manifestOf } from '@harness-runtime/providers/internal';
 import { ENDPOINT_HINT, listModels, resolveEndpoint } from './model/endpoint.ts';
 
 const DEFAULT_CONTEXT_WINDOW = 128_000;

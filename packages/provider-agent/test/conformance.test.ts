@@ -4,7 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { providerSuite, registerSuite, scriptedModelDriver } from '@harness-runtime/conformance';
 import { createLocalHost, openSandbox } from '@harness-runtime/host';
-import { NATIVE_CALLS, script, startScriptedModel } from '@harness-runtime/scripted-model';
+import { script, startScriptedModel } from '@harness-runtime/scripted-model';
+import { NATIVE_CALLS } from '@harness-runtime/scripted-model/internal';
 import { afterAll, describe, test } from 'vitest';
 import { agent } from '../src/index.ts';
 

@@ -10,7 +10,7 @@ import {
 import packageJson from '../package.json' with { type: 'json' };
 
 /** Echoes its input, or plays `config.options.script`. It takes any model and instructions, having no use for them. */
-export function mock({ id = 'mock' }: { id?: string } = {}): Provider {
+export function mock({ id = 'mock' }: { id?: string | undefined } = {}): Provider {
   return {
     manifest: {
       id,

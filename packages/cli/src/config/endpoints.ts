@@ -1,6 +1,6 @@
 import type { ModelApi } from '@harness-runtime/core';
 import type { DeploymentOptions } from '@harness-runtime/deployment';
-import { VENDORS } from '@harness-runtime/providers/toolkit';
+import { VENDORS } from '@harness-runtime/providers/internal';
 import { UsageError } from '../exit.ts';
 import { BaseUrlSchema } from './provider-schema.ts';
 import type { ConfigSource } from './read-file.ts';

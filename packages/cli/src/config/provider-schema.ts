@@ -1,7 +1,5 @@
 import { IdSchema } from '@harness-runtime/protocol';
-import { AcpEntrySchema } from '@harness-runtime/providers/acp';
-import { VariableNameSchema } from '@harness-runtime/providers/catalogue';
-import { CommandEntrySchema } from '@harness-runtime/providers/command';
+import { AcpEntrySchema, CommandEntrySchema, VariableNameSchema } from '@harness-runtime/providers/internal';
 import { z } from 'zod';
 import { HARNESS_IDS } from '../harnesses.ts';
 

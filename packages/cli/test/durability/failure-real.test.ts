@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { readdir } from 'node:fs/promises';
-import { NATIVE_CALLS, script } from '@harness-runtime/scripted-model';
+import { script } from '@harness-runtime/scripted-model';
+import { NATIVE_CALLS } from '@harness-runtime/scripted-model/internal';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { MCP_TOOL, startMcpServer } from '../../../conformance/src/provider/mcp-server.ts';
 import { newUser } from '../support.ts';

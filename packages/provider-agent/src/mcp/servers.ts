@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { createMCPClient, type ListToolsResult, type MCPClient } from '@ai-sdk/mcp';
 import type { McpServer } from '@harness-runtime/core';
 import { type JsonObject, ProtocolError } from '@harness-runtime/protocol';
-import { withoutSecrets } from '@harness-runtime/providers/toolkit';
+import { withoutSecrets } from '@harness-runtime/providers/internal';
 import { jsonSchema } from 'ai';
 import { z } from 'zod';
 import { messageOf } from '../text.ts';

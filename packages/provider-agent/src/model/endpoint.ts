@@ -1,6 +1,6 @@
 import type { ModelEndpoint } from '@harness-runtime/core';
 import { type Model, ProtocolError } from '@harness-runtime/protocol';
-import { modelError, VENDORS } from '@harness-runtime/providers/toolkit';
+import { modelError, VENDORS } from '@harness-runtime/providers/internal';
 import { z } from 'zod';
 
 const LIST_MS = 10_000;

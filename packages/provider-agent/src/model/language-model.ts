@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ProtocolError } from '@harness-runtime/protocol';
-import { modelError } from '@harness-runtime/providers/toolkit';
+import { modelError } from '@harness-runtime/providers/internal';
 import { APICallError, type LanguageModel, type LanguageModelMiddleware, wrapLanguageModel } from 'ai';
 import type { Reporter } from '../reporter.ts';
 import { messageOf, shorten } from '../text.ts';

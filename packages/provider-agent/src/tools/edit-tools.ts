@@ -1,4 +1,4 @@
-import { fileDiff } from '@harness-runtime/providers/toolkit';
+import { fileDiff } from '@harness-runtime/providers/internal';
 import { applyPatch, parsePatch, type StructuredPatch } from 'diff';
 import { z } from 'zod';
 import { messageOf } from '../text.ts';

@@ -1,5 +1,5 @@
 import type { SessionHost } from '@harness-runtime/core';
-import { namesOf } from '@harness-runtime/providers/toolkit';
+import { namesOf } from '@harness-runtime/providers/internal';
 import { z } from 'zod';
 
 export const PathSchema = z

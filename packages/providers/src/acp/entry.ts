@@ -25,7 +25,12 @@ export const AcpEntrySchema = EntrySchema.extend({
     .describe('It is set up to ask before every call, so one that succeeds unasked fails the turn.'),
 });
 
-export interface AcpEntry extends Entry<AcpSetup>, z.infer<typeof AcpEntrySchema> {
+/** An agent as data, with the keys that `type: acp` takes in the config file. */
+export interface AcpEntry extends z.infer<typeof AcpEntrySchema> {
+  id: string;
+}
+
+export interface BuiltInAcpEntry extends Entry<AcpSetup>, AcpEntry {
   dialect?: Quirks;
 }
 

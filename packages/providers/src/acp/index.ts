@@ -1,3 +1,2 @@
-export type { HarnessOptions } from '../shared/harness-options.ts';
-export { type AcpEntry, AcpEntrySchema } from './entry.ts';
+export type { AcpEntry } from './entry.ts';
 export { acp } from './provider.ts';

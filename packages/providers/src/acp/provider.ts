@@ -4,7 +4,7 @@ import { describeEntry } from '../shared/entry-provider.ts';
 import type { HarnessOptions } from '../shared/harness-options.ts';
 import { fillJson, placeholdersIn } from '../shared/template.ts';
 import type { Dialect } from './dialect.ts';
-import type { AcpEntry, Quirks } from './entry.ts';
+import type { AcpEntry, BuiltInAcpEntry, Quirks } from './entry.ts';
 import { openSession } from './session.ts';
 
 /**
@@ -13,6 +13,11 @@ import { openSession } from './session.ts';
  * @example acp({ id: 'my-agent', command: 'node', args: ['/srv/agent.mjs'] })
  */
 export function acp(entry: AcpEntry, options: HarnessOptions = {}): Provider {
+  return builtInAcp(entry, options);
+}
+
+/** Also takes an entry's code, which is no part of the public interface. */
+export function builtInAcp(entry: BuiltInAcpEntry, options: HarnessOptions = {}): Provider {
   const { mcpInSession = !placeholdersIn(entry).includes('mcpServers'), afterOpen = [] } = entry;
   return {
     ...describeEntry(entry, options, {
@@ -46,7 +51,7 @@ export function acp(entry: AcpEntry, options: HarnessOptions = {}): Provider {
   };
 }
 
-export function dialectOf(entry: AcpEntry, ofSession?: Quirks): Dialect {
+export function dialectOf(entry: BuiltInAcpEntry, ofSession?: Quirks): Dialect {
   const { id, name = `The agent ${id}`, skills, asksAlways = false, tools = {} } = entry;
   const quirks = { ...entry.dialect, ...ofSession };
   const kinds = new Map(Object.entries(tools));

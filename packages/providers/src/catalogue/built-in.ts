@@ -8,13 +8,13 @@ import { KIMI } from '../acp/entries/kimi.ts';
 import { OPENCLAW } from '../acp/entries/openclaw.ts';
 import { OPENCODE } from '../acp/entries/opencode.ts';
 import { QWEN } from '../acp/entries/qwen.ts';
-import { acp } from '../acp/provider.ts';
+import { builtInAcp } from '../acp/provider.ts';
 import { CLAUDE_CODE } from '../claude-code/entry.ts';
 import { claudeCode } from '../claude-code/provider.ts';
 import { CODEX } from '../codex/entry.ts';
 import { codex } from '../codex/provider.ts';
 import { AIDER } from '../command/entries/aider.ts';
-import { command } from '../command/provider.ts';
+import { builtInCommand } from '../command/provider.ts';
 import { PI } from '../pi/entry.ts';
 import { pi } from '../pi/provider.ts';
 import type { Harness } from './harness.ts';
@@ -23,10 +23,10 @@ export const HARNESSES: readonly Harness[] = [
   { ...CLAUDE_CODE, create: claudeCode },
   { ...CODEX, create: codex },
   ...[GEMINI, OPENCODE, QWEN, CLINE, KIMI, GOOSE, COPILOT, DSH, OPENCLAW, HERMES].map(
-    (entry): Harness => ({ ...entry, create: (options) => acp(entry, options) }),
+    (entry): Harness => ({ ...entry, create: (options) => builtInAcp(entry, options) }),
   ),
   { ...PI, create: pi },
-  { ...AIDER, create: (options) => command(AIDER, options) },
+  { ...AIDER, create: (options) => builtInCommand(AIDER, options) },
 ];
 
 /**

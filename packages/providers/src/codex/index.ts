@@ -1,3 +1,2 @@
-export type { HarnessOptions } from '../shared/harness-options.ts';
 export { CODEX_RELEASE } from './entry.ts';
 export { codex } from './provider.ts';

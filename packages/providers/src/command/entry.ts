@@ -18,7 +18,12 @@ export const CommandEntrySchema = EntrySchema.extend({
     .describe('For `command`: the characters that, at the start of a prompt, it would take for a command.'),
 });
 
-export interface CommandEntry extends Entry, z.infer<typeof CommandEntrySchema> {
+/** A program as data, with the keys that `type: command` takes in the config file. */
+export interface CommandEntry extends z.infer<typeof CommandEntrySchema> {
+  id: string;
+}
+
+export interface BuiltInCommandEntry extends Entry, CommandEntry {
   /** For text that holds more than the reply. It comes in pieces that are cut anywhere between characters. */
   translate?(text: AsyncIterable<string>): AsyncIterable<OutputLine>;
 }

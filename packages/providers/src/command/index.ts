@@ -1,2 +1,2 @@
-export { type CommandEntry, CommandEntrySchema } from './entry.ts';
+export type { CommandEntry } from './entry.ts';
 export { command } from './provider.ts';

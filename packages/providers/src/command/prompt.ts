@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { SessionHost } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { placeholdersIn, type Values } from '../shared/template.ts';
-import type { CommandEntry } from './entry.ts';
+import type { BuiltInCommandEntry } from './entry.ts';
 
 /** Linux takes 128 KiB in one argument or variable. The rest is room for the text around the placeholder. */
 const MAX_ARGUMENT_BYTES = 120_000;
@@ -15,7 +15,7 @@ export interface PlacedPrompt {
 
 /** Puts the prompt where the entry's placeholders ask for it, and on standard input if none does. */
 export async function placePrompt(
-  entry: CommandEntry,
+  entry: BuiltInCommandEntry,
   host: SessionHost,
   given: string,
 ): Promise<PlacedPrompt> {

@@ -2,7 +2,7 @@ import type { Provider } from '@harness-runtime/core';
 import { prepareEntry } from '../shared/entry-command.ts';
 import { describeEntry } from '../shared/entry-provider.ts';
 import type { HarnessOptions } from '../shared/harness-options.ts';
-import type { CommandEntry } from './entry.ts';
+import type { BuiltInCommandEntry, CommandEntry } from './entry.ts';
 import { placePrompt } from './prompt.ts';
 import { followProcess } from './turn.ts';
 
@@ -20,6 +20,11 @@ const NO_WAY_BACK = {
  * @example command({ id: 'my-script', command: 'python3', args: ['/srv/agent.py'], output: 'jsonl' })
  */
 export function command(entry: CommandEntry, options: HarnessOptions = {}): Provider {
+  return builtInCommand(entry, options);
+}
+
+/** Also takes an entry's code, which is no part of the public interface. */
+export function builtInCommand(entry: BuiltInCommandEntry, options: HarnessOptions = {}): Provider {
   return {
     ...describeEntry({ ...entry, capabilities: { ...entry.capabilities, ...NO_WAY_BACK } }, options, {
       'event.streaming': 'native',

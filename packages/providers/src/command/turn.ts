@@ -2,13 +2,17 @@ import type { HostProcess, ProcessExit, ProviderEvent, Turn } from '@harness-run
 import { ProtocolError } from '@harness-runtime/protocol';
 import { decodeText } from '../shared/decode-text.ts';
 import { modelError } from '../shared/model-error.ts';
-import type { CommandEntry } from './entry.ts';
+import type { BuiltInCommandEntry } from './entry.ts';
 import { type OutputLine, readOutputLines } from './output-lines.ts';
 
 type ErrorLine = Extract<OutputLine, { type: 'error' }>;
 
 /** Reports what a process prints until it exits. However it returns, the process and its descendants are gone. */
-export async function followProcess(entry: CommandEntry, child: HostProcess, turn: Turn): Promise<void> {
+export async function followProcess(
+  entry: BuiltInCommandEntry,
+  child: HostProcess,
+  turn: Turn,
+): Promise<void> {
   const name = entry.name ?? entry.id;
   const stop = (): void => void child.kill();
   turn.signal.addEventListener('abort', stop);
@@ -31,7 +35,11 @@ export async function followProcess(entry: CommandEntry, child: HostProcess, tur
   }
 }
 
-function outputOf(entry: CommandEntry, name: string, { stdout }: HostProcess): AsyncIterable<OutputLine> {
+function outputOf(
+  entry: BuiltInCommandEntry,
+  name: string,
+  { stdout }: HostProcess,
+): AsyncIterable<OutputLine> {
   if (entry.output === 'jsonl' || entry.lines) return readOutputLines(name, stdout, entry.lines ?? []);
   return (entry.translate ?? asReply)(decodeText(stdout));
 }

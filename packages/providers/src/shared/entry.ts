@@ -113,9 +113,12 @@ export const EntrySchema = z.strictObject({
     .describe('How `harness login` signs in to it.'),
 });
 
-/** What data cannot say, a built-in entry says in code. */
-export interface Entry<Prepared extends Setup = Setup> extends z.infer<typeof EntrySchema> {
+export interface EntryData extends z.infer<typeof EntrySchema> {
   id: string;
+}
+
+/** What data cannot say, a built-in entry says in code. */
+export interface Entry<Prepared extends Setup = Setup> extends EntryData {
   /** Those that `prepare` or the transport honours. The rest follow from the placeholders that the entry uses. */
   settings?: ProviderSettings;
   /** With it, a session is restored after its conversation has moved. Empty if the history needs no change. */

@@ -2,7 +2,7 @@ import type { SessionContext } from '@harness-runtime/core';
 import type { Skill } from '@harness-runtime/protocol';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
 import { hasEndpoint } from '../../shared/login.ts';
-import type { AcpEntry, AcpSetup } from '../entry.ts';
+import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { CLINE_DIALECT, CLINE_SKILLS } from './cline-dialect.ts';
 import { refuseProjectCode } from './project-code.ts';
 
@@ -13,7 +13,7 @@ const SETTINGS = '.cline/data/settings';
 const CODE_FOLDERS = ['.agents/plugins', '.cline/agents', '.cline/hooks', '.cline/plugins'];
 const HOME_CODE_FOLDERS = [...CODE_FOLDERS, 'Documents/Cline'];
 
-export const CLINE: AcpEntry = {
+export const CLINE: BuiltInAcpEntry = {
   id: 'cline',
   name: 'Cline',
   command: 'cline',

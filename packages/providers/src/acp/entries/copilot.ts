@@ -3,7 +3,7 @@ import { dirname, isAbsolute, join } from 'node:path';
 import type { SessionContext } from '@harness-runtime/core';
 import { commandOf, type HarnessOptions } from '../../shared/harness-options.ts';
 import { hasEndpoint } from '../../shared/login.ts';
-import type { AcpEntry, AcpSetup } from '../entry.ts';
+import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { COPILOT_SKILLS, copilotDialect } from './copilot-dialect.ts';
 import { HOOK_FOLDER, writeViewHook } from './copilot-hook.ts';
 import { refuseProjectCode } from './project-code.ts';
@@ -25,7 +25,7 @@ const PROJECT_CODE = [
   '.github/hooks',
 ];
 
-export const COPILOT: AcpEntry = {
+export const COPILOT: BuiltInAcpEntry = {
   id: 'copilot',
   name: 'GitHub Copilot CLI',
   command: 'copilot',

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { SessionContext } from '@harness-runtime/core';
 import type { JsonObject } from '@harness-runtime/protocol';
 import { readWorkspaceNotes } from '../../shared/workspace-notes.ts';
-import type { AcpEntry, AcpSetup } from '../entry.ts';
+import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { DSH_DIALECT } from './dsh-dialect.ts';
 import { PLUGIN_SOURCE } from './dsh-plugin.ts';
 import { DSH_RELEASE } from './dsh-release.ts';
@@ -11,7 +11,7 @@ const DEFAULT_MODEL = 'deepseek-v4-flash';
 const PROFILE = 'harness-runtime';
 const SKILLS_FOLDER = 'skills';
 
-export const DSH: AcpEntry = {
+export const DSH: BuiltInAcpEntry = {
   id: 'dsh',
   name: 'DeepSeek Harness',
   command: 'dsh',

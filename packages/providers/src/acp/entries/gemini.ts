@@ -4,7 +4,7 @@ import type { Release } from '@harness-runtime/host';
 import { stringify } from 'smol-toml';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
 import { credentialsFor } from '../../shared/login.ts';
-import type { AcpEntry, AcpSetup } from '../entry.ts';
+import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { GEMINI_DIALECT, GEMINI_SKILLS } from './gemini-dialect.ts';
 import { PRELOAD_SOURCE } from './gemini-preload.ts';
 
@@ -17,7 +17,7 @@ export const GEMINI_RELEASE: Release = {
 
 const POLICY_FOLDER = '.gemini/policies';
 
-export const GEMINI: AcpEntry = {
+export const GEMINI: BuiltInAcpEntry = {
   id: 'gemini',
   name: 'Gemini CLI',
   command: 'gemini',

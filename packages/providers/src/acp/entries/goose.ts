@@ -1,5 +1,5 @@
 import type { SessionContext } from '@harness-runtime/core';
-import type { AcpEntry, AcpSetup } from '../entry.ts';
+import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { GOOSE_SKILLS, gooseDialect } from './goose-dialect.ts';
 import { refuseProjectCode } from './project-code.ts';
 
@@ -19,7 +19,7 @@ const EXTENSIONS = {
   skills: { type: 'platform', name: 'skills', enabled: true },
 };
 
-export const GOOSE: AcpEntry = {
+export const GOOSE: BuiltInAcpEntry = {
   id: 'goose',
   name: 'Goose',
   command: 'goose',

@@ -2,11 +2,11 @@ import type { SessionContext } from '@harness-runtime/core';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
 import { hasEndpoint } from '../../shared/login.ts';
 import { VENDORS } from '../../shared/vendors.ts';
-import type { AcpEntry, AcpSetup } from '../entry.ts';
+import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { HERMES_DIALECT } from './hermes-dialect.ts';
 
 /** Written from the documentation and source of Hermes, and never run against it. */
-export const HERMES: AcpEntry = {
+export const HERMES: BuiltInAcpEntry = {
   id: 'hermes',
   name: 'Hermes Agent',
   command: 'hermes',

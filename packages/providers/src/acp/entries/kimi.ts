@@ -2,7 +2,7 @@ import type { SessionContext } from '@harness-runtime/core';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
 import { hasEndpoint } from '../../shared/login.ts';
 import { VENDORS } from '../../shared/vendors.ts';
-import type { AcpEntry, AcpSetup } from '../entry.ts';
+import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { KIMI_DIALECT } from './kimi-dialect.ts';
 import { KIMI_PATCH, PATCHED_OPTION } from './kimi-patch.ts';
 import { preloadOptions } from './preload.ts';
@@ -12,7 +12,7 @@ const DEFAULT_MODEL = 'gpt-4.1';
 
 const PATCH_FOLDER = '.kimi-code/patch';
 
-export const KIMI: AcpEntry = {
+export const KIMI: BuiltInAcpEntry = {
   id: 'kimi',
   name: 'Kimi Code',
   command: 'kimi',

@@ -5,7 +5,7 @@ import type { SessionContext } from '@harness-runtime/core';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
 import { VENDORS } from '../../shared/vendors.ts';
 import { readWorkspaceNotes } from '../../shared/workspace-notes.ts';
-import type { AcpEntry, AcpSetup } from '../entry.ts';
+import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { openClawDialect } from './openclaw-dialect.ts';
 import { LAUNCHER_SOURCE } from './openclaw-launcher.ts';
 import { PLUGIN_SOURCE } from './openclaw-plugin.ts';
@@ -28,7 +28,7 @@ const SWITCHES = [
   'SKIP_STARTUP_MODEL_PREWARM',
 ];
 
-export const OPENCLAW: AcpEntry = {
+export const OPENCLAW: BuiltInAcpEntry = {
   id: 'openclaw',
   name: 'OpenClaw',
   command: 'openclaw',

@@ -5,7 +5,7 @@ import type { SessionContext } from '@harness-runtime/core';
 import type { Release } from '@harness-runtime/host';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
 import { credentialsFor } from '../../shared/login.ts';
-import type { AcpEntry, AcpSetup } from '../entry.ts';
+import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { OPENCODE_DIALECT, OPENCODE_SKILLS } from './opencode-dialect.ts';
 import { mcpSettings } from './opencode-mcp.ts';
 import { CREDENTIALS_FILE, endpointModel, signedInModel } from './opencode-model.ts';
@@ -22,7 +22,7 @@ export const OPENCODE_RELEASE: Release = {
 /** OpenCode has no default of its own for an endpoint outside its catalogue. */
 const DEFAULT_MODEL = 'gpt-4.1';
 
-export const OPENCODE: AcpEntry = {
+export const OPENCODE: BuiltInAcpEntry = {
   id: 'opencode',
   name: 'OpenCode',
   command: 'opencode',

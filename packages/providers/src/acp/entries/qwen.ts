@@ -1,7 +1,7 @@
 import type { SessionContext } from '@harness-runtime/core';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
 import { readWorkspaceNotes } from '../../shared/workspace-notes.ts';
-import type { AcpEntry, AcpSetup } from '../entry.ts';
+import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { preloadOptions } from './preload.ts';
 import { QWEN_DIALECT } from './qwen-dialect.ts';
 import { QWEN_PATCHES } from './qwen-patches.ts';
@@ -69,7 +69,7 @@ const SETTINGS = {
   ui: { enableFollowupSuggestions: false },
 };
 
-export const QWEN: AcpEntry = {
+export const QWEN: BuiltInAcpEntry = {
   id: 'qwen',
   name: 'Qwen Code',
   command: 'qwen',

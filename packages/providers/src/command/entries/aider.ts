@@ -1,11 +1,11 @@
 import type { SessionContext } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { Setup } from '../../shared/entry.ts';
-import type { CommandEntry } from '../entry.ts';
+import type { BuiltInCommandEntry } from '../entry.ts';
 import { translateAider } from './aider-output.ts';
 
 /** Written from Aider's source and documentation. It has not been run against the real program. */
-export const AIDER: CommandEntry = {
+export const AIDER: BuiltInCommandEntry = {
   id: 'aider',
   name: 'Aider',
   command: 'aider',

@@ -1,4 +1,9 @@
+// For this project's other packages. It may change in any release.
+export { AcpEntrySchema } from './acp/entry.ts';
+export { CommandEntrySchema } from './command/entry.ts';
+export { VariableNameSchema } from './shared/entry.ts';
 export { fileDiff } from './shared/file-diff.ts';
+export { isSignedIn, loginCommand } from './shared/login.ts';
 export { manifestOf } from './shared/manifest.ts';
 export { withoutSecrets } from './shared/mcp-secrets.ts';
 export { modelError } from './shared/model-error.ts';
