@@ -274,6 +274,9 @@ importers:
       '@harness-runtime/sdk':
         specifier: workspace:*
         version: link:../packages/sdk
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
     devDependencies:
       '@harness-runtime/scripted-model':
         specifier: workspace:*
@@ -347,6 +350,9 @@ importers:
       pino:
         specifier: ^10.4.0
         version: 10.4.0
+      resolve.exports:
+        specifier: ^2.0.4
+        version: 2.0.4
       yaml:
         specifier: ^2.8.0
         version: 2.9.1
@@ -3732,6 +3738,10 @@ packages:
 
   resolve-pkg-maps@1.0.0:
     resolution: {integrity: sha512-seS2Tj26TBVOC2NIc2rOe2y2ZO7efxITtLZcGSOnHHNOQ7CkiUBfw0Iw2ck6xkIhPwLhKNLS8BO+hEpngQlqzw==}
+
+  resolve.exports@2.0.4:
+    resolution: {integrity: sha512-zepuGL0ulf+nt+XaFrlKeaiTJeyPFPLLY62+ncq1/VTHBdt3HsfXOH60priZ6tnXQozdGcDeIF5JVTanvIcYWQ==}
+    engines: {node: '>=10'}
 
   rolldown-plugin-dts@0.30.5:
     resolution: {integrity: sha512-mG66KL/fHhHhzBjRgz7Qu15KIT+7jUpUAd3Mk0bGFNVAmQGjwXFTGgk1VmHXM/MnOiAkL6PdFuOV8cKj3Qy4zw==}
@@ -7122,6 +7132,8 @@ snapshots:
   require-from-string@2.0.2: {}
 
   resolve-pkg-maps@1.0.0: {}
+
+  resolve.exports@2.0.4: {}
 
   rolldown-plugin-dts@0.30.5(rolldown@1.4.0)(typescript@7.1.2):
     dependencies:
