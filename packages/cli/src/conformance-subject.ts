@@ -1,10 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import {
   mockDriver,
-  type ProviderSuiteOptions,
   providerSuite,
   type StoreSuiteOptions,
   type Suite,
@@ -18,8 +15,9 @@ import { mock } from '@harness-runtime/provider-mock';
 import { script, startScriptedModel } from '@harness-runtime/scripted-model';
 import { NATIVE_CALLS } from '@harness-runtime/scripted-model/internal';
 import { openSqliteStore } from '@harness-runtime/store-sql';
+import { importFile, moduleUnderTest } from './conformance-module.ts';
 import { messageOf, UsageError } from './exit.ts';
-import { findHarness, HARNESS_IDS } from './harnesses.ts';
+import { findHarness } from './harnesses.ts';
 import { scriptedEnvironment, scriptedHarness } from './scripted-harness.ts';
 import { withTemporaryDirectory } from './wiring.ts';
 
@@ -28,6 +26,7 @@ export interface Subject {
   key?: string;
   otherTenantKey?: string;
   provider?: string;
+  driver?: string;
   store?: string;
 }
 
@@ -44,7 +43,7 @@ export async function withSuite<Result>(
     const keys = { apiKey: subject.key || undefined, otherTenantApiKey: subject.otherTenantKey || undefined };
     return use(asUsage('--url', () => serverSuite({ baseUrl: url, ...keys })));
   }
-  if (provider) return withProviderSuite(provider, signal, use);
+  if (provider) return withProviderSuite(provider, subject.driver, signal, use);
   if (store === 'memory') return use(storeSuite({ open: createMemoryStore }));
   if (store === 'sqlite') {
     return withTemporaryDirectory((directory) =>
@@ -52,46 +51,41 @@ export async function withSuite<Result>(
     );
   }
   if (!store) throw new UsageError('Say what to check, with one of --url, --provider and --store.');
-  const exported = await importModule<StoreSuiteOptions>(store, ['memory', 'sqlite']);
+  const exported = await importFile<StoreSuiteOptions>(
+    store,
+    'is neither a file nor built in (memory, sqlite)',
+  );
   return use(asUsage(store, () => storeSuite(exported)));
 }
 
 async function withProviderSuite<Result>(
   name: string,
+  driverFile: string | undefined,
   signal: AbortSignal,
   use: Use<Result>,
 ): Promise<Result> {
-  if (name === 'mock') return use(providerSuite({ provider: mock(), driver: mockDriver }));
   const harness = findHarness(name);
-  if (!harness) {
-    return withHost(await importModule(name, [...HARNESS_IDS, 'mock']), process.env);
-  }
+  if (driverFile && (harness || name === 'mock'))
+    throw new UsageError(`--driver is for a module. ${name} is built in, and has its own.`);
+  if (name === 'mock') return use(providerSuite({ provider: mock(), driver: mockDriver }));
   const model = await startScriptedModel();
   try {
-    const provider = await scriptedHarness(harness, model.url, signal);
-    const driver = scriptedModelDriver(script, NATIVE_CALLS[harness.id]);
-    return await withHost({ provider, driver }, scriptedEnvironment());
-  } finally {
-    await model.close();
-  }
-
-  function withHost({ provider, driver }: ProviderSuiteOptions, env: NodeJS.ProcessEnv): Promise<Result> {
-    return withTemporaryDirectory(async (dataDir) => {
-      const { sandbox } = await openSandbox();
+    const { provider, driver, readable } = harness
+      ? {
+          provider: await scriptedHarness(harness, model.url, signal),
+          driver: scriptedModelDriver(script, NATIVE_CALLS[harness.id]),
+          readable: [],
+        }
+      : await moduleUnderTest(name, driverFile, model.url);
+    const env = harness || provider.settings?.modelApis?.length ? scriptedEnvironment() : process.env;
+    return await withTemporaryDirectory(async (dataDir) => {
+      const { sandbox } = await openSandbox({ readable });
       const host = createLocalHost({ dataDir, env, sandbox });
       return use(asUsage(name, () => providerSuite({ provider, driver, host }))).finally(() => host.close());
     });
+  } finally {
+    await model.close();
   }
-}
-
-/** The suites check what the module exports. */
-async function importModule<Exports>(path: string, builtIn: string[]): Promise<Exports> {
-  if (!existsSync(path)) {
-    throw new UsageError(`"${path}" is neither a file nor built in (${builtIn.join(', ')}).`);
-  }
-  return import(pathToFileURL(path).href).catch((cause) => {
-    throw new Error(`Could not load ${path}: ${messageOf(cause)}`, { cause });
-  });
 }
 
 function asUsage<Value>(subject: string, make: () => Value): Value {

@@ -3,7 +3,9 @@ import { AcpEntrySchema, CommandEntrySchema, VariableNameSchema } from '@harness
 import { z } from 'zod';
 import { HARNESS_IDS } from '../harnesses.ts';
 
-export const TRANSPORTS = ['acp', 'command', 'terminal', 'remote'] as const;
+export const TRANSPORTS = ['acp', 'command', 'terminal', 'remote', 'module'] as const;
+
+export const ModelApiSchema = z.enum(['anthropic', 'openai', 'openai-chat', 'gemini']);
 
 export const BaseUrlSchema = z.url({
   protocol: /^https?$/,
@@ -34,6 +36,15 @@ export const ProviderSchema = z
     url: BaseUrlSchema.describe('For `remote`: the address of the other Harness Runtime.'),
     apiKeyEnv: VariableNameSchema.describe('For `remote`: the environment variable that holds its key.'),
     providerId: IdSchema.describe('For `remote`: the provider there. The same id as here if absent.'),
+    module: z
+      .string()
+      .min(1)
+      .describe(
+        'For `module`: a package that is installed beside this file or above it, or the path of a package or a file. It runs as the server.',
+      ),
+    options: z
+      .record(z.string(), z.unknown())
+      .describe('For `module`: given to the function that it exports.'),
   })
   .partial();
 export type ProviderConfig = z.infer<typeof ProviderSchema>;
@@ -45,4 +56,5 @@ export const KEYS = {
   command: ['endpoint', ...Object.keys(CommandEntrySchema.shape)],
   terminal: ['enabled', 'command', 'args', 'env'],
   remote: ['url', 'apiKeyEnv', 'providerId'],
+  module: ['module', 'options', 'endpoint', 'model'],
 };

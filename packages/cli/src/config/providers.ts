@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Provider } from '@harness-runtime/core';
 import { findRelease } from '@harness-runtime/host';
 import { mock } from '@harness-runtime/provider-mock';
@@ -7,16 +7,21 @@ import type { HarnessOptions } from '@harness-runtime/providers/catalogue';
 import { command as commandProvider } from '@harness-runtime/providers/command';
 import { remote } from '@harness-runtime/providers/remote';
 import { terminal } from '@harness-runtime/providers/terminal';
+import { messageOf } from '../exit.ts';
 import { AGENT, findHarness, HARNESS_IDS, HARNESSES, type Harness } from '../harnesses.ts';
 import { keyIn } from './endpoints.ts';
+import { type FoundModule, findModule } from './find-module.ts';
+import { liesIn } from './module-safety.ts';
+import { importProvider, withChanges } from './provider-module.ts';
 import { KEYS, type ProviderConfig, TRANSPORTS } from './provider-schema.ts';
 import type { ConfigSource } from './read-file.ts';
 import { pathFrom } from './yaml-file.ts';
 
 export interface ConfiguredProvider {
   provider: Provider;
-  /** Absent for the mock, a terminal and a remote. */
+  /** Absent for the mock, a terminal, a remote and a module. */
   harness?: Harness;
+  module?: FoundModule;
   /** The program that the config file names. */
   command?: string | undefined;
   /** Where its own sign-in is kept. */
@@ -62,6 +67,7 @@ async function configure(section: Section): Promise<ConfiguredProvider | undefin
 
   if (type === 'acp' || type === 'command') return ownHarness(section, type, command);
   if (type === 'remote') return { provider: await remoteOf(section) };
+  if (type === 'module') return moduleOf(section);
   if (type === 'terminal') return terminalOf(section, command);
   const harness =
     findHarness(type ?? '') ??
@@ -112,6 +118,39 @@ function ownHarness(
       'needs {{baseUrl}} or {{origin}} in its args, env or files, or its calls would not be metered',
     );
   return configured;
+}
+
+async function moduleOf(section: Section): Promise<ConfiguredProvider> {
+  const { id, config, source, refuse } = section;
+  allowOnly(section, KEYS.module, 'module');
+  const { module: name = refuse(undefined, 'needs a module: the name of a package, or a path'), model } =
+    config;
+  const module = await findModule(name, source.path).catch((error) => refuse('module', messageOf(error)));
+  for (const root of source.content.workspaces?.roots ?? []) {
+    const directory = pathFrom(source.path, root.replace(/\{tenant\}\/*$/, ''));
+    // The search for a package begins in the file's directory.
+    const exposed = await liesIn(directory, [module.location, module.file, dirname(source.path)]);
+    if (exposed)
+      refuse(
+        'module',
+        `is not loaded, because agents can write to ${exposed}, which is under workspaces.roots. Keep this file and the module outside the roots`,
+      );
+  }
+  const provider = await importProvider(module.file, config.options, (keys, problem) =>
+    source.refuse(['providers', id, ...keys], problem),
+  );
+  const { manifest, settings } = provider;
+  if (model !== undefined && !settings?.model)
+    refuse('model', 'cannot be passed: the provider does not declare settings.model');
+  if (config.endpoint !== undefined && !settings?.modelApis?.length)
+    refuse('endpoint', 'cannot be passed: the provider lists no settings.modelApis');
+  return {
+    module,
+    provider: withChanges(provider, {
+      manifest: { ...manifest, id },
+      settings: { ...settings, ...(model !== undefined && { model: { default: model } }) },
+    }),
+  };
 }
 
 function remoteOf(section: Section): Promise<Provider> {

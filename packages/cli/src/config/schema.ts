@@ -4,10 +4,10 @@ import { IdSchema } from '@harness-runtime/protocol';
 import { TenantSettingsSchema } from '@harness-runtime/protocol/deployment';
 import { VariableNameSchema } from '@harness-runtime/providers/internal';
 import { z } from 'zod';
-import { BaseUrlSchema, ProviderSchema } from './provider-schema.ts';
+import { BaseUrlSchema, ModelApiSchema, ProviderSchema } from './provider-schema.ts';
 
 const EndpointSchema = z.strictObject({
-  api: z.enum(['anthropic', 'openai', 'openai-chat', 'gemini']).describe('The API that the endpoint speaks.'),
+  api: ModelApiSchema.describe('The API that the endpoint speaks.'),
   baseUrl: BaseUrlSchema.optional().describe(
     "The address, as that vendor's own SDK takes it. The vendor's own if absent.",
   ),

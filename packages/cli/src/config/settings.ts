@@ -29,9 +29,11 @@ export async function loadSettings(
   const paths = (given?: string[] | null): string[] =>
     given?.map((path) => pathFrom(source?.path ?? '', path)) ?? [];
   const roots = paths(workspaces?.roots);
+  const providers = await providersOf(source, dataDir);
+  const packages = providers.flatMap(({ module }) => module?.packageDirectory ?? []);
   return {
-    providers: await providersOf(source, dataDir),
-    sandbox: { ...sandbox, readable: paths(sandbox?.readable) },
+    providers,
+    sandbox: { ...sandbox, readable: [...paths(sandbox?.readable), ...packages] },
     deployment: {
       ...gatewaySettings(source),
       limits: limits ?? undefined,

@@ -1,0 +1,101 @@
+import { pathToFileURL } from 'node:url';
+import type { Provider } from '@harness-runtime/core';
+import { ManifestSchema, PROTOCOL_VERSION } from '@harness-runtime/protocol';
+import { z } from 'zod';
+import { messageOf } from '../exit.ts';
+import { ModelApiSchema } from './provider-schema.ts';
+
+/** Stops with a problem of the module, or of one of the options that it was given. */
+export type RefuseModule = (keys: ['module' | 'options', ...PropertyKey[]], problem: string) => never;
+
+const method = z.custom((value) => typeof value === 'function', 'must be a function');
+
+const ProviderShapeSchema = z.object({
+  manifest: ManifestSchema,
+  open: method,
+  probe: method.optional(),
+  settings: z
+    .object({
+      model: z.object({ default: z.string().optional() }).optional(),
+      modelApis: z.array(ModelApiSchema).optional(),
+      // The module has its own copy of Zod.
+      options: z.object({ safeParse: method }).optional(),
+    })
+    .optional(),
+});
+
+const IssuesSchema = z.object({
+  issues: z.tuple(
+    [z.object({ path: z.array(z.union([z.string(), z.number()])), message: z.string() })],
+    z.unknown(),
+  ),
+});
+
+/** Runs the module. Its default export is a provider, or a function that makes one from `options`. */
+export async function importProvider(
+  file: string,
+  options: unknown,
+  refuse: RefuseModule,
+): Promise<Provider> {
+  const exported = await import(pathToFileURL(file).href).catch((error) =>
+    refuse(['module'], `threw while ${file} was loading: ${reasonOf(error)}`),
+  );
+  // TypeScript's CommonJS output nests its default export.
+  const main = exported.default?.__esModule ? exported.default.default : exported.default;
+  if (main === undefined) {
+    const names = Object.keys(exported).join(', ') || 'nothing';
+    refuse(
+      ['module'],
+      `needs a default export: a provider, or a function that makes one. ${file} exports ${names}`,
+    );
+  }
+  if (typeof main === 'function') return checked(await make(main, options ?? {}, refuse), refuse);
+  if (options !== undefined)
+    refuse(['options'], 'cannot be passed: the module exports a provider, not a function that makes one');
+  return checked(main, refuse);
+}
+
+async function make(
+  factory: (options: unknown) => unknown,
+  options: unknown,
+  refuse: RefuseModule,
+): Promise<unknown> {
+  try {
+    return await factory(options);
+  } catch (error) {
+    const issue = IssuesSchema.safeParse(error).data?.issues[0];
+    if (issue) refuse(['options', ...issue.path], `is refused by the module: ${issue.message}`);
+    return refuse(['module'], `threw while making its provider: ${reasonOf(error)}`);
+  }
+}
+
+function checked(value: unknown, refuse: RefuseModule): Provider {
+  const version = (value as Partial<Provider> | null)?.manifest?.protocolVersion;
+  // Before the shape, which another version of the protocol may define differently.
+  if (typeof version === 'string' && version !== PROTOCOL_VERSION) {
+    refuse(
+      ['module'],
+      `is written for protocol version ${version}, and this command speaks ${PROTOCOL_VERSION}. Update the older of the two`,
+    );
+  }
+  const { error } = ProviderShapeSchema.safeParse(value);
+  if (!error) return value as Provider;
+  const faults = error.issues.map(({ path, message }) => `${['provider', ...path].join('.')}: ${message}`);
+  return refuse(['module'], `gives no valid provider: ${faults.join('; ')}`);
+}
+
+function reasonOf(error: unknown): string {
+  const detail = process.env.HARNESS_DEBUG && error instanceof Error ? error.stack : undefined;
+  return detail ?? messageOf(error).replace(/\.$/, '');
+}
+
+/** A provider may be an instance of a class, whose methods a spread would lose. */
+export function withChanges(provider: Provider, changes: Partial<Provider>): Provider {
+  return {
+    manifest: provider.manifest,
+    settings: provider.settings ?? {},
+    ...(provider.probe && { probe: provider.probe.bind(provider) }),
+    open: (context) => provider.open(context),
+    ...changes,
+  };
+}
