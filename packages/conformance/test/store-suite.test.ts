@@ -23,7 +23,7 @@ test('a store passes with queued writes, short pages and late, empty wake-ups', 
       'deleteConversation',
       'createExecution',
       'append',
-      'saveResumeToken',
+      'saveDocument',
       'close',
     ];
     const queued =
@@ -132,10 +132,9 @@ const BROKEN: [string, string, string, (store: Store) => Partial<Store>][] = [
   [
     'cuts text at NUL',
     'any text',
-    'the resume token',
+    'the document',
     (store) => ({
-      saveResumeToken: (tenant, id, provider, token) =>
-        store.saveResumeToken(tenant, id, provider, token.split('\0')[0]),
+      saveDocument: (tenant, place, text) => store.saveDocument(tenant, place, text.split('\0')[0]),
     }),
   ],
   [

@@ -5,6 +5,7 @@ import type { Host, SessionHost } from './host.ts';
 import type { RuntimeLimits } from './limits.ts';
 import type { Logger } from './logger.ts';
 import type { Provider, Session, SessionContext } from './provider.ts';
+import { getResumeToken } from './resume-tokens.ts';
 import type { Store } from './store/store.ts';
 import { settledWithin } from './waiting.ts';
 
@@ -68,7 +69,7 @@ export class SessionPool {
     }
 
     await this.close(conversationId);
-    const resumeToken = await this.#services.store.getResumeToken(tenant, conversationId, providerId);
+    const resumeToken = await getResumeToken(this.#services.store, { tenant, conversationId, providerId });
     signal.throwIfAborted();
     const host = this.#services.host.enter({ conversationId, providerId, gatewayUrl: endpoint?.baseUrl });
     const session = host.then(async (entered) => {

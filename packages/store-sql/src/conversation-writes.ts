@@ -8,7 +8,7 @@ import { requireConversation, type WriteContext } from './write-context.ts';
 
 type ConversationWrites = Pick<
   Store,
-  'createConversation' | 'deleteConversation' | 'deleteIdleConversations' | 'saveResumeToken'
+  'createConversation' | 'deleteConversation' | 'deleteIdleConversations'
 >;
 
 export function createConversationWrites({ queries, writes }: WriteContext): ConversationWrites {
@@ -68,17 +68,6 @@ export function createConversationWrites({ queries, writes }: WriteContext): Con
             ids.push(unescaped(id));
           }
           return ids;
-        },
-      ),
-
-    saveResumeToken: (tenant, conversationId, providerId, token, fence) =>
-      writes.add(
-        () => ({ conversation: escaped(conversationId), lease: fence?.lease }),
-        async (transaction) => {
-          await requireConversation(transaction, queries, tenant, conversationId);
-          await transaction.run(
-            queries.saveResumeToken(escaped(conversationId), escaped(providerId), JSON.stringify(token)),
-          );
         },
       ),
   };

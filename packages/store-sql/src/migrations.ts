@@ -55,8 +55,6 @@ const createTables: Migration = ({ builder: { schema }, withKey }) => {
     index('documents', 'tenant', 'collection', 'id').unique(),
     index('documents', 'tenant', 'collection', 'position'),
     index('documents', 'conversation_id'),
-    withText(schema.createTable('resume_tokens'), ['conversation_id', 'provider_id', 'token']),
-    index('resume_tokens', 'conversation_id', 'provider_id').unique(),
     ...['conversations', 'executions', 'actions'].flatMap((table) => [
       index(table, 'id').unique(),
       index(table, 'tenant', 'position'),

@@ -59,7 +59,6 @@ export function prepareQueries(db: Kysely<Tables>) {
       ),
       prepared((id: string) => db.deleteFrom('executions').where('conversation_id', '=', id)),
       prepared((id: string) => db.deleteFrom('documents').where('conversation_id', '=', id)),
-      prepared((id: string) => db.deleteFrom('resume_tokens').where('conversation_id', '=', id)),
       prepared((id: string) => db.deleteFrom('conversations').where('id', '=', id)),
     ],
 
@@ -147,24 +146,6 @@ export function prepareQueries(db: Kysely<Tables>) {
         .deleteFrom('documents')
         .where((row) => row.and({ tenant, collection, id }))
         .returning('id'),
-    ),
-
-    resumeToken: prepared((tenant: string, conversationId: string, providerId: string) =>
-      db
-        .selectFrom('resume_tokens')
-        .innerJoin('conversations', 'conversations.id', 'conversation_id')
-        .select('token')
-        .where('tenant', '=', tenant)
-        .where('conversation_id', '=', conversationId)
-        .where('provider_id', '=', providerId),
-    ),
-    saveResumeToken: prepared((conversation_id: string, provider_id: string, token: string) =>
-      db
-        .insertInto('resume_tokens')
-        .values({ conversation_id, provider_id, token })
-        .onConflict((conflict) =>
-          conflict.columns(['conversation_id', 'provider_id']).doUpdateSet({ token }),
-        ),
     ),
   };
 }

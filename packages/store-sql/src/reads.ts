@@ -130,13 +130,6 @@ export function createReads(database: Database, queries: Queries): Reads {
       );
       return { values, nextCursor };
     },
-
-    async getResumeToken(tenant, conversationId, providerId) {
-      const [row] = await database.rows(
-        queries.resumeToken(escaped(tenant), escaped(conversationId), escaped(providerId)),
-      );
-      return row && JSON.parse(row.token);
-    },
   };
 }
 

@@ -12,7 +12,7 @@ interface Keyed {
   fingerprint: string | null;
 }
 
-/** A `record`, `progress`, `data` or `token` is JSON, in which any text survives any database. */
+/** A `record`, `progress` or `data` is JSON, in which any text survives any database. */
 export interface Tables {
   schema_version: { version: number };
   conversations: Listed & Keyed & { active_at: string; record: string };
@@ -24,7 +24,6 @@ export interface Tables {
   actions: Listed & { execution_id: string; state: string; record: string };
   artifacts: Listed & { execution_id: string; record: string };
   documents: Listed & { collection: string; conversation_id: string | null; record: string };
-  resume_tokens: { conversation_id: string; provider_id: string; token: string };
 }
 
 export const EVENTS_PER_EXECUTION = 2 ** 32;

@@ -260,7 +260,10 @@ test('the store refuses every write of a lease that has lapsed, before any node 
   const place = { collection: 'notes', id: 'one' };
   const writes = [
     () => store.append('default', execution.id, [{ type: 'run.starting', data: {} }], { lease }),
-    () => store.saveResumeToken('default', execution.conversationId, 'a', 'token', { lease }),
+    () =>
+      store.saveDocument('default', { ...place, id: 'own', conversationId: execution.conversationId }, 1, {
+        lease,
+      }),
     () => store.saveDocument('default', place, 1, { lease }),
     () => store.updateDocument('default', place, (value) => value + 1, { lease }),
   ];

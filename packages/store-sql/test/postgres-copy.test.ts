@@ -44,7 +44,7 @@ async function filled() {
   );
   await store.createConversation('t', conversation(), KEY);
   await store.deleteConversation('t', (await store.createConversation('t', conversation())).id);
-  await store.saveResumeToken('t', conversationId, 'mock', ODD);
+  await store.saveDocument('t', { collection: 'c', id: 'own', conversationId }, ODD);
   await store.saveDocument(ODD, { collection: 'c', id: ODD }, ODD);
   await store.saveUsage('t', usage('one', id, 2n ** 60n + 1n));
 
@@ -58,7 +58,7 @@ async function filled() {
       of.listActions('t', { limit: 9 }),
       of.listArtifacts('t', id, { limit: 9 }),
       of.findConversation('t', KEY),
-      of.getResumeToken('t', conversationId, 'mock'),
+      of.getDocument('t', { collection: 'c', id: 'own' }),
       of.getDocument(ODD, { collection: 'c', id: ODD }),
       of.sumUsage({ groupBy: [], limit: 9 }),
       of.sumUsage({ groupBy: [{ label: 'team' }], limit: 9 }),
@@ -81,8 +81,7 @@ test('a copy has every record under its cursor, queues what is unfinished, and c
     events: 72,
     actions: 1,
     artifacts: 1,
-    documents: 1,
-    resume_tokens: 1,
+    documents: 2,
     usage_entries: 1,
     usage_days: 1,
     usage_labels: 1,

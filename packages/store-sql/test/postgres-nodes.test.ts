@@ -188,7 +188,7 @@ test('a lapsed lease changes nothing, while a held one in the same commit writes
   const place = { collection: 'fenced', id };
   const writes = (fence, value) => [
     node(0).append('t', id, [draft('run.starting')], fence),
-    node(0).saveResumeToken('t', conversationId, value, value, fence),
+    node(0).saveDocument('t', { collection: 'own', id: value, conversationId }, value, fence),
     node(0).saveDocument('t', { ...place, id: value }, value, fence),
     node(0).updateDocument('t', place, (before = '') => before + value, fence),
   ];
@@ -197,5 +197,5 @@ test('a lapsed lease changes nothing, while a held one in the same commit writes
     ...times(4, () => 'ok'),
   ]);
   expect((await node(1).listDocuments('t', 'fenced', { limit: 9 })).values).toEqual(['new', 'new']);
-  expect(await node(1).getResumeToken('t', conversationId, 'old')).toBeUndefined();
+  expect(await node(1).getDocument('t', { collection: 'own', id: 'old' })).toBeUndefined();
 });

@@ -8,6 +8,7 @@ import {
   conversation,
   delta,
   newId,
+  noteOf,
   response,
   STARTED,
   STARTING,
@@ -121,10 +122,10 @@ export const logCases: StoreCase[] = [
       store.createConversation(TENANT, owner),
       store.createExecution(TENANT, id, submission(owner.id)),
       ...drafts.map((draft) => store.append(TENANT, id, [draft])),
-      ...count(10).map((number) => store.saveResumeToken(TENANT, owner.id, 'mock', `${number}`)),
+      ...count(10).map((number) => store.saveDocument(TENANT, noteOf(owner.id), `${number}`)),
     ]);
     checkEqual(draftsOf(await readLog(store, id, 1)), drafts, 'the log');
-    checkEqual(await store.getResumeToken(TENANT, owner.id, 'mock'), '10', 'the resume token');
+    checkEqual(await store.getDocument(TENANT, noteOf(owner.id)), '10', 'the document');
   }),
 
   storeCase('keeps concurrent batches whole, with no gap', ['STO-1', 'STO-4', 'STO-7'], async (store) => {

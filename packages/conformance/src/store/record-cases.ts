@@ -10,6 +10,7 @@ import {
   delta,
   newId,
   newKey,
+  noteOf,
   OTHER_TENANT,
   response,
   STARTED,
@@ -17,7 +18,7 @@ import {
   submission,
   TENANT,
 } from './records.ts';
-import { checkRefused, newConversation, queued, readLog, type StoreCase, storeCase } from './store-case.ts';
+import { checkRefused, queued, readLog, type StoreCase, storeCase } from './store-case.ts';
 
 const AWKWARD_TEXTS = [
   'nul \0 here',
@@ -43,7 +44,7 @@ const NOTHING = {
   action: undefined,
   actions: [],
   artifacts: [],
-  resumeToken: undefined,
+  document: undefined,
 };
 
 export const recordCases: StoreCase[] = [
@@ -89,24 +90,6 @@ export const recordCases: StoreCase[] = [
     checkEqual(await readEverything(store, TENANT, ids), before, 'its records');
   }),
 
-  storeCase(
-    'keeps the latest resume token of each provider in each conversation',
-    ['STO-20'],
-    async (store) => {
-      const [one, other] = [await newConversation(store), await newConversation(store)];
-      await store.saveResumeToken(TENANT, one, 'first', 'old');
-      await store.saveResumeToken(TENANT, one, 'second', 'second token');
-      await store.saveResumeToken(TENANT, one, 'first', 'new');
-      const tokens = [
-        await store.getResumeToken(TENANT, one, 'first'),
-        await store.getResumeToken(TENANT, one, 'second'),
-        await store.getResumeToken(TENANT, one, 'third'),
-        await store.getResumeToken(TENANT, other, 'first'),
-      ];
-      checkEqual(tokens, ['new', 'second token', undefined, undefined], 'the tokens');
-    },
-  ),
-
   storeCase('gives any text back unchanged', ['STO-18'], async (store) => {
     for (const text of AWKWARD_TEXTS) {
       const [owner, id] = [conversation(text), newId('exec')];
@@ -116,7 +99,7 @@ export const recordCases: StoreCase[] = [
       await store.createConversation(TENANT, owner);
       await store.createExecution(TENANT, id, submission(owner.id, text));
       await store.append(TENANT, id, [STARTING, STARTED, ...drafts]);
-      await store.saveResumeToken(TENANT, owner.id, 'mock', text);
+      await store.saveDocument(TENANT, noteOf(owner.id), text);
 
       checkEqual(await store.getConversation(TENANT, owner.id), owner, 'the conversation');
       const { input, metadata, effectiveConfig, finalOutput } = (await store.getExecution(TENANT, id)) ?? {};
@@ -130,7 +113,7 @@ export const recordCases: StoreCase[] = [
       );
       checkEqual(await store.getAction(TENANT, required.data.id), required.data, 'the action');
       checkEqual((await store.listArtifacts(TENANT, id, ALL)).artifacts, [created.data], 'the artifacts');
-      checkEqual(await store.getResumeToken(TENANT, owner.id, 'mock'), text, 'the resume token');
+      checkEqual(await store.getDocument(TENANT, noteOf(owner.id)), text, 'the document');
     }
   }),
 ];
@@ -144,7 +127,7 @@ async function fill(store: Store): Promise<Ids> {
   const actionId = required.data.id;
   const drafts = [STARTING, STARTED, required, response(actionId), artifact(executionId), COMPLETED];
   await store.append(TENANT, executionId, drafts);
-  await store.saveResumeToken(TENANT, conversationId, 'mock', 'token');
+  await store.saveDocument(TENANT, noteOf(conversationId), 'note');
   return { conversationId, executionId, actionId, key };
 }
 
@@ -163,7 +146,7 @@ async function readEverything(
     action: await store.getAction(tenant, actionId),
     actions: (await store.listActions(tenant, { ...ALL, executionId })).actions,
     artifacts: (await store.listArtifacts(tenant, executionId, ALL)).artifacts,
-    resumeToken: await store.getResumeToken(tenant, conversationId, 'mock'),
+    document: await store.getDocument(tenant, noteOf(conversationId)),
   };
 }
 
@@ -173,7 +156,7 @@ async function checkAbsent(store: Store, tenant: string, ids: Ids): Promise<void
   const writes = {
     append: () => store.append(tenant, executionId, [delta('no')]),
     createExecution: () => store.createExecution(tenant, newId('exec'), submission(conversationId)),
-    saveResumeToken: () => store.saveResumeToken(tenant, conversationId, 'mock', 'no'),
+    saveDocument: () => store.saveDocument(tenant, noteOf(conversationId), 'no'),
     deleteConversation: () => store.deleteConversation(tenant, conversationId),
   };
   for (const [name, write] of Object.entries(writes)) await checkRefused(write(), 'NOT_FOUND', name);

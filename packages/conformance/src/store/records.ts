@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { IdempotencyKey } from '@harness-runtime/core';
+import type { DocumentPlace, IdempotencyKey } from '@harness-runtime/core';
 import type { Conversation, EventDraft, Submission } from '@harness-runtime/protocol';
 
 export const TENANT = "o'brien & co";
@@ -66,4 +66,9 @@ export function artifact(executionId: string, name = 'report.txt'): EventDraft<'
     type: 'artifact.created',
     data: { id: newId('art'), executionId, name, mediaType: 'text/plain', metadata: {}, createdAt: TIME },
   };
+}
+
+/** The place of a document that belongs to the conversation. */
+export function noteOf(conversationId: string): DocumentPlace & { conversationId: string } {
+  return { collection: 'notes', id: conversationId, conversationId };
 }

@@ -27,6 +27,7 @@ export interface RunParts {
   output: TurnOutput;
   actions: PendingActions;
   clock: WorkClock;
+  saveResumeToken(providerId: string, token: string): Promise<void>;
 }
 
 /** So that approvals which nobody answers cannot keep every slot from work that is waiting. */
@@ -186,7 +187,7 @@ export class Attempt {
     const execution = this.#execution;
     const { resumption, reroutes } = this.#course;
     const resolved = resumption?.actions.length ? resumption.actions : undefined;
-    const { conversationId, providerId, effectiveConfig } = execution;
+    const { providerId, effectiveConfig } = execution;
     const { signal } = this.#stop;
 
     const provider = providers.get(providerId);
@@ -235,8 +236,7 @@ export class Attempt {
       stop: this.#stop,
       isOver: () => this.#over,
       admits: (event) => this.#admits(event),
-      saveResumeToken: (token) =>
-        writer.retrying(() => store.saveResumeToken(tenant, conversationId, providerId, token)),
+      saveResumeToken: (token) => writer.retrying(() => this.#parts.saveResumeToken(providerId, token)),
     });
     const outcome = await untilAborted<unknown>(
       Promise.resolve(lease.session.run(turn)),

@@ -8,6 +8,7 @@ import {
 } from '@harness-runtime/protocol';
 import { requireExecution } from '../control.ts';
 import { hasCode, toExecutionError } from '../errors.ts';
+import { saveResumeToken } from '../resume-tokens.ts';
 import type { Ticket } from '../scheduler.ts';
 import type { Services } from '../services.ts';
 import type { Hold } from '../shared/hold.ts';
@@ -52,7 +53,7 @@ export class ExecutionRun {
   constructor(services: Services, found: UnfinishedExecution, ticket: Ticket, hold?: Hold) {
     this.#found = found;
     this.#hold = hold;
-    const { tenant, id: executionId } = found;
+    const { tenant, id: executionId, conversationId } = found;
     const onLoss = (error: unknown): void => this.#lose(error);
     const writer = new EventWriter({
       store: services.store,
@@ -69,7 +70,19 @@ export class ExecutionRun {
       else hold?.cancelCheckpoint();
     };
     const actions = new PendingActions({ writer, onLoss, onChange });
-    this.#parts = { services, tenant, ticket, writer, output, actions, clock: new WorkClock() };
+    this.#parts = {
+      services,
+      tenant,
+      ticket,
+      writer,
+      output,
+      actions,
+      clock: new WorkClock(),
+      saveResumeToken: (providerId, token) =>
+        hold
+          ? hold.saveResumeToken(providerId, token)
+          : saveResumeToken(services.store, { tenant, conversationId, providerId }, token),
+    };
     this.#stop.signal.addEventListener('abort', () => this.#attempt?.stop(this.#stop.signal.reason));
     hold?.lost.addEventListener('abort', () => this.#stop.abort(LOG_STAYS_AS_IT_IS));
   }

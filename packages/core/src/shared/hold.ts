@@ -1,5 +1,6 @@
 import { ProtocolError } from '@harness-runtime/protocol';
 import { hasCode, messageOf } from '../errors.ts';
+import { saveResumeToken } from '../resume-tokens.ts';
 import type { Services } from '../services.ts';
 import type { Store } from '../store/store.ts';
 import type { Claim } from '../store/work-queue.ts';
@@ -38,17 +39,18 @@ export class Hold {
     this.#claim = claim;
     this.wasHandedOver = claim.lastHold === 'released';
     this.lost = AbortSignal.any([claim.lost, this.#refused.signal]);
-    const { store, files } = services;
+    const { store } = services;
     const { lease } = claim;
     this.store = {
       ...store,
       append: (tenant, id, drafts, options) =>
         this.#fenced(store.append(tenant, id, drafts, { ...options, lease })),
-      saveResumeToken: async (_tenant, _conversationId, providerId, token) => {
-        if (files?.moving) this.#unsavedTokens.set(providerId, token);
-        else await this.#saveToken(providerId, token);
-      },
     };
+  }
+
+  async saveResumeToken(providerId: string, token: string): Promise<void> {
+    if (this.#services.files?.moving) this.#unsavedTokens.set(providerId, token);
+    else await this.#saveToken(providerId, token);
   }
 
   /** Whether an action that was pending when the last holder went can still be taken up, with all that preceded it. */
@@ -131,7 +133,7 @@ export class Hold {
     const { lease, execution } = this.#claim;
     const { tenant, conversationId } = execution;
     return this.#fenced(
-      this.#services.store.saveResumeToken(tenant, conversationId, providerId, token, { lease }),
+      saveResumeToken(this.#services.store, { tenant, conversationId, providerId }, token, { lease }),
     );
   }
 

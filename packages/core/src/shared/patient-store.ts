@@ -3,14 +3,7 @@ import { retryWhileUnavailable } from '../waiting.ts';
 
 /** Longer than a lease, so a run that gives up a read has lost its execution anyway. */
 const PATIENCE_MS = 30_000;
-const READS = [
-  'getExecution',
-  'listExecutions',
-  'readEvents',
-  'getAction',
-  'getDocument',
-  'getResumeToken',
-] as const;
+const READS = ['getExecution', 'listExecutions', 'readEvents', 'getAction', 'getDocument'] as const;
 
 /** The store as a run reads it: a database that restarts pauses the turn, and does not fail it. */
 export function withPatientReads(store: Store, giveUp: AbortSignal): Store {

@@ -30,7 +30,6 @@ export function createMemoryStore(): Store {
     value: Json;
   }>();
   const logs = new Map<string, string[]>();
-  const resumeTokens = new Map<string, Map<string, string>>();
   const conversationKeys: KeyUses = new Map();
   const executionKeys: KeyUses = new Map();
   const subscriptions = new Subscriptions();
@@ -95,7 +94,6 @@ export function createMemoryStore(): Store {
     }
     for (const execution of owned) logs.delete(execution.id);
     documents.deleteWhere(({ conversationId }) => conversationId === id);
-    resumeTokens.delete(id);
   }
 
   return {
@@ -179,16 +177,6 @@ export function createMemoryStore(): Store {
     async listArtifacts(tenant, executionId, query) {
       const [page, nextCursor] = artifacts.page(tenant, query, { executionId });
       return { artifacts: page, nextCursor };
-    },
-
-    getResumeToken: async (tenant, conversationId, providerId) =>
-      conversations.get(tenant, conversationId) && resumeTokens.get(conversationId)?.get(providerId),
-    async saveResumeToken(tenant, conversationId, providerId, token) {
-      requireConversation(tenant, conversationId);
-      resumeTokens.set(
-        conversationId,
-        (resumeTokens.get(conversationId) ?? new Map()).set(providerId, token),
-      );
     },
 
     async saveDocument(tenant, place, value) {

@@ -83,15 +83,6 @@ export interface Store {
   listActions(tenant: string, query: Paged<ActionQuery>): Promise<ActionPage>;
   listArtifacts(tenant: string, executionId: string, query: Paged<PageQuery>): Promise<ArtifactPage>;
 
-  getResumeToken(tenant: string, conversationId: string, providerId: string): Promise<string | undefined>;
-  saveResumeToken(
-    tenant: string,
-    conversationId: string,
-    providerId: string,
-    token: string,
-    fence?: Fence,
-  ): Promise<void>;
-
   /** Creates or replaces it. With a `conversationId` it is deleted with that conversation, which must exist. */
   saveDocument(
     tenant: string,
