@@ -27,7 +27,7 @@ export async function connect(
   const local = await localAddress(dataDir);
   const baseUrl = url?.replace(/\/$/, '') ?? local;
   if (!baseUrl) {
-    throw new UsageError(
+    throw new Error(
       `No server is running on the data directory ${dataDir}. Start one with \`harness serve\`, or name one with --data-dir or --url.`,
     );
   }

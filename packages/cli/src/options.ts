@@ -9,7 +9,7 @@ export function configOption(): Option {
 
 export function dataDirOption(): Option {
   return new Option(
-    '--data-dir <path>',
+    '--data-dir <directory>',
     'holds the database, workspaces and the admin key (default: HARNESS_DATA_DIR, else ~/.local/share/harness-runtime)',
   ).argParser(parseText);
 }
@@ -49,7 +49,7 @@ export function withTask(
     .showHelpAfterError(
       `Give the task as one argument, in quotes: harness ${command.name()}${before} "Fix the failing test"`,
     )
-    .option('--prompt-file <path>', 'read the task from this file', parseText)
+    .option('--prompt-file <file>', 'read the task from this file', parseText)
     .option('--instructions <text>', "text to add to the harness's system prompt")
     .addOption(
       new Option(
@@ -57,7 +57,7 @@ export function withTask(
         'what happens to commands, edits and other tool calls (default: ask)',
       ).choices(['ask', 'allow', 'deny']),
     )
-    .option('--file <path>', 'a file to put in the workspace for the task; repeatable', collect)
+    .option('--file <file>', 'a file to put in the workspace for the task; repeatable', collect)
     .option('--skill <directory>', 'an Agent Skills folder; repeatable', collect)
     .option('--mcp-config <file>', 'a JSON or YAML file that has `mcpServers`', parseText);
 }
@@ -98,4 +98,13 @@ export function withServer(command: Command, json = 'print JSON'): Command {
     )
     .addOption(dataDirOption())
     .option('--json', json);
+}
+
+export function addServerCommand(
+  parent: Command,
+  usage: string,
+  description: string,
+  example: string,
+): Command {
+  return withServer(parent.command(usage)).description(description).addHelpText('after', examples(example));
 }

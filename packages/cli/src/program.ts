@@ -2,6 +2,7 @@ import { Command, Option } from 'commander';
 import packageJson from '../package.json' with { type: 'json' };
 import { addConversationCommands } from './conversation-commands.ts';
 import { DEFAULT_PORT } from './defaults.ts';
+import { addFileCommands } from './file-commands.ts';
 import {
   collect,
   configOption,
@@ -115,11 +116,12 @@ export function createProgram(): Command {
     .action(async (options) => (await import('./commands/serve.ts')).serve(options));
 
   addConversationCommands(program.commandsGroup('Work on a server:'));
+  addFileCommands(program);
   addServerCommands(program.commandsGroup('Manage a server:'));
 
   program
     .command('backup')
-    .description('Copy the data directory, even while it is being served')
+    .description('Copy a SQLite deployment, even while it is being served')
     .argument('<directory>', 'a new directory, which `serve` can then use as its data directory', parseText)
     .addOption(dataDirOption())
     .option('--database-only', "leave out workspaces, uploads, the harnesses' own histories and the keys")
@@ -154,7 +156,7 @@ export function createProgram(): Command {
     .action(async (options) => (await import('./commands/providers.ts')).providers(options));
 
   withServer(program.command('doctor'))
-    .description('Check the sandbox, harnesses and endpoints, and a running server')
+    .description('Check the sandbox, harnesses, endpoints and a running server')
     .addOption(configOption())
     .addHelpText(
       'after',
@@ -168,7 +170,7 @@ export function createProgram(): Command {
   program
     .command('install')
     .description('Install the tested version of a harness into the cache')
-    .argument('<id...>', 'harnesses, as `harness providers` names them')
+    .argument('<provider...>', 'as `harness providers` names them')
     .addOption(configOption())
     .option('--json', 'print JSON')
     .addHelpText('after', examples('harness install claude-code codex'))
@@ -177,7 +179,7 @@ export function createProgram(): Command {
   program
     .command('login')
     .description("Run a harness's own sign-in, for when it has no endpoint")
-    .argument('<id>', 'a provider, as `harness providers` names it')
+    .argument('<provider>', 'as `harness providers` names it')
     .argument('[arguments...]', "for the harness's sign-in command; put -- before any option")
     .option('--json', 'print JSON')
     .addOption(dataDirOption())
@@ -195,7 +197,7 @@ export function createProgram(): Command {
   program
     .command('logout')
     .description('Delete the sign-in that `harness login` kept')
-    .argument('<id>', 'a provider, as `harness providers` names it')
+    .argument('<provider>', 'as `harness providers` names it')
     .addOption(dataDirOption())
     .addOption(configOption())
     .option('--json', 'print JSON')
@@ -214,9 +216,15 @@ export function createProgram(): Command {
     )
     .addOption(
       new Option(
-        '--provider <id|file>',
-        'a built-in provider, or a module that exports `provider` and `driver`',
+        '--provider <id|module>',
+        'a built-in provider, or a package or path as under `module` in the config file',
       ).conflicts('store'),
+    )
+    .addOption(
+      new Option('--driver <file>', "a file whose default export drives that module's provider").conflicts([
+        'url',
+        'store',
+      ]),
     )
     .option('--store <memory|sqlite|file>', 'a built-in store, or a module that exports `open`')
     .option('--only <text...>', 'only the cases that cite this rule, or have this text in their name')
@@ -231,6 +239,7 @@ export function createProgram(): Command {
       examples(
         'harness conformance --url http://127.0.0.1:4310',
         'harness conformance --provider codex',
+        'harness conformance --provider ./my-provider --driver ./my-provider/driver.js',
         'harness conformance --store ./my-store.js --format junit --output report.xml',
       ),
     )

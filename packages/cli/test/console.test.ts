@@ -33,11 +33,12 @@ test('the console is served under a strict policy, and a sign-in outlives the se
   expect(stdout).toMatch(/^Listening on /);
   expect(stderr).not.toContain(secret);
 
-  const another = await user.harness(['console', '--data-dir', service.dataDir], {
+  const another = await user.harness(['console', '--json', '--data-dir', service.dataDir], {
     env: { HARNESS_ADMIN_KEY: ADMIN_KEY },
   });
-  const [address, next] = another.stdout.trim().split('/#/sign-in/');
-  expect(address).toBe(url);
+  const printed = JSON.parse(another.stdout);
+  const [address, next] = printed.signInUrl.split('/#/sign-in/');
+  expect([printed.url, address]).toEqual([url, url]);
   await expect(createClient({ baseUrl: url }).signIn({ secret: next })).resolves.toHaveProperty('pageKey');
 });
 

@@ -17,7 +17,7 @@ test('a key is made, used, listed and revoked', async () => {
   expect(nobodys).toMatchObject({ code: 2, stderr: expect.stringContaining('--tenant') });
   expect(notAdmin).toMatchObject({ code: 1, stderr: expect.stringContaining('needs an admin key') });
 
-  expect(JSON.parse((await keys('revoke', id, '--json')).stdout)).toEqual({ revoked: id });
+  expect(JSON.parse((await keys('revoke', id, '--json')).stdout)).toEqual({ id, revoked: true });
   await expect(client.getTenant('acme')).rejects.toMatchObject({ code: 'UNAUTHENTICATED' });
   const { stdout } = await keys('list');
   expect(stdout).toMatch(new RegExp(`^ID .*\n${id} +acme +tenant +revoked +\\S*back\\S+end\\S*\n$`));

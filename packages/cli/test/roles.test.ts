@@ -110,6 +110,12 @@ describe.skipIf(withoutPostgres)(withoutPostgres ?? 'on PostgreSQL', () => {
     expect(stdout).not.toContain('Console');
   });
 
+  test('a first node that makes its own keys says that the others need them', async () => {
+    const user = await newUser();
+    const node = await user.serve([], { env: { HARNESS_STORE: await postgres.createDatabase() } });
+    expect((await node.stop('SIGTERM')).stdout).toContain('Further nodes need these same keys');
+  });
+
   test('an API node answers a request in flight at SIGTERM, and fails its readiness check meanwhile', async () => {
     const api = await (await newCluster()).start('api');
     const headers = {

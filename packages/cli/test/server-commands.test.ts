@@ -76,9 +76,9 @@ test('files go in and come out, under any name, and only where they were asked t
   );
   expect((await user.harness(['files', 'patch', id])).stdout).toContain('+given');
   const fork = await json(user, 'fork', conversationId);
-  expect((await user.harness(['files', 'get', fork.id, '--to', 'out'])).stdout).not.toContain('\u001b');
+  expect((await user.harness(['files', 'get', fork.id, '--output', 'out'])).stdout).not.toContain('\u001b');
   expect(await readFile(join(user.project, 'out', odd), 'utf8')).toBe('given\n');
-  expect(await user.harness(['files', 'get', id, '--to', 'out'])).toMatchObject(failure(1, '--force'));
+  expect(await user.harness(['files', 'get', id, '--output', 'out'])).toMatchObject(failure(1, '--force'));
   const { file } = await json(user, 'files', 'archive', fork.id);
   expect((await readFile(file, 'latin1')).startsWith('PK')).toBe(true);
 

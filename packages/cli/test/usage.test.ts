@@ -41,7 +41,6 @@ test.each([
   [['compare', '--provider', 'mock', '--provider', 'mock', '--prompt-file', 'a.md', 'hi'], 'not both'],
   [['run', '--skill', '.', 'hello'], 'It has no SKILL.md'],
   [['compare', '--provider', 'mock', 'hello'], 'Name at least two'],
-  [['profiles', 'list'], 'No server is running on the data directory'],
   [['fork', 'conv_1', '--url', 'localhost'], '--url must look like'],
   [['install', 'codex', 'claude'], 'claude-code, codex'],
 ])('%j is a usage error with no stack', async (args, message) => {
@@ -49,4 +48,10 @@ test.each([
   expect(stderr).toContain(message);
   expect(stderr).not.toMatch(/^\s+at /m);
   expect({ code, stdout }).toEqual({ code: 2, stdout: '' });
+});
+
+test('a server that is not running is a failure, as is one that does not answer', async () => {
+  const { code, stderr } = await (await newUser()).harness(['profiles', 'list']);
+  expect(stderr).toContain('No server is running on the data directory');
+  expect(code).toBe(1);
 });

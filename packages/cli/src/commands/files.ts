@@ -33,7 +33,7 @@ export async function list(id: string, options: ServerOptions): Promise<void> {
 export async function get(
   id: string,
   named: string[],
-  options: OutputOptions & { to: string },
+  options: OutputOptions & { output: string },
 ): Promise<void> {
   const source = await findSource(await connect(options), id);
   const listed = named.length > 0 ? [] : await source.list();
@@ -45,7 +45,7 @@ export async function get(
   // Every place is checked first, so that a refusal leaves nothing half done.
   const places = new Map<string, string>();
   for (const path of paths) {
-    const file = await placeUnder(options.to, path);
+    const file = await placeUnder(options.output, path);
     if (!options.force) await requireFree(file);
     places.set(path, file);
   }

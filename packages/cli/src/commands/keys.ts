@@ -28,5 +28,5 @@ export async function list(options: ServerOptions): Promise<void> {
 
 export async function revoke(id: string, options: ServerOptions): Promise<void> {
   await (await connect(options)).revokeKey(id);
-  print(options, { revoked: id }, `Revoked the key ${id}.`);
+  print(options, { id, revoked: true }, `Revoked the key ${id}.`);
 }

@@ -24,5 +24,5 @@ export async function save(id: string, file: string, options: ServerOptions): Pr
 
 export async function remove(id: string, options: ServerOptions): Promise<void> {
   await (await connect(options)).deleteProfile(id);
-  print(options, { deleted: id }, `Deleted the profile ${id}.`);
+  print(options, { id, deleted: true }, `Deleted the profile ${id}.`);
 }

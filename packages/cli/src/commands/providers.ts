@@ -1,9 +1,10 @@
 import { loadSettings } from '../config/settings.ts';
+import { print } from '../connect.ts';
 import { interruption } from '../exit.ts';
 import { AGENT } from '../harnesses.ts';
 import { type ProviderReport, reportOn } from '../provider-report.ts';
 import { spinning } from '../terminal/spinner.ts';
-import { printable, printableJson, table } from '../terminal/text.ts';
+import { printable, table } from '../terminal/text.ts';
 import { isolationOf, withLocalClient } from '../wiring.ts';
 
 export async function providers(options: { json?: boolean; config?: string }): Promise<void> {
@@ -19,7 +20,7 @@ export async function providers(options: { json?: boolean; config?: string }): P
       ]),
     ),
   );
-  console.log(options.json ? printableJson({ providers: reports }, 2) : printable(describe(reports)));
+  print(options, { providers: reports }, printable(describe(reports)));
 }
 
 function aborted(signal: AbortSignal): Promise<never> {

@@ -114,6 +114,9 @@ export async function serve(options: ServeOptions, preset?: Preset): Promise<voi
       `Data: ${dataDir}`,
       `Store: ${describeStore(store, dataDir)}`,
       ...(store.kind === 'postgres' ? [`Blobs: ${describeBlobs(settings.blobs)}`, `Role: ${role}`] : []),
+      ...(store.kind === 'postgres' && role === 'all'
+        ? [`Further nodes need these same keys, in ${ADMIN_KEY.variable} and ${ENCRYPTION_KEY.variable}.`]
+        : []),
     ],
   }).finally(() => tracing?.shutdown());
 }
