@@ -3,11 +3,14 @@ import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { glob, mkdir, mkdtemp, rename, rm, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
+import { messageOf } from './exit.ts';
 
 const CHECKOUT = join(import.meta.dirname, '../../..');
 const PACKAGE = join(CHECKOUT, 'packages/console');
 const BUILDS = join(PACKAGE, 'node_modules/.cache/builds');
+const TURN_MS = 120_000;
 const INPUTS = [
   'packages/{console,sdk,protocol}/{src,public}/**',
   'packages/console/*.*',
@@ -39,12 +42,23 @@ export async function findConsole(): Promise<string> {
   return built;
 }
 
+/** Vite runs one build of a project at a time, so this waits for its turn. */
 export async function buildConsole(outDir: string): Promise<void> {
   const vite = join(PACKAGE, 'node_modules/vite/bin/vite.js');
-  await promisify(execFile)(process.execPath, [vite, 'build', '--outDir', outDir], {
-    cwd: PACKAGE,
-    env: { NODE_ENV: 'production', NO_COLOR: '1' },
-  });
+  const deadline = Date.now() + TURN_MS;
+  for (;;) {
+    try {
+      await promisify(execFile)(process.execPath, [vite, 'build', '--outDir', outDir], {
+        cwd: PACKAGE,
+        env: { NODE_ENV: 'production', NO_COLOR: '1' },
+      });
+      return;
+    } catch (error) {
+      if (!messageOf(error).includes('another Vite build') || Date.now() > deadline) throw error;
+      // At random, so that two that wait do not meet again.
+      await setTimeout(500 + Math.random() * 1000);
+    }
+  }
 }
 
 async function fingerprint(): Promise<string> {
