@@ -3,7 +3,7 @@
 export type { Attachment, EndedExecution, Files, ProfileAdditions, Profiles, Quotas } from './deployment.ts';
 export { notFound } from './errors.ts';
 export type { Gateway, Meter, MeteredWork } from './gateway.ts';
-export { MAX_BODY_BYTES, RuntimeLimitsSchema } from './limits.ts';
+export { DEFAULT_PAGE_SIZE, MAX_BODY_BYTES, MAX_PAGE_SIZE, RuntimeLimitsSchema } from './limits.ts';
 export { ERRORS_TO_CONSOLE } from './logger.ts';
 export type { Commit, Observer } from './observer.ts';
 export type { PackagedProgram, ProfileDraft, ProfileLibrary, SavedProfile } from './profile-library.ts';

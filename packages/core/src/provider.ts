@@ -26,8 +26,9 @@ export interface Provider {
   /** Without it, the provider is always ready. A ready result holds until an execution cannot start. */
   probe?(host: Host): Promise<Probe>;
   /**
-   * Called for the first turn of a conversation, and again whenever the last session was closed. An error that one
-   * server causes, here or in a turn, says `MCP server <name>`, so that the core can try again without a server that is optional.
+   * Called for the first turn of a conversation, and again whenever the last session was closed. When one MCP
+   * server is the cause of a failure, here or in a turn, throw a `ProtocolError` with `details: { mcpServer: name }`,
+   * so that the core can try again without a server that is optional.
    */
   open(context: SessionContext): Session | Promise<Session>;
 }

@@ -10,6 +10,7 @@ import { ERRORS_TO_CONSOLE, type Logger } from './logger.ts';
 import { NO_HOST } from './no-host.ts';
 import { type Observer, observed } from './observer.ts';
 import type { Provider } from './provider.ts';
+import { ProviderReadiness } from './provider-readiness.ts';
 import { ProviderRegistry } from './provider-registry.ts';
 import { finishRemovals } from './remove-bytes.ts';
 import { startRetention } from './retention.ts';
@@ -34,17 +35,21 @@ export interface RuntimeOptions {
   role?: 'all' | 'api' | undefined;
   /** Needed by providers that start processes. */
   host?: Host | undefined;
-  /** From the deployment layer. Without them, what needs them is refused. */
-  files?: Files | undefined;
-  profiles?: Profiles | undefined;
-  gateway?: Gateway | undefined;
-  quotas?: Quotas | undefined;
-  observers?: readonly Observer[] | undefined;
   limits?: Partial<RuntimeLimits> | undefined;
   /** Deletes a conversation, with its files, once it has been idle this long. Off by default. */
   retentionMs?: number | undefined;
   /** By default, errors go to the console and nothing else is logged. */
   logger?: Logger | undefined;
+  /** @internal This and the four below come from the deployment layer. Without them, what needs them is refused. */
+  files?: Files | undefined;
+  /** @internal */
+  profiles?: Profiles | undefined;
+  /** @internal */
+  gateway?: Gateway | undefined;
+  /** @internal */
+  quotas?: Quotas | undefined;
+  /** @internal */
+  observers?: readonly Observer[] | undefined;
 }
 
 export interface RuntimeStatus {
@@ -100,6 +105,11 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     throw new TypeError('retentionMs must be at least 1.');
   const interruption = new AbortController();
   const runStore = queue ? withPatientReads(store, interruption.signal) : store;
+  const providers = new ProviderRegistry(options.providers, {
+    host,
+    persistent: store.persistent,
+    hasFiles: files !== undefined,
+  });
   const services: Services = {
     store: observed(store, observers, logger),
     storeFor: (caller) => observed(store, observers, logger, caller),
@@ -111,13 +121,8 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     quotas,
     limits,
     logger,
-    providers: new ProviderRegistry(options.providers, host, {
-      persistent: store.persistent,
-      hasFiles: files !== undefined,
-      gateway,
-      queue,
-      isWorker: role === 'all',
-    }),
+    providers,
+    readiness: new ProviderReadiness(providers, { host, gateway, queue, isWorker: role === 'all' }),
     sessions: new SessionPool({ store: runStore, host, limits, logger }),
     reader: new LogReader(store),
     interrupted: interruption.signal,

@@ -6,6 +6,7 @@ import type { RuntimeLimits } from './limits.ts';
 import type { LogReader } from './log-reader.ts';
 import type { Logger } from './logger.ts';
 import type { Observer } from './observer.ts';
+import type { ProviderReadiness } from './provider-readiness.ts';
 import type { ProviderRegistry } from './provider-registry.ts';
 import type { SessionPool } from './session-pool.ts';
 import type { Store } from './store/store.ts';
@@ -24,6 +25,7 @@ export interface Services {
   limits: RuntimeLimits;
   logger: Logger;
   providers: ProviderRegistry;
+  readiness: ProviderReadiness;
   sessions: SessionPool;
   reader: LogReader;
   /** Aborts when the runtime stops waiting for its turns to end. */

@@ -9,7 +9,7 @@ import { getResumeToken } from './resume-tokens.ts';
 import type { Store } from './store/store.ts';
 import { settledWithin } from './waiting.ts';
 
-export interface SessionLease {
+export interface AcquiredSession {
   session: Session;
   workspace: string;
   /** True when the session has run the turn before this one. */
@@ -56,7 +56,7 @@ export class SessionPool {
     execution: Execution,
     provider: Provider,
     { config, endpoint, signal }: Opening,
-  ): Promise<SessionLease> {
+  ): Promise<AcquiredSession> {
     const { conversationId, providerId } = execution;
     const signature = digest([providerId, config, endpoint ?? null]);
 

@@ -16,7 +16,7 @@ export async function startExecution(
   caller: Caller,
   request: StartExecutionRequest,
 ): Promise<Execution> {
-  const { store, providers, files, gateway } = services;
+  const { store, providers, readiness, files, gateway } = services;
   const { tenant } = caller;
   const { conversationId, profileId, requiredCapabilities = [], metadata = {} } = request;
   const key = keyOf(request);
@@ -34,7 +34,7 @@ export async function startExecution(
     ({ providerId }) => hasFiles && !supports(providers.get(providerId).manifest, 'input.file'),
   );
   if (withoutFiles) throw unsupportedSetting('a file part in input', `Provider ${withoutFiles.providerId}`);
-  await providers.assertAnyReady(candidates.map((candidate) => candidate.providerId));
+  await readiness.assertAnyReady(candidates.map((candidate) => candidate.providerId));
   for (const { providerId, model } of candidates)
     await gateway?.admit(tenant, providers.get(providerId), { model, limits: config.limits });
 

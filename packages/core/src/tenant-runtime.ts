@@ -38,9 +38,9 @@ import { startExecution } from './submit.ts';
 
 /** The runtime as one tenant sees it. */
 export interface TenantRuntime extends RuntimeApi {
-  /** `streamEvents` in the batches that the store gives, for a transport that writes each batch at once. */
+  /** @internal `streamEvents` in the batches that the store gives, for a transport that writes each batch at once. */
   streamEventBatches(id: string, options?: StreamOptions): AsyncIterable<readonly ExecutionEvent[]>;
-  /** Refuses what `startExecution` would, short of a harness that is not ready. Gives the config as it may be shown. */
+  /** @internal Refuses what `startExecution` would, but for readiness. Gives the config as it may be shown. */
   checkConfig(providerId: string, config: Config): EffectiveConfig;
   /** Resolves once no execution of it is live and no process of it is left. Its files and history stay. */
   killConversation(
@@ -54,7 +54,7 @@ export function createTenantRuntime(
   dispatcher: Dispatcher,
   caller: Caller,
 ): TenantRuntime {
-  const { store, providers, reader, limits, files, profiles } = services;
+  const { store, providers, readiness, reader, limits, files, profiles } = services;
   const { tenant } = caller;
 
   const runtime: TenantRuntime = {
@@ -75,7 +75,7 @@ export function createTenantRuntime(
       },
     }),
     getCapabilities: async () => ({ providers: providers.manifests() }),
-    getProvider: (id) => providers.status(id),
+    getProvider: (id) => readiness.status(id),
 
     createConversation: async (request = {}) =>
       createConversation(services, caller, accept(ROUTES.createConversation.body, request)),

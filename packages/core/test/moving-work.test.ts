@@ -46,6 +46,9 @@ test('each provider of a handover is told only the turns that it lacks', async (
   const second = await complete({ input: 'Two.', providerId: 'other' });
   const third = await complete({ input: 'Three.' });
   expect([second, third].map(noticesOf)).toEqual(Array(2).fill(['HANDOVER', 'CONTEXT_RESTATED']));
+  expect(second.events.find(({ type }) => type === 'notice').data.message).toBe(
+    'other takes over from test, with the same workspace.',
+  );
   expect(turns.map(({ prompt }) => prompt.match(/One|Two|Three/g))).toEqual([
     ['One'],
     ['One', 'Two'],
@@ -100,6 +103,13 @@ describe('fallbacks', () => {
     await expect(start({ providerId: 'other' })).rejects.toMatchObject({ code: 'PROVIDER_UNAVAILABLE' });
   });
 
+  test('a remote provider that is down is not called uninstalled', async () => {
+    const probe = async () => ({ readiness: { installed: false, authenticated: true } });
+    const manifest = { ...manifestOf('other', ALL), topologies: ['remote'] };
+    const { start } = await setUpTwo({ other: { manifest, probe } });
+    await expect(start({ providerId: 'other' })).rejects.toThrow('Provider other cannot be reached.');
+  });
+
   test('a fallback that could not honour the config refuses the request', async () => {
     const { start } = await setUpTwo({ other: { manifest: manifestOf('other', []) } });
     await expect(start({ config: { fallbacks: ['other'] } })).rejects.toMatchObject({
@@ -136,6 +146,23 @@ describe('skills and MCP servers', () => {
       status: 422,
       message: expect.stringContaining('sse'),
     });
+  });
+
+  test.each([
+    ['web', 'succeeded'],
+    ['local', 'failed'],
+    [undefined, 'failed'],
+  ])('only an optional server that the details blame is left out (%s)', async (mcpServer, state) => {
+    const open = ({ config }) => {
+      if (!config.mcpServers.web) return { run: async () => {} };
+      throw new ProtocolError('PROVIDER_ERROR', 'The MCP server web is down.', { details: { mcpServer } });
+    };
+    const additions = { folders: {}, optionalServers: ['web'], disabledTools: [] };
+    const profiles = { resolve: async () => ({ providerId: 'other', config: { mcpServers }, additions }) };
+    const { complete } = await setUpTwo({ other: { open }, profiles });
+    const execution = await complete({ providerId: undefined, profileId: 'saved' });
+    expect(execution.state).toBe(state);
+    expect(noticesOf(execution)).toEqual(state === 'succeeded' ? ['MCP_SERVER_UNAVAILABLE'] : []);
   });
 
   const main = (content) => [{ path: 'SKILL.md', content }];

@@ -1,35 +1,16 @@
-import { createRuntime, type Runtime, type RuntimeOptions, type Store } from '@harness-runtime/core';
-import type { Files, ProfileLibrary } from '@harness-runtime/core/internal';
+import { createRuntime, type Runtime, type Store } from '@harness-runtime/core';
+import type { ProfileLibrary } from '@harness-runtime/core/internal';
 import type { SignInLink } from '@harness-runtime/protocol/deployment';
 import type { Authenticate, RouteHandler } from '@harness-runtime/server';
 import { createAccess } from './access/access.ts';
-import { type FilesOptions, openFiles } from './files/index.ts';
+import { openFiles } from './files/index.ts';
 import { createGateway } from './gateway/gateway.ts';
 import { createLedger } from './ledger/ledger.ts';
 import { createOperations } from './operations/operations.ts';
+import type { DeploymentOptions } from './options.ts';
 import { createProfiles } from './profiles/profiles.ts';
 import { sealSecrets } from './sealed-store.ts';
 import { createWebhooks } from './webhooks/webhooks.ts';
-
-type OptionsOf<Factory extends (options: never) => unknown> = Parameters<Factory>[0];
-
-export interface DeploymentOptions
-  extends Pick<RuntimeOptions, 'providers' | 'limits' | 'retentionMs' | 'logger' | 'role'>,
-    FilesOptions,
-    Pick<OptionsOf<typeof openFiles>, 'blobs'>,
-    Omit<OptionsOf<typeof createAccess>, 'store' | 'logger'>,
-    Pick<OptionsOf<typeof createGateway>, 'endpoints' | 'bindings' | 'vendorEndpoints'>,
-    Pick<OptionsOf<typeof createProfiles>, 'allowUnsandboxed'>,
-    Pick<OptionsOf<typeof createLedger>, 'prices'>,
-    Pick<OptionsOf<typeof createOperations>, 'tracer'> {
-  /** The runtime closes it. */
-  store: Store;
-  /** Random text of at least 32 characters, under which secrets are stored. Without it they cannot be read again. */
-  encryptionKey: string;
-  webhooks?: Omit<OptionsOf<typeof createWebhooks>, 'store' | 'logger' | 'leaseMs' | 'onAttempt'> | undefined;
-  /** In place of uploads and snapshots in `dataDir`, and of their routes. */
-  files?: Files | undefined;
-}
 
 export interface Deployment {
   /** Closing it closes the whole deployment, but for the host. */
@@ -38,6 +19,7 @@ export interface Deployment {
   handlers: RouteHandler[];
   /** The store as the deployment uses it, with secrets encrypted, for further routes that keep documents. */
   store: Store;
+  /** Pass it to `createUhp`. Its methods are internal. */
   profiles: ProfileLibrary;
   /** A link that signs a browser in to the console as the operator. */
   createOperatorLink(): Promise<SignInLink>;

@@ -1,9 +1,6 @@
 import type { Store } from '@harness-runtime/core';
-import { SYSTEM_TENANT } from '@harness-runtime/core/internal';
+import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE, SYSTEM_TENANT } from '@harness-runtime/core/internal';
 import type { Json, PageQuery } from '@harness-runtime/protocol';
-
-const DEFAULT_PAGE_SIZE = 100;
-const MAX_PAGE_SIZE = 1000;
 
 /** One collection of one tenant's documents. Lists are newest first. */
 export interface Records<Value> {

@@ -1,7 +1,7 @@
 import os from 'node:os';
 import { isPrivateAddress } from '@harness-runtime/host/internal';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { publicOnly, resolvesToPrivate } from '../src/private-address.ts';
+import { publicOnly, resolvesToPrivate } from '../src/public-lookup.ts';
 import { startNameServer } from './webhooks-support.ts';
 
 const words = (text) => text.trim().split(/\s+/);

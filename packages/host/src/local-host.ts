@@ -27,25 +27,25 @@ export interface LocalHostOptions {
   /** Holds every workspace and home. Made when first needed. */
   dataDir: string;
   /** An existing directory, never deleted, in which each conversation works that has no workspace of its own. */
-  workspace?: string;
+  workspace?: string | undefined;
   /** Where the allow-listed variables come from. The default is `process.env`. */
-  env?: Environment;
+  env?: Environment | undefined;
   /** `auto` takes a PID namespace where the machine allows one. */
-  containment?: 'auto' | 'marker';
+  containment?: 'auto' | 'marker' | undefined;
   /** How long `exec` waits for a command. The default is 30 seconds. */
-  execTimeoutMs?: number;
+  execTimeoutMs?: number | undefined;
   /** From `openSandbox`. It confines every process of `enter` and `exec`. */
   sandbox?: Sandbox | undefined;
 }
 
 export interface LocalHost extends Host {
-  /** Present with a sandbox. Pass it to `openSnapshots` and `cloneRepository`. */
+  /** @internal Present with a sandbox. Pass it to `openSnapshots` and `cloneRepository`. */
   readonly gitSandbox: GitSandbox | undefined;
-  /** What `removeConversation` deletes. It may not exist yet. Its `workspace` folder is the private workspace. */
+  /** @internal What `removeConversation` deletes. It may not exist yet. Its `workspace` folder is the private workspace. */
   conversationDirectory(conversationId: string): string;
   /** The real path where the conversation's processes start, and whether `bindWorkspace` chose it. */
   workspaceOf(conversationId: string): Promise<{ path: string; bound: boolean }>;
-  /** Tells which real paths in a workspace the sandbox hides from harnesses. Without a sandbox, none. */
+  /** @internal Tells which real paths in a workspace the sandbox hides from harnesses. Without a sandbox, none. */
   hiddenIn(workspace: string): Promise<(realPath: string) => boolean>;
   /** From now on, restarts included, the conversation works in this existing directory, which is never deleted. */
   bindWorkspace(conversationId: string, path: string): Promise<void>;
@@ -59,6 +59,7 @@ export interface LocalHost extends Host {
 
 const BINDING_FILE = 'workspace-path';
 
+/** The `Host` for this machine. Call `reapOrphans` at start and `close` at shutdown. Windows is not supported. */
 export function createLocalHost(options: LocalHostOptions): LocalHost {
   const dataDir = resolve(options.dataDir);
   const inherited = allowListed(options.env ?? process.env);

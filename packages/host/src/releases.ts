@@ -22,10 +22,10 @@ export interface Release {
 
 export interface InstallOptions {
   /** The default is `HARNESS_CACHE_DIR`, else `harness-runtime` in `XDG_CACHE_HOME` or `~/.cache`. */
-  cacheDir?: string;
+  cacheDir?: string | undefined;
   /** Gets a line for a person to read, and only when something has to be downloaded. */
-  onProgress?: (message: string) => void;
-  signal?: AbortSignal;
+  onProgress?: ((message: string) => void) | undefined;
+  signal?: AbortSignal | undefined;
 }
 
 const PACKAGE_NAME = /^(@\w[\w.-]*\/)?\w[\w.-]*$/;

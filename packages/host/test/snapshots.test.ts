@@ -156,7 +156,7 @@ test('skips what it may not read', async () => {
     process.execPath,
     '-e',
     script,
-    join(import.meta.dirname, '../src/index.ts'),
+    join(import.meta.dirname, '../src/internal.ts'),
     JSON.stringify({ workspace, directory }),
   ];
   // Root may read everything unless it gives up the capabilities for that.

@@ -28,7 +28,7 @@ export function createLogWrites({
   async function insertEvents(
     transaction: Transaction,
     { tenant, position }: Head,
-    events: ExecutionEvent[],
+    events: readonly ExecutionEvent[],
   ): Promise<void> {
     for (const event of events) {
       const { sequence, type, time } = event;

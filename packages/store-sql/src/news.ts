@@ -39,7 +39,7 @@ export class News {
     transaction: Transaction,
     afterCommit: AfterCommit,
     executionId: string,
-    events: ExecutionEvent[],
+    events: readonly ExecutionEvent[],
   ): void {
     transaction.shared?.publish({ executionId });
     afterCommit(() => this.#logs.announce(executionId, events));

@@ -1,8 +1,12 @@
+import { ProtocolError } from '@harness-runtime/protocol';
 import { mock } from '@harness-runtime/provider-mock';
 import { serve } from './support.ts';
 
 export const PLUGIN_SCHEMA = 'https://agent-plugins.org/schemas/1.0.0/plugin.schema.json';
 export const MCP_SCHEMA = 'https://agent-plugins.org/schemas/1.0.0/mcp.schema.json';
+
+const unreachable = (mcpServer, message) =>
+  new ProtocolError('PROVIDER_ERROR', message, { details: { mcpServer } });
 
 export const skillText = (name) =>
   `---\nname: ${name}\ndescription: Helps with fruit.\n---\nMention kumquats.\n`;
@@ -40,11 +44,12 @@ export async function serveAble(options = {}) {
       models: [{ id: 'small' }, { id: 'large' }],
     }),
     open({ config }) {
-      if (config.mcpServers?.down) throw new Error('Able could not connect to the MCP server "down".');
+      if (config.mcpServers?.down)
+        throw unreachable('down', 'Able could not connect to the MCP server "down".');
       opened.push(config);
       return {
         async run(turn) {
-          if (config.mcpServers?.late) throw new Error('Able could not reach the MCP server late.');
+          if (config.mcpServers?.late) throw unreachable('late', 'Able could not reach the MCP server late.');
           for (const name of turn.input.split(' ')) {
             const kind = name.startsWith('mcp__') ? 'mcp' : 'other';
             const { approved } = await turn.requestApproval({ callId: name, name, kind, input: {} });

@@ -2,7 +2,7 @@ import { type Action, type EventData, type Execution, supports } from '@harness-
 import { answersOf } from '../answers.ts';
 import type { Attachment } from '../deployment.ts';
 import type { Provider } from '../provider.ts';
-import type { SessionLease } from '../session-pool.ts';
+import type { AcquiredSession } from '../session-pool.ts';
 import type { Store } from '../store/store.ts';
 import { inputText } from './input-text.ts';
 import { activityOf, finishedTurns, type Transcript, transcriptOf } from './transcript.ts';
@@ -18,7 +18,7 @@ export interface PromptOptions {
   tenant: string;
   execution: Execution;
   provider: Provider;
-  lease: SessionLease;
+  acquired: AcquiredSession;
   attachments: readonly Attachment[];
   /** For a suspended execution that is taken up again: the actions that were resolved meanwhile. */
   resolved: readonly Action[] | undefined;
@@ -31,14 +31,14 @@ const TURN_RESTATED = {
 
 /** The input, with whatever else the harness needs and does not hold. */
 export async function buildPrompt(options: PromptOptions): Promise<Prompt> {
-  const { store, tenant, execution, provider, lease, attachments, resolved } = options;
+  const { store, tenant, execution, provider, acquired, attachments, resolved } = options;
   const input = [inputText(execution.input), attachmentText(attachments)].filter(Boolean).join('\n\n');
   const task = resolved ? resumedTask(input, await activityOf(store, tenant, execution), resolved) : input;
-  if (lease.warm) return { text: task, notices: [] };
+  if (acquired.warm) return { text: task, notices: [] };
 
   const remembers = supports(provider.manifest, 'conversation.continuity');
   const notices = resolved ? [] : await handoverNotices(options, remembers);
-  const heldBy = lease.session.resumed ? execution.providerId : undefined;
+  const heldBy = acquired.session.resumed ? execution.providerId : undefined;
   const transcript = remembers && (await transcriptOf(store, tenant, execution.conversationId, { heldBy }));
   if (!transcript)
     return { text: task, notices: resolved && remembers && !heldBy ? [TURN_RESTATED] : notices };
@@ -68,13 +68,12 @@ async function handoverNotices(
 ): Promise<EventData<'notice'>[]> {
   const { value: last } = await finishedTurns(store, tenant, execution.conversationId).next();
   if (!last || last.providerId === execution.providerId) return [];
-  const history = remembers
-    ? 'and a transcript of the turns that it lacks'
-    : 'and no history, which it cannot take';
+  // For one that remembers, CONTEXT_RESTATED follows and tells of the transcript.
+  const history = remembers ? '' : ' and no history, which it cannot take';
   return [
     {
       code: 'HANDOVER',
-      message: `${execution.providerId} takes over from ${last.providerId}, with the same workspace ${history}.`,
+      message: `${execution.providerId} takes over from ${last.providerId}, with the same workspace${history}.`,
     },
   ];
 }

@@ -183,7 +183,7 @@ export class Attempt {
 
   async #runTurn(): Promise<EventDraft<'run.completed'>> {
     const { services, tenant, writer, output, actions } = this.#parts;
-    const { providers, sessions, store, limits } = services;
+    const { providers, readiness, sessions, store, limits } = services;
     const execution = this.#execution;
     const { resumption, reroutes } = this.#course;
     const resolved = resumption?.actions.length ? resumption.actions : undefined;
@@ -191,7 +191,7 @@ export class Attempt {
     const { signal } = this.#stop;
 
     const provider = providers.get(providerId);
-    await untilAborted(providers.assertReady(provider), signal, 0);
+    await untilAborted(readiness.assertReady(provider), signal, 0);
     const { attachments, baseline } = await beginFiles(services, execution);
     const config = this.#servers.filter(await sessionConfigOf(store, tenant, execution, reroutes));
     this.#meter = await services.gateway?.begin({
@@ -203,8 +203,8 @@ export class Attempt {
       stop: (error) => this.stop(error),
     });
     const opening = { config, endpoint: this.#meter?.endpoint, signal };
-    const lease = await untilAborted(sessions.acquire(tenant, execution, provider, opening), signal, 0);
-    const prompt = await buildPrompt({ store, tenant, execution, provider, lease, attachments, resolved });
+    const acquired = await untilAborted(sessions.acquire(tenant, execution, provider, opening), signal, 0);
+    const prompt = await buildPrompt({ store, tenant, execution, provider, acquired, attachments, resolved });
     const images = attachments.flatMap(({ mediaType, image }) => (image ? { mediaType, data: image } : []));
     // Only a harness that asks before every call can be left to think while the snapshot is taken.
     if (provider.manifest.capabilities['policy.enforce'] !== 'native')
@@ -228,7 +228,7 @@ export class Attempt {
       images: supports(provider.manifest, 'input.image') ? images : [],
       baseline,
       disabledTools: config.additions?.disabledTools ?? [],
-      workspace: lease.workspace,
+      workspace: acquired.workspace,
       writer,
       output,
       actions,
@@ -239,7 +239,7 @@ export class Attempt {
       saveResumeToken: (token) => writer.retrying(() => this.#parts.saveResumeToken(providerId, token)),
     });
     const outcome = await untilAborted<unknown>(
-      Promise.resolve(lease.session.run(turn)),
+      Promise.resolve(acquired.session.run(turn)),
       signal,
       limits.stopGraceMs,
     );

@@ -197,7 +197,7 @@ export class ExecutionRun {
     signal.throwIfAborted();
     if (this.#reroutes > 0) {
       const { providerId } = await requireExecution(services.store, tenant, this.#found.id);
-      if (await services.providers.isOnlyElsewhere(providerId)) throw LOG_STAYS_AS_IT_IS;
+      if (await services.readiness.isOnlyElsewhere(providerId)) throw LOG_STAYS_AS_IT_IS;
     }
     await untilAborted(hold.checkOut(), signal, 0);
   }
@@ -227,7 +227,7 @@ export class ExecutionRun {
     try {
       return await this.#attempt.run();
     } catch (thrown) {
-      if (hasCode(thrown, 'PROVIDER_UNAVAILABLE')) services.providers.doubt(execution.providerId);
+      if (hasCode(thrown, 'PROVIDER_UNAVAILABLE')) services.readiness.doubt(execution.providerId);
       const error = toExecutionError(thrown);
       const next = candidateAfter(execution, this.#reroutes + 1);
       if (!next || !REASONS_TO_FALL_BACK.has(error.code) || !this.#isUntouched()) throw thrown;

@@ -1,5 +1,4 @@
-import type { EventData } from '@harness-runtime/protocol';
-import { messageOf } from '../errors.ts';
+import { type EventData, ProtocolError } from '@harness-runtime/protocol';
 import type { Extensions } from '../extensions.ts';
 
 /**
@@ -21,13 +20,13 @@ export class OptionalServers {
 
   /** False unless the error blames one that is still in. */
   leaveOutFor(error: unknown): boolean {
-    const message = messageOf(error);
-    const name = /MCP server "?([\w-]+)/.exec(message)?.[1] ?? '';
-    if (!this.#optional.includes(name) || this.#failed.has(name)) return false;
+    if (!(error instanceof ProtocolError)) return false;
+    const name = this.#optional.find((each) => each === error.details?.mcpServer);
+    if (name === undefined || this.#failed.has(name)) return false;
     this.#failed.add(name);
     this.#notices.push({
       code: 'MCP_SERVER_UNAVAILABLE',
-      message: `${message} The task goes on without it.`,
+      message: `${error.message} The task goes on without it.`,
     });
     return true;
   }

@@ -1,4 +1,4 @@
-import type { ProviderRegistry } from '../provider-registry.ts';
+import type { ProviderReadiness } from '../provider-readiness.ts';
 import type { WorkQueue } from '../store/work-queue.ts';
 
 /** Keeps the other nodes told of what this worker can run, and whether it has room. */
@@ -6,15 +6,15 @@ export class Advertiser {
   /** Those that were ready here at the last advert. */
   providers: readonly string[] = [];
   readonly #queue: WorkQueue;
-  readonly #registry: ProviderRegistry;
+  readonly #readiness: ProviderReadiness;
   readonly #freeSlots: () => number;
   #hadRoom: boolean | undefined;
   #next: Promise<void> | undefined;
   #last: Promise<unknown> = Promise.resolve();
 
-  constructor(queue: WorkQueue, registry: ProviderRegistry, freeSlots: () => number) {
+  constructor(queue: WorkQueue, readiness: ProviderReadiness, freeSlots: () => number) {
     this.#queue = queue;
-    this.#registry = registry;
+    this.#readiness = readiness;
     this.#freeSlots = freeSlots;
   }
 
@@ -36,7 +36,7 @@ export class Advertiser {
   }
 
   async #send(): Promise<void> {
-    const { probes, ready } = await this.#registry.known();
+    const { probes, ready } = await this.#readiness.known();
     const freeSlots = this.#freeSlots();
     const isNews = this.#hadRoom !== freeSlots > 0 || ready.join() !== this.providers.join();
     this.providers = ready;

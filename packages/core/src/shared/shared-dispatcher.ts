@@ -42,7 +42,7 @@ export class SharedDispatcher implements Dispatcher {
     this.#services = services;
     this.#queue = queue;
     this.#isReady = !isWorker;
-    if (isWorker) this.#advertiser = new Advertiser(queue, services.providers, () => this.#freeSlots());
+    if (isWorker) this.#advertiser = new Advertiser(queue, services.readiness, () => this.#freeSlots());
     this.#stopListening = queue.onWake(() => {
       if (!isWorker) return;
       this.#claiming.wake();
@@ -168,7 +168,7 @@ export class SharedDispatcher implements Dispatcher {
   async #report(): Promise<number> {
     await this.#logged('could not report to the other nodes', async () => {
       const hasProbed =
-        this.#advertiser && this.#services.providers.probeInBackground(() => this.#reporting.wake());
+        this.#advertiser && this.#services.readiness.probeInBackground(() => this.#reporting.wake());
       await this.#advertiser?.advertise();
       if (hasProbed) this.#isReady = true;
       this.#queued = (await this.#queue.backlog(SYSTEM_TENANT)).all;

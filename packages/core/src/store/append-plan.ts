@@ -9,14 +9,10 @@ import {
   ProtocolError,
   type Submission,
 } from '@harness-runtime/protocol';
+import type { Appended } from './store.ts';
 
-/** What a store writes for one call: the numbered events, and the execution after them. */
-export interface AppendPlan {
-  events: ExecutionEvent[];
-  execution: Execution;
-}
-
-export function planCreation(id: string, submission: Submission): AppendPlan {
+/** What a store writes for `createExecution`: the event `run.queued`, and the execution after it. */
+export function planCreation(id: string, submission: Submission): Appended {
   const event = eventAt(id, 1, new Date().toISOString(), { type: 'run.queued', data: submission });
   return { events: [event], execution: applyEvent(undefined, event) };
 }
@@ -29,7 +25,7 @@ export function planAppend(
   before: Execution,
   drafts: readonly EventDraft[],
   ifState?: ExecutionState,
-): AppendPlan {
+): Appended {
   if (ifState && before.state !== ifState) {
     throw new ProtocolError('INVALID_STATE', `Execution ${before.id} is ${before.state}, not ${ifState}.`, {
       details: { state: before.state },

@@ -8,10 +8,10 @@ import {
   type Json,
 } from '@harness-runtime/protocol';
 import { notFound } from '../errors.ts';
-import { type AppendPlan, planAppend, planCreation, resolveAction } from './append-plan.ts';
+import { planAppend, planCreation, resolveAction } from './append-plan.ts';
 import { MemoryTable } from './memory-table.ts';
 import { createMemoryUsage } from './memory-usage.ts';
-import type { DocumentListener, DocumentPlace, IdempotencyKey, Store } from './store.ts';
+import type { Appended, DocumentListener, DocumentPlace, IdempotencyKey, Store } from './store.ts';
 import { assertSameRequest, conversationIsBusy, EVENT_PAGE_LENGTH, Subscriptions } from './store-support.ts';
 
 type KeyUses = Map<string, { id: string; fingerprint: string }>;
@@ -38,7 +38,7 @@ export function createMemoryStore(): Store {
     if (!conversations.get(tenant, id)) throw notFound('conversation', id);
   }
 
-  function commit(tenant: string, { events, execution }: AppendPlan): Execution {
+  function commit(tenant: string, { events, execution }: Appended): Execution {
     const lines = events.map((event) => JSON.stringify(event));
     const log = logs.get(execution.id) ?? [];
     logs.set(execution.id, log);

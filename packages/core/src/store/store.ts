@@ -25,12 +25,13 @@ import type { WorkQueue } from './work-queue.ts';
  * - A record of another tenant is as good as absent: reads give `undefined` or an empty page, writes NOT_FOUND.
  * - Lists are newest first. A cursor that the store did not issue is a VALIDATION_ERROR.
  *
+ * `planCreation`, `planAppend` and `resolveAction` work out what to write. A tenant may be any text, NUL included.
  * Neither side changes a value after handing it to the other.
  */
 export interface Store {
   /** True when what it holds outlives this process, so that unfinished work can be left for the next. */
   readonly persistent: boolean;
-  /** Present when several nodes may use the store at once. Every promise here then holds across them. */
+  /** @internal Present when several nodes may use the store at once. Every promise here then holds across them. */
   readonly queue?: WorkQueue | undefined;
 
   /** With a key that is in use, gives the original instead, or throws IDEMPOTENCY_CONFLICT. */
@@ -130,8 +131,9 @@ export interface Store {
 
 export type DocumentListener = (changed?: { tenant: string; id: string }) => void;
 
+/** For the PostgreSQL store, which nodes share. Any other store ignores it. */
 export interface Fence {
-  /** From a claim. Once that has lapsed, the write changes nothing and throws what `leaseLost` gives. */
+  /** @internal From a claim. Once that has lapsed, the write changes nothing and throws what `leaseLost` gives. */
   lease?: string | undefined;
 }
 

@@ -1,4 +1,3 @@
-import type { Logger, Store } from '@harness-runtime/core';
 import type { Quotas } from '@harness-runtime/core/internal';
 import { ProtocolError, type Route, validateRequest } from '@harness-runtime/protocol';
 import {
@@ -9,6 +8,7 @@ import {
   TenantSettingsSchema,
 } from '@harness-runtime/protocol/deployment';
 import type { Admission, Authenticate, Call, RouteHandler } from '@harness-runtime/server';
+import type { DeploymentOptions } from '../options.ts';
 import { type Identity, identifier } from './credentials.ts';
 import { createKeys } from './keys.ts';
 import { createRateLimiter } from './rate-limiter.ts';
@@ -17,16 +17,10 @@ import { createSignIns } from './sign-ins.ts';
 import { createTenants } from './tenants.ts';
 import { createTokens } from './tokens.ts';
 
-export interface AccessOptions {
-  store: Store;
-  logger?: Logger | undefined;
-  /** The operator's own key: an admin of the tenant `default`, with the id `admin`. */
-  adminKey?: string | undefined;
-  /** Your own authentication, asked about a request that carries no key or browser token of this server. */
-  authenticate?: Authenticate | undefined;
-  /** For each tenant, wherever its saved settings are silent. No limits by default. */
-  tenantDefaults?: TenantSettings | undefined;
-}
+export type AccessOptions = Pick<
+  DeploymentOptions,
+  'store' | 'logger' | 'adminKey' | 'authenticate' | 'tenantDefaults'
+>;
 
 export interface Access {
   authenticate: Authenticate;

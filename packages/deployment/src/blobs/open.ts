@@ -5,7 +5,8 @@ import { text } from 'node:stream/consumers';
 import type { Store } from '@harness-runtime/core';
 import { SYSTEM_TENANT } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
-import type { BlobOptions, BlobStore } from './blob-store.ts';
+import type { DeploymentOptions } from '../options.ts';
+import type { BlobStore } from './blob-store.ts';
 import { openDirectoryBlobs } from './directory.ts';
 import { encrypted } from './encrypted.ts';
 import { guarded } from './guarded.ts';
@@ -13,13 +14,7 @@ import { openS3Blobs } from './s3.ts';
 
 const MARKER = { collection: 'blobs', id: 'marker' };
 
-export interface OpenBlobsOptions {
-  dataDir: string;
-  store: Store;
-  /** Where nodes that share a store keep files. `<dataDir>/blobs` by default. */
-  blobs?: BlobOptions | undefined;
-  encryptionKey: string;
-}
+export type OpenBlobsOptions = Pick<DeploymentOptions, 'dataDir' | 'store' | 'blobs' | 'encryptionKey'>;
 
 /** Refuses any blob store but the one that the other nodes of this store use. */
 export async function openBlobs(options: OpenBlobsOptions): Promise<BlobStore> {

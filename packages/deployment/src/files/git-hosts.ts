@@ -1,5 +1,5 @@
 import { ProtocolError } from '@harness-runtime/protocol';
-import { resolvesToPrivate } from '../private-address.ts';
+import { resolvesToPrivate } from '../public-lookup.ts';
 
 /** A clone runs outside the sandbox, with the server's network and its user's ssh keys, which are not a tenant's to use. */
 export async function admitRemote(url: string, gitHosts: readonly string[]): Promise<void> {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import {
-  createTurns,
+  createKeyedLock,
   type GitSandbox,
   openSnapshots,
   type Snapshot,
@@ -37,7 +37,7 @@ export interface History {
 }
 
 export function createHistory(workspaces: Workspaces, sandbox: GitSandbox | undefined): History {
-  const inTurn = createTurns();
+  const inTurn = createKeyedLock();
   // An open store remembers what the workspace's repository tracks, which saves a process for each snapshot.
   const recent = new Map<string, Snapshots>();
   // Without a baseline, the closing snapshot would say that nothing had changed.

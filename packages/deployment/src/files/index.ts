@@ -1,11 +1,11 @@
 import { join, resolve } from 'node:path';
 import type { Logger } from '@harness-runtime/core';
 import type { Files } from '@harness-runtime/core/internal';
-import type { LocalHost } from '@harness-runtime/host';
 import { copyRepositoryState, removeDirectory } from '@harness-runtime/host/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { RouteHandler } from '@harness-runtime/server';
 import { type OpenBlobsOptions, openBlobs } from '../blobs/open.ts';
+import type { DeploymentOptions } from '../options.ts';
 import { describeChanges, MAX_ARTIFACTS } from './artifacts.ts';
 import { MAX_IMAGE_BYTES } from './attachment.ts';
 import { fileHandlers } from './handlers.ts';
@@ -19,17 +19,10 @@ import { shareInputs } from './moving/shared-inputs.ts';
 import { Shelf } from './shelf.ts';
 import { createWorkspaces } from './workspaces.ts';
 
-export interface FilesOptions {
-  /** The host's data directory. */
-  dataDir: string;
-  host: LocalHost;
-  /** Callers may use or clone directories under these. One that ends in `{tenant}` is each tenant's own. None by default. */
-  roots?: readonly string[] | undefined;
-  /** Hosts that a caller who is no admin may clone from by ssh, or at a private address. None by default. */
-  gitHosts?: readonly string[] | undefined;
-  /** For one file, uploaded or inline. 100 MiB by default. */
-  maxUploadBytes?: number | undefined;
-}
+export type FilesOptions = Pick<
+  DeploymentOptions,
+  'dataDir' | 'host' | 'roots' | 'gitHosts' | 'maxUploadBytes'
+>;
 
 export interface ServedFiles {
   files: Files;
@@ -62,7 +55,7 @@ export async function openFiles(
 }
 
 /** Keeps input, workspaces and snapshots on this machine's disk, which with `shared` is only a cache. */
-export function createFiles(options: FilesOptions, shared?: Shared): ServedFiles {
+function createFiles(options: FilesOptions, shared?: Shared): ServedFiles {
   const { host, roots = [], gitHosts = [], maxUploadBytes = 100 * 1024 * 1024 } = options;
   if (!Number.isSafeInteger(maxUploadBytes) || maxUploadBytes < 1)
     throw new TypeError('maxUploadBytes must be a whole number, at least 1.');

@@ -1,27 +1,13 @@
-import type { ModelApi, Store } from '@harness-runtime/core';
+import type { ModelApi } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { Endpoint } from '@harness-runtime/protocol/deployment';
+import type { DeploymentOptions, EndpointSettings } from '../options.ts';
 import { type Records, recordsOf } from '../records.ts';
 import { FORMATS } from './formats/index.ts';
 
 const collection = 'endpoints';
 
-export interface EndpointSettings {
-  api: ModelApi;
-  /** The vendor's own if absent. */
-  baseUrl?: string | undefined;
-  apiKey?: string | undefined;
-}
-
-export interface EndpointSources {
-  store: Store;
-  /** From the config file, by id. */
-  endpoints?: Readonly<Record<string, EndpointSettings>> | undefined;
-  /** From the config file: the id of an endpoint, by the id of a provider. */
-  bindings?: Readonly<Record<string, string>> | undefined;
-  /** From the vendors' usual environment variables. Each is listed as `env-<api>`. */
-  vendorEndpoints?: readonly EndpointSettings[] | undefined;
-}
+export type EndpointSources = Pick<DeploymentOptions, 'store' | 'endpoints' | 'bindings' | 'vendorEndpoints'>;
 
 export interface KeyedEndpoint {
   /** What an admin is shown. */

@@ -1,6 +1,11 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import type { Logger, ModelApi, Provider } from '@harness-runtime/core';
-import type { Gateway, Meter, MeteredWork } from '@harness-runtime/core/internal';
+import {
+  ERRORS_TO_CONSOLE,
+  type Gateway,
+  type Meter,
+  type MeteredWork,
+} from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { RouteHandler } from '@harness-runtime/server';
 import type { Account, Ledger } from '../ledger/ledger-interface.ts';
@@ -27,10 +32,7 @@ export interface GatewayOptions extends EndpointSources {
 export async function createGateway(
   options: GatewayOptions,
 ): Promise<{ gateway: Gateway; handlers: RouteHandler[]; close(): Promise<void> }> {
-  const { ledger, onCall } = options;
-  const logger: Pick<Logger, 'error'> = options.logger ?? {
-    error: (fields, message) => console.error(message, fields),
-  };
+  const { ledger, onCall, logger = ERRORS_TO_CONSOLE } = options;
   const directory = new EndpointDirectory(options);
   const upstream = new Upstream();
   const passes = new Map<string, Pass>();

@@ -1,12 +1,10 @@
 import type { Host, Provider } from '@harness-runtime/core';
 import type { ProfileLibrary } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
+import type { DeploymentOptions } from '../options.ts';
 
-export interface ConfinementOptions {
-  providers: readonly Provider[];
+export interface ConfinementOptions extends Pick<DeploymentOptions, 'providers' | 'allowUnsandboxed'> {
   host?: Host | undefined;
-  /** Lets a harness of the UHP binding, which has no approvals, run where no sandbox confines it. */
-  allowUnsandboxed?: boolean | undefined;
 }
 
 export function createConfinement({

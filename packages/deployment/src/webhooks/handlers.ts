@@ -11,7 +11,7 @@ import {
   type WebhookPage,
 } from '@harness-runtime/protocol/deployment';
 import type { Call, RouteHandler } from '@harness-runtime/server';
-import { PrivateAddressError, publicAddressesOf } from '../private-address.ts';
+import { PrivateAddressError, publicAddressesOf } from '../public-lookup.ts';
 import { deliveriesOf, ownersIn, webhooksOf } from './records.ts';
 
 const MAX_WEBHOOKS = 10;

@@ -3,7 +3,7 @@ import { request as requestHttps } from 'node:https';
 import type { CreatedWebhook, WebhookDelivery, WebhookFailure } from '@harness-runtime/protocol/deployment';
 import { Webhook } from 'standardwebhooks';
 import type { Term } from '../leadership.ts';
-import { PrivateAddressError, publicOnly } from '../private-address.ts';
+import { PrivateAddressError, publicOnly } from '../public-lookup.ts';
 
 export interface PostOptions {
   allowPrivateTargets: boolean;

@@ -2,19 +2,14 @@ import type { Logger, Store } from '@harness-runtime/core';
 import type { Observer } from '@harness-runtime/core/internal';
 import type { RouteHandler } from '@harness-runtime/server';
 import { contend, type Term } from '../leadership.ts';
+import type { WebhookOptions } from '../options.ts';
 import type { AttemptOutcome } from './attempt.ts';
 import { webhookHandlers } from './handlers.ts';
 import { Outbox, outboxDocuments } from './outbox.ts';
 
-export interface WebhooksOptions {
+interface Parts extends WebhookOptions {
   store: Store;
   logger?: Logger | undefined;
-  /** Lets every tenant aim a webhook at loopback and at the server's own network. */
-  allowPrivateTargets?: boolean | undefined;
-  /** The wait before each retry. By default there are nine, over about two days. */
-  retryDelaysMs?: readonly number[] | undefined;
-  /** How long a receiver has to answer; 15 seconds by default. */
-  timeoutMs?: number | undefined;
   /** How long a node that was sending may be silent before another takes over; 15 seconds by default. */
   leaseMs?: number | undefined;
   onAttempt?: ((outcome: AttemptOutcome) => void) | undefined;
@@ -41,7 +36,7 @@ export function createWebhooks({
   timeoutMs = 15_000,
   leaseMs = 15_000,
   onAttempt,
-}: WebhooksOptions): Webhooks {
+}: Parts): Webhooks {
   const delivery = { store, logger, allowPrivateTargets, retryDelaysMs, timeoutMs, onAttempt };
   let sending: { outbox: Outbox; term: Term } | undefined;
   const close = contend({

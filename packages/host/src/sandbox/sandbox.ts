@@ -29,11 +29,11 @@ export interface SandboxOptions {
 /** Rules that this machine has shown it can enforce. Pass it to `createLocalHost`. */
 export interface Sandbox {
   mayReach(url: string): boolean;
-  /** For the local host alone. */
+  /** @internal */
   confine(territory: Territory): Promise<Confinement>;
-  /** For the local host alone. */
+  /** @internal */
   hiddenIn(dataDir: string, workspace: string): Promise<(realPath: string) => boolean>;
-  /** For the local host alone. */
+  /** @internal */
   confineGit(dataDir: string, launch: Launch, reach: GitReach): Promise<Launch>;
 }
 

@@ -2,7 +2,7 @@ import { access, constants, lstat, realpath } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { onDisk, type RawPath } from './raw-paths.ts';
 
-export const MAX_FILE_BYTES = 100 * 1024 * 1024;
+const MAX_FILE_BYTES = 100 * 1024 * 1024;
 const BATCH = 64;
 
 /**

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { Readable } from 'node:stream';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { GitSandbox } from '../git/run.ts';
-import { createTurns } from '../turns.ts';
+import { createKeyedLock } from '../keyed-lock.ts';
 import { readBlob } from './object-store.ts';
 import { watchTrackedIgnored } from './scan.ts';
 import { type Snapshot, takeSnapshot } from './take.ts';
@@ -38,7 +38,7 @@ export interface Snapshots {
 }
 
 /** By directory, so that opening a store twice in one process is safe. */
-const inTurn = createTurns();
+const inTurn = createKeyedLock();
 
 /** `directory` holds all the state of one conversation's snapshots, and is made when first needed. */
 export function openSnapshots(options: {

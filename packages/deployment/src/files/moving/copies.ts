@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Files } from '@harness-runtime/core/internal';
-import { createTurns } from '@harness-runtime/host/internal';
+import { createKeyedLock } from '@harness-runtime/host/internal';
 import { namesIn } from '../disk.ts';
 import { COPY_MARK, Copy, type Shared } from './copy.ts';
 import { PARTS, type Part } from './parts.ts';
@@ -31,7 +31,7 @@ export interface Copies extends NonNullable<Files['moving']> {
 export function openCopies(shared: Shared, disk: Disk): Copies {
   const { saves, logger } = shared;
   const copies = new Map<string, Copy>();
-  const inTurn = createTurns();
+  const inTurn = createKeyedLock();
   const chores = new Set<Promise<void>>();
   let caughtUpAt = Date.now();
   let isClosed = false;

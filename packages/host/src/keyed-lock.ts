@@ -1,7 +1,7 @@
 /** Runs `work` once all earlier work under the same key has settled, and before any later. */
-export type InTurn = <Result>(key: string, work: () => Promise<Result>) => Promise<Result>;
+type InTurn = <Result>(key: string, work: () => Promise<Result>) => Promise<Result>;
 
-export function createTurns(): InTurn {
+export function createKeyedLock(): InTurn {
   const lastWork = new Map<string, Promise<unknown>>();
   return (key, work) => {
     const result = (lastWork.get(key) ?? Promise.resolve()).then(work);

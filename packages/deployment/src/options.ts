@@ -1,0 +1,68 @@
+import type { ModelApi, RuntimeOptions, Store } from '@harness-runtime/core';
+import type { Files } from '@harness-runtime/core/internal';
+import type { LocalHost } from '@harness-runtime/host';
+import type { TenantSettings } from '@harness-runtime/protocol/deployment';
+import type { Authenticate } from '@harness-runtime/server';
+import type { Tracer } from '@opentelemetry/api';
+import type { BlobOptions } from './blobs/blob-store.ts';
+import type { Price } from './ledger/prices.ts';
+
+export interface DeploymentOptions
+  extends Pick<RuntimeOptions, 'providers' | 'limits' | 'retentionMs' | 'logger' | 'role'> {
+  /** The runtime closes it. */
+  store: Store;
+  host: LocalHost;
+  /** The host's data directory. */
+  dataDir: string;
+  /** Random text of at least 32 characters, under which secrets are stored. Without it they cannot be read again. */
+  encryptionKey: string;
+
+  /** The operator's own key: an admin of the tenant `default`, with the id `admin`. */
+  adminKey?: string | undefined;
+  /** Your own authentication, asked about a request that carries no key or browser token of this server. */
+  authenticate?: Authenticate | undefined;
+  /** For each tenant, wherever its saved settings are silent. No limits by default. */
+  tenantDefaults?: TenantSettings | undefined;
+  /** Lets a harness of the UHP binding, which has no approvals, run where no sandbox confines it. */
+  allowUnsandboxed?: boolean | undefined;
+
+  /** Callers may use or clone directories under these. One that ends in `{tenant}` is each tenant's own. None by default. */
+  roots?: readonly string[] | undefined;
+  /** Hosts that a caller who is no admin may clone from by ssh, or at a private address. None by default. */
+  gitHosts?: readonly string[] | undefined;
+  /** For one file, uploaded or inline. 100 MiB by default. */
+  maxUploadBytes?: number | undefined;
+  /** Where nodes that share a store keep files. `<dataDir>/blobs` by default. */
+  blobs?: BlobOptions | undefined;
+  /** @internal In place of uploads and snapshots in `dataDir`, and of their routes. */
+  files?: Files | undefined;
+
+  /** Model endpoints, by id. */
+  endpoints?: Readonly<Record<string, EndpointSettings>> | undefined;
+  /** The id of an endpoint, by the id of the provider that uses it. */
+  bindings?: Readonly<Record<string, string>> | undefined;
+  /** @internal From the vendors' usual environment variables. Each is listed as `env-<api>`. */
+  vendorEndpoints?: readonly EndpointSettings[] | undefined;
+  /** By `<endpoint>:<model>`, or by model for every endpoint. They come before the list prices. */
+  prices?: Readonly<Record<string, Price>> | undefined;
+
+  webhooks?: WebhookOptions | undefined;
+  /** That of the global provider by default. */
+  tracer?: Tracer | undefined;
+}
+
+export interface EndpointSettings {
+  api: ModelApi;
+  /** The vendor's own if absent. */
+  baseUrl?: string | undefined;
+  apiKey?: string | undefined;
+}
+
+export interface WebhookOptions {
+  /** Lets every tenant aim a webhook at loopback and at the server's own network. */
+  allowPrivateTargets?: boolean | undefined;
+  /** The wait before each retry. By default there are nine, over about two days. */
+  retryDelaysMs?: readonly number[] | undefined;
+  /** How long a receiver has to answer; 15 seconds by default. */
+  timeoutMs?: number | undefined;
+}
