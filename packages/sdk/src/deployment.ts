@@ -1,5 +1,5 @@
 import { type Artifact, ProtocolError } from '@harness-runtime/protocol';
-import { DEPLOYMENT_ROUTES, type UploadedFile } from '@harness-runtime/protocol/deployment';
+import { DEPLOYMENT_ROUTES, type UploadedFile, type UsageQuery } from '@harness-runtime/protocol/deployment';
 import { type Methods, methodsOf } from './derived-methods.ts';
 import type { Call, RequestOptions, Transport } from './transport.ts';
 
@@ -19,6 +19,8 @@ export interface DeploymentApi extends Methods<typeof DEPLOYMENT_ROUTES> {
   downloadPatch(executionId: string, options?: RequestOptions): Promise<Response>;
   downloadWorkspaceFile(conversationId: string, path: string, options?: DownloadOptions): Promise<Response>;
   downloadArchive(conversationId: string, options?: RequestOptions): Promise<Response>;
+  /** The report of `getUsage`, as CSV. */
+  downloadUsage(query?: Omit<UsageQuery, 'format'>, options?: RequestOptions): Promise<Response>;
   /** In Prometheus's text format. */
   getMetrics(options?: RequestOptions): Promise<Response>;
 }
@@ -48,6 +50,7 @@ export function deploymentApi(transport: Transport): DeploymentApi {
     downloadPatch: (id, options) => download('downloadPatch', { parameters: { id } }, options),
     downloadWorkspaceFile: (id, path, options) =>
       download('downloadWorkspaceFile', { parameters: { id, path } }, options),
+    downloadUsage: (query, options) => download('getUsage', { query: { ...query, format: 'csv' } }, options),
     getMetrics: (options) => download('getMetrics', {}, options),
     downloadArchive: (id, options) => download('downloadArchive', { parameters: { id } }, options),
   };

@@ -1,5 +1,6 @@
 export {
   type Action,
+  type ActionResponse,
   type ApprovalAction,
   type Artifact,
   applyEvent,
@@ -12,6 +13,7 @@ export {
   isTerminalState,
   type Policy,
   ProtocolError,
+  type RuntimeApi,
   type Skill,
   type Workspace,
 } from '@harness-runtime/protocol';

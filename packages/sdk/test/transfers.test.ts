@@ -72,3 +72,13 @@ test('changed files are counted from the headers of a patch, in any chunking', a
   const patch = 'diff --git a/a b/a\n+diff --git a/x b/x\ndiff --git a/b b/b\n-x\ndiff --git a/b b/b\n+x\n';
   expect(await countChangedFiles(new Response(ReadableStream.from([...patch].map(bytes))))).toBe(2);
 });
+
+test('usage downloads as CSV', async () => {
+  const fetch = vi.fn(() => new Response('calls\r\n1\r\n'));
+  const csv = await clientOf(fetch).downloadUsage({ tenant: 'a b' });
+  expect(await csv.text()).toBe('calls\r\n1\r\n');
+  expect(Object.fromEntries(new URL(fetch.mock.calls[0][0].url).searchParams)).toEqual({
+    tenant: 'a b',
+    format: 'csv',
+  });
+});

@@ -1,0 +1,69 @@
+import {
+  type ActionResponse,
+  type Execution,
+  type Input,
+  isTerminalState,
+  ProtocolError,
+  type RuntimeApi,
+  type StartExecutionRequest,
+} from '@harness-runtime/protocol';
+import { ExecutionReader } from './execution-reader.ts';
+
+/** Each new message cancels those before it, so an unfinished execution is among the newest. */
+const RECENT_EXECUTIONS = 10;
+
+/** Where and how a user's message runs. The client chooses none of it. */
+export type AdapterOptions = Omit<StartExecutionRequest, 'input' | 'idempotencyKey'>;
+
+export type InputPart = Exclude<Input, string>[number];
+
+/**
+ * A message with a known `messageId` joins the execution that it began. A new one cancels the unfinished ones before
+ * it, which have lost their reader and would hold it up for ever at their next approval.
+ */
+export async function startTurn(
+  api: RuntimeApi,
+  options: AdapterOptions,
+  input: Input,
+  messageId: string | undefined,
+): Promise<ExecutionReader> {
+  const { conversationId } = options;
+  const idempotencyKey = messageId && `${conversationId}:${messageId}`;
+  const { id } = await api.startExecution({ ...options, input, idempotencyKey });
+  const { executions } = await api.listExecutions({ conversationId, limit: RECENT_EXECUTIONS });
+  const position = executions.findIndex((execution) => execution.id === id);
+  for (const earlier of position < 0 ? [] : executions.slice(position + 1)) {
+    if (!isTerminalState(earlier.state))
+      await api.cancelExecution(earlier.id, { reason: 'The user sent another message.' });
+  }
+  return new ExecutionReader(api, id);
+}
+
+export async function latestExecution(
+  api: RuntimeApi,
+  conversationId: string,
+): Promise<Execution | undefined> {
+  return (await api.listExecutions({ conversationId, limit: 1 })).executions[0];
+}
+
+/** An answer that comes too late is no error: the stream goes on, and shows what was decided. */
+export async function respond(
+  api: RuntimeApi,
+  executionId: string,
+  actionId: string,
+  response: ActionResponse,
+): Promise<void> {
+  await api.respondToAction(executionId, actionId, response).catch((error) => {
+    if (!(error instanceof ProtocolError && error.code === 'ACTION_ALREADY_RESOLVED')) throw error;
+  });
+}
+
+export function inputOf(parts: InputPart[]): Input {
+  const kept = parts.filter((part) => part.type !== 'text' || part.text.trim());
+  if (kept.length === 0) refuse('The message is empty. Send some text or a file.');
+  return kept.length === 1 && kept[0]?.type === 'text' ? kept[0].text : kept;
+}
+
+export function refuse(message: string): never {
+  throw new ProtocolError('VALIDATION_ERROR', message);
+}

@@ -1,0 +1,2 @@
+export type { AdapterOptions } from '../adapters/turns.ts';
+export { agUiResponse } from './response.ts';

@@ -1,0 +1,168 @@
+import type { ExecutionEvent, Usage } from '@harness-runtime/protocol';
+import type { ExecutionReader } from '../adapters/execution-reader.ts';
+import { readWithSpans, type SpanStep } from '../adapters/spans.ts';
+import { interruptIdOf, interruptOf } from './interrupts.ts';
+
+type AgUiEvent = { type: string } & Record<string, unknown>;
+
+/** Translates one stretch of an execution into one run, from after RUN_STARTED to its last event. */
+export class RunEvents {
+  readonly #reader: ExecutionReader;
+  /** What is still to be left out because the client has it, in characters by id. */
+  readonly #held: Map<string, number>;
+  /** The calls whose subagents have started in this run and not finished. */
+  readonly #subagents = new Set<string>();
+
+  constructor(reader: ExecutionReader, held: Map<string, number>) {
+    this.#reader = reader;
+    this.#held = new Map([...held].map(([id, length]) => [id, length - (reader.lengths.get(id) ?? 0)]));
+  }
+
+  async *read(
+    ids: { threadId: string; runId: string },
+    signal: AbortSignal,
+  ): AsyncGenerator<AgUiEvent, void> {
+    const reader = this.#reader;
+    const usageBefore = reader.usage;
+    for await (const step of readWithSpans(reader, signal)) {
+      const source = 'span' in step ? step.span : step.data;
+      const parentCallId = 'parentCallId' in source ? source.parentCallId : undefined;
+      yield* this.#startSubagent(parentCallId);
+      const subagentRunId = parentCallId && reader.idOf('agent', parentCallId);
+      for (const event of 'span' in step ? this.#ofSpan(step) : this.#ofEvent(step))
+        yield { subagentRunId, ...event };
+    }
+    yield* this.#suspendSubagents();
+
+    const { end, usage, executionId } = reader;
+    const totals = {
+      usage: usage && [usageOf(usage, usageBefore)],
+      metadata: { harness: { executionId, usage } },
+    };
+    if (end?.type === 'run.failed') {
+      const { code, message } = end.data.error;
+      yield { type: 'RUN_ERROR', code, message, ...totals };
+      return;
+    }
+    const outcome = end
+      ? { type: end.type === 'run.completed' ? 'success' : 'cancelled' }
+      : { type: 'interrupt', interrupts: reader.pending.map((action) => interruptOf(reader, action)) };
+    const result = end?.type === 'run.completed' ? (end.data.result ?? undefined) : undefined;
+    yield { type: 'RUN_FINISHED', ...ids, outcome, result, ...totals };
+  }
+
+  *#ofSpan(step: SpanStep): Generator<AgUiEvent> {
+    const { id: messageId, kind } = step.span;
+    const prefix = kind === 'text' ? 'TEXT_MESSAGE' : 'REASONING_MESSAGE';
+    if (step.type === 'span.delta') {
+      const delta = this.#unseen(messageId, step.text);
+      if (delta) yield { type: `${prefix}_CONTENT`, messageId, delta };
+    } else if (step.type === 'span.start') {
+      if (kind === 'reasoning') yield { type: 'REASONING_START', messageId };
+      yield { type: `${prefix}_START`, messageId, role: kind === 'text' ? 'assistant' : 'reasoning' };
+    } else {
+      yield { type: `${prefix}_END`, messageId };
+      if (kind === 'reasoning') yield { type: 'REASONING_END', messageId };
+    }
+  }
+
+  *#ofEvent({ type, data, sequence }: ExecutionEvent): Generator<AgUiEvent> {
+    const reader = this.#reader;
+    const activity = (activityType: string, id: string): AgUiEvent => ({
+      type: 'ACTIVITY_SNAPSHOT',
+      messageId: reader.idOf(activityType, id),
+      activityType,
+      content: data,
+    });
+    switch (type) {
+      case 'tool.started': {
+        const toolCallId = reader.idOf('call', data.callId);
+        const delta = this.#unseen(toolCallId, JSON.stringify(data.input));
+        if (!delta) return;
+        const metadata = { harness: { kind: data.kind } };
+        yield { type: 'TOOL_CALL_START', toolCallId, toolCallName: data.name, metadata };
+        yield { type: 'TOOL_CALL_ARGS', toolCallId, delta };
+        return yield { type: 'TOOL_CALL_END', toolCallId };
+      }
+      case 'tool.output.delta': {
+        const value = { toolCallId: reader.idOf('call', data.callId), text: data.text };
+        return yield { type: 'CUSTOM', name: 'harness.tool-output', value };
+      }
+      case 'tool.completed': {
+        const { callId, status, output, diff } = data;
+        if (this.#subagents.delete(callId)) {
+          const subagentRunId = reader.idOf('agent', callId);
+          yield status === 'succeeded'
+            ? { type: 'SUBAGENT_FINISHED', subagentRunId }
+            : { type: 'SUBAGENT_ERROR', subagentRunId, code: status, message: output || status };
+        }
+        return yield {
+          type: 'TOOL_CALL_RESULT',
+          messageId: reader.idOf('result', callId),
+          toolCallId: reader.idOf('call', callId),
+          content: output,
+          metadata: { harness: { status, diff } },
+        };
+      }
+      case 'plan.updated':
+        return yield activity('plan', data.parentCallId ?? '');
+      case 'artifact.created':
+        return yield activity('artifact', data.id);
+      case 'notice':
+        return yield activity('notice', String(sequence));
+    }
+  }
+
+  #unseen(id: string, text: string): string {
+    const held = this.#held.get(id) ?? 0;
+    if (held <= 0) return text;
+    this.#held.set(id, held - text.length);
+    return text.slice(held);
+  }
+
+  /** One that works on after its call has completed is only named on its events, since an id cannot start twice. */
+  *#startSubagent(callId: string | undefined): Generator<AgUiEvent> {
+    const reader = this.#reader;
+    const call = callId && reader.calls.get(callId);
+    if (!call || call.completed || this.#subagents.has(callId)) return;
+    this.#subagents.add(callId);
+    const { name, parentCallId } = call;
+    yield* this.#startSubagent(parentCallId);
+    const isNested = parentCallId !== undefined && this.#subagents.has(parentCallId);
+    yield {
+      type: 'SUBAGENT_STARTED',
+      subagentRunId: reader.idOf('agent', callId),
+      name,
+      parentToolCallId: reader.idOf('call', callId),
+      parentSubagentRunId: isNested ? reader.idOf('agent', parentCallId) : undefined,
+    };
+  }
+
+  *#suspendSubagents(): Generator<AgUiEvent> {
+    const reader = this.#reader;
+    for (const callId of this.#subagents) {
+      const interruptIds = reader.pending
+        .filter(
+          ({ kind, payload }) =>
+            kind === 'approval' && reader.calls.get(payload.callId)?.parentCallId === callId,
+        )
+        .map((action) => interruptIdOf(reader, action));
+      const outcome = { type: 'suspended', interruptIds };
+      yield { type: 'SUBAGENT_FINISHED', subagentRunId: reader.idOf('agent', callId), outcome };
+    }
+  }
+}
+
+/** AG-UI counts each run alone, where an execution counts from its start. */
+function usageOf(now: Usage, before: Usage | undefined): object {
+  const since = (key: keyof Usage): number | undefined => {
+    const total = now[key];
+    return total === undefined ? undefined : Math.max(total - (before?.[key] ?? 0), 0);
+  };
+  return {
+    inputTokens: since('inputTokens'),
+    outputTokens: since('outputTokens'),
+    cachedInputTokens: since('cacheReadTokens'),
+    cacheWriteInputTokens: since('cacheWriteTokens'),
+  };
+}
