@@ -3,7 +3,6 @@ import { expect, test } from 'vitest';
 import { draftOf, parsePairs, requestOf } from '../src/settings/profiles/draft.ts';
 import { skillOfFolder } from '../src/settings/profiles/skill-files.ts';
 import { asCurl, asTypeScript } from '../src/settings/request-code.ts';
-import { csvOf } from '../src/settings/usage/csv.ts';
 import { costOf } from '../src/settings/usage/figures.ts';
 
 const BASE = 'http://127.0.0.1:4310';
@@ -91,11 +90,10 @@ test('a folder becomes a skill with its bytes intact', async () => {
   await expect(skillOfFolder(others)).rejects.toThrow('no SKILL.md');
 });
 
-test('an unknown cost is never zero, and a name is never a formula', () => {
+test('an unknown cost is never zero', () => {
   expect([{ costUsd: 0 }, { pricedCostUsd: 2000 }, {}].map(costOf)).toEqual([
     '$0.00',
     'At least $2,000.00',
     'No price',
   ]);
-  expect(csvOf([{ model: '=a,"b"', calls: 1 }], 'model').split('\r\n')[1]).toBe(`"'=a,""b""",1,,,,,,,,,`);
 });

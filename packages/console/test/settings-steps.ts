@@ -103,7 +103,7 @@ export async function settingsSteps({ page, client, url }, look = async () => {}
   await choose('Grouping', 'By model');
   await page.getByRole('row', { name: /house-model No price/ }).waitFor();
   const [download] = await Promise.all([page.waitForEvent('download'), press('Download CSV')]);
-  expect(await readFile(await download.path(), 'utf8')).toContain('"house-model",1,70,30,0,0,0,0,100,,\r\n');
+  expect(await readFile(await download.path(), 'utf8')).toContain('house-model,1,70,30,0,0,0,0,100,,\r\n');
   await look('usage');
 
   await open('API reference');

@@ -4,7 +4,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { ErrorState, useClient } from '../shared/index.ts';
-import { taskOf } from '../shell/conversation-list.tsx';
+import { taskOf } from '../shared/task-of.ts';
 import { markOf, pathOf } from './comparison.ts';
 
 const SEARCHED_EXECUTIONS = 100;

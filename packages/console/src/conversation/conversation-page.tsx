@@ -7,7 +7,7 @@ import { Link, useLocation, useRoute } from 'wouter';
 import { FilesPanel } from '../files/index.tsx';
 import { describeUsage } from '../shared/figures.ts';
 import { Empty, ErrorState, Loading, Page, useClient } from '../shared/index.ts';
-import { taskOf } from '../shell/conversation-list.tsx';
+import { taskOf } from '../shared/task-of.ts';
 import { Chat } from './chat.tsx';
 import { Composer } from './composer.tsx';
 import { PlanCard } from './plan.tsx';

@@ -1,7 +1,7 @@
 import { Flex, Select } from '@radix-ui/themes';
 import type { ReactNode } from 'react';
 import { Empty, ErrorState, Loading } from '../shared/index.ts';
-import { taskOf } from '../shell/conversation-list.tsx';
+import { taskOf } from '../shared/task-of.ts';
 import { RawEvents } from './raw-events.tsx';
 import { Timeline } from './timeline.tsx';
 import type { Turn } from './use-turns.ts';

@@ -2,7 +2,7 @@ import { Button, Flex, Select } from '@radix-ui/themes';
 import { FileDiff } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Empty } from '../shared/index.ts';
-import { taskOf } from '../shell/conversation-list.tsx';
+import { taskOf } from '../shared/task-of.ts';
 import { PatchView } from './patch-view.tsx';
 import type { EndedTurns } from './queries.ts';
 

@@ -1,9 +1,8 @@
 import { Badge, Button, Flex, Text } from '@radix-ui/themes';
 import { FileDiff } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { Diff, Empty, ErrorState, Loading, useClient } from '../shared/index.ts';
+import { Diff, DownloadButton, Empty, ErrorState, Loading, useClient } from '../shared/index.ts';
 import { formatBytes } from './bytes.ts';
-import { DownloadButton } from './download-button.tsx';
 import { FileName } from './file-name.tsx';
 import type { FileChange } from './parse-patch.ts';
 import { MAX_PATCH_BYTES, usePatch } from './queries.ts';

@@ -1,8 +1,7 @@
 import { Flex, IconButton, Text, TextField } from '@radix-ui/themes';
 import { FileSearch, FolderOpen, RefreshCw, Search } from 'lucide-react';
 import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
-import { Empty, ErrorState, Loading, useClient } from '../shared/index.ts';
-import { DownloadButton } from './download-button.tsx';
+import { DownloadButton, Empty, ErrorState, Loading, useClient } from '../shared/index.ts';
 import { FilePreview } from './file-preview.tsx';
 import { FileTree } from './file-tree.tsx';
 import { MAX_LISTED_FILES, useListing } from './queries.ts';

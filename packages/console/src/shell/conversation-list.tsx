@@ -1,8 +1,9 @@
-import type { Conversation, Execution } from '@harness-runtime/sdk';
+import type { Conversation } from '@harness-runtime/sdk';
 import { Button, Text } from '@radix-ui/themes';
 import { useInfiniteQuery, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { ErrorState, Loading, useClient } from '../shared/index.ts';
+import { taskOf } from '../shared/task-of.ts';
 import { NavLink } from './nav-link.tsx';
 import { POLL_MS } from './pending-actions.ts';
 
@@ -78,9 +79,4 @@ function Row({
       </span>
     </NavLink>
   );
-}
-
-export function taskOf({ input }: Execution): string {
-  const text = typeof input === 'string' ? input : input.find((part) => part.type === 'text')?.text;
-  return (text ?? '').trim().slice(0, 120);
 }

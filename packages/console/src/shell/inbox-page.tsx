@@ -5,7 +5,7 @@ import { CheckCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { ActionCard, Empty, ErrorState, Loading, Page, useClient } from '../shared/index.ts';
-import { taskOf } from './conversation-list.tsx';
+import { taskOf } from '../shared/task-of.ts';
 import { usePendingActions } from './pending-actions.ts';
 
 export function InboxPage(): ReactNode {

@@ -23,7 +23,11 @@ export function Section({ title, about, actions, level = 'h2', children }: Secti
             {about}
           </Text>
         </Box>
-        {actions && <Flex gap="2">{actions}</Flex>}
+        {actions && (
+          <Flex gap="2" wrap="wrap">
+            {actions}
+          </Flex>
+        )}
       </Flex>
       {children}
     </Flex>

@@ -1,14 +1,12 @@
 import type { UsageRow } from '@harness-runtime/protocol/deployment';
-import { Button, Callout, Card, Flex, Grid, Text } from '@radix-ui/themes';
+import { Callout, Card, Flex, Grid, Text } from '@radix-ui/themes';
 import { useQuery } from '@tanstack/react-query';
-import { Download } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { count } from '../../shared/figures.ts';
-import { Empty, useCaller, useClient } from '../../shared/index.ts';
+import { DownloadButton, Empty, useCaller, useClient } from '../../shared/index.ts';
 import { Choice } from '../parts/form.tsx';
 import { Loaded, Section } from '../parts/section.tsx';
 import { Chart, type Measure } from './chart.tsx';
-import { csvOf } from './csv.ts';
 import { costOf, type Group, lastDays, tokensOf } from './figures.ts';
 import { UsageTable } from './usage-table.tsx';
 
@@ -43,23 +41,17 @@ export function Usage(): ReactNode {
     },
   });
 
-  function download(): void {
-    const href = URL.createObjectURL(new Blob([csvOf(report.data?.rows ?? [], group)], { type: 'text/csv' }));
-    Object.assign(document.createElement('a'), {
-      href,
-      download: `usage-by-${group}-from-${from}.csv`,
-    }).click();
-    URL.revokeObjectURL(href);
-  }
-
   return (
     <Section
       title="Usage"
       about={`Tokens and cost of ${admin ? 'every tenant' : 'your tenant'}. Days are in UTC.`}
       actions={
-        <Button variant="soft" color="gray" disabled={!report.data?.rows.length} onClick={download}>
-          <Download size={14} /> Download CSV
-        </Button>
+        <DownloadButton
+          name={`usage-by-${group}-from-${from}.csv`}
+          download={() => client.downloadUsage({ from, groupBy: group })}
+        >
+          Download CSV
+        </DownloadButton>
       }
     >
       <Flex gap="2" wrap="wrap">

@@ -1,8 +1,8 @@
-import { Button } from '@radix-ui/themes';
+import { Box, Button } from '@radix-ui/themes';
 import { useMutation } from '@tanstack/react-query';
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { ErrorState } from '../shared/index.ts';
+import { ErrorState } from './states.tsx';
 
 const KEEP_URL_MS = 60_000;
 
@@ -28,9 +28,9 @@ export function DownloadButton({ name, download, children }: DownloadButtonProps
         {children}
       </Button>
       {saving.error && (
-        <div className="files-error">
+        <Box flexBasis="100%">
           <ErrorState error={saving.error} />
-        </div>
+        </Box>
       )}
     </>
   );
