@@ -92,6 +92,8 @@ test('the file comes from --config, HARNESS_CONFIG or the config directory, and 
     '\ufeff{\r\n\t"providers": {"from-option": {"type": "codex"}},\r\n\t"limits": null\r\n}',
   );
   expect(await idsOf(user, [], { XDG_CONFIG_HOME: '.' })).toEqual(['from-home']);
+  await user.write('project/.config/harness-runtime/config.yaml', extra('from-project'));
+  expect(await idsOf(user, [], { HOME: '' })).toEqual([]);
   expect(await idsOf(user, [], env)).toEqual(['from-variable']);
   expect(await idsOf(user, ['--config', option], env)).toEqual(['from-option']);
   expect((await user.harness(['providers', '--config', 'absent.yaml'])).stderr).toContain('does not exist');

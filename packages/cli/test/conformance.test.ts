@@ -6,8 +6,7 @@ import { newUser } from './support.ts';
 
 const providerModule = (reply) => `
 setInterval(() => {}, 1000);
-export const driver = { say: (text) => ({ input: text, config: { policy: { default: 'allow' } } }) };
-export const provider = {
+export default {
   manifest: { id: 'own', name: 'Own', version: '1', protocolVersion: '${PROTOCOL_VERSION}', topologies: ['embedded'], capabilities: {} },
   open: () => ({ run: (turn) => turn.emit({ type: 'output.text.done', data: { messageId: 'm', text: ${reply} } }) }),
 };`;
@@ -44,8 +43,10 @@ test('a provider module passes or fails on its merits, even if it leaves a timer
   const user = await newUser();
   await user.write('project/good.mjs', providerModule('turn.input'));
   await user.write('project/bad.mjs', providerModule('"something else"'));
-  expect(await reportOf(user, ['--provider', 'good.mjs'])).toMatchObject({ code: 0, ok: true });
-  expect(await reportOf(user, ['--provider', './bad.mjs'])).toMatchObject({ code: 1, ok: false });
+  await user.write('project/driver.mjs', 'export default { say: (input) => ({ input }) };');
+  const check = (module) => reportOf(user, ['--provider', module, '--driver', 'driver.mjs']);
+  expect(await check('./good.mjs')).toMatchObject({ code: 0, ok: true });
+  expect(await check('./bad.mjs')).toMatchObject({ code: 1, ok: false });
 });
 
 test('a store module is checked, with a JUnit report in a file', async () => {
@@ -67,12 +68,14 @@ test('a store module is checked, with a JUnit report in a file', async () => {
 
 test.each([
   [[], 'one of --url, --provider and --store'],
-  [['--provider', 'claude'], 'neither a file nor built in'],
+  [['--provider', 'claude'], 'Built in are: claude-code'],
+  [['--provider', './own.mjs'], 'needs --driver'],
   [['--store', 'empty.mjs'], 'needs `open`'],
   [['--store', 'memory', '--output', 'absent/r.xml'], 'Cannot write the report'],
 ])('conformance %j is a usage error', async (args, message) => {
   const user = await newUser();
   await user.write('project/empty.mjs', '');
+  await user.write('project/own.mjs', providerModule('turn.input'));
   expect(await user.harness(['conformance', ...args])).toMatchObject({
     code: 2,
     stderr: expect.stringContaining(message),

@@ -41,7 +41,7 @@ async function installed(name: string, start: string): Promise<string> {
     }
     if (folder === dirname(folder)) {
       throw new Error(
-        `names the package ${name}, which is not installed in ${start} or above. Install it with \`npm install --prefix ${start}\` and its name, or begin a path with ./`,
+        `names the package ${name}, which is not installed in ${start} or above. Install it there, or begin a path with ./`,
       );
     }
   }

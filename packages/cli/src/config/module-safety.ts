@@ -1,15 +1,38 @@
 import { realpath } from 'node:fs/promises';
-import { relative } from 'node:path';
+import { dirname, relative } from 'node:path';
 import type { FoundModule } from './find-module.ts';
+import type { ConfigSource } from './read-file.ts';
+import { pathFrom } from './yaml-file.ts';
+
+/** A module runs outside the sandbox, so whoever can change one can leave the sandbox. */
+export async function keepFromRoots(
+  { location, file, packageDirectory }: FoundModule,
+  source: ConfigSource,
+  refuse: (problem: string) => never,
+): Promise<void> {
+  for (const written of source.content.workspaces?.roots ?? []) {
+    const root = pathFrom(source.path, written.replace(/\{tenant\}\/*$/, ''));
+    // The search for a package begins in the config file's directory.
+    const exposed = await liesIn(root, [location, file, dirname(source.path)]);
+    if (exposed)
+      refuse(
+        `is not loaded, because agents can write to ${exposed}, which is under workspaces.roots. Keep this file and the module outside the roots`,
+      );
+    if (packageDirectory && (await liesIn(packageDirectory, [root])))
+      refuse(
+        `is not loaded, because every agent can read its package, and that holds the root ${root}. Give the package a directory of its own`,
+      );
+  }
+}
 
 /** The first of the paths that is in the directory, as written or with links followed. */
-export async function liesIn(directory: string, paths: string[]): Promise<string | undefined> {
+async function liesIn(directory: string, paths: string[]): Promise<string | undefined> {
   const bases = [directory, await realOf(directory)];
   const forms = [...paths, ...(await Promise.all(paths.map(realOf)))];
   return forms.find((path) => bases.some((base) => !/^\.\.(\/|$)/.test(relative(base, path))));
 }
 
-/** A module runs outside the sandbox, so whoever can change one can leave the sandbox. */
+/** No refusal, since a provider's author works in its directory. */
 export async function warnOfModulesIn(
   workspace: string,
   providers: { module?: FoundModule }[],

@@ -1,4 +1,4 @@
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import type { Provider } from '@harness-runtime/core';
 import { findRelease } from '@harness-runtime/host';
 import { mock } from '@harness-runtime/provider-mock';
@@ -11,7 +11,7 @@ import { messageOf } from '../exit.ts';
 import { AGENT, findHarness, HARNESS_IDS, HARNESSES, type Harness } from '../harnesses.ts';
 import { keyIn } from './endpoints.ts';
 import { type FoundModule, findModule } from './find-module.ts';
-import { liesIn } from './module-safety.ts';
+import { keepFromRoots } from './module-safety.ts';
 import { importProvider, withChanges } from './provider-module.ts';
 import { KEYS, type ProviderConfig, TRANSPORTS } from './provider-schema.ts';
 import type { ConfigSource } from './read-file.ts';
@@ -126,16 +126,7 @@ async function moduleOf(section: Section): Promise<ConfiguredProvider> {
   const { module: name = refuse(undefined, 'needs a module: the name of a package, or a path'), model } =
     config;
   const module = await findModule(name, source.path).catch((error) => refuse('module', messageOf(error)));
-  for (const root of source.content.workspaces?.roots ?? []) {
-    const directory = pathFrom(source.path, root.replace(/\{tenant\}\/*$/, ''));
-    // The search for a package begins in the file's directory.
-    const exposed = await liesIn(directory, [module.location, module.file, dirname(source.path)]);
-    if (exposed)
-      refuse(
-        'module',
-        `is not loaded, because agents can write to ${exposed}, which is under workspaces.roots. Keep this file and the module outside the roots`,
-      );
-  }
+  await keepFromRoots(module, source, (problem) => refuse('module', problem));
   const provider = await importProvider(module.file, config.options, (keys, problem) =>
     source.refuse(['providers', id, ...keys], problem),
   );
