@@ -63,7 +63,7 @@ export async function runCase<Shared>(
     return { status: 'passed' };
   }
 
-  let outcome = await within(attempt(), timeoutMs, () => awaited).catch(failure);
+  let outcome = await within(attempt(), timeoutMs, () => awaited).catch((error) => failure(error, awaited));
   ended.abort();
   for (const cleanUp of cleanUps) {
     const cleaned = await settle(async () => cleanUp(), CLEAN_UP_TIMEOUT_MS, 'the clean-up to end');
@@ -74,7 +74,10 @@ export async function runCase<Shared>(
 }
 
 function settle(work: () => Promise<unknown>, timeoutMs: number, awaited: string): Promise<Outcome> {
-  return within(work(), timeoutMs, () => awaited).then((): Outcome => ({ status: 'passed' }), failure);
+  return within(work(), timeoutMs, () => awaited).then(
+    (): Outcome => ({ status: 'passed' }),
+    (error) => failure(error, awaited),
+  );
 }
 
 function within<Value>(work: Promise<Value>, timeoutMs: number, awaited: () => string): Promise<Value> {
@@ -87,7 +90,8 @@ function within<Value>(work: Promise<Value>, timeoutMs: number, awaited: () => s
   });
 }
 
-function failure(error: unknown): Outcome {
-  const { expected, seen } = error instanceof Mismatch ? error : new Mismatch('no error', error);
+function failure(error: unknown, awaited: string): Outcome {
+  const { expected, seen } =
+    error instanceof Mismatch ? error : new Mismatch(`${awaited}, with no error`, error);
   return { status: 'failed', expected, seen };
 }

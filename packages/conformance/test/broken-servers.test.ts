@@ -134,6 +134,13 @@ test.each(Object.entries(BROKEN))(
     const { results } = await runSuite(serverSuite({ baseUrl: 'http://localhost', ...KEYS, fetch }), {
       only,
     });
-    expect(results).toMatchObject([{ status: 'failed', expected: expect.stringContaining(expected) }]);
+    expect(results).toMatchObject([
+      {
+        status: 'failed',
+        rules: expect.arrayContaining([expect.stringMatching(/^[A-Z]+-\d+$/)]),
+        expected: expect.stringContaining(expected),
+        seen: expect.stringMatching(/\S/),
+      },
+    ]);
   },
 );

@@ -95,7 +95,20 @@ test.for([
   ['takes a cancel for approval', 'stops with an approval pending', 'no file after the cancel'],
   ['starts a process outside the host', 'stops a command', 'no process of the command'],
 ])('a provider that %s fails "%s"', async ([fault, only, expected]) => {
-  expect(await resultOf({ provider: toyProvider(fault) }, only)).toMatchObject(failure(expected));
+  expect(await resultOf({ provider: toyProvider(fault) }, only)).toMatchObject({
+    ...failure(expected),
+    rules: expect.arrayContaining([expect.stringMatching(/^PRV-/)]),
+    seen: expect.stringMatching(/\S/),
+  });
+});
+
+test('a probe that throws is named in the failure', async () => {
+  const provider = { ...toyProvider(), probe: () => Promise.reject(new Error('no such program')) };
+  expect(await resultOf({ provider }, 'probes as ready')).toMatchObject({
+    ...failure('the probe'),
+    rules: ['PRV-3'],
+    seen: expect.stringContaining('no such program'),
+  });
 });
 
 test.for([

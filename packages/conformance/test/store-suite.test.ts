@@ -181,5 +181,30 @@ const BROKEN: [string, string, string, (store: Store) => Partial<Store>][] = [
 
 test.for(BROKEN)('a store that %s fails "%s"', async ([, only, expected, change]) => {
   const { results } = await runSuite(suiteWith(change), { only });
-  expect(results).toMatchObject([{ status: 'failed', expected: expect.stringContaining(expected) }]);
+  expect(results).toMatchObject([
+    {
+      status: 'failed',
+      rules: expect.arrayContaining([expect.stringMatching(/^STO-\d+$/)]),
+      expected: expect.stringContaining(expected),
+      seen: expect.stringMatching(/\S/),
+    },
+  ]);
+});
+
+test('a call that fails or never returns is named in the failure', async () => {
+  const resultWith = async (deleteConversation, timeoutMs) =>
+    (
+      await runSuite(
+        suiteWith(() => ({ deleteConversation })),
+        { only: 'deletes a conversation', timeoutMs },
+      )
+    ).results[0];
+  expect(await resultWith(() => Promise.reject(new Error('disk full')))).toMatchObject({
+    expected: '`deleteConversation` to succeed',
+    seen: 'Error: disk full',
+  });
+  // The memory store waits for no timer, so the case reaches the call before any time limit can end it.
+  expect((await resultWith(() => new Promise(() => {}), 300)).expected).toContain(
+    '`deleteConversation` to return',
+  );
 });

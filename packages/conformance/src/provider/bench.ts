@@ -48,9 +48,9 @@ export async function openBench(
       return {
         resumed: session.resumed ?? false,
         run(turn) {
-          const running = session.run(turn).finally(() => afterTurn?.());
+          const running = Promise.resolve(session.run(turn)).finally(() => afterTurn?.());
           turns.push(running);
-          return running;
+          return running as ReturnType<typeof session.run>;
         },
         isAlive: () => openedIn === generation && (session.isAlive?.() ?? true),
         close: () => session.close?.(),

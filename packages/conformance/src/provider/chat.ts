@@ -94,6 +94,7 @@ export class Chat {
       }
       waitingFor(`the execution to go on after ${event.type}`);
     }
+    waitingFor('the case to end');
     return new Transcript(await client.getExecution(id, { signal }), events);
   }
 }

@@ -28,7 +28,8 @@ export const manifestCases: ProviderCase[] = [
   providerCase({
     name: 'probes as ready',
     rules: ['PRV-3'],
-    async run({ client, provider, signal }) {
+    async run({ client, provider, signal, waitingFor }) {
+      waitingFor('the probe to give a valid readiness');
       const { readiness } = await client.getProvider(provider.manifest.id, { signal });
       check(
         readiness.installed && readiness.authenticated,

@@ -3,6 +3,7 @@ import { type Execution, type ExecutionEvent, ProtocolError } from '@harness-run
 import { check } from '../check.ts';
 import type { Case, CaseContext } from '../suite.ts';
 import { conversation, newId, STARTED, STARTING, submission, TENANT } from './records.ts';
+import { watchingCalls } from './watching-calls.ts';
 
 export interface StoreSuiteOptions {
   /** Gives a new, empty store for each case. The suite closes it. */
@@ -19,11 +20,14 @@ export function storeCase(name: string, rules: string[], run: Run): StoreCase {
     name,
     rules,
     async run(context) {
+      context.waitingFor('`open` to give a store');
       const store = await context.open();
       let closing: Promise<void> | undefined;
       const close = (): Promise<void> => (closing ??= store.close());
       context.defer(close);
-      await run(store, { ...context, close });
+      await watchingCalls(store, context, (watched, waitingFor) =>
+        run(watched, { ...context, waitingFor, close }),
+      );
     },
   };
 }
