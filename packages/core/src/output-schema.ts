@@ -1,5 +1,6 @@
 import { runInNewContext } from 'node:vm';
 import {
+  type EventData,
   exceedsDepth,
   type Json,
   type JsonObject,
@@ -10,6 +11,9 @@ import { Ajv } from 'ajv';
 import { Ajv2020, type ValidateFunction } from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
 import { messageOf } from './errors.ts';
+import { MAX_MESSAGE_LENGTH } from './limits.ts';
+
+type Message = EventData<'output.text.done'>;
 
 const MAX_VALIDATION_MS = 1000;
 const CODE_FENCE = /^```(?:json)?\s*\n([\s\S]*)\n```$/;
@@ -43,7 +47,7 @@ export function compileOutputSchema(schema: JsonObject): ValidateFunction {
 export function validatedResult(
   schema: JsonObject,
   given: Json | undefined,
-  lastMessage: string | undefined,
+  lastMessage: Message | undefined,
 ): Json {
   const result = given === undefined ? parseMessage(lastMessage) : given;
   if (exceedsDepth(result, MAX_JSON_DEPTH))
@@ -68,9 +72,11 @@ function withinTimeLimit(check: () => boolean): boolean {
   }
 }
 
-function parseMessage(message: string | undefined): Json {
+function parseMessage(message: Message | undefined): Json {
   if (message === undefined) throw invalid('the agent sent no result');
-  const text = message.trim();
+  if (message.truncated)
+    throw invalid(`the agent's last message is longer than ${MAX_MESSAGE_LENGTH} characters`);
+  const text = message.text.trim();
   try {
     return JSON.parse(CODE_FENCE.exec(text)?.[1] ?? text);
   } catch {

@@ -71,8 +71,8 @@ export function candidatesOf(
   ];
 }
 
-export function unsupportedSetting(setting: string, by = 'This server'): ProtocolError {
-  return new ProtocolError('CAPABILITY_UNSUPPORTED', `${by} cannot honour ${setting}. Leave it out.`, {
+export function unsupportedSetting(setting: string, by = 'This server', inWords = setting): ProtocolError {
+  return new ProtocolError('CAPABILITY_UNSUPPORTED', `${by} cannot honour ${inWords}. Leave it out.`, {
     details: { setting },
   });
 }

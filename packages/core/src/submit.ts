@@ -28,12 +28,12 @@ export async function startExecution(
   const { providerId, config, additions } = await chooseConfig(services, caller, request);
   const { effectiveConfig, extensions } = preflight(services, providerId, config, requiredCapabilities);
   const hasFiles = typeof request.input !== 'string' && request.input.some(({ type }) => type === 'file');
-  if (hasFiles && !files) throw unsupportedSetting('a file part in input');
+  if (hasFiles && !files) throw noFileParts();
   const candidates = candidatesOf(providerId, effectiveConfig);
   const withoutFiles = candidates.find(
     ({ providerId }) => hasFiles && !supports(providers.get(providerId).manifest, 'input.file'),
   );
-  if (withoutFiles) throw unsupportedSetting('a file part in input', `Provider ${withoutFiles.providerId}`);
+  if (withoutFiles) throw noFileParts(`Provider ${withoutFiles.providerId}`);
   await readiness.assertAnyReady(candidates.map((candidate) => candidate.providerId));
   for (const { providerId, model } of candidates)
     await gateway?.admit(tenant, providers.get(providerId), { model, limits: config.limits });
@@ -61,6 +61,10 @@ export async function startExecution(
     };
     return store.createExecution(tenant, id, submission, key);
   });
+}
+
+function noFileParts(by?: string): Error {
+  return unsupportedSetting('input', by, 'a file part in input');
 }
 
 async function chooseConfig(

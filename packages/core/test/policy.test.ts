@@ -131,6 +131,10 @@ test.each([
   ['fetch', 'https://example.com*', 'allow', { url: 'https://example.com@evil.test/' }, 'ask'],
   ['fetch', 'https://example.com', 'deny', { url: ['https://a.test/', 'https://example.com/'] }, 'deny'],
   ['fetch', 'https://example.com', 'deny', { url: 'https://EXAMPLE.com:443/a' }, 'deny'],
+  ['fetch', 'https://a.test', 'allow', { url: ['https://a.test/', 'file:///tmp/x'] }, 'ask'],
+  ['read', 'a', 'deny', { path: 'a', paths: [1] }, 'deny'],
+  ['read', 'a', 'deny', { path: 'a/' }, 'deny'],
+  ['read', '/', 'deny', { path: '/' }, 'deny'],
   ['mcp', 'to?l', 'allow', {}, 'allow'],
 ])('%s rule %s (%s) on %j gives %s', (kind, match, decision, input, expected) =>
   expect(judge([{ kind, match, decision }], call(kind, input))).toBe(expected),

@@ -107,3 +107,11 @@ test('a bad provider list or limit is named at once', () => {
   expect(() => createRuntime({ providers: [{ manifest: manifestOf('a:b') }] })).toThrow(/manifest\.id/);
   expect(() => createRuntime({ providers: [], limits: { concurrency: 0 } })).toThrow(/limits\.concurrency/);
 });
+
+test('the refusal of a file part gives the path of the setting', async () => {
+  const { start } = await setUp(async () => {});
+  await expect(start({ input: [{ type: 'file', fileId: 'file_1' }] })).rejects.toMatchObject({
+    message: expect.stringContaining('a file part in input'),
+    details: { setting: 'input' },
+  });
+});

@@ -10,6 +10,7 @@ export function decide(policy: Policy, call: ToolCall, workspace: string): Decis
   if (subjects.length === 0) return decideBlind(rules, fallback);
 
   const decisions = subjects.map((subject) => {
+    if (subject.isUnreadable) return decideBlind(rules, fallback);
     const byRule = strictest(rules.filter((rule) => applies(rule, subject)).map(({ decision }) => decision));
     return byRule ?? (call.kind === 'read' && subject.insideWorkspace ? 'allow' : fallback);
   });

@@ -7,6 +7,8 @@ import { operatorPositions, possibleCommands } from './shell-text.ts';
 export interface Subject {
   text: string;
   insideWorkspace?: boolean;
+  /** It is not text, or is a URL with no host, so no glob can speak for it. */
+  isUnreadable?: true;
   isAllowedBy(glob: string): boolean;
   isRestrictedBy(glob: string): boolean;
 }
@@ -16,14 +18,14 @@ export function subjectsOf({ kind, name, input }: ToolCall, workspace: string): 
   const fields = typeof input === 'object' && input !== null && !Array.isArray(input) ? input : {};
   switch (kind) {
     case 'execute':
-      return texts([fields.command]).map((command) =>
+      return readEach([fields.command], (command) =>
         commandSubject(command, fields.cwd === undefined ? '.' : fields.cwd),
       );
     case 'read':
     case 'edit':
-      return texts([fields.path, fields.paths].flat()).map((path) => pathSubject(path, workspace));
+      return readEach([fields.path, fields.paths].flat(), (path) => pathSubject(path, workspace));
     case 'fetch':
-      return texts([fields.url].flat()).flatMap(urlSubject);
+      return readEach([fields.url].flat(), urlSubject);
     default: {
       const matches = (glob: string): boolean => matchesGlob(glob, name);
       return [{ text: name, isAllowedBy: matches, isRestrictedBy: matches }];
@@ -31,9 +33,14 @@ export function subjectsOf({ kind, name, input }: ToolCall, workspace: string): 
   }
 }
 
-function texts(values: (Json | undefined)[]): string[] {
-  const given = values.filter((value) => value !== undefined);
-  return given.every((value) => typeof value === 'string') ? given : [];
+function readEach(values: (Json | undefined)[], read: (text: string) => Subject): Subject[] {
+  return values
+    .filter((value) => value !== undefined)
+    .map((value) => (typeof value === 'string' ? read(value) : unreadable('')));
+}
+
+function unreadable(text: string): Subject {
+  return { text, isUnreadable: true, isAllowedBy: () => false, isRestrictedBy: () => false };
 }
 
 function commandSubject(command: string, directory: Json): Subject {
@@ -51,7 +58,7 @@ function isInside(path: string): boolean {
 }
 
 function pathSubject(given: string, workspace: string): Subject {
-  const text = posix.normalize(given);
+  const text = posix.normalize(given).replace(/(?<!^)\/$/, '');
   const insideWorkspace = isInside(text);
   const isRelative = insideWorkspace || /^\.\.(?:\/|$)/.test(text);
   const absolute = isRelative && workspace ? posix.join(workspace, text) : text;
@@ -72,17 +79,15 @@ function pathGlobs(glob: string): string[] {
   return bare.endsWith('/') ? [bare.slice(0, -1), `${bare}*`] : [bare];
 }
 
-function urlSubject(given: string): Subject[] {
+function urlSubject(given: string): Subject {
   const url = URL.parse(given);
-  if (!url?.host) return [];
+  if (!url?.host) return unreadable(given);
   const origin = `${url.protocol}//${url.host}`;
   const text = `${origin}${url.pathname}${url.search}`;
-  return [
-    {
-      text,
-      // A wildcard in the host must not reach into the path, or any site could name itself as an allowed one.
-      isAllowedBy: (glob) => matchesGlob(glob, origin) || matchesGlob(glob, text, new Set([origin.length])),
-      isRestrictedBy: (glob) => [origin, text, given].some((form) => matchesGlob(glob, form)),
-    },
-  ];
+  return {
+    text,
+    // A wildcard in the host must not reach into the path, or any site could name itself as an allowed one.
+    isAllowedBy: (glob) => matchesGlob(glob, origin) || matchesGlob(glob, text, new Set([origin.length])),
+    isRestrictedBy: (glob) => [origin, text, given].some((form) => matchesGlob(glob, form)),
+  };
 }

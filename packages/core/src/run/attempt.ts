@@ -254,7 +254,7 @@ export class Attempt {
     const given = (outcome as TurnResult | undefined)?.result;
     return {
       type: 'run.completed',
-      data: schema ? { result: validatedResult(schema, given, output.lastMessage?.text) } : {},
+      data: schema ? { result: validatedResult(schema, given, output.lastMessage) } : {},
     };
   }
 }

@@ -82,6 +82,7 @@ export function createTurn(parts: TurnParts): Turn {
     const subject =
       subjectsOf(call, workspace)
         .map(({ text }) => text)
+        .filter(Boolean)
         .join(', ') || call.name;
     const title = `${VERBS[call.kind]} ${subject}`;
 
