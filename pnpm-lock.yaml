@@ -256,6 +256,9 @@ importers:
 
   examples:
     dependencies:
+      '@ag-ui/client':
+        specifier: ^1.0.5
+        version: 1.0.5(zod@4.6.7)
       '@harness-runtime/core':
         specifier: workspace:*
         version: link:../packages/core
@@ -268,15 +271,21 @@ importers:
       '@harness-runtime/protocol':
         specifier: workspace:*
         version: link:../packages/protocol
-      '@harness-runtime/provider-mock':
-        specifier: workspace:*
-        version: link:../packages/provider-mock
       '@harness-runtime/providers':
         specifier: workspace:*
         version: link:../packages/providers
       '@harness-runtime/sdk':
         specifier: workspace:*
         version: link:../packages/sdk
+      '@harness-runtime/server':
+        specifier: workspace:*
+        version: link:../packages/server
+      '@harness-runtime/store-sql':
+        specifier: workspace:*
+        version: link:../packages/store-sql
+      ai:
+        specifier: ^7.1.5
+        version: 7.1.5(zod@4.6.7)
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -284,9 +293,12 @@ importers:
       '@harness-runtime/scripted-model':
         specifier: workspace:*
         version: link:../packages/scripted-model
-      '@harness-runtime/server':
-        specifier: workspace:*
-        version: link:../packages/server
+      playwright-core:
+        specifier: ^1.66.1
+        version: 1.66.1
+      vite:
+        specifier: ^8.4.5
+        version: 8.4.5(@types/node@22.20.8)(yaml@2.9.1)
 
   packages/cli:
     dependencies:
@@ -409,6 +421,8 @@ importers:
       hono:
         specifier: ^5.0.3
         version: 5.0.3
+    linkDirectory: false
+    publishDirectory: dist
 
   packages/console:
     dependencies:
@@ -488,6 +502,8 @@ importers:
       zod:
         specifier: ^4.6.7
         version: 4.6.7
+    linkDirectory: false
+    publishDirectory: dist
 
   packages/deployment:
     dependencies:
@@ -570,6 +586,8 @@ importers:
       fflate:
         specifier: ^0.8.2
         version: 0.8.4
+    linkDirectory: false
+    publishDirectory: dist
 
   packages/host:
     dependencies:
@@ -585,6 +603,8 @@ importers:
       p-limit:
         specifier: ^7.3.3
         version: 7.3.3
+    linkDirectory: false
+    publishDirectory: dist
 
   packages/openapi-tests:
     devDependencies:
@@ -643,6 +663,8 @@ importers:
       yaml:
         specifier: ^2.8.0
         version: 2.9.1
+    linkDirectory: false
+    publishDirectory: dist
 
   packages/provider-agent:
     dependencies:
@@ -692,6 +714,8 @@ importers:
       '@types/html-to-text':
         specifier: ^9.0.4
         version: 9.0.4
+    linkDirectory: false
+    publishDirectory: dist
 
   packages/provider-mock:
     dependencies:
@@ -701,6 +725,8 @@ importers:
       '@harness-runtime/protocol':
         specifier: workspace:*
         version: link:../protocol
+    linkDirectory: false
+    publishDirectory: dist
 
   packages/providers:
     dependencies:
@@ -744,10 +770,12 @@ importers:
       '@modelcontextprotocol/sdk':
         specifier: ^1.32.0
         version: 1.32.3(supports-color@10.2.2)(zod@4.6.7)
+    linkDirectory: false
     optionalDependencies:
       '@lydell/node-pty':
         specifier: 1.1.0
         version: 1.1.0
+    publishDirectory: dist
 
   packages/scripted-model:
     dependencies:
@@ -761,6 +789,8 @@ importers:
       openai:
         specifier: ^7.79.0
         version: 7.79.0(undici@7.30.5)(zod@4.6.7)
+    linkDirectory: false
+    publishDirectory: dist
 
   packages/sdk:
     dependencies:
@@ -789,6 +819,8 @@ importers:
       ai:
         specifier: ^7.1.5
         version: 7.1.5(zod@4.6.7)
+    linkDirectory: false
+    publishDirectory: dist
 
   packages/server:
     dependencies:
@@ -808,6 +840,8 @@ importers:
       '@harness-runtime/provider-mock':
         specifier: workspace:*
         version: link:../provider-mock
+    linkDirectory: false
+    publishDirectory: dist
 
   packages/store-sql:
     dependencies:
@@ -836,6 +870,8 @@ importers:
       '@types/pg':
         specifier: ^8.23.1
         version: 8.23.1
+    linkDirectory: false
+    publishDirectory: dist
 
   packages/uhp:
     dependencies:
@@ -891,6 +927,8 @@ importers:
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
+    linkDirectory: false
+    publishDirectory: dist
 
 packages:
 

@@ -6,7 +6,7 @@ const root = new URL('..', import.meta.url);
 const { packageManager } = JSON.parse(readFileSync(new URL('package.json', root), 'utf8'));
 
 // These describe the outer install. Inherited, they would send the inner one elsewhere or make it do nothing.
-const OUTER_SETTING = /^npm_config_(global|location|prefix|dry_run|omit|production|json)$/i;
+const OUTER_SETTING = /^npm_config_(global|location|prefix|dry_run|omit|production|json)$|^npm_command$/i;
 const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !OUTER_SETTING.test(name)));
 
 function pnpm(...args) {
@@ -21,8 +21,9 @@ function pnpm(...args) {
   process.exit(1);
 }
 
-// Under pnpm this is a checkout, which runs from source.
-if (!process.env.npm_config_user_agent?.startsWith('pnpm/')) {
+// Under pnpm this is a checkout, which runs from source until it is packed.
+const isPacking = ['pack', 'publish'].includes(process.env.npm_command);
+if (isPacking || !process.env.npm_config_user_agent?.startsWith('pnpm/')) {
   pnpm('install', '--frozen-lockfile');
   pnpm('run', 'build');
 }

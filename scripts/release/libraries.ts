@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, globSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { cpSync, globSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
 export const CHECKOUT = join(import.meta.dirname, '../..');
@@ -50,8 +50,8 @@ function withVersions(ranges: Record<string, string> | undefined, all: Library[]
       if (!range.startsWith('workspace:')) return [name, range];
       const library = all.find(({ manifest }) => manifest.name === name);
       if (!library) throw new Error(`${name} is private, so no public package can depend on it.`);
-      // A range lets an application hold one copy of each package, and so of each class.
-      return [name, `^${library.manifest.version}`];
+      // Exact, since the libraries share `/internal` entry points, which promise nothing.
+      return [name, library.manifest.version];
     }),
   );
 }
@@ -64,6 +64,7 @@ function publishedManifest(manifest: Manifest, all: Library[]): object {
   });
   return {
     ...kept,
+    files: ['dist'],
     exports: Object.fromEntries(exports),
     dependencies: withVersions(manifest.dependencies, all),
     peerDependencies: withVersions(manifest.peerDependencies, all),
@@ -87,11 +88,10 @@ export function buildLibraries(directory: string): Library[] {
   const all = libraries();
   for (const { folder, manifest } of all) {
     const built = join(directory, folder);
-    const readme = join(CHECKOUT, 'packages', folder, 'README.md');
     renameSync(join(built, 'src'), join(built, 'dist'));
     writeManifest(built, publishedManifest(manifest, all));
     cpSync(join(CHECKOUT, 'LICENSE'), join(built, 'LICENSE'));
-    if (existsSync(readme)) cpSync(readme, join(built, 'README.md'));
+    cpSync(join(CHECKOUT, 'packages', folder, 'README.md'), join(built, 'README.md'));
   }
   return all;
 }
