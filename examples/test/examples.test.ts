@@ -1,7 +1,8 @@
 import { execFile } from 'node:child_process';
+import { globSync } from 'node:fs';
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { promisify } from 'node:util';
 import { createRuntime } from '@harness-runtime/core';
 import { createLocalHost, installRelease } from '@harness-runtime/host';
@@ -10,6 +11,7 @@ import { CODEX_RELEASE, codex } from '@harness-runtime/providers/codex';
 import { startScriptedModel } from '@harness-runtime/scripted-model';
 import { createApp, listen, requireKey } from '@harness-runtime/server';
 import { expect, onTestFinished, test } from 'vitest';
+import { newUser } from '../../packages/cli/test/support.ts';
 import shout from '../minimal-provider.ts';
 
 const runExample = async (name, args = [], env = {}) =>
@@ -57,8 +59,17 @@ test('run-task does the same work on either real harness, by one string', async 
   }
 }, 180_000);
 
-test('embedded prints the reply and exits by itself', async () => {
-  expect(await runExample('embedded.ts')).toBe('hello runtime');
+test('embedded runs the real Claude Code in under 20 lines, and exits by itself', async () => {
+  const user = await newUser();
+  const { anthropic } = await user.withHarnesses({
+    defaultScript: [{ write: { path: 'a.md', content: '# A\n' } }, { run: 'touch b.md' }, { say: 'Done.' }],
+  });
+  const ended = await user.harness([], { entry: '../../../examples/embedded.ts', env: anthropic });
+  expect(ended).toEqual({ code: 0, stdout: 'Done.', stderr: '' });
+  const made = globSync('data/conversations/*/workspace/*', { cwd: user.project });
+  expect(made.map((path) => basename(path))).toEqual(['a.md']);
+  const source = await readFile(join(import.meta.dirname, '../embedded.ts'), 'utf8');
+  expect(source.trimEnd().split('\n').length).toBeLessThan(20);
 });
 
 test('minimal-provider answers', async () => {
