@@ -225,7 +225,9 @@ describe.each(HARNESSES)('$release.npmPackage', { timeout: 60_000 }, (harness) =
 test('Gemini names a variable that it would keep from an MCP server', { timeout: 60_000 }, async () => {
   const { open, model } = await start(HARNESSES[0]);
   const session = await open({ mcpServers: { shell: { ...MCP_SERVER, env: { PYTHONPATH: '/srv' } } } });
-  expect((await session.run('Hello')).error.message).toContain('variable PYTHONPATH to the MCP server shell');
+  const { error } = await session.run('Hello');
+  expect(error.message).toContain('variable PYTHONPATH to the MCP server shell');
+  expect(error.details).toEqual({ mcpServer: 'shell' });
   expect(model.requests).toEqual([]);
 });
 

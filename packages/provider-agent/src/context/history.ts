@@ -1,8 +1,8 @@
 import { join } from 'node:path';
+import { messageOf } from '@harness-runtime/providers/internal';
 import { type ModelMessage, modelMessageSchema } from 'ai';
 import { z } from 'zod';
 import type { Reporter } from '../reporter.ts';
-import { messageOf } from '../text.ts';
 import type { Workbench } from '../tools/tool.ts';
 
 const MAX_HISTORY_BYTES = 48 * 2 ** 20;

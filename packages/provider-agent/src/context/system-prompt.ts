@@ -1,10 +1,11 @@
 import { isAbsolute } from 'node:path';
 import type { SessionConfig } from '@harness-runtime/core';
 import type { JsonObject } from '@harness-runtime/protocol';
+import { messageOf } from '@harness-runtime/providers/internal';
 import { parse } from 'yaml';
 import { z } from 'zod';
 import type { Reporter } from '../reporter.ts';
-import { messageOf, shorten } from '../text.ts';
+import { shorten } from '../shorten.ts';
 import { MAX_FILE_BYTES } from '../tools/read-tools.ts';
 import type { Workbench } from '../tools/tool.ts';
 

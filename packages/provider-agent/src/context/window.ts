@@ -1,6 +1,6 @@
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { ModelMessage } from 'ai';
-import { shorten } from '../text.ts';
+import { shorten } from '../shorten.ts';
 
 /** Low for prose and about right for code, so the estimate errs on the safe side. */
 const BYTES_PER_TOKEN = 3;

@@ -1,22 +1,21 @@
 import { createHash } from 'node:crypto';
 import { createMCPClient, type ListToolsResult, type MCPClient } from '@ai-sdk/mcp';
 import type { McpServer } from '@harness-runtime/core';
-import { type JsonObject, ProtocolError } from '@harness-runtime/protocol';
-import { withoutSecrets } from '@harness-runtime/providers/internal';
+import type { JsonObject } from '@harness-runtime/protocol';
+import { messageOf, serverError, serverFailure, withoutSecrets } from '@harness-runtime/providers/internal';
 import { jsonSchema } from 'ai';
 import { z } from 'zod';
-import { messageOf } from '../text.ts';
 import { type AgentTool, defineTool, type Tools, type Workbench } from '../tools/tool.ts';
 import { fetchThrough } from '../worker/fetch.ts';
 import { stdioTransport } from './stdio-transport.ts';
 
 const CONNECT_MS = 60_000;
 const MAX_TOOL_LIST_LENGTH = 2 ** 20;
-
-class TooManyTools extends Error {}
 const CALL_MS = 10 * 60_000;
 const MAX_RESPONSE_BYTES = 32 * 2 ** 20;
 const MODEL_TOOL_NAME = /^[\w-]{1,64}$/;
+
+class TooManyTools extends Error {}
 
 const Text = z.object({ text: z.string() });
 const Content = z.union([
@@ -69,16 +68,10 @@ export async function connectMcp(
   } catch (error) {
     if (error instanceof TooManyTools) {
       const message = `The MCP server "${name}" lists more than ${MAX_TOOL_LIST_LENGTH} characters of tools. Have it offer fewer.`;
-      throw new ProtocolError('PROVIDER_ERROR', message);
+      throw serverError(name, message);
     }
     const { statusCode } = error as { statusCode?: unknown };
-    const answer = typeof statusCode === 'number' ? `: it answered with status ${statusCode}` : '';
-    const [verb, fields] =
-      server.type === 'stdio' ? ['start', 'command, args and env'] : ['connect to', 'url, type and headers'];
-    throw new ProtocolError(
-      'PROVIDER_ERROR',
-      `The agent could not ${verb} the MCP server "${name}"${deadline.aborted ? ' in time' : answer}. Check its ${fields}.`,
-    );
+    throw serverFailure('The agent', name, server, deadline.aborted ? 'timed out' : `HTTP ${statusCode}`);
   }
 }
 

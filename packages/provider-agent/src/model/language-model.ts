@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ProtocolError } from '@harness-runtime/protocol';
-import { modelError } from '@harness-runtime/providers/internal';
+import { messageOf, modelError } from '@harness-runtime/providers/internal';
 import { APICallError, type LanguageModel, type LanguageModelMiddleware, wrapLanguageModel } from 'ai';
 import type { Reporter } from '../reporter.ts';
-import { messageOf, shorten } from '../text.ts';
+import { shorten } from '../shorten.ts';
 import type { Endpoint } from './endpoint.ts';
 
 const RETRY_DELAYS_MS = [500, 1000, 2000];

@@ -1,7 +1,6 @@
-import { fileDiff } from '@harness-runtime/providers/internal';
+import { fileDiff, messageOf } from '@harness-runtime/providers/internal';
 import { applyPatch, parsePatch, type StructuredPatch } from 'diff';
 import { z } from 'zod';
-import { messageOf } from '../text.ts';
 import { withinTime } from '../within-time.ts';
 import { namesIn, PathSchema, pathInput } from './path-input.ts';
 import { MAX_FILE_BYTES } from './read-tools.ts';

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Json, ToolCall } from '@harness-runtime/protocol';
+import { messageOf } from '@harness-runtime/providers/internal';
 import type { Reporter } from '../reporter.ts';
-import { messageOf, shorten } from '../text.ts';
+import { shorten } from '../shorten.ts';
 import type { AgentTool, Outcome, PreparedCall } from './tool.ts';
 
 /** Room for the lines that a tool adds to an output of full length. */

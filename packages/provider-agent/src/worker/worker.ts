@@ -1,7 +1,7 @@
 import type { Command, HostProcess, SessionHost } from '@harness-runtime/core';
 import { readJsonLines } from '@harness-runtime/host';
+import { messageOf } from '@harness-runtime/providers/internal';
 import { z } from 'zod';
-import { messageOf } from '../text.ts';
 import { type FileOperations, fileOperations } from './file-operations.ts';
 import { type OutsideOperations, outsideOperations } from './outside-operations.ts';
 import { serve } from './serve.ts';

@@ -1,6 +1,7 @@
 import type { Json, JsonObject, ToolCall, ToolKind } from '@harness-runtime/protocol';
 import { fileDiff } from '../shared/file-diff.ts';
 import { type Locator, namesOf } from '../shared/path-names.ts';
+import { isObject } from '../shared/values.ts';
 import { type Diff, diffsOf, type NativeCall } from './messages.ts';
 
 const KINDS = new Map<string | undefined, ToolKind>([
@@ -43,7 +44,7 @@ export async function diffOf(changes: Diff[], place: Locator): Promise<string | 
 
 function argumentsOf({ rawInput, title }: NativeCall): JsonObject {
   if (rawInput === undefined || rawInput === null) return title ? { title } : {};
-  return typeof rawInput === 'object' && !Array.isArray(rawInput) ? rawInput : { arguments: rawInput };
+  return isObject(rawInput) ? rawInput : { arguments: rawInput };
 }
 
 async function commandInput(given: JsonObject, place: Locator): Promise<JsonObject> {

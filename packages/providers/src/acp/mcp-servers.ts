@@ -1,8 +1,6 @@
-import type { McpServer } from '@harness-runtime/core';
-import { ProtocolError } from '@harness-runtime/protocol';
+import { serverError } from '../shared/mcp-errors.ts';
+import type { McpServers } from '../shared/mcp-secrets.ts';
 import type { Capabilities } from './messages.ts';
-
-export type McpServers = Readonly<Record<string, McpServer>>;
 
 /** The servers as `session/new` takes them. Every agent has stdio, and says which other transports it has. */
 export function listServers(servers: McpServers, agent: string, capabilities: Capabilities): object[] {
@@ -11,21 +9,13 @@ export function listServers(servers: McpServers, agent: string, capabilities: Ca
       return { name, command: server.command, args: server.args, env: pairsOf(server.env) };
     }
     if (!capabilities?.mcpCapabilities?.[server.type]) {
-      throw new ProtocolError(
-        'PROVIDER_ERROR',
+      throw serverError(
+        name,
         `${agent} does not offer the ${server.type} transport, which the MCP server ${name} needs. Use another transport or another provider.`,
       );
     }
     return { type: server.type, name, url: server.url, headers: pairsOf(server.headers) };
   });
-}
-
-/** The harness's own account of the failure is left out, since it may quote the server's address or output. */
-export function serverFailure(harness: string, name: string): ProtocolError {
-  return new ProtocolError(
-    'PROVIDER_ERROR',
-    `${harness} could not start or reach the MCP server ${name}, or could not list its tools. Check its command or address, and its credentials.`,
-  );
 }
 
 function pairsOf(values: Record<string, string>): object[] {

@@ -2,9 +2,9 @@ import type { Command, Session, SessionContext, Turn } from '@harness-runtime/co
 import { PROTOCOL_VERSION, ProtocolError } from '@harness-runtime/protocol';
 import { HeldNotices } from '../shared/held-notices.ts';
 import { JsonRpcError, type JsonRpcPeer, startJsonRpc } from '../shared/json-rpc.ts';
-import { withoutSecrets } from '../shared/mcp-secrets.ts';
+import { type McpServers, withoutSecrets } from '../shared/mcp-secrets.ts';
 import type { Dialect } from './dialect.ts';
-import { listServers, type McpServers } from './mcp-servers.ts';
+import { listServers } from './mcp-servers.ts';
 import { type Capabilities, field, Initialized, SessionOpened } from './messages.ts';
 import { CANCELLED, Translator } from './translator.ts';
 

@@ -1,5 +1,6 @@
-import { ProtocolError } from '@harness-runtime/protocol';
-import { type McpServers, serverFailure } from '../shared/mcp-secrets.ts';
+import type { ProtocolError } from '@harness-runtime/protocol';
+import { serverError, serverFailure } from '../shared/mcp-errors.ts';
+import type { McpServers } from '../shared/mcp-secrets.ts';
 import { controlRequest } from './control.ts';
 import { KEY_VARIABLE, NAME } from './entry.ts';
 import { type ServerStatus, ServerStatusesSchema } from './messages.ts';
@@ -13,7 +14,7 @@ export async function connectServers(
   const [expanding] = Object.entries(servers).find(([, server]) => /\$\{/.test(JSON.stringify(server))) ?? [];
   if (expanding) {
     const message = `The MCP server "${expanding}" has "\${" in its settings, which ${NAME} would read as a variable. Give the value itself.`;
-    throw new ProtocolError('PROVIDER_ERROR', message);
+    throw serverError(expanding, message);
   }
   const native = Object.entries(servers).map(([name, server]) => [
     name,

@@ -1,5 +1,6 @@
 import { exceedsDepth, type JsonObject, JsonSchema } from '@harness-runtime/protocol';
 import { z } from 'zod';
+import { isObject } from '../shared/values.ts';
 
 const id = z.string().min(1);
 /** A detail that is worth having, but not worth losing its message for. */
@@ -12,9 +13,9 @@ const ShallowJson = z
   .unknown()
   .refine((value) => !exceedsDepth(value, MAX_INPUT_DEPTH))
   .pipe(JsonSchema);
-const ToolInput = ShallowJson.refine(
-  (value) => typeof value === 'object' && value !== null && !Array.isArray(value),
-).transform((value) => value as JsonObject);
+const ToolInput = ShallowJson.refine((value): boolean => isObject(value)).transform(
+  (value) => value as JsonObject,
+);
 
 const CallUsage = z.object({
   input_tokens: count,

@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from '@harness-runtime/protocol';
+import { isObject } from '../shared/values.ts';
 
 /** Well under the 128 KiB that Linux allows one argument. */
 const MAX_ARGUMENT_BYTES = 100_000;
@@ -36,8 +37,4 @@ function fitsDraft7(schema: Json | undefined): boolean {
     if (SCHEMA_LISTS.has(keyword)) return Array.isArray(value) && value.every(fitsDraft7);
     return SUBSCHEMAS.has(keyword) ? fitsDraft7(value) : PLAIN_KEYWORDS.has(keyword);
   });
-}
-
-function isObject(value: Json | undefined): value is JsonObject {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

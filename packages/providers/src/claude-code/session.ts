@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { Command, Session, SessionContext, Turn, TurnResult } from '@harness-runtime/core';
 import type { HarnessOptions } from '../shared/harness-options.ts';
-import { startHarnessProcess } from '../shared/harness-process.ts';
-import { HeldNotices } from '../shared/held-notices.ts';
 import { withLogin } from '../shared/login.ts';
+import { startTurnProcess } from '../shared/turn-process.ts';
 import { prepareCommand } from './command.ts';
 import { controlRefusal, controlRequest, userPrompt } from './control.ts';
 import { CLAUDE_CODE, NAME } from './entry.ts';
@@ -56,29 +55,14 @@ async function startSession(
   sessionId: string,
   command: Command,
 ): Promise<NativeSession> {
-  let active: { turn: Turn; translator: Translator; settle(outcome: Outcome): void } | undefined;
   let onReply: ((reply: { response?: unknown } | undefined) => void) | undefined;
-  const notices = new HeldNotices();
 
-  const harness = await startHarnessProcess(host, {
+  const harness = await startTurnProcess<Outcome>(host, {
     name: NAME,
     command,
-    async onMessage(message) {
-      const current = active;
-      if (!current) return onIdleMessage(message);
-      const outcome = await current.translator.handle(message);
-      if (!outcome) return;
-      active = undefined;
-      current.settle(outcome);
-    },
-    onNotice: (notice) => notices.report(notice, active?.turn),
+    onIdleMessage,
   });
-  const ended = harness.ended.then(async (error) => {
-    onReply?.(undefined);
-    await active?.translator.abandon();
-    active?.settle({ error });
-    return error;
-  });
+  void harness.ended.then(() => onReply?.(undefined));
 
   function onIdleMessage({ type, request_id, response }: Record<string, unknown>): void {
     if (type === 'control_response') onReply?.(ControlReplySchema.safeParse(response).data ?? {});
@@ -89,15 +73,13 @@ async function startSession(
 
   async function run(turn: Turn): Promise<TurnResult> {
     turn.signal.throwIfAborted();
-    if (!harness.isAlive()) throw await ended;
+    if (!harness.isAlive()) throw await harness.ended;
     const translator = new Translator(turn, host, harness.send, config);
-    const settled = new Promise<Outcome>((settle) => {
-      active = { turn, translator, settle };
-    });
+    const settled = harness.follow(turn, translator);
     const interrupt = (): void => translator.interrupt();
     turn.signal.addEventListener('abort', interrupt);
     harness.send(userPrompt(turn));
-    await notices.release(turn);
+    await harness.releaseNotices(turn);
     await turn.saveResumeToken(sessionId);
 
     const outcome = await settled;

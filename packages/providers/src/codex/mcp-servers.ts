@@ -1,7 +1,8 @@
 import type { McpServer } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { JsonRpcError, JsonRpcPeer } from '../shared/json-rpc.ts';
-import { type McpServers, serverFailure } from '../shared/mcp-secrets.ts';
+import { serverFailure } from '../shared/mcp-errors.ts';
+import type { McpServers } from '../shared/mcp-secrets.ts';
 import { HookList } from './messages.ts';
 
 const START_TIMEOUT_SECONDS = 30;

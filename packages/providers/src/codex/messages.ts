@@ -1,11 +1,11 @@
 import { JsonSchema } from '@harness-runtime/protocol';
 import { z } from 'zod';
+import { CountSchema } from '../shared/values.ts';
 
 const id = z.string().min(1);
-const count = z.int().min(0);
 
 export const Delta = z.object({ itemId: id, delta: z.string() });
-export const SummaryPart = z.object({ itemId: id, summaryIndex: count });
+export const SummaryPart = z.object({ itemId: id, summaryIndex: CountSchema });
 
 export const FileChange = z.object({
   path: id,
@@ -55,10 +55,10 @@ const stepStatus = z.enum(['pending', 'inProgress', 'completed']).catch('pending
 export const Plan = z.object({ plan: z.array(z.object({ step: z.string(), status: stepStatus })) });
 
 const Tokens = z.object({
-  inputTokens: count,
-  outputTokens: count,
-  cachedInputTokens: count.default(0),
-  cacheWriteInputTokens: count.default(0),
+  inputTokens: CountSchema,
+  outputTokens: CountSchema,
+  cachedInputTokens: CountSchema.default(0),
+  cacheWriteInputTokens: CountSchema.default(0),
 });
 export type Tokens = z.infer<typeof Tokens>;
 

@@ -5,7 +5,7 @@ import type { Entry, Setup } from '../shared/entry.ts';
 import type { HarnessOptions } from '../shared/harness-options.ts';
 import { hasEndpoint } from '../shared/login.ts';
 import type { McpServers } from '../shared/mcp-secrets.ts';
-import { VENDORS } from '../shared/vendors.ts';
+import { DEFAULT_CHAT_MODEL, VENDORS } from '../shared/vendors.ts';
 import { readWorkspaceNotes } from '../shared/workspace-notes.ts';
 import { EXTENSION_SOURCE, SETUP_VARIABLE } from './extension.ts';
 
@@ -81,7 +81,7 @@ const SETTINGS = {
 
 /** Pi's name for each API, the vendor under which its catalogue lists models, and the model if none is named. */
 const APIS: Record<ModelApi, { api: string; vendor: string; model: string; path?: string }> = {
-  'openai-chat': { api: 'openai-completions', vendor: 'openai', model: 'gpt-4.1' },
+  'openai-chat': { api: 'openai-completions', vendor: 'openai', model: DEFAULT_CHAT_MODEL },
   anthropic: { api: 'anthropic-messages', vendor: 'anthropic', model: 'claude-sonnet-4-6' },
   openai: { api: 'openai-responses', vendor: 'openai', model: 'gpt-5.5' },
   gemini: { api: 'google-generative-ai', vendor: 'google', model: 'gemini-2.5-pro', path: '/v1beta' },

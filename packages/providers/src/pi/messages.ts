@@ -1,8 +1,13 @@
 import { JsonObjectSchema } from '@harness-runtime/protocol';
 import { z } from 'zod';
+import { CountSchema } from '../shared/values.ts';
 
-const count = z.number().int().nonnegative();
-const UsageSchema = z.object({ input: count, output: count, cacheRead: count, cacheWrite: count });
+const UsageSchema = z.object({
+  input: CountSchema,
+  output: CountSchema,
+  cacheRead: CountSchema,
+  cacheWrite: CountSchema,
+});
 export type CallUsage = z.infer<typeof UsageSchema>;
 
 const ResultSchema = z.object({
@@ -41,7 +46,7 @@ export const EventSchema = z.discriminatedUnion('type', [
   event('message_update', {
     assistantMessageEvent: z.object({
       type: z.string(),
-      contentIndex: count.optional(),
+      contentIndex: CountSchema.optional(),
       delta: z.string().optional(),
     }),
   }),
@@ -60,7 +65,7 @@ export const EventSchema = z.discriminatedUnion('type', [
   }),
   event('tool_execution_update', { toolCallId: z.string(), partialResult: ResultSchema }),
   event('tool_execution_end', { toolCallId: z.string(), result: ResultSchema, isError: z.boolean() }),
-  event('auto_retry_start', { attempt: count, maxAttempts: count, errorMessage: z.string() }),
+  event('auto_retry_start', { attempt: CountSchema, maxAttempts: CountSchema, errorMessage: z.string() }),
   event('compaction_end', { result: z.object({ usage: UsageSchema.optional() }).nullish() }),
   event('extension_error', { error: z.string() }),
   event('agent_settled', { aborted: z.boolean().optional() }),
@@ -73,4 +78,4 @@ export const MAPPED_TYPES = new Set<unknown>(EventSchema.options.map(({ shape })
 export const GateSchema = z.object({ callId: z.string(), name: z.string(), input: JsonObjectSchema });
 export type Gate = z.infer<typeof GateSchema>;
 
-export const StateSchema = z.object({ messageCount: count });
+export const StateSchema = z.object({ messageCount: CountSchema });

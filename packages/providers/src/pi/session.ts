@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { Command, Session, SessionContext, Turn } from '@harness-runtime/core';
-import { startHarnessProcess } from '../shared/harness-process.ts';
-import { HeldNotices } from '../shared/held-notices.ts';
-import { type McpServers, serverFailure } from '../shared/mcp-secrets.ts';
+import { serverFailure } from '../shared/mcp-errors.ts';
+import type { McpServers } from '../shared/mcp-secrets.ts';
+import { startTurnProcess } from '../shared/turn-process.ts';
 import { NAME } from './entry.ts';
 import { DialogSchema, type Response, ResponseSchema, StateSchema } from './messages.ts';
 import { type Outcome, Translator } from './translator.ts';
@@ -12,25 +12,14 @@ const SESSION_ID = /^[\da-f-]{36}$/;
 export async function openSession(context: SessionContext, command: Command): Promise<Session> {
   const { host, config, resumeToken, signal } = context;
   const sessionId = resumeToken && SESSION_ID.test(resumeToken) ? resumeToken : randomUUID();
-  const notices = new HeldNotices();
-  let active: { turn: Turn; translator: Translator; settle(outcome: Outcome): void } | undefined;
   let onResponse: ((response: Response) => void) | undefined;
   let lastNotification = '';
 
-  const harness = await startHarnessProcess(host, {
+  const harness = await startTurnProcess<Outcome>(host, {
     name: NAME,
     command: { ...command, args: [...(command.args ?? []), '--session-id', sessionId] },
-    async onMessage(message) {
-      const current = active;
-      if (!current) return onIdleMessage(message);
-      const outcome = await current.translator.handle(message);
-      if (!outcome) return;
-      active = undefined;
-      current.settle(outcome);
-    },
-    onNotice: (notice) => notices.report(notice, active?.turn),
+    onIdleMessage,
   });
-  void harness.ended.then((error) => active?.settle({ error }));
 
   function onIdleMessage(message: Record<string, unknown>): void {
     const response = ResponseSchema.safeParse(message).data;
@@ -52,13 +41,11 @@ export async function openSession(context: SessionContext, command: Command): Pr
   }
 
   async function run(turn: Turn): Promise<void> {
-    await notices.release(turn);
+    await harness.releaseNotices(turn);
     await turn.saveResumeToken(sessionId);
     turn.signal.throwIfAborted();
     if (!harness.isAlive()) throw await harness.ended;
-    const settled = new Promise<Outcome>((settle) => {
-      active = { turn, translator: new Translator(turn, context, harness.send), settle };
-    });
+    const settled = harness.follow(turn, new Translator(turn, context, harness.send));
     const abort = (): void => harness.send({ type: 'abort' });
     turn.signal.addEventListener('abort', abort);
     harness.send({

@@ -6,6 +6,7 @@ import {
   type Problem,
   ProtocolError,
 } from '@harness-runtime/protocol';
+import { messageOf } from '../shared/values.ts';
 import type { Peer } from './peer.ts';
 
 const MAX_REASON_LENGTH = 4096;
@@ -56,10 +57,13 @@ export async function follow(peer: Peer, id: string, turn: Turn, closed: AbortSi
   } catch (error) {
     cancel();
     // Not as unavailable: the work may be going on there, so no fallback should begin it again.
-    const why = error instanceof Error ? error.message : error;
-    throw new ProtocolError('PROVIDER_ERROR', `Lost the execution ${id} on ${peer.origin}: ${why}`, {
-      cause: error,
-    });
+    throw new ProtocolError(
+      'PROVIDER_ERROR',
+      `Lost the execution ${id} on ${peer.origin}: ${messageOf(error)}`,
+      {
+        cause: error,
+      },
+    );
   } finally {
     turn.signal.removeEventListener('abort', cancel);
     over.abort();

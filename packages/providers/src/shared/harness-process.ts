@@ -1,6 +1,7 @@
 import type { Command, ProcessExit, SessionHost } from '@harness-runtime/core';
 import { readJsonLines } from '@harness-runtime/host';
 import { type EventData, ProtocolError } from '@harness-runtime/protocol';
+import { isObject } from './values.ts';
 
 /** A harness that speaks one JSON object per line on its standard streams. */
 export interface HarnessProcess {
@@ -79,10 +80,6 @@ function wellFormedJson(message: unknown): string {
 /** Node's `readline`, which many agents read with, also ends a line at these two characters. */
 function oneLine(json: string): string {
   return json.replaceAll('\u2028', '\\u2028').replaceAll('\u2029', '\\u2029');
-}
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 function exitError(name: string, { exitCode, signal, stderrTail }: ProcessExit): ProtocolError {

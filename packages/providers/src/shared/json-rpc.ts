@@ -7,6 +7,7 @@ import {
   skipped,
   startHarnessProcess,
 } from './harness-process.ts';
+import { messageOf } from './values.ts';
 
 export type RequestId = string | number;
 
@@ -112,5 +113,5 @@ export async function startJsonRpc(host: SessionHost, options: JsonRpcOptions): 
 
 function toErrorReply(error: unknown): z.infer<typeof ErrorReply> {
   if (error instanceof JsonRpcError) return { code: error.code, message: error.message, data: error.data };
-  return { code: INTERNAL_ERROR, message: error instanceof Error ? error.message : String(error) };
+  return { code: INTERNAL_ERROR, message: messageOf(error) };
 }

@@ -1,5 +1,4 @@
 import type { McpServer } from '@harness-runtime/core';
-import { ProtocolError } from '@harness-runtime/protocol';
 
 export type McpServers = Record<string, McpServer>;
 
@@ -24,16 +23,4 @@ function secretsOf(server: McpServer): string[] {
     ? [url.username, url.password, url.pathname, url.search, ...url.searchParams.values()]
     : [];
   return [server.url, ...parts, ...headers];
-}
-
-/** Only a status is taken from what the harness said, since a server can word a secret in any way. */
-export function serverFailure(harness: string, name: string, { type }: McpServer, said = ''): ProtocolError {
-  const status = said.match(/\b(?:HTTP|status(?: code)?)\W{1,3}([45]\d\d)\b/i)?.[1];
-  const cause = status ? `: it answered with status ${status}` : /timed? ?out/i.test(said) ? ' in time' : '';
-  const [verb, fields] =
-    type === 'stdio' ? ['start', 'command, args and env'] : ['connect to', 'url, type and headers'];
-  return new ProtocolError(
-    'PROVIDER_ERROR',
-    `${harness} could not ${verb} the MCP server "${name}"${cause}. Check its ${fields}.`,
-  );
 }

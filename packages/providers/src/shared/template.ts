@@ -1,7 +1,7 @@
 import type { Json } from '@harness-runtime/protocol';
 import { z } from 'zod';
 
-export const PLACEHOLDERS = [
+const PLACEHOLDERS = [
   'home',
   'workspace',
   'model',
@@ -14,7 +14,7 @@ export const PLACEHOLDERS = [
   'prompt',
   'promptFile',
 ] as const;
-export type Placeholder = (typeof PLACEHOLDERS)[number];
+type Placeholder = (typeof PLACEHOLDERS)[number];
 export type Values = { [Name in Placeholder]?: Json | undefined };
 
 const PLACEHOLDER = /\{\{\s*(\w+)\s*\}\}/g;

@@ -1,5 +1,8 @@
 import type { ModelApi } from '@harness-runtime/core';
 
+/** For a harness that speaks Chat Completions and must be told a model, when nobody has named one. */
+export const DEFAULT_CHAT_MODEL = 'gpt-4.1';
+
 /** For each model API: its vendor's address, and the variables in which people keep its key and another address. */
 export const VENDORS: Record<ModelApi, { baseUrl: string; keyVariable: string; urlVariable: string }> = {
   anthropic: {

@@ -1,6 +1,7 @@
 import { ProtocolError, type Usage } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import { modelError } from '../../shared/model-error.ts';
+import { TokenCountsSchema } from '../../shared/values.ts';
 import type { Report } from '../dialect.ts';
 import { escapeCommand, type Quirks } from '../entry.ts';
 import { field, type NativeCall } from '../messages.ts';
@@ -19,13 +20,6 @@ const LABELS = new Map<unknown, string>([
 ]);
 const EVENTS = [...LABELS.keys(), 'assistant.usage', 'tool.execution_start'];
 
-const count = z.int().min(0);
-const Spent = z.object({
-  inputTokens: count,
-  outputTokens: count,
-  cacheReadTokens: count.optional(),
-  cacheWriteTokens: count.optional(),
-});
 const Status = z.object({ message: z.string(), statusCode: z.int().optional() });
 const Started = z.object({
   toolCallId: z.string(),
@@ -43,7 +37,7 @@ export function copilotDialect(): Quirks {
 
   function readEvent(type: unknown, data: unknown): Report {
     if (type === 'assistant.usage') {
-      const spent = Spent.safeParse(data).data;
+      const spent = TokenCountsSchema.safeParse(data).data;
       return spent ? { spent: spent as Usage } : NOTHING;
     }
     if (type === 'tool.execution_start') {

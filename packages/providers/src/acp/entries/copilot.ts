@@ -3,6 +3,7 @@ import { dirname, isAbsolute, join } from 'node:path';
 import type { SessionContext } from '@harness-runtime/core';
 import { commandOf, type HarnessOptions } from '../../shared/harness-options.ts';
 import { hasEndpoint } from '../../shared/login.ts';
+import { DEFAULT_CHAT_MODEL } from '../../shared/vendors.ts';
 import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { COPILOT_SKILLS, copilotDialect } from './copilot-dialect.ts';
 import { HOOK_FOLDER, writeViewHook } from './copilot-hook.ts';
@@ -11,7 +12,6 @@ import { refuseProjectCode } from './project-code.ts';
 const VERSION = '1.0.102';
 
 /** Copilot has no default of its own for an endpoint. */
-const DEFAULT_MODEL = 'gpt-4.1';
 
 /** The others never ask, or start subagents. So it reads and searches through its shell. */
 const TOOLS = ['apply_patch', 'bash', 'create', 'edit', 'list_bash', 'read_bash', 'stop_bash'];
@@ -88,7 +88,10 @@ async function prepare({ host, config }: SessionContext, options: HarnessOptions
   return {
     args: [`--available-tools=${tools.join(',')}`],
     env: {
-      ...(hasEndpoint(options) && { COPILOT_OFFLINE: 'true', COPILOT_MODEL: config.model ?? DEFAULT_MODEL }),
+      ...(hasEndpoint(options) && {
+        COPILOT_OFFLINE: 'true',
+        COPILOT_MODEL: config.model ?? DEFAULT_CHAT_MODEL,
+      }),
       ...(unpacked && { COPILOT_CLI_DIST_DIR: unpacked }),
     },
     dialect: copilotDialect(),

@@ -1,27 +1,27 @@
-import { type JsonObject, ProtocolError, type Usage } from '@harness-runtime/protocol';
+import type { JsonObject, ProtocolError, Usage } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import type { JsonRpcError } from '../../shared/json-rpc.ts';
+import { serverError, serverFailure } from '../../shared/mcp-errors.ts';
 import { modelError } from '../../shared/model-error.ts';
+import { CountSchema } from '../../shared/values.ts';
 import type { Report } from '../dialect.ts';
 import { escapeCommand, type Quirks } from '../entry.ts';
-import { serverFailure } from '../mcp-servers.ts';
 import { field, type NativeCall, textOf } from '../messages.ts';
 import type { SkillSupport } from '../skills.ts';
 import { recordedArguments } from './gemini-history.ts';
-import { SERVER_FAILURE } from './gemini-preload.ts';
+import { SERVER_FAILURE } from './gemini-patch.ts';
 
 const NAME = 'Gemini CLI';
 const RETRY = /^\[Retry \d+\/\d+\] (.+)\. Retrying in \d+s\.\.\.$/s;
 /** What stands in for the output of a command that failed and printed nothing. */
 const SILENT_FAILURE = /^Command (exited with code|terminated by signal): \w+$/;
 
-const count = z.int().min(0);
 const Reply = z.object({
   usage: z.object({
-    inputTokens: count.min(1),
-    outputTokens: count,
-    thoughtTokens: count.default(0),
-    cachedReadTokens: count.optional(),
+    inputTokens: CountSchema.min(1),
+    outputTokens: CountSchema,
+    thoughtTokens: CountSchema.default(0),
+    cachedReadTokens: CountSchema.optional(),
   }),
 });
 
@@ -45,8 +45,8 @@ function readError({ code, message, data }: JsonRpcError): ProtocolError | undef
   const [, server, variable] = JSON.stringify(data ?? null).match(SERVER_FAILURE) ?? [];
   if (!server) return undefined;
   if (!variable) return serverFailure(NAME, server);
-  return new ProtocolError(
-    'PROVIDER_ERROR',
+  return serverError(
+    server,
     `${NAME} does not pass the variable ${variable} to the MCP server ${server}. Remove it, or set it in a script that starts the server.`,
   );
 }

@@ -1,15 +1,15 @@
-import { pathToFileURL } from 'node:url';
-import type { SessionContext, SessionHost } from '@harness-runtime/core';
+import type { SessionContext } from '@harness-runtime/core';
 import type { Release } from '@harness-runtime/host';
 import { stringify } from 'smol-toml';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
 import { credentialsFor } from '../../shared/login.ts';
 import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { GEMINI_DIALECT, GEMINI_SKILLS } from './gemini-dialect.ts';
-import { PRELOAD_SOURCE } from './gemini-preload.ts';
+import { GEMINI_PATCH } from './gemini-patch.ts';
+import { preloadOptions } from './preload.ts';
 
 /** The version that the provider is tested with. */
-export const GEMINI_RELEASE: Release = {
+const GEMINI_RELEASE: Release = {
   npmPackage: '@google/gemini-cli',
   version: '0.72.0',
   executables: ['@google/gemini-cli/bundle/gemini.js'],
@@ -118,16 +118,13 @@ async function prepare({ host, config }: SessionContext, options: HarnessOptions
       // It would open a browser on the server for a sign-in that has lapsed.
       ...(signedIn && { NO_BROWSER: 'true' }),
       ...(endpoint?.baseUrl && { GOOGLE_GEMINI_BASE_URL: endpoint.baseUrl }),
-      ...((servers.length > 0 || signedIn) && { NODE_OPTIONS: await withPreload(host, env?.NODE_OPTIONS) }),
+      ...((servers.length > 0 || signedIn) && {
+        NODE_OPTIONS: await preloadOptions(host, '.gemini/preload.mjs', [GEMINI_PATCH], env?.NODE_OPTIONS),
+      }),
     },
     // The key travels over standard input, so that it is in no file and no environment. Gemini insists on one.
     ...(!signedIn && {
       authenticate: { methodId: 'gemini-api-key', _meta: { 'api-key': endpoint?.apiKey ?? 'none' } },
     }),
   };
-}
-
-async function withPreload(host: SessionHost, nodeOptions = ''): Promise<string> {
-  const preload = await host.writeFile('.gemini/preload.mjs', PRELOAD_SOURCE);
-  return `${nodeOptions} --import="${pathToFileURL(preload).href}"`;
 }

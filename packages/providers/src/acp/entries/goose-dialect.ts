@@ -1,9 +1,11 @@
 import type { ProtocolError, Usage } from '@harness-runtime/protocol';
 import { z } from 'zod';
+import { serverFailure } from '../../shared/mcp-errors.ts';
+import type { McpServers } from '../../shared/mcp-secrets.ts';
 import { modelError } from '../../shared/model-error.ts';
+import { TokenCountsSchema } from '../../shared/values.ts';
 import type { Report } from '../dialect.ts';
 import { escapeCommand, type Quirks } from '../entry.ts';
-import { type McpServers, serverFailure } from '../mcp-servers.ts';
 import { field, type NativeCall } from '../messages.ts';
 import type { SkillSupport } from '../skills.ts';
 import { Arguments } from './call-arguments.ts';
@@ -11,13 +13,6 @@ import { Arguments } from './call-arguments.ts';
 const MODEL_FAILURE =
   /^(?:Ran into this error: (.+)\.\n\nPlease retry if you think .+|(Network error: .+)\n\nPlease resend .+)$/s;
 
-const count = z.int().min(0);
-const Spent = z.object({
-  inputTokens: count,
-  outputTokens: count,
-  cacheReadTokens: count.optional(),
-  cacheWriteTokens: count.optional(),
-});
 const Opened = z.object({
   _meta: z.object({ extensionResults: z.array(z.object({ name: z.string(), success: z.boolean() })) }),
 });
@@ -74,7 +69,7 @@ function readNotification(method: string, params: unknown): Report | undefined {
   const update = field(params, 'update');
   const type = field(update, 'sessionUpdate');
   if (method === '_goose/unstable/session/update' && type === 'message_usage') {
-    const spent = Spent.safeParse(field(update, 'usage')).data;
+    const spent = TokenCountsSchema.safeParse(field(update, 'usage')).data;
     return spent && { spent: spent as Usage };
   }
   // It tells of a failed model call in a message of its own making, and then ends the turn normally.

@@ -1,4 +1,5 @@
 import type { SessionContext } from '@harness-runtime/core';
+import { DEFAULT_CHAT_MODEL } from '../../shared/vendors.ts';
 import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { GOOSE_SKILLS, gooseDialect } from './goose-dialect.ts';
 import { refuseProjectCode } from './project-code.ts';
@@ -30,7 +31,7 @@ export const GOOSE: BuiltInAcpEntry = {
     executables: ['@aaif/goose-binary-*/bin/goose'],
   },
   modelApis: ['openai-chat'],
-  model: 'gpt-4.1',
+  model: DEFAULT_CHAT_MODEL,
   args: ['acp'],
   env: {
     GOOSE_PATH_ROOT: '{{home}}/.goose',

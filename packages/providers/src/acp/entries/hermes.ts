@@ -1,7 +1,7 @@
 import type { SessionContext } from '@harness-runtime/core';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
 import { hasEndpoint } from '../../shared/login.ts';
-import { VENDORS } from '../../shared/vendors.ts';
+import { DEFAULT_CHAT_MODEL, VENDORS } from '../../shared/vendors.ts';
 import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { HERMES_DIALECT } from './hermes-dialect.ts';
 
@@ -13,7 +13,7 @@ export const HERMES: BuiltInAcpEntry = {
   versionArgs: ['acp', '--version'],
   installHint: 'curl -fsSL https://hermes-agent.nousresearch.com/install.sh | bash',
   modelApis: ['openai-chat'],
-  model: 'gpt-4.1',
+  model: DEFAULT_CHAT_MODEL,
   settings: { model: {} },
   args: ['acp'],
   env: { HERMES_HOME: '{{home}}/.hermes' },

@@ -1,9 +1,9 @@
 import { ProtocolError } from '@harness-runtime/protocol';
 import { z } from 'zod';
+import { serverFailure } from '../../shared/mcp-errors.ts';
 import { modelError } from '../../shared/model-error.ts';
 import type { Report } from '../dialect.ts';
 import { escapeCommand, type Quirks } from '../entry.ts';
-import { serverFailure } from '../mcp-servers.ts';
 import type { NativeCall } from '../messages.ts';
 import { argumentsOf } from './call-arguments.ts';
 

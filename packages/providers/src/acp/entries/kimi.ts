@@ -1,14 +1,13 @@
 import type { SessionContext } from '@harness-runtime/core';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
 import { hasEndpoint } from '../../shared/login.ts';
-import { VENDORS } from '../../shared/vendors.ts';
+import { DEFAULT_CHAT_MODEL, VENDORS } from '../../shared/vendors.ts';
 import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { KIMI_DIALECT } from './kimi-dialect.ts';
 import { KIMI_PATCH, PATCHED_OPTION } from './kimi-patch.ts';
 import { preloadOptions } from './preload.ts';
 
 /** Kimi has a default of its own only when it is signed in. */
-const DEFAULT_MODEL = 'gpt-4.1';
 
 const PATCH_FOLDER = '.kimi-code/patch';
 
@@ -82,7 +81,7 @@ async function prepare({ host, config }: SessionContext, options: HarnessOptions
         KIMI_MODEL_PROVIDER_TYPE: 'openai',
         KIMI_MODEL_BASE_URL: endpoint?.baseUrl ?? VENDORS['openai-chat'].baseUrl,
         KIMI_MODEL_API_KEY: endpoint?.apiKey || 'none',
-        KIMI_MODEL_NAME: config.model ?? DEFAULT_MODEL,
+        KIMI_MODEL_NAME: config.model ?? DEFAULT_CHAT_MODEL,
       }),
     },
   };

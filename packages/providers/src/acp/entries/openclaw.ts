@@ -3,14 +3,13 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { SessionContext } from '@harness-runtime/core';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
-import { VENDORS } from '../../shared/vendors.ts';
+import { DEFAULT_CHAT_MODEL, VENDORS } from '../../shared/vendors.ts';
 import { readWorkspaceNotes } from '../../shared/workspace-notes.ts';
 import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { openClawDialect } from './openclaw-dialect.ts';
 import { LAUNCHER_SOURCE } from './openclaw-launcher.ts';
 import { PLUGIN_SOURCE } from './openclaw-plugin.ts';
 
-const DEFAULT_MODEL = 'gpt-4.1';
 const FOLDER = 'launch';
 const PLUGIN = 'harness-runtime';
 const TOOLS = { edit: 'edit', exec: 'execute', read: 'read', write: 'edit' } as const;
@@ -36,7 +35,7 @@ export const OPENCLAW: BuiltInAcpEntry = {
   // Its usual `openclaw.mjs` first runs the install scripts, which write to the install and may download.
   release: { npmPackage: 'openclaw', version: '2026.9.6', executables: ['openclaw/dist/entry.js'] },
   modelApis: ['openai-chat'],
-  model: DEFAULT_MODEL,
+  model: DEFAULT_CHAT_MODEL,
   settings: { model: {}, instructions: true },
   args: ['acp'],
   env: {
@@ -84,7 +83,7 @@ async function prepare(context: SessionContext, options: HarnessOptions): Promis
 }
 
 function configOf({ host, config }: SessionContext, { endpoint }: HarnessOptions): object {
-  const model = config.model ?? DEFAULT_MODEL;
+  const model = config.model ?? DEFAULT_CHAT_MODEL;
   const folder = join(host.home, FOLDER);
   return {
     gateway: {

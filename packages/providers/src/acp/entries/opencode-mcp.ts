@@ -1,6 +1,6 @@
 import type { McpServer } from '@harness-runtime/core';
 import type { JsonObject } from '@harness-runtime/protocol';
-import type { McpServers } from '../mcp-servers.ts';
+import type { McpServers } from '../../shared/mcp-secrets.ts';
 import { BLANKED_SECRETS } from './opencode-plugin.ts';
 
 /** OpenCode offers these when a server has resources. Their `server` argument is a key of its config. */

@@ -5,6 +5,7 @@ import type { SessionContext } from '@harness-runtime/core';
 import type { Release } from '@harness-runtime/host';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
 import { credentialsFor } from '../../shared/login.ts';
+import { DEFAULT_CHAT_MODEL } from '../../shared/vendors.ts';
 import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { OPENCODE_DIALECT, OPENCODE_SKILLS } from './opencode-dialect.ts';
 import { mcpSettings } from './opencode-mcp.ts';
@@ -13,14 +14,13 @@ import { KEY_VARIABLE, PLUGIN_SOURCE } from './opencode-plugin.ts';
 import { refusePlugins } from './opencode-workspace.ts';
 
 /** The version that the provider is tested with. The baseline build also runs on processors without AVX2. */
-export const OPENCODE_RELEASE: Release = {
+const OPENCODE_RELEASE: Release = {
   npmPackage: 'opencode-ai',
   version: '1.19.5',
   executables: ['opencode-*-baseline/bin/opencode', 'opencode-*-*/bin/opencode'],
 };
 
 /** OpenCode has no default of its own for an endpoint outside its catalogue. */
-const DEFAULT_MODEL = 'gpt-4.1';
 
 export const OPENCODE: BuiltInAcpEntry = {
   id: 'opencode',
@@ -33,7 +33,7 @@ export const OPENCODE: BuiltInAcpEntry = {
   asksAlways: true,
   mcpInSession: false,
   dialect: OPENCODE_DIALECT,
-  model: DEFAULT_MODEL,
+  model: DEFAULT_CHAT_MODEL,
   modelApis: ['openai-chat'],
   login: {
     args: ['auth', 'login'],
@@ -69,7 +69,7 @@ const LOCK_FILE = { packages: { '': { dependencies: { '@opencode-ai/plugin': '*'
 
 async function prepare({ host, config }: SessionContext, options: HarnessOptions): Promise<AcpSetup> {
   const { endpoint } = options;
-  const model = config.model ?? DEFAULT_MODEL;
+  const model = config.model ?? DEFAULT_CHAT_MODEL;
   const credentials = (await credentialsFor(OPENCODE, options))?.[CREDENTIALS_FILE];
   await refusePlugins(host);
   const write = (name: string, text: string): Promise<string> =>

@@ -6,6 +6,8 @@ export interface Patch {
   marker: string;
   /** Joins the end of that module, and so sees its names as well as those of `HELPERS`. */
   source: string;
+  /** The harness exits with this message if it begins to read its input and the module has not been seen. */
+  ifMissing?: string;
 }
 
 const HELPERS = String.raw`
@@ -28,6 +30,7 @@ export async function preloadOptions(
   const preload = `
 import module from 'node:module';
 
+if (!module.registerHooks) throw new Error('This harness needs Node 22.15 or later.');
 let waiting = ${JSON.stringify(patches)};
 module.registerHooks({
   load(url, context, next) {
@@ -40,6 +43,13 @@ module.registerHooks({
     return { ...loaded, source: loaded.source + '\\n' + added.join('') };
   },
 });
+const fail = process.stderr.write.bind(process.stderr);
+if (waiting.some(({ ifMissing }) => ifMissing)) {
+  process.stdin.once('resume', () => {
+    const missed = waiting.find(({ ifMissing }) => ifMissing);
+    if (missed) fail(missed.ifMissing, () => process.exit(1));
+  });
+}
 `;
   return `${nodeOptions} --import="${pathToFileURL(await host.writeFile(path, preload)).href}"`;
 }

@@ -1,10 +1,10 @@
 import type { ProtocolError } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import type { JsonRpcError } from '../../shared/json-rpc.ts';
+import { serverFailure } from '../../shared/mcp-errors.ts';
 import { modelError } from '../../shared/model-error.ts';
 import type { Report } from '../dialect.ts';
 import { escapeCommand, type Quirks } from '../entry.ts';
-import { serverFailure } from '../mcp-servers.ts';
 import { field, type NativeCall } from '../messages.ts';
 import { argumentsOf } from './call-arguments.ts';
 

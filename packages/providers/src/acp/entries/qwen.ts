@@ -1,5 +1,6 @@
 import type { SessionContext } from '@harness-runtime/core';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
+import { DEFAULT_CHAT_MODEL } from '../../shared/vendors.ts';
 import { readWorkspaceNotes } from '../../shared/workspace-notes.ts';
 import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { preloadOptions } from './preload.ts';
@@ -81,7 +82,7 @@ export const QWEN: BuiltInAcpEntry = {
     executables: ['@qwen-code/qwen-code/cli.js'],
   },
   modelApis: ['openai-chat'],
-  model: 'gpt-4.1',
+  model: DEFAULT_CHAT_MODEL,
   settings: { instructions: true },
   args: ['--acp', '--auth-type=openai', '--approval-mode=default', '--model={{model}}'],
   env: {

@@ -1,8 +1,3 @@
-export function messageOf(error: unknown): string {
-  const message = (error as { message?: unknown } | null | undefined)?.message;
-  return typeof message === 'string' ? message : String(error);
-}
-
 /** Keeps the start and the end. The result has no half of a character, which model endpoints refuse. */
 export function shorten(text: string, maxLength: number): string {
   if (text.length <= maxLength) return text.toWellFormed();

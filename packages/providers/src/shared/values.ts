@@ -1,0 +1,23 @@
+import type { Json, JsonObject } from '@harness-runtime/protocol';
+import { z } from 'zod';
+
+export const CountSchema = z.int().min(0);
+
+/** For a harness that reports tokens under the protocol's own names. */
+export const TokenCountsSchema = z.object({
+  inputTokens: CountSchema,
+  outputTokens: CountSchema,
+  cacheReadTokens: CountSchema.optional(),
+  cacheWriteTokens: CountSchema.optional(),
+});
+
+export function isObject(value: Json | undefined): value is JsonObject;
+export function isObject(value: unknown): value is Record<string, unknown>;
+export function isObject(value: unknown): boolean {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Some libraries throw a plain object that has a message. */
+export function messageOf(thrown: unknown): string {
+  return isObject(thrown) && typeof thrown.message === 'string' ? thrown.message : String(thrown);
+}
