@@ -1,6 +1,7 @@
 import { inspect, isDeepStrictEqual } from 'node:util';
 
 const MAX_SHOWN_CHARACTERS = 2000;
+const MAX_COMPARED_BY_EYE = 200;
 
 /** What a case throws when the subject breaks a rule. */
 export class Mismatch extends Error {
@@ -23,7 +24,32 @@ export function check(holds: unknown, expected: string, seen: unknown): asserts 
 
 /** Compares deeply. `subject` completes the sentence "expected ... to be". */
 export function checkEqual(seen: unknown, wanted: unknown, subject: string): void {
-  if (!isDeepStrictEqual(seen, wanted)) throw new Mismatch(`${subject} to be ${show(wanted)}`, seen);
+  if (isDeepStrictEqual(seen, wanted)) return;
+  const shown = show(wanted);
+  const part = shown.length > MAX_COMPARED_BY_EYE ? firstDifference(seen, wanted) : undefined;
+  if (!part?.path) throw new Mismatch(`${subject} to be ${shown}`, seen);
+  throw new Mismatch(`${subject} to have ${show(part.wanted)} at ${part.path}`, part.seen);
+}
+
+function firstDifference(
+  seen: unknown,
+  wanted: unknown,
+  path = '',
+): { path: string; seen: unknown; wanted: unknown } {
+  if (!isObject(seen) || !isObject(wanted)) return { path, seen, wanted };
+  const key = Object.keys({ ...wanted, ...seen }).find(
+    (each) => !isDeepStrictEqual(seen[each], wanted[each]),
+  );
+  if (key === undefined) return { path, seen, wanted };
+  return firstDifference(
+    seen[key],
+    wanted[key],
+    Array.isArray(wanted) ? `${path}[${key}]` : `${path}.${key}`,
+  );
+}
+
+function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null;
 }
 
 export function show(value: unknown): string {

@@ -96,3 +96,10 @@ test('a registered case passes, throws or skips in the test runner', async () =>
   expect(outcomes[1].reason.message).toContain('[A-10, A-2]');
   expect(reasons).toEqual(['It does not apply.']);
 });
+
+test('of two large values, a failure shows where they first differ', async () => {
+  const valueWith = (time) => ({ text: 'x'.repeat(300), events: [{ time: 1 }, { time }] });
+  const run = async () => checkEqual(valueWith(3), valueWith(2), 'the log');
+  const { results } = await runSuite(suiteOf({ ...pass, run }));
+  expect(results).toMatchObject([{ expected: 'the log to have 2 at .events[1].time', seen: '3' }]);
+});

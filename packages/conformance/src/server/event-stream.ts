@@ -45,7 +45,7 @@ export async function openStream(api: Api, id: string, call: Call = {}): Promise
     const { value: frame } = await frames.read();
     if (!frame) return undefined;
     const event = parseJson(frame.data, 'the data of a frame to be JSON (EVT-4)') as ExecutionEvent;
-    checkSchema(EventSchema, event, 'the data of a frame to be an event (EVT-4)');
+    checkSchema(EventSchema, event, 'the data of a frame to be an event (HTTP-1)');
     checkEqual([frame.id, frame.event], [`${event.sequence}`, event.type], "a frame's id and event (EVT-4)");
     check(!ended, 'nothing after the terminal event (STA-2)', event);
     if (last) checkEqual(event.sequence, last.sequence + 1, 'the next sequence in the stream (EVT-5)');

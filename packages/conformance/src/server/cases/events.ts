@@ -91,8 +91,8 @@ export const eventCases = [
     'keeps a long message whole in its deltas',
     ['EVT-10'],
     async (api, { runtime }) => {
-      const { maxMessageLength } = runtime.limits;
-      const text = 'x'.repeat(16_384);
+      const { maxMessageLength, maxBodyBytes } = runtime.limits;
+      const text = 'x'.repeat(Math.min(16_384, Math.ceil(maxBodyBytes / 2)));
       const repeat = Math.floor(maxMessageLength / text.length) + 1;
       const { events } = await play(api, { script: [{ text, repeat }] });
       const length = dataOf(events, 'output.text.delta').reduce((sum, delta) => sum + delta.text.length, 0);

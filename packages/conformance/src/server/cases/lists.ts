@@ -14,6 +14,8 @@ import {
 import { listAll, pagesOf } from '../pages.ts';
 import { serverCase, unique } from '../server-case.ts';
 
+/** With room for the rest of the request. */
+const BYTES_PER_ARTIFACT = 100;
 const DEFAULT_LIMIT = 100;
 const MOST_ARTIFACTS = 2000;
 
@@ -49,8 +51,9 @@ export const listCases = [
   }),
 
   serverCase('keeps a page within its limit', ['HTTP-8'], async (api, { runtime }) => {
-    const { maxPageSize } = runtime.limits;
-    const count = Math.min(Math.max(maxPageSize, DEFAULT_LIMIT) + 1, MOST_ARTIFACTS);
+    const { maxPageSize, maxBodyBytes } = runtime.limits;
+    const mostInBody = Math.floor(maxBodyBytes / BYTES_PER_ARTIFACT);
+    const count = Math.min(Math.max(maxPageSize, DEFAULT_LIMIT) + 1, MOST_ARTIFACTS, mostInBody);
     const { id } = (await play(api, { script: artifacts(count) })).execution;
     for (const limit of [1, undefined, maxPageSize + 1]) {
       const { length } = (await api.call('listArtifacts', { id, query: { limit } })).artifacts;

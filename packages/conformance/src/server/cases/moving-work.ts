@@ -45,11 +45,14 @@ export const movingWorkCases: ServerCase[] = [
     'forks from an earlier execution, once for a key, and apart from the source',
     ['MOV-3'],
     async (api) => {
-      const { id: executionId, conversationId } = (await play(api)).execution;
+      const metadata = { owner: unique() };
+      const { id: conversationId } = await api.call('createConversation', { body: { metadata } });
+      const { id: executionId } = (await play(api, { conversationId })).execution;
       const later = (await play(api, { conversationId })).execution;
       const call = { id: conversationId, body: { executionId, idempotencyKey: unique() } };
       const fork = await api.call('forkConversation', call);
       checkEqual(fork.forkedFrom, { conversationId, executionId }, 'forkedFrom');
+      checkEqual(fork.metadata, metadata, 'the metadata of the fork');
       checkEqual(await api.call('forkConversation', call), fork, 'the reply to a repeat');
       checkEqual(
         await executionIdsIn(api, conversationId),

@@ -88,6 +88,14 @@ export const policyCases = [
         ask: [run(['date']), { ...run(''), input: {} }, get('no host')],
       },
     );
+    await checkDecisions(
+      api,
+      { default: 'allow', rules: [rule('deny', 'fetch', 'https://a.test'), rule('deny', 'read', 'a')] },
+      {
+        ask: [{ ...get(''), input: { url: ['https://b.test/', 'file:///x'] } }],
+        deny: [{ ...read(''), input: { path: 'a', paths: [1] } }],
+      },
+    );
     const broad = [rule('allow', undefined, '*'), rule('allow', 'edit')];
     await checkDecisions(
       api,
