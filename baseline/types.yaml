@@ -496,24 +496,7 @@ exports:
     type Readiness: $Readiness
     type RequestErrorCode: $RequestErrorCode
     type Route: $Route
-    type RuntimeApi:
-      cancelExecution: $Runtime.cancelExecution
-      createConversation: $Runtime.createConversation
-      deleteConversation: $Host.removeConversation
-      forkConversation: $TenantRuntime.forkConversation
-      getCapabilities: $TenantRuntime.getCapabilities
-      getConversation: $TenantRuntime.getConversation
-      getExecution: $TenantRuntime.getExecution
-      getProvider: $TenantRuntime.getProvider
-      getRuntime: $TenantRuntime.getRuntime
-      listActions: $TenantRuntime.listActions
-      listArtifacts: $TenantRuntime.listArtifacts
-      listConversations: $TenantRuntime.listConversations
-      listEvents: $TenantRuntime.listEvents
-      listExecutions: $TenantRuntime.listExecutions
-      respondToAction: $TenantRuntime.respondToAction
-      startExecution: $TenantRuntime.startExecution
-      streamEvents: $TenantRuntime.streamEvents
+    type RuntimeApi: $RuntimeApi
     type RuntimeInfo: $RuntimeInfo
     type Skill: $Skill
     type SkillFile: $SkillFile
@@ -800,6 +783,7 @@ exports:
     startScriptedModel: { (): { 0?: $ScriptedModelOptions, returns: { Promise<0>: $ScriptedModel } } }
   "@harness-runtime/sdk":
     type Action: $Action
+    type ActionResponse: $ActionResponse
     type ApprovalAction: $ApprovalAction
     type Artifact: $Artifact
     type Candidate: $Candidate
@@ -829,6 +813,7 @@ exports:
     ProtocolError: $ProtocolError2
     type RequestOptions: { signal?: AbortSignal }
     type RunOptions: $RunOptions
+    type RuntimeApi: $RuntimeApi
     type SaveProfileRequest: $SaveProfileRequest
     type Skill: $Skill
     type UploadedFile: $UploadedFile
@@ -837,6 +822,16 @@ exports:
     createClient: { (): { "0": $ClientOptions, returns: $Client } }
     foldEvents: $foldEvents
     isTerminalState: $isTerminalState
+  "@harness-runtime/sdk/ag-ui": { type AdapterOptions: $AdapterOptions, agUiResponse: $agUiResponse }
+  "@harness-runtime/sdk/ai-sdk":
+    type AdapterOptions: $AdapterOptions
+    aiSdkResponse: $agUiResponse
+    aiSdkResumeResponse:
+      ():
+        "0": $RuntimeApi
+        "1": { conversationId: string }
+        returns: { Promise<0>: Response }
+    hasAllAnswers: { (): { "0": { messages: { Array<0>: unknown } }, returns: boolean } }
   "@harness-runtime/server":
     type Admission: $Admission
     type AppOptions: $AppOptions
@@ -1013,6 +1008,13 @@ shapes:
     reason?: string
     value?: $EventDraft(action.required).data.response.value
   $ActionSchema: { Schema<0>: $Action }
+  $AdapterOptions:
+    config?: $Config
+    conversationId: string
+    metadata?: $JsonObject
+    profileId?: string
+    providerId?: string
+    requiredCapabilities?: { Array<0>: string }
   $Admission:
     admin: boolean
     id?: string
@@ -1225,6 +1227,11 @@ shapes:
         1?: $DownloadOptions
         returns: { Promise<0>: Response }
     downloadPatch: $Client.downloadArchive
+    downloadUsage:
+      ():
+        0?: $Client.downloadUsage(0)
+        1?: { signal?: AbortSignal }
+        returns: { Promise<0>: Response }
     downloadWorkspaceFile:
       ():
         "0": string
@@ -1269,13 +1276,7 @@ shapes:
       (): { "0": string, 1?: { signal?: AbortSignal }, returns: $Client.getTenant() }
     getUsage:
       ():
-        0?:
-          conversationId?: string
-          executionId?: string
-          from?: string
-          groupBy?: string
-          tenant?: string
-          to?: string
+        0?: $Client.downloadUsage(0)
         1?: { signal?: AbortSignal }
         returns: { Promise<0>: $UsageReport }
     getWebhook:
@@ -1433,6 +1434,13 @@ shapes:
       "0": string
       1?: { signal?: AbortSignal }
       returns: { Promise<0>: Response }
+  $Client.downloadUsage(0):
+    conversationId?: string
+    executionId?: string
+    from?: string
+    groupBy?: string
+    tenant?: string
+    to?: string
   $Client.getTenant(): { Promise<0>: $Tenant }
   $ClientError:
     cause?: unknown
@@ -2497,6 +2505,24 @@ shapes:
       "0": string
       1?: { admin?: boolean, id?: string }
       returns: $TenantRuntime
+  $RuntimeApi:
+    cancelExecution: $Runtime.cancelExecution
+    createConversation: $Runtime.createConversation
+    deleteConversation: $Host.removeConversation
+    forkConversation: $TenantRuntime.forkConversation
+    getCapabilities: $TenantRuntime.getCapabilities
+    getConversation: $TenantRuntime.getConversation
+    getExecution: $TenantRuntime.getExecution
+    getProvider: $TenantRuntime.getProvider
+    getRuntime: $TenantRuntime.getRuntime
+    listActions: $TenantRuntime.listActions
+    listArtifacts: $TenantRuntime.listArtifacts
+    listConversations: $TenantRuntime.listConversations
+    listEvents: $TenantRuntime.listEvents
+    listExecutions: $TenantRuntime.listExecutions
+    respondToAction: $TenantRuntime.respondToAction
+    startExecution: $TenantRuntime.startExecution
+    streamEvents: $TenantRuntime.streamEvents
   $RuntimeInfo:
     features: { Array<0>: string }
     limits:
@@ -3199,6 +3225,12 @@ shapes:
   $WorkspacePage:
     files: { Array<0>: { bytes: number, kind: [ "'file'", "'link'" ], path: string } }
     nextCursor: [ "null", string ]
+  $agUiResponse:
+    ():
+      "0": $RuntimeApi
+      "1": unknown
+      "2": $AdapterOptions
+      returns: { Promise<0>: Response }
   $applyEvent: { (): { "0": $Store.findExecution()2, "1": $EventSchema, returns: $Execution } }
   $describeIssues(0): { Array<0>: { message: string, path: string } }
   $foldEvents: { (): { "0": { Iterable<0>: $EventSchema }, returns: $Store.findExecution()2 } }

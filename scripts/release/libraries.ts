@@ -38,7 +38,7 @@ export function libraries(): Library[] {
     .filter(({ manifest }) => !manifest.private);
 }
 
-/** What users import, such as `@harness-runtime/core/store`. */
+/** What users import, such as `@harness-runtime/providers/acp`. */
 export function entryPoints({ name, exports }: Manifest): string[] {
   return Object.keys(exports).map((subpath) => name + subpath.slice(1));
 }

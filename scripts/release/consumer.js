@@ -1,0 +1,40 @@
+// Runs where the libraries are installed. It tries what a build could break and an import would not show.
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { createRuntime } from '@harness-runtime/core';
+import { createLocalHost, openSandbox } from '@harness-runtime/host';
+import { agent } from '@harness-runtime/provider-agent';
+import { terminal } from '@harness-runtime/providers/terminal';
+import { script, startScriptedModel } from '@harness-runtime/scripted-model';
+import { createClient, ProtocolError } from '@harness-runtime/sdk';
+import { createApp, listen } from '@harness-runtime/server';
+import { openSqliteStore } from '@harness-runtime/store-sql';
+
+const model = await startScriptedModel();
+const { sandbox } = await openSandbox({ mode: 'auto' });
+const runtime = createRuntime({
+  providers: [agent({ endpoint: { baseUrl: `${model.url}/v1` }, model: 'scripted' }), terminal()],
+  host: createLocalHost({ dataDir: resolve('data'), sandbox }),
+  store: await openSqliteStore({ path: 'harness.db' }),
+});
+const listener = await listen(createApp(runtime), { port: 0 });
+const client = createClient({ baseUrl: listener.url });
+
+async function outputOf(providerId, input) {
+  const { finalOutput, error } = await client.run({ providerId, input, onApproval: () => true });
+  return error?.message ?? finalOutput;
+}
+
+// The agent's tools and the terminal's relay reach their processes as program text.
+const write = { write: { path: 'a.txt', content: 'quince' } };
+assert.match(await outputOf('agent', script(write, { run: 'cat a.txt' }, { say: '{{result}}' })), /quince/);
+assert.match(await outputOf('terminal', 'test -t 1 && echo tty-$((6 * 7))'), /tty-42/);
+
+// The core throws the very class that the SDK exports, and reads its version from its manifest.
+await assert.rejects(runtime.getExecution('exec_absent'), ProtocolError);
+const { version } = JSON.parse(readFileSync('node_modules/@harness-runtime/core/package.json', 'utf8'));
+assert.equal((await client.getRuntime()).version, version);
+
+await runtime.close();
+await Promise.all([listener.close(), model.close()]);
