@@ -1,4 +1,5 @@
 import type { Client } from '@harness-runtime/sdk';
+import { warnOfModulesIn } from '../config/module-safety.ts';
 import { loadSettings, requireProviders, type Settings } from '../config/settings.ts';
 import { interruptionOrClosedOutput } from '../exit.ts';
 import { localFiles } from '../local-files.ts';
@@ -22,6 +23,7 @@ export async function run(prompt: string | undefined, options: RunOptions): Prom
   requireProviders(settings, [options.provider ?? [], fallbacks ?? []].flat());
   const task = await readTask(prompt, options);
   const workspace = process.cwd();
+  await warnOfModulesIn(workspace, settings.providers);
   const { sandbox } = await isolate(settings);
   const files = await localFiles(workspace, options.file ?? []);
   const signal = interruptionOrClosedOutput();
