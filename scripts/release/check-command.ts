@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { CHECKOUT, readManifest } from './libraries.ts';
 import { run, USER_ENV } from './shell.ts';
 
 /** Installs the command as a user would, and gives its path. */
@@ -12,12 +13,14 @@ export async function installCommand(prefix: string, source: string): Promise<st
   return join(prefix, 'bin', 'harness');
 }
 
-/** Tries the parts that are not in the bundle: the terminal's native add-on, and the console. */
+/** Tries what the bundle takes from elsewhere: its version, the terminal's native add-on, and the console. */
 export async function checkCommand(harness: string, directory: string): Promise<void> {
   const project = join(directory, 'project');
   const config = join(directory, 'config.yaml');
   mkdirSync(project, { recursive: true });
   writeFileSync(config, 'providers: { terminal: { enabled: true } }');
+  const version = (await run(project, harness, '--version')).trim();
+  if (version !== readManifest(CHECKOUT).version) throw new Error(`${harness} says that it is ${version}.`);
   const args = ['run', '--config', config, '--provider', 'terminal', '--policy', 'allow'];
   const shown = await run(project, harness, ...args, 'test -t 1 && echo tty-$((6 * 7))');
   if (!shown.includes('tty-42')) throw new Error(`The terminal of ${harness} printed: ${shown}`);

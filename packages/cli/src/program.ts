@@ -1,5 +1,5 @@
 import { Command, Option } from 'commander';
-import packageJson from '../package.json' with { type: 'json' };
+import packageJson from '../../../package.json' with { type: 'json' };
 import { addConversationCommands } from './conversation-commands.ts';
 import { DEFAULT_PORT } from './defaults.ts';
 import { addFileCommands } from './file-commands.ts';
