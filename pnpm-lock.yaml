@@ -698,9 +698,6 @@ importers:
       html-to-text:
         specifier: ^10.0.1
         version: 10.0.1
-      yaml:
-        specifier: ^2.9.1
-        version: 2.9.1
       zod:
         specifier: ^4.6.7
         version: 4.6.7

@@ -1,5 +1,6 @@
 import type { Session, SessionContext, Turn } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
+import { skillTree } from '@harness-runtime/providers/internal';
 import type { ModelMessage } from 'ai';
 import { openHistory } from './context/history.ts';
 import { buildSystemPrompt, outputInstructions } from './context/system-prompt.ts';
@@ -71,12 +72,9 @@ async function openWorkbench(
   { host, config }: SessionContext,
   settings: SessionSettings,
 ): Promise<Workbench> {
-  const files = (config.skills ?? []).flatMap(({ name, files }) =>
-    files.map((file) => ({ ...file, path: `${name}/${file.path}` })),
-  );
   return {
     host,
-    skillsFolder: await host.writeFolder(SKILLS_FOLDER, files),
+    skillsFolder: await host.writeFolder(SKILLS_FOLDER, skillTree(config.skills ?? [])),
     worker: new Worker(host, { env: settings.env, readOnly: [SKILLS_FOLDER] }),
     // Half as many characters as the window has tokens is about a sixth of it.
     maxOutputLength: Math.min(MAX_OUTPUT_LENGTH, Math.floor(settings.contextWindow / 2)),

@@ -9,5 +9,6 @@ export { serverError, serverFailure } from './shared/mcp-errors.ts';
 export { withoutSecrets } from './shared/mcp-secrets.ts';
 export { modelError } from './shared/model-error.ts';
 export { namesOf } from './shared/path-names.ts';
+export { skillTree } from './shared/skill-folders.ts';
 export { messageOf } from './shared/values.ts';
 export { VENDORS } from './shared/vendors.ts';

@@ -1,16 +1,14 @@
 import { isAbsolute } from 'node:path';
 import type { SessionConfig } from '@harness-runtime/core';
+import { skillDescriptionOf } from '@harness-runtime/core/internal';
 import type { JsonObject } from '@harness-runtime/protocol';
 import { messageOf } from '@harness-runtime/providers/internal';
-import { parse } from 'yaml';
-import { z } from 'zod';
 import type { Reporter } from '../reporter.ts';
 import { shorten } from '../shorten.ts';
 import { MAX_FILE_BYTES } from '../tools/read-tools.ts';
 import type { Workbench } from '../tools/tool.ts';
 
 const NOTES_FILE = 'AGENTS.md';
-const FrontMatter = z.object({ description: z.string() });
 
 const ROLE = `You are a software agent. Do the user's task with your tools, check the result, and then answer briefly.
 Read a file before you change it. Prefer the file tools to the shell. If a call fails, read the error and try another way.
@@ -70,6 +68,5 @@ async function readNotes({ host, worker }: Workbench, signal: AbortSignal): Prom
 /** The core has checked the front matter, and given SKILL.md as text. */
 function descriptionOf({ files }: NonNullable<SessionConfig['skills']>[number]): string {
   const main = files.find(({ path }) => path === 'SKILL.md');
-  const header = main && 'content' in main ? main.content.split(/^---[ \t]*$/m)[1] : undefined;
-  return FrontMatter.parse(parse(header ?? '', { logLevel: 'error' })).description.replace(/\s+/g, ' ');
+  return skillDescriptionOf(main && 'content' in main ? main.content : '').replace(/\s+/g, ' ');
 }

@@ -4,6 +4,7 @@ import { stringify } from 'smol-toml';
 import type { HarnessOptions } from '../shared/harness-options.ts';
 import { followMove } from '../shared/moved-home.ts';
 import { skillTree } from '../shared/skill-folders.ts';
+import { VENDORS } from '../shared/vendors.ts';
 import { RESOURCE_HOOKS } from './mcp-servers.ts';
 
 const MODEL_PROVIDER = 'endpoint';
@@ -49,7 +50,7 @@ export async function writeConfig(
         // Codex knows the address for each kind of sign-in.
         ...(signedIn
           ? { requires_openai_auth: true }
-          : { base_url: endpoint?.baseUrl ?? 'https://api.openai.com/v1' }),
+          : { base_url: endpoint?.baseUrl ?? VENDORS.openai.baseUrl }),
         wire_api: 'responses',
         // Codex announces stream retries alone.
         request_max_retries: 0,

@@ -57,13 +57,8 @@ export async function follow(peer: Peer, id: string, turn: Turn, closed: AbortSi
   } catch (error) {
     cancel();
     // Not as unavailable: the work may be going on there, so no fallback should begin it again.
-    throw new ProtocolError(
-      'PROVIDER_ERROR',
-      `Lost the execution ${id} on ${peer.origin}: ${messageOf(error)}`,
-      {
-        cause: error,
-      },
-    );
+    const message = `Lost the execution ${id} on ${peer.origin}: ${messageOf(error)}`;
+    throw new ProtocolError('PROVIDER_ERROR', message, { cause: error });
   } finally {
     turn.signal.removeEventListener('abort', cancel);
     over.abort();

@@ -3,6 +3,9 @@ import { z } from 'zod';
 
 export const CountSchema = z.int().min(0);
 
+/** The tokens of one model call, bounded so that a sum of them stays exact. */
+export const CallTokensSchema = CountSchema.max(2 ** 40);
+
 /** For a harness that reports tokens under the protocol's own names. */
 export const TokenCountsSchema = z.object({
   inputTokens: CountSchema,

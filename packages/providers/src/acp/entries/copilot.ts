@@ -11,8 +11,6 @@ import { refuseProjectCode } from './project-code.ts';
 
 const VERSION = '1.0.102';
 
-/** Copilot has no default of its own for an endpoint. */
-
 /** The others never ask, or start subagents. So it reads and searches through its shell. */
 const TOOLS = ['apply_patch', 'bash', 'create', 'edit', 'list_bash', 'read_bash', 'stop_bash'];
 const SKILL_TOOLS = ['skill', 'view'];
@@ -90,6 +88,7 @@ async function prepare({ host, config }: SessionContext, options: HarnessOptions
     env: {
       ...(hasEndpoint(options) && {
         COPILOT_OFFLINE: 'true',
+        // Copilot has no default of its own for an endpoint.
         COPILOT_MODEL: config.model ?? DEFAULT_CHAT_MODEL,
       }),
       ...(unpacked && { COPILOT_CLI_DIST_DIR: unpacked }),

@@ -2,6 +2,7 @@ import { ProtocolError } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import { serverFailure } from '../../shared/mcp-errors.ts';
 import { modelError } from '../../shared/model-error.ts';
+import { CallTokensSchema } from '../../shared/values.ts';
 import type { Report } from '../dialect.ts';
 import { escapeCommand, type Quirks } from '../entry.ts';
 import type { NativeCall } from '../messages.ts';
@@ -9,13 +10,14 @@ import { argumentsOf } from './call-arguments.ts';
 
 const NAME = 'Kimi Code';
 
-const count = z
-  .int()
-  .min(0)
-  .max(2 ** 40);
 const Step = z.object({
   usage: z
-    .object({ inputOther: count, inputCacheRead: count, inputCacheCreation: count, output: count })
+    .object({
+      inputOther: CallTokensSchema,
+      inputCacheRead: CallTokensSchema,
+      inputCacheCreation: CallTokensSchema,
+      output: CallTokensSchema,
+    })
     .optional(),
 });
 const Retry = z.object({ errorMessage: z.string(), statusCode: z.int().optional() });

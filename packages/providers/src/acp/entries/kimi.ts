@@ -7,8 +7,6 @@ import { KIMI_DIALECT } from './kimi-dialect.ts';
 import { KIMI_PATCH, PATCHED_OPTION } from './kimi-patch.ts';
 import { preloadOptions } from './preload.ts';
 
-/** Kimi has a default of its own only when it is signed in. */
-
 const PATCH_FOLDER = '.kimi-code/patch';
 
 export const KIMI: BuiltInAcpEntry = {
@@ -81,6 +79,7 @@ async function prepare({ host, config }: SessionContext, options: HarnessOptions
         KIMI_MODEL_PROVIDER_TYPE: 'openai',
         KIMI_MODEL_BASE_URL: endpoint?.baseUrl ?? VENDORS['openai-chat'].baseUrl,
         KIMI_MODEL_API_KEY: endpoint?.apiKey || 'none',
+        // Kimi has a default of its own only when it is signed in.
         KIMI_MODEL_NAME: config.model ?? DEFAULT_CHAT_MODEL,
       }),
     },

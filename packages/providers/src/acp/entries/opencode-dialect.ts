@@ -2,6 +2,7 @@ import type { JsonObject } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import { serverFailure } from '../../shared/mcp-errors.ts';
 import { modelError } from '../../shared/model-error.ts';
+import { CallTokensSchema } from '../../shared/values.ts';
 import type { Report } from '../dialect.ts';
 import { escapeCommand, type Quirks } from '../entry.ts';
 import { field, type NativeCall } from '../messages.ts';
@@ -25,15 +26,11 @@ const KINDS = new Map([
 /** `invalid` stands in for a tool that does not exist, and only tells the model so. */
 const BOOKKEEPING_TOOLS = new Set(['invalid', 'todowrite']);
 
-const count = z
-  .int()
-  .min(0)
-  .max(2 ** 40);
 const Tokens = z.object({
-  input: count,
-  output: count,
-  reasoning: count,
-  cache: z.object({ read: count, write: count }),
+  input: CallTokensSchema,
+  output: CallTokensSchema,
+  reasoning: CallTokensSchema,
+  cache: z.object({ read: CallTokensSchema, write: CallTokensSchema }),
 });
 const ModelFailure = z.object({ status: z.int().optional(), message: z.string() });
 const McpFailure = z.object({ key: z.string() });

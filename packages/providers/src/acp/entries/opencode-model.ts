@@ -1,4 +1,5 @@
 import { ProtocolError } from '@harness-runtime/protocol';
+import { VENDORS } from '../../shared/vendors.ts';
 
 export const CREDENTIALS_FILE = '.local/share/opencode/auth.json';
 
@@ -6,7 +7,7 @@ export const CREDENTIALS_FILE = '.local/share/opencode/auth.json';
 const MODALITIES = { input: ['text', 'image'], output: ['text'] };
 
 /** The settings that send every model call to one Chat Completions endpoint. */
-export function endpointModel(id: string, baseURL = 'https://api.openai.com/v1'): object {
+export function endpointModel(id: string, baseURL = VENDORS['openai-chat'].baseUrl): object {
   return {
     // The key stays the same, so that a resumed session follows a change of model.
     model: 'endpoint/model',

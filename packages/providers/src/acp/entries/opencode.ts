@@ -20,8 +20,6 @@ const OPENCODE_RELEASE: Release = {
   executables: ['opencode-*-baseline/bin/opencode', 'opencode-*-*/bin/opencode'],
 };
 
-/** OpenCode has no default of its own for an endpoint outside its catalogue. */
-
 export const OPENCODE: BuiltInAcpEntry = {
   id: 'opencode',
   name: 'OpenCode',
@@ -33,6 +31,7 @@ export const OPENCODE: BuiltInAcpEntry = {
   asksAlways: true,
   mcpInSession: false,
   dialect: OPENCODE_DIALECT,
+  // OpenCode has no default of its own for an endpoint outside its catalogue.
   model: DEFAULT_CHAT_MODEL,
   modelApis: ['openai-chat'],
   login: {

@@ -3,16 +3,17 @@ import { z } from 'zod';
 import type { JsonRpcError } from '../../shared/json-rpc.ts';
 import { serverFailure } from '../../shared/mcp-errors.ts';
 import { modelError } from '../../shared/model-error.ts';
+import { CallTokensSchema } from '../../shared/values.ts';
 import type { Report } from '../dialect.ts';
 import { escapeCommand, type Quirks } from '../entry.ts';
 import { field, type NativeCall } from '../messages.ts';
 import { argumentsOf } from './call-arguments.ts';
 
-const count = z
-  .int()
-  .min(0)
-  .max(2 ** 40);
-const Tokens = z.object({ inputTokens: count, outputTokens: count, cachedReadTokens: count.optional() });
+const Tokens = z.object({
+  inputTokens: CallTokensSchema,
+  outputTokens: CallTokensSchema,
+  cachedReadTokens: CallTokensSchema.optional(),
+});
 const Retry = z.object({ status: z.int().optional(), message: z.string() });
 const McpFailure = z.object({ name: z.string() });
 
