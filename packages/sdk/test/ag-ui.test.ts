@@ -16,10 +16,10 @@ async function setUp(play, options = {}) {
     warn.mockRestore();
   });
   const agent = new HttpAgent({ url: served.url, initialMessages: [user('go')] });
-  async function run(parameters = {}, onEvent = undefined) {
+  async function run(parameters = {}) {
     const events = [];
     await agent.runAgent(parameters, {
-      onEvent: ({ event }) => void (events.push(event) && onEvent?.(event)),
+      onEvent: ({ event }) => void events.push(event),
     });
     return events;
   }
@@ -148,9 +148,32 @@ test('a client that goes away leaves the work running, and catches up with nothi
   agent.abortRun();
   await Promise.allSettled([running, released]);
   gate.resolve();
-  await run({ abortController: new AbortController() });
+  await run();
   expect(agent.messages.map(lineOf)).toEqual(['user go', 'assistant Before and after.']);
   expect(await executions()).toMatchObject([{ state: 'succeeded' }]);
+});
+
+test('a resume that broke off is sent again, and repeats nothing', async () => {
+  const gate = Promise.withResolvers();
+  const { agent, run, resume } = await setUp(async (turn) => {
+    await say(turn, 'm', 'One, ');
+    await call(turn, 'a');
+    await say(turn, 'm', 'two, ');
+    await gate.promise;
+    await say(turn, 'm', 'three.');
+  });
+  await run();
+  const resuming = resume({ approved: true });
+  await vi.waitUntil(() => agent.messages[1].content.includes('two'), 30_000);
+  agent.abortRun();
+  await Promise.allSettled([resuming]);
+  gate.resolve();
+  await resume({ approved: true });
+  expect(agent.messages.slice(1).map(lineOf)).toEqual([
+    'assistant One, two, three.',
+    'assistant {"command":"a"}',
+    'tool succeeded ran a',
+  ]);
 });
 
 test('failure, refusal and cancel each end the run, and turns keep their messages apart', async () => {
