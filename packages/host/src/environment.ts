@@ -5,11 +5,11 @@ export type Environment = Readonly<Record<string, string | undefined>>;
 
 export const SYSTEM_PATH = '/usr/local/bin:/usr/bin:/bin';
 
-const INHERITED = [
-  /^(PATH|SHELL|USER|LOGNAME|TZ|LANG|LANGUAGE|LC_[A-Z]+)$/,
-  /^(HTTP|HTTPS|ALL|NO)_PROXY$/i,
-  /^(SSL_CERT_FILE|SSL_CERT_DIR|NODE_EXTRA_CA_CERTS|REQUESTS_CA_BUNDLE|CURL_CA_BUNDLE|GIT_SSL_CAINFO)$/,
-];
+export const PROXY_VARIABLE = /^(HTTP|HTTPS|ALL|NO)_PROXY$/i;
+export const CA_VARIABLE =
+  /^(SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|(REQUESTS|CURL)_CA_BUNDLE|GIT_SSL_CAINFO)$/;
+
+const INHERITED = [/^(PATH|SHELL|USER|LOGNAME|TZ|LANG|LANGUAGE|LC_[A-Z]+)$/, PROXY_VARIABLE, CA_VARIABLE];
 
 export function allowListed(env: Environment): Environment {
   const entries = Object.entries(env).filter(

@@ -6,6 +6,8 @@ export { cloneRepository } from './git/clone.ts';
 export { copyRepositoryState } from './git/repository-state.ts';
 export type { GitSandbox } from './git/run.ts';
 export { createKeyedLock } from './keyed-lock.ts';
+export { unlessMissing } from './missing.ts';
+export { nameWithin } from './paths.ts';
 export { isPrivateAddress } from './private-address.ts';
 export { inRealDirectory } from './real-directory.ts';
 export { openSnapshots, type Snapshots } from './snapshots/snapshots.ts';

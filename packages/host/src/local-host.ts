@@ -15,6 +15,7 @@ import { allowListed, directTo, type Environment } from './environment.ts';
 import type { GitSandbox } from './git/run.ts';
 import type { Containment } from './launch.ts';
 import { markerContainment, reapMarkedOrphans } from './marker.ts';
+import { unlessMissing } from './missing.ts';
 import { locate, nameWithin } from './paths.ts';
 import { probePidNamespace } from './pid-namespace.ts';
 import { type Place, ProcessScope } from './process-scope.ts';
@@ -199,10 +200,6 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
       await Promise.all([...conversationOf.keys()].map(closeScope));
     },
   };
-}
-
-function unlessMissing(error: NodeJS.ErrnoException): undefined {
-  if (error.code !== 'ENOENT') throw error;
 }
 
 /** An agent that works in a directory above it could otherwise point it anywhere. */

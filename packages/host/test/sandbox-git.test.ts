@@ -4,7 +4,7 @@ import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { runGit } from '../src/git/run.ts';
 import { cloneRepository, copyRepositoryState, openSnapshots } from '../src/internal.ts';
-import { inWorkspace } from '../src/snapshots/scan.ts';
+import { inWorkspace } from '../src/snapshots/site.ts';
 import { commit, git, readTree, write } from './file-trees.ts';
 import { openConfined, skipWithoutSandbox } from './sandbox-support.ts';
 import { temporaryDirectory } from './support.ts';

@@ -3,7 +3,7 @@ import { join, relative } from 'node:path';
 import type { Command } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { ensurePrivateDirectory } from '../directories.ts';
-import { SYSTEM_PATH } from '../environment.ts';
+import { PROXY_VARIABLE, SYSTEM_PATH } from '../environment.ts';
 import type { Launch } from '../launch.ts';
 import { nameWithin } from '../paths.ts';
 import { BRIDGE_MOUNT, openBridge } from './bridge.ts';
@@ -59,9 +59,7 @@ export async function confine(rules: Rules, territory: Territory): Promise<Confi
       ]);
       for (const folder of readOnly) view.set(await plainFolder(territory.home, folder), 'guarded');
       const { mounts, seals, directories } = view.toArguments();
-      const inherited = Object.entries(env).filter(
-        ([name]) => !allowList || !/^(https?|all|no)_proxy$/i.test(name),
-      );
+      const inherited = Object.entries(env).filter(([name]) => !allowList || !PROXY_VARIABLE.test(name));
       return {
         program: rules.bubblewrap,
         args: [

@@ -1,11 +1,10 @@
 import { open, stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import type { Command } from '@harness-runtime/core';
-import { type Environment, findProgram } from '../environment.ts';
+import { CA_VARIABLE, type Environment, findProgram } from '../environment.ts';
 import { followLinks } from '../paths.ts';
 import type { View } from './view.ts';
 
-const CA_VARIABLE = /^(SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|(REQUESTS|CURL)_CA_BUNDLE|GIT_SSL_CAINFO)$/;
 const NODE_MODULES = /^.*?\/node_modules(?=\/)/;
 const SCRIPT = /\.[cm]?[jt]s$/;
 

@@ -1,21 +1,9 @@
 import { lstat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { GitError, type GitOptions, type GitSandbox, runGit } from '../git/run.ts';
+import { GitError, runGit } from '../git/run.ts';
 import { nameWithin } from '../paths.ts';
-import { inStore } from './object-store.ts';
 import { type RawPath, splitRecords } from './raw-paths.ts';
-
-export interface Place {
-  directory: string;
-  workspace: string;
-  sandbox?: GitSandbox | undefined;
-}
-
-/** Git checks a path and then opens it by name, and an agent can put a link there in between. */
-export function inWorkspace({ directory, workspace, sandbox }: Place, index?: string): GitOptions {
-  const confined = sandbox && { sandbox, reads: [workspace], writes: directory };
-  return { ...inStore(directory, workspace, index), confined };
-}
+import { inWorkspace, type Site } from './site.ts';
 
 const DEPENDENCY_FOLDERS = [
   'node_modules',
@@ -40,9 +28,9 @@ export interface Differences {
   unreadable: RawPath[];
 }
 
-export async function scan(place: Place): Promise<Differences> {
-  const options = inWorkspace(place);
-  const store = nameWithin(place.workspace, place.directory);
+export async function scan(site: Site): Promise<Differences> {
+  const options = inWorkspace(site);
+  const store = nameWithin(site.workspace, site.directory);
   const excluded = store
     ? [...DEPENDENCY_FOLDERS, `/${store.replace(/[\\*?[]/g, '\\$&')}`]
     : DEPENDENCY_FOLDERS;
@@ -69,15 +57,15 @@ export async function scan(place: Place): Promise<Differences> {
 }
 
 /** Lists what the workspace's repository tracks in spite of .gitignore, reading its index only after a change. */
-export function watchTrackedIgnored(place: Place): () => Promise<RawPath[]> {
-  const { workspace } = place;
+export function watchTrackedIgnored(site: Site): () => Promise<RawPath[]> {
+  const { workspace } = site;
   const index = join(workspace, '.git', 'index');
   let last: { version: string; paths: RawPath[] } | undefined;
 
   const read = async (): Promise<RawPath[]> => {
     try {
       const args = ['ls-files', '-z', '--cached', '--ignored', GITIGNORE];
-      const { stdout } = await runGit(args, inWorkspace(place, index));
+      const { stdout } = await runGit(args, inWorkspace(site, index));
       const isLeftOut = (name: string): boolean => ['', '.', '..', ...DEPENDENCY_FOLDERS].includes(name);
       return splitRecords(stdout).filter((path) => !path.split('/').some(isLeftOut));
     } catch (error) {

@@ -48,8 +48,8 @@ export function openSnapshots(options: {
   sandbox?: GitSandbox | undefined;
 }): Snapshots {
   const directory = resolve(options.directory);
-  const place = { directory, workspace: resolve(options.workspace), sandbox: options.sandbox };
-  const trackedIgnored = watchTrackedIgnored(place);
+  const site = { directory, workspace: resolve(options.workspace), sandbox: options.sandbox };
+  const trackedIgnored = watchTrackedIgnored(site);
   // An archive opens every file that it has just listed, which should not cost a process each.
   let listed: { id: string; entries: WeakRef<Map<string, StoredEntry>> } | undefined;
 
@@ -71,7 +71,7 @@ export function openSnapshots(options: {
   }
 
   return {
-    take: () => inTurn(directory, () => takeSnapshot(place, trackedIgnored)),
+    take: () => inTurn(directory, () => takeSnapshot(site, trackedIgnored)),
     changes: (from, to) => readChanges(directory, from, to),
     patch: (from, to) => Readable.from(readPatch(directory, from, to), { objectMode: false }),
     list: async (id) => Array.from((await listEntries(id)).values(), ({ object: _, ...entry }) => entry),

@@ -6,7 +6,8 @@ import { findGit, GitError, runGit } from '../git/run.ts';
 import { inspect, notBehindLinks } from './inspect.ts';
 import { createStore, EMPTY_TREE } from './object-store.ts';
 import { joinRecords, type RawPath, readable, splitRecords } from './raw-paths.ts';
-import { inWorkspace, type Place, scan } from './scan.ts';
+import { scan } from './scan.ts';
+import { inWorkspace, type Site } from './site.ts';
 
 export interface Snapshot {
   /** Equal trees have equal ids. */
@@ -21,19 +22,16 @@ const STORE_FAULT =
   /unable to (write|create)|insufficient permission|No space left|quota exceeded|index file|spawn |^bwrap: /i;
 
 /** The caller keeps two of these from running on one store at once. */
-export async function takeSnapshot(
-  place: Place,
-  trackedIgnored: () => Promise<RawPath[]>,
-): Promise<Snapshot> {
+export async function takeSnapshot(site: Site, trackedIgnored: () => Promise<RawPath[]>): Promise<Snapshot> {
   await findGit();
-  if (await isEmpty(place.workspace)) return { id: EMPTY_TREE, skipped: [] };
-  await createStore(place.directory);
+  if (await isEmpty(site.workspace)) return { id: EMPTY_TREE, skipped: [] };
+  await createStore(site.directory);
 
   const attempt = async (...leftovers: string[]): Promise<Snapshot> => {
-    for (const name of leftovers) await rm(join(place.directory, name), { force: true });
-    const skipped = await notBehindLinks(place.workspace, await updateIndex(place, await trackedIgnored()));
+    for (const name of leftovers) await rm(join(site.directory, name), { force: true });
+    const skipped = await notBehindLinks(site.workspace, await updateIndex(site, await trackedIgnored()));
     // This rewrites the index, and git needs the work tree to mark what changed within the second.
-    const { stdout } = await runGit(['write-tree'], inWorkspace(place));
+    const { stdout } = await runGit(['write-tree'], inWorkspace(site));
     return { id: stdout.toString().trim(), skipped: [...new Set(skipped)].sort().map(readable) };
   };
   try {
@@ -59,37 +57,37 @@ async function isEmpty(workspace: string): Promise<boolean> {
 }
 
 /** Makes the index match the workspace, and gives the paths that were skipped. */
-async function updateIndex(place: Place, trackedIgnored: readonly RawPath[]): Promise<RawPath[]> {
-  const backdatedList = join(place.directory, 'backdated');
+async function updateIndex(site: Site, trackedIgnored: readonly RawPath[]): Promise<RawPath[]> {
+  const backdatedList = join(site.directory, 'backdated');
   const distrusted = await readFile(backdatedList).then(splitRecords, () => []);
   const placeholder = `.${randomUUID()}`;
   const entered = new Set<RawPath>();
 
   // Only nested repositories take further rounds, one for each level.
   for (;;) {
-    const { touched, gone, unentered, unreadable } = await scan(place);
+    const { touched, gone, unentered, unreadable } = await scan(site);
     const candidates = new Set([...touched, ...trackedIgnored, ...distrusted]);
     for (const path of gone) candidates.delete(path);
-    const found = await inspect(place.workspace, [...candidates]);
+    const found = await inspect(site.workspace, [...candidates]);
 
     // An entry below a folder makes git enter it. The next scan finds that entry gone, even after a crash.
-    const folders = [...unentered, ...found.folder, ...(await inspect(place.workspace, gone)).folder];
+    const folders = [...unentered, ...found.folder, ...(await inspect(site.workspace, gone)).folder];
     const toEnter = folders.filter((path) => !entered.has(path));
     if (toEnter.length > 0) {
       for (const path of toEnter) entered.add(path);
       await setEntries(
-        place,
+        site,
         toEnter.map((path) => `100644 ${EMPTY_BLOB}\t${path}/${placeholder}`),
       );
       continue;
     }
 
-    await forget(place, [...gone, ...distrusted, ...found.gone, ...found.skipped]);
+    await forget(site, [...gone, ...distrusted, ...found.gone, ...found.skipped]);
     if (distrusted.length + found.backdated.length > 0)
       await writeFile(backdatedList, joinRecords(found.backdated));
-    const refused = await store(place, [...found.storable, ...found.backdated].sort());
-    await forget(place, refused);
-    const { gone: vanished } = await inspect(place.workspace, refused);
+    const refused = await store(site, [...found.storable, ...found.backdated].sort());
+    await forget(site, refused);
+    const { gone: vanished } = await inspect(site.workspace, refused);
     return [
       ...unreadable,
       ...unentered,
@@ -99,24 +97,24 @@ async function updateIndex(place: Place, trackedIgnored: readonly RawPath[]): Pr
   }
 }
 
-function forget(place: Place, paths: readonly RawPath[]): Promise<void> {
+function forget(site: Site, paths: readonly RawPath[]): Promise<void> {
   return setEntries(
-    place,
+    site,
     paths.map((path) => `0 ${NO_OBJECT}\t${path}`),
   );
 }
 
-async function setEntries(place: Place, entries: readonly string[]): Promise<void> {
+async function setEntries(site: Site, entries: readonly string[]): Promise<void> {
   if (entries.length === 0) return;
   const input = joinRecords(entries);
-  await runGit(['update-index', '-z', '--index-info'], { ...inWorkspace(place), input });
+  await runGit(['update-index', '-z', '--index-info'], { ...inWorkspace(site), input });
 }
 
 /** Gives the paths that git refused. One file that changes under it fails a whole list, which is then halved. */
-async function store(place: Place, paths: readonly RawPath[]): Promise<RawPath[]> {
+async function store(site: Site, paths: readonly RawPath[]): Promise<RawPath[]> {
   if (paths.length === 0) return [];
   try {
-    const options = { ...inWorkspace(place), input: joinRecords(paths) };
+    const options = { ...inWorkspace(site), input: joinRecords(paths) };
     const { stderr } = await runGit(
       ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'],
       options,
@@ -126,9 +124,9 @@ async function store(place: Place, paths: readonly RawPath[]): Promise<RawPath[]
   } catch (error) {
     if (!(error instanceof GitError) || STORE_FAULT.test(error.reason)) throw error;
     // Git dies of SIGBUS, and keeps its lock, when a file shrinks while it is read.
-    await rm(join(place.directory, 'index.lock'), { force: true });
+    await rm(join(site.directory, 'index.lock'), { force: true });
     if (paths.length === 1) return [...paths];
     const half = paths.length >> 1;
-    return [...(await store(place, paths.slice(0, half))), ...(await store(place, paths.slice(half)))];
+    return [...(await store(site, paths.slice(0, half))), ...(await store(site, paths.slice(half)))];
   }
 }

@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { access, mkdir, rm } from 'node:fs/promises';
+import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { runGit, streamGit } from '../git/run.ts';
-import { EMPTY_TREE, inStore } from './object-store.ts';
+import { exists } from '../missing.ts';
+import { EMPTY_TREE, inStore, objectPath } from './object-store.ts';
 import { quoteAmbiguousHeaders } from './patch-headers.ts';
 import { readable, splitRecords } from './raw-paths.ts';
 
@@ -89,12 +90,7 @@ export async function restoreTree(directory: string, id: string, destination: st
 async function requireSnapshots(directory: string, ...ids: string[]): Promise<void> {
   for (const id of ids) {
     if (id === EMPTY_TREE) continue;
-    const stored =
-      /^[0-9a-f]{40}$/.test(id) &&
-      (await access(join(directory, 'objects', id.slice(0, 2), id.slice(2))).then(
-        () => true,
-        () => false,
-      ));
+    const stored = /^[0-9a-f]{40}$/.test(id) && (await exists(objectPath(directory, id)));
     if (!stored)
       throw new ProtocolError('NOT_FOUND', `This conversation has no snapshot ${JSON.stringify(id)}.`);
   }
