@@ -3,7 +3,7 @@ import type { ProfileLibrary } from '@harness-runtime/core/internal';
 import type { SignInLink } from '@harness-runtime/protocol/deployment';
 import type { Authenticate, RouteHandler } from '@harness-runtime/server';
 import { createAccess } from './access/access.ts';
-import { openFiles } from './files/index.ts';
+import { openFiles } from './files/files.ts';
 import { createGateway } from './gateway/gateway.ts';
 import { createLedger } from './ledger/ledger.ts';
 import { createOperations } from './operations/operations.ts';

@@ -8,7 +8,7 @@ import { PROTOCOL_VERSION, ProtocolError } from '@harness-runtime/protocol';
 import { createApp, listen } from '@harness-runtime/server';
 import { openSqliteStore } from '@harness-runtime/store-sql';
 import { expect, onTestFinished } from 'vitest';
-import { openFiles } from '../src/files/index.ts';
+import { openFiles } from '../src/files/files.ts';
 
 export const ENCRYPTION_KEY = 'a key for tests, which is long enough';
 

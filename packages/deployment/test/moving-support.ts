@@ -3,7 +3,7 @@ import { createMemoryStore } from '@harness-runtime/core';
 import { leaseLost } from '@harness-runtime/core/internal';
 import { createLocalHost } from '@harness-runtime/host';
 import { onTestFinished, vi } from 'vitest';
-import { openFiles } from '../src/files/index.ts';
+import { openFiles } from '../src/files/files.ts';
 import { ENCRYPTION_KEY, scratch, sh } from './files-support.ts';
 
 /** A store that passes for a shared one, and refuses the lease `lapsed`. */

@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, open, readdir, rename, rm, writeFile } from 'node:fs/promises';
+import { open, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
+import { unlessMissing } from '@harness-runtime/host/internal';
+import { makeDirectory } from '../disk.ts';
 import type { BlobStore } from './blob-store.ts';
 
 /** Several nodes may share it, as on a network file system. */
@@ -10,7 +12,7 @@ export function openDirectoryBlobs(directory: string): BlobStore {
       const path = join(directory, key);
       // Beside the blob, so that what a killed node left is listed and removed with its neighbours.
       const draft = `${path}.${randomUUID()}`;
-      await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+      await makeDirectory(dirname(path));
       try {
         await writeFile(draft, content, { flag: 'wx', mode: 0o600, flush: true });
         await rename(draft, path);
@@ -30,8 +32,4 @@ export function openDirectoryBlobs(directory: string): BlobStore {
     remove: (key) => rm(join(directory, key), { force: true }),
     removeFolder: (folder) => rm(join(directory, folder), { recursive: true, force: true, maxRetries: 3 }),
   };
-}
-
-function unlessMissing(error: NodeJS.ErrnoException): undefined {
-  if (error.code !== 'ENOENT') throw error;
 }

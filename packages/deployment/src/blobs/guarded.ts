@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { ProtocolError } from '@harness-runtime/protocol';
-import { hasCode } from '../files/disk.ts';
+import { hasCode } from '../disk.ts';
 import type { BlobStore, Bytes } from './blob-store.ts';
 
 const KEY = /^[\w-]+(\/[\w-][\w.-]*)*$/;

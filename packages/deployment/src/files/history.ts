@@ -7,7 +7,7 @@ import {
   type Snapshots,
 } from '@harness-runtime/host/internal';
 import { z } from 'zod';
-import { readRecord, writeRecord } from './disk.ts';
+import { readRecord, writeRecord } from '../disk.ts';
 import type { ExecutionKey, Workspaces } from './workspaces.ts';
 
 const MAX_RECENT = 256;

@@ -1,7 +1,7 @@
 import { constants, type Stats } from 'node:fs';
 import { type FileHandle, open, readlink, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { hasCode, isWithin } from './disk.ts';
+import { hasCode, isWithin } from '../disk.ts';
 
 const NOT_A_READABLE_FILE = ['ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG', 'EACCES', 'ENXIO', 'EOPNOTSUPP'];
 

@@ -5,7 +5,7 @@ import { extname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { inRealDirectory } from '@harness-runtime/host/internal';
 import type { UploadedFile } from '@harness-runtime/protocol/deployment';
-import { hasCode } from './disk.ts';
+import { hasCode } from '../disk.ts';
 import { openInside } from './open-inside.ts';
 import { MAX_NAME_BYTES } from './shelf.ts';
 

@@ -2,7 +2,7 @@ import { realpath, stat } from 'node:fs/promises';
 import { isAbsolute, join, resolve } from 'node:path';
 import type { Caller } from '@harness-runtime/core';
 import { IdSchema, ProtocolError } from '@harness-runtime/protocol';
-import { isWithin } from './disk.ts';
+import { isWithin } from '../disk.ts';
 import { openInside } from './open-inside.ts';
 
 export interface Boundaries {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { UploadedFile } from '@harness-runtime/protocol/deployment';
 import { z } from 'zod';
-import { hasCode, makeDirectory, readRecord, writeRecord } from './disk.ts';
+import { hasCode, makeDirectory, readRecord, writeRecord } from '../disk.ts';
 import { imageTypeOf, mediaTypeOf, SIGNATURE_BYTES, UNKNOWN_MEDIA_TYPE } from './media-types.ts';
 
 export const MAX_NAME_BYTES = 255;

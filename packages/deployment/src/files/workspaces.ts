@@ -5,7 +5,7 @@ import type { Caller } from '@harness-runtime/core';
 import type { LocalHost } from '@harness-runtime/host';
 import { cloneRepository } from '@harness-runtime/host/internal';
 import { type Execution, ProtocolError, type Workspace } from '@harness-runtime/protocol';
-import { isWithin, makeDirectory } from './disk.ts';
+import { isWithin, makeDirectory } from '../disk.ts';
 import { admitRemote } from './git-hosts.ts';
 import { type OpenFile, openInside } from './open-inside.ts';
 import { admitDirectory, admitRepository, type Boundaries, boundariesFor, usableRoots } from './roots.ts';

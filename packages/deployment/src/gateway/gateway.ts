@@ -8,10 +8,10 @@ import {
 } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { RouteHandler } from '@harness-runtime/server';
-import type { Account, Ledger } from '../ledger/ledger-interface.ts';
 import { EndpointDirectory, type EndpointSources, type KeyedEndpoint } from './endpoint-directory.ts';
 import { endpointHandlers } from './endpoint-handlers.ts';
 import { FORMATS } from './formats/index.ts';
+import type { Account, Ledger } from './ledger-interface.ts';
 import { listModels } from './list-models.ts';
 import { listen } from './listener.ts';
 import type { ModelCall } from './model-call.ts';

@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto';
 import type { Store, UsageAmounts } from '@harness-runtime/core';
 import { usageAmounts } from '@harness-runtime/core/internal';
 import { type Execution, ProtocolError, type Usage } from '@harness-runtime/protocol';
+import type { Account } from '../gateway/ledger-interface.ts';
 import { type Budget, capInForce, reachedCap, spentBudget, totalOf } from './caps.ts';
 import { amountsOf, boundedTokens, labelsOf, MAX_TEXT_LENGTH, usageSince } from './entries.ts';
 import type { EntryWriter } from './entry-writer.ts';
-import type { Account } from './ledger-interface.ts';
 import { toUsd } from './money.ts';
 import { costOf, hasPrice, loadPrices, type Prices } from './prices.ts';
 

@@ -2,10 +2,10 @@ import type { Store } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { DEPLOYMENT_ROUTES as ROUTES } from '@harness-runtime/protocol/deployment';
 import type { RouteHandler } from '@harness-runtime/server';
+import type { Ledger } from '../gateway/ledger-interface.ts';
 import { type Books, noPriceMessage, openAccount } from './account.ts';
 import { type Budget, capInForce, spentBudget } from './caps.ts';
 import { EntryWriter } from './entry-writer.ts';
-import type { Ledger } from './ledger-interface.ts';
 import { hasPrice, loadPrices, type Prices } from './prices.ts';
 import { reportUsage } from './report.ts';
 

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Files } from '@harness-runtime/core/internal';
 import { createKeyedLock } from '@harness-runtime/host/internal';
-import { namesIn } from '../disk.ts';
+import { namesIn } from '../../disk.ts';
 import { COPY_MARK, Copy, type Shared } from './copy.ts';
 import { PARTS, type Part } from './parts.ts';
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Logger } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { BlobStore } from '../../blobs/blob-store.ts';
-import { makeDirectory } from '../disk.ts';
+import { makeDirectory } from '../../disk.ts';
 import { PARTS, type Part, packPart, replacePart, surveyPart } from './parts.ts';
 import type { Pointer, Saves } from './saves.ts';
 

@@ -5,7 +5,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { removeDirectory } from '@harness-runtime/host/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { Bytes } from '../../blobs/blob-store.ts';
-import { makeDirectory } from '../disk.ts';
+import { makeDirectory } from '../../disk.ts';
 import { pack } from './pack.ts';
 import { unpack } from './unpack.ts';
 import { type Selection, walk } from './walk.ts';

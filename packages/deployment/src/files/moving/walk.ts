@@ -1,6 +1,6 @@
 import { type BigIntStats, constants } from 'node:fs';
 import { type FileHandle, lstat, open, readdir } from 'node:fs/promises';
-import { hasCode } from '../disk.ts';
+import { hasCode } from '../../disk.ts';
 
 const { O_DIRECTORY, O_NOFOLLOW, O_NONBLOCK, O_RDONLY } = constants;
 /** Leaves room for another node's data directory within the 4,096 bytes that Linux allows a path. */

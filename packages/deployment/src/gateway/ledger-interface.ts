@@ -1,5 +1,5 @@
 import type { Config, Execution, Usage } from '@harness-runtime/protocol';
-import type { ModelCall, ModelTarget } from '../gateway/model-call.ts';
+import type { ModelCall, ModelTarget } from './model-call.ts';
 
 /** What the gateway asks of the ledger. */
 export interface Ledger {

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, readdir, readFile, rename, writeFile } from 'node:fs/promises';
-import { dirname, relative } from 'node:path';
+import { dirname } from 'node:path';
+import { nameWithin } from '@harness-runtime/host/internal';
 import type { z } from 'zod';
 
 /** True for the directory itself too. Both paths must be real. */
 export function isWithin(directory: string, path: string): boolean {
-  const name = relative(directory, path);
-  return name !== '..' && !name.startsWith('../');
+  return nameWithin(directory, path) !== undefined;
 }
 
 export function hasCode(error: unknown, ...codes: string[]): boolean {
