@@ -54,7 +54,7 @@ export async function createDeployment(options: DeploymentOptions): Promise<Depl
   const ledger = createLedger({
     store,
     prices,
-    budgetOf: async (tenant) => (await access.settingsOf(tenant)).budget,
+    budgetOf: async (tenant) => (await access.readSettings(tenant)).budget,
   });
   const gateway = await createGateway({
     ...options,

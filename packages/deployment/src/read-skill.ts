@@ -31,8 +31,8 @@ export async function readSkill(directory: string): Promise<Skill> {
     return skill;
   } catch (cause) {
     const { code, message, path } = cause as NodeJS.ErrnoException;
-    const isFolder = code === 'ENOTDIR' || (code === 'ENOENT' && path === folder);
-    const why = isFolder ? `There is no such folder. Name the one that holds ${MANIFEST}.` : message;
+    const isNoFolder = code === 'ENOTDIR' || (code === 'ENOENT' && path === folder);
+    const why = isNoFolder ? `There is no such folder. Name the one that holds ${MANIFEST}.` : message;
     throw new ProtocolError('VALIDATION_ERROR', `The skill in ${folder}: ${why}`, { cause });
   }
 }

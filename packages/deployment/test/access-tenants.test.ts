@@ -16,10 +16,10 @@ test('saved settings lie over the defaults, a budget whole, and are read back at
   await admin('PUT /v1/tenants/acme', { limits: { concurrency: 9 }, budget: { maxTokens: 0 } });
   const inForce = { limits: { concurrency: 9, maxQueued: 5 }, budget: { maxTokens: 0 } };
   expect((await admin('GET /v1/tenants')).tenants).toEqual([{ id: 'acme', ...inForce }]);
-  expect(await (await createAccess({ store, tenantDefaults })).settingsOf('acme')).toEqual(inForce);
+  expect(await (await createAccess({ store, tenantDefaults })).readSettings('acme')).toEqual(inForce);
 
   expect((await admin('DELETE /v1/tenants/acme')).status).toBe(204);
-  expect(await access.settingsOf('acme')).toEqual(tenantDefaults);
+  expect(await access.readSettings('acme')).toEqual(tenantDefaults);
   expect((await send('GET /v1/runtime')).status).toBe(200);
   expect((await admin('DELETE /v1/tenants/acme')).status).toBe(404);
 });

@@ -43,7 +43,7 @@ test("a tenant's settings reach every node, and its rate is one over all of them
   const [one, two] = await twoServers();
   const { secret } = await one.newTenant('acme');
   await one.admin('PUT /v1/tenants/acme', { limits: { requestsPerMinute: 3 }, budget: { maxTokens: 7 } });
-  expect((await two.access.settingsOf('acme')).budget).toEqual({ maxTokens: 7 });
+  expect((await two.access.readSettings('acme')).budget).toEqual({ maxTokens: 7 });
   await eventually(() => two.access.quotas.limitsOf('acme')).toEqual({ requestsPerMinute: 3 });
 
   const replies = await Promise.all(

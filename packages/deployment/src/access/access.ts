@@ -25,8 +25,8 @@ export type AccessOptions = Pick<
 export interface Access {
   authenticate: Authenticate;
   quotas: Quotas;
-  /** Those in force: the saved ones over the defaults. */
-  settingsOf(tenant: string): Promise<TenantSettings>;
+  /** Those in force, the saved ones over the defaults, as the store has them now. */
+  readSettings(tenant: string): Promise<TenantSettings>;
   createOperatorLink(): Promise<SignInLink>;
   handlers: RouteHandler[];
   close(): Promise<void>;
@@ -92,7 +92,7 @@ export async function createAccess(options: AccessOptions): Promise<Access> {
     authenticate,
     createOperatorLink: () => signIns.createLink(),
     quotas: tenants.quotas,
-    settingsOf: tenants.readSettings,
+    readSettings: tenants.readSettings,
     close: async () => void (await Promise.all([tenants.close(), stopFollowing()])),
     handlers: [
       ...keys.handlers,

@@ -3,10 +3,10 @@ import { type Key, TenantIdSchema } from '@harness-runtime/protocol/deployment';
 import type { Admission, Authenticate } from '@harness-runtime/server';
 import { KEY_PREFIX, type Keys } from './keys.ts';
 import type { Revocations } from './revocations.ts';
-import { digestOf, isSameDigest } from './secrets.ts';
+import { digestOf, hasExpired, isSameDigest } from './secrets.ts';
 import { PAGE_KEY_PREFIX, type SignIns } from './sign-ins.ts';
 import { confinementFor } from './token-rules.ts';
-import { hasExpired, type Minter, TOKEN_PREFIX, type Tokens } from './tokens.ts';
+import { type Minter, TOKEN_PREFIX, type Tokens } from './tokens.ts';
 
 const REVOKED_KEY = 'The key has been revoked. Ask an admin for a new one.';
 const LAPSED_TOKEN = 'The browser token has expired, has been revoked or never was valid. Get a new one.';

@@ -5,31 +5,31 @@ import { follow } from '../follow.ts';
 export const KEYS = 'keys';
 export const SIGN_INS = 'sign-ins';
 
-/** Tells requests that are already past authentication that their key is gone. New requests learn it from the store. */
+/** Tells requests that are already past authentication that their key or sign-in is gone. New ones learn it from the store. */
 export class Revocations {
   readonly #revoked = new Set<string>();
   readonly #watchers = new Map<string, Set<() => void>>();
 
-  has(keyId: string): boolean {
-    return this.#revoked.has(keyId);
+  has(id: string): boolean {
+    return this.#revoked.has(id);
   }
 
   watched(): string[] {
     return [...this.#watchers.keys()];
   }
 
-  announce(keyId: string): void {
-    this.#revoked.add(keyId);
-    for (const end of this.#watchers.get(keyId) ?? []) end();
+  announce(id: string): void {
+    this.#revoked.add(id);
+    for (const end of this.#watchers.get(id) ?? []) end();
   }
 
-  /** Calls `end` when the key is revoked, or at once if it has been. Gives a way to stop watching. */
-  watch(keyId: string, end: () => void): () => void {
-    if (this.has(keyId)) end();
-    const watchers = this.#watchers.get(keyId) ?? new Set();
-    this.#watchers.set(keyId, watchers.add(end));
+  /** Calls `end` when the key or sign-in is revoked, or at once if it has been. Gives a way to stop watching. */
+  watch(id: string, end: () => void): () => void {
+    if (this.has(id)) end();
+    const watchers = this.#watchers.get(id) ?? new Set();
+    this.#watchers.set(id, watchers.add(end));
     return () => {
-      if (watchers.delete(end) && watchers.size === 0) this.#watchers.delete(keyId);
+      if (watchers.delete(end) && watchers.size === 0) this.#watchers.delete(id);
     };
   }
 }

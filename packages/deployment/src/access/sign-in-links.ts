@@ -1,8 +1,7 @@
 import { createMemoryStore, type Store } from '@harness-runtime/core';
 import type { SignInLink } from '@harness-runtime/protocol/deployment';
 import { recordsOf } from '../records.ts';
-import { digestOf, randomHex } from './secrets.ts';
-import { hasExpired } from './tokens.ts';
+import { digestOf, hasExpired, operatorProofOf, randomHex } from './secrets.ts';
 
 const LINK_MS = 15 * 60_000;
 const MAX_LINKS_PER_KEY = 20;
@@ -21,7 +20,7 @@ export interface SignInLinks {
   use(secret: string): Promise<Pick<Link, 'keyId'> | undefined>;
 }
 
-export function createSignInLinks(store: Store, operatorProofOf: (secret: string) => string): SignInLinks {
+export function createSignInLinks(store: Store, adminKey: string): SignInLinks {
   // A single machine keeps them in memory, so that it still starts with a full disk.
   const links = recordsOf<Link>(store.queue ? store : createMemoryStore(), 'sign-in-links');
 
@@ -38,7 +37,7 @@ export function createSignInLinks(store: Store, operatorProofOf: (secret: string
       const secret = randomHex(32);
       const digest = digestOf(secret);
       const expiresAt = new Date(Date.now() + LINK_MS).toISOString();
-      const maker = keyId ? { keyId } : { operatorProof: operatorProofOf(secret) };
+      const maker = keyId ? { keyId } : { operatorProof: operatorProofOf(secret, adminKey) };
       await links.save(digest, { digest, expiresAt, ...maker });
       await sweep(keyId);
       return { path: `/#/sign-in/${secret}`, secret, expiresAt };
@@ -47,7 +46,7 @@ export function createSignInLinks(store: Store, operatorProofOf: (secret: string
     async use(secret) {
       const link = await links.get(digestOf(secret));
       if (!link || !(await links.remove(link.digest)) || hasExpired(link)) return undefined;
-      return link.keyId || link.operatorProof === operatorProofOf(secret) ? link : undefined;
+      return link.keyId || link.operatorProof === operatorProofOf(secret, adminKey) ? link : undefined;
     },
   };
 }

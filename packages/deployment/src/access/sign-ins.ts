@@ -5,10 +5,9 @@ import type { Call } from '@harness-runtime/server';
 import { recordsOf } from '../records.ts';
 import type { Keys } from './keys.ts';
 import { type Revocations, SIGN_INS } from './revocations.ts';
-import { digestOf, randomHex } from './secrets.ts';
+import { digestOf, hasExpired, operatorProofOf, randomHex } from './secrets.ts';
 import { assertOwnPage, cookiesOf, setCookie } from './sign-in-cookie.ts';
 import { createSignInLinks } from './sign-in-links.ts';
-import { hasExpired } from './tokens.ts';
 
 export const PAGE_KEY_PREFIX = 'hrp_';
 const SIGN_IN_SECONDS = 30 * 86_400;
@@ -35,8 +34,7 @@ export interface SignIns {
 export function createSignIns(store: Store, keys: Keys, revocations: Revocations, adminKey = ''): SignIns {
   const records = recordsOf<SignIn & { operatorProof?: string }>(store, SIGN_INS);
   const idOf = (cookie: string, pageKey: string): string => digestOf(`${cookie} ${pageKey}`);
-  const operatorProofOf = (pageKey: string): string => digestOf(`${pageKey} ${adminKey}`);
-  const links = createSignInLinks(store, operatorProofOf);
+  const links = createSignInLinks(store, adminKey);
 
   async function sweep(): Promise<void> {
     for await (const saved of records.all()) if (hasExpired(saved)) await records.remove(saved.id);
@@ -49,7 +47,11 @@ export function createSignIns(store: Store, keys: Keys, revocations: Revocations
       assertOwnPage(request);
       for (const cookie of cookiesOf(request)) {
         const saved = await records.get(idOf(cookie, pageKey));
-        if (saved && !hasExpired(saved) && (saved.keyId || saved.operatorProof === operatorProofOf(pageKey)))
+        if (
+          saved &&
+          !hasExpired(saved) &&
+          (saved.keyId || saved.operatorProof === operatorProofOf(pageKey, adminKey))
+        )
           return saved;
       }
       return undefined;
@@ -67,7 +69,9 @@ export function createSignIns(store: Store, keys: Keys, revocations: Revocations
       const [cookie, pageKey] = [randomHex(32), PAGE_KEY_PREFIX + randomHex(32)];
       const id = idOf(cookie, pageKey);
       const expiresAt = new Date(Date.now() + SIGN_IN_SECONDS * 1000).toISOString();
-      const owner = link.keyId ? { keyId: link.keyId } : { operatorProof: operatorProofOf(pageKey) };
+      const owner = link.keyId
+        ? { keyId: link.keyId }
+        : { operatorProof: operatorProofOf(pageKey, adminKey) };
       await records.save(id, { id, expiresAt, ...owner });
       // What a failed sweep leaves is refused all the same.
       sweep().catch(() => {});

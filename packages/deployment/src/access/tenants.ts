@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Logger, Store } from '@harness-runtime/core';
-import type { Quotas } from '@harness-runtime/core/internal';
-import { notFound } from '@harness-runtime/core/internal';
+import { notFound, type Quotas } from '@harness-runtime/core/internal';
 import { validateRequest } from '@harness-runtime/protocol';
 import {
   DEPLOYMENT_ROUTES as ROUTES,

@@ -3,8 +3,9 @@ import { notFound } from '@harness-runtime/core/internal';
 import { validateRequest } from '@harness-runtime/protocol';
 import { type BrowserToken, DEPLOYMENT_ROUTES as ROUTES } from '@harness-runtime/protocol/deployment';
 import type { Call } from '@harness-runtime/server';
+import { profilesOf } from '../profiles/records.ts';
 import { recordsOf } from '../records.ts';
-import { digestOf, randomHex } from './secrets.ts';
+import { digestOf, hasExpired, operatorProofOf, randomHex } from './secrets.ts';
 
 export const TOKEN_PREFIX = 'hrt_';
 const SWEEP_INTERVAL_MS = 10 * 60_000;
@@ -26,8 +27,6 @@ export interface Tokens {
 
 export function createTokens(store: Store, adminKey = ''): Tokens {
   const records = recordsOf<{ digest: string; grant: Grant; operatorProof?: string }>(store, 'tokens');
-  // Ties a token to the operator's key of the day. Without the token, it tells nothing of that key.
-  const operatorProofOf = (token: string): string => digestOf(`${token} ${adminKey}`);
   let sweptAt = Number.NEGATIVE_INFINITY;
 
   async function sweep(): Promise<void> {
@@ -40,7 +39,7 @@ export function createTokens(store: Store, adminKey = ''): Tokens {
   return {
     async find(token) {
       const saved = await records.get(digestOf(token));
-      if (saved?.grant.minter.kind === 'operator' && saved.operatorProof !== operatorProofOf(token))
+      if (saved?.grant.minter.kind === 'operator' && saved.operatorProof !== operatorProofOf(token, adminKey))
         return undefined;
       return saved?.grant;
     },
@@ -48,7 +47,7 @@ export function createTokens(store: Store, adminKey = ''): Tokens {
     async mint({ runtime, caller: { tenant }, parameters: { id: conversationId = '' }, body }, minter) {
       const { scopes, ttlSeconds, profileId } = validateRequest(ROUTES.createToken.body, body);
       await runtime.getConversation(conversationId);
-      if (profileId && !(await store.getDocument(tenant, { collection: 'profiles', id: profileId })))
+      if (profileId && !(await profilesOf(store, tenant).get(profileId)))
         throw notFound('profile', profileId);
       const shown = {
         id: `tok_${randomHex(12)}`,
@@ -62,15 +61,11 @@ export function createTokens(store: Store, adminKey = ''): Tokens {
       await records.save(digest, {
         digest,
         grant: { ...shown, tenant, minter },
-        ...(minter.kind === 'operator' && { operatorProof: operatorProofOf(token) }),
+        ...(minter.kind === 'operator' && { operatorProof: operatorProofOf(token, adminKey) }),
       });
       // What a failed sweep leaves is refused all the same, and the next sweep takes it.
       if (Date.now() - sweptAt >= SWEEP_INTERVAL_MS) sweep().catch(() => {});
       return { ...shown, token };
     },
   };
-}
-
-export function hasExpired({ expiresAt }: { expiresAt: string }): boolean {
-  return Date.parse(expiresAt) <= Date.now();
 }

@@ -1,4 +1,5 @@
 import { Readable } from 'node:stream';
+import { DEFAULT_PAGE_SIZE } from '@harness-runtime/core/internal';
 import { type Execution, isTerminalState, ProtocolError, validateRequest } from '@harness-runtime/protocol';
 import { DEPLOYMENT_ROUTES, type WorkspacePage } from '@harness-runtime/protocol/deployment';
 import type { Call, RouteHandler } from '@harness-runtime/server';
@@ -13,8 +14,7 @@ import { receiveUpload } from './receive-upload.ts';
 import { noSuchFile } from './shelf.ts';
 import type { Workspaces } from './workspaces.ts';
 
-const DEFAULT_PAGE_SIZE = 100;
-const MAX_PAGE_SIZE = 10_000;
+const MAX_FILES_PER_PAGE = 10_000;
 
 interface Parts {
   inputs: Inputs;
@@ -95,7 +95,7 @@ export function fileHandlers({ inputs, workspaces, history, read, maxUploadBytes
     const all = await history.snapshotsOf(id).list(await history.takeNow(id));
     const rest = all.filter(({ path }) => path > last).sort((a, b) => (a.path < b.path ? -1 : 1));
     const files = rest
-      .slice(0, Math.min(limit, MAX_PAGE_SIZE))
+      .slice(0, Math.min(limit, MAX_FILES_PER_PAGE))
       .map(({ path, kind, bytes }) => ({ path, kind, bytes }));
     const final = files.at(-1);
     return { files, nextCursor: final && files.length < rest.length ? cursorAfter(final.path) : null };
@@ -122,7 +122,7 @@ export function fileHandlers({ inputs, workspaces, history, read, maxUploadBytes
         path,
         kind: kind === 'file' && executable ? 'executable' : kind,
         async open() {
-          // The workspace comes first, since each read from a snapshot costs a process.
+          // The workspace comes first, since a file of a snapshot has to be inflated.
           const live = kind === 'file' ? await open(path) : undefined;
           return live ? sourceOf(live) : snapshots.openFile(now, path);
         },

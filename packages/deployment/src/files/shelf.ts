@@ -1,10 +1,10 @@
-import { randomUUID } from 'node:crypto';
 import { copyFile, link, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { UploadedFile } from '@harness-runtime/protocol/deployment';
 import { z } from 'zod';
 import { hasCode, makeDirectory, readRecord, writeRecord } from '../disk.ts';
+import { randomId } from '../ids.ts';
 import { imageTypeOf, mediaTypeOf, SIGNATURE_BYTES, UNKNOWN_MEDIA_TYPE } from './media-types.ts';
 
 export const MAX_NAME_BYTES = 255;
@@ -37,7 +37,7 @@ export class Shelf {
 
   async add({ name, mediaType, content }: IncomingFile, maxBytes: number): Promise<UploadedFile> {
     checkName(name);
-    const id = `file_${randomUUID().replaceAll('-', '')}`;
+    const id = randomId('file');
     const drafts = join(this.#directory, 'drafts');
     await makeDirectory(drafts);
     await removeAbandoned(drafts);

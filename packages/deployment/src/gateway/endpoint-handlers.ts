@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { notFound } from '@harness-runtime/core/internal';
 import { IdSchema, ProtocolError, validateRequest } from '@harness-runtime/protocol';
 import {
@@ -7,6 +6,7 @@ import {
   ENDPOINT_ROUTES as ROUTES,
 } from '@harness-runtime/protocol/deployment';
 import type { Call, RouteHandler } from '@harness-runtime/server';
+import { randomId } from '../ids.ts';
 import type { EndpointDirectory, KeyedEndpoint } from './endpoint-directory.ts';
 import { FORMATS } from './formats/index.ts';
 import { listModels } from './list-models.ts';
@@ -46,7 +46,7 @@ export function endpointHandlers(directory: EndpointDirectory, upstream: Upstrea
   return [
     {
       route: ROUTES.createEndpoint,
-      handle: (call) => save(call, `endp_${randomUUID().replaceAll('-', '')}`),
+      handle: (call) => save(call, randomId('endp')),
     },
     {
       route: ROUTES.saveEndpoint,

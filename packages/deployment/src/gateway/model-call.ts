@@ -20,7 +20,7 @@ export interface ModelCall extends ModelTarget {
   endedAt: number;
   /** The endpoint's HTTP status. Absent when it never answered. */
   status?: number | undefined;
-  /** Without `costUsd`, which the ledger works out. Absent when the endpoint refused the call. */
+  /** It has `costUsd` only once the ledger has priced it. Absent when the endpoint refused the call. */
   usage?: Usage | undefined;
   /** True when the endpoint did not state all of `usage`, as when the call was cut off. */
   estimated: boolean;

@@ -23,7 +23,10 @@ const VENDORS = ['anthropic', 'openai', 'google'];
 const OPEN_WEIGHTS = /gpt-oss|gemma/;
 const SNAPSHOT = /[-@](?:\d{8}|\d{4}-\d\d-\d\d|latest)$/;
 
-type Tokens = Record<'input_tokens' | 'output_tokens' | 'cache_read_tokens' | 'cache_write_tokens', number>;
+type TokenCounts = Record<
+  'input_tokens' | 'output_tokens' | 'cache_read_tokens' | 'cache_write_tokens',
+  number
+>;
 
 export interface PriceList {
   overrides: Prices;
@@ -78,7 +81,7 @@ function listCostOf(
   { calcPrice, findProvider }: PriceList['data'],
   { baseUrl, model }: ModelTarget,
   timestamp: Date,
-  tokens: Tokens,
+  tokens: TokenCounts,
 ): number | undefined {
   const name = model.toLowerCase().replace(/^models\//, '');
   const seller = findProvider({ providerApiUrl: baseUrl })?.id;

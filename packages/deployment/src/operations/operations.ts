@@ -24,7 +24,6 @@ export interface Operations {
   observer: Observer;
   handlers: RouteHandler[];
   onModelCall(call: ModelCall): void;
-  /** Fits the `onAttempt` of webhooks. */
   onWebhookAttempt(outcome: AttemptOutcome): void;
   /** Ends the spans of executions that are left for the next server. Call it once the runtime has closed. */
   close(): void;

@@ -1,15 +1,21 @@
-import { randomUUID } from 'node:crypto';
 import type { Store, TenantRuntime } from '@harness-runtime/core';
-import type { ProfileDraft, ProfileLibrary, Profiles, SavedProfile } from '@harness-runtime/core/internal';
-import { notFound } from '@harness-runtime/core/internal';
+import {
+  notFound,
+  type ProfileDraft,
+  type ProfileLibrary,
+  type Profiles,
+  type SavedProfile,
+} from '@harness-runtime/core/internal';
 import { type Config, IdSchema, ProtocolError, validateRequest } from '@harness-runtime/protocol';
 import { type Profile, DEPLOYMENT_ROUTES as ROUTES } from '@harness-runtime/protocol/deployment';
 import type { Call, RouteHandler } from '@harness-runtime/server';
-import { type Records, recordsOf } from '../records.ts';
+import { randomId } from '../ids.ts';
+import type { Records } from '../records.ts';
 import { type ConfinementOptions, createConfinement } from './confinement.ts';
 import { withKept } from './keep.ts';
 import { narrow } from './narrow.ts';
 import { additionsOf, withPrograms } from './packaged-programs.ts';
+import { profilesOf } from './records.ts';
 
 const PAGE_SIZE = 100;
 
@@ -27,7 +33,7 @@ export function createProfiles(options: ProfilesOptions): {
   handlers: RouteHandler[];
 } {
   const confinement = createConfinement(options);
-  const records = (tenant: string): Records<SavedProfile> => recordsOf(options.store, 'profiles', tenant);
+  const records = (tenant: string): Records<SavedProfile> => profilesOf(options.store, tenant);
   const read = async (tenant: string, id: string): Promise<SavedProfile> =>
     (await records(tenant).get(id)) ?? missing(id);
 
@@ -77,12 +83,12 @@ export function createProfiles(options: ProfilesOptions): {
       ...confinement,
       find: (tenant, id) => records(tenant).get(id),
       list: (tenant) => records(tenant).all(),
-      save: (tenant, id = newId(), draft) =>
+      save: (tenant, id = randomId('prof'), draft) =>
         records(tenant).update(id, (before) => replacementOf(before, id, draft, options.checkConfig)),
       remove: (tenant, id) => records(tenant).remove(id),
     },
     handlers: [
-      { route: ROUTES.createProfile, handle: (call) => save(call, newId()) },
+      { route: ROUTES.createProfile, handle: (call) => save(call, randomId('prof')) },
       {
         route: ROUTES.saveProfile,
         handle: async (call) => save(call, validateRequest(IdSchema, idOf(call), 'id')),
@@ -124,10 +130,6 @@ function replacementOf(
 
 function withDefaultsReplaced(own: Config, { model, limits }: Config): Config {
   return { ...own, ...(model && { model }), ...(limits && { limits: { ...own.limits, ...limits } }) };
-}
-
-function newId(): string {
-  return `prof_${randomUUID().replaceAll('-', '')}`;
 }
 
 function missing(id: string): never {

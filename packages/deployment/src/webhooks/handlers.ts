@@ -1,6 +1,7 @@
-import { randomBytes, randomUUID } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import type { Store } from '@harness-runtime/core';
 import { notFound } from '@harness-runtime/core/internal';
+import { createKeyedLock } from '@harness-runtime/host/internal';
 import { ProtocolError, validateRequest } from '@harness-runtime/protocol';
 import {
   type CreatedWebhook,
@@ -11,29 +12,28 @@ import {
   type WebhookPage,
 } from '@harness-runtime/protocol/deployment';
 import type { Call, RouteHandler } from '@harness-runtime/server';
+import { randomId } from '../ids.ts';
 import { PrivateAddressError, publicAddressesOf } from '../public-lookup.ts';
 import { deliveriesOf, ownersIn, webhooksOf } from './records.ts';
 
 const MAX_WEBHOOKS = 10;
-const MAX_PAGE_SIZE = 100;
+const PAGE_SIZE = 100;
 
 export function webhookHandlers(store: Store, allowPrivateTargets: boolean): RouteHandler[] {
-  /** Creations go one at a time, so that of several at once only those beyond the limit are refused. */
-  let lastCreation: Promise<unknown> = Promise.resolve();
+  // A tenant's creations go one at a time, so that of several at once only those beyond the limit are refused.
+  const inTurn = createKeyedLock();
 
   async function create({ caller, body }: Call): Promise<CreatedWebhook> {
     const { url, events = WEBHOOK_EVENT_TYPES } = validateRequest(ROUTES.createWebhook.body, body);
     await checkTarget(new URL(url), allowPrivateTargets);
     const webhook = {
-      id: `hook_${randomUUID().replaceAll('-', '')}`,
+      id: randomId('hook'),
       url,
       events: [...new Set(events)],
       createdAt: new Date().toISOString(),
       secret: `whsec_${randomBytes(32).toString('base64')}`,
     };
-    const creation = lastCreation.then(() => save(caller.tenant, webhook));
-    lastCreation = creation.catch(() => {});
-    await creation;
+    await inTurn(caller.tenant, () => save(caller.tenant, webhook));
     return webhook;
   }
 
@@ -64,10 +64,10 @@ export function webhookHandlers(store: Store, allowPrivateTargets: boolean): Rou
   }
 
   async function list({ caller: { tenant }, query }: Call): Promise<WebhookPage> {
-    const { cursor, limit = MAX_PAGE_SIZE } = validateRequest(ROUTES.listWebhooks.query, query);
+    const { cursor, limit = PAGE_SIZE } = validateRequest(ROUTES.listWebhooks.query, query);
     const { values, nextCursor } = await webhooksOf(store, tenant).page({
       cursor,
-      limit: Math.min(limit, MAX_PAGE_SIZE),
+      limit: Math.min(limit, PAGE_SIZE),
     });
     return { webhooks: await Promise.all(values.map((webhook) => show(tenant, webhook))), nextCursor };
   }
@@ -80,11 +80,11 @@ export function webhookHandlers(store: Store, allowPrivateTargets: boolean): Rou
 
   async function listDeliveries(call: Call): Promise<WebhookDeliveryPage> {
     const query = validateRequest(ROUTES.listWebhookDeliveries.query, call.query);
-    const { state = 'pending', cursor, limit = MAX_PAGE_SIZE } = query;
+    const { state = 'pending', cursor, limit = PAGE_SIZE } = query;
     const records = deliveriesOf(store, { tenant: call.caller.tenant, id: (await read(call)).id });
     const { values, nextCursor } = await records[state].page({
       cursor,
-      limit: Math.min(limit, MAX_PAGE_SIZE),
+      limit: Math.min(limit, PAGE_SIZE),
     });
     return { deliveries: values, nextCursor };
   }

@@ -1,6 +1,5 @@
 import type { StoredDocument } from '@harness-runtime/core';
-import type { Commit } from '@harness-runtime/core/internal';
-import { SYSTEM_TENANT } from '@harness-runtime/core/internal';
+import { type Commit, SYSTEM_TENANT } from '@harness-runtime/core/internal';
 import type { Json } from '@harness-runtime/protocol';
 import type { DeliveryOptions } from './attempt.ts';
 import { Job } from './job.ts';

@@ -1,5 +1,4 @@
-import type { Input } from '@harness-runtime/protocol';
-import { ProtocolError } from '@harness-runtime/protocol';
+import { type Input, ProtocolError } from '@harness-runtime/protocol';
 import type { UploadedFile } from '@harness-runtime/protocol/deployment';
 import type { BlobStore } from '../../blobs/blob-store.ts';
 import { fileIdsOf, type Inputs, type LocalInputs, tenantFolderOf } from '../input.ts';
