@@ -25,6 +25,10 @@ export interface Deployment {
   createOperatorLink(): Promise<SignInLink>;
 }
 
+interface Running {
+  close(): Promise<void>;
+}
+
 /**
  * A runtime with tenants, files, profiles, the model gateway, the ledger and webhooks, and the routes that serve them.
  *
@@ -33,18 +37,32 @@ export interface Deployment {
  * await listen(createApp(runtime, served), { port: 4310 });
  */
 export async function createDeployment(options: DeploymentOptions): Promise<Deployment> {
+  const running: Running[] = [];
+  try {
+    return await assemble(options, running);
+  } catch (error) {
+    // Or the gateway's listener would keep the process alive after a refused option.
+    await Promise.allSettled(running.map((part) => part.close()));
+    throw error;
+  }
+}
+
+/** Adds each part that has to be closed to `running`, as soon as it has started. */
+async function assemble(options: DeploymentOptions, running: Running[]): Promise<Deployment> {
   const { providers, host, limits, retentionMs, logger, role, prices, tracer } = options;
   const store = await sealSecrets(options.store, options.encryptionKey);
   if (options.files && options.blobs) throw new TypeError('Give either files or blobs, not both.');
   const files = options.files
-    ? { files: options.files, handlers: [], close: () => {} }
+    ? { files: options.files, handlers: [], close: async () => {} }
     : await openFiles(options);
+  running.push(files);
   const profiles = createProfiles({
     ...options,
     store,
     checkConfig: (...given) => runtime.checkConfig(...given),
   });
   const access = await createAccess({ ...options, store });
+  running.push(access);
   const operations = createOperations({
     store,
     tracer,
@@ -62,16 +80,18 @@ export async function createDeployment(options: DeploymentOptions): Promise<Depl
     ledger: ledger.ledger,
     onCall: operations.onModelCall,
   });
+  running.push(gateway);
   const webhooks = createWebhooks({
     ...options.webhooks,
     store,
     logger,
     onAttempt: operations.onWebhookAttempt,
   });
+  running.push(webhooks);
 
   /** The runtime closes its store last of all, when no turn needs the gateway any more. */
   async function close(): Promise<void> {
-    await Promise.all([files.close(), gateway.close(), webhooks.close(), access.close()]);
+    await Promise.all(running.map((part) => part.close()));
     operations.close();
     await store.close();
   }
