@@ -37,10 +37,14 @@ export function chooseProvider(reports: ProviderReport[], wanted?: string): stri
   throw new Error(`No harness is ready.\n${steps}\nTo watch one work with no key, run \`harness demo\`.`);
 }
 
-function todoOf({ readiness }: ProviderStatus, command?: string): string[] {
-  const { installed, installHint, authenticated, authHint } = readiness;
+export function isRemote({ topologies }: ProviderStatus): boolean {
+  return topologies.every((each) => each === 'remote');
+}
+
+function todoOf(status: ProviderStatus, command?: string): string[] {
+  const { installed, installHint, authenticated, authHint } = status.readiness;
   const install = command
     ? `Correct its command in the config file: ${command} is not a program that can be run.`
-    : `Install it${installHint ? ` with \`${installHint}\`` : ''}.`;
+    : `${isRemote(status) ? 'Make it reachable' : 'Install it'}${installHint ? ` with \`${installHint}\`` : ''}.`;
   return [...(installed ? [] : [install]), ...(authenticated ? [] : [authHint ?? 'Give it credentials.'])];
 }

@@ -2,7 +2,7 @@ import { ProtocolError } from '@harness-runtime/protocol';
 import type { Client } from '@harness-runtime/sdk';
 import { allOf } from './connect.ts';
 import { messageOf, systemCodeOf } from './exit.ts';
-import { type ProviderReport, reportsOfServer } from './provider-report.ts';
+import { isRemote, type ProviderReport, reportsOfServer } from './provider-report.ts';
 import { found } from './targets.ts';
 
 export interface Check {
@@ -74,6 +74,7 @@ function checkProviders(reports: ProviderReport[]): Check[] {
   const group = (name: string, status: Check['status'], members: ProviderReport[]): Check[] =>
     members.length > 0 ? [{ name, status, detail: members.map(({ id }) => id).join(', ') }] : [];
   const installed = reports.filter(({ readiness }) => readiness.installed);
+  const missing = reports.filter(({ readiness }) => !readiness.installed);
   return [
     ...group(
       'providers',
@@ -88,8 +89,9 @@ function checkProviders(reports: ProviderReport[]): Check[] {
     ...group(
       'not installed',
       'off',
-      reports.filter(({ readiness }) => !readiness.installed),
+      missing.filter((report) => !isRemote(report)),
     ),
+    ...group('not reachable', 'off', missing.filter(isRemote)),
   ];
 }
 
