@@ -7,12 +7,12 @@ import {
   ProtocolError,
 } from '@harness-runtime/protocol';
 import type { Caller } from './caller.ts';
-import { requireConversation, requireExecution } from './control.ts';
 import { notFound } from './errors.ts';
 import { keyOf } from './idempotency.ts';
 import { newId } from './ids.ts';
 import { unsupportedSetting } from './preflight.ts';
 import { finishedTurns, HISTORY_COLLECTION, transcriptOf } from './prompt/transcript.ts';
+import { requireConversation, requireExecution } from './records.ts';
 import { markForRemoval, removeBytes, unmark } from './remove-bytes.ts';
 import type { Services } from './services.ts';
 import type { Store } from './store/store.ts';

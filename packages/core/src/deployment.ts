@@ -47,7 +47,7 @@ export interface Files {
 }
 
 /** Carries a conversation from one node's disk to another's: its workspace, its snapshots and its harnesses' homes. */
-export interface Moving {
+interface Moving {
   /**
    * Makes this node's copy what was last saved, and keeps it here until the returned function is called. What a run
    * changed and never saved is discarded. `letHarnessGo` is awaited before any file is replaced or removed, now or

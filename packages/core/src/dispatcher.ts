@@ -1,5 +1,5 @@
 import type { Execution } from '@harness-runtime/protocol';
-import type { RuntimeStatus } from './runtime.ts';
+import type { RuntimeStatus } from './status.ts';
 
 /** Sees every execution that the store has accepted through to its end, alone or with other nodes. */
 export interface Dispatcher {

@@ -28,7 +28,8 @@ export type {
   TurnImage,
   TurnResult,
 } from './provider.ts';
-export { createRuntime, type Runtime, type RuntimeOptions, type RuntimeStatus } from './runtime.ts';
+export { createRuntime, type Runtime, type RuntimeOptions } from './runtime.ts';
+export type { RuntimeStatus } from './status.ts';
 export { planAppend, planCreation, resolveAction } from './store/append-plan.ts';
 export { createMemoryStore } from './store/memory-store.ts';
 export type {

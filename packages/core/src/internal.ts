@@ -21,4 +21,4 @@ export {
   Subscriptions,
 } from './store/store-support.ts';
 export { USAGE_AMOUNTS, usageAmounts } from './store/usage.ts';
-export type { Advert, Claim, Claims, Handover, Offer, WorkQueue } from './store/work-queue.ts';
+export type { Advert, Claim, Handover, Offer, UnmetDemand, WorkQueue } from './store/work-queue.ts';

@@ -2,9 +2,9 @@ import type { Execution } from '@harness-runtime/protocol';
 import type { Dispatcher } from './dispatcher.ts';
 import { shuttingDown } from './errors.ts';
 import { ExecutionRun } from './run/execution-run.ts';
-import type { RuntimeStatus } from './runtime.ts';
 import { Scheduler, type Ticket } from './scheduler.ts';
 import type { Services } from './services.ts';
+import type { RuntimeStatus } from './status.ts';
 import type { UnfinishedExecution } from './store/store.ts';
 import { settledWithin } from './waiting.ts';
 

@@ -9,7 +9,7 @@ export interface Commit extends Appended {
   caller?: Caller | undefined;
 }
 
-/** Sees every event after `run.queued`. Both methods are on the path of each text delta, so they must be quick. */
+/** Sees every event after `run.queued`. The first two methods are on the path of each text delta, so they must be quick. */
 export interface Observer {
   /** Documents to save in the same commit, so that no crash parts them from the events. It may be asked twice. */
   documentsFor?(commit: Commit): StoredDocument[];

@@ -13,9 +13,9 @@ import type { Provider } from './provider.ts';
 import type { Services } from './services.ts';
 
 /** A provider with the settings that are its own, and so do not pass to a fallback. */
-export type Candidate = Pick<Config, 'model' | 'options'> & { providerId: string };
+export type ProviderChoice = Pick<Config, 'model' | 'options'> & { providerId: string };
 
-export interface Checked {
+interface Checked {
   effectiveConfig: EffectiveConfig;
   extensions: Extensions;
 }
@@ -28,9 +28,8 @@ export function preflight(
   required: string[] = [],
 ): Checked {
   const { skills: _skills, mcpServers: _mcpServers, ...plain } = config;
-  const candidates = candidatesOf(providerId, config);
-  for (const candidate of candidates)
-    checkCapabilities(providers.get(candidate.providerId), required, config);
+  const choices = providerChoicesOf(providerId, config);
+  for (const choice of choices) checkCapabilities(providers.get(choice.providerId), required, config);
   for (const limit of ['maxTokens', 'maxCostUsd'] as const) {
     if (!gateway && config.limits?.[limit] !== undefined) throw unsupportedSetting(`config.limits.${limit}`);
   }
@@ -42,11 +41,11 @@ export function preflight(
         "The sandbox's network rule keeps harnesses from its URL, so this server",
       );
   }
-  const [first, ...fallbacks] = candidates.map((candidate) => {
-    const provider = providers.get(candidate.providerId);
-    checkSettings(provider, { ...candidate, instructions: config.instructions }, extensions);
-    const model = candidate.model ?? provider.settings?.model?.default;
-    return { ...candidate, ...(model && { model }) };
+  const [first, ...fallbacks] = choices.map((choice) => {
+    const provider = providers.get(choice.providerId);
+    checkSettings(provider, { ...choice, instructions: config.instructions }, extensions);
+    const model = choice.model ?? provider.settings?.model?.default;
+    return { ...choice, ...(model && { model }) };
   });
   if (config.outputSchema) compileOutputSchema(config.outputSchema);
 
@@ -61,10 +60,10 @@ export function preflight(
 }
 
 /** The provider and then its fallbacks, in the order in which they are tried. */
-export function candidatesOf(
+export function providerChoicesOf(
   providerId: string,
   { model, options, fallbacks = [] }: Pick<Config, 'model' | 'options' | 'fallbacks'>,
-): Candidate[] {
+): ProviderChoice[] {
   return [
     { providerId, model, options },
     ...fallbacks.map((each) => (typeof each === 'string' ? { providerId: each } : each)),

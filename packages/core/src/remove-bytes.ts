@@ -1,3 +1,4 @@
+import { MAX_PAGE_SIZE } from './limits.ts';
 import type { Services } from './services.ts';
 import { SYSTEM_TENANT } from './store/store.ts';
 
@@ -38,7 +39,7 @@ export async function removeBytes(services: Services, id: string): Promise<void>
 /** Completes the deletions that an earlier server began. */
 export async function finishRemovals(services: Services): Promise<void> {
   const { store } = services;
-  const { values } = await store.listDocuments(SYSTEM_TENANT, collection, { limit: 1000 });
+  const { values } = await store.listDocuments(SYSTEM_TENANT, collection, { limit: MAX_PAGE_SIZE });
   for (const { id, tenant, markedAt } of values as Tombstone[]) {
     if (store.queue && Date.now() - markedAt < ABANDONED_AFTER_MS) continue;
     const stillExists = tenant !== null && (await store.getConversation(tenant, id));

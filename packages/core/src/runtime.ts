@@ -18,6 +18,7 @@ import type { Services } from './services.ts';
 import { SessionPool } from './session-pool.ts';
 import { withPatientReads } from './shared/patient-store.ts';
 import { SharedDispatcher } from './shared/shared-dispatcher.ts';
+import type { RuntimeStatus } from './status.ts';
 import { createMemoryStore } from './store/memory-store.ts';
 import type { Store } from './store/store.ts';
 import type { WorkQueue } from './store/work-queue.ts';
@@ -50,17 +51,6 @@ export interface RuntimeOptions {
   quotas?: Quotas | undefined;
   /** @internal */
   observers?: readonly Observer[] | undefined;
-}
-
-export interface RuntimeStatus {
-  /** `starting` until what the last server left is in the queue again, and `stopping` from `close` on. */
-  phase: 'starting' | 'ready' | 'stopping';
-  /** Executions that hold a slot. */
-  running: number;
-  /** Executions that wait for a slot, or for their turn in a conversation. On a shared store, over all nodes. */
-  queued: number;
-  /** Harnesses that are open, at work or warm. */
-  sessions: number;
 }
 
 /** Its own methods act for the tenant `default`, as an admin. */

@@ -28,7 +28,7 @@ interface Entry {
   idleTimer?: NodeJS.Timeout | undefined;
 }
 
-interface Services {
+interface SessionPoolOptions {
   host: Host;
   store: Store;
   limits: RuntimeLimits;
@@ -41,10 +41,10 @@ export class SessionPool {
   /** Conversations whose process is warm and has no turn, least recently used first. */
   readonly #idle = new Set<string>();
   readonly #closing = new Map<string, Promise<void>>();
-  readonly #services: Services;
+  readonly #options: SessionPoolOptions;
 
-  constructor(services: Services) {
-    this.#services = services;
+  constructor(options: SessionPoolOptions) {
+    this.#options = options;
   }
 
   get size(): number {
@@ -69,9 +69,9 @@ export class SessionPool {
     }
 
     await this.close(conversationId);
-    const resumeToken = await getResumeToken(this.#services.store, { tenant, conversationId, providerId });
+    const resumeToken = await getResumeToken(this.#options.store, { tenant, conversationId, providerId });
     signal.throwIfAborted();
-    const host = this.#services.host.enter({ conversationId, providerId, gatewayUrl: endpoint?.baseUrl });
+    const host = this.#options.host.enter({ conversationId, providerId, gatewayUrl: endpoint?.baseUrl });
     const session = host.then(async (entered) => {
       const { additions, ...own } = config;
       for (const [path, files] of Object.entries(additions?.folders ?? {}))
@@ -87,7 +87,7 @@ export class SessionPool {
   release(conversationId: string): void {
     const entry = this.#open.get(conversationId);
     if (!entry) return;
-    const { idleSessionMs, maxIdleSessions } = this.#services.limits;
+    const { idleSessionMs, maxIdleSessions } = this.#options.limits;
     entry.idleTimer = setTimeout(() => this.close(conversationId), idleSessionMs).unref();
     if (entry.holdsProcess) this.#idle.add(conversationId);
     const [oldest] = this.#idle;
@@ -120,7 +120,7 @@ export class SessionPool {
   }
 
   async #tearDown(conversationId: string, entry: Entry): Promise<void> {
-    const { limits, logger } = this.#services;
+    const { limits, logger } = this.#options;
     await settledWithin(
       entry.session.then((session) => session.close?.()),
       limits.stopGraceMs,

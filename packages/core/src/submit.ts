@@ -1,12 +1,12 @@
 import { type Execution, type Json, type StartExecutionRequest, supports } from '@harness-runtime/protocol';
 import type { Caller } from './caller.ts';
-import { requireConversation } from './control.ts';
 import type { Profiles } from './deployment.ts';
 import type { Dispatcher } from './dispatcher.ts';
 import { assertMayDefine, EXTENSIONS_COLLECTION } from './extensions.ts';
 import { keyOf } from './idempotency.ts';
 import { newId } from './ids.ts';
-import { candidatesOf, preflight, unsupportedSetting } from './preflight.ts';
+import { preflight, providerChoicesOf, unsupportedSetting } from './preflight.ts';
+import { requireConversation } from './records.ts';
 import type { Services } from './services.ts';
 
 /** Refuses before anything is stored, or else queues the execution. */
@@ -29,13 +29,13 @@ export async function startExecution(
   const { effectiveConfig, extensions } = preflight(services, providerId, config, requiredCapabilities);
   const hasFiles = typeof request.input !== 'string' && request.input.some(({ type }) => type === 'file');
   if (hasFiles && !files) throw noFileParts();
-  const candidates = candidatesOf(providerId, effectiveConfig);
-  const withoutFiles = candidates.find(
+  const choices = providerChoicesOf(providerId, effectiveConfig);
+  const withoutFiles = choices.find(
     ({ providerId }) => hasFiles && !supports(providers.get(providerId).manifest, 'input.file'),
   );
   if (withoutFiles) throw noFileParts(`Provider ${withoutFiles.providerId}`);
-  await readiness.assertAnyReady(candidates.map((candidate) => candidate.providerId));
-  for (const { providerId, model } of candidates)
+  await readiness.assertAnyReady(choices.map((choice) => choice.providerId));
+  for (const { providerId, model } of choices)
     await gateway?.admit(tenant, providers.get(providerId), { model, limits: config.limits });
 
   const id = newId('exec');

@@ -13,16 +13,10 @@ import {
 import type { z } from 'zod';
 import manifest from '../package.json' with { type: 'json' };
 import type { Caller } from './caller.ts';
-import {
-  cancelExecution,
-  deleteConversation,
-  killConversation,
-  requireConversation,
-  requireExecution,
-  respondToAction,
-} from './control.ts';
+import { cancelExecution, respondToAction } from './control.ts';
 import { createConversation, forkConversation } from './conversations.ts';
 import type { Dispatcher } from './dispatcher.ts';
+import { deleteConversation, killConversation } from './end-conversation.ts';
 import { assertMayDefine } from './extensions.ts';
 import {
   DEFAULT_PAGE_SIZE,
@@ -32,6 +26,7 @@ import {
   MAX_PAGE_SIZE,
 } from './limits.ts';
 import { preflight } from './preflight.ts';
+import { requireConversation, requireExecution } from './records.ts';
 import type { Services } from './services.ts';
 import type { Paged } from './store/store.ts';
 import { startExecution } from './submit.ts';

@@ -7,13 +7,13 @@ import type { Store } from '../store/store.ts';
 import { inputText } from './input-text.ts';
 import { activityOf, finishedTurns, type Transcript, transcriptOf } from './transcript.ts';
 
-export interface Prompt {
+interface Prompt {
   text: string;
   /** Tell the application that the harness changed, or that its own history was not enough. */
   notices: EventData<'notice'>[];
 }
 
-export interface PromptOptions {
+interface PromptOptions {
   store: Store;
   tenant: string;
   execution: Execution;

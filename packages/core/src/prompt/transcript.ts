@@ -1,11 +1,12 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Execution, isTerminalState } from '@harness-runtime/protocol';
+import { MAX_PAGE_SIZE } from '../limits.ts';
 import type { Store } from '../store/store.ts';
 import { clip, head } from '../text.ts';
 import { inputText } from './input-text.ts';
 
 const MAX_TRANSCRIPT_LENGTH = 64_000;
-const MAX_MESSAGE_LENGTH = 8000;
+const MAX_QUOTE_LENGTH = 8000;
 const MAX_TOOL_LENGTH = 1000;
 const MAX_TURN_LENGTH = 24_000;
 /** Leaves room for later turns. */
@@ -21,7 +22,7 @@ export type Transcript = {
   complete: boolean;
 };
 
-export interface TranscriptOptions {
+interface TranscriptOptions {
   /** The last execution to take; `null` takes none of the conversation's own. */
   upTo?: string | null;
   /** A provider that has resumed. It holds all up to its last success, and its own later turns that ended in order. */
@@ -105,7 +106,7 @@ export async function activityOf(
   while (cursor < lastSequence) {
     // A long log must not hold up every other stream while it is read.
     if (cursor > 0) await nextTurn();
-    const events = await store.readEvents(tenant, id, cursor, 1000);
+    const events = await store.readEvents(tenant, id, cursor, MAX_PAGE_SIZE);
     cursor = events.at(-1)?.sequence ?? lastSequence;
     for (const { type, data } of events) {
       if ('parentCallId' in data && data.parentCallId) continue;
@@ -151,7 +152,7 @@ export async function* finishedTurns(
 }
 
 /** Every line is marked as a quotation, so that a tool's output cannot pose as the user or end the record. */
-function quoted(speaker: string, text: string, maxLength = MAX_MESSAGE_LENGTH): string {
+function quoted(speaker: string, text: string, maxLength = MAX_QUOTE_LENGTH): string {
   const kept = head(text, maxLength).replace(/\r\n|[\n\r\u2028\u2029]/g, '\n> ');
   const body = kept === '' ? '' : `\n> ${head(kept, maxLength)}`;
   return `[${speaker}]${body}${text.length > maxLength || kept.length > maxLength ? '\n[cut for length]' : ''}`;

@@ -35,7 +35,7 @@ const SUSPEND_FOR_OTHERS_AFTER_MS = 60_000;
 const RECHECK_MS = 1000;
 
 /** How an execution came to this attempt. */
-export interface Course {
+interface Course {
   reroutes: number;
   /** Present from the second attempt on. It has actions when this one takes up a suspension. */
   resumption: Resumption | undefined;

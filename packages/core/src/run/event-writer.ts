@@ -10,7 +10,7 @@ const PAUSE_AT_LENGTH = 2 ** 19;
 const PAUSE_AT_COUNT = 1024;
 const NO_WAIT = Promise.resolve();
 
-export interface EventWriterOptions {
+interface EventWriterOptions {
   store: Store;
   tenant: string;
   executionId: string;

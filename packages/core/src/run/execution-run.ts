@@ -6,8 +6,8 @@ import {
   ProtocolError,
   supports,
 } from '@harness-runtime/protocol';
-import { requireExecution } from '../control.ts';
 import { hasCode, toExecutionError } from '../errors.ts';
+import { requireExecution } from '../records.ts';
 import { saveResumeToken } from '../resume-tokens.ts';
 import type { Ticket } from '../scheduler.ts';
 import type { Services } from '../services.ts';
@@ -20,7 +20,7 @@ import { closingEvents } from './execution-files.ts';
 import { PendingActions } from './pending-actions.ts';
 import { replay } from './replay.ts';
 import { Resumption } from './resumption.ts';
-import { candidateAfter } from './run-config.ts';
+import { choiceAfter } from './run-config.ts';
 import { TurnOutput } from './turn-output.ts';
 import { WorkClock } from './work-clock.ts';
 
@@ -229,7 +229,7 @@ export class ExecutionRun {
     } catch (thrown) {
       if (hasCode(thrown, 'PROVIDER_UNAVAILABLE')) services.readiness.doubt(execution.providerId);
       const error = toExecutionError(thrown);
-      const next = candidateAfter(execution, this.#reroutes + 1);
+      const next = choiceAfter(execution, this.#reroutes + 1);
       if (!next || !REASONS_TO_FALL_BACK.has(error.code) || !this.#isUntouched()) throw thrown;
       return { type: 'run.rerouted', data: { providerId: next.providerId, error } };
     } finally {

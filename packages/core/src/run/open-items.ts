@@ -1,10 +1,11 @@
 import type { EventData, EventDraft } from '@harness-runtime/protocol';
-import { MAX_MESSAGE_LENGTH } from '../limits.ts';
+import { limitExceeded } from '../errors.ts';
+import { MAX_MESSAGE_LENGTH, MAX_OPEN_ITEMS } from '../limits.ts';
 import { head } from '../text.ts';
 
 export type Message = EventData<'output.text.done'>;
 
-export interface OpenCall {
+interface OpenCall {
   parentCallId: string | undefined;
   approved?: true;
   /** Left by a harness that is gone. Nothing is at work on it until the next one is allowed to make it. */
@@ -54,4 +55,13 @@ export class OpenItems {
     message.text = head(message.text, MAX_MESSAGE_LENGTH);
     message.truncated = true;
   }
+}
+
+export function assertRoom(open: { size: number }): void {
+  if (open.size < MAX_OPEN_ITEMS) return;
+  throw limitExceeded(
+    'maxOpenItems',
+    MAX_OPEN_ITEMS,
+    'The harness began too many things without ending them.',
+  );
 }

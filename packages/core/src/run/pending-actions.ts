@@ -1,12 +1,12 @@
-import type { Action, ActionResponse, ExecutionEvent } from '@harness-runtime/protocol';
+import type { Action, ActionResponse, EventDraft, ExecutionEvent } from '@harness-runtime/protocol';
 import { hasCode } from '../errors.ts';
 import type { EventWriter } from './event-writer.ts';
-import { assertRoom } from './turn-output.ts';
+import { assertRoom } from './open-items.ts';
 
 /** How an action ended: with a response, or with the reason why there is none. */
 export type Resolution = { response: ActionResponse } | { withdrawn: string };
 
-export interface PendingActionsOptions {
+interface PendingActionsOptions {
   writer: EventWriter;
   /** Called whenever an action is added or resolved. */
   onChange(): void;
@@ -100,7 +100,7 @@ export class PendingActions {
     this.#append({ type: 'action.withdrawn', data: { actionId, reason } });
   }
 
-  #append(draft: Parameters<EventWriter['commit']>[0]): void {
+  #append(draft: EventDraft): void {
     this.#options.writer.commit(draft).catch((error) => {
       // INVALID_STATE means that a cancel or an answer came first, and the log is about to say so.
       if (!hasCode(error, 'INVALID_STATE')) this.#options.onLoss(error);

@@ -2,7 +2,7 @@ import { applyEvent, type Execution } from '@harness-runtime/protocol';
 import type { RunParts } from './attempt.ts';
 
 /** Where an earlier server left an execution. */
-export interface Replayed {
+interface Replayed {
   execution: Execution;
   /** The actions of a suspension that no harness has taken up. */
   suspendedOn: string[] | undefined;

@@ -1,15 +1,15 @@
 import type { Execution } from '@harness-runtime/protocol';
 import { EXTENSIONS_COLLECTION, type Extensions } from '../extensions.ts';
-import { type Candidate, candidatesOf } from '../preflight.ts';
+import { type ProviderChoice, providerChoicesOf } from '../preflight.ts';
 import type { SessionConfig } from '../provider.ts';
 import type { Store } from '../store/store.ts';
 
-/** The candidate that runs an execution after that many reroutes, if there is one. */
-export function candidateAfter(
+/** The provider that runs an execution after that many reroutes, if there is one. */
+export function choiceAfter(
   { providerId, effectiveConfig }: Execution,
   reroutes: number,
-): Candidate | undefined {
-  return candidatesOf(providerId, effectiveConfig)[reroutes];
+): ProviderChoice | undefined {
+  return providerChoicesOf(providerId, effectiveConfig)[reroutes];
 }
 
 /** What the harness is configured with: the log's config, with the secrets that the log does not hold. */
@@ -20,7 +20,7 @@ export async function sessionConfigOf(
   reroutes: number,
 ): Promise<SessionConfig & Extensions> {
   const { instructions, outputSchema, skills, mcpServers } = execution.effectiveConfig;
-  const { model, options } = candidateAfter(execution, reroutes) ?? {};
+  const { model, options } = choiceAfter(execution, reroutes) ?? {};
   const plain = Object.fromEntries(
     Object.entries({ model, options, instructions, outputSchema }).filter(([, value]) => value !== undefined),
   );

@@ -2,18 +2,18 @@ import type { Action, EventData, EventDraft, ExecutionEvent, ToolCall } from '@h
 import { limitExceeded } from '../errors.ts';
 import type { Meter } from '../gateway.ts';
 import { newId } from '../ids.ts';
-import { MAX_EVENT_LENGTH, MAX_OPEN_ITEMS } from '../limits.ts';
+import { MAX_EVENT_LENGTH } from '../limits.ts';
 import type { ProviderEvent } from '../provider.ts';
 import { clip, head } from '../text.ts';
 import { type DeltaDraft, type EventWriter, isDelta, MAX_DELTA_LENGTH } from './event-writer.ts';
-import { type Message, OpenItems } from './open-items.ts';
+import { assertRoom, type Message, OpenItems } from './open-items.ts';
 import { parseProviderEvent } from './provider-events.ts';
 import type { Resumption } from './resumption.ts';
 
 const NO_WAIT = Promise.resolve();
 const WRITE_TO_A_FILE = 'Have the agent write large output to a file.';
 
-export interface TurnOutputOptions {
+interface TurnOutputOptions {
   executionId: string;
   writer: EventWriter;
   maxOutputLength: number;
@@ -196,13 +196,4 @@ export class TurnOutput {
       throw limitExceeded('maxOutputLength', maxOutputLength, WRITE_TO_A_FILE);
     return length;
   }
-}
-
-export function assertRoom(open: { size: number }): void {
-  if (open.size < MAX_OPEN_ITEMS) return;
-  throw limitExceeded(
-    'maxOpenItems',
-    MAX_OPEN_ITEMS,
-    'The harness began too many things without ending them.',
-  );
 }

@@ -23,7 +23,7 @@ const STOPPED: Approval = { approved: false, reason: 'The execution was stopped.
 const ToolCallSchema = EVENT_TYPES['tool.started'].data.omit({ parentCallId: true });
 const VERBS = { read: 'Read', edit: 'Edit', execute: 'Run', fetch: 'Fetch', mcp: 'Use', other: 'Use' };
 
-export interface TurnParts {
+interface TurnParts {
   execution: Execution;
   prompt: string;
   images: TurnImage[];

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-export interface PollerOptions {
+interface PollerOptions {
   /** The longest wait between two rounds. */
   everyMs: number;
   /** Never rejects. Gives how long to rest before the next round, whatever wakes it meanwhile. */

@@ -1,5 +1,5 @@
 import { type Execution, isTerminalState } from '@harness-runtime/protocol';
-import { candidatesOf } from '../preflight.ts';
+import { providerChoicesOf } from '../preflight.ts';
 import { ExecutionRun } from '../run/execution-run.ts';
 import type { Ticket } from '../scheduler.ts';
 import type { Services } from '../services.ts';
@@ -62,6 +62,6 @@ async function run(claim: Claim, hold: Hold, { services, isSlotWanted, onRun }: 
 /** An execution that has begun cannot fall back any more. */
 function providersLeft({ providerId, effectiveConfig, state }: Execution): string[] {
   if (state !== 'queued' && state !== 'starting') return [providerId];
-  const [, ...fallbacks] = candidatesOf(providerId, effectiveConfig).map((candidate) => candidate.providerId);
+  const [, ...fallbacks] = providerChoicesOf(providerId, effectiveConfig).map((choice) => choice.providerId);
   return [providerId, ...fallbacks.slice(fallbacks.indexOf(providerId) + 1)];
 }

@@ -2,11 +2,11 @@ import type { Execution } from '@harness-runtime/protocol';
 import type { Dispatcher } from '../dispatcher.ts';
 import { shuttingDown } from '../errors.ts';
 import type { ExecutionRun } from '../run/execution-run.ts';
-import type { RuntimeStatus } from '../runtime.ts';
 import { assertQueueHasRoom } from '../scheduler.ts';
 import type { Services } from '../services.ts';
+import type { RuntimeStatus } from '../status.ts';
 import { SYSTEM_TENANT } from '../store/store.ts';
-import type { Claim, Claims, WorkQueue } from '../store/work-queue.ts';
+import type { Claim, UnmetDemand, WorkQueue } from '../store/work-queue.ts';
 import { settledWithin } from '../waiting.ts';
 import { Advertiser } from './advertiser.ts';
 import { Poller } from './poller.ts';
@@ -34,7 +34,7 @@ export class SharedDispatcher implements Dispatcher {
   readonly #stopListening: () => void;
   #running = 0;
   #queued = 0;
-  #unmet: Claims = { isSlotWanted: false, tenantsAtLimit: new Set() };
+  #unmet: UnmetDemand = { isSlotWanted: false, tenantsAtLimit: new Set() };
   #isReady: boolean;
   #draining = false;
 

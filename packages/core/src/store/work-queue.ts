@@ -1,5 +1,4 @@
 import type { Probe } from '../provider.ts';
-import type { UnfinishedExecution } from './store.ts';
 
 /**
  * Shares out the executions of a store that several nodes use. Creating an execution queues it in the same commit. One
@@ -10,7 +9,7 @@ export interface WorkQueue {
   readonly nodeId: string;
 
   /** Takes what this node can act on now. An execution that waits for an answer is offered to nobody. */
-  claim(offer: Offer, take: (claim: Claim) => void): Promise<Claims>;
+  claim(offer: Offer, take: (claim: Claim) => void): Promise<UnmetDemand>;
   /** Tells every node that there may be something new to claim, or to evict. */
   wake(): void;
   /** Calls the listener after a `wake` on any node, until the returned function is called. A call may be missed. */
@@ -37,7 +36,7 @@ export interface Offer {
   concurrencyOf(tenant: string): number | undefined;
 }
 
-export interface Claims {
+export interface UnmetDemand {
   /** Whether this node would have taken more with more slots. */
   isSlotWanted: boolean;
   /** Those with work that waits for one of their own slots. */
@@ -52,7 +51,7 @@ export interface Advert {
 
 /** One node's hold on one execution. */
 export interface Claim {
-  execution: Pick<UnfinishedExecution, 'tenant' | 'id' | 'conversationId'>;
+  execution: { tenant: string; id: string; conversationId: string };
   /** Goes with each write. The store refuses the write once the hold has lapsed. */
   lease: string;
   /**

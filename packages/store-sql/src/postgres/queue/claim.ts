@@ -1,4 +1,4 @@
-import type { Claim, Claims, Offer } from '@harness-runtime/core/internal';
+import type { Claim, Offer, UnmetDemand } from '@harness-runtime/core/internal';
 import type pg from 'pg';
 import type { JobAttempt, PgBoss } from 'pg-boss';
 import { unescaped } from '../../tables.ts';
@@ -8,7 +8,7 @@ import { type Leases, leaseOf } from './leases.ts';
 import type { Nodes } from './nodes.ts';
 import { giveBack } from './parking.ts';
 
-export interface Claimant {
+interface Claimant {
   nodeId: string;
   pool: pg.Pool;
   boss: PgBoss;
@@ -22,14 +22,14 @@ export async function claimWork(
   claimant: Claimant,
   offer: Offer,
   take: (claim: Claim) => void,
-): Promise<Claims> {
+): Promise<UnmetDemand> {
   const { pool, nodeId } = claimant;
   const candidates = await findCandidates(pool, nodeId, offer);
   const ended = candidates.filter(({ purpose }) => purpose === 'discard');
   if (ended.length > 0) await discard(claimant, ended);
 
   let { freeSlots } = offer;
-  const unmet: Claims = { isSlotWanted: false, tenantsAtLimit: new Set() };
+  const unmet: UnmetDemand = { isSlotWanted: false, tenantsAtLimit: new Set() };
   for (const candidate of candidates) {
     const { purpose, share } = candidate;
     if (purpose === 'discard') continue;
