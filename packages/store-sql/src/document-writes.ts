@@ -3,7 +3,7 @@ import type { Json } from '@harness-runtime/protocol';
 import type { Transaction } from './database.ts';
 import type { Queries } from './queries.ts';
 import { lockName } from './sharing.ts';
-import { escaped } from './tables.ts';
+import { documentKey, escaped } from './tables.ts';
 import { requireConversation, type WriteContext } from './write-context.ts';
 
 type DocumentWrites = Pick<Store, 'saveDocument' | 'updateDocument' | 'deleteDocument'>;
@@ -29,11 +29,12 @@ export function createDocumentWrites({ queries, writes, news }: WriteContext): D
       writes.add(
         () => ({ name: documentLock(tenant, place), lease: fence?.lease }),
         async (transaction, afterCommit) => {
-          const [row] = await transaction.rows(queries.document(...keyOf(tenant, place)));
+          const [row] = await transaction.rows(queries.document(...documentKey(tenant, place)));
           const current = row && JSON.parse(row.record);
           const next = change(current);
           if (next === current) return next;
-          if (next === undefined) await transaction.rows(queries.deleteDocument(...keyOf(tenant, place)));
+          if (next === undefined)
+            await transaction.rows(queries.deleteDocument(...documentKey(tenant, place)));
           else await putDocument(transaction, queries, tenant, place, next);
           news.ofDocument(transaction, afterCommit, tenant, place);
           return next;
@@ -44,7 +45,7 @@ export function createDocumentWrites({ queries, writes, news }: WriteContext): D
       writes.add(
         () => ({ name: documentLock(tenant, place) }),
         async (transaction, afterCommit) => {
-          const rows = await transaction.rows(queries.deleteDocument(...keyOf(tenant, place)));
+          const rows = await transaction.rows(queries.deleteDocument(...documentKey(tenant, place)));
           if (rows.length > 0) news.ofDocument(transaction, afterCommit, tenant, place);
           return rows.length > 0;
         },
@@ -60,13 +61,9 @@ export function putDocument(
   value: Json,
 ): Promise<void> {
   const owner = place.conversationId === undefined ? null : escaped(place.conversationId);
-  return transaction.run(queries.saveDocument(...keyOf(tenant, place), owner, JSON.stringify(value)));
+  return transaction.run(queries.saveDocument(...documentKey(tenant, place), owner, JSON.stringify(value)));
 }
 
 export function documentLock(tenant: string, { collection, id }: DocumentPlace): string {
   return lockName('document', tenant, collection, id);
-}
-
-function keyOf(tenant: string, { collection, id }: DocumentPlace): [string, string, string] {
-  return [escaped(tenant), escaped(collection), escaped(id)];
 }

@@ -15,10 +15,10 @@ export type AfterCommit = (effect: () => void) => void;
  * It refuses, with a `ProtocolError`, only before it has changed anything, so the others of its commit stand. It is
  * run again if its commit fails through no fault of its own.
  */
-export type Write<Result> = (transaction: Transaction, afterCommit: AfterCommit) => Promise<Result>;
+type Write<Result> = (transaction: Transaction, afterCommit: AfterCommit) => Promise<Result>;
 
 /** What a write must hold where other nodes write too. It is not asked elsewhere. */
-export type Needs = () => Locks & Fence;
+type Needs = () => Locks & Fence;
 
 interface Queued {
   needs: Needs;

@@ -1,5 +1,4 @@
-import type { Store } from '@harness-runtime/core';
-import { planAppend, planCreation, resolveAction } from '@harness-runtime/core';
+import { planAppend, planCreation, resolveAction, type Store } from '@harness-runtime/core';
 import { notFound } from '@harness-runtime/core/internal';
 import { type ExecutionEvent, isTerminalEvent } from '@harness-runtime/protocol';
 import type { Transaction } from './database.ts';

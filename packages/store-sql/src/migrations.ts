@@ -2,7 +2,7 @@ import { type ColumnDefinitionBuilder, type CreateTableBuilder, sql } from 'kyse
 import type { Database, Query } from './database.ts';
 
 /** The statements that take the schema from one version to the next. */
-export type Migration = (dialect: Pick<Database, 'builder' | 'withKey'>) => { compile(): Query }[];
+type Migration = (dialect: Pick<Database, 'builder' | 'withKey'>) => { compile(): Query }[];
 
 const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
 

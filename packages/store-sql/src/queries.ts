@@ -3,7 +3,7 @@ import { prepared } from './database.ts';
 import { lastEventKey, selectExecutions } from './execution-rows.ts';
 import type { Tables } from './tables.ts';
 
-type Key = string | null;
+type OptionalText = string | null;
 
 export type Queries = ReturnType<typeof prepareQueries>;
 
@@ -21,7 +21,14 @@ export function prepareQueries(db: Kysely<Tables>) {
       conversations.where('tenant', '=', tenant).where('idempotency_key', '=', key),
     ),
     insertConversation: prepared(
-      (tenant: string, id: string, key: Key, fingerprint: Key, time: string, record: string) =>
+      (
+        tenant: string,
+        id: string,
+        key: OptionalText,
+        fingerprint: OptionalText,
+        time: string,
+        record: string,
+      ) =>
         db
           .insertInto('conversations')
           .values({ tenant, id, idempotency_key: key, fingerprint, active_at: time, record }),
@@ -80,7 +87,14 @@ export function prepareQueries(db: Kysely<Tables>) {
         .orderBy('position'),
     ),
     insertExecution: prepared(
-      (tenant: string, id: string, conversation_id: string, key: Key, fingerprint: Key, progress: string) =>
+      (
+        tenant: string,
+        id: string,
+        conversation_id: string,
+        key: OptionalText,
+        fingerprint: OptionalText,
+        progress: string,
+      ) =>
         db
           .insertInto('executions')
           .values({
@@ -94,7 +108,7 @@ export function prepareQueries(db: Kysely<Tables>) {
           })
           .returning('position'),
     ),
-    updateExecution: prepared((position: number, state: string, ended_at: Key, progress: string) =>
+    updateExecution: prepared((position: number, state: string, ended_at: OptionalText, progress: string) =>
       db.updateTable('executions').set({ state, ended_at, progress }).where('position', '=', position),
     ),
 
@@ -133,7 +147,7 @@ export function prepareQueries(db: Kysely<Tables>) {
         .where((row) => row.and({ tenant, collection, id })),
     ),
     saveDocument: prepared(
-      (tenant: string, collection: string, id: string, conversation_id: Key, record: string) =>
+      (tenant: string, collection: string, id: string, conversation_id: OptionalText, record: string) =>
         db
           .insertInto('documents')
           .values({ tenant, collection, id, conversation_id, record })

@@ -17,7 +17,7 @@ import { type SelectQueryBuilder, sql } from 'kysely';
 import type { Database, Query, Reader } from './database.ts';
 import { selectExecutions, toExecution } from './execution-rows.ts';
 import type { Queries } from './queries.ts';
-import { escaped, eventKey, type Tables, unescaped } from './tables.ts';
+import { documentKey, escaped, eventKey, type Tables, unescaped } from './tables.ts';
 
 /** A page of a list stops growing once its JSON is this long. */
 const LIST_PAGE_LENGTH = 8 * 2 ** 20;
@@ -117,8 +117,8 @@ export function createReads(database: Database, queries: Queries): Reads {
       return { artifacts, nextCursor };
     },
 
-    async getDocument(tenant, { collection, id }) {
-      const [row] = await database.rows(queries.document(escaped(tenant), escaped(collection), escaped(id)));
+    async getDocument(tenant, place) {
+      const [row] = await database.rows(queries.document(...documentKey(tenant, place)));
       return row && recordOf(row);
     },
     async listDocuments(tenant, collection, query) {

@@ -1,3 +1,4 @@
+import type { DocumentPlace } from '@harness-runtime/core';
 import type { Generated } from 'kysely';
 
 interface Listed {
@@ -31,6 +32,10 @@ export const EVENTS_PER_EXECUTION = 2 ** 32;
 /** One integer key keeps a log together in one tree with no further index, so an append writes a single page. */
 export function eventKey(executionPosition: number, sequence: number): bigint {
   return (BigInt(executionPosition) << 32n) + BigInt(Math.min(sequence, EVENTS_PER_EXECUTION - 1));
+}
+
+export function documentKey(tenant: string, { collection, id }: DocumentPlace): [string, string, string] {
+  return [escaped(tenant), escaped(collection), escaped(id)];
 }
 
 /** Ordinary text as it is. A NUL or half a surrogate pair, which a database would refuse or alter, is escaped. */

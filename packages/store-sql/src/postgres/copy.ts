@@ -47,7 +47,6 @@ async function copyTo(server: Server, source: Dump): Promise<Counts> {
     pool,
     heartbeats: pool,
     notifications: { listen: () => () => {} },
-    logger: undefined,
   });
   try {
     await client.query(`begin isolation level read committed; ${LOCK_SCHEMA};

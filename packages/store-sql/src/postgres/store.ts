@@ -17,9 +17,7 @@ const QUEUE_CONNECTIONS = 3;
 /** How long `close` waits for a server that does not answer. */
 const CLOSE_MS = 5000;
 
-const SILENT: Logger = { info: () => {}, error: () => {} };
-
-export async function openStore(url: string, logger = SILENT): Promise<Store> {
+export async function openStore(url: string, logger: Logger | undefined): Promise<Store> {
   const server = new Server(url);
   const client = await server.connect();
   await prepareSchema(client, server.name).finally(() => client.end());

@@ -32,6 +32,7 @@ const executionsByIds = prepared((ids: string[]) =>
 
 /** The part of the work queue that runs inside the store's transactions. */
 export interface Dispatch {
+  /** In the transaction that creates the executions, which holds the locks of their conversations. */
   enqueue(client: pg.ClientBase, executions: QueuedExecution[]): Promise<void>;
   heldLeases(client: pg.ClientBase, leases: string[]): Promise<Set<string>>;
 }

@@ -5,19 +5,17 @@ import { ProtocolError } from '@harness-runtime/protocol';
 import type pg from 'pg';
 import { escaped } from '../../tables.ts';
 import type { Notifications } from '../notifications.ts';
+import type { Dispatch } from '../transaction.ts';
 import { claimWork } from './claim.ts';
-import { enqueue, type NewJob, startBoss } from './jobs.ts';
+import { enqueue, startBoss } from './jobs.ts';
 import { heldLeases, Leases } from './leases.ts';
 import { Nodes } from './nodes.ts';
 import { UNPARK_TRIGGER } from './parking.ts';
 
 const CHANNEL = 'harness_work';
 
-export interface OpenQueue {
+interface OpenQueue extends Dispatch {
   queue: WorkQueue;
-  /** In the transaction that creates the executions, which holds the locks of their conversations. */
-  enqueue(client: pg.ClientBase, executions: NewJob[]): Promise<void>;
-  heldLeases(client: pg.ClientBase, leases: string[]): Promise<Set<string>>;
   close(): Promise<void>;
 }
 

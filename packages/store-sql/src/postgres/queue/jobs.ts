@@ -1,5 +1,6 @@
 import type pg from 'pg';
 import { type Db, PgBoss } from 'pg-boss';
+import type { QueuedExecution } from '../../sharing.ts';
 
 export const QUEUE = 'executions';
 /** A worker that is silent for this long has lost its executions. It is also the longest outage that a turn survives. */
@@ -9,12 +10,6 @@ export const JOB_ID_PREFIX = '00000000-0000-4000-8000-';
 
 const YEAR_SECONDS = 365 * 86_400;
 const LONGEST_ATTEMPT_SECONDS = 14 * 86_400;
-
-export interface NewJob {
-  position: number;
-  conversationId: string;
-  providers: string[];
-}
 
 /** The queue is polled with our own query, so pg-boss only supervises: it takes silent workers' jobs back. */
 export async function startBoss(pool: pg.Pool, onError: (error: unknown) => void): Promise<PgBoss> {
@@ -51,7 +46,11 @@ export function through(client: pg.Pool | pg.ClientBase): Db {
 }
 
 /** A job's priority is the position of its execution, by which a node fetches the very job that it has chosen. */
-export async function enqueue(boss: PgBoss, client: pg.ClientBase, executions: NewJob[]): Promise<void> {
+export async function enqueue(
+  boss: PgBoss,
+  client: pg.ClientBase,
+  executions: QueuedExecution[],
+): Promise<void> {
   if (executions.length === 0) return;
   const jobs = executions.map(({ position, conversationId, providers }) => ({
     id: jobIdOf(position),
