@@ -3,17 +3,17 @@ import { Button, Checkbox, CheckboxCards, Flex, Select, Text, TextArea, TextFiel
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { type ReactNode, useId, useState } from 'react';
 import { Link, useLocation } from 'wouter';
-import { isReady, type Targets } from '../conversation/use-targets.ts';
 import { Empty, ErrorState, useClient } from '../shared/index.ts';
+import { isReady, type Targets } from '../shared/use-targets.ts';
 import { type ComparisonRequest, MAX_COLUMNS, pathOf, startComparison } from './comparison.ts';
 
-interface Choice {
+interface CandidateOption {
   value: string;
   detail: string;
   candidate: ComparisonRequest['candidates'][number];
 }
 
-function choicesOf({ providers, profiles }: Targets): Choice[] {
+function optionsOf({ providers, profiles }: Targets): CandidateOption[] {
   const isShared = (name: string): boolean =>
     [...providers, ...profiles].filter((each) => each.name === name).length > 1;
   return [
@@ -49,13 +49,13 @@ export function CompareForm({ targets }: { targets: Targets }): ReactNode {
   const [kind, setKind] = useState('empty');
   const [place, setPlace] = useState('');
   const [allowsAll, setAllowsAll] = useState(false);
-  const choices = choicesOf(targets);
+  const options = optionsOf(targets);
   const start = useMutation({
     async mutationFn() {
       if (!input.trim()) throw new Error('Write the task first.');
       if (picked.length < 2) throw new Error('Choose at least two to compare.');
       const { started, refusals } = await startComparison(client, {
-        candidates: choices.filter(({ value }) => picked.includes(value)).map(({ candidate }) => candidate),
+        candidates: options.filter(({ value }) => picked.includes(value)).map(({ candidate }) => candidate),
         input,
         workspace: workspaceOf(kind, place.trim()),
         policy: allowsAll ? { default: 'allow' } : undefined,
@@ -68,7 +68,7 @@ export function CompareForm({ targets }: { targets: Targets }): ReactNode {
     },
   });
 
-  if (choices.length < 2)
+  if (options.length < 2)
     return (
       <Empty
         title="It takes two to compare"
@@ -117,7 +117,7 @@ export function CompareForm({ targets }: { targets: Targets }): ReactNode {
           value={picked}
           onValueChange={setPicked}
         >
-          {choices.map(({ value, detail, candidate }) => (
+          {options.map(({ value, detail, candidate }) => (
             <CheckboxCards.Item
               key={value}
               value={value}

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { useRoute } from 'wouter';
-import { useTargets } from '../conversation/use-targets.ts';
 import { ErrorState, Loading, Page } from '../shared/index.ts';
+import { useTargets } from '../shared/use-targets.ts';
 import { CompareForm } from './compare-form.tsx';
 import { MAX_COLUMNS } from './comparison.ts';
 import { LiveComparison } from './live-comparison.tsx';

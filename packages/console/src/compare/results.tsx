@@ -1,5 +1,5 @@
 import { type Execution, isTerminalState } from '@harness-runtime/sdk';
-import { Badge, Flex, Spinner, Link as Styled, Table, Text } from '@radix-ui/themes';
+import { Badge, Flex, Spinner, Table, Text, Link as TextLink } from '@radix-ui/themes';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { ExecutionViewState } from '../conversation/index.tsx';
@@ -98,13 +98,13 @@ function Links({
 }): ReactNode {
   return (
     <Flex gap="3">
-      <Styled asChild aria-label={`Conversation of ${label}`}>
+      <TextLink asChild aria-label={`Conversation of ${label}`}>
         <Link href={`/conversations/${conversationId}`}>Conversation</Link>
-      </Styled>
+      </TextLink>
       {isTerminalState(state) && (
-        <Styled asChild aria-label={`Patch of ${label}`}>
+        <TextLink asChild aria-label={`Patch of ${label}`}>
           <Link href={`/conversations/${conversationId}/files/${id}`}>Patch</Link>
-        </Styled>
+        </TextLink>
       )}
     </Flex>
   );

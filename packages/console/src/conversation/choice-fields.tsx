@@ -1,7 +1,7 @@
 import { Select, TextField } from '@radix-ui/themes';
 import { type ReactNode, useId } from 'react';
+import { isReady, type Targets } from '../shared/use-targets.ts';
 import { type Choice, idOf, isProfile, retarget } from './choice.ts';
-import { isReady, type Targets } from './use-targets.ts';
 
 const POLICIES = { ask: 'Ask first', allow: 'Allow all', deny: 'Read only', profile: 'Profile’s policy' };
 

@@ -4,11 +4,11 @@ import { ArrowUp, Code, Paperclip, X } from 'lucide-react';
 import { memo, type ReactNode, useRef, useState } from 'react';
 import { CopyAsCode } from '../settings/index.tsx';
 import { ErrorState, Exact } from '../shared/index.ts';
+import { isReady, type Targets, useTargets } from '../shared/use-targets.ts';
 import { type Choice, choiceOf, retarget, settingsOf } from './choice.ts';
 import { ChoiceFields } from './choice-fields.tsx';
 import { StopButton } from './turn-buttons.tsx';
 import { useSend } from './use-send.ts';
-import { isReady, type Targets, useTargets } from './use-targets.ts';
 
 const LAST_TARGET = 'harness.target';
 

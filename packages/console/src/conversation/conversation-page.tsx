@@ -1,5 +1,5 @@
 import { ClientError, type Conversation, type Execution, isTerminalState } from '@harness-runtime/sdk';
-import { Box, Button, Flex, Heading, Link as StyledLink, TabNav, Text } from '@radix-ui/themes';
+import { Box, Button, Flex, Heading, TabNav, Text, Link as TextLink } from '@radix-ui/themes';
 import { useQuery } from '@tanstack/react-query';
 import { MessageSquare } from 'lucide-react';
 import { memo, type ReactNode, useState } from 'react';
@@ -155,9 +155,9 @@ function Origin({ conversation: { forkedFrom } }: { conversation: Conversation }
   return (
     <Text as="p" size="2" color="gray" align="center" mt="3">
       Forked from{' '}
-      <StyledLink asChild underline="always">
+      <TextLink asChild underline="always">
         <Link href={`/conversations/${forkedFrom.conversationId}`}>another conversation</Link>
-      </StyledLink>
+      </TextLink>
       , with its history and files.
     </Text>
   );

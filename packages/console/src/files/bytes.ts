@@ -1,6 +1,6 @@
 export const MIB = 1024 * 1024;
 
-export interface Head {
+interface Head {
   blob: Blob;
   /** More followed, and was not read. */
   cut: boolean;

@@ -6,7 +6,7 @@ const LONGER_SIDE_PIXELS = 2000;
 
 GlobalWorkerOptions.workerSrc = workerUrl;
 
-export interface DrawnPage {
+interface DrawnPage {
   url: string;
   text: string;
   pages: number;

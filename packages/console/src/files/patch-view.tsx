@@ -1,6 +1,7 @@
 import { Badge, Button, Flex, Text } from '@radix-ui/themes';
 import { FileDiff } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { count } from '../shared/figures.ts';
 import { Diff, DownloadButton, Empty, ErrorState, Loading, useClient } from '../shared/index.ts';
 import { formatBytes } from './bytes.ts';
 import { FileName } from './file-name.tsx';
@@ -28,7 +29,7 @@ export function PatchView({ executionId }: { executionId: string }): ReactNode {
         <Text size="2" color="gray" className="files-grow">
           {cut
             ? `These are the first ${formatBytes(MAX_PATCH_BYTES)} of the patch. Download it for the rest.`
-            : `${files.length.toLocaleString('en')} changed ${files.length === 1 ? 'file' : 'files'}`}
+            : `${count(files.length)} changed ${files.length === 1 ? 'file' : 'files'}`}
         </Text>
         <DownloadButton name={`${executionId}.patch`} download={() => client.downloadPatch(executionId)}>
           Download patch

@@ -2,7 +2,7 @@ import type { WorkspacePage } from '@harness-runtime/protocol/deployment';
 
 export type WorkspaceFile = WorkspacePage['files'][number];
 
-export interface TreeNode {
+interface TreeNode {
   name: string;
   path: string;
   /** Absent for a folder. */

@@ -1,6 +1,7 @@
 import { Flex, IconButton, Text, TextField } from '@radix-ui/themes';
 import { FileSearch, FolderOpen, RefreshCw, Search } from 'lucide-react';
 import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
+import { count } from '../shared/figures.ts';
 import { DownloadButton, Empty, ErrorState, Loading, useClient } from '../shared/index.ts';
 import { FilePreview } from './file-preview.tsx';
 import { FileTree } from './file-tree.tsx';
@@ -66,9 +67,9 @@ export function Workspace({
         )}
         <Flex align="center" gap="2" wrap="wrap">
           <Text size="1" color="gray" role="status" className="files-grow">
-            {filter && `${files.length.toLocaleString('en')} of `}
-            {listing.files.size.toLocaleString('en')} {listing.files.size === 1 ? 'file' : 'files'}
-            {listing.cut && `. The tree stops at ${MAX_LISTED_FILES.toLocaleString('en')}; the zip has all.`}
+            {filter && `${count(files.length)} of `}
+            {count(listing.files.size)} {listing.files.size === 1 ? 'file' : 'files'}
+            {listing.cut && `. The tree stops at ${count(MAX_LISTED_FILES)}; the zip has all.`}
           </Text>
           <DownloadButton
             name={`${conversationId}.zip`}

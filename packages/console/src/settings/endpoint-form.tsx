@@ -4,7 +4,7 @@ import { Callout, TextField } from '@radix-ui/themes';
 import { type ReactNode, useState } from 'react';
 import { useClient } from '../shared/index.ts';
 import { messageOf } from '../shared/message-of.ts';
-import { Choice, Field, Form, Tick } from './parts/form.tsx';
+import { Field, Form, Picker, Tick } from './parts/form.tsx';
 import { useRefresh } from './parts/lists.ts';
 
 export const API_NAMES: Record<Endpoint['api'], string> = {
@@ -74,7 +74,7 @@ export function EndpointForm({ endpoint, onSaved, onCancel }: EndpointFormProps)
     <Form onSubmit={save} onCancel={onCancel} action={tests ? 'Save and test' : 'Save'}>
       <Field label="API">
         {(control) => (
-          <Choice
+          <Picker
             {...control}
             value={api}
             onChange={setApi}

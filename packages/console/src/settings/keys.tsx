@@ -1,11 +1,12 @@
 import type { Key } from '@harness-runtime/protocol/deployment';
 import { Badge, Button, TextField } from '@radix-ui/themes';
 import { type ReactNode, useState } from 'react';
+import { when } from '../shared/figures.ts';
 import { Empty, useClient } from '../shared/index.ts';
 import { Confirm } from './parts/confirm.tsx';
 import { SecretOnce } from './parts/copyable.tsx';
 import { Field, Form, Modal, Tick } from './parts/form.tsx';
-import { useList, useRefresh, when } from './parts/lists.ts';
+import { useList, useRefresh } from './parts/lists.ts';
 import { Loaded, Row, Section } from './parts/section.tsx';
 
 export function Keys(): ReactNode {

@@ -2,8 +2,8 @@ import type { WebhookDelivery } from '@harness-runtime/protocol/deployment';
 import { Flex, Separator, Text } from '@radix-ui/themes';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { when } from '../shared/figures.ts';
 import { useClient } from '../shared/index.ts';
-import { when } from './parts/lists.ts';
 import { Loaded } from './parts/section.tsx';
 
 const SHOWN = 50;

@@ -1,11 +1,12 @@
 import { WEBHOOK_EVENT_TYPES, type Webhook } from '@harness-runtime/protocol/deployment';
 import { Badge, Button, Flex, Text, TextField } from '@radix-ui/themes';
 import { type ReactNode, useState } from 'react';
+import { when } from '../shared/figures.ts';
 import { Empty, useClient } from '../shared/index.ts';
 import { Confirm } from './parts/confirm.tsx';
 import { SecretOnce } from './parts/copyable.tsx';
 import { Field, Form, Modal, Tick } from './parts/form.tsx';
-import { useList, useRefresh, when } from './parts/lists.ts';
+import { useList, useRefresh } from './parts/lists.ts';
 import { Loaded, Row, Section } from './parts/section.tsx';
 import { WebhookDeliveries } from './webhook-deliveries.tsx';
 

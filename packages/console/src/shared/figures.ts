@@ -21,6 +21,10 @@ export function between(from: string, to: string): string {
   return duration(Date.parse(to) - Date.parse(from));
 }
 
+export function when(time: string): string {
+  return new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+}
+
 /** The sum over some turns. What none of them reported is unknown, and what only some did is a lower bound. */
 export function describeUsage(turns: (Usage | undefined)[]): string {
   const known = turns.filter((usage) => usage !== undefined);

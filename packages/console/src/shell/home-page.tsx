@@ -3,8 +3,8 @@ import { Badge, Button, Card, Flex, Heading, Text } from '@radix-ui/themes';
 import { ArrowRight, Check, RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { isReady, useTargets } from '../conversation/use-targets.ts';
 import { ErrorState, Loading, Page } from '../shared/index.ts';
+import { isReady, useTargets } from '../shared/use-targets.ts';
 import { EndpointStep } from './endpoint-step.tsx';
 import { HarnessList } from './harness-list.tsx';
 

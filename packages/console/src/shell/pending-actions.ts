@@ -1,6 +1,7 @@
 import type { Action } from '@harness-runtime/sdk';
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { useClient } from '../shared/index.ts';
+import { readAll } from '../shared/read-all.ts';
 
 export const POLL_MS = 3000;
 
@@ -11,13 +12,9 @@ export function usePendingActions(): UseQueryResult<Action[]> {
     queryKey: ['actions', 'inbox'],
     refetchInterval: POLL_MS,
     async queryFn() {
-      const all: Action[] = [];
-      let cursor: string | undefined;
-      do {
-        const page = await client.listActions({ state: 'pending', limit: 100, cursor });
-        all.push(...page.actions);
-        cursor = page.nextCursor ?? undefined;
-      } while (cursor);
+      const all = await readAll<'actions', Action>('actions', (page) =>
+        client.listActions({ state: 'pending', limit: 100, ...page }),
+      );
       return all.reverse();
     },
   });

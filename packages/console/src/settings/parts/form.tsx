@@ -70,18 +70,18 @@ export function Field({ label, hint, children }: FieldProps): ReactNode {
   );
 }
 
-interface ChoiceProps<Value extends string> extends Omit<Select.TriggerProps, 'onChange' | 'value'> {
+interface PickerProps<Value extends string> extends Omit<Select.TriggerProps, 'onChange' | 'value'> {
   value: Value;
   options: readonly (readonly [value: Value, label: string])[];
   onChange(value: NoInfer<Value>): void;
 }
 
-export function Choice<Value extends string>({
+export function Picker<Value extends string>({
   value,
   options,
   onChange,
   ...trigger
-}: ChoiceProps<Value>): ReactNode {
+}: PickerProps<Value>): ReactNode {
   return (
     <Select.Root value={value} onValueChange={(next) => next && onChange(next as Value)}>
       <Select.Trigger {...trigger} />

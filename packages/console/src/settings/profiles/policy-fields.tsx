@@ -2,7 +2,7 @@ import { type Decision, ToolKindSchema } from '@harness-runtime/protocol';
 import { Button, Grid, IconButton, TextField } from '@radix-ui/themes';
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Choice, Field } from '../parts/form.tsx';
+import { Field, Picker } from '../parts/form.tsx';
 import { Section } from '../parts/section.tsx';
 import type { DraftProps, Rule } from './draft.ts';
 
@@ -32,13 +32,13 @@ export function PolicyFields({ draft: { decision, rules, waitSeconds }, change }
     >
       {rules.map(({ key, kind, match = '', decision: own }, index) => (
         <div key={key} className="settings-rule">
-          <Choice
+          <Picker
             aria-label={`Decision of rule ${index + 1}`}
             value={own}
             options={DECISION_OPTIONS}
             onChange={(next) => edit(key, { decision: next })}
           />
-          <Choice
+          <Picker
             aria-label={`Kind of rule ${index + 1}`}
             value={kind ?? 'any'}
             options={KIND_OPTIONS}
@@ -65,7 +65,7 @@ export function PolicyFields({ draft: { decision, rules, waitSeconds }, change }
       <Grid columns={{ initial: '1', sm: '2' }} gap="4">
         <Field label="When no rule matches">
           {(control) => (
-            <Choice
+            <Picker
               {...control}
               value={decision}
               options={DECISION_OPTIONS}

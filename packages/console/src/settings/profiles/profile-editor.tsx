@@ -4,8 +4,9 @@ import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
 import { ErrorState, useClient } from '../../shared/index.ts';
-import { Choice, Field, Form, type TextBinding } from '../parts/form.tsx';
-import { readAll, useRefresh } from '../parts/lists.ts';
+import { readAll } from '../../shared/read-all.ts';
+import { Field, Form, Picker, type TextBinding } from '../parts/form.tsx';
+import { useRefresh } from '../parts/lists.ts';
 import { Loaded, Section } from '../parts/section.tsx';
 import { type Draft, draftOf, requestOf } from './draft.ts';
 import { PolicyFields } from './policy-fields.tsx';
@@ -69,7 +70,7 @@ export function ProfileEditor({ profile }: { profile?: Profile }): ReactNode {
           </Field>
           <Field label="Harness">
             {(control) => (
-              <Choice
+              <Picker
                 {...control}
                 placeholder="Choose a harness"
                 value={draft.providerId}

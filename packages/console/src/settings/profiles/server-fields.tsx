@@ -3,7 +3,7 @@ import { Button, TextArea, TextField } from '@radix-ui/themes';
 import { type ReactNode, useState } from 'react';
 import { useCaller } from '../../shared/index.ts';
 import { Confirm } from '../parts/confirm.tsx';
-import { Choice, Field, Form, Modal, type TextBinding } from '../parts/form.tsx';
+import { Field, Form, Modal, Picker, type TextBinding } from '../parts/form.tsx';
 import { Row, Section } from '../parts/section.tsx';
 import { type DraftProps, parsePairs, type Server } from './draft.ts';
 
@@ -85,7 +85,7 @@ function NewServer({ onAdd, onClose }: { onAdd(server: Server): void; onClose():
         <Field label="Name">{(control) => <TextField.Root {...control} {...bind('name')} required />}</Field>
         <Field label="Transport" hint={!admin && 'Only an admin may add a program.'}>
           {(control) => (
-            <Choice
+            <Picker
               {...control}
               value={type}
               options={TRANSPORTS.filter(([each]) => admin || each !== 'stdio')}

@@ -4,7 +4,7 @@ import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { count } from '../../shared/figures.ts';
 import { DownloadButton, Empty, useCaller, useClient } from '../../shared/index.ts';
-import { Choice } from '../parts/form.tsx';
+import { Picker } from '../parts/form.tsx';
 import { Loaded, Section } from '../parts/section.tsx';
 import { Chart, type Measure } from './chart.tsx';
 import { costOf, type Group, lastDays, tokensOf } from './figures.ts';
@@ -55,14 +55,14 @@ export function Usage(): ReactNode {
       }
     >
       <Flex gap="2" wrap="wrap">
-        <Choice aria-label="Measure" value={measure} options={MEASURES} onChange={setMeasure} />
-        <Choice
+        <Picker aria-label="Measure" value={measure} options={MEASURES} onChange={setMeasure} />
+        <Picker
           aria-label="Grouping"
           value={group}
           options={GROUPS.filter(([each]) => admin || each !== 'tenant')}
           onChange={setGroup}
         />
-        <Choice aria-label="Period" value={period} options={PERIODS} onChange={setPeriod} />
+        <Picker aria-label="Period" value={period} options={PERIODS} onChange={setPeriod} />
       </Flex>
       <Loaded query={report}>
         {({ total, rows }) =>

@@ -1,7 +1,8 @@
 import type { ProviderStatus } from '@harness-runtime/protocol';
 import type { Profile } from '@harness-runtime/sdk';
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
-import { useClient } from '../shared/index.ts';
+import { useClient } from './client.ts';
+import { readAll } from './read-all.ts';
 
 const RETRY_MS = 5000;
 
@@ -29,13 +30,9 @@ export function useTargets(): UseQueryResult<Targets> {
       };
       await Promise.all([probe(), probe()]);
 
-      const profiles: Profile[] = [];
-      let cursor: string | null | undefined = features.includes('profiles') ? undefined : null;
-      while (cursor !== null) {
-        const page = await client.listProfiles({ cursor }, { signal });
-        profiles.push(...page.profiles);
-        cursor = page.nextCursor;
-      }
+      const profiles = features.includes('profiles')
+        ? await readAll<'profiles', Profile>('profiles', (page) => client.listProfiles(page, { signal }))
+        : [];
       return { providers, profiles, features };
     },
     refetchOnWindowFocus: false,
