@@ -109,12 +109,13 @@ export async function againstPeer(
   }
 
   const rows = Object.entries(LABELS).flatMap(([name, label]) => {
-    const summarise = name.endsWith('ost') ? (values: number[]) => Math.max(...values) : median;
+    const isLoss = /lost$/i.test(name);
+    const summarise = isLoss ? (values: number[]) => Math.max(...values) : median;
     const samples = targets.map(({ results }) => results.flatMap((figures) => figures[name] ?? []));
     if (samples[0]?.length === 0) return [];
     const [ours, peer, pipe] = samples.map(summarise) as [number, number, number];
     const [basis, goal] = GOALS[name] ?? [];
-    const ratio = name.endsWith('ost') ? '' : `${figure(ours / peer)}x`;
+    const ratio = isLoss ? '' : `${figure(ours / peer)}x`;
     return [
       [label, ours, peer, pipe, ratio, goal ? verdict(basis === 'own' ? ours : ours / peer, goal) : ''],
     ];

@@ -17,7 +17,10 @@ const TRANSCRIPT = '[aria-label="Transcript"]';
 type Figures = Record<string, number>;
 
 /** Waits for an answer after that many events, and then streams Markdown until it is stopped. */
-async function prepare({ http }: Ours, events: number): Promise<{ id: string; conversationId: string }> {
+async function prepare(
+  { http, newConversation }: Ours,
+  events: number,
+): Promise<{ id: string; conversationId: string }> {
   const history = Array.from({ length: events / EVENTS_PER_STEP }, (_, step) => [
     { reasoning: `Step ${step} needs a look.` },
     { text: `Step **${step}** runs \`npm test\`:\n\n- once\n- and again` },
@@ -25,7 +28,7 @@ async function prepare({ http }: Ours, events: number): Promise<{ id: string; co
   ]).flat();
   const stream = { text: 'More **words** with `code` in them.\n\n', repeat: 100_000, delayMs: 20 };
   const script = [...history, { input: { title: 'Stream?' } }, stream];
-  const { id: conversationId } = await http.json('/v1/conversations', {});
+  const conversationId = await newConversation();
   const config = { policy: { default: 'allow' }, options: { script } };
   const { id } = await http.json('/v1/executions', {
     conversationId,

@@ -130,7 +130,7 @@ export async function firstText(rounds: number): Promise<void> {
     const samples: [number[], number[], number[]] = [[], [], []];
     for (let round = 0; round < rounds; round++) {
       samples[0].push(await spawnDirectly(command, direct, model.url));
-      const { id } = await server.http.json('/v1/conversations', {});
+      const id = await server.newConversation();
       samples[1].push(await turn(id));
       samples[2].push(await turn(id));
     }

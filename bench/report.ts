@@ -14,9 +14,9 @@ export async function timed(work: () => Promise<unknown>): Promise<number> {
 }
 
 /** Of so many runs, one after another. */
-export async function medianOf(count: number, measure: (index: number) => Promise<number>): Promise<number> {
+export async function medianOf(count: number, measure: () => Promise<number>): Promise<number> {
   const samples = [];
-  for (let index = 0; index < count; index++) samples.push(await measure(index));
+  for (let index = 0; index < count; index++) samples.push(await measure());
   return median(samples);
 }
 

@@ -63,7 +63,7 @@ async function answerToResult(server: Ours, conversationId: string): Promise<num
 
 export async function latenciesOf(server: Ours): Promise<Latencies> {
   const chunks = await streams(server);
-  const { id } = await server.http.json('/v1/conversations', {});
+  const id = await server.newConversation();
   return {
     p50: median(chunks),
     p99: percentile(chunks, 0.99),

@@ -63,7 +63,6 @@ export async function steadyStreams(database: Database, api: Ours, worker: Ours)
 
 /** Times whole turns of one shell command, and stops the worker. The differences are the save and the move. */
 export async function saveAndMove(api: Ours, worker: Ours, start: StartNode): Promise<string[][]> {
-  const newConversation = async (): Promise<string> => (await api.http.json('/v1/conversations', {})).id;
   const run = (conversationId: string, command: string): Promise<number> =>
     timed(async () => {
       const task = { providerId: 'terminal', config: { policy: { default: 'allow' } } };
@@ -74,7 +73,7 @@ export async function saveAndMove(api: Ours, worker: Ours, start: StartNode): Pr
       });
       if (!output.includes('42-done')) throw new Error(`"${command}" failed: ${output.slice(-500)}`);
     });
-  const [small, large] = [await newConversation(), await newConversation()];
+  const [small, large] = [await api.newConversation(), await api.newConversation()];
   const change = 'echo more >> file-aaa';
   await run(large, `head -c ${FILES * FILE_BYTES} /dev/urandom | split -a 3 -b ${FILE_BYTES} - file-`);
   await run(small, change);

@@ -15,6 +15,7 @@ export interface Frame {
 }
 
 export interface Ours extends Target {
+  newConversation(): Promise<string>;
   /** Starts an execution, in a new conversation unless one is named, and gives the path of its events. */
   submit(request: object): Promise<string>;
   /** Throws on a gap, and unless the execution succeeds. */
@@ -85,6 +86,7 @@ export async function startOurs(
 
   return {
     ...server,
+    newConversation,
     submit,
     follow,
     async openSession() {
