@@ -38,23 +38,28 @@ export type RequestErrorCode = keyof typeof REQUEST_ERRORS;
 export type ExecutionErrorCode = keyof typeof EXECUTION_ERRORS;
 export type ErrorCode = RequestErrorCode | ExecutionErrorCode;
 
-const errorFields = (known: object) => ({
+const errorFields = (known: object, facts: string) => ({
   code: z
     .string()
     .regex(/^[A-Z][A-Z0-9_]*$/)
     .describe(`A stable code to branch on. Later versions may add to: ${Object.keys(known).join(', ')}.`),
   message: z.string().min(1).describe('The cause and what to do about it, for a person to read.'),
-  details: JsonObjectSchema.optional().describe('Facts about the cause, for a program to read.'),
+  details: JsonObjectSchema.optional().describe(`Facts about the cause, for a program to read: ${facts}.`),
 });
 
 export const ProblemSchema = z
-  .object(errorFields(REQUEST_ERRORS))
+  .object(
+    errorFields(
+      REQUEST_ERRORS,
+      '`issues` lists the bad fields as `{path, message}`, `missing` the capabilities that a provider lacks, and `setting` is the path of one that cannot be honoured',
+    ),
+  )
   .meta({ id: 'Problem', description: 'The body of every reply whose status is not 2xx.' });
 export type Problem = z.infer<typeof ProblemSchema>;
 
 export const ExecutionErrorSchema = z
   .object({
-    ...errorFields(EXECUTION_ERRORS),
+    ...errorFields(EXECUTION_ERRORS, '`limit` names the limit that was reached'),
     retryable: z.boolean().describe('Whether a new execution with the same request might succeed.'),
   })
   .meta({ id: 'ExecutionError', description: 'Why an execution failed.' });
@@ -85,6 +90,8 @@ export class ProtocolError extends Error {
 
   /** A provider may bring its own copy of this package, so `instanceof` goes by a shared symbol. */
   static override [Symbol.hasInstance](value: unknown): boolean {
+    // biome-ignore lint/complexity/noThisInStatic: a subclass inherits this method, and keeps the usual test.
+    if (this !== ProtocolError) return Function.prototype[Symbol.hasInstance].call(this, value);
     return typeof value === 'object' && value !== null && BRAND in value;
   }
 
