@@ -34,6 +34,342 @@ components:
       scheme: bearer
       description: A key that the deployment issued. It decides the tenant. A deployment may use another scheme.
   schemas:
+    WebhookPayload:
+      type: object
+      properties:
+        type:
+          $ref: "#/components/schemas/WebhookEventType"
+        timestamp:
+          type: string
+          format: date-time
+          description: When the event was recorded.
+        data:
+          type: object
+          properties:
+            executionId:
+              type: string
+              pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+              description: The execution that it happened in.
+            conversationId:
+              type: string
+              pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+              description: The conversation of that execution.
+            providerId:
+              type: string
+              pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+              description: The provider that runs it.
+            sequence:
+              type: integer
+              minimum: 1
+              description: The event's place in the log of the execution.
+            actionId:
+              type: string
+              pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+              description: "With `action.required`: the action to answer."
+            metadata:
+              type: object
+              additionalProperties:
+                $ref: "#/components/schemas/JsonValue"
+              description: Free-form values of the application. The server stores and returns them, and never reads them.
+            action:
+              $ref: "#/components/schemas/Action"
+            error:
+              $ref: "#/components/schemas/ExecutionError"
+            usage:
+              $ref: "#/components/schemas/Usage"
+            result:
+              $ref: "#/components/schemas/JsonValue"
+            finalOutput:
+              type: string
+              description: "With a terminal event: the agent's last message."
+            omitted:
+              type: array
+              items:
+                type: string
+              description: The fields that did not fit. Get the execution or list its actions to read them.
+          required:
+            - executionId
+            - conversationId
+            - providerId
+            - sequence
+          description: What happened. `metadata`, `error`, `usage` and `result` are those of the execution.
+      required:
+        - type
+        - timestamp
+        - data
+      description: The body that a receiver is sent, of at most 32 KiB, signed as Standard Webhooks says.
+    WebhookEventType:
+      type: string
+      enum:
+        - action.required
+        - run.completed
+        - run.failed
+        - run.cancelled
+      description: A type of event that a webhook can be sent.
+    JsonValue:
+      description: Any JSON value.
+    Action:
+      oneOf:
+        - $ref: "#/components/schemas/ApprovalAction"
+        - $ref: "#/components/schemas/InputAction"
+      discriminator:
+        propertyName: kind
+        mapping:
+          approval: "#/components/schemas/ApprovalAction"
+          input: "#/components/schemas/InputAction"
+      description: Something that an execution needs from the application.
+    ApprovalAction:
+      type: object
+      properties:
+        id:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: An opaque id.
+        executionId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The execution that waits for it.
+        kind:
+          type: string
+          enum:
+            - approval
+          description: Tells the form of `payload`.
+        title:
+          type: string
+          description: One line to show. It may be cut short, so judge an approval by `payload`.
+        description:
+          type: string
+          description: The harness's own explanation.
+        payload:
+          $ref: "#/components/schemas/ToolCall"
+        state:
+          $ref: "#/components/schemas/ActionState"
+        createdAt:
+          type: string
+          format: date-time
+          description: When it was raised.
+        resolvedAt:
+          type: string
+          format: date-time
+          description: When it was answered or withdrawn.
+        response:
+          $ref: "#/components/schemas/ActionResponse"
+      required:
+        - id
+        - executionId
+        - kind
+        - title
+        - payload
+        - state
+        - createdAt
+      description: A tool call that has not run, and will not until it is approved.
+    ToolCall:
+      type: object
+      properties:
+        callId:
+          type: string
+          minLength: 1
+          description: Names one tool call within its execution.
+        name:
+          type: string
+          minLength: 1
+          description: The harness's own name for the tool.
+        kind:
+          $ref: "#/components/schemas/ToolKind"
+        input:
+          $ref: "#/components/schemas/JsonValue"
+      required:
+        - callId
+        - name
+        - kind
+        - input
+      description: "One use of a tool. `input` holds the harness's own arguments, and by kind: `command`, and `cwd` if it has one, for `execute`; `path`, or `paths` for several, for `read` and `edit`; `url` for a `fetch` of one address. A path is relative when it lies inside the workspace and absolute otherwise."
+    ToolKind:
+      type: string
+      enum:
+        - read
+        - edit
+        - execute
+        - fetch
+        - mcp
+        - other
+      description: What a tool call does. A shell command is always `execute`.
+    ActionState:
+      type: string
+      enum:
+        - pending
+        - responded
+        - withdrawn
+      description: An action leaves `pending` once, and never returns.
+    ActionResponse:
+      type: object
+      properties:
+        approved:
+          type: boolean
+          description: Required for an approval. For questions, `false` declines to answer.
+        value:
+          anyOf:
+            - type: string
+            - type: array
+              items:
+                type: string
+            - type: object
+              additionalProperties:
+                anyOf:
+                  - type: string
+                  - type: array
+                    items:
+                      type: string
+          description: "For questions only: the answers by question id or, where there is one question, its answer."
+        reason:
+          type: string
+          maxLength: 4096
+          description: Why. The agent is told the reason for a denial.
+        metadata:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/JsonValue"
+          description: Free-form values of the application. The server stores and returns them, and never reads them.
+      description: The answer that an action was given.
+    InputAction:
+      type: object
+      properties:
+        id:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: An opaque id.
+        executionId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The execution that waits for it.
+        kind:
+          type: string
+          enum:
+            - input
+          description: Tells the form of `payload`.
+        title:
+          type: string
+          description: One line to show. It may be cut short, so judge an approval by `payload`.
+        description:
+          type: string
+          description: The harness's own explanation.
+        payload:
+          $ref: "#/components/schemas/Questions"
+        state:
+          $ref: "#/components/schemas/ActionState"
+        createdAt:
+          type: string
+          format: date-time
+          description: When it was raised.
+        resolvedAt:
+          type: string
+          format: date-time
+          description: When it was answered or withdrawn.
+        response:
+          $ref: "#/components/schemas/ActionResponse"
+      required:
+        - id
+        - executionId
+        - kind
+        - title
+        - payload
+        - state
+        - createdAt
+      description: Questions that the agent waits to have answered.
+    Questions:
+      type: object
+      properties:
+        questions:
+          type: array
+          items:
+            $ref: "#/components/schemas/Question"
+          minItems: 1
+          description: Each needs an answer.
+      required:
+        - questions
+      description: What the agent asks.
+    Question:
+      type: object
+      properties:
+        id:
+          type: string
+          minLength: 1
+          description: The key of its answer.
+        text:
+          type: string
+          description: The question, for a person to read.
+        options:
+          type: array
+          items:
+            type: object
+            properties:
+              label:
+                type: string
+                description: The answer that picks this option.
+              description:
+                type: string
+                description: What picking it means.
+            required:
+              - label
+          description: Suggested answers. Any other text is an answer too.
+        multiSelect:
+          type: boolean
+          description: Whether the answer may be a list of several.
+      required:
+        - id
+        - text
+      description: One question of the agent.
+    ExecutionError:
+      type: object
+      properties:
+        code:
+          type: string
+          pattern: ^[A-Z][A-Z0-9_]*$
+          description: "A stable code to branch on. Later versions may add to: PROVIDER_ERROR, PROVIDER_UNAVAILABLE, MODEL_AUTH, MODEL_RATE_LIMITED, MODEL_UNAVAILABLE, LIMIT_EXCEEDED, OUTPUT_INVALID, INTERRUPTED."
+        message:
+          type: string
+          minLength: 1
+          description: The cause and what to do about it, for a person to read.
+        details:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/JsonValue"
+          description: "Facts about the cause, for a program to read: `limit` names the limit that was reached."
+        retryable:
+          type: boolean
+          description: Whether a new execution with the same request might succeed.
+      required:
+        - code
+        - message
+        - retryable
+      description: Why an execution failed.
+    Usage:
+      type: object
+      properties:
+        inputTokens:
+          type: integer
+          minimum: 0
+          description: Tokens sent to the model, cached ones included.
+        outputTokens:
+          type: integer
+          minimum: 0
+          description: Tokens that the model wrote, reasoning included.
+        cacheReadTokens:
+          type: integer
+          minimum: 0
+          description: The input tokens that were read from a cache.
+        cacheWriteTokens:
+          type: integer
+          minimum: 0
+          description: The input tokens that were written to a cache.
+        costUsd:
+          type: number
+          minimum: 0
+          description: The cost in US dollars.
+      required:
+        - inputTokens
+        - outputTokens
+      description: Totals for this execution alone. A value that is not known is left out, never zero.
     UploadedFile:
       type: object
       properties:
@@ -52,7 +388,7 @@ components:
         bytes:
           type: integer
           minimum: 0
-          description: Its size.
+          description: Its size in bytes.
       required:
         - id
         - name
@@ -74,20 +410,11 @@ components:
           type: object
           additionalProperties:
             $ref: "#/components/schemas/JsonValue"
-          description: Facts about the cause, for a program to read.
+          description: "Facts about the cause, for a program to read: `issues` lists the bad fields as `{path, message}`, `missing` the capabilities that a provider lacks, and `setting` is the path of one that cannot be honoured."
       required:
         - code
         - message
       description: The body of every reply whose status is not 2xx.
-    JsonValue:
-      type:
-        - string
-        - number
-        - boolean
-        - "null"
-        - array
-        - object
-      description: Any JSON value.
     WorkspacePage:
       type: object
       properties:
@@ -109,7 +436,7 @@ components:
               bytes:
                 type: integer
                 minimum: 0
-                description: Its size.
+                description: Its size in bytes.
             required:
               - path
               - kind
@@ -207,65 +534,9 @@ components:
               - type
           description: MCP servers by name. Implies `extension.mcp`.
         policy:
-          type: object
-          properties:
-            default:
-              type: string
-              enum:
-                - ask
-                - allow
-                - deny
-              description: The decision when no rule matches. `ask` if absent.
-            rules:
-              type: array
-              items:
-                type: object
-                properties:
-                  kind:
-                    $ref: "#/components/schemas/ToolKind"
-                  match:
-                    type: string
-                    minLength: 1
-                    maxLength: 1024
-                    description: A glob for the command, path, URL or tool name. Every call of the kind if absent.
-                  decision:
-                    type: string
-                    enum:
-                      - ask
-                      - allow
-                      - deny
-                    description: What happens to a matching call.
-                required:
-                  - decision
-              maxItems: 256
-              description: Among the rules that match, `deny` beats `ask` beats `allow`. Their order does not matter.
-            timeoutMs:
-              type: integer
-              minimum: 1
-              maximum: 2147483647
-              description: How long an action waits before it is withdrawn and counts as refused. Without limit if absent.
-          description: Which tool calls run unasked, wait for approval, or are refused.
+          $ref: "#/components/schemas/EffectivePolicy"
         limits:
-          type: object
-          properties:
-            timeoutMs:
-              type: integer
-              minimum: 1
-              maximum: 2147483647
-              description: Working time. Time in the queue and time with an action pending do not count.
-            maxSteps:
-              type: integer
-              minimum: 0
-              description: Tool calls, refused ones and those of subagents included.
-            maxTokens:
-              type: integer
-              minimum: 1
-              description: Input and output tokens together.
-            maxCostUsd:
-              type: number
-              exclusiveMinimum: 0
-              description: Model cost in US dollars.
-          description: Passing any of these fails the execution with LIMIT_EXCEEDED.
+          $ref: "#/components/schemas/EffectiveLimits"
         outputSchema:
           type: object
           additionalProperties:
@@ -277,46 +548,102 @@ components:
             anyOf:
               - type: string
                 pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
-              - type: object
-                properties:
-                  providerId:
-                    type: string
-                    pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
-                    description: The provider to try.
-                  model:
-                    type: string
-                    minLength: 1
-                    maxLength: 256
-                    description: Its model; its default if absent.
-                  options:
-                    type: object
-                    additionalProperties:
-                      $ref: "#/components/schemas/JsonValue"
-                    description: Its own settings.
-                required:
-                  - providerId
+              - $ref: "#/components/schemas/EffectiveFallback"
           maxItems: 8
           description: Providers to try in order when the one before is unavailable, or its model refuses, before any tool has run. Each gets this config, less `model` and `options`.
         options:
           type: object
           additionalProperties:
             $ref: "#/components/schemas/JsonValue"
-          description: The provider's own settings. They are not secret.
+          description: The provider's own settings. They are not secret. Those of `mock` are in `schemas/mock-options.json`.
         profileId:
           type: string
           pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
           description: The profile that it was started from, which may be gone.
-      description: "The settings that an execution runs with: defaults filled in, secrets left out."
-    ToolKind:
-      type: string
-      enum:
-        - read
-        - edit
-        - execute
-        - fetch
-        - mcp
-        - other
-      description: What a tool call does. A shell command is always `execute`.
+      description: "The settings that an execution runs with: defaults filled in, secrets left out. In an execution, `policy.default` is always present."
+    EffectivePolicy:
+      type: object
+      properties:
+        default:
+          type: string
+          enum:
+            - ask
+            - allow
+            - deny
+          description: The decision when no rule matches. `ask` if absent.
+        rules:
+          type: array
+          items:
+            $ref: "#/components/schemas/EffectivePolicyRule"
+          maxItems: 256
+          description: Among the rules that match, `deny` beats `ask` beats `allow`. Their order does not matter.
+        timeoutMs:
+          type: integer
+          minimum: 1
+          maximum: 2147483647
+          description: How long an action waits before it is withdrawn and counts as refused. Without limit if absent.
+      description: Which tool calls run unasked, wait for approval, or are refused.
+    EffectivePolicyRule:
+      type: object
+      properties:
+        kind:
+          $ref: "#/components/schemas/ToolKind"
+        match:
+          type: string
+          minLength: 1
+          maxLength: 1024
+          description: A glob for the command, path, URL or tool name. Every call of the kind if absent.
+        decision:
+          type: string
+          enum:
+            - ask
+            - allow
+            - deny
+          description: What happens to a matching call.
+      required:
+        - decision
+      description: A decision for the tool calls that match.
+    EffectiveLimits:
+      type: object
+      properties:
+        timeoutMs:
+          type: integer
+          minimum: 1
+          maximum: 2147483647
+          description: Working time. Time in the queue and time with an action pending do not count.
+        maxSteps:
+          type: integer
+          minimum: 0
+          description: Tool calls, refused ones and those of subagents included.
+        maxTokens:
+          type: integer
+          minimum: 1
+          description: Input and output tokens together.
+        maxCostUsd:
+          type: number
+          exclusiveMinimum: 0
+          description: Model cost in US dollars.
+      description: Passing any of these fails the execution with LIMIT_EXCEEDED.
+    EffectiveFallback:
+      type: object
+      properties:
+        providerId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The provider to try.
+        model:
+          type: string
+          minLength: 1
+          maxLength: 256
+          description: Its model; its default if absent.
+        options:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/JsonValue"
+          description: Its own settings.
+      required:
+        - providerId
+      description: A provider to fall back to, with settings of its own.
     SaveProfileRequest:
       type: object
       properties:
@@ -366,68 +693,9 @@ components:
             pattern: ^[A-Za-z0-9][A-Za-z0-9_-]{0,31}$
           description: MCP servers by name. Implies `extension.mcp`.
         policy:
-          type: object
-          properties:
-            default:
-              type: string
-              enum:
-                - ask
-                - allow
-                - deny
-              description: The decision when no rule matches. `ask` if absent.
-            rules:
-              type: array
-              items:
-                type: object
-                properties:
-                  kind:
-                    $ref: "#/components/schemas/ToolKind"
-                  match:
-                    type: string
-                    minLength: 1
-                    maxLength: 1024
-                    description: A glob for the command, path, URL or tool name. Every call of the kind if absent.
-                  decision:
-                    type: string
-                    enum:
-                      - ask
-                      - allow
-                      - deny
-                    description: What happens to a matching call.
-                required:
-                  - decision
-                additionalProperties: false
-              maxItems: 256
-              description: Among the rules that match, `deny` beats `ask` beats `allow`. Their order does not matter.
-            timeoutMs:
-              type: integer
-              minimum: 1
-              maximum: 2147483647
-              description: How long an action waits before it is withdrawn and counts as refused. Without limit if absent.
-          additionalProperties: false
-          description: Which tool calls run unasked, wait for approval, or are refused.
+          $ref: "#/components/schemas/Policy"
         limits:
-          type: object
-          properties:
-            timeoutMs:
-              type: integer
-              minimum: 1
-              maximum: 2147483647
-              description: Working time. Time in the queue and time with an action pending do not count.
-            maxSteps:
-              type: integer
-              minimum: 0
-              description: Tool calls, refused ones and those of subagents included.
-            maxTokens:
-              type: integer
-              minimum: 1
-              description: Input and output tokens together.
-            maxCostUsd:
-              type: number
-              exclusiveMinimum: 0
-              description: Model cost in US dollars.
-          additionalProperties: false
-          description: Passing any of these fails the execution with LIMIT_EXCEEDED.
+          $ref: "#/components/schemas/Limits"
         outputSchema:
           type: object
           additionalProperties:
@@ -439,32 +707,14 @@ components:
             anyOf:
               - type: string
                 pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
-              - type: object
-                properties:
-                  providerId:
-                    type: string
-                    pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
-                    description: The provider to try.
-                  model:
-                    type: string
-                    minLength: 1
-                    maxLength: 256
-                    description: Its model; its default if absent.
-                  options:
-                    type: object
-                    additionalProperties:
-                      $ref: "#/components/schemas/JsonValue"
-                    description: Its own settings.
-                required:
-                  - providerId
-                additionalProperties: false
+              - $ref: "#/components/schemas/Fallback"
           maxItems: 8
           description: Providers to try in order when the one before is unavailable, or its model refuses, before any tool has run. Each gets this config, less `model` and `options`.
         options:
           type: object
           additionalProperties:
             $ref: "#/components/schemas/JsonValue"
-          description: The provider's own settings. They are not secret.
+          description: The provider's own settings. They are not secret. Those of `mock` are in `schemas/mock-options.json`.
       additionalProperties: false
       description: Settings for one execution. Each is honoured or the request is refused.
     Skill:
@@ -479,107 +729,206 @@ components:
           type: array
           items:
             anyOf:
-              - type: object
-                properties:
-                  path:
-                    type: string
-                    minLength: 1
-                    maxLength: 1024
-                    description: Its path in the skill's folder, with `/` and without `.` or `..`.
-                  content:
-                    type: string
-                    description: Its text.
-                  executable:
-                    type: boolean
-                    description: Whether it may be run as a program.
-                required:
-                  - path
-                  - content
-                additionalProperties: false
-              - type: object
-                properties:
-                  path:
-                    type: string
-                    minLength: 1
-                    maxLength: 1024
-                    description: Its path in the skill's folder, with `/` and without `.` or `..`.
-                  data:
-                    type: string
-                    pattern: ^$|^(?:[0-9a-zA-Z+/]{4})*(?:(?:[0-9a-zA-Z+/]{2}==)|(?:[0-9a-zA-Z+/]{3}=))?$
-                    contentEncoding: base64
-                    description: Its bytes, in base64.
-                  executable:
-                    type: boolean
-                    description: Whether it may be run as a program.
-                required:
-                  - path
-                  - data
-                additionalProperties: false
+              - $ref: "#/components/schemas/TextSkillFile"
+              - $ref: "#/components/schemas/BinarySkillFile"
           maxItems: 1000
           description: The whole folder, SKILL.md included. Left out only to pick a skill of the profile by its name.
       required:
         - name
       additionalProperties: false
       description: An Agent Skills folder.
+    TextSkillFile:
+      type: object
+      properties:
+        path:
+          type: string
+          minLength: 1
+          maxLength: 1024
+          description: Its path in the skill's folder, with `/` and without `.` or `..`.
+        content:
+          type: string
+          description: Its content, as text.
+        executable:
+          type: boolean
+          description: Whether it may be run as a program.
+      required:
+        - path
+        - content
+      additionalProperties: false
+      description: A file of a skill, given as text.
+    BinarySkillFile:
+      type: object
+      properties:
+        path:
+          type: string
+          minLength: 1
+          maxLength: 1024
+          description: Its path in the skill's folder, with `/` and without `.` or `..`.
+        data:
+          type: string
+          pattern: ^$|^(?:[0-9a-zA-Z+/]{4})*(?:(?:[0-9a-zA-Z+/]{2}==)|(?:[0-9a-zA-Z+/]{3}=))?$
+          contentEncoding: base64
+          description: Its bytes, in base64.
+        executable:
+          type: boolean
+          description: Whether it may be run as a program.
+      required:
+        - path
+        - data
+      additionalProperties: false
+      description: A file of a skill, given as bytes.
     McpServer:
       anyOf:
-        - type: object
-          properties:
-            type:
-              type: string
-              enum:
-                - http
-                - sse
-              description: Streamable HTTP, the default, or the older SSE transport.
-            url:
-              type: string
-              pattern: ^https?:\/\/\S+$
-              description: Its address.
-            headers:
-              type: object
-              additionalProperties:
-                type: string
-                pattern: ^[ -~]*$
-              propertyNames:
-                type: string
-                pattern: ^[\w-]+$
-              description: Headers for each request. They are never shown again.
-          required:
-            - url
-          additionalProperties: false
-        - type: object
-          properties:
-            type:
-              type: string
-              enum:
-                - stdio
-              description: A program that the harness starts. Only an admin may define one.
-            command:
-              type: string
-              minLength: 1
-              description: The program.
-            args:
-              type: array
-              items:
-                type: string
-              description: Its arguments.
-            env:
-              type: object
-              additionalProperties:
-                type: string
-                pattern: ^[\s\S]*$
-              propertyNames:
-                type: string
-                pattern: ^[A-Za-z_]\w*$
-              description: Its environment variables. They are never shown again.
-          required:
-            - command
-          additionalProperties: false
+        - $ref: "#/components/schemas/RemoteMcpServer"
+        - $ref: "#/components/schemas/StdioMcpServer"
         - type: object
           properties: {}
           additionalProperties: {}
           maxProperties: 0
       description: An MCP server. An empty object picks the server of that name from the profile.
+    RemoteMcpServer:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - http
+            - sse
+          description: Streamable HTTP, the default, or the older SSE transport.
+        url:
+          type: string
+          pattern: ^https?:\/\/\S+$
+          description: The http or https URL of the server.
+        headers:
+          type: object
+          additionalProperties:
+            type: string
+            pattern: ^[ -~]*$
+          propertyNames:
+            type: string
+            pattern: ^[\w-]+$
+          description: Headers for each request. They are never shown again.
+      required:
+        - url
+      additionalProperties: false
+      description: An MCP server that is reached by HTTP.
+    StdioMcpServer:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - stdio
+          description: A program that the harness starts. Only an admin may define one.
+        command:
+          type: string
+          minLength: 1
+          description: The name or path of the program.
+        args:
+          type: array
+          items:
+            type: string
+          description: Its arguments, which no shell reads.
+        env:
+          type: object
+          additionalProperties:
+            type: string
+            pattern: ^[\s\S]*$
+          propertyNames:
+            type: string
+            pattern: ^[A-Za-z_]\w*$
+          description: Its environment variables. They are never shown again.
+      required:
+        - command
+      additionalProperties: false
+      description: An MCP server that runs beside the harness.
+    Policy:
+      type: object
+      properties:
+        default:
+          type: string
+          enum:
+            - ask
+            - allow
+            - deny
+          description: The decision when no rule matches. `ask` if absent.
+        rules:
+          type: array
+          items:
+            $ref: "#/components/schemas/PolicyRule"
+          maxItems: 256
+          description: Among the rules that match, `deny` beats `ask` beats `allow`. Their order does not matter.
+        timeoutMs:
+          type: integer
+          minimum: 1
+          maximum: 2147483647
+          description: How long an action waits before it is withdrawn and counts as refused. Without limit if absent.
+      additionalProperties: false
+      description: Which tool calls run unasked, wait for approval, or are refused.
+    PolicyRule:
+      type: object
+      properties:
+        kind:
+          $ref: "#/components/schemas/ToolKind"
+        match:
+          type: string
+          minLength: 1
+          maxLength: 1024
+          description: A glob for the command, path, URL or tool name. Every call of the kind if absent.
+        decision:
+          type: string
+          enum:
+            - ask
+            - allow
+            - deny
+          description: What happens to a matching call.
+      required:
+        - decision
+      additionalProperties: false
+      description: A decision for the tool calls that match.
+    Limits:
+      type: object
+      properties:
+        timeoutMs:
+          type: integer
+          minimum: 1
+          maximum: 2147483647
+          description: Working time. Time in the queue and time with an action pending do not count.
+        maxSteps:
+          type: integer
+          minimum: 0
+          description: Tool calls, refused ones and those of subagents included.
+        maxTokens:
+          type: integer
+          minimum: 1
+          description: Input and output tokens together.
+        maxCostUsd:
+          type: number
+          exclusiveMinimum: 0
+          description: Model cost in US dollars.
+      additionalProperties: false
+      description: Passing any of these fails the execution with LIMIT_EXCEEDED.
+    Fallback:
+      type: object
+      properties:
+        providerId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The provider to try.
+        model:
+          type: string
+          minLength: 1
+          maxLength: 256
+          description: Its model; its default if absent.
+        options:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/JsonValue"
+          description: Its own settings.
+      required:
+        - providerId
+      additionalProperties: false
+      description: A provider to fall back to, with settings of its own.
     ProfilePage:
       type: object
       properties:
@@ -587,7 +936,7 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Profile"
-          description: Newest first.
+          description: The items of this page, newest first.
         nextCursor:
           anyOf:
             - type: string
@@ -714,7 +1063,7 @@ components:
         id:
           type: string
           pattern: ^[A-Za-z0-9][!-~]{0,127}$
-          description: Its name.
+          description: The name that its keys give as `tenant`.
         limits:
           type: object
           properties:
@@ -802,7 +1151,7 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Tenant"
-          description: Newest first.
+          description: The items of this page, newest first.
         nextCursor:
           anyOf:
             - type: string
@@ -1110,7 +1459,7 @@ components:
       properties:
         tenant:
           type: string
-          description: The tenant.
+          description: The id of the tenant.
         provider:
           type: string
           description: The id of the provider.
@@ -1215,14 +1564,6 @@ components:
         - createdAt
         - secret
       description: A new webhook, with its secret.
-    WebhookEventType:
-      type: string
-      enum:
-        - action.required
-        - run.completed
-        - run.failed
-        - run.cancelled
-      description: A type of event that a webhook can be sent.
     CreateWebhookRequest:
       type: object
       properties:
@@ -1248,7 +1589,7 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Webhook"
-          description: Newest first.
+          description: The items of this page, newest first.
         nextCursor:
           anyOf:
             - type: string
@@ -1314,7 +1655,7 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/WebhookDelivery"
-          description: Newest first.
+          description: The items of this page, newest first.
         nextCursor:
           anyOf:
             - type: string
@@ -1349,320 +1690,6 @@ components:
         - payload
         - attempts
       description: An event that the receiver has not accepted.
-    WebhookPayload:
-      type: object
-      properties:
-        type:
-          $ref: "#/components/schemas/WebhookEventType"
-        timestamp:
-          type: string
-          format: date-time
-          description: When the event was recorded.
-        data:
-          type: object
-          properties:
-            executionId:
-              type: string
-              pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
-              description: The execution that it happened in.
-            conversationId:
-              type: string
-              pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
-              description: The conversation of that execution.
-            providerId:
-              type: string
-              pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
-              description: The provider that runs it.
-            sequence:
-              type: integer
-              minimum: 1
-              description: The event's place in the log of the execution.
-            actionId:
-              type: string
-              pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
-              description: "With `action.required`: the action to answer."
-            metadata:
-              type: object
-              additionalProperties:
-                $ref: "#/components/schemas/JsonValue"
-              description: Free-form values of the application. The server stores and returns them, and never reads them.
-            action:
-              $ref: "#/components/schemas/Action"
-            error:
-              $ref: "#/components/schemas/ExecutionError"
-            usage:
-              $ref: "#/components/schemas/Usage"
-            result:
-              $ref: "#/components/schemas/JsonValue"
-            finalOutput:
-              type: string
-              description: "With a terminal event: the agent's last message."
-            omitted:
-              type: array
-              items:
-                type: string
-              description: The fields that did not fit. Get the execution or list its actions to read them.
-          required:
-            - executionId
-            - conversationId
-            - providerId
-            - sequence
-          description: What happened. `metadata`, `error`, `usage` and `result` are those of the execution.
-      required:
-        - type
-        - timestamp
-        - data
-      description: The body that a receiver is sent, of at most 32 KiB, signed as Standard Webhooks says.
-    Action:
-      oneOf:
-        - $ref: "#/components/schemas/ApprovalAction"
-        - $ref: "#/components/schemas/InputAction"
-      discriminator:
-        propertyName: kind
-        mapping:
-          approval: "#/components/schemas/ApprovalAction"
-          input: "#/components/schemas/InputAction"
-      description: Something that an execution needs from the application.
-    ApprovalAction:
-      type: object
-      properties:
-        id:
-          type: string
-          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
-          description: An opaque id.
-        executionId:
-          type: string
-          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
-          description: The execution that waits for it.
-        kind:
-          type: string
-          enum:
-            - approval
-          description: Tells the form of `payload`.
-        title:
-          type: string
-          description: One line to show. It may be cut short, so judge an approval by `payload`.
-        description:
-          type: string
-          description: The harness's own explanation.
-        payload:
-          $ref: "#/components/schemas/ToolCall"
-        state:
-          $ref: "#/components/schemas/ActionState"
-        createdAt:
-          type: string
-          format: date-time
-          description: When it was raised.
-        resolvedAt:
-          type: string
-          format: date-time
-          description: When it was answered or withdrawn.
-        response:
-          $ref: "#/components/schemas/ActionResponse"
-      required:
-        - id
-        - executionId
-        - kind
-        - title
-        - payload
-        - state
-        - createdAt
-      description: A tool call that has not run, and will not until it is approved.
-    ToolCall:
-      type: object
-      properties:
-        callId:
-          type: string
-          minLength: 1
-          description: Names one tool call within its execution.
-        name:
-          type: string
-          minLength: 1
-          description: The harness's own name for the tool.
-        kind:
-          $ref: "#/components/schemas/ToolKind"
-        input:
-          $ref: "#/components/schemas/JsonValue"
-      required:
-        - callId
-        - name
-        - kind
-        - input
-      description: "One use of a tool. `input` holds the harness's own arguments, and by kind: `command`, and `cwd` if it has one, for `execute`; `path`, or `paths` for several, for `read` and `edit`; `url` for a `fetch` of one address. A path is relative when it lies inside the workspace and absolute otherwise."
-    ActionState:
-      type: string
-      enum:
-        - pending
-        - responded
-        - withdrawn
-      description: An action leaves `pending` once, and never returns.
-    ActionResponse:
-      type: object
-      properties:
-        approved:
-          type: boolean
-          description: Required for an approval. For questions, `false` declines to answer.
-        value:
-          anyOf:
-            - type: string
-            - type: array
-              items:
-                type: string
-            - type: object
-              additionalProperties:
-                anyOf:
-                  - type: string
-                  - type: array
-                    items:
-                      type: string
-          description: "For questions only: the answers by question id or, where there is one question, its answer."
-        reason:
-          type: string
-          maxLength: 4096
-          description: Why. The agent is told the reason for a denial.
-        metadata:
-          type: object
-          additionalProperties:
-            $ref: "#/components/schemas/JsonValue"
-          description: Free-form values of the application. The server stores and returns them, and never reads them.
-      description: The answer that an action was given.
-    InputAction:
-      type: object
-      properties:
-        id:
-          type: string
-          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
-          description: An opaque id.
-        executionId:
-          type: string
-          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
-          description: The execution that waits for it.
-        kind:
-          type: string
-          enum:
-            - input
-          description: Tells the form of `payload`.
-        title:
-          type: string
-          description: One line to show. It may be cut short, so judge an approval by `payload`.
-        description:
-          type: string
-          description: The harness's own explanation.
-        payload:
-          type: object
-          properties:
-            questions:
-              type: array
-              items:
-                $ref: "#/components/schemas/Question"
-              minItems: 1
-              description: Each needs an answer.
-          required:
-            - questions
-          description: What the agent asks.
-        state:
-          $ref: "#/components/schemas/ActionState"
-        createdAt:
-          type: string
-          format: date-time
-          description: When it was raised.
-        resolvedAt:
-          type: string
-          format: date-time
-          description: When it was answered or withdrawn.
-        response:
-          $ref: "#/components/schemas/ActionResponse"
-      required:
-        - id
-        - executionId
-        - kind
-        - title
-        - payload
-        - state
-        - createdAt
-      description: Questions that the agent waits to have answered.
-    Question:
-      type: object
-      properties:
-        id:
-          type: string
-          minLength: 1
-          description: The key of its answer.
-        text:
-          type: string
-          description: The question.
-        options:
-          type: array
-          items:
-            type: object
-            properties:
-              label:
-                type: string
-                description: The answer that picks this option.
-              description:
-                type: string
-                description: What picking it means.
-            required:
-              - label
-          description: Suggested answers. Any other text is an answer too.
-        multiSelect:
-          type: boolean
-          description: Whether the answer may be a list of several.
-      required:
-        - id
-        - text
-      description: One question of the agent.
-    ExecutionError:
-      type: object
-      properties:
-        code:
-          type: string
-          pattern: ^[A-Z][A-Z0-9_]*$
-          description: "A stable code to branch on. Later versions may add to: PROVIDER_ERROR, PROVIDER_UNAVAILABLE, MODEL_AUTH, MODEL_RATE_LIMITED, MODEL_UNAVAILABLE, LIMIT_EXCEEDED, OUTPUT_INVALID, INTERRUPTED."
-        message:
-          type: string
-          minLength: 1
-          description: The cause and what to do about it, for a person to read.
-        details:
-          type: object
-          additionalProperties:
-            $ref: "#/components/schemas/JsonValue"
-          description: Facts about the cause, for a program to read.
-        retryable:
-          type: boolean
-          description: Whether a new execution with the same request might succeed.
-      required:
-        - code
-        - message
-        - retryable
-      description: Why an execution failed.
-    Usage:
-      type: object
-      properties:
-        inputTokens:
-          type: integer
-          minimum: 0
-          description: Tokens sent to the model, cached ones included.
-        outputTokens:
-          type: integer
-          minimum: 0
-          description: Tokens that the model wrote, reasoning included.
-        cacheReadTokens:
-          type: integer
-          minimum: 0
-          description: The input tokens that were read from a cache.
-        cacheWriteTokens:
-          type: integer
-          minimum: 0
-          description: The input tokens that were written to a cache.
-        costUsd:
-          type: number
-          minimum: 0
-          description: The cost in US dollars.
-      required:
-        - inputTokens
-        - outputTokens
-      description: Totals for this execution alone. A value that is not known is left out, never zero.
     ServerReadiness:
       type: object
       properties:
@@ -1681,7 +1708,7 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/AuditRecord"
-          description: Newest first.
+          description: The items of this page, newest first.
         nextCursor:
           anyOf:
             - type: string
@@ -1777,6 +1804,7 @@ paths:
       description: Takes one multipart part named `file`. A file over the limit is refused whole, and never cut short.
       requestBody:
         required: true
+        description: A form with one part, named `file`.
         content:
           multipart/form-data:
             example:
@@ -1912,7 +1940,7 @@ paths:
           in: path
       responses:
         "204":
-          description: Done.
+          description: It is done, and the reply has no body.
         "400":
           description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
           content:
@@ -2039,18 +2067,18 @@ paths:
           in: header
       responses:
         "200":
-          description: The bytes.
+          description: The whole content, as bytes.
           headers:
             Content-Disposition:
               description: "`attachment`, with the name to save it under."
               schema:
                 type: string
             X-Content-Type-Options:
-              description: "`nosniff`."
+              description: Always `nosniff`, so that a browser keeps to the stated type.
               schema:
                 type: string
             Accept-Ranges:
-              description: "`bytes`."
+              description: "Always `bytes`: a part can be asked for with `Range`."
               schema:
                 type: string
           content:
@@ -2068,11 +2096,11 @@ paths:
               schema:
                 type: string
             X-Content-Type-Options:
-              description: "`nosniff`."
+              description: Always `nosniff`, so that a browser keeps to the stated type.
               schema:
                 type: string
             Accept-Ranges:
-              description: "`bytes`."
+              description: "Always `bytes`: a part can be asked for with `Range`."
               schema:
                 type: string
             Content-Range:
@@ -2140,6 +2168,10 @@ paths:
               description: The size of the file, as in `bytes */19`.
               schema:
                 type: string
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Problem"
         "429":
           description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
           headers:
@@ -2201,14 +2233,14 @@ paths:
           in: path
       responses:
         "200":
-          description: The bytes.
+          description: The whole content, as bytes.
           headers:
             Content-Disposition:
               description: "`attachment`, with the name to save it under."
               schema:
                 type: string
             X-Content-Type-Options:
-              description: "`nosniff`."
+              description: Always `nosniff`, so that a browser keeps to the stated type.
               schema:
                 type: string
           content:
@@ -2497,18 +2529,18 @@ paths:
           in: header
       responses:
         "200":
-          description: The bytes.
+          description: The whole content, as bytes.
           headers:
             Content-Disposition:
               description: "`attachment`, with the name to save it under."
               schema:
                 type: string
             X-Content-Type-Options:
-              description: "`nosniff`."
+              description: Always `nosniff`, so that a browser keeps to the stated type.
               schema:
                 type: string
             Accept-Ranges:
-              description: "`bytes`."
+              description: "Always `bytes`: a part can be asked for with `Range`."
               schema:
                 type: string
           content:
@@ -2526,11 +2558,11 @@ paths:
               schema:
                 type: string
             X-Content-Type-Options:
-              description: "`nosniff`."
+              description: Always `nosniff`, so that a browser keeps to the stated type.
               schema:
                 type: string
             Accept-Ranges:
-              description: "`bytes`."
+              description: "Always `bytes`: a part can be asked for with `Range`."
               schema:
                 type: string
             Content-Range:
@@ -2598,6 +2630,10 @@ paths:
               description: The size of the file, as in `bytes */19`.
               schema:
                 type: string
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Problem"
         "429":
           description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
           headers:
@@ -2659,14 +2695,14 @@ paths:
           in: path
       responses:
         "200":
-          description: The bytes.
+          description: The whole content, as bytes.
           headers:
             Content-Disposition:
               description: "`attachment`, with the name to save it under."
               schema:
                 type: string
             X-Content-Type-Options:
-              description: "`nosniff`."
+              description: Always `nosniff`, so that a browser keeps to the stated type.
               schema:
                 type: string
           content:
@@ -2773,6 +2809,7 @@ paths:
       summary: Save a profile under a new id
       description: The config is checked against the provider now, as for an execution.
       requestBody:
+        description: A provider with its config, to start executions by `profileId`.
         required: true
         content:
           application/json:
@@ -3097,6 +3134,7 @@ paths:
           name: id
           in: path
       requestBody:
+        description: A provider with its config, to start executions by `profileId`.
         required: true
         content:
           application/json:
@@ -3421,7 +3459,7 @@ paths:
           in: path
       responses:
         "204":
-          description: Done.
+          description: It is done, and the reply has no body.
         "400":
           description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
           content:
@@ -3521,6 +3559,7 @@ paths:
       summary: Make an API key
       description: The reply is the only place where its secret is shown. The server keeps a hash. Needs an admin key.
       requestBody:
+        description: A key to make. A tenant needs no other setting up.
         required: true
         content:
           application/json:
@@ -3771,7 +3810,7 @@ paths:
           in: path
       responses:
         "204":
-          description: Done.
+          description: It is done, and the reply has no body.
         "400":
           description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
           content:
@@ -3873,13 +3912,14 @@ paths:
       parameters:
         - schema:
             type: string
-            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+            pattern: ^[A-Za-z0-9][!-~]{0,127}$
             description: The id of the tenant.
           required: true
           description: The id of the tenant.
           name: id
           in: path
       requestBody:
+        description: An absent limit takes the server's default for tenants, if there is one. A budget replaces the default one whole.
         required: false
         content:
           application/json:
@@ -4009,7 +4049,7 @@ paths:
       parameters:
         - schema:
             type: string
-            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+            pattern: ^[A-Za-z0-9][!-~]{0,127}$
             description: The id of the tenant.
           required: true
           description: The id of the tenant.
@@ -4131,7 +4171,7 @@ paths:
       parameters:
         - schema:
             type: string
-            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+            pattern: ^[A-Za-z0-9][!-~]{0,127}$
             description: The id of the tenant.
           required: true
           description: The id of the tenant.
@@ -4139,7 +4179,7 @@ paths:
           in: path
       responses:
         "204":
-          description: Done.
+          description: It is done, and the reply has no body.
         "400":
           description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
           content:
@@ -4371,6 +4411,7 @@ paths:
           name: id
           in: path
       requestBody:
+        description: A browser token to make.
         required: true
         content:
           application/json:
@@ -4605,6 +4646,7 @@ paths:
       description: Uses up a link and sets an HttpOnly cookie, for 30 days or until the key is revoked. Pages of other origins are refused.
       security: []
       requestBody:
+        description: A sign-in link to use up.
         required: true
         content:
           application/json:
@@ -4780,7 +4822,7 @@ paths:
       description: Ends its sign-in and its event streams. Executions go on. For any other caller it changes nothing.
       responses:
         "204":
-          description: Done.
+          description: It is done, and the reply has no body.
         "400":
           description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
           content:
@@ -4869,6 +4911,7 @@ paths:
       summary: Create a model endpoint
       description: Saves it under a new id. It serves every tenant, and harnesses never see its key. Needs an admin key.
       requestBody:
+        description: Where model calls go, and the key for them.
         required: true
         content:
           application/json:
@@ -5131,6 +5174,7 @@ paths:
           name: id
           in: path
       requestBody:
+        description: Where model calls go, and the key for them.
         required: true
         content:
           application/json:
@@ -5404,7 +5448,7 @@ paths:
           in: path
       responses:
         "204":
-          description: Done.
+          description: It is done, and the reply has no body.
         "400":
           description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
           content:
@@ -5730,7 +5774,7 @@ paths:
             text/csv:
               schema:
                 type: string
-                description: With `format=csv`.
+                description: The same rows as CSV, with a header line.
         "400":
           description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
           content:
@@ -5822,6 +5866,7 @@ paths:
       summary: Create a webhook
       description: From now on the URL is posted a `WebhookPayload` for each of the tenant's events, at least once and in no set order. A private address is refused unless the operator allows it. A tenant may have 10.
       requestBody:
+        description: A URL to notify.
         required: true
         content:
           application/json:
@@ -6215,7 +6260,7 @@ paths:
           in: path
       responses:
         "204":
-          description: Done.
+          description: It is done, and the reply has no body.
         "400":
           description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
           content:
@@ -6564,14 +6609,14 @@ paths:
       description: Gives the metrics of this process, over all tenants, in the Prometheus text format. Needs an admin key.
       responses:
         "200":
-          description: The bytes.
+          description: The whole content, as bytes.
           headers:
             Content-Disposition:
               description: "`attachment`, with the name to save it under."
               schema:
                 type: string
             X-Content-Type-Options:
-              description: "`nosniff`."
+              description: Always `nosniff`, so that a browser keeps to the stated type.
               schema:
                 type: string
           content:
@@ -6817,6 +6862,7 @@ paths:
           name: id
           in: path
       requestBody:
+        description: The body is optional.
         required: false
         content:
           application/json:
@@ -6936,4 +6982,59 @@ paths:
                     message: The server cannot record work now. Retry later.
               schema:
                 $ref: "#/components/schemas/Problem"
-webhooks: {}
+webhooks:
+  executionEvent:
+    post:
+      operationId: receiveExecutionEvent
+      tags:
+        - Webhooks
+      summary: Hear that an execution needs an answer or has ended
+      description: Sent to the URL of each webhook that takes this type of event, at least once and in no set order. Verify the signature with a Standard Webhooks library.
+      security: []
+      parameters:
+        - schema:
+            type: string
+            description: The event's id. It is the same on every attempt, so a repeat can be dropped.
+          required: true
+          description: The event's id. It is the same on every attempt, so a repeat can be dropped.
+          name: webhook-id
+          in: header
+        - schema:
+            type: string
+            pattern: ^\d+$
+            description: When this attempt was made, in seconds since 1970.
+          required: true
+          description: When this attempt was made, in seconds since 1970.
+          name: webhook-timestamp
+          in: header
+        - schema:
+            type: string
+            pattern: ^v1,
+            description: "`v1,` and the base64 HMAC-SHA256 of `<id>.<timestamp>.<body>` under the webhook's secret."
+          required: true
+          description: "`v1,` and the base64 HMAC-SHA256 of `<id>.<timestamp>.<body>` under the webhook's secret."
+          name: webhook-signature
+          in: header
+      requestBody:
+        required: true
+        description: The body that a receiver is sent, of at most 32 KiB, signed as Standard Webhooks says.
+        content:
+          application/json:
+            example:
+              type: run.completed
+              timestamp: 2026-12-25T09:30:00.000Z
+              data:
+                executionId: exec_4b9a2e
+                conversationId: conv_7d1f0c
+                providerId: claude-code
+                sequence: 12
+                metadata:
+                  ticket: T-100
+                finalOutput: All 12 tests pass.
+            schema:
+              $ref: "#/components/schemas/WebhookPayload"
+      responses:
+        2XX:
+          description: The receiver has the event, which is not sent again.
+        default:
+          description: The attempt failed, and is retried. A redirect is not followed.

@@ -3,7 +3,7 @@ openapi: 3.1.0
 info:
   title: Harness Runtime
   version: 2026-12-25
-  description: One contract to start, watch and control any agent harness. This document gives the shapes, and `docs/spec` gives the rules. Requests refuse unknown fields. Replies may gain fields, event types and error codes, which clients pass over.
+  description: One contract to start, watch and control any agent harness. This document gives the shapes, and `docs/spec` gives the rules. Requests refuse unknown fields. Replies may gain fields, event types and error codes, which clients pass over. A request that is not HTTP, or whose URL and headers pass 16 KiB, may be refused with no body.
   license:
     name: Apache-2.0
     identifier: Apache-2.0
@@ -39,7 +39,7 @@ components:
           type: string
           enum:
             - ok
-          description: Always `ok`.
+          description: "Always `ok`: any other state gives no reply."
       required:
         - status
       description: The server is up.
@@ -58,19 +58,12 @@ components:
           type: object
           additionalProperties:
             $ref: "#/components/schemas/JsonValue"
-          description: Facts about the cause, for a program to read.
+          description: "Facts about the cause, for a program to read: `issues` lists the bad fields as `{path, message}`, `missing` the capabilities that a provider lacks, and `setting` is the path of one that cannot be honoured."
       required:
         - code
         - message
       description: The body of every reply whose status is not 2xx.
     JsonValue:
-      type:
-        - string
-        - number
-        - boolean
-        - "null"
-        - array
-        - object
       description: Any JSON value.
     RuntimeInfo:
       type: object
@@ -344,36 +337,42 @@ components:
       description: Every field is optional, and so is the body.
     Workspace:
       anyOf:
-        - type: object
+        - $ref: "#/components/schemas/GitWorkspace"
+        - $ref: "#/components/schemas/PathWorkspace"
+      description: Where the agent works; an empty directory if absent. Needs the feature `workspaces`.
+    GitWorkspace:
+      type: object
+      properties:
+        git:
+          type: object
           properties:
-            git:
-              type: object
-              properties:
-                url:
-                  type: string
-                  minLength: 1
-                  description: The repository.
-                ref:
-                  type: string
-                  minLength: 1
-                  description: A branch, tag or commit. The default branch if absent.
-              required:
-                - url
-              additionalProperties: false
-              description: A private clone.
-          required:
-            - git
-          additionalProperties: false
-        - type: object
-          properties:
-            path:
+            url:
               type: string
               minLength: 1
-              description: A directory of the server's machine, used in place.
+              description: The URL or local path of the repository.
+            ref:
+              type: string
+              minLength: 1
+              description: A branch, tag or commit. The default branch if absent.
           required:
-            - path
+            - url
           additionalProperties: false
-      description: Where the agent works; an empty directory if absent. Needs the feature `workspaces`.
+          description: A private clone.
+      required:
+        - git
+      additionalProperties: false
+      description: A workspace that is cloned from a repository.
+    PathWorkspace:
+      type: object
+      properties:
+        path:
+          type: string
+          minLength: 1
+          description: A directory of the server's machine, used in place.
+      required:
+        - path
+      additionalProperties: false
+      description: A workspace that exists already.
     ConversationPage:
       type: object
       properties:
@@ -381,7 +380,7 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Conversation"
-          description: Newest first.
+          description: The items of this page, newest first.
         nextCursor:
           anyOf:
             - type: string
@@ -504,60 +503,69 @@ components:
         - type: array
           items:
             anyOf:
-              - type: object
-                properties:
-                  type:
-                    type: string
-                    enum:
-                      - text
-                    description: Text.
-                  text:
-                    type: string
-                    pattern: \S
-                    description: The text.
-                required:
-                  - type
-                  - text
-              - type: object
-                properties:
-                  type:
-                    type: string
-                    enum:
-                      - file
-                    description: A file. Needs the feature `files`.
-                  fileId:
-                    type: string
-                    pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
-                    description: An uploaded file.
-                required:
-                  - type
-                  - fileId
-              - type: object
-                properties:
-                  type:
-                    type: string
-                    enum:
-                      - file
-                    description: A file. Needs the feature `files`.
-                  name:
-                    type: string
-                    minLength: 1
-                    description: The file's name in the workspace.
-                  mediaType:
-                    type: string
-                    minLength: 1
-                    description: Its media type.
-                  data:
-                    type: string
-                    pattern: ^$|^(?:[0-9a-zA-Z+/]{4})*(?:(?:[0-9a-zA-Z+/]{2}==)|(?:[0-9a-zA-Z+/]{3}=))?$
-                    contentEncoding: base64
-                    description: Its bytes, in base64.
-                required:
-                  - type
-                  - name
-                  - data
+              - $ref: "#/components/schemas/RecordedTextPart"
+              - $ref: "#/components/schemas/RecordedUploadedFilePart"
+              - $ref: "#/components/schemas/RecordedInlineFilePart"
           minItems: 1
-      description: The task, as it was submitted.
+      description: The task, as it was submitted, but that an inline file is recorded by its `fileId`.
+    RecordedTextPart:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - text
+          description: Marks a part that is text.
+        text:
+          type: string
+          pattern: \S
+          description: The words of the task.
+      required:
+        - type
+        - text
+      description: A part of the task that is text.
+    RecordedUploadedFilePart:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - file
+          description: A file. Needs the feature `files`.
+        fileId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: An uploaded file.
+      required:
+        - type
+        - fileId
+      description: A file that the server has already.
+    RecordedInlineFilePart:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - file
+          description: A file. Needs the feature `files`.
+        name:
+          type: string
+          minLength: 1
+          description: The file's name in the workspace.
+        mediaType:
+          type: string
+          minLength: 1
+          description: Its media type.
+        data:
+          type: string
+          pattern: ^$|^(?:[0-9a-zA-Z+/]{4})*(?:(?:[0-9a-zA-Z+/]{2}==)|(?:[0-9a-zA-Z+/]{3}=))?$
+          contentEncoding: base64
+          description: Its bytes, in base64.
+      required:
+        - type
+        - name
+        - data
+      description: A file that comes with the request.
     EffectiveConfig:
       type: object
       properties:
@@ -601,65 +609,9 @@ components:
               - type
           description: MCP servers by name. Implies `extension.mcp`.
         policy:
-          type: object
-          properties:
-            default:
-              type: string
-              enum:
-                - ask
-                - allow
-                - deny
-              description: The decision when no rule matches. `ask` if absent.
-            rules:
-              type: array
-              items:
-                type: object
-                properties:
-                  kind:
-                    $ref: "#/components/schemas/ToolKind"
-                  match:
-                    type: string
-                    minLength: 1
-                    maxLength: 1024
-                    description: A glob for the command, path, URL or tool name. Every call of the kind if absent.
-                  decision:
-                    type: string
-                    enum:
-                      - ask
-                      - allow
-                      - deny
-                    description: What happens to a matching call.
-                required:
-                  - decision
-              maxItems: 256
-              description: Among the rules that match, `deny` beats `ask` beats `allow`. Their order does not matter.
-            timeoutMs:
-              type: integer
-              minimum: 1
-              maximum: 2147483647
-              description: How long an action waits before it is withdrawn and counts as refused. Without limit if absent.
-          description: Which tool calls run unasked, wait for approval, or are refused.
+          $ref: "#/components/schemas/EffectivePolicy"
         limits:
-          type: object
-          properties:
-            timeoutMs:
-              type: integer
-              minimum: 1
-              maximum: 2147483647
-              description: Working time. Time in the queue and time with an action pending do not count.
-            maxSteps:
-              type: integer
-              minimum: 0
-              description: Tool calls, refused ones and those of subagents included.
-            maxTokens:
-              type: integer
-              minimum: 1
-              description: Input and output tokens together.
-            maxCostUsd:
-              type: number
-              exclusiveMinimum: 0
-              description: Model cost in US dollars.
-          description: Passing any of these fails the execution with LIMIT_EXCEEDED.
+          $ref: "#/components/schemas/EffectiveLimits"
         outputSchema:
           type: object
           additionalProperties:
@@ -671,36 +623,61 @@ components:
             anyOf:
               - type: string
                 pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
-              - type: object
-                properties:
-                  providerId:
-                    type: string
-                    pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
-                    description: The provider to try.
-                  model:
-                    type: string
-                    minLength: 1
-                    maxLength: 256
-                    description: Its model; its default if absent.
-                  options:
-                    type: object
-                    additionalProperties:
-                      $ref: "#/components/schemas/JsonValue"
-                    description: Its own settings.
-                required:
-                  - providerId
+              - $ref: "#/components/schemas/EffectiveFallback"
           maxItems: 8
           description: Providers to try in order when the one before is unavailable, or its model refuses, before any tool has run. Each gets this config, less `model` and `options`.
         options:
           type: object
           additionalProperties:
             $ref: "#/components/schemas/JsonValue"
-          description: The provider's own settings. They are not secret.
+          description: The provider's own settings. They are not secret. Those of `mock` are in `schemas/mock-options.json`.
         profileId:
           type: string
           pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
           description: The profile that it was started from, which may be gone.
-      description: "The settings that an execution runs with: defaults filled in, secrets left out."
+      description: "The settings that an execution runs with: defaults filled in, secrets left out. In an execution, `policy.default` is always present."
+    EffectivePolicy:
+      type: object
+      properties:
+        default:
+          type: string
+          enum:
+            - ask
+            - allow
+            - deny
+          description: The decision when no rule matches. `ask` if absent.
+        rules:
+          type: array
+          items:
+            $ref: "#/components/schemas/EffectivePolicyRule"
+          maxItems: 256
+          description: Among the rules that match, `deny` beats `ask` beats `allow`. Their order does not matter.
+        timeoutMs:
+          type: integer
+          minimum: 1
+          maximum: 2147483647
+          description: How long an action waits before it is withdrawn and counts as refused. Without limit if absent.
+      description: Which tool calls run unasked, wait for approval, or are refused.
+    EffectivePolicyRule:
+      type: object
+      properties:
+        kind:
+          $ref: "#/components/schemas/ToolKind"
+        match:
+          type: string
+          minLength: 1
+          maxLength: 1024
+          description: A glob for the command, path, URL or tool name. Every call of the kind if absent.
+        decision:
+          type: string
+          enum:
+            - ask
+            - allow
+            - deny
+          description: What happens to a matching call.
+      required:
+        - decision
+      description: A decision for the tool calls that match.
     ToolKind:
       type: string
       enum:
@@ -711,6 +688,47 @@ components:
         - mcp
         - other
       description: What a tool call does. A shell command is always `execute`.
+    EffectiveLimits:
+      type: object
+      properties:
+        timeoutMs:
+          type: integer
+          minimum: 1
+          maximum: 2147483647
+          description: Working time. Time in the queue and time with an action pending do not count.
+        maxSteps:
+          type: integer
+          minimum: 0
+          description: Tool calls, refused ones and those of subagents included.
+        maxTokens:
+          type: integer
+          minimum: 1
+          description: Input and output tokens together.
+        maxCostUsd:
+          type: number
+          exclusiveMinimum: 0
+          description: Model cost in US dollars.
+      description: Passing any of these fails the execution with LIMIT_EXCEEDED.
+    EffectiveFallback:
+      type: object
+      properties:
+        providerId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The provider to try.
+        model:
+          type: string
+          minLength: 1
+          maxLength: 256
+          description: Its model; its default if absent.
+        options:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/JsonValue"
+          description: Its own settings.
+      required:
+        - providerId
+      description: A provider to fall back to, with settings of its own.
     ExecutionState:
       type: string
       enum:
@@ -772,7 +790,7 @@ components:
           type: object
           additionalProperties:
             $ref: "#/components/schemas/JsonValue"
-          description: Facts about the cause, for a program to read.
+          description: "Facts about the cause, for a program to read: `limit` names the limit that was reached."
         retryable:
           type: boolean
           description: Whether a new execution with the same request might succeed.
@@ -823,11 +841,26 @@ components:
         - input
       additionalProperties: false
       description: A task for a harness. It names exactly one of `providerId` and `profileId`.
-      oneOf:
-        - required:
-            - providerId
-        - required:
-            - profileId
+      if:
+        properties:
+          providerId:
+            description: Here only its presence counts.
+        required:
+          - providerId
+      else:
+        properties:
+          profileId:
+            description: Here only its presence counts.
+        required:
+          - profileId
+      dependentSchemas:
+        providerId:
+          not:
+            properties:
+              profileId:
+                description: Here only its presence counts.
+            required:
+              - profileId
     Input:
       anyOf:
         - type: string
@@ -835,63 +868,72 @@ components:
         - type: array
           items:
             anyOf:
-              - type: object
-                properties:
-                  type:
-                    type: string
-                    enum:
-                      - text
-                    description: Text.
-                  text:
-                    type: string
-                    pattern: \S
-                    description: The text.
-                required:
-                  - type
-                  - text
-                additionalProperties: false
-              - type: object
-                properties:
-                  type:
-                    type: string
-                    enum:
-                      - file
-                    description: A file. Needs the feature `files`.
-                  fileId:
-                    type: string
-                    pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
-                    description: An uploaded file.
-                required:
-                  - type
-                  - fileId
-                additionalProperties: false
-              - type: object
-                properties:
-                  type:
-                    type: string
-                    enum:
-                      - file
-                    description: A file. Needs the feature `files`.
-                  name:
-                    type: string
-                    minLength: 1
-                    description: The file's name in the workspace.
-                  mediaType:
-                    type: string
-                    minLength: 1
-                    description: Its media type.
-                  data:
-                    type: string
-                    pattern: ^$|^(?:[0-9a-zA-Z+/]{4})*(?:(?:[0-9a-zA-Z+/]{2}==)|(?:[0-9a-zA-Z+/]{3}=))?$
-                    contentEncoding: base64
-                    description: Its bytes, in base64.
-                required:
-                  - type
-                  - name
-                  - data
-                additionalProperties: false
+              - $ref: "#/components/schemas/TextPart"
+              - $ref: "#/components/schemas/UploadedFilePart"
+              - $ref: "#/components/schemas/InlineFilePart"
           minItems: 1
       description: "The task: text, or parts."
+    TextPart:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - text
+          description: Marks a part that is text.
+        text:
+          type: string
+          pattern: \S
+          description: The words of the task.
+      required:
+        - type
+        - text
+      additionalProperties: false
+      description: A part of the task that is text.
+    UploadedFilePart:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - file
+          description: A file. Needs the feature `files`.
+        fileId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: An uploaded file.
+      required:
+        - type
+        - fileId
+      additionalProperties: false
+      description: A file that the server has already.
+    InlineFilePart:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - file
+          description: A file. Needs the feature `files`.
+        name:
+          type: string
+          minLength: 1
+          description: The file's name in the workspace.
+        mediaType:
+          type: string
+          minLength: 1
+          description: Its media type.
+        data:
+          type: string
+          pattern: ^$|^(?:[0-9a-zA-Z+/]{4})*(?:(?:[0-9a-zA-Z+/]{2}==)|(?:[0-9a-zA-Z+/]{3}=))?$
+          contentEncoding: base64
+          description: Its bytes, in base64.
+      required:
+        - type
+        - name
+        - data
+      additionalProperties: false
+      description: A file that comes with the request.
     Config:
       type: object
       properties:
@@ -918,68 +960,9 @@ components:
             pattern: ^[A-Za-z0-9][A-Za-z0-9_-]{0,31}$
           description: MCP servers by name. Implies `extension.mcp`.
         policy:
-          type: object
-          properties:
-            default:
-              type: string
-              enum:
-                - ask
-                - allow
-                - deny
-              description: The decision when no rule matches. `ask` if absent.
-            rules:
-              type: array
-              items:
-                type: object
-                properties:
-                  kind:
-                    $ref: "#/components/schemas/ToolKind"
-                  match:
-                    type: string
-                    minLength: 1
-                    maxLength: 1024
-                    description: A glob for the command, path, URL or tool name. Every call of the kind if absent.
-                  decision:
-                    type: string
-                    enum:
-                      - ask
-                      - allow
-                      - deny
-                    description: What happens to a matching call.
-                required:
-                  - decision
-                additionalProperties: false
-              maxItems: 256
-              description: Among the rules that match, `deny` beats `ask` beats `allow`. Their order does not matter.
-            timeoutMs:
-              type: integer
-              minimum: 1
-              maximum: 2147483647
-              description: How long an action waits before it is withdrawn and counts as refused. Without limit if absent.
-          additionalProperties: false
-          description: Which tool calls run unasked, wait for approval, or are refused.
+          $ref: "#/components/schemas/Policy"
         limits:
-          type: object
-          properties:
-            timeoutMs:
-              type: integer
-              minimum: 1
-              maximum: 2147483647
-              description: Working time. Time in the queue and time with an action pending do not count.
-            maxSteps:
-              type: integer
-              minimum: 0
-              description: Tool calls, refused ones and those of subagents included.
-            maxTokens:
-              type: integer
-              minimum: 1
-              description: Input and output tokens together.
-            maxCostUsd:
-              type: number
-              exclusiveMinimum: 0
-              description: Model cost in US dollars.
-          additionalProperties: false
-          description: Passing any of these fails the execution with LIMIT_EXCEEDED.
+          $ref: "#/components/schemas/Limits"
         outputSchema:
           type: object
           additionalProperties:
@@ -991,32 +974,14 @@ components:
             anyOf:
               - type: string
                 pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
-              - type: object
-                properties:
-                  providerId:
-                    type: string
-                    pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
-                    description: The provider to try.
-                  model:
-                    type: string
-                    minLength: 1
-                    maxLength: 256
-                    description: Its model; its default if absent.
-                  options:
-                    type: object
-                    additionalProperties:
-                      $ref: "#/components/schemas/JsonValue"
-                    description: Its own settings.
-                required:
-                  - providerId
-                additionalProperties: false
+              - $ref: "#/components/schemas/Fallback"
           maxItems: 8
           description: Providers to try in order when the one before is unavailable, or its model refuses, before any tool has run. Each gets this config, less `model` and `options`.
         options:
           type: object
           additionalProperties:
             $ref: "#/components/schemas/JsonValue"
-          description: The provider's own settings. They are not secret.
+          description: The provider's own settings. They are not secret. Those of `mock` are in `schemas/mock-options.json`.
       additionalProperties: false
       description: Settings for one execution. Each is honoured or the request is refused.
     Skill:
@@ -1031,107 +996,206 @@ components:
           type: array
           items:
             anyOf:
-              - type: object
-                properties:
-                  path:
-                    type: string
-                    minLength: 1
-                    maxLength: 1024
-                    description: Its path in the skill's folder, with `/` and without `.` or `..`.
-                  content:
-                    type: string
-                    description: Its text.
-                  executable:
-                    type: boolean
-                    description: Whether it may be run as a program.
-                required:
-                  - path
-                  - content
-                additionalProperties: false
-              - type: object
-                properties:
-                  path:
-                    type: string
-                    minLength: 1
-                    maxLength: 1024
-                    description: Its path in the skill's folder, with `/` and without `.` or `..`.
-                  data:
-                    type: string
-                    pattern: ^$|^(?:[0-9a-zA-Z+/]{4})*(?:(?:[0-9a-zA-Z+/]{2}==)|(?:[0-9a-zA-Z+/]{3}=))?$
-                    contentEncoding: base64
-                    description: Its bytes, in base64.
-                  executable:
-                    type: boolean
-                    description: Whether it may be run as a program.
-                required:
-                  - path
-                  - data
-                additionalProperties: false
+              - $ref: "#/components/schemas/TextSkillFile"
+              - $ref: "#/components/schemas/BinarySkillFile"
           maxItems: 1000
           description: The whole folder, SKILL.md included. Left out only to pick a skill of the profile by its name.
       required:
         - name
       additionalProperties: false
       description: An Agent Skills folder.
+    TextSkillFile:
+      type: object
+      properties:
+        path:
+          type: string
+          minLength: 1
+          maxLength: 1024
+          description: Its path in the skill's folder, with `/` and without `.` or `..`.
+        content:
+          type: string
+          description: Its content, as text.
+        executable:
+          type: boolean
+          description: Whether it may be run as a program.
+      required:
+        - path
+        - content
+      additionalProperties: false
+      description: A file of a skill, given as text.
+    BinarySkillFile:
+      type: object
+      properties:
+        path:
+          type: string
+          minLength: 1
+          maxLength: 1024
+          description: Its path in the skill's folder, with `/` and without `.` or `..`.
+        data:
+          type: string
+          pattern: ^$|^(?:[0-9a-zA-Z+/]{4})*(?:(?:[0-9a-zA-Z+/]{2}==)|(?:[0-9a-zA-Z+/]{3}=))?$
+          contentEncoding: base64
+          description: Its bytes, in base64.
+        executable:
+          type: boolean
+          description: Whether it may be run as a program.
+      required:
+        - path
+        - data
+      additionalProperties: false
+      description: A file of a skill, given as bytes.
     McpServer:
       anyOf:
-        - type: object
-          properties:
-            type:
-              type: string
-              enum:
-                - http
-                - sse
-              description: Streamable HTTP, the default, or the older SSE transport.
-            url:
-              type: string
-              pattern: ^https?:\/\/\S+$
-              description: Its address.
-            headers:
-              type: object
-              additionalProperties:
-                type: string
-                pattern: ^[ -~]*$
-              propertyNames:
-                type: string
-                pattern: ^[\w-]+$
-              description: Headers for each request. They are never shown again.
-          required:
-            - url
-          additionalProperties: false
-        - type: object
-          properties:
-            type:
-              type: string
-              enum:
-                - stdio
-              description: A program that the harness starts. Only an admin may define one.
-            command:
-              type: string
-              minLength: 1
-              description: The program.
-            args:
-              type: array
-              items:
-                type: string
-              description: Its arguments.
-            env:
-              type: object
-              additionalProperties:
-                type: string
-                pattern: ^[\s\S]*$
-              propertyNames:
-                type: string
-                pattern: ^[A-Za-z_]\w*$
-              description: Its environment variables. They are never shown again.
-          required:
-            - command
-          additionalProperties: false
+        - $ref: "#/components/schemas/RemoteMcpServer"
+        - $ref: "#/components/schemas/StdioMcpServer"
         - type: object
           properties: {}
           additionalProperties: {}
           maxProperties: 0
       description: An MCP server. An empty object picks the server of that name from the profile.
+    RemoteMcpServer:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - http
+            - sse
+          description: Streamable HTTP, the default, or the older SSE transport.
+        url:
+          type: string
+          pattern: ^https?:\/\/\S+$
+          description: The http or https URL of the server.
+        headers:
+          type: object
+          additionalProperties:
+            type: string
+            pattern: ^[ -~]*$
+          propertyNames:
+            type: string
+            pattern: ^[\w-]+$
+          description: Headers for each request. They are never shown again.
+      required:
+        - url
+      additionalProperties: false
+      description: An MCP server that is reached by HTTP.
+    StdioMcpServer:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - stdio
+          description: A program that the harness starts. Only an admin may define one.
+        command:
+          type: string
+          minLength: 1
+          description: The name or path of the program.
+        args:
+          type: array
+          items:
+            type: string
+          description: Its arguments, which no shell reads.
+        env:
+          type: object
+          additionalProperties:
+            type: string
+            pattern: ^[\s\S]*$
+          propertyNames:
+            type: string
+            pattern: ^[A-Za-z_]\w*$
+          description: Its environment variables. They are never shown again.
+      required:
+        - command
+      additionalProperties: false
+      description: An MCP server that runs beside the harness.
+    Policy:
+      type: object
+      properties:
+        default:
+          type: string
+          enum:
+            - ask
+            - allow
+            - deny
+          description: The decision when no rule matches. `ask` if absent.
+        rules:
+          type: array
+          items:
+            $ref: "#/components/schemas/PolicyRule"
+          maxItems: 256
+          description: Among the rules that match, `deny` beats `ask` beats `allow`. Their order does not matter.
+        timeoutMs:
+          type: integer
+          minimum: 1
+          maximum: 2147483647
+          description: How long an action waits before it is withdrawn and counts as refused. Without limit if absent.
+      additionalProperties: false
+      description: Which tool calls run unasked, wait for approval, or are refused.
+    PolicyRule:
+      type: object
+      properties:
+        kind:
+          $ref: "#/components/schemas/ToolKind"
+        match:
+          type: string
+          minLength: 1
+          maxLength: 1024
+          description: A glob for the command, path, URL or tool name. Every call of the kind if absent.
+        decision:
+          type: string
+          enum:
+            - ask
+            - allow
+            - deny
+          description: What happens to a matching call.
+      required:
+        - decision
+      additionalProperties: false
+      description: A decision for the tool calls that match.
+    Limits:
+      type: object
+      properties:
+        timeoutMs:
+          type: integer
+          minimum: 1
+          maximum: 2147483647
+          description: Working time. Time in the queue and time with an action pending do not count.
+        maxSteps:
+          type: integer
+          minimum: 0
+          description: Tool calls, refused ones and those of subagents included.
+        maxTokens:
+          type: integer
+          minimum: 1
+          description: Input and output tokens together.
+        maxCostUsd:
+          type: number
+          exclusiveMinimum: 0
+          description: Model cost in US dollars.
+      additionalProperties: false
+      description: Passing any of these fails the execution with LIMIT_EXCEEDED.
+    Fallback:
+      type: object
+      properties:
+        providerId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The provider to try.
+        model:
+          type: string
+          minLength: 1
+          maxLength: 256
+          description: Its model; its default if absent.
+        options:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/JsonValue"
+          description: Its own settings.
+      required:
+        - providerId
+      additionalProperties: false
+      description: A provider to fall back to, with settings of its own.
     ExecutionPage:
       type: object
       properties:
@@ -1139,7 +1203,7 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Execution"
-          description: Newest first.
+          description: The items of this page, newest first.
         nextCursor:
           anyOf:
             - type: string
@@ -1200,7 +1264,7 @@ components:
         - $ref: "#/components/schemas/ActionRespondedEvent"
         - $ref: "#/components/schemas/ActionWithdrawnEvent"
         - $ref: "#/components/schemas/NoticeEvent"
-        - $ref: "#/components/schemas/ProviderEventEvent"
+        - $ref: "#/components/schemas/ProviderEvent"
         - $ref: "#/components/schemas/UnknownEvent"
       description: One entry in the log of an execution.
     RunQueuedEvent:
@@ -1228,40 +1292,7 @@ components:
             - run.queued
           description: Tells the form of `data`.
         data:
-          type: object
-          properties:
-            conversationId:
-              type: string
-              pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
-              description: The conversation that it belongs to.
-            providerId:
-              type: string
-              pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
-              description: The provider that runs it.
-            input:
-              $ref: "#/components/schemas/RecordedInput"
-            requiredCapabilities:
-              type: array
-              items:
-                type: string
-                minLength: 1
-                maxLength: 128
-              description: The capabilities that the request named.
-            effectiveConfig:
-              $ref: "#/components/schemas/EffectiveConfig"
-            metadata:
-              type: object
-              additionalProperties:
-                $ref: "#/components/schemas/JsonValue"
-              description: Free-form values of the application. The server stores and returns them, and never reads them.
-          required:
-            - conversationId
-            - providerId
-            - input
-            - requiredCapabilities
-            - effectiveConfig
-            - metadata
-          description: What happened.
+          $ref: "#/components/schemas/RunQueuedEventData"
       required:
         - id
         - executionId
@@ -1270,6 +1301,41 @@ components:
         - type
         - data
       description: The execution was accepted. Always the first event.
+    RunQueuedEventData:
+      type: object
+      properties:
+        conversationId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The conversation that it belongs to.
+        providerId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The provider that runs it.
+        input:
+          $ref: "#/components/schemas/RecordedInput"
+        requiredCapabilities:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 128
+          description: The capabilities that the request named.
+        effectiveConfig:
+          $ref: "#/components/schemas/EffectiveConfig"
+        metadata:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/JsonValue"
+          description: Free-form values of the application. The server stores and returns them, and never reads them.
+      required:
+        - conversationId
+        - providerId
+        - input
+        - requiredCapabilities
+        - effectiveConfig
+        - metadata
+      description: What a `run.queued` event says.
     RunStartingEvent:
       type: object
       properties:
@@ -1295,9 +1361,7 @@ components:
             - run.starting
           description: Tells the form of `data`.
         data:
-          type: object
-          properties: {}
-          description: What happened.
+          $ref: "#/components/schemas/RunStartingEventData"
       required:
         - id
         - executionId
@@ -1306,6 +1370,10 @@ components:
         - type
         - data
       description: Its turn has come, and the harness is being prepared.
+    RunStartingEventData:
+      type: object
+      properties: {}
+      description: What a `run.starting` event says.
     RunStartedEvent:
       type: object
       properties:
@@ -1331,9 +1399,7 @@ components:
             - run.started
           description: Tells the form of `data`.
         data:
-          type: object
-          properties: {}
-          description: What happened.
+          $ref: "#/components/schemas/RunStartedEventData"
       required:
         - id
         - executionId
@@ -1342,6 +1408,10 @@ components:
         - type
         - data
       description: The harness is being given the task.
+    RunStartedEventData:
+      type: object
+      properties: {}
+      description: What a `run.started` event says.
     RunReroutedEvent:
       type: object
       properties:
@@ -1367,18 +1437,7 @@ components:
             - run.rerouted
           description: Tells the form of `data`.
         data:
-          type: object
-          properties:
-            providerId:
-              type: string
-              pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
-              description: The provider that takes over.
-            error:
-              $ref: "#/components/schemas/ExecutionError"
-          required:
-            - providerId
-            - error
-          description: What happened.
+          $ref: "#/components/schemas/RunReroutedEventData"
       required:
         - id
         - executionId
@@ -1387,6 +1446,19 @@ components:
         - type
         - data
       description: A fallback provider took the execution over.
+    RunReroutedEventData:
+      type: object
+      properties:
+        providerId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The provider that takes over.
+        error:
+          $ref: "#/components/schemas/ExecutionError"
+      required:
+        - providerId
+        - error
+      description: What a `run.rerouted` event says.
     RunSuspendedEvent:
       type: object
       properties:
@@ -1412,21 +1484,7 @@ components:
             - run.suspended
           description: Tells the form of `data`.
         data:
-          type: object
-          properties:
-            reason:
-              type: string
-              description: "`idle` (a long wait), `shutdown` or `restart`. The set is open."
-            actionIds:
-              type: array
-              items:
-                type: string
-                pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
-              description: The actions whose outcome the harness never heard.
-          required:
-            - reason
-            - actionIds
-          description: What happened.
+          $ref: "#/components/schemas/RunSuspendedEventData"
       required:
         - id
         - executionId
@@ -1435,6 +1493,22 @@ components:
         - type
         - data
       description: The harness is gone while actions wait. They stay pending, and their answers start it again.
+    RunSuspendedEventData:
+      type: object
+      properties:
+        reason:
+          type: string
+          description: "`idle` (a long wait), `shutdown` or `restart`. The set is open."
+        actionIds:
+          type: array
+          items:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The actions whose outcome the harness never heard.
+      required:
+        - reason
+        - actionIds
+      description: What a `run.suspended` event says.
     RunResumedEvent:
       type: object
       properties:
@@ -1460,9 +1534,7 @@ components:
             - run.resumed
           description: Tells the form of `data`.
         data:
-          type: object
-          properties: {}
-          description: What happened.
+          $ref: "#/components/schemas/RunResumedEventData"
       required:
         - id
         - executionId
@@ -1471,6 +1543,10 @@ components:
         - type
         - data
       description: A new harness process is being given the task again, with what was decided.
+    RunResumedEventData:
+      type: object
+      properties: {}
+      description: What a `run.resumed` event says.
     RunCancellingEvent:
       type: object
       properties:
@@ -1496,12 +1572,7 @@ components:
             - run.cancelling
           description: Tells the form of `data`.
         data:
-          type: object
-          properties:
-            reason:
-              type: string
-              description: The reason that the cancel request gave.
-          description: What happened.
+          $ref: "#/components/schemas/RunCancellingEventData"
       required:
         - id
         - executionId
@@ -1510,6 +1581,13 @@ components:
         - type
         - data
       description: A cancel was accepted, and the work is being stopped.
+    RunCancellingEventData:
+      type: object
+      properties:
+        reason:
+          type: string
+          description: The reason that the cancel request gave.
+      description: What a `run.cancelling` event says.
     RunCompletedEvent:
       type: object
       properties:
@@ -1535,11 +1613,7 @@ components:
             - run.completed
           description: Tells the form of `data`.
         data:
-          type: object
-          properties:
-            result:
-              $ref: "#/components/schemas/JsonValue"
-          description: What happened.
+          $ref: "#/components/schemas/RunCompletedEventData"
       required:
         - id
         - executionId
@@ -1548,6 +1622,12 @@ components:
         - type
         - data
       description: "Terminal: the turn finished."
+    RunCompletedEventData:
+      type: object
+      properties:
+        result:
+          $ref: "#/components/schemas/JsonValue"
+      description: What a `run.completed` event says.
     RunFailedEvent:
       type: object
       properties:
@@ -1573,13 +1653,7 @@ components:
             - run.failed
           description: Tells the form of `data`.
         data:
-          type: object
-          properties:
-            error:
-              $ref: "#/components/schemas/ExecutionError"
-          required:
-            - error
-          description: What happened.
+          $ref: "#/components/schemas/RunFailedEventData"
       required:
         - id
         - executionId
@@ -1588,6 +1662,14 @@ components:
         - type
         - data
       description: "Terminal: the turn failed."
+    RunFailedEventData:
+      type: object
+      properties:
+        error:
+          $ref: "#/components/schemas/ExecutionError"
+      required:
+        - error
+      description: What a `run.failed` event says.
     RunCancelledEvent:
       type: object
       properties:
@@ -1613,12 +1695,7 @@ components:
             - run.cancelled
           description: Tells the form of `data`.
         data:
-          type: object
-          properties:
-            reason:
-              type: string
-              description: The reason that the cancel request gave.
-          description: What happened.
+          $ref: "#/components/schemas/RunCancelledEventData"
       required:
         - id
         - executionId
@@ -1627,6 +1704,13 @@ components:
         - type
         - data
       description: "Terminal: the work has stopped after a cancel."
+    RunCancelledEventData:
+      type: object
+      properties:
+        reason:
+          type: string
+          description: The reason that the cancel request gave.
+      description: What a `run.cancelled` event says.
     OutputTextDeltaEvent:
       type: object
       properties:
@@ -1652,23 +1736,7 @@ components:
             - output.text.delta
           description: Tells the form of `data`.
         data:
-          type: object
-          properties:
-            messageId:
-              type: string
-              minLength: 1
-              description: Names one message within its execution.
-            text:
-              type: string
-              description: The next piece. Where the pieces are cut is no promise.
-            parentCallId:
-              type: string
-              minLength: 1
-              description: The tool call whose subagent produced this.
-          required:
-            - messageId
-            - text
-          description: What happened.
+          $ref: "#/components/schemas/OutputTextDeltaEventData"
       required:
         - id
         - executionId
@@ -1677,6 +1745,24 @@ components:
         - type
         - data
       description: More text of a message.
+    OutputTextDeltaEventData:
+      type: object
+      properties:
+        messageId:
+          type: string
+          minLength: 1
+          description: Names one message within its execution.
+        text:
+          type: string
+          description: The next piece. Where the pieces are cut is no promise.
+        parentCallId:
+          type: string
+          minLength: 1
+          description: The tool call whose subagent produced this.
+      required:
+        - messageId
+        - text
+      description: What a `output.text.delta` event says.
     OutputTextDoneEvent:
       type: object
       properties:
@@ -1702,26 +1788,7 @@ components:
             - output.text.done
           description: Tells the form of `data`.
         data:
-          type: object
-          properties:
-            messageId:
-              type: string
-              minLength: 1
-              description: Names one message within its execution.
-            text:
-              type: string
-              description: Its deltas joined, up to `limits.maxMessageLength`.
-            truncated:
-              type: boolean
-              description: True when `text` holds only the start of the message.
-            parentCallId:
-              type: string
-              minLength: 1
-              description: The tool call whose subagent produced this.
-          required:
-            - messageId
-            - text
-          description: What happened.
+          $ref: "#/components/schemas/OutputTextDoneEventData"
       required:
         - id
         - executionId
@@ -1730,6 +1797,27 @@ components:
         - type
         - data
       description: A message is over.
+    OutputTextDoneEventData:
+      type: object
+      properties:
+        messageId:
+          type: string
+          minLength: 1
+          description: Names one message within its execution.
+        text:
+          type: string
+          description: Its deltas joined, up to `limits.maxMessageLength`.
+        truncated:
+          type: boolean
+          description: True when `text` holds only the start of the message.
+        parentCallId:
+          type: string
+          minLength: 1
+          description: The tool call whose subagent produced this.
+      required:
+        - messageId
+        - text
+      description: What a `output.text.done` event says.
     OutputReasoningDeltaEvent:
       type: object
       properties:
@@ -1755,23 +1843,7 @@ components:
             - output.reasoning.delta
           description: Tells the form of `data`.
         data:
-          type: object
-          properties:
-            messageId:
-              type: string
-              minLength: 1
-              description: Names one message within its execution.
-            text:
-              type: string
-              description: The next piece. Where the pieces are cut is no promise.
-            parentCallId:
-              type: string
-              minLength: 1
-              description: The tool call whose subagent produced this.
-          required:
-            - messageId
-            - text
-          description: What happened.
+          $ref: "#/components/schemas/OutputReasoningDeltaEventData"
       required:
         - id
         - executionId
@@ -1780,6 +1852,24 @@ components:
         - type
         - data
       description: More of the model's reasoning.
+    OutputReasoningDeltaEventData:
+      type: object
+      properties:
+        messageId:
+          type: string
+          minLength: 1
+          description: Names one message within its execution.
+        text:
+          type: string
+          description: The next piece. Where the pieces are cut is no promise.
+        parentCallId:
+          type: string
+          minLength: 1
+          description: The tool call whose subagent produced this.
+      required:
+        - messageId
+        - text
+      description: What a `output.reasoning.delta` event says.
     ToolStartedEvent:
       type: object
       properties:
@@ -1805,30 +1895,7 @@ components:
             - tool.started
           description: Tells the form of `data`.
         data:
-          type: object
-          properties:
-            callId:
-              type: string
-              minLength: 1
-              description: Names one tool call within its execution.
-            name:
-              type: string
-              minLength: 1
-              description: The harness's own name for the tool.
-            kind:
-              $ref: "#/components/schemas/ToolKind"
-            input:
-              $ref: "#/components/schemas/JsonValue"
-            parentCallId:
-              type: string
-              minLength: 1
-              description: The tool call whose subagent produced this.
-          required:
-            - callId
-            - name
-            - kind
-            - input
-          description: What happened.
+          $ref: "#/components/schemas/ToolStartedEventData"
       required:
         - id
         - executionId
@@ -1837,6 +1904,31 @@ components:
         - type
         - data
       description: The agent called a tool. The call may still wait for approval.
+    ToolStartedEventData:
+      type: object
+      properties:
+        callId:
+          type: string
+          minLength: 1
+          description: Names one tool call within its execution.
+        name:
+          type: string
+          minLength: 1
+          description: The harness's own name for the tool.
+        kind:
+          $ref: "#/components/schemas/ToolKind"
+        input:
+          $ref: "#/components/schemas/JsonValue"
+        parentCallId:
+          type: string
+          minLength: 1
+          description: The tool call whose subagent produced this.
+      required:
+        - callId
+        - name
+        - kind
+        - input
+      description: What a `tool.started` event says.
     ToolOutputDeltaEvent:
       type: object
       properties:
@@ -1862,23 +1954,7 @@ components:
             - tool.output.delta
           description: Tells the form of `data`.
         data:
-          type: object
-          properties:
-            callId:
-              type: string
-              minLength: 1
-              description: Names one tool call within its execution.
-            text:
-              type: string
-              description: The next piece. Where the pieces are cut is no promise.
-            parentCallId:
-              type: string
-              minLength: 1
-              description: The tool call whose subagent produced this.
-          required:
-            - callId
-            - text
-          description: What happened.
+          $ref: "#/components/schemas/ToolOutputDeltaEventData"
       required:
         - id
         - executionId
@@ -1887,6 +1963,24 @@ components:
         - type
         - data
       description: More output of a running tool.
+    ToolOutputDeltaEventData:
+      type: object
+      properties:
+        callId:
+          type: string
+          minLength: 1
+          description: Names one tool call within its execution.
+        text:
+          type: string
+          description: The next piece. Where the pieces are cut is no promise.
+        parentCallId:
+          type: string
+          minLength: 1
+          description: The tool call whose subagent produced this.
+      required:
+        - callId
+        - text
+      description: What a `tool.output.delta` event says.
     ToolCompletedEvent:
       type: object
       properties:
@@ -1912,35 +2006,7 @@ components:
             - tool.completed
           description: Tells the form of `data`.
         data:
-          type: object
-          properties:
-            callId:
-              type: string
-              minLength: 1
-              description: Names one tool call within its execution.
-            status:
-              type: string
-              enum:
-                - succeeded
-                - failed
-                - denied
-                - cancelled
-              description: "`denied`: it never ran. `cancelled`: the execution ended before it reported."
-            output:
-              type: string
-              description: What the tool returned, as text.
-            diff:
-              type: string
-              description: The change that an `edit` made, as a unified diff.
-            parentCallId:
-              type: string
-              minLength: 1
-              description: The tool call whose subagent produced this.
-          required:
-            - callId
-            - status
-            - output
-          description: What happened.
+          $ref: "#/components/schemas/ToolCompletedEventData"
       required:
         - id
         - executionId
@@ -1949,6 +2015,36 @@ components:
         - type
         - data
       description: A tool call is over.
+    ToolCompletedEventData:
+      type: object
+      properties:
+        callId:
+          type: string
+          minLength: 1
+          description: Names one tool call within its execution.
+        status:
+          type: string
+          enum:
+            - succeeded
+            - failed
+            - denied
+            - cancelled
+          description: "`denied`: it never ran. `cancelled`: the execution ended or was suspended before it reported."
+        output:
+          type: string
+          description: What the tool returned, as text.
+        diff:
+          type: string
+          description: The change that an `edit` made, as a unified diff.
+        parentCallId:
+          type: string
+          minLength: 1
+          description: The tool call whose subagent produced this.
+      required:
+        - callId
+        - status
+        - output
+      description: What a `tool.completed` event says.
     PlanUpdatedEvent:
       type: object
       properties:
@@ -1974,34 +2070,7 @@ components:
             - plan.updated
           description: Tells the form of `data`.
         data:
-          type: object
-          properties:
-            steps:
-              type: array
-              items:
-                type: object
-                properties:
-                  text:
-                    type: string
-                    description: What the step is.
-                  status:
-                    type: string
-                    enum:
-                      - pending
-                      - in_progress
-                      - completed
-                    description: How far it has come.
-                required:
-                  - text
-                  - status
-              description: The whole plan, in order.
-            parentCallId:
-              type: string
-              minLength: 1
-              description: The tool call whose subagent produced this.
-          required:
-            - steps
-          description: What happened.
+          $ref: "#/components/schemas/PlanUpdatedEventData"
       required:
         - id
         - executionId
@@ -2010,6 +2079,35 @@ components:
         - type
         - data
       description: The agent's plan, which replaces any earlier one.
+    PlanUpdatedEventData:
+      type: object
+      properties:
+        steps:
+          type: array
+          items:
+            type: object
+            properties:
+              text:
+                type: string
+                description: What the step is.
+              status:
+                type: string
+                enum:
+                  - pending
+                  - in_progress
+                  - completed
+                description: How far it has come.
+            required:
+              - text
+              - status
+          description: The whole plan, in order.
+        parentCallId:
+          type: string
+          minLength: 1
+          description: The tool call whose subagent produced this.
+      required:
+        - steps
+      description: What a `plan.updated` event says.
     UsageUpdatedEvent:
       type: object
       properties:
@@ -2288,17 +2386,7 @@ components:
           type: string
           description: The harness's own explanation.
         payload:
-          type: object
-          properties:
-            questions:
-              type: array
-              items:
-                $ref: "#/components/schemas/Question"
-              minItems: 1
-              description: Each needs an answer.
-          required:
-            - questions
-          description: What the agent asks.
+          $ref: "#/components/schemas/Questions"
         state:
           $ref: "#/components/schemas/ActionState"
         createdAt:
@@ -2320,6 +2408,18 @@ components:
         - state
         - createdAt
       description: Questions that the agent waits to have answered.
+    Questions:
+      type: object
+      properties:
+        questions:
+          type: array
+          items:
+            $ref: "#/components/schemas/Question"
+          minItems: 1
+          description: Each needs an answer.
+      required:
+        - questions
+      description: What the agent asks.
     Question:
       type: object
       properties:
@@ -2329,7 +2429,7 @@ components:
           description: The key of its answer.
         text:
           type: string
-          description: The question.
+          description: The question, for a person to read.
         options:
           type: array
           items:
@@ -2376,41 +2476,7 @@ components:
             - action.responded
           description: Tells the form of `data`.
         data:
-          type: object
-          properties:
-            actionId:
-              type: string
-              pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
-              description: The action's id.
-            approved:
-              type: boolean
-              description: Required for an approval. For questions, `false` declines to answer.
-            value:
-              anyOf:
-                - type: string
-                - type: array
-                  items:
-                    type: string
-                - type: object
-                  additionalProperties:
-                    anyOf:
-                      - type: string
-                      - type: array
-                        items:
-                          type: string
-              description: "For questions only: the answers by question id or, where there is one question, its answer."
-            reason:
-              type: string
-              maxLength: 4096
-              description: Why. The agent is told the reason for a denial.
-            metadata:
-              type: object
-              additionalProperties:
-                $ref: "#/components/schemas/JsonValue"
-              description: Free-form values of the application. The server stores and returns them, and never reads them.
-          required:
-            - actionId
-          description: What happened.
+          $ref: "#/components/schemas/ActionRespondedEventData"
       required:
         - id
         - executionId
@@ -2419,6 +2485,42 @@ components:
         - type
         - data
       description: An action was answered.
+    ActionRespondedEventData:
+      type: object
+      properties:
+        actionId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The action's id.
+        approved:
+          type: boolean
+          description: Required for an approval. For questions, `false` declines to answer.
+        value:
+          anyOf:
+            - type: string
+            - type: array
+              items:
+                type: string
+            - type: object
+              additionalProperties:
+                anyOf:
+                  - type: string
+                  - type: array
+                    items:
+                      type: string
+          description: "For questions only: the answers by question id or, where there is one question, its answer."
+        reason:
+          type: string
+          maxLength: 4096
+          description: Why. The agent is told the reason for a denial.
+        metadata:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/JsonValue"
+          description: Free-form values of the application. The server stores and returns them, and never reads them.
+      required:
+        - actionId
+      description: What a `action.responded` event says.
     ActionWithdrawnEvent:
       type: object
       properties:
@@ -2444,19 +2546,7 @@ components:
             - action.withdrawn
           description: Tells the form of `data`.
         data:
-          type: object
-          properties:
-            actionId:
-              type: string
-              pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
-              description: The action's id.
-            reason:
-              type: string
-              description: "`timeout`, `execution_ended` or `provider` (the harness took it back). The set is open."
-          required:
-            - actionId
-            - reason
-          description: What happened.
+          $ref: "#/components/schemas/ActionWithdrawnEventData"
       required:
         - id
         - executionId
@@ -2465,6 +2555,20 @@ components:
         - type
         - data
       description: An action no longer takes an answer, and counts as refused.
+    ActionWithdrawnEventData:
+      type: object
+      properties:
+        actionId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The action's id.
+        reason:
+          type: string
+          description: "`timeout`, `execution_ended` or `provider` (the harness took it back). The set is open."
+      required:
+        - actionId
+        - reason
+      description: What a `action.withdrawn` event says.
     NoticeEvent:
       type: object
       properties:
@@ -2490,19 +2594,7 @@ components:
             - notice
           description: Tells the form of `data`.
         data:
-          type: object
-          properties:
-            code:
-              type: string
-              minLength: 1
-              description: A stable code. The set is open.
-            message:
-              type: string
-              description: For a person to read.
-          required:
-            - code
-            - message
-          description: What happened.
+          $ref: "#/components/schemas/NoticeEventData"
       required:
         - id
         - executionId
@@ -2511,7 +2603,21 @@ components:
         - type
         - data
       description: Something worth knowing that does not end the execution, such as a retry or lost context.
-    ProviderEventEvent:
+    NoticeEventData:
+      type: object
+      properties:
+        code:
+          type: string
+          minLength: 1
+          description: A stable code. The set is open.
+        message:
+          type: string
+          description: For a person to read.
+      required:
+        - code
+        - message
+      description: What a `notice` event says.
+    ProviderEvent:
       type: object
       properties:
         id:
@@ -2536,18 +2642,7 @@ components:
             - provider.event
           description: Tells the form of `data`.
         data:
-          type: object
-          properties:
-            name:
-              type: string
-              minLength: 1
-              description: Begins with a namespace of the provider and a dot.
-            payload:
-              $ref: "#/components/schemas/JsonValue"
-          required:
-            - name
-            - payload
-          description: What happened.
+          $ref: "#/components/schemas/ProviderEventData"
       required:
         - id
         - executionId
@@ -2556,6 +2651,19 @@ components:
         - type
         - data
       description: Native detail that has no portable form. Portable clients pass over it.
+    ProviderEventData:
+      type: object
+      properties:
+        name:
+          type: string
+          minLength: 1
+          description: Begins with a namespace of the provider and a dot.
+        payload:
+          $ref: "#/components/schemas/JsonValue"
+      required:
+        - name
+        - payload
+      description: What a `provider.event` event says.
     UnknownEvent:
       type: object
       properties:
@@ -2625,7 +2733,7 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Artifact"
-          description: Newest first.
+          description: The items of this page, newest first.
         nextCursor:
           anyOf:
             - type: string
@@ -2643,7 +2751,7 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Action"
-          description: Newest first.
+          description: The items of this page, newest first.
         nextCursor:
           anyOf:
             - type: string
@@ -3116,6 +3224,7 @@ paths:
       summary: Create a conversation
       description: Starts no harness. An equal repeat of an `idempotencyKey` gives the original.
       requestBody:
+        description: Every field is optional, and so is the body.
         required: false
         content:
           application/json:
@@ -3507,7 +3616,7 @@ paths:
           in: path
       responses:
         "204":
-          description: Done.
+          description: It is done, and the reply has no body.
         "400":
           description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
           content:
@@ -3616,6 +3725,7 @@ paths:
           name: id
           in: path
       requestBody:
+        description: Where to copy a conversation from.
         required: false
         content:
           application/json:
@@ -3766,6 +3876,7 @@ paths:
       summary: Start an execution
       description: Checks the request against the provider and queues it behind the earlier executions of its conversation. An equal repeat of an `idempotencyKey` gives the original, as it stands now.
       requestBody:
+        description: A task for a harness. It names exactly one of `providerId` and `profileId`.
         required: true
         content:
           application/json:
@@ -3963,7 +4074,7 @@ paths:
       tags:
         - Executions
       summary: List executions
-      description: Gives the caller's executions, newest first. A filter that matches none gives an empty page.
+      description: Gives the caller's executions, newest first. A filter that matches none gives an empty page. A credential for one conversation gets 404 if it names another.
       parameters:
         - schema:
             type: integer
@@ -4073,6 +4184,17 @@ paths:
                   value:
                     code: FORBIDDEN
                     message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`NOT_FOUND`: No such route or record, or the record belongs to another tenant."
+          content:
+            application/json:
+              examples:
+                NOT_FOUND:
+                  value:
+                    code: NOT_FOUND
+                    message: No such route or record, or the record belongs to another tenant.
               schema:
                 $ref: "#/components/schemas/Problem"
         "429":
@@ -4275,6 +4397,7 @@ paths:
           name: id
           in: path
       requestBody:
+        description: The body is optional.
         required: false
         content:
           application/json:
@@ -4836,7 +4959,7 @@ paths:
       tags:
         - Actions
       summary: List actions
-      description: Gives the caller's actions, newest first. With `state=pending` it is an inbox.
+      description: Gives the caller's actions, newest first. With `state=pending` it is an inbox. A credential for one conversation gets 404 if it names an execution of another.
       parameters:
         - schema:
             type: integer
@@ -4933,6 +5056,17 @@ paths:
                     message: The caller is not allowed to make this request.
               schema:
                 $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`NOT_FOUND`: No such route or record, or the record belongs to another tenant."
+          content:
+            application/json:
+              examples:
+                NOT_FOUND:
+                  value:
+                    code: NOT_FOUND
+                    message: No such route or record, or the record belongs to another tenant.
+              schema:
+                $ref: "#/components/schemas/Problem"
         "429":
           description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
           headers:
@@ -5001,6 +5135,7 @@ paths:
           name: actionId
           in: path
       requestBody:
+        description: The answer to an action.
         required: false
         content:
           application/json:

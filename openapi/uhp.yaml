@@ -73,10 +73,10 @@ components:
           properties:
             name:
               type: string
-              description: Its name.
+              description: The name that it goes by.
             version:
               type: string
-              description: Its version.
+              description: The version of the server.
           required:
             - name
             - version
@@ -234,7 +234,7 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Plugin"
-          description: Its plugins.
+          description: The Agent Plugins packages that it has.
         disabledTools:
           type: array
           items:
@@ -271,7 +271,7 @@ components:
       properties:
         name:
           type: string
-          description: Its name.
+          description: The name that it goes by.
         url:
           type: string
           description: Its address. Only the origin, if it was saved through the native API.
@@ -303,7 +303,7 @@ components:
       properties:
         name:
           type: string
-          description: Its name.
+          description: The name that it goes by.
         enabled:
           type: boolean
           description: Whether the agent gets it.
@@ -364,7 +364,7 @@ components:
                 description: Its headers, each value masked.
               command:
                 type: string
-                description: The program.
+                description: The name or path of the program.
               args:
                 type: array
                 items:
@@ -390,7 +390,7 @@ components:
             properties:
               name:
                 type: string
-                description: Its name.
+                description: The name that it goes by.
               description:
                 type: string
                 description: From its front matter.
@@ -429,7 +429,7 @@ components:
           description: Its path in the folder, with `/` and without `.` or `..`, at most 32 levels deep.
         content:
           type: string
-          description: Its text.
+          description: Its content, as text.
         content_b64:
           type: string
           pattern: ^$|^(?:[0-9a-zA-Z+/]{4})*(?:(?:[0-9a-zA-Z+/]{2}==)|(?:[0-9a-zA-Z+/]{3}=))?$
@@ -487,7 +487,7 @@ components:
           items:
             $ref: "#/components/schemas/PluginWrite"
           maxItems: 100
-          description: Its plugins.
+          description: The Agent Plugins packages that it has.
         disabled_tools:
           type:
             - array
@@ -648,7 +648,7 @@ components:
       properties:
         harness_id:
           type: string
-          description: The harness.
+          description: The id of the harness.
         backend:
           type: string
           description: The id of its provider.
@@ -692,7 +692,7 @@ components:
           type: string
           enum:
             - response
-          description: Its type.
+          description: Tells what kind of object this is.
         created_at:
           type: integer
           description: When it began, in Unix seconds.
@@ -785,7 +785,7 @@ components:
             total_tokens:
               type: integer
               minimum: 0
-              description: Their sum.
+              description: Input and output tokens together.
             cache_read_tokens:
               type: integer
               minimum: 0
@@ -804,10 +804,10 @@ components:
           properties:
             session_id:
               type: string
-              description: Its session.
+              description: The session that it belongs to.
             harness_id:
               type: string
-              description: Its harness.
+              description: The harness that runs it.
             execution_id:
               type: string
               description: Its execution on the native API.
@@ -904,7 +904,7 @@ components:
               type: string
               enum:
                 - assistant
-              description: Who speaks.
+              description: Who the message is from.
             content:
               type: array
               items:
@@ -1064,10 +1064,10 @@ components:
           type: string
           enum:
             - output_text
-          description: Text.
+          description: Marks a part that is text.
         text:
           type: string
-          description: The text.
+          description: The text of this part.
         annotations:
           type: array
           items:
@@ -1122,10 +1122,10 @@ components:
           type: string
           enum:
             - summary_text
-          description: Reasoning.
+          description: Marks a part that is reasoning.
         text:
           type: string
-          description: The text.
+          description: The text of this part.
       required:
         - type
         - text
@@ -1230,7 +1230,7 @@ components:
               type: string
               enum:
                 - response.output_text.delta
-              description: More text.
+              description: More text of a message.
             sequence_number:
               type: integer
               minimum: 0
@@ -1362,7 +1362,7 @@ components:
               type: string
               enum:
                 - response.reasoning_summary_text.delta
-              description: More reasoning.
+              description: More of the reasoning.
             sequence_number:
               type: integer
               minimum: 0
@@ -1618,7 +1618,7 @@ components:
               description: Text of the user, or of the assistant.
             text:
               type: string
-              description: The text.
+              description: The text of this part.
           required:
             - type
             - text
@@ -1635,7 +1635,7 @@ components:
                 - "null"
               minLength: 1
               maxLength: 128
-              description: An upload.
+              description: The id of an uploaded file.
             file_data:
               type:
                 - string
@@ -1661,7 +1661,7 @@ components:
                 - "null"
               minLength: 1
               maxLength: 128
-              description: An upload.
+              description: The id of an uploaded file.
             image_url:
               type:
                 - string
@@ -1676,13 +1676,6 @@ components:
             - type
       description: One part of a message.
     JsonValue:
-      type:
-        - string
-        - number
-        - boolean
-        - "null"
-        - array
-        - object
       description: Any JSON value.
     InputItemList:
       type: object
@@ -1691,7 +1684,7 @@ components:
           type: string
           enum:
             - list
-          description: Its type.
+          description: Tells what kind of object this is.
         data:
           type: array
           items:
@@ -1743,7 +1736,7 @@ components:
           type: string
           enum:
             - response
-          description: Its type.
+          description: Tells what kind of object this is.
         deleted:
           type: boolean
           enum:
@@ -1868,7 +1861,7 @@ components:
                   type: string
                   enum:
                     - response.output_text.delta
-                  description: More text.
+                  description: More text of a message.
                 sequence_number:
                   type: integer
                   minimum: 0
@@ -2000,7 +1993,7 @@ components:
                   type: string
                   enum:
                     - response.reasoning_summary_text.delta
-                  description: More reasoning.
+                  description: More of the reasoning.
                 sequence_number:
                   type: integer
                   minimum: 0
@@ -2097,7 +2090,7 @@ components:
                 - type
                 - user_text
                 - response_id
-          description: What happened.
+          description: An event of that response.
       required:
         - session_id
         - response_id
@@ -2315,7 +2308,7 @@ components:
         bytes:
           type: integer
           minimum: 0
-          description: Its size.
+          description: Its size in bytes.
         created_at:
           type: integer
           description: When it was stored, in Unix seconds.
@@ -2427,7 +2420,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/Discovery"
         "400":
-          description: "`unsupported_protocol_version`, `invalid_input`."
+          description: |-
+            `unsupported_protocol_version`: `UHP-Version` names a version that is not served.
+
+            `invalid_input`: The request does not fit its schema or breaks a stated rule.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -2482,7 +2478,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/ModelCatalog"
         "400":
-          description: "`unsupported_protocol_version`, `invalid_input`."
+          description: |-
+            `unsupported_protocol_version`: `UHP-Version` names a version that is not served.
+
+            `invalid_input`: The request does not fit its schema or breaks a stated rule.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -2493,7 +2492,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "401":
-          description: "`missing_credential`, `invalid_credential`."
+          description: |-
+            `missing_credential`: The request carries no key.
+
+            `invalid_credential`: The key is wrong, revoked or expired.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -2504,7 +2506,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "403":
-          description: "`insufficient_scope`."
+          description: "`insufficient_scope`: The caller is not allowed to make this request."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -2515,7 +2517,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "429":
-          description: "`rate_limited`."
+          description: "`rate_limited`: Too many requests or too much queued work. Retry later."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -2570,7 +2572,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/HarnessList"
         "400":
-          description: "`unsupported_protocol_version`, `invalid_input`."
+          description: |-
+            `unsupported_protocol_version`: `UHP-Version` names a version that is not served.
+
+            `invalid_input`: The request does not fit its schema or breaks a stated rule.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -2581,7 +2586,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "401":
-          description: "`missing_credential`, `invalid_credential`."
+          description: |-
+            `missing_credential`: The request carries no key.
+
+            `invalid_credential`: The key is wrong, revoked or expired.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -2592,7 +2600,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "403":
-          description: "`insufficient_scope`."
+          description: "`insufficient_scope`: The caller is not allowed to make this request."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -2603,7 +2611,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "429":
-          description: "`rate_limited`."
+          description: "`rate_limited`: Too many requests or too much queued work. Retry later."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -2645,6 +2653,7 @@ paths:
           name: UHP-Version
           in: header
       requestBody:
+        description: Every setting of a harness. The camelCase names of a read are taken too, and its read-only fields are ignored. From 2026-10-19 any other field is refused, at any depth.
         required: true
         content:
           application/json:
@@ -2663,7 +2672,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/Harness"
         "400":
-          description: "`unsupported_protocol_version`, `invalid_input`."
+          description: |-
+            `unsupported_protocol_version`: `UHP-Version` names a version that is not served.
+
+            `invalid_input`: The request does not fit its schema or breaks a stated rule.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -2674,7 +2686,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "401":
-          description: "`missing_credential`, `invalid_credential`."
+          description: |-
+            `missing_credential`: The request carries no key.
+
+            `invalid_credential`: The key is wrong, revoked or expired.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -2685,7 +2700,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "403":
-          description: "`insufficient_scope`."
+          description: "`insufficient_scope`: The caller is not allowed to make this request."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -2696,7 +2711,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "409":
-          description: "`plugin_conflict`."
+          description: "`plugin_conflict`: Two enabled skills, servers or plugins have one name."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -2707,7 +2722,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "413":
-          description: "`file_too_large`."
+          description: "`file_too_large`: The body or a file is over the size limit."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -2718,7 +2733,16 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "422":
-          description: "`unsupported_base`, `model_not_available`, `plugin_invalid`, `unsupported_plugin_schema`, `unsupported_transport`."
+          description: |-
+            `unsupported_base`: No provider can serve as that base.
+
+            `model_not_available`: The base cannot run `default_model`.
+
+            `plugin_invalid`: The package breaks the Agent Plugins rules.
+
+            `unsupported_plugin_schema`: The version of the plugin format is not supported.
+
+            `unsupported_transport`: The harness may not use an MCP server of that kind.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -2729,7 +2753,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "429":
-          description: "`rate_limited`."
+          description: "`rate_limited`: Too many requests or too much queued work. Retry later."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -2791,7 +2815,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/Harness"
         "400":
-          description: "`unsupported_protocol_version`, `invalid_input`."
+          description: |-
+            `unsupported_protocol_version`: `UHP-Version` names a version that is not served.
+
+            `invalid_input`: The request does not fit its schema or breaks a stated rule.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -2802,7 +2829,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "401":
-          description: "`missing_credential`, `invalid_credential`."
+          description: |-
+            `missing_credential`: The request carries no key.
+
+            `invalid_credential`: The key is wrong, revoked or expired.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -2813,7 +2843,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "403":
-          description: "`insufficient_scope`."
+          description: "`insufficient_scope`: The caller is not allowed to make this request."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -2824,7 +2854,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "404":
-          description: "`harness_not_found`."
+          description: "`harness_not_found`: The caller has no harness with that id."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -2835,7 +2865,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "429":
-          description: "`rate_limited`."
+          description: "`rate_limited`: Too many requests or too much queued work. Retry later."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -2884,6 +2914,7 @@ paths:
           name: UHP-Version
           in: header
       requestBody:
+        description: Every setting of a harness. The camelCase names of a read are taken too, and its read-only fields are ignored. From 2026-10-19 any other field is refused, at any depth.
         required: true
         content:
           application/json:
@@ -2902,7 +2933,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/Harness"
         "400":
-          description: "`unsupported_protocol_version`, `invalid_input`."
+          description: |-
+            `unsupported_protocol_version`: `UHP-Version` names a version that is not served.
+
+            `invalid_input`: The request does not fit its schema or breaks a stated rule.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -2913,7 +2947,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "401":
-          description: "`missing_credential`, `invalid_credential`."
+          description: |-
+            `missing_credential`: The request carries no key.
+
+            `invalid_credential`: The key is wrong, revoked or expired.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -2924,7 +2961,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "403":
-          description: "`insufficient_scope`."
+          description: "`insufficient_scope`: The caller is not allowed to make this request."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -2935,7 +2972,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "404":
-          description: "`harness_not_found`."
+          description: "`harness_not_found`: The caller has no harness with that id."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -2946,7 +2983,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "409":
-          description: "`plugin_conflict`."
+          description: "`plugin_conflict`: Two enabled skills, servers or plugins have one name."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -2957,7 +2994,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "413":
-          description: "`file_too_large`."
+          description: "`file_too_large`: The body or a file is over the size limit."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -2968,7 +3005,16 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "422":
-          description: "`unsupported_base`, `model_not_available`, `plugin_invalid`, `unsupported_plugin_schema`, `unsupported_transport`."
+          description: |-
+            `unsupported_base`: No provider can serve as that base.
+
+            `model_not_available`: The base cannot run `default_model`.
+
+            `plugin_invalid`: The package breaks the Agent Plugins rules.
+
+            `unsupported_plugin_schema`: The version of the plugin format is not supported.
+
+            `unsupported_transport`: The harness may not use an MCP server of that kind.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -2979,7 +3025,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "429":
-          description: "`rate_limited`."
+          description: "`rate_limited`: Too many requests or too much queued work. Retry later."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3040,7 +3086,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/HarnessDeleted"
         "400":
-          description: "`unsupported_protocol_version`, `invalid_input`."
+          description: |-
+            `unsupported_protocol_version`: `UHP-Version` names a version that is not served.
+
+            `invalid_input`: The request does not fit its schema or breaks a stated rule.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3051,7 +3100,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "401":
-          description: "`missing_credential`, `invalid_credential`."
+          description: |-
+            `missing_credential`: The request carries no key.
+
+            `invalid_credential`: The key is wrong, revoked or expired.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3062,7 +3114,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "403":
-          description: "`insufficient_scope`."
+          description: "`insufficient_scope`: The caller is not allowed to make this request."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3073,7 +3125,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "404":
-          description: "`harness_not_found`."
+          description: "`harness_not_found`: The caller has no harness with that id."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3084,7 +3136,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "429":
-          description: "`rate_limited`."
+          description: "`rate_limited`: Too many requests or too much queued work. Retry later."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3146,7 +3198,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/HarnessModels"
         "400":
-          description: "`unsupported_protocol_version`, `invalid_input`."
+          description: |-
+            `unsupported_protocol_version`: `UHP-Version` names a version that is not served.
+
+            `invalid_input`: The request does not fit its schema or breaks a stated rule.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3157,7 +3212,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "401":
-          description: "`missing_credential`, `invalid_credential`."
+          description: |-
+            `missing_credential`: The request carries no key.
+
+            `invalid_credential`: The key is wrong, revoked or expired.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3168,7 +3226,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "403":
-          description: "`insufficient_scope`."
+          description: "`insufficient_scope`: The caller is not allowed to make this request."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3179,7 +3237,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "404":
-          description: "`harness_not_found`."
+          description: "`harness_not_found`: The caller has no harness with that id."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3190,7 +3248,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "429":
-          description: "`rate_limited`."
+          description: "`rate_limited`: Too many requests or too much queued work. Retry later."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3259,7 +3317,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/Folder"
         "400":
-          description: "`unsupported_protocol_version`, `invalid_input`."
+          description: |-
+            `unsupported_protocol_version`: `UHP-Version` names a version that is not served.
+
+            `invalid_input`: The request does not fit its schema or breaks a stated rule.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3270,7 +3331,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "401":
-          description: "`missing_credential`, `invalid_credential`."
+          description: |-
+            `missing_credential`: The request carries no key.
+
+            `invalid_credential`: The key is wrong, revoked or expired.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3281,7 +3345,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "403":
-          description: "`insufficient_scope`."
+          description: "`insufficient_scope`: The caller is not allowed to make this request."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3292,7 +3356,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "404":
-          description: "`harness_not_found`, `file_not_found`."
+          description: |-
+            `harness_not_found`: The caller has no harness with that id.
+
+            `file_not_found`: There is no such file or skill.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3303,7 +3370,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "429":
-          description: "`rate_limited`."
+          description: "`rate_limited`: Too many requests or too much queued work. Retry later."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3372,7 +3439,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/Folder"
         "400":
-          description: "`unsupported_protocol_version`, `invalid_input`."
+          description: |-
+            `unsupported_protocol_version`: `UHP-Version` names a version that is not served.
+
+            `invalid_input`: The request does not fit its schema or breaks a stated rule.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3383,7 +3453,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "401":
-          description: "`missing_credential`, `invalid_credential`."
+          description: |-
+            `missing_credential`: The request carries no key.
+
+            `invalid_credential`: The key is wrong, revoked or expired.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3394,7 +3467,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "403":
-          description: "`insufficient_scope`."
+          description: "`insufficient_scope`: The caller is not allowed to make this request."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3405,7 +3478,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "404":
-          description: "`harness_not_found`, `plugin_not_found`."
+          description: |-
+            `harness_not_found`: The caller has no harness with that id.
+
+            `plugin_not_found`: The harness has no plugin of that name.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3416,7 +3492,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "429":
-          description: "`rate_limited`."
+          description: "`rate_limited`: Too many requests or too much queued work. Retry later."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3478,7 +3554,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/Plugin"
         "400":
-          description: "`unsupported_protocol_version`, `invalid_input`."
+          description: |-
+            `unsupported_protocol_version`: `UHP-Version` names a version that is not served.
+
+            `invalid_input`: The request does not fit its schema or breaks a stated rule.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3489,7 +3568,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "401":
-          description: "`missing_credential`, `invalid_credential`."
+          description: |-
+            `missing_credential`: The request carries no key.
+
+            `invalid_credential`: The key is wrong, revoked or expired.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3500,7 +3582,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "403":
-          description: "`insufficient_scope`."
+          description: "`insufficient_scope`: The caller is not allowed to make this request."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3511,7 +3593,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "404":
-          description: "`harness_not_found`."
+          description: "`harness_not_found`: The caller has no harness with that id."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3522,7 +3604,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "429":
-          description: "`rate_limited`."
+          description: "`rate_limited`: Too many requests or too much queued work. Retry later."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3581,6 +3663,7 @@ paths:
           name: X-Harness-Id
           in: header
       requestBody:
+        description: A task. An unknown field is reported as ignored.
         required: true
         content:
           application/json:
@@ -3602,7 +3685,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/StreamEvent"
         "400":
-          description: "`unsupported_protocol_version`, `invalid_input`."
+          description: |-
+            `unsupported_protocol_version`: `UHP-Version` names a version that is not served.
+
+            `invalid_input`: The request does not fit its schema or breaks a stated rule.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3613,7 +3699,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "401":
-          description: "`missing_credential`, `invalid_credential`."
+          description: |-
+            `missing_credential`: The request carries no key.
+
+            `invalid_credential`: The key is wrong, revoked or expired.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3624,7 +3713,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "403":
-          description: "`insufficient_scope`."
+          description: "`insufficient_scope`: The caller is not allowed to make this request."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3635,7 +3724,12 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "404":
-          description: "`harness_not_found`, `response_not_found`, `file_not_found`."
+          description: |-
+            `harness_not_found`: The caller has no harness with that id.
+
+            `response_not_found`: The caller has no response with that id.
+
+            `file_not_found`: There is no such file or skill.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3646,7 +3740,16 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "409":
-          description: "`harness_mismatch`, `session_busy`, `idempotency_key_reused`, `input_not_pending`, `branch_unavailable`."
+          description: |-
+            `harness_mismatch`: The session belongs to another harness.
+
+            `session_busy`: The session is running a task already.
+
+            `idempotency_key_reused`: The key was used with a different request.
+
+            `input_not_pending`: The question is not waiting for an answer.
+
+            `branch_unavailable`: That response cannot be branched from.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3657,7 +3760,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "410":
-          description: "`input_request_expired`."
+          description: "`input_request_expired`: The time to answer the question has run out."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3668,7 +3771,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "413":
-          description: "`file_too_large`."
+          description: "`file_too_large`: The body or a file is over the size limit."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3679,7 +3782,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "422":
-          description: "`model_unavailable`, `input_response_invalid`."
+          description: |-
+            `model_unavailable`: The harness cannot run the model that the task names.
+
+            `input_response_invalid`: The answer does not fit the question.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3690,7 +3796,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "429":
-          description: "`rate_limited`, `quota_exhausted`."
+          description: |-
+            `rate_limited`: Too many requests or too much queued work. Retry later.
+
+            `quota_exhausted`: The spending budget is used up.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3701,7 +3810,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "503":
-          description: "`harness_unavailable`."
+          description: "`harness_unavailable`: The harness is not installed or has no credentials."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3792,7 +3901,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/StreamEvent"
         "400":
-          description: "`unsupported_protocol_version`, `invalid_input`."
+          description: |-
+            `unsupported_protocol_version`: `UHP-Version` names a version that is not served.
+
+            `invalid_input`: The request does not fit its schema or breaks a stated rule.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3803,7 +3915,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "401":
-          description: "`missing_credential`, `invalid_credential`."
+          description: |-
+            `missing_credential`: The request carries no key.
+
+            `invalid_credential`: The key is wrong, revoked or expired.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3814,7 +3929,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "403":
-          description: "`insufficient_scope`."
+          description: "`insufficient_scope`: The caller is not allowed to make this request."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3825,7 +3940,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "404":
-          description: "`response_not_found`."
+          description: "`response_not_found`: The caller has no response with that id."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3836,7 +3951,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "429":
-          description: "`rate_limited`."
+          description: "`rate_limited`: Too many requests or too much queued work. Retry later."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3897,7 +4012,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/DeletedResponse"
         "400":
-          description: "`unsupported_protocol_version`, `invalid_input`."
+          description: |-
+            `unsupported_protocol_version`: `UHP-Version` names a version that is not served.
+
+            `invalid_input`: The request does not fit its schema or breaks a stated rule.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3908,7 +4026,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "401":
-          description: "`missing_credential`, `invalid_credential`."
+          description: |-
+            `missing_credential`: The request carries no key.
+
+            `invalid_credential`: The key is wrong, revoked or expired.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3919,7 +4040,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "403":
-          description: "`insufficient_scope`."
+          description: "`insufficient_scope`: The caller is not allowed to make this request."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3930,7 +4051,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "404":
-          description: "`response_not_found`."
+          description: "`response_not_found`: The caller has no response with that id."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -3941,7 +4062,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "429":
-          description: "`rate_limited`."
+          description: "`rate_limited`: Too many requests or too much queued work. Retry later."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4003,7 +4124,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/InputItemList"
         "400":
-          description: "`unsupported_protocol_version`, `invalid_input`."
+          description: |-
+            `unsupported_protocol_version`: `UHP-Version` names a version that is not served.
+
+            `invalid_input`: The request does not fit its schema or breaks a stated rule.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4014,7 +4138,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "401":
-          description: "`missing_credential`, `invalid_credential`."
+          description: |-
+            `missing_credential`: The request carries no key.
+
+            `invalid_credential`: The key is wrong, revoked or expired.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4025,7 +4152,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "403":
-          description: "`insufficient_scope`."
+          description: "`insufficient_scope`: The caller is not allowed to make this request."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4036,7 +4163,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "404":
-          description: "`response_not_found`."
+          description: "`response_not_found`: The caller has no response with that id."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4047,7 +4174,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "429":
-          description: "`rate_limited`."
+          description: "`rate_limited`: Too many requests or too much queued work. Retry later."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4109,7 +4236,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/Response"
         "400":
-          description: "`unsupported_protocol_version`, `invalid_input`."
+          description: |-
+            `unsupported_protocol_version`: `UHP-Version` names a version that is not served.
+
+            `invalid_input`: The request does not fit its schema or breaks a stated rule.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4120,7 +4250,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "401":
-          description: "`missing_credential`, `invalid_credential`."
+          description: |-
+            `missing_credential`: The request carries no key.
+
+            `invalid_credential`: The key is wrong, revoked or expired.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4131,7 +4264,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "403":
-          description: "`insufficient_scope`."
+          description: "`insufficient_scope`: The caller is not allowed to make this request."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4142,7 +4275,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "404":
-          description: "`response_not_found`."
+          description: "`response_not_found`: The caller has no response with that id."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4153,7 +4286,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "429":
-          description: "`rate_limited`."
+          description: "`rate_limited`: Too many requests or too much queued work. Retry later."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4215,7 +4348,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/FeedFrame"
         "400":
-          description: "`unsupported_protocol_version`, `invalid_input`."
+          description: |-
+            `unsupported_protocol_version`: `UHP-Version` names a version that is not served.
+
+            `invalid_input`: The request does not fit its schema or breaks a stated rule.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4226,7 +4362,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "401":
-          description: "`missing_credential`, `invalid_credential`."
+          description: |-
+            `missing_credential`: The request carries no key.
+
+            `invalid_credential`: The key is wrong, revoked or expired.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4237,7 +4376,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "403":
-          description: "`insufficient_scope`."
+          description: "`insufficient_scope`: The caller is not allowed to make this request."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4248,7 +4387,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "404":
-          description: "`harness_not_found`."
+          description: "`harness_not_found`: The caller has no harness with that id."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4259,7 +4398,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "429":
-          description: "`rate_limited`."
+          description: "`rate_limited`: Too many requests or too much queued work. Retry later."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4339,7 +4478,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/SessionPage"
         "400":
-          description: "`unsupported_protocol_version`, `invalid_input`."
+          description: |-
+            `unsupported_protocol_version`: `UHP-Version` names a version that is not served.
+
+            `invalid_input`: The request does not fit its schema or breaks a stated rule.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4350,7 +4492,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "401":
-          description: "`missing_credential`, `invalid_credential`."
+          description: |-
+            `missing_credential`: The request carries no key.
+
+            `invalid_credential`: The key is wrong, revoked or expired.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4361,7 +4506,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "403":
-          description: "`insufficient_scope`."
+          description: "`insufficient_scope`: The caller is not allowed to make this request."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4372,7 +4517,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "429":
-          description: "`rate_limited`."
+          description: "`rate_limited`: Too many requests or too much queued work. Retry later."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4434,7 +4579,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/Session"
         "400":
-          description: "`unsupported_protocol_version`, `invalid_input`."
+          description: |-
+            `unsupported_protocol_version`: `UHP-Version` names a version that is not served.
+
+            `invalid_input`: The request does not fit its schema or breaks a stated rule.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4445,7 +4593,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "401":
-          description: "`missing_credential`, `invalid_credential`."
+          description: |-
+            `missing_credential`: The request carries no key.
+
+            `invalid_credential`: The key is wrong, revoked or expired.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4456,7 +4607,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "403":
-          description: "`insufficient_scope`."
+          description: "`insufficient_scope`: The caller is not allowed to make this request."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4467,7 +4618,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "404":
-          description: "`session_not_found`."
+          description: "`session_not_found`: The caller has no such session, or it is not shared."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4478,7 +4629,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "429":
-          description: "`rate_limited`."
+          description: "`rate_limited`: Too many requests or too much queued work. Retry later."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4539,7 +4690,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/DeletedSession"
         "400":
-          description: "`unsupported_protocol_version`, `invalid_input`."
+          description: |-
+            `unsupported_protocol_version`: `UHP-Version` names a version that is not served.
+
+            `invalid_input`: The request does not fit its schema or breaks a stated rule.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4550,7 +4704,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "401":
-          description: "`missing_credential`, `invalid_credential`."
+          description: |-
+            `missing_credential`: The request carries no key.
+
+            `invalid_credential`: The key is wrong, revoked or expired.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4561,7 +4718,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "403":
-          description: "`insufficient_scope`."
+          description: "`insufficient_scope`: The caller is not allowed to make this request."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4572,7 +4729,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "404":
-          description: "`session_not_found`."
+          description: "`session_not_found`: The caller has no such session, or it is not shared."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4583,7 +4740,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "429":
-          description: "`rate_limited`."
+          description: "`rate_limited`: Too many requests or too much queued work. Retry later."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4645,7 +4802,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/TurnList"
         "400":
-          description: "`unsupported_protocol_version`, `invalid_input`."
+          description: |-
+            `unsupported_protocol_version`: `UHP-Version` names a version that is not served.
+
+            `invalid_input`: The request does not fit its schema or breaks a stated rule.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4656,7 +4816,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "401":
-          description: "`missing_credential`, `invalid_credential`."
+          description: |-
+            `missing_credential`: The request carries no key.
+
+            `invalid_credential`: The key is wrong, revoked or expired.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4667,7 +4830,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "403":
-          description: "`insufficient_scope`."
+          description: "`insufficient_scope`: The caller is not allowed to make this request."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4678,7 +4841,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "404":
-          description: "`session_not_found`."
+          description: "`session_not_found`: The caller has no such session, or it is not shared."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4689,7 +4852,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "429":
-          description: "`rate_limited`."
+          description: "`rate_limited`: Too many requests or too much queued work. Retry later."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4751,7 +4914,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/CancelledSession"
         "400":
-          description: "`unsupported_protocol_version`, `invalid_input`."
+          description: |-
+            `unsupported_protocol_version`: `UHP-Version` names a version that is not served.
+
+            `invalid_input`: The request does not fit its schema or breaks a stated rule.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4762,7 +4928,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "401":
-          description: "`missing_credential`, `invalid_credential`."
+          description: |-
+            `missing_credential`: The request carries no key.
+
+            `invalid_credential`: The key is wrong, revoked or expired.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4773,7 +4942,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "403":
-          description: "`insufficient_scope`."
+          description: "`insufficient_scope`: The caller is not allowed to make this request."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4784,7 +4953,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "404":
-          description: "`session_not_found`."
+          description: "`session_not_found`: The caller has no such session, or it is not shared."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4795,7 +4964,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "429":
-          description: "`rate_limited`."
+          description: "`rate_limited`: Too many requests or too much queued work. Retry later."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4857,7 +5026,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/DeletedSession"
         "400":
-          description: "`unsupported_protocol_version`, `invalid_input`."
+          description: |-
+            `unsupported_protocol_version`: `UHP-Version` names a version that is not served.
+
+            `invalid_input`: The request does not fit its schema or breaks a stated rule.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4868,7 +5040,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "401":
-          description: "`missing_credential`, `invalid_credential`."
+          description: |-
+            `missing_credential`: The request carries no key.
+
+            `invalid_credential`: The key is wrong, revoked or expired.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4879,7 +5054,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "403":
-          description: "`insufficient_scope`."
+          description: "`insufficient_scope`: The caller is not allowed to make this request."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4890,7 +5065,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "404":
-          description: "`session_not_found`."
+          description: "`session_not_found`: The caller has no such session, or it is not shared."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4901,7 +5076,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "429":
-          description: "`rate_limited`."
+          description: "`rate_limited`: Too many requests or too much queued work. Retry later."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4945,6 +5120,7 @@ paths:
           in: header
       requestBody:
         required: true
+        description: A form with one part, named `file`.
         content:
           multipart/form-data:
             example:
@@ -4972,7 +5148,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/File"
         "400":
-          description: "`unsupported_protocol_version`, `invalid_input`."
+          description: |-
+            `unsupported_protocol_version`: `UHP-Version` names a version that is not served.
+
+            `invalid_input`: The request does not fit its schema or breaks a stated rule.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4983,7 +5162,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "401":
-          description: "`missing_credential`, `invalid_credential`."
+          description: |-
+            `missing_credential`: The request carries no key.
+
+            `invalid_credential`: The key is wrong, revoked or expired.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -4994,7 +5176,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "403":
-          description: "`insufficient_scope`."
+          description: "`insufficient_scope`: The caller is not allowed to make this request."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5005,7 +5187,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "413":
-          description: "`file_too_large`."
+          description: "`file_too_large`: The body or a file is over the size limit."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5016,7 +5198,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "429":
-          description: "`rate_limited`."
+          description: "`rate_limited`: Too many requests or too much queued work. Retry later."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5078,7 +5260,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/FileList"
         "400":
-          description: "`unsupported_protocol_version`, `invalid_input`."
+          description: |-
+            `unsupported_protocol_version`: `UHP-Version` names a version that is not served.
+
+            `invalid_input`: The request does not fit its schema or breaks a stated rule.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5089,7 +5274,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "401":
-          description: "`missing_credential`, `invalid_credential`."
+          description: |-
+            `missing_credential`: The request carries no key.
+
+            `invalid_credential`: The key is wrong, revoked or expired.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5100,7 +5288,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "403":
-          description: "`insufficient_scope`."
+          description: "`insufficient_scope`: The caller is not allowed to make this request."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5111,7 +5299,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "404":
-          description: "`session_not_found`."
+          description: "`session_not_found`: The caller has no such session, or it is not shared."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5122,7 +5310,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "429":
-          description: "`rate_limited`."
+          description: "`rate_limited`: Too many requests or too much queued work. Retry later."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5173,14 +5361,14 @@ paths:
           in: header
       responses:
         "200":
-          description: The bytes.
+          description: The whole content, as bytes.
           headers:
             Content-Disposition:
               description: "`attachment`, with the name to save it under."
               schema:
                 type: string
             X-Content-Type-Options:
-              description: "`nosniff`."
+              description: Always `nosniff`, so that a browser keeps to the stated type.
               schema:
                 type: string
             UHP-Version:
@@ -5193,7 +5381,10 @@ paths:
                 type: string
                 format: binary
         "400":
-          description: "`unsupported_protocol_version`, `invalid_input`."
+          description: |-
+            `unsupported_protocol_version`: `UHP-Version` names a version that is not served.
+
+            `invalid_input`: The request does not fit its schema or breaks a stated rule.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5204,7 +5395,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "401":
-          description: "`missing_credential`, `invalid_credential`."
+          description: |-
+            `missing_credential`: The request carries no key.
+
+            `invalid_credential`: The key is wrong, revoked or expired.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5215,7 +5409,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "403":
-          description: "`insufficient_scope`."
+          description: "`insufficient_scope`: The caller is not allowed to make this request."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5226,7 +5420,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "404":
-          description: "`session_not_found`."
+          description: "`session_not_found`: The caller has no such session, or it is not shared."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5237,7 +5431,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "429":
-          description: "`rate_limited`."
+          description: "`rate_limited`: Too many requests or too much queued work. Retry later."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5303,18 +5497,18 @@ paths:
           in: header
       responses:
         "200":
-          description: The bytes.
+          description: The whole content, as bytes.
           headers:
             Content-Disposition:
               description: "`attachment`, with the name to save it under."
               schema:
                 type: string
             X-Content-Type-Options:
-              description: "`nosniff`."
+              description: Always `nosniff`, so that a browser keeps to the stated type.
               schema:
                 type: string
             Accept-Ranges:
-              description: "`bytes`."
+              description: "Always `bytes`: a part can be asked for with `Range`."
               schema:
                 type: string
             UHP-Version:
@@ -5336,11 +5530,11 @@ paths:
               schema:
                 type: string
             X-Content-Type-Options:
-              description: "`nosniff`."
+              description: Always `nosniff`, so that a browser keeps to the stated type.
               schema:
                 type: string
             Accept-Ranges:
-              description: "`bytes`."
+              description: "Always `bytes`: a part can be asked for with `Range`."
               schema:
                 type: string
             Content-Range:
@@ -5358,7 +5552,10 @@ paths:
                 type: string
                 format: binary
         "400":
-          description: "`unsupported_protocol_version`, `invalid_input`."
+          description: |-
+            `unsupported_protocol_version`: `UHP-Version` names a version that is not served.
+
+            `invalid_input`: The request does not fit its schema or breaks a stated rule.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5369,7 +5566,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "401":
-          description: "`missing_credential`, `invalid_credential`."
+          description: |-
+            `missing_credential`: The request carries no key.
+
+            `invalid_credential`: The key is wrong, revoked or expired.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5380,7 +5580,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "403":
-          description: "`insufficient_scope`."
+          description: "`insufficient_scope`: The caller is not allowed to make this request."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5391,7 +5591,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "404":
-          description: "`file_not_found`."
+          description: "`file_not_found`: There is no such file or skill."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5412,8 +5612,12 @@ paths:
               description: The version that was served.
               schema:
                 type: string
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorEnvelope"
         "429":
-          description: "`rate_limited`."
+          description: "`rate_limited`: Too many requests or too much queued work. Retry later."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5471,7 +5675,10 @@ paths:
           in: header
       responses:
         "400":
-          description: "`unsupported_protocol_version`, `invalid_input`."
+          description: |-
+            `unsupported_protocol_version`: `UHP-Version` names a version that is not served.
+
+            `invalid_input`: The request does not fit its schema or breaks a stated rule.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5482,7 +5689,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "401":
-          description: "`missing_credential`, `invalid_credential`."
+          description: |-
+            `missing_credential`: The request carries no key.
+
+            `invalid_credential`: The key is wrong, revoked or expired.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5493,7 +5703,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "403":
-          description: "`insufficient_scope`."
+          description: "`insufficient_scope`: The caller is not allowed to make this request."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5504,7 +5714,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "404":
-          description: "`file_not_found`."
+          description: "`file_not_found`: There is no such file or skill."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5515,7 +5725,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "429":
-          description: "`rate_limited`."
+          description: "`rate_limited`: Too many requests or too much queued work. Retry later."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5526,7 +5736,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "501":
-          description: "`preview_unavailable`."
+          description: "`preview_unavailable`: This server does not convert files to PDF."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5576,6 +5786,7 @@ paths:
           name: UHP-Version
           in: header
       requestBody:
+        description: Whether the session is to be shared.
         required: false
         content:
           application/json:
@@ -5594,7 +5805,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/Share"
         "400":
-          description: "`unsupported_protocol_version`, `invalid_input`."
+          description: |-
+            `unsupported_protocol_version`: `UHP-Version` names a version that is not served.
+
+            `invalid_input`: The request does not fit its schema or breaks a stated rule.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5605,7 +5819,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "401":
-          description: "`missing_credential`, `invalid_credential`."
+          description: |-
+            `missing_credential`: The request carries no key.
+
+            `invalid_credential`: The key is wrong, revoked or expired.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5616,7 +5833,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "403":
-          description: "`insufficient_scope`."
+          description: "`insufficient_scope`: The caller is not allowed to make this request."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5627,7 +5844,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "404":
-          description: "`session_not_found`."
+          description: "`session_not_found`: The caller has no such session, or it is not shared."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5638,7 +5855,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "413":
-          description: "`file_too_large`."
+          description: "`file_too_large`: The body or a file is over the size limit."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5649,7 +5866,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "429":
-          description: "`rate_limited`."
+          description: "`rate_limited`: Too many requests or too much queued work. Retry later."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5710,7 +5927,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/Share"
         "400":
-          description: "`unsupported_protocol_version`, `invalid_input`."
+          description: |-
+            `unsupported_protocol_version`: `UHP-Version` names a version that is not served.
+
+            `invalid_input`: The request does not fit its schema or breaks a stated rule.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5721,7 +5941,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "401":
-          description: "`missing_credential`, `invalid_credential`."
+          description: |-
+            `missing_credential`: The request carries no key.
+
+            `invalid_credential`: The key is wrong, revoked or expired.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5732,7 +5955,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "403":
-          description: "`insufficient_scope`."
+          description: "`insufficient_scope`: The caller is not allowed to make this request."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5743,7 +5966,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "404":
-          description: "`session_not_found`."
+          description: "`session_not_found`: The caller has no such session, or it is not shared."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5754,7 +5977,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "429":
-          description: "`rate_limited`."
+          description: "`rate_limited`: Too many requests or too much queued work. Retry later."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5815,7 +6038,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/Share"
         "400":
-          description: "`unsupported_protocol_version`, `invalid_input`."
+          description: |-
+            `unsupported_protocol_version`: `UHP-Version` names a version that is not served.
+
+            `invalid_input`: The request does not fit its schema or breaks a stated rule.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5826,7 +6052,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "401":
-          description: "`missing_credential`, `invalid_credential`."
+          description: |-
+            `missing_credential`: The request carries no key.
+
+            `invalid_credential`: The key is wrong, revoked or expired.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5837,7 +6066,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "403":
-          description: "`insufficient_scope`."
+          description: "`insufficient_scope`: The caller is not allowed to make this request."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5848,7 +6077,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "404":
-          description: "`session_not_found`."
+          description: "`session_not_found`: The caller has no such session, or it is not shared."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5859,7 +6088,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "429":
-          description: "`rate_limited`."
+          description: "`rate_limited`: Too many requests or too much queued work. Retry later."
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5922,7 +6151,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/SharedView"
         "400":
-          description: "`unsupported_protocol_version`, `invalid_input`."
+          description: |-
+            `unsupported_protocol_version`: `UHP-Version` names a version that is not served.
+
+            `invalid_input`: The request does not fit its schema or breaks a stated rule.
           headers:
             UHP-Version:
               description: The version that was served.
@@ -5933,7 +6165,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorEnvelope"
         "404":
-          description: "`session_not_found`."
+          description: "`session_not_found`: The caller has no such session, or it is not shared."
           headers:
             UHP-Version:
               description: The version that was served.

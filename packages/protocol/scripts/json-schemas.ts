@@ -41,5 +41,11 @@ export function jsonSchemaText(title: string, schema: z.ZodType): string {
       if (jsonSchema.format === 'base64') delete jsonSchema.format;
     },
   });
+  if (rest.$defs?.JsonValue) {
+    // Zod spells the recursion out under a made-up name. A schema with no rule says the same.
+    const { $ref = '', description } = rest.$defs.JsonValue;
+    rest.$defs.JsonValue = { description };
+    delete rest.$defs[$ref.replace('#/$defs/', '')];
+  }
   return `${JSON.stringify({ $schema, title, ...rest }, null, 2)}\n`;
 }

@@ -24,6 +24,7 @@ export const RangeHeadersSchema = z.object({
 
 export const UPLOAD_BODY: ZodRequestBody = {
   required: true,
+  description: 'A form with one part, named `file`.',
   content: {
     'multipart/form-data': {
       schema: {
@@ -41,22 +42,26 @@ export const UPLOAD_BODY: ZodRequestBody = {
   },
 };
 
-export function downloadReplies({
-  mediaType,
-  ranges,
-}: NonNullable<Route['download']>): Record<string, ResponseConfig> {
+export function downloadReplies(
+  { mediaType, ranges }: NonNullable<Route['download']>,
+  refusal: z.ZodType,
+): Record<string, ResponseConfig> {
   const header = (description: string): { description: string; schema: { type: 'string' } } => ({
     description,
     schema: { type: 'string' },
   });
   const headers = {
     'Content-Disposition': header('`attachment`, with the name to save it under.'),
-    'X-Content-Type-Options': header('`nosniff`.'),
-    ...(ranges && { 'Accept-Ranges': header('`bytes`.') }),
+    'X-Content-Type-Options': header('Always `nosniff`, so that a browser keeps to the stated type.'),
+    ...(ranges && { 'Accept-Ranges': header('Always `bytes`: a part can be asked for with `Range`.') }),
   };
   const example = BYTE_EXAMPLES[mediaType];
   return {
-    200: { description: 'The bytes.', headers, content: { [mediaType]: { schema: BYTES, example } } },
+    200: {
+      description: 'The whole content, as bytes.',
+      headers,
+      content: { [mediaType]: { schema: BYTES, example } },
+    },
     ...(ranges && {
       206: {
         description: 'The bytes that `Range` asked for.',
@@ -65,6 +70,7 @@ export function downloadReplies({
       },
       416: {
         description: 'The range begins past the end of the file.',
+        content: { 'application/json': { schema: refusal } },
         headers: { 'Content-Range': header('The size of the file, as in `bytes */19`.') },
       },
     }),

@@ -1,6 +1,8 @@
+import type { RouteConfig } from '@asteasolutions/zod-to-openapi';
 import { DEPLOYMENT_ROUTES } from '../src/deployment/index.ts';
 import { ROUTES, type Route } from '../src/index.ts';
 import { DEPLOYMENT_EXAMPLES, EXAMPLES, type Example } from './examples.ts';
+import { EXECUTION_EVENT_WEBHOOK } from './openapi-webhooks.ts';
 
 export interface OpenApiDocument {
   file: string;
@@ -9,6 +11,7 @@ export interface OpenApiDocument {
   tags: Record<string, string>;
   routes: Record<string, Route>;
   examples: Record<string, Example>;
+  webhooks?: RouteConfig[];
 }
 
 export const OPENAPI_DOCUMENTS: OpenApiDocument[] = [
@@ -16,7 +19,7 @@ export const OPENAPI_DOCUMENTS: OpenApiDocument[] = [
     file: 'runtime.yaml',
     title: 'Harness Runtime',
     description:
-      'One contract to start, watch and control any agent harness. This document gives the shapes, and `docs/spec` gives the rules. Requests refuse unknown fields. Replies may gain fields, event types and error codes, which clients pass over.',
+      'One contract to start, watch and control any agent harness. This document gives the shapes, and `docs/spec` gives the rules. Requests refuse unknown fields. Replies may gain fields, event types and error codes, which clients pass over. A request that is not HTTP, or whose URL and headers pass 16 KiB, may be refused with no body.',
     tags: {
       Runtime: 'What the server and its providers can do.',
       Conversations: 'A workspace and a history that executions share.',
@@ -44,5 +47,6 @@ export const OPENAPI_DOCUMENTS: OpenApiDocument[] = [
     },
     routes: DEPLOYMENT_ROUTES,
     examples: DEPLOYMENT_EXAMPLES,
+    webhooks: [EXECUTION_EVENT_WEBHOOK],
   },
 ];

@@ -14,7 +14,7 @@ export type ActionState = z.infer<typeof ActionStateSchema>;
 export const QuestionSchema = z
   .object({
     id: z.string().min(1).describe('The key of its answer.'),
-    text: z.string().describe('The question.'),
+    text: z.string().describe('The question, for a person to read.'),
     options: z
       .array(
         z.object({
@@ -80,7 +80,7 @@ const InputActionSchema = action(
   'input',
   z
     .object({ questions: z.array(QuestionSchema).min(1).describe('Each needs an answer.') })
-    .describe('What the agent asks.'),
+    .meta({ id: 'Questions', description: 'What the agent asks.' }),
 ).meta({ id: 'InputAction', description: 'Questions that the agent waits to have answered.' });
 export type InputAction = z.infer<typeof InputActionSchema>;
 

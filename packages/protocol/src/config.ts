@@ -18,7 +18,7 @@ import { ToolKindSchema } from './tool-call.ts';
 const DecisionSchema = z.enum(['ask', 'allow', 'deny']);
 export type Decision = z.infer<typeof DecisionSchema>;
 
-const policy = (object: ObjectBuilder) =>
+const policy = (object: ObjectBuilder, prefix: string) =>
   object({
     default: DecisionSchema.optional().describe('The decision when no rule matches. `ask` if absent.'),
     rules: z
@@ -32,7 +32,7 @@ const policy = (object: ObjectBuilder) =>
             .optional()
             .describe('A glob for the command, path, URL or tool name. Every call of the kind if absent.'),
           decision: DecisionSchema.describe('What happens to a matching call.'),
-        }),
+        }).meta({ id: `${prefix}PolicyRule`, description: 'A decision for the tool calls that match.' }),
       )
       .max(256)
       .optional()
@@ -40,9 +40,12 @@ const policy = (object: ObjectBuilder) =>
     timeoutMs: DurationSchema.optional().describe(
       'How long an action waits before it is withdrawn and counts as refused. Without limit if absent.',
     ),
-  }).describe('Which tool calls run unasked, wait for approval, or are refused.');
+  }).meta({
+    id: `${prefix}Policy`,
+    description: 'Which tool calls run unasked, wait for approval, or are refused.',
+  });
 
-const limits = (object: ObjectBuilder) =>
+const limits = (object: ObjectBuilder, prefix: string) =>
   object({
     timeoutMs: DurationSchema.optional().describe(
       'Working time. Time in the queue and time with an action pending do not count.',
@@ -50,20 +53,24 @@ const limits = (object: ObjectBuilder) =>
     maxSteps: z.int().min(0).optional().describe('Tool calls, refused ones and those of subagents included.'),
     maxTokens: z.int().min(1).optional().describe('Input and output tokens together.'),
     maxCostUsd: z.number().positive().optional().describe('Model cost in US dollars.'),
-  }).describe('Passing any of these fails the execution with LIMIT_EXCEEDED.');
+  }).meta({
+    id: `${prefix}Limits`,
+    description: 'Passing any of these fails the execution with LIMIT_EXCEEDED.',
+  });
 
 const config = <Skills extends z.ZodType, Servers extends z.ZodType>(
   object: ObjectBuilder,
   skill: Skills,
   servers: Servers,
+  prefix = '',
 ) =>
   object({
     model: z.string().min(1).max(256).optional().describe("The model. The provider's default if absent."),
     instructions: z.string().optional().describe("Text added to the harness's system prompt."),
     skills: z.array(skill).max(100).optional().describe('Agent Skills. Implies `extension.skills`.'),
     mcpServers: servers.optional().describe('MCP servers by name. Implies `extension.mcp`.'),
-    policy: policy(object).optional(),
-    limits: limits(object).optional(),
+    policy: policy(object, prefix).optional(),
+    limits: limits(object, prefix).optional(),
     outputSchema: JsonObjectSchema.optional().describe(
       'A JSON Schema (draft 2020-12) that `result` must fit. Implies `output.structured`.',
     ),
@@ -75,6 +82,9 @@ const config = <Skills extends z.ZodType, Servers extends z.ZodType>(
             providerId: IdSchema.describe('The provider to try.'),
             model: z.string().min(1).max(256).optional().describe('Its model; its default if absent.'),
             options: JsonObjectSchema.optional().describe('Its own settings.'),
+          }).meta({
+            id: `${prefix}Fallback`,
+            description: 'A provider to fall back to, with settings of its own.',
           }),
         ]),
       )
@@ -83,7 +93,9 @@ const config = <Skills extends z.ZodType, Servers extends z.ZodType>(
       .describe(
         'Providers to try in order when the one before is unavailable, or its model refuses, before any tool has run. Each gets this config, less `model` and `options`.',
       ),
-    options: JsonObjectSchema.optional().describe("The provider's own settings. They are not secret."),
+    options: JsonObjectSchema.optional().describe(
+      "The provider's own settings. They are not secret. Those of `mock` are in `schemas/mock-options.json`.",
+    ),
   });
 
 export const ConfigSchema = config(requestObject, SkillSchema, McpServersSchema).meta({
@@ -93,12 +105,18 @@ export const ConfigSchema = config(requestObject, SkillSchema, McpServersSchema)
 export type Config = z.infer<typeof ConfigSchema>;
 export type Policy = NonNullable<Config['policy']>;
 
-export const EffectiveConfigSchema = config(replyObject, RecordedSkillSchema, RecordedMcpServersSchema)
+export const EffectiveConfigSchema = config(
+  replyObject,
+  RecordedSkillSchema,
+  RecordedMcpServersSchema,
+  'Effective',
+)
   .extend({
     profileId: IdSchema.optional().describe('The profile that it was started from, which may be gone.'),
   })
   .meta({
     id: 'EffectiveConfig',
-    description: 'The settings that an execution runs with: defaults filled in, secrets left out.',
+    description:
+      'The settings that an execution runs with: defaults filled in, secrets left out. In an execution, `policy.default` is always present.',
   });
 export type EffectiveConfig = z.infer<typeof EffectiveConfigSchema>;

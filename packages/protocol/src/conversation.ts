@@ -22,21 +22,25 @@ export type Conversation = z.infer<typeof ConversationSchema>;
 
 const WorkspaceSchema = z
   .union([
-    z.strictObject({
-      git: z
-        .strictObject({
-          url: z.string().min(1).describe('The repository.'),
-          ref: z
-            .string()
-            .min(1)
-            .optional()
-            .describe('A branch, tag or commit. The default branch if absent.'),
-        })
-        .describe('A private clone.'),
-    }),
-    z.strictObject({
-      path: z.string().min(1).describe("A directory of the server's machine, used in place."),
-    }),
+    z
+      .strictObject({
+        git: z
+          .strictObject({
+            url: z.string().min(1).describe('The URL or local path of the repository.'),
+            ref: z
+              .string()
+              .min(1)
+              .optional()
+              .describe('A branch, tag or commit. The default branch if absent.'),
+          })
+          .describe('A private clone.'),
+      })
+      .meta({ id: 'GitWorkspace', description: 'A workspace that is cloned from a repository.' }),
+    z
+      .strictObject({
+        path: z.string().min(1).describe("A directory of the server's machine, used in place."),
+      })
+      .meta({ id: 'PathWorkspace', description: 'A workspace that exists already.' }),
   ])
   .meta({
     id: 'Workspace',

@@ -11,48 +11,50 @@ const messageId = z.string().min(1).describe('Names one message within its execu
 const delta = z.string().describe('The next piece. Where the pieces are cut is no promise.');
 const actionId = IdSchema.describe("The action's id.");
 const reason = z.string().optional().describe('The reason that the cancel request gave.');
-const data = <Shape extends z.ZodRawShape>(shape: Shape) => z.object(shape).describe('What happened.');
 
 /** Every event type of this version, with its meaning and the schema of its `data`. */
 export const EVENT_TYPES = {
   'run.queued': {
     meaning: 'The execution was accepted. Always the first event.',
-    data: data(SubmissionSchema.shape),
+    data: z.object(SubmissionSchema.shape),
   },
-  'run.starting': { meaning: 'Its turn has come, and the harness is being prepared.', data: data({}) },
-  'run.started': { meaning: 'The harness is being given the task.', data: data({}) },
+  'run.starting': { meaning: 'Its turn has come, and the harness is being prepared.', data: z.object({}) },
+  'run.started': { meaning: 'The harness is being given the task.', data: z.object({}) },
   'run.rerouted': {
     meaning: 'A fallback provider took the execution over.',
-    data: data({
+    data: z.object({
       providerId: IdSchema.describe('The provider that takes over.'),
       error: ExecutionErrorSchema,
     }),
   },
   'run.suspended': {
     meaning: 'The harness is gone while actions wait. They stay pending, and their answers start it again.',
-    data: data({
+    data: z.object({
       reason: z.string().describe('`idle` (a long wait), `shutdown` or `restart`. The set is open.'),
       actionIds: z.array(IdSchema).describe('The actions whose outcome the harness never heard.'),
     }),
   },
   'run.resumed': {
     meaning: 'A new harness process is being given the task again, with what was decided.',
-    data: data({}),
+    data: z.object({}),
   },
   'run.cancelling': {
     meaning: 'A cancel was accepted, and the work is being stopped.',
-    data: data({ reason }),
+    data: z.object({ reason }),
   },
-  'run.completed': { meaning: 'Terminal: the turn finished.', data: data({ result: JsonSchema.optional() }) },
-  'run.failed': { meaning: 'Terminal: the turn failed.', data: data({ error: ExecutionErrorSchema }) },
-  'run.cancelled': { meaning: 'Terminal: the work has stopped after a cancel.', data: data({ reason }) },
+  'run.completed': {
+    meaning: 'Terminal: the turn finished.',
+    data: z.object({ result: JsonSchema.optional() }),
+  },
+  'run.failed': { meaning: 'Terminal: the turn failed.', data: z.object({ error: ExecutionErrorSchema }) },
+  'run.cancelled': { meaning: 'Terminal: the work has stopped after a cancel.', data: z.object({ reason }) },
   'output.text.delta': {
     meaning: 'More text of a message.',
-    data: data({ messageId, text: delta, parentCallId }),
+    data: z.object({ messageId, text: delta, parentCallId }),
   },
   'output.text.done': {
     meaning: 'A message is over.',
-    data: data({
+    data: z.object({
       messageId,
       text: z.string().describe('Its deltas joined, up to `limits.maxMessageLength`.'),
       truncated: z.boolean().optional().describe('True when `text` holds only the start of the message.'),
@@ -61,23 +63,25 @@ export const EVENT_TYPES = {
   },
   'output.reasoning.delta': {
     meaning: "More of the model's reasoning.",
-    data: data({ messageId, text: delta, parentCallId }),
+    data: z.object({ messageId, text: delta, parentCallId }),
   },
   'tool.started': {
     meaning: 'The agent called a tool. The call may still wait for approval.',
-    data: data({ ...ToolCallSchema.shape, parentCallId }),
+    data: z.object({ ...ToolCallSchema.shape, parentCallId }),
   },
   'tool.output.delta': {
     meaning: 'More output of a running tool.',
-    data: data({ callId: CallIdSchema, text: delta, parentCallId }),
+    data: z.object({ callId: CallIdSchema, text: delta, parentCallId }),
   },
   'tool.completed': {
     meaning: 'A tool call is over.',
-    data: data({
+    data: z.object({
       callId: CallIdSchema,
       status: z
         .enum(['succeeded', 'failed', 'denied', 'cancelled'])
-        .describe('`denied`: it never ran. `cancelled`: the execution ended before it reported.'),
+        .describe(
+          '`denied`: it never ran. `cancelled`: the execution ended or was suspended before it reported.',
+        ),
       output: z.string().describe('What the tool returned, as text.'),
       diff: z.string().optional().describe('The change that an `edit` made, as a unified diff.'),
       parentCallId,
@@ -85,7 +89,7 @@ export const EVENT_TYPES = {
   },
   'plan.updated': {
     meaning: "The agent's plan, which replaces any earlier one.",
-    data: data({
+    data: z.object({
       steps: z
         .array(
           z.object({
@@ -102,11 +106,11 @@ export const EVENT_TYPES = {
   'action.required': { meaning: 'The execution waits for an approval or for answers.', data: ActionSchema },
   'action.responded': {
     meaning: 'An action was answered.',
-    data: data({ actionId, ...ActionResponseSchema.shape }),
+    data: z.object({ actionId, ...ActionResponseSchema.shape }),
   },
   'action.withdrawn': {
     meaning: 'An action no longer takes an answer, and counts as refused.',
-    data: data({
+    data: z.object({
       actionId,
       reason: z
         .string()
@@ -115,14 +119,14 @@ export const EVENT_TYPES = {
   },
   notice: {
     meaning: 'Something worth knowing that does not end the execution, such as a retry or lost context.',
-    data: data({
+    data: z.object({
       code: z.string().min(1).describe('A stable code. The set is open.'),
       message: z.string().describe('For a person to read.'),
     }),
   },
   'provider.event': {
     meaning: 'Native detail that has no portable form. Portable clients pass over it.',
-    data: data({
+    data: z.object({
       name: z.string().min(1).describe('Begins with a namespace of the provider and a dot.'),
       payload: JsonSchema,
     }),
@@ -148,11 +152,21 @@ export type EventDraft<Type extends EventType = EventType> = {
 export type ExecutionEvent<Type extends EventType = EventType> = Envelope & EventDraft<Type>;
 
 const componentName = (type: string): string =>
-  `${type.replace(/(?:^|\.)(\w)/g, (_, letter: string) => letter.toUpperCase())}Event`;
+  type.replace(/(?:^|\.)(\w)/g, (_, letter: string) => letter.toUpperCase()).replace(/(?:Event)?$/, 'Event');
+
+/** Client generators give a type only to a schema that has a name. */
+const named = (type: string, data: z.ZodType): z.ZodType =>
+  data.meta()?.id
+    ? data
+    : data.meta({ id: `${componentName(type)}Data`, description: `What a \`${type}\` event says.` });
 
 const [first, ...rest] = Object.entries(EVENT_TYPES).map(([type, { meaning, data }]) =>
   z
-    .object({ ...envelope, type: z.literal(type).describe('Tells the form of `data`.'), data })
+    .object({
+      ...envelope,
+      type: z.literal(type).describe('Tells the form of `data`.'),
+      data: named(type, data),
+    })
     .meta({ id: componentName(type), description: meaning }),
 );
 

@@ -33,7 +33,7 @@ export type ExecutionState = z.infer<typeof ExecutionStateSchema>;
 const TaskTextSchema = z.string().regex(/\S/, 'must not be blank');
 const filePart = z.literal('file').describe('A file. Needs the feature `files`.');
 
-const input = (object: ObjectBuilder) =>
+const input = (object: ObjectBuilder, prefix = '') =>
   z.union(
     [
       TaskTextSchema,
@@ -41,16 +41,19 @@ const input = (object: ObjectBuilder) =>
         .array(
           z.union([
             object({
-              type: z.literal('text').describe('Text.'),
-              text: TaskTextSchema.describe('The text.'),
+              type: z.literal('text').describe('Marks a part that is text.'),
+              text: TaskTextSchema.describe('The words of the task.'),
+            }).meta({ id: `${prefix}TextPart`, description: 'A part of the task that is text.' }),
+            object({ type: filePart, fileId: IdSchema.describe('An uploaded file.') }).meta({
+              id: `${prefix}UploadedFilePart`,
+              description: 'A file that the server has already.',
             }),
-            object({ type: filePart, fileId: IdSchema.describe('An uploaded file.') }),
             object({
               type: filePart,
               name: z.string().min(1).describe("The file's name in the workspace."),
               mediaType: z.string().min(1).optional().describe('Its media type.'),
               data: z.base64().describe('Its bytes, in base64.'),
-            }),
+            }).meta({ id: `${prefix}InlineFilePart`, description: 'A file that comes with the request.' }),
           ]),
         )
         .min(1),
@@ -78,7 +81,10 @@ export type Usage = z.infer<typeof UsageSchema>;
 export const SubmissionSchema = z.object({
   conversationId: IdSchema.describe('The conversation that it belongs to.'),
   providerId: IdSchema.describe('The provider that runs it.'),
-  input: input(replyObject).meta({ id: 'RecordedInput', description: 'The task, as it was submitted.' }),
+  input: input(replyObject, 'Recorded').meta({
+    id: 'RecordedInput',
+    description: 'The task, as it was submitted, but that an inline file is recorded by its `fileId`.',
+  }),
   requiredCapabilities: z.array(CapabilityNameSchema).describe('The capabilities that the request named.'),
   effectiveConfig: EffectiveConfigSchema,
   metadata: MetadataSchema,
@@ -115,6 +121,11 @@ export const ExecutionSchema = z
   });
 export type Execution = z.infer<typeof ExecutionSchema>;
 
+const having = (field: string): object => ({
+  properties: { [field]: { description: 'Here only its presence counts.' } },
+  required: [field],
+});
+
 export const StartExecutionRequestSchema = z
   .strictObject({
     conversationId: IdSchema.describe('The conversation to add a turn to.'),
@@ -137,7 +148,10 @@ export const StartExecutionRequestSchema = z
   .meta({
     id: 'StartExecutionRequest',
     description: 'A task for a harness. It names exactly one of `providerId` and `profileId`.',
-    oneOf: [{ required: ['providerId'] }, { required: ['profileId'] }],
+    // Client generators would take a `oneOf` for the whole type, and drop the fields.
+    if: having('providerId'),
+    else: having('profileId'),
+    dependentSchemas: { providerId: { not: having('profileId') } },
   });
 export type StartExecutionRequest = z.infer<typeof StartExecutionRequestSchema>;
 

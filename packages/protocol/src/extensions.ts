@@ -23,8 +23,12 @@ const executable = z.boolean().optional().describe('Whether it may be run as a p
 
 const SkillFileSchema = z.union(
   [
-    z.strictObject({ path, content: z.string().describe('Its text.'), executable }),
-    z.strictObject({ path, data: z.base64().describe('Its bytes, in base64.'), executable }),
+    z
+      .strictObject({ path, content: z.string().describe('Its content, as text.'), executable })
+      .meta({ id: 'TextSkillFile', description: 'A file of a skill, given as text.' }),
+    z
+      .strictObject({ path, data: z.base64().describe('Its bytes, in base64.'), executable })
+      .meta({ id: 'BinarySkillFile', description: 'A file of a skill, given as bytes.' }),
   ],
   'must be {path, content} or {path, data}',
 );
@@ -53,26 +57,30 @@ const secrets = (what: string, name: RegExp, value: RegExp) =>
 const McpServerSchema = z
   .union(
     [
-      z.strictObject({
-        type: z
-          .enum(['http', 'sse'])
-          .optional()
-          .describe('Streamable HTTP, the default, or the older SSE transport.'),
-        url: z
-          .string()
-          .regex(/^https?:\/\/\S+$/, 'must begin with http:// or https://')
-          .describe('Its address.'),
-        headers: secrets('Headers for each request.', /^[\w-]+$/, /^[ -~]*$/),
-      }),
-      z.strictObject({
-        type: z
-          .literal('stdio')
-          .optional()
-          .describe('A program that the harness starts. Only an admin may define one.'),
-        command: z.string().min(1).describe('The program.'),
-        args: z.array(z.string()).optional().describe('Its arguments.'),
-        env: secrets('Its environment variables.', /^[A-Za-z_]\w*$/, /^[\s\S]*$/),
-      }),
+      z
+        .strictObject({
+          type: z
+            .enum(['http', 'sse'])
+            .optional()
+            .describe('Streamable HTTP, the default, or the older SSE transport.'),
+          url: z
+            .string()
+            .regex(/^https?:\/\/\S+$/, 'must begin with http:// or https://')
+            .describe('The http or https URL of the server.'),
+          headers: secrets('Headers for each request.', /^[\w-]+$/, /^[ -~]*$/),
+        })
+        .meta({ id: 'RemoteMcpServer', description: 'An MCP server that is reached by HTTP.' }),
+      z
+        .strictObject({
+          type: z
+            .literal('stdio')
+            .optional()
+            .describe('A program that the harness starts. Only an admin may define one.'),
+          command: z.string().min(1).describe('The name or path of the program.'),
+          args: z.array(z.string()).optional().describe('Its arguments, which no shell reads.'),
+          env: secrets('Its environment variables.', /^[A-Za-z_]\w*$/, /^[\s\S]*$/),
+        })
+        .meta({ id: 'StdioMcpServer', description: 'An MCP server that runs beside the harness.' }),
       // Not a strict object, which Zod would take for the intended form and blame for a mistake in either other.
       z
         .object({})

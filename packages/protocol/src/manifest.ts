@@ -121,6 +121,6 @@ export const RuntimeInfoSchema = z
 export type RuntimeInfo = z.infer<typeof RuntimeInfoSchema>;
 
 export const HealthSchema = z
-  .object({ status: z.literal('ok').describe('Always `ok`.') })
+  .object({ status: z.literal('ok').describe('Always `ok`: any other state gives no reply.') })
   .meta({ id: 'Health', description: 'The server is up.' });
 export type Health = z.infer<typeof HealthSchema>;

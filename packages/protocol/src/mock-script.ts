@@ -19,7 +19,7 @@ const MockStepSchema = z.union(
         .describe('How many times the message holds the text.'),
       delayMs: waitMs.optional().describe('A pause before each repeat.'),
     }),
-    z.strictObject({ reasoning: text('Sends reasoning.') }),
+    z.strictObject({ reasoning: text('Sends this text as reasoning.') }),
     z.strictObject({
       tool: z
         .strictObject({
@@ -42,10 +42,10 @@ const MockStepSchema = z.union(
     }),
     z.strictObject({
       artifact: z
-        .strictObject({ name: text('Its name.'), mediaType: text('Its media type.') })
+        .strictObject({ name: text('The name of the artifact.'), mediaType: text('Its media type.') })
         .describe('Records an artifact.'),
     }),
-    z.strictObject({ sleepMs: waitMs.describe('Waits.') }),
+    z.strictObject({ sleepMs: waitMs.describe('Waits for this many milliseconds.') }),
     z.strictObject({
       fail: z
         .strictObject({

@@ -39,7 +39,8 @@ export type EventQuery = z.infer<typeof EventQuerySchema>;
 export const nextCursor = z
   .union([z.string().min(1), z.null()])
   .describe('Gives the next page; null on the last.');
-const newestFirst = <Item extends z.ZodType>(item: Item) => z.array(item).describe('Newest first.');
+const newestFirst = <Item extends z.ZodType>(item: Item) =>
+  z.array(item).describe('The items of this page, newest first.');
 
 export const ConversationPageSchema = z
   .object({ conversations: newestFirst(ConversationSchema), nextCursor })

@@ -171,10 +171,11 @@ export const ROUTES = {
     tag: 'Executions',
     summary: 'List executions',
     description:
-      "Gives the caller's executions, newest first. A filter that matches none gives an empty page.",
+      "Gives the caller's executions, newest first. A filter that matches none gives an empty page. A credential for one conversation gets 404 if it names another.",
     query: ExecutionQuerySchema,
     status: 200,
     reply: ExecutionPageSchema,
+    errors: ['NOT_FOUND'],
   },
   getExecution: {
     method: 'GET',
@@ -228,10 +229,12 @@ export const ROUTES = {
     path: '/v1/actions',
     tag: 'Actions',
     summary: 'List actions',
-    description: "Gives the caller's actions, newest first. With `state=pending` it is an inbox.",
+    description:
+      "Gives the caller's actions, newest first. With `state=pending` it is an inbox. A credential for one conversation gets 404 if it names an execution of another.",
     query: ActionQuerySchema,
     status: 200,
     reply: ActionPageSchema,
+    errors: ['NOT_FOUND'],
   },
   respondToAction: {
     neverLimited: true,

@@ -7,8 +7,8 @@ import {
 } from '../../protocol/scripts/openapi.ts';
 import { downloadReplies, RangeHeadersSchema, UPLOAD_BODY } from '../../protocol/scripts/openapi-bytes.ts';
 import { ErrorEnvelopeSchema, UHP_ERRORS, type UhpErrorCode } from '../src/errors.ts';
-import { UHP_ROUTES } from '../src/index.ts';
 import type { UhpRoute } from '../src/route.ts';
+import { UHP_ROUTES } from '../src/uhp.ts';
 import { DEFAULT_VERSION, VERSIONS } from '../src/versions.ts';
 
 const TAGS = {
@@ -78,6 +78,7 @@ function operation(operationId: string, route: UhpRoute): RouteConfig {
       ...(route.upload && { body: UPLOAD_BODY }),
       ...(route.body && {
         body: {
+          description: route.body.description,
           required: !route.body.safeParse({}).success,
           content: { 'application/json': { schema: route.body } },
         },
@@ -93,12 +94,12 @@ function operation(operationId: string, route: UhpRoute): RouteConfig {
 }
 
 function successReplies({ reply, events, download }: UhpRoute): Record<string, ResponseConfig> {
-  if (download) return downloadReplies(download);
+  if (download) return downloadReplies(download, ErrorEnvelopeSchema);
   if (!reply && !events) return {};
   const stream = 'As server-sent events, the `data` of each frame fits the schema.';
   return {
     200: {
-      description: [reply?.description, events && stream].filter(Boolean).join(' ') || 'Done.',
+      description: [reply?.description, events && stream].filter(Boolean).join(' '),
       content: {
         ...(reply && { 'application/json': { schema: reply } }),
         ...(events && { 'text/event-stream': { schema: events } }),
@@ -117,11 +118,20 @@ function errorReplies(route: UhpRoute): Record<string, ResponseConfig> {
     ...(route.body ? (['file_too_large'] as const) : []),
     ...(route.refusals ?? []),
   ]);
-  const content = { 'application/json': { schema: ErrorEnvelopeSchema } };
-  const byStatus = [...Map.groupBy(codes, (code) => UHP_ERRORS[code])].map(([status, ofStatus]) => [
+  const byStatus = [...Map.groupBy(codes, (code) => UHP_ERRORS[code].status)].map(([status, ofStatus]) => [
     status,
-    { description: `${ofStatus.map((code) => `\`${code}\``).join(', ')}.`, content },
+    errorReply(ofStatus),
   ]);
-  const other = 'Any other refusal, such as one whose code is `harness_runtime_` and a native code.';
-  return { ...Object.fromEntries(byStatus), default: { description: other, content } };
+  const other = {
+    description: 'Any other refusal, such as one whose code is `harness_runtime_` and a native code.',
+    content: { 'application/json': { schema: ErrorEnvelopeSchema } },
+  };
+  return { ...Object.fromEntries(byStatus), default: other };
+}
+
+function errorReply(codes: UhpErrorCode[]): ResponseConfig {
+  return {
+    description: codes.map((code) => `\`${code}\`: ${UHP_ERRORS[code].meaning}`).join('\n\n'),
+    content: { 'application/json': { schema: ErrorEnvelopeSchema } },
+  };
 }

@@ -3,35 +3,35 @@ import { z } from 'zod';
 
 /** The codes that the protocol defines, with their usual status. */
 export const UHP_ERRORS = {
-  unsupported_protocol_version: 400,
-  invalid_input: 400,
-  missing_credential: 401,
-  invalid_credential: 401,
-  insufficient_scope: 403,
-  harness_not_found: 404,
-  response_not_found: 404,
-  session_not_found: 404,
-  file_not_found: 404,
-  plugin_not_found: 404,
-  harness_mismatch: 409,
-  session_busy: 409,
-  plugin_conflict: 409,
-  idempotency_key_reused: 409,
-  input_not_pending: 409,
-  branch_unavailable: 409,
-  input_request_expired: 410,
-  file_too_large: 413,
-  model_unavailable: 422,
-  model_not_available: 422,
-  unsupported_base: 422,
-  plugin_invalid: 422,
-  unsupported_plugin_schema: 422,
-  unsupported_transport: 422,
-  input_response_invalid: 422,
-  rate_limited: 429,
-  quota_exhausted: 429,
-  preview_unavailable: 501,
-  harness_unavailable: 503,
+  unsupported_protocol_version: { status: 400, meaning: '`UHP-Version` names a version that is not served.' },
+  invalid_input: { status: 400, meaning: 'The request does not fit its schema or breaks a stated rule.' },
+  missing_credential: { status: 401, meaning: 'The request carries no key.' },
+  invalid_credential: { status: 401, meaning: 'The key is wrong, revoked or expired.' },
+  insufficient_scope: { status: 403, meaning: 'The caller is not allowed to make this request.' },
+  harness_not_found: { status: 404, meaning: 'The caller has no harness with that id.' },
+  response_not_found: { status: 404, meaning: 'The caller has no response with that id.' },
+  session_not_found: { status: 404, meaning: 'The caller has no such session, or it is not shared.' },
+  file_not_found: { status: 404, meaning: 'There is no such file or skill.' },
+  plugin_not_found: { status: 404, meaning: 'The harness has no plugin of that name.' },
+  harness_mismatch: { status: 409, meaning: 'The session belongs to another harness.' },
+  session_busy: { status: 409, meaning: 'The session is running a task already.' },
+  plugin_conflict: { status: 409, meaning: 'Two enabled skills, servers or plugins have one name.' },
+  idempotency_key_reused: { status: 409, meaning: 'The key was used with a different request.' },
+  input_not_pending: { status: 409, meaning: 'The question is not waiting for an answer.' },
+  branch_unavailable: { status: 409, meaning: 'That response cannot be branched from.' },
+  input_request_expired: { status: 410, meaning: 'The time to answer the question has run out.' },
+  file_too_large: { status: 413, meaning: 'The body or a file is over the size limit.' },
+  model_unavailable: { status: 422, meaning: 'The harness cannot run the model that the task names.' },
+  model_not_available: { status: 422, meaning: 'The base cannot run `default_model`.' },
+  unsupported_base: { status: 422, meaning: 'No provider can serve as that base.' },
+  plugin_invalid: { status: 422, meaning: 'The package breaks the Agent Plugins rules.' },
+  unsupported_plugin_schema: { status: 422, meaning: 'The version of the plugin format is not supported.' },
+  unsupported_transport: { status: 422, meaning: 'The harness may not use an MCP server of that kind.' },
+  input_response_invalid: { status: 422, meaning: 'The answer does not fit the question.' },
+  rate_limited: { status: 429, meaning: 'Too many requests or too much queued work. Retry later.' },
+  quota_exhausted: { status: 429, meaning: 'The spending budget is used up.' },
+  preview_unavailable: { status: 501, meaning: 'This server does not convert files to PDF.' },
+  harness_unavailable: { status: 503, meaning: 'The harness is not installed or has no credentials.' },
 } as const;
 export type UhpErrorCode = keyof typeof UHP_ERRORS;
 
@@ -91,13 +91,8 @@ export class UhpError extends ProtocolError {
   readonly param: string | undefined;
 
   constructor(code: UhpErrorCode, message: string, { param, detail, status }: UhpErrorOptions = {}) {
-    super(code, message, { details: detail, status: status ?? UHP_ERRORS[code] });
+    super(code, message, { details: detail, status: status ?? UHP_ERRORS[code].status });
     this.param = param;
-  }
-
-  /** The inherited test would pass every `ProtocolError`. */
-  static override [Symbol.hasInstance](value: unknown): boolean {
-    return value instanceof ProtocolError && 'param' in value;
   }
 }
 

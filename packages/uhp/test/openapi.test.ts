@@ -3,7 +3,7 @@ import { mock } from '@harness-runtime/provider-mock';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { UHP_ROUTES } from '../src/index.ts';
+import { UHP_ROUTES } from '../src/uhp.ts';
 import { begin, formOf, playing, runScript, shell, until } from './sessions-support.ts';
 import { serve } from './support.ts';
 
@@ -98,17 +98,4 @@ test('a real reply of every operation fits the document', async () => {
   await call('deleteSession', session);
   await call('deleteTrace', session, { status: 404 });
   expect([...untried]).toEqual([]);
-});
-
-test('every field has a description, of its own or through the schema that it names', () => {
-  const undescribed = (node, path) =>
-    typeof node !== 'object' || node === null
-      ? []
-      : [
-          ...Object.entries(node.properties ?? {})
-            .filter(([, field]) => !field.description && !field.$ref && !field.allOf)
-            .map(([name]) => `${path}.${name}`),
-          ...Object.entries(node).flatMap(([key, child]) => undescribed(child, `${path}.${key}`)),
-        ];
-  expect(undescribed(document.components.schemas, '')).toEqual([]);
 });

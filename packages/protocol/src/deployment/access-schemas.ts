@@ -83,7 +83,7 @@ export type TenantSettings = z.infer<typeof TenantSettingsSchema>;
 
 export const TenantSchema = z
   .object({
-    id: TenantIdSchema.describe('Its name.'),
+    id: TenantIdSchema.describe('The name that its keys give as `tenant`.'),
     limits: z.object(limits).optional().describe(LIMITS),
     budget: z.object(budget).optional().describe(BUDGET),
   })
@@ -91,7 +91,7 @@ export const TenantSchema = z
 export type Tenant = z.infer<typeof TenantSchema>;
 
 export const TenantPageSchema = z
-  .object({ tenants: z.array(TenantSchema).describe('Newest first.'), nextCursor })
+  .object({ tenants: z.array(TenantSchema).describe('The items of this page, newest first.'), nextCursor })
   .meta({ id: 'TenantPage', description: 'A page of the tenants that have saved settings.' });
 
 const TokenScopeSchema = z.enum(['read', 'respond', 'send']).meta({

@@ -40,7 +40,10 @@ export const AuditQuerySchema = PageQuerySchema.extend({
 export type AuditQuery = z.infer<typeof AuditQuerySchema>;
 
 export const AuditPageSchema = z
-  .object({ records: z.array(AuditRecordSchema).describe('Newest first.'), nextCursor })
+  .object({
+    records: z.array(AuditRecordSchema).describe('The items of this page, newest first.'),
+    nextCursor,
+  })
   .meta({ id: 'AuditPage', description: 'A page of audit records.' });
 export type AuditPage = z.infer<typeof AuditPageSchema>;
 

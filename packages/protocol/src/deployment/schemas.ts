@@ -8,7 +8,7 @@ export const UploadedFileSchema = z
     id: IdSchema.describe('What `fileId` names in the input of an execution.'),
     name: z.string().min(1).describe('The name that it gets in the workspace.'),
     mediaType: z.string().min(1).describe('Its media type.'),
-    bytes: CountSchema.describe('Its size.'),
+    bytes: CountSchema.describe('Its size in bytes.'),
   })
   .meta({ id: 'UploadedFile', description: 'A file that executions can take as input.' });
 export type UploadedFile = z.infer<typeof UploadedFileSchema>;
@@ -22,7 +22,7 @@ export const WorkspacePageSchema = z
           kind: z
             .enum(['file', 'link'])
             .describe('A link is listed, and never followed out of the workspace.'),
-          bytes: CountSchema.describe('Its size.'),
+          bytes: CountSchema.describe('Its size in bytes.'),
         }),
       )
       .describe(
@@ -65,6 +65,6 @@ export const ProfileSchema = z
 export type Profile = z.infer<typeof ProfileSchema>;
 
 export const ProfilePageSchema = z
-  .object({ profiles: z.array(ProfileSchema).describe('Newest first.'), nextCursor })
+  .object({ profiles: z.array(ProfileSchema).describe('The items of this page, newest first.'), nextCursor })
   .meta({ id: 'ProfilePage', description: 'A page of profiles.' });
 export type ProfilePage = z.infer<typeof ProfilePageSchema>;

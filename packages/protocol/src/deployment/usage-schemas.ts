@@ -29,7 +29,7 @@ const dollars = z.number().min(0).optional();
 
 const UsageRowSchema = z
   .object({
-    tenant: z.string().optional().describe('The tenant.'),
+    tenant: z.string().optional().describe('The id of the tenant.'),
     provider: z.string().optional().describe('The id of the provider.'),
     model: z.string().nullable().optional().describe('The model. Null when a harness did not name it.'),
     day: z.iso.date().optional().describe('The day in UTC on which the calls ended.'),

@@ -61,7 +61,7 @@ export const CreatedWebhookSchema = z
 export type CreatedWebhook = z.infer<typeof CreatedWebhookSchema>;
 
 export const WebhookPageSchema = z
-  .object({ webhooks: z.array(WebhookSchema).describe('Newest first.'), nextCursor })
+  .object({ webhooks: z.array(WebhookSchema).describe('The items of this page, newest first.'), nextCursor })
   .meta({ id: 'WebhookPage', description: 'A page of webhooks.' });
 export type WebhookPage = z.infer<typeof WebhookPageSchema>;
 
@@ -115,6 +115,9 @@ export const WebhookDeliveryQuerySchema = PageQuerySchema.extend({
 export type WebhookDeliveryQuery = z.infer<typeof WebhookDeliveryQuerySchema>;
 
 export const WebhookDeliveryPageSchema = z
-  .object({ deliveries: z.array(DeliverySchema).describe('Newest first.'), nextCursor })
+  .object({
+    deliveries: z.array(DeliverySchema).describe('The items of this page, newest first.'),
+    nextCursor,
+  })
   .meta({ id: 'WebhookDeliveryPage', description: 'A page of deliveries.' });
 export type WebhookDeliveryPage = z.infer<typeof WebhookDeliveryPageSchema>;

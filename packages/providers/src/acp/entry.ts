@@ -10,7 +10,12 @@ export const AcpEntrySchema = EntrySchema.extend({
     .optional()
     .describe('Names the MCP servers when the session opens. True unless the entry uses {{mcpServers}}.'),
   afterOpen: z
-    .array(z.strictObject({ method: z.string().min(1), params: templated(JsonObjectSchema) }))
+    .array(
+      z.strictObject({
+        method: z.string().min(1).describe('The JSON-RPC method to call.'),
+        params: templated(JsonObjectSchema).describe('The parameters of the call.'),
+      }),
+    )
     .optional()
     .describe('Requests to send once a session is made or loaded, each with its sessionId added.'),
   tools: z

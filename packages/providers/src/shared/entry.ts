@@ -34,8 +34,11 @@ export const EntrySchema = z.strictObject({
     .describe('The arguments that make it print its version. If absent, it is only looked for.'),
   release: z
     .strictObject({
-      npmPackage: z.string().min(1),
-      version: z.string().regex(/^\d+\.\d+\.\d+/, 'must be an exact version, as in "1.2.3"'),
+      npmPackage: z.string().min(1).describe('The name of the package on npm.'),
+      version: z
+        .string()
+        .regex(/^\d+\.\d+\.\d+/, 'must be an exact version, as in "1.2.3"')
+        .describe('The exact version to install.'),
       executables: z.array(z.string().min(1)).min(1).readonly().describe('Glob patterns under node_modules.'),
       companions: z
         .record(z.string().min(1), z.string())

@@ -10,7 +10,7 @@ export const PackFileSchema = z
     path: z
       .string()
       .describe('Its path in the folder, with `/` and without `.` or `..`, at most 32 levels deep.'),
-    content: z.string().optional().describe('Its text.'),
+    content: z.string().optional().describe('Its content, as text.'),
     content_b64: z.base64().optional().describe('Its bytes in base64, in place of `content`.'),
   })
   .meta({ id: 'PackFile', description: 'A file of a skill or a plugin. It comes back as it was sent.' });

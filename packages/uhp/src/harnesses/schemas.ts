@@ -8,7 +8,7 @@ const blob = text('A handle that stands for its files in a write.').optional();
 
 const McpServerSchema = z
   .object({
-    name: text('Its name.'),
+    name: text('The name that it goes by.'),
     url: text('Its address. Only the origin, if it was saved through the native API.'),
     transport: z.enum(['http', 'sse']).describe('`http` is Streamable HTTP.'),
     enabled,
@@ -18,7 +18,7 @@ const McpServerSchema = z
   .meta({ id: 'McpServer', description: 'A remote MCP server.' });
 
 const SkillSchema = z
-  .object({ name: text('Its name.'), enabled, blob })
+  .object({ name: text('The name that it goes by.'), enabled, blob })
   .meta({ id: 'Skill', description: 'An Agent Skills folder.' });
 
 const PluginServerSchema = z.object({
@@ -27,7 +27,7 @@ const PluginServerSchema = z.object({
   enabled,
   url: text('The address of a remote server.').optional(),
   headers,
-  command: text('The program.').optional(),
+  command: text('The name or path of the program.').optional(),
   args: z.array(z.string()).optional().describe('Its arguments, with placeholders unexpanded.'),
   env: z.record(z.string(), z.string()).optional().describe('Its variables, with placeholders unexpanded.'),
   cwd: text('Where it starts.').optional(),
@@ -42,7 +42,9 @@ export const PluginSchema = z
     manifest: z.record(z.string(), z.unknown()).describe('What `plugin.json` says.'),
     mcpServers: z.array(PluginServerSchema).describe('The servers that it brings.'),
     skills: z
-      .array(z.object({ name: text('Its name.'), description: text('From its front matter.') }))
+      .array(
+        z.object({ name: text('The name that it goes by.'), description: text('From its front matter.') }),
+      )
       .describe('The skills that it brings.'),
     skipped: z
       .array(z.object({ path: text('Where it is in the package.'), reason: text('Why it is left out.') }))
@@ -62,7 +64,7 @@ export const HarnessSchema = z
     systemPrompt: text("Text added to the base's system prompt.").optional(),
     mcpServers: z.array(McpServerSchema).describe('Its own MCP servers, without those of plugins.'),
     skills: z.array(SkillSchema).describe('Its own skills, without those of plugins.'),
-    plugins: z.array(PluginSchema).describe('Its plugins.'),
+    plugins: z.array(PluginSchema).describe('The Agent Plugins packages that it has.'),
     disabledTools: z.array(z.string()).describe('Tools whose calls are refused.'),
     maxStep: z.int().nullable().describe('The most tool calls of a task that sets no budget.'),
     timeoutSeconds: z.int().nullable().describe('The working time of a task that sets no budget.'),
@@ -115,7 +117,7 @@ export const ModelCatalogSchema = z
 
 export const HarnessModelsSchema = z
   .object({
-    harness_id: text('The harness.'),
+    harness_id: text('The id of the harness.'),
     backend: text('The id of its provider.'),
     ...ModelListSchema.shape,
     fallback: text('Deprecated, and equal to `default`.'),
@@ -132,7 +134,7 @@ export const DiscoverySchema = z
     capabilities: z.record(z.string(), z.boolean()).describe('Whether each optional part is served.'),
     plugin_schemas: z.array(z.string()).describe('What `$schema` may be in a `plugin.json`.'),
     implementation: z
-      .object({ name: text('Its name.'), version: text('Its version.') })
+      .object({ name: text('The name that it goes by.'), version: text('The version of the server.') })
       .describe('The program that serves this.'),
   })
   .meta({ id: 'Discovery', description: 'What this server speaks. It is the same for every caller.' });

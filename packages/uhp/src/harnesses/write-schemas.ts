@@ -66,7 +66,11 @@ export const WRITE_FIELDS = {
   system_prompt: z.string().nullish().describe("Text added to the base's system prompt."),
   mcp_servers: z.array(McpServerWriteSchema).max(MAX_ENTRIES).nullish().describe('Its own MCP servers.'),
   skills: z.array(SkillWriteSchema).max(MAX_ENTRIES).nullish().describe('Its own skills.'),
-  plugins: z.array(PluginWriteSchema).max(MAX_ENTRIES).nullish().describe('Its plugins.'),
+  plugins: z
+    .array(PluginWriteSchema)
+    .max(MAX_ENTRIES)
+    .nullish()
+    .describe('The Agent Plugins packages that it has.'),
   disabled_tools: z
     .array(z.string().min(1).max(256))
     .max(256)

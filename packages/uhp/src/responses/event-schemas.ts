@@ -44,7 +44,7 @@ export const StreamEventSchema = z
       ...inContent,
       part: TextPartSchema,
     }),
-    event(['response.output_text.delta'], 'More text.', { ...inContent, delta }),
+    event(['response.output_text.delta'], 'More text of a message.', { ...inContent, delta }),
     event(['response.output_text.done'], 'The whole text.', { ...inContent, text: whole }),
     event(['response.output_text.annotation.added'], 'A file was produced.', {
       ...inContent,
@@ -56,7 +56,7 @@ export const StreamEventSchema = z
       'Reasoning begins or ends.',
       { ...inSummary, part: SummaryPartSchema },
     ),
-    event(['response.reasoning_summary_text.delta'], 'More reasoning.', { ...inSummary, delta }),
+    event(['response.reasoning_summary_text.delta'], 'More of the reasoning.', { ...inSummary, delta }),
     event(['response.function_call_arguments.delta'], "A call's arguments.", { ...inItem, delta }),
     event(['response.function_call_arguments.done'], 'The whole arguments.', { ...inItem, arguments: whole }),
   ])
@@ -82,7 +82,7 @@ export const FeedFrameSchema = z
           response_id,
         }),
       ])
-      .describe('What happened.'),
+      .describe('An event of that response.'),
   })
   .meta({ id: 'FeedFrame', description: 'One event of any response of a harness.' });
 export type FeedFrame = z.infer<typeof FeedFrameSchema>;

@@ -3,14 +3,14 @@ import { z } from 'zod';
 import { MAX_TIMEOUT_SECONDS } from '../harness-directory.ts';
 
 const type = <const Name extends string>(name: Name, meaning: string) => z.literal(name).describe(meaning);
-const fileId = z.string().min(1).max(128).nullish().describe('An upload.');
+const fileId = z.string().min(1).max(128).nullish().describe('The id of an uploaded file.');
 const filename = z.string().nullish().describe('Its name in the working directory, for inline bytes.');
 
 const PartSchema = z
   .discriminatedUnion('type', [
     z.object({
       type: z.enum(['input_text', 'output_text']).describe('Text of the user, or of the assistant.'),
-      text: z.string().describe('The text.'),
+      text: z.string().describe('The text of this part.'),
     }),
     z.object({
       type: type('input_file', 'A file, by `file_id` or as `file_data`.'),

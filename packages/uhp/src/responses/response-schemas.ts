@@ -33,16 +33,16 @@ export type Citation = z.infer<typeof CitationSchema>;
 
 export const TextPartSchema = z
   .object({
-    type: z.literal('output_text').describe('Text.'),
-    text: z.string().describe('The text.'),
+    type: z.literal('output_text').describe('Marks a part that is text.'),
+    text: z.string().describe('The text of this part.'),
     annotations: z.array(CitationSchema).describe("On the turn's last message, the files that it produced."),
   })
   .meta({ id: 'TextPart', description: 'The text of a message.' });
 
 export const SummaryPartSchema = z
   .object({
-    type: z.literal('summary_text').describe('Reasoning.'),
-    text: z.string().describe('The text.'),
+    type: z.literal('summary_text').describe('Marks a part that is reasoning.'),
+    text: z.string().describe('The text of this part.'),
   })
   .meta({ id: 'SummaryPart', description: "The text of the model's reasoning." });
 
@@ -71,7 +71,7 @@ export type InputRequest = z.infer<typeof InputRequestSchema>;
 export const OutputItemSchema = z
   .discriminatedUnion('type', [
     item('message', 'A message of the agent.', {
-      role: z.literal('assistant').describe('Who speaks.'),
+      role: z.literal('assistant').describe('Who the message is from.'),
       content: z.array(TextPartSchema).describe('Its text, in one part.'),
     }),
     item('reasoning', "The model's reasoning.", {
@@ -96,8 +96,8 @@ const StatusSchema = z
 export type ResponseStatus = z.infer<typeof StatusSchema>;
 
 export const ResponseMetadataSchema = z.object({
-  session_id: z.string().describe('Its session.'),
-  harness_id: z.string().describe('Its harness.'),
+  session_id: z.string().describe('The session that it belongs to.'),
+  harness_id: z.string().describe('The harness that runs it.'),
   execution_id: z.string().describe('Its execution on the native API.'),
   ignored_fields: z.array(z.string()).optional().describe("The request's fields that were not acted on."),
   branched_from: z.string().optional().describe('For the first response of a branch: its source.'),
@@ -120,7 +120,7 @@ export const ResponseMetadataSchema = z.object({
 export const ResponseSchema = z
   .object({
     id: z.string().describe('Begins with `resp_`.'),
-    object: z.literal('response').describe('Its type.'),
+    object: z.literal('response').describe('Tells what kind of object this is.'),
     created_at: z.int().describe('When it began, in Unix seconds.'),
     completed_at: z.int().nullable().describe('When it ended, in Unix seconds.'),
     status: StatusSchema,
@@ -139,7 +139,7 @@ export const ResponseSchema = z
       .object({
         input_tokens: count('Tokens sent to the model, cached ones included.'),
         output_tokens: count('Tokens that the model wrote.'),
-        total_tokens: count('Their sum.'),
+        total_tokens: count('Input and output tokens together.'),
         cache_read_tokens: count('The input tokens that were read from a cache.').optional(),
         cache_write_tokens: count('The input tokens that were written to a cache.').optional(),
       })
@@ -152,7 +152,7 @@ export type UhpResponse = z.infer<typeof ResponseSchema>;
 
 export const InputItemListSchema = z
   .object({
-    object: z.literal('list').describe('Its type.'),
+    object: z.literal('list').describe('Tells what kind of object this is.'),
     data: z
       .array(
         z.looseObject({
@@ -171,7 +171,7 @@ export type InputItemList = z.infer<typeof InputItemListSchema>;
 export const DeletedResponseSchema = z
   .object({
     id: z.string().describe("The response's id."),
-    object: z.literal('response').describe('Its type.'),
+    object: z.literal('response').describe('Tells what kind of object this is.'),
     deleted: z.literal(true).describe('It is no longer served.'),
   })
   .meta({ id: 'DeletedResponse', description: 'A response that was deleted.' });
