@@ -3,7 +3,7 @@ import { recordsOf } from './records.ts';
 
 const AFTER_ERROR_MS = 1000;
 
-export interface FollowOptions<Value> {
+interface FollowOptions<Value> {
   store: Store;
   logger: Logger | undefined;
   /** One of the whole deployment, which changes seldom. */
@@ -16,7 +16,7 @@ export interface FollowOptions<Value> {
   apply(id: string, value: Value | undefined): void;
 }
 
-export interface Follower {
+interface Follower {
   /** As when news may have been missed. */
   refresh(): Promise<void>;
   /** Waits for the changes that this node has heard of. Never rejects. */

@@ -13,7 +13,7 @@ export interface Term {
   isOver(): boolean;
 }
 
-export interface LeadershipOptions {
+interface LeadershipOptions {
   store: Store;
   logger: Logger | undefined;
   /** Of the duty. Each has its own leader. */

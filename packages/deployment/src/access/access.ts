@@ -17,12 +17,12 @@ import { createSignIns } from './sign-ins.ts';
 import { createTenants } from './tenants.ts';
 import { createTokens } from './tokens.ts';
 
-export type AccessOptions = Pick<
+type AccessOptions = Pick<
   DeploymentOptions,
   'store' | 'logger' | 'adminKey' | 'authenticate' | 'tenantDefaults'
 >;
 
-export interface Access {
+interface Access {
   authenticate: Authenticate;
   quotas: Quotas;
   /** Those in force, the saved ones over the defaults, as the store has them now. */

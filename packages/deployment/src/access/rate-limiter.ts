@@ -7,7 +7,7 @@ const MINUTE_MS = 60_000;
 const SHARE_PER_DRAW = 0.01;
 
 /** Throws RATE_LIMITED, with the wait after which one request fits. A refused request costs nothing. */
-export type TakeRequest = (tenant: string, perMinute: number) => void | Promise<void>;
+type TakeRequest = (tenant: string, perMinute: number) => void | Promise<void>;
 
 /** Holds a minute's requests, and refills evenly. */
 interface Bucket {

@@ -14,7 +14,7 @@ interface Link {
   expiresAt: string;
 }
 
-export interface SignInLinks {
+interface SignInLinks {
   create(keyId?: string): Promise<SignInLink>;
   /** Says who made a live link, to one caller on one node, and nothing ever after. */
   use(secret: string): Promise<Pick<Link, 'keyId'> | undefined>;

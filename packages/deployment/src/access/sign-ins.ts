@@ -12,7 +12,7 @@ import { createSignInLinks } from './sign-in-links.ts';
 export const PAGE_KEY_PREFIX = 'hrp_';
 const SIGN_IN_SECONDS = 30 * 86_400;
 
-export interface SignIn {
+interface SignIn {
   id: string;
   /** The key that the browser acts as. The operator's if absent. */
   keyId?: string | undefined;

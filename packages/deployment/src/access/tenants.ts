@@ -19,7 +19,7 @@ interface Saved {
   settings: TenantSettings;
 }
 
-export interface Tenants {
+interface Tenants {
   /** With every change that this node has heard of, and at no cost to the store. */
   settingsOf(tenant: string): Promise<TenantSettings>;
   /** From the store, so with every change that any node has made. */

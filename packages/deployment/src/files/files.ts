@@ -19,12 +19,9 @@ import { shareInputs } from './moving/shared-inputs.ts';
 import { Shelf } from './shelf.ts';
 import { createWorkspaces } from './workspaces.ts';
 
-export type FilesOptions = Pick<
-  DeploymentOptions,
-  'dataDir' | 'host' | 'roots' | 'gitHosts' | 'maxUploadBytes'
->;
+type FilesOptions = Pick<DeploymentOptions, 'dataDir' | 'host' | 'roots' | 'gitHosts' | 'maxUploadBytes'>;
 
-export interface ServedFiles {
+interface ServedFiles {
   files: Files;
   handlers: RouteHandler[];
   close(): Promise<void>;

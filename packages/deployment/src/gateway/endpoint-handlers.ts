@@ -3,7 +3,7 @@ import { IdSchema, ProtocolError, validateRequest } from '@harness-runtime/proto
 import {
   type Endpoint,
   type EndpointPage,
-  ENDPOINT_ROUTES as ROUTES,
+  DEPLOYMENT_ROUTES as ROUTES,
 } from '@harness-runtime/protocol/deployment';
 import type { Call, RouteHandler } from '@harness-runtime/server';
 import { randomId } from '../ids.ts';

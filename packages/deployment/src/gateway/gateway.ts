@@ -22,7 +22,7 @@ import { Upstream } from './upstream.ts';
 const MODELS_TIMEOUT_MS = 3000;
 const NO_METER: Meter = { endpoint: undefined, report: () => {}, end: async () => {} };
 
-export interface GatewayOptions extends EndpointSources {
+interface GatewayOptions extends EndpointSources {
   ledger: Ledger;
   logger?: Logger | undefined;
   /** Hears of every billable call once it is over, with its usage as priced. One that the endpoint refused has none. */

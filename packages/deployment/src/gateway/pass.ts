@@ -14,7 +14,7 @@ import type { Upstream } from './upstream.ts';
 /** Bounds both the memory that one execution can take and how far it can run over a cap. */
 const MAX_CALLS_AT_ONCE = 32;
 
-export interface PassParts {
+interface PassParts {
   token: string;
   api: ModelApi;
   work: MeteredWork;

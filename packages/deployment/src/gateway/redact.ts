@@ -3,7 +3,7 @@ const REPLACEMENT = '[redacted]';
 const MIN_LENGTH_IN_REPLIES = 20;
 const MIN_LENGTH_IN_ERRORS = 4;
 
-export interface Redactor {
+interface Redactor {
   /** Gives what can be sent on. It holds back only an ending that may be the start of the key. */
   push(chunk: Buffer): Buffer;
   flush(): Buffer;

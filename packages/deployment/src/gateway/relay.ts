@@ -13,7 +13,7 @@ const RETURNED_HEADERS =
 
 export type Outcome = Pick<ModelCall, 'status' | 'usage' | 'estimated'>;
 
-export interface Exchange {
+interface Exchange {
   upstream: Upstream;
   keyed: KeyedEndpoint;
   request: ModelRequest;

@@ -20,7 +20,7 @@ const CAUSES: Record<string, string> = {
   UND_ERR_SOCKET: 'it closed the connection',
 };
 
-export interface UpstreamRequest {
+interface UpstreamRequest {
   method: string;
   /** Under the endpoint's base URL, with any query. */
   path: string;

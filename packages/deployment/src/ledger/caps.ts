@@ -2,7 +2,7 @@ import type { Store, UsageAmounts, UsageSumQuery } from '@harness-runtime/core';
 import { usageAmounts } from '@harness-runtime/core/internal';
 import { toNanoUsd } from './money.ts';
 
-export interface Caps {
+interface Caps {
   /** Input plus output. */
   maxTokens?: number | undefined;
   maxCostUsd?: number | undefined;
@@ -13,7 +13,7 @@ export interface Budget extends Caps {
   period?: 'day' | 'month' | 'total' | undefined;
 }
 
-export interface ReachedCap {
+interface ReachedCap {
   limit: string;
   value: number;
 }

@@ -2,7 +2,7 @@ import type { UsageAmounts } from '@harness-runtime/core';
 import type { JsonObject, Usage } from '@harness-runtime/protocol';
 import { toNanoUsd } from './money.ts';
 
-export type Source = 'gateway' | 'estimate' | 'harness';
+type Source = 'gateway' | 'estimate' | 'harness';
 
 /** Far above any real use. They keep one false count from overflowing everybody's sums. */
 const MAX_ENTRY_TOKENS = 1e10;

@@ -9,7 +9,7 @@ import { EntryWriter } from './entry-writer.ts';
 import { hasPrice, loadPrices, type Prices } from './prices.ts';
 import { reportUsage } from './report.ts';
 
-export interface LedgerOptions {
+interface LedgerOptions {
   store: Store;
   /** They come before the list prices. */
   prices?: Prices | undefined;

@@ -28,7 +28,7 @@ type TokenCounts = Record<
   number
 >;
 
-export interface PriceList {
+interface PriceList {
   overrides: Prices;
   data: typeof import('@pydantic/genai-prices');
 }

@@ -1,7 +1,7 @@
 import type { Store, StoredDocument } from '@harness-runtime/core';
 import type { Commit } from '@harness-runtime/core/internal';
 import { type ExecutionEvent, type Json, ProtocolError, validateRequest } from '@harness-runtime/protocol';
-import { type AuditRecord, OPERATIONS_ROUTES } from '@harness-runtime/protocol/deployment';
+import { type AuditRecord, DEPLOYMENT_ROUTES } from '@harness-runtime/protocol/deployment';
 import type { Call } from '@harness-runtime/server';
 
 type Resolution = ExecutionEvent<'action.responded' | 'action.withdrawn'>;
@@ -31,7 +31,7 @@ export async function listAuditRecords(
   store: Store,
   { caller, query }: Call,
 ): Promise<{ records: Json[]; nextCursor: string | null }> {
-  const given = validateRequest(OPERATIONS_ROUTES.listAuditRecords.query, query);
+  const given = validateRequest(DEPLOYMENT_ROUTES.listAuditRecords.query, query);
   const { tenant = caller.tenant, actionId, cursor, limit = PAGE_SIZE } = given;
   if (tenant !== caller.tenant && !caller.admin)
     throw new ProtocolError(

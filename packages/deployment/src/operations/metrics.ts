@@ -4,7 +4,7 @@ import { EXECUTION_ERRORS, type Execution, isTerminalEvent, type Usage } from '@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
 import type { ModelCall } from '../gateway/model-call.ts';
 
-export interface Metrics {
+interface Metrics {
   committed(commit: Commit): void;
   onModelCall(call: ModelCall): void;
   onWebhookAttempt(outcome: string): void;

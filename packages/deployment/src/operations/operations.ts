@@ -1,7 +1,7 @@
 import type { RuntimeStatus, Store } from '@harness-runtime/core';
 import type { Observer } from '@harness-runtime/core/internal';
 import type { CancelExecutionRequest } from '@harness-runtime/protocol';
-import { OPERATIONS_ROUTES as ROUTES } from '@harness-runtime/protocol/deployment';
+import { DEPLOYMENT_ROUTES as ROUTES } from '@harness-runtime/protocol/deployment';
 import type { RouteHandler } from '@harness-runtime/server';
 import { type Tracer, trace } from '@opentelemetry/api';
 import type { ModelCall } from '../gateway/model-call.ts';
@@ -11,7 +11,7 @@ import { createMetrics } from './metrics.ts';
 import { checkReadiness } from './readiness.ts';
 import { Spans } from './spans.ts';
 
-export interface OperationsOptions {
+interface OperationsOptions {
   store: Store;
   status: () => RuntimeStatus;
   /** Whether this node reports what is counted over the whole store. One node should, so that sums are right. */
@@ -20,7 +20,7 @@ export interface OperationsOptions {
   tracer?: Tracer | undefined;
 }
 
-export interface Operations {
+interface Operations {
   observer: Observer;
   handlers: RouteHandler[];
   onModelCall(call: ModelCall): void;

@@ -5,7 +5,7 @@ import { createKeyedLock } from '@harness-runtime/host/internal';
 import { ProtocolError, validateRequest } from '@harness-runtime/protocol';
 import {
   type CreatedWebhook,
-  WEBHOOK_ROUTES as ROUTES,
+  DEPLOYMENT_ROUTES as ROUTES,
   WEBHOOK_EVENT_TYPES,
   type Webhook,
   type WebhookDeliveryPage,

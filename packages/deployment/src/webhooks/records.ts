@@ -36,7 +36,7 @@ export const outboxIn = (store: Store): Records<OutboxEntry> => recordsOf(store,
 export const webhooksOf = (store: Store, tenant: string): Records<CreatedWebhook> =>
   recordsOf(store, WEBHOOKS, tenant);
 
-export interface DeliveryRecords {
+interface DeliveryRecords {
   pending: Records<WebhookDelivery>;
   abandoned: Records<WebhookDelivery>;
   /** Apart from the webhook and from each other, so that no attempt overwrites what another wrote. */

@@ -15,7 +15,7 @@ interface Parts extends WebhookOptions {
   onAttempt?: ((outcome: AttemptOutcome) => void) | undefined;
 }
 
-export interface Webhooks {
+interface Webhooks {
   observer: Observer;
   handlers: RouteHandler[];
   /** True on one node at a time. */

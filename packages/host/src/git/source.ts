@@ -2,7 +2,7 @@ import { ProtocolError } from '@harness-runtime/protocol';
 import type { GitOptions } from './run.ts';
 
 /** `url` holds no password or token, so it may be stored and shown. */
-export interface Source extends Pick<GitOptions, 'env' | 'config'> {
+interface Source extends Pick<GitOptions, 'env' | 'config'> {
   url: string;
 }
 

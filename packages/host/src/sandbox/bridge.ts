@@ -24,7 +24,7 @@ Promise.all(listening).then(() => console.log());`;
 const START = `{ /usr/bin/env -i "$1" -e "$2" </dev/null & } | read -r ready || exit 1; shift 2; exec "$@"`;
 
 /** The only ways out of a sandbox that has a network of its own. */
-export interface Bridge {
+interface Bridge {
   directory: string;
   /** Put before a command, it starts that command once the ports are open. */
   prefix: string[];

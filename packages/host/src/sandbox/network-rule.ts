@@ -3,7 +3,7 @@ import { ProtocolError } from '@harness-runtime/protocol';
 
 export const LOOPBACK = '127.0.0.1';
 
-export interface Destination {
+interface Destination {
   /** As a URL spells it, but with no brackets and no final dot. */
   host: string;
   port: number;

@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
  * `guarded` is read access to a directory that an agent could move. `masked` hides a directory and `masked-file` a file.
  * `veiled` hides a directory short of what is shown in it.
  */
-export type Access = 'read' | 'guarded' | 'write' | 'masked' | 'masked-file' | 'veiled';
+type Access = 'read' | 'guarded' | 'write' | 'masked' | 'masked-file' | 'veiled';
 
 const FIRST_DESCRIPTOR = 3;
 

@@ -19,7 +19,7 @@ const DEPENDENCY_FOLDERS = [
 ];
 const GITIGNORE = '--exclude-per-directory=.gitignore';
 
-export interface Differences {
+interface Differences {
   /** New or touched since the index was written. */
   touched: RawPath[];
   gone: RawPath[];

@@ -16,7 +16,7 @@ import {
   type StoredEntry,
 } from './trees.ts';
 
-export interface SnapshotFile {
+interface SnapshotFile {
   kind: SnapshotEntry['kind'];
   bytes: number;
   /** `end` is inclusive. The bytes of a link are the text of its target. */

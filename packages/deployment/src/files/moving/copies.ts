@@ -12,7 +12,7 @@ const SWEEP_MS = 60 * 1000;
 const CLOCK_SKEW_MS = 60 * 1000;
 const FORGET_REMOVALS_MS = 60 * 60 * 1000;
 
-export interface Disk {
+interface Disk {
   dataDir: string;
   directoryOf(conversationId: string): string;
   remove(conversationId: string): Promise<void>;

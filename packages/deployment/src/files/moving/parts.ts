@@ -29,7 +29,7 @@ const NAMES: Record<Part, readonly string[]> = {
 /** These are blobs of their own. */
 const INPUT_FILE = /^executions\/[^/]+\/input\/file_[0-9a-f]+(\.json)?$/;
 
-export interface Survey {
+interface Survey {
   /** Differs after any change that is worth saving. `undefined` when there is nothing to save. */
   fingerprint: string | undefined;
   /** When an entry last changed. */
