@@ -1,9 +1,9 @@
 import type { ServerResponse } from 'node:http';
 import { ProtocolError, ROUTES } from '@harness-runtime/protocol';
-import { OPERATIONS_ROUTES } from '@harness-runtime/protocol/deployment';
+import { DEPLOYMENT_ROUTES } from '@harness-runtime/protocol/deployment';
 import type { Role } from './roles.ts';
 
-const { getReadiness, getMetrics } = OPERATIONS_ROUTES;
+const { getReadiness, getMetrics } = DEPLOYMENT_ROUTES;
 const WORKER_PATHS: string[] = [ROUTES.getHealth.path, getReadiness.path, getMetrics.path];
 
 export interface FrontDoor {

@@ -4,8 +4,8 @@ import { createServer } from 'node:http';
 import { runSuite, serverSuite } from '@harness-runtime/conformance';
 import { ROUTES } from '@harness-runtime/protocol';
 import { DEPLOYMENT_ROUTES } from '@harness-runtime/protocol/deployment';
-import { UHP_ROUTES } from '@harness-runtime/uhp';
 import { expect, onTestFinished, test } from 'vitest';
+import { UHP_ROUTES } from '../../uhp/src/uhp.ts';
 import { ADMIN_KEY, mockTask, startService } from './durability/service.ts';
 
 const named = (table, prefix = '') =>

@@ -3,10 +3,9 @@ import {
   EXECUTION_ERRORS,
   type ExecutionError,
   type ExecutionErrorCode,
-  findIssues,
-  JsonSchema,
   ProtocolError,
 } from '@harness-runtime/protocol';
+import { findIssues, JsonSchema } from '@harness-runtime/protocol/internal';
 import { clip } from './text.ts';
 
 const MAX_ERROR_LENGTH = 8192;

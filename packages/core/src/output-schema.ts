@@ -1,12 +1,6 @@
 import { runInNewContext } from 'node:vm';
-import {
-  type EventData,
-  exceedsDepth,
-  type Json,
-  type JsonObject,
-  MAX_JSON_DEPTH,
-  ProtocolError,
-} from '@harness-runtime/protocol';
+import { type EventData, type Json, type JsonObject, ProtocolError } from '@harness-runtime/protocol';
+import { exceedsDepth, MAX_JSON_DEPTH } from '@harness-runtime/protocol/internal';
 import { Ajv } from 'ajv';
 import { Ajv2020, type ValidateFunction } from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';

@@ -1,11 +1,5 @@
-import {
-  describeIssues,
-  findIssues,
-  type Manifest,
-  ManifestSchema,
-  ProtocolError,
-  supports,
-} from '@harness-runtime/protocol';
+import { type Manifest, ManifestSchema, ProtocolError, supports } from '@harness-runtime/protocol';
+import { describeIssues, findIssues } from '@harness-runtime/protocol/internal';
 import type { Host } from './host.ts';
 import type { Provider } from './provider.ts';
 import { clip } from './text.ts';

@@ -3,13 +3,13 @@ import {
   type Config,
   type EffectiveConfig,
   type ExecutionEvent,
-  MAX_JSON_DEPTH,
   PROTOCOL_VERSION,
   ROUTES,
   type RuntimeApi,
   type StreamOptions,
   validateRequest,
 } from '@harness-runtime/protocol';
+import { MAX_JSON_DEPTH } from '@harness-runtime/protocol/internal';
 import type { z } from 'zod';
 import manifest from '../package.json' with { type: 'json' };
 import type { Caller } from './caller.ts';

@@ -1,5 +1,5 @@
 import { createMemoryStore, createRuntime } from '@harness-runtime/core';
-import { OPERATIONS_ROUTES } from '@harness-runtime/protocol/deployment';
+import { DEPLOYMENT_ROUTES } from '@harness-runtime/protocol/deployment';
 import { mock } from '@harness-runtime/provider-mock';
 import { SpanKind, SpanStatusCode } from '@opentelemetry/api';
 import { TracerProvider } from '@opentelemetry/sdk-trace';
@@ -170,7 +170,7 @@ test('the audit says who ended each action, outlives the conversation, and stays
   await cancelled.cancel();
   expect((await send('a', 'DELETE', `/v1/conversations/${approved.conversationId}`)).http).toBe(204);
 
-  const { records } = OPERATIONS_ROUTES.listAuditRecords.reply.parse(await send('a', 'GET', '/v1/audit'));
+  const { records } = DEPLOYMENT_ROUTES.listAuditRecords.reply.parse(await send('a', 'GET', '/v1/audit'));
   const caller = { tenant: 'a', id: 'key_a', admin: false };
   expect(records.map((record) => [record.decision, record.reason, record.caller])).toEqual([
     ['withdrawn', 'execution_ended', caller],

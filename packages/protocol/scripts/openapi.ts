@@ -8,7 +8,6 @@ import { stringify } from 'yaml';
 import { z } from 'zod';
 import { TenantIdSchema } from '../src/deployment/index.ts';
 import {
-  errorsOf,
   IdSchema,
   PROTOCOL_VERSION,
   ProblemSchema,
@@ -16,6 +15,7 @@ import {
   type RequestErrorCode,
   type Route,
 } from '../src/index.ts';
+import { errorsOf } from '../src/internal.ts';
 import { type Example, PROBLEM_DETAILS, STREAM_EXAMPLE } from './examples.ts';
 import { downloadReplies, FilePathSchema, RangeHeadersSchema, UPLOAD_BODY } from './openapi-bytes.ts';
 import type { OpenApiDocument } from './openapi-documents.ts';

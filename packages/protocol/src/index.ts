@@ -14,7 +14,6 @@ export {
   type Json,
   type JsonObject,
   JsonObjectSchema,
-  JsonSchema,
   PROTOCOL_VERSION,
 } from './common.ts';
 export { type Config, ConfigSchema, type Decision, type EffectiveConfig, type Policy } from './config.ts';
@@ -83,7 +82,7 @@ export type {
   ExecutionQuery,
   PageQuery,
 } from './pages.ts';
-export { errorsOf, type OperationId, ROUTES, type Route } from './routes.ts';
+export { type OperationId, ROUTES, type Route } from './routes.ts';
 export { isTerminalEvent, isTerminalState, TRANSITIONS } from './state-machine.ts';
 export { type ToolCall, type ToolKind, ToolKindSchema } from './tool-call.ts';
-export { describeIssues, exceedsDepth, findIssues, MAX_JSON_DEPTH, validateRequest } from './validate.ts';
+export { validateRequest } from './validate.ts';

@@ -1,14 +1,7 @@
 import { expect, test } from 'vitest';
 import { EXAMPLES } from '../scripts/examples.ts';
-import {
-  applyEvent,
-  EventSchema,
-  findIssues,
-  foldEvents,
-  ROUTES,
-  TRANSITIONS,
-  validateRequest,
-} from '../src/index.ts';
+import { applyEvent, EventSchema, foldEvents, ROUTES, TRANSITIONS, validateRequest } from '../src/index.ts';
+import { findIssues } from '../src/internal.ts';
 
 const queued = EXAMPLES.listEvents.reply.events[0];
 const DATA = {

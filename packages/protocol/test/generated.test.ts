@@ -5,7 +5,8 @@ import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { PUBLISHED_SCHEMAS } from '../scripts/json-schemas.ts';
 import { DEPLOYMENT_ROUTES } from '../src/deployment/index.ts';
-import { errorsOf, REQUEST_ERRORS, ROUTES } from '../src/index.ts';
+import { REQUEST_ERRORS, ROUTES } from '../src/index.ts';
+import { errorsOf } from '../src/internal.ts';
 import { PAYLOADS } from './payloads.ts';
 
 const read = (path) => readFileSync(new URL(`../../../openapi/${path}`, import.meta.url), 'utf8');

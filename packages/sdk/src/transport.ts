@@ -1,12 +1,11 @@
 import {
-  describeIssues,
-  findIssues,
   IdSchema,
   ProblemSchema,
   ProtocolError,
   type Route,
   validateRequest,
 } from '@harness-runtime/protocol';
+import { describeIssues, findIssues } from '@harness-runtime/protocol/internal';
 import type { z } from 'zod';
 import { ClientError } from './client-error.ts';
 import { Exchange } from './exchange.ts';

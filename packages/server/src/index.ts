@@ -2,7 +2,6 @@ export { type AppOptions, createApp } from './app.ts';
 export {
   type Admission,
   type Authenticate,
-  isLoopbackHost,
   loopbackOnly,
   requireKey,
 } from './authenticate.ts';

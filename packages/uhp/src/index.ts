@@ -1,1 +1,1 @@
-export { createUhp, UHP_ROUTES, type Uhp, type UhpOptions } from './uhp.ts';
+export { createUhp, type Uhp, type UhpOptions } from './uhp.ts';

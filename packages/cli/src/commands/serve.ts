@@ -1,7 +1,8 @@
 import { access, constants, mkdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
-import { isLoopbackHost, loopbackOnly } from '@harness-runtime/server';
+import { loopbackOnly } from '@harness-runtime/server';
+import { isLoopbackHost } from '@harness-runtime/server/internal';
 import { describeBlobs } from '../config/blobs.ts';
 import { loadSettings, type Settings } from '../config/settings.ts';
 import { consolePages } from '../console-pages.ts';

@@ -1,6 +1,4 @@
 import {
-  describeIssues,
-  findIssues,
   type OperationId,
   type Problem,
   ProblemSchema,
@@ -9,6 +7,7 @@ import {
   ROUTES,
   type Route,
 } from '@harness-runtime/protocol';
+import { describeIssues, findIssues } from '@harness-runtime/protocol/internal';
 import type { z } from 'zod';
 import { check, Mismatch } from '../check.ts';
 import type { CaseContext } from '../suite.ts';

@@ -1,12 +1,5 @@
-import {
-  ArtifactSchema,
-  describeIssues,
-  EVENT_TYPES,
-  exceedsDepth,
-  findIssues,
-  MAX_JSON_DEPTH,
-  ProtocolError,
-} from '@harness-runtime/protocol';
+import { ArtifactSchema, EVENT_TYPES, ProtocolError } from '@harness-runtime/protocol';
+import { describeIssues, exceedsDepth, findIssues, MAX_JSON_DEPTH } from '@harness-runtime/protocol/internal';
 import type { z } from 'zod';
 import type { ProviderEvent } from '../provider.ts';
 

@@ -11,19 +11,6 @@ import {
   TenantSettingsSchema,
 } from './access-schemas.ts';
 
-export {
-  type BrowserToken,
-  type CreatedKey,
-  type CreateKeyRequest,
-  type CreateTokenRequest,
-  type Key,
-  type Tenant,
-  TenantIdSchema,
-  type TenantSettings,
-  TenantSettingsSchema,
-  type TokenScope,
-} from './access-schemas.ts';
-
 export const ACCESS_ROUTES = {
   createKey: {
     method: 'POST',

@@ -7,8 +7,6 @@ import {
   SaveEndpointRequestSchema,
 } from './endpoints-schemas.ts';
 
-export type { Endpoint, EndpointPage, ModelPage, SaveEndpointRequest } from './endpoints-schemas.ts';
-
 const shared = { tag: 'Endpoints', admin: true } as const;
 
 export const ENDPOINT_ROUTES = {

@@ -1,8 +1,31 @@
-export * from './access.ts';
-export * from './endpoints.ts';
-export * from './operations.ts';
+export {
+  type BrowserToken,
+  type CreatedKey,
+  type CreateKeyRequest,
+  type CreateTokenRequest,
+  type Key,
+  type Tenant,
+  TenantIdSchema,
+  type TenantSettings,
+  TenantSettingsSchema,
+  type TokenScope,
+} from './access-schemas.ts';
+export type { Endpoint, EndpointPage, ModelPage, SaveEndpointRequest } from './endpoints-schemas.ts';
+export type { AuditPage, AuditQuery, AuditRecord, ServerReadiness } from './operations-schemas.ts';
 export { DEPLOYMENT_ROUTES, type DeploymentOperationId } from './routes.ts';
 export type { Profile, ProfilePage, SaveProfileRequest, UploadedFile, WorkspacePage } from './schemas.ts';
 export type { SignInLink, SignInStatus } from './sign-in.ts';
-export * from './usage.ts';
-export * from './webhooks.ts';
+export type { UsageQuery, UsageReport, UsageRow } from './usage-schemas.ts';
+export {
+  type CreatedWebhook,
+  type CreateWebhookRequest,
+  WEBHOOK_EVENT_TYPES,
+  type Webhook,
+  type WebhookDelivery,
+  type WebhookDeliveryPage,
+  type WebhookDeliveryQuery,
+  type WebhookFailure,
+  type WebhookPage,
+  type WebhookPayload,
+  WebhookPayloadSchema,
+} from './webhooks-schemas.ts';

@@ -7,8 +7,6 @@ import {
   ServerReadinessSchema,
 } from './operations-schemas.ts';
 
-export type { AuditPage, AuditQuery, AuditRecord, ServerReadiness } from './operations-schemas.ts';
-
 export const OPERATIONS_ROUTES = {
   getReadiness: {
     method: 'GET',

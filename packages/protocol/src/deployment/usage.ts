@@ -1,8 +1,6 @@
 import type { Route } from '../routes.ts';
 import { UsageQuerySchema, UsageReportSchema } from './usage-schemas.ts';
 
-export type { UsageQuery, UsageReport, UsageRow } from './usage-schemas.ts';
-
 export const USAGE_ROUTES = {
   getUsage: {
     method: 'GET',

@@ -9,20 +9,6 @@ import {
   WebhookSchema,
 } from './webhooks-schemas.ts';
 
-export {
-  type CreatedWebhook,
-  type CreateWebhookRequest,
-  WEBHOOK_EVENT_TYPES,
-  type Webhook,
-  type WebhookDelivery,
-  type WebhookDeliveryPage,
-  type WebhookDeliveryQuery,
-  type WebhookFailure,
-  type WebhookPage,
-  type WebhookPayload,
-  WebhookPayloadSchema,
-} from './webhooks-schemas.ts';
-
 export const WEBHOOK_ROUTES = {
   createWebhook: {
     method: 'POST',

@@ -1,4 +1,5 @@
-import { exceedsDepth, type JsonObject, JsonSchema } from '@harness-runtime/protocol';
+import type { JsonObject } from '@harness-runtime/protocol';
+import { exceedsDepth, JsonSchema } from '@harness-runtime/protocol/internal';
 import { z } from 'zod';
 import { isObject } from '../shared/values.ts';
 

@@ -1,4 +1,4 @@
-import { JsonSchema } from '@harness-runtime/protocol';
+import { JsonSchema } from '@harness-runtime/protocol/internal';
 import { z } from 'zod';
 import { CountSchema } from '../shared/values.ts';
 

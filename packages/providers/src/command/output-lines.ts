@@ -1,5 +1,6 @@
 import { readJsonLines } from '@harness-runtime/host';
-import { EVENT_TYPES, JsonSchema, ToolKindSchema } from '@harness-runtime/protocol';
+import { EVENT_TYPES, ToolKindSchema } from '@harness-runtime/protocol';
+import { JsonSchema } from '@harness-runtime/protocol/internal';
 import { z } from 'zod';
 import { skipped } from '../shared/harness-process.ts';
 

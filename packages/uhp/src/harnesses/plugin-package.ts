@@ -1,5 +1,6 @@
 import { checkSkill, skillDescriptionOf } from '@harness-runtime/core/internal';
-import { ConfigSchema, findIssues, type SkillFile, validateRequest } from '@harness-runtime/protocol';
+import { ConfigSchema, type SkillFile, validateRequest } from '@harness-runtime/protocol';
+import { findIssues } from '@harness-runtime/protocol/internal';
 import { z } from 'zod';
 import { UhpError } from '../errors.ts';
 import { type Fault, textOf } from './pack-files.ts';

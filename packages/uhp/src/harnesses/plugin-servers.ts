@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { describeIssues, findIssues } from '@harness-runtime/protocol';
+import { describeIssues, findIssues } from '@harness-runtime/protocol/internal';
 import { z } from 'zod';
 import type { Fault } from './pack-files.ts';
 

@@ -1,5 +1,6 @@
-import { errorsOf, PROTOCOL_VERSION, REQUEST_ERRORS, ROUTES, type Route } from '@harness-runtime/protocol';
+import { PROTOCOL_VERSION, REQUEST_ERRORS, ROUTES, type Route } from '@harness-runtime/protocol';
 import { DEPLOYMENT_ROUTES } from '@harness-runtime/protocol/deployment';
+import { errorsOf } from '@harness-runtime/protocol/internal';
 import { Badge, Box, Card, Code, Flex, Heading, Text, TextField } from '@radix-ui/themes';
 import { type ReactNode, useState } from 'react';
 import { Empty } from '../../shared/index.ts';

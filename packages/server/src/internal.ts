@@ -1,0 +1,3 @@
+// For the other packages of Harness Runtime. Any release may change it.
+
+export { isLoopbackHost } from './authenticate.ts';
