@@ -118,7 +118,7 @@ export function envelopeOf(error: ProtocolError, request: Request): z.infer<type
   const type = TYPE_OF_STATUS[status] ?? (status >= 500 ? 'server_error' : 'invalid_request_error');
   const [issue] = Array.isArray(details?.issues) ? (details.issues as { path?: string }[]) : [];
   const param = (error as Partial<UhpError>).param ?? (issue?.path || null);
-  const limit = error.code === 'PAYLOAD_TOO_LARGE' ? (details?.maxUploadBytes ?? details?.value) : undefined;
+  const limit = error.code === 'PAYLOAD_TOO_LARGE' ? details?.value : undefined;
   const detail = limit === undefined ? (details ?? null) : { max_bytes: limit };
   return { error: { type, code: codeOf(error, request), message, param, detail } };
 }

@@ -112,7 +112,7 @@ export function tooLarge(maxBytes: number): ProtocolError {
   return new ProtocolError(
     'PAYLOAD_TOO_LARGE',
     `The file is larger than the limit of ${maxBytes} bytes, and none of it was kept. Send a smaller one.`,
-    { details: { limit: 'maxUploadBytes', maxUploadBytes: maxBytes } },
+    { details: { limit: 'maxUploadBytes', value: maxBytes } },
   );
 }
 

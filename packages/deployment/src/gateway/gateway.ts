@@ -125,6 +125,8 @@ export async function createGateway(
 /** What is a refusal at submit is a failure once the execution exists. */
 function failExecution(error: unknown): never {
   if (!(error instanceof ProtocolError)) throw error;
+  if (error.code === 'STORE_UNAVAILABLE')
+    throw new ProtocolError('INTERRUPTED', error.message, { cause: error });
   const code = error.code === 'BUDGET_EXHAUSTED' ? 'LIMIT_EXCEEDED' : 'MODEL_UNAVAILABLE';
   throw new ProtocolError(code, error.message, { details: error.details });
 }
