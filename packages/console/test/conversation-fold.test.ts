@@ -1,7 +1,7 @@
 import { foldEvents } from '@harness-runtime/sdk';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { choiceOf, retarget, settingsOf } from '../src/conversation/choice.ts';
+import { choiceOf, modelOf, retarget, settingsOf } from '../src/conversation/choice.ts';
 import { MarkdownPieces } from '../src/conversation/markdown-pieces.ts';
 import { Transcript } from '../src/conversation/transcript.ts';
 import { describeUsage } from '../src/shared/figures.ts';
@@ -165,4 +165,10 @@ test("a follow-up under a profile names it again, and does not pile up the profi
     config: { policy: { default: 'ask', rules: [rule] } },
   });
   expect(settingsOf({ ...choice, policy: 'profile' }, previous)).toEqual({ profileId: 'careful' });
+});
+
+test('a fallback is not credited with the model of the provider that failed', () => {
+  const effectiveConfig = { model: 'sonnet', fallbacks: ['codex'] };
+  expect(modelOf({ providerId: 'claude-code', effectiveConfig })).toBe('sonnet');
+  expect(modelOf({ providerId: 'codex', effectiveConfig })).toBeUndefined();
 });

@@ -12,13 +12,21 @@ export interface Choice {
 export const isProfile = (target: string): boolean => target.startsWith('profile:');
 export const idOf = (target: string): string => target.slice(target.indexOf(':') + 1);
 
-export function choiceOf({ providerId, effectiveConfig: config }: Execution): Choice {
-  const target = 'profileId' in config ? `profile:${config.profileId}` : `provider:${providerId}`;
-  // After a fallback, the recorded model is that of the provider which failed.
-  const isFallback = config.fallbacks?.some(
+/** Unknown after a fallback, when the recorded model is that of the provider which failed. */
+export function modelOf({
+  providerId,
+  effectiveConfig: { model, fallbacks },
+}: Execution): string | undefined {
+  const isFallback = fallbacks?.some(
     (each) => (typeof each === 'string' ? each : each.providerId) === providerId,
   );
-  return { target, model: (!isFallback && config.model) || '', policy: config.policy?.default ?? 'ask' };
+  return isFallback ? undefined : model;
+}
+
+export function choiceOf(execution: Execution): Choice {
+  const { providerId, effectiveConfig: config } = execution;
+  const target = 'profileId' in config ? `profile:${config.profileId}` : `provider:${providerId}`;
+  return { target, model: modelOf(execution) ?? '', policy: config.policy?.default ?? 'ask' };
 }
 
 /** A change of harness never makes the policy milder. A profile brings its own. */

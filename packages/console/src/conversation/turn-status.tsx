@@ -5,6 +5,7 @@ import { CircleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { between, describeUsage } from '../shared/figures.ts';
 import { ActionCard } from '../shared/index.ts';
+import { modelOf } from './choice.ts';
 import { LongText } from './folded.tsx';
 import type { ExecutionViewState } from './follower.ts';
 
@@ -38,10 +39,10 @@ export function TurnStatus({
   execution: Execution;
   children?: ReactNode;
 }): ReactNode {
-  const { state, providerId, effectiveConfig, createdAt, endedAt, usage, error, result } = execution;
+  const { state, providerId, createdAt, endedAt, usage, error, result } = execution;
   const facts = [
     providerId,
-    effectiveConfig.model,
+    modelOf(execution),
     endedAt && between(createdAt, endedAt),
     (usage || endedAt) && describeUsage([usage]),
   ];
