@@ -303,8 +303,6 @@ exports:
     type Json: $Json
     type JsonObject: $JsonObject
     JsonObjectSchema: { Schema<0>: $JsonObject }
-    JsonSchema: { Schema<0>: $Json }
-    MAX_JSON_DEPTH: number
     type Manifest: $Manifest
     ManifestSchema: { Schema<0>: $Manifest }
     MockOptionsSchema: { Schema<0>: { script?: { Array<0>: $MockStep } } }
@@ -425,6 +423,7 @@ exports:
         tag: string
       listActions:
         description: string
+        errors: { Array<0>: "'NOT_FOUND'" }
         method: string
         path: string
         query: { Schema<0>: $ActionQuery }
@@ -464,6 +463,7 @@ exports:
         tag: string
       listExecutions:
         description: string
+        errors: { Array<0>: "'NOT_FOUND'" }
         method: string
         path: string
         query: { Schema<0>: $ExecutionQuery }
@@ -535,15 +535,6 @@ exports:
     type Usage: $Usage
     type Workspace: $Workspace
     applyEvent: $applyEvent
-    describeIssues: { (): { "0": $describeIssues(0), returns: string } }
-    errorsOf: { (): { "0": $Route, returns: $Route.errors } }
-    exceedsDepth: { (): { "0": unknown, "1": number, returns: boolean } }
-    findIssues:
-      ():
-        "0": { Schema<0>: unknown }
-        "1": unknown
-        2?: string
-        returns: $describeIssues(0)
     foldEvents: $foldEvents
     isKnownEvent: { (): { "0": $EventSchema, returns: boolean } }
     isTerminalEvent: { (): { "0": { type: string }, returns: boolean } }
@@ -556,15 +547,6 @@ exports:
     validateRequest:
       (): { "0": { Schema<0>: unknown }, "1": unknown, 2?: string, returns: unknown }
   "@harness-runtime/protocol/deployment":
-    ACCESS_ROUTES:
-      createKey: $ACCESS_ROUTES.createKey
-      createToken: $ACCESS_ROUTES.createToken
-      deleteTenant: $ACCESS_ROUTES.deleteTenant
-      getTenant: $ACCESS_ROUTES.getTenant
-      listKeys: $ACCESS_ROUTES.listKeys
-      listTenants: $ACCESS_ROUTES.listTenants
-      revokeKey: $ACCESS_ROUTES.deleteTenant
-      saveTenant: $ACCESS_ROUTES.saveTenant
     type AuditPage: $AuditPage
     type AuditQuery: $AuditQuery
     type AuditRecord: $AuditRecord
@@ -575,8 +557,26 @@ exports:
     type CreatedKey: $CreatedKey
     type CreatedWebhook: $CreatedWebhook
     DEPLOYMENT_ROUTES:
-      createEndpoint: $DEPLOYMENT_ROUTES.createEndpoint
-      createKey: $ACCESS_ROUTES.createKey
+      createEndpoint:
+        admin: boolean
+        body: $DEPLOYMENT_ROUTES.createEndpoint.body
+        description: string
+        method: string
+        path: string
+        reply: $DEPLOYMENT_ROUTES.createEndpoint.reply
+        status: number
+        summary: string
+        tag: string
+      createKey:
+        admin: boolean
+        body: { Schema<0>: { admin?: boolean, name: string, tenant?: string } }
+        description: string
+        method: string
+        path: string
+        reply: { Schema<0>: $CreatedKey }
+        status: number
+        summary: string
+        tag: string
       createProfile: $DEPLOYMENT_ROUTES.createProfile
       createSignInLink:
         description: string
@@ -586,12 +586,38 @@ exports:
         status: number
         summary: string
         tag: string
-      createToken: $ACCESS_ROUTES.createToken
-      createWebhook: $DEPLOYMENT_ROUTES.createWebhook
-      deleteEndpoint: $DEPLOYMENT_ROUTES.deleteEndpoint
+      createToken:
+        body: { Schema<0>: $CreateTokenRequest }
+        description: string
+        errors: { Array<0>: "'NOT_FOUND'" }
+        method: string
+        path: string
+        reply: { Schema<0>: $BrowserToken }
+        status: number
+        summary: string
+        tag: string
+      createWebhook:
+        body: { Schema<0>: $CreateWebhookRequest }
+        description: string
+        errors: { Array<0>: "'INVALID_STATE'" }
+        method: string
+        path: string
+        reply: { Schema<0>: $CreatedWebhook }
+        status: number
+        summary: string
+        tag: string
+      deleteEndpoint:
+        admin: boolean
+        description: string
+        errors: { Array<0>: [ "'NOT_FOUND'", "'INVALID_STATE'" ] }
+        method: string
+        path: string
+        status: number
+        summary: string
+        tag: string
       deleteFile: $ROUTES.deleteConversation
       deleteProfile: $ROUTES.deleteConversation
-      deleteTenant: $ACCESS_ROUTES.deleteTenant
+      deleteTenant: $DEPLOYMENT_ROUTES.deleteTenant
       deleteWebhook: $ROUTES.deleteConversation
       downloadArchive:
         description: string
@@ -613,8 +639,25 @@ exports:
         summary: string
         tag: string
       downloadWorkspaceFile: $DEPLOYMENT_ROUTES.downloadArtifact
-      getEndpoint: $DEPLOYMENT_ROUTES.getEndpoint
-      getMetrics: $DEPLOYMENT_ROUTES.getMetrics
+      getEndpoint:
+        admin: boolean
+        description: string
+        errors: { Array<0>: "'NOT_FOUND'" }
+        method: string
+        path: string
+        reply: $DEPLOYMENT_ROUTES.createEndpoint.reply
+        status: number
+        summary: string
+        tag: string
+      getMetrics:
+        admin: boolean
+        description: string
+        download: { mediaType: string }
+        method: string
+        path: string
+        status: number
+        summary: string
+        tag: string
       getProfile:
         description: string
         errors: { Array<0>: "'NOT_FOUND'" }
@@ -624,7 +667,16 @@ exports:
         status: number
         summary: string
         tag: string
-      getReadiness: $DEPLOYMENT_ROUTES.getReadiness
+      getReadiness:
+        description: string
+        errors: { Array<0>: "'STORE_UNAVAILABLE'" }
+        method: string
+        path: string
+        public: boolean
+        reply: { Schema<0>: { status: "'ready'" } }
+        status: number
+        summary: string
+        tag: string
       getSignIn:
         description: string
         method: string
@@ -634,14 +686,85 @@ exports:
         status: number
         summary: string
         tag: string
-      getTenant: $ACCESS_ROUTES.getTenant
-      getUsage: $DEPLOYMENT_ROUTES.getUsage
-      getWebhook: $DEPLOYMENT_ROUTES.getWebhook
-      killConversation: $DEPLOYMENT_ROUTES.killConversation
-      listAuditRecords: $DEPLOYMENT_ROUTES.listAuditRecords
-      listEndpointModels: $DEPLOYMENT_ROUTES.listEndpointModels
-      listEndpoints: $DEPLOYMENT_ROUTES.listEndpoints
-      listKeys: $ACCESS_ROUTES.listKeys
+      getTenant:
+        description: string
+        errors: { Array<0>: "'NOT_FOUND'" }
+        method: string
+        path: string
+        reply: $DEPLOYMENT_ROUTES.getTenant.reply
+        status: number
+        summary: string
+        tag: string
+      getUsage:
+        csv: boolean
+        description: string
+        errors: { Array<0>: "'FORBIDDEN'" }
+        method: string
+        path: string
+        query: { Schema<0>: $UsageQuery }
+        reply: { Schema<0>: $UsageReport }
+        status: number
+        summary: string
+        tag: string
+      getWebhook:
+        description: string
+        errors: { Array<0>: "'NOT_FOUND'" }
+        method: string
+        path: string
+        reply: { Schema<0>: $Webhook }
+        status: number
+        summary: string
+        tag: string
+      killConversation:
+        body: $EVENT_TYPES.run.cancelled.data
+        description: string
+        errors: { Array<0>: "'NOT_FOUND'" }
+        method: string
+        neverLimited: boolean
+        path: string
+        reply: { Schema<0>: $TenantRuntime.killConversation()2 }
+        status: number
+        summary: string
+        tag: string
+      listAuditRecords:
+        description: string
+        method: string
+        path: string
+        query: { Schema<0>: $AuditQuery }
+        reply: { Schema<0>: $AuditPage }
+        status: number
+        summary: string
+        tag: string
+      listEndpointModels:
+        admin: boolean
+        description: string
+        errors: { Array<0>: [ "'NOT_FOUND'", "'PROVIDER_UNAVAILABLE'" ] }
+        method: string
+        path: string
+        reply: { Schema<0>: $ModelPage }
+        status: number
+        summary: string
+        tag: string
+      listEndpoints:
+        admin: boolean
+        description: string
+        method: string
+        path: string
+        query: $ROUTES.listArtifacts.query
+        reply: { Schema<0>: $EndpointPage }
+        status: number
+        summary: string
+        tag: string
+      listKeys:
+        admin: boolean
+        description: string
+        method: string
+        path: string
+        query: $ROUTES.listArtifacts.query
+        reply: { Schema<0>: $DEPLOYMENT_ROUTES.listKeys.reply }
+        status: number
+        summary: string
+        tag: string
       listProfiles:
         description: string
         method: string
@@ -651,9 +774,35 @@ exports:
         status: number
         summary: string
         tag: string
-      listTenants: $ACCESS_ROUTES.listTenants
-      listWebhookDeliveries: $DEPLOYMENT_ROUTES.listWebhookDeliveries
-      listWebhooks: $DEPLOYMENT_ROUTES.listWebhooks
+      listTenants:
+        admin: boolean
+        description: string
+        method: string
+        path: string
+        query: $ROUTES.listArtifacts.query
+        reply: { Schema<0>: $DEPLOYMENT_ROUTES.listTenants.reply }
+        status: number
+        summary: string
+        tag: string
+      listWebhookDeliveries:
+        description: string
+        errors: { Array<0>: "'NOT_FOUND'" }
+        method: string
+        path: string
+        query: { Schema<0>: $WebhookDeliveryQuery }
+        reply: { Schema<0>: $WebhookDeliveryPage }
+        status: number
+        summary: string
+        tag: string
+      listWebhooks:
+        description: string
+        method: string
+        path: string
+        query: $ROUTES.listArtifacts.query
+        reply: { Schema<0>: $WebhookPage }
+        status: number
+        summary: string
+        tag: string
       listWorkspace:
         description: string
         errors: { Array<0>: "'NOT_FOUND'" }
@@ -664,10 +813,29 @@ exports:
         status: number
         summary: string
         tag: string
-      revokeKey: $ACCESS_ROUTES.deleteTenant
-      saveEndpoint: $DEPLOYMENT_ROUTES.saveEndpoint
+      revokeKey: $DEPLOYMENT_ROUTES.deleteTenant
+      saveEndpoint:
+        admin: boolean
+        body: $DEPLOYMENT_ROUTES.createEndpoint.body
+        description: string
+        errors: { Array<0>: "'INVALID_STATE'" }
+        method: string
+        path: string
+        reply: $DEPLOYMENT_ROUTES.createEndpoint.reply
+        status: number
+        summary: string
+        tag: string
       saveProfile: $DEPLOYMENT_ROUTES.createProfile
-      saveTenant: $ACCESS_ROUTES.saveTenant
+      saveTenant:
+        admin: boolean
+        body: $DEPLOYMENT_ROUTES.saveTenant.body
+        description: string
+        method: string
+        path: string
+        reply: $DEPLOYMENT_ROUTES.getTenant.reply
+        status: number
+        summary: string
+        tag: string
       signIn:
         body: { Schema<0>: { secret: string } }
         description: string
@@ -698,22 +866,10 @@ exports:
         tag: string
         upload: boolean
     type DeploymentOperationId: [ "'createEndpoint'", "'createKey'", "'createProfile'", "'createSignInLink'", "'createToken'", "'createWebhook'", "'deleteEndpoint'", "'deleteFile'", "'deleteProfile'", "'deleteTenant'", "'deleteWebhook'", "'downloadArchive'", "'downloadArtifact'", "'downloadPatch'", "'downloadWorkspaceFile'", "'getEndpoint'", "'getMetrics'", "'getProfile'", "'getReadiness'", "'getSignIn'", "'getTenant'", "'getUsage'", "'getWebhook'", "'killConversation'", "'listAuditRecords'", "'listEndpointModels'", "'listEndpoints'", "'listKeys'", "'listProfiles'", "'listTenants'", "'listWebhookDeliveries'", "'listWebhooks'", "'listWorkspace'", "'revokeKey'", "'saveEndpoint'", "'saveProfile'", "'saveTenant'", "'signIn'", "'signOut'", "'uploadFile'" ]
-    ENDPOINT_ROUTES:
-      createEndpoint: $DEPLOYMENT_ROUTES.createEndpoint
-      deleteEndpoint: $DEPLOYMENT_ROUTES.deleteEndpoint
-      getEndpoint: $DEPLOYMENT_ROUTES.getEndpoint
-      listEndpointModels: $DEPLOYMENT_ROUTES.listEndpointModels
-      listEndpoints: $DEPLOYMENT_ROUTES.listEndpoints
-      saveEndpoint: $DEPLOYMENT_ROUTES.saveEndpoint
     type Endpoint: $Endpoint
     type EndpointPage: $EndpointPage
     type Key: $Key
     type ModelPage: $ModelPage
-    OPERATIONS_ROUTES:
-      getMetrics: $DEPLOYMENT_ROUTES.getMetrics
-      getReadiness: $DEPLOYMENT_ROUTES.getReadiness
-      killConversation: $DEPLOYMENT_ROUTES.killConversation
-      listAuditRecords: $DEPLOYMENT_ROUTES.listAuditRecords
     type Profile: $Profile
     type ProfilePage: $ProfilePage
     type SaveEndpointRequest: $SaveEndpointRequest
@@ -724,21 +880,14 @@ exports:
     type Tenant: $Tenant
     TenantIdSchema: { Schema<0>: string }
     type TenantSettings: $TenantSettings
-    TenantSettingsSchema: $ACCESS_ROUTES.saveTenant.body
+    TenantSettingsSchema: $DEPLOYMENT_ROUTES.saveTenant.body
     type TokenScope: [ "'read'", "'respond'", "'send'" ]
-    USAGE_ROUTES: { getUsage: $DEPLOYMENT_ROUTES.getUsage }
     type UploadedFile: $UploadedFile
     type UsageQuery: $UsageQuery
     type UsageReport: $UsageReport
     type UsageRow: $UsageRow
     WEBHOOK_EVENT_TYPES:
       Array<0>: [ "'action.required'", "'run.completed'", "'run.failed'", "'run.cancelled'" ]
-    WEBHOOK_ROUTES:
-      createWebhook: $DEPLOYMENT_ROUTES.createWebhook
-      deleteWebhook: $ROUTES.deleteConversation
-      getWebhook: $DEPLOYMENT_ROUTES.getWebhook
-      listWebhookDeliveries: $DEPLOYMENT_ROUTES.listWebhookDeliveries
-      listWebhooks: $DEPLOYMENT_ROUTES.listWebhooks
     type Webhook: $Webhook
     type WebhookDelivery: $WebhookDelivery
     type WebhookDeliveryPage: $WebhookDeliveryPage
@@ -842,7 +991,6 @@ exports:
     type Listener: $Listener
     type RouteHandler: $RouteHandler
     createApp: { (): { "0": $Runtime, 1?: $AppOptions, returns: Hono } }
-    isLoopbackHost: { (): { "0": string, returns: boolean } }
     listen:
       ():
         "0":
@@ -868,105 +1016,10 @@ exports:
     openPostgresStore: { (): { "0": $PostgresStoreOptions, returns: $StoreSuiteOptions.open() } }
     openSqliteStore: { (): { "0": $SqliteStoreOptions, returns: $StoreSuiteOptions.open() } }
   "@harness-runtime/uhp":
-    UHP_ROUTES:
-      "[string]":
-        admin?: "true"
-        body?: { Schema<0>: unknown }
-        csv?: "true"
-        description: string
-        download?: { mediaType: string, ranges?: "true" }
-        events?: { Schema<0>: unknown }
-        feature?: string
-        headers?: $Route.query
-        method: [ "'DELETE'", "'GET'", "'POST'", "'PUT'" ]
-        neverLimited?: "true"
-        path: "`/uhp/${string}`"
-        public?: "true"
-        query?: $Route.query
-        refusals?:
-          Array<0>: [ "'branch_unavailable'", "'file_not_found'", "'file_too_large'", "'harness_mismatch'", "'harness_not_found'", "'harness_unavailable'", "'idempotency_key_reused'", "'input_not_pending'", "'input_request_expired'", "'input_response_invalid'", "'insufficient_scope'", "'invalid_credential'", "'invalid_input'", "'missing_credential'", "'model_not_available'", "'model_unavailable'", "'plugin_conflict'", "'plugin_invalid'", "'plugin_not_found'", "'preview_unavailable'", "'quota_exhausted'", "'rate_limited'", "'response_not_found'", "'session_busy'", "'session_not_found'", "'unsupported_base'", "'unsupported_plugin_schema'", "'unsupported_protocol_version'", "'unsupported_transport'" ]
-        reply?: { Schema<0>: unknown }
-        status: "200"
-        summary: string
-        tag: string
-        upload?: "true"
     type Uhp: $Uhp
     type UhpOptions: $UhpOptions
     createUhp: { (): { "0": $UhpOptions, returns: $Uhp } }
 shapes:
-  $ACCESS_ROUTES.createKey:
-    admin: boolean
-    body: { Schema<0>: { admin?: boolean, name: string, tenant?: string } }
-    description: string
-    method: string
-    path: string
-    reply: { Schema<0>: $CreatedKey }
-    status: number
-    summary: string
-    tag: string
-  $ACCESS_ROUTES.createToken:
-    body: { Schema<0>: $CreateTokenRequest }
-    description: string
-    errors: { Array<0>: "'NOT_FOUND'" }
-    method: string
-    path: string
-    reply: { Schema<0>: $BrowserToken }
-    status: number
-    summary: string
-    tag: string
-  $ACCESS_ROUTES.createToken.body.scopes: { Array<0>: [ "'read'", "'respond'", "'send'" ] }
-  $ACCESS_ROUTES.deleteTenant:
-    admin: boolean
-    description: string
-    errors: { Array<0>: "'NOT_FOUND'" }
-    method: string
-    path: string
-    status: number
-    summary: string
-    tag: string
-  $ACCESS_ROUTES.getTenant:
-    description: string
-    errors: { Array<0>: "'NOT_FOUND'" }
-    method: string
-    path: string
-    reply: $ACCESS_ROUTES.getTenant.reply
-    status: number
-    summary: string
-    tag: string
-  $ACCESS_ROUTES.getTenant.reply: { Schema<0>: $Tenant }
-  $ACCESS_ROUTES.listKeys:
-    admin: boolean
-    description: string
-    method: string
-    path: string
-    query: $ROUTES.listArtifacts.query
-    reply: { Schema<0>: $ACCESS_ROUTES.listKeys.reply }
-    status: number
-    summary: string
-    tag: string
-  $ACCESS_ROUTES.listKeys.reply: { keys: { Array<0>: $Key }, nextCursor: [ "null", string ] }
-  $ACCESS_ROUTES.listTenants:
-    admin: boolean
-    description: string
-    method: string
-    path: string
-    query: $ROUTES.listArtifacts.query
-    reply: { Schema<0>: $ACCESS_ROUTES.listTenants.reply }
-    status: number
-    summary: string
-    tag: string
-  $ACCESS_ROUTES.listTenants.reply: { nextCursor: [ "null", string ], tenants: { Array<0>: $Tenant } }
-  $ACCESS_ROUTES.saveTenant:
-    admin: boolean
-    body: $ACCESS_ROUTES.saveTenant.body
-    description: string
-    method: string
-    path: string
-    reply: $ACCESS_ROUTES.getTenant.reply
-    status: number
-    summary: string
-    tag: string
-  $ACCESS_ROUTES.saveTenant.body: { Schema<0>: $TenantSettings }
   $AcpEntry:
     afterOpen?: { Array<0>: { method: string, params: $JsonObject } }
     args?: $AcpEntry.args
@@ -1104,8 +1157,9 @@ shapes:
     expiresAt: string
     id: string
     profileId?: string
-    scopes: $ACCESS_ROUTES.createToken.body.scopes
+    scopes: $BrowserToken.scopes
     token: string
+  $BrowserToken.scopes: { Array<0>: [ "'read'", "'respond'", "'send'" ] }
   $Call:
     body: unknown
     caller: { admin: boolean, id?: string, tenant: string }
@@ -1336,7 +1390,7 @@ shapes:
       ():
         0?: { cursor?: string, limit?: number }
         1?: { signal?: AbortSignal }
-        returns: { Promise<0>: $ACCESS_ROUTES.listKeys.reply }
+        returns: { Promise<0>: $DEPLOYMENT_ROUTES.listKeys.reply }
     listProfiles:
       ():
         0?: { cursor?: string, limit?: number }
@@ -1346,7 +1400,7 @@ shapes:
       ():
         0?: { cursor?: string, limit?: number }
         1?: { signal?: AbortSignal }
-        returns: { Promise<0>: $ACCESS_ROUTES.listTenants.reply }
+        returns: { Promise<0>: $DEPLOYMENT_ROUTES.listTenants.reply }
     listWebhookDeliveries:
       ():
         "0": string
@@ -1554,10 +1608,7 @@ shapes:
   $ConversationPage: { conversations: { Array<0>: $Conversation }, nextCursor: [ "null", string ] }
   $ConversationSchema: { Schema<0>: $Conversation }
   $CreateConversationRequest: { idempotencyKey?: string, metadata?: $JsonObject, workspace?: $Workspace }
-  $CreateTokenRequest:
-    profileId?: string
-    scopes: $ACCESS_ROUTES.createToken.body.scopes
-    ttlSeconds: number
+  $CreateTokenRequest: { profileId?: string, scopes: $BrowserToken.scopes, ttlSeconds: number }
   $CreateWebhookRequest: { events?: $CreateWebhookRequest.events, url: string }
   $CreateWebhookRequest.events: { Array<0>: $CreateWebhookRequest.events2 }
   $CreateWebhookRequest.events2: [ "'action.required'", "'run.cancelled'", "'run.completed'", "'run.failed'" ]
@@ -1575,16 +1626,6 @@ shapes:
     id: string
     secret: string
     url: string
-  $DEPLOYMENT_ROUTES.createEndpoint:
-    admin: boolean
-    body: $DEPLOYMENT_ROUTES.createEndpoint.body
-    description: string
-    method: string
-    path: string
-    reply: $DEPLOYMENT_ROUTES.createEndpoint.reply
-    status: number
-    summary: string
-    tag: string
   $DEPLOYMENT_ROUTES.createEndpoint.body: { Schema<0>: $SaveEndpointRequest }
   $DEPLOYMENT_ROUTES.createEndpoint.reply: { Schema<0>: $Endpoint }
   $DEPLOYMENT_ROUTES.createProfile:
@@ -1598,20 +1639,10 @@ shapes:
     summary: string
     tag: string
   $DEPLOYMENT_ROUTES.createProfile.reply: { Schema<0>: $Profile }
-  $DEPLOYMENT_ROUTES.createWebhook:
-    body: { Schema<0>: $CreateWebhookRequest }
-    description: string
-    errors: { Array<0>: "'INVALID_STATE'" }
-    method: string
-    path: string
-    reply: { Schema<0>: $CreatedWebhook }
-    status: number
-    summary: string
-    tag: string
-  $DEPLOYMENT_ROUTES.deleteEndpoint:
+  $DEPLOYMENT_ROUTES.deleteTenant:
     admin: boolean
     description: string
-    errors: { Array<0>: [ "'NOT_FOUND'", "'INVALID_STATE'" ] }
+    errors: { Array<0>: "'NOT_FOUND'" }
     method: string
     path: string
     status: number
@@ -1626,125 +1657,10 @@ shapes:
     status: number
     summary: string
     tag: string
-  $DEPLOYMENT_ROUTES.getEndpoint:
-    admin: boolean
-    description: string
-    errors: { Array<0>: "'NOT_FOUND'" }
-    method: string
-    path: string
-    reply: $DEPLOYMENT_ROUTES.createEndpoint.reply
-    status: number
-    summary: string
-    tag: string
-  $DEPLOYMENT_ROUTES.getMetrics:
-    admin: boolean
-    description: string
-    download: { mediaType: string }
-    method: string
-    path: string
-    status: number
-    summary: string
-    tag: string
-  $DEPLOYMENT_ROUTES.getReadiness:
-    description: string
-    errors: { Array<0>: "'STORE_UNAVAILABLE'" }
-    method: string
-    path: string
-    public: boolean
-    reply: { Schema<0>: { status: "'ready'" } }
-    status: number
-    summary: string
-    tag: string
-  $DEPLOYMENT_ROUTES.getUsage:
-    csv: boolean
-    description: string
-    errors: { Array<0>: "'FORBIDDEN'" }
-    method: string
-    path: string
-    query: { Schema<0>: $UsageQuery }
-    reply: { Schema<0>: $UsageReport }
-    status: number
-    summary: string
-    tag: string
-  $DEPLOYMENT_ROUTES.getWebhook:
-    description: string
-    errors: { Array<0>: "'NOT_FOUND'" }
-    method: string
-    path: string
-    reply: { Schema<0>: $Webhook }
-    status: number
-    summary: string
-    tag: string
-  $DEPLOYMENT_ROUTES.killConversation:
-    body: $EVENT_TYPES.run.cancelled.data
-    description: string
-    errors: { Array<0>: "'NOT_FOUND'" }
-    method: string
-    neverLimited: boolean
-    path: string
-    reply: { Schema<0>: $TenantRuntime.killConversation()2 }
-    status: number
-    summary: string
-    tag: string
-  $DEPLOYMENT_ROUTES.listAuditRecords:
-    description: string
-    method: string
-    path: string
-    query: { Schema<0>: $AuditQuery }
-    reply: { Schema<0>: $AuditPage }
-    status: number
-    summary: string
-    tag: string
-  $DEPLOYMENT_ROUTES.listEndpointModels:
-    admin: boolean
-    description: string
-    errors: { Array<0>: [ "'NOT_FOUND'", "'PROVIDER_UNAVAILABLE'" ] }
-    method: string
-    path: string
-    reply: { Schema<0>: $ModelPage }
-    status: number
-    summary: string
-    tag: string
-  $DEPLOYMENT_ROUTES.listEndpoints:
-    admin: boolean
-    description: string
-    method: string
-    path: string
-    query: $ROUTES.listArtifacts.query
-    reply: { Schema<0>: $EndpointPage }
-    status: number
-    summary: string
-    tag: string
-  $DEPLOYMENT_ROUTES.listWebhookDeliveries:
-    description: string
-    errors: { Array<0>: "'NOT_FOUND'" }
-    method: string
-    path: string
-    query: { Schema<0>: $WebhookDeliveryQuery }
-    reply: { Schema<0>: $WebhookDeliveryPage }
-    status: number
-    summary: string
-    tag: string
-  $DEPLOYMENT_ROUTES.listWebhooks:
-    description: string
-    method: string
-    path: string
-    query: $ROUTES.listArtifacts.query
-    reply: { Schema<0>: $WebhookPage }
-    status: number
-    summary: string
-    tag: string
-  $DEPLOYMENT_ROUTES.saveEndpoint:
-    admin: boolean
-    body: $DEPLOYMENT_ROUTES.createEndpoint.body
-    description: string
-    errors: { Array<0>: "'INVALID_STATE'" }
-    method: string
-    path: string
-    reply: $DEPLOYMENT_ROUTES.createEndpoint.reply
-    status: number
-    summary: string
-    tag: string
+  $DEPLOYMENT_ROUTES.getTenant.reply: { Schema<0>: $Tenant }
+  $DEPLOYMENT_ROUTES.listKeys.reply: { keys: { Array<0>: $Key }, nextCursor: [ "null", string ] }
+  $DEPLOYMENT_ROUTES.listTenants.reply: { nextCursor: [ "null", string ], tenants: { Array<0>: $Tenant } }
+  $DEPLOYMENT_ROUTES.saveTenant.body: { Schema<0>: $TenantSettings }
   $Deployment:
     authenticate: $Authenticate
     createOperatorLink: { (): { returns: $Deployment.createOperatorLink() } }
@@ -2435,21 +2351,19 @@ shapes:
     csv?: "true"
     description: string
     download?: { mediaType: string, ranges?: "true" }
-    errors?: $Route.errors
+    errors?: { Array<0>: $RequestErrorCode }
     feature?: string
     method: [ "'DELETE'", "'GET'", "'POST'", "'PUT'" ]
     neverLimited?: "true"
     path: string
     public?: "true"
-    query?: $Route.query
+    query?: { Schema<0>: { "[string]": unknown } }
     reply?: { Schema<0>: unknown }
     status: [ "200", "201", "202", "204" ]
     streams?: "true"
     summary: string
     tag: string
     upload?: "true"
-  $Route.errors: { Array<0>: $RequestErrorCode }
-  $Route.query: { Schema<0>: { "[string]": unknown } }
   $RouteHandler:
     handle: { (): { "0": $Call, returns: { Promise<0>: unknown } } }
     route: $Route
@@ -3232,6 +3146,5 @@ shapes:
       "2": $AdapterOptions
       returns: { Promise<0>: Response }
   $applyEvent: { (): { "0": $Store.findExecution()2, "1": $EventSchema, returns: $Execution } }
-  $describeIssues(0): { Array<0>: { message: string, path: string } }
   $foldEvents: { (): { "0": { Iterable<0>: $EventSchema }, returns: $Store.findExecution()2 } }
   $isTerminalState: { (): { "0": $ExecutionState, returns: boolean } }
