@@ -259,6 +259,9 @@ importers:
       '@ag-ui/client':
         specifier: ^1.0.5
         version: 1.0.5(zod@4.6.7)
+      '@harness-runtime/conformance':
+        specifier: workspace:*
+        version: link:../packages/conformance
       '@harness-runtime/core':
         specifier: workspace:*
         version: link:../packages/core
@@ -271,6 +274,9 @@ importers:
       '@harness-runtime/protocol':
         specifier: workspace:*
         version: link:../packages/protocol
+      '@harness-runtime/provider-mock':
+        specifier: workspace:*
+        version: link:../packages/provider-mock
       '@harness-runtime/providers':
         specifier: workspace:*
         version: link:../packages/providers
@@ -286,6 +292,9 @@ importers:
       ai:
         specifier: ^7.1.5
         version: 7.1.5(zod@4.6.7)
+      openai:
+        specifier: ^7.79.0
+        version: 7.79.0(undici@7.30.5)(zod@4.6.7)
       zod:
         specifier: ^4.6.7
         version: 4.6.7

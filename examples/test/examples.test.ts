@@ -6,12 +6,14 @@ import { basename, join } from 'node:path';
 import { promisify } from 'node:util';
 import { createRuntime } from '@harness-runtime/core';
 import { createLocalHost, installRelease } from '@harness-runtime/host';
+import { mock } from '@harness-runtime/provider-mock';
 import { CLAUDE_CODE_RELEASE, claudeCode } from '@harness-runtime/providers/claude-code';
 import { CODEX_RELEASE, codex } from '@harness-runtime/providers/codex';
 import { startScriptedModel } from '@harness-runtime/scripted-model';
 import { createApp, listen, requireKey } from '@harness-runtime/server';
 import { expect, onTestFinished, test } from 'vitest';
 import { newUser } from '../../packages/cli/test/support.ts';
+import { ADMIN_KEY, serve } from '../../packages/uhp/test/support.ts';
 import shout from '../minimal-provider.ts';
 
 const runExample = async (name, args = [], env = {}) =>
@@ -78,4 +80,15 @@ test('minimal-provider answers', async () => {
   const { id } = await runtime.startExecution({ conversationId, providerId: 'shout', input: 'hi' });
   await Array.fromAsync(runtime.streamEvents(id));
   expect(await runtime.getExecution(id)).toMatchObject({ state: 'succeeded', finalOutput: 'HI' });
+});
+
+test('run-suite prints a JUnit report of the chosen cases', async () => {
+  expect(await runExample('run-suite.ts')).toMatch(/<testcase [^>]*PRV-11/);
+});
+
+test('openai-client continues a response, and reads its stream again', async () => {
+  const { url } = await serve({ providers: [mock({ id: 'claude-code' })] });
+  const printed = await runExample('openai-client.ts', [], { HARNESS_URL: url, KEY: ADMIN_KEY });
+  expect(printed).toMatch(/^Now show it\..*response\.completed\n$/s);
+  expect(printed).not.toContain('response.created');
 });

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { createMemoryStore, type Store } from '@harness-runtime/core';
-import { afterAll, describe, expect, test } from 'vitest';
-import { registerSuite, runSuite, storeSuite } from '../src/index.ts';
+import { expect, test } from 'vitest';
+import { runSuite, storeSuite } from '../src/index.ts';
 
 /** A suite for the memory store with some of its methods replaced. */
 function suiteWith(change: (store: Store) => Partial<Store>) {
@@ -12,8 +12,6 @@ function suiteWith(change: (store: Store) => Partial<Store>) {
     },
   });
 }
-
-registerSuite(storeSuite({ open: createMemoryStore }), { describe, test, afterAll });
 
 test('a store passes with queued writes, short pages and late, empty wake-ups', async () => {
   const suite = suiteWith((store) => {
