@@ -1,49 +1,8 @@
-import { HttpAgent } from '@ag-ui/client';
 import { ProtocolError } from '@harness-runtime/protocol';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { agUiResponse } from '../src/ag-ui/index.ts';
-import { aborted, call, say, serve, TOUR_POLICY, tour } from './adapter-support.ts';
-
-const handle = async (api, request, options) => agUiResponse(api, await request.json(), options);
-const user = (content, id = content) => ({ id, role: 'user', content });
-
-/** HttpAgent verifies the order of each run's events, and warns of any field that it does not know. */
-async function setUp(play, options = {}) {
-  const served = await serve(handle, play, options);
-  const warn = vi.spyOn(console, 'warn');
-  onTestFinished(() => {
-    expect(warn.mock.calls).toEqual([]);
-    warn.mockRestore();
-  });
-  const agent = new HttpAgent({ url: served.url, initialMessages: [user('go')] });
-  async function run(parameters = {}) {
-    const events = [];
-    await agent.runAgent(parameters, {
-      onEvent: ({ event }) => void events.push(event),
-    });
-    return events;
-  }
-  const resume = (...payloads) =>
-    run({
-      resume: agent.pendingInterrupts.map(({ id }, at) => ({
-        interruptId: id,
-        status: payloads[at] ? 'resolved' : 'cancelled',
-        payload: payloads[at],
-      })),
-    });
-  return { ...served, agent, run, resume };
-}
-
-const lineOf = ({ role, content, toolCalls, metadata, activityType, subagentRunId }) =>
-  [
-    subagentRunId && '>',
-    activityType ?? role,
-    metadata?.harness?.status,
-    toolCalls?.[0].function.arguments ??
-      (activityType ? (content.steps?.[0].status ?? content.name ?? content.code) : content),
-  ]
-    .filter(Boolean)
-    .join(' ');
+import { aborted, call, say, TOUR_POLICY, tour } from './adapter-support.ts';
+import { lineOf, setUp, user } from './ag-ui-support.ts';
 
 test.for(['runtime', 'client'])(
   'every kind of event arrives once across interrupts, through the %s',
@@ -195,4 +154,26 @@ test('failure, refusal and cancel each end the run, and turns keep their message
   options.providerId = 'absent';
   agent.addMessage(user('more'));
   expect((await run()).at(-1)).toMatchObject({ type: 'RUN_ERROR', code: 'PROVIDER_NOT_FOUND' });
+});
+
+test('with an interrupt open, a request that was never answered joins it, and the same words anew are refused', async () => {
+  const { agent, run, executions } = await setUp((turn) => call(turn, 'a'));
+  const unanswered = agent.clone();
+  await run();
+  await unanswered.runAgent();
+  expect(unanswered.pendingInterrupts).toEqual(agent.pendingInterrupts);
+
+  agent.pendingInterrupts = [];
+  agent.addMessage(user('go', 'second'));
+  expect((await run()).at(-1)).toMatchObject({ type: 'RUN_ERROR', code: 'INVALID_STATE' });
+  expect(await executions()).toHaveLength(1);
+});
+
+test('options with no conversation show nothing of any other', async () => {
+  const { run, runtime } = await setUp((turn) => say(turn, 'm', 'Private.'));
+  await run();
+  const reply = await agUiResponse(runtime, { threadId: 't', runId: 'r', messages: [] }, {});
+  const text = await reply.text();
+  expect(text).toMatch(/VALIDATION_ERROR.*conversationId/);
+  expect(text).not.toContain('Private.');
 });

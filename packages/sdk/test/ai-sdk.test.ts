@@ -156,3 +156,23 @@ test('files go inline, and anything else is refused before it starts', async () 
   ).toBe(429);
   expect(api.startExecution.mock.lastCall[0].input).toEqual([{ type: 'file', name: 'a.txt', data: 'aGk=' }]);
 });
+
+test('options with no conversation show nothing of any other', async () => {
+  const { url, runtime } = await serve(handle, (turn) => say(turn, 'm', 'Private.'));
+  await newChat({ url }).sendMessage({ text: 'go' });
+  const reply = await aiSdkResumeResponse(runtime, {});
+  expect([reply.status, await reply.text()]).toEqual([400, expect.stringContaining('conversationId')]);
+});
+
+test('an approval shows what is asked, where that is more than the call began with', async () => {
+  const { url } = await serve(handle, async (turn) => {
+    const started = { callId: 'a', name: 'shell', kind: 'execute', input: {} };
+    await turn.emit({ type: 'tool.started', data: started });
+    await turn.requestApproval({ ...started, input: { command: 'rm notes.txt' } });
+  });
+  const chat = newChat({ url });
+  await chat.sendMessage({ text: 'go' });
+  expect(asked(chat)[0].approval.descriptor.harness.action.payload.input).toEqual({
+    command: 'rm notes.txt',
+  });
+});

@@ -26,6 +26,8 @@ export class ExecutionReader {
   usage: Usage | undefined;
   end: ExecutionEvent<'run.completed' | 'run.failed' | 'run.cancelled'> | undefined;
   readonly calls = new Map<string, Call>();
+  /** The calls that have started a subagent. */
+  readonly parentCallIds = new Set<string>();
   readonly actions = new Map<string, Action>();
   /** The length of each message and each piece of reasoning, by `idOf`. */
   readonly lengths = new Map<string, number>();
@@ -90,6 +92,7 @@ export class ExecutionReader {
   #apply(event: ExecutionEvent): ExecutionEvent {
     const { type, data } = event;
     this.cursor = event.sequence;
+    if ('parentCallId' in data && data.parentCallId) this.parentCallIds.add(data.parentCallId);
     if (type === 'output.text.delta' || type === 'output.reasoning.delta') {
       const id = this.idOf(type === 'output.text.delta' ? 'text' : 'reasoning', data.messageId);
       this.lengths.set(id, (this.lengths.get(id) ?? 0) + data.text.length);

@@ -1,16 +1,21 @@
 import {
   type ActionResponse,
   type Execution,
+  IdSchema,
   type Input,
   isTerminalState,
   ProtocolError,
   type RuntimeApi,
   type StartExecutionRequest,
+  validateRequest,
 } from '@harness-runtime/protocol';
+import { z } from 'zod';
 import { ExecutionReader } from './execution-reader.ts';
 
 /** Each new message cancels those before it, so an unfinished execution is among the newest. */
 const RECENT_EXECUTIONS = 10;
+
+const ScopeSchema = z.object({ conversationId: IdSchema });
 
 /** Where and how a user's message runs. The client chooses none of it. */
 export type AdapterOptions = Omit<StartExecutionRequest, 'input' | 'idempotencyKey'>;
@@ -43,7 +48,9 @@ export async function latestExecution(
   api: RuntimeApi,
   conversationId: string,
 ): Promise<Execution | undefined> {
-  return (await api.listExecutions({ conversationId, limit: 1 })).executions[0];
+  // A list with no conversation would give the latest execution of any user.
+  const scope = validateRequest(ScopeSchema, { conversationId });
+  return (await api.listExecutions({ ...scope, limit: 1 })).executions[0];
 }
 
 /** An answer that comes too late is no error: the stream goes on, and shows what was decided. */

@@ -1,4 +1,10 @@
-import { ProtocolError, type RuntimeApi, validateRequest } from '@harness-runtime/protocol';
+import {
+  type Execution,
+  type Input,
+  ProtocolError,
+  type RuntimeApi,
+  validateRequest,
+} from '@harness-runtime/protocol';
 import { ExecutionReader } from '../adapters/execution-reader.ts';
 import { problemResponse, refusalOf, sseResponse } from '../adapters/sse-response.ts';
 import { type AdapterOptions, latestExecution, refuse, startTurn } from '../adapters/turns.ts';
@@ -58,9 +64,16 @@ async function openRun(
   const input = inputOfMessage(message);
   if (!latest?.pendingActions.length) return startTurn(api, options, input, message.id);
   // The client left before it heard anything, and asks again.
-  if (JSON.stringify(latest.input) === JSON.stringify(input)) return new ExecutionReader(api, latest.id);
+  const hasHeard = [...heldLengths(messages).keys()].some((id) => id.startsWith(`${latest.id}:`));
+  if (!hasHeard && outlineOf(latest.input) === outlineOf(input)) return new ExecutionReader(api, latest.id);
   throw new ProtocolError(
     'INVALID_STATE',
     'The thread has open interrupts. Answer them with resume; a run without the new message lists them again.',
   );
+}
+
+/** What is alike in an input as it was sent and as it is recorded, where a file has an id in place of its bytes. */
+function outlineOf(input: Input | Execution['input']): string {
+  if (typeof input === 'string') return JSON.stringify([input]);
+  return JSON.stringify(input.map((part) => (part.type === 'text' ? part.text : null)));
 }

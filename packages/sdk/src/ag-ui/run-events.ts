@@ -24,6 +24,8 @@ export class RunEvents {
   ): AsyncGenerator<AgUiEvent, void> {
     const reader = this.#reader;
     const usageBefore = reader.usage;
+    // Those that the run before suspended, which may have nothing more to say.
+    for (const callId of reader.parentCallIds) yield* this.#startSubagent(callId);
     for await (const step of readWithSpans(reader, signal)) {
       const source = 'span' in step ? step.span : step.data;
       const parentCallId = 'parentCallId' in source ? source.parentCallId : undefined;
@@ -125,10 +127,13 @@ export class RunEvents {
     const reader = this.#reader;
     const call = callId && reader.calls.get(callId);
     if (!call || call.completed || this.#subagents.has(callId)) return;
-    this.#subagents.add(callId);
     const { name, parentCallId } = call;
+    // Added at once in case a harness makes a call its own ancestor, and again so that it stands after its parent.
+    this.#subagents.add(callId);
     yield* this.#startSubagent(parentCallId);
+    this.#subagents.delete(callId);
     const isNested = parentCallId !== undefined && this.#subagents.has(parentCallId);
+    this.#subagents.add(callId);
     yield {
       type: 'SUBAGENT_STARTED',
       subagentRunId: reader.idOf('agent', callId),
@@ -140,7 +145,7 @@ export class RunEvents {
 
   *#suspendSubagents(): Generator<AgUiEvent> {
     const reader = this.#reader;
-    for (const callId of this.#subagents) {
+    for (const callId of [...this.#subagents].reverse()) {
       const interruptIds = reader.pending
         .filter(
           ({ kind, payload }) =>

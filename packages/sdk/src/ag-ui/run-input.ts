@@ -41,8 +41,8 @@ export function inputOfMessage({ content }: Message): Input {
     validateRequest(PartsSchema, content).map(({ type, text = '', source, metadata }, at): InputPart => {
       if (type === 'text') return { type, text };
       if (source?.type !== 'data') refuse('Send each attachment inline, with a source of the type "data".');
-      const name = metadata?.filename ?? `attachment-${at + 1}`;
-      return { type: 'file', name, mediaType: source.mimeType, data: source.value };
+      const name = metadata?.filename || `attachment-${at + 1}`;
+      return { type: 'file', name, mediaType: source.mimeType || undefined, data: source.value };
     }),
   );
 }

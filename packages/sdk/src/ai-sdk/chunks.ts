@@ -76,6 +76,8 @@ function* chunksOfEvent(
         approvalId: data.id,
         toolCallId: reader.idOf('call', data.payload.callId),
         reason: data.description,
+        // A harness may ask for more than the call showed as it started.
+        approvalDescriptor: { harness: { action: data } },
       };
     case 'action.responded':
     case 'action.withdrawn': {

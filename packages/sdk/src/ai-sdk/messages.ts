@@ -70,7 +70,7 @@ export function inputOfMessage({ parts }: Message): Input {
       if (type !== 'file') return [];
       const [prefix] =
         /^data:[^,]*;base64,/.exec(url) ?? refuse('Send each file inline, as a base64 data URL.');
-      const name = filename ?? `attachment-${at + 1}`;
+      const name = filename || `attachment-${at + 1}`;
       return [{ type, name, mediaType: mediaType || undefined, data: url.slice(prefix.length) }];
     }),
   );
