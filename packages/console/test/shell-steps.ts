@@ -81,6 +81,8 @@ export async function otherPortSteps({ page, url }) {
 export async function tenantSteps({ page, client, link: usedLink, errors }, look) {
   await button(page, 'Sign out').click();
   await page.getByLabel('Or paste an API key').waitFor();
+  // A poll may fall between the sign-out and the reload.
+  expect(errors.splice(0).filter((error) => !error.includes('401'))).toEqual([]);
   await page.goto(usedLink);
   await page.getByText('This sign-in link has been used').waitFor();
   await look('sign-in');
