@@ -145,3 +145,13 @@ test('`run` takes no package from the current directory, and warns of a module t
     stderr: expect.stringContaining('lies in the workspace'),
   });
 });
+
+test('a module that waits for ever fails the command', async () => {
+  const user = await newUser();
+  await user.write('etc/p.mjs', 'export default () => new Promise(() => {});');
+  const config = await user.write('etc/c.yaml', configOf('./p.mjs', ''));
+  expect(await user.harness(['providers', '--config', config])).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/line 4: providers.mine.module never gave its provider/),
+  });
+});

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { pathToFileURL } from 'node:url';
 import type { Provider } from '@harness-runtime/core';
 import { ManifestSchema, PROTOCOL_VERSION } from '@harness-runtime/protocol';
@@ -37,6 +38,15 @@ export async function importProvider(
   options: unknown,
   refuse: RefuseModule,
 ): Promise<Provider> {
+  const settled = new AbortController();
+  // With nothing left to wait for, Node would end the command in silence and with success.
+  const stalled = once(process, 'beforeExit', { signal: settled.signal }).then(() =>
+    refuse(['module'], `never gave its provider: ${file} awaits a promise that nothing can settle`),
+  );
+  return Promise.race([load(file, options, refuse), stalled]).finally(() => settled.abort());
+}
+
+async function load(file: string, options: unknown, refuse: RefuseModule): Promise<Provider> {
   const exported = await import(pathToFileURL(file).href).catch((error) =>
     refuse(['module'], `threw while ${file} was loading: ${reasonOf(error)}`),
   );
