@@ -8,7 +8,7 @@ const env = { REDOCLY_TELEMETRY: 'off', REDOCLY_SUPPRESS_UPDATE_NOTICE: 'true' }
 
 /** The documents tell clients to pass over the events and items that these unions gain. */
 const OPEN_UNION =
-  /^#\/components\/schemas\/(?:UnknownEvent\/properties\/type\/not\/enum|(?:Event|StreamEvent|OutputItem)\/\w+Of\/\d+)$/;
+  /^#\/components\/schemas\/(?:UnknownEvent\/properties\/type\/not\/enum|(?:Event|StreamEvent|OutputItem|FeedFrame\/properties\/event)\/\w+Of\/\d+)$/;
 
 const lostValues = ({ property, base, revision }) =>
   property === 'enum' && base.value?.some((value) => revision.value && !revision.value.includes(value));

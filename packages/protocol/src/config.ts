@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import {
+  CountSchema,
   DurationSchema,
   IdSchema,
   JsonObjectSchema,
@@ -50,7 +51,7 @@ const limits = (object: ObjectBuilder, prefix: string) =>
     timeoutMs: DurationSchema.optional().describe(
       'Working time. Time in the queue and time with an action pending do not count.',
     ),
-    maxSteps: z.int().min(0).optional().describe('Tool calls, refused ones and those of subagents included.'),
+    maxSteps: CountSchema.optional().describe('Tool calls, refused ones and those of subagents included.'),
     maxTokens: z.int().min(1).optional().describe('Input and output tokens together.'),
     maxCostUsd: z.number().positive().optional().describe('Model cost in US dollars.'),
   }).meta({

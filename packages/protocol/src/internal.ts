@@ -1,5 +1,5 @@
 // For the other packages of Harness Runtime. Any release may change it.
 
-export { JsonSchema } from './common.ts';
+export { CountSchema, JsonSchema } from './common.ts';
 export { errorsOf } from './routes.ts';
 export { describeIssues, exceedsDepth, findIssues, MAX_JSON_DEPTH } from './validate.ts';

@@ -1,3 +1,4 @@
+import { CountSchema } from '@harness-runtime/protocol/internal';
 import { z } from 'zod';
 import { MAX_TIMEOUT_SECONDS } from '../harness-directory.ts';
 import { PackFilesSchema } from './pack-files.ts';
@@ -76,7 +77,7 @@ export const WRITE_FIELDS = {
     .max(256)
     .nullish()
     .describe("Tools whose calls are refused, by the base's own names."),
-  max_step: z.int().min(0).nullish().describe('The most tool calls of a task that sets no budget.'),
+  max_step: CountSchema.nullish().describe('The most tool calls of a task that sets no budget.'),
   timeout_seconds: z
     .int()
     .min(1)

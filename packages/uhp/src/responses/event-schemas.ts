@@ -1,3 +1,4 @@
+import { CountSchema } from '@harness-runtime/protocol/internal';
 import { z } from 'zod';
 import {
   CitationSchema,
@@ -7,7 +8,7 @@ import {
   TextPartSchema,
 } from './response-schemas.ts';
 
-const index = (meaning: string) => z.int().min(0).describe(meaning);
+const index = (meaning: string) => CountSchema.describe(meaning);
 const event = <const Types extends readonly string[], Shape extends z.ZodRawShape>(
   types: Types,
   meaning: string,

@@ -1,4 +1,4 @@
-import { JsonSchema } from '@harness-runtime/protocol/internal';
+import { CountSchema, JsonSchema } from '@harness-runtime/protocol/internal';
 import { z } from 'zod';
 import { MAX_TIMEOUT_SECONDS } from '../harness-directory.ts';
 
@@ -84,7 +84,7 @@ export const CreateResponseSchema = z
       .boolean()
       .nullish()
       .describe('A response is kept as long as its session is, so `false` is reported as ignored.'),
-    max_step: z.int().min(0).nullish().describe('The most tool calls that the task may make.'),
+    max_step: CountSchema.nullish().describe('The most tool calls that the task may make.'),
     timeout_seconds: z
       .int()
       .min(1)

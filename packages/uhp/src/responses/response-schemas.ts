@@ -1,7 +1,8 @@
+import { CountSchema } from '@harness-runtime/protocol/internal';
 import { z } from 'zod';
 import { ErrorObjectSchema } from '../errors.ts';
 
-const count = (meaning: string) => z.int().min(0).describe(meaning);
+const count = (meaning: string) => CountSchema.describe(meaning);
 const item = <const Type extends string, Shape extends z.ZodRawShape>(
   type: Type,
   meaning: string,

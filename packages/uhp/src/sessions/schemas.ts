@@ -1,3 +1,4 @@
+import { CountSchema } from '@harness-runtime/protocol/internal';
 import { z } from 'zod';
 import { TurnSchema } from '../responses/index.ts';
 
@@ -66,7 +67,7 @@ export const FileSchema = z
     id: z.string().describe("The file's id, which begins with `file_`."),
     object: z.literal('file').describe('The type of this object.'),
     filename: z.string().describe("An upload's name, or an artifact's path in the working directory."),
-    bytes: z.int().min(0).optional().describe('Its size in bytes.'),
+    bytes: CountSchema.optional().describe('Its size in bytes.'),
     created_at: seconds('When it was stored'),
     container_id: z.string().optional().describe('For an artifact, the container to download it from.'),
   })
