@@ -145,5 +145,8 @@ function offsetOf(document: Document, keys: KeyPath): number {
 }
 
 export function unknownKey(key: string, known: string[]): string {
-  return `is not a known key. The nearest is "${closest(key, known)}" (known here: ${known.join(', ')})`;
+  // Edit distance counts two swapped letters as two slips, and would take "modle" for "module".
+  const lettersOf = (word: string): string => [...word].sort().join('');
+  const nearest = known.find((each) => lettersOf(each) === lettersOf(key)) ?? closest(key, known);
+  return `is not a known key. The nearest is "${nearest}" (known here: ${known.join(', ')})`;
 }
