@@ -147,7 +147,7 @@ export const Composer = memo(function Composer(props: ComposerProps): ReactNode 
           <Text as="p" size="2" color="gray" className="wrap" mx="2">
             {provider.readiness.installed
               ? `${provider.name} has no credentials. ${provider.readiness.authHint ?? ''}`
-              : `${provider.name} is not installed. ${provider.readiness.installHint ?? ''}`}
+              : `${provider.name} ${provider.topologies.every((each) => each === 'remote') ? 'cannot be reached' : 'is not installed'}. ${provider.readiness.installHint ?? ''}`}
           </Text>
         )}
         <input

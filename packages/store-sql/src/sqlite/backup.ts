@@ -10,6 +10,10 @@ export async function backUpSqlite(source: string, destination: string): Promise
   if (schemaVersionOf(source) === 0) throw new Error(`There is no database at ${source}.`);
   if (existsSync(destination)) throw new Error(`${destination} exists already. Choose another name.`);
   const partial = `${destination}.partial`;
+  if (existsSync(partial))
+    throw new Error(
+      `${partial} is a backup that is under way, or was cut off. Delete it, or choose another name.`,
+    );
   const file = openSync(partial, 'wx', 0o600);
   const connection = new Connection(source, { readOnly: true });
   try {
