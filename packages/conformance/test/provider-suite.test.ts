@@ -45,6 +45,17 @@ test('a provider that claims nothing passes with a driver of one method', async 
   expect(report).toMatchObject({ ok: true, passed: 3, failed: 0 });
 });
 
+test('a run probes until the provider is ready, and the next run probes anew', async () => {
+  let probes = 0;
+  const probe = async () => ({ readiness: { installed: ++probes > 1, authenticated: true } });
+  const suite = providerSuite({ provider: { ...mock(), probe }, driver: mockDriver });
+  const { results } = await runSuite(suite);
+  expect(results.filter(({ status }) => status === 'failed')).toMatchObject([{ name: 'probes as ready' }]);
+  expect(probes).toBe(2);
+  await runSuite(suite, { only: 'probes as ready' });
+  expect(probes).toBe(3);
+});
+
 test('the toy provider passes every case while it has no fault', async () => {
   const { results } = await runSuite(providerSuite({ provider: toyProvider(), driver: toyDriver, host }));
   expect(results.filter(({ status }) => status !== 'passed')).toMatchObject([

@@ -1,3 +1,4 @@
+import type { Probe, Provider } from '@harness-runtime/core';
 import type { Suite } from '../suite.ts';
 import { actionCases } from './action-cases.ts';
 import type { ProviderSuiteOptions } from './bench.ts';
@@ -47,6 +48,23 @@ export function providerSuite(options: ProviderSuiteOptions): Suite<ProviderSuit
     name: `provider ${provider.manifest.id}`,
     cases: [...CASES, ...unprovenClaimCases(provider.manifest, CASES)],
     timeoutMs: 60_000,
-    setUp: () => ({ provider, driver, host }),
+    setUp: () => ({ provider: probedOnce(provider), driver, host }),
+  };
+}
+
+/** Each case has a runtime of its own, and a probe can take as long as a turn. Only a ready one is kept. */
+function probedOnce(provider: Provider): Provider {
+  const probe = provider.probe?.bind(provider);
+  if (!probe) return provider;
+  let ready: Probe | undefined;
+  return {
+    manifest: provider.manifest,
+    ...(provider.settings && { settings: provider.settings }),
+    open: (context) => provider.open(context),
+    async probe(host) {
+      const found = ready ?? (await probe(host));
+      if (found?.readiness?.installed && found.readiness.authenticated) ready = found;
+      return found;
+    },
   };
 }

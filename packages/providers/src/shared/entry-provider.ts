@@ -65,7 +65,8 @@ async function detect(
     const { command } = await launchOf(options, entry, []);
     return { installed: (await findProgram(command, options.env?.PATH ?? process.env.PATH)) !== undefined };
   }
-  const result = await host.exec(await launchOf(options, entry, entry.versionArgs));
+  const launch = await launchOf(options, entry, entry.versionArgs);
+  const result = await host.exec({ ...launch, ...(entry.versionEnv && { env: entry.versionEnv }) });
   const version =
     result?.exitCode === 0 ? result.stdout.match(/\d+\.\d+\.\d+(?:[-+][\w.+-]*\w)?/)?.[0] : undefined;
   return { installed: result !== undefined, version };

@@ -124,6 +124,8 @@ export interface EntryData extends z.infer<typeof EntrySchema> {
 export interface Entry<Prepared extends Setup = Setup> extends EntryData {
   /** Those that `prepare` or the transport honours. The rest follow from the placeholders that the entry uses. */
   settings?: ProviderSettings;
+  /** Variables for the run that prints its version. */
+  versionEnv?: Record<string, string>;
   /** With it, a session is restored after its conversation has moved. Empty if the history needs no change. */
   relocation?: Relocation;
   /** Runs before each start, after `files` and skills are written. It replaces whatever an earlier session left. */

@@ -16,12 +16,15 @@ const GEMINI_RELEASE: Release = {
 };
 
 const POLICY_FOLDER = '.gemini/policies';
+/** Otherwise it loads itself twice, the second time with a larger heap. */
+const ONE_PROCESS = { GEMINI_CLI_NO_RELAUNCH: 'true' };
 
 export const GEMINI: BuiltInAcpEntry = {
   id: 'gemini',
   name: 'Gemini CLI',
   command: 'gemini',
   versionArgs: ['--version'],
+  versionEnv: ONE_PROCESS,
   release: GEMINI_RELEASE,
   settings: { model: {}, instructions: true },
   skills: GEMINI_SKILLS,
@@ -112,7 +115,7 @@ async function prepare({ host, config }: SessionContext, options: HarnessOptions
     args: ['--acp', ...(config.model ? [`--model=${config.model}`] : [])],
     env: {
       GEMINI_CLI_HOME: host.home,
-      GEMINI_CLI_NO_RELAUNCH: 'true',
+      ...ONE_PROCESS,
       // An untrusted workspace's settings, policies, hooks, extensions and MCP servers are not loaded.
       GEMINI_CLI_TRUST_WORKSPACE: 'false',
       // It would open a browser on the server for a sign-in that has lapsed.
