@@ -18,9 +18,28 @@ const skipReasons: Reporter = {
   },
 };
 
+const RUN_THE_COMMAND = '{packages/cli,packages/console,examples}/test/**/*.test.ts';
+
 export default defineConfig({
   test: {
-    include: ['{packages/*,scripts,examples}/test/**/*.test.ts'],
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: 'command',
+          include: [RUN_THE_COMMAND],
+          globalSetup: 'packages/cli/test/build-command.ts',
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'libraries',
+          include: ['{packages/*,scripts}/test/**/*.test.ts'],
+          exclude: [RUN_THE_COMMAND],
+        },
+      },
+    ],
     // The default leaves a core idle, which on a machine with two halves the speed.
     maxWorkers: '100%',
     reporters: ['default', skipReasons],

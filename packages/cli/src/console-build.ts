@@ -43,7 +43,7 @@ export async function findConsole(): Promise<string> {
 }
 
 /** Vite runs one build of a project at a time, so this waits for its turn. */
-export async function buildConsole(outDir: string): Promise<void> {
+async function buildConsole(outDir: string): Promise<void> {
   const vite = join(PACKAGE, 'node_modules/vite/bin/vite.js');
   const deadline = Date.now() + TURN_MS;
   for (;;) {

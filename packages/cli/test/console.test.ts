@@ -42,6 +42,13 @@ test('the console is served under a strict policy, and a sign-in outlives the se
   await expect(createClient({ baseUrl: url }).signIn({ secret: next })).resolves.toHaveProperty('pageKey');
 });
 
+test('run from source, the server builds the console that it serves', async () => {
+  const server = (await newUser()).start(['serve', '--port', '0'], { entry: 'main.ts' });
+  const [, url] = await server.printed(/Listening on (\S+)\n/);
+  const [, script] = /src="\.?(\/assets\/[^"]+\.js)"/.exec(await (await fetch(url)).text());
+  expect((await fetch(url + script, { method: 'HEAD' })).status).toBe(200);
+});
+
 test('with --no-auth the address is the link', async () => {
   const user = await newUser();
   const server = user.start(['serve', '--port', '0', '--no-auth', '--json']);

@@ -6,12 +6,12 @@ import { homedir, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { installRelease } from '@harness-runtime/host';
 import { startScriptedModel } from '@harness-runtime/scripted-model';
-import { onTestFinished } from 'vitest';
+import { inject, onTestFinished } from 'vitest';
 import { findHarness } from '../src/harnesses.ts';
 
 const SOURCE = join(import.meta.dirname, '../src');
-/** It halves the time that each start of the command takes from source. */
-const COMPILE_CACHE = join(import.meta.dirname, '../../../node_modules/.cache/compiled');
+const COMMAND = join(inject('commandFolder'), 'dist/main.js');
+const COMPILE_CACHE = join(inject('commandFolder'), 'compiled');
 const TOOLS = [
   'sh',
   'bash',
@@ -64,8 +64,9 @@ export async function newUser() {
     running.push(command);
     return command;
   }
-  function start(args, { env, entry = 'main.ts', under = [] } = {}) {
-    const [program, ...rest] = [...under, process.execPath, join(SOURCE, entry), ...args];
+  /** Starts the built command, or else `entry`, a path from the command's source. */
+  function start(args, { env, entry, under = [] } = {}) {
+    const [program, ...rest] = [...under, process.execPath, entry ? join(SOURCE, entry) : COMMAND, ...args];
     return launch(program, rest, env);
   }
 
@@ -86,7 +87,7 @@ export async function newUser() {
       const define = `harness() { "$NODE" "$MAIN" "$@"; }`;
       const variables = {
         NODE: process.execPath,
-        MAIN: join(SOURCE, 'main.ts'),
+        MAIN: COMMAND,
         TERM: 'xterm-256color',
         SHELL: '/bin/sh',
       };

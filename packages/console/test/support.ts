@@ -5,7 +5,6 @@ import { AxeBuilder } from '@axe-core/playwright';
 import { createClient } from '@harness-runtime/sdk';
 import { chromium } from 'playwright-core';
 import { expect, onTestFinished } from 'vitest';
-import { buildConsole } from '../../cli/src/console-build.ts';
 import { CACHE_DIR, newUser } from '../../cli/test/support.ts';
 
 const ADMIN_KEY = 'admin-key-of-the-console-test-0123456789';
@@ -21,18 +20,15 @@ export const CHROMIUM =
 
 /**
  * Starts `harness serve` and a browser that has opened the printed link. Any error in the browser's console fails the
- * test, so take those that you provoke out of `errors`. With CONSOLE_DIR, it builds into that folder and serves it.
- * `harnesses` is true, or the options of the scripted model.
+ * test, so take those that you provoke out of `errors`. `harnesses` is true, or the options of the scripted model.
  */
 export async function openConsole({ harnesses = false, config = undefined, args = [] } = {}) {
   const user = await newUser();
-  const { CONSOLE_DIR } = process.env;
-  if (CONSOLE_DIR) await buildConsole(CONSOLE_DIR);
   const { model, anthropic, openai } = harnesses
     ? await user.withHarnesses(harnesses === true ? {} : harnesses)
     : {};
   if (harnesses) await keepTwoHarnesses(user);
-  const env = { ...anthropic, ...openai, HARNESS_ADMIN_KEY: ADMIN_KEY, HARNESS_CONSOLE_DIR: CONSOLE_DIR };
+  const env = { ...anthropic, ...openai, HARNESS_ADMIN_KEY: ADMIN_KEY };
   const configArgs = config ? ['--config', await user.write('config.yaml', JSON.stringify(config))] : [];
   const server = await user.serve([...configArgs, ...args], { env });
   const [, link] = await server.printed(/Console: (\S+)\n/);
