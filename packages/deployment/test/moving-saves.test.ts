@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer as createHttpServer, request as httpRequest } from 'node:http';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
@@ -203,6 +204,29 @@ describe.for(['directory', 's3'])('in a %s', (kind) => {
     expect(one.letHarnessGo).toHaveBeenCalledOnce();
     expect([await keys(), filesUnder(one.dataDir)]).toEqual([[], []]);
   });
+});
+
+test('an upload goes through though S3 fails each of its requests once', async ({ skip }) => {
+  skip(withoutS3 !== undefined, withoutS3);
+  const { s3: real } = await s3;
+  const failed = new Set();
+  const proxy = createHttpServer((request, response) => {
+    const { method, url, headers } = request;
+    if (['PUT', 'POST'].includes(method) && !failed.has(url)) {
+      failed.add(url);
+      request.resume().on('end', () => response.writeHead(503).end('<Error><Code>SlowDown</Code></Error>'));
+      return;
+    }
+    const relay = (reply) => reply.pipe(response.writeHead(reply.statusCode, reply.headers));
+    request.pipe(httpRequest(real.endpoint + url, { method, headers }, relay));
+  }).listen(0, '127.0.0.1');
+  await once(proxy, 'listening');
+  onTestFinished(() => void proxy.close());
+  const endpoint = `http://127.0.0.1:${proxy.address().port}`;
+  const { one, other } = await twoNodes({ s3: { ...real, endpoint, prefix: randomUUID() } });
+  const sum = await one.turn('head -c 9000000 /dev/urandom | tee workspace/large | cksum');
+  expect(await other.turn('cksum < workspace/large')).toBe(sum);
+  expect([...failed].join()).toContain('partNumber=2');
 });
 
 test('a refusal by S3 is named, and quotes no key', async ({ skip }) => {

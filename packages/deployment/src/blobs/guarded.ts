@@ -1,7 +1,7 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { hasCode } from '../disk.ts';
 import type { BlobStore, Bytes } from './blob-store.ts';
+import { retrying } from './retrying.ts';
 
 const KEY = /^[\w-]+(\/[\w-][\w.-]*)*$/;
 const RETRY_DELAYS_MS = [50, 250];
@@ -10,15 +10,10 @@ const RETRY_DELAYS_MS = [50, 250];
 export function guarded(blobs: BlobStore): BlobStore {
   async function repeating<Result>(key: string, call: (key: string) => Promise<Result>): Promise<Result> {
     checkKey(key);
-    for (const wait of RETRY_DELAYS_MS) {
-      try {
-        return await call(key);
-      } catch (cause) {
-        if (hasCode(cause, 'ETIMEDOUT')) throw unavailable(cause);
-        await delay(wait);
-      }
-    }
-    return call(key).catch((cause) => Promise.reject(unavailable(cause)));
+    const mayPass = (error: unknown): boolean => !hasCode(error, 'ETIMEDOUT');
+    return retrying(() => call(key), RETRY_DELAYS_MS, mayPass).catch((cause) =>
+      Promise.reject(unavailable(cause)),
+    );
   }
 
   return {

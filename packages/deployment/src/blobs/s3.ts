@@ -1,10 +1,12 @@
 import { Readable } from 'node:stream';
 import type { S3Client as Client } from '@bradenmacdonald/s3-lite-client';
 import type { BlobStore, Bytes, S3Options } from './blob-store.ts';
+import { retrying } from './retrying.ts';
 
 /** An upload holds about five parts in memory, and S3 takes 10,000 of them. */
 const PART_BYTES = 8 * 1024 * 1024;
 const REMOVALS_AT_ONCE = 16;
+const UPLOAD_RETRY_DELAYS_MS = [100, 500, 2000, 4000];
 const SILENCE_MS = 20_000;
 const SLOWEST_BYTES_PER_MS = 64;
 
@@ -30,7 +32,9 @@ export async function openS3Blobs(options: S3Options): Promise<BlobStore> {
     override async makeRequest(request: Parameters<Client['makeRequest']>[0]): Promise<Response> {
       if (this.#failure) throw this.#failure;
       const ms = SILENCE_MS + (request.payload?.length ?? 0) / SLOWEST_BYTES_PER_MS;
-      return within(ms, super.makeRequest(request)).catch((error) => {
+      // An upload's stream can be read only once, so its requests are repeated here. Other calls are repeated whole.
+      const delays = ['PUT', 'POST'].includes(request.method) ? UPLOAD_RETRY_DELAYS_MS : [];
+      return retrying(() => within(ms, super.makeRequest(request)), delays, isServerFault).catch((error) => {
         this.#failure = error;
         throw error;
       });
@@ -66,6 +70,11 @@ export async function openS3Blobs(options: S3Options): Promise<BlobStore> {
       while (keys.length > 0) await Promise.all(keys.splice(0, REMOVALS_AT_ONCE).map(remove));
     },
   };
+}
+
+/** S3 answers a few requests in any load with 500 or 503, and expects them again. */
+function isServerFault(error: unknown): boolean {
+  return ((error as { statusCode?: number }).statusCode ?? 0) >= 500;
 }
 
 function within<Result>(ms: number, work: Promise<Result>): Promise<Result> {
