@@ -29,6 +29,7 @@ if (process.platform !== 'linux' || process.arch !== 'x64') {
 // Each server and directory registers its own clean-up.
 process.setMaxListeners(0);
 process.on('SIGINT', () => process.exit(130));
+process.on('SIGTERM', () => process.exit(143));
 console.log(
   `${availableParallelism()} cores of ${cpus()[0]?.model}, load ${loadavg()[0]}, Node ${process.version}, ${rounds} rounds`,
 );
