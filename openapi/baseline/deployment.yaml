@@ -2,7 +2,7 @@
 openapi: 3.1.0
 info:
   title: Harness Runtime deployment
-  version: 2026-12-25
+  version: 2026-12-30
   description: What `harness serve` offers beyond the portable contract in `runtime.yaml`. Another server may leave these routes out and still conform. Keys, errors and pages work as they do there.
   license:
     name: Apache-2.0
@@ -533,6 +533,9 @@ components:
             required:
               - type
           description: MCP servers by name. Implies `extension.mcp`.
+        trustWorkspace:
+          type: boolean
+          description: "Also load what can run code from the workspace: hooks, plugins, MCP servers, subagents and slash commands. `true` implies `workspace.trust`."
         policy:
           $ref: "#/components/schemas/EffectivePolicy"
         limits:
@@ -692,6 +695,9 @@ components:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9_-]{0,31}$
           description: MCP servers by name. Implies `extension.mcp`.
+        trustWorkspace:
+          type: boolean
+          description: "Also load what can run code from the workspace: hooks, plugins, MCP servers, subagents and slash commands. `true` implies `workspace.trust`."
         policy:
           $ref: "#/components/schemas/Policy"
         limits:

@@ -2,7 +2,7 @@
 openapi: 3.1.0
 info:
   title: Harness Runtime
-  version: 2026-12-25
+  version: 2026-12-30
   description: One contract to start, watch and control any agent harness. This document gives the shapes, and `docs/spec` gives the rules. Requests refuse unknown fields. Replies may gain fields, event types and error codes, which clients pass over. A request that is not HTTP, or whose URL and headers pass 16 KiB, may be refused with no body.
   license:
     name: Apache-2.0
@@ -608,6 +608,9 @@ components:
             required:
               - type
           description: MCP servers by name. Implies `extension.mcp`.
+        trustWorkspace:
+          type: boolean
+          description: "Also load what can run code from the workspace: hooks, plugins, MCP servers, subagents and slash commands. `true` implies `workspace.trust`."
         policy:
           $ref: "#/components/schemas/EffectivePolicy"
         limits:
@@ -959,6 +962,9 @@ components:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9_-]{0,31}$
           description: MCP servers by name. Implies `extension.mcp`.
+        trustWorkspace:
+          type: boolean
+          description: "Also load what can run code from the workspace: hooks, plugins, MCP servers, subagents and slash commands. `true` implies `workspace.trust`."
         policy:
           $ref: "#/components/schemas/Policy"
         limits:
@@ -2880,12 +2886,12 @@ paths:
               example:
                 name: harness-runtime
                 version: 1.0.0
-                protocolVersion: 2026-12-25
+                protocolVersion: 2026-12-30
                 providers:
                   - id: claude-code
                     name: Claude Code
                     version: 1.0.0
-                    protocolVersion: 2026-12-25
+                    protocolVersion: 2026-12-30
                     topologies:
                       - subprocess
                     capabilities:
@@ -2997,7 +3003,7 @@ paths:
                   - id: claude-code
                     name: Claude Code
                     version: 1.0.0
-                    protocolVersion: 2026-12-25
+                    protocolVersion: 2026-12-30
                     topologies:
                       - subprocess
                     capabilities:
@@ -3111,7 +3117,7 @@ paths:
                 id: claude-code
                 name: Claude Code
                 version: 1.0.0
-                protocolVersion: 2026-12-25
+                protocolVersion: 2026-12-30
                 topologies:
                   - subprocess
                 capabilities:

@@ -57,6 +57,10 @@ export function withTask(
         'what happens to commands, edits and other tool calls (default: ask)',
       ).choices(['ask', 'allow', 'deny']),
     )
+    .option(
+      '--trust-workspace',
+      "also load the workspace's hooks, plugins, MCP servers, subagents and commands",
+    )
     .option('--file <file>', 'a file to put in the workspace for the task; repeatable', collect)
     .option('--skill <directory>', 'an Agent Skills folder; repeatable', collect)
     .option('--mcp-config <file>', 'a JSON or YAML file that has `mcpServers`', parseText);

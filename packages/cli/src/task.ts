@@ -13,6 +13,7 @@ export interface TaskOptions {
   file?: string[];
   skill?: string[];
   mcpConfig?: string;
+  trustWorkspace?: boolean;
 }
 
 export interface Task {
@@ -30,10 +31,11 @@ export interface WorkspaceOptions {
 
 /** Everything that the command line names is checked here, before anything starts. */
 export async function readTask(prompt: string | undefined, options: TaskOptions): Promise<Task> {
-  const { instructions, policy, skill, mcpConfig } = options;
+  const { instructions, policy, skill, mcpConfig, trustWorkspace } = options;
   const files = await Promise.all((options.file ?? []).map(openFile));
   const config: Config = {
     instructions,
+    trustWorkspace,
     policy: policy && { default: policy },
     skills: skill && (await Promise.all(skill.map(loadSkill))),
     mcpServers: mcpConfig === undefined ? undefined : await readMcpServers(mcpConfig),

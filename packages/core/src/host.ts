@@ -23,6 +23,8 @@ export interface HostScope {
 export interface SessionHost {
   /** Real, absolute path where processes start. Every provider of the conversation shares it. */
   readonly workspace: string;
+  /** The top of the git repository, when the workspace is a subfolder of one that the agent can see whole. */
+  readonly repositoryRoot?: string | undefined;
   /** Real, absolute path of the processes' HOME. It is private to this provider in this conversation. */
   readonly home: string;
   /** Replaces a file under `home`, making its folders, readable by the owner alone. Gives its absolute path. */

@@ -64,7 +64,8 @@ export interface Probe {
 }
 
 /** What a harness is configured with. When it differs between turns, the core opens a new session. */
-export interface SessionConfig extends Pick<Config, 'model' | 'instructions' | 'outputSchema' | 'options'> {
+export interface SessionConfig
+  extends Pick<Config, 'model' | 'instructions' | 'outputSchema' | 'options' | 'trustWorkspace'> {
   /** Each has a valid SKILL.md whose name is `name`, and paths that stay inside its folder. */
   skills?: { name: string; files: SkillFile[] }[] | undefined;
   mcpServers?: Record<string, McpServer> | undefined;

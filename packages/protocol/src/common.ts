@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export const PROTOCOL_VERSION = '2026-12-25';
+export const PROTOCOL_VERSION = '2026-12-30';
 
 export const IdSchema = z
   .string()

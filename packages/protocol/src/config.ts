@@ -70,6 +70,12 @@ const config = <Skills extends z.ZodType, Servers extends z.ZodType>(
     instructions: z.string().optional().describe("Text added to the harness's system prompt."),
     skills: z.array(skill).max(100).optional().describe('Agent Skills. Implies `extension.skills`.'),
     mcpServers: servers.optional().describe('MCP servers by name. Implies `extension.mcp`.'),
+    trustWorkspace: z
+      .boolean()
+      .optional()
+      .describe(
+        'Also load what can run code from the workspace: hooks, plugins, MCP servers, subagents and slash commands. `true` implies `workspace.trust`.',
+      ),
     policy: policy(object, prefix).optional(),
     limits: limits(object, prefix).optional(),
     outputSchema: JsonObjectSchema.optional().describe(

@@ -21,6 +21,7 @@ export const CAPABILITIES = {
   'extension.skills': '`config.skills` is honoured.',
   'extension.sandbox': 'The harness runs isolated from the rest of the machine.',
   'extension.subagents': 'The work of subagents is reported and governed.',
+  'workspace.trust': '`config.trustWorkspace` is honoured.',
 } as const;
 export type Capability = keyof typeof CAPABILITIES;
 

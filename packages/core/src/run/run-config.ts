@@ -19,10 +19,12 @@ export async function sessionConfigOf(
   execution: Execution,
   reroutes: number,
 ): Promise<SessionConfig & Extensions> {
-  const { instructions, outputSchema, skills, mcpServers } = execution.effectiveConfig;
+  const { instructions, outputSchema, trustWorkspace, skills, mcpServers } = execution.effectiveConfig;
   const { model, options } = choiceAfter(execution, reroutes) ?? {};
   const plain = Object.fromEntries(
-    Object.entries({ model, options, instructions, outputSchema }).filter(([, value]) => value !== undefined),
+    Object.entries({ model, options, instructions, outputSchema, trustWorkspace }).filter(
+      ([, value]) => value !== undefined,
+    ),
   );
   const extensions = await store.getDocument(tenant, { collection: EXTENSIONS_COLLECTION, id: execution.id });
   if (!extensions && (skills || mcpServers))

@@ -13,6 +13,7 @@ export function narrow(profile: Config, request: Config): Config {
     skills: request.skills?.map((skill) => narrowSkill(profile, skill)) ?? profile.skills,
     mcpServers: request.mcpServers ? narrowServers(profile, request.mcpServers) : profile.mcpServers,
     fallbacks: request.fallbacks?.map((fallback) => narrowFallback(profile, fallback)) ?? profile.fallbacks,
+    trustWorkspace: narrowTrust(profile, request),
     limits: request.limits ? narrowLimits(profile.limits ?? {}, request.limits) : profile.limits,
     policy: request.policy ? narrowPolicy(profile.policy ?? {}, request.policy) : profile.policy,
   };
@@ -23,6 +24,12 @@ export function narrow(profile: Config, request: Config): Config {
 function fixed<Name extends keyof Config>(name: Name, profile: Config, request: Config): Config[Name] {
   if (request[name] === undefined || isDeepStrictEqual(request[name], profile[name])) return profile[name];
   throw widens(name, 'it differs from that of the profile');
+}
+
+function narrowTrust(profile: Config, request: Config): boolean | undefined {
+  if (request.trustWorkspace && !profile.trustWorkspace)
+    throw widens('trustWorkspace', 'the profile does not trust the workspace');
+  return request.trustWorkspace ?? profile.trustWorkspace;
 }
 
 function narrowSkill(

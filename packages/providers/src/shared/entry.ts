@@ -120,12 +120,17 @@ export interface EntryData extends z.infer<typeof EntrySchema> {
   id: string;
 }
 
+/** A file or a folder of a project. With `when`, a file counts only if its text matches. */
+export type WorkspaceCode = string | { path: string; when: RegExp };
+
 /** What data cannot say, a built-in entry says in code. */
 export interface Entry<Prepared extends Setup = Setup> extends EntryData {
   /** Those that `prepare` or the transport honours. The rest follow from the placeholders that the entry uses. */
   settings?: ProviderSettings;
   /** Variables for the run that prints its version. */
   versionEnv?: Record<string, string>;
+  /** Where in a project it finds code, which it loads only with `trustWorkspace`. A notice names what is left out. */
+  workspaceCode?: readonly WorkspaceCode[];
   /** With it, a session is restored after its conversation has moved. Empty if the history needs no change. */
   relocation?: Relocation;
   /** Runs before each start, after `files` and skills are written. It replaces whatever an earlier session left. */
