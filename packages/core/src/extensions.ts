@@ -60,9 +60,10 @@ function resolveServer(name: string, server: NonNullable<Config['mcpServers']>[s
     command: string;
     args: string[];
     env: Record<string, string>;
+    cwd: string;
   }> = server;
-  const { command, url, args = [], env = {}, headers = {} } = given;
-  if (command !== undefined) return { type: 'stdio', command, args, env };
+  const { command, cwd, url, args = [], env = {}, headers = {} } = given;
+  if (command !== undefined) return { type: 'stdio', command, args, env, ...(cwd !== undefined && { cwd }) };
   if (url !== undefined && URL.canParse(url))
     return { type: given.type === 'sse' ? 'sse' : 'http', url, headers };
   const why =

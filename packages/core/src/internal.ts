@@ -8,7 +8,8 @@ export { ERRORS_TO_CONSOLE } from './logger.ts';
 export type { Commit, Observer } from './observer.ts';
 export type { PackagedProgram, ProfileDraft, ProfileLibrary, SavedProfile } from './profile-library.ts';
 export { importHistory } from './prompt/transcript.ts';
-export { checkSkill, faultAmongPaths, skillDescriptionOf, skillNameOf } from './skills.ts';
+export { readSkillHeader, skillDescriptionOf } from './skill-file.ts';
+export { checkSkill, faultAmongPaths } from './skills.ts';
 export { eventAt } from './store/append-plan.ts';
 export { SYSTEM_TENANT } from './store/store.ts';
 export {

@@ -109,7 +109,9 @@ function checkSettings(
   for (const name of ['model', 'instructions'] as const) {
     if (config[name] !== undefined && !settings[name]) throw unsupportedSetting(`config.${name}`, by);
   }
-  for (const [name, { type }] of Object.entries(mcpServers)) {
+  for (const [name, server] of Object.entries(mcpServers)) {
+    const { type } = server;
+    if ('cwd' in server && !settings.mcpCwd) throw unsupportedSetting(`config.mcpServers.${name}.cwd`, by);
     if (settings.mcpTransports?.includes(type) === false) {
       throw unsupportedSetting(`config.mcpServers.${name}`, `${by} lacks the MCP transport ${type}, and so`);
     }

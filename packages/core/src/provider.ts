@@ -44,6 +44,8 @@ export interface ProviderSettings {
   modelApis?: readonly ModelApi[];
   /** With `extension.mcp`, the transports that it has; all three if absent. */
   mcpTransports?: readonly McpServer['type'][];
+  /** Starts a stdio server in its `cwd`, which may be relative to the workspace. */
+  mcpCwd?: true;
   /** Checks `config.options` before anything starts. Without it, any option is refused. */
   options?: z.ZodType;
 }
@@ -74,7 +76,7 @@ export interface SessionConfig
 /** `headers`, `env`, `args` and `url` may hold secrets, so none of them belongs in an event or an error. */
 export type McpServer =
   | { type: 'http' | 'sse'; url: string; headers: Record<string, string> }
-  | { type: 'stdio'; command: string; args: string[]; env: Record<string, string> };
+  | { type: 'stdio'; command: string; args: string[]; env: Record<string, string>; cwd?: string };
 
 export interface SessionContext {
   conversationId: string;

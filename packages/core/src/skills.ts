@@ -1,10 +1,6 @@
-import { ProtocolError, type Skill, type SkillFile } from '@harness-runtime/protocol';
-import { parse } from 'yaml';
-import { messageOf } from './errors.ts';
+import type { Skill, SkillFile } from '@harness-runtime/protocol';
+import { invalidSkill, MAIN_FILE, mendSkillFile } from './skill-file.ts';
 
-const MAIN_FILE = 'SKILL.md';
-const FRONT_MATTER = /^---[ \t]*\n([\s\S]*?)\n---[ \t]*(?:\n|$)/;
-const MAX_DESCRIPTION_LENGTH = 1024;
 const MAX_PATH_LENGTH = 1024;
 const MAX_PATH_DEPTH = 32;
 
@@ -13,55 +9,13 @@ const MAX_PATH_DEPTH = 32;
  * without a word, so whatever would make one do that is refused or mended here.
  */
 export function checkSkill({ name, files }: Skill): { name: string; files: SkillFile[] } {
-  if (!files) throw invalid(name, 'it has no files. A name alone only picks a skill of a profile');
+  if (!files) throw invalidSkill(name, 'it has no files. A name alone only picks a skill of a profile');
   const fault = faultAmongPaths(files);
-  if (fault) throw invalid(name, `the path ${JSON.stringify(fault.path)} ${fault.reason}`);
+  if (fault) throw invalidSkill(name, `the path ${JSON.stringify(fault.path)} ${fault.reason}`);
   const main = files.find(({ path }) => path === MAIN_FILE);
-  if (!main) throw invalid(name, `it has no ${MAIN_FILE} at the top of its folder`);
-  const content = plainText('data' in main ? decode(name, main.data) : main.content);
-  const declared = frontMatterOf(content, name).name;
-  if (declared !== name)
-    throw invalid(name, `its ${MAIN_FILE} names it ${JSON.stringify(declared)}. Make the two agree`);
+  if (!main) throw invalidSkill(name, `it has no ${MAIN_FILE} at the top of its folder`);
+  const content = mendSkillFile('data' in main ? decode(name, main.data) : main.content, name);
   return { name, files: files.map((file) => (file === main ? { path: MAIN_FILE, content } : file)) };
-}
-
-/** The name that the text of a SKILL.md declares. Throws VALIDATION_ERROR if its front matter is not sound. */
-export function skillNameOf(text: string): string {
-  return frontMatterOf(plainText(text), undefined).name;
-}
-
-/** As `skillNameOf`, for its description. */
-export function skillDescriptionOf(text: string): string {
-  return frontMatterOf(plainText(text), undefined).description;
-}
-
-function frontMatterOf(content: string, known: string | undefined): { name: string; description: string } {
-  const header = FRONT_MATTER.exec(content)?.[1];
-  if (header === undefined)
-    throw invalid(known, `${MAIN_FILE} must begin with name and description between two lines of ---`);
-  let fields: { name?: unknown; description?: unknown } | null;
-  try {
-    fields = parse(header, { logLevel: 'error' });
-  } catch (error) {
-    const why = messageOf(error).split('\n')[0];
-    throw invalid(
-      known,
-      `the front matter of ${MAIN_FILE} is not YAML (${why}). Put a value that holds ": " in quotes`,
-    );
-  }
-  const { name, description } = fields ?? {};
-  if (typeof name !== 'string') throw invalid(known, `the front matter of ${MAIN_FILE} has no name`);
-  if (
-    typeof description !== 'string' ||
-    description.trim() === '' ||
-    description.length > MAX_DESCRIPTION_LENGTH
-  ) {
-    throw invalid(
-      name,
-      `the front matter of ${MAIN_FILE} needs a description of 1 to ${MAX_DESCRIPTION_LENGTH} characters`,
-    );
-  }
-  return { name, description };
 }
 
 /** The first path that keeps these files from being written as one folder. `reason` has that path as its subject. */
@@ -92,18 +46,6 @@ function decode(name: string, data: string): string {
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(Buffer.from(data, 'base64'));
   } catch {
-    throw invalid(name, `${MAIN_FILE} is not UTF-8. Save it in that encoding`);
+    throw invalidSkill(name, `${MAIN_FILE} is not UTF-8. Save it in that encoding`);
   }
-}
-
-/** Without a byte order mark, Windows line ends or blank lines before the front matter. */
-function plainText(text: string): string {
-  return text.replace(/\r\n?/g, '\n').trimStart();
-}
-
-function invalid(name: string | undefined, why: string): ProtocolError {
-  return new ProtocolError(
-    'VALIDATION_ERROR',
-    `Invalid skill${name ? ` ${JSON.stringify(name.slice(0, 64))}` : ''}: ${why}.`,
-  );
 }

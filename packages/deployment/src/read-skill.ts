@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve, sep } from 'node:path';
-import { checkSkill, MAX_BODY_BYTES, skillNameOf } from '@harness-runtime/core/internal';
+import { checkSkill, MAX_BODY_BYTES, readSkillHeader } from '@harness-runtime/core/internal';
 import {
   ConfigSchema,
   ProtocolError,
@@ -25,7 +25,7 @@ export async function readSkill(directory: string): Promise<Skill> {
     const manifest = files.find(({ path }) => path === MANIFEST);
     if (!manifest || !('content' in manifest))
       throw new Error(`${MANIFEST} is not UTF-8 text, or holds a NUL. Save it as UTF-8.`);
-    const skill = { name: skillNameOf(manifest.content), files };
+    const skill = { name: readSkillHeader(manifest.content, basename(folder)).name, files };
     validateRequest(ConfigSchema.shape.skills.unwrap().element, skill);
     checkSkill(skill);
     return skill;

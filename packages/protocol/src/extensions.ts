@@ -79,6 +79,13 @@ const McpServerSchema = z
           command: z.string().min(1).describe('The name or path of the program.'),
           args: z.array(z.string()).optional().describe('Its arguments, which no shell reads.'),
           env: secrets('Its environment variables.', /^[A-Za-z_]\w*$/, /^[\s\S]*$/),
+          cwd: z
+            .string()
+            .min(1)
+            .optional()
+            .describe(
+              'The folder that it starts in: an absolute path, or one from the workspace, which is the default.',
+            ),
         })
         .meta({ id: 'StdioMcpServer', description: 'An MCP server that runs beside the harness.' }),
       // Not a strict object, which Zod would take for the intended form and blame for a mistake in either other.
@@ -88,7 +95,7 @@ const McpServerSchema = z
         .refine((server) => Object.keys(server).length === 0, { abort: true })
         .meta({ maxProperties: 0 }) as z.ZodType as z.ZodType<Record<string, never>>,
     ],
-    'must be {type?, url, headers?} or {command, args?, env?}',
+    'must be {type?, url, headers?} or {command, args?, env?, cwd?}',
   )
   .meta({
     id: 'McpServer',

@@ -1,6 +1,7 @@
 import type { Provider } from '@harness-runtime/core';
+import type { Manifest } from '@harness-runtime/protocol';
 import { prepareEntry } from '../shared/entry-command.ts';
-import { describeEntry } from '../shared/entry-provider.ts';
+import { entryProvider } from '../shared/entry-provider.ts';
 import type { HarnessOptions } from '../shared/harness-options.ts';
 import { fillJson, placeholdersIn } from '../shared/template.ts';
 import type { Dialect } from './dialect.ts';
@@ -19,36 +20,34 @@ export function acp(entry: AcpEntry, options: HarnessOptions = {}): Provider {
 /** Also takes an entry's code, which is no part of the public interface. */
 export function builtInAcp(entry: BuiltInAcpEntry, options: HarnessOptions = {}): Provider {
   const { mcpInSession = !placeholdersIn(entry).includes('mcpServers'), afterOpen = [] } = entry;
-  return {
-    ...describeEntry(entry, options, {
-      'event.streaming': 'native',
-      'execution.cancel': 'native',
-      'action.approval': 'native',
-      'action.durable': 'emulated',
-      'output.reasoning': 'native',
-      'conversation.continuity': 'emulated',
-      // Only what the agent asks about is governed.
-      'policy.enforce': 'degraded',
-      // Which transports the agent has, and whether it takes images, shows only once it has started.
-      ...(mcpInSession && { 'extension.mcp': 'degraded' }),
-      'input.image': 'degraded',
-    }),
-    async open(context) {
-      const { command, setup, values, historyFits } = await prepareEntry(entry, context, options);
-      const launch = {
-        command,
-        historyFits,
-        authenticate: setup?.authenticate,
-        mcpServers: mcpInSession ? context.config.mcpServers : undefined,
-        afterOpen: afterOpen
-          .filter(({ params }) =>
-            placeholdersIn(params).every((name) => Reflect.get(values, name) !== undefined),
-          )
-          .map(({ method, params }) => ({ method, params: fillJson(params, values) as object })),
-      };
-      return openSession(context, launch, dialectOf(entry, setup?.dialect));
-    },
+  const capabilities: Manifest['capabilities'] = {
+    'event.streaming': 'native',
+    'execution.cancel': 'native',
+    'action.approval': 'native',
+    'action.durable': 'emulated',
+    'output.reasoning': 'native',
+    'conversation.continuity': 'emulated',
+    // Only what the agent asks about is governed.
+    'policy.enforce': 'degraded',
+    // Which transports the agent has, and whether it takes images, shows only once it has started.
+    ...(mcpInSession && { 'extension.mcp': 'degraded' }),
+    'input.image': 'degraded',
   };
+  return entryProvider(entry, options, capabilities, async (context) => {
+    const { command, setup, values, historyFits } = await prepareEntry(entry, context, options);
+    const launch = {
+      command,
+      historyFits,
+      authenticate: setup?.authenticate,
+      mcpServers: mcpInSession ? context.config.mcpServers : undefined,
+      afterOpen: afterOpen
+        .filter(({ params }) =>
+          placeholdersIn(params).every((name) => Reflect.get(values, name) !== undefined),
+        )
+        .map(({ method, params }) => ({ method, params: fillJson(params, values) as object })),
+    };
+    return openSession(context, launch, dialectOf(entry, setup?.dialect));
+  });
 }
 
 export function dialectOf(entry: BuiltInAcpEntry, ofSession?: Quirks): Dialect {

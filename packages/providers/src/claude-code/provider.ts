@@ -1,5 +1,5 @@
 import type { Provider } from '@harness-runtime/core';
-import { describeEntry, readinessOf } from '../shared/entry-provider.ts';
+import { entryProvider, readinessOf } from '../shared/entry-provider.ts';
 import { type HarnessOptions, optionsFor } from '../shared/harness-options.ts';
 import { CLAUDE_CODE } from './entry.ts';
 import { openSession } from './session.ts';
@@ -13,11 +13,12 @@ const MODEL_ALIASES = ['fable', 'opus', 'sonnet', 'haiku'];
  */
 export function claudeCode(options: HarnessOptions = {}): Provider {
   return {
-    ...describeEntry(CLAUDE_CODE, options, {}),
+    ...entryProvider(CLAUDE_CODE, options, {}, (context) =>
+      openSession(context, optionsFor(context, options)),
+    ),
     probe: async (host) => ({
       readiness: await readinessOf(host, CLAUDE_CODE, options),
       models: MODEL_ALIASES.map((id) => ({ id })),
     }),
-    open: (context) => openSession(context, optionsFor(context, options)),
   };
 }

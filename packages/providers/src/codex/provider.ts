@@ -1,5 +1,5 @@
 import type { Provider } from '@harness-runtime/core';
-import { describeEntry } from '../shared/entry-provider.ts';
+import { entryProvider } from '../shared/entry-provider.ts';
 import { commandOf, type HarnessOptions, optionsFor } from '../shared/harness-options.ts';
 import { CODEX } from './entry.ts';
 import { openSession } from './session.ts';
@@ -10,9 +10,7 @@ import { openSession } from './session.ts';
  * @example codex({ endpoint: { apiKey: process.env.OPENAI_API_KEY } })
  */
 export function codex(options: HarnessOptions = {}): Provider {
-  return {
-    ...describeEntry(CODEX, options, {}),
-    open: async (context) =>
-      openSession(context, await commandOf(options, CODEX), optionsFor(context, options)),
-  };
+  return entryProvider(CODEX, options, {}, async (context) =>
+    openSession(context, await commandOf(options, CODEX), optionsFor(context, options)),
+  );
 }

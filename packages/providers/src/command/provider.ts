@@ -1,6 +1,6 @@
 import type { Provider } from '@harness-runtime/core';
 import { prepareEntry } from '../shared/entry-command.ts';
-import { describeEntry } from '../shared/entry-provider.ts';
+import { entryProvider } from '../shared/entry-provider.ts';
 import type { HarnessOptions } from '../shared/harness-options.ts';
 import type { BuiltInCommandEntry, CommandEntry } from './entry.ts';
 import { placePrompt } from './prompt.ts';
@@ -25,24 +25,23 @@ export function command(entry: CommandEntry, options: HarnessOptions = {}): Prov
 
 /** Also takes an entry's code, which is no part of the public interface. */
 export function builtInCommand(entry: BuiltInCommandEntry, options: HarnessOptions = {}): Provider {
-  return {
-    ...describeEntry({ ...entry, capabilities: { ...entry.capabilities, ...NO_WAY_BACK } }, options, {
-      'event.streaming': 'native',
-      'execution.cancel': 'emulated',
-      'conversation.continuity': 'emulated',
-    }),
-    open: (context) => ({
-      // No process holds the history, so each turn gets a new session, for which the core restates the log.
-      isAlive: () => false,
-      async run(turn) {
-        const { values, stdin } = await placePrompt(entry, context.host, turn.prompt);
-        const prepared = await prepareEntry(entry, context, options, values);
-        turn.signal.throwIfAborted();
-        const child = await context.host.spawn(prepared.command);
-        child.write(stdin);
-        child.endInput();
-        await followProcess(entry, child, turn);
-      },
-    }),
-  };
+  const limited = { ...entry, capabilities: { ...entry.capabilities, ...NO_WAY_BACK } };
+  const capabilities = {
+    'event.streaming': 'native',
+    'execution.cancel': 'emulated',
+    'conversation.continuity': 'emulated',
+  } as const;
+  return entryProvider(limited, options, capabilities, (context) => ({
+    // No process holds the history, so each turn gets a new session, for which the core restates the log.
+    isAlive: () => false,
+    async run(turn) {
+      const { values, stdin } = await placePrompt(entry, context.host, turn.prompt);
+      const prepared = await prepareEntry(entry, context, options, values);
+      turn.signal.throwIfAborted();
+      const child = await context.host.spawn(prepared.command);
+      child.write(stdin);
+      child.endInput();
+      await followProcess(entry, child, turn);
+    },
+  }));
 }

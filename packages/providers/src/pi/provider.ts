@@ -1,6 +1,6 @@
 import type { Provider } from '@harness-runtime/core';
 import { prepareEntry } from '../shared/entry-command.ts';
-import { describeEntry } from '../shared/entry-provider.ts';
+import { entryProvider } from '../shared/entry-provider.ts';
 import type { HarnessOptions } from '../shared/harness-options.ts';
 import { PI } from './entry.ts';
 import { openSession } from './session.ts';
@@ -11,8 +11,7 @@ import { openSession } from './session.ts';
  * @example pi({ endpoint: { api: 'anthropic', apiKey: process.env.ANTHROPIC_API_KEY } })
  */
 export function pi(options: HarnessOptions = {}): Provider {
-  return {
-    ...describeEntry(PI, options, {}),
-    open: async (context) => openSession(context, (await prepareEntry(PI, context, options)).command),
-  };
+  return entryProvider(PI, options, {}, async (context) =>
+    openSession(context, (await prepareEntry(PI, context, options)).command),
+  );
 }

@@ -5,7 +5,6 @@ import { stringify } from 'smol-toml';
 import type { Entry, Setup } from './entry.ts';
 import { type HarnessOptions, launchOf, optionsFor } from './harness-options.ts';
 import { withLogin } from './login.ts';
-import { programsOf } from './mcp-programs.ts';
 import { relocate } from './relocation.ts';
 import { skillTree } from './skill-folders.ts';
 import { fillJson, fillText, placeholdersIn, type Values } from './template.ts';
@@ -59,7 +58,6 @@ export async function prepareEntry<Prepared extends Setup>(
         ...setup?.env,
       },
       reads: [...first, ...fixed],
-      helpers: programsOf(config.mcpServers),
       readOnly,
     },
   };

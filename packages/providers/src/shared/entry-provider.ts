@@ -1,18 +1,21 @@
-import type { Host, Provider, ProviderSettings } from '@harness-runtime/core';
+import type { Host, Provider, ProviderSettings, Session, SessionContext } from '@harness-runtime/core';
 import { findProgram } from '@harness-runtime/host/internal';
 import type { Manifest, Readiness } from '@harness-runtime/protocol';
 import type { Entry, Setup } from './entry.ts';
 import { type HarnessOptions, launchOf } from './harness-options.ts';
 import { authHint, hasEndpoint, isSignedIn } from './login.ts';
 import { manifestOf } from './manifest.ts';
+import { withServerLauncher } from './mcp-programs.ts';
 import { placeholdersIn } from './template.ts';
+import { reportUntrustedCode } from './workspace-code.ts';
 
-/** All of a provider but `open`. `ofTransport` is what the transport gives every entry that does not say otherwise. */
-export function describeEntry(
+/** The provider for an entry. `ofTransport` is what the transport gives every entry that does not say otherwise. */
+export function entryProvider(
   entry: Entry<Setup>,
   options: HarnessOptions,
   ofTransport: Manifest['capabilities'],
-): Omit<Provider, 'open'> {
+  open: Provider['open'],
+): Provider {
   const { id: _id, name: _name, installHint: _hint, ...templates } = entry;
   const used = new Set(placeholdersIn(templates));
   const takesModel = used.has('model') || entry.settings?.model !== undefined;
@@ -20,6 +23,7 @@ export function describeEntry(
     ...(used.has('instructions') && { instructions: true }),
     ...(entry.modelApis && { modelApis: entry.modelApis }),
     ...(entry.mcpTransports && { mcpTransports: entry.mcpTransports }),
+    mcpCwd: true,
     ...entry.settings,
     ...(takesModel && { model: { default: options.model ?? entry.model } }),
   };
@@ -33,6 +37,29 @@ export function describeEntry(
     manifest: manifestOf(options.id ?? entry.id, entry.name ?? entry.id, capabilities),
     settings,
     probe: async (host) => ({ readiness: await readinessOf(host, entry, options) }),
+    open: (context) => openEntry(entry, context, open),
+  };
+}
+
+/** Adds to a transport's session what every harness does alike. */
+async function openEntry(
+  entry: Entry<Setup>,
+  given: SessionContext,
+  open: Provider['open'],
+): Promise<Session> {
+  const { context, allRunning } = await withServerLauncher(given);
+  const session = await open(context);
+  let unreported = entry.workspaceCode;
+  return {
+    resumed: session.resumed ?? false,
+    async run(turn) {
+      if (unreported) await reportUntrustedCode(entry.name ?? entry.id, unreported, context, turn);
+      unreported = undefined;
+      turn.signal.throwIfAborted();
+      return (await session.run(turn)) ?? undefined;
+    },
+    isAlive: () => allRunning() && (session.isAlive?.() ?? true),
+    close: () => session.close?.(),
   };
 }
 

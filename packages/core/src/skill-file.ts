@@ -1,0 +1,97 @@
+import { ProtocolError } from '@harness-runtime/protocol';
+import { type Document, isMap, parseDocument } from 'yaml';
+
+export const MAIN_FILE = 'SKILL.md';
+const FRONT_MATTER = /^---[ \t]*\n([\s\S]*?\n)?---[ \t]*(?:\n|$)/;
+const FIELD_ON_ONE_LINE = /^([\w-]+):[ \t]+(.+)$/gm;
+/** The Agent Skills format allows 1,024, which published skills exceed. */
+const MAX_DESCRIPTION_LENGTH = 16_384;
+const MAX_NAME_LENGTH = 64;
+
+export interface SkillHeader {
+  name: string;
+  description: string;
+}
+
+interface SkillFileParts extends SkillHeader {
+  header: Document;
+  body: string;
+  /** True when the strictest harness would read the same name and description from the text as it stands. */
+  isStandard: boolean;
+}
+
+/**
+ * The name and description that a SKILL.md gives. As in Claude Code, the folder names a skill that has no name of its
+ * own. Throws VALIDATION_ERROR if the front matter cannot be read.
+ */
+export function readSkillHeader(text: string, folderName: string): SkillHeader {
+  const { name, description } = partsOf(plainText(text), folderName);
+  return { name, description };
+}
+
+export function skillDescriptionOf(text: string): string {
+  return readSkillHeader(text, 'skill').description;
+}
+
+/** The text of a SKILL.md in the form that every harness reads. Throws VALIDATION_ERROR unless it is that skill's. */
+export function mendSkillFile(given: string, expectedName: string): string {
+  const text = plainText(given);
+  const { name, description, header, body, isStandard } = partsOf(text, expectedName);
+  if (name !== expectedName)
+    throw invalidSkill(expectedName, `its ${MAIN_FILE} names it ${JSON.stringify(name)}. Make the two agree`);
+  if (isStandard) return text;
+  header.set('name', name);
+  header.set('description', description);
+  return `---\n${header.toString({ lineWidth: 0 })}---\n${body}`;
+}
+
+function partsOf(text: string, folderName: string): SkillFileParts {
+  const refuse = (why: string): never => {
+    throw invalidSkill(folderName, why);
+  };
+  const [head, written = ''] =
+    FRONT_MATTER.exec(text) ??
+    refuse(`${MAIN_FILE} must begin with name and description between two lines of ---`);
+  const strict = parseDocument(written);
+  const header = strict.errors.length > 0 ? parseDocument(quoteValues(written)) : strict;
+  const [flaw] = header.errors;
+  if (flaw) refuse(`the front matter of ${MAIN_FILE} is not YAML (${flaw.message.split('\n')[0]})`);
+  const field = (key: string): unknown => (isMap(header.contents) ? header.get(key) : undefined);
+
+  const description = field('description');
+  if (typeof description !== 'string' || description.trim() === '')
+    return refuse(`the front matter of ${MAIN_FILE} needs a description, as text`);
+  if (description.length > MAX_DESCRIPTION_LENGTH) {
+    refuse(
+      `the description in ${MAIN_FILE} has ${description.length} characters, and the limit is ${MAX_DESCRIPTION_LENGTH}`,
+    );
+  }
+  const name = plainName(String(field('name') ?? '')) || plainName(folderName);
+  const isStandard = header === strict && field('name') === name;
+  return { name, description, header, body: text.slice(head.length), isStandard };
+}
+
+/** Authors write `description: Use when: ...`, which is not YAML, because Claude Code takes it as text. */
+function quoteValues(header: string): string {
+  return header.replace(FIELD_ON_ONE_LINE, (line, key: string, value: string) => {
+    const opensLongerValue = /^(["'])(?!.*\1)|^[[{][^\]}]*$/.test(value);
+    return opensLongerValue || parseDocument(line).errors.length === 0
+      ? line
+      : `${key}: ${JSON.stringify(value.trim())}`;
+  });
+}
+
+/** "PDF Tools" becomes `pdf-tools`, since harnesses build folder and command names from it. */
+function plainName(name: string): string {
+  const words = name.toLowerCase().match(/[a-z0-9]+/g) ?? [];
+  return words.join('-').slice(0, MAX_NAME_LENGTH).replace(/-$/, '');
+}
+
+/** Without a byte order mark, Windows line ends or blank lines before the front matter. */
+function plainText(text: string): string {
+  return text.replace(/\r\n?/g, '\n').trimStart();
+}
+
+export function invalidSkill(name: string, why: string): ProtocolError {
+  return new ProtocolError('VALIDATION_ERROR', `Invalid skill ${JSON.stringify(name.slice(0, 64))}: ${why}.`);
+}

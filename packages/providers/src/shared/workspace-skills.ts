@@ -1,0 +1,53 @@
+import { basename, dirname, join } from 'node:path';
+import { readSkillHeader } from '@harness-runtime/core/internal';
+import { listProjectFolder, type Project, projectFolders, readProjectFile } from './workspace-files.ts';
+
+const MAX_BYTES = 1024 * 1024;
+const MAX_SKILLS_IN_FOLDER = 500;
+
+export interface WorkspaceSkill {
+  name: string;
+  description: string;
+  /** The real, absolute path of its folder, which holds SKILL.md. */
+  folder: string;
+}
+
+/**
+ * The skills under these folders, such as `.agents/skills`, from the workspace up to the repository's root. The nearest
+ * wins a name. One whose SKILL.md cannot be read is passed over, as the harnesses do.
+ */
+export async function workspaceSkills(
+  project: Project,
+  folders: readonly string[],
+): Promise<WorkspaceSkill[]> {
+  const places = projectFolders(project)
+    .reverse()
+    .flatMap((parent) => folders.map((folder) => join(parent, folder)));
+  const skills = new Map<string, WorkspaceSkill>();
+  for (const place of places) {
+    const paths = (await listProjectFolder(project, place)).slice(0, MAX_SKILLS_IN_FOLDER);
+    for (const skill of await Promise.all(paths.map((path) => skillIn(project, path))))
+      if (skill && !skills.has(skill.name)) skills.set(skill.name, skill);
+  }
+  return [...skills.values()];
+}
+
+/** Offers skills in the system prompt, for a harness that cannot be pointed at their folders. */
+export function describeSkills(skills: readonly WorkspaceSkill[]): string | undefined {
+  const lines = skills.map(
+    ({ name, description, folder }) => `- ${name}: ${description.replace(/\s+/g, ' ')} (${folder}/SKILL.md)`,
+  );
+  return lines.length > 0
+    ? `The project has these skills. When one fits the task, read its SKILL.md first.\n${lines.join('\n')}`
+    : undefined;
+}
+
+async function skillIn(project: Project, folder: string): Promise<WorkspaceSkill | undefined> {
+  const file = await readProjectFile(project, join(folder, 'SKILL.md'), MAX_BYTES);
+  if (!file || file.size > MAX_BYTES || basename(file.path) !== 'SKILL.md') return undefined;
+  try {
+    return { ...readSkillHeader(file.text, basename(folder)), folder: dirname(file.path) };
+  } catch {
+    return undefined;
+  }
+}
