@@ -1,4 +1,4 @@
-import { defineConfig } from 'vitest/config';
+import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
 import { BaseSequencer, type Reporter, type TestSpecification } from 'vitest/node';
 
 /** Vitest starts with the largest files, and those of the real harnesses' suites are the smallest and the slowest. */
@@ -18,28 +18,42 @@ const skipReasons: Reporter = {
   },
 };
 
-const RUN_THE_COMMAND = '{packages/cli,packages/console,examples}/test/**/*.test.ts';
+const RUN_THE_COMMAND = '{packages/cli,packages/console,examples}/test';
+const ALL = '{packages/*,scripts,examples}/test';
+
+/** No folder can be made here, so a quick test that asks for a real harness fails, with this path in its error. */
+const NO_CACHE = '/dev/null/a test that needs a real harness belongs in a .slow.test.ts file';
+
+/** A tier is two projects, so that the command is built only when a chosen test runs it. */
+function tier(name: 'quick' | 'slow'): TestProjectInlineConfiguration[] {
+  const slow = name === 'slow';
+  const files = slow ? '**/*.slow.test.ts' : '**/!(*.slow).test.ts';
+  const shared = { provide: { slow }, env: slow ? {} : { HARNESS_CACHE_DIR: NO_CACHE } };
+  return [
+    {
+      extends: true,
+      test: {
+        ...shared,
+        name: `${name}:command`,
+        include: [`${RUN_THE_COMMAND}/${files}`],
+        globalSetup: 'packages/cli/test/build-command.ts',
+      },
+    },
+    {
+      extends: true,
+      test: {
+        ...shared,
+        name: `${name}:libraries`,
+        include: [`${ALL}/${files}`],
+        exclude: [`${RUN_THE_COMMAND}/**`],
+      },
+    },
+  ];
+}
 
 export default defineConfig({
   test: {
-    projects: [
-      {
-        extends: true,
-        test: {
-          name: 'command',
-          include: [RUN_THE_COMMAND],
-          globalSetup: 'packages/cli/test/build-command.ts',
-        },
-      },
-      {
-        extends: true,
-        test: {
-          name: 'libraries',
-          include: ['{packages/*,scripts}/test/**/*.test.ts'],
-          exclude: [RUN_THE_COMMAND],
-        },
-      },
-    ],
+    projects: [...tier('quick'), ...tier('slow')],
     // The default leaves a core idle, which on a machine with two halves the speed.
     maxWorkers: '100%',
     reporters: ['default', skipReasons],
