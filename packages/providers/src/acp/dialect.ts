@@ -1,5 +1,5 @@
-import type { ProviderEvent, SessionHost } from '@harness-runtime/core';
-import type { Json, ProtocolError, Usage } from '@harness-runtime/protocol';
+import type { Answers, ProviderEvent, SessionHost } from '@harness-runtime/core';
+import type { Json, ProtocolError, Question, Usage } from '@harness-runtime/protocol';
 import type { JsonRpcError } from '../shared/json-rpc.ts';
 import type { NativeCall } from './messages.ts';
 import type { SkillSupport } from './skills.ts';
@@ -30,6 +30,8 @@ export interface Dialect {
   restateCall?(call: NativeCall): NativeCall | undefined;
   /** Sees each notification first. It is on the path of text chunks, so it has to be quick. */
   readNotification?(method: string, params: unknown): Report | undefined;
+  /** Sees each request first, and reads one in which the agent asks the user questions. It may throw on a malformed one. */
+  readQuestions?(method: string, params: unknown): Questions | undefined;
   /** The tokens of the whole turn, from the reply to the prompt. */
   readUsage?(reply: unknown): Usage | undefined;
   /** The failure of a turn that the agent ended as if it had succeeded. */
@@ -40,12 +42,20 @@ export interface Dialect {
   readError?(error: JsonRpcError): ProtocolError | undefined;
 }
 
+export interface Questions {
+  questions: Question[];
+  /** The reply to the request. `answers` is absent when none came. */
+  reply(answers: Answers | undefined): object;
+}
+
 /** What a notification means, in place of what the protocol would make of it. */
 export type Report =
   | { events: ProviderEvent[] }
   | { thought: string }
   /** The tokens of one model call. */
   | { spent: Usage }
-  /** A model call failed and will be tried again. The turn fails with `failure` if that goes on. */
+  /** A model call failed and will be tried again. The turn fails with `failure` if it ends with nothing more from the model. */
   | { retry: string; failure: ProtocolError }
+  /** It has replaced older turns with a summary. */
+  | { compacted: true }
   | { failure: ProtocolError };

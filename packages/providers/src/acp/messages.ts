@@ -46,6 +46,8 @@ export const ToolCallUpdate = z.object({
   rawInput: z.json().optional(),
   rawOutput: z.json().optional(),
   _meta: z.unknown().optional(),
+  /** The `toolCallId` of the call whose subagent made this one. ACP has no such field, but a dialect can state it. */
+  parentCallId: optional(id),
 });
 /** A tool call in the agent's words: one update, or all of them merged. */
 export type NativeCall = z.infer<typeof ToolCallUpdate>;

@@ -50,6 +50,8 @@ export async function openSession(
     },
     onRequest(method, given) {
       const params = dialect.restateMessage?.(method, given) ?? given;
+      const answered = active?.translator.onQuestions(method, params);
+      if (answered) return answered;
       if (method === 'session/request_permission') {
         return active?.translator.onPermissionRequest(params) ?? Promise.resolve(CANCELLED);
       }

@@ -14,6 +14,7 @@ export type Place = Locator & Pick<SessionHost, 'home' | 'readFile'>;
 
 interface OpenCall {
   callId: string;
+  parent?: { parentCallId: string };
   native: NativeCall;
   announced: PromiseWithResolvers<void>;
   withdrawn: AbortController;
@@ -143,8 +144,10 @@ export class ToolCalls {
 
   #start(open: OpenCall, native: NativeCall, described?: Promise<ToolCall>): Promise<void> {
     const { turn, place } = this.#options;
+    const parent = this.#open.get(native.parentCallId ?? '');
+    if (parent && parent !== open && !open.started) open.parent = { parentCallId: parent.callId };
     open.started ??= (described ?? describeCall(open.callId, native, place)).then((data) =>
-      turn.emit({ type: 'tool.started', data }),
+      turn.emit({ type: 'tool.started', data: { ...data, ...open.parent } }),
     );
     return open.started;
   }
@@ -155,7 +158,10 @@ export class ToolCalls {
     const text = output.slice(open.streamed.length);
     open.streamed = output;
     await open.started;
-    await this.#options.turn.emit({ type: 'tool.output.delta', data: { callId: open.callId, text } });
+    await this.#options.turn.emit({
+      type: 'tool.output.delta',
+      data: { callId: open.callId, text, ...open.parent },
+    });
   }
 
   async #complete(open: OpenCall, native: NativeCall): Promise<void> {
@@ -169,6 +175,7 @@ export class ToolCalls {
       status: succeeded ? 'succeeded' : open.approved === false ? 'denied' : 'failed',
       output: textOf(native) || rawOutputOf(native),
       ...(diff && { diff }),
+      ...open.parent,
     };
     await turn.emit({ type: 'tool.completed', data });
     if (dialect.asksAlways && open.native.status === 'completed' && !open.approved) {

@@ -8,8 +8,6 @@ import { type Place, ToolCalls } from './tool-calls.ts';
 
 export const CANCELLED = { outcome: { outcome: 'cancelled' } };
 
-const MAX_RETRIES = 2;
-
 /** These concern an editor's interface. `usage_update` is how full the context is, not what was spent. */
 const IGNORED_UPDATES = new Set<unknown>([
   'available_commands_update',
@@ -27,13 +25,14 @@ const STOP_REASONS = new Map([
   ['cancelled', 'it cancelled the turn by itself. Try again'],
 ]);
 
-type TurnHandle = Pick<Turn, 'emit' | 'requestApproval' | 'signal'>;
+type TurnHandle = Pick<Turn, 'ask' | 'emit' | 'requestApproval' | 'signal'>;
 
 /** Turns the messages of one turn into events. It takes any input, and none of its methods rejects. */
 export class Translator {
   readonly #failure = Promise.withResolvers<ProtocolError>();
   /** Resolves if the turn has to be stopped, with the error that it fails with. */
   readonly failed = this.#failure.promise;
+  readonly #over = new AbortController();
   readonly #turn: TurnHandle;
   readonly #dialect: Dialect;
   readonly #calls: ToolCalls;
@@ -44,7 +43,8 @@ export class Translator {
   #nativeMessageId: unknown;
   #inMessage = false;
   #silent = true;
-  #retries = 0;
+  /** Why the latest model call failed, until the model is heard from again. */
+  #retried: ProtocolError | undefined;
 
   constructor(turn: TurnHandle, place: Place, dialect: Dialect) {
     this.#turn = turn;
@@ -61,6 +61,18 @@ export class Translator {
       if (!method.startsWith('_')) return this.#skip(method);
     } catch (error) {
       return this.#skip(unreadable(method, error));
+    }
+  }
+
+  /** The reply to a request that asks the user questions, and `undefined` for any other request. */
+  onQuestions(method: string, params: unknown): Promise<object> | undefined {
+    try {
+      const asked = this.#dialect.readQuestions?.(method, params);
+      if (!asked) return undefined;
+      void this.#beforeCall();
+      return this.#turn.ask(asked.questions, { signal: this.#over.signal }).then(asked.reply);
+    } catch (error) {
+      return this.#skip(unreadable('question', error)).then(() => CANCELLED);
     }
   }
 
@@ -89,10 +101,12 @@ export class Translator {
 
   /** Takes the reply to the prompt, if one came, and gives the error if it does not show success. */
   async finish(reply: unknown): Promise<ProtocolError | undefined> {
+    this.#over.abort();
     const usage = this.#dialect.readUsage?.(reply);
     if (usage) await this.#turn.emit({ type: 'usage.updated', data: usage });
     await this.#calls.finish().catch((error) => this.#skip(unreadable('tool call', error)));
     if (this.#error || this.#turn.signal.aborted) return this.#error;
+    if (this.#retried) return this.#retried;
     const stopReason = PromptEnded.safeParse(reply).data?.stopReason.slice(0, 100);
     const cause = this.#causeOfStop(stopReason);
     if (!cause) return undefined;
@@ -134,7 +148,7 @@ export class Translator {
     const text = field(field(update, 'content'), 'text');
     if (typeof text !== 'string') return this.#skip('a chunk that is not text');
     if (text === '') return;
-    this.#retries = 0;
+    this.#retried = undefined;
     if (type === 'output.text.delta') {
       const nativeId = field(update, 'messageId') ?? this.#nativeMessageId;
       if (nativeId !== this.#nativeMessageId) void this.#endMessage();
@@ -154,7 +168,7 @@ export class Translator {
 
   #beforeCall(): void | Promise<void> {
     this.#silent = false;
-    this.#retries = 0;
+    this.#retried = undefined;
     return this.#inMessage ? this.#endMessage() : this.#nextMessage();
   }
 
@@ -178,7 +192,10 @@ export class Translator {
     } else if ('spent' in report) {
       this.#usage = sum(this.#usage, report.spent);
       await this.#turn.emit({ type: 'usage.updated', data: this.#usage });
-    } else if ('retry' in report && ++this.#retries <= MAX_RETRIES) {
+    } else if ('compacted' in report) {
+      await this.#notice('CONTEXT_COMPACTED', `${this.#dialect.name} replaced older turns with a summary.`);
+    } else if ('retry' in report) {
+      this.#retried = report.failure;
       await this.#endMessage();
       await this.#notice('MODEL_RETRY', `Retrying the model call: ${report.retry}`);
     } else this.#fail(report.failure);
