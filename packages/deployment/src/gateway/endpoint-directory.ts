@@ -1,4 +1,5 @@
 import type { ModelApi } from '@harness-runtime/core';
+import { modelApiFor } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { Endpoint } from '@harness-runtime/protocol/deployment';
 import type { DeploymentOptions, EndpointSettings } from '../options.ts';
@@ -47,9 +48,20 @@ export class EndpointDirectory {
     return this.#saved.remove(id);
   }
 
-  /** Undefined when the provider has none. Throws CAPABILITY_UNSUPPORTED when it was given one that it cannot use. */
+  /**
+   * The provider's endpoint, whose `api` is the one to call it in. Undefined when the provider has none.
+   * Throws CAPABILITY_UNSUPPORTED when it was given one that it cannot use.
+   */
   async choose(providerId: string, apis: readonly ModelApi[] = []): Promise<KeyedEndpoint | undefined> {
-    const speaks = ({ endpoint }: KeyedEndpoint): boolean => apis.includes(endpoint.api);
+    const keyed = await this.#assigned(providerId, apis);
+    if (!keyed) return undefined;
+    const api = modelApiFor(apis, keyed.endpoint);
+    const ofVendor = keyed.endpoint.source === 'environment' ? this.#findFixed(`env-${api}`) : undefined;
+    return ofVendor ?? { ...keyed, endpoint: { ...keyed.endpoint, api } };
+  }
+
+  async #assigned(providerId: string, apis: readonly ModelApi[]): Promise<KeyedEndpoint | undefined> {
+    const speaks = ({ endpoint }: KeyedEndpoint): boolean => apis.includes(modelApiFor(apis, endpoint));
     const boundId = this.#bindings.get(providerId);
     if (boundId !== undefined) {
       const bound = await this.find(boundId);

@@ -1,7 +1,8 @@
 import type { ModelApi } from '@harness-runtime/core';
+import { defaultModel } from '@harness-runtime/core/internal';
 
 /** For a harness that speaks Chat Completions and must be told a model, when nobody has named one. */
-export const DEFAULT_CHAT_MODEL = 'gpt-4.1';
+export const DEFAULT_CHAT_MODEL = defaultModel('openai-chat');
 
 /** For each model API: its vendor's address, and the variables in which people keep its key and another address. */
 export const VENDORS: Record<ModelApi, { baseUrl: string; keyVariable: string; urlVariable: string }> = {
