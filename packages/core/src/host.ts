@@ -38,7 +38,8 @@ export interface SessionHost {
   locate(path: string): Promise<string>;
   /**
    * Reads at most the last `maxBytes` of a file that an agent may have placed. Resolves `undefined` unless the path,
-   * which starts at the workspace, leads to a regular file in the workspace or `home` that the agent itself can see.
+   * which starts at the workspace, leads to a regular file that the agent itself can see, in the workspace,
+   * `repositoryRoot` or `home`.
    */
   readFile(path: string, maxBytes: number): Promise<{ text: string; size: number } | undefined>;
   /** Rejects with PROVIDER_UNAVAILABLE when the program is not installed, and always after `close`. */

@@ -12,6 +12,7 @@ import {
   writePrivateFolder,
 } from './directories.ts';
 import { allowListed, directTo, type Environment } from './environment.ts';
+import { findRepository, type Repository } from './git/repository.ts';
 import type { GitSandbox } from './git/run.ts';
 import type { Containment } from './launch.ts';
 import { markerContainment, reapMarkedOrphans } from './marker.ts';
@@ -29,6 +30,11 @@ export interface LocalHostOptions {
   dataDir: string;
   /** An existing directory, never deleted, in which each conversation works that has no workspace of its own. */
   workspace?: string | undefined;
+  /**
+   * The agents work for the user who runs this process, as under `harness run`. They get the whole repository around
+   * `workspace`, and that user's git settings and toolchains, but no credentials. Leave it off on a server.
+   */
+  asUser?: boolean | undefined;
   /** Where the allow-listed variables come from. The default is `process.env`. */
   env?: Environment | undefined;
   /** `auto` takes a PID namespace where the machine allows one. */
@@ -140,26 +146,32 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
 
   async function enter({ conversationId, providerId, gatewayUrl }: HostScope): Promise<SessionHost> {
     const directory = conversationDirectory(conversationId);
-    const { path: workspace } = await workspaceOf(conversationId);
+    const { path: workspace, bound } = await workspaceOf(conversationId);
+    const isUsersOwn = options.asUser && !bound && nameWithin(await realDataDir(), workspace) === undefined;
+    const repository: Repository | undefined = isUsersOwn
+      ? await findRepository(workspace, options.env?.HOME)
+      : undefined;
+    const top = repository?.root ?? workspace;
     const home = await ensurePrivateDirectory(join(directory, 'home', directoryName(providerId)));
     const tmp = await ensurePrivateDirectory(join(directory, 'tmp', directoryName(providerId)));
     // Or git, in a private workspace, would find and change a repository that happens to hold the data directory.
     const ceiling = { GIT_CEILING_DIRECTORIES: await realpath(directory) };
     const env = { ...inherited, ...directTo(gatewayUrl, inherited), ...ceiling, HOME: home, TMPDIR: tmp };
     const bridgeDirectory = join(directory, `bridge-${randomUUID()}`);
-    const confinement = await confine({ workspace, home, tmp, bridgeDirectory, gatewayUrl });
+    const confinement = await confine({ workspace, repository, home, tmp, bridgeDirectory, gatewayUrl });
     const scope = await openScope({ cwd: workspace, env }, confinement, conversationId);
     const owns = (path: string): boolean => confinement?.owns(path) ?? true;
     const follows = (link: string): boolean => link.startsWith('/proc/') || owns(link);
     return {
       workspace,
+      repositoryRoot: top === workspace ? undefined : top,
       home,
       writeFile: (relativePath, content) => writePrivateFile(home, relativePath, content),
       writeFolder: (relativePath, files) => writePrivateFolder(home, relativePath, files),
       locate: (path) => locate(path, workspace, home, follows),
       async readFile(path, maxBytes) {
         const real = resolve(workspace, await locate(path, workspace, home, follows).catch(() => '/'));
-        const root = [home, workspace].find((each) => nameWithin(each, real) !== undefined);
+        const root = [home, top].find((each) => nameWithin(each, real) !== undefined);
         return root && owns(real) ? readInside(root, relative(root, real), maxBytes) : undefined;
       },
       async spawn(command) {

@@ -29,7 +29,8 @@ export async function run(prompt: string | undefined, options: RunOptions): Prom
   const signal = interruptionOrClosedOutput();
   const viewer = new Viewer({ json: options.json, stdinIsFree: !task.usedStdin });
 
-  const execution = await withLocalClient(settings, { workspace, files, sandbox }, async (client) =>
+  const place = { workspace, files, sandbox, asUser: true };
+  const execution = await withLocalClient(settings, place, async (client) =>
     client.run({
       // A provider that is not ready is what a fallback is for.
       providerId: (fallbacks && options.provider) ?? (await providerFor(client, settings, options)),

@@ -4,6 +4,7 @@ import type { Command } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { ensurePrivateDirectory } from '../directories.ts';
 import { PROXY_VARIABLE, SYSTEM_PATH } from '../environment.ts';
+import { otherWorkTrees, type Repository } from '../git/repository.ts';
 import type { Launch } from '../launch.ts';
 import { nameWithin } from '../paths.ts';
 import { BRIDGE_MOUNT, openBridge } from './bridge.ts';
@@ -24,6 +25,8 @@ export interface Rules {
 export interface Territory {
   dataDir: string;
   workspace: string;
+  /** The repository around the workspace, all of which the scope may change. */
+  repository?: Repository | undefined;
   home: string;
   tmp: string;
   /** Made if there is a bridge, and removed with it. */
@@ -89,15 +92,23 @@ function withSystemPath(path = ''): string {
   return [...new Set([path, SYSTEM_PATH].flatMap((each) => each.split(':')))].filter(Boolean).join(':');
 }
 
-async function viewOf(rules: Rules, { dataDir, workspace, home, tmp }: Territory): Promise<View> {
+async function viewOf(rules: Rules, territory: Territory): Promise<View> {
+  const { dataDir, workspace, repository, home, tmp } = territory;
   if (workspace === '/' || workspace === dataDir) {
     const message = `A sandbox cannot have ${workspace} as its workspace. Choose a directory of the project's own.`;
     throw new ProtocolError('PROVIDER_UNAVAILABLE', message);
   }
   const view = new View(rules.system);
   for (const path of [workspace, home, tmp]) view.set(path, 'write');
+  if (repository) await showRepository(view, repository);
   await maskAndShow(view, rules, dataDir);
   return view;
+}
+
+async function showRepository(view: View, repository: Repository): Promise<void> {
+  for (const path of [repository.root, repository.gitDirectory])
+    if (view.accessTo(path) !== 'write') view.set(path, 'write');
+  for (const path of await otherWorkTrees(repository)) view.guard(path);
 }
 
 /** Tells which real paths of a workspace its harnesses cannot see. */
