@@ -63,7 +63,11 @@ export function withTask(
     )
     .option('--file <file>', 'a file to put in the workspace for the task; repeatable', collect)
     .option('--skill <directory>', 'an Agent Skills folder; repeatable', collect)
-    .option('--mcp-config <file>', 'a JSON or YAML file that has `mcpServers`', parseText);
+    .option(
+      '--mcp-config <file>',
+      'the MCP config of Claude, VS Code, Cursor, Codex or another tool',
+      parseText,
+    );
 }
 
 export function withRunner(command: Command, defaultProvider: string): Command {

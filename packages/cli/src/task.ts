@@ -3,7 +3,8 @@ import { access, constants, readFile, stat } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import type { Config, Decision, Input, Workspace } from '@harness-runtime/protocol';
-import { loadSkill, readMcpServers } from './config/extensions.ts';
+import { loadSkill } from './config/extensions.ts';
+import { readMcpConfig } from './config/mcp/read-config.ts';
 import { messageOf, systemCodeOf, UsageError } from './exit.ts';
 
 export interface TaskOptions {
@@ -29,16 +30,24 @@ export interface WorkspaceOptions {
   git?: string;
 }
 
-/** Everything that the command line names is checked here, before anything starts. */
-export async function readTask(prompt: string | undefined, options: TaskOptions): Promise<Task> {
+/** Everything that the command line names is checked here, before anything starts. `workspace` is its path, where that is known. */
+export async function readTask(
+  prompt: string | undefined,
+  options: TaskOptions,
+  workspace?: string,
+): Promise<Task> {
   const { instructions, policy, skill, mcpConfig, trustWorkspace } = options;
   const files = await Promise.all((options.file ?? []).map(openFile));
+  const mcp =
+    mcpConfig === undefined ? undefined : await readMcpConfig(mcpConfig, { workspace, env: process.env });
+  for (const warning of mcp?.warnings ?? []) console.error(`warning: ${warning}`);
+  const rules = mcp?.rules.length ? mcp.rules : undefined;
   const config: Config = {
     instructions,
     trustWorkspace,
-    policy: policy && { default: policy },
+    policy: (policy || rules) && { default: policy, rules },
     skills: skill && (await Promise.all(skill.map(loadSkill))),
-    mcpServers: mcpConfig === undefined ? undefined : await readMcpServers(mcpConfig),
+    mcpServers: mcp?.servers,
   };
   return { config, files, ...(await readPrompt(prompt, options.promptFile)) };
 }

@@ -2,39 +2,71 @@ import { runInNewContext } from 'node:vm';
 import { type EventData, type Json, type JsonObject, ProtocolError } from '@harness-runtime/protocol';
 import { exceedsDepth, MAX_JSON_DEPTH } from '@harness-runtime/protocol/internal';
 import { Ajv } from 'ajv';
+import { Ajv2019 } from 'ajv/dist/2019.js';
 import { Ajv2020, type ValidateFunction } from 'ajv/dist/2020.js';
-import addFormats from 'ajv-formats';
+import { distance } from 'fastest-levenshtein';
 import { messageOf } from './errors.ts';
 import { MAX_MESSAGE_LENGTH } from './limits.ts';
+import { addSchemaFormats, isMultipleOf, patternEngine } from './schema-formats.ts';
 
 type Message = EventData<'output.text.done'>;
 
 const MAX_VALIDATION_MS = 1000;
 const CODE_FENCE = /^```(?:json)?\s*\n([\s\S]*)\n```$/;
 
+/** A keyword that is not known is an annotation, unless it is one slip away from one of these, and so was meant to hold. */
+const CONSTRAINTS =
+  `type enum const required properties additionalProperties patternProperties items prefixItems uniqueItems pattern
+  minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength minItems maxItems anyOf oneOf allOf`.split(
+    /\s+/,
+  );
+
 /** Throws VALIDATION_ERROR for a schema that could not be applied in full. */
-export function compileOutputSchema(schema: JsonObject): ValidateFunction {
+export function compileOutputSchema({ $schema, ...schema }: JsonObject): ValidateFunction {
   // An instance for each schema, so that one tenant's `$id` is never seen by another and nothing accumulates.
-  const Validator = String(schema.$schema).includes('draft-07') ? Ajv : Ajv2020;
+  const Validator = /draft-0[67]/.test(String($schema))
+    ? Ajv
+    : String($schema).includes('2019-09')
+      ? Ajv2019
+      : Ajv2020;
   const ajv = new Validator({
     strict: false,
-    strictSchema: true,
-    allowMatchingProperties: true,
-    logger: false,
+    strictSchema: 'log',
+    logger: { log() {}, error() {}, warn: refuseMisspelling },
+    code: { regExp: patternEngine },
   });
-  addFormats.default(ajv);
+  addSchemaFormats(ajv);
+  // Zod writes the `id` of a schema's metadata, which Ajv would take for draft 4's.
+  ajv.removeKeyword('id');
+  ajv.removeKeyword('multipleOf').addKeyword({
+    keyword: 'multipleOf',
+    type: 'number',
+    validate: isMultipleOf,
+    errors: false,
+    error: { message: ({ schema }) => `must be multiple of ${schema}` },
+  });
   try {
     if (schema.$async) throw new Error('$async is not JSON Schema');
     return ajv.compile(schema);
   } catch (cause) {
-    throw new ProtocolError(
-      'VALIDATION_ERROR',
-      `Invalid request: config.outputSchema: ${messageOf(cause)}.`,
-      {
-        cause,
-      },
-    );
+    const message = `Invalid request: config.outputSchema: ${messageOf(cause)}.`;
+    throw new ProtocolError('VALIDATION_ERROR', message, { cause });
   }
+}
+
+/** Ajv tells of an unknown keyword only through its log. */
+function refuseMisspelling(warning: unknown): void {
+  const word = /unknown keyword: "(.{4,40})"/.exec(String(warning))?.[1];
+  if (!word) return;
+  const plain = (text: string): string => text.toLowerCase().replaceAll('_', '');
+  const letters = (text: string): string => [...plain(text)].sort().join('');
+  const meant = CONSTRAINTS.find(
+    (each) => distance(plain(word), plain(each)) <= 1 || letters(word) === letters(each),
+  );
+  if (meant)
+    throw new Error(
+      `"${word}" is not a keyword. Write "${meant}", or begin an annotation of your own with "x-"`,
+    );
 }
 
 /** The provider's own result if it gave one, else its last message read as JSON. Throws OUTPUT_INVALID. */

@@ -1,5 +1,5 @@
 import { readSkill } from '@harness-runtime/deployment/read-skill';
-import { type Config, ConfigSchema, type Skill } from '@harness-runtime/protocol';
+import { ConfigSchema, type Skill } from '@harness-runtime/protocol';
 import { DEPLOYMENT_ROUTES, type SaveProfileRequest } from '@harness-runtime/protocol/deployment';
 import { z } from 'zod';
 import { messageOf, UsageError } from '../exit.ts';
@@ -7,13 +7,11 @@ import { pathFrom, readYamlFile } from './yaml-file.ts';
 
 const { keyType: ServerNameSchema, valueType: ServerSchema } = ConfigSchema.shape.mcpServers.unwrap();
 // A file defines its servers, so the third form, which picks one of a profile, is left out.
-const [RemoteSchema, ProgramSchema] = ServerSchema.options;
+export const [RemoteSchema, ProgramSchema] = ServerSchema.options;
 const ServersSchema = z.record(
   ServerNameSchema,
-  z.union([RemoteSchema, ProgramSchema], 'must be {type?, url, headers?} or {command, args?, env?}'),
+  z.union([RemoteSchema, ProgramSchema], 'must be {type?, url, headers?} or {command, args?, env?, cwd?}'),
 );
-
-const McpFileSchema = z.strictObject({ mcpServers: ServersSchema });
 
 const SkillEntrySchema = z.union(
   [z.string().min(1), ConfigSchema.shape.skills.unwrap().element],
@@ -31,10 +29,6 @@ export function loadSkill(directory: string): Promise<Skill> {
   return readSkill(directory).catch((cause) => {
     throw new UsageError(messageOf(cause), { cause });
   });
-}
-
-export async function readMcpServers(path: string): Promise<Config['mcpServers']> {
-  return (await readYamlFile(path, 'MCP config file', McpFileSchema)).content.mcpServers;
 }
 
 export async function readProfileFile(path: string): Promise<SaveProfileRequest> {

@@ -2,11 +2,13 @@ import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { closest } from 'fastest-levenshtein';
+import { parse as parseToml, type TomlError } from 'smol-toml';
+import stripJsonComments from 'strip-json-comments';
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
 import { z } from 'zod';
 import { messageOf, systemCodeOf, UsageError } from '../exit.ts';
 
-type KeyPath = readonly PropertyKey[];
+export type KeyPath = readonly PropertyKey[];
 
 const NO_BREAK_SPACE = 'the line holds a no-break space. Retype its spaces';
 
@@ -18,14 +20,21 @@ const PASTE_SLIPS: [RegExp, string][] = [
   [/^---\s*$/, 'a second document begins here. Remove the ---'],
 ];
 
+type Syntax = 'YAML' | 'JSON' | 'TOML';
+
 export interface YamlFile<Content> {
   path: string;
+  syntax: Syntax;
   content: Content;
   /** Throws an error that names the file, the line and the key. */
   refuse(keys: KeyPath, problem: string): never;
+  /** The message of that error. */
+  describe(keys: KeyPath, problem: string): string;
+  /** Parses the value at these keys, or throws such an error. */
+  check<Part>(keys: KeyPath, value: unknown, schema: z.ZodType<Part>): Part;
 }
 
-/** `kind` names the file in errors, as in "config file". */
+/** Reads YAML, JSON with comments, or a `.toml` file. `kind` names the file in errors, as in "config file". */
 export async function readYamlFile<Content>(
   given: string,
   kind: string,
@@ -43,7 +52,23 @@ export async function readYamlFile<Content>(
     throw new UsageError(`Could not read the ${kind} ${path}: ${messageOf(cause)}`);
   }
   if (text.includes('\0')) throw new UsageError(notUtf8);
-  return parseYaml(text.replace(/\r\n?/g, '\n'), path, schema);
+  return parseYaml(...asYaml(text.replace(/\r\n?/g, '\n'), path), path, schema);
+}
+
+/** JSON is YAML once its comments are blanked, and every key stays on its line. */
+function asYaml(text: string, path: string): [string, Syntax] {
+  if (path.endsWith('.toml')) {
+    try {
+      return [JSON.stringify(parseToml(text)), 'TOML'];
+    } catch (error) {
+      const { line, message } = error as TomlError;
+      throw new UsageError(`${path}, line ${line}: ${message.split('\n')[0]}.`);
+    }
+  }
+  const json = stripJsonComments(text, { trailingCommas: true });
+  if (/^\s*\{\s*["\u201c}]/.test(json)) return [json, 'JSON'];
+  // As READMEs show it, without the outer braces.
+  return /^\s*"[^"]*"\s*:\s*\{/.test(json) ? [`{${json}}`, 'JSON'] : [text, 'YAML'];
 }
 
 /** A path that is written in a file may begin with `~/`, or be relative to that file. */
@@ -51,18 +76,30 @@ export function pathFrom(file: string, path: string): string {
   return /^~(\/|$)/.test(path) ? join(homedir(), path.slice(1)) : resolve(dirname(file), path);
 }
 
-function parseYaml<Content>(text: string, path: string, schema: z.ZodType<Content>): YamlFile<Content> {
+function parseYaml<Content>(
+  text: string,
+  syntax: Syntax,
+  path: string,
+  schema: z.ZodType<Content>,
+): YamlFile<Content> {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, stringKeys: true });
-  const at = (offset: number): string => `${path}, line ${lineCounter.linePos(offset).line}`;
+  const options = syntax === 'YAML' ? { merge: true, stringKeys: true } : { schema: 'json' };
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, ...options });
+  const at = (offset: number): string =>
+    syntax === 'TOML' ? path : `${path}, line ${lineCounter.linePos(offset).line}`;
   const describe = (keys: KeyPath, problem: string): string =>
     `${at(offsetOf(document, keys))}: ${keys.join('.') || 'the file'} ${problem}.`;
 
   const [flaw] = [...document.errors, ...document.warnings];
   if (flaw) {
     const line = text.split('\n')[lineCounter.linePos(flaw.pos[0]).line - 1] ?? '';
-    const reason = PASTE_SLIPS.find(([pattern]) => pattern.test(line))?.[1] ?? flaw.message;
-    throw new UsageError(`${at(flaw.pos[0])}: not valid YAML: ${reason}.`);
+    // The parser's own words for text without quotes would repeat it, and it may be a secret.
+    const said =
+      flaw.code === 'TAG_RESOLVE_FAILED' && syntax === 'JSON'
+        ? 'text must stand in straight double quotes'
+        : flaw.message;
+    const reason = PASTE_SLIPS.find(([pattern]) => pattern.test(line))?.[1] ?? said;
+    throw new UsageError(`${at(flaw.pos[0])}: not valid ${syntax}: ${reason}.`);
   }
   let data: unknown;
   try {
@@ -70,16 +107,21 @@ function parseYaml<Content>(text: string, path: string, schema: z.ZodType<Conten
   } catch (error) {
     throw new UsageError(`${path}: not valid YAML: ${messageOf(error)}.`);
   }
-  const parsed = schema.safeParse(data ?? {}, { error: plainWords });
-  if (!parsed.success) {
+  function check<Part>(keys: KeyPath, value: unknown, ofPart: z.ZodType<Part>): Part {
+    const parsed = ofPart.safeParse(value, { error: plainWords });
+    if (parsed.success) return parsed.data;
     // The parser takes such a line for plain text, so the schema's complaint would point elsewhere.
     const slip = text.search(/(?<=^[ -]*[\w-]+:)\u00a0/m);
     if (slip >= 0) throw new UsageError(`${at(slip)}: ${NO_BREAK_SPACE}.`);
-    throw new UsageError(parsed.error.issues.map((issue) => describe(...locate(issue))).join('\n'));
+    const faults = parsed.error.issues.map((issue) => locate({ ...issue, path: [...keys, ...issue.path] }));
+    throw new UsageError(faults.map((fault) => describe(...fault)).join('\n'));
   }
   return {
     path,
-    content: parsed.data,
+    syntax,
+    content: check([], data ?? {}, schema),
+    describe,
+    check,
     refuse(keys, problem) {
       throw new UsageError(describe(keys, problem));
     },
