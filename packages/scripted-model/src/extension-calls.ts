@@ -15,15 +15,21 @@ export function skillFolder(name: string, history: Entry[]): string {
 }
 
 /** Harnesses join the names of a server and its tool in these ways. */
-export function mcpCall({ server, tool, input = {} }: ValueOf<'mcp'>, { tools }: ModelCall): ToolCall {
+export function mcpCall(
+  { server, tool, description, input = {} }: ValueOf<'mcp'>,
+  { tools }: ModelCall,
+): ToolCall {
   const joined = `mcp__${server}__${tool}`;
   const names = [joined, `mcp_${server}_${tool}`, ...['_', '__', '-'].map((joint) => server + joint + tool)];
   const asIdentifier = (name: string): string => name.replaceAll('-', '_');
-  const offered = tools.find(({ name, namespace }) =>
+  const named = tools.find(({ name, namespace }) =>
     namespace?.startsWith('mcp__')
       ? `${namespace}__${name}` === asIdentifier(joined)
       : [...names, asIdentifier(joined)].includes(name),
   );
+  // A long name may have been shortened in any way.
+  const offered =
+    named ?? tools.find((each) => description && each.parameters && each.description?.includes(description));
   if (offered) return { name: offered.name, namespace: offered.namespace, input };
   const javaScript = tools.find(({ name, parameters }) => name === 'exec' && !parameters);
   if (!javaScript)

@@ -5,7 +5,9 @@ import { type Frame, HttpError } from './model-call.ts';
 
 const MAX_BODY_MIB = 32;
 
-export async function readJson(request: IncomingMessage): Promise<{ body: unknown; bytes: number }> {
+export async function readJson(
+  request: IncomingMessage,
+): Promise<{ body: unknown; rawBody: string; bytes: number }> {
   const limit = MAX_BODY_MIB * 2 ** 20;
   const chunks: Buffer[] = [];
   let bytes = 0;
@@ -15,8 +17,9 @@ export async function readJson(request: IncomingMessage): Promise<{ body: unknow
     if (bytes <= limit) chunks.push(chunk);
   }
   if (bytes > limit) throw new HttpError(413, `The request body is over the limit of ${MAX_BODY_MIB} MiB.`);
+  const rawBody = Buffer.concat(chunks).toString();
   try {
-    return { body: JSON.parse(Buffer.concat(chunks).toString()), bytes };
+    return { body: JSON.parse(rawBody), rawBody, bytes };
   } catch {
     throw new HttpError(400, 'The request body must be uncompressed JSON.');
   }

@@ -37,6 +37,9 @@ export interface TextBlock {
 
 export type Block = TextBlock | ({ type: 'call' } & ToolCall);
 
+/** Why a reply ends early: at the limit on output tokens, or at the vendor's safety filter. */
+export type Stop = 'cut' | 'refusal';
+
 export interface Frame {
   event?: string;
   data: object | string;
@@ -48,9 +51,9 @@ export interface Api {
   name: 'anthropic' | 'openai' | 'openai-chat' | 'gemini';
   path: RegExp;
   parse(body: unknown, path: string): ModelCall;
-  whole(blocks: Block[], model: string): object;
-  frames(blocks: Block[], model: string): Iterable<Frame>;
-  error(status: number, message: string): object;
+  whole(blocks: Block[], model: string, stop?: Stop): object;
+  frames(blocks: Block[], model: string, stop?: Stop): Iterable<Frame>;
+  error(status: number, message: string, retryAfter?: number): object;
 }
 
 /** Reaches the client as an HTTP error in its API's own shape. */

@@ -1,35 +1,81 @@
+import type { Refused } from './apis/faults.ts';
 import { callsFor } from './choose-tool.ts';
-import { type Block, type Entry, HttpError, type ModelCall } from './model-call.ts';
+import type { FailureCounts } from './failure-counts.ts';
+import { brokenLimit, isBlocked } from './limits.ts';
+import { type Api, type Block, type Entry, HttpError, type ModelCall, type Stop } from './model-call.ts';
 import { sampleOf } from './sample-json.ts';
-import { endsReply, hasScript, lastScriptIn, type Step, withoutScripts } from './script.ts';
+import {
+  endsReply,
+  type Fail,
+  hasScript,
+  type Limits,
+  lastScriptIn,
+  type Step,
+  withoutScripts,
+} from './script.ts';
 
-export interface Reply {
-  blocks: Block[];
-  hang: boolean;
+export type Reply =
+  | { type: 'answer'; blocks: Block[]; hang?: boolean | undefined; stop?: Stop | undefined }
+  | { type: 'refused'; refused: Refused }
+  | { type: 'empty' | 'dropped' };
+
+/** What one server plays every call with. */
+export interface Stage {
+  defaultScript: Step[];
+  limits: Limits;
+  failures: FailureCounts;
 }
 
 interface Position {
   steps: Step[];
   earlierTexts: string[];
   results: string[];
+  /** What the model has said since the script. */
+  said: string;
 }
 
-/** Decides the reply from the request alone, so retries, forks and parallel conversations need no care. */
-export function play(call: ModelCall, defaultScript: Step[], body: unknown): Reply {
-  if (call.tools.length === 0) {
+/** Decides the reply from the request, so retries, forks and parallel conversations need no care. */
+export function play(api: Api['name'], call: ModelCall, body: unknown, stage: Stage): Reply {
+  const json = JSON.stringify(body);
+  const position = call.tools.length > 0 ? locate(call.history, stage.defaultScript) : undefined;
+  const limits = Object.assign(
+    {},
+    stage.limits,
+    ...(position?.steps ?? sideSteps(call)).map((step) => step.limits),
+  );
+  const refused = brokenLimit(limits, api, call, json);
+  if (refused) return { type: 'refused', refused };
+  if (isBlocked(limits, json)) return { type: 'answer', blocks: [], stop: 'refusal' };
+  if (!position) {
     const text = call.outputSchema ? JSON.stringify(sampleOf(call.outputSchema)) : 'Scripted reply';
-    return { blocks: [{ type: 'text', text }], hang: false };
+    return { type: 'answer', blocks: [{ type: 'text', text }] };
   }
-  const position = locate(call.history, defaultScript);
+
   const steps = nextSteps(position, call);
-  const last = steps.at(-1);
-  if (last?.fail) {
-    const { status, retryAfter } = last.fail;
-    throw new HttpError(status, `The script fails this call with status ${status}.`, retryAfter);
+  const place = JSON.stringify([api, position.steps, position.results.length]);
+  const fail = stage.failures.take(
+    place,
+    steps.flatMap((step) => step.fail ?? []),
+  );
+  if (fail) return failure(fail);
+  const blocks = steps.flatMap((step) => [...speech(step, position, json), ...action(step, call)]);
+  const { hang, stop } = steps.at(-1) ?? {};
+  if (blocks.length === 0 && !hang && !stop) blocks.push({ type: 'text', text: 'ok' });
+  return { type: 'answer', blocks, hang, stop };
+}
+
+/** A side request, such as one for a title, may quote only the start of a script. */
+function sideSteps({ history }: ModelCall): Step[] {
+  try {
+    return locate(history, []).steps;
+  } catch {
+    return [];
   }
-  const blocks = steps.flatMap((step) => [...speech(step, position, body), ...action(step, call)]);
-  const hang = last?.hang ?? false;
-  return { blocks: blocks.length > 0 || hang ? blocks : [{ type: 'text', text: 'ok' }], hang };
+}
+
+function failure({ as, status = 500, retryAfter }: Fail): Reply {
+  if (!as) throw new HttpError(status, `The script fails this call with status ${status}.`, retryAfter);
+  return as === 'empty' || as === 'dropped' ? { type: as } : { type: 'refused', refused: { as } };
 }
 
 function locate(history: Entry[], defaultScript: Step[]): Position {
@@ -37,10 +83,13 @@ function locate(history: Entry[], defaultScript: Step[]): Position {
   const holder = history[scriptAt];
   const start = holder ? scriptAt : newestPromptIndex(history);
   const { steps, textBefore } = holder ? lastScriptIn(holder.text) : { steps: defaultScript, textBefore: '' };
+  const since = (wanted: Entry['role']): string[] =>
+    history.slice(start + 1).flatMap(({ role, text }) => (role === wanted ? [text] : []));
   return {
     steps,
     earlierTexts: [...history.slice(0, Math.max(start, 0)).map(({ text }) => text), textBefore],
-    results: history.slice(start + 1).flatMap(({ role, text }) => (role === 'result' ? [text] : [])),
+    results: since('result'),
+    said: since('assistant').join(''),
   };
 }
 
@@ -57,12 +106,17 @@ function newestPromptIndex(history: Entry[]): number {
   return newest;
 }
 
-function nextSteps({ steps, results }: Position, call: ModelCall): Step[] {
+function nextSteps({ steps, results, said }: Position, call: ModelCall): Step[] {
   let unclaimed = results.length;
   let reply: Step[] = [];
   for (const step of steps) {
+    // A harness that sends a cut answer back is asking for the rest.
+    if (step.stop === 'cut' && said.includes(step.say?.trim() ?? '')) {
+      reply = [];
+      continue;
+    }
     reply.push(step);
-    if (!endsReply(step)) continue;
+    if (!endsReply(step) || step.fail?.times) continue;
     if (step.loop && unclaimed > 0) return [step];
     if (unclaimed <= 0) break;
     unclaimed -= Math.max(callsFor(step, call).length, 1);
@@ -74,7 +128,7 @@ function nextSteps({ steps, results }: Position, call: ModelCall): Step[] {
 function speech(
   { think, say, recall, find, delayMs }: Step,
   { earlierTexts, results }: Position,
-  body: unknown,
+  json: string,
 ): Block[] {
   const blocks: Block[] = [];
   if (think) blocks.push({ type: 'reasoning', text: think });
@@ -85,7 +139,7 @@ function speech(
     blocks.push({ type: 'text', text: seen ? 'remembered' : 'forgotten' });
   }
   if (find) {
-    const seen = withoutScripts(JSON.stringify(body)).includes(JSON.stringify(find).slice(1, -1));
+    const seen = withoutScripts(json).includes(JSON.stringify(find).slice(1, -1));
     blocks.push({ type: 'text', text: seen ? 'present' : 'absent' });
   }
   return blocks;

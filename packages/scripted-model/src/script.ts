@@ -14,6 +14,7 @@ const toolFields = {
     .strictObject({
       server: z.string().min(1),
       tool: z.string().min(1),
+      description: z.string().min(1).optional(),
       input: z.record(z.string(), z.unknown()).optional(),
     })
     .optional(),
@@ -26,7 +27,7 @@ const toolFields = {
     .optional(),
 };
 const TOOL_KEYS = Object.keys(toolFields);
-const ACTION_KEYS = [...TOOL_KEYS, 'json', 'parallel', 'fail', 'hang'];
+const ACTION_KEYS = [...TOOL_KEYS, 'json', 'parallel', 'fail', 'hang', 'stop'];
 
 function countKeys(step: Record<string, unknown>, keys: string[]): number {
   return keys.filter((key) => step[key] !== undefined).length;
@@ -37,6 +38,27 @@ const ToolStep = z
   .refine((step) => countKeys(step, TOOL_KEYS) === 1, `Give exactly one of ${TOOL_KEYS.join(', ')}`);
 export type ToolStep = z.infer<typeof ToolStep>;
 
+const Fail = z
+  .strictObject({
+    status: z.int().min(400).max(599).optional(),
+    as: z.enum(['bad-key', 'no-credit', 'overloaded', 'empty', 'dropped']).optional(),
+    retryAfter: z.number().nonnegative().optional(),
+    times: z.int().min(1).optional(),
+  })
+  .refine((fail) => countKeys(fail, ['status', 'as']) === 1, 'Give exactly one of status, as');
+export type Fail = z.infer<typeof Fail>;
+
+export const Limits = z.strictObject({
+  windowTokens: z.int().min(1).optional(),
+  images: z.boolean().optional(),
+  toolNameLength: z.int().min(1).optional(),
+  blockedWord: z
+    .string()
+    .regex(/^[\w-]+$/)
+    .optional(),
+});
+export type Limits = z.infer<typeof Limits>;
+
 const Step = z
   .strictObject({
     ...toolFields,
@@ -46,9 +68,9 @@ const Step = z
     find: z.string().min(1).optional(),
     json: z.unknown().optional(),
     parallel: z.array(ToolStep).min(1).optional(),
-    fail: z
-      .strictObject({ status: z.int().min(400).max(599), retryAfter: z.number().nonnegative().optional() })
-      .optional(),
+    fail: Fail.optional(),
+    stop: z.enum(['cut', 'refusal']).optional(),
+    limits: Limits.optional(),
     delayMs: z.int().min(0).max(600_000).optional(),
     hang: z.literal(true).optional(),
     loop: z.literal(true).optional(),
@@ -57,6 +79,7 @@ const Step = z
     (step) => !step.loop || countKeys(step, [...TOOL_KEYS, 'parallel']) > 0,
     'Only a tool call can loop',
   )
+  .refine((step) => step.stop !== 'cut' || step.say?.trim(), 'A cut step needs text in say')
   .refine((step) => countKeys(step, ACTION_KEYS) <= 1, `Give at most one of ${ACTION_KEYS.join(', ')}`);
 export type Step = z.infer<typeof Step>;
 
@@ -65,13 +88,15 @@ export function endsReply(step: Step): boolean {
   return countKeys(step, ACTION_KEYS) > 0;
 }
 
+function speaks(step: Step): boolean {
+  return countKeys(step, ['think', 'say', 'recall', 'find']) > 0;
+}
+
 const Steps = z.array(Step).refine(
   (steps) =>
     steps.every((step, index) => {
       const previous = steps[index - 1];
-      const speaks =
-        countKeys(step, ['think', 'say', 'recall', 'find']) > 0 || (previous && !endsReply(previous));
-      return !(step.fail && speaks);
+      return !(step.fail && (speaks(step) || (previous && speaks(previous) && !endsReply(previous))));
     }),
   'A fail step replaces a whole reply, so text cannot share it: put the text on an earlier tool step',
 );

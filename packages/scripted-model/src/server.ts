@@ -3,23 +3,30 @@ import { createServer, type IncomingHttpHeaders, type IncomingMessage, type Serv
 import type { AddressInfo } from 'node:net';
 import { z } from 'zod';
 import { anthropicMessages } from './apis/anthropic-messages.ts';
+import { FAULT_REPLIES } from './apis/faults.ts';
 import { gemini } from './apis/gemini.ts';
 import { openAiChat } from './apis/openai-chat.ts';
 import { openAiResponses } from './apis/openai-responses.ts';
+import { FailureCounts } from './failure-counts.ts';
 import { fixedAnswer } from './fixed-routes.ts';
 import { apiKeyOf, readJson, sendEvents, sendJson } from './http.ts';
 import { type Api, HttpError, type ModelCall, SCRIPTED_USAGE } from './model-call.ts';
-import { play, type Reply } from './play.ts';
-import { parseSteps, type Step } from './script.ts';
+import { play, type Reply, type Stage } from './play.ts';
+import { Limits, parseSteps, type Step } from './script.ts';
 
 export interface RecordedRequest {
   api: Api['name'];
   /** Empty when the request could not be parsed. */
   model: string;
+  /** With the query. */
+  path: string;
   headers: IncomingHttpHeaders;
   /** From wherever a vendor's SDK puts it. */
   apiKey: string | undefined;
   body: unknown;
+  /** The body as it was sent. */
+  rawBody: string;
+  /** 0 when the script drops the connection. */
   status: number;
   /** Absent when the call fails or hangs. */
   usage?: typeof SCRIPTED_USAGE;
@@ -39,6 +46,8 @@ export interface ScriptedModelOptions {
   onRequest?: (request: RecordedRequest) => void;
   /** Played from the newest prompt when the conversation holds no script. */
   defaultScript?: Step[];
+  /** What the model refuses in every request. A script's own `limits` override these. */
+  limits?: Limits;
 }
 
 export interface ScriptedModel {
@@ -60,7 +69,11 @@ const MAX_RECORDED_BYTES = 64 * 2 ** 20;
 
 /** Starts a model server on 127.0.0.1 that accepts any key and plays the script found in the prompt. */
 export async function startScriptedModel(options: ScriptedModelOptions = {}): Promise<ScriptedModel> {
-  const defaultScript = parseSteps(options.defaultScript ?? []);
+  const stage: Stage = {
+    defaultScript: parseSteps(options.defaultScript ?? []),
+    limits: Limits.parse(options.limits ?? {}),
+    failures: new FailureCounts(),
+  };
   const requests: RecordedRequest[] = [];
   const sizes: number[] = [];
   let recordedBytes = 0;
@@ -81,7 +94,7 @@ export async function startScriptedModel(options: ScriptedModelOptions = {}): Pr
     const path = request.url?.split('?')[0] ?? '';
     const api = APIS.find((candidate) => request.method === 'POST' && candidate.path.test(path));
     try {
-      if (api) await serveModelCall(api, path, request, response, defaultScript, record);
+      if (api) await serveModelCall(api, path, request, response, stage, record);
       else sendJson(response, 200, fixedAnswer(path) ?? refuseRoute(`${request.method} ${path}`));
     } catch (error) {
       sendError(response, api ?? anthropicMessages, toHttpError(error));
@@ -110,24 +123,51 @@ async function serveModelCall(
   path: string,
   request: IncomingMessage,
   response: ServerResponse,
-  defaultScript: Step[],
+  stage: Stage,
   record: Recorder,
 ): Promise<void> {
-  const { body, bytes } = await readJson(request);
-  const received = { api: api.name, headers: request.headers, apiKey: apiKeyOf(request), body };
+  const { body, rawBody, bytes } = await readJson(request);
+  const received = {
+    api: api.name,
+    path: request.url ?? '',
+    headers: request.headers,
+    apiKey: apiKeyOf(request),
+    body,
+    rawBody,
+  };
   let call: ModelCall | undefined;
   let reply: Reply;
   try {
     call = api.parse(body, path);
-    reply = play(call, defaultScript, body);
+    reply = play(api.name, call, body, stage);
   } catch (error) {
     record({ ...received, model: call?.model ?? '', status: toHttpError(error).status }, bytes);
     throw error;
   }
-  const { blocks, hang } = reply;
-  record({ ...received, model: call.model, status: 200, usage: hang ? undefined : SCRIPTED_USAGE }, bytes);
-  if (call.stream) await sendEvents(response, [...api.frames(blocks, call.model)], hang);
-  else if (!hang) sendJson(response, 200, api.whole(blocks, call.model));
+  const { model, stream } = call;
+  const answered = (status: number, usage?: typeof SCRIPTED_USAGE): void =>
+    record({ ...received, model, status, usage }, bytes);
+  switch (reply.type) {
+    case 'dropped':
+      answered(0);
+      return void response.destroy();
+    case 'empty':
+      answered(200);
+      if (!stream) return sendJson(response, 200, {});
+      return sendEvents(response, api.name === 'openai-chat' ? [{ data: '[DONE]' }] : [], false);
+    case 'refused': {
+      const fault = FAULT_REPLIES[api.name](reply.refused, model);
+      const frames = stream ? fault.frames : undefined;
+      answered(frames ? 200 : fault.status);
+      return frames ? sendEvents(response, frames, false) : sendJson(response, fault.status, fault.body);
+    }
+    case 'answer': {
+      const { blocks, hang = false, stop } = reply;
+      answered(200, hang ? undefined : SCRIPTED_USAGE);
+      if (stream) await sendEvents(response, [...api.frames(blocks, model, stop)], hang);
+      else if (!hang) sendJson(response, 200, api.whole(blocks, model, stop));
+    }
+  }
 }
 
 function refuseRoute(route: string): never {
@@ -149,5 +189,5 @@ function sendError(response: ServerResponse, api: Api, { status, message, retryA
     return;
   }
   if (retryAfter !== undefined) response.setHeader('retry-after', retryAfter);
-  sendJson(response, status, api.error(status, message));
+  sendJson(response, status, api.error(status, message, retryAfter));
 }

@@ -6,6 +6,7 @@ import {
   type Frame,
   type ModelCall,
   SCRIPTED_USAGE,
+  type Stop,
 } from '../model-call.ts';
 import { argumentsOf, hasCall, newId, ParameterNames, Text, wordFrames } from './wire.ts';
 
@@ -24,7 +25,9 @@ const Request = z.object({
   stream: z.boolean().default(false),
   system: Text,
   messages: z.array(Message),
-  tools: z.array(z.object({ name: z.string(), input_schema: ParameterNames })).default([]),
+  tools: z
+    .array(z.object({ name: z.string(), description: z.string().optional(), input_schema: ParameterNames }))
+    .default([]),
   output_config: z.object({ format: z.object({ schema: z.unknown() }).nullish() }).optional(),
 });
 
@@ -60,7 +63,11 @@ function parse(body: unknown): ModelCall {
     model,
     stream,
     history: [{ role: 'system', text: system }, ...messages.flatMap(entriesOf)],
-    tools: tools.map(({ name, input_schema }) => ({ name, parameters: input_schema })),
+    tools: tools.map(({ name, description, input_schema }) => ({
+      name,
+      description,
+      parameters: input_schema,
+    })),
     outputSchema: output_config?.format?.schema,
   };
 }
@@ -72,11 +79,18 @@ function contentOf(block: Block): object {
   return { type: 'thinking', thinking: block.text, signature: SIGNATURE };
 }
 
-function ending(blocks: Block[]): object {
+function ending(blocks: Block[], stop: Stop | undefined): object {
+  if (stop === 'cut') return { stop_reason: 'max_tokens', stop_sequence: null };
+  if (stop === 'refusal')
+    return {
+      stop_reason: stop,
+      stop_sequence: null,
+      stop_details: { type: stop, category: null, explanation: null },
+    };
   return { stop_reason: hasCall(blocks) ? 'tool_use' : 'end_turn', stop_sequence: null };
 }
 
-function whole(blocks: Block[], model: string): object {
+function whole(blocks: Block[], model: string, stop?: Stop): object {
   const content = blocks.map(contentOf);
   return {
     id: newId('msg'),
@@ -84,7 +98,7 @@ function whole(blocks: Block[], model: string): object {
     role: 'assistant',
     model,
     content,
-    ...ending(blocks),
+    ...ending(blocks, stop),
     usage: USAGE,
   };
 }
@@ -108,11 +122,11 @@ function* blockFrames(block: Block, index: number): Iterable<Frame> {
   yield event('content_block_stop', { index });
 }
 
-function* frames(blocks: Block[], model: string): Iterable<Frame> {
+function* frames(blocks: Block[], model: string, stop?: Stop): Iterable<Frame> {
   const message = { ...whole([], model), stop_reason: null, usage: { ...USAGE, output_tokens: 0 } };
   yield event('message_start', { message });
   for (const [index, block] of blocks.entries()) yield* blockFrames(block, index);
-  yield event('message_delta', { delta: ending(blocks), usage: USAGE });
+  yield event('message_delta', { delta: ending(blocks, stop), usage: USAGE });
   yield event('message_stop');
 }
 

@@ -6,6 +6,7 @@ import {
   type Frame,
   type ModelCall,
   SCRIPTED_USAGE,
+  type Stop,
 } from '../model-call.ts';
 import { newId, ParameterNames, Text, wordFrames } from './wire.ts';
 
@@ -19,6 +20,7 @@ const Part = z.object({
 const Content = z.object({ role: z.string().optional(), parts: z.array(Part).default([]) });
 const Declaration = z.object({
   name: z.string(),
+  description: z.string().optional(),
   parameters: ParameterNames,
   parametersJsonSchema: ParameterNames,
 });
@@ -37,6 +39,7 @@ const USAGE = {
   candidatesTokenCount: SCRIPTED_USAGE.outputTokens,
   totalTokenCount: SCRIPTED_USAGE.inputTokens + SCRIPTED_USAGE.outputTokens,
 };
+const FINISH_REASONS = { cut: 'MAX_TOKENS', refusal: 'SAFETY' };
 const STATUS_NAMES: Record<number, string> = {
   401: 'UNAUTHENTICATED',
   403: 'PERMISSION_DENIED',
@@ -64,7 +67,11 @@ function parse(body: unknown, path: string): ModelCall {
     history: [{ role: 'system', text: systemInstruction?.parts ?? '' }, ...contents.flatMap(entriesOf)],
     tools: tools
       .flatMap((tool) => tool.functionDeclarations)
-      .map((tool) => ({ name: tool.name, parameters: [...tool.parameters, ...tool.parametersJsonSchema] })),
+      .map((tool) => ({
+        name: tool.name,
+        description: tool.description,
+        parameters: [...tool.parameters, ...tool.parametersJsonSchema],
+      })),
     outputSchema: generationConfig?.responseJsonSchema ?? generationConfig?.responseSchema,
   };
 }
@@ -79,8 +86,12 @@ function candidates(blocks: Block[], finishReason?: string): object[] {
   return [{ index: 0, content: { role: 'model', parts: blocks.map(partOf) }, finishReason }];
 }
 
-function whole(blocks: Block[], model: string): object {
-  return { candidates: candidates(blocks, 'STOP'), usageMetadata: USAGE, modelVersion: model };
+function whole(blocks: Block[], model: string, stop?: Stop): object {
+  return {
+    candidates: candidates(blocks, stop ? FINISH_REASONS[stop] : 'STOP'),
+    usageMetadata: USAGE,
+    modelVersion: model,
+  };
 }
 
 /** Google's client cannot read an event that holds either of these characters raw. */
@@ -88,7 +99,7 @@ function oneLine(data: object): string {
   return JSON.stringify(data).replaceAll('\u2028', '\\u2028').replaceAll('\u2029', '\\u2029');
 }
 
-function* frames(blocks: Block[], model: string): Iterable<Frame> {
+function* frames(blocks: Block[], model: string, stop?: Stop): Iterable<Frame> {
   for (const block of blocks) {
     if (block.type === 'call') continue;
     const frame = (text: string): Frame => ({
@@ -98,13 +109,14 @@ function* frames(blocks: Block[], model: string): Iterable<Frame> {
     yield* block.type === 'text' ? wordFrames(block, frame) : [{ ...frame(block.text), wordOf: block }];
   }
   const calls = blocks.filter(({ type }) => type === 'call');
-  yield { data: whole(calls.length > 0 ? calls : [{ type: 'text', text: '' }], model) };
+  yield { data: whole(calls.length > 0 ? calls : [{ type: 'text', text: '' }], model, stop) };
 }
 
-function error(code: number, message: string): object {
-  return {
-    error: { code, message, status: STATUS_NAMES[code] ?? (code >= 500 ? 'INTERNAL' : 'INVALID_ARGUMENT') },
-  };
+function error(code: number, message: string, retryAfter?: number): object {
+  const status = STATUS_NAMES[code] ?? (code >= 500 ? 'INTERNAL' : 'INVALID_ARGUMENT');
+  // This API states the wait in the body, and that is where its clients look.
+  const retryInfo = { '@type': 'type.googleapis.com/google.rpc.RetryInfo', retryDelay: `${retryAfter}s` };
+  return { error: { code, message, status, details: retryAfter === undefined ? undefined : [retryInfo] } };
 }
 
 export const gemini: Api = { name: 'gemini', path: PATH, parse, whole, frames, error };

@@ -6,6 +6,7 @@ import {
   type Frame,
   type ModelCall,
   SCRIPTED_USAGE,
+  type Stop,
   type TextBlock,
   type ToolCall,
 } from '../model-call.ts';
@@ -21,7 +22,15 @@ import {
 } from './wire.ts';
 
 const Message = z.object({ role: z.string(), content: Text, tool_calls: z.array(z.unknown()).nullish() });
-const Tool = z.object({ function: z.object({ name: z.string(), parameters: ParameterNames }).optional() });
+const Tool = z.object({
+  function: z
+    .object({
+      name: z.string(),
+      description: z.string().optional().catch(undefined),
+      parameters: ParameterNames,
+    })
+    .optional(),
+});
 const Request = z.object({
   model: z.string(),
   stream: z.boolean().nullish(),
@@ -70,7 +79,8 @@ function textOf(blocks: Block[], type: TextBlock['type']): string {
   return blocks.map((block) => (block.type === type ? block.text : '')).join('');
 }
 
-function finishReason(blocks: Block[]): string {
+function finishReason(blocks: Block[], stop: Stop | undefined): string {
+  if (stop) return stop === 'cut' ? 'length' : 'content_filter';
   return hasCall(blocks) ? 'tool_calls' : 'stop';
 }
 
@@ -78,7 +88,7 @@ function head(object: string, model: string): object {
   return { id: newId('chatcmpl'), object, created: nowInSeconds(), model };
 }
 
-function whole(blocks: Block[], model: string): object {
+function whole(blocks: Block[], model: string, stop?: Stop): object {
   const message = {
     role: 'assistant',
     content: textOf(blocks, 'text') || null,
@@ -86,11 +96,11 @@ function whole(blocks: Block[], model: string): object {
     reasoning_content: textOf(blocks, 'reasoning') || undefined,
     tool_calls: hasCall(blocks) ? toolCallsOf(blocks) : undefined,
   };
-  const choices = [{ index: 0, message, finish_reason: finishReason(blocks) }];
+  const choices = [{ index: 0, message, finish_reason: finishReason(blocks, stop) }];
   return { ...head('chat.completion', model), choices, usage: USAGE };
 }
 
-function* frames(blocks: Block[], model: string): Iterable<Frame> {
+function* frames(blocks: Block[], model: string, stop?: Stop): Iterable<Frame> {
   const shared = head('chat.completion.chunk', model);
   const chunk = (delta: object, finish_reason: string | null = null): Frame => ({
     data: { ...shared, choices: [{ index: 0, delta, finish_reason }] },
@@ -102,7 +112,7 @@ function* frames(blocks: Block[], model: string): Iterable<Frame> {
   }
   for (const [index, call] of toolCallsOf(blocks).entries())
     yield chunk({ tool_calls: [{ index, ...call }] });
-  yield chunk({}, finishReason(blocks));
+  yield chunk({}, finishReason(blocks, stop));
   yield { data: { ...shared, choices: [], usage: USAGE } };
   yield { data: '[DONE]' };
 }

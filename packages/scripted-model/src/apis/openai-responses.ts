@@ -7,6 +7,7 @@ import {
   type ModelCall,
   type OfferedTool,
   SCRIPTED_USAGE,
+  type Stop,
 } from '../model-call.ts';
 import { argumentsOf, newId, nowInSeconds, openAiError, ParameterNames, Text, wordFrames } from './wire.ts';
 
@@ -98,16 +99,22 @@ function itemOf(block: Block): { id: string; [field: string]: unknown } {
   return { type: 'message', id: newId('msg'), role: 'assistant', status, content: [textPart(block.text)] };
 }
 
-function responseOf(output: object[], model: string): object {
+function responseOf(output: object[], model: string, stop: Stop | undefined): object {
   const head = { id: newId('resp'), object: 'response', created_at: nowInSeconds(), model };
-  return { ...head, status: 'completed', error: null, incomplete_details: null, output, usage: USAGE };
+  const ending = stop
+    ? {
+        status: 'incomplete',
+        incomplete_details: { reason: stop === 'cut' ? 'max_output_tokens' : 'content_filter' },
+      }
+    : { status: 'completed', incomplete_details: null };
+  return { ...head, ...ending, error: null, output, usage: USAGE };
 }
 
-function whole(blocks: Block[], model: string): object {
-  return responseOf(blocks.map(itemOf), model);
+function whole(blocks: Block[], model: string, stop?: Stop): object {
+  return responseOf(blocks.map(itemOf), model, stop);
 }
 
-function* frames(blocks: Block[], model: string): Iterable<Frame> {
+function* frames(blocks: Block[], model: string, stop?: Stop): Iterable<Frame> {
   let sequence = 0;
   const event = (name: string, fields: object): Frame => {
     const type = `response.${name}`;
@@ -117,8 +124,11 @@ function* frames(blocks: Block[], model: string): Iterable<Frame> {
   const response = responseOf(
     items.map(({ item }) => item),
     model,
+    stop,
   );
-  yield event('created', { response: { ...response, status: 'in_progress', output: [], usage: null } });
+  yield event('created', {
+    response: { ...response, status: 'in_progress', incomplete_details: null, output: [], usage: null },
+  });
   for (const [output_index, { block, item }] of items.entries()) {
     const at = { item_id: item.id, output_index };
     const added = (empty: object): Frame =>
@@ -148,7 +158,7 @@ function* frames(blocks: Block[], model: string): Iterable<Frame> {
     }
     yield event('output_item.done', { output_index, item });
   }
-  yield event('completed', { response });
+  yield event(stop ? 'incomplete' : 'completed', { response });
 }
 
 export const openAiResponses: Api = {
