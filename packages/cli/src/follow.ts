@@ -2,7 +2,7 @@ import { type Action, applyEvent, type Execution, ProtocolError } from '@harness
 import type { Client } from '@harness-runtime/sdk';
 import { EXIT, interruptionOrClosedOutput } from './exit.ts';
 import { exactName } from './terminal/text.ts';
-import { conclude, Viewer } from './terminal/viewer.ts';
+import { Viewer } from './terminal/viewer.ts';
 
 /**
  * Shows a server's execution from its first event to its end. Unlike the SDK's `run`, it does not own the work:
@@ -57,7 +57,7 @@ export async function follow(
     stopAsking();
     await viewer.finish();
   }
-  if (execution) return conclude(execution);
+  if (execution) return viewer.conclude(execution);
   console.error(`Detached. The work goes on: harness attach ${exactName(id)}`);
   process.exitCode = EXIT.detached;
 }

@@ -64,6 +64,7 @@ export async function compare(prompt: string | undefined, options: CompareOption
     const kept = await Promise.all(rows.map((row) => (patches ? keepPatch(client, row, patches) : row)));
     print(options, { rows: kept }, comparisonText(kept, { withIds: onServer }));
     if (signal.aborted) process.exitCode = EXIT.cancelled;
+    else dialogue.assertAllAnswered();
   }
 
   const { url, dataDir, conversation, path, git } = options;
@@ -80,7 +81,7 @@ export async function compare(prompt: string | undefined, options: CompareOption
   }
   const { sandbox } = await isolate(settings);
   const deployment = { ...settings.deployment, roots: [here] };
-  await withLocalClient({ ...settings, deployment }, { sandbox }, (client) =>
+  await withLocalClient({ ...settings, deployment }, { sandbox, asUser: true }, (client) =>
     race(client, { workspace: { path: here } }),
   );
   if (!patches) console.error('The copies are deleted. To keep their changes, pass --patches <directory>.');

@@ -6,7 +6,7 @@ import { localFiles } from '../local-files.ts';
 import { chooseProvider, reportOn } from '../provider-report.ts';
 import { inputOf, readTask, type TaskOptions } from '../task.ts';
 import { spinning } from '../terminal/spinner.ts';
-import { conclude, Viewer } from '../terminal/viewer.ts';
+import { Viewer } from '../terminal/viewer.ts';
 import { isolate, withLocalClient } from '../wiring.ts';
 
 export interface RunOptions extends TaskOptions {
@@ -45,7 +45,7 @@ export async function run(prompt: string | undefined, options: RunOptions): Prom
       onInput: (action, needed) => viewer.dialogue.answer(action, needed.signal),
     }),
   ).finally(() => viewer.finish());
-  conclude(execution);
+  viewer.conclude(execution);
 }
 
 async function providerFor(client: Client, { providers }: Settings, options: RunOptions): Promise<string> {

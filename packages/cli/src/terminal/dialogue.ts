@@ -22,6 +22,7 @@ export class Dialogue {
   #queue: Promise<unknown> = Promise.resolve();
   #questions = 0;
   #held = 0;
+  #unanswered = 0;
 
   constructor(source: AnswerSource) {
     this.#source = source;
@@ -38,9 +39,8 @@ export class Dialogue {
     const verdict = await this.#inTurn(signal, async (): Promise<Verdict> => {
       const approved = await this.#askApproval(action, signal, whose);
       if (approved !== undefined) return { approved };
-      await this.#say(
-        'Denied, because no answer can be read. To allow tool calls unasked, pass --policy allow.',
-      );
+      this.#unanswered++;
+      await this.#say('Denied, because no answer can be read.');
       return { approved: false, reason: 'Nobody was there to approve this.' };
     });
     return verdict ?? { approved: false };
@@ -69,6 +69,20 @@ export class Dialogue {
       if (reply === false && action.kind === 'input') await this.#say(DECLINED);
       return typeof reply === 'boolean' ? { approved: reply } : { value: reply };
     });
+  }
+
+  /** Counts a call that the server denied, because its time ran out with no answer. */
+  noteTimeout(): void {
+    this.#unanswered++;
+  }
+
+  /** A task has not done its work if its calls were denied by nobody's choice, however well its turn ended. */
+  assertAllAnswered(): void {
+    if (this.#unanswered === 0) return;
+    const calls = this.#unanswered === 1 ? '1 tool call was' : `${this.#unanswered} tool calls were`;
+    throw new Error(
+      `${calls} denied because nobody answered, so the task may not be done. To allow tool calls unasked, pass --policy allow. To deny them without a failure, pass --policy deny.`,
+    );
   }
 
   /** Resolves once everything that was held has been printed. */

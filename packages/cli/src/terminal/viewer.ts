@@ -9,6 +9,7 @@ import { Transcript, write } from './transcript.ts';
 export class Viewer {
   readonly dialogue: Dialogue;
   readonly #transcript: Transcript | undefined;
+  readonly #approvals = new Set<string>();
 
   constructor({ json, stdinIsFree }: { json?: boolean | undefined; stdinIsFree: boolean }) {
     this.dialogue = new Dialogue(new AnswerSource({ stdinIsFree }));
@@ -16,6 +17,10 @@ export class Viewer {
   }
 
   show(event: ExecutionEvent): Promise<void> {
+    const { type, data } = event;
+    if (type === 'action.required' && data.kind === 'approval') this.#approvals.add(data.id);
+    if (type === 'action.withdrawn' && data.reason === 'timeout' && this.#approvals.has(data.actionId))
+      this.dialogue.noteTimeout();
     const transcript = this.#transcript;
     if (!transcript) return write(process.stdout, `${printableJson(event)}\n`);
     return this.dialogue.whenFree(() => transcript.show(event));
@@ -25,17 +30,18 @@ export class Viewer {
     await this.dialogue.finish();
     await this.#transcript?.finish();
   }
-}
 
-/** Says how it ended, and sets the exit code to match. */
-export function conclude({ state, error, usage, providerId }: Execution): void {
-  if (error) throw new Error(`${error.message} (${error.code})`);
-  if (state === 'cancelled') {
-    console.error('Cancelled.');
-    process.exitCode = EXIT.cancelled;
-    return;
+  /** Says how it ended, and sets the exit code to match. */
+  conclude({ state, error, usage, providerId }: Execution): void {
+    if (error) throw new Error(`${error.message} (${error.code})`);
+    if (state === 'cancelled') {
+      console.error('Cancelled.');
+      process.exitCode = EXIT.cancelled;
+      return;
+    }
+    this.dialogue.assertAllAnswered();
+    const tokens = usage ? `: ${usage.inputTokens} tokens in, ${usage.outputTokens} out` : '';
+    const cost = usage?.costUsd === undefined ? '' : `, $${usage.costUsd.toFixed(4)}`;
+    console.error(style('dim', `Done with ${exactName(providerId)}${tokens}${cost}.`));
   }
-  const tokens = usage ? `: ${usage.inputTokens} tokens in, ${usage.outputTokens} out` : '';
-  const cost = usage?.costUsd === undefined ? '' : `, $${usage.costUsd.toFixed(4)}`;
-  console.error(style('dim', `Done with ${exactName(providerId)}${tokens}${cost}.`));
 }
