@@ -7,7 +7,7 @@ import {
   ProtocolError,
 } from '@harness-runtime/protocol';
 import type { Caller } from './caller.ts';
-import { notFound } from './errors.ts';
+import { hasCode, notFound } from './errors.ts';
 import { keyOf } from './idempotency.ts';
 import { newId } from './ids.ts';
 import { unsupportedSetting } from './preflight.ts';
@@ -15,7 +15,7 @@ import { finishedTurns, HISTORY_COLLECTION, transcriptOf } from './prompt/transc
 import { requireConversation, requireExecution } from './records.ts';
 import { markForRemoval, removeBytes, unmark } from './remove-bytes.ts';
 import type { Services } from './services.ts';
-import type { Store } from './store/store.ts';
+import type { IdempotencyKey, Store } from './store/store.ts';
 
 export async function createConversation(
   services: Services,
@@ -25,11 +25,11 @@ export async function createConversation(
   const { tenant } = caller;
   const { store, files } = services;
   const { workspace, metadata = {} } = request;
-  const key = keyOf(request);
+  const key = keyOf(withoutCredentials(request));
   const conversation = { id: newId('conv'), metadata, createdAt: new Date().toISOString() };
   if (!workspace) return store.createConversation(tenant, conversation, key);
   if (!files) throw unsupportedSetting('workspace');
-  const original = key && (await store.findConversation(tenant, key));
+  const original = await findOriginal(store, tenant, request);
   return (
     original ??
     withCleanUp(services, tenant, conversation.id, async () => {
@@ -37,6 +37,27 @@ export async function createConversation(
       return store.createConversation(tenant, conversation, key);
     })
   );
+}
+
+/** A token may be renewed between two tries of one clone, so it is no part of what makes them equal. */
+function withoutCredentials(request: CreateConversationRequest): CreateConversationRequest {
+  if (!request.workspace || !('git' in request.workspace)) return request;
+  const { git } = request.workspace;
+  return { ...request, workspace: { git: { ...git, url: git.url.replace(/^(https?:\/\/)[^/?#]*@/, '$1') } } };
+}
+
+async function findOriginal(
+  store: Store,
+  tenant: string,
+  request: CreateConversationRequest,
+): Promise<Conversation | undefined> {
+  const find = async (key?: IdempotencyKey): Promise<Conversation | undefined> =>
+    key && store.findConversation(tenant, key);
+  return find(keyOf(withoutCredentials(request))).catch((error) => {
+    if (!hasCode(error, 'IDEMPOTENCY_CONFLICT')) throw error;
+    // The first release stored the fingerprint of the whole request, token included.
+    return find(keyOf(request));
+  });
 }
 
 /** The fork gets its own copy of the files and of the history, so it owes nothing to its source afterwards. */

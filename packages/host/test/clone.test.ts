@@ -60,7 +60,7 @@ test.each([
   'ext::true',
   'file:///srv/repository',
   'git://host.invalid/repository',
-  'http://user:secret@host.invalid/repository',
+  'ftp://user:secret@host.invalid/repository',
   'https://user:secret@',
   'https://user:secret%0A@host.invalid/repository',
   'https://host.invalid/repository?token=secret',

@@ -4,7 +4,7 @@ import { resolvesToPrivate } from '../public-lookup.ts';
 /** A clone runs outside the sandbox, with the server's network and its user's ssh keys, which are not a tenant's to use. */
 export async function admitRemote(url: string, gitHosts: readonly string[]): Promise<void> {
   const isHttps = url.startsWith('https://');
-  const host = isHttps
+  const host = /^https?:\/\//.test(url)
     ? URL.parse(url)?.hostname
     : /^(?:ssh:\/\/)?(?:[^@/:]*@)?([^@/:]+)[:/][^@]*$/.exec(url)?.[1];
   if (host !== undefined && gitHosts.some((listed) => listed.toLowerCase() === host.toLowerCase())) return;
@@ -13,6 +13,6 @@ export async function admitRemote(url: string, gitHosts: readonly string[]): Pro
   if (isHttps && (host === undefined || !(await resolvesToPrivate(host)))) return;
   throw new ProtocolError(
     'FORBIDDEN',
-    "Only an admin may clone by ssh or from a private address. Use a public https URL, or have the host added to workspaces.gitHosts in the server's config file.",
+    "Only an admin may clone by ssh, by plain http or from a private address. Use a public https URL, or have the host added to workspaces.gitHosts in the server's config file.",
   );
 }

@@ -9,6 +9,7 @@ interface Source extends Pick<GitOptions, 'env' | 'config'> {
 const SSH_HOST = String.raw`(\w[\w.+-]*@)?(\w[\w.-]*|\[[\da-fA-F:]+\])`;
 const SSH_URL = new RegExp(String.raw`^ssh://${SSH_HOST}(:\d+)?/[^-]`);
 const SCP_FORM = new RegExp(`^${SSH_HOST}:(?![:-]|//).`);
+const LOOPBACK_HOST = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 const CONTROL = /\p{Cc}/u;
 const NOT_IN_A_REF = /^$|^[-+]|[\p{Cc} ~^:?*[\\]|\.\.|@\{/u;
 
@@ -18,7 +19,7 @@ const CREDENTIAL_HELPER = String.raw`!f() { printf 'username=%s\npassword=%s\n' 
 export function parseSource(url: string): Source {
   if (CONTROL.test(url)) refuse('The git URL holds a control character. Remove it.');
   if (url.startsWith('/')) return { url, env: { GIT_ALLOW_PROTOCOL: 'file' } };
-  if (url.startsWith('https://')) return parseHttps(url);
+  if (/^https?:\/\//.test(url)) return parseHttp(url);
   if (SSH_URL.test(url) || (SCP_FORM.test(url) && !/^[^/@]*:[^/]*@/.test(url))) {
     const { SSH_AUTH_SOCK } = process.env;
     return {
@@ -28,7 +29,7 @@ export function parseSource(url: string): Source {
   }
   // The URL is not quoted: in a form that is not understood, a secret cannot be told from the rest.
   return refuse(
-    'The git URL must be https://host/path, ssh://user@host/path, user@host:path or an absolute path. Only https takes a password.',
+    'The git URL must be https://host/path, http://host/path, ssh://user@host/path, user@host:path or an absolute path. Only http and https take a password.',
   );
 }
 
@@ -36,12 +37,14 @@ export function checkRef(ref: string): void {
   if (NOT_IN_A_REF.test(ref)) refuse(`${JSON.stringify(ref)} is not the name of a branch, tag or commit.`);
 }
 
-function parseHttps(text: string): Source {
-  const url = URL.parse(text) ?? refuse('The git URL is not a valid https URL.');
+function parseHttp(text: string): Source {
+  const url = URL.parse(text) ?? refuse('The git URL is not a valid http or https URL.');
   if (url.search || url.hash)
     refuse('The git URL has a query or a fragment. Remove it, and name a branch in `ref`.');
   const env = {
-    GIT_ALLOW_PROTOCOL: 'https',
+    // A redirect may lead from http to https, and never back.
+    GIT_ALLOW_PROTOCOL: url.protocol === 'http:' ? 'http:https' : 'https',
+    ...(LOOPBACK_HOST.test(url.hostname) && { no_proxy: '*', NO_PROXY: '*' }),
     CLONE_USER: decode(url.username),
     CLONE_PASSWORD: decode(url.password),
   };
