@@ -1,4 +1,4 @@
-import type { SkillFile } from '@harness-runtime/protocol';
+import type { EventData, SkillFile } from '@harness-runtime/protocol';
 
 /** The machine as the core and providers see it. Environment, isolation and teardown live behind it. */
 export interface Host {
@@ -27,6 +27,8 @@ export interface SessionHost {
   readonly repositoryRoot?: string | undefined;
   /** Real, absolute path of the processes' HOME. It is private to this provider in this conversation. */
   readonly home: string;
+  /** What the user should know about this session's surroundings. The first turn of the session logs them. */
+  readonly notices?: readonly EventData<'notice'>[] | undefined;
   /** Replaces a file under `home`, making its folders, readable by the owner alone. Gives its absolute path. */
   writeFile(relativePath: string, content: string): Promise<string>;
   /** Replaces a whole folder under `home` with these files, whatever was there. Gives its absolute path. */
@@ -44,6 +46,8 @@ export interface SessionHost {
   readFile(path: string, maxBytes: number): Promise<{ text: string; size: number } | undefined>;
   /** Rejects with PROVIDER_UNAVAILABLE when the program is not installed, and always after `close`. */
   spawn(command: Command): Promise<HostProcess>;
+  /** Names the programs that the agent's commands have left running, and that `close` would end. */
+  backgroundPrograms?(): string[];
   /** Resolves once every process started here, and every descendant, is gone. Repeatable. */
   close(): Promise<void>;
 }
@@ -57,7 +61,9 @@ export interface Command {
   /** The files of its install that a sandbox shows; by default, those that `args` names. Give it if a request can choose an argument. */
   reads?: readonly string[];
   /** Programs that it will start in turn. A sandbox keeps their installs readable, so only an operator may name them. */
-  helpers?: readonly Command[];
+  helpers?: readonly (Command & {
+    /** Where it starts. A sandbox keeps that folder readable too. */ cwd?: string | undefined;
+  })[];
   /** Folders under `home` that a sandbox keeps it from changing. */
   readOnly?: readonly string[];
 }

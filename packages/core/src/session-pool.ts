@@ -1,4 +1,5 @@
-import type { Execution } from '@harness-runtime/protocol';
+import type { EventData, Execution } from '@harness-runtime/protocol';
+import { saveBackground, stoppedNotices, takeBackground } from './background-processes.ts';
 import { digest } from './canonical-json.ts';
 import type { Extensions } from './extensions.ts';
 import type { Host, SessionHost } from './host.ts';
@@ -19,11 +20,20 @@ export interface AcquiredSession {
 type Opening = Pick<SessionContext, 'config' | 'endpoint' | 'signal'> & { config: Extensions };
 
 interface Entry {
+  tenant: string;
   /** The provider, config and endpoint that it was opened with. */
   signature: string;
   host: Promise<SessionHost>;
   session: Promise<Session>;
+  /** What `host` resolved to. */
+  entered?: SessionHost;
   holdsProcess: boolean;
+  /** True until a turn has taken the notices of its opening. */
+  isNew: boolean;
+  /** The programs that were running in the background when last looked for. */
+  background: string[];
+  /** Settles when the store has `background`. Never rejects. */
+  saved: Promise<void>;
   /** Present between turns. */
   idleTimer?: NodeJS.Timeout | undefined;
 }
@@ -79,14 +89,43 @@ export class SessionPool {
       return provider.open({ conversationId, config: own, endpoint, host: entered, resumeToken, signal });
     });
     const holdsProcess = provider.manifest.topologies.includes('subprocess');
-    this.#open.set(conversationId, { signature, host, session, holdsProcess });
-    return { session: await session, workspace: (await host).workspace, warm: false };
+    const fresh = { isNew: true, background: [], saved: Promise.resolve() };
+    const entry: Entry = { tenant, signature, host, session, holdsProcess, ...fresh };
+    this.#open.set(conversationId, entry);
+    const opened = await session;
+    entry.entered = await host;
+    return { session: opened, workspace: entry.entered.workspace, warm: false };
+  }
+
+  /** For the first turn of a session: what ended with the session before it, and what the host has to say. */
+  async takeNotices(conversationId: string): Promise<EventData<'notice'>[]> {
+    const entry = this.#open.get(conversationId);
+    if (!entry?.isNew) return [];
+    entry.isNew = false;
+    const stopped = await takeBackground(this.#options.store, entry.tenant, conversationId);
+    return [...stoppedNotices(stopped), ...(entry.entered?.notices ?? [])];
+  }
+
+  /** Records what runs in the background now, so that a notice can name it once the session has closed. */
+  noteBackground(conversationId: string): void {
+    const entry = this.#open.get(conversationId);
+    if (entry) this.#setBackground(conversationId, entry, entry.entered?.backgroundPrograms?.() ?? []);
+  }
+
+  /** Closes the session in the middle of a turn, which then tells of the background processes instead of the next. */
+  async interrupt(conversationId: string): Promise<EventData<'notice'>[]> {
+    const entry = this.#open.get(conversationId);
+    const stopped = entry?.background ?? [];
+    if (entry) this.#setBackground(conversationId, entry, []);
+    await this.close(conversationId);
+    return stoppedNotices(stopped);
   }
 
   /** The turn is over, and the session may serve the next. */
   release(conversationId: string): void {
     const entry = this.#open.get(conversationId);
     if (!entry) return;
+    this.noteBackground(conversationId);
     const { idleSessionMs, maxIdleSessions } = this.#options.limits;
     entry.idleTimer = setTimeout(() => this.close(conversationId), idleSessionMs).unref();
     if (entry.holdsProcess) this.#idle.add(conversationId);
@@ -119,10 +158,19 @@ export class SessionPool {
     await Promise.all([...this.#open.keys(), ...this.#closing.keys()].map((id) => this.close(id)));
   }
 
+  #setBackground(conversationId: string, entry: Entry, names: string[]): void {
+    if (names.join() === entry.background.join()) return;
+    const { store, logger } = this.#options;
+    entry.background = names;
+    entry.saved = entry.saved
+      .then(() => saveBackground(store, entry.tenant, conversationId, names))
+      .catch((err) => logger.error({ err, conversationId }, 'could not record the background processes'));
+  }
+
   async #tearDown(conversationId: string, entry: Entry): Promise<void> {
     const { limits, logger } = this.#options;
     await settledWithin(
-      entry.session.then((session) => session.close?.()),
+      Promise.allSettled([entry.session.then((session) => session.close?.()), entry.saved]),
       limits.stopGraceMs,
     );
     const host = await entry.host.catch(() => undefined);

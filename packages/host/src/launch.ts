@@ -1,6 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import type { Environment } from './environment.ts';
+import type { ProcessEntry } from './process-table.ts';
 import { handOver } from './real-directory.ts';
 
 export interface Launch {
@@ -21,6 +22,8 @@ export interface Containment {
 
 export interface ProcessTree {
   readonly root: ChildProcessWithoutNullStreams;
+  /** Picks the root and its descendants, orphans included, from a table of all processes. */
+  members(table: ProcessEntry[]): ProcessEntry[];
   /** Resolves once the root and every descendant is gone. Called once; never rejects. */
   end(): Promise<void>;
 }

@@ -182,6 +182,7 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
           `${JSON.stringify(command.command)} is not installed, or not executable. Install it, or give its full path.`,
         );
       },
+      backgroundPrograms: () => scope.backgroundPrograms(),
       close: () => closeScope(scope),
     };
   }

@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { type Containment, spawnDetached } from './launch.ts';
-import { listProcesses, MARKER_VARIABLE, type ProcessEntry } from './process-table.ts';
+import { listProcesses, MARKER_VARIABLE, type ProcessEntry, withRelatives } from './process-table.ts';
 
 /** Tags each tree with an inherited variable that names the data directory, this server and the launch. */
 export function markerContainment(dataDir: string): Containment {
@@ -11,15 +11,16 @@ export function markerContainment(dataDir: string): Containment {
     async start(launch) {
       const marker = `${fingerprint(dataDir)}:${server}:${randomUUID()}`;
       const root = await spawnDetached({ ...launch, env: { ...launch.env, [MARKER_VARIABLE]: marker } });
+      const isSeed = (entry: ProcessEntry): boolean => entry.group === root.pid || entry.marker() === marker;
       const end = async (): Promise<void> => {
         try {
-          await endFamily((entry) => entry.marker === marker || entry.group === root.pid);
+          await endFamily(isSeed);
         } catch (error) {
           process.emitWarning(`Descendants of ${launch.program} may still be running: ${error}`);
           root.kill('SIGKILL');
         }
       };
-      return { root, end };
+      return { root, end, members: (table) => withRelatives(table.filter(isSeed), table) };
     },
   };
 }
@@ -28,7 +29,7 @@ export function markerContainment(dataDir: string): Containment {
 export function reapMarkedOrphans(dataDir: string): Promise<number> {
   const ours = fingerprint(dataDir);
   return endFamily((entry, table) => {
-    const [directory, server] = entry.marker?.split(':') ?? [];
+    const [directory, server] = entry.marker()?.split(':') ?? [];
     return directory === ours && !table.some(({ identity }) => identity === server);
   });
 }
@@ -53,19 +54,6 @@ async function endFamily(isSeed: (entry: ProcessEntry, table: ProcessEntry[]) =>
     }
     await delay(2);
   }
-}
-
-/** A tree starts in a session of its own, so whoever shares a session with a member was born inside it. */
-function withRelatives(seeds: ProcessEntry[], table: ProcessEntry[]): ProcessEntry[] {
-  const ownGroup = table.find(({ pid }) => pid === process.pid)?.group;
-  const family = new Set(seeds.filter(({ group }) => group !== ownGroup));
-  for (const member of family) {
-    for (const entry of table) {
-      const related = entry.parent === member.pid || entry.group === member.group;
-      if (related && entry.group !== ownGroup) family.add(entry);
-    }
-  }
-  return [...family];
 }
 
 /** False when the process is already gone, or runs as a user whom we may not signal. */

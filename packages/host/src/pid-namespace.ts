@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { findProgram, SYSTEM_PATH } from './environment.ts';
 import { type Containment, type Launch, type ProcessTree, spawnDetached } from './launch.ts';
+import { type ProcessEntry, withRelatives } from './process-table.ts';
 
 const TOOL_PATH = `${SYSTEM_PATH}:/run/current-system/sw/bin`;
 
@@ -80,7 +81,14 @@ async function startInNamespace(launch: Launch, tools: Tools, unprivileged: bool
       await release();
       clearInterval(waking);
     };
-    return { root, end };
+    const members = (table: ProcessEntry[]): ProcessEntry[] => {
+      const init = table.find(({ parent }) => parent === keeper.pid)?.pid;
+      return withRelatives(
+        table.filter(({ pid, parent }) => pid === root.pid || parent === init),
+        table,
+      );
+    };
+    return { root, end, members };
   } catch (error) {
     await release();
     throw error;

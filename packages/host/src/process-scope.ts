@@ -1,8 +1,9 @@
 import { constants } from 'node:os';
 import type { Command, HostProcess, ProcessExit } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
+import { backgroundPrograms } from './background.ts';
 import { type Environment, findProgram } from './environment.ts';
-import type { Containment } from './launch.ts';
+import type { Containment, ProcessTree } from './launch.ts';
 import type { Confinement } from './sandbox/confinement.ts';
 import { supervise } from './supervise.ts';
 
@@ -17,6 +18,7 @@ export class ProcessScope {
   readonly #place: Place;
   readonly #confinement: Confinement | undefined;
   readonly #live = new Set<Promise<HostProcess | undefined>>();
+  readonly #trees = new Set<ProcessTree>();
   #closed = false;
 
   constructor(containment: Containment, place: Place, confinement?: Confinement) {
@@ -37,6 +39,10 @@ export class ProcessScope {
     return child;
   }
 
+  backgroundPrograms(): string[] {
+    return backgroundPrograms([...this.#trees]);
+  }
+
   async close(): Promise<void> {
     this.#closed = true;
     await Promise.all([...this.#live].map(async (child) => (await child)?.kill()));
@@ -51,7 +57,10 @@ export class ProcessScope {
     try {
       const launch = { program, args, cwd: this.#place.cwd, env };
       const wrapped = await this.#confinement?.wrap(launch, wanted);
-      const child = supervise(await this.#containment.start(wrapped ?? launch));
+      const tree = await this.#containment.start(wrapped ?? launch);
+      const child = supervise(tree);
+      this.#trees.add(tree);
+      void child.exited.then(() => this.#trees.delete(tree));
       return wrapped ? { ...child, exited: child.exited.then(withSignal) } : child;
     } catch (cause) {
       if (cause instanceof ProtocolError) throw cause;

@@ -10,7 +10,8 @@ export interface ProcessEntry {
   group: number;
   /** The pid and the start time, so that a reused pid is another process. */
   identity: string;
-  marker: string | undefined;
+  /** Read when asked for, since that takes the process's whole environment. */
+  marker(): string | undefined;
 }
 
 const MARKER = new RegExp(`(?:^|[\\0 ])${MARKER_VARIABLE}=([\\w:.-]+)`);
@@ -18,6 +19,19 @@ const MARKER = new RegExp(`(?:^|[\\0 ])${MARKER_VARIABLE}=([\\w:.-]+)`);
 /** Every live process. A zombie runs nothing and may never be collected, so it counts as gone. */
 export function listProcesses(): ProcessEntry[] {
   return process.platform === 'linux' ? listFromProc() : listFromPs();
+}
+
+/** A tree starts in a session of its own, so whoever shares a session with a member was born inside it. */
+export function withRelatives(seeds: ProcessEntry[], table: ProcessEntry[]): ProcessEntry[] {
+  const ownGroup = table.find(({ pid }) => pid === process.pid)?.group;
+  const family = new Set(seeds.filter(({ group }) => group !== ownGroup));
+  for (const member of family) {
+    for (const entry of table) {
+      const related = entry.parent === member.pid || entry.group === member.group;
+      if (related && entry.group !== ownGroup) family.add(entry);
+    }
+  }
+  return [...family];
 }
 
 function listFromProc(): ProcessEntry[] {
@@ -34,14 +48,14 @@ function listFromProc(): ProcessEntry[] {
       parent: Number(parent),
       group: Number(session),
       identity: `${pid}.${startTime}`,
-      marker: MARKER.exec(readIfPossible(`/proc/${pid}/environ`))?.[1],
+      marker: () => MARKER.exec(readIfPossible(`/proc/${pid}/environ`))?.[1],
     };
   });
 }
 
-function readIfPossible(path: string): string {
+export function readIfPossible(path: string, encoding: BufferEncoding = 'latin1'): string {
   try {
-    return readFileSync(path, 'latin1');
+    return readFileSync(path, encoding);
   } catch {
     return '';
   }
@@ -61,7 +75,7 @@ function listFromPs(): ProcessEntry[] {
       parent: Number(parent),
       group: Number(group),
       identity: `${pid}.${Date.parse(`${rest.join(' ')} UTC`)}`,
-      marker: MARKER.exec(line)?.[1],
+      marker: () => MARKER.exec(line)?.[1],
     };
   });
 }

@@ -1,0 +1,38 @@
+import { readlinkSync } from 'node:fs';
+import { basename } from 'node:path';
+import type { ProcessTree } from './launch.ts';
+import { listProcesses, type ProcessEntry, readIfPossible } from './process-table.ts';
+import { BRIDGE_MOUNT } from './sandbox/bridge.ts';
+
+/** By itself a shell is only waiting, for its children or for the harness's next command. */
+const SHELL = /^-?(ba|da|z|k|a|fi)?sh$/;
+
+/**
+ * Names the programs that the agent's commands have left running in these trees. A harness's own helpers, such as MCP
+ * servers, stay in its session and read from a pipe, while a command gets a session of its own or no input.
+ * Arguments are left out, since they may hold secrets. Only Linux tells enough.
+ */
+export function backgroundPrograms(trees: readonly ProcessTree[]): string[] {
+  if (process.platform !== 'linux' || trees.length === 0) return [];
+  const table = listProcesses();
+  const names = trees.flatMap((tree) => {
+    const members = tree.members(table).map((entry) => ({ ...entry, input: inputOf(entry) }));
+    const harnessInput = members.find(({ pid }) => pid === tree.root.pid)?.input;
+    const sessions = new Set(members.filter(({ input }) => input === harnessInput).map(({ group }) => group));
+    return members
+      .filter(({ group, input }) => !sessions.has(group) || !/^(pipe|socket):/.test(input))
+      .map(({ pid }) => readIfPossible(`/proc/${pid}/cmdline`, 'utf8'))
+      .filter((commandLine) => !commandLine.includes(BRIDGE_MOUNT))
+      .map((commandLine) => basename(commandLine.split(/[\0 ]/, 1)[0] ?? '').slice(0, 64));
+  });
+  return [...new Set(names)].filter((name) => name !== '' && !SHELL.test(name)).sort();
+}
+
+function inputOf({ pid }: ProcessEntry): string {
+  try {
+    return readlinkSync(`/proc/${pid}/fd/0`);
+  } catch {
+    // It has ended or closed its input, or it forbids inspection as Codex does. Then its session decides.
+    return 'pipe:unknown';
+  }
+}
