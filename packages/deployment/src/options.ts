@@ -56,6 +56,8 @@ export interface EndpointSettings {
   /** The vendor's own if absent. */
   baseUrl?: string | undefined;
   apiKey?: string | undefined;
+  /** Sent with each call, and as secret as the key. */
+  headers?: Readonly<Record<string, string>> | undefined;
 }
 
 export interface WebhookOptions {

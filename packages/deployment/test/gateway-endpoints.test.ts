@@ -90,6 +90,33 @@ test('a saved key is kept for the same address only', async () => {
   expect(await keyUsed()).toBeUndefined();
 });
 
+test('saved headers reach the endpoint, are never shown, and are kept for the same address only', async () => {
+  const { send, run } = await setUp();
+  const { url: baseUrl, seen } = await fakeEndpoint((response) => response.end('{}'));
+  const save = (more) => send('PUT', '/endpoints/a', { api: 'anthropic', baseUrl, ...more });
+  const saved = await save({ headers: { 'Anthropic-Workspace-Id': 'wrkspc_0123456789' } });
+  expect(saved.headerNames).toEqual(['anthropic-workspace-id']);
+  const shown = [saved, await save({ name: 'Renamed' }), await send('GET', '/endpoints'), await run()];
+  expect(JSON.stringify(shown)).not.toContain('wrkspc_');
+  expect(seen.at(-1).headers['anthropic-workspace-id']).toBe('wrkspc_0123456789');
+
+  for (const [more, message] of [
+    [{ baseUrl: model.url }, 'The saved headers are not sent to a new baseUrl'],
+    [{ headers: { Host: 'other' } }, 'is set by the gateway'],
+    [{ headers: { 'a b': 'c' } }, 'is not the name of an HTTP header'],
+    [{ headers: { a: 'b\r\nc: d' } }, 'no line break'],
+    [{ headers: { a: '1', A: '2' } }, 'is given twice'],
+    [{ baseUrl: `${baseUrl}?key=secret`, headers: null }, 'no query but api-version'],
+  ]) {
+    expect(await save(more)).toMatchObject({
+      status: 400,
+      message: expect.stringContaining(message),
+    });
+  }
+  await save({ headers: null }).then(() => run());
+  expect(seen.at(-1).headers).not.toHaveProperty('anthropic-workspace-id');
+});
+
 test('a binding beats a listing, which beats the environment, which beats the newest saved endpoint', async () => {
   const vendorEndpoints = [anthropic('vendor')];
   const bound = { endpoints: { main: anthropic('bound') }, bindings: { harness: 'main' }, vendorEndpoints };

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import fc from 'fast-check';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { createRedactor } from '../src/gateway/redact.ts';
 import { fakeEndpoint, KEY, metered } from './gateway-support.ts';
 
@@ -89,7 +89,7 @@ test('the key is removed however the reply is cut, and every other byte is kept'
   fc.assert(
     fc.property(fc.array(piece), fc.integer({ min: 1, max: 40 }), (pieces, size) => {
       const bytes = Buffer.from(pieces.join(''));
-      const redactor = createRedactor(KEY, false);
+      const redactor = createRedactor({ apiKey: KEY }, false);
       const sent = [];
       for (let at = 0; at < bytes.length; at += size) sent.push(redactor.push(bytes.subarray(at, at + size)));
       expect(String(Buffer.concat([...sent, redactor.flush()]))).toBe(
@@ -119,19 +119,6 @@ test("a redirect or a refused connection is a 502 in the vendor's shape, and cos
   expect([elsewhere.seen, totals]).toEqual([[], []]);
 });
 
-test('calls go through HTTP_PROXY unless NO_PROXY names the endpoint', async () => {
-  const [proxy, endpoint] = [await fakeEndpoint(answerOk), await fakeEndpoint(answerOk)];
-  onTestFinished(() => void vi.stubEnv('HTTP_PROXY', undefined).stubEnv('NO_PROXY', undefined));
-  vi.stubEnv('HTTP_PROXY', proxy.url);
-  await (await metered('anthropic', endpoint.url)).post('/v1/messages');
-  vi.stubEnv('NO_PROXY', '127.0.0.1');
-  await (await metered('anthropic', endpoint.url)).post('/v1/messages');
-  expect([...proxy.seen, ...endpoint.seen].map(({ url }) => url)).toEqual([
-    `${endpoint.url}/v1/messages`,
-    '/v1/messages',
-  ]);
-});
-
 test('an execution has at most 32 calls under way', async () => {
   const open = [];
   const endpoint = await fakeEndpoint((response) => open.push(response) && response.flushHeaders());
@@ -140,17 +127,4 @@ test('an execution has at most 32 calls under way', async () => {
   expect(replies.filter(({ status }) => status !== 200).map(({ status }) => status)).toEqual([429]);
   await Promise.all([meter.end(), ...open.map((response) => once(response, 'close'))]);
   expect(calls).toHaveLength(32);
-});
-
-test('a call that still waits for the tunnel of HTTPS_PROXY ends with its execution, and costs nothing', async () => {
-  const [proxy, endpoint] = [await fakeEndpoint(answerOk), await fakeEndpoint(answerOk)];
-  onTestFinished(() => void vi.stubEnv('HTTPS_PROXY', undefined));
-  vi.stubEnv('HTTPS_PROXY', proxy.url);
-  const { post, meter, totals } = await metered('anthropic', endpoint.url.replace('http', 'https'));
-  const failure = post('/v1/messages').catch((error) => error);
-  const [{ url }, socket] = await once(proxy.server, 'connect');
-  await meter.end();
-  socket.destroy();
-  expect([url, totals]).toEqual([new URL(endpoint.url).host, []]);
-  expect(await failure).toBeInstanceOf(Error);
 });

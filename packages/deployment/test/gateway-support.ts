@@ -31,7 +31,7 @@ export async function fakeEndpoint(answer) {
 }
 
 /** A gateway with one endpoint, and an execution under way on it. */
-export async function metered(api, origin, { limits, wrapLedger = (ledger) => ledger } = {}) {
+export async function metered(api, origin, { limits, settings, wrapLedger = (ledger) => ledger } = {}) {
   const store = createMemoryStore();
   const calls = [];
   const heard = Promise.withResolvers();
@@ -39,7 +39,7 @@ export async function metered(api, origin, { limits, wrapLedger = (ledger) => le
     store,
     ledger: wrapLedger(createLedger({ store }).ledger),
     logger: { info() {}, error() {} },
-    vendorEndpoints: [{ api, baseUrl: baseUrlOf(api, origin), apiKey: KEY }],
+    vendorEndpoints: [{ api, baseUrl: baseUrlOf(api, origin), apiKey: KEY, ...settings }],
     onCall: (call) => heard.resolve(calls.push(call)),
   });
   onTestFinished(close);

@@ -1,8 +1,16 @@
+import { KNOWN_MODELS } from '@harness-runtime/core/internal';
+import { calcPrice } from '@pydantic/genai-prices';
 import { expect, test } from 'vitest';
-import { setUp } from './ledger-support.ts';
+import { setUp, TARGET } from './ledger-support.ts';
 
 const PROXY = 'http://127.0.0.1:1';
 const OPENROUTER = 'https://openrouter.ai/api/v1';
+const MAKERS = {
+  anthropic: 'https://api.anthropic.com',
+  openai: 'https://api.openai.com/v1',
+  google: 'https://generativelanguage.googleapis.com',
+  deepseek: 'https://api.deepseek.com',
+};
 const cache = { cacheReadTokens: 600, cacheWriteTokens: 300 };
 
 /** Nothing is sent to `baseUrl`: it only picks the price list. */
@@ -53,4 +61,38 @@ test('costs add up exactly, and one call without a price leaves the total out', 
     usage: { inputTokens: 1, outputTokens: 0, costUsd: 0.000001 },
     totals: { inputTokens: 300_002, outputTokens: 0 },
   });
+});
+
+test.for([...KNOWN_MODELS])('%s has a price at its maker', async ([model, { maker, price }]) => {
+  expect(await costOf(MAKERS[maker], model)).toBeGreaterThan(0);
+  if (maker !== 'deepseek') expect(await costOf(PROXY, model)).toBe(await costOf(MAKERS[maker], model));
+  // A price of our own is for a model that the library lacks.
+  expect(calcPrice({}, model, { providerId: maker }) === null).toBe(price !== undefined);
+});
+
+test('a long call of a model from our own table pays its long price, also at Azure', async () => {
+  const long = { input: 300_000, cache: { cacheReadTokens: 100_000 } };
+  expect(await costOf('https://acme.openai.azure.com/openai/v1', 'gpt-6.3-astra', long)).toBe(3.286);
+});
+
+test("the operator's price beats a stated cost, and covers searches and one-hour caches", async () => {
+  const used = { cacheWriteTokens: 1000, cacheWrite1hTokens: 1000, webSearches: 2, costUsd: 9 };
+  const cost = (more) =>
+    costOf(PROXY, 'claude-opus-5-6', {
+      cache: used,
+      prices: { 'claude-opus-5-6': { inputPerMTok: 1, outputPerMTok: 0, ...more } },
+    });
+  expect(await cost()).toBe(0.021);
+  expect(await cost({ cacheWrite1hPerMTok: 2, perWebSearch: 0.5 })).toBe(1.002);
+});
+
+test('a cap in dollars takes an alias of a harness, and any model at OpenRouter', async () => {
+  const limits = { maxCostUsd: 1 };
+  const admit = (target, options?) => setUp(options).admit('a', { limits, target: { ...TARGET, ...target } });
+  for (const model of ['opus', 'sonnet[1m]', 'claude-opus-5-6[1m]']) await admit({ model });
+  await admit({ api: 'gemini', model: 'auto' });
+  await admit({ baseUrl: OPENROUTER, model: 'openrouter/auto' });
+  await expect(admit({ api: 'openai', model: 'opus' })).rejects.toThrow('has no known price');
+  const budgeted = admit({ baseUrl: OPENROUTER, model: 'openrouter/auto' }, { budgetOf: () => limits });
+  await expect(budgeted).rejects.toThrow('has no known price');
 });

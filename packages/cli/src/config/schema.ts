@@ -1,7 +1,7 @@
 import { RuntimeLimitsSchema } from '@harness-runtime/core/internal';
 import { PriceSchema } from '@harness-runtime/deployment/internal';
 import { IdSchema } from '@harness-runtime/protocol';
-import { TenantSettingsSchema } from '@harness-runtime/protocol/deployment';
+import { EndpointHeadersSchema, TenantSettingsSchema } from '@harness-runtime/protocol/deployment';
 import { VariableNameSchema } from '@harness-runtime/providers/internal';
 import { z } from 'zod';
 import { BaseUrlSchema, ModelApiSchema, ProviderSchema } from './provider-schema.ts';
@@ -13,6 +13,10 @@ const EndpointSchema = z.strictObject({
   ),
   apiKeyEnv: VariableNameSchema.optional().describe(
     'The environment variable that holds the key. No key is sent if absent.',
+  ),
+  headers: EndpointHeadersSchema.optional().describe(
+    // biome-ignore lint/suspicious/noTemplateCurlyInString: it is the config file's own syntax.
+    'Sent with each call, and as secret as the key. In a value, `${NAME}` is that environment variable.',
   ),
 });
 

@@ -1,7 +1,7 @@
 import type { ModelApi } from '@harness-runtime/core';
 import { modelApiFor } from '@harness-runtime/core/internal';
-import { ProtocolError } from '@harness-runtime/protocol';
-import type { Endpoint } from '@harness-runtime/protocol/deployment';
+import { ProtocolError, validateRequest } from '@harness-runtime/protocol';
+import { type Endpoint, EndpointHeadersSchema } from '@harness-runtime/protocol/deployment';
 import type { DeploymentOptions, EndpointSettings } from '../options.ts';
 import { type Records, recordsOf } from '../records.ts';
 import { FORMATS } from './formats/index.ts';
@@ -14,6 +14,8 @@ export interface KeyedEndpoint {
   /** What an admin is shown. */
   endpoint: Endpoint;
   apiKey?: string | undefined;
+  /** As secret as the key. Named in lower case. */
+  headers?: Record<string, string> | undefined;
 }
 
 /** Knows every endpoint, and which one a provider uses. It reads the store each time, so nothing goes stale. */
@@ -100,14 +102,25 @@ function fixed(id: string, source: Endpoint['source'], settings: EndpointSetting
   const { api } = settings;
   const baseUrl = settings.baseUrl || FORMATS[api].defaultBaseUrl;
   const url = URL.parse(baseUrl);
-  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search) {
+  const hasQuery = !/^(\?api-version=[\w.-]+)?$/.test(url?.search ?? '');
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || hasQuery) {
     throw new ProtocolError(
       'VALIDATION_ERROR',
-      `The base URL of the model endpoint "${id}" must be an http or https URL with no user, password or query. Correct it in the ${source === 'config' ? 'config file' : source}.`,
+      `The base URL of the model endpoint "${id}" must be an http or https URL with no user or password, and no query but api-version. Correct it in the ${source === 'config' ? 'config file' : source}.`,
     );
   }
   const apiKey = settings.apiKey?.trim();
-  return { endpoint: { id, api, baseUrl, hasApiKey: Boolean(apiKey), source }, apiKey };
+  const headers = validateRequest(EndpointHeadersSchema, settings.headers ?? {}, `endpoints.${id}.headers`);
+  const hasApiKey =
+    Boolean(apiKey) || Object.keys(headers).some((name) => /^authorization$|api-key$/i.test(name));
+  return withHeaders({ endpoint: { id, api, baseUrl, hasApiKey, source }, apiKey }, headers);
+}
+
+export function withHeaders(keyed: KeyedEndpoint, given: Record<string, string>): KeyedEndpoint {
+  const entries = Object.entries(given).map(([name, value]) => [name.toLowerCase(), value.trim()] as const);
+  if (entries.length === 0) return keyed;
+  const endpoint = { ...keyed.endpoint, headerNames: entries.map(([name]) => name) };
+  return { ...keyed, endpoint, headers: Object.fromEntries(entries) };
 }
 
 function refuseMismatch(

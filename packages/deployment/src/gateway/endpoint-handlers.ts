@@ -7,7 +7,7 @@ import {
 } from '@harness-runtime/protocol/deployment';
 import type { Call, RouteHandler } from '@harness-runtime/server';
 import { randomId } from '../ids.ts';
-import type { EndpointDirectory, KeyedEndpoint } from './endpoint-directory.ts';
+import { type EndpointDirectory, type KeyedEndpoint, withHeaders } from './endpoint-directory.ts';
 import { FORMATS } from './formats/index.ts';
 import { listModels } from './list-models.ts';
 import type { Upstream } from './upstream.ts';
@@ -69,8 +69,9 @@ function replacementOf(earlier: KeyedEndpoint | undefined, id: string, body: unk
   if (earlier) assertSaved(earlier.endpoint);
   const { api, apiKey: given, name, providers, ...rest } = validateRequest(ROUTES.saveEndpoint.body, body);
   const baseUrl = rest.baseUrl ?? FORMATS[api].defaultBaseUrl;
-  const apiKey = given === undefined ? keptKey(earlier, baseUrl) : given;
-  if (!apiKey && !rest.baseUrl) {
+  const apiKey = given === undefined ? kept(earlier, 'apiKey', baseUrl) : given;
+  const headers = (rest.headers === undefined ? kept(earlier, 'headers', baseUrl) : rest.headers) ?? {};
+  if (!apiKey && Object.keys(headers).length === 0 && !rest.baseUrl) {
     throw new ProtocolError(
       'VALIDATION_ERROR',
       'Give an apiKey, or the baseUrl of a server that needs none.',
@@ -88,15 +89,19 @@ function replacementOf(earlier: KeyedEndpoint | undefined, id: string, body: unk
     createdAt: earlier?.endpoint.createdAt ?? updatedAt,
     updatedAt,
   };
-  return { endpoint, ...(apiKey && { apiKey }) };
+  return withHeaders({ endpoint, ...(apiKey && { apiKey }) }, headers);
 }
 
-/** A key that could follow a change of address could be read back, by naming one's own server. */
-function keptKey(earlier: KeyedEndpoint | undefined, baseUrl: string): string | undefined {
-  if (!earlier?.apiKey || earlier.endpoint.baseUrl === baseUrl) return earlier?.apiKey;
+/** A secret that could follow a change of address could be read back, by naming one's own server. */
+function kept<Secret extends 'apiKey' | 'headers'>(
+  earlier: KeyedEndpoint | undefined,
+  secret: Secret,
+  baseUrl: string,
+): KeyedEndpoint[Secret] | undefined {
+  if (!earlier?.[secret] || earlier.endpoint.baseUrl === baseUrl) return earlier?.[secret];
   throw new ProtocolError(
     'VALIDATION_ERROR',
-    'The saved key is not sent to a new baseUrl. Give apiKey again, or null for none.',
+    `The saved ${secret === 'apiKey' ? 'key is' : 'headers are'} not sent to a new baseUrl. Give ${secret} again, or null for none.`,
   );
 }
 

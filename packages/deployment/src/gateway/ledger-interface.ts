@@ -1,4 +1,5 @@
 import type { Config, Execution, Usage } from '@harness-runtime/protocol';
+import type { BilledUsage } from './formats/format.ts';
 import type { ModelCall, ModelTarget } from './model-call.ts';
 
 /** What the gateway asks of the ledger. */
@@ -24,7 +25,7 @@ export interface Account {
    */
   authorize(target: ModelTarget): Promise<void>;
   /** Resolves, once the call is committed, with its own usage as priced and the totals of the execution. */
-  charge(call: ModelCall & { usage: Usage }): Promise<{ usage: Usage; totals: Usage }>;
+  charge(call: ModelCall & { usage: BilledUsage }): Promise<{ usage: Usage; totals: Usage }>;
   /** For a harness that bypasses the gateway: its own totals for the execution. Each replaces the last. */
   report(totals: Usage, model: string | undefined): Promise<void>;
 }

@@ -54,10 +54,10 @@ export async function listModels(
   const models = status < 300 ? ModelList.safeParse(reply).data : undefined;
   if (models) return models.slice(0, MAX_MODELS);
 
-  const said = redact(ErrorBody.safeParse(reply).data?.error.message ?? '', keyed.apiKey).slice(0, 300);
+  const said = redact(ErrorBody.safeParse(reply).data?.error.message ?? '', keyed).slice(0, 300);
   const remedy =
     status === 401 || status === 403
-      ? 'Check its apiKey.'
+      ? `Check its apiKey${keyed.headers ? ' and its headers' : ''}.`
       : `Check its apiKey, its api and its baseUrl, which for "${api}" has the form ${defaultBaseUrl}.`;
   throw new ProtocolError(
     'PROVIDER_UNAVAILABLE',

@@ -1,11 +1,10 @@
 import type { IncomingMessage } from 'node:http';
+import { isForwarded } from './endpoint-headers.ts';
 import { type Body, type Format, isBody } from './formats/format.ts';
 
 const MAX_BODY_MIB = 32;
 const MAX_MODEL_LENGTH = 256;
-// Allow-lists, since other names can choose the account that pays, override the method or trim usage from a reply.
-const FORWARDED_HEADERS =
-  /^(accept|user-agent|anthropic-(version|beta)|openai-beta|originator|http-referer|(session|thread|conversation)[-_]id|x-(app|title|client-request-id|goog-api-client|openai-subagent|session-(id|affinity)|(stainless|claude-code|codex)-.+))$/;
+// Other parameters can trim the usage from a reply.
 const FORWARDED_QUERY =
   /^(alt=sse|(beta|limit|after_id|before_id|pageSize|pageToken|client_version)=[\w.%=-]*)$/;
 
@@ -72,7 +71,7 @@ export async function readModelRequest(
     .join('&');
   const headers = Object.entries(request.headers)
     .map(([name, value]) => [name, String(value)] as const)
-    .filter(([name, value]) => FORWARDED_HEADERS.test(name) && !value.includes(token));
+    .filter(([name, value]) => isForwarded(name) && !value.includes(token));
   const body = method === 'POST' ? await readBody(request) : undefined;
   const refused = format.refusedFields.find((field) => body?.[field]);
   if (refused) {

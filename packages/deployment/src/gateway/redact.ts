@@ -1,16 +1,19 @@
+import type { KeyedEndpoint } from './endpoint-directory.ts';
+import { secretsOf } from './endpoint-headers.ts';
+
 const REPLACEMENT = '[redacted]';
 /** A shorter key is a placeholder such as `ollama`, which a model may well write for its own reasons. */
 const MIN_LENGTH_IN_REPLIES = 20;
 const MIN_LENGTH_IN_ERRORS = 4;
 
 interface Redactor {
-  /** Gives what can be sent on. It holds back only an ending that may be the start of the key. */
+  /** Gives what can be sent on. It holds back only an ending that may be the start of a secret. */
   push(chunk: Buffer): Buffer;
   flush(): Buffer;
 }
 
-export function createRedactor(apiKey: string | undefined, isError: boolean): Redactor {
-  const spellings = spellingsOf(apiKey, isError ? MIN_LENGTH_IN_ERRORS : MIN_LENGTH_IN_REPLIES);
+export function createRedactor(keyed: KeyedEndpoint, isError: boolean): Redactor {
+  const spellings = spellingsOf(keyed, isError ? MIN_LENGTH_IN_ERRORS : MIN_LENGTH_IN_REPLIES);
   let held = '';
   return {
     push(chunk) {
@@ -24,14 +27,19 @@ export function createRedactor(apiKey: string | undefined, isError: boolean): Re
   };
 }
 
-export function redact(text: string, apiKey: string | undefined): string {
-  return replaceEach(text, spellingsOf(apiKey, MIN_LENGTH_IN_ERRORS));
+export function redact(text: string, keyed: KeyedEndpoint): string {
+  return replaceEach(text, spellingsOf(keyed, MIN_LENGTH_IN_ERRORS));
 }
 
-function spellingsOf(apiKey: string | undefined, minLength: number): string[] {
-  if (!apiKey || apiKey.length < minLength) return [];
-  const inJson = JSON.stringify(apiKey).slice(1, -1);
-  return [...new Set([apiKey, inJson, inJson.replaceAll('/', '\\/'), encodeURIComponent(apiKey)])];
+/** The longest comes first, since one secret may hold another. */
+function spellingsOf(keyed: KeyedEndpoint, minLength: number): string[] {
+  const spellings = secretsOf(keyed)
+    .filter((secret) => secret.length >= minLength)
+    .flatMap((secret) => {
+      const inJson = JSON.stringify(secret).slice(1, -1);
+      return [secret, inJson, inJson.replaceAll('/', '\\/'), encodeURIComponent(secret)];
+    });
+  return [...new Set(spellings)].sort((first, second) => second.length - first.length);
 }
 
 function replaceEach(text: string, spellings: string[]): string {

@@ -28,7 +28,9 @@ interface Exchange {
 export async function relay({ upstream, keyed, request, response, signal, settle }: Exchange): Promise<void> {
   const { method, path, headers } = request;
   // The endpoint gets the body as the gateway read it, so that the two cannot disagree about a repeated field.
-  const body = request.body && JSON.stringify(request.body);
+  const body =
+    request.body &&
+    JSON.stringify(FORMATS[keyed.endpoint.api].adapt?.(request.body, keyed.endpoint.baseUrl) ?? request.body);
   const tally = settle && new Tally(FORMATS[keyed.endpoint.api], request.body ?? {});
   signal.throwIfAborted();
   if (response.destroyed) return;
@@ -51,7 +53,7 @@ export async function relay({ upstream, keyed, request, response, signal, settle
   const { status } = reply;
   const isError = status >= 400;
   const counting = isError ? undefined : tally;
-  const redactor = createRedactor(keyed.apiKey, isError);
+  const redactor = createRedactor(keyed, isError);
   let settled: Promise<void> | undefined;
   const settleOnce = async (): Promise<void> => {
     settled ??= settle?.({ status, ...(counting?.finish() ?? { estimated: false }) });
@@ -75,13 +77,10 @@ export async function relay({ upstream, keyed, request, response, signal, settle
   }
 }
 
-function returnedHeaders({ headers }: UpstreamReply, { apiKey }: KeyedEndpoint): Record<string, string> {
+function returnedHeaders({ headers }: UpstreamReply, keyed: KeyedEndpoint): Record<string, string> {
   return Object.fromEntries(
     Object.entries(headers)
       .filter(([name]) => RETURNED_HEADERS.test(name))
-      .map(([name, value]) => [
-        name,
-        name === 'content-type' ? String(value) : redact(String(value), apiKey),
-      ]),
+      .map(([name, value]) => [name, name === 'content-type' ? String(value) : redact(String(value), keyed)]),
   );
 }

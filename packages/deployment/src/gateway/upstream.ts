@@ -2,9 +2,10 @@ import { addAbortListener } from 'node:events';
 import type { IncomingHttpHeaders } from 'node:http';
 import { pipeline, Readable } from 'node:stream';
 import { createBrotliDecompress, createUnzip } from 'node:zlib';
-import type { EnvHttpProxyAgent } from 'undici';
+import type { Dispatcher } from 'undici';
+import { Connections } from './connections.ts';
 import type { KeyedEndpoint } from './endpoint-directory.ts';
-import { FORMATS } from './formats/index.ts';
+import { headersFor } from './endpoint-headers.ts';
 import { redact } from './redact.ts';
 
 const DECODERS = new Map([
@@ -14,11 +15,24 @@ const DECODERS = new Map([
 ]);
 
 const CAUSES: Record<string, string> = {
-  UND_ERR_ABORTED: 'the proxy refused it',
-  UND_ERR_PRX_CONN: 'the proxy closed the connection',
+  UND_ERR_ABORTED: 'it refused to connect',
+  UND_ERR_PRX_CONN: 'it closed the connection',
   UND_ERR_CONNECT_TIMEOUT: 'connecting took too long',
   UND_ERR_SOCKET: 'it closed the connection',
+  ERR_INVALID_URL: 'its address is not a URL',
 };
+/** A proxy's own answers to a call over plain HTTP. An endpoint's errors are JSON, and a proxy's are not. */
+const PROXY_STATUSES = [403, 407, 502, 503, 504];
+
+/** The call went to the proxy that `variable` names, and got no further. */
+class ProxyFailure extends Error {
+  readonly variable: string;
+
+  constructor(variable: string, cause: unknown) {
+    super('The proxy failed.', { cause });
+    this.variable = variable;
+  }
+}
 
 interface UpstreamRequest {
   method: string;
@@ -39,36 +53,23 @@ export interface UpstreamReply {
 
 /** The one place where a real key is put on a request. */
 export class Upstream {
-  #agent: EnvHttpProxyAgent | undefined;
+  readonly #connections = new Connections();
 
   /** Waits for as long as the endpoint is silent. Rejects, saying why, when it cannot be reached or redirects. */
-  async send({ endpoint, apiKey }: KeyedEndpoint, request: UpstreamRequest): Promise<UpstreamReply> {
-    const format = FORMATS[endpoint.api];
-    const { origin, pathname } = new URL(endpoint.baseUrl);
-    // On first use, so that no command starts slower for it, and a malformed proxy variable fails only model calls.
-    const undici = await import('undici');
-    this.#agent ??= new undici.EnvHttpProxyAgent({ proxyTunnel: false });
-    const { method, signal, onSending } = request;
-    const bytes = request.body === undefined ? undefined : Buffer.from(request.body);
-    const answer = this.#agent.request({
-      method,
-      origin,
-      path: pathname.replace(/\/+$/, '') + request.path,
-      headers: {
-        ...format.defaultHeaders,
-        ...request.headers,
-        ...(bytes && { 'content-type': 'application/json', 'content-length': String(bytes.length) }),
-        ...(apiKey && format.keyHeader(apiKey)),
-        'accept-encoding': 'identity',
-      },
-      body: bytes && Readable.from(announced(bytes, onSending)),
-      signal,
-      headersTimeout: 0,
-      bodyTimeout: 0,
+  async send(keyed: KeyedEndpoint, request: UpstreamRequest): Promise<UpstreamReply> {
+    const url = new URL(keyed.endpoint.baseUrl);
+    const answer = await this.#request(url, keyed, request).catch((error) => {
+      const proxy = this.#connections.proxyVariableOf(url);
+      throw proxy ? new ProxyFailure(proxy, error) : error;
     });
-    const { statusCode: status, headers, body } = await untilAborted(answer, signal);
+    const { statusCode: status, headers, body } = answer;
     // Whoever reads the body hears of its errors. One that is dropped unread must not end the process.
     body.on('error', () => {});
+    const proxy = url.protocol === 'http:' && this.#connections.proxyVariableOf(url);
+    if (proxy && PROXY_STATUSES.includes(status) && !String(headers['content-type']).includes('json')) {
+      body.destroy();
+      throw new ProxyFailure(proxy, new Error(`it answered ${status}`));
+    }
     if (status >= 300 && status < 400) {
       body.destroy();
       throw new Error(`it redirects (${status}), and a key never follows a redirect`);
@@ -77,8 +78,30 @@ export class Upstream {
     return { status, headers, body: decoder ? pipeline(body, decoder(), () => {}) : body };
   }
 
-  async close(): Promise<void> {
-    await this.#agent?.destroy();
+  close(): Promise<void> {
+    return this.#connections.close();
+  }
+
+  async #request(url: URL, keyed: KeyedEndpoint, request: UpstreamRequest): Promise<Dispatcher.ResponseData> {
+    const { method, path, signal, onSending } = request;
+    const bytes = request.body === undefined ? undefined : Buffer.from(request.body);
+    const query = url.search && (path.includes('?') ? '&' : '?') + url.search.slice(1);
+    const dispatcher = await this.#connections.dispatcherFor(url);
+    const answer = dispatcher.request({
+      method,
+      origin: url.origin,
+      path: url.pathname.replace(/\/+$/, '') + path + query,
+      headers: {
+        ...headersFor(keyed, request.headers),
+        ...(bytes && { 'content-type': 'application/json', 'content-length': String(bytes.length) }),
+        'accept-encoding': 'identity',
+      },
+      body: bytes && Readable.from(announced(bytes, onSending)),
+      signal,
+      headersTimeout: 0,
+      bodyTimeout: 0,
+    });
+    return untilAborted(answer, signal);
   }
 }
 
@@ -96,8 +119,15 @@ function untilAborted<Value>(answer: Promise<Value>, signal: AbortSignal): Promi
 }
 
 /** It may reach a tenant, so it names the kind of a network failure and not the address. */
-export function describeFailure({ endpoint, apiKey }: KeyedEndpoint, error: unknown): string {
-  const { code, message } = error as Partial<NodeJS.ErrnoException>;
-  const cause = redact(typeof code === 'string' ? (CAUSES[code] ?? code) : String(message), apiKey);
-  return `The model endpoint "${endpoint.id}" could not be reached: ${cause}. Check its baseUrl, and the server's network and proxy settings.`;
+export function describeFailure(keyed: KeyedEndpoint, error: unknown): string {
+  const failure = error instanceof ProxyFailure ? error.cause : error;
+  const { code, message = '' } = failure as Partial<NodeJS.ErrnoException>;
+  // Undici tells a proxy's status only in its message.
+  const [, status] = /^Proxy .*\((\d{3})\)/.exec(message) ?? [];
+  const kind = typeof code === 'string' ? (CAUSES[code] ?? code) : message;
+  const cause = status ? `it answered ${status}` : redact(kind, keyed);
+  const subject = `The model endpoint "${keyed.endpoint.id}" could not be reached`;
+  return error instanceof ProxyFailure
+    ? `${subject} through the proxy in the server's ${error.variable}: ${cause}. Check that proxy, or add the endpoint's host to NO_PROXY.`
+    : `${subject}: ${cause}. Check its baseUrl, and the server's network.`;
 }

@@ -7,7 +7,7 @@ import { type Budget, capInForce, reachedCap, spentBudget, totalOf } from './cap
 import { amountsOf, boundedTokens, labelsOf, MAX_TEXT_LENGTH, usageSince } from './entries.ts';
 import type { EntryWriter } from './entry-writer.ts';
 import { toUsd } from './money.ts';
-import { costOf, hasPrice, loadPrices, type Prices } from './prices.ts';
+import { canHoldCap, costOf, loadPrices, type Prices } from './prices.ts';
 
 export interface Books {
   store: Store;
@@ -42,7 +42,7 @@ export async function openAccount(
     async authorize(target) {
       const budget = await budgetOf(tenant);
       const costCap = capInForce(['maxCostUsd'], limits, budget);
-      if (costCap && !hasPrice(prices, target)) {
+      if (costCap && !canHoldCap(prices, target, budget)) {
         const model = target.model.slice(0, MAX_TEXT_LENGTH);
         throw new ProtocolError('LIMIT_EXCEEDED', noPriceMessage(costCap, model), {
           details: { limit: costCap, model },
@@ -67,7 +67,7 @@ export async function openAccount(
       const time = new Date(call.endedAt);
       const tokens = boundedTokens(call.usage);
       const source = call.estimated ? 'estimate' : 'gateway';
-      const amounts = amountsOf(source, tokens, costOf(prices, call, tokens, time));
+      const amounts = amountsOf(source, tokens, costOf(prices, call, { ...call.usage, ...tokens }, time));
       used = usageAmounts((name) => used[name] + amounts[name]);
       stated.reads ||= tokens.cacheReadTokens !== undefined;
       stated.writes ||= tokens.cacheWriteTokens !== undefined;
@@ -111,5 +111,5 @@ export function costIn({ unpricedEntries, costNanoUsd }: UsageAmounts): { costUs
 }
 
 export function noPriceMessage(limit: string, model: string): string {
-  return `The model ${JSON.stringify(model)} has no known price, so ${limit} cannot hold. Name a model in full and not by an alias, give it a price under "prices" in the server's configuration, or use ${limit.replace('maxCostUsd', 'maxTokens')} instead.`;
+  return `The model ${JSON.stringify(model)} has no known price, so ${limit} cannot hold. Name the model as its vendor does, give it a price under "prices" in the server's configuration, or use ${limit.replace('maxCostUsd', 'maxTokens')} instead.`;
 }

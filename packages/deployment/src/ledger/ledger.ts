@@ -1,4 +1,5 @@
 import type { Store } from '@harness-runtime/core';
+import { isModelAlias } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { DEPLOYMENT_ROUTES as ROUTES } from '@harness-runtime/protocol/deployment';
 import type { RouteHandler } from '@harness-runtime/server';
@@ -6,7 +7,7 @@ import type { Ledger } from '../gateway/ledger-interface.ts';
 import { type Books, noPriceMessage, openAccount } from './account.ts';
 import { type Budget, capInForce, spentBudget } from './caps.ts';
 import { EntryWriter } from './entry-writer.ts';
-import { hasPrice, loadPrices, type Prices } from './prices.ts';
+import { canHoldCap, loadPrices, type Prices } from './prices.ts';
 import { reportUsage } from './report.ts';
 
 interface LedgerOptions {
@@ -45,7 +46,9 @@ export function createLedger({ store, prices = {}, budgetOf }: LedgerOptions): {
       );
     }
     const { model } = target;
-    if (model !== undefined && !hasPrice(await loadPrices(prices), { ...target, model }))
+    // The model that a harness chooses, or means by an alias, is checked at its first call.
+    if (model === undefined || isModelAlias(target.api, model)) return;
+    if (!canHoldCap(await loadPrices(prices), { ...target, model }, budget))
       throw refusal(noPriceMessage(setting, model));
   };
 

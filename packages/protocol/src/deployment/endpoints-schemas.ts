@@ -15,6 +15,31 @@ const providers = z
   .optional()
   .describe('The only providers that use it. If absent, any that speaks its API and has no other endpoint.');
 
+const TRANSPORT_HEADER =
+  /^(host|connection|keep-alive|upgrade|expect|te|transfer-encoding|accept-encoding|content-(length|type|encoding)|proxy-.+)$/i;
+
+/** No message holds a value, which may be a secret. */
+export const EndpointHeadersSchema = z
+  .record(
+    z.string(),
+    z
+      .string('must be text. Put it in quotes')
+      .max(8192)
+      .regex(/^[ -~]*$/, 'must be ASCII with no line break'),
+  )
+  .superRefine((headers, context) => {
+    const names = Object.keys(headers);
+    if (names.length > 32)
+      return context.addIssue({ code: 'custom', message: 'may have at most 32 headers' });
+    for (const [at, name] of names.entries()) {
+      const refuse = (message: string): void => context.addIssue({ code: 'custom', path: [name], message });
+      if (!/^[\w!#$%&'*+.^`|~-]{1,128}$/.test(name)) refuse('is not the name of an HTTP header');
+      else if (TRANSPORT_HEADER.test(name)) refuse('is set by the gateway itself. Leave it out');
+      else if (names.slice(0, at).some((earlier) => earlier.toLowerCase() === name.toLowerCase()))
+        refuse('is given twice, since case does not matter in the name of a header');
+    }
+  });
+
 export const SaveEndpointRequestSchema = z
   .strictObject({
     api,
@@ -22,12 +47,14 @@ export const SaveEndpointRequestSchema = z
       .string()
       .max(2048)
       .regex(
-        /^https?:\/\/[^\s/\\?#@]+(\/[^\s?#]*)?$/,
-        'must be an http or https URL with no user, password, query or fragment',
+        /^https?:\/\/[^\s/\\?#@]+(\/[^\s?#]*)?(\?api-version=[\w.-]+)?$/,
+        'must be an http or https URL with no user, password or fragment, and no query but api-version',
       )
       .refine((url) => URL.canParse(url), 'must be a valid URL')
       .optional()
-      .describe("As that vendor's own SDK takes it. The vendor's address if absent."),
+      .describe(
+        "As that vendor's own SDK takes it, with `?api-version=` if Azure needs one. The vendor's address if absent.",
+      ),
     apiKey: z
       .union([
         z
@@ -39,6 +66,11 @@ export const SaveEndpointRequestSchema = z
       .optional()
       .describe(
         'Never shown again. If absent, the saved key is kept, for the same address only. Null removes it.',
+      ),
+    headers: EndpointHeadersSchema.nullable()
+      .optional()
+      .describe(
+        'Up to 32, sent with each call. Their values are never shown again. If absent, the saved ones are kept, for the same address only. Null removes them.',
       ),
     name,
     providers,
@@ -53,6 +85,10 @@ export const EndpointSchema = z
     api,
     baseUrl: z.string().describe('Where its calls go.'),
     hasApiKey: z.boolean().describe('Whether a key goes with each call.'),
+    headerNames: z
+      .array(z.string())
+      .optional()
+      .describe('The names of its headers, in lower case, if it has any.'),
     providers,
     source: z
       .enum(['saved', 'config', 'environment'])
@@ -60,7 +96,7 @@ export const EndpointSchema = z
     createdAt: TimeSchema.optional().describe('When it was first saved.'),
     updatedAt: TimeSchema.optional().describe('When it was last saved.'),
   })
-  .meta({ id: 'Endpoint', description: 'A model endpoint, without its key.' });
+  .meta({ id: 'Endpoint', description: 'A model endpoint, without its key or the values of its headers.' });
 export type Endpoint = z.infer<typeof EndpointSchema>;
 
 export const EndpointPageSchema = z

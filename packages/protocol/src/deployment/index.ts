@@ -11,6 +11,7 @@ export {
   type TokenScope,
 } from './access-schemas.ts';
 export type { Endpoint, EndpointPage, ModelPage, SaveEndpointRequest } from './endpoints-schemas.ts';
+export { EndpointHeadersSchema } from './endpoints-schemas.ts';
 export type { AuditPage, AuditQuery, AuditRecord, ServerReadiness } from './operations-schemas.ts';
 export { DEPLOYMENT_ROUTES, type DeploymentOperationId } from './routes.ts';
 export type { Profile, ProfilePage, SaveProfileRequest, UploadedFile, WorkspacePage } from './schemas.ts';

@@ -4,23 +4,37 @@ import { defaultModel } from '@harness-runtime/core/internal';
 /** For a harness that speaks Chat Completions and must be told a model, when nobody has named one. */
 export const DEFAULT_CHAT_MODEL = defaultModel('openai-chat');
 
-/** For each model API: its vendor's address, and the variables in which people keep its key and another address. */
-export const VENDORS: Record<ModelApi, { baseUrl: string; keyVariable: string; urlVariable: string }> = {
+/** A vendor's address, and the environment variables that its own SDK reads. */
+interface Vendor {
+  baseUrl: string;
+  keyVariable: string;
+  urlVariable: string;
+  /** Holds a bearer token, which stands in for a key. */
+  tokenVariable?: string;
+  /** Holds further headers, one `Name: value` a line. */
+  headersVariable?: string;
+  /** By the name of the header whose value each holds. */
+  headerVariables?: Record<string, string>;
+}
+
+const OPENAI: Vendor = {
+  baseUrl: 'https://api.openai.com/v1',
+  keyVariable: 'OPENAI_API_KEY',
+  urlVariable: 'OPENAI_BASE_URL',
+  headersVariable: 'OPENAI_CUSTOM_HEADERS',
+  headerVariables: { 'openai-organization': 'OPENAI_ORG_ID', 'openai-project': 'OPENAI_PROJECT_ID' },
+};
+
+export const VENDORS: Record<ModelApi, Vendor> = {
   anthropic: {
     baseUrl: 'https://api.anthropic.com',
     keyVariable: 'ANTHROPIC_API_KEY',
     urlVariable: 'ANTHROPIC_BASE_URL',
+    tokenVariable: 'ANTHROPIC_AUTH_TOKEN',
+    headersVariable: 'ANTHROPIC_CUSTOM_HEADERS',
   },
-  openai: {
-    baseUrl: 'https://api.openai.com/v1',
-    keyVariable: 'OPENAI_API_KEY',
-    urlVariable: 'OPENAI_BASE_URL',
-  },
-  'openai-chat': {
-    baseUrl: 'https://api.openai.com/v1',
-    keyVariable: 'OPENAI_API_KEY',
-    urlVariable: 'OPENAI_BASE_URL',
-  },
+  openai: OPENAI,
+  'openai-chat': OPENAI,
   gemini: {
     baseUrl: 'https://generativelanguage.googleapis.com',
     keyVariable: 'GEMINI_API_KEY',

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Count, type Format, isBody, lenient, type Reading, sumOfKnown } from './format.ts';
+import { Count, type Format, isBody, lenient, type Reading, statedCost, sumOfKnown } from './format.ts';
 
 const counts = {
   input_tokens: Count,
@@ -7,9 +7,11 @@ const counts = {
   cache_read_input_tokens: Count,
   cache_creation_input_tokens: Count,
 };
+const round = { ...counts, cache_creation: lenient({ ephemeral_1h_input_tokens: Count }) };
 const StatedUsage = lenient({
-  ...counts,
-  iterations: z.array(z.object(counts)).min(1).optional().catch(undefined),
+  ...round,
+  server_tool_use: lenient({ web_search_requests: Count }),
+  iterations: z.array(z.object(round)).min(1).optional().catch(undefined),
 });
 
 const ERROR_TYPES: Record<number, string> = {
@@ -27,7 +29,7 @@ function usageOf(value: unknown): Reading['usage'] {
   // The top-level counts leave out a compaction that the server ran, which only `iterations` has.
   const rounds = stated.iterations ?? [stated];
   const total = (field: keyof typeof counts): number | undefined =>
-    sumOfKnown(rounds.map((round) => round[field]));
+    sumOfKnown(rounds.map((each) => each[field]));
   const cacheReadTokens = total('cache_read_input_tokens');
   const cacheWriteTokens = total('cache_creation_input_tokens');
   return {
@@ -35,6 +37,9 @@ function usageOf(value: unknown): Reading['usage'] {
     outputTokens: total('output_tokens'),
     cacheReadTokens,
     cacheWriteTokens,
+    cacheWrite1hTokens: sumOfKnown(rounds.map((each) => each.cache_creation?.ephemeral_1h_input_tokens)),
+    webSearches: stated.server_tool_use?.web_search_requests,
+    costUsd: statedCost(value),
   };
 }
 

@@ -3,6 +3,14 @@ import { z } from 'zod';
 
 export type Body = Record<string, unknown>;
 
+/** All that one call is charged for. `costUsd` is what the endpoint itself says that it cost. */
+export interface BilledUsage extends Usage {
+  /** The part of `cacheWriteTokens` that is kept for an hour. */
+  cacheWrite1hTokens?: number | undefined;
+  /** Those that the endpoint ran. */
+  webSearches?: number | undefined;
+}
+
 /** What the gateway knows of one vendor's API. */
 export interface Format {
   defaultBaseUrl: string;
@@ -20,6 +28,8 @@ export interface Format {
   keyHeader(apiKey: string): Record<string, string>;
   /** Changes a billable request so that it can be metered. */
   prepare?(body: Body): Body;
+  /** Changes a request that the endpoint at this address is known to refuse. */
+  adapt?(body: Body, baseUrl: string): Body;
   /** Takes one event of a stream, or a whole reply. */
   read(frame: Body): Reading;
   errorBody(status: number, message: string): object;
@@ -27,7 +37,7 @@ export interface Format {
 
 export interface Reading {
   /** Running totals for the call. */
-  usage?: { [Field in keyof Usage]?: number | undefined } | undefined;
+  usage?: { [Field in keyof BilledUsage]?: number | undefined } | undefined;
   /** Whether `usage` covers the whole reply. */
   isComplete?: boolean;
   /** A harness acts on this event without waiting for the connection to end. */
@@ -43,6 +53,19 @@ export function lenient<Shape extends z.ZodRawShape>(
   shape: Shape,
 ): z.ZodCatch<z.ZodOptional<z.ZodObject<Shape>>> {
   return z.object(shape).optional().catch(undefined);
+}
+
+const Dollars = z.number().min(0).optional().catch(undefined);
+const StatedCost = lenient({
+  cost: Dollars,
+  is_byok: z.boolean().optional().catch(undefined),
+  cost_details: lenient({ upstream_inference_cost: Dollars }),
+});
+
+/** What a router such as OpenRouter adds to a usage. With the user's own vendor key, `cost` is only its fee. */
+export function statedCost(usage: unknown): number | undefined {
+  const { cost, is_byok, cost_details } = StatedCost.parse(usage) ?? {};
+  return is_byok ? sumOfKnown([cost, cost_details?.upstream_inference_cost]) : cost;
 }
 
 export function sumOfKnown(counts: (number | undefined)[]): number | undefined {

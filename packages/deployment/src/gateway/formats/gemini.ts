@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { Count, type Format, isBody, lenient, sumOfKnown } from './format.ts';
 
 const StatedUsage = lenient({
@@ -7,6 +8,7 @@ const StatedUsage = lenient({
   candidatesTokenCount: Count,
   thoughtsTokenCount: Count,
 });
+const Grounding = lenient({ webSearchQueries: z.array(z.string()) });
 
 const STATUS_NAMES: Record<number, string> = {
   401: 'UNAUTHENTICATED',
@@ -31,12 +33,14 @@ export const gemini: Format = {
   read({ usageMetadata, candidates }) {
     const stated = usageMetadata ? StatedUsage.parse(usageMetadata) : undefined;
     const all = Array.isArray(candidates) ? candidates.filter(isBody) : [];
+    const queries = all.flatMap((each) => Grounding.parse(each.groundingMetadata)?.webSearchQueries ?? []);
     return {
       usage: stated && {
         inputTokens: sumOfKnown([stated.promptTokenCount, stated.toolUsePromptTokenCount]),
         // This API leaves out a count that is zero.
         outputTokens: (stated.candidatesTokenCount ?? 0) + (stated.thoughtsTokenCount ?? 0),
         cacheReadTokens: stated.cachedContentTokenCount,
+        webSearches: new Set(queries.filter(Boolean)).size || undefined,
       },
       isComplete: all.every(({ finishReason }) => finishReason),
       output: all.map(({ content }) => content),

@@ -1,4 +1,5 @@
-import { Count, type Format, isBody, lenient, type Reading } from './format.ts';
+import { defaultModel, isOpenAiAddress } from '@harness-runtime/core/internal';
+import { type Body, Count, type Format, isBody, lenient, type Reading, statedCost } from './format.ts';
 
 const Details = lenient({ cached_tokens: Count, cache_write_tokens: Count });
 const StatedUsage = lenient({
@@ -12,7 +13,7 @@ const StatedUsage = lenient({
 });
 const LAST_EVENTS: unknown[] = ['response.completed', 'response.incomplete', 'response.failed'];
 
-function usageOf(value: unknown): Reading['usage'] {
+function usageOf(value: unknown, output?: unknown): Reading['usage'] {
   const stated = value ? StatedUsage.parse(value) : undefined;
   if (!stated) return undefined;
   const inputTokens = stated.input_tokens ?? stated.prompt_tokens;
@@ -25,6 +26,28 @@ function usageOf(value: unknown): Reading['usage'] {
     outputTokens: written === undefined ? undefined : Math.max(written, rest),
     cacheReadTokens: details?.cached_tokens,
     cacheWriteTokens: details?.cache_write_tokens,
+    webSearches: (Array.isArray(output) && output.filter(isWebSearch).length) || undefined,
+    costUsd: statedCost(value),
+  };
+}
+
+/** Opening a page, or finding text in one, is the same kind of item and has no fee. */
+function isWebSearch(item: unknown): boolean {
+  if (!isBody(item) || item.type !== 'web_search_call') return false;
+  return !isBody(item.action) || item.action.type === 'search';
+}
+
+function readResponse(frame: Body): Reading {
+  const { type, response, delta, output } = frame;
+  // The reply of Codex's own search route, which states no usage.
+  if (type === undefined && (typeof output === 'string' || 'encrypted_output' in frame))
+    return { usage: { outputTokens: 0, webSearches: 1 }, isComplete: true };
+  const whole = isBody(response) ? response : frame;
+  return {
+    usage: usageOf(whole.usage, whole.output),
+    isComplete: type === undefined || LAST_EVENTS.includes(type),
+    isLast: LAST_EVENTS.includes(type),
+    output: delta ?? output,
   };
 }
 
@@ -45,16 +68,11 @@ const shared = {
 
 export const openAiResponses: Format = {
   ...shared,
-  billable: /^POST \/v1\/responses(\/compact)?$/,
+  billable: /^POST \/v1\/(responses(\/compact)?|alpha\/search)$/,
   free: /^(POST \/v1\/responses\/input_tokens|GET \/v1\/models(\/\w[\w.:-]*)?)$/,
   // With `models`, a router may answer with another model than the one that is priced.
   refusedFields: ['background', 'previous_response_id', 'conversation', 'prompt', 'models'],
-  read: ({ type, response, usage, delta, output }) => ({
-    usage: usageOf(isBody(response) ? response.usage : usage),
-    isComplete: type === undefined || LAST_EVENTS.includes(type),
-    isLast: LAST_EVENTS.includes(type),
-    output: delta ?? output,
-  }),
+  read: readResponse,
 };
 
 export const openAiChat: Format = {
@@ -66,6 +84,17 @@ export const openAiChat: Format = {
     if (!body.stream) return body;
     const options = isBody(body.stream_options) ? body.stream_options : {};
     return { ...body, stream_options: { ...options, include_usage: true } };
+  },
+  adapt(body, baseUrl) {
+    if (!isOpenAiAddress(baseUrl)) return body;
+    // OpenAI's current models take only the newer name. The default model takes tools only without reasoning.
+    const { max_tokens, ...rest } = body;
+    const cannotReason = body.model === defaultModel('openai-chat') && body.tools !== undefined;
+    return {
+      max_completion_tokens: max_tokens,
+      ...rest,
+      ...(cannotReason && { reasoning_effort: undefined }),
+    };
   },
   read({ usage, choices }) {
     const all = Array.isArray(choices) ? choices.filter(isBody) : [];
