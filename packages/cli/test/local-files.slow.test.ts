@@ -60,7 +60,7 @@ test('run gives a harness files and a skill with no git, and replaces no file', 
 test.each([
   ['{"mcpServers": {"docs": {"url": "http://127.0.0.1/mcp"}}}', 1, 'extension.mcp'],
   ['mcpServers:\n  docs: { command: node, args: [1] }', 2, 'line 2: mcpServers.docs.args.0 must be text'],
-  ['servers: {}', 2, 'The nearest is "mcpServers"'],
+  ['mcpServer: {}', 2, 'names no MCP server'],
 ])('--mcp-config is passed on or refused: %s', async (content, code, message) => {
   const user = await newUser();
   const args = ['run', '--provider', 'mock', '--mcp-config', await user.write('mcp.json', content), 'hi'];

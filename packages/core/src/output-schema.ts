@@ -35,7 +35,7 @@ export function compileOutputSchema({ $schema, ...schema }: JsonObject): Validat
     logger: { log() {}, error() {}, warn: refuseMisspelling },
     code: { regExp: patternEngine },
   });
-  addSchemaFormats(ajv);
+  addSchemaFormats(ajv, schema);
   // Zod writes the `id` of a schema's metadata, which Ajv would take for draft 4's.
   ajv.removeKeyword('id');
   ajv.removeKeyword('multipleOf').addKeyword({

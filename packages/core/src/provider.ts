@@ -10,6 +10,7 @@ import type {
   Readiness,
   SkillFile,
   ToolCall,
+  ToolKind,
 } from '@harness-runtime/protocol';
 import type { z } from 'zod';
 import type { Host, SessionHost } from './host.ts';
@@ -46,6 +47,8 @@ export interface ProviderSettings {
   mcpTransports?: readonly McpServer['type'][];
   /** Starts a stdio server in its `cwd`, which may be relative to the workspace. */
   mcpCwd?: true;
+  /** The kinds of which it has tools that cannot be made to ask. It offers those only for `config.unrestricted`. */
+  unaskedKinds?: readonly ToolKind[];
   /** Checks `config.options` before anything starts. Without it, any option is refused. */
   options?: z.ZodType;
 }
@@ -71,6 +74,8 @@ export interface SessionConfig
   /** Each has a valid SKILL.md whose name is `name`, and paths that stay inside its folder. */
   skills?: { name: string; files: SkillFile[] }[] | undefined;
   mcpServers?: Record<string, McpServer> | undefined;
+  /** Those of the provider's `unaskedKinds` of which the policy allows every call. */
+  unrestricted?: ToolKind[] | undefined;
 }
 
 /** `headers`, `env`, `args` and `url` may hold secrets, so none of them belongs in an event or an error. */

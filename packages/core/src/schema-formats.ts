@@ -9,7 +9,7 @@ const DURATION = new RegExp(`^[+-]?P(?!$)${PARTS('YMWD')}(T(?!$)${PARTS('HMS')})
  * Checks the standard formats no more strictly than Zod and Pydantic, which emit them for values that the RFCs forbid:
  * a time with no zone, a URL or an address in another script, a UUID with no hyphens.
  */
-export function addSchemaFormats(ajv: Ajv): void {
+export function addSchemaFormats(ajv: Ajv, schema: object): void {
   addFormats.default(ajv);
   const { validate: isDate } = addFormats.default.get('date') as { validate(text: string): boolean };
   ajv.addFormat('time', TIME);
@@ -23,6 +23,9 @@ export function addSchemaFormats(ajv: Ajv): void {
   ajv.addFormat('uuid', /^(urn:uuid:)?[\da-f]{8}(-?[\da-f]{4}){3}-?[\da-f]{12}$/i);
   // Pydantic's name for any bytes, and Python's patterns, which JavaScript cannot judge.
   for (const name of ['binary', 'regex']) ajv.addFormat(name, true);
+  // Any other format is an annotation. Zod gives each of its own a pattern too.
+  for (const [, name = ''] of JSON.stringify(schema).matchAll(/"format":"([^"\\]+)"/g))
+    if (!Object.hasOwn(ajv.formats, name)) ajv.addFormat(name, true);
 }
 
 /** Zod's patterns are written for JavaScript without the `u` flag, and Pydantic's for Python or Rust. */

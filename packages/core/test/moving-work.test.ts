@@ -1,5 +1,6 @@
 import { ProtocolError } from '@harness-runtime/protocol';
 import { describe, expect, test } from 'vitest';
+import { parse } from 'yaml';
 import { createMemoryStore, createRuntime } from '../src/index.ts';
 import { checkSkill } from '../src/internal.ts';
 import { manifestOf, say, setUp, shell, typesOf } from './support.ts';
@@ -172,13 +173,25 @@ describe('skills and MCP servers', () => {
     [main('# Style'), 'two lines of ---'],
     [main('---\nname: other\ndescription: d\n---\n'), 'names it "other"'],
     [main('---\nname: style\n---\n'), 'description'],
-    [main('---\nname: style\ndescription: Use when: always\n---\n'), 'in quotes'],
+    [main('---\nname: style\ndescription: d\ndescription: e\n---\n'), 'is not YAML'],
+    [main(`---\ndescription: ${'d'.repeat(20_000)}\n---\n`), 'has 20000 characters'],
     [[...SKILL.files, { path: '../out', content: '' }], 'plain path'],
     [[...SKILL.files, { path: 'SKILL.md/in', content: '' }], 'inside another file'],
     [[...SKILL.files, ...SKILL.files], 'same path'],
     [[...SKILL.files, { path: `${'a/'.repeat(32)}b`, content: '' }], 'more than 32 levels'],
   ])('a skill is refused with its cause (%#)', (files, cause) => {
     expect(() => checkSkill({ name: 'style', files })).toThrow(cause);
+  });
+
+  test.each([
+    ['name: style\ndescription: Use when: always\nargument-hint: [a] [b]', 'Use when: always'],
+    ['name: Style\ndescription: |\n  Two\n  lines', 'Two\nlines\n'],
+    [`description: ${'d'.repeat(1068)}`, 'd'.repeat(1068)],
+  ])('a SKILL.md that Claude Code takes is passed on in the standard form (%#)', (header, description) => {
+    const [{ content }] = checkSkill({ name: 'style', files: main(`---\n${header}\n---\nBody\n`) }).files;
+    const [, written, body] = content.split('---\n');
+    expect(parse(written)).toMatchObject({ name: 'style', description });
+    expect(body).toBe('Body\n');
   });
 
   test('a SKILL.md saved on Windows is mended', () => {

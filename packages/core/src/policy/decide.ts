@@ -1,4 +1,4 @@
-import type { Decision, Policy, ToolCall } from '@harness-runtime/protocol';
+import type { Decision, Policy, ToolCall, ToolKind } from '@harness-runtime/protocol';
 import { type Subject, subjectsOf } from './subjects.ts';
 
 type Rule = NonNullable<Policy['rules']>[number];
@@ -19,6 +19,12 @@ export function decide(policy: Policy, call: ToolCall, workspace: string): Decis
 
 export function allowsEverything(policy: Policy): boolean {
   return policy.default === 'allow' && (policy.rules ?? []).every(({ decision }) => decision === 'allow');
+}
+
+/** True when no call of this kind could be held or refused, whatever its input. */
+export function allowsEveryCall(policy: Policy, kind: ToolKind): boolean {
+  const rules = (policy.rules ?? []).filter((rule) => rule.kind === undefined || rule.kind === kind);
+  return decideBlind(rules, policy.default ?? 'ask') === 'allow';
 }
 
 /** `mcp__server__tool` is also named by `mcp__server` and by `tool`. */

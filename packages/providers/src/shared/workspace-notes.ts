@@ -27,30 +27,34 @@ const NOT_SOURCE = /^(\..*|node_modules|vendor|target|dist|build|venv|site-packa
  * The project's instructions as text for the system prompt, for a harness whose own loading follows a link to any file
  * on the machine, or comes only with the project's code. Each folder from the repository's root down to the workspace
  * gives the first of `names` that it has, and the rules in its `ruleFolders`. Subfolders give the first of `names` too.
+ * A name may be a list, of which every file counts.
  */
 export async function readWorkspaceNotes(
   project: Project,
-  names: readonly string[],
+  names: Names,
   ruleFolders: readonly string[] = [],
 ): Promise<string | undefined> {
   const notes = new Notes(project);
-  const nested = findNested(project.workspace, names);
+  const nested = findNested(project.workspace, names.flat());
   for (const folder of projectFolders(project)) {
-    const main = await firstIn(project, folder, names);
-    if (main && main.file.size > MAX_BYTES) {
-      const message = `${displayPath(project, main.path)} in the workspace is over the limit of ${MAX_BYTES / 1024} KiB. Shorten it.`;
-      throw new ProtocolError('PROVIDER_ERROR', message);
+    for (const main of await firstIn(project, folder, names)) {
+      if (main.file.size > MAX_BYTES) {
+        const message = `${displayPath(project, main.path)} in the workspace is over the limit of ${MAX_BYTES / 1024} KiB. Shorten it.`;
+        throw new ProtocolError('PROVIDER_ERROR', message);
+      }
+      await notes.add(main, "the project's instructions");
     }
-    if (main) await notes.add(main, "the project's instructions");
     for (const name of ruleFolders) await notes.addRules(join(folder, name));
   }
   notes.limitRest(MAX_NESTED_BYTES);
   for (const folder of await nested) {
-    const found = await firstIn(project, folder, names);
-    if (found) await notes.add(found, `the instructions for files under ${displayPath(project, folder)}/`);
+    for (const found of await firstIn(project, folder, names))
+      await notes.add(found, `the instructions for files under ${displayPath(project, folder)}/`);
   }
   return notes.text();
 }
+
+type Names = readonly (string | readonly string[])[];
 
 interface Found {
   /** As it was named, before links were followed. */
@@ -116,18 +120,18 @@ class Notes {
   }
 }
 
-async function firstIn(
-  project: Project,
-  folder: string,
-  names: readonly string[],
-): Promise<Found | undefined> {
-  for (const name of names) {
-    const path = join(folder, name);
-    const file = await readProjectFile(project, path, MAX_BYTES);
-    const isInstructions = file && (MARKDOWN.test(file.path) || names.includes(basename(file.path)));
-    if (isInstructions) return { path, file };
+async function firstIn(project: Project, folder: string, names: Names): Promise<Found[]> {
+  const found: Found[] = [];
+  for (const group of names) {
+    for (const path of [group].flat().map((name) => join(folder, name))) {
+      const file = await readProjectFile(project, path, MAX_BYTES);
+      // A link may lead to other instructions, and not to a secret.
+      if (file && (MARKDOWN.test(file.path) || basename(file.path) === basename(path)))
+        found.push({ path, file });
+    }
+    if (found.length > 0) break;
   }
-  return undefined;
+  return found;
 }
 
 /** The `@path` words outside code, without a fragment or the punctuation of their sentence. */
