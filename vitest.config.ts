@@ -45,7 +45,7 @@ function tier(name: 'quick' | 'slow'): TestProjectInlineConfiguration[] {
         ...shared,
         name: `${name}:libraries`,
         include: [`${ALL}/${files}`],
-        exclude: [`${RUN_THE_COMMAND}/**`],
+        exclude: ['**/node_modules/**', `${RUN_THE_COMMAND}/**`],
       },
     },
   ];
