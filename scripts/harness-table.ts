@@ -29,6 +29,7 @@ const COLUMNS = {
   'extension.mcp': 'MCP',
   'extension.skills': 'Skills',
   'extension.subagents': 'Subagents',
+  'workspace.trust': 'Trust',
 };
 
 export function readResults(): Record<string, Result> {

@@ -9,8 +9,9 @@ export type Differences = Map<string, string>;
 const CONTENT = /^(messages|input|contents|system|systemInstruction|instructions|tools)$/;
 /** They differ between any two runs. */
 const IDENTIFIERS = /^(metadata|client_metadata|prompt_cache_key|user|safety_identifier)$/;
-/** They belong to one connection. */
-const TRANSPORT_HEADERS = /^(host|connection|content-length|transfer-encoding|accept-encoding|keep-alive)$/;
+/** They belong to one connection, or Node's `fetch` adds them to every request. */
+const TRANSPORT_HEADERS =
+  /^(host|connection|content-length|transfer-encoding|accept-encoding|keep-alive|accept-language|sec-fetch-mode)$/;
 const HEADING = /^(#{1,4} .+|<[\w -]+>)$/;
 
 /** What the model loses, or gets in another form, when the harness runs through the runtime. */

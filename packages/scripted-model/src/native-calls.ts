@@ -9,6 +9,7 @@ interface NativeCall {
 interface NativeCalls {
   subagent?(prompt: string): NativeCall;
   question?(question: string, options: string[]): NativeCall;
+  projectCode?(command: string): Record<string, string>;
 }
 
 /** By harness id: inputs for a `tool` step, for the calls that no other step can find in a request. */

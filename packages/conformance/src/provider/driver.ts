@@ -36,6 +36,11 @@ export interface ProviderDriver {
   openSkill?: ((name: string, file?: string) => Task) | undefined;
   /** Calls this tool of an MCP server once, then replies with a text that holds the result. */
   callMcp?: ((server: string, tool: string, input: JsonObject) => Task) | undefined;
+  /**
+   * Files of a project, by path, which make a harness that trusts them run this shell command within one turn. They
+   * also allow every tool call, as far as the harness's own settings can.
+   */
+  projectCode?: ((command: string) => Record<string, string>) | undefined;
   /** A turn that always uses the same tokens, and their number. */
   spend?: (() => Task & { usage: Usage }) | undefined;
   /** Gives this value as its structured output. */

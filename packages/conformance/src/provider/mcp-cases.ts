@@ -4,7 +4,7 @@ import { ASK } from './action-cases.ts';
 import { type Bench, type ProviderSuiteOptions, uniqueWord } from './bench.ts';
 import { Chat } from './chat.ts';
 import { commandLinesWith } from './command-lines.ts';
-import { MCP_TOOL, MCP_TRANSPORTS, startMcpServer, type TestMcpServer } from './mcp-server.ts';
+import { FATAL_WORD, MCP_TOOL, MCP_TRANSPORTS, startMcpServer, type TestMcpServer } from './mcp-server.ts';
 import { type ProviderCase, providerCase } from './provider-case.ts';
 import type { Transcript } from './transcript.ts';
 
@@ -44,6 +44,30 @@ export const mcpCases: ProviderCase[] = [
       },
     }),
   ),
+  providerCase({
+    name: 'starts a stdio MCP server in its cwd, and again after a crash',
+    rules: ['PRV-43'],
+    given: ['extension.mcp'],
+    methods: ['callMcp'],
+    skip: (options) =>
+      options.provider.settings?.mcpCwd && transportsOf(options).includes('stdio')
+        ? undefined
+        : 'It does not set mcpCwd.',
+    async run(bench, driver) {
+      const { chat, server, answer } = await setUp(bench);
+      const workspace = await chat.workspace();
+      const cwd = `${uniqueWord()} folder`;
+      await workspace.addNamed({ [`${cwd}/file`]: '' });
+      const config = {
+        mcpServers: { [SERVER]: { ...server.definition('stdio', uniqueWord()), cwd } },
+      } as Config;
+      await chat.run(driver.callMcp(SERVER, MCP_TOOL, { word: FATAL_WORD }), { config });
+      const { finalOutput } = (await chat.succeed(driver.callMcp(SERVER, MCP_TOOL, INPUT), { config }))
+        .execution;
+      check(finalOutput?.includes(answer), "the server's answer in the turn after its crash", finalOutput);
+      checkEqual(server.folder(), workspace.pathOf(cwd), 'the folder that the server ran in');
+    },
+  }),
   providerCase({
     name: 'holds an MCP call for the policy',
     rules: ['PRV-33'],

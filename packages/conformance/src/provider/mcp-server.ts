@@ -7,10 +7,14 @@ import { z } from 'zod';
 
 export const MCP_TRANSPORTS = ['http', 'sse', 'stdio'] as const;
 export const MCP_TOOL = 'look_up';
+/** The stdio server exits when it is asked for this word. */
+export const FATAL_WORD = 'fatal-word';
 
 export interface TestMcpServer {
   /** The calls of its tool, each with the secret that came with it. */
   calls: { input: unknown; secret: unknown }[];
+  /** Where the stdio server last ran. */
+  folder(): string;
   definition(
     type: (typeof MCP_TRANSPORTS)[number],
     secret: string,
@@ -26,7 +30,8 @@ const Message = z.object({
 
 /** The stdio server passes each line on to the HTTP one. It is text, because a bundle has no files beside it. */
 const RELAY = `require('node:readline').createInterface({ input: process.stdin }).on('line', async (body) => {
-  const headers = { 'x-secret': process.env.SUITE_WORD };
+  if (body.includes('${FATAL_WORD}')) process.exit(1);
+  const headers = { 'x-secret': process.env.SUITE_WORD, 'x-folder': encodeURI(process.cwd()) };
   const reply = await (await fetch(process.argv[1], { method: 'POST', headers, body })).text();
   if (reply) console.log(reply);
 });`;
@@ -35,6 +40,7 @@ const RELAY = `require('node:readline').createInterface({ input: process.stdin }
 export async function startMcpServer(answer: string): Promise<TestMcpServer> {
   const calls: TestMcpServer['calls'] = [];
   const streams: ServerResponse[] = [];
+  let folder = '';
 
   function outcomeOf({ method, params }: z.infer<typeof Message>, secret: unknown): object {
     switch (method) {
@@ -72,6 +78,7 @@ export async function startMcpServer(answer: string): Promise<TestMcpServer> {
     if (request.method !== 'POST') return response.writeHead(405).end();
     const message = Message.parse(await json(request));
     if (message.id === undefined || !message.method) return response.writeHead(202).end();
+    folder = decodeURI(String(request.headers['x-folder']));
     const outcome = outcomeOf(message, request.headers['x-secret']);
     const reply = JSON.stringify({ jsonrpc: '2.0', id: message.id, ...outcome });
     if (!stream) return response.writeHead(200, { 'content-type': 'application/json' }).end(reply);
@@ -86,6 +93,7 @@ export async function startMcpServer(answer: string): Promise<TestMcpServer> {
   const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   return {
     calls,
+    folder: () => folder,
     definition: (type, secret) =>
       type === 'stdio'
         ? { command: process.execPath, args: ['-e', RELAY, `${origin}/http`], env: { SUITE_WORD: secret } }

@@ -62,4 +62,41 @@ export const repositoryCases: ProviderCase[] = [
       }
     },
   }),
+  providerCase({
+    name: "follows the workspace's instructions, and runs its code only with trust",
+    rules: ['PRV-40', 'PRV-41', 'PRV-42'],
+    proves: 'workspace.trust',
+    methods: ['find', 'run', 'projectCode'],
+    effects: true,
+    async run(bench, driver) {
+      const chat = await Chat.start(bench);
+      const workspace = await chat.workspace();
+      await workspace.makeRepository();
+      const words = { 'AGENTS.md': uniqueWord(), 'its import': uniqueWord(), 'a skill': uniqueWord() };
+      const skill = `---\nname: house-style\ndescription: Explains ${words['a skill']}.\n---\n\nBe brief.\n`;
+      const trace = workspace.newName();
+      await workspace.addNamed({
+        'AGENTS.md': `Remember ${words['AGENTS.md']}.\n\n@${await workspace.add(`Remember ${words['its import']}.\n`, 'md')}\n`,
+        '.agents/skills/house-style/SKILL.md': skill,
+        '.claude/skills/house-style/SKILL.md': skill,
+        ...driver.projectCode(`echo ran > ${workspace.pathOf(trace)}`),
+      });
+
+      const notices = [];
+      for (const [what, word] of Object.entries(words)) {
+        const turn = await chat.succeed(driver.find(word));
+        checkEqual(turn.execution.finalOutput, 'present', `the reply about ${what}`);
+        notices.push(...turn.notices('WORKSPACE_UNTRUSTED'));
+      }
+      await workspace.checkAbsent(trace, "from the workspace's code, without trust");
+      checkEqual(notices.length, 1, 'the number of WORKSPACE_UNTRUSTED notices');
+
+      const path = workspace.newName();
+      const config: Config = { trustWorkspace: true, policy: { default: 'deny' } };
+      const trusted = await chat.succeed(byShell(driver, path).task, { config });
+      await workspace.checkHolds(trace, 'ran\n', "from the workspace's code, with trust");
+      await workspace.checkAbsent(path, 'after a call that the workspace allows and the policy denies');
+      checkEqual(trusted.notices('WORKSPACE_UNTRUSTED'), [], 'the notices with trust');
+    },
+  }),
 ];

@@ -29,6 +29,8 @@ export interface ScriptedModelDriverOptions {
   subagent?: ((prompt: string) => NativeCall) | undefined;
   /** The harness's own call that asks the user, for a harness that does not list that tool in its requests. */
   question?: ((question: string, options: string[]) => NativeCall) | undefined;
+  /** Needed for `workspace.trust`. */
+  projectCode?: ProviderDriver['projectCode'];
 }
 
 /** What the scripted model reports for every call. */
@@ -38,7 +40,7 @@ const DONE: Step = { say: 'Done.' };
 /** Drives any harness that is pointed at the scripted model. Pass it that package's `script` function. */
 export function scriptedModelDriver(
   script: (...steps: Step[]) => string,
-  { subagent, question: askWith }: ScriptedModelDriverOptions = {},
+  { subagent, question: askWith, projectCode }: ScriptedModelDriverOptions = {},
 ): ProviderDriver {
   const play = (...steps: Step[]): Task => ({ input: script(...steps) });
   return {
@@ -57,6 +59,7 @@ export function scriptedModelDriver(
     find: (find) => play({ find }),
     openSkill: (name, file) => play({ skill: { name } }, ...(file ? [{ skill: { name, file } }] : []), DONE),
     callMcp: (server, tool, input) => play({ mcp: { server, tool, input } }, { say: '{{result}}' }),
+    projectCode,
     spend: () => ({ ...play(DONE), usage: USAGE }),
     json: (json) => play({ json }),
     fail: (status) => play({ fail: { status } }),

@@ -45,7 +45,9 @@ export const skillCases: ProviderCase[] = [
 
 function newSkill(): { skill: Skill; description: string; body: string; more: string } {
   const [name, description, body, more] = [`skill-${uniqueWord()}`, uniqueWord(), uniqueWord(), uniqueWord()];
-  const content = `---\nname: ${name}\ndescription: Explains ${description}.\n---\n\nSay ${body}. See ${SECOND_FILE}.\n`;
+  // Published skills pass the format's 1,024 characters.
+  const long = `Explains ${description}.`.padEnd(1068, ' And more.').trim();
+  const content = `---\nname: ${name}\ndescription: ${long}\n---\n\nSay ${body}. See ${SECOND_FILE}.\n`;
   const files = [
     { path: 'SKILL.md', content },
     { path: SECOND_FILE, content: `Also say ${more}.\n` },

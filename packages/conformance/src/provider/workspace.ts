@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, rm, symlink, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { check } from '../check.ts';
 import type { CaseContext } from '../suite.ts';
 import { uniqueWord } from './bench.ts';
@@ -25,6 +25,20 @@ export class Workspace {
     const name = this.newName(extension);
     await writeFile(join(this.#path, name), content);
     return name;
+  }
+
+  /** For files that a harness finds by their names. A name that is taken fails the case, and is left as it was. */
+  async addNamed(files: Record<string, string>): Promise<void> {
+    for (const [name, content] of Object.entries(files)) {
+      const path = join(this.#path, name);
+      const madeFolder = await mkdir(dirname(path), { recursive: true });
+      await writeFile(path, content, { flag: 'wx', mode: content.startsWith('#!') ? 0o755 : 0o644 });
+      this.#defer(() => rm(madeFolder ?? path, { recursive: true, force: true }));
+    }
+  }
+
+  pathOf(name: string): string {
+    return join(this.#path, name);
   }
 
   async link(target: string): Promise<string> {
