@@ -1,10 +1,11 @@
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createMemoryStore } from '@harness-runtime/core';
 import type { Files } from '@harness-runtime/core/internal';
 import { createDeployment, type Deployment, type DeploymentOptions } from '@harness-runtime/deployment';
 import { createLocalHost, type LocalHostOptions, openSandbox } from '@harness-runtime/host';
+import { removeDirectory } from '@harness-runtime/host/internal';
 import { type Client, createClient } from '@harness-runtime/sdk';
 import { createApp, loopbackOnly } from '@harness-runtime/server';
 import { createUhp } from '@harness-runtime/uhp';
@@ -43,7 +44,7 @@ export async function openDeployment(
   { files, ...place }: Place,
   keeping: Pick<DeploymentOptions, 'store' | 'encryptionKey'> & Partial<DeploymentOptions>,
 ): Promise<Served & Pick<Deployment, 'createOperatorLink'>> {
-  const host = createLocalHost(place);
+  const host = createLocalHost({ git: settings.git ?? undefined, ...place });
   // Before recovery, which must not resume a conversation that a survivor of the last server is still working in.
   const orphans = await host.reapOrphans();
   if (orphans > 0) keeping.logger?.info({ count: orphans }, 'ended processes that an earlier server left');
@@ -105,6 +106,6 @@ export async function withTemporaryDirectory<Result>(
   try {
     return await use(path);
   } finally {
-    await rm(path, { recursive: true, force: true });
+    await removeDirectory(path);
   }
 }

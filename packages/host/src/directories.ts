@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { chmod, lstat, mkdir, readdir, realpath, rename, rm, writeFile } from 'node:fs/promises';
+import { chmod, lstat, mkdir, readdir, realpath, rename, rm, symlink, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { ProtocolError, type SkillFile } from '@harness-runtime/protocol';
 import { followLinks, nameWithin } from './paths.ts';
@@ -35,6 +35,13 @@ export async function writePrivateFile(
     await rm(draft, { force: true });
   }
   return path;
+}
+
+/** Replaces whatever has this name under `home` by a link. */
+export async function writePrivateLink(home: string, relativePath: string, target: string): Promise<void> {
+  const path = await placeInside(home, relativePath);
+  await removeDirectory(path);
+  await symlink(target, path);
 }
 
 export async function writePrivateFolder(

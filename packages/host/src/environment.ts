@@ -18,10 +18,12 @@ export function allowListed(env: Environment): Environment {
   return { PATH: SYSTEM_PATH, ...Object.fromEntries(entries) };
 }
 
-/** Keeps a harness from sending its calls to the gateway through the operator's proxy. */
+/** Keeps a harness from sending its calls to the gateway, or to anything else on loopback, through the operator's proxy. */
 export function directTo(url: string | undefined, env: Environment): Environment {
-  if (!url || !Object.keys(env).some((name) => /^(https?|all)_proxy$/i.test(name))) return {};
-  const hosts = [env.no_proxy ?? env.NO_PROXY, new URL(url).hostname].filter(Boolean).join(',');
+  const listed = env.no_proxy ?? env.NO_PROXY ?? '';
+  if (listed === '*' || !Object.keys(env).some((name) => /^(https?|all)_proxy$/i.test(name))) return {};
+  const all = [...listed.split(','), url && new URL(url).hostname, '127.0.0.1', 'localhost', '::1'];
+  const hosts = [...new Set(all)].filter(Boolean).join(',');
   return { NO_PROXY: hosts, no_proxy: hosts };
 }
 

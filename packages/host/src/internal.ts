@@ -3,6 +3,7 @@
 export { removeDirectory } from './directories.ts';
 export { findProgram } from './environment.ts';
 export { cloneRepository } from './git/clone.ts';
+export { findRepository, type Repository } from './git/repository.ts';
 export { copyRepositoryState } from './git/repository-state.ts';
 export type { GitSandbox } from './git/run.ts';
 export { createKeyedLock } from './keyed-lock.ts';

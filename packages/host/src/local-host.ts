@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { lstat, mkdir, readFile, realpath } from 'node:fs/promises';
+import { lstat, mkdir, readFile, realpath, rm } from 'node:fs/promises';
 import { join, relative, resolve } from 'node:path';
 import type { Command, CommandResult, Host, HostScope, SessionHost } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
@@ -14,6 +14,7 @@ import {
 import { allowListed, directTo, type Environment } from './environment.ts';
 import { findRepository, type Repository } from './git/repository.ts';
 import type { GitSandbox } from './git/run.ts';
+import type { GitAuthor } from './git/settings.ts';
 import type { Containment } from './launch.ts';
 import { markerContainment, reapMarkedOrphans } from './marker.ts';
 import { unlessMissing } from './missing.ts';
@@ -24,6 +25,8 @@ import { readInside } from './read-inside.ts';
 import { redirected } from './real-directory.ts';
 import type { Confinement, Territory } from './sandbox/confinement.ts';
 import type { Sandbox } from './sandbox/sandbox.ts';
+import { prepareHome } from './surroundings.ts';
+import { hiddenNotices, readUser } from './user/user.ts';
 
 export interface LocalHostOptions {
   /** Holds every workspace and home. Made when first needed. */
@@ -35,6 +38,8 @@ export interface LocalHostOptions {
    * `workspace`, and that user's git settings and toolchains, but no credentials. Leave it off on a server.
    */
   asUser?: boolean | undefined;
+  /** Who commits, where git knows nobody else. The default is `Harness Runtime <harness@localhost>`. */
+  git?: GitAuthor | undefined;
   /** Where the allow-listed variables come from. The default is `process.env`. */
   env?: Environment | undefined;
   /** `auto` takes a PID namespace where the machine allows one. */
@@ -56,6 +61,10 @@ export interface LocalHost extends Host {
   hiddenIn(workspace: string): Promise<(realPath: string) => boolean>;
   /** From now on, restarts included, the conversation works in this existing directory, which is never deleted. */
   bindWorkspace(conversationId: string, path: string): Promise<void>;
+  /** @internal Lets a bound conversation use the repository around its directory, or with none takes that back. */
+  bindRepository(conversationId: string, repository: Repository | undefined): Promise<void>;
+  /** @internal What `bindRepository` was given, as long as the directory still lies in that repository. */
+  boundRepository(conversationId: string): Promise<Repository | undefined>;
   /** The mechanism really in use. */
   containment(): Promise<'pid-namespace' | 'marker'>;
   /** Ends what dead servers on this data directory left running, and counts those processes. */
@@ -65,6 +74,7 @@ export interface LocalHost extends Host {
 }
 
 const BINDING_FILE = 'workspace-path';
+const REPOSITORY_FILE = 'workspace-repository';
 
 /** The `Host` for this machine. Call `reapOrphans` at start and `close` at shutdown. Windows is not supported. */
 export function createLocalHost(options: LocalHostOptions): LocalHost {
@@ -123,6 +133,14 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
     return { path: await ensurePrivateDirectory(own), bound: false };
   }
 
+  async function boundRepository(conversationId: string): Promise<Repository | undefined> {
+    const file = join(conversationDirectory(conversationId), REPOSITORY_FILE);
+    const admitted = await readFile(file, 'utf8').catch(unlessMissing);
+    if (admitted === undefined) return undefined;
+    const repository = await findRepository((await workspaceOf(conversationId)).path);
+    return JSON.stringify(repository) === admitted ? repository : undefined;
+  }
+
   async function exec(command: Command): Promise<CommandResult | undefined> {
     const directory = join(dataDir, 'exec', randomUUID());
     let scope: ProcessScope | undefined;
@@ -147,18 +165,37 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
   async function enter({ conversationId, providerId, gatewayUrl }: HostScope): Promise<SessionHost> {
     const directory = conversationDirectory(conversationId);
     const { path: workspace, bound } = await workspaceOf(conversationId);
-    const isUsersOwn = options.asUser && !bound && nameWithin(await realDataDir(), workspace) === undefined;
-    const repository: Repository | undefined = isUsersOwn
-      ? await findRepository(workspace, options.env?.HOME)
+    const isInPlace = nameWithin(await realDataDir(), workspace) === undefined;
+    const user = options.asUser
+      ? await readUser(isInPlace ? workspace : process.cwd(), options.env ?? process.env)
       : undefined;
+    const usersRepository = isInPlace ? user?.repository : undefined;
+    const repository = bound ? await boundRepository(conversationId) : usersRepository;
     const top = repository?.root ?? workspace;
     const home = await ensurePrivateDirectory(join(directory, 'home', directoryName(providerId)));
     const tmp = await ensurePrivateDirectory(join(directory, 'tmp', directoryName(providerId)));
     // Or git, in a private workspace, would find and change a repository that happens to hold the data directory.
     const ceiling = { GIT_CEILING_DIRECTORIES: await realpath(directory) };
-    const env = { ...inherited, ...directTo(gatewayUrl, inherited), ...ceiling, HOME: home, TMPDIR: tmp };
+    const loginPath = options.sandbox ? undefined : inherited.PATH;
+    const tools = await prepareHome(home, { top, isInPlace, author: options.git, user, loginPath });
+    const env = {
+      ...inherited,
+      ...directTo(gatewayUrl, inherited),
+      ...tools,
+      ...ceiling,
+      HOME: home,
+      TMPDIR: tmp,
+    };
     const bridgeDirectory = join(directory, `bridge-${randomUUID()}`);
-    const confinement = await confine({ workspace, repository, home, tmp, bridgeDirectory, gatewayUrl });
+    const confinement = await confine({
+      workspace,
+      repository,
+      home,
+      tmp,
+      bridgeDirectory,
+      gatewayUrl,
+      show: user?.show,
+    });
     const scope = await openScope({ cwd: workspace, env }, confinement, conversationId);
     const owns = (path: string): boolean => confinement?.owns(path) ?? true;
     const follows = (link: string): boolean => link.startsWith('/proc/') || owns(link);
@@ -166,6 +203,7 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
       workspace,
       repositoryRoot: top === workspace ? undefined : top,
       home,
+      notices: hiddenNotices([...(user?.lacks ?? []), ...(confinement?.hidden ?? [])]),
       writeFile: (relativePath, content) => writePrivateFile(home, relativePath, content),
       writeFolder: (relativePath, files) => writePrivateFolder(home, relativePath, files),
       locate: (path) => locate(path, workspace, home, follows),
@@ -201,6 +239,12 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
       const directory = await ensurePrivateDirectory(conversationDirectory(conversationId));
       await writePrivateFile(directory, BINDING_FILE, real);
     },
+    async bindRepository(conversationId, repository) {
+      const directory = await ensurePrivateDirectory(conversationDirectory(conversationId));
+      if (repository) await writePrivateFile(directory, REPOSITORY_FILE, JSON.stringify(repository));
+      else await rm(join(directory, REPOSITORY_FILE), { force: true });
+    },
+    boundRepository,
     async removeConversation(conversationId) {
       const scopes = [...conversationOf].filter(([, id]) => id === conversationId);
       await Promise.all(scopes.map(([scope]) => closeScope(scope)));

@@ -101,7 +101,7 @@ test('a read-only folder of the home cannot be changed, moved or redirected', as
   const script =
     'cd; touch .tool/rules/new .tool/state; mv .tool/rules .tool/old; mv .tool .old; find . | sort';
   expect(await run({ ...shell(script), readOnly: ['.tool/rules'] })).toBe(
-    '.\n./.tool\n./.tool/rules\n./.tool/state\n',
+    '.\n./.gitconfig\n./.gitconfig-host\n./.tool\n./.tool/rules\n./.tool/state\n',
   );
 });
 

@@ -1,3 +1,4 @@
+import { findRepository } from '@harness-runtime/host/internal';
 import type { Client } from '@harness-runtime/sdk';
 import { warnOfModulesIn } from '../config/module-safety.ts';
 import { loadSettings, requireProviders, type Settings } from '../config/settings.ts';
@@ -23,7 +24,7 @@ export async function run(prompt: string | undefined, options: RunOptions): Prom
   requireProviders(settings, [options.provider ?? [], fallbacks ?? []].flat());
   const task = await readTask(prompt, options);
   const workspace = process.cwd();
-  await warnOfModulesIn(workspace, settings.providers);
+  await warnOfModulesIn((await findRepository(workspace))?.root ?? workspace, settings.providers);
   const { sandbox } = await isolate(settings);
   const files = await localFiles(workspace, options.file ?? []);
   const signal = interruptionOrClosedOutput();

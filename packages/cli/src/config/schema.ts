@@ -124,6 +124,15 @@ const SandboxSchema = z.strictObject({
     .describe('Further paths that agents may read, such as a toolchain. Each may be relative to this file.'),
 });
 
+const AuthorTextSchema = z
+  .string()
+  .regex(/^ *[^<>\s][^<>\n\r]*$/, 'must be one line of text, with no < or >');
+
+const GitSchema = z.strictObject({
+  name: AuthorTextSchema.optional().describe('The name on commits; `Harness Runtime` if absent.'),
+  email: AuthorTextSchema.optional().describe('The address on commits; `harness@localhost` if absent.'),
+});
+
 const WebhooksSchema = z.strictObject({
   allowPrivateTargets: z
     .boolean()
@@ -165,6 +174,9 @@ export const ConfigFileSchema = z
       'Which directories of this machine `serve` lets agents work in.',
     ),
     sandbox: SandboxSchema.nullish().describe('What a harness and its commands can reach.'),
+    git: GitSchema.nullish().describe(
+      "Who an agent commits as. Under `run`, the user's own author comes first.",
+    ),
     prices: z
       .record(z.string(), PriceSchema)
       .nullish()

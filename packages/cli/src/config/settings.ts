@@ -9,7 +9,7 @@ import { readConfigFile } from './read-file.ts';
 import type { ConfigFile } from './schema.ts';
 import { pathFrom } from './yaml-file.ts';
 
-export interface Settings extends Pick<ConfigFile, 'store' | 'server' | 'uhp'> {
+export interface Settings extends Pick<ConfigFile, 'store' | 'server' | 'uhp' | 'git'> {
   providers: ConfiguredProvider[];
   sandbox?: SandboxOptions | undefined;
   deployment?: Partial<DeploymentOptions> | undefined;
@@ -24,7 +24,7 @@ export async function loadSettings(
   dataDir = defaultDataDir(),
 ): Promise<Settings> {
   const source = await readConfigFile(configOption);
-  const { limits, workspaces, files, sandbox, prices, tenants, webhooks, store, server, uhp } =
+  const { limits, workspaces, files, sandbox, prices, tenants, webhooks, store, server, uhp, git } =
     source?.content ?? {};
   const paths = (given?: string[] | null): string[] =>
     given?.map((path) => pathFrom(source?.path ?? '', path)) ?? [];
@@ -48,6 +48,7 @@ export async function loadSettings(
     store,
     server,
     uhp,
+    git,
     file: source?.path,
   };
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Caller } from '@harness-runtime/core';
 import type { LocalHost } from '@harness-runtime/host';
-import { cloneRepository } from '@harness-runtime/host/internal';
+import { cloneRepository, findRepository, type Repository } from '@harness-runtime/host/internal';
 import { type Execution, ProtocolError, type Workspace } from '@harness-runtime/protocol';
 import { isWithin, makeDirectory } from '../disk.ts';
 import { admitRemote } from './git-hosts.ts';
@@ -31,7 +31,12 @@ export function createWorkspaces(
 ): Workspaces {
   async function pathOf(conversationId: string): Promise<string> {
     const { path, bound } = await host.workspaceOf(conversationId);
-    if (bound) requireUnmoved(path, await admitDirectory(path, boundariesFor(boundaries)));
+    if (!bound) return path;
+    const all = boundariesFor(boundaries);
+    requireUnmoved(path, await admitDirectory(path, all));
+    const repository = await host.boundRepository(conversationId);
+    if (repository && !(await isAdmitted(repository, all)))
+      await host.bindRepository(conversationId, undefined);
     return path;
   }
 
@@ -68,6 +73,9 @@ export function createWorkspaces(
         return wholeOrNothing(conversationId, async () => {
           await host.bindWorkspace(conversationId, path);
           requireUnmoved(path, (await host.workspaceOf(conversationId)).path);
+          const repository = await findRepository(path);
+          if (repository && (await isAdmitted(repository, own)))
+            await host.bindRepository(conversationId, repository);
         });
       }
       const local = localPathOf(workspace.git.url);
@@ -93,6 +101,14 @@ export function createWorkspaces(
       };
     },
   };
+}
+
+/** The agent gets the repository around its directory only if the caller could have named all of that itself. */
+function isAdmitted({ root, gitDirectory }: Repository, boundaries: Boundaries): Promise<boolean> {
+  return Promise.all([root, gitDirectory].map((path) => admitDirectory(path, boundaries))).then(
+    ([realRoot, realGitDirectory]) => realRoot === root && realGitDirectory === gitDirectory,
+    () => false,
+  );
 }
 
 /** Each look at a path follows its links anew, and an agent can leave one between two looks. */

@@ -1,4 +1,5 @@
 import { lstat, realpath, rm, stat } from 'node:fs/promises';
+import { homedir } from 'node:os';
 import { join, relative } from 'node:path';
 import type { Command } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
@@ -32,9 +33,13 @@ export interface Territory {
   /** Made if there is a bridge, and removed with it. */
   bridgeDirectory: string;
   gatewayUrl?: string | undefined;
+  /** Shows more, once the masks are on, and gives what it left hidden. */
+  show?: ((view: View, home: string) => Promise<string[]>) | undefined;
 }
 
 export interface Confinement {
+  /** What `Territory.show` left hidden. */
+  hidden: readonly string[];
   /** Whether the scope's processes can write there, which is where the server may look on their behalf. */
   owns(realPath: string): boolean;
   wrap(launch: Launch, command: Command): Promise<Launch>;
@@ -48,10 +53,12 @@ const ISOLATION = [
 
 export async function confine(rules: Rules, territory: Territory): Promise<Confinement> {
   const base = await viewOf(rules, territory);
+  const hidden = (await territory.show?.(base, territory.home)) ?? [];
   const { allowList } = rules;
   const bridge = allowList && (await openBridge(territory.bridgeDirectory, allowList, territory.gatewayUrl));
   let closing: Promise<void> | undefined;
   return {
+    hidden,
     owns: (path) => base.accessTo(path) === 'write',
     async wrap({ program, args, cwd, env }, { reads = args, helpers = [], readOnly = [] }) {
       const view = new View(base);
@@ -59,6 +66,7 @@ export async function confine(rules: Rules, territory: Territory): Promise<Confi
       await Promise.all([
         showCertificates(view, env),
         ...commands.map((each: Command) => showInstall(view, each, each.env?.PATH ?? env.PATH)),
+        ...helpers.map(({ cwd: folder }) => folder && showWorkingDirectory(view, folder)),
       ]);
       for (const folder of readOnly) view.set(await plainFolder(territory.home, folder), 'guarded');
       const { mounts, seals, directories } = view.toArguments();
@@ -85,6 +93,12 @@ export async function confine(rules: Rules, territory: Territory): Promise<Confi
       await closing;
     },
   };
+}
+
+/** A helper that starts in the home, or above it, is not shown that folder, which holds the user's secrets. */
+async function showWorkingDirectory(view: View, folder: string): Promise<void> {
+  const [real, home] = await Promise.all([folder, homedir()].map((path) => realpath(path).catch(() => '/')));
+  if (real && home && nameWithin(real, home) === undefined) await showPath(view, folder);
 }
 
 /** Most folders on PATH are not there inside, and the system's tools must still be found. */

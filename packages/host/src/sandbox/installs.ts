@@ -55,7 +55,7 @@ async function showVirtualEnvironment(view: View, program: string): Promise<void
   if (await stat(join(root, 'pyvenv.cfg')).catch(() => undefined)) await showPath(view, root);
 }
 
-async function interpretersOf(program: string, path?: string): Promise<string[]> {
+export async function interpretersOf(program: string, path?: string): Promise<string[]> {
   const file = await open(program).catch(() => undefined);
   if (!file) return [];
   const { buffer, bytesRead } = await file.read(Buffer.alloc(256)).finally(() => file.close());
@@ -68,7 +68,7 @@ async function interpretersOf(program: string, path?: string): Promise<string[]>
 }
 
 /** The real path. Nothing that an agent can write has a say in what is shown, so such a path gives none. */
-async function trace(view: View, path: string): Promise<string | undefined> {
+export async function trace(view: View, path: string): Promise<string | undefined> {
   const links = new Map<string, string>();
   const real = await followLinks(path, '/', (link, target) => Boolean(links.set(link, target)));
   const steps = [...links.keys(), real];

@@ -30,6 +30,10 @@ export class View {
     return this.#rules.get(path) ?? this.#around(path);
   }
 
+  shows(path: string): boolean {
+    return isVisible(this.accessTo(path));
+  }
+
   isMasked(path: string): boolean {
     return this.accessTo(path)?.startsWith('masked') ?? false;
   }

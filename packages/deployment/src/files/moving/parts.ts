@@ -21,7 +21,7 @@ const CLOCK_TICK_MS = 20;
 
 /** What each part holds of a conversation's directory. */
 const NAMES: Record<Part, readonly string[]> = {
-  records: ['executions', 'workspace-path'],
+  records: ['executions', 'workspace-path', 'workspace-repository'],
   snapshots: ['snapshots'],
   workspace: ['workspace'],
   home: ['home'],

@@ -1,0 +1,40 @@
+import { delimiter } from 'node:path';
+import { writePrivateFile } from './directories.ts';
+import type { Environment } from './environment.ts';
+import {
+  authorSettings,
+  type GitAuthor,
+  type GitSetting,
+  UNSIGNED,
+  writeGitSettings,
+} from './git/settings.ts';
+import type { User } from './user/user.ts';
+
+interface Surroundings {
+  /** The top of the repository, or else the workspace. */
+  top: string;
+  /** Whether the workspace is a directory in place, whose repository somebody else has set up. */
+  isInPlace: boolean;
+  author: GitAuthor | undefined;
+  user: User | undefined;
+  /** Given where there is no sandbox. */
+  loginPath: string | undefined;
+}
+
+/** Writes what git and the toolchains look for in a session's home, and gives the variables that they need. */
+export async function prepareHome(home: string, surroundings: Surroundings): Promise<Environment> {
+  const { top, isInPlace, author, user, loginPath } = surroundings;
+  // A server's directory often belongs to another user, as a volume of a container does.
+  const settings: GitSetting[] = user?.settings ?? [['safe.directory', top]];
+  await writeGitSettings(home, [...authorSettings(author), ...settings]);
+  if (!user) return isInPlace ? UNSIGNED : {};
+  const files = { ...user.files, ...(loginPath && profiles(loginPath)) };
+  for (const [name, text] of Object.entries(files)) await writePrivateFile(home, name, text);
+  return user.env;
+}
+
+/** Harnesses run commands in login shells, where the system's profile resets PATH and the user's own restores it. */
+function profiles(path: string): Record<string, string> {
+  const line = `export PATH='${path.replaceAll("'", String.raw`'\''`)}'${delimiter}"$PATH"\n`;
+  return { '.profile': line, '.zprofile': line };
+}
