@@ -15,7 +15,7 @@ interface DriverFile {
   options?: unknown;
 }
 
-/** Loads a provider as the config file does, with the scripted model in place of the gateway. */
+/** Loads a provider as the config file does, with the scripted model as its endpoint where a case has no gateway. */
 export async function moduleUnderTest(
   name: string,
   driverFile: string | undefined,
@@ -47,7 +47,7 @@ export async function moduleUnderTest(
 
 function withEndpoint(provider: Provider, endpoint: ReturnType<typeof scriptedEndpoint>): Provider {
   return withChanges(provider, {
-    open: (context) => provider.open({ ...context, endpoint }),
+    open: (context) => provider.open({ ...context, endpoint: context.endpoint ?? endpoint }),
     async probe(host) {
       const found = (await provider.probe?.(host)) ?? { readiness: { installed: true } };
       return { ...found, readiness: { ...found.readiness, authenticated: true } };

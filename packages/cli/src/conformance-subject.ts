@@ -15,6 +15,7 @@ import { mock } from '@harness-runtime/provider-mock';
 import { script, startScriptedModel } from '@harness-runtime/scripted-model';
 import { NATIVE_CALLS } from '@harness-runtime/scripted-model/internal';
 import { openSqliteStore } from '@harness-runtime/store-sql';
+import { scriptedGateway } from './conformance-gateway.ts';
 import { importFile, moduleUnderTest } from './conformance-module.ts';
 import { messageOf, UsageError } from './exit.ts';
 import { findHarness } from './harnesses.ts';
@@ -77,11 +78,19 @@ async function withProviderSuite<Result>(
           readable: [],
         }
       : await moduleUnderTest(name, driverFile, model.url);
-    const env = harness || provider.settings?.modelApis?.length ? scriptedEnvironment() : process.env;
+    const [api] = provider.settings?.modelApis ?? [];
+    const env = harness || api ? scriptedEnvironment() : process.env;
     return await withTemporaryDirectory(async (dataDir) => {
       const { sandbox } = await openSandbox({ readable });
       const host = createLocalHost({ dataDir, env, sandbox });
-      return use(asUsage(name, () => providerSuite({ provider, driver, host }))).finally(() => host.close());
+      const opened = api && (await scriptedGateway(api, model.url));
+      try {
+        return await use(
+          asUsage(name, () => providerSuite({ provider, driver, host, gateway: opened?.gateway })),
+        );
+      } finally {
+        await Promise.all([host.close(), opened?.close()]);
+      }
     });
   } finally {
     await model.close();

@@ -1,4 +1,5 @@
 import type { Config, Execution, Model, Usage } from '@harness-runtime/protocol';
+import type { ModelFault } from './model-faults.ts';
 import type { ModelApi, Provider } from './provider.ts';
 
 /**
@@ -24,8 +25,29 @@ export interface MeteredWork {
   model: string | undefined;
   /** Takes the totals of the whole execution, after each call that the gateway has counted. */
   onUsage(totals: Usage): void;
+  /** Hears of each call that asks a model to generate. What it gives hears the ending, unless `end` cuts the call off first. */
+  onCall(outline: CallOutline): (ending: CallEnding) => void;
   /** Fails the execution, as at a cap. */
   stop(error: Error): void;
+}
+
+export interface CallOutline {
+  endpointId: string;
+  model: string;
+  hasTools: boolean;
+  /** The same for the calls of one agent, for as long as its tools and its first message stay the same. */
+  thread: string;
+  /** Of the history that it sends, in characters. */
+  size: number;
+}
+
+export interface CallEnding {
+  fault?: ModelFault | undefined;
+  callsTool?: boolean;
+  /** The reply has neither text nor a tool call. */
+  isBlank?: boolean;
+  /** The end of the reply's text. */
+  lastWords?: string;
 }
 
 export interface Meter {

@@ -3,10 +3,11 @@
 export { defaultModel, isModelAlias, KNOWN_MODELS, type ListPrice } from './default-models.ts';
 export type { Attachment, EndedExecution, Files, ProfileAdditions, Profiles, Quotas } from './deployment.ts';
 export { notFound } from './errors.ts';
-export type { Gateway, Meter, MeteredWork } from './gateway.ts';
+export type { CallEnding, CallOutline, Gateway, Meter, MeteredWork } from './gateway.ts';
 export { DEFAULT_PAGE_SIZE, MAX_BODY_BYTES, MAX_PAGE_SIZE, RuntimeLimitsSchema } from './limits.ts';
 export { ERRORS_TO_CONSOLE } from './logger.ts';
 export { isOpenAiAddress, modelApiFor } from './model-api.ts';
+export { type FaultKind, faultError, faultKindOf, type ModelFault } from './model-faults.ts';
 export type { Commit, Observer } from './observer.ts';
 export type { PackagedProgram, ProfileDraft, ProfileLibrary, SavedProfile } from './profile-library.ts';
 export { importHistory } from './prompt/transcript.ts';

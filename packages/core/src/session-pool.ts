@@ -17,7 +17,11 @@ export interface AcquiredSession {
   warm: boolean;
 }
 
-type Opening = Pick<SessionContext, 'config' | 'endpoint' | 'signal'> & { config: Extensions };
+type Opening = Pick<SessionContext, 'config' | 'endpoint' | 'signal'> & {
+  config: Extensions;
+  /** Opens the harness without its own history. */
+  withoutHistory?: boolean;
+};
 
 interface Entry {
   tenant: string;
@@ -65,7 +69,7 @@ export class SessionPool {
     tenant: string,
     execution: Execution,
     provider: Provider,
-    { config, endpoint, signal }: Opening,
+    { config, endpoint, signal, withoutHistory }: Opening,
   ): Promise<AcquiredSession> {
     const { conversationId, providerId } = execution;
     const signature = digest([providerId, config, endpoint ?? null]);
@@ -79,7 +83,9 @@ export class SessionPool {
     }
 
     await this.close(conversationId);
-    const resumeToken = await getResumeToken(this.#options.store, { tenant, conversationId, providerId });
+    const resumeToken = withoutHistory
+      ? undefined
+      : await getResumeToken(this.#options.store, { tenant, conversationId, providerId });
     signal.throwIfAborted();
     const host = this.#options.host.enter({ conversationId, providerId, gatewayUrl: endpoint?.baseUrl });
     const session = host.then(async (entered) => {

@@ -2,4 +2,6 @@
 
 export { describeAttachment } from './files/attachment.ts';
 export { exportFiles } from './files/moving/export.ts';
+export { createGateway } from './gateway/gateway.ts';
+export { createLedger } from './ledger/ledger.ts';
 export { PriceSchema } from './ledger/prices.ts';

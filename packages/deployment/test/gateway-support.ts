@@ -43,13 +43,14 @@ export async function metered(api, origin, { limits, settings, wrapLedger = (led
     onCall: (call) => heard.resolve(calls.push(call)),
   });
   onTestFinished(close);
-  const [totals, stops] = [[], []];
+  const [totals, stops, endings] = [[], [], []];
   const begin = (id, conversationId = 'conv_1') =>
     gateway.begin({
       tenant: 'acme',
       execution: { id, conversationId, providerId: 'harness', metadata: {}, effectiveConfig: { limits } },
       provider: providerOf('harness', [api]),
       onUsage: (usage) => totals.push(usage),
+      onCall: (outline) => (ending) => endings.push({ ...outline, ...ending }),
       stop: (error) => stops.push(error),
     });
   const meter = await begin('exec_1');
@@ -69,7 +70,7 @@ export async function metered(api, origin, { limits, settings, wrapLedger = (led
     const [reply] = await once(sent.end(body), 'response');
     return { status: reply.statusCode, text: await text(reply) };
   };
-  return { meter, begin, token, post, raw, calls, totals, stops, firstCall: heard.promise };
+  return { meter, begin, token, post, raw, calls, totals, stops, endings, firstCall: heard.promise };
 }
 
 export async function readUntil(response, wanted) {

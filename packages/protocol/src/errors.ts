@@ -27,8 +27,25 @@ export const EXECUTION_ERRORS = {
   PROVIDER_ERROR: { retryable: false, meaning: 'The harness failed, crashed or broke its own protocol.' },
   PROVIDER_UNAVAILABLE: { retryable: true, meaning: 'The harness could not be started.' },
   MODEL_AUTH: { retryable: false, meaning: 'The model endpoint refused the credentials.' },
-  MODEL_RATE_LIMITED: { retryable: true, meaning: 'The model endpoint limited the rate or the quota.' },
+  MODEL_NO_CREDIT: {
+    retryable: false,
+    meaning: 'The account at the model endpoint has no credit or quota left.',
+  },
+  MODEL_RATE_LIMITED: {
+    retryable: true,
+    meaning: 'The model endpoint limited the rate, or a quota that renews.',
+  },
   MODEL_UNAVAILABLE: { retryable: true, meaning: 'The model endpoint failed or could not be reached.' },
+  MODEL_REFUSED: { retryable: false, meaning: "The model, or its vendor's filter, declined to answer." },
+  MODEL_REJECTED: {
+    retryable: false,
+    meaning: 'The model endpoint rejected the request, as for an unknown model or an image.',
+  },
+  CONTEXT_EXCEEDED: { retryable: false, meaning: "The request was too long for the model's context window." },
+  OUTPUT_TRUNCATED: {
+    retryable: true,
+    meaning: "The answer was cut at the model's output limit. `finalOutput` holds what there is.",
+  },
   LIMIT_EXCEEDED: { retryable: false, meaning: 'The limit named in `details.limit` was reached.' },
   OUTPUT_INVALID: { retryable: true, meaning: 'The result does not fit `outputSchema`.' },
   INTERRUPTED: { retryable: true, meaning: 'The server stopped or lost its store during the turn.' },
@@ -59,7 +76,10 @@ export type Problem = z.infer<typeof ProblemSchema>;
 
 export const ExecutionErrorSchema = z
   .object({
-    ...errorFields(EXECUTION_ERRORS, '`limit` names the limit that was reached'),
+    ...errorFields(
+      EXECUTION_ERRORS,
+      '`limit` names the limit that was reached, and `endpointId`, `model`, `status` and `retryAfterMs` tell of a failed model call',
+    ),
     retryable: z.boolean().describe('Whether a new execution with the same request might succeed.'),
   })
   .meta({ id: 'ExecutionError', description: 'Why an execution failed.' });

@@ -58,6 +58,12 @@ export const EVENT_TYPES = {
       messageId,
       text: z.string().describe('Its deltas joined, up to `limits.maxMessageLength`.'),
       truncated: z.boolean().optional().describe('True when `text` holds only the start of the message.'),
+      continues: z
+        .boolean()
+        .optional()
+        .describe(
+          "True when this is the rest of the agent's last message, which the model's output limit cut.",
+        ),
       parentCallId,
     }),
   },

@@ -108,7 +108,7 @@ export const ExecutionSchema = z
       .string()
       .optional()
       .describe(
-        "The agent's last message, up to `limits.maxMessageLength`. Subagents' messages do not count.",
+        "The agent's last message, up to `limits.maxMessageLength`. Subagents' messages do not count. The pieces of an answer that the model's output limit cut are joined, each within that limit.",
       ),
     result: JsonSchema.optional(),
     usage: UsageSchema.optional(),

@@ -70,7 +70,8 @@ function record(next: Execution, event: ExecutionEvent): void {
       next.error = event.data.error;
       break;
     case 'output.text.done':
-      if (event.data.parentCallId === undefined) next.finalOutput = event.data.text;
+      if (event.data.parentCallId === undefined)
+        next.finalOutput = (event.data.continues ? (next.finalOutput ?? '') : '') + event.data.text;
       break;
     case 'usage.updated':
       next.usage = event.data;

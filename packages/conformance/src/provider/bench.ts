@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { createRuntime, type Host, type Provider, type RuntimeLimits } from '@harness-runtime/core';
-import type { Files } from '@harness-runtime/core/internal';
+import type { Files, Gateway } from '@harness-runtime/core/internal';
 import { type Client, createClient } from '@harness-runtime/sdk';
 import { createApp, listen, requireKey } from '@harness-runtime/server';
 import type { CaseContext } from '../suite.ts';
 import type { ProviderDriver } from './driver.ts';
+import { fallbackProvider } from './fallback-provider.ts';
 import { movingHost } from './moving-host.ts';
 
 export interface ProviderSuiteOptions {
@@ -12,6 +13,8 @@ export interface ProviderSuiteOptions {
   driver: ProviderDriver;
   /** Needed by a provider that starts processes or writes files. The suite does not close it. */
   host?: Host | undefined;
+  /** @internal Leads to the model that the driver scripts. Without it, the cases for a vendor's faults are skipped. */
+  gateway?: Gateway | undefined;
 }
 
 /** One case's own server, with the provider behind it. */
@@ -31,7 +34,7 @@ export async function openBench(
   context: CaseContext<ProviderSuiteOptions>,
   { limits, files }: { limits?: Partial<RuntimeLimits>; files?: Files },
 ): Promise<Bench> {
-  const { provider, defer } = context;
+  const { provider, gateway, defer } = context;
   const host = context.host && movingHost(context.host);
   const turns: Promise<unknown>[] = [];
   const conversationIds: string[] = [];
@@ -58,7 +61,13 @@ export async function openBench(
     },
   };
 
-  const runtime = createRuntime({ providers: [watched], host, limits, files });
+  const runtime = createRuntime({
+    providers: gateway ? [watched, fallbackProvider] : [watched],
+    host,
+    limits,
+    files,
+    gateway,
+  });
   const apiKey = randomUUID();
   const listener = await listen(createApp(runtime, { authenticate: requireKey(apiKey) }));
   defer(async () => {

@@ -74,6 +74,7 @@ export const conversationCases: ProviderCase[] = [
     rules: ['PRV-17'],
     proves: 'usage.tokens',
     methods: ['spend'],
+    withoutGateway: true,
     async run(bench, driver) {
       const chat = await Chat.start(bench);
       for (const turn of ['the first turn', 'the second turn', 'a turn in a new session']) {
@@ -93,7 +94,11 @@ export const conversationCases: ProviderCase[] = [
     rules: ['PRV-21'],
     methods: ['fail'],
     run: (bench, driver) =>
-      survives(bench, async (chat) => (await chat.run(driver.fail(401))).checkState('failed')),
+      survives(bench, async (chat) => {
+        const { error } = (await chat.run((bench.gateway && driver.meet?.('bad-key')) || driver.fail(401)))
+          .execution;
+        check(error?.code === 'MODEL_AUTH', 'a failure with the code MODEL_AUTH', error);
+      }),
   }),
 ];
 

@@ -34,8 +34,11 @@ export interface ProviderDriver {
   find?: ((text: string) => Task) | undefined;
   /** Opens this skill, then reads this file of its folder if one is named, then ends the turn whatever the outcome. */
   openSkill?: ((name: string, file?: string) => Task) | undefined;
-  /** Calls this tool of an MCP server once, then replies with a text that holds the result. */
-  callMcp?: ((server: string, tool: string, input: JsonObject) => Task) | undefined;
+  /**
+   * Calls this tool of an MCP server once, then replies with a text that holds the result.
+   * The tool's `description` is given where its name is so long that it will have been shortened.
+   */
+  callMcp?: ((server: string, tool: string, input: JsonObject, description?: string) => Task) | undefined;
   /**
    * Files of a project, by path, which make a harness that trusts them run this shell command within one turn. They
    * also allow every tool call, as far as the harness's own settings can.
@@ -49,6 +52,14 @@ export interface ProviderDriver {
   artifact?: ((name: string, mediaType: string) => Task) | undefined;
   /** Has the model endpoint answer every call with this HTTP status. */
   fail?: ((status: 401 | 429 | 500) => Task) | undefined;
+  /** Has the model endpoint answer every call with this fault, as its vendor would. */
+  meet?: ((fault: 'bad-key' | 'no-credit' | 'empty' | 'refusal') => Task) | undefined;
+  /** Has the model endpoint answer one call with this fault, and the next with this text. */
+  falter?: ((fault: 'rate-limit' | 'overloaded', text: string) => Task) | undefined;
+  /** Has the model's output limit cut its answer after `start`. Asked to go on, the model says `rest`. */
+  cut?: ((start: string, rest: string) => Task) | undefined;
+  /** Replies with this text, unless the request with its history breaks one of these limits. */
+  sayWithin?: ((limits: { windowTokens?: number; images?: boolean }, text: string) => Task) | undefined;
 }
 
 export const MODEL_ERROR_CODES = {

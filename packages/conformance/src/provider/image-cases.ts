@@ -7,14 +7,15 @@ import { type ProviderCase, providerCase } from './provider-case.ts';
 const PNG =
   'iVBORw0KGgoAAAANSUhEUgAAACAAAAAgCAIAAAD8GO2jAAAAKklEQVR42mNQaDhAU8QwasGoBaMWjFowasGoBaMWjFowasGoBaMWDBULAIA5gEwdbtqZAAAAAElFTkSuQmCC';
 
-/** Hands every execution the image, and keeps no bytes. */
-const files: Files = {
+/** Hands the image to every execution that names a file, and keeps no bytes. */
+export const imageFiles: Files = {
   limits: {},
   createWorkspace: async () => {},
   forkWorkspace: async () => {},
   acceptInput: async (_tenant, _execution, input) => input,
-  beginExecution: async () => ({
-    attachments: [{ path: 'square.png', mediaType: 'image/png', image: PNG }],
+  beginExecution: async ({ input }) => ({
+    attachments:
+      typeof input === 'string' ? [] : [{ path: 'square.png', mediaType: 'image/png', image: PNG }],
     baseline: Promise.resolve(),
   }),
   endExecution: async () => ({ artifacts: [] }),
@@ -27,7 +28,7 @@ export const imageCases: ProviderCase[] = [
     rules: ['PRV-35'],
     proves: 'input.image',
     methods: ['find'],
-    files,
+    files: imageFiles,
     async run(bench, driver) {
       const chat = await Chat.start(bench);
       const { execution } = await chat.succeed(driver.find(PNG), { fileId: 'square' });

@@ -112,6 +112,8 @@ export const outputCases: ProviderCase[] = [
       name: `fails as ${MODEL_ERROR_CODES[status]} when the model answers ${status}`,
       rules: ['PRV-22'],
       methods: ['fail'],
+      skip: ({ gateway, driver }) =>
+        gateway && driver.meet && "The gateway sets the code, which the cases for a vendor's faults check.",
       async run(bench, driver) {
         const chat = await Chat.start(bench);
         const turn = await chat.run(driver.fail(status));

@@ -21,6 +21,8 @@ interface Definition<Given extends Method> {
   effects?: true;
   limits?: Partial<RuntimeLimits>;
   files?: Files;
+  /** It checks what the provider itself reports, which the gateway would replace. */
+  withoutGateway?: true;
   skip?(options: ProviderSuiteOptions): string | undefined;
   run(bench: Bench, driver: Driver<Given>): Promise<void>;
 }
@@ -54,7 +56,11 @@ export function providerCase<Given extends Method = never>(definition: Definitio
         `a driver with the method \`${missing}\`, to show the claimed ${proves}`,
         methodsOf(context),
       );
-      await definition.run(await openBench(context, definition), context.driver as Driver<Given>);
+      const gateway = definition.withoutGateway ? undefined : context.gateway;
+      await definition.run(
+        await openBench({ ...context, gateway }, definition),
+        context.driver as Driver<Given>,
+      );
     },
   };
 }

@@ -13,6 +13,7 @@ import { repositoryCases } from './repository-cases.ts';
 import { sandboxCases } from './sandbox-cases.ts';
 import { skillCases } from './skill-cases.ts';
 import { toolCases } from './tool-cases.ts';
+import { vendorCases } from './vendor-cases.ts';
 
 const CASES = [
   ...manifestCases,
@@ -26,6 +27,7 @@ const CASES = [
   ...repositoryCases,
   ...imageCases,
   ...sandboxCases,
+  ...vendorCases,
   ...cancelCases,
 ];
 
@@ -35,7 +37,7 @@ const CASES = [
  * @example await runSuite(providerSuite({ provider: mock(), driver: mockDriver }))
  */
 export function providerSuite(options: ProviderSuiteOptions): Suite<ProviderSuiteOptions> {
-  const { provider, driver, host } = options;
+  const { provider, driver, host, gateway } = options;
   if (!provider?.manifest || typeof provider.open !== 'function') {
     throw new TypeError(
       'providerSuite needs a `provider`: an object with a `manifest` and an `open` method.',
@@ -48,7 +50,7 @@ export function providerSuite(options: ProviderSuiteOptions): Suite<ProviderSuit
     name: `provider ${provider.manifest.id}`,
     cases: [...CASES, ...unprovenClaimCases(provider.manifest, CASES)],
     timeoutMs: 60_000,
-    setUp: () => ({ provider: probedOnce(provider), driver, host }),
+    setUp: () => ({ provider: probedOnce(provider), driver, host, gateway }),
   };
 }
 

@@ -8,13 +8,20 @@ interface Step {
   recall?: string;
   find?: string;
   skill?: { name: string; file?: string };
-  mcp?: { server: string; tool: string; input: JsonObject };
+  mcp?: { server: string; tool: string; input: JsonObject; description?: string };
   run?: string;
   write?: { path: string; content: string };
   ask?: { question: string; options: string[] };
   json?: JsonObject;
   tool?: NativeCall;
-  fail?: { status: number };
+  fail?: {
+    status?: number;
+    as?: 'bad-key' | 'no-credit' | 'overloaded' | 'empty';
+    retryAfter?: number;
+    times?: number;
+  };
+  stop?: 'cut' | 'refusal';
+  limits?: { windowTokens?: number; images?: boolean; toolNameLength?: number };
   hang?: true;
 }
 
@@ -58,10 +65,22 @@ export function scriptedModelDriver(
     recall: (recall) => play({ recall }),
     find: (find) => play({ find }),
     openSkill: (name, file) => play({ skill: { name } }, ...(file ? [{ skill: { name, file } }] : []), DONE),
-    callMcp: (server, tool, input) => play({ mcp: { server, tool, input } }, { say: '{{result}}' }),
+    callMcp: (server, tool, input, description) =>
+      play(
+        { mcp: { server, tool, input, description }, ...(description && { limits: { toolNameLength: 64 } }) },
+        { say: '{{result}}' },
+      ),
     projectCode,
     spend: () => ({ ...play(DONE), usage: USAGE }),
     json: (json) => play({ json }),
     fail: (status) => play({ fail: { status } }),
+    meet: (as) => play(as === 'refusal' ? { stop: as } : { fail: { as } }),
+    falter: (as, say) =>
+      play(
+        { fail: { ...(as === 'rate-limit' ? { status: 429, retryAfter: 1 } : { as }), times: 1 } },
+        { say },
+      ),
+    cut: (start, rest) => play({ say: start, stop: 'cut' }, { say: rest }),
+    sayWithin: (limits, say) => play({ limits, say }),
   };
 }

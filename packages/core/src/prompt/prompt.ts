@@ -9,6 +9,7 @@ import { activityOf, finishedTurns, type Transcript, transcriptOf } from './tran
 
 interface Prompt {
   text: string;
+  hasTranscript?: true;
   /** Tell the application that the harness changed, or that its own history was not enough. */
   notices: EventData<'notice'>[];
 }
@@ -22,6 +23,8 @@ interface PromptOptions {
   attachments: readonly Attachment[];
   /** For a suspended execution that is taken up again: the actions that were resolved meanwhile. */
   resolved: readonly Action[] | undefined;
+  /** Leaves out the earlier turns, which the model endpoint has refused. */
+  withoutTranscript: boolean;
 }
 
 const TURN_RESTATED = {
@@ -34,7 +37,7 @@ export async function buildPrompt(options: PromptOptions): Promise<Prompt> {
   const { store, tenant, execution, provider, acquired, attachments, resolved } = options;
   const input = [inputText(execution.input), attachmentText(attachments)].filter(Boolean).join('\n\n');
   const task = resolved ? resumedTask(input, await activityOf(store, tenant, execution), resolved) : input;
-  if (acquired.warm) return { text: task, notices: [] };
+  if (acquired.warm || options.withoutTranscript) return { text: task, notices: [] };
 
   const remembers = supports(provider.manifest, 'conversation.continuity');
   const notices = resolved ? [] : await handoverNotices(options, remembers);
@@ -49,7 +52,7 @@ export async function buildPrompt(options: PromptOptions): Promise<Prompt> {
     '[The record ends here.]',
     resolved ? task : `The user now says:\n\n${task}`,
   ].join('\n\n');
-  return { text, notices: [...notices, restatedNotice(transcript)] };
+  return { text, hasTranscript: true, notices: [...notices, restatedNotice(transcript)] };
 }
 
 function attachmentText(attachments: readonly Attachment[]): string {

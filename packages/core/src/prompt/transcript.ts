@@ -73,7 +73,11 @@ async function* turnTexts(
       if (earlier.state === 'succeeded') return;
       if (earlier.error?.code !== 'INTERRUPTED' && earlier.error?.code !== 'PROVIDER_ERROR') continue;
     }
-    const lines = [quoted('user', inputText(earlier.input)), ...(await activityOf(store, tenant, earlier))];
+    // What a model declined once would get the transcript declined too.
+    const lines =
+      earlier.error?.code === 'MODEL_REFUSED'
+        ? ['[The model declined a turn here, which is left out.]']
+        : [quoted('user', inputText(earlier.input)), ...(await activityOf(store, tenant, earlier))];
     if (earlier.state !== 'succeeded')
       lines.push(`[This turn did not finish: ${earlier.error?.code ?? earlier.state}.]`);
     yield lines.join('\n');

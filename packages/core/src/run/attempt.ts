@@ -9,8 +9,10 @@ import type { Services } from '../services.ts';
 import { untilAborted } from '../waiting.ts';
 import type { EventWriter } from './event-writer.ts';
 import { attachmentNotices, beginFiles } from './execution-files.ts';
+import { ModelWatch } from './model-watch.ts';
 import { OptionalServers } from './optional-servers.ts';
 import type { PendingActions } from './pending-actions.ts';
+import type { History } from './refused-history.ts';
 import type { Resumption } from './resumption.ts';
 import { sessionConfigOf } from './run-config.ts';
 import { createTurn } from './turn.ts';
@@ -39,6 +41,10 @@ interface Course {
   reroutes: number;
   /** Present from the second attempt on. It has actions when this one takes up a suspension. */
   resumption: Resumption | undefined;
+  /** The most that the harness may be given of the earlier turns. */
+  history: History;
+  /** Whether another provider would take the task if this attempt failed now. */
+  hasFallback(): boolean;
 }
 
 type Suspension = EventDraft<'run.suspended'>;
@@ -47,11 +53,14 @@ type Suspension = EventDraft<'run.suspended'>;
 export class Attempt {
   /** False while the harness is only being prepared, when stopping loses nothing. */
   hasBegun = false;
+  /** What the harness was in fact given of the earlier turns. */
+  history: History = 'none';
   readonly #parts: RunParts;
   readonly #execution: Execution;
   readonly #course: Course;
   readonly #stop = new AbortController();
   readonly #watchdog: Watchdog;
+  readonly #model: ModelWatch;
   readonly #servers = new OptionalServers();
   #meter: Meter | undefined;
   #suspension: Suspension | undefined;
@@ -66,9 +75,19 @@ export class Attempt {
     this.#course = course;
     const { services, actions, output, writer } = parts;
     const { maxSilenceMs } = services.limits;
+    this.#model = new ModelWatch({
+      hasFallback: course.hasFallback,
+      // Once the harness has returned, its last calls are weighed with the turn as a whole.
+      stop: (error) => void (this.#over || this.stop(error)),
+      notify: (data) => {
+        this.#watchdog.hear();
+        if (!this.#over && !this.#stop.signal.aborted) void writer.write({ type: 'notice', data }, 0);
+      },
+      onContinuation: (lastWords) => output.expectContinuation(lastWords),
+    });
     this.#watchdog = new Watchdog(
       maxSilenceMs,
-      () => actions.size > 0 || output.hasCallUnderWay() || writer.isLagging(),
+      () => actions.size > 0 || output.hasCallUnderWay() || writer.isLagging() || this.#model.isWaiting(),
       () =>
         this.stop(
           limitExceeded('maxSilenceMs', maxSilenceMs, 'The harness went silent. Send the task again.'),
@@ -84,10 +103,12 @@ export class Attempt {
     try {
       return await this.#runWithoutFailingServers();
     } catch (error) {
+      const wasStopped = this.#stop.signal.aborted;
       this.stop(error ?? new Error('it threw no reason'));
       await this.#letGo();
       if (this.#suspension) return this.#suspension;
-      throw this.#stop.signal.reason;
+      const { reason } = this.#stop.signal;
+      throw wasStopped ? reason : this.#model.explain(reason);
     } finally {
       this.#over = true;
       clock.pause();
@@ -113,6 +134,7 @@ export class Attempt {
     const isDurable = supports(services.providers.get(this.#execution.providerId).manifest, 'action.durable');
     if (!isDurable || actions.size === 0 || this.#over || this.#stop.signal.aborted) return false;
     this.#suspension = { type: 'run.suspended', data: { reason, actionIds: actions.detach() } };
+    services.sessions.noteBackground(this.#execution.conversationId);
     this.stop(new Error('The execution was suspended.'));
     return true;
   }
@@ -139,10 +161,12 @@ export class Attempt {
 
   /** Resolves once no model call and no process of the harness is left. */
   async #letGo(): Promise<void> {
-    await Promise.all([
+    const { services, writer } = this.#parts;
+    const [, notices] = await Promise.all([
       this.#endMeter(),
-      this.#parts.services.sessions.close(this.#execution.conversationId),
+      services.sessions.interrupt(this.#execution.conversationId),
     ]);
+    for (const data of notices) void writer.write({ type: 'notice', data }, 0);
   }
 
   /** The ledger waits for a store that is down, which a server that must stop cannot. */
@@ -154,7 +178,7 @@ export class Attempt {
   #admits(event: ProviderEvent): boolean {
     this.#watchdog.hear();
     this.#hasWorked ||= /^(?:output|tool)\./.test(event.type);
-    if (this.#over || (event.type === 'usage.updated' && this.#meter?.endpoint)) return false;
+    if (this.#over || (this.#meter?.endpoint && isKnownToGateway(event))) return false;
     if (!this.#stop.signal.aborted) return true;
     if (this.#suspension) return event.type === 'usage.updated';
     // A harness that is being stopped reports its waiting calls as denied, though nobody denied them.
@@ -185,7 +209,7 @@ export class Attempt {
     const { services, tenant, writer, output, actions } = this.#parts;
     const { providers, readiness, sessions, store, limits } = services;
     const execution = this.#execution;
-    const { resumption, reroutes } = this.#course;
+    const { resumption, reroutes, history } = this.#course;
     const resolved = resumption?.actions.length ? resumption.actions : undefined;
     const { providerId, effectiveConfig } = execution;
     const { signal } = this.#stop;
@@ -193,18 +217,32 @@ export class Attempt {
     const provider = providers.get(providerId);
     await untilAborted(readiness.assertReady(provider), signal, 0);
     const { attachments, baseline } = await beginFiles(services, execution);
-    const config = this.#servers.filter(await sessionConfigOf(store, tenant, execution, reroutes));
+    const config = this.#servers.filter(
+      await sessionConfigOf(store, tenant, execution, reroutes, provider.settings),
+    );
     this.#meter = await services.gateway?.begin({
       tenant,
       execution,
       provider,
       model: config.model,
       onUsage: (data) => void writer.write({ type: 'usage.updated', data }, 0),
+      onCall: (outline) => this.#model.begin(outline),
       stop: (error) => this.stop(error),
     });
-    const opening = { config, endpoint: this.#meter?.endpoint, signal };
+    const opening = { config, endpoint: this.#meter?.endpoint, signal, withoutHistory: history !== 'native' };
     const acquired = await untilAborted(sessions.acquire(tenant, execution, provider, opening), signal, 0);
-    const prompt = await buildPrompt({ store, tenant, execution, provider, acquired, attachments, resolved });
+    const prompt = await buildPrompt({
+      store,
+      tenant,
+      execution,
+      provider,
+      acquired,
+      attachments,
+      resolved,
+      withoutTranscript: history === 'none',
+    });
+    if (history === 'native' && (acquired.warm || acquired.session.resumed)) this.history = 'native';
+    else this.history = prompt.hasTranscript ? 'transcript' : 'none';
     const images = attachments.flatMap(({ mediaType, image }) => (image ? { mediaType, data: image } : []));
     // Only a harness that asks before every call can be left to think while the snapshot is taken.
     if (provider.manifest.capabilities['policy.enforce'] !== 'native')
@@ -218,7 +256,11 @@ export class Attempt {
     else if (isFirstTry && execution.state === 'starting')
       await writer.commit({ type: 'run.started', data: {} });
     const attached = execution.state === 'starting' ? attachmentNotices(attachments) : [];
-    const notices = [...(isFirstTry ? [...attached, ...prompt.notices] : []), ...this.#servers.takeNotices()];
+    const notices = [
+      ...(await sessions.takeNotices(execution.conversationId)),
+      ...(isFirstTry ? [...attached, ...prompt.notices] : []),
+      ...this.#servers.takeNotices(),
+    ];
     for (const data of notices) await output.record({ type: 'notice', data });
     signal.throwIfAborted();
 
@@ -249,6 +291,7 @@ export class Attempt {
     await this.#endMeter();
     await writer.flushed();
     signal.throwIfAborted();
+    this.#model.assertAnswered();
 
     const schema = effectiveConfig.outputSchema;
     const given = (outcome as TurnResult | undefined)?.result;
@@ -257,4 +300,9 @@ export class Attempt {
       data: schema ? { result: validatedResult(schema, given, output.lastMessage) } : {},
     };
   }
+}
+
+/** The gateway counts usage and announces retries itself, the same way for every harness. */
+function isKnownToGateway({ type, data }: ProviderEvent): boolean {
+  return type === 'usage.updated' || (type === 'notice' && data?.code === 'MODEL_RETRY');
 }

@@ -8,7 +8,7 @@ import {
 } from '@harness-runtime/protocol';
 import { hasCode, toExecutionError } from '../errors.ts';
 import { requireExecution } from '../records.ts';
-import { saveResumeToken } from '../resume-tokens.ts';
+import { getResumeToken, saveResumeToken } from '../resume-tokens.ts';
 import type { Ticket } from '../scheduler.ts';
 import type { Services } from '../services.ts';
 import type { Hold } from '../shared/hold.ts';
@@ -18,6 +18,7 @@ import { Attempt, type RunParts } from './attempt.ts';
 import { EventWriter, isDelta } from './event-writer.ts';
 import { closingEvents } from './execution-files.ts';
 import { PendingActions } from './pending-actions.ts';
+import { type History, resetNotice, smallerHistory } from './refused-history.ts';
 import { replay } from './replay.ts';
 import { Resumption } from './resumption.ts';
 import { choiceAfter } from './run-config.ts';
@@ -29,10 +30,13 @@ const LOG_STAYS_AS_IT_IS = Symbol('the log stays as it is');
 const REASONS_TO_FALL_BACK = new Set([
   'PROVIDER_UNAVAILABLE',
   'MODEL_AUTH',
+  'MODEL_NO_CREDIT',
   'MODEL_RATE_LIMITED',
   'MODEL_UNAVAILABLE',
 ]);
 const CANCELLED = new Error('The execution was cancelled.');
+
+type AttemptEnding = EventDraft<'run.completed' | 'run.suspended' | 'run.rerouted'>;
 
 /** Takes one execution from where its log stands to its terminal event. */
 export class ExecutionRun {
@@ -208,7 +212,7 @@ export class ExecutionRun {
     return (await requireExecution(services.store, tenant, this.#found.id)).lastSequence;
   }
 
-  async #runAttempt(): Promise<EventDraft<'run.completed' | 'run.suspended' | 'run.rerouted'>> {
+  async #runAttempt(history: History = 'native'): Promise<AttemptEnding> {
     const { services, tenant, writer } = this.#parts;
     if (this.#suspendedOn) this.#resumptions++;
     const earlierAttempts = this.#resumptions + this.#reroutes;
@@ -222,18 +226,49 @@ export class ExecutionRun {
     this.#log(this.#suspendedOn ? 'execution resuming' : 'execution starting', {
       providerId: execution.providerId,
     });
-    this.#attempt = new Attempt(this.#parts, execution, { resumption, reroutes: this.#reroutes });
-    if (this.#draining) this.#attempt.drain();
+    const next = choiceAfter(execution, this.#reroutes + 1);
+    const hasFallback = (): boolean => next !== undefined && this.#isUntouched();
+    const attempt = new Attempt(this.#parts, execution, {
+      resumption,
+      reroutes: this.#reroutes,
+      history,
+      hasFallback,
+    });
+    this.#attempt = attempt;
+    if (this.#draining) attempt.drain();
     try {
-      return await this.#attempt.run();
+      return await attempt.run().finally(() => {
+        this.#attempt = undefined;
+      });
     } catch (thrown) {
       if (hasCode(thrown, 'PROVIDER_UNAVAILABLE')) services.readiness.doubt(execution.providerId);
+      if (!this.#isUntouched()) throw thrown;
       const error = toExecutionError(thrown);
-      const next = choiceAfter(execution, this.#reroutes + 1);
-      if (!next || !REASONS_TO_FALL_BACK.has(error.code) || !this.#isUntouched()) throw thrown;
-      return { type: 'run.rerouted', data: { providerId: next.providerId, error } };
+      if (next && REASONS_TO_FALL_BACK.has(error.code))
+        return { type: 'run.rerouted', data: { providerId: next.providerId, error } };
+      const smaller = await smallerHistory(services.store, tenant, execution, {
+        error,
+        history: attempt.history,
+      });
+      if (!smaller || this.#draining) throw thrown;
+      this.#parts.output.finish();
+      await writer.commit({ type: 'notice', data: resetNotice(error, smaller) });
+      return this.#runAgain(execution, smaller);
+    }
+  }
+
+  /** If that fails too, the history was not the cause, and the harness keeps its own for the next turn. */
+  async #runAgain({ conversationId, providerId }: Execution, history: History): Promise<AttemptEnding> {
+    const { services, tenant, output, saveResumeToken } = this.#parts;
+    const token = await getResumeToken(services.store, { tenant, conversationId, providerId });
+    let hasSucceeded = false;
+    this.#resumptions++;
+    try {
+      const ending = await this.#runAttempt(history);
+      hasSucceeded = ending.type !== 'run.rerouted';
+      return ending;
     } finally {
-      this.#attempt = undefined;
+      if (token && !hasSucceeded && !output.mayHaveRunTool()) await saveResumeToken(providerId, token);
     }
   }
 

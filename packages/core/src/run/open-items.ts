@@ -27,7 +27,9 @@ export class OpenItems {
     if (type === 'output.text.delta') this.#addText(data);
     else if (type === 'output.text.done') {
       this.messages.delete(data.messageId);
-      if (data.parentCallId === undefined) this.lastMessage = data;
+      const start = data.continues ? this.lastMessage : undefined;
+      if (data.parentCallId === undefined)
+        this.lastMessage = start ? { ...start, ...data, text: start.text + data.text } : data;
     } else if (type === 'tool.started') {
       this.calls.set(data.callId, { parentCallId: data.parentCallId });
       this.steps++;

@@ -1,5 +1,6 @@
 import { applyEvent, type Execution } from '@harness-runtime/protocol';
 import type { RunParts } from './attempt.ts';
+import { HISTORY_RESET } from './refused-history.ts';
 
 /** Where an earlier server left an execution. */
 interface Replayed {
@@ -37,6 +38,7 @@ export async function replay(parts: RunParts, id: string, lastSequence: number):
       if (event.type.startsWith('action.') || event.type === 'tool.completed')
         found.lastStep = event.sequence;
       if (event.type === 'run.rerouted') found.reroutes++;
+      if (event.type === 'notice' && event.data.code === HISTORY_RESET) found.resumptions++;
       if (event.type === 'run.cancelling') found.cancel = event.data;
       if (event.type === 'run.suspended') found.suspendedOn = event.data.actionIds;
       if (event.type === 'run.resumed') {

@@ -1,7 +1,8 @@
 import type { Execution } from '@harness-runtime/protocol';
 import { EXTENSIONS_COLLECTION, type Extensions } from '../extensions.ts';
+import { allowsEveryCall } from '../policy/decide.ts';
 import { type ProviderChoice, providerChoicesOf } from '../preflight.ts';
-import type { SessionConfig } from '../provider.ts';
+import type { ProviderSettings, SessionConfig } from '../provider.ts';
 import type { Store } from '../store/store.ts';
 
 /** The provider that runs an execution after that many reroutes, if there is one. */
@@ -18,6 +19,7 @@ export async function sessionConfigOf(
   tenant: string,
   execution: Execution,
   reroutes: number,
+  { unaskedKinds = [] }: ProviderSettings = {},
 ): Promise<SessionConfig & Extensions> {
   const { instructions, outputSchema, trustWorkspace, skills, mcpServers } = execution.effectiveConfig;
   const { model, options } = choiceAfter(execution, reroutes) ?? {};
@@ -29,5 +31,8 @@ export async function sessionConfigOf(
   const extensions = await store.getDocument(tenant, { collection: EXTENSIONS_COLLECTION, id: execution.id });
   if (!extensions && (skills || mcpServers))
     throw new Error('the store has lost the skills and MCP servers of this execution');
-  return { ...plain, ...(extensions as Extensions) };
+  const { policy = {} } = execution.effectiveConfig;
+  const disablesTools = (extensions as Extensions | undefined)?.additions?.disabledTools.length;
+  const unrestricted = disablesTools ? [] : unaskedKinds.filter((kind) => allowsEveryCall(policy, kind));
+  return { ...plain, ...(unrestricted.length > 0 && { unrestricted }), ...(extensions as Extensions) };
 }

@@ -32,6 +32,8 @@ export class TurnOutput {
   #attempt: AttemptTerms = {};
   #length = 0;
   #hasRefusedCall = false;
+  /** The last words of the cut answers that the harness has asked the model to go on with, since its last tool call. */
+  #cutEndings: string[] = [];
 
   constructor(options: TurnOutputOptions) {
     this.#options = options;
@@ -50,6 +52,7 @@ export class TurnOutput {
 
   beginAttempt(terms: AttemptTerms): void {
     this.#attempt = terms;
+    this.#cutEndings = [];
     for (const { kind, payload, response } of terms.resumption?.actions ?? []) {
       if (kind === 'approval' && !response?.approved) this.#closeCall(payload.callId, 'denied');
     }
@@ -107,6 +110,10 @@ export class TurnOutput {
     return call;
   }
 
+  expectContinuation(lastWords: string): void {
+    this.#cutEndings.push(lastWords);
+  }
+
   noteApproved(callId: string): void {
     const call = this.#open.calls.get(callId);
     if (call) call.approved = true;
@@ -147,8 +154,12 @@ export class TurnOutput {
   }
 
   #closeMessage(messageId: string): Promise<void> {
-    const data = this.#open.messages.get(messageId);
-    return data ? this.#write({ type: 'output.text.done', data }, data.text.length) : NO_WAIT;
+    const message = this.#open.messages.get(messageId);
+    if (!message) return NO_WAIT;
+    const before = message.parentCallId === undefined ? this.lastMessage?.text.trimEnd() : undefined;
+    const continues = this.#cutEndings.some((words) => before?.endsWith(words));
+    const data = { ...message, ...(continues && { continues }) };
+    return this.#write({ type: 'output.text.done', data }, data.text.length);
   }
 
   #closeCall(callId: string, status: 'cancelled' | 'denied'): void {
@@ -164,6 +175,7 @@ export class TurnOutput {
       throw limitExceeded('maxSteps', maxSteps, 'Raise config.limits.maxSteps, or ask for less.');
     }
     assertRoom(this.#open.calls);
+    this.#cutEndings = [];
     return this.#write({ type: 'tool.started', data: call });
   }
 

@@ -2,6 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Logger, ModelApi } from '@harness-runtime/core';
 import type { MeteredWork } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
+import { outlineOf } from './call-outline.ts';
 import type { EndpointDirectory, KeyedEndpoint } from './endpoint-directory.ts';
 import type { Format } from './formats/format.ts';
 import { FORMATS } from './formats/index.ts';
@@ -62,7 +63,7 @@ export class Pass {
   }
 
   async #call(incoming: IncomingMessage, response: ServerResponse, signal: AbortSignal): Promise<void> {
-    const { token, api, account, upstream } = this.#parts;
+    const { token, api, work, account, upstream } = this.#parts;
     const request = await readModelRequest(incoming, this.#format, token);
     const keyed = await this.#orStop(this.#findEndpoint());
     const exchange = { upstream, keyed, request, response, signal };
@@ -76,7 +77,18 @@ export class Pass {
     };
     await this.#orStop(account.authorize(target));
     const startedAt = Date.now();
-    await relay({ ...exchange, settle: (outcome) => this.#settle(target, startedAt, outcome) });
+    const onEnding = work.onCall({
+      endpointId: target.endpointId,
+      model: target.model,
+      ...outlineOf(request.body ?? {}),
+    });
+    await relay({
+      ...exchange,
+      settle: (outcome, ending) => {
+        if (ending) onEnding(ending);
+        return this.#settle(target, startedAt, outcome);
+      },
+    });
   }
 
   async #findEndpoint(): Promise<KeyedEndpoint> {

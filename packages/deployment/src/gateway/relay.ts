@@ -1,15 +1,20 @@
 import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
+import type { CallEnding } from '@harness-runtime/core/internal';
 import type { KeyedEndpoint } from './endpoint-directory.ts';
 import { FORMATS } from './formats/index.ts';
 import type { ModelCall } from './model-call.ts';
 import { type ModelRequest, Refusal } from './model-request.ts';
 import { createRedactor, redact } from './redact.ts';
+import { faultIn, ReplyEnding } from './reply-ending.ts';
 import { Tally } from './tally.ts';
+import { aliasToolNames, restoreToolNames } from './tool-names.ts';
 import { describeFailure, type Upstream, type UpstreamReply } from './upstream.ts';
 
 const RETURNED_HEADERS =
   /^(content-type|cache-control|retry-after(-ms)?|x-should-retry|(x-)?request-id|(anthropic|x)-ratelimit-.+|openai-model|x-reasoning-included|x-codex-turn-state)$/;
+
+const MAX_ERROR_BYTES = 16 * 2 ** 10;
 
 export type Outcome = Pick<ModelCall, 'status' | 'usage' | 'estimated'>;
 
@@ -20,18 +25,24 @@ interface Exchange {
   response: ServerResponse;
   /** Aborts when the execution ends. A harness that only hangs up is charged for the whole reply, which is read to its end. */
   signal: AbortSignal;
-  /** For a billable call. It is called once, however the call ends, and awaited before the harness sees the end. */
-  settle?: ((outcome: Outcome) => Promise<void>) | undefined;
+  /**
+   * For a billable call. It is called once, however the call ends, and awaited before the harness sees the end.
+   * There is no `ending` when this side cut the call off.
+   */
+  settle?: ((outcome: Outcome, ending: CallEnding | undefined) => Promise<void>) | undefined;
 }
 
 /** Sends one request on, and the reply back as it arrives. Throws a `Refusal` when there is no reply. */
 export async function relay({ upstream, keyed, request, response, signal, settle }: Exchange): Promise<void> {
   const { method, path, headers } = request;
+  const { api } = keyed.endpoint;
+  const aliases = aliasToolNames(request.body ?? {}, api);
   // The endpoint gets the body as the gateway read it, so that the two cannot disagree about a repeated field.
   const body =
     request.body &&
-    JSON.stringify(FORMATS[keyed.endpoint.api].adapt?.(request.body, keyed.endpoint.baseUrl) ?? request.body);
-  const tally = settle && new Tally(FORMATS[keyed.endpoint.api], request.body ?? {});
+    JSON.stringify(FORMATS[api].adapt?.(request.body, keyed.endpoint.baseUrl) ?? request.body);
+  const ending = new ReplyEnding(keyed);
+  const tally = settle && new Tally(FORMATS[api], request.body ?? {}, (frame) => ending.read(frame));
   signal.throwIfAborted();
   if (response.destroyed) return;
   const left = new AbortController();
@@ -46,7 +57,10 @@ export async function relay({ upstream, keyed, request, response, signal, settle
     reply = await upstream.send(keyed, { method, path, headers, body, signal, onSending });
   } catch (error) {
     // A call that this side cut off may be well under way at the endpoint, and so is counted.
-    await settle?.(signal.aborted && wasSent && tally ? tally.finish() : { estimated: false });
+    await settle?.(
+      signal.aborted && wasSent && tally ? tally.finish() : { estimated: false },
+      signal.aborted ? undefined : { fault: { kind: 'unreachable', said: describeFailure(keyed, error) } },
+    );
     throw new Refusal(502, describeFailure(keyed, error));
   }
 
@@ -55,13 +69,20 @@ export async function relay({ upstream, keyed, request, response, signal, settle
   const counting = isError ? undefined : tally;
   const redactor = createRedactor(keyed, isError);
   let settled: Promise<void> | undefined;
+  let errorBody = Buffer.alloc(0);
+  const endingOf = (): CallEnding | undefined => {
+    if (isError) return { fault: faultIn(status, reply.headers, errorBody.toString(), keyed) };
+    return signal.aborted && !ending.isKnown ? undefined : ending.finish(tally?.isFramed ?? false);
+  };
   const settleOnce = async (): Promise<void> => {
-    settled ??= settle?.({ status, ...(counting?.finish() ?? { estimated: false }) });
+    settled ??= settle?.({ status, ...(counting?.finish() ?? { estimated: false }) }, endingOf());
     await settled;
   };
   try {
     response.writeHead(status, returnedHeaders(reply, keyed)).flushHeaders();
-    for await (const chunk of reply.body) {
+    for await (const chunk of aliases.size > 0 ? restoreToolNames(reply.body, aliases) : reply.body) {
+      if (isError && errorBody.length < MAX_ERROR_BYTES)
+        errorBody = Buffer.concat([errorBody, chunk.subarray(0, MAX_ERROR_BYTES)]);
       counting?.feed(chunk);
       if (counting?.isOver) await settleOnce();
       if (!response.destroyed && !response.write(redactor.push(chunk)))

@@ -15,6 +15,7 @@ export class Tally {
   isOver = false;
   readonly #format: Format;
   readonly #request: Body;
+  readonly #onFrame: (frame: Body) => void;
   readonly #decoder = new TextDecoder();
   readonly #stated: Partial<Usage> = {};
   readonly #events = createParser({
@@ -36,9 +37,15 @@ export class Tally {
   #isComplete = false;
   #hasFailed = false;
 
-  constructor(format: Format, request: Body) {
+  constructor(format: Format, request: Body, onFrame: (frame: Body) => void) {
+    this.#onFrame = onFrame;
     this.#format = format;
     this.#request = request;
+  }
+
+  /** Whether the reply is one JSON value, or a stream whose last event has come. */
+  get isFramed(): boolean {
+    return this.isOver || this.#isStream === false;
   }
 
   feed(chunk: Uint8Array): void {
@@ -76,6 +83,7 @@ export class Tally {
       return false;
     }
     for (const frame of [parsed].flat().filter(isBody)) {
+      this.#onFrame(frame);
       const { usage, isComplete = false, isLast = false, output } = this.#format.read(frame);
       const written = outputBytes(output);
       this.#outputBytes += written;

@@ -7,6 +7,7 @@ import { createLocalHost, installRelease, openSandbox } from '@harness-runtime/h
 import { script, startScriptedModel } from '@harness-runtime/scripted-model';
 import { NATIVE_CALLS } from '@harness-runtime/scripted-model/internal';
 import { afterAll, describe, test } from 'vitest';
+import { scriptedGateway } from '../../../cli/src/conformance-gateway.ts';
 import { findHarness } from '../../src/catalogue/index.ts';
 import { searchPath } from '../search-path.ts';
 
@@ -23,10 +24,11 @@ export async function registerHarness(id) {
     command: await installRelease(release),
     endpoint: { baseUrl: `${model.url}${basePath}`, apiKey: 'key-for-the-scripted-model' },
   });
+  const { gateway, close } = await scriptedGateway(modelApis[0], model.url);
   afterAll(async () => {
-    await Promise.all([host.close(), model.close()]);
+    await Promise.all([host.close(), model.close(), close()]);
     await rm(dataDir, { recursive: true, force: true });
   });
   const driver = scriptedModelDriver(script, NATIVE_CALLS[provider.manifest.id]);
-  registerSuite(providerSuite({ provider, driver, host }), { describe, test, afterAll });
+  registerSuite(providerSuite({ provider, driver, host, gateway }), { describe, test, afterAll });
 }

@@ -1,0 +1,151 @@
+import { type EventData, ProtocolError } from '@harness-runtime/protocol';
+import { toExecutionError } from '../errors.ts';
+import type { CallEnding, CallOutline } from '../gateway.ts';
+import { describeFault, type FaultKind, faultError, type ModelFault } from '../model-faults.ts';
+
+/**
+ * How many calls in a row may yield nothing. The limit for a thread is above the retries of every built-in harness
+ * that ever gives up. The limit in all leaves room for subagents and side calls that fail side by side.
+ */
+const LIMITS = { outage: { ofThread: 100, inAll: 1000 }, other: { ofThread: 12, inAll: 50 } };
+/** A fallback waits for one retry, unless the endpoint asks for a longer wait than this. */
+const MAX_WAIT_BEFORE_FALLBACK_MS = 5000;
+
+const OUTAGES: readonly (FaultKind | undefined)[] = ['rate-limit', 'unavailable', 'unreachable'];
+const ENDPOINT_CODES = ['MODEL_AUTH', 'MODEL_NO_CREDIT', 'MODEL_RATE_LIMITED', 'MODEL_UNAVAILABLE'];
+const REQUEST_CODES = ['MODEL_REFUSED', 'MODEL_REJECTED', 'CONTEXT_EXCEEDED', 'OUTPUT_TRUNCATED'];
+
+interface Call extends CallOutline {
+  ending?: CallEnding;
+}
+
+interface WatchParts {
+  hasFallback(): boolean;
+  stop(error: ProtocolError): void;
+  notify(notice: EventData<'notice'>): void;
+  /** The harness has asked the model for the rest of an answer that ended in these words. */
+  onContinuation(lastWords: string): void;
+}
+
+/**
+ * Decides from the calls that the gateway saw whether a turn failed, and with which code.
+ * Retrying is left to the harness. A call that offers no tools is a side call, as for a title or a summary.
+ */
+export class ModelWatch {
+  readonly #parts: WatchParts;
+  /** The latest call of the agent that the task was given to, which made the first call with tools. */
+  #lead: Call | undefined;
+  readonly #otherThreads = new Set<string>();
+  #lastWithTools: Call | undefined;
+  #last: Call | undefined;
+  #hasAnswer = false;
+  /** The calls that have yielded nothing since the last answer. */
+  #fruitless: { thread: string; hasTools: boolean; isOutage: boolean }[] = [];
+  #retryAt = 0;
+
+  constructor(parts: WatchParts) {
+    this.#parts = parts;
+  }
+
+  begin(outline: CallOutline): (ending: CallEnding) => void {
+    const call: Call = { ...outline };
+    const before = call.hasTools ? this.#lastWithTools : this.#last;
+    this.#last = call;
+    if (call.hasTools) this.#follow(call);
+    const { fault, lastWords } = before?.ending ?? {};
+    if (before && fault?.kind === 'cut' && lastWords && call.size > before.size)
+      this.#parts.onContinuation(lastWords);
+    const isShorter = before !== undefined && fault?.kind === 'window' && call.size < before.size;
+    return (ending) => {
+      call.ending = ending;
+      // A harness that drops one message at a time to fit the window is getting somewhere.
+      if (!(isShorter && ending.fault?.kind === 'window')) this.#weigh(call, ending);
+    };
+  }
+
+  /** Whether the harness may be silent because the endpoint told it to wait. */
+  isWaiting(): boolean {
+    return performance.now() < this.#retryAt;
+  }
+
+  /** Throws if the harness reported success though its model gave no whole answer. */
+  assertAnswered(): void {
+    const call = this.#decidingCall() ?? (this.#hasAnswer && !isCut(this.#last) ? undefined : this.#last);
+    if (call?.ending?.fault) throw faultError(call.ending.fault, call);
+  }
+
+  /** The error of a turn that the harness failed with this one. */
+  explain(thrown: unknown): unknown {
+    const { code, message, details } = toExecutionError(thrown);
+    const blamesModel = ENDPOINT_CODES.includes(code) || REQUEST_CODES.includes(code);
+    if (!blamesModel && (code !== 'PROVIDER_ERROR' || details?.mcpServer)) return thrown;
+    const deciding = this.#decidingCall();
+    // A side call can end a turn too, as when the history could not be summarised.
+    const call = deciding?.ending?.fault || (deciding && !blamesModel) ? deciding : this.#last;
+    if (call?.ending?.fault) return faultError(call.ending.fault, call);
+    if (!call?.ending || !ENDPOINT_CODES.includes(code)) return thrown;
+    return new ProtocolError(
+      'PROVIDER_ERROR',
+      `The model endpoint "${call.endpointId}" answered, but the harness could not use the answer. Try another model or harness. It reported: ${message}`,
+      { details: { endpointId: call.endpointId, model: call.model } },
+    );
+  }
+
+  /** A failed call starts no subagent, so a new thread after one is the same agent, compacted or on another model. */
+  #follow(call: Call): void {
+    const lead = this.#lead;
+    const takesOver = lead?.ending?.fault && !this.#otherThreads.has(call.thread);
+    if (!lead || lead.thread === call.thread || takesOver) this.#lead = call;
+    else this.#otherThreads.add(call.thread);
+    this.#lastWithTools = call;
+  }
+
+  /** Once the lead agent has given its answer, what still runs in the background decides nothing. */
+  #decidingCall(): Call | undefined {
+    const { fault, callsTool, isBlank } = this.#lead?.ending ?? { isBlank: true };
+    // After a tool call the agent may have gone on in a new thread, as when it compacts.
+    return !fault && (callsTool || isBlank) ? this.#lastWithTools : this.#lead;
+  }
+
+  #weigh(call: Call, { fault, isBlank }: CallEnding): void {
+    const { thread, hasTools } = call;
+    if (!fault && !isBlank) {
+      this.#hasAnswer = true;
+      // A summary is no progress for an agent that is refused again after each one.
+      this.#fruitless = hasTools ? [] : this.#fruitless.filter((each) => each.hasTools);
+      return;
+    }
+    const isOutage = OUTAGES.includes(fault?.kind);
+    this.#fruitless.push({ thread, hasTools, isOutage });
+    const alike = this.#fruitless.filter((each) => each.isOutage === isOutage);
+    const count = alike.filter((each) => each.thread === thread).length;
+    const { ofThread, inAll } = isOutage ? LIMITS.outage : LIMITS.other;
+    if (count >= ofThread || alike.length >= inAll || this.#endsTurn(call, fault, count))
+      this.#parts.stop(faultError(fault ?? { kind: 'empty' }, call));
+    else if (fault && (isOutage || fault.kind === 'empty')) this.#announce(call, fault);
+  }
+
+  /** A harness can often mend a refused request, by compacting or with another model, so that never ends a turn here. */
+  #endsTurn(call: Call, fault: ModelFault | undefined, count: number): boolean {
+    if (!fault) return false;
+    const isLeadModel = call.hasTools && call.model === this.#lead?.model;
+    // A 403 may be for one model only, or from a proxy.
+    if (fault.kind === 'no-credit' || (fault.kind === 'auth' && fault.status !== 403)) return isLeadModel;
+    if (!ENDPOINT_CODES.includes(faultError(fault).code) || !this.#parts.hasFallback()) return false;
+    // Some harnesses make a side call first, and some never offer tools.
+    if (!isLeadModel) return !this.#lead && count > 2;
+    return count > 1 || (fault.retryAfterMs ?? 0) > MAX_WAIT_BEFORE_FALLBACK_MS;
+  }
+
+  #announce(call: Call, fault: ModelFault): void {
+    const { retryAfterMs = 0 } = fault;
+    this.#retryAt = Math.max(this.#retryAt, performance.now() + retryAfterMs);
+    const wait = retryAfterMs > 0 ? ` It asks for a wait of ${Math.ceil(retryAfterMs / 1000)} s.` : '';
+    const message = `${describeFault(fault, call)}${wait} The harness may try again.`;
+    this.#parts.notify({ code: 'MODEL_RETRY', message });
+  }
+}
+
+function isCut(call: Call | undefined): boolean {
+  return call?.ending?.fault?.kind === 'cut';
+}

@@ -1,0 +1,26 @@
+import { createHash } from 'node:crypto';
+import type { CallOutline } from '@harness-runtime/core/internal';
+import { type Body, isBody } from './formats/format.ts';
+import { toolNamesIn } from './tool-names.ts';
+
+/** What tells a request from the others of its turn, in any of the formats. It keeps none of the text. */
+export function outlineOf(body: Body): Pick<CallOutline, 'hasTools' | 'thread' | 'size'> {
+  const history = [body.messages ?? body.input ?? body.contents].flat();
+  const items = history.filter(isBody);
+  // In the Responses API an item of the conversation can declare tools too.
+  const tools = [body.tools ?? [], ...items.map((item) => item.tools ?? [])].flat();
+  const opening = items.find(({ role }) => role === 'user');
+  const thread = createHash('sha256')
+    .update(JSON.stringify([toolNamesIn({ tools }), textOf(opening?.content ?? opening?.parts)]))
+    .digest('base64url');
+  return { hasTools: tools.length > 0, thread, size: JSON.stringify(history).length };
+}
+
+/** A harness sends one message now as a string and now as parts, as its cache marks move. */
+function textOf(content: unknown): string {
+  return [content]
+    .flat()
+    .map((part) => (isBody(part) ? part.text : part))
+    .filter((text) => typeof text === 'string')
+    .join('');
+}
