@@ -692,6 +692,9 @@ importers:
       '@ai-sdk/mcp':
         specifier: ^2.0.108
         version: 2.0.108(zod@4.6.7)
+      '@ai-sdk/openai':
+        specifier: ^4.0.133
+        version: 4.0.133(zod@4.6.7)
       '@ai-sdk/openai-compatible':
         specifier: ^3.0.103
         version: 3.0.103(zod@4.6.7)

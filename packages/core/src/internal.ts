@@ -9,6 +9,7 @@ export { ERRORS_TO_CONSOLE } from './logger.ts';
 export { isOpenAiAddress, modelApiFor } from './model-api.ts';
 export { type FaultKind, faultError, faultKindOf, type ModelFault } from './model-faults.ts';
 export type { Commit, Observer } from './observer.ts';
+export { validatedResult } from './output-schema.ts';
 export type { PackagedProgram, ProfileDraft, ProfileLibrary, SavedProfile } from './profile-library.ts';
 export { importHistory } from './prompt/transcript.ts';
 export { readSkillHeader, skillDescriptionOf } from './skill-file.ts';

@@ -1,139 +1,123 @@
 import { type Json, ProtocolError } from '@harness-runtime/protocol';
-import {
-  asSchema,
-  type FinishReason,
-  isStepCount,
-  type ModelMessage,
-  streamText,
-  type ToolSet,
-  tool,
-} from 'ai';
-import { asSent } from './context/as-sent.ts';
+import { asSchema, type ModelMessage, type ToolResultPart, type ToolSet, tool } from 'ai';
+import { Context, type Memory } from './context/context.ts';
 import type { SystemPrompt } from './context/system-prompt.ts';
-import { estimateTokens, type Fitted, fitWindow } from './context/window.ts';
+import { callModel, type Reply } from './model/call-model.ts';
 import type { AgentModel } from './model/language-model.ts';
-import { OpenStep } from './open-step.ts';
 import type { Reporter } from './reporter.ts';
 import { subagentTool } from './tools/dialogue-tools.ts';
-import { refuseCall, runCall } from './tools/run-call.ts';
+import { type CallResult, refuseCall, runCall } from './tools/run-call.ts';
 import type { Tools } from './tools/tool.ts';
 
 const MAX_MODEL_CALLS = 500;
 const MAX_SUBAGENT_DEPTH = 2;
 const SUBAGENT_ROLE =
   'You are a subagent. Your last message is all that the agent which started you will see.';
+const NOT_RUN: CallResult = { type: 'error-text', value: 'The turn ended before this call was run.' };
 
 /** What an agent passes on to its subagents. */
 export interface Agent {
   model: AgentModel;
   system: SystemPrompt;
   tools: Tools;
-  contextWindow: number;
+  window: { tokens: number };
   maxOutputLength: number;
 }
 
 export interface Task {
-  /** The last is the prompt. */
-  messages: readonly ModelMessage[];
+  /** The last of its messages is the prompt. */
+  memory: Memory;
   reporter: Reporter;
   /** Ends the system prompt, for this agent alone. */
-  brief: string | undefined;
+  brief?: string;
   depth: number;
 }
 
 export interface TaskEnd {
-  /** The history from here on, however the task ended. Absent if the model was never called. */
-  messages: ModelMessage[] | undefined;
+  /** The history from here on, however the task ended. Absent if it failed before the model said anything. */
+  memory: Memory | undefined;
   text: string;
-  error: unknown;
+  error?: unknown;
 }
 
-/** Runs the SDK's loop until the model stops calling tools. */
+/** Calls the model and runs the tools that it asks for, until it asks for none. */
 export async function runTask(agent: Agent, task: Task): Promise<TaskEnd> {
+  const { model, system, window } = agent;
   const { reporter } = task;
   const { signal } = reporter.turn;
   const tools =
     task.depth < MAX_SUBAGENT_DEPTH ? { ...agent.tools, ...subagentOf(agent, task) } : agent.tools;
-  const instructions = [agent.system.text, task.brief].filter(Boolean).join('\n\n');
-  const fixedTokens = estimateTokens([instructions, await definitionsOf(tools)]);
-  let sent: Fitted | undefined;
-  let step = new OpenStep();
-  let error: unknown;
-
-  const toolSet: ToolSet = {};
-  for (const [name, own] of Object.entries(tools)) {
-    toolSet[name] = tool({
-      description: own.description,
-      inputSchema: own.inputSchema,
-      execute: (input, { toolCallId }) =>
-        step.track(
-          { toolCallId, toolName: name, input },
-          runCall({ name, tool: own, input }, reporter, agent.maxOutputLength),
-        ),
-      toModelOutput: ({ output }) => output,
-    });
-  }
-
-  const result = streamText({
-    model: agent.model.reportingTo(reporter, (text) => {
-      step.text += text;
-    }),
-    instructions,
-    messages: [...task.messages],
-    tools: toolSet,
-    // In the model's order, so that two edits of one file do not race.
-    toolCallConcurrency: 1,
-    stopWhen: isStepCount(MAX_MODEL_CALLS),
-    abortSignal: signal,
-    maxRetries: 0,
-    telemetry: { isEnabled: false },
-    // The agent can write to its history, and a URL there must not make the server fetch it.
-    experimental_download: async (urls) => urls.map(() => null),
-    onWarning: () => {},
-    onError(event) {
-      error ??= event.error;
-    },
-    async prepareStep({ responseMessages }) {
-      if (error) throw error;
-      const fitted = fitWindow([...task.messages, ...responseMessages], fixedTokens, agent.contextWindow);
-      if (fitted.dropped !== sent?.dropped) await reportContext(agent, reporter, tools, fitted, sent);
-      [sent, step] = [fitted, new OpenStep()];
-      return { messages: asSent(fitted.messages) };
-    },
-    async onStepEnd({ toolCalls }) {
-      for (const call of toolCalls) {
-        if (!call.invalid) continue;
-        const kind = Object.hasOwn(tools, call.toolName) ? tools[call.toolName]?.kind : undefined;
-        const described = {
-          name: call.toolName || 'unnamed',
-          kind: kind ?? 'other',
-          input: call.input as Json,
-        };
-        await refuseCall(described, call.error, reporter);
-      }
-    },
-  });
-
+  const context = new Context({ ...task, modelId: model.id, system, window, tools: offered(tools) });
+  let hasReplied = false;
   try {
-    await result.consumeStream({
-      onError(cause) {
-        error ??= cause;
-      },
-    });
-    signal.throwIfAborted();
-    if (error) throw error;
-    const { finishReason, toolCalls } = await result.finalStep;
-    assertFinished(finishReason, toolCalls.length > 0);
-  } catch (cause) {
-    error = signal.aborted || cause instanceof ProtocolError ? cause : agent.model.errorOf(cause);
+    for (let calls = 0; calls < MAX_MODEL_CALLS; calls++) {
+      const reply = await callModel(model, await context.nextRequest(), reporter);
+      if ('failure' in reply) {
+        if (reply.failure.kind === 'full' && !signal.aborted) {
+          context.shrink(reply.failure.window);
+          continue;
+        }
+        if (reply.text.trim()) {
+          hasReplied = true;
+          context.add({ role: 'assistant', content: reply.text.toWellFormed() });
+        }
+        signal.throwIfAborted();
+        throw model.errorOf(reply.failure);
+      }
+      hasReplied = true;
+      const error = unfinishedError(reply);
+      const results = await runCalls(reply, (call) =>
+        error || signal.aborted ? NOT_RUN : runOne(call, { ...agent, tools }, reporter),
+      );
+      context.add(...reply.messages, ...results);
+      signal.throwIfAborted();
+      if (error) throw error;
+      if (reply.calls.length === 0) return { memory: context.memory, text: reply.text };
+    }
+    const message = `The model was called ${MAX_MODEL_CALLS} times in one turn. Send another message to go on.`;
+    throw new ProtocolError('LIMIT_EXCEEDED', message, { details: { limit: 'modelCalls' } });
+  } catch (error) {
+    return { memory: hasReplied ? context.memory : undefined, text: '', error };
   }
-  return { messages: sent && [...sent.messages, ...step.messages()], text: step.text, error };
+}
+
+type Call = Reply['calls'][number];
+
+/** In the model's order, so that two edits of one file do not race. Every call gets a result, as endpoints demand. */
+async function runCalls(
+  { calls }: Reply,
+  run: (call: Call) => CallResult | Promise<CallResult>,
+): Promise<ModelMessage[]> {
+  const content: ToolResultPart[] = [];
+  for (const call of calls) {
+    const { toolCallId, toolName } = call;
+    content.push({ type: 'tool-result', toolCallId, toolName, output: await run(call) });
+  }
+  return content.length > 0 ? [{ role: 'tool', content }] : [];
+}
+
+function runOne(call: Call, { tools, maxOutputLength }: Agent, reporter: Reporter): Promise<CallResult> {
+  const { toolName: name, input } = call;
+  const tool = Object.hasOwn(tools, name) ? tools[name] : undefined;
+  if (tool && !call.invalid) return runCall({ name, tool, input }, reporter, maxOutputLength);
+  const described = { name: tool?.loggedName ?? (name || 'unnamed'), kind: tool?.kind ?? 'other' };
+  return refuseCall({ ...described, input: input as Json }, call.error, reporter);
+}
+
+/** The SDK checks a call against its schema, and leaves the running to us. */
+function offered(tools: Tools): ToolSet {
+  return Object.fromEntries(
+    Object.entries(tools).map(([name, { description, inputSchema }]) => [
+      name,
+      tool({ description, inputSchema: asSchema(inputSchema) }),
+    ]),
+  );
 }
 
 function subagentOf(agent: Agent, { reporter, depth }: Task): Tools {
   const subagent = subagentTool(async (prompt, callId) => {
     const { text, error } = await runTask(agent, {
-      messages: [{ role: 'user', content: prompt }],
+      memory: { messages: [{ role: 'user', content: prompt }] },
       reporter: reporter.forSubagent(callId),
       brief: SUBAGENT_ROLE,
       depth: depth + 1,
@@ -144,54 +128,15 @@ function subagentOf(agent: Agent, { reporter, depth }: Task): Tools {
   return { subagent };
 }
 
-function definitionsOf(tools: Tools): Promise<unknown[]> {
-  return Promise.all(
-    Object.entries(tools).map(async ([name, { description, inputSchema }]) => [
-      name,
-      description,
-      await asSchema(inputSchema).jsonSchema,
-    ]),
-  );
-}
-
-async function reportContext(
-  { model, system, contextWindow }: Agent,
-  reporter: Reporter,
-  tools: Tools,
-  { messages, dropped, tokens }: Fitted,
-  earlier: Fitted | undefined,
-): Promise<void> {
-  const { turn, parentCallId } = reporter;
-  const payload = {
-    model: model.id,
-    contextWindow,
-    estimatedTokens: tokens,
-    ...system.sources,
-    tools: Object.keys(tools),
-    messages: { sent: messages.length, dropped },
-    ...(parentCallId && { parentCallId }),
-  };
-  await turn.emit({ type: 'provider.event', data: { name: 'agent.context', payload } });
-  if (dropped > 0 && !earlier?.dropped)
-    await reporter.notice(
-      'CONTEXT_COMPACTED',
-      `The oldest messages were left out, to fit ${contextWindow} tokens.`,
-    );
-}
-
-function assertFinished(reason: FinishReason, hasCalls: boolean): void {
+function unfinishedError({ finishReason: reason }: Reply): ProtocolError | undefined {
   if (reason === 'length') {
     const message =
       "The model's reply was cut off at its length limit. Ask for less at a time, or raise that limit on the endpoint.";
-    throw new ProtocolError('LIMIT_EXCEEDED', message, { details: { limit: 'modelOutput' } });
+    return new ProtocolError('LIMIT_EXCEEDED', message, { details: { limit: 'modelOutput' } });
   }
-  if (hasCalls && (reason === 'tool-calls' || reason === 'stop')) {
-    const message = `The model was called ${MAX_MODEL_CALLS} times in one turn. Send another message to go on.`;
-    throw new ProtocolError('LIMIT_EXCEEDED', message, { details: { limit: 'modelCalls' } });
-  }
-  if (hasCalls || reason === 'content-filter' || reason === 'error')
-    throw new ProtocolError(
-      'PROVIDER_ERROR',
-      `The model did not finish its reply (${reason}). Try other words.`,
-    );
+  if (reason !== 'content-filter' && reason !== 'error') return undefined;
+  return new ProtocolError(
+    'PROVIDER_ERROR',
+    `The model did not finish its reply (${reason}). Try other words.`,
+  );
 }

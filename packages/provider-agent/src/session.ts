@@ -1,14 +1,16 @@
 import type { Session, SessionContext, Turn } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
-import { skillTree } from '@harness-runtime/providers/internal';
+import { reportUntrustedCode, skillTree } from '@harness-runtime/providers/internal';
 import type { ModelMessage } from 'ai';
 import { openHistory } from './context/history.ts';
-import { buildSystemPrompt, outputInstructions } from './context/system-prompt.ts';
+import { readSystemPrompt } from './context/system-prompt.ts';
 import { runTask } from './loop.ts';
-import type { McpConnection } from './mcp/servers.ts';
-import { type Endpoint, onlyModel } from './model/endpoint.ts';
+import { connectAll } from './mcp/connect-all.ts';
+import { PROJECT_CODE } from './mcp/project-servers.ts';
+import { chooseModel, type Endpoint } from './model/endpoint.ts';
 import { openModel } from './model/language-model.ts';
 import { Reporter } from './reporter.ts';
+import { runForSchema } from './structured-output.ts';
 import { DIALOGUE_TOOLS } from './tools/dialogue-tools.ts';
 import { editTools } from './tools/edit-tools.ts';
 import { fetchTool } from './tools/fetch-page.ts';
@@ -24,16 +26,18 @@ const MAX_OUTPUT_LENGTH = 30_000;
 export interface SessionSettings {
   endpoint: Endpoint;
   env: Readonly<Record<string, string>> | undefined;
-  contextWindow: number;
+  contextWindow: number | undefined;
 }
 
 export async function openSession(context: SessionContext, settings: SessionSettings): Promise<Session> {
   const { config, signal } = context;
-  const { endpoint, contextWindow } = settings;
-  const model = await openModel(endpoint, config.model ?? (await onlyModel(endpoint, signal)));
-  const bench = await openWorkbench(context, settings);
+  const { endpoint, env, contextWindow } = settings;
+  const chosen = await chooseModel(endpoint, { id: config.model, window: contextWindow }, signal);
+  const model = await openModel(endpoint, chosen.id);
+  const window = { tokens: chosen.window };
+  const bench = await openWorkbench(context, env, chosen.window);
   const history = await openHistory(bench, context.resumeToken);
-  const servers = await connectServers(context, bench);
+  const { servers, problems } = await connectAll(context, bench, env);
   const tools: Tools = {
     ...readTools(bench),
     ...editTools(bench),
@@ -48,50 +52,48 @@ export async function openSession(context: SessionContext, settings: SessionSett
     resumed: history.resumed,
     async run(turn) {
       const reporter = new Reporter(turn);
-      const system = await buildSystemPrompt(config, bench, reporter);
-      const { messages, error } = await runTask(
-        { model, system, tools, contextWindow, maxOutputLength: bench.maxOutputLength },
-        {
-          messages: [...history.messages, promptOf(turn)],
-          reporter,
-          brief: config.outputSchema && outputInstructions(config.outputSchema),
-          depth: 0,
-        },
-      );
+      await reportUntrustedCode('The agent', PROJECT_CODE, context, turn);
+      for (const problem of problems.splice(0)) await reporter.notice('MCP_SERVER_UNAVAILABLE', problem);
+      const system = await readSystemPrompt(config, bench, reporter);
+      const agent = { model, system, tools, window, maxOutputLength: bench.maxOutputLength };
+      const messages = [...history.memory.messages, ...messagesOf(turn)];
+      const task = { memory: { ...history.memory, messages }, reporter, depth: 0 };
+      const { outputSchema } = config;
+      const { memory, error } = await (outputSchema
+        ? runForSchema(agent, task, outputSchema)
+        : runTask(agent, task));
       // What the endpoint rejected would fail every later turn too. The core restates such a turn from its log.
       const isRejected = error instanceof ProtocolError && error.code === 'PROVIDER_ERROR';
-      if (messages && !isRejected) await history.save(messages, reporter);
+      if (memory && !isRejected) await history.save(memory, reporter);
       if (error) throw error;
     },
-    isAlive: () => servers.every((server) => server.isAlive()),
     close: async () => void (await Promise.allSettled(servers.map((server) => server.close()))),
   };
 }
 
 async function openWorkbench(
   { host, config }: SessionContext,
-  settings: SessionSettings,
+  env: SessionSettings['env'],
+  window: number,
 ): Promise<Workbench> {
   return {
     host,
     skillsFolder: await host.writeFolder(SKILLS_FOLDER, skillTree(config.skills ?? [])),
-    worker: new Worker(host, { env: settings.env, readOnly: [SKILLS_FOLDER] }),
+    worker: new Worker(host, { env, readOnly: [SKILLS_FOLDER] }),
     // Half as many characters as the window has tokens is about a sixth of it.
-    maxOutputLength: Math.min(MAX_OUTPUT_LENGTH, Math.floor(settings.contextWindow / 2)),
+    maxOutputLength: Math.min(MAX_OUTPUT_LENGTH, Math.floor(window / 2)),
   };
 }
 
-function connectServers({ config, signal }: SessionContext, bench: Workbench): Promise<McpConnection[]> {
-  return Promise.all(
-    Object.entries(config.mcpServers ?? {}).map(async ([name, server]) =>
-      (await import('./mcp/servers.ts')).connectMcp(name, server, bench, signal),
-    ),
-  );
-}
-
-function promptOf({ prompt, images }: Turn): ModelMessage {
-  const text = prompt.toWellFormed();
-  if (images.length === 0) return { role: 'user', content: text };
+/** What the core has put before the input, such as a transcript, is a message of its own, which a small window can drop. */
+function messagesOf({ prompt, input, images }: Turn): ModelMessage[] {
+  const start = input ? prompt.lastIndexOf(`\n\n${input}`) : -1;
+  const earlier: ModelMessage[] =
+    start > 0 ? [{ role: 'user', content: prompt.slice(0, start).toWellFormed() }] : [];
+  const text = (start > 0 ? prompt.slice(start + 2) : prompt).toWellFormed();
   const files = images.map(({ mediaType, data }) => ({ type: 'file' as const, mediaType, data }));
-  return { role: 'user', content: [{ type: 'text', text }, ...files] };
+  return [
+    ...earlier,
+    { role: 'user', content: files.length > 0 ? [{ type: 'text', text }, ...files] : text },
+  ];
 }

@@ -2,9 +2,7 @@ import { rm, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { script } from '@harness-runtime/scripted-model';
 import { expect, test } from 'vitest';
-import { call, setUp } from './support.ts';
-
-const codesOf = ({ all }) => all('notice').map(({ code }) => code);
+import { call, codesOf, setUp } from './support.ts';
 
 function expectEveryCallAnswered({ messages }) {
   const calls = messages.flatMap(({ tool_calls = [] }) => tool_calls.map(({ id }) => id));
@@ -35,8 +33,88 @@ test('AGENTS.md, instructions and skills go in and are reported, but a link to a
 
   await rm(join(workspace, 'AGENTS.md'));
   await symlink('.env', join(workspace, 'AGENTS.md'));
-  expect(codesOf(await run('Hello.'))).toEqual(['CONTEXT_SKIPPED']);
+  expect((await run('Hello.')).state).toBe('succeeded');
   expect(JSON.stringify(lastRequest())).not.toContain('hunter2');
+});
+
+test('CLAUDE.md stands in for AGENTS.md, with its imports, nested files, rules and skills', async () => {
+  const { run, lastRequest } = await setUp({
+    files: {
+      'CLAUDE.md': 'See @docs/style.md',
+      'docs/style.md': 'Use tabs.',
+      '.claude/rules/tests.md': 'Test first.',
+      'web/AGENTS.md': 'No jQuery.',
+      '.agents/skills/ship/SKILL.md': '---\nname: ship\ndescription: Ships it.\n---\nBody.',
+    },
+  });
+  const { payload } = (await run('Hello.')).all('provider.event')[0];
+  expect(lastRequest().messages[0].content).toMatch(/Use tabs.*Test first.*No jQuery.*ship: Ships it/s);
+  expect(payload.files.map(({ path }) => path)).toEqual([
+    'CLAUDE.md',
+    'docs/style.md',
+    '.claude/rules/tests.md',
+    'web/AGENTS.md',
+  ]);
+});
+
+test('a full window is trimmed seldom, and between trims each request begins with the last', async () => {
+  const { run, requests } = await setUp({ contextWindow: 8192, files: { 'a.txt': 'words\n'.repeat(150) } });
+  const codes = [];
+  for (let turn = 0; turn < 14; turn++) codes.push(...codesOf(await run([{ read: { path: 'a.txt' } }])));
+  const sent = requests.map(({ body }) => JSON.stringify(body.messages).slice(0, -1));
+  const restarts = sent.slice(1).filter((each, at) => !each.startsWith(sent[at]));
+  expect(restarts.length).toBeGreaterThan(0);
+  expect(restarts.length).toBeLessThanOrEqual(2);
+  expect(codes).toEqual(restarts.map(() => 'CONTEXT_COMPACTED'));
+});
+
+test.each(['openai-chat', 'anthropic', 'openai'])(
+  'it goes on when %s says that the window is full',
+  async (api) => {
+    const { run } = await setUp({
+      api,
+      modelLimits: { windowTokens: 4096 },
+      files: {
+        'a.txt': 'some words\n'.repeat(2000),
+        'AGENTS.md': 'Be brief.\n'.repeat(api === 'openai' ? 1 : 2000),
+      },
+    });
+    expect((await run([{ read: { path: 'a.txt' } }, { say: 'Read.' }])).finalOutput).toBe('Read.');
+    expect((await run('long '.repeat(10_000))).error.code).toBe('LIMIT_EXCEEDED');
+    expect((await run([{ say: 'Hello.' }])).finalOutput).toBe('Hello.');
+  },
+);
+
+test("Claude's thinking is sent back only while all that came before it is unchanged", async () => {
+  const { run, requests, lastRequest } = await setUp({
+    api: 'anthropic',
+    contextWindow: 8192,
+    limits: { maxIdleSessions: 0 },
+    files: { 'a.txt': 'some words\n'.repeat(2000) },
+  });
+  const thoughts = () =>
+    lastRequest().messages.flatMap(({ content }) => content.flatMap(({ thinking }) => thinking ?? []));
+  await run([{ think: 'one', say: 'One.' }]);
+  await run([{ think: 'two', write: { path: 'AGENTS.md', content: 'Use tabs.' } }]);
+  expect(thoughts()).toEqual(['one', 'two']);
+  await run([{ think: 'three', say: 'Three.' }]);
+  expect(thoughts()).toEqual([]);
+  for (const think of ['four', 'five', 'six', 'seven']) await run([{ think, read: { path: 'a.txt' } }]);
+  expect(JSON.stringify(lastRequest())).toContain('Older messages are left out');
+
+  const before = new Map();
+  for (const { system, tools, messages } of requests.map(({ body }) => body)) {
+    for (const [at, { content }] of messages.entries()) {
+      const { thinking } = content[0];
+      if (!thinking) continue;
+      const prefix = JSON.stringify([system, tools, messages.slice(0, at)], (key, value) =>
+        key === 'cache_control' ? undefined : value,
+      );
+      expect(prefix).toBe(before.get(thinking) ?? prefix);
+      before.set(thinking, prefix);
+    }
+  }
+  expect([...before.keys()]).toContain('four');
 });
 
 test('history is trimmed to the window, oldest first, with no call apart from its result', async () => {

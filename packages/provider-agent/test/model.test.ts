@@ -1,5 +1,9 @@
+import { json } from 'node:stream/consumers';
+import { defaultModel } from '@harness-runtime/core/internal';
 import { expect, test, vi } from 'vitest';
-import { serve, setUp } from './support.ts';
+import { resolveEndpoint } from '../src/model/endpoint.ts';
+import { retryDelayMs } from '../src/model/failure.ts';
+import { codesOf, serve, setUp } from './support.ts';
 
 const frame = (delta, finish_reason) =>
   `data: ${JSON.stringify({ choices: [{ delta, finish_reason }] })}\n\n`;
@@ -39,7 +43,7 @@ test("an endpoint with no key is not sent the one in the server's environment", 
     response.writeHead(401).end();
   });
   const { run } = await setUp({ endpoint: { api: 'anthropic', baseUrl }, model: 'any' });
-  expect([(await run('Hello.')).error.code, keys]).toEqual(['MODEL_AUTH', [undefined, 'none']]);
+  expect([(await run('Hello.')).error.code, keys]).toEqual(['MODEL_AUTH', [undefined, undefined, 'none']]);
 });
 
 test('a retry shows as a notice, and usage that the endpoint does not state is left out', async () => {
@@ -52,12 +56,13 @@ test('a retry shows as a notice, and usage that the endpoint does not state is l
   expect(all('notice')).toEqual([{ code: 'MODEL_RETRY', message: expect.stringContaining('503') }]);
 });
 
-test('a reply that is refused, broken off or cut short fails the turn under its code', async () => {
+test('a reply that is refused or cut short fails the turn at once, under its code', async () => {
+  const refuse = (status, error) => (response) => response.writeHead(status).end(JSON.stringify({ error }));
   const { run } = await withReplies(
     (response) => response.writeHead(429, { 'retry-after': '3600' }).end(),
-    (response) => response.writeHead(400).end('{"error":{"message":"Bad: key-of-the-user"}}'),
-    (response) => stream(response).end(frame({ content: 'Half' })),
-    (response) => stream(response).write(frame({ content: 'Half' }), () => response.socket.end()),
+    refuse(400, { message: 'Bad: key-of-the-user' }),
+    refuse(429, { message: 'You exceeded your current quota.', code: 'insufficient_quota' }),
+    refuse(500, { message: 'image input is not supported - hint: you may need to provide the mmproj' }),
     (response) => stream(response).end(frame({ content: 'Long' }, 'length')),
   );
   const errors = [];
@@ -65,8 +70,75 @@ test('a reply that is refused, broken off or cut short fails the turn under its 
   expect(errors).toMatchObject([
     { code: 'MODEL_RATE_LIMITED' },
     { code: 'PROVIDER_ERROR', message: expect.stringContaining('Bad: [hidden]') },
-    { code: 'MODEL_UNAVAILABLE' },
-    { code: 'MODEL_UNAVAILABLE' },
+    { code: 'MODEL_RATE_LIMITED' },
+    { code: 'PROVIDER_ERROR', message: expect.stringContaining('image input') },
     { code: 'LIMIT_EXCEEDED', details: { limit: 'modelOutput' } },
   ]);
+});
+
+test('a reply that breaks off is asked for again, and only the whole one is the answer', async () => {
+  const { run } = await withReplies(
+    (response) => stream(response).end(frame({ content: 'Half' })),
+    (response) => stream(response).write(frame({ content: 'Half' }), () => response.socket.end()),
+    (response) => stream(response).end(frame({ content: 'Whole.' }, 'stop')),
+  );
+  expect((await run('Hello.')).finalOutput).toBe('Whole.');
+});
+
+test.each(['openai-chat', 'anthropic', 'openai'])(
+  'on %s it outlasts an overload inside a 200, an empty stream and a rate limit',
+  async (api) => {
+    const { run } = await setUp({ api });
+    for (const fail of [{ as: 'overloaded' }, { as: 'empty' }, { status: 429, retryAfter: 1 }]) {
+      const turn = await run([{ fail: { ...fail, times: 1 } }, { say: 'Back.' }]);
+      expect([turn.error, turn.finalOutput, codesOf(turn)]).toEqual([undefined, 'Back.', ['MODEL_RETRY']]);
+    }
+  },
+);
+
+test('an answer that misses the schema is asked for once more, with the endpoint held to it', async () => {
+  const replies = ['{"count":2}', 'Three.', '{"count":3}'];
+  const schemas = [];
+  const baseUrl = await serve(async (request, response) => {
+    if (request.method === 'GET') return response.end();
+    schemas.push((await json(request)).response_format?.json_schema.schema);
+    stream(response).end(frame({ content: replies.shift() }, 'stop'));
+  });
+  const { run } = await setUp({ endpoint: { baseUrl }, model: 'any' });
+  const outputSchema = { type: 'object', properties: { count: { type: 'integer' } }, required: ['count'] };
+  for (const count of [2, 3])
+    expect((await run('Count.', { config: { outputSchema } })).result).toEqual({ count });
+  expect(schemas).toEqual([undefined, undefined, outputSchema]);
+});
+
+test('it waits out minutes of 503 and a long retry-after, but gives up early on broken replies', () => {
+  const delays = (failure) =>
+    Array.from({ length: 100 }, (_, at) => retryDelayMs(failure, at + 1)).filter(Boolean);
+  expect(delays({ kind: 'busy' }).reduce((sum, ms) => sum + ms)).toBeGreaterThan(5 * 60_000);
+  expect(delays({ kind: 'busy', retryAfterMs: 300_000 })[0]).toBe(300_000);
+  expect(delays({ kind: 'broken' })).toHaveLength(3);
+});
+
+test("with OpenAI's key it speaks Responses, and keeps nothing at the vendor", async () => {
+  expect(resolveEndpoint({ api: 'openai-chat', apiKey: 'key' }).api).toBe('openai');
+  const { run, requests, lastRequest } = await setUp({ api: 'openai', model: defaultModel('openai') });
+  await run([{ think: 'Hm.', run: 'true' }, { say: 'Done.' }]);
+  expect(requests.at(-1).path).toBe('/v1/responses');
+  expect(lastRequest()).toMatchObject({ store: false, include: ['reasoning.encrypted_content'] });
+  expect(JSON.stringify(lastRequest())).not.toMatch(/item_reference|previous_response_id/);
+});
+
+test.each([
+  [[{ id: 'other' }, { id: defaultModel('openai-chat') }], defaultModel('openai-chat'), 128_000],
+  [[{ id: 'llama.cpp', meta: { n_ctx: 4096 } }], 'llama.cpp', 4096],
+  [[{ id: 'vllm', max_model_len: 262_144 }], 'vllm', 262_144],
+  [[{ id: 'router', context_length: 1_000_000 }], 'router', 128_000],
+])('from the list %j it takes the model and its window', async (data, model, contextWindow) => {
+  const baseUrl = await serve(({ method }, response) =>
+    method === 'GET'
+      ? response.end(JSON.stringify({ data }))
+      : stream(response).end(frame({ content: 'Hi.' }, 'stop')),
+  );
+  const { run } = await setUp({ endpoint: { baseUrl } });
+  expect((await run('Hello.')).all('provider.event')[0].payload).toMatchObject({ model, contextWindow });
 });

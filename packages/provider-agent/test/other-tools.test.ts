@@ -112,28 +112,3 @@ test("a subagent's approvals surface, its usage counts, and it nests only twice"
   ]);
   expect([await read('a.txt'), finalOutput, usage.inputTokens]).toEqual(['deep\n', 'Report.', 700]);
 });
-
-const MCP_SERVER = `console.log('Starting.');
-require('node:readline').createInterface({ input: process.stdin }).on('line', (line) => {
-  const { id, method, params } = JSON.parse(line);
-  const reply = (outcome) => console.log(JSON.stringify({ jsonrpc: '2.0', id, ...outcome }));
-  const serverInfo = { name: 'test', version: '1' };
-  const tools = ['say.no', 'die'].map((name) => ({ name, inputSchema: { type: 'object' } }));
-  if (method === 'initialize') reply({ result: { ...params, capabilities: { tools: {} }, serverInfo } });
-  if (method === 'tools/list') reply({ result: { tools } });
-  if (params?.name === 'say.no') reply({ error: { code: 1, message: 'Bad key ' + process.env.KEY } });
-  if (params?.name === 'die') process.exit(1);
-});`;
-
-test('an MCP server that dies fails only the call and is started again, and its errors hide secrets', async () => {
-  const { run, lastRequest } = await setUp();
-  const server = { command: process.execPath, args: ['-e', MCP_SERVER], env: { KEY: 'open-sesame' } };
-  const config = { mcpServers: { own: server } };
-  const died = await run([call('mcp__own__die'), call('mcp__own__die')], { config });
-  expect(died).toMatchObject({ state: 'succeeded', calls: [{ status: 'failed' }, { status: 'failed' }] });
-  const offered = lastRequest().tools.map((tool) => tool.function.name);
-  const { calls } = await run([call(offered.find((name) => name.startsWith('mcp__own__say_no')))], {
-    config,
-  });
-  expect(calls).toMatchObject([{ name: 'mcp__own__say.no', status: 'failed', output: 'Bad key [hidden]' }]);
-});

@@ -11,6 +11,8 @@ import { agent } from '../src/index.ts';
 
 export const call = (name, input = {}) => ({ tool: { name, input } });
 
+export const codesOf = ({ all }) => all('notice').map(({ code }) => code);
+
 export async function serve(handler) {
   const server = createServer(handler);
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -19,7 +21,7 @@ export async function serve(handler) {
 }
 
 /** One conversation with the agent on the scripted model, in a workspace that holds `files`. */
-export async function setUp({ files = {}, network, limits, ...options } = {}) {
+export async function setUp({ files = {}, network, limits, api, modelLimits, ...options } = {}) {
   const root = await realpath(await mkdtemp(join(tmpdir(), 'agent-test-')));
   const workspace = join(root, 'project');
   const write = async (path, content) => {
@@ -35,8 +37,9 @@ export async function setUp({ files = {}, network, limits, ...options } = {}) {
     env: { PATH: '/usr/bin:/bin' },
     sandbox,
   });
-  const model = await startScriptedModel();
-  const provider = agent({ endpoint: { baseUrl: `${model.url}/v1` }, ...options });
+  const model = await startScriptedModel({ limits: modelLimits });
+  const baseUrl = api === 'anthropic' ? model.url : `${model.url}/v1`;
+  const provider = agent({ endpoint: { api, baseUrl }, ...options });
   const runtime = createRuntime({ providers: [provider], host, limits });
   onTestFinished(async () => {
     await runtime.close();

@@ -1,3 +1,5 @@
+import { files as agentCode } from './workspace-code/agent.ts';
+
 type Input = { [name: string]: string | Input[] };
 
 interface NativeCall {
@@ -14,7 +16,7 @@ interface NativeCalls {
 
 /** By harness id: inputs for a `tool` step, for the calls that no other step can find in a request. */
 export const NATIVE_CALLS: Readonly<Record<string, NativeCalls>> = {
-  agent: { subagent: (prompt) => ({ name: 'subagent', input: { prompt } }) },
+  agent: { subagent: (prompt) => ({ name: 'subagent', input: { prompt } }), projectCode: agentCode },
   'claude-code': {
     subagent: (prompt) => ({
       name: 'Agent',

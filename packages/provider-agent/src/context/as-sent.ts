@@ -18,3 +18,14 @@ function joined(first: UserContent, second: UserContent): UserContent {
   if (typeof first === 'string' && typeof second === 'string') return `${first}\n\n${second}`;
   return [first, second].flatMap((text) => (typeof text === 'string' ? [{ type: 'text', text }] : text));
 }
+
+/** Anthropic signs a thinking block together with all that came before it, and refuses it once any of that has changed. */
+export function withoutThinking(messages: readonly ModelMessage[]): ModelMessage[] {
+  return messages.flatMap((message): ModelMessage[] => {
+    if (message.role !== 'assistant' || typeof message.content === 'string') return [message];
+    const content = message.content.filter(
+      (part) => part.type !== 'reasoning' || !part.providerOptions?.anthropic,
+    );
+    return content.length > 0 ? [{ ...message, content }] : [];
+  });
+}

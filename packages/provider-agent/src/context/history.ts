@@ -1,24 +1,26 @@
 import { join } from 'node:path';
 import { messageOf } from '@harness-runtime/providers/internal';
-import { type ModelMessage, modelMessageSchema } from 'ai';
+import { modelMessageSchema } from 'ai';
 import { z } from 'zod';
 import type { Reporter } from '../reporter.ts';
 import type { Workbench } from '../tools/tool.ts';
+import type { Memory } from './context.ts';
 
 const MAX_HISTORY_BYTES = 48 * 2 ** 20;
 
 const Saved = z.object({
   revision: z.int(),
   messages: z.array(modelMessageSchema.refine(({ role }) => role !== 'system')),
+  preamble: z.string().optional(),
 });
 
 /** The messages of a conversation, kept in the agent's home. The resume token is the revision that the file must have reached. */
 export interface History {
   /** False when the file is missing, damaged or stale. The core then restates the conversation from its log. */
   resumed: boolean;
-  messages: readonly ModelMessage[];
+  memory: Memory;
   /** Never rejects. */
-  save(messages: ModelMessage[], reporter: Reporter): Promise<void>;
+  save(memory: Memory, reporter: Reporter): Promise<void>;
 }
 
 export async function openHistory({ host, worker }: Workbench, token: string | undefined): Promise<History> {
@@ -33,12 +35,12 @@ export async function openHistory({ host, worker }: Workbench, token: string | u
 
   const history: History = {
     resumed: saved !== undefined,
-    messages: saved?.messages ?? [],
-    async save(messages, reporter) {
-      history.messages = messages;
+    memory: { messages: saved?.messages ?? [], preamble: saved?.preamble },
+    async save(memory, reporter) {
+      history.memory = memory;
       await reporter.turn.saveResumeToken(String(++revision));
       await worker
-        .request('write', { path, text: JSON.stringify({ revision, messages }) })
+        .request('write', { path, text: JSON.stringify({ revision, ...memory }) })
         .catch((error) =>
           reporter.notice(
             'HISTORY_NOT_SAVED',

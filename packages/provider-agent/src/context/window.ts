@@ -13,10 +13,21 @@ const GAP: ModelMessage = {
 };
 
 export interface Fitted {
-  messages: ModelMessage[];
+  /** The very array that was given, if all of it fits. */
+  messages: readonly ModelMessage[];
   dropped: number;
   /** An estimate for the whole request. */
   tokens: number;
+}
+
+export interface Space {
+  /** The message that holds the task. */
+  prompt: ModelMessage | undefined;
+  /** The system prompt and the tools. */
+  fixedTokens: number;
+  window: number;
+  /** For the messages, where the estimate has proved too low. */
+  maxTokens: number;
 }
 
 export function estimateTokens(value: unknown): number {
@@ -30,22 +41,25 @@ export function estimateTokens(value: unknown): number {
 }
 
 /**
- * Drops the oldest messages until the rest fit beside `fixedTokens` and a reply. A call goes or stays together with its
- * results. The turn's prompt, which is the last message of the user, and the newest step always stay.
+ * When the messages leave no room for a reply, drops the oldest until they fill half of their space. Each drop makes the
+ * endpoint read the whole request anew, so it is large and rare. A call goes or stays together with its results. The
+ * prompt and the newest step always stay.
  */
-export function fitWindow(messages: readonly ModelMessage[], fixedTokens: number, window: number): Fitted {
-  const room = window - Math.min(Math.ceil(window / 4), MAX_REPLY_TOKENS);
+export function fitWindow(messages: readonly ModelMessage[], space: Space): Fitted {
+  const { prompt, fixedTokens, window, maxTokens } = space;
+  const room = Math.min(window - Math.min(Math.ceil(window / 4), MAX_REPLY_TOKENS), fixedTokens + maxTokens);
   const groups: ModelMessage[][] = [];
   for (const message of messages) {
     if (message.role === 'tool') groups.at(-1)?.push(message);
     else groups.push([message]);
   }
-  const prompt = groups.findLast(([first]) => first?.role === 'user');
   let newest = groups.pop() ?? [];
   let tokens = [...groups, newest, GAP].reduce((sum, each) => sum + estimateTokens(each), fixedTokens);
+  if (tokens <= room) return { messages, dropped: 0, tokens };
 
+  const target = (fixedTokens + room) / 2;
   const kept = groups.filter((group) => {
-    if (tokens <= room || group === prompt) return true;
+    if (tokens <= target || group[0] === prompt) return true;
     tokens -= estimateTokens(group);
     return false;
   });
@@ -58,7 +72,7 @@ export function fitWindow(messages: readonly ModelMessage[], fixedTokens: number
   if (tokens > room) {
     throw new ProtocolError(
       'LIMIT_EXCEEDED',
-      `The instructions, tools, prompt and newest step take about ${tokens} tokens, and a contextWindow of ${window} has room for ${room}. Send less, or raise the provider's contextWindow.`,
+      `The instructions, tools, prompt and newest step take about ${tokens} tokens, and there is room for ${room} beside a reply. Send less, or serve the model with a larger window, and raise the provider's contextWindow if that is set.`,
       { details: { limit: 'contextWindow' } },
     );
   }

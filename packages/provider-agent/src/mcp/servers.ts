@@ -32,39 +32,71 @@ const CallResult = z.object({
 
 export interface McpConnection {
   tools: Tools;
-  isAlive(): boolean;
   close(): Promise<void>;
 }
 
 type Listed = ListToolsResult['tools'][number];
 
+/** One connection to a server. A broken one is replaced at the next call, which starts a crashed program again. */
+interface Link {
+  client: MCPClient;
+  tools: Listed[];
+  isBroken: boolean;
+}
+
 /** Rejects with an error that names the server and quotes nothing of it, since it can word a secret in any way. */
 export async function connectMcp(
   name: string,
   server: McpServer,
-  { host, worker }: Workbench,
+  bench: Workbench,
   stopped: AbortSignal,
 ): Promise<McpConnection> {
+  let link = await openLink(name, server, bench, stopped);
+
+  async function callTool(tool: string, input: JsonObject, signal: AbortSignal): Promise<unknown> {
+    if (link.isBroken) {
+      await link.client.close().catch(() => {});
+      link = await openLink(name, server, bench, signal);
+    }
+    return link.client
+      .callTool({ name: tool, arguments: input, options: { signal, timeout: CALL_MS } })
+      .catch((error) => {
+        // A program is known to have ended, but a remote server may have lost the session without a word.
+        if (server.type !== 'stdio') link.isBroken = true;
+        throw new Error(withoutSecrets(messageOf(error), { server }));
+      });
+  }
+
+  const tools = link.tools.map((listed): [string, AgentTool] => {
+    const loggedName = `mcp__${name}__${listed.name}`;
+    const tool = toolOf(listed, (input, signal) => callTool(listed.name, input, signal));
+    return [nameForModel(loggedName), { ...tool, loggedName }];
+  });
+  return { tools: Object.fromEntries(tools), close: () => link.client.close() };
+}
+
+async function openLink(
+  name: string,
+  server: McpServer,
+  { host, worker }: Workbench,
+  stopped: AbortSignal,
+): Promise<Link> {
   const deadline = AbortSignal.timeout(CONNECT_MS);
   const signal = AbortSignal.any([stopped, deadline]);
-  let isAlive = true;
-  const doubt = (): void => {
-    isAlive = false;
+  const state = { isBroken: false };
+  const onEnd = (): void => {
+    state.isBroken = true;
   };
   try {
     const client = await createMCPClient({
       clientName: 'harness-runtime',
       transport:
         server.type === 'stdio'
-          ? stdioTransport(host, { command: server.command, args: server.args, env: server.env }, doubt)
+          ? stdioTransport(host, { command: server.command, args: server.args, env: server.env }, onEnd)
           : { ...server, fetch: fetchThrough(worker, MAX_RESPONSE_BYTES) },
       initializationOptions: { signal },
     });
-    const tools = (await listTools(client, signal)).map((listed): [string, AgentTool] => {
-      const loggedName = `mcp__${name}__${listed.name}`;
-      return [nameForModel(loggedName), { ...toolOf(listed, client, server, doubt), loggedName }];
-    });
-    return { tools: Object.fromEntries(tools), isAlive: () => isAlive, close: () => client.close() };
+    return Object.assign(state, { client, tools: await listTools(client, signal) });
   } catch (error) {
     if (error instanceof TooManyTools) {
       const message = `The MCP server "${name}" lists more than ${MAX_TOOL_LIST_LENGTH} characters of tools. Have it offer fewer.`;
@@ -90,7 +122,10 @@ async function listTools(client: MCPClient, signal: AbortSignal): Promise<Listed
   return tools;
 }
 
-function toolOf(listed: Listed, client: MCPClient, server: McpServer, doubt: () => void): AgentTool {
+function toolOf(
+  listed: Listed,
+  call: (input: JsonObject, signal: AbortSignal) => Promise<unknown>,
+): AgentTool {
   return defineTool({
     kind: 'mcp',
     description: listed.description ?? '',
@@ -98,14 +133,7 @@ function toolOf(listed: Listed, client: MCPClient, server: McpServer, doubt: () 
     prepare: (input) => ({
       input,
       async run({ signal }) {
-        const reply = await client
-          .callTool({ name: listed.name, arguments: input, options: { signal, timeout: CALL_MS } })
-          .catch((error) => {
-            // The connection may be what failed, so the next turn makes a new one.
-            doubt();
-            throw new Error(withoutSecrets(messageOf(error), { server }));
-          });
-        const { content, structuredContent, isError } = CallResult.parse(reply);
+        const { content, structuredContent, isError } = CallResult.parse(await call(input, signal));
         return { output: content.join('\n') || (JSON.stringify(structuredContent) ?? ''), failed: isError };
       },
     }),

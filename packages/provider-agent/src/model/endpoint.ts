@@ -1,31 +1,62 @@
 import type { ModelEndpoint } from '@harness-runtime/core';
-import { type Model, ProtocolError } from '@harness-runtime/protocol';
+import { defaultModel, modelApiFor } from '@harness-runtime/core/internal';
+import { ProtocolError } from '@harness-runtime/protocol';
 import { modelError, VENDORS } from '@harness-runtime/providers/internal';
 import { z } from 'zod';
 
 const LIST_MS = 10_000;
 const MAX_NAMED_MODELS = 30;
-const ModelList = z.object({ data: z.array(z.object({ id: z.string().min(1) })) });
+const DEFAULT_WINDOW = 128_000;
+/** A call that names its model can do without the list, so it does not wait long for it. */
+export const OPTIONAL_LIST_MS = 3000;
+
+const Tokens = z.int().positive().optional().catch(undefined);
+const ListedModel = z
+  .object({
+    id: z.string().min(1),
+    meta: z.object({ n_ctx: Tokens }).optional().catch(undefined),
+    max_model_len: Tokens,
+    context_length: Tokens,
+    context_window: Tokens,
+  })
+  .transform(({ id, meta, max_model_len, context_length, context_window }) => ({
+    id,
+    // llama.cpp and vLLM state what they were started with. A seller states up to a million, which is costly to fill.
+    window:
+      meta?.n_ctx ??
+      max_model_len ??
+      Math.min(context_length ?? context_window ?? DEFAULT_WINDOW, DEFAULT_WINDOW),
+  }));
+const ModelList = z.object({ data: z.array(ListedModel) });
+
+export type ListedModel = z.infer<typeof ListedModel>;
+
+/** Chat Completions is first, since it is what a local server speaks best. */
+export const MODEL_APIS = ['openai-chat', 'anthropic', 'openai'] as const;
 
 export const ENDPOINT_HINT =
-  'Give it an endpoint whose api is openai-chat or anthropic, or set OPENAI_API_KEY or ANTHROPIC_API_KEY.';
+  'Give it an endpoint whose api is openai-chat, openai or anthropic, or set OPENAI_API_KEY or ANTHROPIC_API_KEY.';
 
 export interface Endpoint {
-  api: 'openai-chat' | 'anthropic';
-  /** What `/models` follows, in either format. */
+  api: (typeof MODEL_APIS)[number];
+  /** What `/models` follows, in every format. */
   url: string;
   apiKey: string | undefined;
 }
 
 /** A vendor's address is taken only for a key that is said to be that vendor's. */
 export function resolveEndpoint(given: ModelEndpoint = {}): Endpoint | undefined {
-  const { api = 'openai-chat', baseUrl, apiKey } = given;
-  if (api !== 'openai-chat' && api !== 'anthropic') return undefined;
+  const { baseUrl, apiKey } = given;
+  const api = modelApiFor(MODEL_APIS, given);
+  if (api === 'gemini') return undefined;
   const base = (baseUrl || (apiKey && given.api && VENDORS[api].baseUrl))?.replace(/\/+$/, '');
   return base ? { api, url: api === 'anthropic' ? `${base}/v1` : base, apiKey } : undefined;
 }
 
-export async function listModels({ api, url, apiKey }: Endpoint, signal: AbortSignal): Promise<Model[]> {
+export async function listModels(
+  { api, url, apiKey }: Endpoint,
+  signal: AbortSignal,
+): Promise<ListedModel[]> {
   const isAnthropic = api === 'anthropic';
   const headers: Record<string, string> = isAnthropic
     ? { 'anthropic-version': '2023-06-01', ...(apiKey && { 'x-api-key': apiKey }) }
@@ -43,10 +74,24 @@ export async function listModels({ api, url, apiKey }: Endpoint, signal: AbortSi
   return list?.data ?? [];
 }
 
-/** For a request that names no model. A guess among several could be a costly one. */
-export async function onlyModel(endpoint: Endpoint, signal: AbortSignal): Promise<string> {
-  const ids = (await listModels(endpoint, signal)).map(({ id }) => id);
-  if (ids.length === 1 && ids[0]) return ids[0];
+/** The model that a request names, or else the endpoint's only one, or its vendor's default. Any other guess could be costly. */
+export async function chooseModel(
+  endpoint: Endpoint,
+  { id, window }: Partial<ListedModel>,
+  signal: AbortSignal,
+): Promise<ListedModel> {
+  if (id && window) return { id, window };
+  const listed = id
+    ? await listModels(endpoint, AbortSignal.any([signal, AbortSignal.timeout(OPTIONAL_LIST_MS)])).catch(
+        () => [],
+      )
+    : await listModels(endpoint, signal);
+  // A server with one model answers to any name.
+  const model =
+    listed.length === 1 ? listed[0] : listed.find((each) => each.id === (id ?? defaultModel(endpoint.api)));
+  const chosen = id ?? model?.id;
+  if (chosen) return { id: chosen, window: window ?? model?.window ?? DEFAULT_WINDOW };
+  const ids = listed.map((each) => each.id);
   const more = ids.length > MAX_NAMED_MODELS ? ` and ${ids.length - MAX_NAMED_MODELS} more` : '';
   const choices = ids.slice(0, MAX_NAMED_MODELS).join(', ') || 'none';
   throw new ProtocolError(

@@ -10,7 +10,7 @@ const REMARKS_LENGTH = 200;
 
 export type CallResult = { type: 'text' | 'error-text'; value: string };
 
-export const UNFINISHED: CallResult = {
+const UNFINISHED: CallResult = {
   type: 'error-text',
   value: 'The turn ended before this call reported. It may or may not have run.',
 };
