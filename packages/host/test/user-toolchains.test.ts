@@ -1,4 +1,4 @@
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
@@ -142,6 +142,14 @@ test("with no sandbox, a login shell keeps the user's PATH and the managers find
   const { session } = await openSession(options());
   const child = await session.spawn(shell('sh -lc cargo'));
   expect(await text(child.stdout)).toContain(`${home}/.rustup\n`);
+});
+
+test("pnpm's store has the user's path, and is the agent's own", async () => {
+  const { home, options } = newHome({ '.local/share/pnpm/store/users': '' }, []);
+  const store = join(home, '.local/share/pnpm/store');
+  const { run } = await openConfined({}, options());
+  expect(await run(`touch "$pnpm_config_store_dir/agents"; ls ${store}/`)).toBe('agents\n');
+  expect(readdirSync(store)).toEqual(['users']);
 });
 
 test('a helper is shown the folder that it starts in', async () => {

@@ -6,6 +6,7 @@ import { writePrivateLink } from '../directories.ts';
 import type { Environment } from '../environment.ts';
 import type { View } from '../sandbox/view.ts';
 import { readUserGit, type UserGit } from './git.ts';
+import { findPnpmStore } from './pnpm-store.ts';
 import { readToolSettings } from './tool-settings.ts';
 import { showToolchains, toolVariables } from './toolchains.ts';
 
@@ -29,19 +30,21 @@ export interface User extends UserGit {
 export async function readUser(directory: string, env: Environment): Promise<User> {
   const given = env.HOME || homedir();
   const home = await realpath(given).catch(() => given);
-  const [git, tools, files] = await Promise.all([
+  const [git, tools, files, pnpm] = await Promise.all([
     readUserGit(directory, home, env),
     toolVariables(given, env),
     readToolSettings(home, env),
+    findPnpmStore(given, env),
   ]);
   return {
     ...git,
-    files: { ...git.files, ...files },
-    env: { ...git.env, ...tools.env },
+    files: { ...git.files, ...files, ...pnpm?.files },
+    env: { ...git.env, ...tools.env, ...pnpm?.env },
     lacks: [...git.lacks, ...tools.withheld.map((name) => `$${name} (it holds a credential)`)],
     async show(view, agentsHome) {
       const toolEnv = { ...tools.env, PATH: env.PATH };
       const folders = await showToolchains(view, { home, workspace: directory, env: toolEnv });
+      await pnpm?.replace(view, agentsHome);
       const hidden = folders.map((folder) => `what is not a program in ${folder}`);
       for (const name of CREDENTIALS) {
         const real = await realpath(join(home, name)).catch(() => undefined);
