@@ -74,7 +74,7 @@ test("a directory in place gets its repository only while all of that lies in th
   const app = join(root, 'default/app');
   sh(
     app,
-    `${REPOSITORY}; git config commit.gpgsign true; git worktree add -q ../linked; git worktree add -q ../../rival/linked`,
+    `${REPOSITORY}; git config commit.gpgsign true; git worktree add -q ../linked; git worktree add -qb other ../../rival/linked`,
   );
   const server = await serve({ sandbox, roots: [join(root, '{tenant}')] });
   const id = await server.converse({ path: join(app, 'sub') });
