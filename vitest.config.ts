@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
 import { BaseSequencer, type Reporter, type TestSpecification } from 'vitest/node';
 
@@ -24,11 +25,17 @@ const ALL = '{packages/*,scripts,examples}/test';
 /** No folder can be made here, so a quick test that asks for a real harness fails, with this path in its error. */
 const NO_CACHE = '/dev/null/a test that needs a real harness belongs in a .slow.test.ts file';
 
+const QUICK = {
+  env: { HARNESS_CACHE_DIR: NO_CACHE },
+  isolate: false,
+  setupFiles: 'scripts/test/fresh-state.ts',
+};
+
 /** A tier is two projects, so that the command is built only when a chosen test runs it. */
 function tier(name: 'quick' | 'slow'): TestProjectInlineConfiguration[] {
   const slow = name === 'slow';
   const files = slow ? '**/*.slow.test.ts' : '**/!(*.slow).test.ts';
-  const shared = { provide: { slow }, env: slow ? {} : { HARNESS_CACHE_DIR: NO_CACHE } };
+  const shared = { provide: { slow }, ...(!slow && QUICK) };
   return [
     {
       extends: true,
@@ -54,8 +61,8 @@ function tier(name: 'quick' | 'slow'): TestProjectInlineConfiguration[] {
 export default defineConfig({
   test: {
     projects: [...tier('quick'), ...tier('slow')],
-    // The default leaves a core idle, which on a machine with two halves the speed.
-    maxWorkers: '100%',
+    // One more worker than cores fills the time in which tests wait for a lease or a retry.
+    maxWorkers: availableParallelism() + 1,
     reporters: ['default', skipReasons],
     sequence: { sequencer: SlowSuitesFirst },
     // Generous because real harnesses start slowly on a busy machine; no test asserts on elapsed time.

@@ -19,3 +19,4 @@ jobs:
       - run: sudo apt-get update -qq && sudo apt-get install -qq -y bubblewrap ripgrep
       - run: npx -y "$(node -p 'require("./package.json").packageManager')" harness-matrix
       - run: git diff --exit-code docs
+      - run: npx -y "$(node -p 'require("./package.json").packageManager')" harness-parity

@@ -91,7 +91,7 @@ const EXPECTATIONS = {
     expect(messagesOf(turn)).toEqual([expect.stringMatching(/^These /)]);
   },
   'rejected request'(turn) {
-    expect(turn.error).toMatchObject({ code: 'PROVIDER_ERROR', message: expect.stringContaining('400') });
+    expect(turn.error).toMatchObject({ code: 'MODEL_REJECTED', message: expect.stringContaining('400') });
     expect(messagesOf(turn)).toEqual([]);
   },
   'refused key'(turn) {

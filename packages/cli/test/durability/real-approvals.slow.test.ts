@@ -1,6 +1,6 @@
 import { script } from '@harness-runtime/scripted-model';
 import { describe, expect, test } from 'vitest';
-import { REAL_HARNESSES, SLOW, skipSlowStarters, startRealService } from './real-harnesses.ts';
+import { REAL_HARNESSES, SLOW, startRealService } from './real-harnesses.ts';
 import { dataOf, patiently, uniqueSleep } from './service.ts';
 
 const COUNT = 'echo x >> count';
@@ -38,8 +38,7 @@ describe.each(REAL_HARNESSES)('%s', (providerId) => {
     );
   });
 
-  test('a second kill -9, after the answer, never runs the command twice', SLOW, async (context) => {
-    skipSlowStarters(context, providerId);
+  test('a second kill -9, after the answer, never runs the command twice', SLOW, async () => {
     const service = await startRealService();
     const lingering = uniqueSleep();
     const [midCommand, justAnswered] = await Promise.all([
@@ -62,8 +61,7 @@ describe.each(REAL_HARNESSES)('%s', (providerId) => {
     expect(lingering.count()).toBe(0);
   });
 
-  test('a call that nobody answers never runs, whatever gives up first', SLOW, async (context) => {
-    skipSlowStarters(context, providerId);
+  test('a call that nobody answers never runs, whatever gives up first', SLOW, async () => {
     const service = await startRealService({ limits: { suspendAfterMs: 500, idleSessionMs: 1 } });
     const [timedOut, ignored] = await Promise.all([
       ask(service, 'touch marker', { policy: { default: 'ask', timeoutMs: 100 } }),

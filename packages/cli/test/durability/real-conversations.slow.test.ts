@@ -4,7 +4,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { script } from '@harness-runtime/scripted-model';
 import { describe, expect, test } from 'vitest';
-import { MODEL_KEY, REAL_HARNESSES, SLOW, skipSlowStarters, startRealService } from './real-harnesses.ts';
+import { MODEL_KEY, REAL_HARNESSES, SLOW, startRealService } from './real-harnesses.ts';
 import { ADMIN_KEY, ALLOW, dataOf, mockTask, patiently, textOf, uniqueSleep } from './service.ts';
 
 const restatements = (execution) =>
@@ -31,8 +31,7 @@ describe.each(REAL_HARNESSES)('%s', (providerId) => {
     return { ...execution, survivors: count };
   }
 
-  test('context and usage hold through kill -9, a cancel and a lost session', SLOW, async (context) => {
-    skipSlowStarters(context, providerId);
+  test('context and usage hold through kill -9, a cancel and a lost session', SLOW, async () => {
     // With no model named, Gemini CLI asks a router first, and that call counts too.
     const service = await startRealService({ providers: { gemini: { model: 'gemini-2.5-pro' } } });
     const send = await converse(service);
@@ -76,8 +75,7 @@ describe.each(REAL_HARNESSES)('%s', (providerId) => {
   test(
     'with no namespace, a delete ends detached children, as does the start after kill -9',
     SLOW,
-    async (context) => {
-      skipSlowStarters(context, providerId);
+    async () => {
       const service = await startRealService({}, { under: WITHOUT_NAMESPACES });
       const [deleted, orphaned] = await Promise.all([
         linger(service, await converse(service)),

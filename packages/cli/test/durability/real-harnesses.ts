@@ -6,14 +6,6 @@ export { REAL_HARNESSES } from '../support.ts';
 export const SLOW = { timeout: 240_000 };
 export const speaksAcp = (providerId) => ['gemini', 'opencode'].includes(providerId);
 
-/** The two take seconds for every start, so by default they get only the tests that matter most. */
-export function skipSlowStarters({ skip }, providerId) {
-  skip(
-    speaksAcp(providerId) && !process.env.EVERY_HARNESS,
-    'It starts slowly. EVERY_HARNESS=1 runs this too',
-  );
-}
-
 /** A service on which every real harness talks to the scripted model. */
 export async function startRealService(config = {}, options = {}) {
   const user = options.user ?? (await newUser());
