@@ -167,6 +167,14 @@ test("a follow-up under a profile names it again, and does not pile up the profi
   expect(settingsOf({ ...choice, policy: 'profile' }, previous)).toEqual({ profileId: 'careful' });
 });
 
+test.each([
+  [{ trustWorkspace: true }, true],
+  [{ trustWorkspace: false, profileId: 'trusting' }, false],
+])('a follow-up keeps the trust of the turn before: %j', (config, trust) => {
+  const previous = { ...foldEvents(log), effectiveConfig: { ...config, policy: { default: 'ask' } } };
+  expect(settingsOf(choiceOf(previous), previous).config.trustWorkspace).toBe(trust);
+});
+
 test('a fallback is not credited with the model of the provider that failed', () => {
   const effectiveConfig = { model: 'sonnet', fallbacks: ['codex'] };
   expect(modelOf({ providerId: 'claude-code', effectiveConfig })).toBe('sonnet');

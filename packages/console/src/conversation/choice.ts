@@ -36,7 +36,7 @@ export function retarget({ policy }: Choice, target: string): Choice {
 }
 
 /**
- * A follow-up keeps the rules, limits and instructions of the turn before, which the composer has no fields for.
+ * A follow-up keeps the rules, limits, instructions and trust of the turn before, which the composer has no fields for.
  * Rules that allow are dropped once another policy is chosen.
  */
 export function settingsOf(
@@ -45,16 +45,20 @@ export function settingsOf(
 ): Pick<StartExecutionRequest, 'providerId' | 'profileId' | 'config'> {
   const before = previous && choiceOf(previous);
   const isSameSource = before && (isProfile(target) ? before.target === target : !isProfile(before.target));
-  const { policy: kept, limits, instructions } = isSameSource ? previous.effectiveConfig : {};
+  const { policy: kept, limits, instructions, trustWorkspace } = isSameSource ? previous.effectiveConfig : {};
   // The server puts a profile's rules before those of the request, so each turn would add them once more.
   const distinct = kept?.rules && [
     ...new Map(kept.rules.map((rule) => [JSON.stringify(rule), rule])).values(),
   ];
   const rules = distinct?.filter((rule) => rule.decision !== 'allow' || decision === before?.policy);
   const policy = decision === 'profile' ? undefined : { ...kept, default: decision, rules };
-  if (isProfile(target)) return { profileId: idOf(target), config: policy && { policy, limits } };
+  if (isProfile(target)) {
+    const narrowing = policy && { policy, limits };
+    const config = trustWorkspace === false ? { ...narrowing, trustWorkspace } : narrowing;
+    return { profileId: idOf(target), config };
+  }
   return {
     providerId: idOf(target),
-    config: { model: model.trim() || undefined, policy, limits, instructions },
+    config: { model: model.trim() || undefined, policy, limits, instructions, trustWorkspace },
   };
 }
