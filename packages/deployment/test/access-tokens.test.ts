@@ -45,6 +45,7 @@ test('a page gives the task, and cannot choose how it runs', async () => {
   const providerId = 'mock';
   for (const request of [
     { providerId, config: { policy: { default: 'allow' } } },
+    { providerId, config: { trustWorkspace: true } },
     { providerId, metadata: { customer: 'another' } },
     { providerId, input: [{ type: 'file', fileId: 'file_1' }] },
     { profileId: 'free' },

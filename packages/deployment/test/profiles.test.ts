@@ -149,6 +149,7 @@ test.each([
   { mcpServers: { web: { url: 'https://other.test' } } },
   { mcpServers: { constructor: {} } },
   { fallbacks: ['mock'] },
+  { trustWorkspace: true },
   { limits: { maxSteps: 6 } },
   { policy: { default: 'allow' } },
   { policy: { timeoutMs: 1001 } },
