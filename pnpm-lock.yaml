@@ -766,6 +766,9 @@ importers:
       smol-toml:
         specifier: ^1.4.0
         version: 1.9.1
+      undici:
+        specifier: ^7.30.5
+        version: 7.30.5
       yaml:
         specifier: ^2.8.0
         version: 2.9.1

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, readFile, rm, symlink, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { mkdir, readFile, rm, symlink, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
 import { acp } from '../src/acp/index.ts';
 import { findHarness } from '../src/catalogue/index.ts';
 import { conversation } from './acp-support.ts';
+import { directoryWith } from './login-support.ts';
 
 const FILE = '.agent/token';
 const ENTRY = {
@@ -15,16 +15,6 @@ const ENTRY = {
   modelApis: ['anthropic'],
   login: { args: [], files: [FILE] },
 };
-
-async function directoryWith(files) {
-  const directory = await mkdtemp(join(tmpdir(), 'login-test-'));
-  onTestFinished(() => rm(directory, { recursive: true, force: true }));
-  for (const [path, text] of Object.entries(files)) {
-    await mkdir(dirname(join(directory, path)), { recursive: true });
-    await writeFile(join(directory, path), text);
-  }
-  return directory;
-}
 
 test('copies only the credentials, afresh at each start, and never back', async () => {
   const loginDirectory = await directoryWith({ [FILE]: 'mine', '.agent/history': 'private' });

@@ -2,8 +2,8 @@ import type { Host, Provider, ProviderSettings, Session, SessionContext } from '
 import { findProgram } from '@harness-runtime/host/internal';
 import type { Manifest, Readiness } from '@harness-runtime/protocol';
 import type { Entry, Setup } from './entry.ts';
-import { type HarnessOptions, launchOf } from './harness-options.ts';
-import { authHint, hasEndpoint, isSignedIn } from './login.ts';
+import { type HarnessOptions, launchOf, optionsFor } from './harness-options.ts';
+import { authHint, hasEndpoint, isSignedIn, loginKeeper } from './login.ts';
 import { manifestOf } from './manifest.ts';
 import { withServerLauncher } from './mcp-programs.ts';
 import { placeholdersIn } from './template.ts';
@@ -37,18 +37,20 @@ export function entryProvider(
     manifest: manifestOf(options.id ?? entry.id, entry.name ?? entry.id, capabilities),
     settings,
     probe: async (host) => ({ readiness: await readinessOf(host, entry, options) }),
-    open: (context) => openEntry(entry, context, open),
+    open: (context) => openEntry(entry, options, context, open),
   };
 }
 
 /** Adds to a transport's session what every harness does alike. */
 async function openEntry(
   entry: Entry<Setup>,
+  options: HarnessOptions,
   given: SessionContext,
   open: Provider['open'],
 ): Promise<Session> {
   const { context, allRunning } = await withServerLauncher(given);
   const session = await open(context);
+  const withFreshLogin = loginKeeper(entry, context.host, optionsFor(context, options));
   let unreported = entry.workspaceCode;
   return {
     resumed: session.resumed ?? false,
@@ -56,7 +58,7 @@ async function openEntry(
       if (unreported) await reportUntrustedCode(entry.name ?? entry.id, unreported, context, turn);
       unreported = undefined;
       turn.signal.throwIfAborted();
-      return (await session.run(turn)) ?? undefined;
+      return (await withFreshLogin(() => session.run(turn))) ?? undefined;
     },
     isAlive: () => allRunning() && (session.isAlive?.() ?? true),
     close: () => session.close?.(),

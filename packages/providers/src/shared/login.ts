@@ -4,6 +4,8 @@ import type { Command, SessionHost } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { Entry } from './entry.ts';
 import { type HarnessOptions, launchOf } from './harness-options.ts';
+import { copyForSession } from './login-renewal.ts';
+import { isRenewable } from './login-tokens.ts';
 import { fillText } from './template.ts';
 import { VENDORS } from './vendors.ts';
 
@@ -14,6 +16,7 @@ export type Credentials = Record<string, string>;
 
 /** Some harnesses leave an empty file or mapping after a sign-in that failed. */
 const BLANK = /^\s*(\{\s*\})?\s*$/;
+const CHECK_EVERY_MS = 60_000;
 
 /** The harness's own sign-in, to be run with `directory` as its HOME. */
 export async function loginCommand(
@@ -72,7 +75,7 @@ export async function withLogin<Result>(
   if (!entry.login || !options.loginDirectory) return configure(false);
   // Replacing it with a folder takes away whatever is there, and follows no link out of the home.
   for (const path of entry.login.files) await rmdir(await host.writeFolder(path, []));
-  const credentials = await credentialsFor(entry, options);
+  const credentials = await sessionCredentials(entry, options);
   if (!credentials && entry.modelApis && !hasEndpoint(options)) {
     const message = `Provider ${options.id ?? entry.id} has no credentials. ${authHint(entry, options)}`;
     throw new ProtocolError('PROVIDER_UNAVAILABLE', message);
@@ -80,6 +83,47 @@ export async function withLogin<Result>(
   const result = await configure(credentials !== undefined);
   for (const [path, text] of Object.entries(credentials ?? {})) await host.writeFile(path, text);
   return result;
+}
+
+/**
+ * Gives a function that runs a turn of one session. Before the turn and while it lasts, it renews the stored
+ * sign-in when that is due, and brings the session's copy up to date.
+ */
+export function loginKeeper(
+  entry: Subject,
+  host: SessionHost,
+  options: HarnessOptions,
+): <Result>(runTurn: () => Result | Promise<Result>) => Promise<Result> {
+  const written = new Map<string, string>();
+  async function update(): Promise<void> {
+    for (const [path, text] of Object.entries((await sessionCredentials(entry, options)) ?? {})) {
+      if (!isRenewable(path) || written.get(path) === text) continue;
+      await host.writeFile(path, text);
+      written.set(path, text);
+    }
+  }
+  return async (runTurn) => {
+    if (!entry.login?.files.some(isRenewable) || hasEndpoint(options)) return runTurn();
+    await update();
+    // A failure here is tried again, and the harness reports a token that has expired.
+    const timer = setInterval(() => update().catch(() => {}), CHECK_EVERY_MS).unref();
+    try {
+      return await runTurn();
+    } finally {
+      clearInterval(timer);
+    }
+  };
+}
+
+async function sessionCredentials(entry: Subject, options: HarnessOptions): Promise<Credentials | undefined> {
+  const { id: harnessId = entry.id, loginDirectory } = options;
+  const stored = await credentialsFor(entry, options);
+  if (!stored || !loginDirectory) return undefined;
+  const copies = Object.entries(stored).map(async ([path, text]) => [
+    path,
+    await copyForSession({ harnessId, loginDirectory, path, text }),
+  ]);
+  return Object.fromEntries(await Promise.all(copies));
 }
 
 function readIfThere(path: string): Promise<string> {
