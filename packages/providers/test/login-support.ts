@@ -25,7 +25,7 @@ export async function listen(handle) {
 }
 
 function jwt(expiresAt, name) {
-  const account = { chatgpt_account_id: 'account', chatgpt_plan_type: 'plus' };
+  const account = { chatgpt_account_id: 'account', chatgpt_user_id: 'user', chatgpt_plan_type: 'plus' };
   const claims = { exp: Math.floor(expiresAt / 1000), name, 'https://api.openai.com/auth': account };
   return `e30.${Buffer.from(JSON.stringify(claims)).toString('base64url')}.signature`;
 }

@@ -58,7 +58,7 @@ async function openEntry(
       if (unreported) await reportUntrustedCode(entry.name ?? entry.id, unreported, context, turn);
       unreported = undefined;
       turn.signal.throwIfAborted();
-      return (await withFreshLogin(() => session.run(turn))) ?? undefined;
+      return (await withFreshLogin(async () => session.run(turn))) ?? undefined;
     },
     isAlive: () => allRunning() && (session.isAlive?.() ?? true),
     close: () => session.close?.(),

@@ -93,7 +93,7 @@ export function loginKeeper(
   entry: Subject,
   host: SessionHost,
   options: HarnessOptions,
-): <Result>(runTurn: () => Result | Promise<Result>) => Promise<Result> {
+): <Result>(runTurn: () => Promise<Result>) => Promise<Result> {
   const written = new Map<string, string>();
   async function update(): Promise<void> {
     for (const [path, text] of Object.entries((await sessionCredentials(entry, options)) ?? {})) {
