@@ -36,6 +36,7 @@ export interface KnownModel {
 const LIBRARY = '@pydantic/genai-prices';
 const CLAUDE_CODE = 'The cost that Claude Code 2.1.358 states';
 const PI = 'The catalogue of Pi 1.10.0';
+/** Pi states no price for a search. This is the one that the library has for OpenAI's other models. */
 const OPENAI_EXTRAS = { webSearches: 10, long: { above: 272_000, input: 2, output: 1.5 } };
 
 /** Every model that the runtime, or a pinned harness, chooses without being told. Each has a price, so a cap holds. */
@@ -92,7 +93,10 @@ const MODELS = {
   'gemini-3.5-flash': { maker: 'google', source: LIBRARY },
   'gemini-3.5-flash-lite': { maker: 'google', source: LIBRARY },
   'gemini-3.1-flash-lite': { maker: 'google', source: LIBRARY },
+  'gemini-3.1-flash-lite-preview': { maker: 'google', source: LIBRARY },
   'gemini-2.5-pro': { maker: 'google', source: LIBRARY },
+  'gemini-2.5-flash': { maker: 'google', source: LIBRARY },
+  'gemini-2.5-flash-lite': { maker: 'google', source: LIBRARY },
 
   // DeepSeek Harness's default. Its weights are open, so the price holds only at a seller that the library knows.
   'deepseek-v4-flash': { maker: 'deepseek', source: LIBRARY },
