@@ -86,6 +86,11 @@ test("the operator's price beats a stated cost, and covers searches and one-hour
   expect(await cost({ cacheWrite1hPerMTok: 2, perWebSearch: 0.5 })).toBe(1.002);
 });
 
+test('a stated cost of zero counts only for a model with no list price', async () => {
+  const free = { cache: { costUsd: 0 } };
+  expect([await costOf(PROXY, 'gpt-5.4', free), await costOf(PROXY, 'maker/free', free)]).toEqual([0.004, 0]);
+});
+
 test('a cap in dollars takes an alias of a harness, and any model at OpenRouter', async () => {
   const limits = { maxCostUsd: 1 };
   const admit = (target, options?) => setUp(options).admit('a', { limits, target: { ...TARGET, ...target } });

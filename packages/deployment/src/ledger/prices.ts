@@ -54,10 +54,11 @@ export function costOf(
     Object.hasOwn(overrides, each),
   );
   const own = key === undefined ? undefined : overrides[key];
-  if (!own && usage.costUsd !== undefined) return usage.costUsd;
+  // A proxy may state zero for a model that it has no price for, so a list price comes before a zero.
+  if (!own && usage.costUsd) return usage.costUsd;
   const listed = listPriceOf(data, target, timestamp);
   const prices = own ? ownPriceOf(own, listed) : listed;
-  if (!prices) return undefined;
+  if (!prices) return usage.costUsd;
   const models = [{ id: 'model', match: { equals: 'model' }, prices }];
   const provider = { id: 'seller', name: 'Seller', api_pattern: '', models };
   return data.calcPrice(unitsOf(usage, target.model), 'model', { provider, timestamp })?.total_price;
