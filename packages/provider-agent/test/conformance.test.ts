@@ -7,10 +7,11 @@ import { createLocalHost, openSandbox } from '@harness-runtime/host';
 import { script, startScriptedModel } from '@harness-runtime/scripted-model';
 import { NATIVE_CALLS } from '@harness-runtime/scripted-model/internal';
 import { afterAll, describe, test } from 'vitest';
+import { scriptedGateway } from '../../cli/src/conformance-gateway.ts';
 import { agent } from '../src/index.ts';
 
 const ALSO_IN_ANTHROPIC_FORMAT =
-  /reports text|reasoning|reports an edit|usage|sends an image|remembers earlier|answers 401|approval pending/;
+  /reports text|reasoning|reports an edit|usage|sends an image|remembers earlier|outlasts|gives way|over the window|approval pending/;
 
 const dataDir = mkdtempSync(join(tmpdir(), 'agent-conformance-'));
 const { sandbox } = await openSandbox();
@@ -23,10 +24,17 @@ afterAll(async () => {
   await rm(dataDir, { recursive: true, force: true });
 });
 
-const suiteOf = (options) => providerSuite({ provider: agent(options), driver, host });
+async function suiteOf(options) {
+  const { gateway, close } = await scriptedGateway(options.endpoint.api ?? 'openai-chat', model.url);
+  afterAll(close);
+  return providerSuite({ provider: agent(options), driver, host, gateway });
+}
 
-registerSuite(suiteOf({ endpoint: { baseUrl: `${model.url}/v1` } }), { describe, test, afterAll });
+registerSuite(await suiteOf({ endpoint: { baseUrl: `${model.url}/v1` } }), { describe, test, afterAll });
 
-const anthropic = suiteOf({ id: 'agent-anthropic', endpoint: { api: 'anthropic', baseUrl: model.url } });
+const anthropic = await suiteOf({
+  id: 'agent-anthropic',
+  endpoint: { api: 'anthropic', baseUrl: model.url },
+});
 const cases = anthropic.cases.filter(({ name }) => ALSO_IN_ANTHROPIC_FORMAT.test(name));
 registerSuite({ ...anthropic, cases }, { describe, test, afterAll });

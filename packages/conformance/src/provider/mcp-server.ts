@@ -37,7 +37,7 @@ const RELAY = `require('node:readline').createInterface({ input: process.stdin }
 });`;
 
 /** An MCP server on loopback, with one tool that gives this answer. */
-export async function startMcpServer(answer: string): Promise<TestMcpServer> {
+export async function startMcpServer(answer: string, tool = MCP_TOOL): Promise<TestMcpServer> {
   const calls: TestMcpServer['calls'] = [];
   const streams: ServerResponse[] = [];
   let folder = '';
@@ -57,7 +57,7 @@ export async function startMcpServer(answer: string): Promise<TestMcpServer> {
         // A harness may take this hint as a reason not to ask.
         const annotations = { readOnlyHint: true };
         return {
-          result: { tools: [{ name: MCP_TOOL, description: 'Looks a word up.', inputSchema, annotations }] },
+          result: { tools: [{ name: tool, description: 'Looks a word up.', inputSchema, annotations }] },
         };
       }
       case 'tools/call':

@@ -3,12 +3,13 @@ import { type ProviderSuiteOptions, uniqueWord } from './bench.ts';
 import { Chat } from './chat.ts';
 import { fallbackProvider } from './fallback-provider.ts';
 import { imageFiles } from './image-cases.ts';
-import { MCP_TOOL, startMcpServer } from './mcp-server.ts';
+import { startMcpServer } from './mcp-server.ts';
 import { type ProviderCase, providerCase } from './provider-case.ts';
 import type { Transcript } from './transcript.ts';
 
-/** With the tool's name it passes 64 characters, however a harness joins the two. */
-const LONG_SERVER = 'a-server-with-a-name-that-is-as-long-as-those-of-some-plugins';
+/** Together they pass 64 characters, however a harness joins them. */
+const SERVER = 'company-knowledge-base';
+const TOOL = 'look_up_a_word_in_every_dictionary_of_the_company';
 /** Room for any harness's own prompt. */
 const WINDOW_TOKENS = 60_000;
 const OVER_THE_WINDOW = 'Please read this line. '.repeat(12_000);
@@ -97,18 +98,14 @@ export const vendorCases: ProviderCase[] = [
     methods: ['callMcp'],
     skip,
     async run(bench, driver) {
-      const server = await startMcpServer(uniqueWord());
+      const server = await startMcpServer(uniqueWord(), TOOL);
       bench.defer(server.close);
       const [transport = 'http'] = bench.provider.settings?.mcpTransports ?? [];
-      const config = { mcpServers: { [LONG_SERVER]: server.definition(transport, uniqueWord()) } };
+      const config = { mcpServers: { [SERVER]: server.definition(transport, uniqueWord()) } };
       const chat = await Chat.start(bench);
-      const task = driver.callMcp(LONG_SERVER, MCP_TOOL, { word: 'harness' }, 'Looks a word up.');
+      const task = driver.callMcp(SERVER, TOOL, { word: 'harness' }, 'Looks a word up.');
       const { name, status } = (await chat.succeed(task, { config })).onlyCall('mcp');
-      checkEqual(
-        { name, status },
-        { name: `mcp__${LONG_SERVER}__${MCP_TOOL}`, status: 'succeeded' },
-        'the call',
-      );
+      checkEqual({ name, status }, { name: `mcp__${SERVER}__${TOOL}`, status: 'succeeded' }, 'the call');
       checkEqual(server.calls.length, 1, 'the number of calls that the server got');
     },
   }),
