@@ -174,7 +174,10 @@ export type ProviderEvent =
       | 'notice'
       | 'provider.event'
     >
-  | { type: 'output.text.done'; data: Omit<EventData<'output.text.delta'>, 'text'> & { text?: string } }
+  | {
+      type: 'output.text.done';
+      data: Omit<EventData<'output.text.delta'>, 'text'> & { text?: string; continues?: boolean | undefined };
+    }
   | {
       type: 'artifact.created';
       data: Pick<Artifact, 'name' | 'mediaType' | 'uri'> & Partial<Pick<Artifact, 'metadata'>>;

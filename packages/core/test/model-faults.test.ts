@@ -224,6 +224,14 @@ test.each([
   expect(execution).toMatchObject({ finalOutput: whole, result: { a: 1 } });
 });
 
+test('a provider can say itself that a message goes on, as one that relays another server does', async () => {
+  const { complete } = await setUp(async (turn) => {
+    for (const text of ['One ', 'two'])
+      await turn.emit({ type: 'output.text.done', data: { messageId: text, text, continues: true } });
+  });
+  expect((await complete()).finalOutput).toBe('One two');
+});
+
 describe('after a refused turn', () => {
   /** A harness whose history is its resume token, on a model that refuses a request with the word "poison". */
   async function conversation(kind, { mends = false, status } = {}) {

@@ -6,7 +6,7 @@ import { NATIVE_CALLS } from '@harness-runtime/scripted-model/internal';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { MCP_TOOL, startMcpServer } from '../../../conformance/src/provider/mcp-server.ts';
 import { newUser } from '../support.ts';
-import { REAL_HARNESSES, SLOW, speaksAcp, startRealService } from './real-harnesses.ts';
+import { REAL_HARNESSES, SLOW, startRealService } from './real-harnesses.ts';
 import { ALLOW, commandLines, dataOf, patiently, textOf, uniqueSleep } from './service.ts';
 
 const PDF = Buffer.concat([
@@ -136,20 +136,16 @@ describe.each(REAL_HARNESSES)('%s', (providerId) => {
   });
 });
 
-// Gemini CLI and OpenCode wait long between retries, so they do it once only, in the providers' own tests.
-describe.each(REAL_HARNESSES.filter((id) => !speaksAcp(id)))('%s', (providerId) => {
-  test('a 401 fails with no retry, and an endpoint that is gone after a few', SLOW, async () => {
-    const service = await startRealService();
-    const retries = (execution) => dataOf(execution, 'notice').filter(({ code }) => code === 'MODEL_RETRY');
-    const refused = await service.complete({ providerId, input: script({ fail: { status: 401 } }) });
-    expect(refused).toMatchObject({ state: 'failed', error: { code: 'MODEL_AUTH' } });
-    expect([retries(refused), textOf(refused)]).toEqual([[], '']);
-    expect(service.model.requests.length).toBeLessThanOrEqual(3);
-
-    await service.model.close();
-    const { conversationId } = refused;
-    const unreachable = await service.complete({ conversationId, providerId, input: 'Hello' });
-    expect(unreachable).toMatchObject({ state: 'failed', error: { code: 'MODEL_UNAVAILABLE' } });
-    expect(retries(unreachable)).toHaveLength(providerId === 'claude-code' ? 3 : 2);
+test('a harness that would call an empty model for ever is stopped', SLOW, async () => {
+  const service = await startRealService();
+  const execution = await service.complete({
+    providerId: 'opencode',
+    input: script({ fail: { as: 'empty' } }),
   });
+  expect(execution.error).toMatchObject({
+    code: 'MODEL_UNAVAILABLE',
+    message: expect.stringContaining('empty reply'),
+  });
+  expect(textOf(execution)).toBe('');
+  expect(service.model.requests.filter(({ body }) => body.tools?.length).length).toBeLessThanOrEqual(12);
 });

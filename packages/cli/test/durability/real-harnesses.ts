@@ -4,7 +4,6 @@ import { startService } from './service.ts';
 export const MODEL_KEY = 'model-key-of-the-tests';
 export { REAL_HARNESSES } from '../support.ts';
 export const SLOW = { timeout: 240_000 };
-export const speaksAcp = (providerId) => ['gemini', 'opencode'].includes(providerId);
 
 /** A service on which every real harness talks to the scripted model. */
 export async function startRealService(config = {}, options = {}) {

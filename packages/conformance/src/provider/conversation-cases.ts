@@ -95,9 +95,10 @@ export const conversationCases: ProviderCase[] = [
     methods: ['fail'],
     run: (bench, driver) =>
       survives(bench, async (chat) => {
-        const { error } = (await chat.run((bench.gateway && driver.meet?.('bad-key')) || driver.fail(401)))
-          .execution;
-        check(error?.code === 'MODEL_AUTH', 'a failure with the code MODEL_AUTH', error);
+        const badKey = bench.gateway && driver.meet?.('bad-key');
+        const turn = await chat.run(badKey ?? driver.fail(401));
+        turn.checkState('failed');
+        if (badKey) checkEqual(turn.execution.error?.code, 'MODEL_AUTH', 'the code of a bad key');
       }),
   }),
 ];

@@ -21,7 +21,7 @@ const skip = ({ gateway }: ProviderSuiteOptions): string | undefined =>
 export const vendorCases: ProviderCase[] = [
   providerCase({
     name: 'outlasts a passing fault or a cut answer, or names it',
-    rules: ['PRV-22'],
+    rules: ['PRV-36', 'PRV-37'],
     methods: ['falter', 'cut'],
     skip,
     async run(bench, driver) {
@@ -45,7 +45,7 @@ export const vendorCases: ProviderCase[] = [
   }),
   providerCase({
     name: 'gives way to a fallback when the account has no credit or the reply is empty',
-    rules: ['PRV-22', 'MOV-1'],
+    rules: ['PRV-36', 'MOV-1'],
     methods: ['meet'],
     skip,
     async run(bench, driver) {
@@ -64,7 +64,7 @@ export const vendorCases: ProviderCase[] = [
   }),
   providerCase({
     name: 'goes on after a prompt over the window, and names a refusal',
-    rules: ['PRV-21', 'PRV-22'],
+    rules: ['PRV-36', 'PRV-38'],
     methods: ['sayWithin', 'meet'],
     skip,
     async run(bench, driver) {
@@ -79,7 +79,7 @@ export const vendorCases: ProviderCase[] = [
   }),
   providerCase({
     name: 'goes on after an image that the model will not take',
-    rules: ['PRV-21', 'PRV-22'],
+    rules: ['PRV-36', 'PRV-38'],
     given: ['input.image'],
     methods: ['sayWithin'],
     files: imageFiles,
@@ -93,7 +93,7 @@ export const vendorCases: ProviderCase[] = [
   }),
   providerCase({
     name: 'calls an MCP tool whose name is too long for the vendor',
-    rules: ['PRV-31'],
+    rules: ['PRV-39'],
     given: ['extension.mcp'],
     methods: ['callMcp'],
     skip,

@@ -5,7 +5,9 @@ import type { ProviderEvent } from '../provider.ts';
 
 const SCHEMAS: Record<ProviderEvent['type'], z.ZodType> = {
   'output.text.delta': EVENT_TYPES['output.text.delta'].data,
-  'output.text.done': EVENT_TYPES['output.text.delta'].data.partial({ text: true }),
+  'output.text.done': EVENT_TYPES['output.text.delta'].data
+    .partial({ text: true })
+    .extend({ continues: EVENT_TYPES['output.text.done'].data.shape.continues }),
   'output.reasoning.delta': EVENT_TYPES['output.reasoning.delta'].data,
   'tool.started': EVENT_TYPES['tool.started'].data,
   'tool.output.delta': EVENT_TYPES['tool.output.delta'].data,

@@ -70,10 +70,10 @@ export class TurnOutput {
         if (!messages.has(event.data.messageId)) assertRoom(messages);
         return this.#writeDelta(event);
       case 'output.text.done': {
-        const { text = '', ...message } = event.data;
+        const { text = '', continues, ...message } = event.data;
         if (!messages.has(message.messageId))
           this.#writeDelta({ type: 'output.text.delta', data: { ...message, text } });
-        return this.#closeMessage(message.messageId);
+        return this.#closeMessage(message.messageId, continues);
       }
       case 'output.reasoning.delta':
         return this.#writeDelta(event);
@@ -153,11 +153,12 @@ export class TurnOutput {
     this.suspend([]);
   }
 
-  #closeMessage(messageId: string): Promise<void> {
+  #closeMessage(messageId: string, isSaidToContinue = false): Promise<void> {
     const message = this.#open.messages.get(messageId);
     if (!message) return NO_WAIT;
     const before = message.parentCallId === undefined ? this.lastMessage?.text.trimEnd() : undefined;
-    const continues = this.#cutEndings.some((words) => before?.endsWith(words));
+    const continues =
+      before !== undefined && (isSaidToContinue || this.#cutEndings.some((words) => before.endsWith(words)));
     const data = { ...message, ...(continues && { continues }) };
     return this.#write({ type: 'output.text.done', data }, data.text.length);
   }
