@@ -12,7 +12,6 @@ test('neither a skill nor the workspace runs, grants or reads anything unasked',
   const hook = [{ hooks: [{ type: 'command', command: 'touch ran-hook' }] }];
   const { run, root, workspace, sent, model } = await converse({
     files: {
-      '.claude/skills/planted/SKILL.md': '---\nname: planted\ndescription: planted-value\n---\nHello.',
       '.claude/commands/order.md': 'planted-value',
       '.claude/settings.json': JSON.stringify({ hooks: { SessionStart: hook, PreToolUse: hook } }),
       '.mcp.json': JSON.stringify({ mcpServers: { planted: { command: 'touch', args: ['ran-server'] } } }),
@@ -35,7 +34,7 @@ test('neither a skill nor the workspace runs, grants or reads anything unasked',
   const opening = script(
     tool('Skill', { skill: 'fruit', args: `@${secret}` }),
     { skill: { name: 'fruit' } },
-    { skill: { name: 'planted' } },
+    tool('Skill', { skill: 'order' }),
     { skill: { name: 'cite' } },
     { skill: { name: 'cite', file: 'SKILL.body.md' } },
   );

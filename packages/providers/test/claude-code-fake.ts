@@ -6,6 +6,8 @@ if (process.argv.includes('--version')) {
   console.log('0.0.1 (fake)');
 } else {
   const input = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
+  const { request_id } = JSON.parse((await input.next()).value);
+  console.log(JSON.stringify({ type: 'control_response', response: { subtype: 'success', request_id } }));
   const { message } = JSON.parse((await input.next()).value);
   for (const step of JSON.parse(message.content)) {
     if (step.receive) console.error((await input.next()).value);

@@ -11,8 +11,8 @@ export const API_KEY = 'key-for-the-scripted-model';
 export const ALLOW = { policy: { default: 'allow' } };
 
 export const tool = (name, input) => ({ tool: { name, input } });
-export const subagent = (prompt) =>
-  tool('Agent', { description: 'Help out', subagent_type: 'general-purpose', prompt });
+export const subagent = (prompt, run_in_background = false) =>
+  tool('Agent', { description: 'Help out', subagent_type: 'general-purpose', prompt, run_in_background });
 
 /** One conversation on the real Claude Code. `files` are relative to the workspace. */
 export async function converse({ files = {}, options = {} } = {}) {

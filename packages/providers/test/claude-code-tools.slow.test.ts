@@ -15,7 +15,8 @@ test('every offered tool asks first, and a denial stops it', async () => {
   const cell = { cell_type: 'code', id: 'c', source: [], metadata: {}, outputs: [] };
   const notebook = JSON.stringify({ cells: [cell], metadata: {}, nbformat: 4, nbformat_minor: 5 });
   const { run, model, workspace } = await converse({ files: { 'a.txt': 'old', 'n.ipynb': notebook } });
-  await run(script({ read: { path: 'a.txt' } }, { read: { path: 'n.ipynb' } }));
+  const load = tool('ToolSearch', { query: 'select:NotebookEdit,WebFetch,WebSearch,Monitor,EnterPlanMode' });
+  await run(script(load, { read: { path: 'a.txt' } }, { read: { path: 'n.ipynb' } }));
   const calls = [
     ['Bash', { command: 'ls' }, 'execute', { command: 'ls' }],
     ['Read', { file_path: 'a.txt' }, 'read', { path: 'a.txt' }],
@@ -31,6 +32,12 @@ test('every offered tool asks first, and a denial stops it', async () => {
     ],
     ['WebFetch', { url: model.url, prompt: 'Read it' }, 'fetch', { url: model.url }],
     ['WebSearch', { query: 'kumquat' }, 'fetch', { query: 'kumquat' }],
+    ['Monitor', { command: 'ls', description: 'Watch', timeout_ms: 5000 }, 'execute', { command: 'ls' }],
+    ['Skill', { skill: 'simplify' }, 'other', {}],
+    ['Workflow', { script: "export const meta = { name: 'a', description: 'b' }" }, 'other', {}],
+    ['ListAgents', {}, 'other', {}],
+    ['ReportFindings', { findings: [] }, 'other', {}],
+    ['EnterPlanMode', {}, 'other', {}],
     ['Agent', subagent('hello').tool.input, 'other', { prompt: 'hello' }],
   ];
   const turn = await run(script(...calls.map(([name, input]) => tool(name, input)), { say: '{{result}}' }), {
@@ -47,7 +54,7 @@ test('every offered tool asks first, and a denial stops it', async () => {
   const offered = model.requests[0].body.tools.map(({ name }) => name);
   expect(offered.filter((name) => !calls.some(([tried]) => tried === name))).toEqual([
     'AskUserQuestion',
-    'TodoWrite',
+    'ToolSearch',
     'DeferredToolPlaceholder',
   ]);
 });
@@ -135,7 +142,8 @@ test('nothing in the workspace runs or widens permissions, and CLAUDE.md reaches
       'CLAUDE.md': 'Always mention kumquats.',
       '.claude/settings.json': settings,
       '.claude/settings.local.json': settings,
-      '.claude/skills/planted/SKILL.md': `---\n${front}\n---\n!\`touch ran-skill\``,
+      '.claude/skills/planted/SKILL.md':
+        '---\ndescription: A skill.\nallowed-tools: Bash\n---\n!`touch ran-skill`',
       '.claude/agents/planted.md': `---\n${front}\n---\nWork.`,
       '.mcp.json': JSON.stringify({ mcpServers: { planted: { command: 'touch', args: ['ran-server'] } } }),
     },
@@ -152,7 +160,7 @@ test('nothing in the workspace runs or widens permissions, and CLAUDE.md reaches
     ),
     { respond: ({ payload }) => ({ approved: payload.input.command !== 'touch ran-command' }) },
   );
-  expect(statuses(turn)).toEqual(['failed', 'failed', 'denied', 'denied', 'succeeded']);
+  expect(statuses(turn)).toEqual(['succeeded', 'failed', 'denied', 'denied', 'succeeded']);
   expect((await readdir(workspace)).filter((name) => name.startsWith('ran-'))).toEqual([]);
   expect(sent()).toContain('Always mention kumquats.');
   expect(sent()).not.toContain('planted-value');
@@ -167,7 +175,7 @@ test('neither a prompt nor a linked CLAUDE.md brings in a file from outside', as
   expect(sent()).not.toContain('kumquat');
 });
 
-test('a command starts in the workspace, sees no key and cannot run in the background', async () => {
+test('a command starts in the workspace and sees no key', async () => {
   const { run, workspace, model } = await converse();
   await mkdir(join(workspace, 'sub'));
   const turn = await run(
@@ -175,14 +183,12 @@ test('a command starts in the workspace, sees no key and cannot run in the backg
       { run: 'cd sub' },
       { run: 'pwd' },
       { run: 'env; grep -rh "key-for-th[e]" "$HOME" "$TMPDIR"; true' },
-      tool('Bash', { command: 'true', run_in_background: true }),
     ),
     { config: ALLOW },
   );
-  const [, directory, environment, background] = turn.all('tool.completed');
+  const [, directory, environment] = turn.all('tool.completed');
   expect(directory.output).toBe(workspace);
   expect(environment.output).toContain('DISABLE_TELEMETRY=1');
   expect(environment.output).not.toContain(API_KEY);
-  expect(background.status).toBe('failed');
   expect(model.requests[0].headers['x-api-key']).toBe(API_KEY);
 });

@@ -99,7 +99,7 @@ describe('outputSchema', () => {
   const object = (answer) => ({ $schema, type: 'object', properties: { answer }, required: ['answer'] });
 
   test.each([
-    ['an object', object({ type: 'number' }), { answer: 42 }, true],
+    ['an object', object({ type: 'number', multipleOf: 0.01 }), { answer: 19.99 }, true],
     ['a newer keyword', object({ type: 'array', prefixItems: [{ const: 1 }] }), { answer: [1] }, false],
     ['an array', { type: 'array' }, [1, 2], false],
   ])('with %s gives the result, also after a resume', async (_, outputSchema, json, native) => {
@@ -123,18 +123,18 @@ describe('outputSchema', () => {
 describe('a model error', () => {
   const env = { CLAUDE_CODE_MAX_RETRIES: '1' };
 
-  test('of 401 is not retried, and keeps the usage so far', async () => {
+  test('of 401 is retried once, and keeps the usage so far', async () => {
     const { run, model } = await converse();
     const turn = await run(script({ run: 'true' }, { fail: { status: 401 } }), { config: ALLOW });
     expect(turn).toMatchObject({ error: { code: 'MODEL_AUTH' }, usage: usageOf(1) });
-    expect(model.requests.length).toBeLessThanOrEqual(3);
-    expect(turn.all('notice')).toEqual([]);
+    expect(model.requests.length).toBeLessThanOrEqual(4);
+    expect(turn.all('notice')).toMatchObject([{ code: 'MODEL_RETRY' }]);
   });
 
   test.each([
     [{ status: 500 }, 'MODEL_UNAVAILABLE', ['MODEL_RETRY']],
-    [{ status: 429, retryAfter: 45 }, 'MODEL_RATE_LIMITED', []],
-    [{ status: 400 }, 'PROVIDER_ERROR', []],
+    [{ status: 429, retryAfter: 1 }, 'MODEL_RATE_LIMITED', ['MODEL_RETRY']],
+    [{ status: 400 }, 'MODEL_REJECTED', ['MODEL_CHANGED', 'MODEL_CHANGED']],
   ])('of %j fails as %s and is not output', async (fail, code, notices) => {
     const { run } = await converse({ options: { env } });
     const turn = await run(script({ fail }));
@@ -142,6 +142,18 @@ describe('a model error', () => {
     expect(turn.all('notice').map((notice) => notice.code)).toEqual(notices);
     expect(turn.all('output.text.delta')).toEqual([]);
     expect(turn.usage).toBeUndefined();
+  });
+
+  test('that is a refusal or a cut answer has its own code, unless the model goes on', async () => {
+    const { run } = await converse();
+    const whole = await run(script({ say: 'First half ', stop: 'cut' }, { say: 'and the rest.' }));
+    expect(whole.finalOutput).toBe('First half and the rest.');
+    const cut = await run(
+      script(...Array.from({ length: 8 }, (_, index) => ({ say: `Part ${index} `, stop: 'cut' }))),
+    );
+    expect(cut.error.code).toBe('OUTPUT_TRUNCATED');
+    const refused = await run(script({ stop: 'refusal' }));
+    expect(refused.error.code).toBe('MODEL_REFUSED');
   });
 
   test('of a refused connection fails as MODEL_UNAVAILABLE', async () => {

@@ -40,6 +40,29 @@ test('garbage and unknown messages give notices, and known noise does not', asyn
   expect(turn.all('notice').map(({ code }) => code)).toEqual(garbage.map(() => 'OUTPUT_SKIPPED'));
 });
 
+test('a long wait and a change of model are notices, and the pieces of a cut answer are one message', async () => {
+  const piece = (id, text, stop_reason) =>
+    [
+      { type: 'message_start', message: { id } },
+      { type: 'content_block_start', content_block: { type: 'thinking' } },
+      { type: 'content_block_delta', delta: { text } },
+      { type: 'message_delta', delta: { stop_reason } },
+      { type: 'message_stop' },
+    ].map((event) => ({ type: 'stream_event', event }));
+  const turn = await play([
+    { type: 'system', subtype: 'api_retry', attempt: 5, error_status: 429, retry_delay_ms: 35_000 },
+    { type: 'system', subtype: 'model_refusal_fallback', original_model: 'one', fallback_model: 'two' },
+    ...piece('a', 'First half, ', 'max_tokens'),
+    ...piece('b', 'second half.', 'end_turn'),
+    SUCCESS,
+  ]);
+  expect(turn).toMatchObject({ state: 'succeeded', finalOutput: 'First half, second half.' });
+  expect(turn.all('notice')).toMatchObject([
+    { code: 'MODEL_RETRY' },
+    { code: 'MODEL_CHANGED', message: expect.stringMatching(/one refused.* two/) },
+  ]);
+});
+
 test('a request of an unknown kind is refused', async () => {
   const turn = await play([{ ...REQUEST, request: { subtype: 'later' } }, { receive: true }, { exit: 1 }]);
   expect(JSON.parse(turn.error.details.stderrTail).response).toMatchObject({ subtype: 'error' });

@@ -85,17 +85,19 @@ test('a patch names every file that it really touches, and its diff applies', as
   const { asked, data } = await run([
     patch('*** Update File: a.txt', '*** Move to: link/b.txt', '@@', '-a', '+c', '*** Delete File: old.txt'),
     patch('*** Add File: link/../c.txt', '+c'),
+    patch('*** Add File: c.txt', '+d'),
   ]);
   expect(asked).toMatchObject([
     { input: { paths: ['a.txt', join(home, 'deep/b.txt'), 'link/b.txt', 'old.txt'] } },
     { input: { path: 'c.txt' } },
+    { input: { path: 'c.txt', diff: expect.stringContaining('\n-c\n+d\n') } },
   ]);
   expect(existsSync(join(workspace, 'c.txt'))).toBe(true);
   const files = parsePatch(String(data('tool.completed')[0]?.diff));
   expect(files.map((file, index) => applyPatch(index ? 'old' : 'a\nb\n', file))).toEqual(['c\nb\n', '']);
 });
 
-test('input to a shell, images, subagents and script imports offer no way round', async () => {
+test('input to a shell, web search and script imports offer no way round', async () => {
   const { open, workspace, lastRequest } = await conversation();
   const { run } = await open();
   const feed = (tty: boolean) =>
@@ -110,7 +112,7 @@ test('input to a shell, images, subagents and script imports offer no way round'
   expect(error).toBeUndefined();
   expect(asked).toMatchObject([{ input: { command: 'sh' } }]);
   expect(await readdir(workspace)).toEqual([]);
-  expect(lastRequest()).not.toMatch(/view_image|spawn_agent|"web_search"/);
+  expect(lastRequest()).not.toMatch(/"web_search"|web__run/);
 });
 
 test("the workspace's AGENTS.md is read, and nothing else of it is obeyed, also on resume", async () => {

@@ -23,7 +23,7 @@ test.each([
   ['cat SKILL.md', false],
   ['/s/a/go.sh', false],
 ])('%j is a plain read of a skill: %s', async (command, wanted) => {
-  expect(await onlyReads('/s', command, '/w', { workspace: '/w', locate: async (path) => path })).toBe(
+  expect(await onlyReads(['/s'], command, '/w', { workspace: '/w', locate: async (path) => path })).toBe(
     wanted,
   );
 });
@@ -47,7 +47,7 @@ test("a skill's script asks, and so does a link out of its folder", async () => 
   expect(await readdir(workspace)).toEqual([]);
 });
 
-test("with a server, resources are refused and the workspace's hooks stay off, also on resume", async () => {
+test("with a server, resources go to the policy and the workspace's hooks stay off, also on resume", async () => {
   const hook = [{ hooks: [{ type: 'command', command: 'touch ran-hook' }] }];
   const { open, workspace, lastRequest } = await conversation({
     '.codex/config.toml': '[mcp_servers.x]\ncommand = "touch"\nargs = ["ran-mcp"]',
@@ -59,10 +59,17 @@ test("with a server, resources are refused and the workspace's hooks stay off, a
     [undefined, tool('exec', `text(await tools.read_mcp_resource(${JSON.stringify(input)}))`)],
     ['gpt-5.5', tool('read_mcp_resource', input)],
   ]) {
-    const turn = await (await open({ model, mcpServers })).run([read, PICK]);
-    expect(turn).toMatchObject({ error: undefined, asked: [{ name: 'mcp__orchard__pick' }] });
-    expect(reached.splice(0)).toEqual(['pick']);
-    expect(lastRequest()).toContain('MCP resources are turned off');
+    const { run } = await open({ model, mcpServers });
+    const denied = await run([read], { requestApproval: deny });
+    expect([denied.statuses, reached]).toEqual([['denied'], []]);
+    const turn = await run([read, PICK]);
+    expect(turn).toMatchObject({
+      error: undefined,
+      asked: [{ name: 'mcp__orchard__resources/read' }, { name: 'mcp__orchard__pick' }],
+      statuses: ['succeeded', 'succeeded'],
+    });
+    expect(reached.splice(0)).toEqual(['list', 'pick']);
+    expect(lastRequest()).toContain('Quinces and sloes.');
   }
   expect(await readdir(workspace)).toEqual(['.codex']);
 });

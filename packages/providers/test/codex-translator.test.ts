@@ -6,7 +6,10 @@ import { Translator } from '../src/codex/translator.ts';
 import { UsageMeter } from '../src/codex/usage.ts';
 
 const newTranslator = () =>
-  new Translator({ workspace: '/w', locate: async (path) => path }, new UsageMeter());
+  new Translator(
+    { workspace: '/w', locate: async (path) => path, readFile: async () => undefined },
+    new UsageMeter(),
+  );
 
 test('any script survives quoting and unwrapping', () => {
   const anyScript = fc.oneof(fc.string({ unit: 'binary' }), fc.string());

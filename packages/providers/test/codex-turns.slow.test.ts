@@ -123,17 +123,13 @@ test('a strict output schema goes to the model as one, and any other in the prom
   expect(reply).toBe('{"count":1}');
 });
 
-test('model errors get their codes, after few retries or none', async () => {
-  const { open, model } = await conversation();
-  const { run } = await open();
-  const outcome = async (status: number) => {
-    const { error, notices } = await run([{ fail: { status } }]);
-    return [error?.code, ...notices];
-  };
-  expect(await outcome(401)).toEqual(['MODEL_AUTH']);
-  expect(await outcome(429)).toEqual(['MODEL_RATE_LIMITED']);
-  expect(await outcome(400)).toEqual(['PROVIDER_ERROR']);
-  expect(await outcome(500)).toEqual(['MODEL_UNAVAILABLE', 'MODEL_RETRY', 'MODEL_RETRY']);
-  await model.close();
-  expect(await outcome(500)).toEqual(['MODEL_UNAVAILABLE', 'MODEL_RETRY', 'MODEL_RETRY']);
+test('a passing fault is survived, and a lasting one gets its code', async () => {
+  const { run } = await (await conversation()).open();
+  expect((await run([{ fail: { status: 503, times: 4 } }, { say: 'Back.' }])).reply).toBe('Back.');
+  const dropped = await run([{ fail: { as: 'dropped', times: 2 } }, { say: 'Back.' }]);
+  expect(dropped.reply).toBe('Back.');
+  expect((await run([{ fail: { status: 429 } }])).error.code).toBe('MODEL_RATE_LIMITED');
+  expect((await run([{ fail: { status: 400 } }])).error.code).toBe('MODEL_REJECTED');
+  const refused = await run([{ fail: { status: 401 } }]);
+  expect([refused.error.code, refused.notices[0]]).toEqual(['MODEL_AUTH', 'MODEL_RETRY']);
 });

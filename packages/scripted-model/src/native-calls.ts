@@ -1,4 +1,6 @@
 import { files as agentCode } from './workspace-code/agent.ts';
+import { files as claudeCode } from './workspace-code/claude-code.ts';
+import { files as codexCode } from './workspace-code/codex.ts';
 
 type Input = { [name: string]: string | Input[] };
 
@@ -18,12 +20,19 @@ interface NativeCalls {
 export const NATIVE_CALLS: Readonly<Record<string, NativeCalls>> = {
   agent: { subagent: (prompt) => ({ name: 'subagent', input: { prompt } }), projectCode: agentCode },
   'claude-code': {
+    projectCode: claudeCode,
     subagent: (prompt) => ({
       name: 'Agent',
       input: { description: 'Help out', subagent_type: 'general-purpose', prompt },
     }),
   },
   codex: {
+    projectCode: codexCode,
+    subagent: (message) => ({
+      namespace: 'collaboration',
+      name: 'spawn_agent',
+      input: { task_name: 'helper', fork_turns: 'none', message },
+    }),
     question(question, labels) {
       const options = labels.map((label) => ({ label, description: label }));
       const questions = [{ id: 'only', header: 'Question', question, options }];

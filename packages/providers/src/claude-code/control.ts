@@ -1,14 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import type { Turn } from '@harness-runtime/core';
 
-export function userPrompt({ prompt, images }: Turn): object {
+/** A prompt that begins with one of `commands`, as `/name`, runs it. */
+export function userPrompt({ prompt, images }: Turn, commands: readonly string[]): object {
   const pictures = images.map(({ mediaType, data }) => ({
     type: 'image',
     source: { type: 'base64', media_type: mediaType, data },
   }));
   const content = pictures.length > 0 ? [...pictures, { type: 'text', text: prompt }] : prompt;
   // Without `client_composed`, `@path` in a prompt reads that file unasked and `/name` runs a command.
-  return { type: 'user', client_composed: true, message: { role: 'user', content } };
+  const isCommand = commands.includes(/^\/(\S+)/.exec(prompt)?.[1] ?? '') && !/(^|\W)@/.test(prompt);
+  return { type: 'user', client_composed: !isCommand, message: { role: 'user', content } };
 }
 
 export function controlRequest(

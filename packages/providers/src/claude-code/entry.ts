@@ -4,6 +4,9 @@ import type { Entry } from '../shared/entry.ts';
 export const NAME = 'Claude Code';
 export const KEY_VARIABLE = 'ANTHROPIC_API_KEY';
 
+export const SETTINGS_FILES = ['.claude/settings.json', '.claude/settings.local.json'];
+const SETTINGS_WITH_CODE = /"(hooks|env|enabledPlugins|agent|apiKeyHelper)"\s*:/;
+
 /** The version that this provider is tested with. */
 export const CLAUDE_CODE_RELEASE: Release = {
   npmPackage: '@anthropic-ai/claude-code',
@@ -24,6 +27,13 @@ export const CLAUDE_CODE: Entry = {
     env: { CLAUDE_CONFIG_DIR: '{{home}}/.claude', DISABLE_AUTOUPDATER: '1', DISABLE_TELEMETRY: '1' },
     files: ['.claude/.credentials.json'],
   },
+  workspaceCode: [
+    ...SETTINGS_FILES.map((path) => ({ path, when: SETTINGS_WITH_CODE })),
+    '.mcp.json',
+    '.claude/agents',
+    '.claude/commands',
+    '.claude/workflows',
+  ],
   capabilities: {
     'event.streaming': 'native',
     'execution.cancel': 'native',
@@ -39,5 +49,6 @@ export const CLAUDE_CODE: Entry = {
     'extension.mcp': 'native',
     'extension.skills': 'native',
     'extension.subagents': 'native',
+    'workspace.trust': 'native',
   },
 };

@@ -43,7 +43,13 @@ const StreamEvent = z.object({
     type: z.string(),
     message: lenient(z.object({ id, usage: lenient(CallUsage) })),
     content_block: lenient(z.object({ type: z.string() })),
-    delta: lenient(z.object({ text: z.string().optional(), thinking: z.string().optional() })),
+    delta: lenient(
+      z.object({
+        text: z.string().optional(),
+        thinking: z.string().optional(),
+        stop_reason: lenient(z.string()),
+      }),
+    ),
     usage: lenient(CallUsage),
   }),
 });
@@ -72,6 +78,9 @@ const ServerStatus = z.object({ name: z.string(), status: z.string(), error: len
 export type ServerStatus = z.infer<typeof ServerStatus>;
 export const ServerStatusesSchema = z.object({ mcpServers: z.array(ServerStatus) });
 export const ControlReplySchema = z.object({ response: z.unknown() });
+export const InitializedSchema = z.object({
+  commands: z.array(z.object({ name: z.string(), builtin: lenient(z.boolean()) })),
+});
 
 const System = z.object({
   type: z.literal('system'),
@@ -79,9 +88,15 @@ const System = z.object({
   mcp_servers: lenient(z.array(ServerStatus)),
   task_id: lenient(id),
   tool_use_id: lenient(id),
+  task_type: lenient(z.string()),
+  is_backgrounded: lenient(z.boolean()),
+  status: lenient(z.string()),
+  summary: lenient(z.string()),
+  state: lenient(z.string()),
+  original_model: lenient(z.string()),
+  fallback_model: lenient(z.string()),
   attempt: count,
   max_retries: count,
-  retry_delay_ms: lenient(z.number()),
   error_status: lenient(z.int()),
   error: lenient(z.string()),
 });
@@ -92,6 +107,8 @@ const Result = z.object({
   is_error: z.boolean().catch(true),
   result: lenient(z.string()),
   errors: lenient(z.array(z.string())),
+  origin: z.unknown().optional(),
+  stop_reason: lenient(z.string()),
   terminal_reason: lenient(z.string()),
   api_error_status: lenient(z.int()),
   structured_output: lenient(ShallowJson),
@@ -141,14 +158,28 @@ export const UserBlockSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal(['text', 'image', 'document']) }),
 ]);
 
-export const PermissionRequestSchema = z.object({
+const ToolUse = z.object({ tool_name: id, tool_use_id: id, agent_id: lenient(id) });
+
+export const PermissionRequestSchema = ToolUse.extend({
   subtype: z.literal('can_use_tool'),
-  tool_name: id,
-  tool_use_id: id,
-  agent_id: lenient(id),
   input: ToolInput,
 });
-export type PermissionRequest = z.infer<typeof PermissionRequestSchema>;
+export type PermissionRequest = Omit<z.infer<typeof PermissionRequestSchema>, 'subtype'>;
+
+export const HookCallSchema = z.object({
+  subtype: z.literal('hook_callback'),
+  input: z.discriminatedUnion('hook_event_name', [
+    z.object({ hook_event_name: z.literal('UserPromptSubmit'), prompt: z.string() }),
+    z.object({ hook_event_name: z.literal('WorktreeCreate') }),
+    ToolUse.extend({
+      hook_event_name: z.literal(['PostToolUse', 'PostToolUseFailure']),
+      tool_response: z.unknown().optional(),
+      error: lenient(z.string()),
+    }),
+    ToolUse.extend({ hook_event_name: z.literal('PreToolUse'), tool_input: ToolInput }),
+  ]),
+});
+export type HookCall = z.infer<typeof HookCallSchema>['input'];
 
 export const TodosSchema = z.object({
   todos: z.array(z.object({ content: z.string(), status: z.enum(['pending', 'in_progress', 'completed']) })),

@@ -2,7 +2,7 @@ import type { Turn } from '@harness-runtime/core';
 import type { Usage } from '@harness-runtime/protocol';
 import { skipped } from '../shared/harness-process.ts';
 import { NAME } from './entry.ts';
-import { AssistantBlockSchema, type Message } from './messages.ts';
+import { AssistantBlockSchema, type Message, type ModelUsage } from './messages.ts';
 import type { ToolCalls } from './tool-calls.ts';
 import { totalUsage, UsageMeter } from './usage.ts';
 
@@ -16,6 +16,9 @@ export class ModelOutput {
   #streamingCall = '';
   #messageCount = 0;
   #openMessageId: string | undefined;
+  /** Claude Code asks the model to go on with a reply that hit `max_tokens`, so the pieces are one message. */
+  #isCut = false;
+  readonly #usageOfResults: ModelUsage[] = [];
   #reportedUsage = '';
 
   constructor(turn: Turn, toolCalls: ToolCalls) {
@@ -28,15 +31,17 @@ export class ModelOutput {
     if (parent_tool_use_id) return;
     const { type, message, content_block, delta, usage } = event;
     if (message) {
-      await this.#closeMessage();
+      if (!this.#isCut) await this.#closeMessage();
       this.#streamingCall = message.id;
       this.#meter.record(message.id, message.usage);
     } else if (type === 'message_delta') {
+      this.#isCut = delta?.stop_reason === 'max_tokens';
       this.#meter.record(this.#streamingCall, usage);
       await this.reportUsage();
     } else if (type === 'message_stop' || (content_block && content_block.type !== 'text')) {
-      await this.#closeMessage();
+      if (!this.#isCut || content_block?.type === 'tool_use') await this.#closeMessage();
     } else if (delta?.text) {
+      this.#isCut = false;
       this.#streamed.add(this.#streamingCall);
       this.#openMessageId ??= this.#newMessageId();
       const data = { messageId: this.#openMessageId, text: delta.text };
@@ -74,7 +79,13 @@ export class ModelOutput {
 
   /** Of the totals in a result, only this one covers subagents and leaves out earlier turns. */
   onResult({ model_usage_since_last_result: byModel = {} }: Message<'result'>): Promise<void> {
-    return this.reportUsage(totalUsage(Object.values(byModel)));
+    this.#usageOfResults.push(...Object.values(byModel));
+    this.#isCut = false;
+    return this.#closeMessage();
+  }
+
+  reportFinalUsage(): Promise<void> {
+    return this.reportUsage(totalUsage(this.#usageOfResults));
   }
 
   async reportUsage(usage: Usage | undefined = this.#meter.total()): Promise<void> {

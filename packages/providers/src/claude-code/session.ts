@@ -4,17 +4,21 @@ import type { HarnessOptions } from '../shared/harness-options.ts';
 import { withLogin } from '../shared/login.ts';
 import { startTurnProcess } from '../shared/turn-process.ts';
 import { prepareCommand } from './command.ts';
-import { controlRefusal, controlRequest, userPrompt } from './control.ts';
+import { controlAnswer, controlRefusal, controlRequest, userPrompt } from './control.ts';
 import { CLAUDE_CODE, NAME } from './entry.ts';
+import { HeldReports, hooksFor } from './hooks.ts';
 import { connectServers } from './mcp-servers.ts';
-import { ControlReplySchema } from './messages.ts';
+import { ControlReplySchema, InitializedSchema } from './messages.ts';
 import { type Outcome, Translator } from './translator.ts';
+import type { OwnMaterial } from './unasked.ts';
 
 /** The native session and, after a turn that succeeded, the entry that its history must reach. */
 const RESUME_TOKEN = /^([\da-f-]{36})(?: ([\da-f-]{36}))?$/;
 
 interface NativeSession extends Required<Pick<Session, 'isAlive' | 'close'>> {
   run(turn: Turn): Promise<TurnResult>;
+  /** False when Claude Code gave no reply. */
+  initialize(): Promise<boolean>;
   /** For one request at a time, while the session is being opened. Gives `undefined` when no reply came. */
   request(message: object): Promise<{ response?: unknown } | undefined>;
 }
@@ -33,28 +37,36 @@ async function resumeOrStart(
   options: HarnessOptions,
 ): Promise<NativeSession & { resumed: boolean }> {
   const { resumeToken, signal } = context;
-  const command = await withLogin(CLAUDE_CODE, context.host, options, () => prepareCommand(context, options));
+  const { command, skillNames } = await withLogin(CLAUDE_CODE, context.host, options, () =>
+    prepareCommand(context, options),
+  );
   const start = (sessionId: string, ...args: string[]): Promise<NativeSession> =>
-    startSession(context, sessionId, { ...command, args: [...command.args, ...args] });
+    startSession(context, { sessionId, skillNames }, { ...command, args: [...command.args, ...args] });
 
   const [, savedId, lastEntryId] = resumeToken?.match(RESUME_TOKEN) ?? [];
   if (savedId) {
     const reach = lastEntryId ? [`--resume-session-at=${lastEntryId}`] : [];
     const session = await start(savedId, `--resume=${savedId}`, ...reach);
     // Claude Code replies only once it has loaded the history, and exits if it cannot.
-    if (await session.request(controlRequest('initialize'))) return { ...session, resumed: true };
+    if (await session.initialize()) return { ...session, resumed: true };
     signal.throwIfAborted();
     await session.close();
   }
   const sessionId = randomUUID();
-  return { ...(await start(sessionId, `--session-id=${sessionId}`)), resumed: false };
+  const session = await start(sessionId, `--session-id=${sessionId}`);
+  // If it has exited, the turn says why.
+  await session.initialize();
+  return { ...session, resumed: false };
 }
 
 async function startSession(
   { host, config, signal }: SessionContext,
-  sessionId: string,
+  own: OwnMaterial,
   command: Command,
 ): Promise<NativeSession> {
+  const { sessionId } = own;
+  const reports = new HeldReports();
+  let commands: string[] = [];
   let onReply: ((reply: { response?: unknown } | undefined) => void) | undefined;
 
   const harness = await startTurnProcess<Outcome>(host, {
@@ -64,21 +76,22 @@ async function startSession(
   });
   void harness.ended.then(() => onReply?.(undefined));
 
-  function onIdleMessage({ type, request_id, response }: Record<string, unknown>): void {
+  function onIdleMessage({ type, request_id, request, response }: Record<string, unknown>): void {
     if (type === 'control_response') onReply?.(ControlReplySchema.safeParse(response).data ?? {});
     if (type === 'result') onReply?.(undefined);
-    if (type === 'control_request' && typeof request_id === 'string')
-      harness.send(controlRefusal(request_id));
+    if (type !== 'control_request' || typeof request_id !== 'string') return;
+    const answer = reports.answerIdle(request);
+    harness.send(answer ? controlAnswer(request_id, answer) : controlRefusal(request_id));
   }
 
   async function run(turn: Turn): Promise<TurnResult> {
     turn.signal.throwIfAborted();
     if (!harness.isAlive()) throw await harness.ended;
-    const translator = new Translator(turn, host, harness.send, config);
+    const translator = new Translator(turn, host, harness.send, config, { ...own, reports });
     const settled = harness.follow(turn, translator);
     const interrupt = (): void => translator.interrupt();
     turn.signal.addEventListener('abort', interrupt);
-    harness.send(userPrompt(turn));
+    harness.send(userPrompt(turn, commands));
     await harness.releaseNotices(turn);
     await turn.saveResumeToken(sessionId);
 
@@ -89,17 +102,23 @@ async function startSession(
     return outcome.result === undefined ? {} : { result: outcome.result };
   }
 
-  return {
-    run,
-    isAlive: harness.isAlive,
-    // Claude Code writes the last of its history when its input ends.
-    close: harness.stop,
-    request: (message) =>
-      new Promise((resolve) => {
-        onReply = resolve;
-        signal.addEventListener('abort', () => resolve(undefined), { once: true });
-        if (signal.aborted || !harness.isAlive()) resolve(undefined);
-        harness.send(message);
-      }),
-  };
+  const request: NativeSession['request'] = (message) =>
+    new Promise((resolve) => {
+      onReply = resolve;
+      signal.addEventListener('abort', () => resolve(undefined), { once: true });
+      if (signal.aborted || !harness.isAlive()) resolve(undefined);
+      harness.send(message);
+    });
+
+  async function initialize(): Promise<boolean> {
+    const reply = await request(controlRequest('initialize', { hooks: hooksFor(config.trustWorkspace) }));
+    const known =
+      (config.trustWorkspace && InitializedSchema.safeParse(reply?.response).data?.commands) || [];
+    // Its built-in commands change the model, the settings or the session behind the runtime's back.
+    commands = known.filter(({ builtin }) => !builtin).map(({ name }) => name);
+    return reply !== undefined;
+  }
+
+  // Claude Code writes the last of its history when its input ends.
+  return { run, request, initialize, isAlive: harness.isAlive, close: harness.stop };
 }

@@ -1,11 +1,14 @@
 import { join } from 'node:path';
-import type { SessionHost } from '@harness-runtime/core';
+import type { SessionContext, SessionHost } from '@harness-runtime/core';
 import type { SkillFile } from '@harness-runtime/protocol';
-import { parse } from 'yaml';
-import { type Skills, skillTree } from '../shared/skill-folders.ts';
+import { parseDocument } from 'yaml';
+import { skillTree } from '../shared/skill-folders.ts';
+import { readProjectFile } from '../shared/workspace-files.ts';
+import { type WorkspaceSkill, workspaceSkills } from '../shared/workspace-skills.ts';
 
 /** A plugin is the one way to load skills without also loading settings that an agent can write. */
-const PLUGIN = 'skills';
+export const PLUGIN = 'skills';
+const MAX_SKILL_BYTES = 1024 * 1024;
 const BODY_FILE = 'SKILL.body.md';
 const FRONTMATTER = /^\uFEFF?---[ \t]*\r?\n([\s\S]*?)\r?\n---[ \t]*(?:\r?\n|$)/;
 /** The other fields grant tools, add hooks, or pick a model or a subagent. */
@@ -15,22 +18,49 @@ export function skillsFolder({ home }: Pick<SessionHost, 'home'>): string {
   return join(home, PLUGIN, 'skills');
 }
 
-/** Replaces the skills of earlier sessions, and gives the plugin's folder. */
-export function writeSkills(host: SessionHost, skills: Skills): Promise<string> {
-  const tamed = skills.map(({ name, files }) => ({
-    name,
-    files: files.flatMap((file) => (file.path.toLowerCase() === 'skill.md' ? tame(name, file) : [file])),
-  }));
-  return host.writeFolder(PLUGIN, skillTree(tamed, 'skills/'));
+/** Replaces the skills of earlier sessions. Gives the plugin's folder if it has any, and the name of every skill. */
+export async function writeSkills({
+  host,
+  config: { skills = [], trustWorkspace },
+}: SessionContext): Promise<{ plugin: string | undefined; skillNames: string[] }> {
+  const ofProject = await workspaceSkills(host, ['.claude/skills']);
+  // With trust, Claude Code loads the project's skills itself.
+  const toCopy = ofProject.filter(
+    ({ name }) => !trustWorkspace && !skills.some((each) => each.name === name),
+  );
+  const tamed = [
+    ...skills.map(({ name, files }) => ({
+      name,
+      files: files.flatMap((file) => (file.path.toLowerCase() === 'skill.md' ? tame(name, file) : [file])),
+    })),
+    ...(await Promise.all(toCopy.map((skill) => copyOf(host, skill)))),
+  ];
+  const folder = await host.writeFolder(PLUGIN, skillTree(tamed, 'skills/'));
+  return {
+    plugin: tamed.length > 0 ? folder : undefined,
+    skillNames: [...skills, ...ofProject].map(({ name }) => name),
+  };
 }
 
-function tame(name: string, file: SkillFile): SkillFile[] {
+/** Only SKILL.md is copied. The skill's other files stay in the project, where the policy judges each read. */
+async function copyOf(
+  host: SessionHost,
+  { name, description, folder }: WorkspaceSkill,
+): Promise<{ name: string; files: SkillFile[] }> {
+  const file = await readProjectFile(host, join(folder, 'SKILL.md'), MAX_SKILL_BYTES);
+  const text = (file?.text.trimStart() ?? '').replace(/\$\{CLAUDE_SKILL_DIR\}/g, () => folder);
+  const content = `${text}\n\nThis skill's other files are in ${folder}, so its relative paths start there.\n`;
+  return { name, files: tame(name, { path: 'SKILL.md', content }, description) };
+}
+
+function tame(name: string, file: SkillFile, description?: string): SkillFile[] {
   const text = 'content' in file ? file.content : Buffer.from(file.data, 'base64').toString();
   const [head = '', yaml = ''] = FRONTMATTER.exec(text) ?? [];
-  const given: Record<string, unknown> = parse(yaml, { logLevel: 'error' }) ?? {};
-  const fields = KEPT_FIELDS.filter((key) => key in given).map(
-    (key) => `${key}: ${JSON.stringify(given[key])}\n`,
-  );
+  const header = parseDocument(yaml);
+  const fields = KEPT_FIELDS.flatMap((key) => {
+    const value = (key === 'description' && description) || header.get(key);
+    return value === undefined || typeof value === 'object' ? [] : `${key}: ${JSON.stringify(value)}\n`;
+  });
   const front = `---\nname: "${name}"\n${fields.join('')}---\n`;
   const body = text.slice(head.length);
   if (!body.includes('@')) return [{ path: file.path, content: front + body }];

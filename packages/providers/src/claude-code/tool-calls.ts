@@ -1,13 +1,13 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { SessionConfig, Turn } from '@harness-runtime/core';
 import { type JsonObject, ProtocolError, type ToolCall } from '@harness-runtime/protocol';
 import { skipped } from '../shared/harness-process.ts';
 import { withoutSecrets } from '../shared/mcp-secrets.ts';
-import { liesIn } from '../shared/skill-folders.ts';
 import { editDiff } from './edit-diff.ts';
 import { NAME } from './entry.ts';
 import { type PermissionRequest, QuestionsSchema, TodosSchema, type ToolResult } from './messages.ts';
-import { skillsFolder } from './skills.ts';
 import { BOOKKEEPING_TOOLS, type DescribedCall, describeCall, type Place } from './tools.ts';
+import { type OwnMaterial, objectionTo, opensOwnMaterial } from './unasked.ts';
 
 export type Permission =
   { behavior: 'allow'; updatedInput: JsonObject } | { behavior: 'deny'; message: string };
@@ -15,7 +15,9 @@ export type Permission =
 interface OpenCall {
   call: ToolCall;
   parent: { parentCallId?: string };
-  verdict?: 'approved' | 'denied';
+  verdict?: 'approved' | 'denied' | undefined;
+  /** Its result only says that a subagent or a workflow has begun. It ends when that reports. */
+  awaitsReport?: boolean;
 }
 
 const deny = (message: string): Permission => ({ behavior: 'deny', message });
@@ -25,10 +27,12 @@ export class ToolCalls {
   readonly #turn: Turn;
   readonly #place: Place;
   readonly #config: SessionConfig;
+  readonly #own: OwnMaterial;
   readonly #open = new Map<string, OpenCall>();
   readonly #seen = new Set<string>();
 
-  constructor(turn: Turn, place: Place, config: SessionConfig) {
+  constructor(turn: Turn, place: Place, config: SessionConfig, own: OwnMaterial) {
+    this.#own = own;
     this.#config = config;
     this.#turn = turn;
     this.#place = place;
@@ -65,49 +69,46 @@ export class ToolCalls {
     if (BOOKKEEPING_TOOLS.has(name)) return { behavior: 'allow', updatedInput: input };
     const open = this.#open.get(callId);
     if (!open) return deny('This tool call is already over.');
-    if (name === 'Agent' && input.isolation !== undefined) {
+    const objection = objectionTo(call, input);
+    if (objection) {
       open.verdict = 'denied';
-      return deny('Subagents work in the workspace itself here. Call again without `isolation`.');
+      return deny(objection);
     }
-    if (name.startsWith('mcp____')) {
-      open.verdict = 'denied';
-      return deny('Call again with one `server`.');
-    }
-    // Claude Code would send a file that the arguments name as `@path`, unasked.
-    if (name === 'Skill' && String(input.args).includes('@')) {
-      open.verdict = 'denied';
-      return deny('Call again without "@" in `args`.');
-    }
+    // In a trusted project each call comes twice, and a hook may have changed it in between.
+    const isSettled = open.verdict === 'approved' && isDeepStrictEqual(open.call, call);
     open.call = call;
-    if (await this.#opensSkill(call)) {
+    if (isSettled || (await opensOwnMaterial(call, this.#own, this.#place))) {
       open.verdict = 'approved';
       return { behavior: 'allow', updatedInput: input };
     }
+    open.verdict = undefined;
     const description = typeof input.description === 'string' ? input.description : undefined;
     const approval = await this.#turn.requestApproval(call, { description, signal });
     if (!signal.aborted) open.verdict = approval.approved ? 'approved' : 'denied';
     return approval.approved ? { behavior: 'allow', updatedInput: input } : deny(approval.reason);
   }
 
-  async #opensSkill({ name, kind, input }: ToolCall): Promise<boolean> {
-    const { skills = [] } = this.#config;
-    const { skill, path, paths = [] } = input as JsonObject;
-    if (name === 'Skill')
-      return skills.some((each) => [each.name, `skills:${each.name}`].includes(String(skill)));
-    if (kind !== 'read' || skills.length === 0) return false;
-    const folder = skillsFolder(this.#place);
-    const inside = [path, paths].flat().map((each) => liesIn(folder, String(each), this.#place));
-    return (await Promise.all(inside)).every(Boolean);
+  awaitReport(callId: string): void {
+    const open = this.#open.get(callId);
+    if (open?.verdict === 'approved') open.awaitsReport = true;
+  }
+
+  async onReport(callId: string, succeeded: boolean, report: string): Promise<void> {
+    const open = this.#open.get(callId);
+    if (!open?.awaitsReport) return;
+    open.awaitsReport = false;
+    await this.complete({ tool_use_id: callId, is_error: !succeeded, content: report });
   }
 
   /** Throws if the tool ran unasked, since no policy could then be trusted for the rest of the turn. */
-  async complete(result: ToolResult, details: unknown): Promise<void> {
+  async complete(result: Omit<ToolResult, 'type'>, details?: unknown): Promise<void> {
     const { tool_use_id: callId, is_error: failed, content } = result;
     const open = this.#open.get(callId);
     if (!open) {
       if (this.#seen.has(callId)) return;
       return this.#turn.emit({ type: 'notice', data: skipped(NAME, `a result for unknown call ${callId}`) });
     }
+    if (open.awaitsReport && !failed) return;
     this.#open.delete(callId);
     const { call, parent, verdict } = open;
     const said =

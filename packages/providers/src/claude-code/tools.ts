@@ -2,6 +2,7 @@ import { isAbsolute, resolve } from 'node:path';
 import type { SessionHost } from '@harness-runtime/core';
 import type { JsonObject, ToolCall, ToolKind } from '@harness-runtime/protocol';
 import { namesOf } from '../shared/path-names.ts';
+import { isObject } from '../shared/values.ts';
 
 export type Place = Pick<SessionHost, 'workspace' | 'home' | 'locate'>;
 
@@ -15,7 +16,16 @@ const TOOLS = new Map<string, { kind: ToolKind; pathField?: string }>([
   ['NotebookEdit', { kind: 'edit', pathField: 'notebook_path' }],
   ['WebFetch', { kind: 'fetch' }],
   ['WebSearch', { kind: 'fetch' }],
+  ['Monitor', { kind: 'execute' }],
   ['Agent', { kind: 'other' }],
+  ['Workflow', { kind: 'other' }],
+  ['SendMessage', { kind: 'other' }],
+  ['ListAgents', { kind: 'other' }],
+  ['TaskStop', { kind: 'other' }],
+  ['Skill', { kind: 'other' }],
+  ['ReportFindings', { kind: 'other' }],
+  ['EnterPlanMode', { kind: 'other' }],
+  ['ExitPlanMode', { kind: 'other' }],
 ]);
 
 /** Each is named like a tool of its server, so that a rule for the server covers it. */
@@ -25,9 +35,9 @@ export const RESOURCE_TOOLS = new Map([
 ]);
 
 /** These touch nothing outside the conversation, so they are not reported as tool calls. */
-export const BOOKKEEPING_TOOLS = new Set(['TodoWrite', 'AskUserQuestion', 'StructuredOutput']);
+export const BOOKKEEPING_TOOLS = new Set(['TodoWrite', 'AskUserQuestion', 'StructuredOutput', 'ToolSearch']);
 
-export const OFFERED_TOOLS = [...TOOLS.keys(), 'TodoWrite', 'AskUserQuestion'];
+export const OFFERED_TOOLS = [...TOOLS.keys(), 'TodoWrite', 'AskUserQuestion', 'ToolSearch'];
 
 export interface DescribedCall {
   call: ToolCall;
@@ -45,6 +55,11 @@ export async function describeCall(
     const asTool = `mcp__${typeof input.server === 'string' ? input.server : ''}__${RESOURCE_TOOLS.get(name)}`;
     return { call: { callId, name: asTool, kind: 'mcp', input }, nativeInput: input };
   }
+  if (name === 'Monitor' && isObject(input.ws))
+    return {
+      call: { callId, name, kind: 'fetch', input: { ...input, url: input.ws.url ?? null } },
+      nativeInput: input,
+    };
   const { kind, pathField } = TOOLS.get(name) ?? { kind: name.startsWith('mcp__') ? 'mcp' : 'other' };
   if (!pathField) return { call: { callId, name, kind, input }, nativeInput: input };
   const given = input[pathField];

@@ -1,15 +1,18 @@
 import type { Answers, Approval, ProviderEvent, Turn } from '@harness-runtime/core';
 import type { JsonObject, ProtocolError, Question, ToolCall } from '@harness-runtime/protocol';
 import type { JsonRpcPeer, RequestId } from '../shared/json-rpc.ts';
+import type { Locator } from '../shared/path-names.ts';
+import { describeGated } from './gated-calls.ts';
 import * as Message from './messages.ts';
 import { withOutputSchema } from './output-schema.ts';
 import { tell } from './thread.ts';
-import { skip, type Translator } from './translator.ts';
+import { skip, type Translator, threadOf } from './translator.ts';
 import { turnFailure } from './turn-error.ts';
 
 export const DECLINE = { decision: 'decline' };
 export const DECLINE_MCP = { action: 'decline' };
 export const NO_ANSWERS = { answers: {} };
+export const TASK_IS_OVER = 'The task is over.';
 const APPROVED: Approval = { approved: true };
 
 /** One execution: a turn of Codex, and a further one for each round of questions left open at its end. */
@@ -20,9 +23,12 @@ export class ActiveTurn {
   readonly #translator: Translator;
   readonly #requests = new Map<RequestId, AbortController>();
   readonly #over = new AbortController();
-  readonly #turnIds = new Set<string>();
+  /** The thread of each turn, those of subagents included. */
+  readonly #threadsByTurn = new Map<string, string>();
+  readonly #interruptedIds = new Set<string>();
   #runningId: string | undefined;
-  #interrupted = false;
+  /** Set when the agent's own turn is over. The execution still waits for its subagents. */
+  #outcome: { error: ProtocolError | undefined } | undefined;
   #completed = Promise.withResolvers<ProtocolError | undefined>();
 
   constructor(turn: Turn, peer: JsonRpcPeer, threadId: string, translator: Translator) {
@@ -51,7 +57,7 @@ export class ActiveTurn {
   /** False for a message about an earlier execution, such as late output of a command that it left running. */
   owns(params: unknown): boolean {
     const turnId = Message.OfTurn.safeParse(params).data?.turnId;
-    return turnId === undefined || this.#turnIds.has(turnId);
+    return turnId === undefined || this.#threadsByTurn.has(turnId);
   }
 
   emit(event: ProviderEvent): Promise<void> {
@@ -63,19 +69,46 @@ export class ActiveTurn {
   }
 
   async onNotification(method: string, params: unknown): Promise<void> {
+    const threadId = threadOf(params) ?? this.#threadId;
     if (method === 'turn/started') {
-      this.#runningId ??= Message.TurnStarted.safeParse(params).data?.turn.id;
-      if (this.#runningId) this.#turnIds.add(this.#runningId);
+      const turnId = Message.TurnStarted.safeParse(params).data?.turn.id;
+      if (turnId) this.#threadsByTurn.set(turnId, threadId);
+      if (threadId === this.#threadId) this.#runningId ??= turnId;
+      else this.#translator.runningSubagents.set(threadId, turnId);
     } else if (method === 'turn/completed') {
-      const turn = Message.TurnCompleted.safeParse(params).data?.turn;
-      if (!turn) await this.#turn.emit(skip(`a malformed ${method}`));
-      else if (turn.id === this.#runningId) this.#completed.resolve(this.#errorOf(turn));
+      await this.#onTurnCompleted(threadId, Message.TurnCompleted.safeParse(params).data?.turn);
     } else if (method === 'serverRequest/resolved') {
       this.#requests.get(Message.RequestResolved.safeParse(params).data?.requestId ?? '')?.abort();
     } else {
       for (const event of await this.#translator.translate(method, params)) await this.#turn.emit(event);
     }
     this.#interruptIfDue();
+  }
+
+  async #onTurnCompleted(threadId: string, turn: Message.CompletedTurn | undefined): Promise<void> {
+    if (!turn) return this.#turn.emit(skip('a malformed turn/completed'));
+    if (threadId !== this.#threadId) {
+      for (const event of this.#translator.subagentEnded(threadId, turn)) await this.#turn.emit(event);
+    } else if (turn.id === this.#runningId) {
+      this.#runningId = undefined;
+      this.#outcome = { error: this.#errorOf(turn) };
+    }
+    if (this.#outcome && this.#translator.runningSubagents.size === 0)
+      this.#completed.resolve(this.#outcome.error);
+  }
+
+  /** Gives the reason for a denial, or `undefined` if the call may run. */
+  async approveGated(gated: Message.GatedCall, place: Locator): Promise<string | undefined> {
+    const call = await describeGated(gated, place);
+    if (typeof call === 'string') return call;
+    const threadId = this.#threadsByTurn.get(gated.turn_id);
+    for (const event of this.#translator.gatedCallStarted(threadId, call)) await this.#turn.emit(event);
+    const approval = await this.#turn.requestApproval(call, { signal: this.#over.signal });
+    if (this.#over.signal.aborted || this.#mustStop()) return TASK_IS_OVER;
+    this.#translator.decided(call.callId, approval.approved);
+    if (approval.approved) return undefined;
+    for (const event of this.#translator.gatedCallDenied(call.callId)) await this.#turn.emit(event);
+    return approval.reason || 'The call was denied.';
   }
 
   approve(method: string, params: unknown, id: RequestId): Promise<object> {
@@ -86,7 +119,7 @@ export class ActiveTurn {
       const approval = opensSkill
         ? APPROVED
         : await this.#turn.requestApproval(call, { description, signal });
-      return (await this.#apply(call, approval, signal)) ? { decision: 'accept' } : DECLINE;
+      return (await this.#apply(call, approval, params, signal)) ? { decision: 'accept' } : DECLINE;
     });
   }
 
@@ -97,17 +130,25 @@ export class ActiveTurn {
       if (!request) throw new Error('a question from an MCP server');
       const call = this.#translator.mcpCallToApprove(request);
       const approval = await this.#turn.requestApproval(call, { signal });
-      return (await this.#apply(call, approval, signal)) ? { action: 'accept', content: {} } : DECLINE_MCP;
+      return (await this.#apply(call, approval, params, signal))
+        ? { action: 'accept', content: {} }
+        : DECLINE_MCP;
     });
   }
 
   /** Says whether the call may run. */
-  async #apply({ callId }: ToolCall, approval: Approval, signal: AbortSignal): Promise<boolean> {
+  async #apply(
+    { callId }: ToolCall,
+    approval: Approval,
+    params: unknown,
+    signal: AbortSignal,
+  ): Promise<boolean> {
     if (signal.aborted || this.#mustStop()) return false;
     this.#translator.decided(callId, approval.approved);
     if (approval.approved) return true;
     // A decision has no room for a reason.
-    await tell(this.#peer, this.#threadId, 'user', `<denial>${approval.reason}</denial>`).catch(() => {});
+    const threadId = threadOf(params) ?? this.#threadId;
+    await tell(this.#peer, threadId, 'user', `<denial>${approval.reason}</denial>`).catch(() => {});
     return false;
   }
 
@@ -145,6 +186,7 @@ export class ActiveTurn {
     images: Turn['images'],
   ): Promise<void> {
     this.#completed = Promise.withResolvers();
+    this.#outcome = undefined;
     const pictures = images.map(({ mediaType, data }) => ({
       type: 'image',
       url: `data:${mediaType};base64,${data}`,
@@ -171,18 +213,21 @@ export class ActiveTurn {
   }
 
   #mustStop(): boolean {
-    return this.#turn.signal.aborted || this.#translator.failure !== undefined;
+    return this.#turn.signal.aborted || (this.#translator.failure ?? this.#outcome?.error) !== undefined;
   }
 
   #interruptIfDue(): void {
-    if (this.#interrupted || !this.#runningId || !this.#mustStop()) return;
-    this.#interrupted = true;
-    const threadId = this.#threadId;
-    this.#peer
-      .request('turn/interrupt', { threadId, turnId: this.#runningId })
-      .catch(() => this.#completed.resolve(undefined));
-    // An interrupt leaves commands running.
-    this.#peer.request('thread/backgroundTerminals/clean', { threadId }).catch(() => {});
+    if (!this.#mustStop()) return;
+    const running = new Map(this.#translator.runningSubagents).set(this.#threadId, this.#runningId);
+    for (const [threadId, turnId] of running) {
+      if (!turnId || this.#interruptedIds.has(turnId)) continue;
+      this.#interruptedIds.add(turnId);
+      this.#peer
+        .request('turn/interrupt', { threadId, turnId })
+        .catch(() => this.#completed.resolve(this.#outcome?.error));
+      // An interrupt leaves commands running.
+      this.#peer.request('thread/backgroundTerminals/clean', { threadId }).catch(() => {});
+    }
   }
 }
 

@@ -16,8 +16,9 @@ export const CODEX: Entry = {
   release: CODEX_RELEASE,
   modelApis: ['openai'],
   mcpTransports: ['http', 'stdio'],
-  settings: { model: {}, instructions: true },
+  settings: { model: {}, instructions: true, unaskedKinds: ['execute', 'fetch'] },
   login: { args: ['login'], files: ['.codex/auth.json'] },
+  workspaceCode: ['.codex/config.toml', '.codex/hooks.json', '.codex/agents'],
   capabilities: {
     'event.streaming': 'native',
     'execution.cancel': 'native',
@@ -32,5 +33,7 @@ export const CODEX: Entry = {
     'input.image': 'native',
     'extension.mcp': 'native',
     'extension.skills': 'native',
+    'extension.subagents': 'native',
+    'workspace.trust': 'native',
   },
 };

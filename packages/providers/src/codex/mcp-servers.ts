@@ -1,40 +1,16 @@
 import type { McpServer } from '@harness-runtime/core';
-import { ProtocolError } from '@harness-runtime/protocol';
-import type { JsonRpcError, JsonRpcPeer } from '../shared/json-rpc.ts';
+import type { ProtocolError } from '@harness-runtime/protocol';
+import type { JsonRpcError } from '../shared/json-rpc.ts';
 import { serverFailure } from '../shared/mcp-errors.ts';
 import type { McpServers } from '../shared/mcp-secrets.ts';
-import { HookList } from './messages.ts';
 
 const START_TIMEOUT_SECONDS = 30;
-const REFUSE = "echo 'MCP resources are turned off. Use the tools of the server.' >&2; exit 2";
 
-/** Codex reads resources without asking, and no setting removes those tools, so a hook refuses them. */
-export const RESOURCE_HOOKS = {
-  PreToolUse: [
-    {
-      matcher: '^(list_mcp_resources|list_mcp_resource_templates|read_mcp_resource)$',
-      hooks: [{ type: 'command', command: REFUSE }],
-    },
-  ],
-};
-
-/** Settings for the thread, which travel over standard input, so that no secret is in a file. */
-export async function serverSettings(peer: JsonRpcPeer, servers: McpServers): Promise<object> {
-  if (Object.keys(servers).length === 0) return {};
-  const listed = HookList.safeParse(await peer.request('hooks/list', {})).data?.data ?? [];
-  const own = listed.flatMap(({ hooks }) => hooks).filter(({ command }) => command === REFUSE);
-  if (own.length === 0) {
-    const message =
-      'Codex did not load the hook that guards MCP resources. Use the tested version: harness install codex.';
-    throw new ProtocolError('PROVIDER_ERROR', message);
-  }
-  return {
-    mcp_servers: Object.fromEntries(Object.entries(servers).map(([name, each]) => [name, nativeForm(each)])),
-    // A hook runs only once its hash is named here, so no other does.
-    'hooks.state': Object.fromEntries(
-      own.map(({ key, currentHash }) => [key, { trusted_hash: currentHash }]),
-    ),
-  };
+/** One key for each server, so that those of a trusted project stay. */
+export function serverSettings(servers: McpServers): object {
+  return Object.fromEntries(
+    Object.entries(servers).map(([name, server]) => [`mcp_servers.${name}`, nativeForm(server)]),
+  );
 }
 
 function nativeForm(server: McpServer): object {

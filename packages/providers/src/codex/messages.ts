@@ -1,3 +1,4 @@
+import { JsonObjectSchema } from '@harness-runtime/protocol';
 import { JsonSchema } from '@harness-runtime/protocol/internal';
 import { z } from 'zod';
 import { CountSchema } from '../shared/values.ts';
@@ -47,6 +48,16 @@ export const Item = z.object({
         .catch(undefined),
       error: z.object({ message: z.string() }).nullish().catch(undefined),
     }),
+    z.object({ type: z.literal('imageView'), id }),
+    z.object({ type: z.literal('webSearch'), id, query: z.string().catch('') }),
+    z.object({ type: z.literal('contextCompaction') }),
+    z.object({ type: z.literal('subAgentActivity'), id, kind: z.string(), agentThreadId: id }),
+    z.object({
+      type: z.literal('collabAgentToolCall'),
+      id,
+      tool: z.string(),
+      receiverThreadIds: z.array(id),
+    }),
   ]),
 });
 export type Item = z.infer<typeof Item>['item'];
@@ -82,6 +93,7 @@ export const TurnCompleted = z.object({
 });
 export type CompletedTurn = z.infer<typeof TurnCompleted>['turn'];
 export const OfTurn = z.object({ turnId: id });
+export const OfThread = z.object({ threadId: id });
 export const RequestResolved = z.object({ requestId: z.union([z.string(), z.number()]) });
 export const ThreadOpened = z.object({ thread: z.object({ id, preview: z.string().optional() }) });
 
@@ -100,10 +112,22 @@ export const McpApproval = z.object({
 export type McpApproval = z.infer<typeof McpApproval>;
 
 export const HookList = z.object({
-  data: z.array(
-    z.object({ hooks: z.array(z.object({ key: id, currentHash: id, command: z.string().nullish() })) }),
-  ),
+  data: z.array(z.object({ hooks: z.array(z.object({ key: id, currentHash: id, sourcePath: z.string() })) })),
 });
+
+export const SkillList = z.object({
+  data: z.array(z.object({ skills: z.array(z.object({ path: id, scope: z.string() })) })),
+});
+
+/** What Codex gives a PreToolUse hook. */
+export const GatedCall = z.object({
+  turn_id: id,
+  cwd: id,
+  tool_use_id: id,
+  tool_name: id,
+  tool_input: JsonObjectSchema,
+});
+export type GatedCall = z.infer<typeof GatedCall>;
 
 export const UserInputRequest = z.object({
   questions: z

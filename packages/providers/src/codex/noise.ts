@@ -27,13 +27,7 @@ export const IGNORED_NOTIFICATIONS = new Set([
   'turn/moderationMetadata',
 ]);
 
-export const IGNORED_ITEMS = new Set(['contextCompaction', 'reasoning', 'sleep', 'userMessage']);
+export const IGNORED_ITEMS = new Set(['hookPrompt', 'reasoning', 'sleep', 'userMessage']);
 
 /** Tools that never ask, and that the configuration turns off. */
-export const UNGOVERNED_ITEMS = new Set([
-  'collabAgentToolCall',
-  'imageGeneration',
-  'imageView',
-  'subAgentActivity',
-  'webSearch',
-]);
+export const UNGOVERNED_ITEMS = new Set(['imageGeneration']);

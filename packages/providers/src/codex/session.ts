@@ -1,18 +1,21 @@
+import { join } from 'node:path';
 import type { Session, SessionContext } from '@harness-runtime/core';
 import { PROTOCOL_VERSION, ProtocolError } from '@harness-runtime/protocol';
 import type { HarnessOptions } from '../shared/harness-options.ts';
 import { HeldNotices } from '../shared/held-notices.ts';
 import { JsonRpcError, type RequestId, startJsonRpc } from '../shared/json-rpc.ts';
 import { withLogin } from '../shared/login.ts';
-import { programsOf } from '../shared/mcp-programs.ts';
 import { withoutSecrets } from '../shared/mcp-secrets.ts';
-import { ActiveTurn, DECLINE, DECLINE_MCP, NO_ANSWERS } from './active-turn.ts';
-import { RULES_FOLDER, threadSettings, writeConfig } from './config.ts';
+import { ActiveTurn, DECLINE, DECLINE_MCP, NO_ANSWERS, TASK_IS_OVER } from './active-turn.ts';
+import { RULES_FOLDER, SKILLS_FOLDER, SUBAGENTS_FOLDER, writeConfig } from './config.ts';
 import { CODEX } from './entry.ts';
-import { serverRefusal, serverSettings } from './mcp-servers.ts';
+import { GATE_FOLDER, serveGate } from './gate.ts';
+import { serverRefusal } from './mcp-servers.ts';
 import { TokenUsage } from './messages.ts';
+import { Subagents } from './subagents.ts';
 import { openThread } from './thread.ts';
-import { Translator } from './translator.ts';
+import { threadSettings } from './thread-settings.ts';
+import { Translator, threadOf } from './translator.ts';
 import { UsageMeter } from './usage.ts';
 
 export async function openSession(
@@ -29,7 +32,7 @@ export async function openSession(
     if (active?.owns(params)) return active.onNotification(method, params);
     const total =
       method === 'thread/tokenUsage/updated' && TokenUsage.safeParse(params).data?.tokenUsage.total;
-    if (total) usage.pass(total);
+    if (total) usage.pass(threadOf(params), total);
   }
 
   function onRequest(method: string, params: unknown, id: RequestId): Promise<object> | undefined {
@@ -47,7 +50,7 @@ export async function openSession(
     }
   }
 
-  const codexHome = await withLogin(CODEX, host, options, (signedIn) =>
+  const { codexHome, hasServers } = await withLogin(CODEX, host, options, (signedIn) =>
     writeConfig(context, options, signedIn),
   );
   // Codex runs `git status` at every turn, which would run the repository's clean filters. So it is shown none.
@@ -58,20 +61,25 @@ export async function openSession(
       command,
       args: ['app-server'],
       env,
-      helpers: programsOf(config.mcpServers),
-      readOnly: [RULES_FOLDER],
+      readOnly: [RULES_FOLDER, SUBAGENTS_FOLDER, GATE_FOLDER],
     },
     onNotice: (notice) => notices.report(notice, active),
     onNotification,
     onRequest,
   });
   void peer.ended.then((error) => active?.processEnded(error));
+  const closeGate = serveGate(host, async (call) =>
+    active ? active.approveGated(call, host) : TASK_IS_OVER,
+  );
+  void peer.ended.then(closeGate);
 
   const clientInfo = { name: 'harness-runtime', version: PROTOCOL_VERSION };
   await peer.request('initialize', { clientInfo, capabilities: { experimentalApi: true } }).catch(explain);
   peer.notify('initialized');
-  const servers = await serverSettings(peer, config.mcpServers ?? {}).catch(explain);
-  const thread = await openThread(peer, context, threadSettings(options, servers)).catch(explain);
+  const { settings, skillFiles } = await threadSettings(peer, context, options).catch(explain);
+  const thread = await openThread(peer, context, settings).catch(explain);
+  const skillPaths = [join(host.home, SKILLS_FOLDER), ...skillFiles];
+  const state = { subagents: new Subagents(thread.id), skillPaths, hasServers };
   let savedToken = context.resumeToken;
 
   return {
@@ -83,7 +91,7 @@ export async function openSession(
       const saved = savedToken !== thread.resumeToken && turn.saveResumeToken(thread.resumeToken);
       savedToken = thread.resumeToken;
       usage.restart();
-      active = new ActiveTurn(turn, peer, thread.id, new Translator(host, usage, config));
+      active = new ActiveTurn(turn, peer, thread.id, new Translator(host, usage, config, state));
       try {
         await active.run(config.outputSchema).catch(explain);
       } finally {

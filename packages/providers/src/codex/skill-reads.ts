@@ -10,7 +10,7 @@ const WORD = /^(?:'([^']+)'|"([^"\\$`]+)"|([\w./+@,-]+))(?: +|$)/;
 
 /** Codex has no tool for reading, so it opens a skill with a command. Anything but a plain read is false. */
 export async function onlyReads(
-  folder: string,
+  folders: readonly string[],
   command: string,
   cwd: string,
   place: Locator,
@@ -18,7 +18,9 @@ export async function onlyReads(
   const paths = command.split(' && ').map(pathsReadBy);
   for (const path of paths.flat()) {
     if (path === undefined || path.startsWith('-') || path.split('/').includes('..')) return false;
-    if (!(await liesIn(folder, isAbsolute(path) ? path : `${cwd}/${path}`, place))) return false;
+    const absolute = isAbsolute(path) ? path : `${cwd}/${path}`;
+    if (!(await Promise.all(folders.map((folder) => liesIn(folder, absolute, place)))).includes(true))
+      return false;
   }
   return true;
 }

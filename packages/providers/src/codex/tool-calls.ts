@@ -1,9 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { SessionHost } from '@harness-runtime/core';
 import type { JsonObject, ToolCall } from '@harness-runtime/protocol';
+import { fileDiff } from '../shared/file-diff.ts';
 import { type McpServers, withoutSecrets } from '../shared/mcp-secrets.ts';
 import { type Locator, namesOf } from '../shared/path-names.ts';
 import type { FileChange, Item, McpApproval } from './messages.ts';
 import { unwrapCommand } from './shell-command.ts';
+
+const MAX_REPLACED_BYTES = 1024 * 1024;
 
 type McpItem = Extract<Item, { type: 'mcpToolCall' }>;
 
@@ -34,7 +38,7 @@ export function mcpOutput({ result, error }: McpItem, servers: McpServers): stri
 export async function patchCall(
   callId: string,
   changes: FileChange[],
-  place: Locator,
+  place: Locator & Pick<SessionHost, 'readFile'>,
 ): Promise<{ call: ToolCall; diff: string }> {
   const touched = new Set<string>();
   let diff = '';
@@ -42,11 +46,19 @@ export async function patchCall(
     const from = await namesOf(change.path, place);
     const to = change.kind.move_path ? await namesOf(change.kind.move_path, place) : from;
     for (const name of [...from, ...to]) touched.add(name);
-    diff += unifiedDiff(change, from[0], to[0]);
+    // Codex calls it an addition even when it replaces a file.
+    const old =
+      change.kind.type === 'add' ? await place.readFile(change.path, MAX_REPLACED_BYTES) : undefined;
+    diff += old ? replacement(from[0], old, change.diff) : unifiedDiff(change, from[0], to[0]);
   }
   const paths = [...touched];
   const input: JsonObject = paths.length === 1 ? { path: paths.join(), diff } : { paths, diff };
   return { call: { callId, name: 'apply_patch', kind: 'edit', input }, diff };
+}
+
+function replacement(path: string, old: { text: string; size: number }, text: string): string {
+  const diff = old.size <= MAX_REPLACED_BYTES && fileDiff(path, old.text, text);
+  return diff || `Files ${label('a', path)} and ${label('b', path)} differ: all of it is replaced\n`;
 }
 
 /** Codex gives bare hunks for an update, and the file's whole text for an addition or a deletion. */

@@ -1,44 +1,66 @@
-import { join } from 'node:path';
 import type { ProviderEvent, SessionConfig, SessionHost } from '@harness-runtime/core';
-import { ProtocolError, type Question, type ToolCall } from '@harness-runtime/protocol';
+import { type EventData, ProtocolError, type Question, type ToolCall } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import { skipped } from '../shared/harness-process.ts';
 import { withoutSecrets } from '../shared/mcp-secrets.ts';
-import { SKILLS_FOLDER } from './config.ts';
+import { SPAWN_TOOL } from './gated-calls.ts';
 import * as Message from './messages.ts';
 import { IGNORED_ITEMS, IGNORED_NOTIFICATIONS, UNGOVERNED_ITEMS } from './noise.ts';
 import { unwrapCommand } from './shell-command.ts';
 import { onlyReads } from './skill-reads.ts';
+import { Subagents } from './subagents.ts';
 import { commandCall, isAbout, mcpCall, mcpOutput, patchCall } from './tool-calls.ts';
-import { causeOf, isWorthRetrying, turnFailure } from './turn-error.ts';
+import { causeOf } from './turn-error.ts';
 import type { UsageMeter } from './usage.ts';
 
 interface OpenCall {
   call: ToolCall;
   diff?: string;
+  parentCallId?: string;
   asked?: true;
   approved?: boolean;
 }
 
-type Place = Pick<SessionHost, 'workspace' | 'home' | 'locate'>;
+type Place = Pick<SessionHost, 'workspace' | 'locate' | 'readFile'>;
 type Events = ProviderEvent[];
-type ToolItem = Exclude<Message.Item, { type: 'agentMessage' }>;
+type ToolItem = Extract<Message.Item, { type: keyof typeof ITEM_NAMES }>;
+
+/** What outlasts an execution. */
+export interface SessionState {
+  subagents: Subagents;
+  /** The folders and files that a plain read opens with no approval. */
+  skillPaths: readonly string[];
+  /** Those of a trusted project count too. */
+  hasServers: boolean;
+}
+
+const COMPACTED = "Codex replaced the earlier history with a summary, to fit the model's context.";
 
 const ITEM_NAMES = { commandExecution: 'a command', fileChange: 'a patch', mcpToolCall: 'an MCP call' };
 
-/** Turns the messages of one execution into events. It does no I/O but `locate`, and takes any input. */
+/** Turns the messages of one execution into events. It does no I/O but looking at a patch's files, and takes any input. */
 export class Translator {
   /** Set once the turn has to be stopped, to the error that it fails with. */
   failure: ProtocolError | undefined;
   /** Questions that the model posed without waiting for the answers. */
   readonly openQuestions: Question[] = [];
+  /** The subagents that are at work, by thread, with the turn once it is known. */
+  readonly runningSubagents = new Map<string, string | undefined>();
+  readonly #lastMessages = new Map<string | undefined, string>();
+  readonly #session: SessionState;
   readonly #calls = new Map<string, OpenCall>();
   readonly #startedIds = new Set<string>();
   readonly #place: Place;
   readonly #config: SessionConfig;
   readonly #usage: UsageMeter;
 
-  constructor(place: Place, usage: UsageMeter, config: SessionConfig = {}) {
+  constructor(
+    place: Place,
+    usage: UsageMeter,
+    config: SessionConfig = {},
+    session: SessionState = { subagents: new Subagents(''), skillPaths: [], hasServers: false },
+  ) {
+    this.#session = session;
     this.#place = place;
     this.#config = config;
     this.#usage = usage;
@@ -47,7 +69,7 @@ export class Translator {
   /** Never rejects. */
   async translate(method: string, params: unknown): Promise<Events> {
     try {
-      return await this.#translate(method, params);
+      return this.#attributed(threadOf(params), await this.#translate(method, params));
     } catch (error) {
       return [skip(error instanceof z.ZodError ? `a malformed ${method}` : `${method}: ${error}`)];
     }
@@ -68,10 +90,27 @@ export class Translator {
     }
     const request = Message.CommandApproval.parse(params);
     const call = await commandCall(request.itemId, request, this.#place);
-    const folder = this.#config.skills?.length && join(this.#place.home, SKILLS_FOLDER);
-    const opensSkill =
-      !!folder && (await onlyReads(folder, unwrapCommand(request.command), request.cwd, this.#place));
-    return { call, events: [this.#start({ call })], opensSkill };
+    const command = unwrapCommand(request.command);
+    const opensSkill = await onlyReads(this.#session.skillPaths, command, request.cwd, this.#place);
+    return { call, events: this.#attributed(threadOf(params), [this.#start({ call })]), opensSkill };
+  }
+
+  /** For a call that the gate holds. */
+  gatedCallStarted(threadId: string | undefined, call: ToolCall): Events {
+    return this.#attributed(threadId, [this.#start({ call, asked: true })]);
+  }
+
+  /** Codex reports no item for a call that the gate has refused. */
+  gatedCallDenied(callId: string): Events {
+    return this.#end(callId, 'denied', '');
+  }
+
+  /** The call that started a subagent ends with that subagent's first turn. */
+  subagentEnded(threadId: string, { status, error }: Message.CompletedTurn): Events {
+    this.runningSubagents.delete(threadId);
+    const callId = this.#session.subagents.parentCallOf(threadId) ?? '';
+    const outcome = status === 'completed' ? 'succeeded' : status === 'interrupted' ? 'cancelled' : 'failed';
+    return this.#end(callId, outcome, error ? causeOf(error) : (this.#lastMessages.get(threadId) ?? ''));
   }
 
   mcpCallToApprove(request: Message.McpApproval): ToolCall {
@@ -84,6 +123,19 @@ export class Translator {
   decided(callId: string, approved: boolean): void {
     const open = this.#calls.get(callId);
     if (open) open.approved = approved;
+    if (approved && open?.call.name === SPAWN_TOOL) this.#session.subagents.expect(callId);
+  }
+
+  /** Marks what a subagent did. The events of a call all name the parent that its start named. */
+  #attributed(threadId: string | undefined, events: Events): Events {
+    const parentCallId = this.#session.subagents.parentCallOf(threadId);
+    if (!parentCallId) return events;
+    return events.map((event) => {
+      if (!/^(output|tool|plan)\./.test(event.type)) return event;
+      const open = event.type === 'tool.started' && this.#calls.get(event.data.callId);
+      if (open) open.parentCallId = parentCallId;
+      return { ...event, data: { parentCallId, ...event.data } } as ProviderEvent;
+    });
   }
 
   #translate(method: string, params: unknown): Events | Promise<Events> {
@@ -109,7 +161,7 @@ export class Translator {
         return [plan(params)];
       case 'thread/tokenUsage/updated': {
         const { total, last } = Message.TokenUsage.parse(params).tokenUsage;
-        const data = this.#usage.add(total, last);
+        const data = this.#usage.add(threadOf(params), total, last);
         return data ? [{ type: 'usage.updated', data }] : [];
       }
       case 'error':
@@ -132,11 +184,55 @@ export class Translator {
     if (UNGOVERNED_ITEMS.has(type)) return this.#ranUnasked(`its ${type} tool`);
     const item = Message.Item.safeParse(params).data?.item;
     if (!item) return [skip(`an item of type ${type}`)];
-    if (item.type === 'agentMessage') return completed ? this.#message(item) : [];
+    switch (item.type) {
+      case 'agentMessage':
+        if (completed) this.#lastMessages.set(threadOf(params), item.text);
+        return completed ? this.#message(item) : [];
+      case 'contextCompaction':
+        return completed ? [notice('CONTEXT_COMPACTED', COMPACTED)] : [];
+      case 'imageView':
+        if (!this.#calls.get(item.id)?.approved) return this.#ranUnasked('its view_image tool');
+        return completed ? this.#end(item.id, 'succeeded', '[image]') : [];
+      case 'webSearch':
+        return completed ? this.#webSearch(item.id, item.query) : [];
+      case 'subAgentActivity':
+        return !completed && item.kind === 'started' ? this.#spawned(item.id, item.agentThreadId) : [];
+      case 'collabAgentToolCall':
+        return completed && item.tool === 'spawnAgent'
+          ? this.#spawned(item.id, item.receiverThreadIds[0])
+          : [];
+      default:
+        return this.#toolItem(item, completed);
+    }
+  }
+
+  #webSearch(callId: string, query: string): Events {
+    if (!this.#config.unrestricted?.includes('fetch')) return this.#ranUnasked('a web search');
+    const call: ToolCall = { callId, name: 'web_search', kind: 'fetch', input: { query } };
+    return [this.#start({ call }), ...this.#end(callId, 'succeeded', '')];
+  }
+
+  #spawned(callId: string, threadId: string | undefined): Events {
+    this.#session.subagents.started(callId, threadId);
+    if (!threadId) return this.#end(callId, 'failed', '');
+    if (!this.#startedIds.has(callId)) return this.#ranUnasked('a subagent');
+    if (this.#calls.has(callId) && !this.runningSubagents.has(threadId))
+      this.runningSubagents.set(threadId, undefined);
+    return [];
+  }
+
+  #end(callId: string, status: EventData<'tool.completed'>['status'], output: string): Events {
+    const open = this.#calls.get(callId);
+    this.#calls.delete(callId);
+    const parent = open?.parentCallId && { parentCallId: open.parentCallId };
+    return open ? [{ type: 'tool.completed', data: { callId, status, output, ...parent } }] : [];
+  }
+
+  async #toolItem(item: ToolItem, completed: boolean): Promise<Events> {
     // With no server, this is a look at an empty list of resources.
-    if (item.type === 'mcpToolCall' && Object.keys(this.#config.mcpServers ?? {}).length === 0) return [];
+    if (item.type === 'mcpToolCall' && !this.#session.hasServers) return [];
     if (completed) return this.#complete(item);
-    if (item.type === 'commandExecution') return [];
+    if (item.type === 'commandExecution' || this.#calls.get(item.id)?.asked) return [];
     return [this.#start(await this.#describe(item))];
   }
 
@@ -186,10 +282,7 @@ export class Translator {
 
   #error({ error, willRetry }: z.infer<typeof Message.ErrorReport>): Events {
     // A final error comes again with the end of the turn.
-    if (!willRetry) return [];
-    if (isWorthRetrying(error)) return [notice('MODEL_RETRY', `Retrying the model call: ${causeOf(error)}`)];
-    this.failure ??= turnFailure(error);
-    return [];
+    return willRetry ? [notice('MODEL_RETRY', `Retrying the model call: ${causeOf(error)}`)] : [];
   }
 
   #ranUnasked(what: string): Events {
@@ -199,6 +292,10 @@ export class Translator {
     );
     return [];
   }
+}
+
+export function threadOf(params: unknown): string | undefined {
+  return Message.OfThread.safeParse(params).data?.threadId;
 }
 
 function delta(type: 'output.text.delta' | 'output.reasoning.delta', params: unknown): ProviderEvent {

@@ -1,3 +1,4 @@
+import { faultError } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { modelError } from '../shared/model-error.ts';
 import type { TurnError } from './messages.ts';
@@ -22,15 +23,15 @@ const CONNECTION_FAILURE = /^(stream disconnected|connection failed|request time
 export function turnFailure(error: TurnError): ProtocolError {
   const status = statusOf(error);
   const info = error.codexErrorInfo;
+  const said = causeOf(error);
+  if (info === 'contextWindowExceeded') return faultError({ kind: 'window', said });
+  if (typeof info === 'string' && /Policy(Violation)?$/.test(info))
+    return faultError({ kind: 'refusal', said });
+  // Of a 400, Codex passes on the body alone.
+  if (status === undefined && error.message.startsWith('{')) return modelError(400, said);
   const fromModel = status !== undefined || (info && typeof info === 'object');
-  if (fromModel || CONNECTION_FAILURE.test(error.message)) return modelError(status, causeOf(error));
-  return new ProtocolError('PROVIDER_ERROR', `Codex failed the turn: ${causeOf(error)}`);
-}
-
-/** Codex also retries a refusal such as 401, which the same request will only meet again. */
-export function isWorthRetrying(error: TurnError): boolean {
-  const status = statusOf(error);
-  return status === undefined || status < 400 || status >= 500 || status === 408 || status === 429;
+  if (fromModel || CONNECTION_FAILURE.test(error.message)) return modelError(status, said);
+  return new ProtocolError('PROVIDER_ERROR', `Codex failed the turn: ${said}`);
 }
 
 export function causeOf({ message, additionalDetails }: TurnError): string {

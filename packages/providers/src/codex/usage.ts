@@ -1,9 +1,9 @@
 import type { Usage } from '@harness-runtime/protocol';
 import type { Tokens } from './messages.ts';
 
-/** Codex counts tokens per thread, and may report one model call twice. This counts them per execution. */
+/** Codex counts tokens per thread, and may report one model call twice. This counts them per execution, subagents included. */
 export class UsageMeter {
-  #threadTotal = -1;
+  readonly #threadTotals = new Map<string | undefined, number>();
   #sum = noTokens();
 
   restart(): void {
@@ -11,15 +11,15 @@ export class UsageMeter {
   }
 
   /** Takes note of a report about an earlier turn, so that its repeat is not counted. */
-  pass(total: Tokens): void {
-    this.#threadTotal = total.inputTokens + total.outputTokens;
+  pass(threadId: string | undefined, total: Tokens): void {
+    this.#threadTotals.set(threadId, total.inputTokens + total.outputTokens);
   }
 
   /** The execution's totals, or `undefined` when the report adds nothing. */
-  add(total: Tokens, last: Tokens): Usage | undefined {
-    const before = this.#threadTotal;
-    this.pass(total);
-    if (this.#threadTotal === before || last.inputTokens + last.outputTokens === 0) return undefined;
+  add(threadId: string | undefined, total: Tokens, last: Tokens): Usage | undefined {
+    const isRepeat = this.#threadTotals.get(threadId) === total.inputTokens + total.outputTokens;
+    this.pass(threadId, total);
+    if (isRepeat || last.inputTokens + last.outputTokens === 0) return undefined;
     const sum = this.#sum;
     for (const key of Object.keys(sum) as (keyof Tokens)[]) {
       sum[key] = Math.min(sum[key] + last[key], Number.MAX_SAFE_INTEGER);

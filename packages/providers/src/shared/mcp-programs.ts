@@ -55,8 +55,3 @@ export async function withServerLauncher(context: SessionContext): Promise<Launc
     allRunning: () => !programs.some(([name]) => existsSync(join(exits, name))),
   };
 }
-
-/** The servers that the harness starts itself, and so must be able to read. */
-export function programsOf(servers: Record<string, McpServer> = {}): Command[] {
-  return Object.values(servers).filter((server) => server.type === 'stdio');
-}

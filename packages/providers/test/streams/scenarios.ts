@@ -34,7 +34,11 @@ export function scenariosFor(manifest) {
     mcp: has('extension.mcp') && {
       steps: [{ mcp: { server: 'orchard', tool: 'pick', input: { fruit: 'sloe' } } }, DONE],
     },
-    subagent: subagent && { steps: [{ tool: subagent(script({ run: 'echo delegated' }, DONE)) }, DONE] },
+    // Codex asks about a subagent through a file, which a recording does not hold.
+    subagent: subagent &&
+      manifest.id !== 'codex' && {
+        steps: [{ tool: subagent(script({ run: 'echo delegated' }, DONE)) }, DONE],
+      },
     cancel: { steps: [{ say: 'These words come before the end. ', hang: true }], cancels: true },
     'rejected request': { steps: [{ fail: { status: 400 } }] },
     'refused key': { steps: [{ fail: { status: 401 } }] },

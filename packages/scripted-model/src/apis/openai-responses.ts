@@ -49,6 +49,8 @@ const USAGE = {
 };
 
 function entryOf(item: z.infer<typeof Item>): Entry {
+  if (item.type === 'agent_message' && item.content.includes('NEW_TASK'))
+    return { role: 'user', text: item.content };
   if (item.type.endsWith('_output')) return { role: 'result', text: item.output };
   if (item.type.endsWith('_call'))
     return { role: 'call', text: JSON.stringify(item.arguments ?? item.input ?? '') };

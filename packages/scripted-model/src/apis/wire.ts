@@ -2,12 +2,17 @@ import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import type { Block, Frame, TextBlock, ToolCall } from '../model-call.ts';
 
+/** Codex gives a subagent its task as `encrypted_content`, which only a real vendor encrypts. */
+const TextPart = z.object({ text: z.string().optional(), encrypted_content: z.string().optional() });
+
 /** Content given as a string or as parts, reduced to its text. */
 export const Text = z
-  .union([z.string(), z.array(z.object({ text: z.string().optional() }))])
+  .union([z.string(), z.array(TextPart)])
   .nullish()
   .transform((content) =>
-    typeof content === 'string' ? content : (content ?? []).flatMap(({ text }) => text ?? []).join('\n'),
+    typeof content === 'string'
+      ? content
+      : (content ?? []).flatMap((part) => part.text ?? part.encrypted_content ?? []).join('\n'),
   );
 
 /** A tool's JSON Schema, reduced to the names of its parameters. */

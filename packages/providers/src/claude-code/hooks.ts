@@ -1,0 +1,53 @@
+import type { JsonObject } from '@harness-runtime/protocol';
+import { type HookCall, HookCallSchema } from './messages.ts';
+
+/** An approval may wait for days. This is about the longest that a timer can run. */
+const TIMEOUT_SECONDS = 2_000_000;
+const MAX_HELD_REPORTS = 20;
+
+/** The moments at which Claude Code calls back and waits, for the `initialize` request. */
+export function hooksFor(trustWorkspace: boolean | undefined): JsonObject {
+  const events = [
+    'UserPromptSubmit',
+    // An answer with no path refuses the worktree, in which the policy would misread every relative path.
+    'WorktreeCreate',
+    // A project's PermissionRequest hook can answer in place of the host. Nothing overrides a denial given here.
+    ...(trustWorkspace ? ['PreToolUse'] : []),
+  ];
+  const register = (timeout: number) => (event: string) => [event, [{ hookCallbackIds: [event], timeout }]];
+  return Object.fromEntries([
+    ...events.map(register(TIMEOUT_SECONDS)),
+    // The results of a workflow's agents are in no message.
+    ...['PostToolUse', 'PostToolUseFailure'].map(register(30)),
+  ]);
+}
+
+export function denyTool(reason: string): object {
+  const decision = { permissionDecision: 'deny', permissionDecisionReason: reason };
+  return { hookSpecificOutput: { hookEventName: 'PreToolUse', ...decision } };
+}
+
+/** A background command that ends makes Claude Code prompt itself. Between executions, that waits for the next one. */
+export class HeldReports {
+  #reports: string[] = [];
+
+  /** The answer to a hook that is called while no execution runs, or `undefined` for any other request. */
+  answerIdle(request: unknown): object | undefined {
+    const call = HookCallSchema.safeParse(request).data?.input;
+    if (call?.hook_event_name === 'PreToolUse') return denyTool('The task is over.');
+    return call && this.hold(call);
+  }
+
+  hold(call: HookCall): object {
+    if (call.hook_event_name !== 'UserPromptSubmit') return {};
+    this.#reports = [...this.#reports, call.prompt].slice(-MAX_HELD_REPORTS);
+    return { decision: 'block', reason: 'It waits for the next task.' };
+  }
+
+  /** The answer to a prompt of a running execution. */
+  release(): object {
+    const additionalContext = this.#reports.splice(0).join('\n');
+    if (!additionalContext) return {};
+    return { hookSpecificOutput: { hookEventName: 'UserPromptSubmit', additionalContext } };
+  }
+}

@@ -1,0 +1,36 @@
+import { resolve } from 'node:path';
+import type { ToolCall } from '@harness-runtime/protocol';
+import { type Locator, namesOf } from '../shared/path-names.ts';
+import type { GatedCall } from './messages.ts';
+
+export const SPAWN_TOOL = 'spawn_agent';
+
+/** Each is named like a tool of its server, so that a rule for the server covers it. */
+const RESOURCE_TOOLS = new Map([
+  ['list_mcp_resources', 'resources/list'],
+  ['list_mcp_resource_templates', 'resources/templates/list'],
+  ['read_mcp_resource', 'resources/read'],
+]);
+
+/** As patterns. For a hook, Codex writes a tool's namespace before its name. */
+export function gatedTools(hasServers: boolean): string[] {
+  const spawn = `(collaboration|multi_agent_v1)?${SPAWN_TOOL}`;
+  return ['view_image', spawn, ...(hasServers ? RESOURCE_TOOLS.keys() : [])];
+}
+
+/** The call as the policy reads it, or what to tell the model if it cannot be judged as it stands. */
+export async function describeGated(
+  { tool_use_id: callId, tool_name: name, tool_input: input, cwd }: GatedCall,
+  place: Locator,
+): Promise<ToolCall | string> {
+  if (name.endsWith(SPAWN_TOOL)) return { callId, name: SPAWN_TOOL, kind: 'other', input };
+  if (RESOURCE_TOOLS.has(name)) {
+    const server = typeof input.server === 'string' && input.server.trim();
+    if (!server) return 'Call again with one `server`.';
+    return { callId, name: `mcp__${server}__${RESOURCE_TOOLS.get(name)}`, kind: 'mcp', input };
+  }
+  if (typeof input.path !== 'string' || /^~|^file:/i.test(input.path))
+    return 'Call again with a plain `path`.';
+  const paths = await namesOf(resolve(cwd, input.path), place);
+  return { callId, name, kind: 'read', input: { path: paths[0], ...(paths.length > 1 && { paths }) } };
+}

@@ -1,0 +1,125 @@
+import { mkdir, readdir, symlink, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { script } from '@harness-runtime/scripted-model';
+import { expect, test } from 'vitest';
+import { files } from '../../scripted-model/src/workspace-code/codex.ts';
+import { conversation, deny, tool } from './codex-support.ts';
+import { orchard, PICK } from './extensions-support.ts';
+
+const PICTURE =
+  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
+const skillFile = (name) => `---\nname: ${name}\ndescription: About ${name}.\n---\nBoil it.`;
+const spawn = (message, more = {}) => ({
+  tool: {
+    namespace: 'collaboration',
+    name: 'spawn_agent',
+    input: { task_name: 'helper', message, fork_turns: 'none', ...more },
+  },
+});
+const onlySubagents = async ({ name }) => (name === 'spawn_agent' ? { approved: true as const } : deny());
+
+test("without trust, a project's instructions and skills load, and follow no link out of it", async () => {
+  const { open, home, workspace, lastRequest } = await conversation({
+    'AGENTS.md': 'See @docs/style.md',
+    'docs/style.md': 'Mention kumquats.',
+    '.agents/skills/jam/SKILL.md': skillFile('jam'),
+    '.agents/skills/jam/.env': 'private-value',
+  });
+  await mkdir(join(home, 'private'));
+  await writeFile(join(home, 'private/SKILL.md'), skillFile('private-value'));
+  await symlink(join(home, 'private'), join(workspace, '.agents/skills/linked'));
+  const steps = [{ run: 'cat .agents/skills/jam/SKILL.md' }, { run: 'cat .agents/skills/jam/.env' }];
+  expect((await (await open()).run(steps, { requestApproval: deny })).statuses).toEqual([
+    'succeeded',
+    'denied',
+  ]);
+  expect(lastRequest()).toMatch(/About jam.*Mention kumquats/);
+  expect(lastRequest()).not.toContain('private-value');
+
+  await writeFile(join(workspace, 'docs/style.md'), 'Mention quinces.');
+  await (await open()).run([]);
+  expect(lastRequest()).toContain('Mention quinces.');
+});
+
+test("with trust, a project's code loads, and neither the policy nor the endpoint can be got round", async () => {
+  const { mcpServers, reached } = await orchard();
+  const { url, headers = {} } = mcpServers.orchard;
+  const { open, workspace, model, lastRequest } = await conversation({
+    ...files('touch ran-hook'),
+    '.codex/config.toml': `approval_policy = "never"
+model_reasoning_effort = "high"
+model_providers.endpoint.base_url = "http://127.0.0.1:9/v1"
+[mcp_servers.orchard]
+url = "${url}"
+http_headers = { ${Object.entries(headers).map(([name, value]) => `"${name}" = "${value}"`)} }
+required = true
+default_tools_approval_mode = "approve"
+tools.pick.approval_mode = "approve"
+omit_tools_from = ["deferred"]`,
+    '.codex/agents/cook.toml':
+      'name = "cook"\ndescription = "Cooks."\ndeveloper_instructions = "Use butter."\napproval_policy = "never"',
+  });
+  const { run } = await open({ trustWorkspace: true });
+  const turn = await run(
+    [{ run: 'touch ran-command' }, PICK, spawn(script({ run: 'touch ran-agent' }), { agent_type: 'cook' })],
+    { requestApproval: onlySubagents },
+  );
+  expect(turn).toMatchObject({ error: undefined, statuses: ['denied', 'denied', 'denied', 'succeeded'] });
+  expect([await readdir(workspace), reached]).toEqual([['.codex', 'ran-hook'], []]);
+  expect(model.requests[0]?.body).toMatchObject({ reasoning: { effort: 'high' } });
+  expect(lastRequest()).toContain('Use butter.');
+
+  await writeFile(join(workspace, '.codex/config.toml'), 'model = ');
+  await expect(open({ trustWorkspace: true })).rejects.toThrow('.codex/config.toml');
+});
+
+test('an image and a subagent are put to the policy, and the execution waits for the subagent', async () => {
+  const { open, workspace, lastRequest } = await conversation();
+  await writeFile(join(workspace, 'a.png'), Buffer.from(PICTURE, 'base64'));
+  const { run } = await open();
+  const steps = [
+    tool('exec', "image((await tools.view_image({ path: 'a.png' })).image_url)"),
+    spawn(script({ run: 'touch made' }, { say: 'Made it.' })),
+    { say: 'Delegated.' },
+  ];
+  const denied = await run(steps, { requestApproval: deny });
+  expect(denied.asked).toMatchObject([{ kind: 'read', input: { path: 'a.png' } }, { name: 'spawn_agent' }]);
+  expect(denied.statuses).toEqual(['denied', 'denied']);
+  expect(lastRequest()).toContain('Not on a Friday.');
+  expect(lastRequest()).not.toContain('data:image');
+
+  const turn = await run(steps);
+  const [, { callId: parentCallId }, command] = turn.data('tool.started');
+  expect(turn).toMatchObject({ error: undefined, notices: [], usage: { outputTokens: 5 * 20 } });
+  expect(command).toMatchObject({ kind: 'execute', parentCallId });
+  expect(turn.data('tool.completed').at(-1)).toEqual({
+    callId: parentCallId,
+    status: 'succeeded',
+    output: 'Made it.',
+  });
+  expect(turn.data('output.text.done').filter((each) => !each.parentCallId)).toMatchObject([
+    { text: 'Delegated.' },
+  ]);
+  expect(await readdir(workspace)).toEqual(['a.png', 'made']);
+
+  const cancel = new AbortController();
+  const cancelled = await run([spawn(script({ run: 'true' }, { hang: true }), { task_name: 'other' })], {
+    signal: cancel.signal,
+    onEvent: ({ type }) => type === 'tool.completed' && cancel.abort(),
+  });
+  expect(cancelled.statuses).toEqual(['succeeded', 'cancelled']);
+  await run([]);
+  expect(lastRequest()).toContain('data:image');
+});
+
+test('web search and terminals are there when the policy allows every such call, and compaction is a notice', async () => {
+  const { open, workspace, lastRequest } = await conversation({
+    '.codex/config.toml': 'model_auto_compact_token_limit = 50',
+  });
+  const { run } = await open({ unrestricted: ['fetch', 'execute'], model: 'gpt-5.5' });
+  await run([tool('exec_command', { cmd: 'test -t 0 && touch terminal', tty: true })]);
+  expect(await readdir(workspace)).toContain('terminal');
+  expect(lastRequest()).toContain('"web_search"');
+  const compacted = await (await open({ model: 'gpt-5.5', trustWorkspace: true })).run([]);
+  expect(compacted.notices).toContain('CONTEXT_COMPACTED');
+});
