@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { createMemoryStore } from '@harness-runtime/core';
 import type { Files } from '@harness-runtime/core/internal';
 import { createDeployment, type Deployment, type DeploymentOptions } from '@harness-runtime/deployment';
-import { createLocalHost, type LocalHostOptions, openSandbox } from '@harness-runtime/host';
+import { createLocalHost, type LocalHost, type LocalHostOptions, openSandbox } from '@harness-runtime/host';
 import { removeDirectory } from '@harness-runtime/host/internal';
 import { type Client, createClient } from '@harness-runtime/sdk';
 import { createApp, loopbackOnly } from '@harness-runtime/server';
@@ -13,6 +13,7 @@ import type { Settings } from './config/settings.ts';
 import { defaultDataDir } from './defaults.ts';
 import { newSecret } from './secrets.ts';
 import type { Served } from './serving.ts';
+import { printable } from './terminal/text.ts';
 
 interface Place extends LocalHostOptions {
   /** In place of uploads and snapshots in the data directory. Snapshots need git, and read every file. */
@@ -43,7 +44,7 @@ export async function openDeployment(
   settings: Settings,
   { files, ...place }: Place,
   keeping: Pick<DeploymentOptions, 'store' | 'encryptionKey'> & Partial<DeploymentOptions>,
-): Promise<Served & Pick<Deployment, 'createOperatorLink'>> {
+): Promise<Served & Pick<Deployment, 'createOperatorLink'> & Pick<LocalHost, 'backgroundPrograms'>> {
   const host = createLocalHost({ git: settings.git ?? undefined, ...place });
   // Before recovery, which must not resume a conversation that a survivor of the last server is still working in.
   const orphans = await host.reapOrphans();
@@ -65,6 +66,7 @@ export async function openDeployment(
   return {
     authenticate,
     createOperatorLink,
+    backgroundPrograms: host.backgroundPrograms,
     handlers: [...handlers, ...uhp.handlers],
     dialects: [uhp.dialect],
     runtime: { ...runtime, close: (options) => runtime.close(options).finally(() => host.close()) },
@@ -79,7 +81,7 @@ export function withLocalClient<Result>(
   use: (client: Client) => Promise<Result>,
 ): Promise<Result> {
   return withTemporaryDirectory(async (dataDir) => {
-    const { runtime, ...served } = await openDeployment(
+    const { runtime, backgroundPrograms, ...served } = await openDeployment(
       settings,
       { ...place, dataDir },
       {
@@ -94,7 +96,10 @@ export function withLocalClient<Result>(
       // No connection can be lost here, and copying a large directory is a long silence.
       return await use(createClient({ baseUrl: 'http://localhost', fetch, timeoutMs: 2 ** 31 - 1 }));
     } finally {
+      const left = printable(backgroundPrograms().join(', '));
       await runtime.close();
+      if (left)
+        console.error(`Note: What the agent left running in the background has been stopped: ${left}.`);
     }
   });
 }

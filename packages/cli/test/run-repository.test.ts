@@ -30,7 +30,7 @@ test("in a subfolder the agent runs the user's toolchain and commits, and a note
     execFileSync('git', args, { cwd: user.root, env: user.env, encoding: 'utf8', stdio: 'pipe' });
   git('init', 'project');
   await user.write('project/sub/file', '');
-  const command = `cargo && git add out && git commit -qm Build; cat ${user.home}/.cargo/credentials.toml`;
+  const command = `setsid sleep 600 >/dev/null 2>&1 & cargo && git add out && git commit -qm Build; cat ${user.home}/.cargo/credentials.toml`;
   const { code, stdout, stderr } = await user.harness(
     ['run', '--provider', 'agent', '--policy', 'allow', script({ run: command }, { say: '{{result}}' })],
     { env, under: ['/usr/bin/env', '-C', join(user.project, 'sub')] },
@@ -41,6 +41,7 @@ test("in a subfolder the agent runs the user's toolchain and commits, and a note
     'Ada bot@example.com\n\nsub/out\n',
   );
   expect(stderr).toContain('Note: Hidden from the agent: ~/.cargo/credentials.toml.');
+  expect(stderr).toContain('in the background has been stopped: sleep.');
   expect(await user.leftInTemp()).toEqual([]);
 });
 

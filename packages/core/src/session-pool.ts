@@ -29,8 +29,9 @@ interface Entry {
   signature: string;
   host: Promise<SessionHost>;
   session: Promise<Session>;
-  /** What `host` resolved to. */
+  /** What `host` and `session` resolved to. */
   entered?: SessionHost;
+  opened?: Session;
   holdsProcess: boolean;
   /** True until a turn has taken the notices of its opening. */
   isNew: boolean;
@@ -78,6 +79,7 @@ export class SessionPool {
     clearTimeout(current?.idleTimer);
     if (current) current.idleTimer = undefined;
     this.#idle.delete(conversationId);
+    if (current) this.#forgetEnded(conversationId, current);
     if (current?.signature === signature && ((await current.session).isAlive?.() ?? true)) {
       return { session: await current.session, workspace: (await current.host).workspace, warm: true };
     }
@@ -98,9 +100,9 @@ export class SessionPool {
     const fresh = { isNew: true, background: [], saved: Promise.resolve() };
     const entry: Entry = { tenant, signature, host, session, holdsProcess, ...fresh };
     this.#open.set(conversationId, entry);
-    const opened = await session;
+    entry.opened = await session;
     entry.entered = await host;
-    return { session: opened, workspace: entry.entered.workspace, warm: false };
+    return { session: entry.opened, workspace: entry.entered.workspace, warm: false };
   }
 
   /** For the first turn of a session: what ended with the session before it, and what the host has to say. */
@@ -118,10 +120,14 @@ export class SessionPool {
     if (entry) this.#setBackground(conversationId, entry, entry.entered?.backgroundPrograms?.() ?? []);
   }
 
-  /** Closes the session in the middle of a turn, which then tells of the background processes instead of the next. */
-  async interrupt(conversationId: string): Promise<EventData<'notice'>[]> {
+  /**
+   * Closes the session in the middle of a turn, which then tells of the background processes instead of the next.
+   * Before a turn `hasWorked`, any new process is one that the harness runs as it starts.
+   */
+  async interrupt(conversationId: string, hasWorked = false): Promise<EventData<'notice'>[]> {
     const entry = this.#open.get(conversationId);
-    const stopped = entry?.background ?? [];
+    const running = (hasWorked && entry?.entered?.backgroundPrograms?.()) || [];
+    const stopped = [...new Set([...(entry?.background ?? []), ...running])];
     if (entry) this.#setBackground(conversationId, entry, []);
     await this.close(conversationId);
     return stoppedNotices(stopped);
@@ -143,6 +149,7 @@ export class SessionPool {
   async close(conversationId: string): Promise<void> {
     const entry = this.#open.get(conversationId);
     if (entry) {
+      if (entry.idleTimer) this.#forgetEnded(conversationId, entry);
       this.#open.delete(conversationId);
       this.#idle.delete(conversationId);
       clearTimeout(entry.idleTimer);
@@ -162,6 +169,17 @@ export class SessionPool {
 
   async closeAll(): Promise<void> {
     await Promise.all([...this.#open.keys(), ...this.#closing.keys()].map((id) => this.close(id)));
+  }
+
+  /** What has ended by itself is no loss. What has ended with the harness is one. */
+  #forgetEnded(conversationId: string, entry: Entry): void {
+    if (entry.background.length === 0 || entry.opened?.isAlive?.() === false) return;
+    const running = entry.entered?.backgroundPrograms?.() ?? [];
+    this.#setBackground(
+      conversationId,
+      entry,
+      entry.background.filter((name) => running.includes(name)),
+    );
   }
 
   #setBackground(conversationId: string, entry: Entry, names: string[]): void {

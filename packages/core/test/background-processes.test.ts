@@ -7,8 +7,9 @@ const noticesOf = ({ events }) => events.filter(({ type }) => type === 'notice')
 /** The input `serve` leaves a program running in the session, until that is closed. */
 async function setUpServing(limits = {}, notices = []) {
   const { promise: closed, resolve: onClosed } = Promise.withResolvers();
+  const running = [];
   const enter = async () => {
-    const running = [];
+    running.length = 0;
     return {
       workspace: '/w',
       notices,
@@ -22,13 +23,13 @@ async function setUpServing(limits = {}, notices = []) {
       if (turn.input.includes('serve')) host.running.push('vite');
       await say(turn, 'Working.');
       if (turn.input === 'hang') await aborted(turn.signal);
-      if (turn.input === 'fail') throw new Error('It broke.');
+      if (turn.input.includes('fail')) throw new Error('It broke.');
       if (turn.input.includes('ask')) await turn.requestApproval(shell('ls'));
     },
   });
   const manifest = manifestOf('test', ['policy.enforce', 'action.durable']);
   const provider = { manifest, open, settings: { model: {} } };
-  return { closed, ...(await setUp(undefined, { host: { enter }, provider, limits })) };
+  return { closed, running, ...(await setUp(undefined, { host: { enter }, provider, limits })) };
 }
 
 test('a cancelled turn names what earlier turns had left running, once', async () => {
@@ -48,9 +49,17 @@ test('so does a failed turn, and only if something was running', async () => {
   expect(noticesOf(await complete({ input: 'fail' }))).toEqual([]);
   await complete({ input: 'serve' });
   expect(noticesOf(await complete({ input: 'fail' }))).toEqual([STOPPED]);
+  expect(noticesOf(await complete({ input: 'serve and fail' }))).toEqual([STOPPED]);
 });
 
-test('so does a turn that is suspended', async () => {
+test('a program that has ended by itself is not named', async () => {
+  const { complete, running } = await setUpServing();
+  await complete({ input: 'serve' });
+  running.pop();
+  expect(noticesOf(await complete({ config: { model: 'other' } }))).toEqual([]);
+});
+
+test('a turn names it when it is suspended', async () => {
   const { start, until } = await setUpServing({ suspendAfterMs: 1 });
   const execution = await start({ input: 'serve and ask' });
   expect((await until(execution, 'notice')).data).toEqual(STOPPED);

@@ -65,6 +65,8 @@ export interface LocalHost extends Host {
   bindRepository(conversationId: string, repository: Repository | undefined): Promise<void>;
   /** @internal What `bindRepository` was given, as long as the directory still lies in that repository. */
   boundRepository(conversationId: string): Promise<Repository | undefined>;
+  /** @internal Names the programs that agents have left running, in all sessions. */
+  backgroundPrograms(): string[];
   /** The mechanism really in use. */
   containment(): Promise<'pid-namespace' | 'marker'>;
   /** Ends what dead servers on this data directory left running, and counts those processes. */
@@ -250,6 +252,7 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
       await Promise.all(scopes.map(([scope]) => closeScope(scope)));
       await removeDirectory(conversationDirectory(conversationId));
     },
+    backgroundPrograms: () => [...conversationOf.keys()].flatMap((scope) => scope.backgroundPrograms()),
     containment: async () => (await containment()).kind,
     reapOrphans: async () => reapMarkedOrphans(await realDataDir()),
     async close() {

@@ -164,7 +164,7 @@ export class Attempt {
     const { services, writer } = this.#parts;
     const [, notices] = await Promise.all([
       this.#endMeter(),
-      services.sessions.interrupt(this.#execution.conversationId),
+      services.sessions.interrupt(this.#execution.conversationId, this.#hasWorked),
     ]);
     for (const data of notices) void writer.write({ type: 'notice', data }, 0);
   }

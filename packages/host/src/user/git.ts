@@ -40,16 +40,16 @@ export async function readUserGit(directory: string, home: string, env: Environm
   if (!program) return { settings: [], files: {}, env: {}, lacks: [] };
   const git = async (...args: string[]): Promise<string> =>
     (await promisify(execFile)(program, args, { cwd: directory, env, timeout: TIME_LIMIT_MS })).stdout;
-  const [listing, isRepository, signs] = await Promise.all([
+  const [listing, gitDirectory, signs] = await Promise.all([
     git('config', '--list', '--null', '--show-scope').catch(refuseConfig),
-    git('rev-parse', '--git-dir').then(Boolean, () => false),
+    git('rev-parse', '--git-dir').catch(() => undefined),
     git('config', '--type=bool', '--get-regexp', '^(commit|tag)\\.gpgsign$').then(
       (lines) =>
         Object.values(Object.fromEntries(lines.split('\n').map((line) => line.split(' ')))).includes('true'),
       () => false,
     ),
   ]);
-  const repository = isRepository ? await findRepository(directory, home) : undefined;
+  const repository = gitDirectory ? await findRepository(directory, home) : undefined;
 
   const settings: GitSetting[] = env.EMAIL ? [['user.email', env.EMAIL]] : [];
   // An agent can write the repository's config, so that has no say in which files are copied.
@@ -77,7 +77,10 @@ export async function readUserGit(directory: string, home: string, env: Environm
   if (hooks && !isAbsolute(hooks)) settings.push(['core.hookspath', hooks]);
   const identity = Object.entries(env).filter(([name]) => IDENTITY_VARIABLE.test(name));
   const lacks = [
-    isRepository && !repository && 'the git repository around this directory',
+    gitDirectory !== undefined &&
+      !/^\.(git)?\n$/.test(gitDirectory) &&
+      !repository &&
+      'the git repository around this directory',
     signs && 'your signing key (its commits are unsigned)',
     isAbsolute(hooks) && `the git hooks in ${hooks}`,
   ].filter((each) => each !== false);
