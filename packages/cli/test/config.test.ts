@@ -2,6 +2,8 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { z } from 'zod';
 import { gatewaySettings } from '../src/config/endpoints.ts';
 import { ConfigFileSchema } from '../src/config/schema.ts';
+import { loadSettings } from '../src/config/settings.ts';
+import { UsageError } from '../src/exit.ts';
 import { HARNESSES } from '../src/harnesses.ts';
 import { newUser } from './support.ts';
 
@@ -66,16 +68,18 @@ test.each([
 ])('a wrong config file is refused with its cause: %#', async (content, message) => {
   const user = await newUser();
   const path = await user.write('c.yaml', content);
-  const { code, stderr } = await user.harness(['providers', '--config', path]);
-  expect(stderr).toContain(path);
-  expect(stderr).toContain(message);
-  expect(code).toBe(2);
+  const error = await loadSettings(path, user.home).catch((thrown) => thrown);
+  expect(error).toBeInstanceOf(UsageError);
+  expect(error.message).toContain(path);
+  expect(error.message).toContain(message);
 });
 
 test('a key pasted in place of its variable is not repeated', async () => {
   const user = await newUser();
   const path = await user.write('c.yaml', 'endpoints:\n  main: { api: openai, apiKeyEnv: sk-pasted }');
-  const { stderr } = await user.harness(['providers', '--config', path]);
+  const { code, stderr } = await user.harness(['providers', '--config', path]);
+  expect(code).toBe(2);
+  expect(stderr).toContain(path);
   expect(stderr).toContain('must be the name of an environment variable');
   expect(stderr).not.toContain('sk-pasted');
 });
