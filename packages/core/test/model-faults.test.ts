@@ -185,6 +185,13 @@ test('a fallback that can no longer start does not cut the retries short', async
   expect(await complete({ config })).toMatchObject({ state: 'succeeded', providerId: 'test' });
 });
 
+test('a retry that only the harness knows of keeps its notice', async () => {
+  const { complete } = await behindGateway((turn) =>
+    turn.emit({ type: 'notice', data: { code: 'MODEL_RETRY', message: 'Timed out.' } }),
+  );
+  expect(noticesOf(await complete())).toEqual(['MODEL_RETRY']);
+});
+
 test('a retry has one notice, and the wait that the endpoint asks for is no silence', async () => {
   useFakeClock();
   const waiting = Promise.withResolvers();

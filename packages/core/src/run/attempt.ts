@@ -178,7 +178,9 @@ export class Attempt {
   #admits(event: ProviderEvent): boolean {
     this.#watchdog.hear();
     this.#hasWorked ||= /^(?:output|tool)\./.test(event.type);
-    if (this.#over || (this.#meter?.endpoint && isKnownToGateway(event))) return false;
+    if (this.#over || (event.type === 'usage.updated' && this.#meter?.endpoint)) return false;
+    if (event.type === 'notice' && event.data?.code === 'MODEL_RETRY' && !this.#model.isNewRetry('harness'))
+      return false;
     if (!this.#stop.signal.aborted) return true;
     if (this.#suspension) return event.type === 'usage.updated';
     // A harness that is being stopped reports its waiting calls as denied, though nobody denied them.
@@ -300,9 +302,4 @@ export class Attempt {
       data: schema ? { result: validatedResult(schema, given, output.lastMessage) } : {},
     };
   }
-}
-
-/** The gateway counts usage and announces retries itself, the same way for every harness. */
-function isKnownToGateway({ type, data }: ProviderEvent): boolean {
-  return type === 'usage.updated' || (type === 'notice' && data?.code === 'MODEL_RETRY');
 }

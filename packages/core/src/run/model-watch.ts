@@ -42,6 +42,7 @@ export class ModelWatch {
   /** The calls that have yielded nothing since the last answer. */
   #fruitless: { thread: string; hasTools: boolean; isOutage: boolean }[] = [];
   #retryAt = 0;
+  readonly #retries = { gateway: 0, harness: 0 };
 
   constructor(parts: WatchParts) {
     this.#parts = parts;
@@ -66,6 +67,12 @@ export class ModelWatch {
   /** Whether the harness may be silent because the endpoint told it to wait. */
   isWaiting(): boolean {
     return performance.now() < this.#retryAt;
+  }
+
+  /** Both sides tell of most retries, and only the first to do so is heard. A timeout is known to the harness alone. */
+  isNewRetry(teller: 'gateway' | 'harness'): boolean {
+    const told = Math.max(this.#retries.gateway, this.#retries.harness);
+    return ++this.#retries[teller] > told;
   }
 
   /** Throws if the harness reported success though its model gave no whole answer. */
@@ -142,7 +149,7 @@ export class ModelWatch {
     this.#retryAt = Math.max(this.#retryAt, performance.now() + retryAfterMs);
     const wait = retryAfterMs > 0 ? ` It asks for a wait of ${Math.ceil(retryAfterMs / 1000)} s.` : '';
     const message = `${describeFault(fault, call)}${wait} The harness may try again.`;
-    this.#parts.notify({ code: 'MODEL_RETRY', message });
+    if (this.isNewRetry('gateway')) this.#parts.notify({ code: 'MODEL_RETRY', message });
   }
 }
 
