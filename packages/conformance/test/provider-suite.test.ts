@@ -8,6 +8,7 @@ import { PROTOCOL_VERSION } from '@harness-runtime/protocol';
 import { mock } from '@harness-runtime/provider-mock';
 import { afterAll, describe, expect, test } from 'vitest';
 import { mockDriver, providerSuite, registerSuite, runSuite } from '../src/index.ts';
+import { vendorCases } from '../src/provider/vendor-cases.ts';
 import { toyDriver, toyProvider } from './toy-provider.ts';
 
 const dataDir = mkdtempSync(join(tmpdir(), 'provider-suite-'));
@@ -60,6 +61,7 @@ test('the toy provider passes every case while it has no fault', async () => {
   const { results } = await runSuite(providerSuite({ provider: toyProvider(), driver: toyDriver, host }));
   expect(results.filter(({ status }) => status !== 'passed')).toMatchObject([
     { status: 'skipped', reason: expect.stringContaining('extension.sandbox') },
+    ...vendorCases.map(({ name }) => ({ name, status: 'skipped' })),
   ]);
 });
 
