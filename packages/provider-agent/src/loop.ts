@@ -1,3 +1,4 @@
+import { faultError } from '@harness-runtime/core/internal';
 import { type Json, ProtocolError } from '@harness-runtime/protocol';
 import { asSchema, type ModelMessage, type ToolResultPart, type ToolSet, tool } from 'ai';
 import { Context, type Memory } from './context/context.ts';
@@ -53,7 +54,7 @@ export async function runTask(agent: Agent, task: Task): Promise<TaskEnd> {
     for (let calls = 0; calls < MAX_MODEL_CALLS; calls++) {
       const reply = await callModel(model, await context.nextRequest(), reporter);
       if ('failure' in reply) {
-        if (reply.failure.kind === 'full' && !signal.aborted) {
+        if (reply.failure.kind === 'window' && !signal.aborted) {
           context.shrink(reply.failure.window);
           continue;
         }
@@ -128,15 +129,7 @@ function subagentOf(agent: Agent, { reporter, depth }: Task): Tools {
   return { subagent };
 }
 
-function unfinishedError({ finishReason: reason }: Reply): ProtocolError | undefined {
-  if (reason === 'length') {
-    const message =
-      "The model's reply was cut off at its length limit. Ask for less at a time, or raise that limit on the endpoint.";
-    return new ProtocolError('LIMIT_EXCEEDED', message, { details: { limit: 'modelOutput' } });
-  }
-  if (reason !== 'content-filter' && reason !== 'error') return undefined;
-  return new ProtocolError(
-    'PROVIDER_ERROR',
-    `The model did not finish its reply (${reason}). Try other words.`,
-  );
+function unfinishedError({ finishReason }: Reply): ProtocolError | undefined {
+  if (finishReason === 'length') return faultError({ kind: 'cut' });
+  return finishReason === 'content-filter' ? faultError({ kind: 'refusal' }) : undefined;
 }

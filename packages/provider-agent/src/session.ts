@@ -22,6 +22,7 @@ import { Worker } from './worker/worker.ts';
 
 const SKILLS_FOLDER = 'skills';
 const MAX_OUTPUT_LENGTH = 30_000;
+const REJECTIONS = ['MODEL_REJECTED', 'MODEL_REFUSED'];
 
 export interface SessionSettings {
   endpoint: Endpoint;
@@ -63,7 +64,7 @@ export async function openSession(context: SessionContext, settings: SessionSett
         ? runForSchema(agent, task, outputSchema)
         : runTask(agent, task));
       // What the endpoint rejected would fail every later turn too. The core restates such a turn from its log.
-      const isRejected = error instanceof ProtocolError && error.code === 'PROVIDER_ERROR';
+      const isRejected = error instanceof ProtocolError && REJECTIONS.includes(error.code);
       if (memory && !isRejected) await history.save(memory, reporter);
       if (error) throw error;
     },

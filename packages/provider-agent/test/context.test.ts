@@ -80,7 +80,7 @@ test.each(['openai-chat', 'anthropic', 'openai'])(
       },
     });
     expect((await run([{ read: { path: 'a.txt' } }, { say: 'Read.' }])).finalOutput).toBe('Read.');
-    expect((await run('long '.repeat(10_000))).error.code).toBe('LIMIT_EXCEEDED');
+    expect((await run('long '.repeat(10_000))).error.code).toBe('CONTEXT_EXCEEDED');
     expect((await run([{ say: 'Hello.' }])).finalOutput).toBe('Hello.');
   },
 );
@@ -141,7 +141,7 @@ test('a prompt that cannot fit fails before any call, and loses no history', asy
   const { run, requests } = await setUp({ contextWindow: 8192 });
   await run('Remember walnut.');
   const { error } = await run('long '.repeat(10_000));
-  expect(error).toMatchObject({ code: 'LIMIT_EXCEEDED', details: { limit: 'contextWindow' } });
+  expect(error).toMatchObject({ code: 'CONTEXT_EXCEEDED', details: { limit: 'contextWindow' } });
   expect(requests).toHaveLength(1);
   expect((await run([{ recall: 'walnut' }])).finalOutput).toBe('remembered');
 });

@@ -69,10 +69,10 @@ test('a reply that is refused or cut short fails the turn at once, under its cod
   while (errors.length < 5) errors.push((await run('Hello.')).error);
   expect(errors).toMatchObject([
     { code: 'MODEL_RATE_LIMITED' },
-    { code: 'PROVIDER_ERROR', message: expect.stringContaining('Bad: [hidden]') },
-    { code: 'MODEL_RATE_LIMITED' },
-    { code: 'PROVIDER_ERROR', message: expect.stringContaining('image input') },
-    { code: 'LIMIT_EXCEEDED', details: { limit: 'modelOutput' } },
+    { code: 'MODEL_REJECTED', message: expect.stringContaining('Bad: [hidden]') },
+    { code: 'MODEL_NO_CREDIT' },
+    { code: 'MODEL_REJECTED', message: expect.stringContaining('image input') },
+    { code: 'OUTPUT_TRUNCATED' },
   ]);
 });
 
@@ -114,9 +114,9 @@ test('an answer that misses the schema is asked for once more, with the endpoint
 test('it waits out minutes of 503 and a long retry-after, but gives up early on broken replies', () => {
   const delays = (failure) =>
     Array.from({ length: 100 }, (_, at) => retryDelayMs(failure, at + 1)).filter(Boolean);
-  expect(delays({ kind: 'busy' }).reduce((sum, ms) => sum + ms)).toBeGreaterThan(5 * 60_000);
-  expect(delays({ kind: 'busy', retryAfterMs: 300_000 })[0]).toBe(300_000);
-  expect(delays({ kind: 'broken' })).toHaveLength(3);
+  expect(delays({ kind: 'unavailable' }).reduce((sum, ms) => sum + ms)).toBeGreaterThan(5 * 60_000);
+  expect(delays({ kind: 'unavailable', retryAfterMs: 300_000 })[0]).toBe(300_000);
+  expect(delays({ kind: 'empty' })).toHaveLength(3);
 });
 
 test("with OpenAI's key it speaks Responses, and keeps nothing at the vendor", async () => {

@@ -51,7 +51,7 @@ export class Context {
     this.#messages = [...this.#messages, ...messages];
   }
 
-  /** Throws LIMIT_EXCEEDED when what must be sent cannot fit. */
+  /** Throws CONTEXT_EXCEEDED when what must be sent cannot fit. */
   async nextRequest(): Promise<ModelRequest> {
     const { modelId, system, brief, tools, window, reporter } = this.#options;
     const { text, sources } = await system.within(window.tokens);

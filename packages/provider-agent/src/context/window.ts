@@ -71,7 +71,7 @@ export function fitWindow(messages: readonly ModelMessage[], space: Space): Fitt
   }
   if (tokens > room) {
     throw new ProtocolError(
-      'LIMIT_EXCEEDED',
+      'CONTEXT_EXCEEDED',
       `The instructions, tools, prompt and newest step take about ${tokens} tokens, and there is room for ${room} beside a reply. Send less, or serve the model with a larger window, and raise the provider's contextWindow if that is set.`,
       { details: { limit: 'contextWindow' } },
     );

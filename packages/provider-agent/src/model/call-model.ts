@@ -87,7 +87,8 @@ async function callOnce(
     }
     if (errors.length > 0) throw errors[0];
     const { toolCalls: calls, finishReason } = await result.finalStep;
-    if (finishReason === 'interrupted') throw new Error('The reply broke off before its end.');
+    if (finishReason === 'interrupted' || finishReason === 'error')
+      throw new Error('The reply broke off before its end.');
     const messages = (await result.responseMessages).filter(({ role }) => role === 'assistant');
     return { text, messages, calls, finishReason };
   } catch (error) {
@@ -106,5 +107,5 @@ async function reportUsage(usage: LanguageModelUsage, reporter: Reporter): Promi
 
 function causeOf({ kind, status }: Failure): string {
   if (status) return `answered ${status}`;
-  return kind === 'broken' ? 'gave no whole reply' : 'could not be reached';
+  return kind === 'empty' ? 'gave no whole reply' : 'could not be reached';
 }

@@ -1,5 +1,5 @@
+import { faultError } from '@harness-runtime/core/internal';
 import type { JsonObject, ProtocolError } from '@harness-runtime/protocol';
-import { modelError } from '@harness-runtime/providers/internal';
 import { defaultSettingsMiddleware, wrapLanguageModel } from 'ai';
 import { shorten } from '../shorten.ts';
 import type { Endpoint } from './endpoint.ts';
@@ -19,9 +19,8 @@ export async function openModel(endpoint: Endpoint, id: string): Promise<AgentMo
   return {
     id,
     language: await languageModel(endpoint, id),
-    errorOf({ status, message }) {
-      return modelError(status, shorten(apiKey ? message.replaceAll(apiKey, '[hidden]') : message, 1000));
-    },
+    errorOf: ({ said, ...fault }) =>
+      faultError({ ...fault, said: shorten(apiKey ? said.replaceAll(apiKey, '[hidden]') : said, 1000) }),
   };
 }
 
