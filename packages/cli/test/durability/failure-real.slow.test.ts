@@ -14,10 +14,8 @@ const PDF = Buffer.concat([
   Buffer.from(Array.from({ length: 256 }, (_, byte) => byte)),
 ]);
 
-/** What each harness would start a subagent with. Only Claude Code is allowed any. */
+/** What a harness would start a subagent with, if it had them turned on. */
 const SUBAGENT_CALLS = {
-  'claude-code': NATIVE_CALLS['claude-code'].subagent,
-  codex: (message) => ({ name: 'spawn_agent', input: { message } }),
   gemini: (prompt) => ({ name: 'invoke_agent', input: { agent_name: 'generalist', prompt } }),
   opencode: (prompt) => ({ name: 'task', input: { description: 'Help', subagent_type: 'general', prompt } }),
 };
@@ -110,8 +108,9 @@ describe.each(REAL_HARNESSES)('%s', (providerId) => {
     const seemsToRead = 'cat a.txt | tee ran-tee';
     expect(await commandsAskedBy({ run: seemsToRead })).toEqual([seemsToRead]);
 
-    const delegated = { tool: SUBAGENT_CALLS[providerId](script({ run: 'touch ran-subagent' })) };
-    const hasSubagents = providerId === 'claude-code';
+    const delegate = NATIVE_CALLS[providerId]?.subagent ?? SUBAGENT_CALLS[providerId];
+    const delegated = { tool: delegate(script({ run: 'touch ran-subagent' })) };
+    const hasSubagents = 'extension.subagents' in (await client.getProvider(providerId)).capabilities;
     expect(await commandsAskedBy(delegated)).toEqual(hasSubagents ? ['touch ran-subagent'] : []);
     if (!hasSubagents) {
       const needy = {
