@@ -135,16 +135,23 @@ describe.each(REAL_HARNESSES)('%s', (providerId) => {
   });
 });
 
-test('a harness that would call an empty model for ever is stopped', SLOW, async () => {
+// One test, so that the long wait passes while the other harness works.
+test('a long retry-after is waited out, and a loop of empty replies is stopped', SLOW, async () => {
   const service = await startRealService();
-  const execution = await service.complete({
-    providerId: 'opencode',
-    input: script({ fail: { as: 'empty' } }),
-  });
-  expect(execution.error).toMatchObject({
+  const limited = script({ fail: { status: 429, retryAfter: 35, times: 1 } }, { say: 'Back.' });
+  const [patient, looping] = await Promise.all([
+    service.complete({ providerId: 'claude-code', input: limited }),
+    service.complete({ providerId: 'opencode', input: script({ fail: { as: 'empty' } }) }),
+  ]);
+  expect(patient).toMatchObject({ state: 'succeeded', finalOutput: 'Back.' });
+  expect(dataOf(patient, 'notice').filter(({ code }) => code === 'MODEL_RETRY')).toHaveLength(1);
+
+  expect(looping.error).toMatchObject({
     code: 'MODEL_UNAVAILABLE',
     message: expect.stringContaining('empty reply'),
   });
-  expect(textOf(execution)).toBe('');
-  expect(service.model.requests.filter(({ body }) => body.tools?.length).length).toBeLessThanOrEqual(12);
+  expect(textOf(looping)).toBe('');
+  const calls = service.model.requests.filter(({ api, body }) => api !== 'anthropic' && body.tools?.length);
+  expect(calls.length).toBeGreaterThan(0);
+  expect(calls.length).toBeLessThanOrEqual(12);
 });
