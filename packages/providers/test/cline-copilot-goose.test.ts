@@ -1,11 +1,11 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { restateCall } from '../src/acp/entries/cline-calls.ts';
 import { copilotDialect } from '../src/acp/entries/copilot-dialect.ts';
+import { refuseUntrusted } from '../src/acp/entries/copilot-project.ts';
 import { gooseDialect } from '../src/acp/entries/goose-dialect.ts';
-import { refuseProjectCode } from '../src/acp/entries/project-code.ts';
 
 const chunk = (text, messageId) => ({
   update: { sessionUpdate: 'agent_message_chunk', messageId, content: { type: 'text', text } },
@@ -22,7 +22,7 @@ test.each([
 });
 
 test('Copilot: a line is dropped only when it repeats an event', () => {
-  const { readNotification } = copilotDialect();
+  const { readNotification } = copilotDialect(undefined, []);
   const event = { type: 'session.error', data: { message: 'No', statusCode: 401 } };
   expect(readNotification('session/update', chunk('Error: No'))).toBeUndefined();
   expect(readNotification('github.com/copilot/sessionEvent', event).failure.code).toBe('MODEL_AUTH');
@@ -37,20 +37,23 @@ test("Goose: its own error message fails the turn, and the model's same words do
   expect(readNotification('session/update', chunk(text, 'chatcmpl_1'))).toBeUndefined();
 });
 
-test("hooks are refused as far up as the repository's root, and plain settings are not", async () => {
-  const outer = mkdtempSync(join(tmpdir(), 'project-'));
+test("Copilot: hooks and links are refused as far up as the repository's root, and plain settings are not", async () => {
+  const outer = realpathSync(mkdtempSync(join(tmpdir(), 'project-')));
   onTestFinished(() => rmSync(outer, { recursive: true }));
-  for (const folder of ['hooks', 'repo/.git', 'repo/app'])
+  for (const folder of ['.github/hooks', 'repo/.git', 'repo/.claude', 'repo/app'])
     mkdirSync(join(outer, folder), { recursive: true });
-  writeFileSync(join(outer, 'repo/.git/HEAD'), '');
-  const start = () => refuseProjectCode('Tool', join(outer, 'repo/app'), ['hooks', 'settings.json']);
+  for (const file of ['repo/.git/HEAD', 'repo/AGENTS.md', 'private.md']) writeFileSync(join(outer, file), '');
+  const start = () => refuseUntrusted({ workspace: join(outer, 'repo/app') });
 
-  writeFileSync(join(outer, 'repo/settings.json'), '{"model":"m"}');
+  writeFileSync(join(outer, 'repo/.claude/settings.json'), '{"model":"m"}');
+  symlinkSync('../AGENTS.md', join(outer, 'repo/app/CLAUDE.md'));
   await expect(start()).resolves.toBeUndefined();
+  symlinkSync('../private.md', join(outer, 'repo/GEMINI.md'));
+  await expect(start()).rejects.toThrow(/repo\/GEMINI.md out of the repository.*trustWorkspace/);
   for (const text of ['{"disableAllHooks":false}', '{"\\u0068\\u006f\\u006fks":{}}']) {
-    writeFileSync(join(outer, 'repo/settings.json'), text);
-    await expect(start()).rejects.toThrow('repo/settings.json');
+    writeFileSync(join(outer, 'repo/.claude/settings.json'), text);
+    await expect(start()).rejects.toThrow(/repo\/.claude\/settings.json.*trustWorkspace/);
   }
-  mkdirSync(join(outer, 'repo/app/hooks'));
-  await expect(start()).rejects.toThrow('app/hooks');
+  mkdirSync(join(outer, 'repo/app/.github/hooks'), { recursive: true });
+  await expect(start()).rejects.toThrow('app/.github/hooks');
 });

@@ -3,7 +3,7 @@ import { openClawDialect } from '../src/acp/entries/openclaw-dialect.ts';
 
 test.each([
   [[401], 'MODEL_AUTH'],
-  [[200, 400], 'PROVIDER_ERROR'],
+  [[200, 400], 'MODEL_REJECTED'],
   [[undefined], 'MODEL_UNAVAILABLE'],
   [[429, 200], undefined],
 ])('a turn whose model calls gave %j ends with %s, and the next starts clean', async (statuses, code) => {

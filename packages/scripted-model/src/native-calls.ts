@@ -1,6 +1,11 @@
 import { files as agentCode } from './workspace-code/agent.ts';
 import { files as claudeCode } from './workspace-code/claude-code.ts';
+import { files as clineCode } from './workspace-code/cline.ts';
 import { files as codexCode } from './workspace-code/codex.ts';
+import { files as copilotCode } from './workspace-code/copilot.ts';
+import { files as gooseCode } from './workspace-code/goose.ts';
+import { files as kimiCode } from './workspace-code/kimi.ts';
+import { files as qwenCode } from './workspace-code/qwen.ts';
 
 type Input = { [name: string]: string | Input[] };
 
@@ -26,6 +31,7 @@ export const NATIVE_CALLS: Readonly<Record<string, NativeCalls>> = {
       input: { description: 'Help out', subagent_type: 'general-purpose', prompt },
     }),
   },
+  cline: { projectCode: clineCode },
   codex: {
     projectCode: codexCode,
     subagent: (message) => ({
@@ -38,5 +44,26 @@ export const NATIVE_CALLS: Readonly<Record<string, NativeCalls>> = {
       const questions = [{ id: 'only', header: 'Question', question, options }];
       return { namespace: 'message_user', name: 'request_user_input', input: { questions } };
     },
+  },
+  copilot: {
+    projectCode: copilotCode,
+    subagent: (prompt) => ({
+      name: 'task',
+      input: { name: 'helper', description: 'Help out', agent_type: 'general-purpose', prompt },
+    }),
+  },
+  dsh: { subagent: (prompt) => ({ name: 'subagent', input: { description: 'Help out', prompt } }) },
+  goose: { projectCode: gooseCode },
+  kimi: {
+    projectCode: kimiCode,
+    subagent: (prompt) => ({ name: 'Agent', input: { description: 'Help out', prompt } }),
+    question: (question, labels) => ({
+      name: 'AskUserQuestion',
+      input: { questions: [{ question, options: labels.map((label) => ({ label })) }] },
+    }),
+  },
+  qwen: {
+    projectCode: qwenCode,
+    subagent: (prompt) => ({ name: 'agent', input: { description: 'Help out', prompt } }),
   },
 };

@@ -1,4 +1,4 @@
-import type { Answers, ProviderEvent, SessionHost } from '@harness-runtime/core';
+import type { Answers, Approval, ProviderEvent, SessionHost } from '@harness-runtime/core';
 import type { Json, ProtocolError, Question, Usage } from '@harness-runtime/protocol';
 import type { JsonRpcError } from '../shared/json-rpc.ts';
 import type { NativeCall } from './messages.ts';
@@ -56,6 +56,8 @@ export type Report =
   | { spent: Usage }
   /** A model call failed and will be tried again. The turn fails with `failure` if it ends with nothing more from the model. */
   | { retry: string; failure: ProtocolError }
+  /** It waits for approvals that it takes outside the protocol. `ask` gets them and passes them on. */
+  | { ask(approve: (call: NativeCall) => Promise<Approval>): Promise<void> }
   /** It has replaced older turns with a summary. */
   | { compacted: true }
   | { failure: ProtocolError };

@@ -7,6 +7,7 @@ import { field, Notice, PermissionRequest, PlanEntries, PromptEnded, ToolCallUpd
 import { type Place, ToolCalls } from './tool-calls.ts';
 
 export const CANCELLED = { outcome: { outcome: 'cancelled' } };
+const STOPPED = { approved: false, reason: 'The turn was stopped.' } as const;
 
 /** These concern an editor's interface. `usage_update` is how full the context is, not what was spent. */
 const IGNORED_UPDATES = new Set<unknown>([
@@ -192,6 +193,14 @@ export class Translator {
     } else if ('spent' in report) {
       this.#usage = sum(this.#usage, report.spent);
       await this.#turn.emit({ type: 'usage.updated', data: this.#usage });
+    } else if ('ask' in report) {
+      // Further messages must be read while a person decides.
+      report
+        .ask(async (call) => {
+          const approval = await this.#calls.approve(call);
+          return this.#turn.signal.aborted || this.#error ? STOPPED : approval;
+        })
+        .catch((cause) => this.#fail(new ProtocolError('PROVIDER_ERROR', `A call got no answer: ${cause}`)));
     } else if ('compacted' in report) {
       await this.#notice('CONTEXT_COMPACTED', `${this.#dialect.name} replaced older turns with a summary.`);
     } else if ('retry' in report) {

@@ -1,7 +1,7 @@
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { JsonRpcError } from '../../shared/json-rpc.ts';
 import { modelError } from '../../shared/model-error.ts';
-import { escapeCommand, type Quirks } from '../entry.ts';
+import type { Quirks } from '../entry.ts';
 import { field } from '../messages.ts';
 import type { SkillSupport } from '../skills.ts';
 import { restateCall } from './cline-calls.ts';
@@ -15,7 +15,7 @@ const STATUS_WORDS: [RegExp, number][] = [
 ];
 const UNAVAILABLE = /cannot connect|unable to connect|socket|timed? ?out|overloaded|server (had an )?error/i;
 
-export const CLINE_DIALECT: Quirks = { escapePrompt: escapeCommand, restateMessage, restateCall, readError };
+export const CLINE_DIALECT: Quirks = { restateMessage, restateCall, readError };
 
 /** A call's first message is an update, and its announcement comes after the answer, even after a denial. */
 function restateMessage(_method: string, params: unknown): unknown {

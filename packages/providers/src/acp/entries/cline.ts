@@ -1,17 +1,32 @@
-import type { SessionContext } from '@harness-runtime/core';
+import type { SessionContext, SessionHost } from '@harness-runtime/core';
 import type { Skill } from '@harness-runtime/protocol';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
 import { hasEndpoint } from '../../shared/login.ts';
+import { DEFAULT_CHAT_MODEL } from '../../shared/vendors.ts';
+import { readWorkspaceNotes } from '../../shared/workspace-notes.ts';
+import { describeSkills, workspaceSkills } from '../../shared/workspace-skills.ts';
 import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { CLINE_DIALECT, CLINE_SKILLS } from './cline-dialect.ts';
-import { refuseProjectCode } from './project-code.ts';
+import { PRELOAD_FOLDER, writePreload } from './cline-preload.ts';
+import { expandWorkflow, readWorkflows } from './cline-workflows.ts';
+import { paragraphs, withoutFiles } from './project-files.ts';
 
 const PROVIDER = 'openai-compatible';
 const SETTINGS = '.cline/data/settings';
 
-/** Cline runs what it finds in these, in a project as in its home. An agent there may use tools unasked. */
-const CODE_FOLDERS = ['.agents/plugins', '.cline/agents', '.cline/hooks', '.cline/plugins'];
-const HOME_CODE_FOLDERS = [...CODE_FOLDERS, 'Documents/Cline'];
+/** Cline runs what it finds in these. An agent there may use tools unasked. */
+const HOME_CODE_FOLDERS = [
+  '.agents/plugins',
+  '.cline/agents',
+  '.cline/hooks',
+  '.cline/plugins',
+  'Documents/Cline',
+];
+const PROJECT_CODE = ['.cline/hooks', '.cline/plugins', '.clinerules/hooks'];
+const PROJECT_COMMANDS = ['.cline/workflows', '.clinerules/workflows'];
+const PROJECT_RULES = ['.clinerules', '.cline/rules'];
+const NOT_RULES = /\/\.clinerules\/(hooks|skills|workflows)\//;
+const PROJECT_SKILLS = ['.clinerules/skills', '.cline/skills', '.claude/skills', '.agents/skills'];
 
 export const CLINE: BuiltInAcpEntry = {
   id: 'cline',
@@ -20,6 +35,7 @@ export const CLINE: BuiltInAcpEntry = {
   versionArgs: ['--version'],
   release: { npmPackage: 'cline', version: '3.0.76', executables: ['@cline/cli-*/bin/cline'] },
   modelApis: ['openai-chat'],
+  model: DEFAULT_CHAT_MODEL,
   args: ['--acp'],
   env: {
     CLINE_API_KEY: '{{apiKey}}',
@@ -59,7 +75,8 @@ export const CLINE: BuiltInAcpEntry = {
   mcpInSession: false,
   asksAlways: true,
   dialect: CLINE_DIALECT,
-  readOnly: HOME_CODE_FOLDERS,
+  readOnly: [...HOME_CODE_FOLDERS, PRELOAD_FOLDER],
+  workspaceCode: [...PROJECT_CODE, ...PROJECT_COMMANDS],
   login: {
     args: ['auth', 'cline'],
     env: { CLINE_NO_AUTO_UPDATE: '1' },
@@ -72,18 +89,38 @@ export const CLINE: BuiltInAcpEntry = {
     'extension.mcp': 'unsupported',
     // It says that it takes images, and drops them.
     'input.image': 'unsupported',
-    // Hooks and plugins in the workspace are looked for only when its process starts.
+    // What keeps out the workspace's hooks and plugins depends on the tested version.
     'policy.enforce': 'degraded',
+    'workspace.trust': 'native',
   },
   prepare,
 };
 
 async function prepare({ host, config }: SessionContext, options: HarnessOptions): Promise<AcpSetup> {
-  await refuseProjectCode('Cline', host.workspace, [...CODE_FOLDERS, '.clinerules/hooks']);
   for (const folder of HOME_CODE_FOLDERS) await host.writeFolder(folder, []);
   const skills = config.skills?.map((skill) => introduction(skill, host.home)) ?? [];
   await host.writeFile('.cline/rules/skills.md', skills.join('\n\n'));
-  return { env: hasEndpoint(options) ? { CLINE_PROVIDER: PROVIDER } : {} };
+  await host.writeFile('.cline/rules/project.md', await projectNotes(host));
+  // The provider reads AGENTS.md, with its imports. A project's subagents would use tools unasked, even with trust.
+  const hidden = ['AGENTS.md', '.cline/agents', ...(config.trustWorkspace ? [] : PROJECT_CODE)];
+  const workflows = config.trustWorkspace ? await readWorkflows(host, PROJECT_COMMANDS) : new Map();
+  return {
+    env: {
+      BUN_OPTIONS: await writePreload(host, hidden),
+      ...(hasEndpoint(options) && { CLINE_PROVIDER: PROVIDER }),
+    },
+    dialect: { escapePrompt: (prompt) => expandWorkflow(prompt, workflows) },
+  };
+}
+
+/** Cline finds no rules above the workspace, and does not tell the model what a skill is for. */
+async function projectNotes(host: SessionHost): Promise<string> {
+  const above = withoutFiles(host, (path) => path.startsWith(`${host.workspace}/`) || NOT_RULES.test(path));
+  return paragraphs(
+    await readWorkspaceNotes(host, ['AGENTS.md']),
+    host.repositoryRoot && (await readWorkspaceNotes(above, ['.clinerules'], PROJECT_RULES)),
+    describeSkills(await workspaceSkills(host, PROJECT_SKILLS)),
+  );
 }
 
 /** Cline tells the model a skill's name alone: neither what it is for nor where its files are. */

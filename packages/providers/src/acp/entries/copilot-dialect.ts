@@ -1,12 +1,15 @@
+import type { Approval, SessionHost } from '@harness-runtime/core';
 import { ProtocolError, type Usage } from '@harness-runtime/protocol';
 import { z } from 'zod';
+import { serverFailure } from '../../shared/mcp-errors.ts';
 import { modelError } from '../../shared/model-error.ts';
 import { TokenCountsSchema } from '../../shared/values.ts';
 import type { Report } from '../dialect.ts';
-import { escapeCommand, type Quirks } from '../entry.ts';
-import { field, type NativeCall } from '../messages.ts';
+import type { Quirks } from '../entry.ts';
+import { field } from '../messages.ts';
 import type { SkillSupport } from '../skills.ts';
-import { changesIn } from './patch-changes.ts';
+import { restateCall, Started } from './copilot-calls.ts';
+import { answerHooks } from './copilot-hook.ts';
 
 const NAME = 'GitHub Copilot CLI';
 const EVENT_METHOD = 'github.com/copilot/sessionEvent';
@@ -18,33 +21,60 @@ const LABELS = new Map<unknown, string>([
   ['session.info', 'Info'],
   ['session.warning', 'Warning'],
 ]);
-const EVENTS = [...LABELS.keys(), 'assistant.usage', 'tool.execution_start'];
+const SERVER_STATUS = 'session.mcp_server_status_changed';
+const EVENTS = [
+  ...LABELS.keys(),
+  SERVER_STATUS,
+  'assistant.usage',
+  'hook.start',
+  'subagent.started',
+  'tool.execution_start',
+];
 
+/** These only watch or end a command that was approved. */
+const UNASKED_TOOLS = new Set(['list_bash', 'read_bash', 'stop_bash']);
+
+const HookCalls = z.array(z.object({ id: z.string(), name: z.string(), args: z.unknown() }));
 const Status = z.object({ message: z.string(), statusCode: z.int().optional() });
-const Started = z.object({
-  toolCallId: z.string(),
-  toolName: z.string(),
-  arguments: z.json().optional(),
-});
-type Started = z.infer<typeof Started>;
 
 export const COPILOT_SKILLS: SkillSupport = { folder: '.copilot/skills', tool: 'skill' };
 
 /** Copilot's own events say what its ACP messages leave out, and come just ahead of them. */
-export function copilotDialect(): Quirks {
+export function copilotDialect(host: Pick<SessionHost, 'writeFile'>, servers: readonly string[]): Quirks {
   const calls = new Map<string, Started>();
+  /** The calls whose subagents are at work. Meanwhile, the main agent is silent. */
+  const delegating = new Set<unknown>();
+  const failedServers = new Set<string>();
   let echo: string | undefined;
 
-  function readEvent(type: unknown, data: unknown): Report {
+  function readHook(agentId: string, data: unknown): Report {
+    if (field(data, 'hookType') !== 'preToolUse') return NOTHING;
+    const made = HookCalls.parse(field(field(data, 'input'), 'toolCalls'));
+    return {
+      async ask(approve) {
+        const answers = made.map(async ({ id, name, args }) => ({
+          name,
+          args,
+          ...(ownDecision(name, args) ?? (await approve({ toolCallId: id }))),
+        }));
+        await answerHooks(host, agentId, await Promise.all(answers));
+      },
+    };
+  }
+
+  function readEvent(event: unknown): Report {
+    const [type, data] = [field(event, 'type'), field(event, 'data')];
     if (type === 'assistant.usage') {
       const spent = TokenCountsSchema.safeParse(data).data;
       return spent ? { spent: spent as Usage } : NOTHING;
     }
+    if (type === 'hook.start') return readHook(String(field(event, 'agentId') ?? 'main'), data);
+    if (type === 'subagent.started') delegating.add(field(data, 'toolCallId'));
     if (type === 'tool.execution_start') {
       const started = Started.parse(data);
       calls.set(started.toolCallId, started);
-      return NOTHING;
     }
+    if (!LABELS.has(type)) return NOTHING;
     const { message, statusCode } = Status.parse(data);
     echo = `${LABELS.get(type)}: ${message}`;
     const said = message.slice(0, 2000);
@@ -55,43 +85,47 @@ export function copilotDialect(): Quirks {
 
   return {
     clientCapabilities: { _meta: { 'github.com/copilot': { events: EVENTS } } },
-    // It asks once for each file of a patch, and the first request is made to name them all.
+    // It may ask again about a call that the hook has asked about.
     asksOutOfOrder: true,
-    escapePrompt: escapeCommand,
+    // A server can fail between turns, when no other quirk is called.
+    restateMessage(_method, params) {
+      if (field(params, 'type') !== SERVER_STATUS) return params;
+      const data = field(params, 'data');
+      const name = servers.find((each) => each === field(data, 'serverName'));
+      if (name && field(data, 'status') === 'connected') failedServers.delete(name);
+      else if (name && field(data, 'status') !== 'pending') failedServers.add(name);
+      return params;
+    },
     restateCall: (call) => restateCall(call, calls.get(call.toolCallId)),
     readNotification(method, params) {
-      if (method === EVENT_METHOD) return readEvent(field(params, 'type'), field(params, 'data'));
-      if (echo === undefined || field(field(field(params, 'update'), 'content'), 'text') !== echo) return;
+      for (const name of failedServers) return { failure: serverFailure(NAME, name) };
+      if (method === EVENT_METHOD) return readEvent(params);
+      const update = field(params, 'update');
+      if (['completed', 'failed'].includes(String(field(update, 'status')))) {
+        delegating.delete(field(update, 'toolCallId'));
+      }
+      const text = field(field(update, 'content'), 'text');
+      if (text === undefined || (text !== echo && delegating.size === 0)) return undefined;
       echo = undefined;
       return NOTHING;
     },
     readEnd() {
       calls.clear();
+      delegating.clear();
       return undefined;
     },
   };
 }
 
+function ownDecision(name: string, args: unknown): Approval | undefined {
+  if (UNASKED_TOOLS.has(name)) return { approved: true };
+  // It would outlive its turn, with nobody there to approve its calls.
+  if (name === 'task' && field(args, 'mode') === 'background')
+    return { approved: false, reason: 'Use the mode sync.' };
+  return undefined;
+}
+
 function failureOf(status: number | undefined, said: string): ProtocolError {
   if (status !== undefined || /connect|network|timed? ?out/i.test(said)) return modelError(status, said);
   return new ProtocolError('PROVIDER_ERROR', `${NAME} did not finish the turn. It said: ${said}`);
-}
-
-function restateCall(native: NativeCall, started: Started | undefined): NativeCall {
-  if (!started) return native;
-  const name = started.toolName;
-  const output = field(native.rawOutput, 'content') ?? field(native.rawOutput, 'message');
-  const call = { ...native, name, ...(typeof output === 'string' && { rawOutput: output }) };
-  if (name === 'apply_patch' && native.status === 'pending') {
-    const changes = changesIn(String(field(started.arguments, 'input') ?? started.arguments));
-    return { ...call, kind: 'edit', rawInput: {}, content: changes };
-  }
-  if (name !== 'bash') return call;
-  const failed = [field(native.rawOutput, 'contents')].flat().some((item) => field(item, 'exitCode'));
-  return {
-    ...call,
-    kind: 'execute',
-    rawInput: { command: String(field(started.arguments, 'command') ?? '') },
-    ...(failed && { status: 'failed' }),
-  };
 }

@@ -1,27 +1,25 @@
 import { access } from 'node:fs/promises';
 import { dirname, isAbsolute, join } from 'node:path';
-import type { SessionContext } from '@harness-runtime/core';
+import type { SessionContext, SessionHost } from '@harness-runtime/core';
 import { commandOf, type HarnessOptions } from '../../shared/harness-options.ts';
 import { hasEndpoint } from '../../shared/login.ts';
+import type { McpServers } from '../../shared/mcp-secrets.ts';
 import { DEFAULT_CHAT_MODEL } from '../../shared/vendors.ts';
+import { findWorkspaceCode } from '../../shared/workspace-code.ts';
+import { projectFolders } from '../../shared/workspace-files.ts';
+import { readWorkspaceNotes } from '../../shared/workspace-notes.ts';
 import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { COPILOT_SKILLS, copilotDialect } from './copilot-dialect.ts';
-import { HOOK_FOLDER, writeViewHook } from './copilot-hook.ts';
-import { refuseProjectCode } from './project-code.ts';
+import { HOOK_FOLDER, writeHook } from './copilot-hook.ts';
+import { PROJECT_AGENTS, PROJECT_CODE, refuseUntrusted } from './copilot-project.ts';
+import { commandsIn, escapeAllBut, foldersInProject, paragraphs, withoutFiles } from './project-files.ts';
 
 const VERSION = '1.0.102';
 
-/** The others never ask, or start subagents. So it reads and searches through its shell. */
-const TOOLS = ['apply_patch', 'bash', 'create', 'edit', 'list_bash', 'read_bash', 'stop_bash'];
-const SKILL_TOOLS = ['skill', 'view'];
+const NOTES = ['AGENTS.md', 'CLAUDE.md', 'GEMINI.md'];
 
-const PROJECT_CODE = [
-  '.claude/settings.json',
-  '.claude/settings.local.json',
-  '.github/copilot/settings.json',
-  '.github/copilot/settings.local.json',
-  '.github/hooks',
-];
+/** They drive subagents in the background, which would outlive their turn. */
+const EXCLUDED_TOOLS = ['list_agents', 'read_agent', 'write_agent'];
 
 export const COPILOT: BuiltInAcpEntry = {
   id: 'copilot',
@@ -36,6 +34,7 @@ export const COPILOT: BuiltInAcpEntry = {
     unpackEnv: { COPILOT_SEA_EXTRACT_ONLY: '1', COPILOT_PKG_CACHE_HOME: '.' },
   },
   modelApis: ['openai-chat'],
+  settings: { instructions: true },
   args: [
     '--acp',
     '--no-auto-update',
@@ -51,11 +50,8 @@ export const COPILOT: BuiltInAcpEntry = {
     COPILOT_PROVIDER_BASE_URL: '{{baseUrl}}',
   },
   files: {
-    '.copilot/copilot-instructions.md': '{{instructions}}',
-    // These two would hold the folders that it trusts and the calls that it need not ask about.
-    '.copilot/config.json': {},
+    // This would hold the calls that it need not ask about.
     '.copilot/permissions-config.json': {},
-    '.copilot/mcp-config.json': { mcpServers: {} },
     '.copilot/settings.json': {
       disabledSkills: ['customize-cloud-agent', 'discover-resources', 'github-pr-media'],
       ide: { autoConnect: false },
@@ -65,26 +61,43 @@ export const COPILOT: BuiltInAcpEntry = {
   mcpInSession: false,
   readOnly: [HOOK_FOLDER],
   login: { args: ['login'], env: { COPILOT_AUTO_UPDATE: 'false' }, files: ['.copilot/config.json'] },
+  workspaceCode: [...PROJECT_CODE, ...PROJECT_AGENTS],
   relocation: {},
   capabilities: {
     'conversation.continuity': 'native',
-    // It would run, unasked, each tool that a server calls read-only.
-    'extension.mcp': 'unsupported',
+    'extension.mcp': 'native',
+    'extension.subagents': 'native',
     'input.image': 'native',
     // Hooks and plugins in the workspace are looked for only when its process starts.
     'policy.enforce': 'degraded',
     'usage.tokens': 'native',
+    'workspace.trust': 'native',
   },
   prepare,
 };
 
 async function prepare({ host, config }: SessionContext, options: HarnessOptions): Promise<AcpSetup> {
-  await refuseProjectCode('GitHub Copilot CLI', host.workspace, PROJECT_CODE);
-  await writeViewHook(host);
-  const tools = config.skills?.length ? [...TOOLS, ...SKILL_TOOLS] : TOOLS;
+  const { trustWorkspace, mcpServers = {} } = config;
+  if (!trustWorkspace) await refuseUntrusted(host);
+  const trustedFolders = trustWorkspace ? projectFolders(host) : [];
+  await Promise.all([
+    writeHook(host),
+    host.writeFile(
+      '.copilot/copilot-instructions.md',
+      paragraphs(config.instructions, await nestedNotes(host)),
+    ),
+    host.writeFolder('.copilot/agents', []),
+    host.writeFile('.copilot/config.json', JSON.stringify({ trustedFolders })),
+    host.writeFile('.copilot/mcp-config.json', JSON.stringify({ mcpServers: serversOf(mcpServers) })),
+  ]);
+  // It cannot be kept from a project's subagents, whose files may name MCP servers, unless it starts none at all.
+  const hasUntrustedAgents = !trustWorkspace && (await findWorkspaceCode(host, PROJECT_AGENTS)).length > 0;
+  const excluded = hasUntrustedAgents ? [...EXCLUDED_TOOLS, 'task'] : EXCLUDED_TOOLS;
+  const folders = trustWorkspace ? await foldersInProject(host, ['.claude/commands']) : [];
+  const commands = await Promise.all(folders.map((folder) => commandsIn(host, folder)));
   const unpacked = await unpackedCopy(await commandOf(options, COPILOT));
   return {
-    args: [`--available-tools=${tools.join(',')}`],
+    args: [`--excluded-tools=${excluded.join(',')}`],
     env: {
       ...(hasEndpoint(options) && {
         COPILOT_OFFLINE: 'true',
@@ -93,8 +106,26 @@ async function prepare({ host, config }: SessionContext, options: HarnessOptions
       }),
       ...(unpacked && { COPILOT_CLI_DIST_DIR: unpacked }),
     },
-    dialect: copilotDialect(),
+    dialect: {
+      ...copilotDialect(host, Object.keys(mcpServers)),
+      escapePrompt: escapeAllBut(commands.flat()),
+    },
   };
+}
+
+/** Copilot starts with the instructions from the repository's root down to the workspace, but none below it. */
+function nestedNotes(host: SessionHost): Promise<string | undefined> {
+  const read = projectFolders(host).flatMap((folder) => NOTES.map((name) => join(folder, name)));
+  return readWorkspaceNotes(
+    withoutFiles(host, (path) => read.includes(path)),
+    [NOTES],
+  );
+}
+
+function serversOf(servers: McpServers): object {
+  return Object.fromEntries(
+    Object.entries(servers).map(([name, server]) => [name, { ...server, tools: ['*'] }]),
+  );
 }
 
 /** Without a copy beside the program, it unpacks 235 MB into each home. */

@@ -44,6 +44,11 @@ function restateCall(native: NativeCall): NativeCall | undefined {
         ...only('content', 'old_string', 'new_string', 'replace_all'),
         path: given.file_path ?? null,
       });
+    case 'str_replace_editor':
+      return {
+        ...as(only('path', 'file_text', 'old_str', 'new_str', 'insert_line', 'view_range')),
+        kind: given.command === 'view' ? 'read' : 'edit',
+      };
     default:
       return native;
   }

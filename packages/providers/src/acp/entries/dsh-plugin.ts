@@ -3,6 +3,7 @@
  * whole messages only, reports no call, and asks only when a call wants to leave dsh's own sandbox.
  */
 export const PLUGIN_SOURCE = String.raw`
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { randomUUID } from 'node:crypto';
 import { launchEnvironmentOf } from '@deepseek-ai/dsh-launch-environment';
 import { createUserMessage } from '@deepseek-ai/dsh-llm';
@@ -13,6 +14,7 @@ const STOP_REASONS = { completed: 'end_turn', aborted: 'cancelled', 'max-tokens'
 const options = ['allow_once', 'reject_once'].map((kind) => ({ optionId: kind, name: kind, kind }));
 const agentOptions = { provider: 'deepseek-official', model: settings.model };
 const waiting = new Map();
+const runningCall = new AsyncLocalStorage();
 let agent;
 let ending;
 
@@ -20,7 +22,15 @@ const send = (message) => process.stdout.write(JSON.stringify({ jsonrpc: '2.0', 
 const notify = (method, params) => send({ method, params });
 const update = (sessionUpdate, fields) =>
   notify('session/update', { sessionId: agent.id, update: { sessionUpdate, ...fields } });
-const describe = (call) => ({ toolCallId: call.callId, name: call.name, rawInput: call.arguments });
+const isOfSubagent = (call) => call.agent !== undefined && call.agent.id !== agent.id;
+// A model may number the calls of each agent from zero.
+const idOf = (call) => (isOfSubagent(call) ? call.agent.id + ':' : '') + call.callId;
+const describe = (call) => ({
+  toolCallId: idOf(call),
+  parentCallId: isOfSubagent(call) ? runningCall.getStore() : undefined,
+  name: call.name,
+  rawInput: call.arguments,
+});
 
 async function gate(call, next) {
   const id = randomUUID();
@@ -38,15 +48,15 @@ function onResult(call, { isError, value, content }) {
   const items = [{ type: 'content', content: { type: 'text', text } }];
   if (typeof value?.after === 'string')
     items.push({ type: 'diff', path: value.path, oldText: value.before, newText: value.after });
-  const failed = isError || (call.name === 'bash' && value.exitCode !== 0);
+  const failed = isError || (call.name === 'bash' && value.kind !== 'background' && value.exitCode !== 0);
   update('tool_call_update', { ...describe(call), status: failed ? 'failed' : 'completed', content: items });
 }
 
 function onEvent(session, { type, data }) {
+  if (type === 'assistant/message' && data.usage) notify('_dsh/tokens', data.usage);
   if (session !== agent?.session) return;
   if (type === 'assistant/chunk' && CHUNKS[data.chunk.type])
     update(CHUNKS[data.chunk.type], { content: { type: 'text', text: data.chunk.text } });
-  else if (type === 'assistant/message' && data.usage) notify('_dsh/tokens', data.usage);
   else if (type === 'llm/retry') notify('_dsh/retry', data.failure);
   else if (type === 'todo/write') update('plan', { entries: data.todos });
   else if (type === 'turn/end') ending = data.reason;
@@ -130,6 +140,7 @@ export function apply(ctx) {
   ctx.systemPrompt.variable('instructions', () => settings.instructions);
   ctx.systemPrompt.variable('workspace', () => process.cwd());
   ctx.on('tools/pre-execute', gate);
+  ctx.on('tools/execute', (call, next) => runningCall.run(idOf(call), next));
   ctx.on('tools/result', onResult);
   ctx.on('session/event', onEvent);
   serve(methodsOf(ctx)).then(() => ctx.get('appExit')(0));

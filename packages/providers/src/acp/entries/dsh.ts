@@ -1,11 +1,14 @@
 import { join } from 'node:path';
 import type { SessionContext } from '@harness-runtime/core';
 import type { JsonObject } from '@harness-runtime/protocol';
+import type { HarnessOptions } from '../../shared/harness-options.ts';
 import { readWorkspaceNotes } from '../../shared/workspace-notes.ts';
 import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { DSH_DIALECT } from './dsh-dialect.ts';
 import { PLUGIN_SOURCE } from './dsh-plugin.ts';
 import { DSH_RELEASE } from './dsh-release.ts';
+import { preloadOptions } from './preload.ts';
+import { foldersInProject, isInsideSource, paragraphs } from './project-files.ts';
 
 const DEFAULT_MODEL = 'deepseek-v4-flash';
 const PROFILE = 'harness-runtime';
@@ -31,6 +34,7 @@ export const DSH: BuiltInAcpEntry = {
   capabilities: {
     'conversation.continuity': 'native',
     'extension.mcp': 'native',
+    'extension.subagents': 'native',
     'input.image': 'unsupported',
     'policy.enforce': 'native',
     'usage.tokens': 'native',
@@ -38,18 +42,21 @@ export const DSH: BuiltInAcpEntry = {
   prepare,
 };
 
-/** All that is loaded, with each plugin's config. Telemetry, subagents and dsh's own sandbox are not among them. */
-function pluginsFor(home: string): Record<string, JsonObject> {
-  return {
+/** All that is loaded, with each plugin's config. Telemetry and dsh's own sandbox are not among them. */
+function pluginsFor(home: string, skillFolders: string[]): JsonObject[] {
+  const configs: Record<string, JsonObject> = {
     agent: {},
     'agent-loop': { agents: [] },
     'bash-local': {},
     'compaction-basic': {},
+    'compaction-tool-result-pruner': { thresholdChars: 8192, headChars: 4096, tailChars: 1024 },
     'fs-local': {},
     'fs-observation-policy': {},
+    'jobs-local': {},
     llm: {},
     'llm-deepseek': {},
     'llm-retry': {},
+    'repeat-tool-reminder': { thresholds: [3, 5, 8], argumentsPreviewChars: 500 },
     session: {},
     'session-checkpoint-policy': {},
     'session-persistence-jsonl': { root: join(home, 'sessions') },
@@ -57,32 +64,55 @@ function pluginsFor(home: string): Record<string, JsonObject> {
     skill: {},
     'skill-filesystem': {
       includeDefaultRoots: false,
-      customSkillDirs: [join(home, SKILLS_FOLDER)],
+      customSkillDirs: [join(home, SKILLS_FOLDER), ...skillFolders],
       watch: false,
     },
+    'spill-local': {},
+    'spill-policy': { maxInlineBytes: 50_000 },
+    subagent: {},
+    'subagent-fork-in-process': { providerName: 'fork' },
+    'subagent-spawn-in-process': { providerName: 'spawn' },
     'subprocess-local': {},
     'system-prompt': {
-      persona: 'You are a coding agent. Your working directory is {{workspace}}\n\n{{instructions}}',
+      persona:
+        'You are a coding agent powered by the {{model}} model. Your working directory is {{workspace}}.\n\n{{instructions}}',
     },
     'token-meter': {},
-    'tool-bash': { enableRunInBackground: false },
+    'tool-bash': {},
     'tool-call-timeout-policy': {},
     'tool-fs': {},
     'tool-fs-search': { sampleOverCapGlobResults: false },
+    // A job that ends between turns would start one, with nobody there to approve its calls.
+    'tool-jobs': { completionDelivery: 'quiet' },
+    'tool-ralph': { subagentProvider: 'spawn', maxRounds: 64 },
     'tool-skill': {},
+    'tool-str-replace-editor': { maxOutputChars: 16_000 },
     'tool-todo': { allowParallelInProgress: true },
     tools: {},
+    'workflow-worker-thread': { provider: 'spawn' },
   };
-}
-
-async function prepare({ host, config }: SessionContext): Promise<AcpSetup> {
-  const plugins = Object.entries(pluginsFor(host.home)).map(([id, settings]) => ({
+  const subagents = Object.entries({ subagent: 'spawn', subagent_fork: 'fork' }).map(
+    ([toolName, provider]) => ({
+      id: `tool-subagent-${provider}`,
+      name: '@deepseek-ai/dsh-tool-subagent',
+      // In the background, a subagent would outlive its turn.
+      config: { provider, toolName, enableRunInBackground: false },
+    }),
+  );
+  const named = Object.entries(configs).map(([id, config]) => ({
     id,
     name: `@deepseek-ai/dsh-${id}`,
-    config: settings,
+    config,
   }));
-  const notes = await readWorkspaceNotes(host, ['AGENTS.md']);
-  const instructions = [config.instructions, notes].filter(Boolean).join('\n\n');
+  return [...named, ...subagents];
+}
+
+async function prepare({ host, config }: SessionContext, { env }: HarnessOptions): Promise<AcpSetup> {
+  const plugins = pluginsFor(host.home, await foldersInProject(host, ['.dsh/skills', '.agents/skills']));
+  const notes = await readWorkspaceNotes(host, [
+    ['AGENTS.md', 'CLAUDE.md', 'AGENTS.local.md', 'CLAUDE.local.md'],
+  ]);
+  const instructions = paragraphs(config.instructions, notes);
   const files = {
     'package.json': JSON.stringify({ private: true, dsh: { profile: { bundles: [] } } }),
     'cordis.patch.yml': JSON.stringify([{ insert: [...plugins, { id: 'acp', name: './acp.mjs' }] }]),
@@ -94,5 +124,12 @@ async function prepare({ host, config }: SessionContext): Promise<AcpSetup> {
     '.dsh',
     Object.entries(files).map(([name, content]) => ({ path: `profiles/${PROFILE}/${name}`, content })),
   );
-  return {};
+  const skillsInside = {
+    marker: 'async function parseSkillFile(',
+    source: `${isInsideSource([host.repositoryRoot ?? host.workspace, host.home])}
+parseSkillFile = wrap(parseSkillFile, async (parse, path, ...rest) => (isInside(path) ? parse(path, ...rest) : undefined));`,
+  };
+  return {
+    env: { NODE_OPTIONS: await preloadOptions(host, '.dsh/preload.mjs', [skillsInside], env?.NODE_OPTIONS) },
+  };
 }

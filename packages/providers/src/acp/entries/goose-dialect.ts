@@ -1,4 +1,4 @@
-import type { ProtocolError, Usage } from '@harness-runtime/protocol';
+import type { Json, ProtocolError, Usage } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import { serverFailure } from '../../shared/mcp-errors.ts';
 import type { McpServers } from '../../shared/mcp-secrets.ts';
@@ -47,12 +47,32 @@ function restateCall(native: NativeCall, servers: string[]): NativeCall {
   const server = servers.find((each) => name.toLowerCase().startsWith(`${each.toLowerCase()}__`));
   if (server) return { ...native, kind: 'mcp', name: `mcp__${server}${name.slice(server.length)}` };
   const call = { ...native, locations: [] };
-  const { command = null, path = null, content, before, after } = Arguments.parse(native.rawInput);
+  const {
+    command = null,
+    path = null,
+    content,
+    before,
+    after,
+    source = null,
+    extension_name,
+  } = Arguments.parse(native.rawInput);
   switch (name) {
     case 'shell':
       return { ...call, kind: 'execute', rawInput: { command } };
+    case 'analyze':
     case 'tree':
       return { ...call, kind: 'read', rawInput: { path } };
+    case 'read_image':
+      return readImage(call, source);
+    case 'extensionmanager__list_resources':
+    case 'extensionmanager__read_resource': {
+      const owner = servers.find((each) => each.toLowerCase() === String(extension_name).toLowerCase());
+      return {
+        ...call,
+        kind: 'mcp',
+        name: `mcp__${name.replace('extensionmanager', (own) => owner ?? own)}`,
+      };
+    }
     case 'write':
     case 'edit': {
       const [oldText, newText] = name === 'write' ? [null, content] : [String(before), after];
@@ -63,6 +83,14 @@ function restateCall(native: NativeCall, servers: string[]): NativeCall {
     default:
       return call;
   }
+}
+
+/** The source of an image is a path or a URL. A read with no path counts as outside the workspace. */
+function readImage(call: NativeCall, source: Json): NativeCall {
+  const protocol = URL.parse(String(source))?.protocol;
+  if (protocol === 'http:' || protocol === 'https:')
+    return { ...call, kind: 'fetch', rawInput: { url: source } };
+  return { ...call, kind: 'read', rawInput: protocol ? { source } : { path: source } };
 }
 
 function readNotification(method: string, params: unknown): Report | undefined {

@@ -1,23 +1,33 @@
-import type { SessionContext } from '@harness-runtime/core';
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { SessionContext, SessionHost } from '@harness-runtime/core';
 import { DEFAULT_CHAT_MODEL } from '../../shared/vendors.ts';
+import { projectFolders } from '../../shared/workspace-files.ts';
+import { readWorkspaceNotes } from '../../shared/workspace-notes.ts';
+import { describeSkills, workspaceSkills } from '../../shared/workspace-skills.ts';
 import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { GOOSE_SKILLS, gooseDialect } from './goose-dialect.ts';
-import { refuseProjectCode } from './project-code.ts';
+import { paragraphs } from './project-files.ts';
 
 const PLUGIN_FOLDER = '.goose/.agents/plugins';
+const PROJECT_PLUGINS = '.agents/plugins';
+const PROJECT_SKILLS = ['.agents/skills', '.goose/skills', '.claude/skills'];
 
-/** Each is on unless it is named. Some start subagents, which never ask. */
-const UNUSED_EXTENSIONS = ['analyze', 'apps', 'extensionmanager', 'scheduler', 'summon', 'todo', 'tom'];
+/** Goose reads instructions from files of this name alone, since its own loading follows a link to any file. */
+const NOTES_FILE = 'harness-runtime-instructions.md';
+
+/** Each is on unless it is named. The subagents of `summon` never ask. */
+const UNUSED_EXTENSIONS = ['apps', 'scheduler', 'summon'];
 
 const EXTENSIONS = {
   ...Object.fromEntries(UNUSED_EXTENSIONS.map((name) => [name, { type: 'platform', name, enabled: false }])),
-  developer: {
+  // Its other tools would let the model turn `summon` on.
+  extensionmanager: {
     type: 'platform',
-    name: 'developer',
+    name: 'Extension Manager',
     enabled: true,
-    available_tools: ['edit', 'shell', 'tree', 'write'],
+    available_tools: ['list_resources', 'read_resource'],
   },
-  skills: { type: 'platform', name: 'skills', enabled: true },
 };
 
 export const GOOSE: BuiltInAcpEntry = {
@@ -32,23 +42,23 @@ export const GOOSE: BuiltInAcpEntry = {
   },
   modelApis: ['openai-chat'],
   model: DEFAULT_CHAT_MODEL,
+  settings: { instructions: true },
   args: ['acp'],
   env: {
+    CONTEXT_FILE_NAMES: JSON.stringify([NOTES_FILE]),
     GOOSE_PATH_ROOT: '{{home}}/.goose',
     GOOSE_PROVIDER: 'openai',
     GOOSE_MODEL: '{{model}}',
-    OPENAI_BASE_URL: '{{baseUrl}}',
+    // Given one URL, it would choose the API by the model's name, whatever the endpoint speaks.
+    OPENAI_HOST: '{{baseUrl}}',
+    OPENAI_BASE_PATH: 'chat/completions',
     OPENAI_API_KEY: '{{apiKey}}',
     GOOSE_MODE: 'approve',
     GOOSE_DISABLE_KEYRING: '1',
     GOOSE_DISABLE_SESSION_NAMING: 'true',
     GOOSE_TELEMETRY_OFF: '1',
   },
-  files: {
-    '.goose/config/.goosehints': '{{instructions}}',
-    '.goose/config/config.yaml': { extensions: EXTENSIONS },
-    '.goose/config/permission.yaml': {},
-  },
+  files: { '.goose/config/permission.yaml': {} },
   // A loaded session comes back with the mode and the model that it had.
   afterOpen: [
     { method: 'session/set_mode', params: { modeId: 'approve' } },
@@ -58,6 +68,7 @@ export const GOOSE: BuiltInAcpEntry = {
   mcpTransports: ['stdio', 'http'],
   asksAlways: true,
   readOnly: [PLUGIN_FOLDER],
+  workspaceCode: [PROJECT_PLUGINS],
   relocation: {},
   capabilities: {
     'conversation.continuity': 'native',
@@ -66,12 +77,30 @@ export const GOOSE: BuiltInAcpEntry = {
     // Plugins in the workspace are looked for only when its process starts.
     'policy.enforce': 'degraded',
     'usage.tokens': 'native',
+    'workspace.trust': 'native',
   },
   prepare,
 };
 
 async function prepare({ host, config }: SessionContext): Promise<AcpSetup> {
-  await refuseProjectCode('Goose', host.workspace, ['.agents/plugins']);
-  await host.writeFolder(PLUGIN_FOLDER, []);
+  const notes = await readWorkspaceNotes(host, [['.goosehints', 'AGENTS.md']]);
+  // By itself, it looks for skills no higher than the workspace.
+  const skills = await workspaceSkills(host, PROJECT_SKILLS);
+  const higher = describeSkills(skills.filter(({ folder }) => !folder.startsWith(`${host.workspace}/`)));
+  const plugins = config.trustWorkspace ? {} : await disabledPlugins(host);
+  await Promise.all([
+    host.writeFile(`.goose/config/${NOTES_FILE}`, paragraphs(config.instructions, notes, higher)),
+    host.writeFile('.goose/config/config.yaml', JSON.stringify({ extensions: EXTENSIONS, plugins })),
+    host.writeFolder(PLUGIN_FOLDER, []),
+  ]);
   return { dialect: gooseDialect(config.mcpServers ?? {}) };
+}
+
+/** Goose turns on each plugin whose path its config does not list. Links are followed here, as they are by Goose. */
+async function disabledPlugins(host: SessionHost): Promise<object> {
+  const paths = projectFolders(host).map(async (parent) => {
+    const folder = join(parent, PROJECT_PLUGINS);
+    return (await readdir(folder).catch(() => [])).map((name) => join(folder, name));
+  });
+  return Object.fromEntries((await Promise.all(paths)).flat().map((path) => [path, { enabled: false }]));
 }

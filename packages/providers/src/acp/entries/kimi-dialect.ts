@@ -3,10 +3,11 @@ import { z } from 'zod';
 import { serverFailure } from '../../shared/mcp-errors.ts';
 import { modelError } from '../../shared/model-error.ts';
 import { CallTokensSchema } from '../../shared/values.ts';
-import type { Report } from '../dialect.ts';
-import { escapeCommand, type Quirks } from '../entry.ts';
-import type { NativeCall } from '../messages.ts';
+import type { Questions, Report } from '../dialect.ts';
+import type { Quirks } from '../entry.ts';
+import { field, type NativeCall } from '../messages.ts';
 import { argumentsOf } from './call-arguments.ts';
+import { listedQuestions } from './listed-questions.ts';
 
 const NAME = 'Kimi Code';
 
@@ -32,14 +33,14 @@ const TOOL_NAMES = { shell: 'Bash', folder: 'cwd', glob: 'Glob', grep: 'Grep' };
 
 export const KIMI_DIALECT: Quirks = {
   failsSilently: true,
-  escapePrompt: escapeCommand,
   restateCall,
   readNotification,
+  readQuestions,
 };
 
 function restateCall(native: NativeCall): NativeCall | undefined {
   const { name = '' } = native;
-  if (name === 'TodoList') return undefined;
+  if (name === 'TodoList' || name === 'AskUserQuestion') return undefined;
   if (name.startsWith('mcp__')) return { ...native, kind: 'mcp' };
   // A glob's location is only the folder where it begins.
   return {
@@ -47,6 +48,12 @@ function restateCall(native: NativeCall): NativeCall | undefined {
     ...(name === TOOL_NAMES.glob && { locations: [] }),
     rawInput: argumentsOf(native.rawInput, name, TOOL_NAMES),
   };
+}
+
+function readQuestions(_method: string, params: unknown): Questions | undefined {
+  const listed = field(field(field(params, 'toolCall'), '_meta'), 'questions');
+  if (listed === undefined) return undefined;
+  return listedQuestions(listed, (answers) => ({ outcome: { outcome: 'cancelled' }, _meta: { answers } }));
 }
 
 /** These come from the patch. */

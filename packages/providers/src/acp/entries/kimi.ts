@@ -2,12 +2,16 @@ import type { SessionContext } from '@harness-runtime/core';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
 import { hasEndpoint } from '../../shared/login.ts';
 import { DEFAULT_CHAT_MODEL, VENDORS } from '../../shared/vendors.ts';
+import { readWorkspaceNotes } from '../../shared/workspace-notes.ts';
+import { workspaceSkills } from '../../shared/workspace-skills.ts';
 import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { KIMI_DIALECT } from './kimi-dialect.ts';
-import { KIMI_PATCH, PATCHED_OPTION } from './kimi-patch.ts';
+import { kimiPatch, PATCHED_OPTION } from './kimi-patch.ts';
 import { preloadOptions } from './preload.ts';
+import { escapeAllBut, foldersInProject, paragraphs } from './project-files.ts';
 
 const PATCH_FOLDER = '.kimi-code/patch';
+const SKILL_FOLDERS = ['.kimi-code/skills', '.agents/skills'];
 
 export const KIMI: BuiltInAcpEntry = {
   id: 'kimi',
@@ -20,6 +24,7 @@ export const KIMI: BuiltInAcpEntry = {
     executables: ['@moonshot-ai/kimi-code/dist/main.mjs'],
   },
   modelApis: ['openai-chat'],
+  settings: { instructions: true },
   args: ['acp', PATCHED_OPTION],
   env: {
     KIMI_CODE_HOME: '{{home}}/.kimi-code',
@@ -28,7 +33,7 @@ export const KIMI: BuiltInAcpEntry = {
     KIMI_DISABLE_CRON: '1',
     KIMI_DISABLE_TELEMETRY: '1',
   },
-  files: { '.kimi-code/AGENTS.md': '{{instructions}}', '.kimi-code/mcp.json': { mcpServers: {} } },
+  files: { '.kimi-code/mcp.json': { mcpServers: {} } },
   afterOpen: [{ method: 'session/set_config_option', params: { configId: 'model', value: '{{model}}' } }],
   skills: { folder: '.kimi-code/skills', tool: 'Skill' },
   tools: {
@@ -52,29 +57,34 @@ export const KIMI: BuiltInAcpEntry = {
   relocation: {
     files: ['.kimi-code/{workspaces.json,session_index.jsonl}', '.kimi-code/sessions/*/*/state.json'],
   },
+  workspaceCode: ['.agents/agents', '.kimi-code/agents', '.kimi-code/mcp.json', '.mcp.json'],
   capabilities: {
+    'action.input': 'native',
     'conversation.continuity': 'native',
     'extension.mcp': 'native',
+    'extension.subagents': 'native',
     'input.image': 'native',
     'policy.enforce': 'native',
     'usage.tokens': 'native',
+    'workspace.trust': 'native',
   },
   dialect: KIMI_DIALECT,
   prepare,
 };
 
-async function prepare({ host, config }: SessionContext, options: HarnessOptions): Promise<AcpSetup> {
+async function prepare(context: SessionContext, options: HarnessOptions): Promise<AcpSetup> {
+  const { host, config } = context;
   const { endpoint, env } = options;
+  const notes = await readWorkspaceNotes(host, [['.kimi-code/AGENTS.md', 'AGENTS.md', 'agents.md']]);
+  await host.writeFile('.kimi-code/AGENTS.md', paragraphs(config.instructions, notes));
   // A skill here would be offered beside the configured ones.
   await host.writeFolder('.agents/skills', []);
+  const patch = kimiPatch(context, await foldersInProject(host, SKILL_FOLDERS));
+  const commands = config.trustWorkspace ? await workspaceSkills(host, SKILL_FOLDERS) : [];
   return {
+    dialect: { escapePrompt: escapeAllBut(commands.map(({ name }) => `skill:${name}`)) },
     env: {
-      NODE_OPTIONS: await preloadOptions(
-        host,
-        `${PATCH_FOLDER}/preload.mjs`,
-        [KIMI_PATCH],
-        env?.NODE_OPTIONS,
-      ),
+      NODE_OPTIONS: await preloadOptions(host, `${PATCH_FOLDER}/preload.mjs`, [patch], env?.NODE_OPTIONS),
       ...(hasEndpoint(options) && {
         KIMI_MODEL_PROVIDER_TYPE: 'openai',
         KIMI_MODEL_BASE_URL: endpoint?.baseUrl ?? VENDORS['openai-chat'].baseUrl,

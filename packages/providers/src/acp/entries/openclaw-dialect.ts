@@ -6,6 +6,8 @@ import type { Quirks } from '../entry.ts';
 import { field, type NativeCall } from '../messages.ts';
 import { Arguments } from './call-arguments.ts';
 
+const WATCHING_ACTIONS = new Set<unknown>(['clear', 'kill', 'list', 'log', 'poll', 'remove']);
+
 const ModelCall = z.object({ status: z.int().optional() });
 
 /** For one session. The plugin reports each model call's status, and a turn has failed if its last call did. */
@@ -35,14 +37,20 @@ export function openClawDialect(): Quirks {
 /** The model can add arguments that a tool ignores, and those must not change how the call is judged. */
 function restateCall(native: NativeCall): NativeCall {
   const name = native.name ?? native.title?.split(':', 1)[0] ?? 'tool';
-  const { command = null, workdir = '.', path = null, content, edits } = Arguments.parse(native.rawInput);
+  const { command = null, args: _, ...given } = Arguments.parse(native.rawInput);
+  const { workdir = '.', path = null, url = null, content, edits } = given;
   const call = { ...native, name, locations: [] };
+  if (name === 'web_fetch') return { ...call, rawInput: { url } };
+  // What is typed into a running command can do anything. With no `command`, no `match` allows it.
+  if (name === 'process')
+    return { ...call, kind: WATCHING_ACTIONS.has(given.action) ? 'other' : 'execute', rawInput: given };
   if (name !== 'exec')
     return {
       ...call,
       rawInput: { path, ...(content !== undefined && { content }), ...(edits && { edits }) },
     };
   const exitCode = field(field(native.rawOutput, 'details'), 'exitCode');
-  const failed = native.status === 'completed' && exitCode !== 0;
+  const isRunning = field(field(native.rawOutput, 'details'), 'status') === 'running';
+  const failed = native.status === 'completed' && exitCode !== 0 && !isRunning;
   return { ...call, rawInput: { command, cwd: workdir }, ...(failed && { status: 'failed' }) };
 }

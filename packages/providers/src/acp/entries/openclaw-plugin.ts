@@ -45,8 +45,9 @@ async function gate({ toolName: name, toolCallId, params: given }, workspace) {
   if (Object.keys(given.env ?? {}).length > 0) return block('Set variables in the command itself, not in env.');
   // OpenClaw gives ~, @ and file: a meaning in a path, so it gets the absolute path that was judged.
   const key = name === 'exec' ? 'workdir' : 'path';
-  const params = { ...given, [key]: resolve(workspace, given[key] ?? '.') };
-  if (/[^\S ]/.test(params[key])) return block('A path may hold no white space but the plain space.');
+  const hasPath = name !== 'process' && name !== 'web_fetch';
+  const params = hasPath ? { ...given, [key]: resolve(workspace, given[key] ?? '.') } : given;
+  if (hasPath && /[^\S ]/.test(params[key])) return block('A path may hold no white space but the plain space.');
   const content = name === 'write' || name === 'edit' ? changesOf(name, params) : [];
   const id = 'gate-' + randomUUID();
   const answered = new Promise((resolve) => waiting.set(id, resolve));

@@ -9,10 +9,12 @@ import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { openClawDialect } from './openclaw-dialect.ts';
 import { LAUNCHER_SOURCE } from './openclaw-launcher.ts';
 import { PLUGIN_SOURCE } from './openclaw-plugin.ts';
+import { foldersInProject, paragraphs } from './project-files.ts';
 
 const FOLDER = 'launch';
 const PLUGIN = 'harness-runtime';
-const TOOLS = { edit: 'edit', exec: 'execute', read: 'read', write: 'edit' } as const;
+const NOTES = ['AGENTS.md', 'SOUL.md', 'IDENTITY.md', 'USER.md', 'MEMORY.md'];
+const TOOLS = { edit: 'edit', exec: 'execute', read: 'read', web_fetch: 'fetch', write: 'edit' } as const;
 
 const SWITCHES = [
   'DISABLE_BONJOUR',
@@ -60,12 +62,17 @@ export const OPENCLAW: BuiltInAcpEntry = {
 
 async function prepare(context: SessionContext, options: HarnessOptions): Promise<AcpSetup> {
   const { host, config } = context;
-  const notes = await readWorkspaceNotes(host, ['AGENTS.md']);
-  const instructions = [config.instructions, notes].filter(Boolean).join('\n\n');
+  const notes = await readWorkspaceNotes(host, [NOTES]);
+  const instructions = paragraphs(config.instructions, notes);
+  // By itself, it looks for skills no higher than the workspace.
+  const skillFolders = await foldersInProject(host, ['.agents/skills']);
   const manifest = { id: PLUGIN, activation: { onStartup: true }, configSchema: { type: 'object' } };
   const files = {
     // OpenClaw would expand `${NAME}`, even inside a model's name.
-    'openclaw.json': JSON.stringify(configOf(context, options)).replace(/\$(?=\{[A-Z_][A-Z\d_]*\})/g, '$$$$'),
+    'openclaw.json': JSON.stringify(configOf(context, options, skillFolders)).replace(
+      /\$(?=\{[A-Z_][A-Z\d_]*\})/g,
+      '$$$$',
+    ),
     'launcher.mjs': LAUNCHER_SOURCE,
     'settings.json': JSON.stringify({ workspace: host.workspace, instructions }),
     'plugin/index.mjs': PLUGIN_SOURCE,
@@ -82,7 +89,11 @@ async function prepare(context: SessionContext, options: HarnessOptions): Promis
   };
 }
 
-function configOf({ host, config }: SessionContext, { endpoint }: HarnessOptions): object {
+function configOf(
+  { host, config }: SessionContext,
+  { endpoint }: HarnessOptions,
+  skillFolders: string[],
+): object {
   const model = config.model ?? DEFAULT_CHAT_MODEL;
   const folder = join(host.home, FOLDER);
   return {
@@ -105,7 +116,6 @@ function configOf({ host, config }: SessionContext, { endpoint }: HarnessOptions
         skipBootstrap: true,
         contextInjection: 'never',
         heartbeat: { every: '0m' },
-        skills: [],
       },
     },
     models: {
@@ -122,7 +132,15 @@ function configOf({ host, config }: SessionContext, { endpoint }: HarnessOptions
         },
       },
     },
-    tools: { allow: Object.keys(TOOLS), deny: ['apply_patch'], toolSearch: false, codeMode: false },
+    skills: { load: { extraDirs: skillFolders, watch: false } },
+    tools: {
+      allow: [...Object.keys(TOOLS), 'process'],
+      deny: ['apply_patch'],
+      // A command that ends between turns would start one.
+      exec: { notifyOnExit: false },
+      toolSearch: false,
+      codeMode: false,
+    },
     plugins: {
       allow: [PLUGIN],
       load: { paths: [join(folder, 'plugin')] },

@@ -1,11 +1,13 @@
+import { join } from 'node:path';
 import type { SessionContext } from '@harness-runtime/core';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
 import { DEFAULT_CHAT_MODEL } from '../../shared/vendors.ts';
 import { readWorkspaceNotes } from '../../shared/workspace-notes.ts';
 import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { preloadOptions } from './preload.ts';
+import { commandsIn, escapeAllBut, foldersInProject, paragraphs } from './project-files.ts';
 import { QWEN_DIALECT } from './qwen-dialect.ts';
-import { QWEN_PATCHES } from './qwen-patches.ts';
+import { qwenPatches } from './qwen-patches.ts';
 
 const SYSTEM_FOLDER = '.qwen/system';
 
@@ -13,36 +15,35 @@ const TOOLS = {
   edit: 'edit',
   glob: 'read',
   grep_search: 'read',
+  notebook_edit: 'edit',
   read_file: 'read',
   run_shell_command: 'execute',
   web_fetch: 'fetch',
   write_file: 'edit',
+  zoom_image: 'read',
 } as const;
 
 /** The list of core tools does not cover these. */
 const DISABLED_TOOLS = [
-  'agent',
   'artifact',
-  'ask_user_question',
   'create_sub_session',
   'enter_plan_mode',
   'enter_worktree',
   'exit_plan_mode',
   'exit_worktree',
   'get_goal',
-  'list_agents',
   'propose_goal',
-  'read_mcp_resource',
   'record_artifact',
   'record_source',
   'report_findings',
   'send_message',
-  'task_stop',
   'tool_call',
   'tool_search',
   'update_goal',
-  'zoom_image',
 ];
+
+/** Those of its own skills that drive a tool which is off. */
+const DISABLED_SKILLS = ['goal-draft', 'loop', 'workflow-authoring', 'workflow-creator'];
 
 const SETTINGS = {
   $version: 4,
@@ -55,12 +56,10 @@ const SETTINGS = {
     shell: { enableInteractiveShell: false },
     todoWrite: { enabled: true },
   },
-  skills: { disabledLevels: ['project', 'extension', 'bundled'] },
-  disableAllHooks: true,
   // The default format would replace each `@word` in the instructions.
   context: { importFormat: 'flat' },
-  // Only the retries that it reports are left. Without `modalities`, it replaces an image with a sentence.
-  model: { generationConfig: { maxRetries: 0, modalities: { image: true } } },
+  // Without `modalities`, it replaces an image with a sentence.
+  model: { generationConfig: { modalities: { image: true } } },
   // With `gitCoAuthor`, it would add to a command after the approval.
   general: { enableAutoUpdate: false, gitCoAuthor: { commit: false, pr: false } },
   privacy: { usageStatisticsEnabled: false },
@@ -98,8 +97,6 @@ export const QWEN: BuiltInAcpEntry = {
     QWEN_DISABLE_AUTO_TITLE: '1',
   },
   files: {
-    [`${SYSTEM_FOLDER}/settings.json`]: SETTINGS,
-    [`${SYSTEM_FOLDER}/trust.json`]: { '{{workspace}}': 'DO_NOT_TRUST' },
     '.qwen/settings.json': { $version: SETTINGS.$version },
     '.qwen/.env': '',
   },
@@ -111,22 +108,51 @@ export const QWEN: BuiltInAcpEntry = {
     files: ['.qwen/projects/*/chats/*.jsonl'],
     folder: (workspace) => `.qwen/projects/${workspace.replace(/[^a-zA-Z0-9]/g, '-')}`,
   },
+  workspaceCode: [
+    '.mcp.json',
+    '.qwen/agents',
+    '.qwen/commands',
+    { path: '.qwen/settings.json', when: /"(hooks|mcpServers)"/ },
+  ],
   capabilities: {
+    'action.input': 'native',
     'conversation.continuity': 'native',
     'extension.mcp': 'native',
+    'extension.subagents': 'native',
     'input.image': 'native',
     'policy.enforce': 'native',
     'usage.tokens': 'native',
+    'workspace.trust': 'native',
   },
   dialect: QWEN_DIALECT,
   prepare,
 };
 
-async function prepare({ host, config }: SessionContext, { env }: HarnessOptions): Promise<AcpSetup> {
-  const notes = await readWorkspaceNotes(host, ['QWEN.md', 'AGENTS.md']);
-  await host.writeFile('.qwen/QWEN.md', [config.instructions, notes].filter(Boolean).join('\n\n'));
-  // Qwen would load whatever an earlier command left in these.
-  await Promise.all(['.agents/skills', '.qwen/extensions'].map((folder) => host.writeFolder(folder, [])));
+async function prepare(context: SessionContext, { env }: HarnessOptions): Promise<AcpSetup> {
+  const { host, config } = context;
+  const isTrusted = config.trustWorkspace === true;
+  const notes = await readWorkspaceNotes(host, [['QWEN.md', 'AGENTS.md']], ['.qwen/rules']);
+  const skills = {
+    disabledLevels: ['extension'],
+    disabled: DISABLED_SKILLS,
+    // By itself, it looks no higher than the workspace.
+    directories: await foldersInProject(host, ['.qwen/skills', '.agents/skills']),
+  };
+  const trust = { [host.workspace]: isTrusted ? 'TRUST_FOLDER' : 'DO_NOT_TRUST' };
+  await Promise.all([
+    host.writeFile('.qwen/QWEN.md', paragraphs(config.instructions, notes)),
+    host.writeFile(
+      `${SYSTEM_FOLDER}/settings.json`,
+      JSON.stringify({ ...SETTINGS, skills, disableAllHooks: !isTrusted }),
+    ),
+    host.writeFile(`${SYSTEM_FOLDER}/trust.json`, JSON.stringify(trust)),
+    // Qwen would load whatever an earlier command left in these.
+    ...['.agents/skills', '.qwen/commands', '.qwen/extensions'].map((folder) => host.writeFolder(folder, [])),
+  ]);
+  const commands = isTrusted ? await commandsIn(host, join(host.workspace, '.qwen/commands')) : [];
   const preload = `${SYSTEM_FOLDER}/preload.mjs`;
-  return { env: { NODE_OPTIONS: await preloadOptions(host, preload, QWEN_PATCHES, env?.NODE_OPTIONS) } };
+  return {
+    env: { NODE_OPTIONS: await preloadOptions(host, preload, qwenPatches(context), env?.NODE_OPTIONS) },
+    dialect: { escapePrompt: escapeAllBut(commands) },
+  };
 }
