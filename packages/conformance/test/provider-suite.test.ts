@@ -60,6 +60,8 @@ test('a run probes until the provider is ready, and the next run probes anew', a
 test('the toy provider passes every case while it has no fault', async () => {
   const { results } = await runSuite(providerSuite({ provider: toyProvider(), driver: toyDriver, host }));
   expect(results.filter(({ status }) => status !== 'passed')).toMatchObject([
+    { status: 'skipped', reason: expect.stringContaining('mcpCwd') },
+    { status: 'skipped', reason: expect.stringContaining('workspace.trust') },
     { status: 'skipped', reason: expect.stringContaining('extension.sandbox') },
     ...vendorCases.map(({ name }) => ({ name, status: 'skipped' })),
   ]);
