@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { openSandbox } from '@harness-runtime/host';
 import { script, startScriptedModel } from '@harness-runtime/scripted-model';
 import { expect, onTestFinished, test } from 'vitest';
+import { ADMIN_KEY, startService } from './durability/service.ts';
 import { newUser } from './support.ts';
 
 async function userWithModel() {
@@ -61,4 +62,17 @@ test('a call that is denied for want of an answer is a failure that says what to
   }
   expect((await user.harness(run, { input: 'n\n' })).code).toBe(0);
   expect(await readdir(user.project)).toEqual([]);
+});
+
+test('attach fails when an approval timed out with no answer', async () => {
+  const user = await userWithModel();
+  const { submit, url } = await startService({}, { user });
+  const config = { policy: { default: 'ask', timeoutMs: 1 } };
+  const { id } = await submit({ providerId: 'agent', input: script({ run: 'touch made' }), config });
+  expect(
+    await user.harness(['attach', id, '--url', url], { env: { HARNESS_API_KEY: ADMIN_KEY } }),
+  ).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('1 tool call was denied because nobody answered'),
+  });
 });

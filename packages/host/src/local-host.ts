@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { lstat, mkdir, readFile, realpath, rm } from 'node:fs/promises';
+import { mkdir, realpath } from 'node:fs/promises';
 import { join, relative, resolve } from 'node:path';
 import type { Command, CommandResult, Host, HostScope, SessionHost } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
@@ -12,21 +12,20 @@ import {
   writePrivateFolder,
 } from './directories.ts';
 import { allowListed, directTo, type Environment } from './environment.ts';
-import { findRepository, type Repository } from './git/repository.ts';
+import type { Repository } from './git/repository.ts';
 import type { GitSandbox } from './git/run.ts';
 import type { GitAuthor } from './git/settings.ts';
 import type { Containment } from './launch.ts';
 import { markerContainment, reapMarkedOrphans } from './marker.ts';
-import { unlessMissing } from './missing.ts';
 import { locate, nameWithin } from './paths.ts';
 import { probePidNamespace } from './pid-namespace.ts';
 import { type Place, ProcessScope } from './process-scope.ts';
 import { readInside } from './read-inside.ts';
-import { redirected } from './real-directory.ts';
 import type { Confinement, Territory } from './sandbox/confinement.ts';
 import type { Sandbox } from './sandbox/sandbox.ts';
 import { prepareHome } from './surroundings.ts';
 import { hiddenNotices, readUser } from './user/user.ts';
+import { conversationWorkspaces } from './workspaces.ts';
 
 export interface LocalHostOptions {
   /** Holds every workspace and home. Made when first needed. */
@@ -75,12 +74,11 @@ export interface LocalHost extends Host {
   close(): Promise<void>;
 }
 
-const BINDING_FILE = 'workspace-path';
-const REPOSITORY_FILE = 'workspace-repository';
-
 /** The `Host` for this machine. Call `reapOrphans` at start and `close` at shutdown. Windows is not supported. */
 export function createLocalHost(options: LocalHostOptions): LocalHost {
   const dataDir = resolve(options.dataDir);
+  const workspaces = conversationWorkspaces(dataDir, options.workspace);
+  const { conversationDirectory, workspaceOf, boundRepository } = workspaces;
   const inherited = allowListed(options.env ?? process.env);
   const conversationOf = new Map<ProcessScope, string | undefined>();
   let chosen: Containment | undefined;
@@ -119,28 +117,6 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
   async function closeScope(scope: ProcessScope): Promise<void> {
     await scope.close();
     conversationOf.delete(scope);
-  }
-
-  function conversationDirectory(conversationId: string): string {
-    return join(dataDir, 'conversations', directoryName(conversationId));
-  }
-
-  async function workspaceOf(conversationId: string): Promise<{ path: string; bound: boolean }> {
-    const directory = conversationDirectory(conversationId);
-    const bound = await readFile(join(directory, BINDING_FILE), 'utf8').catch(unlessMissing);
-    if (bound !== undefined) return { path: await unmovedWorkspace(bound), bound: true };
-    const own = join(directory, 'workspace');
-    if (options.workspace !== undefined && !(await lstat(own).catch(unlessMissing)))
-      return { path: await existingWorkspace(options.workspace), bound: false };
-    return { path: await ensurePrivateDirectory(own), bound: false };
-  }
-
-  async function boundRepository(conversationId: string): Promise<Repository | undefined> {
-    const file = join(conversationDirectory(conversationId), REPOSITORY_FILE);
-    const admitted = await readFile(file, 'utf8').catch(unlessMissing);
-    if (admitted === undefined) return undefined;
-    const repository = await findRepository((await workspaceOf(conversationId)).path);
-    return JSON.stringify(repository) === admitted ? repository : undefined;
   }
 
   async function exec(command: Command): Promise<CommandResult | undefined> {
@@ -233,20 +209,8 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
     gitSandbox: sandbox && (async (launch, reach) => sandbox.confineGit(await realDataDir(), launch, reach)),
     exec,
     enter,
-    conversationDirectory,
-    workspaceOf,
+    ...workspaces,
     hiddenIn: async (workspace) => sandbox?.hiddenIn(await realDataDir(), workspace) ?? (() => false),
-    async bindWorkspace(conversationId, path) {
-      const real = await existingWorkspace(path);
-      const directory = await ensurePrivateDirectory(conversationDirectory(conversationId));
-      await writePrivateFile(directory, BINDING_FILE, real);
-    },
-    async bindRepository(conversationId, repository) {
-      const directory = await ensurePrivateDirectory(conversationDirectory(conversationId));
-      if (repository) await writePrivateFile(directory, REPOSITORY_FILE, JSON.stringify(repository));
-      else await rm(join(directory, REPOSITORY_FILE), { force: true });
-    },
-    boundRepository,
     async removeConversation(conversationId) {
       const scopes = [...conversationOf].filter(([, id]) => id === conversationId);
       await Promise.all(scopes.map(([scope]) => closeScope(scope)));
@@ -260,20 +224,4 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
       await Promise.all([...conversationOf.keys()].map(closeScope));
     },
   };
-}
-
-/** An agent that works in a directory above it could otherwise point it anywhere. */
-async function unmovedWorkspace(path: string): Promise<string> {
-  if ((await existingWorkspace(path)) === path) return path;
-  throw redirected(path);
-}
-
-async function existingWorkspace(path: string): Promise<string> {
-  try {
-    // The trailing slash makes a plain file fail too.
-    return await realpath(`${resolve(path)}/`);
-  } catch (cause) {
-    const message = `The workspace ${path} is not a directory that can be opened. Create it, or choose another.`;
-    throw new ProtocolError('PROVIDER_UNAVAILABLE', message, { cause });
-  }
 }
