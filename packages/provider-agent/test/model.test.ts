@@ -111,6 +111,15 @@ test('an answer that misses the schema is asked for once more, with the endpoint
   expect(schemas).toEqual([undefined, undefined, outputSchema]);
 });
 
+test('on Chat Completions no schema holds what llama.cpp cannot compile, and the tools still check it', async () => {
+  const { run, lastRequest } = await setUp();
+  const { calls } = await run([{ tool: { name: 'read', input: { path: 'a'.repeat(5000) } } }]);
+  expect(calls[0]).toMatchObject({ status: 'failed', output: expect.stringContaining('4096') });
+  const tools = JSON.stringify(lastRequest().tools);
+  expect(tools).not.toMatch(/"pattern":"|"maxLength"/);
+  expect(tools).toContain('"pattern":{"type":"string"');
+});
+
 test('it waits out minutes of 503 and a long retry-after, but gives up early on broken replies', () => {
   const delays = (failure) =>
     Array.from({ length: 100 }, (_, at) => retryDelayMs(failure, at + 1)).filter(Boolean);

@@ -1,11 +1,20 @@
 import { faultError } from '@harness-runtime/core/internal';
 import type { JsonObject, ProtocolError } from '@harness-runtime/protocol';
-import { defaultSettingsMiddleware, wrapLanguageModel } from 'ai';
+import { defaultSettingsMiddleware, type LanguageModelMiddleware, wrapLanguageModel } from 'ai';
 import { shorten } from '../shorten.ts';
 import type { Endpoint } from './endpoint.ts';
 import type { Failure } from './failure.ts';
+import { forGrammar } from './grammar-schema.ts';
 
 type LanguageModel = ReturnType<typeof wrapLanguageModel>;
+
+const FOR_GRAMMAR: LanguageModelMiddleware = {
+  transformParams: async ({ params }) => ({
+    ...params,
+    tools: forGrammar(params.tools) as typeof params.tools,
+    responseFormat: forGrammar(params.responseFormat) as typeof params.responseFormat,
+  }),
+};
 
 export interface AgentModel {
   id: string;
@@ -40,13 +49,14 @@ export function heldToSchema(model: AgentModel, schema: JsonObject): AgentModel 
 async function languageModel({ api, url: baseURL, apiKey }: Endpoint, id: string): Promise<LanguageModel> {
   if (api === 'openai-chat') {
     const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
-    return createOpenAICompatible({
+    const options = {
       name: 'endpoint',
       baseURL,
       apiKey,
       includeUsage: true,
       supportsStructuredOutputs: true,
-    })(id);
+    };
+    return wrapLanguageModel({ model: createOpenAICompatible(options)(id), middleware: FOR_GRAMMAR });
   }
   // With no key at all, a vendor's provider would send the one in the server's environment.
   const settings = { baseURL, apiKey: apiKey || 'none' };
