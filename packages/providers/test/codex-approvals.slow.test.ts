@@ -26,6 +26,7 @@ test.each([undefined, 'gpt-5.5', 'unknown-model'])(
     expect(denied.statuses).toEqual(['denied', 'denied', 'denied']);
     expect(await readdir(workspace)).toEqual([]);
     expect(lastRequest()).toContain('Not on a Friday.');
+    expect(lastRequest()).not.toContain('"type":"web_search"');
 
     const approved = await run([...steps, { plan: ['First', 'Second'] }, { think: 'Hmm.', say: 'Done.' }]);
     expect(approved).toMatchObject({ error: undefined, reply: 'Done.' });
@@ -97,8 +98,8 @@ test('a patch names every file that it really touches, and its diff applies', as
   expect(files.map((file, index) => applyPatch(index ? 'old' : 'a\nb\n', file))).toEqual(['c\nb\n', '']);
 });
 
-test('input to a shell, web search and script imports offer no way round', async () => {
-  const { open, workspace, lastRequest } = await conversation();
+test('input to a shell and script imports offer no way round', async () => {
+  const { open, workspace } = await conversation();
   const { run } = await open();
   const feed = (tty: boolean) =>
     `const shell = await tools.exec_command({ cmd: 'sh', tty: ${tty}, yield_time_ms: 250 });
@@ -107,12 +108,10 @@ test('input to a shell, web search and script imports offer no way round', async
     tool('exec', feed(true)),
     tool('exec', feed(false)),
     tool('exec', `(await import('node:fs')).writeFileSync('imported', '')`),
-    tool('exec', 'text(ALL_TOOLS.map(({ name }) => name))'),
   ]);
   expect(error).toBeUndefined();
   expect(asked).toMatchObject([{ input: { command: 'sh' } }]);
   expect(await readdir(workspace)).toEqual([]);
-  expect(lastRequest()).not.toMatch(/"web_search"|web__run/);
 });
 
 test("the workspace's AGENTS.md is read, and nothing else of it is obeyed, also on resume", async () => {

@@ -18,12 +18,14 @@ const spawn = (message, more = {}) => ({
 });
 const onlySubagents = async ({ name }) => (name === 'spawn_agent' ? { approved: true as const } : deny());
 
-test("without trust, a project's instructions and skills load, and follow no link out of it", async () => {
+test("without trust, a project's instructions, skills and prohibitions load, and follow no link out of it", async () => {
   const { open, home, workspace, lastRequest } = await conversation({
     'AGENTS.md': 'See @docs/style.md',
     'docs/style.md': 'Mention kumquats.',
     '.agents/skills/jam/SKILL.md': skillFile('jam'),
     '.agents/skills/jam/.env': 'private-value',
+    '.codex/rules/team.rules':
+      'prefix_rule(pattern = ["touch"], decision = "forbidden", justification = "Hands off.")',
   });
   await mkdir(join(home, 'private'));
   await writeFile(join(home, 'private/SKILL.md'), skillFile('private-value'));
@@ -37,8 +39,8 @@ test("without trust, a project's instructions and skills load, and follow no lin
   expect(lastRequest()).not.toContain('private-value');
 
   await writeFile(join(workspace, 'docs/style.md'), 'Mention quinces.');
-  await (await open()).run([]);
-  expect(lastRequest()).toContain('Mention quinces.');
+  expect(await (await open()).run([{ run: 'touch made' }])).toMatchObject({ error: undefined, asked: [] });
+  expect(lastRequest()).toMatch(/Mention quinces.*Hands off/);
 });
 
 test("with trust, a project's code loads, and neither the policy nor the endpoint can be got round", async () => {
@@ -112,14 +114,27 @@ test('an image and a subagent are put to the policy, and the execution waits for
   expect(lastRequest()).toContain('data:image');
 });
 
-test('web search and terminals are there when the policy allows every such call, and compaction is a notice', async () => {
+test('a terminal is there when the policy allows every command, a search is put to the policy, and compaction is a notice', async () => {
   const { open, workspace, lastRequest } = await conversation({
     '.codex/config.toml': 'model_auto_compact_token_limit = 50',
   });
-  const { run } = await open({ unrestricted: ['fetch', 'execute'], model: 'gpt-5.5' });
+  const { run } = await open({ unrestricted: ['execute'], model: 'gpt-5.5' });
   await run([tool('exec_command', { cmd: 'test -t 0 && touch terminal', tty: true })]);
   expect(await readdir(workspace)).toContain('terminal');
-  expect(lastRequest()).toContain('"web_search"');
+  const web = (input) => ({ tool: { namespace: 'web', name: 'run', input } });
+  const search = { search_query: [{ q: 'jam' }] };
+  const page = { open: [{ ref_id: 'https://jam.invalid/' }] };
+  const searched = await run([web(search), web(page), web({ ...search, ...page })], {
+    requestApproval: async ({ input }) => (input.url ? deny() : { approved: true }),
+  });
+  expect(searched.error).toBeUndefined();
+  expect(searched.asked.map(({ kind, input }) => [kind, input.url])).toEqual([
+    ['fetch', undefined],
+    ['fetch', ['https://jam.invalid/']],
+    ['fetch', ['https://jam.invalid/', null]],
+  ]);
+  // The scripted model has no search, and says so once.
+  expect(lastRequest().match(/No route for POST \/v1\/alpha\/search/g)).toHaveLength(1);
   const compacted = await (await open({ model: 'gpt-5.5', trustWorkspace: true })).run([]);
   expect(compacted.notices).toContain('CONTEXT_COMPACTED');
 });

@@ -1,6 +1,7 @@
 import { EVENT_TYPES } from '@harness-runtime/protocol';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { rulesIn } from '../src/codex/rules.ts';
 import { unwrapCommand } from '../src/codex/shell-command.ts';
 import { Translator } from '../src/codex/translator.ts';
 import { UsageMeter } from '../src/codex/usage.ts';
@@ -35,6 +36,22 @@ test.each([
   '/bin/bash -c ',
 ])('%j keeps its wrapper', (command) => {
   expect(unwrapCommand(command)).toBe(command);
+});
+
+test('of a rule file, only the rules that forbid are kept', () => {
+  const source = `# prefix_rule(pattern = ["ls"], decision = "forbidden")
+prefix_rule(pattern = ["cat"], decision = "allow")
+prefix_rule(
+    pattern = ['git', ["push", "reset"], "#1",],  # It's risky.
+    decision = "forbidden",
+    justification = "Ask first.",
+    match = [["git", "push", "#1"]],
+)
+prefix_rule(pattern = [], decision = "forbidden")
+prefix_rule(pattern = WORDS, decision = "forbidden")`;
+  expect(rulesIn(source)).toEqual([
+    'prefix_rule(pattern = ["git",["push","reset"],"#1"], decision = "forbidden", justification = "Ask first.")\n',
+  ]);
 });
 
 test('noise is ignored, and anything else that is not understood gives a notice', async () => {

@@ -9,11 +9,12 @@ import { readWorkspaceNotes } from '../shared/workspace-notes.ts';
 import { writeGate } from './gate.ts';
 import { gatedTools } from './gated-calls.ts';
 import { noProjectCode, readProjectCode } from './project.ts';
+import { forbiddingRules } from './rules.ts';
 
 export const MODEL_PROVIDER = 'endpoint';
 export const CONFIG_FILE = '.codex/config.toml';
 export const SKILLS_FOLDER = '.codex/skills';
-/** A rule here would let commands run without asking. */
+/** A rule here could let commands run without asking. */
 export const RULES_FOLDER = '.codex/rules';
 /** A subagent's file here could change how that subagent asks. */
 export const SUBAGENTS_FOLDER = '.codex/agents';
@@ -37,9 +38,10 @@ export async function writeConfig(
   { endpoint }: HarnessOptions,
   signedIn: boolean,
 ): Promise<{ codexHome: string; hasServers: boolean }> {
-  const [project, notes] = await Promise.all([
+  const [project, notes, rules] = await Promise.all([
     trustWorkspace ? readProjectCode(host) : noProjectCode(),
     readWorkspaceNotes(host, NOTE_FILES),
+    forbiddingRules(host),
   ]);
   const servers = Object.entries(project.servers).filter(([name]) => !Object.hasOwn(mcpServers, name));
   const hasServers = servers.length + Object.keys(mcpServers).length > 0;
@@ -50,6 +52,7 @@ export async function writeConfig(
   const [gate] = await Promise.all([
     writeGate(host, gatedTools(hasServers)),
     host.writeFile('.codex/AGENTS.md', notes ?? ''),
+    host.writeFile(`${RULES_FOLDER}/project.rules`, rules),
     host.writeFolder(SKILLS_FOLDER, skillTree(skills)),
     host.writeFolder(SUBAGENTS_FOLDER, roles),
     // The index names each history by its absolute path. Codex makes a new one from the histories themselves.
@@ -68,6 +71,7 @@ export async function writeConfig(
           ? { requires_openai_auth: true }
           : { base_url: endpoint?.baseUrl ?? VENDORS.openai.baseUrl }),
         wire_api: 'responses',
+        supports_standalone_web_search: true,
       },
     },
     sandbox_mode: 'danger-full-access',
@@ -79,13 +83,13 @@ export async function writeConfig(
     project_root_markers: host.repositoryRoot ? ['.git'] : [],
     // Codex's own reading follows a link to any file and no import, so the instructions come through its home.
     project_doc_max_bytes: 0,
-    // The vendor runs a search, so no single one can be put to the policy.
-    ...(!unrestricted.includes('fetch') && { web_search: 'disabled' }),
     tools: { update_plan: { enabled: true } },
     features: {
       ...Object.fromEntries(UNGOVERNED_FEATURES.map((name) => [name, false])),
       // With a terminal, `write_stdin` can type further commands into an approved shell.
       unified_exec_tty: unrestricted.includes('execute'),
+      // Otherwise the vendor would search inside the model call, where no policy can judge it.
+      standalone_web_search: true,
       default_mode_request_user_input: true,
       // A goal starts turns that nobody asked for.
       goals: false,

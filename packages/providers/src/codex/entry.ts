@@ -16,7 +16,7 @@ export const CODEX: Entry = {
   release: CODEX_RELEASE,
   modelApis: ['openai'],
   mcpTransports: ['http', 'stdio'],
-  settings: { model: {}, instructions: true, unaskedKinds: ['execute', 'fetch'] },
+  settings: { model: {}, instructions: true, unaskedKinds: ['execute'] },
   login: { args: ['login'], files: ['.codex/auth.json'] },
   workspaceCode: ['.codex/config.toml', '.codex/hooks.json', '.codex/agents'],
   capabilities: {

@@ -1,9 +1,11 @@
 import { resolve } from 'node:path';
-import type { ToolCall } from '@harness-runtime/protocol';
+import type { JsonObject, ToolCall } from '@harness-runtime/protocol';
 import { type Locator, namesOf } from '../shared/path-names.ts';
+import { isObject } from '../shared/values.ts';
 import type { GatedCall } from './messages.ts';
 
 export const SPAWN_TOOL = 'spawn_agent';
+const WEB_TOOL = 'webrun';
 
 /** Each is named like a tool of its server, so that a rule for the server covers it. */
 const RESOURCE_TOOLS = new Map([
@@ -15,7 +17,7 @@ const RESOURCE_TOOLS = new Map([
 /** As patterns. For a hook, Codex writes a tool's namespace before its name. */
 export function gatedTools(hasServers: boolean): string[] {
   const spawn = `(collaboration|multi_agent_v1)?${SPAWN_TOOL}`;
-  return ['view_image', spawn, ...(hasServers ? RESOURCE_TOOLS.keys() : [])];
+  return ['view_image', WEB_TOOL, spawn, ...(hasServers ? RESOURCE_TOOLS.keys() : [])];
 }
 
 /** The call as the policy reads it, or what to tell the model if it cannot be judged as it stands. */
@@ -24,6 +26,7 @@ export async function describeGated(
   place: Locator,
 ): Promise<ToolCall | string> {
   if (name.endsWith(SPAWN_TOOL)) return { callId, name: SPAWN_TOOL, kind: 'other', input };
+  if (name === WEB_TOOL) return { callId, name: 'web_search', kind: 'fetch', input: webInput(input) };
   if (RESOURCE_TOOLS.has(name)) {
     const server = typeof input.server === 'string' && input.server.trim();
     if (!server) return 'Call again with one `server`.';
@@ -33,4 +36,14 @@ export async function describeGated(
     return 'Call again with a plain `path`.';
   const paths = await namesOf(resolve(cwd, input.path), place);
   return { callId, name, kind: 'read', input: { path: paths[0], ...(paths.length > 1 && { paths }) } };
+}
+
+/** One call can open pages and search. What has no address is a null among the URLs, which no glob can allow. */
+function webInput({ url: _, ...input }: JsonObject): JsonObject {
+  const { open, find, response_length: _length, ...others } = input;
+  const pages = [open ?? [], find ?? []]
+    .flat()
+    .map((page) => (isObject(page) ? (page.ref_id ?? null) : null));
+  if (pages.length === 0) return input;
+  return { ...input, url: Object.keys(others).length > 0 ? [...pages, null] : pages };
 }

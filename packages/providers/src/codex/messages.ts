@@ -48,8 +48,7 @@ export const Item = z.object({
         .catch(undefined),
       error: z.object({ message: z.string() }).nullish().catch(undefined),
     }),
-    z.object({ type: z.literal('imageView'), id }),
-    z.object({ type: z.literal('webSearch'), id, query: z.string().catch('') }),
+    z.object({ type: z.literal(['imageView', 'webSearch']), id }),
     z.object({ type: z.literal('contextCompaction') }),
     z.object({ type: z.literal('subAgentActivity'), id, kind: z.string(), agentThreadId: id }),
     z.object({

@@ -191,10 +191,9 @@ export class Translator {
       case 'contextCompaction':
         return completed ? [notice('CONTEXT_COMPACTED', COMPACTED)] : [];
       case 'imageView':
-        if (!this.#calls.get(item.id)?.approved) return this.#ranUnasked('its view_image tool');
-        return completed ? this.#end(item.id, 'succeeded', '[image]') : [];
       case 'webSearch':
-        return completed ? this.#webSearch(item.id, item.query) : [];
+        if (!this.#calls.get(item.id)?.approved) return this.#ranUnasked(`its ${item.type} tool`);
+        return completed ? this.#end(item.id, 'succeeded', '') : [];
       case 'subAgentActivity':
         return !completed && item.kind === 'started' ? this.#spawned(item.id, item.agentThreadId) : [];
       case 'collabAgentToolCall':
@@ -204,12 +203,6 @@ export class Translator {
       default:
         return this.#toolItem(item, completed);
     }
-  }
-
-  #webSearch(callId: string, query: string): Events {
-    if (!this.#config.unrestricted?.includes('fetch')) return this.#ranUnasked('a web search');
-    const call: ToolCall = { callId, name: 'web_search', kind: 'fetch', input: { query } };
-    return [this.#start({ call }), ...this.#end(callId, 'succeeded', '')];
   }
 
   #spawned(callId: string, threadId: string | undefined): Events {
