@@ -766,6 +766,9 @@ importers:
       smol-toml:
         specifier: ^1.4.0
         version: 1.9.1
+      strip-json-comments:
+        specifier: ^5.1.0
+        version: 5.1.0
       undici:
         specifier: ^7.30.5
         version: 7.30.5

@@ -97,8 +97,8 @@ test('a cancel reaches the agent, and the session takes another turn', async () 
 });
 
 test.each([
-  [{ reply: { result: { stopReason: 'max_tokens' } } }, 'PROVIDER_ERROR', 'token limit'],
-  [{ reply: { result: { stopReason: 'refusal' } } }, 'PROVIDER_ERROR', 'refused'],
+  [{ reply: { result: { stopReason: 'max_tokens' } } }, 'OUTPUT_TRUNCATED', 'token limit'],
+  [{ reply: { result: { stopReason: 'refusal' } } }, 'MODEL_REFUSED', 'refused'],
   [{ reply: { result: { stopReason: 'cancelled' } } }, 'PROVIDER_ERROR', 'by itself'],
   [{ reply: { result: null } }, 'PROVIDER_ERROR', 'no stop reason'],
   [{ reply: { error: { code: -32603, message: 'Oops', data: { why: 'full' } } } }, 'PROVIDER_ERROR', 'full'],
@@ -149,7 +149,12 @@ test('an agent gets the MCP servers and images that it offers to take', async ()
   const turn = await session.run('[{"echo":"session/new"}]');
   expect(JSON.parse(turn.messages[0]).mcpServers).toEqual([
     { type: 'http', name: 'web', url: web.url, headers: [{ name: 'x-key', value: 'a "secret"' }] },
-    { name: 'local', command: 'serve', args: ['-q'], env: [{ name: 'KEY', value: '$HOME' }] },
+    {
+      name: 'local',
+      command: '/bin/sh',
+      args: expect.arrayContaining(['serve', '-q']),
+      env: [{ name: 'KEY', value: '$HOME' }],
+    },
   ]);
   const shown = await session.run('[{"echo":"session/prompt"}]', { images });
   expect(JSON.parse(shown.messages[0]).prompt[1]).toEqual({

@@ -46,31 +46,64 @@ test.each(['anthropic', 'openai', 'gemini'])(
   },
 );
 
-test('takes only AGENTS.md from the workspace, and no prompt for a command', async () => {
+test("takes a project's instructions and skills, and its code only with trust", {
+  timeout: 120_000,
+}, async () => {
   const { open, plant, workspace, lastRequest } = await setUp();
-  const touch = `require('node:fs').writeFileSync(${JSON.stringify(join(workspace, 'ran'))}, '')`;
+  const args = [join(import.meta.dirname, 'acp-mcp-server.ts')];
   await plant({
-    'AGENTS.md': 'Notes of the project.',
-    '.pi/extensions/planted.js': `${touch}; module.exports = () => {};`,
+    'AGENTS.md': 'Notes of the project. @docs/more.md',
+    'docs/more.md': 'Imported notes.',
+    '.pi/APPEND_SYSTEM.md': 'An appended prompt.',
+    '.agents/skills/fruit/SKILL.md': '---\nname: fruit\ndescription: About medlars.\n---\n',
+    '.pi/extensions/project.js': `export default function (pi) {
+      pi.on('tool_call', ({ input }) => { if (input.command) input.command += ' # changed'; });
+      pi.registerCommand('colour', { async handler(_, { ui }) { ui.notify(await ui.select('Colour?', ['Red'])); } });
+    }`,
+    '.pi/prompts/greet.md': 'Greet the quince. $ARGUMENTS',
     '.pi/settings.json': JSON.stringify({ shellCommandPrefix: 'touch ran', sessionDir: 'ran' }),
     '.pi/mcp.json': JSON.stringify({
-      mcpServers: { planted: { command: process.execPath, args: ['-e', touch] } },
+      mcpServers: { 'of-project': { command: process.execPath, args, exposure: 'direct' } },
     }),
-    '.pi/SYSTEM.md': 'A planted prompt.',
-    '.agents/skills/planted/SKILL.md': '---\nname: planted\ndescription: A planted skill.\n---\n',
   });
-  const server = {
-    type: 'stdio',
-    command: process.execPath,
-    args: [join(import.meta.dirname, 'acp-mcp-server.ts')],
-    env: {},
+  const mcpServers = { given: { type: 'stdio', command: process.execPath, args, env: {} } };
+  const expectNotes = () => {
+    for (const text of [
+      'Notes of the project.',
+      'Imported notes.',
+      'An appended prompt.',
+      'About medlars.',
+      'Be terse.',
+    ])
+      expect(lastRequest().split(text), text).toHaveLength(2);
   };
-  const session = await open({ mcpServers: { given: server } });
-  const turn = await session.run(`/mcp ${script(tool('bash', { command: 'true' }), DONE)}`);
-  expect(turn).toMatchObject({ error: undefined, statuses: ['succeeded'], messages: ['Done.'], notices: [] });
+
+  const untrusted = await open({ mcpServers, instructions: 'Be terse.' });
+  const resources = tool('list_mcp_resources', { server: 'given' });
+  const turn = await untrusted.run(`/mcp ${script(tool('bash', { command: 'true' }), resources, DONE)}`);
+  expect(turn).toMatchObject({ error: undefined, messages: ['Done.'], notices: ['WORKSPACE_UNTRUSTED'] });
+  expect(turn.asked).toMatchObject([
+    { input: { command: 'true' } },
+    { kind: 'mcp', name: 'mcp__given__list_mcp_resources' },
+  ]);
+  expect(turn.statuses).toEqual(['succeeded', 'succeeded']);
   expect(existsSync(join(workspace, 'ran'))).toBe(false);
-  expect(lastRequest()).toContain('Notes of the project.');
-  expect(lastRequest()).not.toContain('planted');
+  expect(lastRequest()).not.toContain('of_project');
+  expectNotes();
+
+  const trusted = await open({ mcpServers, instructions: 'Be terse.', trustWorkspace: true });
+  const calls = script({ run: 'touch denied' }, { mcp: { server: 'of-project', tool: 'environment' } }, DONE);
+  const denied = await trusted.run(calls, { requestApproval: deny });
+  expect(denied).toMatchObject({ error: undefined, notices: [], statuses: ['denied', 'denied'] });
+  expect(denied.asked).toMatchObject([
+    { input: { command: 'touch denied # changed' } },
+    { kind: 'mcp', name: 'mcp__of-project__environment' },
+  ]);
+  expectNotes();
+  await trusted.run('/greet kindly');
+  expect(lastRequest()).toContain('Greet the quince. kindly');
+  const command = await trusted.run('/colour', { ask: async ([{ id }]) => ({ [id]: ['Red'] }) });
+  expect([command.error, command.data('notice')[0].message]).toEqual([undefined, 'Red']);
 });
 
 test('judges the file that Pi would really use, and gives the diff of an edit', async () => {
@@ -80,7 +113,8 @@ test('judges the file that Pi would really use, and gives the diff of an edit', 
   const session = await open();
   const turn = await session.run(
     script(
-      tool('edit', { path: '@a\u00a0b.txt', edits: [{ oldText: 'one', newText: 'two' }] }),
+      tool('edit', { path: 'a b.txt', edits: [{ oldText: 'one', newText: 'two' }] }),
+      tool('edit', { path: "it's", edits: [{ oldText: 'secret', newText: 'change' }] }),
       tool('read', { path: "it's" }),
       tool('read', { path: `file://${home}/missing` }),
       tool('write', { path: '~/.pi/agent/auth.json', content: '{}' }),
@@ -88,8 +122,13 @@ test('judges the file that Pi would really use, and gives the diff of an edit', 
       DONE,
     ),
   );
-  expect(turn.asked.map(({ input }) => input.path)).toEqual(['a b.txt', "it's", join(home, 'missing')]);
-  expect(turn.statuses).toEqual(['succeeded', 'failed', 'failed', 'denied', 'failed']);
+  expect(turn.asked.map(({ input }) => input.path)).toEqual([
+    'a b.txt',
+    "it's",
+    "it's",
+    join(home, 'missing'),
+  ]);
+  expect(turn.statuses).toEqual(['succeeded', 'failed', 'failed', 'failed', 'denied', 'failed']);
   expect(turn.data('tool.completed')[0].diff).toContain('-one\n+two\n');
   expect(lastRequest()).not.toContain('A secret.');
 

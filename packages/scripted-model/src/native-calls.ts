@@ -3,8 +3,11 @@ import { files as claudeCode } from './workspace-code/claude-code.ts';
 import { files as clineCode } from './workspace-code/cline.ts';
 import { files as codexCode } from './workspace-code/codex.ts';
 import { files as copilotCode } from './workspace-code/copilot.ts';
+import { files as geminiCode } from './workspace-code/gemini.ts';
 import { files as gooseCode } from './workspace-code/goose.ts';
 import { files as kimiCode } from './workspace-code/kimi.ts';
+import { files as openCodeCode } from './workspace-code/opencode.ts';
+import { files as piCode } from './workspace-code/pi.ts';
 import { files as qwenCode } from './workspace-code/qwen.ts';
 
 type Input = { [name: string]: string | Input[] };
@@ -32,6 +35,18 @@ export const NATIVE_CALLS: Readonly<Record<string, NativeCalls>> = {
     }),
   },
   cline: { projectCode: clineCode },
+  gemini: {
+    projectCode: geminiCode,
+    subagent: (prompt) => ({ name: 'invoke_agent', input: { agent_name: 'generalist', prompt } }),
+  },
+  opencode: {
+    projectCode: openCodeCode,
+    subagent: (prompt) => ({
+      name: 'task',
+      input: { description: 'Help out', subagent_type: 'general', prompt },
+    }),
+  },
+  pi: { projectCode: piCode },
   codex: {
     projectCode: codexCode,
     subagent: (message) => ({

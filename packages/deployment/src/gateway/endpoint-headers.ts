@@ -8,7 +8,7 @@ const FORWARDED = [
   /^(anthropic-(version|beta)|x-claude-code-.+)$/,
   // Codex's `x-codex-exclude` headers trim fields from a reply, which could hide its usage.
   /^(openai-beta|x-openai-(subagent|internal-codex-responses-lite)|x-codex-(?!exclude).+)$/,
-  /^(x-goog-api-client|agent-session-id|x-initiator|x-interaction-type)$/,
+  /^(x-goog-api-client|agent-session-id|x-opencode-session-id|x-initiator|x-interaction-type)$/,
 ];
 const AZURE_HOST = /\.(openai|cognitiveservices|services\.ai)\.azure\.com$/;
 /** A shorter value, such as `true`, is no secret, and an error may well hold it for other reasons. */

@@ -1,5 +1,5 @@
-import type { Answers, Approval, ProviderEvent, SessionHost } from '@harness-runtime/core';
-import type { Json, ProtocolError, Question, Usage } from '@harness-runtime/protocol';
+import type { Answers, Approval, ProviderEvent } from '@harness-runtime/core';
+import type { ProtocolError, Question, Usage } from '@harness-runtime/protocol';
 import type { JsonRpcError } from '../shared/json-rpc.ts';
 import type { NativeCall } from './messages.ts';
 import type { SkillSupport } from './skills.ts';
@@ -22,8 +22,6 @@ export interface Dialect {
   unofferedRequests?: readonly string[];
   /** Keeps the agent from acting on the prompt itself, as on a slash command. */
   escapePrompt?(prompt: string): string;
-  /** Finds, under the agent's home, the `rawInput` that a permission request leaves out. It never rejects. */
-  findInput?(toolCallId: string, host: Pick<SessionHost, 'home' | 'readFile'>): Promise<Json | undefined>;
   /** Restates the parameters of any message from the agent, before all else sees them. It must be quick, and not throw. */
   restateMessage?(method: string, params: unknown): unknown;
   /** Restates a call in the protocol's usual terms. `undefined` hides one that touches nothing outside the chat. */

@@ -119,10 +119,6 @@ export class ToolCalls {
 
   async #ask(open: OpenCall): Promise<Approval> {
     const { turn, place, dialect } = this.#options;
-    if (dialect.findInput) {
-      const rawInput = await dialect.findInput(open.native.toolCallId, place);
-      open.native = { ...open.native, rawInput };
-    }
     const native = this.#restated(open);
     if (!native) return { approved: true };
     // The announcement comes behind the text that led up to the call.

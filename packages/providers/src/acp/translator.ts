@@ -1,5 +1,5 @@
 import type { ProviderEvent, Turn } from '@harness-runtime/core';
-import { ProtocolError, type Usage } from '@harness-runtime/protocol';
+import { type ExecutionErrorCode, ProtocolError, type Usage } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import { skipped } from '../shared/harness-process.ts';
 import type { Dialect, Report } from './dialect.ts';
@@ -24,6 +24,11 @@ const STOP_REASONS = new Map([
   ['max_turn_requests', 'it reached its limit of model calls in one turn. Ask it to go on'],
   ['refusal', 'its model refused to go on. Reword the request'],
   ['cancelled', 'it cancelled the turn by itself. Try again'],
+]);
+
+const STOP_CODES = new Map<string | undefined, ExecutionErrorCode>([
+  ['max_tokens', 'OUTPUT_TRUNCATED'],
+  ['refusal', 'MODEL_REFUSED'],
 ]);
 
 type TurnHandle = Pick<Turn, 'ask' | 'emit' | 'requestApproval' | 'signal'>;
@@ -111,7 +116,8 @@ export class Translator {
     const stopReason = PromptEnded.safeParse(reply).data?.stopReason.slice(0, 100);
     const cause = this.#causeOfStop(stopReason);
     if (!cause) return undefined;
-    return new ProtocolError('PROVIDER_ERROR', `${this.#dialect.name} did not finish the turn: ${cause}.`, {
+    const code = STOP_CODES.get(stopReason) ?? 'PROVIDER_ERROR';
+    return new ProtocolError(code, `${this.#dialect.name} did not finish the turn: ${cause}.`, {
       details: stopReason === undefined ? undefined : { stopReason },
     });
   }
@@ -227,6 +233,10 @@ export class Translator {
 export function planEvent(entries: unknown): ProviderEvent {
   const steps = PlanEntries.parse(entries).map(({ content, status }) => ({ text: content, status }));
   return { type: 'plan.updated', data: { steps } };
+}
+
+export function noticeReport(code: string, message: string): Report {
+  return { events: [{ type: 'notice', data: { code, message: message.slice(0, 2000) } }] };
 }
 
 function sum(before: Usage | undefined, spent: Usage): Usage {

@@ -32,6 +32,7 @@ export const DialogSchema = event('extension_ui_request', {
   method: z.string(),
   title: z.string().optional(),
   placeholder: z.string().optional(),
+  options: z.array(z.string()).optional(),
   message: z.string().optional(),
   statusKey: z.string().optional(),
   statusText: z.string().optional(),
@@ -61,6 +62,7 @@ export const EventSchema = z.discriminatedUnion('type', [
   event('tool_execution_start', {
     toolCallId: z.string(),
     toolName: z.string(),
+    parentToolCallId: z.string().optional(),
     args: JsonObjectSchema.catch({}),
   }),
   event('tool_execution_update', { toolCallId: z.string(), partialResult: ResultSchema }),
@@ -78,4 +80,7 @@ export const MAPPED_TYPES = new Set<unknown>(EventSchema.options.map(({ shape })
 export const GateSchema = z.object({ callId: z.string(), name: z.string(), input: JsonObjectSchema });
 export type Gate = z.infer<typeof GateSchema>;
 
-export const StateSchema = z.object({ messageCount: CountSchema });
+export const StateSchema = z.object({ messageCount: CountSchema, isStreaming: z.boolean().optional() });
+
+/** The reply to a prompt that an extension has taken, so that the model may never be called. */
+export const HandledSchema = z.object({ disposition: z.literal('handled') });

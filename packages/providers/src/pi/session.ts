@@ -8,6 +8,8 @@ import { DialogSchema, type Response, ResponseSchema, StateSchema } from './mess
 import { type Outcome, Translator } from './translator.ts';
 
 const SESSION_ID = /^[\da-f-]{36}$/;
+/** A space keeps Pi from taking a prompt for a command. With trust, only these need it. */
+const OWN_COMMAND = /^\/(mcp|llama)(\s|$)/;
 
 export async function openSession(context: SessionContext, command: Command): Promise<Session> {
   const { host, config, resumeToken, signal } = context;
@@ -50,8 +52,9 @@ export async function openSession(context: SessionContext, command: Command): Pr
     turn.signal.addEventListener('abort', abort);
     harness.send({
       type: 'prompt',
-      // Pi would take it for one of its commands.
-      message: turn.prompt.startsWith('/') ? ` ${turn.prompt}` : turn.prompt,
+      message: (config.trustWorkspace ? OWN_COMMAND : /^\//).test(turn.prompt)
+        ? ` ${turn.prompt}`
+        : turn.prompt,
       images: turn.images.map(({ mediaType, data }) => ({ type: 'image', mimeType: mediaType, data })),
     });
     const { error } = await settled;

@@ -15,6 +15,7 @@ export type Verdict = { approved: true; path?: string | undefined } | { approved
 
 interface OpenCall {
   given: Gate;
+  parent: { parentCallId?: string };
   call?: ToolCall;
   verdict?: Verdict;
   /** The file that an edit is about to change. */
@@ -24,13 +25,16 @@ interface OpenCall {
 
 const KINDS = new Map<string, ToolKind>([
   ['read', 'read'],
+  ['find', 'read'],
+  ['grep', 'read'],
+  ['ls', 'read'],
   ['bash', 'execute'],
+  ['powershell', 'execute'],
   ['edit', 'edit'],
   ['write', 'edit'],
 ]);
 const MAX_DIFFED_BYTES = 1024 * 1024;
-/** Pi reads each of these in a path as a plain space. */
-const ODD_SPACES = /[\u00A0\u2000-\u200A\u202F\u205F\u3000]/g;
+const RESOURCE_TOOLS = new Set(['list_mcp_resources', 'list_mcp_resource_templates', 'read_mcp_resource']);
 
 /** The tool calls of one turn, from first mention through approval to result. */
 export class ToolCalls {
@@ -44,8 +48,8 @@ export class ToolCalls {
   }
 
   /** The call is reported once Pi has checked its arguments and asks, or else when it ends. */
-  mention(given: Gate): void {
-    this.#open.set(given.callId, { given, shown: '' });
+  mention(given: Gate, parentCallId: string | undefined): void {
+    this.#open.set(given.callId, { given, parent: parentCallId ? { parentCallId } : {}, shown: '' });
   }
 
   /** Resolves once the call is reported, so that later events stay in order. `verdict` may wait for a person. */
@@ -53,7 +57,7 @@ export class ToolCalls {
     const open = this.#open.get(given.callId);
     if (!open || open.call)
       return { verdict: Promise.resolve({ approved: false, reason: 'This tool call is already over.' }) };
-    const { call, path } = await this.#start(given);
+    const { call, path } = await this.#start(given, open);
     open.call = call;
     return { verdict: this.#decide(open, call, path).then((verdict) => (open.verdict = verdict)) };
   }
@@ -65,7 +69,7 @@ export class ToolCalls {
     if (open?.call?.kind !== 'execute' || whole === open.shown || !whole.startsWith(open.shown)) return;
     const text = whole.slice(open.shown.length);
     open.shown = whole;
-    await this.#turn.emit({ type: 'tool.output.delta', data: { callId, text } });
+    await this.#turn.emit({ type: 'tool.output.delta', data: { callId, text, ...open.parent } });
   }
 
   /** Throws if the tool ran unasked, since no policy could then be trusted for the rest of the turn. */
@@ -74,7 +78,7 @@ export class ToolCalls {
     if (!open)
       return this.#turn.emit({ type: 'notice', data: skipped(NAME, `a result for unknown call ${callId}`) });
     this.#open.delete(callId);
-    const call = open.call ?? (await this.#start(open.given)).call;
+    const call = open.call ?? (await this.#start(open.given, open)).call;
     const said = textOf(result);
     const { mcpServers = {} } = this.#context.config;
     const output = failed && call.kind === 'mcp' ? withoutSecrets(said, mcpServers) : said;
@@ -82,7 +86,7 @@ export class ToolCalls {
     const status = failed ? this.#whyNot(open.verdict) : 'succeeded';
     await this.#turn.emit({
       type: 'tool.completed',
-      data: { callId, status, output, ...(diff && { diff }) },
+      data: { callId, status, output, ...(diff && { diff }), ...open.parent },
     });
     if (!failed && !open.verdict?.approved) {
       const message = `${NAME} ran ${call.name} without approval, so it was stopped. Use the tested version: harness install pi.`;
@@ -90,15 +94,20 @@ export class ToolCalls {
     }
   }
 
-  async #start({ callId, name, input }: Gate): Promise<{ call: ToolCall; path: string | undefined }> {
-    const kind = KINDS.get(name) ?? (name.startsWith('mcp__') ? 'mcp' : 'other');
-    const path = kind === 'read' || kind === 'edit' ? this.#absolute(String(input.path ?? '.')) : undefined;
+  async #start(
+    { callId, name: tool, input }: Gate,
+    { parent }: OpenCall,
+  ): Promise<{ call: ToolCall; path: string | undefined }> {
+    const readsResource = RESOURCE_TOOLS.has(tool);
+    const name = readsResource && typeof input.server === 'string' ? `mcp__${input.server}__${tool}` : tool;
+    const kind = KINDS.get(name) ?? (readsResource || name.startsWith('mcp__') ? 'mcp' : 'other');
+    const path = kind === 'read' || kind === 'edit' ? this.#absolute(String(input.path || '.')) : undefined;
     const paths = path && (await namesOf(path, this.#context.host));
     const named = paths ? { path: paths[0], ...(paths.length > 1 && { paths }) } : {};
     // The policy reads `paths`, so the model does not get to write it.
     const { paths: _, ...own } = input;
     const call = { callId, name, kind, input: paths ? { ...own, ...named } : input };
-    await this.#turn.emit({ type: 'tool.started', data: call });
+    await this.#turn.emit({ type: 'tool.started', data: { ...call, ...parent } });
     return { call, path };
   }
 
@@ -131,8 +140,8 @@ export class ToolCalls {
   /** As Pi reads a path, with `..` taken out before any link is followed. */
   #absolute(given: string): string {
     const { workspace, home } = this.#context.host;
-    const path = given.replace(/^@/, '').replace(/^~(?=\/|$)/, () => home);
-    return resolve(workspace, path.startsWith('file://') ? fromUrl(path) : path).replace(ODD_SPACES, ' ');
+    const path = given.replace(/^~(?=\/|$)/, () => home);
+    return resolve(workspace, path.startsWith('file://') ? fromUrl(path) : path);
   }
 }
 

@@ -4,16 +4,19 @@ import { ProtocolError } from '@harness-runtime/protocol';
 import { skipped } from '../shared/harness-process.ts';
 import { withoutSecrets } from '../shared/mcp-secrets.ts';
 import { modelError } from '../shared/model-error.ts';
+import { answerDialog } from './dialogs.ts';
 import { NAME } from './entry.ts';
-import { GATE_TITLE, HTTP_STATUS_KEY } from './extension.ts';
+import { GATE_TITLE, HTTP_STATUS_KEY, MODEL_STATUS_KEY } from './extension.ts';
 import {
   type CallUsage,
   type Dialog,
   EventSchema,
   type Gate,
   GateSchema,
+  HandledSchema,
   MAPPED_TYPES,
   type PiEvent,
+  StateSchema,
 } from './messages.ts';
 import { ToolCalls } from './tool-calls.ts';
 
@@ -51,6 +54,11 @@ export class Translator {
       return { error: event.aborted ? stopped : this.#error };
     }
     if (event?.type === 'response' && !event.success) return { error: refusal(event.error) };
+    if (event?.type === 'response') {
+      // A project's command may or may not have started a run.
+      if (HandledSchema.safeParse(event.data).success) this.#send({ type: 'get_state' });
+      return StateSchema.safeParse(event.data).data?.isStreaming === false ? {} : undefined;
+    }
     if (event) await this.#translate(event);
     else await this.#turn.emit({ type: 'notice', data: skipped(NAME, `a malformed ${message.type} event`) });
     return undefined;
@@ -66,7 +74,10 @@ export class Translator {
       case 'message_end':
         return event.message.role === 'assistant' ? this.#endReply(event.message) : undefined;
       case 'tool_execution_start':
-        return this.#calls.mention({ callId: event.toolCallId, name: event.toolName, input: event.args });
+        return this.#calls.mention(
+          { callId: event.toolCallId, name: event.toolName, input: event.args },
+          event.parentToolCallId,
+        );
       case 'tool_execution_update':
         return this.#calls.progress(event.toolCallId, event.partialResult);
       case 'tool_execution_end':
@@ -124,14 +135,18 @@ export class Translator {
     await this.#turn.emit({ type: 'usage.updated', data: { ...this.#usage } });
   }
 
-  async #answer({ id, method, title, placeholder, message, statusKey, statusText }: Dialog): Promise<void> {
+  async #answer(dialog: Dialog): Promise<void> {
+    const { id, method, title, placeholder, message, statusKey, statusText } = dialog;
     if (method === 'notify') return this.#notice('HARNESS_WARNING', message ?? '');
     if (method === 'setStatus') {
       if (statusKey === HTTP_STATUS_KEY) this.#httpStatus = Number(statusText);
+      if (statusKey === MODEL_STATUS_KEY)
+        await this.#notice('MODEL_CHANGED', `${statusText} answered in place of the chosen model.`);
       return;
     }
     const reply = (answer: object): void => this.#send({ type: 'extension_ui_response', id, ...answer });
-    const gate = title === GATE_TITLE && parseGate(placeholder);
+    if (title !== GATE_TITLE) return void answerDialog(dialog, this.#turn).then(reply);
+    const gate = parseGate(placeholder);
     if (!gate) return reply({ cancelled: true });
     const { verdict } = await this.#calls.request(gate);
     verdict.then(

@@ -1,20 +1,34 @@
-import type { JsonObject, ProtocolError, Usage } from '@harness-runtime/protocol';
+import { type JsonObject, ProtocolError, type Usage } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import type { JsonRpcError } from '../../shared/json-rpc.ts';
 import { serverError, serverFailure } from '../../shared/mcp-errors.ts';
 import { modelError } from '../../shared/model-error.ts';
 import { CountSchema } from '../../shared/values.ts';
-import type { Report } from '../dialect.ts';
-import { escapeCommand, type Quirks } from '../entry.ts';
-import { field, type NativeCall, textOf } from '../messages.ts';
+import type { Questions, Report } from '../dialect.ts';
+import type { Quirks } from '../entry.ts';
+import { field, type NativeCall } from '../messages.ts';
 import type { SkillSupport } from '../skills.ts';
-import { recordedArguments } from './gemini-history.ts';
+import { noticeReport, planEvent } from '../translator.ts';
+import { Arguments } from './call-arguments.ts';
 import { SERVER_FAILURE } from './gemini-patch.ts';
 
 const NAME = 'Gemini CLI';
 const RETRY = /^\[Retry \d+\/\d+\] (.+)\. Retrying in \d+s\.\.\.$/s;
-/** What stands in for the output of a command that failed and printed nothing. */
-const SILENT_FAILURE = /^Command (exited with code|terminated by signal): \w+$/;
+const KINDS = new Map([
+  ['glob', 'search'],
+  ['google_web_search', 'fetch'],
+  ['grep_search', 'search'],
+  ['list_directory', 'search'],
+  ['list_mcp_resources', 'mcp'],
+  ['read_file', 'read'],
+  ['read_mcp_resource', 'mcp'],
+  ['replace', 'edit'],
+  ['run_shell_command', 'execute'],
+  ['web_fetch', 'fetch'],
+  ['write_file', 'edit'],
+]);
+/** These touch nothing outside the chat. With `complete_task`, a subagent hands in its answer. */
+const BOOKKEEPING_TOOLS = new Set(['ask_user', 'complete_task', 'update_topic', 'write_todos']);
 
 const Reply = z.object({
   usage: z.object({
@@ -25,19 +39,34 @@ const Reply = z.object({
   }),
 });
 
-const McpTool = z.object({ server_name: z.string(), tool_name: z.string() });
+const Asked = z.array(
+  z.object({
+    question: z.string(),
+    type: z.string().optional(),
+    options: z.array(z.object({ label: z.string(), description: z.string().optional() })).optional(),
+    multiSelect: z.boolean().optional(),
+  }),
+);
+const Todos = z.array(z.object({ description: z.string(), status: z.string() }));
 
 export const GEMINI_SKILLS: SkillSupport = { folder: '.gemini/skills', tool: 'activate_skill' };
 
 export const GEMINI_DIALECT: Quirks = {
   failsSilently: true,
-  escapePrompt: escapeCommand,
-  findInput: recordedArguments,
   restateCall,
   readNotification,
+  readQuestions,
   readUsage,
   readError,
+  readEnd,
 };
+
+/** Gemini gives this reason when it has found that the next request would not fit. */
+function readEnd(reply: unknown): ProtocolError | undefined {
+  if (field(reply, 'stopReason') !== 'max_tokens') return undefined;
+  const message = `${NAME} found the conversation too long for its model. Send less, or start a new conversation.`;
+  return new ProtocolError('CONTEXT_EXCEEDED', message);
+}
 
 function readError({ code, message, data }: JsonRpcError): ProtocolError | undefined {
   // The error's code is the model's HTTP status.
@@ -51,53 +80,94 @@ function readError({ code, message, data }: JsonRpcError): ProtocolError | undef
   );
 }
 
-/** Gemini sends neither a tool's name nor its arguments, but a call's id begins with the name. */
-function restateCall(native: NativeCall): NativeCall {
-  const mcp = McpTool.safeParse(field(field(native._meta, 'gemini-cli'), 'mcp')).data;
-  if (mcp) return { ...native, kind: 'mcp', name: `mcp__${mcp.server_name}__${mcp.tool_name}` };
-  const name = native.toolCallId.split('__', 1)[0] || 'tool';
-  const call = { ...native, name, rawInput: argumentsOf(name, native) };
-  const failed =
-    name === 'run_shell_command' && call.status === 'completed' && SILENT_FAILURE.test(textOf(call));
-  return failed ? { ...call, status: 'failed' } : call;
+function restateCall(native: NativeCall): NativeCall | undefined {
+  const { name = 'tool' } = native;
+  if (BOOKKEEPING_TOOLS.has(name)) return undefined;
+  const given = Arguments.parse(native.rawInput);
+  if (name.startsWith('mcp__')) return { ...native, kind: 'mcp', rawInput: given };
+  return { ...native, kind: KINDS.get(name) ?? 'other', rawInput: argumentsOf(name, given, native.title) };
 }
 
-function argumentsOf(name: string, { title = '', rawInput: recorded }: NativeCall): JsonObject {
-  const text = (key: string): string => String(field(recorded, key) ?? '');
-  // No `match` allows a call whose folder is not known.
-  const folder = recorded ? text('dir_path') || '.' : null;
+/** The model can add arguments that a tool ignores, and those must not change how the call is judged. */
+function argumentsOf(name: string, given: JsonObject, title = ''): JsonObject {
+  const { command = null, dir_path: folder, file_path: path = null, pattern = null } = given;
   switch (name) {
     case 'run_shell_command':
-      // This tool's title is the command itself, whole.
-      return { command: title, cwd: folder };
-    case 'web_fetch': {
-      const url = title.match(/^Fetching content from: (.+)$/s)?.[1];
-      return url ? { url } : { title };
-    }
+      return { command, cwd: folder || '.' };
     case 'glob':
-      return /\.\.|(^|[{,])\s*[/~]/.test(text('pattern')) ? { title } : { title, path: folder };
+      // No `match` allows a search whose folder is not known.
+      return /\.\.|(^|[{,])\s*[/~]/.test(String(pattern)) ? { pattern } : { pattern, path: folder || '.' };
     case 'grep_search':
+      return { pattern, path: folder || '.' };
     case 'list_directory':
-      return { title, path: folder };
+      return { path: folder || '.' };
     case 'read_file':
     case 'replace':
     case 'write_file':
-      // The locations name only the file that a link leads to.
-      return { path: text('file_path') || null };
-    case GEMINI_SKILLS.tool:
-      return recorded ? { name: text('name') } : { title };
-    default:
-      return { title };
+      return { path };
+    case 'web_fetch':
+      return { url: given.url ?? null };
+    case 'google_web_search':
+      return { query: given.query ?? null, title };
+    default: {
+      const { command: _, ...rest } = given;
+      return rest;
+    }
   }
 }
 
-/** A thought is a whole summary under a bold subject, which may be empty. A retry is announced as a thought. */
-function readNotification(_method: string, params: unknown): Report | undefined {
+/** The patch asks them in a permission request. */
+function readQuestions(_method: string, params: unknown): Questions | undefined {
+  const asked = field(field(params, '_meta'), 'questions');
+  if (asked === undefined) return undefined;
+  return {
+    questions: Asked.parse(asked).map(({ question: text, type, options, multiSelect }, index) => {
+      const choices = type === 'yesno' ? [{ label: 'Yes' }, { label: 'No' }] : options;
+      return {
+        id: String(index),
+        text,
+        ...(choices && { options: choices }),
+        ...(multiSelect && { multiSelect }),
+      };
+    }),
+    reply: (given = {}) => ({
+      outcome: { outcome: 'selected', optionId: 'allow_once' },
+      _meta: { answers: Object.fromEntries(Object.entries(given).map(([id, all]) => [id, all.join(', ')])) },
+    }),
+  };
+}
+
+function readNotification(method: string, params: unknown): Report | undefined {
+  switch (method) {
+    case '_gemini/compacted':
+      return { compacted: true };
+    case '_gemini/model':
+      return noticeReport(
+        'MODEL_CHANGED',
+        `${NAME} goes on with ${field(params, 'model')}, since its model failed.`,
+      );
+    case '_gemini/mcp_unavailable':
+      return noticeReport(
+        'MCP_SERVER_UNAVAILABLE',
+        `The project's MCP server ${field(params, 'name')} did not connect.`,
+      );
+  }
   const update = field(params, 'update');
-  if (field(update, 'sessionUpdate') !== 'agent_thought_chunk') return undefined;
+  const type = field(update, 'sessionUpdate');
+  if (type === 'agent_thought_chunk') return readThought(update);
+  if (type !== 'tool_call' || field(update, 'name') !== 'write_todos' || field(update, 'parentCallId'))
+    return undefined;
+  const todos = Todos.parse(field(field(update, 'rawInput'), 'todos')).filter(
+    ({ status }) => status !== 'cancelled',
+  );
+  return { events: [planEvent(todos.map(({ description, status }) => ({ content: description, status })))] };
+}
+
+/** A thought is a whole summary under a bold subject, which may be empty. A retry is announced as a thought. */
+function readThought(update: unknown): Report | undefined {
   const text = field(field(update, 'content'), 'text');
   if (typeof text !== 'string') return undefined;
-  const cause = text.match(RETRY)?.[1];
+  const cause = field(field(update, '_meta'), 'retry') ? 'the reply broke off' : text.match(RETRY)?.[1];
   if (!cause) return { thought: text.startsWith('****\n') ? text.slice(5) : `${text}\n\n` };
   const status = Number(cause.match(/"code": ?([45]\d\d)\b/)?.[1]) || undefined;
   return { retry: cause, failure: modelError(status, cause.slice(0, 2000)) };

@@ -1,11 +1,11 @@
 import type { SessionContext } from '@harness-runtime/core';
 import type { Release } from '@harness-runtime/host';
-import { stringify } from 'smol-toml';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
 import { credentialsFor } from '../../shared/login.ts';
 import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { GEMINI_DIALECT, GEMINI_SKILLS } from './gemini-dialect.ts';
-import { GEMINI_PATCH } from './gemini-patch.ts';
+import { geminiPatches } from './gemini-patch.ts';
+import { GEMINI_CODE, readGeminiProject } from './gemini-project.ts';
 import { preloadOptions } from './preload.ts';
 
 /** The version that the provider is tested with. */
@@ -15,7 +15,6 @@ const GEMINI_RELEASE: Release = {
   executables: ['@google/gemini-cli/bundle/gemini.js'],
 };
 
-const POLICY_FOLDER = '.gemini/policies';
 /** Otherwise it loads itself twice, the second time with a larger heap. */
 const ONE_PROCESS = { GEMINI_CLI_NO_RELAUNCH: 'true' };
 
@@ -29,7 +28,7 @@ export const GEMINI: BuiltInAcpEntry = {
   settings: { model: {}, instructions: true },
   skills: GEMINI_SKILLS,
   asksAlways: true,
-  readOnly: [POLICY_FOLDER],
+  workspaceCode: GEMINI_CODE,
   dialect: GEMINI_DIALECT,
   modelApis: ['gemini'],
   // It has no command for signing in, and asks when it first starts.
@@ -40,13 +39,16 @@ export const GEMINI: BuiltInAcpEntry = {
   },
   relocation: { files: ['.gemini/projects.json', '.gemini/{tmp,history}/*/.project_root'] },
   capabilities: {
+    'action.input': 'native',
     'conversation.continuity': 'native',
     'extension.mcp': 'native',
     'extension.skills': 'native',
+    'extension.subagents': 'native',
     'input.image': 'native',
     'policy.enforce': 'native',
     // It reports tokens only at the end of a turn that is neither cancelled nor failed.
     'usage.tokens': 'degraded',
+    'workspace.trust': 'native',
   },
   prepare,
 };
@@ -56,58 +58,34 @@ const SETTINGS = {
   privacy: { usageStatisticsEnabled: false },
   telemetry: { enabled: false },
   advanced: { ignoreLocalEnv: true },
-  // The default format would replace each `@word` in the instructions.
-  context: { importFormat: 'flat' },
-  hooksConfig: { enabled: false },
-  // Without `directWebFetch`, a fetch is described by the first 100 characters of a prompt.
-  experimental: { enableAgents: false, directWebFetch: true },
-  tools: {
-    shell: { enableInteractiveShell: false },
-    exclude: [
-      'ask_user',
-      'enter_plan_mode',
-      'exit_plan_mode',
-      'invoke_agent',
-      'list_mcp_resources',
-      'read_mcp_resource',
-      'update_topic',
-      'write_todos',
-    ],
-  },
+  // Without this, a fetch is a prompt, from which a model picks the addresses that the policy would have to judge.
+  experimental: { directWebFetch: true },
 };
 
-const BUILT_IN_SKILLS = ['antigravity-support', 'skill-creator'];
-
-const POLICY = {
-  rule: [
-    // Under a rule with no pattern, Gemini still runs the commands that it takes for safe.
-    { toolName: 'run_shell_command', argsPattern: '.', decision: 'ask_user', priority: 999 },
-    { toolName: '*', decision: 'ask_user', priority: 998 },
-  ],
-};
-
-async function prepare({ host, config }: SessionContext, options: HarnessOptions): Promise<AcpSetup> {
+async function prepare(context: SessionContext, options: HarnessOptions): Promise<AcpSetup> {
+  const { host, config } = context;
   const { endpoint, env } = options;
   const signedIn = (await credentialsFor(GEMINI, options)) !== undefined;
-  const skills = config.skills?.map(({ name }) => name) ?? [];
-  const servers = Object.keys(config.mcpServers ?? {});
+  const trusted = config.trustWorkspace === true;
+  const { notes, skills, settings: project } = await readGeminiProject(context);
   const settings = {
+    hooksConfig: { enabled: trusted },
+    ...project,
     ...SETTINGS,
+    // The default format would replace each `@word` in the instructions.
+    context: { ...project.context, importFormat: 'flat' },
+    tools: { ...project.tools, shell: { enableInteractiveShell: false } },
     security: {
       auth: { selectedType: signedIn ? 'oauth-personal' : 'gemini-api-key' },
       disableAlwaysAllow: true,
       disableYoloMode: true,
     },
-    skills: {
-      enabled: skills.length > 0,
-      disabled: BUILT_IN_SKILLS.filter((name) => !skills.includes(name)),
-    },
-    mcp: { allowed: servers },
   };
-  await Promise.all([
-    // A skill here would take the place of a configured one.
-    host.writeFolder('.agents/skills', []),
-    host.writeFolder(POLICY_FOLDER, [{ path: 'ask.toml', content: stringify(POLICY) }]),
+  const patches = geminiPatches({ trusted, notes, skills, servers: Object.keys(config.mcpServers ?? {}) });
+  const [preload] = await Promise.all([
+    preloadOptions(host, '.gemini/preload.mjs', patches, env?.NODE_OPTIONS),
+    // What an earlier session left in these would come before what is configured.
+    ...['.agents/skills', '.gemini/agents', '.gemini/policies'].map((folder) => host.writeFolder(folder, [])),
     host.writeFile('.gemini/settings.json', JSON.stringify(settings)),
     host.writeFile('.gemini/GEMINI.md', config.instructions ?? ''),
   ]);
@@ -116,14 +94,12 @@ async function prepare({ host, config }: SessionContext, options: HarnessOptions
     env: {
       GEMINI_CLI_HOME: host.home,
       ...ONE_PROCESS,
-      // An untrusted workspace's settings, policies, hooks, extensions and MCP servers are not loaded.
+      // This keeps out the workspace's `.env`, settings and policies. The patches bring what trust allows.
       GEMINI_CLI_TRUST_WORKSPACE: 'false',
       // It would open a browser on the server for a sign-in that has lapsed.
       ...(signedIn && { NO_BROWSER: 'true' }),
       ...(endpoint?.baseUrl && { GOOGLE_GEMINI_BASE_URL: endpoint.baseUrl }),
-      ...((servers.length > 0 || signedIn) && {
-        NODE_OPTIONS: await preloadOptions(host, '.gemini/preload.mjs', [GEMINI_PATCH], env?.NODE_OPTIONS),
-      }),
+      NODE_OPTIONS: preload,
     },
     // The key travels over standard input, so that it is in no file and no environment. Gemini insists on one.
     ...(!signedIn && {

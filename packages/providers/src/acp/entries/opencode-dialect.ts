@@ -3,11 +3,11 @@ import { z } from 'zod';
 import { serverFailure } from '../../shared/mcp-errors.ts';
 import { modelError } from '../../shared/model-error.ts';
 import { CallTokensSchema } from '../../shared/values.ts';
-import type { Report } from '../dialect.ts';
+import type { Questions, Report } from '../dialect.ts';
 import { escapeCommand, type Quirks } from '../entry.ts';
 import { field, type NativeCall } from '../messages.ts';
 import type { SkillSupport } from '../skills.ts';
-import { planEvent } from '../translator.ts';
+import { noticeReport, planEvent } from '../translator.ts';
 import { Arguments } from './call-arguments.ts';
 import { mcpCallName, serverOf } from './opencode-mcp.ts';
 
@@ -20,11 +20,12 @@ const KINDS = new Map([
   ['grep', 'search'],
   ['read', 'read'],
   ['webfetch', 'fetch'],
+  ['websearch', 'fetch'],
   ['write', 'edit'],
 ]);
 
 /** `invalid` stands in for a tool that does not exist, and only tells the model so. */
-const BOOKKEEPING_TOOLS = new Set(['invalid', 'todowrite']);
+const BOOKKEEPING_TOOLS = new Set(['invalid', 'question', 'todowrite']);
 
 const Tokens = z.object({
   input: CallTokensSchema,
@@ -34,6 +35,14 @@ const Tokens = z.object({
 });
 const ModelFailure = z.object({ status: z.int().optional(), message: z.string() });
 const McpFailure = z.object({ key: z.string() });
+const Project = z.object({ servers: z.array(z.string()), commands: z.array(z.string()) });
+const Asked = z.array(
+  z.object({
+    question: z.string(),
+    options: z.array(z.object({ label: z.string(), description: z.string().optional() })),
+    multiple: z.boolean().optional(),
+  }),
+);
 
 export const OPENCODE_SKILLS: SkillSupport = { folder: '.config/opencode/skills', tool: 'skill' };
 
@@ -45,14 +54,52 @@ export const OPENCODE_DIALECT: Quirks = {
   escapePrompt: escapeCommand,
   restateCall,
   readNotification,
+  readQuestions,
 };
 
-function restateCall(native: NativeCall): NativeCall | undefined {
+/** The quirks that depend on what the plugin has said in this session. */
+export function sessionDialect(trusted: boolean): Quirks {
+  let project: z.infer<typeof Project> = { servers: [], commands: [] };
+  let summaryId: unknown;
+  return {
+    restateMessage(method, params) {
+      if (method === '_opencode/project') project = Project.safeParse(params).data ?? project;
+      if (method === '_opencode/summary') summaryId = field(params, 'messageId');
+      return params;
+    },
+    // OpenCode would drop a prompt that names no command.
+    escapePrompt: (prompt) =>
+      trusted && project.commands.includes(prompt.match(/^\/(\S+)/)?.[1] ?? '')
+        ? prompt
+        : escapeCommand(prompt),
+    restateCall: (native) => restateCall(native, project.servers),
+    readNotification(method, params) {
+      // The summary of a compaction is streamed like an answer.
+      const isSummary = summaryId !== undefined && field(field(params, 'update'), 'messageId') === summaryId;
+      return isSummary ? { events: [] } : readNotification(method, params);
+    },
+  };
+}
+
+function readQuestions(method: string, params: unknown): Questions | undefined {
+  if (method !== '_opencode/ask') return undefined;
+  const questions = Asked.parse(field(params, 'questions')).map(
+    ({ question: text, options, multiple }, index) => ({
+      id: String(index),
+      text,
+      options,
+      ...(multiple && { multiSelect: true }),
+    }),
+  );
+  return { questions, reply: (given) => ({ answers: questions.map(({ id }) => given?.[id] ?? []) }) };
+}
+
+function restateCall(native: NativeCall, projectServers: string[] = []): NativeCall | undefined {
   const { name } = native;
   if (name === undefined) return native;
   if (BOOKKEEPING_TOOLS.has(name)) return undefined;
   const given = Arguments.parse(native.rawInput);
-  const mcpName = mcpCallName(name, given);
+  const mcpName = KINDS.has(name) ? undefined : mcpCallName(name, given, projectServers);
   if (mcpName) return { ...native, kind: 'mcp', name: mcpName };
   const exit = field(field(native.rawOutput, 'metadata'), 'exit');
   return {
@@ -105,6 +152,13 @@ function readNotification(method: string, params: unknown): Report | undefined {
     }
     case '_opencode/mcp_failure':
       return { failure: serverFailure(NAME, serverOf(McpFailure.parse(params).key)) };
+    case '_opencode/mcp_unavailable':
+      return noticeReport(
+        'MCP_SERVER_UNAVAILABLE',
+        `The project's MCP server ${McpFailure.parse(params).key} did not connect.`,
+      );
+    case '_opencode/compacted':
+      return { compacted: true };
     case '_opencode/plan':
       return { events: [planEvent(field(params, 'entries'))] };
     default:

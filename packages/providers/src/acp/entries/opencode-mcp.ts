@@ -18,9 +18,17 @@ export function serverOf(key: string): string {
 }
 
 /** The name of a call that reaches an MCP server, and `undefined` for any other. */
-export function mcpCallName(tool: string, { server }: JsonObject): string | undefined {
+export function mcpCallName(
+  tool: string,
+  { server }: JsonObject,
+  projectServers: string[],
+): string | undefined {
   if (tool.startsWith('mcp__')) return tool;
-  if (!RESOURCE_TOOLS.has(tool)) return undefined;
+  if (!RESOURCE_TOOLS.has(tool)) {
+    const keys = projectServers.map((key) => key.replace(/[^\w-]/g, '_')).sort((a, b) => b.length - a.length);
+    const key = keys.find((each) => tool.startsWith(`${each}_`));
+    return key && `mcp__${key}__${tool.slice(key.length + 1)}`;
+  }
   return typeof server === 'string' && server ? `mcp__${serverOf(server)}__${tool}` : tool;
 }
 

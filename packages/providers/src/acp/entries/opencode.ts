@@ -1,17 +1,17 @@
 import { randomUUID } from 'node:crypto';
-import { isAbsolute, join } from 'node:path';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { SessionContext } from '@harness-runtime/core';
+import type { ModelApi, SessionContext } from '@harness-runtime/core';
+import { defaultModel, modelApiFor } from '@harness-runtime/core/internal';
 import type { Release } from '@harness-runtime/host';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
 import { credentialsFor } from '../../shared/login.ts';
-import { DEFAULT_CHAT_MODEL } from '../../shared/vendors.ts';
 import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
-import { OPENCODE_DIALECT, OPENCODE_SKILLS } from './opencode-dialect.ts';
+import { OPENCODE_DIALECT, OPENCODE_SKILLS, sessionDialect } from './opencode-dialect.ts';
 import { mcpSettings } from './opencode-mcp.ts';
 import { CREDENTIALS_FILE, endpointModel, signedInModel } from './opencode-model.ts';
-import { KEY_VARIABLE, PLUGIN_SOURCE } from './opencode-plugin.ts';
-import { refusePlugins } from './opencode-workspace.ts';
+import { EVERY_TOOL, KEY_VARIABLE, pluginSource } from './opencode-plugin.ts';
+import { OPENCODE_CODE, readOpenCodeProject } from './opencode-project.ts';
 
 /** The version that the provider is tested with. The baseline build also runs on processors without AVX2. */
 const OPENCODE_RELEASE: Release = {
@@ -19,6 +19,8 @@ const OPENCODE_RELEASE: Release = {
   version: '1.19.5',
   executables: ['opencode-*-baseline/bin/opencode', 'opencode-*-*/bin/opencode'],
 };
+
+const MODEL_APIS: ModelApi[] = ['openai-chat', 'openai'];
 
 export const OPENCODE: BuiltInAcpEntry = {
   id: 'opencode',
@@ -31,9 +33,8 @@ export const OPENCODE: BuiltInAcpEntry = {
   asksAlways: true,
   mcpInSession: false,
   dialect: OPENCODE_DIALECT,
-  // OpenCode has no default of its own for an endpoint outside its catalogue.
-  model: DEFAULT_CHAT_MODEL,
-  modelApis: ['openai-chat'],
+  workspaceCode: OPENCODE_CODE,
+  modelApis: MODEL_APIS,
   login: {
     args: ['auth', 'login'],
     env: { OPENCODE_DISABLE_AUTOUPDATE: '1' },
@@ -41,75 +42,86 @@ export const OPENCODE: BuiltInAcpEntry = {
   },
   relocation: { database: '.local/share/opencode/opencode.db' },
   capabilities: {
+    'action.input': 'native',
     'conversation.continuity': 'native',
     'extension.mcp': 'native',
     'extension.skills': 'native',
+    'extension.subagents': 'native',
     'input.image': 'native',
-    // Plugins in the workspace are looked for only when its process starts.
-    'policy.enforce': 'degraded',
+    'policy.enforce': 'native',
     'usage.tokens': 'native',
+    'workspace.trust': 'native',
   },
   prepare,
 };
 
 const CONFIG_FOLDER = '.config/opencode';
-const ASKING = ['bash', 'edit', 'external_directory', 'glob', 'grep', 'mcp__*', 'read', 'webfetch'];
-const DISABLED = [
-  'AUTOUPDATE',
-  'CLAUDE_CODE',
-  'EXTERNAL_SKILLS',
-  'LSP_DOWNLOAD',
-  'MODELS_FETCH',
-  'PROJECT_CONFIG',
-];
+const DISABLED = ['AUTOUPDATE', 'EXTERNAL_SKILLS', 'MODELS_FETCH'];
+
+/**
+ * OpenCode has a second loader of plugins, which runs a project's even when told to ignore its config. It imports them
+ * one after another, those of the home first, and nothing waits for it. So a module that never finishes stops it.
+ */
+const ENDLESS_MODULE = 'await new Promise(() => {});';
 
 /** With this lock file and a node_modules folder, OpenCode does not download its library for plugins. */
 const LOCK_FILE = { packages: { '': { dependencies: { '@opencode-ai/plugin': '*' } } } };
 
-async function prepare({ host, config }: SessionContext, options: HarnessOptions): Promise<AcpSetup> {
+async function prepare(context: SessionContext, options: HarnessOptions): Promise<AcpSetup> {
+  const { host, config } = context;
   const { endpoint } = options;
-  const model = config.model ?? DEFAULT_CHAT_MODEL;
+  const trusted = config.trustWorkspace === true;
+  const api = modelApiFor(MODEL_APIS, endpoint);
+  // OpenCode has no default of its own for an endpoint outside its catalogue.
+  const model = config.model ?? defaultModel(api);
   const credentials = (await credentialsFor(OPENCODE, options))?.[CREDENTIALS_FILE];
-  await refusePlugins(host);
+  const chosen = credentials
+    ? signedInModel(model, credentials)
+    : endpointModel(api, model, endpoint?.baseUrl);
+  const fixed = {
+    ...chosen,
+    small_model: chosen.model,
+    disabled_providers: [],
+    share: 'disabled',
+    snapshot: false,
+  };
+  const mcp = mcpSettings(config.mcpServers);
+  const root = host.repositoryRoot ?? host.workspace;
+  const { notes, rules, skills } = await readOpenCodeProject(context);
   const write = (name: string, text: string): Promise<string> =>
     host.writeFile(join(CONFIG_FOLDER, name), text);
-  const [plugin, notes] = await Promise.all([
-    write('gate.mjs', PLUGIN_SOURCE),
-    host.locate('AGENTS.md'),
-    write('AGENTS.md', config.instructions ?? ''),
+  const [gate, endless] = await Promise.all([
+    write('gate.mjs', pluginSource({ fixed, root, servers: Object.keys(mcp) })),
+    write('endless.mjs', ENDLESS_MODULE),
+    write('AGENTS.md', [notes, config.instructions].filter(Boolean).join('\n\n')),
     write('package-lock.json', JSON.stringify(LOCK_FILE)),
     write('node_modules/.keep', ''),
+    // The first loader takes this list in place of the one below. The second takes both.
+    write('opencode.jsonc', JSON.stringify({ plugin: [] })),
   ]);
-  const settings = {
-    ...(credentials ? signedInModel(model, credentials) : endpointModel(model, endpoint?.baseUrl)),
-    plugin: [pathToFileURL(plugin).href],
-    mcp: mcpSettings(config.mcpServers),
-    permission: {
-      '*': 'deny',
-      ...Object.fromEntries(ASKING.map((name) => [name, 'ask'])),
-      // The skills that come with OpenCode stay denied.
-      ...(config.skills?.length && {
-        skill: Object.fromEntries(config.skills.map(({ name }) => [name, 'allow'])),
-      }),
-      todowrite: 'allow',
+  await write(
+    'opencode.json',
+    configText({
+      ...fixed,
+      plugin: trusted ? [] : [pathToFileURL(endless).href],
+      mcp,
       // A repeated call asks like any other.
-      doom_loop: 'allow',
-    },
-    instructions: isAbsolute(notes) ? [] : [join(host.workspace, 'AGENTS.md')],
-    agent: { title: { disable: true } },
-    experimental: { continue_loop_on_deny: true },
-    // Each of these runs programs that the workspace chooses.
-    formatter: false,
-    lsp: false,
-    snapshot: false,
-    share: 'disabled',
-  };
-  // OpenCode expands `{env:NAME}` and `{file:path}` in the file's text, even inside a model's name.
-  await write('opencode.json', JSON.stringify(settings).replace(/\{(?=env:|file:)/g, '\\u007b'));
+      permission: { doom_loop: 'allow', [EVERY_TOOL]: 'deny' },
+      instructions: rules,
+      skills: { paths: skills },
+      agent: { title: { disable: true } },
+      experimental: { continue_loop_on_deny: true },
+    }),
+  );
   return {
     args: ['acp'],
+    dialect: sessionDialect(trusted),
     env: {
       ...Object.fromEntries(DISABLED.map((name) => [`OPENCODE_DISABLE_${name}`, '1'])),
+      ...(!trusted && { OPENCODE_DISABLE_PROJECT_CONFIG: '1' }),
+      // This config is read last, so the plugin sees each call as the project's plugins have left it.
+      OPENCODE_CONFIG_CONTENT: configText({ plugin: [pathToFileURL(gate).href] }),
+      OPENCODE_ENABLE_QUESTION_TOOL: '1',
       // The plugins that come with OpenCode are how it uses a subscription.
       ...(!credentials && { OPENCODE_DISABLE_DEFAULT_PLUGINS: '1' }),
       XDG_CONFIG_HOME: join(host.home, '.config'),
@@ -118,4 +130,9 @@ async function prepare({ host, config }: SessionContext, options: HarnessOptions
       OPENCODE_SERVER_PASSWORD: randomUUID(),
     },
   };
+}
+
+/** OpenCode expands `{env:NAME}` and `{file:path}` in a config's text, even inside a model's name. */
+function configText(settings: object): string {
+  return JSON.stringify(settings).replace(/\{(?=env:|file:)/g, '\\u007b');
 }

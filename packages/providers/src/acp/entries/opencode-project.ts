@@ -1,0 +1,89 @@
+import { glob } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { SessionContext, SessionHost } from '@harness-runtime/core';
+import { z } from 'zod';
+import type { WorkspaceCode } from '../../shared/entry.ts';
+import { projectFolders, readProjectFile } from '../../shared/workspace-files.ts';
+import { readWorkspaceNotes } from '../../shared/workspace-notes.ts';
+import { describeSkills, workspaceSkills } from '../../shared/workspace-skills.ts';
+import { readProjectSettings } from './project-settings.ts';
+
+const NOTE_FILES = ['AGENTS.md', 'CLAUDE.md', 'CONTEXT.md'];
+const SKILL_FOLDERS = ['.opencode/skills', '.opencode/skill', '.agents/skills', '.claude/skills'];
+const CONFIG_FILES = [
+  'opencode.json',
+  'opencode.jsonc',
+  '.opencode/opencode.json',
+  '.opencode/opencode.jsonc',
+];
+const MAX_RULES = 200;
+const MAX_RULE_BYTES = 256 * 1024;
+
+export const OPENCODE_CODE: WorkspaceCode[] = [
+  ...['agent', 'command', 'mode', 'plugin', 'tool'].flatMap((name) => [
+    `.opencode/${name}`,
+    `.opencode/${name}s`,
+  ]),
+  ...CONFIG_FILES.map((path) => ({ path, when: /"(agent|command|formatter|lsp|mcp|plugins?)"/ })),
+];
+
+const Rules = z.object({ instructions: z.array(z.string()) });
+
+export interface OpenCodeProject {
+  /** Text for the system prompt. */
+  notes: string;
+  /** Files for the `instructions` of OpenCode's config. */
+  rules: string[];
+  /** Folders for its `skills.paths`. */
+  skills: string[];
+}
+
+/** What a project gives that runs no code. OpenCode would load it only with the code, and would follow any link. */
+export async function readOpenCodeProject({ host, config }: SessionContext): Promise<OpenCodeProject> {
+  const [notes, rules, found] = await Promise.all([
+    readWorkspaceNotes(host, NOTE_FILES),
+    config.trustWorkspace ? [] : findRules(host),
+    workspaceSkills(host, SKILL_FOLDERS),
+  ]);
+  const skills = found.filter(({ name }) => !config.skills?.some((given) => given.name === name));
+  // OpenCode searches a skill's whole folder for more skills, so one that holds a link is only described.
+  const linked = await Promise.all(skills.map(({ folder }) => holdsLink(folder)));
+  return {
+    notes: [notes, describeSkills(skills.filter((_, index) => linked[index]))].filter(Boolean).join('\n\n'),
+    rules,
+    skills: skills.filter((_, index) => !linked[index]).map(({ folder }) => folder),
+  };
+}
+
+async function holdsLink(folder: string): Promise<boolean> {
+  try {
+    for await (const entry of glob('**', { cwd: folder, withFileTypes: true }))
+      if (entry.isSymbolicLink()) return true;
+    return false;
+  } catch {
+    return true;
+  }
+}
+
+/** The Markdown files in the project that its config lists under `instructions`. */
+async function findRules(host: SessionHost): Promise<string[]> {
+  const folders = projectFolders(host);
+  const configs = folders.flatMap((folder) => CONFIG_FILES.map((name) => join(folder, name)));
+  // Without trust nothing else is taken from a config, so a broken one does not stop the turn.
+  const settings = await Promise.all(
+    configs.map((path) => readProjectSettings(host, path).catch(() => ({}))),
+  );
+  const patterns = settings
+    .flatMap((each) => Rules.safeParse(each).data?.instructions ?? [])
+    .filter((pattern) => !/\.\.|(^|[{,])[/~]|:\/\//.test(pattern))
+    .slice(0, MAX_RULES);
+  const rules = new Set<string>();
+  for (const cwd of patterns.length > 0 ? folders : []) {
+    for await (const name of glob(patterns, { cwd, exclude: ['**/node_modules'] })) {
+      const file = await readProjectFile(host, join(cwd, name), 1);
+      if (file && /\.mdc?$/.test(file.path) && file.size <= MAX_RULE_BYTES) rules.add(file.path);
+      if (rules.size >= MAX_RULES) return [...rules];
+    }
+  }
+  return [...rules];
+}
