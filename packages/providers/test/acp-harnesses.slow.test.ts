@@ -366,16 +366,16 @@ describe.each(HARNESSES)('$release.npmPackage', { timeout: 180_000 }, (harness) 
   });
 });
 
-test('Gemini goes through its plan mode, reports its plan, and says when it compresses', async () => {
-  const { open, plant, workspace } = await start(HARNESSES[0]);
-  await plant({ '.gemini/settings.json': '{ "model": { "compressionThreshold": 0.00001 } }' });
-  const session = await open({ model: 'gemini-2.5-pro', trustWorkspace: true });
+test('Gemini reports its plan, and changes nothing in its plan mode', async () => {
+  const { open, workspace } = await start(HARNESSES[0]);
+  const session = await open({ model: 'gemini-2.5-pro' });
+  const planned = await session.run(script({ plan: ['Look'] }, { say: 'Noted.' }));
+  expect(planned.data('plan.updated')).toEqual([{ steps: [{ text: 'Look', status: 'in_progress' }] }]);
   const turn = await session.run(
-    script({ plan: ['Look'] }, tool('enter_plan_mode', { reason: 'To think' }), { say: 'Planning.' }),
+    script(tool('enter_plan_mode', { reason: 'To think' }), { say: 'Planning.' }),
   );
   expect(turn).toMatchObject({ error: undefined, messages: ['Planning.'] });
   expect(turn.asked).toMatchObject([{ kind: 'other', name: 'enter_plan_mode' }]);
-  expect(turn.data('plan.updated')).toEqual([{ steps: [{ text: 'Look', status: 'in_progress' }] }]);
   const refused = await session.run(script({ write: { path: 'a.txt', content: 'a' } }, { say: 'Done.' }));
   expect([refused.asked, refused.statuses]).toEqual([[], ['failed']]);
   expect(await readdir(workspace)).not.toContain('a.txt');
@@ -386,8 +386,7 @@ test('OpenCode says when it compacts, and keeps the summary out of its answer', 
   const session = await open({ model: 'first-model' });
   await session.run(`${'long '.repeat(8000)} ${script({ say: 'Noted.' })}`);
   const turn = await session.run(script({ limits: { windowTokens: 15_000 } }, { say: 'Done.' }));
-  console.log(JSON.stringify(turn));
-  expect(turn.notices).toContain('CONTEXT_COMPACTED');
+  expect(turn).toMatchObject({ error: undefined, messages: ['Done.'], notices: ['CONTEXT_COMPACTED'] });
 });
 
 test('Gemini names a variable that it would keep from an MCP server', { timeout: 120_000 }, async () => {

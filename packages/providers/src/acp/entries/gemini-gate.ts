@@ -40,6 +40,9 @@ checkPolicy = wrap(checkPolicy, async (check, ...given) => {
   return result.decision === PolicyDecision.DENY ? result : { decision: PolicyDecision.ASK_USER };
 });
 
+// Otherwise a call is judged a second time, by code that takes each subagent for an unknown tool.
+BaseToolInvocation.prototype.getMessageBusDecision = async () => 'ask_user';
+
 resolveConfirmation = async (call, signal, { onWaitingForConfirmation }) => {
   const details = await call.invocation.shouldConfirmExecute(signal, 'ask_user');
   const { type, filePath: path, originalContent, newContent: newText, questions } = details || {};
