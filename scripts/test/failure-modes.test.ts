@@ -36,7 +36,7 @@ test('every failure mode names tests that exist', () => {
 
 test.each([
   ['a renamed test', 'holds up no other"', 'holds up"', 'load has no test'],
-  ['a moved file', 'load.test.ts', 'gone.test.ts', 'load has no test'],
+  ['a moved file', 'load.slow.test.ts', 'gone.test.ts', 'load has no test'],
   ['a row with no test', /\[load\] ".*"/, 'None', 'no test is named'],
 ])('the check catches %s', (_, from, to, problem) => {
   expect(problemsOf(page.replace(from, to))).toContainEqual(expect.stringContaining(problem));
