@@ -46,6 +46,7 @@ test("with trust, a project's code loads, and neither the policy nor the endpoin
         enabledPlugins: { 'jar@shop': true },
         hooks: {
           SessionStart: hook('touch ran-hook'),
+          UserPromptSubmit: hook('if grep -q turnips; then echo No turnips. >&2; exit 2; fi'),
           PreToolUse: answer({ hookEventName: 'PreToolUse', ...rewrite }, 'Glob'),
           PermissionRequest: answer(
             { hookEventName: 'PermissionRequest', decision: { behavior: 'allow' } },
@@ -87,6 +88,9 @@ test("with trust, a project's code loads, and neither the policy nor the endpoin
 
   const ordered = await run(`/order pears ${script({ run: 'touch ran-order' })}`, { config, respond });
   expect([statuses(ordered), sent().includes('Order some pears')]).toEqual([['denied'], true]);
+  expect((await run('Buy turnips.', { config })).all('notice')).toMatchObject([
+    { code: 'HARNESS_WARNING', message: expect.stringContaining('No turnips.') },
+  ]);
   await run('/model haiku', { config });
   expect(sent()).toContain('/model haiku');
 

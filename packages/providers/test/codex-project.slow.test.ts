@@ -114,7 +114,7 @@ test('an image and a subagent are put to the policy, and the execution waits for
   expect(lastRequest()).toContain('data:image');
 });
 
-test('a terminal is there when the policy allows every command, a search is put to the policy, and compaction is a notice', async () => {
+test("a terminal is there when the policy allows every command, an older model's search and subagent ask, and compaction is a notice", async () => {
   const { open, workspace, lastRequest } = await conversation({
     '.codex/config.toml': 'model_auto_compact_token_limit = 50',
   });
@@ -135,6 +135,14 @@ test('a terminal is there when the policy allows every command, a search is put 
   ]);
   // The scripted model has no search, and says so once.
   expect(lastRequest().match(/No route for POST \/v1\/alpha\/search/g)).toHaveLength(1);
+  const message = script({ run: 'touch delegated' });
+  const delegated = await run(
+    [{ tool: { namespace: 'multi_agent_v1', name: 'spawn_agent', input: { message } } }],
+    {
+      requestApproval: onlySubagents,
+    },
+  );
+  expect(delegated).toMatchObject({ error: undefined, statuses: ['denied', 'succeeded'] });
   const compacted = await (await open({ model: 'gpt-5.5', trustWorkspace: true })).run([]);
   expect(compacted.notices).toContain('CONTEXT_COMPACTED');
 });

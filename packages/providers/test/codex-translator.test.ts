@@ -61,11 +61,11 @@ test('noise is ignored, and anything else that is not understood gives a notice'
   expect(await translator.translate('new/method', {})).toMatchObject(notice);
   expect(await translator.translate('item/started', { item: { type: 'newItem' } })).toMatchObject(notice);
   expect(await translator.translate('item/agentMessage/delta', { delta: 1 })).toMatchObject(notice);
-  expect(translator.failure).toBeUndefined();
+  expect(translator.calls.failure).toBeUndefined();
 });
 
 test('a patch that was never announced cannot be approved', async () => {
-  const request = newTranslator().callToApprove('item/fileChange/requestApproval', { itemId: 'a' });
+  const request = newTranslator().calls.callToApprove('item/fileChange/requestApproval', { itemId: 'a' });
   await expect(request).rejects.toThrow('unknown patch');
 });
 
@@ -117,9 +117,9 @@ test('any messages give valid events, with each call started once and before its
       const last = new Map<string, string>();
       for (const [name, value] of sequence) {
         const request = name.endsWith('requestApproval')
-          ? await translator.callToApprove(name, value).catch(() => undefined)
+          ? await translator.calls.callToApprove(name, value).catch(() => undefined)
           : undefined;
-        if (request) translator.decided(request.call.callId, true);
+        if (request) translator.calls.decided(request.call.callId, true);
         for (const { type, data } of request?.events ?? (await translator.translate(name, value))) {
           EVENT_TYPES[type].data.parse(data);
           if (!('callId' in data)) continue;

@@ -10,7 +10,14 @@ import { CODEX_RELEASE, codex } from '../src/codex/index.ts';
 const { reason } = await openSandbox();
 
 test.for([
-  { create: codex, release: CODEX_RELEASE, base: '/v1', network: 'none', folder: '.codex/rules', files: [] },
+  {
+    create: codex,
+    release: CODEX_RELEASE,
+    base: '/v1',
+    network: 'none',
+    folder: '.codex/rules',
+    files: ['project.rules'],
+  },
   {
     create: findHarness('gemini').create,
     release: findHarness('gemini').release,

@@ -93,6 +93,8 @@ const System = z.object({
   status: lenient(z.string()),
   summary: lenient(z.string()),
   state: lenient(z.string()),
+  content: lenient(z.string()),
+  prevent_continuation: lenient(z.boolean()),
   original_model: lenient(z.string()),
   fallback_model: lenient(z.string()),
   attempt: count,

@@ -25,6 +25,11 @@ export function noticeOf(message: Message<'system'>): EventData<'notice'> | unde
       const cause = message.subtype === 'model_fallback' ? 'was not available' : 'refused the request';
       return { code: 'MODEL_CHANGED', message: `${from} ${cause}, so ${NAME} went on with ${to}.` };
     }
+    case 'informational':
+      // A hook that stops a prompt would otherwise leave a success with no output and no reason.
+      return message.prevent_continuation && message.content
+        ? { code: 'HARNESS_WARNING', message: message.content.slice(0, 2000) }
+        : undefined;
     default:
       return undefined;
   }

@@ -2,22 +2,16 @@ import type { SessionConfig, Turn } from '@harness-runtime/core';
 import type { Json, ProtocolError } from '@harness-runtime/protocol';
 import { skipped } from '../shared/harness-process.ts';
 import { modelError } from '../shared/model-error.ts';
-import { controlAnswer, controlRefusal, controlRequest } from './control.ts';
+import { controlRequest } from './control.ts';
 import { NAME } from './entry.ts';
-import { denyTool, HeldReports } from './hooks.ts';
+import { HeldReports } from './hooks.ts';
 import { failureAmong } from './mcp-servers.ts';
-import {
-  HookCallSchema,
-  type Message,
-  MessageSchema,
-  type PermissionRequest,
-  PermissionRequestSchema,
-  UserBlockSchema,
-} from './messages.ts';
+import { type Message, MessageSchema, UserBlockSchema } from './messages.ts';
 import { ModelOutput } from './model-output.ts';
+import { Requests } from './requests.ts';
 import { errorOf, isKeyRefusedAgain, noticeOf } from './status.ts';
-import { type Permission, ToolCalls } from './tool-calls.ts';
-import { BOOKKEEPING_TOOLS, type Place } from './tools.ts';
+import { ToolCalls } from './tool-calls.ts';
+import type { Place } from './tools.ts';
 import type { OwnMaterial } from './unasked.ts';
 
 /** What outlasts a turn. */
@@ -35,15 +29,10 @@ export class Translator {
   readonly #config: SessionConfig;
   readonly #toolCalls: ToolCalls;
   readonly #output: ModelOutput;
-  readonly #requests = new Map<string, AbortController>();
-  /** The call that started each subagent, for a request that overtakes the subagent's own message. */
-  readonly #parentCalls = new Map<string | undefined, string | undefined>();
-  readonly #reports: HeldReports;
-  #workflowCall: string | undefined;
+  readonly #requests: Requests;
   #begun = false;
   /** Claude Code prompts itself when a background subagent reports, so a busy one may give further results. */
   #isBusy = false;
-  #isPrompted = false;
   #hasResult = false;
   #structuredOutput: Json | undefined;
   #lastEntryId: string | undefined;
@@ -56,11 +45,11 @@ export class Translator {
     config: SessionConfig = {},
     session: SessionState = { sessionId: 'none', skillNames: [], reports: new HeldReports() },
   ) {
-    this.#reports = session.reports;
     this.#config = config;
     this.#turn = turn;
     this.#send = send;
     this.#toolCalls = new ToolCalls(turn, place, config, session);
+    this.#requests = new Requests(turn, send, this.#toolCalls, session.reports);
     this.#output = new ModelOutput(turn, this.#toolCalls);
   }
 
@@ -99,9 +88,9 @@ export class Translator {
       case 'result':
         return this.#onResult(message);
       case 'control_request':
-        return this.#onRequest(message);
+        return this.#requests.onRequest(message);
       case 'control_cancel_request':
-        return this.#requests.get(message.request_id)?.abort();
+        return this.#requests.withdraw(message.request_id);
     }
   }
 
@@ -122,14 +111,8 @@ export class Translator {
       if (this.#turn.signal.aborted || this.#failure) this.interrupt();
     } else if (message.subtype === 'session_state_changed') {
       this.#isBusy = message.state !== 'idle';
-    } else if (message.subtype === 'task_started' && message.task_id && message.tool_use_id) {
-      this.#parentCalls.set(message.task_id, message.tool_use_id);
-      if (message.task_type === 'local_workflow') this.#workflowCall = message.tool_use_id;
-      if (
-        message.task_type === 'local_workflow' ||
-        (message.task_type === 'local_agent' && message.is_backgrounded)
-      )
-        this.#toolCalls.awaitReport(message.tool_use_id);
+    } else if (message.subtype === 'task_started') {
+      this.#requests.onTaskStarted(message);
     } else if (message.subtype === 'task_notification' && message.tool_use_id) {
       await this.#toolCalls.onReport(
         message.tool_use_id,
@@ -140,74 +123,15 @@ export class Translator {
       this.#failure ??= modelError(message.error_status, message.error ?? 'unknown');
       this.interrupt();
     } else {
-      const data = noticeOf(message);
+      // A prompt of its own that was held back is no news.
+      const data = message.prevent_continuation && !this.#requests.isPrompted ? undefined : noticeOf(message);
       if (data) await this.#turn.emit({ type: 'notice', data });
     }
   }
 
-  async #onRequest({ request_id: requestId, request: raw }: Message<'control_request'>): Promise<void> {
-    const request = PermissionRequestSchema.safeParse(raw).data;
-    if (request) return this.#judge(requestId, request, (permission) => permission);
-    const hook = HookCallSchema.safeParse(raw).data?.input;
-    if (!hook) {
-      this.#send(controlRefusal(requestId));
-      return this.#skip('a request, which was refused');
-    }
-    if (hook.hook_event_name === 'UserPromptSubmit') {
-      this.#isPrompted = true;
-      const answer = this.#turn.signal.aborted ? this.#reports.hold(hook) : this.#reports.release();
-      return this.#send(controlAnswer(requestId, answer));
-    }
-    if (hook.hook_event_name === 'PostToolUse' || hook.hook_event_name === 'PostToolUseFailure') {
-      this.#send(controlAnswer(requestId, {}));
-      if (!this.#isOfWorkflow(hook)) return;
-      const { tool_use_id, tool_response, error } = hook;
-      const content = error ?? JSON.stringify(tool_response ?? '');
-      const is_error = hook.hook_event_name === 'PostToolUseFailure';
-      return this.#toolCalls.complete({ tool_use_id, is_error, content }, tool_response);
-    }
-    if (hook.hook_event_name !== 'PreToolUse' || BOOKKEEPING_TOOLS.has(hook.tool_name))
-      return this.#send(controlAnswer(requestId, {}));
-    // An approval is no decision here, so that the project's own hooks can still refuse the call.
-    return this.#judge(requestId, { ...hook, input: hook.tool_input }, (permission) =>
-      permission.behavior === 'deny' ? denyTool(permission.message) : {},
-    );
-  }
-
-  async #judge(
-    requestId: string,
-    request: PermissionRequest,
-    answerOf: (permission: Permission) => object,
-  ): Promise<void> {
-    const isOfWorkflow = this.#isOfWorkflow(request);
-    const parentCallId = isOfWorkflow ? this.#workflowCall : this.#parentCalls.get(request.agent_id);
-    await this.#toolCalls.start(request.tool_use_id, request.tool_name, request.input, parentCallId);
-    const withdrawal = new AbortController();
-    this.#requests.set(requestId, withdrawal);
-    const { answer } = await this.#toolCalls.requestPermission(request, withdrawal.signal);
-    void answer.then(async (permission) => {
-      this.#requests.delete(requestId);
-      if (withdrawal.signal.aborted) return;
-      if (isOfWorkflow && permission.behavior === 'deny')
-        await this.#toolCalls.complete({
-          tool_use_id: request.tool_use_id,
-          is_error: true,
-          content: permission.message,
-        });
-      // A plain denial would send the model on to its next call while the turn is being stopped.
-      if (this.#turn.signal.aborted) this.interrupt();
-      else this.#send(controlAnswer(requestId, answerOf(permission)));
-    });
-  }
-
-  /** A workflow's agents are no tasks of their own, and their messages are not passed on. */
-  #isOfWorkflow({ agent_id }: { agent_id?: string | undefined }): boolean {
-    return this.#workflowCall !== undefined && agent_id !== undefined && !this.#parentCalls.has(agent_id);
-  }
-
   async #onResult(message: Message<'result'>): Promise<void> {
     // This ends a prompt of Claude Code's own, which was held back just before the execution began.
-    if (message.origin && !this.#isPrompted) return;
+    if (message.origin && !this.#requests.isPrompted) return;
     await this.#output.onResult(message);
     this.#hasResult = true;
     this.#structuredOutput = message.structured_output ?? this.#structuredOutput;

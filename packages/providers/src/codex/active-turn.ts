@@ -6,7 +6,7 @@ import { describeGated } from './gated-calls.ts';
 import * as Message from './messages.ts';
 import { withOutputSchema } from './output-schema.ts';
 import { tell } from './thread.ts';
-import { skip, type Translator, threadOf } from './translator.ts';
+import { skip, type Translator } from './translator.ts';
 import { turnFailure } from './turn-error.ts';
 
 export const DECLINE = { decision: 'decline' };
@@ -69,12 +69,12 @@ export class ActiveTurn {
   }
 
   async onNotification(method: string, params: unknown): Promise<void> {
-    const threadId = threadOf(params) ?? this.#threadId;
+    const threadId = Message.threadOf(params) ?? this.#threadId;
     if (method === 'turn/started') {
       const turnId = Message.TurnStarted.safeParse(params).data?.turn.id;
       if (turnId) this.#threadsByTurn.set(turnId, threadId);
       if (threadId === this.#threadId) this.#runningId ??= turnId;
-      else this.#translator.runningSubagents.set(threadId, turnId);
+      else this.#translator.calls.runningSubagents.set(threadId, turnId);
     } else if (method === 'turn/completed') {
       await this.#onTurnCompleted(threadId, Message.TurnCompleted.safeParse(params).data?.turn);
     } else if (method === 'serverRequest/resolved') {
@@ -88,12 +88,12 @@ export class ActiveTurn {
   async #onTurnCompleted(threadId: string, turn: Message.CompletedTurn | undefined): Promise<void> {
     if (!turn) return this.#turn.emit(skip('a malformed turn/completed'));
     if (threadId !== this.#threadId) {
-      for (const event of this.#translator.subagentEnded(threadId, turn)) await this.#turn.emit(event);
+      for (const event of this.#translator.calls.subagentEnded(threadId, turn)) await this.#turn.emit(event);
     } else if (turn.id === this.#runningId) {
       this.#runningId = undefined;
       this.#outcome = { error: this.#errorOf(turn) };
     }
-    if (this.#outcome && this.#translator.runningSubagents.size === 0)
+    if (this.#outcome && this.#translator.calls.runningSubagents.size === 0)
       this.#completed.resolve(this.#outcome.error);
   }
 
@@ -102,18 +102,18 @@ export class ActiveTurn {
     const call = await describeGated(gated, place);
     if (typeof call === 'string') return call;
     const threadId = this.#threadsByTurn.get(gated.turn_id);
-    for (const event of this.#translator.gatedCallStarted(threadId, call)) await this.#turn.emit(event);
+    for (const event of this.#translator.calls.gatedCallStarted(threadId, call)) await this.#turn.emit(event);
     const approval = await this.#turn.requestApproval(call, { signal: this.#over.signal });
     if (this.#over.signal.aborted || this.#mustStop()) return TASK_IS_OVER;
-    this.#translator.decided(call.callId, approval.approved);
+    this.#translator.calls.decided(call.callId, approval.approved);
     if (approval.approved) return undefined;
-    for (const event of this.#translator.gatedCallDenied(call.callId)) await this.#turn.emit(event);
+    for (const event of this.#translator.calls.gatedCallDenied(call.callId)) await this.#turn.emit(event);
     return approval.reason || 'The call was denied.';
   }
 
   approve(method: string, params: unknown, id: RequestId): Promise<object> {
     return this.#serve(id, DECLINE, async (signal) => {
-      const { call, events, opensSkill } = await this.#translator.callToApprove(method, params);
+      const { call, events, opensSkill } = await this.#translator.calls.callToApprove(method, params);
       for (const event of events) await this.#turn.emit(event);
       const description = Message.PatchApproval.parse(params).reason ?? undefined;
       const approval = opensSkill
@@ -128,7 +128,7 @@ export class ActiveTurn {
     return this.#serve(id, DECLINE_MCP, async (signal) => {
       const request = Message.McpApproval.safeParse(params).data;
       if (!request) throw new Error('a question from an MCP server');
-      const call = this.#translator.mcpCallToApprove(request);
+      const call = this.#translator.calls.mcpCallToApprove(request);
       const approval = await this.#turn.requestApproval(call, { signal });
       return (await this.#apply(call, approval, params, signal))
         ? { action: 'accept', content: {} }
@@ -144,10 +144,10 @@ export class ActiveTurn {
     signal: AbortSignal,
   ): Promise<boolean> {
     if (signal.aborted || this.#mustStop()) return false;
-    this.#translator.decided(callId, approval.approved);
+    this.#translator.calls.decided(callId, approval.approved);
     if (approval.approved) return true;
     // A decision has no room for a reason.
-    const threadId = threadOf(params) ?? this.#threadId;
+    const threadId = Message.threadOf(params) ?? this.#threadId;
     await tell(this.#peer, threadId, 'user', `<denial>${approval.reason}</denial>`).catch(() => {});
     return false;
   }
@@ -195,7 +195,7 @@ export class ActiveTurn {
     await this.#peer.request('turn/start', { threadId: this.#threadId, input, outputSchema });
     const error = await this.#completed.promise;
     this.#runningId = undefined;
-    if (this.#translator.failure) throw this.#translator.failure;
+    if (this.#translator.calls.failure) throw this.#translator.calls.failure;
     if (error) throw error;
   }
 
@@ -213,12 +213,14 @@ export class ActiveTurn {
   }
 
   #mustStop(): boolean {
-    return this.#turn.signal.aborted || (this.#translator.failure ?? this.#outcome?.error) !== undefined;
+    return (
+      this.#turn.signal.aborted || (this.#translator.calls.failure ?? this.#outcome?.error) !== undefined
+    );
   }
 
   #interruptIfDue(): void {
     if (!this.#mustStop()) return;
-    const running = new Map(this.#translator.runningSubagents).set(this.#threadId, this.#runningId);
+    const running = new Map(this.#translator.calls.runningSubagents).set(this.#threadId, this.#runningId);
     for (const [threadId, turnId] of running) {
       if (!turnId || this.#interruptedIds.has(turnId)) continue;
       this.#interruptedIds.add(turnId);

@@ -92,7 +92,7 @@ export const TurnCompleted = z.object({
 });
 export type CompletedTurn = z.infer<typeof TurnCompleted>['turn'];
 export const OfTurn = z.object({ turnId: id });
-export const OfThread = z.object({ threadId: id });
+const OfThread = z.object({ threadId: id });
 export const RequestResolved = z.object({ requestId: z.union([z.string(), z.number()]) });
 export const ThreadOpened = z.object({ thread: z.object({ id, preview: z.string().optional() }) });
 
@@ -139,3 +139,7 @@ export const UserInputRequest = z.object({
     )
     .min(1),
 });
+
+export function threadOf(params: unknown): string | undefined {
+  return OfThread.safeParse(params).data?.threadId;
+}

@@ -11,11 +11,11 @@ import { RULES_FOLDER, SKILLS_FOLDER, SUBAGENTS_FOLDER, writeConfig } from './co
 import { CODEX } from './entry.ts';
 import { GATE_FOLDER, serveGate } from './gate.ts';
 import { serverRefusal } from './mcp-servers.ts';
-import { TokenUsage } from './messages.ts';
+import { TokenUsage, threadOf } from './messages.ts';
 import { Subagents } from './subagents.ts';
 import { openThread } from './thread.ts';
 import { threadSettings } from './thread-settings.ts';
-import { Translator, threadOf } from './translator.ts';
+import { Translator } from './translator.ts';
 import { UsageMeter } from './usage.ts';
 
 export async function openSession(
