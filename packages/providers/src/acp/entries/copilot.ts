@@ -52,10 +52,7 @@ export const COPILOT: BuiltInAcpEntry = {
   files: {
     // This would hold the calls that it need not ask about.
     '.copilot/permissions-config.json': {},
-    '.copilot/settings.json': {
-      disabledSkills: ['customize-cloud-agent', 'discover-resources', 'github-pr-media'],
-      ide: { autoConnect: false },
-    },
+    '.copilot/settings.json': { ide: { autoConnect: false } },
   },
   skills: COPILOT_SKILLS,
   mcpInSession: false,

@@ -1,6 +1,7 @@
 import type { SessionContext } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { Setup } from '../../shared/entry.ts';
+import { DEFAULT_CHAT_MODEL } from '../../shared/vendors.ts';
 import type { BuiltInCommandEntry } from '../entry.ts';
 import { translateAider } from './aider-output.ts';
 
@@ -12,6 +13,7 @@ export const AIDER: BuiltInCommandEntry = {
   versionArgs: ['--version'],
   installHint: 'uv tool install --python python3.12 --with pip aider-chat',
   modelApis: ['openai-chat'],
+  model: DEFAULT_CHAT_MODEL,
   commandCharacters: '/!',
   args: [
     '--message-file={{promptFile}}',
