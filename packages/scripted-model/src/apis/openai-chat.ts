@@ -30,6 +30,7 @@ const Tool = z.object({
       parameters: ParameterNames,
     })
     .optional(),
+  custom: z.object({ name: z.string() }).optional(),
 });
 const Request = z.object({
   model: z.string(),
@@ -60,7 +61,7 @@ function parse(body: unknown): ModelCall {
     model,
     stream: stream ?? false,
     history: messages.flatMap(entriesOf),
-    tools: (tools ?? []).flatMap((tool) => tool.function ?? []),
+    tools: (tools ?? []).flatMap((tool) => tool.function ?? tool.custom ?? []),
     outputSchema: format?.type === 'json_object' ? {} : format?.json_schema?.schema,
   };
 }
@@ -70,8 +71,10 @@ function toolCallsOf(blocks: Block[]): object[] {
     .filter((block) => block.type === 'call')
     .map((call: ToolCall) => ({
       id: newId('call'),
-      type: 'function',
-      function: { name: call.name, arguments: argumentsOf(call) },
+      // No harness has another tool that takes free text here. For any other, text stands for malformed arguments.
+      ...(call.name === 'apply_patch' && typeof call.input === 'string'
+        ? { type: 'custom', custom: { name: call.name, input: call.input } }
+        : { type: 'function', function: { name: call.name, arguments: argumentsOf(call) } }),
     }));
 }
 

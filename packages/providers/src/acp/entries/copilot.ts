@@ -4,18 +4,22 @@ import type { SessionContext, SessionHost } from '@harness-runtime/core';
 import { commandOf, type HarnessOptions } from '../../shared/harness-options.ts';
 import { hasEndpoint } from '../../shared/login.ts';
 import type { McpServers } from '../../shared/mcp-secrets.ts';
+import { skillTree } from '../../shared/skill-folders.ts';
 import { DEFAULT_CHAT_MODEL } from '../../shared/vendors.ts';
 import { findWorkspaceCode } from '../../shared/workspace-code.ts';
 import { projectFolders } from '../../shared/workspace-files.ts';
 import { readWorkspaceNotes } from '../../shared/workspace-notes.ts';
+import { describeSkills, workspaceSkills } from '../../shared/workspace-skills.ts';
 import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { COPILOT_SKILLS, copilotDialect } from './copilot-dialect.ts';
 import { HOOK_FOLDER, writeHook } from './copilot-hook.ts';
 import { PROJECT_AGENTS, PROJECT_CODE, refuseUntrusted } from './copilot-project.ts';
+import { MAX_DESCRIPTION, withShortDescriptions } from './copilot-skills.ts';
 import { commandsIn, escapeAllBut, foldersInProject, paragraphs, withoutFiles } from './project-files.ts';
 
 const VERSION = '1.0.102';
 
+const DOLLAR_VARIABLE = 'HARNESS_DOLLAR_SIGN';
 const NOTES = ['AGENTS.md', 'CLAUDE.md', 'GEMINI.md'];
 
 /** They drive subagents in the background, which would outlive their turn. */
@@ -48,6 +52,7 @@ export const COPILOT: BuiltInAcpEntry = {
     COPILOT_MODEL: '{{model}}',
     COPILOT_PROVIDER_API_KEY: '{{apiKey}}',
     COPILOT_PROVIDER_BASE_URL: '{{baseUrl}}',
+    [DOLLAR_VARIABLE]: '$',
   },
   files: {
     // This would hold the calls that it need not ask about.
@@ -79,13 +84,14 @@ async function prepare({ host, config }: SessionContext, options: HarnessOptions
   const trustedFolders = trustWorkspace ? projectFolders(host) : [];
   await Promise.all([
     writeHook(host),
+    host.writeFolder(COPILOT_SKILLS.folder, skillTree(withShortDescriptions(config.skills ?? []))),
     host.writeFile(
       '.copilot/copilot-instructions.md',
-      paragraphs(config.instructions, await nestedNotes(host)),
+      paragraphs(config.instructions, await nestedNotes(host), await droppedSkills(host)),
     ),
     host.writeFolder('.copilot/agents', []),
     host.writeFile('.copilot/config.json', JSON.stringify({ trustedFolders })),
-    host.writeFile('.copilot/mcp-config.json', JSON.stringify({ mcpServers: serversOf(mcpServers) })),
+    host.writeFile('.copilot/mcp-config.json', serversOf(mcpServers)),
   ]);
   // It cannot be kept from a project's subagents, whose files may name MCP servers, unless it starts none at all.
   const hasUntrustedAgents = !trustWorkspace && (await findWorkspaceCode(host, PROJECT_AGENTS)).length > 0;
@@ -119,9 +125,16 @@ function nestedNotes(host: SessionHost): Promise<string | undefined> {
   );
 }
 
-function serversOf(servers: McpServers): object {
-  return Object.fromEntries(
-    Object.entries(servers).map(([name, server]) => [name, { ...server, tools: ['*'] }]),
+async function droppedSkills(host: SessionHost): Promise<string | undefined> {
+  const skills = await workspaceSkills(host, ['.github/skills', '.agents/skills', '.claude/skills']);
+  return describeSkills(skills.filter(({ description }) => description.length > MAX_DESCRIPTION));
+}
+
+/** Copilot expands variables in these once, and has no escape. So a variable stands for each dollar sign. */
+function serversOf(servers: McpServers): string {
+  const listed = Object.entries(servers).map(([name, server]) => [name, { ...server, tools: ['*'] }]);
+  return JSON.stringify({ mcpServers: Object.fromEntries(listed) }, (_key, value) =>
+    typeof value === 'string' ? value.replaceAll('$', () => `\${${DOLLAR_VARIABLE}}`) : value,
   );
 }
 

@@ -14,7 +14,14 @@ import { foldersInProject, paragraphs } from './project-files.ts';
 const FOLDER = 'launch';
 const PLUGIN = 'harness-runtime';
 const NOTES = ['AGENTS.md', 'SOUL.md', 'IDENTITY.md', 'USER.md', 'MEMORY.md'];
-const TOOLS = { edit: 'edit', exec: 'execute', read: 'read', web_fetch: 'fetch', write: 'edit' } as const;
+const TOOLS = {
+  edit: 'edit',
+  exec: 'execute',
+  ls: 'read',
+  read: 'read',
+  web_fetch: 'fetch',
+  write: 'edit',
+} as const;
 
 const SWITCHES = [
   'DISABLE_BONJOUR',
