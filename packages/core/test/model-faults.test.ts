@@ -198,7 +198,8 @@ test('a retry has one notice, and the wait that the endpoint asks for is no sile
   const { start, finish } = await behindGateway(
     async (turn, call) => {
       call(fault('rate-limit', { status: 429, retryAfterMs: 35_000 }));
-      await turn.emit({ type: 'notice', data: { code: 'MODEL_RETRY', message: 'In its own words.' } });
+      for (const message of ['In its own words.', 'And again.'])
+        await turn.emit({ type: 'notice', data: { code: 'MODEL_RETRY', message } });
       waiting.resolve(turn.signal);
       await aborted(turn.signal);
     },

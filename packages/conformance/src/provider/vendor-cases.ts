@@ -33,7 +33,8 @@ export const vendorCases: ProviderCase[] = [
         const text = uniqueWord();
         const turn = await chat.run(driver.falter(fault, text));
         checkAnswerOrCode(turn, text, code);
-        checkEqual(turn.notices('MODEL_RETRY').length, 1, `the number of notices for one fault, ${fault}`);
+        const notices = turn.notices('MODEL_RETRY');
+        check(notices.length === 1, `one notice for one fault, ${fault}`, notices);
       }
       const [start, rest] = [uniqueWord(), uniqueWord()];
       checkAnswerOrCode(

@@ -69,10 +69,15 @@ export class ModelWatch {
     return performance.now() < this.#retryAt;
   }
 
-  /** Both sides tell of most retries, and only the first to do so is heard. A timeout is known to the harness alone. */
+  /**
+   * Whether a retry needs a notice. The harness is heard only until the gateway has told of one, since some harnesses
+   * announce a retry twice. Until then it may know more, as of a call that it gave up waiting for.
+   */
   isNewRetry(teller: 'gateway' | 'harness'): boolean {
-    const told = Math.max(this.#retries.gateway, this.#retries.harness);
-    return ++this.#retries[teller] > told;
+    const retries = this.#retries;
+    if (teller === 'harness' && retries.gateway > 0) return false;
+    retries[teller]++;
+    return teller === 'harness' || retries.gateway > retries.harness;
   }
 
   /** Throws if the harness reported success though its model gave no whole answer. */
