@@ -140,6 +140,18 @@ test('judges the file that Pi would really use, and gives the diff of an edit', 
   expect(await readFile(join(workspace, 'a b.txt'), 'utf8')).toBe('two\n');
 });
 
+test("leaves the text before Claude's thinking as it was, when the project's instructions change", async () => {
+  const { open, plant, model, lastRequest } = await setUp('anthropic');
+  await plant({ 'AGENTS.md': 'Prefer quinces.' });
+  await (await open()).run(script({ think: 'Hmm.', say: 'Noted.' }));
+  await plant({ 'AGENTS.md': 'Prefer medlars.' });
+  expect((await (await open()).run(script(DONE))).error).toBeUndefined();
+  const [first, second] = model.requests.map(({ body }) => body);
+  expect(second.system).toEqual(first.system);
+  expect(lastRequest()).toContain('"type":"thinking"');
+  expect(lastRequest()).toContain('Prefer medlars.');
+});
+
 test('says that it has not resumed when its history is gone', async () => {
   const { open, home } = await setUp();
   await (await open()).run(script(DONE));
