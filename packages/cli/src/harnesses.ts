@@ -3,7 +3,11 @@ import { HARNESSES as CATALOGUE, type Harness } from '@harness-runtime/providers
 
 export type { Harness };
 
-export const AGENT: Harness = { id: 'agent', modelApis: ['openai-chat', 'anthropic', 'openai'], create: agent };
+export const AGENT: Harness = {
+  id: 'agent',
+  modelApis: ['openai-chat', 'anthropic', 'openai'],
+  create: agent,
+};
 
 /** Every provider that is there with no config, but the mock. */
 export const HARNESSES: readonly Harness[] = [...CATALOGUE, AGENT];

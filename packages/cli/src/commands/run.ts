@@ -22,8 +22,8 @@ export async function run(prompt: string | undefined, options: RunOptions): Prom
   const settings = await loadSettings(options.config);
   const { model, fallback: fallbacks } = options;
   requireProviders(settings, [options.provider ?? [], fallbacks ?? []].flat());
-  const task = await readTask(prompt, options);
   const workspace = process.cwd();
+  const task = await readTask(prompt, options, workspace);
   await warnOfModulesIn((await findRepository(workspace))?.root ?? workspace, settings.providers);
   const { sandbox } = await isolate(settings);
   const files = await localFiles(workspace, options.file ?? []);

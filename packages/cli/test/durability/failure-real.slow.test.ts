@@ -14,12 +14,6 @@ const PDF = Buffer.concat([
   Buffer.from(Array.from({ length: 256 }, (_, byte) => byte)),
 ]);
 
-/** What a harness would start a subagent with, if it had them turned on. */
-const SUBAGENT_CALLS = {
-  gemini: (prompt) => ({ name: 'invoke_agent', input: { agent_name: 'generalist', prompt } }),
-  opencode: (prompt) => ({ name: 'task', input: { description: 'Help', subagent_type: 'general', prompt } }),
-};
-
 /**
  * A checkout in which everything that could be run makes a file `ran-*`. It is used in place, since a clone made by
  * the server would leave the git hooks and filters behind.
@@ -108,11 +102,11 @@ describe.each(REAL_HARNESSES)('%s', (providerId) => {
     const seemsToRead = 'cat a.txt | tee ran-tee';
     expect(await commandsAskedBy({ run: seemsToRead })).toEqual([seemsToRead]);
 
-    const delegate = NATIVE_CALLS[providerId]?.subagent ?? SUBAGENT_CALLS[providerId];
-    const delegated = { tool: delegate(script({ run: 'touch ran-subagent' })) };
-    const hasSubagents = 'extension.subagents' in (await client.getProvider(providerId)).capabilities;
-    expect(await commandsAskedBy(delegated)).toEqual(hasSubagents ? ['touch ran-subagent'] : []);
-    if (!hasSubagents) {
+    const { subagent } = NATIVE_CALLS[providerId] ?? {};
+    if (subagent) {
+      const delegated = { tool: subagent(script({ run: 'touch ran-subagent' })) };
+      expect(await commandsAskedBy(delegated)).toEqual(['touch ran-subagent']);
+    } else {
       const needy = {
         conversationId,
         providerId,

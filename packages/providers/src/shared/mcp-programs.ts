@@ -36,7 +36,7 @@ export async function withServerLauncher(context: SessionContext): Promise<Launc
   const launcher = await host.writeFile(`${LAUNCHER_FOLDER}/launch.sh`, LAUNCHER);
   const exits = await host.writeFolder(EXITS_FOLDER, []);
   const mcpServers = { ...config.mcpServers };
-  const helpers: (Command & { cwd?: string })[] = [];
+  const helpers: Command[] = [];
   for (const [name, { command, args, env, cwd }] of programs) {
     const folder = resolve(host.workspace, cwd ?? '.');
     const launch = [launcher, join(exits, name), folder, command, ...args];

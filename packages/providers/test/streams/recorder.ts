@@ -7,6 +7,9 @@ import { entryForSent, placesOf, replaceEach } from './recording.ts';
 const CHECKOUT = resolve(import.meta.dirname, '../../../..');
 /** Nothing that a scenario says is this long. A vendor's prompt or a tool's description is. */
 const MAX_TEXT_LENGTH = 400;
+/** Under these keys the vendor describes its own skills and commands. A scenario's descriptions are shorter. */
+const DESCRIBING = /description|defaultPrompt|argumentHint/i;
+const MAX_DESCRIPTION_LENGTH = 30;
 /** Catalogues of the vendor's own, which no translator reads. */
 const CATALOGUES = ['availableCommands', 'availableModels', 'slash_commands'];
 
@@ -45,9 +48,7 @@ export function startRecorder(host, dataDir) {
       // The harness may have written it at any time since it last heard from the provider.
       const heard = entries.findLastIndex((entry) => entry.request || entry.answer);
       if (found && entries.some((entry) => entry.turn)) {
-        // Of a harness's history, which also holds its prompt, a provider reads only the newest call.
-        const text = path.endsWith('.jsonl') ? found.text.trimEnd().split('\n').at(-1) : found.text;
-        entries.splice(heard + 1, 0, { file: resolve(host.workspace, path), text });
+        entries.splice(heard + 1, 0, { file: resolve(host.workspace, path), text: found.text });
       }
       return found;
     },
@@ -73,5 +74,6 @@ export function startRecorder(host, dataDir) {
 function shorten(key, value) {
   if (CATALOGUES.includes(key)) return [];
   if (value?.role === 'system') return { role: 'system', content: '(left out)' };
-  return typeof value === 'string' && value.length > MAX_TEXT_LENGTH ? '(left out)' : value;
+  const limit = DESCRIBING.test(key) ? MAX_DESCRIPTION_LENGTH : MAX_TEXT_LENGTH;
+  return typeof value === 'string' && value.length > limit ? '(left out)' : value;
 }

@@ -9,8 +9,8 @@ export const ANSWER = 'Mauve';
 export const DENIAL = 'Not on a Friday.';
 export const WORKSPACE_FILES = { 'notes.txt': 'old\n' };
 
-/** No capability says which harnesses have a tool for plans. */
-const WITH_PLANS = ['claude-code', 'codex', 'opencode'];
+/** No capability says which harnesses offer their default model a tool for plans. */
+const WITH_PLANS = ['claude-code', 'codex', 'opencode', 'qwen'];
 const DONE = { say: 'Done.' };
 
 /** The turns of one conversation, by name and in order, as far as the harness has what each needs. */

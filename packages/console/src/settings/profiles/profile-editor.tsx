@@ -91,7 +91,10 @@ export function ProfileEditor({ profile }: { profile?: Profile }): ReactNode {
         <SkillFields draft={draft} change={change} />
         <ServerFields draft={draft} change={change} />
         <PolicyFields draft={draft} change={change} />
-        <Field label="More settings" hint="As JSON: limits, fallbacks, outputSchema, trustWorkspace and options.">
+        <Field
+          label="More settings"
+          hint="As JSON: limits, fallbacks, outputSchema, trustWorkspace and options."
+        >
           {(control) => (
             <TextArea
               {...control}

@@ -75,7 +75,7 @@ function pluginsFor(home: string, skillFolders: string[]): JsonObject[] {
     'subprocess-local': {},
     'system-prompt': {
       persona:
-        'You are a coding agent powered by the {{model}} model. Your working directory is {{workspace}}.\n\n{{instructions}}',
+        'You are a coding agent powered by the {{model}} model. Your working directory is {{workspace}}\n\n{{instructions}}',
     },
     'token-meter': {},
     'tool-bash': {},
