@@ -39,12 +39,13 @@ test('an entry in the config file configures its program, and leaves out what a 
     mcpServers: { tool: { command: 'true' } },
   };
   const full = await service.complete({ ...task, config });
+  const launch = [/launch\.sh$/, /tool$/, /workspace$/, /^true$/].map((part) => expect.stringMatching(part));
   expect(JSON.parse(full.finalOutput)).toEqual({
     args: ['--model', config.model],
     URL: expect.stringMatching(/^http:\/\/127\.0\.0\.1:\d{2,}\/v1$/),
     KEY: expect.not.stringContaining('real-key'),
     notes: 'Notes: {{apiKey}} $&',
-    json: { servers: { tool: { type: 'stdio', command: 'true', args: [], env: {} } }, fixed: true },
+    json: { servers: { tool: { type: 'stdio', command: '/bin/sh', args: launch, env: {} } }, fixed: true },
     toml: 'model = "a \\"b\\"\\nc = 1"\n',
     skills: ['one'],
   });

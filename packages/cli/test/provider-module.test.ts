@@ -30,7 +30,7 @@ test('the example package passes the provider suite', async () => {
   const withStatus = (wanted) => results.filter(({ status }) => status === wanted);
   expect(withStatus('failed')).toEqual([]);
   expect(withStatus('passed').flatMap(({ rules }) => rules)).toEqual(
-    expect.arrayContaining(['PRV-8', 'PRV-11', 'PRV-15', 'PRV-20', 'PRV-22']),
+    expect.arrayContaining(['PRV-8', 'PRV-11', 'PRV-15', 'PRV-20', 'PRV-36']),
   );
 });
 

@@ -28,9 +28,14 @@ test.each([
   ['other/SKILL.md', content, 'There is no such folder'],
   ['s/skill.txt', content, 'It has no SKILL.md'],
   ['s/SKILL.md', Buffer.from(content, 'utf16le'), 'Save it as UTF-8'],
-  ['s/SKILL.MD', content.replace('tidy', 'Tidy Up'), 'lower-case letters'],
 ])('a wrong skill is refused with its cause: %#', async (path, text, message) => {
   const user = await newUser();
   await user.write(path, text);
   await expect(readSkill(join(user.root, 's'))).rejects.toThrow(message);
+});
+
+test('a name with capitals and spaces is turned into one that every harness takes', async () => {
+  const user = await newUser();
+  await user.write('s/SKILL.MD', content.replace('tidy', 'Tidy Up'));
+  expect(await readSkill(join(user.root, 's'))).toMatchObject({ name: 'tidy-up' });
 });

@@ -24,7 +24,14 @@ describe('the Hermes entry, against a stand-in', () => {
       },
       soul: 'Be brief.',
       skill: 'Say hello.',
-      mcpServers: [{ name: 'words', command: 'node', args: [], env: [{ name: 'WORD', value: 'one' }] }],
+      mcpServers: [
+        {
+          name: 'words',
+          command: '/bin/sh',
+          args: expect.arrayContaining(['node']),
+          env: [{ name: 'WORD', value: 'one' }],
+        },
+      ],
     });
   });
 

@@ -84,10 +84,14 @@ const REPLIES = {
 
 createInterface({ input: process.stdin })
   .on('line', (line) => {
-    const { id, method, params, type, message } = JSON.parse(line);
+    const { id, method, params, type, message, request, request_id } = JSON.parse(line);
     if (REPLIES[method]) send({ id, result: REPLIES[method] });
-    // Claude Code exits when asked to resume a session that it does not have.
-    if (method === 'session/cancel' || type === 'control_request') process.exit();
+    if (method === 'session/cancel' || request?.subtype === 'interrupt') process.exit();
+    if (request?.subtype === 'initialize') {
+      // Claude Code exits when asked to resume a session that it does not have.
+      if (process.argv.some((argument) => argument.startsWith('--resume='))) process.exit();
+      send({ type: 'control_response', response: { subtype: 'success', request_id } });
+    }
     if (method === 'session/prompt') obey(acp(id), params.prompt[0].text);
     if (method === 'turn/start') obey(codex(id), params.input[0].text);
     if (type === 'user') obey(claudeCode(), message.content);
