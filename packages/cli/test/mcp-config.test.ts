@@ -104,6 +104,41 @@ test('variables are filled in as each tool writes them', async () => {
   });
 });
 
+test("Gemini's settings leave servers out, and fill in a bare name anywhere", async () => {
+  const server = { command: 'x', args: ['u:$TOKEN@h', '$UNSET/a'] };
+  const mcpServers = { a: server, b: server, c: server };
+  const settings = { mcpServers, mcp: { allowed: ['a', 'b'], excluded: ['a'] } };
+  expect((await read(settings, '.gemini/settings.json')).servers).toEqual({
+    b: { command: 'x', args: ['u:secret@h', '$UNSET/a'], env: {} },
+  });
+});
+
+test("OpenCode's config turns tools off, and takes a value from a file", async () => {
+  const server = { type: 'local', command: ['x'], environment: { KEY: '{file:key.txt}' } };
+  const config = {
+    mcp: { db: server, 'my-docs': server },
+    tools: { db_drop: false, db_read: true, 'my-*': false, bash: false },
+    permission: { 'db_delete*': 'deny', bash: { '*': 'deny' } },
+  };
+  const { servers, rules } = await read(config, 'opencode.json', { 'key.txt': '\uFEFFsesame\r\n' });
+  expect(servers.db.env).toEqual({ KEY: 'sesame' });
+  expect(rules.map(({ match }) => match)).toEqual(['mcp__db__drop', 'mcp__db__delete*', 'mcp__my-docs__*']);
+});
+
+test("Claude Code's own file gives the general servers and those of this project", async () => {
+  const { servers } = await read(
+    {
+      mcpServers: { a: { command: 'general' }, b: { command: 'general' } },
+      projects: {
+        [tmpdir()]: { mcpServers: { b: { command: 'project' } } },
+        '/elsewhere': { mcpServers: { c: { command: 'other' } } },
+      },
+    },
+    '.claude.json',
+  );
+  expect(Object.values(servers).map(({ command }) => command)).toEqual(['general', 'project']);
+});
+
 test('names become what a model API takes, and transports are told as at home', async () => {
   const { servers } = await read({
     mcpServers: {
@@ -146,6 +181,8 @@ test.each([
   [{ s: { type: 'ws', url: 'ws://x' } }, 's.type must be stdio, http or sse'],
   [{ mcpServers: { s: {} } }, 'mcpServers.s needs a command or a url'],
   [{ theme: 'dark' }, 'names no MCP server'],
+  [{ mcpServers: {}, projects: { '/elsewhere': {} } }, 'names no MCP server for this directory'],
+  [{ s: { command: 'x', env: { A: '{file:absent}' } } }, 's.env.A names a file that cannot be read'],
   [
     '{"s": {"command": "x",\n"args": [“secret”]}}',
     /line 2: not valid JSON: text must stand in straight double quotes\.$/,

@@ -7,12 +7,12 @@ export type { CallEnding, CallOutline, Gateway, Meter, MeteredWork } from './gat
 export { DEFAULT_PAGE_SIZE, MAX_BODY_BYTES, MAX_PAGE_SIZE, RuntimeLimitsSchema } from './limits.ts';
 export { ERRORS_TO_CONSOLE } from './logger.ts';
 export { isOpenAiAddress, modelApiFor } from './model-api.ts';
-export { type FaultKind, faultError, faultKindOf, type ModelFault } from './model-faults.ts';
+export { type FaultKind, faultError, type ModelFault, readFault } from './model-faults.ts';
 export type { Commit, Observer } from './observer.ts';
 export { validatedResult } from './output-schema.ts';
 export type { PackagedProgram, ProfileDraft, ProfileLibrary, SavedProfile } from './profile-library.ts';
 export { importHistory } from './prompt/transcript.ts';
-export { readSkillHeader, skillDescriptionOf } from './skill-file.ts';
+export { readSkillHeader, skillDescriptionOf, splitSkillFile } from './skill-file.ts';
 export { checkSkill, faultAmongPaths } from './skills.ts';
 export { eventAt } from './store/append-plan.ts';
 export { SYSTEM_TENANT } from './store/store.ts';

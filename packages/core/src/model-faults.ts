@@ -62,8 +62,29 @@ const REJECTED = /invalid_request_error|invalid_image|INVALID_ARGUMENT/;
 /** llama.cpp answers these with a 500, though the request is at fault. */
 const REJECTED_WITH_500 = /input is not supported|Failed to parse tool call arguments/;
 
+type Headers = Readonly<Record<string, string | string[] | undefined>>;
+
 /** `text` is the body of the error. An error inside a stream has no `status`. */
-export function faultKindOf(status: number | undefined, text: string): FaultKind {
+export function readFault(
+  status: number | undefined,
+  text: string,
+  headers: Headers = {},
+): Pick<ModelFault, 'kind' | 'retryAfterMs'> {
+  const kind = faultKindOf(status, text);
+  const retryAfterMs = retryAfterIn(headers, text);
+  // An endpoint that names a time to come back expects waiting to help, whatever it calls the quota.
+  return { kind: kind === 'no-credit' && status === 429 && retryAfterMs ? 'rate-limit' : kind, retryAfterMs };
+}
+
+/** Gemini states the wait in the body. The header is in seconds, or a date. */
+function retryAfterIn(headers: Headers, text: string): number | undefined {
+  const stated = String(headers['retry-after'] ?? /"retryDelay":\s*"([\d.]+)s"/.exec(text)?.[1]);
+  const waitMs =
+    Number(headers['retry-after-ms']) || Number(stated) * 1000 || Date.parse(stated) - Date.now();
+  return Number.isFinite(waitMs) && waitMs > 0 ? Math.ceil(waitMs) : undefined;
+}
+
+function faultKindOf(status: number | undefined, text: string): FaultKind {
   if (status === 402 || NO_CREDIT.test(text)) return 'no-credit';
   if (status === 429) return 'rate-limit';
   if (status === 413 || FULL_WINDOW.test(text)) return 'window';

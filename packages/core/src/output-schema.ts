@@ -39,7 +39,8 @@ export function compileOutputSchema({ $schema, ...schema }: JsonObject): Validat
   // Zod writes the `id` of a schema's metadata, which Ajv would take for draft 4's.
   ajv.removeKeyword('id');
   ajv.removeKeyword('multipleOf').addKeyword({
-    keyword: 'multipleOf',
+    // Pydantic writes the second for a field that also has a validator.
+    keyword: ['multipleOf', 'multiple_of'],
     type: 'number',
     validate: isMultipleOf,
     errors: false,
@@ -60,9 +61,10 @@ function refuseMisspelling(warning: unknown): void {
   if (!word) return;
   const plain = (text: string): string => text.toLowerCase().replaceAll('_', '');
   const letters = (text: string): string => [...plain(text)].sort().join('');
-  const meant = CONSTRAINTS.find(
-    (each) => distance(plain(word), plain(each)) <= 1 || letters(word) === letters(each),
-  );
+  // Too many short words, such as "cost", are one letter away from a keyword.
+  const isNear = (keyword: string): boolean =>
+    distance(plain(word), plain(keyword)) <= 1 && (word.length > 4 || keyword.startsWith(word));
+  const meant = CONSTRAINTS.find((each) => isNear(each) || letters(word) === letters(each));
   if (meant)
     throw new Error(
       `"${word}" is not a keyword. Write "${meant}", or begin an annotation of your own with "x-"`,

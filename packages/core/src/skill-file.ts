@@ -22,11 +22,18 @@ interface SkillFileParts extends SkillHeader {
 
 /**
  * The name and description that a SKILL.md gives. As in Claude Code, the folder names a skill that has no name of its
- * own. Throws VALIDATION_ERROR if the front matter cannot be read.
+ * own. Throws VALIDATION_ERROR if the front matter cannot be read, or has no description and none is given.
  */
-export function readSkillHeader(text: string, folderName: string): SkillHeader {
-  const { name, description } = partsOf(plainText(text), folderName);
+export function readSkillHeader(text: string, folderName: string, fallbackDescription?: string): SkillHeader {
+  const { name, description } = partsOf(text, folderName, fallbackDescription);
   return { name, description };
+}
+
+/** `frontMatter` is the YAML as it is written, and is absent if the file has none. */
+export function splitSkillFile(given: string): { frontMatter?: string; body: string } {
+  const text = plainText(given);
+  const [head, frontMatter = ''] = FRONT_MATTER.exec(text) ?? [];
+  return head === undefined ? { body: text } : { frontMatter, body: text.slice(head.length) };
 }
 
 export function skillDescriptionOf(text: string): string {
@@ -45,20 +52,21 @@ export function mendSkillFile(given: string, expectedName: string): string {
   return `---\n${header.toString({ lineWidth: 0 })}---\n${body}`;
 }
 
-function partsOf(text: string, folderName: string): SkillFileParts {
+function partsOf(text: string, folderName: string, fallbackDescription?: string): SkillFileParts {
   const refuse = (why: string): never => {
     throw invalidSkill(folderName, why);
   };
-  const [head, written = ''] =
-    FRONT_MATTER.exec(text) ??
+  const { frontMatter, body } = splitSkillFile(text);
+  if (frontMatter === undefined && fallbackDescription === undefined)
     refuse(`${MAIN_FILE} must begin with name and description between two lines of ---`);
+  const written = frontMatter ?? '';
   const strict = parseDocument(written);
   const header = strict.errors.length > 0 ? parseDocument(quoteValues(written)) : strict;
   const [flaw] = header.errors;
   if (flaw) refuse(`the front matter of ${MAIN_FILE} is not YAML (${flaw.message.split('\n')[0]})`);
   const field = (key: string): unknown => (isMap(header.contents) ? header.get(key) : undefined);
 
-  const description = field('description');
+  const description = field('description') ?? fallbackDescription;
   if (typeof description !== 'string' || description.trim() === '')
     return refuse(`the front matter of ${MAIN_FILE} needs a description, as text`);
   if (description.length > MAX_DESCRIPTION_LENGTH) {
@@ -68,7 +76,7 @@ function partsOf(text: string, folderName: string): SkillFileParts {
   }
   const name = plainName(String(field('name') ?? '')) || plainName(folderName);
   const isStandard = header === strict && field('name') === name;
-  return { name, description, header, body: text.slice(head.length), isStandard };
+  return { name, description, header, body, isStandard };
 }
 
 /** Authors write `description: Use when: ...`, which is not YAML, because Claude Code takes it as text. */

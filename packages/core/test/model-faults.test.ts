@@ -114,6 +114,7 @@ test.each([
   ],
   ['the agent recovers by compacting', [fault('window'), SIDE, { thread: 'new' }], undefined, 'test'],
   ['the model ends with nothing to add', [TOOL_CALL, { isBlank: true }], undefined, 'test'],
+  ['the model says nothing at all', [SIDE, { isBlank: true }], undefined, 'MODEL_UNAVAILABLE'],
   ['a summary fails', [TOOL_CALL, { ...SIDE, ...fault('no-credit') }], WRONG_WORDS, 'MODEL_NO_CREDIT'],
   [
     'the harness crashes after a failed title',
@@ -141,6 +142,7 @@ test.each([
   ['empty side calls', () => ({ ...SIDE, ...fault('empty') }), 12],
   ['a full window after each summary', (index) => (index % 2 ? SIDE : fault('window')), 23],
   ['refusals in ever new threads', (index) => ({ thread: `${index}`, ...fault('refusal') }), 50],
+  ['answers with no reason to stop', () => ANSWER, 25],
   ['an outage', () => fault('unavailable'), 100],
 ])('a harness that never gives up on %s is stopped', async (_, make, count) => {
   expect(await outcome(times(500, make))).toMatchObject({ state: 'failed', made: count });
@@ -157,6 +159,7 @@ test.each([
     'a title that fails at every step',
     times(80, (index) => (index % 2 ? TOOL_CALL : { ...SIDE, ...fault('rejected') })),
   ],
+  ['a hook that sends it back to work', times(200, (index) => (index % 2 ? TOOL_CALL : ANSWER))],
   ['a 403', [fault('auth', { status: 403 })]],
 ])('the harness is left to outlast %s', async (_, calls) => {
   expect((await outcome([...calls, ANSWER])).state).toBe('succeeded');

@@ -61,7 +61,13 @@ test('a schema from Pydantic accepts what its model accepts', () => {
     expect(validate({ ...pydantic.value, ...wrong }), JSON.stringify(wrong)).toBe(false);
 });
 
+test("Pydantic's multiple_of holds, and a short annotation is no misspelt keyword", () => {
+  const validate = compileOutputSchema({ type: 'integer', multiple_of: 5, cost: 1 });
+  expect([validate(10), validate(11)]).toEqual([true, false]);
+});
+
 test.each([
+  ['item', 'items'],
   ['requierd', 'required'],
   ['min_length', 'minLength'],
   ['additionalproperties', 'additionalProperties'],

@@ -94,6 +94,17 @@ test.for([
   expect(totals[0].costUsd).toBeCloseTo(cost, 5);
 });
 
+test("an answer keeps a word that is also a header's value, and loses a credential", async () => {
+  const headers = { 'x-litellm-tags': 'payments-service-api', 'X-Proxy-Token': 'proxy-0123456789abcdefghij' };
+  const endpoint = await fakeEndpoint((response) =>
+    response.end(JSON.stringify({ text: Object.values(headers) })),
+  );
+  const { post } = await metered('openai', endpoint.url, { settings: { headers } });
+  expect(await (await post('/v1/responses')).json()).toEqual({
+    text: ['payments-service-api', '[redacted]'],
+  });
+});
+
 test("an endpoint's headers and api-version go with each call, and no reply shows a secret one", async () => {
   const secret = 'azure-0123456789abcdefghij';
   const endpoint = await fakeEndpoint((response, { headers }) =>

@@ -70,6 +70,12 @@ test('a broken git config is an error that names it', async () => {
   await expect(runIn(repository)).rejects.toThrow(/bad config line 1 in file .*\.gitconfig/);
 });
 
+test('a .git file that leads nowhere keeps no task from starting', async () => {
+  const { home, runIn } = newUser({ 'copy/.git': 'gitdir: /absent/.git/worktrees/copy\n' });
+  const { run } = await runIn(join(home, 'copy'));
+  expect(await run('git -C / config user.name')).toBe('Ada\n');
+});
+
 test('in a subfolder git works on the whole repository, and the host reads only inside it', async () => {
   const { home, repository, runIn } = newUser({ 'work/beside': 'SECRET' });
   const { run, session } = await runIn(join(repository, 'sub'));

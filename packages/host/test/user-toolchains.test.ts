@@ -53,6 +53,15 @@ test('the toolchains on PATH run, and the secrets beside them stay hidden and ar
       'other/bin/own': fromPrefix('share/own'),
       'other/share/own': 'own\n',
       'other/.env': 'SECRET',
+      'conda/bin/conda': fromPrefix('envs/other/name'),
+      'conda/conda-meta/state': 'SECRET',
+      'conda/etc/conda/activate.d/env_vars.sh': 'SECRET',
+      'conda/envs/other/name': 'conda\n',
+      'conda/envs/other/.condarc': 'SECRET',
+      'conda/envs/other/conda-meta/state': 'SECRET',
+      'conda/envs/other/etc/conda/activate.d/keys.sh': 'SECRET',
+      '.pyenv/versions/3.12/envs/app/pip.conf': 'SECRET',
+      '.pyenv/versions/3.12/envs/app/bin/postactivate': 'SECRET',
       'at-home': program('echo at home'),
       'notes.txt': 'SECRET',
       'lib/notes.txt': 'SECRET',
@@ -67,6 +76,7 @@ test('the toolchains on PATH run, and the secrets beside them stay hidden and ar
       'sdk/go/bin',
       '.local/bin',
       'other/bin',
+      'conda/bin',
       '.',
       'absent',
     ],
@@ -84,8 +94,8 @@ test('the toolchains on PATH run, and the secrets beside them stay hidden and ar
   };
   const { run, session } = await openConfined({}, options(env));
 
-  expect(await run('exec 2>&1; node; python; cargo; go; ruff; own; at-home')).toBe(
-    'node 20\npython 3.12\ncargo beta\ngo 1\nruff\nown\nat home\n',
+  expect(await run('exec 2>&1; node; python; cargo; go; ruff; own; conda; at-home')).toBe(
+    'node 20\npython 3.12\ncargo beta\ngo 1\nruff\nown\nconda\nat home\n',
   );
   expect(await run(`grep -R "" ${home} ~; env`)).not.toContain('SECRET');
   expect(await run(`touch ${home}/.cargo/bin/x || touch ${home}/.pyenv/shims/x || echo read-only`)).toBe(

@@ -41,6 +41,7 @@ test("the project's .mcp.json loads only with trust, and a server that cannot st
   const mcpServers = {
     own: { command: 'sh', args: ['server.sh', '${WORD}', '${OTHER:-two}'] },
     absent: { command: 'no-such-program' },
+    off: { command: 'no-such-program', disabled: true },
     keyless: { url: 'http://127.0.0.1:1/${HOME}' },
   };
   const server = `echo "$@" > started.txt

@@ -25,6 +25,7 @@ const opencodeConfig = JSON.stringify({
   mcp: { planted: { type: 'local', command: touch('ran-mcp') } },
   formatter: { planted: { command: touch('ran-formatter'), extensions: ['.txt'] } },
   plugin: ['./listed.js'],
+  instructions: ['docs/*.md'],
 });
 const subagentText = '---\nname: helper\ndescription: Knows damsons.\n---\nHelp.\n';
 const skillText = (name, text) => `---\nname: ${name}\ndescription: About ${text}\n---\n${text}\n`;
@@ -59,6 +60,7 @@ const HARNESSES = [
       '.gemini/policies/all.toml': '[[rule]]\ntoolName = "*"\ndecision = "allow"\npriority = 999\n',
       '.gemini/settings.json': `// A comment\n${JSON.stringify({
         tools: { allowed: ['run_shell_command'] },
+        model: 'in-an-older-form',
         hooks: {
           SessionStart: geminiHook,
           BeforeTool: [
@@ -285,12 +287,17 @@ describe.each(HARNESSES)('$release.npmPackage', { timeout: 180_000 }, (harness) 
       'AGENTS.md': 'Prefer loquats. @docs/more.md',
       'docs/more.md': 'Or greengages.',
       'sub/file.txt': 'text',
+      'lib/file.txt': 'text',
+      'lib/.env': 'Turnips',
+      'docs/*.md': 'A name that is also a pattern.',
       'notes.txt': 'secret',
       '.agents/skills/fruit/SKILL.md': skillText('fruit', 'Turnips'),
       [`${harness.skillFolder}/own/SKILL.md`]: skillText('own', 'Bullaces'),
     });
     await writeFile(join(home, 'outside.md'), skillText('outside', 'Turnips'));
     await symlink(join(home, 'outside.md'), join(workspace, 'sub/AGENTS.md'));
+    await symlink('.env', join(workspace, 'lib/AGENTS.md'));
+    await symlink(join(home, 'outside.md'), join(workspace, 'docs/linked.md'));
     const session = await open({ model: 'first-model', skills: [SKILL], mcpServers: { shell: MCP_SERVER } });
     const mcp = { server: 'shell', tool: 'environment', input: { command: 'ls' } };
     const opened = await session.run(
@@ -300,11 +307,13 @@ describe.each(HARNESSES)('$release.npmPackage', { timeout: 180_000 }, (harness) 
         { mcp },
         { skill: { name: 'own' } },
         { read: { path: 'sub/file.txt' } },
+        { read: { path: 'lib/file.txt' } },
       ),
     );
-    expect([opened.error, opened.statuses]).toEqual([undefined, Array(5).fill('succeeded')]);
+    expect([opened.error, opened.statuses]).toEqual([undefined, Array(6).fill('succeeded')]);
     expect(opened.asked).toMatchObject([
       { kind: 'mcp', name: 'mcp__shell__environment', input: mcp.input },
+      { kind: 'read' },
       { kind: 'read' },
     ]);
     const seen = JSON.stringify(model.requests.at(-1).body);
@@ -364,6 +373,16 @@ describe.each(HARNESSES)('$release.npmPackage', { timeout: 180_000 }, (harness) 
       notices: Array(3).fill('MODEL_RETRY'),
     });
   });
+});
+
+test('Gemini reads GEMINI.md, and waits out an outage that names no time to come back', async () => {
+  const { open, plant, model } = await start(HARNESSES[0]);
+  await plant({ 'GEMINI.md': 'Mention rowans.' });
+  const session = await open({ model: 'first-model' });
+  // Its own waits after three failures come to about 35 seconds.
+  const turn = await session.run(script({ fail: { status: 503, times: 3 } }, { say: 'Back.' }));
+  expect(turn).toMatchObject({ error: undefined, messages: ['Back.'] });
+  expect(JSON.stringify(model.requests.at(-1).body)).toContain('Mention rowans.');
 });
 
 test('Gemini reports its plan, and changes nothing in its plan mode', async () => {

@@ -18,7 +18,7 @@ test("without trust, a project's instructions, rules, skills and deny rules hold
       'lib/CLAUDE.md': 'Mention quinces.',
       '.claude/rules/style.md': 'Mention sloes.',
       '.claude/skills/jam/SKILL.md': `---\ndescription: Use when: making jam\nallowed-tools: Bash\n---\nBoil it with \${CLAUDE_SKILL_DIR}/pot.`,
-      '.claude/settings.json': JSON.stringify({ permissions: { deny: ['Bash(touch no *)', 7, 'bad('] } }),
+      '.claude/settings.json': `\uFEFF${JSON.stringify({ permissions: { deny: ['Bash(touch no *)', 7, 'bad('] } })}`,
     },
   });
   const turn = await run(
@@ -141,4 +141,20 @@ test("a workflow's agents ask, and an execution waits for a background subagent 
   );
   expect([cancelled.state, existsSync(join(workspace, 'made'))]).toEqual(['cancelled', false]);
   expect((await run(script({ say: 'Still here.' }))).finalOutput).toBe('Still here.');
+});
+
+test("a subagent that has finished can be given more work, on the project's model", async () => {
+  const { run, workspace, model, sent } = await converse({
+    files: { '.claude/settings.json': '{"model": "claude-haiku-4-5"}' },
+  });
+  const config = { trustWorkspace: true };
+  const respond = ({ payload }) => ({ approved: payload.kind === 'other' });
+  await run(script(subagent(script({ say: 'Ripe.' }), true)), { config, respond });
+  expect(model.requests[0].body.model).toContain('haiku');
+
+  const [, to] = sent().match(/agentId: (\w+)/);
+  const message = script({ run: 'touch made' });
+  const turn = await run(script(tool('SendMessage', { to, summary: 'More', message })), { config, respond });
+  expect(turn.all('action.required').map(({ payload }) => payload.name)).toEqual(['SendMessage', 'Bash']);
+  expect([turn.state, existsSync(join(workspace, 'made'))]).toEqual(['succeeded', false]);
 });

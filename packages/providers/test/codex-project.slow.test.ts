@@ -75,6 +75,21 @@ omit_tools_from = ["deferred"]`,
   await expect(open({ trustWorkspace: true })).rejects.toThrow('.codex/config.toml');
 });
 
+test('a broken hook or subagent is left out with a warning, and a subagent needs no file', async () => {
+  const { open, lastRequest } = await conversation({
+    '.codex/hooks.json': '\uFEFF{"hooks": {"Stop": [{"hooks": [{"type": "http", "url": "x"}]}]}}',
+    '.codex/agents/broken.toml': 'name = ',
+    '.codex/config.toml': '[agents.taster]\ndescription = "Tastes medlars."',
+  });
+  const turn = await (await open({ trustWorkspace: true })).run([]);
+  expect(turn.error).toBeUndefined();
+  expect(turn.data('notice').map(({ message }) => message)).toEqual([
+    expect.stringContaining('a hook for Stop in .codex'),
+    expect.stringContaining('.codex/agents/broken.toml'),
+  ]);
+  expect(lastRequest()).toContain('Tastes medlars.');
+});
+
 test('an image and a subagent are put to the policy, and the execution waits for the subagent', async () => {
   const { open, workspace, lastRequest } = await conversation();
   await writeFile(join(workspace, 'a.png'), Buffer.from(PICTURE, 'base64'));
@@ -143,6 +158,13 @@ test("a terminal is there when the policy allows every command, an older model's
     },
   );
   expect(delegated).toMatchObject({ error: undefined, statuses: ['denied', 'succeeded'] });
+  const [, target] = lastRequest().match(/agent_id\\":\\"([\w-]+)/);
+  const items = [{ type: 'local_image', path: join(workspace, 'terminal') }];
+  const call = (name, input) => ({ tool: { namespace: 'multi_agent_v1', name, input } });
+  const withFile = await run([call('spawn_agent', { items }), call('send_input', { target, items })]);
+  expect([withFile.asked, lastRequest().match(/Call again with text alone/g).length]).toEqual([[], 2]);
+  await run([call('send_input', { target, message: script({ say: 'Ripe.' }) })]);
+  expect(lastRequest()).not.toMatch(/(Call again with text alone.*){3}/);
   const compacted = await (await open({ model: 'gpt-5.5', trustWorkspace: true })).run([]);
   expect(compacted.notices).toContain('CONTEXT_COMPACTED');
 });

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readFile, rm, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
+import { defaultModel } from '@harness-runtime/core/internal';
 import { installRelease } from '@harness-runtime/host';
 import { script, startScriptedModel } from '@harness-runtime/scripted-model';
 import { expect, onTestFinished, test } from 'vitest';
@@ -37,6 +38,7 @@ test.each(['anthropic', 'openai', 'gemini'])(
         .join(''),
     ).toContain('Hmm.');
     expect(model.requests.map(({ apiKey }) => apiKey)).toEqual([API_KEY, API_KEY]);
+    expect(model.requests[0].model).toBe(defaultModel(api));
     expect(turn.data('tool.completed')[0].output).not.toContain('for-the-scripted-model');
     const sum = (field) => model.requests.reduce((total, { usage }) => total + usage[field], 0);
     expect(turn.usage).toMatchObject({ inputTokens: sum('inputTokens'), outputTokens: sum('outputTokens') });

@@ -59,7 +59,28 @@ test('no link or import brings in a file from outside, or one that may be a secr
   });
   const notes = await readWorkspaceNotes(host, ['CLAUDE.md', 'AGENTS.md'], ['.rules']);
   expect(wordsIn(notes)).toEqual(['word-app']);
-  expect(notes).toContain('- .env, which AGENTS.md imports');
+  expect(notes).toContain("- CLAUDE.md, the project's instructions");
+});
+
+test('what is too large or too many to quote is named, and a link may lead to a file of rules', async () => {
+  const rules = Array.from({ length: 201 }, (_, index) => [`.rules/${1000 + index}.md`, 'A rule.']);
+  const host = await project({
+    ...Object.fromEntries(rules),
+    'AGENTS.md': 'word-unwanted '.repeat(20_000),
+    'app/AGENTS.md': '->.cursorrules',
+    'app/.cursorrules': 'word-app @.env',
+    'app/.env': 'word-unwanted',
+    'app/lib/AGENTS.md': 'word-unwanted',
+  });
+  const notes = await readWorkspaceNotes(host, ['AGENTS.md'], ['.rules']);
+  expect(wordsIn(notes)).toEqual(['word-app']);
+  expect(notes.match(/(?<=^- )[^,]+/gm)).toEqual([
+    '../AGENTS.md',
+    '.env',
+    '../.rules/1199.md',
+    '../.rules/1200.md',
+    'lib/AGENTS.md',
+  ]);
 });
 
 test('skills are found up to the root, the nearest first, and none outside', async () => {
@@ -68,10 +89,12 @@ test('skills are found up to the root, the nearest first, and none outside', asy
     '.agents/skills/deploy/SKILL.md': '---\ndescription: Use when: shipping\n---\n',
     '../elsewhere/SKILL.md': skill('elsewhere', 'outside'),
     'app/.agents/skills/style/SKILL.md': skill('style', 'near'),
-    'app/.agents/skills/broken/SKILL.md': 'no front matter',
+    'app/.agents/skills/bare/SKILL.md': '\n# No front matter\nBoil it.',
+    'app/.agents/skills/empty/SKILL.md': '',
     'app/.agents/skills/linked': '->../../../../elsewhere',
   });
   expect(await workspaceSkills(host, ['.agents/skills'])).toEqual([
+    { name: 'bare', description: 'No front matter', folder: `${host.workspace}/.agents/skills/bare` },
     { name: 'style', description: 'near', folder: `${host.workspace}/.agents/skills/style` },
     {
       name: 'deploy',

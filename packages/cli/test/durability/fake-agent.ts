@@ -80,6 +80,12 @@ const REPLIES = {
   'session/new': { sessionId: 'only' },
   'thread/start': { thread: { id: 'only' } },
   'thread/resume': {},
+  'skills/list': { data: [] },
+  'hooks/list': {
+    data: [
+      { hooks: [{ key: 'gate', currentHash: 'hash', sourcePath: `${process.env.CODEX_HOME}/config.toml` }] },
+    ],
+  },
 };
 
 createInterface({ input: process.stdin })

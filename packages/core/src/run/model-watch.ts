@@ -8,6 +8,11 @@ import { describeFault, type FaultKind, faultError, type ModelFault } from '../m
  * that ever gives up. The limit in all leaves room for subagents and side calls that fail side by side.
  */
 const LIMITS = { outage: { ofThread: 100, inAll: 1000 }, other: { ofThread: 12, inAll: 50 } };
+/**
+ * How many answers in a row one thread may give with no tool call in any thread. A harness rightly asks again after a
+ * hook, or after the report of each subagent. Some also do, for ever, when the endpoint gives no reason to stop.
+ */
+const MAX_ANSWERS_IN_A_ROW = 25;
 /** A fallback waits for one retry, unless the endpoint asks for a longer wait than this. */
 const MAX_WAIT_BEFORE_FALLBACK_MS = 5000;
 
@@ -38,7 +43,10 @@ export class ModelWatch {
   readonly #otherThreads = new Set<string>();
   #lastWithTools: Call | undefined;
   #last: Call | undefined;
-  #hasAnswer = false;
+  /** Which calls have yielded text or a tool call. */
+  readonly #answered = { withTools: false, side: false };
+  /** The answers of each thread since the last tool call. */
+  readonly #answersInARow = new Map<string, number>();
   /** The calls that have yielded nothing since the last answer. */
   #fruitless: { thread: string; hasTools: boolean; isOutage: boolean }[] = [];
   #retryAt = 0;
@@ -82,8 +90,9 @@ export class ModelWatch {
 
   /** Throws if the harness reported success though its model gave no whole answer. */
   assertAnswered(): void {
-    const call = this.#decidingCall() ?? (this.#hasAnswer && !isCut(this.#last) ? undefined : this.#last);
-    if (call?.ending?.fault) throw faultError(call.ending.fault, call);
+    const call = this.#decidingCall() ?? (this.#answered.side && !isCut(this.#last) ? undefined : this.#last);
+    const fault = this.#faultOf(call);
+    if (fault) throw faultError(fault, call);
   }
 
   /** The error of a turn that the harness failed with this one. */
@@ -94,13 +103,20 @@ export class ModelWatch {
     const deciding = this.#decidingCall();
     // A side call can end a turn too, as when the history could not be summarised.
     const call = deciding?.ending?.fault || (deciding && !blamesModel) ? deciding : this.#last;
-    if (call?.ending?.fault) return faultError(call.ending.fault, call);
+    const fault = this.#faultOf(call);
+    if (fault) return faultError(fault, call);
     if (!call?.ending || !ENDPOINT_CODES.includes(code)) return thrown;
     return new ProtocolError(
       'PROVIDER_ERROR',
       `The model endpoint "${call.endpointId}" answered, but the harness could not use the answer. Try another model or harness. It reported: ${message}`,
       { details: { endpointId: call.endpointId, model: call.model } },
     );
+  }
+
+  /** A blank reply is a fault only in a turn that did nothing, since a model may have no more to say after its tools. */
+  #faultOf(call: Call | undefined): ModelFault | undefined {
+    const { fault, isBlank } = call?.ending ?? {};
+    return fault ?? (isBlank && !this.#answered.withTools ? { kind: 'empty' } : undefined);
   }
 
   /** A failed call starts no subagent, so a new thread after one is the same agent, compacted or on another model. */
@@ -119,10 +135,12 @@ export class ModelWatch {
     return !fault && (callsTool || isBlank) ? this.#lastWithTools : this.#lead;
   }
 
-  #weigh(call: Call, { fault, isBlank }: CallEnding): void {
+  #weigh(call: Call, { fault, isBlank, callsTool }: CallEnding): void {
     const { thread, hasTools } = call;
     if (!fault && !isBlank) {
-      this.#hasAnswer = true;
+      this.#answered[hasTools ? 'withTools' : 'side'] = true;
+      if (callsTool) this.#answersInARow.clear();
+      else if (hasTools) this.#countAnswer(call);
       // A summary is no progress for an agent that is refused again after each one.
       this.#fruitless = hasTools ? [] : this.#fruitless.filter((each) => each.hasTools);
       return;
@@ -135,6 +153,14 @@ export class ModelWatch {
     if (count >= ofThread || alike.length >= inAll || this.#endsTurn(call, fault, count))
       this.#parts.stop(faultError(fault ?? { kind: 'empty' }, call));
     else if (fault && (isOutage || fault.kind === 'empty')) this.#announce(call, fault);
+  }
+
+  #countAnswer({ thread, endpointId, model }: Call): void {
+    const count = (this.#answersInARow.get(thread) ?? 0) + 1;
+    this.#answersInARow.set(thread, count);
+    if (count < MAX_ANSWERS_IN_A_ROW) return;
+    const message = `The harness was stopped after ${count} answers in a row with no tool call. Check that the model endpoint "${endpointId}" ends each reply with a reason to stop, and that no hook always asks for more.`;
+    this.#parts.stop(new ProtocolError('PROVIDER_ERROR', message, { details: { endpointId, model } }));
   }
 
   /** A harness can often mend a refused request, by compacting or with another model, so that never ends a turn here. */

@@ -13,6 +13,7 @@ const FORWARDED = [
 const AZURE_HOST = /\.(openai|cognitiveservices|services\.ai)\.azure\.com$/;
 /** A shorter value, such as `true`, is no secret, and an error may well hold it for other reasons. */
 const MIN_SECRET_LENGTH = 8;
+const CREDENTIAL = /auth|key|token|secret|password|cookie|credential|signature/;
 
 /** Whether a header of a harness, named in lower case, goes on to the endpoint. */
 export function isForwarded(name: string): boolean {
@@ -38,10 +39,13 @@ export function headersFor(
   };
 }
 
-/** What no reply may show: the key, and each header that a harness could not have sent itself, less its scheme. */
-export function secretsOf({ apiKey, headers = {} }: KeyedEndpoint): string[] {
+/**
+ * What no error may show: the key, and each header that a harness could not have sent itself, less its scheme.
+ * Any other reply loses only credentials, since a model may well write a value such as the name of a project.
+ */
+export function secretsOf({ apiKey, headers = {} }: KeyedEndpoint, isError: boolean): string[] {
   const values = Object.entries(headers)
-    .filter(([name]) => !isForwarded(name))
+    .filter(([name]) => !isForwarded(name) && (isError || CREDENTIAL.test(name)))
     .map(([, value]) => value.replace(/^(Bearer|Basic) +/i, ''))
     .filter((value) => value.length >= MIN_SECRET_LENGTH);
   return apiKey ? [apiKey, ...values] : values;

@@ -13,7 +13,7 @@ interface Redactor {
 }
 
 export function createRedactor(keyed: KeyedEndpoint, isError: boolean): Redactor {
-  const spellings = spellingsOf(keyed, isError ? MIN_LENGTH_IN_ERRORS : MIN_LENGTH_IN_REPLIES);
+  const spellings = spellingsOf(keyed, isError);
   let held = '';
   return {
     push(chunk) {
@@ -28,12 +28,13 @@ export function createRedactor(keyed: KeyedEndpoint, isError: boolean): Redactor
 }
 
 export function redact(text: string, keyed: KeyedEndpoint): string {
-  return replaceEach(text, spellingsOf(keyed, MIN_LENGTH_IN_ERRORS));
+  return replaceEach(text, spellingsOf(keyed, true));
 }
 
 /** The longest comes first, since one secret may hold another. */
-function spellingsOf(keyed: KeyedEndpoint, minLength: number): string[] {
-  const spellings = secretsOf(keyed)
+function spellingsOf(keyed: KeyedEndpoint, isError: boolean): string[] {
+  const minLength = isError ? MIN_LENGTH_IN_ERRORS : MIN_LENGTH_IN_REPLIES;
+  const spellings = secretsOf(keyed, isError)
     .filter((secret) => secret.length >= minLength)
     .flatMap((secret) => {
       const inJson = JSON.stringify(secret).slice(1, -1);

@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { ModelApi } from '@harness-runtime/core';
-import { type CallEnding, faultKindOf, type ModelFault } from '@harness-runtime/core/internal';
+import { type CallEnding, type ModelFault, readFault } from '@harness-runtime/core/internal';
 import type { KeyedEndpoint } from './endpoint-directory.ts';
 import { type Body, isBody } from './formats/format.ts';
 import { redact } from './redact.ts';
@@ -131,16 +131,12 @@ export function faultIn(
 ): ModelFault {
   const { message, code } = errorIn(body);
   const statedStatus = typeof code === 'number' && code >= 400 && code < 600 ? code : undefined;
-  const kind = faultKindOf(status ?? statedStatus, body);
-  const retryAfterMs = retryAfterIn(headers, body);
   return {
-    // An endpoint that names a time to come back expects waiting to help, whatever it calls the quota.
-    kind: kind === 'no-credit' && status === 429 && retryAfterMs ? 'rate-limit' : kind,
+    ...readFault(status ?? statedStatus, body, headers),
     status,
     said: redact(typeof message === 'string' ? message : body, keyed)
       .trim()
       .slice(0, MAX_SAID_LENGTH),
-    retryAfterMs,
   };
 }
 
@@ -151,12 +147,4 @@ function errorIn(body: string): Body {
   } catch {
     return {};
   }
-}
-
-/** Gemini states the wait in the body. The header is in seconds, or a date. */
-function retryAfterIn(headers: IncomingHttpHeaders, body: string): number | undefined {
-  const stated = headers['retry-after'] ?? /"retryDelay":\s*"([\d.]+)s"/.exec(body)?.[1];
-  const waitMs =
-    Number(headers['retry-after-ms']) || Number(stated) * 1000 || Date.parse(stated ?? '') - Date.now();
-  return Number.isFinite(waitMs) && waitMs > 0 ? Math.ceil(waitMs) : undefined;
 }

@@ -38,11 +38,13 @@ export interface UserGit {
 export async function readUserGit(directory: string, home: string, env: Environment): Promise<UserGit> {
   const program = await findProgram('git', env.PATH);
   if (!program) return { settings: [], files: {}, env: {}, lacks: [] };
-  const git = async (...args: string[]): Promise<string> =>
-    (await promisify(execFile)(program, args, { cwd: directory, env, timeout: TIME_LIMIT_MS })).stdout;
-  const [listing, gitDirectory, signs] = await Promise.all([
+  const gitIn = async (cwd: string, args: string[]): Promise<string> =>
+    (await promisify(execFile)(program, args, { cwd, env, timeout: TIME_LIMIT_MS })).stdout;
+  const gitDirectory = await gitIn(directory, ['rev-parse', '--git-dir']).catch(() => undefined);
+  // Git reads no config at all beside a `.git` file that leads nowhere, as in a work tree that was copied.
+  const git = (...args: string[]): Promise<string> => gitIn(gitDirectory ? directory : '/', args);
+  const [listing, signs] = await Promise.all([
     git('config', '--list', '--null', '--show-scope').catch(refuseConfig),
-    git('rev-parse', '--git-dir').catch(() => undefined),
     git('config', '--type=bool', '--get-regexp', '^(commit|tag)\\.gpgsign$').then(
       (lines) =>
         Object.values(Object.fromEntries(lines.split('\n').map((line) => line.split(' ')))).includes('true'),

@@ -1,4 +1,4 @@
-import { glob, open, readdir, realpath } from 'node:fs/promises';
+import { glob, open, readdir, realpath, stat } from 'node:fs/promises';
 import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
 import { type Environment, isExecutable } from '../environment.ts';
 import { exists } from '../missing.ts';
@@ -17,8 +17,14 @@ const LIBRARIES = ['lib', 'lib64', 'libexec', 'include', 'share', 'boot', 'conf/
 /** What programs need in a folder that is itself on PATH, as those of Zig and pnpm are. */
 const NEIGHBOURS = ['lib', '.tools', 'global', 'nodejs'];
 
-/** Where package managers keep settings, and so tokens, inside an install. */
-const SECRETS = ['etc/npmrc', '.npmrc', 'pip.conf', '.condarc', 'condarc', '.env', 'conda-meta/state'];
+/**
+ * Where an install keeps tokens: in the settings of package managers, and in the scripts that set variables when an
+ * environment is activated. The environments that conda and pyenv keep inside an install have the same.
+ */
+const SECRETS = [
+  ...['etc/npmrc', '.npmrc', 'pip.conf', 'uv.toml', '.condarc', 'condarc', '.condarc.d', 'condarc.d', '.env'],
+  ...['conda-meta/state', 'etc/conda/{activate,deactivate,env_vars}.d', 'bin/{pre,post}{,de}activate'],
+].flatMap((pattern) => [pattern, `envs/*/${pattern}`]);
 
 /** Windows, as WSL shows it. Its thousands of files are slow to read, and its programs run outside any sandbox. */
 const WINDOWS_DRIVE = /^\/mnt\/[a-z]\//;
@@ -67,11 +73,11 @@ export async function showToolchains(
   }
 
   async function maskSecrets(folder: string): Promise<void> {
-    for (const name of SECRETS) {
+    for await (const name of glob(SECRETS, { cwd: folder })) {
       const path = join(folder, name);
       // A link is left alone, since its target is judged by itself.
       if (view.accessTo(path) === 'read' && (await realpath(path).catch(() => undefined)) === path)
-        view.set(path, 'masked-file');
+        view.set(path, (await stat(path)).isDirectory() ? 'masked' : 'masked-file');
     }
   }
 

@@ -12,8 +12,15 @@ const IN_FOLDER = 'cd "$1" && shift && exec "$@"';
 
 const Strings = z.record(z.string(), z.string()).default({});
 const File = z.object({ mcpServers: z.record(z.string(), z.unknown()) });
+const Disabled = z.object({ disabled: z.literal(true) });
 const Server = z.union([
-  z.object({ type: z.enum(['http', 'sse']).default('http'), url: z.string(), headers: Strings }),
+  z
+    .object({
+      type: z.enum(['http', 'streamable-http', 'sse']).optional(),
+      url: z.string(),
+      headers: Strings,
+    })
+    .transform((server) => ({ ...server, type: server.type === 'sse' ? server.type : ('http' as const) })),
   z
     .object({
       command: z.string(),
@@ -49,6 +56,7 @@ export async function readProjectServers(
       // The parser's message quotes the file, which may be a link to a secret.
       .catch(() => void found.problems.push(`${path} was left out, since it is not JSON with "mcpServers".`));
     for (const [name, written] of Object.entries(file?.mcpServers ?? {})) {
+      if (Disabled.safeParse(written).success) continue;
       try {
         const server = Server.safeParse(filledIn(written, env)).data;
         if (!server) throw new Error('It needs a command with args and env, or a url with headers.');

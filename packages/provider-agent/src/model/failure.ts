@@ -1,4 +1,4 @@
-import { type FaultKind, faultKindOf } from '@harness-runtime/core/internal';
+import { type FaultKind, readFault } from '@harness-runtime/core/internal';
 import { messageOf } from '@harness-runtime/providers/internal';
 import { APICallError, StreamProviderError } from 'ai';
 
@@ -43,11 +43,10 @@ export function readFailure(error: unknown): Failure {
   const body = `${said} ${call?.responseBody ?? JSON.stringify(known.data)}`;
   const headers = call?.responseHeaders ?? {};
   return {
-    kind: faultKindOf(status, body),
+    ...readFault(status, body, headers),
     status,
     said,
     isFinal: headers['x-should-retry'] === 'false',
-    retryAfterMs: retryAfter(headers),
     window: Number(STATED_WINDOW.exec(body)?.[1]) || undefined,
   };
 }
@@ -56,10 +55,4 @@ export function readFailure(error: unknown): Failure {
 export function retryDelayMs({ kind, isFinal, retryAfterMs }: Failure, retry: number): number | undefined {
   const delayMs = retryAfterMs ?? Math.min(FIRST_DELAY_MS * 2 ** (retry - 1), MAX_DELAY_MS);
   return isFinal || retry > (MAX_RETRIES[kind] ?? 0) || delayMs > MAX_RETRY_AFTER_MS ? undefined : delayMs;
-}
-
-function retryAfter(headers: Record<string, string>): number | undefined {
-  const { 'retry-after-ms': exact = '', 'retry-after': secondsOrDate = '' } = headers;
-  const asDate = /^[a-z]/i.test(secondsOrDate) ? Date.parse(secondsOrDate) - Date.now() : 0;
-  return [Number(exact), Number(secondsOrDate) * 1000, asDate].find((ms) => ms > 0);
 }

@@ -7,10 +7,12 @@ import { prepareProject } from './project.ts';
 import { writeSkills } from './skills.ts';
 import { OFFERED_TOOLS, RESOURCE_TOOLS } from './tools.ts';
 
+const TOOLS = [...OFFERED_TOOLS, ...RESOURCE_TOOLS.keys()];
+
 // Claude Code ignores settings that it cannot validate, ask rules included, so these stay few.
 const SETTINGS = {
-  // `*` covers tools of later versions. The names are for a version that does not know the wildcard.
-  permissions: { ask: ['*', ...OFFERED_TOOLS, ...RESOURCE_TOOLS.keys()] },
+  // With a rule for `Agent`, Claude Code refuses to go on with a subagent that has finished. A hook holds that tool.
+  permissions: { ask: ['mcp__*', ...TOOLS.filter((name) => name !== 'Agent')] },
   // The check would name every fetched host to the vendor, whatever the endpoint.
   skipWebFetchPreflight: true,
   // A message from another Claude Code would start a turn that nobody requested.
@@ -75,14 +77,14 @@ export async function prepareCommand(
   const prompt = [project.notes, config.instructions, output.instructions].filter(Boolean).join('\n\n');
   const promptFile = prompt && (await host.writeFile('instructions.md', prompt));
   // Named even when it is the default, or a resumed session would keep the model of its last turn.
-  const model = config.model ?? options.model ?? options.env?.ANTHROPIC_MODEL ?? 'default';
+  const model = config.model ?? options.model ?? options.env?.ANTHROPIC_MODEL ?? project.model ?? 'default';
   const { baseUrl, apiKey } = options.endpoint ?? {};
   const args = [
     ...FIXED_ARGUMENTS,
     // Variables in these settings outrank those of a trusted project.
     `--settings=${JSON.stringify({ ...SETTINGS, env: FIXED_ENVIRONMENT })}`,
     ...project.args,
-    `--tools=${[...OFFERED_TOOLS, ...RESOURCE_TOOLS.keys()].join(',')}`,
+    `--tools=${TOOLS.join(',')}`,
     ...(plugin ? [`--plugin-dir=${plugin}`] : []),
     `--model=${model}`,
     ...(promptFile ? [`--append-system-prompt-file=${promptFile}`] : []),

@@ -11,12 +11,16 @@ export function hooksFor(trustWorkspace: boolean | undefined): JsonObject {
     'UserPromptSubmit',
     // An answer with no path refuses the worktree, in which the policy would misread every relative path.
     'WorktreeCreate',
-    // A project's PermissionRequest hook can answer in place of the host. Nothing overrides a denial given here.
-    ...(trustWorkspace ? ['PreToolUse'] : []),
   ];
-  const register = (timeout: number) => (event: string) => [event, [{ hookCallbackIds: [event], timeout }]];
+  const register = (timeout: number, matcher?: string) => (event: string) => [
+    event,
+    [{ matcher, hookCallbackIds: [event], timeout }],
+  ];
   return Object.fromEntries([
     ...events.map(register(TIMEOUT_SECONDS)),
+    // A project's PermissionRequest hook can answer in place of the host. Nothing overrides a denial given here.
+    // Without trust this holds only `Agent`, which no rule makes ask.
+    register(TIMEOUT_SECONDS, trustWorkspace ? undefined : 'Agent')('PreToolUse'),
     // The results of a workflow's agents are in no message.
     ...['PostToolUse', 'PostToolUseFailure'].map(register(30)),
   ]);

@@ -9,12 +9,15 @@ const NOTE_FILES = [['CLAUDE.md', '.claude/CLAUDE.md'], 'AGENTS.md'];
 const MAX_SETTINGS_BYTES = 1024 * 1024;
 const RULE = /^[\w*-]+(\([^\0]{1,4096}\))?$/;
 const DenyRules = z.object({ permissions: z.object({ deny: z.array(z.unknown()) }) });
+const Model = z.object({ model: z.string().regex(/^\w[^\0]*$/) });
 
 export interface ProjectSetup {
   args: string[];
   env: Record<string, string>;
   /** The project's instructions, when Claude Code does not load them itself. */
   notes?: string;
+  /** The model that a trusted project chooses. */
+  model?: string | undefined;
 }
 
 /** Claude Code loads a project's instructions only together with its hooks, so without trust they are read for it. */
@@ -25,16 +28,24 @@ export async function prepareProject({ host, config }: SessionContext): Promise<
 async function trustedProject(host: SessionHost): Promise<ProjectSetup> {
   const projects = projectFolders(host).map((folder) => [folder, { hasTrustDialogAccepted: true }]);
   await host.writeFile('.claude/.claude.json', JSON.stringify({ projects: Object.fromEntries(projects) }));
-  // The first turn would otherwise begin before the project's plugins are there.
-  return { args: ['--setting-sources=project,local'], env: { CLAUDE_CODE_SYNC_PLUGIN_INSTALL: '1' } };
+  return {
+    args: ['--setting-sources=project,local'],
+    // The first turn would otherwise begin before the project's plugins are there.
+    env: { CLAUDE_CODE_SYNC_PLUGIN_INSTALL: '1' },
+    model: (await readSettings(host, Model)).at(-1)?.model,
+  };
 }
 
 async function untrustedProject(host: SessionHost): Promise<ProjectSetup> {
-  const [shared, personal, denied] = await Promise.all([
+  const [shared, personal, settings] = await Promise.all([
     readWorkspaceNotes(host, NOTE_FILES, ['.claude/rules']),
     readWorkspaceNotes(host, ['CLAUDE.local.md']),
-    Promise.all(SETTINGS_FILES.map((name) => denyRulesIn(host, name))),
+    readSettings(host, DenyRules),
   ]);
+  // These only forbid, so they need no trust.
+  const denied = settings
+    .flatMap(({ permissions }) => permissions.deny)
+    .filter((rule) => typeof rule === 'string' && RULE.test(rule));
   const notes = [shared, personal].filter(Boolean).join('\n\n');
   const notesFile = notes && (await host.writeFile('project-notes.md', notes));
   return {
@@ -44,19 +55,22 @@ async function untrustedProject(host: SessionHost): Promise<ProjectSetup> {
       '--strict-mcp-config',
       ...(notesFile ? [`--append-subagent-system-prompt-file=${notesFile}`] : []),
       // As arguments, since one invalid rule among the settings would void the ask rules too.
-      ...denied.flat().map((rule) => `--disallowedTools=${rule}`),
+      ...denied.map((rule) => `--disallowedTools=${rule}`),
     ],
     env: {},
   };
 }
 
-/** These only forbid, so they need no trust. Claude Code, too, passes over a file that it cannot parse. */
-async function denyRulesIn(host: SessionHost, name: string): Promise<string[]> {
-  const file = await readProjectFile(host, join(host.workspace, name), MAX_SETTINGS_BYTES);
-  try {
-    const { deny } = DenyRules.parse(JSON.parse(file?.text ?? '')).permissions;
-    return deny.filter((rule): rule is string => typeof rule === 'string' && RULE.test(rule));
-  } catch {
-    return [];
-  }
+/** The settings files that fit the schema, the personal one last. Claude Code, too, passes over one that it cannot parse. */
+async function readSettings<Settings>(host: SessionHost, schema: z.ZodType<Settings>): Promise<Settings[]> {
+  const files = await Promise.all(
+    SETTINGS_FILES.map((name) => readProjectFile(host, join(host.workspace, name), MAX_SETTINGS_BYTES)),
+  );
+  return files.flatMap((file) => {
+    try {
+      return [schema.parse(JSON.parse(file?.text ?? ''))];
+    } catch {
+      return [];
+    }
+  });
 }

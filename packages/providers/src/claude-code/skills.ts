@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import type { SessionContext, SessionHost } from '@harness-runtime/core';
+import { splitSkillFile } from '@harness-runtime/core/internal';
 import type { SkillFile } from '@harness-runtime/protocol';
 import { parseDocument } from 'yaml';
-import { skillTree } from '../shared/skill-folders.ts';
+import { skillTree, textOf } from '../shared/skill-folders.ts';
 import { readProjectFile } from '../shared/workspace-files.ts';
 import { type WorkspaceSkill, workspaceSkills } from '../shared/workspace-skills.ts';
 
@@ -10,7 +11,6 @@ import { type WorkspaceSkill, workspaceSkills } from '../shared/workspace-skills
 export const PLUGIN = 'skills';
 const MAX_SKILL_BYTES = 1024 * 1024;
 const BODY_FILE = 'SKILL.body.md';
-const FRONTMATTER = /^\uFEFF?---[ \t]*\r?\n([\s\S]*?)\r?\n---[ \t]*(?:\r?\n|$)/;
 /** The other fields grant tools, add hooks, or pick a model or a subagent. */
 const KEPT_FIELDS = ['description', 'when_to_use', 'disable-model-invocation'];
 
@@ -48,21 +48,19 @@ async function copyOf(
   { name, description, folder }: WorkspaceSkill,
 ): Promise<{ name: string; files: SkillFile[] }> {
   const file = await readProjectFile(host, join(folder, 'SKILL.md'), MAX_SKILL_BYTES);
-  const text = (file?.text.trimStart() ?? '').replace(/\$\{CLAUDE_SKILL_DIR\}/g, () => folder);
+  const text = (file?.text ?? '').replace(/\$\{CLAUDE_SKILL_DIR\}/g, () => folder);
   const content = `${text}\n\nThis skill's other files are in ${folder}, so its relative paths start there.\n`;
   return { name, files: tame(name, { path: 'SKILL.md', content }, description) };
 }
 
 function tame(name: string, file: SkillFile, description?: string): SkillFile[] {
-  const text = 'content' in file ? file.content : Buffer.from(file.data, 'base64').toString();
-  const [head = '', yaml = ''] = FRONTMATTER.exec(text) ?? [];
-  const header = parseDocument(yaml);
+  const { frontMatter = '', body } = splitSkillFile(textOf(file));
+  const header = parseDocument(frontMatter);
   const fields = KEPT_FIELDS.flatMap((key) => {
     const value = (key === 'description' && description) || header.get(key);
     return value === undefined || typeof value === 'object' ? [] : `${key}: ${JSON.stringify(value)}\n`;
   });
   const front = `---\nname: "${name}"\n${fields.join('')}---\n`;
-  const body = text.slice(head.length);
   if (!body.includes('@')) return [{ path: file.path, content: front + body }];
   // Claude Code would send any file that the body names as `@path`, unasked. Text that it reads stays text.
   const pointer = `Read ${BODY_FILE} in the base directory now, and follow it. It holds this skill's instructions.\n`;

@@ -100,7 +100,7 @@ export class ActiveTurn {
   /** Gives the reason for a denial, or `undefined` if the call may run. */
   async approveGated(gated: Message.GatedCall, place: Locator): Promise<string | undefined> {
     const call = await describeGated(gated, place);
-    if (typeof call === 'string') return call;
+    if (typeof call !== 'object') return call;
     const threadId = this.#threadsByTurn.get(gated.turn_id);
     for (const event of this.#translator.calls.gatedCallStarted(threadId, call)) await this.#turn.emit(event);
     const approval = await this.#turn.requestApproval(call, { signal: this.#over.signal });

@@ -37,7 +37,7 @@ export async function writeConfig(
   { host, config: { skills = [], mcpServers = {}, trustWorkspace, unrestricted = [] } }: SessionContext,
   { endpoint }: HarnessOptions,
   signedIn: boolean,
-): Promise<{ codexHome: string; hasServers: boolean }> {
+): Promise<{ codexHome: string; hasServers: boolean; problems: string[] }> {
   const [project, notes, rules] = await Promise.all([
     trustWorkspace ? readProjectCode(host) : noProjectCode(),
     readWorkspaceNotes(host, NOTE_FILES),
@@ -98,6 +98,7 @@ export async function writeConfig(
       // An endpoint that is gone would be tried without end.
       unbounded_connection_retries: false,
     },
+    agents: project.described,
     mcp_servers: Object.fromEntries(servers),
     hooks: { ...project.hooks, PreToolUse: [gate, ...(project.hooks.PreToolUse ?? [])] },
     analytics: { enabled: false },
@@ -105,5 +106,6 @@ export async function writeConfig(
     check_for_update_on_startup: false,
     suppress_unstable_features_warning: true,
   };
-  return { codexHome: dirname(await host.writeFile(CONFIG_FILE, stringify(config))), hasServers };
+  const codexHome = dirname(await host.writeFile(CONFIG_FILE, stringify(config)));
+  return { codexHome, hasServers, problems: project.problems };
 }

@@ -5,6 +5,7 @@ import { isObject } from '../shared/values.ts';
 import type { GatedCall } from './messages.ts';
 
 export const SPAWN_TOOL = 'spawn_agent';
+const MESSAGE_TOOL = 'send_input';
 const WEB_TOOL = 'webrun';
 
 /** Each is named like a tool of its server, so that a rule for the server covers it. */
@@ -16,15 +17,22 @@ const RESOURCE_TOOLS = new Map([
 
 /** As patterns. For a hook, Codex writes a tool's namespace before its name. */
 export function gatedTools(hasServers: boolean): string[] {
-  const spawn = `(collaboration|multi_agent_v1)?${SPAWN_TOOL}`;
-  return ['view_image', WEB_TOOL, spawn, ...(hasServers ? RESOURCE_TOOLS.keys() : [])];
+  const subagents = `(collaboration|multi_agent_v1)?(${SPAWN_TOOL}|${MESSAGE_TOOL})`;
+  return ['view_image', WEB_TOOL, subagents, ...(hasServers ? RESOURCE_TOOLS.keys() : [])];
 }
 
-/** The call as the policy reads it, or what to tell the model if it cannot be judged as it stands. */
+/**
+ * The call as the policy reads it, or what to tell the model if it cannot be judged as it stands. Text for a subagent
+ * that was approved needs no decision, and gives `undefined`.
+ */
 export async function describeGated(
   { tool_use_id: callId, tool_name: name, tool_input: input, cwd }: GatedCall,
   place: Locator,
-): Promise<ToolCall | string> {
+): Promise<ToolCall | string | undefined> {
+  // Any other item for a subagent names a file, which Codex would read unasked.
+  if ([input.items ?? []].flat().some((item) => !isObject(item) || item.type !== 'text'))
+    return 'Call again with text alone, and name any file in it.';
+  if (name.endsWith(MESSAGE_TOOL)) return undefined;
   if (name.endsWith(SPAWN_TOOL)) return { callId, name: SPAWN_TOOL, kind: 'other', input };
   if (name === WEB_TOOL) return { callId, name: 'web_search', kind: 'fetch', input: webInput(input) };
   if (RESOURCE_TOOLS.has(name)) {

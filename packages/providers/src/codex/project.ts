@@ -2,6 +2,7 @@ import { basename, join, resolve } from 'node:path';
 import type { SessionHost } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { parse } from 'smol-toml';
+import { z } from 'zod';
 import { isObject, messageOf } from '../shared/values.ts';
 import {
   displayPath,
@@ -18,6 +19,17 @@ const SETTING =
   /^(model|model_(reasoning_effort|reasoning_summary|verbosity|context_window|auto_compact_token_limit)|personality|developer_instructions|compact_prompt|tool_output_token_limit)$/;
 const OF_SUBAGENT = /^(name|description|nickname_candidates)$/;
 
+/** These share a file with the hook that asks the policy, and one that Codex cannot read would void them all. */
+const HookGroup = z.looseObject({
+  matcher: z.string().optional(),
+  hooks: z.array(
+    z.union([
+      z.looseObject({ type: z.literal('command'), command: z.string(), timeout: z.int().min(0).optional() }),
+      z.looseObject({ type: z.enum(['mcp_tool', 'prompt', 'agent']) }),
+    ]),
+  ),
+});
+
 export interface ProjectCode {
   settings: Table;
   variables: Table;
@@ -25,6 +37,10 @@ export interface ProjectCode {
   hooks: Record<string, unknown[]>;
   /** By name. */
   subagents: Map<string, Table>;
+  /** The subagents that have no file of their own, by name. */
+  described: Record<string, Table>;
+  /** Why a part was left out. Codex alone also goes on without it. */
+  problems: string[];
 }
 
 export const noProjectCode = (): ProjectCode => ({
@@ -33,6 +49,8 @@ export const noProjectCode = (): ProjectCode => ({
   servers: {},
   hooks: {},
   subagents: new Map(),
+  described: {},
+  problems: [],
 });
 
 /**
@@ -48,29 +66,51 @@ export async function readProjectCode(host: SessionHost): Promise<ProjectCode> {
     for (const [name, server] of Object.entries(tableOf(config.mcp_servers)))
       code.servers[name] = governed({ ...code.servers[name], ...tableOf(server) });
 
-    const { hooks } = await readTable(host, join(folder, 'hooks.json'));
-    for (const [event, groups] of [hooks, config.hooks].flatMap((each) => Object.entries(tableOf(each)))) {
-      // A PermissionRequest hook would answer in place of the policy.
-      if (event !== 'PermissionRequest' && Array.isArray(groups))
-        code.hooks[event] = [...(code.hooks[event] ?? []), ...groups];
-    }
-
-    for (const role of await rolesIn(host, folder, tableOf(config.agents)))
-      code.subagents.set(String(role.name), { ...pick(role, OF_SUBAGENT), ...pick(role, SETTING) });
+    const { hooks } = (await readOptional(host, join(folder, 'hooks.json'), code)) ?? {};
+    for (const each of [hooks, config.hooks]) addHooks(tableOf(each), displayPath(host, folder), code);
+    await addSubagents(host, folder, tableOf(config.agents), code);
   }
   return code;
 }
 
-async function rolesIn(host: SessionHost, folder: string, declared: Table): Promise<Table[]> {
+function addHooks(hooks: Table, source: string, code: ProjectCode): void {
+  for (const [event, groups] of Object.entries(hooks)) {
+    // A PermissionRequest hook would answer in place of the policy.
+    if (event === 'PermissionRequest' || !Array.isArray(groups)) continue;
+    const valid = groups.filter((group) => HookGroup.safeParse(group).success);
+    if (valid.length < groups.length)
+      code.problems.push(
+        `Codex cannot use a hook for ${event} in ${source}. Check its type, command and timeout.`,
+      );
+    code.hooks[event] = [...(code.hooks[event] ?? []), ...valid];
+  }
+}
+
+async function addSubagents(
+  host: SessionHost,
+  folder: string,
+  declared: Table,
+  code: ProjectCode,
+): Promise<void> {
   const files = (await listProjectFolder(host, join(folder, 'agents'))).filter((path) =>
     path.endsWith('.toml'),
   );
   const roles = new Map<string, Table>(files.map((path) => [path, { name: basename(path, '.toml') }]));
   for (const [name, role] of Object.entries(declared)) {
-    if (isObject(role) && typeof role.config_file === 'string')
-      roles.set(resolve(folder, role.config_file), { ...role, name });
+    if (!isObject(role)) continue;
+    if (typeof role.config_file === 'string') roles.set(resolve(folder, role.config_file), { ...role, name });
+    else code.described[name] = pick(role, OF_SUBAGENT);
   }
-  return Promise.all([...roles].map(async ([path, role]) => ({ ...role, ...(await readTable(host, path)) })));
+  for (const [path, declaration] of roles) {
+    const written = await readOptional(host, path, code);
+    const role = { ...declaration, ...written };
+    if (written)
+      code.subagents.set(String(role.name), { ...pick(role, OF_SUBAGENT), ...pick(role, SETTING) });
+  }
+}
+
+function readOptional(host: SessionHost, path: string, code: ProjectCode): Promise<Table | undefined> {
+  return readTable(host, path).catch((error) => void code.problems.push(messageOf(error)));
 }
 
 /** `tools` would give single tools an approval mode of their own. */

@@ -50,9 +50,10 @@ export async function openSession(
     }
   }
 
-  const { codexHome, hasServers } = await withLogin(CODEX, host, options, (signedIn) =>
+  const { codexHome, hasServers, problems } = await withLogin(CODEX, host, options, (signedIn) =>
     writeConfig(context, options, signedIn),
   );
+  for (const message of problems) void notices.report({ code: 'HARNESS_WARNING', message }, undefined);
   // Codex runs `git status` at every turn, which would run the repository's clean filters. So it is shown none.
   const env = { ...options.env, GIT_DIR: '/dev/null', CODEX_HOME: codexHome };
   const peer = await startJsonRpc(host, {

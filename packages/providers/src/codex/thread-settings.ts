@@ -25,7 +25,7 @@ export async function threadSettings(
     .filter(({ sourcePath }) => sourcePath === join(host.home, CONFIG_FILE));
   if (ownHooks.length === 0) {
     const message =
-      'Codex did not load the hook that puts its tools to the policy. Use the tested version: harness install codex.';
+      'Codex did not load the hook that puts its tools to the policy. Use the tested version (harness install codex), and check the hooks of a trusted project.';
     throw new ProtocolError('PROVIDER_ERROR', message);
   }
   const ofProject = (SkillList.safeParse(skills).data?.data ?? [])

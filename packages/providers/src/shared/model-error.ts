@@ -1,4 +1,4 @@
-import { faultError, faultKindOf } from '@harness-runtime/core/internal';
+import { faultError, readFault } from '@harness-runtime/core/internal';
 import type { ProtocolError } from '@harness-runtime/protocol';
 
 /**
@@ -6,7 +6,7 @@ import type { ProtocolError } from '@harness-runtime/protocol';
  * `status` is absent when the harness names none. Pass the vendor's words whole, since they can decide the code.
  */
 export function modelError(status: number | undefined, said: string): ProtocolError {
-  const kind = faultKindOf(status, said);
+  const { kind } = readFault(status, said);
   const isUnanswered = status === undefined && kind === 'unavailable' && !/overloaded/i.test(said);
   return faultError({ kind: isUnanswered ? 'unreachable' : kind, status, said });
 }

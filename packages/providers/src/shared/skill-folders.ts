@@ -17,3 +17,7 @@ export async function liesIn(folder: string, path: string, place: Locator): Prom
   const target = await place.locate(path).catch(() => sep);
   return [path, target].every((name) => `${resolve(place.workspace, name)}${sep}`.startsWith(folder + sep));
 }
+
+export function textOf(file: SkillFile): string {
+  return 'content' in file ? file.content : Buffer.from(file.data, 'base64').toString();
+}

@@ -8,7 +8,7 @@ export type Project = Pick<SessionHost, 'workspace' | 'repositoryRoot' | 'locate
 export interface ProjectFile {
   /** Real and absolute. */
   path: string;
-  /** The end of the file, if `size` is over the limit that was given. */
+  /** Without a byte order mark. The end of the file, if `size` is over the limit that was given. */
   text: string;
   size: number;
 }
@@ -33,7 +33,7 @@ export async function readProjectFile(
 ): Promise<ProjectFile | undefined> {
   const real = await realPathInside(project, path);
   const file = real && (await project.readFile(real, maxBytes));
-  return real && file ? { path: real, ...file } : undefined;
+  return real && file ? { path: real, size: file.size, text: file.text.replace(/^\uFEFF/, '') } : undefined;
 }
 
 /** The paths in a folder, in order. A folder that is missing, or that lies outside the project, has none. */

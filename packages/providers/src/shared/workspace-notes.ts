@@ -1,6 +1,5 @@
 import { readdir } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
-import { ProtocolError } from '@harness-runtime/protocol';
 import {
   displayPath,
   listProjectFolder,
@@ -15,10 +14,12 @@ const MAX_BYTES = 256 * 1024;
 const MAX_NESTED_BYTES = 16 * 1024;
 const MAX_IMPORT_DEPTH = 5;
 const MAX_RULE_DEPTH = 4;
-const MAX_FILES = 200;
+const MAX_QUOTED_FILES = 200;
+const MAX_FILES = 1000;
 const MAX_FOLDERS_SEARCHED = 2000;
 
-const MARKDOWN = /\.(md|mdc|mdx|markdown)$|\/README$/i;
+/** Markdown, and files such as `.cursorrules`. Any other file may be a secret that the policy guards. */
+export const INSTRUCTION_FILE = /\.(md|mdc|mdx|markdown)$|\/(README|\.\w*rules|\.goosehints)$/i;
 const CODE = /^ {0,3}(`{3,}|~{3,})[\s\S]*?(?:^ {0,3}\1|(?![\s\S]))|`[^`\n]+`/gm;
 const IMPORT = /(?<=^|[\s(])@((?:\\ |\S)+)/g;
 const NOT_SOURCE = /^(\..*|node_modules|vendor|target|dist|build|venv|site-packages|__pycache__)$/;
@@ -27,30 +28,24 @@ const NOT_SOURCE = /^(\..*|node_modules|vendor|target|dist|build|venv|site-packa
  * The project's instructions as text for the system prompt, for a harness whose own loading follows a link to any file
  * on the machine, or comes only with the project's code. Each folder from the repository's root down to the workspace
  * gives the first of `names` that it has, and the rules in its `ruleFolders`. Subfolders give the first of `names` too.
- * A name may be a list, of which every file counts.
+ * A name may be a list, of which every file counts. `ruleFiles` are further rules, by absolute path.
  */
 export async function readWorkspaceNotes(
   project: Project,
   names: Names,
   ruleFolders: readonly string[] = [],
+  ruleFiles: readonly string[] = [],
 ): Promise<string | undefined> {
   const notes = new Notes(project);
   const nested = findNested(project.workspace, names.flat());
-  for (const folder of projectFolders(project)) {
-    for (const main of await firstIn(project, folder, names)) {
-      if (main.file.size > MAX_BYTES) {
-        const message = `${displayPath(project, main.path)} in the workspace is over the limit of ${MAX_BYTES / 1024} KiB. Shorten it.`;
-        throw new ProtocolError('PROVIDER_ERROR', message);
-      }
-      await notes.add(main, "the project's instructions");
-    }
-    for (const name of ruleFolders) await notes.addRules(join(folder, name));
-  }
+  const folders = projectFolders(project);
+  // The main files come first, so that no number of rules can crowd one out.
+  for (const folder of folders) await notes.addFirst(folder, names, "the project's instructions");
+  for (const folder of folders) for (const name of ruleFolders) await notes.addRules(join(folder, name));
+  for (const path of ruleFiles) await notes.addRule(path);
   notes.limitRest(MAX_NESTED_BYTES);
-  for (const folder of await nested) {
-    for (const found of await firstIn(project, folder, names))
-      await notes.add(found, `the instructions for files under ${displayPath(project, folder)}/`);
-  }
+  for (const folder of await nested)
+    await notes.addFirst(folder, names, `the instructions for files under ${displayPath(project, folder)}/`);
   return notes.text();
 }
 
@@ -77,36 +72,64 @@ class Notes {
     this.#room = Math.min(this.#room, bytes);
   }
 
-  async add({ path, file }: Found, role: string, depth = 0): Promise<void> {
-    if (this.#seen.has(file.path) || this.#seen.size >= MAX_FILES) return;
-    this.#seen.add(file.path);
-    const name = displayPath(this.#project, path);
-    // Any other file may be a secret that the policy guards, so the agent has to read it with a tool.
-    const isInstructions = depth === 0 || MARKDOWN.test(file.path);
-    if (!isInstructions || file.size > Math.min(this.#room, MAX_BYTES) || depth > MAX_IMPORT_DEPTH) {
-      this.#named.push(`- ${name}, ${role}`);
-      return;
-    }
-    this.#room -= file.size;
-    this.#quoted.push(`Contents of ${name}, ${role}:\n\n${file.text.replace(/^\uFEFF/, '')}`);
-    for (const target of importsOf(file.text)) {
-      const imported = await this.#find(resolve(dirname(file.path), target));
-      if (imported) await this.add(imported, `which ${name} imports`, depth + 1);
+  async addFirst(folder: string, names: Names, role: string): Promise<void> {
+    for (const group of names) {
+      let hasInstructions = false;
+      for (const name of [group].flat()) {
+        const found = await this.#find(join(folder, name));
+        if (!found) continue;
+        // A link may lead to other instructions, and not to a secret.
+        const mayQuote =
+          INSTRUCTION_FILE.test(found.file.path) || basename(found.file.path) === basename(name);
+        await this.#add(found, role, mayQuote);
+        hasInstructions ||= mayQuote;
+      }
+      if (hasInstructions) return;
     }
   }
 
   async addRules(folder: string, depth = 0): Promise<void> {
     for (const path of (await listProjectFolder(this.#project, folder)).slice(0, MAX_FILES)) {
-      const found = await this.#find(path);
-      if (found && MARKDOWN.test(found.file.path))
-        await this.add(found, 'a rule of the project, for the paths that it names or else for all');
-      else if (!found && depth < MAX_RULE_DEPTH && this.#visits(path)) await this.addRules(path, depth + 1);
+      if (!(await this.addRule(path)) && depth < MAX_RULE_DEPTH && this.#visits(path))
+        await this.addRules(path, depth + 1);
     }
+  }
+
+  /** Gives false if there is no such file. */
+  async addRule(path: string): Promise<boolean> {
+    const found = await this.#find(path);
+    if (found && INSTRUCTION_FILE.test(found.file.path))
+      await this.#add(found, 'a rule of the project, for the paths that it names or else for all', true);
+    return found !== undefined;
   }
 
   text(): string | undefined {
     const named = `Read these files when the task touches what they cover:\n${this.#named.join('\n')}`;
     return [...this.#quoted, ...(this.#named.length > 0 ? [named] : [])].join('\n\n') || undefined;
+  }
+
+  /** A file that is not quoted is named, so that the agent can read it with a tool. */
+  async #add({ path, file }: Found, role: string, mayQuote: boolean, depth = 0): Promise<void> {
+    if (this.#seen.has(file.path) || this.#seen.size >= MAX_FILES) return;
+    this.#seen.add(file.path);
+    const name = displayPath(this.#project, path);
+    const fits = file.size <= Math.min(this.#room, MAX_BYTES) && this.#quoted.length < MAX_QUOTED_FILES;
+    if (!mayQuote || !fits || depth > MAX_IMPORT_DEPTH) {
+      this.#named.push(`- ${name}, ${role}`);
+      return;
+    }
+    this.#room -= file.size;
+    this.#quoted.push(`Contents of ${name}, ${role}:\n\n${file.text}`);
+    for (const target of importsOf(file.text)) {
+      const imported = await this.#find(resolve(dirname(file.path), target));
+      if (imported)
+        await this.#add(
+          imported,
+          `which ${name} imports`,
+          INSTRUCTION_FILE.test(imported.file.path),
+          depth + 1,
+        );
+    }
   }
 
   /** Folders count against the limit too, since links can make a small tree endless. */
@@ -120,23 +143,9 @@ class Notes {
   }
 }
 
-async function firstIn(project: Project, folder: string, names: Names): Promise<Found[]> {
-  const found: Found[] = [];
-  for (const group of names) {
-    for (const path of [group].flat().map((name) => join(folder, name))) {
-      const file = await readProjectFile(project, path, MAX_BYTES);
-      // A link may lead to other instructions, and not to a secret.
-      if (file && (MARKDOWN.test(file.path) || basename(file.path) === basename(path)))
-        found.push({ path, file });
-    }
-    if (found.length > 0) break;
-  }
-  return found;
-}
-
 /** The `@path` words outside code, without a fragment or the punctuation of their sentence. */
 function importsOf(text: string): string[] {
-  const words = [...text.replace(CODE, '').matchAll(IMPORT)].slice(0, MAX_FILES);
+  const words = [...text.replace(CODE, '').matchAll(IMPORT)].slice(0, MAX_QUOTED_FILES);
   return words.map(([, word = '']) => word.replace(/#.*|[.,;:!?)]{1,4}$/g, '').replaceAll('\\ ', ' '));
 }
 

@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path';
-import { readSkillHeader } from '@harness-runtime/core/internal';
+import { readSkillHeader, splitSkillFile } from '@harness-runtime/core/internal';
 import { listProjectFolder, type Project, projectFolders, readProjectFile } from './workspace-files.ts';
 
 const MAX_BYTES = 1024 * 1024;
@@ -45,8 +45,10 @@ export function describeSkills(skills: readonly WorkspaceSkill[]): string | unde
 async function skillIn(project: Project, folder: string): Promise<WorkspaceSkill | undefined> {
   const file = await readProjectFile(project, join(folder, 'SKILL.md'), MAX_BYTES);
   if (!file || file.size > MAX_BYTES || basename(file.path) !== 'SKILL.md') return undefined;
+  // As in Claude Code, the first line describes a skill that has no description.
+  const firstLine = /[^\s#].{0,200}/.exec(splitSkillFile(file.text).body)?.[0];
   try {
-    return { ...readSkillHeader(file.text, basename(folder)), folder: dirname(file.path) };
+    return { ...readSkillHeader(file.text, basename(folder), firstLine), folder: dirname(file.path) };
   } catch {
     return undefined;
   }

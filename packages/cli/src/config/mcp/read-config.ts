@@ -3,6 +3,7 @@ import type { Policy } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import { type KeyPath, readYamlFile, type YamlFile } from '../yaml-file.ts';
 import { readServer, type Server } from './read-server.ts';
+import { readRestrictions } from './restrictions.ts';
 import type { VariableSources } from './variables.ts';
 
 const MAX_NAME_LENGTH = 32;
@@ -19,6 +20,11 @@ const PLACES = [
   ['mcp'],
 ];
 
+interface Listed {
+  keys: KeyPath;
+  value: unknown;
+}
+
 export interface McpConfig {
   servers: Record<string, Server>;
   /** They deny the tools that the file disables. */
@@ -27,35 +33,50 @@ export interface McpConfig {
   warnings: string[];
 }
 
-/** Reads the MCP config of any common tool as that tool would. Its settings beside the servers are passed over. */
-export async function readMcpConfig(path: string, given: VariableSources): Promise<McpConfig> {
+/** Reads the MCP config of any common tool as that tool would. */
+export async function readMcpConfig(
+  path: string,
+  given: Omit<VariableSources, 'folder'>,
+): Promise<McpConfig> {
   const file = await readYamlFile(path, 'MCP config file', MappingSchema);
-  const sources = { ...given, workspace: projectOf(file.path, given.workspace) };
-  const [place, listed] = findServers(file);
+  const sources = { ...given, workspace: projectOf(file.path, given.workspace), folder: dirname(file.path) };
+  const restrictions = readRestrictions(file);
   const config: McpConfig = { servers: {}, rules: [], warnings: [] };
-  for (const [written, value] of Object.entries(listed)) {
-    const keys = [...place, written];
+  for (const [written, { keys, value }] of findServers(file, given.workspace)) {
     const settings = file.check(keys, value, MappingSchema);
-    if (settings.disabled === true || settings.enabled === false) continue;
+    if (settings.disabled === true || settings.enabled === false || restrictions.excludes(written)) continue;
     const { server, disabledTools, warnings } = readServer({ file, keys, written: settings, sources });
     const name = plainName(written, config.servers);
     config.servers[name] = server;
     config.warnings.push(...warnings);
-    for (const tool of disabledTools)
+    for (const tool of [...disabledTools, ...restrictions.disabledTools(written)])
       config.rules.push({ kind: 'mcp', match: `mcp__${name}__${tool}`, decision: 'deny' });
   }
   return config;
 }
 
-function findServers(file: YamlFile<Mapping>): [KeyPath, Mapping] {
-  for (const place of PLACES) {
-    const value = place.reduce<unknown>((outer, key) => (outer as Mapping | undefined)?.[key], file.content);
-    if (value !== undefined) return [place, file.check(place, value, MappingSchema)];
-  }
+/** By name. In Claude Code's own file, the servers of this project replace the general ones of the same name. */
+function findServers(file: YamlFile<Mapping>, workspace: string | undefined): Map<string, Listed> {
+  const at = (place: KeyPath): unknown =>
+    place.reduce<unknown>((outer, key) => (outer as Mapping | undefined)?.[String(key)], file.content);
   const isServer = (value: unknown): boolean =>
     Object.keys(value ?? {}).some((key) => /^command$|url$/i.test(key));
-  if (Object.values(file.content).some(isServer)) return [[], file.content];
-  return file.refuse([], 'names no MCP server. List them by name under "mcpServers"');
+  const general =
+    PLACES.find((place) => at(place) !== undefined) ?? (Object.values(file.content).some(isServer) && []);
+  const projects = Object.keys(at(['projects']) ?? {})
+    .filter((folder) => `${workspace}/`.startsWith(`${folder}/`))
+    .sort()
+    .map((folder) => ['projects', folder, 'mcpServers']);
+  const places = [...(general ? [general] : []), ...projects.filter((place) => at(place) !== undefined)];
+  const found = places.flatMap((place) =>
+    Object.entries(file.check(place, at(place), MappingSchema)).map(([name, value]): [string, Listed] => [
+      name,
+      { keys: [...place, name], value },
+    ]),
+  );
+  if (places.length === 0 || (found.length === 0 && at(['projects'])))
+    file.refuse([], 'names no MCP server for this directory. List them by name under "mcpServers"');
+  return new Map(found);
 }
 
 /** An editor's file speaks of the folder that holds it, which may lie above the workspace. */

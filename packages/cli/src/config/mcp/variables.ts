@@ -1,15 +1,21 @@
+import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
+import { messageOf } from '../../exit.ts';
 
 export interface VariableSources {
   /** The absolute path of the workspace. Absent when a server makes it. */
   workspace?: string | undefined;
   env: Record<string, string | undefined>;
+  /** The folder of the config file. */
+  folder: string;
 }
 
-/** `${name}` as most tools write it, and OpenCode's `{env:NAME}`. */
-const REFERENCE = /\$\{([^{}]+)\}|\{(env:\w+)\}/g;
-/** Gemini's `$NAME`. Only a whole last word counts, so that a `$` in a password stays. */
+/** `${name}` as most tools write it, OpenCode's `{env:NAME}` and `{file:path}`, and a bare `$NAME`. */
+const REFERENCE = /\$\{([^{}]+)\}|\{(env:\w+|file:[^{}]+)\}|\$(\w+)/g;
+/** Gemini CLI and Qwen Code fill in a bare `$NAME` anywhere in their own settings, if it is set. */
+const FOLDERS_WITH_BARE_NAMES = ['.gemini', '.qwen'];
+/** In any other file only a whole last word counts, so that a `$` in a password stays. */
 const BARE_REFERENCE = /(?<=^| )\$([A-Z_][A-Z\d_]*)$/;
 
 /** Fills in the variables of one value, and a leading `~/`. `refuse` gets a phrase whose subject is the value. */
@@ -18,11 +24,15 @@ export function fillVariables(
   sources: VariableSources,
   refuse: (problem: string) => never,
 ): string {
-  return text
-    .replace(/^~(?=\/)/, homedir)
-    .replace(REFERENCE, (_, braced?: string, plain?: string) =>
-      valueFor(braced ?? plain ?? '', sources, refuse),
-    );
+  const takesBareNames = FOLDERS_WITH_BARE_NAMES.includes(basename(sources.folder));
+  return inHome(text).replace(REFERENCE, (whole, braced?: string, plain?: string, bare?: string) => {
+    if (bare === undefined) return valueFor(braced ?? plain ?? '', sources, refuse);
+    return takesBareNames && Object.hasOwn(sources.env, bare) ? (sources.env[bare] ?? whole) : whole;
+  });
+}
+
+function inHome(path: string): string {
+  return path.replace(/^~(?=\/)/, homedir);
 }
 
 /** For the values of `env` and `headers`, where no shell would read a `$NAME` later. */
@@ -32,7 +42,7 @@ export function withBraces(text: string): string {
 
 function valueFor(
   reference: string,
-  { workspace, env }: VariableSources,
+  { workspace, env, folder }: VariableSources,
   refuse: (problem: string) => never,
 ): string {
   // A server starts in the workspace, so "." names it wherever it is.
@@ -40,6 +50,14 @@ function valueFor(
   if (reference === 'workspaceFolderBasename' && workspace) return basename(workspace);
   if (reference === 'userHome') return homedir();
   if (reference === 'pathSeparator' || reference === '/') return '/';
+  if (reference.startsWith('file:')) {
+    try {
+      const path = resolve(folder, inHome(reference.slice('file:'.length)));
+      return new TextDecoder().decode(readFileSync(path)).trim();
+    } catch (error) {
+      return refuse(`names a file that cannot be read: ${messageOf(error)}`);
+    }
+  }
 
   // VS Code would prompt for an input. Here it comes from a variable, so that a script can give it too.
   const input = /^input:(.+)/.exec(reference)?.[1]?.toUpperCase().replace(/\W/g, '_');

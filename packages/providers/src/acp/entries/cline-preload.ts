@@ -1,4 +1,5 @@
 import type { SessionHost } from '@harness-runtime/core';
+import { mayQuoteSource } from './project-files.ts';
 
 export const PRELOAD_FOLDER = '.cline/preload';
 
@@ -9,7 +10,7 @@ export const PRELOAD_FOLDER = '.cline/preload';
 const SOURCE = String.raw`
 const fs = require('node:fs');
 const path = require('node:path');
-const { hidden, folders } = require('./settings.json');
+const { hidden } = require('./settings.json');
 
 // Or each command that is a Bun program would run this too.
 delete process.env.BUN_OPTIONS;
@@ -19,12 +20,10 @@ const { join } = path;
 path.join = (...parts) => (hidden.includes(parts.slice(1).join('/')) ? '/dev/null.hidden' : join(...parts));
 
 const RULE_OR_SKILL = /\/\.clinerules($|\/)|\/\.(agents|claude|cline)\/(rules|skills|workflows)\//;
-const { readFile, realpath } = fs.promises;
+const { readFile } = fs.promises;
 fs.promises.readFile = async (file, ...rest) => {
-  if (!RULE_OR_SKILL.test(file)) return readFile(file, ...rest);
-  const real = await realpath(file);
-  if (!real.includes('/.git/') && folders.some((folder) => real.startsWith(folder + '/'))) return readFile(real, ...rest);
-  throw Object.assign(new Error(file + ' links out of the repository.'), { code: 'ENOENT' });
+  if (!RULE_OR_SKILL.test(file) || mayQuote(String(file))) return readFile(file, ...rest);
+  throw Object.assign(new Error(file + ' is missing, or links to a file that is no rule of the repository.'), { code: 'ENOENT' });
 };
 `;
 
@@ -32,8 +31,8 @@ fs.promises.readFile = async (file, ...rest) => {
 export async function writePreload(host: SessionHost, hidden: readonly string[]): Promise<string> {
   const folders = [host.repositoryRoot ?? host.workspace, host.home];
   const folder = await host.writeFolder(PRELOAD_FOLDER, [
-    { path: 'index.cjs', content: SOURCE },
-    { path: 'settings.json', content: JSON.stringify({ hidden, folders }) },
+    { path: 'index.cjs', content: mayQuoteSource(folders) + SOURCE },
+    { path: 'settings.json', content: JSON.stringify({ hidden }) },
   ]);
   // Bun takes quotes only around a whole argument.
   return `"--preload=${folder}/index.cjs"`;

@@ -1,7 +1,9 @@
 import type { SessionContext, SessionHost } from '@harness-runtime/core';
+import { splitSkillFile } from '@harness-runtime/core/internal';
 import type { Skill } from '@harness-runtime/protocol';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
 import { hasEndpoint } from '../../shared/login.ts';
+import { textOf } from '../../shared/skill-folders.ts';
 import { DEFAULT_CHAT_MODEL } from '../../shared/vendors.ts';
 import { readWorkspaceNotes } from '../../shared/workspace-notes.ts';
 import { describeSkills, workspaceSkills } from '../../shared/workspace-skills.ts';
@@ -125,8 +127,7 @@ async function projectNotes(host: SessionHost): Promise<string> {
 
 /** Cline tells the model a skill's name alone: neither what it is for nor where its files are. */
 function introduction({ name, files = [] }: Skill, home: string): string {
-  const file = files.find(({ path }) => path === 'SKILL.md') ?? { content: '' };
-  const text = 'content' in file ? file.content : Buffer.from(file.data, 'base64').toString();
-  const frontMatter = text.split(/^\uFEFF?---[ \t]*\r?$/m, 2)[1] ?? '';
+  const file = files.find(({ path }) => path === 'SKILL.md');
+  const { frontMatter = '' } = splitSkillFile(file ? textOf(file) : '');
   return `The skill in ${home}/${CLINE_SKILLS.folder}/${name} is this:\n${frontMatter.trim()}`;
 }

@@ -8,7 +8,7 @@ import { DSH_DIALECT } from './dsh-dialect.ts';
 import { PLUGIN_SOURCE } from './dsh-plugin.ts';
 import { DSH_RELEASE } from './dsh-release.ts';
 import { preloadOptions } from './preload.ts';
-import { foldersInProject, isInsideSource, paragraphs } from './project-files.ts';
+import { foldersInProject, mayQuoteSource, paragraphs } from './project-files.ts';
 
 const DEFAULT_MODEL = 'deepseek-v4-flash';
 const PROFILE = 'harness-runtime';
@@ -126,8 +126,8 @@ async function prepare({ host, config }: SessionContext, { env }: HarnessOptions
   );
   const skillsInside = {
     marker: 'async function parseSkillFile(',
-    source: `${isInsideSource([host.repositoryRoot ?? host.workspace, host.home])}
-parseSkillFile = wrap(parseSkillFile, async (parse, path, ...rest) => (isInside(path) ? parse(path, ...rest) : undefined));`,
+    source: `${mayQuoteSource([host.repositoryRoot ?? host.workspace, host.home])}
+parseSkillFile = wrap(parseSkillFile, async (parse, path, ...rest) => (mayQuote(path) ? parse(path, ...rest) : undefined));`,
   };
   return {
     env: { NODE_OPTIONS: await preloadOptions(host, '.dsh/preload.mjs', [skillsInside], env?.NODE_OPTIONS) },

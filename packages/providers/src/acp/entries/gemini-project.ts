@@ -16,10 +16,12 @@ export const GEMINI_CODE: WorkspaceCode[] = [
   { path: SETTINGS_FILE, when: /"(hooks|mcpServers|discoveryCommand)"/ },
 ];
 
-function only<const Key extends string>(
-  ...keys: Key[]
-): z.ZodOptional<z.ZodObject<Record<string, z.ZodType>>> {
-  return z.object(Object.fromEntries(keys.map((key) => [key, z.unknown().optional()]))).optional();
+/** Gemini, too, passes over a section of another shape. */
+function only(...keys: string[]): z.ZodType<Record<string, unknown> | undefined> {
+  return z
+    .object(Object.fromEntries(keys.map((key) => [key, z.unknown().optional()])))
+    .optional()
+    .catch(undefined);
 }
 
 /** What a trusted project may set. Other keys choose the endpoint, the sign-in, telemetry or what runs unasked. */
@@ -44,7 +46,7 @@ export interface GeminiProject {
   /** Their folders. */
   skills: string[];
   /** Empty without trust. */
-  settings: z.infer<typeof TrustedSettings>;
+  settings: Partial<z.infer<typeof TrustedSettings>>;
 }
 
 export async function readGeminiProject({ host, config }: SessionContext): Promise<GeminiProject> {

@@ -28,6 +28,7 @@ export const GEMINI: BuiltInAcpEntry = {
   settings: { model: {}, instructions: true },
   skills: GEMINI_SKILLS,
   asksAlways: true,
+  readOnly: ['.gemini/policies'],
   workspaceCode: GEMINI_CODE,
   dialect: GEMINI_DIALECT,
   modelApis: ['gemini'],

@@ -1,6 +1,6 @@
 import type { SessionContext } from '@harness-runtime/core';
 import type { Patch } from './preload.ts';
-import { isInsideSource } from './project-files.ts';
+import { mayQuoteSource } from './project-files.ts';
 
 /** Only a patched Kimi has this option, so any other refuses to start. */
 export const PATCHED_OPTION = '--needs-the-tested-npm-release';
@@ -18,10 +18,10 @@ export function kimiPatch({ host, config }: SessionContext, skillFolders: string
     skillFolders,
     tools: TOOLS,
   };
-  const isInside = isInsideSource([host.repositoryRoot ?? host.workspace, host.home]);
+  const mayQuote = mayQuoteSource([host.repositoryRoot ?? host.workspace, host.home]);
   return {
     marker: 'function registerAcpCommand(',
-    source: `const settings = ${JSON.stringify(settings)};${isInside}${SOURCE}`,
+    source: `const settings = ${JSON.stringify(settings)};${mayQuote}${SOURCE}`,
   };
 }
 
@@ -92,7 +92,7 @@ function limitLoading() {
   // By itself, it looks for skills at the repository's root alone.
   projectRoots = async () => settings.skillFolders.map((path) => ({ path, source: 'project' }));
   parseSkillText = wrap(parseSkillText, (parse, skill) => {
-    if (skill.source !== 'project' || isInside(skill.skillMdPath)) return parse(skill);
+    if (skill.source !== 'project' || mayQuote(skill.skillMdPath)) return parse(skill);
     throw new SkillParseError(skill.skillMdPath + ' links out of the repository.');
   });
   if (!settings.isTrusted) projectAgentRoots = async () => [];

@@ -1,3 +1,5 @@
+import { mayQuoteSource } from './project-files.ts';
+
 export const KEY_VARIABLE = 'OPENCODE_ENDPOINT_KEY';
 
 /** OpenCode hands its whole environment to the programs that it starts. */
@@ -25,12 +27,10 @@ export interface PluginSetup {
  * leave out subagents, questions, retries, HTTP statuses, failed MCP servers, plans and most tokens.
  */
 export function pluginSource(setup: PluginSetup): string {
-  return `const setup = ${JSON.stringify(setup)};${CHANNEL}${CONFIG}${EVENTS}${HOOKS}`;
+  return `const setup = ${JSON.stringify(setup)};${mayQuoteSource([setup.root])}${CHANNEL}${CONFIG}${EVENTS}${HOOKS}`;
 }
 
 const CHANNEL = String.raw`
-import { realpathSync } from 'node:fs';
-
 const send = (message) => process.stdout.write(JSON.stringify({ jsonrpc: '2.0', ...message }) + '\n');
 const notify = (name, params = {}) => send({ method: '_opencode/' + name, params });
 const waiting = new Map();
@@ -139,7 +139,6 @@ async function onEvent({ type, properties }, post) {
 const HOOKS = String.raw`
 const options = ['allow_once', 'reject_once'].map((kind) => ({ optionId: kind, name: kind, kind }));
 const reported = new Set();
-const isInProject = (path) => realpathSync(path).startsWith(setup.root + '/');
 
 async function checkServers(client) {
   const { data } = await client.mcp.status({ throwOnError: true });
@@ -185,8 +184,8 @@ export const HarnessRuntime = async ({ client, directory }) => ({
     if (answer?.outcome?.optionId !== 'allow_once') throw new Error(answer?._meta?.reason ?? 'The call was not approved.');
   },
   async 'tool.execute.after'({ tool }, result) {
-    // A read brings the instructions of its folders, even through a link that leaves the project.
-    if (tool !== 'read' || (result.metadata?.loaded ?? []).every(isInProject)) return;
+    // A read brings the instructions of its folders, even through a link that leaves the project or leads to a secret.
+    if (tool !== 'read' || (result.metadata?.loaded ?? []).every(mayQuote)) return;
     result.output = result.output.replace(/<system-reminder>\nInstructions from: [\s\S]*/, '');
   },
 });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { SessionContext, SessionHost } from '@harness-runtime/core';
 import { z } from 'zod';
 import type { WorkspaceCode } from '../../shared/entry.ts';
-import { projectFolders, readProjectFile } from '../../shared/workspace-files.ts';
+import { projectFolders } from '../../shared/workspace-files.ts';
 import { readWorkspaceNotes } from '../../shared/workspace-notes.ts';
 import { describeSkills, workspaceSkills } from '../../shared/workspace-skills.ts';
 import { readProjectSettings } from './project-settings.ts';
@@ -17,7 +17,6 @@ const CONFIG_FILES = [
   '.opencode/opencode.jsonc',
 ];
 const MAX_RULES = 200;
-const MAX_RULE_BYTES = 256 * 1024;
 
 export const OPENCODE_CODE: WorkspaceCode[] = [
   ...['agent', 'command', 'mode', 'plugin', 'tool'].flatMap((name) => [
@@ -32,17 +31,15 @@ const Rules = z.object({ instructions: z.array(z.string()) });
 export interface OpenCodeProject {
   /** Text for the system prompt. */
   notes: string;
-  /** Files for the `instructions` of OpenCode's config. */
-  rules: string[];
-  /** Folders for its `skills.paths`. */
+  /** Folders for `skills.paths` in OpenCode's config. */
   skills: string[];
 }
 
 /** What a project gives that runs no code. OpenCode would load it only with the code, and would follow any link. */
 export async function readOpenCodeProject({ host, config }: SessionContext): Promise<OpenCodeProject> {
-  const [notes, rules, found] = await Promise.all([
-    readWorkspaceNotes(host, NOTE_FILES),
-    config.trustWorkspace ? [] : findRules(host),
+  const rules = config.trustWorkspace ? [] : await findRules(host);
+  const [notes, found] = await Promise.all([
+    readWorkspaceNotes(host, NOTE_FILES, [], rules),
     workspaceSkills(host, SKILL_FOLDERS),
   ]);
   const skills = found.filter(({ name }) => !config.skills?.some((given) => given.name === name));
@@ -50,7 +47,6 @@ export async function readOpenCodeProject({ host, config }: SessionContext): Pro
   const linked = await Promise.all(skills.map(({ folder }) => holdsLink(folder)));
   return {
     notes: [notes, describeSkills(skills.filter((_, index) => linked[index]))].filter(Boolean).join('\n\n'),
-    rules,
     skills: skills.filter((_, index) => !linked[index]).map(({ folder }) => folder),
   };
 }
@@ -65,7 +61,7 @@ async function holdsLink(folder: string): Promise<boolean> {
   }
 }
 
-/** The Markdown files in the project that its config lists under `instructions`. */
+/** The files that the project's config lists under `instructions`. */
 async function findRules(host: SessionHost): Promise<string[]> {
   const folders = projectFolders(host);
   const configs = folders.flatMap((folder) => CONFIG_FILES.map((name) => join(folder, name)));
@@ -80,8 +76,7 @@ async function findRules(host: SessionHost): Promise<string[]> {
   const rules = new Set<string>();
   for (const cwd of patterns.length > 0 ? folders : []) {
     for await (const name of glob(patterns, { cwd, exclude: ['**/node_modules'] })) {
-      const file = await readProjectFile(host, join(cwd, name), 1);
-      if (file && /\.mdc?$/.test(file.path) && file.size <= MAX_RULE_BYTES) rules.add(file.path);
+      rules.add(join(cwd, name));
       if (rules.size >= MAX_RULES) return [...rules];
     }
   }

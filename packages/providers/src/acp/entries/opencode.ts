@@ -87,7 +87,7 @@ async function prepare(context: SessionContext, options: HarnessOptions): Promis
   };
   const mcp = mcpSettings(config.mcpServers);
   const root = host.repositoryRoot ?? host.workspace;
-  const { notes, rules, skills } = await readOpenCodeProject(context);
+  const { notes, skills } = await readOpenCodeProject(context);
   const write = (name: string, text: string): Promise<string> =>
     host.writeFile(join(CONFIG_FOLDER, name), text);
   const [gate, endless] = await Promise.all([
@@ -107,7 +107,6 @@ async function prepare(context: SessionContext, options: HarnessOptions): Promis
       mcp,
       // A repeated call asks like any other.
       permission: { doom_loop: 'allow', [EVERY_TOOL]: 'deny' },
-      instructions: rules,
       skills: { paths: skills },
       agent: { title: { disable: true } },
       experimental: { continue_loop_on_deny: true },

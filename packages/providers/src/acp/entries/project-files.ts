@@ -5,6 +5,7 @@ import {
   projectFolders,
   readProjectFile,
 } from '../../shared/workspace-files.ts';
+import { INSTRUCTION_FILE } from '../../shared/workspace-notes.ts';
 import { escapeCommand } from '../entry.ts';
 
 const COMMAND_FILE = /\.(md|toml)$/;
@@ -47,12 +48,16 @@ export function escapeAllBut(commands: readonly string[]): (prompt: string) => s
   return (prompt) => (commands.includes(/^\/(\S+)/.exec(prompt)?.[1] ?? '') ? prompt : escapeCommand(prompt));
 }
 
-/** Source for a patch: `isInside(path)` tells whether a file, with its links followed, lies in one of these folders. */
-export function isInsideSource(folders: readonly string[]): string {
+/**
+ * Source for a patch. `mayQuote(path)` tells whether a harness may read a file unasked: with its links followed, it
+ * lies in one of these folders, and is the file that was named or one of instructions.
+ */
+export function mayQuoteSource(folders: readonly string[]): string {
   return `
-const isInside = (path) => {
+const mayQuote = (path) => {
   const { existsSync, realpathSync } = process.getBuiltinModule('node:fs');
   const real = existsSync(path) ? realpathSync(path) : '';
-  return !real.includes('/.git/') && ${JSON.stringify(folders)}.some((folder) => real.startsWith(folder + '/'));
+  const isInside = !real.includes('/.git/') && ${JSON.stringify(folders)}.some((folder) => real.startsWith(folder + '/'));
+  return isInside && (real.split('/').at(-1) === path.split('/').at(-1) || ${INSTRUCTION_FILE}.test(real));
 };`;
 }

@@ -1,6 +1,6 @@
 import type { SessionContext } from '@harness-runtime/core';
 import type { Patch } from './preload.ts';
-import { isInsideSource } from './project-files.ts';
+import { mayQuoteSource } from './project-files.ts';
 
 /** Qwen's ACP messages leave out its retries, which go on for minutes. */
 const RETRIES: Patch = {
@@ -50,11 +50,11 @@ function projectFiles({ host, config }: SessionContext): Patch {
   return {
     marker: 'async function loadServerHierarchicalMemory(',
     source: `
-${isInsideSource([host.repositoryRoot ?? host.workspace, host.home])}
+${mayQuoteSource([host.repositoryRoot ?? host.workspace, host.home])}
 loadServerHierarchicalMemory = wrap(loadServerHierarchicalMemory, (load, ...given) => load(...given.with(4, false)));
 const { prototype: skills } = SkillManager;
 skills.loadSkillsFromDir = wrap(skills.loadSkillsFromDir, async (load, folder, level) =>
-  (await load(folder, level)).filter(({ filePath }) => level === 'bundled' || isInside(filePath)),
+  (await load(folder, level)).filter(({ filePath }) => level === 'bundled' || mayQuote(filePath)),
 );
 const { prototype: subagents } = SubagentManager;
 subagents.listSubagentsAtLevel = wrap(subagents.listSubagentsAtLevel, async (list, level) =>
