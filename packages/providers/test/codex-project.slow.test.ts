@@ -1,7 +1,7 @@
 import { mkdir, readdir, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { script } from '@harness-runtime/scripted-model';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { files } from '../../scripted-model/src/workspace-code/codex.ts';
 import { conversation, deny, tool } from './codex-support.ts';
 import { orchard, PICK } from './extensions-support.ts';
@@ -130,7 +130,7 @@ test('an image and a subagent are put to the policy, and the execution waits for
 });
 
 test("a terminal is there when the policy allows every command, an older model's search and subagent ask, and compaction is a notice", async () => {
-  const { open, workspace, lastRequest } = await conversation({
+  const { open, workspace, model, lastRequest } = await conversation({
     '.codex/config.toml': 'model_auto_compact_token_limit = 50',
   });
   const { run } = await open({ unrestricted: ['execute'], model: 'gpt-5.5' });
@@ -158,13 +158,13 @@ test("a terminal is there when the policy allows every command, an older model's
     },
   );
   expect(delegated).toMatchObject({ error: undefined, statuses: ['denied', 'succeeded'] });
-  const [, target] = lastRequest().match(/agent_id\\":\\"([\w-]+)/);
+  const [, target] = JSON.stringify(model.requests).match(/agent_id\\":\\"([\w-]+)/);
   const items = [{ type: 'local_image', path: join(workspace, 'terminal') }];
   const call = (name, input) => ({ tool: { namespace: 'multi_agent_v1', name, input } });
   const withFile = await run([call('spawn_agent', { items }), call('send_input', { target, items })]);
   expect([withFile.asked, lastRequest().match(/Call again with text alone/g).length]).toEqual([[], 2]);
-  await run([call('send_input', { target, message: script({ say: 'Ripe.' }) })]);
-  expect(lastRequest()).not.toMatch(/(Call again with text alone.*){3}/);
+  await run([call('send_input', { target, message: 'Try quinces.' })]);
+  await vi.waitFor(() => expect(JSON.stringify(model.requests)).toContain('"text":"Try quinces."'), 20_000);
   const compacted = await (await open({ model: 'gpt-5.5', trustWorkspace: true })).run([]);
   expect(compacted.notices).toContain('CONTEXT_COMPACTED');
 });

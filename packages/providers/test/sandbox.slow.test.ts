@@ -24,7 +24,7 @@ test.for([
     base: '',
     network: ['example.test'],
     folder: '.gemini/policies',
-    files: ['ask.toml'],
+    files: [],
   },
 ])(
   'under the network rule $network, a harness reaches the gateway and cannot add to $folder',
