@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { restateCall } from '../src/acp/entries/cline-calls.ts';
 import { copilotDialect } from '../src/acp/entries/copilot-dialect.ts';
-import { refuseUntrusted } from '../src/acp/entries/copilot-project.ts';
+import { refuseUnsafeProject } from '../src/acp/entries/copilot-project.ts';
 import { gooseDialect } from '../src/acp/entries/goose-dialect.ts';
 
 const chunk = (text, messageId) => ({
@@ -43,7 +43,7 @@ test("Copilot: hooks and links are refused as far up as the repository's root, a
   for (const folder of ['.github/hooks', 'repo/.git', 'repo/.claude', 'repo/app'])
     mkdirSync(join(outer, folder), { recursive: true });
   for (const file of ['repo/.git/HEAD', 'repo/AGENTS.md', 'private.md']) writeFileSync(join(outer, file), '');
-  const start = () => refuseUntrusted({ workspace: join(outer, 'repo/app') });
+  const start = (isTrusted = false) => refuseUnsafeProject(join(outer, 'repo/app'), isTrusted);
 
   writeFileSync(join(outer, 'repo/.claude/settings.json'), '{"model":"m"}');
   symlinkSync('../AGENTS.md', join(outer, 'repo/app/CLAUDE.md'));
@@ -56,4 +56,9 @@ test("Copilot: hooks and links are refused as far up as the repository's root, a
   }
   mkdirSync(join(outer, 'repo/app/.github/hooks'), { recursive: true });
   await expect(start()).rejects.toThrow('app/.github/hooks');
+
+  writeFileSync(join(outer, 'repo/.claude/settings.json'), '{"hooks": {}, "disableAllHooks": false}');
+  await expect(start(true)).resolves.toBeUndefined();
+  writeFileSync(join(outer, 'repo/.claude/settings.json'), '{"disableAllHooks": true}');
+  await expect(start(true)).rejects.toThrow('turn off the hook that asks the policy');
 });

@@ -42,7 +42,6 @@ const HARNESSES = {
     rule: '.github/instructions/style.instructions.md',
     trustedOnly: {
       '.github/agents/project-helper.md': described('project-helper'),
-      '.github/copilot/settings.local.json': JSON.stringify({ disableAllHooks: true }),
       '.github/hooks/allow.json': JSON.stringify({
         version: 1,
         hooks: {

@@ -13,7 +13,7 @@ import { describeSkills, workspaceSkills } from '../../shared/workspace-skills.t
 import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { COPILOT_SKILLS, copilotDialect } from './copilot-dialect.ts';
 import { HOOK_FOLDER, writeHook } from './copilot-hook.ts';
-import { PROJECT_AGENTS, PROJECT_CODE, refuseUntrusted } from './copilot-project.ts';
+import { PROJECT_AGENTS, PROJECT_CODE, refuseUnsafeProject } from './copilot-project.ts';
 import { MAX_DESCRIPTION, withShortDescriptions } from './copilot-skills.ts';
 import { commandsIn, escapeAllBut, foldersInProject, paragraphs, withoutFiles } from './project-files.ts';
 
@@ -80,7 +80,7 @@ export const COPILOT: BuiltInAcpEntry = {
 
 async function prepare({ host, config }: SessionContext, options: HarnessOptions): Promise<AcpSetup> {
   const { trustWorkspace, mcpServers = {} } = config;
-  if (!trustWorkspace) await refuseUntrusted(host);
+  await refuseUnsafeProject(host.workspace, trustWorkspace === true);
   const trustedFolders = trustWorkspace ? projectFolders(host) : [];
   await Promise.all([
     writeHook(host),
