@@ -54,6 +54,7 @@ test("Copilot: hooks and links are refused as far up as the repository's root, a
     writeFileSync(join(outer, 'repo/.claude/settings.json'), text);
     await expect(start()).rejects.toThrow(/repo\/.claude\/settings.json.*trustWorkspace/);
   }
+  writeFileSync(join(outer, 'repo/.claude/settings.json'), '{}');
   mkdirSync(join(outer, 'repo/app/.github/hooks'), { recursive: true });
   await expect(start()).rejects.toThrow('app/.github/hooks');
 

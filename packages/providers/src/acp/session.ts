@@ -6,6 +6,7 @@ import { type McpServers, withoutSecrets } from '../shared/mcp-secrets.ts';
 import type { Dialect } from './dialect.ts';
 import { listServers } from './mcp-servers.ts';
 import { type Capabilities, field, Initialized, SessionOpened } from './messages.ts';
+import { TOOL_SHORTENED, WholeToolNames } from './tool-names.ts';
 import { CANCELLED, Translator } from './translator.ts';
 
 const ACP_VERSION = 1;
@@ -31,6 +32,7 @@ export async function openSession(
   const { host, resumeToken } = context;
   const { name } = dialect;
   const notices = new HeldNotices();
+  const toolNames = new WholeToolNames();
   let active: { turn: Turn; translator: Translator } | undefined;
   let replayed = false;
 
@@ -39,6 +41,7 @@ export async function openSession(
     command,
     onNotice: (notice) => notices.report(notice, active?.turn),
     onNotification(method, given) {
+      if (method === TOOL_SHORTENED) return toolNames.note(given);
       const params = dialect.restateMessage?.(method, given) ?? given;
       if (!active) {
         // A user message alone proves no history, since some agents begin with one of their own.
@@ -110,7 +113,7 @@ export async function openSession(
     const images = await imagesOf(turn, name, capabilities);
     turn.signal.throwIfAborted();
 
-    const translator = new Translator(turn, host, dialect);
+    const translator = new Translator(turn, host, toolNames.appliedTo(dialect));
     const cancel = (): void => peer.notify('session/cancel', { sessionId });
     const prompt = [{ type: 'text', text: dialect.escapePrompt?.(turn.prompt) ?? turn.prompt }, ...images];
     turn.signal.addEventListener('abort', cancel);

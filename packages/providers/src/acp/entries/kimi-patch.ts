@@ -1,4 +1,5 @@
 import type { SessionContext } from '@harness-runtime/core';
+import { TOOL_SHORTENED } from '../tool-names.ts';
 import type { Patch } from './preload.ts';
 import { mayQuoteSource } from './project-files.ts';
 
@@ -173,6 +174,11 @@ function reportMore() {
   toolCallLazyCreateToSessionUpdate = wrap(toolCallLazyCreateToSessionUpdate, named);
   toolCallStartedUpgradeToSessionUpdate = wrap(toolCallStartedUpgradeToSessionUpdate, named);
   toolCallDeltaToSessionUpdate = () => null;
+  qualifyMcpToolName = wrap(qualifyMcpToolName, (qualify, ...parts) => {
+    const [name, wholeName] = [qualify(...parts), ['mcp', ...parts.map(sanitizeMcpNamePart)].join('__')];
+    if (name !== wholeName) notify('${TOOL_SHORTENED}', { name, wholeName });
+    return name;
+  });
   TurnStepCompleted = announcing(TurnStepCompleted, '_kimi/step');
   TurnStepRetrying = announcing(TurnStepRetrying, '_kimi/retry');
   session.emitLocalChunk = (title) => notify('session/update', { update: { sessionUpdate: 'notice', title } });

@@ -1,4 +1,5 @@
 import type { SessionContext } from '@harness-runtime/core';
+import { TOOL_SHORTENED } from '../tool-names.ts';
 import type { Patch } from './preload.ts';
 import { mayQuoteSource } from './project-files.ts';
 
@@ -9,6 +10,17 @@ const RETRIES: Patch = {
 logApiRetry = wrap(logApiRetry, (log, config, event) => {
   notify('_qwen/retry', { status: event.status_code, message: event.error_message });
   log(config, event);
+});
+`,
+};
+
+const LONG_TOOL_NAMES: Patch = {
+  marker: 'function generateValidName(',
+  source: `
+generateValidName = wrap(generateValidName, (generate, wholeName) => {
+  const name = generate(wholeName);
+  if (name.length < wholeName.length) notify('${TOOL_SHORTENED}', { name, wholeName });
+  return name;
 });
 `,
 };
@@ -151,6 +163,7 @@ export function qwenPatches(context: SessionContext): Patch[] {
     ASK_ALWAYS,
     FOREGROUND_SUBAGENTS,
     RETRIES,
+    LONG_TOOL_NAMES,
     projectFiles(context),
     mcpServers(context),
     turns(context),
