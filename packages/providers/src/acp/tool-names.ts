@@ -20,7 +20,7 @@ export class WholeToolNames {
       ...dialect,
       restateCall: (native) => {
         const call = dialect.restateCall ? dialect.restateCall(native) : native;
-        const name = call?.kind === 'mcp' && this.#names.get(call.name ?? undefined);
+        const name = this.#names.get(call?.name ?? undefined);
         return call && name ? { ...call, name } : call;
       },
     };
