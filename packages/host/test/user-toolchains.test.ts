@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -116,6 +117,22 @@ test('the toolchains on PATH run, and the secrets beside them stay hidden and ar
 
   const onServer = await openConfined({}, { ...options(), asUser: false });
   expect(await onServer.run('own; at-home; echo "$PYENV_ROOT"')).toBe('\n');
+});
+
+test.for([
+  'cargo --version',
+  'python3 --version',
+  'go version',
+  'java -version',
+  'mvn --version',
+  'npm --version',
+])("this machine's own toolchain gives the same answer to %s", async (command, { skip }) => {
+  const workspace = temporaryDirectory();
+  const line = `${command} 2>&1 | head -n 1`;
+  const outside = (text) => spawnSync('sh', ['-c', text], { cwd: workspace, encoding: 'utf8' });
+  skip(outside(command).status !== 0, 'This machine does not have that toolchain.');
+  const { run } = await openConfined({}, { workspace, asUser: true, env: process.env });
+  expect(await run(line)).toBe(outside(line).stdout);
 });
 
 test("a link in the workspace's part of PATH, or one to a hidden path, shows nothing", async () => {

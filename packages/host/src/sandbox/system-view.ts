@@ -20,6 +20,8 @@ const SETTINGS = [
   ...['ld.so.cache', 'alternatives', 'localtime', 'os-release', 'mime.types', 'fonts'],
   ...['ssl/certs', 'ssl/cert.pem', 'ssl/openssl.cnf', 'ca-certificates', 'crypto-policies'],
   ...['pki/ca-trust', 'pki/tls/certs', 'pki/tls/cert.pem', 'pki/tls/openssl.cnf'],
+  // Debian's Maven does not start without these. Its settings.xml may hold passwords.
+  ...['maven/m2.conf', 'maven/logging'],
 ];
 const LANGUAGE_SETTINGS = /^(java|python3|php$|perl$|R$)/;
 

@@ -16,7 +16,12 @@ export const MANAGERS: readonly Manager[] = [
     folder: '.volta',
     parts: ['bin', 'layout.*', 'tmp', 'tools/{user,shared,inventory}', 'tools/image/*/*'],
   },
-  { variable: 'RUSTUP_HOME', folder: '.rustup', parts: ['settings.toml', 'toolchains/*'] },
+  {
+    variable: 'RUSTUP_HOME',
+    folder: '.rustup',
+    // It fails unless the last three are there, or can be made.
+    parts: ['settings.toml', 'toolchains/*', 'update-hashes', 'downloads', 'tmp'],
+  },
   { variable: 'SDKMAN_DIR', folder: '.sdkman', parts: ['candidates/java/*'] },
   { variable: 'UV_PYTHON_INSTALL_DIR', folder: '.local/share/uv/python', parts: ['*python-*', 'pypy-*'] },
   {
