@@ -55,15 +55,25 @@ exports:
             ...?:
               Array<0>:
                 ask?: $Step.ask
-                fail?: { status: number }
+                fail?:
+                  as?: [ "'bad-key'", "'empty'", "'no-credit'", "'overloaded'" ]
+                  retryAfter?: number
+                  status?: number
+                  times?: number
                 find?: string
                 hang?: "true"
                 json?: $JsonObject
-                mcp?: { input: $JsonObject, server: string, tool: string }
+                limits?: { images?: boolean, toolNameLength?: number, windowTokens?: number }
+                mcp?:
+                  description?: string
+                  input: $JsonObject
+                  server: string
+                  tool: string
                 recall?: string
                 run?: string
                 say?: string
                 skill?: { file?: string, name: string }
+                stop?: [ "'cut'", "'refusal'" ]
                 think?: string
                 tool?: $NativeCall
                 write?: { content: string, path: string }
@@ -231,9 +241,10 @@ exports:
       output.structured: string
       policy.enforce: string
       usage.tokens: string
+      workspace.trust: string
     type CancelExecutionRequest: { reason?: string }
     type Capabilities: $Capabilities
-    type Capability: [ "'action.approval'", "'action.durable'", "'action.input'", "'artifact.list'", "'conversation.continuity'", "'conversation.fork'", "'event.replay'", "'event.streaming'", "'execution.cancel'", "'extension.mcp'", "'extension.sandbox'", "'extension.skills'", "'extension.subagents'", "'input.file'", "'input.image'", "'output.reasoning'", "'output.structured'", "'policy.enforce'", "'usage.tokens'" ]
+    type Capability: [ "'action.approval'", "'action.durable'", "'action.input'", "'artifact.list'", "'conversation.continuity'", "'conversation.fork'", "'event.replay'", "'event.streaming'", "'execution.cancel'", "'extension.mcp'", "'extension.sandbox'", "'extension.skills'", "'extension.subagents'", "'input.file'", "'input.image'", "'output.reasoning'", "'output.structured'", "'policy.enforce'", "'usage.tokens'", "'workspace.trust'" ]
     type CapabilityLevel: [ "'degraded'", "'emulated'", "'native'", "'unsupported'" ]
     type Config: $Config
     ConfigSchema: { Schema<0>: $Config }
@@ -272,16 +283,21 @@ exports:
       tool.started: { data: { Schema<0>: $ProviderEvent(tool.started).data }, meaning: string }
       usage.updated: { data: { Schema<0>: $Usage }, meaning: string }
     EXECUTION_ERRORS:
+      CONTEXT_EXCEEDED: { meaning: string, retryable: boolean }
       INTERRUPTED: { meaning: string, retryable: boolean }
       LIMIT_EXCEEDED: { meaning: string, retryable: boolean }
       MODEL_AUTH: { meaning: string, retryable: boolean }
+      MODEL_NO_CREDIT: { meaning: string, retryable: boolean }
       MODEL_RATE_LIMITED: { meaning: string, retryable: boolean }
+      MODEL_REFUSED: { meaning: string, retryable: boolean }
+      MODEL_REJECTED: { meaning: string, retryable: boolean }
       MODEL_UNAVAILABLE: { meaning: string, retryable: boolean }
       OUTPUT_INVALID: { meaning: string, retryable: boolean }
+      OUTPUT_TRUNCATED: { meaning: string, retryable: boolean }
       PROVIDER_ERROR: { meaning: string, retryable: boolean }
       PROVIDER_UNAVAILABLE: { meaning: string, retryable: boolean }
     type EffectiveConfig: $EffectiveConfig
-    type ErrorCode: [ "'ACTION_ALREADY_RESOLVED'", "'ACTION_NOT_FOUND'", "'BUDGET_EXHAUSTED'", "'CAPABILITY_UNSUPPORTED'", "'FORBIDDEN'", "'IDEMPOTENCY_CONFLICT'", "'INTERNAL_ERROR'", "'INTERRUPTED'", "'INVALID_STATE'", "'LIMIT_EXCEEDED'", "'MODEL_AUTH'", "'MODEL_RATE_LIMITED'", "'MODEL_UNAVAILABLE'", "'NOT_FOUND'", "'OUTPUT_INVALID'", "'PAYLOAD_TOO_LARGE'", "'PROVIDER_ERROR'", "'PROVIDER_NOT_FOUND'", "'PROVIDER_UNAVAILABLE'", "'RATE_LIMITED'", "'STORE_UNAVAILABLE'", "'UNAUTHENTICATED'", "'VALIDATION_ERROR'" ]
+    type ErrorCode: [ "'ACTION_ALREADY_RESOLVED'", "'ACTION_NOT_FOUND'", "'BUDGET_EXHAUSTED'", "'CAPABILITY_UNSUPPORTED'", "'CONTEXT_EXCEEDED'", "'FORBIDDEN'", "'IDEMPOTENCY_CONFLICT'", "'INTERNAL_ERROR'", "'INTERRUPTED'", "'INVALID_STATE'", "'LIMIT_EXCEEDED'", "'MODEL_AUTH'", "'MODEL_NO_CREDIT'", "'MODEL_RATE_LIMITED'", "'MODEL_REFUSED'", "'MODEL_REJECTED'", "'MODEL_UNAVAILABLE'", "'NOT_FOUND'", "'OUTPUT_INVALID'", "'OUTPUT_TRUNCATED'", "'PAYLOAD_TOO_LARGE'", "'PROVIDER_ERROR'", "'PROVIDER_NOT_FOUND'", "'PROVIDER_UNAVAILABLE'", "'RATE_LIMITED'", "'STORE_UNAVAILABLE'", "'UNAUTHENTICATED'", "'VALIDATION_ERROR'" ]
     type EventData: $EventData
     type EventDraft: { data: $EventData, type: $EventType }
     type EventPage: $EventPage
@@ -542,7 +558,7 @@ exports:
     supports:
       ():
         "0": $Manifest
-        "1": [ "'action.approval'", "'action.durable'", "'action.input'", "'artifact.list'", "'conversation.continuity'", "'conversation.fork'", "'event.replay'", "'event.streaming'", "'execution.cancel'", "'extension.mcp'", "'extension.sandbox'", "'extension.skills'", "'extension.subagents'", "'input.file'", "'input.image'", "'output.reasoning'", "'output.structured'", "'policy.enforce'", "'usage.tokens'", string ]
+        "1": [ "'action.approval'", "'action.durable'", "'action.input'", "'artifact.list'", "'conversation.continuity'", "'conversation.fork'", "'event.replay'", "'event.streaming'", "'execution.cancel'", "'extension.mcp'", "'extension.sandbox'", "'extension.skills'", "'extension.subagents'", "'input.file'", "'input.image'", "'output.reasoning'", "'output.structured'", "'policy.enforce'", "'usage.tokens'", "'workspace.trust'", string ]
         returns: boolean
     validateRequest:
       (): { "0": { Schema<0>: unknown }, "1": unknown, 2?: string, returns: unknown }
@@ -867,6 +883,7 @@ exports:
         upload: boolean
     type DeploymentOperationId: [ "'createEndpoint'", "'createKey'", "'createProfile'", "'createSignInLink'", "'createToken'", "'createWebhook'", "'deleteEndpoint'", "'deleteFile'", "'deleteProfile'", "'deleteTenant'", "'deleteWebhook'", "'downloadArchive'", "'downloadArtifact'", "'downloadPatch'", "'downloadWorkspaceFile'", "'getEndpoint'", "'getMetrics'", "'getProfile'", "'getReadiness'", "'getSignIn'", "'getTenant'", "'getUsage'", "'getWebhook'", "'killConversation'", "'listAuditRecords'", "'listEndpointModels'", "'listEndpoints'", "'listKeys'", "'listProfiles'", "'listTenants'", "'listWebhookDeliveries'", "'listWebhooks'", "'listWorkspace'", "'revokeKey'", "'saveEndpoint'", "'saveProfile'", "'saveTenant'", "'signIn'", "'signOut'", "'uploadFile'" ]
     type Endpoint: $Endpoint
+    EndpointHeadersSchema: { Schema<0>: { "[string]": string } }
     type EndpointPage: $EndpointPage
     type Key: $Key
     type ModelPage: $ModelPage
@@ -1475,6 +1492,7 @@ shapes:
       outputSchema?: $JsonObject
       policy?: $Policy
       skills?: $Task.config.skills
+      trustWorkspace?: boolean
     metadata?: $JsonObject
     name?: string
     providerId: string
@@ -1514,9 +1532,18 @@ shapes:
     args?: { Array<0>: string }
     command: string
     env?: { "[string]": string }
-    helpers?: { Array<0>: $Command }
+    helpers?: $Command.helpers
     readOnly?: { Array<0>: string }
     reads?: { Array<0>: string }
+  $Command.helpers:
+    Array<0>:
+      args?: { Array<0>: string }
+      command: string
+      cwd?: string
+      env?: { "[string]": string }
+      helpers?: $Command.helpers
+      readOnly?: { Array<0>: string }
+      reads?: { Array<0>: string }
   $CommandEntry:
     args?: $AcpEntry.args
     capabilities?: $Provider.manifest.capabilities
@@ -1589,6 +1616,7 @@ shapes:
         - { headers?: { "[string]": string }, type?: [ "'http'", "'sse'" ], url: string }
         - args?: { Array<0>: string }
           command: string
+          cwd?: string
           env?: { "[string]": string }
           type?: "'stdio'"
     model?: string
@@ -1596,6 +1624,7 @@ shapes:
     outputSchema?: $JsonObject
     policy?: $Policy
     skills?: $Task.config.skills
+    trustWorkspace?: boolean
   $Context:
     deleteValue: { (): { "0": symbol, returns: $Context } }
     getValue: { (): { "0": symbol, returns: unknown } }
@@ -1726,11 +1755,13 @@ shapes:
     policy?: $Policy
     profileId?: string
     skills?: { Array<0>: { name: string } }
+    trustWorkspace?: boolean
   $Endpoint:
     api: [ "'anthropic'", "'gemini'", "'openai'", "'openai-chat'" ]
     baseUrl: string
     createdAt?: string
     hasApiKey: boolean
+    headerNames?: { Array<0>: string }
     id: string
     name?: string
     providers?: { Array<0>: string }
@@ -1741,6 +1772,7 @@ shapes:
     api: [ "'anthropic'", "'gemini'", "'openai'", "'openai-chat'" ]
     apiKey?: string
     baseUrl?: string
+    headers?: { "[string]": string }
   $EventData:
     - { "[string]": never }
     - $Submission
@@ -1775,6 +1807,7 @@ shapes:
     reason?: string
     value?: $EventDraft(action.required).data.response.value
   $EventDraft(output.text.done).data:
+    continues?: boolean
     messageId: string
     parentCallId?: string
     text: string
@@ -1809,7 +1842,7 @@ shapes:
     details?: $JsonObject
     message: string
     retryable: boolean
-  $ExecutionErrorCode: [ "'INTERRUPTED'", "'LIMIT_EXCEEDED'", "'MODEL_AUTH'", "'MODEL_RATE_LIMITED'", "'MODEL_UNAVAILABLE'", "'OUTPUT_INVALID'", "'PROVIDER_ERROR'", "'PROVIDER_UNAVAILABLE'" ]
+  $ExecutionErrorCode: [ "'CONTEXT_EXCEEDED'", "'INTERRUPTED'", "'LIMIT_EXCEEDED'", "'MODEL_AUTH'", "'MODEL_NO_CREDIT'", "'MODEL_RATE_LIMITED'", "'MODEL_REFUSED'", "'MODEL_REJECTED'", "'MODEL_UNAVAILABLE'", "'OUTPUT_INVALID'", "'OUTPUT_TRUNCATED'", "'PROVIDER_ERROR'", "'PROVIDER_UNAVAILABLE'" ]
   $ExecutionEvent: [ $ExecutionEvent2, $ExecutionEvent3, $ExecutionEvent4, $ExecutionEvent5, $ExecutionEvent6, $ExecutionEvent7, $ExecutionEvent8, $ExecutionEvent9, $ExecutionEvent10, $ExecutionEvent11, $ExecutionEvent12, $ExecutionEvent13, $ExecutionEvent14, $ExecutionEvent15, $ExecutionEvent16, $ExecutionEvent17, $ExecutionEvent18, $ExecutionEvent19, $ExecutionEvent20, $ExecutionEvent21, $ExecutionEvent22, $ExecutionEvent23, $ExecutionEvent24, $ExecutionEvent25 ]
   $ExecutionEvent10:
     data: $ProviderEvent(plan.updated).data
@@ -2080,10 +2113,12 @@ shapes:
     workspaceOf:
       (): { "0": string, returns: { Promise<0>: { bound: boolean, path: string } } }
   $LocalHostOptions:
+    asUser?: boolean
     containment?: [ "'auto'", "'marker'" ]
     dataDir: string
     env?: { "[string]": [ undefined, string ] }
     execTimeoutMs?: number
+    git?: { email?: string, name?: string }
     sandbox?: $Sandbox
     workspace?: string
   $Logger:
@@ -2101,6 +2136,7 @@ shapes:
     - { headers: { "[string]": string }, type: [ "'http'", "'sse'" ], url: string }
     - args: { Array<0>: string }
       command: string
+      cwd?: string
       env: { "[string]": string }
       type: "'stdio'"
   $MockStep:
@@ -2133,9 +2169,11 @@ shapes:
   $PostgresStoreOptions: { logger?: $Logger, url: string }
   $Price:
     cacheReadPerMTok?: number
+    cacheWrite1hPerMTok?: number
     cacheWritePerMTok?: number
     inputPerMTok: number
     outputPerMTok: number
+    perWebSearch?: number
   $Probe: { models?: $Probe.models, readiness: $Readiness }
   $Probe.models: { Array<0>: { id: string, name?: string } }
   $Problem: { code: string, details?: $JsonObject, message: string }
@@ -2193,7 +2231,7 @@ shapes:
     stack?: string
     status: number
     toJSON: { (): { returns: $Problem } }
-  $ProtocolError.code: [ "'ACTION_ALREADY_RESOLVED'", "'ACTION_NOT_FOUND'", "'BUDGET_EXHAUSTED'", "'CAPABILITY_UNSUPPORTED'", "'FORBIDDEN'", "'IDEMPOTENCY_CONFLICT'", "'INTERNAL_ERROR'", "'INTERRUPTED'", "'INVALID_STATE'", "'LIMIT_EXCEEDED'", "'MODEL_AUTH'", "'MODEL_RATE_LIMITED'", "'MODEL_UNAVAILABLE'", "'NOT_FOUND'", "'OUTPUT_INVALID'", "'PAYLOAD_TOO_LARGE'", "'PROVIDER_ERROR'", "'PROVIDER_NOT_FOUND'", "'PROVIDER_UNAVAILABLE'", "'RATE_LIMITED'", "'STORE_UNAVAILABLE'", "'UNAUTHENTICATED'", "'VALIDATION_ERROR'", string ]
+  $ProtocolError.code: [ "'ACTION_ALREADY_RESOLVED'", "'ACTION_NOT_FOUND'", "'BUDGET_EXHAUSTED'", "'CAPABILITY_UNSUPPORTED'", "'CONTEXT_EXCEEDED'", "'FORBIDDEN'", "'IDEMPOTENCY_CONFLICT'", "'INTERNAL_ERROR'", "'INTERRUPTED'", "'INVALID_STATE'", "'LIMIT_EXCEEDED'", "'MODEL_AUTH'", "'MODEL_NO_CREDIT'", "'MODEL_RATE_LIMITED'", "'MODEL_REFUSED'", "'MODEL_REJECTED'", "'MODEL_UNAVAILABLE'", "'NOT_FOUND'", "'OUTPUT_INVALID'", "'OUTPUT_TRUNCATED'", "'PAYLOAD_TOO_LARGE'", "'PROVIDER_ERROR'", "'PROVIDER_NOT_FOUND'", "'PROVIDER_UNAVAILABLE'", "'RATE_LIMITED'", "'STORE_UNAVAILABLE'", "'UNAUTHENTICATED'", "'VALIDATION_ERROR'", string ]
   $ProtocolError.prepareStackTrace: { (): { "0": Error, "1": { Array<0>: CallSite }, returns: any } }
   $ProtocolError2:
     "[Symbol.hasInstance]": { (): { "0": unknown, returns: boolean } }
@@ -2215,25 +2253,36 @@ shapes:
   $ProviderDriver:
     artifact?: $ProviderDriver.artifact
     ask?: { (): { "0": string, "1": { Array<0>: string }, returns: $Task } }
-    callMcp?: { (): { "0": string, "1": string, "2": $JsonObject, returns: $Task } }
+    callMcp?:
+      (): { "0": string, "1": string, "2": $JsonObject, 3?: string, returns: $Task }
+    cut?: $ProviderDriver.artifact
     delegate?: $ProviderDriver.delegate
     fail?: { (): { "0": [ "401", "429", "500" ], returns: $Task } }
+    falter?: { (): { "0": [ "'overloaded'", "'rate-limit'" ], "1": string, returns: $Task } }
     find?: $ProviderDriver.delegate
     hang?: $ProviderDriver.delegate
     json?: { (): { "0": $JsonObject, returns: $Task } }
+    meet?: { (): { "0": [ "'bad-key'", "'empty'", "'no-credit'", "'refusal'" ], returns: $Task } }
     openSkill?: { (): { "0": string, 1?: string, returns: $Task } }
+    projectCode?: $ProviderDriver.projectCode
     recall?: $ProviderDriver.delegate
     receive?:
       (): { "0": string, returns: { config?: $Config, input: string, reply: string } }
     restatesAfterMove?: boolean
     run?: $ProviderDriver.delegate
     say: $ProviderDriver.delegate
+    sayWithin?:
+      ():
+        "0": { images?: boolean, windowTokens?: number }
+        "1": string
+        returns: $Task
     simulated?: boolean
     spend?: { (): { returns: { config?: $Config, input: string, usage: $Usage } } }
     think?: $ProviderDriver.artifact
     write?: $ProviderDriver.artifact
   $ProviderDriver.artifact: { (): { "0": string, "1": string, returns: $Task } }
   $ProviderDriver.delegate: { (): { "0": string, returns: $Task } }
+  $ProviderDriver.projectCode: { (): { "0": string, returns: { "[string]": string } } }
   $ProviderEvent:
     - $ProviderEvent(notice)
     - $ProviderEvent(output.reasoning.delta)
@@ -2244,7 +2293,11 @@ shapes:
     - $ProviderEvent(tool.output.delta)
     - $ProviderEvent(tool.started)
     - $ProviderEvent(usage.updated)
-    - data: { messageId: string, parentCallId?: string, text?: string }
+    - data:
+        continues?: boolean
+        messageId: string
+        parentCallId?: string
+        text?: string
       type: "'output.text.done'"
     - data: { mediaType: string, metadata?: $JsonObject, name: string, uri?: string }
       type: "'artifact.created'"
@@ -2283,10 +2336,12 @@ shapes:
   $ProviderEvent(usage.updated): { data: $Usage, type: "'usage.updated'" }
   $ProviderSettings:
     instructions?: "true"
+    mcpCwd?: "true"
     mcpTransports?: $ProviderSettings.mcpTransports
     model?: { default?: string }
     modelApis?: $ProviderSettings.modelApis
     options?: { Schema<0>: unknown }
+    unaskedKinds?: $SessionConfig.unrestricted
   $ProviderSettings.mcpTransports: { Array<0>: [ "'http'", "'sse'", "'stdio'" ] }
   $ProviderSettings.modelApis: { Array<0>: [ "'anthropic'", "'gemini'", "'openai'", "'openai-chat'" ] }
   $ProviderStatus:
@@ -2326,6 +2381,8 @@ shapes:
     body: unknown
     headers: IncomingHttpHeaders
     model: string
+    path: string
+    rawBody: string
     status: number
     usage?: $RecordedRequest.usage
   $RecordedRequest.usage: { cacheReadTokens: "10", inputTokens: "100", outputTokens: "20" }
@@ -2493,6 +2550,9 @@ shapes:
     api: [ "'anthropic'", "'gemini'", "'openai'", "'openai-chat'" ]
     apiKey?: [ "null", string ]
     baseUrl?: string
+    headers?:
+      - "null"
+      - { "[string]": string }
     name?: string
     providers?: { Array<0>: string }
   $SaveProfileRequest:
@@ -2512,14 +2572,25 @@ shapes:
     served: { (): { returns: $ServedUsage } }
     url: string
   $ScriptedModelDriverOptions:
+    projectCode?: $ProviderDriver.projectCode
     question?: { (): { "0": string, "1": { Array<0>: string }, returns: $NativeCall } }
     subagent?: { (): { "0": string, returns: $NativeCall } }
   $ScriptedModelOptions:
     defaultScript?: $ScriptedModelOptions.defaultScript
+    limits?: $ScriptedModelOptions.defaultScript.limits
     onRequest?: { (): { "0": $RecordedRequest, returns: void } }
     port?: number
   $ScriptedModelOptions.defaultScript: { Array<0>: $Step }
-  $ScriptedModelOptions.defaultScript.mcp: { input?: { "[string]": unknown }, server: string, tool: string }
+  $ScriptedModelOptions.defaultScript.limits:
+    blockedWord?: string
+    images?: boolean
+    toolNameLength?: number
+    windowTokens?: number
+  $ScriptedModelOptions.defaultScript.mcp:
+    description?: string
+    input?: { "[string]": unknown }
+    server: string
+    tool: string
   $ScriptedModelOptions.defaultScript.parallel.tool:
     input?:
       - string
@@ -2561,6 +2632,9 @@ shapes:
     options?: $JsonObject
     outputSchema?: $JsonObject
     skills?: { Array<0>: { files: $Task.config.skills.files, name: string } }
+    trustWorkspace?: boolean
+    unrestricted?: $SessionConfig.unrestricted
+  $SessionConfig.unrestricted: { Array<0>: [ "'edit'", "'execute'", "'fetch'", "'mcp'", "'other'", "'read'" ] }
   $SessionContext:
     config: $SessionConfig
     conversationId: string
@@ -2569,14 +2643,17 @@ shapes:
     resumeToken: [ undefined, string ]
     signal: AbortSignal
   $SessionHost:
+    backgroundPrograms?: { (): { returns: { Array<0>: string } } }
     close: $SessionHost.close
     home: string
     locate: { (): { "0": string, returns: { Promise<0>: string } } }
+    notices?: { Array<0>: { code: string, message: string } }
     readFile:
       ():
         "0": string
         "1": number
         returns: { Promise<0>: [ undefined, { size: number, text: string } ] }
+    repositoryRoot?: string
     spawn: { (): { "0": $Command, returns: { Promise<0>: $HostProcess } } }
     workspace: string
     writeFile: { (): { "0": string, "1": string, returns: { Promise<0>: string } } }
@@ -2658,10 +2735,15 @@ shapes:
   $Step:
     ask?: $Step.ask
     delayMs?: number
-    fail?: { retryAfter?: number, status: number }
+    fail?:
+      as?: [ "'bad-key'", "'dropped'", "'empty'", "'no-credit'", "'overloaded'" ]
+      retryAfter?: number
+      status?: number
+      times?: number
     find?: string
     hang?: "true"
     json?: unknown
+    limits?: $ScriptedModelOptions.defaultScript.limits
     loop?: "true"
     mcp?: $ScriptedModelOptions.defaultScript.mcp
     parallel?:
@@ -2680,6 +2762,7 @@ shapes:
     run?: string
     say?: string
     skill?: { file?: string, name: string }
+    stop?: [ "'cut'", "'refusal'" ]
     think?: string
     tool?: $ScriptedModelOptions.defaultScript.parallel.tool
     write?: { content: string, path: string }

@@ -325,7 +325,7 @@ components:
         code:
           type: string
           pattern: ^[A-Z][A-Z0-9_]*$
-          description: "A stable code to branch on. Later versions may add to: PROVIDER_ERROR, PROVIDER_UNAVAILABLE, MODEL_AUTH, MODEL_RATE_LIMITED, MODEL_UNAVAILABLE, LIMIT_EXCEEDED, OUTPUT_INVALID, INTERRUPTED."
+          description: "A stable code to branch on. Later versions may add to: PROVIDER_ERROR, PROVIDER_UNAVAILABLE, MODEL_AUTH, MODEL_NO_CREDIT, MODEL_RATE_LIMITED, MODEL_UNAVAILABLE, MODEL_REFUSED, MODEL_REJECTED, CONTEXT_EXCEEDED, OUTPUT_TRUNCATED, LIMIT_EXCEEDED, OUTPUT_INVALID, INTERRUPTED."
         message:
           type: string
           minLength: 1
@@ -334,7 +334,7 @@ components:
           type: object
           additionalProperties:
             $ref: "#/components/schemas/JsonValue"
-          description: "Facts about the cause, for a program to read: `limit` names the limit that was reached."
+          description: "Facts about the cause, for a program to read: `limit` names the limit that was reached, and `endpointId`, `model`, `status` and `retryAfterMs` tell of a failed model call."
         retryable:
           type: boolean
           description: Whether a new execution with the same request might succeed.
@@ -844,6 +844,10 @@ components:
             type: string
             pattern: ^[A-Za-z_]\w*$
           description: Its environment variables. They are never shown again.
+        cwd:
+          type: string
+          minLength: 1
+          description: "The folder that it starts in: an absolute path, or one from the workspace, which is the default."
       required:
         - command
       additionalProperties: false
@@ -1332,6 +1336,11 @@ components:
         hasApiKey:
           type: boolean
           description: Whether a key goes with each call.
+        headerNames:
+          type: array
+          items:
+            type: string
+          description: The names of its headers, in lower case, if it has any.
         providers:
           type: array
           items:
@@ -1360,7 +1369,7 @@ components:
         - baseUrl
         - hasApiKey
         - source
-      description: A model endpoint, without its key.
+      description: A model endpoint, without its key or the values of its headers.
     SaveEndpointRequest:
       type: object
       properties:
@@ -1375,8 +1384,8 @@ components:
         baseUrl:
           type: string
           maxLength: 2048
-          pattern: ^https?:\/\/[^\s/\\?#@]+(\/[^\s?#]*)?$
-          description: As that vendor's own SDK takes it. The vendor's address if absent.
+          pattern: ^https?:\/\/[^\s/\\?#@]+(\/[^\s?#]*)?(\?api-version=[\w.-]+)?$
+          description: As that vendor's own SDK takes it, with `?api-version=` if Azure needs one. The vendor's address if absent.
         apiKey:
           anyOf:
             - type: string
@@ -1384,6 +1393,15 @@ components:
               pattern: ^[!-~]+$
             - type: "null"
           description: Never shown again. If absent, the saved key is kept, for the same address only. Null removes it.
+        headers:
+          type:
+            - object
+            - "null"
+          additionalProperties:
+            type: string
+            maxLength: 8192
+            pattern: ^[ -~]*$
+          description: Up to 32, sent with each call. Their values are never shown again. If absent, the saved ones are kept, for the same address only. Null removes them.
         name:
           type: string
           minLength: 1
@@ -4932,7 +4950,7 @@ paths:
               $ref: "#/components/schemas/SaveEndpointRequest"
       responses:
         "201":
-          description: A model endpoint, without its key.
+          description: A model endpoint, without its key or the values of its headers.
           content:
             application/json:
               example:
@@ -5195,7 +5213,7 @@ paths:
               $ref: "#/components/schemas/SaveEndpointRequest"
       responses:
         "200":
-          description: A model endpoint, without its key.
+          description: A model endpoint, without its key or the values of its headers.
           content:
             application/json:
               example:
@@ -5330,7 +5348,7 @@ paths:
           in: path
       responses:
         "200":
-          description: A model endpoint, without its key.
+          description: A model endpoint, without its key or the values of its headers.
           content:
             application/json:
               example:

@@ -475,7 +475,7 @@ components:
           description: The time of the terminal event.
         finalOutput:
           type: string
-          description: The agent's last message, up to `limits.maxMessageLength`. Subagents' messages do not count.
+          description: The agent's last message, up to `limits.maxMessageLength`. Subagents' messages do not count. The pieces of an answer that the model's output limit cut are joined, each within that limit.
         result:
           $ref: "#/components/schemas/JsonValue"
         usage:
@@ -784,7 +784,7 @@ components:
         code:
           type: string
           pattern: ^[A-Z][A-Z0-9_]*$
-          description: "A stable code to branch on. Later versions may add to: PROVIDER_ERROR, PROVIDER_UNAVAILABLE, MODEL_AUTH, MODEL_RATE_LIMITED, MODEL_UNAVAILABLE, LIMIT_EXCEEDED, OUTPUT_INVALID, INTERRUPTED."
+          description: "A stable code to branch on. Later versions may add to: PROVIDER_ERROR, PROVIDER_UNAVAILABLE, MODEL_AUTH, MODEL_NO_CREDIT, MODEL_RATE_LIMITED, MODEL_UNAVAILABLE, MODEL_REFUSED, MODEL_REJECTED, CONTEXT_EXCEEDED, OUTPUT_TRUNCATED, LIMIT_EXCEEDED, OUTPUT_INVALID, INTERRUPTED."
         message:
           type: string
           minLength: 1
@@ -793,7 +793,7 @@ components:
           type: object
           additionalProperties:
             $ref: "#/components/schemas/JsonValue"
-          description: "Facts about the cause, for a program to read: `limit` names the limit that was reached."
+          description: "Facts about the cause, for a program to read: `limit` names the limit that was reached, and `endpointId`, `model`, `status` and `retryAfterMs` tell of a failed model call."
         retryable:
           type: boolean
           description: Whether a new execution with the same request might succeed.
@@ -1111,6 +1111,10 @@ components:
             type: string
             pattern: ^[A-Za-z_]\w*$
           description: Its environment variables. They are never shown again.
+        cwd:
+          type: string
+          minLength: 1
+          description: "The folder that it starts in: an absolute path, or one from the workspace, which is the default."
       required:
         - command
       additionalProperties: false
@@ -1816,6 +1820,9 @@ components:
         truncated:
           type: boolean
           description: True when `text` holds only the start of the message.
+        continues:
+          type: boolean
+          description: True when this is the rest of the agent's last message, which the model's output limit cut.
         parentCallId:
           type: string
           minLength: 1
