@@ -2,11 +2,11 @@ import { availableParallelism } from 'node:os';
 import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
 import { BaseSequencer, type Reporter, type TestSpecification } from 'vitest/node';
 
-/** Vitest starts with the largest files, and those of the real harnesses' suites are the smallest and the slowest. */
+/** Vitest starts with the largest files, and those of the real harnesses' suites and the real model are small and the slowest. */
 class SlowSuitesFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
     const isSlow = ({ moduleId }: TestSpecification): number =>
-      Number(moduleId.includes('/test/conformance/'));
+      Number(/\/test\/(conformance\/|real-model)/.test(moduleId));
     return (await super.sort(files)).toSorted((first, second) => isSlow(second) - isSlow(first));
   }
 }

@@ -20,3 +20,6 @@ jobs:
       - run: npx -y "$(node -p 'require("./package.json").packageManager')" harness-matrix
       - run: git diff --exit-code docs
       - run: npx -y "$(node -p 'require("./package.json").packageManager')" harness-parity
+      - run: npx -y "$(node -p 'require("./package.json").packageManager')" test:all optional-harnesses
+        env:
+          TEST_HARNESSES: qwen,kimi,goose,cline,copilot,dsh,openclaw

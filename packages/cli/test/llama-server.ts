@@ -85,7 +85,7 @@ export const forceCall = (name, properties) => (body) => ({
   // The grammar allows any text before the call, so the call is begun for the model.
   messages: [
     body.messages.findLast(({ role }) => role === 'user'),
-    { role: 'assistant', content: '<tool_call>' },
+    { role: 'assistant', content: '<tool_call>[' },
   ],
 });
 
