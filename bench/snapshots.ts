@@ -42,14 +42,15 @@ export async function snapshots(rounds: number): Promise<void> {
   const store = openSnapshots({ directory: newDirectory(), workspace, sandbox: gitSandbox });
   const stalls = monitorEventLoopDelay({ resolution: 1 });
   stalls.enable();
-  const first = await timed(store.take);
+  const take = (): Promise<unknown> => store.take();
+  const first = await timed(take);
   const samples: [number[], number[], number[]] = [[], [], []];
   let before = (await store.take()).id;
   for (let round = 0; round < rounds; round++) {
     appendFileSync(join(workspace, pathOf((round * 997) % FILES)), '// Changed.\n');
     samples[0].push(await timed(() => git('status', '--porcelain')));
-    samples[1].push(await timed(store.take));
-    samples[2].push(await timed(store.take));
+    samples[1].push(await timed(take));
+    samples[2].push(await timed(take));
     const { id } = await store.take();
     if ((await store.changes(before, id)).length !== 1) throw new Error('The snapshot missed the change.');
     before = id;

@@ -38,8 +38,12 @@ export interface Files {
   /**
    * Takes the closing snapshot and describes each file that was made or changed. It is called before the terminal event
    * however the execution ends, perhaps after a restart, perhaps twice, and perhaps without `beginExecution`.
+   * `stopped` aborts when somebody waits for the execution to end, and the call must then settle soon.
    */
-  endExecution(execution: Pick<Execution, 'id' | 'conversationId'>): Promise<EndedExecution>;
+  endExecution(
+    execution: Pick<Execution, 'id' | 'conversationId'>,
+    stopped?: AbortSignal,
+  ): Promise<EndedExecution>;
   /** Deletes the bytes of a conversation. The core calls `Host.removeConversation` afterwards. */
   removeConversation(conversationId: string): Promise<void>;
   /** Present when conversations move between nodes. */

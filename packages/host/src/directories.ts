@@ -4,6 +4,9 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { ProtocolError, type SkillFile } from '@harness-runtime/protocol';
 import { followLinks, nameWithin } from './paths.ts';
 
+/** With the root and one more name, this fits in the 1,024 bytes that macOS allows a path. */
+const MAX_NESTED_BYTES = 400;
+
 /** One harmless name per id, distinct even where the file system ignores case. */
 export function directoryName(id: string): string {
   if (/^[a-z0-9][a-z0-9_-]{0,63}$/.test(id)) return id;
@@ -73,21 +76,34 @@ async function placeInside(home: string, relativePath: string): Promise<string> 
   return join(folder, basename(wanted));
 }
 
-/** Also removes the read-only folders that tools such as Go's module cache leave. Links are not followed. */
+/** Removes whatever an agent can leave, such as folders of any mode or depth. Links are not followed. */
 export async function removeDirectory(path: string): Promise<void> {
   try {
     await rm(path, { recursive: true, force: true });
   } catch {
-    await makeWritable(path);
+    await makeRemovable(path);
     await rm(path, { recursive: true, force: true });
   }
 }
 
-async function makeWritable(directory: string): Promise<void> {
-  const entries = await chmod(directory, 0o700)
-    .then(() => readdir(directory, { withFileTypes: true }))
-    .catch(() => []);
-  for (const entry of entries) {
-    if (entry.isDirectory()) await makeWritable(join(directory, entry.name));
+/** Opens up every folder, and moves those that lie deep to the top, since the system refuses a path that is too long. */
+async function makeRemovable(root: string): Promise<void> {
+  const folders = [Buffer.from(root)];
+  const longest = Buffer.byteLength(root) + MAX_NESTED_BYTES;
+  for (let folder = folders.pop(); folder; folder = folders.pop()) {
+    try {
+      if (!(await lstat(folder)).isDirectory()) continue;
+      await chmod(folder, 0o700);
+      if (folder.length > longest) {
+        const shallow = Buffer.from(join(root, randomUUID()));
+        await rename(folder, shallow);
+        folder = shallow;
+      }
+      for (const entry of await readdir(folder, { withFileTypes: true, encoding: 'buffer' })) {
+        if (entry.isDirectory()) folders.push(Buffer.concat([folder, Buffer.from('/'), entry.name]));
+      }
+    } catch {
+      // It has gone, or else the removal will say what is wrong with it.
+    }
   }
 }

@@ -1,9 +1,11 @@
 // For the other packages of Harness Runtime. Any release may change it.
 
+export { copyEntry } from './copy-entry.ts';
 export { removeDirectory } from './directories.ts';
 export { findProgram } from './environment.ts';
 export { cloneRepository } from './git/clone.ts';
 export { findRepository, type Repository } from './git/repository.ts';
+export { type RepositoryHistory, recordRepository, restoreRepository } from './git/repository-history.ts';
 export { copyRepositoryState } from './git/repository-state.ts';
 export type { GitSandbox } from './git/run.ts';
 export { createKeyedLock } from './keyed-lock.ts';
@@ -11,5 +13,7 @@ export { unlessMissing } from './missing.ts';
 export { nameWithin } from './paths.ts';
 export { isPrivateAddress } from './private-address.ts';
 export { inRealDirectory } from './real-directory.ts';
+export { onDisk, readable } from './snapshots/raw-paths.ts';
 export { openSnapshots, type Snapshots } from './snapshots/snapshots.ts';
 export type { Snapshot } from './snapshots/take.ts';
+export { type Entry, openEntry, passOver, type Selection, walk } from './walk.ts';

@@ -4,7 +4,7 @@ import { ProtocolError } from '@harness-runtime/protocol';
 const HAS_PROC = process.platform === 'linux';
 
 /** A path that leads to what `descriptor` has open, whatever happens to its `name`. Only Linux has one. */
-export function pathThrough(descriptor: number, name: string): string {
+export function pathThrough<Name extends string | Buffer>(descriptor: number, name: Name): string | Name {
   return HAS_PROC ? `/proc/self/fd/${descriptor}` : name;
 }
 

@@ -5,7 +5,9 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { buffer, text } from 'node:stream/consumers';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { runGit } from '../src/git/run.ts';
 import { openSnapshots } from '../src/internal.ts';
+import { inWorkspace } from '../src/snapshots/site.ts';
 import {
   commit,
   git,
@@ -143,7 +145,7 @@ test('skips what it cannot hold, and takes the rest', async () => {
   execFileSync('mkfifo', ['pipe', 'new-pipe'], { cwd: workspace });
   const { id, skipped } = await snapshots.take();
   expect(skipped).toEqual(['.GIT/config', 'git~1', 'large', 'pipe']);
-  expect(await paths(id)).toEqual(['fine']);
+  expect(await paths(id)).toEqual(['fine', 'large']);
 });
 
 test('skips what it may not read', async () => {
@@ -251,4 +253,18 @@ test('says so when git is missing, or the workspace has become a link', async ()
     name: 'ProtocolError',
     message: expect.stringContaining('Install git'),
   });
+});
+
+test('a git that waits for ever is stopped, and a snapshot ends when it is told to', async ({ skip }) => {
+  skip(process.platform !== 'linux', 'only Linux tells whether a process is waiting');
+  const { workspace, directory, snapshots } = newWorkspace();
+  write(workspace, { file: '' });
+  await snapshots.take();
+  execFileSync('mkfifo', ['.gitignore'], { cwd: workspace });
+  const options = { ...inWorkspace({ directory, workspace }), stallMs: 50 };
+  await expect(runGit(['ls-files', '--others', '--exclude-standard'], options)).rejects.toMatchObject({
+    code: 'LIMIT_EXCEEDED',
+    message: expect.stringContaining('FIFO'),
+  });
+  await expect(snapshots.take(AbortSignal.abort(new Error('Enough.')))).rejects.toThrow('Enough.');
 });

@@ -1,25 +1,15 @@
 import { existsSync } from 'node:fs';
-import {
-  chmod,
-  copyFile,
-  lstat,
-  mkdir,
-  mkdtemp,
-  readdir,
-  readlink,
-  realpath,
-  rename,
-  rm,
-  symlink,
-} from 'node:fs/promises';
+import { mkdir, mkdtemp, realpath, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { backUpSqlite } from '@harness-runtime/store-sql';
 import { print } from '../connect.ts';
 import { DATABASE_FILE, defaultDataDir } from '../defaults.ts';
-import { systemCodeOf, UsageError } from '../exit.ts';
+import { UsageError } from '../exit.ts';
 import { postgresOf } from '../open-store.ts';
 import { ADMIN_KEY, ENCRYPTION_KEY } from '../secrets.ts';
+import { copyDataFiles } from './backup-files.ts';
 
+const NAMES_SHOWN = 20;
 const FOLDERS = ['conversations', 'uploads'];
 
 export async function backup(
@@ -45,45 +35,29 @@ export async function backup(
   }
 
   const partial = await mkdtemp(join(dirname(destination), `.${basename(destination)}.partial-`));
+  let omitted: string[] = [];
   try {
     // The database goes first, so that the files are at least as new as the log that tells of them.
     await backUpSqlite(join(dataDir, DATABASE_FILE), join(partial, DATABASE_FILE));
-    for (const name of options.databaseOnly ? [] : [ADMIN_KEY.file, ENCRYPTION_KEY.file, ...FOLDERS]) {
-      await copyLiveTree(Buffer.from(join(dataDir, name)), Buffer.from(join(partial, name)));
-    }
+    if (!options.databaseOnly)
+      omitted = await copyDataFiles(dataDir, [ADMIN_KEY.file, ENCRYPTION_KEY.file, ...FOLDERS], partial);
     await rename(partial, destination);
   } finally {
     await rm(partial, { recursive: true, force: true });
   }
   print(
     options,
-    { directory: destination, databaseOnly: options.databaseOnly ?? false },
+    { directory: destination, databaseOnly: options.databaseOnly ?? false, omitted },
     `Backed up to ${destination}. To restore, serve with that directory as --data-dir.`,
   );
+  if (omitted.length > 0) {
+    const names = omitted.slice(0, NAMES_SHOWN).map((path) => `\n  ${JSON.stringify(path.slice(0, 200))}`);
+    console.error(
+      `The backup lacks ${omitted.length} of the agents' paths, which are unreadable, nested too deep or almost all holes. --json lists all of them.${names.join('')}`,
+    );
+  }
   if (options.databaseOnly)
     console.error(
       `Keep the encryption key too (${ENCRYPTION_KEY.file}): a database that holds secrets does not open without it.`,
     );
-}
-
-/**
- * Agents are at work in it, so a file that vanishes is passed over. Links are copied and never followed,
- * and names are bytes, since not every name is UTF-8.
- */
-async function copyLiveTree(from: Buffer, to: Buffer): Promise<void> {
-  try {
-    const entry = await lstat(from);
-    if (entry.isSymbolicLink()) await symlink(await readlink(from, 'buffer'), to);
-    else if (entry.isFile()) await copyFile(from, to);
-    else if (entry.isDirectory()) {
-      await mkdir(to, { mode: 0o700 });
-      for (const name of await readdir(from, 'buffer')) {
-        const inside = (folder: Buffer): Buffer => Buffer.concat([folder, Buffer.from(sep), name]);
-        await copyLiveTree(inside(from), inside(to));
-      }
-      await chmod(to, entry.mode | 0o700);
-    }
-  } catch (error) {
-    if (systemCodeOf(error) !== 'ENOENT') throw error;
-  }
 }

@@ -34,11 +34,12 @@ export function attachmentNotices(attachments: readonly Attachment[]): EventData
 export async function closingEvents(
   { files, logger }: Services,
   execution: Pick<Execution, 'id' | 'conversationId'>,
+  stopped: AbortSignal,
 ): Promise<EventDraft[]> {
   if (!files) return [];
   const executionId = execution.id;
   try {
-    const { artifacts, notice } = await files.endExecution(execution);
+    const { artifacts, notice } = await files.endExecution(execution, stopped);
     const createdAt = new Date().toISOString();
     const drafts = artifacts.map(
       (artifact): EventDraft => ({

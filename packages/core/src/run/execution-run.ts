@@ -331,7 +331,7 @@ export class ExecutionRun {
     const { services } = this.#parts;
     try {
       await this.#hold?.checkOut();
-      const closing = await closingEvents(services, this.#found);
+      const closing = await closingEvents(services, this.#found, this.#stop.signal);
       await this.#hold?.save();
       return { closing, ending };
     } catch (error) {

@@ -6,6 +6,7 @@ import { mediaTypeOf } from './media-types.ts';
 
 export const MAX_ARTIFACTS = 1000;
 const NAMES_IN_NOTICE = 10;
+const MAX_NAME_LENGTH = 300;
 
 export async function describeChanges(
   executionId: string,
@@ -30,9 +31,13 @@ export async function describeChanges(
     );
   }
   if (skipped.length > 0) {
-    const names = skipped.slice(0, NAMES_IN_NOTICE).map((path) => JSON.stringify(path));
+    const names = skipped
+      .slice(0, NAMES_IN_NOTICE)
+      .map((path) =>
+        JSON.stringify(path.length > MAX_NAME_LENGTH ? `${path.slice(0, MAX_NAME_LENGTH)}…` : path),
+      );
     omissions.push(
-      `The snapshot could not hold ${skipped.length} of the workspace's paths, so the artifacts and the patch lack them: ${names.join(', ')}.`,
+      `The artifacts and the patch lack the changes to ${skipped.length} of the workspace's paths, which were too large, unreadable or ignored before or after the execution: ${names.join(', ')}.`,
     );
   }
   return {

@@ -1,8 +1,7 @@
 import { join, resolve } from 'node:path';
 import type { Logger } from '@harness-runtime/core';
 import type { Files } from '@harness-runtime/core/internal';
-import { copyRepositoryState, removeDirectory } from '@harness-runtime/host/internal';
-import { ProtocolError } from '@harness-runtime/protocol';
+import { removeDirectory } from '@harness-runtime/host/internal';
 import type { RouteHandler } from '@harness-runtime/server';
 import { type OpenBlobsOptions, openBlobs } from '../blobs/open.ts';
 import type { DeploymentOptions } from '../options.ts';
@@ -68,25 +67,8 @@ function createFiles(options: FilesOptions, shared?: Shared): ServedFiles {
   const copies = shared && openCopies(shared, { dataDir, directoryOf: workspaces.directoryOf, remove });
   const { read, create } = copies ?? ON_THIS_DISK;
 
-  async function snapshotToFork(conversationId: string, executionId: string | undefined): Promise<string> {
-    if (executionId === undefined) return history.takeNow(conversationId);
-    const bounds = await history.boundsOf({ id: executionId, conversationId });
-    if (bounds) return bounds.after;
-    const message = `No snapshot was taken of the execution ${executionId}. Fork from another one.`;
-    throw new ProtocolError('INVALID_STATE', message);
-  }
-
-  const fork: Files['forkWorkspace'] = async (conversationId, source) => {
-    const snapshot = await snapshotToFork(source.conversationId, source.executionId);
-    // The snapshot is whole without the source's directory, which may have moved since.
-    const workspace = await workspaces.pathOf(source.conversationId).catch((error) => {
-      if (error instanceof ProtocolError && error.code === 'FORBIDDEN') throw error;
-    });
-    await workspaces.createPrivate(conversationId, async (destination) => {
-      await history.snapshotsOf(source.conversationId).restore(snapshot, destination);
-      if (workspace) await copyRepositoryState(workspace, destination);
-    });
-  };
+  const fork: Files['forkWorkspace'] = (id, { conversationId, executionId }) =>
+    workspaces.createPrivate(id, (destination) => history.restore(conversationId, executionId, destination));
 
   const files: Files = {
     limits: { maxUploadBytes, maxImageBytes: MAX_IMAGE_BYTES, maxArtifacts: MAX_ARTIFACTS },
@@ -102,12 +84,19 @@ function createFiles(options: FilesOptions, shared?: Shared): ServedFiles {
       baseline.catch(() => {});
       return { attachments, baseline };
     },
-    async endExecution(execution) {
-      const bounds = await history.close(execution);
+    async endExecution(execution, stopped) {
+      const bounds = await history.close(execution, stopped);
       return describeChanges(execution.id, history.snapshotsOf(execution.conversationId), bounds);
     },
-    removeConversation: copies?.remove ?? remove,
+    removeConversation(id) {
+      history.abandon(id);
+      return (copies?.remove ?? remove)(id);
+    },
   };
   const handlers = fileHandlers({ inputs, workspaces, history, read, maxUploadBytes });
-  return { files, handlers, close: async () => copies?.close() };
+  async function close(): Promise<void> {
+    history.abandon();
+    await copies?.close();
+  }
+  return { files, handlers, close };
 }

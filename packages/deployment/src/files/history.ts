@@ -1,13 +1,19 @@
 import { join } from 'node:path';
 import {
+  copyRepositoryState,
   createKeyedLock,
   type GitSandbox,
   openSnapshots,
+  type RepositoryHistory,
+  recordRepository,
+  restoreRepository,
   type Snapshot,
   type Snapshots,
 } from '@harness-runtime/host/internal';
+import { ProtocolError } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import { readRecord, writeRecord } from '../disk.ts';
+import { createStoppable } from './stoppable.ts';
 import type { ExecutionKey, Workspaces } from './workspaces.ts';
 
 const MAX_RECENT = 256;
@@ -15,8 +21,12 @@ const MAX_RECENT = 256;
 const BoundsSchema = z.object({
   before: z.string(),
   after: z.string().optional(),
-  /** What the closing snapshot could not hold, and the opening one did not already lack. */
+  /** What the opening snapshot could not hold. Once closed, the paths whose changes the snapshots do not show. */
   skipped: z.array(z.string()),
+  /** Until it is closed: when the opening snapshot was begun, and what else lay in the workspace. */
+  opening: z.object({ at: z.number(), unheld: z.array(z.string()) }).optional(),
+  /** The state of `.git` at the close, or `null` if there was none. Release 0.1.0 did not record it. */
+  repository: z.string().nullable().optional(),
 });
 
 /** The snapshots on either side of an execution. */
@@ -29,7 +39,12 @@ export interface History {
   takeNow(conversationId: string): Promise<string>;
   /** Like `close`, it takes its snapshot once, however often it is called. */
   open(execution: ExecutionKey): Promise<void>;
-  close(execution: ExecutionKey): Promise<Bounds>;
+  /** Once `stopped` aborts, the execution's snapshots have a short while left. */
+  close(execution: ExecutionKey, stopped?: AbortSignal): Promise<Bounds>;
+  /** Fills `destination` with the files and the `.git` that an execution left, or else with those of now. */
+  restore(conversationId: string, executionId: string | undefined, destination: string): Promise<void>;
+  /** Fails the snapshots under way, of one conversation or of all. */
+  abandon(conversationId?: string): void;
   /** `undefined` until the execution is closed. */
   boundsOf(execution: ExecutionKey): Promise<Bounds | undefined>;
   /** Runs `work` once the conversation's earlier snapshots are taken, and before any later one. */
@@ -38,6 +53,7 @@ export interface History {
 
 export function createHistory(workspaces: Workspaces, sandbox: GitSandbox | undefined): History {
   const inTurn = createKeyedLock();
+  const underWay = createStoppable(inTurn);
   // An open store remembers what the workspace's repository tracks, which saves a process for each snapshot.
   const recent = new Map<string, Snapshots>();
   // Without a baseline, the closing snapshot would say that nothing had changed.
@@ -51,62 +67,101 @@ export function createHistory(workspaces: Workspaces, sandbox: GitSandbox | unde
       directory: join(directory, 'snapshots'),
       workspace: workspace ?? join(directory, 'workspace'),
       sandbox,
+      repository: () => workspaces.repositoryOf(conversationId),
     });
   }
 
-  async function take(conversationId: string): Promise<Snapshot> {
-    const workspace = await workspaces.pathOf(conversationId);
+  function repositoryHistoryOf(conversationId: string): RepositoryHistory {
+    const directory = workspaces.directoryOf(conversationId);
+    // The links lie outside what is saved for other nodes, where each would be a second copy.
+    return { records: join(directory, 'snapshots', 'repository'), objects: join(directory, 'git-objects') };
+  }
+
+  function openStore(conversationId: string, workspace: string): Snapshots {
     const key = JSON.stringify([conversationId, workspace]);
     const snapshots = recent.get(key) ?? snapshotsOf(conversationId, workspace);
     recent.delete(key);
     recent.set(key, snapshots);
     const [oldest = ''] = recent.keys();
     if (recent.size > MAX_RECENT) recent.delete(oldest);
-    return snapshots.take();
+    return snapshots;
   }
 
-  async function open(execution: ExecutionKey): Promise<void> {
+  async function take(conversationId: string, signal: AbortSignal): Promise<Snapshot> {
+    return openStore(conversationId, await workspaces.pathOf(conversationId)).take(signal);
+  }
+
+  async function open(execution: ExecutionKey, signal: AbortSignal): Promise<void> {
     const record = await readRecord(recordOf(execution), BoundsSchema);
     if (record && record.after === undefined) return;
     // A closing snapshot is found here only when a crash kept its terminal event out of the log.
-    const { id, skipped } = record
-      ? { id: record.before, skipped: record.skipped }
-      : await take(execution.conversationId);
-    await writeRecord(recordOf(execution), { before: id, skipped });
+    if (record) return writeRecord(recordOf(execution), { before: record.before, skipped: [] });
+    // Rounded up, since files have finer times.
+    const at = Date.now() + 1;
+    const { id, skipped, unheld } = await take(execution.conversationId, signal);
+    await writeRecord(recordOf(execution), { before: id, skipped, opening: { at, unheld } });
   }
 
-  async function close(execution: ExecutionKey): Promise<Bounds> {
+  async function close(execution: ExecutionKey, signal: AbortSignal): Promise<Bounds> {
+    const { conversationId } = execution;
     const failure = failedOpenings.get(execution.id);
     if (failedOpenings.delete(execution.id)) throw failure;
     const record = await readRecord(recordOf(execution), BoundsSchema);
     if (record?.after !== undefined) return { ...record, after: record.after };
-    const { id, skipped } = await take(execution.conversationId);
-    const known = new Set(record?.skipped ?? skipped);
+    const workspace = await workspaces.pathOf(conversationId);
+    const snapshots = openStore(conversationId, workspace);
+    const closing = await snapshots.take(signal);
     // An execution that never began changed nothing, and can still be forked from.
-    const bounds = {
-      before: record?.before ?? id,
-      after: id,
-      skipped: skipped.filter((path) => !known.has(path)),
-    };
+    const { before, skipped, opening } = record ?? { before: closing.id, skipped: closing.skipped };
+    const [baseline, repository] = await Promise.all([
+      snapshots.baseline({ id: before, skipped, at: Date.now(), unheld: [], ...opening }, closing),
+      recordRepository(repositoryHistoryOf(conversationId), workspace, signal),
+    ]);
+    const bounds = { before: baseline.id, after: closing.id, skipped: baseline.omitted, repository };
     await writeRecord(recordOf(execution), bounds);
     return bounds;
+  }
+
+  function takeNow(conversationId: string): Promise<string> {
+    return underWay.run({ conversationId }, async (signal) => (await take(conversationId, signal)).id);
+  }
+
+  async function boundsOf(execution: ExecutionKey): Promise<Bounds | undefined> {
+    const record = await readRecord(recordOf(execution), BoundsSchema);
+    return record?.after === undefined ? undefined : { ...record, after: record.after };
+  }
+
+  async function restore(conversationId: string, id: string | undefined, to: string): Promise<void> {
+    const point: Pick<Bounds, 'after' | 'repository'> | undefined =
+      id === undefined ? { after: await takeNow(conversationId) } : await boundsOf({ id, conversationId });
+    if (!point) {
+      const message = `No snapshot was taken of the execution ${id}. Fork from another one.`;
+      throw new ProtocolError('INVALID_STATE', message);
+    }
+    // The snapshot is whole without the source's directory, which may have moved since.
+    const source = await workspaces.pathOf(conversationId).catch((error): undefined => {
+      if (error instanceof ProtocolError && error.code === 'FORBIDDEN') throw error;
+    });
+    await snapshotsOf(conversationId).restore(point.after, to);
+    if (point.repository)
+      await restoreRepository(repositoryHistoryOf(conversationId), point.repository, { source, to, sandbox });
+    else if (point.repository === undefined && source) await copyRepositoryState(source, to);
   }
 
   return {
     snapshotsOf,
     inTurn,
-    takeNow: (conversationId) => inTurn(conversationId, async () => (await take(conversationId)).id),
+    takeNow,
+    boundsOf,
+    restore,
+    abandon: underWay.abandon,
     open: (execution) =>
-      inTurn(execution.conversationId, () =>
-        open(execution).catch((error) => {
+      underWay.run(execution, (signal) =>
+        open(execution, signal).catch((error) => {
           failedOpenings.set(execution.id, error);
           throw error;
         }),
       ),
-    close: (execution) => inTurn(execution.conversationId, () => close(execution)),
-    async boundsOf(execution) {
-      const record = await readRecord(recordOf(execution), BoundsSchema);
-      return record?.after === undefined ? undefined : { ...record, after: record.after };
-    },
+    close: (execution, stopped) => underWay.run(execution, (signal) => close(execution, signal), stopped),
   };
 }

@@ -17,6 +17,8 @@ export interface Workspaces {
   executionDirectory(execution: ExecutionKey): string;
   /** The real path. A directory that is used in place is judged against the roots each time. */
   pathOf(conversationId: string): Promise<string>;
+  /** The repository that the workspace lies in, as far as the conversation may read it. */
+  repositoryOf(conversationId: string): Promise<Repository | undefined>;
   create(conversationId: string, workspace: Workspace, caller: Caller): Promise<void>;
   /** `fill` gets a path that does not exist yet. If it throws, nothing is left. */
   createPrivate(conversationId: string, fill: (destination: string) => Promise<void>): Promise<void>;
@@ -65,6 +67,12 @@ export function createWorkspaces(
     executionDirectory: ({ id, conversationId }) =>
       join(host.conversationDirectory(conversationId), 'executions', id),
     pathOf,
+    async repositoryOf(conversationId) {
+      const { path, bound } = await host.workspaceOf(conversationId);
+      if (bound) return host.boundRepository(conversationId);
+      const isPrivate = isWithin(await realpath(host.conversationDirectory(conversationId)), path);
+      return isPrivate ? undefined : findRepository(path);
+    },
     createPrivate,
     async create(conversationId, workspace, caller) {
       const own = boundariesFor(boundaries, caller);

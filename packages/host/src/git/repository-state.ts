@@ -1,57 +1,56 @@
-import { constants, copyFile, lstat, mkdir, open, readdir } from 'node:fs/promises';
+import { lstat, mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ProtocolError } from '@harness-runtime/protocol';
+import { copyEntry } from '../copy-entry.ts';
 import { unlessMissing } from '../missing.ts';
-import { inRealDirectory, pathThrough } from '../real-directory.ts';
+import { inRealDirectory } from '../real-directory.ts';
+import { onDisk } from '../snapshots/raw-paths.ts';
+import { type Entry, type Selection, walk } from '../walk.ts';
 import { GitError, runGit } from './run.ts';
 
-const { COPYFILE_FICLONE, O_NOFOLLOW, O_NONBLOCK, O_RDONLY } = constants;
+/** What cannot be read in a `.git` is of no use to git either. */
+export const ALL_THAT_IS_READABLE: Selection = { includes: () => true, onOmitted: () => {} };
 
-/**
- * Copies `from/.git`, if it is a real directory, and runs nothing from it. Links and the list of linked work trees stay
- * behind, since they lead back to the source, and so do locks, which nobody would release. `from` is a real path.
- */
+/** Copies `from/.git` as it is now, if it is a real directory, and runs nothing from it. `from` is a real path. */
 export async function copyRepositoryState(from: string, to: string): Promise<void> {
-  const [source, target] = [join(from, '.git'), join(to, '.git')];
-  if (!(await lstat(source).catch(unlessMissing))?.isDirectory()) return;
-  if (await lstat(target).catch(unlessMissing)) {
+  if (!(await hasRepository(from))) return;
+  if (await lstat(join(to, '.git')).catch(unlessMissing)) {
     throw new ProtocolError('INVALID_STATE', `${to} is a repository already. Copy into a new directory.`);
   }
-  await mkdir(to, { recursive: true, mode: 0o700 });
-  await inRealDirectory(source, (held) => copyFolder(held, target, 'worktrees'));
-  // With this setting, git in the copy would work on the files of the source. Git fails when it is not set.
+  const target = join(to, '.git');
+  await inRealDirectory(from, () => mkdir(target, { recursive: true, mode: 0o700 }));
+  await visitRepository(from, (entry) => copyEntry(entry, onDisk(target, entry.path), ALL_THAT_IS_READABLE));
+  await detachRepository(target);
+}
+
+export async function hasRepository(workspace: string): Promise<boolean> {
+  return (await lstat(join(workspace, '.git')).catch(() => undefined))?.isDirectory() ?? false;
+}
+
+/**
+ * Visits the files and folders of `workspace/.git`. Links and the list of linked work trees are passed over, since they
+ * lead back to the source, and so are locks, which nobody would release.
+ */
+export function visitRepository(workspace: string, visit: (entry: Entry) => Promise<unknown>): Promise<void> {
+  return inRealDirectory(workspace, async (held) => {
+    // Objects go last: if a commit is made meanwhile, no ref then names an object that was missed.
+    for (const wantsObjects of [false, true]) {
+      const includes = (path: string): boolean =>
+        path !== 'worktrees' && !path.endsWith('.lock') && /^objects(\/|$)/.test(path) === wantsObjects;
+      for await (const entry of walk(join(held, '.git'), { ...ALL_THAT_IS_READABLE, includes }))
+        if (!entry.stats.isSymbolicLink()) await visit(entry);
+    }
+  });
+}
+
+/** With `core.worktree`, git in the copy would work on the files of the source. */
+export async function detachRepository(gitDirectory: string): Promise<void> {
   for (const file of ['config', 'config.worktree']) {
-    await runGit(['config', '--file', join(target, file), '--unset-all', 'core.worktree'], {}).catch(
+    await runGit(['config', '--file', join(gitDirectory, file), '--unset-all', 'core.worktree'], {}).catch(
       (error) => {
+        // Git fails when it is not set.
         if (!(error instanceof GitError)) throw error;
       },
     );
-  }
-}
-
-async function copyFolder(source: string, target: string, except?: string): Promise<void> {
-  await mkdir(target);
-  const entries = (await readdir(source, { withFileTypes: true }).catch(unlessMissing)) ?? [];
-  // Objects go last: if a commit is made meanwhile, no copied ref then names an object that was missed.
-  entries.sort((a, b) => Number(a.name === 'objects') - Number(b.name === 'objects'));
-  for (const entry of entries) {
-    if (entry.name === except || entry.name.endsWith('.lock')) continue;
-    if (entry.isDirectory() || entry.isFile())
-      await copyEntry(join(source, entry.name), join(target, entry.name));
-  }
-}
-
-/** It may have become a link or a FIFO since it was listed, so only what was opened is judged and read. */
-async function copyEntry(original: string, copy: string): Promise<void> {
-  const handle = await open(original, O_RDONLY | O_NOFOLLOW | O_NONBLOCK).catch((error) =>
-    error.code === 'ELOOP' ? undefined : unlessMissing(error),
-  );
-  if (!handle) return;
-  try {
-    const [stats, held] = [await handle.stat(), pathThrough(handle.fd, original)];
-    if (stats.isDirectory()) await copyFolder(held, copy);
-    else if (stats.isFile()) await copyFile(held, copy, COPYFILE_FICLONE).catch(unlessMissing);
-  } finally {
-    await handle.close();
   }
 }

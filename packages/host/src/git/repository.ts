@@ -46,6 +46,13 @@ export async function otherWorkTrees({ root, gitDirectory }: Repository): Promis
   return others;
 }
 
+/** Where the `.git` of this work tree leads, which holds its index. The caller judges whether to trust that place. */
+export async function gitDirectoryOf(root: string): Promise<string | undefined> {
+  const entry = await lstat(join(root, '.git')).catch(() => undefined);
+  if (entry?.isDirectory()) return realpath(join(root, '.git')).catch(() => undefined);
+  return entry && pathNamedIn(root, '.git');
+}
+
 async function linkedGitDirectory(root: string): Promise<string | undefined> {
   const own = await pathNamedIn(root, '.git');
   if (!own) return undefined;

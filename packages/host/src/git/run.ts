@@ -6,8 +6,10 @@ import pLimit from 'p-limit';
 import { allowListed, type Environment, findProgram } from '../environment.ts';
 import type { Launch } from '../launch.ts';
 import { handOver } from '../real-directory.ts';
+import { watchForStall } from './stall.ts';
 
 export const GIT_TIME_LIMIT_MS = 10 * 60_000;
+export const GIT_STALL_MS = 5000;
 const MAX_STDERR_BYTES = 1024 * 1024;
 
 /** A thousand executions that end together must not start a thousand processes. */
@@ -32,6 +34,8 @@ export interface GitOptions {
   signal?: AbortSignal | undefined;
   /** `Infinity` suits a command whose pace is set by its reader. */
   timeLimitMs?: number;
+  /** For a command that has no cause to wait. It is stopped once it has done nothing for this long. */
+  stallMs?: number;
 }
 
 export class GitError extends ProtocolError {
@@ -87,7 +91,7 @@ function startGit(
   command: string | undefined,
   options: GitOptions,
 ): { stdout: Readable; finished: Promise<Buffer> } {
-  const { input, signal, timeLimitMs = GIT_TIME_LIMIT_MS } = options;
+  const { input, signal, stallMs, timeLimitMs = GIT_TIME_LIMIT_MS } = options;
   signal?.throwIfAborted();
   // A session of its own has no terminal to prompt on, and ends together with its transport helpers.
   const child = handOver(directories, (stdio) =>
@@ -122,6 +126,14 @@ function startGit(
   const expire = (): void =>
     stop(new ProtocolError('LIMIT_EXCEEDED', `git ${command} was stopped after ${timeLimitMs / 1000} s.`));
   const timer = Number.isFinite(timeLimitMs) ? setTimeout(expire, timeLimitMs) : undefined;
+  const stall = (): void =>
+    stop(
+      new ProtocolError(
+        'LIMIT_EXCEEDED',
+        `git ${command} was stopped, since it waited for a file that gave nothing. Remove any FIFO that is named .gitignore or .gitattributes, or that lies in a .git.`,
+      ),
+    );
+  const unwatch = stallMs && child.pid ? watchForStall(child.pid, stallMs, stall) : undefined;
   signal?.addEventListener('abort', abort);
 
   const finished = new Promise<Buffer>((resolve, reject) => {
@@ -134,6 +146,7 @@ function startGit(
     });
   }).finally(() => {
     clearTimeout(timer);
+    unwatch?.();
     signal?.removeEventListener('abort', abort);
   });
   return { stdout: child.stdout, finished };

@@ -8,8 +8,9 @@ const BATCH = 64;
 /**
  * Git compares times in whole seconds, and makes up for it by rereading a file whose mtime is recent. A
  * `backdated` file changed just now but has an older mtime, so a second such change could pass unseen.
+ * A `skipped` file is there and cannot be stored, while a `special` one is a FIFO, a socket or a device.
  */
-type Finding = 'storable' | 'backdated' | 'folder' | 'gone' | 'skipped';
+type Finding = 'storable' | 'backdated' | 'folder' | 'gone' | 'skipped' | 'special';
 
 /** Sorts out the paths on which git would give up. */
 export async function inspect(
@@ -22,6 +23,7 @@ export async function inspect(
     folder: [],
     gone: [],
     skipped: [],
+    special: [],
   };
   // In batches, so that the server's other file work does not queue behind a whole workspace.
   for (let start = 0; start < paths.length; start += BATCH) {
@@ -48,7 +50,8 @@ async function inspectOne(path: Buffer): Promise<Finding> {
     const stats = await lstat(path);
     if (stats.isDirectory()) return 'folder';
     if (!stats.isSymbolicLink()) {
-      if (!stats.isFile() || stats.size > MAX_FILE_BYTES) return 'skipped';
+      if (!stats.isFile()) return 'special';
+      if (stats.size > MAX_FILE_BYTES) return 'skipped';
       await access(path, constants.R_OK);
     }
     const changed = Math.floor(stats.ctimeMs / 1000);

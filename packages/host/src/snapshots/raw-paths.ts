@@ -11,6 +11,20 @@ export function joinRecords(records: readonly string[]): Buffer {
   return Buffer.from(records.map((record) => `${record}\0`).join(''), 'latin1');
 }
 
+export function rawOf(path: string): RawPath {
+  return Buffer.from(path).toString('latin1');
+}
+
+/** Tells whether a path is one of these, or lies under one of them that ends in a slash. */
+export function covers(paths: readonly RawPath[]): (path: RawPath) => boolean {
+  const all = new Set(paths);
+  return (path) => {
+    for (let slash = path.indexOf('/'); slash >= 0; slash = path.indexOf('/', slash + 1))
+      if (all.has(path.slice(0, slash + 1))) return true;
+    return all.has(path);
+  };
+}
+
 export function onDisk(directory: string, path: RawPath): Buffer {
   return Buffer.concat([Buffer.from(`${directory}/`), Buffer.from(path, 'latin1')]);
 }

@@ -1,6 +1,4 @@
-import { lstat } from 'node:fs/promises';
-import { join } from 'node:path';
-import { GitError, runGit } from '../git/run.ts';
+import { runGit } from '../git/run.ts';
 import { nameWithin } from '../paths.ts';
 import { type RawPath, splitRecords } from './raw-paths.ts';
 import { inWorkspace, type Site } from './site.ts';
@@ -26,6 +24,8 @@ interface Differences {
   /** Nested repositories, which git does not enter while the index holds nothing below them. */
   unentered: RawPath[];
   unreadable: RawPath[];
+  /** What is ignored and not in the index. A folder that is ignored as a whole ends in a slash. */
+  ignored: RawPath[];
 }
 
 export async function scan(site: Site): Promise<Differences> {
@@ -34,19 +34,25 @@ export async function scan(site: Site): Promise<Differences> {
   const excluded = store
     ? [...DEPENDENCY_FOLDERS, `/${store.replace(/[\\*?[]/g, '\\$&')}`]
     : DEPENDENCY_FOLDERS;
-  const [known, others] = await Promise.all([
+  const listOthers = [
+    'ls-files',
+    '-z',
+    '--others',
+    GITIGNORE,
+    ...excluded.map((name) => `--exclude=${name}/`),
+  ];
+  const [known, others, leftOut] = await Promise.all([
     runGit(['diff-files', '-z', '--name-status'], options),
-    runGit(
-      ['ls-files', '-z', '--others', GITIGNORE, ...excluded.map((name) => `--exclude=${name}/`)],
-      options,
-    ),
+    runGit(listOthers, options),
+    runGit([...listOthers, '--ignored', '--directory'], options),
   ]);
+  // Git also names a folder that merely holds nothing but ignored files, just before those.
+  const ignored = splitRecords(leftOut.stdout).filter(
+    (path, index, all) => !path.endsWith('/') || !all[index + 1]?.startsWith(path),
+  );
 
-  const warnings = others.stderr
-    .toString('latin1')
-    .matchAll(/could not open directory '(.*)\/': (?!No such)/g);
-  const unreadable = Array.from(warnings, ([, path = '']) => path);
-  const found: Differences = { touched: [], gone: [], unentered: [], unreadable };
+  const unreadable = unopenedFolders(others.stderr.toString('latin1'));
+  const found: Differences = { touched: [], gone: [], unentered: [], unreadable, ignored };
   const fields = splitRecords(known.stdout).values();
   for (const status of fields) (status === 'D' ? found.gone : found.touched).push(fields.next().value ?? '');
   for (const path of splitRecords(others.stdout)) {
@@ -56,32 +62,8 @@ export async function scan(site: Site): Promise<Differences> {
   return found;
 }
 
-/** Lists what the workspace's repository tracks in spite of .gitignore, reading its index only after a change. */
-export function watchTrackedIgnored(site: Site): () => Promise<RawPath[]> {
-  const { workspace } = site;
-  const index = join(workspace, '.git', 'index');
-  let last: { version: string; paths: RawPath[] } | undefined;
-
-  const read = async (): Promise<RawPath[]> => {
-    try {
-      const args = ['ls-files', '-z', '--cached', '--ignored', GITIGNORE];
-      const { stdout } = await runGit(args, inWorkspace(site, index));
-      const isLeftOut = (name: string): boolean => ['', '.', '..', ...DEPENDENCY_FOLDERS].includes(name);
-      return splitRecords(stdout).filter((path) => !path.split('/').some(isLeftOut));
-    } catch (error) {
-      // A damaged index, or one that cannot be read without the repository's config, tracks nothing.
-      if (error instanceof GitError) return [];
-      throw error;
-    }
-  };
-
-  return async () => {
-    const [folder, file] = await Promise.all(
-      [join(workspace, '.git'), index].map((path) => lstat(path).catch(() => undefined)),
-    );
-    if (!folder?.isDirectory() || !file?.isFile()) return [];
-    const version = `${file.ino} ${file.size} ${file.ctimeMs}`;
-    if (last?.version !== version) last = { version, paths: await read() };
-    return last.paths;
-  };
+function unopenedFolders(warnings: string): RawPath[] {
+  // Git cuts the warning about a path that is too long, which then names a folder above.
+  const matches = warnings.matchAll(/could not open directory '(?:(.*)\/': (?!No such)|(.{3700,})\/.*$)/gm);
+  return Array.from(matches, ([, whole, cut]) => whole ?? cut ?? '');
 }

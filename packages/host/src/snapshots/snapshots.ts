@@ -3,9 +3,11 @@ import { Readable } from 'node:stream';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { GitSandbox } from '../git/run.ts';
 import { createKeyedLock } from '../keyed-lock.ts';
+import { type Baseline, type Opening, settleBaseline } from './baseline.ts';
 import { readBlob } from './object-store.ts';
-import { watchTrackedIgnored } from './scan.ts';
+import type { Site } from './site.ts';
 import { type Snapshot, takeSnapshot } from './take.ts';
+import { watchTracked } from './tracked.ts';
 import {
   readChanges,
   readEntries,
@@ -25,7 +27,9 @@ interface SnapshotFile {
 
 /** Calls may overlap. An id that this store never gave is `NOT_FOUND`. */
 export interface Snapshots {
-  take(): Promise<Snapshot>;
+  take(signal?: AbortSignal): Promise<Snapshot>;
+  /** Call it straight after taking `closing`, since it looks at the workspace. */
+  baseline(opening: Opening, closing: Snapshot): Promise<Baseline>;
   changes(from: string, to: string): Promise<SnapshotChange[]>;
   /** For `git apply`, binary files included. Empty when nothing changed. */
   patch(from: string, to: string): Readable;
@@ -46,10 +50,11 @@ export function openSnapshots(options: {
   workspace: string;
   /** Keeps git inside the workspace, whose path must then be real. */
   sandbox?: GitSandbox | undefined;
+  repository?: Site['repository'];
 }): Snapshots {
   const directory = resolve(options.directory);
-  const site = { directory, workspace: resolve(options.workspace), sandbox: options.sandbox };
-  const trackedIgnored = watchTrackedIgnored(site);
+  const site = { ...options, directory, workspace: resolve(options.workspace) };
+  const findTracked = watchTracked();
   // An archive opens every file that it has just listed, which should not cost a process each.
   let listed: { id: string; entries: WeakRef<Map<string, StoredEntry>> } | undefined;
 
@@ -71,7 +76,8 @@ export function openSnapshots(options: {
   }
 
   return {
-    take: () => inTurn(directory, () => takeSnapshot(site, trackedIgnored)),
+    take: (signal) => inTurn(directory, () => takeSnapshot({ ...site, signal }, findTracked)),
+    baseline: (opening, closing) => settleBaseline(site, opening, closing),
     changes: (from, to) => readChanges(directory, from, to),
     patch: (from, to) => Readable.from(readPatch(directory, from, to), { objectMode: false }),
     list: async (id) => Array.from((await listEntries(id)).values(), ({ object: _, ...entry }) => entry),

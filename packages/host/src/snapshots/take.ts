@@ -1,19 +1,28 @@
 import { randomUUID } from 'node:crypto';
-import { lstat, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { access, constants, lstat, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { findGit, GitError, runGit } from '../git/run.ts';
+import { releaseFifos } from './fifos.ts';
 import { inspect, notBehindLinks } from './inspect.ts';
-import { createStore, EMPTY_TREE } from './object-store.ts';
+import { createStore, EMPTY_TREE, inStore } from './object-store.ts';
 import { joinRecords, type RawPath, readable, splitRecords } from './raw-paths.ts';
 import { scan } from './scan.ts';
 import { inWorkspace, type Site } from './site.ts';
+import type { FindTracked } from './tracked.ts';
 
 export interface Snapshot {
   /** Equal trees have equal ids. */
   id: string;
-  /** Paths that are unreadable, too large, or that git refuses to hold. */
+  /** Paths that are unreadable, too large, or that git refuses to hold. One that was held keeps its last bytes. */
   skipped: string[];
+  /** What was there besides: the ignored and the skipped. A path that ends in a slash stands for all below it. */
+  unheld: RawPath[];
+}
+
+interface LeftOut {
+  skipped: RawPath[];
+  unheld: RawPath[];
 }
 
 const NO_OBJECT = '0'.repeat(40);
@@ -22,17 +31,35 @@ const STORE_FAULT =
   /unable to (write|create)|insufficient permission|No space left|quota exceeded|index file|spawn |^bwrap: /i;
 
 /** The caller keeps two of these from running on one store at once. */
-export async function takeSnapshot(site: Site, trackedIgnored: () => Promise<RawPath[]>): Promise<Snapshot> {
+export async function takeSnapshot(site: Site, findTracked: FindTracked): Promise<Snapshot> {
   await findGit();
-  if (await isEmpty(site.workspace)) return { id: EMPTY_TREE, skipped: [] };
+  const state = await stateOf(site.workspace);
+  if (state === 'empty') return { id: EMPTY_TREE, skipped: [], unheld: [] };
   await createStore(site.directory);
+  if (state === 'closed') {
+    await rm(join(site.directory, 'index.lock'), { force: true });
+    const { stdout } = await runGit(['write-tree'], inStore(site.directory));
+    return { id: stdout.toString().trim(), skipped: ['.'], unheld: [] };
+  }
 
+  const done = new AbortController();
+  const signal = site.signal ? AbortSignal.any([site.signal, done.signal]) : done.signal;
+  void releaseFifos(site.workspace, signal);
+  try {
+    return await readWorkspace({ ...site, signal }, findTracked);
+  } finally {
+    done.abort();
+  }
+}
+
+async function readWorkspace(site: Site, findTracked: FindTracked): Promise<Snapshot> {
   const attempt = async (...leftovers: string[]): Promise<Snapshot> => {
     for (const name of leftovers) await rm(join(site.directory, name), { force: true });
-    const skipped = await notBehindLinks(site.workspace, await updateIndex(site, await trackedIgnored()));
+    const leftOut = await updateIndex(site, findTracked);
+    const skipped = [...new Set(await notBehindLinks(site.workspace, leftOut.skipped))].sort().map(readable);
     // This rewrites the index, and git needs the work tree to mark what changed within the second.
     const { stdout } = await runGit(['write-tree'], inWorkspace(site));
-    return { id: stdout.toString().trim(), skipped: [...new Set(skipped)].sort().map(readable) };
+    return { id: stdout.toString().trim(), skipped, unheld: leftOut.unheld };
   };
   try {
     return await attempt('index.lock');
@@ -43,11 +70,19 @@ export async function takeSnapshot(site: Site, trackedIgnored: () => Promise<Raw
   }
 }
 
-async function isEmpty(workspace: string): Promise<boolean> {
+async function stateOf(workspace: string): Promise<'empty' | 'filled' | 'closed'> {
   try {
-    if ((await lstat(workspace)).isDirectory()) return (await readdir(workspace)).length === 0;
+    const stats = await lstat(workspace);
+    if (stats.isDirectory()) {
+      // Root may read any folder, but its git in the sandbox may not.
+      if ((stats.mode & 0o500) !== 0o500) return 'closed';
+      await access(workspace, constants.X_OK);
+      return (await readdir(workspace)).length === 0 ? 'empty' : 'filled';
+    }
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return true;
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === 'ENOENT') return 'empty';
+    if (code === 'EACCES') return 'closed';
     throw error;
   }
   throw new ProtocolError(
@@ -56,8 +91,8 @@ async function isEmpty(workspace: string): Promise<boolean> {
   );
 }
 
-/** Makes the index match the workspace, and gives the paths that were skipped. */
-async function updateIndex(site: Site, trackedIgnored: readonly RawPath[]): Promise<RawPath[]> {
+/** Makes the index match the workspace, and gives the paths that it left out. */
+async function updateIndex(site: Site, findTracked: FindTracked): Promise<LeftOut> {
   const backdatedList = join(site.directory, 'backdated');
   const distrusted = await readFile(backdatedList).then(splitRecords, () => []);
   const placeholder = `.${randomUUID()}`;
@@ -65,8 +100,8 @@ async function updateIndex(site: Site, trackedIgnored: readonly RawPath[]): Prom
 
   // Only nested repositories take further rounds, one for each level.
   for (;;) {
-    const { touched, gone, unentered, unreadable } = await scan(site);
-    const candidates = new Set([...touched, ...trackedIgnored, ...distrusted]);
+    const { touched, gone, unentered, unreadable, ignored } = await scan(site);
+    const candidates = new Set([...touched, ...(await findTracked(site, ignored)), ...distrusted]);
     for (const path of gone) candidates.delete(path);
     const found = await inspect(site.workspace, [...candidates]);
 
@@ -82,18 +117,25 @@ async function updateIndex(site: Site, trackedIgnored: readonly RawPath[]): Prom
       continue;
     }
 
-    await forget(site, [...gone, ...distrusted, ...found.gone, ...found.skipped]);
+    // A file that cannot be read again stays as it was, or a patch would delete it.
+    const isSkipped = new Set(found.skipped);
+    await forget(site, [
+      ...gone,
+      ...distrusted.filter((path) => !isSkipped.has(path)),
+      ...found.gone,
+      ...found.special,
+    ]);
     if (distrusted.length + found.backdated.length > 0)
       await writeFile(backdatedList, joinRecords(found.backdated));
     const refused = await store(site, [...found.storable, ...found.backdated].sort());
-    await forget(site, refused);
-    const { gone: vanished } = await inspect(site.workspace, refused);
-    return [
-      ...unreadable,
-      ...unentered,
-      ...found.skipped,
-      ...refused.filter((path) => !vanished.includes(path)),
-    ];
+    const now = await inspect(site.workspace, refused);
+    await forget(site, [...now.gone, ...now.special]);
+    const folderPaths = [...unreadable, ...unentered];
+    const filePaths = [...found.skipped, ...refused.filter((path) => !now.gone.includes(path))];
+    return {
+      skipped: [...folderPaths, ...filePaths, ...found.special],
+      unheld: [...ignored, ...filePaths, ...folderPaths.map((path) => `${path}/`)],
+    };
   }
 }
 
@@ -125,7 +167,11 @@ async function store(site: Site, paths: readonly RawPath[]): Promise<RawPath[]> 
     if (!(error instanceof GitError) || STORE_FAULT.test(error.reason)) throw error;
     // Git dies of SIGBUS, and keeps its lock, when a file shrinks while it is read.
     await rm(join(site.directory, 'index.lock'), { force: true });
-    if (paths.length === 1) return [...paths];
+    if (paths.length === 1) {
+      // So git sees a file that the sandbox hides, of which no snapshot may keep the last bytes.
+      if (error.reason.includes('unsupported file type')) await forget(site, paths);
+      return [...paths];
+    }
     const half = paths.length >> 1;
     return [...(await store(site, paths.slice(0, half))), ...(await store(site, paths.slice(half)))];
   }

@@ -6,7 +6,7 @@ import { runGit, streamGit } from '../git/run.ts';
 import { exists } from '../missing.ts';
 import { EMPTY_TREE, inStore, objectPath } from './object-store.ts';
 import { quoteAmbiguousHeaders } from './patch-headers.ts';
-import { readable, splitRecords } from './raw-paths.ts';
+import { joinRecords, type RawPath, readable, splitRecords } from './raw-paths.ts';
 
 export interface SnapshotEntry {
   path: string;
@@ -22,6 +22,13 @@ export interface StoredEntry extends SnapshotEntry {
 /** `kind` and `bytes` describe the file after the change or, if it was deleted, before. */
 export interface SnapshotChange extends Omit<SnapshotEntry, 'executable'> {
   status: 'added' | 'modified' | 'deleted';
+}
+
+/** `mode` and `object` are those after the change or, for a deletion, before. */
+export interface Difference extends Pick<SnapshotChange, 'status'> {
+  path: RawPath;
+  mode: string;
+  object: string;
 }
 
 const kindOf = (mode: string | undefined): SnapshotEntry['kind'] => (mode === '120000' ? 'link' : 'file');
@@ -47,24 +54,34 @@ export async function readEntries(directory: string, id: string, path?: string):
   });
 }
 
-export async function readChanges(directory: string, from: string, to: string): Promise<SnapshotChange[]> {
+export async function readDifferences(directory: string, from: string, to: string): Promise<Difference[]> {
   await requireSnapshots(directory, from, to);
   if (from === to) return [];
   const { stdout } = await runGit(['diff-tree', '-r', '-z', '--no-renames', from, to], inStore(directory));
-  const changes: Omit<SnapshotChange, 'bytes'>[] = [];
-  let objects = '';
+  const differences: Difference[] = [];
   const fields = splitRecords(stdout).values();
   for (const field of fields) {
     const [oldMode, newMode, oldObject, newObject, letter] = field.slice(1).split(' ');
     const status = letter === 'A' ? 'added' : letter === 'D' ? 'deleted' : 'modified';
-    const [mode, object] = status === 'deleted' ? [oldMode, oldObject] : [newMode, newObject];
-    changes.push({ path: readable(fields.next().value ?? ''), status, kind: kindOf(mode) });
-    objects += `${object}\n`;
+    const [mode = '', object = ''] = status === 'deleted' ? [oldMode, oldObject] : [newMode, newObject];
+    differences.push({ path: fields.next().value ?? '', status, mode, object });
   }
+  return differences;
+}
+
+export async function readChanges(directory: string, from: string, to: string): Promise<SnapshotChange[]> {
+  const differences = await readDifferences(directory, from, to);
+  if (differences.length === 0) return [];
+  const objects = differences.map(({ object }) => `${object}\n`).join('');
   const options = { ...inStore(directory), input: Buffer.from(objects) };
   const measured = await runGit(['cat-file', '--buffer', '--batch-check=%(objectsize)'], options);
   const sizes = measured.stdout.toString().split('\n');
-  return changes.map((change, index) => ({ ...change, bytes: Number(sizes[index]) }));
+  return differences.map(({ path, status, mode }, index) => ({
+    path: readable(path),
+    status,
+    kind: kindOf(mode),
+    bytes: Number(sizes[index]),
+  }));
 }
 
 export async function* readPatch(directory: string, from: string, to: string): AsyncGenerator<Buffer> {
@@ -78,10 +95,35 @@ export async function restoreTree(directory: string, id: string, destination: st
   await requireSnapshots(directory, id);
   await mkdir(destination, { recursive: true, mode: 0o700 });
   if (id === EMPTY_TREE) return;
-  const index = join(directory, `restore-${randomUUID()}`);
+  await withIndexOf(directory, id, (index) =>
+    runGit(['checkout-index', '--all', '--force'], inStore(directory, destination, index)),
+  );
+}
+
+/** Gives the id of a snapshot that also holds these files. */
+export async function extendTree(
+  directory: string,
+  id: string,
+  files: readonly Difference[],
+): Promise<string> {
+  if (files.length === 0) return id;
+  const input = joinRecords(files.map(({ mode, object, path }) => `${mode} ${object}\t${path}`));
+  return withIndexOf(directory, id, async (index) => {
+    const options = inStore(directory, undefined, index);
+    await runGit(['update-index', '-z', '--index-info'], { ...options, input });
+    return (await runGit(['write-tree'], options)).stdout.toString().trim();
+  });
+}
+
+async function withIndexOf<Result>(
+  directory: string,
+  id: string,
+  work: (index: string) => Promise<Result>,
+): Promise<Result> {
+  const index = join(directory, `index-${randomUUID()}`);
   try {
-    await runGit(['read-tree', id], inStore(directory, destination, index));
-    await runGit(['checkout-index', '--all', '--force'], inStore(directory, destination, index));
+    await runGit(['read-tree', id], inStore(directory, undefined, index));
+    return await work(index);
   } finally {
     await rm(index, { force: true });
   }

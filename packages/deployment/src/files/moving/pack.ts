@@ -1,9 +1,9 @@
 import { readlink } from 'node:fs/promises';
 import { pipeline } from 'node:stream';
 import { constants, createGzip } from 'node:zlib';
+import { type Entry, openEntry, passOver, type Selection, walk } from '@harness-runtime/host/internal';
 import { z } from 'zod';
 import type { Bytes } from '../../blobs/blob-store.ts';
-import { type Entry, openEntry, passOver, type Selection, walk } from './walk.ts';
 
 export const CHUNK_BYTES = 256 * 1024;
 

@@ -2,13 +2,12 @@ import { createHash, randomUUID } from 'node:crypto';
 import { lstatSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { removeDirectory } from '@harness-runtime/host/internal';
+import { removeDirectory, type Selection, walk } from '@harness-runtime/host/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { Bytes } from '../../blobs/blob-store.ts';
 import { makeDirectory } from '../../disk.ts';
 import { pack } from './pack.ts';
 import { unpack } from './unpack.ts';
-import { type Selection, walk } from './walk.ts';
 
 /** Records come before the snapshots that they name, so that one taken during a save is never named and missing. */
 export const PARTS = ['records', 'snapshots', 'workspace', 'home'] as const;

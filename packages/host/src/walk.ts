@@ -1,10 +1,9 @@
 import { type BigIntStats, constants } from 'node:fs';
 import { type FileHandle, lstat, open, readdir } from 'node:fs/promises';
-import { hasCode } from '../../disk.ts';
 
 const { O_DIRECTORY, O_NOFOLLOW, O_NONBLOCK, O_RDONLY } = constants;
-/** Leaves room for another node's data directory within the 4,096 bytes that Linux allows a path. */
-const MAX_PATH_BYTES = 3072;
+/** Leaves room for the directory of a copy, within the 4,096 bytes that Linux allows a path and the 1,024 of macOS. */
+const MAX_PATH_BYTES = process.platform === 'linux' ? 3072 : 768;
 const STATS_AT_ONCE = 64;
 
 /** Names and paths have one character for each byte, since a file name need not be text. */
@@ -66,7 +65,8 @@ export function openEntry(
 /** For an entry that is unreadable, or that has gone or changed its kind. */
 export function passOver(path: string, selection: Selection): (error: unknown) => undefined {
   return (error) => {
-    if (hasCode(error, 'EACCES')) selection.onOmitted(path);
-    else if (!hasCode(error, 'ENOENT', 'ENOTDIR', 'ELOOP', 'ENXIO', 'EOPNOTSUPP', 'EINVAL')) throw error;
+    const { code = '' } = error as NodeJS.ErrnoException;
+    if (code === 'EACCES' || code === 'ENAMETOOLONG') selection.onOmitted(path);
+    else if (!['ENOENT', 'ENOTDIR', 'ELOOP', 'ENXIO', 'EOPNOTSUPP', 'EINVAL'].includes(code)) throw error;
   };
 }

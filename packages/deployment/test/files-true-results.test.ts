@@ -1,0 +1,111 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { openSandbox } from '@harness-runtime/host';
+import { expect, test } from 'vitest';
+import { z } from 'zod';
+import { readRecord, writeRecord } from '../src/disk.ts';
+import { scratch, serve, sh } from './files-support.ts';
+
+const { sandbox } = await openSandbox();
+const COMMIT = 'git add -A; git commit -qm';
+
+async function inPlace(script) {
+  const work = scratch();
+  sh(work, script);
+  const server = await serve({ roots: [work], sandbox });
+  const id = await server.converse({ path: work });
+  async function turn(script) {
+    const ended = await server.run(id, script);
+    expect(ended.error).toBeUndefined();
+    const patch = await server.text(`/v1/executions/${ended.id}/patch`);
+    const patched = Array.from(patch.matchAll(/^diff --git a\/(\S+)/gm), ([, path]) => path);
+    const notice = ended.events.find(({ data }) => data.code === 'FILES_OMITTED')?.data.message;
+    return { id: ended.id, names: ended.names, patched, notice };
+  }
+  const fork = (execution) => server.post(`/v1/conversations/${id}:fork`, { executionId: execution.id });
+  const inFork = async (execution, script) =>
+    sh((await server.host.workspaceOf((await fork(execution)).id)).path, script);
+  return { work, turn, fork, inFork, directory: server.host.conversationDirectory(id) };
+}
+
+test('a tracked file in a dependency folder is in the patch and in a fork', async () => {
+  const paths = ['node_modules/a', 'src/site-packages/b'];
+  const { turn, inFork } = await inPlace(
+    `git init -q; mkdir -p node_modules src/site-packages; touch ${paths.join(' ')}; ${COMMIT} first`,
+  );
+  const edit = await turn(`echo new | tee ${paths.join(' ')} node_modules/installed`);
+  expect(edit).toMatchObject({ names: paths, patched: paths, notice: undefined });
+  expect(await inFork(edit, 'git status --short')).toBe(paths.map((path) => ` M ${path}\n`).join(''));
+});
+
+test('a file that grows past the limit is not deleted, and each change to it has a notice', async () => {
+  const { turn } = await inPlace('echo small > data');
+  const named = { patched: [], notice: expect.stringContaining('"data"') };
+  expect(await turn('truncate -s 101M data')).toMatchObject(named);
+  expect(await turn('true')).toMatchObject({ patched: [], notice: undefined });
+  expect(await turn('echo more >> data')).toMatchObject(named);
+});
+
+test("a file that stops being ignored is not the agent's work, unless the agent made or moved it", async () => {
+  const { turn, inFork } = await inPlace(`git init -q; printf '.env*\\ndist\\n*.log\\n' > .gitignore
+    mkdir dist logs lib; for f in .env .env.edited dist/old logs/a.log lib/code; do echo $f > $f; done`);
+  const ended = await turn(
+    'echo "*.log" > .gitignore; echo x | tee -a .env.edited .env.new dist/new; mv lib logs; git add -f logs/a.log',
+  );
+  expect(ended.patched).toEqual(['.env.new', '.gitignore', 'dist/new', 'lib/code', 'logs/lib/code']);
+  expect(ended.names).not.toContain('.env');
+  expect(ended.notice).toMatch(/: "\.env\.edited"\.$/);
+  expect(await inFork(ended, 'cat .env')).toBe('.env\n');
+});
+
+const STATE =
+  'git branch -a; git tag; git log --format=%s; git status --short; git stash list; git fsck --no-progress';
+
+test('a fork has the git state of its execution, whatever later ones did', async () => {
+  const { work, turn, inFork } = await inPlace('touch a');
+  const noRepository = await turn('true');
+  const first = await turn(`git init -q --template=; ${COMMIT} one; echo staged > b; git add b`);
+  const expected = sh(work, STATE);
+  await turn(`git checkout -qb later; ${COMMIT} two; git tag v2; echo c > a; git stash -q`);
+  const later = sh(work, 'git rev-parse HEAD').trim();
+  expect(await inFork(first, `${STATE}; ! git cat-file -e ${later}`)).toBe(expected);
+  await turn('rm -rf .git');
+  expect(await inFork(first, STATE)).toBe(expected);
+  expect(await inFork(noRepository, 'ls -A')).toBe('a\n');
+});
+
+test("where objects could not be linked, a fork takes the source's, and says when they were pruned", async () => {
+  const { work, turn, fork, inFork, directory } = await inPlace(`git init -q; touch a; ${COMMIT} one`);
+  const first = await turn('true');
+  rmSync(join(directory, 'git-objects'), { recursive: true });
+  for (const script of [`touch b; ${COMMIT} two`, 'git gc -q']) {
+    sh(work, script);
+    expect(await inFork(first, 'git log --format=%s; git status --short')).toBe('one\n');
+  }
+  sh(work, `rm -rf .git; git init -q; ${COMMIT} anew`);
+  expect(await fork(first)).toMatchObject({ status: 409, message: expect.stringContaining('pruned') });
+});
+
+test('an execution that was recorded without its git state is forked with that of now', async () => {
+  const { turn, inFork, directory } = await inPlace(`git init -q; touch a; ${COMMIT} one`);
+  const first = await turn('true');
+  const record = join(directory, 'executions', first.id, 'snapshots.json');
+  const released = z.object({ before: z.string(), after: z.string(), skipped: z.array(z.string()) });
+  await writeRecord(record, await readRecord(record, released));
+  expect(await inFork(first, 'ls; git log --format=%s')).toBe('a\none\n');
+});
+
+test('FIFOs that git would read, and folders nested past PATH_MAX, cost a snapshot nothing else', async () => {
+  const { work, turn } = await inPlace('mkdir -p inner/.git/objects inner/.git/refs');
+  const ended = await turn(`mkfifo .gitignore .gitattributes inner/.git/HEAD; touch made inner/made
+    name=$(printf %0200d 0); mkdir -p "$(for _ in $(seq 25); do printf $name/; done)"`).finally(() =>
+    sh(work, 'rm -rf 0*'),
+  );
+  expect(ended).toMatchObject({ patched: ['inner/made', 'made'], notice: expect.stringContaining('"000') });
+});
+
+test('a workspace that the agent has closed keeps its last snapshot', async () => {
+  const { work, turn } = await inPlace('touch a');
+  const ended = await turn('chmod 000 .').finally(() => sh('/', `chmod 700 ${work}`));
+  expect(ended).toMatchObject({ patched: [], notice: expect.stringContaining('"."') });
+});

@@ -1,0 +1,132 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { link, mkdir, readdir, readFile, realpath, rename, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { ProtocolError } from '@harness-runtime/protocol';
+import { copyRegularFile } from '../copy-entry.ts';
+import { ensurePrivateDirectory, writePrivateFile } from '../directories.ts';
+import { onDisk, type RawPath } from '../snapshots/raw-paths.ts';
+import {
+  ALL_THAT_IS_READABLE,
+  detachRepository,
+  hasRepository,
+  visitRepository,
+} from './repository-state.ts';
+import { GIT_STALL_MS, GitError, type GitSandbox, runGit } from './run.ts';
+
+/** Git never changes these, and they are nearly all of a repository's size. */
+const OBJECT = /(^|\/)objects\/([0-9a-f]{2}\/|pack\/pack-)/;
+/** For one record. Files past it are kept as objects are. */
+const MAX_COPIED_BYTES = 256 * 1024 * 1024;
+
+/** Where the earlier states of one workspace's `.git` are kept. No agent can write there. */
+export interface RepositoryHistory {
+  /** Holds the list of each state's files, and a copy of each version of HEAD, the refs, the index and the like. */
+  records: string;
+  /** Holds hard links to the objects, which take no room and outlast `git gc`. It may lack any of them. */
+  objects: string;
+}
+
+/** A path in `.git`, and for a file the name under which that version of it is kept. */
+type Listed = [path: RawPath, kept?: string];
+
+const digest = (text: string): string => createHash('sha1').update(text).digest('hex');
+
+/** Keeps `workspace/.git` as it is now, and gives the id of that state, or `null` where there is no such directory. */
+export async function recordRepository(
+  history: RepositoryHistory,
+  workspace: string,
+  signal?: AbortSignal,
+): Promise<string | null> {
+  if (!(await hasRepository(workspace))) return null;
+  const records = await ensurePrivateDirectory(history.records);
+  const objects = await ensurePrivateDirectory(history.objects);
+  const known = new Set([...(await readdir(records)), ...(await readdir(objects))]);
+  const listing: Listed[] = [];
+  let room = MAX_COPIED_BYTES;
+  await visitRepository(workspace, async (entry) => {
+    signal?.throwIfAborted();
+    const { path, stats, location } = entry;
+    if (stats.isDirectory()) return listing.push([path]);
+    const isLinked = OBJECT.test(path) || stats.size > room;
+    // A new link changes the ctime.
+    const kept = digest([path, stats.ino, stats.size, stats.mtimeNs, isLinked || stats.ctimeNs].join());
+    if (!isLinked) room -= Number(stats.size);
+    if (known.has(kept)) return listing.push([path, kept]);
+    // This fails across file systems, and a fork then takes the object from the source.
+    if (isLinked) await link(location, join(objects, kept)).catch(() => {});
+    else {
+      const draft = join(records, `.${randomUUID()}`);
+      if (!(await copyRegularFile(entry, draft, ALL_THAT_IS_READABLE))) return;
+      await rename(draft, join(records, kept));
+    }
+    return listing.push([path, kept]);
+  });
+  const text = JSON.stringify(listing);
+  const id = digest(text);
+  if (!known.has(`${id}.json`)) await writePrivateFile(records, `${id}.json`, text);
+  return id;
+}
+
+/** Makes `to/.git` what `recordRepository` found. `source` is the workspace, unless that has gone. */
+export async function restoreRepository(
+  history: RepositoryHistory,
+  id: string,
+  { source, to, sandbox }: { source: string | undefined; to: string; sandbox?: GitSandbox | undefined },
+): Promise<void> {
+  const listing: Listed[] = JSON.parse(await readFile(join(history.records, `${id}.json`), 'utf8'));
+  const target = join(await realpath(to), '.git');
+  await mkdir(target, 0o700);
+  const [present, missing] = [new Set<RawPath>(), new Set<RawPath>()];
+  for (const [path, kept] of listing) {
+    const copyFrom = (folder: string): Promise<boolean> =>
+      copyRegularFile(
+        { path, location: Buffer.from(`${folder}/${kept}`) },
+        onDisk(target, path),
+        ALL_THAT_IS_READABLE,
+      );
+    if (kept === undefined) await mkdir(onDisk(target, path));
+    const isThere =
+      kept === undefined || (await copyFrom(history.records)) || (await copyFrom(history.objects));
+    (isThere ? present : missing).add(path);
+  }
+
+  async function takeFromSource(workspace: string, isWanted: (path: RawPath) => boolean): Promise<void> {
+    await visitRepository(workspace, async (entry) => {
+      const { path, stats } = entry;
+      if (present.has(path) || !stats.isFile() || !isWanted(path)) return;
+      const copy = onDisk(target, path);
+      await mkdir(copy.subarray(0, copy.lastIndexOf('/')), { recursive: true });
+      if (!(await copyRegularFile(entry, copy, ALL_THAT_IS_READABLE))) return;
+      present.add(path);
+      missing.delete(path);
+    });
+  }
+
+  if (missing.size > 0) {
+    // The history has gone with its source. The files are still worth a fork.
+    if (source === undefined || !(await hasRepository(source))) return rm(target, { recursive: true });
+    await takeFromSource(source, (path) => missing.has(path));
+    if (missing.size > 0) {
+      // They have been packed anew.
+      await takeFromSource(source, (path) => OBJECT.test(path));
+      await rm(join(target, 'objects/pack/multi-pack-index'), { recursive: true, force: true });
+      await requireCommits(target, sandbox);
+    }
+  }
+  await detachRepository(target);
+}
+
+async function requireCommits(gitDirectory: string, sandbox: GitSandbox | undefined): Promise<void> {
+  await runGit(['rev-list', '--quiet', '--objects', '--all', '--missing=allow-promisor'], {
+    cwd: gitDirectory,
+    env: { GIT_DIR: gitDirectory, GIT_WORK_TREE: gitDirectory },
+    config: { 'core.fsmonitor': '' },
+    confined: sandbox && { sandbox, reads: [], writes: gitDirectory },
+    stallMs: GIT_STALL_MS,
+  }).catch((cause) => {
+    if (!(cause instanceof GitError)) throw cause;
+    const message =
+      'The commits of that execution have since been pruned from the repository. Fork from a later one.';
+    throw new ProtocolError('INVALID_STATE', message, { cause });
+  });
+}
