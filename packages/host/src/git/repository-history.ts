@@ -5,6 +5,7 @@ import { ProtocolError } from '@harness-runtime/protocol';
 import { copyRegularFile } from '../copy-entry.ts';
 import { ensurePrivateDirectory, writePrivateFile } from '../directories.ts';
 import { onDisk, type RawPath } from '../snapshots/raw-paths.ts';
+import type { Entry } from '../walk.ts';
 import {
   ALL_THAT_IS_READABLE,
   detachRepository,
@@ -13,8 +14,8 @@ import {
 } from './repository-state.ts';
 import { GIT_STALL_MS, GitError, type GitSandbox, runGit } from './run.ts';
 
-/** Git never changes these, and they are nearly all of a repository's size. */
-const OBJECT = /(^|\/)objects\/([0-9a-f]{2}\/|pack\/pack-)/;
+/** Git names these by their content, and they are nearly all of a repository's size. */
+const OBJECT = /(^|\/)objects\/([0-9a-f]{2}\/[0-9a-f]{38,62}|pack\/pack-[0-9a-f]{40,64}\.\w+)$/;
 /** For one record. Files past it are kept as objects are. */
 const MAX_COPIED_BYTES = 256 * 1024 * 1024;
 
@@ -43,25 +44,44 @@ export async function recordRepository(
   const known = new Set([...(await readdir(records)), ...(await readdir(objects))]);
   const listing: Listed[] = [];
   let room = MAX_COPIED_BYTES;
-  await visitRepository(workspace, async (entry) => {
+  let canLink = true;
+
+  /** Most objects need no look, since an earlier record has them. */
+  function needsVisit(path: RawPath): boolean {
     signal?.throwIfAborted();
+    if (!OBJECT.test(path)) return true;
+    const kept = digest(path);
+    if (canLink && !known.has(kept)) return true;
+    listing.push([path, kept]);
+    return false;
+  }
+
+  async function keep(entry: Entry): Promise<unknown> {
     const { path, stats, location } = entry;
     if (stats.isDirectory()) return listing.push([path]);
-    const isLinked = OBJECT.test(path) || stats.size > room;
+    const isObject = OBJECT.test(path);
+    const isLinked = isObject || stats.size > room;
     // A new link changes the ctime.
-    const kept = digest([path, stats.ino, stats.size, stats.mtimeNs, isLinked || stats.ctimeNs].join());
+    const version = [path, stats.ino, stats.size, stats.mtimeNs, isLinked || stats.ctimeNs].join();
+    const kept = digest(isObject ? path : version);
     if (!isLinked) room -= Number(stats.size);
     if (known.has(kept)) return listing.push([path, kept]);
-    // This fails across file systems, and a fork then takes the object from the source.
-    if (isLinked) await link(location, join(objects, kept)).catch(() => {});
-    else {
+    if (isLinked) {
+      // Without a link, as across file systems, a fork takes the object from the source.
+      await link(location, join(objects, kept)).catch((error) => {
+        if (error.code === 'EXDEV') canLink = false;
+      });
+    } else {
       const draft = join(records, `.${randomUUID()}`);
       if (!(await copyRegularFile(entry, draft, ALL_THAT_IS_READABLE))) return;
       await rename(draft, join(records, kept));
     }
     return listing.push([path, kept]);
-  });
-  const text = JSON.stringify(listing);
+  }
+
+  await visitRepository(workspace, keep, needsVisit);
+  // So equal states have equal ids, and a folder comes before what it holds.
+  const text = JSON.stringify(listing.sort(([a], [b]) => (a < b ? -1 : 1)));
   const id = digest(text);
   if (!known.has(`${id}.json`)) await writePrivateFile(records, `${id}.json`, text);
   return id;

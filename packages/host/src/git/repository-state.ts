@@ -31,12 +31,19 @@ export async function hasRepository(workspace: string): Promise<boolean> {
  * Visits the files and folders of `workspace/.git`. Links and the list of linked work trees are passed over, since they
  * lead back to the source, and so are locks, which nobody would release.
  */
-export function visitRepository(workspace: string, visit: (entry: Entry) => Promise<unknown>): Promise<void> {
+export function visitRepository(
+  workspace: string,
+  visit: (entry: Entry) => Promise<unknown>,
+  isWanted: (path: string) => boolean = () => true,
+): Promise<void> {
   return inRealDirectory(workspace, async (held) => {
     // Objects go last: if a commit is made meanwhile, no ref then names an object that was missed.
     for (const wantsObjects of [false, true]) {
       const includes = (path: string): boolean =>
-        path !== 'worktrees' && !path.endsWith('.lock') && /^objects(\/|$)/.test(path) === wantsObjects;
+        path !== 'worktrees' &&
+        !path.endsWith('.lock') &&
+        /^objects(\/|$)/.test(path) === wantsObjects &&
+        isWanted(path);
       for await (const entry of walk(join(held, '.git'), { ...ALL_THAT_IS_READABLE, includes }))
         if (!entry.stats.isSymbolicLink()) await visit(entry);
     }

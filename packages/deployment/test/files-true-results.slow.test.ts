@@ -9,11 +9,11 @@ import { scratch, serve, sh } from './files-support.ts';
 const { sandbox } = await openSandbox();
 const COMMIT = 'git add -A; git commit -qm';
 
-async function inPlace(script) {
+async function inPlace(script, folder = '') {
   const work = scratch();
   sh(work, script);
   const server = await serve({ roots: [work], sandbox });
-  const id = await server.converse({ path: work });
+  const id = await server.converse({ path: join(work, folder) });
   async function turn(script) {
     const ended = await server.run(id, script);
     expect(ended.error).toBeUndefined();
@@ -36,6 +36,15 @@ test('a tracked file in a dependency folder is in the patch and in a fork', asyn
   const edit = await turn(`echo new | tee ${paths.join(' ')} node_modules/installed`);
   expect(edit).toMatchObject({ names: paths, patched: paths, notice: undefined });
   expect(await inFork(edit, 'git status --short')).toBe(paths.map((path) => ` M ${path}\n`).join(''));
+});
+
+test('so is one in a subfolder of a linked work tree, whose index lies outside the workspace', async () => {
+  const { turn } = await inPlace(
+    `mkdir -p main/app/node_modules; cd main; git init -q; touch app/node_modules/a; ${COMMIT} first
+    git worktree add -q ../linked`,
+    'linked/app',
+  );
+  expect((await turn('echo new > node_modules/a')).patched).toEqual(['node_modules/a']);
 });
 
 test('a file that grows past the limit is not deleted, and each change to it has a notice', async () => {
