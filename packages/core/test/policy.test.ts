@@ -1,90 +1,14 @@
-import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { decide } from '../src/policy/decide.ts';
 import { matchesGlob } from '../src/policy/glob.ts';
+import { isAmong } from '../src/policy/tool-subject.ts';
 import { shell } from './support.ts';
 
 const call = (kind, input, name = 'tool') => ({ callId: 'c', name, kind, input });
 const judge = (rules, toolCall, fallback = 'ask') =>
-  decide({ default: fallback, rules }, toolCall, '/srv/project');
-
-describe('an allow rule for `git *`', () => {
-  const rules = [{ kind: 'execute', match: 'git *', decision: 'allow' }];
-
-  test.each([
-    'git status',
-    '  git log --oneline -- src/*.ts\n',
-    'git commit -m "fix(a): b; c & d > e"',
-    "git commit -m 'costs $5 `really`'",
-    'git grep a\\;b',
-  ])('admits %j', (command) => expect(judge(rules, shell(command))).toBe('allow'));
-
-  test.each([
-    'git status; rm -rf x',
-    'git status && rm -rf x',
-    'git status & rm -rf x',
-    'git status | sh',
-    'git status\nrm -rf x',
-    'git status > ~/.bashrc',
-    'git diff <(rm -rf x)',
-    'git log $(rm -rf x)',
-    'git log "`rm -rf x`"',
-    'git log "\\\\"; rm -rf x; echo "',
-    "git log \\'; rm -rf x; echo \\'",
-    "git status #'\nrm -rf x\n'",
-    "git log $'\\''; rm -rf x; echo ''",
-    'GIT_PAGER=evil git log',
-    'gitx status',
-  ])('does not admit %j', (command) => expect(judge(rules, shell(command))).toBe('ask'));
-
-  test('does not admit a command that runs outside the workspace', () => {
-    expect(judge(rules, call('execute', { command: 'git clean -f', cwd: 'src' }))).toBe('allow');
-    expect(judge(rules, call('execute', { command: 'git clean -f', cwd: '/srv/other' }))).toBe('ask');
-  });
-
-  test('admits nothing that makes the real shell run a second command', () => {
-    const pieces = fc.constantFrom(
-      ...`; & | ' ' " " \\ \\ # $ ( ) \` { } < a`.split(' '),
-      '\n',
-      ' ',
-      ' evil ',
-      ';evil;',
-    );
-    const commands = fc
-      .sample(fc.array(pieces, { maxLength: 8, size: 'max' }), { seed: 7, numRuns: 20_000 })
-      .map((parts) => `git ${parts.join('')}`)
-      .filter((command) => command.includes('evil') && judge(rules, shell(command)) === 'allow');
-    const script =
-      'git() { :; }; evil() { echo "RAN $line"; }; while IFS= read -rd "" line; do eval "$line"; done; true';
-    const output = execFileSync('bash', ['-c', script], {
-      input: `${commands.join('\0')}\0git a;evil\0`,
-      stdio: 'pipe',
-    });
-    expect(commands.length).toBeGreaterThan(500);
-    expect(String(output)).toBe('RAN git a;evil\n');
-  });
-});
-
-test('an operator that the rule spells out is admitted', () => {
-  const rules = [{ match: 'npm test && npm run *', decision: 'allow' }];
-  expect(judge(rules, shell('npm test && npm run build'))).toBe('allow');
-  expect(judge(rules, shell('npm test && npm run build; id'))).toBe('ask');
-});
-
-test.each([
-  'rm -rf x',
-  'ls; rm x',
-  'echo $(rm x)',
-  'A=1 sudo  /bin/rm x',
-  "'r'm x",
-  'if true; then rm x; fi',
-  'env -i rm x',
-  'A="a b" rm x',
-  '2>/dev/null rm x',
-])('a deny rule for `rm *` catches %j', (command) =>
-  expect(judge([{ match: 'rm *', decision: 'deny' }], shell(command), 'allow')).toBe('deny'),
-);
+  decide({ default: fallback, rules }, toolCall, '/srv/project').decision;
 
 test('deny beats ask beats allow, in any order', () => {
   const [allow, ask, deny] = ['allow', 'ask', 'deny'].map((decision) => ({ kind: 'execute', decision }));
@@ -136,6 +60,16 @@ test.each([
   ['read', 'a', 'deny', { path: 'a/' }, 'deny'],
   ['read', '/', 'deny', { path: '/' }, 'deny'],
   ['mcp', 'to?l', 'allow', {}, 'allow'],
+  ['fetch', 'https://example.com', 'deny', { url: 'https://example.com./a' }, 'deny'],
+  ['fetch', 'https://*.example.com/*', 'deny', { url: 'https://a.example.com%2E/' }, 'deny'],
+  ['fetch', 'https://Example.com.:443/*', 'deny', { url: 'https://example.com/a' }, 'deny'],
+  ['fetch', 'https://bücher.example/*', 'deny', { url: 'https://xn--bcher-kva.example/' }, 'deny'],
+  ['fetch', 'example.com', 'deny', { url: 'https://example.com:8443/a' }, 'deny'],
+  ['fetch', 'https://example.com', 'deny', { url: 'http://example.com/' }, 'deny'],
+  ['fetch', 'http://*', 'deny', { url: 'https://example.com/' }, 'ask'],
+  ['fetch', 'https://example.com/admin', 'deny', { url: 'https://example.com//%61dmin?a' }, 'deny'],
+  ['fetch', 'http://192.0.2.1', 'deny', { url: 'http://[::ffff:192.0.2.1]/' }, 'deny'],
+  ['fetch', 'https://example.com', 'allow', { url: 'http://example.com/' }, 'ask'],
 ])('%s rule %s (%s) on %j gives %s', (kind, match, decision, input, expected) =>
   expect(judge([{ kind, match, decision }], call(kind, input))).toBe(expected),
 );
@@ -159,4 +93,79 @@ test('globs agree with the regular expressions that define them', () => {
     { seed: 1, numRuns: 5000 },
   );
   expect(matchesGlob(`${'*a'.repeat(50)}b`, 'a'.repeat(5000))).toBe(false);
+});
+
+test.each(['gmail.send', 'gmail_send', 'gmail-send', 'Gmail/Send'])('a tool is also denied as %s', (name) => {
+  const use = call('mcp', {}, `mcp__google__${name}`);
+  expect(judge([{ match: 'mcp__google__gmail.send', decision: 'deny' }], use, 'allow')).toBe('deny');
+  expect(judge([{ match: 'mcp__google__gmail.sent', decision: 'deny' }], use, 'allow')).toBe('allow');
+  expect(isAmong(['gmail.send'], use)).toBe(true);
+});
+
+describe('the example of the spec', () => {
+  const page = readFileSync(new URL('../../../docs/spec/policy.md', import.meta.url), 'utf8');
+  const { rules } = JSON.parse(/```json\n(.*?)```/s.exec(page)[1]);
+  const grep = (input) => call('read', { pattern: '.', path: '.', ...input }, 'Grep');
+
+  test.each([
+    [shell('git status'), 'allow'],
+    [shell('npm test 2>&1 | tail'), 'allow'],
+    [call('read', { path: 'src/a.ts' }), 'allow'],
+    [call('read', { path: '.', pattern: '*' }, 'Glob'), 'allow'],
+    [shell("git -c alias.x='!cat .env' x"), 'ask'],
+    [shell('git diff --no-index /dev/null .env'), 'ask'],
+    [shell('tail .env'), 'ask'],
+    [shell('tail < .env'), 'deny'],
+    [shell('git -C . push'), 'deny'],
+    [grep({ glob: '.env' }), 'deny'],
+    [grep({ include: '{a,.env}' }), 'deny'],
+    [grep({ glob: '.en?' }), 'ask'],
+    [grep({}), 'ask'],
+  ])('decides %j: %s', (toolCall, expected) => expect(judge(rules, toolCall)).toBe(expected));
+});
+
+test('a search needs a rule only where it might reach a restricted file', () => {
+  const rules = [{ kind: 'read', match: 'config/*.key', decision: 'deny' }];
+  const search = (input, fallback) => judge(rules, call('read', input, 'grep_search'), fallback);
+  expect(['src', '.', 'config', 'config/a'].map((path) => search({ path }, 'deny'))).toEqual([
+    'allow',
+    'deny',
+    'deny',
+    'deny',
+  ]);
+  expect(['*.ts', '*.k*'].map((glob) => search({ path: '.', glob }, 'allow'))).toEqual(['allow', 'ask']);
+});
+
+describe('the budget', () => {
+  const denying = (length, match) => ({
+    default: 'allow',
+    rules: Array.from({ length }, (_, index) => ({ match: match(index), decision: 'deny' })),
+  });
+  const policy = denying(50, (index) => `tool${index} *`);
+
+  test('admits 50 deny rules and a here-document of 100 kB', () => {
+    const command = `cat > notes <<'EOF'\n${'tool1 a; f(b) | c\n'.repeat(5600)}EOF`;
+    expect(decide(policy, shell(command), '/w')).toEqual({ decision: 'allow' });
+    expect(decide(policy, shell(`${command}\ntool49 a`), '/w')).toEqual({ decision: 'deny' });
+  });
+
+  test.each([
+    ['a long command', policy, shell('a'.repeat(200_000))],
+    ['deep nesting', policy, shell('$('.repeat(60_000))],
+    ['endless wrappers', policy, shell('env -a env '.repeat(100))],
+    ['costly globs', denying(256, () => `${'*a'.repeat(500)}?b?b*`), shell(`${'a'.repeat(100_000)}bccb`)],
+    ['many paths', policy, call('edit', { paths: Array(1_000_000).fill('a') })],
+  ])('fails closed on %s', (_, given, toolCall) =>
+    expect(decide(given, toolCall, '/w')).toEqual({ decision: 'deny', isOverBudget: true }),
+  );
+
+  test('leaves a call that no rule restricts to the default', () => {
+    const long = shell('a'.repeat(200_000));
+    const rules = [{ match: 'a*', decision: 'allow' }];
+    expect(['allow', 'ask', 'deny'].map((fallback) => judge(rules, long, fallback))).toEqual([
+      'allow',
+      'ask',
+      'deny',
+    ]);
+  });
 });

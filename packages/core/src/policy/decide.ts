@@ -1,20 +1,24 @@
 import type { Decision, Policy, ToolCall, ToolKind } from '@harness-runtime/protocol';
-import { type Subject, subjectsOf } from './subjects.ts';
+import { withinBudget } from './budget.ts';
+import { isOfKind, type Rule, type Subject } from './subject.ts';
+import { subjectsOf } from './subjects.ts';
 
-type Rule = NonNullable<Policy['rules']>[number];
+export interface Verdict {
+  decision: Decision;
+  /** The call was too large to judge, so it got the strictest decision that it could have. */
+  isOverBudget?: true;
+}
 
-export function decide(policy: Policy, call: ToolCall, workspace: string): Decision {
-  const rules = (policy.rules ?? []).filter(({ kind }) => kind === undefined || kind === call.kind);
+const STRICTEST_FIRST = ['deny', 'ask', 'allow'] as const;
+
+export function decide(policy: Policy, call: ToolCall, workspace: string): Verdict {
+  if (allowsEveryCall(policy, call.kind)) return { decision: 'allow' };
+  const scope = { workspace, rules: rulesFor(policy, call.kind) };
   const fallback = policy.default ?? 'ask';
-  const subjects = subjectsOf(call, workspace);
-  if (subjects.length === 0) return decideBlind(rules, fallback);
-
-  const decisions = subjects.map((subject) => {
-    if (subject.isUnreadable) return decideBlind(rules, fallback);
-    const byRule = strictest(rules.filter((rule) => applies(rule, subject)).map(({ decision }) => decision));
-    return byRule ?? (call.kind === 'read' && subject.insideWorkspace ? 'allow' : fallback);
-  });
-  return strictest(decisions) ?? fallback;
+  const decision = withinBudget(() =>
+    strictest(subjectsOf(call, scope).map((subject) => decideSubject(subject, scope.rules, fallback))),
+  );
+  return decision ? { decision } : { decision: strictestPossible(policy, call.kind), isOverBudget: true };
 }
 
 export function allowsEverything(policy: Policy): boolean {
@@ -23,30 +27,35 @@ export function allowsEverything(policy: Policy): boolean {
 
 /** True when no call of this kind could be held or refused, whatever its input. */
 export function allowsEveryCall(policy: Policy, kind: ToolKind): boolean {
-  const rules = (policy.rules ?? []).filter((rule) => rule.kind === undefined || rule.kind === kind);
-  return decideBlind(rules, policy.default ?? 'ask') === 'allow';
+  return strictestPossible(policy, kind) === 'allow';
 }
 
-/** `mcp__server__tool` is also named by `mcp__server` and by `tool`. */
-export function isAmong(tools: readonly string[], { kind, name }: ToolCall): boolean {
-  return tools.some(
-    (tool) =>
-      name === tool || (kind === 'mcp' && (name.startsWith(`${tool}__`) || name.endsWith(`__${tool}`))),
-  );
+function decideSubject(subject: Subject, rules: Rule[], fallback: Decision): Decision {
+  const applying: Decision[] = [];
+  let isInDoubt = false;
+  for (const rule of rules) {
+    const fit = subject.fits(rule);
+    if (fit === 'yes') applying.push(rule.decision);
+    else if (fit === 'maybe') isInDoubt = true;
+  }
+  const decision = strictest(applying) ?? (subject.needsNoRule ? 'allow' : fallback);
+  return decision === 'allow' && isInDoubt ? 'ask' : decision;
 }
 
-/** A restricting glob might have matched a call that hides its subject, so such a call is never just allowed. */
-function decideBlind(rules: Rule[], fallback: Decision): Decision {
-  const general = rules.filter(({ match }) => match === undefined).map(({ decision }) => decision);
-  const decision = strictest(general) ?? fallback;
-  return decision === 'allow' && rules.some((rule) => rule.decision !== 'allow') ? 'ask' : decision;
+/** The decision if every restricting rule applied, and no glob allowed. */
+function strictestPossible(policy: Policy, kind: ToolKind): Decision {
+  const rules = rulesFor(policy, kind);
+  const hasGeneralRule = rules.some((rule) => rule.match === undefined && isOfKind(rule, kind));
+  const decisions = rules.map(({ decision }) => decision);
+  return strictest(hasGeneralRule ? decisions : [...decisions, policy.default ?? 'ask']) ?? 'ask';
 }
 
-function applies({ match, decision }: Rule, subject: Subject): boolean {
-  if (match === undefined) return true;
-  return decision === 'allow' ? subject.isAllowedBy(match) : subject.isRestrictedBy(match);
+/** A command also reads and writes files. */
+function rulesFor({ rules = [] }: Policy, kind: ToolKind): Rule[] {
+  const kinds: ToolKind[] = kind === 'execute' ? [kind, 'read', 'edit'] : [kind];
+  return rules.filter((rule) => kinds.some((each) => isOfKind(rule, each)));
 }
 
 function strictest(decisions: Decision[]): Decision | undefined {
-  return (['deny', 'ask', 'allow'] as const).find((decision) => decisions.includes(decision));
+  return STRICTEST_FIRST.find((decision) => decisions.includes(decision));
 }

@@ -1,12 +1,54 @@
+const WILDCARD = /\*\*\/|[*?]/;
+const PROBE_LENGTH = 16;
+
 /**
  * `*` is any run of characters, `/` included, and `?` is any one. `**` followed by `/` may also match nothing.
- * No wildcard covers a position in `literalOnly`. It never backtracks, so no pattern can stall the process.
+ * No wildcard covers a position for which `isLiteralOnly` holds.
  */
-export function matchesGlob(pattern: string, text: string, literalOnly?: ReadonlySet<number>): boolean {
+export function matchesGlob(pattern: string, text: string, isLiteralOnly?: (at: number) => boolean): boolean {
+  const first = pattern[0];
+  if (first !== text[0] && first !== '*' && first !== '?') return false;
+  if (!holdsPieces(pattern.split(WILDCARD), text)) return false;
+  const hasOnlyStars = !pattern.includes('?') && !pattern.includes('**/');
+  return (hasOnlyStars && !isLiteralOnly) || matchesStepwise(pattern, text, isLiteralOnly);
+}
+
+/** Whether some text that begins with `start` might match. It looks no further than the first wildcard. */
+export function mayBeginWith(pattern: string, start: string): boolean {
+  const wildcard = pattern.search(WILDCARD);
+  return wildcard < 0
+    ? pattern.startsWith(start)
+    : pattern.slice(0, wildcard).startsWith(start.slice(0, wildcard));
+}
+
+/** Whether the text begins with the first piece, ends with the last, and has the others between them in order. */
+function holdsPieces(pieces: string[], text: string): boolean {
+  const [head = '', ...middle] = pieces;
+  const tail = middle.pop();
+  if (tail === undefined) return text === head;
+  if (!text.startsWith(head) || !text.endsWith(tail)) return false;
+  let at = head.length;
+  for (const piece of middle) {
+    const found = indexOf(text, piece, at);
+    if (found < 0) return false;
+    at = found + piece.length;
+  }
+  return at <= text.length - tail.length;
+}
+
+/** One search for a long piece could compare most of it at every position, and cannot be interrupted. */
+function indexOf(text: string, piece: string, from: number): number {
+  const probe = piece.slice(0, PROBE_LENGTH);
+  let at = text.indexOf(probe, from);
+  while (at >= 0 && !text.startsWith(piece, at)) at = text.indexOf(probe, at + 1);
+  return at;
+}
+
+function matchesStepwise(pattern: string, text: string, isLiteralOnly?: (at: number) => boolean): boolean {
   let states = new Set<number>();
   enter(pattern, states, 0);
   for (let at = 0; at < text.length && states.size > 0; at++) {
-    const open = !literalOnly?.has(at);
+    const open = !isLiteralOnly?.(at);
     const next = new Set<number>();
     const stars: number[] = [];
     for (const state of states) {

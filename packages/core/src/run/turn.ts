@@ -7,8 +7,9 @@ import {
 } from '@harness-runtime/protocol';
 import { answersOf } from '../answers.ts';
 import { newId } from '../ids.ts';
-import { decide, isAmong } from '../policy/decide.ts';
-import { subjectsOf } from '../policy/subjects.ts';
+import { decide, type Verdict } from '../policy/decide.ts';
+import { describeTargets } from '../policy/subjects.ts';
+import { isAmong } from '../policy/tool-subject.ts';
 import { inputText } from '../prompt/input-text.ts';
 import type { ActionOptions, Answers, Approval, ProviderEvent, Turn, TurnImage } from '../provider.ts';
 import { clip } from '../text.ts';
@@ -20,6 +21,8 @@ import type { TurnOutput } from './turn-output.ts';
 
 const MAX_TITLE_LENGTH = 200;
 const STOPPED: Approval = { approved: false, reason: 'The execution was stopped.' };
+const NOT_ALLOWED = 'The policy of this execution does not allow this call.';
+const TOO_LARGE = 'This call is too large for the policy to judge. Split it into smaller calls.';
 const ToolCallSchema = EVENT_TYPES['tool.started'].data.omit({ parentCallId: true });
 const VERBS = { read: 'Read', edit: 'Edit', execute: 'Run', fetch: 'Fetch', mcp: 'Use', other: 'Use' };
 
@@ -79,20 +82,18 @@ export function createTurn(parts: TurnParts): Turn {
   }
 
   async function verdictOn(call: ToolCall, options: ActionOptions): Promise<Approval> {
-    const subject =
-      subjectsOf(call, workspace)
-        .map(({ text }) => text)
-        .filter(Boolean)
-        .join(', ') || call.name;
-    const title = `${VERBS[call.kind]} ${subject}`;
+    const title = `${VERBS[call.kind]} ${describeTargets(call)}`;
+    const { decision, isOverBudget }: Verdict = isAmong(parts.disabledTools, call)
+      ? { decision: 'deny' }
+      : decide(policy, call, workspace);
 
-    switch (isAmong(parts.disabledTools, call) ? 'deny' : decide(policy, call, workspace)) {
+    switch (decision) {
       case 'allow':
         return { approved: true };
       case 'deny': {
-        const message = `The policy denied: ${clip(title, MAX_TITLE_LENGTH)}`;
+        const message = `The policy denied${isOverBudget ? ' a call too large to judge' : ''}: ${clip(title, MAX_TITLE_LENGTH)}`;
         await output.record({ type: 'notice', data: { code: 'POLICY_DENIED', message } });
-        return { approved: false, reason: 'The policy of this execution does not allow this call.' };
+        return { approved: false, reason: isOverBudget ? TOO_LARGE : NOT_ALLOWED };
       }
       case 'ask':
         return approvalOf(

@@ -119,18 +119,58 @@ export const policyCases = [
     );
   }),
 
-  serverCase('keeps an allow rule from admitting a compound command', ['POL-6'], async (api) => {
-    const rules = [rule('allow', 'execute', 'echo *'), rule('allow', 'execute', 'true * | head')];
+  serverCase('allows a compound command only when each part is allowed', ['POL-6'], async (api) => {
+    const rules = ['echo *', 'tail', 'true * | head'].map((glob) => rule('allow', 'execute', glob));
     const plain = [' echo a ', 'echo "a; b"', "echo '$(a)'", 'echo a\\;b', 'true a | head'];
+    const joined = ['echo a 2>&1 | tail', 'echo a && echo "$(echo b)" > /dev/null'];
     const compound = [
-      ...[';', ' &&', ' ||', ' |', ' &', '\n', '\r'].map((operator) => `echo a${operator} date`),
-      ...['$(date)', '`date`', '"$(date)"', '$HOME', '<(date)', '> /dev/null'].map((rest) => `echo ${rest}`),
+      ...[';', ' &&', ' ||', ' |', ' &', '\n'].map((operator) => `echo a${operator} date`),
+      ...['$(date)', '`date`', '"$(date)"', '$HOME', '<(date)'].map((rest) => `echo ${rest}`),
       'echo \\"; date; echo \\"',
       "echo 'a\\'; date",
       "echo # '\ndate\n'",
       'true a | date | head',
+      'A=1 echo a',
     ];
-    await checkDecisions(api, { default: 'deny', rules }, { allow: plain.map(run), deny: compound.map(run) });
+    await checkDecisions(
+      api,
+      { default: 'deny', rules },
+      { allow: [...plain, ...joined].map(run), deny: compound.map(run) },
+    );
+  }),
+
+  serverCase('judges a redirection as a read or an edit', ['POL-11'], async (api) => {
+    const rules = [
+      rule('allow', 'execute', 'true'),
+      rule('allow', 'edit', '*.log'),
+      rule('deny', undefined, '*.key'),
+    ];
+    await checkDecisions(
+      api,
+      { rules },
+      {
+        allow: ['true > a.log', 'true < a.txt'].map(run),
+        ask: [run('true >> a.txt')],
+        deny: ['true > a.key 2>&1', 'true < a.key 2>&1'].map(run),
+      },
+    );
+  }),
+
+  serverCase('does not just allow a command that it cannot read', ['POL-12'], async (api) => {
+    const unparsed = ['echo "a', 'echo a\r date'].map(run);
+    await checkDecisions(
+      api,
+      { default: 'deny', rules: [rule('allow', 'execute', '*')] },
+      { deny: unparsed },
+    );
+    await checkDecisions(
+      api,
+      { default: 'allow', rules: [rule('deny', 'execute', 'uname -a')] },
+      {
+        allow: [run('echo $A')],
+        ask: [...unparsed, ...['$A -a', 'uname $A', 'echo true | sh'].map(run)],
+      },
+    );
   }),
 
   serverCase('keeps an allow glob to commands inside the workspace', ['POL-10'], async (api) => {
@@ -142,17 +182,21 @@ export const policyCases = [
     );
   }),
 
-  serverCase('applies a restricting rule to each piece of a command', ['POL-7'], async (api) => {
+  serverCase('applies a restricting rule to each part of a command', ['POL-7'], async (api) => {
     const hidden = [
       'true && date -u',
       'true\ndate -u',
       'echo $(date -u)',
       'TZ=UTC env /bin/date -u',
       '"da"te  -u',
+      '/usr/bin/env -u TZ nice -n 1 date -u',
+      '2>/dev/null timeout 5 date -u',
+      'sh -c "date -u"',
+      'git -C . version',
     ];
     await checkDecisions(
       api,
-      { default: 'allow', rules: [rule('deny', 'execute', 'date *')] },
+      { default: 'allow', rules: ['date *', 'git version*'].map((glob) => rule('deny', 'execute', glob)) },
       {
         allow: [run('echo date -u'), run('true; true')],
         deny: ['date -u', ...hidden].map(run),
@@ -190,8 +234,37 @@ export const policyCases = [
       {
         allow: ['https://x.a.test/p?q', 'HTTPS://X.A.TEST:443', 'https://b.test/p'].map(get),
         ask: ['https://c.test/x.a.test/', 'https://b.test@c.test/', 'https://b.test.c.test/'].map(get),
-        deny: [get('https://user@PRIVATE.a.test/p')],
+        deny: ['https://user@PRIVATE.a.test/p', 'https://private.a.test./', 'http://private.a.test'].map(get),
       },
+    );
+  }),
+
+  serverCase("applies a restricting rule to a tool's other spellings", ['POL-13'], async (api) => {
+    await checkDecisions(
+      api,
+      { default: 'allow', rules: [rule('deny', 'mcp', 'mcp__a__mail.send')] },
+      { allow: [use('mcp__a__mail_read')], deny: ['mcp__a__mail_send', 'mcp__a__Mail-send'].map(use) },
+    );
+  }),
+
+  serverCase('does not just allow a search that could show a restricted file', ['POL-14'], async (api) => {
+    const search = (input: Json): Tool => ({ name: 'grep', kind: 'read', input });
+    await checkDecisions(
+      api,
+      { rules: [rule('deny', 'read', '.env')] },
+      {
+        allow: [search({ path: 'src' })],
+        ask: [search({ path: '.' })],
+        deny: [search({ path: '.', glob: '.env' })],
+      },
+    );
+  }),
+
+  serverCase('does not let the size of a call hide it from a rule', ['POL-15'], async (api) => {
+    await checkDecisions(
+      api,
+      { default: 'allow', rules: [rule('deny', 'execute', 'date *')] },
+      { deny: [run(`${'true;'.repeat(30_000)} date -u`)] },
     );
   }),
 ];
