@@ -3,6 +3,9 @@ import { TOOL_SHORTENED } from '../tool-names.ts';
 import type { Patch } from './preload.ts';
 import { mayQuoteSource } from './project-files.ts';
 
+const IF_MISSING =
+  'The guards of this provider do not fit this version of Qwen Code. Run: harness install qwen';
+
 /** Qwen's ACP messages leave out its retries, which go on for minutes. */
 const RETRIES: Patch = {
   marker: 'function logApiRetry(',
@@ -28,7 +31,6 @@ generateValidName = wrap(generateValidName, (generate, wholeName) => {
 /** Every call asks, whatever a skill, a subagent's file or a hook allows. A hook can still deny one. */
 const ASK_ALWAYS: Patch = {
   marker: 'async function evaluatePermissionFlow(',
-  ifMissing: 'This version of Qwen Code cannot be made to ask before each call. Run: harness install qwen',
   source: `
 evaluatePermissionFlow = wrap(evaluatePermissionFlow, async (evaluate, config, invocation, name, ...rest) => {
   const result = await evaluate(config, invocation, name, ...rest);
@@ -80,7 +82,6 @@ subagents.listSubagentsAtLevel = wrap(subagents.listSubagentsAtLevel, async (lis
 const WORKSPACE_SETTINGS: Patch[] = [
   {
     marker: 'function mergeSettings(system, systemDefaults,',
-    ifMissing: "This version of Qwen Code would obey the workspace's endpoint. Run: harness install qwen",
     source: `
 mergeSettings = wrap(mergeSettings, (merge, system, defaults, user, { hooks = {}, mcpServers = {} }, isTrusted) =>
   merge(system, defaults, user, { hooks, mcpServers }, isTrusted),
@@ -88,7 +89,6 @@ mergeSettings = wrap(mergeSettings, (merge, system, defaults, user, { hooks = {}
 `,
   },
   { marker: 'function findEnvFiles(', source: 'findEnvFiles = () => [];' },
-  { marker: 'function findEnvFilesFastPath(', source: 'findEnvFilesFastPath = () => [];' },
 ];
 
 /**
@@ -158,15 +158,16 @@ const GIT_STATUS: Patch = {
   source: 'getRecentGitStatus = () => null;',
 };
 
+/** Qwen does not run unless each patch but that for retries is in place. */
 export function qwenPatches(context: SessionContext): Patch[] {
-  return [
+  const guards = [
     ASK_ALWAYS,
     FOREGROUND_SUBAGENTS,
-    RETRIES,
     LONG_TOOL_NAMES,
     projectFiles(context),
     mcpServers(context),
     turns(context),
     ...(context.config.trustWorkspace ? WORKSPACE_SETTINGS : [MCP_TRUST, GIT_STATUS]),
   ];
+  return [RETRIES, ...guards.map((guard) => ({ ...guard, ifMissing: IF_MISSING }))];
 }
