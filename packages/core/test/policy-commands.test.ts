@@ -50,6 +50,7 @@ describe('allow rules', () => {
     "git status #'\nrm -rf x\n'",
     "git log $'\\'; rm x; git \\''",
     'git log &>/dev/null rm x',
+    'git log <<`;rm x;',
     'git log $SECRET',
     'git log $((a))',
     'cat <<EOF\n$(rm x)\nEOF',

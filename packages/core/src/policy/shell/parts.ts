@@ -40,6 +40,7 @@ const VARIABLES = new Set<SyntaxNode['type']>([
 ]);
 /** A terminal acts on these before the shell reads them. */
 const CONTROL_CHARACTER = /[^\P{Cc}\t\n]/u;
+const PLAIN_DELIMITER = /^(?:\\?[\w.-]+|'[\w. -]+'|"[\w. -]+")$/;
 const STREAM = /^\/dev\/(?:null|stdin|stdout|stderr|fd\/[012])$/;
 
 export function parseCommand(text: string, isWrapped = false): ParsedCommand {
@@ -113,6 +114,9 @@ function isAmbiguous(node: SyntaxNode): boolean {
     case 'CommandExpansion':
     case 'ProcessSubstitution':
       return !node.script;
+    case 'HereDoc':
+      // Shells disagree on where any other delimiter ends.
+      return !PLAIN_DELIMITER.test(node.delimiter?.text ?? '');
     case 'ExtendedGlob':
       // In zsh, the parentheses can hold a command.
       return true;
