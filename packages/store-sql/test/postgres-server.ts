@@ -1,14 +1,14 @@
 import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chownSync, globSync, mkdtempSync, rmSync } from 'node:fs';
-import { createServer } from 'node:net';
+import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import pg from 'pg';
 
 const NOBODY = 65534;
 const searched = ['/usr/lib/postgresql/*/bin', ...(process.env.PATH ?? '').split(delimiter)];
-const [initdb] = searched.flatMap((directory) => globSync(join(directory, 'initdb')));
+const [initdb = ''] = searched.flatMap((directory) => globSync(join(directory, 'initdb')));
 
 /** Why tests that need PostgreSQL skip, if they do. */
 export const withoutPostgres = initdb
@@ -18,7 +18,7 @@ export const withoutPostgres = initdb
 export async function freePort() {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
-  const { port } = server.address();
+  const { port } = server.address() as AddressInfo;
   await new Promise((resolve) => server.close(resolve));
   return port;
 }
@@ -27,13 +27,13 @@ export async function freePort() {
 export async function startPostgres({ durable = false } = {}) {
   const directory = mkdtempSync(join(tmpdir(), 'postgres-'));
   // PostgreSQL refuses to run as root.
-  const user = process.getuid() === 0 ? { uid: NOBODY, gid: NOBODY } : {};
+  const user = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : {};
   if (user.uid) chownSync(directory, user.uid, user.gid);
   const options = { ...user, cwd: directory, env: {} };
   const data = join(directory, 'data');
   execFileSync(initdb, ['-D', data, '-U', 'harness', '-A', 'trust', '-E', 'UTF8', '--no-sync'], options);
   const port = await freePort();
-  const urlOf = (database) => `postgres://harness@127.0.0.1:${port}/${database}`;
+  const urlOf = (database: string) => `postgres://harness@127.0.0.1:${port}/${database}`;
   const settings = { port, listen_addresses: '127.0.0.1', unix_socket_directories: '', fsync: durable };
   const args = [
     '-D',
@@ -48,9 +48,9 @@ export async function startPostgres({ durable = false } = {}) {
       ...options,
       stdio: ['ignore', 'ignore', 'pipe'],
     });
-    await new Promise((resolve, reject) => {
+    await new Promise<void>((resolve, reject) => {
       let log = '';
-      server.stderr.on('data', (chunk) => {
+      server.stderr?.on('data', (chunk) => {
         log = (log + chunk).slice(-4000);
         if (log.includes('ready to accept connections')) resolve();
       });
@@ -65,7 +65,7 @@ export async function startPostgres({ durable = false } = {}) {
     await once(server, 'exit');
   }
 
-  async function query(url, text, values) {
+  async function query(url: string, text: string, values?: unknown[]) {
     const client = new pg.Client(url);
     await client.connect();
     return client

@@ -1,0 +1,32 @@
+import { randomInt } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+
+interface Receiver {
+  port: number;
+  url: string;
+  close(): Promise<void>;
+}
+
+/**
+ * Leaves a webhook in each state: `/accepts` takes all, `/refuses` takes nothing, and `/owed` refuses each delivery
+ * once and never answers its retry. The tests listen on the same port, so it is below those that the system hands out.
+ */
+export async function startReceiver(): Promise<Receiver> {
+  const refused = new Set<unknown>();
+  const server = createServer(({ url, headers }, response) => {
+    if (url === '/owed' && refused.has(headers['webhook-id'])) return;
+    if (url === '/owed') refused.add(headers['webhook-id']);
+    response.writeHead(url === '/accepts' ? 204 : 500).end();
+  });
+  const port = randomInt(20_000, 30_000);
+  await once(server.listen(port, '127.0.0.1'), 'listening');
+  return {
+    port,
+    url: `http://127.0.0.1:${port}`,
+    async close() {
+      server.close().closeAllConnections();
+      await once(server, 'close');
+    },
+  };
+}
