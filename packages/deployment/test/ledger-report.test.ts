@@ -96,3 +96,12 @@ test('a report that is too long is refused, and not cut', async () => {
   expect((await (await get('a', 'groupBy=day')).json()).message).toContain('more than 10000 rows');
   expect(await rows('a', 'groupBy=day&from=1970-01-02')).toHaveLength(10_000);
 });
+
+test('a title, which is the start of a prompt, never reaches the ledger', async () => {
+  const { store, open, rows } = setUp();
+  const metadata = { title: 'My salary is', team: 'red' };
+  await store.createConversation('a', { id: 'conv_1', metadata, createdAt: new Date().toISOString() });
+  await (await open('a')).charge(1, 0);
+  const [row] = await rows('admin', 'groupBy=metadata.title,metadata.team');
+  expect(row.metadata).toEqual({ title: null, team: 'red' });
+});

@@ -21,6 +21,7 @@ export function setUpWebhooks({ store = createMemoryStore(), ...options } = {}) 
   return {
     ...driver,
     store,
+    runtime,
     webhooks,
     close,
     create: (tenant, url, events) => driver.send(tenant, 'POST', '/v1/webhooks', { url, events }),

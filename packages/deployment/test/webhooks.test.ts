@@ -99,6 +99,23 @@ test('a delivery that runs out of retries is shown as abandoned, with the reason
   expect(await get(webhook)).toMatchObject({ lastFailure });
 });
 
+test('a delivery that failed is repeated whole, and loses its text with its conversation', async () => {
+  const { create, start, get, store, runtime } = setUpWebhooks({ retryDelaysMs: [1] });
+  const receiver = await startReceiver(() => 500);
+  const webhook = await create('a', receiver.url);
+  const { conversationId } = await start('a', [{ text: 'SECRET answer' }], { metadata: { ticket: 7 } });
+  const abandoned = async () => (await get(webhook, '/deliveries?state=abandoned')).deliveries;
+  await eventually(abandoned).toMatchObject([{ payload: { data: { finalOutput: 'SECRET answer' } } }]);
+  expect(receiver.requests[1].body).toBe(receiver.requests[0].body);
+
+  await runtime.forTenant('a').deleteConversation(conversationId);
+  expect(await abandoned()).toMatchObject([
+    { payload: { data: { metadata: { ticket: 7 }, omitted: ['finalOutput'] } } },
+  ]);
+  const kept = await store.listDocuments('a', `webhook-abandoned/${webhook.id}`, { limit: 9 });
+  expect(JSON.stringify(kept)).not.toContain('SECRET');
+});
+
 test('a hanging receiver holds up no other, and its backlog of several pages arrives after a restart', async () => {
   const open = await newDatabase();
   const first = setUpWebhooks({ store: await open(), timeoutMs: HOUR_MS });

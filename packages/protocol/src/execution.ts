@@ -110,6 +110,10 @@ export const ExecutionSchema = z
       .describe(
         "The agent's last message, up to `limits.maxMessageLength`. Subagents' messages do not count. The pieces of an answer that the model's output limit cut are joined, each within that limit.",
       ),
+    finalOutputTruncated: z
+      .boolean()
+      .optional()
+      .describe('True when `finalOutput` lacks a part of the message. The deltas in the log hold all of it.'),
     result: JsonSchema.optional(),
     usage: UsageSchema.optional(),
     error: ExecutionErrorSchema.optional(),

@@ -1,6 +1,6 @@
 import type { Store } from '@harness-runtime/core';
 import { conversationIsBusy } from '@harness-runtime/core/internal';
-import type { Transaction } from './database.ts';
+import type { Database, Transaction } from './database.ts';
 import { findConversation } from './reads.ts';
 import { lockName } from './sharing.ts';
 import { escaped, eventKey, unescaped } from './tables.ts';
@@ -11,7 +11,10 @@ type ConversationWrites = Pick<
   'createConversation' | 'deleteConversation' | 'deleteIdleConversations'
 >;
 
-export function createConversationWrites({ queries, writes }: WriteContext): ConversationWrites {
+export function createConversationWrites(
+  { queries, writes }: WriteContext,
+  database: Database,
+): ConversationWrites {
   async function remove(transaction: Transaction, id: string): Promise<void> {
     const executions = await transaction.rows(queries.executionsOfConversation(escaped(id)));
     if (executions.some(({ ended_at }) => ended_at === null)) throw conversationIsBusy(id);
@@ -44,17 +47,19 @@ export function createConversationWrites({ queries, writes }: WriteContext): Con
         },
       ),
 
-    deleteConversation: (tenant, id) =>
-      writes.add(
+    async deleteConversation(tenant, id) {
+      await writes.add(
         () => ({ conversation: escaped(id) }),
         async (transaction) => {
           await requireConversation(transaction, queries, tenant, id);
           await remove(transaction, id);
         },
-      ),
+      );
+      await database.eraseDeleted?.();
+    },
 
-    deleteIdleConversations: (idleSince, limit) =>
-      writes.add(
+    async deleteIdleConversations(idleSince, limit) {
+      const deleted = await writes.add(
         () => ({ name: lockName('retention') }),
         async (transaction) => {
           const found = await transaction.rows(queries.idleConversations(idleSince, limit));
@@ -69,6 +74,9 @@ export function createConversationWrites({ queries, writes }: WriteContext): Con
           }
           return ids;
         },
-      ),
+      );
+      if (deleted.length > 0) await database.eraseDeleted?.();
+      return deleted;
+    },
   };
 }

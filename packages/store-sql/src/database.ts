@@ -44,6 +44,8 @@ export interface Database extends Reader {
     work: (transaction: Transaction) => Promise<Result>,
     onOutage?: (error: unknown) => void,
   ): Promise<Result>;
+  /** Clears the files of what has been deleted. It never rejects: what cannot be done now is done later. */
+  eraseDeleted?(): Promise<void>;
   readonly sharing?: Sharing;
   close(): Promise<void>;
 }

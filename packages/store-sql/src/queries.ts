@@ -58,6 +58,13 @@ export function prepareQueries(db: Kysely<Tables>) {
     ),
     executionsOfConversation: prepared((id: string) => executionsOf(id).select(['position', 'ended_at'])),
     deleteConversation: [
+      // The ledger of 0.1.0 holds titles, which are the start of a prompt.
+      prepared((id: string) =>
+        db
+          .deleteFrom('usage_labels')
+          .where('execution_id', 'in', executionsOf(id).select('id'))
+          .where('name', '=', 'title'),
+      ),
       prepared((id: string) =>
         db.deleteFrom('actions').where('execution_id', 'in', executionsOf(id).select('id')),
       ),

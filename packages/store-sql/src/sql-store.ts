@@ -20,7 +20,7 @@ export function createSqlStore(database: Database): Store {
 
   return {
     ...createReads(database, queries),
-    ...createConversationWrites(context),
+    ...createConversationWrites(context, database),
     ...createLogWrites(context),
     ...createDocumentWrites(context),
     persistent: true,

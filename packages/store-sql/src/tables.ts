@@ -16,6 +16,7 @@ interface Keyed {
 /** A `record`, `progress` or `data` is JSON, in which any text survives any database. */
 export interface Tables {
   schema_version: { version: number };
+  usage_labels: { execution_id: string; tenant: string; name: string; value: string };
   conversations: Listed & Keyed & { active_at: string; record: string };
   /** The submission is in the first event, and `lastSequence` and `updatedAt` in the last. `progress` has the rest. */
   executions: Listed &

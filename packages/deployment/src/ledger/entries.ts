@@ -55,11 +55,15 @@ export function amountsOf(source: Source, usage: Usage, costUsd: number | undefi
   };
 }
 
-/** The ledger outlives a conversation, so it keeps only the short, plain values that a report can group by. */
+/**
+ * The ledger outlives a conversation, so it keeps only the short, plain values that a report can group by. A title is
+ * left out, since clients make it from the prompt.
+ */
 export function labelsOf(execution: JsonObject, conversation: JsonObject = {}): Record<string, string> {
   const inherited = Object.entries(conversation).filter(([name]) => !Object.hasOwn(execution, name));
   const labels = [...Object.entries(execution), ...inherited]
     .filter(([name, value]) => typeof value !== 'object' && name.length <= MAX_LABEL_NAME_LENGTH)
+    .filter(([name]) => name !== 'title')
     .map(([name, value]) => [name, String(value)] as const)
     .filter(([, value]) => value.length <= MAX_TEXT_LENGTH);
   return Object.fromEntries(labels.slice(0, MAX_LABELS));

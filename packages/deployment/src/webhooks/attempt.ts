@@ -1,6 +1,7 @@
 import type { Logger, Store } from '@harness-runtime/core';
 import type { WebhookDelivery } from '@harness-runtime/protocol/deployment';
 import type { Records } from '../records.ts';
+import { withoutText, withText } from './payload.ts';
 import { type PostOptions, post } from './post.ts';
 import { deliveriesOf, type WebhookOwner, webhooksOf } from './records.ts';
 
@@ -33,7 +34,8 @@ export async function attempt(
   if (!delivery || !webhook || term.isOver()) return undefined;
   if (dueTimeOf(delivery) > Date.now()) return dueTimeOf(delivery);
 
-  const failure = await post(webhook, delivery, options);
+  const payload = await withText(store, owner.tenant, delivery.payload);
+  const failure = await post(webhook, { ...delivery, payload }, options);
   if (!failure) {
     onAttempt?.('delivered');
     await Promise.all([
@@ -45,8 +47,13 @@ export async function attempt(
   // A shutdown or a lost lease is not the receiver's fault, and uses up no retry.
   if (term.isOver()) return undefined;
 
-  const { payload, attempts } = delivery;
-  const failed = { id: deliveryId, payload, attempts: attempts + 1, lastFailure: failure };
+  const { attempts } = delivery;
+  const failed = {
+    id: deliveryId,
+    payload: withoutText(payload),
+    attempts: attempts + 1,
+    lastFailure: failure,
+  };
   const delay = retryDelaysMs[attempts];
   onAttempt?.(delay === undefined ? 'abandoned' : 'failed');
   await failures.save(owner.id, { failure });

@@ -14,6 +14,7 @@ import {
 import type { Call, RouteHandler } from '@harness-runtime/server';
 import { randomId } from '../ids.ts';
 import { PrivateAddressError, publicAddressesOf } from '../public-lookup.ts';
+import { withText } from './payload.ts';
 import { deliveriesOf, ownersIn, webhooksOf } from './records.ts';
 
 const MAX_WEBHOOKS = 10;
@@ -86,7 +87,11 @@ export function webhookHandlers(store: Store, allowPrivateTargets: boolean): Rou
       cursor,
       limit: Math.min(limit, PAGE_SIZE),
     });
-    return { deliveries: values, nextCursor };
+    const deliveries = values.map(async (delivery) => ({
+      ...delivery,
+      payload: await withText(store, call.caller.tenant, delivery.payload),
+    }));
+    return { deliveries: await Promise.all(deliveries), nextCursor };
   }
 
   return [

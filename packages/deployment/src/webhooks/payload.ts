@@ -1,3 +1,4 @@
+import type { Store } from '@harness-runtime/core';
 import type { Execution, ExecutionEvent } from '@harness-runtime/protocol';
 import { WEBHOOK_EVENT_TYPES, type WebhookPayload } from '@harness-runtime/protocol/deployment';
 
@@ -6,6 +7,7 @@ type WebhookEvent = ExecutionEvent<WebhookPayload['type']>;
 const TYPES = new Set<string>(WEBHOOK_EVENT_TYPES);
 /** Leaves 1 KiB of the promised 32 for the ids and the names of the fields. */
 const DETAIL_BYTES = 31 * 1024;
+const TEXT_FIELDS = ['action', 'error', 'result', 'finalOutput'] as const;
 
 export function isWebhookEvent(event: ExecutionEvent): event is WebhookEvent {
   return TYPES.has(event.type);
@@ -22,9 +24,12 @@ export function payloadOf(event: WebhookEvent, execution: Execution): WebhookPay
     usage,
     result,
     finalOutput,
+    finalOutputTruncated,
   } = execution;
   const action = event.type === 'action.required' ? event.data : undefined;
-  const details = action ? { metadata, action } : { metadata, error, usage, result, finalOutput };
+  const details = action
+    ? { metadata, action }
+    : { metadata, error, usage, finalOutputTruncated, result, finalOutput };
   const kept: Record<string, unknown> = {};
   const omitted: string[] = [];
   let room = DETAIL_BYTES;
@@ -50,4 +55,25 @@ export function payloadOf(event: WebhookEvent, execution: Execution): WebhookPay
       ...(omitted.length > 0 && { omitted }),
     },
   };
+}
+
+/** As a delivery is kept once it has failed. It may outlive its conversation, so it holds nothing that was said there. */
+export function withoutText(payload: WebhookPayload): WebhookPayload {
+  const said = TEXT_FIELDS.filter((name) => payload.data[name] !== undefined);
+  if (said.length === 0) return payload;
+  const data = { ...payload.data, omitted: [...(payload.data.omitted ?? []), ...said] };
+  for (const name of said) delete data[name];
+  return { ...payload, data };
+}
+
+/** With the text that `withoutText` took, read from the log again for as long as that is there. */
+export async function withText(store: Store, tenant: string, kept: WebhookPayload): Promise<WebhookPayload> {
+  const { executionId, providerId, sequence, omitted } = kept.data;
+  if (!omitted) return kept;
+  const [execution, [event]] = await Promise.all([
+    store.getExecution(tenant, executionId),
+    store.readEvents(tenant, executionId, sequence - 1, 1),
+  ]);
+  // A fallback may have taken the execution over since the event.
+  return execution && event && isWebhookEvent(event) ? payloadOf(event, { ...execution, providerId }) : kept;
 }

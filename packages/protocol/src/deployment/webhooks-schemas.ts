@@ -82,10 +82,13 @@ export const WebhookPayloadSchema = z
         usage: UsageSchema.optional(),
         result: JsonSchema.optional(),
         finalOutput: z.string().optional().describe("With a terminal event: the agent's last message."),
+        finalOutputTruncated: z.boolean().optional().describe('As on the execution.'),
         omitted: z
           .array(z.string())
           .optional()
-          .describe('The fields that did not fit. Get the execution or list its actions to read them.'),
+          .describe(
+            'The fields that did not fit, or went with a deleted conversation. Get the execution or list its actions to read them.',
+          ),
       })
       .describe('What happened. `metadata`, `error`, `usage` and `result` are those of the execution.'),
   })

@@ -1,21 +1,34 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
+import { MAX_REBUILD_BYTES, SIZE_QUERY } from './erase.ts';
 
 /** A checkpoint delays the commits around it, so one is made only after this long, or once this much is written. */
 const INTERVAL_MS = 5000;
 const DUE_AT_BYTES = 32 * 2 ** 20;
 /** The least that a commit adds to the log. */
 const PAGE_BYTES = 4096;
+/** How long emptying the log waits for a reader. A longer read, such as a backup, puts it off to a later checkpoint. */
+const READER_WAIT_MS = 100;
+
+type Mode = 'passive' | 'truncate';
 
 // Text and not a file, so that it survives bundling. It answers with the length of the log, or -1 if some of it is left.
 const WORKER = `
 const { parentPort, workerData } = process.getBuiltinModule('node:worker_threads');
-const database = new (process.getBuiltinModule('node:sqlite').DatabaseSync)(workerData);
+const database = new (process.getBuiltinModule('node:sqlite').DatabaseSync)(workerData, { timeout: ${READER_WAIT_MS} });
+function rebuildIfSmall() {
+  try {
+    if (database.prepare('${SIZE_QUERY}').get().bytes <= ${MAX_REBUILD_BYTES.whileServing}) database.exec('vacuum');
+  } catch {
+    // The next start rebuilds it.
+  }
+}
 parentPort.on('message', (wanted) => {
   if (wanted === 'close') return database.close(), parentPort.close();
+  if (wanted === 'truncate') rebuildIfSmall();
   try {
-    const { log, checkpointed } = database.prepare('pragma wal_checkpoint(passive)').get();
-    parentPort.postMessage(log === checkpointed ? log : -1);
+    const { busy, log, checkpointed } = database.prepare('pragma wal_checkpoint(' + wanted + ')').get();
+    parentPort.postMessage(!busy && log === checkpointed ? log : -1);
   } catch {
     parentPort.postMessage(-1);
   }
@@ -40,6 +53,7 @@ export class Checkpointer {
   #timer: NodeJS.Timeout | undefined;
   #running: Promise<void> | undefined;
   #written = 0;
+  #mustEmpty = false;
   #closed = false;
 
   /** `onFailure` is called if the thread dies, after which SQLite must make checkpoints itself. */
@@ -58,6 +72,17 @@ export class Checkpointer {
     if (this.#running || this.#closed) return;
     if (this.#written >= DUE_AT_BYTES) this.#start();
     else this.#timer ??= setTimeout(() => this.#start(), INTERVAL_MS).unref();
+  }
+
+  /**
+   * Empties the log, which holds earlier forms of each page, and rebuilds a small file.
+   * Calls that overlap share one checkpoint.
+   */
+  async emptyLog(): Promise<void> {
+    this.#mustEmpty = true;
+    await this.#running;
+    if (this.#mustEmpty && !this.#running && !this.#closed) this.#start();
+    await this.#running;
   }
 
   async close(): Promise<void> {
@@ -80,21 +105,34 @@ export class Checkpointer {
   }
 
   async #run(): Promise<boolean> {
+    const mustEmpty = this.#mustEmpty;
+    this.#mustEmpty = false;
     const pages = await this.#checkpoint();
+    if (mustEmpty) {
+      const isEmpty = (await this.#withWritesHeld('truncate')) >= 0;
+      this.#mustEmpty ||= !isEmpty;
+      return isEmpty;
+    }
     // The log starts over only when a write finds all of it copied, which a steady stream of writes never allows.
     if (pages * PAGE_BYTES >= DUE_AT_BYTES && this.#written > 0) {
       // Each pass has less to copy, so that the last, which holds writes back, is short.
       await this.#checkpoint();
-      this.pause = this.#checkpoint();
-      await this.pause;
-      this.pause = undefined;
+      await this.#withWritesHeld('passive');
     }
     return pages >= 0;
   }
 
-  async #checkpoint(): Promise<number> {
+  async #withWritesHeld(mode: Mode): Promise<number> {
+    const pages = this.#checkpoint(mode);
+    this.pause = pages;
+    await pages;
+    this.pause = undefined;
+    return pages;
+  }
+
+  async #checkpoint(mode: Mode = 'passive'): Promise<number> {
     if (this.#closed) return -1;
-    this.#worker.postMessage('checkpoint');
+    this.#worker.postMessage(mode);
     const [pages] = await once(this.#worker, 'message').catch(() => [-1]);
     return pages;
   }

@@ -7,6 +7,7 @@ import { migrate } from '../migrations.ts';
 import { createSqlStore } from '../sql-store.ts';
 import { Checkpointer, canCheckpointConcurrently } from './checkpointer.ts';
 import { Connection } from './connection.ts';
+import { beginErasing, emptyLog, noteDeletion } from './erase.ts';
 import { schemaVersionOf } from './inspect.ts';
 import { lockDatabase } from './lock.ts';
 
@@ -56,6 +57,7 @@ export function openDatabase(
   writer.exec(`pragma synchronous = ${survives === 'process-crash' ? 'normal' : 'full'}`);
   writer.exec(`pragma fullfsync = ${survives !== 'process-crash'}`);
   writer.exec(`pragma journal_size_limit = ${2 ** 27}`);
+  beginErasing(writer);
   // A connection of its own, so that no read sees a transaction that is still open.
   const reader = new Connection(path, { readOnly: true });
   const checkpointer = canCheckpointConcurrently(String(writer.exec('select sqlite_version()')))
@@ -91,6 +93,10 @@ export function openDatabase(
       } finally {
         checkpointer?.noteCommit(writer.takeWritten());
       }
+    },
+    async eraseDeleted() {
+      noteDeletion(writer);
+      await (checkpointer ? checkpointer.emptyLog() : emptyLog(writer));
     },
     async close() {
       await checkpointer?.close();
