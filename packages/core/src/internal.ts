@@ -10,6 +10,7 @@ export { isOpenAiAddress, modelApiFor } from './model-api.ts';
 export { type FaultKind, faultError, type ModelFault, readFault } from './model-faults.ts';
 export type { Commit, Observer } from './observer.ts';
 export { validatedResult } from './output-schema.ts';
+export { override } from './override.ts';
 export type { PackagedProgram, ProfileDraft, ProfileLibrary, SavedProfile } from './profile-library.ts';
 export { importHistory } from './prompt/transcript.ts';
 export { readSkillHeader, skillDescriptionOf, splitSkillFile } from './skill-file.ts';
@@ -27,3 +28,4 @@ export {
 } from './store/store-support.ts';
 export { USAGE_AMOUNTS, usageAmounts } from './store/usage.ts';
 export type { Advert, Claim, Handover, Offer, UnmetDemand, WorkQueue } from './store/work-queue.ts';
+export { clip } from './text.ts';

@@ -1,5 +1,6 @@
 import type { Caller } from './caller.ts';
 import type { Logger } from './logger.ts';
+import { override } from './override.ts';
 import type { Appended, Store, StoredDocument } from './store/store.ts';
 
 /** One append to the log of an execution. It is shared with the runtime, so change nothing in it. */
@@ -27,8 +28,7 @@ export function observed(
   caller?: Caller,
 ): Store {
   if (observers.length === 0) return store;
-  return {
-    ...store,
+  return override(store, {
     async append(tenant, id, drafts, options) {
       let commit: Commit | undefined;
       const documentsFor = (appended: Appended): StoredDocument[] => {
@@ -46,5 +46,5 @@ export function observed(
       }
       return execution;
     },
-  };
+  });
 }

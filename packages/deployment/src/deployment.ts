@@ -1,5 +1,5 @@
 import { createRuntime, type Runtime, type Store } from '@harness-runtime/core';
-import type { ProfileLibrary } from '@harness-runtime/core/internal';
+import { override, type ProfileLibrary } from '@harness-runtime/core/internal';
 import type { SignInLink } from '@harness-runtime/protocol/deployment';
 import type { Authenticate, RouteHandler } from '@harness-runtime/server';
 import { createAccess } from './access/access.ts';
@@ -71,9 +71,11 @@ async function assemble(options: DeploymentOptions, running: Running[]): Promise
   });
   const ledger = createLedger({
     store,
+    logger,
     prices,
     budgetOf: async (tenant) => (await access.readSettings(tenant)).budget,
   });
+  running.push(await ledger.startBilling());
   const gateway = await createGateway({
     ...options,
     store,
@@ -103,7 +105,7 @@ async function assemble(options: DeploymentOptions, running: Running[]): Promise
     retentionMs,
     logger,
     role,
-    store: { ...store, close },
+    store: override(store, { close }),
     files: files.files,
     profiles: profiles.profiles,
     gateway: gateway.gateway,

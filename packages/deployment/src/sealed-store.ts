@@ -1,6 +1,6 @@
 import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
 import type { Store } from '@harness-runtime/core';
-import { SYSTEM_TENANT } from '@harness-runtime/core/internal';
+import { override, SYSTEM_TENANT } from '@harness-runtime/core/internal';
 import type { Json } from '@harness-runtime/protocol';
 
 /** Model keys, webhook secrets, and the headers and variables of MCP servers. */
@@ -41,8 +41,7 @@ export async function sealSecrets(store: Store, encryptionKey: string): Promise<
   const opened = (tenant: string, collection: string, value: Json): Json =>
     SECRET_COLLECTIONS.has(collection) ? unseal(key, [tenant, collection], value as string) : value;
 
-  return {
-    ...store,
+  return override(store, {
     saveDocument(tenant, place, value, fence) {
       if (!SECRET_COLLECTIONS.has(place.collection)) return store.saveDocument(tenant, place, value, fence);
       const sealed = seal(key, [tenant, place.collection], value);
@@ -69,7 +68,7 @@ export async function sealSecrets(store: Store, encryptionKey: string): Promise<
       const page = await store.listDocuments(tenant, collection, query);
       return { ...page, values: page.values.map((value) => opened(tenant, collection, value)) };
     },
-  };
+  });
 }
 
 function assertSameKey(recorded: Json | undefined, fingerprint: string): void {

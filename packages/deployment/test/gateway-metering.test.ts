@@ -149,7 +149,7 @@ test('a call that is cut off before any answer is estimated, and an image not by
 
 test('an execution stops when its spending cannot be recorded', async () => {
   const charge = () => Promise.reject(new Error('The disk is full.'));
-  const wrapLedger = () => ({ openAccount: async () => ({ authorize: async () => {}, charge }) });
+  const wrapLedger = () => ({ openAccount: async () => ({ authorize: async () => {}, track() {}, charge }) });
   const { post, stops } = await metered('anthropic', model.url, { wrapLedger });
   await (await post(...CALLS.anthropic(true))).text();
   expect(stops).toMatchObject([{ code: 'INTERRUPTED' }]);

@@ -31,8 +31,11 @@ export async function fakeEndpoint(answer) {
 }
 
 /** A gateway with one endpoint, and an execution under way on it. */
-export async function metered(api, origin, { limits, settings, wrapLedger = (ledger) => ledger } = {}) {
-  const store = createMemoryStore();
+export async function metered(
+  api,
+  origin,
+  { limits, settings, store = createMemoryStore(), wrapLedger = (ledger) => ledger } = {},
+) {
   const calls = [];
   const heard = Promise.withResolvers();
   const { gateway, close } = await createGateway({

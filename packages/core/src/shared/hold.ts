@@ -1,5 +1,6 @@
 import { ProtocolError } from '@harness-runtime/protocol';
 import { hasCode, messageOf } from '../errors.ts';
+import { override } from '../override.ts';
 import { saveResumeToken } from '../resume-tokens.ts';
 import type { Services } from '../services.ts';
 import type { Store } from '../store/store.ts';
@@ -41,11 +42,10 @@ export class Hold {
     this.lost = AbortSignal.any([claim.lost, this.#refused.signal]);
     const { store } = services;
     const { lease } = claim;
-    this.store = {
-      ...store,
+    this.store = override(store, {
       append: (tenant, id, drafts, options) =>
         this.#fenced(store.append(tenant, id, drafts, { ...options, lease })),
-    };
+    });
   }
 
   async saveResumeToken(providerId: string, token: string): Promise<void> {

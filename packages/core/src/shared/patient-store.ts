@@ -1,3 +1,4 @@
+import { override } from '../override.ts';
 import type { Store } from '../store/store.ts';
 import { retryWhileUnavailable } from '../waiting.ts';
 
@@ -17,5 +18,5 @@ export function withPatientReads(store: Store, giveUp: AbortSignal): Store {
       );
     },
   ]);
-  return { ...store, ...Object.fromEntries(reads) };
+  return override(store, Object.fromEntries(reads));
 }

@@ -6,8 +6,8 @@ import { outlineOf } from './call-outline.ts';
 import type { EndpointDirectory, KeyedEndpoint } from './endpoint-directory.ts';
 import type { Format } from './formats/format.ts';
 import { FORMATS } from './formats/index.ts';
-import type { Account } from './ledger-interface.ts';
-import type { ModelCall, ModelTarget } from './model-call.ts';
+import type { Account, OpenCall } from './ledger-interface.ts';
+import type { ModelCall } from './model-call.ts';
 import { Refusal, readModelRequest } from './model-request.ts';
 import { type Outcome, relay } from './relay.ts';
 import type { Upstream } from './upstream.ts';
@@ -82,11 +82,27 @@ export class Pass {
       model: target.model,
       ...outlineOf(request.body ?? {}),
     });
+    const { id: executionId, conversationId } = work.execution;
+    const owner = { tenant: work.tenant, conversationId, executionId, providerId: work.provider.manifest.id };
+    const callWith = <Used extends Outcome>(outcome: Used): ModelCall & Used => ({
+      ...target,
+      ...owner,
+      startedAt,
+      endedAt: Date.now(),
+      ...outcome,
+    });
+    let open: OpenCall | undefined;
+    let isSettled = false;
     await relay({
       ...exchange,
+      begin(soFar) {
+        // A call that was cut off while it was connecting can begin after its end.
+        if (!isSettled) open = account.track(() => callWith(soFar()));
+      },
       settle: (outcome, ending) => {
+        isSettled = true;
         if (ending) onEnding(ending);
-        return this.#settle(target, startedAt, outcome);
+        return this.#settle(callWith(outcome), open);
       },
     });
   }
@@ -126,17 +142,15 @@ export class Pass {
     return new ProtocolError('INTERRUPTED', message, { cause: error });
   }
 
-  async #settle(target: ModelTarget, startedAt: number, outcome: Outcome): Promise<void> {
+  async #settle(ended: ModelCall, open: OpenCall | undefined): Promise<void> {
     const { work, account, onCall } = this.#parts;
-    const { id: executionId, conversationId } = work.execution;
-    const owner = { tenant: work.tenant, conversationId, executionId, providerId: work.provider.manifest.id };
-    let call: ModelCall = { ...target, ...owner, startedAt, endedAt: Date.now(), ...outcome };
+    let call = ended;
     try {
       if (call.usage) {
-        const { usage, totals } = await account.charge({ ...call, usage: call.usage });
+        const { usage, totals } = await account.charge({ ...call, usage: call.usage }, open);
         call = { ...call, usage };
         work.onUsage(totals);
-      }
+      } else await open?.end();
     } catch (error) {
       // Spending that cannot be recorded must not go on.
       work.stop(this.#interruption(error));

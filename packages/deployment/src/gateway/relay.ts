@@ -25,6 +25,8 @@ interface Exchange {
   response: ServerResponse;
   /** Aborts when the execution ends. A harness that only hangs up is charged for the whole reply, which is read to its end. */
   signal: AbortSignal;
+  /** For a billable call, as it goes out. It is given the way to ask what the call has used so far. */
+  begin?: ((soFar: Tally['soFar']) => void) | undefined;
   /**
    * For a billable call. It is called once, however the call ends, and awaited before the harness sees the end.
    * There is no `ending` when this side cut the call off.
@@ -33,7 +35,15 @@ interface Exchange {
 }
 
 /** Sends one request on, and the reply back as it arrives. Throws a `Refusal` when there is no reply. */
-export async function relay({ upstream, keyed, request, response, signal, settle }: Exchange): Promise<void> {
+export async function relay({
+  upstream,
+  keyed,
+  request,
+  response,
+  signal,
+  begin,
+  settle,
+}: Exchange): Promise<void> {
   const { method, path, headers } = request;
   const { api } = keyed.endpoint;
   const aliases = aliasToolNames(request.body ?? {}, api);
@@ -51,6 +61,7 @@ export async function relay({ upstream, keyed, request, response, signal, settle
   let reply: UpstreamReply;
   let wasSent = false;
   const onSending = (): void => {
+    if (tally && !wasSent) begin?.(() => tally.soFar());
     wasSent = true;
   };
   try {

@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { ModelApi } from '@harness-runtime/core';
-import { type CallEnding, type ModelFault, readFault } from '@harness-runtime/core/internal';
+import { type CallEnding, clip, type ModelFault, readFault } from '@harness-runtime/core/internal';
 import type { KeyedEndpoint } from './endpoint-directory.ts';
 import { type Body, isBody } from './formats/format.ts';
 import { redact } from './redact.ts';
@@ -134,9 +134,7 @@ export function faultIn(
   return {
     ...readFault(status ?? statedStatus, body, headers),
     status,
-    said: redact(typeof message === 'string' ? message : body, keyed)
-      .trim()
-      .slice(0, MAX_SAID_LENGTH),
+    said: clip(redact(typeof message === 'string' ? message : body, keyed).trim(), MAX_SAID_LENGTH),
   };
 }
 

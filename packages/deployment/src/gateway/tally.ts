@@ -33,6 +33,7 @@ export class Tally {
   /** Told from the first character, since not every server names its content type truly. */
   #isStream: boolean | undefined;
   #whole = '';
+  #requestBytes: number | undefined;
   #outputBytes = 0;
   #isComplete = false;
   #hasFailed = false;
@@ -59,20 +60,30 @@ export class Tally {
   finish(): Counted {
     if (this.#isStream) this.#events.feed('\n\n');
     else if (!this.#read(this.#whole)) this.#outputBytes += Buffer.byteLength(this.#whole);
-    const { inputTokens, outputTokens, ...cached } = this.#stated;
+    const { inputTokens, outputTokens } = this.#stated;
     const isRefusal = this.#hasFailed && this.#outputBytes === 0 && !inputTokens && !outputTokens;
-    if (isRefusal) return { estimated: false };
+    return isRefusal ? { estimated: false } : this.soFar();
+  }
+
+  /** What the call has used, if it were cut off now. */
+  soFar(): Counted & { usage: Usage } {
+    const { inputTokens, outputTokens, ...cached } = this.#stated;
     // No call has no input, so a zero is a placeholder.
     const knowsInput = inputTokens !== undefined && inputTokens > 0;
     const knowsOutput = outputTokens !== undefined && this.#isComplete;
     return {
       usage: {
-        inputTokens: knowsInput ? inputTokens : tokensIn(requestBytes(this.#request)),
+        inputTokens: knowsInput ? inputTokens : this.#estimatedInput(),
         outputTokens: knowsOutput ? outputTokens : Math.max(outputTokens ?? 0, tokensIn(this.#outputBytes)),
         ...cached,
       },
       estimated: !knowsInput || !knowsOutput,
     };
+  }
+
+  #estimatedInput(): number {
+    this.#requestBytes ??= requestBytes(this.#request);
+    return tokensIn(this.#requestBytes);
   }
 
   #read(json: string): boolean {

@@ -1,23 +1,25 @@
 import { randomUUID } from 'node:crypto';
-import type { Store, UsageAmounts } from '@harness-runtime/core';
+import type { Store, UsageAmounts, UsageEntry } from '@harness-runtime/core';
 import { usageAmounts } from '@harness-runtime/core/internal';
 import { type Execution, ProtocolError, type Usage } from '@harness-runtime/protocol';
-import type { Account } from '../gateway/ledger-interface.ts';
+import type { Account, UsedCall } from '../gateway/ledger-interface.ts';
 import { type Budget, capInForce, reachedCap, spentBudget, totalOf } from './caps.ts';
 import { amountsOf, boundedTokens, labelsOf, MAX_TEXT_LENGTH, usageSince } from './entries.ts';
 import type { EntryWriter } from './entry-writer.ts';
 import { toUsd } from './money.ts';
+import type { OpenCalls } from './open-calls.ts';
 import { canHoldCap, costOf, loadPrices, type Prices } from './prices.ts';
 
 export interface Books {
   store: Store;
   writer: EntryWriter;
+  openCalls: OpenCalls;
   prices: Prices;
   budgetOf(tenant: string): Promise<Budget>;
 }
 
 export async function openAccount(
-  { store, writer, prices: overrides, budgetOf }: Books,
+  { store, writer, openCalls, prices: overrides, budgetOf }: Books,
   tenant: string,
   { id: executionId, conversationId, providerId, metadata, effectiveConfig, usage: usageBefore }: Execution,
 ): Promise<Account> {
@@ -36,6 +38,21 @@ export async function openAccount(
     const stored = await totalOf(store, { tenant, executionId });
     // biome-ignore lint/complexity/useMathMinMax: Math.max takes no bigint.
     used = usageAmounts((name) => (stored[name] > used[name] ? stored[name] : used[name]));
+  }
+
+  function entryOf(id: string, call: UsedCall): UsageEntry {
+    const time = new Date(call.endedAt);
+    const source = call.estimated ? 'estimate' : 'gateway';
+    const tokens = boundedTokens(call.usage);
+    return {
+      ...owner,
+      id,
+      time: time.toISOString(),
+      providerId: call.providerId,
+      model: call.model.slice(0, MAX_TEXT_LENGTH),
+      source,
+      amounts: amountsOf(source, tokens, costOf(prices, call, { ...call.usage, ...tokens }, time)),
+    };
   }
 
   return {
@@ -63,23 +80,20 @@ export async function openAccount(
       if (spent) throw new ProtocolError('LIMIT_EXCEEDED', spent.message, { details: spent.details });
     },
 
-    async charge(call) {
-      const time = new Date(call.endedAt);
+    track(soFar) {
+      const id = randomUUID();
+      return { id, end: openCalls.track(tenant, id, () => entryOf(id, soFar())) };
+    },
+
+    async charge(call, open) {
       const tokens = boundedTokens(call.usage);
-      const source = call.estimated ? 'estimate' : 'gateway';
-      const amounts = amountsOf(source, tokens, costOf(prices, call, { ...call.usage, ...tokens }, time));
+      const entry = entryOf(open?.id ?? randomUUID(), call);
+      const { amounts } = entry;
       used = usageAmounts((name) => used[name] + amounts[name]);
       stated.reads ||= tokens.cacheReadTokens !== undefined;
       stated.writes ||= tokens.cacheWriteTokens !== undefined;
-      await writer.save(tenant, {
-        ...owner,
-        id: randomUUID(),
-        time: time.toISOString(),
-        providerId: call.providerId,
-        model: call.model.slice(0, MAX_TEXT_LENGTH),
-        source,
-        amounts,
-      });
+      // In one tick and in this order, so that they share a commit, or else the entry comes first.
+      await Promise.all([writer.save(tenant, entry), open?.end()]);
       const totals: Usage = {
         inputTokens: Number(used.inputTokens),
         outputTokens: Number(used.outputTokens),

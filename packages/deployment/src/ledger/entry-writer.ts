@@ -30,17 +30,24 @@ export class EntryWriter {
   }
 
   /** Each try takes the newest form, so that a late one cannot put an older form back. */
-  async #saveNewest(tenant: string, id: string): Promise<void> {
-    for (let wait = FIRST_RETRY_MS; ; wait = Math.min(2 * wait, LAST_RETRY_MS)) {
+  #saveNewest(tenant: string, id: string): Promise<void> {
+    return untilStored(async () => {
       const newest = this.#owed.get(id);
-      try {
-        if (newest) await this.#store.saveUsage(tenant, newest);
-        if (this.#owed.get(id) === newest) this.#owed.delete(id);
-        return;
-      } catch (error) {
-        if (!(error instanceof ProtocolError) || error.code !== 'STORE_UNAVAILABLE') throw error;
-      }
-      await sleep(wait, undefined, { ref: false });
+      if (newest) await this.#store.saveUsage(tenant, newest);
+      if (this.#owed.get(id) === newest) this.#owed.delete(id);
+    });
+  }
+}
+
+/** Repeats a write for as long as the store is unavailable. The first try begins before this returns. */
+export async function untilStored(write: () => Promise<unknown>): Promise<void> {
+  for (let wait = FIRST_RETRY_MS; ; wait = Math.min(2 * wait, LAST_RETRY_MS)) {
+    try {
+      await write();
+      return;
+    } catch (error) {
+      if (!(error instanceof ProtocolError) || error.code !== 'STORE_UNAVAILABLE') throw error;
     }
+    await sleep(wait, undefined, { ref: false });
   }
 }

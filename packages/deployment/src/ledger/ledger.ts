@@ -1,5 +1,5 @@
-import type { Store } from '@harness-runtime/core';
-import { isModelAlias } from '@harness-runtime/core/internal';
+import type { Logger, Store } from '@harness-runtime/core';
+import { ERRORS_TO_CONSOLE, isModelAlias } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { DEPLOYMENT_ROUTES as ROUTES } from '@harness-runtime/protocol/deployment';
 import type { RouteHandler } from '@harness-runtime/server';
@@ -7,25 +7,29 @@ import type { Ledger } from '../gateway/ledger-interface.ts';
 import { type Books, noPriceMessage, openAccount } from './account.ts';
 import { type Budget, capInForce, spentBudget } from './caps.ts';
 import { EntryWriter } from './entry-writer.ts';
+import { OpenCalls } from './open-calls.ts';
 import { canHoldCap, loadPrices, type Prices } from './prices.ts';
 import { reportUsage } from './report.ts';
 
 interface LedgerOptions {
   store: Store;
+  logger?: Logger | undefined;
   /** They come before the list prices. */
   prices?: Prices | undefined;
   /** Asked at each submit and before each model call. */
   budgetOf?: ((tenant: string) => Budget | undefined | Promise<Budget | undefined>) | undefined;
 }
 
-export function createLedger({ store, prices = {}, budgetOf }: LedgerOptions): {
+export function createLedger({ store, prices = {}, budgetOf, logger = ERRORS_TO_CONSOLE }: LedgerOptions): {
   ledger: Ledger;
   handlers: RouteHandler[];
+  startBilling: OpenCalls['startBilling'];
 } {
   const writer = new EntryWriter(store);
   const books: Books = {
     store,
     writer,
+    openCalls: new OpenCalls(store, logger),
     prices,
     budgetOf: async (tenant) => (await budgetOf?.(tenant)) ?? {},
   };
@@ -55,5 +59,6 @@ export function createLedger({ store, prices = {}, budgetOf }: LedgerOptions): {
   return {
     ledger: { admit, openAccount: (tenant, execution) => openAccount(books, tenant, execution) },
     handlers: [{ route: ROUTES.getUsage, handle: (call) => reportUsage(store, call) }],
+    startBilling: () => books.openCalls.startBilling(),
   };
 }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Command, McpServer, SessionContext } from '@harness-runtime/core';
+import { override } from '@harness-runtime/core/internal';
 
 const LAUNCHER_FOLDER = 'mcp-launcher';
 const EXITS_FOLDER = 'mcp-exits';
@@ -51,7 +52,7 @@ export async function withServerLauncher(context: SessionContext): Promise<Launc
       readOnly: [...(command.readOnly ?? []), LAUNCHER_FOLDER],
     });
   return {
-    context: { ...context, config: { ...config, mcpServers }, host: { ...host, spawn } },
+    context: { ...context, config: { ...config, mcpServers }, host: override(host, { spawn }) },
     allRunning: () => !programs.some(([name]) => existsSync(join(exits, name))),
   };
 }

@@ -1,0 +1,98 @@
+import { randomUUID } from 'node:crypto';
+import type { Logger, Store, UsageAmounts, UsageEntry } from '@harness-runtime/core';
+import { USAGE_AMOUNTS, usageAmounts } from '@harness-runtime/core/internal';
+import { type Records, recordsOf } from '../records.ts';
+import { untilStored } from './entry-writer.ts';
+
+const UPDATE_MS = 1000;
+/** A note is saved at least this often, to show the other nodes that its call is still under way. */
+const RENEW_MS = 10_000;
+const ABANDONED_AFTER_MS = 3 * RENEW_MS;
+
+interface Note {
+  tenant: string;
+  /** The process that makes the call. */
+  writer: string;
+  entry: Omit<UsageEntry, 'amounts'>;
+  /** As text, since JSON has no bigint. */
+  amounts: Record<keyof UsageAmounts, string>;
+}
+
+/**
+ * Keeps a note of what each call under way would cost if it were cut now, and bills the notes that a dead server left.
+ * A note is no entry of the ledger, so a guess never counts against a budget while the true count can still come.
+ */
+export class OpenCalls {
+  readonly #store: Store;
+  readonly #logger: Pick<Logger, 'error'>;
+  readonly #notes: Records<Note>;
+  readonly #writer = randomUUID();
+
+  constructor(store: Store, logger: Pick<Logger, 'error'>) {
+    this.#store = store;
+    this.#logger = logger;
+    this.#notes = recordsOf(store, 'open-calls');
+  }
+
+  /** Gives the function that removes the note. */
+  track(tenant: string, id: string, soFar: () => UsageEntry): () => Promise<void> {
+    if (!this.#store.persistent) return async () => {};
+    let saved = { amounts: '', at: 0 };
+    let isSaving = false;
+    const update = async (): Promise<void> => {
+      const { amounts: counts, ...entry } = soFar();
+      const amounts = Object.fromEntries(USAGE_AMOUNTS.map((name) => [name, String(counts[name])]));
+      const next = { amounts: JSON.stringify(amounts), at: Date.now() };
+      if (next.amounts === saved.amounts && next.at - saved.at < RENEW_MS) return;
+      await this.#notes.save(id, { tenant, writer: this.#writer, entry, amounts } as Note);
+      saved = next;
+    };
+    const tick = (): void => {
+      if (isSaving) return;
+      isSaving = true;
+      update()
+        .catch((err) => this.#logger.error({ err }, 'could not note a model call'))
+        .finally(() => {
+          isSaving = false;
+        });
+    };
+    tick();
+    const timer = setInterval(tick, UPDATE_MS).unref();
+    return async () => {
+      clearInterval(timer);
+      await untilStored(() => this.#notes.remove(id));
+    };
+  }
+
+  /** Resolves after the first round, and goes on until it is closed. */
+  async startBilling(): Promise<{ close(): Promise<void> }> {
+    const bill = (): Promise<void> =>
+      this.#billAbandoned().catch((err) =>
+        this.#logger.error({ err }, 'could not bill the calls of a crash'),
+      );
+    let round = bill();
+    await round;
+    const timer = setInterval(() => {
+      round = round.then(bill);
+    }, RENEW_MS).unref();
+    return {
+      close() {
+        clearInterval(timer);
+        return round;
+      },
+    };
+  }
+
+  /** The entry has the id of the call, so it counts once, and a node that was only slow replaces it with the true count. */
+  async #billAbandoned(): Promise<void> {
+    for await (const { tenant, writer, entry, amounts } of this.#notes.all()) {
+      const mayBeAlive = this.#store.queue && Date.now() - Date.parse(entry.time) < ABANDONED_AFTER_MS;
+      if (writer === this.#writer || mayBeAlive) continue;
+      await this.#store.saveUsage(tenant, {
+        ...entry,
+        amounts: usageAmounts((name) => BigInt(amounts[name])),
+      });
+      await this.#notes.remove(entry.id);
+    }
+  }
+}
