@@ -103,11 +103,20 @@ describe('limits', () => {
   test('a long message arrives whole in deltas, and cut at the stated size in finalOutput', async () => {
     const text = `a${'😀'.repeat(2 ** 19)}`;
     const { complete } = await setUp((turn) => say(turn, text));
-    const { events, finalOutput } = await complete();
+    const { events, finalOutput, finalOutputTruncated } = await complete();
     const deltas = events.filter(({ type }) => type === 'output.text.delta').map(({ data }) => data.text);
     expect(deltas.join('') === text).toBe(true);
     expect([...deltas, finalOutput].every((piece) => piece.isWellFormed())).toBe(true);
     expect([finalOutput.length, events.at(-2).data.truncated]).toEqual([2 ** 20 - 1, true]);
+    expect(finalOutputTruncated).toBe(true);
+  });
+
+  test.each([true, false])('the mark of a cut stays as long as the cut text does (%s)', async (continues) => {
+    const { complete } = await setUp(async (turn) => {
+      await turn.emit({ type: 'output.text.done', data: { messageId: 'a', text: 'x'.repeat(2 ** 20 + 1) } });
+      await turn.emit({ type: 'output.text.done', data: { messageId: 'b', text: 'more', continues } });
+    });
+    expect((await complete()).finalOutputTruncated).toBe(continues);
   });
 
   test('endless output ends at maxOutputLength', async () => {

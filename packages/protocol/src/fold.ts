@@ -1,5 +1,5 @@
 import { ProtocolError } from './errors.ts';
-import { type ExecutionEvent, isKnownEvent, type UnknownEvent } from './events.ts';
+import { type EventData, type ExecutionEvent, isKnownEvent, type UnknownEvent } from './events.ts';
 import type { Execution, ExecutionState } from './execution.ts';
 import { isTerminalEvent, isTerminalState, TRANSITIONS } from './state-machine.ts';
 
@@ -70,8 +70,7 @@ function record(next: Execution, event: ExecutionEvent): void {
       next.error = event.data.error;
       break;
     case 'output.text.done':
-      if (event.data.parentCallId === undefined)
-        next.finalOutput = (event.data.continues ? (next.finalOutput ?? '') : '') + event.data.text;
+      if (event.data.parentCallId === undefined) recordMessage(next, event.data);
       break;
     case 'usage.updated':
       next.usage = event.data;
@@ -87,6 +86,12 @@ function record(next: Execution, event: ExecutionEvent): void {
       break;
     }
   }
+}
+
+function recordMessage(next: Execution, { text, truncated, continues }: EventData<'output.text.done'>): void {
+  next.finalOutput = (continues ? (next.finalOutput ?? '') : '') + text;
+  if (truncated) next.finalOutputTruncated = true;
+  else if (next.finalOutputTruncated && !continues) next.finalOutputTruncated = false;
 }
 
 function stateForPendingActions({ pendingActions }: Execution): ExecutionState {

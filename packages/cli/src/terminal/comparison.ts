@@ -59,6 +59,7 @@ function detailsOf({ error, execution, artifacts, patch }: Row, withIds: boolean
   if (artifacts.length > names.length) names.push(`and ${artifacts.length - names.length} more`);
   return [
     execution?.finalOutput && indent(printable(execution.finalOutput), '| '),
+    execution?.finalOutputTruncated && 'The answer is cut here. Its events hold all of it.',
     error && `Error: ${printable(error.message)}${error.code ? ` (${error.code})` : ''}`,
     names.length > 0 && `Made or changed: ${names.join(', ')}`,
     patch && `Patch: ${exactName(patch)}`,

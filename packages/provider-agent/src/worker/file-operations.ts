@@ -87,8 +87,11 @@ export function fileOperations(): FileOperations {
       }
       const text = (): string => readText(file, MAX_SEARCHED_BYTES).text;
       const lines = (isFolder ? orNothing(text) : text())?.split('\n') ?? [];
-      for (const [index, line] of lines.entries())
-        if (expression.test(line)) yield `${file}:${index + 1}:${line.slice(0, MAX_LINE_LENGTH)}`;
+      for (const [index, line] of lines.entries()) {
+        if (!expression.test(line)) continue;
+        const mark = line.length > MAX_LINE_LENGTH ? ' [The line is cut here.]' : '';
+        yield `${file}:${index + 1}:${line.slice(0, MAX_LINE_LENGTH)}${mark}`;
+      }
     }
   }
 

@@ -1,4 +1,5 @@
 import type { Command, Session, SessionContext, Turn } from '@harness-runtime/core';
+import { clip } from '@harness-runtime/core/internal';
 import { PROTOCOL_VERSION, ProtocolError } from '@harness-runtime/protocol';
 import { HeldNotices } from '../shared/held-notices.ts';
 import { JsonRpcError, type JsonRpcPeer, startJsonRpc } from '../shared/json-rpc.ts';
@@ -169,7 +170,7 @@ async function imagesOf(turn: Turn, name: string, capabilities: Capabilities): P
 
 function refusal(name: string, cause: JsonRpcError, servers: McpServers): ProtocolError {
   const details = cause.data === undefined || cause.data === null ? '' : ` ${JSON.stringify(cause.data)}`;
-  const said = withoutSecrets(`${cause.message}${details}`, servers).slice(0, 2000);
+  const said = clip(withoutSecrets(`${cause.message}${details}`, servers), 2000);
   if (cause.code !== AUTHENTICATION_REQUIRED) {
     return new ProtocolError('PROVIDER_ERROR', `${name} answered with an error: ${said}`, { cause });
   }

@@ -1,4 +1,5 @@
 import type { ProviderEvent, Turn } from '@harness-runtime/core';
+import { clip } from '@harness-runtime/core/internal';
 import { type ExecutionErrorCode, ProtocolError, type Usage } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import { skipped } from '../shared/harness-process.ts';
@@ -222,7 +223,7 @@ export class Translator {
   }
 
   #notice(code: string, message: string): Promise<void> {
-    return this.#turn.emit({ type: 'notice', data: { code, message: message.slice(0, 2000) } });
+    return this.#turn.emit({ type: 'notice', data: { code, message: clip(message, 2000) } });
   }
 
   #skip(what: string): Promise<void> {
@@ -236,7 +237,7 @@ export function planEvent(entries: unknown): ProviderEvent {
 }
 
 export function noticeReport(code: string, message: string): Report {
-  return { events: [{ type: 'notice', data: { code, message: message.slice(0, 2000) } }] };
+  return { events: [{ type: 'notice', data: { code, message: clip(message, 2000) } }] };
 }
 
 function sum(before: Usage | undefined, spent: Usage): Usage {

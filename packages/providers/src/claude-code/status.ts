@@ -1,4 +1,4 @@
-import { faultError } from '@harness-runtime/core/internal';
+import { clip, faultError } from '@harness-runtime/core/internal';
 import { type EventData, ProtocolError } from '@harness-runtime/protocol';
 import { modelError } from '../shared/model-error.ts';
 import { NAME } from './entry.ts';
@@ -28,7 +28,7 @@ export function noticeOf(message: Message<'system'>): EventData<'notice'> | unde
     case 'informational':
       // A hook that stops a prompt would otherwise leave a success with no output and no reason.
       return message.prevent_continuation && message.content
-        ? { code: 'HARNESS_WARNING', message: message.content.slice(0, 2000) }
+        ? { code: 'HARNESS_WARNING', message: clip(message.content, 2000) }
         : undefined;
     default:
       return undefined;
@@ -44,7 +44,7 @@ export function isKeyRefusedAgain({ error_status, attempt = 0 }: Message<'system
 export function errorOf(result: Message<'result'>): ProtocolError | undefined {
   const { subtype, is_error, terminal_reason, api_error_status } = result;
   if (subtype === 'success' && !is_error) return undefined;
-  const said = (result.errors?.join('\n') || result.result || subtype).slice(0, 2000);
+  const said = clip(result.errors?.join('\n') || result.result || subtype, 2000);
   if (result.stop_reason === 'refusal') return faultError({ kind: 'refusal', said });
   if (/exceeded the \d+ output token maximum/.test(said)) return faultError({ kind: 'cut', said });
   if (terminal_reason === 'prompt_too_long') return faultError({ kind: 'window', said });

@@ -1,4 +1,4 @@
-import { faultError } from '@harness-runtime/core/internal';
+import { clip, faultError } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { modelError } from '../shared/model-error.ts';
 import type { TurnError } from './messages.ts';
@@ -35,7 +35,7 @@ export function turnFailure(error: TurnError): ProtocolError {
 }
 
 export function causeOf({ message, additionalDetails }: TurnError): string {
-  return (additionalDetails || message).slice(0, 2000);
+  return clip(additionalDetails || message, 2000);
 }
 
 function statusOf({ codexErrorInfo: info }: TurnError): number | undefined {

@@ -1,4 +1,5 @@
 import type { HostProcess, ProcessExit, ProviderEvent, Turn } from '@harness-runtime/core';
+import { clip } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { decodeText } from '../shared/decode-text.ts';
 import { modelError } from '../shared/model-error.ts';
@@ -78,7 +79,7 @@ function failureOf(name: string, exit: ProcessExit, reported: ErrorLine | undefi
   const { exitCode, signal, stderrTail } = exit;
   const sentences = [
     signal ? `${name} was ended by ${signal}.` : `${name} exited with code ${exitCode}.`,
-    reported && `It reported: ${reported.message.slice(0, 2000)}`,
+    reported && `It reported: ${clip(reported.message, 2000)}`,
     stderrTail.trim() && `Its last error output: ${stderrTail.trim()}`,
   ];
   return new ProtocolError('PROVIDER_ERROR', sentences.filter(Boolean).join(' '), {

@@ -1,4 +1,5 @@
 import type { Turn, TurnResult } from '@harness-runtime/core';
+import { clip } from '@harness-runtime/core/internal';
 import {
   type Action,
   type ActionResponse,
@@ -73,9 +74,7 @@ async function responseTo(action: Action, turn: Turn, signal: AbortSignal): Prom
     return value ? { value } : { approved: false };
   }
   const approval = await turn.requestApproval(action.payload, options);
-  return approval.approved
-    ? approval
-    : { approved: false, reason: approval.reason.slice(0, MAX_REASON_LENGTH) };
+  return approval.approved ? approval : { approved: false, reason: clip(approval.reason, MAX_REASON_LENGTH) };
 }
 
 async function passOn(event: ExecutionEvent, turn: Turn, { origin }: Peer): Promise<void> {

@@ -1,4 +1,5 @@
 import type { Command, ProcessExit, SessionHost } from '@harness-runtime/core';
+import { clip } from '@harness-runtime/core/internal';
 import { readJsonLines } from '@harness-runtime/host';
 import { type EventData, ProtocolError } from '@harness-runtime/protocol';
 import { isObject } from './values.ts';
@@ -66,7 +67,7 @@ export async function startHarnessProcess(
 export function skipped(name: string, what: string): EventData<'notice'> {
   return {
     code: 'OUTPUT_SKIPPED',
-    message: `Skipped output of ${name} that is not understood: ${what.slice(0, 200)}`,
+    message: `Skipped output of ${name} that is not understood: ${clip(what, 200)}`,
   };
 }
 

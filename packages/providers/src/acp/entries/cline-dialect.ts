@@ -1,3 +1,4 @@
+import { clip } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { JsonRpcError } from '../../shared/json-rpc.ts';
 import { modelError } from '../../shared/model-error.ts';
@@ -27,7 +28,7 @@ function restateMessage(_method: string, params: unknown): unknown {
 }
 
 function readError({ message }: JsonRpcError): ProtocolError | undefined {
-  const cause = message.slice(0, 2000);
+  const cause = clip(message, 2000);
   const stated = Number(cause.match(/(?:^Internal error:|status(?: code)?:?|HTTP) ([45]\d\d)\b/i)?.[1]);
   const status = stated || STATUS_WORDS.find(([words]) => words.test(cause))?.[1];
   if (status) return modelError(status, cause);

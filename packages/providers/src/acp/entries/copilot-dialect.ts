@@ -1,4 +1,5 @@
 import type { Approval, SessionHost } from '@harness-runtime/core';
+import { clip } from '@harness-runtime/core/internal';
 import { ProtocolError, type Usage } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import { serverFailure } from '../../shared/mcp-errors.ts';
@@ -77,7 +78,7 @@ export function copilotDialect(host: Pick<SessionHost, 'writeFile'>, servers: re
     if (!LABELS.has(type)) return NOTHING;
     const { message, statusCode } = Status.parse(data);
     echo = `${LABELS.get(type)}: ${message}`;
-    const said = message.slice(0, 2000);
+    const said = clip(message, 2000);
     if (type === 'session.error') return { failure: failureOf(statusCode, said) };
     if (field(data, 'infoType') !== 'model_retry') return NOTHING;
     return { events: [{ type: 'notice', data: { code: 'MODEL_RETRY', message: said } }] };

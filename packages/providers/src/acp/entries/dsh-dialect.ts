@@ -1,3 +1,4 @@
+import { clip } from '@harness-runtime/core/internal';
 import type { JsonObject, ProtocolError } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import type { JsonRpcError } from '../../shared/json-rpc.ts';
@@ -63,7 +64,7 @@ function readNotification(method: string, params: unknown): Report | undefined {
   }
   if (method !== '_dsh/retry') return undefined;
   const { status, message } = ModelFailure.parse(params);
-  return { retry: message, failure: modelError(status, message.slice(0, 2000)) };
+  return { retry: message, failure: modelError(status, clip(message, 2000)) };
 }
 
 function readError({ data }: JsonRpcError): ProtocolError | undefined {
@@ -71,5 +72,5 @@ function readError({ data }: JsonRpcError): ProtocolError | undefined {
   if (server) return serverFailure('DeepSeek Harness', server);
   const failure = ModelFailure.safeParse(data).data;
   if (!failure || (failure.status === undefined && !UNANSWERED.has(failure.code))) return undefined;
-  return modelError(failure.status, failure.message.slice(0, 2000));
+  return modelError(failure.status, clip(failure.message, 2000));
 }

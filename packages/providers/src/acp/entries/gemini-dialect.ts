@@ -1,3 +1,4 @@
+import { clip } from '@harness-runtime/core/internal';
 import { type JsonObject, ProtocolError, type Usage } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import type { JsonRpcError } from '../../shared/json-rpc.ts';
@@ -70,7 +71,7 @@ function readEnd(reply: unknown): ProtocolError | undefined {
 
 function readError({ code, message, data }: JsonRpcError): ProtocolError | undefined {
   // The error's code is the model's HTTP status.
-  if (code >= 400 && code < 600) return modelError(code, message.slice(0, 2000));
+  if (code >= 400 && code < 600) return modelError(code, clip(message, 2000));
   const [, server, variable] = JSON.stringify(data ?? null).match(SERVER_FAILURE) ?? [];
   if (!server) return undefined;
   if (!variable) return serverFailure(NAME, server);
@@ -170,7 +171,7 @@ function readThought(update: unknown): Report | undefined {
   const cause = field(field(update, '_meta'), 'retry') ? 'the reply broke off' : text.match(RETRY)?.[1];
   if (!cause) return { thought: text.startsWith('****\n') ? text.slice(5) : `${text}\n\n` };
   const status = Number(cause.match(/"code": ?([45]\d\d)\b/)?.[1]) || undefined;
-  return { retry: cause, failure: modelError(status, cause.slice(0, 2000)) };
+  return { retry: cause, failure: modelError(status, clip(cause, 2000)) };
 }
 
 function readUsage(reply: unknown): Usage | undefined {

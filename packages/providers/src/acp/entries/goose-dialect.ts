@@ -1,3 +1,4 @@
+import { clip } from '@harness-runtime/core/internal';
 import type { Json, ProtocolError, Usage } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import { serverFailure } from '../../shared/mcp-errors.ts';
@@ -104,7 +105,7 @@ function readNotification(method: string, params: unknown): Report | undefined {
   if (type !== 'agent_message_chunk' || !String(field(update, 'messageId')).startsWith('msg_')) return;
   const [, refused, unreachable] = String(field(field(update, 'content'), 'text')).match(MODEL_FAILURE) ?? [];
   const cause = refused ?? unreachable;
-  return cause ? { failure: modelError(statusOf(cause), cause.slice(0, 2000)) } : undefined;
+  return cause ? { failure: modelError(statusOf(cause), clip(cause, 2000)) } : undefined;
 }
 
 function statusOf(cause: string): number | undefined {

@@ -1,3 +1,4 @@
+import { clip } from '@harness-runtime/core/internal';
 import { modelError } from '../../shared/model-error.ts';
 import type { Report } from '../dialect.ts';
 import { escapeCommand, type Quirks } from '../entry.ts';
@@ -38,5 +39,5 @@ function readNotification(_method: string, params: unknown): Report | undefined 
   if (field(update, 'sessionUpdate') !== 'agent_message_chunk') return undefined;
   const text = String(field(field(update, 'content'), 'text'));
   const status = MODEL_FAILURE.exec(text)?.[1];
-  return status ? { failure: modelError(Number(status), text.slice(0, 2000)) } : undefined;
+  return status ? { failure: modelError(Number(status), clip(text, 2000)) } : undefined;
 }

@@ -1,3 +1,4 @@
+import { clip } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import { serverFailure } from '../../shared/mcp-errors.ts';
@@ -63,7 +64,7 @@ function readNotification(method: string, params: unknown): Report | undefined {
       return tokensOf(Step.parse(params));
     case '_kimi/retry': {
       const { errorMessage, statusCode } = Retry.parse(params);
-      return { retry: errorMessage, failure: modelError(statusCode, errorMessage.slice(0, 2000)) };
+      return { retry: errorMessage, failure: modelError(statusCode, clip(errorMessage, 2000)) };
     }
     case '_kimi/error':
       return { failure: failureOf(Failure.parse(params)) };
@@ -88,7 +89,7 @@ function tokensOf({ usage }: z.infer<typeof Step>): Report {
 }
 
 function failureOf({ code, message, details }: z.infer<typeof Failure>): ProtocolError {
-  const said = message.slice(0, 2000);
+  const said = clip(message, 2000);
   if (details?.statusCode || code === 'provider.connection_error')
     return modelError(details?.statusCode, said);
   if (code.startsWith('auth.') || code === 'provider.auth_error') return modelError(401, said);

@@ -1,3 +1,4 @@
+import { clip } from '@harness-runtime/core/internal';
 import type { JsonObject } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import { serverFailure } from '../../shared/mcp-errors.ts';
@@ -147,7 +148,7 @@ function readNotification(method: string, params: unknown): Report | undefined {
     case '_opencode/retry':
     case '_opencode/error': {
       const { status, message } = ModelFailure.parse(params);
-      const failure = modelError(status, message.slice(0, 2000));
+      const failure = modelError(status, clip(message, 2000));
       return method === '_opencode/retry' ? { retry: message, failure } : { failure };
     }
     case '_opencode/mcp_failure':

@@ -1,3 +1,4 @@
+import { clip } from '@harness-runtime/core/internal';
 import type { ProtocolError } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import type { JsonRpcError } from '../../shared/json-rpc.ts';
@@ -73,7 +74,7 @@ function readNotification(method: string, params: unknown): Report | undefined {
   }
   if (method === '_qwen/retry') {
     const { status, message } = Retry.parse(params);
-    return { retry: message, failure: modelError(status, message.slice(0, 2000)) };
+    return { retry: message, failure: modelError(status, clip(message, 2000)) };
   }
   if (method === '_qwen/mcp_failure')
     return { failure: serverFailure('Qwen Code', McpFailure.parse(params).name) };
@@ -82,7 +83,7 @@ function readNotification(method: string, params: unknown): Report | undefined {
 }
 
 function readError({ code, message, data }: JsonRpcError): ProtocolError | undefined {
-  const said = String(field(data, 'details') ?? message).slice(0, 2000);
+  const said = clip(String(field(data, 'details') ?? message), 2000);
   const status = code >= 400 && code < 600 ? code : Number(/^([45]\d\d) /.exec(said)?.[1]);
   return status ? modelError(status, said) : undefined;
 }
