@@ -35,7 +35,7 @@ test('every refusal under /uhp has the envelope and the version, and native ones
 
 test('a version that is served is echoed, also on a stream, and any other is refused before work starts', async () => {
   const { send, json, native } = await serve();
-  const task = { input: 'hello', stream: true };
+  const task = { input: 'hello', stream: true, metadata: { harness_id: 'mock' } };
   const refused = await json('POST', '/v1/responses', task, { 'uhp-version': '1999-01-01' });
   expect(refused).toMatchObject({
     status: 400,
@@ -51,4 +51,13 @@ test('a version that is served is echoed, also on a stream, and any other is ref
   const served = await send('POST', '/v1/responses', task, { 'uhp-version': '2026-08-11' });
   expect(served.headers.get('uhp-version')).toBe('2026-08-11');
   expect(await served.text()).toContain('event: response.completed\n');
+});
+
+test('a task that names no harness is refused when only the mock is ready', async () => {
+  const { json, native } = await serve();
+  expect(await json('POST', '/v1/responses', { input: 'Fix the build.' })).toMatchObject({
+    status: 503,
+    body: { error: { code: 'harness_unavailable' } },
+  });
+  expect((await native.listConversations()).conversations).toEqual([]);
 });

@@ -13,7 +13,10 @@ test('an upload is counted exactly and reaches a task, and a bad one is refused'
     { type: 'input_text', text: 'Read it.' },
     { type: 'input_file', file_id: file.id },
   ];
-  const { metadata } = await ok('POST', '/v1/responses', { input: [{ role: 'user', content }] });
+  const { metadata } = await ok('POST', '/v1/responses', {
+    input: [{ role: 'user', content }],
+    metadata: { harness_id: 'mock' },
+  });
   const archive = await send('GET', `/v1/sessions/${metadata.session_id}/files/archive`);
   expect(archive.headers.get('content-type')).toBe('application/zip');
   expect(await archive.text()).toMatch(/^PK.*notes\.txt.*crème/s);

@@ -36,7 +36,7 @@ test('imported turns come first, and a branch names where it began', async () =>
     { role: 'assistant', content: 'Noted' },
     { role: 'user', content: 'Now' },
   ];
-  const source = await ok('POST', '/v1/responses', { input });
+  const source = await ok('POST', '/v1/responses', { input, metadata: { harness_id: 'mock' } });
   const branch = await ok('POST', '/v1/responses', {
     input: 'Instead',
     previous_response_id: source.id,

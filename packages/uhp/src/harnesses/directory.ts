@@ -21,9 +21,14 @@ export function createHarnessDirectory({ profiles }: UhpContext): HarnessDirecto
 
   async function defaultHarness(runtime: TenantRuntime): Promise<HarnessRecord> {
     if (chosen && Date.now() < chosen.until) return chosen.record;
-    const [first] = await readyBases(runtime);
-    if (!first)
-      throw new UhpError('harness_unavailable', 'No harness is ready on this server. See harness doctor.');
+    // The mock would report the task as completed, with none of it done.
+    const first = (await readyBases(runtime)).find(({ id }) => id !== 'mock');
+    if (!first) {
+      throw new UhpError(
+        'harness_unavailable',
+        'No harness is ready on this server. See harness doctor. To try the API without one, set metadata.harness_id to "mock".',
+      );
+    }
     chosen = { record: recordOfProvider(first), until: Date.now() + DEFAULT_HOLDS_MS };
     return chosen.record;
   }
