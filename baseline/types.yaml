@@ -297,7 +297,7 @@ exports:
       PROVIDER_ERROR: { meaning: string, retryable: boolean }
       PROVIDER_UNAVAILABLE: { meaning: string, retryable: boolean }
     type EffectiveConfig: $EffectiveConfig
-    type ErrorCode: [ "'ACTION_ALREADY_RESOLVED'", "'ACTION_NOT_FOUND'", "'BUDGET_EXHAUSTED'", "'CAPABILITY_UNSUPPORTED'", "'CONTEXT_EXCEEDED'", "'FORBIDDEN'", "'IDEMPOTENCY_CONFLICT'", "'INTERNAL_ERROR'", "'INTERRUPTED'", "'INVALID_STATE'", "'LIMIT_EXCEEDED'", "'MODEL_AUTH'", "'MODEL_NO_CREDIT'", "'MODEL_RATE_LIMITED'", "'MODEL_REFUSED'", "'MODEL_REJECTED'", "'MODEL_UNAVAILABLE'", "'NOT_FOUND'", "'OUTPUT_INVALID'", "'OUTPUT_TRUNCATED'", "'PAYLOAD_TOO_LARGE'", "'PROVIDER_ERROR'", "'PROVIDER_NOT_FOUND'", "'PROVIDER_UNAVAILABLE'", "'RATE_LIMITED'", "'STORE_UNAVAILABLE'", "'UNAUTHENTICATED'", "'VALIDATION_ERROR'" ]
+    type ErrorCode: [ "'ACTION_ALREADY_RESOLVED'", "'ACTION_NOT_FOUND'", "'BUDGET_EXHAUSTED'", "'CAPABILITY_UNSUPPORTED'", "'CONTEXT_EXCEEDED'", "'FORBIDDEN'", "'IDEMPOTENCY_CONFLICT'", "'INTERNAL_ERROR'", "'INTERRUPTED'", "'INVALID_STATE'", "'LIMIT_EXCEEDED'", "'MODEL_AUTH'", "'MODEL_NO_CREDIT'", "'MODEL_RATE_LIMITED'", "'MODEL_REFUSED'", "'MODEL_REJECTED'", "'MODEL_UNAVAILABLE'", "'NOT_FOUND'", "'OUTPUT_INVALID'", "'OUTPUT_TRUNCATED'", "'PAYLOAD_TOO_LARGE'", "'PRECONDITION_FAILED'", "'PROVIDER_ERROR'", "'PROVIDER_NOT_FOUND'", "'PROVIDER_UNAVAILABLE'", "'RATE_LIMITED'", "'STORE_UNAVAILABLE'", "'UNAUTHENTICATED'", "'VALIDATION_ERROR'" ]
     type EventData: $EventData
     type EventDraft: { data: $EventData, type: $EventType }
     type EventPage: $EventPage
@@ -345,6 +345,7 @@ exports:
       INVALID_STATE: { meaning: string, status: number }
       NOT_FOUND: { meaning: string, status: number }
       PAYLOAD_TOO_LARGE: { meaning: string, status: number }
+      PRECONDITION_FAILED: { meaning: string, status: number }
       PROVIDER_NOT_FOUND: { meaning: string, status: number }
       PROVIDER_UNAVAILABLE: { meaning: string, status: number }
       RATE_LIMITED: { meaning: string, status: number }
@@ -632,7 +633,15 @@ exports:
         summary: string
         tag: string
       deleteFile: $ROUTES.deleteConversation
-      deleteProfile: $ROUTES.deleteConversation
+      deleteProfile:
+        description: string
+        errors: { Array<0>: "'NOT_FOUND'" }
+        method: string
+        path: string
+        status: number
+        summary: string
+        tag: string
+        versioned: boolean
       deleteTenant: $DEPLOYMENT_ROUTES.deleteTenant
       deleteWebhook: $ROUTES.deleteConversation
       downloadArchive:
@@ -683,6 +692,7 @@ exports:
         status: number
         summary: string
         tag: string
+        versioned: boolean
       getReadiness:
         description: string
         errors: { Array<0>: "'STORE_UNAVAILABLE'" }
@@ -967,6 +977,7 @@ exports:
     type ClientOptions: $ClientOptions
     type CompareOptions: $CompareOptions
     type ComparisonRow: $ComparisonRow
+    type ConditionalOptions: $ConditionalOptions
     type Config: $Config
     type Conversation: $Conversation
     type DownloadOptions: $DownloadOptions
@@ -1286,7 +1297,8 @@ shapes:
       (): { "0": string, 1?: { signal?: AbortSignal }, returns: { Promise<0>: void } }
     deleteEndpoint: $Client.deleteEndpoint
     deleteFile: $Client.deleteEndpoint
-    deleteProfile: $Client.deleteEndpoint
+    deleteProfile:
+      (): { "0": string, 1?: $ConditionalOptions, returns: { Promise<0>: undefined } }
     deleteTenant: $Client.deleteEndpoint
     deleteWebhook: $Client.deleteEndpoint
     downloadArchive: $Client.downloadArchive
@@ -1454,7 +1466,7 @@ shapes:
       ():
         "0": string
         "1": $Client.createProfile(0)
-        2?: { signal?: AbortSignal }
+        2?: $ConditionalOptions
         returns: $Client.createProfile()
     saveTenant:
       ():
@@ -1606,6 +1618,7 @@ shapes:
     outcome: [ "'cancelled'", "'failed'", "'refused'", "'succeeded'", "'unknown'" ]
     outputTokens?: number
     toolCalls?: number
+  $ConditionalOptions: { ifUpdatedAt?: [ "null", string ], signal?: AbortSignal }
   $Config:
     fallbacks?: $Task.config.fallbacks
     instructions?: string
@@ -1667,6 +1680,7 @@ shapes:
     status: number
     summary: string
     tag: string
+    versioned: boolean
   $DEPLOYMENT_ROUTES.createProfile.reply: { Schema<0>: $Profile }
   $DEPLOYMENT_ROUTES.deleteTenant:
     admin: boolean
@@ -1825,6 +1839,7 @@ shapes:
     endedAt?: string
     error?: $ExecutionError
     finalOutput?: string
+    finalOutputTruncated?: boolean
     id: string
     input: $Input
     lastSequence: number
@@ -2220,6 +2235,7 @@ shapes:
           name?: string
           providerId: string
           unasked?: boolean
+        3?: string
         returns: { Promise<0>: $SavedProfile }
   $ProfilePage: { nextCursor: [ "null", string ], profiles: { Array<0>: $Profile } }
   $ProtocolError:
@@ -2231,7 +2247,7 @@ shapes:
     stack?: string
     status: number
     toJSON: { (): { returns: $Problem } }
-  $ProtocolError.code: [ "'ACTION_ALREADY_RESOLVED'", "'ACTION_NOT_FOUND'", "'BUDGET_EXHAUSTED'", "'CAPABILITY_UNSUPPORTED'", "'CONTEXT_EXCEEDED'", "'FORBIDDEN'", "'IDEMPOTENCY_CONFLICT'", "'INTERNAL_ERROR'", "'INTERRUPTED'", "'INVALID_STATE'", "'LIMIT_EXCEEDED'", "'MODEL_AUTH'", "'MODEL_NO_CREDIT'", "'MODEL_RATE_LIMITED'", "'MODEL_REFUSED'", "'MODEL_REJECTED'", "'MODEL_UNAVAILABLE'", "'NOT_FOUND'", "'OUTPUT_INVALID'", "'OUTPUT_TRUNCATED'", "'PAYLOAD_TOO_LARGE'", "'PROVIDER_ERROR'", "'PROVIDER_NOT_FOUND'", "'PROVIDER_UNAVAILABLE'", "'RATE_LIMITED'", "'STORE_UNAVAILABLE'", "'UNAUTHENTICATED'", "'VALIDATION_ERROR'", string ]
+  $ProtocolError.code: [ "'ACTION_ALREADY_RESOLVED'", "'ACTION_NOT_FOUND'", "'BUDGET_EXHAUSTED'", "'CAPABILITY_UNSUPPORTED'", "'CONTEXT_EXCEEDED'", "'FORBIDDEN'", "'IDEMPOTENCY_CONFLICT'", "'INTERNAL_ERROR'", "'INTERRUPTED'", "'INVALID_STATE'", "'LIMIT_EXCEEDED'", "'MODEL_AUTH'", "'MODEL_NO_CREDIT'", "'MODEL_RATE_LIMITED'", "'MODEL_REFUSED'", "'MODEL_REJECTED'", "'MODEL_UNAVAILABLE'", "'NOT_FOUND'", "'OUTPUT_INVALID'", "'OUTPUT_TRUNCATED'", "'PAYLOAD_TOO_LARGE'", "'PRECONDITION_FAILED'", "'PROVIDER_ERROR'", "'PROVIDER_NOT_FOUND'", "'PROVIDER_UNAVAILABLE'", "'RATE_LIMITED'", "'STORE_UNAVAILABLE'", "'UNAUTHENTICATED'", "'VALIDATION_ERROR'", string ]
   $ProtocolError.prepareStackTrace: { (): { "0": Error, "1": { Array<0>: CallSite }, returns: any } }
   $ProtocolError2:
     "[Symbol.hasInstance]": { (): { "0": unknown, returns: boolean } }
@@ -2401,7 +2417,7 @@ shapes:
     results: { Array<0>: $CaseResult }
     skipped: number
     suite: string
-  $RequestErrorCode: [ "'ACTION_ALREADY_RESOLVED'", "'ACTION_NOT_FOUND'", "'BUDGET_EXHAUSTED'", "'CAPABILITY_UNSUPPORTED'", "'FORBIDDEN'", "'IDEMPOTENCY_CONFLICT'", "'INTERNAL_ERROR'", "'INVALID_STATE'", "'NOT_FOUND'", "'PAYLOAD_TOO_LARGE'", "'PROVIDER_NOT_FOUND'", "'PROVIDER_UNAVAILABLE'", "'RATE_LIMITED'", "'STORE_UNAVAILABLE'", "'UNAUTHENTICATED'", "'VALIDATION_ERROR'" ]
+  $RequestErrorCode: [ "'ACTION_ALREADY_RESOLVED'", "'ACTION_NOT_FOUND'", "'BUDGET_EXHAUSTED'", "'CAPABILITY_UNSUPPORTED'", "'FORBIDDEN'", "'IDEMPOTENCY_CONFLICT'", "'INTERNAL_ERROR'", "'INVALID_STATE'", "'NOT_FOUND'", "'PAYLOAD_TOO_LARGE'", "'PRECONDITION_FAILED'", "'PROVIDER_NOT_FOUND'", "'PROVIDER_UNAVAILABLE'", "'RATE_LIMITED'", "'STORE_UNAVAILABLE'", "'UNAUTHENTICATED'", "'VALIDATION_ERROR'" ]
   $Route:
     admin?: "true"
     body?: { Schema<0>: unknown }
@@ -2421,6 +2437,7 @@ shapes:
     summary: string
     tag: string
     upload?: "true"
+    versioned?: "true"
   $RouteHandler:
     handle: { (): { "0": $Call, returns: { Promise<0>: unknown } } }
     route: $Route
@@ -3208,6 +3225,7 @@ shapes:
       error?: $ExecutionError
       executionId: string
       finalOutput?: string
+      finalOutputTruncated?: boolean
       metadata?: $JsonObject
       omitted?: { Array<0>: string }
       providerId: string

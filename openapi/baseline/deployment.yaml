@@ -82,11 +82,14 @@ components:
             finalOutput:
               type: string
               description: "With a terminal event: the agent's last message."
+            finalOutputTruncated:
+              type: boolean
+              description: As on the execution.
             omitted:
               type: array
               items:
                 type: string
-              description: The fields that did not fit. Get the execution or list its actions to read them.
+              description: The fields that did not fit, or went with a deleted conversation. Get the execution or list its actions to read them.
           required:
             - executionId
             - conversationId
@@ -401,7 +404,7 @@ components:
         code:
           type: string
           pattern: ^[A-Z][A-Z0-9_]*$
-          description: "A stable code to branch on. Later versions may add to: VALIDATION_ERROR, UNAUTHENTICATED, FORBIDDEN, NOT_FOUND, PROVIDER_NOT_FOUND, ACTION_NOT_FOUND, IDEMPOTENCY_CONFLICT, INVALID_STATE, ACTION_ALREADY_RESOLVED, PAYLOAD_TOO_LARGE, CAPABILITY_UNSUPPORTED, RATE_LIMITED, BUDGET_EXHAUSTED, INTERNAL_ERROR, PROVIDER_UNAVAILABLE, STORE_UNAVAILABLE."
+          description: "A stable code to branch on. Later versions may add to: VALIDATION_ERROR, UNAUTHENTICATED, FORBIDDEN, NOT_FOUND, PROVIDER_NOT_FOUND, ACTION_NOT_FOUND, IDEMPOTENCY_CONFLICT, INVALID_STATE, ACTION_ALREADY_RESOLVED, PRECONDITION_FAILED, PAYLOAD_TOO_LARGE, CAPABILITY_UNSUPPORTED, RATE_LIMITED, BUDGET_EXHAUSTED, INTERNAL_ERROR, PROVIDER_UNAVAILABLE, STORE_UNAVAILABLE."
         message:
           type: string
           minLength: 1
@@ -2867,6 +2870,11 @@ paths:
       responses:
         "201":
           description: A saved provider and config. Secrets and the files of skills are not shown.
+          headers:
+            ETag:
+              description: The record's `updatedAt` in double quotes, for `If-Match`.
+              schema:
+                type: string
           content:
             application/json:
               example:
@@ -3157,6 +3165,20 @@ paths:
           description: The id of the profile.
           name: id
           in: path
+        - schema:
+            type: string
+            description: Writes only if the record still has this `ETag`.
+          required: false
+          description: Writes only if the record still has this `ETag`.
+          name: If-Match
+          in: header
+        - schema:
+            type: string
+            description: With `*`, writes only if there is no such record.
+          required: false
+          description: With `*`, writes only if there is no such record.
+          name: If-None-Match
+          in: header
       requestBody:
         description: A provider with its config, to start executions by `profileId`.
         required: true
@@ -3192,6 +3214,11 @@ paths:
       responses:
         "200":
           description: A saved provider and config. Secrets and the files of skills are not shown.
+          headers:
+            ETag:
+              description: The record's `updatedAt` in double quotes, for `If-Match`.
+              schema:
+                type: string
           content:
             application/json:
               example:
@@ -3262,6 +3289,17 @@ paths:
                   value:
                     code: PROVIDER_NOT_FOUND
                     message: No provider has that id.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "412":
+          description: "`PRECONDITION_FAILED`: The record is not as `If-Match` or `If-None-Match` asks."
+          content:
+            application/json:
+              examples:
+                PRECONDITION_FAILED:
+                  value:
+                    code: PRECONDITION_FAILED
+                    message: The record is not as `If-Match` or `If-None-Match` asks.
               schema:
                 $ref: "#/components/schemas/Problem"
         "413":
@@ -3351,6 +3389,11 @@ paths:
       responses:
         "200":
           description: A saved provider and config. Secrets and the files of skills are not shown.
+          headers:
+            ETag:
+              description: The record's `updatedAt` in double quotes, for `If-Match`.
+              schema:
+                type: string
           content:
             application/json:
               example:
@@ -3481,6 +3524,20 @@ paths:
           description: The id of the profile.
           name: id
           in: path
+        - schema:
+            type: string
+            description: Writes only if the record still has this `ETag`.
+          required: false
+          description: Writes only if the record still has this `ETag`.
+          name: If-Match
+          in: header
+        - schema:
+            type: string
+            description: With `*`, writes only if there is no such record.
+          required: false
+          description: With `*`, writes only if there is no such record.
+          name: If-None-Match
+          in: header
       responses:
         "204":
           description: It is done, and the reply has no body.
@@ -3530,6 +3587,17 @@ paths:
                   value:
                     code: NOT_FOUND
                     message: No such route or record, or the record belongs to another tenant.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "412":
+          description: "`PRECONDITION_FAILED`: The record is not as `If-Match` or `If-None-Match` asks."
+          content:
+            application/json:
+              examples:
+                PRECONDITION_FAILED:
+                  value:
+                    code: PRECONDITION_FAILED
+                    message: The record is not as `If-Match` or `If-None-Match` asks.
               schema:
                 $ref: "#/components/schemas/Problem"
         "429":

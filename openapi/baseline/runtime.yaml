@@ -49,7 +49,7 @@ components:
         code:
           type: string
           pattern: ^[A-Z][A-Z0-9_]*$
-          description: "A stable code to branch on. Later versions may add to: VALIDATION_ERROR, UNAUTHENTICATED, FORBIDDEN, NOT_FOUND, PROVIDER_NOT_FOUND, ACTION_NOT_FOUND, IDEMPOTENCY_CONFLICT, INVALID_STATE, ACTION_ALREADY_RESOLVED, PAYLOAD_TOO_LARGE, CAPABILITY_UNSUPPORTED, RATE_LIMITED, BUDGET_EXHAUSTED, INTERNAL_ERROR, PROVIDER_UNAVAILABLE, STORE_UNAVAILABLE."
+          description: "A stable code to branch on. Later versions may add to: VALIDATION_ERROR, UNAUTHENTICATED, FORBIDDEN, NOT_FOUND, PROVIDER_NOT_FOUND, ACTION_NOT_FOUND, IDEMPOTENCY_CONFLICT, INVALID_STATE, ACTION_ALREADY_RESOLVED, PRECONDITION_FAILED, PAYLOAD_TOO_LARGE, CAPABILITY_UNSUPPORTED, RATE_LIMITED, BUDGET_EXHAUSTED, INTERNAL_ERROR, PROVIDER_UNAVAILABLE, STORE_UNAVAILABLE."
         message:
           type: string
           minLength: 1
@@ -476,6 +476,9 @@ components:
         finalOutput:
           type: string
           description: The agent's last message, up to `limits.maxMessageLength`. Subagents' messages do not count. The pieces of an answer that the model's output limit cut are joined, each within that limit.
+        finalOutputTruncated:
+          type: boolean
+          description: True when `finalOutput` lacks a part of the message. The deltas in the log hold all of it.
         result:
           $ref: "#/components/schemas/JsonValue"
         usage:

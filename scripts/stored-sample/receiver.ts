@@ -19,7 +19,7 @@ export async function startReceiver(): Promise<Receiver> {
     if (url === '/owed') refused.add(headers['webhook-id']);
     response.writeHead(url === '/accepts' ? 204 : 500).end();
   });
-  const port = randomInt(20_000, 30_000);
+  const port = randomInt(10_000, 12_000);
   await once(server.listen(port, '127.0.0.1'), 'listening');
   return {
     port,

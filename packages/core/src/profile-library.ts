@@ -6,8 +6,16 @@ export interface ProfileLibrary {
   find(tenant: string, id: string): Promise<SavedProfile | undefined>;
   /** Newest first. */
   list(tenant: string): AsyncIterable<SavedProfile>;
-  /** Makes an id if none is given. It checks the config as an admin's, so no tenant's program may be put there. */
-  save(tenant: string, id: string | undefined, draft: ProfileDraft): Promise<SavedProfile>;
+  /**
+   * Makes an id if none is given. With `ifUpdatedAt`, throws PRECONDITION_FAILED if the profile has changed since then.
+   * It checks the config as an admin's, so no tenant's program may be put there.
+   */
+  save(
+    tenant: string,
+    id: string | undefined,
+    draft: ProfileDraft,
+    ifUpdatedAt?: string,
+  ): Promise<SavedProfile>;
   remove(tenant: string, id: string): Promise<boolean>;
   /** Throws FORBIDDEN unless the provider is confined, or the operator lets it run unasked all the same. */
   assertMayRunUnasked(providerId: string): void;

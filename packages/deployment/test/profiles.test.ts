@@ -1,8 +1,10 @@
 import { createMemoryStore, createRuntime } from '@harness-runtime/core';
+import { ConfigSchema } from '@harness-runtime/protocol';
 import { mock } from '@harness-runtime/provider-mock';
+import { createClient } from '@harness-runtime/sdk';
 import { createApp } from '@harness-runtime/server';
 import fc from 'fast-check';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { narrow } from '../src/profiles/narrow.ts';
 import { createProfiles } from '../src/profiles/profiles.ts';
 
@@ -56,7 +58,7 @@ function setUp() {
     if (reply.status === 202) await Array.fromAsync(runtime.forTenant(tenant).streamEvents(reply.id));
     return reply;
   };
-  return { send, run, opened };
+  return { app, send, run, opened };
 }
 
 test('a profile is saved, listed, replaced and deleted, within its tenant and without its secrets', async () => {
@@ -185,4 +187,53 @@ test('no narrowed policy is milder than its profile, for any call', () => {
     { seed: 4, numRuns: 5000 },
   );
   expect(accepted).toBeGreaterThan(1000);
+});
+
+test('every field of a config passes from a profile to its execution', () => {
+  const profile = Object.fromEntries(Object.keys(ConfigSchema.shape).map((name) => [name, `own ${name}`]));
+  expect(narrow(profile, {})).toEqual(profile);
+});
+
+test('of two saves from one reading, the second is refused, also within a millisecond', async () => {
+  vi.useFakeTimers({ toFake: ['Date'] });
+  const { app } = setUp();
+  const client = createClient({ baseUrl: 'http://server', headers: { key: 'a' }, fetch: app.fetch });
+  const race = async (ifUpdatedAt) => {
+    const saves = ['first', 'second'].map((name) =>
+      client.saveProfile('p', { providerId: 'mock', name }, { ifUpdatedAt }).catch((error) => error),
+    );
+    const [saved, refused] = await Promise.all(saves);
+    expect(refused).toMatchObject({ status: 412, code: 'PRECONDITION_FAILED' });
+    expect(await client.getProfile('p')).toEqual({ ...saved, name: 'first' });
+    return saved.updatedAt;
+  };
+  const created = await race(null);
+  const replaced = await race(created);
+
+  await expect(client.deleteProfile('p', { ifUpdatedAt: created })).rejects.toMatchObject({ status: 412 });
+  await client.deleteProfile('p', { ifUpdatedAt: replaced });
+  await expect(client.saveProfile('p', { providerId: 'mock' }, { ifUpdatedAt: replaced })).rejects.toThrow(
+    'has been deleted',
+  );
+});
+
+test.each([
+  ['if-match', (tag) => tag, 200],
+  ['if-match', (tag) => `"other", W/${tag}`, 200],
+  ['if-match', () => '*', 200],
+  ['if-match', () => '"other"', 412],
+  ['if-match', () => '', 412],
+  ['if-none-match', (tag) => tag, 412],
+  ['if-none-match', () => '"other"', 200],
+])('a save honours %s with the ETag of a read (%#)', async (header, valueFor, status) => {
+  const { app, send } = setUp();
+  await send('a', 'PUT', '/v1/profiles/p', { providerId: 'mock' });
+  const tag = (await app.request('/v1/profiles/p', { headers: { key: 'a' } })).headers.get('etag');
+  const headers = { key: 'a', [header]: valueFor(tag) };
+  const reply = await app.request('/v1/profiles/p', {
+    method: 'PUT',
+    headers,
+    body: '{"providerId":"mock"}',
+  });
+  expect(reply.status).toBe(status);
 });

@@ -41,6 +41,18 @@ const StreamHeadersSchema = z.object({
     .describe('For a stream: the sequence of the last event received. It wins over `after`.'),
 });
 
+const ConditionHeadersSchema = z.object({
+  'If-Match': z.string().optional().describe('Writes only if the record still has this `ETag`.'),
+  'If-None-Match': z.string().optional().describe('With `*`, writes only if there is no such record.'),
+});
+
+const VERSION_HEADERS = {
+  ETag: {
+    description: "The record's `updatedAt` in double quotes, for `If-Match`.",
+    schema: { type: 'string' as const },
+  },
+};
+
 const EVENT_STREAM = {
   schema: {
     type: 'string' as const,
@@ -115,6 +127,7 @@ function operation(operationId: string, route: Route, { body, reply }: Example =
     description: route.reply?.description ?? 'It is done, and the reply has no body.',
   };
   if (route.reply) {
+    if (route.versioned) success.headers = VERSION_HEADERS;
     success.content = {
       'application/json': { schema: route.reply, example: reply },
       ...(route.streams && { 'text/event-stream': EVENT_STREAM }),
@@ -136,6 +149,7 @@ function operation(operationId: string, route: Route, { body, reply }: Example =
       ...(route.query && { query: route.query }),
       ...(route.streams && { headers: StreamHeadersSchema }),
       ...(route.download?.ranges && { headers: RangeHeadersSchema }),
+      ...(errorsOf(route).includes('PRECONDITION_FAILED') && { headers: ConditionHeadersSchema }),
       ...(route.upload && { body: UPLOAD_BODY }),
       ...(route.body && {
         body: {

@@ -11,6 +11,7 @@ export const REQUEST_ERRORS = {
   IDEMPOTENCY_CONFLICT: { status: 409, meaning: 'The idempotency key was used with a different request.' },
   INVALID_STATE: { status: 409, meaning: 'The record is in a state that does not allow this.' },
   ACTION_ALREADY_RESOLVED: { status: 409, meaning: 'The action was answered differently, or withdrawn.' },
+  PRECONDITION_FAILED: { status: 412, meaning: 'The record is not as `If-Match` or `If-None-Match` asks.' },
   PAYLOAD_TOO_LARGE: { status: 413, meaning: 'The body is larger than `limits.maxBodyBytes`.' },
   CAPABILITY_UNSUPPORTED: {
     status: 422,

@@ -1,5 +1,6 @@
 // For the other packages of Harness Runtime. Any release may change it.
 
 export { CountSchema, JsonSchema } from './common.ts';
+export { etagOf, type Versioned } from './etag.ts';
 export { errorsOf } from './routes.ts';
 export { describeIssues, exceedsDepth, findIssues, MAX_JSON_DEPTH } from './validate.ts';

@@ -44,6 +44,8 @@ export interface Route {
   download?: { mediaType: string; ranges?: true };
   status: 200 | 201 | 202 | 204;
   reply?: z.ZodType;
+  /** Its reply has an `ETag`, and a write honours `If-Match` and `If-None-Match`. */
+  versioned?: true;
   /** Also answers as server-sent events. */
   streams?: true;
   /** Also answers as CSV, when the query has `format=csv`. */
@@ -257,5 +259,6 @@ export function errorsOf(route: Route): RequestErrorCode[] {
   const codes: RequestErrorCode[] = ['VALIDATION_ERROR', 'FORBIDDEN', 'RATE_LIMITED', 'INTERNAL_ERROR'];
   if (!route.public) codes.push('UNAUTHENTICATED', 'STORE_UNAVAILABLE');
   if (route.body) codes.push('PAYLOAD_TOO_LARGE');
+  if (route.versioned && ['PUT', 'DELETE'].includes(route.method)) codes.push('PRECONDITION_FAILED');
   return [...codes, ...(route.errors ?? [])];
 }

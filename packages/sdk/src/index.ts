@@ -22,5 +22,6 @@ export { type Client, createClient } from './client.ts';
 export { ClientError } from './client-error.ts';
 export type { Candidate, CompareOptions, ComparisonRow } from './compare.ts';
 export type { DownloadOptions } from './deployment.ts';
+export type { ConditionalOptions } from './derived-methods.ts';
 export type { RunOptions } from './run.ts';
 export type { ClientOptions, RequestOptions } from './transport.ts';

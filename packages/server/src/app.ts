@@ -6,6 +6,7 @@ import {
   ROUTES,
   validateRequest,
 } from '@harness-runtime/protocol';
+import { etagOf, type Versioned } from '@harness-runtime/protocol/internal';
 import { type Context, Hono } from 'hono';
 import { type Admission, type Authenticate, loopbackOnly } from './authenticate.ts';
 import { allowOrigins } from './cors.ts';
@@ -110,7 +111,8 @@ export function createApp(runtime: Runtime, options: AppOptions = {}): Hono {
     if (route === ROUTES.startExecution) log.fields.executionId = (reply as Execution).id;
     return new Response(route.reply ? JSON.stringify(reply) : null, {
       status: route.status,
-      headers: JSON_HEADERS,
+      headers:
+        route.versioned && route.reply ? { ...JSON_HEADERS, etag: etagOf(reply as Versioned) } : JSON_HEADERS,
     });
   }
 

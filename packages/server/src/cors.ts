@@ -7,7 +7,14 @@ export function allowOrigins(origins: readonly string[], furtherHeaders: string[
   return cors({
     origin: [...origins],
     allowMethods: ['GET', 'HEAD', 'POST', 'PUT', 'DELETE'],
-    exposeHeaders: ['retry-after', 'x-request-id', 'content-disposition', 'content-range', ...furtherHeaders],
+    exposeHeaders: [
+      'etag',
+      'retry-after',
+      'x-request-id',
+      'content-disposition',
+      'content-range',
+      ...furtherHeaders,
+    ],
     maxAge: 600,
   });
 }

@@ -258,3 +258,19 @@ test('without a sandbox nothing runs unasked until the operator says so, whichev
   await strict.native.saveProfile('chosen', { providerId: 'able', config });
   for (const id of ['chrn_chosen', 'mock']) expect((await task(strict, id)).body.status).toBe('completed');
 });
+
+test('a replacement keeps a policy that was saved while it was under way', async () => {
+  const { server, native, ok, create } = await serveAble();
+  const harness = await create({});
+  const config = { policy: { default: 'deny' } };
+  const { getDocument } = server.store;
+  server.store.getDocument = async (tenant, place) => {
+    const read = await getDocument(tenant, place);
+    if (place.collection !== 'profiles') return read;
+    server.store.getDocument = getDocument;
+    await native.saveProfile(profileIdOf(harness), { providerId: 'able', config });
+    return read;
+  };
+  await ok('PUT', `/v1/harnesses/${harness.id}`, { base: 'able', name: 'Renamed' });
+  expect(await native.getProfile(profileIdOf(harness))).toMatchObject({ name: 'Renamed', config });
+});

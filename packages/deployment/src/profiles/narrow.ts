@@ -3,9 +3,12 @@ import { type Config, type Decision, type Policy, ProtocolError } from '@harness
 
 const STRICTNESS: Record<Decision, number> = { allow: 0, ask: 1, deny: 2 };
 
+/** So that a new field does not compile until it has a rule here. */
+type EveryField<Of> = { [Name in keyof Required<Of>]: Of[Name] | undefined };
+
 /** The profile's config with the request's applied. Throws FORBIDDEN for whatever would let the agent do more. */
 export function narrow(profile: Config, request: Config): Config {
-  const merged: Config = {
+  const merged: EveryField<Config> = {
     model: fixed('model', profile, request),
     options: fixed('options', profile, request),
     outputSchema: profile.outputSchema ? fixed('outputSchema', profile, request) : request.outputSchema,
@@ -17,7 +20,11 @@ export function narrow(profile: Config, request: Config): Config {
     limits: request.limits ? narrowLimits(profile.limits ?? {}, request.limits) : profile.limits,
     policy: request.policy ? narrowPolicy(profile.policy ?? {}, request.policy) : profile.policy,
   };
-  return Object.fromEntries(Object.entries(merged).filter(([, value]) => value !== undefined));
+  return withoutAbsent<Config>(merged);
+}
+
+function withoutAbsent<Of>(fields: EveryField<Of>): Of {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Of;
 }
 
 /** A profile that names none has chosen the provider's default, so that is fixed too. */
@@ -107,7 +114,7 @@ function narrowPolicy(own: Policy, wanted: Policy): Policy {
         );
   const rules = [...kept, ...added];
   const timeoutMs = wanted.timeoutMs ?? own.timeoutMs;
-  return { default: fallback, ...(rules.length > 0 && { rules }), ...(timeoutMs && { timeoutMs }) };
+  return withoutAbsent<Policy>({ default: fallback, rules: rules.length > 0 ? rules : undefined, timeoutMs });
 }
 
 function stricter(first: Decision, second: Decision): Decision {

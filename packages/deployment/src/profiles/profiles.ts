@@ -15,6 +15,7 @@ import { type ConfinementOptions, createConfinement } from './confinement.ts';
 import { withKept } from './keep.ts';
 import { narrow } from './narrow.ts';
 import { additionsOf, withPrograms } from './packaged-programs.ts';
+import { assertExpected, changedSinceRead } from './preconditions.ts';
 import { profilesOf } from './records.ts';
 
 const PAGE_SIZE = 100;
@@ -37,13 +38,21 @@ export function createProfiles(options: ProfilesOptions): {
   const read = async (tenant: string, id: string): Promise<SavedProfile> =>
     (await records(tenant).get(id)) ?? missing(id);
 
-  async function save({ runtime, caller, body }: Call, id: string): Promise<Profile> {
+  async function save({ runtime, caller, body, request }: Call, id: string): Promise<Profile> {
     const draft = validateRequest(ROUTES.saveProfile.body, body);
     const saved = await records(caller.tenant).update(id, (before) => {
+      assertExpected(request.headers, id, before?.profile);
       const config = withKept(draft.config ?? {}, before, caller);
       return replacementOf(before, id, { ...draft, config, byAdmin: caller.admin }, runtime.checkConfig);
     });
     return saved.profile;
+  }
+
+  async function remove({ caller, request }: Call, id: string): Promise<void> {
+    await records(caller.tenant).update(id, (before) => {
+      assertExpected(request.headers, id, (before ?? missing(id)).profile);
+      return undefined;
+    });
   }
 
   async function list({ caller, query }: Call): Promise<unknown> {
@@ -83,8 +92,13 @@ export function createProfiles(options: ProfilesOptions): {
       ...confinement,
       find: (tenant, id) => records(tenant).get(id),
       list: (tenant) => records(tenant).all(),
-      save: (tenant, id = randomId('prof'), draft) =>
-        records(tenant).update(id, (before) => replacementOf(before, id, draft, options.checkConfig)),
+      save(tenant, id = randomId('prof'), draft, ifUpdatedAt) {
+        return records(tenant).update(id, (before) => {
+          if (ifUpdatedAt && before?.profile.updatedAt !== ifUpdatedAt)
+            throw changedSinceRead(id, before?.profile);
+          return replacementOf(before, id, draft, options.checkConfig);
+        });
+      },
       remove: (tenant, id) => records(tenant).remove(id),
     },
     handlers: [
@@ -98,10 +112,7 @@ export function createProfiles(options: ProfilesOptions): {
         route: ROUTES.getProfile,
         handle: async (call) => (await read(call.caller.tenant, idOf(call))).profile,
       },
-      {
-        route: ROUTES.deleteProfile,
-        handle: async (call) => (await records(call.caller.tenant).remove(idOf(call))) || missing(idOf(call)),
-      },
+      { route: ROUTES.deleteProfile, handle: (call) => remove(call, idOf(call)) },
     ],
   };
 }
@@ -114,7 +125,9 @@ function replacementOf(
 ): SavedProfile {
   const { name, providerId, config = {}, metadata = {}, binding, byAdmin } = draft;
   const shown = check(providerId, withPrograms({ config, binding }));
-  const updatedAt = new Date().toISOString();
+  // It is the version too, so it grows also within a millisecond, or on a node whose clock is behind.
+  const earliest = before ? Date.parse(before.profile.updatedAt) + 1 : 0;
+  const updatedAt = new Date(Math.max(Date.now(), earliest)).toISOString();
   const createdAt = before?.profile.createdAt ?? updatedAt;
   const profile = { id, ...(name && { name }), providerId, config: shown, metadata, createdAt, updatedAt };
   // Reading such a profile and saving it again is no choice of a policy either.

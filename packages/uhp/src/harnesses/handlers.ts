@@ -1,4 +1,5 @@
 import type { SavedProfile } from '@harness-runtime/core/internal';
+import { ProtocolError } from '@harness-runtime/protocol';
 import type { Call, RouteHandler } from '@harness-runtime/server';
 import type { UhpContext } from '../context.ts';
 import { notFound, UhpError } from '../errors.ts';
@@ -65,6 +66,17 @@ export function harnessRoutes({ profiles }: UhpContext): RouteHandler[] {
     return describeHarness(recordOfProfile(saved, providers));
   }
 
+  /** A write keeps what the protocol cannot say, such as the policy, so it must build on the newest save. */
+  async function replace(call: Parameters<typeof write>[0]): Promise<Harness> {
+    for (;;) {
+      try {
+        return await write(call, changeable(await named(call)));
+      } catch (error) {
+        if (!(error instanceof ProtocolError) || error.code !== 'PRECONDITION_FAILED') throw error;
+      }
+    }
+  }
+
   async function readFolder(call: Call, kind: 'skills' | 'plugins'): Promise<unknown> {
     const { name = '' } = call.parameters;
     const folder = settingsOf((await named(call)).saved)[kind].find((each) => each.name === name);
@@ -89,7 +101,7 @@ export function harnessRoutes({ profiles }: UhpContext): RouteHandler[] {
     }),
     answer(ROUTES.getHarness, async (call) => describeHarness(await named(call))),
     answer(ROUTES.createHarness, (call) => write(call)),
-    answer(ROUTES.replaceHarness, async (call) => write(call, changeable(await named(call)))),
+    answer(ROUTES.replaceHarness, (call) => replace(call)),
     answer(ROUTES.deleteHarness, async (call) => {
       const record = await named(call);
       await profiles.remove(call.caller.tenant, changeable(record).profile.id);

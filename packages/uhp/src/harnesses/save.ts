@@ -62,7 +62,7 @@ export async function saveHarness(profiles: ProfileLibrary, write: Write): Promi
       programs: Object.fromEntries(programs.map((server) => [server.name, server.program])),
     },
   };
-  return profiles.save(tenant, before?.profile.id, draft).catch((error) => {
+  return profiles.save(tenant, before?.profile.id, draft, before?.profile.updatedAt).catch((error) => {
     const server = serverBehind(error, servers);
     throw server ? unsupportedTransport(server, base) : error;
   });

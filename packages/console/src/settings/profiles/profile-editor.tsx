@@ -1,10 +1,9 @@
-import type { Client, Profile } from '@harness-runtime/sdk';
+import type { Profile } from '@harness-runtime/sdk';
 import { Grid, Text, TextArea, TextField } from '@radix-ui/themes';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
 import { ErrorState, useClient } from '../../shared/index.ts';
-import { readAll } from '../../shared/read-all.ts';
 import { Field, Form, Picker, type TextBinding } from '../parts/form.tsx';
 import { useRefresh } from '../parts/lists.ts';
 import { Loaded, Section } from '../parts/section.tsx';
@@ -43,8 +42,9 @@ export function ProfileEditor({ profile }: { profile?: Profile }): ReactNode {
 
   async function save(): Promise<void> {
     const request = requestOf(draft, opened);
-    if (id) await assertUnchanged(client, id, opened);
-    await (id ? client.saveProfile(id, request) : client.createProfile(request));
+    // A save replaces the whole profile, so it must not land on one that the person has not seen.
+    const ifUpdatedAt = opened?.updatedAt ?? null;
+    await (id ? client.saveProfile(id, request, { ifUpdatedAt }) : client.createProfile(request));
     leave();
     refresh();
   }
@@ -116,15 +116,4 @@ export function ProfileEditor({ profile }: { profile?: Profile }): ReactNode {
       </Form>
     </Section>
   );
-}
-
-/** A save replaces the whole profile, so it must not land on one that the person has not seen. */
-async function assertUnchanged(client: Client, id: string, opened: Profile | undefined): Promise<void> {
-  if (!opened) {
-    const profiles = await readAll<'profiles', Profile>('profiles', client.listProfiles);
-    if (profiles.some((profile) => profile.id === id))
-      throw new Error(`There is a profile ${id} already. Choose another id, or edit that one.`);
-  } else if ((await client.getProfile(id)).updatedAt !== opened.updatedAt) {
-    throw new Error('This profile was changed after you opened it. Copy what you need, then open it again.');
-  }
 }
