@@ -3905,7 +3905,7 @@ paths:
                   default: ask
                   rules:
                     - kind: execute
-                      match: git *
+                      match: git status
                       decision: allow
               idempotencyKey: T-100-report
             schema:
@@ -3927,7 +3927,7 @@ paths:
                     default: ask
                     rules:
                       - kind: execute
-                        match: git *
+                        match: git status
                         decision: allow
                 metadata: {}
                 lastSequence: 1
@@ -4152,7 +4152,7 @@ paths:
                         default: ask
                         rules:
                           - kind: execute
-                            match: git *
+                            match: git status
                             decision: allow
                     metadata: {}
                     lastSequence: 5
@@ -4289,7 +4289,7 @@ paths:
                     default: ask
                     rules:
                       - kind: execute
-                        match: git *
+                        match: git status
                         decision: allow
                 metadata: {}
                 lastSequence: 12
@@ -4438,7 +4438,7 @@ paths:
                     default: ask
                     rules:
                       - kind: execute
-                        match: git *
+                        match: git status
                         decision: allow
                 metadata: {}
                 lastSequence: 4
@@ -4612,7 +4612,7 @@ paths:
                           default: ask
                           rules:
                             - kind: execute
-                              match: git *
+                              match: git status
                               decision: allow
                       metadata: {}
                   - id: evt_4b9a2e_2
@@ -5176,7 +5176,7 @@ paths:
                     default: ask
                     rules:
                       - kind: execute
-                        match: git *
+                        match: git status
                         decision: allow
                 metadata: {}
                 lastSequence: 6

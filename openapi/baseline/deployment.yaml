@@ -2863,7 +2863,7 @@ paths:
                   default: ask
                   rules:
                     - kind: execute
-                      match: git *
+                      match: git status
                       decision: allow
             schema:
               $ref: "#/components/schemas/SaveProfileRequest"
@@ -2892,7 +2892,7 @@ paths:
                     default: ask
                     rules:
                       - kind: execute
-                        match: git *
+                        match: git status
                         decision: allow
                 metadata: {}
                 createdAt: 2026-12-25T09:30:00.000Z
@@ -3061,7 +3061,7 @@ paths:
                         default: ask
                         rules:
                           - kind: execute
-                            match: git *
+                            match: git status
                             decision: allow
                     metadata: {}
                     createdAt: 2026-12-25T09:30:00.000Z
@@ -3207,7 +3207,7 @@ paths:
                   default: ask
                   rules:
                     - kind: execute
-                      match: git *
+                      match: git status
                       decision: allow
             schema:
               $ref: "#/components/schemas/SaveProfileRequest"
@@ -3236,7 +3236,7 @@ paths:
                     default: ask
                     rules:
                       - kind: execute
-                        match: git *
+                        match: git status
                         decision: allow
                 metadata: {}
                 createdAt: 2026-12-25T09:30:00.000Z
@@ -3411,7 +3411,7 @@ paths:
                     default: ask
                     rules:
                       - kind: execute
-                        match: git *
+                        match: git status
                         decision: allow
                 metadata: {}
                 createdAt: 2026-12-25T09:30:00.000Z

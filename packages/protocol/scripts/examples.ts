@@ -24,7 +24,7 @@ const input = 'Run the tests and write a report.';
 const call = { callId: 'call_1', name: 'Bash', kind: 'execute', input: { command: 'npm test' } } as const;
 const policy = {
   default: 'ask' as const,
-  rules: [{ kind: 'execute' as const, match: 'git *', decision: 'allow' as const }],
+  rules: [{ kind: 'execute' as const, match: 'git status', decision: 'allow' as const }],
 };
 const conversation = { id: conversationId, metadata: { ticket: 'T-100' }, createdAt: time };
 

@@ -46,7 +46,7 @@ export function PolicyFields({ draft: { decision, rules, waitSeconds }, change }
           />
           <TextField.Root
             aria-label={`Pattern of rule ${index + 1}`}
-            placeholder="Every call, or a glob such as git *"
+            placeholder="Every call, or a glob such as npm test*"
             spellCheck={false}
             value={match}
             onChange={({ target }) => edit(key, { match: target.value || undefined })}
