@@ -178,6 +178,7 @@ exports:
     type Deployment: $Deployment
     type DeploymentOptions: $DeploymentOptions
     type EndpointSettings: $EndpointSettings
+    type Grant: $Grant
     type Price: $Price
     type S3Options: $S3Options
     type WebhookOptions: $WebhookOptions
@@ -1723,6 +1724,7 @@ shapes:
     encryptionKey: string
     endpoints?: { "[string]": $EndpointSettings }
     gitHosts?: { Array<0>: string }
+    grants?: { "[string]": $Grant }
     host: $LocalHost
     limits?: $RuntimeOptions.limits
     logger?: $Logger
@@ -2043,6 +2045,7 @@ shapes:
   $ExecutionSchema: { Schema<0>: $Execution }
   $ExecutionState: [ "'awaiting_approval'", "'awaiting_input'", "'cancelled'", "'cancelling'", "'failed'", "'queued'", "'running'", "'starting'", "'succeeded'" ]
   $F: { (): { "0": $Span, returns: unknown } }
+  $Grant: { logins?: { Array<0>: string }, roots?: { Array<0>: string } }
   $Harness:
     command?: string
     create: $Harness.create

@@ -1,10 +1,9 @@
 // Frame times of the console at 50,000 events against 500, in one run: node bench/console.ts
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { chromium, type Page } from 'playwright-core';
 import { median, percentile, printTable, verdict } from './report.ts';
 import { type Ours, startOurs } from './targets/ours.ts';
-import { newDirectory } from './targets/target.ts';
 
 const SMALL = 500;
 const LARGE = 50_000;
@@ -93,17 +92,15 @@ async function measure(server: Ours, page: Page, events: number): Promise<Figure
   return { ...scrolling, ...streaming, 'Elements in the transcript': elements, 'Opening, ms': opening };
 }
 
-const home = newDirectory();
-const server = await startOurs({ sandbox: { mode: 'off' } }, home);
+const server = await startOurs({ sandbox: { mode: 'off' } });
 const onPath = (process.env.PATH ?? '').split(delimiter).map((directory) => join(directory, 'chromium'));
 const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
 const browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
 try {
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
   page.setDefaultTimeout(120_000);
-  const link = /Console: (\S+)/.exec(readFileSync(join(home, 'server.log'), 'utf8'))?.[1];
-  if (!link) throw new Error('The server printed no sign-in link.');
-  await page.goto(link);
+  const { path } = await server.http.json<{ path: string }>('/v1/sign-in/links', {});
+  await page.goto(server.http.origin + path);
   await page.getByRole('navigation', { name: 'Main' }).waitFor();
 
   const small: Figures[] = [];

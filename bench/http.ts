@@ -6,11 +6,11 @@ import { createParser } from 'eventsource-parser';
 /** One plain client for every server, so that none is measured through a slower one. */
 export class Http {
   readonly #agent = new Agent({ keepAlive: true, noDelay: true });
-  readonly #origin: string;
+  readonly origin: string;
   readonly #headers: Record<string, string>;
 
   constructor(origin: string, headers: Record<string, string> = {}) {
-    this.#origin = origin;
+    this.origin = origin;
     this.#headers = headers;
   }
 
@@ -29,7 +29,7 @@ export class Http {
 
   async #send(path: string, accept: string, body?: object): Promise<IncomingMessage> {
     const headers = { ...this.#headers, accept, ...(body && { 'content-type': 'application/json' }) };
-    const sent = request(this.#origin + path, { method: body ? 'POST' : 'GET', headers, agent: this.#agent });
+    const sent = request(this.origin + path, { method: body ? 'POST' : 'GET', headers, agent: this.#agent });
     const [response] = (await once(sent.end(body && JSON.stringify(body)), 'response')) as [IncomingMessage];
     response.on('error', () => {});
     if (Number(response.statusCode) >= 300)

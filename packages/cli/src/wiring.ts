@@ -33,7 +33,7 @@ export async function isolate(settings: Settings): Promise<Isolation> {
   const isolation = await isolationOf(settings);
   if (!isolation.sandbox && settings.sandbox?.mode !== 'off') {
     console.error(
-      `WARNING: agents run with NO SANDBOX, and can read and change all that this user can, keys included. ${isolation.reason} To accept that, set sandbox.mode to off.`,
+      `WARNING: agents run with NO SANDBOX, and can read and change all that this user can, keys included. So a server lets only the operator run one. ${isolation.reason} To accept that, set sandbox.mode to off.`,
     );
   }
   return isolation;

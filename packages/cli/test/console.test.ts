@@ -23,7 +23,12 @@ test('the console is served under a strict policy, and a sign-in outlives the se
   for (const path of ['/..%2foutside.json', '/assets/missing.js', '/v1/index.html'])
     expect(await (await fetch(url + path)).json()).toMatchObject({ code: 'NOT_FOUND' });
 
-  const [, secret] = await server.printed(/Console: \S+#\/sign-in\/(\w+)\n/);
+  const linked = await user.harness(['console', '--json', '--data-dir', service.dataDir], {
+    env: { HARNESS_ADMIN_KEY: ADMIN_KEY },
+  });
+  const printed = JSON.parse(linked.stdout);
+  const [address, secret] = printed.signInUrl.split('/#/sign-in/');
+  expect([printed.url, address]).toEqual([url, url]);
   const reply = await service.post('/v1/sign-in', { secret }, { authorization: '' });
   const headers = { cookie: reply.headers.get('set-cookie').split(';')[0] };
   const browser = service.connect({ apiKey: (await reply.json()).pageKey, headers });
@@ -31,15 +36,20 @@ test('the console is served under a strict policy, and a sign-in outlives the se
   expect(await browser.getSignIn()).toEqual({ caller: { tenant: 'default', admin: true, via: 'sign-in' } });
   const { stdout, stderr } = await server.ended;
   expect(stdout).toMatch(/^Listening on /);
-  expect(stderr).not.toContain(secret);
+  expect(stdout).toContain(`Console: ${url}/\n`);
+  for (const text of [secret, '#/sign-in']) expect(stdout + stderr).not.toContain(text);
+});
 
-  const another = await user.harness(['console', '--json', '--data-dir', service.dataDir], {
-    env: { HARNESS_ADMIN_KEY: ADMIN_KEY },
-  });
-  const printed = JSON.parse(another.stdout);
-  const [address, next] = printed.signInUrl.split('/#/sign-in/');
-  expect([printed.url, address]).toEqual([url, url]);
-  await expect(createClient({ baseUrl: url }).signIn({ secret: next })).resolves.toHaveProperty('pageKey');
+test('start-up prints a link that signs in on a terminal, and none into a pipe', async ({ skip }) => {
+  skip(process.platform !== 'linux', 'The terminal comes from util-linux');
+  const user = await newUser();
+  const piped = user.start(['serve', '--port', '0', '--json', '--data-dir', join(user.root, 'piped')]);
+  const terminal = user.onTerminal('harness serve --port 0');
+  const [, baseUrl, secret] = await terminal.printed(/Console: (\S+)\/#\/sign-in\/(\w+)\s/);
+  await expect(createClient({ baseUrl }).signIn({ secret })).resolves.toHaveProperty('pageKey');
+  terminal.stdin.write('\x03');
+  await terminal.ended;
+  expect(Object.keys(JSON.parse((await piped.printed(/^\{"url".*\n/))[0]))).toEqual(['url', 'dataDir']);
 });
 
 test('run from source, the server builds the console that it serves', async () => {

@@ -21,7 +21,7 @@ test(
     await user.write('home/.config/harness-runtime/config.yaml', 'not: [valid');
     const demo = user.start(['demo', '--serve', '--json']);
     const { url, signInUrl, dataDir } = JSON.parse((await demo.printed(/^\{.*\}\n/))[0]);
-    expect(signInUrl).toContain(url);
+    expect(signInUrl).toBeUndefined();
     const client = createClient({ baseUrl: url, apiKey: await readFile(join(dataDir, 'admin.key'), 'utf8') });
 
     async function tour(providerId) {

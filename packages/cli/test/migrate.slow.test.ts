@@ -43,6 +43,7 @@ test('a deployment reads the same after a move to PostgreSQL, and its pending wo
     endpoints: { main: { api: 'anthropic', baseUrl: model.url } },
     providers: { agent: { endpoint: 'main', model: 'claude-sonnet-4-6' } },
     workspaces: { roots: ['repos'] },
+    tenants: { grants: { acme: { roots: ['repos'] } } },
     webhooks: { allowPrivateTargets: true },
   };
   const before = await user.write('before.yaml', JSON.stringify(config));

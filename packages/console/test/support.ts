@@ -19,7 +19,7 @@ export const CHROMIUM =
     .find(existsSync);
 
 /**
- * Starts `harness serve` and a browser that has opened the printed link. Any error in the browser's console fails the
+ * Starts `harness serve` and a browser that has opened a sign-in link. Any error in the browser's console fails the
  * test, so take those that you provoke out of `errors`. `harnesses` is true, or the options of the scripted model.
  */
 export async function openConsole({ harnesses = false, config = undefined, args = [] } = {}) {
@@ -31,7 +31,8 @@ export async function openConsole({ harnesses = false, config = undefined, args 
   const env = { ...anthropic, ...openai, HARNESS_ADMIN_KEY: ADMIN_KEY };
   const configArgs = config ? ['--config', await user.write('config.yaml', JSON.stringify(config))] : [];
   const server = await user.serve([...configArgs, ...args], { env });
-  const [, link] = await server.printed(/Console: (\S+)\n/);
+  const client = createClient({ baseUrl: server.url, apiKey: ADMIN_KEY });
+  const link = server.url + (await client.createSignInLink()).path;
 
   const browser = await chromium.launch({
     executablePath: CHROMIUM,
@@ -58,7 +59,6 @@ export async function openConsole({ harnesses = false, config = undefined, args 
   });
   await page.goto(link);
   await page.getByRole('navigation', { name: 'Main' }).waitFor();
-  const client = createClient({ baseUrl: server.url, apiKey: ADMIN_KEY });
   return { page, client, url: server.url, link, errors, model, server, user };
 }
 

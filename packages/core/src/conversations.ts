@@ -63,17 +63,19 @@ async function findOriginal(
 /** The fork gets its own copy of the files and of the history, so it owes nothing to its source afterwards. */
 export async function forkConversation(
   services: Services,
-  tenant: string,
+  caller: Caller,
   conversationId: string,
   request: ForkConversationRequest,
 ): Promise<Conversation> {
   const { store, files } = services;
+  const { tenant } = caller;
   if (!files) throw new ProtocolError('NOT_FOUND', 'This server does not have the feature fork.');
   const key = keyOf({ ...request, conversationId });
   const original = key && (await store.findConversation(tenant, key));
   if (original) return original;
 
   const { metadata } = await requireConversation(store, tenant, conversationId);
+  await files.admit?.(conversationId, caller);
   const last = await forkPoint(store, tenant, conversationId, request.executionId);
   const forkedFrom = { conversationId, ...(last && { executionId: last.id }) };
   const history = await transcriptOf(store, tenant, conversationId, { upTo: last?.id ?? null });

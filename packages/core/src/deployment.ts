@@ -1,5 +1,14 @@
 import type { Artifact, Config, Execution, Input, SkillFile, Workspace } from '@harness-runtime/protocol';
 import type { Caller } from './caller.ts';
+import type { Provider } from './provider.ts';
+
+/** Who may run which provider. A method refuses by throwing a `ProtocolError`. */
+export interface Admission {
+  /** At submit, for the provider and each fallback. */
+  admit(caller: Caller, provider: Provider): Promise<void>;
+  /** Before each turn, where it runs. That may be another machine, or this one under other settings. */
+  confirm(tenant: string, provider: Provider, hasEndpoint: boolean): Promise<void>;
+}
 
 /** How much of the runtime each tenant may take. Slots are shared fairly with or without it. */
 export interface Quotas {
@@ -19,6 +28,8 @@ export interface Files {
   readonly limits: Readonly<Record<string, number>>;
   /** Called before the conversation is stored, and only when a workspace is asked for. */
   createWorkspace(conversationId: string, workspace: Workspace, caller: Caller): Promise<void>;
+  /** Before a submit or a fork. Refuses a workspace in place that the caller may no longer use. */
+  admit?(conversationId: string, caller: Caller): Promise<void>;
   /** Gives a new conversation a private copy of another's files, as a finished execution left them or else as they are. */
   forkWorkspace(
     conversationId: string,

@@ -1,7 +1,15 @@
 // For the other packages of Harness Runtime. Any release may change it.
 
 export { defaultModel, isModelAlias, KNOWN_MODELS, type ListPrice } from './default-models.ts';
-export type { Attachment, EndedExecution, Files, ProfileAdditions, Profiles, Quotas } from './deployment.ts';
+export type {
+  Admission,
+  Attachment,
+  EndedExecution,
+  Files,
+  ProfileAdditions,
+  Profiles,
+  Quotas,
+} from './deployment.ts';
 export { notFound } from './errors.ts';
 export type { CallEnding, CallOutline, Gateway, Meter, MeteredWork } from './gateway.ts';
 export { DEFAULT_PAGE_SIZE, MAX_BODY_BYTES, MAX_PAGE_SIZE, RuntimeLimitsSchema } from './limits.ts';

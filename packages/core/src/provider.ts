@@ -49,6 +49,8 @@ export interface ProviderSettings {
   mcpCwd?: true;
   /** The kinds of which it has tools that cannot be made to ask. It offers those only for `config.unrestricted`. */
   unaskedKinds?: readonly ToolKind[];
+  /** @internal Gives the id of the harness whose sign-in a session gets when the gateway has no endpoint for it. */
+  signIn?: () => Promise<string | undefined>;
   /** Checks `config.options` before anything starts. Without it, any option is refused. */
   options?: z.ZodType;
 }

@@ -1,5 +1,5 @@
 import type { Caller } from './caller.ts';
-import type { Files, Profiles, Quotas } from './deployment.ts';
+import type { Admission, Files, Profiles, Quotas } from './deployment.ts';
 import { shuttingDown } from './errors.ts';
 import type { Gateway } from './gateway.ts';
 import type { Host } from './host.ts';
@@ -41,7 +41,7 @@ export interface RuntimeOptions {
   retentionMs?: number | undefined;
   /** By default, errors go to the console and nothing else is logged. */
   logger?: Logger | undefined;
-  /** @internal This and the four below come from the deployment layer. Without them, what needs them is refused. */
+  /** @internal This and the five below come from the deployment layer. Without them, what needs them is refused. */
   files?: Files | undefined;
   /** @internal */
   profiles?: Profiles | undefined;
@@ -49,6 +49,8 @@ export interface RuntimeOptions {
   gateway?: Gateway | undefined;
   /** @internal */
   quotas?: Quotas | undefined;
+  /** @internal */
+  admission?: Admission | undefined;
   /** @internal */
   observers?: readonly Observer[] | undefined;
 }
@@ -109,6 +111,7 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     profiles,
     gateway,
     quotas,
+    admission: options.admission,
     limits,
     logger,
     providers,

@@ -34,6 +34,8 @@ export async function startExecution(
     ({ providerId }) => hasFiles && !supports(providers.get(providerId).manifest, 'input.file'),
   );
   if (withoutFiles) throw noFileParts(`Provider ${withoutFiles.providerId}`);
+  await files?.admit?.(conversationId, caller);
+  for (const { providerId } of choices) await services.admission?.admit(caller, providers.get(providerId));
   await readiness.assertAnyReady(choices.map((choice) => choice.providerId));
   for (const { providerId, model } of choices)
     await gateway?.admit(tenant, providers.get(providerId), { model, limits: config.limits });

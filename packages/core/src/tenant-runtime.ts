@@ -75,7 +75,7 @@ export function createTenantRuntime(
     createConversation: async (request = {}) =>
       createConversation(services, caller, accept(ROUTES.createConversation.body, request)),
     forkConversation: async (id, request = {}) =>
-      forkConversation(services, tenant, id, accept(ROUTES.forkConversation.body, request)),
+      forkConversation(services, caller, id, accept(ROUTES.forkConversation.body, request)),
     listConversations: async (query = {}) =>
       store.listConversations(tenant, paged(ROUTES.listConversations.query, query)),
     getConversation: (id) => requireConversation(store, tenant, id),

@@ -3,6 +3,7 @@ import { override, type ProfileLibrary } from '@harness-runtime/core/internal';
 import type { SignInLink } from '@harness-runtime/protocol/deployment';
 import type { Authenticate, RouteHandler } from '@harness-runtime/server';
 import { createAccess } from './access/access.ts';
+import { createAdmission } from './access/admission.ts';
 import { openFiles } from './files/files.ts';
 import { createGateway } from './gateway/gateway.ts';
 import { createLedger } from './ledger/ledger.ts';
@@ -110,6 +111,7 @@ async function assemble(options: DeploymentOptions, running: Running[]): Promise
     profiles: profiles.profiles,
     gateway: gateway.gateway,
     quotas: access.quotas,
+    admission: createAdmission(options, gateway.gateway),
     observers: [webhooks.observer, operations.observer],
   });
   const parts = [files, profiles, access, gateway, ledger, webhooks, operations];

@@ -23,10 +23,12 @@ export interface DeploymentOptions
   authenticate?: Authenticate | undefined;
   /** For each tenant, wherever its saved settings are silent. No limits by default. */
   tenantDefaults?: TenantSettings | undefined;
+  /** By tenant, what it may use of the operator's. Nothing by default. */
+  grants?: Readonly<Record<string, Grant>> | undefined;
   /** Lets a harness of the UHP binding, which has no approvals, run where no sandbox confines it. */
   allowUnsandboxed?: boolean | undefined;
 
-  /** Callers may use or clone directories under these. One that ends in `{tenant}` is each tenant's own. None by default. */
+  /** The operator may use or clone directories under these. One that ends in `{tenant}` is each tenant's own. None by default. */
   roots?: readonly string[] | undefined;
   /** Hosts that a caller who is no admin may clone from by ssh, or at a private address. None by default. */
   gitHosts?: readonly string[] | undefined;
@@ -49,6 +51,13 @@ export interface DeploymentOptions
   webhooks?: WebhookOptions | undefined;
   /** That of the global provider by default. */
   tracer?: Tracer | undefined;
+}
+
+export interface Grant {
+  /** Directories under `roots` that the tenant may use or clone. */
+  roots?: readonly string[] | undefined;
+  /** The ids of harnesses whose signed-in account the tenant may use. Its agents can read those credentials. */
+  logins?: readonly string[] | undefined;
 }
 
 export interface EndpointSettings {

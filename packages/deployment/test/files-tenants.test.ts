@@ -49,3 +49,33 @@ test.each([
     ),
   ).toBe(isAdmitted);
 });
+
+test("a plain root is the operator's, and another tenant has only what is granted to it, for as long as it is", async () => {
+  const root = scratch();
+  sh(
+    root,
+    'mkdir shared private; echo text > shared/file; cd private; git init -q; git commit -qm A --allow-empty',
+  );
+  const [shared, own] = ['shared', 'private'].map((name) => join(root, name));
+  const granted = await serve({ roots: [root], grants: { acme: { roots: [shared] } } });
+  const create = (tenant, workspace) =>
+    granted.post('/v1/conversations', { workspace }, { 'x-tenant': tenant });
+  const refusal = { status: 403, message: expect.stringContaining('tenants.grants') };
+  expect(await create('default', { path: own })).toMatchObject({ status: 201 });
+  for (const tenant of ['rival', 'constructor'])
+    expect(await create(tenant, { path: shared })).toMatchObject(refusal);
+  for (const workspace of [{ path: own }, { path: root }, { git: { url: own } }])
+    expect(await create('acme', workspace)).toMatchObject(refusal);
+  const { id } = await create('acme', { path: shared });
+  const headers = { 'x-tenant': 'acme' };
+  expect(await (await granted.send(`/v1/conversations/${id}/files/file`, { headers })).text()).toBe('text\n');
+  await granted.close();
+
+  const { json, post, start } = await serve({ roots: [root], dataDir: granted.dataDir });
+  expect(await json(`/v1/conversations/${id}/files/file`, { headers })).toMatchObject(refusal);
+  expect(await start(id, 'cat file', [], headers)).toMatchObject(refusal);
+  expect(await post(`/v1/conversations/${id}:fork`, {}, headers)).toMatchObject(refusal);
+  await expect(serve({ roots: [shared], grants: { acme: { roots: [own] } } })).rejects.toThrow(
+    'not under workspaces.roots',
+  );
+});

@@ -60,6 +60,8 @@ export interface LocalHost extends Host {
   hiddenIn(workspace: string): Promise<(realPath: string) => boolean>;
   /** From now on, restarts included, the conversation works in this existing directory, which is never deleted. */
   bindWorkspace(conversationId: string, path: string): Promise<void>;
+  /** @internal What `bindWorkspace` was given, as a real path. Asking makes no directory. */
+  boundWorkspace(conversationId: string): Promise<string | undefined>;
   /** @internal Lets a bound conversation use the repository around its directory, or with none takes that back. */
   bindRepository(conversationId: string, repository: Repository | undefined): Promise<void>;
   /** @internal What `bindRepository` was given, as long as the directory still lies in that repository. */

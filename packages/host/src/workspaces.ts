@@ -9,7 +9,12 @@ import { redirected } from './real-directory.ts';
 
 type Workspaces = Pick<
   LocalHost,
-  'conversationDirectory' | 'workspaceOf' | 'bindWorkspace' | 'bindRepository' | 'boundRepository'
+  | 'conversationDirectory'
+  | 'workspaceOf'
+  | 'boundWorkspace'
+  | 'bindWorkspace'
+  | 'bindRepository'
+  | 'boundRepository'
 >;
 
 const BINDING_FILE = 'workspace-path';
@@ -21,9 +26,13 @@ export function conversationWorkspaces(dataDir: string, shared: string | undefin
     return join(dataDir, 'conversations', directoryName(conversationId));
   }
 
+  function boundWorkspace(conversationId: string): Promise<string | undefined> {
+    return readFile(join(conversationDirectory(conversationId), BINDING_FILE), 'utf8').catch(unlessMissing);
+  }
+
   async function workspaceOf(conversationId: string): Promise<{ path: string; bound: boolean }> {
     const directory = conversationDirectory(conversationId);
-    const bound = await readFile(join(directory, BINDING_FILE), 'utf8').catch(unlessMissing);
+    const bound = await boundWorkspace(conversationId);
     if (bound !== undefined) return { path: await unmovedWorkspace(bound), bound: true };
     const own = join(directory, 'workspace');
     if (shared !== undefined && !(await lstat(own).catch(unlessMissing)))
@@ -42,6 +51,7 @@ export function conversationWorkspaces(dataDir: string, shared: string | undefin
   return {
     conversationDirectory,
     workspaceOf,
+    boundWorkspace,
     async bindWorkspace(conversationId, path) {
       const real = await existingWorkspace(path);
       const directory = await ensurePrivateDirectory(conversationDirectory(conversationId));

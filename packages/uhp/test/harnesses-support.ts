@@ -25,14 +25,15 @@ export function plugin(name, { manifest = {}, servers = undefined, skills = [], 
 
 /**
  * Serves the mock and `able`, which takes skills and MCP servers, cannot reach `down` or `late`, and calls the tool
- * that each word of its input names. `opened` has the config of each session.
+ * that each word of its input names. It is remote, so that a tenant may run it with no sandbox. `opened` has the
+ * config of each session.
  */
 export async function serveAble(options = {}) {
   const opened = [];
   const { manifest } = mock();
   const capabilities = { ...manifest.capabilities, 'extension.skills': 'native', 'extension.mcp': 'native' };
   const able = {
-    manifest: { ...manifest, id: 'able', name: 'Able', topologies: ['subprocess'], capabilities },
+    manifest: { ...manifest, id: 'able', name: 'Able', topologies: ['remote'], capabilities },
     settings: {
       model: { default: 'small' },
       instructions: true,

@@ -1,12 +1,17 @@
+import { openSandbox } from '@harness-runtime/host';
 import { mock } from '@harness-runtime/provider-mock';
 import { expect, test } from 'vitest';
 import { complete, refusalOf, runScript, sessionPathOf, shell } from './sessions-support.ts';
 import { serve } from './support.ts';
 
-test('a link shows the session with no key, after a restart too, and gives no other right', async () => {
+test('a link shows the session with no key, after a restart too, and gives no other right', async ({
+  skip,
+}) => {
+  const { sandbox, reason } = await openSandbox();
+  skip(!sandbox, `a tenant's harness needs a sandbox: ${reason}`);
   const logged = [];
   const log = (fields) => logged.push(fields);
-  const before = await serve({ providers: [mock(), shell] });
+  const before = await serve({ providers: [mock(), shell], sandbox });
   const owner = await before.asTenant('owner');
   const path = sessionPathOf(await runScript(owner, 'echo done > report.txt'));
   const [share, again] = await Promise.all([0, 1].map(() => owner.ok('POST', `${path}/share`)));

@@ -1,15 +1,16 @@
-import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, realpath, rename, rm } from 'node:fs/promises';
+import { copyFileSync, existsSync, renameSync, rmSync } from 'node:fs';
+import { mkdir, mkdtemp, realpath, rm } from 'node:fs/promises';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { backUpSqlite } from '@harness-runtime/store-sql';
 import { print } from '../connect.ts';
 import { DATABASE_FILE, defaultDataDir } from '../defaults.ts';
-import { UsageError } from '../exit.ts';
+import { EXIT, interruption, UsageError } from '../exit.ts';
 import { postgresOf } from '../open-store.ts';
 import { ADMIN_KEY, ENCRYPTION_KEY } from '../secrets.ts';
 import { copyDataFiles } from './backup-files.ts';
 
 const NAMES_SHOWN = 20;
+const KEYS = [ENCRYPTION_KEY.file, ADMIN_KEY.file];
 const FOLDERS = ['conversations', 'uploads'];
 
 export async function backup(
@@ -34,14 +35,16 @@ export async function backup(
     throw new UsageError(`${destination} lies among the files to copy. Name a directory elsewhere.`);
   }
 
-  const partial = await mkdtemp(join(dirname(destination), `.${basename(destination)}.partial-`));
+  const stopped = interruption();
+  const partial = await mkdtemp(`${destination}.partial-`);
+  stopped.addEventListener('abort', () => abandon(partial));
+  if (stopped.aborted) abandon(partial);
   let omitted: string[] = [];
   try {
     // The database goes first, so that the files are at least as new as the log that tells of them.
     await backUpSqlite(join(dataDir, DATABASE_FILE), join(partial, DATABASE_FILE));
-    if (!options.databaseOnly)
-      omitted = await copyDataFiles(dataDir, [ADMIN_KEY.file, ENCRYPTION_KEY.file, ...FOLDERS], partial);
-    await rename(partial, destination);
+    if (!options.databaseOnly) omitted = await copyDataFiles(dataDir, FOLDERS, partial);
+    finish(partial, destination, options.databaseOnly ? [] : KEYS.map((name) => join(dataDir, name)));
   } finally {
     await rm(partial, { recursive: true, force: true });
   }
@@ -60,4 +63,23 @@ export async function backup(
     console.error(
       `Keep the encryption key too (${ENCRYPTION_KEY.file}): a database that holds secrets does not open without it.`,
     );
+}
+
+/** The keys come last, so that not even `kill -9` leaves one in an unfinished copy. No other signal is heard meanwhile. */
+function finish(partial: string, destination: string, keys: string[]): void {
+  renameSync(partial, destination);
+  try {
+    for (const key of keys.filter((path) => existsSync(path)))
+      copyFileSync(key, join(destination, basename(key)));
+  } catch (error) {
+    rmSync(destination, { recursive: true, force: true });
+    throw error;
+  }
+}
+
+/** It never yields, so the copying gets no further. A write that was under way may need a second try. */
+function abandon(partial: string): void {
+  if (!existsSync(partial)) return;
+  rmSync(partial, { recursive: true, force: true, maxRetries: 5 });
+  process.exit(EXIT.cancelled);
 }

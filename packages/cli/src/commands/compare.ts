@@ -80,7 +80,7 @@ export async function compare(prompt: string | undefined, options: CompareOption
     );
   }
   const { sandbox } = await isolate(settings);
-  const deployment = { ...settings.deployment, roots: [here] };
+  const deployment = { ...settings.deployment, roots: [here], grants: undefined };
   await withLocalClient({ ...settings, deployment }, { sandbox, asUser: true }, (client) =>
     race(client, { workspace: { path: here } }),
   );

@@ -53,7 +53,7 @@ export async function login(id: string, args: string[], options: Options): Promi
   print(
     options,
     { id, signedIn: true },
-    `${id} is signed in, for whenever it has no endpoint. Its model calls then bypass the gateway, and the agent of any conversation can read these credentials. To sign out: harness logout ${id}`,
+    `${id} is signed in, for whenever it has no endpoint. Its model calls then bypass the gateway, and its agent can read these credentials. A tenant needs a grant in tenants.grants. To sign out: harness logout ${id}`,
   );
 }
 

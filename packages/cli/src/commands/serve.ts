@@ -36,7 +36,7 @@ export interface Preset {
   /** What harnesses inherit, in place of this process's environment. */
   env: NodeJS.ProcessEnv;
   notes: string[];
-  onReady?(signInUrl: string): void;
+  onReady?(consoleUrl: string): void;
 }
 
 export async function serve(options: ServeOptions, preset?: Preset): Promise<void> {
@@ -59,7 +59,7 @@ export async function serve(options: ServeOptions, preset?: Preset): Promise<voi
   const { retentionDays } = settings.store ?? {};
   const logger = createLogger(settings.server?.logLevel);
   const tracing = await startTracing();
-  let consolePath = '/';
+  let linkPath: string | undefined;
 
   async function open(): Promise<Served> {
     const { createOperatorLink, ...served } = await openDeployment(
@@ -78,7 +78,7 @@ export async function serve(options: ServeOptions, preset?: Preset): Promise<voi
       },
     );
     if (role === 'worker') return served;
-    if (auth) consolePath = (await createOperatorLink()).path;
+    if (auth && isReadByPerson()) linkPath = (await createOperatorLink()).path;
     return { ...served, pages: consolePages() };
   }
 
@@ -87,13 +87,14 @@ export async function serve(options: ServeOptions, preset?: Preset): Promise<voi
       if (json) console.log(JSON.stringify({ url, dataDir }));
       return;
     }
-    const signInUrl = url + consolePath;
-    if (json) console.log(JSON.stringify({ url, ...(auth && { signInUrl }), dataDir }));
-    else
-      console.log(
-        `Console: ${signInUrl}${auth ? '\n  The link signs one browser in, within 15 minutes. `harness console` prints another.' : ''}`,
-      );
-    preset?.onReady?.(signInUrl);
+    const signInUrl = linkPath && url + linkPath;
+    const consoleUrl = signInUrl ?? `${url}/`;
+    const hint = signInUrl
+      ? 'The link signs one browser in, within 15 minutes. `harness console` prints another.'
+      : '`harness console` prints a link that signs a browser in.';
+    if (json) console.log(JSON.stringify({ url, signInUrl, dataDir }));
+    else console.log(`Console: ${consoleUrl}${auth ? `\n  ${hint}` : ''}`);
+    preset?.onReady?.(consoleUrl);
   }
 
   await serveUntilStopped(open, {
@@ -109,7 +110,7 @@ export async function serve(options: ServeOptions, preset?: Preset): Promise<voi
         ? `Admin key: in ${key.source} (send it as "Authorization: Bearer <key>")`
         : 'Admin key: none, so any program on this machine, an agent included, can start and approve work',
       `Encryption key: in ${encryptionKey.source}`,
-      `Sandbox: ${sandbox ? `on, with the network ${settings.sandbox?.network ?? 'open'}` : 'OFF'}`,
+      `Sandbox: ${sandbox ? `on, with the network ${settings.sandbox?.network ?? 'open'}` : 'OFF, so only the operator can run a harness'}`,
       `Providers: ${settings.providers.map(({ provider }) => provider.manifest.id).join(', ')}`,
       `Config: ${settings.file ?? 'none'}`,
       `Data: ${dataDir}`,
@@ -120,6 +121,11 @@ export async function serve(options: ServeOptions, preset?: Preset): Promise<voi
         : []),
     ],
   }).finally(() => tracing?.shutdown());
+}
+
+/** A file or a pipe may be a log. So is the terminal of a container's first process, and that of its child. */
+function isReadByPerson(): boolean {
+  return process.stdout.isTTY && process.pid !== 1 && process.ppid !== 1;
 }
 
 function describeStore(store: StoreChoice, dataDir: string): string {

@@ -1,7 +1,11 @@
 import { RuntimeLimitsSchema } from '@harness-runtime/core/internal';
 import { PriceSchema } from '@harness-runtime/deployment/internal';
 import { IdSchema } from '@harness-runtime/protocol';
-import { EndpointHeadersSchema, TenantSettingsSchema } from '@harness-runtime/protocol/deployment';
+import {
+  EndpointHeadersSchema,
+  TenantIdSchema,
+  TenantSettingsSchema,
+} from '@harness-runtime/protocol/deployment';
 import { VariableNameSchema } from '@harness-runtime/providers/internal';
 import { z } from 'zod';
 import { BaseUrlSchema, ModelApiSchema, ProviderSchema } from './provider-schema.ts';
@@ -91,7 +95,7 @@ const WorkspacesSchema = z.strictObject({
     .array(z.string().min(1))
     .nullish()
     .describe(
-      'Directories under which a request may name a workspace or a repository to clone. None if absent. Each may be relative to this file. One that ends in `{tenant}` gives each tenant its own folder.',
+      "Directories under which a request may name a workspace or a repository to clone. None if absent. Each may be relative to this file. One that ends in `{tenant}` gives each tenant its own folder. Any other is the operator's, short of `tenants.grants`.",
     ),
   gitHosts: z
     .array(z.hostname('must be a host name alone, as in git.example.com'))
@@ -149,8 +153,27 @@ const WebhooksSchema = z.strictObject({
     .describe('The wait before each further try of a delivery.'),
 });
 
+const GrantSchema = z.strictObject({
+  roots: z
+    .array(z.string().min(1))
+    .optional()
+    .describe(
+      'Directories under `workspaces.roots` that it may use or clone. Each may be relative to this file.',
+    ),
+  logins: z
+    .array(IdSchema)
+    .optional()
+    .describe(
+      'Harnesses whose account from `harness login` it may use. Its agents can read those credentials.',
+    ),
+});
+
 const TenantsSchema = z.strictObject({
   defaults: TenantSettingsSchema.nullish().describe('The limits and budget of a tenant that has none saved.'),
+  grants: z
+    .record(TenantIdSchema, GrantSchema)
+    .nullish()
+    .describe("By tenant, what it may use of the operator's."),
 });
 
 const UhpSchema = z.strictObject({

@@ -38,6 +38,12 @@ export async function loadSettings(
       ...gatewaySettings(source),
       limits: limits ?? undefined,
       roots,
+      grants: Object.fromEntries(
+        Object.entries(tenants?.grants ?? {}).map(([id, grant]) => [
+          id,
+          { ...grant, roots: paths(grant.roots) },
+        ]),
+      ),
       gitHosts: workspaces?.gitHosts ?? undefined,
       maxUploadBytes: files?.maxUploadBytes,
       prices: prices ?? undefined,

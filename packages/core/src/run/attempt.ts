@@ -231,6 +231,7 @@ export class Attempt {
       onCall: (outline) => this.#model.begin(outline),
       stop: (error) => this.stop(error),
     });
+    await services.admission?.confirm(tenant, provider, this.#meter?.endpoint !== undefined);
     const opening = { config, endpoint: this.#meter?.endpoint, signal, withoutHistory: history !== 'native' };
     const acquired = await untilAborted(sessions.acquire(tenant, execution, provider, opening), signal, 0);
     const prompt = await buildPrompt({

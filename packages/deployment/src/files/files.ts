@@ -15,10 +15,14 @@ import type { Shared } from './moving/copy.ts';
 import { ALL_BUT_HOME } from './moving/parts.ts';
 import { createSaves } from './moving/saves.ts';
 import { shareInputs } from './moving/shared-inputs.ts';
+import { checkGrantedRoots } from './roots.ts';
 import { Shelf } from './shelf.ts';
 import { createWorkspaces } from './workspaces.ts';
 
-type FilesOptions = Pick<DeploymentOptions, 'dataDir' | 'host' | 'roots' | 'gitHosts' | 'maxUploadBytes'>;
+type FilesOptions = Pick<
+  DeploymentOptions,
+  'dataDir' | 'host' | 'roots' | 'grants' | 'gitHosts' | 'maxUploadBytes'
+>;
 
 interface ServedFiles {
   files: Files;
@@ -56,7 +60,9 @@ function createFiles(options: FilesOptions, shared?: Shared): ServedFiles {
   if (!Number.isSafeInteger(maxUploadBytes) || maxUploadBytes < 1)
     throw new TypeError('maxUploadBytes must be a whole number, at least 1.');
   const dataDir = resolve(options.dataDir);
-  const workspaces = createWorkspaces(host, { dataDir, roots }, gitHosts);
+  const boundaries = { dataDir, roots, grants: options.grants };
+  checkGrantedRoots(boundaries);
+  const workspaces = createWorkspaces(host, boundaries, gitHosts);
   const history = createHistory(workspaces, host.gitSandbox);
   const local = createInputs(dataDir, workspaces, maxUploadBytes);
   const inputs = shared
@@ -74,6 +80,9 @@ function createFiles(options: FilesOptions, shared?: Shared): ServedFiles {
     limits: { maxUploadBytes, maxImageBytes: MAX_IMAGE_BYTES, maxArtifacts: MAX_ARTIFACTS },
     moving: copies && { checkOut: copies.checkOut, save: copies.save },
     createWorkspace: (id, workspace, caller) => create(id, () => workspaces.create(id, workspace, caller)),
+    async admit(id, caller) {
+      if (roots.length > 0 && !caller.admin) await read(id, ['records'], () => workspaces.admit(id, caller));
+    },
     forkWorkspace: (id, source) =>
       create(id, () => read(source.conversationId, ALL_BUT_HOME, () => fork(id, source))),
     acceptInput: inputs.accept,

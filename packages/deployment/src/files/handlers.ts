@@ -58,7 +58,10 @@ export function fileHandlers({ inputs, workspaces, history, read, maxUploadBytes
   ): (call: Call) => Promise<Reply> {
     return async (call) => {
       const { id } = await call.runtime.getConversation(call.parameters.id ?? '');
-      return read(id, ALL_BUT_HOME, () => handle(id, call));
+      return read(id, ALL_BUT_HOME, async () => {
+        await workspaces.admit(id, call.caller);
+        return handle(id, call);
+      });
     };
   }
 

@@ -2,26 +2,44 @@ import { realpath, stat } from 'node:fs/promises';
 import { isAbsolute, join, resolve } from 'node:path';
 import type { Caller } from '@harness-runtime/core';
 import { IdSchema, ProtocolError } from '@harness-runtime/protocol';
+import { grantOf, OPERATOR_TENANT } from '../access/grants.ts';
 import { isWithin } from '../disk.ts';
+import type { DeploymentOptions } from '../options.ts';
 import { openInside } from './open-inside.ts';
 
 export interface Boundaries {
   dataDir: string;
   roots: readonly string[];
+  grants?: DeploymentOptions['grants'];
 }
 
 const MAX_GIT_FILE_BYTES = 8192;
 const OWN_FOLDER = /\/\{tenant\}\/?$/;
 
-/** A root that ends in `{tenant}` gives each tenant one folder of it, and an admin, or the server itself, all of them. */
-export function boundariesFor({ dataDir, roots }: Boundaries, caller?: Caller): Boundaries {
+/**
+ * An admin, or the server itself, has every root whole. A tenant has its own folder of each root that ends in
+ * `{tenant}`, and what was granted to it. The other roots belong to the operator's tenant.
+ */
+export function boundariesFor({ dataDir, roots, grants }: Boundaries, caller?: Caller): Boundaries {
+  if (!caller || caller.admin) return { dataDir, roots: roots.map((root) => root.replace(OWN_FOLDER, '/')) };
+  const { tenant } = caller;
   const own = (root: string): string[] => {
-    if (!OWN_FOLDER.test(root)) return [root];
-    const parent = root.replace(OWN_FOLDER, '/');
-    if (!caller || caller.admin) return [parent];
-    return IdSchema.safeParse(caller.tenant).success ? [join(parent, caller.tenant)] : [];
+    if (!OWN_FOLDER.test(root)) return tenant === OPERATOR_TENANT ? [root] : [];
+    return IdSchema.safeParse(tenant).success ? [join(root.replace(OWN_FOLDER, '/'), tenant)] : [];
   };
-  return { dataDir, roots: roots.flatMap(own) };
+  return { dataDir, roots: [...roots.flatMap(own), ...(grantOf(grants, tenant).roots ?? [])] };
+}
+
+/** What keeps blobs and provider modules from agents looks at the roots alone, so no grant may reach past them. */
+export function checkGrantedRoots(boundaries: Boundaries): void {
+  const { roots } = boundariesFor(boundaries);
+  for (const [tenant, grant] of Object.entries(boundaries.grants ?? {})) {
+    const stray = grant.roots?.find((path) => !roots.some((root) => isWithin(resolve(root), resolve(path))));
+    if (stray === undefined) continue;
+    throw new TypeError(
+      `${stray} is granted to the tenant ${tenant}, but is not under workspaces.roots. Add it there too.`,
+    );
+  }
 }
 
 /** Gives the real path of a directory that callers may use. A refusal does not tell what exists outside the roots. */
@@ -30,16 +48,7 @@ export async function admitDirectory(path: string, { dataDir, roots }: Boundarie
   if (!isAbsolute(path))
     throw new ProtocolError('VALIDATION_ERROR', `${shown} is relative. Give an absolute path on the server.`);
   const real = await realDirectory(path);
-  const realRoots = await Promise.all(
-    roots.map(async (root) => (await realDirectory(root)) ?? resolve(root)),
-  );
-  const judged = real ?? (await nearestDirectory(resolve(path)));
-  if (!realRoots.some((root) => isWithin(root, judged))) {
-    throw new ProtocolError(
-      'FORBIDDEN',
-      `${shown}, with its links followed, is not under workspaces.roots. Add its directory to workspaces.roots in the server's config file.`,
-    );
-  }
+  await requireUnderRoots(path, { dataDir, roots }, real);
   if (!real)
     throw new ProtocolError('VALIDATION_ERROR', `${shown} is not a directory. Create it, or choose another.`);
   const data = await nearestDirectory(resolve(dataDir));
@@ -51,6 +60,19 @@ export async function admitDirectory(path: string, { dataDir, roots }: Boundarie
     );
   }
   return real;
+}
+
+export async function requireUnderRoots(path: string, { roots }: Boundaries, real?: string): Promise<void> {
+  const realRoots = await Promise.all(
+    roots.map(async (root) => (await realDirectory(root)) ?? resolve(root)),
+  );
+  const judged = real ?? (await nearestDirectory(resolve(path)));
+  if (!realRoots.some((root) => isWithin(root, judged))) {
+    throw new ProtocolError(
+      'FORBIDDEN',
+      `${JSON.stringify(path)}, with its links followed, is not under those workspaces.roots that you may use. The operator can add its directory there, and grant it to a tenant in tenants.grants.`,
+    );
+  }
 }
 
 /**

@@ -8,7 +8,14 @@ import { type Execution, ProtocolError, type Workspace } from '@harness-runtime/
 import { isWithin, makeDirectory } from '../disk.ts';
 import { admitRemote } from './git-hosts.ts';
 import { type OpenFile, openInside } from './open-inside.ts';
-import { admitDirectory, admitRepository, type Boundaries, boundariesFor, usableRoots } from './roots.ts';
+import {
+  admitDirectory,
+  admitRepository,
+  type Boundaries,
+  boundariesFor,
+  requireUnderRoots,
+  usableRoots,
+} from './roots.ts';
 
 export type ExecutionKey = Pick<Execution, 'id' | 'conversationId'>;
 
@@ -20,6 +27,8 @@ export interface Workspaces {
   /** The repository that the workspace lies in, as far as the conversation may read it. */
   repositoryOf(conversationId: string): Promise<Repository | undefined>;
   create(conversationId: string, workspace: Workspace, caller: Caller): Promise<void>;
+  /** Refuses a directory in place that lies outside the caller's roots, as after a grant was taken back. */
+  admit(conversationId: string, caller: Caller): Promise<void>;
   /** `fill` gets a path that does not exist yet. If it throws, nothing is left. */
   createPrivate(conversationId: string, fill: (destination: string) => Promise<void>): Promise<void>;
   /** Gives a way to open the workspace's regular files. */
@@ -94,6 +103,10 @@ export function createWorkspaces(
       return createPrivate(conversationId, (destination) =>
         cloneRepository({ ...workspace.git, url }, destination, { within }),
       );
+    },
+    async admit(conversationId, caller) {
+      const path = await host.boundWorkspace(conversationId);
+      if (path !== undefined) await requireUnderRoots(path, boundariesFor(boundaries, caller));
     },
     async opener(conversationId) {
       const workspace = await pathOf(conversationId);

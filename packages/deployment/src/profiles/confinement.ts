@@ -32,6 +32,6 @@ export function createConfinement({
 }
 
 /** It starts no process and calls no model, as the mock. */
-function hasNoAgent({ manifest, settings }: Provider): boolean {
+export function hasNoAgent({ manifest, settings }: Provider): boolean {
   return manifest.topologies.every((each) => each === 'embedded') && settings?.modelApis?.length === 0;
 }

@@ -3,7 +3,7 @@ import { findProgram } from '@harness-runtime/host/internal';
 import type { Manifest, Readiness } from '@harness-runtime/protocol';
 import type { Entry, Setup } from './entry.ts';
 import { type HarnessOptions, launchOf, optionsFor } from './harness-options.ts';
-import { authHint, hasEndpoint, isSignedIn, loginKeeper } from './login.ts';
+import { authHint, credentialsFor, hasEndpoint, isSignedIn, loginKeeper } from './login.ts';
 import { manifestOf } from './manifest.ts';
 import { withServerLauncher } from './mcp-programs.ts';
 import { placeholdersIn } from './template.ts';
@@ -24,6 +24,7 @@ export function entryProvider(
     ...(entry.modelApis && { modelApis: entry.modelApis }),
     ...(entry.mcpTransports && { mcpTransports: entry.mcpTransports }),
     mcpCwd: true,
+    ...(entry.login && { signIn: async () => (await credentialsFor(entry, options)) && entry.id }),
     ...entry.settings,
     ...(takesModel && { model: { default: options.model ?? entry.model } }),
   };
