@@ -3,7 +3,11 @@ import { defineConfig } from 'tsdown';
 // The workspace packages and their libraries all land in dist. The one native add-on, for `terminal`, is never
 // imported: it is an optional dependency of the root package, which a process of its own loads by path.
 export default defineConfig({
-  entry: 'packages/cli/src/main.ts',
+  entry: {
+    main: 'packages/cli/src/main.ts',
+    // A thread starts from a file of its own.
+    'schema-thread': 'packages/core/src/output-schema/schema-thread.ts',
+  },
   platform: 'node',
   target: 'node22.18',
   fixedExtension: false,

@@ -25,7 +25,7 @@ const NODE_MODULES: Record<string, readonly string[]> = {
   protocol: [],
   sdk: [],
   console: [],
-  core: ['node:crypto', 'node:path', 'node:timers/promises', 'node:vm'],
+  core: ['node:crypto', 'node:path', 'node:timers/promises', 'node:vm', 'node:worker_threads'],
 };
 
 const SPECIFIER = /(?:^(?:import|export|\})[^'\n]*\bfrom |^import |\bimport\()'([^']+)'/gm;

@@ -31,6 +31,13 @@ const write = { write: { path: 'a.txt', content: 'quince' } };
 assert.match(await outputOf('agent', script(write, { run: 'cat a.txt' }, { say: '{{result}}' })), /quince/);
 assert.match(await outputOf('terminal', 'test -t 1 && echo tty-$((6 * 7))'), /tty-42/);
 
+// An output schema is checked on a thread, which starts from a file of the core.
+const config = { outputSchema: { type: 'thing' } };
+await assert.rejects(
+  client.run({ providerId: 'agent', input: 'go', config }),
+  /outputSchema: schema is invalid/,
+);
+
 // The core throws the very class that the SDK exports, and reads its version from its manifest.
 await assert.rejects(runtime.getExecution('exec_absent'), ProtocolError);
 const { version } = JSON.parse(readFileSync('node_modules/@harness-runtime/core/package.json', 'utf8'));

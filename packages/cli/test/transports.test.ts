@@ -48,6 +48,9 @@ test('a config file defines a command, a terminal and a remote, and each runs a 
     '42\n',
     'From afar.',
   ]);
+  // The bundle has the file from which the thread for output schemas starts.
+  const structured = { providerId: 'mock', input: '7', config: { outputSchema: { type: 'integer' } } };
+  expect((await client.run(structured)).result).toBe(7);
   expect(asked).toEqual(['Run test -t 1 && echo $((6 * 7))', 'Go on?']);
   const { artifacts } = await client.listArtifacts(executions[2].id);
   expect(artifacts).toMatchObject([{ name: 'a.txt', metadata: { remote: { origin: far.url } } }]);

@@ -1,6 +1,7 @@
 import { type Config, type EffectiveConfig, ProtocolError } from '@harness-runtime/protocol';
 import type { Caller } from './caller.ts';
 import type { ProfileAdditions } from './deployment.ts';
+import { FrontMatterBudget } from './front-matter-budget.ts';
 import type { McpServer, SessionConfig } from './provider.ts';
 import { checkSkill } from './skills.ts';
 
@@ -19,8 +20,9 @@ export function resolveExtensions({ skills = [], mcpServers = {} }: Config): Ext
     );
   }
   const servers = Object.entries(mcpServers).map(([name, server]) => [name, resolveServer(name, server)]);
+  const budget = new FrontMatterBudget();
   return {
-    ...(skills.length > 0 && { skills: skills.map(checkSkill) }),
+    ...(skills.length > 0 && { skills: skills.map((skill) => checkSkill(skill, budget)) }),
     ...(servers.length > 0 && { mcpServers: Object.fromEntries(servers) }),
   };
 }

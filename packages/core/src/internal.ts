@@ -11,13 +11,20 @@ export type {
   Quotas,
 } from './deployment.ts';
 export { notFound } from './errors.ts';
+export { FrontMatterBudget } from './front-matter-budget.ts';
 export type { CallEnding, CallOutline, Gateway, Meter, MeteredWork } from './gateway.ts';
-export { DEFAULT_PAGE_SIZE, MAX_BODY_BYTES, MAX_PAGE_SIZE, RuntimeLimitsSchema } from './limits.ts';
+export {
+  DEFAULT_PAGE_SIZE,
+  MAX_BODY_BYTES,
+  MAX_JSON_VALUES,
+  MAX_PAGE_SIZE,
+  RuntimeLimitsSchema,
+} from './limits.ts';
 export { ERRORS_TO_CONSOLE } from './logger.ts';
 export { isOpenAiAddress, modelApiFor } from './model-api.ts';
 export { type FaultKind, faultError, type ModelFault, readFault } from './model-faults.ts';
 export type { Commit, Observer } from './observer.ts';
-export { validatedResult } from './output-schema.ts';
+export { checkOutputSchema } from './output-schema/check.ts';
 export { override } from './override.ts';
 export type { PackagedProgram, ProfileDraft, ProfileLibrary, SavedProfile } from './profile-library.ts';
 export { importHistory } from './prompt/transcript.ts';
@@ -37,3 +44,5 @@ export {
 export { USAGE_AMOUNTS, usageAmounts } from './store/usage.ts';
 export type { Advert, Claim, Handover, Offer, UnmetDemand, WorkQueue } from './store/work-queue.ts';
 export { clip } from './text.ts';
+export { createFairQueue } from './threads/fair-queue.ts';
+export { ThreadPool } from './threads/thread-pool.ts';

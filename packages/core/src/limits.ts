@@ -1,8 +1,9 @@
 import { validateRequest } from '@harness-runtime/protocol';
 import { z } from 'zod';
 
-/** Stated here with the other limits, and enforced by whichever transport reads the body. */
+/** These two are stated here with the other limits, and enforced by whichever transport reads the body. */
 export const MAX_BODY_BYTES = 8 * 2 ** 20;
+export const MAX_JSON_VALUES = 20_000;
 export const MAX_PAGE_SIZE = 1000;
 export const DEFAULT_PAGE_SIZE = 100;
 export const MAX_MESSAGE_LENGTH = 2 ** 20;
@@ -33,7 +34,7 @@ export const RuntimeLimitsSchema = z.strictObject({
   suspendAfterMs: milliseconds
     .default(30 * 60_000)
     .describe(
-      'How long an action waits before its harness and its slot are freed; at most a minute while other work needs the slot. The action stays pending.',
+      'How long an action waits before its harness and its slot are freed; at most a minute while other work needs the slot, and a second if that is the work of a tenant with fewer slots. The action stays pending.',
     ),
   maxSilenceMs: milliseconds
     .min(1)

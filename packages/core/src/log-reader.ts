@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import {
   type ExecutionEvent,
   isTerminalEvent,
@@ -67,7 +68,11 @@ export class LogReader {
             continue;
           }
           events = await this.#store.readEvents(tenant, id, cursor, MAX_PAGE_SIZE);
-          if ((events.at(-1)?.sequence ?? cursor) < lastSequence) mayBeBehind = true;
+          if ((events.at(-1)?.sequence ?? cursor) < lastSequence) {
+            mayBeBehind = true;
+            // A store on this machine and a quick client never wait, so a long replay would keep the event loop.
+            await nextTurn();
+          }
         }
         const last = events.at(-1);
         if (!last) continue;

@@ -7,7 +7,6 @@ import {
   validateRequest,
 } from '@harness-runtime/protocol';
 import { describeExtensions, type Extensions, resolveExtensions } from './extensions.ts';
-import { compileOutputSchema } from './output-schema.ts';
 import { allowsEverything } from './policy/decide.ts';
 import type { Provider } from './provider.ts';
 import type { Services } from './services.ts';
@@ -47,7 +46,6 @@ export function preflight(
     const model = choice.model ?? provider.settings?.model?.default;
     return { ...choice, ...(model && { model }) };
   });
-  if (config.outputSchema) compileOutputSchema(config.outputSchema);
 
   const effectiveConfig = {
     ...plain,

@@ -139,6 +139,8 @@ export interface Turn {
   ask(questions: Question[], options?: ActionOptions): Promise<Answers | undefined>;
   /** Stores what `open` needs to resume this conversation. Call it as soon as that is known. Never rejects. */
   saveResumeToken(token: string): Promise<void>;
+  /** @internal Whether the core would take this last message as the result. Never rejects. */
+  fitsOutputSchema(text: string): Promise<boolean>;
 }
 
 export interface TurnImage {

@@ -11,6 +11,11 @@ export interface Ticket {
   leave(): void;
   /** Whether another execution would start if this one gave its slot back. */
   isSlotWanted(): boolean;
+  /**
+   * True if a tenant with fewer slots waits for one that nobody has offered yet. The caller must then give its slot
+   * back. So one waiting execution suspends one harness, and not all that are idle.
+   */
+  offerSlot(): boolean;
 }
 
 interface Place {
@@ -27,6 +32,8 @@ interface Share {
   resuming: Set<Place>;
   ready: Set<Place>;
   holding: Set<Place>;
+  /** Those of `holding` that are about to give their slots to other tenants. */
+  offered: Set<Place>;
 }
 
 type Limits = Pick<RuntimeLimits, 'concurrency' | 'maxQueued'>;
@@ -91,6 +98,10 @@ export class Scheduler {
         this.#advance(share, lane);
       },
       isSlotWanted: () => [...this.#contenders].some((other) => other === share || this.#hasRoom(other)),
+      offerSlot: () => {
+        if (this.#slotsOwedBy(share) > 0) share.offered.add(place);
+        return share.offered.has(place);
+      },
       leave: () => {
         if (!lane.delete(place)) return;
         this.#release(share, place);
@@ -101,8 +112,21 @@ export class Scheduler {
     };
   }
 
+  /** What the waiting tenants could take before they would hold as many as this one, less what is on its way. */
+  #slotsOwedBy(owner: Share): number {
+    const kept = owner.holding.size - owner.offered.size;
+    let owed = 0;
+    for (const { tenant, holding, resuming, ready } of this.#contenders) {
+      const most = Math.min(kept, this.#quotas?.limitsOf(tenant).concurrency ?? Infinity);
+      owed += Math.max(0, Math.min(resuming.size + ready.size, most - holding.size));
+    }
+    if (owed > 0) for (const { offered } of this.#shares.values()) owed -= offered.size;
+    return owed;
+  }
+
   #release(share: Share, place: Place): void {
     place.wanted = undefined;
+    share.offered.delete(place);
     if (share.holding.delete(place)) this.#running--;
     this.#stopWaiting(share, place);
   }
@@ -153,7 +177,15 @@ export class Scheduler {
 }
 
 function newShare(tenant: string): Share {
-  return { tenant, places: 0, waiting: new Set(), resuming: new Set(), ready: new Set(), holding: new Set() };
+  return {
+    tenant,
+    places: 0,
+    waiting: new Set(),
+    resuming: new Set(),
+    ready: new Set(),
+    holding: new Set(),
+    offered: new Set(),
+  };
 }
 
 export function assertQueueHasRoom(

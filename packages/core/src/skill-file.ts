@@ -1,5 +1,7 @@
 import { ProtocolError } from '@harness-runtime/protocol';
-import { type Document, isMap, parseDocument } from 'yaml';
+import { type Document, isAlias, isMap, parseDocument, visit } from 'yaml';
+import { messageOf } from './errors.ts';
+import { frontMatterLimitPassedBy } from './front-matter-budget.ts';
 
 export const MAIN_FILE = 'SKILL.md';
 const FRONT_MATTER = /^---[ \t]*\n([\s\S]*?\n)?---[ \t]*(?:\n|$)/;
@@ -7,6 +9,8 @@ const FIELD_ON_ONE_LINE = /^([\w-]+):[ \t]+(.+)$/gm;
 /** The Agent Skills format allows 1,024, which published skills exceed. */
 const MAX_DESCRIPTION_LENGTH = 16_384;
 const MAX_NAME_LENGTH = 64;
+/** For a parse whose errors nobody reads. Quoting the text in each is most of the cost. */
+const UNSHOWN = { prettyErrors: false };
 
 export interface SkillHeader {
   name: string;
@@ -49,7 +53,12 @@ export function mendSkillFile(given: string, expectedName: string): string {
   if (isStandard) return text;
   header.set('name', name);
   header.set('description', description);
-  return `---\n${header.toString({ lineWidth: 0 })}---\n${body}`;
+  try {
+    return `---\n${header.toString({ lineWidth: 0 })}---\n${body}`;
+  } catch (error) {
+    // An alias has lost its anchor with the name that was replaced.
+    throw invalidSkill(expectedName, `the front matter of ${MAIN_FILE} is not YAML (${messageOf(error)})`);
+  }
 }
 
 function partsOf(text: string, folderName: string, fallbackDescription?: string): SkillFileParts {
@@ -60,10 +69,12 @@ function partsOf(text: string, folderName: string, fallbackDescription?: string)
   if (frontMatter === undefined && fallbackDescription === undefined)
     refuse(`${MAIN_FILE} must begin with name and description between two lines of ---`);
   const written = frontMatter ?? '';
-  const strict = parseDocument(written);
-  const header = strict.errors.length > 0 ? parseDocument(quoteValues(written)) : strict;
-  const [flaw] = header.errors;
-  if (flaw) refuse(`the front matter of ${MAIN_FILE} is not YAML (${flaw.message.split('\n')[0]})`);
+  const limit = frontMatterLimitPassedBy(written);
+  if (limit) refuse(`the front matter of ${MAIN_FILE} is over ${limit}. Move text to the body`);
+  const strict = parseDocument(written, UNSHOWN);
+  const header = flawOf(strict) ? parseDocument(quoteValues(written)) : strict;
+  const flaw = flawOf(header);
+  if (flaw) refuse(`the front matter of ${MAIN_FILE} is not YAML (${flaw})`);
   const field = (key: string): unknown => (isMap(header.contents) ? header.get(key) : undefined);
 
   const description = field('description') ?? fallbackDescription;
@@ -79,11 +90,25 @@ function partsOf(text: string, folderName: string, fallbackDescription?: string)
   return { name, description, header, body, isStandard };
 }
 
+/** The parser passes over an alias with no anchor, such as `*Important*`, which fails whoever reads the values. */
+function flawOf(document: Document): string | undefined {
+  let flaw = document.errors[0]?.message.split('\n')[0];
+  if (flaw) return flaw;
+  const anchors = new Set<string | undefined>();
+  visit(document, {
+    Node(_key, node) {
+      if (!isAlias(node)) anchors.add(node.anchor);
+      else if (!anchors.has(node.source)) flaw ??= `the alias *${node.source.slice(0, 64)} has no anchor`;
+    },
+  });
+  return flaw;
+}
+
 /** Authors write `description: Use when: ...`, which is not YAML, because Claude Code takes it as text. */
 function quoteValues(header: string): string {
   return header.replace(FIELD_ON_ONE_LINE, (line, key: string, value: string) => {
     const opensLongerValue = /^(["'])(?!.*\1)|^[[{][^\]}]*$/.test(value);
-    return opensLongerValue || parseDocument(line).errors.length === 0
+    return opensLongerValue || !flawOf(parseDocument(line, UNSHOWN))
       ? line
       : `${key}: ${JSON.stringify(value.trim())}`;
   });

@@ -1,5 +1,6 @@
 import type { Skill, SkillFile } from '@harness-runtime/protocol';
-import { invalidSkill, MAIN_FILE, mendSkillFile } from './skill-file.ts';
+import { FrontMatterBudget } from './front-matter-budget.ts';
+import { invalidSkill, MAIN_FILE, mendSkillFile, splitSkillFile } from './skill-file.ts';
 
 const MAX_PATH_LENGTH = 1024;
 const MAX_PATH_DEPTH = 32;
@@ -8,37 +9,46 @@ const MAX_PATH_DEPTH = 32;
  * Gives the skill as a harness gets it, or throws VALIDATION_ERROR. Harnesses pass over a skill that they cannot read
  * without a word, so whatever would make one do that is refused or mended here.
  */
-export function checkSkill({ name, files }: Skill): { name: string; files: SkillFile[] } {
+export function checkSkill(
+  { name, files }: Skill,
+  budget = new FrontMatterBudget(),
+): { name: string; files: SkillFile[] } {
   if (!files) throw invalidSkill(name, 'it has no files. A name alone only picks a skill of a profile');
   const fault = faultAmongPaths(files);
   if (fault) throw invalidSkill(name, `the path ${JSON.stringify(fault.path)} ${fault.reason}`);
   const main = files.find(({ path }) => path === MAIN_FILE);
   if (!main) throw invalidSkill(name, `it has no ${MAIN_FILE} at the top of its folder`);
-  const content = mendSkillFile('data' in main ? decode(name, main.data) : main.content, name);
+  const text = 'data' in main ? decode(name, main.data) : main.content;
+  const limit = budget.spend(splitSkillFile(text).frontMatter ?? '');
+  if (limit) throw invalidSkill(name, `with it, the front matter of all the skills is over ${limit}`);
+  const content = mendSkillFile(text, name);
   return { name, files: files.map((file) => (file === main ? { path: MAIN_FILE, content } : file)) };
 }
 
-/** The first path that keeps these files from being written as one folder. `reason` has that path as its subject. */
+/** A path that keeps these files from being written as one folder. `reason` has that path as its subject. */
 export function faultAmongPaths(
   files: readonly { path: string }[],
 ): { path: string; reason: string } | undefined {
-  const all = new Set(files.map(({ path }) => path));
-  const seen = new Set<string>();
   for (const { path } of files) {
-    const reason = seen.has(path) ? 'is the same path as that of another file' : faultOf(path, all);
+    const reason = faultOf(path);
     if (reason) return { path: path.slice(0, 200), reason };
-    seen.add(path);
   }
-  return undefined;
+  // With a slash at their ends, the paths that begin with another sort right after it.
+  const sorted = files.map(({ path }) => `${path}/`).sort();
+  const at = sorted.findIndex((path, index) => index > 0 && path.startsWith(sorted[index - 1] ?? ''));
+  if (at < 0) return undefined;
+  const path = sorted[at] ?? '';
+  const reason =
+    path === sorted[at - 1] ? 'is the same path as that of another file' : 'lies inside another file';
+  return { path: path.slice(0, -1).slice(0, 200), reason };
 }
 
-function faultOf(path: string, all: ReadonlySet<string>): string | undefined {
+function faultOf(path: string): string | undefined {
   if (path.length > MAX_PATH_LENGTH) return `has more than ${MAX_PATH_LENGTH} characters`;
   const segments = path.split('/');
   if (segments.length > MAX_PATH_DEPTH) return `is more than ${MAX_PATH_DEPTH} levels deep`;
   if (segments.some((segment) => /^\.{0,2}$|[\\\0]/.test(segment) || Buffer.byteLength(segment) > 255))
     return 'is not a plain path inside its folder';
-  if (segments.some((_, at) => all.has(segments.slice(0, at).join('/')))) return 'lies inside another file';
   return undefined;
 }
 

@@ -5,6 +5,7 @@ import type { Dispatcher } from './dispatcher.ts';
 import { assertMayDefine, EXTENSIONS_COLLECTION } from './extensions.ts';
 import { keyOf } from './idempotency.ts';
 import { newId } from './ids.ts';
+import { checkOutputSchema } from './output-schema/check.ts';
 import { preflight, providerChoicesOf, unsupportedSetting } from './preflight.ts';
 import { requireConversation } from './records.ts';
 import type { Services } from './services.ts';
@@ -27,6 +28,7 @@ export async function startExecution(
   await requireConversation(store, tenant, conversationId);
   const { providerId, config, additions } = await chooseConfig(services, caller, request);
   const { effectiveConfig, extensions } = preflight(services, providerId, config, requiredCapabilities);
+  await checkOutputSchema(tenant, config.outputSchema);
   const hasFiles = typeof request.input !== 'string' && request.input.some(({ type }) => type === 'file');
   if (hasFiles && !files) throw noFileParts();
   const choices = providerChoicesOf(providerId, effectiveConfig);

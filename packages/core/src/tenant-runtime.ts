@@ -22,6 +22,7 @@ import {
   DEFAULT_PAGE_SIZE,
   MAX_BODY_BYTES,
   MAX_EVENT_LENGTH,
+  MAX_JSON_VALUES,
   MAX_MESSAGE_LENGTH,
   MAX_PAGE_SIZE,
 } from './limits.ts';
@@ -35,7 +36,7 @@ import { startExecution } from './submit.ts';
 export interface TenantRuntime extends RuntimeApi {
   /** @internal `streamEvents` in the batches that the store gives, for a transport that writes each batch at once. */
   streamEventBatches(id: string, options?: StreamOptions): AsyncIterable<readonly ExecutionEvent[]>;
-  /** @internal Refuses what `startExecution` would, but for readiness. Gives the config as it may be shown. */
+  /** @internal Refuses what `startExecution` would, but for readiness and the output schema. Gives the config as it may be shown. */
   checkConfig(providerId: string, config: Config): EffectiveConfig;
   /** Resolves once no execution of it is live and no process of it is left. Its files and history stay. */
   killConversation(
@@ -62,6 +63,7 @@ export function createTenantRuntime(
       limits: {
         maxBodyBytes: MAX_BODY_BYTES,
         maxJsonDepth: MAX_JSON_DEPTH,
+        maxJsonValues: MAX_JSON_VALUES,
         maxPageSize: MAX_PAGE_SIZE,
         maxMessageLength: MAX_MESSAGE_LENGTH,
         maxEventLength: MAX_EVENT_LENGTH,

@@ -113,3 +113,44 @@ test('retention deletes an idle conversation with its files, and spares a busy o
   expect(await removed).toBe(idle.id);
   expect((await runtime.listConversations()).conversations).toMatchObject([{ id: conversationId }]);
 });
+
+test('waiting approvals give another tenant the slots that it needs, and keep the rest', async () => {
+  useFakeClock();
+  const provider = { manifest: manifestOf('test', ['policy.enforce', 'action.durable']) };
+  const run = async (turn) => turn.input === 'ask' && turn.requestApproval(shell('make'));
+  const { runtime } = await setUp(run, { provider, limits: { concurrency: 8 } });
+  const submit = async (tenant, input) => {
+    const { id: conversationId } = await tenant.createConversation();
+    return (await tenant.startExecution({ conversationId, providerId: 'test', input })).id;
+  };
+  const [greedy, other] = ['greedy', 'other'].map((tenant) => runtime.forTenant(tenant));
+  const asking = [];
+  for (let count = 0; count < 100; count++) asking.push(await submit(greedy, 'ask'));
+  const suspended = async () =>
+    (await Promise.all(asking.map((id) => greedy.listEvents(id)))).filter(({ events }) =>
+      events.some(({ type }) => type === 'run.suspended'),
+    );
+  await vi.advanceTimersByTimeAsync(5000);
+  expect(await suspended()).toHaveLength(0);
+
+  const id = await submit(other, 'go');
+  await vi.advanceTimersByTimeAsync(1000);
+  expect((await Array.fromAsync(other.streamEvents(id))).at(-1).type).toBe('run.completed');
+  expect(await suspended()).toHaveLength(1);
+});
+
+test('a long replay lets other work run between its pages', async () => {
+  const { complete, runtime } = await setUp(async (turn) => {
+    for (let count = 0; count < 5; count++) await say(turn, 'x'.repeat(2 ** 19), `message ${count}`);
+  });
+  const { id } = await complete();
+  const hadTurn = [];
+  let hasTurned = true;
+  for await (const _batch of runtime.streamEventBatches(id)) {
+    hadTurn.push(hasTurned);
+    hasTurned = false;
+    setImmediate(() => (hasTurned = true));
+  }
+  expect(hadTurn.length).toBeGreaterThan(3);
+  expect(hadTurn.slice(0, -1)).not.toContain(false);
+});

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { z } from 'zod';
-import { compileOutputSchema } from '../src/output-schema.ts';
+import { checkOutputSchema, validatedResult } from '../src/output-schema/check.ts';
+import { compileOutputSchema } from '../src/output-schema/compile.ts';
 // A schema that Pydantic 2.13 emitted, and a value that its model accepts.
 import pydantic from './pydantic-sample.json' with { type: 'json' };
 
@@ -74,4 +75,31 @@ test.each([
   ['maximun', 'maximum'],
 ])('a misspelt constraint is refused: %s', (word, meant) => {
   expect(() => compileOutputSchema({ properties: { a: { [word]: 1 } } })).toThrow(`Write "${meant}"`);
+});
+
+const fields = (count, schema) =>
+  Object.fromEntries(Array.from({ length: count }, (_, at) => [`f${at}`, schema]));
+
+test('200 references to a definition of 200 fields are taken, and hold', async () => {
+  const schema = {
+    $defs: { wide: { type: 'object', properties: fields(200, { type: 'string' }) } },
+    properties: fields(200, { $ref: '#/$defs/wide' }),
+  };
+  await checkOutputSchema('a', schema);
+  await expect(validatedResult('a', schema, { f199: { f199: 1 } }, undefined)).rejects.toThrow(
+    'result/f199/f199 must be string',
+  );
+});
+
+test("a pattern that backtracks holds up neither the event loop nor another tenant's check", async () => {
+  // Both threads are started first, so that the race below is between the checks alone.
+  await Promise.all(['a', 'b'].map((tenant) => checkOutputSchema(tenant, {})));
+  const ended = [];
+  const check = (tenant, text) =>
+    validatedResult(tenant, { pattern: '^(\\w+\\s?)*$' }, text, undefined).then(
+      () => ended.push(tenant),
+      ({ message }) => ended.push(/could not be checked in 1000 ms/.exec(message)?.[0]),
+    );
+  await Promise.all([check('a', `${'word '.repeat(30)}!`), check('a', 'word'), check('b', 'word')]);
+  expect(ended).toEqual(['b', 'could not be checked in 1000 ms', 'a']);
 });

@@ -88,3 +88,14 @@ test('tenants take turns at a single slot', async () => {
   await Promise.all(done);
   expect(order.join('')).toBe('abcabcabc');
 });
+
+test('as many slots are offered as even out the shares, and none to a tenant at its own limit', () => {
+  const offersTo = (waiting, concurrency) => {
+    const quotas = { limitsOf: (tenant) => (tenant === 'b' ? { concurrency } : {}), onChange() {} };
+    const scheduler = new Scheduler({ concurrency: 8, maxQueued: 1000 }, quotas);
+    const tickets = Array.from({ length: 20 }, (_, at) => scheduler.admit('a', `a${at}`));
+    for (let at = 0; at < waiting; at++) scheduler.admit('b', `b${at}`);
+    return tickets.slice(0, 8).filter((ticket) => ticket.offerSlot()).length;
+  };
+  expect([offersTo(0), offersTo(1), offersTo(3), offersTo(50), offersTo(50, 2)]).toEqual([0, 1, 3, 4, 2]);
+});

@@ -55,6 +55,8 @@ test('what is not a meterable model call never reaches the endpoint', async () =
     [426, 'GET', '/v1/responses', undefined, { connection: 'upgrade', upgrade: 'websocket' }],
     [415, 'POST', '/v1/responses', good, { 'content-encoding': 'zstd' }],
     [413, 'POST', '/v1/responses', Buffer.alloc(32 * 2 ** 20 + 1)],
+    [413, 'POST', '/v1/responses', JSON.stringify({ model: 'm', input: Array(250_000).fill({}) })],
+    [400, 'POST', '/v1/responses', `{"model":"m","input":${'['.repeat(256)}${']'.repeat(256)}}`],
     [400, 'POST', '/v1/responses', '[]'],
     [400, 'POST', '/v1/responses', '{"model":7}'],
     [400, 'POST', '/v1/responses', '{"model":"m","background":true}'],

@@ -141,6 +141,10 @@ test('a profile that its provider cannot honour is refused when it is saved', as
     (await send('a', 'POST', '/v1/profiles', { providerId: 'mock', config: { skills: [{ name: 'a' }] } }))
       .status,
   ).toBe(400);
+  const config = { outputSchema: { type: 'thing' } };
+  expect((await send('a', 'POST', '/v1/profiles', { providerId: 'mock', config })).message).toContain(
+    'config.outputSchema',
+  );
 });
 
 test.each([

@@ -2,5 +2,6 @@
 
 export { CountSchema, JsonSchema } from './common.ts';
 export { etagOf, type Versioned } from './etag.ts';
+export { JsonGauge, type JsonLimits } from './json-gauge.ts';
 export { errorsOf } from './routes.ts';
 export { describeIssues, exceedsDepth, findIssues, MAX_JSON_DEPTH } from './validate.ts';

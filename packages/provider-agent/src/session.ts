@@ -61,7 +61,7 @@ export async function openSession(context: SessionContext, settings: SessionSett
       const task = { memory: { ...history.memory, messages }, reporter, depth: 0 };
       const { outputSchema } = config;
       const { memory, error } = await (outputSchema
-        ? runForSchema(agent, task, outputSchema)
+        ? runForSchema(agent, task, outputSchema, turn)
         : runTask(agent, task));
       // What the endpoint rejected would fail every later turn too. The core restates such a turn from its log.
       const isRejected = error instanceof ProtocolError && REJECTIONS.includes(error.code);

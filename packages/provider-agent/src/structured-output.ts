@@ -1,4 +1,4 @@
-import { validatedResult } from '@harness-runtime/core/internal';
+import type { Turn } from '@harness-runtime/core';
 import type { JsonObject } from '@harness-runtime/protocol';
 import { type Agent, runTask, type Task, type TaskEnd } from './loop.ts';
 import { heldToSchema } from './model/language-model.ts';
@@ -9,10 +9,15 @@ const ASK_AGAIN = 'Give your result as JSON that fits the schema, and nothing el
  * Asks for the schema in words, since an endpoint that enforces one may let the model call no tool. If the answer does
  * not fit, as is usual with a small model, it asks once more and has the endpoint enforce the schema.
  */
-export async function runForSchema(agent: Agent, task: Task, schema: JsonObject): Promise<TaskEnd> {
+export async function runForSchema(
+  agent: Agent,
+  task: Task,
+  schema: JsonObject,
+  turn: Turn,
+): Promise<TaskEnd> {
   const brief = `# Output\nYour last message must be only a JSON value that fits this JSON Schema, with no code fence:\n${JSON.stringify(schema)}`;
   const first = await runTask(agent, { ...task, brief });
-  if (first.error || !first.memory || fits(schema, first.text)) return first;
+  if (first.error || !first.memory || (await turn.fitsOutputSchema(first.text))) return first;
   const second = await runTask(
     { ...agent, model: heldToSchema(agent.model, schema) },
     {
@@ -23,13 +28,4 @@ export async function runForSchema(agent: Agent, task: Task, schema: JsonObject)
   );
   // If the endpoint takes no schema, the core says what is wrong with the first answer.
   return second.memory ? second : first;
-}
-
-function fits(schema: JsonObject, text: string): boolean {
-  try {
-    validatedResult(schema, undefined, { messageId: 'last', text });
-    return true;
-  } catch {
-    return false;
-  }
 }

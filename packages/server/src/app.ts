@@ -92,7 +92,7 @@ export function createApp(runtime: Runtime, options: AppOptions = {}): Hono {
       log.fields.executionId = (parameters.id ?? '').slice(0, 128);
 
     const query = route.query && readQuery(request.url);
-    const body = route.body && (await readBody(request));
+    const body = route.body && (await readBody(request, route));
     const asked: Call = {
       runtime: runtime.forTenant(caller.tenant, caller),
       caller,

@@ -1,6 +1,9 @@
-import { MAX_BODY_BYTES } from '@harness-runtime/core/internal';
-import { ProtocolError } from '@harness-runtime/protocol';
+import { MAX_BODY_BYTES, MAX_JSON_VALUES } from '@harness-runtime/core/internal';
+import { ProtocolError, type Route } from '@harness-runtime/protocol';
+import { JsonGauge, MAX_JSON_DEPTH } from '@harness-runtime/protocol/internal';
 
+/** Anybody can call a public route, as often as they like. */
+const MAX_PUBLIC_BODY_BYTES = 64 * 2 ** 10;
 const NUMERIC_PARAMETERS = new Set(['limit', 'after']);
 
 /** The query as the schemas expect it. A value that is not a number stays text, for the schema to refuse by name. */
@@ -14,20 +17,28 @@ export function readQuery(url: string): Record<string, unknown> {
 }
 
 /** Reads JSON whatever the Content-Type says. An empty body reads as `{}`. */
-export async function readBody(request: Request): Promise<unknown> {
-  if (Number(request.headers.get('content-length')) > MAX_BODY_BYTES) throw tooLarge();
+export async function readBody(request: Request, route: Route): Promise<unknown> {
+  const [limit, maxBytes] = route.public
+    ? ['maxPublicBodyBytes', MAX_PUBLIC_BODY_BYTES]
+    : ['maxBodyBytes', MAX_BODY_BYTES];
+  if (Number(request.headers.get('content-length')) > maxBytes) throw tooLarge(limit, maxBytes, 'bytes');
+  const gauge = new JsonGauge({ maxJsonValues: MAX_JSON_VALUES, maxJsonDepth: MAX_JSON_DEPTH });
   const chunks: Uint8Array[] = [];
   let size = 0;
   try {
+    // A body that the gauge refuses is read to its end, so that the client gets the error and not a reset.
     for await (const chunk of request.body?.values({ preventCancel: true }) ?? []) {
       size += chunk.byteLength;
-      if (size > MAX_BODY_BYTES) break;
-      chunks.push(chunk);
+      if (size > maxBytes) break;
+      gauge.add(chunk);
+      if (!gauge.passed) chunks.push(chunk);
     }
   } catch {
     throw invalid('the body broke off');
   }
-  if (size > MAX_BODY_BYTES) throw tooLarge();
+  if (size > maxBytes) throw tooLarge(limit, maxBytes, 'bytes');
+  if (gauge.passed === 'maxJsonValues') throw tooLarge('maxJsonValues', MAX_JSON_VALUES, 'JSON values');
+  if (gauge.passed === 'maxJsonDepth') throw tooDeep();
   try {
     return size === 0
       ? {}
@@ -48,12 +59,14 @@ function invalid(why: string): ProtocolError {
   return new ProtocolError('VALIDATION_ERROR', `Invalid request: ${why}.`);
 }
 
-function tooLarge(): ProtocolError {
-  return new ProtocolError(
-    'PAYLOAD_TOO_LARGE',
-    `The body is larger than the limit of ${MAX_BODY_BYTES} bytes.`,
-    {
-      details: { limit: 'maxBodyBytes', value: MAX_BODY_BYTES },
-    },
-  );
+function tooLarge(limit: string, value: number, unit: string): ProtocolError {
+  const message = `The body is larger than the limit of ${value} ${unit} (${limit}).`;
+  return new ProtocolError('PAYLOAD_TOO_LARGE', message, { details: { limit, value } });
+}
+
+function tooDeep(): ProtocolError {
+  const message = `nested deeper than the limit of ${MAX_JSON_DEPTH} levels`;
+  return new ProtocolError('VALIDATION_ERROR', `Invalid request: ${message} (maxJsonDepth).`, {
+    details: { limit: 'maxJsonDepth', value: MAX_JSON_DEPTH, issues: [{ path: '', message }] },
+  });
 }

@@ -3,6 +3,7 @@ import { request as httpRequest } from 'node:http';
 import { createMemoryStore, createRuntime } from '@harness-runtime/core';
 import { MAX_BODY_BYTES } from '@harness-runtime/core/internal';
 import { ROUTES } from '@harness-runtime/protocol';
+import { DEPLOYMENT_ROUTES } from '@harness-runtime/protocol/deployment';
 import { mock } from '@harness-runtime/provider-mock';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { createApp, listen, requireKey } from '../src/index.ts';
@@ -75,6 +76,27 @@ test('a body is taken up to the stated limit and refused past it, with or withou
   expect((await post(bodyOf(MAX_BODY_BYTES))).status).toBe(201);
   expect((await post(bodyOf(MAX_BODY_BYTES + 1))).code).toBe('PAYLOAD_TOO_LARGE');
   expect((await post(new Blob([bodyOf(MAX_BODY_BYTES + 1)]).stream())).code).toBe('PAYLOAD_TOO_LARGE');
+});
+
+test('a body is taken up to the stated number of values, and refused past it by that name', async () => {
+  const { send } = await serve();
+  const { maxJsonValues } = (await send('/v1/runtime')).limits;
+  const post = (path, body) => send(path, { method: 'POST', body: JSON.stringify(body) });
+  const withValues = (count) => ({ metadata: { a: Array(count - 3).fill({}) } });
+  const refusal = { status: 413, details: { limit: 'maxJsonValues', value: maxJsonValues } };
+  expect((await post('/v1/conversations', withValues(maxJsonValues))).status).toBe(201);
+  expect(await post('/v1/conversations', withValues(maxJsonValues + 1))).toMatchObject(refusal);
+  expect(await post('/v1/executions', { input: Array(400_000).fill({}) })).toMatchObject(refusal);
+});
+
+test('a route that needs no key takes only a small body, with or without a length', async () => {
+  const route = DEPLOYMENT_ROUTES.signIn;
+  const { send } = await serve({ handlers: [{ route, handle: async () => ({}) }] });
+  const post = (body) => send(route.path, { method: 'POST', body, duplex: 'half' });
+  const large = JSON.stringify({ secret: 'x'.repeat(2 ** 16) });
+  expect((await post('{"secret": "x"}')).status).toBe(201);
+  for (const body of [large, new Blob([large]).stream()])
+    expect(await post(body)).toMatchObject({ status: 413, details: { limit: 'maxPublicBodyBytes' } });
 });
 
 test.each(['limit=0', 'limit=ten', 'limit=1&limit=2', 'state=done', 'cursor=made-up', 'stat=failed'])(

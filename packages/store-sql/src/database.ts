@@ -36,6 +36,8 @@ export interface Database extends Reader {
     columns: (keyof Row & string)[],
     maxLength: number,
   ): Promise<SomeRows<Row>>;
+  /** For a query that may take seconds. It holds up no other work but later reports of the same tenant. */
+  reportRows<Row>(tenant: string, query: Query<Row>): Promise<Row[]>;
   /**
    * One at a time. When it rejects, nothing was committed. `onOutage` is called now and then while it cannot tell,
    * because the database went away during the commit.

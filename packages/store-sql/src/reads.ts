@@ -13,6 +13,7 @@ import type {
   ExecutionState,
   PageQuery,
 } from '@harness-runtime/protocol';
+import { JsonGauge } from '@harness-runtime/protocol/internal';
 import { type SelectQueryBuilder, sql } from 'kysely';
 import type { Database, Query, Reader } from './database.ts';
 import { selectExecutions, toExecution } from './execution-rows.ts';
@@ -21,6 +22,8 @@ import { documentKey, escaped, eventKey, type Tables, unescaped } from './tables
 
 /** A page of a list stops growing once its JSON is this long. */
 const LIST_PAGE_LENGTH = 8 * 2 ** 20;
+/** Or once it has this many values, since each of them becomes an object in memory. */
+const LIST_PAGE_VALUES = 200_000;
 
 type Reads = Pick<Store, Extract<keyof Store, `${'get' | 'list' | 'read' | 'find'}${string}`>>;
 
@@ -49,7 +52,7 @@ export function createReads(database: Database, queries: Queries): Reads {
       largeColumns,
       LIST_PAGE_LENGTH,
     );
-    const kept = rows.slice(0, limit);
+    const kept = withinValues(rows.slice(0, limit), largeColumns);
     const last = kept.at(-1);
     return [kept.map(toItem), last && (isCut || kept.length < rows.length) ? cursorAt(last.position) : null];
   }
@@ -131,6 +134,19 @@ export function createReads(database: Database, queries: Queries): Reads {
       return { values, nextCursor };
     },
   };
+}
+
+/** The rows up to and with the one at which the JSON in these columns passes the limit of a page. */
+function withinValues<Row>(rows: Row[], columns: (keyof Row)[]): Row[] {
+  const texts = rows.map((row) => columns.map((column) => String(row[column])));
+  // A value takes at least two characters, so most pages need no counting.
+  if (texts.flat().reduce((sum, text) => sum + text.length, 0) < 2 * LIST_PAGE_VALUES) return rows;
+  const gauge = new JsonGauge({ maxJsonValues: LIST_PAGE_VALUES, maxJsonDepth: Number.POSITIVE_INFINITY });
+  const last = texts.findIndex((ofRow) => {
+    for (const text of ofRow) gauge.add(Buffer.from(text));
+    return gauge.passed;
+  });
+  return last < 0 ? rows : rows.slice(0, last + 1);
 }
 
 export async function findConversation(

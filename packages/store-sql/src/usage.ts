@@ -1,5 +1,5 @@
 import type { UsageAmounts, UsageEntry, UsageSum, UsageSumQuery } from '@harness-runtime/core';
-import { USAGE_AMOUNTS, usageAmounts } from '@harness-runtime/core/internal';
+import { SYSTEM_TENANT, USAGE_AMOUNTS, usageAmounts } from '@harness-runtime/core/internal';
 import { type Kysely, type RawBuilder, sql } from 'kysely';
 import type { Database, Transaction } from './database.ts';
 import { escaped, type Tables, unescaped } from './tables.ts';
@@ -103,7 +103,13 @@ export async function sumUsage(database: Database, query: UsageSumQuery): Promis
     where ${sql.join(conditions, sql` and `)} ${grouping} having count(*) > 0 limit ${limit}`;
 
   const selected = [...fields, ...labels];
-  return (await database.rows<SumRow>(statement.compile(database.builder))).map((row) => ({
+  const compiled = statement.compile(database.builder);
+  // Every model call asks for such a total, and must not wait behind a report.
+  const isSmall = groups.length === 0 && tenant !== undefined && (byDays || executionId !== undefined);
+  const rows = await (isSmall
+    ? database.rows<SumRow>(compiled)
+    : database.reportRows<SumRow>(tenant ?? SYSTEM_TENANT, compiled));
+  return rows.map((row) => ({
     group: groupBy.map((by) => {
       const value = row[`group${selected.indexOf(by)}`];
       return typeof value === 'string' ? unescaped(value) : null;

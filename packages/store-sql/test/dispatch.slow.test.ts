@@ -188,9 +188,19 @@ test("work that waits for its tenant's slot asks a waiting approval for it", asy
   onTestFinished(() => store.close());
   const offer = { providers: ['a'], freeSlots: 1, concurrencyOf: () => 1 };
   expect(await store.queue.claim(offer, expect.unreachable)).toEqual({
-    isSlotWanted: false,
+    tenantsWaiting: new Map(),
     tenantsAtLimit: new Set(['default']),
   });
+});
+
+test("a waiting approval gives its slot to another tenant's work", async () => {
+  const worker = await node('worker', { limits: { concurrency: 1 } });
+  const asking = await submit(worker, 'ask');
+  await until(worker, asking, 'action.required');
+  const other = worker.forTenant('other');
+  const { id } = await submit(other, 'hello');
+  await vi.waitUntil(async () => (await other.getExecution(id)).state === 'succeeded', SOON);
+  expect((await worker.getExecution(asking.id)).state).toBe('awaiting_approval');
 });
 
 test('a claim that is lost before its run begins starts no harness', async () => {

@@ -202,3 +202,25 @@ test.each([0, 1, 2, 3])(
     expect((await (await openRuntime(path)).listActions({ state: 'pending' })).actions).toHaveLength(20);
   },
 );
+
+test("a report runs off the event loop, and a budget's total does not wait for it", async () => {
+  const store = await openSqliteStore({ path: newPath() });
+  onTestFinished(() => store.close());
+  const ended = [];
+  const sum = (name, groupBy) =>
+    store.sumUsage({ tenant: 't', groupBy, limit: 9 }).then(() => ended.push(name));
+  const turn = new Promise((resolve) => setImmediate(resolve)).then(() => ended.push('a turn of the loop'));
+  await Promise.all([sum('report', [{ label: 'team' }]), sum('total', []), turn]);
+  expect(ended).toEqual(['total', 'a turn of the loop', 'report']);
+});
+
+test('a page of records with many values stops short, and the next page has the rest', async () => {
+  const store = await openSqliteStore({ path: newPath() });
+  onTestFinished(() => store.close());
+  const metadata = { list: Array(19_000).fill(0) };
+  for (let at = 0; at < 15; at++)
+    await store.createConversation('t', { ...conversation(`c${at}`), metadata });
+  const first = await store.listConversations('t', { limit: 100 });
+  const second = await store.listConversations('t', { limit: 100, cursor: first.nextCursor });
+  expect([first.conversations.length, second.conversations.length, second.nextCursor]).toEqual([11, 4, null]);
+});

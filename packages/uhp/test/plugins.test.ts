@@ -122,3 +122,17 @@ test('an export has the own enabled parts without credentials, and installs unch
   ]);
   expect((await ok('GET', '/v1/harnesses/able/plugin')).files).toHaveLength(1);
 });
+
+test('what the files of a harness hold is bounded before it is parsed', async () => {
+  const { refusal } = await serveAble();
+  const named = (count, prefix) => Array.from({ length: count }, (_, at) => `${prefix}${at}`);
+  const wordy = (name) => plugin(name, { manifest: { keywords: named(12_000, 'word') } });
+  for (const [plugins, limit] of [
+    [[wordy('a'), wordy('b')], 'limit of 20000 JSON values'],
+    [[plugin('a', { skills: named(301, 'skill') })], 'limit of 300 skills'],
+  ])
+    expect(await refusal({ plugins })).toMatchObject({
+      status: 413,
+      message: expect.stringContaining(limit),
+    });
+});

@@ -1,7 +1,7 @@
 import { type EventDraft, type Execution, supports } from '@harness-runtime/protocol';
 import { limitExceeded } from '../errors.ts';
 import type { Meter } from '../gateway.ts';
-import { validatedResult } from '../output-schema.ts';
+import { validatedResult } from '../output-schema/check.ts';
 import { buildPrompt } from '../prompt/prompt.ts';
 import type { ProviderEvent, TurnResult } from '../provider.ts';
 import type { Ticket } from '../scheduler.ts';
@@ -32,7 +32,7 @@ export interface RunParts {
   saveResumeToken(providerId: string, token: string): Promise<void>;
 }
 
-/** So that approvals which nobody answers cannot keep every slot from work that is waiting. */
+/** How long an unanswered approval keeps its slot from waiting work, unless another tenant is owed that slot. */
 const SUSPEND_FOR_OTHERS_AFTER_MS = 60_000;
 const RECHECK_MS = 1000;
 
@@ -131,8 +131,7 @@ export class Attempt {
   suspend(reason: 'idle' | 'shutdown'): boolean {
     if (this.#suspension) return true;
     const { actions, services } = this.#parts;
-    const isDurable = supports(services.providers.get(this.#execution.providerId).manifest, 'action.durable');
-    if (!isDurable || actions.size === 0 || this.#over || this.#stop.signal.aborted) return false;
+    if (!this.#canSuspend()) return false;
     this.#suspension = { type: 'run.suspended', data: { reason, actionIds: actions.detach() } };
     services.sessions.noteBackground(this.#execution.conversationId);
     this.stop(new Error('The execution was suspended.'));
@@ -153,9 +152,7 @@ export class Attempt {
       );
     } else {
       clock.pause();
-      this.#considerSuspending(
-        this.#draining ? 0 : Math.min(services.limits.suspendAfterMs, SUSPEND_FOR_OTHERS_AFTER_MS),
-      );
+      this.#considerSuspending(this.#draining ? 0 : Math.min(services.limits.suspendAfterMs, RECHECK_MS));
     }
   }
 
@@ -188,12 +185,24 @@ export class Attempt {
   }
 
   #considerSuspending(delayMs: number, waitedMs = delayMs): void {
-    const { services, output, ticket } = this.#parts;
     this.#suspendTimer = setTimeout(() => {
-      const isDue = this.#draining || waitedMs >= services.limits.suspendAfterMs || ticket.isSlotWanted();
-      if (isDue && !output.hasApprovedCallUnderWay()) this.suspend(this.#draining ? 'shutdown' : 'idle');
+      if (!this.#canSuspend()) return;
+      if (!this.#parts.output.hasApprovedCallUnderWay() && this.#isSuspensionDue(waitedMs))
+        this.suspend(this.#draining ? 'shutdown' : 'idle');
       else this.#considerSuspending(RECHECK_MS, waitedMs + RECHECK_MS);
     }, delayMs);
+  }
+
+  #canSuspend(): boolean {
+    const { actions, services } = this.#parts;
+    const isDurable = supports(services.providers.get(this.#execution.providerId).manifest, 'action.durable');
+    return isDurable && actions.size > 0 && !this.#over && !this.#stop.signal.aborted;
+  }
+
+  #isSuspensionDue(waitedMs: number): boolean {
+    const { services, ticket } = this.#parts;
+    if (this.#draining || waitedMs >= services.limits.suspendAfterMs) return true;
+    return (waitedMs >= SUSPEND_FOR_OTHERS_AFTER_MS && ticket.isSlotWanted()) || ticket.offerSlot();
   }
 
   /** Some harnesses find that a server is down only once they have the task. One that has worked never gets it twice. */
@@ -268,6 +277,7 @@ export class Attempt {
     signal.throwIfAborted();
 
     const turn = createTurn({
+      tenant,
       execution,
       prompt: prompt.text,
       images: supports(provider.manifest, 'input.image') ? images : [],
@@ -300,9 +310,8 @@ export class Attempt {
 
     const schema = effectiveConfig.outputSchema;
     const given = (outcome as TurnResult | undefined)?.result;
-    return {
-      type: 'run.completed',
-      data: schema ? { result: validatedResult(schema, given, output.lastMessage) } : {},
-    };
+    if (!schema) return { type: 'run.completed', data: {} };
+    const result = await untilAborted(validatedResult(tenant, schema, given, output.lastMessage), signal, 0);
+    return { type: 'run.completed', data: { result } };
   }
 }

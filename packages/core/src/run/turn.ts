@@ -7,6 +7,7 @@ import {
 } from '@harness-runtime/protocol';
 import { answersOf } from '../answers.ts';
 import { newId } from '../ids.ts';
+import { validatedResult } from '../output-schema/check.ts';
 import { decide, type Verdict } from '../policy/decide.ts';
 import { describeTargets } from '../policy/subjects.ts';
 import { isAmong } from '../policy/tool-subject.ts';
@@ -27,6 +28,7 @@ const ToolCallSchema = EVENT_TYPES['tool.started'].data.omit({ parentCallId: tru
 const VERBS = { read: 'Read', edit: 'Edit', execute: 'Run', fetch: 'Fetch', mcp: 'Use', other: 'Use' };
 
 interface TurnParts {
+  tenant: string;
   execution: Execution;
   prompt: string;
   images: TurnImage[];
@@ -133,6 +135,11 @@ export function createTurn(parts: TurnParts): Turn {
     ask: async (questions, options = {}) =>
       stop.signal.aborted || parts.isOver() ? undefined : inquire(questions, options).catch(fail),
     saveResumeToken: async (token) => (parts.isOver() ? undefined : parts.saveResumeToken(token).catch(fail)),
+    fitsOutputSchema: (text) =>
+      validatedResult(parts.tenant, execution.effectiveConfig.outputSchema ?? {}, undefined, { text }).then(
+        () => true,
+        () => false,
+      ),
   };
 }
 

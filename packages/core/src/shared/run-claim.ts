@@ -6,9 +6,8 @@ import type { Services } from '../services.ts';
 import type { Claim } from '../store/work-queue.ts';
 import { Hold } from './hold.ts';
 
-export interface ClaimContext {
+export interface ClaimContext extends Pick<Ticket, 'isSlotWanted' | 'offerSlot'> {
   services: Services;
-  isSlotWanted(): boolean;
   /** Hears of the run before it begins. */
   onRun(run: ExecutionRun): void;
   /** Awaited once the work is over, before another node can take what comes next. */
@@ -40,7 +39,8 @@ export async function runClaim(claim: Claim, context: ClaimContext): Promise<voi
   for (const observer of services.observers) observer.left?.(executionId);
 }
 
-async function run(claim: Claim, hold: Hold, { services, isSlotWanted, onRun }: ClaimContext): Promise<void> {
+async function run(claim: Claim, hold: Hold, context: ClaimContext): Promise<void> {
+  const { services, isSlotWanted, offerSlot, onRun } = context;
   const { tenant, id, conversationId } = claim.execution;
   const [execution] = await Promise.all([
     services.store.getExecution(tenant, id),
@@ -49,7 +49,7 @@ async function run(claim: Claim, hold: Hold, { services, isSlotWanted, onRun }: 
   if (!execution || isTerminalState(execution.state)) return;
   const { state, lastSequence } = execution;
   // The claim is the slot, and the queue has kept the order.
-  const ticket: Ticket = { acquire: async () => {}, stepAside() {}, leave() {}, isSlotWanted };
+  const ticket: Ticket = { acquire: async () => {}, stepAside() {}, leave() {}, isSlotWanted, offerSlot };
   const found = { tenant, id, conversationId, state, lastSequence };
   // From here on the run hears of a loss itself.
   hold.lost.throwIfAborted();

@@ -32,9 +32,11 @@ export class SharedDispatcher implements Dispatcher {
   /** Submissions that the store does not count yet, with their tenants. */
   readonly #creations = new Map<Promise<unknown>, string>();
   readonly #stopListening: () => void;
-  #running = 0;
+  /** The claims that hold a slot, and those of them that are about to give it to another tenant. */
+  readonly #holding = new Set<Claim>();
+  readonly #offered = new Set<Claim>();
   #queued = 0;
-  #unmet: UnmetDemand = { isSlotWanted: false, tenantsAtLimit: new Set() };
+  #unmet: UnmetDemand = { tenantsWaiting: new Map(), tenantsAtLimit: new Set() };
   #isReady: boolean;
   #draining = false;
 
@@ -82,7 +84,7 @@ export class SharedDispatcher implements Dispatcher {
 
   status(): Omit<RuntimeStatus, 'sessions'> {
     const phase = this.#isReady ? 'ready' : 'starting';
-    return { phase: this.#draining ? 'stopping' : phase, running: this.#running, queued: this.#queued };
+    return { phase: this.#draining ? 'stopping' : phase, running: this.#holding.size, queued: this.#queued };
   }
 
   async idle(): Promise<void> {
@@ -107,7 +109,7 @@ export class SharedDispatcher implements Dispatcher {
   }
 
   #freeSlots(): number {
-    return this.#advertiser && !this.#draining ? this.#services.limits.concurrency - this.#running : 0;
+    return this.#advertiser && !this.#draining ? this.#services.limits.concurrency - this.#holding.size : 0;
   }
 
   async #claim(): Promise<number> {
@@ -131,12 +133,13 @@ export class SharedDispatcher implements Dispatcher {
   }
 
   #start(claim: Claim): void {
-    const slots = claim.purpose === 'run' ? 1 : 0;
     let started: ExecutionRun | undefined;
-    this.#running += slots;
+    if (claim.purpose === 'run') this.#holding.add(claim);
     const context: ClaimContext = {
       services: this.#services,
-      isSlotWanted: () => this.#unmet.isSlotWanted || this.#unmet.tenantsAtLimit.has(claim.execution.tenant),
+      isSlotWanted: () =>
+        this.#unmet.tenantsWaiting.size > 0 || this.#unmet.tenantsAtLimit.has(claim.execution.tenant),
+      offerSlot: () => this.#offerSlot(claim),
       onRun: (run) => {
         started = run;
         this.#runs.add(run);
@@ -144,7 +147,8 @@ export class SharedDispatcher implements Dispatcher {
       },
       onOver: async () => {
         if (started) this.#runs.delete(started);
-        this.#running -= slots;
+        this.#holding.delete(claim);
+        this.#offered.delete(claim);
         await this.#advertiser?.advertiseIfRoomChanged().catch(() => {});
       },
     };
@@ -153,6 +157,20 @@ export class SharedDispatcher implements Dispatcher {
       .then(() => runClaim(claim, context))
       .finally(() => this.#claims.get(conversationId) === over && this.#claims.delete(conversationId));
     this.#claims.set(conversationId, over);
+  }
+
+  /** One slot at a time for each waiting tenant, since the queue does not say how many it wants. */
+  #offerSlot(claim: Claim): boolean {
+    if (this.#freeSlots() > 0) return false;
+    const { tenant } = claim.execution;
+    const kept = [...this.#holding].filter(
+      (each) => each.execution.tenant === tenant && !this.#offered.has(each),
+    );
+    const owed = [...this.#unmet.tenantsWaiting].filter(
+      ([other, slots]) => other !== tenant && slots < kept.length,
+    );
+    if (owed.length > this.#offered.size) this.#offered.add(claim);
+    return this.#offered.has(claim);
   }
 
   async #answerEvictions(): Promise<number> {

@@ -37,8 +37,8 @@ export interface Offer {
 }
 
 export interface UnmetDemand {
-  /** Whether this node would have taken more with more slots. */
-  isSlotWanted: boolean;
+  /** The tenants whose work this node would have taken with more slots, and how many slots each has over all nodes. */
+  tenantsWaiting: Map<string, number>;
   /** Those with work that waits for one of their own slots. */
   tenantsAtLimit: Set<string>;
 }

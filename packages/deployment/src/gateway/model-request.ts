@@ -1,8 +1,11 @@
 import type { IncomingMessage } from 'node:http';
+import { JsonGauge, type JsonLimits } from '@harness-runtime/protocol/internal';
 import { isForwarded } from './endpoint-headers.ts';
 import { type Body, type Format, isBody } from './formats/format.ts';
 
 const MAX_BODY_MIB = 32;
+/** A call holds a whole conversation and the schema of every tool, so it gets more room than a request of the API. */
+const JSON_LIMITS: JsonLimits = { maxJsonValues: 250_000, maxJsonDepth: 256 };
 const MAX_MODEL_LENGTH = 256;
 // Other parameters can trim the usage from a reply.
 const FORWARDED_QUERY =
@@ -103,17 +106,27 @@ async function readBody(request: IncomingMessage): Promise<Body> {
     throw new Refusal(415, 'The model gateway takes no compressed requests. Send plain JSON.');
   }
   const limit = MAX_BODY_MIB * 2 ** 20;
+  const gauge = new JsonGauge(JSON_LIMITS);
   const chunks: Buffer[] = [];
   let bytes = 0;
   // An oversized body is read to its end, so that the harness gets the error and not a reset.
   for await (const chunk of request) {
     bytes += chunk.length;
-    if (bytes <= limit) chunks.push(chunk);
+    if (bytes > limit) continue;
+    gauge.add(chunk);
+    if (!gauge.passed) chunks.push(chunk);
   }
   if (bytes > limit) {
     throw new Refusal(
       413,
       `The request is over the model gateway's limit of ${MAX_BODY_MIB} MiB. Send fewer or smaller attachments.`,
+    );
+  }
+  if (gauge.passed) {
+    const unit = gauge.passed === 'maxJsonValues' ? 'JSON values' : 'levels of nesting';
+    throw new Refusal(
+      gauge.passed === 'maxJsonValues' ? 413 : 400,
+      `The request is over the model gateway's limit of ${JSON_LIMITS[gauge.passed]} ${unit}.`,
     );
   }
   try {

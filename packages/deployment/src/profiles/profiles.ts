@@ -1,5 +1,6 @@
 import type { Store, TenantRuntime } from '@harness-runtime/core';
 import {
+  checkOutputSchema,
   notFound,
   type ProfileDraft,
   type ProfileLibrary,
@@ -40,6 +41,7 @@ export function createProfiles(options: ProfilesOptions): {
 
   async function save({ runtime, caller, body, request }: Call, id: string): Promise<Profile> {
     const draft = validateRequest(ROUTES.saveProfile.body, body);
+    await checkOutputSchema(caller.tenant, draft.config?.outputSchema);
     const saved = await records(caller.tenant).update(id, (before) => {
       assertExpected(request.headers, id, before?.profile);
       const config = withKept(draft.config ?? {}, before, caller);

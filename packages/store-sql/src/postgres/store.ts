@@ -1,4 +1,5 @@
 import type { Logger, Store } from '@harness-runtime/core';
+import { createFairQueue } from '@harness-runtime/core/internal';
 import type pg from 'pg';
 import type { Database, Query, SomeRows } from '../database.ts';
 import { createSqlStore } from '../sql-store.ts';
@@ -14,6 +15,8 @@ import { Writer } from './writer.ts';
 /** Apart, so that no number of reads can delay a claim. With the writer, the listener and the heartbeat, a node has ten. */
 const READ_CONNECTIONS = 4;
 const QUEUE_CONNECTIONS = 3;
+/** So that reports leave connections for the other reads. */
+const MAX_REPORTS_AT_ONCE = READ_CONNECTIONS / 2;
 /** How long `close` waits for a server that does not answer. */
 const CLOSE_MS = 5000;
 
@@ -63,7 +66,9 @@ export async function openStore(url: string, logger: Logger | undefined): Promis
   return { ...store, queue: dispatch.queue, close: () => (closing ??= close()) };
 }
 
-function readerOn(pool: pg.Pool): Pick<Database, 'rows' | 'rowsWithin'> {
+function readerOn(pool: pg.Pool): Pick<Database, 'rows' | 'rowsWithin' | 'reportRows'> {
+  const reports = createFairQueue(MAX_REPORTS_AT_ONCE);
+
   async function rows<Row>(query: Query<Row>): Promise<Row[]> {
     try {
       return (await pool.query(statementOf(query))).rows;
@@ -89,5 +94,5 @@ function readerOn(pool: pg.Pool): Pick<Database, 'rows' | 'rowsWithin'> {
     return { rows: found, isCut: found.at(-1)?.has_next ?? false };
   }
 
-  return { rows, rowsWithin };
+  return { rows, rowsWithin, reportRows: (tenant, query) => reports(tenant, () => rows(query)) };
 }

@@ -9,6 +9,12 @@ export function resultCodeOf(error: unknown): number {
   return Number((error as { errcode?: number } | undefined)?.errcode ?? 0) & 0xff;
 }
 
+export function failureOf(cause: unknown): unknown {
+  if (!UNAVAILABLE.has(resultCodeOf(cause))) return cause;
+  const message = `The database cannot be used now (${(cause as Error).message}). Check the server's disk, then try again.`;
+  return new ProtocolError('STORE_UNAVAILABLE', message, { cause });
+}
+
 export class Connection implements Transaction {
   readonly #database: DatabaseSync;
   readonly #statements = new Map<string, StatementSync>();
@@ -75,9 +81,7 @@ export class Connection implements Transaction {
       }
       return use(statement);
     } catch (cause) {
-      if (!UNAVAILABLE.has(resultCodeOf(cause))) throw cause;
-      const message = `The database cannot be used now (${(cause as Error).message}). Check the server's disk, then try again.`;
-      throw new ProtocolError('STORE_UNAVAILABLE', message, { cause });
+      throw failureOf(cause);
     }
   }
 }

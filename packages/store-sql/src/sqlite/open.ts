@@ -10,6 +10,7 @@ import { Connection } from './connection.ts';
 import { beginErasing, emptyLog, noteDeletion } from './erase.ts';
 import { schemaVersionOf } from './inspect.ts';
 import { lockDatabase } from './lock.ts';
+import { createReportThreads } from './report-threads.ts';
 
 const BEGIN = { sql: 'begin immediate', parameters: [] };
 const COMMIT = { sql: 'commit', parameters: [] };
@@ -60,6 +61,7 @@ export function openDatabase(
   beginErasing(writer);
   // A connection of its own, so that no read sees a transaction that is still open.
   const reader = new Connection(path, { readOnly: true });
+  const reports = createReportThreads(path);
   const checkpointer = canCheckpointConcurrently(String(writer.exec('select sqlite_version()')))
     ? new Checkpointer(path, () => writer.exec('pragma wal_autocheckpoint = 1000'))
     : undefined;
@@ -80,6 +82,7 @@ export function openDatabase(
       ),
     rows: (query) => reader.rows(query),
     rowsWithin: (query, columns, maxLength) => reader.rowsWithin(query, columns, maxLength),
+    reportRows: reports.reportRows,
     async transaction(work) {
       if (checkpointer?.pause) await checkpointer.pause;
       try {
@@ -99,6 +102,7 @@ export function openDatabase(
       await (checkpointer ? checkpointer.emptyLog() : emptyLog(writer));
     },
     async close() {
+      await reports.close();
       await checkpointer?.close();
       reader.close();
       writer.close();

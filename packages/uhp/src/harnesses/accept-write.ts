@@ -1,6 +1,7 @@
-import { MAX_BODY_BYTES, type SavedProfile } from '@harness-runtime/core/internal';
+import type { SavedProfile } from '@harness-runtime/core/internal';
 import { type SkillFile, validateRequest } from '@harness-runtime/protocol';
 import { UhpError } from '../errors.ts';
+import { FolderBudget } from './folder-budget.ts';
 import { blobOf, faultAmong, toNative } from './pack-files.ts';
 import { describeSkill, pluginInvalid, readPackage } from './plugin-package.ts';
 import {
@@ -68,14 +69,14 @@ export function withWriteNames(body: HarnessWrite): HarnessWrite {
 function storedFolders(
   find: FindProfile,
 ): (entry: SkillWrite | PluginWrite, param: string) => Promise<SkillFile[] | undefined> {
-  let bytes = 0;
+  const budget = new FolderBudget();
   return async (entry, param) => {
-    const inline = entry.files ?? ('content' in entry ? entry.content : undefined);
-    const files = inline || !entry.blob ? undefined : await filesOf(entry.blob, find, param);
-    bytes += Buffer.byteLength(JSON.stringify(files ?? inline ?? ''));
-    if (bytes <= MAX_BODY_BYTES) return files;
-    const message = `The skills and plugins of a harness may have ${MAX_BODY_BYTES} bytes together. Remove some files.`;
-    throw new UhpError('file_too_large', message, { param, detail: { max_bytes: MAX_BODY_BYTES } });
+    const { files, content, blob } = entry;
+    const text = typeof content === 'string' && content ? [{ path: 'SKILL.md', content }] : undefined;
+    const inline = files?.map(toNative) ?? text;
+    const stored = inline || !blob ? undefined : await filesOf(blob, find, param);
+    budget.spend(stored ?? inline ?? [], param);
+    return stored;
   };
 }
 

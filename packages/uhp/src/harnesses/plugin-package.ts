@@ -3,6 +3,7 @@ import { ConfigSchema, type SkillFile, validateRequest } from '@harness-runtime/
 import { findIssues } from '@harness-runtime/protocol/internal';
 import { z } from 'zod';
 import { UhpError } from '../errors.ts';
+import { measure } from './folder-budget.ts';
 import { type Fault, textOf } from './pack-files.ts';
 import { type PluginServer, readServers } from './plugin-servers.ts';
 
@@ -47,11 +48,12 @@ export function readPackage(files: readonly SkillFile[], param?: string): Plugin
   skipped.push(...declared.skipped);
 
   const skills: PluginPackage['skills'] = [];
+  const folders = Map.groupBy(files, ({ path }) => /^skills\/([^/]+)\//.exec(path)?.[1]);
   for (const name of files.flatMap(({ path }) => /^skills\/([^/]+)\/SKILL\.md$/.exec(path)?.[1] ?? [])) {
-    const folder = `skills/${name}/`;
-    const own = files.flatMap((file) =>
-      file.path.startsWith(folder) ? { ...file, path: file.path.slice(folder.length) } : [],
-    );
+    const own = (folders.get(name) ?? []).map((file) => ({
+      ...file,
+      path: file.path.slice(`skills/${name}/`.length),
+    }));
     try {
       skills.push({ name, description: describeSkill(name, own), files: own });
     } catch (error) {
@@ -101,8 +103,8 @@ function readManifest(
 
 function jsonOf(file: SkillFile): unknown {
   try {
-    const value: unknown = JSON.parse(textOf(file));
-    return validateRequest(z.unknown(), value);
+    const json = textOf(file);
+    return measure(json).passed ? undefined : JSON.parse(json);
   } catch {
     return undefined;
   }

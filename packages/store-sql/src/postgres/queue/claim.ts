@@ -29,15 +29,16 @@ export async function claimWork(
   if (ended.length > 0) await discard(claimant, ended);
 
   let { freeSlots } = offer;
-  const unmet: UnmetDemand = { isSlotWanted: false, tenantsAtLimit: new Set() };
+  const unmet: UnmetDemand = { tenantsWaiting: new Map(), tenantsAtLimit: new Set() };
   for (const candidate of candidates) {
     const { purpose, share } = candidate;
     if (purpose === 'discard') continue;
     const tenant = unescaped(candidate.tenant);
     const limit = purpose === 'run' ? offer.concurrencyOf(tenant) : undefined;
     if (limit !== undefined && share > limit) unmet.tenantsAtLimit.add(tenant);
-    else if (purpose === 'run' && freeSlots === 0) unmet.isSlotWanted = true;
-    else {
+    else if (purpose === 'run' && freeSlots === 0) {
+      if (!unmet.tenantsWaiting.has(tenant)) unmet.tenantsWaiting.set(tenant, share - 1);
+    } else {
       const claim = await claimOne(claimant, candidate, limit);
       if (claim) take(claim);
       if (claim && purpose === 'run') freeSlots--;

@@ -1,0 +1,95 @@
+import { extname } from 'node:path';
+import { Worker } from 'node:worker_threads';
+import { type EventData, type Json, type JsonObject, ProtocolError } from '@harness-runtime/protocol';
+import { exceedsDepth, MAX_JSON_DEPTH } from '@harness-runtime/protocol/internal';
+import { MAX_MESSAGE_LENGTH } from '../limits.ts';
+import { ThreadPool } from '../threads/thread-pool.ts';
+import type { SchemaAnswer, SchemaJob } from './schema-thread.ts';
+
+type Message = Pick<EventData<'output.text.done'>, 'text' | 'truncated'>;
+type Failure = Exclude<SchemaAnswer, { kind: 'checked' }> | { kind: 'out of memory' };
+
+const MAX_COMPILE_MS = 5000;
+const MAX_CHECK_MS = 1000;
+const MAX_HEAP_MB = 64;
+const CODE_FENCE = /^```(?:json)?[^\S\n]*\n([\s\S]*)\n```$/;
+
+/** It lies beside this file in the source and in the library. The command's bundle has it as an entry of its own. */
+const PROGRAM = `./schema-thread${extname(import.meta.url)}`;
+
+const threads = new ThreadPool<SchemaJob, SchemaAnswer>(
+  () =>
+    new Worker(new URL(PROGRAM, import.meta.url), {
+      execArgv: ['--no-warnings'],
+      resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MB, maxYoungGenerationSizeMb: 8 },
+    }),
+);
+
+/** Throws VALIDATION_ERROR for a schema that could not be applied in full. */
+export async function checkOutputSchema(tenant: string, schema: JsonObject | undefined): Promise<void> {
+  const answer = schema && (await ask(tenant, schema));
+  if (!answer || answer.kind === 'checked') return;
+  throw new ProtocolError('VALIDATION_ERROR', `Invalid request: config.outputSchema: ${reasonFor(answer)}.`);
+}
+
+/** The provider's own result if it gave one, else its last message read as JSON. Throws OUTPUT_INVALID. */
+export async function validatedResult(
+  tenant: string,
+  schema: JsonObject,
+  given: Json | undefined,
+  lastMessage: Message | undefined,
+): Promise<Json> {
+  const result = given === undefined ? parseMessage(lastMessage) : given;
+  if (exceedsDepth(result, MAX_JSON_DEPTH))
+    throw invalid(`it is nested deeper than ${MAX_JSON_DEPTH} levels`);
+  const answer = await ask(tenant, schema, result);
+  if (answer.kind !== 'checked') throw invalid(reasonFor(answer));
+  const { issues } = answer;
+  if (issues.length === 0) return result;
+  throw invalid(issues.map(({ path, message }) => `result${path} ${message}`).join('; '), { issues });
+}
+
+async function ask(tenant: string, schema: JsonObject, result?: Json): Promise<SchemaAnswer | Failure> {
+  try {
+    return await threads.run(tenant, {
+      schema: JSON.stringify(schema),
+      ...(result !== undefined && { result: JSON.stringify(result) }),
+      maxCompileMs: MAX_COMPILE_MS,
+      maxCheckMs: MAX_CHECK_MS,
+    });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ERR_WORKER_OUT_OF_MEMORY')
+      return { kind: 'out of memory' };
+    throw error;
+  }
+}
+
+function reasonFor(failure: Failure): string {
+  switch (failure.kind) {
+    case 'invalid':
+      return failure.why;
+    case 'slow to compile':
+      return `the schema could not be compiled in the limit of ${MAX_COMPILE_MS} ms, so make it smaller`;
+    case 'slow to check':
+      return `it could not be checked in ${MAX_CHECK_MS} ms, so simplify the schema's patterns and references`;
+    case 'out of memory':
+      return `the check needs more than the limit of ${MAX_HEAP_MB} MiB of memory, so make the schema smaller`;
+  }
+}
+
+function parseMessage(message: Message | undefined): Json {
+  if (message === undefined) throw invalid('the agent sent no result');
+  if (message.truncated)
+    throw invalid(`the agent's last message is longer than ${MAX_MESSAGE_LENGTH} characters`);
+  const text = message.text.trim();
+  try {
+    return JSON.parse(CODE_FENCE.exec(text)?.[1] ?? text);
+  } catch {
+    throw invalid("the agent's last message is not JSON");
+  }
+}
+
+function invalid(why: string, details?: JsonObject): ProtocolError {
+  const message = `The result does not fit outputSchema: ${why}. Try again, or say more of the form in the input.`;
+  return new ProtocolError('OUTPUT_INVALID', message, { details });
+}

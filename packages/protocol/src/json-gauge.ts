@@ -1,0 +1,51 @@
+export interface JsonLimits {
+  /** Every string, number, boolean, null, array and object counts as one. A key does not. */
+  maxJsonValues: number;
+  maxJsonDepth: number;
+}
+
+const [QUOTE, BACKSLASH, COMMA, SPACE] = [0x22, 0x5c, 0x2c, 0x20];
+const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d];
+
+/**
+ * Measures JSON as its bytes arrive, before anything is built from them. Three bytes of text can become an object of a
+ * hundred, so a limit on bytes alone bounds neither memory nor time. It does not check the syntax.
+ */
+export class JsonGauge {
+  /** The first limit that the text has passed. Nothing is measured after that. */
+  passed: keyof JsonLimits | undefined;
+  readonly #limits: JsonLimits;
+  #state = { values: 0, depth: 0, isInString: false, isEscaped: false, awaitsValue: true };
+
+  constructor(limits: JsonLimits) {
+    this.#limits = limits;
+  }
+
+  get values(): number {
+    return this.#state.values;
+  }
+
+  add(bytes: Uint8Array): void {
+    const { maxJsonValues, maxJsonDepth } = this.#limits;
+    let { values, depth, isInString, isEscaped, awaitsValue } = this.#state;
+    for (let at = 0; at < bytes.length && !this.passed; at++) {
+      const byte = bytes[at] as number;
+      if (isEscaped) isEscaped = false;
+      else if (isInString) {
+        isEscaped = byte === BACKSLASH;
+        isInString = byte !== QUOTE;
+      } else if (byte === CLOSE_ARRAY || byte === CLOSE_OBJECT) {
+        depth--;
+        awaitsValue = false;
+      } else if (byte > SPACE) {
+        // A member of an object is counted where its key begins.
+        if (awaitsValue && ++values > maxJsonValues) this.passed = 'maxJsonValues';
+        const opens = byte === OPEN_ARRAY || byte === OPEN_OBJECT;
+        if (opens && ++depth > maxJsonDepth) this.passed = 'maxJsonDepth';
+        awaitsValue = opens || byte === COMMA;
+        isInString = byte === QUOTE;
+      }
+    }
+    this.#state = { values, depth, isInString, isEscaped, awaitsValue };
+  }
+}
