@@ -231,6 +231,9 @@ importers:
       '@harness-runtime/host':
         specifier: workspace:*
         version: link:../packages/host
+      '@harness-runtime/protocol':
+        specifier: workspace:*
+        version: link:../packages/protocol
       '@harness-runtime/providers':
         specifier: workspace:*
         version: link:../packages/providers

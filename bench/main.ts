@@ -5,16 +5,18 @@ import { cluster } from './cluster/index.ts';
 import { firstText } from './first-text.ts';
 import { scale } from './scale.ts';
 import { snapshots } from './snapshots.ts';
+import { worstRequests } from './worst-requests/index.ts';
 
 const AGAINST_PEER = { burst, latency, idle: idleStreams };
-const PARTS = [...Object.keys(AGAINST_PEER), 'first-text', 'scale', 'snapshots', 'cluster'];
+const BY_DEFAULT = [...Object.keys(AGAINST_PEER), 'first-text', 'scale', 'snapshots', 'cluster'];
+const PARTS = [...BY_DEFAULT, 'worst-requests'];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { rounds: { type: 'string', default: '5' } },
 });
 const rounds = Number(values.rounds);
-const parts = positionals.length > 0 ? positionals : PARTS;
+const parts = positionals.length > 0 ? positionals : BY_DEFAULT;
 if (!parts.every((part) => PARTS.includes(part)) || !Number.isInteger(rounds) || rounds < 1) {
   console.error(`Usage: pnpm bench [${PARTS.join('] [')}] [--rounds 5]`);
   process.exit(2);
@@ -42,3 +44,4 @@ if (parts.includes('first-text')) await firstText(3 * rounds);
 if (parts.includes('scale')) await scale();
 if (parts.includes('snapshots')) await snapshots(3 * rounds);
 if (parts.includes('cluster')) await cluster();
+if (parts.includes('worst-requests')) await worstRequests(rounds);

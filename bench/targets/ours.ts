@@ -4,7 +4,7 @@ import { readFrames } from '../http.ts';
 import { AGENT, launch, newDirectory, type Target } from './target.ts';
 
 const CLI = join(import.meta.dirname, '../../packages/cli/src/main.ts');
-const KEY = 'key-for-the-benchmark';
+export const KEY = 'key-for-the-benchmark';
 
 export const BURST_PROVIDER = { burst: { type: 'acp', command: process.execPath, args: [AGENT] } };
 
