@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { SavedProfile } from '@harness-runtime/core/internal';
 import { type SkillFile, validateRequest } from '@harness-runtime/protocol';
 import { UhpError } from '../errors.ts';
@@ -76,6 +77,8 @@ function storedFolders(
     const inline = files?.map(toNative) ?? text;
     const stored = inline || !blob ? undefined : await filesOf(blob, find, param);
     budget.spend(stored ?? inline ?? [], param);
+    // The folder is parsed next, and a write may have two hundred.
+    await nextTurn();
     return stored;
   };
 }
