@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { createLocalHost } from '@harness-runtime/host';
 import { expect, onTestFinished, test } from 'vitest';
+import { forbiddingRules } from '../src/codex/rules.ts';
 import { reportUntrustedCode } from '../src/shared/workspace-code.ts';
 import { readWorkspaceNotes } from '../src/shared/workspace-notes.ts';
 import { workspaceSkills } from '../src/shared/workspace-skills.ts';
@@ -120,4 +121,17 @@ test('a conversation is told once of the code that is left out, and again when t
     expect.stringMatching(/^It runs without \.\.\/\.mcp\.json, which .* --trust-workspace/),
     expect.stringContaining('without ../.mcp.json, settings.json, which'),
   ]);
+});
+
+test('the agent is told when the list of rules stops short', async () => {
+  const rules = Array.from({ length: 1001 }, (_, index) => [`.rules/${index}.md`, 'A rule.']);
+  const notes = await readWorkspaceNotes(await project(Object.fromEntries(rules)), [], ['.rules']);
+  expect(notes).toContain('may have more such files');
+});
+
+test.each([
+  Object.fromEntries(Array.from({ length: 101 }, (_, index) => [`.codex/rules/${index}.rules`, ''])),
+  { '.codex/rules/long.rules': '#'.repeat(256 * 1024 + 1) },
+])('rules of Codex that cannot all be read are refused, and not read in part (%#)', async (files) => {
+  await expect(forbiddingRules(await project(files))).rejects.toMatchObject({ code: 'LIMIT_EXCEEDED' });
 });

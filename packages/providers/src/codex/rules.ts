@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { ProtocolError } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import {
   listProjectFolder,
@@ -28,10 +29,16 @@ export async function forbiddingRules(project: Project): Promise<string> {
     listProjectFolder(project, join(folder, '.codex/rules')),
   );
   const paths = (await Promise.all(folders)).flat().filter((path) => path.endsWith('.rules'));
-  const files = await Promise.all(
-    paths.slice(0, MAX_FILES).map((path) => readProjectFile(project, path, MAX_BYTES)),
-  );
+  if (paths.length > MAX_FILES) throw tooManyRules();
+  const files = await Promise.all(paths.map((path) => readProjectFile(project, path, MAX_BYTES)));
+  if (files.some((file) => file && file.size > MAX_BYTES)) throw tooManyRules();
   return files.flatMap((file) => rulesIn(file?.text ?? '')).join('');
+}
+
+/** To read only some would let a command run that the project forbids. */
+function tooManyRules(): ProtocolError {
+  const message = `The project's .codex/rules may hold ${MAX_FILES} files of ${MAX_BYTES / 1024} KiB each. Merge or split its files to fit.`;
+  return new ProtocolError('LIMIT_EXCEEDED', message, { details: { limit: '.codex/rules' } });
 }
 
 /** A rule that is not written out in plain lists and strings is passed over. */

@@ -105,7 +105,9 @@ class Notes {
 
   text(): string | undefined {
     const named = `Read these files when the task touches what they cover:\n${this.#named.join('\n')}`;
-    return [...this.#quoted, ...(this.#named.length > 0 ? [named] : [])].join('\n\n') || undefined;
+    const rest =
+      this.#seen.size >= MAX_FILES ? ['The project may have more such files than are listed here.'] : [];
+    return [...this.#quoted, ...(this.#named.length > 0 ? [named] : []), ...rest].join('\n\n') || undefined;
   }
 
   /** A file that is not quoted is named, so that the agent can read it with a tool. */
