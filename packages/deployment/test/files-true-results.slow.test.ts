@@ -112,9 +112,3 @@ test('FIFOs that git would read, and folders nested past PATH_MAX, cost a snapsh
   );
   expect(ended).toMatchObject({ patched: ['inner/made', 'made'], notice: expect.stringContaining('"000') });
 });
-
-test('a workspace that the agent has closed keeps its last snapshot', async () => {
-  const { work, turn } = await inPlace('touch a');
-  const ended = await turn('chmod 000 .').finally(() => sh('/', `chmod 700 ${work}`));
-  expect(ended).toMatchObject({ patched: [], notice: expect.stringContaining('"."') });
-});

@@ -170,6 +170,15 @@ test('skips what it may not read', async () => {
   expect(await paths(id)).toEqual(['fine']);
 });
 
+test('a workspace of mode 000 keeps its last snapshot', async () => {
+  const { workspace, snapshots } = newWorkspace();
+  write(workspace, { file: '' });
+  const { id } = await snapshots.take();
+  fs.chmodSync(workspace, 0);
+  const closed = await snapshots.take().finally(() => fs.chmodSync(workspace, 0o700));
+  expect(closed).toMatchObject({ id, skipped: ['.'] });
+});
+
 test('takes a name that is not UTF-8', async ({ skip }) => {
   skip(process.platform !== 'linux', 'the file system refuses such names');
   const { workspace, snapshots, paths } = newWorkspace();
