@@ -9,7 +9,7 @@ import { expect, onTestFinished } from 'vitest';
 const MARKUP = '<img src=x onerror=alert(1)>';
 
 /** `look` is called at each screen worth checking, with its name. */
-export async function settingsSteps({ page, client, url }, look = async () => {}) {
+export async function settingsSteps({ errors, page, client, url }, look = async () => {}) {
   const peer = await startPeer();
   const dialog = page.getByRole('dialog');
   const press = (name, within = page) => within.getByRole('button', { name, exact: true }).click();
@@ -113,6 +113,15 @@ export async function settingsSteps({ page, client, url }, look = async () => {}
   await look('reference');
 
   await open('Profiles');
+  await row('reviewer').getByRole('link', { name: 'Edit' }).click();
+  await fill('Instructions', 'Too late.', page);
+  const theirs = await client.saveProfile('reviewer', { providerId: 'mock' });
+  await press('Save profile');
+  await page.getByText('was changed after you opened it').waitFor();
+  expect(await client.getProfile('reviewer')).toEqual(theirs);
+  await expect.poll(() => errors).toEqual([expect.stringContaining('status of 412')]);
+  errors.length = 0;
+  await press('Cancel');
   await confirm('Delete', 'reviewer');
   await open('Endpoints');
   await confirm('Delete', 'Renamed');
