@@ -21,14 +21,14 @@ export function withinBudget<Result>(work: () => Result): Result | undefined {
   const began = cpuMs();
   try {
     // On a busy machine the time can pass while others run, which says nothing about the work.
-    do {
+    for (let timeout = TIMEOUT_MS; cpuMs() - began < TIMEOUT_MS / 2; timeout *= 2) {
       try {
-        return RUN.runInContext(context, { timeout: TIMEOUT_MS }) as Result;
+        return RUN.runInContext(context, { timeout }) as Result;
       } catch (error) {
         if (error instanceof TooLong || error instanceof RangeError) return undefined;
         if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
       }
-    } while (cpuMs() - began < TIMEOUT_MS * 0.6);
+    }
     return undefined;
   } finally {
     context.work = undefined;

@@ -6,8 +6,9 @@ const PROBE_LENGTH = 16;
  * No wildcard covers a position for which `isLiteralOnly` holds.
  */
 export function matchesGlob(pattern: string, text: string, isLiteralOnly?: (at: number) => boolean): boolean {
-  const first = pattern[0];
-  if (first !== text[0] && first !== '*' && first !== '?') return false;
+  // Most globs differ from the text within a few characters.
+  for (let at = 0; at < pattern.length && pattern[at] !== '*' && pattern[at] !== '?'; at++)
+    if (pattern[at] !== text[at]) return false;
   if (!holdsPieces(pattern.split(WILDCARD), text)) return false;
   const hasOnlyStars = !pattern.includes('?') && !pattern.includes('**/');
   return (hasOnlyStars && !isLiteralOnly) || matchesStepwise(pattern, text, isLiteralOnly);
