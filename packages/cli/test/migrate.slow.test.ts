@@ -6,9 +6,13 @@ import { createClient } from '@harness-runtime/sdk';
 import { Webhook } from 'standardwebhooks';
 import { expect, onTestFinished, test } from 'vitest';
 import { startReceiver } from '../../deployment/test/webhooks-support.ts';
+import { skipWithoutSandbox } from '../../host/test/sandbox-support.ts';
 import { startPostgres, withoutPostgres } from '../../store-sql/test/postgres-server.ts';
 import { ALLOW, patiently } from './durability/service.ts';
 import { newUser } from './support.ts';
+
+// A tenant runs an agent here.
+await skipWithoutSandbox();
 
 const LISTS = ['keys', 'tenants', 'usage', 'audit'];
 const TENANT_LISTS = ['conversations', 'executions', 'actions', 'profiles', 'webhooks'];

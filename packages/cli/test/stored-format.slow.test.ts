@@ -8,10 +8,14 @@ import { installRelease } from '@harness-runtime/host';
 import { script } from '@harness-runtime/scripted-model';
 import { createClient } from '@harness-runtime/sdk';
 import { expect, onTestFinished, test } from 'vitest';
+import { skipWithoutSandbox } from '../../host/test/sandbox-support.ts';
 import { startPostgres, withoutPostgres } from '../../store-sql/test/postgres-server.ts';
 import { findHarness } from '../src/harnesses.ts';
 import { expectSameReplies, expectWorkGoesOn, SAMPLES, unpack } from './stored-samples.ts';
 import { CACHE_DIR } from './support.ts';
+
+// A tenant runs an agent here.
+await skipWithoutSandbox();
 
 const BLOBS = { blobs: { directory: 'blobs' } };
 const samplesOn = (store) => readdirSync(SAMPLES).filter((name) => name.endsWith(`-${store}.tar.gz`));

@@ -1,5 +1,9 @@
 import { test } from 'vitest';
+import { skipWithoutSandbox } from '../../host/test/sandbox-support.ts';
 import { expectSameReplies, expectWorkGoesOn, unpack } from './stored-samples.ts';
+
+// A tenant runs an agent here.
+await skipWithoutSandbox();
 
 // The other samples need real harnesses or PostgreSQL, and so are in the slow tests.
 test('the first data directory reads as it did, and its work goes on', async () => {
