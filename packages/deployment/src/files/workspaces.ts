@@ -106,7 +106,8 @@ export function createWorkspaces(
     },
     async admit(conversationId, caller) {
       const path = await host.boundWorkspace(conversationId);
-      if (path !== undefined) await requireUnderRoots(path, boundariesFor(boundaries, caller));
+      // It was real when it was bound. `pathOf` refuses it if it has become a link since.
+      if (path !== undefined) await requireUnderRoots(path, boundariesFor(boundaries, caller), path);
     },
     async opener(conversationId) {
       const workspace = await pathOf(conversationId);
