@@ -2667,21 +2667,19 @@ shapes:
     close: $SessionHost.close
     home: string
     locate: { (): { "0": string, returns: { Promise<0>: string } } }
-    notices?: $SessionHost.notices
+    notices?: { Array<0>: { code: string, message: string } }
     readFile:
       ():
         "0": string
         "1": number
         returns: { Promise<0>: [ undefined, { size: number, text: string } ] }
     repositoryRoot?: string
-    review?: { (): { returns: { Promise<0>: $SessionHost.notices } } }
     spawn: { (): { "0": $Command, returns: { Promise<0>: $HostProcess } } }
     workspace: string
     writeFile: { (): { "0": string, "1": string, returns: { Promise<0>: string } } }
     writeFolder:
       (): { "0": string, "1": $Task.config.skills.files, returns: { Promise<0>: string } }
   $SessionHost.close: { (): { returns: { Promise<0>: void } } }
-  $SessionHost.notices: { Array<0>: { code: string, message: string } }
   $SignInStatus:
     caller?: { admin: boolean, tenant: string, via: [ "'key'", "'other'", "'sign-in'" ] }
   $Skill: { files?: $Task.config.skills.files, name: string }

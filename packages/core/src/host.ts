@@ -48,11 +48,6 @@ export interface SessionHost {
   spawn(command: Command): Promise<HostProcess>;
   /** Names the programs that the agent's commands have left running, and that `close` would end. */
   backgroundPrograms?(): string[];
-  /**
-   * Called when a turn has ended, perhaps after `close`. Makes harmless what the agent left that would run outside
-   * the sandbox, and tells of it once. Never rejects.
-   */
-  review?(): Promise<EventData<'notice'>[]>;
   /** Resolves once every process started here, and every descendant, is gone. Repeatable. */
   close(): Promise<void>;
 }

@@ -130,12 +130,7 @@ export class SessionPool {
     const stopped = [...new Set([...(entry?.background ?? []), ...running])];
     if (entry) this.#setBackground(conversationId, entry, []);
     await this.close(conversationId);
-    return [...stoppedNotices(stopped), ...((await entry?.entered?.review?.()) ?? [])];
-  }
-
-  /** For the end of a turn that leaves its session open: what the host has to say of the agent's work. */
-  async review(conversationId: string): Promise<EventData<'notice'>[]> {
-    return (await this.#open.get(conversationId)?.entered?.review?.()) ?? [];
+    return stoppedNotices(stopped);
   }
 
   /** The turn is over, and the session may serve the next. */

@@ -12,7 +12,6 @@ import {
   writePrivateFolder,
 } from './directories.ts';
 import { allowListed, directTo, type Environment } from './environment.ts';
-import { type GitGuard, guardGit } from './git/guard/guard.ts';
 import type { Repository } from './git/repository.ts';
 import type { GitSandbox } from './git/run.ts';
 import type { GitAuthor } from './git/settings.ts';
@@ -84,7 +83,6 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
   const { conversationDirectory, workspaceOf, boundRepository } = workspaces;
   const inherited = allowListed(options.env ?? process.env);
   const conversationOf = new Map<ProcessScope, string | undefined>();
-  const guardOf = new Map<ProcessScope, GitGuard>();
   let chosen: Containment | undefined;
   let probed: Promise<Containment | undefined> | undefined;
   let closed = false;
@@ -104,12 +102,6 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
     return options.sandbox?.confine({ ...own, dataDir: await realDataDir() });
   }
 
-  /** With no sandbox, the agent has no need of git to run what it likes. */
-  async function guardRepository(root: string, repository?: Repository): Promise<GitGuard | undefined> {
-    const isHidden = await options.sandbox?.hiddenIn(await realDataDir(), root);
-    return isHidden && guardGit(repository ?? { root, gitDirectory: join(root, '.git') }, isHidden);
-  }
-
   async function openScope(
     place: Place,
     confinement?: Confinement,
@@ -125,8 +117,7 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
   }
 
   async function closeScope(scope: ProcessScope): Promise<void> {
-    await scope.close().finally(() => guardOf.get(scope)?.close());
-    guardOf.delete(scope);
+    await scope.close();
     conversationOf.delete(scope);
   }
 
@@ -176,26 +167,16 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
       TMPDIR: tmp,
     };
     const bridgeDirectory = join(directory, `bridge-${randomUUID()}`);
-    const guard = isInPlace ? await guardRepository(top, repository) : undefined;
-    let confinement: Confinement | undefined;
-    let scope: ProcessScope;
-    try {
-      confinement = await confine({
-        workspace,
-        repository,
-        readOnly: guard?.readOnly,
-        home,
-        tmp,
-        bridgeDirectory,
-        gatewayUrl,
-        show: user?.show,
-      });
-      scope = await openScope({ cwd: workspace, env }, confinement, conversationId);
-    } catch (error) {
-      await guard?.close();
-      throw error;
-    }
-    if (guard) guardOf.set(scope, guard);
+    const confinement = await confine({
+      workspace,
+      repository,
+      home,
+      tmp,
+      bridgeDirectory,
+      gatewayUrl,
+      show: user?.show,
+    });
+    const scope = await openScope({ cwd: workspace, env }, confinement, conversationId);
     const owns = (path: string): boolean => confinement?.owns(path) ?? true;
     const follows = (link: string): boolean => link.startsWith('/proc/') || owns(link);
     return {
@@ -220,7 +201,6 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
         );
       },
       backgroundPrograms: () => scope.backgroundPrograms(),
-      review: async () => (await guard?.review()) ?? [],
       close: () => closeScope(scope),
     };
   }

@@ -302,8 +302,6 @@ export class Attempt {
     actions.abandon();
     output.finish();
     await this.#endMeter();
-    for (const data of await sessions.review(execution.conversationId))
-      void writer.write({ type: 'notice', data }, 0);
     await writer.flushed();
     signal.throwIfAborted();
     this.#model.assertAnswered();
