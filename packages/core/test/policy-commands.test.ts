@@ -25,6 +25,7 @@ describe('allow rules', () => {
     'git commit -m "fix(a): b; c & d > e"',
     "git commit -m 'costs $5 `really`'",
     'git grep a\\;b',
+    'git log \\\n  --oneline',
     'npm test 2>&1 | tail',
     'npm  test >/dev/null || (git diff; git status) # why',
     'cd src && git status',
@@ -52,6 +53,9 @@ describe('allow rules', () => {
     'git log &>/dev/null rm x',
     'git log <<`;rm x;',
     'git log $SECRET',
+    'git log $\\\nSECRET',
+    "git log $\\\n'\\'' ; rm x #'",
+    "git log $\\\n['a[$(rm x)]']",
     'git log $((a))',
     'cat <<EOF\n$(rm x)\nEOF',
     'cat <<EOF\n$SECRET\nEOF',
@@ -78,7 +82,7 @@ describe('allow rules', () => {
   test.each(['bash', 'sh'])('admit nothing that makes %s run another program or write a file', (program) => {
     const pieces = fc.constantFrom(
       ...`; & | ' ' " " \\ \\ # $ ( ) \` { } < > << $( \${ $' = ! a ' ' " " \\`.split(' '),
-      ...['\n', ' ', ' evil ', ';evil;', '\nevil\n', ';git ', 'git '],
+      ...['\n', '\\\n', ' ', ' evil ', ';evil;', '\nevil\n', ';git ', 'git '],
     );
     const commands = fc
       .sample(fc.array(pieces, { maxLength: 8, size: 'max' }), { seed: 7, numRuns: 5000 })
@@ -201,4 +205,23 @@ describe('deny rules', () => {
       { seed: 3, numRuns: 400 },
     );
   });
+});
+
+test.each([
+  'ssh host "cd x; git push o"',
+  'docker exec c sh -c "cd x && git push o"',
+  'git rebase --exec="git push o" main',
+  'npm exec -c "a; git push o"',
+  'sudo -s <<E\ngit push o\nE',
+])('a script that another program may run makes the call ask: %j', (command) => {
+  expect(judge(rulesOf('deny', 'execute', 'git push*'), command, 'allow')).toBe('ask');
+});
+
+test.each([
+  ['*.env*', 'cat < .e"n"v'],
+  ['*secret*', 'for f in sec""ret; do cat $f; done'],
+  ['cat * > x', 'a; cat  y  >  x'],
+  ['for *', 'a; for x in y; do z; done'],
+])('the deny rule %j holds for %j', (glob, command) => {
+  expect(judge(rulesOf('deny', 'execute', glob), command, 'allow')).toBe('deny');
 });

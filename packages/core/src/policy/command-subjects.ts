@@ -6,6 +6,7 @@ import { isInside, pathSubject } from './path-subjects.ts';
 import { type Part, parseCommand } from './shell/parts.ts';
 import { matchesWords, type WordRule, wordRule } from './shell/word-rule.ts';
 import { isOption, programName, type ShellWord } from './shell/words.ts';
+import { possibleScripts } from './shell/wrappers.ts';
 import {
   type GlobTests,
   isOfKind,
@@ -49,8 +50,6 @@ export function commandSubjects(text: string, cwd: Json, scope: Scope): Subject[
       return coversAll ? 'yes' : subject.fits(rule);
     },
   });
-  const textSubject = (written: string): Subject =>
-    subjectOf('execute', { isRestrictedBy: (glob) => matchesGlob(glob, written) }, true);
 
   function subjectsOfPart(part: Part): Subject[] {
     switch (part.type) {
@@ -84,8 +83,18 @@ export function commandSubjects(text: string, cwd: Json, scope: Scope): Subject[
   ];
 }
 
+/** A restricting glob holds for the text as it is written, and for the same without its quotes and extra spaces. */
+function textSubject(written: string): Subject {
+  const forms = [...new Set([written, written.replace(/["'\\]/g, '').replace(/[ \t]+/g, ' ')])];
+  return subjectOf(
+    'execute',
+    { isRestrictedBy: (glob) => forms.some((form) => matchesGlob(glob, form)) },
+    true,
+  );
+}
+
 function commandTests(
-  { words, written, hasVariable }: CommandPart,
+  { words, written, hasVariable, input }: CommandPart,
   mayBeAllowed: boolean,
   wordRuleOf: (glob: string) => WordRule | undefined,
 ): GlobTests {
@@ -94,6 +103,7 @@ function commandTests(
   const rest = args.map(({ value }) => ` ${value}`).join('');
   const forms = [...new Set([written, (first?.value ?? '') + rest, (program ?? '') + rest])].filter(Boolean);
   const hasExpansion = args.some(({ start }) => start !== undefined);
+  const scripts = possibleScripts(program ?? '', args, input);
   const isVariable = hasVariable ? (at: number): boolean => written[at] === '$' : undefined;
   const matchesByWord = (glob: string, guesses: boolean): boolean => {
     const rule = wordRuleOf(glob);
@@ -102,7 +112,8 @@ function commandTests(
   return {
     isAllowedBy: (glob) => mayBeAllowed && matchesGlob(glob, written, isVariable),
     isRestrictedBy: (glob) => forms.some((form) => matchesGlob(glob, form)) || matchesByWord(glob, false),
-    mayBeRestrictedBy: (glob) => hasExpansion && matchesByWord(glob, true),
+    mayBeRestrictedBy: (glob) =>
+      (hasExpansion && matchesByWord(glob, true)) || scripts.some((script) => matchesGlob(glob, script)),
   };
 }
 

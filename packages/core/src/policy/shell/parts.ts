@@ -10,9 +10,11 @@ export type Part = { isWrapped: boolean } & (
       /** Its assignments and words as they were written, without redirections. */
       written: string;
       hasVariable: boolean;
+      /** The text of its here-document or here-string. */
+      input: ShellWord | undefined;
     }
   | { type: 'read' | 'edit'; target: ShellWord }
-  /** A pipeline, or a command with its redirections, as it was written. */
+  /** A pipeline, a loop, or a command with its redirections, as it was written. */
   | { type: 'text'; written: string }
   /** Syntax that acts by itself, such as a loop or a function's definition. */
   | { type: 'syntax' }
@@ -40,6 +42,8 @@ const VARIABLES = new Set<SyntaxNode['type']>([
 ]);
 /** A terminal acts on these before the shell reads them. */
 const CONTROL_CHARACTER = /[^\P{Cc}\t\n]/u;
+/** A shell joins the lines first, and so can see a `$(` or a `$'` where the parser sees two characters. */
+const CONTINUED_TOKEN = /\S\\\n/;
 const PLAIN_DELIMITER = /^(?:\\?[\w.-]+|'[\w. -]+'|"[\w. -]+")$/;
 const STREAM = /^\/dev\/(?:null|stdin|stdout|stderr|fd\/[012])$/;
 
@@ -47,7 +51,7 @@ export function parseCommand(text: string, isWrapped = false): ParsedCommand {
   const source = text.replaceAll('\r', '\n');
   const parts: Part[] = [];
   const plain = new Uint8Array(source.length);
-  let isCertain = !CONTROL_CHARACTER.test(text);
+  let isCertain = !CONTROL_CHARACTER.test(text) && !CONTINUED_TOKEN.test(source);
 
   /** True if the node holds a variable that no command within it answers for. */
   function visit(node: SyntaxNode): boolean {
@@ -56,7 +60,7 @@ export function parseCommand(text: string, isWrapped = false): ParsedCommand {
     if (node.type === 'Literal' || node.type === 'SingleQuoted' || (node.type === 'Word' && !node.parts))
       plain.fill(1, node.pos, node.end);
     if (ACTING_SYNTAX.has(node.type)) parts.push({ type: 'syntax', isWrapped });
-    if (node.type === 'Pipeline') addText(node);
+    if (node.type === 'Pipeline' || ACTING_SYNTAX.has(node.type)) addText(node);
 
     let hasVariable = VARIABLES.has(node.type);
     forEachChild(node, (child) => {
@@ -76,19 +80,19 @@ export function parseCommand(text: string, isWrapped = false): ParsedCommand {
     const words = given.map(shellWord);
     const written = [...assignments, ...given].map((word) => word.text).join(' ');
     if (node.redirects.length > 0) addText(node);
-    addCommand({ type: 'command', words, written, hasVariable, isWrapped }, inputOf(node));
+    addCommand({ type: 'command', words, written, hasVariable, isWrapped, input: inputOf(node) });
     return redirectsToVariable;
   }
 
-  function addCommand(command: Part & { type: 'command' }, input: ShellWord | undefined): void {
+  function addCommand(command: Part & { type: 'command' }): void {
     parts.push(command);
     const [first, ...args] = command.words;
     if (!first) return;
     const program = programName(first);
     if (program === undefined) return void parts.push({ type: 'unknown', isWrapped: true });
-    for (const wrapped of wrappedBy(program, args, input)) {
+    for (const wrapped of wrappedBy(program, args, command.input)) {
       if ('command' in wrapped) {
-        addCommand({ ...command, words: wrapped.command, written: '', isWrapped: true }, input);
+        addCommand({ ...command, words: wrapped.command, written: '', isWrapped: true });
         continue;
       }
       const script = parseCommand(wrapped.script.value, true);

@@ -24,6 +24,20 @@ const SCRIPT_OPTIONS = new Map([
   ...['su', 'runuser', 'flock', 'script', 'npx'].map((name) => [name, SCRIPT_OPTION] as const),
 ]);
 
+/** These print, search or store the text that they are given, and never run it. */
+const TAKES_PLAIN_TEXT = /^(?:echo|printf|cat|tee|[ef]?grep|rg|gh|git (?:commit|grep|log|tag)) /;
+
+/**
+ * The commands that an argument or a here-document would hold if the program gave it to a shell, as `ssh`, `tmux` and
+ * `git rebase --exec` do. No list could name every such program.
+ */
+export function possibleScripts(program: string, args: ShellWord[], input: ShellWord | undefined): string[] {
+  if (TAKES_PLAIN_TEXT.test(`${program} ${args[0]?.value} `)) return [];
+  const texts = [...args, ...(input ? [input] : [])].filter(({ value }) => /\s/.test(value));
+  const commands = texts.flatMap(({ value }) => value.replace(/^--[\w-]+=/, '').split(/[;&|()`\n]/));
+  return [...new Set(commands.map((command) => command.trim().replace(/\s+/g, ' ')))];
+}
+
 /** Errs towards finding too much. `input` is the text of a here-document or here-string, if the command has one. */
 export function* wrappedBy(
   program: string,
