@@ -108,8 +108,10 @@ test('a background command outlasts its execution, and the next one hears of its
   await vi.waitFor(async () => expect(await readFile(path, 'utf8')).toContain('exited'), 20_000);
   expect([existsSync(join(workspace, 'over')), model.requests.length]).toEqual([true, 2]);
 
-  const second = await run(script({ read: { path } }, { say: '{{result}}' }), { config: ALLOW });
-  expect([second.finalOutput, opened]).toEqual([expect.stringContaining('ripe'), [false]]);
+  // A report that comes late gets an answer of its own, so the last message is not always the prompt's.
+  const second = await run(script({ read: { path } }), { config: ALLOW });
+  expect(second.all('tool.completed')).toMatchObject([{ output: expect.stringContaining('ripe') }]);
+  expect([second.state, opened]).toEqual(['succeeded', [false]]);
   expect(sent()).toContain('completed (exit code 0)');
 });
 
