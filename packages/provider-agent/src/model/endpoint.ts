@@ -1,10 +1,14 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { ModelEndpoint } from '@harness-runtime/core';
 import { defaultModel, modelApiFor } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { modelError, VENDORS } from '@harness-runtime/providers/internal';
 import { z } from 'zod';
+import { retryDelayMs } from './failure.ts';
 
 const LIST_MS = 10_000;
+/** They take about a minute and a half. */
+const MAX_LIST_RETRIES = 8;
 const MAX_NAMED_MODELS = 30;
 const DEFAULT_WINDOW = 128_000;
 /** A call that names its model can do without the list, so it does not wait long for it. */
@@ -54,9 +58,24 @@ export function resolveEndpoint(given: ModelEndpoint = {}): Endpoint | undefined
 }
 
 export async function listModels(
+  endpoint: Endpoint,
+  signal: AbortSignal,
+  retries = 0,
+): Promise<ListedModel[]> {
+  for (let retry = 1; ; retry++) {
+    const { status, models } = await requestModels(endpoint, signal);
+    if (status < 300 || status === 404) return models;
+    // llama.cpp answers 503 until it has loaded its model.
+    if (retry > retries || (status !== 503 && status !== 429))
+      throw modelError(status, 'It gave no list of models.');
+    await sleep(retryDelayMs({ kind: 'unavailable', said: '' }, retry), undefined, { signal });
+  }
+}
+
+async function requestModels(
   { api, url, apiKey }: Endpoint,
   signal: AbortSignal,
-): Promise<ListedModel[]> {
+): Promise<{ status: number; models: ListedModel[] }> {
   const isAnthropic = api === 'anthropic';
   const headers: Record<string, string> = isAnthropic
     ? { 'anthropic-version': '2023-06-01', ...(apiKey && { 'x-api-key': apiKey }) }
@@ -69,9 +88,7 @@ export async function listModels(
     throw modelError(undefined, 'It gave no list of models.');
   });
   const list = ModelList.safeParse(await response.json().catch(() => undefined)).data;
-  if (!response.ok && response.status !== 404)
-    throw modelError(response.status, 'It gave no list of models.');
-  return list?.data ?? [];
+  return { status: response.status, models: list?.data ?? [] };
 }
 
 /** The model that a request names, or else the endpoint's only one, or its vendor's default. Any other guess could be costly. */
@@ -85,7 +102,7 @@ export async function chooseModel(
     ? await listModels(endpoint, AbortSignal.any([signal, AbortSignal.timeout(OPTIONAL_LIST_MS)])).catch(
         () => [],
       )
-    : await listModels(endpoint, signal);
+    : await listModels(endpoint, signal, MAX_LIST_RETRIES);
   // A server with one model answers to any name.
   const model =
     listed.length === 1 ? listed[0] : listed.find((each) => each.id === (id ?? defaultModel(endpoint.api)));
