@@ -134,3 +134,23 @@ test('damaged messages give only valid events, and never an approval', async () 
   });
   await fc.assert(property, { seed: 7, numRuns: 500 });
 });
+
+test("a background command's report that overtakes the prompt is held for it, and does not end the turn", async () => {
+  const prompted = (prompt) => ({
+    type: 'control_request',
+    request_id: 'hook',
+    request: { subtype: 'hook_callback', input: { hook_event_name: 'UserPromptSubmit', prompt } },
+  });
+  const report = '<task-notification>\nIt ended.</task-notification>';
+  const answers = [];
+  const turn = { prompt: 'Go on.', signal: new AbortController().signal, emit: async () => {} };
+  const translator = new Translator(turn, {}, ({ response }) => answers.push(response.response));
+  const outcomes = [];
+  for (const message of [prompted(report), { ...SUCCESS, origin: {} }, prompted('Go on.'), SUCCESS])
+    outcomes.push(await translator.handle(message));
+  expect(outcomes.map(Boolean)).toEqual([false, false, false, true]);
+  expect(answers).toMatchObject([
+    { decision: 'block' },
+    { hookSpecificOutput: { additionalContext: report } },
+  ]);
+});

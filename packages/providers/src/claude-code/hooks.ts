@@ -31,6 +31,11 @@ export function denyTool(reason: string): object {
   return { hookSpecificOutput: { hookEventName: 'PreToolUse', ...decision } };
 }
 
+/** True when Claude Code prompts itself, which it can do while `prompt` still waits in its queue. */
+export function isOwnPrompt(taken: string, prompt: string): boolean {
+  return taken.startsWith('<task-notification>') && !prompt.includes(taken);
+}
+
 /** A background command that ends makes Claude Code prompt itself. Between executions, that waits for the next one. */
 export class HeldReports {
   #reports: string[] = [];

@@ -2,14 +2,14 @@ import type { Turn } from '@harness-runtime/core';
 import { skipped } from '../shared/harness-process.ts';
 import { controlAnswer, controlRefusal, controlRequest } from './control.ts';
 import { NAME } from './entry.ts';
-import { denyTool, type HeldReports } from './hooks.ts';
+import { denyTool, type HeldReports, isOwnPrompt } from './hooks.ts';
 import { HookCallSchema, type Message, type PermissionRequest, PermissionRequestSchema } from './messages.ts';
 import type { Permission, ToolCalls } from './tool-calls.ts';
 import { BOOKKEEPING_TOOLS } from './tools.ts';
 
 /** What Claude Code asks of its host in one turn: permissions, and answers to hooks. */
 export class Requests {
-  /** True once Claude Code has taken up a prompt in this turn. */
+  /** True once Claude Code has taken up the turn's prompt. */
   isPrompted = false;
   readonly #turn: Turn;
   readonly #send: (message: object) => void;
@@ -48,9 +48,11 @@ export class Requests {
       return this.#turn.emit({ type: 'notice', data: skipped(NAME, 'a request, which was refused') });
     }
     if (hook.hook_event_name === 'UserPromptSubmit') {
-      this.isPrompted = true;
-      const answer = this.#turn.signal.aborted ? this.#reports.hold(hook) : this.#reports.release();
-      return this.#send(controlAnswer(requestId, answer));
+      this.isPrompted ||= !isOwnPrompt(hook.prompt, this.#turn.prompt);
+      const mayRun = this.isPrompted && !this.#turn.signal.aborted;
+      return this.#send(
+        controlAnswer(requestId, mayRun ? this.#reports.release() : this.#reports.hold(hook)),
+      );
     }
     if (hook.hook_event_name === 'PostToolUse' || hook.hook_event_name === 'PostToolUseFailure') {
       this.#send(controlAnswer(requestId, {}));

@@ -9,7 +9,7 @@ import { CLAUDE_CODE, NAME } from './entry.ts';
 import { HeldReports, hooksFor } from './hooks.ts';
 import { connectServers } from './mcp-servers.ts';
 import { ControlReplySchema, InitializedSchema } from './messages.ts';
-import { type Outcome, Translator } from './translator.ts';
+import { type Outcome, type SessionState, Translator } from './translator.ts';
 import type { OwnMaterial } from './unasked.ts';
 
 /** The native session and, after a turn that succeeded, the entry that its history must reach. */
@@ -65,7 +65,7 @@ async function startSession(
   command: Command,
 ): Promise<NativeSession> {
   const { sessionId } = own;
-  const reports = new HeldReports();
+  const state: SessionState = { ...own, reports: new HeldReports() };
   let commands: string[] = [];
   let onReply: ((reply: { response?: unknown } | undefined) => void) | undefined;
 
@@ -76,18 +76,20 @@ async function startSession(
   });
   void harness.ended.then(() => onReply?.(undefined));
 
-  function onIdleMessage({ type, request_id, request, response }: Record<string, unknown>): void {
+  function onIdleMessage(message: Record<string, unknown>): void {
+    const { type, subtype, request_id, request, response } = message;
+    if (subtype === 'session_state_changed') state.isBusy = message.state !== 'idle';
     if (type === 'control_response') onReply?.(ControlReplySchema.safeParse(response).data ?? {});
     if (type === 'result') onReply?.(undefined);
     if (type !== 'control_request' || typeof request_id !== 'string') return;
-    const answer = reports.answerIdle(request);
+    const answer = state.reports.answerIdle(request);
     harness.send(answer ? controlAnswer(request_id, answer) : controlRefusal(request_id));
   }
 
   async function run(turn: Turn): Promise<TurnResult> {
     turn.signal.throwIfAborted();
     if (!harness.isAlive()) throw await harness.ended;
-    const translator = new Translator(turn, host, harness.send, config, { ...own, reports });
+    const translator = new Translator(turn, host, harness.send, config, state);
     const settled = harness.follow(turn, translator);
     const interrupt = (): void => translator.interrupt();
     turn.signal.addEventListener('abort', interrupt);

@@ -17,6 +17,8 @@ import type { OwnMaterial } from './unasked.ts';
 /** What outlasts a turn. */
 export interface SessionState extends OwnMaterial {
   reports: HeldReports;
+  /** Claude Code prompts itself when a background task reports, so a busy one may give further results. */
+  isBusy?: boolean;
 }
 
 export type Outcome =
@@ -30,9 +32,8 @@ export class Translator {
   readonly #toolCalls: ToolCalls;
   readonly #output: ModelOutput;
   readonly #requests: Requests;
+  readonly #session: SessionState;
   #begun = false;
-  /** Claude Code prompts itself when a background subagent reports, so a busy one may give further results. */
-  #isBusy = false;
   #hasResult = false;
   #structuredOutput: Json | undefined;
   #lastEntryId: string | undefined;
@@ -46,6 +47,7 @@ export class Translator {
     session: SessionState = { sessionId: 'none', skillNames: [], reports: new HeldReports() },
   ) {
     this.#config = config;
+    this.#session = session;
     this.#turn = turn;
     this.#send = send;
     this.#toolCalls = new ToolCalls(turn, place, config, session);
@@ -59,7 +61,7 @@ export class Translator {
     if (message) await this.#dispatch(message);
     else
       await this.#skip(typeof raw.type === 'string' ? `a message of type ${raw.type}` : 'a typeless message');
-    if (!this.#hasResult || (this.#isBusy && !this.#failure)) return undefined;
+    if (!this.#hasResult || (this.#session.isBusy && !this.#failure)) return undefined;
     await this.#output.reportFinalUsage();
     if (this.#failure) return { error: this.#failure };
     return { result: this.#structuredOutput, lastEntryId: this.#lastEntryId };
@@ -110,7 +112,7 @@ export class Translator {
       this.#failure ??= failureAmong(this.#config.mcpServers ?? {}, message.mcp_servers ?? []);
       if (this.#turn.signal.aborted || this.#failure) this.interrupt();
     } else if (message.subtype === 'session_state_changed') {
-      this.#isBusy = message.state !== 'idle';
+      this.#session.isBusy = message.state !== 'idle';
     } else if (message.subtype === 'task_started') {
       this.#requests.onTaskStarted(message);
     } else if (message.subtype === 'task_notification' && message.tool_use_id) {
@@ -130,14 +132,14 @@ export class Translator {
   }
 
   async #onResult(message: Message<'result'>): Promise<void> {
-    // This ends a prompt of Claude Code's own, which was held back just before the execution began.
+    // This ends a prompt of Claude Code's own, which was held back for the execution's.
     if (message.origin && !this.#requests.isPrompted) return;
     await this.#output.onResult(message);
     this.#hasResult = true;
     this.#structuredOutput = message.structured_output ?? this.#structuredOutput;
     this.#failure ??= errorOf(message);
     // Background subagents would go on calling the model.
-    if (this.#failure && this.#isBusy) this.interrupt();
+    if (this.#failure && this.#session.isBusy) this.interrupt();
   }
 
   #skip(what: string): Promise<void> {
