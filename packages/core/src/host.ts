@@ -66,6 +66,10 @@ export interface Command {
   })[];
   /** Folders under `home` that a sandbox keeps it from changing. */
   readOnly?: readonly string[];
+  /** @internal A project chose its arguments and variables, so a sandbox shows no file that they name. */
+  isUntrusted?: boolean;
+  /** @internal It exits at the end of its turn. What it leaves running then counts among `backgroundPrograms`. */
+  lastsOneTurn?: boolean;
 }
 
 export interface CommandResult extends ProcessExit {

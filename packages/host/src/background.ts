@@ -4,8 +4,8 @@ import type { ProcessTree } from './launch.ts';
 import { listProcesses, type ProcessEntry, readIfPossible } from './process-table.ts';
 import { BRIDGE_MOUNT } from './sandbox/bridge.ts';
 
-/** By itself a shell is only waiting, for its children or for the harness's next command. */
-const SHELL = /^-?(ba|da|z|k|a|fi)?sh$/;
+/** By itself a shell is only waiting, for its children or for the harness's next command. So is bubblewrap. */
+const WAITER = /^(-?(ba|da|z|k|a|fi)?sh|bwrap)$/;
 
 /**
  * Names the programs that the agent's commands have left running in these trees. A harness's own helpers, such as MCP
@@ -18,14 +18,17 @@ export function backgroundPrograms(trees: readonly ProcessTree[]): string[] {
   const names = trees.flatMap((tree) => {
     const members = tree.members(table).map((entry) => ({ ...entry, input: inputOf(entry) }));
     const harnessInput = members.find(({ pid }) => pid === tree.root.pid)?.input;
-    const sessions = new Set(members.filter(({ input }) => input === harnessInput).map(({ group }) => group));
+    // Once the harness has exited, only a process that leads a session is known to be outside the harness's.
+    const isHarness = ({ pid, group, input }: ProcessEntry & { input: string }): boolean =>
+      harnessInput === undefined ? pid !== group : input === harnessInput;
+    const sessions = new Set(members.filter(isHarness).map(({ group }) => group));
     return members
       .filter(({ group, input }) => !sessions.has(group) || !/^(pipe|socket):/.test(input))
       .map(({ pid }) => readIfPossible(`/proc/${pid}/cmdline`, 'utf8'))
       .filter((commandLine) => !commandLine.includes(BRIDGE_MOUNT))
       .map((commandLine) => basename(commandLine.split(/[\0 ]/, 1)[0] ?? '').slice(0, 64));
   });
-  return [...new Set(names)].filter((name) => name !== '' && !SHELL.test(name)).sort();
+  return [...new Set(names)].filter((name) => name !== '' && !WAITER.test(name)).sort();
 }
 
 function inputOf({ pid }: ProcessEntry): string {

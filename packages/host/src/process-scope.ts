@@ -5,6 +5,7 @@ import { backgroundPrograms } from './background.ts';
 import { type Environment, findProgram } from './environment.ts';
 import type { Containment, ProcessTree } from './launch.ts';
 import type { Confinement } from './sandbox/confinement.ts';
+import { stopOnExposure } from './sandbox/hidden-paths.ts';
 import { supervise } from './supervise.ts';
 
 export interface Place {
@@ -19,6 +20,8 @@ export class ProcessScope {
   readonly #confinement: Confinement | undefined;
   readonly #live = new Set<Promise<HostProcess | undefined>>();
   readonly #trees = new Set<ProcessTree>();
+  /** What a command of one turn had left running when it exited. */
+  readonly #lost: string[] = [];
   #closed = false;
 
   constructor(containment: Containment, place: Place, confinement?: Confinement) {
@@ -40,7 +43,7 @@ export class ProcessScope {
   }
 
   backgroundPrograms(): string[] {
-    return backgroundPrograms([...this.#trees]);
+    return [...new Set([...backgroundPrograms([...this.#trees]), ...this.#lost])];
   }
 
   async close(): Promise<void> {
@@ -56,12 +59,17 @@ export class ProcessScope {
     if (!program) return undefined;
     try {
       const launch = { program, args, cwd: this.#place.cwd, env };
-      const wrapped = await this.#confinement?.wrap(launch, wanted);
+      // Only a namespace ends a sandbox that has outlived its parent, should the server be killed.
+      const lastsOneTurn = wanted.lastsOneTurn === true && this.#containment.kind === 'pid-namespace';
+      const wrapped = await this.#confinement?.wrap(launch, { ...wanted, lastsOneTurn });
       const tree = await this.#containment.start(wrapped ?? launch);
+      if (wanted.lastsOneTurn) tree.root.once('exit', () => this.#lost.push(...backgroundPrograms([tree])));
       const child = supervise(tree);
       this.#trees.add(tree);
       void child.exited.then(() => this.#trees.delete(tree));
-      return wrapped ? { ...child, exited: child.exited.then(withSignal) } : child;
+      return wrapped
+        ? stopOnExposure({ ...child, exited: child.exited.then(withSignal) }, wrapped.exposed)
+        : child;
     } catch (cause) {
       if (cause instanceof ProtocolError) throw cause;
       // Node's own message would quote the argument or variable at fault, which may be a secret.

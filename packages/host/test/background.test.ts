@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { openSandbox } from '../src/index.ts';
 import { openConfined } from './sandbox-support.ts';
-import { openSession, patiently } from './support.ts';
+import { openSession, patiently, shell } from './support.ts';
 
 /** Has a helper on a pipe, and starts two commands in the background when it is told to. */
 const HARNESS = `
@@ -31,5 +31,17 @@ test.for(Object.keys(HOSTS))(
     await expect.poll(() => session.backgroundPrograms(), patiently).toEqual(['sleep', 'tail']);
     await child.kill();
     expect(session.backgroundPrograms()).toEqual([]);
+  },
+);
+
+test.for(Object.keys(HOSTS))(
+  'with %s, what a command of one turn leaves running is named',
+  async (kind, { skip }) => {
+    const { reason } = await openSandbox();
+    skip(reason !== undefined, `no sandbox: ${reason}`);
+    const { session } = await HOSTS[kind]();
+    const script = 'sleep 600 & until grep -qx sleep /proc/$!/comm; do :; done';
+    await (await session.spawn({ ...shell(script), lastsOneTurn: true })).exited;
+    expect(session.backgroundPrograms()).toEqual(['sleep']);
   },
 );

@@ -9,12 +9,15 @@ import { otherWorkTrees, type Repository } from '../git/repository.ts';
 import type { Launch } from '../launch.ts';
 import { nameWithin } from '../paths.ts';
 import { BRIDGE_MOUNT, openBridge } from './bridge.ts';
+import { type Bubblewrap, bubblewrapLaunch } from './bubblewrap-launch.ts';
+import { type Exposed, keepHidden } from './hidden-paths.ts';
 import { showCertificates, showInstall, showPath } from './installs.ts';
 import type { AllowList } from './network-rule.ts';
+import { maskSockets } from './sockets.ts';
 import { View } from './view.ts';
 
 export interface Rules {
-  bubblewrap: string;
+  bubblewrap: Bubblewrap;
   system: View;
   /** Absent when the network is open. */
   allowList: AllowList | undefined;
@@ -42,13 +45,13 @@ export interface Confinement {
   hidden: readonly string[];
   /** Whether the scope's processes can write there, which is where the server may look on their behalf. */
   owns(realPath: string): boolean;
-  wrap(launch: Launch, command: Command): Promise<Launch>;
+  wrap(launch: Launch, command: Command): Promise<Launch & { exposed: Exposed[] }>;
   close(): Promise<void>;
 }
 
 const ISOLATION = [
   ...['--unshare-pid', '--unshare-ipc', '--unshare-uts', '--unshare-cgroup-try'],
-  ...['--new-session', '--die-with-parent', '--cap-drop', 'ALL'],
+  ...['--new-session', '--cap-drop', 'ALL'],
 ];
 
 export async function confine(rules: Rules, territory: Territory): Promise<Confinement> {
@@ -60,21 +63,26 @@ export async function confine(rules: Rules, territory: Territory): Promise<Confi
   return {
     hidden,
     owns: (path) => base.accessTo(path) === 'write',
-    async wrap({ program, args, cwd, env }, { reads = args, helpers = [], readOnly = [] }) {
+    async wrap({ program, args, cwd, env }, command) {
+      const { isUntrusted, reads = isUntrusted ? [] : args, helpers = [], readOnly = [] } = command;
+      const vouchedFor = Object.entries(env).filter(([name]) => !isUntrusted || !command.env?.[name]);
       const view = new View(base);
       const commands = [{ command: program, args: reads }, ...helpers, { command: process.execPath }];
       await Promise.all([
-        showCertificates(view, env),
+        showCertificates(view, Object.fromEntries(vouchedFor)),
         ...commands.map((each: Command) => showInstall(view, each, each.env?.PATH ?? env.PATH)),
         ...helpers.map(({ cwd: folder }) => folder && showWorkingDirectory(view, folder)),
       ]);
       for (const folder of readOnly) view.set(await plainFolder(territory.home, folder), 'guarded');
+      await maskSockets(view);
+      const exposed = await keepHidden(view, rules.hidden);
       const { mounts, seals, directories } = view.toArguments();
       const inherited = Object.entries(env).filter(([name]) => !allowList || !PROXY_VARIABLE.test(name));
-      return {
-        program: rules.bubblewrap,
+      const launch = bubblewrapLaunch(rules.bubblewrap, {
         args: [
           ...ISOLATION,
+          // What such a command leaves running is looked at before its containment ends it.
+          ...(command.lastsOneTurn ? [] : ['--die-with-parent']),
           ...(allowList ? ['--unshare-net'] : []),
           ...['--proc', '/proc', '--dev', '/dev', '--tmpfs', '/tmp'],
           ...mounts,
@@ -86,7 +94,8 @@ export async function confine(rules: Rules, territory: Territory): Promise<Confi
         cwd,
         directories,
         env: { ...Object.fromEntries(inherited), PATH: withSystemPath(env.PATH), ...bridge?.env },
-      };
+      });
+      return { ...launch, exposed };
     },
     async close() {
       closing ??= bridge?.close();

@@ -27,7 +27,7 @@ export async function confineGit(
   await maskAndShow(view, rules, dataDir);
   const { mounts, seals, directories } = view.toArguments();
   return {
-    program: rules.bubblewrap,
+    program: rules.bubblewrap.program,
     args: [
       ...['--die-with-parent', '--cap-drop', 'ALL', ...mounts],
       ...DEVICES.flatMap((device) => ['--dev-bind', device, device]),

@@ -10,6 +10,7 @@ import type { Launch } from '../launch.ts';
 import { markerContainment } from '../marker.ts';
 import { probePidNamespace } from '../pid-namespace.ts';
 import { ProcessScope } from '../process-scope.ts';
+import { prepareBubblewrap } from './bubblewrap-launch.ts';
 import { type Confinement, confine, hiddenIn, type Rules, type Territory } from './confinement.ts';
 import { confineGit } from './git-confinement.ts';
 import { mayReach, parseAllowList } from './network-rule.ts';
@@ -69,7 +70,7 @@ async function attempt(options: SandboxOptions): Promise<Sandbox | string> {
   if (!bubblewrap)
     return 'bwrap is not on PATH. Install bubblewrap, for example with `apt install bubblewrap`.';
   const rules: Rules = {
-    bubblewrap,
+    bubblewrap: await prepareBubblewrap(bubblewrap),
     system: await systemView(),
     allowList,
     readable: readable.map((path) => resolve(path)),

@@ -1,5 +1,6 @@
-import { readdir, realpath } from 'node:fs/promises';
+import { lstat, readdir, realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
+import { join } from 'node:path';
 import { showPath } from './installs.ts';
 import { View } from './view.ts';
 
@@ -33,11 +34,23 @@ export async function systemView(): Promise<View> {
   const view = new View();
   const languages = (await readdir('/etc')).filter((name) => LANGUAGE_SETTINGS.test(name));
   for (const path of PROGRAMS) await showPath(view, path);
-  await Promise.all([...SETTINGS, ...languages].map((name) => showPath(view, `/etc/${name}`)));
+  await Promise.all([...SETTINGS, ...languages].map((name) => showSettings(view, `/etc/${name}`)));
   for (const path of [...VEILED, homedir()]) {
     const real = await realpath(path).catch(() => '/');
     // The home of a system account may be / or a folder of programs.
     if (real !== '/' && !/^(\/usr)?(\/s?bin)?$/.test(real)) view.set(real, 'veiled');
   }
   return view;
+}
+
+/** Shows a file, or what every user may read of a folder. Root could read the rest, such as Java's passwords. */
+export async function showSettings(view: View, path: string): Promise<void> {
+  const real = await showPath(view, path);
+  if (!real || process.geteuid?.() !== 0) return;
+  const entries = await readdir(real, { recursive: true, withFileTypes: true }).catch(() => []);
+  for (const entry of entries.filter((each) => !each.isSymbolicLink())) {
+    const inner = join(entry.parentPath, entry.name);
+    const stats = await lstat(inner).catch(() => undefined);
+    if (stats && !(stats.mode & 0o004)) view.set(inner, stats.isDirectory() ? 'masked' : 'masked-file');
+  }
 }

@@ -1,12 +1,11 @@
 import { dirname } from 'node:path';
+import { FIRST_DESCRIPTOR } from '../launch.ts';
 
 /**
  * `guarded` is read access to a directory that an agent could move. `masked` hides a directory and `masked-file` a file.
  * `veiled` hides a directory short of what is shown in it.
  */
 type Access = 'read' | 'guarded' | 'write' | 'masked' | 'masked-file' | 'veiled';
-
-const FIRST_DESCRIPTOR = 3;
 
 /** The file system of one sandbox, by real paths. The deepest rule above a path decides; with none, it is absent. */
 export class View {

@@ -38,7 +38,7 @@ export function builtInCommand(entry: BuiltInCommandEntry, options: HarnessOptio
       const { values, stdin } = await placePrompt(entry, context.host, turn.prompt);
       const prepared = await prepareEntry(entry, context, options, values);
       turn.signal.throwIfAborted();
-      const child = await context.host.spawn(prepared.command);
+      const child = await context.host.spawn({ ...prepared.command, lastsOneTurn: true });
       child.write(stdin);
       child.endInput();
       await followProcess(entry, child, turn);
