@@ -2076,7 +2076,7 @@ shapes:
   $HostProcess:
     endInput: { (): { returns: void } }
     exited: { Promise<0>: $ProcessExit }
-    kill: $SessionHost.close
+    kill: $SessionHost.beginTurn
     stdout: $HostProcess.stdout
     write: { (): { "0": string, returns: void } }
   $HostProcess.stdout: { AsyncIterable<0>: { Uint8Array<0>: [ ArrayBuffer, SharedArrayBuffer ] } }
@@ -2118,10 +2118,10 @@ shapes:
     attributes?: { "[string]": unknown }
     context: $SpanContext
     droppedAttributesCount?: number
-  $Listener: { close: $SessionHost.close, url: string }
+  $Listener: { close: $SessionHost.beginTurn, url: string }
   $LocalHost:
     bindWorkspace: $Store.deleteConversation
-    close: $SessionHost.close
+    close: $SessionHost.beginTurn
     containment: { (): { returns: { Promise<0>: [ "'marker'", "'pid-namespace'" ] } } }
     enter: $Host.enter
     exec: $Host.exec
@@ -2587,7 +2587,7 @@ shapes:
     profile: $Profile
     unasked?: boolean
   $ScriptedModel:
-    close: $SessionHost.close
+    close: $SessionHost.beginTurn
     requests: { Array<0>: $RecordedRequest }
     served: { (): { returns: $ServedUsage } }
     url: string
@@ -2664,10 +2664,12 @@ shapes:
     signal: AbortSignal
   $SessionHost:
     backgroundPrograms?: { (): { returns: { Array<0>: string } } }
-    close: $SessionHost.close
+    beginTurn?: $SessionHost.beginTurn
+    close: $SessionHost.beginTurn
+    endTurn?: { (): { returns: { Promise<0>: $SessionHost.endTurn() } } }
     home: string
     locate: { (): { "0": string, returns: { Promise<0>: string } } }
-    notices?: { Array<0>: { code: string, message: string } }
+    notices?: $SessionHost.endTurn()
     readFile:
       ():
         "0": string
@@ -2679,7 +2681,8 @@ shapes:
     writeFile: { (): { "0": string, "1": string, returns: { Promise<0>: string } } }
     writeFolder:
       (): { "0": string, "1": $Task.config.skills.files, returns: { Promise<0>: string } }
-  $SessionHost.close: { (): { returns: { Promise<0>: void } } }
+  $SessionHost.beginTurn: { (): { returns: { Promise<0>: void } } }
+  $SessionHost.endTurn(): { Array<0>: { code: string, message: string } }
   $SignInStatus:
     caller?: { admin: boolean, tenant: string, via: [ "'key'", "'other'", "'sign-in'" ] }
   $Skill: { files?: $Task.config.skills.files, name: string }
@@ -2795,7 +2798,7 @@ shapes:
         "2": $Store.append(2)
         3?: $AppendOptions
         returns: $Store.append()
-    close: $SessionHost.close
+    close: $SessionHost.beginTurn
     createConversation:
       ():
         "0": string
@@ -3067,7 +3070,7 @@ shapes:
     command?: string
     env?: { "[string]": string }
     id?: string
-  $TestRunner.afterAll: { (): { "0": $SessionHost.close, returns: unknown } }
+  $TestRunner.afterAll: { (): { "0": $SessionHost.beginTurn, returns: unknown } }
   $TestRunner.describe: { (): { "0": string, "1": { (): { returns: void } }, returns: unknown } }
   $TestRunner.test:
     ():

@@ -76,3 +76,23 @@ test('attach fails when an approval timed out with no answer', async () => {
     stderr: expect.stringContaining('1 tool call was denied because nobody answered'),
   });
 });
+
+test('a hook and a setting that the agent leaves for git are gone after the run, which says so', async ({
+  skip,
+}) => {
+  const { reason } = await openSandbox();
+  skip(reason !== undefined, `no sandbox: ${reason}`);
+  const user = await userWithModel();
+  const git = (...args) =>
+    execFileSync('git', args, { cwd: user.project, env: user.env, encoding: 'utf8', stdio: 'pipe' });
+  git('init');
+  const command = 'echo true > .git/hooks/post-checkout; git config core.fsmonitor ./watch';
+  const { code, stdout, stderr } = await user.harness([
+    ...['run', '--provider', 'agent', '--policy', 'allow'],
+    script({ run: command }, { say: '{{result}}' }),
+  ]);
+  expect({ code, stdout }).toEqual({ code: 0, stdout: expect.stringContaining('Read-only file system') });
+  expect(stderr).toContain('set aside: core.fsmonitor in .git/config');
+  expect(await readdir(join(user.project, '.git/hooks'))).not.toContain('post-checkout');
+  expect(git('config', '--list')).not.toContain('fsmonitor');
+});

@@ -48,6 +48,10 @@ export interface SessionHost {
   spawn(command: Command): Promise<HostProcess>;
   /** Names the programs that the agent's commands have left running, and that `close` would end. */
   backgroundPrograms?(): string[];
+  /** Resolves once the agent may act. Never rejects. */
+  beginTurn?(): Promise<void>;
+  /** Makes harmless what the agent left that would run outside the sandbox, and tells of it. It may follow `close`. Never rejects. */
+  endTurn?(): Promise<EventData<'notice'>[]>;
   /** Resolves once every process started here, and every descendant, is gone. Repeatable. */
   close(): Promise<void>;
 }

@@ -12,7 +12,7 @@ import { settledWithin } from './waiting.ts';
 
 export interface AcquiredSession {
   session: Session;
-  workspace: string;
+  host: SessionHost;
   /** True when the session has run the turn before this one. */
   warm: boolean;
 }
@@ -81,7 +81,7 @@ export class SessionPool {
     this.#idle.delete(conversationId);
     if (current) this.#forgetEnded(conversationId, current);
     if (current?.signature === signature && ((await current.session).isAlive?.() ?? true)) {
-      return { session: await current.session, workspace: (await current.host).workspace, warm: true };
+      return { session: await current.session, host: await current.host, warm: true };
     }
 
     await this.close(conversationId);
@@ -102,7 +102,7 @@ export class SessionPool {
     this.#open.set(conversationId, entry);
     entry.opened = await session;
     entry.entered = await host;
-    return { session: entry.opened, workspace: entry.entered.workspace, warm: false };
+    return { session: entry.opened, host: entry.entered, warm: false };
   }
 
   /** For the first turn of a session: what ended with the session before it, and what the host has to say. */
@@ -130,7 +130,7 @@ export class SessionPool {
     const stopped = [...new Set([...(entry?.background ?? []), ...running])];
     if (entry) this.#setBackground(conversationId, entry, []);
     await this.close(conversationId);
-    return stoppedNotices(stopped);
+    return [...stoppedNotices(stopped), ...((await entry?.entered?.endTurn?.()) ?? [])];
   }
 
   /** The turn is over, and the session may serve the next. */

@@ -12,6 +12,7 @@ import {
   writePrivateFolder,
 } from './directories.ts';
 import { allowListed, directTo, type Environment } from './environment.ts';
+import { GitGuard, hooksOf } from './git/guard/guard.ts';
 import type { Repository } from './git/repository.ts';
 import type { GitSandbox } from './git/run.ts';
 import type { GitAuthor } from './git/settings.ts';
@@ -83,6 +84,7 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
   const { conversationDirectory, workspaceOf, boundRepository } = workspaces;
   const inherited = allowListed(options.env ?? process.env);
   const conversationOf = new Map<ProcessScope, string | undefined>();
+  const guardOf = new Map<ProcessScope, GitGuard>();
   let chosen: Containment | undefined;
   let probed: Promise<Containment | undefined> | undefined;
   let closed = false;
@@ -118,6 +120,8 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
 
   async function closeScope(scope: ProcessScope): Promise<void> {
     await scope.close();
+    await guardOf.get(scope)?.close();
+    guardOf.delete(scope);
     conversationOf.delete(scope);
   }
 
@@ -167,9 +171,13 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
       TMPDIR: tmp,
     };
     const bridgeDirectory = join(directory, `bridge-${randomUUID()}`);
+    // With no sandbox, the agent has no need of git to run what it likes.
+    const guarded =
+      isInPlace && options.sandbox && (repository ?? { root: top, gitDirectory: join(top, '.git') });
     const confinement = await confine({
       workspace,
       repository,
+      readOnly: guarded ? await hooksOf(guarded) : [],
       home,
       tmp,
       bridgeDirectory,
@@ -178,6 +186,11 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
     });
     const scope = await openScope({ cwd: workspace, env }, confinement, conversationId);
     const owns = (path: string): boolean => confinement?.owns(path) ?? true;
+    const guard = guarded
+      ? new GitGuard(guarded, { canWrite: owns, processes: () => scope.processIdentities() })
+      : undefined;
+    if (guard) guardOf.set(scope, guard);
+    await guard?.start();
     const follows = (link: string): boolean => link.startsWith('/proc/') || owns(link);
     return {
       workspace,
@@ -201,6 +214,8 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
         );
       },
       backgroundPrograms: () => scope.backgroundPrograms(),
+      beginTurn: async () => guard?.beginTurn(),
+      endTurn: async () => guard?.endTurn() ?? [],
       close: () => closeScope(scope),
     };
   }

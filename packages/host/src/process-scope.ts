@@ -4,6 +4,7 @@ import { ProtocolError } from '@harness-runtime/protocol';
 import { backgroundPrograms } from './background.ts';
 import { type Environment, findProgram } from './environment.ts';
 import type { Containment, ProcessTree } from './launch.ts';
+import { listProcesses } from './process-table.ts';
 import type { Confinement } from './sandbox/confinement.ts';
 import { stopOnExposure } from './sandbox/hidden-paths.ts';
 import { supervise } from './supervise.ts';
@@ -44,6 +45,12 @@ export class ProcessScope {
 
   backgroundPrograms(): string[] {
     return [...new Set([...backgroundPrograms([...this.#trees]), ...this.#lost])];
+  }
+
+  /** Tells the live processes apart, also from later ones that get the same ids. */
+  processIdentities(): string[] {
+    const table = this.#trees.size > 0 ? listProcesses() : [];
+    return [...this.#trees].flatMap((tree) => tree.members(table)).map(({ identity }) => identity);
   }
 
   async close(): Promise<void> {

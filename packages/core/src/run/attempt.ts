@@ -227,7 +227,7 @@ export class Attempt {
 
     const provider = providers.get(providerId);
     await untilAborted(readiness.assertReady(provider), signal, 0);
-    const { attachments, baseline } = await beginFiles(services, execution);
+    const { attachments, baseline: snapshot } = await beginFiles(services, execution);
     const config = this.#servers.filter(
       await sessionConfigOf(store, tenant, execution, reroutes, provider.settings),
     );
@@ -256,8 +256,9 @@ export class Attempt {
     if (history === 'native' && (acquired.warm || acquired.session.resumed)) this.history = 'native';
     else this.history = prompt.hasTranscript ? 'transcript' : 'none';
     const images = attachments.flatMap(({ mediaType, image }) => (image ? { mediaType, data: image } : []));
-    // Only a harness that asks before every call can be left to think while the snapshot is taken.
-    if (provider.manifest.capabilities['policy.enforce'] !== 'native')
+    const baseline = Promise.all([snapshot, acquired.host.beginTurn?.()]).then(() => {});
+    // Only a harness that asks before every call, and runs no hook, can be left to think while the snapshot is taken.
+    if (provider.manifest.capabilities['policy.enforce'] !== 'native' || effectiveConfig.trustWorkspace)
       await untilAborted(baseline, signal, 0);
     signal.throwIfAborted();
     const isFirstTry = !this.hasBegun;
@@ -283,7 +284,7 @@ export class Attempt {
       images: supports(provider.manifest, 'input.image') ? images : [],
       baseline,
       disabledTools: config.additions?.disabledTools ?? [],
-      workspace: acquired.workspace,
+      workspace: acquired.host.workspace,
       writer,
       output,
       actions,
@@ -302,6 +303,8 @@ export class Attempt {
     actions.abandon();
     output.finish();
     await this.#endMeter();
+    for (const data of (await acquired.host.endTurn?.()) ?? [])
+      void writer.write({ type: 'notice', data }, 0);
     await writer.flushed();
     signal.throwIfAborted();
     this.#model.assertAnswered();

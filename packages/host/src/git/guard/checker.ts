@@ -1,0 +1,95 @@
+import { join } from 'node:path';
+import type { RawPath } from '../../snapshots/raw-paths.ts';
+import { type Entry, Folder, isSetAside } from './folder.ts';
+
+/** An agent can make any number of repositories, and must not keep the server busy with them. */
+const MAX_VISITS = 200_000;
+const MAX_BYTES = 32 * 1024 * 1024;
+const MAX_TRIES = 3;
+
+/** What is to stand in place of an entry. The entry itself means that it stays, and `undefined` that nothing does. */
+export type Verdict = (entry: Entry, original?: Entry) => Promise<Entry | undefined> | Entry | undefined;
+
+export interface CheckerOptions {
+  /** The entries that are the user's own. */
+  originals: Map<string, Entry>;
+  /** Takes all that it finds for the user's own, and changes nothing. */
+  isLearning: boolean;
+  /** Whether the agent can write there. */
+  owns(path: RawPath): boolean;
+  /** Told of each thing that was set aside. */
+  report(what: RawPath): void;
+}
+
+/** Compares entries with their originals, and carries out verdicts on them. It serves one sweep. */
+export class Checker {
+  /** One folder that fails must not shield the others, so its error waits here. */
+  failure: unknown;
+  readonly #options: CheckerOptions;
+  #visits = 0;
+  #bytes = 0;
+
+  constructor(options: CheckerOptions) {
+    this.#options = options;
+  }
+
+  /** Gives the entry that stands there afterwards. `detail` goes before the path in the report. */
+  async check(
+    path: RawPath,
+    name: string,
+    verdict: Verdict,
+    detail = (): string => '',
+  ): Promise<Entry | undefined> {
+    const { originals, isLearning, report } = this.#options;
+    if (isSetAside(name)) return undefined;
+    let kept: Entry | undefined;
+    await this.#visit(path, async (folder) => {
+      // An original is found again after its folder has been moved, or made anew.
+      const keys = [join(path, name), `${folder.identity}/${name}`];
+      const original = keys.map((key) => originals.get(key)).find(Boolean);
+      let entry = await this.#read(folder, name);
+      for (let tries = 1; entry; tries++) {
+        kept = isLearning ? (original ?? entry) : await verdict(entry, original);
+        if (isLearning || isSame(entry, kept)) break;
+        // What git has written since the reading must not be lost, but an agent that never stops must not win.
+        const now = await this.#read(folder, name);
+        if (isSame(entry, now) || (now && tries === MAX_TRIES)) {
+          await folder.unlock(0o700);
+          folder.replace(name, entry, kept);
+          report(detail() + join(path, name));
+          break;
+        }
+        entry = now;
+      }
+      if (kept && isLearning) for (const key of keys) originals.set(key, kept);
+    });
+    return kept;
+  }
+
+  async list(path: RawPath): Promise<string[]> {
+    let names: string[] = [];
+    await this.#visit(path, async (folder) => {
+      names = await folder.list();
+    });
+    return names;
+  }
+
+  async #read(folder: Folder, name: string): Promise<Entry | undefined> {
+    const entry = await folder.read(name);
+    this.#bytes += entry?.text.length ?? 0;
+    return entry;
+  }
+
+  async #visit(path: RawPath, work: (folder: Folder) => Promise<void>): Promise<void> {
+    if (++this.#visits > MAX_VISITS || this.#bytes > MAX_BYTES)
+      throw new Error('the workspace holds too many repositories or hooks');
+    if (!this.#options.owns(path)) return;
+    await Folder.visit(path, work).catch((error) => {
+      this.failure ??= error;
+    });
+  }
+}
+
+export function isSame(one: Entry, other: Entry | undefined): boolean {
+  return one.kind === other?.kind && one.text === other.text && one.mode === other.mode;
+}

@@ -1,0 +1,106 @@
+import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { GitError, runGit } from '../run.ts';
+import type { GitSetting } from '../settings.ts';
+import { bytesOf } from './folder.ts';
+
+/** Each costs a run of git. Past this, the whole of the original comes back. */
+const MAX_RESTORED_KEYS = 20;
+
+/** Git gains settings that name a program with most releases, so these are the ones that are known to name none. */
+const ANY_VALUE = [
+  /^core\.(repositoryformatversion|bare|logallrefupdates|filemode|symlinks|ignorecase|precomposeunicode)$/,
+  /^core\.(autocrlf|eol|safecrlf|quotepath|whitespace|abbrev|longpaths|untrackedcache|comment\w+|sparsecheckout\w*)$/,
+  /^extensions\.(objectformat|refstorage|worktreeconfig|relativeworktrees)$/,
+  /^(user|author|committer)\.(name|email|signingkey|useconfigonly)$/,
+  /^(advice|color|gui|i18n|index|rerere|status)\./,
+  /^branch\.(.+\.)?(merge|rebase|description|autosetup\w+|sort|[\w-]+-merge-base|github-pr-[\w-]+)$/,
+  /^remote\..+\.(fetch|push|mirror|tagopt|prune\w*|promisor|partialclonefilter|gh-resolved)$/,
+  /^submodule\.(.+\.)?(active|branch|ignore|shallow|recurse)$/,
+  /^(pull\.(rebase|ff)|push\.(default|autosetupremote|followtags)|fetch\.prune\w*|init\.defaultbranch)$/,
+  /^(rebase\.(autosquash|autostash|updaterefs)|merge\.(ff|conflictstyle|renames)|diff\.(algorithm|renames))$/,
+  /^((commit|tag)\.gpgsign|gc\.auto|maintenance\.auto|lfs\.(repositoryformatversion|.+\.(access|locksverify)))$/,
+];
+
+/** A push to a path runs the hooks there, and `name::address` runs a helper. */
+const NETWORK_URL = /^((https?|ssh|git):\/\/[\w[]|(\w[\w.-]*@)?\w[\w.-]*:(?!:|\/\/))/;
+
+const SOME_VALUES: [key: RegExp, value: RegExp][] = [
+  [/^remote\..+\.(url|pushurl)$/, NETWORK_URL],
+  [/^(branch\..+\.(remote|pushremote)|remote\.pushdefault)$/, /^(\.|\w[\w.-]*)$/],
+  [/^submodule\..+\.url$/, new RegExp(`${NETWORK_URL.source}|^(file://)?/`)],
+  [/^submodule\..+\.update$/, /^(checkout|rebase|merge|none)$/],
+  [/^core\.fsmonitor$/, /^(true|false)$/],
+];
+
+export function isHarmless([key, value]: GitSetting): boolean {
+  return (
+    ANY_VALUE.some((pattern) => pattern.test(key)) ||
+    SOME_VALUES.some(([keys, values]) => keys.test(key) && values.test(value))
+  );
+}
+
+/** The values of each key, with one character for each byte. */
+export type Settings = Map<string, string[]>;
+
+/** Git's own reading of a text, with no include followed. `undefined` if git refuses it. */
+export async function settingsIn(text: string): Promise<Settings | undefined> {
+  try {
+    const { stdout } = await runGit(['config', '--file', '-', '--no-includes', '--null', '--list'], {
+      input: bytesOf(text),
+    });
+    const settings: Settings = new Map();
+    for (const [, key = '', value = 'true'] of stdout
+      .toString('latin1')
+      .matchAll(/([^\n\0]*)(?:\n([^\0]*))?\0/g))
+      if (!settings.get(key)?.push(value)) settings.set(key, [value]);
+    return settings;
+  } catch (error) {
+    if (error instanceof GitError && error.reason.includes('bad config')) return undefined;
+    throw error;
+  }
+}
+
+/**
+ * The config with every key put back as `original` has it, unless its new values are accepted. Git does the editing,
+ * so comments and layout stay. Gives `undefined` when there is nothing to put back.
+ */
+export async function withoutNewPrograms(
+  text: string,
+  original: string,
+  accepts: (setting: GitSetting) => boolean,
+): Promise<{ text: string; keys: string[] } | undefined> {
+  const known = (await settingsIn(original)) ?? new Map<string, string[]>();
+  async function refusedIn(candidate: string): Promise<string[] | undefined> {
+    const settings = await settingsIn(candidate);
+    const isRefused = ([key, values]: [string, string[]]): boolean =>
+      values.join('\0') !== known.get(key)?.join('\0') && !values.every((value) => accepts([key, value]));
+    return settings && [...settings].filter(isRefused).map(([key]) => key);
+  }
+
+  const keys = await refusedIn(text);
+  if (keys?.length === 0) return undefined;
+  if (!keys || keys.length > MAX_RESTORED_KEYS) return { text: original, keys: keys ?? [] };
+  // A key that is not UTF-8 cannot be an argument, so the result is judged again.
+  const edited = await restored(text, keys, known).catch(() => text);
+  return { text: (await refusedIn(edited))?.length === 0 ? edited : original, keys };
+}
+
+async function restored(text: string, keys: readonly string[], known: Settings): Promise<string> {
+  const folder = await mkdtemp(join(tmpdir(), 'harness-config-'));
+  const file = join(folder, 'config');
+  const edit = (action: string, ...words: string[]): Promise<unknown> =>
+    runGit(['config', '--file', file, action, '--', ...words.map((word) => bytesOf(word).toString())], {});
+  try {
+    await writeFile(file, bytesOf(text));
+    for (const key of keys) {
+      const [first, ...rest] = known.get(key) ?? [];
+      await (first === undefined ? edit('--unset-all', key) : edit('--replace-all', key, first));
+      for (const value of rest) await edit('--add', key, value);
+    }
+    return await readFile(file, 'latin1');
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}

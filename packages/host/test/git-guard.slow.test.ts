@@ -1,0 +1,230 @@
+import { spawnSync } from 'node:child_process';
+import { appendFileSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { isHarmless } from '../src/git/guard/config.ts';
+import { commit, git, write } from './file-trees.ts';
+import { openConfined, skipWithoutSandbox } from './sandbox-support.ts';
+import { shell, temporaryDirectory } from './support.ts';
+
+await skipWithoutSandbox();
+
+/** A repository with a submodule and a linked work tree, whose user's own git is run outside the sandbox. */
+function newProject() {
+  const [home, marks] = [temporaryDirectory(), temporaryDirectory()];
+  const repository = join(home, 'app');
+  commit(repository, { 'sub/file': 'text' });
+  commit(join(home, 'library'), { file: 'text' });
+  git(repository, [
+    '-c',
+    'protocol.file.allow=always',
+    'submodule',
+    'add',
+    '-q',
+    join(home, 'library'),
+    'module',
+  ]);
+  git(repository, ['commit', '-qm', 'Add the module']);
+  git(repository, ['worktree', 'add', '-q', join(home, 'linked')]);
+  const env = { PATH: '/usr/bin:/bin', HOME: home };
+  async function open(folder) {
+    const opened = await openConfined({}, { workspace: join(home, folder), asUser: true, env });
+    const { session } = opened;
+    await session.beginTurn();
+    // The marks are out of the sandbox's sight, so only a run outside it leaves one.
+    const prelude = `run='touch ${marks}/ran; false'
+      hook() { mkdir -p "$1/hooks"; printf '#!/bin/sh\n%s\n' "$run" > "$1/hooks/post-checkout"; chmod +x "$1/hooks/post-checkout"; }
+      plant() { hook "$1"; git config --file "$1/config" core.fsmonitor "$run"; }`;
+    return { ...opened, run: (script) => opened.run(`${prelude}\n${script}`) };
+  }
+  function hasRunIn(folder, script = 'git status; git checkout -b "try-$$"') {
+    spawnSync('sh', ['-c', script], { cwd: join(home, folder), env });
+    return readdirSync(marks).length > 0;
+  }
+  return { home, repository, marks, open, hasRunIn };
+}
+
+test.each(['app', 'app/sub', 'linked', 'app/module'])(
+  'in %s the agent commits, branches and rebases, and its hook and config do not run outside',
+  async (folder) => {
+    const { open, hasRunIn } = newProject();
+    const { run, session } = await open(folder);
+    const work = `(set -e; git branch base; git checkout -qb one --track base; echo 1 > one; git add one; git commit -qm One
+      git checkout -q base; echo 2 > two; git add two; git commit -qm Two; git checkout -q one; git rebase -q --exec true base 2>/dev/null
+      git branch -m renamed; git remote add fork git@example.com:a/b.git; git log -2 --format=%s) 2>&1`;
+    expect(await run(work)).toBe('One\nTwo\n');
+    expect(await session.endTurn()).toEqual([]);
+
+    await session.beginTurn();
+    await run('common=$(git rev-parse --git-common-dir); mv $common/hooks $common/old; plant $common');
+    expect(await session.endTurn()).toEqual([
+      { code: 'GIT_SET_ASIDE', message: expect.stringContaining('core.fsmonitor in ') },
+    ]);
+    expect(await run('git config branch.renamed.merge; git config remote.fork.url')).toBe(
+      'refs/heads/base\ngit@example.com:a/b.git\n',
+    );
+    expect(hasRunIn(folder)).toBe(false);
+  },
+);
+
+const NESTED = 'git init -q "$n"; git -C "$n" commit -qm A --allow-empty; git add "$n"';
+
+test.each([
+  ['a commondir', 'app', 'cp -r .git copy; plant copy; echo ../copy > .git/commondir'],
+  ["a submodule's git directory", 'app', 'plant .git/modules/module'],
+  [
+    'a .git that leads to its home',
+    'linked',
+    'git init -q ~/own; plant ~/own/.git; echo "gitdir: $HOME/own/.git" > .git',
+  ],
+  ['a repository under an odd name', 'app', String.raw`n=$(printf 'n\377'); ${NESTED}; plant "$n/.git"`],
+  [
+    'a repository in a locked folder',
+    'app',
+    `n=a/b; ${NESTED}; plant a/b/.git; chmod 500 a/b/.git; chmod 100 a`,
+  ],
+  ['a config that is a link', 'app', 'cp -r .git ~/copy; plant ~/copy; ln -sf ~/copy/config .git/config'],
+  [
+    'a link on the way of a .git',
+    'app',
+    `n=a; ${NESTED}; git init -q ~/own; plant ~/own/.git; mkdir b; mv a/.git b; ln -s b way
+      echo 'gitdir: ../way/.git' > a/.git; ln -sfn ~/own way`,
+  ],
+  [
+    'a config that git cannot edit',
+    'app',
+    String.raw`printf '[filter "\377"]\nclean = x\n[core]\nfsmonitor = "%s"\n' "$run" >> .git/config`,
+  ],
+  ['an include', 'app', 'git config --file more core.fsmonitor "$run"; git config include.path ../more'],
+])('%s runs nothing outside once the session has closed', async (_, folder, script) => {
+  const { open, hasRunIn } = newProject();
+  const { run, session } = await open(folder);
+  await run(script);
+  await session.close();
+  expect(hasRunIn(folder)).toBe(false);
+  expect(await session.endTurn()).toMatchObject([{ message: expect.stringContaining('were set aside') }]);
+});
+
+test('a paused rebase goes on without its commands, and git writes through no link', async () => {
+  const { open, hasRunIn, repository, marks } = newProject();
+  const { run, session } = await open('app');
+  await run(`git rebase -q --exec false --exec "$run" HEAD~1; ln -sf ${marks}/log .git/logs/HEAD`);
+  await session.endTurn();
+  expect(hasRunIn('app', 'git -c user.name=A -c user.email=a@b.test rebase --continue')).toBe(false);
+  expect(git(repository, ['branch', '--show-current'])).toBe('main');
+});
+
+test('the config is mended while the turn still runs, and a copy keeps what was there', async () => {
+  const { open, repository } = newProject();
+  const { run, session } = await open('app');
+  await run('git config alias.st "!$run"');
+  const read = (name) => readFileSync(join(repository, '.git', name), 'utf8');
+  await expect.poll(() => read('config'), { timeout: 20_000 }).not.toContain('alias');
+  await session.endTurn();
+  const copies = readdirSync(join(repository, '.git')).filter((name) => name.startsWith('config.set-aside-'));
+  expect(copies.map(read)).toEqual([expect.stringContaining('[alias]')]);
+});
+
+test("the user's own hooks and settings stay and run, also in a repository that the agent moves", async () => {
+  const { open, repository } = newProject();
+  commit(join(repository, 'vendor'), { file: 'text' });
+  for (const folder of [repository, join(repository, 'vendor')]) {
+    write(folder, { '.git/hooks/pre-commit': '#!/bin/sh\necho checked\n' }, 0o755);
+    git(folder, ['config', 'alias.hi', '!echo "hé\\"']);
+  }
+  const { run, session } = await open('app');
+  expect(await run('mv vendor moved; git commit -qm A --allow-empty 2>&1; git config core.pager x')).toBe(
+    'checked\n',
+  );
+  write(repository, { '.git/hooks/pre-push': '#!/bin/sh\n' }, 0o755);
+  expect(await session.endTurn()).toMatchObject([
+    { message: expect.stringContaining(': core.pager in .git/config.') },
+  ]);
+  for (const folder of [repository, join(repository, 'moved')]) {
+    expect(git(folder, ['config', 'alias.hi'])).toBe('!echo "hé\\"');
+    expect(existsSync(join(folder, '.git/hooks/pre-commit'))).toBe(true);
+  }
+  expect(existsSync(join(repository, '.git/hooks/pre-push'))).toBe(true);
+});
+
+test("what the user's config names, and no patch would show, is kept from the agent too", async () => {
+  const { open, hasRunIn, repository } = newProject();
+  write(repository, { '.husky/_/pre-commit': '#!/bin/sh\n' }, 0o755);
+  git(repository, ['config', 'core.hooksPath', '.husky/_']);
+  git(repository, ['config', 'include.path', 'more']);
+  const { run, session } = await open('app');
+  await run(
+    'hook .; cp hooks/* .husky/_/pre-commit; mv hooks/* .husky/_; git config --file .git/more core.fsmonitor "$run"',
+  );
+  await session.endTurn();
+  expect(hasRunIn('app')).toBe(false);
+  expect(readFileSync(join(repository, '.husky/_/pre-commit'), 'utf8')).toBe('#!/bin/sh\n');
+});
+
+test('a repository, a work tree and a submodule that the agent makes are left whole, but for their hooks', async () => {
+  const { open, hasRunIn, home } = newProject();
+  write(home, { 'empty/file': 'text' });
+  const { run, session } = await open('empty');
+  await run(`git init -q; git add .; git commit -qm A; git worktree add -q tree; git init -q lib
+    git -C lib commit -qm A --allow-empty; git submodule add -q https://example.com/lib lib; git submodule absorbgitdirs`);
+  expect(await session.endTurn()).toEqual([]);
+  expect(git(join(home, 'empty/lib'), ['rev-parse', '--git-dir'])).toContain('.git/modules/lib');
+  await session.beginTurn();
+  await run('plant .git');
+  await session.endTurn();
+  expect(hasRunIn('empty/tree')).toBe(false);
+});
+
+test("a setting that the agent replaces comes back, beside the user's comments and the agent's harmless ones", async () => {
+  const { open, repository } = newProject();
+  const file = join(repository, '.git/config');
+  appendFileSync(file, '# Mine.\n[remote "origin"]\n\turl = /srv/app\n[core]\n\thooksPath = .githooks\n');
+  const before = readFileSync(file, 'utf8');
+  const { run, session } = await open('app');
+  await run(`{ sed -e 's|/srv/app|./bare|; s|.githooks|other|' .git/config; printf '[user]\n\tname = Bo\n'; } > new
+    mv new .git/config`);
+  await session.endTurn();
+  expect(readFileSync(file, 'utf8').toLowerCase()).toBe(`${before}[user]\n\tname = Bo\n`.toLowerCase());
+});
+
+test('source that merely looks like a git directory, and tracked hooks, are left to the patch', async () => {
+  const { open, repository } = newProject();
+  git(repository, ['config', 'core.hooksPath', '.githooks']);
+  const { run, session } = await open('app');
+  await run(
+    'git init -q --bare fixture.git; plant fixture.git; mkdir -p ui/objects; touch ui/HEAD; hook ui; hook .; mv hooks .githooks',
+  );
+  expect(await session.endTurn()).toEqual([]);
+  for (const folder of ['fixture.git/hooks', 'ui/hooks', '.githooks'])
+    expect(readdirSync(join(repository, folder))).toContain('post-checkout');
+});
+
+test("between turns a change is the user's own, unless a process of the agent's is left", async () => {
+  const { open, repository, hasRunIn } = newProject();
+  const { run, session } = await open('app');
+  await session.endTurn();
+  git(repository, ['config', 'alias.mine', '!true']);
+  await session.beginTurn();
+  await run('mkfifo go');
+  const waiting = await session.spawn(shell('read line < go; git config core.fsmonitor "$line"'));
+  expect(await session.endTurn()).toEqual([]);
+  await run('echo "$run" > go');
+  await waiting.exited;
+  await session.close();
+  expect([git(repository, ['config', 'alias.mine']), hasRunIn('app')]).toEqual(['!true', false]);
+  expect(await session.endTurn()).toMatchObject([{ message: expect.stringContaining('core.fsmonitor') }]);
+});
+
+test.each([
+  ['remote.a.url', 'https://example.com/a', true],
+  ['remote.a.url', 'ext::sh -c x', false],
+  ['remote.a.url', './bare', false],
+  ['remote.a.url', 'file:///srv/bare', false],
+  ['remote.a.url', 'ssh://-oProxyCommand=x/a', false],
+  ['remote.a.uploadpack', 'x', false],
+  ['branch.a.mergeoptions', '-s a/b', false],
+  ['submodule.a.update', '!x', false],
+  ['credential.helper', 'x', false],
+])('%s = %s is harmless: %s', (key, value, expected) => {
+  expect(isHarmless([key, value])).toBe(expected);
+});
