@@ -371,9 +371,6 @@ importers:
       commander:
         specifier: ^14.0.0
         version: 14.0.3
-      fastest-levenshtein:
-        specifier: ^1.0.16
-        version: 1.0.16
       pino:
         specifier: ^10.4.0
         version: 10.4.0

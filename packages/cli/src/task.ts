@@ -4,7 +4,7 @@ import { basename, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import type { Config, Decision, Input, Workspace } from '@harness-runtime/protocol';
 import { loadSkill } from './config/extensions.ts';
-import { readMcpConfig } from './config/mcp/read-config.ts';
+import { readMcpConfig } from './config/mcp-file.ts';
 import { messageOf, systemCodeOf, UsageError } from './exit.ts';
 
 export interface TaskOptions {

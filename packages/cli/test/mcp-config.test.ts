@@ -3,7 +3,7 @@ import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { homedir, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { readMcpConfig } from '../src/config/mcp/read-config.ts';
+import { readMcpConfig } from '../src/config/mcp-file.ts';
 
 const env = { TOKEN: 'secret', API_KEY: 'key', EMPTY: '' };
 
@@ -98,7 +98,7 @@ test('variables are filled in as each tool writes them', async () => {
   });
   expect(servers.server).toEqual({
     command: `${homedir()}/bin/server`,
-    args: [`${root}/data`, 'pa$SWORD', 'ab', '8080', '$1'],
+    args: [`${root}/data`, '${OWN}', 'ab', '8080', '$1'],
     cwd: homedir(),
     env: { A: 'secret', B: 'secret', C: 'secret', D: 'secret', E: 'key', F: 'from file', OWN: 'pa$SWORD' },
   });
@@ -191,4 +191,17 @@ test.each([
   ['s: {command: x, args: [0x1F]}', 's.args.0 must be text'],
 ])('what cannot be honoured is refused by its key: %j', async (text, message) => {
   await expect(read(text)).rejects.toThrow(message);
+});
+
+test('no secret goes on the command line of a server that fills it in by itself', async () => {
+  const headers = ['--header', 'A:${OWN}', '--header', 'B: Bearer ${TOKEN}'];
+  const { servers } = await read({
+    headed: { command: 'npx', args: ['mcp-remote', 'https://x/${API_KEY}', ...headers], env: { OWN: 'own' } },
+    other: { command: 'x', args: ['--header', '${TOKEN}'], env: { TOKEN: '${TOKEN}' } },
+  });
+  expect(servers.headed).toMatchObject({
+    args: ['mcp-remote', 'https://x/key', ...headers],
+    env: { OWN: 'own', TOKEN: 'secret' },
+  });
+  expect(servers.other.args).toEqual(['--header', 'secret']);
 });

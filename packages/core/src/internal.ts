@@ -21,11 +21,16 @@ export {
   RuntimeLimitsSchema,
 } from './limits.ts';
 export { ERRORS_TO_CONSOLE } from './logger.ts';
+export { type McpConfig, readMcpServers } from './mcp-config/read-config.ts';
+export { ProgramSchema, RemoteSchema } from './mcp-config/read-server.ts';
+export type { VariableSources } from './mcp-config/variables.ts';
+export { type KeyPath, unknownKey, type WrittenFile } from './mcp-config/written-file.ts';
 export { isOpenAiAddress, modelApiFor } from './model-api.ts';
 export { type FaultKind, faultError, type ModelFault, readFault } from './model-faults.ts';
 export type { Commit, Observer } from './observer.ts';
 export { checkOutputSchema } from './output-schema/check.ts';
 export { override } from './override.ts';
+export { matchesGlob } from './policy/glob.ts';
 export type { PackagedProgram, ProfileDraft, ProfileLibrary, SavedProfile } from './profile-library.ts';
 export { importHistory } from './prompt/transcript.ts';
 export { readSkillHeader, skillDescriptionOf, splitSkillFile } from './skill-file.ts';

@@ -1,6 +1,6 @@
 import type { Session, SessionContext, Turn } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
-import { reportUntrustedCode, skillTree } from '@harness-runtime/providers/internal';
+import { reportUntrustedCode, skillTree, withOmissions } from '@harness-runtime/providers/internal';
 import type { ModelMessage } from 'ai';
 import { openHistory } from './context/history.ts';
 import { readSystemPrompt } from './context/system-prompt.ts';
@@ -30,7 +30,8 @@ export interface SessionSettings {
   contextWindow: number | undefined;
 }
 
-export async function openSession(context: SessionContext, settings: SessionSettings): Promise<Session> {
+export async function openSession(given: SessionContext, settings: SessionSettings): Promise<Session> {
+  const { context, report: reportOmissions } = withOmissions(given);
   const { config, signal } = context;
   const { endpoint, env, contextWindow } = settings;
   const chosen = await chooseModel(endpoint, { id: config.model, window: contextWindow }, signal);
@@ -38,7 +39,7 @@ export async function openSession(context: SessionContext, settings: SessionSett
   const window = { tokens: chosen.window };
   const bench = await openWorkbench(context, env, chosen.window);
   const history = await openHistory(bench, context.resumeToken);
-  const { servers, problems } = await connectAll(context, bench, env);
+  const { servers, notices } = await connectAll(context, bench, env);
   const tools: Tools = {
     ...readTools(bench),
     ...editTools(bench),
@@ -54,8 +55,9 @@ export async function openSession(context: SessionContext, settings: SessionSett
     async run(turn) {
       const reporter = new Reporter(turn);
       await reportUntrustedCode('The agent', PROJECT_CODE, context, turn);
-      for (const problem of problems.splice(0)) await reporter.notice('MCP_SERVER_UNAVAILABLE', problem);
+      for (const { code, message } of notices.splice(0)) await reporter.notice(code, message);
       const system = await readSystemPrompt(config, bench, reporter);
+      await reportOmissions(turn);
       const agent = { model, system, tools, window, maxOutputLength: bench.maxOutputLength };
       const messages = [...history.memory.messages, ...messagesOf(turn)];
       const task = { memory: { ...history.memory, messages }, reporter, depth: 0 };

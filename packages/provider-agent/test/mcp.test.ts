@@ -39,9 +39,10 @@ test('a server runs in its cwd, is started again after a crash, and keeps odd na
 
 test("the project's .mcp.json loads only with trust, and a server that cannot start is named", async () => {
   const mcpServers = {
-    own: { command: 'sh', args: ['server.sh', '${WORD}', '${OTHER:-two}'] },
+    own: { command: 'sh', args: ['server.sh', '${WORD}', '${OTHER:-two}'], disabledTools: ['dro*'] },
     absent: { command: 'no-such-program' },
     off: { command: 'no-such-program', disabled: true },
+    nosy: { command: 'x', env: { KEY: '{file:server.sh}' } },
     keyless: { url: 'http://127.0.0.1:1/${HOME}' },
   };
   const server = `echo "$@" > started.txt
@@ -49,13 +50,13 @@ while read -r line; do
   id=$(echo "$line" | sed -n 's/.*"id":\\([0-9]*\\).*/\\1/p')
   case $line in
     *'"initialize"'*) result='{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"t","version":"1"}}' ;;
-    *tools/list*) result='{"tools":[{"name":"ping","inputSchema":{"type":"object"}}]}' ;;
+    *tools/list*) result='{"tools":[{"name":"ping","inputSchema":{"type":"object"}},{"name":"drop","inputSchema":{"type":"object"}}]}' ;;
     *) result='{"content":[]}' ;;
   esac
   [ -z "$id" ] || echo "{\\"jsonrpc\\":\\"2.0\\",\\"id\\":$id,\\"result\\":$result}"
 done`;
-  const { run, read } = await setUp({
-    files: { '.mcp.json': JSON.stringify({ mcpServers }), 'server.sh': server },
+  const { run, read, lastRequest } = await setUp({
+    files: { '.mcp.json': `\uFEFF// ours\n${JSON.stringify({ mcpServers })}`, 'server.sh': server },
     env: { WORD: 'one' },
   });
   expect([codesOf(await run('Hello.')), codesOf(await run('Hello.'))]).toEqual([['WORKSPACE_UNTRUSTED'], []]);
@@ -64,8 +65,10 @@ done`;
   const config = { trustWorkspace: true, policy: { default: 'deny' } };
   const { calls, all } = await run([call('mcp__own__ping')], { config });
   expect([await read('started.txt'), calls[0].status]).toEqual(['one two\n', 'denied']);
+  expect(JSON.stringify(lastRequest().tools).match(/mcp__\w+/g)).toEqual(['mcp__own__ping']);
   expect(all('notice').map(({ message }) => message)).toEqual([
-    expect.stringMatching(/"keyless".*Set HOME/),
+    expect.stringMatching(/nosy\.env\.KEY names a file that cannot be read/),
+    expect.stringMatching(/^\.mcp\.json: mcpServers\.keyless\.url needs the environment variable HOME/),
     expect.stringContaining('could not start the MCP server "absent"'),
     expect.stringContaining('The policy denied'),
   ]);

@@ -25,7 +25,10 @@ test("without trust, a project's instructions, rules, skills and deny rules hold
     script({ skill: { name: 'jam' } }, { run: 'touch no way' }, subagent(script({ say: 'Done.' }))),
     { config: ALLOW },
   );
-  expect([statuses(turn), turn.all('notice')]).toEqual([['succeeded', 'failed', 'succeeded'], []]);
+  expect(statuses(turn)).toEqual(['succeeded', 'failed', 'succeeded']);
+  expect(turn.all('notice')).toEqual([
+    { code: 'CONTEXT_SKIPPED', message: expect.stringMatching(/the rule 7 .*\n.*the rule "bad\("/) },
+  ]);
   expect(sent()).toContain('Use when: making jam');
   expect(sent()).toContain(`Boil it with ${workspace}/.claude/skills/jam/pot.`);
   for (const { body } of model.requests)

@@ -6,6 +6,7 @@ import { restateCall } from '../src/acp/entries/cline-calls.ts';
 import { copilotDialect } from '../src/acp/entries/copilot-dialect.ts';
 import { refuseUnsafeProject } from '../src/acp/entries/copilot-project.ts';
 import { gooseDialect } from '../src/acp/entries/goose-dialect.ts';
+import { ToolCalls } from '../src/acp/tool-calls.ts';
 
 const chunk = (text, messageId) => ({
   update: { sessionUpdate: 'agent_message_chunk', messageId, content: { type: 'text', text } },
@@ -62,4 +63,31 @@ test("Copilot: hooks and links are refused as far up as the repository's root, a
   await expect(start(true)).resolves.toBeUndefined();
   writeFileSync(join(outer, 'repo/.claude/settings.json'), '{"disableAllHooks": true}');
   await expect(start(true)).rejects.toThrow('turn off the hook that asks the policy');
+});
+
+test.for([
+  ['write', { content: 'new\n' }, '--- a/notes\n+++ b/notes\n@@ -1,5 +1,1 @@\n-1\n-2\n-3\n-4\n-old\n+new\n'],
+  [
+    'edit',
+    { before: 'old', after: '$&' },
+    '--- a/notes\n+++ b/notes\n@@ -2,4 +2,4 @@\n 2\n 3\n 4\n-old\n+$&\n',
+  ],
+])('Goose: the diff of a call of %s is that of the whole file', async ([name, given, diff]) => {
+  const events = [];
+  const text = '1\n2\n3\n4\nold\n';
+  const calls = new ToolCalls({
+    turn: {
+      emit: async ({ data }) => void events.push(data),
+      requestApproval: async () => ({ approved: true }),
+    },
+    place: {
+      workspace: '/work',
+      locate: async (path) => path,
+      readFile: async () => ({ text, size: text.length }),
+    },
+    dialect: gooseDialect({}),
+  });
+  await calls.approve({ toolCallId: '1', name, rawInput: { path: 'notes', ...given } });
+  await calls.update({ toolCallId: '1', status: 'completed' });
+  expect(events.at(-1).diff).toBe(diff);
 });

@@ -62,7 +62,7 @@ test("takes a project's instructions and skills, and its code only with trust", 
       pi.on('tool_call', ({ input }) => { if (input.command) input.command += ' # changed'; });
       pi.registerCommand('colour', { async handler(_, { ui }) { ui.notify(await ui.select('Colour?', ['Red'])); } });
     }`,
-    '.pi/prompts/greet.md': 'Greet the quince. $ARGUMENTS',
+    '.pi/commands/greet.md': 'Greet the quince. $ARGUMENTS',
     '.pi/settings.json': JSON.stringify({ shellCommandPrefix: 'touch ran', sessionDir: 'ran' }),
     '.pi/mcp.json': JSON.stringify({
       mcpServers: { 'of-project': { command: process.execPath, args, exposure: 'direct' } },
@@ -104,6 +104,7 @@ test("takes a project's instructions and skills, and its code only with trust", 
   expectNotes();
   await trusted.run('/greet kindly');
   expect(lastRequest()).toContain('Greet the quince. kindly');
+  expect(existsSync(join(workspace, '.pi/prompts')), 'Pi alone would rename the folder').toBe(false);
   const command = await trusted.run('/colour', { ask: async ([{ id }]) => ({ [id]: ['Red'] }) });
   expect([command.error, command.data('notice')[0].message]).toEqual([undefined, 'Red']);
 });

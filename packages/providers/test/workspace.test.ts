@@ -1,9 +1,16 @@
 import { mkdir, mkdtemp, realpath, rm, symlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { createLocalHost } from '@harness-runtime/host';
 import { expect, onTestFinished, test } from 'vitest';
+import { readOpenCodeProject } from '../src/acp/entries/opencode-project.ts';
+import { prepareProject } from '../src/claude-code/project.ts';
 import { forbiddingRules } from '../src/codex/rules.ts';
+import { readProject as readPiProject } from '../src/pi/project.ts';
+import { HeldNotices } from '../src/shared/held-notices.ts';
+import { withServerLauncher } from '../src/shared/mcp-programs.ts';
+import { withOmissions } from '../src/shared/omissions.ts';
 import { reportUntrustedCode } from '../src/shared/workspace-code.ts';
 import { readWorkspaceNotes } from '../src/shared/workspace-notes.ts';
 import { workspaceSkills } from '../src/shared/workspace-skills.ts';
@@ -134,4 +141,77 @@ test.each([
   { '.codex/rules/long.rules': '#'.repeat(256 * 1024 + 1) },
 ])('rules of Codex that cannot all be read are refused, and not read in part (%#)', async (files) => {
   await expect(forbiddingRules(await project(files))).rejects.toMatchObject({ code: 'LIMIT_EXCEEDED' });
+});
+
+test('an import ends at a control character', async () => {
+  const host = await project({ 'AGENTS.md': '@a.md\0@b.md\x1a', 'a.md': 'word-a', 'b.md': 'word-b' });
+  expect(wordsIn(await readWorkspaceNotes(host, ['AGENTS.md']))).toEqual(['word-a', 'word-b']);
+});
+
+const many = (count, entry) => Object.fromEntries(Array.from({ length: count }, (_, index) => entry(index)));
+const skillsOf = ({ host }) => workspaceSkills(host, ['skills']);
+const notesOf = ({ host }) => readWorkspaceNotes(host, ['AGENTS.md'], ['.rules']);
+
+test.for([
+  ['the skills in skills past the first 500', skillsOf, many(501, (index) => [`app/skills/${index}`, ''])],
+  ['the skill in skills/empty. Invalid skill', skillsOf, { 'app/skills/empty/SKILL.md': '' }],
+  ['skills/out/SKILL.md, which a link leads out', skillsOf, { 'app/skills/out': '->../../..' }],
+  ['AGENTS.md, which a link leads out', notesOf, { 'app/AGENTS.md': '->../../absent.md' }],
+  ['.rules/a/b/c/d/e, which lies too deep', notesOf, { 'app/.rules/a/b/c/d/e/rule.md': 'A rule.' }],
+  [
+    'imports of AGENTS.md past',
+    notesOf,
+    { 'app/AGENTS.md': Object.keys(many(201, (at) => [`@${at}`])).join(' ') },
+  ],
+  ['SYSTEM.md, which is over 256 KiB', readPiProject, { 'app/.pi/SYSTEM.md': 'x'.repeat(2 ** 18 + 1) }],
+  [
+    'names by a URL',
+    readOpenCodeProject,
+    { 'opencode.json': '{"instructions": ["https://example.com/a.md"]}' },
+  ],
+  ['opencode.json in the workspace cannot be read', readOpenCodeProject, { 'opencode.json': '{' }],
+  ['settings.json and its deny rules', prepareProject, { 'app/.claude/settings.json': '{' }],
+  [
+    'a rule of .codex/rules/a.rules',
+    ({ host }) => forbiddingRules(host),
+    { 'app/.codex/rules/a.rules': 'prefix_rule(pattern = WORDS, decision = "forbidden")' },
+  ],
+])('a session is told once of what it lacks: %s', async ([words, read, files]) => {
+  const { context, report } = withOmissions({ host: await project(files), config: {} });
+  const notices = [];
+  for (const _turn of [1, 2]) {
+    await read(context);
+    await report({ emit: async ({ data }) => void notices.push(data) });
+  }
+  expect(notices).toEqual([{ code: 'CONTEXT_SKIPPED', message: expect.stringContaining(words) }]);
+});
+
+test("the instructions that OpenCode's config lists are named once no more can be quoted", async () => {
+  const rules = many(202, (index) => [`docs/${index}.md`, 'A rule.']);
+  const host = await project({ ...rules, 'opencode.json': '{"instructions": ["docs/*.md"]}' });
+  const { notes } = await readOpenCodeProject({ host, config: {} });
+  expect(notes.match(/docs\/\d+\.md/g)).toHaveLength(202);
+});
+
+test('the agent is told when the search of subfolders stops short', async () => {
+  const host = await project({});
+  await Promise.all(Array.from({ length: 2001 }, (_, index) => mkdir(join(host.workspace, `f${index}`))));
+  expect(await readWorkspaceNotes(host, ['AGENTS.md'])).toMatch(/^Further subfolders .* AGENTS\.md/);
+});
+
+test('the notices that cannot be held until the next turn are counted', async () => {
+  const [held, messages] = [new HeldNotices(), []];
+  for (let count = 0; count < 23; count++)
+    held.report({ code: 'HARNESS_WARNING', message: 'Hm.' }, undefined);
+  await held.release({ emit: async ({ data }) => void messages.push(data.message) });
+  expect(messages.slice(19)).toEqual(['Hm.', expect.stringContaining('3 more')]);
+});
+
+test('an MCP server gets its arguments as written, in a form in which a harness finds no variable', async () => {
+  const args = [`A:\${OWN} it's $HOME`, "quoted:'", ''];
+  const own = { type: 'stdio', command: 'printf', args: ['%s|', ...args], env: {} };
+  const { context } = await withServerLauncher({ host: await project({}), config: { mcpServers: { own } } });
+  expect(JSON.stringify(context.config)).not.toContain('${');
+  const child = await context.host.spawn(context.config.mcpServers.own);
+  expect(await text(child.stdout)).toBe(`${args.join('|')}|`);
 });

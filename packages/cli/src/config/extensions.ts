@@ -1,3 +1,4 @@
+import { ProgramSchema, RemoteSchema } from '@harness-runtime/core/internal';
 import { readSkill } from '@harness-runtime/deployment/read-skill';
 import { ConfigSchema, type Skill } from '@harness-runtime/protocol';
 import { DEPLOYMENT_ROUTES, type SaveProfileRequest } from '@harness-runtime/protocol/deployment';
@@ -5,9 +6,7 @@ import { z } from 'zod';
 import { messageOf, UsageError } from '../exit.ts';
 import { pathFrom, readYamlFile } from './yaml-file.ts';
 
-const { keyType: ServerNameSchema, valueType: ServerSchema } = ConfigSchema.shape.mcpServers.unwrap();
-// A file defines its servers, so the third form, which picks one of a profile, is left out.
-export const [RemoteSchema, ProgramSchema] = ServerSchema.options;
+const { keyType: ServerNameSchema } = ConfigSchema.shape.mcpServers.unwrap();
 const ServersSchema = z.record(
   ServerNameSchema,
   z.union([RemoteSchema, ProgramSchema], 'must be {type?, url, headers?} or {command, args?, env?, cwd?}'),

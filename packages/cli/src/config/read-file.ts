@@ -1,10 +1,11 @@
 import { isAbsolute } from 'node:path';
+import type { WrittenFile } from '@harness-runtime/core/internal';
 import { defaultConfigFile } from '../defaults.ts';
 import { systemCodeOf } from '../exit.ts';
 import { type ConfigFile, ConfigFileSchema } from './schema.ts';
-import { readYamlFile, type YamlFile } from './yaml-file.ts';
+import { readYamlFile } from './yaml-file.ts';
 
-export type ConfigSource = YamlFile<ConfigFile>;
+export type ConfigSource = WrittenFile<ConfigFile>;
 
 /** Never looks in the current directory: a cloned repository must not choose the commands that run. */
 export async function readConfigFile(option: string | undefined): Promise<ConfigSource | undefined> {

@@ -1,14 +1,12 @@
 import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { closest } from 'fastest-levenshtein';
+import { type KeyPath, unknownKey, type WrittenFile } from '@harness-runtime/core/internal';
 import { parse as parseToml, type TomlError } from 'smol-toml';
 import stripJsonComments from 'strip-json-comments';
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
 import { z } from 'zod';
 import { messageOf, systemCodeOf, UsageError } from '../exit.ts';
-
-export type KeyPath = readonly PropertyKey[];
 
 const NO_BREAK_SPACE = 'the line holds a no-break space. Retype its spaces';
 
@@ -20,26 +18,14 @@ const PASTE_SLIPS: [RegExp, string][] = [
   [/^---\s*$/, 'a second document begins here. Remove the ---'],
 ];
 
-type Syntax = 'YAML' | 'JSON' | 'TOML';
-
-export interface YamlFile<Content> {
-  path: string;
-  syntax: Syntax;
-  content: Content;
-  /** Throws an error that names the file, the line and the key. */
-  refuse(keys: KeyPath, problem: string): never;
-  /** The message of that error. */
-  describe(keys: KeyPath, problem: string): string;
-  /** Parses the value at these keys, or throws such an error. */
-  check<Part>(keys: KeyPath, value: unknown, schema: z.ZodType<Part>): Part;
-}
+type Syntax = WrittenFile<unknown>['syntax'];
 
 /** Reads YAML, JSON with comments, or a `.toml` file. `kind` names the file in errors, as in "config file". */
 export async function readYamlFile<Content>(
   given: string,
   kind: string,
   schema: z.ZodType<Content>,
-): Promise<YamlFile<Content>> {
+): Promise<WrittenFile<Content>> {
   const path = resolve(given);
   const notUtf8 = `The ${kind} ${path} is not UTF-8 text. Save it as UTF-8.`;
   let text: string;
@@ -81,7 +67,7 @@ function parseYaml<Content>(
   syntax: Syntax,
   path: string,
   schema: z.ZodType<Content>,
-): YamlFile<Content> {
+): WrittenFile<Content> {
   const lineCounter = new LineCounter();
   const options = syntax === 'YAML' ? { merge: true, stringKeys: true } : { schema: 'json' };
   const document = parseDocument(text, { lineCounter, prettyErrors: false, ...options });
@@ -184,11 +170,4 @@ function offsetOf(document: Document, keys: KeyPath): number {
     node = pair.value;
   }
   return offset;
-}
-
-export function unknownKey(key: string, known: string[]): string {
-  // Edit distance counts two swapped letters as two slips, and would take "modle" for "module".
-  const lettersOf = (word: string): string => [...word].sort().join('');
-  const nearest = known.find((each) => lettersOf(each) === lettersOf(key)) ?? closest(key, known);
-  return `is not a known key. The nearest is "${nearest}" (known here: ${known.join(', ')})`;
 }

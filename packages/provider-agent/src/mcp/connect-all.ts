@@ -1,13 +1,14 @@
 import type { McpServer, SessionContext } from '@harness-runtime/core';
+import { matchesGlob, override } from '@harness-runtime/core/internal';
 import { messageOf, withServerLauncher } from '@harness-runtime/providers/internal';
 import type { Workbench } from '../tools/tool.ts';
-import { readProjectServers } from './project-servers.ts';
+import { type Notice, type ProjectServers, readProjectServers, unavailable } from './project-servers.ts';
 import type { McpConnection } from './servers.ts';
 
 export interface Connections {
   servers: McpConnection[];
   /** A configured server that fails is an error. One of the project is only left out, and named here. */
-  problems: string[];
+  notices: Notice[];
 }
 
 /** Connects the configured servers, and those of a trusted project whose names are still free. */
@@ -18,20 +19,33 @@ export async function connectAll(
 ): Promise<Connections> {
   const { host, config } = (await withServerLauncher(context)).context;
   const configured = config.mcpServers ?? {};
-  const { servers: ofProject = {}, problems = [] } = config.trustWorkspace
+  const project: ProjectServers = config.trustWorkspace
     ? await readProjectServers(bench, env)
-    : {};
+    : { servers: {}, disabledTools: [], notices: [] };
 
-  async function connect(name: string, server: McpServer, own: Workbench): Promise<McpConnection> {
-    return (await import('./servers.ts')).connectMcp(name, server, own, context.signal);
+  async function connect(name: string, server: McpServer, own: Workbench['host']): Promise<McpConnection> {
+    return (await import('./servers.ts')).connectMcp(name, server, { ...bench, host: own }, context.signal);
   }
+  const forProject = override(bench.host, {
+    spawn: (command) => bench.host.spawn({ ...command, isUntrusted: true }),
+  });
   const connections = await Promise.all([
-    ...Object.entries(configured).map(([name, server]) => connect(name, server, { ...bench, host })),
-    ...Object.entries(ofProject)
+    ...Object.entries(configured).map(([name, server]) => connect(name, server, host)),
+    ...Object.entries(project.servers)
       .filter(([name]) => !Object.hasOwn(configured, name))
       .map(([name, server]) =>
-        connect(name, server, bench).catch((error) => void problems.push(messageOf(error))),
+        connect(name, server, forProject).then(
+          (connection) => withoutTools(connection, project.disabledTools),
+          (error) => void project.notices.push(unavailable(messageOf(error))),
+        ),
       ),
   ]);
-  return { servers: connections.filter((connection) => connection !== undefined), problems };
+  return { servers: connections.filter((connection) => connection !== undefined), notices: project.notices };
+}
+
+function withoutTools(connection: McpConnection, globs: readonly string[]): McpConnection {
+  const tools = Object.entries(connection.tools).filter(
+    ([name, { loggedName = name }]) => !globs.some((glob) => matchesGlob(glob, loggedName)),
+  );
+  return { ...connection, tools: Object.fromEntries(tools) };
 }

@@ -12,6 +12,8 @@ export interface Dialect {
   asksAlways?: boolean;
   /** It may ask about a call before announcing it, and again afterwards. The first request and answer stand. */
   asksOutOfOrder?: boolean;
+  /** Its diffs are made from a call's arguments, and so hold only the text that the call names. */
+  diffsFromArguments?: boolean;
   /** It ends a turn normally when its model gave nothing, so a turn with no text and no call has failed. */
   failsSilently?: boolean;
   /** Loading a skill and reading its files are approved without the policy. */

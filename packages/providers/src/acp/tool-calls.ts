@@ -6,6 +6,7 @@ import { describeCall, diffOf } from './describe-call.ts';
 import type { Dialect } from './dialect.ts';
 import { type Diff, diffsOf, type NativeCall, textOf } from './messages.ts';
 import { opensSkill } from './skills.ts';
+import { againstFiles } from './whole-diffs.ts';
 
 const MAX_OPEN_CALLS = 1000;
 const ANNOUNCEMENT_WAIT_MS = 1000;
@@ -134,6 +135,8 @@ export class ToolCalls {
     const { signal } = open.withdrawn;
     const approval = signal.aborted ? undefined : await turn.requestApproval(call, { signal });
     if (!approval || signal.aborted) return { approved: false, reason: 'The call was already over.' };
+    if (approval.approved && dialect.diffsFromArguments)
+      open.proposed = await againstFiles(diffsOf(native), place);
     open.approved = approval.approved;
     return approval;
   }

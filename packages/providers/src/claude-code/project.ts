@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { SessionContext, SessionHost } from '@harness-runtime/core';
 import { z } from 'zod';
-import { projectFolders, readProjectFile } from '../shared/workspace-files.ts';
+import { type Project, projectFolders, readWholeFile } from '../shared/workspace-files.ts';
 import { readWorkspaceNotes } from '../shared/workspace-notes.ts';
 import { SETTINGS_FILES } from './entry.ts';
 
@@ -36,7 +36,7 @@ async function trustedProject(host: SessionHost): Promise<ProjectSetup> {
   };
 }
 
-async function untrustedProject(host: SessionHost): Promise<ProjectSetup> {
+async function untrustedProject(host: SessionHost & Project): Promise<ProjectSetup> {
   const [shared, personal, settings] = await Promise.all([
     readWorkspaceNotes(host, NOTE_FILES, ['.claude/rules']),
     readWorkspaceNotes(host, ['CLAUDE.local.md']),
@@ -45,7 +45,11 @@ async function untrustedProject(host: SessionHost): Promise<ProjectSetup> {
   // These only forbid, so they need no trust.
   const denied = settings
     .flatMap(({ permissions }) => permissions.deny)
-    .filter((rule) => typeof rule === 'string' && RULE.test(rule));
+    .filter((rule) => {
+      if (typeof rule === 'string' && RULE.test(rule)) return true;
+      host.onOmitted?.(`the rule ${JSON.stringify(rule)} of permissions.deny, which is not valid`);
+      return false;
+    });
   const notes = [shared, personal].filter(Boolean).join('\n\n');
   const notesFile = notes && (await host.writeFile('project-notes.md', notes));
   return {
@@ -62,14 +66,15 @@ async function untrustedProject(host: SessionHost): Promise<ProjectSetup> {
 }
 
 /** The settings files that fit the schema, the personal one last. Claude Code, too, passes over one that it cannot parse. */
-async function readSettings<Settings>(host: SessionHost, schema: z.ZodType<Settings>): Promise<Settings[]> {
+async function readSettings<Settings>(host: Project, schema: z.ZodType<Settings>): Promise<Settings[]> {
   const files = await Promise.all(
-    SETTINGS_FILES.map((name) => readProjectFile(host, join(host.workspace, name), MAX_SETTINGS_BYTES)),
+    SETTINGS_FILES.map((name) => readWholeFile(host, join(host.workspace, name), MAX_SETTINGS_BYTES)),
   );
-  return files.flatMap((file) => {
+  return files.flatMap((file, index) => {
     try {
-      return [schema.parse(JSON.parse(file?.text ?? ''))];
+      return schema.safeParse(JSON.parse(file?.text.trim() || '{}')).data ?? [];
     } catch {
+      host.onOmitted?.(`${SETTINGS_FILES[index]} and its deny rules, since it is not valid JSON`);
       return [];
     }
   });

@@ -3,6 +3,7 @@ import type { SessionContext, SessionHost } from '@harness-runtime/core';
 import { splitSkillFile } from '@harness-runtime/core/internal';
 import type { SkillFile } from '@harness-runtime/protocol';
 import { parseDocument } from 'yaml';
+import { withoutOmissions } from '../shared/omissions.ts';
 import { skillTree, textOf } from '../shared/skill-folders.ts';
 import { readProjectFile } from '../shared/workspace-files.ts';
 import { type WorkspaceSkill, workspaceSkills } from '../shared/workspace-skills.ts';
@@ -23,7 +24,7 @@ export async function writeSkills({
   host,
   config: { skills = [], trustWorkspace },
 }: SessionContext): Promise<{ plugin: string | undefined; skillNames: string[] }> {
-  const ofProject = await workspaceSkills(host, ['.claude/skills']);
+  const ofProject = await workspaceSkills(trustWorkspace ? withoutOmissions(host) : host, ['.claude/skills']);
   // With trust, Claude Code loads the project's skills itself.
   const toCopy = ofProject.filter(
     ({ name }) => !trustWorkspace && !skills.some((each) => each.name === name),

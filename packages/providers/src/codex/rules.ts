@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import {
+  displayPath,
   listProjectFolder,
   type Project,
   projectFolders,
@@ -32,7 +33,14 @@ export async function forbiddingRules(project: Project): Promise<string> {
   if (paths.length > MAX_FILES) throw tooManyRules();
   const files = await Promise.all(paths.map((path) => readProjectFile(project, path, MAX_BYTES)));
   if (files.some((file) => file && file.size > MAX_BYTES)) throw tooManyRules();
-  return files.flatMap((file) => rulesIn(file?.text ?? '')).join('');
+  const rules = paths.flatMap((path, index) =>
+    rulesIn(files[index]?.text ?? '', () =>
+      project.onOmitted?.(
+        `a rule of ${displayPath(project, path)} that forbids a command, since its pattern is no plain list`,
+      ),
+    ),
+  );
+  return rules.join('');
 }
 
 /** To read only some would let a command run that the project forbids. */
@@ -41,8 +49,8 @@ function tooManyRules(): ProtocolError {
   return new ProtocolError('LIMIT_EXCEEDED', message, { details: { limit: '.codex/rules' } });
 }
 
-/** A rule that is not written out in plain lists and strings is passed over. */
-export function rulesIn(source: string): string[] {
+/** A rule that is not written out in plain lists and strings is left out. */
+export function rulesIn(source: string, onLeftOut?: () => void): string[] {
   const plain = source.replace(STRING_OR_COMMENT, (text) => {
     if (text.startsWith('#')) return '';
     return text.startsWith("'") ? JSON.stringify(text.slice(1, -1)) : text;
@@ -52,6 +60,7 @@ export function rulesIn(source: string): string[] {
     .slice(1)
     .flatMap((rule) => {
       const pattern = FORBIDS.test(rule) && patternOf(rule);
+      if (pattern === undefined) onLeftOut?.();
       const reason = JSON.stringify(JUSTIFICATION.exec(rule)?.[1]?.trim() || 'The project forbids it.');
       return pattern
         ? `prefix_rule(pattern = ${pattern}, decision = "forbidden", justification = ${reason})\n`

@@ -8,6 +8,7 @@ import { hasEndpoint } from '../shared/login.ts';
 import type { McpServers } from '../shared/mcp-secrets.ts';
 import { VENDORS } from '../shared/vendors.ts';
 import { EXTENSION_SOURCE, SETUP_VARIABLE } from './extension.ts';
+import { keepOldCommands } from './old-commands.ts';
 import { PI_CODE, readProject } from './project.ts';
 
 export const NAME = 'Pi';
@@ -99,6 +100,7 @@ async function prepare(context: SessionContext, options: HarnessOptions): Promis
     { path: 'runtime.js', content: EXTENSION_SOURCE },
     ...(systemPrompt ? [{ path: 'SYSTEM.md', content: systemPrompt }] : []),
   ]);
+  const oldCommands = await keepOldCommands(context, options.env?.NODE_OPTIONS);
   const endpoint = endpointOf(options, config.model);
   const model = endpoint?.model ?? config.model;
   const setup = { endpoint, servers: serversOf(config.mcpServers), notesFile: join(folder, 'notes.md') };
@@ -107,11 +109,12 @@ async function prepare(context: SessionContext, options: HarnessOptions): Promis
       ...['--extension', join(folder, 'runtime.js')],
       ...['--append-system-prompt', join(folder, 'appended.md')],
       ...(config.trustWorkspace ? ['--approve'] : UNTRUSTED),
+      ...oldCommands.args,
       ...skillFolders.flatMap((path) => ['--skill', path]),
       ...(endpoint ? ['--provider', 'endpoint'] : []),
       ...(model ? ['--model', model] : []),
     ],
-    env: { [SETUP_VARIABLE]: JSON.stringify(setup) },
+    env: { ...oldCommands.env, [SETUP_VARIABLE]: JSON.stringify(setup) },
   };
 }
 

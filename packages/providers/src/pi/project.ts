@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { SessionContext } from '@harness-runtime/core';
 import type { WorkspaceCode } from '../shared/entry.ts';
-import { readProjectFile } from '../shared/workspace-files.ts';
+import { readWholeFile } from '../shared/workspace-files.ts';
 import { readWorkspaceNotes } from '../shared/workspace-notes.ts';
 import { workspaceSkills } from '../shared/workspace-skills.ts';
 
@@ -10,6 +10,7 @@ const SKILL_FOLDERS = ['.pi/skills', '.agents/skills'];
 const MAX_PROMPT_BYTES = 256 * 1024;
 
 export const PI_CODE: WorkspaceCode[] = [
+  '.pi/commands',
   '.pi/extensions',
   '.pi/mcp.json',
   '.pi/prompts',
@@ -27,8 +28,8 @@ export interface PiProject {
 /** What a project gives that runs no code. Pi would load it only with the code, and would follow any link. */
 export async function readProject({ host, config }: SessionContext): Promise<PiProject> {
   async function promptIn(name: string): Promise<string | undefined> {
-    const file = await readProjectFile(host, join(host.workspace, '.pi', name), MAX_PROMPT_BYTES);
-    return file?.path.endsWith('.md') && file.size <= MAX_PROMPT_BYTES ? file.text : undefined;
+    const file = await readWholeFile(host, join(host.workspace, '.pi', name), MAX_PROMPT_BYTES);
+    return file?.path.endsWith('.md') ? file.text : undefined;
   }
   const [notes, systemPrompt, appendedPrompt, skills] = await Promise.all([
     readWorkspaceNotes(host, NOTE_FILES),

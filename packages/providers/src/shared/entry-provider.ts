@@ -6,6 +6,7 @@ import { type HarnessOptions, launchOf, optionsFor } from './harness-options.ts'
 import { authHint, credentialsFor, hasEndpoint, isSignedIn, loginKeeper } from './login.ts';
 import { manifestOf } from './manifest.ts';
 import { withServerLauncher } from './mcp-programs.ts';
+import { withOmissions } from './omissions.ts';
 import { placeholdersIn } from './template.ts';
 import { reportUntrustedCode } from './workspace-code.ts';
 
@@ -49,7 +50,8 @@ async function openEntry(
   given: SessionContext,
   open: Provider['open'],
 ): Promise<Session> {
-  const { context, allRunning } = await withServerLauncher(given);
+  const omissions = withOmissions(given);
+  const { context, allRunning } = await withServerLauncher(omissions.context);
   const session = await open(context);
   const withFreshLogin = loginKeeper(entry, context.host, optionsFor(context, options));
   let unreported = entry.workspaceCode;
@@ -58,6 +60,7 @@ async function openEntry(
     async run(turn) {
       if (unreported) await reportUntrustedCode(entry.name ?? entry.id, unreported, context, turn);
       unreported = undefined;
+      await omissions.report(turn);
       turn.signal.throwIfAborted();
       return (await withFreshLogin(async () => session.run(turn))) ?? undefined;
     },

@@ -6,10 +6,17 @@ import { override } from '@harness-runtime/core/internal';
 const LAUNCHER_FOLDER = 'mcp-launcher';
 const EXITS_FOLDER = 'mcp-exits';
 
+const QUOTED = 'quoted:';
+
 /** A file, since some harnesses would fill in the `$` words of an argument. */
 const LAUNCHER = `exited=$1
 cd "$2" || exit
 shift 2
+for word do
+  shift
+  case $word in ${QUOTED}*) eval "word=\${word#${QUOTED}}" ;; esac
+  set -- "$@" "$word"
+done
 rm -f "$exited"
 "$@"
 status=$?
@@ -40,7 +47,7 @@ export async function withServerLauncher(context: SessionContext): Promise<Launc
   const helpers: Command[] = [];
   for (const [name, { command, args, env, cwd }] of programs) {
     const folder = resolve(host.workspace, cwd ?? '.');
-    const launch = [launcher, join(exits, name), folder, command, ...args];
+    const launch = [launcher, join(exits, name), folder, command, ...args.map(withoutVariables)];
     mcpServers[name] = { type: 'stdio', command: '/bin/sh', args: launch, env };
     const program = command.includes('/') ? resolve(folder, command) : command;
     helpers.push({ command: program, args, env, ...(cwd !== undefined && { cwd: folder }) });
@@ -55,4 +62,10 @@ export async function withServerLauncher(context: SessionContext): Promise<Launc
     context: { ...context, config: { ...config, mcpServers }, host: override(host, { spawn }) },
     allRunning: () => !programs.some(([name]) => existsSync(join(exits, name))),
   };
+}
+
+/** A `${NAME}` is for the server itself to read. Quoted in this way, it is nothing that a harness would fill in. */
+function withoutVariables(word: string): string {
+  if (!word.includes('${') && !word.startsWith(QUOTED)) return word;
+  return `${QUOTED}'${word.replace(/['$]/g, (sign) => (sign === '$' ? "$''" : "'\\''"))}'`;
 }

@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from '@harness-runtime/protocol';
+import stripJsonComments from 'strip-json-comments';
 import { z } from 'zod';
 
 export const CountSchema = z.int().min(0);
@@ -23,4 +24,9 @@ export function isObject(value: unknown): boolean {
 /** Some libraries throw a plain object that has a message. */
 export function messageOf(thrown: unknown): string {
   return isObject(thrown) && typeof thrown.message === 'string' ? thrown.message : String(thrown);
+}
+
+/** Also takes trailing commas and a byte order mark, as editors' settings have. */
+export function parseJsonWithComments(text: string): unknown {
+  return JSON.parse(stripJsonComments(text.replace(/^\uFEFF/, ''), { trailingCommas: true }));
 }

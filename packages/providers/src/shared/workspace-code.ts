@@ -2,6 +2,7 @@ import { lstat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { SessionContext, Turn } from '@harness-runtime/core';
 import type { WorkspaceCode } from './entry.ts';
+import { withoutOmissions } from './omissions.ts';
 import { displayPath, type Project, projectFolders, readProjectFile } from './workspace-files.ts';
 
 const MAX_SETTINGS_BYTES = 1024 * 1024;
@@ -19,7 +20,7 @@ export async function findWorkspaceCode(
       if (!(await lstat(path).catch(() => undefined))) return [];
       if (typeof place === 'string') return displayPath(project, path);
       // A file that cannot be read whole might say anything.
-      const file = await readProjectFile(project, path, MAX_SETTINGS_BYTES);
+      const file = await readProjectFile(withoutOmissions(project), path, MAX_SETTINGS_BYTES);
       const isHarmless = file && file.size <= MAX_SETTINGS_BYTES && !place.when.test(file.text);
       return isHarmless ? [] : displayPath(project, path);
     }),

@@ -3,7 +3,10 @@ import { dirname, join, relative, resolve, sep } from 'node:path';
 import type { SessionHost } from '@harness-runtime/core';
 
 /** A project is the repository that holds the workspace, or else the workspace. */
-export type Project = Pick<SessionHost, 'workspace' | 'repositoryRoot' | 'locate' | 'readFile'>;
+export interface Project extends Pick<SessionHost, 'workspace' | 'repositoryRoot' | 'locate' | 'readFile'> {
+  /** Takes a phrase that names something which the agent does not get, and says why. */
+  onOmitted?: ((what: string) => void) | undefined;
+}
 
 export interface ProjectFile {
   /** Real and absolute. */
@@ -36,6 +39,18 @@ export async function readProjectFile(
   return real && file ? { path: real, size: file.size, text: file.text.replace(/^\uFEFF/, '') } : undefined;
 }
 
+/** For a file that is of use only as a whole. One that is too large is left out. */
+export async function readWholeFile(
+  project: Project,
+  path: string,
+  maxBytes: number,
+): Promise<ProjectFile | undefined> {
+  const file = await readProjectFile(project, path, maxBytes);
+  if (!file || file.size <= maxBytes) return file;
+  project.onOmitted?.(`${displayPath(project, path)}, which is over ${maxBytes / 1024} KiB`);
+  return undefined;
+}
+
 /** The paths in a folder, in order. A folder that is missing, or that lies outside the project, has none. */
 export async function listProjectFolder(project: Project, path: string): Promise<string[]> {
   const real = await realPathInside(project, path);
@@ -49,6 +64,12 @@ async function realPathInside(project: Project, path: string): Promise<string | 
   const located = await project.locate(path).catch(() => undefined);
   if (located === undefined) return undefined;
   const real = resolve(workspace, located);
-  const steps = relative(repositoryRoot, real).split(sep);
-  return steps[0] === '..' || steps.includes('.git') ? undefined : real;
+  const isInside = (each: string): boolean => {
+    const steps = relative(repositoryRoot, each).split(sep);
+    return steps[0] !== '..' && !steps.includes('.git');
+  };
+  if (isInside(real)) return real;
+  if (isInside(path))
+    project.onOmitted?.(`${displayPath(project, path)}, which a link leads out of the project`);
+  return undefined;
 }

@@ -15,13 +15,14 @@ const MAX_NESTED_BYTES = 16 * 1024;
 const MAX_IMPORT_DEPTH = 5;
 const MAX_RULE_DEPTH = 4;
 const MAX_QUOTED_FILES = 200;
-const MAX_FILES = 1000;
+export const MAX_FILES = 1000;
 const MAX_FOLDERS_SEARCHED = 2000;
+const TOO_MANY_FILES = `the files of instructions and rules past the first ${MAX_FILES}`;
 
 /** Markdown, and files such as `.cursorrules`. Any other file may be a secret that the policy guards. */
 export const INSTRUCTION_FILE = /\.(md|mdc|mdx|markdown)$|\/(README|\.\w*rules|\.goosehints)$/i;
 const CODE = /^ {0,3}(`{3,}|~{3,})[\s\S]*?(?:^ {0,3}\1|(?![\s\S]))|`[^`\n]+`/gm;
-const IMPORT = /(?<=^|[\s(])@((?:\\ |\S)+)/g;
+const IMPORT = /(?<=^|[\s\p{Cc}(])@((?:\\ |[^\s\p{Cc}])+)/gu;
 const NOT_SOURCE = /^(\..*|node_modules|vendor|target|dist|build|venv|site-packages|__pycache__)$/;
 
 /**
@@ -44,9 +45,11 @@ export async function readWorkspaceNotes(
   for (const folder of folders) for (const name of ruleFolders) await notes.addRules(join(folder, name));
   for (const path of ruleFiles) await notes.addRule(path);
   notes.limitRest(MAX_NESTED_BYTES);
-  for (const folder of await nested)
+  const { found, isWhole } = await nested;
+  for (const folder of found)
     await notes.addFirst(folder, names, `the instructions for files under ${displayPath(project, folder)}/`);
-  return notes.text();
+  const further = `Further subfolders may hold instructions of their own, in ${names.flat().join(' or ')}.`;
+  return notes.text(isWhole ? [] : [further]);
 }
 
 type Names = readonly (string | readonly string[])[];
@@ -63,6 +66,7 @@ class Notes {
   readonly #quoted: string[] = [];
   readonly #named: string[] = [];
   #room = 4 * MAX_BYTES;
+  #stopsShort = false;
 
   constructor(project: Project) {
     this.#project = project;
@@ -89,10 +93,13 @@ class Notes {
   }
 
   async addRules(folder: string, depth = 0): Promise<void> {
-    for (const path of (await listProjectFolder(this.#project, folder)).slice(0, MAX_FILES)) {
-      if (!(await this.addRule(path)) && depth < MAX_RULE_DEPTH && this.#visits(path))
-        await this.addRules(path, depth + 1);
-    }
+    const paths = await listProjectFolder(this.#project, folder);
+    if (paths.length === 0) return;
+    const name = displayPath(this.#project, folder);
+    if (depth > MAX_RULE_DEPTH) return this.#stopShort(`the rules in ${name}, which lies too deep`);
+    if (paths.splice(MAX_FILES).length > 0) this.#stopShort(TOO_MANY_FILES);
+    for (const path of paths)
+      if (!(await this.addRule(path)) && this.#isNew(path)) await this.addRules(path, depth + 1);
   }
 
   /** Gives false if there is no such file. */
@@ -103,17 +110,18 @@ class Notes {
     return found !== undefined;
   }
 
-  text(): string | undefined {
+  text(remarks: string[]): string | undefined {
     const named = `Read these files when the task touches what they cover:\n${this.#named.join('\n')}`;
-    const rest =
-      this.#seen.size >= MAX_FILES ? ['The project may have more such files than are listed here.'] : [];
-    return [...this.#quoted, ...(this.#named.length > 0 ? [named] : []), ...rest].join('\n\n') || undefined;
+    const rest = this.#stopsShort ? ['The project may have more such files than are listed here.'] : [];
+    return (
+      [...this.#quoted, ...(this.#named.length > 0 ? [named] : []), ...rest, ...remarks].join('\n\n') ||
+      undefined
+    );
   }
 
   /** A file that is not quoted is named, so that the agent can read it with a tool. */
   async #add({ path, file }: Found, role: string, mayQuote: boolean, depth = 0): Promise<void> {
-    if (this.#seen.has(file.path) || this.#seen.size >= MAX_FILES) return;
-    this.#seen.add(file.path);
+    if (!this.#isNew(file.path)) return;
     const name = displayPath(this.#project, path);
     const fits = file.size <= Math.min(this.#room, MAX_BYTES) && this.#quoted.length < MAX_QUOTED_FILES;
     if (!mayQuote || !fits || depth > MAX_IMPORT_DEPTH) {
@@ -122,7 +130,10 @@ class Notes {
     }
     this.#room -= file.size;
     this.#quoted.push(`Contents of ${name}, ${role}:\n\n${file.text}`);
-    for (const target of importsOf(file.text)) {
+    const targets = importsOf(file.text);
+    if (targets.splice(MAX_QUOTED_FILES).length > 0)
+      this.#stopShort(`the imports of ${name} past the first ${MAX_QUOTED_FILES}`);
+    for (const target of targets) {
       const imported = await this.#find(resolve(dirname(file.path), target));
       if (imported)
         await this.#add(
@@ -135,8 +146,17 @@ class Notes {
   }
 
   /** Folders count against the limit too, since links can make a small tree endless. */
-  #visits(folder: string): boolean {
-    return this.#seen.add(folder).size < MAX_FILES;
+  #isNew(path: string): boolean {
+    if (this.#seen.has(path)) return false;
+    if (this.#seen.size < MAX_FILES) return Boolean(this.#seen.add(path));
+    this.#stopShort(TOO_MANY_FILES);
+    return false;
+  }
+
+  /** Both the agent and the user are told. */
+  #stopShort(what: string): void {
+    this.#stopsShort = true;
+    this.#project.onOmitted?.(what);
   }
 
   async #find(path: string): Promise<Found | undefined> {
@@ -147,13 +167,17 @@ class Notes {
 
 /** The `@path` words outside code, without a fragment or the punctuation of their sentence. */
 function importsOf(text: string): string[] {
-  const words = [...text.replace(CODE, '').matchAll(IMPORT)].slice(0, MAX_QUOTED_FILES);
-  return words.map(([, word = '']) => word.replace(/#.*|[.,;:!?)]{1,4}$/g, '').replaceAll('\\ ', ' '));
+  const words = new Set(Array.from(text.replace(CODE, '').matchAll(IMPORT), ([, word = '']) => word));
+  return Array.from(words, (word) => word.replace(/#.*|[.,;:!?)]{1,4}$/g, '').replaceAll('\\ ', ' '));
 }
 
 /** The subfolders that hold one of these names, nearest first. */
-async function findNested(workspace: string, names: readonly string[]): Promise<string[]> {
+async function findNested(
+  workspace: string,
+  names: readonly string[],
+): Promise<{ found: string[]; isWhole: boolean }> {
   const found: string[] = [];
+  let isWhole = true;
   let room = MAX_FOLDERS_SEARCHED;
   for (let level = [workspace]; level.length > 0; room -= level.length) {
     const next = await Promise.all(
@@ -165,7 +189,8 @@ async function findNested(workspace: string, names: readonly string[]): Promise<
       }),
     );
     found.push(...next.filter(({ hasNotes }) => hasNotes).map(({ folder }) => folder));
-    level = next.flatMap(({ inner }) => inner).slice(0, room);
+    level = next.flatMap(({ inner }) => inner);
+    if (level.splice(room).length > 0) isWhole = false;
   }
-  return found;
+  return { found, isWhole };
 }

@@ -1,6 +1,13 @@
 import { basename, dirname, join } from 'node:path';
 import { readSkillHeader, splitSkillFile } from '@harness-runtime/core/internal';
-import { listProjectFolder, type Project, projectFolders, readProjectFile } from './workspace-files.ts';
+import { messageOf } from './values.ts';
+import {
+  displayPath,
+  listProjectFolder,
+  type Project,
+  projectFolders,
+  readWholeFile,
+} from './workspace-files.ts';
 
 const MAX_BYTES = 1024 * 1024;
 const MAX_SKILLS_IN_FOLDER = 500;
@@ -14,7 +21,7 @@ export interface WorkspaceSkill {
 
 /**
  * The skills under these folders, such as `.agents/skills`, from the workspace up to the repository's root. The nearest
- * wins a name. One whose SKILL.md cannot be read is passed over, as the harnesses do.
+ * wins a name. One whose SKILL.md cannot be read is left out, as the harnesses do.
  */
 export async function workspaceSkills(
   project: Project,
@@ -25,7 +32,11 @@ export async function workspaceSkills(
     .flatMap((parent) => folders.map((folder) => join(parent, folder)));
   const skills = new Map<string, WorkspaceSkill>();
   for (const place of places) {
-    const paths = (await listProjectFolder(project, place)).slice(0, MAX_SKILLS_IN_FOLDER);
+    const paths = await listProjectFolder(project, place);
+    if (paths.splice(MAX_SKILLS_IN_FOLDER).length > 0)
+      project.onOmitted?.(
+        `the skills in ${displayPath(project, place)} past the first ${MAX_SKILLS_IN_FOLDER}`,
+      );
     for (const skill of await Promise.all(paths.map((path) => skillIn(project, path))))
       if (skill && !skills.has(skill.name)) skills.set(skill.name, skill);
   }
@@ -43,13 +54,14 @@ export function describeSkills(skills: readonly WorkspaceSkill[]): string | unde
 }
 
 async function skillIn(project: Project, folder: string): Promise<WorkspaceSkill | undefined> {
-  const file = await readProjectFile(project, join(folder, 'SKILL.md'), MAX_BYTES);
-  if (!file || file.size > MAX_BYTES || basename(file.path) !== 'SKILL.md') return undefined;
+  const file = await readWholeFile(project, join(folder, 'SKILL.md'), MAX_BYTES);
+  if (!file || basename(file.path) !== 'SKILL.md') return undefined;
   // As in Claude Code, the first line describes a skill that has no description.
   const firstLine = /[^\s#].{0,200}/.exec(splitSkillFile(file.text).body)?.[0];
   try {
     return { ...readSkillHeader(file.text, basename(folder), firstLine), folder: dirname(file.path) };
-  } catch {
+  } catch (error) {
+    project.onOmitted?.(`the skill in ${displayPath(project, folder)}. ${messageOf(error)}`);
     return undefined;
   }
 }

@@ -81,7 +81,8 @@ async function runCommand(shell: Shell, turn: Turn): Promise<void> {
 
   let tail = '';
   const onText = (text: string): Promise<void> => {
-    tail = (tail + text).slice(-MAX_CALL_OUTPUT_LENGTH);
+    tail += text;
+    if (tail.length > MAX_CALL_OUTPUT_LENGTH) tail = `…${tail.slice(1 - MAX_CALL_OUTPUT_LENGTH)}`;
     return turn.emit({ type: 'output.text.delta', data: { messageId: 'output', text } });
   };
   const exitCode = await shell.run(command, onText, signal);

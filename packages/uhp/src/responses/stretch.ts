@@ -8,6 +8,10 @@ import { ownMetadataOf, type RequestRecord, recordIn } from './request-record.ts
 import type { UhpResponse } from './response-schemas.ts';
 
 const MAX_NOTICES = 20;
+const MORE_NOTICES = {
+  code: 'OUTPUT_SKIPPED',
+  message: "Further notices are only in the execution's events.",
+};
 /** These tell of the ordinary course of a turn. */
 const QUIET_NOTICES = new Set(['FILES_ATTACHED', 'CONTEXT_RESTATED']);
 
@@ -70,7 +74,8 @@ export class Stretch {
   take({ type, data }: ExecutionEvent): void {
     const output = this.#output;
     if (type === 'notice') {
-      if (this.#notices.length < MAX_NOTICES && !QUIET_NOTICES.has(data.code)) this.#notices.push(data);
+      if (this.#notices.length <= MAX_NOTICES && !QUIET_NOTICES.has(data.code))
+        this.#notices.push(this.#notices.length < MAX_NOTICES ? data : MORE_NOTICES);
     } else if (type === 'artifact.created') {
       // An artifact that a provider only describes has no bytes to download.
       if (data.uri?.startsWith('/v1/executions/'))

@@ -37,6 +37,8 @@ export function restateCall(native: NativeCall): NativeCall {
     case 'editor': {
       const { path, old_text: oldText, new_text: newText } = Edit.safeParse(given).data ?? {};
       if (path === undefined || newText === undefined) return edit([], []);
+      // The arguments of an insertion do not tell what the file becomes.
+      if (typeof field(given, 'insert_line') === 'number') return edit([path], []);
       return edit([path], [{ type: 'diff', path, oldText, newText }]);
     }
     case 'apply_patch': {

@@ -16,7 +16,7 @@ const STATUS_WORDS: [RegExp, number][] = [
 ];
 const UNAVAILABLE = /cannot connect|unable to connect|socket|timed? ?out|overloaded|server (had an )?error/i;
 
-export const CLINE_DIALECT: Quirks = { restateMessage, restateCall, readError };
+export const CLINE_DIALECT: Quirks = { diffsFromArguments: true, restateMessage, restateCall, readError };
 
 /** A call's first message is an update, and its announcement comes after the answer, even after a denial. */
 function restateMessage(_method: string, params: unknown): unknown {

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { listProjectFolder, type Project, readProjectFile } from '../../shared/workspace-files.ts';
+import { listProjectFolder, type Project, readWholeFile } from '../../shared/workspace-files.ts';
 import { escapeCommand } from '../entry.ts';
 import { foldersInProject } from './project-files.ts';
 
@@ -13,9 +13,9 @@ export async function readWorkflows(
   const workflows = new Map<string, string>();
   for (const folder of (await foldersInProject(project, folders)).reverse()) {
     for (const path of await listProjectFolder(project, folder)) {
-      const file = await readProjectFile(project, path, MAX_BYTES);
-      if (file?.path.endsWith('.md') && file.size <= MAX_BYTES)
-        workflows.set(basename(path, '.md'), file.text);
+      if (!path.endsWith('.md')) continue;
+      const file = await readWholeFile(project, path, MAX_BYTES);
+      if (file?.path.endsWith('.md')) workflows.set(basename(path, '.md'), file.text);
     }
   }
   return workflows;

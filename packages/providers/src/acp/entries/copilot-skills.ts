@@ -1,4 +1,4 @@
-import { splitSkillFile } from '@harness-runtime/core/internal';
+import { clip, splitSkillFile } from '@harness-runtime/core/internal';
 import type { SkillFile } from '@harness-runtime/protocol';
 import { parseDocument } from 'yaml';
 import { type Skills, textOf } from '../../shared/skill-folders.ts';
@@ -18,6 +18,6 @@ function shorten(file: SkillFile): SkillFile {
   const header = parseDocument(frontMatter);
   const description = String(header.get('description'));
   if (header.errors.length > 0 || description.length <= MAX_DESCRIPTION) return file;
-  header.set('description', description.slice(0, MAX_DESCRIPTION).toWellFormed());
+  header.set('description', clip(description, MAX_DESCRIPTION));
   return { path: file.path, content: `---\n${header}---\n${body}` };
 }

@@ -4,6 +4,7 @@ import type { SessionContext, SessionHost } from '@harness-runtime/core';
 import { commandOf, type HarnessOptions } from '../../shared/harness-options.ts';
 import { hasEndpoint } from '../../shared/login.ts';
 import type { McpServers } from '../../shared/mcp-secrets.ts';
+import { withoutOmissions } from '../../shared/omissions.ts';
 import { skillTree } from '../../shared/skill-folders.ts';
 import { DEFAULT_CHAT_MODEL } from '../../shared/vendors.ts';
 import { findWorkspaceCode } from '../../shared/workspace-code.ts';
@@ -126,7 +127,11 @@ function nestedNotes(host: SessionHost): Promise<string | undefined> {
 }
 
 async function droppedSkills(host: SessionHost): Promise<string | undefined> {
-  const skills = await workspaceSkills(host, ['.github/skills', '.agents/skills', '.claude/skills']);
+  const skills = await workspaceSkills(withoutOmissions(host), [
+    '.github/skills',
+    '.agents/skills',
+    '.claude/skills',
+  ]);
   return describeSkills(skills.filter(({ description }) => description.length > MAX_DESCRIPTION));
 }
 

@@ -25,6 +25,7 @@ export function gooseDialect(servers: McpServers): Quirks {
     // Without this, it reports the tokens of a turn's last model call alone.
     clientCapabilities: { _meta: { goose: { customNotifications: true } } },
     escapePrompt: escapeCommand,
+    diffsFromArguments: true,
     restateMessage,
     restateCall: (call) => restateCall(call, Object.keys(servers)),
     readNotification,

@@ -1,6 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { SessionContext, SessionHost } from '@harness-runtime/core';
+import { withoutOmissions } from '../../shared/omissions.ts';
 import { DEFAULT_CHAT_MODEL } from '../../shared/vendors.ts';
 import { projectFolders } from '../../shared/workspace-files.ts';
 import { readWorkspaceNotes } from '../../shared/workspace-notes.ts';
@@ -85,7 +86,7 @@ export const GOOSE: BuiltInAcpEntry = {
 async function prepare({ host, config }: SessionContext): Promise<AcpSetup> {
   const notes = await readWorkspaceNotes(host, [['.goosehints', 'AGENTS.md']]);
   // By itself, it looks for skills no higher than the workspace.
-  const skills = await workspaceSkills(host, PROJECT_SKILLS);
+  const skills = await workspaceSkills(withoutOmissions(host), PROJECT_SKILLS);
   const higher = describeSkills(skills.filter(({ folder }) => !folder.startsWith(`${host.workspace}/`)));
   const plugins = config.trustWorkspace ? {} : await disabledPlugins(host);
   await Promise.all([

@@ -1,6 +1,7 @@
 import type { SessionContext } from '@harness-runtime/core';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
 import { hasEndpoint } from '../../shared/login.ts';
+import { withoutOmissions } from '../../shared/omissions.ts';
 import { DEFAULT_CHAT_MODEL, VENDORS } from '../../shared/vendors.ts';
 import { readWorkspaceNotes } from '../../shared/workspace-notes.ts';
 import { workspaceSkills } from '../../shared/workspace-skills.ts';
@@ -80,7 +81,7 @@ async function prepare(context: SessionContext, options: HarnessOptions): Promis
   // A skill here would be offered beside the configured ones.
   await host.writeFolder('.agents/skills', []);
   const patch = kimiPatch(context, await foldersInProject(host, SKILL_FOLDERS));
-  const commands = config.trustWorkspace ? await workspaceSkills(host, SKILL_FOLDERS) : [];
+  const commands = config.trustWorkspace ? await workspaceSkills(withoutOmissions(host), SKILL_FOLDERS) : [];
   return {
     dialect: { escapePrompt: escapeAllBut(commands.map(({ name }) => `skill:${name}`)) },
     env: {

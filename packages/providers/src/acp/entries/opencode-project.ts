@@ -1,10 +1,11 @@
 import { glob } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { SessionContext, SessionHost } from '@harness-runtime/core';
+import type { SessionContext } from '@harness-runtime/core';
 import { z } from 'zod';
 import type { WorkspaceCode } from '../../shared/entry.ts';
-import { projectFolders } from '../../shared/workspace-files.ts';
-import { readWorkspaceNotes } from '../../shared/workspace-notes.ts';
+import { messageOf } from '../../shared/values.ts';
+import { type Project, projectFolders } from '../../shared/workspace-files.ts';
+import { MAX_FILES, readWorkspaceNotes } from '../../shared/workspace-notes.ts';
 import { describeSkills, workspaceSkills } from '../../shared/workspace-skills.ts';
 import { readProjectSettings } from './project-settings.ts';
 
@@ -16,7 +17,8 @@ const CONFIG_FILES = [
   '.opencode/opencode.json',
   '.opencode/opencode.jsonc',
 ];
-const MAX_RULES = 200;
+const MAX_PATTERNS = 1000;
+const LEADS_OUTSIDE = /\.\.|(^|[{,])[/~]|:\/\//;
 
 export const OPENCODE_CODE: WorkspaceCode[] = [
   ...['agent', 'command', 'mode', 'plugin', 'tool'].flatMap((name) => [
@@ -62,22 +64,30 @@ async function holdsLink(folder: string): Promise<boolean> {
 }
 
 /** The files that the project's config lists under `instructions`. */
-async function findRules(host: SessionHost): Promise<string[]> {
+async function findRules(host: Project): Promise<string[]> {
   const folders = projectFolders(host);
   const configs = folders.flatMap((folder) => CONFIG_FILES.map((name) => join(folder, name)));
   // Without trust nothing else is taken from a config, so a broken one does not stop the turn.
   const settings = await Promise.all(
-    configs.map((path) => readProjectSettings(host, path).catch(() => ({}))),
+    configs.map((path) =>
+      readProjectSettings(host, path).catch((error) => host.onOmitted?.(messageOf(error))),
+    ),
   );
-  const patterns = settings
-    .flatMap((each) => Rules.safeParse(each).data?.instructions ?? [])
-    .filter((pattern) => !/\.\.|(^|[{,])[/~]|:\/\//.test(pattern))
-    .slice(0, MAX_RULES);
+  const listed = settings.flatMap((each) => Rules.safeParse(each).data?.instructions ?? []);
+  const patterns = listed.filter((pattern) => !LEADS_OUTSIDE.test(pattern));
+  if (patterns.length < listed.length)
+    host.onOmitted?.(
+      "the instructions that OpenCode's config names by a URL, by an absolute path or with ..",
+    );
+  if (patterns.splice(MAX_PATTERNS).length > 0)
+    host.onOmitted?.(`the instructions that OpenCode's config lists past the first ${MAX_PATTERNS}`);
   const rules = new Set<string>();
   for (const cwd of patterns.length > 0 ? folders : []) {
     for await (const name of glob(patterns, { cwd, exclude: ['**/node_modules'] })) {
       rules.add(join(cwd, name));
-      if (rules.size >= MAX_RULES) return [...rules];
+      if (rules.size <= MAX_FILES) continue;
+      host.onOmitted?.(`the files that OpenCode's config lists as instructions, past the first ${MAX_FILES}`);
+      return [...rules].slice(0, MAX_FILES);
     }
   }
   return [...rules];

@@ -1,6 +1,5 @@
 import { type Json, type JsonObject, ProtocolError } from '@harness-runtime/protocol';
-import stripJsonComments from 'strip-json-comments';
-import { isObject } from '../../shared/values.ts';
+import { isObject, parseJsonWithComments } from '../../shared/values.ts';
 import { displayPath, type Project, readProjectFile } from '../../shared/workspace-files.ts';
 
 const MAX_BYTES = 1024 * 1024;
@@ -11,7 +10,7 @@ export async function readProjectSettings(project: Project, path: string): Promi
   if (!file?.text.trim()) return {};
   try {
     if (file.size > MAX_BYTES) throw new Error('it is over the limit of 1 MiB');
-    const settings = JSON.parse(stripJsonComments(file.text, { trailingCommas: true })) as Json;
+    const settings = parseJsonWithComments(file.text) as Json;
     if (isObject(settings)) return settings;
     throw new Error('it is not a JSON object');
   } catch (cause) {

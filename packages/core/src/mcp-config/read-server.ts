@@ -1,18 +1,19 @@
-import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { parseEnv } from 'node:util';
-import type { Config } from '@harness-runtime/protocol';
+import { ConfigSchema } from '@harness-runtime/protocol';
 import { distance } from 'fastest-levenshtein';
-import { messageOf } from '../../exit.ts';
-import { ProgramSchema, RemoteSchema } from '../extensions.ts';
-import { type KeyPath, unknownKey, type YamlFile } from '../yaml-file.ts';
+import type { z } from 'zod';
+import { messageOf } from '../errors.ts';
+import { fillArguments } from './arguments.ts';
 import { APPROVALS, LABELS, REFUSALS, type ServerKeys, SYNONYMS, serverKeysSchema } from './server-keys.ts';
 import { fillVariables, type VariableSources, withBraces } from './variables.ts';
+import { type KeyPath, unknownKey, type WrittenFile } from './written-file.ts';
 
-export type Server = NonNullable<Config['mcpServers']>[string];
+// A file defines its servers, so the third form, which picks one of a profile, is left out.
+export const [RemoteSchema, ProgramSchema] = ConfigSchema.shape.mcpServers.unwrap().valueType.options;
+export type Server = z.infer<typeof RemoteSchema | typeof ProgramSchema>;
 
 export interface ServerEntry {
-  file: YamlFile<unknown>;
+  file: WrittenFile<unknown>;
   /** Where the server stands in the file. */
   keys: KeyPath;
   written: Record<string, unknown>;
@@ -60,17 +61,23 @@ export function readServer(entry: ServerEntry): {
 
 function programOf(entry: ServerEntry, given: ServerKeys): Server {
   const { file, keys, sources } = entry;
-  const passed = (given.env_vars ?? []).map((name) => [name, sources.env[name]]);
+  const passed = (given.env_vars ?? []).map((name) => [
+    name,
+    Object.hasOwn(sources.env, name) ? sources.env[name] : undefined,
+  ]);
   const own = Object.entries(given.env ?? {}).map(([name, value]) => [
     name,
     value === null ? undefined : fill(entry, ['env', name], withBraces(value)),
   ]);
   const all = [...Object.entries(readEnvFile(entry, given.envFile)), ...passed, ...own];
   const env: Record<string, string> = Object.fromEntries(all.filter(([, value]) => value !== undefined));
-  // `mcp-remote` has its users write a variable of `env` in an argument.
-  const withOwn = { ...entry, sources: { ...sources, env: { ...sources.env, ...env } } };
-  const [command, ...first] = wordsOf(given).map((word) => fill(withOwn, ['command'], word));
-  const args = [...first, ...(given.args ?? []).map((word, at) => fill(withOwn, ['args', at], word))];
+  const words = wordsOf(given);
+  const command = fill(entry, ['command'], words[0] ?? '');
+  const args = fillArguments(
+    [...words, ...(given.args ?? [])],
+    { own: env, outer: sources.env },
+    (text, at) => fill(entry, at + 1 < words.length ? ['command'] : ['args', at + 1 - words.length], text),
+  );
   const cwd = given.cwd ? { cwd: fill(entry, ['cwd'], given.cwd) } : {};
   return file.check(keys, { type: given.type, command, args, env, ...cwd }, ProgramSchema);
 }
@@ -85,7 +92,7 @@ function readEnvFile(entry: ServerEntry, path: string | undefined): object {
   if (!path) return {};
   const filled = resolve(entry.sources.workspace ?? '.', fill(entry, ['envFile'], path));
   try {
-    return parseEnv(new TextDecoder().decode(readFileSync(filled)));
+    return entry.sources.readEnvFile(filled);
   } catch (error) {
     return entry.file.refuse([...entry.keys, 'envFile'], `cannot be read: ${messageOf(error)}`);
   }
@@ -113,12 +120,10 @@ function fill({ file, keys, sources }: ServerEntry, below: KeyPath, text: string
 
 /** A server whose `args` are misspelt would run without them, and one of them may be `--read-only`. */
 function isSlipFor(key: string, known: string): boolean {
+  if (key === 'arguments') return true;
+  if (key.length > known.length + 1) return false;
   const letters = (word: string): string => [...word.toLowerCase()].sort().join('');
-  return (
-    key === 'arguments' ||
-    distance(key.toLowerCase(), known.toLowerCase()) <= 1 ||
-    letters(key) === letters(known)
-  );
+  return distance(key.toLowerCase(), known.toLowerCase()) <= 1 || letters(key) === letters(known);
 }
 
 function isUnset(value: unknown): boolean {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { YamlFile } from '../yaml-file.ts';
+import type { WrittenFile } from './written-file.ts';
 
 const Names = z.array(z.string()).optional().catch(undefined);
 const Switches = z.record(z.string(), z.unknown()).optional().catch(undefined);
@@ -19,7 +19,7 @@ export interface Restrictions {
   disabledTools(server: string): string[];
 }
 
-export function readRestrictions(file: YamlFile<unknown>): Restrictions {
+export function readRestrictions(file: WrittenFile<unknown>): Restrictions {
   const { mcp, allowMCPServers, excludeMCPServers, tools, permission } = RestrictionsSchema.parse(
     file.content,
   );

@@ -1,12 +1,14 @@
-import { readFileSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { basename, resolve } from 'node:path';
-import { messageOf } from '../../exit.ts';
+import { messageOf } from '../errors.ts';
 
 export interface VariableSources {
   /** The absolute path of the workspace. Absent when a server makes it. */
   workspace?: string | undefined;
-  env: Record<string, string | undefined>;
+  env: Readonly<Record<string, string | undefined>>;
+  home: string;
+  readText(path: string): string;
+  /** Gives the variables of a `.env` file. */
+  readEnvFile(path: string): object;
   /** The folder of the config file. */
   folder: string;
 }
@@ -25,14 +27,17 @@ export function fillVariables(
   refuse: (problem: string) => never,
 ): string {
   const takesBareNames = FOLDERS_WITH_BARE_NAMES.includes(basename(sources.folder));
-  return inHome(text).replace(REFERENCE, (whole, braced?: string, plain?: string, bare?: string) => {
-    if (bare === undefined) return valueFor(braced ?? plain ?? '', sources, refuse);
-    return takesBareNames && Object.hasOwn(sources.env, bare) ? (sources.env[bare] ?? whole) : whole;
-  });
+  return inHome(text, sources.home).replace(
+    REFERENCE,
+    (whole, braced?: string, plain?: string, bare?: string) => {
+      if (bare === undefined) return valueFor(braced ?? plain ?? '', sources, refuse);
+      return takesBareNames && Object.hasOwn(sources.env, bare) ? (sources.env[bare] ?? whole) : whole;
+    },
+  );
 }
 
-function inHome(path: string): string {
-  return path.replace(/^~(?=\/)/, homedir);
+function inHome(path: string, home: string): string {
+  return path.replace(/^~(?=\/)/, () => home);
 }
 
 /** For the values of `env` and `headers`, where no shell would read a `$NAME` later. */
@@ -42,18 +47,18 @@ export function withBraces(text: string): string {
 
 function valueFor(
   reference: string,
-  { workspace, env, folder }: VariableSources,
+  { workspace, env, folder, home, readText }: VariableSources,
   refuse: (problem: string) => never,
 ): string {
   // A server starts in the workspace, so "." names it wherever it is.
   if (/^(workspaceFolder|workspaceRoot|cwd|CLAUDE_PROJECT_DIR)$/.test(reference)) return workspace ?? '.';
   if (reference === 'workspaceFolderBasename' && workspace) return basename(workspace);
-  if (reference === 'userHome') return homedir();
+  if (reference === 'userHome') return home;
   if (reference === 'pathSeparator' || reference === '/') return '/';
   if (reference.startsWith('file:')) {
     try {
-      const path = resolve(folder, inHome(reference.slice('file:'.length)));
-      return new TextDecoder().decode(readFileSync(path)).trim();
+      const path = resolve(folder, inHome(reference.slice('file:'.length), home));
+      return readText(path).trim();
     } catch (error) {
       return refuse(`names a file that cannot be read: ${messageOf(error)}`);
     }
@@ -64,7 +69,6 @@ function valueFor(
   const [, name = input, fallback] = /^(?:env:)?(\w+)(?::-(.*))?$/.exec(reference) ?? [];
   if (name === undefined)
     return refuse(`holds \${${reference}}, which cannot be filled in here. Write the value itself`);
-  return (
-    env[name] || (fallback ?? env[name] ?? refuse(`needs the environment variable ${name}, which is not set`))
-  );
+  const value = Object.hasOwn(env, name) ? env[name] : undefined;
+  return value || (fallback ?? value ?? refuse(`needs the environment variable ${name}, which is not set`));
 }

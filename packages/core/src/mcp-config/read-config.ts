@@ -1,12 +1,13 @@
 import { basename, dirname } from 'node:path';
 import type { Policy } from '@harness-runtime/protocol';
 import { z } from 'zod';
-import { type KeyPath, readYamlFile, type YamlFile } from '../yaml-file.ts';
 import { readServer, type Server } from './read-server.ts';
 import { readRestrictions } from './restrictions.ts';
 import type { VariableSources } from './variables.ts';
+import type { KeyPath, WrittenFile } from './written-file.ts';
 
 const MAX_NAME_LENGTH = 32;
+const MAX_SERVERS = 100;
 const MappingSchema = z.record(z.string(), z.unknown());
 type Mapping = z.infer<typeof MappingSchema>;
 
@@ -33,18 +34,19 @@ export interface McpConfig {
   warnings: string[];
 }
 
-/** Reads the MCP config of any common tool as that tool would. */
-export async function readMcpConfig(
-  path: string,
+/** Reads the MCP config of any common tool as that tool would. With `onRefused`, a faulty server is only left out. */
+export function readMcpServers(
+  file: WrittenFile<Mapping>,
   given: Omit<VariableSources, 'folder'>,
-): Promise<McpConfig> {
-  const file = await readYamlFile(path, 'MCP config file', MappingSchema);
+  onRefused?: (error: unknown) => void,
+): McpConfig {
   const sources = { ...given, workspace: projectOf(file.path, given.workspace), folder: dirname(file.path) };
   const restrictions = readRestrictions(file);
   const config: McpConfig = { servers: {}, rules: [], warnings: [] };
-  for (const [written, { keys, value }] of findServers(file, given.workspace)) {
+
+  function add(written: string, { keys, value }: Listed): void {
     const settings = file.check(keys, value, MappingSchema);
-    if (settings.disabled === true || settings.enabled === false || restrictions.excludes(written)) continue;
+    if (settings.disabled === true || settings.enabled === false || restrictions.excludes(written)) return;
     const { server, disabledTools, warnings } = readServer({ file, keys, written: settings, sources });
     const name = plainName(written, config.servers);
     config.servers[name] = server;
@@ -52,11 +54,22 @@ export async function readMcpConfig(
     for (const tool of [...disabledTools, ...restrictions.disabledTools(written)])
       config.rules.push({ kind: 'mcp', match: `mcp__${name}__${tool}`, decision: 'deny' });
   }
+
+  const listed = findServers(file, given.workspace);
+  if (listed.size > MAX_SERVERS) file.refuse([], `names more than ${MAX_SERVERS} MCP servers`);
+  for (const [written, server] of listed) {
+    try {
+      add(written, server);
+    } catch (error) {
+      if (!onRefused) throw error;
+      onRefused(error);
+    }
+  }
   return config;
 }
 
 /** By name. In Claude Code's own file, the servers of this project replace the general ones of the same name. */
-function findServers(file: YamlFile<Mapping>, workspace: string | undefined): Map<string, Listed> {
+function findServers(file: WrittenFile<Mapping>, workspace: string | undefined): Map<string, Listed> {
   const at = (place: KeyPath): unknown =>
     place.reduce<unknown>((outer, key) => (outer as Mapping | undefined)?.[String(key)], file.content);
   const isServer = (value: unknown): boolean =>
@@ -88,7 +101,7 @@ function projectOf(path: string, workspace: string | undefined): string | undefi
 
 /** Model APIs take only letters, digits, `_` and `-` in a tool's name. The end of a long name says the most. */
 function plainName(written: string, taken: object): string {
-  const plain = written.replace(/[^\w-]/g, '_');
+  const plain = written.slice(-MAX_NAME_LENGTH).replace(/[^\w-]/g, '_');
   for (let count = 1; ; count++) {
     const name = `${plain}${count > 1 ? `_${count}` : ''}`.slice(-MAX_NAME_LENGTH).replace(/^[_-]+/, '');
     if (name && !Object.hasOwn(taken, name)) return name;
