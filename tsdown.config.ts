@@ -7,6 +7,7 @@ export default defineConfig({
     main: 'packages/cli/src/main.ts',
     // A thread starts from a file of its own.
     'schema-thread': 'packages/core/src/output-schema/schema-thread.ts',
+    'limits-thread': 'packages/host/src/limits/limits-thread.ts',
   },
   platform: 'node',
   target: 'node22.18',

@@ -121,6 +121,7 @@ exports:
     type DocumentPlace: { collection: string, id: string }
     type Fence: {}
     type Host: $Host
+    type HostLimits: $HostLimits
     type HostProcess: $HostProcess
     type HostScope: $HostScope
     type IdempotencyKey: { fingerprint: string, key: string }
@@ -191,6 +192,7 @@ exports:
     type LocalHostOptions: $LocalHostOptions
     type Release: $Release
     type Sandbox: $Sandbox
+    type SandboxLimits: $SandboxLimits
     type SandboxOptions: $SandboxOptions
     createLocalHost: { (): { "0": $LocalHostOptions, returns: $LocalHost } }
     findRelease:
@@ -2073,6 +2075,7 @@ shapes:
   $Host.enter: { (): { "0": $HostScope, returns: { Promise<0>: $SessionHost } } }
   $Host.exec: { (): { "0": $Command, returns: { Promise<0>: [ undefined, $CommandResult ] } } }
   $Host.removeConversation: { (): { "0": string, returns: { Promise<0>: void } } }
+  $HostLimits: { check: $SessionHost.beginTurn, passed: AbortSignal }
   $HostProcess:
     endInput: { (): { returns: void } }
     exited: { Promise<0>: $ProcessExit }
@@ -2080,7 +2083,11 @@ shapes:
     stdout: $HostProcess.stdout
     write: { (): { "0": string, returns: void } }
   $HostProcess.stdout: { AsyncIterable<0>: { Uint8Array<0>: [ ArrayBuffer, SharedArrayBuffer ] } }
-  $HostScope: { conversationId: string, gatewayUrl?: string, providerId: string }
+  $HostScope:
+    conversationId: string
+    gatewayUrl?: string
+    providerId: string
+    tenant?: string
   $Input:
     - string
     - Array<0>:
@@ -2558,8 +2565,13 @@ shapes:
     region?: string
     secretAccessKey?: string
   $Sandbox: { mayReach: { (): { "0": string, returns: boolean } } }
+  $SandboxLimits:
+    diskMb?: [ number, "'off'" ]
+    memoryMb?: [ number, "'off'" ]
+    processes?: [ number, "'off'" ]
   $SandboxOptions:
     hidden?: { Array<0>: string }
+    limits?: $SandboxLimits
     mode?: [ "'auto'", "'off'", "'required'" ]
     network?:
       - "'none'"
@@ -2668,6 +2680,7 @@ shapes:
     close: $SessionHost.beginTurn
     endTurn?: { (): { returns: { Promise<0>: $SessionHost.endTurn() } } }
     home: string
+    limits?: $HostLimits
     locate: { (): { "0": string, returns: { Promise<0>: string } } }
     notices?: $SessionHost.endTurn()
     readFile:

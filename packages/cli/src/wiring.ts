@@ -49,6 +49,10 @@ export async function openDeployment(
   // Before recovery, which must not resume a conversation that a survivor of the last server is still working in.
   const orphans = await host.reapOrphans();
   if (orphans > 0) keeping.logger?.info({ count: orphans }, 'ended processes that an earlier server left');
+  if (keeping.logger && keeping.role !== 'api') {
+    const limits = (await host.describeLimits()).map(({ name, detail }) => [name, detail]);
+    if (limits.length > 0) keeping.logger.info(Object.fromEntries(limits), 'limits of each conversation');
+  }
   const { runtime, authenticate, handlers, store, profiles, createOperatorLink } = await createDeployment({
     ...settings.uhp,
     ...settings.deployment,

@@ -15,6 +15,8 @@ export interface Host {
 export interface HostScope {
   conversationId: string;
   providerId: string;
+  /** Whose conversation it is, so that a host can share the machine fairly among tenants. */
+  tenant?: string | undefined;
   /** The model gateway, on this machine's loopback. It stays reachable at this URL whatever the network rule. */
   gatewayUrl?: string | undefined;
 }
@@ -52,8 +54,17 @@ export interface SessionHost {
   beginTurn?(): Promise<void>;
   /** Makes harmless what the agent left that would run outside the sandbox, and tells of it. It may follow `close`. Never rejects. */
   endTurn?(): Promise<EventData<'notice'>[]>;
+  /** Present when the host bounds what the processes may use. */
+  readonly limits?: HostLimits | undefined;
   /** Resolves once every process started here, and every descendant, is gone. Repeatable. */
   close(): Promise<void>;
+}
+
+export interface HostLimits {
+  /** Aborts when a limit is passed, with a LIMIT_EXCEEDED error that names it. The host then ends every process. */
+  readonly passed: AbortSignal;
+  /** Resolves once `passed` reflects all that the processes have done so far. Never rejects. */
+  check(): Promise<void>;
 }
 
 export interface Command {

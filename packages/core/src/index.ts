@@ -3,6 +3,7 @@ export type {
   Command,
   CommandResult,
   Host,
+  HostLimits,
   HostProcess,
   HostScope,
   ProcessExit,

@@ -51,3 +51,4 @@ export type { Advert, Claim, Handover, Offer, UnmetDemand, WorkQueue } from './s
 export { clip } from './text.ts';
 export { createFairQueue } from './threads/fair-queue.ts';
 export { ThreadPool } from './threads/thread-pool.ts';
+export { settledWithin } from './waiting.ts';

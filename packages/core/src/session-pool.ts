@@ -1,6 +1,7 @@
 import type { EventData, Execution } from '@harness-runtime/protocol';
 import { saveBackground, stoppedNotices, takeBackground } from './background-processes.ts';
 import { digest } from './canonical-json.ts';
+import { messageOf } from './errors.ts';
 import type { Extensions } from './extensions.ts';
 import type { Host, SessionHost } from './host.ts';
 import type { RuntimeLimits } from './limits.ts';
@@ -21,6 +22,8 @@ type Opening = Pick<SessionContext, 'config' | 'endpoint' | 'signal'> & {
   config: Extensions;
   /** Opens the harness without its own history. */
   withoutHistory?: boolean;
+  /** Told if the session passes a limit of the host before `checkLimits` has ended the turn. */
+  onLimit(error: unknown): void;
 };
 
 interface Entry {
@@ -32,6 +35,8 @@ interface Entry {
   /** What `host` and `session` resolved to. */
   entered?: SessionHost;
   opened?: Session;
+  /** Present even if the session then fails to open. */
+  limits?: SessionHost['limits'];
   holdsProcess: boolean;
   /** True until a turn has taken the notices of its opening. */
   isNew: boolean;
@@ -39,6 +44,8 @@ interface Entry {
   background: string[];
   /** Settles when the store has `background`. Never rejects. */
   saved: Promise<void>;
+  /** Present while a turn would fail for a limit. */
+  onLimit?: Opening['onLimit'] | undefined;
   /** Present between turns. */
   idleTimer?: NodeJS.Timeout | undefined;
 }
@@ -70,12 +77,18 @@ export class SessionPool {
     tenant: string,
     execution: Execution,
     provider: Provider,
-    { config, endpoint, signal, withoutHistory }: Opening,
+    { config, endpoint, signal, withoutHistory, onLimit }: Opening,
   ): Promise<AcquiredSession> {
     const { conversationId, providerId } = execution;
     const signature = digest([providerId, config, endpoint ?? null]);
 
+    // What a background process did before this turn is no fault of the turn's.
+    if (this.#open.get(conversationId)?.background.length) {
+      await this.checkLimits(conversationId);
+      signal.throwIfAborted();
+    }
     const current = this.#open.get(conversationId);
+    if (current) current.onLimit = onLimit;
     clearTimeout(current?.idleTimer);
     if (current) current.idleTimer = undefined;
     this.#idle.delete(conversationId);
@@ -89,8 +102,16 @@ export class SessionPool {
       ? undefined
       : await getResumeToken(this.#options.store, { tenant, conversationId, providerId });
     signal.throwIfAborted();
-    const host = this.#options.host.enter({ conversationId, providerId, gatewayUrl: endpoint?.baseUrl });
+    const host = this.#options.host.enter({
+      conversationId,
+      providerId,
+      tenant,
+      gatewayUrl: endpoint?.baseUrl,
+    });
     const session = host.then(async (entered) => {
+      entry.limits = entered.limits;
+      const { passed } = entered.limits ?? {};
+      passed?.addEventListener('abort', () => this.#onPassed(conversationId, entry, passed.reason));
       const { additions, ...own } = config;
       for (const [path, files] of Object.entries(additions?.folders ?? {}))
         await entered.writeFolder(path, files);
@@ -98,7 +119,7 @@ export class SessionPool {
     });
     const holdsProcess = provider.manifest.topologies.includes('subprocess');
     const fresh = { isNew: true, background: [], saved: Promise.resolve() };
-    const entry: Entry = { tenant, signature, host, session, holdsProcess, ...fresh };
+    const entry: Entry = { tenant, signature, host, session, holdsProcess, onLimit, ...fresh };
     this.#open.set(conversationId, entry);
     entry.opened = await session;
     entry.entered = await host;
@@ -112,6 +133,15 @@ export class SessionPool {
     entry.isNew = false;
     const stopped = await takeBackground(this.#options.store, entry.tenant, conversationId);
     return [...stoppedNotices(stopped), ...(entry.entered?.notices ?? [])];
+  }
+
+  /** Tells the turn of any limit of the host that the session has passed. The next turn hears of a later one. */
+  async checkLimits(conversationId: string): Promise<void> {
+    const entry = this.#open.get(conversationId);
+    if (!entry) return;
+    const onLimit = entry.onLimit;
+    await entry.limits?.check();
+    if (entry.onLimit === onLimit) entry.onLimit = undefined;
   }
 
   /** Records what runs in the background now, so that a notice can name it once the session has closed. */
@@ -130,7 +160,7 @@ export class SessionPool {
     const stopped = [...new Set([...(entry?.background ?? []), ...running])];
     if (entry) this.#setBackground(conversationId, entry, []);
     await this.close(conversationId);
-    return [...stoppedNotices(stopped), ...((await entry?.entered?.endTurn?.()) ?? [])];
+    return [...stoppedNotices({ names: stopped }), ...((await entry?.entered?.endTurn?.()) ?? [])];
   }
 
   /** The turn is over, and the session may serve the next. */
@@ -171,9 +201,20 @@ export class SessionPool {
     await Promise.all([...this.#open.keys(), ...this.#closing.keys()].map((id) => this.close(id)));
   }
 
+  #onPassed(conversationId: string, entry: Entry, error: unknown): void {
+    if (this.#open.get(conversationId) !== entry) return;
+    if (entry.onLimit) {
+      entry.onLimit(error);
+      return;
+    }
+    this.#setBackground(conversationId, entry, entry.background, messageOf(error));
+    void this.close(conversationId);
+  }
+
   /** What has ended by itself is no loss. What has ended with the harness is one. */
   #forgetEnded(conversationId: string, entry: Entry): void {
     if (entry.background.length === 0 || entry.opened?.isAlive?.() === false) return;
+    if (entry.limits?.passed.aborted) return;
     const running = entry.entered?.backgroundPrograms?.() ?? [];
     this.#setBackground(
       conversationId,
@@ -182,12 +223,12 @@ export class SessionPool {
     );
   }
 
-  #setBackground(conversationId: string, entry: Entry, names: string[]): void {
-    if (names.join() === entry.background.join()) return;
+  #setBackground(conversationId: string, entry: Entry, names: string[], cause?: string): void {
+    if (!cause && names.join() === entry.background.join()) return;
     const { store, logger } = this.#options;
     entry.background = names;
     entry.saved = entry.saved
-      .then(() => saveBackground(store, entry.tenant, conversationId, names))
+      .then(() => saveBackground(store, entry.tenant, conversationId, { names, cause }))
       .catch((err) => logger.error({ err, conversationId }, 'could not record the background processes'));
   }
 

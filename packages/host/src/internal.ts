@@ -9,6 +9,8 @@ export { type RepositoryHistory, recordRepository, restoreRepository } from './g
 export { copyRepositoryState } from './git/repository-state.ts';
 export type { GitSandbox } from './git/run.ts';
 export { createKeyedLock } from './keyed-lock.ts';
+export { measureDisk } from './limits/measure-disk.ts';
+export { MAX_LIMIT } from './limits/settings.ts';
 export { unlessMissing } from './missing.ts';
 export { nameWithin } from './paths.ts';
 export { isPrivateAddress } from './private-address.ts';

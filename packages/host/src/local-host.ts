@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, realpath } from 'node:fs/promises';
-import { join, relative, resolve } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import type { Command, CommandResult, Host, HostScope, SessionHost } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { capture } from './capture.ts';
@@ -17,6 +17,8 @@ import type { Repository } from './git/repository.ts';
 import type { GitSandbox } from './git/run.ts';
 import type { GitAuthor } from './git/settings.ts';
 import type { Containment } from './launch.ts';
+import type { LimitReport } from './limits/report.ts';
+import type { SessionLimits } from './limits/session-limits.ts';
 import { markerContainment, reapMarkedOrphans } from './marker.ts';
 import { locate, nameWithin } from './paths.ts';
 import { probePidNamespace } from './pid-namespace.ts';
@@ -44,6 +46,8 @@ export interface LocalHostOptions {
   env?: Environment | undefined;
   /** `auto` takes a PID namespace where the machine allows one. */
   containment?: 'auto' | 'marker' | undefined;
+  /** @internal False holds the sandbox's limits as a server must that can have no cgroup. */
+  cgroups?: boolean | undefined;
   /** How long `exec` waits for a command. The default is 30 seconds. */
   execTimeoutMs?: number | undefined;
   /** From `openSandbox`. It confines every process of `enter` and `exec`. */
@@ -69,6 +73,8 @@ export interface LocalHost extends Host {
   boundRepository(conversationId: string): Promise<Repository | undefined>;
   /** @internal Names the programs that agents have left running, in all sessions. */
   backgroundPrograms(): string[];
+  /** @internal Says what holds each of the sandbox's limits here. */
+  describeLimits(): Promise<LimitReport[]>;
   /** The mechanism really in use. */
   containment(): Promise<'pid-namespace' | 'marker'>;
   /** Ends what dead servers on this data directory left running, and counts those processes. */
@@ -85,6 +91,7 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
   const inherited = allowListed(options.env ?? process.env);
   const conversationOf = new Map<ProcessScope, string | undefined>();
   const guardOf = new Map<ProcessScope, GitGuard>();
+  const limiter = options.sandbox?.createLimiter(options);
   let chosen: Containment | undefined;
   let probed: Promise<Containment | undefined> | undefined;
   let closed = false;
@@ -108,8 +115,9 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
     place: Place,
     confinement?: Confinement,
     conversationId?: string,
+    limits?: SessionLimits,
   ): Promise<ProcessScope> {
-    const scope = new ProcessScope(await containment(), place, confinement);
+    const scope = new ProcessScope(await containment(), place, confinement, limits);
     if (closed) {
       await scope.close();
       throw new ProtocolError('PROVIDER_UNAVAILABLE', 'The host is closed and starts nothing more.');
@@ -146,7 +154,12 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
     }
   }
 
-  async function enter({ conversationId, providerId, gatewayUrl }: HostScope): Promise<SessionHost> {
+  async function enter({
+    conversationId,
+    providerId,
+    gatewayUrl,
+    tenant = '',
+  }: HostScope): Promise<SessionHost> {
     const directory = conversationDirectory(conversationId);
     const { path: workspace, bound } = await workspaceOf(conversationId);
     const isInPlace = nameWithin(await realDataDir(), workspace) === undefined;
@@ -174,7 +187,15 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
     // With no sandbox, the agent has no need of git to run what it likes.
     const guarded =
       isInPlace && options.sandbox && (repository ?? { root: top, gitDirectory: join(top, '.git') });
+    const writable = [workspace, repository?.root ?? [], repository?.gitDirectory ?? []].flat();
+    const limits = await limiter?.forSession({
+      tenant,
+      dataDir: await realDataDir(),
+      directory: dirname(dirname(home)),
+      writable,
+    });
     const confinement = await confine({
+      bounds: limits?.bounds,
       workspace,
       repository,
       readOnly: guarded ? await hooksOf(guarded) : [],
@@ -184,7 +205,7 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
       gatewayUrl,
       show: user?.show,
     });
-    const scope = await openScope({ cwd: workspace, env }, confinement, conversationId);
+    const scope = await openScope({ cwd: workspace, env }, confinement, conversationId, limits);
     const owns = (path: string): boolean => confinement?.owns(path) ?? true;
     const guard = guarded
       ? new GitGuard(guarded, { canWrite: owns, processes: () => scope.processIdentities() })
@@ -216,6 +237,7 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
       backgroundPrograms: () => scope.backgroundPrograms(),
       beginTurn: async () => guard?.beginTurn(),
       endTurn: async () => guard?.endTurn() ?? [],
+      limits: limits && { passed: limits.passed, check: () => limits.check() },
       close: () => closeScope(scope),
     };
   }
@@ -234,11 +256,13 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
       await removeDirectory(conversationDirectory(conversationId));
     },
     backgroundPrograms: () => [...conversationOf.keys()].flatMap((scope) => scope.backgroundPrograms()),
+    describeLimits: async () => (await limiter?.describe()) ?? [],
     containment: async () => (await containment()).kind,
     reapOrphans: async () => reapMarkedOrphans(await realDataDir()),
     async close() {
       closed = true;
       await Promise.all([...conversationOf.keys()].map(closeScope));
+      await limiter?.close();
     },
   };
 }

@@ -4,6 +4,7 @@ import { ProtocolError } from '@harness-runtime/protocol';
 import { backgroundPrograms } from './background.ts';
 import { type Environment, findProgram } from './environment.ts';
 import type { Containment, ProcessTree } from './launch.ts';
+import type { SessionLimits } from './limits/session-limits.ts';
 import { listProcesses } from './process-table.ts';
 import type { Confinement } from './sandbox/confinement.ts';
 import { stopOnExposure } from './sandbox/hidden-paths.ts';
@@ -19,13 +20,16 @@ export class ProcessScope {
   readonly #containment: Containment;
   readonly #place: Place;
   readonly #confinement: Confinement | undefined;
+  readonly #limits: SessionLimits | undefined;
   readonly #live = new Set<Promise<HostProcess | undefined>>();
   readonly #trees = new Set<ProcessTree>();
   /** What a command of one turn had left running when it exited. */
   readonly #lost: string[] = [];
   #closed = false;
 
-  constructor(containment: Containment, place: Place, confinement?: Confinement) {
+  constructor(containment: Containment, place: Place, confinement?: Confinement, limits?: SessionLimits) {
+    this.#limits = limits;
+    limits?.passed.addEventListener('abort', () => void this.#killAll());
     this.#confinement = confinement;
     this.#containment = containment;
     this.#place = place;
@@ -44,6 +48,8 @@ export class ProcessScope {
   }
 
   backgroundPrograms(): string[] {
+    // They are being ended, and may be thousands.
+    if (this.#limits?.passed.aborted) return [];
     return [...new Set([...backgroundPrograms([...this.#trees]), ...this.#lost])];
   }
 
@@ -55,8 +61,12 @@ export class ProcessScope {
 
   async close(): Promise<void> {
     this.#closed = true;
+    await this.#killAll();
+    await Promise.all([this.#confinement?.close(), this.#limits?.close()]);
+  }
+
+  async #killAll(): Promise<void> {
     await Promise.all([...this.#live].map(async (child) => (await child)?.kill()));
-    await this.#confinement?.close();
   }
 
   async #start(wanted: Command): Promise<HostProcess | undefined> {
@@ -69,10 +79,13 @@ export class ProcessScope {
       // Only a namespace ends a sandbox that has outlived its parent, should the server be killed.
       const lastsOneTurn = wanted.lastsOneTurn === true && this.#containment.kind === 'pid-namespace';
       const wrapped = await this.#confinement?.wrap(launch, { ...wanted, lastsOneTurn });
-      const tree = await this.#containment.start(wrapped ?? launch);
+      const tree = await this.#containment.start(
+        (wrapped && (await this.#limits?.wrap(wrapped))) ?? wrapped ?? launch,
+      );
       if (wanted.lastsOneTurn) tree.root.once('exit', () => this.#lost.push(...backgroundPrograms([tree])));
       const child = supervise(tree);
       this.#trees.add(tree);
+      this.#limits?.watch(tree.root.pid as number, child.exited);
       void child.exited.then(() => this.#trees.delete(tree));
       return wrapped
         ? stopOnExposure({ ...child, exited: child.exited.then(withSignal) }, wrapped.exposed)
@@ -90,6 +103,7 @@ export class ProcessScope {
   }
 
   #assertOpen(): void {
+    this.#limits?.passed.throwIfAborted();
     if (this.#closed) {
       throw new ProtocolError('PROVIDER_UNAVAILABLE', 'The session is closed and starts no more processes.');
     }

@@ -36,9 +36,8 @@ export function withRelatives(seeds: ProcessEntry[], table: ProcessEntry[]): Pro
 
 function listFromProc(): ProcessEntry[] {
   return readdirSync('/proc').flatMap((pid) => {
-    const stat = /^\d+$/.test(pid) ? readIfPossible(`/proc/${pid}/stat`) : '';
-    if (stat === '') return [];
-    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    const fields = /^\d+$/.test(pid) ? statusFields(pid) : [];
+    if (fields.length === 0) return [];
     const [state, parent, , session] = fields;
     const [threads, , startTime] = fields.slice(17);
     // A process whose main thread has ended shows as a zombie while its other threads run.
@@ -51,6 +50,17 @@ function listFromProc(): ProcessEntry[] {
       marker: () => MARKER.exec(readIfPossible(`/proc/${pid}/environ`))?.[1],
     };
   });
+}
+
+/** The fields of `/proc/<pid>/stat` from the state on, or none if it has gone. */
+export function statusFields(pid: number | string): string[] {
+  const stat = readIfPossible(`/proc/${pid}/stat`);
+  return stat === '' ? [] : stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+}
+
+/** As in `ProcessEntry`. Only Linux has it. */
+export function identityOf(pid: number): string {
+  return `${pid}.${statusFields(pid)[19]}`;
 }
 
 export function readIfPossible(path: string, encoding: BufferEncoding = 'latin1'): string {

@@ -21,7 +21,15 @@ export async function serve(handler) {
 }
 
 /** One conversation with the agent on the scripted model, in a workspace that holds `files`. */
-export async function setUp({ files = {}, network, limits, api, modelLimits, ...options } = {}) {
+export async function setUp({
+  files = {},
+  network,
+  sandboxLimits,
+  limits,
+  api,
+  modelLimits,
+  ...options
+} = {}) {
   const root = await realpath(await mkdtemp(join(tmpdir(), 'agent-test-')));
   const workspace = join(root, 'project');
   const write = async (path, content) => {
@@ -30,7 +38,7 @@ export async function setUp({ files = {}, network, limits, api, modelLimits, ...
   };
   await mkdir(workspace);
   for (const [path, content] of Object.entries(files)) await write(path, content);
-  const { sandbox } = await openSandbox({ network });
+  const { sandbox } = await openSandbox({ network, limits: sandboxLimits });
   const host = createLocalHost({
     dataDir: join(root, 'data'),
     workspace,

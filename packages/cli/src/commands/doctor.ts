@@ -50,7 +50,14 @@ async function checkMachine(settings: Settings, signal: AbortSignal): Promise<Ch
   const others = await withLocalClient(settings, { sandbox }, (client) =>
     Promise.all([checkProviders(client, settings), checkEndpoints(client, signal)]),
   );
-  return [checkSandbox(isolation, settings), ...others.flat()];
+  return [checkSandbox(isolation, settings), ...(await checkLimits(sandbox)), ...others.flat()];
+}
+
+async function checkLimits(sandbox: Isolation['sandbox']): Promise<Check[]> {
+  const limiter = sandbox?.createLimiter();
+  if (!limiter) return [{ name: 'limits', status: 'off', detail: 'They need the sandbox.' }];
+  const reports = await limiter.describe().finally(() => limiter.close());
+  return reports.map(({ name, ...report }) => ({ name: `limit ${name}`, ...report }));
 }
 
 /** Opening the database here would upgrade its tables under the running nodes, so the server's word is taken. */

@@ -1,5 +1,6 @@
 import { RuntimeLimitsSchema } from '@harness-runtime/core/internal';
 import { PriceSchema } from '@harness-runtime/deployment/internal';
+import { MAX_LIMIT } from '@harness-runtime/host/internal';
 import { IdSchema } from '@harness-runtime/protocol';
 import {
   EndpointHeadersSchema,
@@ -109,6 +110,19 @@ const FilesSchema = z.strictObject({
   maxUploadBytes: z.int().min(1).optional().describe('The largest file that may be uploaded.'),
 });
 
+const LIMIT_ERROR = { error: `must be a whole number from 1 to ${MAX_LIMIT} with no unit, or off` };
+const LimitSchema = z
+  .union([z.int(LIMIT_ERROR).min(1, LIMIT_ERROR).max(MAX_LIMIT, LIMIT_ERROR), z.literal('off')], LIMIT_ERROR)
+  .optional();
+
+const SandboxLimitsSchema = z.strictObject({
+  memoryMb: LimitSchema.describe('Memory, with the files in /tmp and /dev/shm, or `off`; 4096 if absent.'),
+  processes: LimitSchema.describe('Processes at once, or `off`; 512 if absent.'),
+  diskMb: LimitSchema.describe(
+    'What it adds to its workspace, homes and temporary folders, or `off`; 10240 if absent.',
+  ),
+});
+
 const SandboxSchema = z.strictObject({
   mode: z
     .enum(['auto', 'required', 'off'])
@@ -126,6 +140,9 @@ const SandboxSchema = z.strictObject({
     .array(z.string().min(1))
     .nullish()
     .describe('Further paths that agents may read, such as a toolchain. Each may be relative to this file.'),
+  limits: SandboxLimitsSchema.nullish().describe(
+    'What each conversation may use. `run` and `compare` have only the limits that are written here.',
+  ),
 });
 
 const AuthorTextSchema = z

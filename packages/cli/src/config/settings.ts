@@ -33,7 +33,11 @@ export async function loadSettings(
   const packages = providers.flatMap(({ module }) => module?.packageDirectory ?? []);
   return {
     providers,
-    sandbox: { ...sandbox, readable: [...paths(sandbox?.readable), ...packages] },
+    sandbox: {
+      ...sandbox,
+      limits: sandbox?.limits ?? undefined,
+      readable: [...paths(sandbox?.readable), ...packages],
+    },
     deployment: {
       ...gatewaySettings(source),
       limits: limits ?? undefined,

@@ -34,6 +34,9 @@ test('doctor tries the sandbox, each harness and each endpoint', async ({ skip }
   const { anthropic } = await user.withHarnesses();
   const { code, stdout } = await user.harness(['doctor'], { env: anthropic });
   expect(stdout).toMatch(/sandbox +ok +bubblewrap/);
+  expect(stdout).toMatch(
+    /limit memory +ok +4096 MB, by .*\nlimit processes +ok +512, by .*\nlimit disk +ok +10240 MB/,
+  );
   expect(stdout).toMatch(/provider claude-code +ok .*\nprovider codex +off +Set OPENAI_API_KEY/);
   expect(stdout).toMatch(/endpoint \S+ +ok +lists/);
   expect(code).toBe(0);

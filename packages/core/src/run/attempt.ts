@@ -68,6 +68,8 @@ export class Attempt {
   #draining = false;
   #over = false;
   #hasWorked = false;
+  /** The error of a limit of the host that the session has passed. */
+  #passedLimit: unknown;
 
   constructor(parts: RunParts, execution: Execution, course: Course) {
     this.#parts = parts;
@@ -105,10 +107,12 @@ export class Attempt {
     } catch (error) {
       const wasStopped = this.#stop.signal.aborted;
       this.stop(error ?? new Error('it threw no reason'));
+      // A harness may fail in any way when the kernel refuses it memory or kills its child.
+      if (!wasStopped) await this.#checkLimits(this.#parts.services.interrupted);
       await this.#letGo();
       if (this.#suspension) return this.#suspension;
       const { reason } = this.#stop.signal;
-      throw wasStopped ? reason : this.#model.explain(reason);
+      throw wasStopped ? reason : (this.#passedLimit ?? this.#model.explain(reason));
     } finally {
       this.#over = true;
       clock.pause();
@@ -164,6 +168,11 @@ export class Attempt {
       services.sessions.interrupt(this.#execution.conversationId, this.#hasWorked),
     ]);
     for (const data of notices) void writer.write({ type: 'notice', data }, 0);
+  }
+
+  async #checkLimits(until: AbortSignal): Promise<void> {
+    const { sessions } = this.#parts.services;
+    await untilAborted(sessions.checkLimits(this.#execution.conversationId), until, 0).catch(() => {});
   }
 
   /** The ledger waits for a store that is down, which a server that must stop cannot. */
@@ -241,7 +250,12 @@ export class Attempt {
       stop: (error) => this.stop(error),
     });
     await services.admission?.confirm(tenant, provider, this.#meter?.endpoint !== undefined);
-    const opening = { config, endpoint: this.#meter?.endpoint, signal, withoutHistory: history !== 'native' };
+    const onLimit = (error: unknown): void => {
+      this.#passedLimit = error;
+      this.stop(error);
+    };
+    const withoutHistory = history !== 'native';
+    const opening = { config, endpoint: this.#meter?.endpoint, signal, withoutHistory, onLimit };
     const acquired = await untilAborted(sessions.acquire(tenant, execution, provider, opening), signal, 0);
     const prompt = await buildPrompt({
       store,
@@ -302,7 +316,7 @@ export class Attempt {
     this.#over = true;
     actions.abandon();
     output.finish();
-    await this.#endMeter();
+    await Promise.all([this.#endMeter(), this.#checkLimits(signal)]);
     for (const data of (await acquired.host.endTurn?.()) ?? [])
       void writer.write({ type: 'notice', data }, 0);
     await writer.flushed();

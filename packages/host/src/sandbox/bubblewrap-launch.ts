@@ -35,11 +35,12 @@ export async function prepareBubblewrap(program: string): Promise<Bubblewrap> {
 export function bubblewrapLaunch(
   { program: bubblewrap, prefix, filter }: Bubblewrap,
   { args, cwd, env, directories = [] }: Omit<Launch, 'program'>,
+  furtherFilter?: Buffer,
 ): Launch {
   const [program = bubblewrap, ...first] = [...prefix, bubblewrap];
   const next = FIRST_DESCRIPTOR + directories.length;
-  const fromPipes = ['--args', String(next), ...(filter ? ['--seccomp', String(next + 1)] : [])];
-  const inputs = [variablesAsArguments(env), ...(filter ? [filter] : [])];
+  const inputs = [variablesAsArguments(env), filter ?? [], furtherFilter ?? []].flat();
+  const fromPipes = inputs.flatMap((_, at) => [at === 0 ? '--args' : '--add-seccomp-fd', String(next + at)]);
   return { program, args: [...first, ...fromPipes, ...args], cwd, env: {}, directories, inputs };
 }
 

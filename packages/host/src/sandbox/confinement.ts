@@ -7,6 +7,7 @@ import { ensurePrivateDirectory } from '../directories.ts';
 import { PROXY_VARIABLE, SYSTEM_PATH } from '../environment.ts';
 import { otherWorkTrees, type Repository } from '../git/repository.ts';
 import type { Launch } from '../launch.ts';
+import { type Bounds, temporaryMounts } from '../limits/bounds.ts';
 import { nameWithin } from '../paths.ts';
 import { BRIDGE_MOUNT, openBridge } from './bridge.ts';
 import { type Bubblewrap, bubblewrapLaunch } from './bubblewrap-launch.ts';
@@ -38,6 +39,7 @@ export interface Territory {
   /** Made if there is a bridge, and removed with it. */
   bridgeDirectory: string;
   gatewayUrl?: string | undefined;
+  bounds?: Bounds | undefined;
   /** Shows more, once the masks are on, and gives what it left hidden. */
   show?: ((view: View, home: string) => Promise<string[]>) | undefined;
 }
@@ -61,6 +63,7 @@ export async function confine(rules: Rules, territory: Territory): Promise<Confi
   const hidden = (await territory.show?.(base, territory.home)) ?? [];
   const { allowList } = rules;
   const bridge = allowList && (await openBridge(territory.bridgeDirectory, allowList, territory.gatewayUrl));
+  const { bounds } = territory;
   let closing: Promise<void> | undefined;
   return {
     hidden,
@@ -80,23 +83,32 @@ export async function confine(rules: Rules, territory: Territory): Promise<Confi
       const exposed = await keepHidden(view, rules.hidden);
       const { mounts, seals, directories } = view.toArguments();
       const inherited = Object.entries(env).filter(([name]) => !allowList || !PROXY_VARIABLE.test(name));
-      const launch = bubblewrapLaunch(rules.bubblewrap, {
-        args: [
-          ...ISOLATION,
-          // What such a command leaves running is looked at before its containment ends it.
-          ...(command.lastsOneTurn ? [] : ['--die-with-parent']),
-          ...(allowList ? ['--unshare-net'] : []),
-          ...['--proc', '/proc', '--dev', '/dev', '--tmpfs', '/tmp'],
-          ...mounts,
-          ...(bridge ? ['--ro-bind', bridge.directory, BRIDGE_MOUNT] : []),
-          // Root needs no capability to change the kernel's settings under /proc.
-          ...[...seals, '--remount-ro', '/proc', '--remount-ro', '/'],
-          ...['--chdir', cwd, '--', ...(bridge?.prefix ?? []), program, ...args],
-        ],
-        cwd,
-        directories,
-        env: { ...Object.fromEntries(inherited), PATH: withSystemPath(env.PATH), ...bridge?.env },
-      });
+      const launch = bubblewrapLaunch(
+        rules.bubblewrap,
+        {
+          args: [
+            ...ISOLATION,
+            // What such a command leaves running is looked at before its containment ends it.
+            ...(command.lastsOneTurn ? [] : ['--die-with-parent']),
+            ...(allowList ? ['--unshare-net'] : []),
+            ...['--proc', '/proc', '--dev', '/dev', ...temporaryMounts(bounds)],
+            ...mounts,
+            ...(bridge ? ['--ro-bind', bridge.directory, BRIDGE_MOUNT] : []),
+            // Root needs no capability to change the kernel's settings under /proc.
+            ...[...seals, '--remount-ro', '/proc', '--remount-ro', '/dev', '--remount-ro', '/'],
+            ...['--chdir', cwd, '--', ...(bounds?.prefix ?? []), ...(bridge?.prefix ?? []), program, ...args],
+          ],
+          cwd,
+          directories,
+          env: {
+            ...bounds?.env,
+            ...Object.fromEntries(inherited),
+            PATH: withSystemPath(env.PATH),
+            ...bridge?.env,
+          },
+        },
+        bounds?.filter,
+      );
       return { ...launch, exposed };
     },
     async close() {

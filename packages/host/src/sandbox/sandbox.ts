@@ -7,6 +7,8 @@ import { ensurePrivateDirectory, removeDirectory } from '../directories.ts';
 import { findProgram, SYSTEM_PATH } from '../environment.ts';
 import type { GitReach } from '../git/run.ts';
 import type { Launch } from '../launch.ts';
+import { createLimiter, type Limiter, type LimiterOptions } from '../limits/limiter.ts';
+import { checkLimits, limitsOf, type SandboxLimits } from '../limits/settings.ts';
 import { markerContainment } from '../marker.ts';
 import { probePidNamespace } from '../pid-namespace.ts';
 import { ProcessScope } from '../process-scope.ts';
@@ -25,6 +27,8 @@ export interface SandboxOptions {
   readable?: readonly string[] | undefined;
   /** Files and directories that stay masked even under a readable directory or a workspace. */
   hidden?: readonly string[] | undefined;
+  /** What each conversation may use. A host that works `asUser` has only those that are given here. */
+  limits?: SandboxLimits | undefined;
 }
 
 /** Rules that this machine has shown it can enforce. Pass it to `createLocalHost`. */
@@ -32,6 +36,8 @@ export interface Sandbox {
   mayReach(url: string): boolean;
   /** @internal */
   confine(territory: Territory): Promise<Confinement>;
+  /** @internal */
+  createLimiter(options?: LimiterOptions): Limiter | undefined;
   /** @internal */
   hiddenIn(dataDir: string, workspace: string): Promise<(realPath: string) => boolean>;
   /** @internal */
@@ -45,6 +51,7 @@ export async function openSandbox(
   options: SandboxOptions = {},
 ): Promise<{ sandbox: Sandbox } | { sandbox: undefined; reason: string }> {
   const { mode = 'auto', network = 'open' } = options;
+  checkLimits(options.limits ?? {});
   const outcome =
     mode === 'off' ? 'sandbox.mode is off. Set it to auto or required.' : await attempt(options);
   if (typeof outcome !== 'string') return { sandbox: outcome };
@@ -53,6 +60,8 @@ export async function openSandbox(
     throw unavailable(
       `sandbox.network must be open unless there is a sandbox, and there is none: ${outcome}`,
     );
+  if (Object.keys(limitsOf(options.limits)).length > 0)
+    throw unavailable(`sandbox.limits needs a sandbox, and there is none: ${outcome}`);
   return { sandbox: undefined, reason: outcome };
 }
 
@@ -84,6 +93,7 @@ async function attempt(options: SandboxOptions): Promise<Sandbox | string> {
   return {
     mayReach: (url) => !allowList || mayReach(allowList, url),
     confine: (territory) => confine(rules, territory),
+    createLimiter: (given = {}) => createLimiter(options.limits, given),
     hiddenIn: (dataDir, workspace) => hiddenIn(rules, dataDir, workspace),
     confineGit: (dataDir, launch, reach) => confineGit(rules, dataDir, launch, reach),
   };

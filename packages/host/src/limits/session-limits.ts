@@ -1,0 +1,80 @@
+import type { ProtocolError } from '@harness-runtime/protocol';
+import type { Launch } from '../launch.ts';
+import type { Bounds } from './bounds.ts';
+import { type Cgroups, entranceOf } from './cgroups.ts';
+import type { DiskBudget } from './disk-budget.ts';
+import type { Cgroup } from './hierarchies.ts';
+import type { Limits } from './settings.ts';
+import { Watch } from './watch.ts';
+
+/** Joins each group that is named before `--`. When the whole machine is out of memory, an agent goes before the server. */
+const ENTER = `echo 500 2>/dev/null >/proc/self/oom_score_adj
+while [ "$1" != -- ]; do echo 0 >"$1" || exit 125; shift; done
+shift; exec "$@"`;
+
+interface SessionLimitsOptions {
+  tenant: string;
+  limits: Limits;
+  bounds: Bounds;
+  cgroups: Cgroups | undefined;
+  sharesProcessors: boolean;
+  disk: DiskBudget | undefined;
+}
+
+/** Holds one session to its limits. A session that starts no process costs nothing. */
+export class SessionLimits {
+  readonly bounds: Bounds;
+  readonly #options: SessionLimitsOptions;
+  readonly #passed = new AbortController();
+  #starting: Promise<void> | undefined;
+  #watch: Watch | undefined;
+  #groups: Cgroup[] = [];
+  #closing: Promise<void> | undefined;
+
+  constructor(options: SessionLimitsOptions) {
+    this.bounds = options.bounds;
+    this.#options = options;
+  }
+
+  /** Aborts with the error of the first limit that is passed. */
+  get passed(): AbortSignal {
+    return this.#passed.signal;
+  }
+
+  /** The launch joins the session's groups, and only then becomes the sandbox. */
+  async wrap(launch: Launch): Promise<Launch> {
+    this.#starting ??= this.#start();
+    await this.#starting;
+    this.passed.throwIfAborted();
+    const entrances = this.#groups.map(entranceOf);
+    const args = ['-c', ENTER, 'sh', ...entrances, '--', launch.program, ...launch.args];
+    return { ...launch, program: '/bin/sh', args };
+  }
+
+  watch(pid: number, exited: Promise<unknown>): void {
+    this.#watch?.add(pid, exited);
+  }
+
+  async check(): Promise<void> {
+    await this.#watch?.check();
+  }
+
+  /** Call it once no process is left. Repeatable. */
+  close(): Promise<void> {
+    this.#closing ??= this.#close();
+    return this.#closing;
+  }
+
+  async #start(): Promise<void> {
+    const { tenant, limits, cgroups, sharesProcessors, disk } = this.#options;
+    this.#groups = (await cgroups?.create(tenant, limits)) ?? [];
+    const onPassed = (error: ProtocolError): void => this.#passed.abort(error);
+    this.#watch = new Watch({ limits, groups: this.#groups, sharesProcessors, disk, onPassed });
+    await this.#watch.open();
+  }
+
+  async #close(): Promise<void> {
+    this.#watch?.stop();
+    await Promise.all([this.#options.disk?.close(), this.#options.cgroups?.remove(this.#groups)]);
+  }
+}
