@@ -87,12 +87,14 @@ test('a hook and a setting that the agent leaves for git are gone after the run,
     execFileSync('git', args, { cwd: user.project, env: user.env, encoding: 'utf8', stdio: 'pipe' });
   git('init');
   const command = 'echo true > .git/hooks/post-checkout; git config core.fsmonitor ./watch';
-  const { code, stdout, stderr } = await user.harness([
+  const { code, stderr } = await user.harness([
     ...['run', '--provider', 'agent', '--policy', 'allow'],
-    script({ run: command }, { say: '{{result}}' }),
+    script({ run: command }),
   ]);
-  expect({ code, stdout }).toEqual({ code: 0, stdout: expect.stringContaining('Read-only file system') });
-  expect(stderr).toContain('set aside: core.fsmonitor in .git/config');
+  expect({ code, stderr }).toEqual({
+    code: 0,
+    stderr: expect.stringContaining('core.fsmonitor in .git/config'),
+  });
   expect(await readdir(join(user.project, '.git/hooks'))).not.toContain('post-checkout');
   expect(git('config', '--list')).not.toContain('fsmonitor');
 });

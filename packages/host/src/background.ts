@@ -31,6 +31,17 @@ export function backgroundPrograms(trees: readonly ProcessTree[]): string[] {
   return [...new Set(names)].filter((name) => name !== '' && !WAITER.test(name)).sort();
 }
 
+/** The identities of all processes in these trees but the programs that were started, which read the server's input. */
+export function offspring(trees: readonly ProcessTree[]): string[] {
+  const table = trees.length > 0 ? listProcesses() : [];
+  return trees.flatMap((tree) => {
+    const members = tree.members(table);
+    const root = members.find(({ pid }) => pid === tree.root.pid);
+    const input = root && inputOf(root);
+    return members.filter((entry) => inputOf(entry) !== input).map(({ identity }) => identity);
+  });
+}
+
 function inputOf({ pid }: ProcessEntry): string {
   try {
     return readlinkSync(`/proc/${pid}/fd/0`);

@@ -12,7 +12,7 @@ import {
   writePrivateFolder,
 } from './directories.ts';
 import { allowListed, directTo, type Environment } from './environment.ts';
-import { GitGuard, hooksOf } from './git/guard/guard.ts';
+import { GitGuard } from './git/guard/guard.ts';
 import type { Repository } from './git/repository.ts';
 import type { GitSandbox } from './git/run.ts';
 import type { GitAuthor } from './git/settings.ts';
@@ -184,9 +184,6 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
       TMPDIR: tmp,
     };
     const bridgeDirectory = join(directory, `bridge-${randomUUID()}`);
-    // With no sandbox, the agent has no need of git to run what it likes.
-    const guarded =
-      isInPlace && options.sandbox && (repository ?? { root: top, gitDirectory: join(top, '.git') });
     const writable = [workspace, repository?.root ?? [], repository?.gitDirectory ?? []].flat();
     const limits = await limiter?.forSession({
       tenant,
@@ -198,7 +195,6 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
       bounds: limits?.bounds,
       workspace,
       repository,
-      readOnly: guarded ? await hooksOf(guarded) : [],
       home,
       tmp,
       bridgeDirectory,
@@ -207,9 +203,15 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
     });
     const scope = await openScope({ cwd: workspace, env }, confinement, conversationId, limits);
     const owns = (path: string): boolean => confinement?.owns(path) ?? true;
-    const guard = guarded
-      ? new GitGuard(guarded, { canWrite: owns, processes: () => scope.processIdentities() })
-      : undefined;
+    // With no sandbox, the agent has no need of git to run what it likes.
+    const guard =
+      isInPlace && confinement
+        ? new GitGuard(repository ?? { root: top, gitDirectory: join(top, '.git') }, {
+            directory,
+            canWrite: owns,
+            offspring: () => scope.offspring(),
+          })
+        : undefined;
     if (guard) guardOf.set(scope, guard);
     await guard?.start();
     const follows = (link: string): boolean => link.startsWith('/proc/') || owns(link);

@@ -1,11 +1,10 @@
 import { constants } from 'node:os';
 import type { Command, HostProcess, ProcessExit } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
-import { backgroundPrograms } from './background.ts';
+import { backgroundPrograms, offspring } from './background.ts';
 import { type Environment, findProgram } from './environment.ts';
 import type { Containment, ProcessTree } from './launch.ts';
 import type { SessionLimits } from './limits/session-limits.ts';
-import { listProcesses } from './process-table.ts';
 import type { Confinement } from './sandbox/confinement.ts';
 import { stopOnExposure } from './sandbox/hidden-paths.ts';
 import { supervise } from './supervise.ts';
@@ -53,10 +52,8 @@ export class ProcessScope {
     return [...new Set([...backgroundPrograms([...this.#trees]), ...this.#lost])];
   }
 
-  /** Tells the live processes apart, also from later ones that get the same ids. */
-  processIdentities(): string[] {
-    const table = this.#trees.size > 0 ? listProcesses() : [];
-    return [...this.#trees].flatMap((tree) => tree.members(table)).map(({ identity }) => identity);
+  offspring(): string[] {
+    return offspring([...this.#trees]);
   }
 
   async close(): Promise<void> {

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { isHarmless } from '../src/git/guard/config.ts';
 import { commit, git, write } from './file-trees.ts';
 import { openConfined, skipWithoutSandbox } from './sandbox-support.ts';
-import { shell, temporaryDirectory } from './support.ts';
+import { scope, shell, temporaryDirectory } from './support.ts';
 
 await skipWithoutSandbox();
 
@@ -56,7 +56,7 @@ test.each(['app', 'app/sub', 'linked', 'app/module'])(
     expect(await session.endTurn()).toEqual([]);
 
     await session.beginTurn();
-    await run('common=$(git rev-parse --git-common-dir); mv $common/hooks $common/old; plant $common');
+    await run('common=$(git rev-parse --git-common-dir); plant $common');
     expect(await session.endTurn()).toEqual([
       { code: 'GIT_SET_ASIDE', message: expect.stringContaining('core.fsmonitor in ') },
     ]);
@@ -136,7 +136,6 @@ test("the user's own hooks and settings stay and run, also in a repository that 
   expect(await run('mv vendor moved; git commit -qm A --allow-empty 2>&1; git config core.pager x')).toBe(
     'checked\n',
   );
-  write(repository, { '.git/hooks/pre-push': '#!/bin/sh\n' }, 0o755);
   expect(await session.endTurn()).toMatchObject([
     { message: expect.stringContaining(': core.pager in .git/config.') },
   ]);
@@ -144,7 +143,6 @@ test("the user's own hooks and settings stay and run, also in a repository that 
     expect(git(folder, ['config', 'alias.hi'])).toBe('!echo "hé\\"');
     expect(existsSync(join(folder, '.git/hooks/pre-commit'))).toBe(true);
   }
-  expect(existsSync(join(repository, '.git/hooks/pre-push'))).toBe(true);
 });
 
 test("what the user's config names, and no patch would show, is kept from the agent too", async () => {
@@ -199,20 +197,123 @@ test('source that merely looks like a git directory, and tracked hooks, are left
     expect(readdirSync(join(repository, folder))).toContain('post-checkout');
 });
 
-test("between turns a change is the user's own, unless a process of the agent's is left", async () => {
-  const { open, repository, hasRunIn } = newProject();
-  const { run, session } = await open('app');
+test("between turns a change is the user's own, also beside a helper that the provider started late", async () => {
+  const { open, repository } = newProject();
+  const { session } = await open('app');
+  const helper = await session.spawn(shell('echo up; exec cat'));
+  await helper.stdout[Symbol.asyncIterator]().next();
   await session.endTurn();
   git(repository, ['config', 'alias.mine', '!true']);
   await session.beginTurn();
+  expect([await session.endTurn(), git(repository, ['config', 'alias.mine'])]).toEqual([[], '!true']);
+});
+
+test('what a background process leaves is undone, and the next session tells of it', async () => {
+  const { open, hasRunIn } = newProject();
+  const { host, run, session } = await open('app');
   await run('mkfifo go');
-  const waiting = await session.spawn(shell('read line < go; git config core.fsmonitor "$line"'));
+  const waiting = await session.spawn(
+    shell('(echo up; read line < go; git config core.fsmonitor "$line") & wait'),
+  );
+  await waiting.stdout[Symbol.asyncIterator]().next();
   expect(await session.endTurn()).toEqual([]);
   await run('echo "$run" > go');
   await waiting.exited;
   await session.close();
-  expect([git(repository, ['config', 'alias.mine']), hasRunIn('app')]).toEqual(['!true', false]);
-  expect(await session.endTurn()).toMatchObject([{ message: expect.stringContaining('core.fsmonitor') }]);
+  expect(hasRunIn('app')).toBe(false);
+  const next = await host.enter(scope);
+  expect(await next.endTurn()).toMatchObject([{ message: expect.stringContaining('core.fsmonitor') }]);
+  expect(await next.endTurn()).toEqual([]);
+});
+
+test("a second conversation does not take the first one's hook for the user's", async () => {
+  const { open, hasRunIn, repository } = newProject();
+  commit(join(repository, 'vendor'), { file: 'text' });
+  write(repository, { 'vendor/.git/hooks/post-checkout': '#!/bin/sh\n' }, 0o755);
+  const first = await open('app');
+  await first.run('hook vendor/.git');
+  const second = await open('app');
+  for (const { session } of [first, second]) await session.endTurn();
+  expect(hasRunIn('app/vendor')).toBe(false);
+  expect(readFileSync(join(repository, 'vendor/.git/hooks/post-checkout'), 'utf8')).toBe('#!/bin/sh\n');
+});
+
+test.each([
+  [
+    'a work tree in a bare repository',
+    'git clone -q --bare app p.git; git -C p.git worktree add -q main',
+    'p.git/main',
+    'mkdir bin; ln -s ../sub bin/link; ln -s sub link',
+  ],
+  [
+    'a bare repository behind a .git file',
+    'git clone -q --bare app p/.bare; echo "gitdir: ./.bare" > p/.git',
+    'p',
+    'git worktree add -q feature',
+  ],
+  [
+    'remotes that are paths',
+    'git -C app remote add origin /srv/app',
+    'app',
+    'git remote rename origin upstream; git config branch.main.remote upstream; git clone -q . copy',
+  ],
+  [
+    'repositories that change places',
+    'for n in a b; do git init -q all/$n; git -C all/$n remote add origin /srv/$n; done',
+    'all',
+    'mv a old; mv b a',
+  ],
+  [
+    'a submodule with a .git of its own',
+    'cp -r library lib; mv lib library; git -C library submodule add -q https://example.com/lib lib',
+    'library',
+    'git rm -qf lib >/dev/null 2>&1',
+  ],
+])('ordinary work on %s is left alone', async (_, setup, folder, script) => {
+  const { open, hasRunIn } = newProject();
+  hasRunIn('.', setup);
+  const { run, session } = await open(folder);
+  expect(await run(`set -e; ${script}; echo done`)).toBe('done\n');
+  expect(await session.endTurn()).toEqual([]);
+});
+
+test.each([
+  [
+    'Husky in a linked work tree',
+    'git -C app config core.hooksPath .husky/_',
+    'linked',
+    'hook .; mkdir .husky; mv hooks .husky/_',
+    undefined,
+  ],
+  [
+    'the script that an older Husky loads',
+    `cd app; git config core.hooksPath .husky; mkdir -p .husky/_; touch .husky/_/husky.sh
+      echo '. .husky/_/husky.sh' > .husky/post-checkout; chmod +x .husky/post-checkout`,
+    'app',
+    'echo "$run" >> .husky/_/husky.sh',
+    undefined,
+  ],
+  [
+    'a config that was a link',
+    'cd app/.git; mv config real; ln -s real config',
+    'app',
+    'plant .git',
+    undefined,
+  ],
+  [
+    'a remote that is only a folder',
+    'true',
+    'app',
+    'git init -q --bare backup; git push -qu backup main; hook backup; mv backup/hooks/post-checkout backup/hooks/pre-receive',
+    'git -c user.name=A -c user.email=a@b.test commit --allow-empty -m A; git push',
+  ],
+])('nothing runs outside through %s', async (_, setup, folder, script, later) => {
+  const { open, hasRunIn } = newProject();
+  hasRunIn('.', setup);
+  const { run, session } = await open(folder);
+  await run(script);
+  expect(await session.endTurn()).toMatchObject([{ message: expect.stringContaining('were set aside') }]);
+  expect(hasRunIn(folder, later)).toBe(false);
 });
 
 test.each([

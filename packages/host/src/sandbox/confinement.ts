@@ -32,8 +32,6 @@ export interface Territory {
   workspace: string;
   /** The repository around the workspace, all of which the scope may change. */
   repository?: Repository | undefined;
-  /** Folders in the workspace or its repository that stay read-only. */
-  readOnly?: readonly string[] | undefined;
   home: string;
   tmp: string;
   /** Made if there is a bridge, and removed with it. */
@@ -138,7 +136,6 @@ async function viewOf(rules: Rules, territory: Territory): Promise<View> {
   const view = new View(rules.system);
   for (const path of [workspace, home, tmp]) view.set(path, 'write');
   if (repository) await showRepository(view, repository);
-  for (const path of territory.readOnly ?? []) view.guard(path);
   await maskAndShow(view, rules, dataDir);
   return view;
 }

@@ -4,7 +4,7 @@ import { type Entry, Folder, isSetAside } from './folder.ts';
 
 /** An agent can make any number of repositories, and must not keep the server busy with them. */
 const MAX_VISITS = 200_000;
-const MAX_BYTES = 32 * 1024 * 1024;
+const MAX_BYTES = 64 * 1024 * 1024;
 const MAX_TRIES = 3;
 
 /** What is to stand in place of an entry. The entry itself means that it stays, and `undefined` that nothing does. */
@@ -15,6 +15,8 @@ export interface CheckerOptions {
   originals: Map<string, Entry>;
   /** Takes all that it finds for the user's own, and changes nothing. */
   isLearning: boolean;
+  /** True in the middle of a turn. Another sweep follows, so this one gives way to git's own work. */
+  isWorking: boolean;
   /** Whether the agent can write there. */
   owns(path: RawPath): boolean;
   /** Told of each thing that was set aside. */
@@ -40,26 +42,23 @@ export class Checker {
     verdict: Verdict,
     detail = (): string => '',
   ): Promise<Entry | undefined> {
-    const { originals, isLearning, report } = this.#options;
+    const { originals, isLearning, isWorking, report } = this.#options;
     if (isSetAside(name)) return undefined;
     let kept: Entry | undefined;
     await this.#visit(path, async (folder) => {
       // An original is found again after its folder has been moved, or made anew.
-      const keys = [join(path, name), `${folder.identity}/${name}`];
+      const keys = [`${folder.identity}/${name}`, join(path, name)];
       const original = keys.map((key) => originals.get(key)).find(Boolean);
-      let entry = await this.#read(folder, name);
-      for (let tries = 1; entry; tries++) {
-        kept = isLearning ? (original ?? entry) : await verdict(entry, original);
-        if (isLearning || isSame(entry, kept)) break;
+      for (let tries = 1; tries <= MAX_TRIES; tries++) {
+        const entry = await this.#read(folder, name);
+        kept = entry && (isLearning ? (original ?? entry) : await verdict(entry, original));
+        if (!entry || isLearning || isSame(entry, kept)) break;
+        await folder.unlock(0o700);
         // What git has written since the reading must not be lost, but an agent that never stops must not win.
-        const now = await this.#read(folder, name);
-        if (isSame(entry, now) || (now && tries === MAX_TRIES)) {
-          await folder.unlock(0o700);
-          folder.replace(name, entry, kept);
+        if (folder.replace(name, tries < MAX_TRIES || isWorking ? entry : undefined, kept)) {
           report(detail() + join(path, name));
           break;
         }
-        entry = now;
       }
       if (kept && isLearning) for (const key of keys) originals.set(key, kept);
     });

@@ -3,8 +3,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { GitError, runGit } from '../run.ts';
 import type { GitSetting } from '../settings.ts';
-import { bytesOf } from './folder.ts';
+import { bytesOf, textOf } from './folder.ts';
 
+/** Far above a config with thousands of branches. A larger one that has changed is put back whole. */
+export const MAX_CONFIG_LENGTH = 1024 * 1024;
 /** Each costs a run of git. Past this, the whole of the original comes back. */
 const MAX_RESTORED_KEYS = 20;
 
@@ -26,9 +28,12 @@ const ANY_VALUE = [
 /** A push to a path runs the hooks there, and `name::address` runs a helper. */
 const NETWORK_URL = /^((https?|ssh|git):\/\/[\w[]|(\w[\w.-]*@)?\w[\w.-]*:(?!:|\/\/))/;
 
+const REMOTE_URL = /^remote\..+\.(url|pushurl)$/;
+const NAMES_A_REMOTE = /^(branch\..+\.(remote|pushremote)|remote\.pushdefault)$/;
+
 const SOME_VALUES: [key: RegExp, value: RegExp][] = [
-  [/^remote\..+\.(url|pushurl)$/, NETWORK_URL],
-  [/^(branch\..+\.(remote|pushremote)|remote\.pushdefault)$/, /^(\.|\w[\w.-]*)$/],
+  [REMOTE_URL, NETWORK_URL],
+  [NAMES_A_REMOTE, new RegExp(`${NETWORK_URL.source}|^\\.$`)],
   [/^submodule\..+\.url$/, new RegExp(`${NETWORK_URL.source}|^(file://)?/`)],
   [/^submodule\..+\.update$/, /^(checkout|rebase|merge|none)$/],
   [/^core\.fsmonitor$/, /^(true|false)$/],
@@ -43,6 +48,12 @@ export function isHarmless([key, value]: GitSetting): boolean {
 
 /** The values of each key, with one character for each byte. */
 export type Settings = Map<string, string[]>;
+
+/** Which paths a config may name. */
+export interface SafePlaces {
+  isRemote(url: string): boolean;
+  isWorkTree(path: string): Promise<boolean>;
+}
 
 /** Git's own reading of a text, with no include followed. `undefined` if git refuses it. */
 export async function settingsIn(text: string): Promise<Settings | undefined> {
@@ -63,20 +74,36 @@ export async function settingsIn(text: string): Promise<Settings | undefined> {
 }
 
 /**
- * The config with every key put back as `original` has it, unless its new values are accepted. Git does the editing,
+ * The config with every key put back as `original` has it, unless its new values are harmless. Git does the editing,
  * so comments and layout stay. Gives `undefined` when there is nothing to put back.
  */
 export async function withoutNewPrograms(
   text: string,
   original: string,
-  accepts: (setting: GitSetting) => boolean,
+  places: SafePlaces,
 ): Promise<{ text: string; keys: string[] } | undefined> {
   const known = (await settingsIn(original)) ?? new Map<string, string[]>();
+  const urls = new Set([...known].flatMap(([key, values]) => (REMOTE_URL.test(key) ? values : [])));
+  const isSafeUrl = (url: string): boolean => NETWORK_URL.test(url) || urls.has(url) || places.isRemote(url);
+
+  async function accepts(key: string, value: string, settings: Settings): Promise<boolean> {
+    if (isHarmless([key, value])) return true;
+    if (key === 'core.worktree') return places.isWorkTree(value);
+    // Git takes a name that no remote has for a path.
+    if (NAMES_A_REMOTE.test(key)) return settings.get(`remote.${value}.url`)?.every(isSafeUrl) ?? false;
+    return REMOTE_URL.test(key) && isSafeUrl(value);
+  }
+
   async function refusedIn(candidate: string): Promise<string[] | undefined> {
     const settings = await settingsIn(candidate);
-    const isRefused = ([key, values]: [string, string[]]): boolean =>
-      values.join('\0') !== known.get(key)?.join('\0') && !values.every((value) => accepts([key, value]));
-    return settings && [...settings].filter(isRefused).map(([key]) => key);
+    if (!settings) return undefined;
+    const refused = new Set<string>();
+    for (const [key, values] of settings) {
+      if (values.join('\0') === known.get(key)?.join('\0')) continue;
+      for (const value of values)
+        if (!refused.has(key) && !(await accepts(key, value, settings))) refused.add(key);
+    }
+    return [...refused];
   }
 
   const keys = await refusedIn(text);
@@ -91,7 +118,7 @@ async function restored(text: string, keys: readonly string[], known: Settings):
   const folder = await mkdtemp(join(tmpdir(), 'harness-config-'));
   const file = join(folder, 'config');
   const edit = (action: string, ...words: string[]): Promise<unknown> =>
-    runGit(['config', '--file', file, action, '--', ...words.map((word) => bytesOf(word).toString())], {});
+    runGit(['config', '--file', file, action, '--', ...words.map(textOf)], {});
   try {
     await writeFile(file, bytesOf(text));
     for (const key of keys) {

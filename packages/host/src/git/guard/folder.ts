@@ -1,7 +1,7 @@
 // An agent chooses these names, and not every name is UTF-8. So paths and texts here have one character for each byte.
 
 import { randomBytes } from 'node:crypto';
-import { lstatSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
+import { lstatSync, renameSync, type Stats, symlinkSync, unlinkSync, writeFileSync } from 'node:fs';
 import { chmod, constants, lstat, open, readdir, readlink, realpath, stat } from 'node:fs/promises';
 import { isAbsolute } from 'node:path';
 import type { RawPath } from '../../snapshots/raw-paths.ts';
@@ -9,7 +9,7 @@ import type { RawPath } from '../../snapshots/raw-paths.ts';
 const { O_DIRECTORY, O_NOFOLLOW, O_NONBLOCK, O_RDONLY } = constants;
 /** Linux opens a folder with this whatever its mode. Node has no name for it. */
 const O_PATH = 0o10000000;
-const MAX_TEXT_BYTES = 1024 * 1024;
+const MAX_TEXT_BYTES = 16 * 1024 * 1024;
 
 export interface Entry {
   /** `other` is also a file that is too large, or cannot be read. */
@@ -17,9 +17,12 @@ export interface Entry {
   /** The content of a file, the target of a link, and for the rest something that tells one from the next. */
   text: string;
   mode: number;
+  /** Differs after any write. */
+  stamp: string;
 }
 
 export const bytesOf = (raw: string): Buffer => Buffer.from(raw, 'latin1');
+export const textOf = (raw: string): string => bytesOf(raw).toString();
 
 export function isSetAside(name: string): boolean {
   return /\.set-aside-[0-9a-f]{8}$/.test(name);
@@ -27,13 +30,11 @@ export function isSetAside(name: string): boolean {
 
 /** A folder that is held open, so that an agent cannot swap it for a link. Nothing here follows a link or waits on a FIFO. */
 export class Folder {
-  readonly path: RawPath;
   /** Stays the same when the folder is moved. */
   readonly identity: string;
   readonly #held: string;
 
-  private constructor(path: RawPath, identity: string, held: string) {
-    this.path = path;
+  private constructor(identity: string, held: string) {
     this.identity = identity;
     this.#held = held;
   }
@@ -44,8 +45,8 @@ export class Folder {
     if (!handle) return;
     try {
       const held = `/proc/self/fd/${handle.fd}`;
-      const [real, { dev, ino }] = await Promise.all([readlink(held, 'latin1'), handle.stat()]);
-      if (real === path) await work(new Folder(path, `${dev}:${ino}`, held));
+      const [real, { dev, ino, birthtimeMs }] = await Promise.all([readlink(held, 'latin1'), handle.stat()]);
+      if (real === path) await work(new Folder(`${dev}:${ino}:${birthtimeMs}`, held));
     } finally {
       await handle.close();
     }
@@ -59,32 +60,41 @@ export class Folder {
     const path = this.#inside(name);
     const stats = await lstat(path).catch(unlessOutOfReach);
     if (!stats) return undefined;
-    const mode = stats.mode & 0o777;
-    if (stats.isDirectory()) return { kind: 'folder', text: '', mode: 0 };
+    const state = { mode: stats.mode & 0o777, stamp: stampOf(stats) };
+    if (stats.isDirectory()) return { kind: 'folder', text: '', ...state, mode: 0 };
     if (stats.isSymbolicLink())
-      return { kind: 'link', text: (await readlink(path, 'latin1').catch(unlessOutOfReach)) ?? '', mode };
+      return { kind: 'link', text: (await readlink(path, 'latin1').catch(unlessOutOfReach)) ?? '', ...state };
     const isText = stats.isFile() && stats.size <= MAX_TEXT_BYTES;
     const file = isText && (await open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK).catch(unlessOutOfReach));
-    if (!file) return { kind: 'other', text: `${stats.ino} ${stats.ctimeMs}`, mode };
+    if (!file) return { kind: 'other', text: state.stamp, ...state };
     try {
       const { buffer, bytesRead } = await file.read(Buffer.alloc(stats.size + 1), 0, stats.size + 1, 0);
-      return { kind: 'file', text: buffer.toString('latin1', 0, bytesRead), mode };
+      return { kind: 'file', text: buffer.toString('latin1', 0, bytesRead), ...state };
     } finally {
       await file.close();
     }
   }
 
-  /** Keeps `old` under a name that git does not look for, and puts a file or a link in its place if one is given. */
-  replace(name: string, old: Entry, next: Entry | undefined): void {
+  /**
+   * Keeps what is there under a name that git does not look for, and puts a file or a link in its place if one is given.
+   * False, with nothing done, if `old` is given and has been written to since it was read.
+   */
+  replace(name: string, old: Entry | undefined, next: Entry | undefined): boolean {
     const [path, aside, draft] = [this.#inside(name), this.#aside(name), this.#aside(name)];
+    const hasDraft = next?.kind === 'file' || next?.kind === 'link';
+    // A git that found no config for a moment would write a new one, so a file is copied and replaced in one step.
+    const isCopied = hasDraft && old?.kind === 'file';
     if (next?.kind === 'file') writeFileSync(draft, bytesOf(next.text), { flag: 'wx', mode: next.mode });
     if (next?.kind === 'link') symlinkSync(bytesOf(next.text), draft);
-    const hasDraft = next?.kind === 'file' || next?.kind === 'link';
-    // A git that found no config for a moment would write a new one, so a file is replaced in one step.
-    if (hasDraft && old.kind === 'file')
-      writeFileSync(aside, bytesOf(old.text), { flag: 'wx', mode: old.mode });
-    else if (lstatSync(path, { throwIfNoEntry: false })) renameSync(path, aside);
+    const now = lstatSync(path, { throwIfNoEntry: false });
+    if (old && (!now || stampOf(now) !== old.stamp)) {
+      if (hasDraft) unlinkSync(draft);
+      return false;
+    }
+    if (now && !isCopied) renameSync(path, aside);
     if (hasDraft) renameSync(draft, path);
+    if (isCopied) writeFileSync(aside, bytesOf(old.text), { flag: 'wx', mode: old.mode });
+    return true;
   }
 
   /** An agent has the server's user, so it can take away that user's rights to a folder. True if it lacked `rights`, and has all back. */
@@ -107,6 +117,10 @@ export class Folder {
 /** Where `path` really leads from `folder`. It is not tidied first, since `..` leaves a link's target. */
 export function destinationOf(folder: RawPath, path: RawPath): Promise<RawPath | undefined> {
   return realpath(bytesOf(isAbsolute(path) ? path : `${folder}/${path}`), 'latin1').catch(() => undefined);
+}
+
+function stampOf({ ino, size, ctimeMs }: Stats): string {
+  return `${ino} ${size} ${ctimeMs}`;
 }
 
 function unlessOutOfReach(error: NodeJS.ErrnoException): undefined {

@@ -1,97 +1,90 @@
-import { lstat } from 'node:fs/promises';
+import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { EventData } from '@harness-runtime/protocol';
 import pLimit from 'p-limit';
-import { nameWithin } from '../../paths.ts';
-import { type RawPath, rawOf, readable } from '../../snapshots/raw-paths.ts';
+import { unlessMissing } from '../../missing.ts';
+import { rawOf, readable } from '../../snapshots/raw-paths.ts';
 import type { Repository } from '../repository.ts';
-import { bytesOf, type Entry, Folder } from './folder.ts';
-import { isDotGit, type Survey, survey } from './survey.ts';
-import { Sweep } from './sweep.ts';
+import { Baseline, type Occasion } from './baseline.ts';
 import { onChange } from './watch.ts';
 
-const MAX_LOCKED_DEPTH = 10;
 const MAX_WATCHED = 100;
 const MAX_NAMED = 20;
 const MAX_NAME_LENGTH = 300;
 
-/** The repository's own hooks, for the sandbox to keep read-only. A link in their place is left to the guard. */
-export async function hooksOf({ gitDirectory }: Repository): Promise<string[]> {
-  const hooks = join(gitDirectory, 'hooks');
-  const entries = await Promise.all([gitDirectory, hooks].map((path) => lstat(path).catch(() => undefined)));
-  return entries.every((entry) => entry?.isDirectory()) ? [hooks] : [];
-}
-
-export interface Agent {
+export interface GuardedSession {
+  /** The conversation's own, where messages wait for its next turn. */
+  directory: string;
   canWrite(realPath: string): boolean;
-  /** Tells its live processes apart. */
-  processes(): string[];
+  /** Tells apart its live processes, other than those that the provider itself started. */
+  offspring(): string[];
 }
 
-/** What was there when the guard went on duty. */
-interface Baseline {
-  originals: Map<string, Entry>;
-  destinations: Set<RawPath>;
-  /** Absent while only the repository's own directories are known. */
-  found?: Survey;
-  stopWatching(): void;
+interface Duty {
+  baseline: Baseline;
+  guards: Set<GitGuard>;
 }
+
+/** By the top of the workspace. A second conversation there must not take the first one's changes for the user's. */
+const duties = new Map<string, Duty>();
 
 /**
- * Keeps what an agent leaves in a directory in place from being run by the user's git. Mounts cannot do that alone: git
- * must be able to replace its config and to make files in `.git`, and an agent can make a repository anywhere.
+ * Keeps what an agent leaves in a directory in place from being run by the user's git. Read-only mounts cannot do that:
+ * git must be able to replace its config and to make files in `.git`, and an agent can make a repository anywhere.
  * It cannot tell who made a change, so it is off duty whenever nothing of the agent's runs.
  */
 export class GitGuard {
   readonly #repository: Repository;
-  readonly #areas: string[];
-  readonly #agent: Agent;
+  readonly #session: GuardedSession;
+  readonly #untold: string;
   readonly #inOrder = pLimit(1);
-  readonly #setAside = new Set<RawPath>();
-  #baseline: Baseline | undefined;
-  /** The harness and its helpers, as the first turn found them. */
-  #residents: Set<string> | undefined;
+  readonly #setAside = new Set<string>();
+  #duty: Duty | undefined;
+  #stopWatching: (() => void) | undefined;
+  /** The harness's helpers, as the first turn found them. */
+  #helpers: Set<string> | undefined;
   #failure: Error | undefined;
   #closed = false;
 
-  constructor(repository: Repository, agent: Agent) {
-    const { root, gitDirectory } = repository;
+  constructor(repository: Repository, session: GuardedSession) {
     this.#repository = repository;
-    this.#areas = nameWithin(root, gitDirectory) === undefined ? [root, gitDirectory] : [root];
-    this.#agent = agent;
+    this.#session = session;
+    this.#untold = join(session.directory, 'git-messages');
   }
 
   /** Resolves once the repository itself is guarded. The search for those inside it goes on while the harness starts. */
   start(): Promise<void> {
-    const started = this.#queue(() => this.#learnOwn());
-    void this.#queue(() => this.#learnAll());
-    return started;
+    return this.#queue(() => this.#goOnDuty());
   }
 
   beginTurn(): Promise<void> {
-    this.#residents ??= new Set(this.#agent.processes());
-    void this.start();
-    return this.#queue(async () => {});
+    this.#helpers ??= new Set(this.#session.offspring());
+    return this.#queue(async () => {
+      await this.#goOnDuty();
+      await this.#duty?.baseline.all;
+    });
   }
 
   async endTurn(): Promise<EventData<'notice'>[]> {
-    await this.#queue(async () => {
+    await this.#queue(() =>
       // Asked first, so that whatever ends in between has ended before the sweep.
-      const isAlone = this.#agent.processes().every((each) => this.#residents?.has(each));
-      await this.#sweepAll().finally(() => isAlone && this.#goOffDuty());
-    });
-    const prefix = `${rawOf(this.#repository.root)}/`;
-    const names = [...this.#setAside].map((name) => readable(name.replaceAll(prefix, '')));
-    const notices = noticesOf(names, this.#failure);
-    this.#setAside.clear();
-    this.#failure = undefined;
-    return notices;
+      this.#sweep(this.#session.offspring().every((each) => this.#helpers?.has(each))),
+    );
+    const earlier: string[] = await readFile(this.#untold, 'utf8')
+      .then(JSON.parse)
+      .catch(() => []);
+    if (earlier.length > 0) await this.#queue(() => rm(this.#untold, { force: true }));
+    return [...earlier, ...this.#takeMessages()].map((message) => ({ code: 'GIT_SET_ASIDE', message }));
   }
 
-  /** Call it once no process of the agent is left. `endTurn` then still tells of what it found. */
-  close(): Promise<void> {
+  /** Call it once no process of the agent is left. The conversation's next `endTurn` tells of what it found. */
+  async close(): Promise<void> {
     this.#closed = true;
-    return this.#queue(() => this.#sweepAll().finally(() => this.#goOffDuty()));
+    await this.#queue(() => this.#sweep(true));
+    await this.#queue(async () => {
+      const messages = this.#takeMessages();
+      if (messages.length > 0) await writeFile(this.#untold, JSON.stringify(messages)).catch(unlessMissing);
+    });
   }
 
   /** Never rejects. The next notice tells of a failure. */
@@ -101,90 +94,55 @@ export class GitGuard {
     });
   }
 
-  async #learnOwn(): Promise<void> {
-    if (this.#baseline || this.#closed) return;
-    const baseline: Baseline = { originals: new Map(), destinations: new Set(), stopWatching() {} };
-    const directories = await this.#sweep(baseline, this.#own(), { isLearning: true });
+  async #goOnDuty(): Promise<void> {
+    if (this.#duty || this.#closed) return;
+    const { root } = this.#repository;
+    const duty = duties.get(root) ?? {
+      baseline: new Baseline(this.#repository, this.#session.canWrite),
+      guards: new Set(),
+    };
+    duties.set(root, duty);
+    duty.guards.add(this);
+    this.#duty = duty;
+    const own = (await duty.baseline.own).flatMap((path) => [path, join(path, 'hooks')]);
     // An editor runs git by itself, long before the turn ends.
-    const watched = [rawOf(this.#repository.root), ...directories].slice(0, MAX_WATCHED);
-    baseline.stopWatching = onChange(watched, () =>
-      this.#queue(async () => {
-        if (this.#baseline === baseline) await this.#sweep(baseline, this.#own(), { isWorking: true });
-      }),
+    this.#stopWatching = onChange([rawOf(root), ...own].slice(0, MAX_WATCHED), () =>
+      this.#queue(async () => this.#duty?.baseline.sweepOwn(this.#occasion(true))),
     );
-    this.#baseline = baseline;
   }
 
-  async #learnAll(): Promise<void> {
-    const baseline = this.#baseline;
-    if (!baseline || baseline.found) return;
-    const found = await survey(this.#areas, this.#repository.gitDirectory);
-    await this.#sweep(baseline, found, { isLearning: true });
-    baseline.found = found;
-  }
-
-  async #sweepAll(): Promise<void> {
-    const baseline = this.#baseline;
-    if (!baseline) return;
-    // However much the agent has left elsewhere, the repository itself is not passed over.
-    await this.#sweep(baseline, this.#own());
-    if (!baseline.found) return;
-    const seen = new Set(baseline.found.suspects.filter((path) => !isDotGit(path)));
-    for (let depth = 0; depth < MAX_LOCKED_DEPTH; depth++) {
-      const found = await survey(this.#areas, this.#repository.gitDirectory);
-      if (!(await this.#unlock(found.suspects.filter((path) => !seen.has(path)))))
-        return void (await this.#sweep(baseline, found));
+  async #sweep(isLast: boolean): Promise<void> {
+    const duty = this.#duty;
+    if (!duty) return;
+    const hasCompany = duty.guards.size > 1;
+    if (isLast) {
+      this.#stopWatching?.();
+      this.#duty = undefined;
+      duty.guards.delete(this);
     }
-    throw new Error('too many folders cannot be listed');
-  }
-
-  /** Git can pass through a folder that nobody may list. True if there was one, so that more may lie behind it. */
-  async #unlock(paths: readonly RawPath[]): Promise<boolean> {
-    let hasOpened = false;
-    for (const path of paths.filter((each) => this.#owns(each)))
-      await Folder.visit(path, async (folder) => {
-        if (await folder.unlock(0o400)) hasOpened = true;
-      });
-    return hasOpened;
-  }
-
-  async #sweep(
-    { originals, destinations }: Baseline,
-    found: Survey,
-    { isLearning = false, isWorking = false } = {},
-  ): Promise<RawPath[]> {
-    const sweep = new Sweep({
-      ...{ originals, destinations, isLearning, isWorking },
-      gitDirectory: rawOf(this.#repository.gitDirectory),
-      owns: (path) => this.#owns(path),
-      report: (what) => this.#setAside.add(what),
+    await duty.baseline.sweepAll(this.#occasion(hasCompany)).finally(() => {
+      const { root } = this.#repository;
+      if (duty.guards.size === 0 && duties.get(root) === duty) duties.delete(root);
     });
-    await sweep.run(found);
-    return [...sweep.directories.keys()];
   }
 
-  #goOffDuty(): void {
-    this.#baseline?.stopWatching();
-    this.#baseline = undefined;
+  #occasion(isWorking: boolean): Occasion {
+    const prefix = `${rawOf(this.#repository.root)}/`;
+    return { isWorking, report: (what) => this.#setAside.add(readable(what.replaceAll(prefix, ''))) };
   }
 
-  #own(): Survey {
-    return { workTrees: [rawOf(this.#repository.root)], suspects: [] };
+  #takeMessages(): string[] {
+    const names = [...this.#setAside];
+    const shown = names.slice(0, MAX_NAMED).map((name) => name.slice(0, MAX_NAME_LENGTH));
+    const more = names.length > MAX_NAMED ? `; and ${names.length - MAX_NAMED} more` : '';
+    const messages = [
+      names.length > 0 &&
+        `Git could have run these outside the sandbox, so they were set aside: ${shown.join('; ')}${more}. Files named *.set-aside-* hold what was there.`,
+      this.#failure &&
+        `Not all that the agent left for git could be checked (${this.#failure.message}). Look at the config and hooks in each .git before you run git there.`,
+    ];
+    this.#setAside.clear();
+    this.#failure = undefined;
+    return messages.filter((message) => typeof message === 'string');
   }
-
-  #owns(path: RawPath): boolean {
-    const text = bytesOf(path).toString();
-    return this.#areas.some((area) => nameWithin(area, text) !== undefined) && this.#agent.canWrite(text);
-  }
-}
-
-function noticesOf(names: string[], failure: Error | undefined): EventData<'notice'>[] {
-  const shown = names.slice(0, MAX_NAMED).map((name) => name.slice(0, MAX_NAME_LENGTH));
-  const more = names.length > MAX_NAMED ? `; and ${names.length - MAX_NAMED} more` : '';
-  return [
-    names.length > 0 &&
-      `Git could have run these outside the sandbox, so they were set aside: ${shown.join('; ')}${more}. Files named *.set-aside-* hold what was there.`,
-    failure &&
-      `Not all that the agent left for git could be checked (${failure.message}). Look at the config and hooks in each .git before you run git there.`,
-  ].flatMap((message) => (message ? [{ code: 'GIT_SET_ASIDE', message }] : []));
 }

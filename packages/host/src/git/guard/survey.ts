@@ -17,9 +17,9 @@ export interface Survey {
   suspects: RawPath[];
 }
 
-export async function survey(areas: readonly string[], gitDirectory: string): Promise<Survey> {
-  const inOwn = `${gitDirectory.replace(/[[\]*?\\]/g, '\\$&')}/*`;
-  const isLink = ['-type', 'l', '(', '-path', '*/.[gG][iI][tT]/*', '-o', '-path', inOwn, ')'];
+export async function survey(areas: readonly string[], gitDirectories: readonly string[]): Promise<Survey> {
+  const inOwn = gitDirectories.flatMap((path) => ['-o', '-path', `${path.replace(/[[\]*?\\]/g, '\\$&')}/*`]);
+  const isLink = ['-type', 'l', '(', '-path', '*/.[gG][iI][tT]/*', ...inOwn, ')'];
   const isLocked = ['-type', 'd', '-perm', '-100', '!', '-perm', '-400'];
   const test = ['(', '-iname', '.git', '-o', ...isLink, '-o', ...isLocked, ')'];
   const paths = await find([...areas, '-maxdepth', MAX_DEPTH, ...test, '-print0']);

@@ -1,9 +1,16 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import type { RawPath } from '../../snapshots/raw-paths.ts';
+import { gitDirectoryOf } from '../repository.ts';
 import { Checker, type CheckerOptions, isSame, type Verdict } from './checker.ts';
-import { isHarmless, settingsIn, withoutNewPrograms } from './config.ts';
-import { destinationOf, type Entry } from './folder.ts';
-import type { Survey } from './survey.ts';
+import {
+  MAX_CONFIG_LENGTH,
+  type SafePlaces,
+  type Settings,
+  settingsIn,
+  withoutNewPrograms,
+} from './config.ts';
+import { destinationOf, type Entry, textOf } from './folder.ts';
+import { isDotGit, type Survey } from './survey.ts';
 
 /** Each costs runs of git. Past this, a config that has changed is put back whole. */
 const MAX_PARSED_CONFIGS = 500;
@@ -18,13 +25,16 @@ const PAUSED_WORK: [folder: string, name: string, runs: RegExp][] = [
 ];
 
 export interface SweepOptions extends CheckerOptions {
-  /** True in the middle of a turn, when a rebase may be under way. */
-  isWorking: boolean;
+  root: RawPath;
   /** The git directory of the workspace's repository, which need not be named `.git`. */
   gitDirectory: RawPath;
   /** Where the user's own `.git` and `commondir` files lead. */
   destinations: Set<RawPath>;
 }
+
+/** The folders of a git directory that git itself uses. A bare repository often has work trees beside them. */
+const GIT_FOLDER =
+  /^(hooks|info|lfs|logs|modules|objects|rebase-\w+|refs|reftable|rr-cache|sequencer|worktrees)$/;
 
 const onlyFolders: Verdict = (entry, original) => (entry.kind === 'folder' ? entry : original);
 const noLinks: Verdict = (entry, original) => (entry.kind === 'link' ? original : entry);
@@ -35,7 +45,12 @@ export class Sweep {
   readonly directories = new Map<RawPath, RawPath | undefined>();
   readonly #options: SweepOptions;
   readonly #checker: Checker;
-  #parsed = 0;
+  /** The text of each git directory's config, which its linked work trees share. */
+  readonly #configs = new Map<RawPath, string | undefined>();
+  readonly #parsed = new Map<string, Settings | undefined>();
+  /** Hooks that a link has led to. */
+  readonly #linked = new Set<RawPath>();
+  #parsings = 0;
 
   constructor(options: SweepOptions) {
     this.#options = options;
@@ -57,15 +72,17 @@ export class Sweep {
   }
 
   async #checkGitDirectory(path: RawPath, workTree: RawPath | undefined): Promise<void> {
-    const common = await this.#checkPointer(path, 'commondir');
-    if (common) this.#add(common);
-    const config = await this.#checkConfig(path, 'config');
+    const common = (await this.#checkPointer(path, 'commondir')) ?? path;
+    this.#add(common);
+    if (!this.#configs.has(common)) this.#configs.set(common, await this.#checkConfig(common, 'config'));
+    const config = this.#configs.get(common);
     await this.#checkConfig(path, 'config.worktree');
     await this.#checkHooks(path, 'hooks');
-    if (config) await this.#checkNamedIn(config, path, workTree);
+    if (config) await this.#checkNamedIn(config, common, workTree);
     for (const name of await this.#checker.list(join(path, 'worktrees')))
       this.#add(join(path, 'worktrees', name));
     await this.#addSubmodules(join(path, 'modules'));
+    // In the middle of a turn, a rebase may be under way.
     if (!this.#options.isWorking) await this.#checkPausedWork(path);
   }
 
@@ -90,34 +107,55 @@ export class Sweep {
   async #checkConfig(path: RawPath, name: string): Promise<string | undefined> {
     let refused: string[] = [];
     const verdict: Verdict = async (entry, original) => {
-      if (entry.kind !== 'file' || isSame(entry, original) || !this.#mayParse()) return original;
+      const isReadable = entry.kind === 'file' && entry.text.length <= MAX_CONFIG_LENGTH;
+      if (!isReadable || isSame(entry, original) || !this.#mayParse()) return original;
       const before = original?.kind === 'file' ? original.text : '';
-      const mended = await withoutNewPrograms(entry.text, before, ([key, value]) =>
-        key === 'core.worktree' ? this.#options.owns(resolve(path, value)) : isHarmless([key, value]),
-      );
+      const mended = await withoutNewPrograms(entry.text, before, this.#safePlaces(path));
       // The middle of a key can be a URL with a password.
       refused = mended?.keys.map((key) => key.replace(/\..*\./s, '.*.')) ?? [];
       return { ...entry, text: mended?.text ?? entry.text };
     };
     const detail = (): string => (refused.length > 0 ? `${[...new Set(refused)].join(', ')} in ` : '');
-    return (await this.#checker.check(path, name, verdict, detail))?.text;
+    const kept = await this.#checker.check(path, name, verdict, detail);
+    if (kept?.kind !== 'link') return kept?.text;
+    const target = await destinationOf(path, name);
+    return target && this.#checkConfig(dirname(target), basename(target));
+  }
+
+  #safePlaces(path: RawPath): SafePlaces {
+    const { root, owns } = this.#options;
+    return {
+      isRemote: (url) => url.startsWith('/') && [root, join(root, '.git')].includes(resolve(url)),
+      isWorkTree: async (value) =>
+        owns(resolve(path, value)) || (await gitDirectoryOf(textOf(resolve(path, value)))) === textOf(path),
+    };
   }
 
   /** Some hooks run all that lies in a folder beside them, so this goes down. */
   async #checkHooks(path: RawPath, name: string): Promise<void> {
-    if ((await this.#checker.check(path, name, onlyFolders))?.kind !== 'folder') return;
+    const kept = await this.#checker.check(path, name, onlyFolders);
+    const target = kept?.kind === 'link' && (await destinationOf(path, name));
+    if (target && this.#liesInGitDirectory(target) && !this.#linked.has(target)) {
+      this.#linked.add(target);
+      await this.#checkHooks(dirname(target), basename(target));
+    }
+    if (kept?.kind !== 'folder') return;
     for (const each of await this.#checker.list(join(path, name)))
-      if (!each.endsWith('.sample')) await this.#checkHooks(join(path, name), each);
+      if (!/\.sample$|^\.gitignore$/.test(each)) await this.#checkHooks(join(path, name), each);
   }
 
   /** What the user's config names and no patch would show: in the git directory, or in the `_` that Husky generates. */
   async #checkNamedIn(config: string, path: RawPath, workTree: RawPath | undefined): Promise<void> {
-    if (!/hookspath|include/i.test(config) || !this.#mayParse()) return;
-    for (const [key, values] of (await settingsIn(config)) ?? []) {
+    if (!/hookspath|include/i.test(config)) return;
+    if (!this.#parsed.has(config) && this.#mayParse()) this.#parsed.set(config, await settingsIn(config));
+    for (const [key, values] of this.#parsed.get(config) ?? []) {
       for (const value of values.filter((each) => !each.startsWith('~'))) {
         const [hooks, included] = [resolve(workTree ?? path, value), resolve(path, value)];
-        if (key === 'core.hookspath' && (this.#liesInGitDirectory(hooks) || basename(hooks) === '_'))
-          await this.#checkHooks(dirname(hooks), basename(hooks));
+        const isUntracked = this.#liesInGitDirectory(hooks) || basename(hooks) === '_';
+        if (key === 'core.hookspath')
+          await (isUntracked
+            ? this.#checkHooks(dirname(hooks), basename(hooks))
+            : this.#checkHooks(hooks, '_'));
         if (/^include(if\..+)?\.path$/.test(key) && this.#liesInGitDirectory(included))
           await this.#checkConfig(dirname(included), basename(included));
       }
@@ -149,10 +187,15 @@ export class Sweep {
   }
 
   #mayParse(): boolean {
-    return ++this.#parsed <= MAX_PARSED_CONFIGS;
+    return ++this.#parsings <= MAX_PARSED_CONFIGS;
   }
 
   #liesInGitDirectory(path: RawPath): boolean {
-    return /\/\.git\//i.test(`${path}/`) || `${path}/`.startsWith(`${this.#options.gitDirectory}/`);
+    const { gitDirectory, destinations } = this.#options;
+    for (let folder = path, below = ''; folder !== '/'; [folder, below] = [dirname(folder), folder]) {
+      if (isDotGit(folder) || folder === gitDirectory || destinations.has(folder))
+        return below === '' || below === path || GIT_FOLDER.test(basename(below));
+    }
+    return false;
   }
 }

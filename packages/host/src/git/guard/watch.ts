@@ -27,7 +27,7 @@ export function onChange(folders: readonly RawPath[], react: () => Promise<void>
   const watchers = folders.flatMap((folder): FSWatcher[] => {
     try {
       const watcher = watch(bytesOf(folder), { persistent: false }, (_, name) => {
-        if (WATCHED.has(name ?? '')) notice();
+        if (folder.endsWith('/hooks') || WATCHED.has(name ?? '')) notice();
       });
       return [watcher.on('error', () => {})];
     } catch {
