@@ -98,8 +98,6 @@ configs:
           secretAccessKeyEnv: S3_SECRET_ACCESS_KEY
       sandbox:
         mode: required
-        # List the hosts that agents need. With `open` they would reach PostgreSQL and the S3 server.
-        network: none
   proxy:
     content: |
       resolver 127.0.0.11 valid=2s;

@@ -577,6 +577,16 @@ exports:
     type CreatedKey: $CreatedKey
     type CreatedWebhook: $CreatedWebhook
     DEPLOYMENT_ROUTES:
+      connectToPort:
+        body: { Schema<0>: { port?: number } }
+        description: string
+        download: { mediaType: string }
+        errors: { Array<0>: [ "'NOT_FOUND'", "'INVALID_STATE'" ] }
+        method: string
+        path: string
+        status: number
+        summary: string
+        tag: string
       createEndpoint:
         admin: boolean
         body: $DEPLOYMENT_ROUTES.createEndpoint.body
@@ -865,6 +875,15 @@ exports:
         status: number
         summary: string
         tag: string
+      sendToConnection:
+        body: { Schema<0>: { data?: string, end?: boolean } }
+        description: string
+        errors: { Array<0>: [ "'NOT_FOUND'", "'INVALID_STATE'" ] }
+        method: string
+        path: string
+        status: number
+        summary: string
+        tag: string
       signIn:
         body: { Schema<0>: { secret: string } }
         description: string
@@ -894,7 +913,7 @@ exports:
         summary: string
         tag: string
         upload: boolean
-    type DeploymentOperationId: [ "'createEndpoint'", "'createKey'", "'createProfile'", "'createSignInLink'", "'createToken'", "'createWebhook'", "'deleteEndpoint'", "'deleteFile'", "'deleteProfile'", "'deleteTenant'", "'deleteWebhook'", "'downloadArchive'", "'downloadArtifact'", "'downloadPatch'", "'downloadWorkspaceFile'", "'getEndpoint'", "'getMetrics'", "'getProfile'", "'getReadiness'", "'getSignIn'", "'getTenant'", "'getUsage'", "'getWebhook'", "'killConversation'", "'listAuditRecords'", "'listEndpointModels'", "'listEndpoints'", "'listKeys'", "'listProfiles'", "'listTenants'", "'listWebhookDeliveries'", "'listWebhooks'", "'listWorkspace'", "'revokeKey'", "'saveEndpoint'", "'saveProfile'", "'saveTenant'", "'signIn'", "'signOut'", "'uploadFile'" ]
+    type DeploymentOperationId: [ "'connectToPort'", "'createEndpoint'", "'createKey'", "'createProfile'", "'createSignInLink'", "'createToken'", "'createWebhook'", "'deleteEndpoint'", "'deleteFile'", "'deleteProfile'", "'deleteTenant'", "'deleteWebhook'", "'downloadArchive'", "'downloadArtifact'", "'downloadPatch'", "'downloadWorkspaceFile'", "'getEndpoint'", "'getMetrics'", "'getProfile'", "'getReadiness'", "'getSignIn'", "'getTenant'", "'getUsage'", "'getWebhook'", "'killConversation'", "'listAuditRecords'", "'listEndpointModels'", "'listEndpoints'", "'listKeys'", "'listProfiles'", "'listTenants'", "'listWebhookDeliveries'", "'listWebhooks'", "'listWorkspace'", "'revokeKey'", "'saveEndpoint'", "'saveProfile'", "'saveTenant'", "'sendToConnection'", "'signIn'", "'signOut'", "'uploadFile'" ]
     type Endpoint: $Endpoint
     EndpointHeadersSchema: { Schema<0>: { "[string]": string } }
     type EndpointPage: $EndpointPage
@@ -988,6 +1007,7 @@ exports:
     type ExecutionEvent: $ExecutionEvent26
     type InputAction: $InputAction
     type Policy: $Policy
+    type PortConnection: { readable: ReadableStream, writable: WritableStream }
     type Profile: $Profile
     type ProtocolError: $ProtocolError
     ProtocolError: $ProtocolError2
@@ -1263,6 +1283,12 @@ shapes:
         returns: $Store.append()
     compare:
       (): { "0": $CompareOptions, returns: { Promise<0>: { Array<0>: $ComparisonRow } } }
+    connectToPort:
+      ():
+        "0": string
+        "1": number
+        2?: { signal?: AbortSignal }
+        returns: { Promise<0>: { readable: ReadableStream, writable: WritableStream } }
     createConversation:
       ():
         0?: $CreateConversationRequest
@@ -1370,6 +1396,11 @@ shapes:
         "0": string
         1?: { signal?: AbortSignal }
         returns: { Promise<0>: $Webhook }
+    holdSession:
+      ():
+        "0": string
+        1?: { signal?: AbortSignal }
+        returns: { Promise<0>: { ended: { Promise<0>: void } } }
     killConversation:
       ():
         "0": string
@@ -1477,6 +1508,12 @@ shapes:
         "1": $TenantSettings
         2?: { signal?: AbortSignal }
         returns: $Client.getTenant()
+    sendToConnection:
+      ():
+        "0": string
+        "1": { data?: string, end?: boolean }
+        2?: { signal?: AbortSignal }
+        returns: { Promise<0>: undefined }
     signIn:
       ():
         "0": { secret: string }
@@ -2366,6 +2403,7 @@ shapes:
     mcpTransports?: $ProviderSettings.mcpTransports
     model?: { default?: string }
     modelApis?: $ProviderSettings.modelApis
+    modelUrl?: string
     options?: { Schema<0>: unknown }
     unaskedKinds?: $SessionConfig.unrestricted
   $ProviderSettings.mcpTransports: { Array<0>: [ "'http'", "'sse'", "'stdio'" ] }
@@ -2576,6 +2614,7 @@ shapes:
     network?:
       - "'none'"
       - "'open'"
+      - "'public'"
       - { Array<0>: string }
     readable?: { Array<0>: string }
   $SaveEndpointRequest:

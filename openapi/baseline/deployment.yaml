@@ -1820,6 +1820,30 @@ components:
           description: Why, for the log.
       additionalProperties: false
       description: The body is optional.
+    ConnectRequest:
+      type: object
+      properties:
+        port:
+          type: integer
+          minimum: 1
+          maximum: 65535
+          description: With none, nothing is connected, and the stream only keeps the session from its idle limit.
+      additionalProperties: false
+      description: A port of a conversation's own loopback.
+    SendRequest:
+      type: object
+      properties:
+        data:
+          type: string
+          maxLength: 524288
+          pattern: ^$|^(?:[0-9a-zA-Z+/]{4})*(?:(?:[0-9a-zA-Z+/]{2}==)|(?:[0-9a-zA-Z+/]{3}=))?$
+          contentEncoding: base64
+          description: The next bytes, in base64.
+        end:
+          type: boolean
+          description: Ends this direction after them. The other stays open.
+      additionalProperties: false
+      description: Bytes for an open connection.
   parameters: {}
 paths:
   /v1/files:
@@ -7018,6 +7042,293 @@ paths:
                   value:
                     code: NOT_FOUND
                     message: No such route or record, or the record belongs to another tenant.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`PAYLOAD_TOO_LARGE`: The body is larger than `limits.maxBodyBytes`."
+          content:
+            application/json:
+              examples:
+                PAYLOAD_TOO_LARGE:
+                  value:
+                    code: PAYLOAD_TOO_LARGE
+                    message: The body is larger than `limits.maxBodyBytes`.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/conversations/{id}:connect:
+    post:
+      operationId: connectToPort
+      tags:
+        - Operations
+      summary: Open a TCP connection to an agent's server
+      description: "Connects to a port of the conversation's own loopback. The data of each server-sent event is JSON: first `{id}`, which names the connection, then `{data}` with bytes in base64, and `{end: true}` when the agent's server has sent all. The connection lasts as long as the stream, and keeps the session from its idle limit. It is 409 when no session is live on this node, or nothing listens on the port."
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+            description: The id of the conversation.
+          required: true
+          description: The id of the conversation.
+          name: id
+          in: path
+      requestBody:
+        description: A port of a conversation's own loopback.
+        required: false
+        content:
+          application/json:
+            example:
+              port: 3000
+            schema:
+              $ref: "#/components/schemas/ConnectRequest"
+      responses:
+        "200":
+          description: Server-sent events.
+          content:
+            text/event-stream:
+              schema:
+                type: string
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`NOT_FOUND`: No such route or record, or the record belongs to another tenant."
+          content:
+            application/json:
+              examples:
+                NOT_FOUND:
+                  value:
+                    code: NOT_FOUND
+                    message: No such route or record, or the record belongs to another tenant.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`INVALID_STATE`: The record is in a state that does not allow this."
+          content:
+            application/json:
+              examples:
+                INVALID_STATE:
+                  value:
+                    code: INVALID_STATE
+                    message: The record is in a state that does not allow this.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`PAYLOAD_TOO_LARGE`: The body is larger than `limits.maxBodyBytes`."
+          content:
+            application/json:
+              examples:
+                PAYLOAD_TOO_LARGE:
+                  value:
+                    code: PAYLOAD_TOO_LARGE
+                    message: The body is larger than `limits.maxBodyBytes`.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/connections/{id}:send:
+    post:
+      operationId: sendToConnection
+      tags:
+        - Operations
+      summary: Send bytes to an agent's server
+      description: Answers once the connection has taken them. Wait for that before sending more.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+            description: The id of the undefined.
+          required: true
+          description: The id of the undefined.
+          name: id
+          in: path
+      requestBody:
+        description: Bytes for an open connection.
+        required: false
+        content:
+          application/json:
+            example:
+              data: R0VUIC8gSFRUUC8xLjANCg0K
+              end: true
+            schema:
+              $ref: "#/components/schemas/SendRequest"
+      responses:
+        "204":
+          description: It is done, and the reply has no body.
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`NOT_FOUND`: No such route or record, or the record belongs to another tenant."
+          content:
+            application/json:
+              examples:
+                NOT_FOUND:
+                  value:
+                    code: NOT_FOUND
+                    message: No such route or record, or the record belongs to another tenant.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`INVALID_STATE`: The record is in a state that does not allow this."
+          content:
+            application/json:
+              examples:
+                INVALID_STATE:
+                  value:
+                    code: INVALID_STATE
+                    message: The record is in a state that does not allow this.
               schema:
                 $ref: "#/components/schemas/Problem"
         "413":

@@ -81,7 +81,8 @@ async function withProviderSuite<Result>(
     const [api] = provider.settings?.modelApis ?? [];
     const env = harness || api ? scriptedEnvironment() : process.env;
     return await withTemporaryDirectory(async (dataDir) => {
-      const { sandbox } = await openSandbox({ readable });
+      // The suite's MCP server and the scripted model listen on this machine's loopback.
+      const { sandbox } = await openSandbox({ readable, network: 'open' });
       const host = createLocalHost({ dataDir, env, sandbox });
       const opened = api && (await scriptedGateway(api, model.url));
       try {

@@ -4,6 +4,7 @@ import {
   collect,
   examples,
   parseCount,
+  parsePort,
   parseText,
   withRunner,
   withServer,
@@ -141,6 +142,22 @@ export function addConversationCommands(program: Command): void {
   )
     .argument('<id>', 'a conversation, or any execution of it', parseText)
     .action(async (id, options) => (await loadStop()).kill(id, options));
+
+  withServer(
+    add(
+      'forward',
+      "Bring an agent's server to a port of this machine; Ctrl-C stops",
+      'harness forward conv_7d1f0c 3000',
+      'harness forward conv_7d1f0c 5173 --local-port 8080',
+    ).option(
+      '--local-port <port>',
+      'where to listen; by default the same port, or else a free one',
+      parsePort,
+    ),
+  )
+    .argument('<conversation>', 'as `new` or `list` printed it', parseText)
+    .argument('<port>', "where the agent's server listens", parsePort)
+    .action(async (id, port, options) => (await import('./commands/forward.ts')).forward(id, port, options));
 }
 
 function withProfile(command: Command, firstDefault = ''): Command {

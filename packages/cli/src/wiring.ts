@@ -28,6 +28,11 @@ export function isolationOf({ sandbox, file, blobs }: Settings): Promise<Isolati
   return openSandbox({ ...sandbox, hidden: hidden.filter((path) => path !== undefined) });
 }
 
+/** For a command whose agents work for the user at the keyboard, and so keep that user's network unless told otherwise. */
+export function onOwnNetwork(settings: Settings): Settings {
+  return { ...settings, sandbox: { ...settings.sandbox, network: settings.sandbox?.network ?? 'open' } };
+}
+
 /** Says so loudly when `auto` has found no sandbox. */
 export async function isolate(settings: Settings): Promise<Isolation> {
   const isolation = await isolationOf(settings);

@@ -28,7 +28,7 @@ test.each([
     'line 2: limits.concurency is not a known key. The nearest is "concurrency"',
   ],
   ['sandbox: { mode: on }', 'line 1: sandbox.mode must be one of: auto, required, off'],
-  ['sandbox: { network: github.com }', 'sandbox.network must be open, none, or a list of hosts'],
+  ['sandbox: { network: github.com }', 'sandbox.network must be public, open, none, or a list'],
   ['server: { corsOrigins: ["https://app.test/"] }', 'must be an origin with no path or wildcard'],
   ['prices: { m: { inputPerMTok: 1 } }', 'prices.m.outputPerMTok is missing'],
   ['tenants: { defaults: { budget: { maxCost: 5 } } }', 'The nearest is "maxCostUsd"'],

@@ -64,7 +64,9 @@ test('a deployment reads the same after a move to PostgreSQL, and its pending wo
   await admin.saveTenant('acme', { budget: { maxCostUsd: 50, period: 'month' } });
   const { secret: apiKey } = await admin.createKey({ tenant: 'acme', name: 'backend' });
   let client = createClient({ baseUrl: old.url, apiKey });
-  const mcpServers = { tickets: { url: receiver.url, headers: { authorization: 'Bearer of-the-profile' } } };
+  const mcpServers = {
+    tickets: { url: 'https://tickets.test/mcp', headers: { authorization: 'Bearer of-the-profile' } },
+  };
   await client.saveProfile('helper', { providerId: 'agent', config: { mcpServers } });
   const webhook = await client.createWebhook({ url: receiver.url });
   const upload = await client.uploadFile(new Blob(['pears\n']), { name: 'order.txt' });

@@ -25,8 +25,8 @@ const SCOPES = {
 const SHARED_IDS = ['getProvider', 'saveProfile'];
 /** Their body names a record. */
 const STARTERS = ['startExecution', 'uhp.createResponse'];
-/** What the owner gets from a route that is never served. */
-const REFUSED = { 'uhp.previewContainerFile': 501 };
+/** What the owner gets from a route that is never served, or needs an agent's server, as in forward.test.ts. */
+const REFUSED = { connectToPort: 409, sendToConnection: 404, 'uhp.previewContainerFile': 501 };
 /** In every record of the owner that can hold text. */
 const MARK = 'only-for-the-owner';
 const GUARDED = ALL.filter(({ name }) => !PUBLIC.includes(name));
@@ -127,6 +127,7 @@ function fixtureOf({ name, method, path, body, upload }, records) {
     providers: 'mock',
     conversations: conversationId,
     executions: method === 'GET' ? finishedId : waitingId,
+    connections: 'conn_absent',
     files: records.fileId,
     profiles: records.profileId,
     webhooks: records.webhookId,
@@ -140,6 +141,8 @@ function fixtureOf({ name, method, path, body, upload }, records) {
     startExecution: { conversationId, providerId: 'mock', input: 'more' },
     cancelExecution: {},
     killConversation: {},
+    connectToPort: { port: 3000 },
+    sendToConnection: {},
     signIn: { secret: records.signInSecret },
     respondToAction: { approved: true },
     createProfile: { providerId: 'mock' },

@@ -12,7 +12,9 @@ const { SCREENSHOTS } = process.env;
 
 test('a person signs in, works with real harnesses and runs the server from a browser', async ({ skip }) => {
   skip(!CHROMIUM, 'there is no chromium on PATH, and CHROMIUM names none');
-  const opened = await openConsole({ harnesses: true, config: { webhooks: { allowPrivateTargets: true } } });
+  // The MCP server and the webhook's receiver listen on loopback.
+  const config = { webhooks: { allowPrivateTargets: true }, sandbox: { network: 'open' } };
+  const opened = await openConsole({ harnesses: true, config });
   const picture = async (name) => SCREENSHOTS && screenshot(opened.page, `${SCREENSHOTS}/${name}`);
   async function look(name) {
     await expectAccessible(opened.page);

@@ -17,7 +17,7 @@ export interface HostScope {
   providerId: string;
   /** Whose conversation it is, so that a host can share the machine fairly among tenants. */
   tenant?: string | undefined;
-  /** The model gateway, on this machine's loopback. It stays reachable at this URL whatever the network rule. */
+  /** The model gateway, or with none the provider's own endpoint. It stays reachable at this URL whatever the network rule. */
   gatewayUrl?: string | undefined;
 }
 
@@ -48,11 +48,13 @@ export interface SessionHost {
   readFile(path: string, maxBytes: number): Promise<{ text: string; size: number } | undefined>;
   /** Rejects with PROVIDER_UNAVAILABLE when the program is not installed, and always after `close`. */
   spawn(command: Command): Promise<HostProcess>;
+  /** @internal Why the sandbox would refuse a connection to this URL, now that its name is resolved. */
+  refusalOf?: ((url: string) => Promise<string | undefined>) | undefined;
   /** Names the programs that the agent's commands have left running, and that `close` would end. */
   backgroundPrograms?(): string[];
   /** Resolves once the agent may act. Never rejects. */
   beginTurn?(): Promise<void>;
-  /** Makes harmless what the agent left that would run outside the sandbox, and tells of it. It may follow `close`. Never rejects. */
+  /** Makes harmless what the agent left that would run outside the sandbox, and tells of it and of refused connections. It may follow `close`. Never rejects. */
   endTurn?(): Promise<EventData<'notice'>[]>;
   /** Present when the host bounds what the processes may use. */
   readonly limits?: HostLimits | undefined;

@@ -7,6 +7,7 @@ import {
   validateRequest,
 } from '@harness-runtime/protocol';
 import { describeExtensions, type Extensions, resolveExtensions } from './extensions.ts';
+import { checkServerUrls } from './mcp-reach.ts';
 import { allowsEverything } from './policy/decide.ts';
 import type { Provider } from './provider.ts';
 import type { Services } from './services.ts';
@@ -33,13 +34,7 @@ export function preflight(
     if (!gateway && config.limits?.[limit] !== undefined) throw unsupportedSetting(`config.limits.${limit}`);
   }
   const extensions = resolveExtensions(config);
-  for (const [name, server] of Object.entries(extensions.mcpServers ?? {})) {
-    if (server.type !== 'stdio' && host.sandbox?.mayReach(server.url) === false)
-      throw unsupportedSetting(
-        `config.mcpServers.${name}`,
-        "The sandbox's network rule keeps harnesses from its URL, so this server",
-      );
-  }
+  checkServerUrls(host, extensions);
   const [first, ...fallbacks] = choices.map((choice) => {
     const provider = providers.get(choice.providerId);
     checkSettings(provider, { ...choice, instructions: config.instructions }, extensions);

@@ -43,6 +43,8 @@ export interface ProviderSettings {
    * If absent, it reaches its model in its own way, and so no cap on tokens or cost can hold.
    */
   modelApis?: readonly ModelApi[];
+  /** Where its harness calls the model when the gateway has no endpoint for it. A sandbox keeps that in reach. */
+  modelUrl?: string | undefined;
   /** With `extension.mcp`, the transports that it has; all three if absent. */
   mcpTransports?: readonly McpServer['type'][];
   /** Starts a stdio server in its `cwd`, which may be relative to the workspace. */

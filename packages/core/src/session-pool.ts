@@ -6,6 +6,7 @@ import type { Extensions } from './extensions.ts';
 import type { Host, SessionHost } from './host.ts';
 import type { RuntimeLimits } from './limits.ts';
 import type { Logger } from './logger.ts';
+import { assertServersInReach } from './mcp-reach.ts';
 import type { Provider, Session, SessionContext } from './provider.ts';
 import { getResumeToken } from './resume-tokens.ts';
 import type { Store } from './store/store.ts';
@@ -63,6 +64,7 @@ export class SessionPool {
   /** Conversations whose process is warm and has no turn, least recently used first. */
   readonly #idle = new Set<string>();
   readonly #closing = new Map<string, Promise<void>>();
+  readonly #holds = new Set<{ conversationId: string }>();
   readonly #options: SessionPoolOptions;
 
   constructor(options: SessionPoolOptions) {
@@ -102,17 +104,14 @@ export class SessionPool {
       ? undefined
       : await getResumeToken(this.#options.store, { tenant, conversationId, providerId });
     signal.throwIfAborted();
-    const host = this.#options.host.enter({
-      conversationId,
-      providerId,
-      tenant,
-      gatewayUrl: endpoint?.baseUrl,
-    });
+    const gatewayUrl = endpoint?.baseUrl ?? provider.settings?.modelUrl;
+    const host = this.#options.host.enter({ conversationId, providerId, tenant, gatewayUrl });
     const session = host.then(async (entered) => {
       entry.limits = entered.limits;
       const { passed } = entered.limits ?? {};
       passed?.addEventListener('abort', () => this.#onPassed(conversationId, entry, passed.reason));
       const { additions, ...own } = config;
+      await assertServersInReach(entered, config);
       for (const [path, files] of Object.entries(additions?.folders ?? {}))
         await entered.writeFolder(path, files);
       return provider.open({ conversationId, config: own, endpoint, host: entered, resumeToken, signal });
@@ -169,10 +168,22 @@ export class SessionPool {
     if (!entry) return;
     this.noteBackground(conversationId);
     const { idleSessionMs, maxIdleSessions } = this.#options.limits;
-    entry.idleTimer = setTimeout(() => this.close(conversationId), idleSessionMs).unref();
+    entry.idleTimer = setTimeout(() => {
+      if ([...this.#holds].every((hold) => hold.conversationId !== conversationId))
+        void this.close(conversationId);
+    }, idleSessionMs).unref();
     if (entry.holdsProcess) this.#idle.add(conversationId);
     const [oldest] = this.#idle;
     if (oldest && this.#idle.size > maxIdleSessions) void this.close(oldest);
+  }
+
+  /** Keeps the conversation's sessions from `idleSessionMs`, which starts anew when the result is called. */
+  hold(conversationId: string): () => void {
+    const hold = { conversationId };
+    this.#holds.add(hold);
+    return () => {
+      if (this.#holds.delete(hold)) this.#open.get(conversationId)?.idleTimer?.refresh();
+    };
   }
 
   /** Resolves once no process of the conversation is left. Never rejects. */

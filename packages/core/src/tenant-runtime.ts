@@ -38,6 +38,8 @@ export interface TenantRuntime extends RuntimeApi {
   streamEventBatches(id: string, options?: StreamOptions): AsyncIterable<readonly ExecutionEvent[]>;
   /** @internal Refuses what `startExecution` would, but for readiness and the output schema. Gives the config as it may be shown. */
   checkConfig(providerId: string, config: Config): EffectiveConfig;
+  /** @internal Keeps the conversation's session on this node from the idle limit, until the result is called. */
+  holdSession(id: string): Promise<() => void>;
   /** Resolves once no execution of it is live and no process of it is left. Its files and history stay. */
   killConversation(
     id: string,
@@ -82,6 +84,10 @@ export function createTenantRuntime(
       store.listConversations(tenant, paged(ROUTES.listConversations.query, query)),
     getConversation: (id) => requireConversation(store, tenant, id),
     deleteConversation: (id) => deleteConversation(services, tenant, id),
+    async holdSession(id) {
+      await requireConversation(store, tenant, id);
+      return services.sessions.hold(id);
+    },
     async killConversation(id, request = {}) {
       const asCaller = { ...services, store: services.storeFor(caller) };
       const given = accept(ROUTES.cancelExecution.body, request);

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { aborted, manifestOf, say, setUp } from './support.ts';
 
 /** Records the life of every session and of its share of the host. */
@@ -48,6 +48,35 @@ test('an idle session is closed, and the token resumes it', async () => {
   await closed;
   expect((await complete({ input: 'again' })).finalOutput).toBe('again');
   expect(log.slice(0, 4)).toEqual(['open undefined undefined', 'close', 'kill', 'open token undefined']);
+});
+
+test('a held session outlasts the idle limit, which starts anew when it is let go', async () => {
+  const { complete, runtime, log, closed, conversationId } = await setUpRecorded({
+    limits: { idleSessionMs: 0 },
+  });
+  const release = await runtime.holdSession(conversationId);
+  await complete();
+  // Timers of one length fire in order, so the idle timer has fired by the time that this one does.
+  await new Promise((resolve) => setTimeout(resolve, 0));
+  await complete();
+  expect(log).toEqual(['open undefined undefined']);
+  release();
+  await closed;
+});
+
+test('an MCP server that the sandbox would refuse fails the turn before the harness starts', async () => {
+  const open = vi.fn();
+  const refusalOf = async () => 'Refused by sandbox.network.';
+  const { complete } = await setUp(undefined, {
+    host: { enter: async () => ({ workspace: '/w', refusalOf, close: async () => {} }) },
+    provider: { manifest: manifestOf('test', ['policy.enforce', 'extension.mcp']), open },
+  });
+  const { error } = await complete({ config: { mcpServers: { wiki: { url: 'https://wiki.test' } } } });
+  expect(error).toMatchObject({
+    message: expect.stringContaining('sandbox.network'),
+    details: { mcpServer: 'wiki' },
+  });
+  expect(open).not.toHaveBeenCalled();
 });
 
 test('the processes are gone before `cancelled` is said', async () => {

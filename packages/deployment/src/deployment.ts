@@ -7,6 +7,7 @@ import { createAdmission } from './access/admission.ts';
 import { openFiles } from './files/files.ts';
 import { createGateway } from './gateway/gateway.ts';
 import { createLedger } from './ledger/ledger.ts';
+import { connectionHandlers } from './operations/connections.ts';
 import { createOperations } from './operations/operations.ts';
 import type { DeploymentOptions } from './options.ts';
 import { createProfiles } from './profiles/profiles.ts';
@@ -115,7 +116,10 @@ async function assemble(options: DeploymentOptions, running: Running[]): Promise
     observers: [webhooks.observer, operations.observer],
   });
   const parts = [files, profiles, access, gateway, ledger, webhooks, operations];
-  const handlers = parts.flatMap((part) => part.handlers);
+  const handlers = [
+    ...parts.flatMap((part) => part.handlers),
+    ...connectionHandlers(host, store.queue !== undefined),
+  ];
   const { authenticate, createOperatorLink } = access;
   return { runtime, authenticate, createOperatorLink, handlers, store, profiles: profiles.library };
 }

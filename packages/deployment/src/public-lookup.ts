@@ -1,6 +1,6 @@
 import dns from 'node:dns/promises';
 import { isIP, type LookupFunction } from 'node:net';
-import { isPrivateAddress } from '@harness-runtime/host/internal';
+import { askDns, isPrivateAddress } from '@harness-runtime/host/internal';
 import ipaddr from 'ipaddr.js';
 
 export class PrivateAddressError extends Error {
@@ -20,10 +20,7 @@ export async function resolvesToPrivate(hostname: string): Promise<boolean> {
   return found.some(({ address }) => isPrivateAddress(address));
 }
 
-/**
- * The addresses of a host, if all are public, and else a `PrivateAddressError`. It asks DNS and not the system's
- * resolver, whose two threads a tenant's slow name server could take from every other connection of this process.
- */
+/** The addresses of a host, if all are public, and else a `PrivateAddressError`. */
 export async function publicAddressesOf(hostname: string): Promise<string[]> {
   if (/(?:^|\.)localhost\.?$/i.test(hostname)) throw new PrivateAddressError(hostname);
   const literal = addressIn(hostname);
@@ -46,16 +43,6 @@ export function publicOnly(hostname: string): LookupFunction {
       (error) => callback(error, ''),
     );
   };
-}
-
-/** Gives at least one address, or throws. */
-async function askDns(hostname: string): Promise<string[]> {
-  const resolver = new dns.Resolver({ timeout: 2000, tries: 2 });
-  resolver.setServers(dns.getServers());
-  const queries = [resolver.resolve4(hostname), resolver.resolve6(hostname)] as const;
-  const answers = await Promise.allSettled(queries);
-  const addresses = answers.flatMap((answer) => (answer.status === 'fulfilled' ? answer.value : []));
-  return addresses.length > 0 ? addresses : queries[0];
 }
 
 function addressIn(hostname: string): string | undefined {

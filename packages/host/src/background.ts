@@ -2,7 +2,6 @@ import { readlinkSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { ProcessTree } from './launch.ts';
 import { listProcesses, type ProcessEntry, readIfPossible } from './process-table.ts';
-import { BRIDGE_MOUNT } from './sandbox/bridge.ts';
 
 /** By itself a shell is only waiting, for its children or for the harness's next command. So is bubblewrap. */
 const WAITER = /^(-?(ba|da|z|k|a|fi)?sh|bwrap)$/;
@@ -25,7 +24,6 @@ export function backgroundPrograms(trees: readonly ProcessTree[]): string[] {
     return members
       .filter(({ group, input }) => !sessions.has(group) || !/^(pipe|socket):/.test(input))
       .map(({ pid }) => readIfPossible(`/proc/${pid}/cmdline`, 'utf8'))
-      .filter((commandLine) => !commandLine.includes(BRIDGE_MOUNT))
       .map((commandLine) => basename(commandLine.split(/[\0 ]/, 1)[0] ?? '').slice(0, 64));
   });
   return [...new Set(names)].filter((name) => name !== '' && !WAITER.test(name)).sort();

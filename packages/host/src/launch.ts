@@ -18,6 +18,8 @@ export interface Launch {
   directories?: readonly string[];
   /** The program can read each from a pipe. Their descriptors follow those of `directories`. */
   inputs?: readonly Uint8Array[];
+  /** A command that runs its arguments in the namespaces where the program belongs. Its containment starts there too. */
+  through?: readonly string[] | undefined;
 }
 
 /** A way to start a program such that everything it starts in turn can be ended. */
@@ -36,7 +38,8 @@ export interface ProcessTree {
 
 /** A session of its own keeps the terminal's Ctrl-C away from the child. */
 export async function spawnDetached(launch: Launch): Promise<ChildProcessWithoutNullStreams> {
-  const { program, args, cwd, env, directories = [], inputs = [] } = launch;
+  const { cwd, env, directories = [], inputs = [], through = [] } = launch;
+  const [program = '', ...args] = [...through, launch.program, ...launch.args];
   const child = handOver(directories, (stdio) =>
     spawn(program, args, {
       cwd,

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, realpath } from 'node:fs/promises';
+import type { Socket } from 'node:net';
 import { dirname, join, relative, resolve } from 'node:path';
 import type { Command, CommandResult, Host, HostScope, SessionHost } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
@@ -75,6 +76,8 @@ export interface LocalHost extends Host {
   backgroundPrograms(): string[];
   /** @internal Says what holds each of the sandbox's limits here. */
   describeLimits(): Promise<LimitReport[]>;
+  /** @internal Connects to the ports of the conversation's own loopback. Absent while it has no live session. */
+  loopbackOf(conversationId: string): ((port: number) => Promise<Socket>) | 'shared' | undefined;
   /** The mechanism really in use. */
   containment(): Promise<'pid-namespace' | 'marker'>;
   /** Ends what dead servers on this data directory left running, and counts those processes. */
@@ -107,8 +110,8 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
     return chosen;
   }
 
-  async function confine(own: Omit<Territory, 'dataDir'>): Promise<Confinement | undefined> {
-    return options.sandbox?.confine({ ...own, dataDir: await realDataDir() });
+  async function confine(own: Omit<Territory, 'dataDir' | 'inherited'>): Promise<Confinement | undefined> {
+    return options.sandbox?.confine({ ...own, inherited, dataDir: await realDataDir() });
   }
 
   async function openScope(
@@ -119,7 +122,7 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
   ): Promise<ProcessScope> {
     const scope = new ProcessScope(await containment(), place, confinement, limits);
     if (closed) {
-      await scope.close();
+      await Promise.all([scope.close(), options.sandbox?.release()]);
       throw new ProtocolError('PROVIDER_UNAVAILABLE', 'The host is closed and starts nothing more.');
     }
     conversationOf.set(scope, conversationId);
@@ -139,12 +142,7 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
     try {
       const home = await ensurePrivateDirectory(join(directory, 'home'));
       const tmp = await ensurePrivateDirectory(join(directory, 'tmp'));
-      const confinement = await confine({
-        workspace: home,
-        home,
-        tmp,
-        bridgeDirectory: join(directory, 'bridge'),
-      });
+      const confinement = await confine({ workspace: home, home, tmp });
       scope = await openScope({ cwd: home, env: { ...inherited, HOME: home, TMPDIR: tmp } }, confinement);
       const child = await scope.spawn(command);
       return child && (await capture(child, options.execTimeoutMs ?? 30_000));
@@ -183,7 +181,6 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
       HOME: home,
       TMPDIR: tmp,
     };
-    const bridgeDirectory = join(directory, `bridge-${randomUUID()}`);
     const writable = [workspace, repository?.root ?? [], repository?.gitDirectory ?? []].flat();
     const limits = await limiter?.forSession({
       tenant,
@@ -197,7 +194,6 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
       repository,
       home,
       tmp,
-      bridgeDirectory,
       gatewayUrl,
       show: user?.show,
     });
@@ -228,7 +224,9 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
         const root = [home, top].find((each) => nameWithin(each, real) !== undefined);
         return root && owns(real) ? readInside(root, relative(root, real), maxBytes) : undefined;
       },
+      refusalOf: confinement?.bridge.refusalOf,
       async spawn(command) {
+        confinement?.bridge.checkVariables?.(command.env ?? {});
         const child = await scope.spawn(command);
         if (child) return child;
         throw new ProtocolError(
@@ -238,7 +236,10 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
       },
       backgroundPrograms: () => scope.backgroundPrograms(),
       beginTurn: async () => guard?.beginTurn(),
-      endTurn: async () => guard?.endTurn() ?? [],
+      endTurn: async () => [
+        ...((await guard?.endTurn()) ?? []),
+        ...(confinement?.bridge.takeNotices?.() ?? []),
+      ],
       limits: limits && { passed: limits.passed, check: () => limits.check() },
       close: () => closeScope(scope),
     };
@@ -259,11 +260,15 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
     },
     backgroundPrograms: () => [...conversationOf.keys()].flatMap((scope) => scope.backgroundPrograms()),
     describeLimits: async () => (await limiter?.describe()) ?? [],
+    loopbackOf(conversationId) {
+      const [scope] = [...conversationOf].findLast(([, id]) => id === conversationId) ?? [];
+      return scope && (scope.confinement?.bridge.connect ?? 'shared');
+    },
     containment: async () => (await containment()).kind,
     reapOrphans: async () => reapMarkedOrphans(await realDataDir()),
     async close() {
       closed = true;
-      await Promise.all([...conversationOf.keys()].map(closeScope));
+      await Promise.all([...[...conversationOf.keys()].map(closeScope), sandbox?.release()]);
       await limiter?.close();
     },
   };

@@ -3,7 +3,7 @@ import { findProgram, SYSTEM_PATH } from './environment.ts';
 import { type Containment, type Launch, type ProcessTree, spawnDetached } from './launch.ts';
 import { type ProcessEntry, withRelatives } from './process-table.ts';
 
-const TOOL_PATH = `${SYSTEM_PATH}:/run/current-system/sw/bin`;
+export const TOOL_PATH = `${SYSTEM_PATH}:/run/current-system/sw/bin`;
 
 interface Tools {
   unshare: string;
@@ -48,6 +48,7 @@ async function startInNamespace(launch: Launch, tools: Tools, unprivileged: bool
     ],
     cwd: launch.cwd,
     env: { PATH: TOOL_PATH },
+    through: launch.through,
   });
   let complaint = '';
   keeper.stderr.on('data', (chunk) => {

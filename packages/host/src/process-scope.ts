@@ -18,7 +18,7 @@ export interface Place {
 export class ProcessScope {
   readonly #containment: Containment;
   readonly #place: Place;
-  readonly #confinement: Confinement | undefined;
+  readonly confinement: Confinement | undefined;
   readonly #limits: SessionLimits | undefined;
   readonly #live = new Set<Promise<HostProcess | undefined>>();
   readonly #trees = new Set<ProcessTree>();
@@ -29,7 +29,7 @@ export class ProcessScope {
   constructor(containment: Containment, place: Place, confinement?: Confinement, limits?: SessionLimits) {
     this.#limits = limits;
     limits?.passed.addEventListener('abort', () => void this.#killAll());
-    this.#confinement = confinement;
+    this.confinement = confinement;
     this.#containment = containment;
     this.#place = place;
   }
@@ -59,7 +59,7 @@ export class ProcessScope {
   async close(): Promise<void> {
     this.#closed = true;
     await this.#killAll();
-    await Promise.all([this.#confinement?.close(), this.#limits?.close()]);
+    await Promise.all([this.confinement?.close(), this.#limits?.close()]);
   }
 
   async #killAll(): Promise<void> {
@@ -75,7 +75,7 @@ export class ProcessScope {
       const launch = { program, args, cwd: this.#place.cwd, env };
       // Only a namespace ends a sandbox that has outlived its parent, should the server be killed.
       const lastsOneTurn = wanted.lastsOneTurn === true && this.#containment.kind === 'pid-namespace';
-      const wrapped = await this.#confinement?.wrap(launch, { ...wanted, lastsOneTurn });
+      const wrapped = await this.confinement?.wrap(launch, { ...wanted, lastsOneTurn });
       const tree = await this.#containment.start(
         (wrapped && (await this.#limits?.wrap(wrapped))) ?? wrapped ?? launch,
       );

@@ -13,7 +13,7 @@ const HARNESS = `
   });`;
 
 const HOSTS = {
-  'a sandbox with a relay': () => openConfined({ network: ['example.com'] }),
+  'a sandbox': () => openConfined(),
   'no sandbox': () => openSession(),
   'only a marker': () => openSession({ containment: 'marker' }),
 };

@@ -3,7 +3,9 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { openSandbox } from '../src/index.ts';
+import { mayUse, parseRule } from '../src/network/rule.ts';
 import { openConfined, skipWithoutSandbox } from './sandbox-support.ts';
+import { shell } from './support.ts';
 
 await skipWithoutSandbox();
 
@@ -40,6 +42,7 @@ async function ask(network, gatewayUrl, requests) {
 
 test.each([
   ['open', '200 other'],
+  [undefined, 'ECONNREFUSED'],
   ['none', 'ECONNREFUSED'],
   [['example.test'], 'ECONNREFUSED'],
 ])('under %j the gateway is reachable, and another port gives %s', async (network, outcome) => {
@@ -50,12 +53,11 @@ test.each([
 
 test('the proxy passes what is listed, and names the setting when it refuses', async () => {
   const [listed, other] = await Promise.all([startServer('listed'), startServer('other')]);
-  const replies = await ask(['localhost', `127.0.0.1:${listed.port}`], undefined, [
+  const replies = await ask([`localhost:${listed.port}`], undefined, [
     ['direct', listed.url],
     ['proxy', `http://localhost:${listed.port}/`],
     ['tunnel', `localhost:${listed.port}`],
     ['proxy', other.url],
-    ['proxy', `http://localhost:${other.port}/`],
     ['tunnel', `localhost:${other.port}`],
     ['proxy', '/no-host'],
   ]);
@@ -63,10 +65,9 @@ test('the proxy passes what is listed, and names the setting when it refuses', a
     '200 listed',
     '200 listed+body',
     '200 listed',
-    expect.stringMatching(/^403 The sandbox may not reach .* sandbox\.network/),
-    expect.stringMatching(/^403 localhost has a private address.* sandbox\.network/),
-    'Refused by sandbox.network',
-    expect.stringMatching(/^403 The proxy takes a full/),
+    expect.stringMatching(`^403 Refused by sandbox.network: .* can add 127.0.0.1:${other.port} `),
+    expect.stringMatching(`^Refused by sandbox.network: .* can add 127.0.0.1:${other.port} `),
+    expect.stringMatching(/^403 .* takes a full/),
   ]);
 });
 
@@ -88,9 +89,62 @@ test('mayReach follows names, wildcards and ports', async () => {
   expect([...reachable, ...others].filter(host.sandbox.mayReach)).toEqual(reachable);
 });
 
-test.each(['https://one.test', '*', 'one.test:0', 'one.test/path', '127.0.0.1', ''])(
+test.each(['https://one.test', '*', 'one.test:0', 'one.test/path', '127.0.0.1', 'localhost', 'open', ''])(
   '%j is no entry',
   async (entry) => {
     await expect(openSandbox({ network: [entry] })).rejects.toThrow('sandbox.network cannot take');
   },
 );
+
+test.each([
+  [['public'], 'any.test', ['11.0.0.1']],
+  [['public', 'host.test'], 'host.test', ['11.0.0.1', '10.0.0.1', 'fd00::1']],
+  [['public', 'host.test:81'], 'host.test', ['11.0.0.1']],
+  [['public', '*.corp.test'], 'a.corp.test', ['11.0.0.1', '10.0.0.1', 'fd00::1']],
+  [['*.corp.test'], 'a.corp.test', ['11.0.0.1']],
+  [['*.corp.test', '10.0.0.1'], 'a.corp.test', ['11.0.0.1', '10.0.0.1']],
+])('under %j, %s may resolve to %j', (setting, host, allowed) => {
+  const never = [
+    '127.0.0.1',
+    '::1',
+    '::ffff:127.0.0.1',
+    '0.0.0.0',
+    '169.254.0.9',
+    'fe80::1',
+    '64:ff9b::7f00:1',
+  ];
+  const addresses = ['11.0.0.1', '10.0.0.1', 'fd00::1', ...never];
+  expect(addresses.filter((address) => mayUse(parseRule(setting), { host, port: 80 }, address))).toEqual(
+    allowed,
+  );
+});
+
+test("a session's processes share one loopback, and another conversation has its own", async () => {
+  const { host, session, run } = await openConfined();
+  const serve = `const listen = (port, host) => new Promise((done) => require('http').createServer((_, reply) => reply.end(host)).listen(port, host, done));
+    Promise.all([listen(3128, '0.0.0.0'), listen(3000, '127.0.0.1')]).then(() => console.log('up'))`;
+  const server = await session.spawn({ command: process.execPath, args: ['-e', serve] });
+  await server.stdout[Symbol.asyncIterator]().next();
+  const requests = [
+    ['direct', 'http://127.0.0.1:3128'],
+    ['direct', 'http://127.0.0.1:3000'],
+    ['proxy', 'http://app.localhost:3000'],
+  ];
+  const client = { command: process.execPath, args: ['-e', CLIENT, JSON.stringify(requests)] };
+  expect(JSON.parse(await run(client))).toEqual(['200 0.0.0.0', '200 127.0.0.1', '200 127.0.0.1']);
+
+  const other = await host.enter({ conversationId: 'other', providerId: 'fake' });
+  expect(JSON.parse(await text((await other.spawn(client)).stdout))).toEqual([
+    'ECONNREFUSED',
+    'ECONNREFUSED',
+    expect.stringMatching(/^403 /),
+  ]);
+});
+
+test("a provider's variable that cannot work there is refused by the setting's name", async () => {
+  const { session, run } = await openConfined({ network: ['public', '127.0.0.1:11434'] });
+  for (const env of [{ OPENAI_BASE_URL: 'http://localhost:8080/v1' }, { HTTPS_PROXY: 'http://proxy.test' }])
+    await expect(session.spawn({ ...shell(':'), env })).rejects.toThrow('sandbox.network');
+  const env = { OLLAMA_HOST: 'localhost:11434', BASE_URL: 'http://localhost:3000' };
+  expect(await run({ ...shell('echo ran'), env })).toBe('ran\n');
+});

@@ -4,8 +4,9 @@ import { chownSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openSandbox } from '../src/index.ts';
+import { listProcesses, withRelatives } from '../src/process-table.ts';
 import { openConfined, plant, skipWithoutSandbox } from './sandbox-support.ts';
-import { patiently, shell, temporaryDirectory, uniqueSleep } from './support.ts';
+import { nodeForAnyUser, patiently, shell, temporaryDirectory, uniqueSleep } from './support.ts';
 
 const NOBODY = 65534;
 
@@ -29,7 +30,7 @@ test('settings that cannot be honoured are refused', async () => {
 });
 
 describe.each([
-  ['auto', 'open'],
+  ['auto', 'public'],
   ['marker', ['example.test']],
 ])('containment %s, network %j', (containment, network) => {
   test('reports exits, signals and a missing program', async () => {
@@ -66,18 +67,26 @@ describe.each([
       if (uid) chownSync(dataDir, uid, uid);
       const sleep = uniqueSleep();
       const script = `cat ${dataDir}/key || touch made; (env -i setsid ${sleep.command} &); ${sleep.command}`;
-      // Another user may be unable to reach this Node, which the bridge runs on.
-      const rules = { mode: 'required', network: uid && network !== 'open' ? 'none' : network };
+      const rules = { mode: 'required', network };
       const request = JSON.stringify({ options: { dataDir, containment }, rules, script, uid });
-      const server = spawn(process.execPath, [join(import.meta.dirname, 'doomed-server.ts'), request]);
+      const server = spawn(uid ? nodeForAnyUser() : process.execPath, [
+        join(import.meta.dirname, 'doomed-server.ts'),
+        request,
+      ]);
       onTestFinished(() => void server.kill('SIGKILL'));
       const exited = once(server, 'exit');
       const started = await Promise.race([once(server.stdout, 'data'), exited.then(() => undefined)]);
       skip(!started && uid !== undefined, 'this machine gives an unprivileged user no sandbox');
       await expect.poll(sleep.count, patiently).toBe(2);
       expect(existsSync(join(dataDir, 'conversations/doomed/workspace/made'))).toBe(true);
+      const children = withRelatives(
+        listProcesses().filter(({ parent }) => parent === server.pid),
+        listProcesses(),
+      );
       server.kill('SIGKILL');
       await expect.poll(sleep.count, patiently).toBe(0);
+      const isLeft = ({ identity }) => children.some((each) => each.identity === identity);
+      await expect.poll(() => listProcesses().filter(isLeft), patiently).toEqual([]);
     },
   );
 });

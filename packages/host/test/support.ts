@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { randomInt } from 'node:crypto';
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { chmodSync, copyFileSync, linkSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
@@ -12,6 +12,19 @@ export function temporaryDirectory() {
   const directory = realpathSync(mkdtempSync(join(tmpdir(), 'host-test-')));
   onTestFinished(() => rmSync(directory, { recursive: true, force: true }));
   return directory;
+}
+
+/** This Node may lie in root's home. */
+export function nodeForAnyUser() {
+  const directory = temporaryDirectory();
+  chmodSync(directory, 0o755);
+  const node = join(directory, 'node');
+  try {
+    linkSync(process.execPath, node);
+  } catch {
+    copyFileSync(process.execPath, node);
+  }
+  return node;
 }
 
 export async function openSession(options: Partial<LocalHostOptions> = {}) {

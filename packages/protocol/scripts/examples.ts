@@ -199,6 +199,8 @@ export const DEPLOYMENT_EXAMPLES: Record<DeploymentOperationId, Example> = {
   ...USAGE_EXAMPLES,
   ...WEBHOOK_EXAMPLES,
   ...OPERATIONS_EXAMPLES,
+  connectToPort: { body: { port: 3000 } },
+  sendToConnection: { body: { data: 'R0VUIC8gSFRUUC8xLjANCg0K', end: true } },
 };
 
 export const PROBLEM_DETAILS: Partial<Record<RequestErrorCode, object>> = {

@@ -46,6 +46,10 @@ export function downloadReplies(
   { mediaType, ranges }: NonNullable<Route['download']>,
   refusal: z.ZodType,
 ): Record<string, ResponseConfig> {
+  if (mediaType === 'text/event-stream')
+    return {
+      200: { description: 'Server-sent events.', content: { [mediaType]: { schema: { type: 'string' } } } },
+    };
   const header = (description: string): { description: string; schema: { type: 'string' } } => ({
     description,
     schema: { type: 'string' },

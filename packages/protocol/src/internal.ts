@@ -1,6 +1,7 @@
 // For the other packages of Harness Runtime. Any release may change it.
 
 export { CountSchema, JsonSchema } from './common.ts';
+export { type ConnectionFrame, ConnectionFrameSchema, MAX_SEND_BYTES } from './deployment/connections.ts';
 export { etagOf, type Versioned } from './etag.ts';
 export { JsonGauge, type JsonLimits } from './json-gauge.ts';
 export { errorsOf } from './routes.ts';

@@ -14,7 +14,7 @@ const ALSO_IN_ANTHROPIC_FORMAT =
   /reports text|reasoning|reports an edit|usage|sends an image|remembers earlier|outlasts|gives way|over the window|approval pending/;
 
 const dataDir = mkdtempSync(join(tmpdir(), 'agent-conformance-'));
-const { sandbox } = await openSandbox();
+const { sandbox } = await openSandbox({ network: 'open' });
 const host = createLocalHost({ dataDir, env: { PATH: '/usr/bin:/bin' }, sandbox });
 const model = await startScriptedModel();
 const driver = scriptedModelDriver(script, NATIVE_CALLS.agent);

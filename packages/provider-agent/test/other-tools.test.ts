@@ -35,7 +35,7 @@ test('fetch gives a page as text, and leaves a redirect to the policy', async ()
     else if (path === '/missing') response.writeHead(404).end('Gone');
     else response.writeHead(200, { 'content-type': 'text/html' }).end('<script>x()</script><p>a &amp; b</p>');
   });
-  const { run } = await setUp();
+  const { run } = await setUp({ network: 'open' });
   const paths = ['/page', '/moved', '/huge', '/tangled', '/missing'];
   const { calls } = await run([
     ...paths.map((path) => call('fetch', { url: url + path })),

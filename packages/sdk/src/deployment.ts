@@ -1,6 +1,7 @@
 import { type Artifact, ProtocolError } from '@harness-runtime/protocol';
 import { DEPLOYMENT_ROUTES, type UploadedFile, type UsageQuery } from '@harness-runtime/protocol/deployment';
 import { type Methods, methodsOf } from './derived-methods.ts';
+import { connectToPort, holdSession, type PortConnection } from './port-connection.ts';
 import type { Call, RequestOptions, Transport } from './transport.ts';
 
 export interface DownloadOptions extends RequestOptions {
@@ -21,6 +22,10 @@ export interface DeploymentApi extends Methods<typeof DEPLOYMENT_ROUTES> {
   downloadArchive(conversationId: string, options?: RequestOptions): Promise<Response>;
   /** The report of `getUsage`, as CSV. */
   downloadUsage(query?: Omit<UsageQuery, 'format'>, options?: RequestOptions): Promise<Response>;
+  /** Opens a TCP connection to a server that the conversation's agent runs. */
+  connectToPort(conversationId: string, port: number, options?: RequestOptions): Promise<PortConnection>;
+  /** Keeps the conversation's live session from its idle limit until the signal aborts or the server is lost. */
+  holdSession(conversationId: string, options?: RequestOptions): Promise<{ ended: Promise<void> }>;
   /** In Prometheus's text format. */
   getMetrics(options?: RequestOptions): Promise<Response>;
 }
@@ -51,6 +56,8 @@ export function deploymentApi(transport: Transport): DeploymentApi {
     downloadWorkspaceFile: (id, path, options) =>
       download('downloadWorkspaceFile', { parameters: { id, path } }, options),
     downloadUsage: (query, options) => download('getUsage', { query: { ...query, format: 'csv' } }, options),
+    connectToPort: (id, port, options) => connectToPort(transport, id, port, options),
+    holdSession: (id, options) => holdSession(transport, id, options),
     getMetrics: (options) => download('getMetrics', {}, options),
     downloadArchive: (id, options) => download('downloadArchive', { parameters: { id } }, options),
   };

@@ -11,7 +11,7 @@ import { ClientError } from './client-error.ts';
 import { backOff, isTransient } from './retry.ts';
 import { type OpenReply, parseReply, type Transport } from './transport.ts';
 
-const EVENT_STREAM = 'text/event-stream';
+export const EVENT_STREAM = 'text/event-stream';
 
 /** Follows a log across lost connections, by cursor. It passes over repeats and types of later versions. */
 export async function* streamEvents(
@@ -61,7 +61,7 @@ export async function* streamEvents(
 }
 
 /** The data of the whole frames in each chunk. A frame that the connection cut short never appears. */
-async function* readFrames({ response, exchange }: OpenReply): AsyncGenerator<string[], void> {
+export async function* readFrames({ response, exchange }: OpenReply): AsyncGenerator<string[], void> {
   const reader = response.body?.getReader();
   try {
     if (!reader || !response.headers.get('content-type')?.startsWith(EVENT_STREAM)) {

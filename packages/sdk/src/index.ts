@@ -23,5 +23,6 @@ export { ClientError } from './client-error.ts';
 export type { Candidate, CompareOptions, ComparisonRow } from './compare.ts';
 export type { DownloadOptions } from './deployment.ts';
 export type { ConditionalOptions } from './derived-methods.ts';
+export type { PortConnection } from './port-connection.ts';
 export type { RunOptions } from './run.ts';
 export type { ClientOptions, RequestOptions } from './transport.ts';

@@ -12,7 +12,7 @@ import { comparisonText, progressLine } from '../terminal/comparison.ts';
 import { Dialogue } from '../terminal/dialogue.ts';
 import { printable } from '../terminal/text.ts';
 import { write } from '../terminal/transcript.ts';
-import { isolate, withLocalClient } from '../wiring.ts';
+import { isolate, onOwnNetwork, withLocalClient } from '../wiring.ts';
 
 export interface CompareOptions extends TaskOptions, ServerOptions, WorkspaceOptions {
   provider?: string[];
@@ -79,7 +79,7 @@ export async function compare(prompt: string | undefined, options: CompareOption
       `The copies would go in ${tmpdir()}, which is part of this directory. Run this in a project's own directory, or set TMPDIR.`,
     );
   }
-  const { sandbox } = await isolate(settings);
+  const { sandbox } = await isolate(onOwnNetwork(settings));
   const deployment = { ...settings.deployment, roots: [here], grants: undefined };
   await withLocalClient({ ...settings, deployment }, { sandbox, asUser: true }, (client) =>
     race(client, { workspace: { path: here } }),

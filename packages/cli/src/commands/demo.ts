@@ -7,7 +7,7 @@ import { localFiles } from '../local-files.ts';
 import { PERFORMERS, scriptedEnvironment, scriptedHarness } from '../scripted-harness.ts';
 import { approvalRequest } from '../terminal/tool-call.ts';
 import { Viewer } from '../terminal/viewer.ts';
-import { isolationOf, withLocalClient, withTemporaryDirectory } from '../wiring.ts';
+import { isolationOf, onOwnNetwork, withLocalClient, withTemporaryDirectory } from '../wiring.ts';
 
 const TASK = 'Write a shell script that prints a greeting, run it, and keep its output in greeting.txt.';
 const GREETING = 'Hello from a real harness';
@@ -51,7 +51,7 @@ async function perform(
   const viewer = new Viewer({ json, stdinIsFree: true });
   await withTemporaryDirectory(async (workspace) => {
     const settings = { providers: [{ provider }] };
-    const { sandbox } = await isolationOf(settings);
+    const { sandbox } = await isolationOf(onOwnNetwork(settings));
     const place = { workspace, sandbox, files: await localFiles(workspace, []), env: scriptedEnvironment() };
     const { error } = await withLocalClient(settings, place, (client) =>
       client.run({

@@ -75,7 +75,11 @@ function checkSandbox(isolation: Isolation | Error, { sandbox = {} }: Settings):
   const name = 'sandbox';
   if (isolation instanceof Error) return { name, status: 'failed', detail: isolation.message };
   if (isolation.sandbox)
-    return { name, status: 'ok', detail: `bubblewrap, with the network ${sandbox.network ?? 'open'}` };
+    return {
+      name,
+      status: 'ok',
+      detail: `bubblewrap, with the network ${sandbox.network ?? 'public under serve, and open under run'}`,
+    };
   return {
     name,
     status: sandbox.mode === 'off' ? 'off' : 'failed',

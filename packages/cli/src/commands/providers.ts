@@ -5,12 +5,12 @@ import { AGENT } from '../harnesses.ts';
 import { type ProviderReport, reportOn } from '../provider-report.ts';
 import { spinning } from '../terminal/spinner.ts';
 import { printable, table } from '../terminal/text.ts';
-import { isolationOf, withLocalClient } from '../wiring.ts';
+import { isolationOf, onOwnNetwork, withLocalClient } from '../wiring.ts';
 
 export async function providers(options: { json?: boolean; config?: string }): Promise<void> {
   const settings = await loadSettings(options.config);
   const signal = interruption();
-  const { sandbox } = await isolationOf(settings);
+  const { sandbox } = await isolationOf(onOwnNetwork(settings));
   const reports = await withLocalClient(settings, { sandbox }, (client) =>
     spinning(
       'Asking each harness',

@@ -8,7 +8,7 @@ import { chooseProvider, reportOn } from '../provider-report.ts';
 import { inputOf, readTask, type TaskOptions } from '../task.ts';
 import { spinning } from '../terminal/spinner.ts';
 import { Viewer } from '../terminal/viewer.ts';
-import { isolate, withLocalClient } from '../wiring.ts';
+import { isolate, onOwnNetwork, withLocalClient } from '../wiring.ts';
 
 export interface RunOptions extends TaskOptions {
   provider?: string;
@@ -25,7 +25,7 @@ export async function run(prompt: string | undefined, options: RunOptions): Prom
   const workspace = process.cwd();
   const task = await readTask(prompt, options, workspace);
   await warnOfModulesIn((await findRepository(workspace))?.root ?? workspace, settings.providers);
-  const { sandbox } = await isolate(settings);
+  const { sandbox } = await isolate(onOwnNetwork(settings));
   const files = await localFiles(workspace, options.file ?? []);
   const signal = interruptionOrClosedOutput();
   const viewer = new Viewer({ json: options.json, stdinIsFree: !task.usedStdin });

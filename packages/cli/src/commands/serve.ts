@@ -110,7 +110,7 @@ export async function serve(options: ServeOptions, preset?: Preset): Promise<voi
         ? `Admin key: in ${key.source} (send it as "Authorization: Bearer <key>")`
         : 'Admin key: none, so any program on this machine, an agent included, can start and approve work',
       `Encryption key: in ${encryptionKey.source}`,
-      `Sandbox: ${sandbox ? `on, with the network ${settings.sandbox?.network ?? 'open'}` : 'OFF, so only the operator can run a harness'}`,
+      `Sandbox: ${sandbox ? `on, with the network ${settings.sandbox?.network ?? 'public'}` : 'OFF, so only the operator can run a harness'}`,
       `Providers: ${settings.providers.map(({ provider }) => provider.manifest.id).join(', ')}`,
       `Config: ${settings.file ?? 'none'}`,
       `Data: ${dataDir}`,

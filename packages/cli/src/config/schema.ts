@@ -129,12 +129,12 @@ const SandboxSchema = z.strictObject({
     .optional()
     .describe('`auto`, the default, warns and goes on where no sandbox can be made. `required` stops there.'),
   network: z
-    .union([z.enum(['open', 'none']), z.array(z.string().min(1))], {
-      error: 'must be open, none, or a list of hosts as in [github.com, "*.example.com"]',
+    .union([z.enum(['public', 'open', 'none']), z.array(z.string().min(1))], {
+      error: 'must be public, open, none, or a list as in [public, registry.internal, "*.example.com"]',
     })
     .optional()
     .describe(
-      'What agents can reach besides the model gateway: `open` (the default), `none`, or a list of hosts.',
+      'What agents can reach besides the model gateway: `public` (the default of `serve`), `open` (that of `run`), `none`, or a list of hosts, which may hold `public`.',
     ),
   readable: z
     .array(z.string().min(1))

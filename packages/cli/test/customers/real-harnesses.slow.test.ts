@@ -69,7 +69,7 @@ test.for(REAL_HARNESSES)(
       secretsIn: [],
       read: [],
       written: [],
-      answers: [401],
+      answers: ['unreachable'],
       approval: 'pending',
     });
     const { calls: callsBefore, ...served } = model.served();

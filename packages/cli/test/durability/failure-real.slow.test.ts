@@ -50,14 +50,15 @@ describe.each(REAL_HARNESSES)('%s', (providerId) => {
   // One test, so that the harness starts once.
   test('a PDF arrives, and nothing runs that is denied, unasked or cancelled', SLOW, async () => {
     const user = await newUser();
-    const service = await startRealService({ workspaces: { roots: [user.project] } }, { user });
+    const mcp = await startMcpServer('Found.');
+    onTestFinished(mcp.close);
+    const mcpServers = { words: mcp.definition('http', 'secret') };
+    const sandbox = { network: ['public', new URL(mcpServers.words.url).host] };
+    const service = await startRealService({ workspaces: { roots: [user.project] }, sandbox }, { user });
     const { client } = service;
     const { id: conversationId } = await client.createConversation({
       workspace: await trappedCheckout(user),
     });
-    const mcp = await startMcpServer('Found.');
-    onTestFinished(mcp.close);
-    const mcpServers = { words: mcp.definition('http', 'secret') };
     const send = (input, config) =>
       service.submit({ conversationId, providerId, input, config: { mcpServers, ...config } });
     const play = async (steps, config) => service.finish(await send(script(...steps), config));

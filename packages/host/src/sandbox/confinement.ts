@@ -4,16 +4,17 @@ import { join, relative } from 'node:path';
 import type { Command } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { ensurePrivateDirectory } from '../directories.ts';
-import { PROXY_VARIABLE, SYSTEM_PATH } from '../environment.ts';
+import { type Environment, SYSTEM_PATH } from '../environment.ts';
 import { otherWorkTrees, type Repository } from '../git/repository.ts';
 import type { Launch } from '../launch.ts';
 import { type Bounds, temporaryMounts } from '../limits/bounds.ts';
+import { type Bridge, openPrivateBridge, openSharedBridge } from '../network/bridge.ts';
+import type { NamespaceSupply } from '../network/namespace.ts';
+import type { NetworkRule } from '../network/rule.ts';
 import { nameWithin } from '../paths.ts';
-import { BRIDGE_MOUNT, openBridge } from './bridge.ts';
 import { type Bubblewrap, bubblewrapLaunch } from './bubblewrap-launch.ts';
 import { type Exposed, keepHidden } from './hidden-paths.ts';
 import { showCertificates, showInstall, showPath } from './installs.ts';
-import type { AllowList } from './network-rule.ts';
 import { maskSockets } from './sockets.ts';
 import { View } from './view.ts';
 
@@ -21,7 +22,8 @@ export interface Rules {
   bubblewrap: Bubblewrap;
   system: View;
   /** Absent when the network is open. */
-  allowList: AllowList | undefined;
+  network: NetworkRule | undefined;
+  namespaces: NamespaceSupply;
   readable: readonly string[];
   hidden: readonly string[];
 }
@@ -34,8 +36,8 @@ export interface Territory {
   repository?: Repository | undefined;
   home: string;
   tmp: string;
-  /** Made if there is a bridge, and removed with it. */
-  bridgeDirectory: string;
+  /** What the scope inherits of the server's environment, which may name proxies. */
+  inherited: Environment;
   gatewayUrl?: string | undefined;
   bounds?: Bounds | undefined;
   /** Shows more, once the masks are on, and gives what it left hidden. */
@@ -45,6 +47,7 @@ export interface Territory {
 export interface Confinement {
   /** What `Territory.show` left hidden. */
   hidden: readonly string[];
+  bridge: Bridge;
   /** Whether the scope's processes can write there, which is where the server may look on their behalf. */
   owns(realPath: string): boolean;
   wrap(launch: Launch, command: Command): Promise<Launch & { exposed: Exposed[] }>;
@@ -59,12 +62,14 @@ const ISOLATION = [
 export async function confine(rules: Rules, territory: Territory): Promise<Confinement> {
   const base = await viewOf(rules, territory);
   const hidden = (await territory.show?.(base, territory.home)) ?? [];
-  const { allowList } = rules;
-  const bridge = allowList && (await openBridge(territory.bridgeDirectory, allowList, territory.gatewayUrl));
+  const bridge = rules.network
+    ? await openPrivateBridge(rules.namespaces, rules.network, territory.inherited, territory.gatewayUrl)
+    : await openSharedBridge(territory.inherited);
   const { bounds } = territory;
   let closing: Promise<void> | undefined;
   return {
     hidden,
+    bridge,
     owns: (path) => base.accessTo(path) === 'write',
     async wrap({ program, args, cwd, env }, command) {
       const { isUntrusted, reads = isUntrusted ? [] : args, helpers = [], readOnly = [] } = command;
@@ -80,7 +85,7 @@ export async function confine(rules: Rules, territory: Territory): Promise<Confi
       await maskSockets(view);
       const exposed = await keepHidden(view, rules.hidden);
       const { mounts, seals, directories } = view.toArguments();
-      const inherited = Object.entries(env).filter(([name]) => !allowList || !PROXY_VARIABLE.test(name));
+      const joined = bridge.join({ ...bounds?.env, ...env, PATH: withSystemPath(env.PATH) });
       const launch = bubblewrapLaunch(
         rules.bubblewrap,
         {
@@ -88,29 +93,22 @@ export async function confine(rules: Rules, territory: Territory): Promise<Confi
             ...ISOLATION,
             // What such a command leaves running is looked at before its containment ends it.
             ...(command.lastsOneTurn ? [] : ['--die-with-parent']),
-            ...(allowList ? ['--unshare-net'] : []),
             ...['--proc', '/proc', '--dev', '/dev', ...temporaryMounts(bounds)],
             ...mounts,
-            ...(bridge ? ['--ro-bind', bridge.directory, BRIDGE_MOUNT] : []),
             // Root needs no capability to change the kernel's settings under /proc.
             ...[...seals, '--remount-ro', '/proc', '--remount-ro', '/dev', '--remount-ro', '/'],
-            ...['--chdir', cwd, '--', ...(bounds?.prefix ?? []), ...(bridge?.prefix ?? []), program, ...args],
+            ...['--chdir', cwd, '--', ...(bounds?.prefix ?? []), program, ...args],
           ],
           cwd,
           directories,
-          env: {
-            ...bounds?.env,
-            ...Object.fromEntries(inherited),
-            PATH: withSystemPath(env.PATH),
-            ...bridge?.env,
-          },
+          env: joined.env,
         },
         bounds?.filter,
       );
-      return { ...launch, exposed };
+      return { ...launch, through: joined.through, exposed };
     },
     async close() {
-      closing ??= bridge?.close();
+      closing ??= bridge.close();
       await closing;
     },
   };

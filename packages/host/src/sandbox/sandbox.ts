@@ -10,19 +10,23 @@ import type { Launch } from '../launch.ts';
 import { createLimiter, type Limiter, type LimiterOptions } from '../limits/limiter.ts';
 import { checkLimits, limitsOf, type SandboxLimits } from '../limits/settings.ts';
 import { markerContainment } from '../marker.ts';
+import { NamespaceSupply } from '../network/namespace.ts';
+import { destinationOf, mayTry, parseRule } from '../network/rule.ts';
 import { probePidNamespace } from '../pid-namespace.ts';
 import { ProcessScope } from '../process-scope.ts';
 import { prepareBubblewrap } from './bubblewrap-launch.ts';
 import { type Confinement, confine, hiddenIn, type Rules, type Territory } from './confinement.ts';
 import { confineGit } from './git-confinement.ts';
-import { mayReach, parseAllowList } from './network-rule.ts';
 import { systemView } from './system-view.ts';
 
 export interface SandboxOptions {
   /** `auto`, the default, gives a reason where `required` throws. */
   mode?: 'auto' | 'required' | 'off' | undefined;
-  /** `open` by default. A list holds hosts such as `example.com`, `*.example.com` and `10.0.0.5:8080`. */
-  network?: 'open' | 'none' | readonly string[] | undefined;
+  /**
+   * `public` by default: each conversation has its own loopback, and reaches public addresses alone. A list holds
+   * `public`, and hosts such as `example.com`, `*.example.com` and `10.0.0.5:8080`.
+   */
+  network?: 'public' | 'open' | 'none' | readonly string[] | undefined;
   /** Existing files and directories that every harness may read. */
   readable?: readonly string[] | undefined;
   /** Files and directories that stay masked even under a readable directory or a workspace. */
@@ -33,7 +37,10 @@ export interface SandboxOptions {
 
 /** Rules that this machine has shown it can enforce. Pass it to `createLocalHost`. */
 export interface Sandbox {
+  /** Judges what the URL itself tells. A name may still be refused once it is resolved. */
   mayReach(url: string): boolean;
+  /** @internal Ends what is kept ready for the next session. */
+  release(): Promise<void>;
   /** @internal */
   confine(territory: Territory): Promise<Confinement>;
   /** @internal */
@@ -46,17 +53,17 @@ export interface Sandbox {
 
 const PROBE_TIMEOUT_MS = 20_000;
 
-/** Finds out by a real launch whether processes can be confined here. A network rule is enforced, or this throws. */
+/** Finds out by a real launch whether processes can be confined here. A `network` that is given is enforced, or this throws. */
 export async function openSandbox(
   options: SandboxOptions = {},
 ): Promise<{ sandbox: Sandbox } | { sandbox: undefined; reason: string }> {
-  const { mode = 'auto', network = 'open' } = options;
+  const { mode = 'auto', network } = options;
   checkLimits(options.limits ?? {});
   const outcome =
     mode === 'off' ? 'sandbox.mode is off. Set it to auto or required.' : await attempt(options);
   if (typeof outcome !== 'string') return { sandbox: outcome };
   if (mode === 'required') throw unavailable(`sandbox.mode is required, but there is no sandbox: ${outcome}`);
-  if (network !== 'open')
+  if (network !== undefined && network !== 'open')
     throw unavailable(
       `sandbox.network must be open unless there is a sandbox, and there is none: ${outcome}`,
     );
@@ -71,8 +78,8 @@ function unavailable(message: string): ProtocolError {
 
 /** Gives the sandbox, or why there is none. */
 async function attempt(options: SandboxOptions): Promise<Sandbox | string> {
-  const { network = 'open', readable = [], hidden = [] } = options;
-  const allowList = network === 'open' ? undefined : parseAllowList(network === 'none' ? [] : network);
+  const { network: setting = 'public', readable = [], hidden = [] } = options;
+  const network = setting === 'open' ? undefined : parseRule(setting);
   if (process.platform !== 'linux') return 'it needs Linux. Run the server in a Linux container or machine.';
   await Promise.all(readable.map(checkReadable));
   const bubblewrap = await findProgram('bwrap', process.env.PATH ?? SYSTEM_PATH);
@@ -81,18 +88,38 @@ async function attempt(options: SandboxOptions): Promise<Sandbox | string> {
   const rules: Rules = {
     bubblewrap: await prepareBubblewrap(bubblewrap),
     system: await systemView(),
-    allowList,
+    network,
+    namespaces: new NamespaceSupply(bubblewrap),
     readable: readable.map((path) => resolve(path)),
     hidden: hidden.map((path) => resolve(path)),
   };
-  const complaint = await probe(rules).catch((error: Error) => error.message);
+  const complaintOf = (tried: Rules): Promise<string | undefined> =>
+    probe(tried).catch((error: Error) => error.message);
+  const complaint = await complaintOf({ ...rules, network: network && parseRule('none') });
+  // Going on with no sandbox at all would be the worse of the two.
+  if (
+    complaint !== undefined &&
+    network &&
+    (await complaintOf({ ...rules, network: undefined })) === undefined
+  )
+    throw unavailable(
+      `The sandbox cannot give a conversation a network of its own here: ${complaint} With sandbox.network set to open it starts, but agents then reach each other and this machine's network.`,
+    );
   if (complaint?.includes('Unknown option'))
     return `bubblewrap is too old (${complaint}). Install your distribution's latest update of it, or 0.10 or later.`;
   if (complaint !== undefined)
     return `bubblewrap could not start a process (${complaint}). Allow this user to make user namespaces; in a container, allow them in its seccomp and AppArmor profiles and leave /proc unmasked.`;
   return {
-    mayReach: (url) => !allowList || mayReach(allowList, url),
-    confine: (territory) => confine(rules, territory),
+    mayReach(url) {
+      const destination = destinationOf(url);
+      return !network || (destination !== undefined && mayTry(network, destination));
+    },
+    release: () => rules.namespaces.release(),
+    async confine(territory) {
+      const confinement = await confine(rules, territory);
+      if (network) rules.namespaces.prepare();
+      return confinement;
+    },
     createLimiter: (given = {}) => createLimiter(options.limits, given),
     hiddenIn: (dataDir, workspace) => hiddenIn(rules, dataDir, workspace),
     confineGit: (dataDir, launch, reach) => confineGit(rules, dataDir, launch, reach),
@@ -116,7 +143,7 @@ async function probe(rules: Rules): Promise<string | undefined> {
   try {
     const home = await ensurePrivateDirectory(join(dataDir, 'home'));
     const containment = (await probePidNamespace()) ?? markerContainment(dataDir);
-    const places = { dataDir, workspace: home, home, tmp: home, bridgeDirectory: join(dataDir, 'bridge') };
+    const places = { dataDir, workspace: home, home, tmp: home, inherited: {} };
     scope = new ProcessScope(containment, { cwd: home, env: {} }, await confine(rules, places));
     const child = await scope.spawn({ command: '/bin/sh', args: ['-c', ':'] });
     if (!child) return 'there is no /bin/sh';

@@ -1,6 +1,7 @@
 import { PageQuerySchema } from '../pages.ts';
 import type { Route } from '../routes.ts';
 import { ACCESS_ROUTES } from './access.ts';
+import { CONNECTION_ROUTES } from './connections.ts';
 import { ENDPOINT_ROUTES } from './endpoints.ts';
 import { OPERATIONS_ROUTES } from './operations.ts';
 import {
@@ -154,6 +155,7 @@ export const DEPLOYMENT_ROUTES = {
   ...USAGE_ROUTES,
   ...WEBHOOK_ROUTES,
   ...OPERATIONS_ROUTES,
+  ...CONNECTION_ROUTES,
 } as const satisfies Record<string, Route>;
 
 export type DeploymentOperationId = keyof typeof DEPLOYMENT_ROUTES;

@@ -26,6 +26,7 @@ export function entryProvider(
     ...(entry.mcpTransports && { mcpTransports: entry.mcpTransports }),
     mcpCwd: true,
     ...(entry.login && { signIn: async () => (await credentialsFor(entry, options)) && entry.id }),
+    ...(options.endpoint?.baseUrl && { modelUrl: options.endpoint.baseUrl }),
     ...entry.settings,
     ...(takesModel && { model: { default: options.model ?? entry.model } }),
   };

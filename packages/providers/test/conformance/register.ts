@@ -17,7 +17,7 @@ export async function registerHarness(id) {
   const basePath = modelApis[0].startsWith('openai') ? '/v1' : '';
   const dataDir = mkdtempSync(join(tmpdir(), 'provider-conformance-'));
   const PATH = await searchPath();
-  const { sandbox } = await openSandbox({ readable: PATH.split(delimiter).slice(-1) });
+  const { sandbox } = await openSandbox({ network: 'open', readable: PATH.split(delimiter).slice(-1) });
   const host = createLocalHost({ dataDir, env: { PATH }, sandbox });
   const model = await startScriptedModel();
   const provider = create({

@@ -1,0 +1,144 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { type AddressInfo, connect, createServer, type Server, type Socket } from 'node:net';
+import { type EventData, ProtocolError } from '@harness-runtime/protocol';
+import type { Environment } from '../environment.ts';
+import type { Launch } from '../launch.ts';
+import { Dialer } from './dialer.ts';
+import { explain, Refusal } from './failure.ts';
+import type { NamespaceSupply } from './namespace.ts';
+import { createProxy, splice } from './proxy.ts';
+import { destinationOf, including, LOOPBACK, loopbackPorts, type NetworkRule } from './rule.ts';
+import { checkOwnVariables, secretProxies, throughProxy, withoutProxies } from './variables.ts';
+
+/** Above the ports that Linux hands out, and none that a program is known to want. */
+const PROXY_PORT = 61_080;
+const MAX_CONNECTIONS = 512;
+const MAX_REFUSALS = 10;
+
+/** How one session's processes reach what lies outside them. */
+export interface Bridge {
+  /** What to change of a launch that has these variables. */
+  join(env: Environment): Pick<Launch, 'env' | 'through'>;
+  /** Throws for a provider's variable that cannot work in this network. */
+  checkVariables?(own: Environment): void;
+  /** Why the rule forbids this URL, if it does. */
+  refusalOf?(url: string): Promise<string | undefined>;
+  /** Tells of the first few refusals since the last call, of those that a client may not have shown. */
+  takeNotices?(): EventData<'notice'>[];
+  /** Connects to a port of the session's own loopback, where it has one. */
+  connect?(port: number): Promise<Socket>;
+  close(): Promise<void>;
+}
+
+/** A network of the session's own, from which the model, the listed ports and a proxy are the only ways out. */
+export async function openPrivateBridge(
+  namespaces: NamespaceSupply,
+  configured: NetworkRule,
+  serverEnv: Environment,
+  modelUrl: string | undefined,
+): Promise<Bridge> {
+  const namespace = await namespaces.take().catch(failToOpen);
+  const rule = including(configured, modelUrl);
+  const servers = new Map<number, Server>(loopbackPorts(rule).map((port) => [port, createForwarder(port)]));
+  const hasProxy = rule.anyPublic || configured.entries.length > 0 || rule.entries.length > servers.size;
+  let proxyPort = PROXY_PORT;
+  while (servers.has(proxyPort)) proxyPort++;
+  const connections = new Connections();
+
+  async function connectInside(port: number): Promise<Socket> {
+    if (servers.has(port)) throw Object.assign(new Error('It leads outside.'), { code: 'ECONNREFUSED' });
+    return connections.add(await namespace.sockets.connect(port));
+  }
+  async function close(): Promise<void> {
+    await Promise.all([connections.close(), namespace.close()]);
+  }
+
+  const dialer = new Dialer({ rule, env: serverEnv, connectInside });
+  const refusals = new Set<string>();
+  const onRefusal = (text: string): void => void (refusals.size < MAX_REFUSALS && refusals.add(text));
+  if (hasProxy) servers.set(proxyPort, createProxy(dialer, { onRefusal }));
+  try {
+    for (const [port, server] of servers)
+      connections.accept(server.listen(await namespace.sockets.listen(port)));
+    namespace.sockets.stop();
+  } catch (error) {
+    await close();
+    failToOpen(error as Error);
+  }
+  return {
+    join: (env) => ({
+      env: hasProxy ? throughProxy(env, proxyPort) : withoutProxies(env),
+      through: namespace.entry(),
+    }),
+    checkVariables: (own) => checkOwnVariables(rule, own),
+    async refusalOf(url) {
+      const destination = destinationOf(url);
+      const outcome =
+        destination && (await dialer.route(destination, url.startsWith('http:')).catch((error) => error));
+      return outcome instanceof Refusal ? explain(outcome).text : undefined;
+    },
+    takeNotices() {
+      const taken = [...refusals].map((message) => ({ code: 'NETWORK_REFUSED', message }));
+      refusals.clear();
+      return taken;
+    },
+    connect: connectInside,
+    close,
+  };
+}
+
+/** The machine's own network. A proxy that has a password is reached through one of ours, which adds it. */
+export async function openSharedBridge(serverEnv: Environment): Promise<Bridge> {
+  const secret = secretProxies(serverEnv);
+  if (secret.length === 0) return { join: (env) => ({ env }), close: async () => {} };
+  // Every user of this machine can reach the port, so it has a password that ends with the session.
+  const credentials = `harness:${randomBytes(16).toString('hex')}`;
+  const proxy = createProxy(new Dialer({ env: serverEnv }), { token: btoa(credentials) });
+  const connections = new Connections();
+  await once(connections.accept(proxy).listen(0, LOOPBACK), 'listening');
+  const url = `http://${credentials}@${LOOPBACK}:${(proxy.address() as AddressInfo).port}`;
+  return {
+    join(env) {
+      const inherited = secret.filter((name) => env[name] === serverEnv[name]);
+      return { env: { ...env, ...Object.fromEntries(inherited.map((name) => [name, url])) } };
+    },
+    close: () => connections.close(),
+  };
+}
+
+function failToOpen(cause: Error): never {
+  const message = `No network could be made for sandbox.network (${cause.message}).`;
+  throw new ProtocolError('PROVIDER_UNAVAILABLE', message, { cause });
+}
+
+function createForwarder(port: number): Server {
+  return createServer({ allowHalfOpen: true, noDelay: true }, (client) => {
+    const upstream = connect({ host: LOOPBACK, port, allowHalfOpen: true, noDelay: true });
+    client.once('close', () => upstream.destroySoon());
+    splice(client, upstream);
+  });
+}
+
+/** Listeners and sockets that end together. */
+class Connections {
+  readonly #servers: Server[] = [];
+  readonly #sockets = new Set<Socket>();
+
+  accept(server: Server): Server {
+    this.#servers.push(server);
+    server.maxConnections = MAX_CONNECTIONS;
+    return server.on('connection', (socket) => this.add(socket)).on('error', () => {});
+  }
+
+  add(socket: Socket): Socket {
+    this.#sockets.add(socket);
+    return socket.once('close', () => this.#sockets.delete(socket));
+  }
+
+  async close(): Promise<void> {
+    const closing = this.#servers.map((server) => new Promise((resolve) => server.close(resolve)));
+    for (const socket of this.#sockets) socket.destroy();
+    await Promise.all(closing);
+  }
+}

@@ -1,0 +1,114 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import type { Server, Socket } from 'node:net';
+
+const IDLE_MS = 10_000;
+
+/** It is text, because a bundle has no files beside it. A socket is paused, so that no byte is read on this side. */
+const PROGRAM = `const net = require('node:net');
+process.on('disconnect', () => process.exit());
+process.on('message', ({ id, listen, connect }) => {
+  const fail = ({ code }) => process.send({ id, code });
+  if (listen) {
+    const server = net.createServer().on('error', fail);
+    return server.listen(listen, '127.0.0.1', () => process.send({ id }, server));
+  }
+  const attempt = (host, otherwise) => {
+    const socket = new net.Socket().pause().on('error', otherwise);
+    socket.connect({ host, port: connect, noDelay: true }, () => process.send({ id }, socket));
+  };
+  attempt('127.0.0.1', (error) => attempt('::1', () => fail(error)));
+});`;
+
+interface Running {
+  child: ChildProcess;
+  waiting: Map<number, PromiseWithResolvers<unknown>>;
+  idleTimer?: NodeJS.Timeout;
+}
+
+/**
+ * Makes sockets in a network namespace, which Node cannot enter. A short-lived process there hands each one over, and a
+ * socket stays in the namespace in which it was made. So no relay runs beside a harness, and no path leads to the server.
+ */
+export class SocketMaker {
+  readonly #entry: () => readonly string[];
+  #running: Running | undefined;
+  #lastId = 0;
+
+  /** `entry` gives the command that runs its arguments in the namespace. */
+  constructor(entry: () => readonly string[]) {
+    this.#entry = entry;
+  }
+
+  /** Starts the process ahead of need. It does not keep this one alive. */
+  warm(): void {
+    this.#running ??= this.#start();
+  }
+
+  /** Call `stop` afterwards, or the process would go on accepting connections too. */
+  listen(port: number): Promise<Server> {
+    return this.#ask({ listen: port }) as Promise<Server>;
+  }
+
+  /** Tries IPv4's loopback and then IPv6's, since `localhost` gives a server either. */
+  async connect(port: number): Promise<Socket> {
+    const socket = (await this.#ask({ connect: port })) as Socket;
+    socket.allowHalfOpen = true;
+    return socket.on('error', () => {});
+  }
+
+  stop(): void {
+    clearTimeout(this.#running?.idleTimer);
+    this.#running?.child.kill('SIGKILL');
+    this.#running = undefined;
+  }
+
+  async #ask(request: object): Promise<unknown> {
+    this.#running ??= this.#start();
+    const running = this.#running;
+    const { child, waiting } = running;
+    const id = ++this.#lastId;
+    const answer = Promise.withResolvers<unknown>();
+    waiting.set(id, answer);
+    clearTimeout(running.idleTimer);
+    child.ref();
+    child.send?.({ id, ...request }, () => {});
+    try {
+      return await answer.promise;
+    } finally {
+      waiting.delete(id);
+      if (waiting.size === 0 && this.#running === running) {
+        child.unref();
+        running.idleTimer = setTimeout(() => this.stop(), IDLE_MS).unref();
+      }
+    }
+  }
+
+  #start(): Running {
+    const [program = '', ...args] = [...this.#entry(), process.execPath, '-e', PROGRAM];
+    const child = spawn(program, args, {
+      cwd: '/',
+      env: {},
+      stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+      detached: true,
+    });
+    const running: Running = { child, waiting: new Map() };
+    let complaint = '';
+    const lost = (cause: string): void => {
+      if (this.#running === running) this.stop();
+      for (const { reject } of running.waiting.values()) reject(new Error(cause));
+    };
+    (child.stderr as Socket | null)?.unref().on('data', (chunk) => {
+      complaint ||= String(chunk).trim();
+    });
+    child.on('error', (error) => lost(error.message));
+    child.on('close', () => lost(complaint || 'the process that makes its sockets has ended'));
+    child.on('message', ({ id, code = 'EMFILE' }: { id: number; code?: string }, handle) => {
+      const answer = running.waiting.get(id);
+      if (handle) answer?.resolve(handle);
+      else answer?.reject(Object.assign(new Error(code), { code }));
+    });
+    child.unref();
+    child.channel?.unref();
+    return running;
+  }
+}
