@@ -1,3 +1,6 @@
+/** The tenant for which a runtime's own methods act. */
+export const DEFAULT_TENANT = 'default';
+
 /** Who makes a request. */
 export interface Caller {
   tenant: string;

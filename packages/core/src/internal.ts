@@ -1,5 +1,6 @@
 // For the other packages of Harness Runtime. Any release may change it.
 
+export { DEFAULT_TENANT } from './caller.ts';
 export { defaultModel, isModelAlias, KNOWN_MODELS, type ListPrice } from './default-models.ts';
 export type {
   Admission,

@@ -1,3 +1,4 @@
+import { DEFAULT_TENANT } from './caller.ts';
 import type { Caller } from './caller.ts';
 import type { Admission, Files, Profiles, Quotas } from './deployment.ts';
 import { shuttingDown } from './errors.ts';
@@ -144,7 +145,7 @@ export function createRuntime(options: RuntimeOptions): Runtime {
   }
 
   return {
-    ...forTenant('default', { admin: true }),
+    ...forTenant(DEFAULT_TENANT, { admin: true }),
     logger,
     forTenant,
     status: () => ({ ...dispatcher.status(), sessions: services.sessions.size }),

@@ -1,6 +1,6 @@
-import { ProtocolError } from '@harness-runtime/protocol';
 import type { Quotas } from './deployment.ts';
 import type { RuntimeLimits } from './limits.ts';
+import { assertQueueHasRoom, spareSlots } from './spare-room.ts';
 
 /** One execution's place in the order of its conversation. */
 export interface Ticket {
@@ -65,10 +65,10 @@ export class Scheduler {
   /** A place for new work, with a slot asked for. Throws RATE_LIMITED if it would wait in a full queue. */
   admit(tenant: string, conversationId: string): Ticket {
     const share = this.#shares.get(tenant);
-    const mustWait = this.#lanes.has(conversationId) || this.#isFull() || (share && !this.#hasRoom(share));
+    const mustWait = this.#lanes.has(conversationId) || this.#isFull() || (share && !this.#mayStart(share));
     if (mustWait) {
-      assertQueueHasRoom("This tenant's queue", share?.waiting.size ?? 0, this.#quotas?.limitsOf(tenant));
-      assertQueueHasRoom('The queue', this.#queued, this.#limits);
+      const backlog = { all: this.#queued, ofTenant: share?.waiting.size ?? 0 };
+      assertQueueHasRoom(backlog, this.#limits, this.#quotas?.limitsOf(tenant).maxQueued);
     }
     const ticket = this.enter(tenant, conversationId);
     void ticket.acquire();
@@ -162,13 +162,18 @@ export class Scheduler {
   #neediest(): Share | undefined {
     let neediest: Share | undefined;
     for (const share of this.#contenders) {
-      if (share.holding.size < (neediest?.holding.size ?? Infinity) && this.#hasRoom(share)) neediest = share;
+      if (share.holding.size < (neediest?.holding.size ?? Infinity) && this.#mayStart(share)) neediest = share;
     }
     return neediest;
   }
 
   #isFull(): boolean {
     return this.#running >= this.#limits.concurrency;
+  }
+
+  #mayStart(share: Share): boolean {
+    const spare = share.holding.size > 0 ? spareSlots(this.#limits, share.tenant) : 0;
+    return this.#running + spare < this.#limits.concurrency && this.#hasRoom(share);
   }
 
   #hasRoom({ tenant, holding }: Share): boolean {
@@ -186,18 +191,4 @@ function newShare(tenant: string): Share {
     holding: new Set(),
     offered: new Set(),
   };
-}
-
-export function assertQueueHasRoom(
-  name: string,
-  length: number,
-  limits?: { maxQueued?: number | undefined },
-): void {
-  const { maxQueued = Infinity } = limits ?? {};
-  if (length < maxQueued) return;
-  throw new ProtocolError(
-    'RATE_LIMITED',
-    `${name} is full: its limit maxQueued is ${maxQueued}. Try again shortly.`,
-    { details: { limit: 'maxQueued', value: maxQueued } },
-  );
 }

@@ -4,6 +4,7 @@ import {
   type EffectiveConfig,
   type ExecutionEvent,
   PROTOCOL_VERSION,
+  ProtocolError,
   ROUTES,
   type RuntimeApi,
   type StreamOptions,
@@ -74,7 +75,16 @@ export function createTenantRuntime(
       },
     }),
     getCapabilities: async () => ({ providers: providers.manifests() }),
-    getProvider: (id) => readiness.status(id),
+    async getProvider(id) {
+      const status = await readiness.status(id);
+      try {
+        await services.admission?.admit(caller, providers.get(id));
+        return status;
+      } catch (error) {
+        if (!(error instanceof ProtocolError)) throw error;
+        return { ...status, readiness: { ...status.readiness, authenticated: false, authHint: error.message } };
+      }
+    },
 
     createConversation: async (request = {}) =>
       createConversation(services, caller, accept(ROUTES.createConversation.body, request)),

@@ -99,3 +99,17 @@ test('as many slots are offered as even out the shares, and none to a tenant at 
   };
   expect([offersTo(0), offersTo(1), offersTo(3), offersTo(50), offersTo(50, 2)]).toEqual([0, 1, 3, 4, 2]);
 });
+
+test('a tenant that fills the slots and the queue leaves another room to start and to wait', () => {
+  const scheduler = new Scheduler({ concurrency: 32, maxQueued: 200 });
+  const submit = (tenant, count) =>
+    Array.from({ length: count }, () => scheduler.admit(tenant, crypto.randomUUID()));
+  submit('greedy', 230);
+  expect(scheduler.load()).toEqual({ running: 30, queued: 200 });
+  expect(() => submit('greedy', 1)).toThrow('The queue is full');
+  submit('modest', 3);
+  expect(scheduler.load()).toEqual({ running: 31, queued: 202 });
+  expect(() => submit('modest', 1)).toThrow('The queue is full');
+  submit('default', 1);
+  expect(scheduler.load()).toEqual({ running: 32, queued: 202 });
+});

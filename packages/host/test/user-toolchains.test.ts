@@ -3,6 +3,7 @@ import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
+import { hasUrlWithSecret } from '../src/user/tool-settings.ts';
 import { openConfined, plant, skipWithoutSandbox } from './sandbox-support.ts';
 import { openSession, shell, temporaryDirectory } from './support.ts';
 
@@ -187,4 +188,16 @@ test('a helper is shown the folder that it starts in', async () => {
     '',
     'shown',
   ]);
+});
+
+test.each([
+  ['https://npm.fury.io/short-token/acme/', true],
+  ['https://dl.cloudsmith.io/token/acme/tools/python/simple/', true],
+  ['https://conda.example.com/t/ac-1234/acme', true],
+  ['https://a.test/,https://b.test/9f86d081884c7d659a2feaa0/go', true],
+  ['https://npm.fury.io/acme/', false],
+  ['https://acme-123456789012.d.codeartifact.eu-west-1.amazonaws.com/npm/store/', false],
+  ['https://pkgs.dev.azure.com/acme/0b3ef1c2-5c1d-4e0a-9f5b-3c2d1e0f9a8b/_packaging/feed/npm/registry/', false],
+])('the path of the mirror %s may hold a token: %s', (url, expected) => {
+  expect(hasUrlWithSecret(`registry=${url}`)).toBe(expected);
 });

@@ -180,6 +180,15 @@ test("a tenant's concurrency and queue are counted over all nodes, and hold up n
   for (const execution of all) expect((await ended(small[1], execution)).state).toBe('succeeded');
 });
 
+test("a worker keeps a spare slot from one tenant's work, for a tenant that has none", async () => {
+  const worker = await node('worker', { limits: { concurrency: 16 } });
+  const [greedy, modest] = ['greedy', 'modest'].map((tenant) => worker.forTenant(tenant));
+  for (let count = 0; count < 16; count++) await submit(greedy, 'hang');
+  await vi.waitUntil(() => worker.seen.turns.length >= 15, SOON);
+  expect(await ended(modest, await submit(modest, 'go'))).toMatchObject({ state: 'succeeded' });
+  expect(worker.seen.turns).toEqual([...Array(15).fill('hang'), 'go']);
+});
+
 test("work that waits for its tenant's slot asks a waiting approval for it", async () => {
   const worker = await node('worker', { quotas: { limitsOf: () => ({ concurrency: 1 }), onChange() {} } });
   await until(worker, await submit(worker, 'ask'), 'action.required');

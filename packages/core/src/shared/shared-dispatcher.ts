@@ -2,7 +2,7 @@ import type { Execution } from '@harness-runtime/protocol';
 import type { Dispatcher } from '../dispatcher.ts';
 import { shuttingDown } from '../errors.ts';
 import type { ExecutionRun } from '../run/execution-run.ts';
-import { assertQueueHasRoom } from '../scheduler.ts';
+import { assertQueueHasRoom, spareSlots } from '../spare-room.ts';
 import type { Services } from '../services.ts';
 import type { RuntimeStatus } from '../status.ts';
 import { SYSTEM_TENANT } from '../store/store.ts';
@@ -44,7 +44,7 @@ export class SharedDispatcher implements Dispatcher {
     this.#services = services;
     this.#queue = queue;
     this.#isReady = !isWorker;
-    if (isWorker) this.#advertiser = new Advertiser(queue, services.readiness, () => this.#freeSlots());
+    if (isWorker) this.#advertiser = new Advertiser(queue, services.readiness, () => this.#openSlots());
     this.#stopListening = queue.onWake(() => {
       if (!isWorker) return;
       this.#claiming.wake();
@@ -104,12 +104,17 @@ export class SharedDispatcher implements Dispatcher {
     const backlog = await this.#queue.backlog(tenant);
     const ofTenant = backlog.ofTenant + ahead.filter((each) => each === tenant).length;
     const all = backlog.all + ahead.length;
-    if (ofTenant > 0) assertQueueHasRoom("This tenant's queue", ofTenant, quotas?.limitsOf(tenant));
-    if (all > 0) assertQueueHasRoom('The queue', all, limits);
+    const own = ofTenant > 0 ? quotas?.limitsOf(tenant).maxQueued : undefined;
+    if (all > 0) assertQueueHasRoom({ all, ofTenant }, limits, own);
   }
 
   #freeSlots(): number {
     return this.#advertiser && !this.#draining ? this.#services.limits.concurrency - this.#holding.size : 0;
+  }
+
+  /** The free slots that any tenant may take. */
+  #openSlots(): number {
+    return Math.max(0, this.#freeSlots() - spareSlots(this.#services.limits));
   }
 
   async #claim(): Promise<number> {
@@ -120,6 +125,7 @@ export class SharedDispatcher implements Dispatcher {
       const offer = {
         providers: this.#advertiser?.providers ?? [],
         freeSlots: this.#freeSlots(),
+        spareSlotsOf: (tenant: string) => spareSlots(this.#services.limits, tenant),
         concurrencyOf: (tenant: string) => this.#services.quotas?.limitsOf(tenant).concurrency,
       };
       this.#unmet = await this.#queue.claim(offer, (claim) => {
@@ -161,7 +167,7 @@ export class SharedDispatcher implements Dispatcher {
 
   /** One slot at a time for each waiting tenant, since the queue does not say how many it wants. */
   #offerSlot(claim: Claim): boolean {
-    if (this.#freeSlots() > 0) return false;
+    if (this.#openSlots() > 0) return false;
     const { tenant } = claim.execution;
     const kept = [...this.#holding].filter(
       (each) => each.execution.tenant === tenant && !this.#offered.has(each),

@@ -32,6 +32,8 @@ export interface Offer {
   /** Those that are ready here. None on a node that runs no harness. */
   providers: readonly string[];
   freeSlots: number;
+  /** How many of the free slots the tenant must leave to others, once it has any at work. */
+  spareSlotsOf?(tenant: string): number;
   /** How many executions the tenant may have at work, over all nodes. */
   concurrencyOf(tenant: string): number | undefined;
 }

@@ -2,8 +2,17 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Environment } from '../environment.ts';
 
-/** A URL with a user, a password or a query. */
-export const URL_WITH_SECRET = /:\/\/\S*[@?]/;
+const USER_OR_QUERY = /:\/\/\S*[@?]/;
+const URL_PATH = /:\/\/[^/\s]*(\/[^\s,|"']*)/g;
+/** These registries take a token as a step of the path, and it need not look like one. */
+const TOKEN_IN_PLACE = /\.fury\.io\/[^/\s]+\/[^/\s]|dl\.cloudsmith\.io\/(?!public\/|basic\/)|:\/\/[^/\s]+\/(t|auth)\//;
+const LONG_WORD = /[a-z\d]{16,}/gi;
+
+/** Whether the text has a URL with a user, a password, a query, or what may be a token in its path. */
+export function hasUrlWithSecret(text: string): boolean {
+  const words = [...text.matchAll(URL_PATH)].flatMap(([, path = '']) => path.match(LONG_WORD) ?? []);
+  return USER_OR_QUERY.test(text) || TOKEN_IN_PLACE.test(text) || words.some((word) => /\d/.test(word));
+}
 
 const PIP = /^\w+\.((extra-)?index[-_]url|trusted[-_]host|timeout|require-virtualenv)$/;
 
@@ -42,7 +51,7 @@ function harmlessLines(text: string, kept: RegExp): string {
   for (const line of text.split(/\r?\n/)) {
     section = /^\s*\[+(.+?)\]+\s*(#.*)?$/.exec(line)?.[1] ?? section;
     const [setting = '', key] = /^\s*([^\s=#;]+)\s*=\s*[^\s[{].*?(?=\s+[#;]|$)/.exec(line) ?? [];
-    if (!key || !kept.test(`${section}.${key}`) || URL_WITH_SECRET.test(setting)) continue;
+    if (!key || !kept.test(`${section}.${key}`) || hasUrlWithSecret(setting)) continue;
     if (section !== written) lines.push(`[${section}]\n`);
     written = section;
     lines.push(`${setting.trim()}\n`);

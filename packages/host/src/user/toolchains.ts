@@ -6,7 +6,7 @@ import { nameWithin } from '../paths.ts';
 import { interpretersOf, showInstall, showPath, trace } from '../sandbox/installs.ts';
 import type { View } from '../sandbox/view.ts';
 import { INSTALL_VARIABLE, MANAGERS, TOOL_VARIABLES, VERSION_FILES } from './managers.ts';
-import { URL_WITH_SECRET } from './tool-settings.ts';
+import { hasUrlWithSecret } from './tool-settings.ts';
 
 /** A folder with one of these is a toolchain and nothing else: of Python, conda, Go, Java and Flutter. */
 const MARKERS = ['pyvenv.cfg', 'conda-meta', 'pkg/tool', 'lib/jvm.cfg', 'bin/cache/dart-sdk'];
@@ -38,7 +38,7 @@ export async function toolVariables(
   const withheld: string[] = [];
   for (const [name, value] of Object.entries(env)) {
     if (!value || ![INSTALL_VARIABLE, ...TOOL_VARIABLES].some((pattern) => pattern.test(name))) continue;
-    if (URL_WITH_SECRET.test(value)) withheld.push(name);
+    if (hasUrlWithSecret(value)) withheld.push(name);
     else given[name] = value;
   }
   for (const { variable, folder } of MANAGERS) {

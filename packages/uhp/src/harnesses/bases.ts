@@ -32,9 +32,11 @@ export function statusOf(runtime: TenantRuntime, base: string): Promise<Provider
 }
 
 export async function assertSupported(runtime: TenantRuntime, base: string): Promise<void> {
-  if (isReady(await statusOf(runtime, base))) return;
+  const status = await statusOf(runtime, base);
+  if (isReady(status)) return;
+  const why = status?.readiness.installed && status.readiness.authHint ? ` ${status.readiness.authHint}` : '';
   const supported = (await readyBases(runtime)).map(({ id }) => id);
-  const message = `The base ${JSON.stringify(base)} is not ready on this server. These are: ${supported.join(', ') || 'none'}.`;
+  const message = `The base ${JSON.stringify(base)} is not ready on this server. These are: ${supported.join(', ') || 'none'}.${why}`;
   throw new UhpError('unsupported_base', message, { param: 'base', detail: { supported } });
 }
 

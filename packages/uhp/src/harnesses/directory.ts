@@ -1,5 +1,6 @@
 import type { TenantRuntime } from '@harness-runtime/core';
 import type { ProviderStatus } from '@harness-runtime/protocol';
+import type { Call } from '@harness-runtime/server';
 import type { UhpContext } from '../context.ts';
 import { UhpError } from '../errors.ts';
 import type { HarnessDirectory } from '../harness-directory.ts';
@@ -17,10 +18,14 @@ const DEFAULT_HOLDS_MS = 60_000;
 
 export function createHarnessDirectory({ profiles }: UhpContext): HarnessDirectory {
   const lastSeen = new Map<string, ProviderStatus>();
-  let chosen: { record: HarnessRecord; until: number } | undefined;
+  // What is ready differs between callers.
+  let chosen = { byCaller: new Map<string, HarnessRecord>(), until: 0 };
 
-  async function defaultHarness(runtime: TenantRuntime): Promise<HarnessRecord> {
-    if (chosen && Date.now() < chosen.until) return chosen.record;
+  async function defaultHarness({ runtime, caller }: Call): Promise<HarnessRecord> {
+    if (Date.now() >= chosen.until) chosen = { byCaller: new Map(), until: Date.now() + DEFAULT_HOLDS_MS };
+    const key = `${caller.admin} ${caller.tenant}`;
+    const known = chosen.byCaller.get(key);
+    if (known) return known;
     // The mock would report the task as completed, with none of it done.
     const first = (await readyBases(runtime)).find(({ id }) => id !== 'mock');
     if (!first) {
@@ -29,8 +34,9 @@ export function createHarnessDirectory({ profiles }: UhpContext): HarnessDirecto
         'No harness is ready on this server. See harness doctor. To try the API without one, set metadata.harness_id to "mock".',
       );
     }
-    chosen = { record: recordOfProvider(first), until: Date.now() + DEFAULT_HOLDS_MS };
-    return chosen.record;
+    const record = recordOfProvider(first);
+    chosen.byCaller.set(key, record);
+    return record;
   }
 
   /** Only a refusal needs a fresh list. */
@@ -48,7 +54,7 @@ export function createHarnessDirectory({ profiles }: UhpContext): HarnessDirecto
       const { runtime } = call;
       const record =
         harnessId === undefined
-          ? await defaultHarness(runtime)
+          ? await defaultHarness(call)
           : await findHarness(profiles, call, harnessId, 'metadata.harness_id');
       const { id, base, saved } = record;
       const defaultModel = defaultModelOf(runtime, record);

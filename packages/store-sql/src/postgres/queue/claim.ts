@@ -35,8 +35,9 @@ export async function claimWork(
     if (purpose === 'discard') continue;
     const tenant = unescaped(candidate.tenant);
     const limit = purpose === 'run' ? offer.concurrencyOf(tenant) : undefined;
+    const spare = (share > 1 && offer.spareSlotsOf?.(tenant)) || 0;
     if (limit !== undefined && share > limit) unmet.tenantsAtLimit.add(tenant);
-    else if (purpose === 'run' && freeSlots === 0) {
+    else if (purpose === 'run' && freeSlots <= spare) {
       if (!unmet.tenantsWaiting.has(tenant)) unmet.tenantsWaiting.set(tenant, share - 1);
     } else {
       const claim = await claimOne(claimant, candidate, limit);
