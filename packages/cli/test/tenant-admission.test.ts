@@ -56,7 +56,10 @@ test('with no sandbox only the operator runs a harness, also as a fallback', asy
   const refusal = { code: 'FORBIDDEN', message: expect.stringContaining('no sandbox') };
   for (const api of [runtime.forTenant('acme'), runtime.forTenant('default')]) {
     await expect(start(api, 'reader')).rejects.toMatchObject(refusal);
-    expect((await api.getProvider('reader')).readiness).toMatchObject({ authenticated: false, authHint: refusal.message });
+    expect((await api.getProvider('reader')).readiness).toMatchObject({
+      authenticated: false,
+      authHint: refusal.message,
+    });
     await expect(start(api, 'mock', { ...ALLOW, fallbacks: ['reader'] })).rejects.toMatchObject(refusal);
     expect(await finish(api, await start(api, 'mock'))).toMatchObject({ state: 'succeeded' });
   }
@@ -72,7 +75,8 @@ test("the operator's account serves only the tenants that it is granted to", asy
     code: 'FORBIDDEN',
     details: { setting: 'tenants.grants.rival.logins' },
   });
-  const isReadyFor = async (tenant) => (await runtime.forTenant(tenant).getProvider('reader')).readiness.authenticated;
+  const isReadyFor = async (tenant) =>
+    (await runtime.forTenant(tenant).getProvider('reader')).readiness.authenticated;
   expect([await isReadyFor('acme'), await isReadyFor('rival')]).toEqual([true, false]);
 
   const endpoints = { main: { api: 'anthropic', baseUrl: 'http://127.0.0.1:9' } };

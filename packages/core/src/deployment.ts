@@ -89,8 +89,8 @@ export interface Attachment {
 
 export interface EndedExecution {
   artifacts: Pick<Artifact, 'name' | 'mediaType' | 'uri' | 'metadata'>[];
-  /** Says what was left out, if anything was. */
-  notice?: { code: string; message: string };
+  /** They say what was left out, or what may not be its work. */
+  notices?: { code: string; message: string }[];
 }
 
 /** Saved configurations. With it, a runtime serves the feature `profiles`. */

@@ -1,5 +1,5 @@
-import { DEFAULT_TENANT } from './caller.ts';
 import type { Caller } from './caller.ts';
+import { DEFAULT_TENANT } from './caller.ts';
 import type { Admission, Files, Profiles, Quotas } from './deployment.ts';
 import { shuttingDown } from './errors.ts';
 import type { Gateway } from './gateway.ts';

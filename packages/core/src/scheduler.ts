@@ -162,7 +162,8 @@ export class Scheduler {
   #neediest(): Share | undefined {
     let neediest: Share | undefined;
     for (const share of this.#contenders) {
-      if (share.holding.size < (neediest?.holding.size ?? Infinity) && this.#mayStart(share)) neediest = share;
+      if (share.holding.size < (neediest?.holding.size ?? Infinity) && this.#mayStart(share))
+        neediest = share;
     }
     return neediest;
   }

@@ -82,7 +82,10 @@ export function createTenantRuntime(
         return status;
       } catch (error) {
         if (!(error instanceof ProtocolError)) throw error;
-        return { ...status, readiness: { ...status.readiness, authenticated: false, authHint: error.message } };
+        return {
+          ...status,
+          readiness: { ...status.readiness, authenticated: false, authHint: error.message },
+        };
       }
     },
 

@@ -47,6 +47,36 @@ test('so is one in a subfolder of a linked work tree, whose index lies outside t
   expect((await turn('echo new > node_modules/a')).patched).toEqual(['node_modules/a']);
 });
 
+test('what changes in the rest of its repository is named, whether it is committed or not', async () => {
+  const { turn } = await inPlace(
+    `git init -q; mkdir app lib; touch app/a lib/edited lib/gone lib/same committed; ${COMMIT} first; echo x > lib/same`,
+    'app',
+  );
+  expect(await turn('echo x > a; cd ..; echo x > lib/edited; rm lib/gone; touch new')).toMatchObject({
+    patched: ['a'],
+    notice: expect.stringMatching(/: "..\/lib\/edited", "..\/lib\/gone", "..\/new"\.$/),
+  });
+  expect((await turn(`echo x > ../committed; ${COMMIT} second`)).notice).toMatch(/: "..\/committed"\.$/);
+  expect((await turn('echo y > a')).notice).toBeUndefined();
+});
+
+test('conversations that work in one directory at the same time are both told', async () => {
+  const work = scratch();
+  sh(work, 'mkdir inner');
+  const server = await serve({ roots: [work], sandbox });
+  const [outer, inner] = [
+    await server.converse({ path: work }),
+    await server.converse({ path: join(work, 'inner') }),
+  ];
+  const codesOf = ({ events }) => events.filter(({ type }) => type === 'notice').map(({ data }) => data.code);
+  const waiting = await server.start(outer, 'echo waiting; until test -e done; do sleep 0.05; done');
+  await server.firstOutput(waiting.id);
+  expect(codesOf(await server.run(inner, 'touch made'))).toEqual(['WORKSPACE_SHARED']);
+  sh(work, 'touch done');
+  expect(codesOf(await server.finish(waiting.id))).toEqual(['WORKSPACE_SHARED']);
+  expect(codesOf(await server.run(inner, 'touch later'))).toEqual([]);
+});
+
 test('a file that grows past the limit is not deleted, and each change to it has a notice', async () => {
   const { turn } = await inPlace('echo small > data');
   const named = { patched: [], notice: expect.stringContaining('"data"') };
@@ -81,6 +111,53 @@ test('a fork has the git state of its execution, whatever later ones did', async
   await turn('rm -rf .git');
   expect(await inFork(first, STATE)).toBe(expected);
   expect(await inFork(noRepository, 'ls -A')).toBe('a\n');
+});
+
+const inEach = (folders, script) => `for folder in ${folders}; do (cd $folder; ${script}); done`;
+const WORK = 'echo done >> work; git add work; git commit -qm work; echo staged >> work; git add work';
+
+test('so do its nested repositories, submodules and linked work trees, and none leads back to the source', async () => {
+  const { work, turn, inFork } = await inPlace(
+    `mkdir -p library top/deep/nested; cd library; git init -q; touch a; ${COMMIT} library
+    cd ../top; git init -q; git -c protocol.file.allow=always submodule -q add ../library module; ${COMMIT} top
+    git worktree add -q linked; git worktree add -q ../elsewhere; cd deep/nested; git init -q`,
+    'top',
+  );
+  const folders = '. module linked deep/nested';
+  const first = await turn(inEach(folders, WORK));
+  const state = inEach(folders, 'git log --format=%s; git status --short; git fsck --no-progress');
+  const expected = sh(join(work, 'top'), state);
+  await turn(inEach(folders, WORK));
+  const later = sh(join(work, 'top'), state);
+  expect(await inFork(first, state)).toBe(expected);
+  const trees = await inFork(first, `${inEach(folders, WORK)}; git worktree prune; git worktree list`);
+  expect(trees.match(/^\S+/gm)).toEqual([
+    expect.stringMatching(/workspace$/),
+    expect.stringMatching(/workspace\/linked$/),
+  ]);
+  expect(sh(join(work, 'top'), state)).toBe(later);
+});
+
+test('a fork of a linked work tree is a repository of its own, on the same branch', async () => {
+  const { work, turn, inFork } = await inPlace(
+    `mkdir main; cd main; git init -q; touch a; ${COMMIT} one; git clone -q --bare . ../bare
+    git -C ../bare worktree add -q ../linked`,
+    'linked',
+  );
+  const first = await turn(WORK);
+  const state = STATE.replace('git branch -a', "git branch --format='%(HEAD) %(refname)'");
+  const expected = sh(join(work, 'linked'), state);
+  await turn(WORK);
+  expect(await inFork(first, `test -d .git; ${state}`)).toBe(expected);
+});
+
+test("a .git file that leads to somebody else's repository gives a fork nothing", async () => {
+  const other = scratch();
+  sh(other, `git init -q; touch secret; ${COMMIT} secret`);
+  const { turn, inFork } = await inPlace(
+    `git init -q; mkdir inner; touch inner/a; echo 'gitdir: ${other}/.git' > inner/.git`,
+  );
+  expect(await inFork(await turn('true'), 'ls -A inner')).toBe('a\n');
 });
 
 test("where objects could not be linked, a fork takes the source's, and says when they were pruned", async () => {

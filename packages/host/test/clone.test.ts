@@ -3,8 +3,16 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runGit } from '../src/git/run.ts';
 import { parseSource } from '../src/git/source.ts';
-import { cloneRepository, copyRepositoryState } from '../src/internal.ts';
-import { commit, git, PLANTED_ATTRIBUTES, plantPrograms, readTree, write } from './file-trees.ts';
+import { cloneRepository } from '../src/internal.ts';
+import {
+  commit,
+  copyRepository,
+  git,
+  PLANTED_ATTRIBUTES,
+  plantPrograms,
+  readTree,
+  write,
+} from './file-trees.ts';
 import { temporaryDirectory } from './support.ts';
 
 test('clones at a branch, a tag, a commit or another ref', async () => {
@@ -117,13 +125,13 @@ test('copies the state of a repository, without locks or links', async () => {
   const expected = readTree(join(from, '.git'));
   write(from, { '.git/index.lock': '' });
   fs.symlinkSync(from, join(from, '.git/link'));
-  await copyRepositoryState(from, to);
+  await copyRepository(from, to);
   expect(ran()).toEqual([]);
   expect(readTree(join(to, '.git'))).toEqual(expected);
   expect(git(to, ['rev-parse', 'HEAD'])).toBe(head);
 
   fs.symlinkSync(join(from, '.git'), join(linked, '.git'));
   const untouched = temporaryDirectory();
-  for (const source of [linked, temporaryDirectory()]) await copyRepositoryState(source, untouched);
+  for (const source of [linked, temporaryDirectory()]) await copyRepository(source, untouched);
   expect(fs.readdirSync(untouched)).toEqual([]);
 });

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { openSnapshots } from '../src/internal.ts';
+import { openSnapshots, recordRepositories, restoreRepositories } from '../src/internal.ts';
 import { temporaryDirectory } from './support.ts';
 
 export function git(cwd: string, args: string[], input?: Buffer) {
@@ -72,3 +72,11 @@ export function plantPrograms(repository: string) {
 }
 
 export const PLANTED_ATTRIBUTES = '* filter=planted diff=planted\n';
+
+/** Gives `to` the repository of `from`, as a fork does. */
+export async function copyRepository(from, to) {
+  const history = { records: temporaryDirectory(), objects: temporaryDirectory() };
+  const source = { workspace: from };
+  const id = await recordRepositories(history, source);
+  if (id) await restoreRepositories(history, id, { source, to });
+}

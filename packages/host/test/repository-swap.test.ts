@@ -1,9 +1,8 @@
-import { readdirSync, renameSync, symlinkSync } from 'node:fs';
+import { existsSync, readdirSync, renameSync, symlinkSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { copyRepositoryState } from '../src/internal.ts';
-import { write } from './file-trees.ts';
+import { copyRepository, write } from './file-trees.ts';
 import { temporaryDirectory } from './support.ts';
 
 vi.mock('node:fs/promises', async (original) => {
@@ -15,14 +14,15 @@ test('a fork copies nothing through a file or folder that becomes a link once it
   const [from, to, other] = [temporaryDirectory(), temporaryDirectory(), temporaryDirectory()];
   write(from, { '.git/HEAD': 'own', '.git/packed-refs': 'own', '.git/objects/one': 'own' });
   write(other, { 'packed-refs': 'secret', 'objects/one': 'secret' });
-  vi.mocked(readdir).mockImplementationOnce(async (path, options) => {
+  vi.mocked(readdir).mockImplementation(async (path, options) => {
     const entries = readdirSync(path, options);
+    if (!entries.includes('HEAD') || existsSync(join(from, 'objects'))) return entries;
     for (const name of ['packed-refs', 'objects']) {
       renameSync(join(from, '.git', name), join(from, name));
       symlinkSync(join(other, name), join(from, '.git', name));
     }
     return entries;
   });
-  await copyRepositoryState(from, to);
+  await copyRepository(from, to);
   expect(readdirSync(join(to, '.git'))).toEqual(['HEAD']);
 });

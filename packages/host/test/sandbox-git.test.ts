@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { runGit } from '../src/git/run.ts';
-import { cloneRepository, copyRepositoryState, openSnapshots } from '../src/internal.ts';
+import { cloneRepository, openSnapshots } from '../src/internal.ts';
 import { inWorkspace } from '../src/snapshots/site.ts';
-import { commit, git, readTree, write } from './file-trees.ts';
+import { commit, copyRepository, git, readTree, write } from './file-trees.ts';
 import { openConfined, skipWithoutSandbox } from './sandbox-support.ts';
 import { temporaryDirectory } from './support.ts';
 
@@ -67,6 +67,6 @@ test('a snapshot, a clone and a fork refuse a directory whose parent has become 
   await expect(cloneRepository({ url: workspace }, destination, { within })).rejects.toThrow(
     'now leads elsewhere',
   );
-  await expect(copyRepositoryState(workspace, destination)).rejects.toThrow('now leads elsewhere');
+  await expect(copyRepository(workspace, destination)).rejects.toThrow('now leads elsewhere');
   expect(readdirSync(destination)).toEqual([]);
 });

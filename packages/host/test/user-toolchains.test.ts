@@ -197,7 +197,10 @@ test.each([
   ['https://a.test/,https://b.test/9f86d081884c7d659a2feaa0/go', true],
   ['https://npm.fury.io/acme/', false],
   ['https://acme-123456789012.d.codeartifact.eu-west-1.amazonaws.com/npm/store/', false],
-  ['https://pkgs.dev.azure.com/acme/0b3ef1c2-5c1d-4e0a-9f5b-3c2d1e0f9a8b/_packaging/feed/npm/registry/', false],
+  [
+    'https://pkgs.dev.azure.com/acme/0b3ef1c2-5c1d-4e0a-9f5b-3c2d1e0f9a8b/_packaging/feed/npm/registry/',
+    false,
+  ],
 ])('the path of the mirror %s may hold a token: %s', (url, expected) => {
   expect(hasUrlWithSecret(`registry=${url}`)).toBe(expected);
 });

@@ -39,7 +39,7 @@ export async function closingEvents(
   if (!files) return [];
   const executionId = execution.id;
   try {
-    const { artifacts, notice } = await files.endExecution(execution, stopped);
+    const { artifacts, notices = [] } = await files.endExecution(execution, stopped);
     const createdAt = new Date().toISOString();
     const drafts = artifacts.map(
       (artifact): EventDraft => ({
@@ -47,7 +47,7 @@ export async function closingEvents(
         data: { id: newId('art'), executionId, ...artifact, createdAt },
       }),
     );
-    return notice ? [...drafts, { type: 'notice', data: notice }] : drafts;
+    return [...drafts, ...notices.map((data): EventDraft => ({ type: 'notice', data }))];
   } catch (err) {
     logger.error({ err, executionId }, 'could not take a snapshot');
     const message = `The changes of this execution could not be recorded, so it has no patch: ${messageOf(err)}`;

@@ -7,11 +7,16 @@ import { mediaTypeOf } from './media-types.ts';
 export const MAX_ARTIFACTS = 1000;
 const NAMES_IN_NOTICE = 10;
 const MAX_NAME_LENGTH = 300;
+const SHARED = {
+  code: 'WORKSPACE_SHARED',
+  message:
+    'Another conversation worked in this directory at the same time, so the artifacts and the patch may hold its changes too. To keep them apart, give each a clone or a fork.',
+};
 
 export async function describeChanges(
   executionId: string,
   snapshots: Snapshots,
-  { before, after, skipped }: Bounds,
+  { before, after, skipped, wasShared }: Bounds,
 ): Promise<EndedExecution> {
   const changes = before === after ? [] : await snapshots.changes(before, after);
   const made = changes.filter(({ status, kind }) => status !== 'deleted' && kind === 'file');
@@ -37,13 +42,11 @@ export async function describeChanges(
         JSON.stringify(path.length > MAX_NAME_LENGTH ? `${path.slice(0, MAX_NAME_LENGTH)}…` : path),
       );
     omissions.push(
-      `The artifacts and the patch lack the changes to ${skipped.length} of the workspace's paths, which were too large, unreadable or ignored before or after the execution: ${names.join(', ')}.`,
+      `The artifacts and the patch lack the changes to ${skipped.length} of the paths, which lie outside the workspace, or were too large, unreadable or ignored before or after the execution: ${names.join(', ')}.`,
     );
   }
-  return {
-    artifacts,
-    ...(omissions.length > 0 && { notice: { code: 'FILES_OMITTED', message: omissions.join(' ') } }),
-  };
+  const notices = omissions.length > 0 ? [{ code: 'FILES_OMITTED', message: omissions.join(' ') }] : [];
+  return { artifacts, notices: wasShared && changes.length > 0 ? [...notices, SHARED] : notices };
 }
 
 function depthOf(path: string): number {

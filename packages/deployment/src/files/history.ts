@@ -1,18 +1,18 @@
 import { join } from 'node:path';
 import {
-  copyRepositoryState,
   createKeyedLock,
   type GitSandbox,
   openSnapshots,
   type RepositoryHistory,
-  recordRepository,
-  restoreRepository,
+  recordRepositories,
+  restoreRepositories,
   type Snapshot,
   type Snapshots,
 } from '@harness-runtime/host/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import { readRecord, writeRecord } from '../disk.ts';
+import { Overlaps } from './overlaps.ts';
 import { createStoppable } from './stoppable.ts';
 import type { ExecutionKey, Workspaces } from './workspaces.ts';
 
@@ -23,9 +23,11 @@ const BoundsSchema = z.object({
   after: z.string().optional(),
   /** What the opening snapshot could not hold. Once closed, the paths whose changes the snapshots do not show. */
   skipped: z.array(z.string()),
+  /** Whether another conversation worked in the same files meanwhile. */
+  wasShared: z.boolean().optional(),
   /** Until it is closed: when the opening snapshot was begun, and what else lay in the workspace. */
   opening: z.object({ at: z.number(), unheld: z.array(z.string()) }).optional(),
-  /** The state of `.git` at the close, or `null` if there was none. Release 0.1.0 did not record it. */
+  /** The state of the repositories at the close, or `null` if there were none. Release 0.1.0 did not record it. */
   repository: z.string().nullable().optional(),
 });
 
@@ -41,7 +43,7 @@ export interface History {
   open(execution: ExecutionKey): Promise<void>;
   /** Once `stopped` aborts, the execution's snapshots have a short while left. */
   close(execution: ExecutionKey, stopped?: AbortSignal): Promise<Bounds>;
-  /** Fills `destination` with the files and the `.git` that an execution left, or else with those of now. */
+  /** Fills `destination` with the files and the repositories that an execution left, or else with those of now. */
   restore(conversationId: string, executionId: string | undefined, destination: string): Promise<void>;
   /** Fails the snapshots under way, of one conversation or of all. */
   abandon(conversationId?: string): void;
@@ -58,6 +60,7 @@ export function createHistory(workspaces: Workspaces, sandbox: GitSandbox | unde
   const recent = new Map<string, Snapshots>();
   // Without a baseline, the closing snapshot would say that nothing had changed.
   const failedOpenings = new Map<string, unknown>();
+  const overlaps = new Overlaps();
   const recordOf = (execution: ExecutionKey): string =>
     join(workspaces.executionDirectory(execution), 'snapshots.json');
 
@@ -91,6 +94,19 @@ export function createHistory(workspaces: Workspaces, sandbox: GitSandbox | unde
     return openStore(conversationId, await workspaces.pathOf(conversationId)).take(signal);
   }
 
+  /** `snapshot` tells which folders may be nested repositories. */
+  async function recordGit(
+    conversationId: string,
+    { workspace, snapshot }: { workspace: string; snapshot: string },
+    signal?: AbortSignal,
+  ): Promise<string | null> {
+    const [folders, outer] = await Promise.all([
+      snapshotsOf(conversationId).folders(snapshot),
+      workspaces.repositoryOf(conversationId),
+    ]);
+    return recordRepositories(repositoryHistoryOf(conversationId), { workspace, folders, outer }, signal);
+  }
+
   async function open(execution: ExecutionKey, signal: AbortSignal): Promise<void> {
     const record = await readRecord(recordOf(execution), BoundsSchema);
     if (record && record.after === undefined) return;
@@ -98,6 +114,7 @@ export function createHistory(workspaces: Workspaces, sandbox: GitSandbox | unde
     if (record) return writeRecord(recordOf(execution), { before: record.before, skipped: [] });
     // Rounded up, since files have finer times.
     const at = Date.now() + 1;
+    overlaps.begin(execution.conversationId, await workspaces.pathOf(execution.conversationId));
     const { id, skipped, unheld } = await take(execution.conversationId, signal);
     await writeRecord(recordOf(execution), { before: id, skipped, opening: { at, unheld } });
   }
@@ -113,11 +130,14 @@ export function createHistory(workspaces: Workspaces, sandbox: GitSandbox | unde
     const closing = await snapshots.take(signal);
     // An execution that never began changed nothing, and can still be forked from.
     const { before, skipped, opening } = record ?? { before: closing.id, skipped: closing.skipped };
-    const [baseline, repository] = await Promise.all([
+    const wasShared = overlaps.end(conversationId);
+    const [baseline, repository, outside] = await Promise.all([
       snapshots.baseline({ id: before, skipped, at: Date.now(), unheld: [], ...opening }, closing),
-      recordRepository(repositoryHistoryOf(conversationId), workspace, signal),
+      recordGit(conversationId, { workspace, snapshot: closing.id }, signal),
+      opening ? snapshots.changedOutside(opening.at, signal) : [],
     ]);
-    const bounds = { before: baseline.id, after: closing.id, skipped: baseline.omitted, repository };
+    const omitted = [...baseline.omitted, ...outside];
+    const bounds = { before: baseline.id, after: closing.id, skipped: omitted, repository, wasShared };
     await writeRecord(recordOf(execution), bounds);
     return bounds;
   }
@@ -139,13 +159,18 @@ export function createHistory(workspaces: Workspaces, sandbox: GitSandbox | unde
       throw new ProtocolError('INVALID_STATE', message);
     }
     // The snapshot is whole without the source's directory, which may have moved since.
-    const source = await workspaces.pathOf(conversationId).catch((error): undefined => {
+    const workspace = await workspaces.pathOf(conversationId).catch((error): undefined => {
       if (error instanceof ProtocolError && error.code === 'FORBIDDEN') throw error;
     });
     await snapshotsOf(conversationId).restore(point.after, to);
-    if (point.repository)
-      await restoreRepository(repositoryHistoryOf(conversationId), point.repository, { source, to, sandbox });
-    else if (point.repository === undefined && source) await copyRepositoryState(source, to);
+    const {
+      repository = workspace && (await recordGit(conversationId, { workspace, snapshot: point.after })),
+    } = point;
+    if (!repository) return;
+    const source = workspace
+      ? { workspace, outer: await workspaces.repositoryOf(conversationId) }
+      : undefined;
+    await restoreRepositories(repositoryHistoryOf(conversationId), repository, { source, to, sandbox });
   }
 
   return {
@@ -154,7 +179,10 @@ export function createHistory(workspaces: Workspaces, sandbox: GitSandbox | unde
     takeNow,
     boundsOf,
     restore,
-    abandon: underWay.abandon,
+    abandon(conversationId) {
+      if (conversationId) overlaps.end(conversationId);
+      underWay.abandon(conversationId);
+    },
     open: (execution) =>
       underWay.run(execution, (signal) =>
         open(execution, signal).catch((error) => {
@@ -162,6 +190,9 @@ export function createHistory(workspaces: Workspaces, sandbox: GitSandbox | unde
           throw error;
         }),
       ),
-    close: (execution, stopped) => underWay.run(execution, (signal) => close(execution, signal), stopped),
+    close: (execution, stopped) =>
+      underWay
+        .run(execution, (signal) => close(execution, signal), stopped)
+        .finally(() => overlaps.end(execution.conversationId)),
   };
 }

@@ -9,17 +9,19 @@ import type { Entry } from '../walk.ts';
 import {
   ALL_THAT_IS_READABLE,
   detachRepository,
-  hasRepository,
+  linkWorkTree,
+  makeSubmoduleFolders,
   visitRepository,
 } from './repository-state.ts';
 import { GIT_STALL_MS, GitError, type GitSandbox, runGit } from './run.ts';
+import { findWorkTrees, type GitLink, type GitSource, type WorkTreeSearch } from './work-trees.ts';
 
 /** Git names these by their content, and they are nearly all of a repository's size. */
 const OBJECT = /(^|\/)objects\/([0-9a-f]{2}\/[0-9a-f]{38,62}|pack\/pack-[0-9a-f]{40,64}\.\w+)$/;
 /** For one record. Files past it are kept as objects are. */
 const MAX_COPIED_BYTES = 256 * 1024 * 1024;
 
-/** Where the earlier states of one workspace's `.git` are kept. No agent can write there. */
+/** Where the earlier states of one workspace's repositories are kept. No agent can write there. */
 export interface RepositoryHistory {
   /** Holds the list of each state's files, and a copy of each version of HEAD, the refs, the index and the like. */
   records: string;
@@ -30,42 +32,57 @@ export interface RepositoryHistory {
 /** A path in `.git`, and for a file the name under which that version of it is kept. */
 type Listed = [path: RawPath, kept?: string];
 
+type Listing = Map<RawPath, Listed>;
+
+interface Recorded {
+  workTree: string;
+  /** Whether it is a linked work tree of a repository outside the workspace. */
+  isLinked: boolean;
+  /** A folder comes before what it holds. */
+  listing: Listed[];
+}
+
+interface State {
+  repositories: Recorded[];
+  links: GitLink[];
+}
+
 const digest = (text: string): string => createHash('sha1').update(text).digest('hex');
 
-/** Keeps `workspace/.git` as it is now, and gives the id of that state, or `null` where there is no such directory. */
-export async function recordRepository(
+/** Keeps the workspace's repositories as they are now, and gives the id of that state, or `null` where there are none. */
+export async function recordRepositories(
   history: RepositoryHistory,
-  workspace: string,
+  search: WorkTreeSearch,
   signal?: AbortSignal,
 ): Promise<string | null> {
-  if (!(await hasRepository(workspace))) return null;
+  const { sources, links } = await findWorkTrees(search);
+  if (sources.length === 0) return null;
   const records = await ensurePrivateDirectory(history.records);
   const objects = await ensurePrivateDirectory(history.objects);
   const known = new Set([...(await readdir(records)), ...(await readdir(objects))]);
-  const listing: Listed[] = [];
   let room = MAX_COPIED_BYTES;
   let canLink = true;
 
   /** Most objects need no look, since an earlier record has them. */
-  function needsVisit(path: RawPath): boolean {
+  function needsVisit(path: RawPath, { workTree }: GitSource, listing: Listing): boolean {
     signal?.throwIfAborted();
     if (!OBJECT.test(path)) return true;
-    const kept = digest(path);
+    const kept = digest(join(workTree, path));
     if (canLink && !known.has(kept)) return true;
-    listing.push([path, kept]);
+    listing.set(path, [path, kept]);
     return false;
   }
 
-  async function keep(entry: Entry): Promise<unknown> {
+  async function keep(entry: Entry, { workTree }: GitSource, listing: Listing): Promise<unknown> {
     const { path, stats, location } = entry;
-    if (stats.isDirectory()) return listing.push([path]);
+    if (stats.isDirectory()) return listing.set(path, [path]);
     const isObject = OBJECT.test(path);
     const isLinked = isObject || stats.size > room;
     // A new link changes the ctime.
     const version = [path, stats.ino, stats.size, stats.mtimeNs, isLinked || stats.ctimeNs].join();
-    const kept = digest(isObject ? path : version);
+    const kept = digest(isObject ? join(workTree, path) : `${workTree}/${version}`);
     if (!isLinked) room -= Number(stats.size);
-    if (known.has(kept)) return listing.push([path, kept]);
+    if (known.has(kept)) return listing.set(path, [path, kept]);
     if (isLinked) {
       // Without a link, as across file systems, a fork takes the object from the source.
       await link(location, join(objects, kept)).catch((error) => {
@@ -76,25 +93,70 @@ export async function recordRepository(
       if (!(await copyRegularFile(entry, draft, ALL_THAT_IS_READABLE))) return;
       await rename(draft, join(records, kept));
     }
-    return listing.push([path, kept]);
+    return listing.set(path, [path, kept]);
   }
 
-  await visitRepository(workspace, keep, needsVisit);
-  // So equal states have equal ids, and a folder comes before what it holds.
-  const text = JSON.stringify(listing.sort(([a], [b]) => (a < b ? -1 : 1)));
+  const state: State = { repositories: [], links };
+  for (const source of sources) {
+    const listing: Listing = new Map();
+    await visitRepository(
+      source,
+      (entry) => keep(entry, source, listing),
+      (path) => needsVisit(path, source, listing),
+    ).catch((error) => {
+      // A nested one may have been moved or deleted since it was found.
+      const isGone = error instanceof ProtocolError || ['ENOENT', 'ENOTDIR', 'EACCES'].includes(error.code);
+      if (!isGone || source.workTree === '.' || signal?.aborted) throw error;
+    });
+    // So equal states have equal ids.
+    const sorted = [...listing.values()].sort(([a], [b]) => (a < b ? -1 : 1));
+    const { workTree, own, common } = source;
+    if (sorted.length > 0) state.repositories.push({ workTree, isLinked: own !== common, listing: sorted });
+  }
+  const text = JSON.stringify(state);
   const id = digest(text);
   if (!known.has(`${id}.json`)) await writePrivateFile(records, `${id}.json`, text);
   return id;
 }
 
-/** Makes `to/.git` what `recordRepository` found. `source` is the workspace, unless that has gone. */
-export async function restoreRepository(
+/** Gives the files at `to` the repositories that `recordRepositories` found. `source` is absent once it has gone. */
+export async function restoreRepositories(
   history: RepositoryHistory,
   id: string,
-  { source, to, sandbox }: { source: string | undefined; to: string; sandbox?: GitSandbox | undefined },
+  {
+    source,
+    to,
+    sandbox,
+  }: { source: WorkTreeSearch | undefined; to: string; sandbox?: GitSandbox | undefined },
 ): Promise<void> {
-  const listing: Listed[] = JSON.parse(await readFile(join(history.records, `${id}.json`), 'utf8'));
-  const target = join(await realpath(to), '.git');
+  const { repositories, links }: State = JSON.parse(
+    await readFile(join(history.records, `${id}.json`), 'utf8'),
+  );
+  const root = await realpath(to);
+  const folders = repositories.map(({ workTree }) => workTree).filter((workTree) => workTree !== '.');
+  const { sources = [] } = source ? await findWorkTrees({ ...source, folders }) : {};
+  for (const recorded of repositories) {
+    const { workTree } = recorded;
+    const now = sources.find((each) => each.workTree === workTree);
+    await restoreRepository(history, recorded, {
+      source: now,
+      target: join(root, workTree, '.git'),
+      sandbox,
+    });
+  }
+  for (const link of links) await linkWorkTree(root, link);
+  for (const { workTree } of [...repositories, ...links]) await makeSubmoduleFolders(join(root, workTree));
+}
+
+async function restoreRepository(
+  history: RepositoryHistory,
+  { listing, isLinked }: Recorded,
+  {
+    source,
+    target,
+    sandbox,
+  }: { source: GitSource | undefined; target: string; sandbox: GitSandbox | undefined },
+): Promise<void> {
   await mkdir(target, 0o700);
   const [present, missing] = [new Set<RawPath>(), new Set<RawPath>()];
   for (const [path, kept] of listing) {
@@ -110,8 +172,8 @@ export async function restoreRepository(
     (isThere ? present : missing).add(path);
   }
 
-  async function takeFromSource(workspace: string, isWanted: (path: RawPath) => boolean): Promise<void> {
-    await visitRepository(workspace, async (entry) => {
+  async function takeFromSource(from: GitSource, isWanted: (path: RawPath) => boolean): Promise<void> {
+    await visitRepository(from, async (entry) => {
       const { path, stats } = entry;
       if (present.has(path) || !stats.isFile() || !isWanted(path)) return;
       const copy = onDisk(target, path);
@@ -124,7 +186,7 @@ export async function restoreRepository(
 
   if (missing.size > 0) {
     // The history has gone with its source. The files are still worth a fork.
-    if (source === undefined || !(await hasRepository(source))) return rm(target, { recursive: true });
+    if (source === undefined) return rm(target, { recursive: true });
     await takeFromSource(source, (path) => missing.has(path));
     if (missing.size > 0) {
       // They have been packed anew.
@@ -133,7 +195,7 @@ export async function restoreRepository(
       await requireCommits(target, sandbox);
     }
   }
-  await detachRepository(target);
+  await detachRepository(target, isLinked);
 }
 
 async function requireCommits(gitDirectory: string, sandbox: GitSandbox | undefined): Promise<void> {

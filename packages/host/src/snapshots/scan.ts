@@ -15,7 +15,11 @@ const DEPENDENCY_FOLDERS = [
   '.ruff_cache',
   '.tox',
 ];
-const GITIGNORE = '--exclude-per-directory=.gitignore';
+/** The options of `git ls-files` that say what is ignored. */
+export const EXCLUDES = [
+  '--exclude-per-directory=.gitignore',
+  ...DEPENDENCY_FOLDERS.map((name) => `--exclude=${name}/`),
+];
 
 interface Differences {
   /** New or touched since the index was written. */
@@ -31,16 +35,8 @@ interface Differences {
 export async function scan(site: Site): Promise<Differences> {
   const options = inWorkspace(site);
   const store = nameWithin(site.workspace, site.directory);
-  const excluded = store
-    ? [...DEPENDENCY_FOLDERS, `/${store.replace(/[\\*?[]/g, '\\$&')}`]
-    : DEPENDENCY_FOLDERS;
-  const listOthers = [
-    'ls-files',
-    '-z',
-    '--others',
-    GITIGNORE,
-    ...excluded.map((name) => `--exclude=${name}/`),
-  ];
+  const ofStore = store ? [`--exclude=/${store.replace(/[\\*?[]/g, '\\$&')}/`] : [];
+  const listOthers = ['ls-files', '-z', '--others', ...EXCLUDES, ...ofStore];
   const [known, others, leftOut] = await Promise.all([
     runGit(['diff-files', '-z', '--name-status'], options),
     runGit(listOthers, options),

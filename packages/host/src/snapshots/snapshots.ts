@@ -5,12 +5,14 @@ import type { GitSandbox } from '../git/run.ts';
 import { createKeyedLock } from '../keyed-lock.ts';
 import { type Baseline, type Opening, settleBaseline } from './baseline.ts';
 import { readBlob } from './object-store.ts';
+import { changedOutside } from './outside.ts';
 import type { Site } from './site.ts';
 import { type Snapshot, takeSnapshot } from './take.ts';
 import { watchTracked } from './tracked.ts';
 import {
   readChanges,
   readEntries,
+  readFolders,
   readPatch,
   restoreTree,
   type SnapshotChange,
@@ -30,11 +32,15 @@ export interface Snapshots {
   take(signal?: AbortSignal): Promise<Snapshot>;
   /** Call it straight after taking `closing`, since it looks at the workspace. */
   baseline(opening: Opening, closing: Snapshot): Promise<Baseline>;
+  /** The files of the repository around the workspace that have changed since a time in milliseconds. */
+  changedOutside(since: number, signal?: AbortSignal): Promise<string[]>;
   changes(from: string, to: string): Promise<SnapshotChange[]>;
   /** For `git apply`, binary files included. Empty when nothing changed. */
   patch(from: string, to: string): Readable;
   /** In the byte order of paths. */
   list(id: string): Promise<SnapshotEntry[]>;
+  /** The folders that hold its files, each before those inside it. */
+  folders(id: string): Promise<string[]>;
   /** Follows no link, and gives `undefined` for a folder. */
   openFile(id: string, path: string): Promise<SnapshotFile | undefined>;
   /** Replaces what is in the way, writes through no link, and leaves other files alone. */
@@ -78,9 +84,11 @@ export function openSnapshots(options: {
   return {
     take: (signal) => inTurn(directory, () => takeSnapshot({ ...site, signal }, findTracked)),
     baseline: (opening, closing) => settleBaseline(site, opening, closing),
+    changedOutside: (since, signal) => changedOutside({ ...site, signal }, since),
     changes: (from, to) => readChanges(directory, from, to),
     patch: (from, to) => Readable.from(readPatch(directory, from, to), { objectMode: false }),
     list: async (id) => Array.from((await listEntries(id)).values(), ({ object: _, ...entry }) => entry),
+    folders: (id) => readFolders(directory, id),
     restore: (id, destination) => restoreTree(directory, id, resolve(destination)),
     async openFile(id, path) {
       const entry = await findEntry(id, path);

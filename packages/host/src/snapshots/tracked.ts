@@ -44,7 +44,7 @@ export function watchTracked(): FindTracked {
     const paths: RawPath[] = [];
     for (const tree of trees) {
       const top = rawOf(join(tree.root, '/'));
-      for (const name of await readIndex(site, workspace, tree)) {
+      for (const name of await listRepository({ ...site, workspace }, tree.own, ['--cached'])) {
         if (!(top + name).startsWith(inside)) continue;
         const path = (top + name).slice(inside.length);
         const isHeld = !isIgnored(path) && !isIgnored(`${path}/`);
@@ -86,8 +86,8 @@ async function workTreesAround(
   return trees.filter((tree) => tree !== undefined);
 }
 
-/** The store stands in for the repository's common directory, so git reads none of its config. */
-async function readIndex(site: Site, workspace: string, { own }: WorkTree): Promise<RawPath[]> {
+/** Runs `git ls-files` on the index in `own`. The store stands in for the repository's common directory, so git reads none of its config. */
+export async function listRepository(site: Site, own: string, which: string[]): Promise<RawPath[]> {
   const common = /\/worktrees\/[^/]+$/.test(own) ? dirname(dirname(own)) : own;
   const config = (await readInside(common, 'config', MAX_CONFIG_BYTES))?.text ?? '';
   const isSha256 = /^\s*objectformat\s*=\s*sha256/im.test(config);
@@ -96,10 +96,10 @@ async function readIndex(site: Site, workspace: string, { own }: WorkTree): Prom
     await createStore(standIn);
     await writePrivateFile(await realpath(standIn), 'config', SHA256_CONFIG);
   }
-  const options = inWorkspace(site, nameWithin(workspace, own) ? [] : [own]);
+  const options = inWorkspace(site, nameWithin(site.workspace, own) ? [] : [own]);
   const env = { ...options.env, GIT_DIR: own, GIT_COMMON_DIR: standIn, GIT_INDEX_FILE: join(own, 'index') };
   try {
-    return splitRecords((await runGit(['ls-files', '-z', '--cached'], { ...options, env })).stdout);
+    return splitRecords((await runGit(['ls-files', '-z', ...which], { ...options, env })).stdout);
   } catch (error) {
     // A damaged index tracks nothing.
     if (error instanceof GitError) return [];

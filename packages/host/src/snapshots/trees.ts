@@ -54,6 +54,12 @@ export async function readEntries(directory: string, id: string, path?: string):
   });
 }
 
+export async function readFolders(directory: string, id: string): Promise<string[]> {
+  if (id === EMPTY_TREE) return [];
+  const { stdout } = await runGit(['ls-tree', '-z', '-r', '-d', '--name-only', id], inStore(directory));
+  return splitRecords(stdout).map(readable);
+}
+
 export async function readDifferences(directory: string, from: string, to: string): Promise<Difference[]> {
   await requireSnapshots(directory, from, to);
   if (from === to) return [];

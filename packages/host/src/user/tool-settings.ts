@@ -5,7 +5,8 @@ import type { Environment } from '../environment.ts';
 const USER_OR_QUERY = /:\/\/\S*[@?]/;
 const URL_PATH = /:\/\/[^/\s]*(\/[^\s,|"']*)/g;
 /** These registries take a token as a step of the path, and it need not look like one. */
-const TOKEN_IN_PLACE = /\.fury\.io\/[^/\s]+\/[^/\s]|dl\.cloudsmith\.io\/(?!public\/|basic\/)|:\/\/[^/\s]+\/(t|auth)\//;
+const TOKEN_IN_PLACE =
+  /\.fury\.io\/[^/\s]+\/[^/\s]|dl\.cloudsmith\.io\/(?!public\/|basic\/)|:\/\/[^/\s]+\/(t|auth)\//;
 const LONG_WORD = /[a-z\d]{16,}/gi;
 
 /** Whether the text has a URL with a user, a password, a query, or what may be a token in its path. */

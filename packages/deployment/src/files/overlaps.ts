@@ -1,0 +1,23 @@
+import { isWithin } from '../disk.ts';
+
+/** Which conversations have worked in overlapping directories at the same time, on this machine. */
+export class Overlaps {
+  readonly #atWork = new Map<string, { workspace: string; hasMet: boolean }>();
+
+  /** `workspace` is a real path. */
+  begin(conversationId: string, workspace: string): void {
+    this.#atWork.delete(conversationId);
+    const others = [...this.#atWork.values()].filter(
+      (other) => isWithin(other.workspace, workspace) || isWithin(workspace, other.workspace),
+    );
+    for (const other of others) other.hasMet = true;
+    this.#atWork.set(conversationId, { workspace, hasMet: others.length > 0 });
+  }
+
+  /** Whether another was at work there at any time since `begin`. */
+  end(conversationId: string): boolean {
+    const hasMet = this.#atWork.get(conversationId)?.hasMet ?? false;
+    this.#atWork.delete(conversationId);
+    return hasMet;
+  }
+}
