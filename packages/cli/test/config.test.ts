@@ -29,6 +29,8 @@ test.each([
   ],
   ['sandbox: { mode: on }', 'line 1: sandbox.mode must be one of: auto, required, off'],
   ['sandbox: { network: github.com }', 'sandbox.network must be public, open, none, or a list'],
+  ['sandbox: { limits: { memoryMb: 4G } }', 'sandbox.limits.memoryMb must be a whole number from 1'],
+  ['sandbox: { limits: { processes: 0 } }', 'sandbox.limits.processes must be a whole number from 1'],
   ['server: { corsOrigins: ["https://app.test/"] }', 'must be an origin with no path or wildcard'],
   ['prices: { m: { inputPerMTok: 1 } }', 'prices.m.outputPerMTok is missing'],
   ['tenants: { defaults: { budget: { maxCost: 5 } } }', 'The nearest is "maxCostUsd"'],
