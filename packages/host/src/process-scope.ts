@@ -75,10 +75,9 @@ export class ProcessScope {
       const launch = { program, args, cwd: this.#place.cwd, env };
       // Only a namespace ends a sandbox that has outlived its parent, should the server be killed.
       const lastsOneTurn = wanted.lastsOneTurn === true && this.#containment.kind === 'pid-namespace';
-      const wrapped = await this.confinement?.wrap(launch, { ...wanted, lastsOneTurn });
-      const tree = await this.#containment.start(
-        (wrapped && (await this.#limits?.wrap(wrapped))) ?? wrapped ?? launch,
-      );
+      const confining = this.confinement?.wrap(launch, { ...wanted, lastsOneTurn });
+      const wrapped = confining && (await (this.#limits?.wrap(confining) ?? confining));
+      const tree = await this.#containment.start(wrapped ?? launch);
       if (wanted.lastsOneTurn) tree.root.once('exit', () => this.#lost.push(...backgroundPrograms([tree])));
       const child = supervise(tree);
       this.#trees.add(tree);

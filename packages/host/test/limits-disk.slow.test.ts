@@ -76,11 +76,11 @@ test('a conversation far below its limit is walked again only if its file system
   const note = (megabytes) =>
     budget.note({ hiddenBytes: 0, fileSystems: [{ bytes: megabytes * MB, files: 0 }] });
   note(0);
-  expect([budget.isDue(false), await budget.measure()]).toEqual([true, 'within']);
+  expect([budget.isDue(), await budget.measure()]).toEqual([true, 'within']);
   note(5000);
-  expect([budget.isDue(false), budget.isDue(true)]).toEqual([false, false]);
+  expect([budget.isDue(), budget.isInDoubt()]).toEqual([false, false]);
   note(1_000_001);
-  expect(budget.isDue(false)).toBe(true);
+  expect([budget.isDue(), budget.isInDoubt()]).toEqual([true, true]);
 });
 
 test('under a server that is not root, a folder of mode 000 hides nothing', async ({ skip }) => {

@@ -2,6 +2,10 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { readIfPossible } from '../process-table.ts';
 import type { Cgroup } from './hierarchies.ts';
+import { ifPossible } from './process-use.ts';
+
+/** An agent may make groups inside its own. The kernel's limits hold for those that are not read. */
+const MAX_GROUPS = 64;
 
 export function processesIn({ directory }: Cgroup): number[] {
   const pids = withChildren(directory).flatMap((each) =>
@@ -31,13 +35,13 @@ export function hasRunOutOfThreads({ directory }: Cgroup): boolean {
   return peak === 0 || peak >= numberIn(directory, 'pids.max');
 }
 
-function withChildren(directory: string): string[] {
-  try {
-    const children = readdirSync(directory, { withFileTypes: true }).filter((entry) => entry.isDirectory());
-    return [directory, ...children.flatMap(({ name }) => withChildren(join(directory, name)))];
-  } catch {
-    return [];
+function withChildren(top: string): string[] {
+  const groups = [top];
+  for (const group of groups) {
+    for (const entry of ifPossible(() => readdirSync(group, { withFileTypes: true })) ?? [])
+      if (entry.isDirectory() && groups.length < MAX_GROUPS) groups.push(join(group, entry.name));
   }
+  return groups;
 }
 
 function counter(directory: string, file: string, key: string): number {

@@ -91,26 +91,32 @@ export class DiskBudget {
     this.#hasWorked ||= hiddenBytes !== undefined;
   }
 
-  isDue(endsTurn: boolean): boolean {
+  isDue(): boolean {
     if (!this.#last) return true;
-    const room = this.#ceiling() - this.#last.bytes - this.#hiddenBytes;
-    if (this.#growth > Math.max(room, NOTABLE_BYTES) || (endsTurn && room < NEAR_BYTES)) return true;
+    const room = this.#room();
+    if (this.#growth > Math.max(room, NOTABLE_BYTES)) return true;
     const elapsed = performance.now() - this.#last.at;
     const couldHavePassed = Math.max(this.#growth, elapsed * ASSUMED_BYTES_PER_MS) > room;
     return this.#hasWorked && couldHavePassed && elapsed >= REST_PER_WALK * this.#last.tookMs;
+  }
+
+  /** Whether the end of a turn should wait for a walk. Most need not, so no tenant's large folders hold them up. */
+  isInDoubt(): boolean {
+    return this.#room() < NEAR_BYTES + this.#growth;
   }
 
   async measure(): Promise<DiskVerdict> {
     const began = performance.now();
     const hiddenBytes = this.#hiddenBytes;
     const isFirst = !this.#last;
-    this.#growth = 0;
+    const growth = this.#growth;
     this.#hasWorked = false;
     const folders = OWN_FOLDERS.map((name) => join(this.#places.directory, name));
     const own = await this.#walk({ folders, times: [this.#began], byBirth: false });
     const added = await this.#addedInPlace(isFirst);
     if (this.#isClosed()) return 'within';
     const bytes = own.bytes + added.now;
+    this.#growth -= growth;
     this.#last = { bytes, at: performance.now(), tookMs: performance.now() - began };
     const verdict = this.#judge(bytes + hiddenBytes, isFirst ? (own.olderBytes[0] ?? 0) + added.atStart : 0);
     this.#save();
@@ -161,6 +167,10 @@ export class DiskBudget {
       ...what,
       stop: this.#stop,
     });
+  }
+
+  #room(): number {
+    return this.#ceiling() - (this.#last?.bytes ?? 0) - this.#hiddenBytes;
   }
 
   #ceiling(): number {

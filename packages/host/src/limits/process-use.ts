@@ -1,8 +1,10 @@
-import { readdirSync, readlinkSync, statfsSync, statSync } from 'node:fs';
+import { opendirSync, readlinkSync, statfsSync, statSync } from 'node:fs';
 import { readIfPossible } from '../process-table.ts';
 
 const MEMORY_FOLDERS = ['/tmp', '/dev/shm'];
 
+/** All sessions share the thread that looks, so none may make a look long. */
+const MAX_DESCRIPTORS = 10_000;
 const TMPFS = 0x01021994;
 /** About what the kernel needs to keep one file in memory. */
 const INODE_BYTES = 1024;
@@ -26,14 +28,23 @@ export function temporaryBytes(pids: readonly number[]): number {
 export function deletedBytes(pids: readonly number[], folders: readonly string[]): number {
   const devices = new Set(folders.map(deviceOf));
   const sizes = new Map<string, number>();
-  for (const pid of pids) {
-    for (const descriptor of ifPossible(() => readdirSync(`/proc/${pid}/fd`)) ?? []) {
-      const path = `/proc/${pid}/fd/${descriptor}`;
-      const file = ifPossible(() => (readlinkSync(path).endsWith(' (deleted)') ? statSync(path) : undefined));
-      if (file?.nlink === 0 && devices.has(file.dev)) sizes.set(`${file.dev}:${file.ino}`, file.blocks * 512);
-    }
+  for (const path of descriptorsOf(pids).take(MAX_DESCRIPTORS)) {
+    const file = ifPossible(() => (readlinkSync(path).endsWith(' (deleted)') ? statSync(path) : undefined));
+    if (file?.nlink === 0 && devices.has(file.dev)) sizes.set(`${file.dev}:${file.ino}`, file.blocks * 512);
   }
   return sum(sizes.values());
+}
+
+function* descriptorsOf(pids: readonly number[]): Generator<string> {
+  for (const pid of pids) {
+    const folder = ifPossible(() => opendirSync(`/proc/${pid}/fd`));
+    const next = (): string | undefined => ifPossible(() => folder?.readSync()?.name);
+    try {
+      for (let name = next(); name; name = next()) yield `/proc/${pid}/fd/${name}`;
+    } finally {
+      folder?.closeSync();
+    }
+  }
 }
 
 /** Pages that the kernel could drop, such as those of programs and cached files, do not count. */

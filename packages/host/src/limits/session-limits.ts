@@ -41,10 +41,12 @@ export class SessionLimits {
     return this.#passed.signal;
   }
 
-  /** The launch joins the session's groups, and only then becomes the sandbox. */
-  async wrap(launch: Launch): Promise<Launch> {
+  /** Makes the session's groups while the launch is prepared. It joins them, and only then becomes the sandbox. */
+  async wrap<Wrapped extends Launch>(preparing: Promise<Wrapped>): Promise<Wrapped> {
     this.#starting ??= this.#start();
-    await this.#starting;
+    // Both must have settled, or `close` could miss a group.
+    await Promise.allSettled([preparing, this.#starting]);
+    const [launch] = await Promise.all([preparing, this.#starting]);
     this.passed.throwIfAborted();
     const entrances = this.#groups.map(entranceOf);
     const args = ['-c', ENTER, 'sh', ...entrances, '--', launch.program, ...launch.args];

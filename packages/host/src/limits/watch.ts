@@ -48,8 +48,9 @@ export class Watch {
   /** Resolves once all that the processes have done so far has been judged. */
   async check(): Promise<void> {
     const judged = this.#look(true).then(async () => {
+      if (!this.#options.disk?.isInDoubt()) return;
       await this.#measuring;
-      await this.#measureIfDue(true);
+      await this.#measure();
     });
     await settledWithin(judged, MAX_WAIT_MS);
   }
@@ -64,7 +65,8 @@ export class Watch {
     this.#timer = setTimeout(async () => {
       const isLast = this.#roots.size === 0;
       const next = await this.#look(false);
-      void this.#measureIfDue(isLast);
+      const { disk } = this.#options;
+      if (disk?.isDue() || (isLast && disk?.isInDoubt())) void this.#measure();
       if (isLast && this.#roots.size === 0) this.#timer = undefined;
       else this.#lookAfter(next);
     }, pauseMs).unref();
@@ -93,10 +95,9 @@ export class Watch {
     return Math.max(pauseMs, Math.min(PAUSE_PER_LOOK * look.tookMs, IDLE_PAUSE_MS));
   }
 
-  #measureIfDue(endsTurn: boolean): Promise<void> | undefined {
+  #measure(): Promise<void> | undefined {
     const { disk } = this.#options;
-    if (!this.#measuring && !this.#isOver && disk?.isDue(endsTurn))
-      this.#measuring = this.#judge(disk.measure());
+    if (disk && !this.#measuring && !this.#isOver) this.#measuring = this.#judge(disk.measure());
     return this.#measuring;
   }
 
