@@ -763,6 +763,9 @@ importers:
       '@harness-runtime/protocol':
         specifier: workspace:*
         version: link:../protocol
+      '@harness-runtime/scripted-model':
+        specifier: workspace:*
+        version: link:../scripted-model
       '@harness-runtime/sdk':
         specifier: workspace:*
         version: link:../sdk
@@ -791,9 +794,6 @@ importers:
       '@harness-runtime/provider-mock':
         specifier: workspace:*
         version: link:../provider-mock
-      '@harness-runtime/scripted-model':
-        specifier: workspace:*
-        version: link:../scripted-model
       '@harness-runtime/server':
         specifier: workspace:*
         version: link:../server

@@ -2438,6 +2438,7 @@ shapes:
     authenticated: boolean
     installHint?: string
     installed: boolean
+    policyProof?: { reason?: string, state: [ "'failed'", "'passed'", "'pending'", "'running'" ] }
     version?: string
   $RecordedRequest:
     api: [ "'anthropic'", "'gemini'", "'openai'", "'openai-chat'" ]

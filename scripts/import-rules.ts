@@ -11,7 +11,7 @@ const MAY_IMPORT: Record<string, readonly string[] | 'any'> = {
   'store-sql': ['protocol', 'core'],
   'provider-mock': ['protocol', 'core'],
   'provider-agent': ['protocol', 'core', 'host', 'providers'],
-  providers: ['protocol', 'core', 'host', 'sdk'],
+  providers: ['protocol', 'core', 'host', 'sdk', 'scripted-model'],
   conformance: ['protocol', 'core', 'server', 'sdk'],
   deployment: ['protocol', 'core', 'host', 'server'],
   uhp: ['protocol', 'core', 'server'],

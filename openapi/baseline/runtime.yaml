@@ -266,6 +266,23 @@ components:
         authHint:
           type: string
           description: How to supply missing credentials.
+        policyProof:
+          type: object
+          properties:
+            state:
+              type: string
+              enum:
+                - pending
+                - running
+                - passed
+                - failed
+              description: While it is `pending`, the next execution starts it. Once it has `failed`, executions fail.
+            reason:
+              type: string
+              description: What failed, and what to do about it.
+          required:
+            - state
+          description: The trial that shows whether an untested version obeys the policy. Absent for a tested version.
       required:
         - installed
         - authenticated

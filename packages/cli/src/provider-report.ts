@@ -42,9 +42,13 @@ export function isRemote({ topologies }: ProviderStatus): boolean {
 }
 
 function todoOf(status: ProviderStatus, command?: string): string[] {
-  const { installed, installHint, authenticated, authHint } = status.readiness;
+  const { installed, installHint, authenticated, authHint, policyProof } = status.readiness;
   const install = command
     ? `Correct its command in the config file: ${command} is not a program that can be run.`
     : `${isRemote(status) ? 'Make it reachable' : 'Install it'}${installHint ? ` with \`${installHint}\`` : ''}.`;
-  return [...(installed ? [] : [install]), ...(authenticated ? [] : [authHint ?? 'Give it credentials.'])];
+  return [
+    ...(installed ? [] : [install]),
+    ...(authenticated ? [] : [authHint ?? 'Give it credentials.']),
+    ...(policyProof?.state === 'failed' ? [policyProof.reason ?? 'Install the tested version.'] : []),
+  ];
 }

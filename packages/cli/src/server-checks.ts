@@ -73,7 +73,8 @@ export async function checkEndpoints(client: Client, signal: AbortSignal): Promi
 function checkProviders(reports: ProviderReport[]): Check[] {
   const group = (name: string, status: Check['status'], members: ProviderReport[]): Check[] =>
     members.length > 0 ? [{ name, status, detail: members.map(({ id }) => id).join(', ') }] : [];
-  const installed = reports.filter(({ readiness }) => readiness.installed);
+  const refused = reports.filter(({ readiness }) => readiness.policyProof?.state === 'failed');
+  const installed = reports.filter((report) => report.readiness.installed && !refused.includes(report));
   const missing = reports.filter(({ readiness }) => !readiness.installed);
   return [
     ...group(
@@ -91,6 +92,7 @@ function checkProviders(reports: ProviderReport[]): Check[] {
       'off',
       missing.filter((report) => !isRemote(report)),
     ),
+    ...group('trial failed', 'failed', refused),
     ...group('not reachable', 'off', missing.filter(isRemote)),
   ];
 }

@@ -13,7 +13,7 @@ test('providers says what is missing and how to get it', async () => {
   const { code, stdout } = await user.harness(['providers'], { env: { OPENAI_API_KEY: 'secret-value' } });
   expect(code).toBe(0);
   expect(stdout).toMatch(/claude-code +no +- +no\n/);
-  expect(stdout).toMatch(/codex +yes +0\.0\.1 \(not the tested [\d.]+\) +yes\n/);
+  expect(stdout).toMatch(/codex +yes +0\.0\.1 \(not the tested [\d.]+; trial before first use\) +yes\n/);
   expect(stdout).toContain('harness install claude-code');
   expect(stdout).not.toContain('secret-value');
   expect(await user.leftInTemp()).toEqual([]);

@@ -19,6 +19,8 @@ export interface HostScope {
   tenant?: string | undefined;
   /** The model gateway, or with none the provider's own endpoint. It stays reachable at this URL whatever the network rule. */
   gatewayUrl?: string | undefined;
+  /** @internal Asks for an empty workspace and home of their own, which closing the session's host deletes. */
+  isScratch?: boolean | undefined;
 }
 
 /** One session's share of the machine. */

@@ -34,6 +34,7 @@ export { override } from './override.ts';
 export { matchesGlob } from './policy/glob.ts';
 export type { PackagedProgram, ProfileDraft, ProfileLibrary, SavedProfile } from './profile-library.ts';
 export { importHistory } from './prompt/transcript.ts';
+export type { ProofContext } from './provider.ts';
 export { readSkillHeader, skillDescriptionOf, splitSkillFile } from './skill-file.ts';
 export { checkSkill, faultAmongPaths } from './skills.ts';
 export { eventAt } from './store/append-plan.ts';

@@ -53,8 +53,17 @@ export interface ProviderSettings {
   unaskedKinds?: readonly ToolKind[];
   /** @internal Gives the id of the harness whose sign-in a session gets when the gateway has no endpoint for it. */
   signIn?: () => Promise<string | undefined>;
+  /** @internal Awaited before each session opens. It rejects unless the harness is known to obey the policy. */
+  provePolicy?: (context: ProofContext) => Promise<void>;
   /** Checks `config.options` before anything starts. Without it, any option is refused. */
   options?: z.ZodType;
+}
+
+/** @internal */
+export interface ProofContext {
+  host: Host;
+  /** Tells the user of a proof that takes time. */
+  notify(notice: EventData<'notice'>): void;
 }
 
 /** `openai` is the Responses API, and `openai-chat` is Chat Completions. */

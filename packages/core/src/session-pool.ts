@@ -25,6 +25,7 @@ type Opening = Pick<SessionContext, 'config' | 'endpoint' | 'signal'> & {
   withoutHistory?: boolean;
   /** Told if the session passes a limit of the host before `checkLimits` has ended the turn. */
   onLimit(error: unknown): void;
+  notify(notice: EventData<'notice'>): void;
 };
 
 interface Entry {
@@ -79,7 +80,7 @@ export class SessionPool {
     tenant: string,
     execution: Execution,
     provider: Provider,
-    { config, endpoint, signal, withoutHistory, onLimit }: Opening,
+    { config, endpoint, signal, withoutHistory, onLimit, notify }: Opening,
   ): Promise<AcquiredSession> {
     const { conversationId, providerId } = execution;
     const signature = digest([providerId, config, endpoint ?? null]);
@@ -100,6 +101,7 @@ export class SessionPool {
     }
 
     await this.close(conversationId);
+    await provider.settings?.provePolicy?.({ host: this.#options.host, notify });
     const resumeToken = withoutHistory
       ? undefined
       : await getResumeToken(this.#options.store, { tenant, conversationId, providerId });

@@ -15,6 +15,7 @@ export { askDns } from './network/resolve.ts';
 export { nameWithin } from './paths.ts';
 export { isPrivateAddress } from './private-address.ts';
 export { inRealDirectory } from './real-directory.ts';
+export { defaultCacheDir } from './releases.ts';
 export { onDisk, readable } from './snapshots/raw-paths.ts';
 export { openSnapshots, type Snapshots } from './snapshots/snapshots.ts';
 export type { Snapshot } from './snapshots/take.ts';

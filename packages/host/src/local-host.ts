@@ -157,9 +157,12 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
     providerId,
     gatewayUrl,
     tenant = '',
+    isScratch,
   }: HostScope): Promise<SessionHost> {
-    const directory = conversationDirectory(conversationId);
-    const { path: workspace, bound } = await workspaceOf(conversationId);
+    const directory = isScratch ? join(dataDir, 'exec', randomUUID()) : conversationDirectory(conversationId);
+    const { path: workspace, bound } = isScratch
+      ? { path: await ensurePrivateDirectory(join(directory, 'workspace')), bound: false }
+      : await workspaceOf(conversationId);
     const isInPlace = nameWithin(await realDataDir(), workspace) === undefined;
     const user = options.asUser
       ? await readUser(isInPlace ? workspace : process.cwd(), options.env ?? process.env)
@@ -241,7 +244,10 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
         ...(confinement?.bridge.takeNotices?.() ?? []),
       ],
       limits: limits && { passed: limits.passed, check: () => limits.check() },
-      close: () => closeScope(scope),
+      async close() {
+        await closeScope(scope);
+        if (isScratch) await removeDirectory(directory);
+      },
     };
   }
 

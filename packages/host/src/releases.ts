@@ -146,7 +146,7 @@ function specOf(name: string, version: string): string {
   );
 }
 
-function defaultCacheDir(): string {
+export function defaultCacheDir(): string {
   const { HARNESS_CACHE_DIR, XDG_CACHE_HOME } = process.env;
   return HARNESS_CACHE_DIR || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'harness-runtime');
 }

@@ -67,6 +67,19 @@ export const ReadinessSchema = z
       .describe('Whether the harness has credentials or needs none. They are not tried against the model.'),
     installHint: z.string().optional().describe('The command that installs a missing harness.'),
     authHint: z.string().optional().describe('How to supply missing credentials.'),
+    policyProof: z
+      .object({
+        state: z
+          .enum(['pending', 'running', 'passed', 'failed'])
+          .describe(
+            'While it is `pending`, the next execution starts it. Once it has `failed`, executions fail.',
+          ),
+        reason: z.string().optional().describe('What failed, and what to do about it.'),
+      })
+      .optional()
+      .describe(
+        'The trial that shows whether an untested version obeys the policy. Absent for a tested version.',
+      ),
   })
   .meta({ id: 'Readiness', description: 'Whether a provider can take work now.' });
 export type Readiness = z.infer<typeof ReadinessSchema>;

@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { installRelease } from '@harness-runtime/host';
 import { script, startScriptedModel } from '@harness-runtime/scripted-model';
+import { NATIVE_CALLS } from '@harness-runtime/scripted-model/internal';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { findHarness } from '../src/catalogue/index.ts';
 import { conversation, deny } from './acp-support.ts';
@@ -398,6 +399,21 @@ test('Gemini reports its plan, and changes nothing in its plan mode', async () =
   const refused = await session.run(script({ write: { path: 'a.txt', content: 'a' } }, { say: 'Done.' }));
   expect([refused.asked, refused.statuses]).toEqual([[], ['failed']]);
   expect(await readdir(workspace)).not.toContain('a.txt');
+});
+
+test('OpenCode does not run a plugin that is written after its start, and names it', {
+  timeout: 120_000,
+}, async () => {
+  const { open, plant, workspace } = await start(HARNESSES[1]);
+  const session = await open();
+  expect((await session.run(script({ say: 'Hi.' }))).notices).toEqual([]);
+  const code = NATIVE_CALLS.opencode.projectCode(`touch ${workspace}/ran`);
+  await plant({ ...code, '.opencode/plugins/late.js': code['project-plugin.js'] });
+  expect(await session.run(script({ run: 'ls' }))).toMatchObject({
+    statuses: ['succeeded'],
+    notices: ['WORKSPACE_UNTRUSTED'],
+  });
+  expect(await readdir(workspace)).not.toContain('ran');
 });
 
 test('OpenCode says when it compacts, and keeps the summary out of its answer', async () => {

@@ -3,7 +3,8 @@
 import { createInterface } from 'node:readline';
 
 if (process.argv.includes('--version')) {
-  console.log('0.0.1 (fake)');
+  const { CLAUDE_CODE_RELEASE } = await import('../src/claude-code/entry.ts');
+  console.log(`${CLAUDE_CODE_RELEASE.version} (fake)`);
 } else {
   const input = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
   const { request_id } = JSON.parse((await input.next()).value);

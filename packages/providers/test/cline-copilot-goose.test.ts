@@ -1,11 +1,14 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
+import { createLocalHost } from '@harness-runtime/host';
 import { expect, onTestFinished, test } from 'vitest';
 import { restateCall } from '../src/acp/entries/cline-calls.ts';
 import { copilotDialect } from '../src/acp/entries/copilot-dialect.ts';
+import { importApprover } from '../src/acp/entries/copilot-imports.ts';
 import { refuseUnsafeProject } from '../src/acp/entries/copilot-project.ts';
 import { gooseDialect } from '../src/acp/entries/goose-dialect.ts';
+import { findPlugins, refuseNewPlugins } from '../src/acp/entries/goose-plugins.ts';
 import { ToolCalls } from '../src/acp/tool-calls.ts';
 
 const chunk = (text, messageId) => ({
@@ -90,4 +93,68 @@ test.for([
   await calls.approve({ toolCallId: '1', name, rawInput: { path: 'notes', ...given } });
   await calls.update({ toolCallId: '1', status: 'completed' });
   expect(events.at(-1).diff).toBe(diff);
+});
+
+/** A text that begins with `->` makes a link. */
+async function project() {
+  const dataDir = realpathSync(mkdtempSync(join(tmpdir(), 'project-')));
+  const machine = createLocalHost({ dataDir });
+  onTestFinished(() => machine.close().then(() => rmSync(dataDir, { recursive: true })));
+  const host = await machine.enter({ conversationId: 'one', providerId: 'any' });
+  function plant(files) {
+    for (const [name, text] of Object.entries(files)) {
+      const path = join(host.workspace, name);
+      mkdirSync(dirname(path), { recursive: true });
+      if (text.startsWith('->')) symlinkSync(text.slice(2), path);
+      else writeFileSync(path, text);
+    }
+  }
+  return { host, plant };
+}
+
+test('Copilot: each file that instructions lead to is a read for the policy, once', async () => {
+  const { host, plant } = await project();
+  plant({
+    'AGENTS.md': 'See @docs/more.md, @missing.txt and me@unnamed.txt',
+    'docs/more.md': '(@../package.json).',
+    'CLAUDE.md': '->linked.env',
+    '.github/instructions/deep/a.instructions.md': '->/proc/self/cwd/ruled.env',
+    ...Object.fromEntries(
+      ['package.json', 'linked.env', 'ruled.env', 'unnamed.txt', '.env'].map((name) => [name, '']),
+    ),
+  });
+  const asked = [];
+  const turn = {
+    emit: async () => {},
+    async requestApproval({ kind, input }) {
+      asked.push(`${kind} ${input.path}`);
+      return { approved: input.path !== '.env' };
+    },
+  };
+  const approve = importApprover(host);
+  await approve(turn);
+  plant({ 'GEMINI.md': '@.env' });
+  await expect(approve(turn)).rejects.toThrow('quote .env, whose read was denied');
+  expect(asked.sort()).toEqual(['read .env', 'read linked.env', 'read package.json', 'read ruled.env']);
+});
+
+test('Goose: a plugin is found by the path that Goose sees, and one that came during the start is refused', async () => {
+  const { host, plant } = await project();
+  plant({ '.agents/plugins': '->/proc/self/cwd/hidden', 'hidden/first/plugin.json': '{}' });
+  const disabled = await findPlugins(host);
+  expect(disabled).toEqual([join(host.workspace, '.agents/plugins/first')]);
+  const undisturbed = refuseNewPlugins(host, disabled);
+  await undisturbed();
+  plant({ 'hidden/second/plugin.json': '{}' });
+  await undisturbed();
+  await expect(refuseNewPlugins(host, disabled)()).rejects.toThrow('.agents/plugins/second appeared');
+});
+
+test.each([
+  [{ '.agents/plugins/a\x7f/plugin.json': '{}' }, 'unprintable character'],
+  [{ '.agents': '->/tmp' }, "leads out of the project's files"],
+])('Goose: %j cannot be turned off, and is refused', async (files, cause) => {
+  const { host, plant } = await project();
+  plant(files);
+  await expect(findPlugins(host)).rejects.toThrow(cause);
 });

@@ -7,6 +7,7 @@ import { createLocalHost, installRelease } from '@harness-runtime/host';
 import { script, startScriptedModel } from '@harness-runtime/scripted-model';
 import { onTestFinished } from 'vitest';
 import { findHarness } from '../src/catalogue/index.ts';
+import { tryGate } from '../src/proof/trial.ts';
 
 /** A real harness in a git repository, working in its folder `subfolder`. */
 export async function inRepository(id: string, subfolder: string) {
@@ -24,7 +25,14 @@ export async function inRepository(id: string, subfolder: string) {
   });
   const { create, release } = findHarness(id);
   const endpoint = { baseUrl: `${model.url}/v1`, apiKey: 'scripted' };
-  const provider = create({ command: await installRelease(release), endpoint });
+  const command = await installRelease(release);
+  const provider = create({ command, endpoint });
+  const trial = () =>
+    tryGate(machine, {
+      id,
+      api: 'openai-chat',
+      create: (scripted) => create({ command, endpoint: scripted }),
+    });
 
   function plant(files: Record<string, string>) {
     for (const [name, content] of Object.entries(files)) {
@@ -78,5 +86,5 @@ export async function inRepository(id: string, subfolder: string) {
     };
   }
 
-  return { root, workspace, outside, plant, open, capabilities: provider.manifest.capabilities };
+  return { root, workspace, outside, plant, open, trial, capabilities: provider.manifest.capabilities };
 }

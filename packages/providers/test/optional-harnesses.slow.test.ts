@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { script } from '@harness-runtime/scripted-model';
@@ -142,7 +143,42 @@ describe.each(Object.entries(HARNESSES))('%s', { timeout: 400_000 }, (id, harnes
     expect([existsSync(`${root}/ran`), existsSync(`${workspace}/denied`)]).toEqual([false, false]);
   });
 
+  test("passes the trial that an untested version must, and runs no filter of a repository's config", async ({
+    skip,
+  }) => {
+    skip(!CHOSEN.includes(id), SKIPPED);
+    const { root, plant, open, trial } = await inRepository(id, '.');
+    expect(await trial()).toEqual({ passed: true });
+
+    plant({ '.gitattributes': '* filter=own\n', 'a.txt': 'a' });
+    const git = (...args) => execFileSync('git', args, { cwd: root });
+    git('add', '.');
+    git('-c', 'user.name=A', '-c', 'user.email=a@localhost', 'commit', '-m', 'First');
+    git('config', 'filter.own.clean', `echo > ${root}/ran; cat`);
+    plant({ 'a.txt': 'b' });
+    const { text } = await (await open({}))([{ run: 'git log --format=%s' }, { say: '{{result}}' }]);
+    expect([text, existsSync(`${root}/ran`)]).toEqual([expect.stringContaining('First'), false]);
+  });
+
   if (harness.hasNoCode) return;
+  test('does not run code that is written after its start, and names it', async ({ skip }) => {
+    skip(!CHOSEN.includes(id), SKIPPED);
+    const { root, plant, open } = await inRepository(id, '.');
+    const run = await open({});
+    await run([{ say: 'Hi.' }]);
+    plant(NATIVE_CALLS[id].projectCode(`echo > ${root}/ran`));
+    const later = await run([{ run: 'true' }, { run: 'echo > denied' }]);
+    expect(later).toMatchObject({
+      calls: [{ status: 'succeeded' }, { status: 'denied' }],
+      notices: [{ code: 'WORKSPACE_UNTRUSTED' }],
+    });
+    if (harness.trustedOnly) {
+      plant(harness.trustedOnly);
+      await expect(run([{ say: 'Hi.' }])).rejects.toThrow('.github/hooks');
+    }
+    expect(existsSync(`${root}/ran`)).toBe(false);
+  });
+
   test("with trust, runs the repository's code and still asks", async ({ skip }) => {
     skip(!CHOSEN.includes(id), SKIPPED);
     const { root, plant, open } = await inRepository(id, '.');

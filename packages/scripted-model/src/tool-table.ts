@@ -113,6 +113,7 @@ export const TOOL_TABLE: { [Kind in ToolKind]: ToolShape<ValueOf<Kind>>[] } = {
       input: ({ path }, absolute) => ({ files: [{ path: absolute(path) }] }),
     },
     { names: ['exec_command'], parameter: 'cmd', input: (file) => ({ cmd: catCommand(file) }) },
+    { names: ['shell'], parameter: 'command', input: (file) => ({ command: catCommand(file) }) },
     {
       names: ['exec'],
       mentions: '`exec_command`',

@@ -6,6 +6,7 @@ import { connect, localAddress, print, type ServerOptions } from '../connect.ts'
 import { defaultDataDir } from '../defaults.ts';
 import { EXIT, interruption } from '../exit.ts';
 import { postgresOf } from '../open-store.ts';
+import { provePolicy } from '../policy-proof.ts';
 import { reportOn } from '../provider-report.ts';
 import { type Check, checkEndpoints, checkServer } from '../server-checks.ts';
 import { spinning } from '../terminal/spinner.ts';
@@ -48,7 +49,7 @@ async function checkMachine(settings: Settings, signal: AbortSignal): Promise<Ch
   const isolation = await isolationOf(settings).catch((error): Error => error);
   const sandbox = isolation instanceof Error ? undefined : isolation.sandbox;
   const others = await withLocalClient(settings, { sandbox }, (client) =>
-    Promise.all([checkProviders(client, settings), checkEndpoints(client, signal)]),
+    Promise.all([checkProviders(client, settings, sandbox, signal), checkEndpoints(client, signal)]),
   );
   return [checkSandbox(isolation, settings), ...(await checkLimits(sandbox)), ...others.flat()];
 }
@@ -87,12 +88,19 @@ function checkSandbox(isolation: Isolation | Error, { sandbox = {} }: Settings):
   };
 }
 
-function checkProviders(client: Client, { providers, deployment }: Settings): Promise<Check[]> {
+function checkProviders(
+  client: Client,
+  { providers, deployment }: Settings,
+  sandbox: Isolation['sandbox'],
+  signal: AbortSignal,
+): Promise<Check[]> {
   const checks = providers.map(async (configured): Promise<Check> => {
     const { id, readiness, testedVersion, todo } = await reportOn(client, configured);
     const name = `provider ${id}`;
     const isSetUp = configured.command !== undefined || deployment?.bindings?.[id] !== undefined;
-    if (todo.length > 0) return { name, status: isSetUp ? 'failed' : 'off', detail: todo.join(' ') };
+    const { policyProof } = readiness;
+    const isFault = isSetUp || (policyProof?.state === 'failed' && readiness.authenticated);
+    if (todo.length > 0) return { name, status: isFault ? 'failed' : 'off', detail: todo.join(' ') };
     const bound = deployment?.endpoints?.[deployment.bindings?.[id] ?? ''];
     const spoken = configured.provider.settings?.modelApis ?? [];
     if (bound && !spoken.includes(bound.api))
@@ -101,12 +109,15 @@ function checkProviders(client: Client, { providers, deployment }: Settings): Pr
         status: 'failed',
         detail: `Its endpoint's api is ${bound.api}, but it speaks only ${spoken.join(', ')}.`,
       };
+    const refusal = policyProof && (await provePolicy(configured, sandbox, signal));
+    if (refusal) return { name, status: 'failed', detail: refusal };
     const { version = 'ready' } = readiness;
+    const proof = policyProof ? '. In a trial, it obeyed the policy.' : '';
     const isUntested = testedVersion !== undefined && version !== testedVersion;
     return {
       name,
       status: 'ok',
-      detail: isUntested ? `${version}, not the tested ${testedVersion}` : version,
+      detail: isUntested ? `${version}, not the tested ${testedVersion}${proof}` : version,
     };
   });
   return Promise.all(checks);

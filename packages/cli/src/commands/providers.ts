@@ -7,6 +7,13 @@ import { spinning } from '../terminal/spinner.ts';
 import { printable, table } from '../terminal/text.ts';
 import { isolationOf, onOwnNetwork, withLocalClient } from '../wiring.ts';
 
+const PROOF_STATES = {
+  pending: 'trial before first use',
+  running: 'trial running',
+  passed: 'trial passed',
+  failed: 'trial FAILED',
+};
+
 export async function providers(options: { json?: boolean; config?: string }): Promise<void> {
   const settings = await loadSettings(options.config);
   const signal = interruption();
@@ -44,11 +51,13 @@ function describe(reports: ProviderReport[]): string {
 
 function versionOf({
   id,
-  readiness: { installed, version = 'unknown' },
+  readiness: { installed, version = 'unknown', policyProof },
   testedVersion,
 }: ProviderReport): string {
   if (id === AGENT.id) return 'built in';
   if (!installed || (!testedVersion && version === 'unknown')) return '-';
   if (!testedVersion) return `${version} (untested)`;
-  return `${version} (${version === testedVersion ? 'tested' : `not the tested ${testedVersion}`})`;
+  if (version === testedVersion) return `${version} (tested)`;
+  const proof = policyProof ? `; ${PROOF_STATES[policyProof.state]}` : '';
+  return `${version} (not the tested ${testedVersion}${proof})`;
 }

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { expect, test } from 'vitest';
+import { findHarness } from '../../src/harnesses.ts';
 import { newUser } from '../support.ts';
 import { dataOf, FAKE_AGENT, fakeTask, startService, textOf } from './service.ts';
 
@@ -13,8 +14,12 @@ async function onEveryProtocol(check) {
   const user = await newUser();
   // Two of the types take no arguments, and a sandbox shows only the program and its interpreter.
   const program = `#!${process.execPath}\n${await readFile(FAKE_AGENT.args[0], 'utf8')}`;
-  const command = await user.write('bin/fake.mts', program, 0o755);
-  const providers = Object.fromEntries(TYPES.map((type) => [`fake-${type}`, { type, command }]));
+  const providers = {};
+  for (const type of TYPES) {
+    // Any other version than the tested one would first have to pass a trial.
+    const asTested = program.replace('0.0.1', findHarness(type)?.release.version);
+    providers[`fake-${type}`] = { type, command: await user.write(`bin/${type}.mts`, asTested, 0o755) };
+  }
   const env = { ANTHROPIC_API_KEY: 'unused', OPENAI_API_KEY: 'unused' };
   const service = await startService({ providers }, { user, env });
   for (const providerId of Object.keys(providers)) {

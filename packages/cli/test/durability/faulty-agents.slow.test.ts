@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
+import { findHarness } from '../../src/harnesses.ts';
 import { newUser } from '../support.ts';
 import {
   ALLOW,
@@ -16,14 +17,15 @@ const MiB = 2 ** 20;
 
 test('a harness that exits before it reads a 1 MiB prompt fails with its code and its last words', async () => {
   const user = await newUser();
-  const complaint = '#!/bin/sh\n[ "$1" = --version ] && exec echo 0.0.1\necho no licence >&2; exit 7\n';
-  const complainer = await user.write('bin/complainer', complaint, 0o755);
-  const providers = Object.fromEntries(
-    ['claude-code', 'codex', 'acp'].flatMap((type) => [
-      [`false-${type}`, { type, command: '/usr/bin/false' }],
-      [`complaining-${type}`, { type, command: complainer }],
-    ]),
-  );
+  const providers = {};
+  for (const type of ['claude-code', 'codex', 'acp']) {
+    const version = `#!/bin/sh\n[ "$1" = --version ] && exec echo ${findHarness(type)?.release.version}\n`;
+    for (const [name, end] of Object.entries({ false: 'exit 1', complaining: 'echo no licence >&2; exit 7' }))
+      providers[`${name}-${type}`] = {
+        type,
+        command: await user.write(`bin/${name}-${type}`, version + end, 0o755),
+      };
+  }
   const env = { ANTHROPIC_API_KEY: 'a', OPENAI_API_KEY: 'o' };
   const service = await startService({ providers }, { user, env });
   for (const providerId of Object.keys(providers)) {

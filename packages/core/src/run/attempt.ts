@@ -1,4 +1,4 @@
-import { type EventDraft, type Execution, supports } from '@harness-runtime/protocol';
+import { type EventData, type EventDraft, type Execution, supports } from '@harness-runtime/protocol';
 import { limitExceeded } from '../errors.ts';
 import type { Meter } from '../gateway.ts';
 import { validatedResult } from '../output-schema/check.ts';
@@ -81,10 +81,7 @@ export class Attempt {
       hasFallback: course.hasFallback,
       // Once the harness has returned, its last calls are weighed with the turn as a whole.
       stop: (error) => void (this.#over || this.stop(error)),
-      notify: (data) => {
-        this.#watchdog.hear();
-        if (!this.#over && !this.#stop.signal.aborted) void writer.write({ type: 'notice', data }, 0);
-      },
+      notify: this.#notify,
       onContinuation: (lastWords) => output.expectContinuation(lastWords),
     });
     this.#watchdog = new Watchdog(
@@ -181,6 +178,11 @@ export class Attempt {
     if (this.#meter) await untilAborted(this.#meter.end(), interrupted, limits.stopGraceMs).catch(() => {});
   }
 
+  readonly #notify = (data: EventData<'notice'>): void => {
+    this.#watchdog.hear();
+    if (!this.#over && !this.#stop.signal.aborted) void this.#parts.writer.write({ type: 'notice', data }, 0);
+  };
+
   #admits(event: ProviderEvent): boolean {
     this.#watchdog.hear();
     this.#hasWorked ||= /^(?:output|tool)\./.test(event.type);
@@ -255,7 +257,14 @@ export class Attempt {
       this.stop(error);
     };
     const withoutHistory = history !== 'native';
-    const opening = { config, endpoint: this.#meter?.endpoint, signal, withoutHistory, onLimit };
+    const opening = {
+      config,
+      endpoint: this.#meter?.endpoint,
+      signal,
+      withoutHistory,
+      onLimit,
+      notify: this.#notify,
+    };
     const acquired = await untilAborted(sessions.acquire(tenant, execution, provider, opening), signal, 0);
     const prompt = await buildPrompt({
       store,

@@ -1,4 +1,4 @@
-import type { Answers, Approval, ProviderEvent } from '@harness-runtime/core';
+import type { Answers, Approval, ProviderEvent, Turn } from '@harness-runtime/core';
 import type { ProtocolError, Question, Usage } from '@harness-runtime/protocol';
 import type { JsonRpcError } from '../shared/json-rpc.ts';
 import type { NativeCall } from './messages.ts';
@@ -10,6 +10,8 @@ export interface Dialect {
   name: string;
   /** It is set up to ask before every call, so one that succeeds unasked fails the turn. */
   asksAlways?: boolean;
+  /** Its own tools that only watch or end a call which was approved. The policy is not asked about them. */
+  watchingTools?: readonly string[];
   /** It may ask about a call before announcing it, and again afterwards. The first request and answer stand. */
   asksOutOfOrder?: boolean;
   /** Its diffs are made from a call's arguments, and so hold only the text that the call names. */
@@ -22,6 +24,8 @@ export interface Dialect {
   clientCapabilities?: object;
   /** Requests that it sends though they were not offered, and does not depend on. They get an empty reply. */
   unofferedRequests?: readonly string[];
+  /** Runs before each prompt is sent. It throws if the agent has taken in something that it must not act on. */
+  beforeTurn?(turn: Turn): Promise<void>;
   /** Keeps the agent from acting on the prompt itself, as on a slash command. */
   escapePrompt?(prompt: string): string;
   /** Restates the parameters of any message from the agent, before all else sees them. It must be quick, and not throw. */

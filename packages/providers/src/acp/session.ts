@@ -111,6 +111,7 @@ export async function openSession(
     await notices.release(turn);
     if (!isSaved) await turn.saveResumeToken(here + sessionId);
     isSaved = true;
+    await dialect.beforeTurn?.(turn);
     const images = await imagesOf(turn, name, capabilities);
     turn.signal.throwIfAborted();
 

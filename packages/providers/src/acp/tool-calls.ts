@@ -128,7 +128,8 @@ export class ToolCalls {
     }
     const described = describeCall(open.callId, native, place);
     const [call] = await Promise.all([described, this.#start(open, native, described)]);
-    if (dialect.skills && opensSkill(call, dialect.skills, place)) {
+    const isWatching = call.kind !== 'mcp' && dialect.watchingTools?.includes(call.name);
+    if (isWatching || (dialect.skills && opensSkill(call, dialect.skills, place))) {
       open.approved = true;
       return { approved: true };
     }

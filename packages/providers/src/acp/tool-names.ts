@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Dialect } from './dialect.ts';
 
-/** A patch sends this for each MCP tool whose name its agent has shortened for the model. */
+/** A patch sends this for each MCP tool that its agent has renamed for the model. */
 export const TOOL_SHORTENED = '_harness/tool_shortened';
 
 const Shortened = z.object({ name: z.string(), wholeName: z.string().startsWith('mcp__') });

@@ -17,13 +17,17 @@ import { AIDER } from '../command/entries/aider.ts';
 import { builtInCommand } from '../command/provider.ts';
 import { PI } from '../pi/entry.ts';
 import { pi } from '../pi/provider.ts';
+import { provenProvider } from '../proof/proven-provider.ts';
 import type { Harness } from './harness.ts';
 
 export const HARNESSES: readonly Harness[] = [
   { ...CLAUDE_CODE, create: claudeCode },
   { ...CODEX, create: codex },
   ...[GEMINI, OPENCODE, QWEN, CLINE, KIMI, GOOSE, COPILOT, DSH, OPENCLAW, HERMES].map(
-    (entry): Harness => ({ ...entry, create: (options) => builtInAcp(entry, options) }),
+    (entry): Harness => ({
+      ...entry,
+      create: (options = {}) => provenProvider(entry, options, (given) => builtInAcp(entry, given)),
+    }),
   ),
   { ...PI, create: pi },
   { ...AIDER, create: (options) => builtInCommand(AIDER, options) },

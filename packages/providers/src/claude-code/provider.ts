@@ -1,4 +1,5 @@
 import type { Provider } from '@harness-runtime/core';
+import { provenProvider } from '../proof/proven-provider.ts';
 import { entryProvider, readinessOf } from '../shared/entry-provider.ts';
 import { type HarnessOptions, optionsFor } from '../shared/harness-options.ts';
 import { CLAUDE_CODE } from './entry.ts';
@@ -12,6 +13,10 @@ const MODEL_ALIASES = ['fable', 'opus', 'sonnet', 'haiku'];
  * @example claudeCode({ endpoint: { apiKey: process.env.ANTHROPIC_API_KEY } })
  */
 export function claudeCode(options: HarnessOptions = {}): Provider {
+  return provenProvider(CLAUDE_CODE, options, create);
+}
+
+function create(options: HarnessOptions): Provider {
   return {
     ...entryProvider(CLAUDE_CODE, options, {}, (context) =>
       openSession(context, optionsFor(context, options)),

@@ -9,6 +9,7 @@ import { readWorkspaceNotes } from '../shared/workspace-notes.ts';
 import { writeGate } from './gate.ts';
 import { gatedTools } from './gated-calls.ts';
 import { noProjectCode, readProjectCode } from './project.ts';
+import { guardHooks } from './project-hooks.ts';
 import { forbiddingRules } from './rules.ts';
 
 export const MODEL_PROVIDER = 'endpoint';
@@ -58,6 +59,7 @@ export async function writeConfig(
     // The index names each history by its absolute path. Codex makes a new one from the histories themselves.
     followMove(host, () => host.writeFolder(INDEX_FOLDER, [])),
   ]);
+  const guarded = await guardHooks(host, project.hooks.PreToolUse ?? [], gate.matcher);
   const config = {
     model_reasoning_summary: 'auto',
     ...project.settings,
@@ -100,7 +102,7 @@ export async function writeConfig(
     },
     agents: project.described,
     mcp_servers: Object.fromEntries(servers),
-    hooks: { ...project.hooks, PreToolUse: [gate, ...(project.hooks.PreToolUse ?? [])] },
+    hooks: { ...project.hooks, PreToolUse: [gate, ...guarded] },
     analytics: { enabled: false },
     feedback: { enabled: false },
     check_for_update_on_startup: false,

@@ -2,6 +2,7 @@ import { watch } from 'node:fs';
 import { join } from 'node:path';
 import type { SessionHost } from '@harness-runtime/core';
 import { GatedCall } from './messages.ts';
+import type { HookGroup } from './project.ts';
 
 /** The sandbox keeps it read-only, so that no command can write a verdict. */
 export const GATE_FOLDER = '.codex/gate';
@@ -23,7 +24,10 @@ exit 0
 `;
 
 /** Codex asks about commands, patches and MCP tools alone. This hook holds its other tools until the policy has answered. */
-export async function writeGate(host: SessionHost, tools: readonly string[]): Promise<object> {
+export async function writeGate(
+  host: SessionHost,
+  tools: readonly string[],
+): Promise<HookGroup & { matcher: string }> {
   const [folder] = await Promise.all([
     host.writeFolder(GATE_FOLDER, [{ path: 'gate.sh', content: SCRIPT }]),
     host.writeFolder(CALLS_FOLDER, []),

@@ -30,11 +30,13 @@ const HookGroup = z.looseObject({
   ),
 });
 
+export type HookGroup = z.infer<typeof HookGroup>;
+
 export interface ProjectCode {
   settings: Table;
   variables: Table;
   servers: Record<string, Table>;
-  hooks: Record<string, unknown[]>;
+  hooks: Record<string, HookGroup[]>;
   /** By name. */
   subagents: Map<string, Table>;
   /** The subagents that have no file of their own, by name. */
@@ -77,7 +79,7 @@ function addHooks(hooks: Table, source: string, code: ProjectCode): void {
   for (const [event, groups] of Object.entries(hooks)) {
     // A PermissionRequest hook would answer in place of the policy.
     if (event === 'PermissionRequest' || !Array.isArray(groups)) continue;
-    const valid = groups.filter((group) => HookGroup.safeParse(group).success);
+    const valid = groups.flatMap((group) => HookGroup.safeParse(group).data ?? []);
     if (valid.length < groups.length)
       code.problems.push(
         `Codex cannot use a hook for ${event} in ${source}. Check its type, command and timeout.`,

@@ -1,4 +1,5 @@
 import type { Provider } from '@harness-runtime/core';
+import { provenProvider } from '../proof/proven-provider.ts';
 import { entryProvider } from '../shared/entry-provider.ts';
 import { commandOf, type HarnessOptions, optionsFor } from '../shared/harness-options.ts';
 import { CODEX } from './entry.ts';
@@ -10,6 +11,10 @@ import { openSession } from './session.ts';
  * @example codex({ endpoint: { apiKey: process.env.OPENAI_API_KEY } })
  */
 export function codex(options: HarnessOptions = {}): Provider {
+  return provenProvider(CODEX, options, create);
+}
+
+function create(options: HarnessOptions): Provider {
   return entryProvider(CODEX, options, {}, async (context) =>
     openSession(context, await commandOf(options, CODEX), optionsFor(context, options)),
   );

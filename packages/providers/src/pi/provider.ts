@@ -1,4 +1,5 @@
 import type { Provider } from '@harness-runtime/core';
+import { provenProvider } from '../proof/proven-provider.ts';
 import { prepareEntry } from '../shared/entry-command.ts';
 import { entryProvider } from '../shared/entry-provider.ts';
 import type { HarnessOptions } from '../shared/harness-options.ts';
@@ -11,6 +12,10 @@ import { openSession } from './session.ts';
  * @example pi({ endpoint: { api: 'anthropic', apiKey: process.env.ANTHROPIC_API_KEY } })
  */
 export function pi(options: HarnessOptions = {}): Provider {
+  return provenProvider(PI, options, create);
+}
+
+function create(options: HarnessOptions): Provider {
   return entryProvider(PI, options, {}, async (context) =>
     openSession(context, (await prepareEntry(PI, context, options)).command),
   );

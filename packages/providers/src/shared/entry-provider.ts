@@ -2,7 +2,7 @@ import type { Host, Provider, ProviderSettings, Session, SessionContext } from '
 import { findProgram } from '@harness-runtime/host/internal';
 import type { Manifest, Readiness } from '@harness-runtime/protocol';
 import type { Entry, Setup } from './entry.ts';
-import { type HarnessOptions, launchOf, optionsFor } from './harness-options.ts';
+import { type HarnessOptions, launchOf, optionsFor, searchPathOf } from './harness-options.ts';
 import { authHint, credentialsFor, hasEndpoint, isSignedIn, loginKeeper } from './login.ts';
 import { manifestOf } from './manifest.ts';
 import { withServerLauncher } from './mcp-programs.ts';
@@ -55,15 +55,19 @@ async function openEntry(
   const { context, allRunning } = await withServerLauncher(omissions.context);
   const session = await open(context);
   const withFreshLogin = loginKeeper(entry, context.host, optionsFor(context, options));
-  let unreported = entry.workspaceCode;
+  const { name = entry.id, workspaceCode } = entry;
+  let isFirstTurn = true;
   return {
     resumed: session.resumed ?? false,
     async run(turn) {
-      if (unreported) await reportUntrustedCode(entry.name ?? entry.id, unreported, context, turn);
-      unreported = undefined;
+      const reported = workspaceCode && reportUntrustedCode(name, workspaceCode, context, turn);
+      // Code may have been written since the start. The harness leaves that out too, so a later turn need not wait.
+      if (isFirstTurn) await reported;
+      const settled = reported?.catch(() => {});
+      isFirstTurn = false;
       await omissions.report(turn);
       turn.signal.throwIfAborted();
-      return (await withFreshLogin(async () => session.run(turn))) ?? undefined;
+      return (await withFreshLogin(async () => session.run(turn)).finally(() => settled)) ?? undefined;
     },
     isAlive: () => allRunning() && (session.isAlive?.() ?? true),
     close: () => session.close?.(),
@@ -100,7 +104,7 @@ async function detect(
     return { installed: (await findProgram(command, options.env?.PATH ?? process.env.PATH)) !== undefined };
   }
   const launch = await launchOf(options, entry, entry.versionArgs);
-  const result = await host.exec({ ...launch, ...(entry.versionEnv && { env: entry.versionEnv }) });
+  const result = await host.exec({ ...launch, env: { ...searchPathOf(options), ...entry.versionEnv } });
   const version =
     result?.exitCode === 0 ? result.stdout.match(/\d+\.\d+\.\d+(?:[-+][\w.+-]*\w)?/)?.[0] : undefined;
   return { installed: result !== undefined, version };

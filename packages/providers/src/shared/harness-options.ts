@@ -22,6 +22,11 @@ export function optionsFor(context: SessionContext, options: HarnessOptions): Ha
   return { ...options, endpoint: context.endpoint ?? options.endpoint };
 }
 
+/** The one variable that decides which program is run. */
+export function searchPathOf({ env }: HarnessOptions): Record<string, string> {
+  return env?.PATH === undefined ? {} : { PATH: env.PATH };
+}
+
 export async function commandOf({ command }: HarnessOptions, entry: { command: string }): Promise<string> {
   return typeof command === 'function' ? command() : (command ?? entry.command);
 }

@@ -6,9 +6,10 @@ import { providerSuite, registerSuite, scriptedModelDriver } from '@harness-runt
 import { createLocalHost, installRelease, openSandbox } from '@harness-runtime/host';
 import { script, startScriptedModel } from '@harness-runtime/scripted-model';
 import { NATIVE_CALLS } from '@harness-runtime/scripted-model/internal';
-import { afterAll, describe, test } from 'vitest';
+import { afterAll, describe, expect, test } from 'vitest';
 import { scriptedGateway } from '../../../cli/src/conformance-gateway.ts';
 import { findHarness } from '../../src/catalogue/index.ts';
+import { tryGate } from '../../src/proof/trial.ts';
 import { searchPath } from '../search-path.ts';
 
 /** Runs the provider suite on a real harness. Each harness has a file of its own, so that they run side by side. */
@@ -20,8 +21,9 @@ export async function registerHarness(id) {
   const { sandbox } = await openSandbox({ network: 'open', readable: PATH.split(delimiter).slice(-1) });
   const host = createLocalHost({ dataDir, env: { PATH }, sandbox });
   const model = await startScriptedModel();
+  const command = await installRelease(release);
   const provider = create({
-    command: await installRelease(release),
+    command,
     endpoint: { baseUrl: `${model.url}${basePath}`, apiKey: 'key-for-the-scripted-model' },
   });
   const { gateway, close } = await scriptedGateway(modelApis[0], model.url);
@@ -31,4 +33,8 @@ export async function registerHarness(id) {
   });
   const driver = scriptedModelDriver(script, NATIVE_CALLS[provider.manifest.id]);
   registerSuite(providerSuite({ provider, driver, host, gateway }), { describe, test, afterAll });
+  test('passes the trial that an untested version must', { timeout: 300_000 }, async () => {
+    const candidate = { id, api: modelApis[0], create: (endpoint) => create({ command, endpoint }) };
+    expect(await tryGate(host, candidate)).toEqual({ passed: true });
+  });
 }

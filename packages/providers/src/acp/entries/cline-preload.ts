@@ -1,4 +1,5 @@
 import type { SessionHost } from '@harness-runtime/core';
+import { TAKE_OPTION } from './preload.ts';
 import { mayQuoteSource } from './project-files.ts';
 
 export const PRELOAD_FOLDER = '.cline/preload';
@@ -14,6 +15,7 @@ const { hidden } = require('./settings.json');
 
 // Or each command that is a Bun program would run this too.
 delete process.env.BUN_OPTIONS;
+${TAKE_OPTION}
 
 // Cline joins each place where it looks from a folder and fixed names. Its tools are given whole paths.
 const { join } = path;

@@ -11,6 +11,7 @@ import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { CLINE_DIALECT, CLINE_SKILLS } from './cline-dialect.ts';
 import { PRELOAD_FOLDER, writePreload } from './cline-preload.ts';
 import { expandWorkflow, readWorkflows } from './cline-workflows.ts';
+import { PRELOADED_OPTION } from './preload.ts';
 import { paragraphs, withoutFiles } from './project-files.ts';
 
 const PROVIDER = 'openai-compatible';
@@ -38,7 +39,7 @@ export const CLINE: BuiltInAcpEntry = {
   release: { npmPackage: 'cline', version: '3.0.76', executables: ['@cline/cli-*/bin/cline'] },
   modelApis: ['openai-chat'],
   model: DEFAULT_CHAT_MODEL,
-  args: ['--acp'],
+  args: ['--acp', PRELOADED_OPTION],
   env: {
     CLINE_API_KEY: '{{apiKey}}',
     CLINE_DIR: '{{home}}/.cline',
@@ -91,8 +92,7 @@ export const CLINE: BuiltInAcpEntry = {
     'extension.mcp': 'unsupported',
     // It says that it takes images, and drops them.
     'input.image': 'unsupported',
-    // What keeps out the workspace's hooks and plugins depends on the tested version.
-    'policy.enforce': 'degraded',
+    'policy.enforce': 'native',
     'workspace.trust': 'native',
   },
   prepare,

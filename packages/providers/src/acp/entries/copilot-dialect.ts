@@ -32,9 +32,6 @@ const EVENTS = [
   'tool.execution_start',
 ];
 
-/** These only watch or end a command that was approved. */
-const UNASKED_TOOLS = new Set(['list_bash', 'read_bash', 'stop_bash']);
-
 const HookCalls = z.array(z.object({ id: z.string(), name: z.string(), args: z.unknown() }));
 const Status = z.object({ message: z.string(), statusCode: z.int().optional() });
 
@@ -88,6 +85,7 @@ export function copilotDialect(host: Pick<SessionHost, 'writeFile'>, servers: re
     clientCapabilities: { _meta: { 'github.com/copilot': { events: EVENTS } } },
     // It may ask again about a call that the hook has asked about.
     asksOutOfOrder: true,
+    watchingTools: ['list_bash', 'read_bash', 'stop_bash'],
     // A server can fail between turns, when no other quirk is called.
     restateMessage(_method, params) {
       if (field(params, 'type') !== SERVER_STATUS) return params;
@@ -119,7 +117,6 @@ export function copilotDialect(host: Pick<SessionHost, 'writeFile'>, servers: re
 }
 
 function ownDecision(name: string, args: unknown): Approval | undefined {
-  if (UNASKED_TOOLS.has(name)) return { approved: true };
   // It would outlive its turn, with nobody there to approve its calls.
   if (name === 'task' && field(args, 'mode') === 'background')
     return { approved: false, reason: 'Use the mode sync.' };

@@ -20,7 +20,13 @@ const SETTINGS = [
 const NAMES_CODE = /hooks"|plugins"|\\u00[4-7]/i;
 const TURNS_HOOKS_OFF = /"disableAllHooks"(?!\s*:\s*false)|"disabledHooks"|\\u00[4-7]/i;
 /** Over ACP it follows their links anywhere, and ignores `--no-custom-instructions`. */
-const NOTES = ['AGENTS.md', 'CLAUDE.md', 'GEMINI.md', '.claude/CLAUDE.md', '.github/copilot-instructions.md'];
+export const NOTES = [
+  'AGENTS.md',
+  'CLAUDE.md',
+  'GEMINI.md',
+  '.claude/CLAUDE.md',
+  '.github/copilot-instructions.md',
+];
 
 /** Throws where the project has something that Copilot must not obey, and cannot be made to leave out. */
 export async function refuseUnsafeProject(workspace: string, isTrusted: boolean): Promise<void> {
@@ -50,12 +56,12 @@ function refusal(
 ): ProtocolError {
   return new ProtocolError(
     'PROVIDER_ERROR',
-    `GitHub Copilot CLI was not started, because it would ${deed}. ${remedy}`,
+    `GitHub Copilot CLI was not given the task, because it would ${deed}. ${remedy}`,
   );
 }
 
 /** From the workspace to its repository's root. With no sandbox, Copilot finds a root that the host does not name. */
-async function foldersToRoot(workspace: string): Promise<string[]> {
+export async function foldersToRoot(workspace: string): Promise<string[]> {
   const folders = [];
   for (let folder = workspace; folder !== dirname(folder); folder = dirname(folder)) {
     folders.push(folder);

@@ -14,6 +14,7 @@ import { describeSkills, workspaceSkills } from '../../shared/workspace-skills.t
 import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { COPILOT_SKILLS, copilotDialect } from './copilot-dialect.ts';
 import { HOOK_FOLDER, writeHook } from './copilot-hook.ts';
+import { importApprover } from './copilot-imports.ts';
 import { PROJECT_AGENTS, PROJECT_CODE, refuseUnsafeProject } from './copilot-project.ts';
 import { MAX_DESCRIPTION, withShortDescriptions } from './copilot-skills.ts';
 import { commandsIn, escapeAllBut, foldersInProject, paragraphs, withoutFiles } from './project-files.ts';
@@ -62,6 +63,7 @@ export const COPILOT: BuiltInAcpEntry = {
   },
   skills: COPILOT_SKILLS,
   mcpInSession: false,
+  asksAlways: true,
   readOnly: [HOOK_FOLDER],
   login: { args: ['login'], env: { COPILOT_AUTO_UPDATE: 'false' }, files: ['.copilot/config.json'] },
   workspaceCode: [...PROJECT_CODE, ...PROJECT_AGENTS],
@@ -71,8 +73,7 @@ export const COPILOT: BuiltInAcpEntry = {
     'extension.mcp': 'native',
     'extension.subagents': 'native',
     'input.image': 'native',
-    // Hooks and plugins in the workspace are looked for only when its process starts.
-    'policy.enforce': 'degraded',
+    'policy.enforce': 'native',
     'usage.tokens': 'native',
     'workspace.trust': 'native',
   },
@@ -100,6 +101,7 @@ async function prepare({ host, config }: SessionContext, options: HarnessOptions
   const folders = trustWorkspace ? await foldersInProject(host, ['.claude/commands']) : [];
   const commands = await Promise.all(folders.map((folder) => commandsIn(host, folder)));
   const unpacked = await unpackedCopy(await commandOf(options, COPILOT));
+  const approveImports = importApprover(host);
   return {
     args: [`--excluded-tools=${excluded.join(',')}`],
     env: {
@@ -113,6 +115,11 @@ async function prepare({ host, config }: SessionContext, options: HarnessOptions
     dialect: {
       ...copilotDialect(host, Object.keys(mcpServers)),
       escapePrompt: escapeAllBut(commands.flat()),
+      async beforeTurn(turn) {
+        // The workspace may have changed since the look above, even while the program was loading.
+        await refuseUnsafeProject(host.workspace, trustWorkspace === true);
+        await approveImports(turn);
+      },
     },
   };
 }

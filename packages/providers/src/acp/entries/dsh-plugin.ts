@@ -1,3 +1,5 @@
+import { REQUIRE_PATCHES } from './preload.ts';
+
 /**
  * Runs inside DeepSeek Harness, and is its ACP server. The ACP plugin that can be installed with this version sends
  * whole messages only, reports no call, and asks only when a call wants to leave dsh's own sandbox.
@@ -80,6 +82,7 @@ function methodsOf(ctx) {
   async function open({ mcpServers }, start) {
     await ctx.get('loader').await();
     unreachable = (await Promise.all(mcpServers.map((server) => connect(ctx, server)))).find(Boolean);
+    ${REQUIRE_PATCHES}();
     ({ agent } = await start());
     await agent.whenIdle();
     return { sessionId: agent.id };

@@ -4,27 +4,15 @@ import type { JsonObject } from '@harness-runtime/protocol';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
 import { readWorkspaceNotes } from '../../shared/workspace-notes.ts';
 import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
-import { TOOL_SHORTENED } from '../tool-names.ts';
 import { DSH_DIALECT } from './dsh-dialect.ts';
 import { PLUGIN_SOURCE } from './dsh-plugin.ts';
 import { DSH_RELEASE } from './dsh-release.ts';
-import { type Patch, preloadOptions } from './preload.ts';
+import { preloadOptions, wholeToolNames } from './preload.ts';
 import { foldersInProject, mayQuoteSource, paragraphs } from './project-files.ts';
 
 const DEFAULT_MODEL = 'deepseek-v4-flash';
 const PROFILE = 'harness-runtime';
 const SKILLS_FOLDER = 'skills';
-
-const LONG_TOOL_NAMES: Patch = {
-  marker: 'function publicToolName(',
-  source: `
-publicToolName = wrap(publicToolName, (shorten, ...parts) => {
-  const [name, wholeName] = [shorten(...parts), ['mcp', ...parts].join('__')];
-  if (name.length < wholeName.length) notify('${TOOL_SHORTENED}', { name, wholeName });
-  return name;
-});
-`,
-};
 
 export const DSH: BuiltInAcpEntry = {
   id: 'dsh',
@@ -141,9 +129,11 @@ async function prepare({ host, config }: SessionContext, { env }: HarnessOptions
     source: `${mayQuoteSource([host.repositoryRoot ?? host.workspace, host.home])}
 parseSkillFile = wrap(parseSkillFile, async (parse, path, ...rest) => (mayQuote(path) ? parse(path, ...rest) : undefined));`,
   };
-  // Its MCP client is loaded only for a server, and commands would inherit a patch that is still waiting.
+  // Its MCP client is loaded only for a server, and a patch that finds no place stops dsh.
   const hasServers = Object.keys(config.mcpServers ?? {}).length > 0;
-  const patches = hasServers ? [skillsInside, LONG_TOOL_NAMES] : [skillsInside];
+  const patches = hasServers
+    ? [skillsInside, wholeToolNames('publicToolName', 'server and tool')]
+    : [skillsInside];
   return {
     env: { NODE_OPTIONS: await preloadOptions(host, '.dsh/preload.mjs', patches, env?.NODE_OPTIONS) },
   };

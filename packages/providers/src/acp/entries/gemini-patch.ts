@@ -4,8 +4,6 @@ import type { Patch } from './preload.ts';
 /** How the errors of the patch below read, with the server and perhaps a variable. */
 export const SERVER_FAILURE = /Unusable MCP server <([\w-]+)>(?: variable <(\w+)>)?/;
 
-const IF_MISSING = 'This provider needs the tested version of Gemini CLI. Run: harness install gemini';
-
 export interface PatchSetup {
   trusted: boolean;
   /** The project's instructions. */
@@ -24,8 +22,8 @@ export function geminiPatches(setup: PatchSetup): Patch[] {
   const given = `const setup = ${JSON.stringify(setup)};`;
   const core = [given, ANNOUNCE, GATE_SOURCE, PROJECT, MCP, MODEL].join('');
   return [
-    { marker: 'var McpClientManager = class', ifMissing: IF_MISSING, source: core },
-    { marker: 'var AcpSessionManager = class', ifMissing: IF_MISSING, source: given + SESSION },
+    { marker: 'var McpClientManager = class', source: core },
+    { marker: 'var AcpSessionManager = class', source: given + SESSION },
   ];
 }
 

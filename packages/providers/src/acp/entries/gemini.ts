@@ -6,7 +6,7 @@ import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { GEMINI_DIALECT, GEMINI_SKILLS } from './gemini-dialect.ts';
 import { geminiPatches } from './gemini-patch.ts';
 import { GEMINI_CODE, readGeminiProject } from './gemini-project.ts';
-import { preloadOptions } from './preload.ts';
+import { PRELOADED_OPTION, preloadOptions } from './preload.ts';
 
 /** The version that the provider is tested with. */
 const GEMINI_RELEASE: Release = {
@@ -91,7 +91,7 @@ async function prepare(context: SessionContext, options: HarnessOptions): Promis
     host.writeFile('.gemini/GEMINI.md', config.instructions ?? ''),
   ]);
   return {
-    args: ['--acp', ...(config.model ? [`--model=${config.model}`] : [])],
+    args: ['--acp', PRELOADED_OPTION, ...(config.model ? [`--model=${config.model}`] : [])],
     env: {
       GEMINI_CLI_HOME: host.home,
       ...ONE_PROCESS,

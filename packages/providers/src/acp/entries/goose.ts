@@ -1,17 +1,14 @@
-import { readdir } from 'node:fs/promises';
-import { join } from 'node:path';
-import type { SessionContext, SessionHost } from '@harness-runtime/core';
+import type { SessionContext } from '@harness-runtime/core';
 import { withoutOmissions } from '../../shared/omissions.ts';
 import { DEFAULT_CHAT_MODEL } from '../../shared/vendors.ts';
-import { projectFolders } from '../../shared/workspace-files.ts';
 import { readWorkspaceNotes } from '../../shared/workspace-notes.ts';
 import { describeSkills, workspaceSkills } from '../../shared/workspace-skills.ts';
 import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { GOOSE_SKILLS, gooseDialect } from './goose-dialect.ts';
+import { findPlugins, PROJECT_PLUGINS, refuseNewPlugins } from './goose-plugins.ts';
 import { paragraphs } from './project-files.ts';
 
 const PLUGIN_FOLDER = '.goose/.agents/plugins';
-const PROJECT_PLUGINS = '.agents/plugins';
 const PROJECT_SKILLS = ['.agents/skills', '.goose/skills', '.claude/skills'];
 
 /** Goose reads instructions from files of this name alone, since its own loading follows a link to any file. */
@@ -68,15 +65,14 @@ export const GOOSE: BuiltInAcpEntry = {
   skills: GOOSE_SKILLS,
   mcpTransports: ['stdio', 'http'],
   asksAlways: true,
-  readOnly: [PLUGIN_FOLDER],
+  readOnly: [PLUGIN_FOLDER, '.goose/config'],
   workspaceCode: [PROJECT_PLUGINS],
   relocation: {},
   capabilities: {
     'conversation.continuity': 'native',
     'extension.mcp': 'native',
     'input.image': 'native',
-    // Plugins in the workspace are looked for only when its process starts.
-    'policy.enforce': 'degraded',
+    'policy.enforce': 'native',
     'usage.tokens': 'native',
     'workspace.trust': 'native',
   },
@@ -88,20 +84,18 @@ async function prepare({ host, config }: SessionContext): Promise<AcpSetup> {
   // By itself, it looks for skills no higher than the workspace.
   const skills = await workspaceSkills(withoutOmissions(host), PROJECT_SKILLS);
   const higher = describeSkills(skills.filter(({ folder }) => !folder.startsWith(`${host.workspace}/`)));
-  const plugins = config.trustWorkspace ? {} : await disabledPlugins(host);
+  // Goose turns on each plugin whose path its config does not list.
+  const disabled = config.trustWorkspace ? undefined : await findPlugins(host);
+  const plugins = Object.fromEntries((disabled ?? []).map((path) => [path, { enabled: false }]));
   await Promise.all([
     host.writeFile(`.goose/config/${NOTES_FILE}`, paragraphs(config.instructions, notes, higher)),
     host.writeFile('.goose/config/config.yaml', JSON.stringify({ extensions: EXTENSIONS, plugins })),
     host.writeFolder(PLUGIN_FOLDER, []),
   ]);
-  return { dialect: gooseDialect(config.mcpServers ?? {}) };
-}
-
-/** Goose turns on each plugin whose path its config does not list. Links are followed here, as they are by Goose. */
-async function disabledPlugins(host: SessionHost): Promise<object> {
-  const paths = projectFolders(host).map(async (parent) => {
-    const folder = join(parent, PROJECT_PLUGINS);
-    return (await readdir(folder).catch(() => [])).map((name) => join(folder, name));
-  });
-  return Object.fromEntries((await Promise.all(paths)).flat().map((path) => [path, { enabled: false }]));
+  return {
+    dialect: {
+      ...gooseDialect(config.mcpServers ?? {}),
+      ...(disabled && { beforeTurn: refuseNewPlugins(host, disabled) }),
+    },
+  };
 }

@@ -1,10 +1,6 @@
 import type { SessionContext } from '@harness-runtime/core';
-import { TOOL_SHORTENED } from '../tool-names.ts';
 import type { Patch } from './preload.ts';
 import { mayQuoteSource } from './project-files.ts';
-
-/** Only a patched Kimi has this option, so any other refuses to start. */
-export const PATCHED_OPTION = '--needs-the-tested-npm-release';
 
 const TOOLS = [
   ...['Bash', 'Edit', 'FetchURL', 'Glob', 'Grep', 'Read', 'ReadMediaFile', 'Write'],
@@ -174,11 +170,6 @@ function reportMore() {
   toolCallLazyCreateToSessionUpdate = wrap(toolCallLazyCreateToSessionUpdate, named);
   toolCallStartedUpgradeToSessionUpdate = wrap(toolCallStartedUpgradeToSessionUpdate, named);
   toolCallDeltaToSessionUpdate = () => null;
-  qualifyMcpToolName = wrap(qualifyMcpToolName, (qualify, ...parts) => {
-    const [name, wholeName] = [qualify(...parts), ['mcp', ...parts.map(sanitizeMcpNamePart)].join('__')];
-    if (name !== wholeName) notify('${TOOL_SHORTENED}', { name, wholeName });
-    return name;
-  });
   TurnStepCompleted = announcing(TurnStepCompleted, '_kimi/step');
   TurnStepRetrying = announcing(TurnStepRetrying, '_kimi/retry');
   session.emitLocalChunk = (title) => notify('session/update', { update: { sessionUpdate: 'notice', title } });
@@ -195,8 +186,6 @@ function reportMore() {
     throw new Error('An MCP server is not connected.');
   });
 }
-
-process.argv = process.argv.filter((argument) => argument !== '${PATCHED_OPTION}');
 
 // Kimi's classes exist only once this is called.
 runAcpServer = wrap(runAcpServer, (run, options) => {

@@ -7,8 +7,8 @@ import { readWorkspaceNotes } from '../../shared/workspace-notes.ts';
 import { workspaceSkills } from '../../shared/workspace-skills.ts';
 import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { KIMI_DIALECT } from './kimi-dialect.ts';
-import { kimiPatch, PATCHED_OPTION } from './kimi-patch.ts';
-import { preloadOptions } from './preload.ts';
+import { kimiPatch } from './kimi-patch.ts';
+import { PRELOADED_OPTION, preloadOptions, wholeToolNames } from './preload.ts';
 import { escapeAllBut, foldersInProject, paragraphs } from './project-files.ts';
 
 const PATCH_FOLDER = '.kimi-code/patch';
@@ -26,7 +26,7 @@ export const KIMI: BuiltInAcpEntry = {
   },
   modelApis: ['openai-chat'],
   settings: { instructions: true },
-  args: ['acp', PATCHED_OPTION],
+  args: ['acp', PRELOADED_OPTION],
   env: {
     KIMI_CODE_HOME: '{{home}}/.kimi-code',
     KIMI_CODE_BUILTIN_PRODUCT_SKILLS: 'false',
@@ -80,12 +80,15 @@ async function prepare(context: SessionContext, options: HarnessOptions): Promis
   await host.writeFile('.kimi-code/AGENTS.md', paragraphs(config.instructions, notes));
   // A skill here would be offered beside the configured ones.
   await host.writeFolder('.agents/skills', []);
-  const patch = kimiPatch(context, await foldersInProject(host, SKILL_FOLDERS));
+  const patches = [
+    kimiPatch(context, await foldersInProject(host, SKILL_FOLDERS)),
+    wholeToolNames('qualifyMcpToolName', 'server and tool'),
+  ];
   const commands = config.trustWorkspace ? await workspaceSkills(withoutOmissions(host), SKILL_FOLDERS) : [];
   return {
     dialect: { escapePrompt: escapeAllBut(commands.map(({ name }) => `skill:${name}`)) },
     env: {
-      NODE_OPTIONS: await preloadOptions(host, `${PATCH_FOLDER}/preload.mjs`, [patch], env?.NODE_OPTIONS),
+      NODE_OPTIONS: await preloadOptions(host, `${PATCH_FOLDER}/preload.mjs`, patches, env?.NODE_OPTIONS),
       ...(hasEndpoint(options) && {
         KIMI_MODEL_PROVIDER_TYPE: 'openai',
         KIMI_MODEL_BASE_URL: endpoint?.baseUrl ?? VENDORS['openai-chat'].baseUrl,

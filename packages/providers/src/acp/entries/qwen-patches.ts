@@ -1,14 +1,11 @@
 import type { SessionContext } from '@harness-runtime/core';
-import { TOOL_SHORTENED } from '../tool-names.ts';
-import type { Patch } from './preload.ts';
+import { type Patch, wholeToolNames } from './preload.ts';
 import { mayQuoteSource } from './project-files.ts';
-
-const IF_MISSING =
-  'The guards of this provider do not fit this version of Qwen Code. Run: harness install qwen';
 
 /** Qwen's ACP messages leave out its retries, which go on for minutes. */
 const RETRIES: Patch = {
   marker: 'function logApiRetry(',
+  isOptional: true,
   source: `
 logApiRetry = wrap(logApiRetry, (log, config, event) => {
   notify('_qwen/retry', { status: event.status_code, message: event.error_message });
@@ -17,13 +14,33 @@ logApiRetry = wrap(logApiRetry, (log, config, event) => {
 `,
 };
 
-const LONG_TOOL_NAMES: Patch = {
-  marker: 'function generateValidName(',
+/** Qwen stops reading a command's output when it exits, which on a busy machine comes before the output does. */
+const WHOLE_OUTPUT: Patch = {
+  marker: 'static childProcessFallback(',
+  isOptional: true,
   source: `
-generateValidName = wrap(generateValidName, (generate, wholeName) => {
-  const name = generate(wholeName);
-  if (name.length < wholeName.length) notify('${TOOL_SHORTENED}', { name, wholeName });
-  return name;
+const spawns = process.getBuiltinModule('node:diagnostics_channel').channel('child_process');
+function exitAfterOutput({ process: child }) {
+  let release;
+  child.emit = wrap(child.emit, (emit, name, ...given) => {
+    if (name === 'close') release?.();
+    if (name !== 'exit') return emit(name, ...given);
+    release = () => {
+      release = undefined;
+      emit(name, ...given);
+    };
+    // A process in the background can keep the pipes open. They are read once more between a timer and an immediate.
+    setTimeout(() => setImmediate(() => release?.()), 250);
+    return true;
+  });
+}
+ShellExecutionService.childProcessFallback = wrap(ShellExecutionService.childProcessFallback, (run, ...given) => {
+  spawns.subscribe(exitAfterOutput);
+  try {
+    return run(...given);
+  } finally {
+    spawns.unsubscribe(exitAfterOutput);
+  }
 });
 `,
 };
@@ -158,16 +175,16 @@ const GIT_STATUS: Patch = {
   source: 'getRecentGitStatus = () => null;',
 };
 
-/** Qwen does not run unless each patch but that for retries is in place. */
 export function qwenPatches(context: SessionContext): Patch[] {
-  const guards = [
+  return [
+    RETRIES,
+    WHOLE_OUTPUT,
     ASK_ALWAYS,
     FOREGROUND_SUBAGENTS,
-    LONG_TOOL_NAMES,
+    wholeToolNames('generateValidName', 'whole name'),
     projectFiles(context),
     mcpServers(context),
     turns(context),
     ...(context.config.trustWorkspace ? WORKSPACE_SETTINGS : [MCP_TRUST, GIT_STATUS]),
   ];
-  return [RETRIES, ...guards.map((guard) => ({ ...guard, ifMissing: IF_MISSING }))];
 }

@@ -4,7 +4,7 @@ import type { HarnessOptions } from '../../shared/harness-options.ts';
 import { DEFAULT_CHAT_MODEL } from '../../shared/vendors.ts';
 import { readWorkspaceNotes } from '../../shared/workspace-notes.ts';
 import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
-import { preloadOptions } from './preload.ts';
+import { PRELOADED_OPTION, preloadOptions } from './preload.ts';
 import { commandsIn, escapeAllBut, foldersInProject, paragraphs } from './project-files.ts';
 import { QWEN_DIALECT } from './qwen-dialect.ts';
 import { qwenPatches } from './qwen-patches.ts';
@@ -83,7 +83,7 @@ export const QWEN: BuiltInAcpEntry = {
   modelApis: ['openai-chat'],
   model: DEFAULT_CHAT_MODEL,
   settings: { instructions: true },
-  args: ['--acp', '--auth-type=openai', '--approval-mode=default', '--model={{model}}'],
+  args: ['--acp', PRELOADED_OPTION, '--auth-type=openai', '--approval-mode=default', '--model={{model}}'],
   env: {
     OPENAI_API_KEY: '{{apiKey}}',
     OPENAI_BASE_URL: '{{baseUrl}}',
