@@ -189,3 +189,15 @@ test('FIFOs that git would read, and folders nested past PATH_MAX, cost a snapsh
   );
   expect(ended).toMatchObject({ patched: ['inner/made', 'made'], notice: expect.stringContaining('"000') });
 });
+
+test('a FIFO named .gitignore holds up neither a cancel nor a delete', async () => {
+  const server = await serve({ sandbox });
+  const ids = [await server.converse(), await server.converse()];
+  const started = await Promise.all(
+    ids.map((id) => server.start(id, 'mkfifo .gitignore; touch made; echo; sleep 600')),
+  );
+  await Promise.all(started.map(({ id }) => server.firstOutput(id)));
+  await server.post(`/v1/executions/${started[0].id}:cancel`, {});
+  expect(await server.finish(started[0].id)).toMatchObject({ state: 'cancelled', names: ['made'] });
+  expect((await server.send(`/v1/conversations/${ids[1]}`, { method: 'DELETE' })).status).toBe(204);
+});

@@ -49,11 +49,11 @@ test("metadata is the execution's over the conversation's, and outlives both", a
   const { store, open, rows } = setUp();
   const metadata = { team: 'red', seat: 7 };
   await store.createConversation('a', { id: 'conv_1', metadata, createdAt: new Date().toISOString() });
-  for (const team of [undefined, 'blue', { nested: true }])
+  for (const team of [undefined, 'blue', { nested: true }, 'x'.repeat(257)])
     await (await open('a', { metadata: team ? { team } : {} })).charge(1, 0);
   await store.deleteConversation('a', 'conv_1');
   expect((await rows('a', 'groupBy=metadata.team,metadata.seat')).map((row) => row.metadata)).toEqual(
-    [null, 'blue', 'red'].map((team) => ({ team, seat: '7' })),
+    [null, '(too long)', 'blue', 'red'].map((team) => ({ team, seat: '7' })),
   );
 });
 

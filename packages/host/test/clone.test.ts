@@ -1,6 +1,8 @@
+import { once } from 'node:events';
 import * as fs from 'node:fs';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { runGit } from '../src/git/run.ts';
 import { parseSource } from '../src/git/source.ts';
 import { cloneRepository } from '../src/internal.ts';
@@ -134,4 +136,21 @@ test('copies the state of a repository, without locks or links', async () => {
   const untouched = temporaryDirectory();
   for (const source of [linked, temporaryDirectory()]) await copyRepository(source, untouched);
   expect(fs.readdirSync(untouched)).toEqual([]);
+});
+
+test('a clone that is kept to public addresses connects to no other', async () => {
+  let connections = 0;
+  const server = createServer((socket) => {
+    connections++;
+    socket.destroy();
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close());
+  const source = { url: `https://127.0.0.1:${server.address().port}/repository.git` };
+  await expect(cloneRepository(source, temporaryDirectory(), { isPublicOnly: true })).rejects.toThrow(
+    'leads to a private address',
+  );
+  expect(connections).toBe(0);
+  await expect(cloneRepository(source, temporaryDirectory())).rejects.toThrow('Could not clone');
+  expect(connections).toBe(1);
 });

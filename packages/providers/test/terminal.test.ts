@@ -49,6 +49,15 @@ test('the turn after the shell has ended is told that its shell is new', async (
   expect(await send('echo "[$word]"')).toMatchObject({ finalOutput: '[]\n', notices: ['SHELL_RESTARTED'] });
 });
 
+test('the output of a call is marked where it is cut', async () => {
+  const { send } = await chatWith(terminal(), host);
+  const { finalOutput, all } = await send('printf %020000d 1');
+  expect([finalOutput.length, all('tool.completed')[0].output]).toEqual([
+    20_000,
+    `…${finalOutput.slice(-16_383)}`,
+  ]);
+});
+
 test('cancel interrupts the command before anything is killed', async () => {
   const { send, client, workspace } = await chatWith(terminal(), host);
   const { state } = await send(

@@ -270,3 +270,10 @@ test('a branch has the files and turns of its source as they were, and leaves th
   const running = await run(HANG, after(second, { background: true }));
   expect(await refusal('x', after(running, { branch: true }))).toBe('409 branch_unavailable');
 });
+
+test('a response says when it has more notices than it shows', async () => {
+  const { run } = await servePlayer();
+  const warning = { emit: 'notice', data: { code: 'HARNESS_WARNING', message: 'Hm.' } };
+  const { metadata } = await run(steps(...Array(25).fill(warning)));
+  expect(metadata.notices.slice(19).map(({ code }) => code)).toEqual(['HARNESS_WARNING', 'OUTPUT_SKIPPED']);
+});

@@ -96,12 +96,13 @@ export function createWorkspaces(
         });
       }
       const local = localPathOf(workspace.git.url);
-      if (local === undefined && !caller.admin) await admitRemote(workspace.git.url, gitHosts);
+      const reach =
+        local === undefined && !caller.admin ? await admitRemote(workspace.git.url, gitHosts) : {};
       const url = local === undefined ? workspace.git.url : await admitRepository(local, own);
       const sandbox = local === undefined || caller.admin ? undefined : host.gitSandbox;
       const within = sandbox && { sandbox, roots: await usableRoots(own) };
       return createPrivate(conversationId, (destination) =>
-        cloneRepository({ ...workspace.git, url }, destination, { within }),
+        cloneRepository({ ...workspace.git, url }, destination, { within, ...reach }),
       );
     },
     async admit(conversationId, caller) {

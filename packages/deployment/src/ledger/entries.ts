@@ -8,6 +8,7 @@ type Source = 'gateway' | 'estimate' | 'harness';
 const MAX_ENTRY_TOKENS = 1e10;
 const MAX_ENTRY_USD = 1e5;
 
+const TOO_LONG = '(too long)';
 const MAX_LABELS = 64;
 const MAX_LABEL_NAME_LENGTH = 128;
 export const MAX_TEXT_LENGTH = 256;
@@ -64,7 +65,6 @@ export function labelsOf(execution: JsonObject, conversation: JsonObject = {}): 
   const labels = [...Object.entries(execution), ...inherited]
     .filter(([name, value]) => typeof value !== 'object' && name.length <= MAX_LABEL_NAME_LENGTH)
     .filter(([name]) => name !== 'title')
-    .map(([name, value]) => [name, String(value)] as const)
-    .filter(([, value]) => value.length <= MAX_TEXT_LENGTH);
+    .map(([name, value]) => [name, String(value).length <= MAX_TEXT_LENGTH ? String(value) : TOO_LONG]);
   return Object.fromEntries(labels.slice(0, MAX_LABELS));
 }

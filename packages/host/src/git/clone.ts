@@ -2,8 +2,12 @@ import { mkdir, readdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { removeDirectory } from '../directories.ts';
+import { openPublicProxy } from '../network/public-proxy.ts';
 import { GIT_TIME_LIMIT_MS, GitError, type GitSandbox, runGit } from './run.ts';
 import { checkRef, parseSource } from './source.ts';
+
+const LEADS_TO_PRIVATE =
+  'it leads to a private address. The operator can add its host to workspaces.gitHosts.';
 
 type Git = (...args: string[]) => Promise<string>;
 
@@ -11,6 +15,8 @@ interface CloneOptions {
   signal?: AbortSignal | undefined;
   /** For a local source, given by its real path: git reads only that and `roots`, which are real paths too. */
   within?: { sandbox: GitSandbox; roots: readonly string[] } | undefined;
+  /** For an https source: git connects to no private address, whatever it is redirected to. */
+  isPublicOnly?: boolean | undefined;
 }
 
 /**
@@ -20,7 +26,7 @@ interface CloneOptions {
 export async function cloneRepository(
   { url, ref }: { url: string; ref?: string | undefined },
   destination: string,
-  { signal, within }: CloneOptions = {},
+  { signal, within, isPublicOnly }: CloneOptions = {},
 ): Promise<void> {
   const source = parseSource(url);
   if (ref !== undefined) checkRef(ref);
@@ -31,11 +37,12 @@ export async function cloneRepository(
   }
 
   const confined = within && { sandbox: within.sandbox, reads: [...within.roots, source.url], writes: cwd };
+  const proxy = isPublicOnly ? await openPublicProxy() : undefined;
   const deadline = performance.now() + GIT_TIME_LIMIT_MS;
   const git: Git = async (...args) => {
     const timeLimitMs = Math.max(1, deadline - performance.now());
     const config = { ...source.config, 'maintenance.auto': 'false' };
-    const options = { env: source.env ?? {}, config, cwd, confined, signal, timeLimitMs };
+    const options = { env: { ...source.env, ...proxy?.env }, config, cwd, confined, signal, timeLimitMs };
     const { stdout } = await runGit(args, options);
     return stdout.toString().trim();
   };
@@ -45,10 +52,12 @@ export async function cloneRepository(
     if (ref !== undefined) await checkOut(git, ref);
   } catch (error) {
     for (const name of await readdir(cwd).catch(() => [])) await removeDirectory(join(cwd, name));
-    const reason = explain(error);
+    const reason = proxy?.hasRefused() ? LEADS_TO_PRIVATE : explain(error);
     if (reason === undefined) throw error;
     const what = ref === undefined ? source.url : `${source.url} at ${ref}`;
     throw new ProtocolError('VALIDATION_ERROR', `Could not clone ${what}: ${reason}`);
+  } finally {
+    proxy?.close();
   }
 }
 
