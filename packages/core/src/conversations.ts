@@ -27,16 +27,15 @@ export async function createConversation(
   const { workspace, metadata = {} } = request;
   const key = keyOf(withoutCredentials(request));
   const conversation = { id: newId('conv'), metadata, createdAt: new Date().toISOString() };
+  const original = await findOriginal(store, tenant, request);
+  if (original) return original;
+  await services.storage?.admit(tenant);
   if (!workspace) return store.createConversation(tenant, conversation, key);
   if (!files) throw unsupportedSetting('workspace');
-  const original = await findOriginal(store, tenant, request);
-  return (
-    original ??
-    withCleanUp(services, tenant, conversation.id, async () => {
-      await files.createWorkspace(conversation.id, workspace, caller);
-      return store.createConversation(tenant, conversation, key);
-    })
-  );
+  return withCleanUp(services, tenant, conversation.id, async () => {
+    await files.createWorkspace(conversation.id, workspace, caller);
+    return store.createConversation(tenant, conversation, key);
+  });
 }
 
 /** A token may be renewed between two tries of one clone, so it is no part of what makes them equal. */
@@ -75,13 +74,14 @@ export async function forkConversation(
   if (original) return original;
 
   const { metadata } = await requireConversation(store, tenant, conversationId);
+  await services.storage?.admit(tenant);
   await files.admit?.(conversationId, caller);
   const last = await forkPoint(store, tenant, conversationId, request.executionId);
   const forkedFrom = { conversationId, ...(last && { executionId: last.id }) };
   const history = await transcriptOf(store, tenant, conversationId, { upTo: last?.id ?? null });
   const fork = { id: newId('conv'), metadata, forkedFrom, createdAt: new Date().toISOString() };
   return withCleanUp(services, tenant, fork.id, async () => {
-    await files.forkWorkspace(fork.id, forkedFrom);
+    await files.forkWorkspace(fork.id, forkedFrom, tenant);
     // Both writes are made in one tick, so that they share a commit and no fork is ever found without its history.
     const creating = store.createConversation(tenant, fork, key);
     const place = { collection: HISTORY_COLLECTION, id: fork.id, conversationId: fork.id };

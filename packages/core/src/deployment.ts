@@ -18,6 +18,14 @@ export interface Quotas {
   onChange(listener: () => void): void;
 }
 
+/** How much each tenant may keep. A method refuses by throwing a `ProtocolError`. */
+export interface StorageLimit {
+  /** Before a conversation, a fork or an execution is accepted. */
+  admit(tenant: string): Promise<void>;
+  /** When an execution starts, and as its log grows. Refuses with LIMIT_EXCEEDED. */
+  confirm(tenant: string): Promise<void>;
+}
+
 /**
  * The bytes that go in and out of conversations, of which the core keeps only descriptors. With it, a runtime serves
  * the features `files`, `workspaces` and `fork`. A method refuses by throwing a `ProtocolError`. The core has checked
@@ -34,6 +42,7 @@ export interface Files {
   forkWorkspace(
     conversationId: string,
     source: { conversationId: string; executionId?: string | undefined },
+    tenant: string,
   ): Promise<void>;
   /** At submit. Secures the bytes of each file part for this execution, and gives the input with `fileId` parts only. */
   acceptInput(

@@ -10,7 +10,9 @@ export type {
   ProfileAdditions,
   Profiles,
   Quotas,
+  StorageLimit,
 } from './deployment.ts';
+export { type DiskRoom, diskFull, diskRoom } from './disk-room.ts';
 export { notFound } from './errors.ts';
 export { FrontMatterBudget } from './front-matter-budget.ts';
 export type { CallEnding, CallOutline, Gateway, Meter, MeteredWork } from './gateway.ts';
@@ -38,6 +40,8 @@ export type { ProofContext } from './provider.ts';
 export { readSkillHeader, skillDescriptionOf, splitSkillFile } from './skill-file.ts';
 export { checkSkill, faultAmongPaths } from './skills.ts';
 export { eventAt } from './store/append-plan.ts';
+export { isFreeText, withoutFreeText } from './store/free-text.ts';
+export { AUDIT, AUDIT_REASONS, ROW_BYTES, type StorageCounts, type StorageUse } from './store/storage.ts';
 export { SYSTEM_TENANT } from './store/store.ts';
 export {
   assertSameRequest,

@@ -1,6 +1,6 @@
 import type { Caller } from './caller.ts';
 import { DEFAULT_TENANT } from './caller.ts';
-import type { Admission, Files, Profiles, Quotas } from './deployment.ts';
+import type { Admission, Files, Profiles, Quotas, StorageLimit } from './deployment.ts';
 import { shuttingDown } from './errors.ts';
 import type { Gateway } from './gateway.ts';
 import type { Host } from './host.ts';
@@ -42,7 +42,7 @@ export interface RuntimeOptions {
   retentionMs?: number | undefined;
   /** By default, errors go to the console and nothing else is logged. */
   logger?: Logger | undefined;
-  /** @internal This and the five below come from the deployment layer. Without them, what needs them is refused. */
+  /** @internal This and the six below come from the deployment layer. Without them, what needs them is refused. */
   files?: Files | undefined;
   /** @internal */
   profiles?: Profiles | undefined;
@@ -50,6 +50,8 @@ export interface RuntimeOptions {
   gateway?: Gateway | undefined;
   /** @internal */
   quotas?: Quotas | undefined;
+  /** @internal */
+  storage?: StorageLimit | undefined;
   /** @internal */
   admission?: Admission | undefined;
   /** @internal */
@@ -112,6 +114,7 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     profiles,
     gateway,
     quotas,
+    storage: options.storage,
     admission: options.admission,
     limits,
     logger,

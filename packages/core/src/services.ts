@@ -1,5 +1,5 @@
 import type { Caller } from './caller.ts';
-import type { Admission, Files, Profiles, Quotas } from './deployment.ts';
+import type { Admission, Files, Profiles, Quotas, StorageLimit } from './deployment.ts';
 import type { Gateway } from './gateway.ts';
 import type { Host } from './host.ts';
 import type { RuntimeLimits } from './limits.ts';
@@ -22,6 +22,7 @@ export interface Services {
   profiles: Profiles | undefined;
   gateway: Gateway | undefined;
   quotas: Quotas | undefined;
+  storage: StorageLimit | undefined;
   admission: Admission | undefined;
   limits: RuntimeLimits;
   logger: Logger;

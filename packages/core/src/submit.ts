@@ -26,6 +26,7 @@ export async function startExecution(
   if (original) return original;
 
   await requireConversation(store, tenant, conversationId);
+  await services.storage?.admit(tenant);
   const { providerId, config, additions } = await chooseConfig(services, caller, request);
   const { effectiveConfig, extensions } = preflight(services, providerId, config, requiredCapabilities);
   await checkOutputSchema(tenant, config.outputSchema);

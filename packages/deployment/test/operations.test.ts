@@ -182,6 +182,9 @@ test('the audit says who ended each action, outlives the conversation, and stays
   expect((await send('root', 'GET', `/v1/audit?tenant=a&actionId=${actionId}`)).records).toMatchObject([
     { actionId, executionId: approved.id, conversationId: approved.conversationId },
   ]);
+  await send('a', 'DELETE', `/v1/conversations/${records[3].conversationId}`);
+  const { reason: _, ...withoutReason } = records[3];
+  expect((await send('a', 'GET', '/v1/audit')).records).toEqual(records.with(3, withoutReason));
   expect((await send('b', 'GET', `/v1/audit?actionId=${actionId}`)).records).toEqual([]);
   expect((await send('b', 'GET', '/v1/audit?tenant=a')).http).toBe(403);
 });

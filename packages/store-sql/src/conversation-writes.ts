@@ -1,9 +1,11 @@
 import type { Store } from '@harness-runtime/core';
-import { conversationIsBusy } from '@harness-runtime/core/internal';
+import { conversationIsBusy, ROW_BYTES } from '@harness-runtime/core/internal';
 import type { Database, Transaction } from './database.ts';
+import type { LogPurge } from './log-purge.ts';
+import { eraseFreeText } from './outliving-text.ts';
 import { findConversation } from './reads.ts';
 import { lockName } from './sharing.ts';
-import { escaped, eventKey, unescaped } from './tables.ts';
+import { escaped, unescaped } from './tables.ts';
 import { requireConversation, type WriteContext } from './write-context.ts';
 
 type ConversationWrites = Pick<
@@ -12,18 +14,18 @@ type ConversationWrites = Pick<
 >;
 
 export function createConversationWrites(
-  { queries, writes }: WriteContext,
-  database: Database,
+  { queries, writes, tally }: WriteContext,
+  { builder }: Database,
+  logs: LogPurge,
 ): ConversationWrites {
   async function remove(transaction: Transaction, id: string): Promise<void> {
-    const executions = await transaction.rows(queries.executionsOfConversation(escaped(id)));
-    if (executions.some(({ ended_at }) => ended_at === null)) throw conversationIsBusy(id);
-    for (const { position } of executions) {
-      await transaction.run(
-        queries.deleteEvents(eventKey(position, 0), eventKey(position, Number.POSITIVE_INFINITY)),
-      );
-    }
-    for (const statement of queries.deleteConversation) await transaction.run(statement(escaped(id)));
+    const stored = escaped(id);
+    if ((await transaction.rows(queries.liveExecution(stored))).length > 0) throw conversationIsBusy(id);
+    for (const { tenant, bytes } of await transaction.rows(queries.sizesOfConversation(stored)))
+      tally.add(tenant, -bytes - ROW_BYTES);
+    const executions = builder.selectFrom('executions').select('id').where('conversation_id', '=', stored);
+    await eraseFreeText(builder, transaction, (label) => label('execution_id', 'in', executions));
+    for (const statement of queries.deleteConversation) await transaction.run(statement(stored));
   }
 
   return {
@@ -33,6 +35,9 @@ export function createConversationWrites(
         async (transaction) => {
           const original = key && (await findConversation(transaction, queries, tenant, key));
           if (original) return original;
+          transaction.requireRoom?.();
+          const record = JSON.stringify(conversation);
+          tally.add(escaped(tenant), Buffer.byteLength(record) + ROW_BYTES);
           await transaction.run(
             queries.insertConversation(
               escaped(tenant),
@@ -40,7 +45,7 @@ export function createConversationWrites(
               key?.key ?? null,
               key?.fingerprint ?? null,
               conversation.createdAt,
-              JSON.stringify(conversation),
+              record,
             ),
           );
           return conversation;
@@ -55,7 +60,7 @@ export function createConversationWrites(
           await remove(transaction, id);
         },
       );
-      await database.eraseDeleted?.();
+      await logs.purge([escaped(id)]);
     },
 
     async deleteIdleConversations(idleSince, limit) {
@@ -75,7 +80,7 @@ export function createConversationWrites(
           return ids;
         },
       );
-      if (deleted.length > 0) await database.eraseDeleted?.();
+      await logs.purge(deleted.map(escaped));
       return deleted;
     },
   };

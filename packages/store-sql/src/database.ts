@@ -1,5 +1,5 @@
 import type { CompiledQuery, CreateTableBuilder, Kysely } from 'kysely';
-import type { SharedTransaction, Sharing } from './sharing.ts';
+import type { Blame, SharedTransaction, Sharing } from './sharing.ts';
 import type { Tables } from './tables.ts';
 
 export type Query<Row = unknown> = Pick<CompiledQuery<Row>, 'sql' | 'parameters'>;
@@ -18,6 +18,10 @@ export interface Transaction extends Reader {
   /** It may resolve before the statement has run. A failure then comes from a later read, or from the commit. */
   run(query: Query): Promise<void>;
   readonly shared?: SharedTransaction;
+  /** Refuses on a full disk. A write that could wait or be refused calls it, and the others may use the reserve. */
+  requireRoom?(): void;
+  /** Gives the disk back what a deletion of this size has freed. Such a deletion can wait, so it leaves half of the reserve. */
+  releaseSpace?(bytes: number): Promise<void>;
 }
 
 /** All that differs between databases. Its own reads see only what is committed. Failures are STORE_UNAVAILABLE. */
@@ -46,6 +50,9 @@ export interface Database extends Reader {
     work: (transaction: Transaction) => Promise<Result>,
     onOutage?: (error: unknown) => void,
   ): Promise<Result>;
+  blame(error: unknown): Blame;
+  /** On a disk that is short of room, lets the log start over if it can. */
+  makeRoom?(): Promise<void>;
   /** Clears the files of what has been deleted. It never rejects: what cannot be done now is done later. */
   eraseDeleted?(): Promise<void>;
   readonly sharing?: Sharing;

@@ -1,14 +1,16 @@
 import type { DocumentPlace, Store } from '@harness-runtime/core';
+import { AUDIT, ROW_BYTES, SYSTEM_TENANT } from '@harness-runtime/core/internal';
 import type { Json } from '@harness-runtime/protocol';
 import type { Transaction } from './database.ts';
-import type { Queries } from './queries.ts';
 import { lockName } from './sharing.ts';
 import { documentKey, escaped } from './tables.ts';
 import { requireConversation, type WriteContext } from './write-context.ts';
 
 type DocumentWrites = Pick<Store, 'saveDocument' | 'updateDocument' | 'deleteDocument'>;
 
-export function createDocumentWrites({ queries, writes, news }: WriteContext): DocumentWrites {
+/** On a full disk, work that is ending still saves what belongs to its conversation, and the server its own records. */
+export function createDocumentWrites(context: WriteContext): DocumentWrites {
+  const { queries, writes, news } = context;
   return {
     saveDocument: (tenant, place, value, fence) =>
       writes.add(
@@ -20,7 +22,8 @@ export function createDocumentWrites({ queries, writes, news }: WriteContext): D
         async (transaction, afterCommit) => {
           if (place.conversationId !== undefined)
             await requireConversation(transaction, queries, tenant, place.conversationId);
-          await putDocument(transaction, queries, tenant, place, value);
+          else if (tenant !== SYSTEM_TENANT) transaction.requireRoom?.();
+          await putDocument(transaction, context, tenant, place, value);
           news.ofDocument(transaction, afterCommit, tenant, place);
         },
       ),
@@ -33,9 +36,9 @@ export function createDocumentWrites({ queries, writes, news }: WriteContext): D
           const current = row && JSON.parse(row.record);
           const next = change(current);
           if (next === current) return next;
-          if (next === undefined)
-            await transaction.rows(queries.deleteDocument(...documentKey(tenant, place)));
-          else await putDocument(transaction, queries, tenant, place, next);
+          if (next !== undefined && tenant !== SYSTEM_TENANT) transaction.requireRoom?.();
+          if (next === undefined) await removeDocument(transaction, context, tenant, place);
+          else await putDocument(transaction, context, tenant, place, next);
           news.ofDocument(transaction, afterCommit, tenant, place);
           return next;
         },
@@ -45,23 +48,44 @@ export function createDocumentWrites({ queries, writes, news }: WriteContext): D
       writes.add(
         () => ({ name: documentLock(tenant, place) }),
         async (transaction, afterCommit) => {
-          const rows = await transaction.rows(queries.deleteDocument(...documentKey(tenant, place)));
-          if (rows.length > 0) news.ofDocument(transaction, afterCommit, tenant, place);
-          return rows.length > 0;
+          const existed = await removeDocument(transaction, context, tenant, place);
+          if (existed) news.ofDocument(transaction, afterCommit, tenant, place);
+          return existed;
         },
       ),
   };
 }
 
-export function putDocument(
+export async function putDocument(
   transaction: Transaction,
-  queries: Queries,
+  { queries, tally }: WriteContext,
   tenant: string,
   place: DocumentPlace & { conversationId?: string },
   value: Json,
 ): Promise<void> {
+  const key = documentKey(tenant, place);
+  const record = JSON.stringify(value);
+  if (isCounted(tenant, place)) {
+    const [before] = await transaction.rows(queries.documentSize(...key));
+    tally.add(key[0], Buffer.byteLength(record) + (before ? -before.bytes : ROW_BYTES));
+  }
   const owner = place.conversationId === undefined ? null : escaped(place.conversationId);
-  return transaction.run(queries.saveDocument(...documentKey(tenant, place), owner, JSON.stringify(value)));
+  await transaction.run(queries.saveDocument(...key, owner, record));
+}
+
+async function removeDocument(
+  transaction: Transaction,
+  { queries, tally }: WriteContext,
+  tenant: string,
+  place: DocumentPlace,
+): Promise<boolean> {
+  const [row] = await transaction.rows(queries.deleteDocument(...documentKey(tenant, place)));
+  if (row && isCounted(tenant, place)) tally.add(escaped(tenant), -row.bytes - ROW_BYTES);
+  return row !== undefined;
+}
+
+function isCounted(tenant: string, { collection }: DocumentPlace): boolean {
+  return tenant !== SYSTEM_TENANT && collection !== AUDIT;
 }
 
 export function documentLock(tenant: string, { collection, id }: DocumentPlace): string {

@@ -4,6 +4,7 @@ import { ProtocolError } from '@harness-runtime/protocol';
 import type { Database, Transaction } from './database.ts';
 import type { Heads } from './heads.ts';
 import type { Locks, SharedTransaction } from './sharing.ts';
+import type { Tally } from './storage-counts.ts';
 
 /** Bounds how long a node holds its locks, and how many. */
 const MAX_SHARED_WRITES = 512;
@@ -31,13 +32,15 @@ interface Queued {
 export class GroupCommit {
   readonly #database: Database;
   readonly #heads: Heads;
+  readonly #tally: Tally;
   #queue: Queued[] = [];
   #flushing: Promise<void> | undefined;
   #closed = false;
 
-  constructor(database: Database, heads: Heads) {
+  constructor(database: Database, heads: Heads, tally: Tally) {
     this.#database = database;
     this.#heads = heads;
+    this.#tally = tally;
   }
 
   add<Result>(needs: Needs, write: Write<Result>): Promise<Result> {
@@ -79,10 +82,12 @@ export class GroupCommit {
             afterCommit(() => queued.reject(error));
           }
         }
+        await this.#tally.write(transaction);
       }, this.#refuseWaiting);
     } catch (error) {
       this.#heads.clear();
-      const blamed = this.#database.sharing?.blame(error) ?? 'write';
+      this.#tally.clear();
+      const blamed = this.#database.blame(error);
       if (blamed === 'race' && attempt < MAX_ATTEMPTS) return this.#commit(batch, attempt + 1);
       // One write that is too large for the disk, or faulty, must not fail those that merely shared its commit.
       if (blamed === 'write' && batch.length > 1) for (const queued of batch) await this.#commit([queued]);

@@ -1,5 +1,5 @@
 import { planAppend, planCreation, resolveAction, type Store } from '@harness-runtime/core';
-import { notFound } from '@harness-runtime/core/internal';
+import { notFound, ROW_BYTES } from '@harness-runtime/core/internal';
 import { type ExecutionEvent, isTerminalEvent } from '@harness-runtime/protocol';
 import type { Transaction } from './database.ts';
 import { documentLock, putDocument } from './document-writes.ts';
@@ -10,12 +10,9 @@ import { lockName } from './sharing.ts';
 import { escaped, eventKey } from './tables.ts';
 import { requireConversation, type WriteContext } from './write-context.ts';
 
-export function createLogWrites({
-  queries,
-  writes,
-  heads,
-  news,
-}: WriteContext): Pick<Store, 'createExecution' | 'append'> {
+export function createLogWrites(context: WriteContext): Pick<Store, 'createExecution' | 'append'> {
+  const { queries, writes, heads, news, tally } = context;
+
   async function readHead(transaction: Transaction, tenant: string, id: string): Promise<Head> {
     // Again, since another node may have created it after this commit took its locks.
     transaction.shared?.lock([{ execution: escaped(id) }]);
@@ -33,6 +30,7 @@ export function createLogWrites({
       const { sequence, type, time } = event;
       const key = eventKey(position, sequence);
       const data = JSON.stringify(event.data);
+      tally.add(escaped(tenant), Buffer.byteLength(data) + ROW_BYTES);
       if (transaction.shared) transaction.shared.insertEvent({ id: key, sequence, type, time, data });
       else await transaction.run(queries.insertEvent(key, sequence, type, time, data));
       if (event.type === 'action.required' || event.type === 'artifact.created') {
@@ -60,6 +58,7 @@ export function createLogWrites({
           const original = key && (await findExecution(transaction, queries, tenant, key));
           if (original) return original;
           await requireConversation(transaction, queries, tenant, submission.conversationId);
+          transaction.requireRoom?.();
           const conversationId = escaped(submission.conversationId);
           const { events, execution } = planCreation(id, submission);
           const [row] = await transaction.rows(
@@ -92,9 +91,10 @@ export function createLogWrites({
           const head = known?.tenant === tenant ? known : await readHead(transaction, tenant, id);
           const { events, execution } = planAppend(head.execution, drafts, ifState);
           const { state, endedAt, conversationId } = execution;
+          if (!endedAt && state !== 'cancelling') transaction.requireRoom?.();
           for (const { tenant, value, ...place } of documentsFor?.({ events, execution }) ?? []) {
             transaction.shared?.lock([{ name: documentLock(tenant, place) }]);
-            await putDocument(transaction, queries, tenant, place, value);
+            await putDocument(transaction, context, tenant, place, value);
             news.ofDocument(transaction, afterCommit, tenant, place);
           }
           await insertEvents(transaction, head, events);

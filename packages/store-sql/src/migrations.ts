@@ -1,8 +1,14 @@
+import { AUDIT, ROW_BYTES, SYSTEM_TENANT } from '@harness-runtime/core/internal';
 import { type ColumnDefinitionBuilder, type CreateTableBuilder, sql } from 'kysely';
-import type { Database, Query } from './database.ts';
+import type { Database, Query, Transaction } from './database.ts';
+import { detachAuditReasons, eraseFreeText } from './outliving-text.ts';
+import { EVENTS_PER_EXECUTION, escaped } from './tables.ts';
 
-/** The statements that take the schema from one version to the next. */
-type Migration = (dialect: Pick<Database, 'builder' | 'withKey'>) => { compile(): Query }[];
+/** A statement, or work that has to read rows. */
+type Step = { compile(): Query } | ((transaction: Transaction) => Promise<void>);
+
+/** The steps that take the schema from one version to the next. */
+type Migration = (dialect: Pick<Database, 'builder' | 'withKey'>) => Step[];
 
 const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
 
@@ -76,8 +82,59 @@ const createTables: Migration = ({ builder: { schema }, withKey }) => {
   ];
 };
 
+const eraseWhatOutlived: Migration = ({ builder }) => [
+  (transaction) => detachAuditReasons(builder, transaction),
+  (transaction) =>
+    eraseFreeText(builder, transaction, ({ not, exists, selectFrom }) =>
+      not(exists(selectFrom('executions').select('id').whereRef('id', '=', 'usage_labels.execution_id'))),
+    ),
+];
+
+const countStorage: Migration = ({ builder, withKey }) => {
+  const { schema } = builder;
+  const logStart = sql`executions.position * ${sql.lit(EVENTS_PER_EXECUTION)}`;
+  const countRecords = sql`insert into storage_totals (tenant, shard, records, files, uploads)
+    select tenant, 0, sum(bytes + ${sql.lit(ROW_BYTES)}), 0, 0 from (
+      select tenant, octet_length(record) as bytes from conversations
+      union all select tenant, octet_length(record) from documents
+        where tenant <> ${escaped(SYSTEM_TENANT)} and collection <> ${AUDIT}
+      union all select tenant, octet_length(data) from executions
+        join events on events.id > ${logStart} and events.id < ${logStart} + ${sql.lit(EVENTS_PER_EXECUTION)}
+    ) sizes group by tenant`;
+  return [
+    withKey(schema.createTable('deleted_logs'), 'position', false)
+      .addColumn('tenant', 'text', required)
+      .addColumn('conversation_id', 'text', required),
+    schema.createIndex('deleted_logs_by_conversation_id').on('deleted_logs').column('conversation_id'),
+    schema
+      .createTable('storage_totals')
+      .addColumn('tenant', 'text', required)
+      .addColumn('shard', 'integer', required)
+      .addColumn('records', 'bigint', required)
+      .addColumn('files', 'bigint', required)
+      .addColumn('uploads', 'bigint', required)
+      .addPrimaryKeyConstraint('storage_totals_key', ['tenant', 'shard']),
+    schema
+      .createTable('storage_items')
+      .addColumn('id', 'text', (column) => column.primaryKey())
+      .addColumn('tenant', 'text', required)
+      .addColumn('kind', 'text', required)
+      .addColumn('bytes', 'bigint', required),
+    schema
+      .createIndex('storage_items_unmeasured')
+      .on('storage_items')
+      .column('id')
+      .where(sql.ref('bytes'), '=', 0),
+    { compile: () => countRecords.compile(builder) },
+    {
+      compile: () =>
+        sql`insert into storage_items select id, tenant, 'files', 0 from conversations`.compile(builder),
+    },
+  ];
+};
+
 /** A database's version is the number of these that it has had. A released one is never changed: add another. */
-export const MIGRATIONS: readonly Migration[] = [createTables];
+export const MIGRATIONS: readonly Migration[] = [createTables, eraseWhatOutlived, countStorage];
 
 export function newerFormat(name: string, version: number): Error {
   return new Error(
@@ -93,12 +150,13 @@ export async function migrate(
 ): Promise<void> {
   if (from === migrations.length) return;
   const { builder } = database;
-  const statements = [
+  const steps: Step[] = [
     ...migrations.slice(from).flatMap((migration) => migration(database)),
     builder.deleteFrom('schema_version'),
     builder.insertInto('schema_version').values({ version: migrations.length }),
   ];
   await database.transaction(async (transaction) => {
-    for (const statement of statements) await transaction.run(statement.compile());
+    for (const step of steps)
+      await (typeof step === 'function' ? step(transaction) : transaction.run(step.compile()));
   });
 }

@@ -1,7 +1,7 @@
 import { type Kysely, sql } from 'kysely';
 import { prepared } from './database.ts';
 import { lastEventKey, selectExecutions } from './execution-rows.ts';
-import type { Tables } from './tables.ts';
+import { bytesOf, type Tables } from './tables.ts';
 
 type OptionalText = string | null;
 
@@ -56,14 +56,28 @@ export function prepareQueries(db: Kysely<Tables>) {
         .where('active_at', '<', since)
         .where((row) => row.not(row.exists(executionsOf(id).select('id').where('ended_at', 'is', null)))),
     ),
-    executionsOfConversation: prepared((id: string) => executionsOf(id).select(['position', 'ended_at'])),
+    liveExecution: prepared((id: string) =>
+      executionsOf(id).select('id').where('ended_at', 'is', null).limit(1),
+    ),
+    /** Its own record and its documents. */
+    sizesOfConversation: prepared((id: string) =>
+      db
+        .selectFrom('conversations')
+        .select(['tenant', bytesOf('record')])
+        .where('id', '=', id)
+        .unionAll(
+          db
+            .selectFrom('documents')
+            .select(['tenant', bytesOf('record')])
+            .where('conversation_id', '=', id),
+        ),
+    ),
     deleteConversation: [
-      // The ledger of 0.1.0 holds titles, which are the start of a prompt.
       prepared((id: string) =>
         db
-          .deleteFrom('usage_labels')
-          .where('execution_id', 'in', executionsOf(id).select('id'))
-          .where('name', '=', 'title'),
+          .insertInto('deleted_logs')
+          .columns(['position', 'tenant', 'conversation_id'])
+          .expression(executionsOf(id).select(['position', 'tenant', 'conversation_id'])),
       ),
       prepared((id: string) =>
         db.deleteFrom('actions').where('execution_id', 'in', executionsOf(id).select('id')),
@@ -153,6 +167,12 @@ export function prepareQueries(db: Kysely<Tables>) {
         .select('record')
         .where((row) => row.and({ tenant, collection, id })),
     ),
+    documentSize: prepared((tenant: string, collection: string, id: string) =>
+      db
+        .selectFrom('documents')
+        .select(bytesOf('record'))
+        .where((row) => row.and({ tenant, collection, id })),
+    ),
     saveDocument: prepared(
       (tenant: string, collection: string, id: string, conversation_id: OptionalText, record: string) =>
         db
@@ -166,7 +186,7 @@ export function prepareQueries(db: Kysely<Tables>) {
       db
         .deleteFrom('documents')
         .where((row) => row.and({ tenant, collection, id }))
-        .returning('id'),
+        .returning(bytesOf('record')),
     ),
   };
 }

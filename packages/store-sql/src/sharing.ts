@@ -5,10 +5,9 @@ import type { Tables } from './tables.ts';
 export interface Sharing {
   /** Tells of what other nodes commit, or with nothing that anything may have changed. */
   onChange(listener: (change?: Change) => void): void;
-  blame(error: unknown): Blame;
 }
 
-/** Why a transaction failed: it met another and can be run again, the database is away, or a write is at fault. */
+/** Why a transaction failed: it lost a race, for a lock or for room, and can be run again; the database is away; or a write is at fault. */
 export type Blame = 'race' | 'outage' | 'write';
 
 /** Ids are as stored. What returns nothing costs no round trip. */

@@ -4,26 +4,31 @@ import type { Database } from './database.ts';
 import { createDocumentWrites } from './document-writes.ts';
 import { GroupCommit } from './group-commit.ts';
 import { Heads } from './heads.ts';
+import { startLogPurge } from './log-purge.ts';
 import { createLogWrites } from './log-writes.ts';
 import { News } from './news.ts';
 import { prepareQueries } from './queries.ts';
 import { createReads } from './reads.ts';
 import { lockName } from './sharing.ts';
+import { createStorageCounts, Tally } from './storage-counts.ts';
 import { saveUsage, sumUsage } from './usage.ts';
 
 export function createSqlStore(database: Database): Store {
   const queries = prepareQueries(database.builder);
   const heads = new Heads();
   const news = new News(database.sharing);
-  const writes = new GroupCommit(database, heads);
-  const context = { queries, writes, heads, news };
+  const tally = new Tally(database);
+  const writes = new GroupCommit(database, heads, tally);
+  const context = { queries, writes, heads, news, tally };
+  const logs = startLogPurge(context, database);
 
   return {
     ...createReads(database, queries),
-    ...createConversationWrites(context, database),
+    ...createConversationWrites(context, database, logs),
     ...createLogWrites(context),
     ...createDocumentWrites(context),
     persistent: true,
+    storage: createStorageCounts(database, writes, tally),
     subscribe: (id, listener) => news.subscribe(id, listener),
     watchDocuments: (collection, listener) => news.watch(collection, listener),
 
@@ -36,6 +41,7 @@ export function createSqlStore(database: Database): Store {
 
     async close() {
       news.close();
+      logs.close();
       await writes.close();
       await database.close();
     },

@@ -1,5 +1,5 @@
 import type { DocumentPlace } from '@harness-runtime/core';
-import type { Generated } from 'kysely';
+import { type AliasedRawBuilder, type Generated, sql } from 'kysely';
 
 interface Listed {
   /** Orders a list, and is what its cursor holds. */
@@ -26,6 +26,17 @@ export interface Tables {
   actions: Listed & { execution_id: string; state: string; record: string };
   artifacts: Listed & { execution_id: string; record: string };
   documents: Listed & { collection: string; conversation_id: string | null; record: string };
+  /** Executions that are gone, and whose events have yet to be removed. */
+  deleted_logs: { position: number; tenant: string; conversation_id: string };
+  /** A tenant's use is the sum of its rows. */
+  storage_totals: { tenant: string; shard: number; records: number; files: number; uploads: number };
+  /** The size of what is kept outside the database: the files of a conversation, or an upload. */
+  storage_items: { id: string; tenant: string; kind: 'files' | 'uploads'; bytes: number };
+}
+
+/** Neither database reads the text for this. */
+export function bytesOf(column: 'data' | 'record'): AliasedRawBuilder<number, 'bytes'> {
+  return sql<number>`octet_length(${sql.ref(column)})`.as('bytes');
 }
 
 export const EVENTS_PER_EXECUTION = 2 ** 32;

@@ -4,6 +4,7 @@ import type { GroupCommit } from './group-commit.ts';
 import type { Heads } from './heads.ts';
 import type { News } from './news.ts';
 import type { Queries } from './queries.ts';
+import type { Tally } from './storage-counts.ts';
 import { escaped } from './tables.ts';
 
 export interface WriteContext {
@@ -11,6 +12,7 @@ export interface WriteContext {
   writes: GroupCommit;
   heads: Heads;
   news: News;
+  tally: Tally;
 }
 
 export async function requireConversation(

@@ -1,11 +1,10 @@
-import { copyFileSync, existsSync, readFileSync } from 'node:fs';
+import { copyFileSync, existsSync, readFileSync, statSync } from 'node:fs';
 import { DatabaseSync } from 'node:sqlite';
 import { createRuntime } from '@harness-runtime/core';
 import { usageAmounts } from '@harness-runtime/core/internal';
 import { mock } from '@harness-runtime/provider-mock';
 import { expect, onTestFinished, test } from 'vitest';
 import { openSqliteStore } from '../src/index.ts';
-import { MAX_REBUILD_BYTES } from '../src/sqlite/erase.ts';
 import { newPath } from './support.ts';
 
 /** The marks such as `<mark 7>` that are anywhere in the database's file or its log. */
@@ -14,58 +13,89 @@ function marksIn(path) {
   return [...new Set(files.join().match(/<mark \w+>/g))].sort();
 }
 
+function inspect(path, sql) {
+  const database = new DatabaseSync(path, { readOnly: true });
+  const [value] = Object.values(database.prepare(sql).get());
+  database.close();
+  return value;
+}
+
 async function open(path) {
   const store = await openSqliteStore({ path });
   const runtime = createRuntime({ providers: [mock()], store });
   onTestFinished(() => runtime.close());
-  async function converse(name, lengths = [1]) {
+  async function converse(name) {
     const mark = `<mark ${name}>`;
     const { id: conversationId } = await runtime.createConversation({ metadata: { title: mark } });
-    let executionId = '';
-    for (const length of lengths) {
-      const input = mark.repeat(length);
-      executionId = (await runtime.startExecution({ conversationId, providerId: 'mock', input })).id;
-      await Array.fromAsync(runtime.streamEvents(executionId));
-    }
+    const { id: executionId } = await runtime.startExecution({
+      conversationId,
+      providerId: 'mock',
+      input: mark,
+    });
+    await Array.fromAsync(runtime.streamEvents(executionId));
     return { conversationId, executionId, mark };
   }
   return { store, runtime, converse };
 }
 
-/** Deletes two in three of many conversations that were written at once, and gives the marks of the rest. */
-async function deleteSome({ runtime, converse }) {
-  const lengthsOf = (at) => [1 + (at % 9), 1 + ((at * 37) % 90), 1 + ((at * 101) % 600)];
-  const made = await Promise.all(Array.from({ length: 40 }, (_, at) => converse(at, lengthsOf(at))));
-  const kept = made.filter((_, at) => at % 3 === 0);
-  const deleted = made.filter((each) => !kept.includes(each));
-  await Promise.all(deleted.map(({ conversationId }) => runtime.deleteConversation(conversationId)));
-  return kept.map(({ mark }) => mark).sort();
+/**
+ * Writes 24 MB as a server does, with many logs growing at once, which is when SQLite moves rows between pages. Every
+ * row of a conversation holds its mark.
+ */
+async function fill(store, seed) {
+  let state = seed;
+  const random = (below) => {
+    state = (state * 48_271) % 2_147_483_647;
+    return state % below;
+  };
+  const ids = Array.from({ length: 150 }, (_, at) => `${seed}_${at}`);
+  const textOf = (id, most) => `<mark ${id}>`.repeat(1 + random(most));
+  for (const id of ids) {
+    const createdAt = new Date().toISOString();
+    void store.createConversation('t', { id, metadata: { title: textOf(id, 9) }, createdAt });
+    const submission = { conversationId: id, providerId: 'mock', input: textOf(id, 40), effectiveConfig: {} };
+    void store.createExecution('t', id, { ...submission, requiredCapabilities: [], metadata: {} });
+    void store.append('t', id, [
+      { type: 'run.starting', data: {} },
+      { type: 'run.started', data: {} },
+    ]);
+  }
+  const say = (id) => ({
+    type: 'output.text.delta',
+    data: { messageId: 'm', text: textOf(id, random(8) === 0 ? 3000 : 20) },
+  });
+  for (let round = 0; round < 60; round++)
+    await Promise.all(ids.map(() => ids[random(ids.length)]).map((id) => store.append('t', id, [say(id)])));
+  await Promise.all(ids.map((id) => store.append('t', id, [{ type: 'run.completed', data: {} }])));
+  return ids;
 }
 
-test('the text of a deleted conversation is in neither a small file nor its log', async () => {
+/** Deletes two in three, and gives the marks of the rest. */
+async function deleteSome(store, ids) {
+  await Promise.all(ids.map((id, at) => at % 3 > 0 && store.deleteConversation('t', id)));
+  return ids.flatMap((id, at) => (at % 3 > 0 ? [] : `<mark ${id}>`)).sort();
+}
+
+test('the text of a deleted conversation is in neither the file nor its log, and the file shrinks', async () => {
   const path = newPath();
-  const opened = await open(path);
-  const kept = await deleteSome(opened);
+  const { store } = await open(path);
+  const kept = await deleteSome(store, await fill(store, 1));
   expect(marksIn(path)).toEqual(kept);
-  await opened.store.deleteIdleConversations('9999-01-01T00:00:00.000Z', 100);
+  expect(statSync(path).size).toBeGreaterThan(6 * 2 ** 20);
+  expect(inspect(path, 'pragma integrity_check')).toBe('ok');
+  await store.deleteIdleConversations('9999-01-01T00:00:00.000Z', 100);
   expect(marksIn(path)).toEqual([]);
+  expect(statSync(path).size).toBeLessThan(2 ** 20);
+  expect(await store.storage.of('t')).toEqual({ records: 0, files: 0, uploads: 0 });
 });
 
-test('in a large file the rows are overwritten at once, and stray copies at the next start', async () => {
-  const path = newPath();
-  const opened = await open(path);
-  await opened.store.saveDocument(
-    't',
-    { collection: 'notes', id: 'a' },
-    'x'.repeat(MAX_REBUILD_BYTES.whileServing),
-  );
-  await opened.runtime.deleteConversation((await opened.converse('alone', [1000])).conversationId);
-  expect(marksIn(path)).toEqual([]);
-
-  const kept = await deleteSome(opened);
-  await opened.runtime.close();
-  await open(path);
-  expect(marksIn(path)).toEqual(kept);
+test('the copies that a crashed server left anywhere in the file go too', async () => {
+  const [path, crashed] = [newPath(), newPath()];
+  const ids = await fill((await open(path)).store, 2);
+  for (const suffix of ['', '-wal']) copyFileSync(path + suffix, crashed + suffix);
+  const kept = await deleteSome((await open(crashed)).store, ids);
+  expect(marksIn(crashed)).toEqual(kept);
+  expect(inspect(crashed, 'pragma integrity_check')).toBe('ok');
 });
 
 test('a reader does not hold up a deletion, and the next one erases both', async () => {
@@ -91,34 +121,58 @@ test('a start erases what a crash left in the log', async () => {
   expect(marksIn(crashed)).toEqual([]);
 });
 
-test('what 0.1.0 left of deleted conversations goes too, and their usage stays', async () => {
+const LABELS = { customer: 'Acme Fruit and Veg', ticket: 'https://tracker.example/browse/ORCHARD-1234' };
+
+function usageOf(ids, mark) {
+  return {
+    ...ids,
+    id: ids.executionId,
+    time: '2026-01-01T00:00:00.000Z',
+    providerId: 'mock',
+    model: 'm',
+    source: 'gateway',
+    labels: {
+      ...LABELS,
+      title: mark,
+      task: `Find out why\n${mark}`,
+      件名: `${'請求書を直して'.repeat(3)}${mark}`,
+    },
+    amounts: usageAmounts(() => 1n),
+  };
+}
+
+test('what 0.1.0 left of deleted conversations goes too, and what a bill needs stays', async () => {
   const path = newPath();
   const before = await open(path);
-  const live = await before.converse('live');
-  for (const { mark, ...ids } of [live, { conversationId: 'c', executionId: 'e', mark: '<mark title>' }]) {
-    await before.store.saveUsage('default', {
-      ...ids,
-      id: ids.executionId,
-      time: '2026-01-01T00:00:00.000Z',
-      providerId: 'mock',
-      model: 'm',
-      source: 'gateway',
-      labels: { title: mark, team: 'a' },
-      amounts: usageAmounts(() => 1n),
-    });
-  }
+  const { mark, ...live } = await before.converse('live');
+  const gone = { conversationId: 'c', executionId: 'e' };
+  await before.store.saveUsage('default', usageOf(live, mark));
+  await before.store.saveUsage('default', usageOf(gone, '<mark label>'));
+  const audit = (id) => ({ collection: 'audit', id });
+  await before.store.saveDocument('default', audit('live'), { ...live, decision: 'denied', reason: mark });
+  await before.store.saveDocument('default', audit('gone'), {
+    ...gone,
+    decision: 'denied',
+    reason: '<mark reason>',
+  });
+  const counted = (await before.store.storage.of('default')).records;
   await before.runtime.close();
   const old = new DatabaseSync(path);
-  old.exec(`pragma secure_delete = off; pragma user_version = 0;
+  old.exec(`pragma secure_delete = off; pragma auto_vacuum = none; vacuum; pragma user_version = 0;
+    update schema_version set version = 1; drop table deleted_logs; drop table storage_totals; drop table storage_items;
     create table gone as select '${'<mark free>'.repeat(2000)}' as text; drop table gone`);
   old.close();
-  expect(marksIn(path)).toEqual(['<mark free>', '<mark live>', '<mark title>']);
+  expect(marksIn(path)).toEqual(['<mark free>', '<mark label>', '<mark live>', '<mark reason>']);
 
   const { store, runtime } = await open(path);
   expect(marksIn(path)).toEqual(['<mark live>']);
+  expect(await store.getDocument('default', { collection: 'audit-reasons', id: 'live' })).toBe(mark);
+  expect((await store.storage.of('default')).records).toBeGreaterThan(counted);
   await runtime.deleteConversation(live.conversationId);
   expect(marksIn(path)).toEqual([]);
-  expect(await store.sumUsage({ groupBy: [{ label: 'team' }], limit: 9 })).toMatchObject([
-    { group: ['a'], amounts: { calls: 2n } },
-  ]);
+  expect((await store.storage.of('default')).records).toBe(0);
+  expect(await store.getDocument('default', audit('gone'))).toEqual({ ...gone, decision: 'denied' });
+  expect(
+    await store.sumUsage({ groupBy: [{ label: 'customer' }, { label: 'ticket' }], limit: 9 }),
+  ).toMatchObject([{ group: Object.values(LABELS), amounts: { calls: 2n } }]);
 });

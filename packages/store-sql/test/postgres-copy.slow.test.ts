@@ -60,6 +60,7 @@ async function filled() {
       of.findConversation('t', KEY),
       of.getDocument('t', { collection: 'c', id: 'own' }),
       of.getDocument(ODD, { collection: 'c', id: ODD }),
+      of.storage.largest(9),
       of.sumUsage({ groupBy: [], limit: 9 }),
       of.sumUsage({ groupBy: [{ label: 'team' }], limit: 9 }),
     ]);
@@ -85,6 +86,9 @@ test('a copy has every record under its cursor, queues what is unfinished, and c
     usage_entries: 1,
     usage_days: 1,
     usage_labels: 1,
+    deleted_logs: 0,
+    storage_totals: 2,
+    storage_items: 0,
   });
   expect(readFileSync(path).equals(bytes)).toBe(true);
   const copy = await open(url);
@@ -112,7 +116,7 @@ test('a copy that fails or is refused leaves no row', async () => {
   await postgres.query(url, `alter table usage_labels add check (name <> 'team')`);
   await expect(copySqliteToPostgres({ path, url })).rejects.toThrow(/check constraint.*Nothing was copied/);
   await node.saveDocument('t', { collection: 'c', id: 'written at start' }, 1);
-  await expect(copySqliteToPostgres({ path, url })).rejects.toThrow(/\(documents 1\).*when it starts/);
+  await expect(copySqliteToPostgres({ path, url })).rejects.toThrow(/\(documents 1, .*when it starts/);
   expect(await postgres.query(url, 'select from events union all select from pgboss.job')).toEqual([]);
 
   const absent = newPath();

@@ -1,6 +1,7 @@
 import pg from 'pg';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { openPostgresStore } from '../src/index.ts';
+import { MIGRATIONS } from '../src/migrations.ts';
 import {
   approval,
   conversation,
@@ -32,7 +33,9 @@ beforeAll(async () => {
 afterAll(() => onBoth((store) => store.close()));
 
 test('nodes that start together on an empty database migrate it once', async () => {
-  expect(await postgres.query(url, 'select version from schema_version')).toEqual([{ version: 1 }]);
+  expect(await postgres.query(url, 'select version from schema_version')).toEqual([
+    { version: MIGRATIONS.length },
+  ]);
 });
 
 test('appends from two nodes, to logs in opposite orders, leave no gap and lose nothing', async () => {

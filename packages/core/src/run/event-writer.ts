@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { EventDraft, Execution } from '@harness-runtime/protocol';
+import { hasCode } from '../errors.ts';
 import type { Store } from '../store/store.ts';
 import { retryWhileUnavailable } from '../waiting.ts';
 
@@ -18,6 +19,8 @@ interface EventWriterOptions {
   givesUp(): boolean;
   /** Called when output could not be recorded. */
   onLoss(error: unknown): void;
+  /** Awaited after each batch of `write`, before the next. It never rejects. */
+  onWritten(drafts: readonly EventDraft[]): Promise<void>;
 }
 
 interface Batch {
@@ -34,6 +37,8 @@ export class EventWriter {
   #backlogLength = 0;
   #backlogCount = 0;
   #retries = 0;
+  /** Why an append was given up. No later one may follow it, or a log with a gap could end as if it were whole. */
+  #outage: unknown;
   /** Settles when every append so far has. Never rejects. */
   #tail: Promise<void> = NO_WAIT;
 
@@ -78,6 +83,7 @@ export class EventWriter {
       await new Promise((resolve) => process.nextTick(resolve));
       if (this.#batch === batch) this.#batch = undefined;
       await this.#append(batch.drafts).catch(this.#options.onLoss);
+      await this.#options.onWritten(batch.drafts);
       this.#backlogLength -= batch.length;
       this.#backlogCount -= batch.count;
     });
@@ -85,9 +91,15 @@ export class EventWriter {
     return batch;
   }
 
-  #append(drafts: readonly EventDraft[]): Promise<Execution> {
+  async #append(drafts: readonly EventDraft[]): Promise<Execution> {
     const { store, tenant, executionId } = this.#options;
-    return this.retrying(() => store.append(tenant, executionId, drafts));
+    if (this.#outage) throw this.#outage;
+    try {
+      return await this.retrying(() => store.append(tenant, executionId, drafts));
+    } catch (error) {
+      if (hasCode(error, 'STORE_UNAVAILABLE')) this.#outage = error;
+      throw error;
+    }
   }
 
   /** A store that is down, as with a full disk, pauses the execution instead of losing what it writes. */

@@ -22,6 +22,7 @@ import { type History, resetNotice, smallerHistory } from './refused-history.ts'
 import { replay } from './replay.ts';
 import { Resumption } from './resumption.ts';
 import { choiceAfter } from './run-config.ts';
+import { StorageWatch } from './storage-watch.ts';
 import { TurnOutput } from './turn-output.ts';
 import { WorkClock } from './work-clock.ts';
 
@@ -44,6 +45,7 @@ export class ExecutionRun {
   readonly #found: UnfinishedExecution;
   /** Present on a node that is one of several. */
   readonly #hold: Hold | undefined;
+  readonly #storage: StorageWatch;
   readonly #stop = new AbortController();
   readonly #done = new AbortController();
   #attempt: Attempt | undefined;
@@ -59,12 +61,14 @@ export class ExecutionRun {
     this.#hold = hold;
     const { tenant, id: executionId, conversationId } = found;
     const onLoss = (error: unknown): void => this.#lose(error);
+    this.#storage = new StorageWatch(services, tenant);
     const writer = new EventWriter({
       store: services.store,
       tenant,
       executionId,
       givesUp: () => services.interrupted.aborted || Boolean(hold?.lost.aborted),
       onLoss,
+      onWritten: (drafts) => this.#storage.noteAppended(drafts).catch((error) => this.#stop.abort(error)),
     });
     const output = new TurnOutput({ executionId, writer, maxOutputLength: services.limits.maxOutputLength });
     const onChange = (): void => {
@@ -219,6 +223,7 @@ export class ExecutionRun {
     const execution = await (this.#found.state === 'queued' && earlierAttempts === 0
       ? writer.commit({ type: 'run.starting', data: {} })
       : requireExecution(services.store, tenant, this.#found.id));
+    if (earlierAttempts === 0) await this.#storage.check();
     const resolved = await this.#actionsOf(this.#suspendedOn ?? []);
     const resumption =
       earlierAttempts > 0 ? new Resumption(resolved, earlierAttempts, execution.usage) : undefined;

@@ -33,6 +33,7 @@ export function createMemoryStore(): Store {
   const conversationKeys: KeyUses = new Map();
   const executionKeys: KeyUses = new Map();
   const subscriptions = new Subscriptions();
+  const { eraseFreeText, ...usage } = createMemoryUsage();
 
   function requireConversation(tenant: string, id: string): void {
     if (!conversations.get(tenant, id)) throw notFound('conversation', id);
@@ -94,10 +95,11 @@ export function createMemoryStore(): Store {
     }
     for (const execution of owned) logs.delete(execution.id);
     documents.deleteWhere(({ conversationId }) => conversationId === id);
+    eraseFreeText(id);
   }
 
   return {
-    ...createMemoryUsage(),
+    ...usage,
     persistent: false,
 
     async createConversation(tenant, conversation, key) {

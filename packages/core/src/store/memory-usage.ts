@@ -1,11 +1,19 @@
+import { withoutFreeText } from './free-text.ts';
 import type { Store } from './store.ts';
 import { USAGE_AMOUNTS, type UsageEntry, type UsageSum, type UsageSumQuery } from './usage.ts';
 
 /** Each sum reads all the entries of the tenants that it covers. */
-export function createMemoryUsage(): Pick<Store, 'saveUsage' | 'sumUsage'> {
+export function createMemoryUsage(): Pick<Store, 'saveUsage' | 'sumUsage'> & {
+  eraseFreeText(conversationId: string): void;
+} {
   const tenants = new Map<string, Map<string, UsageEntry>>();
 
   return {
+    eraseFreeText(conversationId) {
+      for (const entries of tenants.values())
+        for (const [id, entry] of entries)
+          if (entry.conversationId === conversationId) entries.set(id, withoutFreeText(entry));
+    },
     async saveUsage(tenant, entry) {
       tenants.set(tenant, (tenants.get(tenant) ?? new Map()).set(entry.id, entry));
     },

@@ -15,6 +15,7 @@ import type {
   PageQuery,
   Submission,
 } from '@harness-runtime/protocol';
+import type { StorageCounts } from './storage.ts';
 import type { UsageEntry, UsageSum, UsageSumQuery } from './usage.ts';
 import type { WorkQueue } from './work-queue.ts';
 
@@ -33,6 +34,8 @@ export interface Store {
   readonly persistent: boolean;
   /** @internal Present when several nodes may use the store at once. Every promise here then holds across them. */
   readonly queue?: WorkQueue | undefined;
+  /** @internal Present when it counts how much each tenant keeps. */
+  readonly storage?: StorageCounts | undefined;
 
   /** With a key that is in use, gives the original instead, or throws IDEMPOTENCY_CONFLICT. */
   createConversation(tenant: string, conversation: Conversation, key?: IdempotencyKey): Promise<Conversation>;
@@ -149,9 +152,10 @@ export interface Appended {
   execution: Execution;
 }
 
-/** One that belongs to no conversation. */
 export interface StoredDocument extends DocumentPlace {
   tenant: string;
+  /** That of the execution, for a document that is to be deleted with it. */
+  conversationId?: string;
   value: Json;
 }
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Logger, Store, UsageAmounts, UsageEntry } from '@harness-runtime/core';
-import { USAGE_AMOUNTS, usageAmounts } from '@harness-runtime/core/internal';
+import { USAGE_AMOUNTS, usageAmounts, withoutFreeText } from '@harness-runtime/core/internal';
 import { type Records, recordsOf } from '../records.ts';
 import { untilStored } from './entry-writer.ts';
 
@@ -88,10 +88,9 @@ export class OpenCalls {
     for await (const { tenant, writer, entry, amounts } of this.#notes.all()) {
       const mayBeAlive = this.#store.queue && Date.now() - Date.parse(entry.time) < ABANDONED_AFTER_MS;
       if (writer === this.#writer || mayBeAlive) continue;
-      await this.#store.saveUsage(tenant, {
-        ...entry,
-        amounts: usageAmounts((name) => BigInt(amounts[name])),
-      });
+      const owed = { ...entry, amounts: usageAmounts((name) => BigInt(amounts[name])) };
+      const isDeleted = !(await this.#store.getConversation(tenant, entry.conversationId));
+      await this.#store.saveUsage(tenant, isDeleted ? withoutFreeText(owed) : owed);
       await this.#notes.remove(entry.id);
     }
   }

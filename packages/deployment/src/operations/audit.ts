@@ -1,29 +1,36 @@
 import type { Store, StoredDocument } from '@harness-runtime/core';
-import type { Commit } from '@harness-runtime/core/internal';
+import { AUDIT, AUDIT_REASONS, type Commit } from '@harness-runtime/core/internal';
 import { type ExecutionEvent, type Json, ProtocolError, validateRequest } from '@harness-runtime/protocol';
 import { type AuditRecord, DEPLOYMENT_ROUTES } from '@harness-runtime/protocol/deployment';
 import type { Call } from '@harness-runtime/server';
 
 type Resolution = ExecutionEvent<'action.responded' | 'action.withdrawn'>;
 
-const collection = 'audit';
 const PAGE_SIZE = 100;
 
 export function auditDocuments({ tenant, caller, events, execution }: Commit): StoredDocument[] {
-  return events.filter(isResolution).map((event) => {
+  return events.filter(isResolution).flatMap((event) => {
     const { actionId, reason } = event.data;
+    const { conversationId } = execution;
+    // A withdrawal's is one of our own words.
+    const isPersonal = reason !== undefined && event.type === 'action.responded';
     const record: AuditRecord = {
       actionId,
       executionId: execution.id,
-      conversationId: execution.conversationId,
+      conversationId,
       decision: decisionOf(event),
-      ...(reason !== undefined && { reason }),
+      ...(reason !== undefined && !isPersonal && { reason }),
       ...(caller && {
         caller: { tenant: caller.tenant, ...(caller.id && { id: caller.id }), admin: caller.admin },
       }),
       time: event.time,
     };
-    return { tenant, collection, id: actionId, value: record as Json };
+    return [
+      { tenant, collection: AUDIT, id: actionId, value: record as Json },
+      ...(isPersonal
+        ? [{ tenant, collection: AUDIT_REASONS, id: actionId, conversationId, value: reason }]
+        : []),
+    ];
   });
 }
 
@@ -38,12 +45,17 @@ export async function listAuditRecords(
       'FORBIDDEN',
       "Only an admin may read another tenant's records. Leave `tenant` out.",
     );
-  if (actionId !== undefined) {
-    const record = await store.getDocument(tenant, { collection, id: actionId });
-    return { records: record ? [record] : [], nextCursor: null };
+  async function withReason(stored: Json): Promise<Json> {
+    const record = stored as AuditRecord;
+    const reason = await store.getDocument(tenant, { collection: AUDIT_REASONS, id: record.actionId });
+    return reason === undefined ? stored : ({ ...record, reason } as Json);
   }
-  const page = await store.listDocuments(tenant, collection, { cursor, limit: Math.min(limit, PAGE_SIZE) });
-  return { records: page.values, nextCursor: page.nextCursor };
+  if (actionId !== undefined) {
+    const record = await store.getDocument(tenant, { collection: AUDIT, id: actionId });
+    return { records: record ? [await withReason(record)] : [], nextCursor: null };
+  }
+  const page = await store.listDocuments(tenant, AUDIT, { cursor, limit: Math.min(limit, PAGE_SIZE) });
+  return { records: await Promise.all(page.values.map(withReason)), nextCursor: page.nextCursor };
 }
 
 function isResolution(event: ExecutionEvent): event is Resolution {

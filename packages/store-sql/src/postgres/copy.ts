@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import { sql } from 'kysely';
 import type pg from 'pg';
 import { providersOf, selectExecutions, toExecution } from '../execution-rows.ts';
-import { MIGRATIONS } from '../migrations.ts';
 import { Dump } from '../sqlite/dump.ts';
 import { schemaVersionOf } from '../sqlite/inspect.ts';
 import { lockDatabase } from '../sqlite/lock.ts';
+import { inCurrentFormat } from '../sqlite/upgraded-copy.ts';
 import { dialect, statementOf } from './dialect.ts';
 import { reasonOf } from './failures.ts';
 import { openQueue } from './queue/index.ts';
@@ -22,17 +22,14 @@ export async function copy(path: string, url: string): Promise<Counts> {
   const server = new Server(url);
   if (!existsSync(path)) throw new Error(`There is no database at ${path}.`);
   const unlock = lockDatabase(path);
-  let source: Dump | undefined;
   try {
-    const version = schemaVersionOf(path);
-    if (version === 0) throw new Error(`There is no database at ${path}.`);
-    if (version < MIGRATIONS.length)
-      throw new Error(`${path} has an older format. Serve it once with this version, then copy it.`);
-    source = new Dump(path);
-    return await copyTo(server, source);
+    if (schemaVersionOf(path) === 0) throw new Error(`There is no database at ${path}.`);
+    return await inCurrentFormat(path, (current) => {
+      const source = new Dump(current);
+      return copyTo(server, source).finally(() => source.close());
+    });
   } finally {
     server.sever();
-    source?.close();
     unlock();
   }
 }
@@ -56,7 +53,7 @@ async function copyTo(server: Server, source: Dump): Promise<Counts> {
     if (Object.values(found).some((count) => count > 0)) {
       const { rowCount } = await client.query('select from copied_from where digest = $1', [digest]);
       // Moving the files, which comes next and may have to be repeated, adds documents.
-      if (rowCount && differing(expected, found).every((table) => table === 'documents')) return expected;
+      if (rowCount && differing(expected, found).every(isSettings)) return expected;
       throw notEmpty(server.name, found);
     }
     await fill(client, source, dispatch, expected).catch((error) => {
@@ -115,13 +112,18 @@ async function countRows(client: pg.Client, tables: string[]): Promise<Counts> {
   return (await client.query(statementOf({ sql: `select ${counts}`, parameters: [] }))).rows[0];
 }
 
+/** A document of a tenant also counts towards its storage. */
+function isSettings(table: string): boolean {
+  return table === 'documents' || table === 'storage_totals';
+}
+
 function differing(expected: Counts, found: Counts): string[] {
   return Object.keys(expected).filter((table) => expected[table] !== found[table]);
 }
 
 function notEmpty(name: string, found: Counts): Error {
   const used = Object.entries(found).filter(([, count]) => count > 0);
-  const cause = used.every(([table]) => table === 'documents')
+  const cause = used.every(([table]) => isSettings(table))
     ? 'It holds no conversation, only settings, which a node writes when it starts. Start no node before the copy.'
     : 'It holds the records of a deployment.';
   return new Error(

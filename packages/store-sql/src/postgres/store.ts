@@ -38,8 +38,8 @@ export async function openStore(url: string, logger: Logger | undefined): Promis
     ...dialect,
     ...readerOn(reads),
     transaction: (work, onOutage) => writer.transaction(work, onOutage),
+    blame,
     sharing: {
-      blame,
       onChange: (tell) =>
         listener.listen(CHANGES_CHANNEL, (payload) => {
           for (const change of payload === undefined ? [undefined] : changesIn(payload, writer.id))

@@ -1,15 +1,27 @@
 import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite';
+import { diskFull } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { Query, SomeRows, Transaction } from '../database.ts';
 
 /** Result codes that say the file is unusable for now, and not that a statement is wrong. */
-const UNAVAILABLE = new Set([5, 6, 7, 8, 10, 13, 14]);
+const UNAVAILABLE = new Set([5, 6, 7, 8, 10, 14]);
+
+const FULL = 13;
+/** The index of the log cannot grow. */
+const IOERR_SHMSIZE = 4874;
 
 export function resultCodeOf(error: unknown): number {
   return Number((error as { errcode?: number } | undefined)?.errcode ?? 0) & 0xff;
 }
 
+export function isForWantOfRoom(error: unknown): boolean {
+  return (
+    resultCodeOf(error) === FULL || (error as { errcode?: number } | undefined)?.errcode === IOERR_SHMSIZE
+  );
+}
+
 export function failureOf(cause: unknown): unknown {
+  if (isForWantOfRoom(cause)) return diskFull(cause);
   if (!UNAVAILABLE.has(resultCodeOf(cause))) return cause;
   const message = `The database cannot be used now (${(cause as Error).message}). Check the server's disk, then try again.`;
   return new ProtocolError('STORE_UNAVAILABLE', message, { cause });

@@ -3,17 +3,16 @@ import { dirname, resolve } from 'node:path';
 import type { Store } from '@harness-runtime/core';
 import { DummyDriver, Kysely, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler } from 'kysely';
 import type { Database } from '../database.ts';
-import { migrate } from '../migrations.ts';
+import { MIGRATIONS, migrate } from '../migrations.ts';
 import { createSqlStore } from '../sql-store.ts';
 import { Checkpointer, canCheckpointConcurrently } from './checkpointer.ts';
 import { Connection } from './connection.ts';
-import { beginErasing, emptyLog, noteDeletion } from './erase.ts';
+import { beginErasing, noteClean } from './erase.ts';
 import { schemaVersionOf } from './inspect.ts';
 import { lockDatabase } from './lock.ts';
 import { createReportThreads } from './report-threads.ts';
-
-const BEGIN = { sql: 'begin immediate', parameters: [] };
-const COMMIT = { sql: 'commit', parameters: [] };
+import { Reserve } from './reserve.ts';
+import { createWrites } from './writes.ts';
 
 export interface SqliteStoreOptions {
   /** The database file, on a local disk. It and its folder are made if they are missing. */
@@ -35,11 +34,13 @@ export async function openSqliteStore({
   const unlock = lockDatabase(path);
   let database: Database | undefined;
   try {
+    new Reserve(path).freeForOpening();
     const version = schemaVersionOf(path);
     // SQLite gives its other files the permissions of this one.
     if (!existsSync(path)) writeFileSync(path, '', { mode: 0o600 });
     database = openDatabase(path, survives, unlock);
     await migrate(database, version);
+    if (version > 0 && version < MIGRATIONS.length) await database.eraseDeleted?.();
     return createSqlStore(database);
   } catch (error) {
     await database?.close();
@@ -58,14 +59,28 @@ export function openDatabase(
   writer.exec(`pragma synchronous = ${survives === 'process-crash' ? 'normal' : 'full'}`);
   writer.exec(`pragma fullfsync = ${survives !== 'process-crash'}`);
   writer.exec(`pragma journal_size_limit = ${2 ** 27}`);
-  beginErasing(writer);
+  const mustScan = beginErasing(writer);
   // A connection of its own, so that no read sees a transaction that is still open.
   const reader = new Connection(path, { readOnly: true });
   const reports = createReportThreads(path);
-  const checkpointer = canCheckpointConcurrently(String(writer.exec('select sqlite_version()')))
-    ? new Checkpointer(path, () => writer.exec('pragma wal_autocheckpoint = 1000'))
-    : undefined;
-  if (checkpointer) writer.exec('pragma wal_autocheckpoint = 0');
+  const checkpointer = new Checkpointer({
+    path,
+    mustScan,
+    isConcurrent: canCheckpointConcurrently(String(writer.exec('select sqlite_version()'))),
+    onFailure: () => writer.exec('pragma wal_autocheckpoint = 1000'),
+  });
+  writer.exec('pragma wal_autocheckpoint = 0');
+  if (mustScan) void checkpointer.erase();
+  let closing: Promise<void> | undefined;
+
+  async function close(): Promise<void> {
+    await reports.close();
+    if (await checkpointer.stop()) noteClean(writer);
+    reader.close();
+    writer.close();
+    await checkpointer.close();
+    onClose();
+  }
 
   return {
     builder: new Kysely({
@@ -83,30 +98,8 @@ export function openDatabase(
     rows: (query) => reader.rows(query),
     rowsWithin: (query, columns, maxLength) => reader.rowsWithin(query, columns, maxLength),
     reportRows: reports.reportRows,
-    async transaction(work) {
-      if (checkpointer?.pause) await checkpointer.pause;
-      try {
-        await writer.run(BEGIN);
-        const result = await work(writer);
-        await writer.run(COMMIT);
-        return result;
-      } catch (error) {
-        writer.rollBack();
-        throw error;
-      } finally {
-        checkpointer?.noteCommit(writer.takeWritten());
-      }
-    },
-    async eraseDeleted() {
-      noteDeletion(writer);
-      await (checkpointer ? checkpointer.emptyLog() : emptyLog(writer));
-    },
-    async close() {
-      await reports.close();
-      await checkpointer?.close();
-      reader.close();
-      writer.close();
-      onClose();
-    },
+    ...createWrites(writer, checkpointer, new Reserve(path)),
+    eraseDeleted: () => checkpointer.erase(),
+    close: () => (closing ??= close()),
   };
 }
