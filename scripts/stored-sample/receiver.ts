@@ -1,6 +1,6 @@
-import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 
 interface Receiver {
   port: number;
@@ -10,7 +10,7 @@ interface Receiver {
 
 /**
  * Leaves a webhook in each state: `/accepts` takes all, `/refuses` takes nothing, and `/owed` refuses each delivery
- * once and never answers its retry. The tests listen on the same port, so it is below those that the system hands out.
+ * once and never answers its retry.
  */
 export async function startReceiver(): Promise<Receiver> {
   const refused = new Set<unknown>();
@@ -19,8 +19,8 @@ export async function startReceiver(): Promise<Receiver> {
     if (url === '/owed') refused.add(headers['webhook-id']);
     response.writeHead(url === '/accepts' ? 204 : 500).end();
   });
-  const port = randomInt(10_000, 12_000);
-  await once(server.listen(port, '127.0.0.1'), 'listening');
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const { port } = server.address() as AddressInfo;
   return {
     port,
     url: `http://127.0.0.1:${port}`,

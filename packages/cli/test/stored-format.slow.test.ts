@@ -4,10 +4,13 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { SYSTEM_TENANT } from '@harness-runtime/core/internal';
 import { installRelease } from '@harness-runtime/host';
 import { script } from '@harness-runtime/scripted-model';
 import { createClient } from '@harness-runtime/sdk';
+import { openPostgresStore, openSqliteStore } from '@harness-runtime/store-sql';
 import { expect, onTestFinished, test } from 'vitest';
+import { sealSecrets } from '../../deployment/src/sealed-store.ts';
 import { skipWithoutSandbox } from '../../host/test/sandbox-support.ts';
 import { startPostgres, withoutPostgres } from '../../store-sql/test/postgres-server.ts';
 import { findHarness } from '../src/harnesses.ts';
@@ -20,8 +23,8 @@ await skipWithoutSandbox();
 const BLOBS = { blobs: { directory: 'blobs' } };
 const samplesOn = (store) => readdirSync(SAMPLES).filter((name) => name.endsWith(`-${store}.tar.gz`));
 
-/** Stands at the address of the sample's webhooks and saved endpoint. Until `open`, it answers nothing. */
-async function startReceiver(port) {
+/** Stands in for the sample's webhooks and saved endpoint. Until `open`, it answers nothing. */
+async function startReceiver() {
   const requests = [];
   const opened = Promise.withResolvers();
   const server = createServer(async (request, response) => {
@@ -29,9 +32,25 @@ async function startReceiver(port) {
     await opened.promise;
     response.setHeader('content-type', 'application/json').end('{"data":[{"id":"listed"}]}');
   });
-  await once(server.listen(port, '127.0.0.1'), 'listening');
+  await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => new Promise((resolve) => server.close(resolve).closeAllConnections()));
-  return { requests, open: opened.resolve };
+  return { port: server.address().port, requests, open: opened.resolve };
+}
+
+/** The sample names the port that its receiver had, which anything may have now. A server would call it as it starts. */
+async function moveToPort(port, { sample, dataDir }, databaseUrl) {
+  const moved = (value) =>
+    JSON.parse(JSON.stringify(value).replaceAll(`127.0.0.1:${sample.port}`, `127.0.0.1:${port}`));
+  const opening = databaseUrl
+    ? openPostgresStore({ url: databaseUrl })
+    : openSqliteStore({ path: join(dataDir, 'harness.db') });
+  const store = await sealSecrets(await opening, sample.env.HARNESS_ENCRYPTION_KEY);
+  const { values: owners } = await store.listDocuments(SYSTEM_TENANT, 'webhook-owners', { limit: 100 });
+  for (const { tenant, id } of owners)
+    await store.updateDocument(tenant, { collection: 'webhooks', id }, moved);
+  await store.updateDocument(SYSTEM_TENANT, { collection: 'endpoints', id: 'saved' }, moved);
+  await store.close();
+  sample.replies = moved(sample.replies);
 }
 
 async function expectDeliveries(client, { webhooks, waitingId }, { requests }) {
@@ -79,7 +98,8 @@ async function serveAndExpectWhole(stored, dataDir, variables) {
   const { user, sample, configArgs } = stored;
   for (const id of Object.keys(sample.native))
     await installRelease(findHarness(id).release, { cacheDir: CACHE_DIR });
-  const receiver = await startReceiver(sample.port);
+  const receiver = await startReceiver();
+  await moveToPort(receiver.port, stored, variables.HARNESS_STORE);
   const env = { ...sample.env, ...variables, HARNESS_CACHE_DIR: CACHE_DIR };
   const { url, stop } = await user.serve(['--data-dir', dataDir, ...configArgs], { env });
   onTestFinished(() => stop('SIGTERM'));
