@@ -1,55 +1,9 @@
-import { join } from 'node:path';
-import { createDeployment } from '@harness-runtime/deployment';
-import { createLocalHost, openSandbox } from '@harness-runtime/host';
-import { openSqliteStore } from '@harness-runtime/store-sql';
-import { expect, onTestFinished, test } from 'vitest';
-import { loadSettings } from '../src/config/settings.ts';
+import { openSandbox } from '@harness-runtime/host';
+import { expect, test } from 'vitest';
 import { newUser } from './support.ts';
+import { ALLOW, deploy, finish, outputOf, READER, start } from './tenant-admission-support.ts';
 
 const { sandbox, reason } = await openSandbox();
-
-const ALLOW = { policy: { default: 'allow' } };
-/** It prints the sign-in that it was given. */
-const READER = {
-  type: 'command',
-  command: '/bin/sh',
-  args: ['-c', 'cat ~/token 2>/dev/null || echo none', '{{prompt}}', '{{baseUrl}}'],
-  modelApis: ['anthropic'],
-  login: { args: [], files: ['token'] },
-};
-
-async function deploy(user, config, options = {}) {
-  const dataDir = join(user.root, 'data');
-  await user.write('data/logins/reader/token', 'of-the-operator');
-  const file = await user.write('harness.yaml', JSON.stringify({ providers: { reader: READER }, ...config }));
-  const { providers, deployment } = await loadSettings(file, dataDir);
-  const host = createLocalHost({ dataDir, sandbox: options.sandbox });
-  const { runtime } = await createDeployment({
-    ...deployment,
-    ...options,
-    vendorEndpoints: [],
-    providers: providers.map(({ provider }) => provider),
-    store: await openSqliteStore({ path: join(dataDir, 'harness.db') }),
-    encryptionKey: 'an-encryption-key-that-only-tests-use',
-    host,
-    dataDir,
-  });
-  onTestFinished(() => runtime.close().then(host.close));
-  return runtime;
-}
-
-async function start(api, providerId, config = ALLOW) {
-  const { id: conversationId } = await api.createConversation();
-  return api.startExecution({ conversationId, providerId, input: 'go', config });
-}
-
-async function finish(api, { id }) {
-  await Array.fromAsync(api.streamEvents(id));
-  return api.getExecution(id);
-}
-
-const outputOf = async (api, providerId) =>
-  (await finish(api, await start(api, providerId))).finalOutput?.trim();
 
 test('with no sandbox only the operator runs a harness, also as a fallback', async () => {
   const runtime = await deploy(await newUser(), { tenants: { grants: { acme: { logins: ['reader'] } } } });
