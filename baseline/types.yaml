@@ -300,7 +300,7 @@ exports:
       PROVIDER_ERROR: { meaning: string, retryable: boolean }
       PROVIDER_UNAVAILABLE: { meaning: string, retryable: boolean }
     type EffectiveConfig: $EffectiveConfig
-    type ErrorCode: [ "'ACTION_ALREADY_RESOLVED'", "'ACTION_NOT_FOUND'", "'BUDGET_EXHAUSTED'", "'CAPABILITY_UNSUPPORTED'", "'CONTEXT_EXCEEDED'", "'FORBIDDEN'", "'IDEMPOTENCY_CONFLICT'", "'INTERNAL_ERROR'", "'INTERRUPTED'", "'INVALID_STATE'", "'LIMIT_EXCEEDED'", "'MODEL_AUTH'", "'MODEL_NO_CREDIT'", "'MODEL_RATE_LIMITED'", "'MODEL_REFUSED'", "'MODEL_REJECTED'", "'MODEL_UNAVAILABLE'", "'NOT_FOUND'", "'OUTPUT_INVALID'", "'OUTPUT_TRUNCATED'", "'PAYLOAD_TOO_LARGE'", "'PRECONDITION_FAILED'", "'PROVIDER_ERROR'", "'PROVIDER_NOT_FOUND'", "'PROVIDER_UNAVAILABLE'", "'RATE_LIMITED'", "'STORE_UNAVAILABLE'", "'UNAUTHENTICATED'", "'VALIDATION_ERROR'" ]
+    type ErrorCode: [ "'ACTION_ALREADY_RESOLVED'", "'ACTION_NOT_FOUND'", "'BUDGET_EXHAUSTED'", "'CAPABILITY_UNSUPPORTED'", "'CONTEXT_EXCEEDED'", "'FORBIDDEN'", "'IDEMPOTENCY_CONFLICT'", "'INTERNAL_ERROR'", "'INTERRUPTED'", "'INVALID_STATE'", "'LIMIT_EXCEEDED'", "'MODEL_AUTH'", "'MODEL_NO_CREDIT'", "'MODEL_RATE_LIMITED'", "'MODEL_REFUSED'", "'MODEL_REJECTED'", "'MODEL_UNAVAILABLE'", "'NOT_FOUND'", "'OUTPUT_INVALID'", "'OUTPUT_TRUNCATED'", "'PAYLOAD_TOO_LARGE'", "'PRECONDITION_FAILED'", "'PROVIDER_ERROR'", "'PROVIDER_NOT_FOUND'", "'PROVIDER_UNAVAILABLE'", "'RATE_LIMITED'", "'STORAGE_EXHAUSTED'", "'STORE_UNAVAILABLE'", "'UNAUTHENTICATED'", "'VALIDATION_ERROR'" ]
     type EventData: $EventData
     type EventDraft: { data: $EventData, type: $EventType }
     type EventPage: $EventPage
@@ -352,6 +352,7 @@ exports:
       PROVIDER_NOT_FOUND: { meaning: string, status: number }
       PROVIDER_UNAVAILABLE: { meaning: string, status: number }
       RATE_LIMITED: { meaning: string, status: number }
+      STORAGE_EXHAUSTED: { meaning: string, status: number }
       STORE_UNAVAILABLE: { meaning: string, status: number }
       UNAUTHENTICATED: { meaning: string, status: number }
       VALIDATION_ERROR: { meaning: string, status: number }
@@ -370,7 +371,8 @@ exports:
       createConversation:
         body: { Schema<0>: $CreateConversationRequest }
         description: string
-        errors: { Array<0>: [ "'IDEMPOTENCY_CONFLICT'", "'CAPABILITY_UNSUPPORTED'" ] }
+        errors:
+          Array<0>: [ "'IDEMPOTENCY_CONFLICT'", "'STORAGE_EXHAUSTED'", "'CAPABILITY_UNSUPPORTED'" ]
         method: string
         path: string
         reply: $ConversationSchema
@@ -381,7 +383,8 @@ exports:
       forkConversation:
         body: { Schema<0>: { executionId?: string, idempotencyKey?: string } }
         description: string
-        errors: { Array<0>: [ "'NOT_FOUND'", "'IDEMPOTENCY_CONFLICT'", "'INVALID_STATE'" ] }
+        errors:
+          Array<0>: [ "'NOT_FOUND'", "'IDEMPOTENCY_CONFLICT'", "'INVALID_STATE'", "'STORAGE_EXHAUSTED'" ]
         feature: string
         method: string
         path: string
@@ -506,7 +509,7 @@ exports:
         body: { Schema<0>: $StartExecutionRequest }
         description: string
         errors:
-          Array<0>: [ "'NOT_FOUND'", "'PROVIDER_NOT_FOUND'", "'IDEMPOTENCY_CONFLICT'", "'CAPABILITY_UNSUPPORTED'", "'BUDGET_EXHAUSTED'", "'PROVIDER_UNAVAILABLE'" ]
+          Array<0>: [ "'NOT_FOUND'", "'PROVIDER_NOT_FOUND'", "'IDEMPOTENCY_CONFLICT'", "'STORAGE_EXHAUSTED'", "'CAPABILITY_UNSUPPORTED'", "'BUDGET_EXHAUSTED'", "'PROVIDER_UNAVAILABLE'" ]
         method: string
         path: string
         reply: $ExecutionSchema
@@ -725,6 +728,16 @@ exports:
         status: number
         summary: string
         tag: string
+      getStorage:
+        description: string
+        errors: { Array<0>: [ "'FORBIDDEN'", "'CAPABILITY_UNSUPPORTED'" ] }
+        method: string
+        path: string
+        query: { Schema<0>: { tenant?: string } }
+        reply: { Schema<0>: $StorageReport }
+        status: number
+        summary: string
+        tag: string
       getTenant:
         description: string
         errors: { Array<0>: "'NOT_FOUND'" }
@@ -905,7 +918,7 @@ exports:
         tag: string
       uploadFile:
         description: string
-        errors: { Array<0>: "'PAYLOAD_TOO_LARGE'" }
+        errors: { Array<0>: [ "'PAYLOAD_TOO_LARGE'", "'STORAGE_EXHAUSTED'" ] }
         method: string
         path: string
         reply: { Schema<0>: $UploadedFile }
@@ -913,7 +926,7 @@ exports:
         summary: string
         tag: string
         upload: boolean
-    type DeploymentOperationId: [ "'connectToPort'", "'createEndpoint'", "'createKey'", "'createProfile'", "'createSignInLink'", "'createToken'", "'createWebhook'", "'deleteEndpoint'", "'deleteFile'", "'deleteProfile'", "'deleteTenant'", "'deleteWebhook'", "'downloadArchive'", "'downloadArtifact'", "'downloadPatch'", "'downloadWorkspaceFile'", "'getEndpoint'", "'getMetrics'", "'getProfile'", "'getReadiness'", "'getSignIn'", "'getTenant'", "'getUsage'", "'getWebhook'", "'killConversation'", "'listAuditRecords'", "'listEndpointModels'", "'listEndpoints'", "'listKeys'", "'listProfiles'", "'listTenants'", "'listWebhookDeliveries'", "'listWebhooks'", "'listWorkspace'", "'revokeKey'", "'saveEndpoint'", "'saveProfile'", "'saveTenant'", "'sendToConnection'", "'signIn'", "'signOut'", "'uploadFile'" ]
+    type DeploymentOperationId: [ "'connectToPort'", "'createEndpoint'", "'createKey'", "'createProfile'", "'createSignInLink'", "'createToken'", "'createWebhook'", "'deleteEndpoint'", "'deleteFile'", "'deleteProfile'", "'deleteTenant'", "'deleteWebhook'", "'downloadArchive'", "'downloadArtifact'", "'downloadPatch'", "'downloadWorkspaceFile'", "'getEndpoint'", "'getMetrics'", "'getProfile'", "'getReadiness'", "'getSignIn'", "'getStorage'", "'getTenant'", "'getUsage'", "'getWebhook'", "'killConversation'", "'listAuditRecords'", "'listEndpointModels'", "'listEndpoints'", "'listKeys'", "'listProfiles'", "'listTenants'", "'listWebhookDeliveries'", "'listWebhooks'", "'listWorkspace'", "'revokeKey'", "'saveEndpoint'", "'saveProfile'", "'saveTenant'", "'sendToConnection'", "'signIn'", "'signOut'", "'uploadFile'" ]
     type Endpoint: $Endpoint
     EndpointHeadersSchema: { Schema<0>: { "[string]": string } }
     type EndpointPage: $EndpointPage
@@ -926,10 +939,13 @@ exports:
     type ServerReadiness: { status: "'ready'" }
     type SignInLink: { expiresAt: string, path: string, secret: string }
     type SignInStatus: $SignInStatus
+    type StorageQuery: { tenant?: string }
+    type StorageReport: $StorageReport
     type Tenant: $Tenant
     TenantIdSchema: { Schema<0>: string }
     type TenantSettings: $TenantSettings
     TenantSettingsSchema: $DEPLOYMENT_ROUTES.saveTenant.body
+    type TenantStorage: $TenantStorage
     type TokenScope: [ "'read'", "'respond'", "'send'" ]
     type UploadedFile: $UploadedFile
     type UsageQuery: $UsageQuery
@@ -1384,6 +1400,11 @@ shapes:
       (): { 0?: { signal?: AbortSignal }, returns: { Promise<0>: { status: "'ready'" } } }
     getRuntime: { (): { 0?: { signal?: AbortSignal }, returns: $TenantRuntime.getRuntime() } }
     getSignIn: { (): { 0?: { signal?: AbortSignal }, returns: { Promise<0>: $SignInStatus } } }
+    getStorage:
+      ():
+        0?: { tenant?: string }
+        1?: { signal?: AbortSignal }
+        returns: { Promise<0>: $StorageReport }
     getTenant:
       (): { "0": string, 1?: { signal?: AbortSignal }, returns: $Client.getTenant() }
     getUsage:
@@ -1713,7 +1734,8 @@ shapes:
   $DEPLOYMENT_ROUTES.createProfile:
     body: { Schema<0>: $SaveProfileRequest }
     description: string
-    errors: { Array<0>: [ "'PROVIDER_NOT_FOUND'", "'CAPABILITY_UNSUPPORTED'" ] }
+    errors:
+      Array<0>: [ "'PROVIDER_NOT_FOUND'", "'STORAGE_EXHAUSTED'", "'CAPABILITY_UNSUPPORTED'" ]
     method: string
     path: string
     reply: $DEPLOYMENT_ROUTES.createProfile.reply
@@ -1786,7 +1808,11 @@ shapes:
     maxCostUsd?: number
     maxTokens?: number
     period?: [ "'day'", "'month'", "'total'" ]
-  $DeploymentOptions.tenantDefaults.limits: { concurrency?: number, maxQueued?: number, requestsPerMinute?: number }
+  $DeploymentOptions.tenantDefaults.limits:
+    concurrency?: number
+    maxQueued?: number
+    requestsPerMinute?: number
+    storageMb?: number
   $Dialect:
     basePath: string
     headers: { "[string]": { (): { "0": Request, returns: string } } }
@@ -2294,7 +2320,7 @@ shapes:
     stack?: string
     status: number
     toJSON: { (): { returns: $Problem } }
-  $ProtocolError.code: [ "'ACTION_ALREADY_RESOLVED'", "'ACTION_NOT_FOUND'", "'BUDGET_EXHAUSTED'", "'CAPABILITY_UNSUPPORTED'", "'CONTEXT_EXCEEDED'", "'FORBIDDEN'", "'IDEMPOTENCY_CONFLICT'", "'INTERNAL_ERROR'", "'INTERRUPTED'", "'INVALID_STATE'", "'LIMIT_EXCEEDED'", "'MODEL_AUTH'", "'MODEL_NO_CREDIT'", "'MODEL_RATE_LIMITED'", "'MODEL_REFUSED'", "'MODEL_REJECTED'", "'MODEL_UNAVAILABLE'", "'NOT_FOUND'", "'OUTPUT_INVALID'", "'OUTPUT_TRUNCATED'", "'PAYLOAD_TOO_LARGE'", "'PRECONDITION_FAILED'", "'PROVIDER_ERROR'", "'PROVIDER_NOT_FOUND'", "'PROVIDER_UNAVAILABLE'", "'RATE_LIMITED'", "'STORE_UNAVAILABLE'", "'UNAUTHENTICATED'", "'VALIDATION_ERROR'", string ]
+  $ProtocolError.code: [ "'ACTION_ALREADY_RESOLVED'", "'ACTION_NOT_FOUND'", "'BUDGET_EXHAUSTED'", "'CAPABILITY_UNSUPPORTED'", "'CONTEXT_EXCEEDED'", "'FORBIDDEN'", "'IDEMPOTENCY_CONFLICT'", "'INTERNAL_ERROR'", "'INTERRUPTED'", "'INVALID_STATE'", "'LIMIT_EXCEEDED'", "'MODEL_AUTH'", "'MODEL_NO_CREDIT'", "'MODEL_RATE_LIMITED'", "'MODEL_REFUSED'", "'MODEL_REJECTED'", "'MODEL_UNAVAILABLE'", "'NOT_FOUND'", "'OUTPUT_INVALID'", "'OUTPUT_TRUNCATED'", "'PAYLOAD_TOO_LARGE'", "'PRECONDITION_FAILED'", "'PROVIDER_ERROR'", "'PROVIDER_NOT_FOUND'", "'PROVIDER_UNAVAILABLE'", "'RATE_LIMITED'", "'STORAGE_EXHAUSTED'", "'STORE_UNAVAILABLE'", "'UNAUTHENTICATED'", "'VALIDATION_ERROR'", string ]
   $ProtocolError.prepareStackTrace: { (): { "0": Error, "1": { Array<0>: CallSite }, returns: any } }
   $ProtocolError2:
     "[Symbol.hasInstance]": { (): { "0": unknown, returns: boolean } }
@@ -2466,7 +2492,7 @@ shapes:
     results: { Array<0>: $CaseResult }
     skipped: number
     suite: string
-  $RequestErrorCode: [ "'ACTION_ALREADY_RESOLVED'", "'ACTION_NOT_FOUND'", "'BUDGET_EXHAUSTED'", "'CAPABILITY_UNSUPPORTED'", "'FORBIDDEN'", "'IDEMPOTENCY_CONFLICT'", "'INTERNAL_ERROR'", "'INVALID_STATE'", "'NOT_FOUND'", "'PAYLOAD_TOO_LARGE'", "'PRECONDITION_FAILED'", "'PROVIDER_NOT_FOUND'", "'PROVIDER_UNAVAILABLE'", "'RATE_LIMITED'", "'STORE_UNAVAILABLE'", "'UNAUTHENTICATED'", "'VALIDATION_ERROR'" ]
+  $RequestErrorCode: [ "'ACTION_ALREADY_RESOLVED'", "'ACTION_NOT_FOUND'", "'BUDGET_EXHAUSTED'", "'CAPABILITY_UNSUPPORTED'", "'FORBIDDEN'", "'IDEMPOTENCY_CONFLICT'", "'INTERNAL_ERROR'", "'INVALID_STATE'", "'NOT_FOUND'", "'PAYLOAD_TOO_LARGE'", "'PRECONDITION_FAILED'", "'PROVIDER_NOT_FOUND'", "'PROVIDER_UNAVAILABLE'", "'RATE_LIMITED'", "'STORAGE_EXHAUSTED'", "'STORE_UNAVAILABLE'", "'UNAUTHENTICATED'", "'VALIDATION_ERROR'" ]
   $Route:
     admin?: "true"
     body?: { Schema<0>: unknown }
@@ -2843,6 +2869,7 @@ shapes:
     tool?: $ScriptedModelOptions.defaultScript.parallel.tool
     write?: { content: string, path: string }
   $Step.ask: { options: { Array<0>: string }, question: string }
+  $StorageReport: { tenants: { Array<0>: $TenantStorage } }
   $Store:
     append:
       ():
@@ -3005,7 +3032,12 @@ shapes:
   $StoreSuiteOptions: { open: $StoreSuiteOptions.open }
   $StoreSuiteOptions.open: { (): { returns: [ $StoreSuiteOptions.open(), $Store ] } }
   $StoreSuiteOptions.open(): { Promise<0>: $Store }
-  $StoredDocument: { collection: string, id: string, tenant: string, value: $Json }
+  $StoredDocument:
+    collection: string
+    conversationId?: string
+    id: string
+    tenant: string
+    value: $Json
   $Submission:
     conversationId: string
     effectiveConfig: $EffectiveConfig
@@ -3118,6 +3150,13 @@ shapes:
   $TenantSettings:
     budget?: $DeploymentOptions.tenantDefaults.budget
     limits?: $DeploymentOptions.tenantDefaults.limits
+  $TenantStorage:
+    fileBytes: number
+    limitBytes?: number
+    recordBytes: number
+    tenant: string
+    uploadBytes: number
+    usedBytes: number
   $TerminalOptions:
     args?: { Array<0>: string }
     command?: string

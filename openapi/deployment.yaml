@@ -404,7 +404,7 @@ components:
         code:
           type: string
           pattern: ^[A-Z][A-Z0-9_]*$
-          description: "A stable code to branch on. Later versions may add to: VALIDATION_ERROR, UNAUTHENTICATED, FORBIDDEN, NOT_FOUND, PROVIDER_NOT_FOUND, ACTION_NOT_FOUND, IDEMPOTENCY_CONFLICT, INVALID_STATE, ACTION_ALREADY_RESOLVED, PRECONDITION_FAILED, PAYLOAD_TOO_LARGE, CAPABILITY_UNSUPPORTED, RATE_LIMITED, BUDGET_EXHAUSTED, INTERNAL_ERROR, PROVIDER_UNAVAILABLE, STORE_UNAVAILABLE."
+          description: "A stable code to branch on. Later versions may add to: VALIDATION_ERROR, UNAUTHENTICATED, FORBIDDEN, NOT_FOUND, PROVIDER_NOT_FOUND, ACTION_NOT_FOUND, IDEMPOTENCY_CONFLICT, INVALID_STATE, ACTION_ALREADY_RESOLVED, PRECONDITION_FAILED, PAYLOAD_TOO_LARGE, STORAGE_EXHAUSTED, CAPABILITY_UNSUPPORTED, RATE_LIMITED, BUDGET_EXHAUSTED, INTERNAL_ERROR, PROVIDER_UNAVAILABLE, STORE_UNAVAILABLE."
         message:
           type: string
           minLength: 1
@@ -1092,6 +1092,11 @@ components:
               type: integer
               minimum: 1
               description: The most requests in a burst, and how many more are allowed each minute.
+            storageMb:
+              type: integer
+              minimum: 1
+              maximum: 4294967296
+              description: The most MiB that it keeps in logs, files and uploads. By default 102,400, or half of a single machine's disk if that is less. The operator's tenant has no default.
           description: How much of the server the tenant may take.
         budget:
           type: object
@@ -1133,6 +1138,11 @@ components:
               type: integer
               minimum: 1
               description: The most requests in a burst, and how many more are allowed each minute.
+            storageMb:
+              type: integer
+              minimum: 1
+              maximum: 4294967296
+              description: The most MiB that it keeps in logs, files and uploads. By default 102,400, or half of a single machine's disk if that is less. The operator's tenant has no default.
           additionalProperties: false
           description: How much of the server the tenant may take.
         budget:
@@ -1562,6 +1572,50 @@ components:
         - harnessTokens
         - unpricedTokens
       description: The use of one group. Of the fields before `calls`, it has those that `groupBy` names.
+    StorageReport:
+      type: object
+      properties:
+        tenants:
+          type: array
+          items:
+            $ref: "#/components/schemas/TenantStorage"
+          description: Those that keep the most come first.
+      required:
+        - tenants
+      description: How much tenants keep.
+    TenantStorage:
+      type: object
+      properties:
+        tenant:
+          type: string
+          description: The id of the tenant.
+        usedBytes:
+          type: integer
+          minimum: 0
+          description: The sum of the three parts below.
+        limitBytes:
+          type: integer
+          minimum: 0
+          description: From `limits.storageMb`. Absent when it has no limit.
+        recordBytes:
+          type: integer
+          minimum: 0
+          description: Conversations, event logs, profiles and webhook deliveries.
+        fileBytes:
+          type: integer
+          minimum: 0
+          description: Its conversations' workspaces, snapshots, input and harnesses' histories, as last measured.
+        uploadBytes:
+          type: integer
+          minimum: 0
+          description: Uploads.
+      required:
+        - tenant
+        - usedBytes
+        - recordBytes
+        - fileBytes
+        - uploadBytes
+      description: How much one tenant keeps.
     CreatedWebhook:
       type: object
       properties:
@@ -1920,7 +1974,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "413":
-          description: "`PAYLOAD_TOO_LARGE`: The body is larger than `limits.maxBodyBytes`."
+          description: |-
+            `PAYLOAD_TOO_LARGE`: The body is larger than `limits.maxBodyBytes`.
+
+            `STORAGE_EXHAUSTED`: The caller has no storage left. Delete something first.
           content:
             application/json:
               examples:
@@ -1928,6 +1985,10 @@ paths:
                   value:
                     code: PAYLOAD_TOO_LARGE
                     message: The body is larger than `limits.maxBodyBytes`.
+                STORAGE_EXHAUSTED:
+                  value:
+                    code: STORAGE_EXHAUSTED
+                    message: The caller has no storage left. Delete something first.
               schema:
                 $ref: "#/components/schemas/Problem"
         "429":
@@ -2972,7 +3033,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "413":
-          description: "`PAYLOAD_TOO_LARGE`: The body is larger than `limits.maxBodyBytes`."
+          description: |-
+            `PAYLOAD_TOO_LARGE`: The body is larger than `limits.maxBodyBytes`.
+
+            `STORAGE_EXHAUSTED`: The caller has no storage left. Delete something first.
           content:
             application/json:
               examples:
@@ -2980,6 +3044,10 @@ paths:
                   value:
                     code: PAYLOAD_TOO_LARGE
                     message: The body is larger than `limits.maxBodyBytes`.
+                STORAGE_EXHAUSTED:
+                  value:
+                    code: STORAGE_EXHAUSTED
+                    message: The caller has no storage left. Delete something first.
               schema:
                 $ref: "#/components/schemas/Problem"
         "422":
@@ -3327,7 +3395,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "413":
-          description: "`PAYLOAD_TOO_LARGE`: The body is larger than `limits.maxBodyBytes`."
+          description: |-
+            `PAYLOAD_TOO_LARGE`: The body is larger than `limits.maxBodyBytes`.
+
+            `STORAGE_EXHAUSTED`: The caller has no storage left. Delete something first.
           content:
             application/json:
               examples:
@@ -3335,6 +3406,10 @@ paths:
                   value:
                     code: PAYLOAD_TOO_LARGE
                     message: The body is larger than `limits.maxBodyBytes`.
+                STORAGE_EXHAUSTED:
+                  value:
+                    code: STORAGE_EXHAUSTED
+                    message: The caller has no storage left. Delete something first.
               schema:
                 $ref: "#/components/schemas/Problem"
         "422":
@@ -5974,6 +6049,135 @@ paths:
                     message: The server cannot record work now. Retry later.
               schema:
                 $ref: "#/components/schemas/Problem"
+  /v1/storage:
+    get:
+      operationId: getStorage
+      tags:
+        - Usage
+      summary: Report storage
+      description: A tenant sees what it keeps and its limit. An admin sees the 1,000 tenants that keep the most.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][!-~]{0,127}$
+            description: Only this tenant's. Any but your own needs an admin.
+          required: false
+          description: Only this tenant's. Any but your own needs an admin.
+          name: tenant
+          in: query
+      responses:
+        "200":
+          description: How much tenants keep.
+          content:
+            application/json:
+              example:
+                tenants:
+                  - tenant: acme
+                    usedBytes: 53500000
+                    limitBytes: 107374182400
+                    recordBytes: 1200000
+                    fileBytes: 52000000
+                    uploadBytes: 300000
+              schema:
+                $ref: "#/components/schemas/StorageReport"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: |-
+            `FORBIDDEN`: The caller is not allowed to make this request.
+
+            `FORBIDDEN`: The caller is not allowed to make this request.
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`CAPABILITY_UNSUPPORTED`: The provider or server cannot honour a capability or setting. Nothing was started."
+          content:
+            application/json:
+              examples:
+                CAPABILITY_UNSUPPORTED:
+                  value:
+                    code: CAPABILITY_UNSUPPORTED
+                    message: The provider or server cannot honour a capability or setting. Nothing was started.
+                    details:
+                      providerId: mock
+                      missing:
+                        - extension.mcp
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
   /v1/webhooks:
     post:
       operationId: createWebhook
@@ -6636,7 +6840,7 @@ paths:
       tags:
         - Operations
       summary: Check that the server takes work
-      description: Needs no credentials. It is 503 while the server starts or stops, which `details.phase` tells, and while its store does not answer.
+      description: Needs no credentials. It is 503 while the server starts or stops, which `details.phase` tells, while its store does not answer, and while its disk is full, when `details.reason` is `disk_full`.
       security: []
       responses:
         "200":

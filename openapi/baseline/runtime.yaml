@@ -49,7 +49,7 @@ components:
         code:
           type: string
           pattern: ^[A-Z][A-Z0-9_]*$
-          description: "A stable code to branch on. Later versions may add to: VALIDATION_ERROR, UNAUTHENTICATED, FORBIDDEN, NOT_FOUND, PROVIDER_NOT_FOUND, ACTION_NOT_FOUND, IDEMPOTENCY_CONFLICT, INVALID_STATE, ACTION_ALREADY_RESOLVED, PRECONDITION_FAILED, PAYLOAD_TOO_LARGE, CAPABILITY_UNSUPPORTED, RATE_LIMITED, BUDGET_EXHAUSTED, INTERNAL_ERROR, PROVIDER_UNAVAILABLE, STORE_UNAVAILABLE."
+          description: "A stable code to branch on. Later versions may add to: VALIDATION_ERROR, UNAUTHENTICATED, FORBIDDEN, NOT_FOUND, PROVIDER_NOT_FOUND, ACTION_NOT_FOUND, IDEMPOTENCY_CONFLICT, INVALID_STATE, ACTION_ALREADY_RESOLVED, PRECONDITION_FAILED, PAYLOAD_TOO_LARGE, STORAGE_EXHAUSTED, CAPABILITY_UNSUPPORTED, RATE_LIMITED, BUDGET_EXHAUSTED, INTERNAL_ERROR, PROVIDER_UNAVAILABLE, STORE_UNAVAILABLE."
         message:
           type: string
           minLength: 1
@@ -3327,7 +3327,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "413":
-          description: "`PAYLOAD_TOO_LARGE`: The body is larger than `limits.maxBodyBytes`."
+          description: |-
+            `PAYLOAD_TOO_LARGE`: The body is larger than `limits.maxBodyBytes`.
+
+            `STORAGE_EXHAUSTED`: The caller has no storage left. Delete something first.
           content:
             application/json:
               examples:
@@ -3335,6 +3338,10 @@ paths:
                   value:
                     code: PAYLOAD_TOO_LARGE
                     message: The body is larger than `limits.maxBodyBytes`.
+                STORAGE_EXHAUSTED:
+                  value:
+                    code: STORAGE_EXHAUSTED
+                    message: The caller has no storage left. Delete something first.
               schema:
                 $ref: "#/components/schemas/Problem"
         "422":
@@ -3848,7 +3855,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "413":
-          description: "`PAYLOAD_TOO_LARGE`: The body is larger than `limits.maxBodyBytes`."
+          description: |-
+            `PAYLOAD_TOO_LARGE`: The body is larger than `limits.maxBodyBytes`.
+
+            `STORAGE_EXHAUSTED`: The caller has no storage left. Delete something first.
           content:
             application/json:
               examples:
@@ -3856,6 +3866,10 @@ paths:
                   value:
                     code: PAYLOAD_TOO_LARGE
                     message: The body is larger than `limits.maxBodyBytes`.
+                STORAGE_EXHAUSTED:
+                  value:
+                    code: STORAGE_EXHAUSTED
+                    message: The caller has no storage left. Delete something first.
               schema:
                 $ref: "#/components/schemas/Problem"
         "429":
@@ -4020,7 +4034,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "413":
-          description: "`PAYLOAD_TOO_LARGE`: The body is larger than `limits.maxBodyBytes`."
+          description: |-
+            `PAYLOAD_TOO_LARGE`: The body is larger than `limits.maxBodyBytes`.
+
+            `STORAGE_EXHAUSTED`: The caller has no storage left. Delete something first.
           content:
             application/json:
               examples:
@@ -4028,6 +4045,10 @@ paths:
                   value:
                     code: PAYLOAD_TOO_LARGE
                     message: The body is larger than `limits.maxBodyBytes`.
+                STORAGE_EXHAUSTED:
+                  value:
+                    code: STORAGE_EXHAUSTED
+                    message: The caller has no storage left. Delete something first.
               schema:
                 $ref: "#/components/schemas/Problem"
         "422":

@@ -227,7 +227,9 @@ async function setUp() {
 
   /** All that the owner and the admin can read, but for what moves by itself. */
   async function readEverything() {
-    const stable = GUARDED.filter((route) => route.method === 'GET' && !route.download);
+    const stable = GUARDED.filter(
+      (route) => route.method === 'GET' && !route.download && route.name !== 'getStorage',
+    );
     const replies = stable.map(async (route) => [
       route.name,
       await attempt(route, route.admin ? ADMIN_KEY : owner),

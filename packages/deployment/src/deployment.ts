@@ -1,6 +1,6 @@
 import { createRuntime, type Runtime, type Store } from '@harness-runtime/core';
 import { override, type ProfileLibrary } from '@harness-runtime/core/internal';
-import type { SignInLink } from '@harness-runtime/protocol/deployment';
+import { DEPLOYMENT_ROUTES, type SignInLink } from '@harness-runtime/protocol/deployment';
 import type { Authenticate, RouteHandler } from '@harness-runtime/server';
 import { createAccess } from './access/access.ts';
 import { createAdmission } from './access/admission.ts';
@@ -12,6 +12,9 @@ import { createOperations } from './operations/operations.ts';
 import type { DeploymentOptions } from './options.ts';
 import { createProfiles } from './profiles/profiles.ts';
 import { sealSecrets } from './sealed-store.ts';
+import { guardHandler, guardLibrary } from './storage/guard.ts';
+import { createTenantLimit } from './storage/limit.ts';
+import { reportStorage } from './storage/report.ts';
 import { createWebhooks } from './webhooks/webhooks.ts';
 
 export interface Deployment {
@@ -54,21 +57,23 @@ async function assemble(options: DeploymentOptions, running: Running[]): Promise
   const { providers, host, limits, retentionMs, logger, role, prices, tracer } = options;
   const store = await sealSecrets(options.store, options.encryptionKey);
   if (options.files && options.blobs) throw new TypeError('Give either files or blobs, not both.');
+  const access = await createAccess({ ...options, store });
+  running.push(access);
+  const limit = createTenantLimit({ store, dataDir: options.dataDir, settingsOf: access.settingsOf });
   const files = options.files
-    ? { files: options.files, handlers: [], close: async () => {} }
-    : await openFiles(options);
+    ? { files: options.files, handlers: [], observer: undefined, close: async () => {} }
+    : await openFiles({ ...options, limit });
   running.push(files);
   const profiles = createProfiles({
     ...options,
     store,
     checkConfig: (...given) => runtime.checkConfig(...given),
   });
-  const access = await createAccess({ ...options, store });
-  running.push(access);
   const operations = createOperations({
     store,
     tracer,
     status: () => runtime.status(),
+    isDiskFull: limit.isDiskFull,
     speaksForAll: () => webhooks.isSending(),
   });
   const ledger = createLedger({
@@ -112,14 +117,23 @@ async function assemble(options: DeploymentOptions, running: Running[]): Promise
     profiles: profiles.profiles,
     gateway: gateway.gateway,
     quotas: access.quotas,
+    storage: limit,
     admission: createAdmission(options, gateway.gateway),
-    observers: [webhooks.observer, operations.observer],
+    observers: [webhooks.observer, operations.observer, ...(files.observer ? [files.observer] : [])],
   });
   const parts = [files, profiles, access, gateway, ledger, webhooks, operations];
-  const handlers = [
-    ...parts.flatMap((part) => part.handlers),
+  const handlers: RouteHandler[] = [
+    ...parts.flatMap((part) => part.handlers).map((handler) => guardHandler(handler, limit)),
     ...connectionHandlers(host, store.queue !== undefined),
+    { route: DEPLOYMENT_ROUTES.getStorage, handle: (call) => reportStorage(store, limit, call) },
   ];
   const { authenticate, createOperatorLink } = access;
-  return { runtime, authenticate, createOperatorLink, handlers, store, profiles: profiles.library };
+  return {
+    runtime,
+    authenticate,
+    createOperatorLink,
+    handlers,
+    store,
+    profiles: guardLibrary(profiles.library, limit),
+  };
 }

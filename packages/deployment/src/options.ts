@@ -21,7 +21,7 @@ export interface DeploymentOptions
   adminKey?: string | undefined;
   /** Your own authentication, asked about a request that carries no key or browser token of this server. */
   authenticate?: Authenticate | undefined;
-  /** For each tenant, wherever its saved settings are silent. No limits by default. */
+  /** For each tenant, wherever its saved settings are silent. Only storage is limited by default. */
   tenantDefaults?: TenantSettings | undefined;
   /** By tenant, what it may use of the operator's. Nothing by default. */
   grants?: Readonly<Record<string, Grant>> | undefined;

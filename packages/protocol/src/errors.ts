@@ -13,6 +13,7 @@ export const REQUEST_ERRORS = {
   ACTION_ALREADY_RESOLVED: { status: 409, meaning: 'The action was answered differently, or withdrawn.' },
   PRECONDITION_FAILED: { status: 412, meaning: 'The record is not as `If-Match` or `If-None-Match` asks.' },
   PAYLOAD_TOO_LARGE: { status: 413, meaning: 'The body is larger than `limits.maxBodyBytes`.' },
+  STORAGE_EXHAUSTED: { status: 413, meaning: 'The caller has no storage left. Delete something first.' },
   CAPABILITY_UNSUPPORTED: {
     status: 422,
     meaning: 'The provider or server cannot honour a capability or setting. Nothing was started.',

@@ -103,7 +103,7 @@ export const ROUTES = {
     body: CreateConversationRequestSchema,
     status: 201,
     reply: ConversationSchema,
-    errors: ['IDEMPOTENCY_CONFLICT', 'CAPABILITY_UNSUPPORTED'],
+    errors: ['IDEMPOTENCY_CONFLICT', 'STORAGE_EXHAUSTED', 'CAPABILITY_UNSUPPORTED'],
   },
   listConversations: {
     method: 'GET',
@@ -146,7 +146,7 @@ export const ROUTES = {
     body: ForkConversationRequestSchema,
     status: 201,
     reply: ConversationSchema,
-    errors: ['NOT_FOUND', 'IDEMPOTENCY_CONFLICT', 'INVALID_STATE'],
+    errors: ['NOT_FOUND', 'IDEMPOTENCY_CONFLICT', 'INVALID_STATE', 'STORAGE_EXHAUSTED'],
   },
   startExecution: {
     method: 'POST',
@@ -162,6 +162,7 @@ export const ROUTES = {
       'NOT_FOUND',
       'PROVIDER_NOT_FOUND',
       'IDEMPOTENCY_CONFLICT',
+      'STORAGE_EXHAUSTED',
       'CAPABILITY_UNSUPPORTED',
       'BUDGET_EXHAUSTED',
       'PROVIDER_UNAVAILABLE',

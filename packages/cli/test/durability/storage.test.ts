@@ -7,7 +7,9 @@ import { FAKE_AGENT, fakeTask, mockTask, patiently, startService, textOf } from 
 
 const PRLIMIT = '/usr/bin/prlimit';
 
-test('a full disk refuses writes, serves reads, and loses nothing once space returns', async ({ skip }) => {
+test('a disk that takes no write at all serves reads, and loses nothing once it takes them again', async ({
+  skip,
+}) => {
   skip(!existsSync(PRLIMIT), `${PRLIMIT} is needed to stop the server's files from growing`);
   const service = await startService({ providers: { fake: FAKE_AGENT } });
   const client = service.connect({ maxRetries: 0 });

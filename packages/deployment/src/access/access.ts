@@ -25,6 +25,8 @@ type AccessOptions = Pick<
 interface Access {
   authenticate: Authenticate;
   quotas: Quotas;
+  /** Those in force, as far as this node has heard. */
+  settingsOf(tenant: string): Promise<TenantSettings>;
   /** Those in force, the saved ones over the defaults, as the store has them now. */
   readSettings(tenant: string): Promise<TenantSettings>;
   createOperatorLink(): Promise<SignInLink>;
@@ -92,6 +94,7 @@ export async function createAccess(options: AccessOptions): Promise<Access> {
     authenticate,
     createOperatorLink: () => signIns.createLink(),
     quotas: tenants.quotas,
+    settingsOf: tenants.settingsOf,
     readSettings: tenants.readSettings,
     close: async () => void (await Promise.all([tenants.close(), stopFollowing()])),
     handlers: [

@@ -8,6 +8,8 @@ export interface BlobStore {
   get(key: string): Promise<Bytes | undefined>;
   /** The keys at any depth under a folder. */
   list(folder: string): Promise<string[]>;
+  /** The bytes of all that `list` gives. */
+  sizeOf(folder: string): Promise<number>;
   /** One that is absent is no error. */
   remove(key: string): Promise<void>;
   removeFolder(folder: string): Promise<void>;

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { open, readdir, rename, rm, writeFile } from 'node:fs/promises';
+import { open, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
 import { unlessMissing } from '@harness-runtime/host/internal';
 import { makeDirectory } from '../disk.ts';
@@ -7,6 +7,13 @@ import type { BlobStore } from './blob-store.ts';
 
 /** Several nodes may share it, as on a network file system. */
 export function openDirectoryBlobs(directory: string): BlobStore {
+  async function list(folder: string): Promise<string[]> {
+    const options = { recursive: true, withFileTypes: true } as const;
+    const entries = (await readdir(join(directory, folder), options).catch(unlessMissing)) ?? [];
+    const files = entries.filter((entry) => entry.isFile());
+    return files.map((entry) => relative(directory, join(entry.parentPath, entry.name)));
+  }
+
   return {
     async put(key, content) {
       const path = join(directory, key);
@@ -23,11 +30,12 @@ export function openDirectoryBlobs(directory: string): BlobStore {
       await folder.sync().finally(() => folder.close());
     },
     get: async (key) => (await open(join(directory, key)).catch(unlessMissing))?.createReadStream(),
-    async list(folder) {
-      const options = { recursive: true, withFileTypes: true } as const;
-      const entries = (await readdir(join(directory, folder), options).catch(unlessMissing)) ?? [];
-      const files = entries.filter((entry) => entry.isFile());
-      return files.map((entry) => relative(directory, join(entry.parentPath, entry.name)));
+    list,
+    async sizeOf(folder) {
+      let bytes = 0;
+      for (const key of await list(folder))
+        bytes += (await stat(join(directory, key)).catch(unlessMissing))?.size ?? 0;
+      return bytes;
     },
     remove: (key) => rm(join(directory, key), { force: true }),
     removeFolder: (folder) => rm(join(directory, folder), { recursive: true, force: true, maxRetries: 3 }),

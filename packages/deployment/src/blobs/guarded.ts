@@ -18,6 +18,7 @@ export function guarded(blobs: BlobStore): BlobStore {
 
   return {
     list: (folder) => repeating(folder, blobs.list),
+    sizeOf: (folder) => repeating(folder, blobs.sizeOf),
     remove: (key) => repeating(key, blobs.remove),
     removeFolder: (folder) => repeating(folder, blobs.removeFolder),
     async get(key) {

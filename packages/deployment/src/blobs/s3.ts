@@ -43,9 +43,11 @@ export async function openS3Blobs(options: S3Options): Promise<BlobStore> {
   const call = (): Call => new Call(settings);
   const prefix = (options.prefix ?? '').replace(/^\/+/, '').replace(/(?<=[^/])\/*$/, '/');
 
+  const objectsIn = (folder: string): Promise<{ key: string; size: number }[]> =>
+    Array.fromAsync(call().listObjects({ prefix: `${prefix}${folder}/` }));
+
   async function list(folder: string): Promise<string[]> {
-    const objects = await Array.fromAsync(call().listObjects({ prefix: `${prefix}${folder}/` }));
-    return objects.map(({ key }) => key.slice(prefix.length));
+    return (await objectsIn(folder)).map(({ key }) => key.slice(prefix.length));
   }
 
   const remove = (key: string): Promise<void> => call().deleteObject(prefix + key);
@@ -53,6 +55,7 @@ export async function openS3Blobs(options: S3Options): Promise<BlobStore> {
   return {
     list,
     remove,
+    sizeOf: async (folder) => (await objectsIn(folder)).reduce((sum, { size }) => sum + size, 0),
     async put(key, content) {
       const stream = Readable.toWeb(Readable.from(content, { highWaterMark: 1 }));
       await call().putObject(prefix + key, stream as ReadableStream, { partSize: PART_BYTES });

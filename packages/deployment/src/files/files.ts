@@ -1,10 +1,12 @@
 import { join, resolve } from 'node:path';
-import type { Logger } from '@harness-runtime/core';
-import type { Files } from '@harness-runtime/core/internal';
-import { removeDirectory } from '@harness-runtime/host/internal';
+import type { Files, Observer } from '@harness-runtime/core/internal';
+import { measureDisk, removeDirectory } from '@harness-runtime/host/internal';
 import type { RouteHandler } from '@harness-runtime/server';
 import { type OpenBlobsOptions, openBlobs } from '../blobs/open.ts';
 import type { DeploymentOptions } from '../options.ts';
+import { countConversationFiles } from '../storage/conversation-files.ts';
+import type { TenantLimit } from '../storage/limit.ts';
+import { countUploads } from '../storage/uploads.ts';
 import { describeChanges, MAX_ARTIFACTS } from './artifacts.ts';
 import { MAX_IMAGE_BYTES } from './attachment.ts';
 import { fileHandlers } from './handlers.ts';
@@ -13,7 +15,7 @@ import { createInputs } from './input.ts';
 import { type Copies, openCopies } from './moving/copies.ts';
 import type { Shared } from './moving/copy.ts';
 import { ALL_BUT_HOME } from './moving/parts.ts';
-import { createSaves } from './moving/saves.ts';
+import { createSaves, folderOf } from './moving/saves.ts';
 import { shareInputs } from './moving/shared-inputs.ts';
 import { checkGrantedRoots } from './roots.ts';
 import { Shelf } from './shelf.ts';
@@ -21,12 +23,13 @@ import { createWorkspaces } from './workspaces.ts';
 
 type FilesOptions = Pick<
   DeploymentOptions,
-  'dataDir' | 'host' | 'roots' | 'grants' | 'gitHosts' | 'maxUploadBytes'
->;
+  'dataDir' | 'host' | 'store' | 'logger' | 'roots' | 'grants' | 'gitHosts' | 'maxUploadBytes'
+> & { limit?: TenantLimit };
 
 interface ServedFiles {
   files: Files;
   handlers: RouteHandler[];
+  observer?: Observer;
   close(): Promise<void>;
 }
 
@@ -39,9 +42,7 @@ const ON_THIS_DISK: Pick<Copies, 'read' | 'create'> = {
 };
 
 /** Keeps files in the blob store when nodes share the store, and else on this machine's disk. */
-export async function openFiles(
-  options: FilesOptions & OpenBlobsOptions & { logger?: Logger | undefined },
-): Promise<ServedFiles> {
+export async function openFiles(options: FilesOptions & OpenBlobsOptions): Promise<ServedFiles> {
   const { store, logger } = options;
   if (!store.queue) {
     if (!options.blobs) return createFiles(options);
@@ -56,7 +57,15 @@ export async function openFiles(
 
 /** Keeps input, workspaces and snapshots on this machine's disk, which with `shared` is only a cache. */
 function createFiles(options: FilesOptions, shared?: Shared): ServedFiles {
-  const { host, roots = [], gitHosts = [], maxUploadBytes = 100 * 1024 * 1024 } = options;
+  const {
+    host,
+    store,
+    limit,
+    logger,
+    roots = [],
+    gitHosts = [],
+    maxUploadBytes = 100 * 1024 * 1024,
+  } = options;
   if (!Number.isSafeInteger(maxUploadBytes) || maxUploadBytes < 1)
     throw new TypeError('maxUploadBytes must be a whole number, at least 1.');
   const dataDir = resolve(options.dataDir);
@@ -73,7 +82,10 @@ function createFiles(options: FilesOptions, shared?: Shared): ServedFiles {
   const copies = shared && openCopies(shared, { dataDir, directoryOf: workspaces.directoryOf, remove });
   const { read, create } = copies ?? ON_THIS_DISK;
 
-  const fork: Files['forkWorkspace'] = (id, { conversationId, executionId }) =>
+  const fork = (
+    id: string,
+    { conversationId, executionId }: Parameters<Files['forkWorkspace']>[1],
+  ): Promise<void> =>
     workspaces.createPrivate(id, (destination) => history.restore(conversationId, executionId, destination));
 
   const files: Files = {
@@ -102,10 +114,28 @@ function createFiles(options: FilesOptions, shared?: Shared): ServedFiles {
       return (copies?.remove ?? remove)(id);
     },
   };
-  const handlers = fileHandlers({ inputs, workspaces, history, read, maxUploadBytes });
+  const serving = { workspaces, history, read, maxUploadBytes };
   async function close(): Promise<void> {
     history.abandon();
     await copies?.close();
   }
-  return { files, handlers, close };
+  const { storage: counts } = store;
+  if (!counts || !limit) return { files, handlers: fileHandlers({ ...serving, inputs }), close };
+
+  const uploads = countUploads(inputs.uploadsOf, counts, limit);
+  const counted = countConversationFiles({
+    files,
+    store,
+    counts,
+    limit,
+    logger,
+    sizeOf: (tenant, id) =>
+      shared ? shared.blobs.sizeOf(folderOf(id)) : measureDisk(tenant, [workspaces.directoryOf(id)]),
+    countEarlierUploads: uploads.countEarlier,
+  });
+  return {
+    ...counted,
+    handlers: fileHandlers({ ...serving, inputs: uploads }),
+    close: async () => void (await Promise.all([close(), counted.close()])),
+  };
 }

@@ -17,7 +17,7 @@ import type { Workspaces } from './workspaces.ts';
 const MAX_FILES_PER_PAGE = 10_000;
 
 interface Parts {
-  inputs: Inputs;
+  inputs: Pick<Inputs, 'uploadsOf'>;
   workspaces: Workspaces;
   history: History;
   read: Copies['read'];

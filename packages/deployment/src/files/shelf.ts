@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { UploadedFile } from '@harness-runtime/protocol/deployment';
 import { z } from 'zod';
-import { hasCode, makeDirectory, readRecord, writeRecord } from '../disk.ts';
+import { hasCode, makeDirectory, namesIn, readRecord, writeRecord } from '../disk.ts';
 import { randomId } from '../ids.ts';
 import { imageTypeOf, mediaTypeOf, SIGNATURE_BYTES, UNKNOWN_MEDIA_TYPE } from './media-types.ts';
 
@@ -25,7 +25,7 @@ export interface IncomingFile {
   content: AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 }
 
-export type Uploads = Pick<Shelf, 'add' | 'find' | 'remove'>;
+export type Uploads = Pick<Shelf, 'add' | 'ids' | 'find' | 'remove'>;
 
 /** A directory of files that never change, by id. A file is on it once its descriptor is, which is written last. */
 export class Shelf {
@@ -63,6 +63,10 @@ export class Shelf {
       await this.remove(id);
       throw error;
     }
+  }
+
+  async ids(): Promise<string[]> {
+    return (await namesIn(this.#directory)).filter((name) => FILE_ID.test(name));
   }
 
   async find(id: string): Promise<UploadedFile | undefined> {

@@ -14,6 +14,7 @@ import { Spans } from './spans.ts';
 interface OperationsOptions {
   store: Store;
   status: () => RuntimeStatus;
+  isDiskFull?: (() => boolean) | undefined;
   /** Whether this node reports what is counted over the whole store. One node should, so that sums are right. */
   speaksForAll?: (() => boolean) | undefined;
   /** That of the global provider by default. */
@@ -32,6 +33,7 @@ interface Operations {
 export function createOperations({
   store,
   status,
+  isDiskFull = () => false,
   speaksForAll = () => true,
   tracer = trace.getTracer('harness-runtime'),
 }: OperationsOptions): Operations {
@@ -47,7 +49,7 @@ export function createOperations({
       left: (executionId) => spans.left(executionId),
     },
     handlers: [
-      { route: ROUTES.getReadiness, handle: () => checkReadiness(store, status()) },
+      { route: ROUTES.getReadiness, handle: () => checkReadiness(store, status(), isDiskFull()) },
       { route: ROUTES.getMetrics, handle: metrics.scrape },
       { route: ROUTES.listAuditRecords, handle: (call) => listAuditRecords(store, call) },
       {

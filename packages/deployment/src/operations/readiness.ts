@@ -1,15 +1,23 @@
 import type { RuntimeStatus, Store } from '@harness-runtime/core';
-import { SYSTEM_TENANT } from '@harness-runtime/core/internal';
+import { diskFull, SYSTEM_TENANT } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { ServerReadiness } from '@harness-runtime/protocol/deployment';
 
 const STORE_TIMEOUT_MS = 2000;
 
 /** Anybody may ask, so the reply never quotes the store's own error. */
-export async function checkReadiness(store: Store, { phase }: RuntimeStatus): Promise<ServerReadiness> {
+export async function checkReadiness(
+  store: Store,
+  { phase }: RuntimeStatus,
+  isDiskFull: boolean,
+): Promise<ServerReadiness> {
   const details = { phase };
   if (phase !== 'ready')
     throw new ProtocolError('STORE_UNAVAILABLE', `The server is ${phase}, and takes no work.`, { details });
+  if (isDiskFull) {
+    const { code, message, details: reason } = diskFull();
+    throw new ProtocolError(code, message, { details: { ...details, ...reason } });
+  }
   const late = Promise.withResolvers<never>();
   const timer = setTimeout(() => late.reject(new Error('The store timed out.')), STORE_TIMEOUT_MS);
   try {

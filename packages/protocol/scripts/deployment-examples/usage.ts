@@ -22,4 +22,18 @@ export const USAGE_EXAMPLES: Record<keyof typeof USAGE_ROUTES, Example> = {
       ],
     },
   },
+  getStorage: {
+    reply: {
+      tenants: [
+        {
+          tenant: 'acme',
+          usedBytes: 53_500_000,
+          limitBytes: 107_374_182_400,
+          recordBytes: 1_200_000,
+          fileBytes: 52_000_000,
+          uploadBytes: 300_000,
+        },
+      ],
+    },
+  },
 };

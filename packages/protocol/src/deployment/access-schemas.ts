@@ -57,6 +57,14 @@ const limits = {
     .min(1)
     .optional()
     .describe('The most requests in a burst, and how many more are allowed each minute.'),
+  storageMb: z
+    .int()
+    .min(1)
+    .max(2 ** 32)
+    .optional()
+    .describe(
+      "The most MiB that it keeps in logs, files and uploads. By default 102,400, or half of a single machine's disk if that is less. The operator's tenant has no default.",
+    ),
 };
 const budget = {
   maxTokens: CountSchema.optional().describe('The most input and output tokens in a period.'),

@@ -16,6 +16,7 @@ export type { AuditPage, AuditQuery, AuditRecord, ServerReadiness } from './oper
 export { DEPLOYMENT_ROUTES, type DeploymentOperationId } from './routes.ts';
 export type { Profile, ProfilePage, SaveProfileRequest, UploadedFile, WorkspacePage } from './schemas.ts';
 export type { SignInLink, SignInStatus } from './sign-in.ts';
+export type { StorageQuery, StorageReport, TenantStorage } from './storage-schemas.ts';
 export type { UsageQuery, UsageReport, UsageRow } from './usage-schemas.ts';
 export {
   type CreatedWebhook,

@@ -14,7 +14,7 @@ export const OPERATIONS_ROUTES = {
     tag: 'Operations',
     summary: 'Check that the server takes work',
     description:
-      'Needs no credentials. It is 503 while the server starts or stops, which `details.phase` tells, and while its store does not answer.',
+      'Needs no credentials. It is 503 while the server starts or stops, which `details.phase` tells, while its store does not answer, and while its disk is full, when `details.reason` is `disk_full`.',
     public: true,
     status: 200,
     reply: ServerReadinessSchema,

@@ -28,7 +28,7 @@ export const DEPLOYMENT_ROUTES = {
     upload: true,
     status: 201,
     reply: UploadedFileSchema,
-    errors: ['PAYLOAD_TOO_LARGE'],
+    errors: ['PAYLOAD_TOO_LARGE', 'STORAGE_EXHAUSTED'],
   },
   deleteFile: {
     method: 'DELETE',
@@ -103,7 +103,7 @@ export const DEPLOYMENT_ROUTES = {
     versioned: true,
     status: 201,
     reply: ProfileSchema,
-    errors: ['PROVIDER_NOT_FOUND', 'CAPABILITY_UNSUPPORTED'],
+    errors: ['PROVIDER_NOT_FOUND', 'STORAGE_EXHAUSTED', 'CAPABILITY_UNSUPPORTED'],
   },
   saveProfile: {
     method: 'PUT',
@@ -116,7 +116,7 @@ export const DEPLOYMENT_ROUTES = {
     versioned: true,
     status: 200,
     reply: ProfileSchema,
-    errors: ['PROVIDER_NOT_FOUND', 'CAPABILITY_UNSUPPORTED'],
+    errors: ['PROVIDER_NOT_FOUND', 'STORAGE_EXHAUSTED', 'CAPABILITY_UNSUPPORTED'],
   },
   listProfiles: {
     method: 'GET',

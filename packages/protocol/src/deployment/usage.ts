@@ -1,4 +1,5 @@
 import type { Route } from '../routes.ts';
+import { StorageQuerySchema, StorageReportSchema } from './storage-schemas.ts';
 import { UsageQuerySchema, UsageReportSchema } from './usage-schemas.ts';
 
 export const USAGE_ROUTES = {
@@ -14,5 +15,17 @@ export const USAGE_ROUTES = {
     reply: UsageReportSchema,
     csv: true,
     errors: ['FORBIDDEN'],
+  },
+  getStorage: {
+    method: 'GET',
+    path: '/v1/storage',
+    tag: 'Usage',
+    summary: 'Report storage',
+    description:
+      'A tenant sees what it keeps and its limit. An admin sees the 1,000 tenants that keep the most.',
+    query: StorageQuerySchema,
+    status: 200,
+    reply: StorageReportSchema,
+    errors: ['FORBIDDEN', 'CAPABILITY_UNSUPPORTED'],
   },
 } as const satisfies Record<string, Route>;

@@ -15,6 +15,11 @@ export class BlobShelf {
     this.#folder = folder;
   }
 
+  async ids(): Promise<string[]> {
+    const keys = await this.#blobs.list(this.#folder);
+    return keys.map((key) => key.slice(this.#folder.length + 1)).filter((name) => FILE_ID.test(name));
+  }
+
   async find(id: string): Promise<UploadedFile | undefined> {
     const descriptor = FILE_ID.test(id) && (await this.#blobs.get(`${this.#folder}/${id}.json`));
     return descriptor ? DescriptorSchema.parse(await json(descriptor)) : undefined;

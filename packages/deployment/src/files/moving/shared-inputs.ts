@@ -75,6 +75,7 @@ export function shareInputs(
       const shelf = uploadsIn(blobs, tenantFolderOf(tenant));
       return {
         add: (file) => add(shelf, file),
+        ids: () => shelf.ids(),
         find: (id) => shelf.find(id),
         remove: (id) => shelf.remove(id),
       };

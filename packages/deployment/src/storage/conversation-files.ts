@@ -1,0 +1,118 @@
+import type { Logger, Store } from '@harness-runtime/core';
+import {
+  createFairQueue,
+  type Files,
+  type Observer,
+  type StorageCounts,
+  settledWithin,
+} from '@harness-runtime/core/internal';
+import { fileIdsOf } from '../files/input.ts';
+import type { TenantLimit } from './limit.ts';
+
+const MEASURES_AT_ONCE = 2;
+const EARLIER_AT_ONCE = 100;
+const CLOSE_MS = 3000;
+
+interface Options {
+  files: Files;
+  store: Store;
+  counts: StorageCounts;
+  limit: TenantLimit;
+  logger: Logger | undefined;
+  /** It may read every file's size, so no request but a clone or a fork waits for it. */
+  sizeOf(tenant: string, conversationId: string): Promise<number | undefined>;
+  countEarlierUploads(tenant: string): Promise<void>;
+}
+
+interface CountedFiles {
+  files: Files;
+  observer: Observer;
+  close(): Promise<void>;
+}
+
+/** Measures a conversation's files when it is made, and in the background after each input and each execution. */
+export function countConversationFiles(options: Options): CountedFiles {
+  const { files, store, counts, limit, logger, sizeOf } = options;
+  const inTurn = createFairQueue(MEASURES_AT_ONCE);
+  const waiting = new Set<string>();
+  const underWay = new Set<Promise<void>>();
+  let isClosed = false;
+
+  /** Never nothing, which stands for files that were never measured. */
+  const count = async (tenant: string, id: string): Promise<void> =>
+    counts.set(tenant, 'files', id, Math.max(1, (await sizeOf(tenant, id)) ?? 0));
+
+  async function recount(tenant: string, id: string): Promise<void> {
+    await count(tenant, id);
+    // A deletion that came meanwhile found nothing to forget.
+    if (!(await store.getConversation(tenant, id))) await counts.forget(id);
+  }
+
+  function inBackground(work: Promise<void>): void {
+    const done = work
+      .catch((err) => isClosed || logger?.error({ err }, 'could not measure the files of a conversation'))
+      .then(() => void underWay.delete(done));
+    underWay.add(done);
+  }
+
+  function recountSoon(tenant: string, id: string): void {
+    if (waiting.has(id) || isClosed) return;
+    waiting.add(id);
+    inBackground(
+      inTurn(tenant, () => {
+        waiting.delete(id);
+        return recount(tenant, id);
+      }),
+    );
+  }
+
+  /** The core removes the files when this refuses them. */
+  async function admitNew(tenant: string, id: string): Promise<void> {
+    await count(tenant, id);
+    if ((await limit.roomOf(tenant)) < 0) throw await limit.refusal(tenant);
+  }
+
+  async function countEarlier(): Promise<void> {
+    for (let page = await counts.unmeasured(EARLIER_AT_ONCE); page.length > 0; ) {
+      for (const { tenant, id } of page) {
+        if (isClosed) return;
+        await options.countEarlierUploads(tenant);
+        await inTurn(tenant, () => recount(tenant, id));
+      }
+      page = await counts.unmeasured(EARLIER_AT_ONCE);
+    }
+  }
+
+  inBackground(countEarlier());
+  return {
+    files: {
+      ...files,
+      async createWorkspace(id, workspace, caller) {
+        await files.createWorkspace(id, workspace, caller);
+        await admitNew(caller.tenant, id);
+      },
+      async forkWorkspace(id, source, tenant) {
+        await files.forkWorkspace(id, source, tenant);
+        await admitNew(tenant, id);
+      },
+      async acceptInput(tenant, execution, input) {
+        const accepted = await files.acceptInput(tenant, execution, input);
+        if (fileIdsOf(accepted).length > 0) recountSoon(tenant, execution.conversationId);
+        return accepted;
+      },
+      async removeConversation(id) {
+        await files.removeConversation(id);
+        await counts.forget(id);
+      },
+    },
+    observer: {
+      committed({ tenant, execution }) {
+        if (execution.endedAt) recountSoon(tenant, execution.conversationId);
+      },
+    },
+    async close() {
+      isClosed = true;
+      await settledWithin(Promise.all(underWay), CLOSE_MS);
+    },
+  };
+}

@@ -1,0 +1,30 @@
+import { diskFull, type ProfileLibrary } from '@harness-runtime/core/internal';
+import type { Route } from '@harness-runtime/protocol';
+import { DEPLOYMENT_ROUTES as ROUTES } from '@harness-runtime/protocol/deployment';
+import type { RouteHandler } from '@harness-runtime/server';
+import type { TenantLimit } from './limit.ts';
+
+const SAVE_PROFILES: Route[] = [ROUTES.createProfile, ROUTES.saveProfile];
+
+/** Puts the limit before the routes that store something without the core or an upload. */
+export function guardHandler({ route, handle }: RouteHandler, limit: TenantLimit): RouteHandler {
+  return {
+    route,
+    async handle(call) {
+      if (SAVE_PROFILES.includes(route)) await limit.admit(call.caller.tenant);
+      // A token is the server's own record, and each would come out of the database's reserve.
+      if (route === ROUTES.createToken && limit.isDiskFull()) throw diskFull();
+      return handle(call);
+    },
+  };
+}
+
+export function guardLibrary(library: ProfileLibrary, limit: TenantLimit): ProfileLibrary {
+  return {
+    ...library,
+    async save(tenant, ...rest) {
+      await limit.admit(tenant);
+      return library.save(tenant, ...rest);
+    },
+  };
+}
