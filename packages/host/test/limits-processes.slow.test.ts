@@ -119,7 +119,7 @@ test('tenants share the processors equally below the server, and their groups go
   const weights = tops.flatMap((top) =>
     ['cpu.shares', 'cpu.weight'].map((file) => readIfPossible(join(top, file))),
   );
-  expect(weights.join('')).toMatch(/^(256|25)\n$/);
+  expect(weights.join('')).toMatch(/^(512|25)\n$/);
   await host.close();
   expect(tops.filter(existsSync)).toEqual([]);
 });

@@ -17,8 +17,11 @@ import { type Limits, maxThreads } from './settings.ts';
  * namespace, and owns the files there.
  */
 const LEAF = 'run';
-/** All agents together weigh a quarter of the server. An idle class would let any busy neighbour starve them. */
-const AGENTS_WEIGHT = { 1: ['cpu.shares', 256], 2: ['cpu.weight', 25] } as const;
+/**
+ * All agents together weigh a quarter of the server. Under version 1 it is half, since they also compete with whatever
+ * else is in the server's cgroup, which may be the whole machine. In an idle class, any busy program could starve them.
+ */
+const AGENTS_WEIGHT = { 1: ['cpu.shares', 512], 2: ['cpu.weight', 25] } as const;
 const TOP = /^harness-(\d+)-((\d+)\.\d+)-[0-9a-f]+$/;
 const PROBE_LIMITS = { memoryMb: 64, processes: 1 };
 const REMOVAL_TRIES = 100;

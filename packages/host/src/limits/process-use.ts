@@ -28,7 +28,7 @@ export function temporaryBytes(pids: readonly number[]): number {
 export function deletedBytes(pids: readonly number[], folders: readonly string[]): number {
   const devices = new Set(folders.map(deviceOf));
   const sizes = new Map<string, number>();
-  for (const path of descriptorsOf(pids).take(MAX_DESCRIPTORS)) {
+  for (const path of descriptorsOf(pids)) {
     const file = ifPossible(() => (readlinkSync(path).endsWith(' (deleted)') ? statSync(path) : undefined));
     if (file?.nlink === 0 && devices.has(file.dev)) sizes.set(`${file.dev}:${file.ino}`, file.blocks * 512);
   }
@@ -36,11 +36,12 @@ export function deletedBytes(pids: readonly number[], folders: readonly string[]
 }
 
 function* descriptorsOf(pids: readonly number[]): Generator<string> {
+  let left = MAX_DESCRIPTORS;
   for (const pid of pids) {
     const folder = ifPossible(() => opendirSync(`/proc/${pid}/fd`));
     const next = (): string | undefined => ifPossible(() => folder?.readSync()?.name);
     try {
-      for (let name = next(); name; name = next()) yield `/proc/${pid}/fd/${name}`;
+      for (let name = next(); name && left-- > 0; name = next()) yield `/proc/${pid}/fd/${name}`;
     } finally {
       folder?.closeSync();
     }
