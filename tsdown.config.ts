@@ -8,6 +8,7 @@ export default defineConfig({
     // A thread starts from a file of its own.
     'schema-thread': 'packages/core/src/output-schema/schema-thread.ts',
     'limits-thread': 'packages/host/src/limits/limits-thread.ts',
+    'parsing-thread': 'packages/deployment/src/gateway/parsing/parsing-thread.ts',
   },
   platform: 'node',
   target: 'node22.18',

@@ -25,9 +25,9 @@ export async function createConversation(
   const { tenant } = caller;
   const { store, files } = services;
   const { workspace, metadata = {} } = request;
-  const key = keyOf(withoutCredentials(request));
+  const key = await keyOf(withoutCredentials(request), services.shares.of(tenant));
   const conversation = { id: newId('conv'), metadata, createdAt: new Date().toISOString() };
-  const original = await findOriginal(store, tenant, request);
+  const original = await findOriginal(services, tenant, request, key);
   if (original) return original;
   await services.storage?.admit(tenant);
   if (!workspace) return store.createConversation(tenant, conversation, key);
@@ -46,16 +46,17 @@ function withoutCredentials(request: CreateConversationRequest): CreateConversat
 }
 
 async function findOriginal(
-  store: Store,
+  { store, shares }: Services,
   tenant: string,
   request: CreateConversationRequest,
+  key: IdempotencyKey | undefined,
 ): Promise<Conversation | undefined> {
-  const find = async (key?: IdempotencyKey): Promise<Conversation | undefined> =>
-    key && store.findConversation(tenant, key);
-  return find(keyOf(withoutCredentials(request))).catch((error) => {
+  const find = async (by?: IdempotencyKey): Promise<Conversation | undefined> =>
+    by && store.findConversation(tenant, by);
+  return find(key).catch(async (error) => {
     if (!hasCode(error, 'IDEMPOTENCY_CONFLICT')) throw error;
     // The first release stored the fingerprint of the whole request, token included.
-    return find(keyOf(request));
+    return find(await keyOf(request, shares.of(tenant)));
   });
 }
 
@@ -69,7 +70,7 @@ export async function forkConversation(
   const { store, files } = services;
   const { tenant } = caller;
   if (!files) throw new ProtocolError('NOT_FOUND', 'This server does not have the feature fork.');
-  const key = keyOf({ ...request, conversationId });
+  const key = await keyOf({ ...request, conversationId }, services.shares.of(tenant));
   const original = key && (await store.findConversation(tenant, key));
   if (original) return original;
 

@@ -12,7 +12,13 @@ export function frontMatterLimitPassedBy(frontMatter: string): string | undefine
   return limitPassed(costOf(frontMatter), OF_ONE);
 }
 
-/** The same for all the skills of one request. It passes over those that are too large to be parsed at all. */
+/** About how many milliseconds it takes to parse, if every line needs mending. */
+export function parsingCostOf(frontMatter: string): number {
+  const { characters, lines, marks } = costOf(frontMatter);
+  return 0.2 + characters / 4000 + lines / 20 + marks / 200;
+}
+
+/** Bounds the front matter of all the skills of one request. It passes over those that are too large to be parsed at all. */
 export class FrontMatterBudget {
   readonly #spent: Cost = { skills: 0, characters: 0, lines: 0, marks: 0 };
 

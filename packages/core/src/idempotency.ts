@@ -1,11 +1,15 @@
+import { createHash } from 'node:crypto';
 import { digest } from './canonical-json.ts';
+import { writeJson } from './fair-share/json-steps.ts';
+import type { TenantShare } from './fair-share/loop-share.ts';
 import type { IdempotencyKey } from './store/store.ts';
 
-export function keyOf<Request extends { idempotencyKey?: string | undefined }>({
-  idempotencyKey,
-  ...request
-}: Request): IdempotencyKey | undefined {
-  return idempotencyKey === undefined
-    ? undefined
-    : { key: digest(idempotencyKey), fingerprint: digest(request) };
+export async function keyOf<Request extends { idempotencyKey?: string | undefined }>(
+  { idempotencyKey, ...request }: Request,
+  share: TenantShare,
+): Promise<IdempotencyKey | undefined> {
+  if (idempotencyKey === undefined) return undefined;
+  const hash = createHash('sha256');
+  await writeJson(request, share, (text) => hash.update(text), { isCanonical: true });
+  return { key: digest(idempotencyKey), fingerprint: hash.digest('base64url') };
 }

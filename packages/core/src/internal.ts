@@ -1,6 +1,7 @@
 // For the other packages of Harness Runtime. Any release may change it.
 
 export { DEFAULT_TENANT } from './caller.ts';
+export { copyJson } from './copy-json.ts';
 export { defaultModel, isModelAlias, KNOWN_MODELS, type ListPrice } from './default-models.ts';
 export type {
   Admission,
@@ -14,6 +15,11 @@ export type {
 } from './deployment.ts';
 export { type DiskRoom, diskFull, diskRoom } from './disk-room.ts';
 export { notFound } from './errors.ts';
+export { type AdmittedBody, BodyRoom } from './fair-share/body-room.ts';
+export { costOf, costOfText, MAX_SHORT_STEP_MS } from './fair-share/cost.ts';
+export { jsonParts, writeJson } from './fair-share/json-steps.ts';
+export { LoopShare, type TenantShare } from './fair-share/loop-share.ts';
+export { metered } from './fair-share/metered-store.ts';
 export { FrontMatterBudget } from './front-matter-budget.ts';
 export type { CallEnding, CallOutline, Gateway, Meter, MeteredWork } from './gateway.ts';
 export {
@@ -38,7 +44,7 @@ export type { PackagedProgram, ProfileDraft, ProfileLibrary, SavedProfile } from
 export { importHistory } from './prompt/transcript.ts';
 export type { ProofContext } from './provider.ts';
 export { readSkillHeader, skillDescriptionOf, splitSkillFile } from './skill-file.ts';
-export { checkSkill, faultAmongPaths } from './skills.ts';
+export { checkSkill, faultAmongPaths, parseFrontMatterAhead } from './skills.ts';
 export { eventAt } from './store/append-plan.ts';
 export { isFreeText, withoutFreeText } from './store/free-text.ts';
 export { AUDIT, AUDIT_REASONS, ROW_BYTES, type StorageCounts, type StorageUse } from './store/storage.ts';

@@ -5,8 +5,8 @@ import {
   isTerminalState,
   type StreamOptions,
 } from '@harness-runtime/protocol';
-import { notFound } from './errors.ts';
 import { MAX_PAGE_SIZE } from './limits.ts';
+import { requireExtent } from './records.ts';
 import type { Store } from './store/store.ts';
 
 /** Follows logs by cursor. A reader holds at most one batch beyond the one it is handling, however slow it is. */
@@ -61,10 +61,10 @@ export class LogReader {
         }
         if (!ownerChecked || events?.[0]?.sequence !== cursor + 1) {
           mayBeBehind = false;
-          const { lastSequence, hasEnded } = await this.#extentOf(tenant, id);
+          const { lastSequence, state } = await requireExtent(this.#store, tenant, id);
           ownerChecked = true;
           if (lastSequence <= cursor) {
-            if (hasEnded) return;
+            if (isTerminalState(state)) return;
             continue;
           }
           events = await this.#store.readEvents(tenant, id, cursor, MAX_PAGE_SIZE);
@@ -85,13 +85,6 @@ export class LogReader {
       signal?.removeEventListener('abort', wake);
       this.#wakers.delete(wake);
     }
-  }
-
-  /** Apart from `follow`, so that a waiting reader does not keep the whole execution in memory. */
-  async #extentOf(tenant: string, id: string): Promise<{ lastSequence: number; hasEnded: boolean }> {
-    const execution = await this.#store.getExecution(tenant, id);
-    if (!execution) throw notFound('execution', id);
-    return { lastSequence: execution.lastSequence, hasEnded: isTerminalState(execution.state) };
   }
 
   /** Readers get what is already committed, and then this error in place of waiting for more. */

@@ -2,6 +2,8 @@ import type { Caller } from './caller.ts';
 import { DEFAULT_TENANT } from './caller.ts';
 import type { Admission, Files, Profiles, Quotas, StorageLimit } from './deployment.ts';
 import { shuttingDown } from './errors.ts';
+import { LoopShare } from './fair-share/loop-share.ts';
+import { metered } from './fair-share/metered-store.ts';
 import type { Gateway } from './gateway.ts';
 import type { Host } from './host.ts';
 import { type RuntimeLimits, resolveLimits } from './limits.ts';
@@ -56,6 +58,8 @@ export interface RuntimeOptions {
   admission?: Admission | undefined;
   /** @internal */
   observers?: readonly Observer[] | undefined;
+  /** @internal Given by a caller that uses the store too, and has had it metered for these. */
+  shares?: LoopShare | undefined;
 }
 
 /** Its own methods act for the tenant `default`, as an admin. */
@@ -81,7 +85,8 @@ export interface Runtime extends TenantRuntime {
  */
 export function createRuntime(options: RuntimeOptions): Runtime {
   const {
-    store = createMemoryStore(),
+    store: given = createMemoryStore(),
+    shares = new LoopShare(),
     host = NO_HOST,
     logger = ERRORS_TO_CONSOLE,
     files,
@@ -90,6 +95,7 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     quotas,
     role = 'all',
   } = options;
+  const store = options.shares ? given : metered(given, shares);
   const { queue } = store;
   if (role !== 'all' && !queue)
     throw new TypeError(`The role ${role} needs a store that nodes share, such as PostgreSQL.`);
@@ -109,6 +115,7 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     store: observed(store, observers, logger),
     storeFor: (caller) => observed(store, observers, logger, caller),
     observers,
+    shares,
     host,
     files,
     profiles,

@@ -1,5 +1,6 @@
 import type { Caller } from './caller.ts';
 import type { Admission, Files, Profiles, Quotas, StorageLimit } from './deployment.ts';
+import type { LoopShare } from './fair-share/loop-share.ts';
 import type { Gateway } from './gateway.ts';
 import type { Host } from './host.ts';
 import type { RuntimeLimits } from './limits.ts';
@@ -17,6 +18,7 @@ export interface Services {
   /** The same store, whose observers are told who causes each append. */
   storeFor(caller: Caller): Store;
   observers: readonly Observer[];
+  shares: LoopShare;
   host: Host;
   files: Files | undefined;
   profiles: Profiles | undefined;

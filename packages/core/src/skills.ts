@@ -1,9 +1,13 @@
 import type { Skill, SkillFile } from '@harness-runtime/protocol';
-import { FrontMatterBudget } from './front-matter-budget.ts';
+import type { TenantShare } from './fair-share/loop-share.ts';
+import { isFrontMatterCached, parseFrontMatter } from './front-matter.ts';
+import { FrontMatterBudget, frontMatterLimitPassedBy, parsingCostOf } from './front-matter-budget.ts';
 import { invalidSkill, MAIN_FILE, mendSkillFile, splitSkillFile } from './skill-file.ts';
 
 const MAX_PATH_LENGTH = 1024;
 const MAX_PATH_DEPTH = 32;
+/** That of a skill, or of one in a plugin. */
+const MAIN_PATH = /^(?:skills\/([^/]+)\/)?SKILL\.md$/;
 
 /**
  * Gives the skill as a harness gets it, or throws VALIDATION_ERROR. Harnesses pass over a skill that they cannot read
@@ -23,6 +27,27 @@ export function checkSkill(
   if (limit) throw invalidSkill(name, `with it, the front matter of all the skills is over ${limit}`);
   const content = mendSkillFile(text, name);
   return { name, files: files.map((file) => (file === main ? { path: MAIN_FILE, content } : file)) };
+}
+
+/**
+ * Parses the front matter in these skills or plugins one at a time, with rests between, so that checking them all at
+ * once finds it cached. It refuses nothing: the check does.
+ */
+export async function parseFrontMatterAhead(folders: readonly Skill[], share: TenantShare): Promise<void> {
+  const budget = new FrontMatterBudget();
+  for (const { name, files = [] } of folders) {
+    for (const file of files) {
+      const [isMain, folderName = name] = MAIN_PATH.exec(file.path) ?? [];
+      if (!isMain) continue;
+      const { frontMatter = '' } = splitSkillFile(
+        'data' in file ? Buffer.from(file.data, 'base64').toString() : file.content,
+      );
+      if (budget.spend(frontMatter)) return;
+      if (frontMatterLimitPassedBy(frontMatter) || isFrontMatterCached(frontMatter, folderName)) continue;
+      parseFrontMatter(frontMatter, folderName);
+      await share.spend(parsingCostOf(frontMatter));
+    }
+  }
 }
 
 /** A path that keeps these files from being written as one folder. `reason` has that path as its subject. */

@@ -9,6 +9,7 @@ import { checkOutputSchema } from './output-schema/check.ts';
 import { preflight, providerChoicesOf, unsupportedSetting } from './preflight.ts';
 import { requireConversation } from './records.ts';
 import type { Services } from './services.ts';
+import { parseFrontMatterAhead } from './skills.ts';
 
 /** Refuses before anything is stored, or else queues the execution. */
 export async function startExecution(
@@ -20,7 +21,8 @@ export async function startExecution(
   const { store, providers, readiness, files, gateway } = services;
   const { tenant } = caller;
   const { conversationId, profileId, requiredCapabilities = [], metadata = {} } = request;
-  const key = keyOf(request);
+  const share = services.shares.of(tenant);
+  const key = await keyOf(request, share);
   // Before any check that could have changed its mind since the first time.
   const original = key && (await store.findExecution(tenant, key));
   if (original) return original;
@@ -28,6 +30,7 @@ export async function startExecution(
   await requireConversation(store, tenant, conversationId);
   await services.storage?.admit(tenant);
   const { providerId, config, additions } = await chooseConfig(services, caller, request);
+  await parseFrontMatterAhead(config.skills ?? [], share);
   const { effectiveConfig, extensions } = preflight(services, providerId, config, requiredCapabilities);
   await checkOutputSchema(tenant, config.outputSchema);
   const hasFiles = typeof request.input !== 'string' && request.input.some(({ type }) => type === 'file');

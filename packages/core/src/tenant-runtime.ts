@@ -16,9 +16,12 @@ import manifest from '../package.json' with { type: 'json' };
 import type { Caller } from './caller.ts';
 import { cancelExecution, respondToAction } from './control.ts';
 import { createConversation, forkConversation } from './conversations.ts';
+import { copyJson } from './copy-json.ts';
 import type { Dispatcher } from './dispatcher.ts';
 import { deleteConversation, killConversation } from './end-conversation.ts';
 import { assertMayDefine } from './extensions.ts';
+import { costOf, costOfText } from './fair-share/cost.ts';
+import type { TenantShare } from './fair-share/loop-share.ts';
 import {
   DEFAULT_PAGE_SIZE,
   MAX_BODY_BYTES,
@@ -28,13 +31,20 @@ import {
   MAX_PAGE_SIZE,
 } from './limits.ts';
 import { preflight } from './preflight.ts';
-import { requireConversation, requireExecution } from './records.ts';
+import { requireConversation, requireExecution, requireExtent } from './records.ts';
 import type { Services } from './services.ts';
-import type { Paged } from './store/store.ts';
+import type { LogExtent, Paged } from './store/store.ts';
 import { startExecution } from './submit.ts';
+
+/** A page of events stops growing at about 2 MiB of text. */
+const EVENT_PAGE_MS = costOfText(2 * 2 ** 20);
 
 /** The runtime as one tenant sees it. */
 export interface TenantRuntime extends RuntimeApi {
+  /** @internal The tenant's share of the event loop. */
+  readonly share: TenantShare;
+  /** @internal How far the log of an execution goes. Its input, which may be large, is not read. */
+  getLogExtent(id: string): Promise<LogExtent>;
   /** @internal `streamEvents` in the batches that the store gives, for a transport that writes each batch at once. */
   streamEventBatches(id: string, options?: StreamOptions): AsyncIterable<readonly ExecutionEvent[]>;
   /** @internal Refuses what `startExecution` would, but for readiness and the output schema. Gives the config as it may be shown. */
@@ -57,6 +67,8 @@ export function createTenantRuntime(
   const { tenant } = caller;
 
   const runtime: TenantRuntime = {
+    share: services.shares.of(tenant),
+    getLogExtent: (id) => requireExtent(store, tenant, id),
     getRuntime: async () => ({
       name: 'harness-runtime',
       version: manifest.version,
@@ -112,14 +124,14 @@ export function createTenantRuntime(
       return preflight(services, providerId, config).effectiveConfig;
     },
     startExecution: async (request) =>
-      structuredClone(
+      copyJson(
         await startExecution(services, dispatcher, caller, accept(ROUTES.startExecution.body, request)),
       ),
     listExecutions: async (query = {}) =>
       store.listExecutions(tenant, paged(ROUTES.listExecutions.query, query)),
     getExecution: (id) => requireExecution(store, tenant, id),
     cancelExecution: async (id, request = {}) =>
-      structuredClone(
+      copyJson(
         await cancelExecution(
           services.storeFor(caller),
           tenant,
@@ -130,9 +142,17 @@ export function createTenantRuntime(
 
     async listEvents(id, query = {}) {
       const { after = 0, limit } = paged(ROUTES.listEvents.query, query);
-      await requireExecution(store, tenant, id);
-      const events = await store.readEvents(tenant, id, after, limit);
-      return { events, nextCursor: events.at(-1)?.sequence ?? after };
+      const { lastSequence } = await requireExtent(store, tenant, id);
+      const events: ExecutionEvent[] = [];
+      let nextCursor = after;
+      for (let costMs = 0; nextCursor < lastSequence && events.length < limit && costMs < EVENT_PAGE_MS; ) {
+        const read = await store.readEvents(tenant, id, nextCursor, limit - events.length);
+        if (read.length === 0) break;
+        events.push(...read);
+        nextCursor = read.at(-1)?.sequence ?? nextCursor;
+        costMs += costOf(read);
+      }
+      return { events, nextCursor };
     },
     streamEventBatches(id, options = {}) {
       validateRequest(ROUTES.listEvents.query, { after: options.after });
@@ -143,14 +163,14 @@ export function createTenantRuntime(
         for (const event of events) {
           options.signal?.throwIfAborted();
           // Live events are shared with the running turn and with other readers.
-          yield structuredClone(event);
+          yield copyJson(event);
         }
       }
     },
 
     async listArtifacts(id, query = {}) {
       const page = paged(ROUTES.listArtifacts.query, query);
-      await requireExecution(store, tenant, id);
+      await requireExtent(store, tenant, id);
       return store.listArtifacts(tenant, id, page);
     },
     listActions: async (query = {}) => store.listActions(tenant, paged(ROUTES.listActions.query, query)),
@@ -158,9 +178,7 @@ export function createTenantRuntime(
       const response = accept(ROUTES.respondToAction.body, given);
       // Recovery must see the action as pending, or it would take the execution for one that was cut off mid-turn.
       await dispatcher.recovered;
-      return structuredClone(
-        await respondToAction(services.storeFor(caller), tenant, id, actionId, response),
-      );
+      return copyJson(await respondToAction(services.storeFor(caller), tenant, id, actionId, response));
     },
   };
   return runtime;
@@ -168,7 +186,7 @@ export function createTenantRuntime(
 
 /** A copy as it would arrive over HTTP, so that the caller's later changes to the object do not reach the log. */
 function accept<Request>(schema: z.ZodType<Request>, request: unknown): Request {
-  return JSON.parse(JSON.stringify(validateRequest(schema, request)));
+  return copyJson(validateRequest(schema, request));
 }
 
 function paged<Query extends { limit?: number | undefined }>(

@@ -1,5 +1,5 @@
 import { createRuntime, type Runtime, type Store } from '@harness-runtime/core';
-import { override, type ProfileLibrary } from '@harness-runtime/core/internal';
+import { LoopShare, metered, override, type ProfileLibrary } from '@harness-runtime/core/internal';
 import { DEPLOYMENT_ROUTES, type SignInLink } from '@harness-runtime/protocol/deployment';
 import type { Authenticate, RouteHandler } from '@harness-runtime/server';
 import { createAccess } from './access/access.ts';
@@ -55,7 +55,8 @@ export async function createDeployment(options: DeploymentOptions): Promise<Depl
 /** Adds each part that has to be closed to `running`, as soon as it has started. */
 async function assemble(options: DeploymentOptions, running: Running[]): Promise<Deployment> {
   const { providers, host, limits, retentionMs, logger, role, prices, tracer } = options;
-  const store = await sealSecrets(options.store, options.encryptionKey);
+  const shares = new LoopShare();
+  const store = metered(await sealSecrets(options.store, options.encryptionKey), shares);
   if (options.files && options.blobs) throw new TypeError('Give either files or blobs, not both.');
   const access = await createAccess({ ...options, store });
   running.push(access);
@@ -86,6 +87,7 @@ async function assemble(options: DeploymentOptions, running: Running[]): Promise
   const gateway = await createGateway({
     ...options,
     store,
+    shares,
     ledger: ledger.ledger,
     onCall: operations.onModelCall,
   });
@@ -113,6 +115,7 @@ async function assemble(options: DeploymentOptions, running: Running[]): Promise
     logger,
     role,
     store: override(store, { close }),
+    shares,
     files: files.files,
     profiles: profiles.profiles,
     gateway: gateway.gateway,

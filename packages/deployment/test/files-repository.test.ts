@@ -61,7 +61,7 @@ test('a clone that is retried with a new token gives the original, and so does a
   });
 
   const old = { id: 'conv_old', metadata: {}, createdAt: new Date().toISOString() };
-  await store.createConversation('default', old, keyOf(requestOf('old', 'token-1')));
+  await store.createConversation('default', old, await keyOf(requestOf('old', 'token-1')));
   expect(await create('old', 'token-1')).toMatchObject({ status: 201, id: old.id });
 });
 

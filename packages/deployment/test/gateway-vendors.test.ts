@@ -3,7 +3,8 @@ import { defaultModel } from '@harness-runtime/core/internal';
 import { expect, test } from 'vitest';
 import { EndpointDirectory } from '../src/gateway/endpoint-directory.ts';
 import { headersFor } from '../src/gateway/endpoint-headers.ts';
-import { FORMATS } from '../src/gateway/formats/index.ts';
+import { readModelRequest } from '../src/gateway/model-request.ts';
+import { parserFor } from '../src/gateway/parsing/parser.ts';
 import { events, fakeEndpoint, KEY, metered } from './gateway-support.ts';
 
 const OPENAI = 'https://api.openai.com/v1';
@@ -174,11 +175,24 @@ test("at OpenAI's own address, a harness that speaks Responses gets it", async (
   expect(await chosen(ofEnvironment('http://127.0.0.1:1/v1'), both)).toBe('openai-chat');
 });
 
-test('a Chat Completions call on the default model is one that OpenAI takes', () => {
+test('a Chat Completions call on the default model is one that OpenAI takes', async () => {
   const body = { model: defaultModel('openai-chat'), tools: [{}], max_tokens: 9, reasoning_effort: 'high' };
-  const sent = (changes, baseUrl = OPENAI) =>
-    JSON.parse(JSON.stringify(FORMATS['openai-chat'].adapt({ ...body, ...changes }, baseUrl)));
-  expect(sent({})).toEqual({ model: body.model, tools: [{}], max_completion_tokens: 9 });
-  expect(sent({ model: 'o4-mini' })).toMatchObject({ reasoning_effort: 'high', max_completion_tokens: 9 });
-  expect(sent({}, 'http://127.0.0.1:1/v1')).toEqual(body);
+  const sent = async (changes, baseUrl = OPENAI) => {
+    const { body: call } = await readModelRequest(
+      { method: 'POST', url: '/v1/chat/completions', headers: {} },
+      {
+        token: 'token',
+        endpoint: { api: 'openai-chat', baseUrl },
+        chunks: [Buffer.from(JSON.stringify({ ...body, ...changes }))],
+        parser: parserFor('acme'),
+      },
+    );
+    return JSON.parse(Buffer.concat(call.parts));
+  };
+  expect(await sent({})).toEqual({ model: body.model, tools: [{}], max_completion_tokens: 9 });
+  expect(await sent({ model: 'o4-mini' })).toMatchObject({
+    reasoning_effort: 'high',
+    max_completion_tokens: 9,
+  });
+  expect(await sent({}, 'http://127.0.0.1:1/v1')).toEqual(body);
 });

@@ -24,6 +24,21 @@ export const JsonSchema = z.json().meta({
 });
 export type Json = z.infer<typeof JsonSchema>;
 
+// Zod tries each kind of JSON in turn and words a fault for every miss, so it is asked only to explain a wrong value.
+const explainFaults = JsonSchema._zod.run;
+JsonSchema._zod.run = (payload, context) =>
+  isJson(payload.value, 64) ? payload : explainFaults(payload, context);
+
+function isJson(value: unknown, levels: number): boolean {
+  if (typeof value !== 'object')
+    return typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value);
+  if (value === null) return true;
+  if (levels === 0) return false;
+  if (Array.isArray(value)) return value.findIndex((item) => !isJson(item, levels - 1)) < 0;
+  if (Object.getPrototypeOf(value) !== Object.prototype) return false;
+  return Object.keys(value).every((key) => isJson(Reflect.get(value, key), levels - 1));
+}
+
 export const JsonObjectSchema = z.record(z.string(), JsonSchema);
 export type JsonObject = z.infer<typeof JsonObjectSchema>;
 

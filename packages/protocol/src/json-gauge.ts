@@ -6,6 +6,7 @@ export interface JsonLimits {
 
 const [QUOTE, BACKSLASH, COMMA, SPACE] = [0x22, 0x5c, 0x2c, 0x20];
 const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d];
+const NEAR = 32;
 
 /**
  * Measures JSON as its bytes arrive, before anything is built from them. Three bytes of text can become an object of a
@@ -32,8 +33,9 @@ export class JsonGauge {
       const byte = bytes[at] as number;
       if (isEscaped) isEscaped = false;
       else if (isInString) {
-        isEscaped = byte === BACKSLASH;
-        isInString = byte !== QUOTE;
+        if (byte === QUOTE) isInString = false;
+        else if (byte === BACKSLASH) isEscaped = true;
+        else at = lastPlainByte(bytes, at);
       } else if (byte === CLOSE_ARRAY || byte === CLOSE_OBJECT) {
         depth--;
         awaitsValue = false;
@@ -48,4 +50,15 @@ export class JsonGauge {
     }
     this.#state = { values, depth, isInString, isEscaped, awaitsValue };
   }
+}
+
+/** From a byte inside a string, the last that can be passed over: all up to the backslashes before the next quote. */
+function lastPlainByte(bytes: Uint8Array, from: number): number {
+  // A search is slow to start, and most strings are short.
+  let end = from + 1;
+  for (const near = Math.min(from + NEAR, bytes.length); end < near && bytes[end] !== QUOTE; ) end++;
+  if (end === from + NEAR) end = bytes.indexOf(QUOTE, end);
+  let last = (end < 0 ? bytes.length : end) - 1;
+  while (bytes[last] === BACKSLASH) last--;
+  return last;
 }

@@ -1,4 +1,5 @@
 import type { Runtime } from '@harness-runtime/core';
+import { BodyRoom } from '@harness-runtime/core/internal';
 import {
   type Execution,
   isTerminalState,
@@ -13,7 +14,9 @@ import { allowOrigins } from './cors.ts';
 import type { Dialect } from './dialect.ts';
 import { EVENT_STREAM_HEADERS, type EventStreamOptions, eventStream } from './event-stream.ts';
 import { type Call, PORTABLE_HANDLERS, type RouteHandler } from './handlers.ts';
-import { readBody, readLastEventId, readQuery } from './read-request.ts';
+import { jsonReply } from './json-reply.ts';
+import { readLastEventId, readQuery } from './read-request.ts';
+import { POLLED_PATHS, receive } from './receive.ts';
 import { RequestLog } from './request-log.ts';
 
 export interface AppOptions {
@@ -35,9 +38,6 @@ const PARAMETER = /\{(\w+)\}(:\w+)?/g;
 /** The caller of a public route, which reads no tenant's records. */
 const NOBODY = '';
 
-/** Monitors ask for these every few seconds, so only a failure is logged. */
-const POLLED_PATHS = new Set([ROUTES.getHealth.path, '/readyz', '/metrics']);
-
 const JSON_HEADERS = {
   'content-type': 'application/json',
   'cache-control': 'no-store',
@@ -54,11 +54,15 @@ export function createApp(runtime: Runtime, options: AppOptions = {}): Hono {
   const { corsOrigins = [], keepAliveMs = 15_000, handlers = [], dialects = [] } = options;
   const { authenticate = loopbackOnly({ corsOrigins }) } = options;
   const app = new Hono();
+  const room = new BodyRoom({ of: (tenant) => runtime.forTenant(tenant).share });
   const dialectHeaders = dialects.flatMap(({ headers }) => Object.keys(headers));
   if (corsOrigins.length > 0) app.use(allowOrigins(corsOrigins, dialectHeaders));
 
-  function streamOf(follow: EventStreamOptions['follow'], { onLapse }: Admission, log: RequestLog): Response {
-    const body = eventStream({ follow, keepAliveMs, onLapse, onError: (error) => log.refusalFor(error) });
+  function streamOf(follow: EventStreamOptions['follow'], admission: Admission, log: RequestLog): Response {
+    const { onLapse, tenant } = admission;
+    const { share } = runtime.forTenant(tenant);
+    const onError = (error: unknown): unknown => log.refusalFor(error);
+    const body = eventStream({ follow, keepAliveMs, onLapse, onError, share });
     return new Response(body, { headers: EVENT_STREAM_HEADERS });
   }
 
@@ -69,7 +73,7 @@ export function createApp(runtime: Runtime, options: AppOptions = {}): Hono {
   ): Promise<Response> {
     const query = validateRequest(ROUTES.listEvents.query, given);
     const after = readLastEventId(request) ?? query.after ?? 0;
-    const { state, lastSequence } = await scoped.getExecution(id);
+    const { state, lastSequence } = await scoped.getLogExtent(id);
     if (isTerminalState(state) && after >= lastSequence) return new Response(null, { status: 204 });
     return streamOf((signal) => scoped.streamEventBatches(id, { after, signal }), admission, log);
   }
@@ -91,10 +95,11 @@ export function createApp(runtime: Runtime, options: AppOptions = {}): Hono {
     if (route.path.startsWith('/v1/executions/'))
       log.fields.executionId = (parameters.id ?? '').slice(0, 128);
 
+    const scoped = runtime.forTenant(caller.tenant, caller);
     const query = route.query && readQuery(request.url);
-    const body = route.body && (await readBody(request, route));
+    const body = await receive(request, route, { tenant: caller.tenant, share: scoped.share, room });
     const asked: Call = {
-      runtime: runtime.forTenant(caller.tenant, caller),
+      runtime: scoped,
       caller,
       parameters,
       query,
@@ -109,11 +114,9 @@ export function createApp(runtime: Runtime, options: AppOptions = {}): Hono {
     const reply = await handle(call);
     if (reply instanceof Response) return reply;
     if (route === ROUTES.startExecution) log.fields.executionId = (reply as Execution).id;
-    return new Response(route.reply ? JSON.stringify(reply) : null, {
-      status: route.status,
-      headers:
-        route.versioned && route.reply ? { ...JSON_HEADERS, etag: etagOf(reply as Versioned) } : JSON_HEADERS,
-    });
+    if (!route.reply) return new Response(null, { status: route.status, headers: JSON_HEADERS });
+    const headers = route.versioned ? { ...JSON_HEADERS, etag: etagOf(reply as Versioned) } : JSON_HEADERS;
+    return jsonReply(reply, route.status, headers, scoped.share);
   }
 
   async function logged(context: Context, answer: (log: RequestLog) => Promise<Response>): Promise<Response> {

@@ -1,5 +1,7 @@
+import { costOfText, MAX_SHORT_STEP_MS, type TenantShare } from '@harness-runtime/core/internal';
 import type { ExecutionEvent } from '@harness-runtime/protocol';
 import type { Admission } from './authenticate.ts';
+import { framesOf } from './frames.ts';
 
 export const EVENT_STREAM_HEADERS = {
   'content-type': 'text/event-stream',
@@ -8,13 +10,18 @@ export const EVENT_STREAM_HEADERS = {
 };
 
 const KEEP_ALIVE = ': keep-alive\n\n';
+/** A batch of up to this length, as live output is, never waits for the tenant's other work. */
+const MAX_LIVE_LENGTH = 16 * 2 ** 10;
 
 /** Events of a log, or text that is framed already. */
 type Batch = readonly ExecutionEvent[] | string;
 
+const sequenceOf = ({ sequence }: ExecutionEvent): number => sequence;
+
 export interface EventStreamOptions {
   follow(signal: AbortSignal): AsyncIterable<Batch>;
   keepAliveMs: number;
+  share: TenantShare;
   onLapse: Admission['onLapse'];
   /** The status line has gone out by then, so the stream just ends and the client reconnects. */
   onError(error: unknown): void;
@@ -66,23 +73,38 @@ export function eventStream(options: EventStreamOptions): ReadableStream<Uint8Ar
 
 /** Reads the log only when the client has taken the last batch, so a slow client holds nothing up. */
 async function pump(
-  { follow, keepAliveMs, onLapse, onError }: EventStreamOptions,
+  { follow, keepAliveMs, onLapse, onError, share }: EventStreamOptions,
   sink: Sink,
 ): Promise<void> {
   const { signal, release } = untilLapse(sink.left, onLapse);
   let behind: Promise<unknown> | undefined;
+  /** What has been sent of a frame that is not whole yet, and the length of the longest in the last batch. */
+  let [openLength, longLength] = [0, 0];
   const send = (text: string): void => {
     behind = sink.write(text)?.then(() => {
       behind = undefined;
     });
   };
-  const timer = setInterval(() => behind || signal.aborted || send(KEEP_ALIVE), keepAliveMs);
+  const timer = setInterval(
+    () => behind || openLength > 0 || signal.aborted || send(KEEP_ALIVE),
+    keepAliveMs,
+  );
   try {
     send(KEEP_ALIVE);
     for await (const batch of follow(signal)) {
-      while (behind) await behind;
-      if (signal.aborted) return;
-      send(typeof batch === 'string' ? batch : frames(batch));
+      // The store's read of a large event is a long step, which the tenant may have to wait off.
+      if (costOfText(longLength) > MAX_SHORT_STEP_MS)
+        await share.waitForTurn('ordinary', Number.POSITIVE_INFINITY);
+      longLength = 0;
+      for (const text of typeof batch === 'string' ? [batch] : framesOf(batch, sequenceOf)) {
+        while (behind) await behind;
+        if (signal.aborted) return;
+        send(text);
+        openLength += text.length;
+        if (text.endsWith('\n\n')) [openLength, longLength] = [0, Math.max(longLength, openLength)];
+        if (text.length > MAX_LIVE_LENGTH) await share.spend(costOfText(text.length));
+      }
+      share.noteActive();
     }
   } catch (error) {
     if (!signal.aborted) onError(error);
@@ -102,11 +124,4 @@ function untilLapse(
   const end = (): void => ended.abort();
   left.addEventListener('abort', end);
   return { signal: ended.signal, release: onLapse(end) };
-}
-
-function frames(events: readonly ExecutionEvent[]): string {
-  let text = '';
-  for (const event of events)
-    text += `id: ${event.sequence}\nevent: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`;
-  return text;
 }

@@ -12,7 +12,7 @@ export interface Call {
   body: unknown;
   request: Request;
   /**
-   * A reply of server-sent events, from whole frames. It sends keep-alive comments, takes frames only as fast as the
+   * A reply of server-sent events, from frames that may come in parts. It sends keep-alive comments, takes frames only as fast as the
    * client does, and aborts the signal when the client leaves or its credential lapses.
    */
   stream(follow: (signal: AbortSignal) => AsyncIterable<string>): Response;

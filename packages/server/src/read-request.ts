@@ -16,18 +16,32 @@ export function readQuery(url: string): Record<string, unknown> {
   return Object.fromEntries(query);
 }
 
-/** Reads JSON whatever the Content-Type says. An empty body reads as `{}`. */
-export async function readBody(request: Request, route: Route): Promise<unknown> {
-  const [limit, maxBytes] = route.public
-    ? ['maxPublicBodyBytes', MAX_PUBLIC_BODY_BYTES]
-    : ['maxBodyBytes', MAX_BODY_BYTES];
+export interface RawBody {
+  chunks: Uint8Array[];
+  size: number;
+  values: number;
+}
+
+export function bodyLimitOf(route: Route): { limit: string; maxBytes: number } {
+  return route.public
+    ? { limit: 'maxPublicBodyBytes', maxBytes: MAX_PUBLIC_BODY_BYTES }
+    : { limit: 'maxBodyBytes', maxBytes: MAX_BODY_BYTES };
+}
+
+/** Gathers the request's `source`, and refuses it if it passes a limit. */
+export async function readBody(
+  request: Request,
+  route: Route,
+  source: AsyncIterable<Uint8Array>,
+): Promise<RawBody> {
+  const { limit, maxBytes } = bodyLimitOf(route);
   if (Number(request.headers.get('content-length')) > maxBytes) throw tooLarge(limit, maxBytes, 'bytes');
   const gauge = new JsonGauge({ maxJsonValues: MAX_JSON_VALUES, maxJsonDepth: MAX_JSON_DEPTH });
   const chunks: Uint8Array[] = [];
   let size = 0;
   try {
     // A body that the gauge refuses is read to its end, so that the client gets the error and not a reset.
-    for await (const chunk of request.body?.values({ preventCancel: true }) ?? []) {
+    for await (const chunk of source) {
       size += chunk.byteLength;
       if (size > maxBytes) break;
       gauge.add(chunk);
@@ -39,10 +53,15 @@ export async function readBody(request: Request, route: Route): Promise<unknown>
   if (size > maxBytes) throw tooLarge(limit, maxBytes, 'bytes');
   if (gauge.passed === 'maxJsonValues') throw tooLarge('maxJsonValues', MAX_JSON_VALUES, 'JSON values');
   if (gauge.passed === 'maxJsonDepth') throw tooDeep();
+  return { chunks, size, values: gauge.values };
+}
+
+/** Reads JSON whatever the Content-Type says. An empty body reads as `{}`. */
+export function parseBody({ chunks, size }: RawBody): unknown {
   try {
     return size === 0
       ? {}
-      : JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks)));
+      : JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks.splice(0))));
   } catch (error) {
     throw invalid(`the body is not JSON in UTF-8 (${(error as Error).message})`);
   }

@@ -12,6 +12,9 @@ export function prepareQueries(db: Kysely<Tables>) {
   const conversations = db.selectFrom('conversations').select(['fingerprint', 'record']);
   const executions = selectExecutions(db);
   const executionsOf = (id: string) => db.selectFrom('executions').where('conversation_id', '=', id);
+  const lastSequence = sql<number>`(select sequence from events where id = ${lastEventKey})`.as(
+    'last_sequence',
+  );
 
   return {
     conversation: prepared((tenant: string, id: string) =>
@@ -99,11 +102,18 @@ export function prepareQueries(db: Kysely<Tables>) {
     executionPosition: prepared((tenant: string, id: string) =>
       db.selectFrom('executions').select('position').where('id', '=', id).where('tenant', '=', tenant),
     ),
+    logExtent: prepared((tenant: string, id: string) =>
+      db
+        .selectFrom('executions')
+        .select(['state', lastSequence])
+        .where('id', '=', id)
+        .where('tenant', '=', tenant),
+    ),
     unfinished: prepared(() =>
       db
         .selectFrom('executions')
         .select(['tenant', 'id', 'conversation_id', 'state'])
-        .select(sql<number>`(select sequence from events where id = ${lastEventKey})`.as('last_sequence'))
+        .select(lastSequence)
         .where('ended_at', 'is', null)
         .orderBy('position'),
     ),

@@ -20,10 +20,10 @@ import { selectExecutions, toExecution } from './execution-rows.ts';
 import type { Queries } from './queries.ts';
 import { documentKey, escaped, eventKey, type Tables, unescaped } from './tables.ts';
 
-/** A page of a list stops growing once its JSON is this long. */
-const LIST_PAGE_LENGTH = 8 * 2 ** 20;
+/** A page stops growing once its JSON is this long. The runtime makes a longer one from several, with rests between. */
+const LIST_PAGE_LENGTH = 256 * 2 ** 10;
 /** Or once it has this many values, since each of them becomes an object in memory. */
-const LIST_PAGE_VALUES = 200_000;
+const LIST_PAGE_VALUES = 20_000;
 
 type Reads = Pick<Store, Extract<keyof Store, `${'get' | 'list' | 'read' | 'find'}${string}`>>;
 
@@ -77,6 +77,10 @@ export function createReads(database: Database, queries: Queries): Reads {
     async getExecution(tenant, id) {
       const [row] = await database.rows(queries.execution(escaped(tenant), escaped(id)));
       return row && toExecution(row);
+    },
+    async getLogExtent(tenant, id) {
+      const [row] = await database.rows(queries.logExtent(escaped(tenant), escaped(id)));
+      return row && { state: row.state as ExecutionState, lastSequence: row.last_sequence };
     },
     async listExecutions(tenant, { conversationId, state, ...query }) {
       const filter = { tenant, conversation_id: conversationId, state };
@@ -142,7 +146,7 @@ function withinValues<Row>(rows: Row[], columns: (keyof Row)[]): Row[] {
   // A value takes at least two characters, so most pages need no counting.
   if (texts.flat().reduce((sum, text) => sum + text.length, 0) < 2 * LIST_PAGE_VALUES) return rows;
   const gauge = new JsonGauge({ maxJsonValues: LIST_PAGE_VALUES, maxJsonDepth: Number.POSITIVE_INFINITY });
-  const last = texts.findIndex((ofRow) => {
+  const last = texts.slice(0, -1).findIndex((ofRow) => {
     for (const text of ofRow) gauge.add(Buffer.from(text));
     return gauge.passed;
   });

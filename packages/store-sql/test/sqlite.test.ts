@@ -163,7 +163,10 @@ test('a page of large records stops short, and its cursor goes on', async () => 
   const store = await openSqliteStore({ path: newPath() });
   onTestFinished(() => store.close());
   for (const id of ['a', 'b', 'c'])
-    await store.createConversation('t', { ...conversation(id), metadata: { text: 'x'.repeat(5 * 2 ** 20) } });
+    await store.createConversation('t', {
+      ...conversation(id),
+      metadata: { text: 'x'.repeat(160 * 2 ** 10) },
+    });
   const first = await store.listConversations('t', { limit: 9 });
   const second = await store.listConversations('t', { limit: 9, cursor: first.nextCursor });
   expect([first, second].map(({ conversations }) => conversations.map(({ id }) => id))).toEqual([
@@ -217,7 +220,7 @@ test("a report runs off the event loop, and a budget's total does not wait for i
 test('a page of records with many values stops short, and the next page has the rest', async () => {
   const store = await openSqliteStore({ path: newPath() });
   onTestFinished(() => store.close());
-  const metadata = { list: Array(19_000).fill(0) };
+  const metadata = { list: Array(1900).fill(0) };
   for (let at = 0; at < 15; at++)
     await store.createConversation('t', { ...conversation(`c${at}`), metadata });
   const first = await store.listConversations('t', { limit: 100 });

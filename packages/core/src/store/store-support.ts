@@ -1,8 +1,8 @@
 import { type ExecutionEvent, ProtocolError } from '@harness-runtime/protocol';
 import type { IdempotencyKey } from './store.ts';
 
-/** A page of events stops growing once its JSON is this long. */
-export const EVENT_PAGE_LENGTH = 2 ** 20;
+/** One read of a store stops once its JSON is this long, so that it is a short step for the event loop. */
+export const EVENT_PAGE_LENGTH = 256 * 2 ** 10;
 
 export function assertSameRequest(stored: string, key: IdempotencyKey): void {
   if (stored === key.fingerprint) return;

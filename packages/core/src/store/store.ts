@@ -61,6 +61,8 @@ export interface Store {
   /** The execution that was created with this key. Throws IDEMPOTENCY_CONFLICT for another fingerprint. */
   findExecution(tenant: string, key: IdempotencyKey): Promise<Execution | undefined>;
   getExecution(tenant: string, id: string): Promise<Execution | undefined>;
+  /** @internal For a store that can tell this much of an execution without reading its input. */
+  getLogExtent?(tenant: string, id: string): Promise<LogExtent | undefined>;
   listExecutions(tenant: string, query: Paged<ExecutionQuery>): Promise<ExecutionPage>;
   /** The live executions of every tenant, oldest first. */
   listUnfinished(): Promise<UnfinishedExecution[]>;
@@ -131,6 +133,8 @@ export interface Store {
   /** Commits the writes under way and lets go of its resources. */
   close(): Promise<void>;
 }
+
+export type LogExtent = Pick<Execution, 'state' | 'lastSequence'>;
 
 export type DocumentListener = (changed?: { tenant: string; id: string }) => void;
 

@@ -1,4 +1,4 @@
-import type { Worker } from 'node:worker_threads';
+import type { Transferable, Worker } from 'node:worker_threads';
 import { createFairQueue } from './fair-queue.ts';
 
 const MAX_THREADS = 4;
@@ -20,11 +20,11 @@ export class ThreadPool<Job, Answer> {
   }
 
   /** Rejects with the error that ended the thread, if one did. The next job gets a new thread. */
-  run(tenant: string, job: Job): Promise<Answer> {
+  run(tenant: string, job: Job, handedOver: Transferable[] = []): Promise<Answer> {
     return this.#queue(tenant, async () => {
       if (this.#closedWith) throw this.#closedWith;
       const thread = this.#take();
-      const answer = await this.#ask(thread, job);
+      const answer = await this.#ask(thread, job, handedOver);
       thread.unref();
       this.#idle.set(thread, setTimeout(() => void this.#end(thread), IDLE_MS).unref());
       return answer;
@@ -56,12 +56,12 @@ export class ThreadPool<Job, Answer> {
     return thread;
   }
 
-  async #ask(thread: Worker, job: Job): Promise<Answer> {
+  async #ask(thread: Worker, job: Job, handedOver: Transferable[]): Promise<Answer> {
     const { promise, resolve, reject } = Promise.withResolvers<Answer>();
     const onExit = (): void => reject(this.#closedWith ?? new Error('A thread ended with no answer.'));
     thread.on('message', resolve).on('error', reject).on('exit', onExit);
     try {
-      thread.postMessage(job);
+      thread.postMessage(job, handedOver);
       return await promise;
     } finally {
       thread.off('message', resolve).off('error', reject).off('exit', onExit);

@@ -13,7 +13,12 @@ export function outlineOf(body: Body): Pick<CallOutline, 'hasTools' | 'thread' |
   const thread = createHash('sha256')
     .update(JSON.stringify([toolNamesIn({ tools }), textOf(opening?.content ?? opening?.parts)]))
     .digest('base64url');
-  return { hasTools: tools.length > 0, thread, size: JSON.stringify(history).length };
+  return { hasTools: tools.length > 0, thread, size: history.reduce(withLengthOf, 0) };
+}
+
+/** An item at a time, so that no second copy of a long conversation is made. */
+function withLengthOf(sum: number, item: unknown): number {
+  return sum + JSON.stringify(item ?? null).length;
 }
 
 /** A harness sends one message now as a string and now as parts, as its cache marks move. */

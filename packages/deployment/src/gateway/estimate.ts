@@ -9,12 +9,17 @@ export function tokensIn(bytes: number): number {
   return Math.ceil(bytes / BYTES_PER_TOKEN);
 }
 
-export function requestBytes(body: unknown): number {
-  return Buffer.byteLength(
-    JSON.stringify(body, function (this: object, key, value) {
-      return typeof value === 'string' && isMedia(this, key, value) ? value.slice(0, MAX_MEDIA_BYTES) : value;
-    }),
-  );
+/** The bytes of a request that its images and documents take beyond what they cost. */
+export function surplusMediaBytes(part: unknown): number {
+  if (typeof part !== 'object' || part === null) return 0;
+  let bytes = 0;
+  for (const key of Object.keys(part)) {
+    const value: unknown = Reflect.get(part, key);
+    if (typeof value !== 'string') bytes += surplusMediaBytes(value);
+    else if (value.length > MAX_MEDIA_BYTES && isMedia(part, key, value))
+      bytes += value.length - MAX_MEDIA_BYTES;
+  }
+  return bytes;
 }
 
 /** Judged by where it stands, so that a prompt cannot be made cheap by how it begins. */

@@ -1,8 +1,10 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import type { Logger, ModelApi, Provider } from '@harness-runtime/core';
 import {
+  BodyRoom,
   ERRORS_TO_CONSOLE,
   type Gateway,
+  LoopShare,
   type Meter,
   type MeteredWork,
 } from '@harness-runtime/core/internal';
@@ -24,6 +26,7 @@ const NO_METER: Meter = { endpoint: undefined, report: () => {}, end: async () =
 
 interface GatewayOptions extends EndpointSources {
   ledger: Ledger;
+  shares?: LoopShare | undefined;
   logger?: Logger | undefined;
   /** Hears of every billable call once it is over, with its usage as priced. One that the endpoint refused has none. */
   onCall?: ((call: ModelCall) => void) | undefined;
@@ -35,6 +38,7 @@ export async function createGateway(
   const { ledger, onCall, logger = ERRORS_TO_CONSOLE } = options;
   const directory = new EndpointDirectory(options);
   const upstream = new Upstream();
+  const room = new BodyRoom(options.shares ?? new LoopShare());
   const passes = new Map<string, Pass>();
   const listener = await listen(passes);
   const secret = randomBytes(32);
@@ -46,7 +50,7 @@ export async function createGateway(
     // Derived, so that it is the same for every turn with nothing kept between them.
     const holder = JSON.stringify([work.tenant, work.execution.conversationId, work.provider.manifest.id]);
     const token = `hgw_${createHmac('sha256', secret).update(holder).digest('hex')}`;
-    const pass = new Pass({ token, api, work, account, directory, upstream, logger, onCall });
+    const pass = new Pass({ token, api, work, account, directory, upstream, room, logger, onCall });
     passes.set(token, pass);
     return {
       ...NO_METER,

@@ -1,9 +1,14 @@
 import type { IncomingMessage } from 'node:http';
+import { defaultModel, isOpenAiAddress } from '@harness-runtime/core/internal';
 import { JsonGauge, type JsonLimits } from '@harness-runtime/protocol/internal';
+import type { KeyedEndpoint } from './endpoint-directory.ts';
 import { isForwarded } from './endpoint-headers.ts';
-import { type Body, type Format, isBody } from './formats/format.ts';
+import { FORMATS } from './formats/index.ts';
+import type { Parser } from './parsing/parser.ts';
+import type { PreparedCall } from './parsing/prepare-call.ts';
 
 const MAX_BODY_MIB = 32;
+export const MAX_CALL_BYTES = MAX_BODY_MIB * 2 ** 20;
 /** A call holds a whole conversation and the schema of every tool, so it gets more room than a request of the API. */
 const JSON_LIMITS: JsonLimits = { maxJsonValues: 250_000, maxJsonDepth: 256 };
 const MAX_MODEL_LENGTH = 256;
@@ -26,7 +31,7 @@ export interface ModelRequest {
   /** Under the endpoint's base URL, with the query. */
   path: string;
   headers: Record<string, string>;
-  body: Body | undefined;
+  body: PreparedCall | undefined;
   /** Present when the call is billable. */
   model: string | undefined;
 }
@@ -50,12 +55,18 @@ export function keysIn(request: IncomingMessage): string[] {
   );
 }
 
+interface Intake {
+  token: string;
+  endpoint: KeyedEndpoint['endpoint'];
+  /** Those of the request's body. */
+  chunks: AsyncIterable<Uint8Array>;
+  parser: Parser;
+}
+
 /** Gives what may be sent on, without the token. Throws a `Refusal` for anything else. */
-export async function readModelRequest(
-  request: IncomingMessage,
-  format: Format,
-  token: string,
-): Promise<ModelRequest> {
+export async function readModelRequest(request: IncomingMessage, intake: Intake): Promise<ModelRequest> {
+  const { token, endpoint } = intake;
+  const format = FORMATS[endpoint.api];
   if (request.headers.upgrade?.toLowerCase() === 'websocket') {
     throw new Refusal(426, 'The model gateway does not carry WebSockets. Send the call over HTTP.');
   }
@@ -75,19 +86,12 @@ export async function readModelRequest(
   const headers = Object.entries(request.headers)
     .map(([name, value]) => [name, String(value)] as const)
     .filter(([name, value]) => isForwarded(name) && !value.includes(token));
-  const body = method === 'POST' ? await readBody(request) : undefined;
-  const refused = format.refusedFields.find((field) => body?.[field]);
-  if (refused) {
-    throw new Refusal(
-      400,
-      `The model gateway does not pass on "${refused}", which could spend or read past its meter. Send the whole request without it.`,
-    );
-  }
+  const body = method === 'POST' ? await prepareBody(request, intake, billable !== null) : undefined;
   return {
     method,
     path: path.slice(format.basePath.length) + (query && `?${query}`),
     headers: Object.fromEntries(headers),
-    body: billable && body && format.prepare ? format.prepare(body) : body,
+    body,
     model: billable ? checkModel(billable.groups?.model ?? body?.model) : undefined,
   };
 }
@@ -101,22 +105,37 @@ function checkModel(model: unknown): string {
   throw new Refusal(400, `Name a model, in at most ${MAX_MODEL_LENGTH} characters.`);
 }
 
-async function readBody(request: IncomingMessage): Promise<Body> {
+async function prepareBody(
+  request: IncomingMessage,
+  { endpoint: { api, baseUrl }, chunks, parser }: Intake,
+  isBillable: boolean,
+): Promise<PreparedCall> {
   if ((request.headers['content-encoding'] ?? 'identity') !== 'identity') {
     throw new Refusal(415, 'The model gateway takes no compressed requests. Send plain JSON.');
   }
-  const limit = MAX_BODY_MIB * 2 ** 20;
+  const { bytes, values } = await readBody(chunks);
+  const openAiDefaultModel = isOpenAiAddress(baseUrl) ? defaultModel(api) : undefined;
+  const call = await parser.prepareCall({ bytes, api, isBillable, openAiDefaultModel }, values);
+  if ('refusal' in call) throw new Refusal(400, call.refusal);
+  return call;
+}
+
+/** Into one buffer that grows in place, which a thread can take over with no copy. */
+async function readBody(chunks: Intake['chunks']): Promise<{ bytes: ArrayBuffer; values: number }> {
   const gauge = new JsonGauge(JSON_LIMITS);
-  const chunks: Buffer[] = [];
-  let bytes = 0;
+  const bytes = new ArrayBuffer(0, { maxByteLength: MAX_CALL_BYTES });
+  let size = 0;
   // An oversized body is read to its end, so that the harness gets the error and not a reset.
-  for await (const chunk of request) {
-    bytes += chunk.length;
-    if (bytes > limit) continue;
-    gauge.add(chunk);
-    if (!gauge.passed) chunks.push(chunk);
+  for await (const chunk of chunks) {
+    size += chunk.length;
+    if (size <= MAX_CALL_BYTES) gauge.add(chunk);
+    if (size > MAX_CALL_BYTES || gauge.passed) bytes.resize(0);
+    else {
+      bytes.resize(size);
+      new Uint8Array(bytes).set(chunk, size - chunk.length);
+    }
   }
-  if (bytes > limit) {
+  if (size > MAX_CALL_BYTES) {
     throw new Refusal(
       413,
       `The request is over the model gateway's limit of ${MAX_BODY_MIB} MiB. Send fewer or smaller attachments.`,
@@ -129,11 +148,5 @@ async function readBody(request: IncomingMessage): Promise<Body> {
       `The request is over the model gateway's limit of ${JSON_LIMITS[gauge.passed]} ${unit}.`,
     );
   }
-  try {
-    const body: unknown = JSON.parse(Buffer.concat(chunks).toString());
-    if (isBody(body)) return body;
-  } catch {
-    // Refused below, like JSON of another kind.
-  }
-  throw new Refusal(400, 'The request body must be a JSON object.');
+  return { bytes, values: gauge.values };
 }

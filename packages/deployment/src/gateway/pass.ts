@@ -1,14 +1,14 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Logger, ModelApi } from '@harness-runtime/core';
-import type { MeteredWork } from '@harness-runtime/core/internal';
+import type { AdmittedBody, BodyRoom, MeteredWork } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
-import { outlineOf } from './call-outline.ts';
 import type { EndpointDirectory, KeyedEndpoint } from './endpoint-directory.ts';
 import type { Format } from './formats/format.ts';
 import { FORMATS } from './formats/index.ts';
 import type { Account, OpenCall } from './ledger-interface.ts';
 import type { ModelCall } from './model-call.ts';
-import { Refusal, readModelRequest } from './model-request.ts';
+import { MAX_CALL_BYTES, Refusal, readModelRequest } from './model-request.ts';
+import { parserFor } from './parsing/parser.ts';
 import { type Outcome, relay } from './relay.ts';
 import type { Upstream } from './upstream.ts';
 
@@ -22,6 +22,7 @@ interface PassParts {
   account: Account;
   directory: EndpointDirectory;
   upstream: Upstream;
+  room: BodyRoom;
   logger: Pick<Logger, 'error'>;
   onCall: ((call: ModelCall) => void) | undefined;
 }
@@ -45,13 +46,23 @@ export class Pass {
     }
     const { socket } = request;
     const ended = new AbortController();
-    const call: Promise<void> = this.#call(request, response, ended.signal)
+    const { room, work } = this.#parts;
+    const body = room.admit(
+      work.tenant,
+      Number(request.headers['content-length']) || MAX_CALL_BYTES,
+      request,
+    );
+    const call: Promise<void> = this.#call(request, body, response, ended.signal)
       .catch((error) => {
         if (!response.destroyed && !socket.destroyed) refuse(response, this.#format, this.#refusalFor(error));
       })
-      .finally(() => this.#calls.delete(call));
+      .finally(() => {
+        body.leave();
+        this.#calls.delete(call);
+      });
     this.#calls.set(call, () => {
       ended.abort();
+      body.leave();
       socket.destroy();
     });
   }
@@ -62,12 +73,18 @@ export class Pass {
     await Promise.all(this.#calls.keys());
   }
 
-  async #call(incoming: IncomingMessage, response: ServerResponse, signal: AbortSignal): Promise<void> {
+  async #call(
+    incoming: IncomingMessage,
+    { chunks, leave }: AdmittedBody,
+    response: ServerResponse,
+    signal: AbortSignal,
+  ): Promise<void> {
     const { token, api, work, account, upstream } = this.#parts;
-    const request = await readModelRequest(incoming, this.#format, token);
     const keyed = await this.#orStop(this.#findEndpoint());
-    const exchange = { upstream, keyed, request, response, signal };
-    if (request.model === undefined) return relay(exchange);
+    const parser = parserFor(work.tenant);
+    const request = await readModelRequest(incoming, { token, endpoint: keyed.endpoint, chunks, parser });
+    const exchange = { upstream, keyed, request, parser, response, signal, onSent: leave };
+    if (request.model === undefined || !request.body) return relay(exchange);
 
     const target = {
       endpointId: keyed.endpoint.id,
@@ -80,7 +97,7 @@ export class Pass {
     const onEnding = work.onCall({
       endpointId: target.endpointId,
       model: target.model,
-      ...outlineOf(request.body ?? {}),
+      ...request.body.outline,
     });
     const { id: executionId, conversationId } = work.execution;
     const owner = { tenant: work.tenant, conversationId, executionId, providerId: work.provider.manifest.id };

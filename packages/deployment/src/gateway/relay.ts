@@ -2,13 +2,13 @@ import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
 import type { CallEnding } from '@harness-runtime/core/internal';
 import type { KeyedEndpoint } from './endpoint-directory.ts';
-import { FORMATS } from './formats/index.ts';
 import type { ModelCall } from './model-call.ts';
 import { type ModelRequest, Refusal } from './model-request.ts';
+import type { Parser } from './parsing/parser.ts';
 import { createRedactor, redact } from './redact.ts';
 import { faultIn, ReplyEnding } from './reply-ending.ts';
 import { Tally } from './tally.ts';
-import { aliasToolNames, restoreToolNames } from './tool-names.ts';
+import { restoreToolNames } from './tool-names.ts';
 import { describeFailure, type Upstream, type UpstreamReply } from './upstream.ts';
 
 const RETURNED_HEADERS =
@@ -22,9 +22,12 @@ interface Exchange {
   upstream: Upstream;
   keyed: KeyedEndpoint;
   request: ModelRequest;
+  parser: Parser;
   response: ServerResponse;
   /** Aborts when the execution ends. A harness that only hangs up is charged for the whole reply, which is read to its end. */
   signal: AbortSignal;
+  /** Called when the last of the body has gone out. */
+  onSent(): void;
   /** For a billable call, as it goes out. It is given the way to ask what the call has used so far. */
   begin?: ((soFar: Tally['soFar']) => void) | undefined;
   /**
@@ -39,20 +42,22 @@ export async function relay({
   upstream,
   keyed,
   request,
+  parser,
   response,
   signal,
+  onSent,
   begin,
   settle,
 }: Exchange): Promise<void> {
-  const { method, path, headers } = request;
-  const { api } = keyed.endpoint;
-  const aliases = aliasToolNames(request.body ?? {}, api);
-  // The endpoint gets the body as the gateway read it, so that the two cannot disagree about a repeated field.
-  const body =
-    request.body &&
-    JSON.stringify(FORMATS[api].adapt?.(request.body, keyed.endpoint.baseUrl) ?? request.body);
+  const { method, path, headers, body } = request;
   const ending = new ReplyEnding(keyed);
-  const tally = settle && new Tally(FORMATS[api], request.body ?? {}, (frame) => ending.read(frame));
+  const tally =
+    settle &&
+    new Tally(body?.inputBytes ?? 0, async (json) => {
+      const frames = await parser.readFrames({ json, api: keyed.endpoint.api });
+      for (const { signs } of frames ?? []) ending.read(signs);
+      return frames;
+    });
   signal.throwIfAborted();
   if (response.destroyed) return;
   const left = new AbortController();
@@ -65,11 +70,19 @@ export async function relay({
     wasSent = true;
   };
   try {
-    reply = await upstream.send(keyed, { method, path, headers, body, signal, onSending });
+    reply = await upstream.send(keyed, {
+      method,
+      path,
+      headers,
+      body: body?.parts,
+      signal,
+      onSending,
+      onSent,
+    });
   } catch (error) {
     // A call that this side cut off may be well under way at the endpoint, and so is counted.
     await settle?.(
-      signal.aborted && wasSent && tally ? tally.finish() : { estimated: false },
+      signal.aborted && wasSent && tally ? await tally.finish() : { estimated: false },
       signal.aborted ? undefined : { fault: { kind: 'unreachable', said: describeFailure(keyed, error) } },
     );
     throw new Refusal(502, describeFailure(keyed, error));
@@ -85,16 +98,18 @@ export async function relay({
     if (isError) return { fault: faultIn(status, reply.headers, errorBody.toString(), keyed) };
     return signal.aborted && !ending.isKnown ? undefined : ending.finish(tally?.isFramed ?? false);
   };
-  const settleOnce = async (): Promise<void> => {
-    settled ??= settle?.({ status, ...(counting?.finish() ?? { estimated: false }) }, endingOf());
-    await settled;
+  const count = async (): Promise<void> =>
+    settle?.({ status, ...((await counting?.finish()) ?? { estimated: false }) }, endingOf());
+  const settleOnce = (): Promise<void> => {
+    settled ??= count();
+    return settled;
   };
   try {
     response.writeHead(status, returnedHeaders(reply, keyed)).flushHeaders();
-    for await (const chunk of aliases.size > 0 ? restoreToolNames(reply.body, aliases) : reply.body) {
+    for await (const chunk of body?.aliases.size ? restoreToolNames(reply.body, body.aliases) : reply.body) {
       if (isError && errorBody.length < MAX_ERROR_BYTES)
         errorBody = Buffer.concat([errorBody, chunk.subarray(0, MAX_ERROR_BYTES)]);
-      counting?.feed(chunk);
+      await counting?.feed(chunk);
       if (counting?.isOver) await settleOnce();
       if (!response.destroyed && !response.write(redactor.push(chunk)))
         await once(response, 'drain', { signal: left.signal }).catch(() => {});

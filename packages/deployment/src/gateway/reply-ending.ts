@@ -1,72 +1,14 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import type { ModelApi } from '@harness-runtime/core';
 import { type CallEnding, clip, type ModelFault, readFault } from '@harness-runtime/core/internal';
 import type { KeyedEndpoint } from './endpoint-directory.ts';
 import { type Body, isBody } from './formats/format.ts';
 import { redact } from './redact.ts';
+import { LAST_WORDS_LENGTH, listOf, type Signs } from './reply-signs.ts';
 
 const MAX_SAID_LENGTH = 1000;
-const LAST_WORDS_LENGTH = 40;
 const CUT = /^(?:max_tokens|max_output_tokens|length|model_context_window_exceeded)$/i;
 const REFUSED =
   /^(?:refusal|content_filter|blocked|(?:IMAGE_)?(?:SAFETY|RECITATION|PROHIBITED_CONTENT)|BLOCKLIST|SPII)$/;
-
-/** What one event of a stream, or a whole reply, tells of how the reply ends. */
-interface Signs {
-  text?: unknown[];
-  callsTool?: boolean;
-  /** The vendor's word for why the model stopped. */
-  stop?: unknown;
-}
-
-const bodyOf = (value: unknown): Body => (isBody(value) ? value : {});
-const listOf = (value: unknown): Body[] => [value].flat().filter(isBody);
-
-const READERS: Record<ModelApi, (frame: Body) => Signs> = {
-  anthropic({ content, content_block, delta, stop_reason }) {
-    const blocks = listOf(content ?? content_block ?? delta);
-    return {
-      text: blocks.map(({ text }) => text),
-      callsTool: blocks.some(({ type }) => String(type).endsWith('tool_use')),
-      stop: stop_reason ?? bodyOf(delta).stop_reason,
-    };
-  },
-  openai(frame) {
-    const { status, incomplete_details, output } = bodyOf(frame.response ?? frame);
-    const items = listOf(frame.item ?? output);
-    const parts = items.flatMap((item) => (item.type === 'message' ? listOf(item.content) : []));
-    const isOver = status === 'completed' || status === 'incomplete' || frame.type === 'response.completed';
-    const reason = parts.some(({ refusal }) => refusal) ? 'refusal' : bodyOf(incomplete_details).reason;
-    return {
-      text:
-        frame.type === 'response.output_text.delta'
-          ? [frame.delta]
-          : frame.type
-            ? []
-            : parts.map(({ text }) => text),
-      callsTool: items.some(({ type }) => /_call$|^compaction/.test(String(type))),
-      stop: reason ?? (isOver ? 'completed' : undefined),
-    };
-  },
-  'openai-chat'({ choices }) {
-    const [choice = {}] = listOf(choices);
-    const { content, refusal, tool_calls } = bodyOf(choice.delta ?? choice.message);
-    return {
-      text: [content, ...listOf(content).map(({ text }) => text)],
-      callsTool: listOf(tool_calls).length > 0,
-      stop: refusal ? 'refusal' : choice.finish_reason,
-    };
-  },
-  gemini({ candidates, promptFeedback }) {
-    const [candidate = {}] = listOf(candidates);
-    const parts = listOf(bodyOf(candidate.content).parts);
-    return {
-      text: parts.map(({ text, thought }) => !thought && text),
-      callsTool: parts.some(({ functionCall }) => functionCall),
-      stop: bodyOf(promptFeedback).blockReason ? 'blocked' : candidate.finishReason,
-    };
-  },
-};
 
 /** Follows a reply with a status of 2xx, to tell whether it held a whole answer. */
 export class ReplyEnding {
@@ -86,16 +28,13 @@ export class ReplyEnding {
     return this.#error !== undefined || this.#stop !== undefined;
   }
 
-  read(frame: Body): void {
-    const error = frame.error ?? bodyOf(frame.response).error ?? (frame.type === 'error' ? frame : undefined);
-    if (error) this.#error ??= faultIn(undefined, {}, JSON.stringify({ error }), this.#keyed);
-    const { text = [], callsTool = false, stop } = READERS[this.#keyed.endpoint.api](frame);
-    const written = text.filter((piece) => typeof piece === 'string').join('');
-    this.#lastWords = (this.#lastWords + written).slice(-LAST_WORDS_LENGTH);
-    this.#hasText ||= written.trim() !== '';
+  read({ error, lastWords, hasText, callsTool, stop }: Signs): void {
+    if (error) this.#error ??= faultIn(undefined, {}, error, this.#keyed);
+    this.#lastWords = (this.#lastWords + lastWords).slice(-LAST_WORDS_LENGTH);
+    this.#hasText ||= hasText;
     this.#callsTool ||= callsTool;
     // A refusal in the message is followed by an ordinary stop.
-    if (stop && typeof stop === 'string' && this.#stop !== 'refusal') this.#stop = stop;
+    if (stop && this.#stop !== 'refusal') this.#stop = stop;
   }
 
   /** `isWhole` says that the reply came to the end of its framing, which some servers give in place of a reason. */

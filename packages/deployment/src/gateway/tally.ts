@@ -1,29 +1,29 @@
 import type { Usage } from '@harness-runtime/protocol';
 import { createParser } from 'eventsource-parser';
-import { outputBytes, requestBytes, tokensIn } from './estimate.ts';
-import { type Body, type Format, isBody } from './formats/format.ts';
+import { tokensIn } from './estimate.ts';
 import type { ModelCall } from './model-call.ts';
+import type { ReadFrame } from './parsing/read-frames.ts';
 
 /** Of one event, or of a reply that is not streamed. What is larger passes unread, and is estimated. */
 const MAX_READ_LENGTH = 32 * 2 ** 20;
 
 type Counted = Pick<ModelCall, 'usage' | 'estimated'>;
 
+/** Gives nothing for text that is not JSON. */
+type Read = (json: string) => Promise<ReadFrame[] | undefined>;
+
 /** Reads the usage of one call from its reply, as the reply goes by. */
 export class Tally {
   /** True once the event that ends the reply has been fed. */
   isOver = false;
-  readonly #format: Format;
-  readonly #request: Body;
-  readonly #onFrame: (frame: Body) => void;
+  readonly #inputBytes: number;
+  readonly #readFrames: Read;
+  readonly #unread: string[] = [];
   readonly #decoder = new TextDecoder();
   readonly #stated: Partial<Usage> = {};
   readonly #events = createParser({
     maxBufferSize: MAX_READ_LENGTH,
-    onEvent: ({ data }) => {
-      if (data === '[DONE]') this.isOver = true;
-      else this.#read(data);
-    },
+    onEvent: ({ data }) => this.#unread.push(data),
     onError: ({ type }) => {
       if (type !== 'max-buffer-size-exceeded') return;
       this.#outputBytes += MAX_READ_LENGTH;
@@ -33,15 +33,13 @@ export class Tally {
   /** Told from the first character, since not every server names its content type truly. */
   #isStream: boolean | undefined;
   #whole = '';
-  #requestBytes: number | undefined;
   #outputBytes = 0;
   #isComplete = false;
   #hasFailed = false;
 
-  constructor(format: Format, request: Body, onFrame: (frame: Body) => void) {
-    this.#onFrame = onFrame;
-    this.#format = format;
-    this.#request = request;
+  constructor(inputBytes: number, readFrames: Read) {
+    this.#inputBytes = inputBytes;
+    this.#readFrames = readFrames;
   }
 
   /** Whether the reply is one JSON value, or a stream whose last event has come. */
@@ -49,17 +47,17 @@ export class Tally {
     return this.isOver || this.#isStream === false;
   }
 
-  feed(chunk: Uint8Array): void {
+  async feed(chunk: Uint8Array): Promise<void> {
     const text = this.#decoder.decode(chunk, { stream: true });
     if (this.#isStream === undefined && text.trim()) this.#isStream = !/^\s*[[{]/.test(text);
-    if (this.#isStream) this.#events.feed(text);
+    if (this.#isStream) await this.#readEvents(text);
     else if (this.#whole.length < MAX_READ_LENGTH) this.#whole += text;
   }
 
   /** Asked once, when the reply has ended or been cut off. */
-  finish(): Counted {
-    if (this.#isStream) this.#events.feed('\n\n');
-    else if (!this.#read(this.#whole)) this.#outputBytes += Buffer.byteLength(this.#whole);
+  async finish(): Promise<Counted> {
+    if (this.#isStream) await this.#readEvents('\n\n');
+    else if (!(await this.#read(this.#whole))) this.#outputBytes += Buffer.byteLength(this.#whole);
     const { inputTokens, outputTokens } = this.#stated;
     const isRefusal = this.#hasFailed && this.#outputBytes === 0 && !inputTokens && !outputTokens;
     return isRefusal ? { estimated: false } : this.soFar();
@@ -73,7 +71,7 @@ export class Tally {
     const knowsOutput = outputTokens !== undefined && this.#isComplete;
     return {
       usage: {
-        inputTokens: knowsInput ? inputTokens : this.#estimatedInput(),
+        inputTokens: knowsInput ? inputTokens : tokensIn(this.#inputBytes),
         outputTokens: knowsOutput ? outputTokens : Math.max(outputTokens ?? 0, tokensIn(this.#outputBytes)),
         ...cached,
       },
@@ -81,27 +79,23 @@ export class Tally {
     };
   }
 
-  #estimatedInput(): number {
-    this.#requestBytes ??= requestBytes(this.#request);
-    return tokensIn(this.#requestBytes);
+  async #readEvents(text: string): Promise<void> {
+    this.#events.feed(text);
+    for (const data of this.#unread.splice(0)) {
+      if (data === '[DONE]') this.isOver = true;
+      else await this.#read(data);
+    }
   }
 
-  #read(json: string): boolean {
-    let parsed: unknown;
-    try {
-      parsed = JSON.parse(json);
-    } catch {
-      return false;
-    }
-    for (const frame of [parsed].flat().filter(isBody)) {
-      this.#onFrame(frame);
-      const { usage, isComplete = false, isLast = false, output } = this.#format.read(frame);
-      const written = outputBytes(output);
-      this.#outputBytes += written;
+  async #read(json: string): Promise<boolean> {
+    const frames = await this.#readFrames(json);
+    if (!frames) return false;
+    for (const { usage, isComplete = false, isLast = false, writtenBytes, hasFailed } of frames) {
+      this.#outputBytes += writtenBytes;
       if (usage) this.#isComplete = isComplete;
-      else if (written > 0) this.#isComplete = false;
+      else if (writtenBytes > 0) this.#isComplete = false;
       this.isOver ||= isLast;
-      this.#hasFailed ||= Boolean(frame.error) || frame.type === 'error' || frame.type === 'response.failed';
+      this.#hasFailed ||= hasFailed;
       for (const [field, count] of Object.entries(usage ?? {}) as [keyof Usage, number | undefined][]) {
         if (count !== undefined) this.#stated[field] = Math.max(count, this.#stated[field] ?? 0);
       }

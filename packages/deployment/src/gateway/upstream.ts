@@ -1,6 +1,7 @@
 import { addAbortListener } from 'node:events';
 import type { IncomingHttpHeaders } from 'node:http';
 import { pipeline, Readable } from 'node:stream';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { createBrotliDecompress, createUnzip } from 'node:zlib';
 import type { Dispatcher } from 'undici';
 import { Connections } from './connections.ts';
@@ -39,10 +40,12 @@ interface UpstreamRequest {
   /** Under the endpoint's base URL, with any query. */
   path: string;
   headers?: Record<string, string>;
-  body?: string | undefined;
+  /** Each part is taken out as it is sent, so that a call does not keep its body while it waits for the reply. */
+  body?: Uint8Array[] | undefined;
   signal: AbortSignal;
   /** Called once there is a connection, as the body begins to go out. */
   onSending?: () => void;
+  onSent?: () => void;
 }
 
 export interface UpstreamReply {
@@ -83,8 +86,8 @@ export class Upstream {
   }
 
   async #request(url: URL, keyed: KeyedEndpoint, request: UpstreamRequest): Promise<Dispatcher.ResponseData> {
-    const { method, path, signal, onSending } = request;
-    const bytes = request.body === undefined ? undefined : Buffer.from(request.body);
+    const { method, path, signal, body } = request;
+    const length = body?.reduce((sum, part) => sum + part.length, 0);
     const query = url.search && (path.includes('?') ? '&' : '?') + url.search.slice(1);
     const dispatcher = await this.#connections.dispatcherFor(url);
     const answer = dispatcher.request({
@@ -93,10 +96,10 @@ export class Upstream {
       path: url.pathname.replace(/\/+$/, '') + path + query,
       headers: {
         ...headersFor(keyed, request.headers),
-        ...(bytes && { 'content-type': 'application/json', 'content-length': String(bytes.length) }),
+        ...(body && { 'content-type': 'application/json', 'content-length': String(length) }),
         'accept-encoding': 'identity',
       },
-      body: bytes && Readable.from(announced(bytes, onSending)),
+      body: body && Readable.from(announced(body, request), { highWaterMark: 1 }),
       signal,
       headersTimeout: 0,
       bodyTimeout: 0,
@@ -105,9 +108,17 @@ export class Upstream {
   }
 }
 
-function* announced(bytes: Buffer, onSending: (() => void) | undefined): Iterable<Buffer> {
+async function* announced(
+  parts: Uint8Array[],
+  { onSending, onSent }: UpstreamRequest,
+): AsyncIterable<Uint8Array> {
   onSending?.();
-  yield bytes;
+  for (let part = parts.shift(); part; part = parts.shift()) {
+    yield part;
+    // A quick endpoint would take it all in one turn of the event loop.
+    if (parts.length > 0) await nextTurn();
+  }
+  onSent?.();
 }
 
 /** While it is still connecting, undici takes no notice of an abort. */

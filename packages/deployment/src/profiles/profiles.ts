@@ -5,6 +5,7 @@ import {
   type ProfileDraft,
   type ProfileLibrary,
   type Profiles,
+  parseFrontMatterAhead,
   type SavedProfile,
 } from '@harness-runtime/core/internal';
 import { type Config, IdSchema, ProtocolError, validateRequest } from '@harness-runtime/protocol';
@@ -42,6 +43,7 @@ export function createProfiles(options: ProfilesOptions): {
   async function save({ runtime, caller, body, request }: Call, id: string): Promise<Profile> {
     const draft = validateRequest(ROUTES.saveProfile.body, body);
     await checkOutputSchema(caller.tenant, draft.config?.outputSchema);
+    await parseFrontMatterAhead(draft.config?.skills ?? [], runtime.share);
     const saved = await records(caller.tenant).update(id, (before) => {
       assertExpected(request.headers, id, before?.profile);
       const config = withKept(draft.config ?? {}, before, caller);

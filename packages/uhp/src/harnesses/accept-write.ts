@@ -1,6 +1,11 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { SavedProfile } from '@harness-runtime/core/internal';
+import {
+  costOf,
+  parseFrontMatterAhead,
+  type SavedProfile,
+  type TenantShare,
+} from '@harness-runtime/core/internal';
 import { type SkillFile, validateRequest } from '@harness-runtime/protocol';
+import type { Call } from '@harness-runtime/server';
 import { UhpError } from '../errors.ts';
 import { FolderBudget } from './folder-budget.ts';
 import { blobOf, faultAmong, toNative } from './pack-files.ts';
@@ -32,9 +37,9 @@ export async function acceptWrite(
   body: HarnessWrite,
   before: Settings,
   find: FindProfile,
-  isAdmin: boolean,
+  { caller: { admin: isAdmin }, runtime }: Call,
 ): Promise<Settings> {
-  const stored = storedFolders(find);
+  const stored = storedFolders(find, runtime.share);
   const skills: Folder[] = [];
   const plugins: Folder[] = [];
   for (const [at, skill] of (body.skills ?? []).entries())
@@ -69,6 +74,7 @@ export function withWriteNames(body: HarnessWrite): HarnessWrite {
 /** Gives the files that an entry's handle stands for. It counts every folder, so handles cannot pile up without end. */
 function storedFolders(
   find: FindProfile,
+  share: TenantShare,
 ): (entry: SkillWrite | PluginWrite, param: string) => Promise<SkillFile[] | undefined> {
   const budget = new FolderBudget();
   return async (entry, param) => {
@@ -76,9 +82,10 @@ function storedFolders(
     const text = typeof content === 'string' && content ? [{ path: 'SKILL.md', content }] : undefined;
     const inline = files?.map(toNative) ?? text;
     const stored = inline || !blob ? undefined : await filesOf(blob, find, param);
-    budget.spend(stored ?? inline ?? [], param);
-    // The folder is parsed next, and a write may have two hundred.
-    await nextTurn();
+    const folder = { name: entry.name ?? '', files: stored ?? inline ?? [] };
+    budget.spend(folder.files, param);
+    await share.spend(costOf(folder));
+    await parseFrontMatterAhead([folder], share);
     return stored;
   };
 }

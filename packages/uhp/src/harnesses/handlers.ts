@@ -1,4 +1,4 @@
-import type { SavedProfile } from '@harness-runtime/core/internal';
+import { costOf, parseFrontMatterAhead, type SavedProfile } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { Call, RouteHandler } from '@harness-runtime/server';
 import type { UhpContext } from '../context.ts';
@@ -54,7 +54,7 @@ export function harnessRoutes({ profiles }: UhpContext): RouteHandler[] {
       throw new UhpError('invalid_input', message, { param: 'base' });
     }
     const earlier = settingsOf(before);
-    const settings = await acceptWrite(body, earlier, (id) => profiles.find(tenant, id), admin);
+    const settings = await acceptWrite(body, earlier, (id) => profiles.find(tenant, id), call);
     const model = settings.defaultModel;
     if (isStrict && model && model !== earlier.defaultModel) {
       const status = await statusOf(runtime, base);
@@ -63,7 +63,7 @@ export function harnessRoutes({ profiles }: UhpContext): RouteHandler[] {
     const { providers } = await runtime.getCapabilities();
     const name = body.name || providers.find(({ id }) => id === base)?.name;
     const saved = await saveHarness(profiles, { tenant, name, base, settings, before });
-    return describeHarness(recordOfProfile(saved, providers));
+    return describe(call, recordOfProfile(saved, providers));
   }
 
   /** A write keeps what the protocol cannot say, such as the policy, so it must build on the newest save. */
@@ -90,16 +90,17 @@ export function harnessRoutes({ profiles }: UhpContext): RouteHandler[] {
 
   return [
     answer(ROUTES.getDiscovery, async () => DISCOVERY),
-    answer(ROUTES.listHarnesses, async ({ runtime, caller }) => {
+    answer(ROUTES.listHarnesses, async (call) => {
+      const { runtime, caller } = call;
       const { providers } = await runtime.getCapabilities();
       const harnesses: Harness[] = [];
       for await (const saved of profiles.list(caller.tenant))
-        harnesses.push(describeHarness(recordOfProfile(saved, providers)));
+        harnesses.push(await describe(call, recordOfProfile(saved, providers)));
       return {
         harnesses: [...harnesses, ...(await readyBases(runtime)).map(recordOfProvider).map(describeHarness)],
       };
     }),
-    answer(ROUTES.getHarness, async (call) => describeHarness(await named(call))),
+    answer(ROUTES.getHarness, async (call) => describe(call, await named(call))),
     answer(ROUTES.createHarness, (call) => write(call)),
     answer(ROUTES.replaceHarness, (call) => replace(call)),
     answer(ROUTES.deleteHarness, async (call) => {
@@ -109,7 +110,11 @@ export function harnessRoutes({ profiles }: UhpContext): RouteHandler[] {
     }),
     answer(ROUTES.getSkillFiles, (call) => readFolder(call, 'skills')),
     answer(ROUTES.getPluginFiles, (call) => readFolder(call, 'plugins')),
-    answer(ROUTES.exportHarness, async (call) => exportPlugin(await named(call))),
+    answer(ROUTES.exportHarness, async (call) => {
+      const record = await named(call);
+      await parseFrontMatterAhead(settingsOf(record.saved).skills, call.runtime.share);
+      return exportPlugin(record);
+    }),
     answer(ROUTES.listModels, async ({ runtime }) => {
       const bases = await installedBases(runtime);
       const lists = bases.map((base) => [base.id, modelsOf(runtime, profiles, recordOfProvider(base), base)]);
@@ -121,6 +126,15 @@ export function harnessRoutes({ profiles }: UhpContext): RouteHandler[] {
       return { harness_id: record.id, backend: record.base, ...list, fallback: list.default };
     }),
   ];
+}
+
+async function describe({ runtime: { share } }: Call, record: HarnessRecord): Promise<Harness> {
+  const { skills, plugins } = settingsOf(record.saved);
+  await parseFrontMatterAhead(plugins, share);
+  const harness = describeHarness(record);
+  // The handle of each folder is a digest of all its files.
+  await share.spend(costOf([skills, plugins]));
+  return harness;
 }
 
 function changeable({ saved, base }: HarnessRecord): SavedProfile {

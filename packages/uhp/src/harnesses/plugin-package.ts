@@ -1,4 +1,4 @@
-import { checkSkill, skillDescriptionOf } from '@harness-runtime/core/internal';
+import { checkSkill, readSkillHeader } from '@harness-runtime/core/internal';
 import { ConfigSchema, type SkillFile, validateRequest } from '@harness-runtime/protocol';
 import { findIssues } from '@harness-runtime/protocol/internal';
 import { z } from 'zod';
@@ -65,9 +65,9 @@ export function readPackage(files: readonly SkillFile[], param?: string): Plugin
 
 /** Its description. Throws VALIDATION_ERROR for a skill that a harness would pass over. */
 export function describeSkill(name: string, files: SkillFile[]): string {
-  const checked = checkSkill(validateRequest(SkillSchema, { name, files }));
-  const [main = ''] = checked.files.filter(({ path }) => path === 'SKILL.md').map(textOf);
-  return skillDescriptionOf(main);
+  checkSkill(validateRequest(SkillSchema, { name, files }));
+  const [main = ''] = files.filter(({ path }) => path === 'SKILL.md').map(textOf);
+  return readSkillHeader(main, name).description;
 }
 
 export function pluginInvalid({ path, reason }: Fault, param: string | undefined): UhpError {

@@ -1,5 +1,10 @@
 import { posix } from 'node:path';
-import type { ProfileDraft, ProfileLibrary, SavedProfile } from '@harness-runtime/core/internal';
+import {
+  copyJson,
+  type ProfileDraft,
+  type ProfileLibrary,
+  type SavedProfile,
+} from '@harness-runtime/core/internal';
 import {
   type Config,
   ConfigSchema,
@@ -123,5 +128,5 @@ function unlessEmpty<Value extends object>(value: Value): Value | undefined {
 
 /** Without the fields that are undefined. */
 function plain(value: object): Json {
-  return JSON.parse(JSON.stringify(value));
+  return copyJson(value as Json);
 }

@@ -1,5 +1,6 @@
 import { validateRequest } from '@harness-runtime/protocol';
 import type { Call, RouteHandler } from '@harness-runtime/server';
+import { framesOf } from '@harness-runtime/server/internal';
 import type { UhpContext } from '../context.ts';
 import type { HarnessDirectory } from '../harness-directory.ts';
 import { answer } from '../route.ts';
@@ -77,12 +78,8 @@ export function responseRoutes(context: UhpContext, harnesses: HarnessDirectory)
 function streamOf(scope: Scope, id: string, after: number): Response {
   return scope.call.stream(async function* (signal) {
     for await (const events of followResponse(scope, id, signal)) {
-      const frames = events
-        .filter(({ sequence_number }) => sequence_number > after)
-        .map(
-          (event) => `id: ${event.sequence_number}\nevent: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`,
-        );
-      if (frames.length > 0) yield frames.join('');
+      const unsent = events.filter(({ sequence_number }) => sequence_number > after);
+      yield* framesOf(unsent, ({ sequence_number }) => sequence_number);
     }
   });
 }

@@ -37,6 +37,8 @@ export function sharingHandlers(context: UhpContext, harnesses: HarnessDirectory
     const { tenant, conversationId } = shared;
     const caller = { tenant, admin: false };
     const runtime = context.runtime.forTenant(tenant, caller);
+    // A visit reads as the session's owner, and so takes its turn among the owner's requests.
+    await runtime.share.waitForTurn();
     const call = { ...visit, caller, runtime, parameters: { id: sessionIdOf(conversationId) } };
     const record = await requireRecord(call);
     const turns = await readTurns(call, context, harnesses, conversationId);

@@ -28,8 +28,8 @@ export interface Format {
   keyHeader(apiKey: string): Record<string, string>;
   /** Changes a billable request so that it can be metered. */
   prepare?(body: Body): Body;
-  /** Changes a request that the endpoint at this address is known to refuse. */
-  adapt?(body: Body, baseUrl: string): Body;
+  /** Changes a request that OpenAI's own endpoint is known to refuse. */
+  adaptForOpenAi?(body: Body, defaultModel: string): Body;
   /** Takes one event of a stream, or a whole reply. */
   read(frame: Body): Reading;
   errorBody(status: number, message: string): object;

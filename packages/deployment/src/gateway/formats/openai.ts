@@ -1,4 +1,3 @@
-import { defaultModel, isOpenAiAddress } from '@harness-runtime/core/internal';
 import { type Body, Count, type Format, isBody, lenient, type Reading, statedCost } from './format.ts';
 
 const Details = lenient({ cached_tokens: Count, cache_write_tokens: Count });
@@ -85,11 +84,10 @@ export const openAiChat: Format = {
     const options = isBody(body.stream_options) ? body.stream_options : {};
     return { ...body, stream_options: { ...options, include_usage: true } };
   },
-  adapt(body, baseUrl) {
-    if (!isOpenAiAddress(baseUrl)) return body;
+  adaptForOpenAi(body, defaultModel) {
     // OpenAI's current models take only the newer name. The default model takes tools only without reasoning.
     const { max_tokens, ...rest } = body;
-    const cannotReason = body.model === defaultModel('openai-chat') && body.tools !== undefined;
+    const cannotReason = body.model === defaultModel && body.tools !== undefined;
     return {
       max_completion_tokens: max_tokens,
       ...rest,

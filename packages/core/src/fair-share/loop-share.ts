@@ -1,0 +1,195 @@
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { ProtocolError } from '@harness-runtime/protocol';
+import { MAX_SHORT_STEP_MS } from './cost.ts';
+
+/** A tenant counts as active for this long after a request, or after a stream sent it something. */
+const ACTIVE_MS = 5000;
+/** While another tenant is active, all of a tenant's work gets this part of the event loop's time. */
+const SHARE = 1 / 4;
+/** How much it may do in one go then, and how much when it is alone and only has to let the loop turn. */
+const RUN_MS = { contended: MAX_SHORT_STEP_MS, alone: 20 };
+const MAX_REST_MS = 100;
+/** Whoever meets a long step waits for all of it, so long steps get a part that a 99th percentile does not see. */
+const LONG_STEP_SHARE = 1 / 200;
+/** What a tenant may owe for long steps before a request of this kind waits. */
+const CREDIT_MS = { ordinary: 300, urgent: 600 };
+/** With no more owed than this, an urgent request waits five seconds at most. */
+const MAX_DEBT_MS = CREDIT_MS.urgent + 5000 * LONG_STEP_SHARE;
+/** Half of what the SDK waits for a reply. */
+const PATIENCE_MS = 30_000;
+const RESUMED_PER_TURN = 16;
+
+/** Each method that may have to wait gives a promise only if it does. */
+export interface TenantShare {
+  /** Says that the tenant is being served, which holds the others to their shares. */
+  noteActive(): void;
+  isContended(): boolean;
+  /** Ask before a request is served. Rejects with RATE_LIMITED if its turn does not come in time. */
+  waitForTurn(kind?: keyof typeof CREDIT_MS, patienceMs?: number): Promise<void> | undefined;
+  /** Call it after a step of work, with what `costOf` makes of that, and wait before the next. */
+  spend(costMs: number): Promise<void> | undefined;
+  /** The same for work that gathers something large. It goes on first, so that a tenant gathers one at a time. */
+  spendGathering(costMs: number): Promise<void> | undefined;
+}
+
+export interface Clock {
+  now(): number;
+  /** With no delay, the callback runs in the next turn of the event loop. Gives a way to call off a later one. */
+  after(ms: number, callback: () => void): () => void;
+}
+
+interface Waiter {
+  creditMs: number;
+  resume(): void;
+}
+
+interface Account {
+  /** When its work so far, and its long steps so far, will have been within their shares. */
+  restedAt: number;
+  paidAt: number;
+  line: Waiter[];
+  isWaking: boolean;
+  callOffAlarm?: (() => void) | undefined;
+}
+
+const REAL_CLOCK: Clock = {
+  now: performance.now.bind(performance),
+  after(ms, callback) {
+    const calledOff = new AbortController();
+    const due = ms > 0 ? sleep(ms, undefined, { signal: calledOff.signal }) : nextTurn();
+    due.then(callback, () => {});
+    return () => calledOff.abort();
+  },
+};
+
+/**
+ * Shares the event loop among tenants. Costs are reckoned from sizes and not timed, so that no tenant pays for a busy
+ * machine or for another's work.
+ */
+export class LoopShare {
+  readonly #clock: Clock;
+  readonly #accounts = new Map<string, Account>();
+  #latest = { tenant: '', at: Number.NEGATIVE_INFINITY };
+  /** When a tenant other than the latest was last active. */
+  #otherAt = Number.NEGATIVE_INFINITY;
+  #sweptAt = 0;
+
+  constructor(clock = REAL_CLOCK) {
+    this.#clock = clock;
+  }
+
+  of(tenant: string): TenantShare {
+    return {
+      noteActive: () => {
+        if (this.#latest.tenant !== tenant) this.#otherAt = this.#latest.at;
+        this.#latest = { tenant, at: this.#clock.now() };
+      },
+      isContended: () => this.#isContended(tenant),
+      waitForTurn: (kind = 'ordinary', patienceMs = PATIENCE_MS) =>
+        this.#waitForTurn(tenant, CREDIT_MS[kind], patienceMs),
+      spend: (costMs) => this.#spend(tenant, costMs, costMs > MAX_SHORT_STEP_MS),
+      spendGathering: (costMs) => this.#spend(tenant, costMs, true),
+    };
+  }
+
+  #isContended(tenant: string): boolean {
+    return this.#clock.now() - (this.#latest.tenant === tenant ? this.#otherAt : this.#latest.at) < ACTIVE_MS;
+  }
+
+  #spend(tenant: string, costMs: number, goesFirst: boolean): Promise<void> | undefined {
+    const now = this.#clock.now();
+    const account = this.#accountOf(tenant, now);
+    account.restedAt = Math.min(Math.max(account.restedAt, now) + costMs / SHARE, now + MAX_REST_MS);
+    if (costMs > MAX_SHORT_STEP_MS && this.#isContended(tenant)) {
+      const paidAt = Math.max(account.paidAt, now) + (costMs - MAX_SHORT_STEP_MS) / LONG_STEP_SHARE;
+      account.paidAt = Math.min(paidAt, now + MAX_DEBT_MS / LONG_STEP_SHARE);
+    }
+    const creditMs = Number.POSITIVE_INFINITY;
+    if (this.#waitMs(tenant, account, creditMs) <= 0) return undefined;
+    return new Promise((resume) => {
+      account.line[goesFirst ? 'unshift' : 'push']({ creditMs, resume });
+      this.#wakeSoon(tenant, account);
+    });
+  }
+
+  #waitForTurn(tenant: string, creditMs: number, patienceMs: number): Promise<void> | undefined {
+    const account = this.#accounts.get(tenant);
+    if (!account) return undefined;
+    const isBehindAnother = account.line.some((waiter) => waiter.creditMs >= creditMs);
+    if (!isBehindAnother && this.#waitMs(tenant, account, creditMs) <= 0) return undefined;
+    return new Promise((resolve, reject) => {
+      const giveUp = (): void => {
+        account.line = account.line.filter((other) => other !== waiter);
+        reject(tookTooMuch(this.#waitMs(tenant, account, creditMs)));
+      };
+      const callOff = Number.isFinite(patienceMs) ? this.#clock.after(patienceMs, giveUp) : undefined;
+      const waiter: Waiter = {
+        creditMs,
+        resume() {
+          callOff?.();
+          resolve();
+        },
+      };
+      account.line.push(waiter);
+      this.#wakeSoon(tenant, account);
+    });
+  }
+
+  #waitMs(tenant: string, { restedAt, paidAt }: Account, creditMs: number): number {
+    const readyAt = this.#isContended(tenant)
+      ? Math.max(restedAt - RUN_MS.contended / SHARE, paidAt - creditMs / LONG_STEP_SHARE)
+      : restedAt - RUN_MS.alone / SHARE;
+    return readyAt - this.#clock.now();
+  }
+
+  #wakeSoon(tenant: string, account: Account): void {
+    account.callOffAlarm?.();
+    if (account.isWaking || account.line.length === 0) return;
+    const creditMs = account.line.reduce((most, waiter) => Math.max(most, waiter.creditMs), 0);
+    const waitMs = this.#isContended(tenant) ? this.#waitMs(tenant, account, creditMs) : 0;
+    if (waitMs > 0) {
+      // No longer than a second, since the others may leave.
+      account.callOffAlarm = this.#clock.after(Math.min(waitMs, 1000), () => this.#wakeSoon(tenant, account));
+    } else this.#wake(tenant, account);
+  }
+
+  /** Each waiter is resumed by a callback of its own, so what it spends is known before the next one goes. */
+  #wake(tenant: string, account: Account): void {
+    account.isWaking = true;
+    const count = Math.min(account.line.length, RESUMED_PER_TURN);
+    for (let at = 0; at < count; at++) {
+      this.#clock.after(0, () => {
+        if (at === 0 && !this.#isContended(tenant)) account.restedAt = 0;
+        const next = account.line.findIndex(({ creditMs }) => this.#waitMs(tenant, account, creditMs) <= 0);
+        if (next >= 0) account.line.splice(next, 1)[0]?.resume();
+      });
+    }
+    this.#clock.after(0, () => {
+      account.isWaking = false;
+      this.#wakeSoon(tenant, account);
+    });
+  }
+
+  #accountOf(tenant: string, now: number): Account {
+    if (now - this.#sweptAt > ACTIVE_MS) {
+      this.#sweptAt = now;
+      for (const [each, { restedAt, paidAt, line }] of this.#accounts)
+        if (Math.max(restedAt, paidAt) < now && line.length === 0) this.#accounts.delete(each);
+    }
+    let account = this.#accounts.get(tenant);
+    if (!account) {
+      account = { restedAt: 0, paidAt: 0, line: [], isWaking: false };
+      this.#accounts.set(tenant, account);
+    }
+    return account;
+  }
+}
+
+function tookTooMuch(waitMs: number): ProtocolError {
+  const retryAfterSeconds = Math.max(1, Math.ceil(waitMs / 1000));
+  return new ProtocolError(
+    'RATE_LIMITED',
+    `This tenant's large requests have used its share of a server that others are using too (fairShare). Try again in ${retryAfterSeconds} s, or send large content as files.`,
+    { details: { limit: 'fairShare', retryAfterSeconds } },
+  );
+}

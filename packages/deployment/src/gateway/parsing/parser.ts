@@ -1,0 +1,38 @@
+import { extname } from 'node:path';
+import { Worker } from 'node:worker_threads';
+import { costOfText, MAX_SHORT_STEP_MS, ThreadPool } from '@harness-runtime/core/internal';
+import { prepareCall, type RawCall } from './prepare-call.ts';
+import { type RawFrames, readFrames } from './read-frames.ts';
+
+/** It lies beside this file in the source and in the library. The command's bundle has it as an entry of its own. */
+const PROGRAM = `./parsing-thread${extname(import.meta.url)}`;
+
+const threads = new ThreadPool<RawCall | RawFrames, unknown>(
+  () =>
+    new Worker(new URL(PROGRAM, import.meta.url), {
+      execArgv: ['--no-warnings'],
+      resourceLimits: { maxYoungGenerationSizeMb: 8 },
+    }),
+);
+
+type Prepared = ReturnType<typeof prepareCall>;
+type Read = ReturnType<typeof readFrames>;
+
+/** Parses a tenant's calls and replies: on the event loop if that is a short step, and otherwise on a thread. */
+export interface Parser {
+  prepareCall(call: RawCall, values: number): Promise<Prepared>;
+  readFrames(frames: RawFrames): Promise<Read>;
+}
+
+export function parserFor(tenant: string): Parser {
+  return {
+    prepareCall: async (call, values) =>
+      costOfText(call.bytes.byteLength, values) <= MAX_SHORT_STEP_MS
+        ? prepareCall(call)
+        : ((await threads.run(tenant, call, [call.bytes])) as Prepared),
+    readFrames: async (frames) =>
+      costOfText(frames.json.length) <= MAX_SHORT_STEP_MS
+        ? readFrames(frames)
+        : ((await threads.run(tenant, frames).catch(() => undefined)) as Read),
+  };
+}

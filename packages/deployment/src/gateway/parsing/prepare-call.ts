@@ -1,0 +1,93 @@
+import type { ModelApi } from '@harness-runtime/core';
+import { outlineOf } from '../call-outline.ts';
+import { surplusMediaBytes } from '../estimate.ts';
+import { type Body, isBody } from '../formats/format.ts';
+import { FORMATS } from '../formats/index.ts';
+import { aliasToolNames } from '../tool-names.ts';
+
+const PART_BYTES = 256 * 2 ** 10;
+
+export interface RawCall {
+  /** Resizable. It is emptied once it has been read. */
+  bytes: ArrayBuffer;
+  api: ModelApi;
+  isBillable: boolean;
+  /** Present when the call goes to OpenAI's own endpoint. */
+  openAiDefaultModel: string | undefined;
+}
+
+/** All that the gateway needs of a call's body, which is then parsed no more. */
+export interface PreparedCall {
+  /** The body as the gateway read it, so that it and the endpoint cannot disagree about a repeated field. */
+  parts: Uint8Array<ArrayBuffer>[];
+  model: string | undefined;
+  outline: ReturnType<typeof outlineOf>;
+  /** The true name of each tool that was renamed. */
+  aliases: Map<string, string>;
+  /** What its input tokens are estimated from, if the endpoint does not state them. */
+  inputBytes: number;
+}
+
+export function prepareCall(call: RawCall): PreparedCall | { refusal: string } {
+  const { api, isBillable, openAiDefaultModel } = call;
+  const format = FORMATS[api];
+  const given = parse(call.bytes);
+  if (!given) return { refusal: 'The request body must be a JSON object.' };
+  const refused = format.refusedFields.find((field) => given[field]);
+  if (refused) {
+    return {
+      refusal: `The model gateway does not pass on "${refused}", which could spend or read past its meter. Send the whole request without it.`,
+    };
+  }
+  const body = (isBillable && format.prepare?.(given)) || given;
+  const outline = outlineOf(body);
+  const aliases = aliasToolNames(body, api);
+  const parts = encode(
+    piecesOf((openAiDefaultModel && format.adaptForOpenAi?.(body, openAiDefaultModel)) || body),
+  );
+  const inputBytes = parts.reduce((sum, part) => sum + part.length, 0) - surplusMediaBytes(body);
+  const model = typeof given.model === 'string' ? given.model : undefined;
+  return { parts, model, outline, aliases, inputBytes };
+}
+
+function parse(bytes: ArrayBuffer): Body | undefined {
+  const text = Buffer.from(bytes).toString();
+  bytes.resize(0);
+  try {
+    const body: unknown = JSON.parse(text);
+    return isBody(body) ? body : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The text of `JSON.stringify`, a message at a time. */
+function* piecesOf(body: Body): Generator<string> {
+  yield '{';
+  const members = Object.entries(body).filter(([, value]) => value !== undefined);
+  for (const [at, [key, value]] of members.entries()) {
+    yield `${at === 0 ? '' : ','}${JSON.stringify(key)}:`;
+    if (Array.isArray(value) && value.length > 0) {
+      for (const [index, item] of value.entries()) yield (index === 0 ? '[' : ',') + JSON.stringify(item);
+      yield ']';
+    } else yield JSON.stringify(value);
+  }
+  yield '}';
+}
+
+function encode(pieces: Iterable<string>): Uint8Array<ArrayBuffer>[] {
+  const encoder = new TextEncoder();
+  const parts: Uint8Array<ArrayBuffer>[] = [];
+  let [part, used] = [new Uint8Array(PART_BYTES), 0];
+  for (let rest of pieces) {
+    for (;;) {
+      const { read, written } = encoder.encodeInto(rest, part.subarray(used));
+      used += written;
+      if (read === rest.length) break;
+      rest = rest.slice(read);
+      parts.push(part.subarray(0, used));
+      [part, used] = [new Uint8Array(PART_BYTES), 0];
+    }
+  }
+  return [...parts, part.slice(0, used)];
+}

@@ -1,0 +1,54 @@
+import {
+  type BodyRoom,
+  costOfText,
+  MAX_SHORT_STEP_MS,
+  type TenantShare,
+} from '@harness-runtime/core/internal';
+import { ProtocolError, ROUTES, type Route } from '@harness-runtime/protocol';
+import { bodyLimitOf, parseBody, readBody } from './read-request.ts';
+
+/** Monitors ask for these every few seconds. They never wait, hold nobody to a share, and only a failure is logged. */
+export const POLLED_PATHS = new Set([ROUTES.getHealth.path, '/readyz', '/metrics']);
+
+/** Each is parsed, checked and copied. */
+const PASSES_OVER_A_VALUE = 3;
+
+interface Sender {
+  /** Callers with no key count as one. */
+  tenant: string;
+  share: TenantShare;
+  room: BodyRoom;
+}
+
+/** Waits for the request's turn, and gives its JSON body if the route has one. */
+export async function receive(request: Request, route: Route, sender: Sender): Promise<unknown> {
+  const { tenant, share, room } = sender;
+  if (POLLED_PATHS.has(route.path)) return undefined;
+  if (!route.public) share.noteActive();
+
+  async function waitForTurn(isCostly: boolean): Promise<void> {
+    // Or anybody could keep everybody else from signing in.
+    if (route.public && !isCostly) return;
+    const turn = share.waitForTurn(route.neverLimited && !isCostly ? 'urgent' : 'ordinary');
+    if (!turn) return;
+    await turn;
+    if (request.signal.aborted)
+      throw new ProtocolError('RATE_LIMITED', 'The caller left while the request waited for its turn.');
+  }
+
+  if (!route.body) return waitForTurn(false);
+  const declared = Number(request.headers.get('content-length')) || bodyLimitOf(route).maxBytes;
+  const { chunks, leave } = room.admit(tenant, declared, request.body?.values({ preventCancel: true }) ?? []);
+  try {
+    const body = await readBody(request, route, chunks);
+    const costMs = costOfText(body.size, body.values * PASSES_OVER_A_VALUE);
+    await waitForTurn(costMs > MAX_SHORT_STEP_MS);
+    try {
+      return parseBody(body);
+    } finally {
+      await share.spend(costMs);
+    }
+  } finally {
+    leave();
+  }
+}
