@@ -1,7 +1,7 @@
 import { type Config, type EffectiveConfig, ProtocolError } from '@harness-runtime/protocol';
 import type { Caller } from './caller.ts';
 import type { ProfileAdditions } from './deployment.ts';
-import { FrontMatterBudget } from './front-matter-budget.ts';
+import { FrontMatterBudget } from './front-matter/budget.ts';
 import type { McpServer, SessionConfig } from './provider.ts';
 import { checkSkill } from './skills.ts';
 

@@ -20,7 +20,7 @@ export { costOf, costOfText, MAX_SHORT_STEP_MS } from './fair-share/cost.ts';
 export { jsonParts, writeJson } from './fair-share/json-steps.ts';
 export { LoopShare, type TenantShare } from './fair-share/loop-share.ts';
 export { metered } from './fair-share/metered-store.ts';
-export { FrontMatterBudget } from './front-matter-budget.ts';
+export { FrontMatterBudget } from './front-matter/budget.ts';
 export type { CallEnding, CallOutline, Gateway, Meter, MeteredWork } from './gateway.ts';
 export {
   DEFAULT_PAGE_SIZE,

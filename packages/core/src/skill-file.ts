@@ -1,6 +1,7 @@
 import { ProtocolError } from '@harness-runtime/protocol';
-import { type FrontMatter, parseFrontMatter } from './front-matter.ts';
-import { frontMatterLimitPassedBy } from './front-matter-budget.ts';
+import { frontMatterLimitPassedBy } from './front-matter/budget.ts';
+import { frontMatterOf } from './front-matter/cache.ts';
+import type { FrontMatter } from './front-matter/parse.ts';
 
 export const MAIN_FILE = 'SKILL.md';
 const FRONT_MATTER = /^---[ \t]*\n([\s\S]*?\n)?---[ \t]*(?:\n|$)/;
@@ -58,10 +59,10 @@ function partsOf(text: string, folderName: string, fallbackDescription?: string)
   const written = frontMatter ?? '';
   const limit = frontMatterLimitPassedBy(written);
   if (limit) refuse(`the front matter of ${MAIN_FILE} is over ${limit}. Move text to the body`);
-  const { flaw, name, mended, ...parsed } = parseFrontMatter(written, folderName);
+  const { flaw, name, mended, ...parsed } = frontMatterOf(written, folderName);
   if (flaw) refuse(`the front matter of ${MAIN_FILE} is not YAML (${flaw})`);
 
-  const description = parsed.description ?? fallbackDescription;
+  const description = parsed.description === undefined ? fallbackDescription : parsed.description;
   if (typeof description !== 'string' || description.trim() === '')
     return refuse(`the front matter of ${MAIN_FILE} needs a description, as text`);
   if (description.length > MAX_DESCRIPTION_LENGTH) {

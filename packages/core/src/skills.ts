@@ -1,7 +1,7 @@
 import type { Skill, SkillFile } from '@harness-runtime/protocol';
 import type { TenantShare } from './fair-share/loop-share.ts';
-import { isFrontMatterCached, parseFrontMatter } from './front-matter.ts';
-import { FrontMatterBudget, frontMatterLimitPassedBy, parsingCostOf } from './front-matter-budget.ts';
+import { FrontMatterBudget, frontMatterLimitPassedBy } from './front-matter/budget.ts';
+import { cacheFrontMatter } from './front-matter/cache.ts';
 import { invalidSkill, MAIN_FILE, mendSkillFile, splitSkillFile } from './skill-file.ts';
 
 const MAX_PATH_LENGTH = 1024;
@@ -30,7 +30,7 @@ export function checkSkill(
 }
 
 /**
- * Parses the front matter in these skills or plugins one at a time, with rests between, so that checking them all at
+ * Parses the front matter in these skills or plugins without holding the event loop, so that checking them all at
  * once finds it cached. It refuses nothing: the check does.
  */
 export async function parseFrontMatterAhead(folders: readonly Skill[], share: TenantShare): Promise<void> {
@@ -43,9 +43,7 @@ export async function parseFrontMatterAhead(folders: readonly Skill[], share: Te
         'data' in file ? Buffer.from(file.data, 'base64').toString() : file.content,
       );
       if (budget.spend(frontMatter)) return;
-      if (frontMatterLimitPassedBy(frontMatter) || isFrontMatterCached(frontMatter, folderName)) continue;
-      parseFrontMatter(frontMatter, folderName);
-      await share.spend(parsingCostOf(frontMatter));
+      if (!frontMatterLimitPassedBy(frontMatter)) await cacheFrontMatter(share, frontMatter, folderName);
     }
   }
 }

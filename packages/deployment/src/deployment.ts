@@ -56,7 +56,7 @@ export async function createDeployment(options: DeploymentOptions): Promise<Depl
 async function assemble(options: DeploymentOptions, running: Running[]): Promise<Deployment> {
   const { providers, host, limits, retentionMs, logger, role, prices, tracer } = options;
   const shares = new LoopShare();
-  const store = metered(await sealSecrets(options.store, options.encryptionKey), shares);
+  const store = metered(await sealSecrets(options.store, options.encryptionKey, shares), shares);
   if (options.files && options.blobs) throw new TypeError('Give either files or blobs, not both.');
   const access = await createAccess({ ...options, store });
   running.push(access);

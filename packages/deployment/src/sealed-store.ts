@@ -1,19 +1,28 @@
-import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
+import { hkdfSync } from 'node:crypto';
 import type { Store } from '@harness-runtime/core';
-import { override, SYSTEM_TENANT } from '@harness-runtime/core/internal';
+import { LoopShare, override, SYSTEM_TENANT } from '@harness-runtime/core/internal';
 import type { Json } from '@harness-runtime/protocol';
+import { atOnce, inSteps, type Steps, seal, unseal } from './seal.ts';
 
 /** Model keys, webhook secrets, and the headers and variables of MCP servers. */
 const SECRET_COLLECTIONS = new Set(['endpoints', 'webhooks', 'profiles', 'extensions']);
+/** These hold skills, and may be megabytes. They are sealed in steps, so their writes begin late: await each. */
+const LARGE_COLLECTIONS = new Set(['profiles', 'extensions']);
 const KEY_CHECK = { collection: 'encryption', id: 'check' };
 const MIN_KEY_LENGTH = 32;
-const CIPHER = 'aes-256-gcm';
+
+type Change = Parameters<Store['updateDocument']>[2];
+type Changed = Record<'stored' | 'next' | 'sealed', Json | undefined>;
 
 /**
  * The store, with the documents that hold secrets encrypted. A wrong key is refused here, before it could make
  * queued work fail or mix two keys in one store.
  */
-export async function sealSecrets(store: Store, encryptionKey: string): Promise<Store> {
+export async function sealSecrets(
+  store: Store,
+  encryptionKey: string,
+  shares = new LoopShare(),
+): Promise<Store> {
   if (encryptionKey.length < MIN_KEY_LENGTH)
     throw new TypeError(`The encryption key must be random text of at least ${MIN_KEY_LENGTH} characters.`);
   const key = Buffer.from(hkdfSync('sha256', encryptionKey, '', 'harness-runtime documents', 32));
@@ -38,27 +47,42 @@ export async function sealSecrets(store: Store, encryptionKey: string): Promise<
     return result;
   }
 
-  const opened = (tenant: string, collection: string, value: Json): Json =>
-    SECRET_COLLECTIONS.has(collection) ? unseal(key, [tenant, collection], value as string) : value;
+  const opened = async (tenant: string, collection: string, value: Json): Promise<Json> =>
+    SECRET_COLLECTIONS.has(collection)
+      ? inSteps(unseal(key, [tenant, collection], value), shares.of(tenant))
+      : value;
+
+  /** The steps of one update, from the document as it is stored to what replaces it. */
+  function* changing(owner: string[], stored: Json | undefined, change: Change): Steps<Changed> {
+    const current = stored === undefined ? undefined : yield* unseal(key, owner, stored);
+    const next = change(current);
+    if (next === current) return { stored, next, sealed: stored };
+    return { stored, next, sealed: next === undefined ? undefined : yield* seal(key, owner, next) };
+  }
 
   return override(store, {
-    saveDocument(tenant, place, value, fence) {
+    async saveDocument(tenant, place, value, fence) {
       if (!SECRET_COLLECTIONS.has(place.collection)) return store.saveDocument(tenant, place, value, fence);
-      const sealed = seal(key, [tenant, place.collection], value);
+      const sealing = seal(key, [tenant, place.collection], value);
+      const sealed = LARGE_COLLECTIONS.has(place.collection)
+        ? await inSteps(sealing, shares.of(tenant))
+        : atOnce(sealing);
       return withKeyRecorded(() => store.saveDocument(tenant, place, sealed, fence));
     },
     async updateDocument(tenant, place, change, fence) {
       if (!SECRET_COLLECTIONS.has(place.collection))
         return store.updateDocument(tenant, place, change, fence);
-      let next: Json | undefined;
-      const changeSealed = (sealed: Json | undefined): Json | undefined => {
-        const current = sealed === undefined ? undefined : opened(tenant, place.collection, sealed);
-        next = change(current);
-        if (next === current) return sealed;
-        return next === undefined ? undefined : seal(key, [tenant, place.collection], next);
+      const owner = [tenant, place.collection];
+      // A commit cannot rest, so the work is done before it, and again in it only if another write came between.
+      let changed = LARGE_COLLECTIONS.has(place.collection)
+        ? await inSteps(changing(owner, await store.getDocument(tenant, place), change), shares.of(tenant))
+        : undefined;
+      const changeSealed = (stored: Json | undefined): Json | undefined => {
+        if (!changed || changed.stored !== stored) changed = atOnce(changing(owner, stored, change));
+        return changed.sealed;
       };
       await withKeyRecorded(() => store.updateDocument(tenant, place, changeSealed, fence));
-      return next;
+      return changed?.next;
     },
     async getDocument(tenant, place) {
       const value = await store.getDocument(tenant, place);
@@ -66,7 +90,9 @@ export async function sealSecrets(store: Store, encryptionKey: string): Promise<
     },
     async listDocuments(tenant, collection, query) {
       const page = await store.listDocuments(tenant, collection, query);
-      return { ...page, values: page.values.map((value) => opened(tenant, collection, value)) };
+      const values: Json[] = [];
+      for (const value of page.values) values.push(await opened(tenant, collection, value));
+      return { ...page, values };
     },
   });
 }
@@ -76,20 +102,4 @@ function assertSameKey(recorded: Json | undefined, fingerprint: string): void {
   throw new Error(
     'The secrets in this store were encrypted with another key. Start it with the encryption key that it had.',
   );
-}
-
-/** `owner` is bound to the text, so a document that is moved to another tenant does not open. */
-function seal(key: Buffer, owner: string[], value: Json): string {
-  const nonce = randomBytes(12);
-  const cipher = createCipheriv(CIPHER, key, nonce).setAAD(Buffer.from(JSON.stringify(owner)));
-  const text = Buffer.concat([cipher.update(JSON.stringify(value)), cipher.final()]);
-  return ['v1', ...[nonce, cipher.getAuthTag(), text].map((part) => part.toString('base64'))].join('.');
-}
-
-function unseal(key: Buffer, owner: string[], sealed: string): Json {
-  const [, nonce = '', tag = '', text = ''] = sealed.split('.');
-  const decipher = createDecipheriv(CIPHER, key, Buffer.from(nonce, 'base64'), { authTagLength: 16 })
-    .setAAD(Buffer.from(JSON.stringify(owner)))
-    .setAuthTag(Buffer.from(tag, 'base64'));
-  return JSON.parse(Buffer.concat([decipher.update(text, 'base64'), decipher.final()]).toString());
 }

@@ -1,4 +1,5 @@
 import { createMemoryStore } from '@harness-runtime/core';
+import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { sealSecrets } from '../src/sealed-store.ts';
 
@@ -47,4 +48,30 @@ test('an update sees and gives plain values, stores ciphertext, and keeps its fe
   expect(stored).not.toContain('sk-secret');
   await sealed.updateDocument('acme', place, (saved) => saved);
   expect(await store.getDocument('acme', place)).toBe(stored);
+});
+
+const profile = { collection: 'profiles', id: 'large' };
+
+test('a document is read back whole, and a long text that it repeats is stored once', async () => {
+  const store = createMemoryStore();
+  const sealed = await sealSecrets(store, KEY);
+  const text = fc.constantFrom('', 'short', 'a'.repeat(300), '語😀\n'.repeat(300));
+  const tree = fc.dictionary(fc.string(), fc.oneof(text, fc.array(text), fc.jsonValue({ maxDepth: 1 })));
+  const property = fc.asyncProperty(tree, async (value) => {
+    await sealed.saveDocument('acme', profile, value);
+    expect(JSON.stringify(await sealed.getDocument('acme', profile))).toBe(JSON.stringify(value));
+  });
+  await fc.assert(property, { seed: 16, numRuns: 50 });
+
+  const file = '語x'.repeat(200_000);
+  await sealed.saveDocument('acme', profile, { skills: [file], notes: { skills: [file] } });
+  expect((await store.getDocument('acme', profile)).length).toBeLessThan(1.5 * Buffer.byteLength(file));
+  expect((await sealed.getDocument('acme', profile)).notes.skills[0] === file).toBe(true);
+});
+
+test('updates of a profile that are prepared at once each build on the other', async () => {
+  const sealed = await sealSecrets(createMemoryStore(), KEY);
+  const add = (name) => sealed.updateDocument('acme', profile, (names = []) => [...names, name]);
+  await Promise.all(['a', 'b', 'c'].map(add));
+  expect((await sealed.getDocument('acme', profile)).toSorted()).toEqual(['a', 'b', 'c']);
 });

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isJson, isJsonObject, withQuickCheck } from './quick-check.ts';
 
 export const PROTOCOL_VERSION = '2026-12-30';
 
@@ -17,33 +18,24 @@ export const DurationSchema = z
   .max(2 ** 31 - 1);
 
 // Listing the types stops the OpenAPI generator from following the recursion for ever.
-export const JsonSchema = z.json().meta({
-  id: 'JsonValue',
-  description: 'Any JSON value.',
-  type: ['string', 'number', 'boolean', 'null', 'array', 'object'],
-});
+export const JsonSchema = withQuickCheck(
+  z.json().meta({
+    id: 'JsonValue',
+    description: 'Any JSON value.',
+    type: ['string', 'number', 'boolean', 'null', 'array', 'object'],
+  }),
+  isJson,
+);
 export type Json = z.infer<typeof JsonSchema>;
-
-// Zod tries each kind of JSON in turn and words a fault for every miss, so it is asked only to explain a wrong value.
-const explainFaults = JsonSchema._zod.run;
-JsonSchema._zod.run = (payload, context) =>
-  isJson(payload.value, 64) ? payload : explainFaults(payload, context);
-
-function isJson(value: unknown, levels: number): boolean {
-  if (typeof value !== 'object')
-    return typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value);
-  if (value === null) return true;
-  if (levels === 0) return false;
-  if (Array.isArray(value)) return value.findIndex((item) => !isJson(item, levels - 1)) < 0;
-  if (Object.getPrototypeOf(value) !== Object.prototype) return false;
-  return Object.keys(value).every((key) => isJson(Reflect.get(value, key), levels - 1));
-}
 
 export const JsonObjectSchema = z.record(z.string(), JsonSchema);
 export type JsonObject = z.infer<typeof JsonObjectSchema>;
 
-export const MetadataSchema = JsonObjectSchema.describe(
-  'Free-form values of the application. The server stores and returns them, and never reads them.',
+export const MetadataSchema = withQuickCheck(
+  JsonObjectSchema.describe(
+    'Free-form values of the application. The server stores and returns them, and never reads them.',
+  ),
+  isJsonObject,
 );
 
 export const IdempotencyKeySchema = z

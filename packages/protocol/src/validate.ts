@@ -51,9 +51,9 @@ function findRequestIssues(schema: z.ZodType, value: unknown, root?: string): Va
 function roomLeftAfter(value: unknown, room: number): number {
   let left = room - 1;
   if (typeof value !== 'object' || value === null) return left;
-  for (const child of childrenOf(value)) {
+  for (const key of Object.keys(value)) {
     if (left < 0) break;
-    left = roomLeftAfter(child, left);
+    left = roomLeftAfter(Reflect.get(value, key), left);
   }
   return left;
 }

@@ -21,6 +21,7 @@ const RESUMED_PER_TURN = 16;
 
 /** Each method that may have to wait gives a promise only if it does. */
 export interface TenantShare {
+  readonly tenant: string;
   /** Says that the tenant is being served, which holds the others to their shares. */
   noteActive(): void;
   isContended(): boolean;
@@ -80,6 +81,7 @@ export class LoopShare {
 
   of(tenant: string): TenantShare {
     return {
+      tenant,
       noteActive: () => {
         if (this.#latest.tenant !== tenant) this.#otherAt = this.#latest.at;
         this.#latest = { tenant, at: this.#clock.now() };

@@ -11,14 +11,17 @@ export function outlineOf(body: Body): Pick<CallOutline, 'hasTools' | 'thread' |
   const tools = [body.tools ?? [], ...items.map((item) => item.tools ?? [])].flat();
   const opening = items.find(({ role }) => role === 'user');
   const thread = createHash('sha256')
-    .update(JSON.stringify([toolNamesIn({ tools }), textOf(opening?.content ?? opening?.parts)]))
+    .update(JSON.stringify(toolNamesIn({ tools })))
+    .update(textOf(opening?.content ?? opening?.parts))
     .digest('base64url');
-  return { hasTools: tools.length > 0, thread, size: history.reduce(withLengthOf, 0) };
+  return { hasTools: tools.length > 0, thread, size: sizeOf(history) };
 }
 
-/** An item at a time, so that no second copy of a long conversation is made. */
-function withLengthOf(sum: number, item: unknown): number {
-  return sum + JSON.stringify(item ?? null).length;
+/** It grows as the JSON does, which is not written, since that would be a second copy of a long conversation. */
+function sizeOf(value: unknown): number {
+  if (typeof value === 'string') return 1 + value.length;
+  if (typeof value !== 'object' || value === null) return 1;
+  return Object.values(value).reduce<number>((sum, each) => sum + sizeOf(each), 1);
 }
 
 /** A harness sends one message now as a string and now as parts, as its cache marks move. */

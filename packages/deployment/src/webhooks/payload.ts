@@ -1,4 +1,5 @@
 import type { Store } from '@harness-runtime/core';
+import { costOf, costOfText } from '@harness-runtime/core/internal';
 import type { Execution, ExecutionEvent } from '@harness-runtime/protocol';
 import { WEBHOOK_EVENT_TYPES, type WebhookPayload } from '@harness-runtime/protocol/deployment';
 
@@ -7,6 +8,8 @@ type WebhookEvent = ExecutionEvent<WebhookPayload['type']>;
 const TYPES = new Set<string>(WEBHOOK_EVENT_TYPES);
 /** Leaves 1 KiB of the promised 32 for the ids and the names of the fields. */
 const DETAIL_BYTES = 31 * 1024;
+/** No detail that fits costs more, so a larger one need not be written out to be measured. */
+const MAX_COST_MS = costOfText(DETAIL_BYTES, DETAIL_BYTES / 2);
 const TEXT_FIELDS = ['action', 'error', 'result', 'finalOutput'] as const;
 
 export function isWebhookEvent(event: ExecutionEvent): event is WebhookEvent {
@@ -35,7 +38,8 @@ export function payloadOf(event: WebhookEvent, execution: Execution): WebhookPay
   let room = DETAIL_BYTES;
   for (const [name, value] of Object.entries(details)) {
     if (value === undefined) continue;
-    const bytes = Buffer.byteLength(JSON.stringify(value));
+    const bytes =
+      costOf(value, MAX_COST_MS) > MAX_COST_MS ? Infinity : Buffer.byteLength(JSON.stringify(value));
     if (bytes > room) omitted.push(name);
     else {
       kept[name] = value;

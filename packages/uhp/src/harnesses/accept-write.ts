@@ -1,9 +1,4 @@
-import {
-  costOf,
-  parseFrontMatterAhead,
-  type SavedProfile,
-  type TenantShare,
-} from '@harness-runtime/core/internal';
+import { parseFrontMatterAhead, type SavedProfile, type TenantShare } from '@harness-runtime/core/internal';
 import { type SkillFile, validateRequest } from '@harness-runtime/protocol';
 import type { Call } from '@harness-runtime/server';
 import { UhpError } from '../errors.ts';
@@ -76,25 +71,29 @@ function storedFolders(
   find: FindProfile,
   share: TenantShare,
 ): (entry: SkillWrite | PluginWrite, param: string) => Promise<SkillFile[] | undefined> {
-  const budget = new FolderBudget();
+  const budget = new FolderBudget(share);
   return async (entry, param) => {
     const { files, content, blob } = entry;
     const text = typeof content === 'string' && content ? [{ path: 'SKILL.md', content }] : undefined;
     const inline = files?.map(toNative) ?? text;
-    const stored = inline || !blob ? undefined : await filesOf(blob, find, param);
+    const stored = inline || !blob ? undefined : await filesOf(blob, find, share, param);
     const folder = { name: entry.name ?? '', files: stored ?? inline ?? [] };
-    budget.spend(folder.files, param);
-    await share.spend(costOf(folder));
+    await budget.spend(folder.files, param);
     await parseFrontMatterAhead([folder], share);
     return stored;
   };
 }
 
-async function filesOf(blob: string, find: FindProfile, param: string): Promise<SkillFile[]> {
+async function filesOf(
+  blob: string,
+  find: FindProfile,
+  share: TenantShare,
+  param: string,
+): Promise<SkillFile[]> {
   const [, profileId = ''] = /^([\w.-]+):/.exec(blob) ?? [];
   const { skills, plugins } = settingsOf(await find(profileId));
-  const folder = [...skills, ...plugins].find(({ files }) => blobOf(profileId, files) === blob);
-  if (folder) return folder.files;
+  for (const { files } of [...skills, ...plugins])
+    if ((await blobOf(profileId, files, share)) === blob) return files;
   const message = 'This blob stands for no files any more. Read the harness again, or send the files.';
   throw new UhpError('invalid_input', message, { param: `${param}.blob`, status: 422 });
 }

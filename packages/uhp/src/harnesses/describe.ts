@@ -1,3 +1,4 @@
+import { parseFrontMatterAhead, type TenantShare } from '@harness-runtime/core/internal';
 import type { HarnessRecord } from './harness-record.ts';
 import { blobOf } from './pack-files.ts';
 import { readPackage } from './plugin-package.ts';
@@ -5,11 +6,14 @@ import type { PluginServer } from './plugin-servers.ts';
 import type { Harness, Plugin } from './schemas.ts';
 import { type Folder, MASK, type RemoteServer, settingsOf, shownUrlOf } from './settings.ts';
 
-export function describeHarness(record: HarnessRecord): Harness {
+export async function describeHarness(record: HarnessRecord, share: TenantShare): Promise<Harness> {
   const { id, base, manifest, saved } = record;
   const settings = settingsOf(saved);
-  const handleOf = ({ files }: Folder): { blob?: string } =>
-    saved && files.length > 0 ? { blob: blobOf(saved.profile.id, files) } : {};
+  const handles = new Map<Folder, { blob: string }>();
+  for (const folder of [...settings.skills, ...settings.plugins])
+    if (saved && folder.files.length > 0)
+      handles.set(folder, { blob: await blobOf(saved.profile.id, folder.files, share) });
+  await parseFrontMatterAhead(settings.plugins, share);
   return {
     id,
     object: 'harness',
@@ -22,9 +26,9 @@ export function describeHarness(record: HarnessRecord): Harness {
     skills: settings.skills.map((skill) => ({
       name: skill.name,
       enabled: skill.enabled,
-      ...handleOf(skill),
+      ...handles.get(skill),
     })),
-    plugins: settings.plugins.map((plugin) => ({ ...describePlugin(plugin), ...handleOf(plugin) })),
+    plugins: settings.plugins.map((plugin) => ({ ...describePlugin(plugin), ...handles.get(plugin) })),
     disabledTools: settings.disabledTools,
     maxStep: settings.maxStep ?? null,
     timeoutSeconds: settings.timeoutSeconds ?? null,

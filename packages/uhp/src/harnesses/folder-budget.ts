@@ -3,6 +3,8 @@ import {
   MAX_BODY_BYTES,
   MAX_JSON_VALUES,
   splitSkillFile,
+  type TenantShare,
+  writeJson,
 } from '@harness-runtime/core/internal';
 import type { SkillFile } from '@harness-runtime/protocol';
 import { JsonGauge, MAX_JSON_DEPTH } from '@harness-runtime/protocol/internal';
@@ -19,17 +21,24 @@ const JSON_FILE = /^(?:plugin|mcp)\.json$/;
  */
 export class FolderBudget {
   readonly #frontMatter = new FrontMatterBudget();
+  readonly #share: TenantShare;
   #bytes = 0;
   #files = 0;
   #jsonValues = 0;
 
+  constructor(share: TenantShare) {
+    this.#share = share;
+  }
+
   /** Counts one more folder, before any of it is parsed. Throws `file_too_large`. */
-  spend(files: readonly SkillFile[], param: string): void {
+  async spend(files: readonly SkillFile[], param: string): Promise<void> {
     const refuse = (limit: string, detail?: { max_bytes: number }): never => {
       const message = `Together, the skills and plugins of this harness are over ${limit}. Remove some files.`;
       throw new UhpError('file_too_large', message, { param, ...(detail && { detail }) });
     };
-    this.#bytes += Buffer.byteLength(JSON.stringify(files));
+    await writeJson(files, this.#share, (text) => {
+      this.#bytes += Buffer.byteLength(text);
+    });
     this.#files += files.length;
     if (this.#bytes > MAX_BODY_BYTES)
       refuse(`the limit of ${MAX_BODY_BYTES} bytes`, { max_bytes: MAX_BODY_BYTES });

@@ -1,4 +1,4 @@
-import { costOf, parseFrontMatterAhead, type SavedProfile } from '@harness-runtime/core/internal';
+import { parseFrontMatterAhead, type SavedProfile } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { Call, RouteHandler } from '@harness-runtime/server';
 import type { UhpContext } from '../context.ts';
@@ -63,7 +63,7 @@ export function harnessRoutes({ profiles }: UhpContext): RouteHandler[] {
     const { providers } = await runtime.getCapabilities();
     const name = body.name || providers.find(({ id }) => id === base)?.name;
     const saved = await saveHarness(profiles, { tenant, name, base, settings, before });
-    return describe(call, recordOfProfile(saved, providers));
+    return describeHarness(recordOfProfile(saved, providers), runtime.share);
   }
 
   /** A write keeps what the protocol cannot say, such as the policy, so it must build on the newest save. */
@@ -90,17 +90,16 @@ export function harnessRoutes({ profiles }: UhpContext): RouteHandler[] {
 
   return [
     answer(ROUTES.getDiscovery, async () => DISCOVERY),
-    answer(ROUTES.listHarnesses, async (call) => {
-      const { runtime, caller } = call;
+    answer(ROUTES.listHarnesses, async ({ runtime, caller }) => {
       const { providers } = await runtime.getCapabilities();
       const harnesses: Harness[] = [];
       for await (const saved of profiles.list(caller.tenant))
-        harnesses.push(await describe(call, recordOfProfile(saved, providers)));
-      return {
-        harnesses: [...harnesses, ...(await readyBases(runtime)).map(recordOfProvider).map(describeHarness)],
-      };
+        harnesses.push(await describeHarness(recordOfProfile(saved, providers), runtime.share));
+      for (const base of await readyBases(runtime))
+        harnesses.push(await describeHarness(recordOfProvider(base), runtime.share));
+      return { harnesses };
     }),
-    answer(ROUTES.getHarness, async (call) => describe(call, await named(call))),
+    answer(ROUTES.getHarness, async (call) => describeHarness(await named(call), call.runtime.share)),
     answer(ROUTES.createHarness, (call) => write(call)),
     answer(ROUTES.replaceHarness, (call) => replace(call)),
     answer(ROUTES.deleteHarness, async (call) => {
@@ -126,15 +125,6 @@ export function harnessRoutes({ profiles }: UhpContext): RouteHandler[] {
       return { harness_id: record.id, backend: record.base, ...list, fallback: list.default };
     }),
   ];
-}
-
-async function describe({ runtime: { share } }: Call, record: HarnessRecord): Promise<Harness> {
-  const { skills, plugins } = settingsOf(record.saved);
-  await parseFrontMatterAhead(plugins, share);
-  const harness = describeHarness(record);
-  // The handle of each folder is a digest of all its files.
-  await share.spend(costOf([skills, plugins]));
-  return harness;
 }
 
 function changeable({ saved, base }: HarnessRecord): SavedProfile {

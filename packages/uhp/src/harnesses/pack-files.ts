@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { faultAmongPaths } from '@harness-runtime/core/internal';
+import { faultAmongPaths, type TenantShare, writeJson } from '@harness-runtime/core/internal';
 import type { SkillFile } from '@harness-runtime/protocol';
 import { z } from 'zod';
 
@@ -54,6 +54,12 @@ export function textOf(file: SkillFile): string {
 }
 
 /** It names the profile, so that what was read from one harness can be written to another. */
-export function blobOf(profileId: string, files: readonly SkillFile[]): string {
-  return `${profileId}:${createHash('sha256').update(JSON.stringify(files)).digest('hex')}`;
+export async function blobOf(
+  profileId: string,
+  files: readonly SkillFile[],
+  share: TenantShare,
+): Promise<string> {
+  const hash = createHash('sha256');
+  await writeJson(files, share, (text) => hash.update(text));
+  return `${profileId}:${hash.digest('hex')}`;
 }

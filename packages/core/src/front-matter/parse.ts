@@ -1,45 +1,30 @@
 import { type Document, isAlias, isMap, parseDocument, visit } from 'yaml';
-import { messageOf } from './errors.ts';
 
 const FIELD_ON_ONE_LINE = /^([\w-]+):[ \t]+(.+)$/gm;
 const MAX_NAME_LENGTH = 64;
 /** For a parse whose errors nobody reads. Quoting the text in each is most of the cost. */
 const UNSHOWN = { prettyErrors: false };
-/** Room for all the skills of several requests. */
-const MAX_CACHED = { entries: 2000, characters: 2 * 2 ** 20 };
 
 /** What the YAML at the top of a SKILL.md says. */
 export interface FrontMatter {
   /** Why it is not YAML, even when its values are taken as text. */
   flaw?: string;
   name: string;
-  description: unknown;
+  /** `null` for one that is not text. */
+  description: string | null | undefined;
   /** Present unless the strictest harness would read the same name and description from the text as it stands. */
   mended?: { yaml: string } | { flaw: string };
 }
 
-const cache = new Map<string, FrontMatter>();
-let cachedCharacters = 0;
-
-const keyOf = (yaml: string, folderName: string): string => JSON.stringify([yaml, folderName]);
-
-export function isFrontMatterCached(yaml: string, folderName: string): boolean {
-  return cache.has(keyOf(yaml, folderName));
-}
-
-/** The answer is kept, since a skill is read at every step of a save and again for each execution. */
 export function parseFrontMatter(yaml: string, folderName: string): FrontMatter {
-  const key = keyOf(yaml, folderName);
-  // From the key, since a slice of the file would keep the whole file in memory.
-  const parsed = cache.get(key) ?? withoutStacks(() => parse(...(JSON.parse(key) as [string, string])));
-  if (!cache.delete(key)) cachedCharacters += key.length;
-  cache.set(key, parsed);
-  for (const oldest of cache.keys()) {
-    if (cache.size <= MAX_CACHED.entries && cachedCharacters <= MAX_CACHED.characters) break;
-    cache.delete(oldest);
-    cachedCharacters -= oldest.length;
+  // The parser makes an error for each fault, and their stacks would take half of its time.
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    return parse(yaml, folderName);
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
   }
-  return parsed;
 }
 
 function parse(yaml: string, folderName: string): FrontMatter {
@@ -48,7 +33,8 @@ function parse(yaml: string, folderName: string): FrontMatter {
   const flaw = flawOf(header);
   if (flaw) return { flaw, name: '', description: undefined };
   const field = (key: string): unknown => (isMap(header.contents) ? header.get(key) : undefined);
-  const description = field('description');
+  const written = field('description') ?? undefined;
+  const description = written === undefined || typeof written === 'string' ? written : null;
   const name = plainName(String(field('name') ?? '')) || plainName(folderName);
   if (typeof description !== 'string' || (header === strict && field('name') === name))
     return { name, description };
@@ -58,18 +44,7 @@ function parse(yaml: string, folderName: string): FrontMatter {
     return { name, description, mended: { yaml: header.toString({ lineWidth: 0 }) } };
   } catch (error) {
     // An alias has lost its anchor with the name that was replaced.
-    return { name, description, mended: { flaw: messageOf(error) } };
-  }
-}
-
-/** The parser makes an error for each fault, and their stacks would take half of its time. */
-function withoutStacks<Result>(work: () => Result): Result {
-  const { stackTraceLimit } = Error;
-  Error.stackTraceLimit = 0;
-  try {
-    return work();
-  } finally {
-    Error.stackTraceLimit = stackTraceLimit;
+    return { name, description, mended: { flaw: (error as Error).message } };
   }
 }
 
