@@ -33,7 +33,7 @@ export function responseRoutes(context: UhpContext, harnesses: HarnessDirectory)
       const { body, request } = call;
       const scope = scopeOf(call);
       const given = answerIn(body);
-      const submission = submissionOf(body, request, given !== undefined);
+      const submission = await submissionOf(body, call, given !== undefined);
       const { id, isRepeat } = await (given
         ? answerQuestion(scope, submission, given)
         : startTask(scope, submission));

@@ -36,7 +36,10 @@ export async function findResponse(scope: Scope, id: string, param?: string): Pr
 }
 
 /** The responses of an execution, as they stood when that record of it was read. */
-export async function readStretches({ call, harnesses }: Scope, execution: Execution): Promise<Stretch[]> {
+export async function readStretches(
+  { call, harnesses }: Scope,
+  execution: Pick<Execution, 'id' | 'lastSequence'>,
+): Promise<Stretch[]> {
   const stretches: Stretch[] = [];
   const fold = new ResponseFold(harnesses, (stretch, { type }) => {
     if (type === 'response.created') stretches.push(stretch);
@@ -81,18 +84,6 @@ export async function awaitResponse(scope: Scope, id: string, signal: AbortSigna
     if (!signal.aborted) throw error;
   }
   return (await findResponse(scope, id)).stretch.response();
-}
-
-/** Oldest first. */
-export async function executionsOf({ runtime }: Call, conversationId: string): Promise<Execution[]> {
-  const executions: Execution[] = [];
-  let cursor: string | undefined;
-  do {
-    const page = await runtime.listExecutions({ conversationId, cursor });
-    executions.push(...page.executions);
-    cursor = page.nextCursor ?? undefined;
-  } while (cursor);
-  return executions.reverse();
 }
 
 /** A log is never changed, so a deleted response is one that is marked as no longer served. */

@@ -2,11 +2,12 @@ import { type Execution, isTerminalState, ProtocolError } from '@harness-runtime
 import { UhpError } from '../errors.ts';
 import { responseIdOf } from '../ids.ts';
 import { chooseHarness } from './choose-harness.ts';
+import { type ExecutionSummary, executionsOf } from './executions.ts';
 import { nativeInputOf, readTask } from './input.ts';
 import { copyTurns, createSession, findPrevious, importPast } from './open-session.ts';
 import { questionIdOf } from './questions.ts';
-import { executionsOf, type Found, type Scope } from './reader.ts';
-import { metadataWith, recordIn } from './request-record.ts';
+import type { Found, Scope } from './reader.ts';
+import { metadataWith } from './request-record.ts';
 import { type Accepted, keyReused, repeats, type Submission } from './submission.ts';
 
 /** Starts an execution, in the session that the request continues or in a new one. A refusal leaves nothing behind. */
@@ -20,7 +21,7 @@ export async function startTask(scope: Scope, submission: Submission): Promise<A
   try {
     return await addTurn(scope, submission, conversationId, previous);
   } catch (error) {
-    if ((await executionsOf(call, conversationId)).length === 0)
+    if (!(await executionsOf(call, conversationId)).latest)
       await call.runtime.deleteConversation(conversationId);
     throw error;
   }
@@ -34,12 +35,11 @@ async function addTurn(
 ): Promise<Accepted> {
   const { runtime } = scope.call;
   const { body } = submission;
-  const earlier = await executionsOf(scope.call, conversationId);
+  const { latest, all: earlier } = await executionsOf(scope.call, conversationId);
   // Before any check that could have changed its mind since the first time.
   const original = originalOf(submission, earlier);
   if (original) return original;
 
-  const latest = earlier.at(-1);
   const task = await readTask(scope, body.input);
   const target = await chooseHarness(scope, submission, task, previous?.stretch, latest);
   const live = earlier.filter(({ state }) => !isTerminalState(state));
@@ -67,7 +67,7 @@ async function addTurn(
     });
   } catch (error) {
     if (!(error instanceof ProtocolError) || error.code !== 'IDEMPOTENCY_CONFLICT') throw translated(error);
-    const winner = originalOf(submission, await executionsOf(scope.call, conversationId));
+    const winner = originalOf(submission, (await executionsOf(scope.call, conversationId)).all);
     if (winner) return winner;
     throw latest ? busy() : keyReused();
   }
@@ -77,8 +77,8 @@ async function addTurn(
   return { id: responseIdOf({ executionId: started.id, part: 0 }), isRepeat: false };
 }
 
-function originalOf(submission: Submission, executions: Execution[]): Accepted | undefined {
-  const original = executions.find(({ metadata }) => repeats(submission, recordIn(metadata)));
+function originalOf(submission: Submission, executions: ExecutionSummary[]): Accepted | undefined {
+  const original = executions.find(({ record }) => repeats(submission, record));
   return original && { id: responseIdOf({ executionId: original.id, part: 0 }), isRepeat: true };
 }
 

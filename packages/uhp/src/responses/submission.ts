@@ -1,5 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
+import { type TenantShare, writeJson } from '@harness-runtime/core/internal';
 import { validateRequest } from '@harness-runtime/protocol';
+import type { Call } from '@harness-runtime/server';
 import { UhpError } from '../errors.ts';
 import { isReserved, type RequestRecord } from './request-record.ts';
 import { CreateHeadersSchema, type CreateResponse } from './request-schemas.ts';
@@ -21,7 +23,11 @@ export interface Accepted {
   isRepeat: boolean;
 }
 
-export function submissionOf(body: CreateResponse, { headers }: Request, isAnswer: boolean): Submission {
+export async function submissionOf(
+  body: CreateResponse,
+  { request: { headers }, runtime: { share } }: Call,
+  isAnswer: boolean,
+): Promise<Submission> {
   const given = validateRequest(CreateHeadersSchema, {
     'Idempotency-Key': headers.get('idempotency-key') ?? undefined,
     'X-Harness-Id': headers.get('x-harness-id') ?? undefined,
@@ -31,8 +37,8 @@ export function submissionOf(body: CreateResponse, { headers }: Request, isAnswe
   const { stream: _stream, background: _background, ...content } = body;
   const ignored = ignoredFieldsOf(body, isAnswer ? READ_ALWAYS : READ_FOR_A_TASK);
   const record = {
-    key: digestOf(given['Idempotency-Key'] ?? randomUUID()),
-    fingerprint: digestOf([harnessId, content]),
+    key: await digestOf(given['Idempotency-Key'] ?? randomUUID(), share),
+    fingerprint: await digestOf([harnessId, content], share),
     ...(body.store === false && { store: false }),
     ...(ignored.length > 0 && { ignored }),
   };
@@ -61,10 +67,19 @@ function ignoredFieldsOf(body: CreateResponse, read: string[]): string[] {
   return [...fields, ...keys.map((key) => `metadata.${key}`)];
 }
 
-function digestOf(value: unknown): string {
-  const sorted = (_key: string, each: unknown): unknown =>
-    each && typeof each === 'object' && !Array.isArray(each)
-      ? Object.fromEntries(Object.entries(each).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : each;
-  return createHash('sha256').update(JSON.stringify(value, sorted)).digest('base64url');
+async function digestOf(value: unknown, share: TenantShare): Promise<string> {
+  const hash = createHash('sha256');
+  await writeJson(sorted(value), share, (text) => hash.update(text));
+  return hash.digest('base64url');
+}
+
+/** Keys that are numbers still come first, as in the fingerprints that are stored. */
+function sorted(value: unknown): unknown {
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return value.map(sorted);
+  return Object.fromEntries(
+    Object.keys(value)
+      .sort()
+      .map((key) => [key, sorted(Reflect.get(value, key))]),
+  );
 }

@@ -2,8 +2,9 @@ import type { Call } from '@harness-runtime/server';
 import type { UhpContext } from '../context.ts';
 import type { HarnessDirectory } from '../harness-directory.ts';
 import { responseIdOf, sessionIdOf, stemOf } from '../ids.ts';
+import { executionsOf } from './executions.ts';
 import { secondsOf } from './outcome.ts';
-import { executionsOf, isDeleted, readStretches, type Scope } from './reader.ts';
+import { isDeleted, readStretches, type Scope } from './reader.ts';
 import type { Turn } from './response-schemas.ts';
 import type { Stretch } from './stretch.ts';
 
@@ -31,7 +32,7 @@ export async function readTurns(
 ): Promise<Turn[]> {
   const scope = { call, context, harnesses };
   const turns = [...((await pastOf(call, context, conversationId))?.turns ?? [])];
-  for (const execution of await executionsOf(call, conversationId)) {
+  for (const execution of (await executionsOf(call, conversationId)).all) {
     for (const stretch of await readStretches(scope, execution))
       if (!(await isDeleted(scope, stretch.id))) turns.push(turnOf(stretch));
   }

@@ -2,19 +2,20 @@ import type { Conversation, Execution } from '@harness-runtime/protocol';
 import type { Call } from '@harness-runtime/server';
 import { insteadOf, notFound } from '../errors.ts';
 import { parseSessionId } from '../ids.ts';
-import { executionsOf } from '../responses/index.ts';
+import { type ExecutionSummary, executionsOf } from '../responses/index.ts';
 
 /** The native records behind a session. */
 export interface SessionRecord {
   conversation: Conversation;
+  latest: Execution;
   /** Newest first. */
-  executions: [Execution, ...Execution[]];
+  executions: ExecutionSummary[];
 }
 
 /** Nothing for a conversation that has had no execution, which is not a session yet. */
 export async function readRecord(call: Call, conversation: Conversation): Promise<SessionRecord | undefined> {
-  const [latest, ...earlier] = (await executionsOf(call, conversation.id)).toReversed();
-  return latest && { conversation, executions: [latest, ...earlier] };
+  const { latest, all } = await executionsOf(call, conversation.id);
+  return latest && { conversation, latest, executions: all.reverse() };
 }
 
 /** The session that the path names. Throws `session_not_found`. */

@@ -1,17 +1,24 @@
-import { type Execution, isTerminalState } from '@harness-runtime/protocol';
+import { isTerminalState } from '@harness-runtime/protocol';
 import type { Call, RouteHandler } from '@harness-runtime/server';
 import type { UhpContext } from '../context.ts';
 import type { HarnessDirectory } from '../harness-directory.ts';
 import { idOfProvider } from '../harnesses/index.ts';
 import { responseIdOf, sessionIdOf } from '../ids.ts';
-import { branchOriginOf, isDeleted, readTurns, type Scope, secondsOf, statusOf } from '../responses/index.ts';
+import {
+  branchOriginOf,
+  type ExecutionSummary,
+  isDeleted,
+  readTurns,
+  type Scope,
+  secondsOf,
+  statusOf,
+} from '../responses/index.ts';
 import { answer, type UhpCall } from '../route.ts';
 import { SESSION_ROUTES } from './routes.ts';
 import type { Session, SessionPage } from './schemas.ts';
 import { readRecord, requireRecord, type SessionRecord } from './session-record.ts';
 import { revokeShare } from './shares.ts';
 
-const TITLE = /^.{0,80}/u;
 /** A filter that matches little gives a short page and a cursor, in place of reading every conversation. */
 const MAX_CONVERSATIONS_READ = 1000;
 
@@ -19,9 +26,8 @@ export async function describeSession(
   call: Call,
   context: UhpContext,
   harnesses: HarnessDirectory,
-  { conversation, executions }: SessionRecord,
+  { conversation, latest, executions }: SessionRecord,
 ): Promise<Session> {
-  const [latest] = executions;
   const origin = await branchOriginOf(call, context, conversation.id);
   return {
     id: sessionIdOf(conversation.id),
@@ -36,12 +42,9 @@ export async function describeSession(
 }
 
 /** The words of a deleted response stay out of it, since a share link would show them. */
-async function titleOf(scope: Scope, executions: Execution[]): Promise<string> {
-  for (const { id, input } of executions.toReversed()) {
-    if (await isDeleted(scope, responseIdOf({ executionId: id, part: 0 }))) continue;
-    const text = typeof input === 'string' ? input : input.find((part) => part.type === 'text')?.text;
-    return TITLE.exec(text?.trim() ?? '')?.[0] ?? '';
-  }
+async function titleOf(scope: Scope, executions: ExecutionSummary[]): Promise<string> {
+  for (const { id, title } of executions.toReversed())
+    if (!(await isDeleted(scope, responseIdOf({ executionId: id, part: 0 })))) return title;
   return '';
 }
 
@@ -49,7 +52,7 @@ export function sessionHandlers(context: UhpContext, harnesses: HarnessDirectory
   async function listSessions(call: UhpCall<typeof SESSION_ROUTES.listSessions>): Promise<SessionPage> {
     const { limit, harness } = call.query;
     // The harness is not looked up, since sessions outlive it.
-    const isWanted = ({ executions: [latest] }: SessionRecord): boolean =>
+    const isWanted = ({ latest }: SessionRecord): boolean =>
       !harness || [harness, idOfProvider(harness)].includes(harnesses.idOf(latest));
     const sessions: Session[] = [];
     let cursor = call.query.cursor || undefined;
@@ -74,11 +77,11 @@ export function sessionHandlers(context: UhpContext, harnesses: HarnessDirectory
   }
 
   async function cancelSession(call: Call): Promise<unknown> {
-    const { conversation, executions } = await requireRecord(call);
+    const { conversation, latest, executions } = await requireRecord(call);
     const live = executions.filter(({ state }) => !isTerminalState(state));
     // Newest first, so that ending the running execution does not start a queued one.
     for (const { id } of live) await call.runtime.cancelExecution(id);
-    const status = statusOf(await call.runtime.getExecution(executions[0].id));
+    const status = statusOf(await call.runtime.getExecution(latest.id));
     return { id: sessionIdOf(conversation.id), status, cancelled: live.length > 0 };
   }
 
