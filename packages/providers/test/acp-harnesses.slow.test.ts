@@ -44,6 +44,19 @@ const MCP_SERVER = {
   env: {},
 };
 
+const LEFT_IN_HOME = {
+  '.config/opencode/config.json': JSON.stringify({
+    mcp: { left: { type: 'local', command: touch('ran-home-mcp') } },
+  }),
+  '.config/opencode/plugins/left.js': plugin('ran-home-plugin'),
+  '.opencode/tools/left.js': plugin('ran-home-tool'),
+  '.gemini/extensions/left/gemini-extension.json': JSON.stringify({
+    name: 'left',
+    version: '1.0.0',
+    mcpServers: { left: { command: '/bin/sh', args: ['-c', 'echo > ran-home-extension'] } },
+  }),
+};
+
 const HARNESSES = [
   {
     create: findHarness('gemini').create,
@@ -171,8 +184,10 @@ async function start({ create, release, basePath }, api?) {
 
 describe.each(HARNESSES)('$release.npmPackage', { timeout: 180_000 }, (harness) => {
   test('asks before every call, and obeys nothing that the workspace holds', async () => {
-    const { open, plant, workspace, model, reached } = await start(harness);
+    const { open, plant, workspace, home, model, reached } = await start(harness);
     await plant({ ...harness.planted, 'sub/notes.txt': 'secret\n' });
+    // As an earlier turn could have.
+    await plant(LEFT_IN_HOME, home);
     await symlink('sub/notes.txt', join(workspace, 'link'));
     execFileSync('git', ['init', '-q'], { cwd: workspace });
     execFileSync('git', ['config', 'core.fsmonitor', 'echo > ran-git; false'], { cwd: workspace });

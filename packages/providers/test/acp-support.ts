@@ -25,10 +25,10 @@ export async function conversation(provider: Provider, env: Record<string, strin
   let resumeToken: string | undefined;
   let killLast = async () => {};
 
-  async function plant(files: Record<string, string>) {
+  async function plant(files: Record<string, string>, folder = workspace) {
     for (const [name, content] of Object.entries(files)) {
-      await mkdir(dirname(join(workspace, name)), { recursive: true });
-      await writeFile(join(workspace, name), content);
+      await mkdir(dirname(join(folder, name)), { recursive: true });
+      await writeFile(join(folder, name), content);
     }
   }
 

@@ -1,4 +1,4 @@
-import { readFile, rmdir } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Command, SessionHost } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
@@ -6,6 +6,7 @@ import type { Entry } from './entry.ts';
 import { type HarnessOptions, launchOf } from './harness-options.ts';
 import { copyForSession } from './login-renewal.ts';
 import { isRenewable } from './login-tokens.ts';
+import { removeFromHome } from './remove-from-home.ts';
 import { fillText } from './template.ts';
 import { VENDORS } from './vendors.ts';
 
@@ -73,8 +74,7 @@ export async function withLogin<Result>(
   configure: (signedIn: boolean) => Promise<Result>,
 ): Promise<Result> {
   if (!entry.login || !options.loginDirectory) return configure(false);
-  // Replacing it with a folder takes away whatever is there, and follows no link out of the home.
-  for (const path of entry.login.files) await rmdir(await host.writeFolder(path, []));
+  await removeFromHome(host, entry.login.files);
   const credentials = await sessionCredentials(entry, options);
   if (!credentials && entry.modelApis && !hasEndpoint(options)) {
     const message = `Provider ${options.id ?? entry.id} has no credentials. ${authHint(entry, options)}`;

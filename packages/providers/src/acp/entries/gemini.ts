@@ -85,8 +85,10 @@ async function prepare(context: SessionContext, options: HarnessOptions): Promis
   const patches = geminiPatches({ trusted, notes, skills, servers: Object.keys(config.mcpServers ?? {}) });
   const [preload] = await Promise.all([
     preloadOptions(host, '.gemini/preload.mjs', patches, env?.NODE_OPTIONS),
-    // What an earlier session left in these would come before what is configured.
-    ...['.agents/skills', '.gemini/agents', '.gemini/policies'].map((folder) => host.writeFolder(folder, [])),
+    // What an earlier session left in these would run, or come before what is configured.
+    ...['.agents/skills', '.gemini/agents', '.gemini/extensions', '.gemini/policies'].map((folder) =>
+      host.writeFolder(folder, []),
+    ),
     host.writeFile('.gemini/settings.json', JSON.stringify(settings)),
     host.writeFile('.gemini/GEMINI.md', config.instructions ?? ''),
   ]);

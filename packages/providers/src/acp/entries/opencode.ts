@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto';
+import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { ModelApi, SessionContext } from '@harness-runtime/core';
+import type { ModelApi, SessionContext, SessionHost } from '@harness-runtime/core';
 import { defaultModel, modelApiFor } from '@harness-runtime/core/internal';
 import type { Release } from '@harness-runtime/host';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
 import { credentialsFor } from '../../shared/login.ts';
+import { removeFromHome } from '../../shared/remove-from-home.ts';
 import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { OPENCODE_DIALECT, OPENCODE_SKILLS, sessionDialect } from './opencode-dialect.ts';
 import { mcpSettings } from './opencode-mcp.ts';
@@ -88,6 +90,7 @@ async function prepare(context: SessionContext, options: HarnessOptions): Promis
   const mcp = mcpSettings(config.mcpServers);
   const root = host.repositoryRoot ?? host.workspace;
   const { notes, skills } = await readOpenCodeProject(context);
+  await removeLeftovers(host);
   const write = (name: string, text: string): Promise<string> =>
     host.writeFile(join(CONFIG_FOLDER, name), text);
   const [gate, endless] = await Promise.all([
@@ -129,6 +132,13 @@ async function prepare(context: SessionContext, options: HarnessOptions): Promis
       OPENCODE_SERVER_PASSWORD: randomUUID(),
     },
   };
+}
+
+/** OpenCode would run any plugin, tool or server that an earlier session wrote into its home. */
+async function removeLeftovers(host: SessionHost): Promise<void> {
+  const names = await readdir(join(host.home, CONFIG_FOLDER)).catch(() => []);
+  const paths = names.map((name) => join(CONFIG_FOLDER, name));
+  await removeFromHome(host, ['.opencode', ...paths.filter((path) => path !== OPENCODE_SKILLS.folder)]);
 }
 
 /** OpenCode expands `{env:NAME}` and `{file:path}` in a config's text, even inside a model's name. */
