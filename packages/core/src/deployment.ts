@@ -24,6 +24,8 @@ export interface StorageLimit {
   admit(tenant: string): Promise<void>;
   /** When an execution starts, and as its log grows. Refuses with LIMIT_EXCEEDED. */
   confirm(tenant: string): Promise<void>;
+  /** A worker then leaves the queue to the others. */
+  isDiskFull(): boolean;
 }
 
 /**
@@ -35,7 +37,12 @@ export interface Files {
   /** Stated in `GET /v1/runtime`. */
   readonly limits: Readonly<Record<string, number>>;
   /** Called before the conversation is stored, and only when a workspace is asked for. */
-  createWorkspace(conversationId: string, workspace: Workspace, caller: Caller): Promise<void>;
+  createWorkspace(
+    conversationId: string,
+    workspace: Workspace,
+    caller: Caller,
+    signal?: AbortSignal,
+  ): Promise<void>;
   /** Before a submit or a fork. Refuses a workspace in place that the caller may no longer use. */
   admit?(conversationId: string, caller: Caller): Promise<void>;
   /** Gives a new conversation a private copy of another's files, as a finished execution left them or else as they are. */

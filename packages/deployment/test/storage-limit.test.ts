@@ -1,7 +1,11 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
 import { cpSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
-import { expect, test } from 'vitest';
+import { deflateSync } from 'node:zlib';
+import { expect, onTestFinished, test } from 'vitest';
 import { scratch, sh } from './files-support.ts';
 import { FLOOD, MB, PAST_THE_LIMIT, patiently, serveTenants } from './storage-support.ts';
 
@@ -108,4 +112,26 @@ test('what was stored before anything was counted is counted as if it had been',
   const { use } = (await serveTenants({ dataDir })).as('acme');
   await expect.poll(async () => (await use()).fileBytes, patiently).toBeGreaterThan(900_000);
   expect(await use()).toMatchObject({ recordBytes, uploadBytes });
+});
+
+test('a clone that grows past the limit is stopped before it ends', async () => {
+  // It sends 2 MB of a pack, and then nothing more.
+  const packet = (text) => `${(text.length + 4).toString(16).padStart(4, '0')}${text}`;
+  const refs = `${packet('# service=git-upload-pack\n')}0000${packet(`${'1'.repeat(40)} refs/heads/main\0\n`)}0000`;
+  const [count, blobOf8Mb] = [Buffer.of(0, 0, 0, 2, 0, 0, 3, 232), Buffer.of(0xb0, 0x80, 0x80, 0x20)];
+  const pack = [Buffer.from(`${packet('NAK\n')}PACK`), count, blobOf8Mb, deflateSync(randomBytes(8 * MB))];
+  const server = createServer(({ method }, response) => {
+    const kind = method === 'GET' ? 'advertisement' : 'result';
+    response.setHeader('content-type', `application/x-git-upload-pack-${kind}`);
+    if (method === 'GET') response.end(refs);
+    else response.write(Buffer.concat(pack).subarray(0, 2 * MB));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close().closeAllConnections());
+
+  const operator = (await serveTenants({ tenantDefaults: { limits: { storageMb: 1 } } })).as('default');
+  const workspace = { git: { url: `http://127.0.0.1:${server.address().port}/repo` } };
+  await expect(operator.client.createConversation({ workspace })).rejects.toMatchObject(PAST_THE_LIMIT);
+  expect(operator.conversationsOnDisk()).toEqual([]);
+  expect((await operator.client.getStorage({ tenant: 'default' })).tenants).toMatchObject([{ usedBytes: 0 }]);
 });

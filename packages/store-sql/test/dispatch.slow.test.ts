@@ -189,6 +189,17 @@ test("a worker keeps a spare slot from one tenant's work, for a tenant that has 
   expect(worker.seen.turns).toEqual([...Array(15).fill('hang'), 'go']);
 });
 
+test('a worker whose disk is full leaves the queue to others, until it has room', async () => {
+  let isFull = true;
+  const storage = { admit: async () => {}, confirm: async () => {}, isDiskFull: () => isFull };
+  const [full, other] = [await node('full', { storage }), await node('other')];
+  expect(await ended(full, await submit(full, 'go'))).toMatchObject({ finalOutput: 'other' });
+  await other.close();
+  const waiting = await submit(full, 'go');
+  isFull = false;
+  expect(await ended(full, waiting)).toMatchObject({ finalOutput: 'full' });
+});
+
 test("work that waits for its tenant's slot asks a waiting approval for it", async () => {
   const worker = await node('worker', { quotas: { limitsOf: () => ({ concurrency: 1 }), onChange() {} } });
   await until(worker, await submit(worker, 'ask'), 'action.required');

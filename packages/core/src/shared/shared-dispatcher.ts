@@ -109,7 +109,9 @@ export class SharedDispatcher implements Dispatcher {
   }
 
   #freeSlots(): number {
-    return this.#advertiser && !this.#draining ? this.#services.limits.concurrency - this.#holding.size : 0;
+    const { limits, storage } = this.#services;
+    const takesWork = this.#advertiser && !this.#draining && !storage?.isDiskFull();
+    return takesWork ? limits.concurrency - this.#holding.size : 0;
   }
 
   /** The free slots that any tenant may take. */

@@ -4,7 +4,7 @@ import { measureDisk, removeDirectory } from '@harness-runtime/host/internal';
 import type { RouteHandler } from '@harness-runtime/server';
 import { type OpenBlobsOptions, openBlobs } from '../blobs/open.ts';
 import type { DeploymentOptions } from '../options.ts';
-import { countConversationFiles } from '../storage/conversation-files.ts';
+import { countConversationFiles, type SizeOf } from '../storage/conversation-files.ts';
 import type { TenantLimit } from '../storage/limit.ts';
 import { countUploads } from '../storage/uploads.ts';
 import { describeChanges, MAX_ARTIFACTS } from './artifacts.ts';
@@ -91,7 +91,7 @@ function createFiles(options: FilesOptions, shared?: Shared): ServedFiles {
   const files: Files = {
     limits: { maxUploadBytes, maxImageBytes: MAX_IMAGE_BYTES, maxArtifacts: MAX_ARTIFACTS },
     moving: copies && { checkOut: copies.checkOut, save: copies.save },
-    createWorkspace: (id, workspace, caller) => create(id, () => workspaces.create(id, workspace, caller)),
+    createWorkspace: (id, ...given) => create(id, () => workspaces.create(id, ...given)),
     async admit(id, caller) {
       if (roots.length > 0 && !caller.admin) await read(id, ['records'], () => workspaces.admit(id, caller));
     },
@@ -123,14 +123,15 @@ function createFiles(options: FilesOptions, shared?: Shared): ServedFiles {
   if (!counts || !limit) return { files, handlers: fileHandlers({ ...serving, inputs }), close };
 
   const uploads = countUploads(inputs.uploadsOf, counts, limit);
+  const sizeHere: SizeOf = (tenant, id) => measureDisk(tenant, [workspaces.directoryOf(id)]);
   const counted = countConversationFiles({
     files,
     store,
     counts,
     limit,
     logger,
-    sizeOf: (tenant, id) =>
-      shared ? shared.blobs.sizeOf(folderOf(id)) : measureDisk(tenant, [workspaces.directoryOf(id)]),
+    sizeHere,
+    sizeOf: shared ? (_, id) => shared.blobs.sizeOf(folderOf(id)) : sizeHere,
     countEarlierUploads: uploads.countEarlier,
   });
   return {

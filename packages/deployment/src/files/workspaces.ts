@@ -26,7 +26,7 @@ export interface Workspaces {
   pathOf(conversationId: string): Promise<string>;
   /** The repository that the workspace lies in, as far as the conversation may read it. */
   repositoryOf(conversationId: string): Promise<Repository | undefined>;
-  create(conversationId: string, workspace: Workspace, caller: Caller): Promise<void>;
+  create(conversationId: string, workspace: Workspace, caller: Caller, signal?: AbortSignal): Promise<void>;
   /** Refuses a directory in place that lies outside the caller's roots, as after a grant was taken back. */
   admit(conversationId: string, caller: Caller): Promise<void>;
   /** `fill` gets a path that does not exist yet. If it throws, nothing is left. */
@@ -83,7 +83,7 @@ export function createWorkspaces(
       return isPrivate ? undefined : findRepository(path);
     },
     createPrivate,
-    async create(conversationId, workspace, caller) {
+    async create(conversationId, workspace, caller, signal) {
       const own = boundariesFor(boundaries, caller);
       if ('path' in workspace) {
         const path = await admitDirectory(workspace.path, own);
@@ -102,7 +102,7 @@ export function createWorkspaces(
       const sandbox = local === undefined || caller.admin ? undefined : host.gitSandbox;
       const within = sandbox && { sandbox, roots: await usableRoots(own) };
       return createPrivate(conversationId, (destination) =>
-        cloneRepository({ ...workspace.git, url }, destination, { within, ...reach }),
+        cloneRepository({ ...workspace.git, url }, destination, { signal, within, ...reach }),
       );
     },
     async admit(conversationId, caller) {

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger, Store } from '@harness-runtime/core';
 import {
   createFairQueue,
@@ -6,12 +7,18 @@ import {
   type StorageCounts,
   settledWithin,
 } from '@harness-runtime/core/internal';
+import { createKeyedLock } from '@harness-runtime/host/internal';
 import { fileIdsOf } from '../files/input.ts';
 import type { TenantLimit } from './limit.ts';
 
 const MEASURES_AT_ONCE = 2;
 const EARLIER_AT_ONCE = 100;
+const WATCH_CLONE_MS = 250;
+const REST_PER_MEASURE = 4;
 const CLOSE_MS = 3000;
+
+/** It may read every file's size, so no request but a clone or a fork waits for it. */
+export type SizeOf = (tenant: string, conversationId: string) => Promise<number | undefined>;
 
 interface Options {
   files: Files;
@@ -19,8 +26,9 @@ interface Options {
   counts: StorageCounts;
   limit: TenantLimit;
   logger: Logger | undefined;
-  /** It may read every file's size, so no request but a clone or a fork waits for it. */
-  sizeOf(tenant: string, conversationId: string): Promise<number | undefined>;
+  sizeOf: SizeOf;
+  /** On this node's disk, where a clone is until it is saved. */
+  sizeHere: SizeOf;
   countEarlierUploads(tenant: string): Promise<void>;
 }
 
@@ -34,13 +42,14 @@ interface CountedFiles {
 export function countConversationFiles(options: Options): CountedFiles {
   const { files, store, counts, limit, logger, sizeOf } = options;
   const inTurn = createFairQueue(MEASURES_AT_ONCE);
+  const forkInTurn = createKeyedLock();
   const waiting = new Set<string>();
   const underWay = new Set<Promise<void>>();
   let isClosed = false;
 
   /** Never nothing, which stands for files that were never measured. */
-  const count = async (tenant: string, id: string): Promise<void> =>
-    counts.set(tenant, 'files', id, Math.max(1, (await sizeOf(tenant, id)) ?? 0));
+  const count = async (tenant: string, id: string, measure = sizeOf): Promise<void> =>
+    counts.set(tenant, 'files', id, Math.max(1, (await measure(tenant, id)) ?? 0));
 
   async function recount(tenant: string, id: string): Promise<void> {
     await count(tenant, id);
@@ -66,10 +75,21 @@ export function countConversationFiles(options: Options): CountedFiles {
     );
   }
 
-  /** The core removes the files when this refuses them. */
-  async function admitNew(tenant: string, id: string): Promise<void> {
-    await count(tenant, id);
+  /** The core removes a new conversation's files when this refuses them. */
+  async function assertFits(tenant: string): Promise<void> {
     if ((await limit.roomOf(tenant)) < 0) throw await limit.refusal(tenant);
+  }
+
+  /** A small repository can unpack to any size, so a clone is counted as it grows. */
+  async function watchClone(tenant: string, id: string, over: AbortSignal): Promise<void> {
+    for (let took = 0; ; ) {
+      await sleep(WATCH_CLONE_MS + REST_PER_MEASURE * took, undefined, { signal: over });
+      const began = performance.now();
+      // A measure that fails is no reason to stop the clone.
+      await count(tenant, id, options.sizeHere).catch(() => {});
+      await assertFits(tenant);
+      took = performance.now() - began;
+    }
   }
 
   async function countEarlier(): Promise<void> {
@@ -88,12 +108,26 @@ export function countConversationFiles(options: Options): CountedFiles {
     files: {
       ...files,
       async createWorkspace(id, workspace, caller) {
-        await files.createWorkspace(id, workspace, caller);
-        await admitNew(caller.tenant, id);
+        const stop = new AbortController();
+        const watching = watchClone(caller.tenant, id, stop.signal).catch((error) => stop.abort(error));
+        try {
+          await files.createWorkspace(id, workspace, caller, stop.signal);
+        } finally {
+          stop.abort();
+          await watching;
+        }
+        await count(caller.tenant, id);
+        await assertFits(caller.tenant);
       },
       async forkWorkspace(id, source, tenant) {
-        await files.forkWorkspace(id, source, tenant);
-        await admitNew(tenant, id);
+        const hasLimit = (await limit.limitOf(tenant)) !== undefined;
+        // One at a time, so that each meets a count that has the last.
+        await forkInTurn(hasLimit ? tenant : id, async () => {
+          await limit.admit(tenant);
+          await files.forkWorkspace(id, source, tenant);
+          await count(tenant, id);
+          await assertFits(tenant);
+        });
       },
       async acceptInput(tenant, execution, input) {
         const accepted = await files.acceptInput(tenant, execution, input);

@@ -20,7 +20,6 @@ export interface TenantLimit extends StorageLimit {
   /** What the tenant may still add, which is negative once it is past its limit. */
   roomOf(tenant: string): Promise<number>;
   refusal(tenant: string): Promise<ProtocolError>;
-  isDiskFull(): boolean;
 }
 
 export function totalOf({ records, files, uploads }: StorageUse): number {
