@@ -132,7 +132,7 @@ test.for([
   const line = `${command} 2>&1 | head -n 1`;
   const outside = (text) => spawnSync('sh', ['-c', text], { cwd: workspace, encoding: 'utf8' });
   skip(outside(command).status !== 0, 'This machine does not have that toolchain.');
-  const { run } = await openConfined({}, { workspace, asUser: true, env: process.env });
+  const { run } = await openConfined({ network: 'open' }, { workspace, asUser: true, env: process.env });
   expect(await run(line)).toBe(outside(line).stdout);
 });
 

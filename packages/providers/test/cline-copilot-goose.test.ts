@@ -7,6 +7,7 @@ import { restateCall } from '../src/acp/entries/cline-calls.ts';
 import { copilotDialect } from '../src/acp/entries/copilot-dialect.ts';
 import { importApprover } from '../src/acp/entries/copilot-imports.ts';
 import { refuseUnsafeProject } from '../src/acp/entries/copilot-project.ts';
+import { withShortDescriptions } from '../src/acp/entries/copilot-skills.ts';
 import { gooseDialect } from '../src/acp/entries/goose-dialect.ts';
 import { findPlugins, refuseNewPlugins } from '../src/acp/entries/goose-plugins.ts';
 import { ToolCalls } from '../src/acp/tool-calls.ts';
@@ -157,4 +158,9 @@ test.each([
   const { host, plant } = await project();
   plant(files);
   await expect(findPlugins(host)).rejects.toThrow(cause);
+});
+
+test('Copilot: a description that it would drop is cut, with a mark', () => {
+  const files = [{ path: 'SKILL.md', content: `---\ndescription: ${'d'.repeat(1025)}\n---\n` }];
+  expect(withShortDescriptions([{ name: 'long', files }])[0].files[0].content).toMatch(/\sd{1023}…\n/);
 });
