@@ -16,7 +16,7 @@ export type {
 export { type DiskRoom, diskFull, diskRoom } from './disk-room.ts';
 export { notFound } from './errors.ts';
 export { type AdmittedBody, BodyRoom } from './fair-share/body-room.ts';
-export { costOf, costOfText, MAX_SHORT_STEP_MS } from './fair-share/cost.ts';
+export { costOf, costOfPassing, costOfText, MAX_SHORT_STEP_MS } from './fair-share/cost.ts';
 export { jsonParts, writeJson } from './fair-share/json-steps.ts';
 export { LoopShare, type TenantShare } from './fair-share/loop-share.ts';
 export { metered } from './fair-share/metered-store.ts';

@@ -63,11 +63,11 @@ test('a tenant that has the server alone never waits, and owes nothing afterward
   expect(share.waitForTurn()).toBeUndefined();
 });
 
-test('beside another tenant, long steps get a two-hundredth of the time once the credit is used', async () => {
+test('beside another tenant, long steps get a four-hundredth of the time once the credit is used', async () => {
   const { other, timeOf, request, repeat } = scene({ busy: true });
   expect(await timeOf(repeat(10, () => request(32)))).toBeLessThan(1000);
   await timeOf(repeat(2, () => request(32)));
-  expect(await timeOf(repeat(5, () => request(32)))).toBe(5 * 30 * 200);
+  expect(await timeOf(repeat(5, () => request(32)))).toBe(5 * 30 * 400);
   expect([other.waitForTurn(), other.spend(1)]).toEqual([undefined, undefined]);
 });
 
@@ -115,7 +115,7 @@ test('a cancel passes the requests that wait, and waits five seconds at most', a
 
 test('a request that has waited 30 seconds is told when to come back, and the wait ends when the others leave', async () => {
   const { share, state, timeOf } = scene({ busy: true });
-  await timeOf(share.spend(602));
+  await timeOf(share.spend(452));
   await expect(timeOf(share.waitForTurn())).rejects.toMatchObject({
     code: 'RATE_LIMITED',
     details: { limit: 'fairShare', retryAfterSeconds: 30 },
@@ -159,6 +159,16 @@ test('a page is read in short steps, is whole, and stops short only when it is l
   await timeOf(large);
   expect((await large).conversations).toHaveLength(100);
   expect((await large).nextCursor).not.toBeNull();
+});
+
+test('work that goes through many large pages waits between them, and leaves a cancel its credit', async () => {
+  const { shares, share, timeOf, repeat } = scene({ busy: true });
+  const plain = createMemoryStore();
+  const store = metered(plain, shares);
+  await plain.saveDocument('noisy', { collection: 'profiles', id: 'large' }, 'x'.repeat(4 * MIB));
+  const read = () => store.listDocuments('noisy', 'profiles', { limit: 1 });
+  expect(await timeOf(repeat(50, read))).toBeGreaterThan(60_000);
+  expect(await timeOf(share.waitForTurn('urgent'))).toBe(0);
 });
 
 test('what a tenant reads from the store is charged to it, however small the request', async () => {

@@ -10,7 +10,8 @@ import { bodyLimitOf, parseBody, readBody } from './read-request.ts';
 /** Monitors ask for these every few seconds. They never wait, hold nobody to a share, and only a failure is logged. */
 export const POLLED_PATHS = new Set([ROUTES.getHealth.path, '/readyz', '/metrics']);
 
-/** Each is parsed, checked and copied. */
+/** Text is only parsed, which is quick, while each value is also checked and copied. */
+const PASSES_OVER_TEXT = 1 / 2;
 const PASSES_OVER_A_VALUE = 3;
 
 interface Sender {
@@ -41,7 +42,7 @@ export async function receive(request: Request, route: Route, sender: Sender): P
   const { chunks, leave } = room.admit(tenant, declared, request.body?.values({ preventCancel: true }) ?? []);
   try {
     const body = await readBody(request, route, chunks);
-    const costMs = costOfText(body.size, body.values * PASSES_OVER_A_VALUE);
+    const costMs = costOfText(body.size * PASSES_OVER_TEXT, body.values * PASSES_OVER_A_VALUE);
     await waitForTurn(costMs > MAX_SHORT_STEP_MS);
     try {
       return parseBody(body);

@@ -1,12 +1,10 @@
-import { costOfText, MAX_SHORT_STEP_MS } from './cost.ts';
+import { costOfPassing } from './cost.ts';
 import type { LoopShare } from './loop-share.ts';
 
 /** What a tenant's large bodies may take together. */
 const ROOM_BYTES = 32 * 2 ** 20;
 /** A body of up to this size needs no room. */
 const SMALL_BYTES = 256 * 2 ** 10;
-/** Taking in a chunk, as a part of what parsing it costs. */
-const READING = 1 / 2;
 
 export interface AdmittedBody {
   chunks: AsyncIterable<Uint8Array>;
@@ -46,7 +44,7 @@ export class BodyRoom {
           if (wasSmall) join();
           await entered;
           // A socket hands over megabytes in one turn of the event loop, if it is let.
-          await share.spend(Math.min(costOfText(chunk.byteLength) * READING, MAX_SHORT_STEP_MS));
+          await share.spend(costOfPassing(chunk.byteLength));
         }
         yield chunk;
       }

@@ -11,6 +11,11 @@ export function costOfText(length: number, values = 0): number {
   return length / CHARACTERS_PER_MS + values / VALUES_PER_MS;
 }
 
+/** Of bytes that are only passed on, a chunk at a time. No chunk is a long step. */
+export function costOfPassing(length: number): number {
+  return Math.min(costOfText(length) / 2, MAX_SHORT_STEP_MS);
+}
+
 /** The milliseconds that handling this JSON takes. The count stops somewhere past `atMost`. */
 export function costOf(value: unknown, atMost = Number.POSITIVE_INFINITY): number {
   if (typeof value === 'string') return costOfText(value.length, 1);

@@ -10,9 +10,12 @@ const SHARE = 1 / 4;
 const RUN_MS = { contended: MAX_SHORT_STEP_MS, alone: 20 };
 const MAX_REST_MS = 100;
 /** Whoever meets a long step waits for all of it, so long steps get a part that a 99th percentile does not see. */
-const LONG_STEP_SHARE = 1 / 200;
-/** What a tenant may owe for long steps before a request of this kind waits. */
-const CREDIT_MS = { ordinary: 300, urgent: 600 };
+const LONG_STEP_SHARE = 1 / 400;
+/**
+ * What a tenant may owe for long steps before this kind of work waits: a new request, the next page of work that is under
+ * way, and a request that stops or answers an agent.
+ */
+const CREDIT_MS = { ordinary: 300, underWay: 450, urgent: 600 };
 /** With no more owed than this, an urgent request waits five seconds at most. */
 const MAX_DEBT_MS = CREDIT_MS.urgent + 5000 * LONG_STEP_SHARE;
 /** Half of what the SDK waits for a reply. */

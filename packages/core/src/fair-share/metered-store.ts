@@ -81,6 +81,8 @@ async function readInSteps(
 ): Promise<Page> {
   const records: unknown[] = [];
   let { cursor } = query;
+  // One request may go through any number of pages, each a long step.
+  await share?.waitForTurn('underWay', Number.POSITIVE_INFINITY);
   for (let spentMs = 0; ; ) {
     const limit = Math.min(
       query.limit - records.length,

@@ -1,13 +1,16 @@
 import { once } from 'node:events';
 import type { PassThrough, Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
+import type { TenantShare } from '@harness-runtime/core/internal';
 import { ZipFile } from 'yazl';
 import type { FileSource } from './download.ts';
 
 const MODES = { file: 0o100644, executable: 0o100755, link: 0o120777 };
 /** Small files are read many at a time, since each spends most of its time waiting for the file system. */
 const SMALL_BYTES = 64 * 1024;
-const BATCH = 32;
+const BATCH = 16;
+/** For the event loop, to open, read and add one file. */
+const ENTRY_MS = 0.1;
 const WORTH_COMPRESSING_BYTES = 256;
 
 export interface ArchiveEntry {
@@ -18,7 +21,7 @@ export interface ArchiveEntry {
 }
 
 /** Files are read no faster than the zip is. */
-export function zipOf(entries: ArchiveEntry[]): Readable {
+export function zipOf(entries: ArchiveEntry[], share: TenantShare): Readable {
   const zip = new ZipFile();
   const output = zip.outputStream as PassThrough;
   let reading: Readable | undefined;
@@ -47,6 +50,8 @@ export function zipOf(entries: ArchiveEntry[]): Readable {
           zip.addBuffer(content, entryName(entry.path), { mode: MODES[entry.kind], compress });
         }
       }
+      await share.spend(batch.length * ENTRY_MS);
+      if (output.destroyed) return;
       if (output.writableNeedDrain) await once(output, 'drain');
     }
     zip.end();

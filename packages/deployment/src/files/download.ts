@@ -1,6 +1,8 @@
 import { basename } from 'node:path';
 import type { Readable } from 'node:stream';
+import { costOfPassing, type TenantShare } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
+import type { Call } from '@harness-runtime/server';
 import { create as contentDisposition } from 'content-disposition';
 import { parse as parseRange } from 'range-parser';
 import { mediaTypeOf } from './media-types.ts';
@@ -20,7 +22,11 @@ export interface FileSource {
   release?(): Promise<void>;
 }
 
-export async function sendFile(request: Request, path: string, file: FileSource): Promise<Response> {
+export async function sendFile(
+  { request, runtime }: Call,
+  path: string,
+  file: FileSource,
+): Promise<Response> {
   const range = rangeOf(request, file.bytes);
   if (range === 'unsatisfiable') {
     await file.release?.();
@@ -36,18 +42,19 @@ export async function sendFile(request: Request, path: string, file: FileSource)
     'content-length': String(length),
     ...(range && { 'content-range': `bytes ${start}-${end}/${file.bytes}` }),
   };
-  const body = length > 0 && request.method !== 'HEAD' ? bodyOf(file.read({ start, end }), length) : null;
+  const body =
+    length > 0 && request.method !== 'HEAD' ? bodyOf(file.read({ start, end }), runtime.share, length) : null;
   if (!body) await file.release?.();
   return new Response(body, { status: range ? 206 : 200, headers });
 }
 
 export function sendStream(
-  request: Request,
+  { request, runtime }: Call,
   name: string,
   mediaType: string,
   open: () => Readable,
 ): Response {
-  return new Response(request.method === 'HEAD' ? null : bodyOf(open()), {
+  return new Response(request.method === 'HEAD' ? null : bodyOf(open(), runtime.share), {
     headers: headersOf(name, mediaType),
   });
 }
@@ -73,7 +80,7 @@ function rangeOf(
 }
 
 /** Reads no faster than the client does. A file that shrinks breaks the reply, so that it is not taken for whole. */
-function bodyOf(source: Readable, length = 0): ReadableStream<Uint8Array> {
+function bodyOf(source: Readable, share: TenantShare, length = 0): ReadableStream<Uint8Array> {
   const chunks: AsyncIterator<Uint8Array> = source[Symbol.asyncIterator]();
   let sent = 0;
   return new ReadableStream({
@@ -83,6 +90,7 @@ function bodyOf(source: Readable, length = 0): ReadableStream<Uint8Array> {
       if (done) return controller.close();
       sent += value.length;
       controller.enqueue(value);
+      await share.spend(costOfPassing(value.length));
     },
     cancel() {
       source.destroy();

@@ -15,6 +15,8 @@ import { noSuchFile } from './shelf.ts';
 import type { Workspaces } from './workspaces.ts';
 
 const MAX_FILES_PER_PAGE = 10_000;
+/** What each file of a workspace costs the event loop when they are all listed. */
+const LISTED_FILE_MS = 0.001;
 
 interface Parts {
   inputs: Pick<Inputs, 'uploadsOf'>;
@@ -65,29 +67,27 @@ export function fileHandlers({ inputs, workspaces, history, read, maxUploadBytes
     };
   }
 
-  async function downloadArtifact(
-    execution: Execution,
-    { request, parameters: { path = '' } }: Call,
-  ): Promise<Response> {
+  async function downloadArtifact(execution: Execution, call: Call): Promise<Response> {
+    const { path = '' } = call.parameters;
     const { after } = await boundsOf(execution, 'NOT_FOUND');
     const file = await history.snapshotsOf(execution.conversationId).openFile(after, path);
-    if (file?.kind === 'file') return sendFile(request, path, file);
+    if (file?.kind === 'file') return sendFile(call, path, file);
     throw new ProtocolError(
       'NOT_FOUND',
       `The execution left no regular file at ${JSON.stringify(path)}. An ignored file can be read from /v1/conversations/${execution.conversationId}/files.`,
     );
   }
 
-  async function downloadPatch(execution: Execution, { request }: Call): Promise<Response> {
+  async function downloadPatch(execution: Execution, call: Call): Promise<Response> {
     const send = (open: () => Readable): Response =>
-      sendStream(request, `${execution.id}.patch`, 'text/x-diff', open);
+      sendStream(call, `${execution.id}.patch`, 'text/x-diff', open);
     const neverRan = isTerminalState(execution.state) && !execution.startedAt;
     if (neverRan && !(await history.boundsOf(execution))) return send(() => Readable.from([]));
     const { before, after } = await boundsOf(execution, 'INVALID_STATE');
     return send(() => history.snapshotsOf(execution.conversationId).patch(before, after));
   }
 
-  async function listWorkspace(id: string, { query }: Call): Promise<WorkspacePage> {
+  async function listWorkspace(id: string, { query, runtime }: Call): Promise<WorkspacePage> {
     const { limit = DEFAULT_PAGE_SIZE, cursor } = validateRequest(
       DEPLOYMENT_ROUTES.listWorkspace.query,
       query,
@@ -96,6 +96,7 @@ export function fileHandlers({ inputs, workspaces, history, read, maxUploadBytes
     if (cursor !== undefined && cursorAfter(last) !== cursor)
       throw new ProtocolError('VALIDATION_ERROR', 'The cursor is not the nextCursor of an earlier page.');
     const all = await history.snapshotsOf(id).list(await history.takeNow(id));
+    await runtime.share.spend(all.length * LISTED_FILE_MS);
     const rest = all.filter(({ path }) => path > last).sort((a, b) => (a.path < b.path ? -1 : 1));
     const files = rest
       .slice(0, Math.min(limit, MAX_FILES_PER_PAGE))
@@ -113,10 +114,10 @@ export function fileHandlers({ inputs, workspaces, history, read, maxUploadBytes
         'NOT_FOUND',
         `There is no regular file at ${JSON.stringify(path)} inside the workspace.`,
       );
-    return sendFile(call.request, path, sourceOf(file));
+    return sendFile(call, path, sourceOf(file));
   }
 
-  async function downloadArchive(id: string, { request }: Call): Promise<Response> {
+  async function downloadArchive(id: string, call: Call): Promise<Response> {
     const now = await history.takeNow(id);
     const snapshots = history.snapshotsOf(id);
     const open = await workspaces.opener(id);
@@ -131,14 +132,14 @@ export function fileHandlers({ inputs, workspaces, history, read, maxUploadBytes
         },
       }),
     );
-    return sendStream(request, `${id}.zip`, 'application/zip', () => zipOf(entries));
+    await call.runtime.share.spend(entries.length * LISTED_FILE_MS);
+    return sendStream(call, `${id}.zip`, 'application/zip', () => zipOf(entries, call.runtime.share));
   }
 
   return [
     {
       route: DEPLOYMENT_ROUTES.uploadFile,
-      handle: ({ caller, request }) =>
-        receiveUpload(request, inputs.uploadsOf(caller.tenant), maxUploadBytes),
+      handle: (call) => receiveUpload(call, inputs.uploadsOf(call.caller.tenant), maxUploadBytes),
     },
     { route: DEPLOYMENT_ROUTES.deleteFile, handle: deleteFile },
     { route: DEPLOYMENT_ROUTES.downloadArtifact, handle: ofExecution(downloadArtifact) },

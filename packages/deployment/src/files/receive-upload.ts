@@ -1,7 +1,9 @@
 import { Readable } from 'node:stream';
 import { Busboy, type BusboyInstance } from '@fastify/busboy';
+import { costOfPassing, type TenantShare } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { UploadedFile } from '@harness-runtime/protocol/deployment';
+import type { Call } from '@harness-runtime/server';
 import { tooLarge, type Uploads } from './shelf.ts';
 
 /** Room for boundaries, headers and text fields, which are passed over. */
@@ -12,7 +14,7 @@ type BodyReader = ReadableStreamDefaultReader<Uint8Array>;
 
 /** Streams the part named `file` onto the shelf. It stays there only if the whole body is sound. */
 export async function receiveUpload(
-  request: Request,
+  { request, runtime }: Call,
   shelf: Uploads,
   maxBytes: number,
 ): Promise<UploadedFile> {
@@ -21,7 +23,7 @@ export async function receiveUpload(
   if (!reader) throw malformed('it has no body');
   try {
     if (Number(request.headers.get('content-length')) > maxBytes + ENVELOPE_BYTES) throw tooLarge(maxBytes);
-    return await store(createParser(request), reader, shelf, maxBytes);
+    return await store(createParser(request), bounded(reader, maxBytes, runtime.share), shelf, maxBytes);
   } catch (error) {
     await discardRest(reader);
     throw error;
@@ -30,11 +32,11 @@ export async function receiveUpload(
 
 async function store(
   parser: BusboyInstance,
-  reader: BodyReader,
+  chunks: AsyncIterable<Uint8Array>,
   shelf: Uploads,
   maxBytes: number,
 ): Promise<UploadedFile> {
-  const body = Readable.from(bounded(reader, maxBytes), { objectMode: false });
+  const body = Readable.from(chunks, { objectMode: false });
   let upload: { content: Readable; stored: Promise<UploadedFile> } | undefined;
   let over = false;
   try {
@@ -78,7 +80,11 @@ function createParser(request: Request): BusboyInstance {
   }
 }
 
-async function* bounded(reader: BodyReader, maxBytes: number): AsyncGenerator<Uint8Array> {
+async function* bounded(
+  reader: BodyReader,
+  maxBytes: number,
+  share: TenantShare,
+): AsyncGenerator<Uint8Array> {
   for (let bytes = 0; ; ) {
     const { done, value } = await reader.read().catch((cause) => {
       throw malformed('it was cut short', cause);
@@ -87,6 +93,8 @@ async function* bounded(reader: BodyReader, maxBytes: number): AsyncGenerator<Ui
     bytes += value.length;
     if (bytes > maxBytes + ENVELOPE_BYTES) throw tooLarge(maxBytes);
     yield value;
+    // Twice, since the parser looks for the boundary at each byte.
+    await share.spend(costOfPassing(2 * value.length));
   }
 }
 
