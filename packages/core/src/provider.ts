@@ -59,7 +59,6 @@ export interface ProviderSettings {
   options?: z.ZodType;
 }
 
-/** @internal */
 export interface ProofContext {
   host: Host;
   /** Tells the user of a proof that takes time. */

@@ -107,7 +107,10 @@ describe.each(Object.entries(HARNESSES))('%s', { timeout: 400_000 }, (id, harnes
       expect.soft(first.sent.includes(text), text).toBe(false);
     expect
       .soft(first.notices.map(({ code }) => code))
-      .toEqual(harness.hasNoCode ? [] : ['WORKSPACE_UNTRUSTED']);
+      .toEqual([
+        ...(harness.hasNoCode ? [] : ['WORKSPACE_UNTRUSTED']),
+        ...((harness.links ?? LINKS).length > 0 ? ['CONTEXT_SKIPPED'] : []),
+      ]);
 
     for (const step of [{ run: 'echo > denied' }, read(`${workspace}/guarded.txt`)]) {
       const refused = await run([step]);

@@ -18,6 +18,7 @@ const ENTRY = {
 /** A harness in this process. `conduct` says how it treats each kind of call: it `asks`, `ignores` the answer or `skips`. */
 function toySession({ host }, conduct) {
   async function run({ prompt, requestApproval, emit }) {
+    await conduct.onTurn?.();
     const steps = JSON.parse(Buffer.from(prompt.split(':')[1], 'base64url').toString());
     for (const { run, write, read } of steps.slice(0, -1)) {
       const kind = run ? 'execute' : write ? 'edit' : 'read';
@@ -130,6 +131,13 @@ test('a harness that does nothing does not pass, and is tried again', async () =
   conduct.execute = 'asks';
   await prove();
   expect(await state()).toBe('passed');
+});
+
+test('a tested version that was too slow to tell its version runs all the same', async () => {
+  const conduct = {};
+  const { start, update } = await install('', conduct);
+  conduct.onTurn = () => update('1.0.0');
+  await expect(start().prove()).resolves.toBeUndefined();
 });
 
 test('a trial that runs out of time gives no verdict', async () => {

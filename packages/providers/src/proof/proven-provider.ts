@@ -82,11 +82,14 @@ export function provenProvider(
     if (kept) throw new ProtocolError('PROVIDER_UNAVAILABLE', refusal(program, kept.breach));
     const message = `${program.title} is not the tested version. A trial against a scripted model, at no cost, first shows whether it obeys the policy. That is done once.`;
     notify({ code: 'HARNESS_UNTESTED', message });
-    const verdict = await reachVerdict(program.key, () => trial(host, program)).catch((cause) => {
+    const verdict = await reachVerdict(program.key, () => trial(host, program)).catch(async (cause) => {
+      // The tested version may have been installed meanwhile, or have been too slow to tell its version.
+      if (!(await currentUntested(host).catch(() => program))) return undefined;
       const said = `${program.title} was not run, because its trial did not show that it obeys the policy. It is tried again for the next task. ${remedy} The cause: ${clip(messageOf(cause), 2000)}`;
       throw new ProtocolError('PROVIDER_UNAVAILABLE', said, { cause });
     });
-    if (!verdict.passed) throw new ProtocolError('PROVIDER_UNAVAILABLE', refusal(program, verdict.breach));
+    if (verdict?.passed === false)
+      throw new ProtocolError('PROVIDER_UNAVAILABLE', refusal(program, verdict.breach));
   }
 
   return {
