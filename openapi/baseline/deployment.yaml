@@ -1608,7 +1608,7 @@ components:
         uploadBytes:
           type: integer
           minimum: 0
-          description: Uploads.
+          description: The files that it has uploaded and not deleted.
       required:
         - tenant
         - usedBytes

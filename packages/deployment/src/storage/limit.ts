@@ -1,12 +1,20 @@
 import { statfsSync } from 'node:fs';
 import type { Store } from '@harness-runtime/core';
-import { diskFull, diskRoom, type StorageLimit, type StorageUse } from '@harness-runtime/core/internal';
+import {
+  type DiskRoom,
+  diskFull,
+  diskRoom,
+  type StorageLimit,
+  type StorageUse,
+} from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { TenantSettings } from '@harness-runtime/protocol/deployment';
 import { OPERATOR_TENANT } from '../access/grants.ts';
 
 const MB = 2 ** 20;
 const DEFAULT_MB = 100 * 1024;
+/** Below this, SQLite's log and the room that is kept free would take the other half. */
+const SMALL_DISK_MB = 1024;
 
 interface TenantLimitOptions {
   store: Store;
@@ -29,7 +37,7 @@ export function totalOf({ records, files, uploads }: StorageUse): number {
 /** Refuses more from a tenant that is at its `storageMb`, and from all of them when this machine's disk is full. */
 export function createTenantLimit({ store, dataDir, settingsOf }: TenantLimitOptions): TenantLimit {
   const { storage: counts } = store;
-  const readDisk = (): ReturnType<typeof diskRoom> => diskRoom(() => statfsSync(dataDir));
+  const readDisk = (): DiskRoom => diskRoom(() => statfsSync(dataDir));
 
   async function limitOf(tenant: string): Promise<number | undefined> {
     if (!counts) return undefined;
@@ -37,8 +45,9 @@ export function createTenantLimit({ store, dataDir, settingsOf }: TenantLimitOpt
     if (set !== undefined) return set * MB;
     if (tenant === OPERATOR_TENANT) return undefined;
     // A node's disk is only a cache, and nodes must agree.
-    const halfOfDisk = store.queue ? DEFAULT_MB : Math.ceil(readDisk().size / MB / 2);
-    return Math.min(DEFAULT_MB, halfOfDisk) * MB;
+    if (store.queue) return DEFAULT_MB * MB;
+    const diskMb = readDisk().size / MB;
+    return Math.min(DEFAULT_MB, Math.ceil(diskMb / (diskMb < SMALL_DISK_MB ? 4 : 2))) * MB;
   }
 
   async function roomOf(tenant: string): Promise<number> {

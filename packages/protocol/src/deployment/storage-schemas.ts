@@ -16,7 +16,7 @@ const TenantStorageSchema = z
     fileBytes: CountSchema.describe(
       "Its conversations' workspaces, snapshots, input and harnesses' histories, as last measured.",
     ),
-    uploadBytes: CountSchema.describe('Uploads.'),
+    uploadBytes: CountSchema.describe('The files that it has uploaded and not deleted.'),
   })
   .meta({ id: 'TenantStorage', description: 'How much one tenant keeps.' });
 export type TenantStorage = z.infer<typeof TenantStorageSchema>;
