@@ -1,10 +1,11 @@
 import { ProtocolError } from '@harness-runtime/protocol';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
-import { parse } from 'yaml';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { Parser, parse } from 'yaml';
 import { resolveExtensions } from '../src/extensions.ts';
+import { LoopShare } from '../src/fair-share/loop-share.ts';
 import { mendSkillFile, readSkillHeader, splitSkillFile } from '../src/skill-file.ts';
-import { checkSkill, faultAmongPaths } from '../src/skills.ts';
+import { checkSkill, faultAmongPaths, parseFrontMatterAhead } from '../src/skills.ts';
 
 const skillOf = (name, header) => ({
   name,
@@ -73,3 +74,16 @@ test('paths clash exactly when one is another, or lies inside it', () => {
   });
   fc.assert(property, { seed: 16, numRuns: 500 });
 });
+
+test('slow front matter that was parsed ahead is never parsed on the event loop', async () => {
+  const lines = Array.from({ length: 200 }, (_, at) => `key${at}: "a": b`).join('\n');
+  const content = `---\ndescription: Use when: asked\n${lines}\n---\n`;
+  const parsing = vi.spyOn(Parser.prototype, 'parse');
+  onTestFinished(() => parsing.mockRestore());
+  const plugin = { name: 'plugin', files: [{ path: 'skills/slow/SKILL.md', content }] };
+  await parseFrontMatterAhead([plugin], new LoopShare().of('tenant'));
+  const mended = mendSkillFile(content, 'slow');
+  expect(parsing).not.toHaveBeenCalled();
+  expect(readSkillHeader(mended, 'other')).toEqual({ name: 'slow', description: 'Use when: asked' });
+  expect(parsing).toHaveBeenCalled();
+}, 60_000);

@@ -20,7 +20,7 @@ const CREDIT_MS = { ordinary: 300, underWay: 450, urgent: 600 };
 const MAX_DEBT_MS = CREDIT_MS.urgent + 5000 * LONG_STEP_SHARE;
 /** Half of what the SDK waits for a reply. */
 const PATIENCE_MS = 30_000;
-const RESUMED_PER_TURN = 16;
+const RESUMED_PER_TURN = 64;
 
 /** Each method that may have to wait gives a promise only if it does. */
 export interface TenantShare {

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { runGit, streamGit } from '../git/run.ts';
 import { exists } from '../missing.ts';
@@ -39,19 +40,23 @@ export async function readEntries(directory: string, id: string, path?: string):
   await requireSnapshots(directory, id);
   const which = path === undefined ? ['-r', id] : [id, '--', path];
   const { stdout } = await runGit(['ls-tree', '-z', '--long', '--full-tree', ...which], inStore(directory));
-  return splitRecords(stdout).flatMap((record) => {
+  const entries: StoredEntry[] = [];
+  for (const [at, record] of splitRecords(stdout).entries()) {
+    // A large repository must not hold up every stream while it is listed.
+    if (at % 1000 === 999) await nextTurn();
     const tab = record.indexOf('\t');
     const [mode, type, object = '', size] = record.slice(0, tab).split(/ +/);
-    if (type !== 'blob') return [];
+    if (type !== 'blob') continue;
     const executable = mode === '100755';
-    return {
+    entries.push({
       path: readable(record.slice(tab + 1)),
       kind: kindOf(mode),
       bytes: Number(size),
       executable,
       object,
-    };
-  });
+    });
+  }
+  return entries;
 }
 
 export async function readFolders(directory: string, id: string): Promise<string[]> {
