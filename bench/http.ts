@@ -5,7 +5,8 @@ import { createParser } from 'eventsource-parser';
 
 /** One plain client for every server, so that none is measured through a slower one. */
 export class Http {
-  readonly #agent = new Agent({ keepAlive: true, noDelay: true });
+  /** Only with a timeout does Node drop an idle connection before the server does, which a request could race. */
+  readonly #agent = new Agent({ keepAlive: true, noDelay: true, timeout: 60_000 });
   readonly origin: string;
   readonly #headers: Record<string, string>;
 

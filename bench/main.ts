@@ -5,11 +5,11 @@ import { cluster } from './cluster/index.ts';
 import { firstText } from './first-text.ts';
 import { scale } from './scale.ts';
 import { snapshots } from './snapshots.ts';
-import { worstRequests } from './worst-requests/index.ts';
+import { noisyTenant, worstRequests } from './worst-requests/index.ts';
 
 const AGAINST_PEER = { burst, latency, idle: idleStreams };
 const BY_DEFAULT = [...Object.keys(AGAINST_PEER), 'first-text', 'scale', 'snapshots', 'cluster'];
-const PARTS = [...BY_DEFAULT, 'worst-requests'];
+const PARTS = [...BY_DEFAULT, 'worst-requests', 'noisy-tenant'];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -45,3 +45,4 @@ if (parts.includes('scale')) await scale();
 if (parts.includes('snapshots')) await snapshots(3 * rounds);
 if (parts.includes('cluster')) await cluster();
 if (parts.includes('worst-requests')) await worstRequests(rounds);
+if (parts.includes('noisy-tenant')) await noisyTenant(rounds);

@@ -55,7 +55,8 @@ export async function launch({ home, command, env, headers, healthPath }: Launch
   });
   const exited = once(child, 'exit');
   const kill = (): void => void child.kill('SIGKILL');
-  process.once('exit', kill);
+  // Before its directory is removed, which fails while it writes there.
+  process.prependOnceListener('exit', kill);
 
   const http = new Http(`http://127.0.0.1:${port}`, headers);
   while (!(await http.json(healthPath).catch(() => undefined))) {

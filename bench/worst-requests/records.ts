@@ -1,0 +1,103 @@
+import { type Bodies, listOf } from './bodies.ts';
+import type { Client } from './client.ts';
+
+const ALLOW = { policy: { default: 'allow' } };
+const stemOf = (id: string): string => id.slice(id.indexOf('_') + 1);
+
+export const uhpIdsOf = ({ conversationId, id }: Turn) => ({
+  session: `hsess${stemOf(conversationId)}`,
+  container: `cntr_${stemOf(conversationId)}`,
+  response: `resp_${stemOf(id)}`,
+});
+
+export interface Turn {
+  conversationId: string;
+  id: string;
+}
+
+/** Makes the largest records that a tenant can have, for the routes that read, change or delete one. */
+export function recordMaker(client: Client, bodies: Bodies) {
+  async function start(request: object): Promise<Turn> {
+    const { id: conversationId } = await client.json('POST', '/v1/conversations', {});
+    const { id } = await client.json('POST', '/v1/executions', { conversationId, ...request });
+    return { conversationId, id };
+  }
+
+  async function run(request: object): Promise<Turn> {
+    const turn = await start(request);
+    await client.follow(turn.id);
+    return turn;
+  }
+
+  const scripted = (step: object, input = 'go'): object => ({
+    providerId: 'mock',
+    input,
+    config: { options: { script: [step] } },
+  });
+  const skillOf = (content: string): object => ({
+    name: 'large',
+    files: [
+      { path: 'SKILL.md', content: '---\nname: large\ndescription: d\n---\n' },
+      { path: 'text', content },
+    ],
+  });
+  const profile = { providerId: 'noisy', config: { ...ALLOW, skills: [skillOf(bodies.text)] } };
+  const half = bodies.text.slice(bodies.text.length / 2);
+  const manifest = { $schema: 'https://agent-plugins.org/schemas/1.0.0/plugin.schema.json', name: 'large' };
+  const pluginFiles = [
+    { path: 'plugin.json', content: JSON.stringify(manifest) },
+    { path: 'text', content: half },
+  ];
+  const harness = { base: 'noisy', skills: [skillOf(half)], plugins: [{ files: pluginFiles }] };
+
+  return {
+    profile,
+    harness,
+    manyFiles: (): Promise<Turn> => run({ providerId: 'noisy', input: 'files', config: ALLOW }),
+    longLog: (): Promise<Turn> => run(scripted({ text: 'x'.repeat(1000), repeat: 100_000 })),
+    longInput: (): Promise<Turn> => run(scripted({ text: 'done' }, bodies.text)),
+    async waiting(): Promise<Turn & { actionId: string }> {
+      const turn = await start(scripted({ input: { title: 'Well?' } }, bodies.text));
+      for (;;) {
+        const path = `/v1/actions?executionId=${turn.id}`;
+        const [action] = (await client.json<{ actions: { id: string }[] }>('GET', path)).actions;
+        if (action) return { ...turn, actionId: action.id };
+      }
+    },
+    smallOnes: (): Promise<unknown> => Promise.all(listOf(100, () => run(scripted({ text: 'done' })))),
+    newProfile: async (): Promise<string> => (await client.json('POST', '/v1/profiles', profile)).id,
+    newHarness: async (): Promise<string> => (await client.json('POST', '/uhp/v1/harnesses', harness)).id,
+    async newUpload(): Promise<string> {
+      const { start } = await client.send({ method: 'POST', path: '/v1/files', ...bodies.upload });
+      return JSON.parse(start).id;
+    },
+  };
+}
+
+export type RecordMaker = ReturnType<typeof recordMaker>;
+
+/** Those that many cases read. */
+export async function makeRecords(client: Client, make: RecordMaker, bodies: Bodies, receiverUrl: string) {
+  const hook = (): Promise<{ id: string }> => client.json('POST', '/v1/webhooks', { url: receiverUrl });
+  const [webhook] = await Promise.all(listOf(8, hook));
+  await make.smallOnes();
+  const [files, longLog, longInput] = [await make.manyFiles(), await make.longLog(), await make.longInput()];
+  const { artifacts } = await client.json<{ artifacts: { id: string }[] }>(
+    'GET',
+    `/v1/executions/${files.id}/artifacts?limit=1`,
+  );
+  return {
+    files,
+    longLog,
+    longInput,
+    hook,
+    webhookId: String(webhook?.id),
+    uhpFileId: `file_${stemOf(files.id)}_${stemOf(String(artifacts[0]?.id))}`,
+    shareId: (await client.json('POST', `/uhp/v1/sessions/${uhpIdsOf(longLog).session}/share`, {})).id,
+    conversationId: (await client.json('POST', '/v1/conversations', { metadata: bodies.full })).id,
+    profileId: await make.newProfile(),
+    harnessId: await make.newHarness(),
+  };
+}
+
+export type Records = Awaited<ReturnType<typeof makeRecords>>;
