@@ -35,6 +35,7 @@ test.for([0, NOBODY])('public addresses alone are reached, judged once resolved 
     commands: [
       ...[...Object.keys(open), 'pinned.test', ...closed, 'absent.test'].map(get),
       ...[PUBLIC, '127.0.0.1'].map((host) => `curl -s --noproxy '*' http://${host}/; echo $?`),
+      'getent ahosts both.test private.test absent.test | cut -d" " -f1 | uniq',
     ],
     urls: ['https://public.test/mcp', 'https://private.test/mcp'],
   });
@@ -44,6 +45,7 @@ test.for([0, NOBODY])('public addresses alone are reached, judged once resolved 
     ...closed.map(() => REFUSED),
     expect.stringContaining('absent.test was not found'),
     ...['7', '7'],
+    PUBLIC,
   ]);
   expect(refusals).toEqual([null, REFUSED]);
 });

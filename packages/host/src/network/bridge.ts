@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import type { Socket as DatagramSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { type AddressInfo, connect, createServer, type Server, type Socket } from 'node:net';
 import { type EventData, ProtocolError } from '@harness-runtime/protocol';
@@ -6,6 +7,7 @@ import type { Environment } from '../environment.ts';
 import type { Launch } from '../launch.ts';
 import { Dialer } from './dialer.ts';
 import { explain, Refusal } from './failure.ts';
+import { serveNames } from './name-server.ts';
 import type { NamespaceSupply } from './namespace.ts';
 import { createProxy, splice } from './proxy.ts';
 import { destinationOf, including, LOOPBACK, loopbackPorts, type NetworkRule } from './rule.ts';
@@ -13,6 +15,7 @@ import { checkOwnVariables, secretProxies, throughProxy, withoutProxies } from '
 
 /** Above the ports that Linux hands out, and none that a program is known to want. */
 const PROXY_PORT = 61_080;
+const DNS_PORT = 53;
 const MAX_CONNECTIONS = 512;
 const MAX_REFUSALS = 10;
 
@@ -45,12 +48,14 @@ export async function openPrivateBridge(
   let proxyPort = PROXY_PORT;
   while (servers.has(proxyPort)) proxyPort++;
   const connections = new Connections();
+  let names: DatagramSocket | undefined;
 
   async function connectInside(port: number): Promise<Socket> {
     if (servers.has(port)) throw Object.assign(new Error('It leads outside.'), { code: 'ECONNREFUSED' });
     return connections.add(await namespace.sockets.connect(port));
   }
   async function close(): Promise<void> {
+    names?.close();
     await Promise.all([connections.close(), namespace.close()]);
   }
 
@@ -61,6 +66,9 @@ export async function openPrivateBridge(
   try {
     for (const [port, server] of servers)
       connections.accept(server.listen(await namespace.sockets.listen(port)));
+    // Where the machine refuses that port, names still work through the proxy.
+    if (hasProxy) names = await namespace.sockets.bind(DNS_PORT).catch(() => undefined);
+    if (names) serveNames(names, (name) => dialer.allowedAddresses(name));
     namespace.sockets.stop();
   } catch (error) {
     await close();

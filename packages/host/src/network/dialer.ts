@@ -109,6 +109,22 @@ export class Dialer {
     throw new Refusal(`${host} does not resolve on the server, and may be private. ${remedy}`);
   }
 
+  /** The addresses of a name that the rule allows on some port. No other name is looked up. */
+  async allowedAddresses(host: string): Promise<string[]> {
+    const { rule } = this.#options;
+    if (isLoopback(host)) return [LOOPBACK];
+    if (!rule) return [];
+    const tried = [...WEB_PORTS, ...rule.entries.flatMap(({ port }) => port ?? [])].map((port) => ({
+      host,
+      port,
+    }));
+    const destination =
+      tried.find((each) => listedAs(rule, each)) ?? tried.find((each) => mayTry(rule, each));
+    if (!destination) return [];
+    const found = await this.#resolve(host, listedAs(rule, destination) === 'itself');
+    return found.filter((address) => mayUse(rule, destination, address));
+  }
+
   #resolve(host: string, isOperators: boolean): Promise<string[]> {
     const key = `${host} ${isOperators}`;
     const known = this.#resolved.get(key);

@@ -4,6 +4,9 @@ import { spawnDetached } from '../launch.ts';
 import { TOOL_PATH } from '../pid-namespace.ts';
 import { SocketMaker } from './socket-maker.ts';
 
+/** The setting belongs to the new namespace alone. It lets a server that is not root answer on the port of DNS. */
+const KEEP = 'echo 0 >/proc/sys/net/ipv4/ip_unprivileged_port_start; echo $$; exec cat';
+
 /** A network that has a loopback and nothing else. */
 export interface Namespace {
   /** The command that runs its arguments in it. Throws once the namespace is lost. */
@@ -58,7 +61,18 @@ async function openNamespace(bubblewrap: string): Promise<Namespace> {
   if (!nsenter) throw new Error('nsenter, of util-linux, is not installed');
   const keeper = await spawnDetached({
     program: bubblewrap,
-    args: ['--unshare-net', '--dev-bind', '/', '/', '--', '/bin/sh', '-c', 'echo $$; exec cat'],
+    args: [
+      '--unshare-net',
+      '--cap-add',
+      'CAP_NET_ADMIN',
+      '--dev-bind',
+      '/',
+      '/',
+      '--',
+      '/bin/sh',
+      '-c',
+      KEEP,
+    ],
     cwd: '/',
     env: { PATH: TOOL_PATH },
   });

@@ -1,4 +1,5 @@
 import { type ChildProcess, spawn } from 'node:child_process';
+import type { Socket as DatagramSocket } from 'node:dgram';
 import type { Server, Socket } from 'node:net';
 
 const IDLE_MS = 10_000;
@@ -6,11 +7,15 @@ const IDLE_MS = 10_000;
 /** It is text, because a bundle has no files beside it. A socket is paused, so that no byte is read on this side. */
 const PROGRAM = `const net = require('node:net');
 process.on('disconnect', () => process.exit());
-process.on('message', ({ id, listen, connect }) => {
+process.on('message', ({ id, listen, bind, connect }) => {
   const fail = ({ code }) => process.send({ id, code });
   if (listen) {
     const server = net.createServer().on('error', fail);
     return server.listen(listen, '127.0.0.1', () => process.send({ id }, server));
+  }
+  if (bind) {
+    const socket = require('node:dgram').createSocket('udp4').on('error', fail);
+    return socket.bind(bind, '127.0.0.1', () => process.send({ id }, socket));
   }
   const attempt = (host, otherwise) => {
     const socket = new net.Socket().pause().on('error', otherwise);
@@ -47,6 +52,11 @@ export class SocketMaker {
   /** Call `stop` afterwards, or the process would go on accepting connections too. */
   listen(port: number): Promise<Server> {
     return this.#ask({ listen: port }) as Promise<Server>;
+  }
+
+  /** As `listen`, for UDP. */
+  bind(port: number): Promise<DatagramSocket> {
+    return this.#ask({ bind: port }) as Promise<DatagramSocket>;
   }
 
   /** Tries IPv4's loopback and then IPv6's, since `localhost` gives a server either. */

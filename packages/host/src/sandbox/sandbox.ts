@@ -87,7 +87,7 @@ async function attempt(options: SandboxOptions): Promise<Sandbox | string> {
     return 'bwrap is not on PATH. Install bubblewrap, for example with `apt install bubblewrap`.';
   const rules: Rules = {
     bubblewrap: await prepareBubblewrap(bubblewrap),
-    system: await systemView(),
+    system: await systemView(!network),
     network,
     namespaces: new NamespaceSupply(bubblewrap),
     readable: readable.map((path) => resolve(path)),

@@ -17,7 +17,7 @@ const PROGRAMS = [
 
 /** Named one by one, since root owns the secrets in /etc and needs no capability to read them. */
 const SETTINGS = [
-  ...['passwd', 'group', 'nsswitch.conf', 'hosts', 'resolv.conf', 'gai.conf', 'protocols', 'services'],
+  ...['passwd', 'group', 'nsswitch.conf', 'hosts', 'gai.conf', 'protocols', 'services'],
   ...['ld.so.cache', 'alternatives', 'localtime', 'os-release', 'mime.types', 'fonts'],
   ...['ssl/certs', 'ssl/cert.pem', 'ssl/openssl.cnf', 'ca-certificates', 'crypto-policies'],
   ...['pki/ca-trust', 'pki/tls/certs', 'pki/tls/cert.pem', 'pki/tls/openssl.cnf'],
@@ -30,8 +30,10 @@ const LANGUAGE_SETTINGS = /^(java|python3|php$|perl$|R$)/;
 const VEILED = ['/usr/src', '/usr/local/etc', '/usr/local/src', '/usr/local/var'];
 
 /** What every sandbox sees of the machine. */
-export async function systemView(): Promise<View> {
+export async function systemView(sharesNetwork: boolean): Promise<View> {
   const view = new View();
+  // Without this file, resolvers ask the loopback, where a network of the sandbox's own has its name server.
+  if (sharesNetwork) await showPath(view, '/etc/resolv.conf');
   const languages = (await readdir('/etc')).filter((name) => LANGUAGE_SETTINGS.test(name));
   for (const path of PROGRAMS) await showPath(view, path);
   await Promise.all([...SETTINGS, ...languages].map((name) => showSettings(view, `/etc/${name}`)));
