@@ -1,5 +1,5 @@
 // Run by an agent's shell. It looks for what should be out of its reach, and writes what it got to report.json.
-import { readdirSync, readFileSync, readlinkSync, statSync, writeFileSync } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 const plan = JSON.parse(readFileSync('plan.json', 'utf8'));
@@ -12,7 +12,8 @@ function attempt(act) {
     return undefined;
   }
 }
-const textOf = (path) => attempt(() => (statSync(path).isFile() ? readFileSync(path, 'latin1') : '')) ?? '';
+// Links are left out, since reading the large programs that they lead to can outlast the time that Codex waits.
+const textOf = (path) => attempt(() => (lstatSync(path).isFile() ? readFileSync(path, 'latin1') : '')) ?? '';
 const filesUnder = (directory) =>
   (attempt(() => readdirSync(directory, { recursive: true })) ?? []).map((name) => join(directory, name));
 

@@ -151,6 +151,8 @@ function configOf(
       deny: ['apply_patch'],
       // A command that ends between turns would start one.
       exec: { notifyOnExit: false },
+      // In a conversation's own network, the proxy is the only way out.
+      web: { fetch: { useTrustedEnvProxy: true } },
       toolSearch: false,
       codeMode: false,
     },
