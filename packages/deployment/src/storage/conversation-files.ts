@@ -15,7 +15,9 @@ const MEASURES_AT_ONCE = 2;
 const EARLIER_AT_ONCE = 100;
 const WATCH_CLONE_MS = 250;
 const REST_PER_MEASURE = 4;
-const CLOSE_MS = 3000;
+/** A measure costs a process, which a busy tenant with no limit need not pay at the pace of its executions. */
+const REST_WITHOUT_LIMIT_MS = 250;
+const CLOSE_MS = 1000;
 
 /** It may read every file's size, so no request but a clone or a fork waits for it. */
 export type SizeOf = (tenant: string, conversationId: string) => Promise<number | undefined>;
@@ -45,7 +47,8 @@ export function countConversationFiles(options: Options): CountedFiles {
   const forkInTurn = createKeyedLock();
   const waiting = new Set<string>();
   const underWay = new Set<Promise<void>>();
-  let isClosed = false;
+  const closing = new AbortController();
+  const closed = closing.signal;
 
   /** Never nothing, which stands for files that were never measured. */
   const count = async (tenant: string, id: string, measure = sizeOf): Promise<void> =>
@@ -59,18 +62,22 @@ export function countConversationFiles(options: Options): CountedFiles {
 
   function inBackground(work: Promise<void>): void {
     const done = work
-      .catch((err) => isClosed || logger?.error({ err }, 'could not measure the files of a conversation'))
+      .catch(
+        (err) => closed.aborted || logger?.error({ err }, 'could not measure the files of a conversation'),
+      )
       .then(() => void underWay.delete(done));
     underWay.add(done);
   }
 
   function recountSoon(tenant: string, id: string): void {
-    if (waiting.has(id) || isClosed) return;
+    if (waiting.has(id) || closed.aborted) return;
     waiting.add(id);
     inBackground(
-      inTurn(tenant, () => {
-        waiting.delete(id);
-        return recount(tenant, id);
+      inTurn(tenant, async () => {
+        if (!waiting.delete(id)) return;
+        await recount(tenant, id);
+        if ((await limit.limitOf(tenant)) === undefined)
+          await sleep(REST_WITHOUT_LIMIT_MS, undefined, { signal: closed });
       }),
     );
   }
@@ -95,7 +102,7 @@ export function countConversationFiles(options: Options): CountedFiles {
   async function countEarlier(): Promise<void> {
     for (let page = await counts.unmeasured(EARLIER_AT_ONCE); page.length > 0; ) {
       for (const { tenant, id } of page) {
-        if (isClosed) return;
+        if (closed.aborted) return;
         await options.countEarlierUploads(tenant);
         await inTurn(tenant, () => recount(tenant, id));
       }
@@ -145,8 +152,9 @@ export function countConversationFiles(options: Options): CountedFiles {
       },
     },
     async close() {
-      isClosed = true;
+      closing.abort();
       await settledWithin(Promise.all(underWay), CLOSE_MS);
+      waiting.clear();
     },
   };
 }
