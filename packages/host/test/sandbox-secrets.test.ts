@@ -1,14 +1,19 @@
 import { once } from 'node:events';
-import { chmodSync, renameSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, renameSync, statSync, symlinkSync, watch, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { listProcesses, readIfPossible } from '../src/process-table.ts';
 import { showSettings } from '../src/sandbox/system-view.ts';
 import { View } from '../src/sandbox/view.ts';
 import { openConfined, plant, skipWithoutSandbox } from './sandbox-support.ts';
 import { shell, temporaryDirectory } from './support.ts';
+
+vi.mock('node:fs', async (original) => {
+  const fs = await original();
+  return { ...fs, watch: vi.fn(fs.watch) };
+});
 
 await skipWithoutSandbox();
 
@@ -79,6 +84,19 @@ test.for(['replaced', 'new/made'])(
   },
 );
 
+test('where the kernel has no watch left, a sandbox runs until the hidden file is replaced', async () => {
+  const workspace = plant(temporaryDirectory(), { hidden: 'secret', open: 'open' });
+  const { session, run } = await openConfined({ hidden: [join(workspace, 'hidden')] }, { workspace });
+  onTestFinished(() => void watch.mockReset());
+  watch.mockImplementation(() => {
+    throw Object.assign(new Error('System limit for number of file watchers reached'), { code: 'ENOSPC' });
+  });
+  expect(await run('cat open hidden')).toBe('open');
+  const { child } = await startWaiting(session, ':');
+  replace(join(workspace, 'hidden'));
+  expect((await child.exited).stderrTail).toContain('hidden was made or replaced');
+});
+
 test('a socket in a readable folder takes no connection, and one in the workspace does', async () => {
   const [shared, workspace] = [temporaryDirectory(), temporaryDirectory()];
   for (const folder of [shared, workspace]) {
@@ -92,7 +110,7 @@ test('a socket in a readable folder takes no connection, and one in the workspac
   expect(await run({ command: process.execPath, args: ['-e', script] })).toBe(`reached ${workspace}\n`);
 });
 
-test("under root, an agent marks no file setuid and cannot change the machine's devices", async ({
+test("under root, an agent leaves no setuid program and cannot change the machine's devices", async ({
   skip,
 }) => {
   skip(process.geteuid() !== 0, NOT_ROOT);
@@ -102,16 +120,18 @@ test("under root, an agent marks no file setuid and cannot change the machine's 
       () => fs.chmodSync('made', 0o755),
       () => fs.chmodSync('made', 0o4755),
       () => fs.fchmodSync(fs.openSync('made'), 0o4755),
-      () => fs.openSync('other', 'w', 0o4755),
+      () => fs.writeFileSync('written', 'text', { mode: 0o4755 }),
+      () => fs.ftruncateSync(fs.openSync('stretched', 'w', 0o4755), 4),
       () => fs.writeFileSync('/dev/null', 'text'),
       // The mode that it has, so that a fault here changes nothing.
       () => fs.chmodSync('/dev/null', fs.statSync('/dev/null').mode),
     ];
     for (const attempt of attempts) try { attempt(); console.log('done'); } catch ({ code }) { console.log(code); }`;
   expect(await run({ command: process.execPath, args: ['-e', script] })).toBe(
-    'done\nEPERM\nEPERM\nEPERM\ndone\nEROFS\n',
+    'done\nEPERM\nEPERM\ndone\ndone\ndone\nEROFS\n',
   );
-  expect(statSync(join(session.workspace, 'made')).mode & 0o7777).toBe(0o755);
+  for (const name of ['made', 'written', 'stretched'])
+    expect(statSync(join(session.workspace, name)).mode & 0o7700, name).toBe(0o700);
 });
 
 test("under root, the system's settings show only what every user may read", async ({ skip }) => {

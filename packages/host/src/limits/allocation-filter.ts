@@ -1,13 +1,5 @@
 import { constants } from 'node:os';
-import {
-  allow,
-  fail,
-  ifAnyBit,
-  ifEqual,
-  keepBits,
-  loadArgument,
-  seccompProgram,
-} from '../sandbox/seccomp.ts';
+import { allow, type Filter, fail, ifAnyBit, ifEqual, keepBits, loadArgument } from '../sandbox/seccomp.ts';
 
 const CALLS = {
   // The second ioctl is that of x32.
@@ -23,10 +15,10 @@ const PUNCH_HOLE = 0x02;
 const RESERVING_IOCTLS = [0x580a, 0x5824, 0x5828, 0x582a, 0x5839];
 
 /**
- * A seccomp program under which space on a disk is taken only by writing it. Reserving it takes no time, so a whole disk
+ * Lets space on a disk be taken only by writing it. Reserving it takes no time, so a whole disk
  * could go between two looks. Programs get the answer of a file system that cannot reserve, such as ZFS.
  */
-export function allocationFilter(): Buffer | undefined {
+export const allocationFilter: Filter = (architecture) => {
   const refuse = fail(constants.errno.EOPNOTSUPP);
   const ofIoctl = [
     loadArgument(1),
@@ -34,9 +26,9 @@ export function allocationFilter(): Buffer | undefined {
     ...RESERVING_IOCTLS.flatMap((each) => ifEqual(each, [refuse])),
     allow,
   ];
-  return seccompProgram((architecture) => [
+  return [
     ...ifEqual(IO_URING_SETUP, [fail(constants.errno.ENOSYS)]),
     ...ifEqual(CALLS[architecture].fallocate, [loadArgument(1), ...ifAnyBit(PUNCH_HOLE, [allow]), refuse]),
     ...CALLS[architecture].ioctl.flatMap((number) => ifEqual(number, ofIoctl)),
-  ]);
-}
+  ];
+};

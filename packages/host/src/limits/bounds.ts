@@ -1,6 +1,7 @@
 import { release } from 'node:os';
 import type { Environment } from '../environment.ts';
 import { readIfPossible } from '../process-table.ts';
+import type { Filter } from '../sandbox/seccomp.ts';
 import { allocationFilter } from './allocation-filter.ts';
 import type { Means } from './means.ts';
 import { type Limits, maxThreads } from './settings.ts';
@@ -12,7 +13,7 @@ export interface Bounds {
   /** Goes before the command. A limit on threads counts those of the user namespace in which it is set. */
   prefix: string[];
   env: Environment;
-  filter: Buffer | undefined;
+  filters: Filter[];
 }
 
 /** Lets a look see that the limit has been reached, though threads come and go. */
@@ -40,14 +41,8 @@ export function boundsOf(
     ],
     // Otherwise .NET 7 to 9 make an empty file of two terabytes as they start, and die of the limit on its size.
     env: fileBytes ? { DOTNET_EnableWriteXorExecute: '0' } : {},
-    filter: diskMb ? allocationFilter() : undefined,
+    filters: diskMb ? [allocationFilter] : [],
   };
-}
-
-/** Bubblewrap's arguments for the folders that lie in memory. */
-export function temporaryMounts(bounds: Bounds | undefined): string[] {
-  const size = bounds?.temporaryBytes ? ['--size', String(bounds.temporaryBytes)] : [];
-  return ['/tmp', '/dev/shm'].flatMap((folder) => [...size, '--tmpfs', folder]);
 }
 
 /** Root is exempt, and before Linux 5.14 the count was of all the user's threads, not of those in one user namespace. */

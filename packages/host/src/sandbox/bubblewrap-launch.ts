@@ -1,16 +1,24 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
 import { type Environment, findProgram, SYSTEM_PATH } from '../environment.ts';
 import { FIRST_DESCRIPTOR, type Launch } from '../launch.ts';
+import { type Filter, seccompProgram } from './seccomp.ts';
 import { setuidFilter } from './setuid-filter.ts';
 
 /** Devices still work on a read-only mount, but their modes cannot change. Bubblewrap's own read-only mounts forbid devices. */
 const FREEZE_DEVICES = '"$0" --no-mtab -o remount,bind,ro /dev && exec "$@"';
+/** Under uid 0, tar would give each file the owner and mode that the archive names, and fail. */
+const TAR_AS_USER = { TAR_OPTIONS: '--no-same-owner --no-same-permissions' };
 
 /** How to start bubblewrap on this machine. */
 export interface Bubblewrap {
   program: string;
   /** Starts it for an agent. */
   prefix: string[];
-  filter?: Buffer | undefined;
+  filters: Filter[];
+  env: Environment;
+  /** Whether it takes `--size`. One that is older than 0.7 or is setuid does not. */
+  canSize: boolean;
 }
 
 /**
@@ -18,14 +26,23 @@ export interface Bubblewrap {
  * leaving a setuid program, and from changing the machine's `/dev/null` and the like.
  */
 export async function prepareBubblewrap(program: string): Promise<Bubblewrap> {
-  if (process.geteuid?.() !== 0) return { program, prefix: [] };
+  const canSize = await promisify(execFile)(program, ['--size', '1', '--version'], { cwd: '/' }).then(
+    () => true,
+    () => false,
+  );
+  if (process.geteuid?.() !== 0) return { program, canSize, prefix: [], filters: [], env: {} };
   const [unshare, mount] = await Promise.all(
     ['unshare', 'mount'].map((name) => findProgram(name, SYSTEM_PATH)),
   );
-  const filter = setuidFilter();
-  if (!unshare || !mount) return { program, prefix: [], filter };
   const ownMounts = ['--mount', '--propagation=slave', '--'];
-  return { program, prefix: [unshare, ...ownMounts, '/bin/sh', '-c', FREEZE_DEVICES, mount], filter };
+  const prefix = unshare && mount ? [unshare, ...ownMounts, '/bin/sh', '-c', FREEZE_DEVICES, mount] : [];
+  return { program, canSize, prefix, filters: [setuidFilter], env: TAR_AS_USER };
+}
+
+/** The arguments for the folders that lie in memory. Their files count against the limits with a size or without. */
+export function temporaryMounts({ canSize }: Bubblewrap, maxBytes: number | undefined): string[] {
+  const size = canSize && maxBytes ? ['--size', String(maxBytes)] : [];
+  return ['/tmp', '/dev/shm'].flatMap((folder) => [...size, '--tmpfs', folder]);
 }
 
 /**
@@ -33,14 +50,15 @@ export async function prepareBubblewrap(program: string): Promise<Bubblewrap> {
  * sandbox, and on its command line anybody could read them.
  */
 export function bubblewrapLaunch(
-  { program: bubblewrap, prefix, filter }: Bubblewrap,
+  { program: bubblewrap, prefix, filters, env: defaults }: Bubblewrap,
   { args, cwd, env, directories = [] }: Omit<Launch, 'program'>,
-  furtherFilter?: Buffer,
+  furtherFilters: readonly Filter[] = [],
 ): Launch {
   const [program = bubblewrap, ...first] = [...prefix, bubblewrap];
   const next = FIRST_DESCRIPTOR + directories.length;
-  const inputs = [variablesAsArguments(env), filter ?? [], furtherFilter ?? []].flat();
-  const fromPipes = inputs.flatMap((_, at) => [at === 0 ? '--args' : '--add-seccomp-fd', String(next + at)]);
+  const seccomp = seccompProgram([...filters, ...furtherFilters]);
+  const inputs = [variablesAsArguments({ ...defaults, ...env }), seccomp ?? []].flat();
+  const fromPipes = inputs.flatMap((_, at) => [at === 0 ? '--args' : '--seccomp', String(next + at)]);
   return { program, args: [...first, ...fromPipes, ...args], cwd, env: {}, directories, inputs };
 }
 

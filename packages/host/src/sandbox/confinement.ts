@@ -7,12 +7,12 @@ import { ensurePrivateDirectory } from '../directories.ts';
 import { type Environment, SYSTEM_PATH } from '../environment.ts';
 import { otherWorkTrees, type Repository } from '../git/repository.ts';
 import type { Launch } from '../launch.ts';
-import { type Bounds, temporaryMounts } from '../limits/bounds.ts';
+import type { Bounds } from '../limits/bounds.ts';
 import { type Bridge, openPrivateBridge, openSharedBridge } from '../network/bridge.ts';
 import type { NamespaceSupply } from '../network/namespace.ts';
 import type { NetworkRule } from '../network/rule.ts';
 import { nameWithin } from '../paths.ts';
-import { type Bubblewrap, bubblewrapLaunch } from './bubblewrap-launch.ts';
+import { type Bubblewrap, bubblewrapLaunch, temporaryMounts } from './bubblewrap-launch.ts';
 import { type Exposed, keepHidden } from './hidden-paths.ts';
 import { showCertificates, showInstall, showPath } from './installs.ts';
 import { maskSockets } from './sockets.ts';
@@ -93,7 +93,13 @@ export async function confine(rules: Rules, territory: Territory): Promise<Confi
             ...ISOLATION,
             // What such a command leaves running is looked at before its containment ends it.
             ...(command.lastsOneTurn ? [] : ['--die-with-parent']),
-            ...['--proc', '/proc', '--dev', '/dev', ...temporaryMounts(bounds)],
+            ...[
+              '--proc',
+              '/proc',
+              '--dev',
+              '/dev',
+              ...temporaryMounts(rules.bubblewrap, bounds?.temporaryBytes),
+            ],
             ...mounts,
             // Root needs no capability to change the kernel's settings under /proc.
             ...[...seals, '--remount-ro', '/proc', '--remount-ro', '/dev', '--remount-ro', '/'],
@@ -103,7 +109,7 @@ export async function confine(rules: Rules, territory: Territory): Promise<Confi
           directories,
           env: joined.env,
         },
-        bounds?.filter,
+        bounds?.filters,
       );
       return { ...launch, through: joined.through, exposed };
     },

@@ -7,6 +7,7 @@ import type { View } from './view.ts';
 
 /** Each is a mount, and bubblewrap takes only so many. */
 const MAX_NEIGHBOURS = 500;
+const POLL_MS = 20;
 
 /** A hidden path that is in sight as soon as somebody makes or replaces it. */
 export interface Exposed {
@@ -63,20 +64,26 @@ async function rebuild(view: View, folder: string): Promise<void> {
 
 function watchName({ path, identity }: Exposed, onExposed: () => void): () => void {
   let watcher: FSWatcher | undefined;
+  let timer: NodeJS.Timeout | undefined;
   function look(): void {
     const earlier = watcher;
+    clearTimeout(timer);
     try {
       // The folders on the way may come and go too.
-      watcher = watch(nearestFolder(path), { persistent: false }, look).on('error', onExposed);
+      watcher = watch(nearestFolder(path), { persistent: false }, look).on('error', look);
     } catch {
-      onExposed();
+      // An editor may have taken all the watches that the kernel gives a user.
+      timer = setTimeout(look, POLL_MS).unref();
     }
     earlier?.close();
     const now = identityOf(path);
     if (now !== undefined && now !== identity) onExposed();
   }
   look();
-  return () => watcher?.close();
+  return () => {
+    clearTimeout(timer);
+    watcher?.close();
+  };
 }
 
 function identityOf(path: string): string | undefined {

@@ -8,6 +8,9 @@ const X32_BIT = 0x40000000;
 
 type Architecture = keyof typeof ARCHITECTURES;
 
+/** Its instructions start with the number of the system call loaded, and leave it so for the calls that they pass over. */
+export type Filter = (architecture: Architecture) => Instruction[];
+
 const load = (offset: number): Instruction => [0x20, 0, 0, offset];
 export const loadArgument = (index: number): Instruction => load(16 + 8 * index);
 export const keepBits = (mask: number): Instruction => [0x54, 0, 0, mask >>> 0];
@@ -22,12 +25,10 @@ export const ifAnyBit = (bits: number, then: Instruction[]): Instruction[] => [
   ...then,
 ];
 
-/**
- * The instructions of `judge` start with the number of the system call loaded, and what they do not answer is allowed.
- * Gives `undefined` on a processor that it does not know.
- */
-export function seccompProgram(judge: (architecture: Architecture) => Instruction[]): Buffer | undefined {
-  if (!Object.hasOwn(ARCHITECTURES, process.arch)) return undefined;
+/** What no filter answers is allowed. Gives `undefined` with no filters, and on a processor that it does not know. */
+export function seccompProgram(filters: readonly Filter[]): Buffer | undefined {
+  if (filters.length === 0 || !Object.hasOwn(ARCHITECTURES, process.arch)) return undefined;
+  const judge: Filter = (architecture) => filters.flatMap((filter) => filter(architecture));
   const program = [
     load(4),
     ...Object.entries(ARCHITECTURES).flatMap(([name, number]) =>
