@@ -1,9 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync, statfsSync } from 'node:fs';
-import { availableParallelism, tmpdir } from 'node:os';
+import { availableParallelism, getPriority, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { AGENT_NICE, demoteIfCrowding } from '../src/limits/crowding.ts';
 import { locateCgroups } from '../src/limits/hierarchies.ts';
 import { listProcesses, readIfPossible, statusFields } from '../src/process-table.ts';
 import { holdMemory, holdProcesses, openLimited, write } from './limits-support.ts';
@@ -12,6 +13,7 @@ import { patiently, temporaryDirectory, uniqueSleep } from './support.ts';
 
 const NO_CGROUPS = 'this user can make no cgroups here';
 const TMPFS = 0x01021994;
+const SCHED_IDLE = '5';
 
 await skipWithoutSandbox();
 
@@ -19,6 +21,8 @@ const pidsOf = (commandLine) =>
   listProcesses()
     .map(({ pid }) => pid)
     .filter((pid) => readIfPossible(`/proc/${pid}/cmdline`).replaceAll('\0', ' ').trim() === commandLine);
+
+const policyOf = (pid) => statusFields(pid)[38];
 
 /** The groups of the session that runs this command. */
 async function groupsOf({ command, count }) {
@@ -144,11 +148,25 @@ test('the next server removes the groups of one that was killed', async ({ skip 
   await expect.poll(left, patiently).toEqual([]);
 });
 
-test('with no cgroup, more busy threads than processors get only idle time', async () => {
+test('with no cgroup, more busy threads than processors get a lower priority, but not the lowest', async () => {
   const { start } = await (await openLimited({}, { cgroups: false })).enter();
   const count = availableParallelism() + 1;
   const spin = `while :; do : ${uniqueSleep().command}; done`;
-  await start(`for n in $(seq ${count}); do timeout 30 sh -c '${spin}' & done; wait`);
-  const policies = () => pidsOf(`sh -c ${spin}`).map((pid) => statusFields(pid)[38]);
-  await expect.poll(policies, patiently).toEqual(Array(count).fill('5'));
+  await start(`for n in $(seq ${count}); do timeout 60 sh -c '${spin}' & done; wait`);
+  const spinners = () => pidsOf(`sh -c ${spin}`);
+  await expect
+    .poll(() => spinners().filter((pid) => getPriority(pid) > AGENT_NICE), patiently)
+    .toHaveLength(count);
+  expect(spinners().map(policyOf)).not.toContain(SCHED_IDLE);
+});
+
+test('threads too many for any priority get only idle time', async () => {
+  // A session of its own, since that is lowered too.
+  const spinner = spawn('sh', ['-c', 'while :; do :; done'], { detached: true, stdio: 'ignore' });
+  onTestFinished(() => void spinner.kill('SIGKILL'));
+  const demoted = () => {
+    demoteIfCrowding([spinner.pid], 1 / 32);
+    return policyOf(spinner.pid);
+  };
+  await expect.poll(demoted, patiently).toBe(SCHED_IDLE);
 });

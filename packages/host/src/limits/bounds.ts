@@ -3,6 +3,7 @@ import type { Environment } from '../environment.ts';
 import { readIfPossible } from '../process-table.ts';
 import type { Filter } from '../sandbox/seccomp.ts';
 import { allocationFilter } from './allocation-filter.ts';
+import { AGENT_NICE } from './crowding.ts';
 import type { Means } from './means.ts';
 import { type Limits, maxThreads } from './settings.ts';
 
@@ -37,7 +38,7 @@ export function boundsOf(
     temporaryBytes: Number.isFinite(temporaryMb) ? temporaryMb * 2 ** 20 : undefined,
     prefix: [
       ...(prlimit && rlimits.length > 0 ? [prlimit, ...rlimits, '--'] : []),
-      ...(nice && sharesProcessors && !cgroups?.versionOf('cpu') ? [nice, '-n', '5'] : []),
+      ...(nice && sharesProcessors && !cgroups?.versionOf('cpu') ? [nice, '-n', String(AGENT_NICE)] : []),
     ],
     // Otherwise .NET 7 to 9 make an empty file of two terabytes as they start, and die of the limit on its size.
     env: fileBytes ? { DOTNET_EnableWriteXorExecute: '0' } : {},

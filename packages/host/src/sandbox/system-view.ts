@@ -23,6 +23,8 @@ const SETTINGS = [
   ...['pki/ca-trust', 'pki/tls/certs', 'pki/tls/cert.pem', 'pki/tls/openssl.cnf'],
   // Debian's Maven does not start without these. Its settings.xml may hold passwords.
   ...['maven/m2.conf', 'maven/logging'],
+  // Nor does its Chromium without this.
+  'chromium.d',
 ];
 const LANGUAGE_SETTINGS = /^(java|python3|php$|perl$|R$)/;
 

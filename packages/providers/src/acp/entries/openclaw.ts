@@ -54,7 +54,7 @@ export const OPENCLAW: BuiltInAcpEntry = {
     OPENCLAW_EXEC_SHELL_SNAPSHOT: '0',
     // In the sandbox this fails, with a line in the output of every command.
     OPENCLAW_CHILD_OOM_SCORE_ADJ: '0',
-    // Its native file helper needs openat2, which the sandbox of a server that runs as root does not offer.
+    // Its native file helper has no fallback where openat2 is refused, as under systemd's RestrictSUIDSGID.
     FS_SAFE_NATIVE_MODE: 'off',
     // The daemon's own git would run the filters of the repository's config. OpenClaw keeps this from commands.
     GIT_DIR: '/dev/null',
