@@ -1,17 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, realpath } from 'node:fs/promises';
 import type { Socket } from 'node:net';
-import { dirname, join, relative, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import type { Command, CommandResult, Host, HostScope, SessionHost } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { capture } from './capture.ts';
-import {
-  directoryName,
-  ensurePrivateDirectory,
-  removeDirectory,
-  writePrivateFile,
-  writePrivateFolder,
-} from './directories.ts';
+import { directoryName, ensurePrivateDirectory, removeDirectory } from './directories.ts';
 import { allowListed, directTo, type Environment } from './environment.ts';
 import { GitGuard } from './git/guard/guard.ts';
 import type { Repository } from './git/repository.ts';
@@ -21,12 +15,12 @@ import type { Containment } from './launch.ts';
 import type { LimitReport } from './limits/report.ts';
 import type { SessionLimits } from './limits/session-limits.ts';
 import { markerContainment, reapMarkedOrphans } from './marker.ts';
-import { locate, nameWithin } from './paths.ts';
+import { nameWithin } from './paths.ts';
 import { probePidNamespace } from './pid-namespace.ts';
 import { type Place, ProcessScope } from './process-scope.ts';
-import { readInside } from './read-inside.ts';
 import type { Confinement, Territory } from './sandbox/confinement.ts';
 import type { Sandbox } from './sandbox/sandbox.ts';
+import { sessionFiles } from './session-files.ts';
 import { prepareHome } from './surroundings.ts';
 import { hiddenNotices, readUser } from './user/user.ts';
 import { conversationWorkspaces } from './workspaces.ts';
@@ -213,20 +207,12 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
         : undefined;
     if (guard) guardOf.set(scope, guard);
     await guard?.start();
-    const follows = (link: string): boolean => link.startsWith('/proc/') || owns(link);
     return {
       workspace,
       repositoryRoot: top === workspace ? undefined : top,
       home,
       notices: hiddenNotices([...(user?.lacks ?? []), ...(confinement?.hidden ?? [])]),
-      writeFile: (relativePath, content) => writePrivateFile(home, relativePath, content),
-      writeFolder: (relativePath, files) => writePrivateFolder(home, relativePath, files),
-      locate: (path) => locate(path, workspace, home, follows),
-      async readFile(path, maxBytes) {
-        const real = resolve(workspace, await locate(path, workspace, home, follows).catch(() => '/'));
-        const root = [home, top].find((each) => nameWithin(each, real) !== undefined);
-        return root && owns(real) ? readInside(root, relative(root, real), maxBytes) : undefined;
-      },
+      ...sessionFiles({ workspace, top, home }, owns),
       refusalOf: confinement?.bridge.refusalOf,
       async spawn(command) {
         confinement?.bridge.checkVariables?.(command.env ?? {});
