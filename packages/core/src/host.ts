@@ -21,6 +21,8 @@ export interface HostScope {
   gatewayUrl?: string | undefined;
   /** @internal Asks for an empty workspace and home of their own, which closing the session's host deletes. */
   isScratch?: boolean | undefined;
+  /** @internal The session is not expected to start a process, so nothing costly need be set up ahead for one. */
+  hasNoAgent?: boolean | undefined;
 }
 
 /** One session's share of the machine. */

@@ -43,6 +43,7 @@ export { matchesGlob } from './policy/glob.ts';
 export type { PackagedProgram, ProfileDraft, ProfileLibrary, SavedProfile } from './profile-library.ts';
 export { importHistory } from './prompt/transcript.ts';
 export type { ProofContext } from './provider.ts';
+export { hasNoAgent } from './provider-registry.ts';
 export { readSkillHeader, skillDescriptionOf, splitSkillFile } from './skill-file.ts';
 export { checkSkill, faultAmongPaths, parseFrontMatterAhead } from './skills.ts';
 export { eventAt } from './store/append-plan.ts';

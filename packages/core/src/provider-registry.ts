@@ -68,3 +68,8 @@ function asServed(manifest: Manifest, { host, persistent, hasFiles }: Surroundin
   }
   return { ...manifest, capabilities };
 }
+
+/** It starts no process and calls no model, as the mock. */
+export function hasNoAgent({ manifest, settings }: Provider): boolean {
+  return manifest.topologies.every((each) => each === 'embedded') && settings?.modelApis?.length === 0;
+}

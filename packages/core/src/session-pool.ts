@@ -8,6 +8,7 @@ import type { RuntimeLimits } from './limits.ts';
 import type { Logger } from './logger.ts';
 import { assertServersInReach } from './mcp-reach.ts';
 import type { Provider, Session, SessionContext } from './provider.ts';
+import { hasNoAgent } from './provider-registry.ts';
 import { getResumeToken } from './resume-tokens.ts';
 import type { Store } from './store/store.ts';
 import { settledWithin } from './waiting.ts';
@@ -107,7 +108,13 @@ export class SessionPool {
       : await getResumeToken(this.#options.store, { tenant, conversationId, providerId });
     signal.throwIfAborted();
     const gatewayUrl = endpoint?.baseUrl ?? provider.settings?.modelUrl;
-    const host = this.#options.host.enter({ conversationId, providerId, tenant, gatewayUrl });
+    const host = this.#options.host.enter({
+      conversationId,
+      providerId,
+      tenant,
+      gatewayUrl,
+      hasNoAgent: hasNoAgent(provider),
+    });
     const session = host.then(async (entered) => {
       entry.limits = entered.limits;
       const { passed } = entered.limits ?? {};

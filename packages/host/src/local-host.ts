@@ -152,6 +152,7 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
     gatewayUrl,
     tenant = '',
     isScratch,
+    hasNoAgent,
   }: HostScope): Promise<SessionHost> {
     const directory = isScratch ? join(dataDir, 'exec', randomUUID()) : conversationDirectory(conversationId);
     const { path: workspace, bound } = isScratch
@@ -192,6 +193,7 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
       home,
       tmp,
       gatewayUrl,
+      hasNoAgent,
       show: user?.show,
     });
     const scope = await openScope({ cwd: workspace, env }, confinement, conversationId, limits);

@@ -1,8 +1,9 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { openSandbox } from '../src/index.ts';
+import { NamespaceSupply } from '../src/network/namespace.ts';
 import { mayUse, parseRule } from '../src/network/rule.ts';
 import { openConfined, skipWithoutSandbox } from './sandbox-support.ts';
 import { shell } from './support.ts';
@@ -147,4 +148,16 @@ test("a provider's variable that cannot work there is refused by the setting's n
     await expect(session.spawn({ ...shell(':'), env })).rejects.toThrow('sandbox.network');
   const env = { OLLAMA_HOST: 'localhost:11434', BASE_URL: 'http://localhost:3000' };
   expect(await run({ ...shell('echo ran'), env })).toBe('ran\n');
+});
+
+test('a session with no agent gets its network only if it starts a process, and then a private one', async () => {
+  const { url } = await startServer('outside');
+  const { host } = await openConfined();
+  const taking = vi.spyOn(NamespaceSupply.prototype, 'take');
+  onTestFinished(() => taking.mockRestore());
+  const session = await host.enter({ conversationId: 'other', providerId: 'mock', hasNoAgent: true });
+  expect(taking).not.toHaveBeenCalled();
+  const client = { command: process.execPath, args: ['-e', CLIENT, JSON.stringify([['direct', url]])] };
+  expect(JSON.parse(await text((await session.spawn(client)).stdout))).toEqual(['ECONNREFUSED']);
+  expect(taking).toHaveBeenCalledOnce();
 });

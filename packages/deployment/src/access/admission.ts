@@ -1,8 +1,8 @@
 import type { Provider } from '@harness-runtime/core';
 import type { Admission, Gateway } from '@harness-runtime/core/internal';
+import { hasNoAgent } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { DeploymentOptions } from '../options.ts';
-import { hasNoAgent } from '../profiles/confinement.ts';
 import { grantOf, OPERATOR_TENANT } from './grants.ts';
 
 type Refusal = 'FORBIDDEN' | 'PROVIDER_UNAVAILABLE';

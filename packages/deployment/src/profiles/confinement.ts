@@ -1,5 +1,6 @@
 import type { Host, Provider } from '@harness-runtime/core';
 import type { ProfileLibrary } from '@harness-runtime/core/internal';
+import { hasNoAgent } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { DeploymentOptions } from '../options.ts';
 
@@ -29,9 +30,4 @@ export function createConfinement({
       );
     },
   };
-}
-
-/** It starts no process and calls no model, as the mock. */
-export function hasNoAgent({ manifest, settings }: Provider): boolean {
-  return manifest.topologies.every((each) => each === 'embedded') && settings?.modelApis?.length === 0;
 }

@@ -21,6 +21,8 @@ const MAX_REFUSALS = 10;
 
 /** How one session's processes reach what lies outside them. */
 export interface Bridge {
+  /** Where it is present, it is awaited before `join`. */
+  prepare?(): Promise<void>;
   /** What to change of a launch that has these variables. */
   join(env: Environment): Pick<Launch, 'env' | 'through'>;
   /** Throws for a provider's variable that cannot work in this network. */

@@ -9,6 +9,7 @@ import { otherWorkTrees, type Repository } from '../git/repository.ts';
 import type { Launch } from '../launch.ts';
 import type { Bounds } from '../limits/bounds.ts';
 import { type Bridge, openPrivateBridge, openSharedBridge } from '../network/bridge.ts';
+import { deferredBridge } from '../network/deferred-bridge.ts';
 import type { NamespaceSupply } from '../network/namespace.ts';
 import type { NetworkRule } from '../network/rule.ts';
 import { nameWithin } from '../paths.ts';
@@ -42,6 +43,7 @@ export interface Territory {
   bounds?: Bounds | undefined;
   /** Shows more, once the masks are on, and gives what it left hidden. */
   show?: ((view: View, home: string) => Promise<string[]>) | undefined;
+  hasNoAgent?: boolean | undefined;
 }
 
 export interface Confinement {
@@ -62,9 +64,7 @@ const ISOLATION = [
 export async function confine(rules: Rules, territory: Territory): Promise<Confinement> {
   const base = await viewOf(rules, territory);
   const hidden = (await territory.show?.(base, territory.home)) ?? [];
-  const bridge = rules.network
-    ? await openPrivateBridge(rules.namespaces, rules.network, territory.inherited, territory.gatewayUrl)
-    : await openSharedBridge(territory.inherited);
+  const bridge = await openBridge(rules, territory);
   const { bounds } = territory;
   let closing: Promise<void> | undefined;
   return {
@@ -77,6 +77,7 @@ export async function confine(rules: Rules, territory: Territory): Promise<Confi
       const view = new View(base);
       const commands = [{ command: program, args: reads }, ...helpers, { command: process.execPath }];
       await Promise.all([
+        bridge.prepare?.(),
         showCertificates(view, Object.fromEntries(vouchedFor)),
         ...commands.map((each: Command) => showInstall(view, each, each.env?.PATH ?? env.PATH)),
         ...helpers.map(({ cwd: folder }) => folder && showWorkingDirectory(view, folder)),
@@ -118,6 +119,13 @@ export async function confine(rules: Rules, territory: Territory): Promise<Confi
       await closing;
     },
   };
+}
+
+async function openBridge({ network, namespaces }: Rules, territory: Territory): Promise<Bridge> {
+  const { inherited, gatewayUrl, hasNoAgent } = territory;
+  if (!network) return openSharedBridge(inherited);
+  const open = (): Promise<Bridge> => openPrivateBridge(namespaces, network, inherited, gatewayUrl);
+  return hasNoAgent ? deferredBridge(open) : open();
 }
 
 /** A helper that starts in the home, or above it, is not shown that folder, which holds the user's secrets. */
