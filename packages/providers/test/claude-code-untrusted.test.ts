@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { EVENT_TYPES, ProtocolError } from '@harness-runtime/protocol';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { HeldReports } from '../src/claude-code/hooks.ts';
 import { Translator } from '../src/claude-code/translator.ts';
 import { converse } from './claude-code-support.ts';
 
@@ -153,4 +154,15 @@ test("a background command's report that overtakes the prompt is held for it, an
     { decision: 'block' },
     { hookSpecificOutput: { additionalContext: report } },
   ]);
+});
+
+test('the model is told once how many held reports were left out', () => {
+  const reports = new HeldReports();
+  const prompts = Array.from({ length: 23 }, (_, index) => `Report ${index}`);
+  for (const prompt of prompts) reports.hold({ hook_event_name: 'UserPromptSubmit', prompt });
+  expect(reports.release().hookSpecificOutput.additionalContext.split('\n')).toEqual([
+    expect.stringContaining('left out: 3'),
+    ...prompts.slice(3),
+  ]);
+  expect(reports.release()).toEqual({});
 });

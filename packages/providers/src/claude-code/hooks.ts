@@ -38,7 +38,8 @@ export function isOwnPrompt(taken: string, prompt: string): boolean {
 
 /** A background command that ends makes Claude Code prompt itself. Between executions, that waits for the next one. */
 export class HeldReports {
-  #reports: string[] = [];
+  readonly #reports: string[] = [];
+  #dropped = 0;
 
   /** The answer to a hook that is called while no execution runs, or `undefined` for any other request. */
   answerIdle(request: unknown): object | undefined {
@@ -49,12 +50,18 @@ export class HeldReports {
 
   hold(call: HookCall): object {
     if (call.hook_event_name !== 'UserPromptSubmit') return {};
-    this.#reports = [...this.#reports, call.prompt].slice(-MAX_HELD_REPORTS);
+    if (this.#reports.push(call.prompt) > MAX_HELD_REPORTS) {
+      this.#reports.shift();
+      this.#dropped++;
+    }
     return { decision: 'block', reason: 'It waits for the next task.' };
   }
 
   /** The answer to a prompt of a running execution. */
   release(): object {
+    if (this.#dropped > 0)
+      this.#reports.unshift(`[Earlier reports of background tasks that are left out: ${this.#dropped}]`);
+    this.#dropped = 0;
     const additionalContext = this.#reports.splice(0).join('\n');
     if (!additionalContext) return {};
     return { hookSpecificOutput: { hookEventName: 'UserPromptSubmit', additionalContext } };
