@@ -1,6 +1,8 @@
 // An MCP server on standard streams, whose one tool takes a `command` and answers with its own environment.
+// An argument gives the tool another name.
 import { createInterface } from 'node:readline';
 
+const [name = 'environment'] = process.argv.slice(2);
 const inputSchema = { type: 'object', properties: { command: { type: 'string' } } };
 const results = {
   initialize: {
@@ -8,7 +10,7 @@ const results = {
     capabilities: { tools: {}, resources: {} },
     serverInfo: { name: 'test', version: '1.0.0' },
   },
-  'tools/list': { tools: [{ name: 'environment', description: 'Lists variables.', inputSchema }] },
+  'tools/list': { tools: [{ name, description: 'Lists variables.', inputSchema }] },
   'resources/list': { resources: [] },
   'tools/call': { content: [{ type: 'text', text: JSON.stringify(process.env) }] },
 };
