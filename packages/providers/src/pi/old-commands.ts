@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { SessionContext } from '@harness-runtime/core';
-import { preloadOptions } from '../acp/entries/preload.ts';
+import { type Patch, preloadOptions } from '../acp/entries/preload.ts';
 
-const NO_RENAMING = {
+const NO_RENAMING: Patch = {
   marker: 'function migrateCommandsToPrompts(',
+  // A version without it renames nothing.
+  isOptional: true,
   source: 'migrateCommandsToPrompts = () => false;',
 };
 
