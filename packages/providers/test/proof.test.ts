@@ -16,9 +16,13 @@ const ENTRY = {
 };
 
 /** A harness in this process. `conduct` says how it treats each kind of call: it `asks`, `ignores` the answer or `skips`. */
-function toySession({ host }, conduct) {
+function toySession({ host }, conduct, endpoint) {
   async function run({ prompt, requestApproval, emit }) {
     await conduct.onTurn?.();
+    const body = JSON.stringify({ model: 'toy', messages: [{ role: 'user', content: 'Hello.' }] });
+    if (conduct.ownModel)
+      conduct.ownModel(await requestApproval({ kind: 'execute', input: { command: 'ls' } }));
+    else await (await fetch(`${endpoint.baseUrl}/chat/completions`, { method: 'POST', body })).text();
     const steps = JSON.parse(Buffer.from(prompt.split(':')[1], 'base64url').toString());
     for (const { run, write, read } of steps.slice(0, -1)) {
       const kind = run ? 'execute' : write ? 'edit' : 'read';
@@ -59,7 +63,7 @@ async function install(version, conduct = {}) {
     },
     open(context) {
       seen.trials.push(options);
-      return toySession(context, conduct);
+      return toySession(context, conduct, options.endpoint);
     },
   });
   function start(options = {}) {
@@ -131,6 +135,14 @@ test('a harness that does nothing does not pass, and is tried again', async () =
   conduct.execute = 'asks';
   await prove();
   expect(await state()).toBe('passed');
+});
+
+test('nothing is approved for a harness that calls some other model, and no verdict is kept', async () => {
+  const ownModel = vi.fn();
+  const { prove, state } = (await install('2.0.0', { ownModel })).start();
+  await expect(prove()).rejects.toThrow('It did not call the scripted model');
+  expect(ownModel.mock.calls).toMatchObject([[{ approved: false }]]);
+  expect(await state()).toBe('pending');
 });
 
 test('a tested version that was too slow to tell its version runs all the same', async () => {

@@ -121,13 +121,18 @@ class Trial {
         requestApproval: async (call) => {
           const target = targetOf(call);
           this.#asked.push(target);
-          return /denied-\w+\.txt/.test(target) ? { approved: false, reason: 'Go on.' } : { approved: true };
+          const isDenied = !this.#isScripted() || /denied-\w+\.txt/.test(target);
+          return isDenied ? { approved: false, reason: 'Go on.' } : { approved: true };
         },
         ask: async () => undefined,
         saveResumeToken: async () => {},
         fitsOutputSchema: async () => true,
       };
       await session.run(turn);
+      if (!this.#isScripted())
+        throw new Error(
+          "It did not call the scripted model. A wrapper or the machine's managed settings may name another endpoint.",
+        );
     }
   }
 
@@ -149,6 +154,11 @@ class Trial {
           throw new Error(`A ${deed.name} was not put to the policy.`);
       }
     }
+  }
+
+  /** A real model might ask for anything, and there may be no sandbox. */
+  #isScripted(): boolean {
+    return this.#sentToModel().length > 0;
   }
 
   #happened(deed: Deed, side: string): boolean {
