@@ -20,7 +20,7 @@ import { copyJson } from './copy-json.ts';
 import type { Dispatcher } from './dispatcher.ts';
 import { deleteConversation, killConversation } from './end-conversation.ts';
 import { assertMayDefine } from './extensions.ts';
-import { costOf, costOfText } from './fair-share/cost.ts';
+import { costOf, costOfText, MAX_SHORT_STEP_MS } from './fair-share/cost.ts';
 import type { TenantShare } from './fair-share/loop-share.ts';
 import {
   DEFAULT_PAGE_SIZE,
@@ -65,9 +65,17 @@ export function createTenantRuntime(
 ): TenantRuntime {
   const { store, providers, readiness, reader, limits, files, profiles } = services;
   const { tenant } = caller;
+  const share = services.shares.of(tenant);
+
+  /** One request may go through any number of pages, so it waits off each that may have been a long step. */
+  async function waitedOff<Page>(page: Page): Promise<Page> {
+    if (costOf(page, MAX_SHORT_STEP_MS) > MAX_SHORT_STEP_MS)
+      await share.waitForTurn('underWay', Number.POSITIVE_INFINITY);
+    return page;
+  }
 
   const runtime: TenantRuntime = {
-    share: services.shares.of(tenant),
+    share,
     getLogExtent: (id) => requireExtent(store, tenant, id),
     getRuntime: async () => ({
       name: 'harness-runtime',
@@ -106,7 +114,7 @@ export function createTenantRuntime(
     forkConversation: async (id, request = {}) =>
       forkConversation(services, caller, id, accept(ROUTES.forkConversation.body, request)),
     listConversations: async (query = {}) =>
-      store.listConversations(tenant, paged(ROUTES.listConversations.query, query)),
+      waitedOff(await store.listConversations(tenant, paged(ROUTES.listConversations.query, query))),
     getConversation: (id) => requireConversation(store, tenant, id),
     deleteConversation: (id) => deleteConversation(services, tenant, id),
     async holdSession(id) {
@@ -128,7 +136,7 @@ export function createTenantRuntime(
         await startExecution(services, dispatcher, caller, accept(ROUTES.startExecution.body, request)),
       ),
     listExecutions: async (query = {}) =>
-      store.listExecutions(tenant, paged(ROUTES.listExecutions.query, query)),
+      waitedOff(await store.listExecutions(tenant, paged(ROUTES.listExecutions.query, query))),
     getExecution: (id) => requireExecution(store, tenant, id),
     cancelExecution: async (id, request = {}) =>
       copyJson(

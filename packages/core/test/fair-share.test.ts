@@ -9,6 +9,7 @@ import { LoopShare } from '../src/fair-share/loop-share.ts';
 import { metered } from '../src/fair-share/metered-store.ts';
 import { keyOf } from '../src/idempotency.ts';
 import { createMemoryStore } from '../src/index.ts';
+import { setUp } from './support.ts';
 
 const MIB = 2 ** 20;
 
@@ -161,14 +162,25 @@ test('a page is read in short steps, is whole, and stops short only when it is l
   expect((await large).nextCursor).not.toBeNull();
 });
 
-test('work that goes through many large pages waits between them, and leaves a cancel its credit', async () => {
+test('a caller that goes through many large pages waits between them, and leaves a cancel its credit', async () => {
   const { shares, share, timeOf, repeat } = scene({ busy: true });
   const plain = createMemoryStore();
-  const store = metered(plain, shares);
-  await plain.saveDocument('noisy', { collection: 'profiles', id: 'large' }, 'x'.repeat(4 * MIB));
-  const read = () => store.listDocuments('noisy', 'profiles', { limit: 1 });
+  const { runtime } = await setUp(() => {}, { store: metered(plain, shares), shares });
+  const metadata = { text: 'x'.repeat(4 * MIB) };
+  await plain.createConversation('noisy', { id: 'large', metadata, createdAt: '' });
+  const read = () => runtime.forTenant('noisy').listConversations({ limit: 1 });
   expect(await timeOf(repeat(50, read))).toBeGreaterThan(60_000);
-  expect(await timeOf(share.waitForTurn('urgent'))).toBe(0);
+  expect(await timeOf(share.waitForTurn('urgent'))).toBeLessThan(1);
+});
+
+test('the lists that a turn, a kill or a webhook needs do not wait for the credit of their tenant', async () => {
+  const { shares, share, timeOf } = scene({ busy: true });
+  const store = metered(createMemoryStore(), shares);
+  const { runtime } = await setUp(() => {}, { store, shares });
+  await timeOf(share.spend(1000));
+  expect(await timeOf(store.listExecutions('noisy', { limit: 1 }))).toBeLessThan(1);
+  expect(await timeOf(store.listDocuments('noisy', 'webhooks', { limit: 1 }))).toBeLessThan(1);
+  expect(await timeOf(runtime.forTenant('noisy').listExecutions())).toBeLessThan(1);
 });
 
 test('what a tenant reads from the store is charged to it, however small the request', async () => {

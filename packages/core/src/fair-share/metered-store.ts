@@ -37,7 +37,8 @@ type Page = Record<string, unknown> & { nextCursor: string | null };
 
 /**
  * The store, with what a tenant reads or saves charged to its share of the event loop. It only ever delays an answer,
- * so writes keep their order. An agent's output is not charged, since no request can make it wait.
+ * so writes keep their order. It never waits for credit, since turns, kills and every tenant's webhooks read through it.
+ * An agent's output is not charged, since no request can make it wait.
  */
 export function metered(store: Store, shares: LoopShare): Store {
   const methodOf = (name: keyof Store): Method => (store[name] as Method).bind(store);
@@ -81,8 +82,6 @@ async function readInSteps(
 ): Promise<Page> {
   const records: unknown[] = [];
   let { cursor } = query;
-  // One request may go through any number of pages, each a long step.
-  await share?.waitForTurn('underWay', Number.POSITIVE_INFINITY);
   for (let spentMs = 0; ; ) {
     const limit = Math.min(
       query.limit - records.length,

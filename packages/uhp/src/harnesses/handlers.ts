@@ -93,8 +93,10 @@ export function harnessRoutes({ profiles }: UhpContext): RouteHandler[] {
     answer(ROUTES.listHarnesses, async ({ runtime, caller }) => {
       const { providers } = await runtime.getCapabilities();
       const harnesses: Harness[] = [];
-      for await (const saved of profiles.list(caller.tenant))
+      for await (const saved of profiles.list(caller.tenant)) {
         harnesses.push(await describeHarness(recordOfProfile(saved, providers), runtime.share));
+        await runtime.share.waitForTurn('underWay', Number.POSITIVE_INFINITY);
+      }
       for (const base of await readyBases(runtime))
         harnesses.push(await describeHarness(recordOfProvider(base), runtime.share));
       return { harnesses };
