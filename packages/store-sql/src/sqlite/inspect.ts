@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { MIGRATIONS, newerFormat } from '../migrations.ts';
-import { Connection } from './connection.ts';
+import { Connection, isForWantOfRoom } from './connection.ts';
 
 /** The version of the schema in a file, 0 for a new one. It only reads, and throws for a file that it must not use. */
 export function schemaVersionOf(path: string): number {
@@ -19,6 +19,10 @@ function readVersion(path: string): number {
     if (typeof version !== 'number') throw new Error('it has no version');
     return version;
   } catch (cause) {
+    if (isForWantOfRoom((cause as Error).cause))
+      throw new Error(`${path} cannot be opened, since its disk is full. Make room there, and try again.`, {
+        cause,
+      });
     throw new Error(
       `${path} cannot be read as a Harness Runtime database (${(cause as Error).message}). It was not changed. Move it away, or restore a backup.`,
       { cause },
