@@ -1,7 +1,8 @@
-import dns from 'node:dns/promises';
 import { isIP, type LookupFunction } from 'node:net';
-import { askDns, isPrivateAddress } from '@harness-runtime/host/internal';
+import { addressesOf, askDns, isPrivateAddress } from '@harness-runtime/host/internal';
 import ipaddr from 'ipaddr.js';
+
+const LOCALHOST = /(?:^|\.)localhost\.?$/i;
 
 export class PrivateAddressError extends Error {
   constructor(hostname: string) {
@@ -10,19 +11,17 @@ export class PrivateAddressError extends Error {
 }
 
 /**
- * Whether the host of a URL is a private address, or a name that another program would resolve to one. False for a name
+ * Whether the host of a URL is a private address, or a name that resolves to one. False for a name
  * that does not resolve. The answer may differ by the time of a connection: `publicOnly` leaves no such gap.
  */
 export async function resolvesToPrivate(hostname: string): Promise<boolean> {
-  const literal = addressIn(hostname);
-  if (literal !== undefined) return isPrivateAddress(literal);
-  const found = await dns.lookup(hostname, { all: true }).catch(() => []);
-  return found.some(({ address }) => isPrivateAddress(address));
+  if (LOCALHOST.test(hostname)) return true;
+  return (await addressesOf(addressIn(hostname) ?? hostname, false)).some(isPrivateAddress);
 }
 
 /** The addresses of a host, if all are public, and else a `PrivateAddressError`. */
 export async function publicAddressesOf(hostname: string): Promise<string[]> {
-  if (/(?:^|\.)localhost\.?$/i.test(hostname)) throw new PrivateAddressError(hostname);
+  if (LOCALHOST.test(hostname)) throw new PrivateAddressError(hostname);
   const literal = addressIn(hostname);
   const addresses = literal === undefined ? await askDns(hostname) : [literal];
   if (addresses.some(isPrivateAddress)) throw new PrivateAddressError(hostname);

@@ -11,7 +11,7 @@ export { createKeyedLock } from './keyed-lock.ts';
 export { measureDisk } from './limits/measure-disk.ts';
 export { MAX_LIMIT } from './limits/settings.ts';
 export { unlessMissing } from './missing.ts';
-export { askDns } from './network/resolve.ts';
+export { addressesOf, askDns } from './network/resolve.ts';
 export { nameWithin } from './paths.ts';
 export { isPrivateAddress } from './private-address.ts';
 export { inRealDirectory } from './real-directory.ts';

@@ -193,6 +193,7 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
       home,
       tmp,
       gatewayUrl,
+      tenant,
       hasNoAgent,
       show: user?.show,
     });

@@ -154,9 +154,11 @@ test('a session with no agent gets its network only if it starts a process, and 
   const { url } = await startServer('outside');
   const { host } = await openConfined();
   const taking = vi.spyOn(NamespaceSupply.prototype, 'take');
-  onTestFinished(() => taking.mockRestore());
+  const preparing = vi.spyOn(NamespaceSupply.prototype, 'prepare');
+  onTestFinished(() => vi.restoreAllMocks());
   const session = await host.enter({ conversationId: 'other', providerId: 'mock', hasNoAgent: true });
   expect(taking).not.toHaveBeenCalled();
+  expect(preparing).not.toHaveBeenCalled();
   const client = { command: process.execPath, args: ['-e', CLIENT, JSON.stringify([['direct', url]])] };
   expect(JSON.parse(await text((await session.spawn(client)).stdout))).toEqual(['ECONNREFUSED']);
   expect(taking).toHaveBeenCalledOnce();

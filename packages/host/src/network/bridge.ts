@@ -5,6 +5,7 @@ import { type AddressInfo, connect, createServer, type Server, type Socket } fro
 import { type EventData, ProtocolError } from '@harness-runtime/protocol';
 import type { Environment } from '../environment.ts';
 import type { Launch } from '../launch.ts';
+import { Connections } from './connections.ts';
 import { Dialer } from './dialer.ts';
 import { explain, Refusal } from './failure.ts';
 import { serveNames } from './name-server.ts';
@@ -16,7 +17,6 @@ import { checkOwnVariables, secretProxies, throughProxy, withoutProxies } from '
 /** Above the ports that Linux hands out, and none that a program is known to want. */
 const PROXY_PORT = 61_080;
 const DNS_PORT = 53;
-const MAX_CONNECTIONS = 512;
 const MAX_REFUSALS = 10;
 
 /** How one session's processes reach what lies outside them. */
@@ -42,14 +42,15 @@ export async function openPrivateBridge(
   configured: NetworkRule,
   serverEnv: Environment,
   modelUrl: string | undefined,
+  tenant: string,
 ): Promise<Bridge> {
   const namespace = await namespaces.take().catch(failToOpen);
   const rule = including(configured, modelUrl);
-  const servers = new Map<number, Server>(loopbackPorts(rule).map((port) => [port, createForwarder(port)]));
+  const connections = new Connections(tenant);
+  const servers = new Map(loopbackPorts(rule).map((port) => [port, createForwarder(port, connections)]));
   const hasProxy = rule.anyPublic || configured.entries.length > 0 || rule.entries.length > servers.size;
   let proxyPort = PROXY_PORT;
   while (servers.has(proxyPort)) proxyPort++;
-  const connections = new Connections();
   let names: DatagramSocket | undefined;
 
   async function connectInside(port: number): Promise<Socket> {
@@ -64,7 +65,7 @@ export async function openPrivateBridge(
   const dialer = new Dialer({ rule, env: serverEnv, connectInside });
   const refusals = new Set<string>();
   const onRefusal = (text: string): void => void (refusals.size < MAX_REFUSALS && refusals.add(text));
-  if (hasProxy) servers.set(proxyPort, createProxy(dialer, { onRefusal }));
+  if (hasProxy) servers.set(proxyPort, createProxy(dialer, { onRefusal, connections }));
   try {
     for (const [port, server] of servers)
       connections.accept(server.listen(await namespace.sockets.listen(port)));
@@ -99,13 +100,13 @@ export async function openPrivateBridge(
 }
 
 /** The machine's own network. A proxy that has a password is reached through one of ours, which adds it. */
-export async function openSharedBridge(serverEnv: Environment): Promise<Bridge> {
+export async function openSharedBridge(serverEnv: Environment, tenant: string): Promise<Bridge> {
   const secret = secretProxies(serverEnv);
   if (secret.length === 0) return { join: (env) => ({ env }), close: async () => {} };
   // Every user of this machine can reach the port, so it has a password that ends with the session.
   const credentials = `harness:${randomBytes(16).toString('hex')}`;
-  const proxy = createProxy(new Dialer({ env: serverEnv }), { token: btoa(credentials) });
-  const connections = new Connections();
+  const connections = new Connections(tenant);
+  const proxy = createProxy(new Dialer({ env: serverEnv }), { token: btoa(credentials), connections });
   await once(connections.accept(proxy).listen(0, LOOPBACK), 'listening');
   const url = `http://${credentials}@${LOOPBACK}:${(proxy.address() as AddressInfo).port}`;
   return {
@@ -122,33 +123,11 @@ function failToOpen(cause: Error): never {
   throw new ProtocolError('PROVIDER_UNAVAILABLE', message, { cause });
 }
 
-function createForwarder(port: number): Server {
+function createForwarder(port: number, connections: Connections): Server {
   return createServer({ allowHalfOpen: true, noDelay: true }, (client) => {
+    if (client.destroyed) return;
     const upstream = connect({ host: LOOPBACK, port, allowHalfOpen: true, noDelay: true });
     client.once('close', () => upstream.destroySoon());
-    splice(client, upstream);
+    splice(client, connections.add(upstream));
   });
-}
-
-/** Listeners and sockets that end together. */
-class Connections {
-  readonly #servers: Server[] = [];
-  readonly #sockets = new Set<Socket>();
-
-  accept(server: Server): Server {
-    this.#servers.push(server);
-    server.maxConnections = MAX_CONNECTIONS;
-    return server.on('connection', (socket) => this.add(socket)).on('error', () => {});
-  }
-
-  add(socket: Socket): Socket {
-    this.#sockets.add(socket);
-    return socket.once('close', () => this.#sockets.delete(socket));
-  }
-
-  async close(): Promise<void> {
-    const closing = this.#servers.map((server) => new Promise((resolve) => server.close(resolve)));
-    for (const socket of this.#sockets) socket.destroy();
-    await Promise.all(closing);
-  }
 }

@@ -22,6 +22,8 @@ const PRIVATE_NAME = /^[^.]*$|\.(internal|intranet|private|corp|home|lan|local|l
 const REMEMBER_MS = 30_000;
 const MAX_REMEMBERED = 256;
 const MAX_HOST_LENGTH = 253;
+/** A look-up holds a socket, and goes on after its client has left. */
+const MAX_LOOKUPS = 64;
 
 interface Route {
   proxy: OperatorProxy | undefined;
@@ -49,6 +51,7 @@ export class Dialer {
   readonly #options: DialerOptions;
   /** Where DNS is silent, as it may be behind a proxy, each connection would otherwise wait for it. */
   readonly #resolved = new Map<string, { addresses: Promise<string[]>; until: number }>();
+  #lookups = 0;
 
   constructor(options: DialerOptions) {
     this.#options = options;
@@ -126,11 +129,15 @@ export class Dialer {
   }
 
   #resolve(host: string, isOperators: boolean): Promise<string[]> {
+    if (isIP(host)) return Promise.resolve([host]);
     const key = `${host} ${isOperators}`;
     const known = this.#resolved.get(key);
     if (known && known.until > Date.now()) return known.addresses;
+    if (this.#lookups >= MAX_LOOKUPS)
+      throw new Failure(`The conversation is already looking up ${MAX_LOOKUPS} names. Try again.`);
+    this.#lookups++;
     if (this.#resolved.size >= MAX_REMEMBERED) this.#resolved.clear();
-    const addresses = addressesOf(host, isOperators);
+    const addresses = addressesOf(host, isOperators).finally(() => this.#lookups--);
     this.#resolved.set(key, { addresses, until: Date.now() + REMEMBER_MS });
     return addresses;
   }

@@ -19,7 +19,8 @@ export function serveNames(socket: Socket, addressesOf: (name: string) => Promis
     const { id, type: kind, questions: [question] = [] } = packet.decode(message);
     if (kind !== 'query' || !question) return;
     const { name, type } = question;
-    const addresses = await addressesOf(name.toLowerCase());
+    // A resolver may read other bytes as the end of the name, and so ask for one that was not judged.
+    const addresses = /^[\w.-]+$/.test(name) ? await addressesOf(name.toLowerCase()) : [];
     const answers = addresses
       .filter((address) => isIP(address) === FAMILIES[type])
       .slice(0, MAX_ANSWERS)

@@ -1,5 +1,6 @@
 import { createServer, type IncomingMessage, request, type Server, type ServerResponse } from 'node:http';
 import { type Duplex, pipeline } from 'node:stream';
+import type { Connections } from './connections.ts';
 import type { Dialed, Dialer } from './dialer.ts';
 import { explain, Refusal } from './failure.ts';
 import { credentialsOf, type OperatorProxy, proxyFailure, tokenOf } from './operator-proxy.ts';
@@ -14,16 +15,20 @@ interface ProxyOptions {
   token?: string;
   /** Hears of a refused tunnel for TLS, of which some clients show nothing but the status. */
   onRefusal?(text: string): void;
+  /** Is given the far end of each tunnel, which may outlast its client. */
+  connections?: Connections;
 }
 
 /** An HTTP proxy, CONNECT included. */
-export function createProxy(dialer: Dialer, { token, onRefusal }: ProxyOptions): Server {
+export function createProxy(dialer: Dialer, { token, onRefusal, connections }: ProxyOptions): Server {
   const isStranger = ({ headers }: IncomingMessage): boolean =>
     token !== undefined && headers['proxy-authorization']?.replace(/^basic +/i, '') !== token;
   const challenge = (client: Duplex): void => hangUp(client, CHALLENGE, '');
 
   const server = createServer({ requestTimeout: 0 }, (incoming, response) => {
     if (isStranger(incoming)) return challenge(incoming.socket);
+    // It was sent before the last was answered. Each such request would cost a socket that no limit counts.
+    if (!response.socket) return void response.writeHead(503, { connection: 'close' }).end();
     forward(dialer, incoming, response).catch((error) => {
       const { status, text } = explain(error);
       if (response.headersSent) return void response.destroy();
@@ -37,6 +42,7 @@ export function createProxy(dialer: Dialer, { token, onRefusal }: ProxyOptions):
       ({ socket }) => {
         client.write('HTTP/1.1 200 Connection Established\r\n\r\n');
         socket.write(head);
+        connections?.add(socket);
         splice(client, socket);
       },
       (error) => {
@@ -51,6 +57,12 @@ export function createProxy(dialer: Dialer, { token, onRefusal }: ProxyOptions):
 }
 
 export function splice(one: Duplex, other: Duplex): void {
+  // `pipeline` would throw.
+  if (one.destroyed || other.destroyed) {
+    one.destroy();
+    other.destroy();
+    return;
+  }
   pipeline(one, other, () => {});
   pipeline(other, one, () => {});
 }
@@ -82,8 +94,10 @@ async function forward(dialer: Dialer, incoming: IncomingMessage, response: Serv
   const hasSecret = proxy !== undefined && tokenOf(proxy) !== undefined;
   // Its answer is the request, with the credentials.
   if (hasSecret && incoming.method === 'TRACE') throw proxyFailure(proxy, 'is not sent TRACE');
+  // No trailers are passed on, and on a promise of some Node may throw where nothing can catch it.
   const headers = Object.entries(incoming.headers).filter(
-    ([name]) => !name.startsWith('proxy-') && !(hasSecret && name === 'accept-encoding'),
+    ([name]) =>
+      !name.startsWith('proxy-') && name !== 'trailer' && !(hasSecret && name === 'accept-encoding'),
   );
   const outgoing = request({
     createConnection: () => socket,

@@ -2,6 +2,9 @@ import dns from 'node:dns/promises';
 import { readFile } from 'node:fs/promises';
 import { isIP } from 'node:net';
 
+/** One answer can hold thousands, and each is judged on the event loop. */
+const MAX_OF_A_FAMILY = 8;
+
 /**
  * Gives at least one address, or throws. It asks DNS and not the system's resolver, whose two threads a tenant's slow
  * name server could take from every other connection of this process.
@@ -11,7 +14,9 @@ export async function askDns(hostname: string): Promise<string[]> {
   resolver.setServers(dns.getServers());
   const queries = [resolver.resolve4(hostname), resolver.resolve6(hostname)] as const;
   const answers = await Promise.allSettled(queries);
-  const addresses = answers.flatMap((answer) => (answer.status === 'fulfilled' ? answer.value : []));
+  const addresses = answers.flatMap((answer) =>
+    answer.status === 'fulfilled' ? answer.value.slice(0, MAX_OF_A_FAMILY) : [],
+  );
   return addresses.length > 0 ? addresses : queries[0];
 }
 

@@ -40,6 +40,7 @@ export interface Territory {
   /** What the scope inherits of the server's environment, which may name proxies. */
   inherited: Environment;
   gatewayUrl?: string | undefined;
+  tenant?: string | undefined;
   bounds?: Bounds | undefined;
   /** Shows more, once the masks are on, and gives what it left hidden. */
   show?: ((view: View, home: string) => Promise<string[]>) | undefined;
@@ -122,9 +123,9 @@ export async function confine(rules: Rules, territory: Territory): Promise<Confi
 }
 
 async function openBridge({ network, namespaces }: Rules, territory: Territory): Promise<Bridge> {
-  const { inherited, gatewayUrl, hasNoAgent } = territory;
-  if (!network) return openSharedBridge(inherited);
-  const open = (): Promise<Bridge> => openPrivateBridge(namespaces, network, inherited, gatewayUrl);
+  const { inherited, gatewayUrl, hasNoAgent, tenant = '' } = territory;
+  if (!network) return openSharedBridge(inherited, tenant);
+  const open = (): Promise<Bridge> => openPrivateBridge(namespaces, network, inherited, gatewayUrl, tenant);
   return hasNoAgent ? deferredBridge(open) : open();
 }
 
