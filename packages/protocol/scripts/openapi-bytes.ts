@@ -48,7 +48,10 @@ export function downloadReplies(
 ): Record<string, ResponseConfig> {
   if (mediaType === 'text/event-stream')
     return {
-      200: { description: 'Server-sent events.', content: { [mediaType]: { schema: { type: 'string' } } } },
+      200: {
+        description: 'A stream of server-sent events.',
+        content: { [mediaType]: { schema: { type: 'string' } } },
+      },
     };
   const header = (description: string): { description: string; schema: { type: 'string' } } => ({
     description,
