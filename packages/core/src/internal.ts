@@ -39,6 +39,7 @@ export { type FaultKind, faultError, type ModelFault, readFault } from './model-
 export type { Commit, Observer } from './observer.ts';
 export { checkOutputSchema } from './output-schema/check.ts';
 export { override } from './override.ts';
+export { limitPipelining } from './pipelining.ts';
 export { matchesGlob } from './policy/glob.ts';
 export type { PackagedProgram, ProfileDraft, ProfileLibrary, SavedProfile } from './profile-library.ts';
 export { importHistory } from './prompt/transcript.ts';

@@ -48,7 +48,7 @@ test('a request that promises trailers and can have none is served', async () =>
 
 test('requests that do not wait for an answer open one connection between them', async () => {
   const { get, send, dial } = await startProxy();
-  expect(await send(get('accept: */*').repeat(20))).toMatch(/^HTTP\/1.1 200 .*quince$/s);
+  expect(await send(get('accept: */*').repeat(10))).toMatch(/^HTTP\/1.1 200 .*quince$/s);
   expect(dial).toHaveBeenCalledOnce();
 });
 

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { limitPipelining } from '@harness-runtime/core/internal';
 import { getRequestListener } from '@hono/node-server';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { type Pump, pumpOf } from './event-stream.ts';
@@ -34,6 +35,7 @@ export async function listen(
     return RESPONSE_ALREADY_SENT;
   };
   const server = createServer(getRequestListener(fetch, { overrideGlobalObjects: false }));
+  limitPipelining(server);
   await once(server.listen({ port, host, backlog: 4096 }), 'listening');
   const bound = (server.address() as AddressInfo).port;
   return {

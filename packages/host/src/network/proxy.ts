@@ -1,5 +1,6 @@
 import { createServer, type IncomingMessage, request, type Server, type ServerResponse } from 'node:http';
 import { type Duplex, pipeline } from 'node:stream';
+import { limitPipelining } from '@harness-runtime/core/internal';
 import type { Connections } from './connections.ts';
 import type { Dialed, Dialer } from './dialer.ts';
 import { explain, Refusal } from './failure.ts';
@@ -35,7 +36,7 @@ export function createProxy(dialer: Dialer, { token, onRefusal, connections }: P
       response.writeHead(status, text, { 'content-type': 'text/plain' }).end(`${text}\n`);
     });
   });
-  return server.on('connect', (incoming, client, head) => {
+  return limitPipelining(server).on('connect', (incoming, client, head) => {
     client.on('error', () => {});
     if (isStranger(incoming)) return challenge(client);
     dial(dialer, `https://${incoming.url}`, 'tunnel', client).then(
