@@ -1,7 +1,7 @@
 import { SYSTEM_TENANT } from '@harness-runtime/core/internal';
 import { WebhookPayloadSchema } from '@harness-runtime/protocol/deployment';
 import { Webhook } from 'standardwebhooks';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { newDatabase } from './operations-support.ts';
 import { eventually, idsOf, setUpWebhooks, startNameServer, startReceiver } from './webhooks-support.ts';
 
@@ -67,6 +67,16 @@ test('an action too large for a payload is left out whole, and named', async () 
   const { data } = JSON.parse((await receiver.received(1))[0].body);
   expect(data).toMatchObject({ omitted: ['action'], actionId: expect.stringMatching(/^act_/) });
   expect(data).not.toHaveProperty('action');
+});
+
+test('a first attempt does not read the execution again for what is too large to send', async () => {
+  const { create, start, store } = setUpWebhooks();
+  const receiver = await startReceiver();
+  await create('a', receiver.url);
+  const getExecution = vi.spyOn(store, 'getExecution');
+  await start('a', [{ text: 'x'.repeat(40_000) }]);
+  expect(JSON.parse((await receiver.received(1))[0].body).data.omitted).toEqual(['finalOutput']);
+  expect(getExecution).not.toHaveBeenCalled();
 });
 
 test('a redirect and a dropped connection are retried under one id, and an endless reply is not read', async () => {

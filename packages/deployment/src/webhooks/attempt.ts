@@ -34,7 +34,7 @@ export async function attempt(
   if (!delivery || !webhook || term.isOver()) return undefined;
   if (dueTimeOf(delivery) > Date.now()) return dueTimeOf(delivery);
 
-  const payload = await withText(store, owner.tenant, delivery.payload);
+  const payload = await withText(store, owner.tenant, delivery);
   const failure = await post(webhook, { ...delivery, payload }, options);
   if (!failure) {
     onAttempt?.('delivered');

@@ -89,7 +89,7 @@ export function webhookHandlers(store: Store, allowPrivateTargets: boolean): Rou
     });
     const deliveries = values.map(async (delivery) => ({
       ...delivery,
-      payload: await withText(store, call.caller.tenant, delivery.payload),
+      payload: await withText(store, call.caller.tenant, delivery),
     }));
     return { deliveries: await Promise.all(deliveries), nextCursor };
   }

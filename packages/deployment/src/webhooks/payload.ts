@@ -1,7 +1,12 @@
 import type { Store } from '@harness-runtime/core';
 import { costOf, costOfText } from '@harness-runtime/core/internal';
+import { createKeyedLock } from '@harness-runtime/host/internal';
 import type { Execution, ExecutionEvent } from '@harness-runtime/protocol';
-import { WEBHOOK_EVENT_TYPES, type WebhookPayload } from '@harness-runtime/protocol/deployment';
+import {
+  WEBHOOK_EVENT_TYPES,
+  type WebhookDelivery,
+  type WebhookPayload,
+} from '@harness-runtime/protocol/deployment';
 
 type WebhookEvent = ExecutionEvent<WebhookPayload['type']>;
 
@@ -11,6 +16,9 @@ const DETAIL_BYTES = 31 * 1024;
 /** No detail that fits costs more, so a larger one need not be written out to be measured. */
 const MAX_COST_MS = costOfText(DETAIL_BYTES, DETAIL_BYTES / 2);
 const TEXT_FIELDS = ['action', 'error', 'result', 'finalOutput'] as const;
+
+/** An execution may be many megabytes, so a tenant's are read one at a time. */
+const inTurn = createKeyedLock();
 
 export function isWebhookEvent(event: ExecutionEvent): event is WebhookEvent {
   return TYPES.has(event.type);
@@ -71,13 +79,20 @@ export function withoutText(payload: WebhookPayload): WebhookPayload {
 }
 
 /** With the text that `withoutText` took, read from the log again for as long as that is there. */
-export async function withText(store: Store, tenant: string, kept: WebhookPayload): Promise<WebhookPayload> {
+export async function withText(
+  store: Store,
+  tenant: string,
+  { payload: kept, attempts }: WebhookDelivery,
+): Promise<WebhookPayload> {
   const { executionId, providerId, sequence, omitted } = kept.data;
-  if (!omitted) return kept;
-  const [execution, [event]] = await Promise.all([
-    store.getExecution(tenant, executionId),
-    store.readEvents(tenant, executionId, sequence - 1, 1),
-  ]);
-  // A fallback may have taken the execution over since the event.
-  return execution && event && isWebhookEvent(event) ? payloadOf(event, { ...execution, providerId }) : kept;
+  // What is omitted before the first failure is too large, and would be omitted again.
+  if (attempts === 0 || !TEXT_FIELDS.some((name) => omitted?.includes(name))) return kept;
+  return inTurn(tenant, async () => {
+    const execution = await store.getExecution(tenant, executionId);
+    const [event] = await store.readEvents(tenant, executionId, sequence - 1, 1);
+    // A fallback may have taken the execution over since the event.
+    return execution && event && isWebhookEvent(event)
+      ? payloadOf(event, { ...execution, providerId })
+      : kept;
+  });
 }
