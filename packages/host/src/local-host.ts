@@ -6,7 +6,7 @@ import type { Command, CommandResult, Host, HostScope, SessionHost } from '@harn
 import { ProtocolError } from '@harness-runtime/protocol';
 import { capture } from './capture.ts';
 import { directoryName, ensurePrivateDirectory, removeDirectory } from './directories.ts';
-import { allowListed, directTo, type Environment } from './environment.ts';
+import { allowListed, directTo, type Environment, findProgram } from './environment.ts';
 import { GitGuard } from './git/guard/guard.ts';
 import type { Repository } from './git/repository.ts';
 import type { GitSandbox } from './git/run.ts';
@@ -131,6 +131,8 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
   }
 
   async function exec(command: Command): Promise<CommandResult | undefined> {
+    // Most probes are for a program that is not installed, and a sandbox's network costs two processes.
+    if (!(await findProgram(command.command, { ...inherited, ...command.env }.PATH))) return undefined;
     const directory = join(dataDir, 'exec', randomUUID());
     let scope: ProcessScope | undefined;
     try {
