@@ -10,6 +10,14 @@ export function schemaVersionOf(path: string): number {
   throw newerFormat(path, version);
 }
 
+/** A full disk's usual error tells what a running server can still do, which is untrue of one that cannot start. */
+export function assertHadRoom(path: string, cause: unknown): void {
+  if (isForWantOfRoom((cause as Error).cause))
+    throw new Error(`${path} cannot be opened, since its disk is full. Make room there, and try again.`, {
+      cause,
+    });
+}
+
 function readVersion(path: string): number {
   let connection: Connection | undefined;
   try {
@@ -19,10 +27,7 @@ function readVersion(path: string): number {
     if (typeof version !== 'number') throw new Error('it has no version');
     return version;
   } catch (cause) {
-    if (isForWantOfRoom((cause as Error).cause))
-      throw new Error(`${path} cannot be opened, since its disk is full. Make room there, and try again.`, {
-        cause,
-      });
+    assertHadRoom(path, cause);
     throw new Error(
       `${path} cannot be read as a Harness Runtime database (${(cause as Error).message}). It was not changed. Move it away, or restore a backup.`,
       { cause },

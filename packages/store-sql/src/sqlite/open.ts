@@ -8,7 +8,7 @@ import { createSqlStore } from '../sql-store.ts';
 import { Checkpointer, canCheckpointConcurrently } from './checkpointer.ts';
 import { Connection } from './connection.ts';
 import { beginErasing, noteClean } from './erase.ts';
-import { schemaVersionOf } from './inspect.ts';
+import { assertHadRoom, schemaVersionOf } from './inspect.ts';
 import { lockDatabase } from './lock.ts';
 import { createReportThreads } from './report-threads.ts';
 import { Reserve } from './reserve.ts';
@@ -45,6 +45,7 @@ export async function openSqliteStore({
   } catch (error) {
     await database?.close();
     unlock();
+    assertHadRoom(path, error);
     throw error;
   }
 }
