@@ -9,7 +9,7 @@ import {
 import { checkResponse } from './answers.ts';
 import { canonicalJson } from './canonical-json.ts';
 import { hasCode } from './errors.ts';
-import { requireExecution } from './records.ts';
+import { requireExecution, requireExtent } from './records.ts';
 import type { Store } from './store/store.ts';
 import { clip } from './text.ts';
 
@@ -23,9 +23,9 @@ export async function cancelExecution(
   data: CancelExecutionRequest,
 ): Promise<Execution> {
   for (;;) {
-    const execution = await requireExecution(store, tenant, id);
-    if (isTerminalState(execution.state) || execution.state === 'cancelling') return execution;
-    const appended = await (execution.state === 'queued'
+    const { state } = await requireExtent(store, tenant, id);
+    if (isTerminalState(state) || state === 'cancelling') return requireExecution(store, tenant, id);
+    const appended = await (state === 'queued'
       ? store.append(tenant, id, [{ type: 'run.cancelled', data }], { ifState: 'queued' })
       : store.append(tenant, id, [{ type: 'run.cancelling', data }])
     ).catch(ignoreLostRace);
@@ -42,14 +42,15 @@ export async function respondToAction(
 ): Promise<Execution> {
   for (;;) {
     const action = await store.getAction(tenant, actionId);
-    const execution = await requireExecution(store, tenant, id);
+    await requireExtent(store, tenant, id);
     if (action?.executionId !== id) {
       const message = `Execution ${id} has no action with the id ${JSON.stringify(clip(String(actionId), 128))}.`;
       throw new ProtocolError('ACTION_NOT_FOUND', message);
     }
     checkResponse(action, response);
     if (action.state !== 'pending') {
-      if (action.response && canonicalJson(action.response) === canonicalJson(response)) return execution;
+      if (action.response && canonicalJson(action.response) === canonicalJson(response))
+        return requireExecution(store, tenant, id);
       throw alreadyResolved(action);
     }
     const appended = await store

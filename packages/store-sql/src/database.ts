@@ -10,7 +10,7 @@ export interface Reader {
 
 export interface SomeRows<Row> {
   rows: Row[];
-  /** Whether the query had more. */
+  /** Whether the query may have more. To find out could mean reading another large row. */
   isCut: boolean;
 }
 

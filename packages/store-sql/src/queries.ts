@@ -20,6 +20,9 @@ export function prepareQueries(db: Kysely<Tables>) {
     conversation: prepared((tenant: string, id: string) =>
       conversations.where('id', '=', id).where('tenant', '=', tenant),
     ),
+    conversationId: prepared((tenant: string, id: string) =>
+      db.selectFrom('conversations').select('id').where('id', '=', id).where('tenant', '=', tenant),
+    ),
     conversationByKey: prepared((tenant: string, key: string) =>
       conversations.where('tenant', '=', tenant).where('idempotency_key', '=', key),
     ),

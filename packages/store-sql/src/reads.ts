@@ -43,10 +43,15 @@ export function createReads(database: Database, queries: Queries): Reads {
     const conditions = Object.entries(filter).flatMap(([column, value]) =>
       value === undefined ? [] : sql`${sql.ref(column)} = ${escaped(value)}`,
     );
-    const query = select
-      .where(sql<boolean>`${sql.join([...conditions, sql`position < ${positionOf(cursor)}`], sql` and `)}`)
-      .orderBy(sql`position`, 'desc')
-      .limit(limit + 1);
+    const before = (position: number) =>
+      select
+        .where(sql<boolean>`${sql.join([...conditions, sql`position < ${position}`], sql` and `)}`)
+        .orderBy(sql`position`, 'desc');
+    const hasAnyBefore = async (position: number): Promise<boolean> => {
+      const next = before(position).clearSelect().select(sql`position`.as('position')).limit(1);
+      return (await database.rows(next.compile())).length > 0;
+    };
+    const query = before(positionOf(cursor)).limit(limit + 1);
     const { rows, isCut } = await database.rowsWithin(
       query.compile() as Query<Row>,
       largeColumns,
@@ -54,7 +59,8 @@ export function createReads(database: Database, queries: Queries): Reads {
     );
     const kept = withinValues(rows.slice(0, limit), largeColumns);
     const last = kept.at(-1);
-    return [kept.map(toItem), last && (isCut || kept.length < rows.length) ? cursorAt(last.position) : null];
+    const hasMore = last && (kept.length < rows.length || (isCut && (await hasAnyBefore(last.position))));
+    return [kept.map(toItem), hasMore ? cursorAt(last.position) : null];
   }
 
   return {

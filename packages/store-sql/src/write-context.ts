@@ -23,6 +23,6 @@ export async function requireConversation(
 ): Promise<void> {
   // Again, since another node may have created it after this commit took its locks.
   transaction.shared?.lock([{ conversation: escaped(id) }]);
-  const [row] = await transaction.rows(queries.conversation(escaped(tenant), escaped(id)));
+  const [row] = await transaction.rows(queries.conversationId(escaped(tenant), escaped(id)));
   if (!row) throw notFound('conversation', id);
 }

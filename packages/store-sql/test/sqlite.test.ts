@@ -176,6 +176,14 @@ test('a page of large records stops short, and its cursor goes on', async () => 
   expect(second.nextCursor).toBe(null);
 });
 
+test('a page that is full with the last record has no cursor', async () => {
+  const store = await openSqliteStore({ path: newPath() });
+  onTestFinished(() => store.close());
+  await store.createConversation('other', conversation('a'));
+  await store.createConversation('t', { ...conversation('b'), metadata: { text: 'x'.repeat(2 ** 19) } });
+  expect((await store.listConversations('t', { limit: 9 })).nextCursor).toBe(null);
+});
+
 test('a backup taken while the database is open has all that was committed, and replaces no file', async () => {
   const [path, copy] = [newPath(), newPath()];
   const runtime = await openRuntime(path);

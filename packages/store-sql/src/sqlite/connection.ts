@@ -49,9 +49,9 @@ export class Connection implements Transaction {
       const rows: Row[] = [];
       let length = 0;
       for (const row of statement.iterate(...(parameters as SQLInputValue[]))) {
-        if (length >= maxLength) return { rows, isCut: true };
         rows.push(row as Row);
         for (const column of columns) length += String(row[column]).length;
+        if (length >= maxLength) return { rows, isCut: true };
       }
       return { rows, isCut: false };
     });
