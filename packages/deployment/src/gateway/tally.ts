@@ -2,15 +2,17 @@ import type { Usage } from '@harness-runtime/protocol';
 import { createParser } from 'eventsource-parser';
 import { tokensIn } from './estimate.ts';
 import type { ModelCall } from './model-call.ts';
-import type { ReadFrame } from './parsing/read-frames.ts';
+import type { RawFrames, ReadFrame } from './parsing/read-frames.ts';
 
 /** Of one event, or of a reply that is not streamed. What is larger passes unread, and is estimated. */
 const MAX_READ_LENGTH = 32 * 2 ** 20;
+/** In UTF-8, of what counts as one in a length. */
+const MAX_BYTES_PER_CHARACTER = 3;
 
 type Counted = Pick<ModelCall, 'usage' | 'estimated'>;
 
 /** Gives nothing for text that is not JSON. */
-type Read = (json: string) => Promise<ReadFrame[] | undefined>;
+type Read = (json: RawFrames['json']) => Promise<ReadFrame[] | undefined>;
 
 /** Reads the usage of one call from its reply, as the reply goes by. */
 export class Tally {
@@ -32,7 +34,9 @@ export class Tally {
   });
   /** Told from the first character, since not every server names its content type truly. */
   #isStream: boolean | undefined;
-  #whole = '';
+  /** A reply that is not streamed. It grows in place, and a thread can take it over with no copy. */
+  #whole: ArrayBuffer | undefined;
+  #wholeLength = 0;
   #outputBytes = 0;
   #isComplete = false;
   #hasFailed = false;
@@ -51,13 +55,16 @@ export class Tally {
     const text = this.#decoder.decode(chunk, { stream: true });
     if (this.#isStream === undefined && text.trim()) this.#isStream = !/^\s*[[{]/.test(text);
     if (this.#isStream) await this.#readEvents(text);
-    else if (this.#whole.length < MAX_READ_LENGTH) this.#whole += text;
+    else this.#keep(chunk, text.length);
   }
 
   /** Asked once, when the reply has ended or been cut off. */
   async finish(): Promise<Counted> {
     if (this.#isStream) await this.#readEvents('\n\n');
-    else if (!(await this.#read(this.#whole))) this.#outputBytes += Buffer.byteLength(this.#whole);
+    else if (this.#whole) {
+      const { byteLength } = this.#whole;
+      if (!(await this.#read(this.#whole))) this.#outputBytes += byteLength;
+    }
     const { inputTokens, outputTokens } = this.#stated;
     const isRefusal = this.#hasFailed && this.#outputBytes === 0 && !inputTokens && !outputTokens;
     return isRefusal ? { estimated: false } : this.soFar();
@@ -79,6 +86,15 @@ export class Tally {
     };
   }
 
+  #keep(chunk: Uint8Array, length: number): void {
+    this.#whole ??= new ArrayBuffer(0, { maxByteLength: MAX_BYTES_PER_CHARACTER * MAX_READ_LENGTH });
+    const size = this.#whole.byteLength + chunk.length;
+    if (this.#wholeLength >= MAX_READ_LENGTH || size > this.#whole.maxByteLength) return;
+    this.#wholeLength += length;
+    this.#whole.resize(size);
+    new Uint8Array(this.#whole).set(chunk, size - chunk.length);
+  }
+
   async #readEvents(text: string): Promise<void> {
     this.#events.feed(text);
     for (const data of this.#unread.splice(0)) {
@@ -87,7 +103,7 @@ export class Tally {
     }
   }
 
-  async #read(json: string): Promise<boolean> {
+  async #read(json: RawFrames['json']): Promise<boolean> {
     const frames = await this.#readFrames(json);
     if (!frames) return false;
     for (const { usage, isComplete = false, isLast = false, writtenBytes, hasFailed } of frames) {

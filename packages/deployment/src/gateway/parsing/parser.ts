@@ -30,9 +30,11 @@ export function parserFor(tenant: string): Parser {
       costOfText(call.bytes.byteLength, values) <= MAX_SHORT_STEP_MS
         ? prepareCall(call)
         : ((await threads.run(tenant, call, [call.bytes])) as Prepared),
-    readFrames: async (frames) =>
-      costOfText(frames.json.length) <= MAX_SHORT_STEP_MS
-        ? readFrames(frames)
-        : ((await threads.run(tenant, frames).catch(() => undefined)) as Read),
+    async readFrames(frames) {
+      const { json } = frames;
+      const [length, handedOver] = typeof json === 'string' ? [json.length, []] : [json.byteLength, [json]];
+      if (costOfText(length) <= MAX_SHORT_STEP_MS) return readFrames(frames);
+      return (await threads.run(tenant, frames, handedOver).catch(() => undefined)) as Read;
+    },
   };
 }

@@ -68,7 +68,11 @@ function* piecesOf(body: Body): Generator<string> {
   for (const [at, [key, value]] of members.entries()) {
     yield `${at === 0 ? '' : ','}${JSON.stringify(key)}:`;
     if (Array.isArray(value) && value.length > 0) {
-      for (const [index, item] of value.entries()) yield (index === 0 ? '[' : ',') + JSON.stringify(item);
+      for (const [index, item] of value.entries()) {
+        // Apart, since joining them would copy a long message once more.
+        yield index === 0 ? '[' : ',';
+        yield JSON.stringify(item);
+      }
       yield ']';
     } else yield JSON.stringify(value);
   }

@@ -6,7 +6,8 @@ import { type Signs, signsIn } from '../reply-signs.ts';
 
 /** One event of a stream, or a whole reply. */
 export interface RawFrames {
-  json: string;
+  /** A buffer is resizable, and is emptied once it has been read. */
+  json: string | ArrayBuffer;
   api: ModelApi;
 }
 
@@ -21,7 +22,7 @@ export interface ReadFrame extends Omit<Reading, 'output'> {
 export function readFrames({ json, api }: RawFrames): ReadFrame[] | undefined {
   let parsed: unknown;
   try {
-    parsed = JSON.parse(json);
+    parsed = JSON.parse(typeof json === 'string' ? json : takeText(json));
   } catch {
     return undefined;
   }
@@ -33,4 +34,11 @@ export function readFrames({ json, api }: RawFrames): ReadFrame[] | undefined {
       const hasFailed = Boolean(frame.error) || frame.type === 'error' || frame.type === 'response.failed';
       return { ...reading, writtenBytes: outputBytes(output), hasFailed, signs: signsIn(frame, api) };
     });
+}
+
+/** Without a byte order mark. */
+function takeText(bytes: ArrayBuffer): string {
+  const text = Buffer.from(bytes).toString();
+  bytes.resize(0);
+  return text.startsWith('\uFEFF') ? text.slice(1) : text;
 }
