@@ -18,7 +18,12 @@ import { cancelExecution, respondToAction } from './control.ts';
 import { createConversation, forkConversation } from './conversations.ts';
 import { copyJson } from './copy-json.ts';
 import type { Dispatcher } from './dispatcher.ts';
-import { deleteConversation, killConversation } from './end-conversation.ts';
+import {
+  deleteConversation,
+  findLiveExecutions,
+  killConversation,
+  type LiveExecutions,
+} from './end-conversation.ts';
 import { assertMayDefine } from './extensions.ts';
 import { costOf, costOfText, MAX_SHORT_STEP_MS } from './fair-share/cost.ts';
 import type { TenantShare } from './fair-share/loop-share.ts';
@@ -45,6 +50,8 @@ export interface TenantRuntime extends RuntimeApi {
   readonly share: TenantShare;
   /** @internal How far the log of an execution goes. Its input, which may be large, is not read. */
   getLogExtent(id: string): Promise<LogExtent>;
+  /** @internal Those that a cancel of the conversation must end, newest first. It does not wait for the tenant's credit. */
+  findLiveExecutions(conversationId: string): Promise<LiveExecutions>;
   /** @internal `streamEvents` in the batches that the store gives, for a transport that writes each batch at once. */
   streamEventBatches(id: string, options?: StreamOptions): AsyncIterable<readonly ExecutionEvent[]>;
   /** @internal Refuses what `startExecution` would, but for readiness and the output schema. Gives the config as it may be shown. */
@@ -77,6 +84,7 @@ export function createTenantRuntime(
   const runtime: TenantRuntime = {
     share,
     getLogExtent: (id) => requireExtent(store, tenant, id),
+    findLiveExecutions: (id) => findLiveExecutions(store, tenant, id),
     getRuntime: async () => ({
       name: 'harness-runtime',
       version: manifest.version,

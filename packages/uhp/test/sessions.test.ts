@@ -1,5 +1,5 @@
 import { mock } from '@harness-runtime/provider-mock';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { begin, complete, playing, refusalOf, sessionPathOf, until } from './sessions-support.ts';
 import { serve } from './support.ts';
 
@@ -92,6 +92,24 @@ test('cancel stops what waits on a person and what is queued behind it, and the 
 
   await complete(server, { conversationId });
   expect(await cancel()).toMatchObject({ status: 'completed', cancelled: false });
+});
+
+test('cancel does not wait for the credit that reading a large session needs', async () => {
+  const server = await serve();
+  const waiting = await begin(server, {
+    input: 'x'.repeat(2 ** 20),
+    ...playing({ approval: { title: 'Deploy' } }),
+  });
+  await until(server, waiting, 'action.required');
+  const withdrawn = await begin(server, { conversationId: waiting.conversationId });
+  await server.native.cancelExecution(withdrawn.id);
+  const other = server.runtime.forTenant('other').share;
+  const staysActive = setInterval(() => other.noteActive(), 100);
+  onTestFinished(() => clearInterval(staysActive));
+  other.noteActive();
+  // Within the credit of a cancel, and more than half a minute past that of a page.
+  await server.runtime.forTenant('default').share.spend(580);
+  expect(await server.ok('POST', `${sessionPathOf(waiting)}/cancel`)).toMatchObject({ cancelled: true });
 });
 
 test.for(['sessions', 'traces'])(

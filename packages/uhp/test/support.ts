@@ -75,5 +75,5 @@ export async function serve({
 
   const admin = connect(ADMIN_KEY);
   const asTenant = async (tenant) => connect((await admin.native.createKey({ tenant, name: 'test' })).secret);
-  return { ...admin, url, baseURL: `${url}/uhp/v1`, dataDir, store, connect, asTenant, close };
+  return { ...admin, url, baseURL: `${url}/uhp/v1`, dataDir, runtime, store, connect, asTenant, close };
 }

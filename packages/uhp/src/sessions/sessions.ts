@@ -1,9 +1,9 @@
-import { isTerminalState } from '@harness-runtime/protocol';
 import type { Call, RouteHandler } from '@harness-runtime/server';
 import type { UhpContext } from '../context.ts';
+import { insteadOf, notFound } from '../errors.ts';
 import type { HarnessDirectory } from '../harness-directory.ts';
 import { idOfProvider } from '../harnesses/index.ts';
-import { responseIdOf, sessionIdOf } from '../ids.ts';
+import { parseSessionId, responseIdOf, sessionIdOf } from '../ids.ts';
 import {
   branchOriginOf,
   type ExecutionSummary,
@@ -76,13 +76,16 @@ export function sessionHandlers(context: UhpContext, harnesses: HarnessDirectory
     return { session_id: sessionIdOf(id), turns: await readTurns(call, context, harnesses, id) };
   }
 
-  async function cancelSession(call: Call): Promise<unknown> {
-    const { conversation, latest, executions } = await requireRecord(call);
-    const live = executions.filter(({ state }) => !isTerminalState(state));
+  async function cancelSession({ runtime, parameters: { id = '' } }: Call): Promise<unknown> {
+    const [conversationId, missing] = [parseSessionId(id), notFound('session', id)];
+    const { latestId, liveIds } = await runtime
+      .findLiveExecutions(conversationId)
+      .catch(insteadOf('NOT_FOUND', missing));
+    if (!latestId) throw missing;
     // Newest first, so that ending the running execution does not start a queued one.
-    for (const { id } of live) await call.runtime.cancelExecution(id);
-    const status = statusOf(await call.runtime.getExecution(latest.id));
-    return { id: sessionIdOf(conversation.id), status, cancelled: live.length > 0 };
+    for (const liveId of liveIds) await runtime.cancelExecution(liveId);
+    const status = statusOf(await runtime.getExecution(latestId));
+    return { id: sessionIdOf(conversationId), status, cancelled: liveIds.length > 0 };
   }
 
   async function deleteSession(call: Call): Promise<unknown> {
