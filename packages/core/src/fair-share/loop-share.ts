@@ -7,7 +7,7 @@ const ACTIVE_MS = 5000;
 /** While another tenant is active, all of a tenant's work gets this part of the event loop's time. */
 const SHARE = 1 / 4;
 /** How much it may do in one go then, and how much when it is alone and only has to let the loop turn. */
-const RUN_MS = { contended: MAX_SHORT_STEP_MS, alone: 20 };
+const RUN_MS = { contended: MAX_SHORT_STEP_MS, alone: 10 };
 const MAX_REST_MS = 100;
 /** Whoever meets a long step waits for all of it, so long steps get a part that a 99th percentile does not see. */
 const LONG_STEP_SHARE = 1 / 400;
@@ -38,7 +38,7 @@ export interface TenantShare {
 
 export interface Clock {
   now(): number;
-  /** With no delay, the callback runs in the next turn of the event loop. Gives a way to call off a later one. */
+  /** With no delay, the callback runs once the event loop has read its sockets. Gives a way to call off a later one. */
   after(ms: number, callback: () => void): () => void;
 }
 
@@ -60,7 +60,9 @@ const REAL_CLOCK: Clock = {
   now: performance.now.bind(performance),
   after(ms, callback) {
     const calledOff = new AbortController();
-    const due = ms > 0 ? sleep(ms, undefined, { signal: calledOff.signal }) : nextTurn();
+    // An immediate that is set while sockets are being read runs before they are read again.
+    const due =
+      ms > 0 ? sleep(ms, undefined, { signal: calledOff.signal }) : nextTurn().then(() => nextTurn());
     due.then(callback, () => {});
     return () => calledOff.abort();
   },

@@ -46,6 +46,7 @@ export class Stretch {
   usage: Usage | undefined;
   /** The action on which it ended. */
   question: Action | undefined;
+  readonly #ownMetadata: JsonObject;
   readonly #output: OutputBuilder;
   readonly #emit: (event: StreamEventDraft) => void;
   readonly #notices: { code: string; message: string }[] = [];
@@ -57,13 +58,15 @@ export class Stretch {
     this.id = responseIdOf({ executionId: opening.execution.id, part: opening.part });
     this.opening = opening;
     this.record = recordIn(opening.metadata);
+    this.#ownMetadata = ownMetadataOf(opening.metadata);
     this.model = opening.model;
     this.usage = opening.usageBefore;
     let sequence = 0;
     this.#emit = (draft) => listener(this, { ...draft, sequence_number: sequence++ });
     this.#output = new OutputBuilder(this.id, this.#emit);
-    this.#emit({ type: 'response.created', response: this.response() });
-    this.#emit({ type: 'response.in_progress', response: this.response() });
+    const response = this.response();
+    this.#emit({ type: 'response.created', response });
+    this.#emit({ type: 'response.in_progress', response });
   }
 
   get isOver(): boolean {
@@ -105,9 +108,10 @@ export class Stretch {
     this.#emit({ type: `response.${ending}`, response: this.response() });
   }
 
-  response(): UhpResponse {
-    const { part, execution, harnessId, metadata, usageBefore } = this.opening;
-    const { previous = null, isBranch, store = true, ignored = [], voided = [] } = this.record;
+  /** The metadata may have thousands of keys, which are slow to copy. */
+  withoutMetadata(): Omit<UhpResponse, 'metadata'> {
+    const { part, execution, usageBefore } = this.opening;
+    const { previous = null, store = true } = this.record;
     return {
       id: this.id,
       object: 'response',
@@ -119,8 +123,16 @@ export class Stretch {
       previous_response_id: part > 0 ? responseIdOf({ executionId: execution.id, part: part - 1 }) : previous,
       store,
       usage: usageBetween(usageBefore, this.usage),
+    };
+  }
+
+  response(): UhpResponse {
+    const { execution, harnessId } = this.opening;
+    const { previous, isBranch, ignored = [], voided = [] } = this.record;
+    return {
+      ...this.withoutMetadata(),
       metadata: {
-        ...ownMetadataOf(metadata),
+        ...this.#ownMetadata,
         session_id: sessionIdOf(execution.conversationId),
         harness_id: harnessId,
         execution_id: execution.id,

@@ -89,7 +89,7 @@ async function pastOf({ caller }: Call, { store }: UhpContext, id: string): Prom
 }
 
 function turnOf(stretch: Stretch): Turn {
-  const { id, status, output, created_at, completed_at } = stretch.response();
+  const { id, status, output, created_at, completed_at } = stretch.withoutMetadata();
   const parts = output.flatMap((item) => (item.type === 'message' ? item.content : []));
   return {
     id,
