@@ -2,15 +2,19 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { installRelease, type Release, readJsonLines } from '@harness-runtime/host';
 import { CLAUDE_CODE_RELEASE } from '@harness-runtime/providers/claude-code';
 import { CODEX_RELEASE } from '@harness-runtime/providers/codex';
 import { script, startScriptedModel } from '@harness-runtime/scripted-model';
 import { figure, median, printTable, verdict } from './report.ts';
-import { startOurs } from './targets/ours.ts';
+import { buildCommand, startOurs } from './targets/ours.ts';
 import { newDirectory } from './targets/target.ts';
 
 const PROMPT = script({ say: 'Hello there.' });
+
+/** What the server does after a turn must slow neither the direct run nor the next sample. */
+const SETTLE_MS = 1500;
 
 interface Message {
   id?: number;
@@ -111,13 +115,15 @@ async function spawnDirectly(program: string, { prepare, react }: Direct, url: s
 
 export async function firstText(rounds: number): Promise<void> {
   const model = await startScriptedModel();
+  const program = buildCommand();
   const rows = [];
   for (const [providerId, direct] of Object.entries(HARNESSES)) {
     const command = await installRelease(direct.release);
-    const server = await startOurs({
+    const config = {
       endpoints: { scripted: direct.endpoint(model.url) },
       providers: { [providerId]: { command, endpoint: 'scripted' } },
-    });
+    };
+    const server = await startOurs(config, newDirectory(), undefined, program);
     const turn = async (conversationId: string): Promise<number> => {
       const began = performance.now();
       let ms = 0;
@@ -129,6 +135,7 @@ export async function firstText(rounds: number): Promise<void> {
     };
     const samples: [number[], number[], number[]] = [[], [], []];
     for (let round = 0; round < rounds; round++) {
+      await sleep(SETTLE_MS);
       samples[0].push(await spawnDirectly(command, direct, model.url));
       const id = await server.newConversation();
       samples[1].push(await turn(id));

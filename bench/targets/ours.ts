@@ -1,9 +1,11 @@
-import { writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { readFrames } from '../http.ts';
 import { AGENT, launch, newDirectory, type Target } from './target.ts';
 
-const CLI = join(import.meta.dirname, '../../packages/cli/src/main.ts');
+const CHECKOUT = join(import.meta.dirname, '../..');
+const CLI = join(CHECKOUT, 'packages/cli/src/main.ts');
 export const KEY = 'key-for-the-benchmark';
 
 export const BURST_PROVIDER = { burst: { type: 'acp', command: process.execPath, args: [AGENT] } };
@@ -34,11 +36,22 @@ export const mockTask = (...script: object[]): object => ({
   config: { options: { script } },
 });
 
+/** Builds the command as it is published, and gives its path. It lies in the checkout, where it finds its one add-on. */
+export function buildCommand(): string {
+  const folder = join(CHECKOUT, 'node_modules/.cache/bench');
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, 'package.json'), '{"type":"module"}');
+  const env = { ...process.env, NODE_ENV: 'production' };
+  execFileSync(process.execPath, ['scripts/build.ts', join(folder, 'dist')], { cwd: CHECKOUT, env });
+  return join(folder, 'dist/main.js');
+}
+
 /** `harness serve` as users get it: SQLite, a key, the sandbox, the gateway and the log on. */
 export async function startOurs(
   config: object = {},
   home = newDirectory(),
   node?: ClusterNode,
+  program = CLI,
 ): Promise<Ours> {
   const configPath = join(home, 'config.json');
   const sandbox = { mode: 'required', readable: [dirname(AGENT)] };
@@ -47,7 +60,7 @@ export async function startOurs(
     home,
     command: (port) => [
       process.execPath,
-      CLI,
+      program,
       'serve',
       '--port',
       port,

@@ -220,7 +220,7 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
       ...sessionFiles({ workspace, top, home }, owns),
       refusalOf: confinement?.bridge.refusalOf,
       async spawn(command) {
-        confinement?.bridge.checkVariables?.(command.env ?? {});
+        await confinement?.bridge.checkVariables?.(command.env ?? {});
         const child = await scope.spawn(command);
         if (child) return child;
         throw new ProtocolError(

@@ -42,7 +42,8 @@ export class Watch {
   add(pid: number, exited: Promise<unknown>): void {
     this.#roots.add(pid);
     void exited.then(() => this.#roots.delete(pid));
-    if (!this.#timer) this.#lookAfter(BUSY_PAUSE_MS);
+    // The first look brings a walk of the folders, which would slow the harness as it starts.
+    if (!this.#timer) this.#lookAfter(this.#options.groups.length > 0 ? IDLE_PAUSE_MS : BUSY_PAUSE_MS);
   }
 
   /** Resolves once all that the processes have done so far has been judged. */

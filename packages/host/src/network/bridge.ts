@@ -26,7 +26,7 @@ export interface Bridge {
   /** What to change of a launch that has these variables. */
   join(env: Environment): Pick<Launch, 'env' | 'through'>;
   /** Throws for a provider's variable that cannot work in this network. */
-  checkVariables?(own: Environment): void;
+  checkVariables?(own: Environment): Promise<void> | void;
   /** Why the rule forbids this URL, if it does. */
   refusalOf?(url: string): Promise<string | undefined>;
   /** Tells of the first few refusals since the last call, of those that a client may not have shown. */

@@ -1,6 +1,6 @@
 import type { Bridge } from './bridge.ts';
 
-/** A private network costs two processes, so a session that is not expected to start any gets it only when it does. */
+/** Opens at the first `prepare`. A private network costs two processes, and a session that starts none needs none. */
 export function deferredBridge(open: () => Promise<Bridge>): Bridge {
   let opening: Promise<Bridge> | undefined;
   let opened: Bridge | undefined;
@@ -17,7 +17,7 @@ export function deferredBridge(open: () => Promise<Bridge>): Bridge {
       if (!opened) throw new Error('The network was not prepared.');
       return opened.join(env);
     },
-    checkVariables: (own) => opened?.checkVariables?.(own),
+    checkVariables: async (own) => (await ready()).checkVariables?.(own),
     refusalOf: async (url) => (await ready()).refusalOf?.(url),
     takeNotices: () => opened?.takeNotices?.() ?? [],
     connect: (port) =>

@@ -7,6 +7,9 @@ import { SocketMaker } from './socket-maker.ts';
 /** The setting belongs to the new namespace alone. It lets a server that is not root answer on the port of DNS. */
 const KEEP = 'echo 0 >/proc/sys/net/ipv4/ip_unprivileged_port_start; echo $$; exec cat';
 
+/** Making a spare takes two processes, which must not compete with the harness that has just taken the last. */
+const REPLACE_AFTER_MS = 1000;
+
 /** A network that has a loopback and nothing else. */
 export interface Namespace {
   /** The command that runs its arguments in it. Throws once the namespace is lost. */
@@ -21,6 +24,7 @@ export interface Namespace {
 export class NamespaceSupply {
   readonly #bubblewrap: string;
   #spare: Promise<Namespace | undefined> | undefined;
+  #timer: NodeJS.Timeout | undefined;
 
   constructor(bubblewrap: string) {
     this.#bubblewrap = bubblewrap;
@@ -36,16 +40,21 @@ export class NamespaceSupply {
   }
 
   /** A failure shows when `take` tries again. */
-  prepare(): void {
-    this.#spare ??= openNamespace(this.#bubblewrap)
-      .then((namespace) => {
-        namespace.sockets.warm();
-        return namespace;
-      })
-      .catch(() => undefined);
+  prepareSoon(): void {
+    this.#timer ??= setTimeout(() => {
+      this.#timer = undefined;
+      this.#spare ??= openNamespace(this.#bubblewrap)
+        .then((namespace) => {
+          namespace.sockets.warm();
+          return namespace;
+        })
+        .catch(() => undefined);
+    }, REPLACE_AFTER_MS).unref();
   }
 
   async release(): Promise<void> {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
     const spare = this.#spare;
     this.#spare = undefined;
     await (await spare)?.close();

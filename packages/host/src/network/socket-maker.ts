@@ -5,7 +5,8 @@ import type { Server, Socket } from 'node:net';
 const IDLE_MS = 10_000;
 
 /** It is text, because a bundle has no files beside it. A socket is paused, so that no byte is read on this side. */
-const PROGRAM = `const net = require('node:net');
+const PROGRAM = `const net = require('node:net'), dgram = require('node:dgram');
+if (!process.connected) process.exit();
 process.on('disconnect', () => process.exit());
 process.on('message', ({ id, listen, bind, connect }) => {
   const fail = ({ code }) => process.send({ id, code });
@@ -14,7 +15,7 @@ process.on('message', ({ id, listen, bind, connect }) => {
     return server.listen(listen, '127.0.0.1', () => process.send({ id }, server));
   }
   if (bind) {
-    const socket = require('node:dgram').createSocket('udp4').on('error', fail);
+    const socket = dgram.createSocket('udp4').on('error', fail);
     return socket.bind(bind, '127.0.0.1', () => process.send({ id }, socket));
   }
   const attempt = (host, otherwise) => {

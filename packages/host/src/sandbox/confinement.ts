@@ -125,8 +125,10 @@ export async function confine(rules: Rules, territory: Territory): Promise<Confi
 async function openBridge({ network, namespaces }: Rules, territory: Territory): Promise<Bridge> {
   const { inherited, gatewayUrl, hasNoAgent, tenant = '' } = territory;
   if (!network) return openSharedBridge(inherited, tenant);
-  const open = (): Promise<Bridge> => openPrivateBridge(namespaces, network, inherited, gatewayUrl, tenant);
-  return hasNoAgent ? deferredBridge(open) : open();
+  const bridge = deferredBridge(() => openPrivateBridge(namespaces, network, inherited, gatewayUrl, tenant));
+  // It opens while the provider writes its files. The first launch hears of a failure.
+  if (!hasNoAgent) bridge.prepare?.().catch(() => {});
+  return bridge;
 }
 
 /** A helper that starts in the home, or above it, is not shown that folder, which holds the user's secrets. */

@@ -117,7 +117,7 @@ async function attempt(options: SandboxOptions): Promise<Sandbox | string> {
     release: () => rules.namespaces.release(),
     async confine(territory) {
       const confinement = await confine(rules, territory);
-      if (network && !territory.hasNoAgent) rules.namespaces.prepare();
+      if (network && !territory.hasNoAgent) rules.namespaces.prepareSoon();
       return confinement;
     },
     createLimiter: (given = {}) => createLimiter(options.limits, given),
