@@ -8,7 +8,9 @@ export async function startProxy() {
   const targets = new Set<string>();
   const forwarded = [];
   const server = createServer((incoming, outgoing) => {
-    const { method, url: path, headers } = incoming;
+    const { method, url: path } = incoming;
+    // On a busy machine, an idle connection can be closed just as it is used again. The reply passes this on to the client.
+    const headers = { ...incoming.headers, connection: 'close' };
     const target = [...targets][forwarded.length % targets.size];
     if (!target) return outgoing.destroy();
     forwarded.push({ target, path });
