@@ -29,6 +29,8 @@ export async function listen(
 ): Promise<Listener> {
   const fetch: Fetch = async (request, bindings) => {
     const response = (await app.fetch(request, bindings)) as Response;
+    // A stream that nobody reads any more would hold up the rest of a refused body, and with it the next request.
+    if (response.status >= 400) bindings.incoming.removeAllListeners('data').resume();
     const pump = response.headers.get('content-type') === 'text/event-stream' && pumpOf(response.body);
     if (!pump) return response;
     sendStream(pump, response, bindings.outgoing as ServerResponse);

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { request as httpRequest } from 'node:http';
+import { Agent, request as httpRequest } from 'node:http';
 import { createMemoryStore, createRuntime } from '@harness-runtime/core';
 import { MAX_BODY_BYTES } from '@harness-runtime/core/internal';
 import { ROUTES } from '@harness-runtime/protocol';
@@ -97,6 +97,21 @@ test('a route that needs no key takes only a small body, with or without a lengt
   expect((await post('{"secret": "x"}')).status).toBe(201);
   for (const body of [large, new Blob([large]).stream()])
     expect(await post(body)).toMatchObject({ status: 413, details: { limit: 'maxPublicBodyBytes' } });
+});
+
+test('a connection serves the next request after a body that was refused unread', async () => {
+  const route = DEPLOYMENT_ROUTES.signIn;
+  const { url } = await serve({ handlers: [{ route, handle: async () => ({}) }] });
+  const agent = new Agent({ keepAlive: true, maxSockets: 1 });
+  onTestFinished(() => agent.destroy());
+  async function post(body) {
+    const [reply] = await once(
+      httpRequest(url + route.path, { method: 'POST', agent }).end(body),
+      'response',
+    );
+    return reply.resume().statusCode;
+  }
+  expect([await post(Buffer.alloc(2 ** 19)), await post('{"secret": "x"}')]).toEqual([413, 201]);
 });
 
 test.each(['limit=0', 'limit=ten', 'limit=1&limit=2', 'state=done', 'cursor=made-up', 'stat=failed'])(
