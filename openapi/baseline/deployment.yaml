@@ -7329,7 +7329,7 @@ paths:
               $ref: "#/components/schemas/ConnectRequest"
       responses:
         "200":
-          description: Server-sent events.
+          description: A stream of server-sent events.
           content:
             text/event-stream:
               schema:
