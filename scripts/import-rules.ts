@@ -40,7 +40,9 @@ export function findBadImports(root: string): string[] {
       readFileSync(join(root, 'packages', name, 'package.json'), 'utf8'),
     );
     return [...readFileSync(join(root, file), 'utf8').replace(PROGRAM_TEXT, '').matchAll(SPECIFIER)].flatMap(
-      ([, specifier = '']) => {
+      ([statement, specifier = '']) => {
+        // A type does no I/O.
+        if (name === 'core' && /^import type .* 'node:/.test(statement)) return [];
         const fault = faultOf(name, file, specifier, Object.keys(dependencies));
         return fault ? [`${file} imports ${specifier}: ${fault}`] : [];
       },

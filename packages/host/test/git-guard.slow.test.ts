@@ -28,7 +28,10 @@ function newProject() {
   git(repository, ['worktree', 'add', '-q', join(home, 'linked')]);
   const env = { PATH: '/usr/bin:/bin', HOME: home };
   async function open(folder) {
-    const opened = await openConfined({}, { workspace: join(home, folder), asUser: true, env });
+    const opened = await openConfined(
+      { network: 'open' },
+      { workspace: join(home, folder), asUser: true, env },
+    );
     const { session } = opened;
     await session.beginTurn();
     // The marks are out of the sandbox's sight, so only a run outside it leaves one.

@@ -154,7 +154,7 @@ test('a session with no agent gets its network only if it starts a process, and 
   const { url } = await startServer('outside');
   const { host } = await openConfined();
   const taking = vi.spyOn(NamespaceSupply.prototype, 'take');
-  const preparing = vi.spyOn(NamespaceSupply.prototype, 'prepare');
+  const preparing = vi.spyOn(NamespaceSupply.prototype, 'prepareSoon');
   onTestFinished(() => vi.restoreAllMocks());
   const session = await host.enter({ conversationId: 'other', providerId: 'mock', hasNoAgent: true });
   expect(taking).not.toHaveBeenCalled();

@@ -16,7 +16,7 @@ function newUser(files = {}) {
   commit(repository, { 'TOP.md': 'top', 'sub/file': 'text' });
   const runIn = (workspace, env = {}, options = {}) =>
     openConfined(
-      {},
+      { network: 'open' },
       { workspace, asUser: true, env: { PATH: '/usr/bin:/bin', HOME: home, ...env }, ...options },
     );
   return { home, repository, runIn };
