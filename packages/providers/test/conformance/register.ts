@@ -14,6 +14,8 @@ import { searchPath } from '../search-path.ts';
 
 /** Runs the provider suite on a real harness. Each harness has a file of its own, so that they run side by side. */
 export async function registerHarness(id) {
+  if (process.env.SKIP_PROVIDER_SUITES?.split(',').includes(id))
+    return test(`provider ${id}`, ({ skip }) => skip('SKIP_PROVIDER_SUITES names it, to save time.'));
   const { create, release, modelApis } = findHarness(id);
   const basePath = modelApis[0].startsWith('openai') ? '/v1' : '';
   const dataDir = mkdtempSync(join(tmpdir(), 'provider-conformance-'));
