@@ -323,6 +323,9 @@ importers:
       '@harness-runtime/deployment':
         specifier: workspace:*
         version: link:../deployment
+      '@harness-runtime/formats':
+        specifier: workspace:*
+        version: link:../formats
       '@harness-runtime/host':
         specifier: workspace:*
         version: link:../host
@@ -502,6 +505,9 @@ importers:
 
   packages/core:
     dependencies:
+      '@harness-runtime/formats':
+        specifier: workspace:*
+        version: link:../formats
       '@harness-runtime/protocol':
         specifier: workspace:*
         version: link:../protocol
@@ -517,12 +523,13 @@ importers:
       unbash:
         specifier: ^6.0.6
         version: 6.0.6
-      yaml:
-        specifier: ^2.8.0
-        version: 2.9.1
       zod:
         specifier: ^4.6.7
         version: 4.6.7
+    devDependencies:
+      yaml:
+        specifier: ^2.8.0
+        version: 2.9.1
     linkDirectory: false
     publishDirectory: dist
 
@@ -537,6 +544,9 @@ importers:
       '@harness-runtime/core':
         specifier: workspace:*
         version: link:../core
+      '@harness-runtime/formats':
+        specifier: workspace:*
+        version: link:../formats
       '@harness-runtime/host':
         specifier: workspace:*
         version: link:../host
@@ -607,6 +617,23 @@ importers:
       fflate:
         specifier: ^0.8.2
         version: 0.8.4
+    linkDirectory: false
+    publishDirectory: dist
+
+  packages/formats:
+    dependencies:
+      '@harness-runtime/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
+      yaml:
+        specifier: ^2.8.0
+        version: 2.9.1
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
     linkDirectory: false
     publishDirectory: dist
 
@@ -714,6 +741,9 @@ importers:
       '@harness-runtime/core':
         specifier: workspace:*
         version: link:../core
+      '@harness-runtime/formats':
+        specifier: workspace:*
+        version: link:../formats
       '@harness-runtime/host':
         specifier: workspace:*
         version: link:../host
@@ -764,6 +794,9 @@ importers:
       '@harness-runtime/core':
         specifier: workspace:*
         version: link:../core
+      '@harness-runtime/formats':
+        specifier: workspace:*
+        version: link:../formats
       '@harness-runtime/host':
         specifier: workspace:*
         version: link:../host
@@ -915,6 +948,12 @@ importers:
       '@harness-runtime/core':
         specifier: workspace:*
         version: link:../core
+      '@harness-runtime/deployment':
+        specifier: workspace:*
+        version: link:../deployment
+      '@harness-runtime/formats':
+        specifier: workspace:*
+        version: link:../formats
       '@harness-runtime/protocol':
         specifier: workspace:*
         version: link:../protocol
@@ -931,9 +970,6 @@ importers:
       '@ai-sdk/openai':
         specifier: ^4.0.133
         version: 4.0.133(zod@4.6.7)
-      '@harness-runtime/deployment':
-        specifier: workspace:*
-        version: link:../deployment
       '@harness-runtime/host':
         specifier: workspace:*
         version: link:../host

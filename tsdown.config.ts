@@ -7,7 +7,7 @@ export default defineConfig({
     main: 'packages/cli/src/main.ts',
     // A thread starts from a file of its own.
     'schema-thread': 'packages/core/src/output-schema/schema-thread.ts',
-    'front-matter-thread': 'packages/core/src/front-matter/front-matter-thread.ts',
+    'front-matter-thread': 'packages/formats/src/skills/front-matter/front-matter-thread.ts',
     'limits-thread': 'packages/host/src/limits/limits-thread.ts',
     'parsing-thread': 'packages/deployment/src/gateway/parsing/parsing-thread.ts',
   },

@@ -4,27 +4,29 @@ import { dirname, join, relative } from 'node:path';
 /** The packages that each package's source may import. Imports point one way: protocol, core, adapters, cli. */
 const MAY_IMPORT: Record<string, readonly string[] | 'any'> = {
   protocol: [],
-  core: ['protocol'],
+  formats: ['protocol'],
+  core: ['protocol', 'formats'],
   sdk: ['protocol'],
   server: ['protocol', 'core'],
   host: ['protocol', 'core'],
   'store-sql': ['protocol', 'core'],
   'provider-mock': ['protocol', 'core'],
-  'provider-agent': ['protocol', 'core', 'host', 'providers'],
-  providers: ['protocol', 'core', 'host', 'sdk', 'scripted-model'],
+  'provider-agent': ['protocol', 'formats', 'core', 'host', 'providers'],
+  providers: ['protocol', 'formats', 'core', 'host', 'sdk', 'scripted-model'],
   conformance: ['protocol', 'core', 'server', 'sdk'],
-  deployment: ['protocol', 'core', 'host', 'server'],
-  uhp: ['protocol', 'core', 'server'],
+  deployment: ['protocol', 'formats', 'core', 'host', 'server'],
+  uhp: ['protocol', 'formats', 'core', 'server', 'deployment'],
   'scripted-model': [],
   console: ['protocol', 'sdk'],
   cli: 'any',
 };
 
-/** Where a package is limited to some of Node's modules: three run in browsers, and the core does no I/O. */
+/** Where a package is limited to some of Node's modules: three run in browsers, and the core and its formats do no I/O. */
 const NODE_MODULES: Record<string, readonly string[]> = {
   protocol: [],
   sdk: [],
   console: [],
+  formats: ['node:path', 'node:worker_threads'],
   core: ['node:crypto', 'node:path', 'node:timers/promises', 'node:vm', 'node:worker_threads'],
 };
 

@@ -36,7 +36,8 @@ export async function checkLibraries(project: string, tarballs: string[]): Promi
     writeFileSync(join(project, name), text);
     return name;
   };
-  const examples = all.map(({ folder }) => {
+  const withPublicApi = all.filter(({ manifest }) => Object.keys(manifest.exports).join() !== './internal');
+  const examples = withPublicApi.map(({ folder }) => {
     const readme = readFileSync(join(project, 'node_modules/@harness-runtime', folder, 'README.md'), 'utf8');
     const example = /```ts\n(.*?)```/s.exec(readme)?.[1];
     if (!example) throw new Error(`packages/${folder}/README.md has no example.`);

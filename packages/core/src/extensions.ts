@@ -1,9 +1,8 @@
+import { checkSkills } from '@harness-runtime/formats/internal';
 import { type Config, type EffectiveConfig, ProtocolError } from '@harness-runtime/protocol';
 import type { Caller } from './caller.ts';
 import type { ProfileAdditions } from './deployment.ts';
-import { FrontMatterBudget } from './front-matter/budget.ts';
 import type { McpServer, SessionConfig } from './provider.ts';
-import { checkSkill } from './skills.ts';
 
 /** The part of a config that is too large or too secret for the log. It is stored beside the execution. */
 export type Extensions = Pick<SessionConfig, 'skills' | 'mcpServers'> & {
@@ -20,9 +19,8 @@ export function resolveExtensions({ skills = [], mcpServers = {} }: Config): Ext
     );
   }
   const servers = Object.entries(mcpServers).map(([name, server]) => [name, resolveServer(name, server)]);
-  const budget = new FrontMatterBudget();
   return {
-    ...(skills.length > 0 && { skills: skills.map((skill) => checkSkill(skill, budget)) }),
+    ...(skills.length > 0 && { skills: checkSkills(skills) }),
     ...(servers.length > 0 && { mcpServers: Object.fromEntries(servers) }),
   };
 }

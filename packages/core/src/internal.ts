@@ -2,7 +2,6 @@
 
 export { DEFAULT_TENANT } from './caller.ts';
 export { copyJson } from './copy-json.ts';
-export { defaultModel, isModelAlias, KNOWN_MODELS, type ListPrice } from './default-models.ts';
 export type {
   Admission,
   Attachment,
@@ -20,7 +19,6 @@ export { costOf, costOfPassing, costOfText, MAX_SHORT_STEP_MS } from './fair-sha
 export { jsonParts, writeJson } from './fair-share/json-steps.ts';
 export { LoopShare, type TenantShare } from './fair-share/loop-share.ts';
 export { metered } from './fair-share/metered-store.ts';
-export { FrontMatterBudget } from './front-matter/budget.ts';
 export type { CallEnding, CallOutline, Gateway, Meter, MeteredWork } from './gateway.ts';
 export {
   DEFAULT_PAGE_SIZE,
@@ -30,23 +28,15 @@ export {
   RuntimeLimitsSchema,
 } from './limits.ts';
 export { ERRORS_TO_CONSOLE } from './logger.ts';
-export { type McpConfig, readMcpServers } from './mcp-config/read-config.ts';
-export { ProgramSchema, RemoteSchema } from './mcp-config/read-server.ts';
-export type { VariableSources } from './mcp-config/variables.ts';
-export { type KeyPath, unknownKey, type WrittenFile } from './mcp-config/written-file.ts';
-export { isOpenAiAddress, modelApiFor } from './model-api.ts';
-export { type FaultKind, faultError, type ModelFault, readFault } from './model-faults.ts';
+export { type FaultKind, faultError, type ModelFault } from './model-faults.ts';
 export type { Commit, Observer } from './observer.ts';
 export { checkOutputSchema } from './output-schema/check.ts';
 export { override } from './override.ts';
 export { limitPipelining } from './pipelining.ts';
 export { matchesGlob } from './policy/glob.ts';
-export type { PackagedProgram, ProfileDraft, ProfileLibrary, SavedProfile } from './profile-library.ts';
 export { importHistory } from './prompt/transcript.ts';
 export type { ProofContext } from './provider.ts';
 export { hasNoAgent } from './provider-registry.ts';
-export { readSkillHeader, skillDescriptionOf, splitSkillFile } from './skill-file.ts';
-export { checkSkill, faultAmongPaths, parseFrontMatterAhead } from './skills.ts';
 export { eventAt } from './store/append-plan.ts';
 export { isFreeText, withoutFreeText } from './store/free-text.ts';
 export { AUDIT, AUDIT_REASONS, ROW_BYTES, type StorageCounts, type StorageUse } from './store/storage.ts';
@@ -64,5 +54,6 @@ export { USAGE_AMOUNTS, usageAmounts } from './store/usage.ts';
 export type { Advert, Claim, Handover, Offer, UnmetDemand, WorkQueue } from './store/work-queue.ts';
 export { clip } from './text.ts';
 export { createFairQueue } from './threads/fair-queue.ts';
+export { parseFrontMatterAhead } from './threads/front-matter.ts';
 export { ThreadPool } from './threads/thread-pool.ts';
 export { settledWithin } from './waiting.ts';

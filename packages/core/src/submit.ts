@@ -9,7 +9,7 @@ import { checkOutputSchema } from './output-schema/check.ts';
 import { preflight, providerChoicesOf, unsupportedSetting } from './preflight.ts';
 import { requireConversation } from './records.ts';
 import type { Services } from './services.ts';
-import { parseFrontMatterAhead } from './skills.ts';
+import { parseFrontMatterAhead } from './threads/front-matter.ts';
 
 /** Refuses before anything is stored, or else queues the execution. */
 export async function startExecution(

@@ -1,5 +1,5 @@
 import { createRuntime, type Runtime, type Store } from '@harness-runtime/core';
-import { LoopShare, metered, override, type ProfileLibrary } from '@harness-runtime/core/internal';
+import { LoopShare, metered, override } from '@harness-runtime/core/internal';
 import { DEPLOYMENT_ROUTES, type SignInLink } from '@harness-runtime/protocol/deployment';
 import type { Authenticate, RouteHandler } from '@harness-runtime/server';
 import { createAccess } from './access/access.ts';
@@ -10,6 +10,7 @@ import { createLedger } from './ledger/ledger.ts';
 import { connectionHandlers } from './operations/connections.ts';
 import { createOperations } from './operations/operations.ts';
 import type { DeploymentOptions } from './options.ts';
+import type { ProfileLibrary } from './profiles/library.ts';
 import { createProfiles } from './profiles/profiles.ts';
 import { sealSecrets } from './sealed-store.ts';
 import { guardHandler, guardLibrary } from './storage/guard.ts';

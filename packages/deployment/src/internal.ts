@@ -5,3 +5,4 @@ export { exportFiles } from './files/moving/export.ts';
 export { createGateway } from './gateway/gateway.ts';
 export { createLedger } from './ledger/ledger.ts';
 export { PriceSchema } from './ledger/prices.ts';
+export type { PackagedProgram, ProfileDraft, ProfileLibrary, SavedProfile } from './profiles/library.ts';

@@ -1,7 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve, sep } from 'node:path';
-import { checkSkill, MAX_BODY_BYTES, readSkillHeader } from '@harness-runtime/core/internal';
+import { MAX_BODY_BYTES } from '@harness-runtime/core/internal';
+import { checkSkill, readSkillHeader } from '@harness-runtime/formats/internal';
 import {
   ConfigSchema,
   ProtocolError,

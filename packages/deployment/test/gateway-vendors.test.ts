@@ -1,5 +1,5 @@
 import { createMemoryStore } from '@harness-runtime/core';
-import { defaultModel } from '@harness-runtime/core/internal';
+import { defaultModel } from '@harness-runtime/formats/internal';
 import { expect, test } from 'vitest';
 import { EndpointDirectory } from '../src/gateway/endpoint-directory.ts';
 import { headersFor } from '../src/gateway/endpoint-headers.ts';

@@ -1,4 +1,4 @@
-import { KNOWN_MODELS } from '@harness-runtime/core/internal';
+import { KNOWN_MODELS } from '@harness-runtime/formats/internal';
 import { calcPrice } from '@pydantic/genai-prices';
 import { expect, test } from 'vitest';
 import { setUp, TARGET } from './ledger-support.ts';

@@ -1,5 +1,5 @@
 import { json } from 'node:stream/consumers';
-import { defaultModel } from '@harness-runtime/core/internal';
+import { defaultModel } from '@harness-runtime/formats/internal';
 import { expect, test, vi } from 'vitest';
 import { resolveEndpoint } from '../src/model/endpoint.ts';
 import { retryDelayMs } from '../src/model/failure.ts';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readFile, rm, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
-import { defaultModel } from '@harness-runtime/core/internal';
+import { defaultModel } from '@harness-runtime/formats/internal';
 import { installRelease } from '@harness-runtime/host';
 import { script, startScriptedModel } from '@harness-runtime/scripted-model';
 import { expect, onTestFinished, test } from 'vitest';

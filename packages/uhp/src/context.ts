@@ -1,5 +1,5 @@
 import type { Runtime, Store } from '@harness-runtime/core';
-import type { ProfileLibrary } from '@harness-runtime/core/internal';
+import type { ProfileLibrary } from '@harness-runtime/deployment/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { DEPLOYMENT_ROUTES, type DeploymentOperationId } from '@harness-runtime/protocol/deployment';
 import type { Call, RouteHandler } from '@harness-runtime/server';

@@ -1,5 +1,5 @@
 import type { Runtime, Store } from '@harness-runtime/core';
-import type { ProfileLibrary } from '@harness-runtime/core/internal';
+import type { ProfileLibrary } from '@harness-runtime/deployment/internal';
 import type { Dialect, RouteHandler } from '@harness-runtime/server';
 import { nativeCaller, type UhpContext } from './context.ts';
 import { envelopeOf } from './errors.ts';

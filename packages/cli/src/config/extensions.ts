@@ -1,5 +1,5 @@
-import { ProgramSchema, RemoteSchema } from '@harness-runtime/core/internal';
 import { readSkill } from '@harness-runtime/deployment/read-skill';
+import { ProgramSchema, RemoteSchema } from '@harness-runtime/formats/internal';
 import { ConfigSchema, type Skill } from '@harness-runtime/protocol';
 import { DEPLOYMENT_ROUTES, type SaveProfileRequest } from '@harness-runtime/protocol/deployment';
 import { z } from 'zod';

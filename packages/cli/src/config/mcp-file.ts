@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { parseEnv } from 'node:util';
-import { type McpConfig, readMcpServers, type VariableSources } from '@harness-runtime/core/internal';
+import { type McpConfig, readMcpServers, type VariableSources } from '@harness-runtime/formats/internal';
 import { z } from 'zod';
 import { readYamlFile } from './yaml-file.ts';
 

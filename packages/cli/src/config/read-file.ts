@@ -1,5 +1,5 @@
 import { isAbsolute } from 'node:path';
-import type { WrittenFile } from '@harness-runtime/core/internal';
+import type { WrittenFile } from '@harness-runtime/formats/internal';
 import { defaultConfigFile } from '../defaults.ts';
 import { systemCodeOf } from '../exit.ts';
 import { type ConfigFile, ConfigFileSchema } from './schema.ts';

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { type KeyPath, unknownKey, type WrittenFile } from '@harness-runtime/core/internal';
+import { type KeyPath, unknownKey, type WrittenFile } from '@harness-runtime/formats/internal';
 import { parse as parseToml, type TomlError } from 'smol-toml';
 import stripJsonComments from 'strip-json-comments';
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';

@@ -1,5 +1,5 @@
 import type { ModelApi } from '@harness-runtime/core';
-import { modelApiFor } from '@harness-runtime/core/internal';
+import { modelApiFor } from '@harness-runtime/formats/internal';
 import { ProtocolError, validateRequest } from '@harness-runtime/protocol';
 import { type Endpoint, EndpointHeadersSchema } from '@harness-runtime/protocol/deployment';
 import type { DeploymentOptions, EndpointSettings } from '../options.ts';

@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import { defaultModel, isOpenAiAddress } from '@harness-runtime/core/internal';
+import { defaultModel, isOpenAiAddress } from '@harness-runtime/formats/internal';
 import { JsonGauge, type JsonLimits } from '@harness-runtime/protocol/internal';
 import type { KeyedEndpoint } from './endpoint-directory.ts';
 import { isForwarded } from './endpoint-headers.ts';

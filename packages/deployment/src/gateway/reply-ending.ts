@@ -1,5 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import { type CallEnding, clip, type ModelFault, readFault } from '@harness-runtime/core/internal';
+import { type CallEnding, clip, type ModelFault } from '@harness-runtime/core/internal';
+import { readFault } from '@harness-runtime/formats/internal';
 import type { KeyedEndpoint } from './endpoint-directory.ts';
 import { type Body, isBody } from './formats/format.ts';
 import { redact } from './redact.ts';

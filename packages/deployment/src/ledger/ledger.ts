@@ -1,5 +1,6 @@
 import type { Logger, Store } from '@harness-runtime/core';
-import { ERRORS_TO_CONSOLE, isModelAlias } from '@harness-runtime/core/internal';
+import { ERRORS_TO_CONSOLE } from '@harness-runtime/core/internal';
+import { isModelAlias } from '@harness-runtime/formats/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { DEPLOYMENT_ROUTES as ROUTES } from '@harness-runtime/protocol/deployment';
 import type { RouteHandler } from '@harness-runtime/server';

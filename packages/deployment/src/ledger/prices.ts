@@ -1,4 +1,4 @@
-import { KNOWN_MODELS, type ListPrice } from '@harness-runtime/core/internal';
+import { KNOWN_MODELS, type ListPrice } from '@harness-runtime/formats/internal';
 import type { MatchLogic, ModelInfo, ModelPrice, Usage as Units } from '@pydantic/genai-prices';
 import { z } from 'zod';
 import type { BilledUsage } from '../gateway/formats/format.ts';

@@ -1,8 +1,8 @@
 import type { Host, Provider } from '@harness-runtime/core';
-import type { ProfileLibrary } from '@harness-runtime/core/internal';
 import { hasNoAgent } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { DeploymentOptions } from '../options.ts';
+import type { ProfileLibrary } from './library.ts';
 
 export interface ConfinementOptions extends Pick<DeploymentOptions, 'providers' | 'allowUnsandboxed'> {
   host?: Host | undefined;

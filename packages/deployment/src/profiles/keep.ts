@@ -1,6 +1,6 @@
 import type { Caller } from '@harness-runtime/core';
-import type { SavedProfile } from '@harness-runtime/core/internal';
 import { type Config, ProtocolError } from '@harness-runtime/protocol';
+import type { SavedProfile } from './library.ts';
 
 /** No reply has a skill's files or a server's secrets, so whoever edits a profile can only name them. */
 export function withKept(config: Config, profile: SavedProfile | undefined, { admin }: Caller): Config {

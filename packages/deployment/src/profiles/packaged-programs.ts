@@ -1,5 +1,6 @@
-import type { PackagedProgram, ProfileAdditions, SavedProfile } from '@harness-runtime/core/internal';
+import type { ProfileAdditions } from '@harness-runtime/core/internal';
 import type { Config } from '@harness-runtime/protocol';
+import type { PackagedProgram, SavedProfile } from './library.ts';
 
 const PACKAGES = '.plugins/packages';
 const DATA = '.plugins/data';

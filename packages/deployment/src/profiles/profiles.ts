@@ -2,11 +2,8 @@ import type { Store, TenantRuntime } from '@harness-runtime/core';
 import {
   checkOutputSchema,
   notFound,
-  type ProfileDraft,
-  type ProfileLibrary,
   type Profiles,
   parseFrontMatterAhead,
-  type SavedProfile,
 } from '@harness-runtime/core/internal';
 import { type Config, IdSchema, ProtocolError, validateRequest } from '@harness-runtime/protocol';
 import { type Profile, DEPLOYMENT_ROUTES as ROUTES } from '@harness-runtime/protocol/deployment';
@@ -15,6 +12,7 @@ import { randomId } from '../ids.ts';
 import type { Records } from '../records.ts';
 import { type ConfinementOptions, createConfinement } from './confinement.ts';
 import { withKept } from './keep.ts';
+import type { ProfileDraft, ProfileLibrary, SavedProfile } from './library.ts';
 import { narrow } from './narrow.ts';
 import { additionsOf, withPrograms } from './packaged-programs.ts';
 import { assertExpected, changedSinceRead } from './preconditions.ts';

@@ -1,7 +1,8 @@
-import { diskFull, type ProfileLibrary } from '@harness-runtime/core/internal';
+import { diskFull } from '@harness-runtime/core/internal';
 import type { Route } from '@harness-runtime/protocol';
 import { DEPLOYMENT_ROUTES as ROUTES } from '@harness-runtime/protocol/deployment';
 import type { RouteHandler } from '@harness-runtime/server';
+import type { ProfileLibrary } from '../profiles/library.ts';
 import type { TenantLimit } from './limit.ts';
 
 const SAVE_PROFILES: Route[] = [ROUTES.createProfile, ROUTES.saveProfile];

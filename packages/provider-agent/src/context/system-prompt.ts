@@ -1,5 +1,5 @@
 import type { SessionConfig } from '@harness-runtime/core';
-import { skillDescriptionOf } from '@harness-runtime/core/internal';
+import { skillDescriptionOf } from '@harness-runtime/formats/internal';
 import type { JsonObject } from '@harness-runtime/protocol';
 import { describeSkills, readWorkspaceNotes, workspaceSkills } from '@harness-runtime/providers/internal';
 import type { Reporter } from '../reporter.ts';

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { McpServer } from '@harness-runtime/core';
-import { type McpConfig, readMcpServers, type WrittenFile } from '@harness-runtime/core/internal';
+import { type McpConfig, readMcpServers, type WrittenFile } from '@harness-runtime/formats/internal';
 import type { EventData } from '@harness-runtime/protocol';
 import { findWorkspaceCode, messageOf, parseJsonWithComments } from '@harness-runtime/providers/internal';
 import { z } from 'zod';

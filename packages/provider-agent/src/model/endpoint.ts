@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ModelEndpoint } from '@harness-runtime/core';
-import { defaultModel, modelApiFor } from '@harness-runtime/core/internal';
+import { defaultModel, modelApiFor } from '@harness-runtime/formats/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { modelError, VENDORS } from '@harness-runtime/providers/internal';
 import { z } from 'zod';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { SessionContext, SessionHost } from '@harness-runtime/core';
-import { splitSkillFile } from '@harness-runtime/core/internal';
+import { splitSkillFile } from '@harness-runtime/formats/internal';
 import type { SkillFile } from '@harness-runtime/protocol';
 import { parseDocument } from 'yaml';
 import { withoutOmissions } from '../shared/omissions.ts';

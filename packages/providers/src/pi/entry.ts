@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { ModelApi, SessionContext } from '@harness-runtime/core';
-import { defaultModel, modelApiFor } from '@harness-runtime/core/internal';
+import { defaultModel, modelApiFor } from '@harness-runtime/formats/internal';
 import type { Release } from '@harness-runtime/host';
 import type { Entry, Setup } from '../shared/entry.ts';
 import type { HarnessOptions } from '../shared/harness-options.ts';

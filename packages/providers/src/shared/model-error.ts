@@ -1,4 +1,5 @@
-import { faultError, readFault } from '@harness-runtime/core/internal';
+import { faultError } from '@harness-runtime/core/internal';
+import { readFault } from '@harness-runtime/formats/internal';
 import type { ProtocolError } from '@harness-runtime/protocol';
 
 /**

@@ -1,5 +1,5 @@
 import type { ModelApi } from '@harness-runtime/core';
-import { defaultModel } from '@harness-runtime/core/internal';
+import { defaultModel } from '@harness-runtime/formats/internal';
 
 /** For a harness that speaks Chat Completions and must be told a model, when nobody has named one. */
 export const DEFAULT_CHAT_MODEL = defaultModel('openai-chat');

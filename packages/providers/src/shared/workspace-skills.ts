@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path';
-import { readSkillHeader, splitSkillFile } from '@harness-runtime/core/internal';
+import { readSkillHeader, splitSkillFile } from '@harness-runtime/formats/internal';
 import { messageOf } from './values.ts';
 import {
   displayPath,

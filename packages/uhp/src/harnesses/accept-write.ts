@@ -1,4 +1,5 @@
-import { parseFrontMatterAhead, type SavedProfile, type TenantShare } from '@harness-runtime/core/internal';
+import { parseFrontMatterAhead, type TenantShare } from '@harness-runtime/core/internal';
+import type { SavedProfile } from '@harness-runtime/deployment/internal';
 import { type SkillFile, validateRequest } from '@harness-runtime/protocol';
 import type { Call } from '@harness-runtime/server';
 import { UhpError } from '../errors.ts';

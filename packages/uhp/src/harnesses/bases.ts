@@ -1,5 +1,5 @@
 import type { TenantRuntime } from '@harness-runtime/core';
-import type { ProfileLibrary } from '@harness-runtime/core/internal';
+import type { ProfileLibrary } from '@harness-runtime/deployment/internal';
 import { type Config, ProtocolError, type ProviderStatus, supports } from '@harness-runtime/protocol';
 import { UhpError } from '../errors.ts';
 import { OWN_CHOICE_OF_MODEL } from '../harness-directory.ts';

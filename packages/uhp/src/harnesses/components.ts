@@ -1,4 +1,4 @@
-import type { PackagedProgram } from '@harness-runtime/core/internal';
+import type { PackagedProgram } from '@harness-runtime/deployment/internal';
 import type { Skill } from '@harness-runtime/protocol';
 import { UhpError } from '../errors.ts';
 import { readPackage } from './plugin-package.ts';

@@ -1,11 +1,5 @@
-import {
-  FrontMatterBudget,
-  MAX_BODY_BYTES,
-  MAX_JSON_VALUES,
-  splitSkillFile,
-  type TenantShare,
-  writeJson,
-} from '@harness-runtime/core/internal';
+import { MAX_BODY_BYTES, MAX_JSON_VALUES, type TenantShare, writeJson } from '@harness-runtime/core/internal';
+import { FrontMatterBudget, splitSkillFile } from '@harness-runtime/formats/internal';
 import type { SkillFile } from '@harness-runtime/protocol';
 import { JsonGauge, MAX_JSON_DEPTH } from '@harness-runtime/protocol/internal';
 import { UhpError } from '../errors.ts';

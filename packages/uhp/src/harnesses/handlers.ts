@@ -1,4 +1,5 @@
-import { parseFrontMatterAhead, type SavedProfile } from '@harness-runtime/core/internal';
+import { parseFrontMatterAhead } from '@harness-runtime/core/internal';
+import type { SavedProfile } from '@harness-runtime/deployment/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { Call, RouteHandler } from '@harness-runtime/server';
 import type { UhpContext } from '../context.ts';

@@ -1,4 +1,4 @@
-import type { ProfileLibrary, SavedProfile } from '@harness-runtime/core/internal';
+import type { ProfileLibrary, SavedProfile } from '@harness-runtime/deployment/internal';
 import { IdSchema, type Manifest } from '@harness-runtime/protocol';
 import type { Call } from '@harness-runtime/server';
 import { notFound } from '../errors.ts';

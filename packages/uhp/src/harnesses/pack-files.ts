@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { faultAmongPaths, type TenantShare, writeJson } from '@harness-runtime/core/internal';
+import { type TenantShare, writeJson } from '@harness-runtime/core/internal';
+import { faultAmongPaths } from '@harness-runtime/formats/internal';
 import type { SkillFile } from '@harness-runtime/protocol';
 import { z } from 'zod';
 

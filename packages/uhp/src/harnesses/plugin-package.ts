@@ -1,4 +1,4 @@
-import { checkSkill, readSkillHeader } from '@harness-runtime/core/internal';
+import { checkSkill, readSkillHeader } from '@harness-runtime/formats/internal';
 import { ConfigSchema, type SkillFile, validateRequest } from '@harness-runtime/protocol';
 import { findIssues } from '@harness-runtime/protocol/internal';
 import { z } from 'zod';

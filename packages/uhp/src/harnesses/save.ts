@@ -1,10 +1,6 @@
 import { posix } from 'node:path';
-import {
-  copyJson,
-  type ProfileDraft,
-  type ProfileLibrary,
-  type SavedProfile,
-} from '@harness-runtime/core/internal';
+import { copyJson } from '@harness-runtime/core/internal';
+import type { ProfileDraft, ProfileLibrary, SavedProfile } from '@harness-runtime/deployment/internal';
 import {
   type Config,
   ConfigSchema,

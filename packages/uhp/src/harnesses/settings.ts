@@ -1,4 +1,4 @@
-import type { SavedProfile } from '@harness-runtime/core/internal';
+import type { SavedProfile } from '@harness-runtime/deployment/internal';
 import type { SkillFile } from '@harness-runtime/protocol';
 
 /** What stands for a secret in a read, and keeps it in a write. */

@@ -1,5 +1,5 @@
 import type { SessionContext, SessionHost } from '@harness-runtime/core';
-import { splitSkillFile } from '@harness-runtime/core/internal';
+import { splitSkillFile } from '@harness-runtime/formats/internal';
 import type { Skill } from '@harness-runtime/protocol';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
 import { hasEndpoint } from '../../shared/login.ts';

@@ -1,4 +1,5 @@
-import { clip, splitSkillFile } from '@harness-runtime/core/internal';
+import { clip } from '@harness-runtime/core/internal';
+import { splitSkillFile } from '@harness-runtime/formats/internal';
 import type { SkillFile } from '@harness-runtime/protocol';
 import { parseDocument } from 'yaml';
 import { type Skills, textOf } from '../../shared/skill-folders.ts';

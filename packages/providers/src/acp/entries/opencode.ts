@@ -3,7 +3,7 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { ModelApi, SessionContext, SessionHost } from '@harness-runtime/core';
-import { defaultModel, modelApiFor } from '@harness-runtime/core/internal';
+import { defaultModel, modelApiFor } from '@harness-runtime/formats/internal';
 import type { Release } from '@harness-runtime/host';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
 import { credentialsFor } from '../../shared/login.ts';

@@ -1,7 +1,6 @@
 import type { Skill, SkillFile } from '@harness-runtime/protocol';
-import type { TenantShare } from './fair-share/loop-share.ts';
 import { FrontMatterBudget, frontMatterLimitPassedBy } from './front-matter/budget.ts';
-import { cacheFrontMatter } from './front-matter/cache.ts';
+import type { FrontMatterJob } from './front-matter/parse.ts';
 import { invalidSkill, MAIN_FILE, mendSkillFile, splitSkillFile } from './skill-file.ts';
 
 const MAX_PATH_LENGTH = 1024;
@@ -29,11 +28,14 @@ export function checkSkill(
   return { name, files: files.map((file) => (file === main ? { path: MAIN_FILE, content } : file)) };
 }
 
-/**
- * Parses the front matter in these skills or plugins without holding the event loop, so that checking them all at
- * once finds it cached. It refuses nothing: the check does.
- */
-export async function parseFrontMatterAhead(folders: readonly Skill[], share: TenantShare): Promise<void> {
+/** The skills of one request, which share a budget. */
+export function checkSkills(skills: readonly Skill[]): { name: string; files: SkillFile[] }[] {
+  const budget = new FrontMatterBudget();
+  return skills.map((skill) => checkSkill(skill, budget));
+}
+
+/** The front matter that a check of these skills or plugins will parse. */
+export function* frontMatterIn(folders: readonly Skill[]): Generator<FrontMatterJob> {
   const budget = new FrontMatterBudget();
   for (const { name, files = [] } of folders) {
     for (const file of files) {
@@ -43,7 +45,7 @@ export async function parseFrontMatterAhead(folders: readonly Skill[], share: Te
         'data' in file ? Buffer.from(file.data, 'base64').toString() : file.content,
       );
       if (budget.spend(frontMatter)) return;
-      if (!frontMatterLimitPassedBy(frontMatter)) await cacheFrontMatter(share, frontMatter, folderName);
+      if (!frontMatterLimitPassedBy(frontMatter)) yield [frontMatter, folderName];
     }
   }
 }

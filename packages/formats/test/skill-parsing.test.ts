@@ -1,11 +1,9 @@
 import { ProtocolError } from '@harness-runtime/protocol';
 import fc from 'fast-check';
-import { expect, onTestFinished, test, vi } from 'vitest';
-import { Parser, parse } from 'yaml';
-import { resolveExtensions } from '../src/extensions.ts';
-import { LoopShare } from '../src/fair-share/loop-share.ts';
-import { mendSkillFile, readSkillHeader, splitSkillFile } from '../src/skill-file.ts';
-import { checkSkill, faultAmongPaths, parseFrontMatterAhead } from '../src/skills.ts';
+import { expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { checkSkill, checkSkills, faultAmongPaths } from '../src/skills/skill.ts';
+import { mendSkillFile, readSkillHeader, splitSkillFile } from '../src/skills/skill-file.ts';
 
 const skillOf = (name, header) => ({
   name,
@@ -27,8 +25,8 @@ test.each([
 test('the skills of one request share a budget, which 100 large ones fit', () => {
   const hundred = (header) => Array.from({ length: 100 }, (_, at) => skillOf(`s${at}`, header));
   const large = `${keys(15)}\nnote: ${'word '.repeat(300)}`;
-  expect(resolveExtensions({ skills: hundred(large) }).skills).toHaveLength(100);
-  expect(() => resolveExtensions({ skills: hundred(keys(450)) })).toThrow(
+  expect(checkSkills(hundred(large))).toHaveLength(100);
+  expect(() => checkSkills(hundred(keys(450)))).toThrow(
     /"s4".*all the skills is over the limit of 2000 lines/,
   );
 });
@@ -74,16 +72,3 @@ test('paths clash exactly when one is another, or lies inside it', () => {
   });
   fc.assert(property, { seed: 16, numRuns: 500 });
 });
-
-test('slow front matter that was parsed ahead is never parsed on the event loop', async () => {
-  const lines = Array.from({ length: 200 }, (_, at) => `key${at}: "a": b`).join('\n');
-  const content = `---\ndescription: Use when: asked\n${lines}\n---\n`;
-  const parsing = vi.spyOn(Parser.prototype, 'parse');
-  onTestFinished(() => parsing.mockRestore());
-  const plugin = { name: 'plugin', files: [{ path: 'skills/slow/SKILL.md', content }] };
-  await parseFrontMatterAhead([plugin], new LoopShare().of('tenant'));
-  const mended = mendSkillFile(content, 'slow');
-  expect(parsing).not.toHaveBeenCalled();
-  expect(readSkillHeader(mended, 'other')).toEqual({ name: 'slow', description: 'Use when: asked' });
-  expect(parsing).toHaveBeenCalled();
-}, 60_000);

@@ -2,11 +2,10 @@ import { resolve } from 'node:path';
 import { ConfigSchema } from '@harness-runtime/protocol';
 import { distance } from 'fastest-levenshtein';
 import type { z } from 'zod';
-import { messageOf } from '../errors.ts';
+import { type KeyPath, unknownKey, type WrittenFile } from '../written-file.ts';
 import { fillArguments } from './arguments.ts';
 import { APPROVALS, LABELS, REFUSALS, type ServerKeys, SYNONYMS, serverKeysSchema } from './server-keys.ts';
 import { fillVariables, type VariableSources, withBraces } from './variables.ts';
-import { type KeyPath, unknownKey, type WrittenFile } from './written-file.ts';
 
 // A file defines its servers, so the third form, which picks one of a profile, is left out.
 export const [RemoteSchema, ProgramSchema] = ConfigSchema.shape.mcpServers.unwrap().valueType.options;
@@ -94,7 +93,7 @@ function readEnvFile(entry: ServerEntry, path: string | undefined): object {
   try {
     return entry.sources.readEnvFile(filled);
   } catch (error) {
-    return entry.file.refuse([...entry.keys, 'envFile'], `cannot be read: ${messageOf(error)}`);
+    return entry.file.refuse([...entry.keys, 'envFile'], `cannot be read: ${(error as Error).message}`);
   }
 }
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { WrittenFile } from './written-file.ts';
+import type { WrittenFile } from '../written-file.ts';
 
 const Names = z.array(z.string()).optional().catch(undefined);
 const Switches = z.record(z.string(), z.unknown()).optional().catch(undefined);

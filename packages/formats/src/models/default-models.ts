@@ -1,4 +1,4 @@
-import type { ModelApi } from './provider.ts';
+import type { ModelApi } from './model-api.ts';
 
 /** For a harness that must be told a model, when nobody has named one. */
 const DEFAULT_MODELS: Record<ModelApi, keyof typeof MODELS> = {

@@ -16,6 +16,8 @@ export interface FrontMatter {
   mended?: { yaml: string } | { flaw: string };
 }
 
+export type FrontMatterJob = [yaml: string, folderName: string];
+
 export function parseFrontMatter(yaml: string, folderName: string): FrontMatter {
   // The parser makes an error for each fault, and their stacks would take half of its time.
   const { stackTraceLimit } = Error;

@@ -1,10 +1,10 @@
 import { basename, dirname } from 'node:path';
 import type { Policy } from '@harness-runtime/protocol';
 import { z } from 'zod';
+import type { KeyPath, WrittenFile } from '../written-file.ts';
 import { readServer, type Server } from './read-server.ts';
 import { readRestrictions } from './restrictions.ts';
 import type { VariableSources } from './variables.ts';
-import type { KeyPath, WrittenFile } from './written-file.ts';
 
 const MAX_NAME_LENGTH = 32;
 const MAX_SERVERS = 100;

@@ -1,5 +1,4 @@
 import { basename, resolve } from 'node:path';
-import { messageOf } from '../errors.ts';
 
 export interface VariableSources {
   /** The absolute path of the workspace. Absent when a server makes it. */
@@ -60,7 +59,7 @@ function valueFor(
       const path = resolve(folder, inHome(reference.slice('file:'.length), home));
       return readText(path).trim();
     } catch (error) {
-      return refuse(`names a file that cannot be read: ${messageOf(error)}`);
+      return refuse(`names a file that cannot be read: ${(error as Error).message}`);
     }
   }
 

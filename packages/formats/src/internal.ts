@@ -1,0 +1,19 @@
+// For the other packages of Harness Runtime. Any release may change it.
+
+export { type McpConfig, readMcpServers } from './mcp/read-config.ts';
+export { ProgramSchema, RemoteSchema } from './mcp/read-server.ts';
+export type { VariableSources } from './mcp/variables.ts';
+export { defaultModel, isModelAlias, KNOWN_MODELS, type ListPrice } from './models/default-models.ts';
+export { isOpenAiAddress, modelApiFor } from './models/model-api.ts';
+export { readFault } from './models/read-fault.ts';
+export { FrontMatterBudget } from './skills/front-matter/budget.ts';
+export {
+  costOfFrontMatter,
+  frontMatterOf,
+  keepFrontMatter,
+  startFrontMatterThread,
+} from './skills/front-matter/cache.ts';
+export type { FrontMatter, FrontMatterJob } from './skills/front-matter/parse.ts';
+export { checkSkill, checkSkills, faultAmongPaths, frontMatterIn } from './skills/skill.ts';
+export { readSkillHeader, skillDescriptionOf, splitSkillFile } from './skills/skill-file.ts';
+export { type KeyPath, unknownKey, type WrittenFile } from './written-file.ts';
