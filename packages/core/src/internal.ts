@@ -56,4 +56,5 @@ export { clip } from './text.ts';
 export { createFairQueue } from './threads/fair-queue.ts';
 export { parseFrontMatterAhead } from './threads/front-matter.ts';
 export { ThreadPool } from './threads/thread-pool.ts';
+export { discardUnreadBodies } from './unread-bodies.ts';
 export { settledWithin } from './waiting.ts';

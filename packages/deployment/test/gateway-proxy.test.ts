@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { blockingPost, WAYS_TO_SEND } from '../../../scripts/test/blocking-post.ts';
 import { createRedactor } from '../src/gateway/redact.ts';
 import { fakeEndpoint, KEY, metered } from './gateway-support.ts';
 
@@ -67,6 +68,12 @@ test('what is not a meterable model call never reaches the endpoint', async () =
     expect(JSON.parse(reply.text).error.type).toBe('invalid_request_error');
   }
   expect(endpoint.seen).toEqual([]);
+});
+
+test('a harness that sends all before it reads gets its refusal', async () => {
+  const { url, token } = await metered('openai', (await fakeEndpoint(answerOk)).url);
+  const post = (path, key) => blockingPost(url, path, WAYS_TO_SEND[0], { 'x-api-key': key });
+  expect([await post('/v1/responses', 'wrong'), await post('/v1/files', token)]).toEqual([401, 404]);
 });
 
 test('an error passes through with its status and Retry-After, and without the key', async () => {

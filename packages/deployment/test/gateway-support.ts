@@ -73,7 +73,7 @@ export async function metered(
     const [reply] = await once(sent.end(body), 'response');
     return { status: reply.statusCode, text: await text(reply) };
   };
-  return { meter, begin, token, post, raw, calls, totals, stops, endings, firstCall: heard.promise };
+  return { meter, begin, url, token, post, raw, calls, totals, stops, endings, firstCall: heard.promise };
 }
 
 export async function readUntil(response, wanted) {

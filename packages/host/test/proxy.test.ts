@@ -4,25 +4,27 @@ import { createServer } from 'node:http';
 import { connect, Server, Socket } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { blockingPost, WAYS_TO_SEND } from '../../../scripts/test/blocking-post.ts';
 import { Connections } from '../src/network/connections.ts';
 import { Dialer } from '../src/network/dialer.ts';
 import { serveNames } from '../src/network/name-server.ts';
 import { createProxy, splice } from '../src/network/proxy.ts';
 import { parseRule } from '../src/network/rule.ts';
 
-async function startProxy() {
+async function startProxy(token) {
   const connections = new Connections('a');
   onTestFinished(() => connections.close());
   const dialer = new Dialer({ env: {} });
   const servers = [
     createServer((_, response) => response.end('quince')),
-    createProxy(dialer, { connections }),
+    createProxy(dialer, { connections, token }),
   ];
   await Promise.all(
     servers.map((each) => once(connections.accept(each).listen(0, '127.0.0.1'), 'listening')),
   );
   const [far, near] = servers.map((each) => each.address().port);
   return {
+    url: `http://127.0.0.1:${near}`,
     dial: vi.spyOn(dialer, 'dial'),
     get: (header) => `GET http://127.0.0.1:${far}/ HTTP/1.1\r\nhost: far\r\n${header}\r\n\r\n`,
     send(bytes) {
@@ -50,6 +52,14 @@ test('requests that do not wait for an answer open one connection between them',
   const { get, send, dial } = await startProxy();
   expect(await send(get('accept: */*').repeat(10))).toMatch(/^HTTP\/1.1 200 .*quince$/s);
   expect(dial).toHaveBeenCalledOnce();
+});
+
+test.each([
+  [403, undefined],
+  [407, 'token'],
+])('a client that sends all before it reads gets its %d', async (status, token) => {
+  const { url } = await startProxy(token);
+  expect(await blockingPost(url, '/no-full-url', WAYS_TO_SEND[0])).toBe(status);
 });
 
 test('a tunnel whose client has left by the time it is made is closed', () => {

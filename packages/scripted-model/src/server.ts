@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { finished } from 'node:stream/promises';
 import { z } from 'zod';
 import { anthropicMessages } from './apis/anthropic-messages.ts';
 import { FAULT_REPLIES } from './apis/faults.ts';
@@ -95,7 +96,11 @@ export async function startScriptedModel(options: ScriptedModelOptions = {}): Pr
     const api = APIS.find((candidate) => request.method === 'POST' && candidate.path.test(path));
     try {
       if (api) await serveModelCall(api, path, request, response, stage, record);
-      else sendJson(response, 200, fixedAnswer(path) ?? refuseRoute(`${request.method} ${path}`));
+      else {
+        // Or a client that is still sending could get a reset in place of the answer.
+        await finished(request.resume());
+        sendJson(response, 200, fixedAnswer(path) ?? refuseRoute(`${request.method} ${path}`));
+      }
     } catch (error) {
       sendError(response, api ?? anthropicMessages, toHttpError(error));
     }

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { limitPipelining } from '@harness-runtime/core/internal';
+import { discardUnreadBodies, limitPipelining } from '@harness-runtime/core/internal';
 import { getRequestListener } from '@hono/node-server';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { type Pump, pumpOf } from './event-stream.ts';
@@ -29,15 +29,15 @@ export async function listen(
 ): Promise<Listener> {
   const fetch: Fetch = async (request, bindings) => {
     const response = (await app.fetch(request, bindings)) as Response;
-    // A stream that nobody reads any more would hold up the rest of a refused body, and with it the next request.
-    if (response.status >= 400) bindings.incoming.removeAllListeners('data').resume();
     const pump = response.headers.get('content-type') === 'text/event-stream' && pumpOf(response.body);
     if (!pump) return response;
     sendStream(pump, response, bindings.outgoing as ServerResponse);
     return RESPONSE_ALREADY_SENT;
   };
-  const server = createServer(getRequestListener(fetch, { overrideGlobalObjects: false }));
-  limitPipelining(server);
+  // Hono's own cleanup gives the rest of a body half a second, and then resets the connection.
+  const options = { overrideGlobalObjects: false, autoCleanupIncoming: false };
+  const server = createServer(getRequestListener(fetch, options));
+  discardUnreadBodies(limitPipelining(server));
   await once(server.listen({ port, host, backlog: 4096 }), 'listening');
   const bound = (server.address() as AddressInfo).port;
   return {

@@ -6,6 +6,7 @@ import { ROUTES } from '@harness-runtime/protocol';
 import { DEPLOYMENT_ROUTES } from '@harness-runtime/protocol/deployment';
 import { mock } from '@harness-runtime/provider-mock';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { blockingPost, WAYS_TO_SEND } from '../../../scripts/test/blocking-post.ts';
 import { createApp, listen, requireKey } from '../src/index.ts';
 
 async function serve(options, runtimeOptions) {
@@ -112,6 +113,13 @@ test('a connection serves the next request after a body that was refused unread'
     return reply.resume().statusCode;
   }
   expect([await post(Buffer.alloc(2 ** 19)), await post('{"secret": "x"}')]).toEqual([413, 201]);
+});
+
+test.each(WAYS_TO_SEND)('a client that sends all before it reads gets its refusal (%o)', async (way) => {
+  const { url } = await serve({ authenticate: requireKey('secret') });
+  const post = (path, key) => blockingPost(url, path, way, { authorization: `Bearer ${key}` });
+  expect(await post('/v1/conversations', 'secret')).toBe(413);
+  expect(await post('/v1/conversations', 'wrong')).toBe(401);
 });
 
 test.each(['limit=0', 'limit=ten', 'limit=1&limit=2', 'state=done', 'cursor=made-up', 'stat=failed'])(

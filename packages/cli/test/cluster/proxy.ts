@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer, request } from 'node:http';
 import { pipeline } from 'node:stream';
+import { discardUnreadBodies } from '@harness-runtime/core/internal';
 import { onTestFinished } from 'vitest';
 
 /** Sends each request to the next of `targets`. It repeats nothing: when a node breaks off, so does the connection. */
@@ -22,7 +23,7 @@ export async function startProxy() {
     outgoing.on('close', () => outgoing.writableFinished || upstream.destroy());
     incoming.pipe(upstream);
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(discardUnreadBodies(server).listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => server.close().closeAllConnections());
   return { url: `http://127.0.0.1:${server.address().port}`, targets, forwarded };
 }

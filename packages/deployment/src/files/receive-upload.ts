@@ -8,7 +8,6 @@ import { tooLarge, type Uploads } from './shelf.ts';
 
 /** Room for boundaries, headers and text fields, which are passed over. */
 const ENVELOPE_BYTES = 64 * 1024;
-const DISCARD_MS = 2000;
 
 type BodyReader = ReadableStreamDefaultReader<Uint8Array>;
 
@@ -21,13 +20,8 @@ export async function receiveUpload(
   // The reader is never cancelled, which would drop the connection before a refusal is sent.
   const reader = request.body?.getReader();
   if (!reader) throw malformed('it has no body');
-  try {
-    if (Number(request.headers.get('content-length')) > maxBytes + ENVELOPE_BYTES) throw tooLarge(maxBytes);
-    return await store(createParser(request), bounded(reader, maxBytes, runtime.share), shelf, maxBytes);
-  } catch (error) {
-    await discardRest(reader);
-    throw error;
-  }
+  if (Number(request.headers.get('content-length')) > maxBytes + ENVELOPE_BYTES) throw tooLarge(maxBytes);
+  return store(createParser(request), bounded(reader, maxBytes, runtime.share), shelf, maxBytes);
 }
 
 async function store(
@@ -96,17 +90,6 @@ async function* bounded(
     // Twice, since the parser looks for the boundary at each byte.
     await share.spend(costOfPassing(2 * value.length));
   }
-}
-
-/** Many clients read no reply until they have sent everything, and would see a broken connection for a refusal. */
-async function discardRest(reader: BodyReader): Promise<void> {
-  const timer = setTimeout(() => reader.releaseLock(), DISCARD_MS);
-  try {
-    while (!(await reader.read()).done);
-  } catch {
-    // The client has gone, or the time is up.
-  }
-  clearTimeout(timer);
 }
 
 function malformed(reason: string, cause?: unknown): ProtocolError {

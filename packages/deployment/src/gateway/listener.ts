@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { limitPipelining } from '@harness-runtime/core/internal';
+import { discardUnreadBodies, limitPipelining } from '@harness-runtime/core/internal';
 import { FORMATS } from './formats/index.ts';
 import { keysIn, Refusal, routeOf } from './model-request.ts';
 import { type Pass, refuse } from './pass.ts';
@@ -22,7 +22,8 @@ export async function listen(
       'The model gateway does not know this token. A token works only while its execution is running.';
     refuse(response, format ?? FORMATS.anthropic, new Refusal(401, message));
   });
-  await once(limitPipelining(server).listen(0, '127.0.0.1'), 'listening');
+  discardUnreadBodies(limitPipelining(server));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
     origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     close: () =>

@@ -124,29 +124,24 @@ async function prepareBody(
 async function readBody(chunks: Intake['chunks']): Promise<{ bytes: ArrayBuffer; values: number }> {
   const gauge = new JsonGauge(JSON_LIMITS);
   const bytes = new ArrayBuffer(0, { maxByteLength: MAX_CALL_BYTES });
-  let size = 0;
-  // An oversized body is read to its end, so that the harness gets the error and not a reset.
   for await (const chunk of chunks) {
-    size += chunk.length;
-    if (size <= MAX_CALL_BYTES) gauge.add(chunk);
-    if (size > MAX_CALL_BYTES || gauge.passed) bytes.resize(0);
-    else {
-      bytes.resize(size);
-      new Uint8Array(bytes).set(chunk, size - chunk.length);
+    const size = bytes.byteLength + chunk.length;
+    if (size > MAX_CALL_BYTES) {
+      throw new Refusal(
+        413,
+        `The request is over the model gateway's limit of ${MAX_BODY_MIB} MiB. Send fewer or smaller attachments.`,
+      );
     }
-  }
-  if (size > MAX_CALL_BYTES) {
-    throw new Refusal(
-      413,
-      `The request is over the model gateway's limit of ${MAX_BODY_MIB} MiB. Send fewer or smaller attachments.`,
-    );
-  }
-  if (gauge.passed) {
-    const unit = gauge.passed === 'maxJsonValues' ? 'JSON values' : 'levels of nesting';
-    throw new Refusal(
-      gauge.passed === 'maxJsonValues' ? 413 : 400,
-      `The request is over the model gateway's limit of ${JSON_LIMITS[gauge.passed]} ${unit}.`,
-    );
+    gauge.add(chunk);
+    if (gauge.passed) {
+      const unit = gauge.passed === 'maxJsonValues' ? 'JSON values' : 'levels of nesting';
+      throw new Refusal(
+        gauge.passed === 'maxJsonValues' ? 413 : 400,
+        `The request is over the model gateway's limit of ${JSON_LIMITS[gauge.passed]} ${unit}.`,
+      );
+    }
+    bytes.resize(size);
+    new Uint8Array(bytes).set(chunk, size - chunk.length);
   }
   return { bytes, values: gauge.values };
 }

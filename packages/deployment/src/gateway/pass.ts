@@ -50,7 +50,7 @@ export class Pass {
     const body = room.admit(
       work.tenant,
       Number(request.headers['content-length']) || MAX_CALL_BYTES,
-      request,
+      request.iterator({ destroyOnReturn: false }),
     );
     const call: Promise<void> = this.#call(request, body, response, ended.signal)
       .catch((error) => {

@@ -1,6 +1,6 @@
 import { createServer, type IncomingMessage, request, type Server, type ServerResponse } from 'node:http';
 import { type Duplex, pipeline } from 'node:stream';
-import { limitPipelining } from '@harness-runtime/core/internal';
+import { discardUnreadBodies, limitPipelining } from '@harness-runtime/core/internal';
 import type { Connections } from './connections.ts';
 import type { Dialed, Dialer } from './dialer.ts';
 import { explain, Refusal } from './failure.ts';
@@ -9,7 +9,7 @@ import { destinationOf } from './rule.ts';
 import { GIT_REFUSAL } from './variables.ts';
 
 const MAX_ERROR_PAGE_BYTES = 256 * 1024;
-const CHALLENGE = 'HTTP/1.1 407 Proxy Authentication Required\r\nproxy-authenticate: Basic realm="harness"';
+const CHALLENGE = 'Basic realm="harness"';
 
 interface ProxyOptions {
   /** Serves only who sends this as Basic credentials. */
@@ -24,10 +24,10 @@ interface ProxyOptions {
 export function createProxy(dialer: Dialer, { token, onRefusal, connections }: ProxyOptions): Server {
   const isStranger = ({ headers }: IncomingMessage): boolean =>
     token !== undefined && headers['proxy-authorization']?.replace(/^basic +/i, '') !== token;
-  const challenge = (client: Duplex): void => hangUp(client, CHALLENGE, '');
 
   const server = createServer({ requestTimeout: 0 }, (incoming, response) => {
-    if (isStranger(incoming)) return challenge(incoming.socket);
+    if (isStranger(incoming))
+      return void response.writeHead(407, { 'proxy-authenticate': CHALLENGE, connection: 'close' }).end();
     // It was sent before the last was answered. Each such request would cost a socket that no limit counts.
     if (!response.socket) return void response.writeHead(503, { connection: 'close' }).end();
     forward(dialer, incoming, response).catch((error) => {
@@ -36,9 +36,14 @@ export function createProxy(dialer: Dialer, { token, onRefusal, connections }: P
       response.writeHead(status, text, { 'content-type': 'text/plain' }).end(`${text}\n`);
     });
   });
-  return limitPipelining(server).on('connect', (incoming, client, head) => {
+  return discardUnreadBodies(limitPipelining(server)).on('connect', (incoming, client, head) => {
     client.on('error', () => {});
-    if (isStranger(incoming)) return challenge(client);
+    if (isStranger(incoming))
+      return hangUp(
+        client,
+        `HTTP/1.1 407 Proxy Authentication Required\r\nproxy-authenticate: ${CHALLENGE}`,
+        '',
+      );
     dial(dialer, `https://${incoming.url}`, 'tunnel', client).then(
       ({ socket }) => {
         client.write('HTTP/1.1 200 Connection Established\r\n\r\n');
