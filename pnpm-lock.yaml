@@ -645,6 +645,9 @@ importers:
       '@harness-runtime/protocol':
         specifier: workspace:*
         version: link:../protocol
+      '@harness-runtime/server':
+        specifier: workspace:*
+        version: link:../server
       dns-packet:
         specifier: ^5.6.1
         version: 5.6.1

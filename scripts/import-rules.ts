@@ -8,7 +8,7 @@ const MAY_IMPORT: Record<string, readonly string[] | 'any'> = {
   core: ['protocol', 'formats'],
   sdk: ['protocol'],
   server: ['protocol', 'core'],
-  host: ['protocol', 'core'],
+  host: ['protocol', 'core', 'server'],
   'store-sql': ['protocol', 'core'],
   'provider-mock': ['protocol', 'core'],
   'provider-agent': ['protocol', 'formats', 'core', 'host', 'providers'],
@@ -42,9 +42,7 @@ export function findBadImports(root: string): string[] {
       readFileSync(join(root, 'packages', name, 'package.json'), 'utf8'),
     );
     return [...readFileSync(join(root, file), 'utf8').replace(PROGRAM_TEXT, '').matchAll(SPECIFIER)].flatMap(
-      ([statement, specifier = '']) => {
-        // A type does no I/O.
-        if (name === 'core' && /^import type .* 'node:/.test(statement)) return [];
+      ([, specifier = '']) => {
         const fault = faultOf(name, file, specifier, Object.keys(dependencies));
         return fault ? [`${file} imports ${specifier}: ${fault}`] : [];
       },

@@ -25,7 +25,7 @@ export async function createConversation(
   const { tenant } = caller;
   const { store, files } = services;
   const { workspace, metadata = {} } = request;
-  const key = await keyOf(withoutCredentials(request), services.shares.of(tenant));
+  const key = await keyOf(withoutCredentials(request), services.pace);
   const conversation = { id: newId('conv'), metadata, createdAt: new Date().toISOString() };
   const original = await findOriginal(services, tenant, request, key);
   if (original) return original;
@@ -46,7 +46,7 @@ function withoutCredentials(request: CreateConversationRequest): CreateConversat
 }
 
 async function findOriginal(
-  { store, shares }: Services,
+  { store, pace }: Services,
   tenant: string,
   request: CreateConversationRequest,
   key: IdempotencyKey | undefined,
@@ -56,7 +56,7 @@ async function findOriginal(
   return find(key).catch(async (error) => {
     if (!hasCode(error, 'IDEMPOTENCY_CONFLICT')) throw error;
     // The first release stored the fingerprint of the whole request, token included.
-    return find(await keyOf(request, shares.of(tenant)));
+    return find(await keyOf(request, pace));
   });
 }
 
@@ -70,7 +70,7 @@ export async function forkConversation(
   const { store, files } = services;
   const { tenant } = caller;
   if (!files) throw new ProtocolError('NOT_FOUND', 'This server does not have the feature fork.');
-  const key = await keyOf({ ...request, conversationId }, services.shares.of(tenant));
+  const key = await keyOf({ ...request, conversationId }, services.pace);
   const original = key && (await store.findConversation(tenant, key));
   if (original) return original;
 

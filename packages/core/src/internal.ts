@@ -1,6 +1,7 @@
 // For the other packages of Harness Runtime. Any release may change it.
 
 export { DEFAULT_TENANT } from './caller.ts';
+export { canonicalJson } from './canonical-json.ts';
 export { copyJson } from './copy-json.ts';
 export type {
   Admission,
@@ -14,11 +15,6 @@ export type {
 } from './deployment.ts';
 export { type DiskRoom, diskFull, diskRoom } from './disk-room.ts';
 export { notFound } from './errors.ts';
-export { type AdmittedBody, BodyRoom } from './fair-share/body-room.ts';
-export { costOf, costOfPassing, costOfText, MAX_SHORT_STEP_MS } from './fair-share/cost.ts';
-export { jsonParts, writeJson } from './fair-share/json-steps.ts';
-export { LoopShare, type TenantShare } from './fair-share/loop-share.ts';
-export { metered } from './fair-share/metered-store.ts';
 export type { CallEnding, CallOutline, Gateway, Meter, MeteredWork } from './gateway.ts';
 export {
   DEFAULT_PAGE_SIZE,
@@ -32,12 +28,13 @@ export { type FaultKind, faultError, type ModelFault } from './model-faults.ts';
 export type { Commit, Observer } from './observer.ts';
 export { checkOutputSchema } from './output-schema/check.ts';
 export { override } from './override.ts';
-export { limitPipelining } from './pipelining.ts';
+export type { Pace } from './pace.ts';
 export { matchesGlob } from './policy/glob.ts';
 export { importHistory } from './prompt/transcript.ts';
 export type { ProofContext } from './provider.ts';
 export { hasNoAgent } from './provider-registry.ts';
 export { eventAt } from './store/append-plan.ts';
+export { fillPage } from './store/fill-page.ts';
 export { isFreeText, withoutFreeText } from './store/free-text.ts';
 export { AUDIT, AUDIT_REASONS, ROW_BYTES, type StorageCounts, type StorageUse } from './store/storage.ts';
 export { SYSTEM_TENANT } from './store/store.ts';
@@ -56,5 +53,4 @@ export { clip } from './text.ts';
 export { createFairQueue } from './threads/fair-queue.ts';
 export { parseFrontMatterAhead } from './threads/front-matter.ts';
 export { ThreadPool } from './threads/thread-pool.ts';
-export { discardUnreadBodies } from './unread-bodies.ts';
 export { settledWithin } from './waiting.ts';

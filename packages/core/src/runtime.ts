@@ -2,8 +2,6 @@ import type { Caller } from './caller.ts';
 import { DEFAULT_TENANT } from './caller.ts';
 import type { Admission, Files, Profiles, Quotas, StorageLimit } from './deployment.ts';
 import { shuttingDown } from './errors.ts';
-import { LoopShare } from './fair-share/loop-share.ts';
-import { metered } from './fair-share/metered-store.ts';
 import type { Gateway } from './gateway.ts';
 import type { Host } from './host.ts';
 import { type RuntimeLimits, resolveLimits } from './limits.ts';
@@ -12,6 +10,7 @@ import { LogReader } from './log-reader.ts';
 import { ERRORS_TO_CONSOLE, type Logger } from './logger.ts';
 import { NO_HOST } from './no-host.ts';
 import { type Observer, observed } from './observer.ts';
+import { type Pace, UNPACED } from './pace.ts';
 import type { Provider } from './provider.ts';
 import { ProviderReadiness } from './provider-readiness.ts';
 import { ProviderRegistry } from './provider-registry.ts';
@@ -58,14 +57,17 @@ export interface RuntimeOptions {
   admission?: Admission | undefined;
   /** @internal */
   observers?: readonly Observer[] | undefined;
-  /** @internal Given by a caller that uses the store too, and has had it metered for these. */
-  shares?: LoopShare | undefined;
+}
+
+interface TenantOptions extends Partial<Omit<Caller, 'tenant'>> {
+  /** @internal */
+  pace?: Pace;
 }
 
 /** Its own methods act for the tenant `default`, as an admin. */
 export interface Runtime extends TenantRuntime {
   readonly logger: Logger;
-  forTenant(tenant: string, options?: Partial<Omit<Caller, 'tenant'>>): TenantRuntime;
+  forTenant(tenant: string, options?: TenantOptions): TenantRuntime;
   /** How busy it is now, over all tenants. */
   status(): RuntimeStatus;
   /**
@@ -85,8 +87,7 @@ export interface Runtime extends TenantRuntime {
  */
 export function createRuntime(options: RuntimeOptions): Runtime {
   const {
-    store: given = createMemoryStore(),
-    shares = new LoopShare(),
+    store = createMemoryStore(),
     host = NO_HOST,
     logger = ERRORS_TO_CONSOLE,
     files,
@@ -95,7 +96,6 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     quotas,
     role = 'all',
   } = options;
-  const store = options.shares ? given : metered(given, shares);
   const { queue } = store;
   if (role !== 'all' && !queue)
     throw new TypeError(`The role ${role} needs a store that nodes share, such as PostgreSQL.`);
@@ -115,7 +115,7 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     store: observed(store, observers, logger),
     storeFor: (caller) => observed(store, observers, logger, caller),
     observers,
-    shares,
+    pace: UNPACED,
     host,
     files,
     profiles,
@@ -142,8 +142,10 @@ export function createRuntime(options: RuntimeOptions): Runtime {
   const removing = finishRemovals(services).catch((err) =>
     logger.error({ err }, 'could not finish a deletion'),
   );
-  const forTenant = (tenant: string, { admin = false, id }: Partial<Caller> = {}): TenantRuntime =>
-    createTenantRuntime(services, dispatcher, { tenant, admin, id });
+  const forTenant = (
+    tenant: string,
+    { admin = false, id, pace = UNPACED }: TenantOptions = {},
+  ): TenantRuntime => createTenantRuntime({ ...services, pace }, dispatcher, { tenant, admin, id });
   let closing: Promise<void> | undefined;
 
   async function letGo(): Promise<void> {

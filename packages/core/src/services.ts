@@ -1,12 +1,12 @@
 import type { Caller } from './caller.ts';
 import type { Admission, Files, Profiles, Quotas, StorageLimit } from './deployment.ts';
-import type { LoopShare } from './fair-share/loop-share.ts';
 import type { Gateway } from './gateway.ts';
 import type { Host } from './host.ts';
 import type { RuntimeLimits } from './limits.ts';
 import type { LogReader } from './log-reader.ts';
 import type { Logger } from './logger.ts';
 import type { Observer } from './observer.ts';
+import type { Pace } from './pace.ts';
 import type { ProviderReadiness } from './provider-readiness.ts';
 import type { ProviderRegistry } from './provider-registry.ts';
 import type { SessionPool } from './session-pool.ts';
@@ -18,7 +18,7 @@ export interface Services {
   /** The same store, whose observers are told who causes each append. */
   storeFor(caller: Caller): Store;
   observers: readonly Observer[];
-  shares: LoopShare;
+  pace: Pace;
   host: Host;
   files: Files | undefined;
   profiles: Profiles | undefined;

@@ -1,9 +1,8 @@
-import { createHash } from 'node:crypto';
 import type { EventData, Execution } from '@harness-runtime/protocol';
 import { saveBackground, stoppedNotices, takeBackground } from './background-processes.ts';
+import { digest } from './canonical-json.ts';
 import { messageOf } from './errors.ts';
 import type { Extensions } from './extensions.ts';
-import { jsonParts } from './fair-share/json-steps.ts';
 import type { Host, SessionHost } from './host.ts';
 import type { RuntimeLimits } from './limits.ts';
 import type { Logger } from './logger.ts';
@@ -85,7 +84,7 @@ export class SessionPool {
     { config, endpoint, signal, withoutHistory, onLimit, notify }: Opening,
   ): Promise<AcquiredSession> {
     const { conversationId, providerId } = execution;
-    const signature = signatureOf([providerId, config, endpoint ?? null]);
+    const signature = digest([providerId, config, endpoint ?? null]);
 
     // What a background process did before this turn is no fault of the turn's.
     if (this.#open.get(conversationId)?.background.length) {
@@ -262,11 +261,4 @@ export class SessionPool {
     const host = await entry.host.catch(() => undefined);
     await host?.close().catch((err) => logger.error({ err, conversationId }, 'could not end every process'));
   }
-}
-
-/** A part at a time, since the whole text of a config with large skills would be copied at each level of it. */
-function signatureOf(value: unknown): string {
-  const hash = createHash('sha256');
-  for (const [part] of jsonParts(value, true)) hash.update(part);
-  return hash.digest('base64url');
 }

@@ -21,8 +21,7 @@ export async function startExecution(
   const { store, providers, readiness, files, gateway } = services;
   const { tenant } = caller;
   const { conversationId, profileId, requiredCapabilities = [], metadata = {} } = request;
-  const share = services.shares.of(tenant);
-  const key = await keyOf(request, share);
+  const key = await keyOf(request, services.pace);
   // Before any check that could have changed its mind since the first time.
   const original = key && (await store.findExecution(tenant, key));
   if (original) return original;
@@ -30,7 +29,7 @@ export async function startExecution(
   await requireConversation(store, tenant, conversationId);
   await services.storage?.admit(tenant);
   const { providerId, config, additions } = await chooseConfig(services, caller, request);
-  await parseFrontMatterAhead(config.skills ?? [], share);
+  await parseFrontMatterAhead(config.skills ?? [], services.pace);
   const { effectiveConfig, extensions } = preflight(services, providerId, config, requiredCapabilities);
   await checkOutputSchema(tenant, config.outputSchema);
   const hasFiles = typeof request.input !== 'string' && request.input.some(({ type }) => type === 'file');

@@ -25,8 +25,6 @@ import {
   type LiveExecutions,
 } from './end-conversation.ts';
 import { assertMayDefine } from './extensions.ts';
-import { costOf, costOfText, MAX_SHORT_STEP_MS } from './fair-share/cost.ts';
-import type { TenantShare } from './fair-share/loop-share.ts';
 import {
   DEFAULT_PAGE_SIZE,
   MAX_BODY_BYTES,
@@ -38,16 +36,15 @@ import {
 import { preflight } from './preflight.ts';
 import { requireConversation, requireExecution, requireExtent } from './records.ts';
 import type { Services } from './services.ts';
+import { fillPage } from './store/fill-page.ts';
 import type { LogExtent, Paged } from './store/store.ts';
 import { startExecution } from './submit.ts';
 
 /** A page of events stops growing at about 2 MiB of text. */
-const EVENT_PAGE_MS = costOfText(2 * 2 ** 20);
+const EVENT_PAGE_MS = 8;
 
 /** The runtime as one tenant sees it. */
 export interface TenantRuntime extends RuntimeApi {
-  /** @internal The tenant's share of the event loop. */
-  readonly share: TenantShare;
   /** @internal How far the log of an execution goes. Its input, which may be large, is not read. */
   getLogExtent(id: string): Promise<LogExtent>;
   /** @internal Those that a cancel of the conversation must end, newest first. It does not wait for the tenant's credit. */
@@ -70,19 +67,10 @@ export function createTenantRuntime(
   dispatcher: Dispatcher,
   caller: Caller,
 ): TenantRuntime {
-  const { store, providers, readiness, reader, limits, files, profiles } = services;
+  const { store, providers, readiness, reader, limits, files, profiles, pace } = services;
   const { tenant } = caller;
-  const share = services.shares.of(tenant);
-
-  /** One request may go through any number of pages, so it waits off each that may have been a long step. */
-  async function waitedOff<Page>(page: Page): Promise<Page> {
-    if (costOf(page, MAX_SHORT_STEP_MS) > MAX_SHORT_STEP_MS)
-      await share.waitForTurn('underWay', Number.POSITIVE_INFINITY);
-    return page;
-  }
 
   const runtime: TenantRuntime = {
-    share,
     getLogExtent: (id) => requireExtent(store, tenant, id),
     findLiveExecutions: (id) => findLiveExecutions(store, tenant, id),
     getRuntime: async () => ({
@@ -122,7 +110,12 @@ export function createTenantRuntime(
     forkConversation: async (id, request = {}) =>
       forkConversation(services, caller, id, accept(ROUTES.forkConversation.body, request)),
     listConversations: async (query = {}) =>
-      waitedOff(await store.listConversations(tenant, paged(ROUTES.listConversations.query, query))),
+      fillPage(
+        'conversations',
+        paged(ROUTES.listConversations.query, query),
+        (step) => store.listConversations(tenant, step),
+        pace,
+      ),
     getConversation: (id) => requireConversation(store, tenant, id),
     deleteConversation: (id) => deleteConversation(services, tenant, id),
     async holdSession(id) {
@@ -144,7 +137,12 @@ export function createTenantRuntime(
         await startExecution(services, dispatcher, caller, accept(ROUTES.startExecution.body, request)),
       ),
     listExecutions: async (query = {}) =>
-      waitedOff(await store.listExecutions(tenant, paged(ROUTES.listExecutions.query, query))),
+      fillPage(
+        'executions',
+        paged(ROUTES.listExecutions.query, query),
+        (step) => store.listExecutions(tenant, step),
+        pace,
+      ),
     getExecution: (id) => requireExecution(store, tenant, id),
     cancelExecution: async (id, request = {}) =>
       copyJson(
@@ -166,7 +164,7 @@ export function createTenantRuntime(
         if (read.length === 0) break;
         events.push(...read);
         nextCursor = read.at(-1)?.sequence ?? nextCursor;
-        costMs += costOf(read);
+        costMs += pace.costOf(read);
       }
       return { events, nextCursor };
     },
@@ -187,9 +185,15 @@ export function createTenantRuntime(
     async listArtifacts(id, query = {}) {
       const page = paged(ROUTES.listArtifacts.query, query);
       await requireExtent(store, tenant, id);
-      return store.listArtifacts(tenant, id, page);
+      return fillPage('artifacts', page, (step) => store.listArtifacts(tenant, id, step), pace);
     },
-    listActions: async (query = {}) => store.listActions(tenant, paged(ROUTES.listActions.query, query)),
+    listActions: async (query = {}) =>
+      fillPage(
+        'actions',
+        paged(ROUTES.listActions.query, query),
+        (step) => store.listActions(tenant, step),
+        pace,
+      ),
     async respondToAction(id, actionId, given) {
       const response = accept(ROUTES.respondToAction.body, given);
       // Recovery must see the action as pending, or it would take the execution for one that was cut off mid-turn.

@@ -1,7 +1,8 @@
 import { createRuntime, type Runtime, type Store } from '@harness-runtime/core';
-import { LoopShare, metered, override } from '@harness-runtime/core/internal';
+import { override } from '@harness-runtime/core/internal';
 import { DEPLOYMENT_ROUTES, type SignInLink } from '@harness-runtime/protocol/deployment';
 import type { Authenticate, RouteHandler } from '@harness-runtime/server';
+import { LoopShare, metered, sharesOf } from '@harness-runtime/server/internal';
 import { createAccess } from './access/access.ts';
 import { createAdmission } from './access/admission.ts';
 import { openFiles } from './files/files.ts';
@@ -116,7 +117,6 @@ async function assemble(options: DeploymentOptions, running: Running[]): Promise
     logger,
     role,
     store: override(store, { close }),
-    shares,
     files: files.files,
     profiles: profiles.profiles,
     gateway: gateway.gateway,
@@ -125,6 +125,7 @@ async function assemble(options: DeploymentOptions, running: Running[]): Promise
     admission: createAdmission(options, gateway.gateway),
     observers: [webhooks.observer, operations.observer, ...(files.observer ? [files.observer] : [])],
   });
+  sharesOf(runtime, shares);
   const parts = [files, profiles, access, gateway, ledger, webhooks, operations];
   const handlers: RouteHandler[] = [
     ...parts.flatMap((part) => part.handlers).map((handler) => guardHandler(handler, limit)),

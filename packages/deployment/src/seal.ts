@@ -1,6 +1,6 @@
 import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
-import { costOfText, jsonParts, type TenantShare } from '@harness-runtime/core/internal';
 import type { Json } from '@harness-runtime/protocol';
+import { costOfText, jsonParts, type TenantShare } from '@harness-runtime/server/internal';
 import { type Repeats, withoutRepeats, withRepeats } from './repeated-text.ts';
 
 const CIPHER = 'aes-256-gcm';

@@ -1,7 +1,8 @@
 import { hkdfSync } from 'node:crypto';
 import type { Store } from '@harness-runtime/core';
-import { LoopShare, override, SYSTEM_TENANT } from '@harness-runtime/core/internal';
+import { override, SYSTEM_TENANT } from '@harness-runtime/core/internal';
 import type { Json } from '@harness-runtime/protocol';
+import { LoopShare } from '@harness-runtime/server/internal';
 import { atOnce, inSteps, type Steps, seal, unseal } from './seal.ts';
 
 /** Model keys, webhook secrets, and the headers and variables of MCP servers. */

@@ -1,5 +1,4 @@
 import type { Runtime } from '@harness-runtime/core';
-import { BodyRoom } from '@harness-runtime/core/internal';
 import {
   type Execution,
   isTerminalState,
@@ -13,6 +12,8 @@ import { type Admission, type Authenticate, loopbackOnly } from './authenticate.
 import { allowOrigins } from './cors.ts';
 import type { Dialect } from './dialect.ts';
 import { EVENT_STREAM_HEADERS, type EventStreamOptions, eventStream } from './event-stream.ts';
+import { BodyRoom } from './fair-share/body-room.ts';
+import { scope, sharesOf } from './fair-share/scope.ts';
 import { type Call, PORTABLE_HANDLERS, type RouteHandler } from './handlers.ts';
 import { jsonReply } from './json-reply.ts';
 import { readLastEventId, readQuery } from './read-request.ts';
@@ -54,13 +55,14 @@ export function createApp(runtime: Runtime, options: AppOptions = {}): Hono {
   const { corsOrigins = [], keepAliveMs = 15_000, handlers = [], dialects = [] } = options;
   const { authenticate = loopbackOnly({ corsOrigins }) } = options;
   const app = new Hono();
-  const room = new BodyRoom({ of: (tenant) => runtime.forTenant(tenant).share });
+  const shares = sharesOf(runtime);
+  const room = new BodyRoom(shares);
   const dialectHeaders = dialects.flatMap(({ headers }) => Object.keys(headers));
   if (corsOrigins.length > 0) app.use(allowOrigins(corsOrigins, dialectHeaders));
 
   function streamOf(follow: EventStreamOptions['follow'], admission: Admission, log: RequestLog): Response {
     const { onLapse, tenant } = admission;
-    const { share } = runtime.forTenant(tenant);
+    const share = shares.of(tenant);
     const onError = (error: unknown): unknown => log.refusalFor(error);
     const body = eventStream({ follow, keepAliveMs, onLapse, onError, share });
     return new Response(body, { headers: EVENT_STREAM_HEADERS });
@@ -95,7 +97,7 @@ export function createApp(runtime: Runtime, options: AppOptions = {}): Hono {
     if (route.path.startsWith('/v1/executions/'))
       log.fields.executionId = (parameters.id ?? '').slice(0, 128);
 
-    const scoped = runtime.forTenant(caller.tenant, caller);
+    const scoped = scope(runtime, caller);
     const query = route.query && readQuery(request.url);
     const body = await receive(request, route, { tenant: caller.tenant, share: scoped.share, room });
     const asked: Call = {

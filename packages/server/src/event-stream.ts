@@ -1,6 +1,7 @@
-import { costOfText, MAX_SHORT_STEP_MS, type TenantShare } from '@harness-runtime/core/internal';
 import type { ExecutionEvent } from '@harness-runtime/protocol';
 import type { Admission } from './authenticate.ts';
+import { costOfText, MAX_SHORT_STEP_MS } from './fair-share/cost.ts';
+import type { TenantShare } from './fair-share/loop-share.ts';
 import { framesOf } from './frames.ts';
 
 export const EVENT_STREAM_HEADERS = {

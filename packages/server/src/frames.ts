@@ -1,4 +1,4 @@
-import { jsonParts } from '@harness-runtime/core/internal';
+import { jsonParts } from './fair-share/json-steps.ts';
 
 const PART_LENGTH = 128 * 2 ** 10;
 

@@ -1,9 +1,10 @@
 import type { Caller, TenantRuntime } from '@harness-runtime/core';
 import { type OperationId, ROUTES, type Route } from '@harness-runtime/protocol';
+import type { ScopedRuntime } from './fair-share/scope.ts';
 
 export interface Call {
   /** Acts for the caller. */
-  runtime: TenantRuntime;
+  runtime: ScopedRuntime;
   caller: Caller;
   /** Those of the route's path, decoded. */
   parameters: Record<string, string>;

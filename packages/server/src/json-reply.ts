@@ -1,4 +1,5 @@
-import { type TenantShare, writeJson } from '@harness-runtime/core/internal';
+import { writeJson } from './fair-share/json-steps.ts';
+import type { TenantShare } from './fair-share/loop-share.ts';
 
 /** A large value is written in short steps, with rests between. */
 export async function jsonReply(

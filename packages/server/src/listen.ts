@@ -1,10 +1,11 @@
 import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { discardUnreadBodies, limitPipelining } from '@harness-runtime/core/internal';
 import { getRequestListener } from '@hono/node-server';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { type Pump, pumpOf } from './event-stream.ts';
+import { limitPipelining } from './pipelining.ts';
+import { discardUnreadBodies } from './unread-bodies.ts';
 
 type Fetch = Parameters<typeof getRequestListener>[0];
 

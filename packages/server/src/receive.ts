@@ -1,10 +1,7 @@
-import {
-  type BodyRoom,
-  costOfText,
-  MAX_SHORT_STEP_MS,
-  type TenantShare,
-} from '@harness-runtime/core/internal';
 import { ProtocolError, ROUTES, type Route } from '@harness-runtime/protocol';
+import type { BodyRoom } from './fair-share/body-room.ts';
+import { costOfText, MAX_SHORT_STEP_MS } from './fair-share/cost.ts';
+import type { TenantShare } from './fair-share/loop-share.ts';
 import { bodyLimitOf, parseBody, readBody } from './read-request.ts';
 
 /** Monitors ask for these every few seconds. They never wait, hold nobody to a share, and only a failure is logged. */

@@ -1,13 +1,14 @@
 import { createRuntime } from '@harness-runtime/core';
-import { LoopShare } from '@harness-runtime/core/internal';
 import { DEPLOYMENT_ROUTES } from '@harness-runtime/protocol/deployment';
 import { mock } from '@harness-runtime/provider-mock';
 import { expect, onTestFinished, test } from 'vitest';
 import { createApp, listen } from '../src/index.ts';
+import { LoopShare, sharesOf } from '../src/internal.ts';
 
 /** The key of a request is the name of its tenant. */
-async function serve(runtimeOptions, options) {
+async function serve({ shares, ...runtimeOptions }, options) {
   const runtime = createRuntime({ providers: [mock()], ...runtimeOptions });
+  sharesOf(runtime, shares);
   const authenticate = ({ headers }) => headers.get('authorization');
   const { url, close } = await listen(createApp(runtime, { authenticate, ...options }));
   onTestFinished(() => runtime.close().then(close));

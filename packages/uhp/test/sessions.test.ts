@@ -1,4 +1,5 @@
 import { mock } from '@harness-runtime/provider-mock';
+import { sharesOf } from '@harness-runtime/server/internal';
 import { expect, onTestFinished, test } from 'vitest';
 import { begin, complete, playing, refusalOf, sessionPathOf, until } from './sessions-support.ts';
 import { serve } from './support.ts';
@@ -103,12 +104,12 @@ test('cancel does not wait for the credit that reading a large session needs', a
   await until(server, waiting, 'action.required');
   const withdrawn = await begin(server, { conversationId: waiting.conversationId });
   await server.native.cancelExecution(withdrawn.id);
-  const other = server.runtime.forTenant('other').share;
+  const other = sharesOf(server.runtime).of('other');
   const staysActive = setInterval(() => other.noteActive(), 100);
   onTestFinished(() => clearInterval(staysActive));
   other.noteActive();
   // Within the credit of a cancel, and more than half a minute past that of a page.
-  await server.runtime.forTenant('default').share.spend(580);
+  await sharesOf(server.runtime).of('default').spend(580);
   expect(await server.ok('POST', `${sessionPathOf(waiting)}/cancel`)).toMatchObject({ cancelled: true });
 });
 

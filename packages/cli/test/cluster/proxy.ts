@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, request } from 'node:http';
 import { pipeline } from 'node:stream';
-import { discardUnreadBodies } from '@harness-runtime/core/internal';
+import { discardUnreadBodies } from '@harness-runtime/server/internal';
 import { onTestFinished } from 'vitest';
 
 /** Sends each request to the next of `targets`. It repeats nothing: when a node breaks off, so does the connection. */

@@ -8,9 +8,11 @@ import {
   startFrontMatterThread,
 } from '@harness-runtime/formats/internal';
 import type { Skill } from '@harness-runtime/protocol';
-import { MAX_SHORT_STEP_MS } from '../fair-share/cost.ts';
-import type { TenantShare } from '../fair-share/loop-share.ts';
+import type { Pace } from '../pace.ts';
 import { ThreadPool } from './thread-pool.ts';
+
+/** What takes longer to parse goes to a thread. */
+const MAX_INLINE_MS = 2;
 
 const threads = new ThreadPool<FrontMatterJob, FrontMatter>(startFrontMatterThread);
 
@@ -18,13 +20,16 @@ const threads = new ThreadPool<FrontMatterJob, FrontMatter>(startFrontMatterThre
  * Parses the front matter in these skills or plugins without holding the event loop, so that checking them all at
  * once finds it cached. It refuses nothing: the check does.
  */
-export async function parseFrontMatterAhead(folders: readonly Skill[], share: TenantShare): Promise<void> {
+export async function parseFrontMatterAhead(
+  folders: readonly Skill[],
+  pace: Pick<Pace, 'tenant' | 'spend'>,
+): Promise<void> {
   for (const job of frontMatterIn(folders)) {
     const costMs = costOfFrontMatter(job);
-    if (costMs > MAX_SHORT_STEP_MS) keepFrontMatter(job, await threads.run(share.tenant, job));
+    if (costMs > MAX_INLINE_MS) keepFrontMatter(job, await threads.run(pace.tenant, job));
     else {
       frontMatterOf(...job);
-      await share.spend(costMs);
+      await pace.spend(costMs);
     }
   }
 }

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { PassThrough, Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
-import type { TenantShare } from '@harness-runtime/core/internal';
+import type { TenantShare } from '@harness-runtime/server/internal';
 import { ZipFile } from 'yazl';
 import type { FileSource } from './download.ts';
 

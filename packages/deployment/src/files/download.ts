@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
 import type { Readable } from 'node:stream';
-import { costOfPassing, type TenantShare } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { Call } from '@harness-runtime/server';
+import { costOfPassing, type TenantShare } from '@harness-runtime/server/internal';
 import { create as contentDisposition } from 'content-disposition';
 import { parse as parseRange } from 'range-parser';
 import { mediaTypeOf } from './media-types.ts';

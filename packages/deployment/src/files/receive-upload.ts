@@ -1,9 +1,9 @@
 import { Readable } from 'node:stream';
 import { Busboy, type BusboyInstance } from '@fastify/busboy';
-import { costOfPassing, type TenantShare } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { UploadedFile } from '@harness-runtime/protocol/deployment';
 import type { Call } from '@harness-runtime/server';
+import { costOfPassing, type TenantShare } from '@harness-runtime/server/internal';
 import { tooLarge, type Uploads } from './shelf.ts';
 
 /** Room for boundaries, headers and text fields, which are passed over. */

@@ -1,15 +1,14 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import type { Logger, ModelApi, Provider } from '@harness-runtime/core';
 import {
-  BodyRoom,
   ERRORS_TO_CONSOLE,
   type Gateway,
-  LoopShare,
   type Meter,
   type MeteredWork,
 } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { RouteHandler } from '@harness-runtime/server';
+import { BodyRoom, LoopShare } from '@harness-runtime/server/internal';
 import { EndpointDirectory, type EndpointSources, type KeyedEndpoint } from './endpoint-directory.ts';
 import { endpointHandlers } from './endpoint-handlers.ts';
 import { FORMATS } from './formats/index.ts';

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { discardUnreadBodies, limitPipelining } from '@harness-runtime/core/internal';
+import { discardUnreadBodies, limitPipelining } from '@harness-runtime/server/internal';
 import { FORMATS } from './formats/index.ts';
 import { keysIn, Refusal, routeOf } from './model-request.ts';
 import { type Pass, refuse } from './pass.ts';

@@ -1,7 +1,8 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Logger, ModelApi } from '@harness-runtime/core';
-import type { AdmittedBody, BodyRoom, MeteredWork } from '@harness-runtime/core/internal';
+import type { MeteredWork } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
+import type { AdmittedBody, BodyRoom } from '@harness-runtime/server/internal';
 import type { EndpointDirectory, KeyedEndpoint } from './endpoint-directory.ts';
 import type { Format } from './formats/format.ts';
 import { FORMATS } from './formats/index.ts';

@@ -1,5 +1,4 @@
 import type { Store } from '@harness-runtime/core';
-import { costOf, costOfText } from '@harness-runtime/core/internal';
 import { createKeyedLock } from '@harness-runtime/host/internal';
 import type { Execution, ExecutionEvent } from '@harness-runtime/protocol';
 import {
@@ -7,6 +6,7 @@ import {
   type WebhookDelivery,
   type WebhookPayload,
 } from '@harness-runtime/protocol/deployment';
+import { costOf, costOfText } from '@harness-runtime/server/internal';
 
 type WebhookEvent = ExecutionEvent<WebhookPayload['type']>;
 

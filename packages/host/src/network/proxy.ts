@@ -1,6 +1,6 @@
 import { createServer, type IncomingMessage, request, type Server, type ServerResponse } from 'node:http';
 import { type Duplex, pipeline } from 'node:stream';
-import { discardUnreadBodies, limitPipelining } from '@harness-runtime/core/internal';
+import { discardUnreadBodies, limitPipelining } from '@harness-runtime/server/internal';
 import type { Connections } from './connections.ts';
 import type { Dialed, Dialer } from './dialer.ts';
 import { explain, Refusal } from './failure.ts';

@@ -1,7 +1,8 @@
-import { parseFrontMatterAhead, type TenantShare } from '@harness-runtime/core/internal';
+import { parseFrontMatterAhead } from '@harness-runtime/core/internal';
 import type { SavedProfile } from '@harness-runtime/deployment/internal';
 import { type SkillFile, validateRequest } from '@harness-runtime/protocol';
 import type { Call } from '@harness-runtime/server';
+import type { TenantShare } from '@harness-runtime/server/internal';
 import { UhpError } from '../errors.ts';
 import { FolderBudget } from './folder-budget.ts';
 import { blobOf, faultAmong, toNative } from './pack-files.ts';

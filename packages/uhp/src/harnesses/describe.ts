@@ -1,4 +1,5 @@
-import { parseFrontMatterAhead, type TenantShare } from '@harness-runtime/core/internal';
+import { parseFrontMatterAhead } from '@harness-runtime/core/internal';
+import type { TenantShare } from '@harness-runtime/server/internal';
 import type { HarnessRecord } from './harness-record.ts';
 import { blobOf } from './pack-files.ts';
 import { readPackage } from './plugin-package.ts';

@@ -1,7 +1,8 @@
-import { MAX_BODY_BYTES, MAX_JSON_VALUES, type TenantShare, writeJson } from '@harness-runtime/core/internal';
+import { MAX_BODY_BYTES, MAX_JSON_VALUES } from '@harness-runtime/core/internal';
 import { FrontMatterBudget, splitSkillFile } from '@harness-runtime/formats/internal';
 import type { SkillFile } from '@harness-runtime/protocol';
 import { JsonGauge, MAX_JSON_DEPTH } from '@harness-runtime/protocol/internal';
+import { type TenantShare, writeJson } from '@harness-runtime/server/internal';
 import { UhpError } from '../errors.ts';
 import { textOf } from './pack-files.ts';
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { type TenantShare, writeJson } from '@harness-runtime/core/internal';
 import { faultAmongPaths } from '@harness-runtime/formats/internal';
 import type { SkillFile } from '@harness-runtime/protocol';
+import { type TenantShare, writeJson } from '@harness-runtime/server/internal';
 import { z } from 'zod';
 
 const MAX_FILES = 1000;

@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { type TenantShare, writeJson } from '@harness-runtime/core/internal';
 import { validateRequest } from '@harness-runtime/protocol';
 import type { Call } from '@harness-runtime/server';
+import { type TenantShare, writeJson } from '@harness-runtime/server/internal';
 import { UhpError } from '../errors.ts';
 import { isReserved, type RequestRecord } from './request-record.ts';
 import { CreateHeadersSchema, type CreateResponse } from './request-schemas.ts';

@@ -1,4 +1,5 @@
 import type { Call, RouteHandler } from '@harness-runtime/server';
+import { scope } from '@harness-runtime/server/internal';
 import type { UhpContext } from '../context.ts';
 import { UhpError } from '../errors.ts';
 import type { HarnessDirectory } from '../harness-directory.ts';
@@ -36,7 +37,7 @@ export function sharingHandlers(context: UhpContext, harnesses: HarnessDirectory
     if (!shared) throw new UhpError('session_not_found', 'No session is shared at this link.');
     const { tenant, conversationId } = shared;
     const caller = { tenant, admin: false };
-    const runtime = context.runtime.forTenant(tenant, caller);
+    const runtime = scope(context.runtime, caller);
     // A visit reads as the session's owner, and so takes its turn among the owner's requests.
     await runtime.share.waitForTurn();
     const call = { ...visit, caller, runtime, parameters: { id: sessionIdOf(conversationId) } };

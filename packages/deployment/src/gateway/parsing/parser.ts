@@ -1,6 +1,7 @@
 import { extname } from 'node:path';
 import { Worker } from 'node:worker_threads';
-import { costOfText, MAX_SHORT_STEP_MS, ThreadPool } from '@harness-runtime/core/internal';
+import { ThreadPool } from '@harness-runtime/core/internal';
+import { costOfText, MAX_SHORT_STEP_MS } from '@harness-runtime/server/internal';
 import { prepareCall, type RawCall } from './prepare-call.ts';
 import { type RawFrames, readFrames } from './read-frames.ts';
 

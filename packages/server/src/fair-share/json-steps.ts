@@ -1,4 +1,4 @@
-import { canonicalJson } from '../canonical-json.ts';
+import { canonicalJson } from '@harness-runtime/core/internal';
 import { costOf, costOfText, STEP_MS } from './cost.ts';
 import type { TenantShare } from './loop-share.ts';
 
@@ -35,7 +35,7 @@ export function* jsonParts(value: unknown, isCanonical = false): Generator<Piece
 function* piecesOf(value: unknown, isCanonical: boolean): Generator<Piece> {
   const costMs = costOf(value, STEP_MS);
   if (costMs <= STEP_MS || typeof (value as { toJSON?: unknown }).toJSON === 'function') {
-    yield [(isCanonical ? canonicalJson(value) : JSON.stringify(value)) ?? 'null', costMs];
+    yield [(isCanonical ? canonicalJson(value) : JSON.stringify(value)) || 'null', costMs];
   } else if (typeof value === 'string') yield* slicesOf(value);
   else if (Array.isArray(value)) {
     for (const [at, item] of value.entries()) {

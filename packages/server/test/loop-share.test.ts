@@ -1,15 +1,11 @@
+import { createHash } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { createMemoryStore, createRuntime } from '@harness-runtime/core';
+import { canonicalJson, copyJson } from '@harness-runtime/core/internal';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
-import { canonicalJson, digest } from '../src/canonical-json.ts';
-import { copyJson } from '../src/copy-json.ts';
-import { BodyRoom } from '../src/fair-share/body-room.ts';
-import { jsonParts } from '../src/fair-share/json-steps.ts';
-import { LoopShare } from '../src/fair-share/loop-share.ts';
-import { metered } from '../src/fair-share/metered-store.ts';
-import { keyOf } from '../src/idempotency.ts';
-import { createMemoryStore } from '../src/index.ts';
-import { setUp } from './support.ts';
+import { expect, onTestFinished, test } from 'vitest';
+import { paceOf } from '../src/fair-share/scope.ts';
+import { BodyRoom, jsonParts, LoopShare, metered, scope, sharesOf } from '../src/internal.ts';
 
 const MIB = 2 ** 20;
 
@@ -54,6 +50,13 @@ function scene({ busy }) {
     for (let at = 0; at < count; at++) await work();
   };
   return { shares, share, other, state, timeOf, request, repeat };
+}
+
+function noisyRuntime(store, shares) {
+  const runtime = createRuntime({ providers: [], store });
+  onTestFinished(() => runtime.close());
+  sharesOf(runtime, shares);
+  return scope(runtime, { tenant: 'noisy', admin: false });
 }
 
 test('a tenant that has the server alone never waits, and owes nothing afterwards', async () => {
@@ -165,10 +168,10 @@ test('a page is read in short steps, is whole, and stops short only when it is l
 test('a caller that goes through many large pages waits between them, and leaves a cancel its credit', async () => {
   const { shares, share, timeOf, repeat } = scene({ busy: true });
   const plain = createMemoryStore();
-  const { runtime } = await setUp(() => {}, { store: metered(plain, shares), shares });
+  const noisy = noisyRuntime(metered(plain, shares), shares);
   const metadata = { text: 'x'.repeat(4 * MIB) };
   await plain.createConversation('noisy', { id: 'large', metadata, createdAt: '' });
-  const read = () => runtime.forTenant('noisy').listConversations({ limit: 1 });
+  const read = () => noisy.listConversations({ limit: 1 });
   expect(await timeOf(repeat(50, read))).toBeGreaterThan(60_000);
   expect(await timeOf(share.waitForTurn('urgent'))).toBeLessThan(1);
 });
@@ -176,11 +179,11 @@ test('a caller that goes through many large pages waits between them, and leaves
 test('the lists that a turn, a kill or a webhook needs do not wait for the credit of their tenant', async () => {
   const { shares, share, timeOf } = scene({ busy: true });
   const store = metered(createMemoryStore(), shares);
-  const { runtime } = await setUp(() => {}, { store, shares });
+  const noisy = noisyRuntime(store, shares);
   await timeOf(share.spend(1000));
   expect(await timeOf(store.listExecutions('noisy', { limit: 1 }))).toBeLessThan(1);
   expect(await timeOf(store.listDocuments('noisy', 'webhooks', { limit: 1 }))).toBeLessThan(1);
-  expect(await timeOf(runtime.forTenant('noisy').listExecutions())).toBeLessThan(1);
+  expect(await timeOf(noisy.listExecutions())).toBeLessThan(1);
 });
 
 test('what a tenant reads from the store is charged to it, however small the request', async () => {
@@ -209,7 +212,9 @@ test('JSON that is written in parts is the same text, so stored fingerprints hol
       expect(parts.join('') === JSON.stringify(request)).toBe(true);
       expect(Math.max(...parts.map((part) => part.length))).toBeLessThan(MIB);
       expect(canonicalJson(copyJson(request)) === canonicalJson(JSON.parse(parts.join('')))).toBe(true);
-      expect((await keyOf({ ...request, idempotencyKey: 'k' }, share)).fingerprint).toBe(digest(request));
+      expect(await paceOf(share).digest(request)).toBe(
+        createHash('sha256').update(canonicalJson(request)).digest('base64url'),
+      );
     }),
     { seed: 16, numRuns: 20 },
   );

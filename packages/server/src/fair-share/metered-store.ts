@@ -1,16 +1,14 @@
+import type { Paged, Store } from '@harness-runtime/core';
+import { fillPage, override, SYSTEM_TENANT } from '@harness-runtime/core/internal';
 import type { PageQuery } from '@harness-runtime/protocol';
-import { override } from '../override.ts';
-import { type Paged, type Store, SYSTEM_TENANT } from '../store/store.ts';
-import { costOf, costOfText } from './cost.ts';
-import type { LoopShare, TenantShare } from './loop-share.ts';
+import { costOf } from './cost.ts';
+import type { LoopShare } from './loop-share.ts';
 
 /** A call costs this much whatever it moves, so that a long series of small ones rests too. */
 const CALL_MS = 0.05;
 /** How many are read in one step while another tenant is active. */
 const RECORDS_PER_STEP = 100;
 const EVENTS_PER_STEP = 250;
-/** A page stops growing at about 8 MiB of text, or 64,000 JSON values. */
-const PAGE_MS = costOfText(8 * 2 ** 20);
 
 const GIVING_A_RECORD = [
   'createConversation',
@@ -33,7 +31,9 @@ const GIVING_A_PAGE = {
 } as const;
 
 type Method = (tenant: string, ...rest: unknown[]) => Promise<unknown>;
-type Page = Record<string, unknown> & { nextCursor: string | null };
+type Page = Record<(typeof GIVING_A_PAGE)[keyof typeof GIVING_A_PAGE], unknown[]> & {
+  nextCursor: string | null;
+};
 
 /**
  * The store, with what a tenant reads or saves charged to its share of the event loop. It only ever delays an answer,
@@ -56,9 +56,15 @@ export function metered(store: Store, shares: LoopShare): Store {
   const pages = Object.entries(GIVING_A_PAGE).map(([name, field]): [string, Method] => {
     const call = methodOf(name as keyof Store);
     const list: Method = (tenant, ...rest) => {
-      const read = (query: PageQuery) => call(tenant, ...rest.slice(0, -1), query) as Promise<Page>;
       const share = tenant === SYSTEM_TENANT ? undefined : shares.of(tenant);
-      return readInSteps(read, rest.at(-1) as Paged<PageQuery>, field, share);
+      const read = async (query: Paged<PageQuery>): Promise<Page> => {
+        const limit = Math.min(query.limit, share?.isContended() ? RECORDS_PER_STEP : query.limit);
+        const page = (await call(tenant, ...rest.slice(0, -1), { ...query, limit })) as Page;
+        const isLast = page.nextCursor === null || page[field].length >= query.limit;
+        await share?.[isLast ? 'spend' : 'spendGathering'](CALL_MS + costOf(page[field]));
+        return page;
+      };
+      return fillPage(field, rest.at(-1) as Paged<PageQuery>, read, { costOf });
     };
     return [name, list];
   });
@@ -72,30 +78,4 @@ export function metered(store: Store, shares: LoopShare): Store {
       return charged(tenant, store.readEvents(tenant, id, after, count));
     },
   });
-}
-
-async function readInSteps(
-  read: (query: PageQuery) => Promise<Page>,
-  query: Paged<PageQuery>,
-  field: string,
-  share: TenantShare | undefined,
-): Promise<Page> {
-  const records: unknown[] = [];
-  let { cursor } = query;
-  for (let spentMs = 0; ; ) {
-    const limit = Math.min(
-      query.limit - records.length,
-      share?.isContended() ? RECORDS_PER_STEP : query.limit,
-    );
-    const { [field]: found, nextCursor } = await read({ ...query, cursor, limit });
-    records.push(...(found as unknown[]));
-    const costMs = costOf(found);
-    spentMs += costMs;
-    if (nextCursor === null || records.length >= query.limit || spentMs >= PAGE_MS) {
-      await share?.spend(CALL_MS + costMs);
-      return { [field]: records, nextCursor };
-    }
-    await share?.spendGathering(CALL_MS + costMs);
-    cursor = nextCursor;
-  }
 }
