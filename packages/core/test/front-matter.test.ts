@@ -1,7 +1,8 @@
 import { checkSkill, readSkillHeader } from '@harness-runtime/formats/internal';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Parser } from 'yaml';
-import { LoopShare, parseFrontMatterAhead } from '../src/internal.ts';
+import { parseFrontMatterAhead } from '../src/internal.ts';
+import { UNPACED } from '../src/pace.ts';
 
 test('slow front matter that was parsed ahead is never parsed on the event loop', async () => {
   const lines = Array.from({ length: 200 }, (_, at) => `key${at}: "a": b`).join('\n');
@@ -9,7 +10,7 @@ test('slow front matter that was parsed ahead is never parsed on the event loop'
   const parsing = vi.spyOn(Parser.prototype, 'parse');
   onTestFinished(() => parsing.mockRestore());
   const plugin = { name: 'plugin', files: [{ path: 'skills/slow/SKILL.md', content }] };
-  await parseFrontMatterAhead([plugin], new LoopShare().of('tenant'));
+  await parseFrontMatterAhead([plugin], UNPACED);
   const [{ content: mended }] = checkSkill({ name: 'slow', files: [{ path: 'SKILL.md', content }] }).files;
   expect(parsing).not.toHaveBeenCalled();
   expect(readSkillHeader(mended, 'other')).toEqual({ name: 'slow', description: 'Use when: asked' });
