@@ -5,7 +5,7 @@ import { setTimeout } from 'node:timers/promises';
 import type { Runtime } from '@harness-runtime/core';
 import { type AppOptions, createApp, listen } from '@harness-runtime/server';
 import { interruption, messageOf, systemCodeOf } from './exit.ts';
-import { frontDoorOf } from './front-door.ts';
+import { requestFilterOf } from './request-filter.ts';
 import type { Role } from './roles.ts';
 
 export interface ServingOptions {
@@ -37,7 +37,7 @@ const UNLIMITED_MS = 2 ** 31 - 1;
 /** Serves until a signal comes. SIGTERM drains first; Ctrl-C, or any second signal, does not wait. */
 export async function serveUntilStopped(open: () => Promise<Served>, options: ServingOptions): Promise<void> {
   const { addressFile, role = 'all' } = options;
-  const door = frontDoorOf(role);
+  const filter = requestFilterOf(role);
   const say = options.json ? console.error : console.log;
   const stop = interruption();
   // The port is taken first: an open runtime starts queued work, which a failure to listen would then cut off.
@@ -45,7 +45,7 @@ export async function serveUntilStopped(open: () => Promise<Served>, options: Se
   const listener = await listen(
     {
       fetch: (request, env) =>
-        door.admit(request, env.outgoing as ServerResponse, async () => (await ready).fetch(request, env)),
+        filter.admit(request, env.outgoing as ServerResponse, async () => (await ready).fetch(request, env)),
     },
     options,
   ).catch((cause) => {
@@ -66,8 +66,8 @@ export async function serveUntilStopped(open: () => Promise<Served>, options: Se
     const drainMs = stop.reason.cause === 'SIGTERM' ? patience : 0;
     const hurry = interruption();
     hurry.addEventListener('abort', () => void runtime.close().catch(() => {}));
-    const answered = door.close();
-    say(farewell(role, drainMs));
+    const answered = filter.close();
+    say(shutdownMessage(role, drainMs));
     await Promise.race([
       answered,
       setTimeout(drainMs, undefined, { signal: hurry, ref: false }).catch(() => {}),
@@ -79,7 +79,7 @@ export async function serveUntilStopped(open: () => Promise<Served>, options: Se
   }
 }
 
-function farewell(role: Role, drainMs: number): string {
+function shutdownMessage(role: Role, drainMs: number): string {
   if (drainMs === 0) return 'Stopping.';
   if (drainMs === UNLIMITED_MS)
     return 'Stopping once running turns have finished. A second signal ends them now.';

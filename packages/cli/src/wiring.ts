@@ -15,7 +15,7 @@ import { newSecret } from './secrets.ts';
 import type { Served } from './serving.ts';
 import { printable } from './terminal/text.ts';
 
-interface Place extends LocalHostOptions {
+interface HostOptions extends LocalHostOptions {
   /** In place of uploads and snapshots in the data directory. Snapshots need git, and read every file. */
   files?: Files | undefined;
 }
@@ -47,28 +47,28 @@ export async function isolate(settings: Settings): Promise<Isolation> {
 /** The one place where settings, host, store and providers meet. Closing the runtime closes them all. */
 export async function openDeployment(
   settings: Settings,
-  { files, ...place }: Place,
-  keeping: Pick<DeploymentOptions, 'store' | 'encryptionKey'> & Partial<DeploymentOptions>,
+  { files, ...hostOptions }: HostOptions,
+  options: Pick<DeploymentOptions, 'store' | 'encryptionKey'> & Partial<DeploymentOptions>,
 ): Promise<Served & Pick<Deployment, 'createOperatorLink'> & Pick<LocalHost, 'backgroundPrograms'>> {
-  const host = createLocalHost({ git: settings.git ?? undefined, ...place });
+  const host = createLocalHost({ git: settings.git ?? undefined, ...hostOptions });
   // Before recovery, which must not resume a conversation that a survivor of the last server is still working in.
   const orphans = await host.reapOrphans();
-  if (orphans > 0) keeping.logger?.info({ count: orphans }, 'ended processes that an earlier server left');
-  if (keeping.logger && keeping.role !== 'api') {
+  if (orphans > 0) options.logger?.info({ count: orphans }, 'ended processes that an earlier server left');
+  if (options.logger && options.role !== 'api') {
     const limits = (await host.describeLimits()).map(({ name, detail }) => [name, detail]);
-    if (limits.length > 0) keeping.logger.info(Object.fromEntries(limits), 'limits of each conversation');
+    if (limits.length > 0) options.logger.info(Object.fromEntries(limits), 'limits of each conversation');
   }
   const { runtime, authenticate, handlers, store, profiles, createOperatorLink } = await createDeployment({
     ...settings.uhp,
     ...settings.deployment,
-    ...keeping,
+    ...options,
     providers: settings.providers.map(({ provider }) => provider),
-    dataDir: place.dataDir,
+    dataDir: hostOptions.dataDir,
     host,
     files,
   }).catch(async (error) => {
     // Open connections to a database would keep the process from exiting.
-    await Promise.allSettled([keeping.store.close(), host.close()]);
+    await Promise.allSettled([options.store.close(), host.close()]);
     throw error;
   });
   const uhp = createUhp({ runtime, store, handlers, profiles });
@@ -78,7 +78,7 @@ export async function openDeployment(
     backgroundPrograms: host.backgroundPrograms,
     handlers: [...handlers, ...uhp.handlers],
     dialects: [uhp.dialect],
-    runtime: { ...runtime, close: (options) => runtime.close(options).finally(() => host.close()) },
+    runtime: { ...runtime, close: (drain) => runtime.close(drain).finally(() => host.close()) },
     corsOrigins: settings.server?.corsOrigins ?? undefined,
   };
 }
@@ -86,13 +86,13 @@ export async function openDeployment(
 /** Lends a client of a runtime in this process. Afterwards no process and no file of that runtime is left. */
 export function withLocalClient<Result>(
   settings: Settings,
-  place: Omit<Place, 'dataDir'>,
+  hostOptions: Omit<HostOptions, 'dataDir'>,
   use: (client: Client) => Promise<Result>,
 ): Promise<Result> {
   return withTemporaryDirectory(async (dataDir) => {
     const { runtime, backgroundPrograms, ...served } = await openDeployment(
       settings,
-      { ...place, dataDir },
+      { ...hostOptions, dataDir },
       {
         store: createMemoryStore(),
         encryptionKey: newSecret(),

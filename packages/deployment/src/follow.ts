@@ -8,7 +8,7 @@ interface FollowOptions<Value> {
   logger: Logger | undefined;
   /** One of the whole deployment, which changes seldom. */
   collection: string;
-  /** The ids to read again when news may have been missed, which a shared store says every few seconds. */
+  /** The ids to read again when a notification may have been missed, which a shared store says every few seconds. */
   known(): Iterable<string>;
   /** Has the whole collection read then, so that new documents are found too. */
   idOf?(value: Value): string;
@@ -17,7 +17,7 @@ interface FollowOptions<Value> {
 }
 
 interface Follower {
-  /** As when news may have been missed. */
+  /** As when a notification may have been missed. */
   refresh(): Promise<void>;
   /** Waits for the changes that this node has heard of. Never rejects. */
   caughtUp(): Promise<void>;

@@ -7,7 +7,7 @@ import { recordsOf } from './records.ts';
 const RENEWALS_PER_LEASE = 5;
 
 /** The time for which this node is the only one that leads. */
-export interface Term {
+export interface Lease {
   ended: AbortSignal;
   /** Right even before `ended` aborts, as when the process wakes from a freeze. */
   isOver(): boolean;
@@ -19,18 +19,18 @@ interface LeadershipOptions {
   /** Of the duty. Each has its own leader. */
   name: string;
   leaseMs: number;
-  /** Begins the duty. What it gives is awaited once the term has ended, before the lease is given up. */
-  lead(term: Term): () => Promise<void>;
+  /** Begins the duty. What it gives is awaited once the lease has ended, before it is given up. */
+  lead(lease: Lease): () => Promise<void>;
 }
 
-interface Lease {
+interface LeaseRecord {
   nodeId: string;
   renewals: number;
 }
 
 /** Has one node at a time do a duty, until the returned function is called. With a store of its own, a node always leads. */
 export function contend(options: LeadershipOptions): () => Promise<void> {
-  if (!options.store.queue) return beginTerm(options, Number.POSITIVE_INFINITY).end;
+  if (!options.store.queue) return beginLease(options, Number.POSITIVE_INFINITY).end;
   const stopped = new AbortController();
   const contending = holdLease(options, stopped.signal);
   return () => {
@@ -43,44 +43,44 @@ export function contend(options: LeadershipOptions): () => Promise<void> {
 async function holdLease(options: LeadershipOptions, stopped: AbortSignal): Promise<void> {
   const { store, logger, name, leaseMs } = options;
   const nodeId = randomUUID();
-  const leases = recordsOf<Lease>(store, 'leases');
+  const leases = recordsOf<LeaseRecord>(store, 'leases');
   const renewalMs = leaseMs / RENEWALS_PER_LEASE;
   const report = (err: unknown): void => logger?.error({ err, lease: name }, 'could not use a lease');
-  let seen = { lease: '', since: 0 };
-  let term: OwnTerm | undefined;
+  let seen = { saved: '', since: 0 };
+  let lease: OwnLease | undefined;
 
   async function renew(): Promise<void> {
     const askedAt = performance.now();
-    const lease = await leases.update(name, (current) => {
-      const hasLapsed = JSON.stringify(current) === seen.lease && askedAt - seen.since >= leaseMs;
+    const saved = await leases.update(name, (current) => {
+      const hasLapsed = JSON.stringify(current) === seen.saved && askedAt - seen.since >= leaseMs;
       const isOthers = current && current.nodeId !== nodeId && !hasLapsed;
       return isOthers ? current : { nodeId, renewals: (current?.renewals ?? 0) + 1 };
     });
-    if (JSON.stringify(lease) !== seen.lease)
-      seen = { lease: JSON.stringify(lease), since: performance.now() };
-    const isOwn = lease?.nodeId === nodeId;
+    if (JSON.stringify(saved) !== seen.saved)
+      seen = { saved: JSON.stringify(saved), since: performance.now() };
+    const isOwn = saved?.nodeId === nodeId;
     // Early, so that what is under way has stopped before another node may begin.
     const endsAt = askedAt + leaseMs - renewalMs;
-    if (isOwn && term && !term.isOver()) return term.extend(endsAt);
-    await term?.end();
-    term = isOwn ? beginTerm(options, endsAt) : undefined;
+    if (isOwn && lease && !lease.isOver()) return lease.extend(endsAt);
+    await lease?.end();
+    lease = isOwn ? beginLease(options, endsAt) : undefined;
   }
 
   while (!stopped.aborted) {
     await renew().catch(report);
     await sleep(renewalMs, undefined, { signal: stopped, ref: false }).catch(() => {});
   }
-  if (!term) return;
-  await term.end();
+  if (!lease) return;
+  await lease.end();
   await leases.update(name, (current) => (current?.nodeId === nodeId ? undefined : current)).catch(report);
 }
 
-interface OwnTerm extends Term {
+interface OwnLease extends Lease {
   extend(endsAt: number): void;
   end(): Promise<void>;
 }
 
-function beginTerm({ lead }: LeadershipOptions, firstEndsAt: number): OwnTerm {
+function beginLease({ lead }: LeadershipOptions, firstEndsAt: number): OwnLease {
   const ending = new AbortController();
   const ended = ending.signal;
   setMaxListeners(0, ended);

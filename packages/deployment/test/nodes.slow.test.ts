@@ -26,7 +26,7 @@ async function twoStores() {
 const twoServers = async (options) =>
   Promise.all((await twoStores()).map((store) => serve({ store, ...options })));
 
-/** A node that hears no news of documents until it is told that it may have missed some. */
+/** A node that gets no notification of documents until it is told that it may have missed some. */
 function deafened(store) {
   const listeners = new Set();
   const watchDocuments = (_, listener) => {
@@ -90,7 +90,7 @@ test.each(['signing out', 'revoking its key'])('%s on one node ends a stream on 
   await one.runtime.forTenant('acme').cancelExecution(id);
 });
 
-test('a node that missed the news catches up on revoked keys and dropped settings', async () => {
+test('a node that missed the notifications catches up on revoked keys and dropped settings', async () => {
   const [first, second] = await twoStores();
   const one = await serve({ store: first });
   const acme = await one.newTenant('acme');

@@ -10,7 +10,7 @@ type DocumentWrites = Pick<Store, 'saveDocument' | 'updateDocument' | 'deleteDoc
 
 /** On a full disk, work that is ending still saves what belongs to its conversation, and the server its own records. */
 export function createDocumentWrites(context: WriteContext): DocumentWrites {
-  const { queries, writes, news } = context;
+  const { queries, writes, notifier } = context;
   return {
     saveDocument: (tenant, place, value, fence) =>
       writes.add(
@@ -24,7 +24,7 @@ export function createDocumentWrites(context: WriteContext): DocumentWrites {
             await requireConversation(transaction, queries, tenant, place.conversationId);
           else if (tenant !== SYSTEM_TENANT) transaction.requireRoom?.();
           await putDocument(transaction, context, tenant, place, value);
-          news.ofDocument(transaction, afterCommit, tenant, place);
+          notifier.ofDocument(transaction, afterCommit, tenant, place);
         },
       ),
 
@@ -39,7 +39,7 @@ export function createDocumentWrites(context: WriteContext): DocumentWrites {
           if (next !== undefined && tenant !== SYSTEM_TENANT) transaction.requireRoom?.();
           if (next === undefined) await removeDocument(transaction, context, tenant, place);
           else await putDocument(transaction, context, tenant, place, next);
-          news.ofDocument(transaction, afterCommit, tenant, place);
+          notifier.ofDocument(transaction, afterCommit, tenant, place);
           return next;
         },
       ),
@@ -49,7 +49,7 @@ export function createDocumentWrites(context: WriteContext): DocumentWrites {
         () => ({ name: documentLock(tenant, place) }),
         async (transaction, afterCommit) => {
           const existed = await removeDocument(transaction, context, tenant, place);
-          if (existed) news.ofDocument(transaction, afterCommit, tenant, place);
+          if (existed) notifier.ofDocument(transaction, afterCommit, tenant, place);
           return existed;
         },
       ),

@@ -11,7 +11,7 @@ import { escaped, eventKey } from './tables.ts';
 import { requireConversation, type WriteContext } from './write-context.ts';
 
 export function createLogWrites(context: WriteContext): Pick<Store, 'createExecution' | 'append'> {
-  const { queries, writes, heads, news, tally } = context;
+  const { queries, writes, heads, notifier, tally } = context;
 
   async function readHead(transaction: Transaction, tenant: string, id: string): Promise<Head> {
     // Again, since another node may have created it after this commit took its locks.
@@ -74,7 +74,7 @@ export function createLogWrites(context: WriteContext): Pick<Store, 'createExecu
           const position = row?.position as number;
           await insertEvents(transaction, { tenant, position, execution }, events);
           transaction.shared?.enqueue({ position, conversationId, providers: providersOf(execution) });
-          news.ofEvents(transaction, afterCommit, id, events);
+          notifier.ofEvents(transaction, afterCommit, id, events);
           return execution;
         },
       ),
@@ -95,7 +95,7 @@ export function createLogWrites(context: WriteContext): Pick<Store, 'createExecu
           for (const { tenant, value, ...place } of documentsFor?.({ events, execution }) ?? []) {
             transaction.shared?.lock([{ name: documentLock(tenant, place) }]);
             await putDocument(transaction, context, tenant, place, value);
-            news.ofDocument(transaction, afterCommit, tenant, place);
+            notifier.ofDocument(transaction, afterCommit, tenant, place);
           }
           await insertEvents(transaction, head, events);
           if (hasProgressed(head.execution, execution)) {
@@ -107,7 +107,7 @@ export function createLogWrites(context: WriteContext): Pick<Store, 'createExecu
             await transaction.run(queries.touchConversation(escaped(conversationId), endedAt));
             heads.delete(id);
           } else heads.set(id, { ...head, execution });
-          news.ofEvents(transaction, afterCommit, id, events);
+          notifier.ofEvents(transaction, afterCommit, id, events);
           return execution;
         },
       ),

@@ -6,7 +6,7 @@ import { GroupCommit } from './group-commit.ts';
 import { Heads } from './heads.ts';
 import { startLogPurge } from './log-purge.ts';
 import { createLogWrites } from './log-writes.ts';
-import { News } from './news.ts';
+import { Notifier } from './notifier.ts';
 import { prepareQueries } from './queries.ts';
 import { createReads } from './reads.ts';
 import { lockName } from './sharing.ts';
@@ -16,10 +16,10 @@ import { saveUsage, sumUsage } from './usage.ts';
 export function createSqlStore(database: Database): Store {
   const queries = prepareQueries(database.builder);
   const heads = new Heads();
-  const news = new News(database.sharing);
+  const notifier = new Notifier(database.sharing);
   const tally = new Tally(database);
   const writes = new GroupCommit(database, heads, tally);
-  const context = { queries, writes, heads, news, tally };
+  const context = { queries, writes, heads, notifier, tally };
   const logs = startLogPurge(context, database);
 
   return {
@@ -29,8 +29,8 @@ export function createSqlStore(database: Database): Store {
     ...createDocumentWrites(context),
     persistent: true,
     storage: createStorageCounts(database, writes, tally),
-    subscribe: (id, listener) => news.subscribe(id, listener),
-    watchDocuments: (collection, listener) => news.watch(collection, listener),
+    subscribe: (id, listener) => notifier.subscribe(id, listener),
+    watchDocuments: (collection, listener) => notifier.watch(collection, listener),
 
     saveUsage: (tenant, entry) =>
       writes.add(
@@ -40,7 +40,7 @@ export function createSqlStore(database: Database): Store {
     sumUsage: (query) => sumUsage(database, query),
 
     async close() {
-      news.close();
+      notifier.close();
       logs.close();
       await writes.close();
       await database.close();

@@ -2,7 +2,7 @@ import { notFound } from '@harness-runtime/core/internal';
 import type { Transaction } from './database.ts';
 import type { GroupCommit } from './group-commit.ts';
 import type { Heads } from './heads.ts';
-import type { News } from './news.ts';
+import type { Notifier } from './notifier.ts';
 import type { Queries } from './queries.ts';
 import type { Tally } from './storage-counts.ts';
 import { escaped } from './tables.ts';
@@ -11,7 +11,7 @@ export interface WriteContext {
   queries: Queries;
   writes: GroupCommit;
   heads: Heads;
-  news: News;
+  notifier: Notifier;
   tally: Tally;
 }
 

@@ -36,7 +36,7 @@ export async function compare(prompt: string | undefined, options: CompareOption
   const task = await readTask(prompt, options);
   const signal = interruption();
 
-  async function race(client: Client, start: Start): Promise<void> {
+  async function runComparison(client: Client, start: Start): Promise<void> {
     if (patches) await preparePatchDirectory(patches);
     const uploads = await Promise.all(task.files.map((file) => client.uploadFile(file, { signal })));
     const dialogue = new Dialogue(new AnswerSource({ stdinIsFree: !task.usedStdin }));
@@ -69,7 +69,7 @@ export async function compare(prompt: string | undefined, options: CompareOption
 
   const { url, dataDir, conversation, path, git } = options;
   const onServer = [url, dataDir, profile[0], conversation, path, git].some(Boolean);
-  if (onServer) return race(await connect(options), startOnServer(options));
+  if (onServer) return runComparison(await connect(options), startOnServer(options));
 
   const settings = await loadSettings(options.config);
   requireProviders(settings, provider);
@@ -82,7 +82,7 @@ export async function compare(prompt: string | undefined, options: CompareOption
   const { sandbox } = await isolate(onOwnNetwork(settings));
   const deployment = { ...settings.deployment, roots: [here], grants: undefined };
   await withLocalClient({ ...settings, deployment }, { sandbox, asUser: true }, (client) =>
-    race(client, { workspace: { path: here } }),
+    runComparison(client, { workspace: { path: here } }),
   );
   if (!patches) console.error('The copies are deleted. To keep their changes, pass --patches <directory>.');
 }

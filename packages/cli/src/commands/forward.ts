@@ -19,7 +19,7 @@ export async function forward(
   const done = new AbortController();
   const signal = AbortSignal.any([stop, done.signal]);
   const server = createServer({ allowHalfOpen: true, noDelay: true }, (socket) => {
-    void carry(client, id, port, socket, signal);
+    void forwardConnection(client, id, port, socket, signal);
   });
   try {
     const { ended } = await client.holdSession(id, { signal });
@@ -48,7 +48,7 @@ async function listen(server: Server, chosen: number | undefined, port: number):
   return (server.address() as AddressInfo).port;
 }
 
-async function carry(
+async function forwardConnection(
   client: Client,
   id: string,
   port: number,

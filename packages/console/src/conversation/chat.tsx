@@ -20,20 +20,20 @@ interface ChatProps {
 /** All turns as one list: `opening`, then each turn's rows and its status. */
 export function Chat({ turns, opening, sentId }: ChatProps): ReactNode {
   let total = 1;
-  const stretches = turns.map((turn) => {
+  const segments = turns.map((turn) => {
     const { id, input } = turn.execution;
     const prompt: Row = { kind: 'prompt', input, key: `${id}:prompt`, depth: 0 };
     const rows = turn.view?.execution ? turn.view.rows : [prompt];
-    const stretch = { turn, rows, from: total, length: rows.length };
+    const segment = { turn, rows, from: total, length: rows.length };
     total += rows.length + 1;
-    return stretch;
+    return segment;
   });
 
   function itemAt(index: number): { turn?: Turn; row?: Row | undefined } {
-    const stretch = stretches.findLast(({ from }) => from <= index);
-    if (!stretch) return {};
-    const offset = index - stretch.from;
-    return { turn: stretch.turn, row: offset < stretch.length ? stretch.rows[offset] : undefined };
+    const segment = segments.findLast(({ from }) => from <= index);
+    if (!segment) return {};
+    const offset = index - segment.from;
+    return { turn: segment.turn, row: offset < segment.length ? segment.rows[offset] : undefined };
   }
 
   function keyOf(index: number): string {

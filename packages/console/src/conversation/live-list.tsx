@@ -2,7 +2,7 @@ import { Button } from '@radix-ui/themes';
 import { ArrowDown } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import { Virtuoso, type VirtuosoHandle } from 'react-virtuoso';
-import { EndKeeper } from './end-keeper.ts';
+import { AutoScroll } from './auto-scroll.ts';
 import { FoldsContext } from './folded.tsx';
 
 const USUAL_ROW_PX = 44;
@@ -31,7 +31,7 @@ export function LiveList({
   const list = useRef<VirtuosoHandle>(null);
   const [scroller, setScroller] = useState<HTMLElement | Window | null>(null);
   const [isAway, setAway] = useState(false);
-  const [end] = useState(() => new EndKeeper(from === 'end', setAway));
+  const [end] = useState(() => new AutoScroll(from === 'end', setAway));
   // What the reader opens must not be scrolled away from under them.
   const [folds] = useState(() => ({ choices: new Map<string, boolean>(), onToggle: end.leave }));
   useEffect(() => (scroller instanceof HTMLElement ? end.watch(scroller) : undefined), [end, scroller]);

@@ -16,7 +16,7 @@ interface Bucket {
 }
 
 /** What a node has drawn from a shared bucket and not yet used. */
-interface Hand extends Bucket {
+interface Reserve extends Bucket {
   perMinute: number;
   /** The bucket is known to have no whole request before then. */
   emptyUntil: number;
@@ -40,10 +40,10 @@ function fromMemory(): TakeRequest {
 
 function fromStore(store: Store): TakeRequest {
   const buckets = recordsOf<Bucket>(store, 'rate-buckets');
-  const hands = new Map<string, Hand>();
+  const reserves = new Map<string, Reserve>();
 
-  async function draw(tenant: string, hand: Hand): Promise<void> {
-    const { perMinute } = hand;
+  async function draw(tenant: string, reserve: Reserve): Promise<void> {
+    const { perMinute } = reserve;
     let [drawn, waitMs] = [0, 0];
     await buckets.update(tenant, (bucket) => {
       const { left, at } = refilled(bucket, perMinute, Date.now());
@@ -51,27 +51,27 @@ function fromStore(store: Store): TakeRequest {
       waitMs = msUntilOne(left - drawn, perMinute);
       return drawn > 0 ? { left: left - drawn, at } : bucket;
     });
-    hand.left += drawn;
-    hand.emptyUntil = waitMs > 0 ? performance.now() + waitMs : 0;
+    reserve.left += drawn;
+    reserve.emptyUntil = waitMs > 0 ? performance.now() + waitMs : 0;
   }
 
   return async (tenant, perMinute) => {
     const at = performance.now();
-    const held = hands.get(tenant);
-    const hand = held?.perMinute === perMinute ? held : { perMinute, left: 0, at, emptyUntil: 0 };
-    keep(hands, tenant, Object.assign(hand, { at }));
-    while (hand.left < 1) {
-      if (at < hand.emptyUntil) throw tooMany(perMinute, hand.emptyUntil - performance.now());
-      hand.drawing ??= draw(tenant, hand).finally(() => {
-        hand.drawing = undefined;
+    const held = reserves.get(tenant);
+    const reserve = held?.perMinute === perMinute ? held : { perMinute, left: 0, at, emptyUntil: 0 };
+    keep(reserves, tenant, Object.assign(reserve, { at }));
+    while (reserve.left < 1) {
+      if (at < reserve.emptyUntil) throw tooMany(perMinute, reserve.emptyUntil - performance.now());
+      reserve.drawing ??= draw(tenant, reserve).finally(() => {
+        reserve.drawing = undefined;
       });
-      await hand.drawing;
+      await reserve.drawing;
     }
-    hand.left -= 1;
+    reserve.left -= 1;
   };
 }
 
-/** Its time never goes back, so nodes whose clocks differ do not refill it twice for one stretch. */
+/** Its time never goes back, so nodes whose clocks differ do not refill it twice for one period. */
 function refilled(bucket: Bucket | undefined, perMinute: number, now: number): Bucket {
   if (!bucket) return { left: perMinute, at: now };
   const at = Math.max(bucket.at, now);

@@ -18,7 +18,7 @@ import { ALL_BUT_HOME } from './moving/parts.ts';
 import { createSaves, folderOf } from './moving/saves.ts';
 import { shareInputs } from './moving/shared-inputs.ts';
 import { checkGrantedRoots } from './roots.ts';
-import { Shelf } from './shelf.ts';
+import { UploadStore } from './upload-store.ts';
 import { createWorkspaces } from './workspaces.ts';
 
 type FilesOptions = Pick<
@@ -75,7 +75,7 @@ function createFiles(options: FilesOptions, shared?: Shared): ServedFiles {
   const history = createHistory(workspaces, host.gitSandbox);
   const local = createInputs(dataDir, workspaces, maxUploadBytes);
   const inputs = shared
-    ? shareInputs(shared, local, new Shelf(join(dataDir, STAGING)), maxUploadBytes)
+    ? shareInputs(shared, local, new UploadStore(join(dataDir, STAGING)), maxUploadBytes)
     : local;
   // In turn, or a snapshot under way would make the directory again.
   const remove = (id: string): Promise<void> => history.inTurn(id, () => host.removeConversation(id));

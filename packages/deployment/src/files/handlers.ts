@@ -11,7 +11,7 @@ import type { Copies } from './moving/copies.ts';
 import { ALL_BUT_HOME } from './moving/parts.ts';
 import type { OpenFile } from './open-inside.ts';
 import { receiveUpload } from './receive-upload.ts';
-import { noSuchFile } from './shelf.ts';
+import { noSuchFile } from './upload-store.ts';
 import type { Workspaces } from './workspaces.ts';
 
 const MAX_FILES_PER_PAGE = 10_000;

@@ -7,7 +7,7 @@ import { z } from 'zod';
 import { readRecord, writeRecord } from '../disk.ts';
 import { attachmentOf } from './attachment.ts';
 import { placeInput } from './place-input.ts';
-import { noSuchFile, Shelf, type Uploads } from './shelf.ts';
+import { noSuchFile, UploadStore, type Uploads } from './upload-store.ts';
 import type { ExecutionKey, Workspaces } from './workspaces.ts';
 
 const PlacedSchema = z.object({ path: z.string() });
@@ -21,7 +21,7 @@ export interface Inputs {
 
 export interface LocalInputs extends Inputs {
   /** Where `attach` finds the files. */
-  heldFor(execution: ExecutionKey): Shelf;
+  heldFor(execution: ExecutionKey): UploadStore;
 }
 
 export function tenantFolderOf(tenant: string): string {
@@ -33,18 +33,18 @@ export function fileIdsOf(input: Input): string[] {
 }
 
 export function createInputs(dataDir: string, workspaces: Workspaces, maxBytes: number): LocalInputs {
-  const heldFor = (execution: ExecutionKey): Shelf =>
-    new Shelf(join(workspaces.executionDirectory(execution), 'input'));
+  const heldFor = (execution: ExecutionKey): UploadStore =>
+    new UploadStore(join(workspaces.executionDirectory(execution), 'input'));
 
-  function uploadsOf(tenant: string): Shelf {
-    return new Shelf(join(dataDir, 'uploads', tenantFolderOf(tenant)));
+  function uploadsOf(tenant: string): UploadStore {
+    return new UploadStore(join(dataDir, 'uploads', tenantFolderOf(tenant)));
   }
 
   async function accept(tenant: string, execution: ExecutionKey, input: Input): Promise<Input> {
     if (typeof input === 'string') return input;
     const held = heldFor(execution);
     // Kept for the conversation, so that an execution's stored input can be submitted again.
-    const inline = new Shelf(join(workspaces.directoryOf(execution.conversationId), 'inline'));
+    const inline = new UploadStore(join(workspaces.directoryOf(execution.conversationId), 'inline'));
     const added: string[] = [];
     const accepted: Input = [];
     try {

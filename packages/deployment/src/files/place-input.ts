@@ -7,7 +7,7 @@ import { inRealDirectory } from '@harness-runtime/host/internal';
 import type { UploadedFile } from '@harness-runtime/protocol/deployment';
 import { hasCode } from '../disk.ts';
 import { openInside } from './open-inside.ts';
-import { MAX_NAME_BYTES } from './shelf.ts';
+import { MAX_NAME_BYTES } from './upload-store.ts';
 
 /** Copies a file into the workspace, under the first name that is free or holds the same bytes, and gives that name. */
 export async function placeInput(workspace: string, file: UploadedFile, source: string): Promise<string> {

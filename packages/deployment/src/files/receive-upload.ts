@@ -4,30 +4,30 @@ import { ProtocolError } from '@harness-runtime/protocol';
 import type { UploadedFile } from '@harness-runtime/protocol/deployment';
 import type { Call } from '@harness-runtime/server';
 import { costOfPassing, type TenantShare } from '@harness-runtime/server/internal';
-import { tooLarge, type Uploads } from './shelf.ts';
+import { tooLarge, type Uploads } from './upload-store.ts';
 
 /** Room for boundaries, headers and text fields, which are passed over. */
 const ENVELOPE_BYTES = 64 * 1024;
 
 type BodyReader = ReadableStreamDefaultReader<Uint8Array>;
 
-/** Streams the part named `file` onto the shelf. It stays there only if the whole body is sound. */
+/** Streams the part named `file` onto the store. It stays there only if the whole body is sound. */
 export async function receiveUpload(
   { request, runtime }: Call,
-  shelf: Uploads,
+  uploadStore: Uploads,
   maxBytes: number,
 ): Promise<UploadedFile> {
   // The reader is never cancelled, which would drop the connection before a refusal is sent.
   const reader = request.body?.getReader();
   if (!reader) throw malformed('it has no body');
   if (Number(request.headers.get('content-length')) > maxBytes + ENVELOPE_BYTES) throw tooLarge(maxBytes);
-  return store(createParser(request), bounded(reader, maxBytes, runtime.share), shelf, maxBytes);
+  return store(createParser(request), bounded(reader, maxBytes, runtime.share), uploadStore, maxBytes);
 }
 
 async function store(
   parser: BusboyInstance,
   chunks: AsyncIterable<Uint8Array>,
-  shelf: Uploads,
+  uploadStore: Uploads,
   maxBytes: number,
 ): Promise<UploadedFile> {
   const body = Readable.from(chunks, { objectMode: false });
@@ -45,7 +45,7 @@ async function store(
         // Browsers and curl write a quotation mark in a file's name as %22.
         upload = {
           content,
-          stored: shelf.add({ name: name.replaceAll('%22', '"'), mediaType, content }, maxBytes),
+          stored: uploadStore.add({ name: name.replaceAll('%22', '"'), mediaType, content }, maxBytes),
         };
         upload.stored.catch(reject);
       });
@@ -57,7 +57,7 @@ async function store(
     body.destroy();
     upload?.content.destroy();
     const file = await upload?.stored.catch(() => undefined);
-    if (file) await shelf.remove(file.id);
+    if (file) await uploadStore.remove(file.id);
     throw error;
   }
   if (!upload) throw malformed('it has no part named "file" with a file name');

@@ -16,7 +16,7 @@ import type { Account, Ledger } from './ledger-interface.ts';
 import { listModels } from './list-models.ts';
 import { listen } from './listener.ts';
 import type { ModelCall } from './model-call.ts';
-import { Pass } from './pass.ts';
+import { GatewaySession } from './session.ts';
 import { Upstream } from './upstream.ts';
 
 /** A provider's status waits for the list, and is of use without it. */
@@ -38,8 +38,8 @@ export async function createGateway(
   const directory = new EndpointDirectory(options);
   const upstream = new Upstream();
   const room = new BodyRoom(options.shares ?? new LoopShare());
-  const passes = new Map<string, Pass>();
-  const listener = await listen(passes);
+  const sessions = new Map<string, GatewaySession>();
+  const listener = await listen(sessions);
   const secret = randomBytes(32);
 
   const endpointOf = ({ manifest, settings }: Provider): Promise<KeyedEndpoint | undefined> =>
@@ -49,14 +49,24 @@ export async function createGateway(
     // Derived, so that it is the same for every turn with nothing kept between them.
     const holder = JSON.stringify([work.tenant, work.execution.conversationId, work.provider.manifest.id]);
     const token = `hgw_${createHmac('sha256', secret).update(holder).digest('hex')}`;
-    const pass = new Pass({ token, api, work, account, directory, upstream, room, logger, onCall });
-    passes.set(token, pass);
+    const session = new GatewaySession({
+      token,
+      api,
+      work,
+      account,
+      directory,
+      upstream,
+      room,
+      logger,
+      onCall,
+    });
+    sessions.set(token, session);
     return {
       ...NO_METER,
       endpoint: { api, baseUrl: listener.origin + FORMATS[api].basePath, apiKey: token },
       end() {
-        if (passes.get(token) === pass) passes.delete(token);
-        return pass.end();
+        if (sessions.get(token) === session) sessions.delete(token);
+        return session.end();
       },
     };
   }
@@ -119,7 +129,7 @@ export async function createGateway(
     gateway,
     handlers: endpointHandlers(directory, upstream),
     async close() {
-      await Promise.all([...passes.values()].map((pass) => pass.end()).concat(listener.close()));
+      await Promise.all([...sessions.values()].map((session) => session.end()).concat(listener.close()));
       await upstream.close();
     },
   };

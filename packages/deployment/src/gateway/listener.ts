@@ -4,16 +4,16 @@ import type { AddressInfo } from 'node:net';
 import { discardUnreadBodies, limitPipelining } from '@harness-runtime/server/internal';
 import { FORMATS } from './formats/index.ts';
 import { keysIn, Refusal, routeOf } from './model-request.ts';
-import { type Pass, refuse } from './pass.ts';
+import { type GatewaySession, refuse } from './session.ts';
 
-/** Listens on a free loopback port, and hands each request to the pass of the token that it carries. */
+/** Listens on a free loopback port, and hands each request to the session of the token that it carries. */
 export async function listen(
-  passes: ReadonlyMap<string, Pass>,
+  sessions: ReadonlyMap<string, GatewaySession>,
 ): Promise<{ origin: string; close(): Promise<void> }> {
   // With a limit on idle connections, a harness could send a call just as its connection is closed.
   const server = createServer({ keepAliveTimeout: 0 }, (request, response) => {
-    const [pass] = keysIn(request).flatMap((key) => passes.get(key) ?? []);
-    if (pass) return pass.serve(request, response);
+    const [session] = keysIn(request).flatMap((key) => sessions.get(key) ?? []);
+    if (session) return session.serve(request, response);
     const route = routeOf(request);
     const format = Object.values(FORMATS).find(
       ({ billable, free }) => billable.test(route) || free.test(route),

@@ -55,7 +55,7 @@ export function keysIn(request: IncomingMessage): string[] {
   );
 }
 
-interface Intake {
+interface RequestContext {
   token: string;
   endpoint: KeyedEndpoint['endpoint'];
   /** Those of the request's body. */
@@ -64,8 +64,11 @@ interface Intake {
 }
 
 /** Gives what may be sent on, without the token. Throws a `Refusal` for anything else. */
-export async function readModelRequest(request: IncomingMessage, intake: Intake): Promise<ModelRequest> {
-  const { token, endpoint } = intake;
+export async function readModelRequest(
+  request: IncomingMessage,
+  context: RequestContext,
+): Promise<ModelRequest> {
+  const { token, endpoint } = context;
   const format = FORMATS[endpoint.api];
   if (request.headers.upgrade?.toLowerCase() === 'websocket') {
     throw new Refusal(426, 'The model gateway does not carry WebSockets. Send the call over HTTP.');
@@ -86,7 +89,7 @@ export async function readModelRequest(request: IncomingMessage, intake: Intake)
   const headers = Object.entries(request.headers)
     .map(([name, value]) => [name, String(value)] as const)
     .filter(([name, value]) => isForwarded(name) && !value.includes(token));
-  const body = method === 'POST' ? await prepareBody(request, intake, billable !== null) : undefined;
+  const body = method === 'POST' ? await prepareBody(request, context, billable !== null) : undefined;
   return {
     method,
     path: path.slice(format.basePath.length) + (query && `?${query}`),
@@ -107,7 +110,7 @@ function checkModel(model: unknown): string {
 
 async function prepareBody(
   request: IncomingMessage,
-  { endpoint: { api, baseUrl }, chunks, parser }: Intake,
+  { endpoint: { api, baseUrl }, chunks, parser }: RequestContext,
   isBillable: boolean,
 ): Promise<PreparedCall> {
   if ((request.headers['content-encoding'] ?? 'identity') !== 'identity') {
@@ -121,7 +124,7 @@ async function prepareBody(
 }
 
 /** Into one buffer that grows in place, which a thread can take over with no copy. */
-async function readBody(chunks: Intake['chunks']): Promise<{ bytes: ArrayBuffer; values: number }> {
+async function readBody(chunks: RequestContext['chunks']): Promise<{ bytes: ArrayBuffer; values: number }> {
   const gauge = new JsonGauge(JSON_LIMITS);
   const bytes = new ArrayBuffer(0, { maxByteLength: MAX_CALL_BYTES });
   for await (const chunk of chunks) {

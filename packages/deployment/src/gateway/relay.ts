@@ -55,7 +55,7 @@ export async function relay({
     settle &&
     new Tally(body?.inputBytes ?? 0, async (json) => {
       const frames = await parser.readFrames({ json, api: keyed.endpoint.api });
-      for (const { signs } of frames ?? []) ending.read(signs);
+      for (const { summary } of frames ?? []) ending.read(summary);
       return frames;
     });
   signal.throwIfAborted();

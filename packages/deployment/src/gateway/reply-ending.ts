@@ -3,8 +3,8 @@ import { type CallEnding, clip, type ModelFault } from '@harness-runtime/core/in
 import { readFault } from '@harness-runtime/formats/internal';
 import type { KeyedEndpoint } from './endpoint-directory.ts';
 import { type Body, isBody } from './formats/format.ts';
+import { type FrameSummary, LAST_WORDS_LENGTH, listOf } from './frame-summary.ts';
 import { redact } from './redact.ts';
-import { LAST_WORDS_LENGTH, listOf, type Signs } from './reply-signs.ts';
 
 const MAX_SAID_LENGTH = 1000;
 const CUT = /^(?:max_tokens|max_output_tokens|length|model_context_window_exceeded)$/i;
@@ -29,7 +29,7 @@ export class ReplyEnding {
     return this.#error !== undefined || this.#stop !== undefined;
   }
 
-  read({ error, lastWords, hasText, callsTool, stop }: Signs): void {
+  read({ error, lastWords, hasText, callsTool, stop }: FrameSummary): void {
     if (error) this.#error ??= faultIn(undefined, {}, error, this.#keyed);
     this.#lastWords = (this.#lastWords + lastWords).slice(-LAST_WORDS_LENGTH);
     this.#hasText ||= hasText;

@@ -10,7 +10,7 @@ import { toUsd } from './money.ts';
 import type { OpenCalls } from './open-calls.ts';
 import { canHoldCap, costOf, loadPrices, type Prices } from './prices.ts';
 
-export interface Books {
+export interface LedgerParts {
   store: Store;
   writer: EntryWriter;
   openCalls: OpenCalls;
@@ -19,7 +19,7 @@ export interface Books {
 }
 
 export async function openAccount(
-  { store, writer, openCalls, prices: overrides, budgetOf }: Books,
+  { store, writer, openCalls, prices: overrides, budgetOf }: LedgerParts,
   tenant: string,
   { id: executionId, conversationId, providerId, metadata, effectiveConfig, usage: usageBefore }: Execution,
 ): Promise<Account> {

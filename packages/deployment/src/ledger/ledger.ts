@@ -5,7 +5,7 @@ import { ProtocolError } from '@harness-runtime/protocol';
 import { DEPLOYMENT_ROUTES as ROUTES } from '@harness-runtime/protocol/deployment';
 import type { RouteHandler } from '@harness-runtime/server';
 import type { Ledger } from '../gateway/ledger-interface.ts';
-import { type Books, noPriceMessage, openAccount } from './account.ts';
+import { type LedgerParts, noPriceMessage, openAccount } from './account.ts';
 import { type Budget, capInForce, spentBudget } from './caps.ts';
 import { EntryWriter } from './entry-writer.ts';
 import { OpenCalls } from './open-calls.ts';
@@ -27,7 +27,7 @@ export function createLedger({ store, prices = {}, budgetOf, logger = ERRORS_TO_
   startBilling: OpenCalls['startBilling'];
 } {
   const writer = new EntryWriter(store);
-  const books: Books = {
+  const parts: LedgerParts = {
     store,
     writer,
     openCalls: new OpenCalls(store, logger),
@@ -36,7 +36,7 @@ export function createLedger({ store, prices = {}, budgetOf, logger = ERRORS_TO_
   };
 
   const admit: Ledger['admit'] = async ({ tenant, providerId, limits = {}, target }) => {
-    const budget = await books.budgetOf(tenant);
+    const budget = await parts.budgetOf(tenant);
     const spent = await spentBudget(store, tenant, budget);
     if (spent) throw new ProtocolError('BUDGET_EXHAUSTED', spent.message, { details: spent.details });
 
@@ -58,8 +58,8 @@ export function createLedger({ store, prices = {}, budgetOf, logger = ERRORS_TO_
   };
 
   return {
-    ledger: { admit, openAccount: (tenant, execution) => openAccount(books, tenant, execution) },
+    ledger: { admit, openAccount: (tenant, execution) => openAccount(parts, tenant, execution) },
     handlers: [{ route: ROUTES.getUsage, handle: (call) => reportUsage(store, call) }],
-    startBilling: () => books.openCalls.startBilling(),
+    startBilling: () => parts.openCalls.startBilling(),
   };
 }

@@ -26,7 +26,7 @@ interface OpenExecution {
 /** A model call that a cancel cut off is reported after its execution ended, and still needs its parent. */
 const ENDED_KEPT = 1000;
 
-/** One span for each stretch in which a harness works on an execution, with its tool and model calls beneath it. */
+/** One span for each period in which a harness works on an execution, with its tool and model calls beneath it. */
 export class Spans {
   readonly #tracer: Tracer;
   readonly #open = new Map<string, OpenExecution>();

@@ -1,7 +1,7 @@
 import { diskFull, type StorageCounts } from '@harness-runtime/core/internal';
 import type { UploadedFile } from '@harness-runtime/protocol/deployment';
 import { hasCode } from '../disk.ts';
-import type { IncomingFile, Uploads } from '../files/shelf.ts';
+import type { IncomingFile, Uploads } from '../files/upload-store.ts';
 import type { TenantLimit } from './limit.ts';
 
 /** Its descriptor, and the rest of its last block. Without it, empty files would be free. */

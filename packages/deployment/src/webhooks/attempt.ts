@@ -27,11 +27,11 @@ export async function attempt(
   deliveryId: string,
   options: DeliveryOptions,
 ): Promise<number | undefined> {
-  const { store, logger, retryDelaysMs, onAttempt, term } = options;
+  const { store, logger, retryDelaysMs, onAttempt, lease } = options;
   const { pending, abandoned, successes, failures } = deliveriesOf(store, owner);
   const delivery = await pending.get(deliveryId);
   const webhook = await webhooksOf(store, owner.tenant).get(owner.id);
-  if (!delivery || !webhook || term.isOver()) return undefined;
+  if (!delivery || !webhook || lease.isOver()) return undefined;
   if (dueTimeOf(delivery) > Date.now()) return dueTimeOf(delivery);
 
   const payload = await withText(store, owner.tenant, delivery);
@@ -45,7 +45,7 @@ export async function attempt(
     return undefined;
   }
   // A shutdown or a lost lease is not the receiver's fault, and uses up no retry.
-  if (term.isOver()) return undefined;
+  if (lease.isOver()) return undefined;
 
   const { attempts } = delivery;
   const failed = {

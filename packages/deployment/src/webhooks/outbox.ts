@@ -43,7 +43,7 @@ export class Outbox {
     );
     this.#unwatches = [
       store.watchDocuments(OUTBOX, () => this.#job.wake()),
-      // Should news from another node be missed, a new webhook gets its sender with its first event.
+      // Should a notification from another node be missed, a new webhook gets its sender with its first event.
       store.watchDocuments(WEBHOOKS, (changed) => changed && this.#senderOf(changed).wake()),
     ];
     this.#job.wake();
@@ -74,21 +74,21 @@ export class Outbox {
   }
 
   async #drain(): Promise<void> {
-    const { store, term } = this.#options;
+    const { store, lease } = this.#options;
     if (!this.#isLoaded) {
       for await (const owner of ownersIn(store).all()) this.#senderOf(owner).wake();
       this.#isLoaded = true;
     }
     for await (const page of pagesOf(outboxIn(store))) {
-      if (term.isOver()) return;
+      if (lease.isOver()) return;
       await Promise.all(page.map((entry) => this.#handOver(entry)));
     }
   }
 
   async #handOver({ id, tenant, payload }: OutboxEntry): Promise<void> {
-    const { store, term } = this.#options;
+    const { store, lease } = this.#options;
     const { values } = await webhooksOf(store, tenant).page({});
-    if (term.isOver()) return;
+    if (lease.isOver()) return;
     const owners = values
       .filter(({ events }) => events.includes(payload.type))
       .map(({ id }) => ({ tenant, id }));

@@ -2,13 +2,13 @@ import { request as requestHttp } from 'node:http';
 import { request as requestHttps } from 'node:https';
 import type { CreatedWebhook, WebhookDelivery, WebhookFailure } from '@harness-runtime/protocol/deployment';
 import { Webhook } from 'standardwebhooks';
-import type { Term } from '../leadership.ts';
+import type { Lease } from '../leadership.ts';
 import { PrivateAddressError, publicOnly } from '../public-lookup.ts';
 
 export interface PostOptions {
   allowPrivateTargets: boolean;
   timeoutMs: number;
-  term: Term;
+  lease: Lease;
 }
 
 /** Makes one attempt, and gives the reason if it failed. */
@@ -38,7 +38,7 @@ export async function post(
 async function send(
   { url, secret }: CreatedWebhook,
   { id, payload }: WebhookDelivery,
-  { allowPrivateTargets, timeoutMs, term }: PostOptions,
+  { allowPrivateTargets, timeoutMs, lease }: PostOptions,
 ): Promise<number> {
   const target = new URL(url);
   const lookup = allowPrivateTargets ? undefined : publicOnly(target.hostname);
@@ -55,7 +55,7 @@ async function send(
   const stop = new AbortController();
   const abort = (): void => stop.abort();
   const timer = setTimeout(abort, timeoutMs);
-  term.ended.addEventListener('abort', abort);
+  lease.ended.addEventListener('abort', abort);
   try {
     return await new Promise((resolve, reject) => {
       // With no shared agent, no pooled socket or proxy gets round `lookup`.
@@ -70,6 +70,6 @@ async function send(
     });
   } finally {
     clearTimeout(timer);
-    term.ended.removeEventListener('abort', abort);
+    lease.ended.removeEventListener('abort', abort);
   }
 }

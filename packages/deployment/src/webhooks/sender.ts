@@ -40,7 +40,7 @@ export class Sender {
   }
 
   async #pass(): Promise<void> {
-    const { store, term } = this.#options;
+    const { store, lease } = this.#options;
     if (!(await webhooksOf(store, this.#owner.tenant).get(this.#owner.id))) return this.#remove();
     const readsAll = this.#readsAll;
     this.#readsAll = false;
@@ -53,7 +53,7 @@ export class Sender {
         if (due > Date.now()) nextDue = Math.min(nextDue, due);
         else await this.#start(delivery.id);
       }
-      if (term.isOver()) return;
+      if (lease.isOver()) return;
       // New deliveries come first, and an earlier pass has seen all that lies beyond one that was tried.
       if (!readsAll && page.some(({ attempts }) => attempts > 0)) break;
     }
@@ -92,7 +92,7 @@ export class Sender {
   }
 
   async #remove(): Promise<void> {
-    const { store, term } = this.#options;
+    const { store, lease } = this.#options;
     const { id } = this.#owner;
     await Promise.all(this.#attempts.values());
     clearTimeout(this.#alarm?.timer);
@@ -100,7 +100,7 @@ export class Sender {
     const { pending, abandoned, successes, failures } = deliveriesOf(store, this.#owner);
     for (const deliveries of [pending, abandoned]) {
       for await (const page of pagesOf(deliveries)) {
-        if (term.isOver()) return;
+        if (lease.isOver()) return;
         await Promise.all(page.map((delivery) => deliveries.remove(delivery.id)));
       }
     }

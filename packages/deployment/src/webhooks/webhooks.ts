@@ -1,7 +1,7 @@
 import type { Logger, Store } from '@harness-runtime/core';
 import type { Observer } from '@harness-runtime/core/internal';
 import type { RouteHandler } from '@harness-runtime/server';
-import { contend, type Term } from '../leadership.ts';
+import { contend, type Lease } from '../leadership.ts';
 import type { WebhookOptions } from '../options.ts';
 import type { AttemptOutcome } from './attempt.ts';
 import { webhookHandlers } from './handlers.ts';
@@ -38,25 +38,25 @@ export function createWebhooks({
   onAttempt,
 }: Parts): Webhooks {
   const delivery = { store, logger, allowPrivateTargets, retryDelaysMs, timeoutMs, onAttempt };
-  let sending: { outbox: Outbox; term: Term } | undefined;
+  let sending: { outbox: Outbox; lease: Lease } | undefined;
   const close = contend({
     store,
     logger,
     name: 'webhooks',
     leaseMs,
-    lead(term) {
-      const outbox = new Outbox({ ...delivery, term });
-      sending = { outbox, term };
+    lead(lease) {
+      const outbox = new Outbox({ ...delivery, lease });
+      sending = { outbox, lease };
       return () => outbox.stop();
     },
   });
-  // A commit cannot wait to ask who has webhooks, and news of one that another node made may come too late.
+  // A commit cannot wait to ask who has webhooks, and the notification of one that another node made may come too late.
   const mayHaveWebhook = (tenant: string): boolean =>
     store.queue !== undefined || sending?.outbox.mayHaveWebhook(tenant) !== false;
   return {
     observer: { documentsFor: (commit) => (mayHaveWebhook(commit.tenant) ? outboxDocuments(commit) : []) },
     handlers: webhookHandlers(store, allowPrivateTargets),
-    isSending: () => sending?.term.isOver() === false,
+    isSending: () => sending?.lease.isOver() === false,
     close,
   };
 }

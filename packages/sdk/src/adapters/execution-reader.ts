@@ -16,7 +16,7 @@ interface Call {
 }
 
 /**
- * Reads an execution in stretches, for protocols whose stream ends when a person is asked. It keeps nothing between
+ * Reads an execution in segments, for protocols whose stream ends when a person is asked. It keeps nothing between
  * requests: the client hands the cursor back, and the log up to there gives the rest.
  */
 export class ExecutionReader {

@@ -13,7 +13,7 @@ export type SpanStep =
 
 const ENDS_REASONING = new Set(['output.text.delta', 'output.reasoning.delta', 'tool.started']);
 
-/** The reader's next stretch, with text and reasoning as spans. A span that the stretch cuts opens again in the next. */
+/** The reader's next segment, with text and reasoning as spans. A span that the segment cuts opens again in the next. */
 export async function* readWithSpans(
   reader: ExecutionReader,
   signal: AbortSignal,

@@ -5,7 +5,7 @@ import { interruptIdOf, interruptOf } from './interrupts.ts';
 
 type AgUiEvent = { type: string } & Record<string, unknown>;
 
-/** Translates one stretch of an execution into one run, from after RUN_STARTED to its last event. */
+/** Translates one segment of an execution into one run, from after RUN_STARTED to its last event. */
 export class RunEvents {
   readonly #reader: ExecutionReader;
   /** What is still to be left out because the client has it, in characters by id. */

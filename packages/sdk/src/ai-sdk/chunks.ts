@@ -7,7 +7,7 @@ type Chunk = { type: string } & Record<string, unknown>;
 const QUESTION_TOOL = 'askUser';
 const STATES = { 'run.completed': 'succeeded', 'run.failed': 'failed', 'run.cancelled': 'cancelled' };
 
-/** Translates one stretch of an execution. Every stretch adds to the one message that has the execution's id. */
+/** Translates one segment of an execution. Every segment adds to the one message that has the execution's id. */
 export async function* readChunks(reader: ExecutionReader, signal: AbortSignal): AsyncGenerator<Chunk, void> {
   const { executionId } = reader;
   const shown = new Set(reader.actions.keys());

@@ -5,7 +5,7 @@ import { questionIdOf, responseTo } from './questions.ts';
 import { findResponse, type Scope } from './reader.ts';
 import { metadataWith } from './request-record.ts';
 import type { Answer, CreateResponse } from './request-schemas.ts';
-import type { Stretch } from './stretch.ts';
+import type { Segment } from './segment.ts';
 import { type Accepted, repeats, type Submission } from './submission.ts';
 
 /** The answer that a request holds, if it holds one. */
@@ -27,13 +27,13 @@ export async function answerQuestion(
 ): Promise<Accepted> {
   const { body, record } = submission;
   const found = await findResponse(scope, body.previous_response_id ?? '', 'previous_response_id');
-  const { execution, stretch, next } = found;
+  const { execution, segment, next } = found;
   if (next && repeats(submission, next.record)) return { id: next.id, isRepeat: true };
-  await assertSameHarness(scope, submission.harnessId, stretch);
+  await assertSameHarness(scope, submission.harnessId, segment);
 
-  const action = stretch.question;
+  const action = segment.question;
   if (!action || questionIdOf(action.id) !== answer.input_request_id)
-    throw notPending(`The response ${stretch.id} did not end on that question.`);
+    throw notPending(`The response ${segment.id} did not end on that question.`);
   if (!execution.pendingActions.some(({ id }) => id === action.id)) throw whyClosed(next);
 
   const response = { ...responseTo(action, answer.answer), metadata: metadataWith(record, body.metadata) };
@@ -41,12 +41,12 @@ export async function answerQuestion(
     await scope.call.runtime.respondToAction(execution.id, action.id, response);
   } catch (error) {
     if ((error as { code?: string }).code !== 'ACTION_ALREADY_RESOLVED') throw error;
-    throw whyClosed((await findResponse(scope, stretch.id)).next);
+    throw whyClosed((await findResponse(scope, segment.id)).next);
   }
-  return { id: responseIdOf({ executionId: execution.id, part: stretch.opening.part + 1 }), isRepeat: false };
+  return { id: responseIdOf({ executionId: execution.id, part: segment.opening.part + 1 }), isRepeat: false };
 }
 
-function whyClosed(next: Stretch | undefined): UhpError {
+function whyClosed(next: Segment | undefined): UhpError {
   if (!next) return notPending('The task ended before the question was answered. Send a new task.');
   const [sequel, detail] = [`The task went on as ${next.id}.`, { next_response_id: next.id }];
   return next.opening.followsExpiry

@@ -3,7 +3,7 @@ import { UhpError } from '../errors.ts';
 import { OWN_CHOICE_OF_MODEL } from '../harness-directory.ts';
 import type { Task } from './input.ts';
 import type { Scope } from './reader.ts';
-import type { Stretch } from './stretch.ts';
+import type { Segment } from './segment.ts';
 import type { Submission } from './submission.ts';
 
 /** The protocol wants every task bounded. */
@@ -16,7 +16,7 @@ export async function chooseHarness(
   scope: Scope,
   { body, harnessId }: Submission,
   task: Task,
-  previous: Stretch | undefined,
+  previous: Segment | undefined,
   latest: Execution | undefined,
 ): Promise<Target> {
   if (previous && !body.branch) await assertSameHarness(scope, harnessId, previous);
@@ -54,7 +54,7 @@ function chosenPolicyOf(execution: Execution | undefined): Policy | undefined {
 export async function assertSameHarness(
   { call, harnesses }: Scope,
   named: string | undefined,
-  { opening: { harnessId } }: Stretch,
+  { opening: { harnessId } }: Segment,
 ): Promise<void> {
   if (named === undefined || named === harnessId) return;
   if ((await harnesses.resolve(call, named)).id === harnessId) return;

@@ -75,8 +75,8 @@ async function relay(
 ): Promise<void> {
   const frames: FeedFrame[] = [];
   let isReplay = false;
-  const fold = new ResponseFold(harnesses, (stretch, event) => {
-    const response_id = stretch.id;
+  const fold = new ResponseFold(harnesses, (segment, event) => {
+    const response_id = segment.id;
     const head = {
       session_id: sessionIdOf(conversationId),
       response_id,
@@ -85,11 +85,11 @@ async function relay(
     if (event.type === 'response.created')
       frames.push({
         ...head,
-        event: { type: 'harness.turn.started', user_text: stretch.userText(), response_id },
+        event: { type: 'harness.turn.started', user_text: segment.userText(), response_id },
       });
     frames.push({ ...head, event });
     // A response that had ended before the feed was opened is not caught up on.
-    if (isReplay && stretch.isOver) frames.length = 0;
+    if (isReplay && segment.isOver) frames.length = 0;
   });
   for await (const events of call.runtime.streamEventBatches(id, { signal })) {
     for (const event of events) {

@@ -8,9 +8,9 @@ import {
 import { type HarnessDirectory, OWN_CHOICE_OF_MODEL } from '../harness-directory.ts';
 import type { StreamEvent } from './event-schemas.ts';
 import { answerTextOf, questionIdOf } from './questions.ts';
-import { type Opening, Stretch } from './stretch.ts';
+import { type Opening, Segment } from './segment.ts';
 
-export type Listener = (stretch: Stretch, event: StreamEvent) => void;
+export type Listener = (segment: Segment, event: StreamEvent) => void;
 
 /**
  * Cuts the log of an execution into responses. A question ends one, and the next begins when that question is
@@ -24,7 +24,7 @@ export class ResponseFold {
   readonly #pending = new Map<string, Action>();
   readonly #callsById = new Map<string, number>();
   #execution: Execution | undefined;
-  #stretch: Stretch | undefined;
+  #segment: Segment | undefined;
   #meanwhile: ExecutionEvent[] = [];
   #reroutes = 0;
 
@@ -38,23 +38,23 @@ export class ResponseFold {
     this.#execution = execution;
     if (event.type === 'action.required') this.#pending.set(event.data.id, event.data);
 
-    let stretch = this.#stretch ?? this.#first(execution);
+    let segment = this.#segment ?? this.#first(execution);
     if (event.type === 'action.responded' || event.type === 'action.withdrawn') {
       this.#pending.delete(event.data.actionId);
       // A question that dies with its execution has no sequel.
       const hasSequel = event.type === 'action.responded' || event.data.reason !== 'execution_ended';
-      if (hasSequel && event.data.actionId === stretch.question?.id)
-        stretch = this.#next(stretch, execution, event);
+      if (hasSequel && event.data.actionId === segment.question?.id)
+        segment = this.#next(segment, execution, event);
     }
-    if (stretch.isOver) return void this.#meanwhile.push(event);
+    if (segment.isOver) return void this.#meanwhile.push(event);
 
-    this.#show(stretch, event);
-    stretch.usage = execution.usage;
+    this.#show(segment, event);
+    segment.usage = execution.usage;
     const [question] = this.#pending.values();
-    if (question || isTerminalEvent(event)) stretch.end(execution, question);
+    if (question || isTerminalEvent(event)) segment.end(execution, question);
   }
 
-  #first(execution: Execution): Stretch {
+  #first(execution: Execution): Segment {
     const { metadata, effectiveConfig } = execution;
     const harnessId = this.#harnesses.idOf(execution);
     const model = { name: effectiveConfig.model ?? OWN_CHOICE_OF_MODEL };
@@ -62,10 +62,10 @@ export class ResponseFold {
   }
 
   #next(
-    { opening: { part, harnessId }, model, usage }: Stretch,
+    { opening: { part, harnessId }, model, usage }: Segment,
     execution: Execution,
     { type, data }: ExecutionEvent<'action.responded' | 'action.withdrawn'>,
-  ): Stretch {
+  ): Segment {
     const cause =
       type === 'action.responded'
         ? {
@@ -73,21 +73,21 @@ export class ResponseFold {
             answer: { questionId: questionIdOf(data.actionId), text: answerTextOf(data) },
           }
         : { metadata: undefined, followsExpiry: data.reason === 'timeout' };
-    const stretch = this.#open({ part: part + 1, harnessId, execution, model, usageBefore: usage, ...cause });
-    for (const event of this.#meanwhile.splice(0)) this.#show(stretch, event);
-    return stretch;
+    const segment = this.#open({ part: part + 1, harnessId, execution, model, usageBefore: usage, ...cause });
+    for (const event of this.#meanwhile.splice(0)) this.#show(segment, event);
+    return segment;
   }
 
-  #open(opening: Opening): Stretch {
-    this.#stretch = new Stretch(opening, this.#listener);
-    return this.#stretch;
+  #open(opening: Opening): Segment {
+    this.#segment = new Segment(opening, this.#listener);
+    return this.#segment;
   }
 
-  #show(stretch: Stretch, event: ExecutionEvent): void {
-    if (event.type === 'run.rerouted') this.#reroute(stretch, event);
+  #show(segment: Segment, event: ExecutionEvent): void {
+    if (event.type === 'run.rerouted') this.#reroute(segment, event);
     else if (event.type === 'tool.started' || event.type === 'tool.completed')
-      stretch.take(this.#withOwnCallId(event));
-    else stretch.take(event);
+      segment.take(this.#withOwnCallId(event));
+    else segment.take(event);
   }
 
   /** A harness may use the id of a finished call again, which the OpenAI clients refuse within a response. */
@@ -98,12 +98,12 @@ export class ResponseFold {
     return uses > 1 ? ({ ...event, data: { ...event.data, callId: `${callId}#${uses}` } } as never) : event;
   }
 
-  #reroute(stretch: Stretch, { data }: ExecutionEvent<'run.rerouted'>): void {
+  #reroute(segment: Segment, { data }: ExecutionEvent<'run.rerouted'>): void {
     const fallback = this.#execution?.effectiveConfig.fallbacks?.[this.#reroutes++];
-    stretch.model = {
+    segment.model = {
       name: (typeof fallback === 'object' && fallback.model) || OWN_CHOICE_OF_MODEL,
       fallback: {
-        requested_model: stretch.model.fallback?.requested_model ?? stretch.model.name,
+        requested_model: segment.model.fallback?.requested_model ?? segment.model.name,
         model_fallback: true,
         model_fallback_reason: data.error.message,
       },

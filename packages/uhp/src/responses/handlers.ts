@@ -41,31 +41,31 @@ export function responseRoutes(context: UhpContext, harnesses: HarnessDirectory)
       const original = isRepeat ? await findResponse(scope, id) : undefined;
       if (body.stream) return streamOf(scope, id, -1);
       if (!body.background) return awaitResponse(scope, id, request.signal);
-      return original?.stretch.response() ?? asCreated(scope, id);
+      return original?.segment.response() ?? asCreated(scope, id);
     }),
 
     answer(RESPONSE_ROUTES.getResponse, async (call) => {
-      const { stretch } = await find(call);
-      if (call.query.stream !== 'true') return stretch.response();
+      const { segment } = await find(call);
+      if (call.query.stream !== 'true') return segment.response();
       const { 'Last-Event-ID': after = call.query.starting_after } = validateRequest(ResponseHeadersSchema, {
         'Last-Event-ID': call.request.headers.get('last-event-id') || undefined,
       });
-      return streamOf(scopeOf(call), stretch.id, Number(after ?? -1));
+      return streamOf(scopeOf(call), segment.id, Number(after ?? -1));
     }),
 
-    answer(RESPONSE_ROUTES.listInputItems, async (call) => inputItemsOf((await find(call)).stretch)),
+    answer(RESPONSE_ROUTES.listInputItems, async (call) => inputItemsOf((await find(call)).segment)),
 
     answer(RESPONSE_ROUTES.cancelResponse, async (call) => {
-      const { execution, stretch } = await find(call);
-      if (stretch.isOver) return stretch.response();
+      const { execution, segment } = await find(call);
+      if (segment.isOver) return segment.response();
       await call.runtime.cancelExecution(execution.id);
-      return awaitResponse(scopeOf(call), stretch.id, AbortSignal.timeout(CANCEL_WAIT_MS));
+      return awaitResponse(scopeOf(call), segment.id, AbortSignal.timeout(CANCEL_WAIT_MS));
     }),
 
     answer(RESPONSE_ROUTES.deleteResponse, async (call) => {
       const found = await find(call);
       await markDeleted(scopeOf(call), found);
-      return { id: found.stretch.id, object: 'response', deleted: true };
+      return { id: found.segment.id, object: 'response', deleted: true };
     }),
 
     answer(RESPONSE_ROUTES.followHarness, async (call) => {

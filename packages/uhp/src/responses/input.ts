@@ -6,7 +6,7 @@ import { readReferences } from './references.ts';
 import type { RequestRecord } from './request-record.ts';
 import type { InputItem, InputMessage, InputPart } from './request-schemas.ts';
 import type { InputItemList } from './response-schemas.ts';
-import type { Stretch } from './stretch.ts';
+import type { Segment } from './segment.ts';
 
 type NativePart = Exclude<Input, string>[number];
 type FilePart = Exclude<InputPart, { text: string }>;
@@ -62,10 +62,10 @@ export function nativeInputOf({ text, past, files }: Task, isPastImported: boole
   return whole.trim() === '' ? files : [{ type: 'text', text: whole }, ...files];
 }
 
-export function inputItemsOf(stretch: Stretch): InputItemList {
-  const { part, answer, execution } = stretch.opening;
-  const id = stretch.id.replace('resp', 'in');
-  const names = (stretch.record.files ?? []).values();
+export function inputItemsOf(segment: Segment): InputItemList {
+  const { part, answer, execution } = segment.opening;
+  const id = segment.id.replace('resp', 'in');
+  const names = (segment.record.files ?? []).values();
   const parts: NativePart[] =
     typeof execution.input === 'string' ? [{ type: 'text', text: execution.input }] : execution.input;
   const content = parts.map((each) =>

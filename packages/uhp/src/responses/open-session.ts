@@ -16,7 +16,7 @@ export async function findPrevious(scope: Scope, { body }: Submission): Promise<
   if (branch && (await isPastTurn(scope, id))) throw cannotBranch('was imported, and did not run here');
   const found = await findResponse(scope, id, 'previous_response_id');
   if (!branch) return found;
-  if (found.stretch.question) throw cannotBranch('ended on a question, where no snapshot is taken');
+  if (found.segment.question) throw cannotBranch('ended on a question, where no snapshot is taken');
   if (!isTerminalState(found.execution.state)) throw cannotBranch('is still running');
   if (!found.execution.startedAt) throw cannotBranch('never reached its harness');
   return found;
@@ -44,10 +44,10 @@ export async function createSession(
 }
 
 export async function copyTurns(scope: Scope, conversationId: string, source: Found): Promise<void> {
-  const { execution, stretch } = source;
+  const { execution, segment } = source;
   const turns = await readTurns(scope.call, scope.context, scope.harnesses, execution.conversationId);
-  const turn = turns.findIndex(({ id }) => id === stretch.id) + 1;
-  const origin = { response_id: stretch.id, session_id: sessionIdOf(execution.conversationId), turn };
+  const turn = turns.findIndex(({ id }) => id === segment.id) + 1;
+  const origin = { response_id: segment.id, session_id: sessionIdOf(execution.conversationId), turn };
   await savePast(scope, conversationId, turns.slice(0, turn), origin);
 }
 

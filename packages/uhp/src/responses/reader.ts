@@ -7,7 +7,7 @@ import { parseResponseId } from '../ids.ts';
 import type { StreamEvent } from './event-schemas.ts';
 import { ResponseFold } from './fold.ts';
 import type { UhpResponse } from './response-schemas.ts';
-import type { Stretch } from './stretch.ts';
+import type { Segment } from './segment.ts';
 
 const DELETED_COLLECTION = 'uhp-deleted-responses';
 
@@ -20,9 +20,9 @@ export interface Scope {
 
 export interface Found {
   execution: Execution;
-  stretch: Stretch;
+  segment: Segment;
   /** The response that follows its question, if that has been resolved. */
-  next: Stretch | undefined;
+  next: Segment | undefined;
 }
 
 /** Throws `response_not_found`. */
@@ -30,27 +30,27 @@ export async function findResponse(scope: Scope, id: string, param?: string): Pr
   const { executionId, part } = parseResponseId(id, param);
   const missing = notFound('response', id, param);
   const execution = await scope.call.runtime.getExecution(executionId).catch(insteadOf('NOT_FOUND', missing));
-  const [stretch, next] = (await readStretches(scope, execution)).slice(part);
-  if (!stretch || (await isDeleted(scope, id))) throw missing;
-  return { execution, stretch, next };
+  const [segment, next] = (await readSegments(scope, execution)).slice(part);
+  if (!segment || (await isDeleted(scope, id))) throw missing;
+  return { execution, segment, next };
 }
 
 /** The responses of an execution, as they stood when that record of it was read. */
-export async function readStretches(
+export async function readSegments(
   { call, harnesses }: Scope,
   execution: Pick<Execution, 'id' | 'lastSequence'>,
-): Promise<Stretch[]> {
-  const stretches: Stretch[] = [];
-  const fold = new ResponseFold(harnesses, (stretch, { type }) => {
-    if (type === 'response.created') stretches.push(stretch);
+): Promise<Segment[]> {
+  const segments: Segment[] = [];
+  const fold = new ResponseFold(harnesses, (segment, { type }) => {
+    if (type === 'response.created') segments.push(segment);
   });
   for await (const events of call.runtime.streamEventBatches(execution.id)) {
     for (const event of events) {
       fold.take(event);
-      if (event.sequence === execution.lastSequence) return stretches;
+      if (event.sequence === execution.lastSequence) return segments;
     }
   }
-  return stretches;
+  return segments;
 }
 
 /** The events of a response that exists, from its first to its last, in the batches of the log. */
@@ -61,8 +61,8 @@ export async function* followResponse(
 ): AsyncGenerator<StreamEvent[]> {
   const told: StreamEvent[] = [];
   let isOver = false;
-  const fold = new ResponseFold(harnesses, (stretch, event) => {
-    if (stretch.id !== id) return;
+  const fold = new ResponseFold(harnesses, (segment, event) => {
+    if (segment.id !== id) return;
     told.push(event);
     isOver = 'response' in event && event.response.status !== 'in_progress';
   });
@@ -83,12 +83,12 @@ export async function awaitResponse(scope: Scope, id: string, signal: AbortSigna
   } catch (error) {
     if (!signal.aborted) throw error;
   }
-  return (await findResponse(scope, id)).stretch.response();
+  return (await findResponse(scope, id)).segment.response();
 }
 
 /** A log is never changed, so a deleted response is one that is marked as no longer served. */
-export function markDeleted({ call, context }: Scope, { execution, stretch }: Found): Promise<void> {
-  const place = { collection: DELETED_COLLECTION, id: stretch.id, conversationId: execution.conversationId };
+export function markDeleted({ call, context }: Scope, { execution, segment }: Found): Promise<void> {
+  const place = { collection: DELETED_COLLECTION, id: segment.id, conversationId: execution.conversationId };
   return context.store.saveDocument(call.caller.tenant, place, true);
 }
 

@@ -20,8 +20,8 @@ export async function readReferences(scope: Scope, items: InputItem[]): Promise<
   const texts = new Map<number, string[]>();
   let bytes = byResponse.size > 0 ? Buffer.byteLength(JSON.stringify(items)) : 0;
   for (const [responseId, references] of byResponse) {
-    const { stretch } = await findResponse(scope, responseId, `input.${references[0]?.index}.id`);
-    const output = new Map(stretch.response().output.map((item) => [item.id, item]));
+    const { segment } = await findResponse(scope, responseId, `input.${references[0]?.index}.id`);
+    const output = new Map(segment.response().output.map((item) => [item.id, item]));
     for (const { id, index } of references) {
       const item = output.get(id);
       const param = `input.${index}`;

@@ -41,7 +41,7 @@ async function addTurn(
   if (original) return original;
 
   const task = await readTask(scope, body.input);
-  const target = await chooseHarness(scope, submission, task, previous?.stretch, latest);
+  const target = await chooseHarness(scope, submission, task, previous?.segment, latest);
   const live = earlier.filter(({ state }) => !isTerminalState(state));
   if (live.some(({ pendingActions }) => pendingActions.length === 0)) throw busy();
   if (previous && body.branch) await copyTurns(scope, conversationId, previous);
@@ -50,7 +50,7 @@ async function addTurn(
   const voided = live.flatMap(({ pendingActions }) => pendingActions.slice(0, 1));
   const record = {
     ...submission.record,
-    ...(previous && { previous: previous.stretch.id }),
+    ...(previous && { previous: previous.segment.id }),
     ...(body.branch && { isBranch: true }),
     ...(voided.length > 0 && { voided: voided.map(({ id }) => questionIdOf(id)) }),
     ...(task.files.length > 0 && { files: task.fileNames }),

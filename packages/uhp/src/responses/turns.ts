@@ -4,9 +4,9 @@ import type { HarnessDirectory } from '../harness-directory.ts';
 import { responseIdOf, sessionIdOf, stemOf } from '../ids.ts';
 import { executionsOf } from './executions.ts';
 import { secondsOf } from './outcome.ts';
-import { isDeleted, readStretches, type Scope } from './reader.ts';
+import { isDeleted, readSegments, type Scope } from './reader.ts';
 import type { Turn } from './response-schemas.ts';
-import type { Stretch } from './stretch.ts';
+import type { Segment } from './segment.ts';
 
 const PAST_COLLECTION = 'uhp-past';
 
@@ -33,8 +33,8 @@ export async function readTurns(
   const scope = { call, context, harnesses };
   const turns = [...((await pastOf(call, context, conversationId))?.turns ?? [])];
   for (const execution of (await executionsOf(call, conversationId)).all) {
-    for (const stretch of await readStretches(scope, execution))
-      if (!(await isDeleted(scope, stretch.id))) turns.push(turnOf(stretch));
+    for (const segment of await readSegments(scope, execution))
+      if (!(await isDeleted(scope, segment.id))) turns.push(turnOf(segment));
   }
   return turns;
 }
@@ -88,13 +88,13 @@ async function pastOf({ caller }: Call, { store }: UhpContext, id: string): Prom
   return (await store.getDocument(caller.tenant, { collection: PAST_COLLECTION, id })) as Past | undefined;
 }
 
-function turnOf(stretch: Stretch): Turn {
-  const { id, status, output, created_at, completed_at } = stretch.withoutMetadata();
+function turnOf(segment: Segment): Turn {
+  const { id, status, output, created_at, completed_at } = segment.withoutMetadata();
   const parts = output.flatMap((item) => (item.type === 'message' ? item.content : []));
   return {
     id,
     status,
-    user: stretch.userText(),
+    user: segment.userText(),
     assistant: parts.flatMap(({ text }) => text || []).join('\n\n'),
     tools: output.flatMap((item) =>
       item.type === 'function_call' ? { name: item.name, arguments: item.arguments } : [],

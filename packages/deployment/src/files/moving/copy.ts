@@ -5,7 +5,7 @@ import type { Logger } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { BlobStore } from '../../blobs/blob-store.ts';
 import { makeDirectory } from '../../disk.ts';
-import { PARTS, type Part, packPart, replacePart, surveyPart } from './parts.ts';
+import { PARTS, type Part, packPart, replacePart, scanPart } from './parts.ts';
 import type { Pointer, Saves } from './saves.ts';
 
 /** Tells a directory that may be dropped from that of a single machine, which is the only one that there is. */
@@ -112,8 +112,8 @@ export class Copy {
 
   async #isAsSaved(part: Part): Promise<boolean> {
     if (this.#untouched.has(part)) return true;
-    const survey = await surveyPart(this.#directory, part).catch(() => undefined);
-    return survey !== undefined && survey.fingerprint === this.#versions.get(part)?.fingerprint;
+    const scan = await scanPart(this.#directory, part).catch(() => undefined);
+    return scan !== undefined && scan.fingerprint === this.#versions.get(part)?.fingerprint;
   }
 
   async #download(part: Part, key: string | undefined): Promise<void> {
@@ -125,7 +125,7 @@ export class Copy {
         `The blob store lacks ${key}. Check that it is mounted and whole.`,
       );
     await replacePart(this.#directory, part, content);
-    this.#versions.set(part, { key, fingerprint: (await surveyPart(this.#directory, part)).fingerprint });
+    this.#versions.set(part, { key, fingerprint: (await scanPart(this.#directory, part)).fingerprint });
   }
 
   /** Uploads the parts that have changed. If it fails, it can be repeated. */
@@ -137,15 +137,15 @@ export class Copy {
     await this.#shared.saves.save(this.#id, lease, async (upload) => {
       const parts: Pointer['parts'] = {};
       for (const part of PARTS) {
-        const survey = await surveyPart(this.#directory, part);
-        const { fingerprint } = survey;
+        const scan = await scanPart(this.#directory, part);
+        const { fingerprint } = scan;
         // Its blob may be removed even by a save that is reported to have failed.
         if (this.#versions.get(part)?.fingerprint !== fingerprint) this.#versions.delete(part);
         let key = this.#versions.get(part)?.key;
         if (fingerprint !== undefined) {
           key ??= await upload(
             part,
-            packPart(this.#directory, part, survey, (path) => omitted.push(path)),
+            packPart(this.#directory, part, scan, (path) => omitted.push(path)),
           );
           parts[part] = key;
         }

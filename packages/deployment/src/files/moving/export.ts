@@ -4,11 +4,11 @@ import type { Logger } from '@harness-runtime/core';
 import { type OpenBlobsOptions, openBlobs } from '../../blobs/open.ts';
 import { namesIn } from '../../disk.ts';
 import { sealSecrets } from '../../sealed-store.ts';
-import { Shelf } from '../shelf.ts';
-import type { BlobShelf } from './blob-shelf.ts';
+import { UploadStore } from '../upload-store.ts';
+import type { BlobUploadStore } from './blob-upload-store.ts';
 import { COPY_MARK, Copy } from './copy.ts';
 import { createSaves } from './saves.ts';
-import { shelvesOf, uploadsIn } from './shared-inputs.ts';
+import { uploadStoresOf, uploadsIn } from './shared-inputs.ts';
 
 /**
  * Puts the conversations and uploads of a single machine's data directory in the blob store of `store`, and changes
@@ -26,7 +26,7 @@ export async function exportFiles(
   const counts = { conversations: 0, uploads: 0 };
 
   for (const tenant of await namesIn(join(dataDir, 'uploads')))
-    counts.uploads += await exportShelf(join(dataDir, 'uploads', tenant), uploadsIn(blobs, tenant));
+    counts.uploads += await exportUploads(join(dataDir, 'uploads', tenant), uploadsIn(blobs, tenant));
 
   for (const id of await namesIn(join(dataDir, 'conversations'))) {
     const directory = join(dataDir, 'conversations', id);
@@ -34,23 +34,27 @@ export async function exportFiles(
     counts.conversations++;
     const pointer = await saves.pointerOf(id);
     if (pointer && !pointer.isExported) continue;
-    const { inline, attached } = shelvesOf(blobs, id);
-    await exportShelf(join(directory, 'inline'), inline);
+    const { inline, attached } = uploadStoresOf(blobs, id);
+    await exportUploads(join(directory, 'inline'), inline);
     for (const execution of await namesIn(join(directory, 'executions')))
-      await exportShelf(join(directory, 'executions', execution, 'input'), attached, inline);
+      await exportUploads(join(directory, 'executions', execution, 'input'), attached, inline);
     const copy = new Copy(id, directory, { saves, blobs, logger: options.logger });
     await copy.save({ isLast: true, isExported: true });
   }
   return counts;
 }
 
-async function exportShelf(directory: string, target: BlobShelf, except?: BlobShelf): Promise<number> {
-  const shelf = new Shelf(directory);
+async function exportUploads(
+  directory: string,
+  target: BlobUploadStore,
+  except?: BlobUploadStore,
+): Promise<number> {
+  const uploadStore = new UploadStore(directory);
   let count = 0;
   for (const name of await namesIn(directory)) {
-    const file = await shelf.find(name);
+    const file = await uploadStore.find(name);
     if (!file || (await except?.find(name))) continue;
-    if (!(await target.find(name))) await target.keepFrom(shelf, file);
+    if (!(await target.find(name))) await target.keepFrom(uploadStore, file);
     count++;
   }
   return count;

@@ -28,14 +28,14 @@ const NAMES: Record<Part, readonly string[]> = {
 /** These are blobs of their own. */
 const INPUT_FILE = /^executions\/[^/]+\/input\/file_[0-9a-f]+(\.json)?$/;
 
-interface Survey {
+interface Scan {
   /** Differs after any change that is worth saving. `undefined` when there is nothing to save. */
   fingerprint: string | undefined;
   /** When an entry last changed. */
   changedMs: number;
 }
 
-export async function surveyPart(directory: string, part: Part): Promise<Survey> {
+export async function scanPart(directory: string, part: Part): Promise<Scan> {
   const hash = createHash('sha256');
   let [entries, bytes, changedMs] = [0, 0, 0];
   for await (const { path, stats } of walk(directory, selectionOf(part))) {
@@ -60,7 +60,7 @@ export async function surveyPart(directory: string, part: Part): Promise<Survey>
 export async function* packPart(
   directory: string,
   part: Part,
-  { changedMs }: Survey,
+  { changedMs }: Scan,
   onOmitted: Selection['onOmitted'],
 ): Bytes {
   // A write in the same tick as the last leaves the fingerprint as it was, so it has to be in this pack.

@@ -2,25 +2,25 @@ import { type Input, ProtocolError } from '@harness-runtime/protocol';
 import type { UploadedFile } from '@harness-runtime/protocol/deployment';
 import type { BlobStore } from '../../blobs/blob-store.ts';
 import { fileIdsOf, type Inputs, type LocalInputs, tenantFolderOf } from '../input.ts';
-import { type IncomingFile, noSuchFile, type Shelf } from '../shelf.ts';
-import { BlobShelf } from './blob-shelf.ts';
+import { type IncomingFile, noSuchFile, type UploadStore } from '../upload-store.ts';
+import { BlobUploadStore } from './blob-upload-store.ts';
 import type { Shared } from './copy.ts';
 import { folderOf } from './saves.ts';
 
 /** `inline` files can be named again in their conversation. `attached` has its copies of uploads, which cannot. */
-export function shelvesOf(
+export function uploadStoresOf(
   blobs: BlobStore,
   conversationId: string,
-): Record<'inline' | 'attached', BlobShelf> {
+): Record<'inline' | 'attached', BlobUploadStore> {
   const folder = folderOf(conversationId);
   return {
-    inline: new BlobShelf(blobs, `${folder}/inline`),
-    attached: new BlobShelf(blobs, `${folder}/attached`),
+    inline: new BlobUploadStore(blobs, `${folder}/inline`),
+    attached: new BlobUploadStore(blobs, `${folder}/attached`),
   };
 }
 
-export function uploadsIn(blobs: BlobStore, tenantFolder: string): BlobShelf {
-  return new BlobShelf(blobs, `uploads/${tenantFolder}`);
+export function uploadsIn(blobs: BlobStore, tenantFolder: string): BlobUploadStore {
+  return new BlobUploadStore(blobs, `uploads/${tenantFolder}`);
 }
 
 /**
@@ -30,13 +30,13 @@ export function uploadsIn(blobs: BlobStore, tenantFolder: string): BlobShelf {
 export function shareInputs(
   { blobs, saves }: Shared,
   local: LocalInputs,
-  staging: Shelf,
+  staging: UploadStore,
   maxBytes: number,
 ): Inputs {
-  async function add(shelf: BlobShelf, incoming: IncomingFile): Promise<UploadedFile> {
+  async function add(uploadStore: BlobUploadStore, incoming: IncomingFile): Promise<UploadedFile> {
     const file = await staging.add(incoming, maxBytes);
     try {
-      await shelf.keepFrom(staging, file);
+      await uploadStore.keepFrom(staging, file);
       return file;
     } finally {
       await staging.remove(file.id);
@@ -48,7 +48,7 @@ export function shareInputs(
     conversationId: string,
     input: Exclude<Input, string>,
   ): Promise<Input> {
-    const { inline, attached } = shelvesOf(blobs, conversationId);
+    const { inline, attached } = uploadStoresOf(blobs, conversationId);
     const uploads = uploadsIn(blobs, tenantFolderOf(tenant));
     const added: string[] = [];
     const accepted: Input = [];
@@ -72,12 +72,12 @@ export function shareInputs(
 
   return {
     uploadsOf(tenant) {
-      const shelf = uploadsIn(blobs, tenantFolderOf(tenant));
+      const uploadStore = uploadsIn(blobs, tenantFolderOf(tenant));
       return {
-        add: (file) => add(shelf, file),
-        ids: () => shelf.ids(),
-        find: (id) => shelf.find(id),
-        remove: (id) => shelf.remove(id),
+        add: (file) => add(uploadStore, file),
+        ids: () => uploadStore.ids(),
+        find: (id) => uploadStore.find(id),
+        remove: (id) => uploadStore.remove(id),
       };
     },
     async accept(tenant, { conversationId }, input) {
@@ -87,7 +87,7 @@ export function shareInputs(
       throw new ProtocolError('NOT_FOUND', `The conversation ${conversationId} has been deleted.`);
     },
     async attach(execution) {
-      const { inline, attached } = shelvesOf(blobs, execution.conversationId);
+      const { inline, attached } = uploadStoresOf(blobs, execution.conversationId);
       const held = local.heldFor(execution);
       for (const id of fileIdsOf(execution.input))
         if (!(await held.find(id)) && !(await attached.copyTo(held, id))) await inline.copyTo(held, id);

@@ -2,7 +2,7 @@ import type { ModelApi } from '@harness-runtime/core';
 import { outputBytes } from '../estimate.ts';
 import { isBody, type Reading } from '../formats/format.ts';
 import { FORMATS } from '../formats/index.ts';
-import { type Signs, signsIn } from '../reply-signs.ts';
+import { type FrameSummary, summarizeFrame } from '../frame-summary.ts';
 
 /** One event of a stream, or a whole reply. */
 export interface RawFrames {
@@ -15,7 +15,7 @@ export interface RawFrames {
 export interface ReadFrame extends Omit<Reading, 'output'> {
   writtenBytes: number;
   hasFailed: boolean;
-  signs: Signs;
+  summary: FrameSummary;
 }
 
 /** Nothing for text that is not JSON. */
@@ -32,7 +32,12 @@ export function readFrames({ json, api }: RawFrames): ReadFrame[] | undefined {
     .map((frame) => {
       const { output, ...reading } = FORMATS[api].read(frame);
       const hasFailed = Boolean(frame.error) || frame.type === 'error' || frame.type === 'response.failed';
-      return { ...reading, writtenBytes: outputBytes(output), hasFailed, signs: signsIn(frame, api) };
+      return {
+        ...reading,
+        writtenBytes: outputBytes(output),
+        hasFailed,
+        summary: summarizeFrame(frame, api),
+      };
     });
 }
 

@@ -9,7 +9,7 @@ import type { Sharing } from './sharing.ts';
 const FALLBACK_WAKE_MS = 10_000;
 
 /** Tells listeners of commits: this node's own with their events, and those of others as bare wake-ups. */
-export class News {
+export class Notifier {
   readonly #logs = new Subscriptions();
   readonly #collections = new Subscriptions<Parameters<DocumentListener>[0]>();
   /** One for each listener, so that their reads are spread out. */

@@ -25,10 +25,10 @@ export interface IncomingFile {
   content: AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 }
 
-export type Uploads = Pick<Shelf, 'add' | 'ids' | 'find' | 'remove'>;
+export type Uploads = Pick<UploadStore, 'add' | 'ids' | 'find' | 'remove'>;
 
-/** A directory of files that never change, by id. A file is on it once its descriptor is, which is written last. */
-export class Shelf {
+/** A directory of files that never change, by id. A file is in it once its descriptor is, which is written last. */
+export class UploadStore {
   readonly #directory: string;
 
   constructor(directory: string) {
@@ -73,15 +73,15 @@ export class Shelf {
     return FILE_ID.test(id) ? readRecord(this.#descriptorOf(id), DescriptorSchema) : undefined;
   }
 
-  /** Puts a file here that another shelf has checked. */
+  /** Puts a file here that another store has checked. */
   async keep(file: UploadedFile, content: AsyncIterable<Uint8Array>): Promise<void> {
     await makeDirectory(this.#directory);
     await writeFile(this.pathOf(file.id), content);
     await writeRecord(this.#descriptorOf(file.id), file);
   }
 
-  /** False when this shelf lacks the file. The two share its bytes where the file system can. */
-  async copyTo(other: Shelf, id: string): Promise<boolean> {
+  /** False when this store lacks the file. The two share its bytes where the file system can. */
+  async copyTo(other: UploadStore, id: string): Promise<boolean> {
     const file = await this.find(id);
     if (!file) return false;
     if (await other.find(id)) return true;

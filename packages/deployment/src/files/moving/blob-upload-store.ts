@@ -3,10 +3,10 @@ import { Readable } from 'node:stream';
 import { json } from 'node:stream/consumers';
 import type { UploadedFile } from '@harness-runtime/protocol/deployment';
 import type { BlobStore, Bytes } from '../../blobs/blob-store.ts';
-import { DescriptorSchema, FILE_ID, type Shelf } from '../shelf.ts';
+import { DescriptorSchema, FILE_ID, type UploadStore } from '../upload-store.ts';
 
-/** A shelf in the blob store. A file is on it once its descriptor is, which is written last. */
-export class BlobShelf {
+/** An upload store in the blob store. A file is in it once its descriptor is, which is written last. */
+export class BlobUploadStore {
   readonly #blobs: BlobStore;
   readonly #folder: string;
 
@@ -33,12 +33,12 @@ export class BlobShelf {
     );
   }
 
-  keepFrom(shelf: Shelf, file: UploadedFile): Promise<void> {
-    return this.keep(file, contentOf(shelf.pathOf(file.id)));
+  keepFrom(uploadStore: UploadStore, file: UploadedFile): Promise<void> {
+    return this.keep(file, contentOf(uploadStore.pathOf(file.id)));
   }
 
-  /** False when this shelf lacks the file. */
-  async copyTo(other: Pick<Shelf, 'find' | 'keep'>, id: string): Promise<boolean> {
+  /** False when this store lacks the file. */
+  async copyTo(other: Pick<UploadStore, 'find' | 'keep'>, id: string): Promise<boolean> {
     const file = await this.find(id);
     if (!file) return false;
     if (await other.find(id)) return true;

@@ -15,7 +15,7 @@ const MORE_NOTICES = {
 /** These tell of the ordinary course of a turn. */
 const QUIET_NOTICES = new Set(['FILES_ATTACHED', 'CONTEXT_RESTATED']);
 
-/** How a stretch begins: with the task, or with the end of the question before it. */
+/** How a segment begins: with the task, or with the end of the question before it. */
 export interface Opening {
   part: number;
   harnessId: string;
@@ -38,7 +38,7 @@ export interface ModelChoice {
 }
 
 /** The part of an execution's log that makes one response. */
-export class Stretch {
+export class Segment {
   readonly id: string;
   readonly opening: Opening;
   readonly record: RequestRecord;
@@ -54,7 +54,7 @@ export class Stretch {
   #endedAt: string | undefined;
   #isTruncated = false;
 
-  constructor(opening: Opening, listener: (stretch: Stretch, event: StreamEvent) => void) {
+  constructor(opening: Opening, listener: (segment: Segment, event: StreamEvent) => void) {
     this.id = responseIdOf({ executionId: opening.execution.id, part: opening.part });
     this.opening = opening;
     this.record = recordIn(opening.metadata);

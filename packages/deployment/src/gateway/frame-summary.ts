@@ -4,7 +4,7 @@ import { type Body, isBody } from './formats/format.ts';
 export const LAST_WORDS_LENGTH = 40;
 
 /** What one event of a stream, or a whole reply, tells of how the reply ends. */
-interface VendorSigns {
+interface VendorSummary {
   text?: unknown[];
   callsTool?: boolean;
   /** The vendor's word for why the model stopped. */
@@ -14,7 +14,7 @@ interface VendorSigns {
 const bodyOf = (value: unknown): Body => (isBody(value) ? value : {});
 export const listOf = (value: unknown): Body[] => [value].flat().filter(isBody);
 
-const READERS: Record<ModelApi, (frame: Body) => VendorSigns> = {
+const READERS: Record<ModelApi, (frame: Body) => VendorSummary> = {
   anthropic({ content, content_block, delta, stop_reason }) {
     const blocks = listOf(content ?? content_block ?? delta);
     return {
@@ -60,7 +60,7 @@ const READERS: Record<ModelApi, (frame: Body) => VendorSigns> = {
   },
 };
 
-export interface Signs {
+export interface FrameSummary {
   /** As JSON. */
   error: string | undefined;
   lastWords: string;
@@ -69,7 +69,7 @@ export interface Signs {
   stop: string | undefined;
 }
 
-export function signsIn(frame: Body, api: ModelApi): Signs {
+export function summarizeFrame(frame: Body, api: ModelApi): FrameSummary {
   const error = frame.error ?? bodyOf(frame.response).error ?? (frame.type === 'error' ? frame : undefined);
   const { text = [], callsTool = false, stop } = READERS[api](frame);
   const written = text.filter((piece) => typeof piece === 'string').join('');

@@ -3,7 +3,7 @@ const NEAR_END_PX = 24;
 const SETTLING_MS = 250;
 
 /** Keeps a scrolling element at its end for as long as the reader stays there. */
-export class EndKeeper {
+export class AutoScroll {
   #isFollowing: boolean;
   readonly #onAway: (isAway: boolean) => void;
   #scroller: HTMLElement | undefined;

@@ -16,7 +16,7 @@ import type { Upstream } from './upstream.ts';
 /** Bounds both the memory that one execution can take and how far it can run over a cap. */
 const MAX_CALLS_AT_ONCE = 32;
 
-interface PassParts {
+interface SessionParts {
   token: string;
   api: ModelApi;
   work: MeteredWork;
@@ -29,12 +29,12 @@ interface PassParts {
 }
 
 /** What a token is good for while one execution runs: calls in one format, charged to one account. */
-export class Pass {
-  readonly #parts: PassParts;
+export class GatewaySession {
+  readonly #parts: SessionParts;
   readonly #format: Format;
   readonly #calls = new Map<Promise<void>, () => void>();
 
-  constructor(parts: PassParts) {
+  constructor(parts: SessionParts) {
     this.#parts = parts;
     this.#format = FORMATS[parts.api];
   }

@@ -6,15 +6,15 @@ import type { Role } from './roles.ts';
 const { getReadiness, getMetrics } = DEPLOYMENT_ROUTES;
 const WORKER_PATHS: string[] = [ROUTES.getHealth.path, getReadiness.path, getMetrics.path];
 
-export interface FrontDoor {
+export interface RequestFilter {
   admit(request: Request, outgoing: ServerResponse, answer: () => Promise<Response>): Promise<Response>;
   /** Resolves when no request is being answered and none will be. Event streams, which resume, are not waited for. */
   close(): Promise<void>;
 }
 
 /** Which requests a node of this role lets through to the app. */
-export function frontDoorOf(role: Role): FrontDoor {
-  if (role === 'api') return apiDoor();
+export function requestFilterOf(role: Role): RequestFilter {
+  if (role === 'api') return apiFilter();
   return {
     async admit(request, _, answer) {
       if (role === 'all' || WORKER_PATHS.includes(new URL(request.url).pathname)) return answer();
@@ -25,7 +25,7 @@ export function frontDoorOf(role: Role): FrontDoor {
   };
 }
 
-function apiDoor(): FrontDoor {
+function apiFilter(): RequestFilter {
   const inFlight = new Set<Promise<void>>();
   let state: 'open' | 'closing' | 'closed' = 'open';
   return {
