@@ -6,7 +6,7 @@ import {
   ProtocolError,
 } from '@harness-runtime/protocol';
 import { findIssues, JsonSchema } from '@harness-runtime/protocol/internal';
-import { clip } from './text.ts';
+import { clip } from './util/text.ts';
 
 const MAX_ERROR_LENGTH = 8192;
 

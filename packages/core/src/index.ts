@@ -1,4 +1,7 @@
-export type { Caller } from './caller.ts';
+export { planAppend, planCreation, resolveAction } from './log/append-plan.ts';
+export { createMemoryStore } from './memory/memory-store.ts';
+export type { Caller } from './ports/caller.ts';
+export type { RuntimeStatus } from './ports/dispatcher.ts';
 export type {
   Command,
   CommandResult,
@@ -8,9 +11,8 @@ export type {
   HostScope,
   ProcessExit,
   SessionHost,
-} from './host.ts';
-export type { RuntimeLimits } from './limits.ts';
-export type { Logger } from './logger.ts';
+} from './ports/host.ts';
+export type { Logger } from './ports/logger.ts';
 export type {
   ActionOptions,
   Answers,
@@ -28,11 +30,7 @@ export type {
   Turn,
   TurnImage,
   TurnResult,
-} from './provider.ts';
-export { createRuntime, type Runtime, type RuntimeOptions } from './runtime.ts';
-export type { RuntimeStatus } from './status.ts';
-export { planAppend, planCreation, resolveAction } from './store/append-plan.ts';
-export { createMemoryStore } from './store/memory-store.ts';
+} from './ports/provider.ts';
 export type {
   Appended,
   AppendOptions,
@@ -44,6 +42,8 @@ export type {
   Store,
   StoredDocument,
   UnfinishedExecution,
-} from './store/store.ts';
-export type { UsageAmounts, UsageEntry, UsageField, UsageSum, UsageSumQuery } from './store/usage.ts';
-export type { TenantRuntime } from './tenant-runtime.ts';
+} from './ports/store.ts';
+export type { UsageAmounts, UsageEntry, UsageField, UsageSum, UsageSumQuery } from './ports/usage.ts';
+export type { RuntimeLimits } from './requests/limits.ts';
+export type { TenantRuntime } from './requests/tenant-runtime.ts';
+export { createRuntime, type Runtime, type RuntimeOptions } from './runtime.ts';

@@ -1,8 +1,20 @@
 // For the other packages of Harness Runtime. Any release may change it.
 
-export { DEFAULT_TENANT } from './caller.ts';
-export { canonicalJson } from './canonical-json.ts';
-export { copyJson } from './copy-json.ts';
+export { notFound } from './errors.ts';
+export { eventAt } from './log/append-plan.ts';
+export { isFreeText, withoutFreeText } from './log/free-text.ts';
+export {
+  assertSameRequest,
+  conversationIsBusy,
+  cursorAt,
+  EVENT_PAGE_LENGTH,
+  leaseLost,
+  positionOf,
+  Subscriptions,
+} from './memory/store-support.ts';
+export { checkOutputSchema } from './output-schema/check.ts';
+export { matchesGlob } from './policy/glob.ts';
+export { DEFAULT_TENANT } from './ports/caller.ts';
 export type {
   Admission,
   Attachment,
@@ -12,45 +24,33 @@ export type {
   Profiles,
   Quotas,
   StorageLimit,
-} from './deployment.ts';
-export { type DiskRoom, diskFull, diskRoom } from './disk-room.ts';
-export { notFound } from './errors.ts';
-export type { CallEnding, CallOutline, Gateway, Meter, MeteredWork } from './gateway.ts';
+} from './ports/deployment.ts';
+export type { CallEnding, CallOutline, Gateway, Meter, MeteredWork } from './ports/gateway.ts';
+export { ERRORS_TO_CONSOLE } from './ports/logger.ts';
+export type { Commit, Observer } from './ports/observer.ts';
+export type { Pace } from './ports/pace.ts';
+export type { ProofContext } from './ports/provider.ts';
+export { AUDIT, AUDIT_REASONS, ROW_BYTES, type StorageCounts, type StorageUse } from './ports/storage.ts';
+export { SYSTEM_TENANT } from './ports/store.ts';
+export { USAGE_AMOUNTS, usageAmounts } from './ports/usage.ts';
+export type { Advert, Claim, Handover, Offer, UnmetDemand, WorkQueue } from './ports/work-queue.ts';
+export { importHistory } from './prompt/transcript.ts';
+export { hasNoAgent } from './providers/registry.ts';
+export { fillPage } from './requests/fill-page.ts';
+export { parseFrontMatterAhead } from './requests/front-matter.ts';
 export {
   DEFAULT_PAGE_SIZE,
   MAX_BODY_BYTES,
   MAX_JSON_VALUES,
   MAX_PAGE_SIZE,
   RuntimeLimitsSchema,
-} from './limits.ts';
-export { ERRORS_TO_CONSOLE } from './logger.ts';
-export { type FaultKind, faultError, type ModelFault } from './model-faults.ts';
-export type { Commit, Observer } from './observer.ts';
-export { checkOutputSchema } from './output-schema/check.ts';
-export { override } from './override.ts';
-export type { Pace } from './pace.ts';
-export { matchesGlob } from './policy/glob.ts';
-export { importHistory } from './prompt/transcript.ts';
-export type { ProofContext } from './provider.ts';
-export { hasNoAgent } from './provider-registry.ts';
-export { eventAt } from './store/append-plan.ts';
-export { fillPage } from './store/fill-page.ts';
-export { isFreeText, withoutFreeText } from './store/free-text.ts';
-export { AUDIT, AUDIT_REASONS, ROW_BYTES, type StorageCounts, type StorageUse } from './store/storage.ts';
-export { SYSTEM_TENANT } from './store/store.ts';
-export {
-  assertSameRequest,
-  conversationIsBusy,
-  cursorAt,
-  EVENT_PAGE_LENGTH,
-  leaseLost,
-  positionOf,
-  Subscriptions,
-} from './store/store-support.ts';
-export { USAGE_AMOUNTS, usageAmounts } from './store/usage.ts';
-export type { Advert, Claim, Handover, Offer, UnmetDemand, WorkQueue } from './store/work-queue.ts';
-export { clip } from './text.ts';
-export { createFairQueue } from './threads/fair-queue.ts';
-export { parseFrontMatterAhead } from './threads/front-matter.ts';
-export { ThreadPool } from './threads/thread-pool.ts';
-export { settledWithin } from './waiting.ts';
+} from './requests/limits.ts';
+export { type FaultKind, faultError, type ModelFault } from './run/model-faults.ts';
+export { canonicalJson } from './util/canonical-json.ts';
+export { copyJson } from './util/copy-json.ts';
+export { type DiskRoom, diskFull, diskRoom } from './util/disk-room.ts';
+export { createFairQueue } from './util/fair-queue.ts';
+export { override } from './util/override.ts';
+export { clip } from './util/text.ts';
+export { ThreadPool } from './util/thread-pool.ts';
+export { settledWithin } from './util/waiting.ts';

@@ -1,16 +1,16 @@
-import type { Caller } from './caller.ts';
-import type { Admission, Files, Profiles, Quotas, StorageLimit } from './deployment.ts';
-import type { Gateway } from './gateway.ts';
-import type { Host } from './host.ts';
-import type { RuntimeLimits } from './limits.ts';
-import type { LogReader } from './log-reader.ts';
-import type { Logger } from './logger.ts';
-import type { Observer } from './observer.ts';
-import type { Pace } from './pace.ts';
-import type { ProviderReadiness } from './provider-readiness.ts';
-import type { ProviderRegistry } from './provider-registry.ts';
-import type { SessionPool } from './session-pool.ts';
-import type { Store } from './store/store.ts';
+import type { LogReader } from './log/log-reader.ts';
+import type { Caller } from './ports/caller.ts';
+import type { Admission, Files, Profiles, Quotas, StorageLimit } from './ports/deployment.ts';
+import type { Gateway } from './ports/gateway.ts';
+import type { Host } from './ports/host.ts';
+import type { Logger } from './ports/logger.ts';
+import type { Observer } from './ports/observer.ts';
+import type { Pace } from './ports/pace.ts';
+import type { Store } from './ports/store.ts';
+import type { ProviderReadiness } from './providers/readiness.ts';
+import type { ProviderRegistry } from './providers/registry.ts';
+import type { RuntimeLimits } from './requests/limits.ts';
+import type { SessionPool } from './run/session-pool.ts';
 
 /** What the parts of one runtime share. */
 export interface Services {

@@ -2,7 +2,7 @@ import { checkSkill, readSkillHeader } from '@harness-runtime/formats/internal';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Parser } from 'yaml';
 import { parseFrontMatterAhead } from '../src/internal.ts';
-import { UNPACED } from '../src/pace.ts';
+import { UNPACED } from '../src/ports/pace.ts';
 
 test('slow front matter that was parsed ahead is never parsed on the event loop', async () => {
   const lines = Array.from({ length: 200 }, (_, at) => `key${at}: "a": b`).join('\n');

@@ -1,6 +1,6 @@
 import { ProtocolError } from '@harness-runtime/protocol';
 import { describe, expect, test, vi } from 'vitest';
-import type { MeteredWork } from '../src/gateway.ts';
+import type { MeteredWork } from '../src/ports/gateway.ts';
 import { aborted, manifestOf, say, setUp, shell, useFakeClock } from './support.ts';
 
 const ANSWER = {};

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Scheduler } from '../src/scheduler.ts';
+import { Scheduler } from '../src/memory/scheduler.ts';
 
 const TENANTS = ['a', 'b', 'c'];
 const step = fc.record({

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { createMemoryStore } from '@harness-runtime/core';
 import { openSandbox } from '@harness-runtime/host';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { keyOf } from '../../core/src/idempotency.ts';
+import { keyOf } from '../../core/src/requests/idempotency.ts';
 import { scratch, serve, sh } from './files-support.ts';
 
 const REPOSITORY =

@@ -2,8 +2,8 @@ import { extname } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { type EventData, type Json, type JsonObject, ProtocolError } from '@harness-runtime/protocol';
 import { exceedsDepth, MAX_JSON_DEPTH } from '@harness-runtime/protocol/internal';
-import { MAX_MESSAGE_LENGTH } from '../limits.ts';
-import { ThreadPool } from '../threads/thread-pool.ts';
+import { MAX_MESSAGE_LENGTH } from '../requests/limits.ts';
+import { ThreadPool } from '../util/thread-pool.ts';
 import type { SchemaAnswer, SchemaJob } from './schema-thread.ts';
 
 type Message = Pick<EventData<'output.text.done'>, 'text' | 'truncated'>;

@@ -1,9 +1,9 @@
 import { type Action, type EventData, type Execution, supports } from '@harness-runtime/protocol';
-import { answersOf } from '../answers.ts';
-import type { Attachment } from '../deployment.ts';
-import type { Provider } from '../provider.ts';
-import type { AcquiredSession } from '../session-pool.ts';
-import type { Store } from '../store/store.ts';
+import type { Attachment } from '../ports/deployment.ts';
+import type { Provider } from '../ports/provider.ts';
+import type { Store } from '../ports/store.ts';
+import { answersOf } from '../requests/answers.ts';
+import type { AcquiredSession } from '../run/session-pool.ts';
 import { inputText } from './input-text.ts';
 import { activityOf, finishedTurns, type Transcript, transcriptOf } from './transcript.ts';
 

@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Execution, isTerminalState } from '@harness-runtime/protocol';
-import { MAX_PAGE_SIZE } from '../limits.ts';
-import type { Store } from '../store/store.ts';
-import { clip, head } from '../text.ts';
+import type { Store } from '../ports/store.ts';
+import { MAX_PAGE_SIZE } from '../requests/limits.ts';
+import { clip, head } from '../util/text.ts';
 import { inputText } from './input-text.ts';
 
 const MAX_TRANSCRIPT_LENGTH = 64_000;

@@ -1,13 +1,13 @@
 import { type EventData, type EventDraft, type Execution, supports } from '@harness-runtime/protocol';
 import { limitExceeded } from '../errors.ts';
-import type { Meter } from '../gateway.ts';
+import type { EventWriter } from '../log/event-writer.ts';
+import type { Ticket } from '../memory/scheduler.ts';
 import { validatedResult } from '../output-schema/check.ts';
+import type { Meter } from '../ports/gateway.ts';
+import type { ProviderEvent, TurnResult } from '../ports/provider.ts';
 import { buildPrompt } from '../prompt/prompt.ts';
-import type { ProviderEvent, TurnResult } from '../provider.ts';
-import type { Ticket } from '../scheduler.ts';
 import type { Services } from '../services.ts';
-import { untilAborted } from '../waiting.ts';
-import type { EventWriter } from './event-writer.ts';
+import { untilAborted } from '../util/waiting.ts';
 import { attachmentNotices, beginFiles } from './execution-files.ts';
 import { ModelWatch } from './model-watch.ts';
 import { OptionalServers } from './optional-servers.ts';

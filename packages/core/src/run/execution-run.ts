@@ -7,19 +7,19 @@ import {
   supports,
 } from '@harness-runtime/protocol';
 import { hasCode, toExecutionError } from '../errors.ts';
-import { requireExecution } from '../records.ts';
-import { getResumeToken, saveResumeToken } from '../resume-tokens.ts';
-import type { Ticket } from '../scheduler.ts';
+import { EventWriter, isDelta } from '../log/event-writer.ts';
+import { requireExecution } from '../log/records.ts';
+import type { Ticket } from '../memory/scheduler.ts';
+import type { UnfinishedExecution } from '../ports/store.ts';
 import type { Services } from '../services.ts';
 import type { Hold } from '../shared/hold.ts';
-import type { UnfinishedExecution } from '../store/store.ts';
-import { untilAborted } from '../waiting.ts';
+import { untilAborted } from '../util/waiting.ts';
 import { Attempt, type RunParts } from './attempt.ts';
-import { EventWriter, isDelta } from './event-writer.ts';
 import { closingEvents } from './execution-files.ts';
 import { PendingActions } from './pending-actions.ts';
 import { type History, resetNotice, smallerHistory } from './refused-history.ts';
 import { replay } from './replay.ts';
+import { getResumeToken, saveResumeToken } from './resume-tokens.ts';
 import { Resumption } from './resumption.ts';
 import { choiceAfter } from './run-config.ts';
 import { StorageWatch } from './storage-watch.ts';

@@ -1,7 +1,7 @@
 import { type EventData, ProtocolError } from '@harness-runtime/protocol';
 import { toExecutionError } from '../errors.ts';
-import type { CallEnding, CallOutline } from '../gateway.ts';
-import { describeFault, type FaultKind, faultError, type ModelFault } from '../model-faults.ts';
+import type { CallEnding, CallOutline } from '../ports/gateway.ts';
+import { describeFault, type FaultKind, faultError, type ModelFault } from './model-faults.ts';
 
 /**
  * How many calls in a row may yield nothing. The limit for a thread is above the retries of every built-in harness

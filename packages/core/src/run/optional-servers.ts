@@ -1,5 +1,5 @@
 import { type EventData, ProtocolError } from '@harness-runtime/protocol';
-import type { Extensions } from '../extensions.ts';
+import type { Extensions } from '../requests/extensions.ts';
 
 /**
  * The optional MCP servers that one attempt has found to be down. Only the harness contacts a server, so each of them

@@ -1,7 +1,7 @@
 import type { Action, ActionResponse, EventDraft, ExecutionEvent } from '@harness-runtime/protocol';
 import { hasCode } from '../errors.ts';
-import type { EventWriter } from './event-writer.ts';
-import { assertRoom } from './open-items.ts';
+import type { EventWriter } from '../log/event-writer.ts';
+import { assertRoom } from '../log/progress.ts';
 
 /** How an action ended: with a response, or with the reason why there is none. */
 export type Resolution = { response: ActionResponse } | { withdrawn: string };

@@ -1,7 +1,7 @@
 import { ArtifactSchema, EVENT_TYPES, ProtocolError } from '@harness-runtime/protocol';
 import { describeIssues, exceedsDepth, findIssues, MAX_JSON_DEPTH } from '@harness-runtime/protocol/internal';
 import type { z } from 'zod';
-import type { ProviderEvent } from '../provider.ts';
+import type { ProviderEvent } from '../ports/provider.ts';
 
 const SCHEMAS: Record<ProviderEvent['type'], z.ZodType> = {
   'output.text.delta': EVENT_TYPES['output.text.delta'].data,

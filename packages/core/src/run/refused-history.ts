@@ -1,6 +1,6 @@
 import type { EventData, Execution, ExecutionError } from '@harness-runtime/protocol';
+import type { Store } from '../ports/store.ts';
 import { finishedTurns } from '../prompt/transcript.ts';
-import type { Store } from '../store/store.ts';
 
 /** What a harness is given of the earlier turns. */
 export type History = 'native' | 'transcript' | 'none';

@@ -1,9 +1,9 @@
 import type { Execution } from '@harness-runtime/protocol';
-import { EXTENSIONS_COLLECTION, type Extensions } from '../extensions.ts';
 import { allowsEveryCall } from '../policy/decide.ts';
-import { type ProviderChoice, providerChoicesOf } from '../preflight.ts';
-import type { ProviderSettings, SessionConfig } from '../provider.ts';
-import type { Store } from '../store/store.ts';
+import type { ProviderSettings, SessionConfig } from '../ports/provider.ts';
+import type { Store } from '../ports/store.ts';
+import { EXTENSIONS_COLLECTION, type Extensions } from '../requests/extensions.ts';
+import { type ProviderChoice, providerChoicesOf } from '../requests/preflight.ts';
 
 /** The provider that runs an execution after that many reroutes, if there is one. */
 export function choiceAfter(

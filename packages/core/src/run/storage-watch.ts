@@ -1,7 +1,7 @@
 import type { EventDraft } from '@harness-runtime/protocol';
 import { hasCode, limitExceeded } from '../errors.ts';
+import { ROW_BYTES } from '../ports/storage.ts';
 import type { Services } from '../services.ts';
-import { ROW_BYTES } from '../store/storage.ts';
 
 const CHECK_EVERY_BYTES = 2 ** 18;
 /** `maxOutputLength` counts text. Escapes, ids and tiny events can make a log far larger than its text. */

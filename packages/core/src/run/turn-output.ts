@@ -1,12 +1,12 @@
 import type { Action, EventData, EventDraft, ExecutionEvent, ToolCall } from '@harness-runtime/protocol';
 import { limitExceeded } from '../errors.ts';
-import type { Meter } from '../gateway.ts';
-import { newId } from '../ids.ts';
-import { MAX_EVENT_LENGTH } from '../limits.ts';
-import type { ProviderEvent } from '../provider.ts';
-import { clip, head } from '../text.ts';
-import { type DeltaDraft, type EventWriter, isDelta, MAX_DELTA_LENGTH } from './event-writer.ts';
-import { assertRoom, type Message, OpenItems } from './open-items.ts';
+import { type DeltaDraft, type EventWriter, isDelta, MAX_DELTA_LENGTH } from '../log/event-writer.ts';
+import { assertRoom, type Message, OpenItems } from '../log/progress.ts';
+import type { Meter } from '../ports/gateway.ts';
+import type { ProviderEvent } from '../ports/provider.ts';
+import { MAX_EVENT_LENGTH } from '../requests/limits.ts';
+import { newId } from '../util/ids.ts';
+import { clip, head } from '../util/text.ts';
 import { parseProviderEvent } from './provider-events.ts';
 import type { Resumption } from './resumption.ts';
 

@@ -5,16 +5,16 @@ import {
   type Question,
   type ToolCall,
 } from '@harness-runtime/protocol';
-import { answersOf } from '../answers.ts';
-import { newId } from '../ids.ts';
+import type { EventWriter } from '../log/event-writer.ts';
 import { validatedResult } from '../output-schema/check.ts';
 import { decide, type Verdict } from '../policy/decide.ts';
 import { describeTargets } from '../policy/subjects.ts';
 import { isAmong } from '../policy/tool-subject.ts';
+import type { ActionOptions, Answers, Approval, ProviderEvent, Turn, TurnImage } from '../ports/provider.ts';
 import { inputText } from '../prompt/input-text.ts';
-import type { ActionOptions, Answers, Approval, ProviderEvent, Turn, TurnImage } from '../provider.ts';
-import { clip } from '../text.ts';
-import type { EventWriter } from './event-writer.ts';
+import { answersOf } from '../requests/answers.ts';
+import { newId } from '../util/ids.ts';
+import { clip } from '../util/text.ts';
 import type { PendingActions, Resolution } from './pending-actions.ts';
 import { parseFromProvider } from './provider-events.ts';
 import type { Resumption } from './resumption.ts';

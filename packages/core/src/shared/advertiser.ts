@@ -1,5 +1,5 @@
-import type { ProviderReadiness } from '../provider-readiness.ts';
-import type { WorkQueue } from '../store/work-queue.ts';
+import type { WorkQueue } from '../ports/work-queue.ts';
+import type { ProviderReadiness } from '../providers/readiness.ts';
 
 /** Keeps the other nodes told of what this worker can run, and whether it has room. */
 export class Advertiser {

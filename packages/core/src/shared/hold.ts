@@ -1,11 +1,11 @@
 import { ProtocolError } from '@harness-runtime/protocol';
 import { hasCode, messageOf } from '../errors.ts';
-import { override } from '../override.ts';
-import { saveResumeToken } from '../resume-tokens.ts';
+import type { Store } from '../ports/store.ts';
+import type { Claim } from '../ports/work-queue.ts';
+import { saveResumeToken } from '../run/resume-tokens.ts';
 import type { Services } from '../services.ts';
-import type { Store } from '../store/store.ts';
-import type { Claim } from '../store/work-queue.ts';
-import { retryWhileUnavailable } from '../waiting.ts';
+import { override } from '../util/override.ts';
+import { retryWhileUnavailable } from '../util/waiting.ts';
 
 /** Most actions that a program answers are gone by then, and cost no save. */
 const CHECKPOINT_AFTER_MS = 500;

@@ -1,6 +1,6 @@
-import { override } from '../override.ts';
-import type { Store } from '../store/store.ts';
-import { retryWhileUnavailable } from '../waiting.ts';
+import type { Store } from '../ports/store.ts';
+import { override } from '../util/override.ts';
+import { retryWhileUnavailable } from '../util/waiting.ts';
 
 /** Longer than a lease, so a run that gives up a read has lost its execution anyway. */
 const PATIENCE_MS = 30_000;

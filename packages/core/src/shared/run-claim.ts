@@ -1,9 +1,9 @@
 import { type Execution, isTerminalState } from '@harness-runtime/protocol';
-import { providerChoicesOf } from '../preflight.ts';
+import type { Ticket } from '../memory/scheduler.ts';
+import type { Claim } from '../ports/work-queue.ts';
+import { providerChoicesOf } from '../requests/preflight.ts';
 import { ExecutionRun } from '../run/execution-run.ts';
-import type { Ticket } from '../scheduler.ts';
 import type { Services } from '../services.ts';
-import type { Claim } from '../store/work-queue.ts';
 import { Hold } from './hold.ts';
 
 export interface ClaimContext extends Pick<Ticket, 'isSlotWanted' | 'offerSlot'> {

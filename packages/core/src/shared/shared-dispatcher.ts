@@ -1,13 +1,12 @@
 import type { Execution } from '@harness-runtime/protocol';
-import type { Dispatcher } from '../dispatcher.ts';
 import { shuttingDown } from '../errors.ts';
+import type { Dispatcher, RuntimeStatus } from '../ports/dispatcher.ts';
+import { SYSTEM_TENANT } from '../ports/store.ts';
+import type { Claim, UnmetDemand, WorkQueue } from '../ports/work-queue.ts';
+import { assertQueueHasRoom, spareSlots } from '../requests/queue-limits.ts';
 import type { ExecutionRun } from '../run/execution-run.ts';
 import type { Services } from '../services.ts';
-import { assertQueueHasRoom, spareSlots } from '../spare-room.ts';
-import type { RuntimeStatus } from '../status.ts';
-import { SYSTEM_TENANT } from '../store/store.ts';
-import type { Claim, UnmetDemand, WorkQueue } from '../store/work-queue.ts';
-import { settledWithin } from '../waiting.ts';
+import { settledWithin } from '../util/waiting.ts';
 import { Advertiser } from './advertiser.ts';
 import { Poller } from './poller.ts';
 import { type ClaimContext, runClaim } from './run-claim.ts';

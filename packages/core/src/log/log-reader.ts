@@ -1,0 +1,95 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import {
+  type ExecutionEvent,
+  isTerminalEvent,
+  isTerminalState,
+  type StreamOptions,
+} from '@harness-runtime/protocol';
+import type { Store } from '../ports/store.ts';
+import { MAX_PAGE_SIZE } from '../requests/limits.ts';
+import { requireExtent } from './records.ts';
+
+/** Follows logs by cursor. A reader holds at most one batch beyond the one it is handling, however slow it is. */
+export class LogReader {
+  readonly #store: Store;
+  readonly #wakers = new Set<() => void>();
+  #closedWith: Error | undefined;
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  /** A live batch whose events are all dull is passed over without waking the reader. */
+  async *follow(
+    tenant: string,
+    id: string,
+    { after = 0, signal }: StreamOptions,
+    isDull?: (event: ExecutionEvent) => boolean,
+  ): AsyncGenerator<readonly ExecutionEvent[], void> {
+    let cursor = after;
+    let mayBeBehind = true;
+    let ownerChecked = false;
+    let announced: readonly ExecutionEvent[] | undefined;
+    let resume: (() => void) | undefined;
+    const wake = (): void => {
+      resume?.();
+      resume = undefined;
+    };
+    const unsubscribe = this.#store.subscribe(id, (events) => {
+      if (isDull && resume && events[0]?.sequence === cursor + 1 && events.every(isDull)) {
+        cursor += events.length;
+        return;
+      }
+      if (announced) mayBeBehind = true;
+      else announced = events;
+      wake();
+    });
+    signal?.addEventListener('abort', wake);
+    this.#wakers.add(wake);
+
+    try {
+      for (;;) {
+        signal?.throwIfAborted();
+        let events = announced;
+        announced = undefined;
+        if (!events && !mayBeBehind) {
+          if (this.#closedWith) throw this.#closedWith;
+          await new Promise<void>((resolve) => {
+            resume = resolve;
+          });
+          continue;
+        }
+        if (!ownerChecked || events?.[0]?.sequence !== cursor + 1) {
+          mayBeBehind = false;
+          const { lastSequence, state } = await requireExtent(this.#store, tenant, id);
+          ownerChecked = true;
+          if (lastSequence <= cursor) {
+            if (isTerminalState(state)) return;
+            continue;
+          }
+          events = await this.#store.readEvents(tenant, id, cursor, MAX_PAGE_SIZE);
+          if ((events.at(-1)?.sequence ?? cursor) < lastSequence) {
+            mayBeBehind = true;
+            // A store on this machine and a quick client never wait, so a long replay would keep the event loop.
+            await nextTurn();
+          }
+        }
+        const last = events.at(-1);
+        if (!last) continue;
+        cursor = last.sequence;
+        yield events;
+        if (isTerminalEvent(last)) return;
+      }
+    } finally {
+      unsubscribe();
+      signal?.removeEventListener('abort', wake);
+      this.#wakers.delete(wake);
+    }
+  }
+
+  /** Readers get what is already committed, and then this error in place of waiting for more. */
+  close(error: Error): void {
+    this.#closedWith = error;
+    for (const wake of this.#wakers) wake();
+  }
+}

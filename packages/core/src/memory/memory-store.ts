@@ -1,0 +1,226 @@
+import {
+  type Action,
+  type Artifact,
+  type Conversation,
+  type Execution,
+  type ExecutionEvent,
+  isTerminalState,
+  type Json,
+} from '@harness-runtime/protocol';
+import { notFound } from '../errors.ts';
+import { planAppend, planCreation, resolveAction } from '../log/append-plan.ts';
+import type { Appended, DocumentListener, DocumentPlace, IdempotencyKey, Store } from '../ports/store.ts';
+import { MemoryTable } from './memory-table.ts';
+import { createMemoryUsage } from './memory-usage.ts';
+import { assertSameRequest, conversationIsBusy, EVENT_PAGE_LENGTH, Subscriptions } from './store-support.ts';
+
+type KeyUses = Map<string, { id: string; fingerprint: string }>;
+
+/** Keeps everything in this process until its conversation is deleted, and nothing after the process ends. */
+export function createMemoryStore(): Store {
+  const conversations = new MemoryTable<Conversation>();
+  const executions = new MemoryTable<Execution>();
+  const watchers = new Subscriptions<Parameters<DocumentListener>[0]>();
+  const actions = new MemoryTable<Action>();
+  const artifacts = new MemoryTable<Artifact>();
+  const documents = new MemoryTable<{
+    id: string;
+    collection: string;
+    conversationId?: string | undefined;
+    value: Json;
+  }>();
+  const logs = new Map<string, string[]>();
+  const conversationKeys: KeyUses = new Map();
+  const executionKeys: KeyUses = new Map();
+  const subscriptions = new Subscriptions();
+  const { eraseFreeText, ...usage } = createMemoryUsage();
+
+  function requireConversation(tenant: string, id: string): void {
+    if (!conversations.get(tenant, id)) throw notFound('conversation', id);
+  }
+
+  function commit(tenant: string, { events, execution }: Appended): Execution {
+    const lines = events.map((event) => JSON.stringify(event));
+    const log = logs.get(execution.id) ?? [];
+    logs.set(execution.id, log);
+    for (const line of lines) log.push(line);
+    for (const event of events) index(tenant, event);
+    executions.put(tenant, execution);
+    subscriptions.announce(execution.id, events);
+    return execution;
+  }
+
+  function index(tenant: string, event: ExecutionEvent): void {
+    if (event.type === 'artifact.created') artifacts.put(tenant, structuredClone(event.data));
+    if (event.type === 'action.required') actions.put(tenant, structuredClone(event.data));
+    if (event.type === 'action.responded' || event.type === 'action.withdrawn') {
+      actions.put(tenant, resolveAction(actions.get(tenant, event.data.actionId) as Action, event));
+    }
+  }
+
+  function putDocument(
+    tenant: string,
+    place: DocumentPlace & { conversationId?: string },
+    value: Json,
+  ): void {
+    const { collection, conversationId } = place;
+    documents.put(tenant, {
+      id: documentKey(tenant, place),
+      collection,
+      conversationId,
+      value: structuredClone(value),
+    });
+    announceDocument(tenant, place);
+  }
+
+  function removeDocument(tenant: string, place: DocumentPlace): boolean {
+    const existed = documents.delete(tenant, documentKey(tenant, place));
+    if (existed) announceDocument(tenant, place);
+    return existed;
+  }
+
+  /** Once the whole write is done, of which the document may be a part. */
+  function announceDocument(tenant: string, { collection, id }: DocumentPlace): void {
+    queueMicrotask(() => watchers.announce(collection, { tenant, id }));
+  }
+
+  function remove(id: string): void {
+    const owned = executions.where(({ conversationId }) => conversationId === id).map(({ value }) => value);
+    if (owned.some(({ state }) => !isTerminalState(state))) throw conversationIsBusy(id);
+    const ids = new Set([id, ...owned.map((execution) => execution.id)]);
+    for (const table of [conversations, executions]) table.deleteWhere((record) => ids.has(record.id));
+    for (const table of [actions, artifacts]) table.deleteWhere(({ executionId }) => ids.has(executionId));
+    for (const uses of [conversationKeys, executionKeys]) {
+      for (const [key, use] of uses) if (ids.has(use.id)) uses.delete(key);
+    }
+    for (const execution of owned) logs.delete(execution.id);
+    documents.deleteWhere(({ conversationId }) => conversationId === id);
+    eraseFreeText(id);
+  }
+
+  return {
+    ...usage,
+    persistent: false,
+
+    async createConversation(tenant, conversation, key) {
+      const original = findOriginal(conversations, conversationKeys, tenant, key);
+      if (original) return original;
+      conversations.put(tenant, structuredClone(conversation));
+      rememberKey(conversationKeys, tenant, key, conversation.id);
+      return conversation;
+    },
+    findConversation: async (tenant, key) => findOriginal(conversations, conversationKeys, tenant, key),
+    getConversation: async (tenant, id) => structuredClone(conversations.get(tenant, id)),
+    async listConversations(tenant, query) {
+      const [page, nextCursor] = conversations.page(tenant, query);
+      return { conversations: page, nextCursor };
+    },
+    async deleteConversation(tenant, id) {
+      requireConversation(tenant, id);
+      remove(id);
+    },
+    async deleteIdleConversations(idleSince, limit) {
+      const active = executions.where(({ endedAt = idleSince }) => endedAt >= idleSince);
+      const kept = new Set(active.map(({ value }) => value.conversationId));
+      const idle = conversations.where(({ id, createdAt }) => createdAt < idleSince && !kept.has(id));
+      const ids = idle.slice(0, limit).map(({ value }) => value.id);
+      for (const id of ids) remove(id);
+      return ids;
+    },
+
+    async createExecution(tenant, id, submission, key) {
+      const original = findOriginal(executions, executionKeys, tenant, key);
+      if (original) return original;
+      requireConversation(tenant, submission.conversationId);
+      rememberKey(executionKeys, tenant, key, id);
+      return structuredClone(commit(tenant, planCreation(id, submission)));
+    },
+    findExecution: async (tenant, key) => findOriginal(executions, executionKeys, tenant, key),
+    getExecution: async (tenant, id) => structuredClone(executions.get(tenant, id)),
+    async listExecutions(tenant, { conversationId, state, ...query }) {
+      const [page, nextCursor] = executions.page(tenant, query, { conversationId, state });
+      return { executions: page, nextCursor };
+    },
+    listUnfinished: async () =>
+      executions
+        .where(({ state }) => !isTerminalState(state))
+        .map(({ tenant, value: { id, conversationId, state, lastSequence } }) => ({
+          tenant,
+          id,
+          conversationId,
+          state,
+          lastSequence,
+        })),
+
+    async append(tenant, id, drafts, { ifState, documentsFor } = {}) {
+      const execution = executions.get(tenant, id);
+      if (!execution) throw notFound('execution', id);
+      const plan = planAppend(execution, drafts, ifState);
+      for (const { tenant, value, ...place } of documentsFor?.(plan) ?? []) putDocument(tenant, place, value);
+      return commit(tenant, plan);
+    },
+    async readEvents(tenant, id, after, limit) {
+      const events: ExecutionEvent[] = [];
+      let length = 0;
+      for (const line of (executions.get(tenant, id) && logs.get(id)?.slice(after, after + limit)) ?? []) {
+        events.push(JSON.parse(line));
+        length += line.length;
+        if (length >= EVENT_PAGE_LENGTH) break;
+      }
+      return events;
+    },
+    subscribe: (id, listener) => subscriptions.add(id, listener),
+
+    getAction: async (tenant, id) => structuredClone(actions.get(tenant, id)),
+    async listActions(tenant, { executionId, state, ...query }) {
+      const [page, nextCursor] = actions.page(tenant, query, { executionId, state });
+      return { actions: page, nextCursor };
+    },
+    async listArtifacts(tenant, executionId, query) {
+      const [page, nextCursor] = artifacts.page(tenant, query, { executionId });
+      return { artifacts: page, nextCursor };
+    },
+
+    async saveDocument(tenant, place, value) {
+      if (place.conversationId !== undefined) requireConversation(tenant, place.conversationId);
+      putDocument(tenant, place, value);
+    },
+    getDocument: async (tenant, place) =>
+      structuredClone(documents.get(tenant, documentKey(tenant, place))?.value),
+    async listDocuments(tenant, collection, query) {
+      const [page, nextCursor] = documents.page(tenant, query, { collection });
+      return { values: page.map(({ value }) => value), nextCursor };
+    },
+    deleteDocument: async (tenant, place) => removeDocument(tenant, place),
+    async updateDocument(tenant, place, change) {
+      const current = structuredClone(documents.get(tenant, documentKey(tenant, place))?.value);
+      const next = change(current);
+      if (next === undefined) removeDocument(tenant, place);
+      else if (next !== current) putDocument(tenant, place, next);
+      return next;
+    },
+    watchDocuments: (collection, listener) => watchers.add(collection, listener),
+
+    async close() {},
+  };
+}
+
+function documentKey(tenant: string, { collection, id }: DocumentPlace): string {
+  return JSON.stringify([tenant, collection, id]);
+}
+
+function findOriginal<Value extends { id: string }>(
+  table: MemoryTable<Value>,
+  uses: KeyUses,
+  tenant: string,
+  key: IdempotencyKey | undefined,
+): Value | undefined {
+  const use = key && uses.get(JSON.stringify([tenant, key.key]));
+  if (!key || !use) return undefined;
+  assertSameRequest(use.fingerprint, key);
+  return structuredClone(table.get(tenant, use.id));
+}
+
+function rememberKey(uses: KeyUses, tenant: string, key: IdempotencyKey | undefined, id: string): void {
+  if (key) uses.set(JSON.stringify([tenant, key.key]), { id, fingerprint: key.fingerprint });
+}

@@ -1,0 +1,56 @@
+import { type ExecutionEvent, ProtocolError } from '@harness-runtime/protocol';
+import type { IdempotencyKey } from '../ports/store.ts';
+
+/** One read of a store stops once its JSON is this long, so that it is a short step for the event loop. */
+export const EVENT_PAGE_LENGTH = 256 * 2 ** 10;
+
+export function assertSameRequest(stored: string, key: IdempotencyKey): void {
+  if (stored === key.fingerprint) return;
+  throw new ProtocolError(
+    'IDEMPOTENCY_CONFLICT',
+    'This idempotencyKey was used with a different request. Repeat that request exactly, or use a new key.',
+  );
+}
+
+export function conversationIsBusy(id: string): ProtocolError {
+  return new ProtocolError('INVALID_STATE', `Conversation ${id} has a live execution. Cancel it first.`);
+}
+
+/** A cursor is the position of the last row of the page before. Rows below it come next. */
+export function positionOf(cursor: string | undefined): number {
+  if (cursor === undefined) return Number.MAX_SAFE_INTEGER;
+  if (/^p[1-9]\d{0,14}$/.test(cursor)) return Number(cursor.slice(1));
+  throw new ProtocolError('VALIDATION_ERROR', 'Invalid request: cursor: it is not the nextCursor of a page.');
+}
+
+export function cursorAt(position: number): string {
+  return `p${position}`;
+}
+
+/** The refusal of a write whose lease has lapsed. */
+export function leaseLost(): ProtocolError {
+  return new ProtocolError('INTERRUPTED', 'This node no longer holds the execution.', {
+    details: { lease: 'lost' },
+  });
+}
+
+/** Listeners by what they listen to: the id of a log, or the name of a collection. */
+export class Subscriptions<News = readonly ExecutionEvent[]> {
+  readonly #listeners = new Map<string, Set<(news: News) => void>>();
+
+  add(topic: string, listener: (news: News) => void): () => void {
+    const listeners = this.#listeners.get(topic) ?? new Set();
+    this.#listeners.set(topic, listeners.add(listener));
+    return () => {
+      if (listeners.delete(listener) && listeners.size === 0) this.#listeners.delete(topic);
+    };
+  }
+
+  announce(topic: string, news: News): void {
+    for (const listener of this.#listeners.get(topic) ?? []) listener(news);
+  }
+
+  announceToAll(news: News): void {
+    for (const topic of [...this.#listeners.keys()]) this.announce(topic, news);
+  }
+}

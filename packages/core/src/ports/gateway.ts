@@ -1,0 +1,64 @@
+import type { Config, Execution, Model, Usage } from '@harness-runtime/protocol';
+import type { ModelFault } from '../run/model-faults.ts';
+import type { ModelApi, Provider } from './provider.ts';
+
+/**
+ * Stands between harnesses and models, to keep keys from the one and count the use of the other. With it, a runtime
+ * honours `maxTokens` and `maxCostUsd`. A method refuses by throwing a `ProtocolError`.
+ */
+export interface Gateway {
+  /** Whether it has an endpoint for this provider, which then needs no credentials of its own. */
+  serves(provider: Provider): Promise<boolean>;
+  /** Those of the provider's endpoint. Never rejects: what cannot be learnt is an empty list. */
+  listModels(provider: Provider): Promise<Model[]>;
+  /** At submit, for the provider and each fallback. Refuses a mismatch, a cap that cannot hold and a spent budget. */
+  admit(tenant: string, provider: Provider, config: Pick<Config, 'model' | 'limits'>): Promise<void>;
+  /** Before a harness is opened or given a turn. An execution that is resumed or rerouted begins again. */
+  begin(work: MeteredWork): Promise<Meter>;
+}
+
+export interface MeteredWork {
+  tenant: string;
+  execution: Execution;
+  provider: Provider;
+  /** The model that was asked for, if any was. */
+  model: string | undefined;
+  /** Takes the totals of the whole execution, after each call that the gateway has counted. */
+  onUsage(totals: Usage): void;
+  /** Hears of each call that asks a model to generate. What it gives hears the ending, unless `end` cuts the call off first. */
+  onCall(outline: CallOutline): (ending: CallEnding) => void;
+  /** Fails the execution, as at a cap. */
+  stop(error: Error): void;
+}
+
+export interface CallOutline {
+  endpointId: string;
+  model: string;
+  hasTools: boolean;
+  /** The same for the calls of one agent, for as long as its tools and its first message stay the same. */
+  thread: string;
+  /** Of the history that it sends, in characters. */
+  size: number;
+}
+
+export interface CallEnding {
+  fault?: ModelFault | undefined;
+  callsTool?: boolean;
+  /** The reply has neither text nor a tool call. */
+  isBlank?: boolean;
+  /** The end of the reply's text. */
+  lastWords?: string;
+}
+
+export interface Meter {
+  /**
+   * What the harness is given in place of the real endpoint. It is the same for every turn of one provider in one
+   * conversation, so that a warm harness can keep it, and it works only between `begin` and `end`.
+   * Absent when the harness goes its own way, and so counts its own usage.
+   */
+  readonly endpoint: { api: ModelApi; baseUrl: string; apiKey: string } | undefined;
+  /** Without an endpoint: the harness's own totals for the whole execution. Each replaces the last. */
+  report(totals: Usage): void;
+  /** Cuts off the calls under way. Resolves once they are in the ledger and `onUsage` has heard. Never rejects. */
+  end(): Promise<void>;
+}

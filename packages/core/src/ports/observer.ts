@@ -1,0 +1,50 @@
+import { override } from '../util/override.ts';
+import type { Caller } from './caller.ts';
+import type { Logger } from './logger.ts';
+import type { Appended, Store, StoredDocument } from './store.ts';
+
+/** One append to the log of an execution. It is shared with the runtime, so change nothing in it. */
+export interface Commit extends Appended {
+  tenant: string;
+  /** Present when a request caused it: an answer to an action, or a cancel. */
+  caller?: Caller | undefined;
+}
+
+/** Sees every event after `run.queued`. The first two methods are on the path of each text delta, so they must be quick. */
+export interface Observer {
+  /** Documents to save in the same commit, so that no crash parts them from the events. It may be asked twice. */
+  documentsFor?(commit: Commit): StoredDocument[];
+  /** After the commit. What it throws is logged. */
+  committed?(commit: Commit): void;
+  /** This node is done with an execution that has not ended here: it gave it back, or lost its lease. */
+  left?(executionId: string): void;
+}
+
+/** The store, with each append shown to the observers. */
+export function observed(
+  store: Store,
+  observers: readonly Observer[],
+  logger: Logger,
+  caller?: Caller,
+): Store {
+  if (observers.length === 0) return store;
+  return override(store, {
+    async append(tenant, id, drafts, options) {
+      let commit: Commit | undefined;
+      const documentsFor = (appended: Appended): StoredDocument[] => {
+        const planned = { ...appended, tenant, caller };
+        commit = planned;
+        return observers.flatMap((observer) => observer.documentsFor?.(planned) ?? []);
+      };
+      const execution = await store.append(tenant, id, drafts, { ...options, documentsFor });
+      for (const observer of observers) {
+        try {
+          if (commit) observer.committed?.(commit);
+        } catch (err) {
+          logger.error({ err, executionId: id }, 'an observer failed');
+        }
+      }
+      return execution;
+    },
+  });
+}

@@ -1,0 +1,75 @@
+import { type Manifest, ManifestSchema, ProtocolError, supports } from '@harness-runtime/protocol';
+import { describeIssues, findIssues } from '@harness-runtime/protocol/internal';
+import type { Host } from '../ports/host.ts';
+import type { Provider } from '../ports/provider.ts';
+import { clip } from '../util/text.ts';
+
+interface Surroundings {
+  host: Host;
+  persistent: boolean;
+  hasFiles: boolean;
+}
+
+/** The providers of a runtime, each with its manifest as this runtime serves it. */
+export class ProviderRegistry {
+  readonly #providers = new Map<string, Provider>();
+
+  constructor(providers: readonly Provider[], surroundings: Surroundings) {
+    for (const provider of providers) {
+      const issues = findIssues(ManifestSchema, provider.manifest, 'manifest');
+      if (issues.length > 0) throw new TypeError(`A provider is not valid: ${describeIssues(issues)}.`);
+      const { id } = provider.manifest;
+      if (this.#providers.has(id))
+        throw new TypeError(`Two providers have the id ${id}. Give one another id.`);
+      this.#providers.set(id, {
+        manifest: asServed(provider.manifest, surroundings),
+        settings: provider.settings ?? {},
+        ...(provider.probe && { probe: provider.probe.bind(provider) }),
+        open: (context) => provider.open(context),
+      });
+    }
+  }
+
+  all(): Provider[] {
+    return [...this.#providers.values()];
+  }
+
+  manifests(): Manifest[] {
+    return this.all().map(({ manifest }) => structuredClone(manifest));
+  }
+
+  find(id: string): Provider | undefined {
+    return this.#providers.get(id);
+  }
+
+  get(id: string): Provider {
+    const provider = this.find(id);
+    if (provider) return provider;
+    const known = [...this.#providers.keys()];
+    throw new ProtocolError(
+      'PROVIDER_NOT_FOUND',
+      `There is no provider ${JSON.stringify(clip(id, 128))}. This server has: ${known.join(', ') || 'none'}.`,
+      { details: { known } },
+    );
+  }
+}
+
+/** With what the runtime adds to a provider, and what its store takes away. */
+function asServed(manifest: Manifest, { host, persistent, hasFiles }: Surroundings): Manifest {
+  const capabilities: Manifest['capabilities'] = { ...manifest.capabilities, 'event.replay': 'native' };
+  if (!persistent && supports(manifest, 'action.durable')) capabilities['action.durable'] = 'degraded';
+  if (host.sandbox && manifest.topologies.includes('subprocess'))
+    capabilities['extension.sandbox'] = 'emulated';
+  const fork = supports(manifest, 'conversation.continuity') ? ['conversation.fork'] : [];
+  // A remote provider works in another machine's workspace.
+  const sharesFiles = hasFiles && !manifest.topologies.includes('remote');
+  for (const name of sharesFiles ? ['input.file', 'artifact.list', ...fork] : []) {
+    if (!supports(manifest, name)) capabilities[name] = 'emulated';
+  }
+  return { ...manifest, capabilities };
+}
+
+/** It starts no process and calls no model, as the mock. */
+export function hasNoAgent({ manifest, settings }: Provider): boolean {
+  return manifest.topologies.every((each) => each === 'embedded') && settings?.modelApis?.length === 0;
+}

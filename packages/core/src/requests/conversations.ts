@@ -1,0 +1,138 @@
+import {
+  type Conversation,
+  type CreateConversationRequest,
+  type Execution,
+  type ForkConversationRequest,
+  isTerminalState,
+  ProtocolError,
+} from '@harness-runtime/protocol';
+import { hasCode, notFound } from '../errors.ts';
+import { requireConversation, requireExecution } from '../log/records.ts';
+import type { Caller } from '../ports/caller.ts';
+import type { IdempotencyKey, Store } from '../ports/store.ts';
+import { finishedTurns, HISTORY_COLLECTION, transcriptOf } from '../prompt/transcript.ts';
+import type { Services } from '../services.ts';
+import { newId } from '../util/ids.ts';
+import { keyOf } from './idempotency.ts';
+import { unsupportedSetting } from './preflight.ts';
+import { markForRemoval, removeBytes, unmark } from './remove-bytes.ts';
+
+export async function createConversation(
+  services: Services,
+  caller: Caller,
+  request: CreateConversationRequest,
+): Promise<Conversation> {
+  const { tenant } = caller;
+  const { store, files } = services;
+  const { workspace, metadata = {} } = request;
+  const key = await keyOf(withoutCredentials(request), services.pace);
+  const conversation = { id: newId('conv'), metadata, createdAt: new Date().toISOString() };
+  const original = await findOriginal(services, tenant, request, key);
+  if (original) return original;
+  await services.storage?.admit(tenant);
+  if (!workspace) return store.createConversation(tenant, conversation, key);
+  if (!files) throw unsupportedSetting('workspace');
+  return withCleanUp(services, tenant, conversation.id, async () => {
+    await files.createWorkspace(conversation.id, workspace, caller);
+    return store.createConversation(tenant, conversation, key);
+  });
+}
+
+/** A token may be renewed between two tries of one clone, so it is no part of what makes them equal. */
+function withoutCredentials(request: CreateConversationRequest): CreateConversationRequest {
+  if (!request.workspace || !('git' in request.workspace)) return request;
+  const { git } = request.workspace;
+  return { ...request, workspace: { git: { ...git, url: git.url.replace(/^(https?:\/\/)[^/?#]*@/, '$1') } } };
+}
+
+async function findOriginal(
+  { store, pace }: Services,
+  tenant: string,
+  request: CreateConversationRequest,
+  key: IdempotencyKey | undefined,
+): Promise<Conversation | undefined> {
+  const find = async (by?: IdempotencyKey): Promise<Conversation | undefined> =>
+    by && store.findConversation(tenant, by);
+  return find(key).catch(async (error) => {
+    if (!hasCode(error, 'IDEMPOTENCY_CONFLICT')) throw error;
+    // The first release stored the fingerprint of the whole request, token included.
+    return find(await keyOf(request, pace));
+  });
+}
+
+/** The fork gets its own copy of the files and of the history, so it owes nothing to its source afterwards. */
+export async function forkConversation(
+  services: Services,
+  caller: Caller,
+  conversationId: string,
+  request: ForkConversationRequest,
+): Promise<Conversation> {
+  const { store, files } = services;
+  const { tenant } = caller;
+  if (!files) throw new ProtocolError('NOT_FOUND', 'This server does not have the feature fork.');
+  const key = await keyOf({ ...request, conversationId }, services.pace);
+  const original = key && (await store.findConversation(tenant, key));
+  if (original) return original;
+
+  const { metadata } = await requireConversation(store, tenant, conversationId);
+  await services.storage?.admit(tenant);
+  await files.admit?.(conversationId, caller);
+  const last = await forkPoint(store, tenant, conversationId, request.executionId);
+  const forkedFrom = { conversationId, ...(last && { executionId: last.id }) };
+  const history = await transcriptOf(store, tenant, conversationId, { upTo: last?.id ?? null });
+  const fork = { id: newId('conv'), metadata, forkedFrom, createdAt: new Date().toISOString() };
+  return withCleanUp(services, tenant, fork.id, async () => {
+    await files.forkWorkspace(fork.id, forkedFrom, tenant);
+    // Both writes are made in one tick, so that they share a commit and no fork is ever found without its history.
+    const creating = store.createConversation(tenant, fork, key);
+    const place = { collection: HISTORY_COLLECTION, id: fork.id, conversationId: fork.id };
+    const [created, saved] = await Promise.allSettled([
+      creating,
+      history && store.saveDocument(tenant, place, history),
+    ]);
+    if (created.status === 'rejected') throw created.reason;
+    if (saved.status === 'rejected' && created.value.id === fork.id) {
+      await store.deleteConversation(tenant, fork.id);
+      throw saved.reason;
+    }
+    return created.value;
+  });
+}
+
+/** The last execution that ran, up to the one that is named. One that was cancelled in the queue changed nothing. */
+async function forkPoint(
+  store: Store,
+  tenant: string,
+  conversationId: string,
+  executionId: string | undefined,
+): Promise<Execution | undefined> {
+  if (executionId !== undefined) {
+    const named = await requireExecution(store, tenant, executionId);
+    if (named.conversationId !== conversationId) throw notFound('execution', executionId);
+    if (!isTerminalState(named.state)) {
+      throw new ProtocolError(
+        'INVALID_STATE',
+        `Execution ${executionId} is ${named.state}. Fork once it has ended.`,
+      );
+    }
+  }
+  for await (const execution of finishedTurns(store, tenant, conversationId, executionId)) return execution;
+  return undefined;
+}
+
+/** Removes the new conversation's files if it does not come to be: on a failure, a crash, or a repeat that won. */
+async function withCleanUp(
+  services: Services,
+  tenant: string,
+  id: string,
+  create: () => Promise<Conversation>,
+): Promise<Conversation> {
+  await markForRemoval(services, id, tenant);
+  let created: Conversation | undefined;
+  try {
+    created = await create();
+    return created;
+  } finally {
+    await (created?.id === id ? unmark(services, id) : removeBytes(services, id));
+  }
+}

@@ -1,0 +1,90 @@
+import { type CancelExecutionRequest, isTerminalState } from '@harness-runtime/protocol';
+import { hasCode } from '../errors.ts';
+import { requireConversation } from '../log/records.ts';
+import type { Store } from '../ports/store.ts';
+import type { Services } from '../services.ts';
+import { cancelExecution } from './control.ts';
+import { MAX_PAGE_SIZE } from './limits.ts';
+import { endHarness, markForRemoval, removeBytes } from './remove-bytes.ts';
+
+export interface LiveExecutions {
+  /** Of the newest execution, live or not. */
+  latestId: string | undefined;
+  liveIds: string[];
+}
+
+export async function deleteConversation(services: Services, tenant: string, id: string): Promise<void> {
+  const { store } = services;
+  await requireConversation(store, tenant, id);
+  await markForRemoval(services, id, tenant);
+  for (;;) {
+    try {
+      await store.deleteConversation(tenant, id);
+      break;
+    } catch (error) {
+      if (!hasCode(error, 'INVALID_STATE')) throw error;
+      await endExecutions(services, tenant, id, 'The conversation was deleted.');
+    }
+  }
+  await removeBytes(services, id);
+}
+
+export async function killConversation(
+  services: Services,
+  tenant: string,
+  id: string,
+  { reason = 'The conversation was killed.' }: CancelExecutionRequest,
+): Promise<string[]> {
+  await requireConversation(services.store, tenant, id);
+  const cancelled: string[] = [];
+  // One that was submitted meanwhile is cancelled too, or it would lose its harness mid-turn and fail.
+  for (;;) {
+    const ended = await endExecutions(services, tenant, id, reason);
+    if (ended.length === 0) break;
+    cancelled.unshift(...ended);
+  }
+  await endHarness(services, id);
+  return cancelled;
+}
+
+export async function findLiveExecutions(
+  store: Store,
+  tenant: string,
+  conversationId: string,
+): Promise<LiveExecutions> {
+  await requireConversation(store, tenant, conversationId);
+  const found: LiveExecutions = { latestId: undefined, liveIds: [] };
+  let cursor: string | undefined;
+  do {
+    const page = await store.listExecutions(tenant, { conversationId, cursor, limit: 1 });
+    for (const { id, state, startedAt } of page.executions) {
+      found.latestId ??= id;
+      if (!isTerminalState(state)) found.liveIds.push(id);
+      // Executions run in order, so all before one that has run are over.
+      else if (startedAt) return found;
+    }
+    cursor = page.nextCursor ?? undefined;
+  } while (cursor);
+  return found;
+}
+
+/** Newest first, so that ending the running execution does not start a queued one. Gives those that it cancelled. */
+async function endExecutions(
+  { store, reader }: Services,
+  tenant: string,
+  conversationId: string,
+  reason: string,
+): Promise<string[]> {
+  const cancelled: string[] = [];
+  let cursor: string | undefined;
+  do {
+    const page = await store.listExecutions(tenant, { conversationId, cursor, limit: MAX_PAGE_SIZE });
+    for (const { id } of page.executions.filter(({ state }) => !isTerminalState(state))) {
+      const { lastSequence, state } = await cancelExecution(store, tenant, id, { reason });
+      if (state === 'cancelling' || state === 'cancelled') cancelled.push(id);
+      for await (const _ of reader.follow(tenant, id, { after: lastSequence }));
+    }
+    cursor = page.nextCursor ?? undefined;
+  } while (cursor);
+  return cancelled;
+}

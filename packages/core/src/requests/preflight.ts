@@ -1,0 +1,118 @@
+import {
+  type Capability,
+  type Config,
+  type EffectiveConfig,
+  ProtocolError,
+  supports,
+  validateRequest,
+} from '@harness-runtime/protocol';
+import { allowsEverything } from '../policy/decide.ts';
+import type { Provider } from '../ports/provider.ts';
+import type { Services } from '../services.ts';
+import { describeExtensions, type Extensions, resolveExtensions } from './extensions.ts';
+import { checkServerUrls } from './mcp-reach.ts';
+
+/** A provider with the settings that are its own, and so do not pass to a fallback. */
+export type ProviderChoice = Pick<Config, 'model' | 'options'> & { providerId: string };
+
+interface Checked {
+  effectiveConfig: EffectiveConfig;
+  extensions: Extensions;
+}
+
+/** Checks a config against its provider and each fallback, and fills in the defaults. It changes nothing. */
+export function preflight(
+  { providers, gateway, host }: Services,
+  providerId: string,
+  config: Config,
+  required: string[] = [],
+): Checked {
+  const { skills: _skills, mcpServers: _mcpServers, ...plain } = config;
+  const choices = providerChoicesOf(providerId, config);
+  for (const choice of choices) checkCapabilities(providers.get(choice.providerId), required, config);
+  for (const limit of ['maxTokens', 'maxCostUsd'] as const) {
+    if (!gateway && config.limits?.[limit] !== undefined) throw unsupportedSetting(`config.limits.${limit}`);
+  }
+  const extensions = resolveExtensions(config);
+  checkServerUrls(host, extensions);
+  const [first, ...fallbacks] = choices.map((choice) => {
+    const provider = providers.get(choice.providerId);
+    checkSettings(provider, { ...choice, instructions: config.instructions }, extensions);
+    const model = choice.model ?? provider.settings?.model?.default;
+    return { ...choice, ...(model && { model }) };
+  });
+
+  const effectiveConfig = {
+    ...plain,
+    ...(first?.model && { model: first.model }),
+    ...describeExtensions(extensions),
+    policy: { ...config.policy, default: config.policy?.default ?? 'ask' },
+    ...(config.fallbacks && { fallbacks }),
+  };
+  return { effectiveConfig, extensions };
+}
+
+/** The provider and then its fallbacks, in the order in which they are tried. */
+export function providerChoicesOf(
+  providerId: string,
+  { model, options, fallbacks = [] }: Pick<Config, 'model' | 'options' | 'fallbacks'>,
+): ProviderChoice[] {
+  return [
+    { providerId, model, options },
+    ...fallbacks.map((each) => (typeof each === 'string' ? { providerId: each } : each)),
+  ];
+}
+
+export function unsupportedSetting(setting: string, by = 'This server', inWords = setting): ProtocolError {
+  return new ProtocolError('CAPABILITY_UNSUPPORTED', `${by} cannot honour ${inWords}. Leave it out.`, {
+    details: { setting },
+  });
+}
+
+function checkCapabilities({ manifest }: Provider, required: string[], config: Config): void {
+  const implied: [Capability, boolean, string][] = [
+    ['policy.enforce', !allowsEverything(config.policy ?? {}), 'set config.policy to {"default": "allow"}'],
+    ['output.structured', config.outputSchema !== undefined, 'leave out config.outputSchema'],
+    ['extension.skills', hasEntries(config.skills), 'leave out config.skills'],
+    ['extension.mcp', hasEntries(config.mcpServers), 'leave out config.mcpServers'],
+    ['workspace.trust', config.trustWorkspace === true, 'leave out config.trustWorkspace'],
+  ];
+  const needs = new Map<string, string>([
+    ...implied.filter(([, needed]) => needed).map(([name, , remedy]) => [name, remedy] as const),
+    ...required.map((name) => [name, 'drop it from requiredCapabilities'] as const),
+  ]);
+  const missing = [...needs].filter(([name]) => !supports(manifest, name));
+  if (missing.length === 0) return;
+  const list = missing.map(([name, remedy]) => `${name} (${remedy})`).join(', ');
+  throw new ProtocolError(
+    'CAPABILITY_UNSUPPORTED',
+    `Provider ${manifest.id} does not support ${list}. Another provider may.`,
+    {
+      details: { providerId: manifest.id, missing: missing.map(([name]) => name) },
+    },
+  );
+}
+
+function checkSettings(
+  { manifest, settings = {} }: Provider,
+  config: Pick<Config, 'model' | 'instructions' | 'options'>,
+  { mcpServers = {} }: Extensions,
+): void {
+  const by = `Provider ${manifest.id}`;
+  for (const name of ['model', 'instructions'] as const) {
+    if (config[name] !== undefined && !settings[name]) throw unsupportedSetting(`config.${name}`, by);
+  }
+  for (const [name, server] of Object.entries(mcpServers)) {
+    const { type } = server;
+    if ('cwd' in server && !settings.mcpCwd) throw unsupportedSetting(`config.mcpServers.${name}.cwd`, by);
+    if (settings.mcpTransports?.includes(type) === false) {
+      throw unsupportedSetting(`config.mcpServers.${name}`, `${by} lacks the MCP transport ${type}, and so`);
+    }
+  }
+  if (settings.options) validateRequest(settings.options, config.options ?? {}, 'config.options');
+  else if (hasEntries(config.options)) throw unsupportedSetting('config.options', by);
+}
+
+function hasEntries(collection: object | undefined): boolean {
+  return collection !== undefined && Object.keys(collection).length > 0;
+}

@@ -1,0 +1,88 @@
+import { type Execution, type Json, type StartExecutionRequest, supports } from '@harness-runtime/protocol';
+import { requireConversation } from '../log/records.ts';
+import { checkOutputSchema } from '../output-schema/check.ts';
+import type { Caller } from '../ports/caller.ts';
+import type { Profiles } from '../ports/deployment.ts';
+import type { Dispatcher } from '../ports/dispatcher.ts';
+import type { Services } from '../services.ts';
+import { newId } from '../util/ids.ts';
+import { assertMayDefine, EXTENSIONS_COLLECTION } from './extensions.ts';
+import { parseFrontMatterAhead } from './front-matter.ts';
+import { keyOf } from './idempotency.ts';
+import { preflight, providerChoicesOf, unsupportedSetting } from './preflight.ts';
+
+/** Refuses before anything is stored, or else queues the execution. */
+export async function startExecution(
+  services: Services,
+  dispatcher: Dispatcher,
+  caller: Caller,
+  request: StartExecutionRequest,
+): Promise<Execution> {
+  const { store, providers, readiness, files, gateway } = services;
+  const { tenant } = caller;
+  const { conversationId, profileId, requiredCapabilities = [], metadata = {} } = request;
+  const key = await keyOf(request, services.pace);
+  // Before any check that could have changed its mind since the first time.
+  const original = key && (await store.findExecution(tenant, key));
+  if (original) return original;
+
+  await requireConversation(store, tenant, conversationId);
+  await services.storage?.admit(tenant);
+  const { providerId, config, additions } = await chooseConfig(services, caller, request);
+  await parseFrontMatterAhead(config.skills ?? [], services.pace);
+  const { effectiveConfig, extensions } = preflight(services, providerId, config, requiredCapabilities);
+  await checkOutputSchema(tenant, config.outputSchema);
+  const hasFiles = typeof request.input !== 'string' && request.input.some(({ type }) => type === 'file');
+  if (hasFiles && !files) throw noFileParts();
+  const choices = providerChoicesOf(providerId, effectiveConfig);
+  const withoutFiles = choices.find(
+    ({ providerId }) => hasFiles && !supports(providers.get(providerId).manifest, 'input.file'),
+  );
+  if (withoutFiles) throw noFileParts(`Provider ${withoutFiles.providerId}`);
+  await files?.admit?.(conversationId, caller);
+  for (const { providerId } of choices) await services.admission?.admit(caller, providers.get(providerId));
+  await readiness.assertAnyReady(choices.map((choice) => choice.providerId));
+  for (const { providerId, model } of choices)
+    await gateway?.admit(tenant, providers.get(providerId), { model, limits: config.limits });
+
+  const id = newId('exec');
+  const input =
+    hasFiles && files
+      ? await files.acceptInput(tenant, { id, conversationId }, request.input)
+      : request.input;
+  await dispatcher.recovered;
+  return dispatcher.submit(tenant, id, conversationId, async () => {
+    if (extensions.skills || extensions.mcpServers || additions) {
+      await store.saveDocument(tenant, { collection: EXTENSIONS_COLLECTION, id, conversationId }, {
+        ...extensions,
+        ...(additions && { additions }),
+      } as Json);
+    }
+    const submission = {
+      conversationId,
+      providerId,
+      input,
+      requiredCapabilities,
+      effectiveConfig: { ...effectiveConfig, ...(profileId && { profileId }) },
+      metadata,
+    };
+    return store.createExecution(tenant, id, submission, key);
+  });
+}
+
+function noFileParts(by?: string): Error {
+  return unsupportedSetting('input', by, 'a file part in input');
+}
+
+async function chooseConfig(
+  { profiles }: Services,
+  caller: Caller,
+  { providerId, profileId = '', config = {} }: StartExecutionRequest,
+): ReturnType<Profiles['resolve']> {
+  if (providerId !== undefined) {
+    assertMayDefine(caller, config);
+    return { providerId, config };
+  }
+  if (!profiles) throw unsupportedSetting('profileId');
+  return profiles.resolve(caller.tenant, profileId, config);
+}

@@ -1,0 +1,218 @@
+import {
+  type CancelExecutionRequest,
+  type Config,
+  type EffectiveConfig,
+  type ExecutionEvent,
+  PROTOCOL_VERSION,
+  ProtocolError,
+  ROUTES,
+  type RuntimeApi,
+  type StreamOptions,
+  validateRequest,
+} from '@harness-runtime/protocol';
+import { MAX_JSON_DEPTH } from '@harness-runtime/protocol/internal';
+import type { z } from 'zod';
+import manifest from '../../package.json' with { type: 'json' };
+import { requireConversation, requireExecution, requireExtent } from '../log/records.ts';
+import type { Caller } from '../ports/caller.ts';
+import type { Dispatcher } from '../ports/dispatcher.ts';
+import type { LogExtent, Paged } from '../ports/store.ts';
+import type { Services } from '../services.ts';
+import { copyJson } from '../util/copy-json.ts';
+import { cancelExecution, respondToAction } from './control.ts';
+import { createConversation, forkConversation } from './conversations.ts';
+import {
+  deleteConversation,
+  findLiveExecutions,
+  killConversation,
+  type LiveExecutions,
+} from './end-conversation.ts';
+import { assertMayDefine } from './extensions.ts';
+import { fillPage } from './fill-page.ts';
+import {
+  DEFAULT_PAGE_SIZE,
+  MAX_BODY_BYTES,
+  MAX_EVENT_LENGTH,
+  MAX_JSON_VALUES,
+  MAX_MESSAGE_LENGTH,
+  MAX_PAGE_SIZE,
+} from './limits.ts';
+import { preflight } from './preflight.ts';
+import { startExecution } from './submit.ts';
+
+/** A page of events stops growing at about 2 MiB of text. */
+const EVENT_PAGE_MS = 8;
+
+/** The runtime as one tenant sees it. */
+export interface TenantRuntime extends RuntimeApi {
+  /** @internal How far the log of an execution goes. Its input, which may be large, is not read. */
+  getLogExtent(id: string): Promise<LogExtent>;
+  /** @internal Those that a cancel of the conversation must end, newest first. It does not wait for the tenant's credit. */
+  findLiveExecutions(conversationId: string): Promise<LiveExecutions>;
+  /** @internal `streamEvents` in the batches that the store gives, for a transport that writes each batch at once. */
+  streamEventBatches(id: string, options?: StreamOptions): AsyncIterable<readonly ExecutionEvent[]>;
+  /** @internal Refuses what `startExecution` would, but for readiness and the output schema. Gives the config as it may be shown. */
+  checkConfig(providerId: string, config: Config): EffectiveConfig;
+  /** @internal Keeps the conversation's session on this node from the idle limit, until the result is called. */
+  holdSession(id: string): Promise<() => void>;
+  /** Resolves once no execution of it is live and no process of it is left. Its files and history stay. */
+  killConversation(
+    id: string,
+    request?: CancelExecutionRequest,
+  ): Promise<{ cancelledExecutionIds: string[] }>;
+}
+
+export function createTenantRuntime(
+  services: Services,
+  dispatcher: Dispatcher,
+  caller: Caller,
+): TenantRuntime {
+  const { store, providers, readiness, reader, limits, files, profiles, pace } = services;
+  const { tenant } = caller;
+
+  const runtime: TenantRuntime = {
+    getLogExtent: (id) => requireExtent(store, tenant, id),
+    findLiveExecutions: (id) => findLiveExecutions(store, tenant, id),
+    getRuntime: async () => ({
+      name: 'harness-runtime',
+      version: manifest.version,
+      protocolVersion: PROTOCOL_VERSION,
+      providers: providers.manifests(),
+      features: [...(files ? ['files', 'workspaces', 'fork'] : []), ...(profiles ? ['profiles'] : [])],
+      limits: {
+        maxBodyBytes: MAX_BODY_BYTES,
+        maxJsonDepth: MAX_JSON_DEPTH,
+        maxJsonValues: MAX_JSON_VALUES,
+        maxPageSize: MAX_PAGE_SIZE,
+        maxMessageLength: MAX_MESSAGE_LENGTH,
+        maxEventLength: MAX_EVENT_LENGTH,
+        ...limits,
+        ...files?.limits,
+      },
+    }),
+    getCapabilities: async () => ({ providers: providers.manifests() }),
+    async getProvider(id) {
+      const status = await readiness.status(id);
+      try {
+        await services.admission?.admit(caller, providers.get(id));
+        return status;
+      } catch (error) {
+        if (!(error instanceof ProtocolError)) throw error;
+        return {
+          ...status,
+          readiness: { ...status.readiness, authenticated: false, authHint: error.message },
+        };
+      }
+    },
+
+    createConversation: async (request = {}) =>
+      createConversation(services, caller, accept(ROUTES.createConversation.body, request)),
+    forkConversation: async (id, request = {}) =>
+      forkConversation(services, caller, id, accept(ROUTES.forkConversation.body, request)),
+    listConversations: async (query = {}) =>
+      fillPage(
+        'conversations',
+        paged(ROUTES.listConversations.query, query),
+        (step) => store.listConversations(tenant, step),
+        pace,
+      ),
+    getConversation: (id) => requireConversation(store, tenant, id),
+    deleteConversation: (id) => deleteConversation(services, tenant, id),
+    async holdSession(id) {
+      await requireConversation(store, tenant, id);
+      return services.sessions.hold(id);
+    },
+    async killConversation(id, request = {}) {
+      const asCaller = { ...services, store: services.storeFor(caller) };
+      const given = accept(ROUTES.cancelExecution.body, request);
+      return { cancelledExecutionIds: await killConversation(asCaller, tenant, id, given) };
+    },
+
+    checkConfig(providerId, config) {
+      assertMayDefine(caller, config);
+      return preflight(services, providerId, config).effectiveConfig;
+    },
+    startExecution: async (request) =>
+      copyJson(
+        await startExecution(services, dispatcher, caller, accept(ROUTES.startExecution.body, request)),
+      ),
+    listExecutions: async (query = {}) =>
+      fillPage(
+        'executions',
+        paged(ROUTES.listExecutions.query, query),
+        (step) => store.listExecutions(tenant, step),
+        pace,
+      ),
+    getExecution: (id) => requireExecution(store, tenant, id),
+    cancelExecution: async (id, request = {}) =>
+      copyJson(
+        await cancelExecution(
+          services.storeFor(caller),
+          tenant,
+          id,
+          accept(ROUTES.cancelExecution.body, request),
+        ),
+      ),
+
+    async listEvents(id, query = {}) {
+      const { after = 0, limit } = paged(ROUTES.listEvents.query, query);
+      const { lastSequence } = await requireExtent(store, tenant, id);
+      const events: ExecutionEvent[] = [];
+      let nextCursor = after;
+      for (let costMs = 0; nextCursor < lastSequence && events.length < limit && costMs < EVENT_PAGE_MS; ) {
+        const read = await store.readEvents(tenant, id, nextCursor, limit - events.length);
+        if (read.length === 0) break;
+        events.push(...read);
+        nextCursor = read.at(-1)?.sequence ?? nextCursor;
+        costMs += pace.costOf(read);
+      }
+      return { events, nextCursor };
+    },
+    streamEventBatches(id, options = {}) {
+      validateRequest(ROUTES.listEvents.query, { after: options.after });
+      return reader.follow(tenant, id, options);
+    },
+    async *streamEvents(id, options = {}) {
+      for await (const events of runtime.streamEventBatches(id, options)) {
+        for (const event of events) {
+          options.signal?.throwIfAborted();
+          // Live events are shared with the running turn and with other readers.
+          yield copyJson(event);
+        }
+      }
+    },
+
+    async listArtifacts(id, query = {}) {
+      const page = paged(ROUTES.listArtifacts.query, query);
+      await requireExtent(store, tenant, id);
+      return fillPage('artifacts', page, (step) => store.listArtifacts(tenant, id, step), pace);
+    },
+    listActions: async (query = {}) =>
+      fillPage(
+        'actions',
+        paged(ROUTES.listActions.query, query),
+        (step) => store.listActions(tenant, step),
+        pace,
+      ),
+    async respondToAction(id, actionId, given) {
+      const response = accept(ROUTES.respondToAction.body, given);
+      // Recovery must see the action as pending, or it would take the execution for one that was cut off mid-turn.
+      await dispatcher.recovered;
+      return copyJson(await respondToAction(services.storeFor(caller), tenant, id, actionId, response));
+    },
+  };
+  return runtime;
+}
+
+/** A copy as it would arrive over HTTP, so that the caller's later changes to the object do not reach the log. */
+function accept<Request>(schema: z.ZodType<Request>, request: unknown): Request {
+  return copyJson(validateRequest(schema, request));
+}
+
+function paged<Query extends { limit?: number | undefined }>(
+  schema: z.ZodType<Query>,
+  given: unknown,
+): Paged<Query> {
+  const query = validateRequest(schema, given);
+  return { ...query, limit: Math.min(query.limit ?? DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE) };
+}
