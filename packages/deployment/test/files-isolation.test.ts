@@ -50,14 +50,35 @@ test('an execution that runs again after a crash at its very end has all of its 
   expect(ends).toEqual([['one'], ['one', 'two']]);
 });
 
-test('an opening snapshot that failed is an error, and not a turn that changed nothing', async () => {
+test('one that runs again after its end still knows which files were there before, and which it left out', async () => {
   const { converse, files, host } = await serve();
+  const execution = { id: 'exec_1', conversationId: await converse(), input: 'go' };
+  const { path } = await host.workspaceOf(execution.conversationId);
+  sh(path, 'echo old > .gitignore; touch old');
+  await (await files.beginExecution(execution)).baseline;
+  sh(path, 'mkdir git~1; touch git~1/refused');
+  await files.endExecution(execution);
+  await (await files.beginExecution(execution)).baseline;
+  sh(path, 'rm .gitignore; touch new');
+  expect(await files.endExecution(execution)).toMatchObject({
+    artifacts: [{ name: 'new' }],
+    notices: [{ code: 'FILES_OMITTED', message: expect.stringContaining('git~1/refused') }],
+  });
+});
+
+test('an opening snapshot that failed is an error, and not a turn that changed nothing', async () => {
+  const { converse, files, host, dataDir, close } = await serve();
   const execution = { id: 'exec_1', conversationId: await converse(), input: 'go' };
   const directory = host.conversationDirectory(execution.conversationId);
   sh(directory, 'mkdir workspace; touch workspace/a snapshots');
   await expect((await files.beginExecution(execution)).baseline).rejects.toThrow(/snapshots/);
   sh(directory, 'rm snapshots; touch workspace/made');
   await expect(files.endExecution(execution)).rejects.toThrow(/snapshots/);
+
+  await close();
+  const restarted = await serve({ dataDir });
+  await (await restarted.files.beginExecution(execution)).baseline;
+  await expect(restarted.files.endExecution(execution)).rejects.toThrow(/snapshots/);
 });
 
 test('a quotation mark in the name of an upload arrives as it was', async () => {

@@ -27,6 +27,8 @@ const BoundsSchema = z.object({
   wasShared: z.boolean().optional(),
   /** Until it is closed: when the opening snapshot was begun, and what else lay in the workspace. */
   opening: z.object({ at: z.number(), unheld: z.array(z.string()) }).optional(),
+  /** For one that was closed and opened again: the `skipped` of that close. */
+  skippedEarlier: z.array(z.string()).optional(),
   /** The state of the repositories at the close, or `null` if there were none. Release 0.1.0 did not record it. */
   repository: z.string().nullable().optional(),
 });
@@ -63,6 +65,8 @@ export function createHistory(workspaces: Workspaces, sandbox: GitSandbox | unde
   const overlaps = new Overlaps();
   const recordOf = (execution: ExecutionKey): string =>
     join(workspaces.executionDirectory(execution), 'snapshots.json');
+  const failureRecordOf = (execution: ExecutionKey): string =>
+    join(workspaces.executionDirectory(execution), 'failed-opening.json');
 
   function snapshotsOf(conversationId: string, workspace?: string): Snapshots {
     const directory = workspaces.directoryOf(conversationId);
@@ -108,21 +112,38 @@ export function createHistory(workspaces: Workspaces, sandbox: GitSandbox | unde
   }
 
   async function open(execution: ExecutionKey, signal: AbortSignal): Promise<void> {
+    const { conversationId } = execution;
     const record = await readRecord(recordOf(execution), BoundsSchema);
-    if (record && record.after === undefined) return;
-    // A closing snapshot is found here only when a crash kept its terminal event out of the log.
-    if (record) return writeRecord(recordOf(execution), { before: record.before, skipped: [] });
+    const isOpen = record !== undefined && record.after === undefined;
     // Rounded up, since files have finer times.
     const at = Date.now() + 1;
-    overlaps.begin(execution.conversationId, await workspaces.pathOf(execution.conversationId));
-    const { id, skipped, unheld } = await take(execution.conversationId, signal);
-    await writeRecord(recordOf(execution), { before: id, skipped, opening: { at, unheld } });
+    if (!isOpen || !overlaps.has(conversationId))
+      overlaps.begin(conversationId, await workspaces.pathOf(conversationId));
+    if (isOpen) return;
+    const { id, skipped, unheld } = await take(conversationId, signal);
+    // A closing snapshot is found here only when a crash kept its terminal event out of the log.
+    const { before = id, skipped: skippedEarlier, wasShared } = record ?? {};
+    const opening = { at, unheld };
+    await writeRecord(recordOf(execution), { before, skipped, opening, skippedEarlier, wasShared });
+  }
+
+  /** The turn runs without a baseline, so the next server must not take a later snapshot for one. */
+  async function noteFailedOpening(
+    execution: ExecutionKey,
+    error: unknown,
+    signal: AbortSignal,
+  ): Promise<never> {
+    failedOpenings.set(execution.id, error);
+    if (!signal.aborted) await writeRecord(failureRecordOf(execution), String(error)).catch(() => {});
+    throw error;
   }
 
   async function close(execution: ExecutionKey, signal: AbortSignal): Promise<Bounds> {
     const { conversationId } = execution;
     const failure = failedOpenings.get(execution.id);
     if (failedOpenings.delete(execution.id)) throw failure;
+    const earlierFailure = await readRecord(failureRecordOf(execution), z.string());
+    if (earlierFailure !== undefined) throw new Error(earlierFailure);
     const record = await readRecord(recordOf(execution), BoundsSchema);
     if (record?.after !== undefined) return { ...record, after: record.after };
     const workspace = await workspaces.pathOf(conversationId);
@@ -130,13 +151,13 @@ export function createHistory(workspaces: Workspaces, sandbox: GitSandbox | unde
     const closing = await snapshots.take(signal);
     // An execution that never began changed nothing, and can still be forked from.
     const { before, skipped, opening } = record ?? { before: closing.id, skipped: closing.skipped };
-    const wasShared = overlaps.end(conversationId);
+    const wasShared = overlaps.end(conversationId) || record?.wasShared;
     const [baseline, repository, outside] = await Promise.all([
       snapshots.baseline({ id: before, skipped, at: Date.now(), unheld: [], ...opening }, closing),
       recordGit(conversationId, { workspace, snapshot: closing.id }, signal),
       opening ? snapshots.changedOutside(opening.at, signal) : [],
     ]);
-    const omitted = [...baseline.omitted, ...outside];
+    const omitted = [...new Set([...(record?.skippedEarlier ?? []), ...baseline.omitted, ...outside])];
     const bounds = { before: baseline.id, after: closing.id, skipped: omitted, repository, wasShared };
     await writeRecord(recordOf(execution), bounds);
     return bounds;
@@ -185,10 +206,7 @@ export function createHistory(workspaces: Workspaces, sandbox: GitSandbox | unde
     },
     open: (execution) =>
       underWay.run(execution, (signal) =>
-        open(execution, signal).catch((error) => {
-          failedOpenings.set(execution.id, error);
-          throw error;
-        }),
+        open(execution, signal).catch((error) => noteFailedOpening(execution, error, signal)),
       ),
     close: (execution, stopped) =>
       underWay

@@ -14,6 +14,10 @@ export class Overlaps {
     this.#atWork.set(conversationId, { workspace, hasMet: others.length > 0 });
   }
 
+  has(conversationId: string): boolean {
+    return this.#atWork.has(conversationId);
+  }
+
   /** Whether another was at work there at any time since `begin`. */
   end(conversationId: string): boolean {
     const hasMet = this.#atWork.get(conversationId)?.hasMet ?? false;
