@@ -3,6 +3,7 @@ import { callsFor } from './choose-tool.ts';
 import type { FailureCounts } from './failure-counts.ts';
 import { brokenLimit, isBlocked } from './limits.ts';
 import { type Api, type Block, type Entry, HttpError, type ModelCall, type Stop } from './model-call.ts';
+import { retoldResults } from './retold.ts';
 import { sampleOf } from './sample-json.ts';
 import {
   endsReply,
@@ -88,7 +89,7 @@ function locate(history: Entry[], defaultScript: Step[]): Position {
   return {
     steps,
     earlierTexts: [...history.slice(0, Math.max(start, 0)).map(({ text }) => text), textBefore],
-    results: since('result'),
+    results: [...retoldResults(history.slice(0, Math.max(start, 0)), textBefore), ...since('result')],
     said: since('assistant').join(''),
   };
 }

@@ -38,6 +38,18 @@ test('the tool results after the newest script pick the step', async () => {
   expect(await textOf(...history, result(script({ say: 'from a tool' })))).toBe('ok');
 });
 
+test('a turn that goes on skips the calls that its record shows as finished, and knows their results', async () => {
+  const task = script({ run: 'a' }, { run: 'b' }, { say: 'Saw {{result}}', run: 'c' });
+  const earlierTurn = '[bash succeeded]\n> old\n\n[The record ends here.]';
+  const record = '[bash succeeded]\n> [bash failed]\n[bash failed]\n> B\n> 2\n[bash did not report]';
+  const next = { text: 'Saw B\n2', calls: [['bash', { command: 'c' }]] };
+  expect(await chat(url, [user(`${earlierTurn}\n\n${record}\n\n${task}`)])).toMatchObject(next);
+  expect(await chat(url, [user(task), result('A'), user(record), user(task)])).toMatchObject(next);
+  const first = { calls: [['bash', { command: 'a' }]] };
+  expect(await chat(url, [user(`${earlierTurn}\n\n${task}`)])).toMatchObject(first);
+  expect(await chat(url, [user(`${record}\n\n${task}`), user(task)])).toMatchObject(first);
+});
+
 test('recall looks only before the newest script', async () => {
   const recall = script({ recall: 'pelican' });
   expect(await textOf(user('a pelican'), assistant('ok'), user(recall))).toBe('remembered');
