@@ -15,6 +15,14 @@ export {
 export { checkOutputSchema } from './output-schema/check.ts';
 export { matchesGlob } from './policy/glob.ts';
 export { DEFAULT_TENANT } from './ports/caller.ts';
+export {
+  CORE_COLLECTIONS,
+  type Collection,
+  type DocumentOf,
+  type Documents,
+  documentsOf,
+  trusted,
+} from './ports/collections.ts';
 export type {
   Admission,
   Attachment,

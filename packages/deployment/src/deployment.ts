@@ -5,6 +5,7 @@ import type { Authenticate, RouteHandler } from '@harness-runtime/server';
 import { LoopShare, metered, sharesOf } from '@harness-runtime/server/internal';
 import { createAccess } from './access/access.ts';
 import { createAdmission } from './access/admission.ts';
+import { onlyDeclared } from './declared-store.ts';
 import { openFiles } from './files/files.ts';
 import { createGateway } from './gateway/gateway.ts';
 import { createLedger } from './ledger/ledger.ts';
@@ -24,7 +25,7 @@ export interface Deployment {
   runtime: Runtime;
   authenticate: Authenticate;
   handlers: RouteHandler[];
-  /** The store as the deployment uses it, with secrets encrypted, for further routes that keep documents. */
+  /** The store as the deployment uses it, with secrets encrypted. Pass it to `createUhp`. It takes no collection of your own. */
   store: Store;
   /** Pass it to `createUhp`. Its methods are internal. */
   profiles: ProfileLibrary;
@@ -58,14 +59,15 @@ export async function createDeployment(options: DeploymentOptions): Promise<Depl
 async function assemble(options: DeploymentOptions, running: Running[]): Promise<Deployment> {
   const { providers, host, limits, retentionMs, logger, role, prices, tracer } = options;
   const shares = new LoopShare();
-  const store = metered(await sealSecrets(options.store, options.encryptionKey, shares), shares);
+  const declared = onlyDeclared(await sealSecrets(options.store, options.encryptionKey, shares));
+  const store = metered(declared, shares);
   if (options.files && options.blobs) throw new TypeError('Give either files or blobs, not both.');
   const access = await createAccess({ ...options, store });
   running.push(access);
   const limit = createTenantLimit({ store, dataDir: options.dataDir, settingsOf: access.settingsOf });
   const files = options.files
     ? { files: options.files, handlers: [], observer: undefined, close: async () => {} }
-    : await openFiles({ ...options, limit });
+    : await openFiles({ ...options, store: declared, limit });
   running.push(files);
   const profiles = createProfiles({
     ...options,

@@ -1,4 +1,5 @@
 import type { Logger, Store } from '@harness-runtime/core';
+import type { Collection } from '@harness-runtime/core/internal';
 import { recordsOf } from './records.ts';
 
 const AFTER_ERROR_MS = 1000;
@@ -7,7 +8,7 @@ interface FollowOptions<Value> {
   store: Store;
   logger: Logger | undefined;
   /** One of the whole deployment, which changes seldom. */
-  collection: string;
+  collection: Collection<Value>;
   /** The ids to read again when a notification may have been missed, which a shared store says every few seconds. */
   known(): Iterable<string>;
   /** Has the whole collection read then, so that new documents are found too. */
@@ -27,14 +28,14 @@ interface Follower {
 /** Applies each change to a collection, whichever node made it. */
 export function follow<Value>(options: FollowOptions<Value>): Follower {
   const { store, logger, collection, idOf, known, apply } = options;
-  const records = recordsOf<Value>(store, collection);
+  const records = recordsOf(store, collection);
   let last = Promise.resolve();
   let retry: NodeJS.Timeout | undefined;
 
   function inTurn(step: () => Promise<void>): Promise<void> {
     const done = last.then(step);
     last = done.catch((err) => {
-      logger?.error({ err, collection }, 'could not read a change');
+      logger?.error({ err, collection: collection.name }, 'could not read a change');
       clearTimeout(retry);
       retry = setTimeout(() => void inTurn(refresh), AFTER_ERROR_MS).unref();
     });
@@ -54,7 +55,7 @@ export function follow<Value>(options: FollowOptions<Value>): Follower {
     for (const id of unread) await read(id);
   }
 
-  const unwatch = store.watchDocuments(collection, (changed) => {
+  const unwatch = store.watchDocuments(collection.name, (changed) => {
     void inTurn(changed ? () => read(changed.id) : refresh);
   });
   return {

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger, Store } from '@harness-runtime/core';
+import { COLLECTIONS } from './collections.ts';
 import { recordsOf } from './records.ts';
 
 const RENEWALS_PER_LEASE = 5;
@@ -23,11 +24,6 @@ interface LeadershipOptions {
   lead(lease: Lease): () => Promise<void>;
 }
 
-interface LeaseRecord {
-  nodeId: string;
-  renewals: number;
-}
-
 /** Has one node at a time do a duty, until the returned function is called. With a store of its own, a node always leads. */
 export function contend(options: LeadershipOptions): () => Promise<void> {
   if (!options.store.queue) return beginLease(options, Number.POSITIVE_INFINITY).end;
@@ -43,7 +39,7 @@ export function contend(options: LeadershipOptions): () => Promise<void> {
 async function holdLease(options: LeadershipOptions, stopped: AbortSignal): Promise<void> {
   const { store, logger, name, leaseMs } = options;
   const nodeId = randomUUID();
-  const leases = recordsOf<LeaseRecord>(store, 'leases');
+  const leases = recordsOf(store, COLLECTIONS.leases);
   const renewalMs = leaseMs / RENEWALS_PER_LEASE;
   const report = (err: unknown): void => logger?.error({ err, lease: name }, 'could not use a lease');
   let seen = { saved: '', since: 0 };

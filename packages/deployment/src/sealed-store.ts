@@ -1,15 +1,12 @@
 import { hkdfSync } from 'node:crypto';
 import type { Store } from '@harness-runtime/core';
-import { override, SYSTEM_TENANT } from '@harness-runtime/core/internal';
+import { override } from '@harness-runtime/core/internal';
 import type { Json } from '@harness-runtime/protocol';
 import { LoopShare } from '@harness-runtime/server/internal';
+import { COLLECTIONS, findCollection } from './collections.ts';
+import { recordsOf } from './records.ts';
 import { atOnce, inSteps, type Steps, seal, unseal } from './seal.ts';
 
-/** Model keys, webhook secrets, and the headers and variables of MCP servers. */
-const SECRET_COLLECTIONS = new Set(['endpoints', 'webhooks', 'profiles', 'extensions']);
-/** These hold skills, and may be megabytes. They are sealed in steps, so their writes begin late: await each. */
-const LARGE_COLLECTIONS = new Set(['profiles', 'extensions']);
-const KEY_CHECK = { collection: 'encryption', id: 'check' };
 const MIN_KEY_LENGTH = 32;
 
 type Change = Parameters<Store['updateDocument']>[2];
@@ -30,12 +27,10 @@ export async function sealSecrets(
   const fingerprint = Buffer.from(
     hkdfSync('sha256', encryptionKey, '', 'harness-runtime check', 16),
   ).toString('hex');
+  const keyChecks = recordsOf(store, COLLECTIONS.encryption);
   const recordKey = async (): Promise<void> =>
-    assertSameKey(
-      await store.updateDocument(SYSTEM_TENANT, KEY_CHECK, (recorded) => recorded ?? fingerprint),
-      fingerprint,
-    );
-  const recorded = await store.getDocument(SYSTEM_TENANT, KEY_CHECK);
+    assertSameKey(await keyChecks.update('check', (recorded) => recorded ?? fingerprint), fingerprint);
+  const recorded = await keyChecks.get('check');
   assertSameKey(recorded ?? fingerprint, fingerprint);
   // Nodes must agree before any of them saves a secret.
   if (store.queue && recorded === undefined) await recordKey();
@@ -49,7 +44,7 @@ export async function sealSecrets(
   }
 
   const opened = async (tenant: string, collection: string, value: Json): Promise<Json> =>
-    SECRET_COLLECTIONS.has(collection)
+    findCollection(collection)?.secret
       ? inSteps(unseal(key, [tenant, collection], value), shares.of(tenant))
       : value;
 
@@ -63,19 +58,19 @@ export async function sealSecrets(
 
   return override(store, {
     async saveDocument(tenant, place, value, fence) {
-      if (!SECRET_COLLECTIONS.has(place.collection)) return store.saveDocument(tenant, place, value, fence);
+      if (!findCollection(place.collection)?.secret) return store.saveDocument(tenant, place, value, fence);
       const sealing = seal(key, [tenant, place.collection], value);
-      const sealed = LARGE_COLLECTIONS.has(place.collection)
+      const sealed = findCollection(place.collection)?.large
         ? await inSteps(sealing, shares.of(tenant))
         : atOnce(sealing);
       return withKeyRecorded(() => store.saveDocument(tenant, place, sealed, fence));
     },
     async updateDocument(tenant, place, change, fence) {
-      if (!SECRET_COLLECTIONS.has(place.collection))
+      if (!findCollection(place.collection)?.secret)
         return store.updateDocument(tenant, place, change, fence);
       const owner = [tenant, place.collection];
       // A commit cannot rest, so the work is done before it, and again in it only if another write came between.
-      let changed = LARGE_COLLECTIONS.has(place.collection)
+      let changed = findCollection(place.collection)?.large
         ? await inSteps(changing(owner, await store.getDocument(tenant, place), change), shares.of(tenant))
         : undefined;
       const changeSealed = (stored: Json | undefined): Json | undefined => {
@@ -98,7 +93,7 @@ export async function sealSecrets(
   });
 }
 
-function assertSameKey(recorded: Json | undefined, fingerprint: string): void {
+function assertSameKey(recorded: string, fingerprint: string): void {
   if (recorded === fingerprint) return;
   throw new Error(
     'The secrets in this store were encrypted with another key. Start it with the encryption key that it had.',

@@ -14,7 +14,8 @@ export const idsOf = (requests) => requests.map(({ headers }) => headers['webhoo
 
 export function setUpWebhooks({ store = createMemoryStore(), ...options } = {}) {
   const webhooks = createWebhooks({ store, allowPrivateTargets: true, ...options });
-  const runtime = createRuntime({ providers: [mock()], store, observers: [webhooks.observer] });
+  // A copy, so that a spy on the store sees only what the webhooks do.
+  const runtime = createRuntime({ providers: [mock()], store: { ...store }, observers: [webhooks.observer] });
   const close = () => webhooks.close().then(() => runtime.close());
   onTestFinished(close);
   const driver = drive(runtime, webhooks.handlers);

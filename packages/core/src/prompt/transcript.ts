@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Execution, isTerminalState } from '@harness-runtime/protocol';
+import { CORE_COLLECTIONS, documentsOf } from '../ports/collections.ts';
 import type { Store } from '../ports/store.ts';
 import { MAX_PAGE_SIZE } from '../requests/limits.ts';
 import { clip, head } from '../util/text.ts';
@@ -12,8 +13,6 @@ const MAX_TURN_LENGTH = 24_000;
 /** Leaves room for later turns. */
 const MAX_IMPORT_LENGTH = 48_000;
 const PAGE_SIZE = 50;
-
-export const HISTORY_COLLECTION = 'history';
 
 export type Transcript = {
   /** Oldest first. */
@@ -56,8 +55,8 @@ export async function importHistory(
 ): Promise<boolean> {
   const turn = messages.map(({ role, text }) => quoted(role, text, MAX_TRANSCRIPT_LENGTH)).join('\n');
   if (turn.length > MAX_IMPORT_LENGTH) return false;
-  const place = { collection: HISTORY_COLLECTION, id: conversationId, conversationId };
-  await store.saveDocument(tenant, place, { turns: [turn], complete: true } satisfies Transcript);
+  const histories = documentsOf(store, CORE_COLLECTIONS.history, tenant);
+  await histories.save(conversationId, { turns: [turn], complete: true }, { conversationId });
   return true;
 }
 
@@ -82,10 +81,7 @@ async function* turnTexts(
       lines.push(`[This turn did not finish: ${earlier.error?.code ?? earlier.state}.]`);
     yield lines.join('\n');
   }
-  const inherited = (await store.getDocument(tenant, {
-    collection: HISTORY_COLLECTION,
-    id: conversationId,
-  })) as Transcript | undefined;
+  const inherited = await documentsOf(store, CORE_COLLECTIONS.history, tenant).get(conversationId);
   yield* inherited?.turns.toReversed() ?? [];
   if (inherited?.complete === false) yield undefined;
 }

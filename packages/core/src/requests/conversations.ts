@@ -9,8 +9,9 @@ import {
 import { hasCode, notFound } from '../errors.ts';
 import { requireConversation, requireExecution } from '../log/records.ts';
 import type { Caller } from '../ports/caller.ts';
+import { CORE_COLLECTIONS, documentsOf } from '../ports/collections.ts';
 import type { IdempotencyKey, Store } from '../ports/store.ts';
-import { finishedTurns, HISTORY_COLLECTION, transcriptOf } from '../prompt/transcript.ts';
+import { finishedTurns, transcriptOf } from '../prompt/transcript.ts';
 import type { Services } from '../services.ts';
 import { newId } from '../util/ids.ts';
 import { keyOf } from './idempotency.ts';
@@ -85,10 +86,10 @@ export async function forkConversation(
     await files.forkWorkspace(fork.id, forkedFrom, tenant);
     // Both writes are made in one tick, so that they share a commit and no fork is ever found without its history.
     const creating = store.createConversation(tenant, fork, key);
-    const place = { collection: HISTORY_COLLECTION, id: fork.id, conversationId: fork.id };
+    const histories = documentsOf(store, CORE_COLLECTIONS.history, tenant);
     const [created, saved] = await Promise.allSettled([
       creating,
-      history && store.saveDocument(tenant, place, history),
+      history && histories.save(fork.id, history, { conversationId: fork.id }),
     ]);
     if (created.status === 'rejected') throw created.reason;
     if (saved.status === 'rejected' && created.value.id === fork.id) {

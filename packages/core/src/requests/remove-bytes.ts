@@ -1,26 +1,20 @@
+import { CORE_COLLECTIONS, type DocumentOf, documentsOf } from '../ports/collections.ts';
 import { SYSTEM_TENANT } from '../ports/store.ts';
 import type { Services } from '../services.ts';
 import { MAX_PAGE_SIZE } from './limits.ts';
 
-// A tombstone outlasts a crash between the deletion of a conversation's records and that of its files.
-const collection = 'tombstones';
+const { tombstones } = CORE_COLLECTIONS;
 
 /** Longer than any clone or deletion takes. A younger tombstone may be another node's work in progress. */
 const ABANDONED_AFTER_MS = 60 * 60_000;
 
-type Tombstone = { id: string; tenant: string | null; markedAt: number };
-
 /** Before the records go, with their tenant; or directly after, without. */
 export function markForRemoval({ store }: Services, id: string, tenant: string | null): Promise<void> {
-  return store.saveDocument(SYSTEM_TENANT, { collection, id }, {
-    id,
-    tenant,
-    markedAt: Date.now(),
-  } satisfies Tombstone);
+  return documentsOf(store, tombstones).save(id, { id, tenant, markedAt: Date.now() });
 }
 
 export async function unmark({ store }: Services, id: string): Promise<void> {
-  await store.deleteDocument(SYSTEM_TENANT, { collection, id });
+  await documentsOf(store, tombstones).remove(id);
 }
 
 /** On whichever node it is warm. */
@@ -39,8 +33,8 @@ export async function removeBytes(services: Services, id: string): Promise<void>
 /** Completes the deletions that an earlier server began. */
 export async function finishRemovals(services: Services): Promise<void> {
   const { store } = services;
-  const { values } = await store.listDocuments(SYSTEM_TENANT, collection, { limit: MAX_PAGE_SIZE });
-  for (const { id, tenant, markedAt } of values as Tombstone[]) {
+  const { values } = await store.listDocuments(SYSTEM_TENANT, tombstones.name, { limit: MAX_PAGE_SIZE });
+  for (const { id, tenant, markedAt } of values as DocumentOf<typeof tombstones>[]) {
     if (store.queue && Date.now() - markedAt < ABANDONED_AFTER_MS) continue;
     const stillExists = tenant !== null && (await store.getConversation(tenant, id));
     await (stillExists ? unmark(services, id) : removeBytes(services, id));

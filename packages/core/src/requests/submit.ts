@@ -1,12 +1,13 @@
-import { type Execution, type Json, type StartExecutionRequest, supports } from '@harness-runtime/protocol';
+import { type Execution, type StartExecutionRequest, supports } from '@harness-runtime/protocol';
 import { requireConversation } from '../log/records.ts';
 import { checkOutputSchema } from '../output-schema/check.ts';
 import type { Caller } from '../ports/caller.ts';
+import { CORE_COLLECTIONS, documentsOf } from '../ports/collections.ts';
 import type { Profiles } from '../ports/deployment.ts';
 import type { Dispatcher } from '../ports/dispatcher.ts';
 import type { Services } from '../services.ts';
 import { newId } from '../util/ids.ts';
-import { assertMayDefine, EXTENSIONS_COLLECTION } from './extensions.ts';
+import { assertMayDefine } from './extensions.ts';
 import { parseFrontMatterAhead } from './front-matter.ts';
 import { keyOf } from './idempotency.ts';
 import { preflight, providerChoicesOf, unsupportedSetting } from './preflight.ts';
@@ -53,10 +54,8 @@ export async function startExecution(
   await dispatcher.recovered;
   return dispatcher.submit(tenant, id, conversationId, async () => {
     if (extensions.skills || extensions.mcpServers || additions) {
-      await store.saveDocument(tenant, { collection: EXTENSIONS_COLLECTION, id, conversationId }, {
-        ...extensions,
-        ...(additions && { additions }),
-      } as Json);
+      const kept = { ...extensions, ...(additions && { additions }) };
+      await documentsOf(store, CORE_COLLECTIONS.extensions, tenant).save(id, kept, { conversationId });
     }
     const submission = {
       conversationId,

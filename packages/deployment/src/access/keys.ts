@@ -3,8 +3,9 @@ import { notFound } from '@harness-runtime/core/internal';
 import { validateRequest } from '@harness-runtime/protocol';
 import { type CreatedKey, type Key, DEPLOYMENT_ROUTES as ROUTES } from '@harness-runtime/protocol/deployment';
 import type { Call, RouteHandler } from '@harness-runtime/server';
+import { COLLECTIONS } from '../collections.ts';
 import { recordsOf } from '../records.ts';
-import { KEYS, type Revocations } from './revocations.ts';
+import type { Revocations } from './revocations.ts';
 import { digestOf, isSameDigest, randomHex } from './secrets.ts';
 
 export const KEY_PREFIX = 'hrk_';
@@ -20,7 +21,7 @@ export interface Keys {
 }
 
 export function createKeys(store: Store, revocations: Revocations): Keys {
-  const records = recordsOf<{ key: Key; digest: string }>(store, KEYS);
+  const records = recordsOf(store, COLLECTIONS.keys);
 
   async function create({ body }: Call): Promise<CreatedKey> {
     const { tenant = 'default', name, admin = false } = validateRequest(ROUTES.createKey.body, body);

@@ -1,5 +1,7 @@
 import type { Store } from '@harness-runtime/core';
+import type { DocumentOf } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
+import { COLLECTIONS } from '../collections.ts';
 import { recordsOf } from '../records.ts';
 
 const MINUTE_MS = 60_000;
@@ -9,11 +11,7 @@ const SHARE_PER_DRAW = 0.01;
 /** Throws RATE_LIMITED, with the wait after which one request fits. A refused request costs nothing. */
 type TakeRequest = (tenant: string, perMinute: number) => void | Promise<void>;
 
-/** Holds a minute's requests, and refills evenly. */
-interface Bucket {
-  left: number;
-  at: number;
-}
+type Bucket = DocumentOf<typeof COLLECTIONS.rateBuckets>;
 
 /** What a node has drawn from a shared bucket and not yet used. */
 interface Reserve extends Bucket {
@@ -39,7 +37,7 @@ function fromMemory(): TakeRequest {
 }
 
 function fromStore(store: Store): TakeRequest {
-  const buckets = recordsOf<Bucket>(store, 'rate-buckets');
+  const buckets = recordsOf(store, COLLECTIONS.rateBuckets);
   const reserves = new Map<string, Reserve>();
 
   async function draw(tenant: string, reserve: Reserve): Promise<void> {

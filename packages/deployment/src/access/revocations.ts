@@ -1,9 +1,6 @@
 import type { Logger, Store } from '@harness-runtime/core';
-import type { Key } from '@harness-runtime/protocol/deployment';
+import { COLLECTIONS } from '../collections.ts';
 import { follow } from '../follow.ts';
-
-export const KEYS = 'keys';
-export const SIGN_INS = 'sign-ins';
 
 /** Tells requests that are already past authentication that their key or sign-in is gone. New ones learn it from the store. */
 export class Revocations {
@@ -41,17 +38,17 @@ export function followRevocations(
   logger: Logger | undefined,
 ): () => Promise<unknown> {
   const isKeyId = (id: string): boolean => id.startsWith('key_');
-  const keys = follow<{ key: Key }>({
+  const keys = follow({
     store,
     logger,
-    collection: KEYS,
+    collection: COLLECTIONS.keys,
     known: () => revocations.watched().filter(isKeyId),
     apply: (id, saved) => saved?.key.revokedAt && revocations.announce(id),
   });
-  const signIns = follow<object>({
+  const signIns = follow({
     store,
     logger,
-    collection: SIGN_INS,
+    collection: COLLECTIONS.signIns,
     known: () => revocations.watched().filter((id) => !isKeyId(id)),
     apply: (id, saved) => saved || revocations.announce(id),
   });

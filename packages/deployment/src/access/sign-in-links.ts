@@ -1,28 +1,21 @@
 import { createMemoryStore, type Store } from '@harness-runtime/core';
 import type { SignInLink } from '@harness-runtime/protocol/deployment';
+import { COLLECTIONS } from '../collections.ts';
 import { recordsOf } from '../records.ts';
 import { digestOf, hasExpired, operatorProofOf, randomHex } from './secrets.ts';
 
 const LINK_MS = 15 * 60_000;
 const MAX_LINKS_PER_KEY = 20;
 
-interface Link {
-  digest: string;
-  /** The operator's if absent. */
-  keyId?: string;
-  operatorProof?: string;
-  expiresAt: string;
-}
-
 interface SignInLinks {
   create(keyId?: string): Promise<SignInLink>;
   /** Says who made a live link, to one caller on one node, and nothing ever after. */
-  use(secret: string): Promise<Pick<Link, 'keyId'> | undefined>;
+  use(secret: string): Promise<{ keyId?: string | undefined } | undefined>;
 }
 
 export function createSignInLinks(store: Store, adminKey: string): SignInLinks {
   // A single machine keeps them in memory, so that it still starts with a full disk.
-  const links = recordsOf<Link>(store.queue ? store : createMemoryStore(), 'sign-in-links');
+  const links = recordsOf(store.queue ? store : createMemoryStore(), COLLECTIONS.signInLinks);
 
   async function sweep(keyId: string | undefined): Promise<void> {
     let own = 0;

@@ -1,10 +1,12 @@
 import type { Store } from '@harness-runtime/core';
+import type { DocumentOf } from '@harness-runtime/core/internal';
 import { ProtocolError, validateRequest } from '@harness-runtime/protocol';
 import { DEPLOYMENT_ROUTES as ROUTES, type SignInLink } from '@harness-runtime/protocol/deployment';
 import type { Call } from '@harness-runtime/server';
+import { COLLECTIONS } from '../collections.ts';
 import { recordsOf } from '../records.ts';
 import type { Keys } from './keys.ts';
-import { type Revocations, SIGN_INS } from './revocations.ts';
+import type { Revocations } from './revocations.ts';
 import { digestOf, hasExpired, operatorProofOf, randomHex } from './secrets.ts';
 import { assertOwnPage, cookiesOf, setCookie } from './sign-in-cookie.ts';
 import { createSignInLinks } from './sign-in-links.ts';
@@ -12,12 +14,7 @@ import { createSignInLinks } from './sign-in-links.ts';
 export const PAGE_KEY_PREFIX = 'hrp_';
 const SIGN_IN_SECONDS = 30 * 86_400;
 
-interface SignIn {
-  id: string;
-  /** The key that the browser acts as. The operator's if absent. */
-  keyId?: string | undefined;
-  expiresAt: string;
-}
+type SignIn = DocumentOf<typeof COLLECTIONS.signIns>;
 
 export interface SignIns {
   createLink(keyId?: string): Promise<SignInLink>;
@@ -32,7 +29,7 @@ export interface SignIns {
  * it, an agent's own web server included. The page key lies in the storage of the console's origin, port and all.
  */
 export function createSignIns(store: Store, keys: Keys, revocations: Revocations, adminKey = ''): SignIns {
-  const records = recordsOf<SignIn & { operatorProof?: string }>(store, SIGN_INS);
+  const records = recordsOf(store, COLLECTIONS.signIns);
   const idOf = (cookie: string, pageKey: string): string => digestOf(`${cookie} ${pageKey}`);
   const links = createSignInLinks(store, adminKey);
 

@@ -9,15 +9,9 @@ import {
   type TenantSettings,
 } from '@harness-runtime/protocol/deployment';
 import type { Call, RouteHandler } from '@harness-runtime/server';
+import { COLLECTIONS } from '../collections.ts';
 import { follow } from '../follow.ts';
 import { recordsOf } from '../records.ts';
-
-const collection = 'tenants';
-
-interface Saved {
-  id: string;
-  settings: TenantSettings;
-}
 
 interface Tenants {
   /** With every change that this node has heard of, and at no cost to the store. */
@@ -34,14 +28,14 @@ export async function createTenants(
   defaults: TenantSettings,
   logger: Logger | undefined,
 ): Promise<Tenants> {
-  const records = recordsOf<Saved>(store, collection);
+  const records = recordsOf(store, COLLECTIONS.tenants);
   // The scheduler cannot wait for the store, so this mirrors it.
   const inForce = new Map<string, TenantSettings>();
   const listeners: (() => void)[] = [];
-  const mirror = follow<Saved>({
+  const mirror = follow({
     store,
     logger,
-    collection,
+    collection: COLLECTIONS.tenants,
     idOf: ({ id }) => id,
     known: () => inForce.keys(),
     apply(id, saved) {

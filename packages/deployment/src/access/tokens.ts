@@ -3,7 +3,7 @@ import { notFound } from '@harness-runtime/core/internal';
 import { validateRequest } from '@harness-runtime/protocol';
 import { type BrowserToken, DEPLOYMENT_ROUTES as ROUTES } from '@harness-runtime/protocol/deployment';
 import type { Call } from '@harness-runtime/server';
-import { profilesOf } from '../profiles/records.ts';
+import { COLLECTIONS } from '../collections.ts';
 import { recordsOf } from '../records.ts';
 import { digestOf, hasExpired, operatorProofOf, randomHex } from './secrets.ts';
 
@@ -26,7 +26,7 @@ export interface Tokens {
 }
 
 export function createTokens(store: Store, adminKey = ''): Tokens {
-  const records = recordsOf<{ digest: string; grant: Grant; operatorProof?: string }>(store, 'tokens');
+  const records = recordsOf(store, COLLECTIONS.tokens);
   let sweptAt = Number.NEGATIVE_INFINITY;
 
   async function sweep(): Promise<void> {
@@ -47,7 +47,7 @@ export function createTokens(store: Store, adminKey = ''): Tokens {
     async mint({ runtime, caller: { tenant }, parameters: { id: conversationId = '' }, body }, minter) {
       const { scopes, ttlSeconds, profileId } = validateRequest(ROUTES.createToken.body, body);
       await runtime.getConversation(conversationId);
-      if (profileId && !(await profilesOf(store, tenant).get(profileId)))
+      if (profileId && !(await recordsOf(store, COLLECTIONS.profiles, tenant).get(profileId)))
         throw notFound('profile', profileId);
       const shown = {
         id: `tok_${randomHex(12)}`,

@@ -2,17 +2,15 @@ import { randomUUID } from 'node:crypto';
 import { join, resolve } from 'node:path';
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import type { Store } from '@harness-runtime/core';
-import { SYSTEM_TENANT } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
+import { COLLECTIONS } from '../collections.ts';
 import type { DeploymentOptions } from '../options.ts';
+import { type Records, recordsOf } from '../records.ts';
 import type { BlobStore } from './blob-store.ts';
 import { openDirectoryBlobs } from './directory.ts';
 import { encrypted } from './encrypted.ts';
 import { guarded } from './guarded.ts';
 import { openS3Blobs } from './s3.ts';
-
-const MARKER = { collection: 'blobs', id: 'marker' };
 
 export type OpenBlobsOptions = Pick<DeploymentOptions, 'dataDir' | 'store' | 'blobs' | 'encryptionKey'>;
 
@@ -22,7 +20,8 @@ export async function openBlobs(options: OpenBlobsOptions): Promise<BlobStore> {
   const place = options.blobs ?? { directory: join(dataDir, 'blobs') };
   const plain = 's3' in place ? await openS3Blobs(place.s3) : openDirectoryBlobs(resolve(place.directory));
   const blobs = encrypted(guarded(plain), encryptionKey);
-  const id = (await store.getDocument(SYSTEM_TENANT, MARKER)) ?? (await leaveMarker(store, blobs));
+  const markers = recordsOf(store, COLLECTIONS.blobs);
+  const id = (await markers.get('marker')) ?? (await leaveMarker(markers, blobs));
   const marker = await blobs.get(`markers/${id}`);
   if (marker && (await text(marker)) === id)
     return 's3' in place ? blobs : whileMounted(blobs, `markers/${id}`);
@@ -47,10 +46,10 @@ function whileMounted(blobs: BlobStore, marker: string): BlobStore {
 }
 
 /** The blob comes first, so that of nodes that start together each finds the marker of the one that won. */
-async function leaveMarker(store: Store, blobs: BlobStore): Promise<unknown> {
+async function leaveMarker(markers: Records<string>, blobs: BlobStore): Promise<string> {
   const own = randomUUID();
   await blobs.put(`markers/${own}`, Readable.from([Buffer.from(own)]));
-  const chosen = await store.updateDocument(SYSTEM_TENANT, MARKER, (current) => current ?? own);
+  const chosen = await markers.update('marker', (current) => current ?? own);
   if (chosen !== own) await blobs.remove(`markers/${own}`);
   return chosen;
 }

@@ -1,22 +1,16 @@
 import type { ModelApi } from '@harness-runtime/core';
+import type { DocumentOf } from '@harness-runtime/core/internal';
 import { modelApiFor } from '@harness-runtime/formats/internal';
 import { ProtocolError, validateRequest } from '@harness-runtime/protocol';
 import { type Endpoint, EndpointHeadersSchema } from '@harness-runtime/protocol/deployment';
+import { COLLECTIONS } from '../collections.ts';
 import type { DeploymentOptions, EndpointSettings } from '../options.ts';
 import { type Records, recordsOf } from '../records.ts';
 import { FORMATS } from './formats/index.ts';
 
-const collection = 'endpoints';
-
 export type EndpointSources = Pick<DeploymentOptions, 'store' | 'endpoints' | 'bindings' | 'vendorEndpoints'>;
 
-export interface KeyedEndpoint {
-  /** What an admin is shown. */
-  endpoint: Endpoint;
-  apiKey?: string | undefined;
-  /** As secret as the key. Named in lower case. */
-  headers?: Record<string, string> | undefined;
-}
+export type KeyedEndpoint = DocumentOf<typeof COLLECTIONS.endpoints>;
 
 /** Knows every endpoint, and which one a provider uses. It reads the store each time, so nothing goes stale. */
 export class EndpointDirectory {
@@ -25,7 +19,7 @@ export class EndpointDirectory {
   readonly #bindings: Map<string, string>;
 
   constructor({ store, endpoints = {}, bindings = {}, vendorEndpoints = [] }: EndpointSources) {
-    this.#saved = recordsOf(store, collection);
+    this.#saved = recordsOf(store, COLLECTIONS.endpoints);
     this.#bindings = new Map(Object.entries(bindings));
     this.#fixed = [
       ...Object.entries(endpoints).map(([id, settings]) => fixed(id, 'config', settings)),

@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import type { Logger, Store, UsageAmounts, UsageEntry } from '@harness-runtime/core';
+import type { Logger, Store, UsageEntry } from '@harness-runtime/core';
+import type { DocumentOf } from '@harness-runtime/core/internal';
 import { USAGE_AMOUNTS, usageAmounts, withoutFreeText } from '@harness-runtime/core/internal';
+import { COLLECTIONS } from '../collections.ts';
 import { type Records, recordsOf } from '../records.ts';
 import { untilStored } from './entry-writer.ts';
 
@@ -9,14 +11,7 @@ const UPDATE_MS = 1000;
 const RENEW_MS = 10_000;
 const ABANDONED_AFTER_MS = 3 * RENEW_MS;
 
-interface Note {
-  tenant: string;
-  /** The process that makes the call. */
-  writer: string;
-  entry: Omit<UsageEntry, 'amounts'>;
-  /** As text, since JSON has no bigint. */
-  amounts: Record<keyof UsageAmounts, string>;
-}
+type Note = DocumentOf<typeof COLLECTIONS.openCalls>;
 
 /**
  * Keeps a note of what each call under way would cost if it were cut now, and bills the notes that a dead server left.
@@ -31,7 +26,7 @@ export class OpenCalls {
   constructor(store: Store, logger: Pick<Logger, 'error'>) {
     this.#store = store;
     this.#logger = logger;
-    this.#notes = recordsOf(store, 'open-calls');
+    this.#notes = recordsOf(store, COLLECTIONS.openCalls);
   }
 
   /** Gives the function that removes the note. */

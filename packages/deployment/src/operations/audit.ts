@@ -1,8 +1,10 @@
 import type { Store, StoredDocument } from '@harness-runtime/core';
-import { AUDIT, AUDIT_REASONS, type Commit } from '@harness-runtime/core/internal';
+import type { Commit } from '@harness-runtime/core/internal';
 import { type ExecutionEvent, type Json, ProtocolError, validateRequest } from '@harness-runtime/protocol';
 import { type AuditRecord, DEPLOYMENT_ROUTES } from '@harness-runtime/protocol/deployment';
 import type { Call } from '@harness-runtime/server';
+import { COLLECTIONS } from '../collections.ts';
+import { recordsOf } from '../records.ts';
 
 type Resolution = ExecutionEvent<'action.responded' | 'action.withdrawn'>;
 
@@ -26,9 +28,9 @@ export function auditDocuments({ tenant, caller, events, execution }: Commit): S
       time: event.time,
     };
     return [
-      { tenant, collection: AUDIT, id: actionId, value: record as Json },
+      { tenant, collection: COLLECTIONS.audit.name, id: actionId, value: record as Json },
       ...(isPersonal
-        ? [{ tenant, collection: AUDIT_REASONS, id: actionId, conversationId, value: reason }]
+        ? [{ tenant, collection: COLLECTIONS.auditReasons.name, id: actionId, conversationId, value: reason }]
         : []),
     ];
   });
@@ -37,7 +39,7 @@ export function auditDocuments({ tenant, caller, events, execution }: Commit): S
 export async function listAuditRecords(
   store: Store,
   { caller, query }: Call,
-): Promise<{ records: Json[]; nextCursor: string | null }> {
+): Promise<{ records: AuditRecord[]; nextCursor: string | null }> {
   const given = validateRequest(DEPLOYMENT_ROUTES.listAuditRecords.query, query);
   const { tenant = caller.tenant, actionId, cursor, limit = PAGE_SIZE } = given;
   if (tenant !== caller.tenant && !caller.admin)
@@ -45,16 +47,16 @@ export async function listAuditRecords(
       'FORBIDDEN',
       "Only an admin may read another tenant's records. Leave `tenant` out.",
     );
-  async function withReason(stored: Json): Promise<Json> {
-    const record = stored as AuditRecord;
-    const reason = await store.getDocument(tenant, { collection: AUDIT_REASONS, id: record.actionId });
-    return reason === undefined ? stored : ({ ...record, reason } as Json);
+  const records = recordsOf(store, COLLECTIONS.audit, tenant);
+  async function withReason(record: AuditRecord): Promise<AuditRecord> {
+    const reason = await recordsOf(store, COLLECTIONS.auditReasons, tenant).get(record.actionId);
+    return reason === undefined ? record : { ...record, reason };
   }
   if (actionId !== undefined) {
-    const record = await store.getDocument(tenant, { collection: AUDIT, id: actionId });
+    const record = await records.get(actionId);
     return { records: record ? [await withReason(record)] : [], nextCursor: null };
   }
-  const page = await store.listDocuments(tenant, AUDIT, { cursor, limit: Math.min(limit, PAGE_SIZE) });
+  const page = await records.page({ cursor, limit: Math.min(limit, PAGE_SIZE) });
   return { records: await Promise.all(page.values.map(withReason)), nextCursor: page.nextCursor };
 }
 

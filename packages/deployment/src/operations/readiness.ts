@@ -1,7 +1,9 @@
 import type { RuntimeStatus, Store } from '@harness-runtime/core';
-import { diskFull, SYSTEM_TENANT } from '@harness-runtime/core/internal';
+import { diskFull } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { ServerReadiness } from '@harness-runtime/protocol/deployment';
+import { COLLECTIONS } from '../collections.ts';
+import { recordsOf } from '../records.ts';
 
 const STORE_TIMEOUT_MS = 2000;
 
@@ -21,10 +23,7 @@ export async function checkReadiness(
   const late = Promise.withResolvers<never>();
   const timer = setTimeout(() => late.reject(new Error('The store timed out.')), STORE_TIMEOUT_MS);
   try {
-    await Promise.race([
-      store.getDocument(SYSTEM_TENANT, { collection: 'readiness', id: 'probe' }),
-      late.promise,
-    ]);
+    await Promise.race([recordsOf(store, COLLECTIONS.encryption).get('check'), late.promise]);
     return { status: 'ready' };
   } catch (cause) {
     throw new ProtocolError('STORE_UNAVAILABLE', 'The store does not answer.', { details, cause });

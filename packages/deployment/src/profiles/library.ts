@@ -39,7 +39,7 @@ export interface SavedProfile extends Pick<ProfileDraft, 'binding' | 'unasked' |
 }
 
 /** What a binding keeps with a profile. Saving the profile through its own route drops it. */
-interface ProfileBinding {
+export interface ProfileBinding {
   /** The binding's own, and never read by the deployment. */
   notes: Json;
   /** The model and the limits are defaults, which a request may replace, and every MCP server is optional. */

@@ -8,15 +8,15 @@ import {
 import { type Config, IdSchema, ProtocolError, validateRequest } from '@harness-runtime/protocol';
 import { type Profile, DEPLOYMENT_ROUTES as ROUTES } from '@harness-runtime/protocol/deployment';
 import type { Call, RouteHandler } from '@harness-runtime/server';
+import { COLLECTIONS } from '../collections.ts';
 import { randomId } from '../ids.ts';
-import type { Records } from '../records.ts';
+import { type Records, recordsOf } from '../records.ts';
 import { type ConfinementOptions, createConfinement } from './confinement.ts';
 import { withKept } from './keep.ts';
 import type { ProfileDraft, ProfileLibrary, SavedProfile } from './library.ts';
 import { narrow } from './narrow.ts';
 import { additionsOf, withPrograms } from './packaged-programs.ts';
 import { assertExpected, changedSinceRead } from './preconditions.ts';
-import { profilesOf } from './records.ts';
 
 const PAGE_SIZE = 100;
 
@@ -34,7 +34,8 @@ export function createProfiles(options: ProfilesOptions): {
   handlers: RouteHandler[];
 } {
   const confinement = createConfinement(options);
-  const records = (tenant: string): Records<SavedProfile> => profilesOf(options.store, tenant);
+  const records = (tenant: string): Records<SavedProfile> =>
+    recordsOf(options.store, COLLECTIONS.profiles, tenant);
   const read = async (tenant: string, id: string): Promise<SavedProfile> =>
     (await records(tenant).get(id)) ?? missing(id);
 

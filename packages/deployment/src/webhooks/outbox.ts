@@ -1,17 +1,16 @@
 import type { StoredDocument } from '@harness-runtime/core';
 import { type Commit, SYSTEM_TENANT } from '@harness-runtime/core/internal';
 import type { Json } from '@harness-runtime/protocol';
+import { COLLECTIONS } from '../collections.ts';
 import type { DeliveryOptions } from './attempt.ts';
 import { Job } from './job.ts';
 import { isWebhookEvent, payloadOf } from './payload.ts';
 import {
   deliveriesOf,
-  OUTBOX,
   type OutboxEntry,
   outboxIn,
   ownersIn,
   pagesOf,
-  WEBHOOKS,
   type WebhookOwner,
   webhooksOf,
 } from './records.ts';
@@ -21,7 +20,12 @@ import { Sender } from './sender.ts';
 export function outboxDocuments({ tenant, events, execution }: Commit): StoredDocument[] {
   return events.filter(isWebhookEvent).map((event) => {
     const entry: OutboxEntry = { id: event.id, tenant, payload: payloadOf(event, execution) };
-    return { tenant: SYSTEM_TENANT, collection: OUTBOX, id: event.id, value: entry as unknown as Json };
+    return {
+      tenant: SYSTEM_TENANT,
+      collection: COLLECTIONS.webhookOutbox.name,
+      id: event.id,
+      value: entry as unknown as Json,
+    };
   });
 }
 
@@ -42,9 +46,9 @@ export class Outbox {
       (err) => logger?.error({ err }, 'could not read the webhook outbox'),
     );
     this.#unwatches = [
-      store.watchDocuments(OUTBOX, () => this.#job.wake()),
+      store.watchDocuments(COLLECTIONS.webhookOutbox.name, () => this.#job.wake()),
       // Should a notification from another node be missed, a new webhook gets its sender with its first event.
-      store.watchDocuments(WEBHOOKS, (changed) => changed && this.#senderOf(changed).wake()),
+      store.watchDocuments(COLLECTIONS.webhooks.name, (changed) => changed && this.#senderOf(changed).wake()),
     ];
     this.#job.wake();
   }

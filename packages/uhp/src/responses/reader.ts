@@ -1,3 +1,4 @@
+import { COLLECTIONS, recordsOf } from '@harness-runtime/deployment/internal';
 import type { Execution } from '@harness-runtime/protocol';
 import type { Call } from '@harness-runtime/server';
 import type { UhpContext } from '../context.ts';
@@ -8,8 +9,6 @@ import type { StreamEvent } from './event-schemas.ts';
 import { ResponseFold } from './fold.ts';
 import type { UhpResponse } from './response-schemas.ts';
 import type { Segment } from './segment.ts';
-
-const DELETED_COLLECTION = 'uhp-deleted-responses';
 
 /** One caller's view of the logs. */
 export interface Scope {
@@ -88,12 +87,12 @@ export async function awaitResponse(scope: Scope, id: string, signal: AbortSigna
 
 /** A log is never changed, so a deleted response is one that is marked as no longer served. */
 export function markDeleted({ call, context }: Scope, { execution, segment }: Found): Promise<void> {
-  const place = { collection: DELETED_COLLECTION, id: segment.id, conversationId: execution.conversationId };
-  return context.store.saveDocument(call.caller.tenant, place, true);
+  const deleted = recordsOf(context.store, COLLECTIONS.uhpDeletedResponses, call.caller.tenant);
+  return deleted.save(segment.id, true, { conversationId: execution.conversationId });
 }
 
 export async function isDeleted({ call, context }: Scope, id: string): Promise<boolean> {
   return (
-    (await context.store.getDocument(call.caller.tenant, { collection: DELETED_COLLECTION, id })) === true
+    (await recordsOf(context.store, COLLECTIONS.uhpDeletedResponses, call.caller.tenant).get(id)) === true
   );
 }

@@ -1,3 +1,4 @@
+import { COLLECTIONS, recordsOf } from '@harness-runtime/deployment/internal';
 import type { Call } from '@harness-runtime/server';
 import type { UhpContext } from '../context.ts';
 import type { HarnessDirectory } from '../harness-directory.ts';
@@ -8,8 +9,6 @@ import { isDeleted, readSegments, type Scope } from './reader.ts';
 import type { Turn } from './response-schemas.ts';
 import type { Segment } from './segment.ts';
 
-const PAST_COLLECTION = 'uhp-past';
-
 export type BranchOrigin = {
   response_id: string;
   session_id: string;
@@ -17,7 +16,6 @@ export type BranchOrigin = {
   turn?: number;
 };
 
-/** What a session was born with: imported history, or a copy of its source's turns. */
 interface Past {
   turns: Turn[];
   origin?: BranchOrigin | undefined;
@@ -74,8 +72,8 @@ export function savePast(
       imported: true,
     }),
   );
-  const place = { collection: PAST_COLLECTION, id: conversationId, conversationId };
-  return context.store.saveDocument(call.caller.tenant, place, { turns, ...(origin && { origin }) });
+  const pasts = recordsOf(context.store, COLLECTIONS.uhpPast, call.caller.tenant);
+  return pasts.save(conversationId, { turns, ...(origin && { origin }) }, { conversationId });
 }
 
 export async function isPastTurn({ call, context }: Scope, id: string): Promise<boolean> {
@@ -85,7 +83,7 @@ export async function isPastTurn({ call, context }: Scope, id: string): Promise<
 }
 
 async function pastOf({ caller }: Call, { store }: UhpContext, id: string): Promise<Past | undefined> {
-  return (await store.getDocument(caller.tenant, { collection: PAST_COLLECTION, id })) as Past | undefined;
+  return (await recordsOf(store, COLLECTIONS.uhpPast, caller.tenant).get(id)) as Past | undefined;
 }
 
 function turnOf(segment: Segment): Turn {

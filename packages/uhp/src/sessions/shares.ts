@@ -1,18 +1,16 @@
 import { hash, randomBytes } from 'node:crypto';
-import type { DocumentPlace, Store } from '@harness-runtime/core';
-import { SYSTEM_TENANT } from '@harness-runtime/core/internal';
+import type { Store } from '@harness-runtime/core';
+import type { DocumentOf } from '@harness-runtime/core/internal';
+import { COLLECTIONS, recordsOf } from '@harness-runtime/deployment/internal';
 
-// A share is a document of its tenant. A link comes with no key, so a second document, of the whole deployment, says whose
-// it is. That one alone opens nothing, and nor do both once the conversation is deleted.
-const SHARES = 'uhp-shares';
-const OWNERS = 'uhp-share-owners';
+// A share is a document of its tenant and one of the whole deployment. The second alone opens nothing, and nor do both
+// once the conversation is deleted.
+const { uhpShares, uhpShareOwners } = COLLECTIONS;
 
-export type SharedSession = { tenant: string; conversationId: string };
-
-type Share = { id: string };
+export type SharedSession = DocumentOf<typeof uhpShareOwners>;
 
 export async function findShare(store: Store, session: SharedSession): Promise<string | undefined> {
-  return ((await store.getDocument(session.tenant, sharePlaceOf(session))) as Share | undefined)?.id;
+  return (await recordsOf(store, uhpShares, session.tenant).get(session.conversationId))?.id;
 }
 
 /** Gives the id of the session's share, which is made if there is none. Requests that overlap get the same. */
@@ -20,13 +18,11 @@ export async function publishShare(store: Store, session: SharedSession): Promis
   const existing = await findShare(store, session);
   if (existing) return existing;
   const id = `share_${randomBytes(32).toString('hex')}`;
-  await store.saveDocument(SYSTEM_TENANT, ownerPlaceOf(id), session);
-  const share = (await store.updateDocument(
-    session.tenant,
-    sharePlaceOf(session),
-    (first) => first ?? { id },
-  )) as Share;
-  if (share.id !== id) await store.deleteDocument(SYSTEM_TENANT, ownerPlaceOf(id));
+  const owners = recordsOf(store, uhpShareOwners);
+  await owners.save(digestOf(id), session);
+  const shares = recordsOf(store, uhpShares, session.tenant);
+  const share = await shares.update(session.conversationId, (first) => first ?? { id });
+  if (share.id !== id) await owners.remove(digestOf(id));
   return share.id;
 }
 
@@ -34,20 +30,16 @@ export async function publishShare(store: Store, session: SharedSession): Promis
 export async function revokeShare(store: Store, session: SharedSession): Promise<string | undefined> {
   const id = await findShare(store, session);
   if (!id) return undefined;
-  await store.deleteDocument(session.tenant, sharePlaceOf(session));
-  await store.deleteDocument(SYSTEM_TENANT, ownerPlaceOf(id));
+  await recordsOf(store, uhpShares, session.tenant).remove(session.conversationId);
+  await recordsOf(store, uhpShareOwners).remove(digestOf(id));
   return id;
 }
 
 export async function findSharedSession(store: Store, id: string): Promise<SharedSession | undefined> {
-  const session = (await store.getDocument(SYSTEM_TENANT, ownerPlaceOf(id))) as SharedSession | undefined;
+  const session = await recordsOf(store, uhpShareOwners).get(digestOf(id));
   return session && (await findShare(store, session)) === id ? session : undefined;
 }
 
-function sharePlaceOf({ conversationId }: SharedSession): DocumentPlace {
-  return { collection: SHARES, id: conversationId };
-}
-
-function ownerPlaceOf(id: string): DocumentPlace {
-  return { collection: OWNERS, id: hash('sha256', id) };
+function digestOf(id: string): string {
+  return hash('sha256', id);
 }

@@ -1,23 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import type { DocumentListener, Store } from '@harness-runtime/core';
-import { SYSTEM_TENANT } from '@harness-runtime/core/internal';
+import type { DocumentOf } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
-import { z } from 'zod';
 import type { BlobStore, Bytes } from '../../blobs/blob-store.ts';
+import { COLLECTIONS } from '../../collections.ts';
 import { recordsOf } from '../../records.ts';
-import { PARTS, type Part } from './parts.ts';
+import type { Part } from './parts.ts';
 
-const POINTERS = 'saves';
-const REMOVALS = 'removed-saves';
 const REMOVAL_KEPT_MS = 24 * 60 * 60 * 1000;
 
-const PointerSchema = z.object({
-  /** The key of the blob of each part that is not empty. */
-  parts: z.partialRecord(z.enum(PARTS), z.string()),
-  /** While no node has saved over what a migration brought. */
-  isExported: z.boolean().optional(),
-});
-export type Pointer = z.infer<typeof PointerSchema>;
+export type Pointer = DocumentOf<typeof COLLECTIONS.saves>;
 
 export type Upload = (part: Part, content: Bytes) => Promise<string>;
 
@@ -40,12 +32,12 @@ export function folderOf(conversationId: string): string {
 }
 
 export function createSaves(store: Store, blobs: BlobStore): Saves {
-  // A removal is remembered for a while, for the node that is in the middle of writing.
-  const removals = recordsOf<{ id: string; at: number }>(store, REMOVALS);
+  const pointers = recordsOf(store, COLLECTIONS.saves);
+  const removals = recordsOf(store, COLLECTIONS.removedSaves);
   const isRemoved = async (id: string): Promise<boolean> => (await removals.get(id)) !== undefined;
 
   async function purge(id: string): Promise<void> {
-    await store.deleteDocument(SYSTEM_TENANT, { collection: POINTERS, id });
+    await pointers.remove(id);
     await blobs.removeFolder(folderOf(id));
   }
 
@@ -79,8 +71,7 @@ export function createSaves(store: Store, blobs: BlobStore): Saves {
       // Listed while the lease still holds, as the write then proves, so none of them is a later holder's.
       const known = uploaded.length > 0 ? await blobs.list(folder) : [];
       isInDoubt = true;
-      const place = { collection: POINTERS, id };
-      await store.updateDocument(SYSTEM_TENANT, place, () => JSON.parse(JSON.stringify(pointer)), { lease });
+      await pointers.update(id, () => JSON.parse(JSON.stringify(pointer)), { lease });
       await discard(known.filter((key) => !Object.values(pointer.parts).includes(key)));
     } catch (error) {
       // A write whose answer was lost may have been committed.
@@ -94,8 +85,7 @@ export function createSaves(store: Store, blobs: BlobStore): Saves {
     isRemoved,
     unlessRemoved,
     save: (id, lease, prepare) => unlessRemoved(id, () => save(id, lease, prepare)),
-    pointerOf: async (id) =>
-      PointerSchema.optional().parse(await store.getDocument(SYSTEM_TENANT, { collection: POINTERS, id })),
+    pointerOf: pointers.get,
     async remove(id) {
       await removals.save(id, { id, at: Date.now() });
       await purge(id);
@@ -106,7 +96,7 @@ export function createSaves(store: Store, blobs: BlobStore): Saves {
         yield id;
       }
     },
-    watchRemovals: (listener) => store.watchDocuments(REMOVALS, listener),
+    watchRemovals: (listener) => store.watchDocuments(COLLECTIONS.removedSaves.name, listener),
     async forgetOldRemovals() {
       for await (const { id, at } of removals.all()) {
         if (Date.now() - at < REMOVAL_KEPT_MS) continue;

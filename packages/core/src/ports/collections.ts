@@ -1,0 +1,83 @@
+import type { Json } from '@harness-runtime/protocol';
+import { z } from 'zod';
+import type { Extensions } from '../requests/extensions.ts';
+import { type Fence, type Store, SYSTEM_TENANT } from './store.ts';
+
+/** One kind of document. The deployment has the whole list, encrypts by it, and refuses a write that departs from it. */
+export interface Collection<Value = unknown> {
+  name: string;
+  /** A conversation's documents are deleted with it. The deployment's are kept under `SYSTEM_TENANT`. */
+  owner: 'conversation' | 'tenant' | 'deployment';
+  secret: boolean;
+  /** A document may be megabytes. A secret one is encrypted in steps, so its write begins late: await each. */
+  large?: boolean;
+  /** Checks a write, and never changes the value. No read is checked, so what a release stored opens whole. */
+  schema: z.ZodType<Value>;
+}
+
+export type DocumentOf<Of> = Of extends Collection<infer Value> ? Value : never;
+
+/** An object that was checked where it came in, under limits that may have changed since it was stored. */
+export const trusted = <Value extends object>(): z.ZodType<Value> =>
+  z.custom<Value>((value) => typeof value === 'object' && value !== null);
+
+const texts = z.array(z.string());
+const OF_CONVERSATION = { owner: 'conversation', secret: false } as const;
+
+export const CORE_COLLECTIONS = {
+  /** By execution. MCP servers have secrets in their headers and variables. */
+  extensions: {
+    name: 'extensions',
+    owner: 'conversation',
+    secret: true,
+    large: true,
+    schema: trusted<Extensions>(),
+  },
+  /** The turns that a fork or an import began with. */
+  history: { name: 'history', ...OF_CONVERSATION, schema: z.object({ turns: texts, complete: z.boolean() }) },
+  resumeTokens: { name: 'resume-tokens', ...OF_CONVERSATION, schema: z.string() },
+  backgroundProcesses: {
+    name: 'background-processes',
+    ...OF_CONVERSATION,
+    schema: z.union([texts, z.object({ names: texts, cause: z.string() })]),
+  },
+  /** In a cluster, how much of a log the saved files reflect. */
+  checkpoints: {
+    name: 'checkpoints',
+    ...OF_CONVERSATION,
+    schema: z.object({ executionId: z.string(), sequence: z.number() }),
+  },
+  /** One outlasts a crash between the deletion of a conversation's records and that of its files. */
+  tombstones: {
+    name: 'tombstones',
+    owner: 'deployment',
+    secret: false,
+    schema: z.object({ id: z.string(), tenant: z.string().nullable(), markedAt: z.number() }),
+  },
+} satisfies Record<string, Collection>;
+
+export interface Documents<Value> {
+  get(id: string): Promise<Value | undefined>;
+  /** A collection that conversations own needs the `conversationId`. */
+  save(id: string, value: Value, options?: Fence & { conversationId?: string }): Promise<void>;
+  remove(id: string): Promise<boolean>;
+}
+
+/** With no tenant, those that belong to the whole deployment. */
+export function documentsOf<Value>(
+  store: Store,
+  { name: collection }: Collection<Value>,
+  tenant = SYSTEM_TENANT,
+): Documents<Value> {
+  return {
+    get: (id) => store.getDocument(tenant, { collection, id }) as Promise<Value | undefined>,
+    save: (id, value, { conversationId, lease } = {}) =>
+      store.saveDocument(
+        tenant,
+        { collection, id, ...(conversationId && { conversationId }) },
+        value as Json,
+        { lease },
+      ),
+    remove: (id) => store.deleteDocument(tenant, { collection, id }),
+  };
+}
