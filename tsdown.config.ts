@@ -10,6 +10,7 @@ export default defineConfig({
     'front-matter-thread': 'packages/formats/src/skills/front-matter/front-matter-thread.ts',
     'limits-thread': 'packages/host/src/limits/limits-thread.ts',
     'parsing-thread': 'packages/deployment/src/gateway/parsing/parsing-thread.ts',
+    'last-sweep': 'packages/host/src/git/guard/last-sweep.ts',
   },
   platform: 'node',
   target: 'node22.18',

@@ -7,6 +7,7 @@ import { ProtocolError } from '@harness-runtime/protocol';
 import { capture } from './capture.ts';
 import { directoryName, ensurePrivateDirectory, removeDirectory } from './directories.ts';
 import { allowListed, directTo, type Environment, findProgram } from './environment.ts';
+import { sweepForDeadServers } from './git/guard/crash-cover.ts';
 import { GitGuard } from './git/guard/guard.ts';
 import type { Repository } from './git/repository.ts';
 import type { GitSandbox } from './git/run.ts';
@@ -74,7 +75,7 @@ export interface LocalHost extends Host {
   loopbackOf(conversationId: string): ((port: number) => Promise<Socket>) | 'shared' | undefined;
   /** The mechanism really in use. */
   containment(): Promise<'pid-namespace' | 'marker'>;
-  /** Ends what dead servers on this data directory left running, and counts those processes. */
+  /** Ends what dead servers on this data directory left running, and counts those processes. Then it checks what their agents left for git. */
   reapOrphans(): Promise<number>;
   /** Resolves once every process of every session is gone. Nothing starts afterwards. Repeatable. */
   close(): Promise<void>;
@@ -205,6 +206,7 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
     const guard =
       isInPlace && confinement
         ? new GitGuard(repository ?? { root: top, gitDirectory: join(top, '.git') }, {
+            dataDir: await realDataDir(),
             directory,
             canWrite: owns,
             offspring: () => scope.offspring(),
@@ -262,7 +264,11 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
       return scope && (scope.confinement?.bridge.connect ?? 'shared');
     },
     containment: async () => (await containment()).kind,
-    reapOrphans: async () => reapMarkedOrphans(await realDataDir()),
+    async reapOrphans() {
+      const count = await reapMarkedOrphans(await realDataDir());
+      await sweepForDeadServers(dataDir);
+      return count;
+    },
     async close() {
       closed = true;
       await Promise.all([...[...conversationOf.keys()].map(closeScope), sandbox?.release()]);

@@ -1,8 +1,20 @@
-import { spawnSync } from 'node:child_process';
-import { appendFileSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import {
+  appendFileSync,
+  chmodSync,
+  copyFileSync,
+  cpSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+} from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { text } from 'node:stream/consumers';
+import { expect, onTestFinished, test } from 'vitest';
 import { isHarmless } from '../src/git/guard/config.ts';
+import { createLocalHost } from '../src/index.ts';
 import { commit, git, write } from './file-trees.ts';
 import { openConfined, skipWithoutSandbox } from './sandbox-support.ts';
 import { scope, shell, temporaryDirectory } from './support.ts';
@@ -35,7 +47,7 @@ function newProject() {
     const { session } = opened;
     await session.beginTurn();
     // The marks are out of the sandbox's sight, so only a run outside it leaves one.
-    const prelude = `run='touch ${marks}/ran; false'
+    const prelude = `marks=${marks}; run='touch ${marks}/ran; false'
       hook() { mkdir -p "$1/hooks"; printf '#!/bin/sh\n%s\n' "$run" > "$1/hooks/post-checkout"; chmod +x "$1/hooks/post-checkout"; }
       plant() { hook "$1"; git config --file "$1/config" core.fsmonitor "$run"; }`;
     return { ...opened, run: (script) => opened.run(`${prelude}\n${script}`) };
@@ -98,6 +110,11 @@ test.each([
     'app',
     String.raw`printf '[filter "\377"]\nclean = x\n[core]\nfsmonitor = "%s"\n' "$run" >> .git/config`,
   ],
+  [
+    "a copy of another work tree's record",
+    'app',
+    'mv .git old; cp -r old .git; git config extensions.worktreeConfig true; git config --file .git/worktrees/linked/config.worktree core.fsmonitor "$run"',
+  ],
   ['an include', 'app', 'git config --file more core.fsmonitor "$run"; git config include.path ../more'],
 ])('%s runs nothing outside once the session has closed', async (_, folder, script) => {
   const { open, hasRunIn } = newProject();
@@ -128,6 +145,87 @@ test('the config is mended while the turn still runs, and a copy keeps what was 
   expect(copies.map(read)).toEqual([expect.stringContaining('[alias]')]);
 });
 
+test('of what the user sets during a turn, the harmless stays, and the notice says how to get back the rest', async () => {
+  const { open, repository } = newProject();
+  const { session } = await open('app');
+  appendFileSync(
+    join(repository, '.git/config'),
+    '[alias]\nco = checkout\n[log]\ndate = iso\n[core]\neditor = vim\n',
+  );
+  const [{ message }] = await session.endTurn();
+  const settings = () => git(repository, ['config', '--local', '--get-regexp', 'alias|log.date|editor']);
+  expect(settings()).toBe('alias.co checkout\nlog.date iso');
+  const [, copy] = /: core.editor in .git\/config, kept as (\S+)\. .*copy it back/.exec(message);
+  copyFileSync(join(repository, '.git', copy), join(repository, '.git/config'));
+  await session.beginTurn();
+  expect([await session.endTurn(), settings()]).toEqual([[], expect.stringContaining('core.editor vim')]);
+});
+
+test('a hook comes back with its mode, whatever the umask', async () => {
+  const { open, repository } = newProject();
+  const hook = join(repository, '.git/hooks/pre-commit');
+  write(repository, { '.git/hooks/pre-commit': '#!/bin/sh\n' });
+  chmodSync(hook, 0o777);
+  const { run, session } = await open('app');
+  await run('echo "$run" >> .git/hooks/pre-commit');
+  await session.endTurn();
+  expect(statSync(hook).mode & 0o777).toBe(0o777);
+});
+
+test('a rebase in another work tree is left alone, unless the agent has put a copy in its place', async () => {
+  const { open, repository } = newProject();
+  const { run, session } = await open('app');
+  const todo = 'worktrees/linked/rebase-merge/git-rebase-todo';
+  write(repository, { [`.git/${todo}`]: 'exec make\n' });
+  expect(await session.endTurn()).toEqual([]);
+  await session.beginTurn();
+  await run(`mv .git old; cp -r old .git; echo "exec $run" >> .git/${todo}`);
+  await session.endTurn();
+  expect(readFileSync(join(repository, '.git', todo), 'utf8')).toBe('exec make\n');
+});
+
+const SERVER = `const [host, dataDir, workspace] = process.argv.slice(1);
+  const { createLocalHost, openSandbox } = await import(host);
+  const { sandbox } = await openSandbox({ mode: 'required', network: 'open' });
+  const session = await createLocalHost({ dataDir, workspace, sandbox, cgroups: false }).enter(${JSON.stringify(scope)});
+  await session.beginTurn();
+  await (await session.spawn({ command: 'sh', args: ['-c', 'echo > vendor/.git/hooks/post-checkout'] })).exited;
+  console.log('planted');
+  process.stdin.resume();`;
+
+test('a nested repository is checked as soon as the server is killed, or else at the next start', async () => {
+  const { repository } = newProject();
+  const [dataDir, afterPowerCut] = [temporaryDirectory(), temporaryDirectory()];
+  commit(join(repository, 'vendor'), { file: 'text' });
+  write(repository, { 'vendor/.git/hooks/pre-commit': '#!/bin/sh\n' }, 0o755);
+  const host = join(import.meta.dirname, '../src/index.ts');
+  const server = spawn(process.execPath, ['--input-type=module', '-e', SERVER, host, dataDir, repository]);
+  onTestFinished(() => server.kill('SIGKILL'));
+  const stderr = text(server.stderr);
+  await once(server.stdout, 'data');
+  cpSync(join(dataDir, 'git-baselines'), join(afterPowerCut, 'git-baselines'), { recursive: true });
+  const hooks = () =>
+    readdirSync(join(repository, 'vendor/.git/hooks'))
+      .filter((name) => !name.includes('.'))
+      .sort();
+  await createLocalHost({ dataDir }).reapOrphans();
+  expect(hooks()).toEqual(['post-checkout', 'pre-commit']);
+
+  server.kill('SIGKILL');
+  expect(await stderr).toContain('set aside: vendor/.git/hooks/post-checkout');
+  expect(hooks()).toEqual(['pre-commit']);
+
+  write(repository, { 'vendor/.git/hooks/post-merge': '#!/bin/sh\n' }, 0o755);
+  await createLocalHost({ dataDir: afterPowerCut }).reapOrphans();
+  expect(hooks()).toEqual(['pre-commit']);
+  const { session } = await openConfined({ network: 'open' }, { dataDir, workspace: repository });
+  expect((await session.endTurn()).map(({ message }) => /post-\w+/.exec(message)[0])).toEqual([
+    'post-checkout',
+    'post-merge',
+  ]);
+  expect([dataDir, afterPowerCut].flatMap((each) => readdirSync(join(each, 'git-baselines')))).toEqual([]);
+});
+
 test("the user's own hooks and settings stay and run, also in a repository that the agent moves", async () => {
   const { open, repository } = newProject();
   commit(join(repository, 'vendor'), { file: 'text' });
@@ -140,7 +238,7 @@ test("the user's own hooks and settings stay and run, also in a repository that 
     'checked\n',
   );
   expect(await session.endTurn()).toMatchObject([
-    { message: expect.stringContaining(': core.pager in .git/config.') },
+    { message: expect.stringContaining(': core.pager in .git/config, kept as ') },
   ]);
   for (const folder of [repository, join(repository, 'moved')]) {
     expect(git(folder, ['config', 'alias.hi'])).toBe('!echo "hé\\"');
@@ -272,6 +370,12 @@ test.each([
     'library',
     'git rm -qf lib >/dev/null 2>&1',
   ],
+  [
+    'such a submodule, beside a work tree outside',
+    'cp -r library app/lib; git -C app submodule add -q https://example.com/lib lib',
+    'app',
+    'git rm -qf lib >/dev/null 2>&1',
+  ],
 ])('ordinary work on %s is left alone', async (_, setup, folder, script) => {
   const { open, hasRunIn } = newProject();
   hasRunIn('.', setup);
@@ -304,6 +408,27 @@ test.each([
     undefined,
   ],
   [
+    'a hook that runs a whole folder',
+    `mkdir -p app/.git/hooks/all; cd app/.git/hooks; echo 'for each in .git/hooks/all/*; do "$each"; done' > post-checkout; chmod +x post-checkout`,
+    'app',
+    'hook ~; for name in a a.sample a.set-aside-00000000; do cp ~/hooks/* .git/hooks/all/$name; done',
+    undefined,
+  ],
+  [
+    'a remote that has lost its URL',
+    'cd app; git remote add origin https://example.invalid/app; git config branch.main.remote origin; git config push.default current; git config protocol.https.allow never',
+    'app',
+    'git config --remove-section remote.origin; git init -q --bare origin; hook origin; mv origin/hooks/post-checkout origin/hooks/pre-receive',
+    'git push',
+  ],
+  [
+    'a work tree that is a link',
+    'true',
+    'app',
+    'ln -s "$marks" way; git config core.worktree ../way',
+    'git reset --hard',
+  ],
+  [
     'a remote that is only a folder',
     'true',
     'app',
@@ -329,6 +454,13 @@ test.each([
   ['branch.a.mergeoptions', '-s a/b', false],
   ['submodule.a.update', '!x', false],
   ['credential.helper', 'x', false],
+  ['alias.lg', 'log --oneline --graph -20', true],
+  ['alias.lg', 'log --outp=x', false],
+  ['alias.lg', '-c core.pager=x log', false],
+  ['alias.up', 'rebase -x x', false],
+  ['diff.colormoved', 'zebra', true],
+  ['diff.external', 'x', false],
+  ['diff.a.textconv', 'x', false],
 ])('%s = %s is harmless: %s', (key, value, expected) => {
   expect(isHarmless([key, value])).toBe(expected);
 });

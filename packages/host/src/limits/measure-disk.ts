@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { findProgram } from '../environment.ts';
+import { findTool } from '../find.ts';
 import type { MeasureJob } from './measure.ts';
 import { measureOnThread } from './threads.ts';
 
@@ -11,9 +11,7 @@ let found: Promise<DiskTools | undefined> | undefined;
 /** Resolves `undefined` without GNU find. That of BusyBox or macOS cannot print sizes. */
 export function findDiskTools(): Promise<DiskTools | undefined> {
   found ??= (async () => {
-    const [find, bubblewrap] = await Promise.all(
-      ['find', 'bwrap'].map(async (name) => (await findProgram(name)) ?? findProgram(name, process.env.PATH)),
-    );
+    const [find, bubblewrap] = await Promise.all(['find', 'bwrap'].map(findTool));
     if (!find) return undefined;
     await promisify(execFile)(find, ['/', '-maxdepth', '0', '-printf', ''], { cwd: '/' });
     return { find, bubblewrap };

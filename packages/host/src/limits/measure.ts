@@ -1,6 +1,5 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { lstatSync } from 'node:fs';
+import { runFind } from '../find.ts';
 import { ifPossible } from './process-use.ts';
 
 /** An empty file takes no block, but a file system has only so many entries. */
@@ -8,7 +7,7 @@ export const MIN_ENTRY_BYTES = 4096;
 
 export interface MeasureJob {
   kind: 'measure';
-  /** GNU find, which follows no link, opens no file and walks any depth. */
+  /** GNU find. */
   find: string;
   bubblewrap: string | undefined;
   folders: string[];
@@ -28,7 +27,6 @@ export interface Measure {
 }
 
 const FORMAT = '%b %n %y %D:%i %C@ ';
-const STOP_POLL_MS = 100;
 
 /** Counts the blocks that files really take, and a file with many names once. */
 export async function measure(job: MeasureJob): Promise<Measure> {
@@ -52,7 +50,7 @@ async function walk(
   args: string[],
   { times, stop }: MeasureJob,
 ): Promise<Measure & { wasDenied: boolean }> {
-  const found = { bytes: 0, olderBytes: times.map(() => 0), wasDenied: false };
+  const found = { bytes: 0, olderBytes: times.map(() => 0) };
   const linked = new Set<string>();
   function count(line: string): void {
     const [blocks, links, type, identity = '', changed, ...words] = line.split(' ');
@@ -68,19 +66,7 @@ async function walk(
     found.olderBytes = found.olderBytes.map((older, at) => (time < (times[at] ?? 0) ? older + bytes : older));
   }
 
-  const child = spawn(program, args, { cwd: '/', env: { LC_ALL: 'C' }, stdio: ['ignore', 'pipe', 'pipe'] });
-  let rest = '';
-  child.stdout.setEncoding('latin1').on('data', (chunk: string) => {
-    const lines = (rest + chunk).split('\0');
-    rest = lines.pop() ?? '';
-    for (const line of lines) count(line);
-  });
-  let complaint = '';
-  child.stderr.setEncoding('latin1').on('data', (chunk: string) => {
-    complaint = complaint.slice(-32) + chunk;
-    found.wasDenied ||= complaint.includes('Permission denied');
-  });
-  const poll = setInterval(() => Atomics.load(stop, 0) && child.kill('SIGKILL'), STOP_POLL_MS);
-  await once(child, 'close').finally(() => clearInterval(poll));
-  return found;
+  const shouldStop = (): boolean => Atomics.load(stop, 0) !== 0;
+  const { wasDenied } = await runFind(program, args, { onRecord: count, shouldStop });
+  return { ...found, wasDenied };
 }

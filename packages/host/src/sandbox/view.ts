@@ -11,10 +11,12 @@ type Access = 'read' | 'guarded' | 'write' | 'masked' | 'masked-file' | 'veiled'
 export class View {
   readonly #rules: Map<string, Access>;
   readonly #links: Map<string, string>;
+  readonly #unpinned: Set<string>;
 
   constructor(base?: View) {
     this.#rules = new Map(base ? base.#rules : []);
     this.#links = new Map(base ? base.#links : []);
+    this.#unpinned = new Set(base ? base.#unpinned : []);
   }
 
   set(path: string, access: Access): void {
@@ -43,9 +45,14 @@ export class View {
       this.set(path, 'read');
   }
 
-  /** Adds `guarded` access, unless a directory above gives it already. */
+  /**
+   * Adds `guarded` access, unless a directory above gives it already. The folders above it can still be moved. As mount
+   * points they could not, but neither could git move anything into a `.git`.
+   */
   guard(path: string): void {
-    if (this.accessTo(path) !== 'guarded') this.set(path, 'guarded');
+    if (this.accessTo(path) === 'guarded') return;
+    this.set(path, 'guarded');
+    this.#unpinned.add(path);
   }
 
   /**
@@ -77,7 +84,7 @@ export class View {
   #pinned(): Map<string, Access> {
     const rules = new Map(this.#rules);
     for (const path of this.#rules.keys()) {
-      if (this.#around(path) !== 'write') continue;
+      if (this.#around(path) !== 'write' || this.#unpinned.has(path)) continue;
       for (let folder = dirname(path); !rules.has(folder); folder = dirname(folder))
         rules.set(folder, 'write');
     }

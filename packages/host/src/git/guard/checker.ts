@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { RawPath } from '../../snapshots/raw-paths.ts';
-import { type Entry, Folder, isSetAside } from './folder.ts';
+import { asideNameOf, type Entry, Folder, isSetAside } from './folder.ts';
 
 /** An agent can make any number of repositories, and must not keep the server busy with them. */
 const MAX_VISITS = 200_000;
@@ -17,10 +17,17 @@ export interface CheckerOptions {
   isLearning: boolean;
   /** True in the middle of a turn. Another sweep follows, so this one gives way to git's own work. */
   isWorking: boolean;
-  /** Whether the agent can write there. */
+  /** Whether the agent can decide what lies there. */
   owns(path: RawPath): boolean;
   /** Told of each thing that was set aside. */
   report(what: RawPath): void;
+}
+
+interface Circumstances {
+  /** Goes before the path in the report. */
+  detail?(): string;
+  /** A hook may run every file of this folder that is not hidden, whatever its name. */
+  isRunWhole?: boolean;
 }
 
 /** Compares entries with their originals, and carries out verdicts on them. It serves one sweep. */
@@ -35,15 +42,16 @@ export class Checker {
     this.#options = options;
   }
 
-  /** Gives the entry that stands there afterwards. `detail` goes before the path in the report. */
+  /** Gives the entry that stands there afterwards. */
   async check(
     path: RawPath,
     name: string,
     verdict: Verdict,
-    detail = (): string => '',
+    { detail, isRunWhole }: Circumstances = {},
   ): Promise<Entry | undefined> {
     const { originals, isLearning, isWorking, report } = this.#options;
-    if (isSetAside(name)) return undefined;
+    const prefix = isRunWhole ? '.' : '';
+    if (isSetAside(name) && name.startsWith(prefix)) return undefined;
     let kept: Entry | undefined;
     await this.#visit(path, async (folder) => {
       // An original is found again after its folder has been moved, or made anew.
@@ -54,9 +62,10 @@ export class Checker {
         kept = entry && (isLearning ? (original ?? entry) : await verdict(entry, original));
         if (!entry || isLearning || isSame(entry, kept)) break;
         await folder.unlock(0o700);
+        const aside = asideNameOf(prefix + name);
         // What git has written since the reading must not be lost, but an agent that never stops must not win.
-        if (folder.replace(name, tries < MAX_TRIES || isWorking ? entry : undefined, kept)) {
-          report(detail() + join(path, name));
+        if (folder.replace(name, aside, tries < MAX_TRIES || isWorking ? entry : undefined, kept)) {
+          report(`${detail?.() ?? ''}${join(path, name)}, kept as ${aside}`);
           break;
         }
       }
@@ -71,6 +80,14 @@ export class Checker {
       names = await folder.list();
     });
     return names;
+  }
+
+  async identityOf(path: RawPath): Promise<string> {
+    let identity = '';
+    await this.#visit(path, async (folder) => {
+      ({ identity } = folder);
+    });
+    return identity;
   }
 
   async #read(folder: Folder, name: string): Promise<Entry | undefined> {

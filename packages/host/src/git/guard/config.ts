@@ -14,16 +14,28 @@ const MAX_RESTORED_KEYS = 20;
 const ANY_VALUE = [
   /^core\.(repositoryformatversion|bare|logallrefupdates|filemode|symlinks|ignorecase|precomposeunicode)$/,
   /^core\.(autocrlf|eol|safecrlf|quotepath|whitespace|abbrev|longpaths|untrackedcache|comment\w+|sparsecheckout\w*)$/,
+  /^core\.(\w*compression|preloadindex|splitindex|commitgraph|multipackindex|trustctime|checkstat|bigfilethreshold|fscache)$/,
   /^extensions\.(objectformat|refstorage|worktreeconfig|relativeworktrees)$/,
   /^(user|author|committer)\.(name|email|signingkey|useconfigonly)$/,
-  /^(advice|color|gui|i18n|index|rerere|status)\./,
+  /^(advice|apply|checkout|color|column|feature|grep|gui|i18n|index|log|pack|pretty|rerere|stash|status|versionsort)\./,
+  /^(gitflow\.(branch|prefix)\..+|github\.user|worktree\.guessremote|blame\.(date|coloring|mark\w+|show\w+))$/,
   /^branch\.(.+\.)?(merge|rebase|description|autosetup\w+|sort|[\w-]+-merge-base|github-pr-[\w-]+)$/,
-  /^remote\..+\.(fetch|push|mirror|tagopt|prune\w*|promisor|partialclonefilter|gh-resolved)$/,
-  /^submodule\.(.+\.)?(active|branch|ignore|shallow|recurse)$/,
-  /^(pull\.(rebase|ff)|push\.(default|autosetupremote|followtags)|fetch\.prune\w*|init\.defaultbranch)$/,
-  /^(rebase\.(autosquash|autostash|updaterefs)|merge\.(ff|conflictstyle|renames)|diff\.(algorithm|renames))$/,
-  /^((commit|tag)\.gpgsign|gc\.auto|maintenance\.auto|lfs\.(repositoryformatversion|.+\.(access|locksverify)))$/,
+  /^remote\..+\.(fetch|push|mirror|tagopt|prune\w*|promisor|partialclonefilter|gh-resolved|skip\w+|followremotehead)$/,
+  /^submodule\.(.+\.)?(active|branch|ignore|shallow|recurse|fetchjobs|fetchrecursesubmodules)$/,
+  /^pull\.(rebase|ff|autostash)$/,
+  /^push\.(default|autosetupremote|followtags|recursesubmodules|useforceifincludes|gpgsign)$/,
+  /^fetch\.(prune\w*|all|parallel|output|recursesubmodules|writecommitgraph)$/,
+  /^rebase\.(autosquash|autostash|updaterefs|stat|forkpoint|abbreviatecommands|missingcommitscheck|rebasemerges)$/,
+  /^merge\.(ff|conflictstyle|renames|renamelimit|directoryrenames|autostash|log|stat|verbosity|renormalize)$/,
+  /^diff\.(algorithm|renames|renamelimit|colormoved\w*|\w*context|\w+prefix|submodule|ignoresubmodules|relative|indentheuristic|wserrorhighlight)$/,
+  /^(commit\.(gpgsign|verbose|cleanup|status)|tag\.(gpgsign|sort|forcesignannotated)|init\.defaultbranch)$/,
+  /^(gc\.auto\w*|maintenance\.(auto|strategy)|http\.(postbuffer|version|lowspeed\w+)|protocol\.version)$/,
+  /^lfs\.(repositoryformatversion|(.+\.)?(access|locksverify)|fetch(in|ex)clude|concurrenttransfers)$/,
 ];
+
+/** An everyday command with plain options. `--output`, which git also takes shortened, writes to any file. */
+const PLAIN_ALIAS =
+  /^(add|blame|branch|checkout|cherry-pick|commit|diff|log|restore|shortlog|show|stash|status|switch|tag)( (?!--ou)[\w~^=-]+)*$/;
 
 /** A push to a path runs the hooks there, and `name::address` runs a helper. */
 const NETWORK_URL = /^((https?|ssh|git):\/\/[\w[]|(\w[\w.-]*@)?\w[\w.-]*:(?!:|\/\/))/;
@@ -36,6 +48,7 @@ const SOME_VALUES: [key: RegExp, value: RegExp][] = [
   [NAMES_A_REMOTE, new RegExp(`${NETWORK_URL.source}|^\\.$`)],
   [/^submodule\..+\.url$/, new RegExp(`${NETWORK_URL.source}|^(file://)?/`)],
   [/^submodule\..+\.update$/, /^(checkout|rebase|merge|none)$/],
+  [/^alias\.[\w-]+$/, PLAIN_ALIAS],
   [/^core\.fsmonitor$/, /^(true|false)$/],
 ];
 
@@ -81,6 +94,7 @@ export async function withoutNewPrograms(
   text: string,
   original: string,
   places: SafePlaces,
+  isWorking: boolean,
 ): Promise<{ text: string; keys: string[] } | undefined> {
   const known = (await settingsIn(original)) ?? new Map<string, string[]>();
   const urls = new Set([...known].flatMap(([key, values]) => (REMOTE_URL.test(key) ? values : [])));
@@ -102,6 +116,12 @@ export async function withoutNewPrograms(
       if (values.join('\0') === known.get(key)?.join('\0')) continue;
       for (const value of values)
         if (!refused.has(key) && !(await accepts(key, value, settings))) refused.add(key);
+    }
+    // The name of a remote that has lost its URL is a path too. But `git remote rename` passes through that state.
+    if (isWorking) return [...refused];
+    for (const name of [...settings].flatMap(([key, values]) => (NAMES_A_REMOTE.test(key) ? values : []))) {
+      const key = `remote.${name}.url`;
+      if (known.has(key) && !settings.has(key)) refused.add(key);
     }
     return [...refused];
   }

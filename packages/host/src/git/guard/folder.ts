@@ -1,7 +1,17 @@
 // An agent chooses these names, and not every name is UTF-8. So paths and texts here have one character for each byte.
 
 import { randomBytes } from 'node:crypto';
-import { lstatSync, renameSync, type Stats, symlinkSync, unlinkSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  fchmodSync,
+  lstatSync,
+  openSync,
+  renameSync,
+  type Stats,
+  symlinkSync,
+  unlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { chmod, constants, lstat, open, readdir, readlink, realpath, stat } from 'node:fs/promises';
 import { isAbsolute } from 'node:path';
 import type { RawPath } from '../../snapshots/raw-paths.ts';
@@ -23,6 +33,11 @@ export interface Entry {
 
 export const bytesOf = (raw: string): Buffer => Buffer.from(raw, 'latin1');
 export const textOf = (raw: string): string => bytesOf(raw).toString();
+
+/** A new name that git does not look for. */
+export function asideNameOf(name: string): string {
+  return `${name.slice(0, 200)}.set-aside-${randomBytes(4).toString('hex')}`;
+}
 
 export function isSetAside(name: string): boolean {
   return /\.set-aside-[0-9a-f]{8}$/.test(name);
@@ -76,24 +91,26 @@ export class Folder {
   }
 
   /**
-   * Keeps what is there under a name that git does not look for, and puts a file or a link in its place if one is given.
-   * False, with nothing done, if `old` is given and has been written to since it was read.
+   * Keeps what is there as `asideName`, and puts a file or a link in its place if one is given. False, with nothing
+   * done, if `old` is given and has been written to since it was read.
    */
-  replace(name: string, old: Entry | undefined, next: Entry | undefined): boolean {
-    const [path, aside, draft] = [this.#inside(name), this.#aside(name), this.#aside(name)];
+  replace(name: string, asideName: string, old: Entry | undefined, next: Entry | undefined): boolean {
+    const [path, aside] = [this.#inside(name), this.#inside(asideName)];
+    const draft = this.#inside(asideNameOf('.draft'));
     const hasDraft = next?.kind === 'file' || next?.kind === 'link';
     // A git that found no config for a moment would write a new one, so a file is copied and replaced in one step.
     const isCopied = hasDraft && old?.kind === 'file';
-    if (next?.kind === 'file') writeFileSync(draft, bytesOf(next.text), { flag: 'wx', mode: next.mode });
+    if (next?.kind === 'file') create(draft, next);
     if (next?.kind === 'link') symlinkSync(bytesOf(next.text), draft);
+    if (isCopied) create(aside, old);
     const now = lstatSync(path, { throwIfNoEntry: false });
     if (old && (!now || stampOf(now) !== old.stamp)) {
       if (hasDraft) unlinkSync(draft);
+      if (isCopied) unlinkSync(aside);
       return false;
     }
     if (now && !isCopied) renameSync(path, aside);
     if (hasDraft) renameSync(draft, path);
-    if (isCopied) writeFileSync(aside, bytesOf(old.text), { flag: 'wx', mode: old.mode });
     return true;
   }
 
@@ -108,15 +125,22 @@ export class Folder {
   #inside(name: string): Buffer {
     return bytesOf(`${this.#held}/${name}`);
   }
-
-  #aside(name: string): Buffer {
-    return this.#inside(`${name.slice(0, 200)}.set-aside-${randomBytes(4).toString('hex')}`);
-  }
 }
 
 /** Where `path` really leads from `folder`. It is not tidied first, since `..` leaves a link's target. */
 export function destinationOf(folder: RawPath, path: RawPath): Promise<RawPath | undefined> {
   return realpath(bytesOf(isAbsolute(path) ? path : `${folder}/${path}`), 'latin1').catch(() => undefined);
+}
+
+/** With its exact mode. One that the umask had narrowed would count as a change at every later sweep. */
+function create(path: Buffer, { text, mode }: Entry): void {
+  const descriptor = openSync(path, 'wx', mode);
+  try {
+    writeFileSync(descriptor, bytesOf(text));
+    fchmodSync(descriptor, mode);
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 function stampOf({ ino, size, ctimeMs }: Stats): string {

@@ -1,18 +1,17 @@
-import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { EventData } from '@harness-runtime/protocol';
 import pLimit from 'p-limit';
-import { unlessMissing } from '../../missing.ts';
-import { rawOf, readable } from '../../snapshots/raw-paths.ts';
+import { rawOf } from '../../snapshots/raw-paths.ts';
 import type { Repository } from '../repository.ts';
 import { Baseline, type Occasion } from './baseline.ts';
+import { coverCrash } from './crash-cover.ts';
+import { Findings } from './findings.ts';
 import { onChange } from './watch.ts';
 
 const MAX_WATCHED = 100;
-const MAX_NAMED = 20;
-const MAX_NAME_LENGTH = 300;
 
 export interface GuardedSession {
+  dataDir: string;
   /** The conversation's own, where messages wait for its next turn. */
   directory: string;
   canWrite(realPath: string): boolean;
@@ -23,6 +22,8 @@ export interface GuardedSession {
 interface Duty {
   baseline: Baseline;
   guards: Set<GitGuard>;
+  /** Resolves once a crash would be followed by a sweep, with the way to call that off. */
+  cover: Promise<() => Promise<void>>;
 }
 
 /** By the top of the workspace. A second conversation there must not take the first one's changes for the user's. */
@@ -36,20 +37,18 @@ const duties = new Map<string, Duty>();
 export class GitGuard {
   readonly #repository: Repository;
   readonly #session: GuardedSession;
-  readonly #untold: string;
+  readonly #findings: Findings;
   readonly #inOrder = pLimit(1);
-  readonly #setAside = new Set<string>();
   #duty: Duty | undefined;
   #stopWatching: (() => void) | undefined;
   /** The harness's helpers, as the first turn found them. */
   #helpers: Set<string> | undefined;
-  #failure: Error | undefined;
   #closed = false;
 
   constructor(repository: Repository, session: GuardedSession) {
     this.#repository = repository;
     this.#session = session;
-    this.#untold = join(session.directory, 'git-messages');
+    this.#findings = new Findings(repository.root, session.directory);
   }
 
   /** Resolves once the repository itself is guarded. The search for those inside it goes on while the harness starts. */
@@ -61,7 +60,7 @@ export class GitGuard {
     this.#helpers ??= new Set(this.#session.offspring());
     return this.#queue(async () => {
       await this.#goOnDuty();
-      await this.#duty?.baseline.all;
+      await this.#duty?.cover;
     });
   }
 
@@ -70,37 +69,26 @@ export class GitGuard {
       // Asked first, so that whatever ends in between has ended before the sweep.
       this.#sweep(this.#session.offspring().every((each) => this.#helpers?.has(each))),
     );
-    const earlier: string[] = await readFile(this.#untold, 'utf8')
-      .then(JSON.parse)
-      .catch(() => []);
-    if (earlier.length > 0) await this.#queue(() => rm(this.#untold, { force: true }));
-    return [...earlier, ...this.#takeMessages()].map((message) => ({ code: 'GIT_SET_ASIDE', message }));
+    const messages = await this.#inOrder(() => this.#findings.take());
+    return messages.map((message) => ({ code: 'GIT_SET_ASIDE', message }));
   }
 
   /** Call it once no process of the agent is left. The conversation's next `endTurn` tells of what it found. */
   async close(): Promise<void> {
     this.#closed = true;
     await this.#queue(() => this.#sweep(true));
-    await this.#queue(async () => {
-      const messages = this.#takeMessages();
-      if (messages.length > 0) await writeFile(this.#untold, JSON.stringify(messages)).catch(unlessMissing);
-    });
+    await this.#queue(async () => void (await this.#findings.save()));
   }
 
   /** Never rejects. The next notice tells of a failure. */
   #queue(work: () => Promise<void>): Promise<void> {
-    return this.#inOrder(work).catch((error) => {
-      this.#failure = error;
-    });
+    return this.#inOrder(work).catch(this.#findings.fail);
   }
 
   async #goOnDuty(): Promise<void> {
     if (this.#duty || this.#closed) return;
     const { root } = this.#repository;
-    const duty = duties.get(root) ?? {
-      baseline: new Baseline(this.#repository, this.#session.canWrite),
-      guards: new Set(),
-    };
+    const duty = duties.get(root) ?? this.#newDuty();
     duties.set(root, duty);
     duty.guards.add(this);
     this.#duty = duty;
@@ -109,6 +97,15 @@ export class GitGuard {
     this.#stopWatching = onChange([rawOf(root), ...own].slice(0, MAX_WATCHED), () =>
       this.#queue(async () => this.#duty?.baseline.sweepOwn(this.#occasion(true))),
     );
+  }
+
+  #newDuty(): Duty {
+    const { dataDir, directory, canWrite } = this.#session;
+    const baseline = Baseline.learn(this.#repository, canWrite);
+    const cover = baseline.all.then((learned) => coverCrash(dataDir, { learned, directory }));
+    // The turn that begins hears of a failure.
+    cover.catch(() => {});
+    return { baseline, guards: new Set(), cover };
   }
 
   async #sweep(isLast: boolean): Promise<void> {
@@ -120,29 +117,15 @@ export class GitGuard {
       this.#duty = undefined;
       duty.guards.delete(this);
     }
-    await duty.baseline.sweepAll(this.#occasion(hasCompany)).finally(() => {
+    await duty.baseline.sweepAll(this.#occasion(hasCompany)).finally(async () => {
       const { root } = this.#repository;
-      if (duty.guards.size === 0 && duties.get(root) === duty) duties.delete(root);
+      if (duty.guards.size > 0 || duties.get(root) !== duty) return;
+      duties.delete(root);
+      await (await duty.cover.catch(() => undefined))?.();
     });
   }
 
   #occasion(isWorking: boolean): Occasion {
-    const prefix = `${rawOf(this.#repository.root)}/`;
-    return { isWorking, report: (what) => this.#setAside.add(readable(what.replaceAll(prefix, ''))) };
-  }
-
-  #takeMessages(): string[] {
-    const names = [...this.#setAside];
-    const shown = names.slice(0, MAX_NAMED).map((name) => name.slice(0, MAX_NAME_LENGTH));
-    const more = names.length > MAX_NAMED ? `; and ${names.length - MAX_NAMED} more` : '';
-    const messages = [
-      names.length > 0 &&
-        `Git could have run these outside the sandbox, so they were set aside: ${shown.join('; ')}${more}. Files named *.set-aside-* hold what was there.`,
-      this.#failure &&
-        `Not all that the agent left for git could be checked (${this.#failure.message}). Look at the config and hooks in each .git before you run git there.`,
-    ];
-    this.#setAside.clear();
-    this.#failure = undefined;
-    return messages.filter((message) => typeof message === 'string');
+    return { isWorking, report: this.#findings.report };
   }
 }

@@ -1,8 +1,6 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { basename, dirname } from 'node:path';
-import { findProgram, SYSTEM_PATH } from '../../environment.ts';
-import { type RawPath, splitRecords } from '../../snapshots/raw-paths.ts';
+import { findTool, runFind } from '../../find.ts';
+import type { RawPath } from '../../snapshots/raw-paths.ts';
 
 /** No path that git can open is deeper. */
 const MAX_DEPTH = '2048';
@@ -30,24 +28,17 @@ export function isDotGit(path: RawPath): boolean {
   return basename(path).toLowerCase() === '.git';
 }
 
-/** Another process does the walking, so a tree of any size costs the event loop nothing. It follows no link. */
-async function find(args: string[]): Promise<string[]> {
-  const program = (await findProgram('find', `${SYSTEM_PATH}:${process.env.PATH}`)) ?? 'find';
-  const child = spawn(program, args, {
-    env: {},
-    stdio: ['ignore', 'pipe', 'ignore'],
-    detached: true,
-    timeout: TIME_LIMIT_MS,
-  });
-  const chunks: Buffer[] = [];
+async function find(args: string[]): Promise<RawPath[]> {
+  const paths: RawPath[] = [];
+  const deadline = performance.now() + TIME_LIMIT_MS;
   let size = 0;
-  child.stdout.on('data', (chunk: Buffer) => {
-    size += chunk.length;
-    if (size > MAX_OUTPUT_BYTES) child.kill();
-    else chunks.push(chunk);
+  const { wasStopped } = await runFind((await findTool('find')) ?? 'find', args, {
+    onRecord(path) {
+      size += path.length;
+      paths.push(path);
+    },
+    shouldStop: () => size > MAX_OUTPUT_BYTES || performance.now() > deadline,
   });
-  // It exits with 1 for a folder that it may not read, and has then still listed the rest.
-  const [, signal] = await once(child, 'close');
-  if (signal || size > MAX_OUTPUT_BYTES) throw new Error('the workspace is too large to search');
-  return splitRecords(Buffer.concat(chunks));
+  if (wasStopped) throw new Error('the workspace is too large to search');
+  return paths;
 }

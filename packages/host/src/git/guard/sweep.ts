@@ -30,6 +30,9 @@ export interface SweepOptions extends CheckerOptions {
   gitDirectory: RawPath;
   /** Where the user's own `.git` and `commondir` files lead. */
   destinations: Set<RawPath>;
+  canWrite(path: RawPath): boolean;
+  /** The identities of the git directories that the sandbox keeps read-only, which are those of other work trees. */
+  readOnly: Set<string>;
 }
 
 /** The folders of a git directory that git itself uses. A bare repository often has work trees beside them. */
@@ -83,7 +86,16 @@ export class Sweep {
       this.#add(join(path, 'worktrees', name));
     await this.#addSubmodules(join(path, 'modules'));
     // In the middle of a turn, a rebase may be under way.
-    if (!this.#options.isWorking) await this.#checkPausedWork(path);
+    if (!this.#options.isWorking && !(await this.#isReadOnly(path))) await this.#checkPausedWork(path);
+  }
+
+  /** An agent can move the folders above such a directory, and put a copy of its own at that path. */
+  async #isReadOnly(path: RawPath): Promise<boolean> {
+    const { canWrite, readOnly, isLearning } = this.#options;
+    if (canWrite(path)) return false;
+    const identity = await this.#checker.identityOf(path);
+    if (isLearning) readOnly.add(identity);
+    return !isLearning && readOnly.has(identity);
   }
 
   /** A `.git` or a `commondir` may lead only where it did, or into a git directory that is swept. Gives that place. */
@@ -110,13 +122,18 @@ export class Sweep {
       const isReadable = entry.kind === 'file' && entry.text.length <= MAX_CONFIG_LENGTH;
       if (!isReadable || isSame(entry, original) || !this.#mayParse()) return original;
       const before = original?.kind === 'file' ? original.text : '';
-      const mended = await withoutNewPrograms(entry.text, before, this.#safePlaces(path));
+      const mended = await withoutNewPrograms(
+        entry.text,
+        before,
+        this.#safePlaces(path),
+        this.#options.isWorking,
+      );
       // The middle of a key can be a URL with a password.
       refused = mended?.keys.map((key) => key.replace(/\..*\./s, '.*.')) ?? [];
       return { ...entry, text: mended?.text ?? entry.text };
     };
     const detail = (): string => (refused.length > 0 ? `${[...new Set(refused)].join(', ')} in ` : '');
-    const kept = await this.#checker.check(path, name, verdict, detail);
+    const kept = await this.#checker.check(path, name, verdict, { detail });
     if (kept?.kind !== 'link') return kept?.text;
     const target = await destinationOf(path, name);
     return target && this.#checkConfig(dirname(target), basename(target));
@@ -126,22 +143,28 @@ export class Sweep {
     const { root, owns } = this.#options;
     return {
       isRemote: (url) => url.startsWith('/') && [root, join(root, '.git')].includes(resolve(url)),
-      isWorkTree: async (value) =>
-        owns(resolve(path, value)) || (await gitDirectoryOf(textOf(resolve(path, value)))) === textOf(path),
+      async isWorkTree(value) {
+        // A checkout writes there, so a link on the way could have it overwrite the user's home.
+        const named = resolve(path, value);
+        if (((await destinationOf(path, value)) ?? named) !== named) return false;
+        if (isDotGit(path)) return named === dirname(path);
+        return owns(named) || (await gitDirectoryOf(textOf(named))) === textOf(path);
+      },
     };
   }
 
   /** Some hooks run all that lies in a folder beside them, so this goes down. */
-  async #checkHooks(path: RawPath, name: string): Promise<void> {
-    const kept = await this.#checker.check(path, name, onlyFolders);
+  async #checkHooks(path: RawPath, name: string, depth = 0): Promise<void> {
+    const kept = await this.#checker.check(path, name, onlyFolders, { isRunWhole: depth > 1 });
     const target = kept?.kind === 'link' && (await destinationOf(path, name));
     if (target && this.#liesInGitDirectory(target) && !this.#linked.has(target)) {
       this.#linked.add(target);
-      await this.#checkHooks(dirname(target), basename(target));
+      await this.#checkHooks(dirname(target), basename(target), depth);
     }
     if (kept?.kind !== 'folder') return;
     for (const each of await this.#checker.list(join(path, name)))
-      if (!/\.sample$|^\.gitignore$/.test(each)) await this.#checkHooks(join(path, name), each);
+      if (each !== '.gitignore' && !(depth === 0 && each.endsWith('.sample')))
+        await this.#checkHooks(join(path, name), each, depth + 1);
   }
 
   /** What the user's config names and no patch would show: in the git directory, or in the `_` that Husky generates. */
