@@ -5,10 +5,11 @@ import { defineConfig } from 'tsdown';
 export default defineConfig({
   entry: {
     main: 'packages/cli/src/main.ts',
-    // A thread starts from a file of its own.
+    // A thread or a process starts from a file of its own.
     'schema-thread': 'packages/core/src/output-schema/schema-thread.ts',
     'front-matter-thread': 'packages/formats/src/skills/front-matter/front-matter-thread.ts',
     'limits-thread': 'packages/host/src/limits/limits-thread.ts',
+    'launcher-process': 'packages/host/src/launcher/launcher-process.ts',
     'parsing-thread': 'packages/deployment/src/gateway/parsing/parsing-thread.ts',
     'last-sweep': 'packages/host/src/git/guard/last-sweep.ts',
   },

@@ -1,7 +1,8 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { chmod, lstat, mkdir, readdir, realpath, rename, rm, symlink, writeFile } from 'node:fs/promises';
+import { chmod, lstat, mkdir, readdir, rename, rm, symlink, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { ProtocolError, type SkillFile } from '@harness-runtime/protocol';
+import { entryAt, realpath } from './look-ups.ts';
 import { followLinks, nameWithin } from './paths.ts';
 
 /** With the root and one more name, this fits in the 1,024 bytes that macOS allows a path. */
@@ -15,8 +16,8 @@ export function directoryName(id: string): string {
 
 /** Gives the real path. A link is refused, or an agent could move its own boundary by leaving one. */
 export async function ensurePrivateDirectory(path: string): Promise<string> {
-  await mkdir(path, { recursive: true, mode: 0o700 });
-  if (!(await lstat(path)).isDirectory()) {
+  await makeFolder(path);
+  if (!(await entryAt(path))?.isDirectory()) {
     throw new ProtocolError('PROVIDER_UNAVAILABLE', `${path} has been replaced by a link. Remove the link.`);
   }
   return realpath(path);
@@ -29,20 +30,21 @@ export async function writePrivateFile(
   content: string | Uint8Array,
   mode = 0o600,
 ): Promise<string> {
-  const path = await placeInside(home, relativePath);
+  const path = await pathInside(home, relativePath);
   const draft = join(dirname(path), `.${randomUUID()}`);
   try {
     await writeFile(draft, content, { mode, flag: 'wx' });
     await rename(draft, path);
-  } finally {
+  } catch (error) {
     await rm(draft, { force: true });
+    throw error;
   }
   return path;
 }
 
 /** Replaces whatever has this name under `home` by a link. */
 export async function writePrivateLink(home: string, relativePath: string, target: string): Promise<void> {
-  const path = await placeInside(home, relativePath);
+  const path = await pathInside(home, relativePath);
   await removeDirectory(path);
   await symlink(target, path);
 }
@@ -52,8 +54,8 @@ export async function writePrivateFolder(
   relativePath: string,
   files: readonly SkillFile[],
 ): Promise<string> {
-  const folder = await placeInside(home, relativePath);
-  await removeDirectory(folder);
+  const folder = await pathInside(home, relativePath);
+  if (await entryAt(folder)) await removeDirectory(folder);
   await mkdir(folder, { mode: 0o700 });
   for (const file of files) {
     const content = 'data' in file ? Buffer.from(file.data, 'base64') : file.content;
@@ -63,17 +65,24 @@ export async function writePrivateFolder(
 }
 
 /** Makes the folders on the way, and gives the path with their links followed. */
-async function placeInside(home: string, relativePath: string): Promise<string> {
+async function pathInside(home: string, relativePath: string): Promise<string> {
   const wanted = resolve(home, relativePath);
-  const folder = await followLinks(dirname(wanted), home);
+  // Whatever leads aside is refused, so it need not be looked at.
+  const mayFollow = (path: string): boolean =>
+    (nameWithin(home, path) ?? nameWithin(path, home)) !== undefined;
+  const folder = await followLinks(dirname(wanted), home, { mayFollow });
   if (nameWithin(home, folder) === undefined) {
     throw new ProtocolError(
       'VALIDATION_ERROR',
       `${JSON.stringify(relativePath)} does not name a file inside the session's home, ${home}.`,
     );
   }
-  await mkdir(folder, { recursive: true, mode: 0o700 });
+  await makeFolder(folder);
   return join(folder, basename(wanted));
+}
+
+async function makeFolder(path: string): Promise<void> {
+  if (!(await entryAt(path))?.isDirectory()) await mkdir(path, { recursive: true, mode: 0o700 });
 }
 
 /** Removes whatever an agent can leave, such as folders of any mode or depth. Links are not followed. */

@@ -1,9 +1,12 @@
-import { access, constants, stat } from 'node:fs/promises';
+import { constants } from 'node:fs';
 import { delimiter, isAbsolute, join, resolve } from 'node:path';
+import { access, stat } from './look-ups.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
 export const SYSTEM_PATH = '/usr/local/bin:/usr/bin:/bin';
+/** Where the programs of util-linux may be. */
+export const TOOL_PATH = `${SYSTEM_PATH}:/run/current-system/sw/bin`;
 
 export const PROXY_VARIABLE = /^(HTTP|HTTPS|ALL|NO)_PROXY$/i;
 export const CA_VARIABLE =

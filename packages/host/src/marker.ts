@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
-import { type Containment, spawnDetached } from './launch.ts';
+import { type Containment, startLaunch } from './launch.ts';
 import { listProcesses, MARKER_VARIABLE, type ProcessEntry, withRelatives } from './process-table.ts';
 
 /** Tags each tree with an inherited variable that names the data directory, this server and the launch. */
@@ -10,7 +10,7 @@ export function markerContainment(dataDir: string): Containment {
     kind: 'marker',
     async start(launch) {
       const marker = `${fingerprint(dataDir)}:${server}:${randomUUID()}`;
-      const root = await spawnDetached({ ...launch, env: { ...launch.env, [MARKER_VARIABLE]: marker } });
+      const root = await startLaunch({ ...launch, env: { ...launch.env, [MARKER_VARIABLE]: marker } });
       const isSeed = (entry: ProcessEntry): boolean => entry.group === root.pid || entry.marker() === marker;
       const end = async (): Promise<void> => {
         try {

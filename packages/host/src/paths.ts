@@ -1,20 +1,23 @@
-import { readlink } from 'node:fs/promises';
 import { dirname, isAbsolute, join, relative } from 'node:path';
 import { ProtocolError } from '@harness-runtime/protocol';
+import { linkAt } from './look-ups.ts';
 
 const MAX_LINKS = 256;
 
-/** Asked about each link on the way. One that it turns down is taken for a plain name. */
-type LinkFilter = (link: string, target: string) => boolean;
+interface LinkOptions {
+  /** Asked about each name on the way. One that it turns down is taken for a plain name, and is not looked at. */
+  mayFollow?: ((path: string) => boolean) | undefined;
+  onLink?(link: string, target: string): void;
+}
 
 export async function locate(
   path: string,
   workspace: string,
   home: string,
-  follows?: LinkFilter,
+  mayFollow?: LinkOptions['mayFollow'],
 ): Promise<string> {
   const expanded = path === '~' || path.startsWith('~/') ? home + path.slice(1) : path;
-  const real = await followLinks(expanded, workspace, follows);
+  const real = await followLinks(expanded, workspace, { mayFollow });
   return nameWithin(workspace, real) ?? real;
 }
 
@@ -25,14 +28,19 @@ export function nameWithin(directory: string, path: string): string | undefined 
 }
 
 /** Walks name by name as the kernel does, so `..` leaves a link's target. Unlike `realpath`, nothing need exist. */
-export async function followLinks(path: string, cwd: string, follows?: LinkFilter): Promise<string> {
+export async function followLinks(
+  path: string,
+  cwd: string,
+  { mayFollow, onLink }: LinkOptions = {},
+): Promise<string> {
   let current = isAbsolute(path) ? '/' : cwd;
   let links = 0;
   const remaining = path.split('/').reverse();
   for (let name = remaining.pop(); name !== undefined; name = remaining.pop()) {
     current = join(current, name);
-    const target = await linkTarget(current, cwd);
-    if (target === undefined || follows?.(current, target) === false) continue;
+    const target = mayFollow?.(current) === false ? undefined : await linkTarget(current, cwd);
+    if (target === undefined) continue;
+    onLink?.(current, target);
     if (++links > MAX_LINKS) {
       throw new ProtocolError(
         'VALIDATION_ERROR',
@@ -50,5 +58,5 @@ async function linkTarget(path: string, cwd: string): Promise<string | undefined
   if (/^\/proc\/(thread-)?self\/cwd$/.test(path)) return cwd;
   if (/^\/proc\/[^/]+\/root$/.test(path)) return '/';
   if (path.startsWith('/proc/')) return undefined;
-  return readlink(path).catch(() => undefined);
+  return linkAt(path);
 }

@@ -9,7 +9,8 @@ import type { Confinement } from './sandbox/confinement.ts';
 import { stopOnExposure } from './sandbox/hidden-paths.ts';
 import { supervise } from './supervise.ts';
 
-export interface Place {
+/** What each process of a scope starts with. */
+export interface ProcessDefaults {
   cwd: string;
   env: Environment;
 }
@@ -17,7 +18,7 @@ export interface Place {
 /** Processes that end together, those still starting included. */
 export class ProcessScope {
   readonly #containment: Containment;
-  readonly #place: Place;
+  readonly #defaults: ProcessDefaults;
   readonly confinement: Confinement | undefined;
   readonly #limits: SessionLimits | undefined;
   readonly #live = new Set<Promise<HostProcess | undefined>>();
@@ -26,12 +27,23 @@ export class ProcessScope {
   readonly #lost: string[] = [];
   #closed = false;
 
-  constructor(containment: Containment, place: Place, confinement?: Confinement, limits?: SessionLimits) {
+  constructor(
+    containment: Containment,
+    defaults: ProcessDefaults,
+    confinement?: Confinement,
+    limits?: SessionLimits,
+  ) {
     this.#limits = limits;
     limits?.passed.addEventListener('abort', () => void this.#killAll());
     this.confinement = confinement;
     this.#containment = containment;
-    this.#place = place;
+    this.#defaults = defaults;
+  }
+
+  /** Begins what the first process will need, while the provider writes its files. That process hears of a failure. */
+  prepare(): void {
+    this.confinement?.bridge.prepare?.();
+    this.#limits?.prepare();
   }
 
   /** Resolves `undefined` when the program is not installed. */
@@ -68,20 +80,21 @@ export class ProcessScope {
 
   async #start(wanted: Command): Promise<HostProcess | undefined> {
     const { command, args = [], env: own } = wanted;
-    const env = { ...this.#place.env, ...own };
+    const env = { ...this.#defaults.env, ...own };
     const program = await findProgram(command, env.PATH);
     if (!program) return undefined;
     try {
-      const launch = { program, args, cwd: this.#place.cwd, env };
+      const launch = { program, args, cwd: this.#defaults.cwd, env };
       // Only a namespace ends a sandbox that has outlived its parent, should the server be killed.
       const lastsOneTurn = wanted.lastsOneTurn === true && this.#containment.kind === 'pid-namespace';
-      const confining = this.confinement?.wrap(launch, { ...wanted, lastsOneTurn });
-      const wrapped = confining && (await (this.#limits?.wrap(confining) ?? confining));
+      const confined = await this.confinement?.wrap(launch, { ...wanted, lastsOneTurn });
+      const wrapped = confined && (await (this.#limits?.wrap(confined) ?? confined));
       const tree = await this.#containment.start(wrapped ?? launch);
-      if (wanted.lastsOneTurn) tree.root.once('exit', () => this.#lost.push(...backgroundPrograms([tree])));
+      if (wanted.lastsOneTurn)
+        void tree.root.exited.then(() => this.#lost.push(...backgroundPrograms([tree])));
       const child = supervise(tree);
       this.#trees.add(tree);
-      this.#limits?.watch(tree.root.pid as number, child.exited);
+      this.#limits?.watch(tree.root.pid, child.exited);
       void child.exited.then(() => this.#trees.delete(tree));
       return wrapped
         ? stopOnExposure({ ...child, exited: child.exited.then(withSignal) }, wrapped.exposed)
@@ -92,7 +105,7 @@ export class ProcessScope {
       const { code, message } = cause as NodeJS.ErrnoException;
       throw new ProtocolError(
         'PROVIDER_UNAVAILABLE',
-        `Could not start ${program} in ${this.#place.cwd}: ${code ?? message}. Check the command, its arguments and that directory.`,
+        `Could not start ${program} in ${this.#defaults.cwd}: ${code ?? message}. Check the command, its arguments and that directory.`,
         { cause },
       );
     }

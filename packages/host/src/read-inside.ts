@@ -1,5 +1,6 @@
 import { constants, type FileHandle, open } from 'node:fs/promises';
 import type { SessionHost } from '@harness-runtime/core';
+import { entryAt } from './look-ups.ts';
 import { inRealDirectory } from './real-directory.ts';
 
 const { O_RDONLY, O_DIRECTORY, O_NOFOLLOW, O_NONBLOCK } = constants;
@@ -10,6 +11,8 @@ export async function readInside(
   name: string,
   maxBytes: number,
 ): ReturnType<SessionHost['readFile']> {
+  // Most files that are asked for are not there.
+  if (!(await entryAt(`${root}/${name}`))) return undefined;
   const file = await openWithoutLinks(root, name).catch(() => undefined);
   if (!file) return undefined;
   try {

@@ -24,20 +24,6 @@ export async function inRealDirectory<Result>(
   }
 }
 
-/** Gives `start` the `stdio` of a child that has three pipes, and then these directories. */
-export function handOver<Child>(
-  paths: readonly string[],
-  start: (stdio: ('pipe' | number)[]) => Child,
-): Child {
-  const descriptors: number[] = [];
-  try {
-    for (const path of paths) descriptors.push(openRealDirectory(path));
-    return start(['pipe', 'pipe', 'pipe', ...descriptors]);
-  } finally {
-    for (const descriptor of descriptors) closeSync(descriptor);
-  }
-}
-
 function openRealDirectory(path: string): number {
   const descriptor = openSync(path, constants.O_RDONLY | constants.O_DIRECTORY);
   let actual: string | undefined;

@@ -13,21 +13,19 @@ export function supervise({ root, end }: ProcessTree): HostProcess {
   root.stderr.on('data', (chunk: Buffer) => {
     stderrTail = Buffer.concat([stderrTail, chunk]).subarray(-STDERR_TAIL_BYTES);
   });
-  const rootExit = new Promise<void>((resolve) => root.once('exit', () => resolve()));
   const killRequest = Promise.withResolvers<'killed'>();
 
   async function finish(): Promise<ProcessExit> {
-    const killed = await Promise.race([rootExit, killRequest.promise]);
+    const first = await Promise.race([root.exited, killRequest.promise]);
     await end();
-    await rootExit;
+    const status = await root.exited;
     // What is left fits in the pipe, so it is taken whether or not anybody is reading.
     stdout.stopPausing();
     await Promise.all([drain(root.stdout), drain(root.stderr)]);
-    root.stdin.destroy();
     stdout.end();
-    const exit = { exitCode: root.exitCode, signal: root.signalCode, stderrTail: stderrTail.toString() };
-    // Killed before it could join its namespace: the launcher's complaint is not the program's.
-    const neverRan = killed && exit.stderrTail.startsWith('nsenter: ');
+    const exit = { ...status, stderrTail: stderrTail.toString() };
+    // Killed before it could join its namespace: the complaint of `nsenter` is not the program's.
+    const neverRan = first === 'killed' && exit.stderrTail.startsWith('nsenter: ');
     return neverRan ? { exitCode: null, signal: 'SIGKILL', stderrTail: '' } : exit;
   }
 

@@ -1,13 +1,14 @@
-import { lstat, readFile, realpath, rm } from 'node:fs/promises';
+import { lstat, readFile, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { directoryName, ensurePrivateDirectory, writePrivateFile } from './directories.ts';
 import { findRepository, type Repository } from './git/repository.ts';
 import type { LocalHost } from './local-host.ts';
+import { realpath } from './look-ups.ts';
 import { unlessMissing } from './missing.ts';
 import { redirected } from './real-directory.ts';
 
-type Workspaces = Pick<
+export type Workspaces = Pick<
   LocalHost,
   | 'conversationDirectory'
   | 'workspaceOf'

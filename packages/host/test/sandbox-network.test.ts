@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { openSandbox } from '../src/index.ts';
-import { NamespaceSupply } from '../src/network/namespace.ts';
+import { NamespaceSupply } from '../src/network/namespace-supply.ts';
 import { mayUse, parseRule } from '../src/network/rule.ts';
 import { openConfined, skipWithoutSandbox } from './sandbox-support.ts';
 import { shell } from './support.ts';

@@ -30,11 +30,12 @@ test('settings that cannot be honoured are refused', async () => {
 });
 
 describe.each([
-  ['auto', 'public'],
-  ['marker', ['example.test']],
-])('containment %s, network %j', (containment, network) => {
+  ['auto', 'public', false],
+  ['auto', 'public', true],
+  ['marker', ['example.test'], true],
+])('containment %s, network %j, launcher %s', (containment, network, usesLauncher) => {
   test('reports exits, signals and a missing program', async () => {
-    const { host, session } = await openConfined({ network }, { containment });
+    const { host, session } = await openConfined({ network }, { containment, usesLauncher });
     expect(await host.exec(shell('echo why >&2; exit 3'))).toEqual({
       exitCode: 3,
       signal: null,
@@ -48,7 +49,7 @@ describe.each([
   });
 
   test('kill ends every descendant, and a process that has only just started', async () => {
-    const { session } = await openConfined({ network }, { containment });
+    const { session } = await openConfined({ network }, { containment, usesLauncher });
     const sleep = uniqueSleep();
     const child = await session.spawn(shell(`(env -i setsid ${sleep.command} &); ${sleep.command}`));
     await expect.poll(sleep.count, patiently).toBe(2);
@@ -68,7 +69,7 @@ describe.each([
       const sleep = uniqueSleep();
       const script = `cat ${dataDir}/key || touch made; (env -i setsid ${sleep.command} &); ${sleep.command}`;
       const rules = { mode: 'required', network };
-      const request = JSON.stringify({ options: { dataDir, containment }, rules, script, uid });
+      const request = JSON.stringify({ options: { dataDir, containment, usesLauncher }, rules, script, uid });
       const server = spawn(uid ? nodeForAnyUser() : process.execPath, [
         join(import.meta.dirname, 'doomed-server.ts'),
         request,

@@ -64,7 +64,7 @@ export async function serve(options: ServeOptions, preset?: Preset): Promise<voi
   async function open(): Promise<Served> {
     const { createOperatorLink, ...served } = await openDeployment(
       settings,
-      { dataDir, sandbox, ...(preset && { env: preset.env }) },
+      { dataDir, sandbox, usesLauncher: role !== 'api', ...(preset && { env: preset.env }) },
       {
         store: await openStore(store, { dataDir, settings, logger }),
         role: role === 'api' ? 'api' : 'all',

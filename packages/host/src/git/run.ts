@@ -1,11 +1,10 @@
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import type { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { ProtocolError } from '@harness-runtime/protocol';
 import pLimit from 'p-limit';
 import { allowListed, type Environment, findProgram } from '../environment.ts';
 import type { Launch } from '../launch.ts';
-import { handOver } from '../real-directory.ts';
+import { closed, startChild } from '../launcher/start-child.ts';
 import { watchForStall } from './stall.ts';
 
 export const GIT_TIME_LIMIT_MS = 10 * 60_000;
@@ -62,7 +61,7 @@ export async function runGit(
 ): Promise<{ stdout: Buffer; stderr: Buffer }> {
   const launch = await launchOf(args, options);
   return withinProcessLimit(async () => {
-    const { stdout, finished } = startGit(launch, args[0], options);
+    const { stdout, finished } = await startGit(launch, args[0], options);
     const [output, stderr] = await Promise.all([buffer(stdout), finished]);
     return { stdout: output, stderr };
   });
@@ -70,7 +69,7 @@ export async function runGit(
 
 /** Starts on the first read. A failure is thrown after the output, so a cut is never taken for the end. */
 export async function* streamGit(args: readonly string[], options: GitOptions): AsyncGenerator<Buffer> {
-  const { stdout, finished } = startGit(await launchOf(args, options), args[0], {
+  const { stdout, finished } = await startGit(await launchOf(args, options), args[0], {
     ...options,
     timeLimitMs: Infinity,
   });
@@ -86,25 +85,23 @@ async function launchOf(args: readonly string[], options: GitOptions): Promise<L
   return confined ? confined.sandbox(launch, confined) : launch;
 }
 
-function startGit(
-  { program, args, cwd, env, directories = [] }: Launch,
+async function startGit(
+  launch: Launch,
   command: string | undefined,
   options: GitOptions,
-): { stdout: Readable; finished: Promise<Buffer> } {
+): Promise<{ stdout: Readable; finished: Promise<Buffer> }> {
   const { input, signal, stallMs, timeLimitMs = GIT_TIME_LIMIT_MS } = options;
   signal?.throwIfAborted();
   // A session of its own has no terminal to prompt on, and ends together with its transport helpers.
-  const child = handOver(directories, (stdio) =>
-    spawn(program, args, { cwd, env, stdio, detached: true }),
-  ) as ChildProcessWithoutNullStreams;
-  if (!child.stdin) {
-    child.on('error', () => {});
+  const child = await startChild(launch).catch((error) => {
+    if (error instanceof ProtocolError) throw error;
+    if (error.code !== 'EMFILE' && error.code !== 'ENFILE') throw new GitError(command, error.message);
     throw new ProtocolError(
       'INTERNAL_ERROR',
       'Could not start git: the server has run out of file descriptors.',
     );
-  }
-  child.stdin.on('error', () => {}).end(input);
+  });
+  child.stdin.end(input ?? '');
 
   const stderr: Buffer[] = [];
   let room = MAX_STDERR_BYTES;
@@ -117,7 +114,7 @@ function startGit(
   const stop = (reason: unknown): void => {
     stoppedBy ??= reason;
     try {
-      if (child.pid) process.kill(-child.pid, 'SIGKILL');
+      process.kill(-child.pid, 'SIGKILL');
     } catch {
       // It has ended by itself.
     }
@@ -133,22 +130,22 @@ function startGit(
         `git ${command} was stopped, since it waited for a file that gave nothing. Remove any FIFO that is named .gitignore or .gitattributes, or that lies in a .git.`,
       ),
     );
-  const unwatch = stallMs && child.pid ? watchForStall(child.pid, stallMs, stall) : undefined;
+  const unwatch = stallMs ? watchForStall(child.pid, stallMs, stall) : undefined;
   signal?.addEventListener('abort', abort);
+  if (signal?.aborted) abort();
 
-  const finished = new Promise<Buffer>((resolve, reject) => {
-    child.on('error', (error) => reject(new GitError(command, error.message)));
-    child.on('close', (exitCode, killedBy) => {
+  const finished = closed(child)
+    .then(({ exitCode, signal: killedBy }) => {
       const said = Buffer.concat(stderr);
-      if (exitCode === 0) return resolve(said);
+      if (exitCode === 0) return said;
       const reason = said.toString().trim().slice(-2000) || `it ended with ${exitCode ?? killedBy}`;
-      reject(stoppedBy ?? new GitError(command, reason));
+      throw stoppedBy ?? new GitError(command, reason);
+    })
+    .finally(() => {
+      clearTimeout(timer);
+      unwatch?.();
+      signal?.removeEventListener('abort', abort);
     });
-  }).finally(() => {
-    clearTimeout(timer);
-    unwatch?.();
-    signal?.removeEventListener('abort', abort);
-  });
   return { stdout: child.stdout, finished };
 }
 

@@ -21,14 +21,14 @@ interface SessionLimitsOptions {
   disk: DiskBudget | undefined;
 }
 
-/** Holds one session to its limits. A session that starts no process costs nothing. */
+/** Holds one session to its limits. It costs nothing until it is prepared or starts a process. */
 export class SessionLimits {
   readonly bounds: Bounds;
   readonly #options: SessionLimitsOptions;
   readonly #passed = new AbortController();
   #starting: Promise<void> | undefined;
   #watch: Watch | undefined;
-  #groups: Cgroup[] = [];
+  #groups: Promise<Cgroup[]> | undefined;
   #closing: Promise<void> | undefined;
 
   constructor(options: SessionLimitsOptions) {
@@ -41,14 +41,17 @@ export class SessionLimits {
     return this.#passed.signal;
   }
 
-  /** Makes the session's groups while the launch is prepared. It joins them, and only then becomes the sandbox. */
-  async wrap<Wrapped extends Launch>(preparing: Promise<Wrapped>): Promise<Wrapped> {
+  /** Makes the session's groups ahead of `wrap`. */
+  prepare(): void {
+    if (!this.#closing) this.#makeGroups().catch(() => {});
+  }
+
+  /** The launch joins the session's groups, and only then becomes the sandbox. */
+  async wrap<Wrapped extends Launch>(launch: Wrapped): Promise<Wrapped> {
     this.#starting ??= this.#start();
-    // Both must have settled, or `close` could miss a group.
-    await Promise.allSettled([preparing, this.#starting]);
-    const [launch] = await Promise.all([preparing, this.#starting]);
+    await this.#starting;
     this.passed.throwIfAborted();
-    const entrances = this.#groups.map(entranceOf);
+    const entrances = (await this.#makeGroups()).map(entranceOf);
     const args = ['-c', ENTER, 'sh', ...entrances, '--', launch.program, ...launch.args];
     return { ...launch, program: '/bin/sh', args };
   }
@@ -67,16 +70,23 @@ export class SessionLimits {
     return this.#closing;
   }
 
+  #makeGroups(): Promise<Cgroup[]> {
+    const { tenant, limits, cgroups } = this.#options;
+    this.#groups ??= cgroups?.create(tenant, limits) ?? Promise.resolve([]);
+    return this.#groups;
+  }
+
   async #start(): Promise<void> {
-    const { tenant, limits, cgroups, sharesProcessors, disk } = this.#options;
-    this.#groups = (await cgroups?.create(tenant, limits)) ?? [];
+    const { limits, sharesProcessors, disk } = this.#options;
+    const groups = await this.#makeGroups();
     const onPassed = (error: ProtocolError): void => this.#passed.abort(error);
-    this.#watch = new Watch({ limits, groups: this.#groups, sharesProcessors, disk, onPassed });
+    this.#watch = new Watch({ limits, groups, sharesProcessors, disk, onPassed });
     await this.#watch.open();
   }
 
   async #close(): Promise<void> {
     this.#watch?.stop();
-    await Promise.all([this.#options.disk?.close(), this.#options.cgroups?.remove(this.#groups)]);
+    const groups = (await this.#groups?.catch(() => undefined)) ?? [];
+    await Promise.all([this.#options.disk?.close(), this.#options.cgroups?.remove(groups)]);
   }
 }

@@ -1,5 +1,4 @@
 import { randomBytes } from 'node:crypto';
-import type { Socket as DatagramSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { type AddressInfo, connect, createServer, type Server, type Socket } from 'node:net';
 import { type EventData, ProtocolError } from '@harness-runtime/protocol';
@@ -9,24 +8,24 @@ import { Connections } from './connections.ts';
 import { Dialer } from './dialer.ts';
 import { explain, Refusal } from './failure.ts';
 import { serveNames } from './name-server.ts';
-import type { NamespaceSupply } from './namespace.ts';
+import type { Namespace } from './namespace.ts';
+import type { NamespaceSupply } from './namespace-supply.ts';
 import { createProxy, splice } from './proxy.ts';
 import { destinationOf, including, LOOPBACK, loopbackPorts, type NetworkRule } from './rule.ts';
 import { checkOwnVariables, secretProxies, throughProxy, withoutProxies } from './variables.ts';
 
 /** Above the ports that Linux hands out, and none that a program is known to want. */
 const PROXY_PORT = 61_080;
-const DNS_PORT = 53;
 const MAX_REFUSALS = 10;
 
 /** How one session's processes reach what lies outside them. */
 export interface Bridge {
-  /** Where it is present, it is awaited before `join`. */
-  prepare?(): Promise<void>;
+  /** Begins what the first `join` would otherwise wait for. That call hears of a failure. */
+  prepare?(): void;
   /** What to change of a launch that has these variables. */
-  join(env: Environment): Pick<Launch, 'env' | 'through'>;
+  join(env: Environment): Promise<Pick<Launch, 'env' | 'through' | 'takePidNamespace'>>;
   /** Throws for a provider's variable that cannot work in this network. */
-  checkVariables?(own: Environment): Promise<void> | void;
+  checkVariables?(own: Environment): void;
   /** Why the rule forbids this URL, if it does. */
   refusalOf?(url: string): Promise<string | undefined>;
   /** Tells of the first few refusals since the last call, of those that a client may not have shown. */
@@ -36,52 +35,72 @@ export interface Bridge {
   close(): Promise<void>;
 }
 
-/** A network of the session's own, from which the model, the listed ports and a proxy are the only ways out. */
-export async function openPrivateBridge(
+interface PrivateBridgeOptions {
+  serverEnv: Environment;
+  modelUrl: string | undefined;
+  tenant: string;
+  hasPidNamespace: boolean;
+}
+
+/**
+ * A network of the session's own, from which the model, the listed ports and a proxy are the only ways out. It is made
+ * at the first `prepare` or `join`, since a session that starts no process needs none.
+ */
+export function openPrivateBridge(
   namespaces: NamespaceSupply,
   configured: NetworkRule,
-  serverEnv: Environment,
-  modelUrl: string | undefined,
-  tenant: string,
-): Promise<Bridge> {
-  const namespace = await namespaces.take().catch(failToOpen);
+  { serverEnv, modelUrl, tenant, hasPidNamespace }: PrivateBridgeOptions,
+): Bridge {
   const rule = including(configured, modelUrl);
-  const connections = new Connections(tenant);
-  const servers = new Map(loopbackPorts(rule).map((port) => [port, createForwarder(port, connections)]));
-  const hasProxy = rule.anyPublic || configured.entries.length > 0 || rule.entries.length > servers.size;
+  const forwarded = loopbackPorts(rule);
+  const hasProxy = rule.anyPublic || configured.entries.length > 0 || rule.entries.length > forwarded.length;
   let proxyPort = PROXY_PORT;
-  while (servers.has(proxyPort)) proxyPort++;
-  let names: DatagramSocket | undefined;
-
-  async function connectInside(port: number): Promise<Socket> {
-    if (servers.has(port)) throw Object.assign(new Error('It leads outside.'), { code: 'ECONNREFUSED' });
-    return connections.add(await namespace.sockets.connect(port));
-  }
-  async function close(): Promise<void> {
-    names?.close();
-    await Promise.all([connections.close(), namespace.close()]);
-  }
-
+  while (forwarded.includes(proxyPort)) proxyPort++;
+  const ports = hasProxy ? [...forwarded, proxyPort] : forwarded;
+  const connections = new Connections(tenant);
   const dialer = new Dialer({ rule, env: serverEnv, connectInside });
   const refusals = new Set<string>();
   const onRefusal = (text: string): void => void (refusals.size < MAX_REFUSALS && refusals.add(text));
-  if (hasProxy) servers.set(proxyPort, createProxy(dialer, { onRefusal, connections }));
-  try {
-    for (const [port, server] of servers)
-      connections.accept(server.listen(await namespace.sockets.listen(port)));
-    // Where the machine refuses that port, names still work through the proxy.
-    if (hasProxy) names = await namespace.sockets.bind(DNS_PORT).catch(() => undefined);
-    if (names) serveNames(names, (name) => dialer.allowedAddresses(name));
-    namespace.sockets.stop();
-  } catch (error) {
-    await close();
-    failToOpen(error as Error);
+  let opening: Promise<Namespace> | undefined;
+  let isClosed = false;
+
+  async function open(): Promise<Namespace> {
+    if (isClosed) throw new Error('the session has ended');
+    const namespace = await namespaces.take({ ports, hasNameServer: hasProxy, hasPidNamespace });
+    for (const [port, listener] of namespace.listeners) {
+      const server =
+        port === proxyPort
+          ? createProxy(dialer, { onRefusal, connections })
+          : createForwarder(port, connections);
+      connections.accept(server.listen(listener).ref());
+    }
+    namespace.listeners.clear();
+    if (namespace.nameServer) serveNames(namespace.nameServer, (name) => dialer.allowedAddresses(name));
+    return namespace;
   }
+
+  function opened(): Promise<Namespace> {
+    opening ??= open().catch(failToOpen);
+    return opening;
+  }
+
+  async function connectInside(port: number): Promise<Socket> {
+    // These ports lead outside.
+    const namespace = ports.includes(port) ? undefined : await opening?.catch(() => undefined);
+    if (!namespace) throw Object.assign(new Error('Nothing runs there.'), { code: 'ECONNREFUSED' });
+    return connections.add(await namespace.sockets.connect(port));
+  }
+
   return {
-    join: (env) => ({
-      env: hasProxy ? throughProxy(env, proxyPort) : withoutProxies(env),
-      through: namespace.entry(),
-    }),
+    prepare: () => void opened().catch(() => {}),
+    async join(env) {
+      const namespace = await opened();
+      return {
+        env: hasProxy ? throughProxy(env, proxyPort) : withoutProxies(env),
+        through: namespace.entry(),
+        takePidNamespace: namespace.pidNamespace?.take,
+      };
+    },
     checkVariables: (own) => checkOwnVariables(rule, own),
     async refusalOf(url) {
       const destination = destinationOf(url);
@@ -95,14 +114,18 @@ export async function openPrivateBridge(
       return taken;
     },
     connect: connectInside,
-    close,
+    async close() {
+      isClosed = true;
+      const namespace = await opening?.catch(() => undefined);
+      await Promise.all([connections.close(), namespace?.close()]);
+    },
   };
 }
 
 /** The machine's own network. A proxy that has a password is reached through one of ours, which adds it. */
 export async function openSharedBridge(serverEnv: Environment, tenant: string): Promise<Bridge> {
   const secret = secretProxies(serverEnv);
-  if (secret.length === 0) return { join: (env) => ({ env }), close: async () => {} };
+  if (secret.length === 0) return { join: async (env) => ({ env }), close: async () => {} };
   // Every user of this machine can reach the port, so it has a password that ends with the session.
   const credentials = `harness:${randomBytes(16).toString('hex')}`;
   const connections = new Connections(tenant);
@@ -110,7 +133,7 @@ export async function openSharedBridge(serverEnv: Environment, tenant: string): 
   await once(connections.accept(proxy).listen(0, LOOPBACK), 'listening');
   const url = `http://${credentials}@${LOOPBACK}:${(proxy.address() as AddressInfo).port}`;
   return {
-    join(env) {
+    async join(env) {
       const inherited = secret.filter((name) => env[name] === serverEnv[name]);
       return { env: { ...env, ...Object.fromEntries(inherited.map((name) => [name, url])) } };
     },

@@ -1,6 +1,7 @@
-import { type ChildProcess, spawn } from 'node:child_process';
 import type { Socket as DatagramSocket } from 'node:dgram';
 import type { Server, Socket } from 'node:net';
+import type { Child, MessageListener } from '../launcher/child.ts';
+import { closed, complaintOf, setRef, startChild } from '../launcher/start-child.ts';
 
 const IDLE_MS = 10_000;
 
@@ -26,7 +27,8 @@ process.on('message', ({ id, listen, bind, connect }) => {
 });`;
 
 interface Running {
-  child: ChildProcess;
+  /** Gives nothing if it could not be started. */
+  child: Promise<Child | undefined>;
   waiting: Map<number, PromiseWithResolvers<unknown>>;
   idleTimer?: NodeJS.Timeout;
 }
@@ -43,11 +45,6 @@ export class SocketMaker {
   /** `entry` gives the command that runs its arguments in the namespace. */
   constructor(entry: () => readonly string[]) {
     this.#entry = entry;
-  }
-
-  /** Starts the process ahead of need. It does not keep this one alive. */
-  warm(): void {
-    this.#running ??= this.#start();
   }
 
   /** Call `stop` afterwards, or the process would go on accepting connections too. */
@@ -69,7 +66,7 @@ export class SocketMaker {
 
   stop(): void {
     clearTimeout(this.#running?.idleTimer);
-    this.#running?.child.kill('SIGKILL');
+    void this.#running?.child.then((child) => child?.kill('SIGKILL'));
     this.#running = undefined;
   }
 
@@ -81,14 +78,16 @@ export class SocketMaker {
     const answer = Promise.withResolvers<unknown>();
     waiting.set(id, answer);
     clearTimeout(running.idleTimer);
-    child.ref();
-    child.send?.({ id, ...request }, () => {});
+    void child.then((started) => {
+      if (started) setRef(started, true);
+      started?.send({ id, ...request });
+    });
     try {
       return await answer.promise;
     } finally {
       waiting.delete(id);
       if (waiting.size === 0 && this.#running === running) {
-        child.unref();
+        void child.then((started) => started && setRef(started, false));
         running.idleTimer = setTimeout(() => this.stop(), IDLE_MS).unref();
       }
     }
@@ -96,30 +95,25 @@ export class SocketMaker {
 
   #start(): Running {
     const [program = '', ...args] = [...this.#entry(), process.execPath, '-e', PROGRAM];
-    const child = spawn(program, args, {
-      cwd: '/',
-      env: {},
-      stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
-      detached: true,
-    });
-    const running: Running = { child, waiting: new Map() };
-    let complaint = '';
-    const lost = (cause: string): void => {
+    const waiting: Running['waiting'] = new Map();
+    const lost = (cause: string): undefined => {
       if (this.#running === running) this.stop();
-      for (const { reject } of running.waiting.values()) reject(new Error(cause));
+      for (const { reject } of waiting.values()) reject(new Error(cause));
     };
-    (child.stderr as Socket | null)?.unref().on('data', (chunk) => {
-      complaint ||= String(chunk).trim();
-    });
-    child.on('error', (error) => lost(error.message));
-    child.on('close', () => lost(complaint || 'the process that makes its sockets has ended'));
-    child.on('message', ({ id, code = 'EMFILE' }: { id: number; code?: string }, handle) => {
-      const answer = running.waiting.get(id);
-      if (handle) answer?.resolve(handle);
-      else answer?.reject(Object.assign(new Error(code), { code }));
-    });
-    child.unref();
-    child.channel?.unref();
+    const onMessage: MessageListener = (message, handle) => {
+      const { id, code = 'EMFILE' } = message as { id: number; code?: string };
+      if (handle) waiting.get(id)?.resolve(handle);
+      else waiting.get(id)?.reject(Object.assign(new Error(code), { code }));
+    };
+    const child = startChild({ program, args, cwd: '/', env: {} }, onMessage).then(
+      (started) => {
+        const complaint = complaintOf(started);
+        void closed(started).then(() => lost(complaint() || 'the process that makes its sockets has ended'));
+        return started;
+      },
+      (error: Error) => lost(error.message),
+    );
+    const running: Running = { child, waiting };
     return running;
   }
 }

@@ -1,7 +1,8 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { type Environment, findProgram, SYSTEM_PATH } from '../environment.ts';
-import { FIRST_DESCRIPTOR, type Launch } from '../launch.ts';
+import type { Launch } from '../launch.ts';
+import { FIRST_DESCRIPTOR } from '../launcher/child.ts';
 import { type Filter, seccompProgram } from './seccomp.ts';
 import { setuidFilter } from './setuid-filter.ts';
 
@@ -13,8 +14,8 @@ const TAR_AS_USER = { TAR_OPTIONS: '--no-same-owner --no-same-permissions' };
 /** How to start bubblewrap on this machine. */
 export interface Bubblewrap {
   program: string;
-  /** Starts it for an agent. */
-  prefix: string[];
+  /** As in `Launch`, for an agent's sandbox. */
+  mounting: string[];
   filters: Filter[];
   env: Environment;
   /** Whether it takes `--size`. One that is older than 0.7 or is setuid does not. */
@@ -30,13 +31,13 @@ export async function prepareBubblewrap(program: string): Promise<Bubblewrap> {
     () => true,
     () => false,
   );
-  if (process.geteuid?.() !== 0) return { program, canSize, prefix: [], filters: [], env: {} };
+  if (process.geteuid?.() !== 0) return { program, canSize, mounting: [], filters: [], env: {} };
   const [unshare, mount] = await Promise.all(
     ['unshare', 'mount'].map((name) => findProgram(name, SYSTEM_PATH)),
   );
   const ownMounts = ['--mount', '--propagation=slave', '--'];
-  const prefix = unshare && mount ? [unshare, ...ownMounts, '/bin/sh', '-c', FREEZE_DEVICES, mount] : [];
-  return { program, canSize, prefix, filters: [setuidFilter], env: TAR_AS_USER };
+  const mounting = unshare && mount ? [unshare, ...ownMounts, '/bin/sh', '-c', FREEZE_DEVICES, mount] : [];
+  return { program, canSize, mounting, filters: [setuidFilter], env: TAR_AS_USER };
 }
 
 /** The arguments for the folders that lie in memory. Their files count against the limits with a size or without. */
@@ -50,16 +51,15 @@ export function temporaryMounts({ canSize }: Bubblewrap, maxBytes: number | unde
  * sandbox, and on its command line anybody could read them.
  */
 export function bubblewrapLaunch(
-  { program: bubblewrap, prefix, filters, env: defaults }: Bubblewrap,
-  { args, cwd, env, directories = [] }: Omit<Launch, 'program'>,
+  { program, mounting, filters, env: defaults }: Bubblewrap,
+  { args, env, directories = [] }: Pick<Launch, 'args' | 'env' | 'directories'>,
   furtherFilters: readonly Filter[] = [],
 ): Launch {
-  const [program = bubblewrap, ...first] = [...prefix, bubblewrap];
   const next = FIRST_DESCRIPTOR + directories.length;
   const seccomp = seccompProgram([...filters, ...furtherFilters]);
   const inputs = [variablesAsArguments({ ...defaults, ...env }), seccomp ?? []].flat();
   const fromPipes = inputs.flatMap((_, at) => [at === 0 ? '--args' : '--seccomp', String(next + at)]);
-  return { program, args: [...first, ...fromPipes, ...args], cwd, env: {}, directories, inputs };
+  return { program, args: [...fromPipes, ...args], cwd: '/', env: {}, mounting, directories, inputs };
 }
 
 function variablesAsArguments(env: Environment): Buffer {

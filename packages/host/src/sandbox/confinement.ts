@@ -1,4 +1,4 @@
-import { lstat, realpath, rm, stat } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, relative } from 'node:path';
 import type { Command } from '@harness-runtime/core';
@@ -6,11 +6,11 @@ import { ProtocolError } from '@harness-runtime/protocol';
 import { ensurePrivateDirectory } from '../directories.ts';
 import { type Environment, SYSTEM_PATH } from '../environment.ts';
 import { otherWorkTrees, type Repository } from '../git/repository.ts';
-import type { Launch } from '../launch.ts';
+import type { Containment, Launch } from '../launch.ts';
 import type { Bounds } from '../limits/bounds.ts';
+import { entryAt, realpath, stat } from '../look-ups.ts';
 import { type Bridge, openPrivateBridge, openSharedBridge } from '../network/bridge.ts';
-import { deferredBridge } from '../network/deferred-bridge.ts';
-import type { NamespaceSupply } from '../network/namespace.ts';
+import type { NamespaceSupply } from '../network/namespace-supply.ts';
 import type { NetworkRule } from '../network/rule.ts';
 import { nameWithin } from '../paths.ts';
 import { type Bubblewrap, bubblewrapLaunch, temporaryMounts } from './bubblewrap-launch.ts';
@@ -29,8 +29,8 @@ export interface Rules {
   hidden: readonly string[];
 }
 
-/** One scope's own places, by real paths. */
-export interface Territory {
+/** What one scope has of its own. Paths are real. */
+export interface ConfineOptions {
   dataDir: string;
   workspace: string;
   /** The repository around the workspace, all of which the scope may change. */
@@ -44,11 +44,12 @@ export interface Territory {
   bounds?: Bounds | undefined;
   /** Shows more, once the masks are on, and gives what it left hidden. */
   show?: ((view: View, home: string) => Promise<string[]>) | undefined;
+  containment: Containment['kind'];
   hasNoAgent?: boolean | undefined;
 }
 
 export interface Confinement {
-  /** What `Territory.show` left hidden. */
+  /** What `ConfineOptions.show` left hidden. */
   hidden: readonly string[];
   bridge: Bridge;
   /** Whether the scope's processes can write there, which is where the server may look on their behalf. */
@@ -62,11 +63,11 @@ const ISOLATION = [
   ...['--new-session', '--cap-drop', 'ALL'],
 ];
 
-export async function confine(rules: Rules, territory: Territory): Promise<Confinement> {
-  const base = await viewOf(rules, territory);
-  const hidden = (await territory.show?.(base, territory.home)) ?? [];
-  const bridge = await openBridge(rules, territory);
-  const { bounds } = territory;
+export async function confine(rules: Rules, options: ConfineOptions): Promise<Confinement> {
+  const base = await viewOf(rules, options);
+  const hidden = (await options.show?.(base, options.home)) ?? [];
+  const bridge = await openBridge(rules, options);
+  const { bounds } = options;
   let closing: Promise<void> | undefined;
   return {
     hidden,
@@ -78,16 +79,19 @@ export async function confine(rules: Rules, territory: Territory): Promise<Confi
       const view = new View(base);
       const commands = [{ command: program, args: reads }, ...helpers, { command: process.execPath }];
       await Promise.all([
-        bridge.prepare?.(),
         showCertificates(view, Object.fromEntries(vouchedFor)),
         ...commands.map((each: Command) => showInstall(view, each, each.env?.PATH ?? env.PATH)),
         ...helpers.map(({ cwd: folder }) => folder && showWorkingDirectory(view, folder)),
       ]);
-      for (const folder of readOnly) view.set(await plainFolder(territory.home, folder), 'guarded');
+      for (const folder of readOnly) view.set(await plainFolder(options.home, folder), 'guarded');
       await maskSockets(view);
       const exposed = await keepHidden(view, rules.hidden);
       const { mounts, seals, directories } = view.toArguments();
-      const joined = bridge.join({ ...bounds?.env, ...env, PATH: withSystemPath(env.PATH) });
+      const { env: joinedEnv, ...network } = await bridge.join({
+        ...bounds?.env,
+        ...env,
+        PATH: withSystemPath(env.PATH),
+      });
       const launch = bubblewrapLaunch(
         rules.bubblewrap,
         {
@@ -107,13 +111,12 @@ export async function confine(rules: Rules, territory: Territory): Promise<Confi
             ...[...seals, '--remount-ro', '/proc', '--remount-ro', '/dev', '--remount-ro', '/'],
             ...['--chdir', cwd, '--', ...(bounds?.prefix ?? []), program, ...args],
           ],
-          cwd,
           directories,
-          env: joined.env,
+          env: joinedEnv,
         },
         bounds?.filters,
       );
-      return { ...launch, through: joined.through, exposed };
+      return { ...launch, ...network, exposed };
     },
     async close() {
       closing ??= bridge.close();
@@ -122,13 +125,11 @@ export async function confine(rules: Rules, territory: Territory): Promise<Confi
   };
 }
 
-async function openBridge({ network, namespaces }: Rules, territory: Territory): Promise<Bridge> {
-  const { inherited, gatewayUrl, hasNoAgent, tenant = '' } = territory;
-  if (!network) return openSharedBridge(inherited, tenant);
-  const bridge = deferredBridge(() => openPrivateBridge(namespaces, network, inherited, gatewayUrl, tenant));
-  // It opens while the provider writes its files. The first launch hears of a failure.
-  if (!hasNoAgent) bridge.prepare?.().catch(() => {});
-  return bridge;
+async function openBridge({ network, namespaces }: Rules, options: ConfineOptions): Promise<Bridge> {
+  const { inherited: serverEnv, gatewayUrl: modelUrl, containment, tenant = '' } = options;
+  if (!network) return openSharedBridge(serverEnv, tenant);
+  const hasPidNamespace = containment === 'pid-namespace';
+  return openPrivateBridge(namespaces, network, { serverEnv, modelUrl, tenant, hasPidNamespace });
 }
 
 /** A helper that starts in the home, or above it, is not shown that folder, which holds the user's secrets. */
@@ -142,8 +143,8 @@ function withSystemPath(path = ''): string {
   return [...new Set([path, SYSTEM_PATH].flatMap((each) => each.split(':')))].filter(Boolean).join(':');
 }
 
-async function viewOf(rules: Rules, territory: Territory): Promise<View> {
-  const { dataDir, workspace, repository, home, tmp } = territory;
+async function viewOf(rules: Rules, options: ConfineOptions): Promise<View> {
+  const { dataDir, workspace, repository, home, tmp } = options;
   if (workspace === '/' || workspace === dataDir) {
     const message = `A sandbox cannot have ${workspace} as its workspace. Choose a directory of the project's own.`;
     throw new ProtocolError('PROVIDER_UNAVAILABLE', message);
@@ -190,7 +191,7 @@ async function plainFolder(home: string, folder: string): Promise<string> {
   let path = home;
   for (const name of relative(home, wanted).split('/')) {
     path = join(path, name);
-    if (!(await lstat(path).catch(() => undefined))?.isDirectory()) await rm(path, { force: true });
+    if (!(await entryAt(path))?.isDirectory()) await rm(path, { force: true });
     await ensurePrivateDirectory(path);
   }
   return path;

@@ -17,10 +17,7 @@ export async function confineGit(
   const view = new View(rules.system);
   await showInstall(view, { command: program }, env.PATH);
   for (const path of reads) view.guard(path);
-  const own = await followLinks(writes, '/', (link, target) => {
-    view.link(link, target);
-    return true;
-  });
+  const own = await followLinks(writes, '/', { onLink: (link, target) => view.link(link, target) });
   view.set(own, 'write');
   // Under a visible `/`, the links in /proc would lead around every mask.
   view.set('/proc', 'masked');

@@ -1,7 +1,8 @@
 import { existsSync, type FSWatcher, lstatSync, watch } from 'node:fs';
-import { readdir, readlink, stat } from 'node:fs/promises';
+import { readdir, readlink } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { HostProcess } from '@harness-runtime/core';
+import { stat } from '../look-ups.ts';
 import { followLinks } from '../paths.ts';
 import type { View } from './view.ts';
 

@@ -1,7 +1,8 @@
-import { open, stat } from 'node:fs/promises';
+import { open } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import type { Command } from '@harness-runtime/core';
 import { CA_VARIABLE, type Environment, findProgram } from '../environment.ts';
+import { stat } from '../look-ups.ts';
 import { followLinks } from '../paths.ts';
 import type { View } from './view.ts';
 
@@ -70,7 +71,7 @@ export async function interpretersOf(program: string, path?: string): Promise<st
 /** The real path. Nothing that an agent can write has a say in what is shown, so such a path gives none. */
 export async function trace(view: View, path: string): Promise<string | undefined> {
   const links = new Map<string, string>();
-  const real = await followLinks(path, '/', (link, target) => Boolean(links.set(link, target)));
+  const real = await followLinks(path, '/', { onLink: (link, target) => links.set(link, target) });
   const steps = [...links.keys(), real];
   const isAgents = (step: string): boolean => ['write', 'guarded'].includes(view.accessTo(step) ?? '');
   if (steps.some((step) => isAgents(step) || /^\/(proc|dev)(\/|$)/.test(step))) return undefined;

@@ -10,12 +10,12 @@ import type { Launch } from '../launch.ts';
 import { createLimiter, type Limiter, type LimiterOptions } from '../limits/limiter.ts';
 import { checkLimits, limitsOf, type SandboxLimits } from '../limits/settings.ts';
 import { markerContainment } from '../marker.ts';
-import { NamespaceSupply } from '../network/namespace.ts';
+import { NamespaceSupply } from '../network/namespace-supply.ts';
 import { destinationOf, mayTry, parseRule } from '../network/rule.ts';
 import { probePidNamespace } from '../pid-namespace.ts';
 import { ProcessScope } from '../process-scope.ts';
 import { prepareBubblewrap } from './bubblewrap-launch.ts';
-import { type Confinement, confine, hiddenIn, type Rules, type Territory } from './confinement.ts';
+import { type Confinement, type ConfineOptions, confine, hiddenIn, type Rules } from './confinement.ts';
 import { confineGit } from './git-confinement.ts';
 import { systemView } from './system-view.ts';
 
@@ -42,7 +42,7 @@ export interface Sandbox {
   /** @internal Ends what is kept ready for the next session. */
   release(): Promise<void>;
   /** @internal */
-  confine(territory: Territory): Promise<Confinement>;
+  confine(own: ConfineOptions): Promise<Confinement>;
   /** @internal */
   createLimiter(options?: LimiterOptions): Limiter | undefined;
   /** @internal */
@@ -85,11 +85,12 @@ async function attempt(options: SandboxOptions): Promise<Sandbox | string> {
   const bubblewrap = await findProgram('bwrap', process.env.PATH ?? SYSTEM_PATH);
   if (!bubblewrap)
     return 'bwrap is not on PATH. Install bubblewrap, for example with `apt install bubblewrap`.';
+  const [prepared, system] = await Promise.all([prepareBubblewrap(bubblewrap), systemView(!network)]);
   const rules: Rules = {
-    bubblewrap: await prepareBubblewrap(bubblewrap),
-    system: await systemView(!network),
+    bubblewrap: prepared,
+    system,
     network,
-    namespaces: new NamespaceSupply(bubblewrap),
+    namespaces: new NamespaceSupply(prepared),
     readable: readable.map((path) => resolve(path)),
     hidden: hidden.map((path) => resolve(path)),
   };
@@ -115,9 +116,9 @@ async function attempt(options: SandboxOptions): Promise<Sandbox | string> {
       return !network || (destination !== undefined && mayTry(network, destination));
     },
     release: () => rules.namespaces.release(),
-    async confine(territory) {
-      const confinement = await confine(rules, territory);
-      if (network && !territory.hasNoAgent) rules.namespaces.prepareSoon();
+    async confine(own) {
+      const confinement = await confine(rules, own);
+      if (network && !own.hasNoAgent) rules.namespaces.prepareSoon();
       return confinement;
     },
     createLimiter: (given = {}) => createLimiter(options.limits, given),
@@ -143,8 +144,8 @@ async function probe(rules: Rules): Promise<string | undefined> {
   try {
     const home = await ensurePrivateDirectory(join(dataDir, 'home'));
     const containment = (await probePidNamespace()) ?? markerContainment(dataDir);
-    const places = { dataDir, workspace: home, home, tmp: home, inherited: {} };
-    scope = new ProcessScope(containment, { cwd: home, env: {} }, await confine(rules, places));
+    const own = { dataDir, workspace: home, home, tmp: home, inherited: {}, containment: containment.kind };
+    scope = new ProcessScope(containment, { cwd: home, env: {} }, await confine(rules, own));
     const child = await scope.spawn({ command: '/bin/sh', args: ['-c', ':'] });
     if (!child) return 'there is no /bin/sh';
     const { exitCode, signal, stderrTail } = await capture(child, PROBE_TIMEOUT_MS);

@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { FIRST_DESCRIPTOR } from '../launch.ts';
+import { FIRST_DESCRIPTOR } from '../launcher/child.ts';
 
 /**
  * `guarded` is read access to a directory that an agent could move. `masked` hides a directory and `masked-file` a file.

@@ -10,7 +10,7 @@ import {
 } from './git/settings.ts';
 import type { User } from './user/user.ts';
 
-interface Surroundings {
+interface HomeOptions {
   /** The top of the repository, or else the workspace. */
   top: string;
   /** Whether the workspace is a directory in place, whose repository somebody else has set up. */
@@ -22,8 +22,8 @@ interface Surroundings {
 }
 
 /** Writes what git and the toolchains look for in a session's home, and gives the variables that they need. */
-export async function prepareHome(home: string, surroundings: Surroundings): Promise<Environment> {
-  const { top, isInPlace, author, user, loginPath } = surroundings;
+export async function prepareHome(home: string, options: HomeOptions): Promise<Environment> {
+  const { top, isInPlace, author, user, loginPath } = options;
   // A server's directory often belongs to another user, as a volume of a container does.
   const settings: GitSetting[] = user?.settings ?? [['safe.directory', top]];
   await writeGitSettings(home, [...authorSettings(author), ...settings]);
