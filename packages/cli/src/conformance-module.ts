@@ -3,9 +3,10 @@ import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type ProviderDriver, scriptedModelDriver } from '@harness-runtime/conformance';
 import type { Provider } from '@harness-runtime/core';
+import { override } from '@harness-runtime/core/internal';
 import { script } from '@harness-runtime/scripted-model';
 import { findModule } from './config/find-module.ts';
-import { importProvider, withChanges } from './config/provider-module.ts';
+import { importProvider } from './config/provider-module.ts';
 import { messageOf, UsageError } from './exit.ts';
 import { HARNESS_IDS } from './harnesses.ts';
 import { scriptedEndpoint } from './scripted-harness.ts';
@@ -46,7 +47,7 @@ export async function moduleUnderTest(
 }
 
 function withEndpoint(provider: Provider, endpoint: ReturnType<typeof scriptedEndpoint>): Provider {
-  return withChanges(provider, {
+  return override(provider, {
     open: (context) => provider.open({ ...context, endpoint: context.endpoint ?? endpoint }),
     async probe(host) {
       const found = (await provider.probe?.(host)) ?? { readiness: { installed: true } };

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { type Client, type ClientOptions, createClient } from '@harness-runtime/sdk';
 import { ADDRESS_FILE, defaultDataDir } from './defaults.ts';
-import { messageOf, UsageError } from './exit.ts';
+import { UsageError } from './exit.ts';
 import { ADMIN_KEY, findSecret } from './secrets.ts';
 import { printableJson } from './terminal/text.ts';
 
@@ -33,14 +33,14 @@ export async function connect(
   }
   const apiKey = key || (baseUrl === local ? (await findSecret(ADMIN_KEY, dataDir))?.value : undefined);
   try {
+    createClient({ baseUrl });
+  } catch {
+    throw new UsageError(`--url must look like http://127.0.0.1:4310, but it is ${JSON.stringify(baseUrl)}.`);
+  }
+  try {
     return createClient({ baseUrl, apiKey, ...patience });
-  } catch (cause) {
-    const message = messageOf(cause);
-    throw new UsageError(
-      message.startsWith('baseUrl')
-        ? message.replace('baseUrl', '--url')
-        : 'The key must be one word of ASCII.',
-    );
+  } catch {
+    throw new UsageError('The key must be one word of ASCII.');
   }
 }
 

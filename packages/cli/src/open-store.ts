@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs';
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createMemoryStore, type Logger, type Store } from '@harness-runtime/core';
+import { override } from '@harness-runtime/core/internal';
 import { openPostgresStore, openSqliteStore } from '@harness-runtime/store-sql';
-import { lockDatabase } from '@harness-runtime/store-sql/internal';
+import { DatabaseInUseError, lockDatabase } from '@harness-runtime/store-sql/internal';
 import type { Settings } from './config/settings.ts';
 import { DATABASE_FILE, STORE_FILE } from './defaults.ts';
 import { UsageError } from './exit.ts';
@@ -30,7 +31,7 @@ export async function openStore(
   try {
     const store = await openPostgresStore({ url: choice.url, logger });
     await writeFile(note, `${choice.shown}\n`).catch(() => {});
-    return { ...store, close: () => store.close().finally(unlock) };
+    return override(store, { close: () => store.close().finally(unlock) });
   } catch (error) {
     unlock();
     throw error;
@@ -52,7 +53,7 @@ function lockDataDir(dataDir: string): () => void {
   try {
     return lockDatabase(join(dataDir, DATABASE_FILE));
   } catch (cause) {
-    if (!(cause instanceof Error && cause.message.includes('in use'))) throw cause;
+    if (!(cause instanceof DatabaseInUseError)) throw cause;
     throw new Error(
       `The data directory ${dataDir} is in use by another server. Give each node its own with --data-dir.`,
       { cause },

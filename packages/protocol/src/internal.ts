@@ -3,6 +3,7 @@
 export { CountSchema, JsonSchema } from './common.ts';
 export { type ConnectionFrame, ConnectionFrameSchema, MAX_SEND_BYTES } from './deployment/connections.ts';
 export { etagOf, type Versioned } from './etag.ts';
+export type { EveryKey, NoKeys } from './every-key.ts';
 export { JsonGauge, type JsonLimits } from './json-gauge.ts';
 export { errorsOf } from './routes.ts';
 export { describeIssues, exceedsDepth, findIssues, MAX_JSON_DEPTH } from './validate.ts';

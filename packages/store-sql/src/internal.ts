@@ -1,3 +1,3 @@
 // For the other packages of Harness Runtime. Any release may change it.
 
-export { lockDatabase } from './sqlite/lock.ts';
+export { DatabaseInUseError, lockDatabase } from './sqlite/lock.ts';

@@ -1,6 +1,7 @@
 import { access, constants, mkdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
+import type { NoKeys } from '@harness-runtime/protocol/internal';
 import { loopbackOnly } from '@harness-runtime/server';
 import { isLoopbackHost } from '@harness-runtime/server/internal';
 import { describeBlobs } from '../config/blobs.ts';
@@ -56,8 +57,10 @@ export async function serve(options: ServeOptions, preset?: Preset): Promise<voi
   const secretOf = role === 'all' ? findOrCreateSecret : requireSecret;
   const key = auth ? await secretOf(ADMIN_KEY, dataDir) : undefined;
   const encryptionKey = await secretOf(ENCRYPTION_KEY, dataDir);
-  const { retentionDays } = settings.store ?? {};
-  const logger = createLogger(settings.server?.logLevel);
+  const { retentionDays, survives: _readByOpenStore, ...ofStore } = settings.store ?? {};
+  const { logLevel, corsOrigins, drainMs, ...ofServer } = settings.server ?? {};
+  [ofStore, ofServer] satisfies NoKeys[];
+  const logger = createLogger(logLevel);
   const tracing = await startTracing();
   let linkPath: string | undefined;
 
@@ -72,7 +75,7 @@ export async function serve(options: ServeOptions, preset?: Preset): Promise<voi
         encryptionKey: encryptionKey.value,
         ...(key
           ? { adminKey: key.value }
-          : { authenticate: loopbackOnly({ corsOrigins: settings.server?.corsOrigins ?? undefined }) }),
+          : { authenticate: loopbackOnly({ corsOrigins: corsOrigins ?? undefined }) }),
         retentionMs: retentionDays && Math.ceil(retentionDays * DAY_MS),
         logger,
       },
@@ -98,7 +101,7 @@ export async function serve(options: ServeOptions, preset?: Preset): Promise<voi
   }
 
   await serveUntilStopped(open, {
-    drainMs: settings.server?.drainMs,
+    drainMs,
     addressFile: join(dataDir, ADDRESS_FILE),
     host,
     port,

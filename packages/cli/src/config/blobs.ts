@@ -1,5 +1,6 @@
 import { join, sep } from 'node:path';
 import type { DeploymentOptions } from '@harness-runtime/deployment';
+import type { NoKeys } from '@harness-runtime/protocol/internal';
 import { keyIn } from './endpoints.ts';
 import type { ConfigSource } from './read-file.ts';
 import { pathFrom } from './yaml-file.ts';
@@ -7,7 +8,8 @@ import { pathFrom } from './yaml-file.ts';
 export function blobsOf(source: ConfigSource, roots: string[]): DeploymentOptions['blobs'] {
   const { content, refuse } = source;
   if (!content.blobs) return undefined;
-  const { directory, s3 } = content.blobs;
+  const { directory, s3, ...unread } = content.blobs;
+  unread satisfies NoKeys;
   if (directory !== undefined && s3) refuse(['blobs'], 'takes a directory or s3, not both');
   if (directory !== undefined) {
     const path = pathFrom(source.path, directory);

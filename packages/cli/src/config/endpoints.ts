@@ -1,6 +1,7 @@
 import type { ModelApi } from '@harness-runtime/core';
 import type { DeploymentOptions, EndpointSettings } from '@harness-runtime/deployment';
 import { EndpointHeadersSchema } from '@harness-runtime/protocol/deployment';
+import type { NoKeys } from '@harness-runtime/protocol/internal';
 import { VENDORS } from '@harness-runtime/providers/internal';
 import { UsageError } from '../exit.ts';
 import { BaseUrlSchema } from './provider-schema.ts';
@@ -73,11 +74,12 @@ function bindingsOf({ content, refuse }: ConfigSource): Record<string, string> {
 function endpointsOf(source: ConfigSource): GatewaySettings['endpoints'] {
   const { content, refuse } = source;
   const endpoints = Object.entries(content.endpoints ?? {}).map(([name, own]) => {
-    const { api, baseUrl, apiKeyEnv } = own;
+    const { api, baseUrl, apiKeyEnv, headers: written, ...unread } = own;
+    unread satisfies NoKeys;
     const owner = ['endpoints', name];
-    if (!baseUrl && !apiKeyEnv && !own.headers) refuse(owner, 'needs a baseUrl, an apiKeyEnv or both');
+    if (!baseUrl && !apiKeyEnv && !written) refuse(owner, 'needs a baseUrl, an apiKeyEnv or both');
     const apiKey = apiKeyEnv && keyIn(apiKeyEnv, source, owner);
-    const headers = Object.entries(own.headers ?? {}).map(([header, value]) => [
+    const headers = Object.entries(written ?? {}).map(([header, value]) => [
       header,
       value.replace(VARIABLE, (_whole, named) => keyIn(named, source, [...owner, 'headers'], header)),
     ]);

@@ -98,14 +98,3 @@ function reasonOf(error: unknown): string {
   const detail = process.env.HARNESS_DEBUG && error instanceof Error ? error.stack : undefined;
   return detail ?? messageOf(error).replace(/\.$/, '');
 }
-
-/** A provider may be an instance of a class, whose methods a spread would lose. */
-export function withChanges(provider: Provider, changes: Partial<Provider>): Provider {
-  return {
-    manifest: provider.manifest,
-    settings: provider.settings ?? {},
-    ...(provider.probe && { probe: provider.probe.bind(provider) }),
-    open: (context) => provider.open(context),
-    ...changes,
-  };
-}

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Provider } from '@harness-runtime/core';
+import { override } from '@harness-runtime/core/internal';
 import { findRelease } from '@harness-runtime/host';
 import { mock } from '@harness-runtime/provider-mock';
 import { acp } from '@harness-runtime/providers/acp';
@@ -12,7 +13,7 @@ import { AGENT, findHarness, HARNESS_IDS, HARNESSES, type Harness } from '../har
 import { keyIn } from './endpoints.ts';
 import { type FoundModule, findModule } from './find-module.ts';
 import { keepFromRoots } from './module-safety.ts';
-import { importProvider, withChanges } from './provider-module.ts';
+import { importProvider } from './provider-module.ts';
 import { KEYS, type ProviderConfig, TRANSPORTS } from './provider-schema.ts';
 import type { ConfigSource } from './read-file.ts';
 import { pathFrom } from './yaml-file.ts';
@@ -137,7 +138,7 @@ async function moduleOf(section: Section): Promise<ConfiguredProvider> {
     refuse('endpoint', 'cannot be passed: the provider lists no settings.modelApis');
   return {
     module,
-    provider: withChanges(provider, {
+    provider: override(provider, {
       manifest: { ...manifest, id },
       settings: { ...settings, ...(model !== undefined && { model: { default: model } }) },
     }),

@@ -1,5 +1,7 @@
 import { RuntimeLimitsSchema } from '@harness-runtime/core/internal';
+import type { DeploymentOptions, Grant, S3Options, WebhookOptions } from '@harness-runtime/deployment';
 import { PriceSchema } from '@harness-runtime/deployment/internal';
+import type { LocalHostOptions, SandboxLimits, SandboxOptions } from '@harness-runtime/host';
 import { MAX_LIMIT } from '@harness-runtime/host/internal';
 import { IdSchema } from '@harness-runtime/protocol';
 import {
@@ -10,6 +12,9 @@ import {
 import { VariableNameSchema } from '@harness-runtime/providers/internal';
 import { z } from 'zod';
 import { BaseUrlSchema, ModelApiSchema, ProviderSchema } from './provider-schema.ts';
+
+/** For a section that is passed on whole. It does not compile with a key that its reader lacks. */
+type KeysOf<Options> = Partial<Record<keyof Options, z.ZodType>>;
 
 const EndpointSchema = z.strictObject({
   api: ModelApiSchema.describe('The API that the endpoint speaks.'),
@@ -59,7 +64,7 @@ const S3Schema = z.strictObject({
   secretAccessKeyEnv: VariableNameSchema.optional().describe(
     'The environment variable that holds the secret access key.',
   ),
-});
+} satisfies KeysOf<S3Options & Record<'accessKeyIdEnv' | 'secretAccessKeyEnv', string>>);
 
 const BlobsSchema = z.strictObject({
   directory: z
@@ -121,7 +126,7 @@ const SandboxLimitsSchema = z.strictObject({
   diskMb: LimitSchema.describe(
     'What it adds to its workspace, homes and temporary folders, or `off`; 10240 if absent.',
   ),
-});
+} satisfies KeysOf<SandboxLimits>);
 
 const SandboxSchema = z.strictObject({
   mode: z
@@ -143,7 +148,7 @@ const SandboxSchema = z.strictObject({
   limits: SandboxLimitsSchema.nullish().describe(
     'What each conversation may use. `run` and `compare` have only the limits that are written here.',
   ),
-});
+} satisfies KeysOf<SandboxOptions>);
 
 const AuthorTextSchema = z
   .string()
@@ -152,7 +157,7 @@ const AuthorTextSchema = z
 const GitSchema = z.strictObject({
   name: AuthorTextSchema.optional().describe('The name on commits; `Harness Runtime` if absent.'),
   email: AuthorTextSchema.optional().describe('The address on commits; `harness@localhost` if absent.'),
-});
+} satisfies KeysOf<NonNullable<LocalHostOptions['git']>>);
 
 const WebhooksSchema = z.strictObject({
   allowPrivateTargets: z
@@ -168,7 +173,7 @@ const WebhooksSchema = z.strictObject({
     )
     .optional()
     .describe('The wait before each further try of a delivery.'),
-});
+} satisfies KeysOf<WebhookOptions>);
 
 const GrantSchema = z.strictObject({
   roots: z
@@ -183,7 +188,7 @@ const GrantSchema = z.strictObject({
     .describe(
       'Harnesses whose account from `harness login` it may use. Its agents can read those credentials.',
     ),
-});
+} satisfies KeysOf<Grant>);
 
 const TenantsSchema = z.strictObject({
   defaults: TenantSettingsSchema.nullish().describe('The limits and budget of a tenant that has none saved.'),
@@ -198,7 +203,7 @@ const UhpSchema = z.strictObject({
     .boolean()
     .optional()
     .describe('Lets tasks run their tools unasked although there is no working sandbox; false if absent.'),
-});
+} satisfies KeysOf<DeploymentOptions>);
 
 // YAML reads a heading with nothing under it as null.
 export const ConfigFileSchema = z

@@ -1,5 +1,6 @@
 import type { DeploymentOptions } from '@harness-runtime/deployment';
 import type { SandboxOptions } from '@harness-runtime/host';
+import type { NoKeys } from '@harness-runtime/protocol/internal';
 import { defaultDataDir } from '../defaults.ts';
 import { UsageError } from '../exit.ts';
 import { blobsOf } from './blobs.ts';
@@ -24,11 +25,35 @@ export async function loadSettings(
   dataDir = defaultDataDir(),
 ): Promise<Settings> {
   const source = await readConfigFile(configOption);
-  const { limits, workspaces, files, sandbox, prices, tenants, webhooks, store, server, uhp, git } =
-    source?.content ?? {};
+  // These are read from the source, so that an error can name its line.
+  const {
+    $schema: _schema,
+    endpoints: _endpoints,
+    providers: _providers,
+    blobs: _blobs,
+    ...sections
+  } = source?.content ?? {};
+  const {
+    limits,
+    workspaces,
+    files,
+    sandbox,
+    prices,
+    tenants,
+    webhooks,
+    store,
+    server,
+    uhp,
+    git,
+    ...unread
+  } = sections;
+  const { roots: givenRoots, gitHosts, ...ofWorkspaces } = workspaces ?? {};
+  const { maxUploadBytes, ...ofFiles } = files ?? {};
+  const { defaults, grants, ...ofTenants } = tenants ?? {};
+  [unread, ofWorkspaces, ofFiles, ofTenants] satisfies NoKeys[];
   const paths = (given?: string[] | null): string[] =>
     given?.map((path) => pathFrom(source?.path ?? '', path)) ?? [];
-  const roots = paths(workspaces?.roots);
+  const roots = paths(givenRoots);
   const providers = await providersOf(source, dataDir);
   const packages = providers.flatMap(({ module }) => module?.packageDirectory ?? []);
   return {
@@ -43,15 +68,12 @@ export async function loadSettings(
       limits: limits ?? undefined,
       roots,
       grants: Object.fromEntries(
-        Object.entries(tenants?.grants ?? {}).map(([id, grant]) => [
-          id,
-          { ...grant, roots: paths(grant.roots) },
-        ]),
+        Object.entries(grants ?? {}).map(([id, grant]) => [id, { ...grant, roots: paths(grant.roots) }]),
       ),
-      gitHosts: workspaces?.gitHosts ?? undefined,
-      maxUploadBytes: files?.maxUploadBytes,
+      gitHosts: gitHosts ?? undefined,
+      maxUploadBytes,
       prices: prices ?? undefined,
-      tenantDefaults: tenants?.defaults ?? undefined,
+      tenantDefaults: defaults ?? undefined,
       webhooks: webhooks ?? undefined,
     },
     blobs: source && blobsOf(source, roots),

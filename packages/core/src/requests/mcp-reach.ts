@@ -19,12 +19,9 @@ export function checkServerUrls({ sandbox }: Host, extensions: Extensions): void
 }
 
 /** The same once names are resolved, before the harness starts, which would not pass the reason on. */
-export async function assertServersInReach(
-  { refusalOf }: SessionHost,
-  extensions: Extensions,
-): Promise<void> {
+export async function assertServersInReach(host: SessionHost, extensions: Extensions): Promise<void> {
   const checks = urlsOf(extensions).map(async ({ name, url }) => {
-    const refusal = await refusalOf?.(url);
+    const refusal = await host.refusalOf?.(url);
     if (!refusal) return;
     const message = `The MCP server ${JSON.stringify(name)} is out of reach. ${refusal}`;
     throw new ProtocolError('PROVIDER_ERROR', message, { details: { mcpServer: name } });

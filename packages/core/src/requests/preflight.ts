@@ -106,7 +106,9 @@ function checkSettings(
     const { type } = server;
     if ('cwd' in server && !settings.mcpCwd) throw unsupportedSetting(`config.mcpServers.${name}.cwd`, by);
     if (settings.mcpTransports?.includes(type) === false) {
-      throw unsupportedSetting(`config.mcpServers.${name}`, `${by} lacks the MCP transport ${type}, and so`);
+      const setting = `config.mcpServers.${name}`;
+      const { code, message } = unsupportedSetting(setting, `${by} lacks the MCP transport ${type}, and so`);
+      throw new ProtocolError(code, message, { details: { setting, transport: type } });
     }
   }
   if (settings.options) validateRequest(settings.options, config.options ?? {}, 'config.options');

@@ -124,6 +124,7 @@ export function noSuchFile(id: string): ProtocolError {
   return new ProtocolError(
     'NOT_FOUND',
     `There is no file ${JSON.stringify(id)}. Upload it with POST /v1/files.`,
+    { details: { fileId: id } },
   );
 }
 

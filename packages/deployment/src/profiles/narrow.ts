@@ -1,14 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Config, type Decision, type Policy, ProtocolError } from '@harness-runtime/protocol';
+import type { EveryKey } from '@harness-runtime/protocol/internal';
 
 const STRICTNESS: Record<Decision, number> = { allow: 0, ask: 1, deny: 2 };
 
-/** So that a new field does not compile until it has a rule here. */
-type EveryField<Of> = { [Name in keyof Required<Of>]: Of[Name] | undefined };
-
 /** The profile's config with the request's applied. Throws FORBIDDEN for whatever would let the agent do more. */
 export function narrow(profile: Config, request: Config): Config {
-  const merged: EveryField<Config> = {
+  const merged: EveryKey<Config> = {
     model: fixed('model', profile, request),
     options: fixed('options', profile, request),
     outputSchema: profile.outputSchema ? fixed('outputSchema', profile, request) : request.outputSchema,
@@ -23,7 +21,7 @@ export function narrow(profile: Config, request: Config): Config {
   return withoutAbsent<Config>(merged);
 }
 
-function withoutAbsent<Of>(fields: EveryField<Of>): Of {
+function withoutAbsent<Of>(fields: EveryKey<Of>): Of {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Of;
 }
 

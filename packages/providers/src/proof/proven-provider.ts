@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Host, Probe, Provider } from '@harness-runtime/core';
-import { clip, type ProofContext } from '@harness-runtime/core/internal';
+import { clip, override, type ProofContext } from '@harness-runtime/core/internal';
 import { ProtocolError, type Readiness, supports } from '@harness-runtime/protocol';
 import type { Entry } from '../shared/entry.ts';
 import { commandOf, type HarnessOptions, searchPathOf } from '../shared/harness-options.ts';
@@ -23,7 +23,8 @@ export function provenProvider(
   create: (options: HarnessOptions) => Provider,
 ): Provider {
   const provider = create(options);
-  const { manifest, probe } = provider;
+  const { manifest } = provider;
+  const probe = provider.probe?.bind(provider);
   const { id, name = id, release, modelApis: [api] = [] } = entry;
   if (!release || !api || !probe || !supports(manifest, 'policy.enforce')) return provider;
   const named =
@@ -92,8 +93,7 @@ export function provenProvider(
       throw new ProtocolError('PROVIDER_UNAVAILABLE', refusal(program, verdict.breach));
   }
 
-  return {
-    ...provider,
+  return override(provider, {
     settings: { ...provider.settings, provePolicy },
     async probe(host) {
       const program = await locate();
@@ -103,5 +103,5 @@ export function provenProvider(
         ? { ...found, readiness: { ...found.readiness, policyProof: await stateOf(subject) } }
         : found;
     },
-  };
+  });
 }

@@ -3,6 +3,8 @@ import { resultCodeOf } from './connection.ts';
 
 const BUSY = 5;
 
+export class DatabaseInUseError extends Error {}
+
 /**
  * Keeps a second runtime off the database, since its recovery would end the executions of the first. The lock is the
  * operating system's, on an empty file beside it, so it ends with the process however that ends.
@@ -14,9 +16,12 @@ export function lockDatabase(path: string): () => void {
   } catch (cause) {
     lock.close();
     if (resultCodeOf(cause) !== BUSY) throw cause;
-    throw new Error(`${path} is in use by another server. Stop that one, or use another data directory.`, {
-      cause,
-    });
+    throw new DatabaseInUseError(
+      `${path} is in use by another server. Stop that one, or use another data directory.`,
+      {
+        cause,
+      },
+    );
   }
   return () => void (lock.isOpen && lock.close());
 }

@@ -102,12 +102,9 @@ function runnable({ name, files }: Folder, servers: Server[]): SkillFile[] {
 /** The server whose transport the provider lacks, if that is why a config was refused. */
 function serverBehind(error: unknown, servers: Server[]): Server | undefined {
   if (!(error instanceof ProtocolError) || error.code !== 'CAPABILITY_UNSUPPORTED') return undefined;
-  const { missing, setting } = error.details ?? {};
+  const { missing, setting, transport } = error.details ?? {};
   if (Array.isArray(missing) && missing.includes('extension.mcp')) return servers[0];
-  return servers.find(
-    ({ name, type }) =>
-      setting === `config.mcpServers.${name}` && error.message.includes(`transport ${type}`),
-  );
+  return servers.find(({ name, type }) => setting === `config.mcpServers.${name}` && transport === type);
 }
 
 function unsupportedTransport({ name, type, owner }: Server, base: string, why = ''): UhpError {

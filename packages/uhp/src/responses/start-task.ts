@@ -92,7 +92,7 @@ function translated(error: unknown): unknown {
   if (!(error instanceof ProtocolError)) return error;
   if (error.details?.setting === 'config.model')
     return new UhpError('model_unavailable', error.message, { param: 'model' });
-  if (error.code === 'NOT_FOUND' && error.message.startsWith('There is no file'))
+  if (error.code === 'NOT_FOUND' && error.details?.fileId !== undefined)
     return new UhpError('file_not_found', error.message, { param: 'input' });
   // The native input has other parts than the request's, so its path would point at the wrong item.
   const [issue] = (error.details?.issues ?? []) as { path?: string }[];
