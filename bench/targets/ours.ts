@@ -38,6 +38,7 @@ export const mockTask = (...script: object[]): object => ({
 
 /** Builds the command as it is published, and gives its path. It lies in the checkout, where it finds its one add-on. */
 export function buildCommand(): string {
+  if (process.env.BENCH_COMMAND) return process.env.BENCH_COMMAND;
   const folder = join(CHECKOUT, 'node_modules/.cache/bench');
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, 'package.json'), '{"type":"module"}');

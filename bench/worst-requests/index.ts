@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Http } from '../http.ts';
 import { figure, median, percentile, printTable, verdict } from '../report.ts';
-import { type Ours, startOurs } from '../targets/ours.ts';
+import { buildCommand, type Ours, startOurs } from '../targets/ours.ts';
 import { atFixedRate, ordinaryWork } from './bystander.ts';
 import type { Orders } from './noisy-tenant.ts';
 
@@ -56,12 +56,13 @@ async function withScene(use: (scene: Scene) => Promise<void>): Promise<void> {
     env: { MODEL_URL: '{{origin}}', MODEL_KEY: '{{apiKey}}' },
     skills: { folder: 'skills' },
   };
-  const server = await startOurs({
+  const config = {
     providers: { noisy: agent },
     endpoints: { model: { api: 'anthropic', baseUrl: await order('outsideUrl') } },
     sandbox: { mode: 'required', readable: [import.meta.dirname], limits: AGENT_LIMITS },
     webhooks: { allowPrivateTargets: true },
-  });
+  };
+  const server = await startOurs(config, undefined, undefined, buildCommand());
   const guard = setInterval(() => {
     if (megabytes(server) > MAX_SERVER_MB) throw new Error(`The server took more than ${MAX_SERVER_MB} MB.`);
   }, 100);
