@@ -4,6 +4,7 @@ import { mock } from '@harness-runtime/provider-mock';
 import { expect, onTestFinished, test } from 'vitest';
 import { createApp, listen } from '../src/index.ts';
 import { LoopShare, sharesOf } from '../src/internal.ts';
+import { jsonReply } from '../src/json-reply.ts';
 
 /** The key of a request is the name of its tenant. */
 async function serve({ shares, ...runtimeOptions }, options) {
@@ -95,4 +96,22 @@ test('a large reply and a large event, which are sent in parts, arrive whole', a
   });
   const events = (await stream.text()).match(/(?<=^data: ).*/gm).map((line) => JSON.parse(line));
   expect([events[0].data.input === input, events.at(-1).type]).toEqual([true, 'run.completed']);
+});
+
+test('a list that is too large to hold is read only as its reply is, and a failure never looks like its end', async () => {
+  const share = new LoopShare().of('a');
+  const item = 'x'.repeat(2 ** 19);
+  let made = 0;
+  async function* list(count, failure) {
+    for (made = 0; made < count; made++) yield item;
+    if (failure) throw failure;
+  }
+  const reply = (value) => jsonReply(value, 200, {}, share);
+
+  const long = await reply({ id: 1, absent: undefined, items: list(8), none: list(0) });
+  expect(made).toBeLessThan(4);
+  expect((await long.text()) === JSON.stringify({ id: 1, items: Array(8).fill(item), none: [] })).toBe(true);
+  expect((await reply({ none: list(0) })).headers.get('content-length')).toBe('11');
+  await expect(reply({ items: list(1, new Error('early')) })).rejects.toThrow('early');
+  await expect((await reply({ items: list(4, new Error('late')) })).text()).rejects.toThrow('late');
 });

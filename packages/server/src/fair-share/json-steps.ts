@@ -4,7 +4,7 @@ import type { TenantShare } from './loop-share.ts';
 
 const SLICE_LENGTH = 64 * 2 ** 10;
 
-type Piece = [text: string, costMs: number];
+export type Piece = [text: string, costMs: number];
 
 /** Gives `take` the text of `JSON.stringify`, or of `canonicalJson`, a part at a time and with rests between. */
 export async function writeJson(

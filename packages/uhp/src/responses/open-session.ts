@@ -45,7 +45,9 @@ export async function createSession(
 
 export async function copyTurns(scope: Scope, conversationId: string, source: Found): Promise<void> {
   const { execution, segment } = source;
-  const turns = await readTurns(scope.call, scope.context, scope.harnesses, execution.conversationId);
+  const turns = await Array.fromAsync(
+    readTurns(scope.call, scope.context, scope.harnesses, execution.conversationId),
+  );
   const turn = turns.findIndex(({ id }) => id === segment.id) + 1;
   const origin = { response_id: segment.id, session_id: sessionIdOf(execution.conversationId), turn };
   await savePast(scope, conversationId, turns.slice(0, turn), origin);

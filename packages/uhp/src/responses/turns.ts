@@ -22,19 +22,20 @@ interface Past {
 }
 
 /** Oldest first, without those that were deleted. It reads the whole log of the conversation. */
-export async function readTurns(
+export async function* readTurns(
   call: Call,
   context: UhpContext,
   harnesses: HarnessDirectory,
   conversationId: string,
-): Promise<Turn[]> {
+): AsyncGenerator<Turn> {
   const scope = { call, context, harnesses };
-  const turns = [...((await pastOf(call, context, conversationId))?.turns ?? [])];
+  yield* (await pastOf(call, context, conversationId))?.turns ?? [];
   for (const execution of (await executionsOf(call, conversationId)).all) {
     for (const segment of await readSegments(scope, execution))
-      if (!(await isDeleted(scope, segment.id))) turns.push(turnOf(segment));
+      if (!(await isDeleted(scope, segment.id))) yield turnOf(segment);
+    // Its input may have been a long step, and a session has any number of them.
+    await call.runtime.share.waitForTurn('underWay', Number.POSITIVE_INFINITY);
   }
-  return turns;
 }
 
 export async function branchOriginOf(

@@ -73,7 +73,7 @@ export function sessionHandlers(context: UhpContext, harnesses: HarnessDirectory
 
   async function listTurns(call: Call): Promise<unknown> {
     const { id } = (await requireRecord(call)).conversation;
-    return { session_id: sessionIdOf(id), turns: await readTurns(call, context, harnesses, id) };
+    return { session_id: sessionIdOf(id), turns: readTurns(call, context, harnesses, id) };
   }
 
   async function cancelSession({ runtime, parameters: { id = '' } }: Call): Promise<unknown> {

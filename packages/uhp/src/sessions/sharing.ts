@@ -42,13 +42,21 @@ export function sharingHandlers(context: UhpContext, harnesses: HarnessDirectory
     await runtime.share.waitForTurn();
     const call = { ...visit, caller, runtime, parameters: { id: sessionIdOf(conversationId) } };
     const record = await requireRecord(call);
-    const turns = await readTurns(call, context, harnesses, conversationId);
     // Only those of the turns that are shown, so that a deleted response takes its files with it.
-    const shown = new Set(turns.flatMap(({ files }) => files.map(({ file_id }) => file_id)));
+    const shown = new Set<string>();
+    async function* turns(): AsyncGenerator<unknown> {
+      for await (const turn of readTurns(call, context, harnesses, conversationId)) {
+        for (const { file_id } of turn.files) shown.add(file_id);
+        yield turn;
+      }
+    }
+    async function* files(): AsyncGenerator<unknown> {
+      yield* (await listFiles(call, record)).filter(({ id }) => shown.has(id));
+    }
     return {
       session: await describeSession(call, context, harnesses, record),
-      turns,
-      files: (await listFiles(call, record)).filter(({ id }) => shown.has(id)),
+      turns: turns(),
+      files: files(),
     };
   }
 
