@@ -42,6 +42,15 @@ test('a call and a reply that are too large for the event loop are read as small
   expect(endpoint.seen).toHaveLength(1);
 }, 60_000);
 
+test('a call of many megabytes reaches the endpoint as it was sent, wherever its long texts stand', async () => {
+  const endpoint = await fakeEndpoint((response) => response.end('{}'));
+  const { raw } = await metered('anthropic', endpoint.url);
+  const content = [`x${LONG}`, 'short', 'x'.repeat(8 * 2 ** 20)].map((text) => ({ type: 'text', text }));
+  const sent = JSON.stringify({ model: 'm', system: LONG, messages: [{ role: 'user', content }] });
+  await raw('POST', '/v1/messages', {}, sent);
+  expect(JSON.stringify(endpoint.seen[0].body) === sent).toBe(true);
+}, 60_000);
+
 test('a call gives its room back once it is sent, so that one that waits for its reply holds up no other', async () => {
   const waiting = [];
   const endpoint = await fakeEndpoint((response) => {

@@ -2,7 +2,7 @@ import { extname } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { ThreadPool } from '@harness-runtime/core/internal';
 import { costOfText, MAX_SHORT_STEP_MS } from '@harness-runtime/server/internal';
-import { prepareCall, type RawCall } from './prepare-call.ts';
+import { prepareCall, type RawCall, takeBody } from './prepare-call.ts';
 import { type RawFrames, readFrames } from './read-frames.ts';
 
 /** It lies beside this file in the source and in the library. The command's bundle has it as an entry of its own. */
@@ -29,7 +29,7 @@ export function parserFor(tenant: string): Parser {
   return {
     prepareCall: async (call, values) =>
       costOfText(call.bytes.byteLength, values) <= MAX_SHORT_STEP_MS
-        ? prepareCall(call)
+        ? prepareCall(call, takeBody(call))
         : ((await threads.run(tenant, call, [call.bytes])) as Prepared),
     async readFrames(frames) {
       const { json } = frames;

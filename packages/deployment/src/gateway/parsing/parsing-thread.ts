@@ -1,10 +1,27 @@
 // The program of a thread. It imports nothing of the core, since a model call waits for it to start.
+import { measureMemory } from 'node:vm';
 import { parentPort } from 'node:worker_threads';
-import { prepareCall, type RawCall } from './prepare-call.ts';
+import { prepareCall, type RawCall, takeBody } from './prepare-call.ts';
 import { type RawFrames, readFrames } from './read-frames.ts';
 
-parentPort?.on('message', (job: RawCall | RawFrames) => {
-  if ('json' in job) return parentPort?.postMessage(readFrames(job));
-  const call = prepareCall(job);
-  parentPort?.postMessage(call, 'parts' in call ? call.parts.map((part) => part.buffer) : []);
+const LARGE_BYTES = 8 * 2 ** 20;
+
+parentPort?.on('message', async (job: RawCall | RawFrames) => {
+  const source = 'json' in job ? job.json : job.bytes;
+  const isLarge = (typeof source === 'string' ? source.length : source.byteLength) > LARGE_BYTES;
+  if ('json' in job) parentPort?.postMessage(readFrames(job));
+  else await answerCall(job, isLarge);
+  if (isLarge) await collectGarbage();
 });
+
+async function answerCall(job: RawCall, isLarge: boolean): Promise<void> {
+  const given = takeBody(job);
+  if (isLarge) await collectGarbage();
+  const call = prepareCall(job, given);
+  parentPort?.postMessage(call, 'parts' in call ? call.parts.map((part) => part.buffer) : []);
+}
+
+/** Or the text, its value and its new form would add up. This is Node's one way to ask for it with no flag. */
+function collectGarbage(): Promise<unknown> {
+  return measureMemory({ execution: 'eager' });
+}

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { ModelApi } from '@harness-runtime/core';
 import { outlineOf } from '../call-outline.ts';
 import { surplusMediaBytes } from '../estimate.ts';
@@ -6,6 +7,10 @@ import { FORMATS } from '../formats/index.ts';
 import { aliasToolNames } from '../tool-names.ts';
 
 const PART_BYTES = 256 * 2 ** 10;
+/** Short enough to be collected young. */
+const SLICE_LENGTH = 32 * 2 ** 10;
+/** No caller can know it, since it never leaves this file. */
+const MARK = randomUUID();
 
 export interface RawCall {
   /** Resizable. It is emptied once it has been read. */
@@ -28,10 +33,10 @@ export interface PreparedCall {
   inputBytes: number;
 }
 
-export function prepareCall(call: RawCall): PreparedCall | { refusal: string } {
+/** `given` is what `takeBody` has made of the call. */
+export function prepareCall(call: RawCall, given: Body | undefined): PreparedCall | { refusal: string } {
   const { api, isBillable, openAiDefaultModel } = call;
   const format = FORMATS[api];
-  const given = parse(call.bytes);
   if (!given) return { refusal: 'The request body must be a JSON object.' };
   const refused = format.refusedFields.find((field) => given[field]);
   if (refused) {
@@ -50,7 +55,7 @@ export function prepareCall(call: RawCall): PreparedCall | { refusal: string } {
   return { parts, model, outline, aliases, inputBytes };
 }
 
-function parse(bytes: ArrayBuffer): Body | undefined {
+export function takeBody({ bytes }: RawCall): Body | undefined {
   const text = Buffer.from(bytes).toString();
   bytes.resize(0);
   try {
@@ -71,12 +76,30 @@ function* piecesOf(body: Body): Generator<string> {
       for (const [index, item] of value.entries()) {
         // Apart, since joining them would copy a long message once more.
         yield index === 0 ? '[' : ',';
-        yield JSON.stringify(item);
+        yield* sliced(item);
       }
       yield ']';
-    } else yield JSON.stringify(value);
+    } else yield* sliced(value);
   }
   yield '}';
+}
+
+/** The JSON of a long text in one piece would be one more copy of it, so a mark stands in for it at first. */
+function* sliced(value: unknown): Generator<string> {
+  const long: string[] = [];
+  const json = JSON.stringify(value, (_, each: unknown) =>
+    typeof each === 'string' && each.length > PART_BYTES && long.push(each) ? MARK : each,
+  );
+  for (const [at, between] of (long.length > 0 ? json.split(MARK) : [json]).entries()) {
+    yield between;
+    const text = long[at] ?? '';
+    for (let start = 0, end = 0; start < text.length; start = end) {
+      end = start + SLICE_LENGTH;
+      // Half of a surrogate pair would be written as an escape.
+      if ((text.codePointAt(end - 1) ?? 0) > 0xffff) end++;
+      yield JSON.stringify(text.slice(start, end)).slice(1, -1);
+    }
+  }
 }
 
 function encode(pieces: Iterable<string>): Uint8Array<ArrayBuffer>[] {
