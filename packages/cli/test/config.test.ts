@@ -29,6 +29,15 @@ test.each([
   ],
   ['sandbox: { mode: on }', 'line 1: sandbox.mode must be one of: auto, required, off'],
   ['sandbox: { network: github.com }', 'sandbox.network must be public, open, none, or a list'],
+  ['sandbox:\n  network: [public, *.example.com]', 'line 2: not valid YAML: a value that begins with *'],
+  [
+    'tenants:\n  grants:\n    acme: { logins: [codex, claude] }',
+    'line 3: tenants.grants.acme.logins.1 must be a harness that can sign in',
+  ],
+  [
+    'endpoints:\n  main: { api: openai, headers: { Authorization: Bearer $TOKEN } }',
+    'line 2: endpoints.main.headers.Authorization names a variable without braces',
+  ],
   ['sandbox: { limits: { memoryMb: 4G } }', 'sandbox.limits.memoryMb must be a whole number from 1'],
   ['sandbox: { limits: { processes: 0 } }', 'sandbox.limits.processes must be a whole number from 1'],
   ['server: { corsOrigins: ["https://app.test/"] }', 'must be an origin with no path or wildcard'],

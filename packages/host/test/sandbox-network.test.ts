@@ -90,12 +90,24 @@ test('mayReach follows names, wildcards and ports', async () => {
   expect([...reachable, ...others].filter(host.sandbox.mayReach)).toEqual(reachable);
 });
 
-test.each(['https://one.test', '*', 'one.test:0', 'one.test/path', '127.0.0.1', 'localhost', 'open', ''])(
-  '%j is no entry',
-  async (entry) => {
-    await expect(openSandbox({ network: [entry] })).rejects.toThrow('sandbox.network cannot take');
-  },
-);
+test('the word public is read in any case', () => {
+  expect(parseRule(['Public'])).toEqual(parseRule('public'));
+});
+
+test.each([
+  'https://one.test',
+  '*',
+  'one.test:0',
+  'one.test/path',
+  '127.0.0.1',
+  'localhost',
+  'open',
+  'None',
+  '11434',
+  '',
+])('%j is no entry', async (entry) => {
+  await expect(openSandbox({ network: [entry] })).rejects.toThrow('sandbox.network cannot take');
+});
 
 test.each([
   [['public'], 'any.test', ['11.0.0.1']],

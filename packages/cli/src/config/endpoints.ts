@@ -10,6 +10,7 @@ import type { ConfigSource } from './read-file.ts';
 type GatewaySettings = Pick<DeploymentOptions, 'endpoints' | 'bindings' | 'vendorEndpoints'>;
 
 const VARIABLE = /\$\{([^}]*)\}/g;
+const BARE_VARIABLE = /(^|\s)\$[A-Z_][A-Z\d_]*(\s|$)/;
 
 /** The model endpoints of the config file and the environment. Their keys go to the gateway and nowhere else. */
 export function gatewaySettings(source: ConfigSource | undefined): GatewaySettings {
@@ -79,6 +80,13 @@ function endpointsOf(source: ConfigSource): GatewaySettings['endpoints'] {
     const owner = ['endpoints', name];
     if (!baseUrl && !apiKeyEnv && !written) refuse(owner, 'needs a baseUrl, an apiKeyEnv or both');
     const apiKey = apiKeyEnv && keyIn(apiKeyEnv, source, owner);
+    for (const [header, value] of Object.entries(written ?? {})) {
+      if (BARE_VARIABLE.test(value))
+        refuse(
+          [...owner, 'headers', header],
+          `names a variable without braces, so its name would be sent. Write \${NAME}`,
+        );
+    }
     const headers = Object.entries(written ?? {}).map(([header, value]) => [
       header,
       value.replace(VARIABLE, (_whole, named) => keyIn(named, source, [...owner, 'headers'], header)),

@@ -6,7 +6,7 @@ import { UsageError } from '../exit.ts';
 import { blobsOf } from './blobs.ts';
 import { gatewaySettings } from './endpoints.ts';
 import { type ConfiguredProvider, providersOf } from './providers.ts';
-import { readConfigFile } from './read-file.ts';
+import { type ConfigSource, readConfigFile } from './read-file.ts';
 import type { ConfigFile } from './schema.ts';
 import { pathFrom } from './yaml-file.ts';
 
@@ -55,6 +55,7 @@ export async function loadSettings(
     given?.map((path) => pathFrom(source?.path ?? '', path)) ?? [];
   const roots = paths(givenRoots);
   const providers = await providersOf(source, dataDir);
+  if (source) checkLogins(source, providers);
   const packages = providers.flatMap(({ module }) => module?.packageDirectory ?? []);
   return {
     providers,
@@ -83,6 +84,19 @@ export async function loadSettings(
     git,
     file: source?.path,
   };
+}
+
+/** A grant that names no harness would grant nothing, and say nothing. */
+function checkLogins({ content, refuse }: ConfigSource, providers: ConfiguredProvider[]): void {
+  const known = [...new Set(providers.flatMap(({ harness }) => (harness?.login ? harness.id : [])))];
+  for (const [tenant, { logins = [] }] of Object.entries(content.tenants?.grants ?? {})) {
+    const at = logins.findIndex((id) => !known.includes(id));
+    if (at >= 0)
+      refuse(
+        ['tenants', 'grants', tenant, 'logins', at],
+        `must be a harness that can sign in: ${known.join(', ')}`,
+      );
+  }
 }
 
 export function requireProviders({ providers }: Settings, ids: string[]): void {

@@ -4,7 +4,7 @@ import { dirname, join, resolve } from 'node:path';
 import { type KeyPath, unknownKey, type WrittenFile } from '@harness-runtime/formats/internal';
 import { parse as parseToml, type TomlError } from 'smol-toml';
 import stripJsonComments from 'strip-json-comments';
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import { z } from 'zod';
 import { messageOf, systemCodeOf, UsageError } from '../exit.ts';
 
@@ -87,6 +87,14 @@ function parseYaml<Content>(
     const reason = PASTE_SLIPS.find(([pattern]) => pattern.test(line))?.[1] ?? said;
     throw new UsageError(`${at(flaw.pos[0])}: not valid ${syntax}: ${reason}.`);
   }
+  visit(document, {
+    Alias(_key, alias) {
+      if (alias.resolve(document)) return;
+      const reason =
+        'a value that begins with * names an anchor, and there is no such anchor. Put it in quotes';
+      throw new UsageError(`${at(alias.range?.[0] ?? 0)}: not valid ${syntax}: ${reason}.`);
+    },
+  });
   let data: unknown;
   try {
     data = document.toJS();

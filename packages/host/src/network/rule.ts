@@ -29,7 +29,9 @@ const FIRST_UNPRIVILEGED_PORT = 1024;
 const METADATA = ['fd00:ec2::254', '100.100.100.200'];
 
 export function parseRule(setting: 'public' | 'none' | readonly string[]): NetworkRule {
-  const words = typeof setting === 'string' ? [setting].filter((word) => word === 'public') : setting;
+  const given = typeof setting === 'string' ? [setting].filter((word) => word === 'public') : setting;
+  // Or `Public` would name a host.
+  const words = given.map((word) => word.replace(/^(public|open|none)$/i, (known) => known.toLowerCase()));
   return {
     anyPublic: words.includes('public'),
     entries: words.filter((word) => word !== 'public').map(parseEntry),
@@ -38,6 +40,8 @@ export function parseRule(setting: 'public' | 'none' | readonly string[]): Netwo
 
 function parseEntry(entry: string): Entry {
   if (entry === 'open' || entry === 'none') throw invalid(entry, 'Write it alone, and not in a list.');
+  // A URL parser would read it as an IPv4 address.
+  if (/^\d+$/.test(entry)) throw invalid(entry, `A port needs its host, as in 127.0.0.1:${entry}.`);
   const [, wildcard, name = '', digits] = ENTRY.exec(entry) ?? [];
   const spelled = destinationOf(`http://${name}`)?.host;
   const port = digits === undefined ? undefined : Number(digits);
