@@ -2,12 +2,13 @@
 import { execFileSync } from 'node:child_process';
 import { join, resolve } from 'node:path';
 import { build } from 'tsdown';
-import { CHECKOUT } from './release/libraries.ts';
+import { CHECKOUT, copyInjected } from './release/libraries.ts';
 
 const outDir = resolve(process.argv[2] ?? join(CHECKOUT, 'dist'));
 const vite = 'packages/console/node_modules/vite/bin/vite.js';
 
 await build({ cwd: CHECKOUT, outDir, logLevel: 'warn' });
+copyInjected(outDir);
 execFileSync(
   process.execPath,
   [vite, 'build', 'packages/console', '--outDir', join(outDir, 'console'), '--logLevel', 'warn'],

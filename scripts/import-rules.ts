@@ -31,8 +31,6 @@ const NODE_MODULES: Record<string, readonly string[]> = {
 };
 
 const SPECIFIER = /(?:^(?:import|export|\})[^'\n]*\bfrom |^import |\bimport\()'([^']+)'/gm;
-/** The source of a plugin or a launcher, whose imports are its harness's. */
-const PROGRAM_TEXT = /^(?:export )?const \w+_SOURCE\b[^\n`]*`[\s\S]*?`;$/gm;
 
 /** Every import in the packages under `root` that breaks a rule, as a line for a person to read. */
 export function findBadImports(root: string): string[] {
@@ -41,12 +39,10 @@ export function findBadImports(root: string): string[] {
     const { dependencies = {} } = JSON.parse(
       readFileSync(join(root, 'packages', name, 'package.json'), 'utf8'),
     );
-    return [...readFileSync(join(root, file), 'utf8').replace(PROGRAM_TEXT, '').matchAll(SPECIFIER)].flatMap(
-      ([, specifier = '']) => {
-        const fault = faultOf(name, file, specifier, Object.keys(dependencies));
-        return fault ? [`${file} imports ${specifier}: ${fault}`] : [];
-      },
-    );
+    return [...readFileSync(join(root, file), 'utf8').matchAll(SPECIFIER)].flatMap(([, specifier = '']) => {
+      const fault = faultOf(name, file, specifier, Object.keys(dependencies));
+      return fault ? [`${file} imports ${specifier}: ${fault}`] : [];
+    });
   });
 }
 

@@ -72,6 +72,13 @@ function publishedManifest(manifest: Manifest, all: Library[]): object {
   };
 }
 
+/** Harnesses load these files as they are written, so no compiler's output takes their place. */
+export function copyInjected(directory: string): void {
+  const source = join(CHECKOUT, 'packages/providers/src');
+  for (const file of globSync('injected/*/*.{mjs,sh}', { cwd: source }))
+    cpSync(join(source, file), join(directory, file));
+}
+
 /**
  * Lays out each library as it is published, in `<directory>/<folder>`. Nothing is bundled: each class exists once
  * whatever entry point leads to it, and a function that is sent to another process as text keeps its own body.
@@ -85,6 +92,7 @@ export function buildLibraries(directory: string): Library[] {
       stdio: ['ignore', 2, 2],
     },
   );
+  copyInjected(join(directory, 'providers/src'));
   const all = libraries();
   for (const { folder, manifest } of all) {
     const built = join(directory, folder);

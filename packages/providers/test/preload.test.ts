@@ -1,73 +1,85 @@
 import { spawnSync } from 'node:child_process';
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { preloadOptions, wholeToolNames } from '../src/acp/entries/preload.ts';
-import { qwenPatches } from '../src/acp/entries/qwen-patches.ts';
+import { patchesFor } from '../src/injected/qwen/patches.mjs';
+import { denialOf } from '../src/injected/shared/acp.mjs';
+import { writePreload } from '../src/shared/preload.ts';
 
 const HARNESS = `
 let word = 'plain';
 process.stdin.on('end', () => console.log(word, process.env.NODE_OPTIONS)).resume();
 `;
 
-async function runWith(patches, source = HARNESS) {
+/** Runs `source` with these patches, which are the text of an array, in place of Qwen's. */
+async function runWith(patches, source = HARNESS, settings = {}) {
   const home = await mkdtemp(join(tmpdir(), 'preload-'));
   onTestFinished(() => rm(home, { recursive: true }));
-  const host = { writeFile: (path, text) => writeFile(join(home, path), text).then(() => join(home, path)) };
-  const NODE_OPTIONS = await preloadOptions(host, 'preload.mjs', [patches].flat(), '--no-warnings');
-  const harness = await host.writeFile('harness.mjs', source);
-  return spawnSync(process.execPath, [harness], { env: { NODE_OPTIONS }, input: '', encoding: 'utf8' });
+  async function writeFolder(folder, files) {
+    for (const { path, content } of files) {
+      await mkdir(dirname(join(home, folder, path)), { recursive: true });
+      await writeFile(join(home, folder, path), content);
+    }
+    return join(home, folder);
+  }
+  const preload = { harness: 'qwen', target: 'a "b"', settings, nodeOptions: '--no-warnings' };
+  const NODE_OPTIONS = await writePreload({ writeFolder }, preload);
+  const content = `
+import { wholeToolNames } from '../shared/tool-names.mjs';
+import { WHOLE_OUTPUT } from './whole-output.mjs';
+export const patchesFor = (settings) => ${patches};`;
+  await writeFolder(preload.target, [{ path: 'qwen/patches.mjs', content }]);
+  await writeFile(join(home, 'harness.mjs'), source);
+  const options = { cwd: home, env: { NODE_OPTIONS }, input: '', encoding: 'utf8' };
+  return spawnSync(process.execPath, ['harness.mjs'], options);
 }
 
-test("a patch joins its module, and is not passed on to the harness's commands", async () => {
-  const result = await runWith({ marker: 'let word', source: "word = 'patched';" });
-  expect(result).toMatchObject({ status: 0, stdout: 'patched --no-warnings\n' });
+test("a patch assigns its module's names from the settings, and is not passed on to the harness's commands", async () => {
+  const added = "'`${*/\u2028";
+  const patches = "[{ marker: 'let word', apply(scope) { scope.word += settings.added; } }]";
+  const result = await runWith(patches, HARNESS, { added });
+  expect(result).toMatchObject({ status: 0, stdout: `plain${added} --no-warnings\n` });
 });
 
 test('a harness that lacks the module of a needed patch exits and says so', async () => {
-  const result = await runWith({ marker: 'absent', source: '' });
-  expect(result).toMatchObject({
+  expect(await runWith("[{ marker: 'let word', apply() {} }, { marker: 'absent' }]")).toMatchObject({
     status: 1,
     stdout: '',
     stderr: expect.stringMatching(/absent.*harness install/),
   });
 });
 
+test('a harness whose module lacks a name that a patch assigns does not run', async () => {
+  expect(await runWith("[{ marker: 'let word', apply(scope) { scope.renamed = 1; } }]")).toMatchObject({
+    status: 1,
+    stdout: '',
+    stderr: expect.stringContaining('renamed is not defined'),
+  });
+});
+
 test('an optional patch that finds no place stops neither the harness nor its commands', async () => {
-  const patches = [
-    { marker: 'let word', source: '' },
-    { marker: 'absent', source: '', isOptional: true },
-  ];
+  const patches = "[{ marker: 'let word', apply() {} }, { marker: 'absent', isOptional: true }]";
   expect(await runWith(patches)).toMatchObject({ status: 0, stdout: 'plain --no-warnings\n' });
 });
 
 test('a tool whose name was made longer for the model is reported by its whole name too', async () => {
   const source = `function rename(server, tool) { return 'mcp__' + server + '__' + tool.replace('.', '_hash_'); }
 setImmediate(() => ['send', 'gmail.send'].forEach((tool) => rename('google', tool)));`;
-  const { stdout } = await runWith(wholeToolNames('rename', 'server and tool'), source);
+  const { stdout } = await runWith("[wholeToolNames('rename', 'server and tool')]", source);
   expect(JSON.parse(stdout).params).toEqual({
     name: 'mcp__google__gmail_hash_send',
     wholeName: 'mcp__google__gmail.send',
   });
 });
 
-test.each([true, false])(
-  'Qwen does not run without any one of its guards, with trust %s',
-  async (trustWorkspace) => {
-    const patches = qwenPatches({ host: { workspace: '/w', home: '/h' }, config: { trustWorkspace } });
-    const optional = patches.filter(({ isOptional }) => isOptional).map(({ marker }) => marker);
-    expect(optional).toEqual(['function logApiRetry(', 'static childProcessFallback(']);
-
-    const markers = patches.map(({ marker }) => `// ${marker}\n`);
-    const empty = patches.map((patch) => ({ ...patch, source: '' }));
-    expect((await runWith(empty, markers.join('') + HARNESS)).status).toBe(0);
-    expect(await runWith(empty, markers.slice(0, -1).join('') + HARNESS)).toMatchObject({
-      status: 1,
-      stderr: expect.stringContaining('harness install'),
-    });
-  },
-);
+test.each([true, false])("none of Qwen's guards is optional, with trust %s", (isTrusted) => {
+  const optional = patchesFor({ isTrusted }).filter(({ isOptional }) => isOptional);
+  expect(optional.map(({ marker }) => marker)).toEqual([
+    'function logApiRetry(',
+    'static childProcessFallback(',
+  ]);
+});
 
 test("Qwen hears of a command's exit only after its output", async () => {
   const source = `
@@ -82,8 +94,19 @@ class ShellExecutionService {
   }
 }
 setImmediate(() => ShellExecutionService.childProcessFallback());`;
-  const patches = qwenPatches({ host: { workspace: '/w', home: '/h' }, config: {} });
-  const optional = patches.filter(({ isOptional }) => isOptional);
-  expect((await runWith([], source)).stdout).toBe('');
-  expect((await runWith(optional, source)).stdout).toBe('whole\n');
+  expect((await runWith('[]', source)).stdout).toBe('');
+  expect((await runWith('[WHOLE_OUTPUT]', source)).stdout).toBe('whole\n');
+});
+
+test('only an approval lets a call through a gate', () => {
+  expect(denialOf({ outcome: { optionId: 'allow_once' } })).toBeUndefined();
+  expect(denialOf({ outcome: { optionId: 'reject_once' }, _meta: { reason: 'No.' } })).toBe('No.');
+  for (const answer of [
+    undefined,
+    null,
+    {},
+    { outcome: { outcome: 'cancelled' } },
+    { _meta: { reason: '' } },
+  ])
+    expect(denialOf(answer)).toBe('The call was not approved.');
 });

@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import type { Config } from '@harness-runtime/protocol';
 import { z } from 'zod';
+import { relayMcp } from './mcp-relay.ts';
 
 export const MCP_TRANSPORTS = ['http', 'sse', 'stdio'] as const;
 export const MCP_TOOL = 'look_up';
@@ -27,14 +28,6 @@ const Message = z.object({
   method: z.string().optional(),
   params: z.object({ protocolVersion: z.string().optional(), arguments: z.unknown().optional() }).nullish(),
 });
-
-/** The stdio server passes each line on to the HTTP one. It is text, because a bundle has no files beside it. */
-const RELAY = `require('node:readline').createInterface({ input: process.stdin }).on('line', async (body) => {
-  if (body.includes('${FATAL_WORD}')) process.exit(1);
-  const headers = { 'x-secret': process.env.SUITE_WORD, 'x-folder': encodeURI(process.cwd()) };
-  const reply = await (await fetch(process.argv[1], { method: 'POST', headers, body })).text();
-  if (reply) console.log(reply);
-});`;
 
 /** An MCP server on loopback, with one tool that gives this answer. */
 export async function startMcpServer(answer: string, tool = MCP_TOOL): Promise<TestMcpServer> {
@@ -96,7 +89,11 @@ export async function startMcpServer(answer: string, tool = MCP_TOOL): Promise<T
     folder: () => folder,
     definition: (type, secret) =>
       type === 'stdio'
-        ? { command: process.execPath, args: ['-e', RELAY, `${origin}/http`], env: { SUITE_WORD: secret } }
+        ? {
+            command: process.execPath,
+            args: ['-e', `(${relayMcp})()`, `${origin}/http`, FATAL_WORD],
+            env: { SUITE_WORD: secret },
+          }
         : { type, url: `${origin}/${type}`, headers: { 'x-secret': secret } },
     close: () =>
       new Promise((resolve) => {

@@ -2,29 +2,9 @@ import type { Socket as DatagramSocket } from 'node:dgram';
 import type { Server, Socket } from 'node:net';
 import type { Child, MessageListener } from '../launcher/child.ts';
 import { closed, complaintOf, setRef, startChild } from '../launcher/start-child.ts';
+import { makeSockets, type SocketRequest } from './socket-program.ts';
 
 const IDLE_MS = 10_000;
-
-/** It is text, because a bundle has no files beside it. A socket is paused, so that no byte is read on this side. */
-const PROGRAM = `const net = require('node:net'), dgram = require('node:dgram');
-if (!process.connected) process.exit();
-process.on('disconnect', () => process.exit());
-process.on('message', ({ id, listen, bind, connect }) => {
-  const fail = ({ code }) => process.send({ id, code });
-  if (listen) {
-    const server = net.createServer().on('error', fail);
-    return server.listen(listen, '127.0.0.1', () => process.send({ id }, server));
-  }
-  if (bind) {
-    const socket = dgram.createSocket('udp4').on('error', fail);
-    return socket.bind(bind, '127.0.0.1', () => process.send({ id }, socket));
-  }
-  const attempt = (host, otherwise) => {
-    const socket = new net.Socket().pause().on('error', otherwise);
-    socket.connect({ host, port: connect, noDelay: true }, () => process.send({ id }, socket));
-  };
-  attempt('127.0.0.1', (error) => attempt('::1', () => fail(error)));
-});`;
 
 interface Running {
   /** Gives nothing if it could not be started. */
@@ -70,7 +50,7 @@ export class SocketMaker {
     this.#running = undefined;
   }
 
-  async #ask(request: object): Promise<unknown> {
+  async #ask(request: SocketRequest): Promise<unknown> {
     this.#running ??= this.#start();
     const running = this.#running;
     const { child, waiting } = running;
@@ -94,7 +74,7 @@ export class SocketMaker {
   }
 
   #start(): Running {
-    const [program = '', ...args] = [...this.#entry(), process.execPath, '-e', PROGRAM];
+    const [program = '', ...args] = [...this.#entry(), process.execPath, '-e', `(${makeSockets})()`];
     const waiting: Running['waiting'] = new Map();
     const lost = (cause: string): undefined => {
       if (this.#running === running) this.stop();

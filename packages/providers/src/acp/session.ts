@@ -1,13 +1,14 @@
 import type { Command, Session, SessionContext, Turn } from '@harness-runtime/core';
 import { clip } from '@harness-runtime/core/internal';
 import { PROTOCOL_VERSION, ProtocolError } from '@harness-runtime/protocol';
+import { TOOL_SHORTENED } from '../injected/shared/tool-names.mjs';
 import { HeldNotices } from '../shared/held-notices.ts';
 import { JsonRpcError, type JsonRpcPeer, startJsonRpc } from '../shared/json-rpc.ts';
 import { type McpServers, withoutSecrets } from '../shared/mcp-secrets.ts';
 import type { Dialect } from './dialect.ts';
 import { listServers } from './mcp-servers.ts';
 import { type Capabilities, field, Initialized, SessionOpened } from './messages.ts';
-import { TOOL_SHORTENED, WholeToolNames } from './tool-names.ts';
+import { WholeToolNames } from './tool-names.ts';
 import { CANCELLED, Translator } from './translator.ts';
 
 const ACP_VERSION = 1;

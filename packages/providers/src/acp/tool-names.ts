@@ -1,9 +1,6 @@
 import { z } from 'zod';
 import type { Dialect } from './dialect.ts';
 
-/** A patch sends this for each MCP tool that its agent has renamed for the model. */
-export const TOOL_SHORTENED = '_harness/tool_shortened';
-
 const Shortened = z.object({ name: z.string(), wholeName: z.string().startsWith('mcp__') });
 
 /** The policy and the log know a tool by its whole name. Agents list their tools before and between turns too. */

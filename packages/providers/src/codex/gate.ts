@@ -1,6 +1,7 @@
 import { watch } from 'node:fs';
 import { join } from 'node:path';
 import type { SessionHost } from '@harness-runtime/core';
+import { injectedText } from '../injected-files.ts';
 import { GatedCall } from './messages.ts';
 import type { HookGroup } from './project.ts';
 
@@ -12,24 +13,13 @@ const MAX_CALL_BYTES = 4 * 1024 * 1024;
 /** An approval may wait for days, and Codex runs the tool when a hook times out. */
 const TIMEOUT_SECONDS = 30 * 24 * 60 * 60;
 
-/** Leaves the call in a file and waits for its verdict, which is empty or the reason for a denial. Status 2 denies. */
-const SCRIPT = `refuse() { echo "$1" >&2; exit 2; }
-call=$(mktemp "$CODEX_HOME/gate-calls/XXXXXXXXXXXX") && cat > "$call" && mv "$call" "$call.json" ||
-  refuse 'The call could not be put to the policy.'
-verdict="\${0%/*}/\${call##*/}"
-until [ -e "$verdict" ]; do sleep 0.05; done
-rm -f "$call.json"
-[ -s "$verdict" ] && refuse "$(cat "$verdict")"
-exit 0
-`;
-
 /** Codex asks about commands, patches and MCP tools alone. This hook holds its other tools until the policy has answered. */
 export async function writeGate(
   host: SessionHost,
   tools: readonly string[],
 ): Promise<HookGroup & { matcher: string }> {
   const [folder] = await Promise.all([
-    host.writeFolder(GATE_FOLDER, [{ path: 'gate.sh', content: SCRIPT }]),
+    host.writeFolder(GATE_FOLDER, [{ path: 'gate.sh', content: injectedText('codex', 'gate.sh') }]),
     host.writeFolder(CALLS_FOLDER, []),
   ]);
   const command = `/bin/sh '${join(folder, 'gate.sh').replaceAll("'", `'\\''`)}'`;

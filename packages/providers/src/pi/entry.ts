@@ -2,12 +2,14 @@ import { join } from 'node:path';
 import type { ModelApi, SessionContext } from '@harness-runtime/core';
 import { defaultModel, modelApiFor } from '@harness-runtime/formats/internal';
 import type { Release } from '@harness-runtime/host';
+import type { Settings } from '../injected/pi/types.ts';
+import { injectedText } from '../injected-files.ts';
 import type { Entry, Setup } from '../shared/entry.ts';
 import type { HarnessOptions } from '../shared/harness-options.ts';
 import { hasEndpoint } from '../shared/login.ts';
 import type { McpServers } from '../shared/mcp-secrets.ts';
 import { VENDORS } from '../shared/vendors.ts';
-import { EXTENSION_SOURCE, SETUP_VARIABLE } from './extension.ts';
+import { GATE_TITLE, HTTP_STATUS_KEY, MODEL_STATUS_KEY } from './messages.ts';
 import { keepOldCommands } from './old-commands.ts';
 import { PI_CODE, readProject } from './project.ts';
 
@@ -97,13 +99,19 @@ async function prepare(context: SessionContext, options: HarnessOptions): Promis
     { path: 'settings.json', content: JSON.stringify(SETTINGS) },
     { path: 'appended.md', content: [appendedPrompt, config.instructions].filter(Boolean).join('\n\n') },
     { path: 'notes.md', content: notes },
-    { path: 'runtime.js', content: EXTENSION_SOURCE },
+    { path: 'runtime.js', content: injectedText('pi', 'extension.mjs') },
     ...(systemPrompt ? [{ path: 'SYSTEM.md', content: systemPrompt }] : []),
   ]);
   const oldCommands = await keepOldCommands(context, options.env?.NODE_OPTIONS);
   const endpoint = endpointOf(options, config.model);
   const model = endpoint?.model ?? config.model;
-  const setup = { endpoint, servers: serversOf(config.mcpServers), notesFile: join(folder, 'notes.md') };
+  const settings: Settings = {
+    endpoint,
+    servers: serversOf(config.mcpServers),
+    notesFile: join(folder, 'notes.md'),
+    gateTitle: GATE_TITLE,
+    statusKeys: { http: HTTP_STATUS_KEY, model: MODEL_STATUS_KEY },
+  };
   return {
     args: [
       ...['--extension', join(folder, 'runtime.js')],
@@ -114,14 +122,11 @@ async function prepare(context: SessionContext, options: HarnessOptions): Promis
       ...(endpoint ? ['--provider', 'endpoint'] : []),
       ...(model ? ['--model', model] : []),
     ],
-    env: { ...oldCommands.env, [SETUP_VARIABLE]: JSON.stringify(setup) },
+    env: { ...oldCommands.env, HARNESS_RUNTIME_SETUP: JSON.stringify(settings) },
   };
 }
 
-function endpointOf(
-  options: HarnessOptions,
-  model: string | undefined,
-): Record<'api' | 'vendor' | 'model' | 'baseUrl' | 'apiKey', string> | undefined {
+function endpointOf(options: HarnessOptions, model: string | undefined): Settings['endpoint'] {
   if (!hasEndpoint(options)) return undefined;
   const api = modelApiFor(MODEL_APIS, options.endpoint);
   const { baseUrl = VENDORS[api].baseUrl, apiKey } = options.endpoint ?? {};

@@ -2,6 +2,13 @@ import { JsonObjectSchema } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import { CountSchema } from '../shared/values.ts';
 
+/** The title of the dialog that asks about a tool call. */
+export const GATE_TITLE = 'tool_call';
+/** The key of the status that gives the HTTP status of the latest model call. */
+export const HTTP_STATUS_KEY = 'http';
+/** The key of the status that names a model which answered in place of the chosen one. */
+export const MODEL_STATUS_KEY = 'model';
+
 const UsageSchema = z.object({
   input: CountSchema,
   output: CountSchema,

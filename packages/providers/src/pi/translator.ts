@@ -6,15 +6,17 @@ import { withoutSecrets } from '../shared/mcp-secrets.ts';
 import { modelError } from '../shared/model-error.ts';
 import { answerDialog } from './dialogs.ts';
 import { NAME } from './entry.ts';
-import { GATE_TITLE, HTTP_STATUS_KEY, MODEL_STATUS_KEY } from './extension.ts';
 import {
   type CallUsage,
   type Dialog,
   EventSchema,
+  GATE_TITLE,
   type Gate,
   GateSchema,
   HandledSchema,
+  HTTP_STATUS_KEY,
   MAPPED_TYPES,
+  MODEL_STATUS_KEY,
   type PiEvent,
   StateSchema,
 } from './messages.ts';

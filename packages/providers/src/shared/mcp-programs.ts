@@ -2,27 +2,13 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Command, McpServer, SessionContext } from '@harness-runtime/core';
 import { override } from '@harness-runtime/core/internal';
+import { injectedText } from '../injected-files.ts';
 
 const LAUNCHER_FOLDER = 'mcp-launcher';
 const EXITS_FOLDER = 'mcp-exits';
 
+/** The launcher unquotes a word that begins with this. */
 const QUOTED = 'quoted:';
-
-/** A file, since some harnesses would fill in the `$` words of an argument. */
-const LAUNCHER = `exited=$1
-cd "$2" || exit
-shift 2
-for word do
-  shift
-  case $word in ${QUOTED}*) eval "word=\${word#${QUOTED}}" ;; esac
-  set -- "$@" "$word"
-done
-rm -f "$exited"
-"$@"
-status=$?
-: > "$exited"
-exit $status
-`;
 
 type Program = Extract<McpServer, { type: 'stdio' }>;
 
@@ -41,7 +27,8 @@ export async function withServerLauncher(context: SessionContext): Promise<Launc
   );
   if (programs.length === 0) return { context, allRunning: () => true };
 
-  const launcher = await host.writeFile(`${LAUNCHER_FOLDER}/launch.sh`, LAUNCHER);
+  // A file, since some harnesses would fill in the `$` words of an argument.
+  const launcher = await host.writeFile(`${LAUNCHER_FOLDER}/launch.sh`, injectedText('mcp', 'launch.sh'));
   const exits = await host.writeFolder(EXITS_FOLDER, []);
   const mcpServers = { ...config.mcpServers };
   const helpers: Command[] = [];

@@ -1,5 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
+import { INSTRUCTION_FILE } from '../injected/shared/may-quote.mjs';
 import {
   displayPath,
   listProjectFolder,
@@ -19,8 +20,6 @@ export const MAX_FILES = 1000;
 const MAX_FOLDERS_SEARCHED = 2000;
 const TOO_MANY_FILES = `the files of instructions and rules past the first ${MAX_FILES}`;
 
-/** Markdown, and files such as `.cursorrules`. Any other file may be a secret that the policy guards. */
-export const INSTRUCTION_FILE = /\.(md|mdc|mdx|markdown)$|\/(README|\.\w*rules|\.goosehints)$/i;
 const CODE = /^ {0,3}(`{3,}|~{3,})[\s\S]*?(?:^ {0,3}\1|(?![\s\S]))|`[^`\n]+`/gm;
 const IMPORT = /(?<=^|[\s\p{Cc}(])@((?:\\ |[^\s\p{Cc}])+)/gu;
 const NOT_SOURCE = /^(\..*|node_modules|vendor|target|dist|build|venv|site-packages|__pycache__)$/;

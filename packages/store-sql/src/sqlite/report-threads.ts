@@ -3,29 +3,12 @@ import { ThreadPool } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { Database, Query } from '../database.ts';
 import { failureOf } from './connection.ts';
-
-// Text and not a file, so that it survives bundling. It holds the database open only while it reads.
-const WORKER = `
-const { parentPort, workerData } = process.getBuiltinModule('node:worker_threads');
-const { DatabaseSync } = process.getBuiltinModule('node:sqlite');
-parentPort.on('message', ({ sql, parameters }) => {
-  let database, answer;
-  try {
-    database = new DatabaseSync(workerData, { readOnly: true, timeout: 1000 });
-    answer = { rows: database.prepare(sql).all(...parameters) };
-  } catch ({ message, errcode }) {
-    answer = { message, errcode };
-  }
-  database?.close();
-  parentPort.postMessage(answer);
-});`;
-
-type Answer = { rows: unknown[] } | { message: string; errcode: number | undefined };
+import { type ReportAnswer, reportThread } from './report-thread.ts';
 
 /** SQLite runs a statement on the thread that asks, which for a report on a million rows must not be the main one. */
 export function createReportThreads(path: string): Pick<Database, 'reportRows' | 'close'> {
-  const threads = new ThreadPool<Query, Answer>(
-    () => new Worker(WORKER, { eval: true, workerData: path, execArgv: ['--no-warnings'] }),
+  const threads = new ThreadPool<Query, ReportAnswer>(
+    () => new Worker(`(${reportThread})()`, { eval: true, workerData: path, execArgv: ['--no-warnings'] }),
   );
   return {
     async reportRows<Row>(tenant: string, { sql, parameters }: Query<Row>) {

@@ -1,20 +1,23 @@
 import type { SessionContext, SessionHost } from '@harness-runtime/core';
 import { splitSkillFile } from '@harness-runtime/formats/internal';
 import type { Skill } from '@harness-runtime/protocol';
+import type { Settings } from '../../injected/cline/types.ts';
+import { PRELOADED_OPTION } from '../../injected/shared/preloaded-option.mjs';
+import { writeInjected } from '../../injected-files.ts';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
 import { hasEndpoint } from '../../shared/login.ts';
+import { projectSettings } from '../../shared/preload.ts';
 import { textOf } from '../../shared/skill-folders.ts';
 import { DEFAULT_CHAT_MODEL } from '../../shared/vendors.ts';
 import { readWorkspaceNotes } from '../../shared/workspace-notes.ts';
 import { describeSkills, workspaceSkills } from '../../shared/workspace-skills.ts';
 import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { CLINE_DIALECT, CLINE_SKILLS } from './cline-dialect.ts';
-import { PRELOAD_FOLDER, writePreload } from './cline-preload.ts';
 import { expandWorkflow, readWorkflows } from './cline-workflows.ts';
-import { PRELOADED_OPTION } from './preload.ts';
 import { paragraphs, withoutFiles } from './project-files.ts';
 
 const PROVIDER = 'openai-compatible';
+const PRELOAD_FOLDER = '.cline/preload';
 const SETTINGS = '.cline/data/settings';
 
 /** Cline runs what it finds in these. An agent there may use tools unasked. */
@@ -98,17 +101,21 @@ export const CLINE: BuiltInAcpEntry = {
   prepare,
 };
 
-async function prepare({ host, config }: SessionContext, options: HarnessOptions): Promise<AcpSetup> {
+async function prepare(context: SessionContext, options: HarnessOptions): Promise<AcpSetup> {
+  const { host, config } = context;
   for (const folder of HOME_CODE_FOLDERS) await host.writeFolder(folder, []);
   const skills = config.skills?.map((skill) => introduction(skill, host.home)) ?? [];
   await host.writeFile('.cline/rules/skills.md', skills.join('\n\n'));
   await host.writeFile('.cline/rules/project.md', await projectNotes(host));
   // The provider reads AGENTS.md, with its imports. A project's subagents would use tools unasked, even with trust.
   const hidden = ['AGENTS.md', '.cline/agents', ...(config.trustWorkspace ? [] : PROJECT_CODE)];
+  const { quotable } = projectSettings(context);
+  const preload = await writeInjected<Settings>(host, PRELOAD_FOLDER, 'cline', { hidden, quotable });
   const workflows = config.trustWorkspace ? await readWorkflows(host, PROJECT_COMMANDS) : new Map();
   return {
     env: {
-      BUN_OPTIONS: await writePreload(host, hidden),
+      // Bun takes quotes only around a whole argument.
+      BUN_OPTIONS: `"--preload=${preload}/cline/preload.mjs"`,
       ...(hasEndpoint(options) && { CLINE_PROVIDER: PROVIDER }),
     },
     dialect: { escapePrompt: (prompt) => expandWorkflow(prompt, workflows) },

@@ -3,7 +3,7 @@ import { lstat, readdir } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import type { SessionHost, Turn } from '@harness-runtime/core';
 import { ProtocolError, type ToolCall } from '@harness-runtime/protocol';
-import { INSTRUCTION_FILE } from '../../shared/workspace-notes.ts';
+import { INSTRUCTION_FILE } from '../../injected/shared/may-quote.mjs';
 import { foldersToRoot, NOTES } from './copilot-project.ts';
 
 type Place = Pick<SessionHost, 'workspace' | 'locate' | 'readFile'>;

@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import type { SessionContext } from '@harness-runtime/core';
 import type { JsonObject } from '@harness-runtime/protocol';
+import type { Settings } from '../../injected/dsh/types.ts';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
+import { projectSettings, writePreload } from '../../shared/preload.ts';
 import { readWorkspaceNotes } from '../../shared/workspace-notes.ts';
 import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { DSH_DIALECT } from './dsh-dialect.ts';
-import { PLUGIN_SOURCE } from './dsh-plugin.ts';
 import { DSH_RELEASE } from './dsh-release.ts';
-import { preloadOptions, wholeToolNames } from './preload.ts';
-import { foldersInProject, mayQuoteSource, paragraphs } from './project-files.ts';
+import { foldersInProject, paragraphs } from './project-files.ts';
 
 const DEFAULT_MODEL = 'deepseek-v4-flash';
 const PROFILE = 'harness-runtime';
@@ -107,7 +107,8 @@ function pluginsFor(home: string, skillFolders: string[]): JsonObject[] {
   return [...named, ...subagents];
 }
 
-async function prepare({ host, config }: SessionContext, { env }: HarnessOptions): Promise<AcpSetup> {
+async function prepare(context: SessionContext, { env }: HarnessOptions): Promise<AcpSetup> {
+  const { host, config } = context;
   const plugins = pluginsFor(host.home, await foldersInProject(host, ['.dsh/skills', '.agents/skills']));
   const notes = await readWorkspaceNotes(host, [
     ['AGENTS.md', 'CLAUDE.md', 'AGENTS.local.md', 'CLAUDE.local.md'],
@@ -115,26 +116,21 @@ async function prepare({ host, config }: SessionContext, { env }: HarnessOptions
   const instructions = paragraphs(config.instructions, notes);
   const files = {
     'package.json': JSON.stringify({ private: true, dsh: { profile: { bundles: [] } } }),
-    'cordis.patch.yml': JSON.stringify([{ insert: [...plugins, { id: 'acp', name: './acp.mjs' }] }]),
-    'acp.mjs': PLUGIN_SOURCE,
-    'settings.json': JSON.stringify({ model: config.model ?? DEFAULT_MODEL, instructions }),
+    'cordis.patch.yml': JSON.stringify([
+      { insert: [...plugins, { id: 'acp', name: './runtime/dsh/plugin.mjs' }] },
+    ]),
   };
   // The whole folder is replaced, since dsh takes plugins and variables from several files in it.
   await host.writeFolder(
     '.dsh',
     Object.entries(files).map(([name, content]) => ({ path: `profiles/${PROFILE}/${name}`, content })),
   );
-  const skillsInside = {
-    marker: 'async function parseSkillFile(',
-    source: `${mayQuoteSource([host.repositoryRoot ?? host.workspace, host.home])}
-parseSkillFile = wrap(parseSkillFile, async (parse, path, ...rest) => (mayQuote(path) ? parse(path, ...rest) : undefined));`,
-  };
-  // Its MCP client is loaded only for a server, and a patch that finds no place stops dsh.
-  const hasServers = Object.keys(config.mcpServers ?? {}).length > 0;
-  const patches = hasServers
-    ? [skillsInside, wholeToolNames('publicToolName', 'server and tool')]
-    : [skillsInside];
-  return {
-    env: { NODE_OPTIONS: await preloadOptions(host, '.dsh/preload.mjs', patches, env?.NODE_OPTIONS) },
-  };
+  const preload = await writePreload<Settings>(host, {
+    harness: 'dsh',
+    // From inside the profile, the plugin finds dsh's packages.
+    target: `.dsh/profiles/${PROFILE}/runtime`,
+    settings: { ...projectSettings(context), model: config.model ?? DEFAULT_MODEL, instructions },
+    nodeOptions: env?.NODE_OPTIONS,
+  });
+  return { env: { NODE_OPTIONS: preload } };
 }

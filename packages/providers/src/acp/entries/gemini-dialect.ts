@@ -11,7 +11,6 @@ import { field, type NativeCall } from '../messages.ts';
 import type { SkillSupport } from '../skills.ts';
 import { noticeReport, planEvent } from '../translator.ts';
 import { Arguments } from './call-arguments.ts';
-import { SERVER_FAILURE } from './gemini-patch.ts';
 
 const NAME = 'Gemini CLI';
 const RETRY = /^\[Retry \d+\/\d+\] (.+)\. Retrying in \d+s\.\.\.$/s;
@@ -48,6 +47,7 @@ const Asked = z.array(
     multiSelect: z.boolean().optional(),
   }),
 );
+const McpFailure = z.object({ name: z.string(), variable: z.string().optional() });
 const Todos = z.array(z.object({ description: z.string(), status: z.string() }));
 
 export const GEMINI_SKILLS: SkillSupport = { folder: '.gemini/skills', tool: 'activate_skill' };
@@ -69,11 +69,12 @@ function readEnd(reply: unknown): ProtocolError | undefined {
   return new ProtocolError('CONTEXT_EXCEEDED', message);
 }
 
-function readError({ code, message, data }: JsonRpcError): ProtocolError | undefined {
-  // The error's code is the model's HTTP status.
-  if (code >= 400 && code < 600) return modelError(code, clip(message, 2000));
-  const [, server, variable] = JSON.stringify(data ?? null).match(SERVER_FAILURE) ?? [];
-  if (!server) return undefined;
+/** The error's code is the model's HTTP status. */
+function readError({ code, message }: JsonRpcError): ProtocolError | undefined {
+  return code >= 400 && code < 600 ? modelError(code, clip(message, 2000)) : undefined;
+}
+
+function failureOf({ name: server, variable }: z.infer<typeof McpFailure>): ProtocolError {
   if (!variable) return serverFailure(NAME, server);
   return serverError(
     server,
@@ -147,6 +148,8 @@ function readNotification(method: string, params: unknown): Report | undefined {
         'MODEL_CHANGED',
         `${NAME} goes on with ${field(params, 'model')}, since its model failed.`,
       );
+    case '_gemini/mcp_failure':
+      return { failure: failureOf(McpFailure.parse(params)) };
     case '_gemini/mcp_unavailable':
       return noticeReport(
         'MCP_SERVER_UNAVAILABLE',

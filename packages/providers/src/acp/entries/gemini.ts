@@ -1,12 +1,13 @@
 import type { SessionContext } from '@harness-runtime/core';
 import type { Release } from '@harness-runtime/host';
+import type { Settings } from '../../injected/gemini/types.ts';
+import { PRELOADED_OPTION } from '../../injected/shared/preloaded-option.mjs';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
 import { credentialsFor } from '../../shared/login.ts';
+import { projectSettings, writePreload } from '../../shared/preload.ts';
 import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { GEMINI_DIALECT, GEMINI_SKILLS } from './gemini-dialect.ts';
-import { geminiPatches } from './gemini-patch.ts';
 import { GEMINI_CODE, readGeminiProject } from './gemini-project.ts';
-import { PRELOADED_OPTION, preloadOptions } from './preload.ts';
 
 /** The version that the provider is tested with. */
 const GEMINI_RELEASE: Release = {
@@ -14,6 +15,8 @@ const GEMINI_RELEASE: Release = {
   version: '0.72.0',
   executables: ['@google/gemini-cli/bundle/gemini.js'],
 };
+
+const PRELOAD_FOLDER = '.gemini/preload';
 
 /** Otherwise it loads itself twice, the second time with a larger heap. */
 const ONE_PROCESS = { GEMINI_CLI_NO_RELAUNCH: 'true' };
@@ -28,7 +31,7 @@ export const GEMINI: BuiltInAcpEntry = {
   settings: { model: {}, instructions: true },
   skills: GEMINI_SKILLS,
   asksAlways: true,
-  readOnly: ['.gemini/policies'],
+  readOnly: ['.gemini/policies', PRELOAD_FOLDER],
   workspaceCode: GEMINI_CODE,
   dialect: GEMINI_DIALECT,
   modelApis: ['gemini'],
@@ -82,9 +85,13 @@ async function prepare(context: SessionContext, options: HarnessOptions): Promis
       disableYoloMode: true,
     },
   };
-  const patches = geminiPatches({ trusted, notes, skills, servers: Object.keys(config.mcpServers ?? {}) });
   const [preload] = await Promise.all([
-    preloadOptions(host, '.gemini/preload.mjs', patches, env?.NODE_OPTIONS),
+    writePreload<Settings>(host, {
+      harness: 'gemini',
+      target: PRELOAD_FOLDER,
+      settings: { ...projectSettings(context), notes, skills },
+      nodeOptions: env?.NODE_OPTIONS,
+    }),
     // What an earlier session left in these would run, or come before what is configured.
     ...['.agents/skills', '.gemini/agents', '.gemini/extensions', '.gemini/policies'].map((folder) =>
       host.writeFolder(folder, []),

@@ -1,14 +1,15 @@
 import type { SessionContext } from '@harness-runtime/core';
+import type { Settings } from '../../injected/kimi/types.ts';
+import { PRELOADED_OPTION } from '../../injected/shared/preloaded-option.mjs';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
 import { hasEndpoint } from '../../shared/login.ts';
 import { withoutOmissions } from '../../shared/omissions.ts';
+import { projectSettings, writePreload } from '../../shared/preload.ts';
 import { DEFAULT_CHAT_MODEL, VENDORS } from '../../shared/vendors.ts';
 import { readWorkspaceNotes } from '../../shared/workspace-notes.ts';
 import { workspaceSkills } from '../../shared/workspace-skills.ts';
 import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { KIMI_DIALECT } from './kimi-dialect.ts';
-import { kimiPatch } from './kimi-patch.ts';
-import { PRELOADED_OPTION, preloadOptions, wholeToolNames } from './preload.ts';
 import { escapeAllBut, foldersInProject, paragraphs } from './project-files.ts';
 
 const PATCH_FOLDER = '.kimi-code/patch';
@@ -80,15 +81,17 @@ async function prepare(context: SessionContext, options: HarnessOptions): Promis
   await host.writeFile('.kimi-code/AGENTS.md', paragraphs(config.instructions, notes));
   // A skill here would be offered beside the configured ones.
   await host.writeFolder('.agents/skills', []);
-  const patches = [
-    kimiPatch(context, await foldersInProject(host, SKILL_FOLDERS)),
-    wholeToolNames('qualifyMcpToolName', 'server and tool'),
-  ];
+  const preload = await writePreload<Settings>(host, {
+    harness: 'kimi',
+    target: PATCH_FOLDER,
+    settings: { ...projectSettings(context), skillFolders: await foldersInProject(host, SKILL_FOLDERS) },
+    nodeOptions: env?.NODE_OPTIONS,
+  });
   const commands = config.trustWorkspace ? await workspaceSkills(withoutOmissions(host), SKILL_FOLDERS) : [];
   return {
     dialect: { escapePrompt: escapeAllBut(commands.map(({ name }) => `skill:${name}`)) },
     env: {
-      NODE_OPTIONS: await preloadOptions(host, `${PATCH_FOLDER}/preload.mjs`, patches, env?.NODE_OPTIONS),
+      NODE_OPTIONS: preload,
       ...(hasEndpoint(options) && {
         KIMI_MODEL_PROVIDER_TYPE: 'openai',
         KIMI_MODEL_BASE_URL: endpoint?.baseUrl ?? VENDORS['openai-chat'].baseUrl,

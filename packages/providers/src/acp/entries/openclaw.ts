@@ -2,13 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { SessionContext } from '@harness-runtime/core';
+import type { Settings } from '../../injected/openclaw/types.ts';
+import { writeInjected } from '../../injected-files.ts';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
 import { DEFAULT_CHAT_MODEL, VENDORS } from '../../shared/vendors.ts';
 import { readWorkspaceNotes } from '../../shared/workspace-notes.ts';
 import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { openClawDialect } from './openclaw-dialect.ts';
-import { LAUNCHER_SOURCE } from './openclaw-launcher.ts';
-import { PLUGIN_SOURCE } from './openclaw-plugin.ts';
 import { foldersInProject, paragraphs } from './project-files.ts';
 
 const FOLDER = 'launch';
@@ -86,16 +86,14 @@ async function prepare(context: SessionContext, options: HarnessOptions): Promis
       /\$(?=\{[A-Z_][A-Z\d_]*\})/g,
       '$$$$',
     ),
-    'launcher.mjs': LAUNCHER_SOURCE,
-    'settings.json': JSON.stringify({ workspace: host.workspace, instructions }),
-    'plugin/index.mjs': PLUGIN_SOURCE,
+    'plugin/package.json': JSON.stringify({ openclaw: { extensions: ['./openclaw/plugin.mjs'] } }),
     'plugin/openclaw.plugin.json': JSON.stringify(manifest),
   };
-  const folder = await host.writeFolder(
-    FOLDER,
-    Object.entries(files).map(([path, content]) => ({ path, content })),
-  );
-  const launcher = pathToFileURL(join(folder, 'launcher.mjs'));
+  await host.writeFolder(FOLDER, []);
+  const settings = { workspace: host.workspace, instructions };
+  const plugin = await writeInjected<Settings>(host, `${FOLDER}/plugin`, 'openclaw', settings);
+  for (const [path, content] of Object.entries(files)) await host.writeFile(`${FOLDER}/${path}`, content);
+  const launcher = pathToFileURL(join(plugin, 'openclaw/launcher.mjs'));
   return {
     env: { NODE_OPTIONS: `${options.env?.NODE_OPTIONS ?? ''} --import="${launcher}"`.trim() },
     dialect: openClawDialect(),
@@ -108,7 +106,7 @@ function configOf(
   skillFolders: string[],
 ): object {
   const model = config.model ?? DEFAULT_CHAT_MODEL;
-  const folder = join(host.home, FOLDER);
+  const plugin = join(host.home, FOLDER, 'plugin');
   return {
     gateway: {
       mode: 'local',
@@ -158,13 +156,13 @@ function configOf(
     },
     plugins: {
       allow: [PLUGIN],
-      load: { paths: [join(folder, 'plugin')] },
+      load: { paths: [plugin] },
       slots: { memory: 'none' },
       entries: {
         [PLUGIN]: {
           enabled: true,
           hooks: { allowConversationAccess: true },
-          config: { settings: join(folder, 'settings.json') },
+          config: { settings: join(plugin, 'settings.json') },
         },
       },
     },

@@ -1,7 +1,7 @@
 import type { McpServer } from '@harness-runtime/core';
 import type { JsonObject } from '@harness-runtime/protocol';
+import { BLANKED_SECRETS } from '../../injected/opencode/names.mjs';
 import type { McpServers } from '../../shared/mcp-secrets.ts';
-import { BLANKED_SECRETS } from './opencode-plugin.ts';
 
 /** OpenCode offers these when a server has resources. Their `server` argument is a key of its config. */
 const RESOURCE_TOOLS = new Set(['list_mcp_resources', 'list_mcp_resource_templates', 'read_mcp_resource']);

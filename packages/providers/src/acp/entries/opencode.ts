@@ -5,6 +5,9 @@ import { pathToFileURL } from 'node:url';
 import type { ModelApi, SessionContext, SessionHost } from '@harness-runtime/core';
 import { defaultModel, modelApiFor } from '@harness-runtime/formats/internal';
 import type { Release } from '@harness-runtime/host';
+import { EVERY_TOOL, KEY_VARIABLE } from '../../injected/opencode/names.mjs';
+import type { Settings } from '../../injected/opencode/types.ts';
+import { writeInjected } from '../../injected-files.ts';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
 import { credentialsFor } from '../../shared/login.ts';
 import { removeFromHome } from '../../shared/remove-from-home.ts';
@@ -12,7 +15,6 @@ import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
 import { OPENCODE_DIALECT, OPENCODE_SKILLS, sessionDialect } from './opencode-dialect.ts';
 import { mcpSettings } from './opencode-mcp.ts';
 import { CREDENTIALS_FILE, endpointModel, signedInModel } from './opencode-model.ts';
-import { EVERY_TOOL, KEY_VARIABLE, pluginSource } from './opencode-plugin.ts';
 import { OPENCODE_CODE, readOpenCodeProject } from './opencode-project.ts';
 
 /** The version that the provider is tested with. The baseline build also runs on processors without AVX2. */
@@ -60,12 +62,6 @@ export const OPENCODE: BuiltInAcpEntry = {
 const CONFIG_FOLDER = '.config/opencode';
 const DISABLED = ['AUTOUPDATE', 'EXTERNAL_SKILLS', 'MODELS_FETCH'];
 
-/**
- * OpenCode has a second loader of plugins, which runs a project's even when told to ignore its config. It imports them
- * one after another, those of the home first, and nothing waits for it. So a module that never finishes stops it.
- */
-const ENDLESS_MODULE = 'await new Promise(() => {});';
-
 /** With this lock file and a node_modules folder, OpenCode does not download its library for plugins. */
 const LOCK_FILE = { packages: { '': { dependencies: { '@opencode-ai/plugin': '*' } } } };
 
@@ -93,20 +89,21 @@ async function prepare(context: SessionContext, options: HarnessOptions): Promis
   await removeLeftovers(host);
   const write = (name: string, text: string): Promise<string> =>
     host.writeFile(join(CONFIG_FOLDER, name), text);
-  const [gate, endless] = await Promise.all([
-    write('gate.mjs', pluginSource({ fixed, root, servers: Object.keys(mcp) })),
-    write('endless.mjs', ENDLESS_MODULE),
+  const settings: Settings = { fixed, root, requiredServers: Object.keys(mcp) };
+  const [injected] = await Promise.all([
+    writeInjected(host, join(CONFIG_FOLDER, 'runtime'), 'opencode', settings),
     write('AGENTS.md', [notes, config.instructions].filter(Boolean).join('\n\n')),
     write('package-lock.json', JSON.stringify(LOCK_FILE)),
     write('node_modules/.keep', ''),
-    // The first loader takes this list in place of the one below. The second takes both.
+    // OpenCode's first loader of plugins takes this list in place of the one below. Its second takes both.
     write('opencode.jsonc', JSON.stringify({ plugin: [] })),
   ]);
+  const urlOf = (name: string): string => pathToFileURL(join(injected, 'opencode', name)).href;
   await write(
     'opencode.json',
     configText({
       ...fixed,
-      plugin: trusted ? [] : [pathToFileURL(endless).href],
+      plugin: trusted ? [] : [urlOf('endless.mjs')],
       mcp,
       // A repeated call asks like any other.
       permission: { doom_loop: 'allow', [EVERY_TOOL]: 'deny' },
@@ -122,7 +119,7 @@ async function prepare(context: SessionContext, options: HarnessOptions): Promis
       ...Object.fromEntries(DISABLED.map((name) => [`OPENCODE_DISABLE_${name}`, '1'])),
       ...(!trusted && { OPENCODE_DISABLE_PROJECT_CONFIG: '1' }),
       // This config is read last, so the plugin sees each call as the project's plugins have left it.
-      OPENCODE_CONFIG_CONTENT: configText({ plugin: [pathToFileURL(gate).href] }),
+      OPENCODE_CONFIG_CONTENT: configText({ plugin: [urlOf('plugin.mjs')] }),
       OPENCODE_ENABLE_QUESTION_TOOL: '1',
       // The plugins that come with OpenCode are how it uses a subscription.
       ...(!credentials && { OPENCODE_DISABLE_DEFAULT_PLUGINS: '1' }),

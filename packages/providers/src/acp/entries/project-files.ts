@@ -5,7 +5,6 @@ import {
   projectFolders,
   readProjectFile,
 } from '../../shared/workspace-files.ts';
-import { INSTRUCTION_FILE } from '../../shared/workspace-notes.ts';
 import { escapeCommand } from '../entry.ts';
 
 const COMMAND_FILE = /\.(md|toml)$/;
@@ -46,18 +45,4 @@ export async function commandsIn(project: Project, top: string, folder = top): P
 /** Lets a prompt call these commands. The harness's own stay text, since some change its model or stop it asking. */
 export function escapeAllBut(commands: readonly string[]): (prompt: string) => string {
   return (prompt) => (commands.includes(/^\/(\S+)/.exec(prompt)?.[1] ?? '') ? prompt : escapeCommand(prompt));
-}
-
-/**
- * Source for a patch. `mayQuote(path)` tells whether a harness may read a file unasked: with its links followed, it
- * lies in one of these folders, and is the file that was named or one of instructions.
- */
-export function mayQuoteSource(folders: readonly string[]): string {
-  return `
-const mayQuote = (path) => {
-  const { existsSync, realpathSync } = process.getBuiltinModule('node:fs');
-  const real = existsSync(path) ? realpathSync(path) : '';
-  const isInside = !real.includes('/.git/') && ${JSON.stringify(folders)}.some((folder) => real.startsWith(folder + '/'));
-  return isInside && (real.split('/').at(-1) === path.split('/').at(-1) || ${INSTRUCTION_FILE}.test(real));
-};`;
 }

@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import type { SessionContext } from '@harness-runtime/core';
+import { PRELOADED_OPTION } from '../../injected/shared/preloaded-option.mjs';
 import type { HarnessOptions } from '../../shared/harness-options.ts';
+import { projectSettings, writePreload } from '../../shared/preload.ts';
 import { DEFAULT_CHAT_MODEL } from '../../shared/vendors.ts';
 import { readWorkspaceNotes } from '../../shared/workspace-notes.ts';
 import type { AcpSetup, BuiltInAcpEntry } from '../entry.ts';
-import { PRELOADED_OPTION, preloadOptions } from './preload.ts';
 import { commandsIn, escapeAllBut, foldersInProject, paragraphs } from './project-files.ts';
 import { QWEN_DIALECT } from './qwen-dialect.ts';
-import { qwenPatches } from './qwen-patches.ts';
 
 const SYSTEM_FOLDER = '.qwen/system';
 
@@ -150,9 +150,14 @@ async function prepare(context: SessionContext, { env }: HarnessOptions): Promis
     ...['.agents/skills', '.qwen/commands', '.qwen/extensions'].map((folder) => host.writeFolder(folder, [])),
   ]);
   const commands = isTrusted ? await commandsIn(host, join(host.workspace, '.qwen/commands')) : [];
-  const preload = `${SYSTEM_FOLDER}/preload.mjs`;
+  const preload = await writePreload(host, {
+    harness: 'qwen',
+    target: `${SYSTEM_FOLDER}/preload`,
+    settings: projectSettings(context),
+    nodeOptions: env?.NODE_OPTIONS,
+  });
   return {
-    env: { NODE_OPTIONS: await preloadOptions(host, preload, qwenPatches(context), env?.NODE_OPTIONS) },
+    env: { NODE_OPTIONS: preload },
     dialect: { escapePrompt: escapeAllBut(commands) },
   };
 }

@@ -1,27 +1,21 @@
-/** Holds the endpoint and the MCP servers. The extension removes it, so that no program of Pi's inherits it. */
-export const SETUP_VARIABLE = 'HARNESS_RUNTIME_SETUP';
-/** The title of the dialog that asks about a tool call. */
-export const GATE_TITLE = 'tool_call';
-/** The key of the status that gives the HTTP status of the latest model call. */
-export const HTTP_STATUS_KEY = 'http';
-/** The key of the status that names a model which answered in place of the chosen one. */
-export const MODEL_STATUS_KEY = 'model';
-
-/**
- * Runs inside Pi, which never asks by itself, and does not start if this fails to load. It asks after every other
- * extension has seen the call, since those may change its input. Whatever is not an approval blocks the call.
- */
-export const EXTENSION_SOURCE = `
+// Pi never asks by itself, and does not start if this fails to load. It asks after every other extension has seen the
+// call, since those may change its input. Whatever is not an approval blocks the call.
+// Pi's own loader gives it Pi's packages. It is copied alone, so it imports no other file.
+/** @import { Answer, ExtensionApi, Settings } from './types.ts' */
 import { existsSync, readFileSync } from 'node:fs';
 import { getModels } from '@earendil-works/pi-ai/compat';
 import { AgentSession } from '@earendil-works/pi-coding-agent';
 
-const { endpoint, servers, notesFile } = JSON.parse(process.env.${SETUP_VARIABLE});
-delete process.env.${SETUP_VARIABLE};
-const notes = readFileSync(notesFile, 'utf8');
+/** @type {Settings} */
+const settings = JSON.parse(process.env.HARNESS_RUNTIME_SETUP ?? '');
+// It holds secrets, which no program of Pi's may inherit.
+delete process.env.HARNESS_RUNTIME_SETUP;
+const { endpoint, servers, gateTitle, statusKeys } = settings;
+const notes = readFileSync(settings.notesFile, 'utf8');
 
 const { _beforeToolCall, _installAgentToolHooks } = AgentSession.prototype;
-if (!_beforeToolCall || !_installAgentToolHooks) throw new Error('Use the tested version: harness install pi');
+if (!_beforeToolCall || !_installAgentToolHooks)
+  throw new Error('Use the tested version: harness install pi');
 
 AgentSession.prototype._installAgentToolHooks = function () {
   // One at a time, so that each call is judged on the files as the last one left them.
@@ -32,24 +26,27 @@ AgentSession.prototype._installAgentToolHooks = function () {
 AgentSession.prototype._beforeToolCall = async function (call, parentCallId) {
   const result = await _beforeToolCall.call(this, call, parentCallId);
   if (result?.block) return result;
-  const { toolCall: { id: callId, name: toolName }, args: input } = call;
+  const { toolCall, args: input } = call;
   // An MCP tool's name has lost its hyphens and dots. Its label has them.
-  const label = toolName.startsWith('mcp__') && this.getToolDefinition(toolName)?.label;
-  const name = label ? 'mcp__' + label.replace('/', '__') : toolName;
+  const label = toolCall.name.startsWith('mcp__') && this.getToolDefinition(toolCall.name)?.label;
+  const name = label ? `mcp__${label.replace('/', '__')}` : toolCall.name;
   const { ui, signal } = this._extensionRunner.createContext();
-  const answer = JSON.parse((await ui.input('${GATE_TITLE}', JSON.stringify({ callId, name, input }), { signal })) ?? '{}');
-  if (answer.approved !== true) return { block: true, reason: answer.reason ?? 'The call was not approved.' };
-  if (!answer.path) return result;
-  input.path = answer.path;
+  const reply = await ui.input(gateTitle, JSON.stringify({ callId: toolCall.id, name, input }), { signal });
+  /** @type {Answer} */
+  const { approved, reason = 'The call was not approved.', path } = JSON.parse(reply ?? '{}');
+  if (approved !== true) return { block: true, reason };
+  if (!path) return result;
+  input.path = path;
   // Pi would try other spellings of the name, which the policy has not judged.
-  return name === 'write' || existsSync(input.path) ? result : { block: true, reason: 'No such file: ' + input.path };
+  return name === 'write' || existsSync(path) ? result : { block: true, reason: `No such file: ${path}` };
 };
 
+/** @param {ExtensionApi} pi */
 export default function (pi) {
-  pi.on('after_provider_response', ({ status }, { ui }) => ui.setStatus('${HTTP_STATUS_KEY}', String(status)));
+  pi.on('after_provider_response', ({ status }, { ui }) => ui.setStatus(statusKeys.http, String(status)));
   pi.on('message_end', ({ message: { responseModel } }, { ui, model }) => {
     if (model?.compat?.allowedFallbackModels?.some((each) => each.model === responseModel))
-      ui.setStatus('${MODEL_STATUS_KEY}', responseModel);
+      ui.setStatus(statusKeys.model, responseModel);
   });
   pi.on('before_agent_start', ({ systemPromptOptions }, { cwd }) => {
     if (notes) systemPromptOptions.contextFiles.push({ path: cwd, content: notes });
@@ -73,4 +70,3 @@ export default function (pi) {
     pi.registerProvider('endpoint', { api, baseUrl, apiKey, models: [model] });
   }
 }
-`;
