@@ -44,6 +44,8 @@ export { USAGE_AMOUNTS, usageAmounts } from './ports/usage.ts';
 export type { Advert, Claim, Handover, Offer, UnmetDemand, WorkQueue } from './ports/work-queue.ts';
 export { importHistory } from './prompt/transcript.ts';
 export { hasNoAgent } from './providers/registry.ts';
+// The declared type of the deployment's list of collections names it.
+export type { Extensions } from './requests/extensions.ts';
 export { fillPage } from './requests/fill-page.ts';
 export { parseFrontMatterAhead } from './requests/front-matter.ts';
 export {

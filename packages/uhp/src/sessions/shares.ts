@@ -7,7 +7,7 @@ import { COLLECTIONS, recordsOf } from '@harness-runtime/deployment/internal';
 // once the conversation is deleted.
 const { uhpShares, uhpShareOwners } = COLLECTIONS;
 
-export type SharedSession = DocumentOf<typeof uhpShareOwners>;
+export type SharedSession = DocumentOf<typeof COLLECTIONS.uhpShareOwners>;
 
 export async function findShare(store: Store, session: SharedSession): Promise<string | undefined> {
   return (await recordsOf(store, uhpShares, session.tenant).get(session.conversationId))?.id;
