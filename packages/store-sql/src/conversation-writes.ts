@@ -15,7 +15,7 @@ type ConversationWrites = Pick<
 
 export function createConversationWrites(
   { queries, writes, tally }: WriteContext,
-  { builder }: Database,
+  { builder, noteDeletion }: Database,
   logs: LogPurge,
 ): ConversationWrites {
   async function remove(transaction: Transaction, id: string): Promise<void> {
@@ -26,6 +26,7 @@ export function createConversationWrites(
     const executions = builder.selectFrom('executions').select('id').where('conversation_id', '=', stored);
     await eraseFreeText(builder, transaction, (label) => label('execution_id', 'in', executions));
     for (const statement of queries.deleteConversation) await transaction.run(statement(stored));
+    if (noteDeletion) await transaction.run(noteDeletion);
   }
 
   return {

@@ -53,6 +53,8 @@ export interface Database extends Reader {
   blame(error: unknown): Blame;
   /** On a disk that is short of room, lets the log start over if it can. */
   makeRoom?(): Promise<void>;
+  /** Runs in each transaction that deletes a conversation's text, where `eraseDeleted` has no other way to know. */
+  readonly noteDeletion?: Query;
   /** Clears the files of what has been deleted. It never rejects: what cannot be done now is done later. */
   eraseDeleted?(): Promise<void>;
   readonly sharing?: Sharing;

@@ -18,7 +18,7 @@ export interface LogPurge {
 
 /** Removes the events of deleted executions, which nothing can read any more, a slice to a commit. */
 export function startLogPurge({ queries, writes, tally }: WriteContext, database: Database): LogPurge {
-  const { builder } = database;
+  const { builder, noteDeletion } = database;
   const logs = builder.selectFrom('deleted_logs');
   const leftovers = prepared(() => logs.select('conversation_id').distinct());
   const logsOf = prepared((id: string) =>
@@ -58,6 +58,7 @@ export function startLogPurge({ queries, writes, tally }: WriteContext, database
       if (isCut) break;
       await transaction.run(forgetLog(position));
     }
+    if (noteDeletion) await transaction.run(noteDeletion);
     await transaction.releaseSpace?.(removed);
     return isCut || found.length === SLICE_LOGS;
   }

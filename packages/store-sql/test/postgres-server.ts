@@ -77,6 +77,7 @@ export async function startPostgres({ durable = false } = {}) {
   await start();
   return {
     port,
+    data,
     start,
     crash,
     query,

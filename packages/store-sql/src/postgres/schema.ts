@@ -2,6 +2,7 @@ import type pg from 'pg';
 import type { Transaction } from '../database.ts';
 import { MIGRATIONS, migrate, newerFormat } from '../migrations.ts';
 import { dialect, statementOf } from './dialect.ts';
+import { CREATE_ERASER_TABLES, NOTE_DELETION } from './eraser.ts';
 import { reasonOf } from './failures.ts';
 
 const MIN_SERVER_VERSION = 14;
@@ -33,9 +34,11 @@ export async function prepareSchema(client: pg.Client, name: string): Promise<vo
 
   await ask('begin isolation level read committed, read write');
   await ask(LOCK_SCHEMA);
-  const isNew = await ask<boolean>(
-    `select not exists (select from pg_tables where schemaname = current_schema() and tablename = 'schema_version')`,
-  );
+  const lacks = (table: string): Promise<boolean> =>
+    ask(
+      `select not exists (select from pg_tables where schemaname = current_schema() and tablename = '${table}')`,
+    );
+  const isNew = await lacks('schema_version');
   const version = isNew ? 0 : await ask<unknown>('select max(version) from schema_version');
   if (typeof version !== 'number') throw refusal('it has no version');
   if (version > MIGRATIONS.length) throw newerFormat(name, version);
@@ -44,6 +47,11 @@ export async function prepareSchema(client: pg.Client, name: string): Promise<vo
     await ask(
       'create table last_commits (writer uuid primary key, number bigint not null, time timestamptz not null)',
     );
+  if (await lacks('unerased')) {
+    for (const statement of CREATE_ERASER_TABLES) await ask(statement);
+    // 0.1.0 erased nothing.
+    if (!isNew) await transaction.run(NOTE_DELETION);
+  }
   // Each node that was killed has left one.
   await ask(
     `delete from last_commits where writer in (select writer from last_commits where time < now() - interval '30 days' for update skip locked)`,

@@ -5,6 +5,7 @@ import type { Database, Query, SomeRows } from '../database.ts';
 import { createSqlStore } from '../sql-store.ts';
 import { CHANGES_CHANNEL, changesIn } from './changes.ts';
 import { dialect, statementOf } from './dialect.ts';
+import { NOTE_DELETION, startEraser } from './eraser.ts';
 import { blame, failureOf } from './failures.ts';
 import { Listener } from './notifications.ts';
 import { openQueue } from './queue/index.ts';
@@ -34,11 +35,14 @@ export async function openStore(url: string, logger: Logger | undefined): Promis
     throw error;
   });
   const writer = new Writer(server, dispatch);
+  const eraser = startEraser(reads, logger);
   const store = createSqlStore({
     ...dialect,
     ...readerOn(reads),
     transaction: (work, onOutage) => writer.transaction(work, onOutage),
     blame,
+    noteDeletion: NOTE_DELETION,
+    eraseDeleted: eraser.erase,
     sharing: {
       onChange: (tell) =>
         listener.listen(CHANGES_CHANNEL, (payload) => {
@@ -47,6 +51,7 @@ export async function openStore(url: string, logger: Logger | undefined): Promis
         }),
     },
     async close() {
+      eraser.close();
       await dispatch.close().catch(() => {});
       await Promise.allSettled([listener.close(), writer.close(), reads.end(), pool.end(), heartbeats.end()]);
     },
