@@ -4,6 +4,7 @@ import { outlineOf } from '../call-outline.ts';
 import { surplusMediaBytes } from '../estimate.ts';
 import { type Body, isBody } from '../formats/format.ts';
 import { FORMATS } from '../formats/index.ts';
+import { storedFileFieldIn } from '../stored-files.ts';
 import { aliasToolNames } from '../tool-names.ts';
 
 const PART_BYTES = 256 * 2 ** 10;
@@ -38,7 +39,7 @@ export function prepareCall(call: RawCall, given: Body | undefined): PreparedCal
   const { api, isBillable, openAiDefaultModel } = call;
   const format = FORMATS[api];
   if (!given) return { refusal: 'The request body must be a JSON object.' };
-  const refused = format.refusedFields.find((field) => given[field]);
+  const refused = format.refusedFields.find((field) => given[field]) ?? storedFileFieldIn(given);
   if (refused) {
     return {
       refusal: `The model gateway does not pass on "${refused}", which could spend or read past its meter. Send the whole request without it.`,
