@@ -8,6 +8,8 @@ export interface Launch extends ChildOptions {
   through?: readonly string[] | undefined;
   /** A command that runs its arguments with the mounts that the program must start from. */
   mounting?: readonly string[] | undefined;
+  /** Whether the program puts what it runs in a new session, as bubblewrap does. */
+  makesSession?: boolean | undefined;
   /** Made ahead with these `through`, `mounting` and `cwd`. A containment that takes it ends it. */
   takePidNamespace?: (() => Promise<PidNamespace | undefined>) | undefined;
 }

@@ -1,7 +1,15 @@
 // The calls of `node:fs/promises` that only look at a name. One takes microseconds, and its trip through Node's threads
 // a hundred times that, and a session starts with some hundreds in a row. So they are made at once, for a bounded share
 // of each turn of the event loop.
-import { accessSync, lstatSync, readlinkSync, realpathSync, type Stats, statSync } from 'node:fs';
+import {
+  accessSync,
+  lstatSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from 'node:fs';
 import * as threaded from 'node:fs/promises';
 
 const MAX_MS_OF_A_TURN = 1;
@@ -58,6 +66,14 @@ export function linkAt(path: string): Promise<string | undefined> {
   const atOnce = (): string | undefined =>
     lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined;
   return lookUp(atOnce, () => threaded.readlink(path)).catch(() => undefined);
+}
+
+/** For a small file that no agent can replace. */
+export function readText(path: string): Promise<string> {
+  return lookUp(
+    () => readFileSync(path, 'utf8'),
+    () => threaded.readFile(path, 'utf8'),
+  );
 }
 
 export function access(path: string, mode: number): Promise<void> {

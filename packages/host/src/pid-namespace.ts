@@ -1,8 +1,8 @@
 import { once } from 'node:events';
-import { readFile } from 'node:fs/promises';
 import { findProgram, TOOL_PATH } from './environment.ts';
 import { type Containment, type Launch, type ProcessTree, startLaunch } from './launch.ts';
 import { closed, complaintOf, setRef } from './launcher/start-child.ts';
+import { readText } from './look-ups.ts';
 import { type ProcessEntry, withRelatives } from './process-table.ts';
 
 interface Tools {
@@ -68,7 +68,7 @@ export function preparePidNamespace(setting: Setting): SparePidNamespace {
 }
 
 function readMounts(): Promise<string> {
-  return readFile('/proc/self/mountinfo', 'latin1').catch(() => '');
+  return readText('/proc/self/mountinfo').catch(() => '');
 }
 
 /** Only a success is remembered, since a failure may have been for want of descriptors or processes. */
@@ -135,15 +135,18 @@ async function openPidNamespace({ through, mounting, cwd }: Setting, tools: Tool
 /** The program joins as an ordinary process, so it takes signals as usual, and `nsenter` repeats how it ended. */
 async function startInNamespace(launch: Launch, tools: Tools): Promise<ProcessTree> {
   const namespace = (await launch.takePidNamespace?.()) ?? (await openPidNamespace(launch, tools));
+  // Root joins the network in the same step. Anybody else must do so first, from the outer user namespace.
+  const through = needsUserNamespace() ? launch.through : undefined;
   const root = await startLaunch({
     ...launch,
-    mounting: [],
+    through,
+    mounting: undefined,
     program: tools.nsenter,
     args: [
-      ...(needsUserNamespace() ? ['--user', '--preserve-credentials'] : []),
+      ...(needsUserNamespace() ? ['--user', '--preserve-credentials'] : launch.through ? ['--net'] : []),
       ...[`--target=${namespace.pid}`, `--pid=/proc/${namespace.pid}/ns/pid_for_children`, '--mount', '--wd'],
-      // Without `setsid`, a signal to the program's own group would reach `nsenter` as well.
-      ...['--', tools.setsid, launch.program, ...launch.args],
+      // Without a new session, a signal to the program's own group would reach `nsenter` as well.
+      ...['--', ...(launch.makesSession ? [] : [tools.setsid]), launch.program, ...launch.args],
     ],
   }).catch(async (error) => {
     await namespace.close();

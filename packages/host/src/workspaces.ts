@@ -1,10 +1,10 @@
-import { lstat, readFile, rm } from 'node:fs/promises';
+import { lstat, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { directoryName, ensurePrivateDirectory, writePrivateFile } from './directories.ts';
 import { findRepository, type Repository } from './git/repository.ts';
 import type { LocalHost } from './local-host.ts';
-import { realpath } from './look-ups.ts';
+import { readText, realpath } from './look-ups.ts';
 import { unlessMissing } from './missing.ts';
 import { redirected } from './real-directory.ts';
 
@@ -28,7 +28,7 @@ export function conversationWorkspaces(dataDir: string, shared: string | undefin
   }
 
   function boundWorkspace(conversationId: string): Promise<string | undefined> {
-    return readFile(join(conversationDirectory(conversationId), BINDING_FILE), 'utf8').catch(unlessMissing);
+    return readText(join(conversationDirectory(conversationId), BINDING_FILE)).catch(unlessMissing);
   }
 
   async function workspaceOf(conversationId: string): Promise<{ path: string; bound: boolean }> {
@@ -43,7 +43,7 @@ export function conversationWorkspaces(dataDir: string, shared: string | undefin
 
   async function boundRepository(conversationId: string): Promise<Repository | undefined> {
     const file = join(conversationDirectory(conversationId), REPOSITORY_FILE);
-    const admitted = await readFile(file, 'utf8').catch(unlessMissing);
+    const admitted = await readText(file).catch(unlessMissing);
     if (admitted === undefined) return undefined;
     const repository = await findRepository((await workspaceOf(conversationId)).path);
     return JSON.stringify(repository) === admitted ? repository : undefined;

@@ -41,6 +41,12 @@ test.each([
   expect(await passed()).toBe('diskMb');
 });
 
+test('no one file grows past the limit, and an agent cannot raise that', async () => {
+  const { run } = await (await openLimited({ diskMb: 8 })).enter();
+  const sizes = [8 * 2 ** 20, 8 * 2 ** 20 + 1].map((bytes) => `truncate -s ${bytes} file`).join('; ');
+  expect(await run(`ulimit -f unlimited; ${sizes}; stat -c %s file`)).toBe(`${8 * 2 ** 20}\n`);
+});
+
 test('holes and links take no room, and space cannot be reserved without writing it', async () => {
   const { run, passed } = await (await openLimited({ diskMb: 8 })).enter();
   const script = `truncate -s 7M a b c; ${write(5, 'd')}; ln d e; ln -s /usr f; LC_ALL=C fallocate -l 7M g 2>&1`;

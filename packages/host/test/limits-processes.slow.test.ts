@@ -4,8 +4,8 @@ import { existsSync, readFileSync, statfsSync } from 'node:fs';
 import { availableParallelism, getPriority, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { AGENT_NICE, demoteIfCrowding } from '../src/limits/crowding.ts';
 import { locateCgroups } from '../src/limits/hierarchies.ts';
+import { AGENT_NICE, lowerBusyThreads } from '../src/limits/priorities.ts';
 import { listProcesses, readIfPossible, statusFields } from '../src/process-table.ts';
 import { holdMemory, holdProcesses, openLimited, write } from './limits-support.ts';
 import { skipWithoutSandbox } from './sandbox-support.ts';
@@ -165,7 +165,7 @@ test('threads too many for any priority get only idle time', async () => {
   const spinner = spawn('sh', ['-c', 'while :; do :; done'], { detached: true, stdio: 'ignore' });
   onTestFinished(() => void spinner.kill('SIGKILL'));
   const demoted = () => {
-    demoteIfCrowding([spinner.pid], 1 / 32);
+    lowerBusyThreads([spinner.pid], 1 / 32);
     return policyOf(spinner.pid);
   };
   await expect.poll(demoted, patiently).toBe(SCHED_IDLE);

@@ -94,8 +94,8 @@ async function startGit(
   signal?.throwIfAborted();
   // A session of its own has no terminal to prompt on, and ends together with its transport helpers.
   const child = await startChild(launch).catch((error) => {
-    if (error instanceof ProtocolError) throw error;
-    if (error.code !== 'EMFILE' && error.code !== 'ENFILE') throw new GitError(command, error.message);
+    if (error.code !== 'EMFILE' && error.code !== 'ENFILE')
+      throw error.syscall?.startsWith('spawn') ? new GitError(command, error.message) : error;
     throw new ProtocolError(
       'INTERNAL_ERROR',
       'Could not start git: the server has run out of file descriptors.',

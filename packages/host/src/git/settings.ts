@@ -28,9 +28,11 @@ export function authorSettings({ name, email }: GitAuthor = {}): GitSetting[] {
  * variables, and an included one so that the agent's own `git config --global` wins and lasts.
  */
 export async function writeGitSettings(home: string, settings: readonly GitSetting[]): Promise<void> {
-  await writePrivateFile(home, SETTINGS_FILE, settings.map(asText).join(''));
   const own = (await readInside(home, '.gitconfig', MAX_CONFIG_BYTES))?.text ?? '';
-  if (!own.includes(SETTINGS_FILE)) await writePrivateFile(home, '.gitconfig', INCLUDE + own);
+  await Promise.all([
+    writePrivateFile(home, SETTINGS_FILE, settings.map(asText).join('')),
+    own.includes(SETTINGS_FILE) || writePrivateFile(home, '.gitconfig', INCLUDE + own),
+  ]);
 }
 
 function asText([key, value]: GitSetting): string {

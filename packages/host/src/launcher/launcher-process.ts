@@ -29,8 +29,9 @@ process.on('message', (request: Request) => {
   if (request.type === 'kill') children.get(id)?.kill(request.signal);
   else if (request.type === 'send') children.get(id)?.send(request.message);
   else
-    start(id, request.options, request.hasChannel).catch(({ message, code, path }: NodeJS.ErrnoException) =>
-      report({ id, type: 'failed', message, code, path }),
+    start(id, request.options, request.hasChannel).catch(
+      ({ message, code, path, syscall }: NodeJS.ErrnoException) =>
+        report({ id, type: 'failed', message, details: { code, path, syscall } }),
     );
 });
 process.on('disconnect', () => process.exit());

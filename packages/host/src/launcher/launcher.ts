@@ -82,9 +82,7 @@ export class Launcher {
     else if (report.type === 'message') child.onMessage?.(report.message, handle);
     else if (report.type === 'exited') child.exited.resolve(report.exit);
     else if (report.type === 'failed')
-      child.started.reject(
-        Object.assign(new Error(report.message), { code: report.code, path: report.path }),
-      );
+      child.started.reject(Object.assign(new Error(report.message), report.details));
     if (report.type !== 'exited' && report.type !== 'failed') return;
     this.#children.delete(id);
     this.#setRef(id, false);

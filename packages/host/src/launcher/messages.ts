@@ -10,7 +10,7 @@ export type Request = { id: number } & (
 
 /** From the launcher. A `stream` comes with its socket, for stdin, stdout and stderr in turn, and then `started`. */
 export type Report = { id: number } & (
-  | { type: 'failed'; message: string; code: string | undefined; path: string | undefined }
+  | { type: 'failed'; message: string; details: Record<'code' | 'path' | 'syscall', string | undefined> }
   | { type: 'stream' }
   | { type: 'started'; pid: number }
   | { type: 'message'; message: Serializable }

@@ -3,14 +3,16 @@ import type { Environment } from '../environment.ts';
 import { readIfPossible } from '../process-table.ts';
 import type { Filter } from '../sandbox/seccomp.ts';
 import { allocationFilter } from './allocation-filter.ts';
-import { AGENT_NICE } from './crowding.ts';
-import type { Means } from './means.ts';
+import type { Mechanisms } from './mechanisms.ts';
+import { AGENT_NICE } from './priorities.ts';
 import { type Limits, maxThreads } from './settings.ts';
 
 /** What a sandbox does itself against what could happen between two looks. */
 export interface Bounds {
   /** The size of `/tmp`, and of `/dev/shm`. */
   temporaryBytes: number | undefined;
+  /** The most that one file may grow to. */
+  fileBytes: number | undefined;
   /** Goes before the command. A limit on threads counts those of the user namespace in which it is set. */
   prefix: string[];
   env: Environment;
@@ -22,22 +24,19 @@ const SPARE_THREADS = 16;
 
 export function boundsOf(
   { memoryMb, processes, diskMb }: Limits,
-  { cgroups, prlimit, nice }: Means,
+  { cgroups, prlimit, nice }: Mechanisms,
   { sharesProcessors, isInPlace }: { sharesProcessors: boolean; isInPlace: boolean },
 ): Bounds {
   // A file that was there before may be larger than the limit, and must stay writable.
   const fileBytes = diskMb && !isInPlace && Math.min(diskMb * 2 ** 20, ownLimit('file size'));
   const needsRlimit = processes && !cgroups?.versionOf('pids') && canLimitThreads();
   const threads = needsRlimit && Math.min(maxThreads(processes) + SPARE_THREADS, ownLimit('processes'));
-  const rlimits = [
-    ...(fileBytes ? [`--fsize=${fileBytes}`] : []),
-    ...(threads ? [`--nproc=${threads}`] : []),
-  ];
   const temporaryMb = Math.min(memoryMb ?? Infinity, diskMb ?? Infinity);
   return {
     temporaryBytes: Number.isFinite(temporaryMb) ? temporaryMb * 2 ** 20 : undefined,
+    fileBytes: fileBytes || undefined,
     prefix: [
-      ...(prlimit && rlimits.length > 0 ? [prlimit, ...rlimits, '--'] : []),
+      ...(prlimit && threads ? [prlimit, `--nproc=${threads}`, '--'] : []),
       ...(nice && sharesProcessors && !cgroups?.versionOf('cpu') ? [nice, '-n', String(AGENT_NICE)] : []),
     ],
     // Otherwise .NET 7 to 9 make an empty file of two terabytes as they start, and die of the limit on its size.

@@ -71,7 +71,7 @@ export async function openCgroups(sharesProcessors: boolean): Promise<Cgroups> {
     try {
       await removeStale(delegation.cgroup.directory, namespace);
       const groups = await create([delegation.cgroup], 'probe', PROBE_LIMITS);
-      const joining = promisify(execFile)('/bin/sh', ['-c', 'echo 0 >"$0"', ...groups.map(entranceOf)]);
+      const joining = promisify(execFile)('/bin/sh', ['-c', 'echo 0 >"$0"', ...groups.map(joinFileOf)]);
       await joining.finally(() => remove(groups));
       return delegation;
     } catch {
@@ -92,7 +92,7 @@ export async function openCgroups(sharesProcessors: boolean): Promise<Cgroups> {
 }
 
 /** A process with one thread joins by writing 0 there. `tasks` spares it a wait of many milliseconds for a global lock. */
-export function entranceOf({ version, directory }: Cgroup): string {
+export function joinFileOf({ version, directory }: Cgroup): string {
   return join(directory, LEAF, version === 1 ? 'tasks' : 'cgroup.procs');
 }
 

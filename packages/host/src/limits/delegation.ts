@@ -59,12 +59,12 @@ export async function takeOver(own: Cgroup): Promise<Delegation> {
 /** The server, what it started, and a wrapper such as `npx`. A user's shell, which has a terminal, is none of those. */
 function belongsToServer(pid: number): boolean {
   const [state, , , , terminal] = statusFields(pid);
-  if (state === undefined || lineOf(pid).includes(process.pid)) return true;
-  return terminal === '0' && lineOf(process.pid).includes(pid);
+  if (state === undefined || ancestryOf(pid).includes(process.pid)) return true;
+  return terminal === '0' && ancestryOf(process.pid).includes(pid);
 }
 
-function lineOf(pid: number): number[] {
-  return pid > 0 ? [pid, ...lineOf(Number(statusFields(pid)[1]))] : [];
+function ancestryOf(pid: number): number[] {
+  return pid > 0 ? [pid, ...ancestryOf(Number(statusFields(pid)[1]))] : [];
 }
 
 async function processesOf(directory: string): Promise<number[]> {

@@ -1,5 +1,6 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { readText } from '../look-ups.ts';
 import type { Look } from './look.ts';
 import { type Measure, type MeasureJob, MIN_ENTRY_BYTES } from './measure.ts';
 import type { DiskTools } from './measure-disk.ts';
@@ -72,7 +73,7 @@ export class DiskBudget {
   /** Only a conversation that was left over its limit waits for a walk before it starts. */
   async open(): Promise<DiskVerdict> {
     try {
-      this.#record = { ...JSON.parse(await readFile(join(this.#places.directory, RECORD_FILE), 'utf8')) };
+      this.#record = { ...JSON.parse(await readText(join(this.#places.directory, RECORD_FILE))) };
       this.#stored = JSON.stringify(this.#record);
     } catch {
       // There is none yet, or a full disk cut it short.

@@ -1,7 +1,7 @@
 import { nameWithin } from '../paths.ts';
 import { boundsOf } from './bounds.ts';
 import { DiskBudget, type DiskPlaces } from './disk-budget.ts';
-import { findMeans, type Means } from './means.ts';
+import { findMechanisms, type Mechanisms } from './mechanisms.ts';
 import { describeLimits, type LimitReport } from './report.ts';
 import { SessionLimits } from './session-limits.ts';
 import { limitsOf, type SandboxLimits } from './settings.ts';
@@ -32,9 +32,9 @@ export function createLimiter(
   const sharesProcessors = !options.asUser;
   const limits = limitsOf(given, !options.asUser);
   if (!sharesProcessors && Object.keys(limits).length === 0) return undefined;
-  let found: Promise<Means> | undefined;
-  const means = (): Promise<Means> => {
-    found ??= findMeans(options.cgroups !== false, sharesProcessors);
+  let found: Promise<Mechanisms> | undefined;
+  const mechanisms = (): Promise<Mechanisms> => {
+    found ??= findMechanisms(options.cgroups !== false, sharesProcessors);
     return found;
   };
   return {
@@ -43,15 +43,15 @@ export function createLimiter(
         ...own,
         inPlace: outermost([own.directory, ...writable]).filter((path) => path !== own.directory),
       };
-      const { cgroups, diskTools } = await means();
+      const { cgroups, diskTools } = await mechanisms();
       const disk = limits.diskMb && diskTools ? new DiskBudget(limits.diskMb, places, diskTools) : undefined;
-      const bounds = boundsOf(limits, await means(), {
+      const bounds = boundsOf(limits, await mechanisms(), {
         sharesProcessors,
         isInPlace: places.inPlace.length > 0,
       });
       return new SessionLimits({ tenant: places.tenant, limits, bounds, cgroups, sharesProcessors, disk });
     },
-    describe: async () => describeLimits(limits, await means()),
+    describe: async () => describeLimits(limits, await mechanisms()),
     close: async () => (await found)?.cgroups?.close(),
   };
 }

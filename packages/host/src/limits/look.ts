@@ -1,8 +1,8 @@
 import { statfsSync } from 'node:fs';
 import { listProcesses, statusFields } from '../process-table.ts';
 import { hasRunOutOfMemory, hasRunOutOfThreads, processesIn } from './cgroup-state.ts';
-import { demoteIfCrowding } from './crowding.ts';
 import type { Cgroup, Controller } from './hierarchies.ts';
+import { lowerBusyThreads } from './priorities.ts';
 import { deletedBytes, holdsMoreMemory, ifPossible, sum, temporaryBytes } from './process-use.ts';
 
 export interface LookJob {
@@ -71,7 +71,7 @@ function examine(job: LookJob, pids: number[], processes: string[][]): Pick<Look
       : holdsMoreMemory(pids, temporary, maxMemoryBytes);
     if (isOver) return { passed: 'memoryMb' };
   }
-  if (job.sharesProcessors && !groupOf('cpu')) demoteIfCrowding(pids);
+  if (job.sharesProcessors && !groupOf('cpu')) lowerBusyThreads(pids);
   return { hiddenBytes: folders.length > 0 ? temporary + deletedBytes(pids, folders) : 0 };
 }
 

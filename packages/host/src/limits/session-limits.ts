@@ -1,16 +1,22 @@
 import type { ProtocolError } from '@harness-runtime/protocol';
 import type { Launch } from '../launch.ts';
 import type { Bounds } from './bounds.ts';
-import { type Cgroups, entranceOf } from './cgroups.ts';
+import { type Cgroups, joinFileOf } from './cgroups.ts';
 import type { DiskBudget } from './disk-budget.ts';
 import type { Cgroup } from './hierarchies.ts';
 import type { Limits } from './settings.ts';
 import { Watch } from './watch.ts';
 
-/** Joins each group that is named before `--`. When the whole machine is out of memory, an agent goes before the server. */
+/**
+ * Takes the limit on a file's size, which may be empty, and joins each group that is named before `--`. When the whole
+ * machine is out of memory, an agent goes before the server.
+ */
 const ENTER = `echo 500 2>/dev/null >/proc/self/oom_score_adj
+[ -z "$1" ] || ulimit -f "$1" || exit 125
+shift
 while [ "$1" != -- ]; do echo 0 >"$1" || exit 125; shift; done
 shift; exec "$@"`;
+const ULIMIT_BLOCK_BYTES = 512;
 
 interface SessionLimitsOptions {
   tenant: string;
@@ -51,8 +57,10 @@ export class SessionLimits {
     this.#starting ??= this.#start();
     await this.#starting;
     this.passed.throwIfAborted();
-    const entrances = (await this.#makeGroups()).map(entranceOf);
-    const args = ['-c', ENTER, 'sh', ...entrances, '--', launch.program, ...launch.args];
+    const joinFiles = (await this.#makeGroups()).map(joinFileOf);
+    const { fileBytes } = this.bounds;
+    const blocks = fileBytes ? String(Math.floor(fileBytes / ULIMIT_BLOCK_BYTES)) : '';
+    const args = ['-c', ENTER, 'sh', blocks, ...joinFiles, '--', launch.program, ...launch.args];
     return { ...launch, program: '/bin/sh', args };
   }
 

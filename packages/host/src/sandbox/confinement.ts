@@ -16,7 +16,7 @@ import { nameWithin } from '../paths.ts';
 import { type Bubblewrap, bubblewrapLaunch, temporaryMounts } from './bubblewrap-launch.ts';
 import { type Exposed, keepHidden } from './hidden-paths.ts';
 import { showCertificates, showInstall, showPath } from './installs.ts';
-import { maskSockets } from './sockets.ts';
+import { listSockets, maskSockets } from './sockets.ts';
 import { View } from './view.ts';
 
 export interface Rules {
@@ -78,13 +78,14 @@ export async function confine(rules: Rules, options: ConfineOptions): Promise<Co
       const vouchedFor = Object.entries(env).filter(([name]) => !isUntrusted || !command.env?.[name]);
       const view = new View(base);
       const commands = [{ command: program, args: reads }, ...helpers, { command: process.execPath }];
-      await Promise.all([
+      const [sockets] = await Promise.all([
+        listSockets(),
         showCertificates(view, Object.fromEntries(vouchedFor)),
         ...commands.map((each: Command) => showInstall(view, each, each.env?.PATH ?? env.PATH)),
         ...helpers.map(({ cwd: folder }) => folder && showWorkingDirectory(view, folder)),
       ]);
       for (const folder of readOnly) view.set(await plainFolder(options.home, folder), 'guarded');
-      await maskSockets(view);
+      maskSockets(view, sockets);
       const exposed = await keepHidden(view, rules.hidden);
       const { mounts, seals, directories } = view.toArguments();
       const { env: joinedEnv, ...network } = await bridge.join({
@@ -116,7 +117,7 @@ export async function confine(rules: Rules, options: ConfineOptions): Promise<Co
         },
         bounds?.filters,
       );
-      return { ...launch, ...network, exposed };
+      return { ...launch, ...network, makesSession: true, exposed };
     },
     async close() {
       closing ??= bridge.close();

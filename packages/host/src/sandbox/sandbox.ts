@@ -1,22 +1,17 @@
-import { mkdtemp, realpath, stat } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { realpath, stat } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import { ProtocolError } from '@harness-runtime/protocol';
-import { capture } from '../capture.ts';
-import { ensurePrivateDirectory, removeDirectory } from '../directories.ts';
 import { findProgram, SYSTEM_PATH } from '../environment.ts';
 import type { GitReach } from '../git/run.ts';
 import type { Launch } from '../launch.ts';
 import { createLimiter, type Limiter, type LimiterOptions } from '../limits/limiter.ts';
 import { checkLimits, limitsOf, type SandboxLimits } from '../limits/settings.ts';
-import { markerContainment } from '../marker.ts';
 import { NamespaceSupply } from '../network/namespace-supply.ts';
 import { destinationOf, mayTry, parseRule } from '../network/rule.ts';
-import { probePidNamespace } from '../pid-namespace.ts';
-import { ProcessScope } from '../process-scope.ts';
 import { prepareBubblewrap } from './bubblewrap-launch.ts';
 import { type Confinement, type ConfineOptions, confine, hiddenIn, type Rules } from './confinement.ts';
 import { confineGit } from './git-confinement.ts';
+import { probe } from './probe.ts';
 import { systemView } from './system-view.ts';
 
 export interface SandboxOptions {
@@ -50,8 +45,6 @@ export interface Sandbox {
   /** @internal */
   confineGit(dataDir: string, launch: Launch, reach: GitReach): Promise<Launch>;
 }
-
-const PROBE_TIMEOUT_MS = 20_000;
 
 /** Finds out by a real launch whether processes can be confined here. A `network` that is given is enforced, or this throws. */
 export async function openSandbox(
@@ -94,15 +87,9 @@ async function attempt(options: SandboxOptions): Promise<Sandbox | string> {
     readable: readable.map((path) => resolve(path)),
     hidden: hidden.map((path) => resolve(path)),
   };
-  const complaintOf = (tried: Rules): Promise<string | undefined> =>
-    probe(tried).catch((error: Error) => error.message);
-  const complaint = await complaintOf({ ...rules, network: network && parseRule('none') });
+  const complaint = await probe({ ...rules, network: network && parseRule('none') });
   // Going on with no sandbox at all would be the worse of the two.
-  if (
-    complaint !== undefined &&
-    network &&
-    (await complaintOf({ ...rules, network: undefined })) === undefined
-  )
+  if (complaint !== undefined && network && (await probe({ ...rules, network: undefined })) === undefined)
     throw unavailable(
       `The sandbox cannot give a conversation a network of its own here: ${complaint} With sandbox.network set to open it starts, but agents then reach each other and this machine's network.`,
     );
@@ -135,23 +122,4 @@ async function checkReadable(path: string): Promise<void> {
       ? 'would undo the sandbox. List the directories that harnesses need'
       : undefined;
   if (problem) throw new ProtocolError('VALIDATION_ERROR', `${path} in sandbox.readable ${problem}.`);
-}
-
-/** Starts a shell as a harness would be started, and gives the complaint if that fails. */
-async function probe(rules: Rules): Promise<string | undefined> {
-  const dataDir = await realpath(await mkdtemp(join(tmpdir(), 'harness-probe-')));
-  let scope: ProcessScope | undefined;
-  try {
-    const home = await ensurePrivateDirectory(join(dataDir, 'home'));
-    const containment = (await probePidNamespace()) ?? markerContainment(dataDir);
-    const own = { dataDir, workspace: home, home, tmp: home, inherited: {}, containment: containment.kind };
-    scope = new ProcessScope(containment, { cwd: home, env: {} }, await confine(rules, own));
-    const child = await scope.spawn({ command: '/bin/sh', args: ['-c', ':'] });
-    if (!child) return 'there is no /bin/sh';
-    const { exitCode, signal, stderrTail } = await capture(child, PROBE_TIMEOUT_MS);
-    return exitCode === 0 ? undefined : stderrTail.trim() || `it ended with ${signal ?? exitCode}`;
-  } finally {
-    await scope?.close();
-    await removeDirectory(dataDir);
-  }
 }

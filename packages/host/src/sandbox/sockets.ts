@@ -1,18 +1,23 @@
 import { lstat, readFile, realpath } from 'node:fs/promises';
 import type { View } from './view.ts';
 
-/** The bridges' sockets are bound by way of /proc, and lie in the masked data directory. */
+/** A name under /proc means something only to the process that bound it. */
 const BOUND_PATH = /^(?:\S+ +){7}(\/(?!proc\/).*)$/gm;
 
-/** A read-only mount does not stop a connection, so the sockets that the kernel lists in such places are masked. */
-export async function maskSockets(view: View): Promise<void> {
+/** The real paths of the sockets that the kernel lists. */
+export async function listSockets(): Promise<string[]> {
   const table = await readFile('/proc/net/unix', 'utf8').catch(() => '');
   const names = new Set(Array.from(table.matchAll(BOUND_PATH), ([, name = '']) => name));
-  await Promise.all(
+  const paths = await Promise.all(
     Array.from(names, async (name) => {
       const path = await realpath(name).catch(() => undefined);
-      if (!path || view.accessTo(path) !== 'read') return;
-      if ((await lstat(path).catch(() => undefined))?.isSocket()) view.set(path, 'masked-file');
+      return path && (await lstat(path).catch(() => undefined))?.isSocket() ? path : [];
     }),
   );
+  return paths.flat();
+}
+
+/** A read-only mount does not stop a connection, so the sockets in such places are masked. */
+export function maskSockets(view: View, sockets: readonly string[]): void {
+  for (const path of sockets) if (view.accessTo(path) === 'read') view.set(path, 'masked-file');
 }

@@ -21,7 +21,7 @@ const MAX_AT_ONCE = 64;
  * would win. So its busy threads are lowered until they weigh as much as one for each processor. That cannot be undone,
  * and in the idle class any busy program starves them, so they go there only when no nice value is enough.
  */
-export function demoteIfCrowding(pids: readonly number[], processors = availableParallelism()): void {
+export function lowerBusyThreads(pids: readonly number[], processors = availableParallelism()): void {
   const busy = pids.flatMap((pid) =>
     (ifPossible(() => readdirSync(`/proc/${pid}/task`)) ?? []).flatMap((thread) => {
       const fields = statusFields(`${pid}/task/${thread}`);

@@ -3,14 +3,14 @@ import { type Cgroups, openCgroups } from './cgroups.ts';
 import { type DiskTools, findDiskTools } from './measure-disk.ts';
 
 /** What this machine has to hold limits with. */
-export interface Means {
+export interface Mechanisms {
   cgroups: Cgroups | undefined;
   diskTools: DiskTools | undefined;
   prlimit: string | undefined;
   nice: string | undefined;
 }
 
-export async function findMeans(usesCgroups: boolean, sharesProcessors: boolean): Promise<Means> {
+export async function findMechanisms(usesCgroups: boolean, sharesProcessors: boolean): Promise<Mechanisms> {
   const [cgroups, diskTools, prlimit, nice] = await Promise.all([
     usesCgroups ? openCgroups(sharesProcessors) : undefined,
     findDiskTools(),
