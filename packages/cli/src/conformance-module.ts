@@ -5,10 +5,10 @@ import { type ProviderDriver, scriptedModelDriver } from '@harness-runtime/confo
 import type { Provider } from '@harness-runtime/core';
 import { override } from '@harness-runtime/core/internal';
 import { script } from '@harness-runtime/scripted-model';
-import { findModule } from './config/find-module.ts';
-import { importProvider } from './config/provider-module.ts';
 import { messageOf, UsageError } from './exit.ts';
 import { HARNESS_IDS } from './harnesses.ts';
+import { findModule } from './modules/find-module.ts';
+import { importProvider, ModuleThrew } from './modules/import-provider.ts';
 import { scriptedEndpoint } from './scripted-harness.ts';
 
 interface DriverFile {
@@ -22,13 +22,15 @@ export async function moduleUnderTest(
   driverFile: string | undefined,
   modelUrl: string,
 ): Promise<{ provider: Provider; driver: ProviderDriver; readable: string[] }> {
-  const { file, packageDirectory } = await findModule(name, resolve('package.json')).catch((error) => {
+  const module = await findModule(name, resolve('package.json')).catch((error) => {
     const builtIn = [...HARNESS_IDS, 'mock'].join(', ');
     throw new UsageError(`--provider ${messageOf(error)}.\nBuilt in are: ${builtIn}.`);
   });
   const given = driverFile ? await importFile<DriverFile>(driverFile, 'does not exist') : {};
-  const provider = await importProvider(file, given.options, (keys, problem) => {
+  const provider = await importProvider(module, given.options, (keys, problem) => {
     throw new UsageError(`${name}: ${keys.join('.')} ${problem}.`);
+  }).catch((error) => {
+    throw error instanceof ModuleThrew ? new UsageError(`${name}: module ${error.message}.`) : error;
   });
   const scripted = scriptedModelDriver(script);
   const [api] = provider.settings?.modelApis ?? [];
@@ -42,7 +44,7 @@ export async function moduleUnderTest(
   return {
     provider: api ? withEndpoint(provider, scriptedEndpoint(api, modelUrl)) : provider,
     driver,
-    readable: packageDirectory ? [packageDirectory] : [],
+    readable: module.packageDirectory ? [module.packageDirectory] : [],
   };
 }
 

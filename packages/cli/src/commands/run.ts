@@ -1,9 +1,9 @@
 import { findRepository } from '@harness-runtime/host/internal';
 import type { Client } from '@harness-runtime/sdk';
-import { warnOfModulesIn } from '../config/module-safety.ts';
 import { loadSettings, requireProviders, type Settings } from '../config/settings.ts';
 import { interruptionOrClosedOutput } from '../exit.ts';
 import { localFiles } from '../local-files.ts';
+import { warnOfModulesIn } from '../modules/module-safety.ts';
 import { chooseProvider, reportOn } from '../provider-report.ts';
 import { inputOf, readTask, type TaskOptions } from '../task.ts';
 import { spinning } from '../terminal/spinner.ts';

@@ -50,7 +50,8 @@ export async function serve(options: ServeOptions, preset?: Preset): Promise<voi
   }
   keepHeapSmall();
   const dataDir = resolve(options.dataDir ?? defaultDataDir());
-  const settings = preset?.settings ?? (await loadSettings(options.config, dataDir));
+  const settings =
+    preset?.settings ?? (await loadSettings(options.config, dataDir, { survivesModules: true }));
   checkFit(role, store, settings);
   const { sandbox } = await isolate(settings);
   await prepareDataDir(dataDir);
@@ -61,6 +62,8 @@ export async function serve(options: ServeOptions, preset?: Preset): Promise<voi
   const { logLevel, corsOrigins, drainMs, ...ofServer } = settings.server ?? {};
   [ofStore, ofServer] satisfies NoKeys[];
   const logger = createLogger(logLevel);
+  for (const { provider, loadError: err } of settings.providers)
+    if (err) logger.error({ providerId: provider.manifest.id, err }, 'a provider module did not load');
   const tracing = await startTracing();
   let linkPath: string | undefined;
 

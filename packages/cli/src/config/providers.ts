@@ -10,10 +10,11 @@ import { remote } from '@harness-runtime/providers/remote';
 import { terminal } from '@harness-runtime/providers/terminal';
 import { messageOf } from '../exit.ts';
 import { AGENT, findHarness, HARNESS_IDS, HARNESSES, type Harness } from '../harnesses.ts';
+import { type FoundModule, findModule } from '../modules/find-module.ts';
+import { importProvider, ModuleThrew } from '../modules/import-provider.ts';
+import { keepFromRoots } from '../modules/module-safety.ts';
+import { unloadedProvider } from '../modules/unloaded-provider.ts';
 import { keyIn } from './endpoints.ts';
-import { type FoundModule, findModule } from './find-module.ts';
-import { keepFromRoots } from './module-safety.ts';
-import { importProvider } from './provider-module.ts';
 import { KEYS, type ProviderConfig, TRANSPORTS } from './provider-schema.ts';
 import type { ConfigSource } from './read-file.ts';
 import { pathFrom } from './yaml-file.ts';
@@ -23,6 +24,8 @@ export interface ConfiguredProvider {
   /** Absent for the mock, a terminal, a remote and a module. */
   harness?: Harness;
   module?: FoundModule;
+  /** Why the module gave no provider, so that this one only takes its place. */
+  loadError?: ModuleThrew;
   /** The program that the config file names. */
   command?: string | undefined;
   /** Where its own sign-in is kept. */
@@ -128,9 +131,13 @@ async function moduleOf(section: Section): Promise<ConfiguredProvider> {
     config;
   const module = await findModule(name, source.path).catch((error) => refuse('module', messageOf(error)));
   await keepFromRoots(module, source, (problem) => refuse('module', problem));
-  const provider = await importProvider(module.file, config.options, (keys, problem) =>
+  const provider = await importProvider(module, config.options, (keys, problem) =>
     source.refuse(['providers', id, ...keys], problem),
-  );
+  ).catch((error) => {
+    if (error instanceof ModuleThrew) return error;
+    throw error;
+  });
+  if (provider instanceof ModuleThrew) return { module, provider: unloadedProvider(id), loadError: provider };
   const { manifest, settings } = provider;
   if (model !== undefined && !settings?.model)
     refuse('model', 'cannot be passed: the provider does not declare settings.model');

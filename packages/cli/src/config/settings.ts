@@ -19,10 +19,14 @@ export interface Settings extends Pick<ConfigFile, 'store' | 'server' | 'uhp' | 
   file?: string | undefined;
 }
 
-/** What the config file and the environment set up. Harnesses' own sign-ins are looked for in `dataDir`. */
+/**
+ * What the config file and the environment set up. Harnesses' own sign-ins are looked for in `dataDir`. A provider
+ * module that throws as it loads is an error of the file, unless `survivesModules` is set.
+ */
 export async function loadSettings(
   configOption: string | undefined,
   dataDir = defaultDataDir(),
+  { survivesModules = false } = {},
 ): Promise<Settings> {
   const source = await readConfigFile(configOption);
   // These are read from the source, so that an error can name its line.
@@ -55,6 +59,8 @@ export async function loadSettings(
     given?.map((path) => pathFrom(source?.path ?? '', path)) ?? [];
   const roots = paths(givenRoots);
   const providers = await providersOf(source, dataDir);
+  for (const { provider, loadError } of survivesModules ? [] : providers)
+    if (loadError) source?.refuse(['providers', provider.manifest.id, 'module'], loadError.message);
   if (source) checkLogins(source, providers);
   const packages = providers.flatMap(({ module }) => module?.packageDirectory ?? []);
   return {

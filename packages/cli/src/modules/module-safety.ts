@@ -1,8 +1,8 @@
 import { realpath } from 'node:fs/promises';
 import { dirname, relative } from 'node:path';
+import type { ConfigSource } from '../config/read-file.ts';
+import { pathFrom } from '../config/yaml-file.ts';
 import type { FoundModule } from './find-module.ts';
-import type { ConfigSource } from './read-file.ts';
-import { pathFrom } from './yaml-file.ts';
 
 /** A module runs outside the sandbox, so whoever can change one can leave the sandbox. */
 export async function keepFromRoots(

@@ -2,8 +2,8 @@ import { readFile, realpath, stat } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { exports as exportedBy } from 'resolve.exports';
+import { pathFrom } from '../config/yaml-file.ts';
 import { messageOf } from '../exit.ts';
-import { pathFrom } from './yaml-file.ts';
 
 const PATH = /^(\.\.?|~)(\/|$)|^\//;
 const PACKAGE = /^((?:@[\w.-]+\/)?\w[\w.-]*)((?:\/[\w-][\w.-]*)*)$/;

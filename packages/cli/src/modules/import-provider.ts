@@ -3,11 +3,18 @@ import { pathToFileURL } from 'node:url';
 import type { Provider } from '@harness-runtime/core';
 import { ManifestSchema, PROTOCOL_VERSION } from '@harness-runtime/protocol';
 import { z } from 'zod';
+import { ModelApiSchema } from '../config/provider-schema.ts';
 import { messageOf } from '../exit.ts';
-import { ModelApiSchema } from './provider-schema.ts';
+import { withinBoundary } from './bounded-provider.ts';
+import { ErrorBoundary } from './error-boundary.ts';
+import type { FoundModule } from './find-module.ts';
+import { watchModule } from './uncaught-errors.ts';
 
 /** Stops with a problem of the module, or of one of the options that it was given. */
 export type RefuseModule = (keys: ['module' | 'options', ...PropertyKey[]], problem: string) => never;
+
+/** The module's own code failed as it loaded. The message completes a sentence about the module. */
+export class ModuleThrew extends Error {}
 
 const method = z.custom((value) => typeof value === 'function', 'must be a function');
 
@@ -32,24 +39,35 @@ const IssuesSchema = z.object({
   ),
 });
 
-/** Runs the module. Its default export is a provider, or a function that makes one from `options`. */
+/** By file, since a module that two providers name is run once. */
+const boundaries = new Map<string, ErrorBoundary>();
+
+/**
+ * Runs the module. Its default export is a provider, or a function that makes one from `options`. An error that it
+ * leaves uncaught from then on fails its executions, and not the process.
+ */
 export async function importProvider(
-  file: string,
+  module: FoundModule,
   options: unknown,
   refuse: RefuseModule,
 ): Promise<Provider> {
+  const { file } = module;
+  const boundary = boundaries.get(file) ?? new ErrorBoundary(file);
+  boundaries.set(file, boundary);
+  watchModule(module, boundary.onError);
   const settled = new AbortController();
   // With nothing left to wait for, Node would end the command in silence and with success.
   const stalled = once(process, 'beforeExit', { signal: settled.signal }).then(() =>
     refuse(['module'], `never gave its provider: ${file} awaits a promise that nothing can settle`),
   );
-  return Promise.race([load(file, options, refuse), stalled]).finally(() => settled.abort());
+  const loading = boundary.run(() => load(file, options, refuse));
+  return withinBoundary(await Promise.race([loading, stalled]).finally(() => settled.abort()), boundary);
 }
 
 async function load(file: string, options: unknown, refuse: RefuseModule): Promise<Provider> {
-  const exported = await import(pathToFileURL(file).href).catch((error) =>
-    refuse(['module'], `threw while ${file} was loading: ${reasonOf(error)}`),
-  );
+  const exported = await import(pathToFileURL(file).href).catch((cause) => {
+    throw new ModuleThrew(`threw while ${file} was loading: ${reasonOf(cause)}`, { cause });
+  });
   // TypeScript's CommonJS output nests its default export.
   const main = exported.default?.__esModule ? exported.default.default : exported.default;
   if (main === undefined) {
@@ -75,7 +93,7 @@ async function make(
   } catch (error) {
     const issue = IssuesSchema.safeParse(error).data?.issues[0];
     if (issue) refuse(['options', ...issue.path], `is refused by the module: ${issue.message}`);
-    return refuse(['module'], `threw while making its provider: ${reasonOf(error)}`);
+    throw new ModuleThrew(`threw while making its provider: ${reasonOf(error)}`, { cause: error });
   }
 }
 
