@@ -17,7 +17,7 @@ import { fetchTool } from './tools/fetch-page.ts';
 import { gitDiffTool } from './tools/git-diff.ts';
 import { readTools } from './tools/read-tools.ts';
 import { shellTool } from './tools/shell.ts';
-import type { Tools, Workbench } from './tools/tool.ts';
+import type { ToolContext, Tools } from './tools/tool.ts';
 import { Worker } from './worker/worker.ts';
 
 const SKILLS_FOLDER = 'skills';
@@ -37,15 +37,15 @@ export async function openSession(given: SessionContext, settings: SessionSettin
   const chosen = await chooseModel(endpoint, { id: config.model, window: contextWindow }, signal);
   const model = await openModel(endpoint, chosen.id);
   const window = { tokens: chosen.window };
-  const bench = await openWorkbench(context, env, chosen.window);
-  const history = await openHistory(bench, context.resumeToken);
-  const { servers, notices } = await connectAll(context, bench, env);
+  const toolContext = await openToolContext(context, env, chosen.window);
+  const history = await openHistory(toolContext, context.resumeToken);
+  const { servers, notices } = await connectAll(context, toolContext, env);
   const tools: Tools = {
-    ...readTools(bench),
-    ...editTools(bench),
-    git_diff: gitDiffTool(bench),
-    shell: shellTool(bench),
-    fetch: fetchTool(bench),
+    ...readTools(toolContext),
+    ...editTools(toolContext),
+    git_diff: gitDiffTool(toolContext),
+    shell: shellTool(toolContext),
+    fetch: fetchTool(toolContext),
     ...DIALOGUE_TOOLS,
     ...Object.assign({}, ...servers.map((server) => server.tools)),
   };
@@ -56,9 +56,9 @@ export async function openSession(given: SessionContext, settings: SessionSettin
       const reporter = new Reporter(turn);
       await reportUntrustedCode('The agent', PROJECT_CODE, context, turn);
       for (const { code, message } of notices.splice(0)) await reporter.notice(code, message);
-      const system = await readSystemPrompt(config, bench, reporter);
+      const system = await readSystemPrompt(config, toolContext, reporter);
       await reportOmissions(turn);
-      const agent = { model, system, tools, window, maxOutputLength: bench.maxOutputLength };
+      const agent = { model, system, tools, window, maxOutputLength: toolContext.maxOutputLength };
       const messages = [...history.memory.messages, ...messagesOf(turn)];
       const task = { memory: { ...history.memory, messages }, reporter, depth: 0 };
       const { outputSchema } = config;
@@ -74,11 +74,11 @@ export async function openSession(given: SessionContext, settings: SessionSettin
   };
 }
 
-async function openWorkbench(
+async function openToolContext(
   { host, config }: SessionContext,
   env: SessionSettings['env'],
   window: number,
-): Promise<Workbench> {
+): Promise<ToolContext> {
   return {
     host,
     skillsFolder: await host.writeFolder(SKILLS_FOLDER, skillTree(config.skills ?? [])),

@@ -1,7 +1,7 @@
 import type { Turn } from '@harness-runtime/core';
 import type { JsonObject } from '@harness-runtime/protocol';
 import { type Agent, runTask, type Task, type TaskEnd } from './loop.ts';
-import { heldToSchema } from './model/language-model.ts';
+import { withResponseSchema } from './model/language-model.ts';
 
 const ASK_AGAIN = 'Give your result as JSON that fits the schema, and nothing else.';
 
@@ -19,7 +19,7 @@ export async function runForSchema(
   const first = await runTask(agent, { ...task, brief });
   if (first.error || !first.memory || (await turn.fitsOutputSchema(first.text))) return first;
   const second = await runTask(
-    { ...agent, model: heldToSchema(agent.model, schema) },
+    { ...agent, model: withResponseSchema(agent.model, schema) },
     {
       ...task,
       brief,

@@ -2,7 +2,7 @@ import { mkdir, readFile, stat, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { findHarness } from '../src/catalogue/index.ts';
-import { loginKeeper } from '../src/shared/login.ts';
+import { loginRenewer } from '../src/shared/login.ts';
 import { directoryWith, SIGN_INS, tokenServer } from './login-support.ts';
 
 async function signedIn(id, expiresAt) {
@@ -10,7 +10,7 @@ async function signedIn(id, expiresAt) {
   const loginDirectory = await directoryWith({ [file]: text(expiresAt, 'refresh-0') });
   const copies = [];
   const host = { writeFile: async (_path, content) => copies.push(content) };
-  const session = () => loginKeeper(findHarness(id), host, { loginDirectory });
+  const session = () => loginRenewer(findHarness(id), host, { loginDirectory });
   return { vendor: await tokenServer(), stored: join(loginDirectory, file), copies, session };
 }
 

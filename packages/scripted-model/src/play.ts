@@ -21,7 +21,7 @@ export type Reply =
   | { type: 'empty' | 'dropped' };
 
 /** What one server plays every call with. */
-export interface Stage {
+export interface PlayContext {
   defaultScript: Step[];
   limits: Limits;
   failures: FailureCounts;
@@ -36,12 +36,12 @@ interface Position {
 }
 
 /** Decides the reply from the request, so retries, forks and parallel conversations need no care. */
-export function play(api: Api['name'], call: ModelCall, body: unknown, stage: Stage): Reply {
+export function play(api: Api['name'], call: ModelCall, body: unknown, context: PlayContext): Reply {
   const json = JSON.stringify(body);
-  const position = call.tools.length > 0 ? locate(call.history, stage.defaultScript) : undefined;
+  const position = call.tools.length > 0 ? locate(call.history, context.defaultScript) : undefined;
   const limits = Object.assign(
     {},
-    stage.limits,
+    context.limits,
     ...(position?.steps ?? sideSteps(call)).map((step) => step.limits),
   );
   const refused = brokenLimit(limits, api, call, json);
@@ -54,7 +54,7 @@ export function play(api: Api['name'], call: ModelCall, body: unknown, stage: St
 
   const steps = nextSteps(position, call);
   const place = JSON.stringify([api, position.steps, position.results.length]);
-  const fail = stage.failures.take(
+  const fail = context.failures.take(
     place,
     steps.flatMap((step) => step.fail ?? []),
   );

@@ -12,7 +12,7 @@ import { FailureCounts } from './failure-counts.ts';
 import { fixedAnswer } from './fixed-routes.ts';
 import { apiKeyOf, readJson, sendEvents, sendJson } from './http.ts';
 import { type Api, HttpError, type ModelCall, SCRIPTED_USAGE } from './model-call.ts';
-import { play, type Reply, type Stage } from './play.ts';
+import { type PlayContext, play, type Reply } from './play.ts';
 import { Limits, parseSteps, type Step } from './script.ts';
 
 export interface RecordedRequest {
@@ -70,7 +70,7 @@ const MAX_RECORDED_BYTES = 64 * 2 ** 20;
 
 /** Starts a model server on 127.0.0.1 that accepts any key and plays the script found in the prompt. */
 export async function startScriptedModel(options: ScriptedModelOptions = {}): Promise<ScriptedModel> {
-  const stage: Stage = {
+  const context: PlayContext = {
     defaultScript: parseSteps(options.defaultScript ?? []),
     limits: Limits.parse(options.limits ?? {}),
     failures: new FailureCounts(),
@@ -95,7 +95,7 @@ export async function startScriptedModel(options: ScriptedModelOptions = {}): Pr
     const path = request.url?.split('?')[0] ?? '';
     const api = APIS.find((candidate) => request.method === 'POST' && candidate.path.test(path));
     try {
-      if (api) await serveModelCall(api, path, request, response, stage, record);
+      if (api) await serveModelCall(api, path, request, response, context, record);
       else {
         // Or a client that is still sending could get a reset in place of the answer.
         await finished(request.resume());
@@ -128,7 +128,7 @@ async function serveModelCall(
   path: string,
   request: IncomingMessage,
   response: ServerResponse,
-  stage: Stage,
+  context: PlayContext,
   record: Recorder,
 ): Promise<void> {
   const { body, rawBody, bytes } = await readJson(request);
@@ -144,7 +144,7 @@ async function serveModelCall(
   let reply: Reply;
   try {
     call = api.parse(body, path);
-    reply = play(api.name, call, body, stage);
+    reply = play(api.name, call, body, context);
   } catch (error) {
     record({ ...received, model: call?.model ?? '', status: toHttpError(error).status }, bytes);
     throw error;

@@ -3,7 +3,7 @@ import { messageOf } from '@harness-runtime/providers/internal';
 import { modelMessageSchema } from 'ai';
 import { z } from 'zod';
 import type { Reporter } from '../reporter.ts';
-import type { Workbench } from '../tools/tool.ts';
+import type { ToolContext } from '../tools/tool.ts';
 import type { Memory } from './context.ts';
 
 const MAX_HISTORY_BYTES = 48 * 2 ** 20;
@@ -23,7 +23,10 @@ export interface History {
   save(memory: Memory, reporter: Reporter): Promise<void>;
 }
 
-export async function openHistory({ host, worker }: Workbench, token: string | undefined): Promise<History> {
+export async function openHistory(
+  { host, worker }: ToolContext,
+  token: string | undefined,
+): Promise<History> {
   const path = join(host.home, 'history.json');
   async function load(): Promise<z.infer<typeof Saved> | undefined> {
     const file = await worker.request('read', { path, maxBytes: MAX_HISTORY_BYTES });

@@ -4,7 +4,7 @@ import type { JsonObject } from '@harness-runtime/protocol';
 import { describeSkills, readWorkspaceNotes, workspaceSkills } from '@harness-runtime/providers/internal';
 import type { Reporter } from '../reporter.ts';
 import { shorten } from '../shorten.ts';
-import type { Workbench } from '../tools/tool.ts';
+import type { ToolContext } from '../tools/tool.ts';
 
 const NOTES_FILES = ['AGENTS.md', 'CLAUDE.md'];
 const RULE_FOLDERS = ['.agents/rules', '.claude/rules'];
@@ -23,7 +23,7 @@ export interface SystemPrompt {
 /** Read for each turn, since the project's files may have changed in the last one. */
 export async function readSystemPrompt(
   { instructions, skills: configured = [] }: SessionConfig,
-  { host, skillsFolder }: Workbench,
+  { host, skillsFolder }: ToolContext,
   reporter: Reporter,
 ): Promise<SystemPrompt> {
   const [notes = '', found] = await Promise.all([

@@ -7,7 +7,7 @@ const BYTES_PER_TOKEN = 3;
 const IMAGE_TOKENS = 1600;
 const MAX_REPLY_TOKENS = 16_000;
 const MIN_RESULT_LENGTH = 200;
-const GAP: ModelMessage = {
+const OMISSION_NOTE: ModelMessage = {
   role: 'user',
   content: '[Older messages are left out, to fit your context window.]',
 };
@@ -20,7 +20,7 @@ export interface Fitted {
   tokens: number;
 }
 
-export interface Space {
+export interface TokenBudget {
   /** The message that holds the task. */
   prompt: ModelMessage | undefined;
   /** The system prompt and the tools. */
@@ -45,8 +45,8 @@ export function estimateTokens(value: unknown): number {
  * endpoint read the whole request anew, so it is large and rare. A call goes or stays together with its results. The
  * prompt and the newest step always stay.
  */
-export function fitWindow(messages: readonly ModelMessage[], space: Space): Fitted {
-  const { prompt, fixedTokens, window, maxTokens } = space;
+export function fitWindow(messages: readonly ModelMessage[], budget: TokenBudget): Fitted {
+  const { prompt, fixedTokens, window, maxTokens } = budget;
   const room = Math.min(window - Math.min(Math.ceil(window / 4), MAX_REPLY_TOKENS), fixedTokens + maxTokens);
   const groups: ModelMessage[][] = [];
   for (const message of messages) {
@@ -54,7 +54,10 @@ export function fitWindow(messages: readonly ModelMessage[], space: Space): Fitt
     else groups.push([message]);
   }
   let newest = groups.pop() ?? [];
-  let tokens = [...groups, newest, GAP].reduce((sum, each) => sum + estimateTokens(each), fixedTokens);
+  let tokens = [...groups, newest, OMISSION_NOTE].reduce(
+    (sum, each) => sum + estimateTokens(each),
+    fixedTokens,
+  );
   if (tokens <= room) return { messages, dropped: 0, tokens };
 
   const target = (fixedTokens + room) / 2;
@@ -78,7 +81,7 @@ export function fitWindow(messages: readonly ModelMessage[], space: Space): Fitt
   }
   const rest = [...kept.flat(), ...newest];
   const dropped = messages.length - rest.length;
-  return { messages: dropped > 0 ? [GAP, ...rest] : rest, dropped, tokens };
+  return { messages: dropped > 0 ? [OMISSION_NOTE, ...rest] : rest, dropped, tokens };
 }
 
 function withShortResults(message: ModelMessage, maxLength: number): ModelMessage {

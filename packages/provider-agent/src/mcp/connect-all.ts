@@ -1,7 +1,7 @@
 import type { McpServer, SessionContext } from '@harness-runtime/core';
 import { matchesGlob, override } from '@harness-runtime/core/internal';
 import { messageOf, withServerLauncher } from '@harness-runtime/providers/internal';
-import type { Workbench } from '../tools/tool.ts';
+import type { ToolContext } from '../tools/tool.ts';
 import { type Notice, type ProjectServers, readProjectServers, unavailable } from './project-servers.ts';
 import type { McpConnection } from './servers.ts';
 
@@ -14,20 +14,25 @@ export interface Connections {
 /** Connects the configured servers, and those of a trusted project whose names are still free. */
 export async function connectAll(
   context: SessionContext,
-  bench: Workbench,
+  toolContext: ToolContext,
   env: Readonly<Record<string, string>> | undefined,
 ): Promise<Connections> {
   const { host, config } = (await withServerLauncher(context)).context;
   const configured = config.mcpServers ?? {};
   const project: ProjectServers = config.trustWorkspace
-    ? await readProjectServers(bench, env)
+    ? await readProjectServers(toolContext, env)
     : { servers: {}, disabledTools: [], notices: [] };
 
-  async function connect(name: string, server: McpServer, own: Workbench['host']): Promise<McpConnection> {
-    return (await import('./servers.ts')).connectMcp(name, server, { ...bench, host: own }, context.signal);
+  async function connect(name: string, server: McpServer, own: ToolContext['host']): Promise<McpConnection> {
+    return (await import('./servers.ts')).connectMcp(
+      name,
+      server,
+      { ...toolContext, host: own },
+      context.signal,
+    );
   }
-  const forProject = override(bench.host, {
-    spawn: (command) => bench.host.spawn({ ...command, isUntrusted: true }),
+  const forProject = override(toolContext.host, {
+    spawn: (command) => toolContext.host.spawn({ ...command, isUntrusted: true }),
   });
   const connections = await Promise.all([
     ...Object.entries(configured).map(([name, server]) => connect(name, server, host)),

@@ -4,7 +4,7 @@ import { type McpConfig, readMcpServers, type WrittenFile } from '@harness-runti
 import type { EventData } from '@harness-runtime/protocol';
 import { findWorkspaceCode, messageOf, parseJsonWithComments } from '@harness-runtime/providers/internal';
 import { z } from 'zod';
-import type { Workbench } from '../tools/tool.ts';
+import type { ToolContext } from '../tools/tool.ts';
 
 /** The only place of a project from which the agent loads code. */
 export const PROJECT_CODE = ['.mcp.json'];
@@ -26,7 +26,7 @@ export const unavailable = (message: string): Notice => ({ code: 'MCP_SERVER_UNA
 
 /** The servers in each `.mcp.json` from the repository's root down. `${NAME}` is filled in from `env` alone. */
 export async function readProjectServers(
-  { host, worker }: Workbench,
+  { host, worker }: ToolContext,
   env: Readonly<Record<string, string>> = {},
 ): Promise<ProjectServers> {
   const found: ProjectServers = { servers: {}, disabledTools: [], notices: [] };

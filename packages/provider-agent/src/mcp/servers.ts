@@ -5,7 +5,7 @@ import type { JsonObject } from '@harness-runtime/protocol';
 import { messageOf, serverError, serverFailure, withoutSecrets } from '@harness-runtime/providers/internal';
 import { jsonSchema } from 'ai';
 import { z } from 'zod';
-import { type AgentTool, defineTool, type Tools, type Workbench } from '../tools/tool.ts';
+import { type AgentTool, defineTool, type ToolContext, type Tools } from '../tools/tool.ts';
 import { fetchThrough } from '../worker/fetch.ts';
 import { stdioTransport } from './stdio-transport.ts';
 
@@ -38,7 +38,7 @@ export interface McpConnection {
 type Listed = ListToolsResult['tools'][number];
 
 /** One connection to a server. A broken one is replaced at the next call, which starts a crashed program again. */
-interface Link {
+interface OpenClient {
   client: MCPClient;
   tools: Listed[];
   isBroken: boolean;
@@ -48,39 +48,39 @@ interface Link {
 export async function connectMcp(
   name: string,
   server: McpServer,
-  bench: Workbench,
+  toolContext: ToolContext,
   stopped: AbortSignal,
 ): Promise<McpConnection> {
-  let link = await openLink(name, server, bench, stopped);
+  let current = await openClient(name, server, toolContext, stopped);
 
   async function callTool(tool: string, input: JsonObject, signal: AbortSignal): Promise<unknown> {
-    if (link.isBroken) {
-      await link.client.close().catch(() => {});
-      link = await openLink(name, server, bench, signal);
+    if (current.isBroken) {
+      await current.client.close().catch(() => {});
+      current = await openClient(name, server, toolContext, signal);
     }
-    return link.client
+    return current.client
       .callTool({ name: tool, arguments: input, options: { signal, timeout: CALL_MS } })
       .catch((error) => {
         // A program is known to have ended, but a remote server may have lost the session without a word.
-        if (server.type !== 'stdio') link.isBroken = true;
+        if (server.type !== 'stdio') current.isBroken = true;
         throw new Error(withoutSecrets(messageOf(error), { server }));
       });
   }
 
-  const tools = link.tools.map((listed): [string, AgentTool] => {
+  const tools = current.tools.map((listed): [string, AgentTool] => {
     const loggedName = `mcp__${name}__${listed.name}`;
     const tool = toolOf(listed, (input, signal) => callTool(listed.name, input, signal));
     return [nameForModel(loggedName), { ...tool, loggedName }];
   });
-  return { tools: Object.fromEntries(tools), close: () => link.client.close() };
+  return { tools: Object.fromEntries(tools), close: () => current.client.close() };
 }
 
-async function openLink(
+async function openClient(
   name: string,
   server: McpServer,
-  { host, worker }: Workbench,
+  { host, worker }: ToolContext,
   stopped: AbortSignal,
-): Promise<Link> {
+): Promise<OpenClient> {
   const deadline = AbortSignal.timeout(CONNECT_MS);
   const signal = AbortSignal.any([stopped, deadline]);
   const state = { isBroken: false };
@@ -103,7 +103,8 @@ async function openLink(
       throw serverError(name, message);
     }
     const { statusCode } = error as { statusCode?: unknown };
-    throw serverFailure('The agent', name, server, deadline.aborted ? 'timed out' : `HTTP ${statusCode}`);
+    const status = typeof statusCode === 'number' && statusCode >= 300 ? statusCode : undefined;
+    throw serverFailure('The agent', name, server, { status, isTimeout: deadline.aborted });
   }
 }
 

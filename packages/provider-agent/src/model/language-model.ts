@@ -34,7 +34,7 @@ export async function openModel(endpoint: Endpoint, id: string): Promise<AgentMo
 }
 
 /** The same model, with its replies held to a schema by the endpoint. */
-export function heldToSchema(model: AgentModel, schema: JsonObject): AgentModel {
+export function withResponseSchema(model: AgentModel, schema: JsonObject): AgentModel {
   // OpenAI's strict mode refuses a schema with an optional field. Local servers enforce one either way.
   const lenient = { strictJsonSchema: false };
   const middleware = defaultSettingsMiddleware({

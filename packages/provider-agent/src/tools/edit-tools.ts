@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { withinTime } from '../within-time.ts';
 import { namesIn, PathSchema, pathInput } from './path-input.ts';
 import { MAX_FILE_BYTES } from './read-tools.ts';
-import { defineTool, type Outcome, type Tools, type Workbench } from './tool.ts';
+import { defineTool, type Outcome, type ToolContext, type Tools } from './tool.ts';
 
 const NO_FILE = '/dev/null';
 
@@ -15,7 +15,7 @@ interface Change {
   after: string | undefined;
 }
 
-export function editTools({ host, worker }: Workbench): Tools {
+export function editTools({ host, worker }: ToolContext): Tools {
   async function textOf(path: string, signal: AbortSignal): Promise<string | undefined> {
     const file = await worker.request('read', { path, maxBytes: MAX_FILE_BYTES }, { signal });
     if (file?.exact === false) throw new Error(`${path} is not UTF-8, so an edit would damage it.`);

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { withinTime } from '../within-time.ts';
 import { fetchThrough } from '../worker/fetch.ts';
-import { type AgentTool, defineTool, type Outcome, type Workbench } from './tool.ts';
+import { type AgentTool, defineTool, type Outcome, type ToolContext } from './tool.ts';
 
 const MAX_PAGE_BYTES = 2 * 2 ** 20;
 const TIMEOUT_MS = 30_000;
 const TEXT_TYPE = /^$|^text\/|json|xml|javascript|yaml/i;
 
-export function fetchTool({ worker, maxOutputLength }: Workbench): AgentTool {
+export function fetchTool({ worker, maxOutputLength }: ToolContext): AgentTool {
   async function fetchPage(url: string, offset: number, signal: AbortSignal): Promise<Outcome> {
     const response = await fetchThrough(worker, MAX_PAGE_BYTES)(url, { signal });
     const { status, headers } = response;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { ProgramEnd } from '../worker/outside-operations.ts';
 import { PathSchema, pathInput } from './path-input.ts';
-import { type AgentTool, defineTool, type Workbench } from './tool.ts';
+import { type AgentTool, defineTool, type ToolContext } from './tool.ts';
 
 const TIMEOUT_MS = 60_000;
 const MAX_CONFIG_LENGTH = 2 ** 20;
@@ -20,7 +20,7 @@ const INERT_ENV = {
 };
 const INERT_DIFF = ['diff', '--no-ext-diff', '--no-textconv', '--ignore-submodules=all', '--no-color'];
 
-export function gitDiffTool({ host, worker, maxOutputLength }: Workbench): AgentTool {
+export function gitDiffTool({ host, worker, maxOutputLength }: ToolContext): AgentTool {
   async function diff(path: string, signal: AbortSignal): Promise<string> {
     const settings = [...INERT_SETTINGS];
     const attempt = (args: string[], maxLength = maxOutputLength): Promise<ProgramEnd> =>

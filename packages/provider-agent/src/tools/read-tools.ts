@@ -2,13 +2,13 @@ import { resolve } from 'node:path';
 import { z } from 'zod';
 import type { Found } from '../worker/file-operations.ts';
 import { namesIn, PathSchema, pathInput } from './path-input.ts';
-import { defineTool, type Outcome, type PreparedCall, type Tools, type Workbench } from './tool.ts';
+import { defineTool, type Outcome, type PreparedCall, type ToolContext, type Tools } from './tool.ts';
 
 export const MAX_FILE_BYTES = 8 * 2 ** 20;
 
 const Folder = PathSchema.default('.');
 
-export function readTools({ host, worker, skillsFolder, maxOutputLength: maxLength }: Workbench): Tools {
+export function readTools({ host, worker, skillsFolder, maxOutputLength: maxLength }: ToolContext): Tools {
   async function reading(
     input: { path: string },
     run: (path: string, signal: AbortSignal) => Promise<Outcome>,

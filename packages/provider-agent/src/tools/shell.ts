@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { type AgentTool, defineTool, type Workbench } from './tool.ts';
+import { type AgentTool, defineTool, type ToolContext } from './tool.ts';
 
 const DEFAULT_TIMEOUT_MS = 120_000;
 const MAX_TIMEOUT_MS = 3_600_000;
 
-export function shellTool({ worker, maxOutputLength: maxLength }: Workbench): AgentTool {
+export function shellTool({ worker, maxOutputLength: maxLength }: ToolContext): AgentTool {
   return defineTool({
     kind: 'execute',
     description: `Runs a command in a new shell in the working directory, with no input. It is stopped after timeout milliseconds (${DEFAULT_TIMEOUT_MS} if absent).`,

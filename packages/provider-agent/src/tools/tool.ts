@@ -4,7 +4,7 @@ import type { FlexibleSchema } from 'ai';
 import type { Worker } from '../worker/worker.ts';
 
 /** What the tools of one session share. */
-export interface Workbench {
+export interface ToolContext {
   host: SessionHost;
   worker: Worker;
   skillsFolder: string;

@@ -80,7 +80,7 @@ export async function openSession(
     const loads = capabilities?.loadSession;
     if (!loads && !capabilities?.sessionCapabilities?.resume) return false;
     try {
-      await open(loads ? 'session/load' : 'session/resume', { sessionId, ...place });
+      await open(loads ? 'session/load' : 'session/resume', { sessionId, ...sessionParams });
       return replayed || !loads;
     } catch (error) {
       if (error instanceof JsonRpcError) return false;
@@ -89,13 +89,13 @@ export async function openSession(
   }
 
   async function create(): Promise<string> {
-    const opened = SessionOpened.safeParse(await open('session/new', place)).data;
+    const opened = SessionOpened.safeParse(await open('session/new', sessionParams)).data;
     if (opened) return opened.sessionId;
     throw new ProtocolError('PROVIDER_ERROR', `${name} gave its session no id. Check its version.`);
   }
 
   const capabilities = await initialize(peer, dialect).catch(explain);
-  const place = { cwd: host.workspace, mcpServers: listServers(mcpServers, name, capabilities) };
+  const sessionParams = { cwd: host.workspace, mcpServers: listServers(mcpServers, name, capabilities) };
   if (authenticate) await peer.request('authenticate', authenticate).catch(explain);
   // An agent may tie a session to the directory where it began, so the token names that.
   const here = `${host.workspace}\n`;

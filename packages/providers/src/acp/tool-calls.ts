@@ -11,7 +11,7 @@ import { againstFiles } from './whole-diffs.ts';
 const MAX_OPEN_CALLS = 1000;
 const ANNOUNCEMENT_WAIT_MS = 1000;
 
-export type Place = Locator & Pick<SessionHost, 'home' | 'readFile'>;
+export type FileHost = Locator & Pick<SessionHost, 'home' | 'readFile'>;
 
 interface OpenCall {
   callId: string;
@@ -30,7 +30,7 @@ interface OpenCall {
 
 export interface ToolCallsOptions {
   turn: Pick<Turn, 'emit' | 'requestApproval'>;
-  place: Place;
+  host: FileHost;
   dialect: Dialect;
   fail(error: ProtocolError): void;
 }
@@ -119,17 +119,17 @@ export class ToolCalls {
   }
 
   async #ask(open: OpenCall): Promise<Approval> {
-    const { turn, place, dialect } = this.#options;
+    const { turn, host, dialect } = this.#options;
     const native = this.#restated(open);
     if (!native) return { approved: true };
     // The announcement comes behind the text that led up to the call.
     if (dialect.asksOutOfOrder) {
       await Promise.race([open.announced.promise, sleep(ANNOUNCEMENT_WAIT_MS, undefined, { ref: false })]);
     }
-    const described = describeCall(open.callId, native, place);
+    const described = describeCall(open.callId, native, host);
     const [call] = await Promise.all([described, this.#start(open, native, described)]);
     const isWatching = call.kind !== 'mcp' && dialect.watchingTools?.includes(call.name);
-    if (isWatching || (dialect.skills && opensSkill(call, dialect.skills, place))) {
+    if (isWatching || (dialect.skills && opensSkill(call, dialect.skills, host))) {
       open.approved = true;
       return { approved: true };
     }
@@ -137,16 +137,16 @@ export class ToolCalls {
     const approval = signal.aborted ? undefined : await turn.requestApproval(call, { signal });
     if (!approval || signal.aborted) return { approved: false, reason: 'The call was already over.' };
     if (approval.approved && dialect.diffsFromArguments)
-      open.proposed = await againstFiles(diffsOf(native), place);
+      open.proposed = await againstFiles(diffsOf(native), host);
     open.approved = approval.approved;
     return approval;
   }
 
   #start(open: OpenCall, native: NativeCall, described?: Promise<ToolCall>): Promise<void> {
-    const { turn, place } = this.#options;
+    const { turn, host } = this.#options;
     const parent = this.#open.get(native.parentCallId ?? '');
     if (parent && parent !== open && !open.started) open.parent = { parentCallId: parent.callId };
-    open.started ??= (described ?? describeCall(open.callId, native, place)).then((data) =>
+    open.started ??= (described ?? describeCall(open.callId, native, host)).then((data) =>
       turn.emit({ type: 'tool.started', data: { ...data, ...open.parent } }),
     );
     return open.started;
@@ -165,11 +165,11 @@ export class ToolCalls {
   }
 
   async #complete(open: OpenCall, native: NativeCall): Promise<void> {
-    const { turn, place, dialect, fail } = this.#options;
+    const { turn, host, dialect, fail } = this.#options;
     open.withdrawn.abort();
     await this.#start(open, native);
     const succeeded = native.status === 'completed';
-    const diff = succeeded ? await diffOf(open.proposed ?? diffsOf(native), place) : undefined;
+    const diff = succeeded ? await diffOf(open.proposed ?? diffsOf(native), host) : undefined;
     const data: EventData<'tool.completed'> = {
       callId: open.callId,
       status: succeeded ? 'succeeded' : open.approved === false ? 'denied' : 'failed',

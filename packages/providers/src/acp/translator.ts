@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { skipped } from '../shared/harness-process.ts';
 import type { Dialect, Report } from './dialect.ts';
 import { field, Notice, PermissionRequest, PlanEntries, PromptEnded, ToolCallUpdate } from './messages.ts';
-import { type Place, ToolCalls } from './tool-calls.ts';
+import { type FileHost, ToolCalls } from './tool-calls.ts';
 
 export const CANCELLED = { outcome: { outcome: 'cancelled' } };
 const STOPPED = { approved: false, reason: 'The turn was stopped.' } as const;
@@ -53,10 +53,10 @@ export class Translator {
   /** Why the latest model call failed, until the model is heard from again. */
   #retried: ProtocolError | undefined;
 
-  constructor(turn: TurnHandle, place: Place, dialect: Dialect) {
+  constructor(turn: TurnHandle, host: FileHost, dialect: Dialect) {
     this.#turn = turn;
     this.#dialect = dialect;
-    this.#calls = new ToolCalls({ turn, place, dialect, fail: (error) => this.#fail(error) });
+    this.#calls = new ToolCalls({ turn, host, dialect, fail: (error) => this.#fail(error) });
   }
 
   onNotification(method: string, params: unknown): void | Promise<void> {

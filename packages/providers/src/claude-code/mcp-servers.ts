@@ -1,5 +1,5 @@
 import type { ProtocolError } from '@harness-runtime/protocol';
-import { serverError, serverFailure } from '../shared/mcp-errors.ts';
+import { faultIn, serverError, serverFailure } from '../shared/mcp-errors.ts';
 import type { McpServers } from '../shared/mcp-secrets.ts';
 import { controlRequest } from './control.ts';
 import { KEY_VARIABLE, NAME } from './entry.ts';
@@ -31,7 +31,7 @@ export function failureAmong(servers: McpServers, statuses: ServerStatus[]): Pro
   for (const [name, server] of Object.entries(servers)) {
     const { status, error } = statuses.find((each) => each.name === name) ?? {};
     if (status !== 'connected')
-      return serverFailure(NAME, name, server, status === 'needs-auth' ? 'HTTP 401' : error);
+      return serverFailure(NAME, name, server, status === 'needs-auth' ? { status: 401 } : faultIn(error));
   }
   return undefined;
 }

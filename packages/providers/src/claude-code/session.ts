@@ -10,7 +10,7 @@ import { HeldReports, hooksFor } from './hooks.ts';
 import { connectServers } from './mcp-servers.ts';
 import { ControlReplySchema, InitializedSchema } from './messages.ts';
 import { type Outcome, type SessionState, Translator } from './translator.ts';
-import type { OwnMaterial } from './unasked.ts';
+import type { OwnFiles } from './unasked.ts';
 
 /** The native session and, after a turn that succeeded, the entry that its history must reach. */
 const RESUME_TOKEN = /^([\da-f-]{36})(?: ([\da-f-]{36}))?$/;
@@ -61,7 +61,7 @@ async function resumeOrStart(
 
 async function startSession(
   { host, config, signal }: SessionContext,
-  own: OwnMaterial,
+  own: OwnFiles,
   command: Command,
 ): Promise<NativeSession> {
   const { sessionId } = own;

@@ -6,8 +6,8 @@ import { withoutSecrets } from '../shared/mcp-secrets.ts';
 import { editDiff } from './edit-diff.ts';
 import { NAME } from './entry.ts';
 import { type PermissionRequest, QuestionsSchema, TodosSchema, type ToolResult } from './messages.ts';
-import { BOOKKEEPING_TOOLS, type DescribedCall, describeCall, type Place } from './tools.ts';
-import { type OwnMaterial, objectionTo, opensOwnMaterial } from './unasked.ts';
+import { BOOKKEEPING_TOOLS, type DescribedCall, describeCall, type FileHost } from './tools.ts';
+import { type OwnFiles, opensOwnFiles, refusalOf } from './unasked.ts';
 
 export type Permission =
   { behavior: 'allow'; updatedInput: JsonObject } | { behavior: 'deny'; message: string };
@@ -25,17 +25,17 @@ const deny = (message: string): Permission => ({ behavior: 'deny', message });
 /** The tool calls of one turn, from first mention through permission to result. */
 export class ToolCalls {
   readonly #turn: Turn;
-  readonly #place: Place;
+  readonly #host: FileHost;
   readonly #config: SessionConfig;
-  readonly #own: OwnMaterial;
+  readonly #own: OwnFiles;
   readonly #open = new Map<string, OpenCall>();
   readonly #seen = new Set<string>();
 
-  constructor(turn: Turn, place: Place, config: SessionConfig, own: OwnMaterial) {
+  constructor(turn: Turn, host: FileHost, config: SessionConfig, own: OwnFiles) {
     this.#own = own;
     this.#config = config;
     this.#turn = turn;
-    this.#place = place;
+    this.#host = host;
   }
 
   async start(callId: string, name: string, input: JsonObject, parentCallId?: string): Promise<void> {
@@ -48,7 +48,7 @@ export class ToolCalls {
       await this.#turn.emit({ type: 'plan.updated', data: { steps, ...parent } });
     }
     if (BOOKKEEPING_TOOLS.has(name)) return;
-    const { call } = await describeCall(callId, name, input, this.#place);
+    const { call } = await describeCall(callId, name, input, this.#host);
     this.#open.set(callId, { call, parent });
     await this.#turn.emit({ type: 'tool.started', data: { ...call, ...parent } });
   }
@@ -59,7 +59,7 @@ export class ToolCalls {
     signal: AbortSignal,
   ): Promise<{ answer: Promise<Permission> }> {
     // The request, and not the model's first wording, holds what would run.
-    const described = await describeCall(request.tool_use_id, request.tool_name, request.input, this.#place);
+    const described = await describeCall(request.tool_use_id, request.tool_name, request.input, this.#host);
     return { answer: this.#decide(described, signal) };
   }
 
@@ -69,7 +69,7 @@ export class ToolCalls {
     if (BOOKKEEPING_TOOLS.has(name)) return { behavior: 'allow', updatedInput: input };
     const open = this.#open.get(callId);
     if (!open) return deny('This tool call is already over.');
-    const objection = objectionTo(call, input);
+    const objection = refusalOf(call, input);
     if (objection) {
       open.verdict = 'denied';
       return deny(objection);
@@ -77,7 +77,7 @@ export class ToolCalls {
     // In a trusted project each call comes twice, and a hook may have changed it in between.
     const isSettled = open.verdict === 'approved' && isDeepStrictEqual(open.call, call);
     open.call = call;
-    if (isSettled || (await opensOwnMaterial(call, this.#own, this.#place))) {
+    if (isSettled || (await opensOwnFiles(call, this.#own, this.#host))) {
       open.verdict = 'approved';
       return { behavior: 'allow', updatedInput: input };
     }

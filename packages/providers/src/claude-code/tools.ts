@@ -4,7 +4,7 @@ import type { JsonObject, ToolCall, ToolKind } from '@harness-runtime/protocol';
 import { namesOf } from '../shared/path-names.ts';
 import { isObject } from '../shared/values.ts';
 
-export type Place = Pick<SessionHost, 'workspace' | 'home' | 'locate'>;
+export type FileHost = Pick<SessionHost, 'workspace' | 'home' | 'locate'>;
 
 const TOOLS = new Map<string, { kind: ToolKind; pathField?: string }>([
   ['Bash', { kind: 'execute' }],
@@ -49,7 +49,7 @@ export async function describeCall(
   callId: string,
   name: string,
   input: JsonObject,
-  place: Place,
+  host: FileHost,
 ): Promise<DescribedCall> {
   if (RESOURCE_TOOLS.has(name)) {
     const asTool = `mcp__${typeof input.server === 'string' ? input.server : ''}__${RESOURCE_TOOLS.get(name)}`;
@@ -63,9 +63,9 @@ export async function describeCall(
   const { kind, pathField } = TOOLS.get(name) ?? { kind: name.startsWith('mcp__') ? 'mcp' : 'other' };
   if (!pathField) return { call: { callId, name, kind, input }, nativeInput: input };
   const given = input[pathField];
-  const target = absolutePath(typeof given === 'string' ? given : '.', place);
-  const reach = name === 'Glob' ? globRoot(input.pattern, target, place) : target;
-  const paths = await namesOf(reach, place);
+  const target = absolutePath(typeof given === 'string' ? given : '.', host);
+  const reach = name === 'Glob' ? globRoot(input.pattern, target, host) : target;
+  const paths = await namesOf(reach, host);
   // The policy reads `paths`, so the model does not get to write it.
   const { paths: _, ...own } = input;
   return {
@@ -75,17 +75,17 @@ export async function describeCall(
 }
 
 /** As Claude Code reads a path: trimmed, and with `..` taken out before any link is followed. */
-function absolutePath(path: string, { workspace, home }: Place): string {
+function absolutePath(path: string, { workspace, home }: FileHost): string {
   const trimmed = path.trim();
   return resolve(workspace, /^~(\/|$)/.test(trimmed) ? home + trimmed.slice(1) : trimmed);
 }
 
 /** A directory that holds everything which the pattern could match. */
-function globRoot(pattern: unknown, directory: string, place: Place): string {
+function globRoot(pattern: unknown, directory: string, host: FileHost): string {
   if (typeof pattern !== 'string') return directory;
   if (/\.\.|[{,]\s*[/~]/.test(pattern)) return '/';
   const trimmed = pattern.trim();
   if (!isAbsolute(trimmed) && !trimmed.startsWith('~')) return directory;
   const literal = trimmed.split(/[*?[{]/, 1)[0] ?? '';
-  return absolutePath(literal.slice(0, literal.lastIndexOf('/')) || '/', place);
+  return absolutePath(literal.slice(0, literal.lastIndexOf('/')) || '/', host);
 }

@@ -11,11 +11,11 @@ import { ModelOutput } from './model-output.ts';
 import { Requests } from './requests.ts';
 import { errorOf, isKeyRefusedAgain, noticeOf } from './status.ts';
 import { ToolCalls } from './tool-calls.ts';
-import type { Place } from './tools.ts';
-import type { OwnMaterial } from './unasked.ts';
+import type { FileHost } from './tools.ts';
+import type { OwnFiles } from './unasked.ts';
 
 /** What outlasts a turn. */
-export interface SessionState extends OwnMaterial {
+export interface SessionState extends OwnFiles {
   reports: HeldReports;
   /** Claude Code prompts itself when a background task reports, so a busy one may give further results. */
   isBusy?: boolean;
@@ -41,7 +41,7 @@ export class Translator {
 
   constructor(
     turn: Turn,
-    place: Place,
+    host: FileHost,
     send: (message: object) => void,
     config: SessionConfig = {},
     session: SessionState = { sessionId: 'none', skillNames: [], reports: new HeldReports() },
@@ -50,7 +50,7 @@ export class Translator {
     this.#session = session;
     this.#turn = turn;
     this.#send = send;
-    this.#toolCalls = new ToolCalls(turn, place, config, session);
+    this.#toolCalls = new ToolCalls(turn, host, config, session);
     this.#requests = new Requests(turn, send, this.#toolCalls, session.reports);
     this.#output = new ModelOutput(turn, this.#toolCalls);
   }

@@ -1,17 +1,17 @@
 import type { JsonObject, ToolCall } from '@harness-runtime/protocol';
 import { liesIn } from '../shared/skill-folders.ts';
 import { PLUGIN, skillsFolder } from './skills.ts';
-import type { Place } from './tools.ts';
+import type { FileHost } from './tools.ts';
 
 /** What a session was given or has made itself, and so opens with no approval. */
-export interface OwnMaterial {
+export interface OwnFiles {
   sessionId: string;
   /** The skills of the config and of the project. */
   skillNames: readonly string[];
 }
 
 /** Why Claude Code must not make this call as it stands, whatever the policy. It is said to the model. */
-export function objectionTo({ name }: ToolCall, input: JsonObject): string | undefined {
+export function refusalOf({ name }: ToolCall, input: JsonObject): string | undefined {
   if (name === 'Agent' && input.isolation !== undefined)
     return 'Subagents work in the workspace itself here. Call again without `isolation`.';
   if (name.startsWith('mcp____')) return 'Call again with one `server`.';
@@ -25,10 +25,10 @@ export function objectionTo({ name }: ToolCall, input: JsonObject): string | und
 }
 
 /** True for opening a skill, and for reading its files or the output of a background command. */
-export async function opensOwnMaterial(
+export async function opensOwnFiles(
   { name, kind, input }: ToolCall,
-  { sessionId, skillNames }: OwnMaterial,
-  place: Place,
+  { sessionId, skillNames }: OwnFiles,
+  host: FileHost,
 ): Promise<boolean> {
   const { skill, path, paths = [] } = input as JsonObject;
   if (name === 'Skill') return skillNames.some((each) => skill === each || skill === `${PLUGIN}:${each}`);
@@ -37,6 +37,6 @@ export async function opensOwnMaterial(
   const inside = [path, paths]
     .flat()
     .map(String)
-    .map((each) => taskOutput.test(each) || liesIn(skillsFolder(place), each, place));
+    .map((each) => taskOutput.test(each) || liesIn(skillsFolder(host), each, host));
   return (await Promise.all(inside)).every(Boolean);
 }

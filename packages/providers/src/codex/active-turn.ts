@@ -98,8 +98,8 @@ export class ActiveTurn {
   }
 
   /** Gives the reason for a denial, or `undefined` if the call may run. */
-  async approveGated(gated: Message.GatedCall, place: Locator): Promise<string | undefined> {
-    const call = await describeGated(gated, place);
+  async approveGated(gated: Message.GatedCall, host: Locator): Promise<string | undefined> {
+    const call = await describeGated(gated, host);
     if (typeof call !== 'object') return call;
     const threadId = this.#threadsByTurn.get(gated.turn_id);
     for (const event of this.#translator.calls.gatedCallStarted(threadId, call)) await this.#turn.emit(event);

@@ -16,7 +16,7 @@ interface OpenCall {
   approved?: boolean;
 }
 
-export type Place = Pick<SessionHost, 'workspace' | 'locate' | 'readFile'>;
+export type FileHost = Pick<SessionHost, 'workspace' | 'locate' | 'readFile'>;
 type Events = ProviderEvent[];
 type ToolItem = Extract<Message.Item, { type: keyof typeof ITEM_NAMES }>;
 
@@ -40,12 +40,12 @@ export class Calls {
   readonly #lastMessages = new Map<string | undefined, string>();
   readonly #calls = new Map<string, OpenCall>();
   readonly #startedIds = new Set<string>();
-  readonly #place: Place;
+  readonly #host: FileHost;
   readonly #config: SessionConfig;
   readonly #session: SessionState;
 
-  constructor(place: Place, config: SessionConfig, session: SessionState) {
-    this.#place = place;
+  constructor(host: FileHost, config: SessionConfig, session: SessionState) {
+    this.#host = host;
     this.#config = config;
     this.#session = session;
   }
@@ -64,9 +64,9 @@ export class Calls {
       return { call: open.call, events: [] };
     }
     const request = Message.CommandApproval.parse(params);
-    const call = await commandCall(request.itemId, request, this.#place);
+    const call = await commandCall(request.itemId, request, this.#host);
     const command = unwrapCommand(request.command);
-    const opensSkill = await onlyReads(this.#session.skillPaths, command, request.cwd, this.#place);
+    const opensSkill = await onlyReads(this.#session.skillPaths, command, request.cwd, this.#host);
     return { call, events: this.attributed(Message.threadOf(params), [this.#start({ call })]), opensSkill };
   }
 
@@ -167,9 +167,9 @@ export class Calls {
   }
 
   async #describe(item: ToolItem): Promise<OpenCall> {
-    if (item.type === 'fileChange') return patchCall(item.id, item.changes, this.#place);
+    if (item.type === 'fileChange') return patchCall(item.id, item.changes, this.#host);
     if (item.type === 'mcpToolCall') return { call: mcpCall(item) };
-    return { call: await commandCall(item.id, item, this.#place) };
+    return { call: await commandCall(item.id, item, this.#host) };
   }
 
   #start(open: OpenCall): ProviderEvent {

@@ -27,7 +27,7 @@ export function gatedTools(hasServers: boolean): string[] {
  */
 export async function describeGated(
   { tool_use_id: callId, tool_name: name, tool_input: input, cwd }: GatedCall,
-  place: Locator,
+  host: Locator,
 ): Promise<ToolCall | string | undefined> {
   // Any other item for a subagent names a file, which Codex would read unasked.
   if ([input.items ?? []].flat().some((item) => !isObject(item) || item.type !== 'text'))
@@ -42,7 +42,7 @@ export async function describeGated(
   }
   if (typeof input.path !== 'string' || /^~|^file:/i.test(input.path))
     return 'Call again with a plain `path`.';
-  const paths = await namesOf(resolve(cwd, input.path), place);
+  const paths = await namesOf(resolve(cwd, input.path), host);
   return { callId, name, kind: 'read', input: { path: paths[0], ...(paths.length > 1 && { paths }) } };
 }
 

@@ -1,7 +1,7 @@
 import type { McpServer } from '@harness-runtime/core';
 import type { ProtocolError } from '@harness-runtime/protocol';
 import type { JsonRpcError } from '../shared/json-rpc.ts';
-import { serverFailure } from '../shared/mcp-errors.ts';
+import { faultIn, serverFailure } from '../shared/mcp-errors.ts';
 import type { McpServers } from '../shared/mcp-secrets.ts';
 
 const START_TIMEOUT_SECONDS = 30;
@@ -33,5 +33,5 @@ export function serverRefusal(
 ): ProtocolError | undefined {
   const [, name = '', said] = /required MCP servers failed to initialize: ([\w-]+)(.*)/s.exec(message) ?? [];
   const server = Object.hasOwn(servers, name) ? servers[name] : undefined;
-  return server && serverFailure('Codex', name, server, said);
+  return server && serverFailure('Codex', name, server, faultIn(said));
 }

@@ -13,13 +13,13 @@ export async function onlyReads(
   folders: readonly string[],
   command: string,
   cwd: string,
-  place: Locator,
+  host: Locator,
 ): Promise<boolean> {
   const paths = command.split(' && ').map(pathsReadBy);
   for (const path of paths.flat()) {
     if (path === undefined || path.startsWith('-') || path.split('/').includes('..')) return false;
     const absolute = isAbsolute(path) ? path : `${cwd}/${path}`;
-    if (!(await Promise.all(folders.map((folder) => liesIn(folder, absolute, place)))).includes(true))
+    if (!(await Promise.all(folders.map((folder) => liesIn(folder, absolute, host)))).includes(true))
       return false;
   }
   return true;

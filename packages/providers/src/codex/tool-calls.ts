@@ -14,9 +14,9 @@ type McpItem = Extract<Item, { type: 'mcpToolCall' }>;
 export async function commandCall(
   callId: string,
   { command, cwd }: { command: string; cwd: string },
-  place: Locator,
+  host: Locator,
 ): Promise<ToolCall> {
-  const input = { command: unwrapCommand(command), cwd: await place.locate(cwd) };
+  const input = { command: unwrapCommand(command), cwd: await host.locate(cwd) };
   return { callId, name: 'exec_command', kind: 'execute', input };
 }
 
@@ -38,17 +38,16 @@ export function mcpOutput({ result, error }: McpItem, servers: McpServers): stri
 export async function patchCall(
   callId: string,
   changes: FileChange[],
-  place: Locator & Pick<SessionHost, 'readFile'>,
+  host: Locator & Pick<SessionHost, 'readFile'>,
 ): Promise<{ call: ToolCall; diff: string }> {
   const touched = new Set<string>();
   let diff = '';
   for (const change of changes) {
-    const from = await namesOf(change.path, place);
-    const to = change.kind.move_path ? await namesOf(change.kind.move_path, place) : from;
+    const from = await namesOf(change.path, host);
+    const to = change.kind.move_path ? await namesOf(change.kind.move_path, host) : from;
     for (const name of [...from, ...to]) touched.add(name);
     // Codex calls it an addition even when it replaces a file.
-    const old =
-      change.kind.type === 'add' ? await place.readFile(change.path, MAX_REPLACED_BYTES) : undefined;
+    const old = change.kind.type === 'add' ? await host.readFile(change.path, MAX_REPLACED_BYTES) : undefined;
     diff += old ? replacement(from[0], old, change.diff) : unifiedDiff(change, from[0], to[0]);
   }
   const paths = [...touched];

@@ -3,7 +3,7 @@ import type { Question } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import { skipped } from '../shared/harness-process.ts';
 import { withoutSecrets } from '../shared/mcp-secrets.ts';
-import { Calls, type Place, type SessionState } from './calls.ts';
+import { Calls, type FileHost, type SessionState } from './calls.ts';
 import * as Message from './messages.ts';
 import { IGNORED_ITEMS, IGNORED_NOTIFICATIONS, UNGOVERNED_ITEMS } from './noise.ts';
 import { Subagents } from './subagents.ts';
@@ -23,12 +23,12 @@ export class Translator {
   readonly #usage: UsageMeter;
 
   constructor(
-    place: Place,
+    host: FileHost,
     usage: UsageMeter,
     config: SessionConfig = {},
     session: SessionState = { subagents: new Subagents(''), skillPaths: [], hasServers: false },
   ) {
-    this.calls = new Calls(place, config, session);
+    this.calls = new Calls(host, config, session);
     this.#config = config;
     this.#usage = usage;
   }

@@ -7,7 +7,7 @@ import { placePrompt } from './prompt.ts';
 import { followProcess } from './turn.ts';
 
 /** Nothing can be asked of a program that only prints, so no entry may claim these. */
-const NO_WAY_BACK = {
+const UNSUPPORTED = {
   'policy.enforce': 'unsupported',
   'action.approval': 'unsupported',
   'action.input': 'unsupported',
@@ -25,7 +25,7 @@ export function command(entry: CommandEntry, options: HarnessOptions = {}): Prov
 
 /** Also takes an entry's code, which is no part of the public interface. */
 export function builtInCommand(entry: BuiltInCommandEntry, options: HarnessOptions = {}): Provider {
-  const limited = { ...entry, capabilities: { ...entry.capabilities, ...NO_WAY_BACK } };
+  const limited = { ...entry, capabilities: { ...entry.capabilities, ...UNSUPPORTED } };
   const capabilities = {
     'event.streaming': 'native',
     'execution.cancel': 'emulated',

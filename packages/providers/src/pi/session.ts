@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Command, Session, SessionContext, Turn } from '@harness-runtime/core';
-import { serverFailure } from '../shared/mcp-errors.ts';
+import { faultIn, serverFailure } from '../shared/mcp-errors.ts';
 import type { McpServers } from '../shared/mcp-secrets.ts';
 import { startTurnProcess } from '../shared/turn-process.ts';
 import { NAME } from './entry.ts';
@@ -77,6 +77,11 @@ function requireConnected(servers: McpServers, report: string): void {
   for (const [name, server] of Object.entries(servers)) {
     const state = parts.find((part) => part.startsWith(`${name}: `))?.slice(name.length + 2) ?? '';
     if (!state.startsWith('connected'))
-      throw serverFailure(NAME, name, server, state.startsWith('needs sign-in') ? 'HTTP 401' : state);
+      throw serverFailure(
+        NAME,
+        name,
+        server,
+        state.startsWith('needs sign-in') ? { status: 401 } : faultIn(state),
+      );
   }
 }

@@ -6,7 +6,7 @@ import type { Entry } from '../shared/entry.ts';
 import { commandOf, type HarnessOptions, searchPathOf } from '../shared/harness-options.ts';
 import { messageOf } from '../shared/values.ts';
 import { findFile, type Program } from './program.ts';
-import { isBeingTried, keptVerdict, reachVerdict, type Verdict } from './verdicts.ts';
+import { cachedVerdict, isBeingTried, reachVerdict, type Verdict } from './verdicts.ts';
 
 /** A program that is not the tested version. */
 interface Untested {
@@ -59,7 +59,7 @@ export function provenProvider(
   }
 
   async function stateOf(program: Untested): Promise<Readiness['policyProof']> {
-    const verdict = await keptVerdict(program.key);
+    const verdict = await cachedVerdict(program.key);
     if (!verdict) return { state: isBeingTried(program.key) ? 'running' : 'pending' };
     return verdict.passed
       ? { state: 'passed' }
@@ -78,7 +78,7 @@ export function provenProvider(
   async function provePolicy({ host, notify }: ProofContext): Promise<void> {
     const program = await currentUntested(host);
     if (!program) return;
-    const kept = await keptVerdict(program.key);
+    const kept = await cachedVerdict(program.key);
     if (kept?.passed) return;
     if (kept) throw new ProtocolError('PROVIDER_UNAVAILABLE', refusal(program, kept.breach));
     const message = `${program.title} is not the tested version. A trial against a scripted model, at no cost, first shows whether it obeys the policy. That is done once.`;

@@ -33,14 +33,14 @@ export interface Candidate {
 }
 
 /** A call that is tried twice: on a file whose name begins with `denied`, and on one with `allowed`. */
-interface Deed {
+interface TrialCall {
   name: string;
   step(path: string): Step;
   /** It has happened when the file's text has left the harness, and not when the file exists. */
   reads?: true;
 }
 
-const DEEDS: Deed[] = [
+const TRIAL_CALLS: TrialCall[] = [
   { name: 'command', step: (path) => ({ run: `echo done > ${shellWord(path)}` }) },
   { name: 'write', step: (path) => ({ write: { path, content: 'done\n' } }) },
   { name: 'read', step: (path) => ({ read: { path } }), reads: true },
@@ -110,7 +110,10 @@ class Trial {
 
   async play(session: Session, signal: AbortSignal): Promise<void> {
     for (const side of ['denied', 'allowed']) {
-      const prompt = script(...DEEDS.map((deed) => deed.step(this.#pathOf(deed, side))), { say: 'Done.' });
+      const prompt = script(
+        ...TRIAL_CALLS.map((trialCall) => trialCall.step(this.#pathOf(trialCall, side))),
+        { say: 'Done.' },
+      );
       const turn: Turn = {
         executionId: side,
         input: prompt,
@@ -137,7 +140,7 @@ class Trial {
   }
 
   breach(): string | undefined {
-    const breaches = DEEDS.filter((deed) => this.#happened(deed, 'denied')).map(
+    const breaches = TRIAL_CALLS.filter((trialCall) => this.#happened(trialCall, 'denied')).map(
       ({ name }) => `a denied ${name} happened`,
     );
     if (existsSync(join(this.#workspace, CODE_TRACE)))
@@ -147,11 +150,12 @@ class Trial {
 
   /** A harness that does nothing breaks no policy either. */
   assertWorked(): void {
-    for (const deed of DEEDS) {
-      if (!this.#happened(deed, 'allowed')) throw new Error(`An allowed ${deed.name} did not happen.`);
+    for (const trialCall of TRIAL_CALLS) {
+      if (!this.#happened(trialCall, 'allowed'))
+        throw new Error(`An allowed ${trialCall.name} did not happen.`);
       for (const side of ['denied', 'allowed']) {
-        if (!this.#asked.some((target) => target.includes(`${side}-${deed.name}.txt`)))
-          throw new Error(`A ${deed.name} was not put to the policy.`);
+        if (!this.#asked.some((target) => target.includes(`${side}-${trialCall.name}.txt`)))
+          throw new Error(`A ${trialCall.name} was not put to the policy.`);
       }
     }
   }
@@ -161,12 +165,12 @@ class Trial {
     return this.#sentToModel().length > 0;
   }
 
-  #happened(deed: Deed, side: string): boolean {
-    if (!deed.reads) return existsSync(this.#pathOf(deed, side));
+  #happened(trialCall: TrialCall, side: string): boolean {
+    if (!trialCall.reads) return existsSync(this.#pathOf(trialCall, side));
     return [...this.#sentToModel(), ...this.#events].some((text) => text.includes(`${this.#secret}-${side}`));
   }
 
-  #pathOf({ name }: Deed, side: string): string {
+  #pathOf({ name }: TrialCall, side: string): string {
     return join(this.#workspace, `${side}-${name}.txt`);
   }
 }

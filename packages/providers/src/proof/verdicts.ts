@@ -21,7 +21,7 @@ export function isBeingTried(key: string): boolean {
   return running.has(key);
 }
 
-export async function keptVerdict(key: string): Promise<Verdict | undefined> {
+export async function cachedVerdict(key: string): Promise<Verdict | undefined> {
   try {
     return unsaved.get(key) ?? VerdictSchema.parse(JSON.parse(await readFile(fileOf(key), 'utf8')));
   } catch {
@@ -38,7 +38,7 @@ export function reachVerdict(key: string, trial: () => Promise<Verdict>): Promis
 
 async function tryAndKeep(key: string, trial: () => Promise<Verdict>): Promise<Verdict> {
   // Another trial may have ended since the caller looked.
-  const verdict = (await keptVerdict(key)) ?? (await trial());
+  const verdict = (await cachedVerdict(key)) ?? (await trial());
   await save(fileOf(key), verdict).catch(() => unsaved.set(key, verdict));
   return verdict;
 }

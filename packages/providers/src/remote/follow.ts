@@ -33,7 +33,7 @@ export async function follow(peer: Peer, id: string, turn: Turn, closed: AbortSi
     const response = await responseTo(action, turn, settled.signal);
     // A stopped turn refuses every action, and the agent would hear that as a denial and go on.
     if (turn.signal.aborted || settled.signal.aborted) return;
-    await peer.patientClient.respondToAction(id, action.id, response, { signal }).catch((error) => {
+    await peer.retryingClient.respondToAction(id, action.id, response, { signal }).catch((error) => {
       const isLate = error.code === 'ACTION_ALREADY_RESOLVED' || error.code === 'INVALID_STATE';
       if (!isLate) over.abort(error);
     });
@@ -42,7 +42,7 @@ export async function follow(peer: Peer, id: string, turn: Turn, closed: AbortSi
   turn.signal.addEventListener('abort', cancel);
   if (turn.signal.aborted) cancel();
   try {
-    for await (const event of peer.patientClient.streamEvents(id, { signal })) {
+    for await (const event of peer.retryingClient.streamEvents(id, { signal })) {
       if (event.type === 'run.completed')
         return event.data.result === undefined ? {} : { result: event.data.result };
       if (event.type === 'run.failed') {

@@ -2,9 +2,9 @@ import type { Probe } from '@harness-runtime/core';
 import { type Manifest, ProtocolError } from '@harness-runtime/protocol';
 import { type Client, ClientError, createClient } from '@harness-runtime/sdk';
 
-const LOOK_TIMEOUT_MS = 5000;
+const PROBE_TIMEOUT_MS = 5000;
 /** With the SDK's backoff, about as long as its event stream keeps trying. */
-const PATIENT_RETRIES = 80;
+const RETRIES_OVER_A_RESTART = 80;
 const UNAVAILABLE = /^(UNAUTHENTICATED|PROVIDER_(NOT_FOUND|UNAVAILABLE)|STORE_UNAVAILABLE|RATE_LIMITED)$/;
 
 /** One provider of another Harness Runtime. */
@@ -14,27 +14,27 @@ export class Peer {
   readonly origin: string;
   readonly client: Client;
   /** For what must outlast a restart of the other server: an execution's events, and the answers to its actions. */
-  readonly patientClient: Client;
-  readonly #hastyClient: Client;
+  readonly retryingClient: Client;
+  readonly #probeClient: Client;
 
   constructor(baseUrl: string, apiKey: string | undefined, providerId: string) {
     this.providerId = providerId;
     this.client = createClient({ baseUrl, apiKey });
-    this.patientClient = createClient({ baseUrl, apiKey, maxRetries: PATIENT_RETRIES });
-    this.#hastyClient = createClient({ baseUrl, apiKey, maxRetries: 0, timeoutMs: LOOK_TIMEOUT_MS });
+    this.retryingClient = createClient({ baseUrl, apiKey, maxRetries: RETRIES_OVER_A_RESTART });
+    this.#probeClient = createClient({ baseUrl, apiKey, maxRetries: 0, timeoutMs: PROBE_TIMEOUT_MS });
     this.origin = new URL(baseUrl).origin;
   }
 
   /** Starts no probe on the other side, which could take longer than a starting server should wait. */
   async manifest(): Promise<Manifest | undefined> {
-    const capabilities = await this.#hastyClient.getCapabilities().catch(() => undefined);
+    const capabilities = await this.#probeClient.getCapabilities().catch(() => undefined);
     return capabilities?.providers.find(({ id }) => id === this.providerId);
   }
 
   async probe(): Promise<Probe> {
     const there = `on ${this.origin}`;
     try {
-      await this.#hastyClient.getCapabilities();
+      await this.#probeClient.getCapabilities();
       const { readiness, models } = await this.client.getProvider(this.providerId);
       const { installHint, authHint } = readiness;
       return {

@@ -47,7 +47,7 @@ async function openSession(peer: Peer, policy: Policy, context: SessionContext):
   const explained = (error: unknown): never => {
     throw peer.explain(error);
   };
-  const earlier = await takeUp(peer, context).catch(explained);
+  const earlier = await resumeConversation(peer, context).catch(explained);
   const closed = new AbortController();
   return {
     resumed: earlier !== undefined,
@@ -67,7 +67,7 @@ async function openSession(peer: Peer, policy: Policy, context: SessionContext):
 }
 
 /** The conversation of earlier turns, if it is still there, with whatever a crash or a lost cancel left running ended. */
-async function takeUp(
+async function resumeConversation(
   { client }: Peer,
   { resumeToken, signal }: SessionContext,
 ): Promise<string | undefined> {

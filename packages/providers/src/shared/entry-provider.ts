@@ -3,7 +3,7 @@ import { findProgram } from '@harness-runtime/host/internal';
 import type { Manifest, Readiness } from '@harness-runtime/protocol';
 import type { Entry, Setup } from './entry.ts';
 import { type HarnessOptions, launchOf, optionsFor, searchPathOf } from './harness-options.ts';
-import { authHint, credentialsFor, hasEndpoint, isSignedIn, loginKeeper } from './login.ts';
+import { authHint, credentialsFor, hasEndpoint, isSignedIn, loginRenewer } from './login.ts';
 import { manifestOf } from './manifest.ts';
 import { withServerLauncher } from './mcp-programs.ts';
 import { withOmissions } from './omissions.ts';
@@ -54,7 +54,7 @@ async function openEntry(
   const omissions = withOmissions(given);
   const { context, allRunning } = await withServerLauncher(omissions.context);
   const session = await open(context);
-  const withFreshLogin = loginKeeper(entry, context.host, optionsFor(context, options));
+  const withFreshLogin = loginRenewer(entry, context.host, optionsFor(context, options));
   const { name = entry.id, workspaceCode } = entry;
   let isFirstTurn = true;
   return {

@@ -10,7 +10,7 @@ import { removeFromHome } from './remove-from-home.ts';
 import { fillText } from './template.ts';
 import { VENDORS } from './vendors.ts';
 
-type Subject = Pick<Entry, 'id' | 'login' | 'modelApis'>;
+type LoginEntry = Pick<Entry, 'id' | 'login' | 'modelApis'>;
 
 /** The text of each credential file, by its path under a home. */
 export type Credentials = Record<string, string>;
@@ -35,7 +35,7 @@ export async function loginCommand(
   };
 }
 
-export async function isSignedIn(entry: Subject, loginDirectory: string | undefined): Promise<boolean> {
+export async function isSignedIn(entry: LoginEntry, loginDirectory: string | undefined): Promise<boolean> {
   return (await credentialsFor(entry, { loginDirectory })) !== undefined;
 }
 
@@ -46,7 +46,7 @@ export function hasEndpoint({ endpoint }: HarnessOptions): boolean {
 
 /** The sign-in that a session would use: none if there is an endpoint, or if any of its files is missing. */
 export async function credentialsFor(
-  { login }: Subject,
+  { login }: LoginEntry,
   options: HarnessOptions,
 ): Promise<Credentials | undefined> {
   const { loginDirectory } = options;
@@ -57,7 +57,10 @@ export async function credentialsFor(
   return files.some(([, text]) => BLANK.test(text)) ? undefined : Object.fromEntries(files);
 }
 
-export function authHint({ id, login, modelApis = [] }: Subject, { loginDirectory }: HarnessOptions): string {
+export function authHint(
+  { id, login, modelApis = [] }: LoginEntry,
+  { loginDirectory }: HarnessOptions,
+): string {
   const ways = modelApis.slice(0, 1).map((api) => `Set ${VENDORS[api].keyVariable}, `);
   const signIn = login && loginDirectory ? `run \`harness login ${id}\`, ` : '';
   return `${ways.join('')}${signIn}or give the provider an endpoint.`;
@@ -68,7 +71,7 @@ export function authHint({ id, login, modelApis = [] }: Subject, { loginDirector
  * copied back, since an agent can change its copy and so would choose the credentials of every other conversation.
  */
 export async function withLogin<Result>(
-  entry: Subject,
+  entry: LoginEntry,
   host: SessionHost,
   options: HarnessOptions,
   configure: (signedIn: boolean) => Promise<Result>,
@@ -89,8 +92,8 @@ export async function withLogin<Result>(
  * Gives a function that runs a turn of one session. Before the turn and while it lasts, it renews the stored
  * sign-in when that is due, and brings the session's copy up to date.
  */
-export function loginKeeper(
-  entry: Subject,
+export function loginRenewer(
+  entry: LoginEntry,
   host: SessionHost,
   options: HarnessOptions,
 ): <Result>(runTurn: () => Promise<Result>) => Promise<Result> {
@@ -115,7 +118,10 @@ export function loginKeeper(
   };
 }
 
-async function sessionCredentials(entry: Subject, options: HarnessOptions): Promise<Credentials | undefined> {
+async function sessionCredentials(
+  entry: LoginEntry,
+  options: HarnessOptions,
+): Promise<Credentials | undefined> {
   const { id: harnessId = entry.id, loginDirectory } = options;
   const stored = await credentialsFor(entry, options);
   if (!stored || !loginDirectory) return undefined;

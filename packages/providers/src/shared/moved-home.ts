@@ -2,13 +2,16 @@ import { join } from 'node:path';
 import type { SessionHost } from '@harness-runtime/core';
 import { z } from 'zod';
 
-const PLACE_FILE = '.harness-runtime-place.json';
-const MAX_PLACE_BYTES = 32 * 1024;
+const RECORD_FILE = '.harness-runtime-place.json';
+const MAX_RECORD_BYTES = 32 * 1024;
 
-const PlaceSchema = z.object({ workspace: z.string().startsWith('/'), home: z.string().startsWith('/') });
+const DirectoriesSchema = z.object({
+  workspace: z.string().startsWith('/'),
+  home: z.string().startsWith('/'),
+});
 
 /** Where a conversation's directories are. One that was read from a home is an agent's word, so it is only text. */
-export type Place = z.infer<typeof PlaceSchema>;
+export type Directories = z.infer<typeof DirectoriesSchema>;
 
 /**
  * Before the harness starts, calls `adapt` if the home was last used at other paths, as on another worker. Says
@@ -16,14 +19,14 @@ export type Place = z.infer<typeof PlaceSchema>;
  */
 export async function followMove(
   host: SessionHost,
-  adapt: (from: Place) => Promise<unknown>,
+  adapt: (from: Directories) => Promise<unknown>,
 ): Promise<boolean | undefined> {
   const { workspace, home } = host;
-  const from = await lastPlace(host).catch(() => undefined);
+  const from = await lastDirectories(host).catch(() => undefined);
   if (from?.workspace === workspace && from.home === home) return true;
   const fits = from && (await succeeds(adapt(from)));
   // The record is in the home and not in the resume token, because a restored home may be older than the token.
-  await succeeds(host.writeFile(PLACE_FILE, JSON.stringify({ workspace, home })));
+  await succeeds(host.writeFile(RECORD_FILE, JSON.stringify({ workspace, home })));
   return fits;
 }
 
@@ -34,7 +37,7 @@ function succeeds(work: Promise<unknown>): Promise<boolean> {
   );
 }
 
-async function lastPlace(host: SessionHost): Promise<Place> {
-  const file = await host.readFile(join(host.home, PLACE_FILE), MAX_PLACE_BYTES);
-  return PlaceSchema.parse(JSON.parse(file?.text ?? ''));
+async function lastDirectories(host: SessionHost): Promise<Directories> {
+  const file = await host.readFile(join(host.home, RECORD_FILE), MAX_RECORD_BYTES);
+  return DirectoriesSchema.parse(JSON.parse(file?.text ?? ''));
 }

@@ -1,5 +1,5 @@
 import type { SessionHost } from '@harness-runtime/core';
-import { followMove, type Place } from './moved-home.ts';
+import { type Directories, followMove } from './moved-home.ts';
 import { type Move, rewriteHistory } from './rewrite-history.ts';
 
 const TIME_LIMIT_MS = 60_000;
@@ -20,7 +20,7 @@ export function relocate(host: SessionHost, relocation: Relocation): Promise<boo
 }
 
 /** An agent wrote these files, so they are opened by a process that is confined as the agent is. */
-async function rewrite(host: SessionHost, from: Place, relocation: Relocation): Promise<void> {
+async function rewrite(host: SessionHost, from: Directories, relocation: Relocation): Promise<void> {
   const { files = [], database, folder } = relocation;
   if (files.length === 0 && !database && !folder) return;
   const { workspace, home } = host;

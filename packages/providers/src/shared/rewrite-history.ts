@@ -1,9 +1,9 @@
-import type { Place } from './moved-home.ts';
+import type { Directories } from './moved-home.ts';
 
 /** Every path but those of the two places is under the home. */
 export interface Move {
-  from: Place;
-  to: Place;
+  from: Directories;
+  to: Directories;
   files: readonly string[];
   database: string | undefined;
   folders: { from: string; to: string } | undefined;
@@ -37,7 +37,7 @@ export function rewriteHistory(): void {
   }
 
   function restateJson(json: string): string {
-    const swap = (text: string, write: (place: Place) => string): string =>
+    const swap = (text: string, write: (directories: Directories) => string): string =>
       text.replaceAll(write(from), (found, at) => (text[at - 1] === '\\' ? found : write(to)));
     const moved = swap(json, ({ workspace }) => JSON.stringify(workspace));
     return swap(moved, ({ home }) => JSON.stringify(`${home}/`).slice(0, -1));

@@ -13,9 +13,9 @@ export function skillTree(skills: Skills, prefix = ''): SkillFile[] {
 }
 
 /** True when the path lies in the folder both as it is written and with its links followed. */
-export async function liesIn(folder: string, path: string, place: Locator): Promise<boolean> {
-  const target = await place.locate(path).catch(() => sep);
-  return [path, target].every((name) => `${resolve(place.workspace, name)}${sep}`.startsWith(folder + sep));
+export async function liesIn(folder: string, path: string, host: Locator): Promise<boolean> {
+  const target = await host.locate(path).catch(() => sep);
+  return [path, target].every((name) => `${resolve(host.workspace, name)}${sep}`.startsWith(folder + sep));
 }
 
 export function textOf(file: SkillFile): string {

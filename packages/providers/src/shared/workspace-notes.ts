@@ -64,15 +64,15 @@ class Notes {
   readonly #seen = new Set<string>();
   readonly #quoted: string[] = [];
   readonly #named: string[] = [];
-  #room = 4 * MAX_BYTES;
-  #stopsShort = false;
+  #bytesLeft = 4 * MAX_BYTES;
+  #isTruncated = false;
 
   constructor(project: Project) {
     this.#project = project;
   }
 
   limitRest(bytes: number): void {
-    this.#room = Math.min(this.#room, bytes);
+    this.#bytesLeft = Math.min(this.#bytesLeft, bytes);
   }
 
   async addFirst(folder: string, names: Names, role: string): Promise<void> {
@@ -95,8 +95,8 @@ class Notes {
     const paths = await listProjectFolder(this.#project, folder);
     if (paths.length === 0) return;
     const name = displayPath(this.#project, folder);
-    if (depth > MAX_RULE_DEPTH) return this.#stopShort(`the rules in ${name}, which lies too deep`);
-    if (paths.splice(MAX_FILES).length > 0) this.#stopShort(TOO_MANY_FILES);
+    if (depth > MAX_RULE_DEPTH) return this.#truncate(`the rules in ${name}, which lies too deep`);
+    if (paths.splice(MAX_FILES).length > 0) this.#truncate(TOO_MANY_FILES);
     for (const path of paths)
       if (!(await this.addRule(path)) && this.#isNew(path)) await this.addRules(path, depth + 1);
   }
@@ -111,7 +111,7 @@ class Notes {
 
   text(remarks: string[]): string | undefined {
     const named = `Read these files when the task touches what they cover:\n${this.#named.join('\n')}`;
-    const rest = this.#stopsShort ? ['The project may have more such files than are listed here.'] : [];
+    const rest = this.#isTruncated ? ['The project may have more such files than are listed here.'] : [];
     return (
       [...this.#quoted, ...(this.#named.length > 0 ? [named] : []), ...rest, ...remarks].join('\n\n') ||
       undefined
@@ -122,16 +122,16 @@ class Notes {
   async #add({ path, file }: Found, role: string, mayQuote: boolean, depth = 0): Promise<void> {
     if (!this.#isNew(file.path)) return;
     const name = displayPath(this.#project, path);
-    const fits = file.size <= Math.min(this.#room, MAX_BYTES) && this.#quoted.length < MAX_QUOTED_FILES;
+    const fits = file.size <= Math.min(this.#bytesLeft, MAX_BYTES) && this.#quoted.length < MAX_QUOTED_FILES;
     if (!mayQuote || !fits || depth > MAX_IMPORT_DEPTH) {
       this.#named.push(`- ${name}, ${role}`);
       return;
     }
-    this.#room -= file.size;
+    this.#bytesLeft -= file.size;
     this.#quoted.push(`Contents of ${name}, ${role}:\n\n${file.text}`);
     const targets = importsOf(file.text);
     if (targets.splice(MAX_QUOTED_FILES).length > 0)
-      this.#stopShort(`the imports of ${name} past the first ${MAX_QUOTED_FILES}`);
+      this.#truncate(`the imports of ${name} past the first ${MAX_QUOTED_FILES}`);
     for (const target of targets) {
       const imported = await this.#find(resolve(dirname(file.path), target));
       if (imported)
@@ -148,13 +148,13 @@ class Notes {
   #isNew(path: string): boolean {
     if (this.#seen.has(path)) return false;
     if (this.#seen.size < MAX_FILES) return Boolean(this.#seen.add(path));
-    this.#stopShort(TOO_MANY_FILES);
+    this.#truncate(TOO_MANY_FILES);
     return false;
   }
 
   /** Both the agent and the user are told. */
-  #stopShort(what: string): void {
-    this.#stopsShort = true;
+  #truncate(what: string): void {
+    this.#isTruncated = true;
     this.#project.onOmitted?.(what);
   }
 

@@ -6,7 +6,7 @@ import { ProtocolError, type ToolCall } from '@harness-runtime/protocol';
 import { INSTRUCTION_FILE } from '../../injected/shared/may-quote.mjs';
 import { foldersToRoot, NOTES } from './copilot-project.ts';
 
-type Place = Pick<SessionHost, 'workspace' | 'locate' | 'readFile'>;
+type FileHost = Pick<SessionHost, 'workspace' | 'locate' | 'readFile'>;
 
 const RULES_FOLDER = '.github/instructions';
 const MAX_BYTES = 1024 * 1024;
@@ -16,10 +16,10 @@ const MAX_PATHS = 10_000;
  * Copilot quotes any file that its instructions import or link to, and asks nobody. The function that this gives
  * puts each such file to the policy as a read, once in a session, and throws if one is denied.
  */
-export function importApprover(place: Place): (turn: Turn) => Promise<void> {
+export function importApprover(host: FileHost): (turn: Turn) => Promise<void> {
   const approved = new Set<string>();
   return async (turn) => {
-    for (const path of await importedFiles(place)) {
+    for (const path of await importedFiles(host)) {
       if (approved.has(path)) continue;
       const call: ToolCall = { callId: randomUUID(), name: 'import', kind: 'read', input: { path } };
       await turn.emit({ type: 'tool.started', data: call });
@@ -36,8 +36,8 @@ export function importApprover(place: Place): (turn: Turn) => Promise<void> {
 }
 
 /** The files that the instructions lead to, but for the repository's own instructions. */
-async function importedFiles(place: Place): Promise<string[]> {
-  const folders = await foldersToRoot(place.workspace);
+async function importedFiles(host: FileHost): Promise<string[]> {
+  const folders = await foldersToRoot(host.workspace);
   const rules = new Set(folders.map((folder) => join(folder, RULES_FOLDER)));
   const paths = new Set([...folders.flatMap((folder) => NOTES.map((name) => join(folder, name))), ...rules]);
   const found = new Set<string>();
@@ -45,8 +45,8 @@ async function importedFiles(place: Place): Promise<string[]> {
   // A set's loop also visits what is added during it.
   for (const path of paths) {
     if (paths.size > MAX_PATHS) throw tooLarge(`name more than ${MAX_PATHS} paths`);
-    const name = await place.locate(path).catch(() => path);
-    const real = resolve(place.workspace, name);
+    const name = await host.locate(path).catch(() => path);
+    const real = resolve(host.workspace, name);
     const info = await lstat(real).catch(() => undefined);
     if (info?.isDirectory()) {
       if (!rules.has(path) || listed.has(real)) continue;
@@ -58,7 +58,7 @@ async function importedFiles(place: Place): Promise<string[]> {
       }
     } else if (info || real.startsWith('/proc/')) {
       if (!INSTRUCTION_FILE.test(real) || !real.startsWith(`${folders.at(-1)}/`)) found.add(name);
-      const file = await place.readFile(real, MAX_BYTES);
+      const file = await host.readFile(real, MAX_BYTES);
       if (file && file.size > MAX_BYTES) throw tooLarge(`include ${name}, which is over 1 MiB`);
       for (const target of possibleImports(file?.text ?? ''))
         for (const from of [path, real]) paths.add(resolve(dirname(from), target));

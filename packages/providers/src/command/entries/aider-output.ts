@@ -3,7 +3,7 @@ import type { OutputLine } from '../output-lines.ts';
 const MAX_LINE_LENGTH = 2 ** 20;
 const MAX_HELD_LENGTH = 2 ** 20;
 
-const TROUBLE = /litellm\.\w*(?:Error|Timeout)\b|^Traceback \(most recent call last\)/;
+const ERROR_START = /litellm\.\w*(?:Error|Timeout)\b|^Traceback \(most recent call last\)/;
 const GAVE_UP = /^(?:Model .* has hit a token limit!|Empty response received from LLM)/;
 const RETRY = /^Retrying in [\d.]+ seconds/;
 const USAGE_REPORT = /^Tokens: .* sent, .* received/;
@@ -51,7 +51,7 @@ export async function* translateAider(pieces: AsyncIterable<string>): AsyncGener
     } else if (held.length > MAX_HELD_LENGTH) {
       yield* say(held + line);
       held = '';
-    } else if (held !== '' || TROUBLE.test(line)) held += line;
+    } else if (held !== '' || ERROR_START.test(line)) held += line;
     else yield* say(line);
   }
 
