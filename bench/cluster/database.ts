@@ -1,6 +1,7 @@
 import type { Store } from '@harness-runtime/core';
 import { openPostgresStore } from '@harness-runtime/store-sql';
 import pg from 'pg';
+import type { WorkQueue } from '../../packages/store-sql/src/postgres/cluster/queue/work-queue.ts';
 
 export const TENANT = 'default';
 
@@ -21,7 +22,7 @@ export interface Database {
   url: string;
   pool: pg.Pool;
   /** A node of this process, which claims nothing unasked. */
-  store: Store & { queue: NonNullable<Store['queue']> };
+  store: Store & { cluster: { queue: WorkQueue } };
   /** Of a query that gives one. */
   number(sql: string): Promise<number>;
   /** Queues mock executions, each in a conversation of its own. */
@@ -64,7 +65,7 @@ export async function withDatabase<Result>(
     async enqueue(count) {
       for (let left = count; left > 0; left -= 500)
         await Promise.all(Array.from({ length: Math.min(left, 500) }, enqueueOne));
-      store.queue.wake();
+      store.cluster.queue.wake();
     },
   }).finally(() => Promise.all([store.close(), pool.end()]));
 }

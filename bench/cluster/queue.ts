@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { QUEUE, startBoss } from '../../packages/store-sql/src/postgres/queue/jobs.ts';
+import { QUEUE } from '../../packages/store-sql/src/postgres/cluster/queue/job-table.ts';
+import { startBoss } from '../../packages/store-sql/src/postgres/cluster/queue/jobs.ts';
 import { figure, medianOf, printTable, timed } from '../report.ts';
 import { type Database, TENANT } from './database.ts';
 import { SLOTS } from './nodes.ts';
@@ -42,11 +43,11 @@ export async function queueCosts(database: Database): Promise<void> {
   }
   function measure(freeSlots: number): Promise<number[]> {
     const look = (providers: string[], slots: number): Promise<unknown> =>
-      store.queue.claim({ providers, freeSlots: slots, concurrencyOf: () => undefined }, () => {
+      store.cluster.queue.claim({ providers, freeSlots: slots, concurrencyOf: () => undefined }, () => {
         throw new Error('There was something to take.');
       });
     return Array.fromAsync(
-      [() => look(['mock'], freeSlots), () => look([], 0), renew, () => store.queue.backlog(TENANT)],
+      [() => look(['mock'], freeSlots), () => look([], 0), renew, () => store.cluster.queue.backlog(TENANT)],
       (work) => medianOf(SAMPLES, () => timed(work)),
     );
   }

@@ -1,4 +1,4 @@
-import type { Claim } from '@harness-runtime/core/internal';
+import type { Job } from '../../packages/store-sql/src/postgres/cluster/queue/work-queue.ts';
 import { encodeChunk, Tally } from '../chunks.ts';
 import { figure, timed, verdict } from '../report.ts';
 import type { Ours } from '../targets/ours.ts';
@@ -15,18 +15,16 @@ export const THROUGHPUT_HEADER = ['Unmerged events/s', 'Ours', 'Bare inserts', '
 export async function throughStore(database: Database, executions: number): Promise<(string | number)[]> {
   const { store } = database;
   const perAppend = BATCH / executions;
-  const claims: Claim[] = [];
+  const jobs: Job[] = [];
   await database.enqueue(executions);
-  while (claims.length < executions) {
+  while (jobs.length < executions) {
     const offer = { providers: ['mock'], freeSlots: executions, concurrencyOf: () => undefined };
-    await store.queue.claim(offer, (claim) => claims.push(claim));
+    await store.cluster.queue.claim(offer, (job) => jobs.push(job));
   }
   const begin = (['run.starting', 'run.started'] as const).map((type) => ({ type, data: {} }));
-  await Promise.all(
-    claims.map(({ execution, lease }) => store.append(TENANT, execution.id, begin, { lease })),
-  );
+  await Promise.all(jobs.map(({ execution, lease }) => store.append(TENANT, execution.id, begin, { lease })));
 
-  async function write({ execution, lease }: Claim): Promise<void> {
+  async function write({ execution, lease }: Job): Promise<void> {
     for (let sent = 0; sent < EVENTS / executions; sent += perAppend) {
       const drafts = Array.from({ length: perAppend }, (_, at) => ({
         type: 'output.text.delta' as const,
@@ -35,7 +33,7 @@ export async function throughStore(database: Database, executions: number): Prom
       await store.append(TENANT, execution.id, drafts, { lease });
     }
   }
-  const ms = await timed(() => Promise.all(claims.map(write)));
+  const ms = await timed(() => Promise.all(jobs.map(write)));
   return againstBare(
     database,
     `The store: ${figure(executions)} executions, appends of ${perAppend}`,

@@ -36,12 +36,12 @@ export type {
   AppendOptions,
   DocumentListener,
   DocumentPlace,
-  Fence,
   IdempotencyKey,
   Paged,
   Store,
   StoredDocument,
   UnfinishedExecution,
+  WriteOptions,
 } from './ports/store.ts';
 export type { UsageAmounts, UsageEntry, UsageField, UsageSum, UsageSumQuery } from './ports/usage.ts';
 export type { RuntimeLimits } from './requests/limits.ts';

@@ -1,8 +1,10 @@
 // For the other packages of Harness Runtime. Any release may change it.
 
-export { notFound } from './errors.ts';
+export { hasCode, messageOf, notFound, shuttingDown, toExecutionError } from './errors.ts';
 export { eventAt } from './log/append-plan.ts';
 export { isFreeText, withoutFreeText } from './log/free-text.ts';
+export { LogReader } from './log/log-reader.ts';
+export { hasSideEffects } from './log/progress.ts';
 export {
   assertSameRequest,
   conversationIsBusy,
@@ -33,7 +35,9 @@ export type {
   Quotas,
   StorageLimit,
 } from './ports/deployment.ts';
-export type { CallEnding, CallOutline, Gateway, Meter, MeteredWork } from './ports/gateway.ts';
+export type { Cluster, Dispatcher, ExecutionKey } from './ports/dispatcher.ts';
+export type { Gateway, Meter, MeteredWork, ModelWatch } from './ports/gateway.ts';
+export type { Crash, Lease, Outcome, Parked } from './ports/lease.ts';
 export { ERRORS_TO_CONSOLE } from './ports/logger.ts';
 export type { Commit, Observer } from './ports/observer.ts';
 export type { Pace } from './ports/pace.ts';
@@ -41,8 +45,8 @@ export type { ProofContext } from './ports/provider.ts';
 export { AUDIT, AUDIT_REASONS, ROW_BYTES, type StorageCounts, type StorageUse } from './ports/storage.ts';
 export { SYSTEM_TENANT } from './ports/store.ts';
 export { USAGE_AMOUNTS, usageAmounts } from './ports/usage.ts';
-export type { Advert, Claim, Handover, Offer, UnmetDemand, WorkQueue } from './ports/work-queue.ts';
 export { importHistory } from './prompt/transcript.ts';
+export { isReady } from './providers/readiness.ts';
 export { hasNoAgent } from './providers/registry.ts';
 // The declared type of the deployment's list of collections names it.
 export type { Extensions } from './requests/extensions.ts';
@@ -55,7 +59,10 @@ export {
   MAX_PAGE_SIZE,
   RuntimeLimitsSchema,
 } from './requests/limits.ts';
-export { type FaultKind, faultError, type ModelFault } from './run/model-faults.ts';
+export { assertQueueHasRoom, spareSlots } from './requests/queue-limits.ts';
+export { saveResumeToken } from './run/resume-tokens.ts';
+export { runExecution } from './run/run.ts';
+export type { Services } from './services.ts';
 export { canonicalJson } from './util/canonical-json.ts';
 export { copyJson } from './util/copy-json.ts';
 export { type DiskRoom, diskFull, diskRoom } from './util/disk-room.ts';
@@ -63,4 +70,4 @@ export { createFairQueue } from './util/fair-queue.ts';
 export { override } from './util/override.ts';
 export { clip } from './util/text.ts';
 export { ThreadPool } from './util/thread-pool.ts';
-export { settledWithin } from './util/waiting.ts';
+export { retryWhileUnavailable, settledWithin } from './util/waiting.ts';

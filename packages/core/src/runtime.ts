@@ -5,7 +5,7 @@ import { createMemoryStore } from './memory/memory-store.ts';
 import type { Caller } from './ports/caller.ts';
 import { DEFAULT_TENANT } from './ports/caller.ts';
 import type { Admission, Files, Profiles, Quotas, StorageLimit } from './ports/deployment.ts';
-import type { RuntimeStatus } from './ports/dispatcher.ts';
+import type { Dispatcher, RuntimeStatus } from './ports/dispatcher.ts';
 import type { Gateway } from './ports/gateway.ts';
 import type { Host } from './ports/host.ts';
 import { ERRORS_TO_CONSOLE, type Logger } from './ports/logger.ts';
@@ -14,7 +14,6 @@ import { type Observer, observed } from './ports/observer.ts';
 import { type Pace, UNPACED } from './ports/pace.ts';
 import type { Provider } from './ports/provider.ts';
 import type { Store } from './ports/store.ts';
-import type { WorkQueue } from './ports/work-queue.ts';
 import { ProviderReadiness } from './providers/readiness.ts';
 import { ProviderRegistry } from './providers/registry.ts';
 import { type RuntimeLimits, resolveLimits } from './requests/limits.ts';
@@ -23,8 +22,6 @@ import { startRetention } from './requests/retention.ts';
 import { createTenantRuntime, type TenantRuntime } from './requests/tenant-runtime.ts';
 import { SessionPool } from './run/session-pool.ts';
 import type { Services } from './services.ts';
-import { withPatientReads } from './shared/patient-store.ts';
-import { SharedDispatcher } from './shared/shared-dispatcher.ts';
 import { settledWithin } from './util/waiting.ts';
 
 /** A write waits as long as a shared database is away. By this time its lease has lapsed, and other nodes take over. */
@@ -71,9 +68,10 @@ export interface Runtime extends TenantRuntime {
   /** How busy it is now, over all tenants. */
   status(): RuntimeStatus;
   /**
-   * Takes no more work, gives running turns `drainMs` (none by default) to finish, and ends the rest as INTERRUPTED.
-   * On a persistent store, queued executions and pending actions are left for the next runtime. Then it ends every
-   * harness process and closes the store. A second call may shorten the wait.
+   * Takes no more work, gives running turns `drainMs` (none by default) to finish, and stops the rest. On a
+   * persistent store, the next runtime gets the queue, the pending actions, and the turns that `config.recovery` lets go
+   * on. All else ends as INTERRUPTED. Then it ends every harness process and closes the store. A second call may
+   * shorten the wait.
    */
   close(options?: { drainMs?: number }): Promise<void>;
 }
@@ -96,16 +94,15 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     quotas,
     role = 'all',
   } = options;
-  const { queue } = store;
-  if (role !== 'all' && !queue)
+  if (role !== 'all' && !store.cluster)
     throw new TypeError(`The role ${role} needs a store that nodes share, such as PostgreSQL.`);
-  const observers = [...(options.observers ?? []), ...(queue ? [wakerOf(queue)] : [])];
+  const observers = options.observers ?? [];
   const limits = resolveLimits(options.limits);
   const { retentionMs } = options;
   if (retentionMs !== undefined && !(retentionMs >= 1))
     throw new TypeError('retentionMs must be at least 1.');
   const interruption = new AbortController();
-  const runStore = queue ? withPatientReads(store, interruption.signal) : store;
+  const drain = new AbortController();
   const providers = new ProviderRegistry(options.providers, {
     host,
     persistent: store.persistent,
@@ -126,18 +123,14 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     limits,
     logger,
     providers,
-    readiness: new ProviderReadiness(providers, { host, gateway, queue, isWorker: role === 'all' }),
-    sessions: new SessionPool({ store: runStore, host, limits, logger }),
+    readiness: new ProviderReadiness(host, gateway),
+    sessions: new SessionPool({ host, limits, logger }),
     reader: new LogReader(store),
+    draining: drain.signal,
     interrupted: interruption.signal,
   };
-  const dispatcher = queue
-    ? new SharedDispatcher(
-        { ...services, store: observed(runStore, observers, logger), reader: new LogReader(runStore) },
-        queue,
-        role === 'all',
-      )
-    : new LocalDispatcher(services);
+  const dispatcher: Dispatcher =
+    store.cluster?.createDispatcher(services, role === 'all') ?? new LocalDispatcher(services);
   const stopRetention = retentionMs === undefined ? undefined : startRetention(services, retentionMs);
   const removing = finishRemovals(services).catch((err) =>
     logger.error({ err }, 'could not finish a deletion'),
@@ -148,9 +141,13 @@ export function createRuntime(options: RuntimeOptions): Runtime {
   ): TenantRuntime => createTenantRuntime({ ...services, pace }, dispatcher, { tenant, admin, id });
   let closing: Promise<void> | undefined;
 
-  async function letGo(): Promise<void> {
-    const idle = Promise.all([dispatcher.idle(), stopRetention?.(), removing]);
-    await (queue ? settledWithin(idle, SHARED_CLOSE_MS) : idle);
+  async function release(): Promise<void> {
+    const idle = Promise.all([
+      dispatcher.idle().then(() => dispatcher.close?.()),
+      stopRetention?.(),
+      removing,
+    ]);
+    await (store.cluster ? settledWithin(idle, SHARED_CLOSE_MS) : idle);
     await services.sessions.closeAll();
     services.reader.close(shuttingDown());
     await store.close();
@@ -160,22 +157,17 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     ...forTenant(DEFAULT_TENANT, { admin: true }),
     logger,
     forTenant,
-    status: () => ({ ...dispatcher.status(), sessions: services.sessions.size }),
-    async close({ drainMs = 0 } = {}) {
-      await dispatcher.drain(drainMs);
-      interruption.abort();
-      closing ??= letGo();
-      return closing;
+    status() {
+      const { isReady, ...load } = dispatcher.status();
+      const phase = drain.signal.aborted ? 'stopping' : isReady ? 'ready' : 'starting';
+      return { phase, ...load, sessions: services.sessions.size };
     },
-  };
-}
-
-/** An answer or a cancel may be for an execution that no node holds. */
-function wakerOf(queue: WorkQueue): Observer {
-  return {
-    committed({ events }) {
-      if (events.some(({ type }) => type === 'action.responded' || type.startsWith('run.cancel')))
-        queue.wake();
+    async close({ drainMs = 0 } = {}) {
+      drain.abort();
+      if (drainMs > 0) await settledWithin(dispatcher.idle(), drainMs);
+      interruption.abort();
+      closing ??= release();
+      return closing;
     },
   };
 }

@@ -32,6 +32,8 @@ export interface Services {
   readiness: ProviderReadiness;
   sessions: SessionPool;
   reader: LogReader;
+  /** Aborts when the runtime begins to close. A turn under way may then finish, and no other begins. */
+  draining: AbortSignal;
   /** Aborts when the runtime stops waiting for its turns to end. */
   interrupted: AbortSignal;
 }

@@ -1,8 +1,8 @@
+import { checkSkill } from '@harness-runtime/formats/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { createMemoryStore, createRuntime } from '../src/index.ts';
-import { checkSkill } from '../src/internal.ts';
 import { manifestOf, say, setUp, shell, typesOf } from './support.ts';
 
 const ALL = ['policy.enforce', 'conversation.continuity', 'extension.skills', 'extension.mcp', 'input.image'];

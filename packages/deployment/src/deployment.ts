@@ -131,7 +131,7 @@ async function assemble(options: DeploymentOptions, running: Running[]): Promise
   const parts = [files, profiles, access, gateway, ledger, webhooks, operations];
   const handlers: RouteHandler[] = [
     ...parts.flatMap((part) => part.handlers).map((handler) => guardHandler(handler, limit)),
-    ...connectionHandlers(host, store.queue !== undefined),
+    ...connectionHandlers(host, store.cluster !== undefined),
     { route: DEPLOYMENT_ROUTES.getStorage, handle: (call) => reportStorage(store, limit, call) },
   ];
   const { authenticate, createOperatorLink } = access;

@@ -26,7 +26,7 @@ interface LeadershipOptions {
 
 /** Has one node at a time do a duty, until the returned function is called. With a store of its own, a node always leads. */
 export function contend(options: LeadershipOptions): () => Promise<void> {
-  if (!options.store.queue) return beginLease(options, Number.POSITIVE_INFINITY).end;
+  if (!options.store.cluster) return beginLease(options, Number.POSITIVE_INFINITY).end;
   const stopped = new AbortController();
   const contending = holdLease(options, stopped.signal);
   return () => {

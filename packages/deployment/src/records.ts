@@ -1,4 +1,4 @@
-import type { Fence, Store } from '@harness-runtime/core';
+import type { Store, WriteOptions } from '@harness-runtime/core';
 import {
   type Collection,
   DEFAULT_PAGE_SIZE,
@@ -15,7 +15,7 @@ export interface Records<Value> extends Documents<Value> {
   update<Next extends Value | undefined>(
     id: string,
     change: (current: Value | undefined) => Next,
-    fence?: Fence,
+    fence?: WriteOptions,
   ): Promise<Next>;
   page(query: PageQuery): Promise<{ values: Value[]; nextCursor: string | null }>;
   pages(limit: number): AsyncIterable<Value[]>;

@@ -33,8 +33,8 @@ export async function sealSecrets(
   const recorded = await keyChecks.get('check');
   assertSameKey(recorded ?? fingerprint, fingerprint);
   // Nodes must agree before any of them saves a secret.
-  if (store.queue && recorded === undefined) await recordKey();
-  let isKeyRecorded = recorded !== undefined || store.queue !== undefined;
+  if (store.cluster && recorded === undefined) await recordKey();
+  let isKeyRecorded = recorded !== undefined || store.cluster !== undefined;
 
   /** With the first secret and no sooner, so that a single machine's store with none opens under any key. */
   async function withKeyRecorded<Result>(write: () => Promise<Result>): Promise<Result> {

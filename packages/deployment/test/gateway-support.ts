@@ -53,10 +53,13 @@ export async function metered(
       execution: { id, conversationId, providerId: 'harness', metadata: {}, effectiveConfig: { limits } },
       provider: providerOf('harness', [api]),
       onUsage: (usage) => totals.push(usage),
-      onCall: (outline) => (ending) => endings.push({ ...outline, ...ending }),
+      hasFallback: () => false,
+      notify() {},
+      onContinuation() {},
       stop: (error) => stops.push(error),
     });
   const meter = await begin('exec_1');
+  meter.watch.begin = (outline) => (ending) => endings.push({ ...outline, ...ending });
   const { baseUrl, apiKey: token } = meter.endpoint;
   const { origin: url, port } = new URL(baseUrl);
   const post = (path, body = { model: 'm' }, { headers = { 'x-api-key': token }, signal } = {}) =>

@@ -5,6 +5,7 @@ export { ProgramSchema, RemoteSchema } from './mcp/read-server.ts';
 export type { VariableSources } from './mcp/variables.ts';
 export { defaultModel, isModelAlias, KNOWN_MODELS, type ListPrice } from './models/default-models.ts';
 export { isOpenAiAddress, modelApiFor } from './models/model-api.ts';
+export { describeFault, type FaultKind, faultError, type ModelFault } from './models/model-faults.ts';
 export { readFault } from './models/read-fault.ts';
 export { FrontMatterBudget } from './skills/front-matter/budget.ts';
 export {

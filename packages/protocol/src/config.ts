@@ -76,6 +76,12 @@ const config = <Skills extends z.ZodType, Servers extends z.ZodType>(
       .describe(
         'Also load what can run code from the workspace: hooks, plugins, MCP servers, subagents and slash commands. `true` implies `workspace.trust`.',
       ),
+    recovery: z
+      .enum(['safe', 'always', 'never'])
+      .optional()
+      .describe(
+        "What happens to a turn that a restart cuts off. `safe`, the default, goes on unless a call with side effects was under way. `always` goes on, and tells the agent that this call's outcome is unknown. `never` fails as INTERRUPTED. `safe` and `always` imply `execution.resume`.",
+      ),
     policy: policy(object, prefix).optional(),
     limits: limits(object, prefix).optional(),
     outputSchema: JsonObjectSchema.optional().describe(

@@ -28,7 +28,7 @@ export const EVENT_TYPES = {
     }),
   },
   'run.suspended': {
-    meaning: 'The harness is gone while actions wait. They stay pending, and their answers start it again.',
+    meaning: 'The harness is gone, and the execution is not over. It goes on once no action is pending.',
     data: z.object({
       reason: z.string().describe('`idle` (a long wait), `shutdown` or `restart`. The set is open.'),
       actionIds: z.array(IdSchema).describe('The actions whose outcome the harness never heard.'),

@@ -4,6 +4,8 @@ import { CountSchema, IdSchema, JsonObjectSchema } from './common.ts';
 export const CAPABILITIES = {
   'event.streaming': 'Text arrives while the model writes it.',
   'event.replay': 'Events can be read again from any cursor.',
+  'execution.resume':
+    'An execution goes on after a restart, as `config.recovery` says. `degraded` where only `always` can go on.',
   'execution.cancel': 'Cancel stops the work, child processes included.',
   'action.approval': 'A tool call can wait for approval.',
   'action.input': 'The agent can ask questions.',

@@ -1,4 +1,4 @@
-import { faultError } from '@harness-runtime/core/internal';
+import { faultError } from '@harness-runtime/formats/internal';
 import { type Json, ProtocolError } from '@harness-runtime/protocol';
 import { asSchema, type ModelMessage, type ToolResultPart, type ToolSet, tool } from 'ai';
 import { Context, type Memory } from './context/context.ts';

@@ -1,4 +1,4 @@
-import type { Fence } from '@harness-runtime/core';
+import type { WriteOptions } from '@harness-runtime/core';
 import { leaseLost } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { Database, Transaction } from './database.ts';
@@ -19,7 +19,7 @@ export type AfterCommit = (effect: () => void) => void;
 type Write<Result> = (transaction: Transaction, afterCommit: AfterCommit) => Promise<Result>;
 
 /** What a write must hold where other nodes write too. It is not asked elsewhere. */
-type Needs = () => Locks & Fence;
+type Needs = () => Locks & WriteOptions;
 
 interface Queued {
   needs: Needs;

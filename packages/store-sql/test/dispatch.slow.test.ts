@@ -2,6 +2,7 @@ import { createRuntime } from '@harness-runtime/core';
 import { PROTOCOL_VERSION, ProtocolError } from '@harness-runtime/protocol';
 import { afterAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { openPostgresStore } from '../src/index.ts';
+import { clusterOf } from '../src/postgres/cluster/index.ts';
 import { startPostgres, withoutPostgres } from './postgres-server.ts';
 
 const postgres = withoutPostgres ? undefined : await startPostgres();
@@ -26,12 +27,23 @@ async function node(name, { installed = ['a', 'b'], gate = Promise.resolve(), ..
     seen.turns.push(turn.input);
     if (turn.input === 'ask') await say(turn, `${(await turn.requestApproval(SHELL)).approved} on `);
     if (turn.input.startsWith('gate')) await gate;
+    if (turn.input.startsWith('work') && !turn.prompt.includes('[shell succeeded]')) {
+      await turn.requestApproval(SHELL);
+      await turn.emit({ type: 'tool.completed', data: { callId: 'call', status: 'succeeded', output: '' } });
+      await aborted(turn.signal);
+    }
+    if (turn.input === 'ask and hang' && (await turn.requestApproval(SHELL)).approved) {
+      await say(turn, 'running');
+      await aborted(turn.signal);
+    }
+    if (turn.input === 'fail on a and b' && id !== 'c')
+      throw new ProtocolError('MODEL_UNAVAILABLE', 'It is down.');
     if (turn.input === 'hang') await aborted(turn.signal);
     if (turn.input === 'fail on a' && id === 'a') throw new ProtocolError('MODEL_UNAVAILABLE', 'It is down.');
     if (turn.input === 'late write') await gate.then(() => turn.requestApproval(SHELL));
     await say(turn, name);
   }
-  const providers = ['a', 'b'].map((id) => ({
+  const providers = ['a', 'b', 'c'].map((id) => ({
     manifest: {
       id,
       name: id,
@@ -207,7 +219,7 @@ test("work that waits for its tenant's slot asks a waiting approval for it", asy
   const store = await openPostgresStore({ url });
   onTestFinished(() => store.close());
   const offer = { providers: ['a'], freeSlots: 1, concurrencyOf: () => 1 };
-  expect(await store.queue.claim(offer, expect.unreachable)).toEqual({
+  expect(await store.cluster.queue.claim(offer, expect.unreachable)).toEqual({
     tenantsWaiting: new Map(),
     tenantsAtLimit: new Set(['default']),
   });
@@ -227,13 +239,16 @@ test('a claim that is lost before its run begins starts no harness', async () =>
   const store = await openPostgresStore({ url });
   let isFirst = true;
   const claim = (offer, take) =>
-    store.queue.claim(offer, (claimed) => {
+    store.cluster.queue.claim(offer, (claimed) => {
       take(isFirst ? { ...claimed, lost: AbortSignal.abort() } : claimed);
       isFirst = false;
     });
   const errors = [];
   const logger = { info() {}, error: (_fields, message) => errors.push(message) };
-  const worker = await node('worker', { store: { ...store, queue: { ...store.queue, claim } }, logger });
+  const worker = await node('worker', {
+    store: { ...store, cluster: clusterOf({ ...store.cluster.queue, claim }) },
+    logger,
+  });
   const execution = await submit(worker, 'hello');
   await vi.waitUntil(() => errors.includes('lease lost'), SOON);
   expect(worker.seen.opened).toBe(0);
@@ -260,7 +275,7 @@ test.for(['late write', 'hang'])(
   async (input) => {
     const gate = Promise.withResolvers();
     const worker = await node('worker', { gate: gate.promise });
-    const execution = await submit(worker, input);
+    const execution = await submit(worker, input, { config: { recovery: 'never' } });
     const next = await submit(worker, 'next', { conversationId: execution.conversationId });
     const { sequence } = await until(worker, execution, 'run.started');
     await takeJobsBack();
@@ -275,6 +290,89 @@ test.for(['late write', 'hang'])(
   },
 );
 
+/** A worker that never reads an answer, as one that has died does not. */
+async function deafWorker() {
+  const store = await openPostgresStore({ url });
+  return node('deaf', {
+    store: { ...store, subscribe: () => () => {}, readEvents: () => new Promise(() => {}) },
+  });
+}
+
+/** Files that move between nodes, and whose saves wait for `saving`. */
+const movingFiles = (saving = Promise.resolve()) => ({
+  limits: {},
+  beginExecution: async () => ({ attachments: [], baseline: Promise.resolve() }),
+  endExecution: async () => ({ artifacts: [] }),
+  moving: {
+    checkOut: async () => () => {},
+    save: (_id, { isLast }) => (isLast ? Promise.resolve() : saving),
+  },
+});
+const ALLOW = { config: { policy: { default: 'allow' } } };
+
+test('a turn goes on after the loss of its worker, once its finished calls are saved', async () => {
+  const logged = [];
+  const logger = { info: (_fields, message) => logged.push(message), error() {} };
+  const worker = await node('worker', { files: movingFiles(), logger });
+  const execution = await submit(worker, 'work', ALLOW);
+  await vi.waitUntil(() => logged.includes('execution checkpointed'), SOON);
+  await takeJobsBack();
+  const events = await Array.fromAsync(worker.streamEvents(execution.id));
+  expect(events.map(({ type, data }) => data.code ?? type).slice(3, 8)).toEqual([
+    'tool.started',
+    'tool.completed',
+    'run.suspended',
+    'RESTARTED',
+    'run.resumed',
+  ]);
+  expect(events.at(-1).type).toBe('run.completed');
+});
+
+test('a turn whose files were lost with its worker does not go on, even for `always`', async () => {
+  const saving = Promise.withResolvers();
+  const worker = await node('worker', { files: movingFiles(saving.promise) });
+  const execution = await submit(worker, 'work', { config: { ...ALLOW.config, recovery: 'always' } });
+  await until(worker, execution, 'tool.completed');
+  await takeJobsBack();
+  saving.resolve();
+  expect((await ended(worker, execution)).error.details).toEqual({ reason: 'files_lost' });
+});
+
+test("an answer that arrives before a dead worker's lease ends is kept", async () => {
+  const [api, dead] = await Promise.all([node('api', { role: 'api' }), deafWorker()]);
+  const execution = await submit(api, 'ask');
+  const { data: action } = await until(api, execution, 'action.required');
+  await api.respondToAction(execution.id, action.id, { approved: true });
+  await takeJobsBack();
+  await dead.close();
+  await node('next');
+  expect((await ended(api, execution)).finalOutput).toBe('true on next');
+});
+
+test('an answer that the dead worker had acted on is not applied again', async () => {
+  const worker = await node('worker');
+  const execution = await submit(worker, 'ask and hang');
+  const { data: action } = await until(worker, execution, 'action.required');
+  await worker.respondToAction(execution.id, action.id, { approved: true });
+  await until(worker, execution, 'output.text.delta');
+  await takeJobsBack();
+  expect((await ended(worker, execution)).error.details).toEqual({ reason: 'call_under_way' });
+});
+
+test('a rerouted execution keeps its later fallbacks when it changes worker', async () => {
+  const [first] = await Promise.all([
+    node('first', { installed: ['a'] }),
+    node('last', { installed: ['c'] }),
+  ]);
+  const execution = await submit(first, 'fail on a and b', { config: { fallbacks: ['b', 'c'] } });
+  expect(await ended(first, execution)).toMatchObject({ providerId: 'c', finalOutput: 'last' });
+
+  const second = await node('second', { installed: ['b'] });
+  const again = await submit(first, 'fail on a and b', { config: { fallbacks: ['b', 'c'] } });
+  expect(await ended(first, again)).toMatchObject({ providerId: 'c', finalOutput: 'last' });
+  expect(second.seen.turns).toHaveLength(1);
+});
+
 test('the store refuses every write of a lease that has lapsed, before any node has noticed', async () => {
   const worker = await node('worker');
   await worker.close();
@@ -282,7 +380,7 @@ test('the store refuses every write of a lease that has lapsed, before any node 
   const store = await openPostgresStore({ url });
   onTestFinished(() => store.close());
   const claims = [];
-  await store.queue.claim({ providers: ['a'], freeSlots: 1, concurrencyOf() {} }, (claim) =>
+  await store.cluster.queue.claim({ providers: ['a'], freeSlots: 1, concurrencyOf() {} }, (claim) =>
     claims.push(claim),
   );
   const [{ lease, abandon }] = claims;

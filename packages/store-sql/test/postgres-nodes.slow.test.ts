@@ -180,12 +180,12 @@ test('a lapsed lease changes nothing, while a held one in the same commit writes
   });
   const claims = [];
   const claim = (store) =>
-    store.queue.claim(
+    store.cluster.queue.claim(
       { providers: ['leased'], freeSlots: 1, concurrencyOf: () => undefined },
       (taken) => taken.execution.id === id && claims.push(taken),
     );
   await claim(node(0));
-  await claims[0].release({});
+  await claims[0].release({ providerIds: ['leased'] });
   await claim(node(0));
   const [lapsed, held] = claims.map(({ lease }) => ({ lease }));
   const place = { collection: 'fenced', id };

@@ -6,6 +6,7 @@ import { claudeTask, newCluster } from './cluster.ts';
 import { harnessesOf, stillAlive } from './processes.ts';
 
 const PROMISED_MS = 30_000;
+const neverAgain = (task) => ({ ...task, config: { ...task.config, recovery: 'never' } });
 const INTERRUPTED = { state: 'failed', error: { code: 'INTERRUPTED' } };
 
 // Each has a cluster of its own. They share a test so that the lease of 15 seconds is waited for once.
@@ -87,8 +88,8 @@ async function freezeWorker(s3) {
   const cluster = await newCluster({ s3 });
   const [, frozen] = await cluster.start('api', 'worker');
   const lingering = await lingerInSecondTurn(cluster);
-  const finishing = await cluster.submit(fakeTask('await go'));
-  const streaming = await cluster.submit(mockTask({ text: 'word ', repeat: 1e6, delayMs: 10 }));
+  const finishing = await cluster.submit(neverAgain(fakeTask('await go')));
+  const streaming = await cluster.submit(neverAgain(mockTask({ text: 'word ', repeat: 1e6, delayMs: 10 })));
   for (const execution of [finishing, streaming]) await cluster.follow(execution)('output.text.delta');
   const harnesses = harnessesOf(frozen);
   expect(harnesses).not.toEqual([]);

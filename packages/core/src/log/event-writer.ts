@@ -3,6 +3,7 @@ import type { EventDraft, Execution } from '@harness-runtime/protocol';
 import { hasCode } from '../errors.ts';
 import type { Store } from '../ports/store.ts';
 import { retryWhileUnavailable } from '../util/waiting.ts';
+import type { Progress } from './progress.ts';
 
 /** The longest text of one delta event, whether merged from small ones or cut from a large one. */
 export const MAX_DELTA_LENGTH = 2 ** 16;
@@ -15,6 +16,8 @@ interface EventWriterOptions {
   store: Store;
   tenant: string;
   executionId: string;
+  /** Is shown each event: at once for `write`, and for `commit` once the store has taken it. */
+  progress: Progress;
   /** Ends the waiting for a store that is down. */
   givesUp(): boolean;
   /** Called when output could not be recorded. */
@@ -48,6 +51,7 @@ export class EventWriter {
 
   /** For events that every live state admits. The promise is pending only while the store lags. */
   write(draft: EventDraft, length: number): Promise<void> {
+    this.#options.progress.see(draft);
     const batch = this.#batch ?? this.#openBatch();
     const last = batch.drafts.at(-1);
     if (!last || !mergeInto(last, draft)) batch.drafts.push(draft);
@@ -66,7 +70,11 @@ export class EventWriter {
   /** For events that the state may refuse. They follow all that was written, and a refusal loses none of that. */
   commit(...drafts: EventDraft[]): Promise<Execution> {
     this.#batch = undefined;
-    const appended = this.#tail.then(() => this.#append(drafts));
+    const appended = this.#tail.then(async () => {
+      const execution = await this.#append(drafts);
+      for (const draft of drafts) this.#options.progress.see(draft);
+      return execution;
+    });
     this.#tail = appended.then(ignore, ignore);
     return appended;
   }

@@ -1,69 +1,198 @@
-import type { EventData, EventDraft } from '@harness-runtime/protocol';
-import { limitExceeded } from '../errors.ts';
-import { MAX_MESSAGE_LENGTH, MAX_OPEN_ITEMS } from '../requests/limits.ts';
+import type { EventData, EventDraft, ExecutionEvent, ToolKind } from '@harness-runtime/protocol';
+import { MAX_MESSAGE_LENGTH } from '../requests/limits.ts';
 import { head } from '../util/text.ts';
 
 export type Message = EventData<'output.text.done'>;
 
+/** The notices that mark a new harness process for the same execution. */
+export const HISTORY_RESET = 'HISTORY_RESET';
+export const RESTARTED = 'RESTARTED';
+
 interface OpenCall {
   parentCallId: string | undefined;
-  approved?: true;
+  /** False too for a call that hosts a subagent, whose own calls are in the log. */
+  hasSideEffects: boolean;
   /** Left by a harness that is gone. Nothing is at work on it until the next one is allowed to make it. */
   orphaned?: true;
 }
 
-/** The messages and tool calls that a log has begun and not ended. It learns only from the events of that log. */
-export class OpenItems {
+interface LoggedAction {
+  raisedAt: number;
+  /** The call that an approval guards. */
+  callId: string | undefined;
+  /** The sequence number of its answer or withdrawal. */
+  resolvedAt?: number;
+}
+
+export function hasSideEffects(kind: ToolKind): boolean {
+  return kind !== 'read' && kind !== 'fetch';
+}
+
+/** How far a run has come, as a fold over its log. A run replays what is stored, and then folds what it writes. */
+export class Progress {
+  phase: 'queued' | 'starting' | 'started' = 'queued';
+  /** Present until a harness has taken the execution up again. */
+  suspension: EventData<'run.suspended'> | undefined;
+  cancel: EventData<'run.cancelling'> | undefined;
+  /** The harness processes that came after the first. */
+  laterAttempts = 0;
+  reroutes = 0;
+  /** How often it has gone on after a restart, since it was last suspended in an orderly way. */
+  restarts = 0;
+
   readonly messages = new Map<string, Message>();
-  readonly calls = new Map<string, OpenCall>();
-  /** Tool calls begun so far. */
-  steps = 0;
-  /** Those of them that are known not to have run. */
-  deniedSteps = 0;
   /** The last message of the agent itself that is over. */
   lastMessage: Message | undefined;
+  readonly calls = new Map<string, OpenCall>();
+  /** Tool calls begun so far, and those of them that are known not to have run. */
+  steps = 0;
+  deniedSteps = 0;
+  readonly actions = new Map<string, LoggedAction>();
+  readonly pending = new Set<string>();
 
-  see({ type, data }: EventDraft): void {
-    if (type === 'output.text.delta') this.#addText(data);
-    else if (type === 'output.text.done') {
-      this.messages.delete(data.messageId);
-      const start = data.continues ? this.lastMessage : undefined;
-      if (data.parentCallId === undefined)
-        this.lastMessage = start ? { ...start, ...data, text: start.text + data.text } : data;
-    } else if (type === 'tool.started') {
-      this.calls.set(data.callId, { parentCallId: data.parentCallId });
-      this.steps++;
-    } else if (type === 'tool.completed') {
-      this.calls.delete(data.callId);
-      if (data.status === 'denied') this.deniedSteps++;
+  /** A replay measures these two from the log. The run's output and its clock add to them. */
+  outputLength = 0;
+  workedMs = 0;
+  /** The sequence number of the last call that may have changed files since they were saved for a suspension. */
+  lastChange = 0;
+
+  /** A call with side effects was closed with no result, and no harness has gone on from there. */
+  #hasCutCall = false;
+  #lastTime = 0;
+  #unsureMs = 0;
+
+  replay(event: ExecutionEvent): void {
+    this.#addTime(event);
+    if (event.type.endsWith('.delta')) this.outputLength += (event.data as { text: string }).text.length;
+    else if (event.type.startsWith('tool.')) this.outputLength += JSON.stringify(event.data).length;
+    this.see(event, event.sequence);
+  }
+
+  /** `sequence` is not known for an event that the run has just written, and matters only to a recovery. */
+  see({ type, data }: EventDraft, sequence = 0): void {
+    const parent = 'parentCallId' in data && data.parentCallId && this.calls.get(data.parentCallId);
+    if (parent) parent.hasSideEffects = false;
+    switch (type) {
+      case 'output.text.delta':
+        this.#hasCutCall = false;
+        this.#addText(data);
+        break;
+      case 'output.text.done':
+        this.#endMessage(data);
+        break;
+      case 'tool.started':
+        this.#hasCutCall = false;
+        this.calls.set(data.callId, {
+          parentCallId: data.parentCallId,
+          hasSideEffects: hasSideEffects(data.kind),
+        });
+        this.steps++;
+        break;
+      case 'tool.completed':
+        this.#endCall(data, sequence);
+        break;
+      case 'action.required':
+        this.actions.set(data.id, {
+          raisedAt: Date.parse(data.createdAt),
+          callId: data.kind === 'approval' ? data.payload.callId : undefined,
+        });
+        this.pending.add(data.id);
+        break;
+      case 'action.responded':
+      case 'action.withdrawn':
+        Object.assign(this.actions.get(data.actionId) ?? {}, { resolvedAt: sequence });
+        this.pending.delete(data.actionId);
+        break;
+      case 'run.starting':
+        this.phase = 'starting';
+        break;
+      case 'run.started':
+        this.phase = 'started';
+        break;
+      case 'run.rerouted':
+        this.reroutes++;
+        this.laterAttempts++;
+        break;
+      case 'run.suspended':
+        this.#suspend(data);
+        break;
+      case 'run.resumed':
+        this.suspension = undefined;
+        this.actions.clear();
+        this.laterAttempts++;
+        break;
+      case 'run.cancelling':
+        this.cancel = data;
+        break;
+      case 'notice':
+        if (data.code === HISTORY_RESET) this.laterAttempts++;
+        if (data.code === RESTARTED) this.restarts++;
     }
   }
 
-  /** A call that only hosts a subagent with calls of its own is not itself at work. */
-  hasApprovedCall(): boolean {
-    const parents = new Set([...this.calls.values()].map(({ parentCallId }) => parentCallId));
-    return [...this.calls].some(([callId, { approved }]) => approved && !parents.has(callId));
+  mayHaveRunTool(): boolean {
+    return this.steps > this.deniedSteps;
+  }
+
+  /** Whether a call may have had a part of its effects. One that these actions guard has not begun. */
+  hasUnfinishedCall(actionIds: readonly string[]): boolean {
+    const guarded = this.callsGuardedBy(actionIds);
+    return this.#hasCutCall || [...this.calls].some(([id, call]) => call.hasSideEffects && !guarded.has(id));
+  }
+
+  callsGuardedBy(actionIds: readonly string[]): Set<string | undefined> {
+    return new Set(actionIds.map((id) => this.actions.get(id)?.callId));
+  }
+
+  /** The actions that are pending, or were resolved after this sequence number. */
+  actionsOpenAt(sequence: number): string[] {
+    return [...this.actions].flatMap(([id, { resolvedAt }]) =>
+      resolvedAt === undefined || resolvedAt > sequence ? id : [],
+    );
+  }
+
+  #suspend(suspension: EventData<'run.suspended'>): void {
+    this.suspension = suspension;
+    this.lastChange = 0;
+    this.#hasCutCall = false;
+    if (suspension.reason !== 'restart') this.restarts = 0;
+    for (const call of this.calls.values()) call.orphaned = true;
+  }
+
+  #endCall({ callId, status }: EventData<'tool.completed'>, sequence: number): void {
+    if (status === 'denied') this.deniedSteps++;
+    else if (this.calls.get(callId)?.hasSideEffects) {
+      this.lastChange = sequence;
+      this.#hasCutCall ||= status === 'cancelled';
+    }
+    this.calls.delete(callId);
   }
 
   #addText(delta: EventData<'output.text.delta'>): void {
-    let message = this.messages.get(delta.messageId);
-    if (!message) {
-      message = { ...delta, text: '' };
-      this.messages.set(delta.messageId, message);
-    }
+    const message: Message = this.messages.get(delta.messageId) ?? { ...delta, text: '' };
+    this.messages.set(delta.messageId, message);
     if (message.truncated) return;
     message.text += delta.text;
     if (message.text.length <= MAX_MESSAGE_LENGTH) return;
     message.text = head(message.text, MAX_MESSAGE_LENGTH);
     message.truncated = true;
   }
-}
 
-export function assertRoom(open: { size: number }): void {
-  if (open.size < MAX_OPEN_ITEMS) return;
-  throw limitExceeded(
-    'maxOpenItems',
-    MAX_OPEN_ITEMS,
-    'The harness began too many things without ending them.',
-  );
+  #endMessage(message: Message): void {
+    this.messages.delete(message.messageId);
+    if (message.parentCallId !== undefined) return;
+    const start = message.continues ? this.lastMessage : undefined;
+    this.lastMessage = start ? { ...start, ...message, text: start.text + message.text } : message;
+  }
+
+  /** A recovery closes messages and calls, and then suspends. The time before those events was downtime, not work. */
+  #addTime({ type, data, time }: ExecutionEvent): void {
+    const now = Date.parse(time);
+    if (this.phase === 'started' && !this.suspension && this.pending.size === 0)
+      this.#unsureMs += Math.max(0, now - this.#lastTime);
+    this.#lastTime = now;
+    if (type === 'output.text.done' || (type === 'tool.completed' && data.status === 'cancelled')) return;
+    if (type !== 'run.suspended' || data.reason !== 'restart') this.workedMs += this.#unsureMs;
+    this.#unsureMs = 0;
+  }
 }

@@ -1,100 +1,165 @@
-import type { Execution } from '@harness-runtime/protocol';
+import { type Execution, type ExecutionState, isTerminalState } from '@harness-runtime/protocol';
 import { shuttingDown } from '../errors.ts';
-import type { Dispatcher, RuntimeStatus } from '../ports/dispatcher.ts';
-import type { UnfinishedExecution } from '../ports/store.ts';
-import { ExecutionRun } from '../run/execution-run.ts';
+import { requireExtent } from '../log/records.ts';
+import type { Dispatcher, ExecutionKey } from '../ports/dispatcher.ts';
+import type { Crash, Lease, Outcome, Parked } from '../ports/lease.ts';
+import { saveResumeToken } from '../run/resume-tokens.ts';
+import { runExecution } from '../run/run.ts';
 import type { Services } from '../services.ts';
-import { settledWithin } from '../util/waiting.ts';
-import { Scheduler, type Ticket } from './scheduler.ts';
+import { type QueueEntry, Scheduler } from './scheduler.ts';
 
 /** For a store that this process has to itself. */
 export class LocalDispatcher implements Dispatcher {
   readonly recovered: Promise<void>;
   readonly #services: Services;
   readonly #scheduler: Scheduler;
-  readonly #runs = new Map<ExecutionRun, Promise<void>>();
-  readonly #creations = new Set<Promise<unknown>>();
-  #hasRecovered = false;
-  #draining = false;
+  /** Creations under way, and executions that have not ended. */
+  readonly #work = new Set<Promise<unknown>>();
+  /** One for each parked execution. */
+  readonly #wakers = new Set<() => void>();
+  #isReady = false;
 
   constructor(services: Services) {
     this.#services = services;
     this.#scheduler = new Scheduler(services.limits, services.quotas);
     this.recovered = this.#recover();
     this.recovered.catch((err) => services.logger.error({ err }, 'could not read the unfinished executions'));
-    services.interrupted.addEventListener('abort', () => {
-      for (const run of this.#runs.keys()) run.interrupt();
+    services.draining.addEventListener('abort', () => {
+      for (const wake of this.#wakers) wake();
     });
   }
 
-  async submit(
-    tenant: string,
-    id: string,
-    conversationId: string,
-    create: () => Promise<Execution>,
-  ): Promise<Execution> {
-    if (this.#draining) throw shuttingDown();
-    const ticket = this.#scheduler.admit(tenant, conversationId);
-    const creation = create();
-    this.#creations.add(creation);
-    try {
-      const execution = await creation;
-      if (execution.id === id)
-        this.#start({ tenant, id, conversationId, state: 'queued', lastSequence: 1 }, ticket);
-      else ticket.leave();
-      return execution;
-    } catch (error) {
-      ticket.leave();
-      throw error;
-    } finally {
-      this.#creations.delete(creation);
-    }
-  }
+  submit: Dispatcher['submit'] = async (key, providerId, create) => {
+    if (this.#services.draining.aborted) throw shuttingDown();
+    const entry = this.#scheduler.admit(key.tenant, key.conversationId);
+    const creation: Promise<Execution> = create();
+    this.#track(key, entry, async () => {
+      const created = await creation.catch(() => undefined);
+      if (created?.id === key.id)
+        await this.#dispatch(key, entry, { type: 'parked', providerIds: [providerId] }, 'queued');
+    });
+    return creation;
+  };
 
-  async drain(ms: number): Promise<void> {
-    this.#draining = true;
-    for (const run of this.#runs.keys()) run.drain();
-    if (ms > 0) await settledWithin(this.idle(), ms);
-  }
+  probe: Dispatcher['probe'] = (_provider, probeHere) => probeHere();
 
-  status(): Omit<RuntimeStatus, 'sessions'> {
-    const phase = this.#hasRecovered ? 'ready' : 'starting';
-    return { phase: this.#draining ? 'stopping' : phase, ...this.#scheduler.load() };
+  status(): ReturnType<Dispatcher['status']> {
+    return { isReady: this.#isReady, ...this.#scheduler.load() };
   }
 
   async idle(): Promise<void> {
-    await Promise.allSettled([this.recovered, ...this.#creations]);
-    while (this.#runs.size > 0) await Promise.all(this.#runs.values());
+    await this.recovered.catch(() => {});
+    while (this.#work.size > 0) await Promise.all(this.#work);
   }
 
   async #recover(): Promise<void> {
-    const unfinished = await this.#services.store.listUnfinished();
-    for (const execution of unfinished) {
-      const ticket = this.#scheduler.enter(execution.tenant, execution.conversationId);
+    const { store, logger } = this.#services;
+    const unfinished = await store.listUnfinished();
+    for (const { state, lastSequence, ...key } of unfinished) {
+      const entry = this.#scheduler.enter(key.tenant, key.conversationId);
       // Now, and not once its log has been read, so that slots go in the order of submission.
-      if (execution.state === 'queued' || execution.state === 'starting') void ticket.acquire();
-      this.#start(execution, ticket, true);
+      if (isRunnable(state)) void entry.acquire();
+      const lease = this.#lease(key, entry, false, { filesUpTo: Infinity, heardUpTo: lastSequence });
+      this.#track(key, entry, async () =>
+        this.#dispatch(key, entry, await runExecution(this.#services, key, lease)),
+      );
     }
-    this.#hasRecovered = true;
-    if (unfinished.length > 0)
-      this.#services.logger.info({ count: unfinished.length }, 'recovering executions');
+    this.#isReady = true;
+    if (unfinished.length > 0) logger.info({ count: unfinished.length }, 'recovering executions');
   }
 
-  #start(execution: UnfinishedExecution, ticket: Ticket, isRecovered = false): void {
-    const run = new ExecutionRun(this.#services, execution, ticket);
-    if (this.#draining) run.drain();
-    const over = run
-      .run(isRecovered)
+  #track({ id: executionId }: ExecutionKey, entry: QueueEntry, work: () => Promise<void>): void {
+    const over = work()
       .catch((err) =>
-        this.#services.logger.error(
-          { err, executionId: execution.id },
-          'could not record the end of an execution',
-        ),
+        this.#services.logger.error({ err, executionId }, 'could not record the end of an execution'),
       )
       .finally(() => {
-        ticket.leave();
-        this.#runs.delete(run);
+        entry.leave();
+        this.#work.delete(over);
       });
-    this.#runs.set(run, over);
+    this.#work.add(over);
   }
+
+  async #dispatch(
+    key: ExecutionKey,
+    entry: QueueEntry,
+    last: Outcome,
+    known?: ExecutionState,
+  ): Promise<void> {
+    const { store, draining } = this.#services;
+    for (let outcome = last, state = known; outcome.type === 'parked'; state = undefined) {
+      const hasSlot = !draining.aborted && (await this.#wait(key, entry, outcome, state));
+      if (draining.aborted && store.persistent) return;
+      outcome = await runExecution(this.#services, key, this.#lease(key, entry, hasSlot));
+      if (hasSlot && outcome.type === 'parked') entry.stepAside();
+    }
+  }
+
+  /** Resolves true with a slot, and false when there is something to do without one: a cancel, a timeout or a stop. */
+  async #wait(
+    key: ExecutionKey,
+    entry: QueueEntry,
+    parked: Parked,
+    known?: ExecutionState,
+  ): Promise<boolean> {
+    const { store, providers } = this.#services;
+    const [providerId = ''] = parked.providerIds;
+    const hasProvider = providers.find(providerId) !== undefined;
+    const { promise: woken, resolve } = Promise.withResolvers<boolean>();
+    const wake = (): void => resolve(false);
+    let isWaiting = true;
+    const react = ({ state }: { state: ExecutionState }): void => {
+      if (state === 'cancelling' || isTerminalState(state)) wake();
+      else if (isWaiting && hasProvider && isRunnable(state)) void entry.acquire().then(() => resolve(true));
+    };
+    const look = (): void => void requireExtent(store, key.tenant, key.id).then(react, wake);
+    const unsubscribe = store.subscribe(key.id, look);
+    const timer = parked.dueInMs === undefined ? undefined : setTimeout(wake, parked.dueInMs);
+    this.#wakers.add(wake);
+    if (known) react({ state: known });
+    else look();
+    if (!hasProvider) void this.#reportMissing(key, entry, providerId);
+    const hasSlot = await woken;
+    isWaiting = false;
+    unsubscribe();
+    clearTimeout(timer);
+    this.#wakers.delete(wake);
+    return hasSlot;
+  }
+
+  /** One start with the wrong config must not fail the backlog. */
+  async #reportMissing({ tenant, id }: ExecutionKey, entry: QueueEntry, providerId: string): Promise<void> {
+    const { store, logger } = this.#services;
+    const message = `The provider ${providerId} is missing from this server's config. The execution waits for a start that has it, or for a cancel.`;
+    logger.error({ executionId: id, providerId }, message);
+    entry.stepAside();
+    const notice = { type: 'notice', data: { code: 'PROVIDER_MISSING', message } } as const;
+    await store.append(tenant, id, [notice]).catch(() => {});
+  }
+
+  #lease(
+    { tenant, conversationId }: ExecutionKey,
+    entry: QueueEntry,
+    hasSlot: boolean,
+    crash?: Crash,
+  ): Lease {
+    const nothing = async (): Promise<void> => {};
+    return {
+      hasSlot,
+      crash,
+      lost: new AbortController().signal,
+      isSlotWanted: entry.isSlotWanted,
+      offerSlot: entry.offerSlot,
+      isReadyOnlyElsewhere: async () => false,
+      checkOut: nothing,
+      save: nothing,
+      noteHeard: nothing,
+      saveResumeToken: (providerId, token) =>
+        saveResumeToken(this.#services.store, { tenant, conversationId, providerId }, token),
+    };
+  }
+}
+
+function isRunnable(state: ExecutionState): boolean {
+  return state === 'queued' || state === 'starting' || state === 'running';
 }

@@ -2,11 +2,11 @@ import type { Quotas } from '../ports/deployment.ts';
 import type { RuntimeLimits } from '../requests/limits.ts';
 import { assertQueueHasRoom, spareSlots } from '../requests/queue-limits.ts';
 
-/** One execution's place in the order of its conversation. */
-export interface Ticket {
+/** One execution's position in the order of its conversation. */
+export interface QueueEntry {
   /** Resolves when the execution is first in its conversation and holds a slot. */
   acquire(): Promise<void>;
-  /** Gives the slot back and keeps the place. The next `acquire` goes ahead of its tenant's work that has not begun. */
+  /** Gives the slot back and keeps the position. The next `acquire` goes ahead of its tenant's work that has not begun. */
   stepAside(): void;
   leave(): void;
   /** Whether another execution would start if this one gave its slot back. */
@@ -18,7 +18,7 @@ export interface Ticket {
   offerSlot(): boolean;
 }
 
-interface Place {
+interface Waiter {
   wanted?: PromiseWithResolvers<void> | undefined;
   hasBegun: boolean;
 }
@@ -26,14 +26,14 @@ interface Place {
 /** The live work of one tenant. */
 interface Share {
   tenant: string;
-  places: number;
-  waiting: Set<Place>;
+  waiters: number;
+  waiting: Set<Waiter>;
   /** Those of `waiting` that are first in their lane, and so lack only a slot. */
-  resuming: Set<Place>;
-  ready: Set<Place>;
-  holding: Set<Place>;
+  resuming: Set<Waiter>;
+  ready: Set<Waiter>;
+  holding: Set<Waiter>;
   /** Those of `holding` that are about to give their slots to other tenants. */
-  offered: Set<Place>;
+  offered: Set<Waiter>;
 }
 
 type Limits = Pick<RuntimeLimits, 'concurrency' | 'maxQueued'>;
@@ -43,7 +43,7 @@ type Limits = Pick<RuntimeLimits, 'concurrency' | 'maxQueued'>;
  * to the tenant that holds the fewest, and among equals to the one that has waited longest.
  */
 export class Scheduler {
-  readonly #lanes = new Map<string, Set<Place>>();
+  readonly #lanes = new Map<string, Set<Waiter>>();
   readonly #shares = new Map<string, Share>();
   /** Shares with work that lacks only a slot, least recently served first. */
   readonly #contenders = new Set<Share>();
@@ -62,51 +62,51 @@ export class Scheduler {
     return { running: this.#running, queued: this.#queued };
   }
 
-  /** A place for new work, with a slot asked for. Throws RATE_LIMITED if it would wait in a full queue. */
-  admit(tenant: string, conversationId: string): Ticket {
+  /** An entry for new work, with a slot asked for. Throws RATE_LIMITED if it would wait in a full queue. */
+  admit(tenant: string, conversationId: string): QueueEntry {
     const share = this.#shares.get(tenant);
     const mustWait = this.#lanes.has(conversationId) || this.#isFull() || (share && !this.#mayStart(share));
     if (mustWait) {
       const backlog = { all: this.#queued, ofTenant: share?.waiting.size ?? 0 };
       assertQueueHasRoom(backlog, this.#limits, this.#quotas?.limitsOf(tenant).maxQueued);
     }
-    const ticket = this.enter(tenant, conversationId);
-    void ticket.acquire();
-    return ticket;
+    const entry = this.enter(tenant, conversationId);
+    void entry.acquire();
+    return entry;
   }
 
-  /** A place for work that was accepted before, however long the queue is. */
-  enter(tenant: string, conversationId: string): Ticket {
-    const place: Place = { hasBegun: false };
+  /** An entry for work that was accepted before, however long the queue is. */
+  enter(tenant: string, conversationId: string): QueueEntry {
+    const waiter: Waiter = { hasBegun: false };
     const lane = this.#lanes.get(conversationId) ?? new Set();
     const share = this.#shares.get(tenant) ?? newShare(tenant);
-    this.#lanes.set(conversationId, lane.add(place));
+    this.#lanes.set(conversationId, lane.add(waiter));
     this.#shares.set(tenant, share);
-    share.places++;
+    share.waiters++;
     return {
       acquire: () => {
-        if (place.wanted) return place.wanted.promise;
-        place.wanted = Promise.withResolvers();
-        share.waiting.add(place);
+        if (waiter.wanted) return waiter.wanted.promise;
+        waiter.wanted = Promise.withResolvers();
+        share.waiting.add(waiter);
         this.#queued++;
         this.#advance(share, lane);
-        return place.wanted.promise;
+        return waiter.wanted.promise;
       },
       stepAside: () => {
-        this.#release(share, place);
-        place.hasBegun = true;
+        this.#release(share, waiter);
+        waiter.hasBegun = true;
         this.#advance(share, lane);
       },
       isSlotWanted: () => [...this.#contenders].some((other) => other === share || this.#hasRoom(other)),
       offerSlot: () => {
-        if (this.#slotsOwedBy(share) > 0) share.offered.add(place);
-        return share.offered.has(place);
+        if (this.#slotsOwedBy(share) > 0) share.offered.add(waiter);
+        return share.offered.has(waiter);
       },
       leave: () => {
-        if (!lane.delete(place)) return;
-        this.#release(share, place);
+        if (!lane.delete(waiter)) return;
+        this.#release(share, waiter);
         if (lane.size === 0) this.#lanes.delete(conversationId);
-        if (--share.places === 0) this.#shares.delete(tenant);
+        if (--share.waiters === 0) this.#shares.delete(tenant);
         this.#advance(share, lane);
       },
     };
@@ -124,21 +124,21 @@ export class Scheduler {
     return owed;
   }
 
-  #release(share: Share, place: Place): void {
-    place.wanted = undefined;
-    share.offered.delete(place);
-    if (share.holding.delete(place)) this.#running--;
-    this.#stopWaiting(share, place);
+  #release(share: Share, waiter: Waiter): void {
+    waiter.wanted = undefined;
+    share.offered.delete(waiter);
+    if (share.holding.delete(waiter)) this.#running--;
+    this.#stopWaiting(share, waiter);
   }
 
-  #stopWaiting(share: Share, place: Place): void {
-    if (share.waiting.delete(place)) this.#queued--;
-    share.resuming.delete(place);
-    share.ready.delete(place);
+  #stopWaiting(share: Share, waiter: Waiter): void {
+    if (share.waiting.delete(waiter)) this.#queued--;
+    share.resuming.delete(waiter);
+    share.ready.delete(waiter);
     if (share.resuming.size + share.ready.size === 0) this.#contenders.delete(share);
   }
 
-  #advance(share: Share, [first]: Set<Place>): void {
+  #advance(share: Share, [first]: Set<Waiter>): void {
     if (first && share.waiting.has(first)) {
       (first.hasBegun ? share.resuming : share.ready).add(first);
       this.#contenders.add(share);
@@ -149,13 +149,13 @@ export class Scheduler {
   #giveSlots(): void {
     while (!this.#isFull()) {
       const share = this.#neediest();
-      const [place] = share?.resuming.size ? share.resuming : (share?.ready ?? []);
-      if (!share || !place) return;
-      this.#stopWaiting(share, place);
+      const [waiter] = share?.resuming.size ? share.resuming : (share?.ready ?? []);
+      if (!share || !waiter) return;
+      this.#stopWaiting(share, waiter);
       if (this.#contenders.delete(share)) this.#contenders.add(share);
-      share.holding.add(place);
+      share.holding.add(waiter);
       this.#running++;
-      place.wanted?.resolve();
+      waiter.wanted?.resolve();
     }
   }
 
@@ -185,7 +185,7 @@ export class Scheduler {
 function newShare(tenant: string): Share {
   return {
     tenant,
-    places: 0,
+    waiters: 0,
     waiting: new Set(),
     resuming: new Set(),
     ready: new Set(),

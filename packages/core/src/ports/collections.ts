@@ -1,7 +1,7 @@
 import type { Json } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import type { Extensions } from '../requests/extensions.ts';
-import { type Fence, type Store, SYSTEM_TENANT } from './store.ts';
+import { type Store, SYSTEM_TENANT, type WriteOptions } from './store.ts';
 
 /** One kind of document. The deployment has the whole list, encrypts by it, and refuses a write that departs from it. */
 export interface Collection<Value = unknown> {
@@ -41,11 +41,11 @@ export const CORE_COLLECTIONS = {
     ...OF_CONVERSATION,
     schema: z.union([texts, z.object({ names: texts, cause: z.string() })]),
   },
-  /** In a cluster, how much of a log the saved files reflect. */
+  /** In a cluster, how much of a log the saved files reflect, and the harness under that lease has heard. */
   checkpoints: {
     name: 'checkpoints',
     ...OF_CONVERSATION,
-    schema: z.object({ executionId: z.string(), sequence: z.number() }),
+    schema: z.object({ executionId: z.string(), sequence: z.number(), lease: z.string(), heard: z.number() }),
   },
   /** One outlasts a crash between the deletion of a conversation's records and that of its files. */
   tombstones: {
@@ -59,7 +59,7 @@ export const CORE_COLLECTIONS = {
 export interface Documents<Value> {
   get(id: string): Promise<Value | undefined>;
   /** A collection that conversations own needs the `conversationId`. */
-  save(id: string, value: Value, options?: Fence & { conversationId?: string }): Promise<void>;
+  save(id: string, value: Value, options?: WriteOptions & { conversationId?: string }): Promise<void>;
   remove(id: string): Promise<boolean>;
 }
 

@@ -1,23 +1,36 @@
 import type { Execution } from '@harness-runtime/protocol';
+import type { Services } from '../services.ts';
+import type { Probe, Provider } from './provider.ts';
 
-/** Sees every execution that the store has accepted through to its end, alone or with other nodes. */
+export interface ExecutionKey {
+  tenant: string;
+  id: string;
+  conversationId: string;
+}
+
+/** Calls `runExecution` with a lease whenever a live execution has something to do, until it has ended. */
 export interface Dispatcher {
-  /** Resolves once what the last server left unfinished has its place in the queue again. */
+  /** Resolves once what the last server left unfinished is in the queue again. */
   readonly recovered: Promise<void>;
   /**
    * Refuses if the queue is full, and otherwise has `create` store the execution. A result with another id is the
    * original of a repeated request.
    */
-  submit(
-    tenant: string,
-    id: string,
-    conversationId: string,
-    create: () => Promise<Execution>,
-  ): Promise<Execution>;
-  /** Begins no more turns. Resolves when those under way are over, or after `ms`. */
-  drain(ms: number): Promise<void>;
-  status(): Omit<RuntimeStatus, 'sessions'>;
+  submit(key: ExecutionKey, providerId: string, create: () => Promise<Execution>): Promise<Execution>;
+  /** The provider's readiness on the best machine that could run it. `probeHere` looks at this one. */
+  probe(provider: Provider, probeHere: () => Promise<Probe>): Promise<Probe>;
+  status(): Pick<RuntimeStatus, 'running' | 'queued'> & { isReady: boolean };
+  /** Called once `draining` has aborted. Resolves when no run is left. */
   idle(): Promise<void>;
+  /** Called last, for what it has kept going meanwhile. */
+  close?(): Promise<void>;
+}
+
+/** What a store that several nodes share supplies. */
+export interface Cluster {
+  createDispatcher(services: Services, isWorker: boolean): Dispatcher;
+  /** Resolves once the worker that last ran the conversation has closed its harness, or is dead. */
+  evict(conversationId: string): Promise<void>;
 }
 
 export interface RuntimeStatus {

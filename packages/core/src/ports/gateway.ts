@@ -1,5 +1,4 @@
-import type { Config, Execution, Model, Usage } from '@harness-runtime/protocol';
-import type { ModelFault } from '../run/model-faults.ts';
+import type { Config, EventData, Execution, Model, Usage } from '@harness-runtime/protocol';
 import type { ModelApi, Provider } from './provider.ts';
 
 /**
@@ -25,29 +24,13 @@ export interface MeteredWork {
   model: string | undefined;
   /** Takes the totals of the whole execution, after each call that the gateway has counted. */
   onUsage(totals: Usage): void;
-  /** Hears of each call that asks a model to generate. What it gives hears the ending, unless `end` cuts the call off first. */
-  onCall(outline: CallOutline): (ending: CallEnding) => void;
+  /** Whether another provider would take the task if this one failed now. */
+  hasFallback(): boolean;
+  notify(notice: EventData<'notice'>): void;
+  /** The harness has asked the model for the rest of an answer that ended in these words. */
+  onContinuation(lastWords: string): void;
   /** Fails the execution, as at a cap. */
   stop(error: Error): void;
-}
-
-export interface CallOutline {
-  endpointId: string;
-  model: string;
-  hasTools: boolean;
-  /** The same for the calls of one agent, for as long as its tools and its first message stay the same. */
-  thread: string;
-  /** Of the history that it sends, in characters. */
-  size: number;
-}
-
-export interface CallEnding {
-  fault?: ModelFault | undefined;
-  callsTool?: boolean;
-  /** The reply has neither text nor a tool call. */
-  isBlank?: boolean;
-  /** The end of the reply's text. */
-  lastWords?: string;
 }
 
 export interface Meter {
@@ -57,8 +40,22 @@ export interface Meter {
    * Absent when the harness goes its own way, and so counts its own usage.
    */
   readonly endpoint: { api: ModelApi; baseUrl: string; apiKey: string } | undefined;
+  /** Present with an endpoint. */
+  readonly watch?: ModelWatch;
   /** Without an endpoint: the harness's own totals for the whole execution. Each replaces the last. */
   report(totals: Usage): void;
   /** Cuts off the calls under way. Resolves once they are in the ledger and `onUsage` has heard. Never rejects. */
   end(): Promise<void>;
+}
+
+/** Judges a turn by the model calls that the gateway saw, since harnesses report a model's faults poorly. */
+export interface ModelWatch {
+  /** Whether the harness may be silent because the endpoint told it to wait. */
+  isWaiting(): boolean;
+  /** Whether a retry that the harness announces is one that the gateway has not. */
+  isNewRetry(): boolean;
+  /** Throws if the harness reported success though its model gave no whole answer. */
+  assertAnswered(): void;
+  /** The error of a turn that the harness failed with this one. */
+  explain(thrown: unknown): unknown;
 }

@@ -20,6 +20,7 @@ export interface Provider {
   /**
    * Declare only what the provider has. The core adds `event.replay`, which it supplies itself. It emulates
    * `action.durable` for a provider that declares it, by running the turn again with a prompt that says what was decided.
+   * It emulates `execution.resume` in the same way, unless the provider declares a level of its own.
    */
   readonly manifest: Manifest;
   /** The settings that it honours. A request with another is refused. */
@@ -78,6 +79,8 @@ export interface ModelEndpoint {
 export interface Probe {
   readiness: Readiness;
   models?: Model[];
+  /** @internal Ends the sentence that says why it is not there, in place of "is not installed". */
+  absence?: string;
 }
 
 /** What a harness is configured with. When it differs between turns, the core opens a new session. */

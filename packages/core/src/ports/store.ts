@@ -15,9 +15,9 @@ import type {
   PageQuery,
   Submission,
 } from '@harness-runtime/protocol';
+import type { Cluster } from './dispatcher.ts';
 import type { StorageCounts } from './storage.ts';
 import type { UsageEntry, UsageSum, UsageSumQuery } from './usage.ts';
-import type { WorkQueue } from './work-queue.ts';
 
 /**
  * Where records and logs live. Every store makes these promises, and the store suite checks them:
@@ -33,7 +33,7 @@ export interface Store {
   /** True when what it holds outlives this process, so that unfinished work can be left for the next. */
   readonly persistent: boolean;
   /** @internal Present when several nodes may use the store at once. Every promise here then holds across them. */
-  readonly queue?: WorkQueue | undefined;
+  readonly cluster?: Cluster | undefined;
   /** @internal Present when it counts how much each tenant keeps. */
   readonly storage?: StorageCounts | undefined;
 
@@ -94,7 +94,7 @@ export interface Store {
     tenant: string,
     place: DocumentPlace & { conversationId?: string },
     value: Json,
-    fence?: Fence,
+    fence?: WriteOptions,
   ): Promise<void>;
   /**
    * Replaces it with what `change` makes of it, with no other write between, and gives that. `undefined` stands for
@@ -105,7 +105,7 @@ export interface Store {
     tenant: string,
     place: DocumentPlace,
     change: (current: Json | undefined) => Json | undefined,
-    fence?: Fence,
+    fence?: WriteOptions,
   ): Promise<Json | undefined>;
   /**
    * Calls the listener after each commit that saves or deletes a document of the collection, until the returned function
@@ -139,12 +139,12 @@ export type LogExtent = Pick<Execution, 'state' | 'lastSequence'>;
 export type DocumentListener = (changed?: { tenant: string; id: string }) => void;
 
 /** For the PostgreSQL store, which nodes share. Any other store ignores it. */
-export interface Fence {
-  /** @internal From a claim. Once that has lapsed, the write changes nothing and throws what `leaseLost` gives. */
+export interface WriteOptions {
+  /** @internal From a run's lease. Once that has lapsed, the write changes nothing and throws what `leaseLost` gives. */
   lease?: string | undefined;
 }
 
-export interface AppendOptions extends Fence {
+export interface AppendOptions extends WriteOptions {
   ifState?: ExecutionState | undefined;
   /** Gives documents to save in the same commit. It is not asked when the append is refused. */
   documentsFor?: ((appended: Appended) => StoredDocument[]) | undefined;

@@ -36,7 +36,8 @@ const TURN_RESTATED = {
 export async function buildPrompt(options: PromptOptions): Promise<Prompt> {
   const { store, tenant, execution, provider, acquired, attachments, resolved } = options;
   const input = [inputText(execution.input), attachmentText(attachments)].filter(Boolean).join('\n\n');
-  const task = resolved ? resumedTask(input, await activityOf(store, tenant, execution), resolved) : input;
+  const activity = resolved && (await activityOf(store, tenant, execution, { isOwn: true }));
+  const task = resolved && activity ? resumedTask(input, activity, resolved) : input;
   if (acquired.warm || options.withoutTranscript) return { text: task, notices: [] };
 
   const remembers = supports(provider.manifest, 'conversation.continuity');
@@ -92,7 +93,8 @@ function restatedNotice({ turns, complete }: Transcript): EventData<'notice'> {
 
 function resumedTask(input: string, activity: string[], resolved: readonly Action[]): string {
   return [
-    'Your process was stopped while it waited for the user, and has been started again. This is the same task, not a new one.',
+    `Your process was stopped ${resolved.length > 0 ? 'while it waited for the user' : 'by a restart of its server'}, and has been started again. This is the same task, not a new one.`,
+    'Where your own history differs from the record below, the record is right.',
     `What you had done so far, which you should not do again:\n${activity.join('\n') || '[Nothing.]'}`,
     ...resolved.map(decisionText),
     `Carry on with the task from there. It was:\n\n${input}`,

@@ -86,11 +86,15 @@ async function* turnTexts(
   if (inherited?.complete === false) yield undefined;
 }
 
-/** What the agent said and did in one execution, a line for each, keeping the last when there is too much. */
+/**
+ * What the agent said and did in one execution, a line for each, keeping the last when there is too much. `isOwn` is for
+ * an agent that goes on with that execution, and so must also know the calls of its subagents.
+ */
 export async function activityOf(
   store: Store,
   tenant: string,
   { id, lastSequence }: Execution,
+  { isOwn = false } = {},
 ): Promise<string[]> {
   const lines: string[] = [];
   const toolNames = new Map<string, string>();
@@ -99,7 +103,7 @@ export async function activityOf(
   let length = 0;
   const add = (line: string): void => {
     lines.push(line);
-    for (length += line.length; length > MAX_TURN_LENGTH; cut = true)
+    for (length += line.length; length > (isOwn ? MAX_TRANSCRIPT_LENGTH : MAX_TURN_LENGTH); cut = true)
       length -= lines.shift()?.length ?? length;
   };
 
@@ -109,7 +113,7 @@ export async function activityOf(
     const events = await store.readEvents(tenant, id, cursor, MAX_PAGE_SIZE);
     cursor = events.at(-1)?.sequence ?? lastSequence;
     for (const { type, data } of events) {
-      if ('parentCallId' in data && data.parentCallId) continue;
+      if ('parentCallId' in data && data.parentCallId && !(isOwn && type.startsWith('tool.'))) continue;
       if (type === 'output.text.done') add(quoted('assistant', data.text));
       if (type === 'action.responded' && data.value) add(quoted('user answered', JSON.stringify(data.value)));
       if (type === 'action.required' && data.kind === 'input') {

@@ -58,6 +58,9 @@ export class ProviderRegistry {
 function asServed(manifest: Manifest, { host, persistent, hasFiles }: Surroundings): Manifest {
   const capabilities: Manifest['capabilities'] = { ...manifest.capabilities, 'event.replay': 'native' };
   if (!persistent && supports(manifest, 'action.durable')) capabilities['action.durable'] = 'degraded';
+  if (!persistent) delete capabilities['execution.resume'];
+  else if (!manifest.topologies.includes('remote'))
+    capabilities['execution.resume'] ??= resumeLevelOf(manifest);
   if (host.sandbox && manifest.topologies.includes('subprocess'))
     capabilities['extension.sandbox'] = 'emulated';
   const fork = supports(manifest, 'conversation.continuity') ? ['conversation.fork'] : [];
@@ -67,6 +70,13 @@ function asServed(manifest: Manifest, { host, persistent, hasFiles }: Surroundin
     if (!supports(manifest, name)) capabilities[name] = 'emulated';
   }
   return { ...manifest, capabilities };
+}
+
+/** Going on is safe only where every call is in the log before it runs, and the harness heeds a prompt that lists them. */
+function resumeLevelOf(manifest: Manifest): 'emulated' | 'degraded' {
+  const asksFirst =
+    supports(manifest, 'policy.enforce') && manifest.capabilities['policy.enforce'] !== 'degraded';
+  return asksFirst && supports(manifest, 'action.durable') ? 'emulated' : 'degraded';
 }
 
 /** It starts no process and calls no model, as the mock. */

@@ -9,8 +9,6 @@ export type Extensions = Pick<SessionConfig, 'skills' | 'mcpServers'> & {
   additions?: ProfileAdditions | undefined;
 };
 
-export const EXTENSIONS_COLLECTION = 'extensions';
-
 export function resolveExtensions({ skills = [], mcpServers = {} }: Config): Extensions {
   if (new Set(skills.map(({ name }) => name)).size < skills.length) {
     throw new ProtocolError(

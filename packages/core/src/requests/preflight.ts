@@ -75,6 +75,7 @@ function checkCapabilities({ manifest }: Provider, required: string[], config: C
     ['output.structured', config.outputSchema !== undefined, 'leave out config.outputSchema'],
     ['extension.skills', hasEntries(config.skills), 'leave out config.skills'],
     ['extension.mcp', hasEntries(config.mcpServers), 'leave out config.mcpServers'],
+    ['execution.resume', (config.recovery ?? 'never') !== 'never', 'leave out config.recovery'],
     ['workspace.trust', config.trustWorkspace === true, 'leave out config.trustWorkspace'],
   ];
   const needs = new Map<string, string>([

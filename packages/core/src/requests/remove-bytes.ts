@@ -19,7 +19,7 @@ export async function unmark({ store }: Services, id: string): Promise<void> {
 
 /** On whichever node it is warm. */
 export async function endHarness({ sessions, store }: Services, id: string): Promise<void> {
-  await Promise.all([sessions.close(id), store.queue?.evict(id)]);
+  await Promise.all([sessions.close(id), store.cluster?.evict(id)]);
 }
 
 /** For a conversation that the store does not have. */
@@ -35,7 +35,7 @@ export async function finishRemovals(services: Services): Promise<void> {
   const { store } = services;
   const { values } = await store.listDocuments(SYSTEM_TENANT, tombstones.name, { limit: MAX_PAGE_SIZE });
   for (const { id, tenant, markedAt } of values as DocumentOf<typeof tombstones>[]) {
-    if (store.queue && Date.now() - markedAt < ABANDONED_AFTER_MS) continue;
+    if (store.cluster && Date.now() - markedAt < ABANDONED_AFTER_MS) continue;
     const stillExists = tenant !== null && (await store.getConversation(tenant, id));
     await (stillExists ? unmark(services, id) : removeBytes(services, id));
   }

@@ -11,6 +11,7 @@ import { assertMayDefine } from './extensions.ts';
 import { parseFrontMatterAhead } from './front-matter.ts';
 import { keyOf } from './idempotency.ts';
 import { preflight, providerChoicesOf, unsupportedSetting } from './preflight.ts';
+import { assertAnyReady } from './provider-status.ts';
 
 /** Refuses before anything is stored, or else queues the execution. */
 export async function startExecution(
@@ -19,7 +20,7 @@ export async function startExecution(
   caller: Caller,
   request: StartExecutionRequest,
 ): Promise<Execution> {
-  const { store, providers, readiness, files, gateway } = services;
+  const { store, providers, files, gateway } = services;
   const { tenant } = caller;
   const { conversationId, profileId, requiredCapabilities = [], metadata = {} } = request;
   const key = await keyOf(request, services.pace);
@@ -42,7 +43,11 @@ export async function startExecution(
   if (withoutFiles) throw noFileParts(`Provider ${withoutFiles.providerId}`);
   await files?.admit?.(conversationId, caller);
   for (const { providerId } of choices) await services.admission?.admit(caller, providers.get(providerId));
-  await readiness.assertAnyReady(choices.map((choice) => choice.providerId));
+  await assertAnyReady(
+    services,
+    dispatcher,
+    choices.map((choice) => choice.providerId),
+  );
   for (const { providerId, model } of choices)
     await gateway?.admit(tenant, providers.get(providerId), { model, limits: config.limits });
 
@@ -52,7 +57,7 @@ export async function startExecution(
       ? await files.acceptInput(tenant, { id, conversationId }, request.input)
       : request.input;
   await dispatcher.recovered;
-  return dispatcher.submit(tenant, id, conversationId, async () => {
+  return dispatcher.submit({ tenant, id, conversationId }, providerId, async () => {
     if (extensions.skills || extensions.mcpServers || additions) {
       const kept = { ...extensions, ...(additions && { additions }) };
       await documentsOf(store, CORE_COLLECTIONS.extensions, tenant).save(id, kept, { conversationId });

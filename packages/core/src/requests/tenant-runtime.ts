@@ -4,7 +4,6 @@ import {
   type EffectiveConfig,
   type ExecutionEvent,
   PROTOCOL_VERSION,
-  ProtocolError,
   ROUTES,
   type RuntimeApi,
   type StreamOptions,
@@ -38,6 +37,7 @@ import {
   MAX_PAGE_SIZE,
 } from './limits.ts';
 import { preflight } from './preflight.ts';
+import { providerStatus } from './provider-status.ts';
 import { startExecution } from './submit.ts';
 
 /** A page of events stops growing at about 2 MiB of text. */
@@ -67,7 +67,7 @@ export function createTenantRuntime(
   dispatcher: Dispatcher,
   caller: Caller,
 ): TenantRuntime {
-  const { store, providers, readiness, reader, limits, files, profiles, pace } = services;
+  const { store, providers, reader, limits, files, profiles, pace } = services;
   const { tenant } = caller;
 
   const runtime: TenantRuntime = {
@@ -91,19 +91,7 @@ export function createTenantRuntime(
       },
     }),
     getCapabilities: async () => ({ providers: providers.manifests() }),
-    async getProvider(id) {
-      const status = await readiness.status(id);
-      try {
-        await services.admission?.admit(caller, providers.get(id));
-        return status;
-      } catch (error) {
-        if (!(error instanceof ProtocolError)) throw error;
-        return {
-          ...status,
-          readiness: { ...status.readiness, authenticated: false, authHint: error.message },
-        };
-      }
-    },
+    getProvider: (id) => providerStatus(services, dispatcher, caller, id),
 
     createConversation: async (request = {}) =>
       createConversation(services, caller, accept(ROUTES.createConversation.body, request)),

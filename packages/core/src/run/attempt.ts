@@ -1,341 +1,290 @@
-import { type EventData, type EventDraft, type Execution, supports } from '@harness-runtime/protocol';
+import { type Action, type EventData, type Execution, supports } from '@harness-runtime/protocol';
 import { limitExceeded } from '../errors.ts';
-import type { EventWriter } from '../log/event-writer.ts';
-import type { Ticket } from '../memory/scheduler.ts';
 import { validatedResult } from '../output-schema/check.ts';
 import type { Meter } from '../ports/gateway.ts';
 import type { ProviderEvent, TurnResult } from '../ports/provider.ts';
-import { buildPrompt } from '../prompt/prompt.ts';
-import type { Services } from '../services.ts';
-import { untilAborted } from '../util/waiting.ts';
-import { attachmentNotices, beginFiles } from './execution-files.ts';
-import { ModelWatch } from './model-watch.ts';
+import { onAbort, untilAborted } from '../util/waiting.ts';
 import { OptionalServers } from './optional-servers.ts';
-import type { PendingActions } from './pending-actions.ts';
+import type { RunParts } from './parts.ts';
+import { type Prepared, prepareTurn } from './prepare.ts';
+import { interrupted } from './recovery.ts';
 import type { History } from './refused-history.ts';
-import type { Resumption } from './resumption.ts';
-import { sessionConfigOf } from './run-config.ts';
+import { Resumption } from './resumption.ts';
+import { choicesLeft } from './run-config.ts';
+import { startSuspensionTimer } from './suspension-timer.ts';
 import { createTurn } from './turn.ts';
-import type { TurnOutput } from './turn-output.ts';
 import { Watchdog } from './watchdog.ts';
-import type { WorkClock } from './work-clock.ts';
 
-/** What outlasts one harness process within an execution. */
-export interface RunParts {
-  services: Services;
-  tenant: string;
-  ticket: Ticket;
-  writer: EventWriter;
-  output: TurnOutput;
-  actions: PendingActions;
-  clock: WorkClock;
-  saveResumeToken(providerId: string, token: string): Promise<void>;
-}
+/** Unless it is `completed`, no process of the harness is left. */
+export type AttemptResult =
+  | { type: 'completed'; data: EventData<'run.completed'> }
+  | { type: 'suspended'; data: EventData<'run.suspended'> }
+  | {
+      type: 'failed';
+      error: unknown;
+      /** The server stopped it. */
+      isShutdown: boolean;
+      /** False if the harness never had the task. */
+      hasBegun: boolean;
+      /** Another attempt can begin the task afresh, with nothing done twice and no answer lost. */
+      isUntouched: boolean;
+      /** What the harness was given of the earlier turns. */
+      history: History;
+      /** The actions whose outcome it never heard. */
+      actionIds: string[];
+    };
 
-/** How long an unanswered approval keeps its slot from waiting work, unless another tenant is owed that slot. */
-const SUSPEND_FOR_OTHERS_AFTER_MS = 60_000;
-const RECHECK_MS = 1000;
-
-/** How an execution came to this attempt. */
-interface Course {
-  reroutes: number;
-  /** Present from the second attempt on. It has actions when this one takes up a suspension. */
-  resumption: Resumption | undefined;
-  /** The most that the harness may be given of the earlier turns. */
-  history: History;
-  /** Whether another provider would take the task if this attempt failed now. */
-  hasFallback(): boolean;
-}
-
-type Suspension = EventDraft<'run.suspended'>;
-
-/** The stretch of an execution that one harness session works on. Most executions have exactly one. */
+/** The part of an execution that one harness session works on. Most executions have exactly one attempt. */
 export class Attempt {
-  /** False while the harness is only being prepared, when stopping loses nothing. */
-  hasBegun = false;
-  /** What the harness was in fact given of the earlier turns. */
-  history: History = 'none';
-  readonly #parts: RunParts;
+  readonly #run: RunParts;
   readonly #execution: Execution;
-  readonly #course: Course;
+  readonly #mostHistory: History;
+  /** The actions of the suspension that this attempt takes up, if it takes one up. */
+  readonly #suspendedOn: string[] | undefined;
   readonly #stop = new AbortController();
   readonly #watchdog: Watchdog;
-  readonly #model: ModelWatch;
   readonly #servers = new OptionalServers();
+  #resumption: Resumption | undefined;
   #meter: Meter | undefined;
-  #suspension: Suspension | undefined;
-  #suspendTimer: NodeJS.Timeout | undefined;
-  #draining = false;
-  #over = false;
-  #hasWorked = false;
+  #history: History = 'none';
+  #unheard: string[] = [];
+  #suspendedFor: 'idle' | 'shutdown' | undefined;
+  #stopSuspensionTimer: (() => void) | undefined;
   /** The error of a limit of the host that the session has passed. */
   #passedLimit: unknown;
+  #hasBegun = false;
+  #hasWorked = false;
+  #isShutdown = false;
+  /** True once the log takes nothing more from the provider. */
+  #isOver = false;
 
-  constructor(parts: RunParts, execution: Execution, course: Course) {
-    this.#parts = parts;
+  constructor(run: RunParts, execution: Execution, mostHistory: History) {
+    this.#run = run;
     this.#execution = execution;
-    this.#course = course;
-    const { services, actions, output, writer } = parts;
+    this.#mostHistory = mostHistory;
+    const { services, progress, actions, output, writer } = run;
+    this.#suspendedOn = progress.suspension?.actionIds;
     const { maxSilenceMs } = services.limits;
-    this.#model = new ModelWatch({
-      hasFallback: course.hasFallback,
-      // Once the harness has returned, its last calls are weighed with the turn as a whole.
-      stop: (error) => void (this.#over || this.stop(error)),
-      notify: this.#notify,
-      onContinuation: (lastWords) => output.expectContinuation(lastWords),
-    });
     this.#watchdog = new Watchdog(
       maxSilenceMs,
-      () => actions.size > 0 || output.hasCallUnderWay() || writer.isLagging() || this.#model.isWaiting(),
       () =>
-        this.stop(
+        actions.size > 0 ||
+        output.hasCallUnderWay() ||
+        writer.isLagging() ||
+        !!this.#meter?.watch?.isWaiting(),
+      () =>
+        this.#fail(
           limitExceeded('maxSilenceMs', maxSilenceMs, 'The harness went silent. Send the task again.'),
         ),
     );
-    this.#stop.signal.addEventListener('abort', () => actions.detach());
+    this.#stop.signal.addEventListener('abort', () => {
+      this.#unheard = actions.detach();
+    });
   }
 
-  /** Resolves with the event that ends the attempt. Unless that is `run.completed`, no process of it is left. */
-  async run(): Promise<EventDraft<'run.completed'> | Suspension> {
-    const { clock } = this.#parts;
-    this.onActionsChanged();
+  async run(): Promise<AttemptResult> {
+    const { services, stop, actions, clock } = this.#run;
+    const listeners = [
+      actions.onChange(() => this.#onActionsChanged()),
+      onAbort(stop.signal, () => this.#fail(stop.signal.reason)),
+      // A turn under way may finish while the server drains, and no other begins.
+      onAbort(services.draining, () => (this.#hasBegun ? this.#onActionsChanged() : this.#shutDown())),
+      onAbort(services.interrupted, () => this.#shutDown()),
+    ];
+    this.#onActionsChanged();
     try {
-      return await this.#runWithoutFailingServers();
+      return { type: 'completed', data: await this.#runWithoutFailingServers() };
     } catch (error) {
-      const wasStopped = this.#stop.signal.aborted;
-      this.stop(error ?? new Error('it threw no reason'));
-      // A harness may fail in any way when the kernel refuses it memory or kills its child.
-      if (!wasStopped) await this.#checkLimits(this.#parts.services.interrupted);
-      await this.#letGo();
-      if (this.#suspension) return this.#suspension;
-      const { reason } = this.#stop.signal;
-      throw wasStopped ? reason : (this.#passedLimit ?? this.#model.explain(reason));
+      return await this.#resultAfter(error);
     } finally {
-      this.#over = true;
+      this.#isOver = true;
+      for (const stopListening of listeners) stopListening();
       clock.pause();
-      clearTimeout(this.#suspendTimer);
+      this.#stopSuspensionTimer?.();
       this.#watchdog.stop();
     }
   }
 
-  stop(reason: unknown): void {
-    this.#stop.abort(reason);
-  }
-
-  /** The server is stopping: suspend at the first moment when nothing would be cut off. */
-  drain(): void {
-    this.#draining = true;
-    this.onActionsChanged();
-  }
-
-  /** Lets the harness go and leaves its actions pending. False when there are none, or they would not last. */
-  suspend(reason: 'idle' | 'shutdown'): boolean {
-    if (this.#suspension) return true;
-    const { actions, services } = this.#parts;
-    if (!this.#canSuspend()) return false;
-    this.#suspension = { type: 'run.suspended', data: { reason, actionIds: actions.detach() } };
-    services.sessions.noteBackground(this.#execution.conversationId);
-    this.stop(new Error('The execution was suspended.'));
-    return true;
-  }
-
-  onActionsChanged(): void {
-    const { actions, clock, services } = this.#parts;
-    clearTimeout(this.#suspendTimer);
-    if (this.#over || this.#stop.signal.aborted) return;
-    this.#watchdog.hear();
-    if (actions.size === 0) {
-      const { timeoutMs } = this.#execution.effectiveConfig.limits ?? {};
-      clock.run(timeoutMs, () =>
-        this.stop(
-          limitExceeded('timeoutMs', timeoutMs ?? 0, 'Raise config.limits.timeoutMs, or ask for less.'),
-        ),
-      );
-    } else {
-      clock.pause();
-      this.#considerSuspending(this.#draining ? 0 : Math.min(services.limits.suspendAfterMs, RECHECK_MS));
-    }
-  }
-
-  /** Resolves once no model call and no process of the harness is left. */
-  async #letGo(): Promise<void> {
-    const { services, writer } = this.#parts;
-    const [, notices] = await Promise.all([
-      this.#endMeter(),
-      services.sessions.interrupt(this.#execution.conversationId, this.#hasWorked),
-    ]);
-    for (const data of notices) void writer.write({ type: 'notice', data }, 0);
-  }
-
-  async #checkLimits(until: AbortSignal): Promise<void> {
-    const { sessions } = this.#parts.services;
-    await untilAborted(sessions.checkLimits(this.#execution.conversationId), until, 0).catch(() => {});
-  }
-
-  /** The ledger waits for a store that is down, which a server that must stop cannot. */
-  async #endMeter(): Promise<void> {
-    const { interrupted, limits } = this.#parts.services;
-    if (this.#meter) await untilAborted(this.#meter.end(), interrupted, limits.stopGraceMs).catch(() => {});
-  }
-
-  readonly #notify = (data: EventData<'notice'>): void => {
-    this.#watchdog.hear();
-    if (!this.#over && !this.#stop.signal.aborted) void this.#parts.writer.write({ type: 'notice', data }, 0);
-  };
-
-  #admits(event: ProviderEvent): boolean {
-    this.#watchdog.hear();
-    this.#hasWorked ||= /^(?:output|tool)\./.test(event.type);
-    if (this.#over || (event.type === 'usage.updated' && this.#meter?.endpoint)) return false;
-    if (event.type === 'notice' && event.data?.code === 'MODEL_RETRY' && !this.#model.isNewRetry('harness'))
-      return false;
-    if (!this.#stop.signal.aborted) return true;
-    if (this.#suspension) return event.type === 'usage.updated';
-    // A harness that is being stopped reports its waiting calls as denied, though nobody denied them.
-    return event.type !== 'tool.completed' || event.data.status !== 'denied';
-  }
-
-  #considerSuspending(delayMs: number, waitedMs = delayMs): void {
-    this.#suspendTimer = setTimeout(() => {
-      if (!this.#canSuspend()) return;
-      if (!this.#parts.output.hasApprovedCallUnderWay() && this.#isSuspensionDue(waitedMs))
-        this.suspend(this.#draining ? 'shutdown' : 'idle');
-      else this.#considerSuspending(RECHECK_MS, waitedMs + RECHECK_MS);
-    }, delayMs);
-  }
-
-  #canSuspend(): boolean {
-    const { actions, services } = this.#parts;
-    const isDurable = supports(services.providers.get(this.#execution.providerId).manifest, 'action.durable');
-    return isDurable && actions.size > 0 && !this.#over && !this.#stop.signal.aborted;
-  }
-
-  #isSuspensionDue(waitedMs: number): boolean {
-    const { services, ticket } = this.#parts;
-    if (this.#draining || waitedMs >= services.limits.suspendAfterMs) return true;
-    return (waitedMs >= SUSPEND_FOR_OTHERS_AFTER_MS && ticket.isSlotWanted()) || ticket.offerSlot();
-  }
-
   /** Some harnesses find that a server is down only once they have the task. One that has worked never gets it twice. */
-  async #runWithoutFailingServers(): Promise<EventDraft<'run.completed'>> {
+  async #runWithoutFailingServers(): Promise<EventData<'run.completed'>> {
     try {
-      return await this.#runTurn();
+      return await this.#runTurn(await this.#prepare());
     } catch (error) {
       if (this.#stop.signal.aborted || this.#hasWorked || !this.#servers.leaveOutFor(error)) throw error;
-      await this.#letGo();
+      await this.#closeHarness();
       return this.#runWithoutFailingServers();
     }
   }
 
-  async #runTurn(): Promise<EventDraft<'run.completed'>> {
-    const { services, tenant, writer, output, actions } = this.#parts;
-    const { providers, readiness, sessions, store, limits } = services;
+  async #prepare(): Promise<Prepared> {
+    const { services, tenant, progress } = this.#run;
     const execution = this.#execution;
-    const { resumption, reroutes, history } = this.#course;
-    const resolved = resumption?.actions.length ? resumption.actions : undefined;
-    const { providerId, effectiveConfig } = execution;
-    const { signal } = this.#stop;
-
-    const provider = providers.get(providerId);
-    await untilAborted(readiness.assertReady(provider), signal, 0);
-    const { attachments, baseline: snapshot } = await beginFiles(services, execution);
-    const config = this.#servers.filter(
-      await sessionConfigOf(store, tenant, execution, reroutes, provider.settings),
+    this.#stop.signal.throwIfAborted();
+    const found = await Promise.all(
+      this.#suspendedOn?.map((id) => services.store.getAction(tenant, id)) ?? [],
     );
-    this.#meter = await services.gateway?.begin({
-      tenant,
+    const resolved = found.filter((action): action is Action => action !== undefined);
+    const number = progress.laterAttempts + (this.#suspendedOn ? 1 : 0);
+    if (number > 0) this.#resumption ??= new Resumption(resolved, number, execution.usage);
+    return prepareTurn(this.#run, {
       execution,
-      provider,
-      model: config.model,
-      onUsage: (data) => void writer.write({ type: 'usage.updated', data }, 0),
-      onCall: (outline) => this.#model.begin(outline),
-      stop: (error) => this.stop(error),
-    });
-    await services.admission?.confirm(tenant, provider, this.#meter?.endpoint !== undefined);
-    const onLimit = (error: unknown): void => {
-      this.#passedLimit = error;
-      this.stop(error);
-    };
-    const withoutHistory = history !== 'native';
-    const opening = {
-      config,
-      endpoint: this.#meter?.endpoint,
-      signal,
-      withoutHistory,
-      onLimit,
+      history: this.#mostHistory,
+      resolved: this.#suspendedOn && resolved,
+      servers: this.#servers,
+      signal: this.#stop.signal,
+      hasFallback: () => choicesLeft(execution, progress.reroutes).length > 1 && this.#isUntouched(),
       notify: this.#notify,
-    };
-    const acquired = await untilAborted(sessions.acquire(tenant, execution, provider, opening), signal, 0);
-    const prompt = await buildPrompt({
-      store,
-      tenant,
-      execution,
-      provider,
-      acquired,
-      attachments,
-      resolved,
-      withoutTranscript: history === 'none',
+      stop: (error) => this.#fail(error),
+      onMeter: (meter) => {
+        this.#meter = meter;
+      },
+      onLimit: (error) => {
+        this.#passedLimit = error;
+        this.#fail(error);
+      },
     });
-    if (history === 'native' && (acquired.warm || acquired.session.resumed)) this.history = 'native';
-    else this.history = prompt.hasTranscript ? 'transcript' : 'none';
-    const images = attachments.flatMap(({ mediaType, image }) => (image ? { mediaType, data: image } : []));
-    const baseline = Promise.all([snapshot, acquired.host.beginTurn?.()]).then(() => {});
-    // Only a harness that asks before every call, and runs no hook, can be left to think while the snapshot is taken.
-    if (provider.manifest.capabilities['policy.enforce'] !== 'native' || effectiveConfig.trustWorkspace)
-      await untilAborted(baseline, signal, 0);
+  }
+
+  async #runTurn(prepared: Prepared): Promise<EventData<'run.completed'>> {
+    const { services, tenant, conversationId, progress, writer, output, actions } = this.#run;
+    const { limits, outputSchema } = this.#execution.effectiveConfig;
+    const { signal } = this.#stop;
+    const resumption = this.#resumption;
     signal.throwIfAborted();
-    const isFirstTry = !this.hasBegun;
-    this.hasBegun = true;
-    output.beginAttempt({ maxSteps: effectiveConfig.limits?.maxSteps, resumption, meter: this.#meter });
-    // From this commit on, a crash ends the execution instead of giving the harness the task a second time.
-    if (isFirstTry && resolved) await writer.commit({ type: 'run.resumed', data: {} });
-    else if (isFirstTry && execution.state === 'starting')
-      await writer.commit({ type: 'run.started', data: {} });
-    const attached = execution.state === 'starting' ? attachmentNotices(attachments) : [];
-    const notices = [
-      ...(await sessions.takeNotices(execution.conversationId)),
-      ...(isFirstTry ? [...attached, ...prompt.notices] : []),
-      ...this.#servers.takeNotices(),
-    ];
-    for (const data of notices) await output.record({ type: 'notice', data });
+    const notices = this.#hasBegun ? [] : prepared.notices;
+    this.#hasBegun = true;
+    this.#history = prepared.history;
+    output.beginAttempt({ maxSteps: limits?.maxSteps, resumption, meter: this.#meter });
+    // From this commit on, a recovery knows that a harness may have acted.
+    if (progress.suspension) await writer.commit({ type: 'run.resumed', data: {} });
+    else if (progress.phase === 'starting') await writer.commit({ type: 'run.started', data: {} });
+    const ofSession = (await services.sessions.find(conversationId)?.takeNotices()) ?? [];
+    for (const data of [...ofSession, ...notices, ...this.#servers.takeNotices()])
+      await output.record({ type: 'notice', data });
     signal.throwIfAborted();
 
-    const turn = createTurn({
-      tenant,
-      execution,
-      prompt: prompt.text,
-      images: supports(provider.manifest, 'input.image') ? images : [],
-      baseline,
-      disabledTools: config.additions?.disabledTools ?? [],
-      workspace: acquired.host.workspace,
-      writer,
-      output,
-      actions,
+    const turn = createTurn(this.#run, prepared, {
+      execution: this.#execution,
       resumption,
       stop: this.#stop,
-      isOver: () => this.#over,
+      isOver: () => this.#isOver,
       admits: (event) => this.#admits(event),
-      saveResumeToken: (token) => writer.retrying(() => this.#parts.saveResumeToken(providerId, token)),
     });
-    const outcome = await untilAborted<unknown>(
-      Promise.resolve(acquired.session.run(turn)),
-      signal,
-      limits.stopGraceMs,
-    );
-    this.#over = true;
+    const running: Promise<unknown> = Promise.resolve(prepared.session.run(turn));
+    const outcome = (await untilAborted(running, signal, services.limits.stopGraceMs)) as
+      | TurnResult
+      | undefined;
+    this.#isOver = true;
     actions.abandon();
-    output.finish();
+    output.closeAll();
     await Promise.all([this.#endMeter(), this.#checkLimits(signal)]);
-    for (const data of (await acquired.host.endTurn?.()) ?? [])
+    for (const data of (await prepared.host.endTurn?.()) ?? [])
       void writer.write({ type: 'notice', data }, 0);
     await writer.flushed();
     signal.throwIfAborted();
-    this.#model.assertAnswered();
+    this.#meter?.watch?.assertAnswered();
+    if (!outputSchema) return {};
+    const checking = validatedResult(tenant, outputSchema, outcome?.result, progress.lastMessage);
+    return { result: await untilAborted(checking, signal, 0) };
+  }
 
-    const schema = effectiveConfig.outputSchema;
-    const given = (outcome as TurnResult | undefined)?.result;
-    if (!schema) return { type: 'run.completed', data: {} };
-    const result = await untilAborted(validatedResult(tenant, schema, given, output.lastMessage), signal, 0);
-    return { type: 'run.completed', data: { result } };
+  async #resultAfter(thrown: unknown): Promise<AttemptResult> {
+    const wasStopped = this.#stop.signal.aborted;
+    this.#fail(thrown ?? new Error('it threw no reason'));
+    // A harness may fail in any way when the kernel refuses it memory or kills its child.
+    if (!wasStopped) await this.#checkLimits(this.#run.services.interrupted);
+    await this.#closeHarness();
+    const actionIds = this.#unheard;
+    if (this.#suspendedFor) return { type: 'suspended', data: { reason: this.#suspendedFor, actionIds } };
+    const { reason } = this.#stop.signal;
+    return {
+      type: 'failed',
+      error: wasStopped ? reason : (this.#passedLimit ?? this.#meter?.watch?.explain(reason) ?? reason),
+      isShutdown: this.#isShutdown,
+      hasBegun: this.#hasBegun,
+      isUntouched: this.#isUntouched(),
+      history: this.#history,
+      actionIds,
+    };
+  }
+
+  #fail(error: unknown): void {
+    this.#stop.abort(error);
+  }
+
+  /** A harness that has finished its turn has lost nothing, so its results are still collected. */
+  #shutDown(): void {
+    if (this.#isOver || this.#stop.signal.aborted) return;
+    this.#isShutdown = true;
+    this.#fail(interrupted());
+  }
+
+  #isUntouched(): boolean {
+    const { progress, actions, stop } = this.#run;
+    const hasAsked = actions.size > 0 || !!this.#suspendedOn?.length;
+    return !progress.mayHaveRunTool() && !hasAsked && !stop.signal.aborted;
+  }
+
+  /** While an action is pending the clock stands still, and the harness may be suspended. */
+  #onActionsChanged(): void {
+    const { actions, clock, services, conversationId } = this.#run;
+    const { providerId, effectiveConfig } = this.#execution;
+    this.#stopSuspensionTimer?.();
+    if (this.#isOver || this.#stop.signal.aborted) return;
+    this.#watchdog.hear();
+    if (actions.size === 0) {
+      clock.run(effectiveConfig.limits?.timeoutMs, (error) => this.#fail(error));
+      return;
+    }
+    clock.pause();
+    if (!supports(services.providers.get(providerId).manifest, 'action.durable')) return;
+    this.#stopSuspensionTimer = startSuspensionTimer(this.#run, (reason) => {
+      if (this.#isOver || this.#stop.signal.aborted) return;
+      this.#suspendedFor = reason;
+      services.sessions.find(conversationId)?.noteBackground();
+      this.#fail(new Error('The execution was suspended.'));
+    });
+  }
+
+  #admits(event: ProviderEvent): boolean {
+    this.#watchdog.hear();
+    this.#hasWorked ||= /^(?:output|tool)\./.test(event.type);
+    if (this.#isOver || (event.type === 'usage.updated' && this.#meter?.endpoint)) return false;
+    if (
+      event.type === 'notice' &&
+      event.data?.code === 'MODEL_RETRY' &&
+      this.#meter?.watch?.isNewRetry() === false
+    )
+      return false;
+    if (!this.#stop.signal.aborted) return true;
+    // The next harness must not take a call that was killed for one that finished.
+    if (this.#suspendedFor || this.#isShutdown) return event.type === 'usage.updated';
+    // A harness that is being stopped reports its waiting calls as denied, though nobody denied them.
+    return event.type !== 'tool.completed' || event.data.status !== 'denied';
+  }
+
+  readonly #notify = (data: EventData<'notice'>): void => {
+    this.#watchdog.hear();
+    if (!this.#isOver && !this.#stop.signal.aborted) void this.#run.writer.write({ type: 'notice', data }, 0);
+  };
+
+  /** Resolves once no model call and no process of the harness is left. */
+  async #closeHarness(): Promise<void> {
+    const { services, conversationId, writer } = this.#run;
+    const closing = services.sessions.interrupt(conversationId, this.#hasWorked);
+    const [notices] = await Promise.all([closing, this.#endMeter()]);
+    for (const data of notices) void writer.write({ type: 'notice', data }, 0);
+  }
+
+  async #checkLimits(until: AbortSignal): Promise<void> {
+    const { services, conversationId } = this.#run;
+    const session = services.sessions.find(conversationId);
+    if (session) await untilAborted(session.checkLimits(), until, 0).catch(() => {});
+  }
+
+  /** The ledger waits for a store that is down, which a server that must stop cannot. */
+  async #endMeter(): Promise<void> {
+    const { interrupted: outOfTime, limits } = this.#run.services;
+    if (this.#meter) await untilAborted(this.#meter.end(), outOfTime, limits.stopGraceMs).catch(() => {});
   }
 }

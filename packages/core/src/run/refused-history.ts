@@ -1,11 +1,11 @@
 import type { EventData, Execution, ExecutionError } from '@harness-runtime/protocol';
+import { HISTORY_RESET } from '../log/progress.ts';
 import type { Store } from '../ports/store.ts';
 import { finishedTurns } from '../prompt/transcript.ts';
 
 /** What a harness is given of the earlier turns. */
 export type History = 'native' | 'transcript' | 'none';
 
-export const HISTORY_RESET = 'HISTORY_RESET';
 const CODES_OF_REFUSAL = ['CONTEXT_EXCEEDED', 'MODEL_REFUSED', 'MODEL_REJECTED'];
 
 /**

@@ -1,4 +1,5 @@
-import type { DocumentPlace, Fence, Store } from '../ports/store.ts';
+import { CORE_COLLECTIONS, documentsOf } from '../ports/collections.ts';
+import type { Store } from '../ports/store.ts';
 
 /** One provider in one conversation. */
 interface Owner {
@@ -7,15 +8,18 @@ interface Owner {
   providerId: string;
 }
 
-export async function getResumeToken(store: Store, owner: Owner): Promise<string | undefined> {
-  return (await store.getDocument(owner.tenant, placeOf(owner))) as string | undefined;
+export function getResumeToken(store: Store, owner: Owner): Promise<string | undefined> {
+  return documentsOf(store, CORE_COLLECTIONS.resumeTokens, owner.tenant).get(idOf(owner));
 }
 
-export function saveResumeToken(store: Store, owner: Owner, token: string, fence?: Fence): Promise<void> {
+export function saveResumeToken(store: Store, owner: Owner, token: string, lease?: string): Promise<void> {
   const { tenant, conversationId } = owner;
-  return store.saveDocument(tenant, { ...placeOf(owner), conversationId }, token, fence);
+  return documentsOf(store, CORE_COLLECTIONS.resumeTokens, tenant).save(idOf(owner), token, {
+    conversationId,
+    lease,
+  });
 }
 
-function placeOf({ conversationId, providerId }: Owner): DocumentPlace {
-  return { collection: 'resume-tokens', id: `${conversationId}/${providerId}` };
+function idOf({ conversationId, providerId }: Owner): string {
+  return `${conversationId}/${providerId}`;
 }

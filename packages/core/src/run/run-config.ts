@@ -1,16 +1,14 @@
 import type { Execution } from '@harness-runtime/protocol';
 import { allowsEveryCall } from '../policy/decide.ts';
+import { CORE_COLLECTIONS, documentsOf } from '../ports/collections.ts';
 import type { ProviderSettings, SessionConfig } from '../ports/provider.ts';
 import type { Store } from '../ports/store.ts';
-import { EXTENSIONS_COLLECTION, type Extensions } from '../requests/extensions.ts';
+import type { Extensions } from '../requests/extensions.ts';
 import { type ProviderChoice, providerChoicesOf } from '../requests/preflight.ts';
 
-/** The provider that runs an execution after that many reroutes, if there is one. */
-export function choiceAfter(
-  { providerId, effectiveConfig }: Execution,
-  reroutes: number,
-): ProviderChoice | undefined {
-  return providerChoicesOf(providerId, effectiveConfig)[reroutes];
+/** The provider that an execution is on after that many reroutes, and then the fallbacks that are left. */
+export function choicesLeft({ providerId, effectiveConfig }: Execution, reroutes: number): ProviderChoice[] {
+  return providerChoicesOf(providerId, effectiveConfig).slice(reroutes);
 }
 
 /** What the harness is configured with: the log's config, with the secrets that the log does not hold. */
@@ -22,17 +20,17 @@ export async function sessionConfigOf(
   { unaskedKinds = [] }: ProviderSettings = {},
 ): Promise<SessionConfig & Extensions> {
   const { instructions, outputSchema, trustWorkspace, skills, mcpServers } = execution.effectiveConfig;
-  const { model, options } = choiceAfter(execution, reroutes) ?? {};
+  const { model, options } = choicesLeft(execution, reroutes)[0] ?? {};
   const plain = Object.fromEntries(
     Object.entries({ model, options, instructions, outputSchema, trustWorkspace }).filter(
       ([, value]) => value !== undefined,
     ),
   );
-  const extensions = await store.getDocument(tenant, { collection: EXTENSIONS_COLLECTION, id: execution.id });
+  const extensions = await documentsOf(store, CORE_COLLECTIONS.extensions, tenant).get(execution.id);
   if (!extensions && (skills || mcpServers))
     throw new Error('the store has lost the skills and MCP servers of this execution');
   const { policy = {} } = execution.effectiveConfig;
-  const disablesTools = (extensions as Extensions | undefined)?.additions?.disabledTools.length;
+  const disablesTools = extensions?.additions?.disabledTools.length;
   const unrestricted = disablesTools ? [] : unaskedKinds.filter((kind) => allowsEveryCall(policy, kind));
-  return { ...plain, ...(unrestricted.length > 0 && { unrestricted }), ...(extensions as Extensions) };
+  return { ...plain, ...(unrestricted.length > 0 && { unrestricted }), ...extensions };
 }

@@ -1,10 +1,10 @@
-import type { Action, EventData, EventDraft, ExecutionEvent, ToolCall } from '@harness-runtime/protocol';
+import type { EventData, EventDraft, ToolCall } from '@harness-runtime/protocol';
 import { limitExceeded } from '../errors.ts';
-import { type DeltaDraft, type EventWriter, isDelta, MAX_DELTA_LENGTH } from '../log/event-writer.ts';
-import { assertRoom, type Message, OpenItems } from '../log/progress.ts';
+import { type DeltaDraft, type EventWriter, MAX_DELTA_LENGTH } from '../log/event-writer.ts';
+import type { Progress } from '../log/progress.ts';
 import type { Meter } from '../ports/gateway.ts';
 import type { ProviderEvent } from '../ports/provider.ts';
-import { MAX_EVENT_LENGTH } from '../requests/limits.ts';
+import { MAX_EVENT_LENGTH, MAX_OPEN_ITEMS } from '../requests/limits.ts';
 import { newId } from '../util/ids.ts';
 import { clip, head } from '../util/text.ts';
 import { parseProviderEvent } from './provider-events.ts';
@@ -16,6 +16,7 @@ const WRITE_TO_A_FILE = 'Have the agent write large output to a file.';
 interface TurnOutputOptions {
   executionId: string;
   writer: EventWriter;
+  progress: Progress;
   maxOutputLength: number;
 }
 
@@ -28,26 +29,17 @@ interface AttemptTerms {
 /** Turns what a provider emits into a well-formed log within the limits. Its methods throw to fail the turn. */
 export class TurnOutput {
   readonly #options: TurnOutputOptions;
-  readonly #open = new OpenItems();
+  readonly #progress: Progress;
+  /** The calls that the harness has been allowed to make, and that are not over. */
+  readonly #approved = new Set<string>();
   #attempt: AttemptTerms = {};
-  #length = 0;
   #hasRefusedCall = false;
   /** The last words of the cut answers that the harness has asked the model to go on with, since its last tool call. */
   #cutEndings: string[] = [];
 
   constructor(options: TurnOutputOptions) {
     this.#options = options;
-  }
-
-  get lastMessage(): Message | undefined {
-    return this.#open.lastMessage;
-  }
-
-  /** Takes in an event that an earlier server wrote. */
-  restore(event: ExecutionEvent): void {
-    this.#open.see(event);
-    if (isDelta(event)) this.#length += event.data.text.length;
-    else if (event.type.startsWith('tool.')) this.#length += JSON.stringify(event.data).length;
+    this.#progress = options.progress;
   }
 
   beginAttempt(terms: AttemptTerms): void {
@@ -62,7 +54,7 @@ export class TurnOutput {
     const parsed = parseProviderEvent(emitted);
     const { resumption, meter } = this.#attempt;
     const event = resumption ? resumption.fit(parsed) : parsed;
-    const { messages, calls } = this.#open;
+    const { messages, calls } = this.#progress;
     switch (event?.type) {
       case undefined:
         return NO_WAIT;
@@ -106,7 +98,7 @@ export class TurnOutput {
   /** Gives the call as the log names it. It is logged and counted even if its provider never announced it. */
   ensureStarted(given: ToolCall): ToolCall {
     const call = this.#attempt.resumption?.fitCall(given) ?? given;
-    if (!this.#open.calls.has(call.callId)) this.#startCall(call);
+    if (!this.#progress.calls.has(call.callId)) this.#startCall(call);
     return call;
   }
 
@@ -115,20 +107,17 @@ export class TurnOutput {
   }
 
   noteApproved(callId: string): void {
-    const call = this.#open.calls.get(callId);
-    if (call) call.approved = true;
-  }
-
-  mayHaveRunTool(): boolean {
-    return this.#open.steps > this.#open.deniedSteps;
+    if (this.#progress.calls.has(callId)) this.#approved.add(callId);
   }
 
   hasCallUnderWay(): boolean {
-    return [...this.#open.calls.values()].some(({ orphaned, approved }) => approved || !orphaned);
+    return this.#approved.size > 0 || [...this.#progress.calls.values()].some(({ orphaned }) => !orphaned);
   }
 
+  /** A call that only hosts a subagent with calls of its own is not itself at work. */
   hasApprovedCallUnderWay(): boolean {
-    return this.#open.hasApprovedCall();
+    const parents = new Set([...this.#progress.calls.values()].map(({ parentCallId }) => parentCallId));
+    return [...this.#approved].some((callId) => !parents.has(callId));
   }
 
   /** Counts an event that is written by another path against the limits, and gives its length. */
@@ -138,25 +127,18 @@ export class TurnOutput {
     return this.#count(length);
   }
 
-  /** Closes what the harness left open, but for the calls that these actions guard. It never throws. */
-  suspend(pending: readonly Action[]): void {
-    const guarded = new Set(pending.map(({ kind, payload }) => kind === 'approval' && payload.callId));
-    for (const messageId of this.#open.messages.keys()) this.#closeMessage(messageId);
-    for (const [callId, call] of this.#open.calls) {
-      if (guarded.has(callId)) call.orphaned = true;
-      else this.#closeCall(callId, 'cancelled');
-    }
-  }
-
-  /** Closes all that is open. It never throws: these events are owed whatever the limits. */
-  finish(): void {
-    this.suspend([]);
+  /** Closes what the harness left open, but for these calls. It never throws: the events are owed whatever the limits. */
+  closeAll(kept?: ReadonlySet<string | undefined>): void {
+    for (const messageId of this.#progress.messages.keys()) this.#closeMessage(messageId);
+    for (const callId of this.#progress.calls.keys())
+      if (!kept?.has(callId)) this.#closeCall(callId, 'cancelled');
   }
 
   #closeMessage(messageId: string, isSaidToContinue = false): Promise<void> {
-    const message = this.#open.messages.get(messageId);
+    const message = this.#progress.messages.get(messageId);
     if (!message) return NO_WAIT;
-    const before = message.parentCallId === undefined ? this.lastMessage?.text.trimEnd() : undefined;
+    const before =
+      message.parentCallId === undefined ? this.#progress.lastMessage?.text.trimEnd() : undefined;
     const continues =
       before !== undefined && (isSaidToContinue || this.#cutEndings.some((words) => before.endsWith(words)));
     const data = { ...message, ...(continues && { continues }) };
@@ -164,18 +146,18 @@ export class TurnOutput {
   }
 
   #closeCall(callId: string, status: 'cancelled' | 'denied'): void {
-    const call = this.#open.calls.get(callId);
+    const call = this.#progress.calls.get(callId);
     const parent = call?.parentCallId && { parentCallId: call.parentCallId };
     if (call) this.#write({ type: 'tool.completed', data: { callId, status, output: '', ...parent } }, 0);
   }
 
   #startCall(call: EventData<'tool.started'>): Promise<void> {
     const { maxSteps } = this.#attempt;
-    if (maxSteps !== undefined && this.#open.steps >= maxSteps) {
+    if (maxSteps !== undefined && this.#progress.steps >= maxSteps) {
       this.#hasRefusedCall = true;
       throw limitExceeded('maxSteps', maxSteps, 'Raise config.limits.maxSteps, or ask for less.');
     }
-    assertRoom(this.#open.calls);
+    assertRoom(this.#progress.calls);
     this.#cutEndings = [];
     return this.#write({ type: 'tool.started', data: call });
   }
@@ -198,15 +180,24 @@ export class TurnOutput {
   }
 
   #write(draft: EventDraft, length = this.measure(draft)): Promise<void> {
-    this.#open.see(draft);
+    if (draft.type === 'tool.completed') this.#approved.delete(draft.data.callId);
     return this.#options.writer.write(draft, length);
   }
 
   #count(length: number): number {
     const { maxOutputLength } = this.#options;
-    this.#length += length;
-    if (this.#length > maxOutputLength)
+    this.#progress.outputLength += length;
+    if (this.#progress.outputLength > maxOutputLength)
       throw limitExceeded('maxOutputLength', maxOutputLength, WRITE_TO_A_FILE);
     return length;
   }
+}
+
+export function assertRoom(open: { size: number }): void {
+  if (open.size < MAX_OPEN_ITEMS) return;
+  throw limitExceeded(
+    'maxOpenItems',
+    MAX_OPEN_ITEMS,
+    'The harness began too many things without ending them.',
+  );
 }

@@ -5,20 +5,20 @@ import {
   type Question,
   type ToolCall,
 } from '@harness-runtime/protocol';
-import type { EventWriter } from '../log/event-writer.ts';
 import { validatedResult } from '../output-schema/check.ts';
 import { decide, type Verdict } from '../policy/decide.ts';
 import { describeTargets } from '../policy/subjects.ts';
 import { isAmong } from '../policy/tool-subject.ts';
-import type { ActionOptions, Answers, Approval, ProviderEvent, Turn, TurnImage } from '../ports/provider.ts';
+import type { ActionOptions, Answers, Approval, ProviderEvent, Turn } from '../ports/provider.ts';
 import { inputText } from '../prompt/input-text.ts';
 import { answersOf } from '../requests/answers.ts';
 import { newId } from '../util/ids.ts';
 import { clip } from '../util/text.ts';
-import type { PendingActions, Resolution } from './pending-actions.ts';
+import type { RunParts } from './parts.ts';
+import type { Resolution } from './pending-actions.ts';
+import type { Prepared } from './prepare.ts';
 import { parseFromProvider } from './provider-events.ts';
 import type { Resumption } from './resumption.ts';
-import type { TurnOutput } from './turn-output.ts';
 
 const MAX_TITLE_LENGTH = 200;
 const STOPPED: Approval = { approved: false, reason: 'The execution was stopped.' };
@@ -27,18 +27,8 @@ const TOO_LARGE = 'This call is too large for the policy to judge. Split it into
 const ToolCallSchema = EVENT_TYPES['tool.started'].data.omit({ parentCallId: true });
 const VERBS = { read: 'Read', edit: 'Edit', execute: 'Run', fetch: 'Fetch', mcp: 'Use', other: 'Use' };
 
-interface TurnParts {
-  tenant: string;
+interface AttemptParts {
   execution: Execution;
-  prompt: string;
-  images: TurnImage[];
-  workspace: string;
-  /** No tool runs before it resolves. */
-  baseline: Promise<void>;
-  disabledTools: string[];
-  writer: EventWriter;
-  output: TurnOutput;
-  actions: PendingActions;
   resumption: Resumption | undefined;
   /** Aborting it with an error fails the turn. */
   stop: AbortController;
@@ -46,12 +36,12 @@ interface TurnParts {
   isOver(): boolean;
   /** Hears every event that the provider emits, and says whether the log takes it. */
   admits(event: ProviderEvent): boolean;
-  saveResumeToken(token: string): Promise<void>;
 }
 
 /** The provider's handle on an execution. A fault inside any method stops the turn instead of reaching it. */
-export function createTurn(parts: TurnParts): Turn {
-  const { execution, workspace, writer, output, actions, resumption, stop } = parts;
+export function createTurn(run: RunParts, prepared: Prepared, attempt: AttemptParts): Turn {
+  const { tenant, lease, writer, output, actions } = run;
+  const { execution, resumption, stop, isOver } = attempt;
   const { policy = {} } = execution.effectiveConfig;
   const fail = (error: unknown): undefined => void stop.abort(error);
 
@@ -79,15 +69,15 @@ export function createTurn(parts: TurnParts): Turn {
     if (!approval.approved) return approval;
     output.noteApproved(call.callId);
     // The call is in the log before it runs, so a crash cannot hide a side effect.
-    await Promise.all([writer.flushed(), parts.baseline]);
+    await Promise.all([writer.flushed(), prepared.baseline]);
     return approval;
   }
 
   async function verdictOn(call: ToolCall, options: ActionOptions): Promise<Approval> {
     const title = `${VERBS[call.kind]} ${describeTargets(call)}`;
-    const { decision, isOverBudget }: Verdict = isAmong(parts.disabledTools, call)
+    const { decision, isOverBudget }: Verdict = isAmong(prepared.disabledTools, call)
       ? { decision: 'deny' }
-      : decide(policy, call, workspace);
+      : decide(policy, call, prepared.host.workspace);
 
     switch (decision) {
       case 'allow':
@@ -115,12 +105,12 @@ export function createTurn(parts: TurnParts): Turn {
   return {
     executionId: execution.id,
     input: inputText(execution.input),
-    prompt: parts.prompt,
-    images: parts.images,
+    prompt: prepared.prompt,
+    images: prepared.images,
     signal: stop.signal,
     emit(event) {
       try {
-        if (parts.admits(event)) return output.record(event);
+        if (attempt.admits(event)) return output.record(event);
       } catch (error) {
         fail(error);
       }
@@ -128,15 +118,18 @@ export function createTurn(parts: TurnParts): Turn {
       return new Promise((resolve) => setImmediate(resolve));
     },
     async requestApproval(call, options = {}) {
-      if (stop.signal.aborted || parts.isOver()) return STOPPED;
+      if (stop.signal.aborted || isOver()) return STOPPED;
       const approval = await judge(call, options).catch(fail);
-      return approval && !stop.signal.aborted && !parts.isOver() ? approval : STOPPED;
+      return approval && !stop.signal.aborted && !isOver() ? approval : STOPPED;
     },
     ask: async (questions, options = {}) =>
-      stop.signal.aborted || parts.isOver() ? undefined : inquire(questions, options).catch(fail),
-    saveResumeToken: async (token) => (parts.isOver() ? undefined : parts.saveResumeToken(token).catch(fail)),
+      stop.signal.aborted || isOver() ? undefined : inquire(questions, options).catch(fail),
+    saveResumeToken: async (token) =>
+      isOver()
+        ? undefined
+        : writer.retrying(() => lease.saveResumeToken(execution.providerId, token)).catch(fail),
     fitsOutputSchema: (text) =>
-      validatedResult(parts.tenant, execution.effectiveConfig.outputSchema ?? {}, undefined, { text }).then(
+      validatedResult(tenant, execution.effectiveConfig.outputSchema ?? {}, undefined, { text }).then(
         () => true,
         () => false,
       ),

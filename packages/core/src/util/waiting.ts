@@ -46,3 +46,10 @@ export async function retryWhileUnavailable<Result>(
     }
   }
 }
+
+/** Calls the listener when the signal aborts, or at once if it has. The returned function stops listening. */
+export function onAbort(signal: AbortSignal, listener: () => void): () => void {
+  if (signal.aborted) listener();
+  signal.addEventListener('abort', listener);
+  return () => signal.removeEventListener('abort', listener);
+}

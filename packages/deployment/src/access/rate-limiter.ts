@@ -23,7 +23,7 @@ interface Reserve extends Bucket {
 
 /** One bucket for each tenant. It is in the store only when nodes share that, so a full disk refuses no read. */
 export function createRateLimiter(store: Store): TakeRequest {
-  return store.queue ? fromStore(store) : fromMemory();
+  return store.cluster ? fromStore(store) : fromMemory();
 }
 
 function fromMemory(): TakeRequest {

@@ -15,7 +15,7 @@ interface SignInLinks {
 
 export function createSignInLinks(store: Store, adminKey: string): SignInLinks {
   // A single machine keeps them in memory, so that it still starts with a full disk.
-  const links = recordsOf(store.queue ? store : createMemoryStore(), COLLECTIONS.signInLinks);
+  const links = recordsOf(store.cluster ? store : createMemoryStore(), COLLECTIONS.signInLinks);
 
   async function sweep(keyId: string | undefined): Promise<void> {
     let own = 0;

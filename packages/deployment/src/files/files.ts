@@ -44,7 +44,7 @@ const ON_THIS_DISK: Pick<Copies, 'read' | 'create'> = {
 /** Keeps files in the blob store when nodes share the store, and else on this machine's disk. */
 export async function openFiles(options: FilesOptions & OpenBlobsOptions): Promise<ServedFiles> {
   const { store, logger } = options;
-  if (!store.queue) {
+  if (!store.cluster) {
     if (!options.blobs) return createFiles(options);
     throw new TypeError(
       'blobs is for nodes that share a PostgreSQL store. Use such a store, or take the setting out.',

@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto';
-import type { CallOutline } from '@harness-runtime/core/internal';
 import { type Body, isBody } from './formats/format.ts';
 import { toolNamesIn } from './tool-names.ts';
 
@@ -31,4 +30,14 @@ function textOf(content: unknown): string {
     .map((part) => (isBody(part) ? part.text : part))
     .filter((text) => typeof text === 'string')
     .join('');
+}
+
+export interface CallOutline {
+  endpointId: string;
+  model: string;
+  hasTools: boolean;
+  /** The same for the calls of one agent, for as long as its tools and its first message stay the same. */
+  thread: string;
+  /** Of the history that it sends, in characters. */
+  size: number;
 }

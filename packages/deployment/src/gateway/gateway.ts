@@ -16,6 +16,7 @@ import type { Account, Ledger } from './ledger-interface.ts';
 import { listModels } from './list-models.ts';
 import { listen } from './listener.ts';
 import type { ModelCall } from './model-call.ts';
+import { CallWatch } from './model-watch.ts';
 import { GatewaySession } from './session.ts';
 import { Upstream } from './upstream.ts';
 
@@ -49,7 +50,9 @@ export async function createGateway(
     // Derived, so that it is the same for every turn with nothing kept between them.
     const holder = JSON.stringify([work.tenant, work.execution.conversationId, work.provider.manifest.id]);
     const token = `hgw_${createHmac('sha256', secret).update(holder).digest('hex')}`;
+    const watch = new CallWatch(work);
     const session = new GatewaySession({
+      watch,
       token,
       api,
       work,
@@ -64,7 +67,9 @@ export async function createGateway(
     return {
       ...NO_METER,
       endpoint: { api, baseUrl: listener.origin + FORMATS[api].basePath, apiKey: token },
+      watch,
       end() {
+        watch.end();
         if (sessions.get(token) === session) sessions.delete(token);
         return session.end();
       },

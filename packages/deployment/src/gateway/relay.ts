@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
-import type { CallEnding } from '@harness-runtime/core/internal';
 import type { KeyedEndpoint } from './endpoint-directory.ts';
 import type { ModelCall } from './model-call.ts';
 import { type ModelRequest, Refusal } from './model-request.ts';
 import type { Parser } from './parsing/parser.ts';
 import { createRedactor, redact } from './redact.ts';
+import type { CallEnding } from './reply-ending.ts';
 import { faultIn, ReplyEnding } from './reply-ending.ts';
 import { Tally } from './tally.ts';
 import { restoreToolNames } from './tool-names.ts';

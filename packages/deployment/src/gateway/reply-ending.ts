@@ -1,5 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import { type CallEnding, clip, type ModelFault } from '@harness-runtime/core/internal';
+import { clip } from '@harness-runtime/core/internal';
+import type { ModelFault } from '@harness-runtime/formats/internal';
 import { readFault } from '@harness-runtime/formats/internal';
 import type { KeyedEndpoint } from './endpoint-directory.ts';
 import { type Body, isBody } from './formats/format.ts';
@@ -85,4 +86,13 @@ function errorIn(body: string): Body {
   } catch {
     return {};
   }
+}
+
+export interface CallEnding {
+  fault?: ModelFault | undefined;
+  callsTool?: boolean;
+  /** The reply has neither text nor a tool call. */
+  isBlank?: boolean;
+  /** The end of the reply's text. */
+  lastWords?: string;
 }

@@ -9,6 +9,7 @@ import { FORMATS } from './formats/index.ts';
 import type { Account, OpenCall } from './ledger-interface.ts';
 import type { ModelCall } from './model-call.ts';
 import { MAX_CALL_BYTES, Refusal, readModelRequest } from './model-request.ts';
+import type { CallWatch } from './model-watch.ts';
 import { parserFor } from './parsing/parser.ts';
 import { type Outcome, relay } from './relay.ts';
 import type { Upstream } from './upstream.ts';
@@ -20,6 +21,7 @@ interface SessionParts {
   token: string;
   api: ModelApi;
   work: MeteredWork;
+  watch: CallWatch;
   account: Account;
   directory: EndpointDirectory;
   upstream: Upstream;
@@ -95,7 +97,7 @@ export class GatewaySession {
     };
     await this.#orStop(account.authorize(target));
     const startedAt = Date.now();
-    const onEnding = work.onCall({
+    const onEnding = this.#parts.watch.begin({
       endpointId: target.endpointId,
       model: target.model,
       ...request.body.outline,

@@ -70,7 +70,7 @@ export async function openAccount(
         throw new ProtocolError('LIMIT_EXCEEDED', message, { details: { limit: costCap } });
       }
       await writer.caughtUp();
-      if (store.queue && hasOwnCap) await countOtherNodes();
+      if (store.cluster && hasOwnCap) await countOtherNodes();
       const spent = await spentBudget(store, tenant, budget);
       const reached = reachedCap(limits, used);
       if (reached) {

@@ -81,7 +81,7 @@ export class OpenCalls {
   /** The entry has the id of the call, so it counts once, and a node that was only slow replaces it with the true count. */
   async #billAbandoned(): Promise<void> {
     for await (const { tenant, writer, entry, amounts } of this.#notes.all()) {
-      const mayBeAlive = this.#store.queue && Date.now() - Date.parse(entry.time) < ABANDONED_AFTER_MS;
+      const mayBeAlive = this.#store.cluster && Date.now() - Date.parse(entry.time) < ABANDONED_AFTER_MS;
       if (writer === this.#writer || mayBeAlive) continue;
       const owed = { ...entry, amounts: usageAmounts((name) => BigInt(amounts[name])) };
       const isDeleted = !(await this.#store.getConversation(tenant, entry.conversationId));

@@ -15,6 +15,7 @@ export function narrow(profile: Config, request: Config): Config {
     mcpServers: request.mcpServers ? narrowServers(profile, request.mcpServers) : profile.mcpServers,
     fallbacks: request.fallbacks?.map((fallback) => narrowFallback(profile, fallback)) ?? profile.fallbacks,
     trustWorkspace: narrowTrust(profile, request),
+    recovery: narrowRecovery(profile, request),
     limits: request.limits ? narrowLimits(profile.limits ?? {}, request.limits) : profile.limits,
     policy: request.policy ? narrowPolicy(profile.policy ?? {}, request.policy) : profile.policy,
   };
@@ -35,6 +36,14 @@ function narrowTrust(profile: Config, request: Config): boolean | undefined {
   if (request.trustWorkspace && !profile.trustWorkspace)
     throw widens('trustWorkspace', 'the profile does not trust the workspace');
   return request.trustWorkspace ?? profile.trustWorkspace;
+}
+
+function narrowRecovery(profile: Config, request: Config): Config['recovery'] {
+  if (request.recovery === 'always' && profile.recovery !== 'always')
+    throw widens('recovery', 'the profile does not let a turn go on after a call with an unknown outcome');
+  if (request.recovery === 'safe' && profile.recovery === 'never')
+    throw widens('recovery', 'the profile does not let a turn go on');
+  return request.recovery ?? profile.recovery;
 }
 
 function narrowSkill(

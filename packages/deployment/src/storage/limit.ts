@@ -45,7 +45,7 @@ export function createTenantLimit({ store, dataDir, settingsOf }: TenantLimitOpt
     if (set !== undefined) return set * MB;
     if (tenant === OPERATOR_TENANT) return undefined;
     // A node's disk is only a cache, and nodes must agree.
-    if (store.queue) return DEFAULT_MB * MB;
+    if (store.cluster) return DEFAULT_MB * MB;
     const diskMb = readDisk().size / MB;
     return Math.min(DEFAULT_MB, Math.ceil(diskMb / (diskMb < SMALL_DISK_MB ? 4 : 2))) * MB;
   }

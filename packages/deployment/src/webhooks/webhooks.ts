@@ -52,7 +52,7 @@ export function createWebhooks({
   });
   // A commit cannot wait to ask who has webhooks, and the notification of one that another node made may come too late.
   const mayHaveWebhook = (tenant: string): boolean =>
-    store.queue !== undefined || sending?.outbox.mayHaveWebhook(tenant) !== false;
+    store.cluster !== undefined || sending?.outbox.mayHaveWebhook(tenant) !== false;
   return {
     observer: { documentsFor: (commit) => (mayHaveWebhook(commit.tenant) ? outboxDocuments(commit) : []) },
     handlers: webhookHandlers(store, allowPrivateTargets),

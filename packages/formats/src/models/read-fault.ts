@@ -1,4 +1,4 @@
-type ErrorKind = 'auth' | 'no-credit' | 'rate-limit' | 'unavailable' | 'window' | 'refusal' | 'rejected';
+import type { FaultKind } from './model-faults.ts';
 
 // Vendors give one status to faults that need different remedies, so their codes and words decide.
 const BAD_KEY = /API_KEY_INVALID|API key (?:not valid|expired)|invalid_api_key|authentication_error/i;
@@ -20,7 +20,7 @@ export function readFault(
   status: number | undefined,
   text: string,
   headers: Headers = {},
-): { kind: ErrorKind; retryAfterMs: number | undefined } {
+): { kind: FaultKind; retryAfterMs: number | undefined } {
   const kind = faultKindOf(status, text);
   const retryAfterMs = retryAfterIn(headers, text);
   // An endpoint that names a time to come back expects waiting to help, whatever it calls the quota.
@@ -35,7 +35,7 @@ function retryAfterIn(headers: Headers, text: string): number | undefined {
   return Number.isFinite(waitMs) && waitMs > 0 ? Math.ceil(waitMs) : undefined;
 }
 
-function faultKindOf(status: number | undefined, text: string): ErrorKind {
+function faultKindOf(status: number | undefined, text: string): FaultKind {
   if (status === 402 || NO_CREDIT.test(text)) return 'no-credit';
   if (status === 429) return 'rate-limit';
   if (status === 413 || FULL_WINDOW.test(text)) return 'window';

@@ -1,4 +1,4 @@
-import type { FaultKind } from '@harness-runtime/core/internal';
+import type { FaultKind } from '@harness-runtime/formats/internal';
 import { readFault } from '@harness-runtime/formats/internal';
 import { messageOf } from '@harness-runtime/providers/internal';
 import { APICallError, StreamProviderError } from 'ai';

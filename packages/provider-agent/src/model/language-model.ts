@@ -1,4 +1,4 @@
-import { faultError } from '@harness-runtime/core/internal';
+import { faultError } from '@harness-runtime/formats/internal';
 import type { JsonObject, ProtocolError } from '@harness-runtime/protocol';
 import { defaultSettingsMiddleware, type LanguageModelMiddleware, wrapLanguageModel } from 'ai';
 import { shorten } from '../shorten.ts';

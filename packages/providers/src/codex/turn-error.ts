@@ -1,4 +1,5 @@
-import { clip, faultError } from '@harness-runtime/core/internal';
+import { clip } from '@harness-runtime/core/internal';
+import { faultError } from '@harness-runtime/formats/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { modelError } from '../shared/model-error.ts';
 import type { TurnError } from './messages.ts';

@@ -1,5 +1,4 @@
-import { faultError } from '@harness-runtime/core/internal';
-import { readFault } from '@harness-runtime/formats/internal';
+import { faultError, readFault } from '@harness-runtime/formats/internal';
 import type { ProtocolError } from '@harness-runtime/protocol';
 
 /**

@@ -4,11 +4,12 @@ import type pg from 'pg';
 import type { Database, Query, SomeRows } from '../database.ts';
 import { createSqlStore } from '../sql-store.ts';
 import { CHANGES_CHANNEL, changesIn } from './changes.ts';
+import { clusterOf } from './cluster/index.ts';
+import { openQueue } from './cluster/queue/index.ts';
 import { dialect, statementOf } from './dialect.ts';
 import { NOTE_DELETION, startEraser } from './eraser.ts';
 import { blame, failureOf } from './failures.ts';
 import { Listener } from './notifications.ts';
-import { openQueue } from './queue/index.ts';
 import { prepareSchema } from './schema.ts';
 import { Server } from './server.ts';
 import { Writer } from './writer.ts';
@@ -68,7 +69,18 @@ export async function openStore(url: string, logger: Logger | undefined): Promis
   }
 
   await listener.start().catch((error) => close().then(() => Promise.reject(error)));
-  return { ...store, queue: dispatch.queue, close: () => (closing ??= close()) };
+  return {
+    ...store,
+    cluster: clusterOf(dispatch.queue),
+    async append(tenant, id, drafts, options) {
+      const execution = await store.append(tenant, id, drafts, options);
+      // An answer or a cancel may be for an execution that no node holds.
+      if (drafts.some(({ type }) => type === 'action.responded' || type.startsWith('run.cancel')))
+        dispatch.queue.wake();
+      return execution;
+    },
+    close: () => (closing ??= close()),
+  };
 }
 
 function readerOn(pool: pg.Pool): Pick<Database, 'rows' | 'rowsWithin' | 'reportRows'> {

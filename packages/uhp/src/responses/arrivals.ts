@@ -6,7 +6,7 @@ const LATE_MS = 2000;
 
 /** Gives a function that finds, oldest first, each of the caller's executions that has been created since. */
 export async function watchArrivals(scope: Scope): Promise<() => Promise<Execution[]>> {
-  const mayBeLate = scope.context.store.queue !== undefined;
+  const mayBeLate = scope.context.store.cluster !== undefined;
   let [newest] = (await scope.call.runtime.listExecutions({ limit: 1 })).executions;
   let seen = new Set<string>();
   let lookedAt = Date.now();

@@ -1,16 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import type { Logger } from '@harness-runtime/core';
-import type { WorkQueue } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type pg from 'pg';
-import { escaped } from '../../tables.ts';
-import type { Notifications } from '../notifications.ts';
-import type { Dispatch } from '../transaction.ts';
+import { escaped } from '../../../tables.ts';
+import type { Notifications } from '../../notifications.ts';
+import type { Dispatch } from '../../transaction.ts';
 import { claimWork } from './claim.ts';
+import { ANALYZE, UNPARK_TRIGGER } from './job-table.ts';
 import { enqueue, startBoss } from './jobs.ts';
 import { heldLeases, Leases } from './leases.ts';
 import { Nodes } from './nodes.ts';
-import { UNPARK_TRIGGER } from './parking.ts';
+import type { WorkQueue } from './work-queue.ts';
 
 const CHANNEL = 'harness_work';
 
@@ -62,13 +62,12 @@ export async function openQueue(options: {
   function analyzeIfGrown(length: number): void {
     const hasGrown = length > 10 * smallestBacklog + 100;
     if (hasGrown || length < smallestBacklog) smallestBacklog = length;
-    if (hasGrown) pool.query('analyze (skip_locked) pgboss.job, executions').catch(onError);
+    if (hasGrown) pool.query(ANALYZE).catch(onError);
   }
 
   const claimant = { nodeId, pool, boss, leases, nodes, wake };
   return {
     queue: {
-      nodeId,
       wake,
       onWake: (listener) => notifications.listen(CHANNEL, () => listener()),
       claim: (offer, take) => claimWork(claimant, offer, take).catch(unavailable),

@@ -1,12 +1,10 @@
 import type pg from 'pg';
 import { type Db, PgBoss } from 'pg-boss';
-import type { QueuedExecution } from '../../sharing.ts';
+import type { QueuedExecution } from '../../../sharing.ts';
+import { JOB_ID_PREFIX, ORDER_NEW_JOBS, QUEUE } from './job-table.ts';
 
-export const QUEUE = 'executions';
 /** A worker that is silent for this long has lost its executions. It is also the longest outage that a turn survives. */
 export const LEASE_SECONDS = 15;
-
-export const JOB_ID_PREFIX = '00000000-0000-4000-8000-';
 
 const YEAR_SECONDS = 365 * 86_400;
 const LONGEST_ATTEMPT_SECONDS = 14 * 86_400;
@@ -59,16 +57,7 @@ export async function enqueue(
     data: { providers },
   }));
   await boss.insert(QUEUE, jobs, { db: through(client) });
-  // pg-boss orders a key by when each transaction began, which is not the order in which they locked the conversation.
-  await client.query(
-    `update pgboss.job set created_on = greatest(statement_timestamp(), (
-         select max(created_on) from pgboss.job earlier
-         where earlier.name = $1 and earlier.state < 'active' and earlier.policy = 'key_strict_fifo'
-           and not earlier.blocked and earlier.singleton_key = job.singleton_key)),
-       group_id = executions.tenant
-     from executions where name = $1 and job.id = any($2::uuid[]) and executions.position = job.priority`,
-    [QUEUE, jobs.map(({ id }) => id)],
-  );
+  await client.query(ORDER_NEW_JOBS, [jobs.map(({ id }) => id)]);
 }
 
 /** Ids grow with the position, since they break ties between the jobs of one commit. */

@@ -1,18 +1,18 @@
-import type { WorkQueue } from '../ports/work-queue.ts';
-import type { ProviderReadiness } from '../providers/readiness.ts';
+import type { WorkQueue } from './queue/work-queue.ts';
+import type { ClusterReadiness } from './readiness.ts';
 
 /** Keeps the other nodes told of what this worker can run, and whether it has room. */
 export class Advertiser {
   /** Those that were ready here at the last advert. */
   providers: readonly string[] = [];
   readonly #queue: WorkQueue;
-  readonly #readiness: ProviderReadiness;
+  readonly #readiness: ClusterReadiness;
   readonly #freeSlots: () => number;
   #hadRoom: boolean | undefined;
   #next: Promise<void> | undefined;
   #last: Promise<unknown> = Promise.resolve();
 
-  constructor(queue: WorkQueue, readiness: ProviderReadiness, freeSlots: () => number) {
+  constructor(queue: WorkQueue, readiness: ClusterReadiness, freeSlots: () => number) {
     this.#queue = queue;
     this.#readiness = readiness;
     this.#freeSlots = freeSlots;
@@ -38,10 +38,10 @@ export class Advertiser {
   async #send(): Promise<void> {
     const { probes, ready } = await this.#readiness.known();
     const freeSlots = this.#freeSlots();
-    const isNews = this.#hadRoom !== freeSlots > 0 || ready.join() !== this.providers.join();
+    const hasChanged = this.#hadRoom !== freeSlots > 0 || ready.join() !== this.providers.join();
     this.providers = ready;
     await this.#queue.advertise({ probes, providers: ready, freeSlots });
     this.#hadRoom = freeSlots > 0;
-    if (isNews) this.#queue.wake();
+    if (hasChanged) this.#queue.wake();
   }
 }

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Probe } from '@harness-runtime/core';
-import type { Advert } from '@harness-runtime/core/internal';
 import type pg from 'pg';
-import { escaped, unescaped } from '../../tables.ts';
+import { escaped, unescaped } from '../../../tables.ts';
+import type { Advert } from './work-queue.ts';
 
 /** A worker that has been away for less than this is expected back, so its work is queued and not refused. */
 export const RECENT = `alive_until > now() - interval '10 minutes'`;

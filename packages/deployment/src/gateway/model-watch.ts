@@ -1,7 +1,13 @@
-import { type EventData, ProtocolError } from '@harness-runtime/protocol';
-import { toExecutionError } from '../errors.ts';
-import type { CallEnding, CallOutline } from '../ports/gateway.ts';
-import { describeFault, type FaultKind, faultError, type ModelFault } from './model-faults.ts';
+import { type MeteredWork, type ModelWatch, toExecutionError } from '@harness-runtime/core/internal';
+import {
+  describeFault,
+  type FaultKind,
+  faultError,
+  type ModelFault,
+} from '@harness-runtime/formats/internal';
+import { ProtocolError } from '@harness-runtime/protocol';
+import type { CallOutline } from './call-outline.ts';
+import type { CallEnding } from './reply-ending.ts';
 
 /**
  * How many calls in a row may yield nothing. The limit for a thread is above the retries of every built-in harness
@@ -24,19 +30,13 @@ interface Call extends CallOutline {
   ending?: CallEnding;
 }
 
-interface WatchParts {
-  hasFallback(): boolean;
-  stop(error: ProtocolError): void;
-  notify(notice: EventData<'notice'>): void;
-  /** The harness has asked the model for the rest of an answer that ended in these words. */
-  onContinuation(lastWords: string): void;
-}
+type WatchParts = Pick<MeteredWork, 'hasFallback' | 'stop' | 'notify' | 'onContinuation'>;
 
 /**
  * Decides from the calls that the gateway saw whether a turn failed, and with which code.
  * Retrying is left to the harness. A call that offers no tools is a side call, as for a title or a summary.
  */
-export class ModelWatch {
+export class CallWatch implements ModelWatch {
   readonly #parts: WatchParts;
   /** The latest call of the agent that the task was given to, which made the first call with tools. */
   #lead: Call | undefined;
@@ -50,6 +50,7 @@ export class ModelWatch {
   /** The calls that have yielded nothing since the last answer. */
   #fruitless: { thread: string; hasTools: boolean; isOutage: boolean }[] = [];
   #retryAt = 0;
+  #hasEnded = false;
   readonly #retries = { gateway: 0, harness: 0 };
 
   constructor(parts: WatchParts) {
@@ -72,7 +73,11 @@ export class ModelWatch {
     };
   }
 
-  /** Whether the harness may be silent because the endpoint told it to wait. */
+  /** Once the harness has returned, its last calls are weighed with the turn as a whole. */
+  end(): void {
+    this.#hasEnded = true;
+  }
+
   isWaiting(): boolean {
     return performance.now() < this.#retryAt;
   }
@@ -81,21 +86,19 @@ export class ModelWatch {
    * Whether a retry needs a notice. The harness is heard only until the gateway has told of one, since some harnesses
    * announce a retry twice. Until then it may know more, as of a call that it gave up waiting for.
    */
-  isNewRetry(teller: 'gateway' | 'harness'): boolean {
+  isNewRetry(teller: 'gateway' | 'harness' = 'harness'): boolean {
     const retries = this.#retries;
     if (teller === 'harness' && retries.gateway > 0) return false;
     retries[teller]++;
     return teller === 'harness' || retries.gateway > retries.harness;
   }
 
-  /** Throws if the harness reported success though its model gave no whole answer. */
   assertAnswered(): void {
     const call = this.#decidingCall() ?? (this.#answered.side && !isCut(this.#last) ? undefined : this.#last);
     const fault = this.#faultOf(call);
     if (fault) throw faultError(fault, call);
   }
 
-  /** The error of a turn that the harness failed with this one. */
   explain(thrown: unknown): unknown {
     const { code, message, details } = toExecutionError(thrown);
     const blamesModel = ENDPOINT_CODES.includes(code) || REQUEST_CODES.includes(code);
@@ -111,6 +114,10 @@ export class ModelWatch {
       `The model endpoint "${call.endpointId}" answered, but the harness could not use the answer. Try another model or harness. It reported: ${message}`,
       { details: { endpointId: call.endpointId, model: call.model } },
     );
+  }
+
+  #stop(error: ProtocolError): void {
+    if (!this.#hasEnded) this.#parts.stop(error);
   }
 
   /** A blank reply is a fault only in a turn that did nothing, since a model may have no more to say after its tools. */
@@ -151,7 +158,7 @@ export class ModelWatch {
     const count = alike.filter((each) => each.thread === thread).length;
     const { ofThread, inAll } = isOutage ? LIMITS.outage : LIMITS.other;
     if (count >= ofThread || alike.length >= inAll || this.#endsTurn(call, fault, count))
-      this.#parts.stop(faultError(fault ?? { kind: 'empty' }, call));
+      this.#stop(faultError(fault ?? { kind: 'empty' }, call));
     else if (fault && (isOutage || fault.kind === 'empty')) this.#announce(call, fault);
   }
 
@@ -160,7 +167,7 @@ export class ModelWatch {
     this.#answersInARow.set(thread, count);
     if (count < MAX_ANSWERS_IN_A_ROW) return;
     const message = `The harness was stopped after ${count} answers in a row with no tool call. Check that the model endpoint "${endpointId}" ends each reply with a reason to stop, and that no hook always asks for more.`;
-    this.#parts.stop(new ProtocolError('PROVIDER_ERROR', message, { details: { endpointId, model } }));
+    this.#stop(new ProtocolError('PROVIDER_ERROR', message, { details: { endpointId, model } }));
   }
 
   /** A harness can often mend a refused request, by compacting or with another model, so that never ends a turn here. */

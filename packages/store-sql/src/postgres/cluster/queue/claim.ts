@@ -1,12 +1,13 @@
-import type { Claim, Offer, UnmetDemand } from '@harness-runtime/core/internal';
 import type pg from 'pg';
 import type { JobAttempt, PgBoss } from 'pg-boss';
-import { unescaped } from '../../tables.ts';
+import { unescaped } from '../../../tables.ts';
 import { type Candidate, findCandidates } from './candidates.ts';
-import { jobIdOf, QUEUE, through } from './jobs.ts';
+import { DISCARD, QUEUE } from './job-table.ts';
+import { jobIdOf, through } from './jobs.ts';
 import { type Leases, leaseOf } from './leases.ts';
 import type { Nodes } from './nodes.ts';
 import { giveBack } from './parking.ts';
+import type { Job, Offer, UnmetDemand } from './work-queue.ts';
 
 interface Claimant {
   nodeId: string;
@@ -17,11 +18,11 @@ interface Claimant {
   wake(): void;
 }
 
-/** Hands each claim over as soon as it is made, so that a failure part-way strands none. */
+/** Hands each job over as soon as it is claimed, so that a failure part-way strands none. */
 export async function claimWork(
   claimant: Claimant,
   offer: Offer,
-  take: (claim: Claim) => void,
+  take: (job: Job) => void,
 ): Promise<UnmetDemand> {
   const { pool, nodeId } = claimant;
   const candidates = await findCandidates(pool, nodeId, offer);
@@ -40,9 +41,9 @@ export async function claimWork(
     else if (purpose === 'run' && freeSlots <= spare) {
       if (!unmet.tenantsWaiting.has(tenant)) unmet.tenantsWaiting.set(tenant, share - 1);
     } else {
-      const claim = await claimOne(claimant, candidate, limit);
-      if (claim) take(claim);
-      if (claim && purpose === 'run') freeSlots--;
+      const job = await claimOne(claimant, candidate, limit);
+      if (job) take(job);
+      if (job && purpose === 'run') freeSlots--;
     }
   }
   return unmet;
@@ -50,10 +51,7 @@ export async function claimWork(
 
 /** One that a node has fetched meanwhile is left to it, or the next of its conversation would begin beside it. */
 async function discard({ pool, wake }: Claimant, ended: Candidate[]): Promise<void> {
-  await pool.query(`delete from pgboss.job where name = $1 and id = any($2::uuid[]) and state < 'active'`, [
-    QUEUE,
-    ended.map(({ position }) => jobIdOf(position)),
-  ]);
+  await pool.query(DISCARD, [ended.map(({ position }) => jobIdOf(position))]);
   wake();
 }
 
@@ -61,7 +59,7 @@ async function claimOne(
   claimant: Claimant,
   candidate: Candidate,
   tenantLimit: number | undefined,
-): Promise<Claim | undefined> {
+): Promise<Job | undefined> {
   const { pool, boss, leases, nodes, wake } = claimant;
   const { position, id, tenant, conversation_id } = candidate;
   const purpose = candidate.purpose === 'run' ? 'run' : 'settle';
@@ -87,6 +85,7 @@ async function claimOne(
   if (hasMoved) wake();
 
   const attempt: JobAttempt = { id: job.id, retryCount: job.retryCount };
+  const hasLapsed = job.retryCount > 0 && !(job.output && 'providers' in job.output);
   const end = (settling: Promise<unknown>): Promise<void> => {
     leases.drop(attempt);
     return settling.then(wake);
@@ -96,11 +95,11 @@ async function claimOne(
     lease: leaseOf(attempt),
     purpose,
     isWarm,
-    lastHold: job.output && 'providers' in job.output ? 'released' : job.retryCount > 0 ? 'lapsed' : 'none',
+    lapsedLease: hasLapsed ? leaseOf({ ...attempt, retryCount: job.retryCount - 1 }) : undefined,
     lost: leases.keep(attempt, askedAt),
     finish: () => end(boss.deleteJob(QUEUE, attempt)),
-    release: (handover) =>
-      end(inTransaction(pool, (client) => giveBack(boss, client, { attempt, position }, handover))),
+    release: (parked) =>
+      end(inTransaction(pool, (client) => giveBack(boss, client, { attempt, position }, parked))),
     abandon: () => leases.drop(attempt),
   };
 }

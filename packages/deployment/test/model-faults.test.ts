@@ -1,7 +1,7 @@
 import { ProtocolError } from '@harness-runtime/protocol';
 import { describe, expect, test, vi } from 'vitest';
-import type { MeteredWork } from '../src/ports/gateway.ts';
-import { aborted, manifestOf, say, setUp, shell, useFakeClock } from './support.ts';
+import { aborted, manifestOf, say, setUp, shell, useFakeClock } from '../../core/test/support.ts';
+import { CallWatch } from '../src/gateway/model-watch.ts';
 
 const ANSWER = {};
 const TOOL_CALL = { callsTool: true };
@@ -13,18 +13,23 @@ const noticesOf = ({ events }) => events.filter(({ type }) => type === 'notice')
 
 /** A runtime whose gateway sees what `run` passes to `call`. Each of its fields is of the outline or of the ending. */
 async function behindGateway(run, { limits, open } = {}) {
-  let work: MeteredWork;
+  let watch: CallWatch;
   const gateway = {
     serves: async () => true,
     listModels: async () => [],
     admit: async () => {},
     async begin(begun) {
-      work = begun;
-      return { endpoint: { api: 'openai', baseUrl: 'unused', apiKey: '' }, report() {}, end: async () => {} };
+      watch = new CallWatch(begun);
+      return {
+        endpoint: { api: 'openai', baseUrl: 'unused', apiKey: '' },
+        watch,
+        report() {},
+        end: async () => watch.end(),
+      };
     },
   };
   const call = (fields) =>
-    work.onCall({ endpointId: 'acme', model: 'm', hasTools: true, thread: 'lead', size: 10, ...fields })(
+    watch.begin({ endpointId: 'acme', model: 'm', hasTools: true, thread: 'lead', size: 10, ...fields })(
       fields,
     );
   const providers = [

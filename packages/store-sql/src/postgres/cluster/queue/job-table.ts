@@ -1,26 +1,16 @@
-import type { Offer } from '@harness-runtime/core/internal';
-import type pg from 'pg';
-import { QUEUE } from './jobs.ts';
 import { RECENT } from './nodes.ts';
 
-/** A waiting job that is first in its conversation. Its text is as stored. */
-export interface Candidate {
-  position: number;
-  id: string;
-  tenant: string;
-  conversation_id: string;
-  /** `discard` for an execution that has ended in the queue, or is deleted. */
-  purpose: 'run' | 'settle' | 'discard';
-  /** How many of its tenant's executions would be at work with it and with those ahead of it. */
-  share: number;
-}
+// Every statement on pg-boss's own table is here. That table is no part of its public interface, so its version is
+// pinned, and this is the file to check when it is raised.
 
-const MOST_AT_ONCE = 100;
+export const QUEUE = 'executions';
+export const JOB_ID_PREFIX = '00000000-0000-4000-8000-';
+export const MOST_AT_ONCE = 100;
 
 // A job's output is what its last holder said on giving it back. One that fell silent said nothing.
 // The number of jobs swings faster than the planner learns of it, so no step is a join that it could make quadratic:
 // `not in` is hashed, and `limit 1` and `offset 0` keep a lookup by index.
-const CANDIDATES = `
+export const CANDIDATES = `
   with waiting as materialized (
     select job.priority as position, job.singleton_key, job.state = 'retry' as has_begun, e.id, e.tenant, e.conversation_id,
       coalesce(job.output->'providers', job.data->'providers') as providers,
@@ -61,16 +51,37 @@ const CANDIDATES = `
   from runnable left join at_work using (tenant) where rank <= $3
   order by share, position`;
 
-/**
- * What this node could run or settle, best first: a slot goes to the tenant with the fewest at work. An execution is left to the
- * worker that last ran its conversation while that one has a free slot, and goes to a worker that has only a fallback
- * when no other has the provider.
- */
-export async function findCandidates(pool: pg.Pool, nodeId: string, offer: Offer): Promise<Candidate[]> {
-  const { rows } = await pool.query<Candidate>({
-    name: 'candidates',
-    text: CANDIDATES,
-    values: [nodeId, offer.providers, Math.min(offer.freeSlots + 1, MOST_AT_ONCE)],
-  });
-  return rows;
-}
+/** In the very commit of an answer or a cancel, so that no crash leaves an answered execution parked. */
+export const UNPARK_TRIGGER = `
+  create or replace function unpark_job() returns trigger language plpgsql as $$ begin
+    update pgboss.job set start_after = now()
+    where name = '${QUEUE}' and id = ('${JOB_ID_PREFIX}' || lpad(to_hex(new.position), 12, '0'))::uuid
+      and start_after > clock_timestamp();
+    return null;
+  end $$;
+  do $$ begin
+    if not exists (select from pg_trigger where tgname = 'unpark_job' and tgrelid = 'executions'::regclass) then
+      create trigger unpark_job after update of state on executions for each row
+        when (old.state like 'awaiting%' and new.state not like 'awaiting%') execute function unpark_job();
+    end if;
+  end $$`;
+
+/** pg-boss orders a key by when each transaction began, which is not the order in which they locked the conversation. */
+export const ORDER_NEW_JOBS = `
+  update pgboss.job set created_on = greatest(statement_timestamp(), (
+      select max(created_on) from pgboss.job earlier
+      where earlier.name = '${QUEUE}' and earlier.state < 'active' and earlier.policy = 'key_strict_fifo'
+        and not earlier.blocked and earlier.singleton_key = job.singleton_key)),
+    group_id = executions.tenant
+  from executions where name = '${QUEUE}' and job.id = any($1::uuid[]) and executions.position = job.priority`;
+
+export const HELD_LEASES = `
+  select id, retry_count as "retryCount" from pgboss.job
+  where name = '${QUEUE}' and id = any($1::uuid[]) and state = 'active'
+    and heartbeat_on + heartbeat_seconds * interval '1s' > clock_timestamp()`;
+
+export const POSTPONE = `update pgboss.job set start_after = now() + $2 * interval '1 ms' where name = '${QUEUE}' and id = $1`;
+
+export const DISCARD = `delete from pgboss.job where name = '${QUEUE}' and id = any($1::uuid[]) and state < 'active'`;
+
+export const ANALYZE = 'analyze (skip_locked) pgboss.job, executions';

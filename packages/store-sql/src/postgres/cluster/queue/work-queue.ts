@@ -1,15 +1,13 @@
-import type { Probe } from './provider.ts';
+import type { Probe } from '@harness-runtime/core';
+import type { ExecutionKey, Parked } from '@harness-runtime/core/internal';
 
 /**
  * Shares out the executions of a store that several nodes use. Creating an execution queues it in the same commit. One
  * node at a time holds it, and only once those before it in its conversation have ended. One instance is one node.
  */
 export interface WorkQueue {
-  /** Names this node among the others, until it closes. */
-  readonly nodeId: string;
-
   /** Takes what this node can act on now. An execution that waits for an answer is offered to nobody. */
-  claim(offer: Offer, take: (claim: Claim) => void): Promise<UnmetDemand>;
+  claim(offer: Offer, take: (job: Job) => void): Promise<UnmetDemand>;
   /** Tells every node that there may be something new to claim, or to evict. */
   wake(): void;
   /** Calls the listener after a `wake` on any node, until the returned function is called. A call may be missed. */
@@ -51,10 +49,10 @@ export interface Advert {
   freeSlots: number;
 }
 
-/** One node's hold on one execution. */
-export interface Claim {
-  execution: { tenant: string; id: string; conversationId: string };
-  /** Goes with each write. The store refuses the write once the hold has lapsed. */
+/** An execution that this node has taken from the queue. */
+export interface Job {
+  execution: ExecutionKey;
+  /** Goes with each write. The store refuses the write once the lease has lapsed. */
   lease: string;
   /**
    * `run` takes a slot. `settle` takes none and starts no harness: the execution is being cancelled, an action of it
@@ -63,21 +61,14 @@ export interface Claim {
   purpose: 'run' | 'settle';
   /** Whether this node was the last to run the conversation. If not, a harness that it has kept is out of date. */
   isWarm: boolean;
-  /** How the hold before this one ended. A node releases an execution only where no harness has its task. */
-  lastHold: 'none' | 'released' | 'lapsed';
-  /** Aborts when the hold has lapsed, or could not be renewed in time. */
+  /** The lease before this one, if it lapsed. A node releases a job only where no harness has its task. */
+  lapsedLease: string | undefined;
+  /** Aborts when the lease has lapsed, or could not be renewed in time. */
   lost: AbortSignal;
   /** The execution has ended, so the next of its conversation may begin. */
   finish(): Promise<void>;
   /** Gives it back, still first in its conversation. */
-  release(handover: Handover): Promise<void>;
-  /** Lets the hold lapse, as if this node had died. */
+  release(parked: Parked): Promise<void>;
+  /** Lets the lease lapse, as if this node had died. */
   abandon(): void;
-}
-
-export interface Handover {
-  /** The provider that it is on, and the fallbacks that are left. */
-  providers: readonly string[];
-  /** How long until the first of its pending actions is overdue. */
-  dueInMs?: number | undefined;
 }

@@ -1,14 +1,15 @@
 import type pg from 'pg';
 import type { JobAttempt, PgBoss } from 'pg-boss';
-import { LEASE_SECONDS, QUEUE, through } from './jobs.ts';
+import { HELD_LEASES, QUEUE } from './job-table.ts';
+import { LEASE_SECONDS, through } from './jobs.ts';
 
 const RENEW_EVERY_MS = 2000;
 
-interface Held {
+interface KeptLease {
   attempt: JobAttempt;
   lost: AbortController;
-  /** Rings no later than the database lets the lease lapse, even if it cannot be asked. */
-  alarm: NodeJS.Timeout;
+  /** Fires no later than the database lets the lease lapse, even if it cannot be asked. */
+  timer: NodeJS.Timeout;
   lapsesAt: number;
 }
 
@@ -22,9 +23,7 @@ export async function heldLeases(client: pg.ClientBase, leases: string[]): Promi
   const ids = leases.flatMap((lease) => /^([0-9a-f-]{36}):/.exec(lease)?.[1] ?? []);
   const { rows } = await client.query<JobAttempt>({
     name: 'held-leases',
-    text: `select id, retry_count as "retryCount" from pgboss.job
-           where name = '${QUEUE}' and id = any($1::uuid[]) and state = 'active'
-             and heartbeat_on + heartbeat_seconds * interval '1s' > clock_timestamp()`,
+    text: HELD_LEASES,
     values: [ids],
   });
   return new Set(rows.map(leaseOf));
@@ -35,7 +34,7 @@ export class Leases {
   readonly #boss: PgBoss;
   readonly #pool: pg.Pool;
   readonly #onError: (error: unknown) => void;
-  readonly #held = new Map<string, Held>();
+  readonly #held = new Map<string, KeptLease>();
   readonly #timer = setInterval(() => this.#renew(), RENEW_EVERY_MS).unref();
 
   /** `pool` is for renewals alone, so that nothing else can delay one. */
@@ -50,12 +49,12 @@ export class Leases {
     // The job was taken back from this very node, and a renewal cannot tell two attempts at one job apart.
     for (const held of this.#held.values()) if (held.attempt.id === attempt.id) this.#lose(held.attempt);
     const lost = new AbortController();
-    this.#held.set(leaseOf(attempt), { attempt, lost, ...this.#termFrom(attempt, askedAt) });
+    this.#held.set(leaseOf(attempt), { attempt, lost, ...this.#expiryFrom(attempt, askedAt) });
     return lost.signal;
   }
 
   drop(attempt: JobAttempt): void {
-    clearTimeout(this.#held.get(leaseOf(attempt))?.alarm);
+    clearTimeout(this.#held.get(leaseOf(attempt))?.timer);
     this.#held.delete(leaseOf(attempt));
   }
 
@@ -64,9 +63,9 @@ export class Leases {
     for (const { attempt } of this.#held.values()) this.#lose(attempt);
   }
 
-  #termFrom(attempt: JobAttempt, askedAt: number): Pick<Held, 'alarm' | 'lapsesAt'> {
+  #expiryFrom(attempt: JobAttempt, askedAt: number): Pick<KeptLease, 'timer' | 'lapsesAt'> {
     const lapsesAt = askedAt + LEASE_SECONDS * 1000;
-    return { lapsesAt, alarm: setTimeout(() => this.#lose(attempt), lapsesAt - performance.now()).unref() };
+    return { lapsesAt, timer: setTimeout(() => this.#lose(attempt), lapsesAt - performance.now()).unref() };
   }
 
   #lose(attempt: JobAttempt): void {
@@ -88,8 +87,8 @@ export class Leases {
       const held = this.#held.get(leaseOf(attempt));
       if (!ids.has(attempt.id)) this.#lose(attempt);
       else if (held && held.lapsesAt < askedAt + LEASE_SECONDS * 1000) {
-        clearTimeout(held.alarm);
-        Object.assign(held, this.#termFrom(attempt, askedAt));
+        clearTimeout(held.timer);
+        Object.assign(held, this.#expiryFrom(attempt, askedAt));
       }
     }
   }

@@ -1,6 +1,5 @@
-import type { Store } from '../ports/store.ts';
-import { override } from '../util/override.ts';
-import { retryWhileUnavailable } from '../util/waiting.ts';
+import type { Store } from '@harness-runtime/core';
+import { override, retryWhileUnavailable } from '@harness-runtime/core/internal';
 
 /** Longer than a lease, so a run that gives up a read has lost its execution anyway. */
 const PATIENCE_MS = 30_000;

@@ -1,15 +1,19 @@
-import type { Execution } from '@harness-runtime/protocol';
-import { shuttingDown } from '../errors.ts';
-import type { Dispatcher, RuntimeStatus } from '../ports/dispatcher.ts';
-import { SYSTEM_TENANT } from '../ports/store.ts';
-import type { Claim, UnmetDemand, WorkQueue } from '../ports/work-queue.ts';
-import { assertQueueHasRoom, spareSlots } from '../requests/queue-limits.ts';
-import type { ExecutionRun } from '../run/execution-run.ts';
-import type { Services } from '../services.ts';
-import { settledWithin } from '../util/waiting.ts';
+import {
+  assertQueueHasRoom,
+  type Dispatcher,
+  LogReader,
+  type Services,
+  SYSTEM_TENANT,
+  shuttingDown,
+  spareSlots,
+} from '@harness-runtime/core/internal';
 import { Advertiser } from './advertiser.ts';
+import type { Demand } from './lease.ts';
+import { withPatientReads } from './patient-store.ts';
 import { Poller } from './poller.ts';
-import { type ClaimContext, runClaim } from './run-claim.ts';
+import type { Job, UnmetDemand, WorkQueue } from './queue/work-queue.ts';
+import { ClusterReadiness } from './readiness.ts';
+import { runJob } from './run-job.ts';
 
 const POLL_MS = 1000;
 const ADVERTISE_MS = 3000;
@@ -17,51 +21,45 @@ const ADVERTISE_MS = 3000;
 const REST_FACTOR = 4;
 
 /** For a store that nodes share. Every node queues work and settles what dead workers left, and workers also run it. */
-export class SharedDispatcher implements Dispatcher {
+export class ClusterDispatcher implements Dispatcher {
   readonly recovered = Promise.resolve();
   readonly #services: Services;
   readonly #queue: WorkQueue;
+  readonly #readiness: ClusterReadiness;
   readonly #advertiser: Advertiser | undefined;
   readonly #claiming = new Poller({ everyMs: POLL_MS, round: () => this.#claim() });
   readonly #evicting = new Poller({ everyMs: POLL_MS, round: () => this.#answerEvictions() });
   readonly #reporting = new Poller({ everyMs: ADVERTISE_MS, round: () => this.#report() });
   /** The latest of each conversation. It waits for the one before, which may have lost its lease and not yet stopped. */
-  readonly #claims = new Map<string, Promise<void>>();
-  readonly #runs = new Set<ExecutionRun>();
+  readonly #jobs = new Map<string, Promise<void>>();
   /** Submissions that the store does not count yet, with their tenants. */
   readonly #creations = new Map<Promise<unknown>, string>();
   readonly #stopListening: () => void;
-  /** The claims that hold a slot, and those of them that are about to give it to another tenant. */
-  readonly #holding = new Set<Claim>();
-  readonly #offered = new Set<Claim>();
+  /** The jobs that hold a slot, and those of them that are about to give it to another tenant. */
+  readonly #holding = new Set<Job>();
+  readonly #offered = new Set<Job>();
   #queued = 0;
   #unmet: UnmetDemand = { tenantsWaiting: new Map(), tenantsAtLimit: new Set() };
   #isReady: boolean;
-  #draining = false;
 
   constructor(services: Services, queue: WorkQueue, isWorker: boolean) {
-    this.#services = services;
+    const store = withPatientReads(services.store, services.interrupted);
+    this.#services = { ...services, store, reader: new LogReader(store) };
+    this.#readiness = new ClusterReadiness(services, queue);
     this.#queue = queue;
     this.#isReady = !isWorker;
-    if (isWorker) this.#advertiser = new Advertiser(queue, services.readiness, () => this.#openSlots());
+    if (isWorker) this.#advertiser = new Advertiser(queue, this.#readiness, () => this.#openSlots());
     this.#stopListening = queue.onWake(() => {
       if (!isWorker) return;
       this.#claiming.wake();
       this.#evicting.wake();
     });
     services.quotas?.onChange(() => this.#claiming.wake());
-    services.interrupted.addEventListener('abort', () => {
-      for (const run of this.#runs) run.interrupt();
-    });
+    services.draining.addEventListener('abort', () => this.#reporting.wake());
   }
 
-  async submit(
-    tenant: string,
-    _id: string,
-    _conversationId: string,
-    create: () => Promise<Execution>,
-  ): Promise<Execution> {
-    if (this.#draining) throw shuttingDown();
+  submit: Dispatcher['submit'] = async ({ tenant }, _providerId, create) => {
+    if (this.#services.draining.aborted) throw shuttingDown();
     const ahead = [...this.#creations.values()];
     const over = this.#admit(tenant, ahead).then(create);
     this.#creations.set(over, tenant);
@@ -72,29 +70,23 @@ export class SharedDispatcher implements Dispatcher {
     } finally {
       this.#creations.delete(over);
     }
-  }
+  };
 
-  async drain(ms: number): Promise<void> {
-    this.#draining = true;
-    for (const run of this.#runs) run.drain();
-    this.#reporting.wake();
-    if (ms > 0) await settledWithin(this.#workOver(), ms);
-  }
+  probe: Dispatcher['probe'] = async (provider, probeHere) =>
+    this.#readiness.best(provider, this.#advertiser && (await probeHere()));
 
-  status(): Omit<RuntimeStatus, 'sessions'> {
-    const phase = this.#isReady ? 'ready' : 'starting';
-    return { phase: this.#draining ? 'stopping' : phase, running: this.#holding.size, queued: this.#queued };
+  status(): ReturnType<Dispatcher['status']> {
+    return { isReady: this.#isReady, running: this.#holding.size, queued: this.#queued };
   }
 
   async idle(): Promise<void> {
-    await this.#workOver();
-    this.#stopListening();
-    await Promise.all([this.#evicting.stop(), this.#reporting.stop()]);
+    await Promise.allSettled([this.#claiming.stop(), ...this.#creations.keys()]);
+    await Promise.all(this.#jobs.values());
   }
 
-  async #workOver(): Promise<void> {
-    await Promise.allSettled([this.#claiming.stop(), ...this.#creations.keys()]);
-    await Promise.all(this.#claims.values());
+  async close(): Promise<void> {
+    this.#stopListening();
+    await Promise.all([this.#evicting.stop(), this.#reporting.stop()]);
   }
 
   /** Every execution passes through the queue, so it always has room for one. */
@@ -109,7 +101,7 @@ export class SharedDispatcher implements Dispatcher {
 
   #freeSlots(): number {
     const { limits, storage } = this.#services;
-    const takesWork = this.#advertiser && !this.#draining && !storage?.isDiskFull();
+    const takesWork = this.#advertiser && !this.#services.draining.aborted && !storage?.isDiskFull();
     return takesWork ? limits.concurrency - this.#holding.size : 0;
   }
 
@@ -119,7 +111,7 @@ export class SharedDispatcher implements Dispatcher {
   }
 
   async #claim(): Promise<number> {
-    if (this.#draining) return 0;
+    if (this.#services.draining.aborted) return 0;
     const began = performance.now();
     let hasTaken = false;
     await this.#logged('could not look for work', async () => {
@@ -129,9 +121,9 @@ export class SharedDispatcher implements Dispatcher {
         spareSlotsOf: (tenant: string) => spareSlots(this.#services.limits, tenant),
         concurrencyOf: (tenant: string) => this.#services.quotas?.limitsOf(tenant).concurrency,
       };
-      this.#unmet = await this.#queue.claim(offer, (claim) => {
+      this.#unmet = await this.#queue.claim(offer, (job) => {
         hasTaken = true;
-        this.#start(claim);
+        this.#start(job);
       });
       await this.#advertiser?.advertiseIfRoomChanged();
     });
@@ -139,45 +131,37 @@ export class SharedDispatcher implements Dispatcher {
     return hasTaken ? 0 : Math.min(POLL_MS, REST_FACTOR * (performance.now() - began));
   }
 
-  #start(claim: Claim): void {
-    let started: ExecutionRun | undefined;
-    if (claim.purpose === 'run') this.#holding.add(claim);
-    const context: ClaimContext = {
-      services: this.#services,
-      isSlotWanted: () =>
-        this.#unmet.tenantsWaiting.size > 0 || this.#unmet.tenantsAtLimit.has(claim.execution.tenant),
-      offerSlot: () => this.#offerSlot(claim),
-      onRun: (run) => {
-        started = run;
-        this.#runs.add(run);
-        if (this.#draining) run.drain();
-      },
-      onOver: async () => {
-        if (started) this.#runs.delete(started);
-        this.#holding.delete(claim);
-        this.#offered.delete(claim);
-        await this.#advertiser?.advertiseIfRoomChanged().catch(() => {});
-      },
+  #start(job: Job): void {
+    const { tenant, conversationId } = job.execution;
+    if (job.purpose === 'run') this.#holding.add(job);
+    const demand: Demand = {
+      isSlotWanted: () => this.#unmet.tenantsWaiting.size > 0 || this.#unmet.tenantsAtLimit.has(tenant),
+      offerSlot: () => this.#offerSlot(job),
+      isReadyOnlyElsewhere: (providerId) => this.#readiness.isReadyOnlyElsewhere(providerId),
     };
-    const { conversationId } = claim.execution;
-    const over = Promise.resolve(this.#claims.get(conversationId))
-      .then(() => runClaim(claim, context))
-      .finally(() => this.#claims.get(conversationId) === over && this.#claims.delete(conversationId));
-    this.#claims.set(conversationId, over);
+    const onOver = async (): Promise<void> => {
+      this.#holding.delete(job);
+      this.#offered.delete(job);
+      await this.#advertiser?.advertiseIfRoomChanged().catch(() => {});
+    };
+    const over = Promise.resolve(this.#jobs.get(conversationId))
+      .then(() => runJob(this.#services, job, demand, onOver))
+      .finally(() => this.#jobs.get(conversationId) === over && this.#jobs.delete(conversationId));
+    this.#jobs.set(conversationId, over);
   }
 
   /** One slot at a time for each waiting tenant, since the queue does not say how many it wants. */
-  #offerSlot(claim: Claim): boolean {
+  #offerSlot(job: Job): boolean {
     if (this.#openSlots() > 0) return false;
-    const { tenant } = claim.execution;
+    const { tenant } = job.execution;
     const kept = [...this.#holding].filter(
       (each) => each.execution.tenant === tenant && !this.#offered.has(each),
     );
     const owed = [...this.#unmet.tenantsWaiting].filter(
       ([other, slots]) => other !== tenant && slots < kept.length,
     );
-    if (owed.length > this.#offered.size) this.#offered.add(claim);
-    return this.#offered.has(claim);
+    if (owed.length > this.#offered.size) this.#offered.add(job);
+    return this.#offered.has(job);
   }
 
   async #answerEvictions(): Promise<number> {
@@ -192,8 +176,7 @@ export class SharedDispatcher implements Dispatcher {
 
   async #report(): Promise<number> {
     await this.#logged('could not report to the other nodes', async () => {
-      const hasProbed =
-        this.#advertiser && this.#services.readiness.probeInBackground(() => this.#reporting.wake());
+      const hasProbed = this.#advertiser && this.#readiness.probeInBackground(() => this.#reporting.wake());
       await this.#advertiser?.advertise();
       if (hasProbed) this.#isReady = true;
       this.#queued = (await this.#queue.backlog(SYSTEM_TENANT)).all;

@@ -1,0 +1,84 @@
+import type { EventDraft, Execution } from '@harness-runtime/protocol';
+import { toExecutionError } from '../errors.ts';
+import { requireExecution } from '../log/records.ts';
+import { Attempt, type AttemptResult } from './attempt.ts';
+import { suspend } from './endings.ts';
+import { logStep, type RunParts } from './parts.ts';
+import { whyNotRecoverable } from './recovery.ts';
+import { type History, resetNotice, smallerHistory } from './refused-history.ts';
+import { getResumeToken } from './resume-tokens.ts';
+import { choicesLeft } from './run-config.ts';
+
+const REASONS_TO_FALL_BACK = new Set([
+  'PROVIDER_UNAVAILABLE',
+  'MODEL_AUTH',
+  'MODEL_NO_CREDIT',
+  'MODEL_RATE_LIMITED',
+  'MODEL_UNAVAILABLE',
+]);
+
+/**
+ * Gives the task to the execution's provider, and then to each fallback while nothing has been done. Gives nothing when
+ * the execution must wait, and throws what fails it.
+ */
+export async function runAttempts(
+  run: RunParts,
+  found: Execution,
+): Promise<EventDraft<'run.completed'> | undefined> {
+  const { services, lease, progress, output, writer } = run;
+  if (progress.phase === 'starting' && progress.laterAttempts === 0) await run.storage.check();
+  for (let execution = found; ; ) {
+    if (progress.reroutes > 0 && (await lease.isReadyOnlyElsewhere(execution.providerId))) return undefined;
+    const result = await attempt(run, execution, 'native');
+    if (result.type === 'completed') return { type: 'run.completed', data: result.data };
+    if (result.type === 'suspended') return suspend(run, result.data);
+
+    const error = toExecutionError(result.error);
+    if (error.code === 'PROVIDER_UNAVAILABLE') services.readiness.doubt(execution.providerId);
+    // A supervisor may signal the harness together with the server, and the harness then seems to have crashed.
+    if (result.isShutdown || (services.draining.aborted && error.code === 'PROVIDER_ERROR'))
+      return leaveForNextServer(run, execution, result);
+    const [, next] = choicesLeft(execution, progress.reroutes);
+    if (!next || !result.isUntouched || !REASONS_TO_FALL_BACK.has(error.code)) throw result.error;
+    output.closeAll();
+    execution = await writer.commit({ type: 'run.rerouted', data: { providerId: next.providerId, error } });
+  }
+}
+
+/** Tries again with less history if the model endpoint may have refused the turn for it. */
+async function attempt(run: RunParts, execution: Execution, history: History): Promise<AttemptResult> {
+  const { services, tenant, conversationId, lease, progress, output, writer } = run;
+  const { providerId } = execution;
+  logStep(run, progress.suspension ? 'execution resuming' : 'execution starting', { providerId });
+  const result = await new Attempt(run, execution, history).run();
+  if (result.type !== 'failed' || !result.isUntouched || services.draining.aborted) return result;
+  const error = toExecutionError(result.error);
+  const smaller = await smallerHistory(services.store, tenant, execution, { error, history: result.history });
+  if (!smaller) return result;
+
+  output.closeAll();
+  const reset = await writer.commit({ type: 'notice', data: resetNotice(error, smaller) });
+  const token = await getResumeToken(services.store, { tenant, conversationId, providerId });
+  const again = await attempt(run, reset, smaller);
+  // The history was not the cause, so the harness keeps its own for the next turn.
+  if (token && again.type === 'failed' && !progress.mayHaveRunTool())
+    await lease.saveResumeToken(providerId, token);
+  return again;
+}
+
+/** An orderly stop is judged by the same rule as a crash. */
+async function leaveForNextServer(
+  run: RunParts,
+  { providerId }: Execution,
+  { error, isShutdown, hasBegun, actionIds }: Extract<AttemptResult, { type: 'failed' }>,
+): Promise<undefined> {
+  const { services, progress, writer } = run;
+  if (!services.store.persistent) throw error;
+  if (!hasBegun) return undefined;
+  await writer.flushed();
+  const execution = await requireExecution(services.store, run.tenant, run.id);
+  const { manifest } = services.providers.get(providerId);
+  const refusal = whyNotRecoverable({ execution, manifest, progress, actionIds, filesUpTo: Infinity });
+  if (refusal) throw isShutdown ? refusal : error;
+  return suspend(run, { reason: 'shutdown', actionIds });
+}
