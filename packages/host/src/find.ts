@@ -1,10 +1,9 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { findProgram } from './environment.ts';
+import { closed, startChild } from './launcher/start-child.ts';
 
 export interface Search {
-  /** Hears each record that ends in a NUL, with one character for each byte. */
-  onRecord(record: string): void;
+  /** Hears some whole records at a time, with a NUL between them and one character for each byte. */
+  onRecords(records: string): void;
   /** Asked now and then. Once it says yes, the search ends. */
   shouldStop(): boolean;
 }
@@ -23,21 +22,16 @@ export async function findTool(name: string): Promise<string | undefined> {
 export async function runFind(
   program: string,
   args: readonly string[],
-  { onRecord, shouldStop }: Search,
+  { onRecords, shouldStop }: Search,
 ): Promise<{ wasDenied: boolean; wasStopped: boolean }> {
-  const child = spawn(program, args, {
-    cwd: '/',
-    env: { LC_ALL: 'C' },
-    stdio: ['ignore', 'pipe', 'pipe'],
-    // Or a Ctrl-C in the server's terminal would cut it short.
-    detached: true,
-  });
+  const child = await startChild({ program, args, cwd: '/', env: { LC_ALL: 'C' } });
   const stopIfDue = (): unknown => shouldStop() && child.kill('SIGKILL');
   let rest = '';
   child.stdout.setEncoding('latin1').on('data', (chunk: string) => {
-    const records = (rest + chunk).split('\0');
-    rest = records.pop() ?? '';
-    for (const record of records) onRecord(record);
+    const text = rest + chunk;
+    const end = text.lastIndexOf('\0');
+    rest = text.slice(end + 1);
+    if (end >= 0) onRecords(text.slice(0, end));
     stopIfDue();
   });
   let [complaint, wasDenied] = ['', false];
@@ -46,6 +40,6 @@ export async function runFind(
     wasDenied ||= complaint.includes('Permission denied');
   });
   const poll = setInterval(stopIfDue, STOP_POLL_MS);
-  const [, signal] = await once(child, 'close').finally(() => clearInterval(poll));
+  const { signal } = await closed(child).finally(() => clearInterval(poll));
   return { wasDenied, wasStopped: signal !== null };
 }

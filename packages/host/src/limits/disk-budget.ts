@@ -1,10 +1,10 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readText } from '../look-ups.ts';
+import { type Measure, MIN_ENTRY_BYTES } from './count-entries.ts';
 import type { Look } from './look.ts';
-import { type Measure, type MeasureJob, MIN_ENTRY_BYTES } from './measure.ts';
+import { type MeasureJob, measure } from './measure.ts';
 import type { DiskTools } from './measure-disk.ts';
-import { measureOnThread } from './threads.ts';
 
 export interface DiskPlaces {
   tenant: string;
@@ -49,7 +49,7 @@ export class DiskBudget {
   readonly #tools: DiskTools;
   /** A file's time has fractions of a millisecond. */
   readonly #began = Date.now() + 1;
-  readonly #stop = new Int32Array(new SharedArrayBuffer(4));
+  #isClosed = false;
   #record: DiskRecord = {};
   #stored = '{}';
   #saved: Promise<void> = Promise.resolve();
@@ -115,7 +115,7 @@ export class DiskBudget {
     const folders = OWN_FOLDERS.map((name) => join(this.#places.directory, name));
     const own = await this.#walk({ folders, times: [this.#began], byBirth: false });
     const added = await this.#addedInPlace(isFirst);
-    if (this.#isClosed()) return 'within';
+    if (this.#isClosed) return 'within';
     const bytes = own.bytes + added.now;
     this.#growth -= growth;
     this.#last = { bytes, at: performance.now(), tookMs: performance.now() - began };
@@ -128,7 +128,7 @@ export class DiskBudget {
   async close(): Promise<void> {
     if (this.#last && this.#record.inPlace) this.#record.inPlace.until ??= Date.now() + 1;
     if (this.#last) this.#save();
-    Atomics.store(this.#stop, 0, 1);
+    this.#isClosed = true;
     await this.#saved;
   }
 
@@ -162,11 +162,11 @@ export class DiskBudget {
   }
 
   #walk(what: Pick<MeasureJob, 'folders' | 'except' | 'times' | 'byBirth'>): Promise<Measure> {
-    return measureOnThread(this.#places.tenant, {
-      kind: 'measure',
+    return measure({
       ...this.#tools,
       ...what,
-      stop: this.#stop,
+      tenant: this.#places.tenant,
+      shouldStop: () => this.#isClosed,
     });
   }
 
@@ -178,13 +178,9 @@ export class DiskBudget {
     return Math.max(this.#limit, this.#record.over?.ceiling ?? 0);
   }
 
-  #isClosed(): boolean {
-    return Atomics.load(this.#stop, 0) === 1;
-  }
-
   #save(): void {
     const text = JSON.stringify(this.#record);
-    if (text === this.#stored || this.#isClosed()) return;
+    if (text === this.#stored || this.#isClosed) return;
     this.#stored = text;
     const path = join(this.#places.directory, RECORD_FILE);
     this.#saved = this.#saved.then(() => writeFile(path, text, { mode: 0o600 })).catch(() => {});

@@ -1,8 +1,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { findTool } from '../find.ts';
-import type { MeasureJob } from './measure.ts';
-import { measureOnThread } from './threads.ts';
+import { type MeasureJob, measure } from './measure.ts';
 
 export type DiskTools = Pick<MeasureJob, 'find' | 'bubblewrap'>;
 
@@ -23,6 +22,6 @@ export function findDiskTools(): Promise<DiskTools | undefined> {
 export async function measureDisk(tenant: string, folders: string[]): Promise<number | undefined> {
   const tools = await findDiskTools();
   if (!tools) return undefined;
-  const job = { ...tools, folders, times: [], byBirth: false, stop: new Int32Array(1) };
-  return folders.length === 0 ? 0 : (await measureOnThread(tenant, { kind: 'measure', ...job })).bytes;
+  const job = { ...tools, tenant, folders, times: [], byBirth: false, shouldStop: () => false };
+  return folders.length === 0 ? 0 : (await measure(job)).bytes;
 }

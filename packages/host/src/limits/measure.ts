@@ -1,12 +1,11 @@
-import { lstatSync } from 'node:fs';
+import { MessageChannel } from 'node:worker_threads';
+import { createFairQueue } from '@harness-runtime/core/internal';
 import { runFind } from '../find.ts';
-import { ifPossible } from './process-use.ts';
-
-/** An empty file takes no block, but a file system has only so many entries. */
-export const MIN_ENTRY_BYTES = 4096;
+import { ENTRY_FORMAT, type Measure } from './count-entries.ts';
+import { countOnThread } from './threads.ts';
 
 export interface MeasureJob {
-  kind: 'measure';
+  tenant: string;
   /** GNU find. */
   find: string;
   bubblewrap: string | undefined;
@@ -17,25 +16,24 @@ export interface MeasureJob {
   times: number[];
   /** Dates a large file by its birth, so that a change to one that was there does not make all of it new. */
   byBirth: boolean;
-  /** Shared with the server's thread, which sets it to end the walk. */
-  stop: Int32Array;
+  shouldStop(): boolean;
 }
 
-export interface Measure {
-  bytes: number;
-  olderBytes: number[];
+/** One fewer than the pool has threads, so that a look never waits for a walk. */
+const walks = createFairQueue(3);
+
+/** How much of the disk these folders take. A tenant has one walk at a time. */
+export function measure(job: MeasureJob): Promise<Measure> {
+  return walks(job.tenant, () => measureNow(job));
 }
 
-const FORMAT = '%b %n %y %D:%i %C@ ';
-
-/** Counts the blocks that files really take, and a file with many names once. */
-export async function measure(job: MeasureJob): Promise<Measure> {
+async function measureNow(job: MeasureJob): Promise<Measure> {
   const { find, bubblewrap, folders, except, byBirth } = job;
   const args = [
     ...folders,
     ...(except ? ['-samefile', except, '-prune', '-o'] : []),
-    ...(byBirth ? ['-size', '+1M', '-printf', `${FORMAT}%p\\0`, '-o'] : []),
-    ...['-printf', `${FORMAT}\\0`],
+    ...(byBirth ? ['-size', '+1M', '-printf', `${ENTRY_FORMAT}%p\\0`, '-o'] : []),
+    ...['-printf', `${ENTRY_FORMAT}\\0`],
   ];
   const plain = await walk(find, args, job);
   if (!plain.wasDenied || !bubblewrap) return plain;
@@ -45,28 +43,17 @@ export async function measure(job: MeasureJob): Promise<Measure> {
   return whole.bytes > plain.bytes ? whole : plain;
 }
 
+/** The search starts from here, since a fork by any thread of this process would block its event loop too. */
 async function walk(
   program: string,
   args: string[],
-  { times, stop }: MeasureJob,
+  { tenant, times, shouldStop }: MeasureJob,
 ): Promise<Measure & { wasDenied: boolean }> {
-  const found = { bytes: 0, olderBytes: times.map(() => 0) };
-  const linked = new Set<string>();
-  function count(line: string): void {
-    const [blocks, links, type, identity = '', changed, ...words] = line.split(' ');
-    if (links !== '1' && type !== 'd') {
-      if (linked.has(identity)) return;
-      linked.add(identity);
-    }
-    const bytes = Math.max(Number(blocks) * 512, MIN_ENTRY_BYTES);
-    const path = words.join(' ');
-    const born = path && ifPossible(() => lstatSync(Buffer.from(path, 'latin1')).birthtimeMs);
-    const time = born || Number(changed) * 1000;
-    found.bytes += bytes;
-    found.olderBytes = found.olderBytes.map((older, at) => (time < (times[at] ?? 0) ? older + bytes : older));
-  }
-
-  const shouldStop = (): boolean => Atomics.load(stop, 0) !== 0;
-  const { wasDenied } = await runFind(program, args, { onRecord: count, shouldStop });
-  return { ...found, wasDenied };
+  const { port1: sender, port2: entries } = new MessageChannel();
+  const counting = countOnThread(tenant, { kind: 'count', entries, times });
+  // If the thread fails, that is reported once the search has ended.
+  counting.catch(() => {});
+  const onRecords = (records: string): void => sender.postMessage(records);
+  const { wasDenied } = await runFind(program, args, { onRecords, shouldStop }).finally(() => sender.close());
+  return { ...(await counting), wasDenied };
 }

@@ -33,9 +33,9 @@ async function find(args: string[]): Promise<RawPath[]> {
   const deadline = performance.now() + TIME_LIMIT_MS;
   let size = 0;
   const { wasStopped } = await runFind((await findTool('find')) ?? 'find', args, {
-    onRecord(path) {
-      size += path.length;
-      paths.push(path);
+    onRecords(records) {
+      size += records.length;
+      for (const path of records.split('\0')) paths.push(path);
     },
     shouldStop: () => size > MAX_OUTPUT_BYTES || performance.now() > deadline,
   });
