@@ -113,7 +113,9 @@ async function assemble(options: DeploymentOptions, running: Running[]): Promise
 
   const runtime: Runtime = createRuntime({
     providers,
-    host,
+    host:
+      host &&
+      override(host, { enter: (scope) => host.enter({ ...scope, pace: shares.of(scope.tenant ?? '') }) }),
     limits,
     retentionMs,
     logger,

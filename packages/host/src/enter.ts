@@ -16,7 +16,7 @@ import { hiddenNotices, readUser } from './user/user.ts';
 /** Gives one provider its folders, variables, limits and sandbox in a conversation. */
 export async function enter(
   context: HostContext,
-  { conversationId, providerId, gatewayUrl, tenant = '', isScratch, hasNoAgent }: HostScope,
+  { conversationId, providerId, gatewayUrl, tenant = '', isScratch, hasNoAgent, pace }: HostScope,
 ): Promise<SessionHost> {
   const { options, dataDir, realDataDir, inherited, limiter, scopes } = context;
   const { conversationDirectory, workspaceOf, boundRepository } = context.workspaces;
@@ -62,6 +62,7 @@ export async function enter(
     tmp,
     gatewayUrl,
     tenant,
+    pace,
     hasNoAgent,
     show: user?.show,
   });

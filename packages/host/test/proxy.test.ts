@@ -11,12 +11,12 @@ import { serveNames } from '../src/network/name-server.ts';
 import { createProxy, splice } from '../src/network/proxy.ts';
 import { parseRule } from '../src/network/rule.ts';
 
-async function startProxy(token) {
-  const connections = new Connections('a');
+async function startProxy(token, { pace, page = 'quince' } = {}) {
+  const connections = new Connections('a', pace);
   onTestFinished(() => connections.close());
   const dialer = new Dialer({ env: {} });
   const servers = [
-    createServer((_, response) => response.end('quince')),
+    createServer((_, response) => response.end(page)),
     createProxy(dialer, { connections, token }),
   ];
   await Promise.all(
@@ -25,6 +25,7 @@ async function startProxy(token) {
   const [far, near] = servers.map((each) => each.address().port);
   return {
     url: `http://127.0.0.1:${near}`,
+    far,
     dial: vi.spyOn(dialer, 'dial'),
     get: (header) => `GET http://127.0.0.1:${far}/ HTTP/1.1\r\nhost: far\r\n${header}\r\n\r\n`,
     send(bytes) {
@@ -42,6 +43,26 @@ function dialerWith(resolve4) {
   vi.spyOn(dns.Resolver.prototype, 'resolve6').mockResolvedValue([]);
   return new Dialer({ rule: parseRule('public'), env: {} });
 }
+
+test.for(['a request', 'a tunnel'])(
+  "a download through %s is charged to its tenant's share, and waits for it",
+  async (way) => {
+    let [spentMs, waiting, mostWaiting] = [0, 0, 0];
+    async function spend(costMs) {
+      spentMs += costMs;
+      mostWaiting = Math.max(mostWaiting, ++waiting);
+      await new Promise(setImmediate);
+      waiting--;
+    }
+    const page = 'x'.repeat(4 * 2 ** 20);
+    const { far, get, send } = await startProxy(undefined, { pace: { spend }, page });
+    const tunnel = way === 'a tunnel' ? `CONNECT 127.0.0.1:${far} HTTP/1.1\r\n\r\n` : '';
+    expect((await send(tunnel + get('connection: close'))).endsWith(page)).toBe(true);
+    expect(spentMs).toBeGreaterThan(1);
+    // A stream that is paused may still give the chunk that it was reading.
+    expect(mostWaiting).toBeLessThan(4);
+  },
+);
 
 test('a request that promises trailers and can have none is served', async () => {
   const { get, send } = await startProxy();

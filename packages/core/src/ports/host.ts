@@ -1,4 +1,5 @@
 import type { EventData, SkillFile } from '@harness-runtime/protocol';
+import type { Pace } from './pace.ts';
 
 /** The machine as the core and providers see it. Environment, isolation and teardown live behind it. */
 export interface Host {
@@ -23,6 +24,8 @@ export interface HostScope {
   isScratch?: boolean | undefined;
   /** @internal The session is not expected to start a process, so nothing costly need be set up ahead for one. */
   hasNoAgent?: boolean | undefined;
+  /** @internal For the agent's traffic that passes through this process. */
+  pace?: Pick<Pace, 'spend'> | undefined;
 }
 
 /** One session's share of the machine. */

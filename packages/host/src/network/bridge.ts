@@ -4,7 +4,7 @@ import { type AddressInfo, connect, createServer, type Server, type Socket } fro
 import { type EventData, ProtocolError } from '@harness-runtime/protocol';
 import type { Environment } from '../environment.ts';
 import type { Launch } from '../launch.ts';
-import { Connections } from './connections.ts';
+import type { Connections } from './connections.ts';
 import { Dialer } from './dialer.ts';
 import { explain, Refusal } from './failure.ts';
 import { serveNames } from './name-server.ts';
@@ -38,7 +38,7 @@ export interface Bridge {
 interface PrivateBridgeOptions {
   serverEnv: Environment;
   modelUrl: string | undefined;
-  tenant: string;
+  connections: Connections;
   hasPidNamespace: boolean;
 }
 
@@ -49,7 +49,7 @@ interface PrivateBridgeOptions {
 export function openPrivateBridge(
   namespaces: NamespaceSupply,
   configured: NetworkRule,
-  { serverEnv, modelUrl, tenant, hasPidNamespace }: PrivateBridgeOptions,
+  { serverEnv, modelUrl, connections, hasPidNamespace }: PrivateBridgeOptions,
 ): Bridge {
   const rule = including(configured, modelUrl);
   const forwarded = loopbackPorts(rule);
@@ -57,7 +57,6 @@ export function openPrivateBridge(
   let proxyPort = PROXY_PORT;
   while (forwarded.includes(proxyPort)) proxyPort++;
   const ports = hasProxy ? [...forwarded, proxyPort] : forwarded;
-  const connections = new Connections(tenant);
   const dialer = new Dialer({ rule, env: serverEnv, connectInside });
   const refusals = new Set<string>();
   const onRefusal = (text: string): void => void (refusals.size < MAX_REFUSALS && refusals.add(text));
@@ -123,12 +122,11 @@ export function openPrivateBridge(
 }
 
 /** The machine's own network. A proxy that has a password is reached through one of ours, which adds it. */
-export async function openSharedBridge(serverEnv: Environment, tenant: string): Promise<Bridge> {
+export async function openSharedBridge(serverEnv: Environment, connections: Connections): Promise<Bridge> {
   const secret = secretProxies(serverEnv);
   if (secret.length === 0) return { join: async (env) => ({ env }), close: async () => {} };
   // Every user of this machine can reach the port, so it has a password that ends with the session.
   const credentials = `harness:${randomBytes(16).toString('hex')}`;
-  const connections = new Connections(tenant);
   const proxy = createProxy(new Dialer({ env: serverEnv }), { token: btoa(credentials), connections });
   await once(connections.accept(proxy).listen(0, LOOPBACK), 'listening');
   const url = `http://${credentials}@${LOOPBACK}:${(proxy.address() as AddressInfo).port}`;
@@ -151,6 +149,6 @@ function createForwarder(port: number, connections: Connections): Server {
     if (client.destroyed) return;
     const upstream = connect({ host: LOOPBACK, port, allowHalfOpen: true, noDelay: true });
     client.once('close', () => upstream.destroySoon());
-    splice(client, connections.add(upstream));
+    splice(client, connections.add(upstream), connections.pace);
   });
 }

@@ -1,4 +1,5 @@
 import type { Server, Socket } from 'node:net';
+import type { HostScope } from '@harness-runtime/core';
 
 const MAX_OF_A_LISTENER = 512;
 /** A connection that leads out is two sockets. */
@@ -11,11 +12,13 @@ const socketsByTenant = new Map<string, Set<Socket>>();
 
 /** One session's listeners and sockets, which end together. */
 export class Connections {
+  readonly pace: HostScope['pace'];
   readonly #tenant: string;
   readonly #servers: Server[] = [];
   readonly #sockets = new Set<Socket>();
 
-  constructor(tenant: string) {
+  constructor(tenant: string, pace?: HostScope['pace']) {
+    this.pace = pace;
     this.#tenant = tenant;
   }
 

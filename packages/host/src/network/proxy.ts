@@ -4,6 +4,7 @@ import { discardUnreadBodies, limitPipelining } from '@harness-runtime/server/in
 import type { Connections } from './connections.ts';
 import type { Dialed, Dialer } from './dialer.ts';
 import { explain, Refusal } from './failure.ts';
+import { keepPace } from './keep-pace.ts';
 import { credentialsOf, type OperatorProxy, proxyFailure, tokenOf } from './operator-proxy.ts';
 import { destinationOf } from './rule.ts';
 import { GIT_REFUSAL } from './variables.ts';
@@ -30,7 +31,7 @@ export function createProxy(dialer: Dialer, { token, onRefusal, connections }: P
       return void response.writeHead(407, { 'proxy-authenticate': CHALLENGE, connection: 'close' }).end();
     // It was sent before the last was answered. Each such request would cost a socket that no limit counts.
     if (!response.socket) return void response.writeHead(503, { connection: 'close' }).end();
-    forward(dialer, incoming, response).catch((error) => {
+    forward(dialer, incoming, response, connections?.pace).catch((error) => {
       const { status, text } = explain(error);
       if (response.headersSent) return void response.destroy();
       response.writeHead(status, text, { 'content-type': 'text/plain' }).end(`${text}\n`);
@@ -49,7 +50,7 @@ export function createProxy(dialer: Dialer, { token, onRefusal, connections }: P
         client.write('HTTP/1.1 200 Connection Established\r\n\r\n');
         socket.write(head);
         connections?.add(socket);
-        splice(client, socket);
+        splice(client, socket, connections?.pace);
       },
       (error) => {
         const { status, text } = explain(error);
@@ -62,7 +63,7 @@ export function createProxy(dialer: Dialer, { token, onRefusal, connections }: P
   });
 }
 
-export function splice(one: Duplex, other: Duplex): void {
+export function splice(one: Duplex, other: Duplex, pace?: Connections['pace']): void {
   // `pipeline` would throw.
   if (one.destroyed || other.destroyed) {
     one.destroy();
@@ -71,6 +72,8 @@ export function splice(one: Duplex, other: Duplex): void {
   }
   pipeline(one, other, () => {});
   pipeline(other, one, () => {});
+  keepPace(one, other, pace);
+  keepPace(other, one, pace);
 }
 
 function hangUp(client: Duplex, head: string, body: string): void {
@@ -93,7 +96,12 @@ async function dial(
   return dialer.dial(destination, kind, abandoned.signal);
 }
 
-async function forward(dialer: Dialer, incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+async function forward(
+  dialer: Dialer,
+  incoming: IncomingMessage,
+  response: ServerResponse,
+  pace: Connections['pace'],
+): Promise<void> {
   const url = URL.parse(incoming.url ?? '');
   if (url?.protocol !== 'http:') throw new Refusal('the proxy takes a full http:// URL, or CONNECT.');
   const { socket, proxy } = await dial(dialer, url.href, 'request', response);
@@ -116,7 +124,7 @@ async function forward(dialer: Dialer, incoming: IncomingMessage, response: Serv
       connection: 'close',
     },
   });
-  incoming.pipe(outgoing);
+  keepPace(incoming, incoming.pipe(outgoing), pace);
   const reply = await new Promise<IncomingMessage>((resolve, reject) => {
     outgoing.on('response', resolve).on('error', reject);
     outgoing.on('close', () => reject(new Error('The connection closed.')));
@@ -126,7 +134,12 @@ async function forward(dialer: Dialer, incoming: IncomingMessage, response: Serv
   const page = hasSecret && statusCode >= 400 ? await screenedPage(reply, proxy) : undefined;
   response.writeHead(statusCode, rawHeaders).flushHeaders();
   if (page) response.end(page);
-  else pipeline(reply, response, () => {});
+  else
+    keepPace(
+      reply,
+      pipeline(reply, response, () => {}),
+      pace,
+    );
 }
 
 /** A proxy's error page may quote the request. One that holds the credentials, or is too long to check, is not passed on. */

@@ -1,7 +1,7 @@
 import { rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, relative } from 'node:path';
-import type { Command } from '@harness-runtime/core';
+import type { Command, HostScope } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { ensurePrivateDirectory } from '../directories.ts';
 import { type Environment, SYSTEM_PATH } from '../environment.ts';
@@ -10,6 +10,7 @@ import type { Containment, Launch } from '../launch.ts';
 import type { Bounds } from '../limits/bounds.ts';
 import { entryAt, realpath, stat } from '../look-ups.ts';
 import { type Bridge, openPrivateBridge, openSharedBridge } from '../network/bridge.ts';
+import { Connections } from '../network/connections.ts';
 import type { NamespaceSupply } from '../network/namespace-supply.ts';
 import type { NetworkRule } from '../network/rule.ts';
 import { nameWithin } from '../paths.ts';
@@ -41,6 +42,7 @@ export interface ConfineOptions {
   inherited: Environment;
   gatewayUrl?: string | undefined;
   tenant?: string | undefined;
+  pace?: HostScope['pace'];
   bounds?: Bounds | undefined;
   /** Shows more, once the masks are on, and gives what it left hidden. */
   show?: ((view: View, home: string) => Promise<string[]>) | undefined;
@@ -127,10 +129,11 @@ export async function confine(rules: Rules, options: ConfineOptions): Promise<Co
 }
 
 async function openBridge({ network, namespaces }: Rules, options: ConfineOptions): Promise<Bridge> {
-  const { inherited: serverEnv, gatewayUrl: modelUrl, containment, tenant = '' } = options;
-  if (!network) return openSharedBridge(serverEnv, tenant);
+  const { inherited: serverEnv, gatewayUrl: modelUrl, containment, tenant = '', pace } = options;
+  const connections = new Connections(tenant, pace);
+  if (!network) return openSharedBridge(serverEnv, connections);
   const hasPidNamespace = containment === 'pid-namespace';
-  return openPrivateBridge(namespaces, network, { serverEnv, modelUrl, tenant, hasPidNamespace });
+  return openPrivateBridge(namespaces, network, { serverEnv, modelUrl, connections, hasPidNamespace });
 }
 
 /** A helper that starts in the home, or above it, is not shown that folder, which holds the user's secrets. */
