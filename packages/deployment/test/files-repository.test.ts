@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { createMemoryStore } from '@harness-runtime/core';
 import { openSandbox } from '@harness-runtime/host';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { UNPACED } from '../../core/src/ports/pace.ts';
 import { keyOf } from '../../core/src/requests/idempotency.ts';
 import { scratch, serve, sh } from './files-support.ts';
 
@@ -61,7 +62,7 @@ test('a clone that is retried with a new token gives the original, and so does a
   });
 
   const old = { id: 'conv_old', metadata: {}, createdAt: new Date().toISOString() };
-  await store.createConversation('default', old, await keyOf(requestOf('old', 'token-1')));
+  await store.createConversation('default', old, await keyOf(requestOf('old', 'token-1'), UNPACED));
   expect(await create('old', 'token-1')).toMatchObject({ status: 201, id: old.id });
 });
 
