@@ -1,6 +1,7 @@
 import { MAX_BODY_BYTES, MAX_JSON_VALUES } from '@harness-runtime/core/internal';
 import { ProtocolError, type Route } from '@harness-runtime/protocol';
 import { JsonGauge, MAX_JSON_DEPTH } from '@harness-runtime/protocol/internal';
+import type { GatheredBytes } from './gathered-bytes.ts';
 
 /** Anybody can call a public route, as often as they like. */
 const MAX_PUBLIC_BODY_BYTES = 64 * 2 ** 10;
@@ -16,28 +17,22 @@ export function readQuery(url: string): Record<string, unknown> {
   return Object.fromEntries(query);
 }
 
-export interface RawBody {
-  chunks: Uint8Array[];
-  size: number;
-  values: number;
-}
-
 export function bodyLimitOf(route: Route): { limit: string; maxBytes: number } {
   return route.public
     ? { limit: 'maxPublicBodyBytes', maxBytes: MAX_PUBLIC_BODY_BYTES }
     : { limit: 'maxBodyBytes', maxBytes: MAX_BODY_BYTES };
 }
 
-/** Gathers the request's `source`, and refuses it if it passes a limit. */
+/** Gathers the request's `source`, and refuses it if it passes a limit. Gives its number of JSON values. */
 export async function readBody(
   request: Request,
   route: Route,
   source: AsyncIterable<Uint8Array>,
-): Promise<RawBody> {
+  body: GatheredBytes,
+): Promise<number> {
   const { limit, maxBytes } = bodyLimitOf(route);
   if (Number(request.headers.get('content-length')) > maxBytes) throw tooLarge(limit, maxBytes, 'bytes');
   const gauge = new JsonGauge({ maxJsonValues: MAX_JSON_VALUES, maxJsonDepth: MAX_JSON_DEPTH });
-  const chunks: Uint8Array[] = [];
   let size = 0;
   try {
     // A body that the gauge refuses is read to its end, so that the client gets the error and not a reset.
@@ -45,7 +40,7 @@ export async function readBody(
       size += chunk.byteLength;
       if (size > maxBytes) break;
       gauge.add(chunk);
-      if (!gauge.passed) chunks.push(chunk);
+      if (!gauge.passed) body.add(chunk);
     }
   } catch {
     throw invalid('the body broke off');
@@ -53,15 +48,13 @@ export async function readBody(
   if (size > maxBytes) throw tooLarge(limit, maxBytes, 'bytes');
   if (gauge.passed === 'maxJsonValues') throw tooLarge('maxJsonValues', MAX_JSON_VALUES, 'JSON values');
   if (gauge.passed === 'maxJsonDepth') throw tooDeep();
-  return { chunks, size, values: gauge.values };
+  return gauge.values;
 }
 
 /** Reads JSON whatever the Content-Type says. An empty body reads as `{}`. */
-export function parseBody({ chunks, size }: RawBody): unknown {
+export function parseBody(body: GatheredBytes): unknown {
   try {
-    return size === 0
-      ? {}
-      : JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks.splice(0))));
+    return body.size === 0 ? {} : JSON.parse(body.text());
   } catch (error) {
     throw invalid(`the body is not JSON in UTF-8 (${(error as Error).message})`);
   }

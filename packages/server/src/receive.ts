@@ -2,6 +2,7 @@ import { ProtocolError, ROUTES, type Route } from '@harness-runtime/protocol';
 import type { BodyRoom } from './fair-share/body-room.ts';
 import { costOfText, MAX_SHORT_STEP_MS } from './fair-share/cost.ts';
 import type { TenantShare } from './fair-share/loop-share.ts';
+import { GatheredBytes } from './gathered-bytes.ts';
 import { bodyLimitOf, parseBody, readBody } from './read-request.ts';
 
 /** Monitors ask for these every few seconds. They never wait, hold nobody to a share, and only a failure is logged. */
@@ -35,18 +36,22 @@ export async function receive(request: Request, route: Route, sender: Sender): P
   }
 
   if (!route.body) return waitForTurn(false);
-  const declared = Number(request.headers.get('content-length')) || bodyLimitOf(route).maxBytes;
+  const { maxBytes } = bodyLimitOf(route);
+  const declared = Number(request.headers.get('content-length')) || maxBytes;
+  const body = new GatheredBytes(maxBytes);
   const { chunks, leave } = room.admit(tenant, declared, request.body?.values({ preventCancel: true }) ?? []);
   try {
-    const body = await readBody(request, route, chunks);
-    const costMs = costOfText(body.size * PASSES_OVER_TEXT, body.values * PASSES_OVER_A_VALUE);
+    const values = await readBody(request, route, chunks, body);
+    const costMs = costOfText(body.size * PASSES_OVER_TEXT, values * PASSES_OVER_A_VALUE);
     await waitForTurn(costMs > MAX_SHORT_STEP_MS);
     try {
       return parseBody(body);
     } finally {
+      body.free();
       await share.spend(costMs);
     }
   } finally {
+    body.free();
     leave();
   }
 }

@@ -145,6 +145,8 @@ function describeStore(store: StoreChoice, dataDir: string): string {
 function keepHeapSmall(): void {
   setFlagsFromString('--semi-space-growth-factor=1');
   setFlagsFromString('--heap-growing-percent=50');
+  // Or the spent buffers of an upload would cause a full collection every few megabytes, and stall every tenant.
+  setFlagsFromString('--scavenger-max-new-space-capacity-mb=2');
 }
 
 async function prepareDataDir(path: string): Promise<void> {
