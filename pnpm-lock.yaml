@@ -356,6 +356,9 @@ importers:
       '@harness-runtime/uhp':
         specifier: workspace:*
         version: link:../uhp
+      '@harness-runtime/util':
+        specifier: workspace:*
+        version: link:../util
       '@opentelemetry/api':
         specifier: ^1.10.0
         version: 1.10.0
@@ -508,21 +511,15 @@ importers:
       '@harness-runtime/formats':
         specifier: workspace:*
         version: link:../formats
+      '@harness-runtime/policy':
+        specifier: workspace:*
+        version: link:../policy
       '@harness-runtime/protocol':
         specifier: workspace:*
         version: link:../protocol
-      ajv:
-        specifier: ^8.20.0
-        version: 8.20.0
-      ajv-formats:
-        specifier: ^3.0.1
-        version: 3.0.1(ajv@8.20.0)
-      fastest-levenshtein:
-        specifier: ^1.0.16
-        version: 1.0.16
-      unbash:
-        specifier: ^6.0.6
-        version: 6.0.6
+      '@harness-runtime/util':
+        specifier: workspace:*
+        version: link:../util
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -556,6 +553,9 @@ importers:
       '@harness-runtime/server':
         specifier: workspace:*
         version: link:../server
+      '@harness-runtime/util':
+        specifier: workspace:*
+        version: link:../util
       '@opentelemetry/api':
         specifier: ^1.10.0
         version: 1.10.0
@@ -625,6 +625,15 @@ importers:
       '@harness-runtime/protocol':
         specifier: workspace:*
         version: link:../protocol
+      '@harness-runtime/util':
+        specifier: workspace:*
+        version: link:../util
+      ajv:
+        specifier: ^8.20.0
+        version: 8.20.0
+      ajv-formats:
+        specifier: ^3.0.1
+        version: 3.0.1(ajv@8.20.0)
       fastest-levenshtein:
         specifier: ^1.0.16
         version: 1.0.16
@@ -648,6 +657,9 @@ importers:
       '@harness-runtime/server':
         specifier: workspace:*
         version: link:../server
+      '@harness-runtime/util':
+        specifier: workspace:*
+        version: link:../util
       dns-packet:
         specifier: ^5.6.1
         version: 5.6.1
@@ -706,6 +718,17 @@ importers:
         specifier: ^2.9.1
         version: 2.9.1
 
+  packages/policy:
+    dependencies:
+      '@harness-runtime/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      unbash:
+        specifier: ^6.0.6
+        version: 6.0.6
+    linkDirectory: false
+    publishDirectory: dist
+
   packages/protocol:
     dependencies:
       zod:
@@ -750,12 +773,18 @@ importers:
       '@harness-runtime/host':
         specifier: workspace:*
         version: link:../host
+      '@harness-runtime/policy':
+        specifier: workspace:*
+        version: link:../policy
       '@harness-runtime/protocol':
         specifier: workspace:*
         version: link:../protocol
       '@harness-runtime/providers':
         specifier: workspace:*
         version: link:../providers
+      '@harness-runtime/util':
+        specifier: workspace:*
+        version: link:../util
       ai:
         specifier: ^7.1.5
         version: 7.1.5(zod@4.6.7)
@@ -812,6 +841,9 @@ importers:
       '@harness-runtime/sdk':
         specifier: workspace:*
         version: link:../sdk
+      '@harness-runtime/util':
+        specifier: workspace:*
+        version: link:../util
       diff:
         specifier: ^8.0.0
         version: 8.0.4
@@ -903,6 +935,9 @@ importers:
       '@harness-runtime/protocol':
         specifier: workspace:*
         version: link:../protocol
+      '@harness-runtime/util':
+        specifier: workspace:*
+        version: link:../util
       '@hono/node-server':
         specifier: ^2.1.13
         version: 2.1.13(hono@5.0.3)
@@ -924,6 +959,9 @@ importers:
       '@harness-runtime/protocol':
         specifier: workspace:*
         version: link:../protocol
+      '@harness-runtime/util':
+        specifier: workspace:*
+        version: link:../util
       kysely:
         specifier: ^0.29.10
         version: 0.29.10
@@ -963,6 +1001,9 @@ importers:
       '@harness-runtime/server':
         specifier: workspace:*
         version: link:../server
+      '@harness-runtime/util':
+        specifier: workspace:*
+        version: link:../util
       fastest-levenshtein:
         specifier: ^1.0.16
         version: 1.0.16
@@ -1003,6 +1044,14 @@ importers:
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
+    linkDirectory: false
+    publishDirectory: dist
+
+  packages/util:
+    dependencies:
+      '@harness-runtime/protocol':
+        specifier: workspace:*
+        version: link:../protocol
     linkDirectory: false
     publishDirectory: dist
 

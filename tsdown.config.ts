@@ -6,7 +6,7 @@ export default defineConfig({
   entry: {
     main: 'packages/cli/src/main.ts',
     // A thread or a process starts from a file of its own.
-    'schema-thread': 'packages/core/src/output-schema/schema-thread.ts',
+    'schema-thread': 'packages/formats/src/output-schema/schema-thread.ts',
     'front-matter-thread': 'packages/formats/src/skills/front-matter/front-matter-thread.ts',
     'limits-thread': 'packages/host/src/limits/limits-thread.ts',
     'launcher-process': 'packages/host/src/launcher/launcher-process.ts',

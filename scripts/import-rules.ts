@@ -4,14 +4,16 @@ import { dirname, join, relative } from 'node:path';
 /** The packages that each package's source may import. Imports point one way: protocol, core, adapters, cli. */
 const MAY_IMPORT: Record<string, readonly string[] | 'any'> = {
   protocol: [],
+  util: ['protocol'],
   formats: ['protocol'],
-  core: ['protocol', 'formats'],
+  policy: ['protocol'],
+  core: ['protocol', 'formats', 'policy'],
   sdk: ['protocol'],
   server: ['protocol', 'core'],
   host: ['protocol', 'core', 'server'],
   'store-sql': ['protocol', 'core'],
   'provider-mock': ['protocol', 'core'],
-  'provider-agent': ['protocol', 'formats', 'core', 'host', 'providers'],
+  'provider-agent': ['protocol', 'formats', 'policy', 'core', 'host', 'providers'],
   providers: ['protocol', 'formats', 'core', 'host', 'sdk', 'scripted-model'],
   conformance: ['protocol', 'core', 'server', 'sdk'],
   deployment: ['protocol', 'formats', 'core', 'host', 'server'],
@@ -21,13 +23,15 @@ const MAY_IMPORT: Record<string, readonly string[] | 'any'> = {
   cli: 'any',
 };
 
-/** Where a package is limited to some of Node's modules: three run in browsers, and the core and its formats do no I/O. */
+/** Where a package is limited to some of Node's modules: three run in browsers, and the core and what it builds on do no I/O. */
 const NODE_MODULES: Record<string, readonly string[]> = {
   protocol: [],
   sdk: [],
   console: [],
-  formats: ['node:path', 'node:worker_threads'],
-  core: ['node:crypto', 'node:path', 'node:timers/promises', 'node:vm', 'node:worker_threads'],
+  util: ['node:crypto', 'node:path', 'node:timers/promises', 'node:worker_threads'],
+  formats: ['node:path', 'node:vm', 'node:worker_threads'],
+  policy: ['node:path'],
+  core: ['node:crypto', 'node:timers/promises'],
 };
 
 const SPECIFIER = /(?:^(?:import|export|\})[^'\n]*\bfrom |^import |\bimport\()'([^']+)'/gm;
@@ -60,7 +64,9 @@ function faultOf(name: string, file: string, specifier: string, dependencies: st
   }
   const [dependency = '', sibling] =
     /^(?:@harness-runtime\/([^/]+)|@[^/]+\/[^/]+|[^/]+)/.exec(specifier) ?? [];
-  if (sibling && allowed !== 'any' && !allowed.includes(sibling))
+  // Whatever runs on Node may use the helpers.
+  const isHelper = sibling === 'util' && NODE_MODULES[name]?.length !== 0;
+  if (sibling && !isHelper && allowed !== 'any' && !allowed.includes(sibling))
     return `${name} may not depend on ${sibling}`;
   return dependencies.includes(dependency) ? undefined : 'it is not among the dependencies of the package';
 }

@@ -40,7 +40,7 @@ const { context } = await withServerLauncher({ host: session, config: { mcpServe
 assert.match(readFileSync(context.config.mcpServers.a.args[0], 'utf8'), /exit \$status/);
 await session.close();
 
-// An output schema is checked on a thread, which starts from a file of the core.
+// An output schema is checked on a thread, which starts from a file of its own.
 const config = { outputSchema: { type: 'thing' } };
 await assert.rejects(
   client.run({ providerId: 'agent', input: 'go', config }),

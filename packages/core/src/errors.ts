@@ -1,18 +1,13 @@
 import {
-  type ErrorCode,
   EXECUTION_ERRORS,
   type ExecutionError,
   type ExecutionErrorCode,
   ProtocolError,
 } from '@harness-runtime/protocol';
 import { findIssues, JsonSchema } from '@harness-runtime/protocol/internal';
-import { clip } from './util/text.ts';
+import { clip, messageOf } from '@harness-runtime/util/internal';
 
 const MAX_ERROR_LENGTH = 8192;
-
-export function hasCode(error: unknown, code: ErrorCode): error is ProtocolError {
-  return error instanceof ProtocolError && error.code === code;
-}
 
 export function notFound(what: string, id: string): ProtocolError {
   return new ProtocolError(
@@ -47,11 +42,4 @@ export function toExecutionError(thrown: unknown): ExecutionError {
     retryable: EXECUTION_ERRORS[code].retryable,
     ...(details && { details }),
   };
-}
-
-export function messageOf(thrown: unknown): string {
-  if (thrown instanceof Error) return thrown.message;
-  return typeof thrown === 'object' && thrown !== null
-    ? 'it threw a value that is not an Error'
-    : String(thrown);
 }

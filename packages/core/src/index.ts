@@ -34,8 +34,8 @@ export type {
 export type {
   Appended,
   AppendOptions,
+  DocumentKey,
   DocumentListener,
-  DocumentPlace,
   IdempotencyKey,
   Paged,
   Store,

@@ -1,6 +1,6 @@
 // For the other packages of Harness Runtime. Any release may change it.
 
-export { hasCode, messageOf, notFound, shuttingDown, toExecutionError } from './errors.ts';
+export { notFound, shuttingDown, toExecutionError } from './errors.ts';
 export { eventAt } from './log/append-plan.ts';
 export { isFreeText, withoutFreeText } from './log/free-text.ts';
 export { LogReader } from './log/log-reader.ts';
@@ -14,8 +14,6 @@ export {
   positionOf,
   Subscriptions,
 } from './memory/store-support.ts';
-export { checkOutputSchema } from './output-schema/check.ts';
-export { matchesGlob } from './policy/glob.ts';
 export { DEFAULT_TENANT } from './ports/caller.ts';
 export {
   CORE_COLLECTIONS,
@@ -51,7 +49,6 @@ export { hasNoAgent } from './providers/registry.ts';
 // The declared type of the deployment's list of collections names it.
 export type { Extensions } from './requests/extensions.ts';
 export { fillPage } from './requests/fill-page.ts';
-export { parseFrontMatterAhead } from './requests/front-matter.ts';
 export {
   DEFAULT_PAGE_SIZE,
   MAX_BODY_BYTES,
@@ -63,11 +60,3 @@ export { assertQueueHasRoom, spareSlots } from './requests/queue-limits.ts';
 export { saveResumeToken } from './run/resume-tokens.ts';
 export { runExecution } from './run/run.ts';
 export type { Services } from './services.ts';
-export { canonicalJson } from './util/canonical-json.ts';
-export { copyJson } from './util/copy-json.ts';
-export { type DiskRoom, diskFull, diskRoom } from './util/disk-room.ts';
-export { createFairQueue } from './util/fair-queue.ts';
-export { override } from './util/override.ts';
-export { clip } from './util/text.ts';
-export { ThreadPool } from './util/thread-pool.ts';
-export { retryWhileUnavailable, settledWithin } from './util/waiting.ts';

@@ -1,3 +1,4 @@
+import { settledWithin } from '@harness-runtime/util/internal';
 import { shuttingDown } from './errors.ts';
 import { LogReader } from './log/log-reader.ts';
 import { LocalDispatcher } from './memory/local-dispatcher.ts';
@@ -22,7 +23,6 @@ import { startRetention } from './requests/retention.ts';
 import { createTenantRuntime, type TenantRuntime } from './requests/tenant-runtime.ts';
 import { SessionPool } from './run/session-pool.ts';
 import type { Services } from './services.ts';
-import { settledWithin } from './util/waiting.ts';
 
 /** A write waits as long as a shared database is away. By this time its lease has lapsed, and other nodes take over. */
 const SHARED_CLOSE_MS = 20_000;

@@ -1,6 +1,7 @@
 import type { Store, StoredDocument } from '@harness-runtime/core';
-import { override, SYSTEM_TENANT } from '@harness-runtime/core/internal';
+import { SYSTEM_TENANT } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
+import { override } from '@harness-runtime/util/internal';
 import { findCollection } from './collections.ts';
 
 /** The store, which refuses to write a document in any other way than its collection declares. */

@@ -1,8 +1,8 @@
 import { createRuntime, type Runtime, type Store } from '@harness-runtime/core';
-import { override } from '@harness-runtime/core/internal';
 import { DEPLOYMENT_ROUTES, type SignInLink } from '@harness-runtime/protocol/deployment';
 import type { Authenticate, RouteHandler } from '@harness-runtime/server';
 import { LoopShare, metered, sharesOf } from '@harness-runtime/server/internal';
+import { override } from '@harness-runtime/util/internal';
 import { createAccess } from './access/access.ts';
 import { createAdmission } from './access/admission.ts';
 import { onlyDeclared } from './declared-store.ts';

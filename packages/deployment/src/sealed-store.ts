@@ -1,8 +1,8 @@
 import { hkdfSync } from 'node:crypto';
 import type { Store } from '@harness-runtime/core';
-import { override } from '@harness-runtime/core/internal';
 import type { Json } from '@harness-runtime/protocol';
 import { LoopShare } from '@harness-runtime/server/internal';
+import { override } from '@harness-runtime/util/internal';
 import { COLLECTIONS, findCollection } from './collections.ts';
 import { recordsOf } from './records.ts';
 import { atOnce, inSteps, type Steps, seal, unseal } from './seal.ts';

@@ -7,14 +7,9 @@ export { defaultModel, isModelAlias, KNOWN_MODELS, type ListPrice } from './mode
 export { isOpenAiAddress, modelApiFor } from './models/model-api.ts';
 export { describeFault, type FaultKind, faultError, type ModelFault } from './models/model-faults.ts';
 export { readFault } from './models/read-fault.ts';
+export { checkOutputSchema, validatedResult } from './output-schema/check.ts';
 export { FrontMatterBudget } from './skills/front-matter/budget.ts';
-export {
-  costOfFrontMatter,
-  frontMatterOf,
-  keepFrontMatter,
-  startFrontMatterThread,
-} from './skills/front-matter/cache.ts';
-export type { FrontMatter, FrontMatterJob } from './skills/front-matter/parse.ts';
-export { checkSkill, checkSkills, faultAmongPaths, frontMatterIn } from './skills/skill.ts';
+export { parseFrontMatterAhead } from './skills/front-matter/parse-ahead.ts';
+export { checkSkill, checkSkills, faultAmongPaths } from './skills/skill.ts';
 export { readSkillHeader, skillDescriptionOf, splitSkillFile } from './skills/skill-file.ts';
 export { type KeyPath, unknownKey, type WrittenFile } from './written-file.ts';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { createMemoryStore, createRuntime } from '@harness-runtime/core';
-import { canonicalJson, copyJson } from '@harness-runtime/core/internal';
+import { canonicalJson, copyJson } from '@harness-runtime/util/internal';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { paceOf } from '../src/fair-share/scope.ts';

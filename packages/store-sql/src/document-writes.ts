@@ -1,4 +1,4 @@
-import type { DocumentPlace, Store } from '@harness-runtime/core';
+import type { DocumentKey, Store } from '@harness-runtime/core';
 import { AUDIT, ROW_BYTES, SYSTEM_TENANT } from '@harness-runtime/core/internal';
 import type { Json } from '@harness-runtime/protocol';
 import type { Transaction } from './database.ts';
@@ -60,7 +60,7 @@ export async function putDocument(
   transaction: Transaction,
   { queries, tally }: WriteContext,
   tenant: string,
-  place: DocumentPlace & { conversationId?: string },
+  place: DocumentKey & { conversationId?: string },
   value: Json,
 ): Promise<void> {
   const key = documentKey(tenant, place);
@@ -77,17 +77,17 @@ async function removeDocument(
   transaction: Transaction,
   { queries, tally }: WriteContext,
   tenant: string,
-  place: DocumentPlace,
+  place: DocumentKey,
 ): Promise<boolean> {
   const [row] = await transaction.rows(queries.deleteDocument(...documentKey(tenant, place)));
   if (row && isCounted(tenant, place)) tally.add(escaped(tenant), -row.bytes - ROW_BYTES);
   return row !== undefined;
 }
 
-function isCounted(tenant: string, { collection }: DocumentPlace): boolean {
+function isCounted(tenant: string, { collection }: DocumentKey): boolean {
   return tenant !== SYSTEM_TENANT && collection !== AUDIT;
 }
 
-export function documentLock(tenant: string, { collection, id }: DocumentPlace): string {
+export function documentLock(tenant: string, { collection, id }: DocumentKey): string {
   return lockName('document', tenant, collection, id);
 }

@@ -1,4 +1,4 @@
-import type { DocumentListener, DocumentPlace } from '@harness-runtime/core';
+import type { DocumentKey, DocumentListener } from '@harness-runtime/core';
 import { Subscriptions } from '@harness-runtime/core/internal';
 import type { ExecutionEvent } from '@harness-runtime/protocol';
 import type { Transaction } from './database.ts';
@@ -49,7 +49,7 @@ export class Notifier {
     transaction: Transaction,
     afterCommit: AfterCommit,
     tenant: string,
-    { collection, id }: DocumentPlace,
+    { collection, id }: DocumentKey,
   ): void {
     transaction.shared?.publish({ collection, tenant, id });
     afterCommit(() => this.#collections.announce(collection, { tenant, id }));

@@ -1,4 +1,4 @@
-import type { DocumentPlace } from '@harness-runtime/core';
+import type { DocumentKey } from '@harness-runtime/core';
 import { type AliasedRawBuilder, type Generated, sql } from 'kysely';
 
 interface Listed {
@@ -46,7 +46,7 @@ export function eventKey(executionPosition: number, sequence: number): bigint {
   return (BigInt(executionPosition) << 32n) + BigInt(Math.min(sequence, EVENTS_PER_EXECUTION - 1));
 }
 
-export function documentKey(tenant: string, { collection, id }: DocumentPlace): [string, string, string] {
+export function documentKey(tenant: string, { collection, id }: DocumentKey): [string, string, string] {
   return [escaped(tenant), escaped(collection), escaped(id)];
 }
 

@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import type { Provider } from '@harness-runtime/core';
-import { override } from '@harness-runtime/core/internal';
 import { findRelease } from '@harness-runtime/host';
 import { mock } from '@harness-runtime/provider-mock';
 import { acp } from '@harness-runtime/providers/acp';
@@ -8,6 +7,7 @@ import type { HarnessOptions } from '@harness-runtime/providers/catalogue';
 import { command as commandProvider } from '@harness-runtime/providers/command';
 import { remote } from '@harness-runtime/providers/remote';
 import { terminal } from '@harness-runtime/providers/terminal';
+import { override } from '@harness-runtime/util/internal';
 import { messageOf } from '../exit.ts';
 import { AGENT, findHarness, HARNESS_IDS, HARNESSES, type Harness } from '../harnesses.ts';
 import { type FoundModule, findModule } from '../modules/find-module.ts';

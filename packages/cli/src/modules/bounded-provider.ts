@@ -1,5 +1,5 @@
 import type { Provider, Session, SessionContext } from '@harness-runtime/core';
-import { override } from '@harness-runtime/core/internal';
+import { override } from '@harness-runtime/util/internal';
 import type { ErrorBoundary } from './error-boundary.ts';
 import { runWith } from './uncaught-errors.ts';
 

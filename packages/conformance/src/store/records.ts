@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { DocumentPlace, IdempotencyKey } from '@harness-runtime/core';
+import type { DocumentKey, IdempotencyKey } from '@harness-runtime/core';
 import type { Conversation, EventDraft, Submission } from '@harness-runtime/protocol';
 
 export const TENANT = "o'brien & co";
@@ -69,6 +69,6 @@ export function artifact(executionId: string, name = 'report.txt'): EventDraft<'
 }
 
 /** The place of a document that belongs to the conversation. */
-export function noteOf(conversationId: string): DocumentPlace & { conversationId: string } {
+export function noteOf(conversationId: string): DocumentKey & { conversationId: string } {
   return { collection: 'notes', id: conversationId, conversationId };
 }

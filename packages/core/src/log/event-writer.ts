@@ -1,8 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { EventDraft, Execution } from '@harness-runtime/protocol';
-import { hasCode } from '../errors.ts';
+import { hasCode, retryWhileUnavailable } from '@harness-runtime/util/internal';
 import type { Store } from '../ports/store.ts';
-import { retryWhileUnavailable } from '../util/waiting.ts';
 import type { Progress } from './progress.ts';
 
 /** The longest text of one delta event, whether merged from small ones or cut from a large one. */

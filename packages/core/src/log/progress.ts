@@ -1,6 +1,6 @@
 import type { EventData, EventDraft, ExecutionEvent, ToolKind } from '@harness-runtime/protocol';
+import { head } from '@harness-runtime/util/internal';
 import { MAX_MESSAGE_LENGTH } from '../requests/limits.ts';
-import { head } from '../util/text.ts';
 
 export type Message = EventData<'output.text.done'>;
 

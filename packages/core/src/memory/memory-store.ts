@@ -9,7 +9,7 @@ import {
 } from '@harness-runtime/protocol';
 import { notFound } from '../errors.ts';
 import { planAppend, planCreation, resolveAction } from '../log/append-plan.ts';
-import type { Appended, DocumentListener, DocumentPlace, IdempotencyKey, Store } from '../ports/store.ts';
+import type { Appended, DocumentKey, DocumentListener, IdempotencyKey, Store } from '../ports/store.ts';
 import { MemoryTable } from './memory-table.ts';
 import { createMemoryUsage } from './memory-usage.ts';
 import { assertSameRequest, conversationIsBusy, EVENT_PAGE_LENGTH, Subscriptions } from './store-support.ts';
@@ -58,11 +58,7 @@ export function createMemoryStore(): Store {
     }
   }
 
-  function putDocument(
-    tenant: string,
-    place: DocumentPlace & { conversationId?: string },
-    value: Json,
-  ): void {
+  function putDocument(tenant: string, place: DocumentKey & { conversationId?: string }, value: Json): void {
     const { collection, conversationId } = place;
     documents.put(tenant, {
       id: documentKey(tenant, place),
@@ -73,14 +69,14 @@ export function createMemoryStore(): Store {
     announceDocument(tenant, place);
   }
 
-  function removeDocument(tenant: string, place: DocumentPlace): boolean {
+  function removeDocument(tenant: string, place: DocumentKey): boolean {
     const existed = documents.delete(tenant, documentKey(tenant, place));
     if (existed) announceDocument(tenant, place);
     return existed;
   }
 
   /** Once the whole write is done, of which the document may be a part. */
-  function announceDocument(tenant: string, { collection, id }: DocumentPlace): void {
+  function announceDocument(tenant: string, { collection, id }: DocumentKey): void {
     queueMicrotask(() => watchers.announce(collection, { tenant, id }));
   }
 
@@ -205,7 +201,7 @@ export function createMemoryStore(): Store {
   };
 }
 
-function documentKey(tenant: string, { collection, id }: DocumentPlace): string {
+function documentKey(tenant: string, { collection, id }: DocumentKey): string {
   return JSON.stringify([tenant, collection, id]);
 }
 

@@ -1,4 +1,4 @@
-import { override } from '../util/override.ts';
+import { override } from '@harness-runtime/util/internal';
 import type { Caller } from './caller.ts';
 import type { Logger } from './logger.ts';
 import type { Appended, Store, StoredDocument } from './store.ts';

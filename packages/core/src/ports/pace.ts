@@ -1,4 +1,4 @@
-import { digest } from '../util/canonical-json.ts';
+import { digest } from '@harness-runtime/util/internal';
 
 /** How a request's large work is spread over time. A server gives one to each tenant, so that none holds up another. */
 export interface Pace {

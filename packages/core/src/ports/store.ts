@@ -92,7 +92,7 @@ export interface Store {
   /** Creates or replaces it. With a `conversationId` it is deleted with that conversation, which must exist. */
   saveDocument(
     tenant: string,
-    place: DocumentPlace & { conversationId?: string },
+    place: DocumentKey & { conversationId?: string },
     value: Json,
     fence?: WriteOptions,
   ): Promise<void>;
@@ -103,7 +103,7 @@ export interface Store {
    */
   updateDocument(
     tenant: string,
-    place: DocumentPlace,
+    place: DocumentKey,
     change: (current: Json | undefined) => Json | undefined,
     fence?: WriteOptions,
   ): Promise<Json | undefined>;
@@ -112,7 +112,7 @@ export interface Store {
    * is called. It is called with nothing when any may have changed. Deleting a conversation calls nobody.
    */
   watchDocuments(collection: string, listener: DocumentListener): () => void;
-  getDocument(tenant: string, place: DocumentPlace): Promise<Json | undefined>;
+  getDocument(tenant: string, place: DocumentKey): Promise<Json | undefined>;
   /** By when each was first saved. */
   listDocuments(
     tenant: string,
@@ -120,7 +120,7 @@ export interface Store {
     query: Paged<PageQuery>,
   ): Promise<{ values: Json[]; nextCursor: string | null }>;
   /** False if there was none. */
-  deleteDocument(tenant: string, place: DocumentPlace): Promise<boolean>;
+  deleteDocument(tenant: string, place: DocumentKey): Promise<boolean>;
 
   /** Adds it to the ledger, or replaces the entry with its id, so a repeat counts once. No deletion removes it. */
   saveUsage(tenant: string, entry: UsageEntry): Promise<void>;
@@ -156,7 +156,7 @@ export interface Appended {
   execution: Execution;
 }
 
-export interface StoredDocument extends DocumentPlace {
+export interface StoredDocument extends DocumentKey {
   tenant: string;
   /** That of the execution, for a document that is to be deleted with it. */
   conversationId?: string;
@@ -172,7 +172,7 @@ export interface UnfinishedExecution
 }
 
 /** Where a record that has no log is kept, such as a profile. Ids are separate for each tenant and collection. */
-export interface DocumentPlace {
+export interface DocumentKey {
   collection: string;
   id: string;
 }

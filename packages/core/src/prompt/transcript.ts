@@ -1,9 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Execution, isTerminalState } from '@harness-runtime/protocol';
+import { clip, head } from '@harness-runtime/util/internal';
 import { CORE_COLLECTIONS, documentsOf } from '../ports/collections.ts';
 import type { Store } from '../ports/store.ts';
 import { MAX_PAGE_SIZE } from '../requests/limits.ts';
-import { clip, head } from '../util/text.ts';
 import { inputText } from './input-text.ts';
 
 const MAX_TRANSCRIPT_LENGTH = 64_000;

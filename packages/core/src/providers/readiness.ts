@@ -1,5 +1,5 @@
 import { ProtocolError, type Readiness } from '@harness-runtime/protocol';
-import { messageOf } from '../errors.ts';
+import { messageOf } from '@harness-runtime/util/internal';
 import type { Gateway } from '../ports/gateway.ts';
 import type { Host } from '../ports/host.ts';
 import type { Probe, Provider } from '../ports/provider.ts';

@@ -1,8 +1,8 @@
 import { type Manifest, ManifestSchema, ProtocolError, supports } from '@harness-runtime/protocol';
 import { describeIssues, findIssues } from '@harness-runtime/protocol/internal';
+import { clip } from '@harness-runtime/util/internal';
 import type { Host } from '../ports/host.ts';
 import type { Provider } from '../ports/provider.ts';
-import { clip } from '../util/text.ts';
 
 interface Surroundings {
   host: Host;

@@ -6,11 +6,9 @@ import {
   isTerminalState,
   ProtocolError,
 } from '@harness-runtime/protocol';
-import { hasCode } from '../errors.ts';
+import { canonicalJson, clip, hasCode } from '@harness-runtime/util/internal';
 import { requireExecution, requireExtent } from '../log/records.ts';
 import type { Store } from '../ports/store.ts';
-import { canonicalJson } from '../util/canonical-json.ts';
-import { clip } from '../util/text.ts';
 import { checkResponse } from './answers.ts';
 
 // Each of these appends to the log, and whoever runs the execution reacts. INVALID_STATE from the store means that

@@ -6,14 +6,15 @@ import {
   isTerminalState,
   ProtocolError,
 } from '@harness-runtime/protocol';
-import { hasCode, notFound } from '../errors.ts';
+import { hasCode } from '@harness-runtime/util/internal';
+import { notFound } from '../errors.ts';
+import { newId } from '../log/ids.ts';
 import { requireConversation, requireExecution } from '../log/records.ts';
 import type { Caller } from '../ports/caller.ts';
 import { CORE_COLLECTIONS, documentsOf } from '../ports/collections.ts';
 import type { IdempotencyKey, Store } from '../ports/store.ts';
 import { finishedTurns, transcriptOf } from '../prompt/transcript.ts';
 import type { Services } from '../services.ts';
-import { newId } from '../util/ids.ts';
 import { keyOf } from './idempotency.ts';
 import { unsupportedSetting } from './preflight.ts';
 import { markForRemoval, removeBytes, unmark } from './remove-bytes.ts';

@@ -1,5 +1,5 @@
 import { type CancelExecutionRequest, isTerminalState } from '@harness-runtime/protocol';
-import { hasCode } from '../errors.ts';
+import { hasCode } from '@harness-runtime/util/internal';
 import { requireConversation } from '../log/records.ts';
 import type { Store } from '../ports/store.ts';
 import type { Services } from '../services.ts';

@@ -1,6 +1,6 @@
+import { digest } from '@harness-runtime/util/internal';
 import type { Pace } from '../ports/pace.ts';
 import type { IdempotencyKey } from '../ports/store.ts';
-import { digest } from '../util/canonical-json.ts';
 
 export async function keyOf<Request extends { idempotencyKey?: string | undefined }>(
   { idempotencyKey, ...request }: Request,

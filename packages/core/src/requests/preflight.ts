@@ -1,3 +1,4 @@
+import { allowsEverything } from '@harness-runtime/policy/internal';
 import {
   type Capability,
   type Config,
@@ -6,7 +7,6 @@ import {
   supports,
   validateRequest,
 } from '@harness-runtime/protocol';
-import { allowsEverything } from '../policy/decide.ts';
 import type { Provider } from '../ports/provider.ts';
 import type { Services } from '../services.ts';
 import { describeExtensions, type Extensions, resolveExtensions } from './extensions.ts';

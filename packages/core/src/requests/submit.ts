@@ -1,14 +1,13 @@
+import { checkOutputSchema, parseFrontMatterAhead } from '@harness-runtime/formats/internal';
 import { type Execution, type StartExecutionRequest, supports } from '@harness-runtime/protocol';
+import { newId } from '../log/ids.ts';
 import { requireConversation } from '../log/records.ts';
-import { checkOutputSchema } from '../output-schema/check.ts';
 import type { Caller } from '../ports/caller.ts';
 import { CORE_COLLECTIONS, documentsOf } from '../ports/collections.ts';
 import type { Profiles } from '../ports/deployment.ts';
 import type { Dispatcher } from '../ports/dispatcher.ts';
 import type { Services } from '../services.ts';
-import { newId } from '../util/ids.ts';
 import { assertMayDefine } from './extensions.ts';
-import { parseFrontMatterAhead } from './front-matter.ts';
 import { keyOf } from './idempotency.ts';
 import { preflight, providerChoicesOf, unsupportedSetting } from './preflight.ts';
 import { assertAnyReady } from './provider-status.ts';

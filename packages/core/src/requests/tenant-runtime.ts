@@ -10,6 +10,7 @@ import {
   validateRequest,
 } from '@harness-runtime/protocol';
 import { MAX_JSON_DEPTH } from '@harness-runtime/protocol/internal';
+import { copyJson } from '@harness-runtime/util/internal';
 import type { z } from 'zod';
 import manifest from '../../package.json' with { type: 'json' };
 import { requireConversation, requireExecution, requireExtent } from '../log/records.ts';
@@ -17,7 +18,6 @@ import type { Caller } from '../ports/caller.ts';
 import type { Dispatcher } from '../ports/dispatcher.ts';
 import type { LogExtent, Paged } from '../ports/store.ts';
 import type { Services } from '../services.ts';
-import { copyJson } from '../util/copy-json.ts';
 import { cancelExecution, respondToAction } from './control.ts';
 import { createConversation, forkConversation } from './conversations.ts';
 import {

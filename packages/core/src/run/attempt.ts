@@ -1,9 +1,9 @@
+import { validatedResult } from '@harness-runtime/formats/internal';
 import { type Action, type EventData, type Execution, supports } from '@harness-runtime/protocol';
+import { onAbort, untilAborted } from '@harness-runtime/util/internal';
 import { limitExceeded } from '../errors.ts';
-import { validatedResult } from '../output-schema/check.ts';
 import type { Meter } from '../ports/gateway.ts';
 import type { ProviderEvent, TurnResult } from '../ports/provider.ts';
-import { onAbort, untilAborted } from '../util/waiting.ts';
 import { OptionalServers } from './optional-servers.ts';
 import type { RunParts } from './parts.ts';
 import { type Prepared, prepareTurn } from './prepare.ts';

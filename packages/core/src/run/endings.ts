@@ -1,5 +1,6 @@
 import type { EventData, EventDraft, Execution } from '@harness-runtime/protocol';
-import { hasCode, toExecutionError } from '../errors.ts';
+import { hasCode } from '@harness-runtime/util/internal';
+import { toExecutionError } from '../errors.ts';
 import { requireExecution } from '../log/records.ts';
 import type { Parked } from '../ports/lease.ts';
 import { closingEvents } from './execution-files.ts';

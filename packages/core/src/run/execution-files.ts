@@ -1,8 +1,8 @@
 import { type EventData, type EventDraft, type Execution, ProtocolError } from '@harness-runtime/protocol';
-import { messageOf } from '../errors.ts';
+import { messageOf } from '@harness-runtime/util/internal';
+import { newId } from '../log/ids.ts';
 import type { Attachment, BegunExecution } from '../ports/deployment.ts';
 import type { Services } from '../services.ts';
-import { newId } from '../util/ids.ts';
 
 const NOTHING: BegunExecution = { attachments: [], baseline: Promise.resolve() };
 

@@ -1,5 +1,5 @@
 import type { EventData } from '@harness-runtime/protocol';
-import { messageOf } from '../errors.ts';
+import { messageOf, settledWithin } from '@harness-runtime/util/internal';
 import type { HostScope, SessionHost } from '../ports/host.ts';
 import type { Provider, Session, SessionContext } from '../ports/provider.ts';
 import type { Store } from '../ports/store.ts';
@@ -7,7 +7,6 @@ import { hasNoAgent } from '../providers/registry.ts';
 import type { Extensions } from '../requests/extensions.ts';
 import { assertServersInReach } from '../requests/mcp-reach.ts';
 import type { Services } from '../services.ts';
-import { settledWithin } from '../util/waiting.ts';
 import { BackgroundProcesses, stoppedNotices } from './background-processes.ts';
 
 export type SessionServices = Pick<Services, 'host' | 'limits' | 'logger'>;

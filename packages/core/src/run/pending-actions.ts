@@ -1,5 +1,5 @@
 import type { Action, ActionResponse, EventDraft, ExecutionEvent } from '@harness-runtime/protocol';
-import { hasCode } from '../errors.ts';
+import { hasCode } from '@harness-runtime/util/internal';
 import type { EventWriter } from '../log/event-writer.ts';
 import { assertRoom } from './turn-output.ts';
 

@@ -1,8 +1,8 @@
 import { type Action, type Execution, supports } from '@harness-runtime/protocol';
+import { untilAborted } from '@harness-runtime/util/internal';
 import type { Meter, MeteredWork } from '../ports/gateway.ts';
 import type { TurnImage } from '../ports/provider.ts';
 import { buildPrompt } from '../prompt/prompt.ts';
-import { untilAborted } from '../util/waiting.ts';
 import { attachmentNotices, beginFiles } from './execution-files.ts';
 import type { OptionalServers } from './optional-servers.ts';
 import type { RunParts } from './parts.ts';

@@ -1,6 +1,6 @@
 import type { Action, EventData, Question, ToolCall, Usage } from '@harness-runtime/protocol';
+import { canonicalJson } from '@harness-runtime/util/internal';
 import type { ProviderEvent } from '../ports/provider.ts';
-import { canonicalJson } from '../util/canonical-json.ts';
 import type { Resolution } from './pending-actions.ts';
 
 /**

@@ -1,5 +1,5 @@
+import { allowsEveryCall } from '@harness-runtime/policy/internal';
 import type { Execution } from '@harness-runtime/protocol';
-import { allowsEveryCall } from '../policy/decide.ts';
 import { CORE_COLLECTIONS, documentsOf } from '../ports/collections.ts';
 import type { ProviderSettings, SessionConfig } from '../ports/provider.ts';
 import type { Store } from '../ports/store.ts';

@@ -1,5 +1,6 @@
 import { type EventDraft, isTerminalState, ProtocolError } from '@harness-runtime/protocol';
-import { hasCode, toExecutionError } from '../errors.ts';
+import { hasCode } from '@harness-runtime/util/internal';
+import { toExecutionError } from '../errors.ts';
 import { EventWriter, isDelta } from '../log/event-writer.ts';
 import { Progress } from '../log/progress.ts';
 import { requireExecution, requireExtent } from '../log/records.ts';

@@ -1,7 +1,7 @@
 import type { EventData } from '@harness-runtime/protocol';
+import { digest } from '@harness-runtime/util/internal';
 import type { SessionHost } from '../ports/host.ts';
 import type { Session } from '../ports/provider.ts';
-import { digest } from '../util/canonical-json.ts';
 import { type Opening, OpenSession, type SessionServices } from './open-session.ts';
 import { getResumeToken } from './resume-tokens.ts';
 

@@ -1,5 +1,6 @@
 import type { EventDraft } from '@harness-runtime/protocol';
-import { hasCode, limitExceeded } from '../errors.ts';
+import { hasCode } from '@harness-runtime/util/internal';
+import { limitExceeded } from '../errors.ts';
 import { ROW_BYTES } from '../ports/storage.ts';
 import type { Services } from '../services.ts';
 

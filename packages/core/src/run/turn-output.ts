@@ -1,12 +1,12 @@
 import type { EventData, EventDraft, ToolCall } from '@harness-runtime/protocol';
+import { clip, head } from '@harness-runtime/util/internal';
 import { limitExceeded } from '../errors.ts';
 import { type DeltaDraft, type EventWriter, MAX_DELTA_LENGTH } from '../log/event-writer.ts';
+import { newId } from '../log/ids.ts';
 import type { Progress } from '../log/progress.ts';
 import type { Meter } from '../ports/gateway.ts';
 import type { ProviderEvent } from '../ports/provider.ts';
 import { MAX_EVENT_LENGTH, MAX_OPEN_ITEMS } from '../requests/limits.ts';
-import { newId } from '../util/ids.ts';
-import { clip, head } from '../util/text.ts';
 import { parseProviderEvent } from './provider-events.ts';
 import type { Resumption } from './resumption.ts';
 

@@ -1,3 +1,5 @@
+import { validatedResult } from '@harness-runtime/formats/internal';
+import { decide, describeTargets, isAmong, type Verdict } from '@harness-runtime/policy/internal';
 import {
   ActionSchema,
   EVENT_TYPES,
@@ -5,15 +7,11 @@ import {
   type Question,
   type ToolCall,
 } from '@harness-runtime/protocol';
-import { validatedResult } from '../output-schema/check.ts';
-import { decide, type Verdict } from '../policy/decide.ts';
-import { describeTargets } from '../policy/subjects.ts';
-import { isAmong } from '../policy/tool-subject.ts';
+import { clip } from '@harness-runtime/util/internal';
+import { newId } from '../log/ids.ts';
 import type { ActionOptions, Answers, Approval, ProviderEvent, Turn } from '../ports/provider.ts';
 import { inputText } from '../prompt/input-text.ts';
 import { answersOf } from '../requests/answers.ts';
-import { newId } from '../util/ids.ts';
-import { clip } from '../util/text.ts';
 import type { RunParts } from './parts.ts';
 import type { Resolution } from './pending-actions.ts';
 import type { Prepared } from './prepare.ts';

@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import { clip } from '@harness-runtime/core/internal';
 import type { ModelFault } from '@harness-runtime/formats/internal';
 import { readFault } from '@harness-runtime/formats/internal';
+import { clip } from '@harness-runtime/util/internal';
 import type { KeyedEndpoint } from './endpoint-directory.ts';
 import { type Body, isBody } from './formats/format.ts';
 import { type FrameSummary, LAST_WORDS_LENGTH, listOf } from './frame-summary.ts';

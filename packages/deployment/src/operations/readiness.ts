@@ -1,7 +1,7 @@
 import type { RuntimeStatus, Store } from '@harness-runtime/core';
-import { diskFull } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { ServerReadiness } from '@harness-runtime/protocol/deployment';
+import { diskFull } from '@harness-runtime/util/internal';
 import { COLLECTIONS } from '../collections.ts';
 import { recordsOf } from '../records.ts';
 

@@ -1,10 +1,6 @@
 import type { Store, TenantRuntime } from '@harness-runtime/core';
-import {
-  checkOutputSchema,
-  notFound,
-  type Profiles,
-  parseFrontMatterAhead,
-} from '@harness-runtime/core/internal';
+import { notFound, type Profiles } from '@harness-runtime/core/internal';
+import { checkOutputSchema, parseFrontMatterAhead } from '@harness-runtime/formats/internal';
 import { type Config, IdSchema, ProtocolError, validateRequest } from '@harness-runtime/protocol';
 import { type Profile, DEPLOYMENT_ROUTES as ROUTES } from '@harness-runtime/protocol/deployment';
 import type { Call, RouteHandler } from '@harness-runtime/server';

@@ -1,13 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger, Store } from '@harness-runtime/core';
-import {
-  createFairQueue,
-  type Files,
-  type Observer,
-  type StorageCounts,
-  settledWithin,
-} from '@harness-runtime/core/internal';
+import type { Files, Observer, StorageCounts } from '@harness-runtime/core/internal';
 import { createKeyedLock } from '@harness-runtime/host/internal';
+import { createFairQueue, settledWithin } from '@harness-runtime/util/internal';
 import { fileIdsOf } from '../files/input.ts';
 import type { TenantLimit } from './limit.ts';
 

@@ -1,7 +1,7 @@
-import { diskFull } from '@harness-runtime/core/internal';
 import type { Route } from '@harness-runtime/protocol';
 import { DEPLOYMENT_ROUTES as ROUTES } from '@harness-runtime/protocol/deployment';
 import type { RouteHandler } from '@harness-runtime/server';
+import { diskFull } from '@harness-runtime/util/internal';
 import type { ProfileLibrary } from '../profiles/library.ts';
 import type { TenantLimit } from './limit.ts';
 

@@ -1,14 +1,9 @@
 import { statfsSync } from 'node:fs';
 import type { Store } from '@harness-runtime/core';
-import {
-  type DiskRoom,
-  diskFull,
-  diskRoom,
-  type StorageLimit,
-  type StorageUse,
-} from '@harness-runtime/core/internal';
+import type { StorageLimit, StorageUse } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { TenantSettings } from '@harness-runtime/protocol/deployment';
+import { type DiskRoom, diskFull, diskRoom } from '@harness-runtime/util/internal';
 import { OPERATOR_TENANT } from '../access/grants.ts';
 
 const MB = 2 ** 20;

@@ -1,5 +1,6 @@
-import { diskFull, type StorageCounts } from '@harness-runtime/core/internal';
+import type { StorageCounts } from '@harness-runtime/core/internal';
 import type { UploadedFile } from '@harness-runtime/protocol/deployment';
+import { diskFull } from '@harness-runtime/util/internal';
 import { hasCode } from '../disk.ts';
 import type { IncomingFile, Uploads } from '../files/upload-store.ts';
 import type { TenantLimit } from './limit.ts';

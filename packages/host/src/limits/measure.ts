@@ -1,5 +1,5 @@
 import { MessageChannel } from 'node:worker_threads';
-import { createFairQueue } from '@harness-runtime/core/internal';
+import { createFairQueue } from '@harness-runtime/util/internal';
 import { runFind } from '../find.ts';
 import { ENTRY_FORMAT, type Measure } from './count-entries.ts';
 import { countOnThread } from './threads.ts';

@@ -1,14 +1,9 @@
-import { extname } from 'node:path';
-import { Worker } from 'node:worker_threads';
-import { ThreadPool } from '@harness-runtime/core/internal';
+import { startThread, ThreadPool } from '@harness-runtime/util/internal';
 import type { CountJob, Measure } from './count-entries.ts';
 import type { Look, LookJob } from './look.ts';
 
-/** It lies beside this file in the source and in the library. The command's bundle has it as an entry of its own. */
-const PROGRAM = `./limits-thread${extname(import.meta.url)}`;
-
-const threads = new ThreadPool<LookJob | CountJob, Look | Measure>(
-  () => new Worker(new URL(PROGRAM, import.meta.url), { execArgv: ['--no-warnings'] }),
+const threads = new ThreadPool<LookJob | CountJob, Look | Measure>(() =>
+  startThread('limits-thread', import.meta.url),
 );
 
 export function lookOnThread(job: LookJob): Promise<Look> {

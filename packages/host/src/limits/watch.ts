@@ -1,5 +1,5 @@
-import { settledWithin } from '@harness-runtime/core/internal';
 import type { ProtocolError } from '@harness-runtime/protocol';
+import { settledWithin } from '@harness-runtime/util/internal';
 import { type DiskBudget, type DiskVerdict, MAX_RAISES } from './disk-budget.ts';
 import type { Cgroup } from './hierarchies.ts';
 import { type Limits, limitPassed, maxThreads } from './settings.ts';

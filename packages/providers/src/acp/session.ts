@@ -1,6 +1,6 @@
 import type { Command, Session, SessionContext, Turn } from '@harness-runtime/core';
-import { clip } from '@harness-runtime/core/internal';
 import { PROTOCOL_VERSION, ProtocolError } from '@harness-runtime/protocol';
+import { clip } from '@harness-runtime/util/internal';
 import { TOOL_SHORTENED } from '../injected/shared/tool-names.mjs';
 import { HeldNotices } from '../shared/held-notices.ts';
 import { JsonRpcError, type JsonRpcPeer, startJsonRpc } from '../shared/json-rpc.ts';

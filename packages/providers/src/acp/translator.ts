@@ -1,6 +1,6 @@
 import type { ProviderEvent, Turn } from '@harness-runtime/core';
-import { clip } from '@harness-runtime/core/internal';
 import { type ExecutionErrorCode, ProtocolError, type Usage } from '@harness-runtime/protocol';
+import { clip } from '@harness-runtime/util/internal';
 import { z } from 'zod';
 import { skipped } from '../shared/harness-process.ts';
 import type { Dialect, Report } from './dialect.ts';

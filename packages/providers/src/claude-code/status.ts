@@ -1,6 +1,6 @@
-import { clip } from '@harness-runtime/core/internal';
 import { faultError } from '@harness-runtime/formats/internal';
 import { type EventData, ProtocolError } from '@harness-runtime/protocol';
+import { clip } from '@harness-runtime/util/internal';
 import { modelError } from '../shared/model-error.ts';
 import { NAME } from './entry.ts';
 import type { Message } from './messages.ts';

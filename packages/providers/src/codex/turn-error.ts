@@ -1,6 +1,6 @@
-import { clip } from '@harness-runtime/core/internal';
 import { faultError } from '@harness-runtime/formats/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
+import { clip } from '@harness-runtime/util/internal';
 import { modelError } from '../shared/model-error.ts';
 import type { TurnError } from './messages.ts';
 

@@ -1,6 +1,6 @@
 import type { HostProcess, ProcessExit, ProviderEvent, Turn } from '@harness-runtime/core';
-import { clip } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
+import { clip } from '@harness-runtime/util/internal';
 import { decodeText } from '../shared/decode-text.ts';
 import { modelError } from '../shared/model-error.ts';
 import type { BuiltInCommandEntry } from './entry.ts';

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import type { Host, Probe, Provider } from '@harness-runtime/core';
-import { clip, override, type ProofContext } from '@harness-runtime/core/internal';
+import type { ProofContext } from '@harness-runtime/core/internal';
 import { ProtocolError, type Readiness, supports } from '@harness-runtime/protocol';
+import { clip, override } from '@harness-runtime/util/internal';
 import type { Entry } from '../shared/entry.ts';
 import { commandOf, type HarnessOptions, searchPathOf } from '../shared/harness-options.ts';
 import { messageOf } from '../shared/values.ts';

@@ -1,5 +1,4 @@
 import type { Turn, TurnResult } from '@harness-runtime/core';
-import { clip } from '@harness-runtime/core/internal';
 import {
   type Action,
   type ActionResponse,
@@ -7,6 +6,7 @@ import {
   type Problem,
   ProtocolError,
 } from '@harness-runtime/protocol';
+import { clip } from '@harness-runtime/util/internal';
 import { messageOf } from '../shared/values.ts';
 import type { Peer } from './peer.ts';
 

@@ -1,7 +1,7 @@
 import type { Command, ProcessExit, SessionHost } from '@harness-runtime/core';
-import { clip } from '@harness-runtime/core/internal';
 import { readJsonLines } from '@harness-runtime/host';
 import { type EventData, ProtocolError } from '@harness-runtime/protocol';
+import { clip } from '@harness-runtime/util/internal';
 import { isObject } from './values.ts';
 
 /** A harness that speaks one JSON object per line on its standard streams. */

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Command, McpServer, SessionContext } from '@harness-runtime/core';
-import { override } from '@harness-runtime/core/internal';
+import { override } from '@harness-runtime/util/internal';
 import { injectedText } from '../injected-files.ts';
 
 const LAUNCHER_FOLDER = 'mcp-launcher';

@@ -1,5 +1,5 @@
 import type { SessionContext, SessionHost, Turn } from '@harness-runtime/core';
-import { clip, override } from '@harness-runtime/core/internal';
+import { clip, override } from '@harness-runtime/util/internal';
 import type { Project } from './workspace-files.ts';
 
 const MAX_NAMED = 20;

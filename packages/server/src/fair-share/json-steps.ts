@@ -1,4 +1,4 @@
-import { canonicalJson } from '@harness-runtime/core/internal';
+import { canonicalJson } from '@harness-runtime/util/internal';
 import { costOf, costOfText, STEP_MS } from './cost.ts';
 import type { TenantShare } from './loop-share.ts';
 

@@ -1,5 +1,5 @@
 import type { Logger, Store } from '@harness-runtime/core';
-import { createFairQueue } from '@harness-runtime/core/internal';
+import { createFairQueue } from '@harness-runtime/util/internal';
 import type pg from 'pg';
 import type { Database, Query, SomeRows } from '../database.ts';
 import { createSqlStore } from '../sql-store.ts';

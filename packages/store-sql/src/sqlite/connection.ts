@@ -1,6 +1,6 @@
 import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite';
-import { diskFull } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
+import { diskFull } from '@harness-runtime/util/internal';
 import type { Query, SomeRows, Transaction } from '../database.ts';
 
 /** Result codes that say the file is unusable for now, and not that a statement is wrong. */

@@ -1,6 +1,6 @@
 import { Worker } from 'node:worker_threads';
-import { ThreadPool } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
+import { ThreadPool } from '@harness-runtime/util/internal';
 import type { Database, Query } from '../database.ts';
 import { failureOf } from './connection.ts';
 import { type ReportAnswer, reportThread } from './report-thread.ts';

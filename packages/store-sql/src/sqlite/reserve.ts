@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { closeSync, ftruncateSync, openSync, statfsSync, statSync, writeSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { type DiskRoom, diskRoom } from '@harness-runtime/core/internal';
+import { type DiskRoom, diskRoom } from '@harness-runtime/util/internal';
 
 const MAX_RESERVE_BYTES = 8 * 2 ** 20;
 const PIECE_BYTES = 2 ** 18;

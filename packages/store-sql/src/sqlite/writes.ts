@@ -1,4 +1,4 @@
-import { diskFull } from '@harness-runtime/core/internal';
+import { diskFull } from '@harness-runtime/util/internal';
 import type { Database, Transaction } from '../database.ts';
 import type { Checkpointer } from './checkpointer.ts';
 import { type Connection, isForWantOfRoom } from './connection.ts';

@@ -1,5 +1,5 @@
-import { parseFrontMatterAhead } from '@harness-runtime/core/internal';
 import type { SavedProfile } from '@harness-runtime/deployment/internal';
+import { parseFrontMatterAhead } from '@harness-runtime/formats/internal';
 import { type SkillFile, validateRequest } from '@harness-runtime/protocol';
 import type { Call } from '@harness-runtime/server';
 import type { TenantShare } from '@harness-runtime/server/internal';

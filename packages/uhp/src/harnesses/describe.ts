@@ -1,4 +1,4 @@
-import { parseFrontMatterAhead } from '@harness-runtime/core/internal';
+import { parseFrontMatterAhead } from '@harness-runtime/formats/internal';
 import type { TenantShare } from '@harness-runtime/server/internal';
 import type { HarnessRecord } from './harness-record.ts';
 import { blobOf } from './pack-files.ts';

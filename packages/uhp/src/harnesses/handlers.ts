@@ -1,5 +1,5 @@
-import { parseFrontMatterAhead } from '@harness-runtime/core/internal';
 import type { SavedProfile } from '@harness-runtime/deployment/internal';
+import { parseFrontMatterAhead } from '@harness-runtime/formats/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { Call, RouteHandler } from '@harness-runtime/server';
 import type { UhpContext } from '../context.ts';

@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import { copyJson } from '@harness-runtime/core/internal';
 import type { ProfileDraft, ProfileLibrary, SavedProfile } from '@harness-runtime/deployment/internal';
 import {
   type Config,
@@ -9,6 +8,7 @@ import {
   type SkillFile,
   validateRequest,
 } from '@harness-runtime/protocol';
+import { copyJson } from '@harness-runtime/util/internal';
 import { UhpError } from '../errors.ts';
 import { componentsOf, type Server } from './components.ts';
 import { type Folder, isEnabled, type Settings, settingsOf } from './settings.ts';

@@ -1,19 +1,10 @@
-import { extname } from 'node:path';
-import { Worker } from 'node:worker_threads';
-import { ThreadPool } from '@harness-runtime/core/internal';
 import { costOfText, MAX_SHORT_STEP_MS } from '@harness-runtime/server/internal';
+import { startThread, ThreadPool } from '@harness-runtime/util/internal';
 import { prepareCall, type RawCall, takeBody } from './prepare-call.ts';
 import { type RawFrames, readFrames } from './read-frames.ts';
 
-/** It lies beside this file in the source and in the library. The command's bundle has it as an entry of its own. */
-const PROGRAM = `./parsing-thread${extname(import.meta.url)}`;
-
-const threads = new ThreadPool<RawCall | RawFrames, unknown>(
-  () =>
-    new Worker(new URL(PROGRAM, import.meta.url), {
-      execArgv: ['--no-warnings'],
-      resourceLimits: { maxYoungGenerationSizeMb: 8 },
-    }),
+const threads = new ThreadPool<RawCall | RawFrames, unknown>(() =>
+  startThread('parsing-thread', import.meta.url, { maxYoungGenerationSizeMb: 8 }),
 );
 
 type Prepared = ReturnType<typeof prepareCall>;

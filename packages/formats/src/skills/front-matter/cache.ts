@@ -1,13 +1,8 @@
-import { extname } from 'node:path';
-import { Worker } from 'node:worker_threads';
 import { parsingCostOf } from './budget.ts';
 import { type FrontMatter, type FrontMatterJob, parseFrontMatter } from './parse.ts';
 
 /** Room for all the skills of several requests. */
 const MAX_CACHED = { entries: 2000, characters: 2 * 2 ** 20 };
-
-/** It lies beside this file in the source and in the library. The command's bundle has it as an entry of its own. */
-const PROGRAM = `./front-matter-thread${extname(import.meta.url)}`;
 
 /** Least recently used first. */
 const cache = new Map<string, FrontMatter>();
@@ -23,14 +18,6 @@ export function frontMatterOf(...job: FrontMatterJob): FrontMatter {
 /** About how many milliseconds `frontMatterOf` would take now. */
 export function costOfFrontMatter(job: FrontMatterJob): number {
   return cache.has(JSON.stringify(job)) ? 0 : parsingCostOf(job[0]);
-}
-
-/** It answers each job with its `FrontMatter`, which is for `keepFrontMatter`. */
-export function startFrontMatterThread(): Worker {
-  return new Worker(new URL(PROGRAM, import.meta.url), {
-    execArgv: ['--no-warnings'],
-    resourceLimits: { maxYoungGenerationSizeMb: 8 },
-  });
 }
 
 export function keepFrontMatter(job: FrontMatterJob, parsed: FrontMatter): void {

@@ -1,5 +1,5 @@
-import { clip } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
+import { clip } from '@harness-runtime/util/internal';
 import type { JsonRpcError } from '../../shared/json-rpc.ts';
 import { modelError } from '../../shared/model-error.ts';
 import type { Quirks } from '../entry.ts';

@@ -1,6 +1,6 @@
 import type { Approval, SessionHost } from '@harness-runtime/core';
-import { clip } from '@harness-runtime/core/internal';
 import { ProtocolError, type Usage } from '@harness-runtime/protocol';
+import { clip } from '@harness-runtime/util/internal';
 import { z } from 'zod';
 import { serverFailure } from '../../shared/mcp-errors.ts';
 import { modelError } from '../../shared/model-error.ts';

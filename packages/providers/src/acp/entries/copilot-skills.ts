@@ -1,6 +1,6 @@
-import { clip } from '@harness-runtime/core/internal';
 import { splitSkillFile } from '@harness-runtime/formats/internal';
 import type { SkillFile } from '@harness-runtime/protocol';
+import { clip } from '@harness-runtime/util/internal';
 import { parseDocument } from 'yaml';
 import { type Skills, textOf } from '../../shared/skill-folders.ts';
 

@@ -1,4 +1,4 @@
-import { clip } from '@harness-runtime/core/internal';
+import { clip } from '@harness-runtime/util/internal';
 import { modelError } from '../../shared/model-error.ts';
 import type { Report } from '../dialect.ts';
 import { escapeCommand, type Quirks } from '../entry.ts';

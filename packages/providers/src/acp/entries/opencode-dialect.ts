@@ -1,5 +1,5 @@
-import { clip } from '@harness-runtime/core/internal';
 import type { JsonObject } from '@harness-runtime/protocol';
+import { clip } from '@harness-runtime/util/internal';
 import { z } from 'zod';
 import { serverFailure } from '../../shared/mcp-errors.ts';
 import { modelError } from '../../shared/model-error.ts';

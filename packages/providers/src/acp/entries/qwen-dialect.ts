@@ -1,5 +1,5 @@
-import { clip } from '@harness-runtime/core/internal';
 import type { ProtocolError } from '@harness-runtime/protocol';
+import { clip } from '@harness-runtime/util/internal';
 import { z } from 'zod';
 import type { JsonRpcError } from '../../shared/json-rpc.ts';
 import { serverFailure } from '../../shared/mcp-errors.ts';

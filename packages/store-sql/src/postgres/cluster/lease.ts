@@ -1,15 +1,7 @@
 import type { Store } from '@harness-runtime/core';
-import {
-  type Crash,
-  hasCode,
-  type Lease,
-  messageOf,
-  override,
-  retryWhileUnavailable,
-  type Services,
-  saveResumeToken,
-} from '@harness-runtime/core/internal';
+import { type Crash, type Lease, type Services, saveResumeToken } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
+import { hasCode, messageOf, override, retryWhileUnavailable } from '@harness-runtime/util/internal';
 import { Checkpoints } from './checkpoints.ts';
 import type { Job } from './queue/work-queue.ts';
 

@@ -1,5 +1,5 @@
 import type { Store } from '@harness-runtime/core';
-import { override, retryWhileUnavailable } from '@harness-runtime/core/internal';
+import { override, retryWhileUnavailable } from '@harness-runtime/util/internal';
 
 /** Longer than a lease, so a run that gives up a read has lost its execution anyway. */
 const PATIENCE_MS = 30_000;

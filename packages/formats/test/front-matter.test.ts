@@ -1,8 +1,6 @@
-import { checkSkill, readSkillHeader } from '@harness-runtime/formats/internal';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Parser } from 'yaml';
-import { parseFrontMatterAhead } from '../src/internal.ts';
-import { UNPACED } from '../src/ports/pace.ts';
+import { checkSkill, parseFrontMatterAhead, readSkillHeader } from '../src/internal.ts';
 
 test('slow front matter that was parsed ahead is never parsed on the event loop', async () => {
   const lines = Array.from({ length: 200 }, (_, at) => `key${at}: "a": b`).join('\n');
@@ -10,7 +8,7 @@ test('slow front matter that was parsed ahead is never parsed on the event loop'
   const parsing = vi.spyOn(Parser.prototype, 'parse');
   onTestFinished(() => parsing.mockRestore());
   const plugin = { name: 'plugin', files: [{ path: 'skills/slow/SKILL.md', content }] };
-  await parseFrontMatterAhead([plugin], UNPACED);
+  await parseFrontMatterAhead([plugin], { tenant: '', spend() {} });
   const [{ content: mended }] = checkSkill({ name: 'slow', files: [{ path: 'SKILL.md', content }] }).files;
   expect(parsing).not.toHaveBeenCalled();
   expect(readSkillHeader(mended, 'other')).toEqual({ name: 'slow', description: 'Use when: asked' });

@@ -1,9 +1,6 @@
-import { extname } from 'node:path';
-import { Worker } from 'node:worker_threads';
 import { type EventData, type Json, type JsonObject, ProtocolError } from '@harness-runtime/protocol';
 import { exceedsDepth, MAX_JSON_DEPTH } from '@harness-runtime/protocol/internal';
-import { MAX_MESSAGE_LENGTH } from '../requests/limits.ts';
-import { ThreadPool } from '../util/thread-pool.ts';
+import { startThread, ThreadPool } from '@harness-runtime/util/internal';
 import type { SchemaAnswer, SchemaJob } from './schema-thread.ts';
 
 type Message = Pick<EventData<'output.text.done'>, 'text' | 'truncated'>;
@@ -14,15 +11,11 @@ const MAX_CHECK_MS = 1000;
 const MAX_HEAP_MB = 64;
 const CODE_FENCE = /^```(?:json)?[^\S\n]*\n([\s\S]*)\n```$/;
 
-/** It lies beside this file in the source and in the library. The command's bundle has it as an entry of its own. */
-const PROGRAM = `./schema-thread${extname(import.meta.url)}`;
-
-const threads = new ThreadPool<SchemaJob, SchemaAnswer>(
-  () =>
-    new Worker(new URL(PROGRAM, import.meta.url), {
-      execArgv: ['--no-warnings'],
-      resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MB, maxYoungGenerationSizeMb: 8 },
-    }),
+const threads = new ThreadPool<SchemaJob, SchemaAnswer>(() =>
+  startThread('schema-thread', import.meta.url, {
+    maxOldGenerationSizeMb: MAX_HEAP_MB,
+    maxYoungGenerationSizeMb: 8,
+  }),
 );
 
 /** Throws VALIDATION_ERROR for a schema that could not be applied in full. */
@@ -79,8 +72,7 @@ function reasonFor(failure: Failure): string {
 
 function parseMessage(message: Message | undefined): Json {
   if (message === undefined) throw invalid('the agent sent no result');
-  if (message.truncated)
-    throw invalid(`the agent's last message is longer than ${MAX_MESSAGE_LENGTH} characters`);
+  if (message.truncated) throw invalid("the agent's last message was cut at the limit maxMessageLength");
   const text = message.text.trim();
   try {
     return JSON.parse(CODE_FENCE.exec(text)?.[1] ?? text);

@@ -1,4 +1,5 @@
-import type { Transferable, Worker } from 'node:worker_threads';
+import { extname } from 'node:path';
+import { type ResourceLimits, type Transferable, Worker } from 'node:worker_threads';
 import { createFairQueue } from './fair-queue.ts';
 
 const MAX_THREADS = 4;
@@ -78,4 +79,10 @@ export class ThreadPool<Job, Answer> {
     thread.ref();
     return thread.terminate();
   }
+}
+
+/** The program lies beside the module that names it. In the command's bundle it is an entry of its own. */
+export function startThread(name: string, moduleUrl: string, resourceLimits: ResourceLimits = {}): Worker {
+  const program = new URL(`./${name}${extname(moduleUrl)}`, moduleUrl);
+  return new Worker(program, { execArgv: ['--no-warnings'], resourceLimits });
 }

@@ -1,20 +1,15 @@
-import {
-  costOfFrontMatter,
-  type FrontMatter,
-  type FrontMatterJob,
-  frontMatterIn,
-  frontMatterOf,
-  keepFrontMatter,
-  startFrontMatterThread,
-} from '@harness-runtime/formats/internal';
 import type { Skill } from '@harness-runtime/protocol';
-import type { Pace } from '../ports/pace.ts';
-import { ThreadPool } from '../util/thread-pool.ts';
+import { startThread, ThreadPool } from '@harness-runtime/util/internal';
+import { frontMatterIn } from '../skill.ts';
+import { costOfFrontMatter, frontMatterOf, keepFrontMatter } from './cache.ts';
+import type { FrontMatter, FrontMatterJob } from './parse.ts';
 
 /** What takes longer to parse goes to a thread. */
 const MAX_INLINE_MS = 2;
 
-const threads = new ThreadPool<FrontMatterJob, FrontMatter>(startFrontMatterThread);
+const threads = new ThreadPool<FrontMatterJob, FrontMatter>(() =>
+  startThread('front-matter-thread', import.meta.url, { maxYoungGenerationSizeMb: 8 }),
+);
 
 /**
  * Parses the front matter in these skills or plugins without holding the event loop, so that checking them all at
@@ -22,7 +17,7 @@ const threads = new ThreadPool<FrontMatterJob, FrontMatter>(startFrontMatterThre
  */
 export async function parseFrontMatterAhead(
   folders: readonly Skill[],
-  pace: Pick<Pace, 'tenant' | 'spend'>,
+  pace: { tenant: string; spend(costMs: number): Promise<void> | undefined },
 ): Promise<void> {
   for (const job of frontMatterIn(folders)) {
     const costMs = costOfFrontMatter(job);

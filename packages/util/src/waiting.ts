@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hasCode } from '../errors.ts';
+import { hasCode } from './errors.ts';
 
 const RETRY_MS = 250;
 

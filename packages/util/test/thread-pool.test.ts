@@ -1,6 +1,6 @@
 import { Worker } from 'node:worker_threads';
 import { expect, test } from 'vitest';
-import { ThreadPool } from '../src/util/thread-pool.ts';
+import { ThreadPool } from '../src/thread-pool.ts';
 
 const PROGRAM = `
 const { parentPort, threadId } = process.getBuiltinModule('node:worker_threads');

@@ -4,8 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { decide } from '../src/policy/decide.ts';
-import { shell } from './support.ts';
+import { shell } from '../../core/test/support.ts';
+import { decide } from '../src/decide.ts';
 
 const rulesOf = (decision, kind, ...globs) => globs.map((match) => ({ kind, match, decision }));
 const judge = (rules, command, fallback = 'ask') =>

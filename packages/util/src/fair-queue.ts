@@ -1,4 +1,4 @@
-import { Scheduler } from '../memory/scheduler.ts';
+import { Scheduler } from '../../core/src/memory/scheduler.ts';
 
 export type FairQueue = <Result>(tenant: string, work: () => Promise<Result>) => Promise<Result>;
 

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { decide } from '../src/policy/decide.ts';
-import { matchesGlob } from '../src/policy/glob.ts';
-import { isAmong } from '../src/policy/tool-subject.ts';
-import { shell } from './support.ts';
+import { shell } from '../../core/test/support.ts';
+import { decide } from '../src/decide.ts';
+import { matchesGlob } from '../src/glob.ts';
+import { isAmong } from '../src/tool-subject.ts';
 
 const call = (kind, input, name = 'tool') => ({ callId: 'c', name, kind, input });
 const judge = (rules, toolCall, fallback = 'ask') =>
