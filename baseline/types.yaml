@@ -117,9 +117,8 @@ exports:
     type Caller: { admin: boolean, id?: string, tenant: string }
     type Command: $Command
     type CommandResult: $CommandResult
+    type DocumentKey: { collection: string, id: string }
     type DocumentListener: $DocumentListener
-    type DocumentPlace: { collection: string, id: string }
-    type Fence: {}
     type Host: $Host
     type HostLimits: $HostLimits
     type HostProcess: $HostProcess
@@ -163,6 +162,7 @@ exports:
     type UsageField: [ "'day'", "'executionId'", "'model'", "'providerId'", "'source'", "'tenant'" ]
     type UsageSum: $UsageSum
     type UsageSumQuery: $UsageSumQuery
+    type WriteOptions: {}
     createMemoryStore: { (): { returns: $Store } }
     createRuntime: { (): { "0": $RuntimeOptions, returns: $Runtime } }
     planAppend:
@@ -234,6 +234,7 @@ exports:
       event.replay: string
       event.streaming: string
       execution.cancel: string
+      execution.resume: string
       extension.mcp: string
       extension.sandbox: string
       extension.skills: string
@@ -247,7 +248,7 @@ exports:
       workspace.trust: string
     type CancelExecutionRequest: { reason?: string }
     type Capabilities: $Capabilities
-    type Capability: [ "'action.approval'", "'action.durable'", "'action.input'", "'artifact.list'", "'conversation.continuity'", "'conversation.fork'", "'event.replay'", "'event.streaming'", "'execution.cancel'", "'extension.mcp'", "'extension.sandbox'", "'extension.skills'", "'extension.subagents'", "'input.file'", "'input.image'", "'output.reasoning'", "'output.structured'", "'policy.enforce'", "'usage.tokens'", "'workspace.trust'" ]
+    type Capability: [ "'action.approval'", "'action.durable'", "'action.input'", "'artifact.list'", "'conversation.continuity'", "'conversation.fork'", "'event.replay'", "'event.streaming'", "'execution.cancel'", "'execution.resume'", "'extension.mcp'", "'extension.sandbox'", "'extension.skills'", "'extension.subagents'", "'input.file'", "'input.image'", "'output.reasoning'", "'output.structured'", "'policy.enforce'", "'usage.tokens'", "'workspace.trust'" ]
     type CapabilityLevel: [ "'degraded'", "'emulated'", "'native'", "'unsupported'" ]
     type Config: $Config
     ConfigSchema: { Schema<0>: $Config }
@@ -565,7 +566,7 @@ exports:
     supports:
       ():
         "0": $Manifest
-        "1": [ "'action.approval'", "'action.durable'", "'action.input'", "'artifact.list'", "'conversation.continuity'", "'conversation.fork'", "'event.replay'", "'event.streaming'", "'execution.cancel'", "'extension.mcp'", "'extension.sandbox'", "'extension.skills'", "'extension.subagents'", "'input.file'", "'input.image'", "'output.reasoning'", "'output.structured'", "'policy.enforce'", "'usage.tokens'", "'workspace.trust'", string ]
+        "1": [ "'action.approval'", "'action.durable'", "'action.input'", "'artifact.list'", "'conversation.continuity'", "'conversation.fork'", "'event.replay'", "'event.streaming'", "'execution.cancel'", "'execution.resume'", "'extension.mcp'", "'extension.sandbox'", "'extension.skills'", "'extension.subagents'", "'input.file'", "'input.image'", "'output.reasoning'", "'output.structured'", "'policy.enforce'", "'usage.tokens'", "'workspace.trust'", string ]
         returns: boolean
     validateRequest:
       (): { "0": { Schema<0>: unknown }, "1": unknown, 2?: string, returns: unknown }
@@ -1564,6 +1565,7 @@ shapes:
       options?: $JsonObject
       outputSchema?: $JsonObject
       policy?: $Policy
+      recovery?: [ "'always'", "'never'", "'safe'" ]
       skills?: $Task.config.skills
       trustWorkspace?: boolean
     metadata?: $JsonObject
@@ -1697,6 +1699,7 @@ shapes:
     options?: $JsonObject
     outputSchema?: $JsonObject
     policy?: $Policy
+    recovery?: [ "'always'", "'never'", "'safe'" ]
     skills?: $Task.config.skills
     trustWorkspace?: boolean
   $Context:
@@ -1835,6 +1838,7 @@ shapes:
     outputSchema?: $JsonObject
     policy?: $Policy
     profileId?: string
+    recovery?: [ "'always'", "'never'", "'safe'" ]
     skills?: { Array<0>: { name: string } }
     trustWorkspace?: boolean
   $Endpoint:

@@ -539,6 +539,13 @@ components:
         trustWorkspace:
           type: boolean
           description: "Also load what can run code from the workspace: hooks, plugins, MCP servers, subagents and slash commands. `true` implies `workspace.trust`."
+        recovery:
+          type: string
+          enum:
+            - safe
+            - always
+            - never
+          description: What happens to a turn that a restart cuts off. `safe`, the default, goes on unless a call with side effects was under way. `always` goes on, and tells the agent that this call's outcome is unknown. `never` fails as INTERRUPTED. `safe` and `always` imply `execution.resume`.
         policy:
           $ref: "#/components/schemas/EffectivePolicy"
         limits:
@@ -701,6 +708,13 @@ components:
         trustWorkspace:
           type: boolean
           description: "Also load what can run code from the workspace: hooks, plugins, MCP servers, subagents and slash commands. `true` implies `workspace.trust`."
+        recovery:
+          type: string
+          enum:
+            - safe
+            - always
+            - never
+          description: What happens to a turn that a restart cuts off. `safe`, the default, goes on unless a call with side effects was under way. `always` goes on, and tells the agent that this call's outcome is unknown. `never` fails as INTERRUPTED. `safe` and `always` imply `execution.resume`.
         policy:
           $ref: "#/components/schemas/Policy"
         limits:

@@ -631,6 +631,13 @@ components:
         trustWorkspace:
           type: boolean
           description: "Also load what can run code from the workspace: hooks, plugins, MCP servers, subagents and slash commands. `true` implies `workspace.trust`."
+        recovery:
+          type: string
+          enum:
+            - safe
+            - always
+            - never
+          description: What happens to a turn that a restart cuts off. `safe`, the default, goes on unless a call with side effects was under way. `always` goes on, and tells the agent that this call's outcome is unknown. `never` fails as INTERRUPTED. `safe` and `always` imply `execution.resume`.
         policy:
           $ref: "#/components/schemas/EffectivePolicy"
         limits:
@@ -985,6 +992,13 @@ components:
         trustWorkspace:
           type: boolean
           description: "Also load what can run code from the workspace: hooks, plugins, MCP servers, subagents and slash commands. `true` implies `workspace.trust`."
+        recovery:
+          type: string
+          enum:
+            - safe
+            - always
+            - never
+          description: What happens to a turn that a restart cuts off. `safe`, the default, goes on unless a call with side effects was under way. `always` goes on, and tells the agent that this call's outcome is unknown. `never` fails as INTERRUPTED. `safe` and `always` imply `execution.resume`.
         policy:
           $ref: "#/components/schemas/Policy"
         limits:
@@ -1522,7 +1536,7 @@ components:
         - time
         - type
         - data
-      description: The harness is gone while actions wait. They stay pending, and their answers start it again.
+      description: The harness is gone, and the execution is not over. It goes on once no action is pending.
     RunSuspendedEventData:
       type: object
       properties:

@@ -5,7 +5,7 @@ import { glob, mkdir, mkdtemp, rename, rm, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { messageOf } from './exit.ts';
+import { messageOf } from '@harness-runtime/util/internal';
 
 const CHECKOUT = join(import.meta.dirname, '../../..');
 const PACKAGE = join(CHECKOUT, 'packages/console');

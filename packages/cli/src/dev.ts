@@ -1,8 +1,9 @@
 import { parseArgs } from 'node:util';
 import { createRuntime } from '@harness-runtime/core';
 import { mock } from '@harness-runtime/provider-mock';
+import { messageOf } from '@harness-runtime/util/internal';
 import { DEFAULT_PORT } from './defaults.ts';
-import { EXIT, messageOf } from './exit.ts';
+import { EXIT } from './exit.ts';
 import { serveUntilStopped } from './serving.ts';
 
 try {

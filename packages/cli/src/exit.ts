@@ -3,10 +3,6 @@ export const EXIT = { success: 0, failure: 1, usage: 2, detached: 3, cancelled: 
 /** The command line or the config file is wrong, and nothing was started. */
 export class UsageError extends Error {}
 
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
-
 export function systemCodeOf(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }

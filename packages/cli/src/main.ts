@@ -1,5 +1,6 @@
+import { messageOf } from '@harness-runtime/util/internal';
 import { CommanderError } from 'commander';
-import { EXIT, messageOf, systemCodeOf, UsageError } from './exit.ts';
+import { EXIT, systemCodeOf, UsageError } from './exit.ts';
 import { createProgram } from './program.ts';
 import { printable, style } from './terminal/text.ts';
 

@@ -1,6 +1,6 @@
 import { createLocalHost, type Sandbox } from '@harness-runtime/host';
+import { messageOf } from '@harness-runtime/util/internal';
 import type { ConfiguredProvider } from './config/providers.ts';
-import { messageOf } from './exit.ts';
 import { withTemporaryDirectory } from './wiring.ts';
 
 /** Runs the trial that the provider's next execution would. Gives why it would refuse to run, if it would. */

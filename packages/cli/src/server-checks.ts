@@ -1,7 +1,8 @@
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { Client } from '@harness-runtime/sdk';
+import { messageOf } from '@harness-runtime/util/internal';
 import { allOf } from './connect.ts';
-import { messageOf, systemCodeOf } from './exit.ts';
+import { systemCodeOf } from './exit.ts';
 import { isRemote, type ProviderReport, reportsOfServer } from './provider-report.ts';
 import { found } from './targets.ts';
 

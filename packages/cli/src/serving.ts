@@ -4,7 +4,8 @@ import type { ServerResponse } from 'node:http';
 import { setTimeout } from 'node:timers/promises';
 import type { Runtime } from '@harness-runtime/core';
 import { type AppOptions, createApp, listen } from '@harness-runtime/server';
-import { interruption, messageOf, systemCodeOf } from './exit.ts';
+import { messageOf } from '@harness-runtime/util/internal';
+import { interruption, systemCodeOf } from './exit.ts';
 import { requestFilterOf } from './request-filter.ts';
 import type { Role } from './roles.ts';
 

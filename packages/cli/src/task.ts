@@ -3,9 +3,10 @@ import { access, constants, readFile, stat } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import type { Config, Decision, Input, Workspace } from '@harness-runtime/protocol';
+import { messageOf } from '@harness-runtime/util/internal';
 import { loadSkill } from './config/extensions.ts';
 import { readMcpConfig } from './config/mcp-file.ts';
-import { messageOf, systemCodeOf, UsageError } from './exit.ts';
+import { systemCodeOf, UsageError } from './exit.ts';
 
 export interface TaskOptions {
   promptFile?: string;

@@ -12,7 +12,6 @@ export {
   EVENT_PAGE_LENGTH,
   leaseLost,
   positionOf,
-  Subscriptions,
 } from './memory/store-support.ts';
 export { DEFAULT_TENANT } from './ports/caller.ts';
 export {

@@ -1,5 +1,6 @@
 // For the other packages of Harness Runtime. Any release may change it.
 
+export { answersOf, checkResponse } from './answers.ts';
 export { CountSchema, JsonSchema } from './common.ts';
 export { type ConnectionFrame, ConnectionFrameSchema, MAX_SEND_BYTES } from './deployment/connections.ts';
 export { etagOf, type Versioned } from './etag.ts';

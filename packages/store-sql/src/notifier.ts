@@ -1,6 +1,6 @@
 import type { DocumentKey, DocumentListener } from '@harness-runtime/core';
-import { Subscriptions } from '@harness-runtime/core/internal';
 import type { ExecutionEvent } from '@harness-runtime/protocol';
+import { Subscriptions } from '@harness-runtime/util/internal';
 import type { Transaction } from './database.ts';
 import type { AfterCommit } from './group-commit.ts';
 import type { Sharing } from './sharing.ts';
@@ -10,7 +10,7 @@ const FALLBACK_WAKE_MS = 10_000;
 
 /** Tells listeners of commits: this node's own with their events, and those of others as bare wake-ups. */
 export class Notifier {
-  readonly #logs = new Subscriptions();
+  readonly #logs = new Subscriptions<readonly ExecutionEvent[]>();
   readonly #collections = new Subscriptions<Parameters<DocumentListener>[0]>();
   /** One for each listener, so that their reads are spread out. */
   readonly #fallbacks = new Set<NodeJS.Timeout>();

@@ -1,7 +1,8 @@
 import { appendFile, writeFile } from 'node:fs/promises';
 import { formatReport, type Report, type ReportFormat, runSuite } from '@harness-runtime/conformance';
+import { messageOf } from '@harness-runtime/util/internal';
 import { type Subject, withSuite } from '../conformance-subject.ts';
-import { EXIT, interruption, messageOf, UsageError } from '../exit.ts';
+import { EXIT, interruption, UsageError } from '../exit.ts';
 import { printable } from '../terminal/text.ts';
 import { write } from '../terminal/transcript.ts';
 

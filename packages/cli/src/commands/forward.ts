@@ -3,8 +3,9 @@ import { type AddressInfo, createServer, type Server, type Socket } from 'node:n
 import { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import type { Client } from '@harness-runtime/sdk';
+import { messageOf } from '@harness-runtime/util/internal';
 import { connect, print, type ServerOptions } from '../connect.ts';
-import { interruption, messageOf, systemCodeOf } from '../exit.ts';
+import { interruption, systemCodeOf } from '../exit.ts';
 import { printable } from '../terminal/text.ts';
 
 const LOOPBACK = '127.0.0.1';

@@ -2,8 +2,9 @@ import { readSkill } from '@harness-runtime/deployment/read-skill';
 import { ProgramSchema, RemoteSchema } from '@harness-runtime/formats/internal';
 import { ConfigSchema, type Skill } from '@harness-runtime/protocol';
 import { DEPLOYMENT_ROUTES, type SaveProfileRequest } from '@harness-runtime/protocol/deployment';
+import { messageOf } from '@harness-runtime/util/internal';
 import { z } from 'zod';
-import { messageOf, UsageError } from '../exit.ts';
+import { UsageError } from '../exit.ts';
 import { pathFrom, readYamlFile } from './yaml-file.ts';
 
 const { keyType: ServerNameSchema } = ConfigSchema.shape.mcpServers.unwrap();

@@ -2,11 +2,12 @@ import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { type KeyPath, unknownKey, type WrittenFile } from '@harness-runtime/formats/internal';
+import { messageOf } from '@harness-runtime/util/internal';
 import { parse as parseToml, type TomlError } from 'smol-toml';
 import stripJsonComments from 'strip-json-comments';
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import { z } from 'zod';
-import { messageOf, systemCodeOf, UsageError } from '../exit.ts';
+import { systemCodeOf, UsageError } from '../exit.ts';
 
 const NO_BREAK_SPACE = 'the line holds a no-break space. Retype its spaces';
 

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { ProtocolError } from '@harness-runtime/protocol';
-import { messageOf } from '../exit.ts';
+import { messageOf } from '@harness-runtime/util/internal';
 import { createLogger } from '../log.ts';
 import { type ErrorHandler, runWith } from './uncaught-errors.ts';
 

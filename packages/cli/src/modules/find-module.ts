@@ -1,9 +1,9 @@
 import { readFile, realpath, stat } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
+import { messageOf } from '@harness-runtime/util/internal';
 import { exports as exportedBy } from 'resolve.exports';
 import { pathFrom } from '../config/yaml-file.ts';
-import { messageOf } from '../exit.ts';
 
 const PATH = /^(\.\.?|~)(\/|$)|^\//;
 const PACKAGE = /^((?:@[\w.-]+\/)?\w[\w.-]*)((?:\/[\w-][\w.-]*)*)$/;

@@ -1,4 +1,5 @@
 import { type Execution, type ExecutionState, isTerminalState } from '@harness-runtime/protocol';
+import type { QueueEntry } from '@harness-runtime/util/internal';
 import { shuttingDown } from '../errors.ts';
 import { requireExtent } from '../log/records.ts';
 import type { Dispatcher, ExecutionKey } from '../ports/dispatcher.ts';
@@ -6,7 +7,7 @@ import type { Crash, Lease, Outcome, Parked } from '../ports/lease.ts';
 import { saveResumeToken } from '../run/resume-tokens.ts';
 import { runExecution } from '../run/run.ts';
 import type { Services } from '../services.ts';
-import { type QueueEntry, Scheduler } from './scheduler.ts';
+import { Scheduler } from './scheduler.ts';
 
 /** For a store that this process has to itself. */
 export class LocalDispatcher implements Dispatcher {

@@ -7,12 +7,13 @@ import {
   isTerminalState,
   type Json,
 } from '@harness-runtime/protocol';
+import { Subscriptions } from '@harness-runtime/util/internal';
 import { notFound } from '../errors.ts';
 import { planAppend, planCreation, resolveAction } from '../log/append-plan.ts';
 import type { Appended, DocumentKey, DocumentListener, IdempotencyKey, Store } from '../ports/store.ts';
 import { MemoryTable } from './memory-table.ts';
 import { createMemoryUsage } from './memory-usage.ts';
-import { assertSameRequest, conversationIsBusy, EVENT_PAGE_LENGTH, Subscriptions } from './store-support.ts';
+import { assertSameRequest, conversationIsBusy, EVENT_PAGE_LENGTH } from './store-support.ts';
 
 type KeyUses = Map<string, { id: string; fingerprint: string }>;
 
@@ -32,7 +33,7 @@ export function createMemoryStore(): Store {
   const logs = new Map<string, string[]>();
   const conversationKeys: KeyUses = new Map();
   const executionKeys: KeyUses = new Map();
-  const subscriptions = new Subscriptions();
+  const subscriptions = new Subscriptions<readonly ExecutionEvent[]>();
   const { eraseFreeText, ...usage } = createMemoryUsage();
 
   function requireConversation(tenant: string, id: string): void {

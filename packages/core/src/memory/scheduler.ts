@@ -1,195 +1,32 @@
+import { FairScheduler, type QueueEntry } from '@harness-runtime/util/internal';
 import type { Quotas } from '../ports/deployment.ts';
 import type { RuntimeLimits } from '../requests/limits.ts';
 import { assertQueueHasRoom, spareSlots } from '../requests/queue-limits.ts';
 
-/** One execution's position in the order of its conversation. */
-export interface QueueEntry {
-  /** Resolves when the execution is first in its conversation and holds a slot. */
-  acquire(): Promise<void>;
-  /** Gives the slot back and keeps the position. The next `acquire` goes ahead of its tenant's work that has not begun. */
-  stepAside(): void;
-  leave(): void;
-  /** Whether another execution would start if this one gave its slot back. */
-  isSlotWanted(): boolean;
-  /**
-   * True if a tenant with fewer slots waits for one that nobody has offered yet. The caller must then give its slot
-   * back. So one waiting execution suspends one harness, and not all that are idle.
-   */
-  offerSlot(): boolean;
-}
-
-interface Waiter {
-  wanted?: PromiseWithResolvers<void> | undefined;
-  hasBegun: boolean;
-}
-
-/** The live work of one tenant. */
-interface Share {
-  tenant: string;
-  waiters: number;
-  waiting: Set<Waiter>;
-  /** Those of `waiting` that are first in their lane, and so lack only a slot. */
-  resuming: Set<Waiter>;
-  ready: Set<Waiter>;
-  holding: Set<Waiter>;
-  /** Those of `holding` that are about to give their slots to other tenants. */
-  offered: Set<Waiter>;
-}
-
 type Limits = Pick<RuntimeLimits, 'concurrency' | 'maxQueued'>;
 
-/**
- * Runs the executions of one conversation in order, and conversations side by side up to a limit. A free slot goes
- * to the tenant that holds the fewest, and among equals to the one that has waited longest.
- */
-export class Scheduler {
-  readonly #lanes = new Map<string, Set<Waiter>>();
-  readonly #shares = new Map<string, Share>();
-  /** Shares with work that lacks only a slot, least recently served first. */
-  readonly #contenders = new Set<Share>();
+/** Shares the runtime's slots among tenants. Each conversation is a lane, so its executions run in order. */
+export class Scheduler extends FairScheduler {
   readonly #limits: Limits;
   readonly #quotas: Quotas | undefined;
-  #running = 0;
-  #queued = 0;
 
   constructor(limits: Limits, quotas?: Quotas) {
+    super({
+      concurrency: limits.concurrency,
+      concurrencyOf: (tenant) => quotas?.limitsOf(tenant).concurrency,
+      spareSlotsOf: (tenant) => spareSlots(limits, tenant),
+    });
     this.#limits = limits;
     this.#quotas = quotas;
-    quotas?.onChange(() => this.#giveSlots());
-  }
-
-  load(): { running: number; queued: number } {
-    return { running: this.#running, queued: this.#queued };
+    quotas?.onChange(() => this.giveSlots());
   }
 
   /** An entry for new work, with a slot asked for. Throws RATE_LIMITED if it would wait in a full queue. */
   admit(tenant: string, conversationId: string): QueueEntry {
-    const share = this.#shares.get(tenant);
-    const mustWait = this.#lanes.has(conversationId) || this.#isFull() || (share && !this.#mayStart(share));
-    if (mustWait) {
-      const backlog = { all: this.#queued, ofTenant: share?.waiting.size ?? 0 };
-      assertQueueHasRoom(backlog, this.#limits, this.#quotas?.limitsOf(tenant).maxQueued);
-    }
+    const backlog = this.backlogFor(tenant, conversationId);
+    if (backlog) assertQueueHasRoom(backlog, this.#limits, this.#quotas?.limitsOf(tenant).maxQueued);
     const entry = this.enter(tenant, conversationId);
     void entry.acquire();
     return entry;
   }
-
-  /** An entry for work that was accepted before, however long the queue is. */
-  enter(tenant: string, conversationId: string): QueueEntry {
-    const waiter: Waiter = { hasBegun: false };
-    const lane = this.#lanes.get(conversationId) ?? new Set();
-    const share = this.#shares.get(tenant) ?? newShare(tenant);
-    this.#lanes.set(conversationId, lane.add(waiter));
-    this.#shares.set(tenant, share);
-    share.waiters++;
-    return {
-      acquire: () => {
-        if (waiter.wanted) return waiter.wanted.promise;
-        waiter.wanted = Promise.withResolvers();
-        share.waiting.add(waiter);
-        this.#queued++;
-        this.#advance(share, lane);
-        return waiter.wanted.promise;
-      },
-      stepAside: () => {
-        this.#release(share, waiter);
-        waiter.hasBegun = true;
-        this.#advance(share, lane);
-      },
-      isSlotWanted: () => [...this.#contenders].some((other) => other === share || this.#hasRoom(other)),
-      offerSlot: () => {
-        if (this.#slotsOwedBy(share) > 0) share.offered.add(waiter);
-        return share.offered.has(waiter);
-      },
-      leave: () => {
-        if (!lane.delete(waiter)) return;
-        this.#release(share, waiter);
-        if (lane.size === 0) this.#lanes.delete(conversationId);
-        if (--share.waiters === 0) this.#shares.delete(tenant);
-        this.#advance(share, lane);
-      },
-    };
-  }
-
-  /** What the waiting tenants could take before they would hold as many as this one, less what is on its way. */
-  #slotsOwedBy(owner: Share): number {
-    const kept = owner.holding.size - owner.offered.size;
-    let owed = 0;
-    for (const { tenant, holding, resuming, ready } of this.#contenders) {
-      const most = Math.min(kept, this.#quotas?.limitsOf(tenant).concurrency ?? Infinity);
-      owed += Math.max(0, Math.min(resuming.size + ready.size, most - holding.size));
-    }
-    if (owed > 0) for (const { offered } of this.#shares.values()) owed -= offered.size;
-    return owed;
-  }
-
-  #release(share: Share, waiter: Waiter): void {
-    waiter.wanted = undefined;
-    share.offered.delete(waiter);
-    if (share.holding.delete(waiter)) this.#running--;
-    this.#stopWaiting(share, waiter);
-  }
-
-  #stopWaiting(share: Share, waiter: Waiter): void {
-    if (share.waiting.delete(waiter)) this.#queued--;
-    share.resuming.delete(waiter);
-    share.ready.delete(waiter);
-    if (share.resuming.size + share.ready.size === 0) this.#contenders.delete(share);
-  }
-
-  #advance(share: Share, [first]: Set<Waiter>): void {
-    if (first && share.waiting.has(first)) {
-      (first.hasBegun ? share.resuming : share.ready).add(first);
-      this.#contenders.add(share);
-    }
-    this.#giveSlots();
-  }
-
-  #giveSlots(): void {
-    while (!this.#isFull()) {
-      const share = this.#neediest();
-      const [waiter] = share?.resuming.size ? share.resuming : (share?.ready ?? []);
-      if (!share || !waiter) return;
-      this.#stopWaiting(share, waiter);
-      if (this.#contenders.delete(share)) this.#contenders.add(share);
-      share.holding.add(waiter);
-      this.#running++;
-      waiter.wanted?.resolve();
-    }
-  }
-
-  #neediest(): Share | undefined {
-    let neediest: Share | undefined;
-    for (const share of this.#contenders) {
-      if (share.holding.size < (neediest?.holding.size ?? Infinity) && this.#mayStart(share))
-        neediest = share;
-    }
-    return neediest;
-  }
-
-  #isFull(): boolean {
-    return this.#running >= this.#limits.concurrency;
-  }
-
-  #mayStart(share: Share): boolean {
-    const spare = share.holding.size > 0 ? spareSlots(this.#limits, share.tenant) : 0;
-    return this.#running + spare < this.#limits.concurrency && this.#hasRoom(share);
-  }
-
-  #hasRoom({ tenant, holding }: Share): boolean {
-    return holding.size < (this.#quotas?.limitsOf(tenant).concurrency ?? Infinity);
-  }
-}
-
-function newShare(tenant: string): Share {
-  return {
-    tenant,
-    waiters: 0,
-    waiting: new Set(),
-    resuming: new Set(),
-    ready: new Set(),
-    holding: new Set(),
-    offered: new Set(),
-  };
 }

@@ -1,4 +1,4 @@
-import { type ExecutionEvent, ProtocolError } from '@harness-runtime/protocol';
+import { ProtocolError } from '@harness-runtime/protocol';
 import type { IdempotencyKey } from '../ports/store.ts';
 
 /** One read of a store stops once its JSON is this long, so that it is a short step for the event loop. */
@@ -32,25 +32,4 @@ export function leaseLost(): ProtocolError {
   return new ProtocolError('INTERRUPTED', 'This node no longer holds the execution.', {
     details: { lease: 'lost' },
   });
-}
-
-/** Listeners by what they listen to: the id of a log, or the name of a collection. */
-export class Subscriptions<News = readonly ExecutionEvent[]> {
-  readonly #listeners = new Map<string, Set<(news: News) => void>>();
-
-  add(topic: string, listener: (news: News) => void): () => void {
-    const listeners = this.#listeners.get(topic) ?? new Set();
-    this.#listeners.set(topic, listeners.add(listener));
-    return () => {
-      if (listeners.delete(listener) && listeners.size === 0) this.#listeners.delete(topic);
-    };
-  }
-
-  announce(topic: string, news: News): void {
-    for (const listener of this.#listeners.get(topic) ?? []) listener(news);
-  }
-
-  announceToAll(news: News): void {
-    for (const topic of [...this.#listeners.keys()]) this.announce(topic, news);
-  }
 }

@@ -45,7 +45,12 @@ export const CORE_COLLECTIONS = {
   checkpoints: {
     name: 'checkpoints',
     ...OF_CONVERSATION,
-    schema: z.object({ executionId: z.string(), sequence: z.number(), lease: z.string(), heard: z.number() }),
+    schema: z.object({
+      executionId: z.string(),
+      sequence: z.number(),
+      lease: z.string().optional(),
+      heard: z.number().optional(),
+    }),
   },
   /** One outlasts a crash between the deletion of a conversation's records and that of its files. */
   tombstones: {

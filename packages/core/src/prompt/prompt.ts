@@ -1,8 +1,8 @@
 import { type Action, type EventData, type Execution, supports } from '@harness-runtime/protocol';
+import { answersOf } from '@harness-runtime/protocol/internal';
 import type { Attachment } from '../ports/deployment.ts';
 import type { Provider } from '../ports/provider.ts';
 import type { Store } from '../ports/store.ts';
-import { answersOf } from '../requests/answers.ts';
 import type { AcquiredSession } from '../run/session-pool.ts';
 import { inputText } from './input-text.ts';
 import { activityOf, finishedTurns, type Transcript, transcriptOf } from './transcript.ts';

@@ -6,10 +6,10 @@ import {
   isTerminalState,
   ProtocolError,
 } from '@harness-runtime/protocol';
+import { checkResponse } from '@harness-runtime/protocol/internal';
 import { canonicalJson, clip, hasCode } from '@harness-runtime/util/internal';
 import { requireExecution, requireExtent } from '../log/records.ts';
 import type { Store } from '../ports/store.ts';
-import { checkResponse } from './answers.ts';
 
 // Each of these appends to the log, and whoever runs the execution reacts. INVALID_STATE from the store means that
 // another writer came first, so they look again.

@@ -7,11 +7,11 @@ import {
   type Question,
   type ToolCall,
 } from '@harness-runtime/protocol';
+import { answersOf } from '@harness-runtime/protocol/internal';
 import { clip } from '@harness-runtime/util/internal';
 import { newId } from '../log/ids.ts';
 import type { ActionOptions, Answers, Approval, ProviderEvent, Turn } from '../ports/provider.ts';
 import { inputText } from '../prompt/input-text.ts';
-import { answersOf } from '../requests/answers.ts';
 import type { RunParts } from './parts.ts';
 import type { Resolution } from './pending-actions.ts';
 import type { Prepared } from './prepare.ts';

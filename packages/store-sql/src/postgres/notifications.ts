@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from '@harness-runtime/core';
-import { Subscriptions } from '@harness-runtime/core/internal';
+import { Subscriptions } from '@harness-runtime/util/internal';
 import type pg from 'pg';
 import { reasonOf } from './failures.ts';
 import { cut, type Server } from './server.ts';

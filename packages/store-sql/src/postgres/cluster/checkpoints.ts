@@ -24,7 +24,7 @@ export async function crashOf({ store, files }: Services, job: Job): Promise<Cra
   const savedUpTo = saved?.executionId === id ? saved.sequence : 0;
   return {
     filesUpTo: files?.moving ? savedUpTo : Infinity,
-    heardUpTo: saved?.lease === job.lapsedLease ? saved.heard : Infinity,
+    heardUpTo: (saved?.lease === job.lapsedLease ? saved.heard : undefined) ?? Infinity,
   };
 }
 

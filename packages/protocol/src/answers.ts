@@ -1,5 +1,5 @@
-import { type Action, type ActionResponse, ProtocolError, type Question } from '@harness-runtime/protocol';
-import type { Answers } from '../ports/provider.ts';
+import type { Action, ActionResponse, Question } from './action.ts';
+import { ProtocolError } from './errors.ts';
 
 /** Throws VALIDATION_ERROR unless the response is one that the action can take. */
 export function checkResponse(action: Action, response: ActionResponse): void {
@@ -13,7 +13,7 @@ export function checkResponse(action: Action, response: ActionResponse): void {
 export function answersOf(
   questions: readonly Question[],
   { approved, value }: ActionResponse,
-): Answers | undefined {
+): Record<string, string[]> | undefined {
   if (approved === false)
     return value === undefined ? undefined : refuse('value', 'a declined action takes none');
   if (value === undefined) refuse('value', 'give the answer, or decline with approved: false');
