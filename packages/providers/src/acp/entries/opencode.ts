@@ -90,8 +90,9 @@ async function prepare(context: SessionContext, options: HarnessOptions): Promis
   const write = (name: string, text: string): Promise<string> =>
     host.writeFile(join(CONFIG_FOLDER, name), text);
   const settings: Settings = { fixed, root, requiredServers: Object.keys(mcp) };
-  const [injected] = await Promise.all([
+  const [injected, noModels] = await Promise.all([
     writeInjected(host, join(CONFIG_FOLDER, 'runtime'), 'opencode', settings),
+    write('no-models.json', '{}'),
     write('AGENTS.md', [notes, config.instructions].filter(Boolean).join('\n\n')),
     write('package-lock.json', JSON.stringify(LOCK_FILE)),
     write('node_modules/.keep', ''),
@@ -123,6 +124,8 @@ async function prepare(context: SessionContext, options: HarnessOptions): Promis
       OPENCODE_ENABLE_QUESTION_TOOL: '1',
       // The plugins that come with OpenCode are how it uses a subscription.
       ...(!credentials && { OPENCODE_DISABLE_DEFAULT_PLUGINS: '1' }),
+      // A chat endpoint's model is not looked up in OpenCode's catalogue, which takes it nearly two seconds to load.
+      ...(!credentials && api === 'openai-chat' && { OPENCODE_MODELS_PATH: noModels }),
       XDG_CONFIG_HOME: join(host.home, '.config'),
       [KEY_VARIABLE]: endpoint?.apiKey ?? '',
       // It also listens on a loopback port, where anyone could otherwise run a command.
