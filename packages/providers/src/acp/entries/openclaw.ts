@@ -69,6 +69,7 @@ export const OPENCLAW: BuiltInAcpEntry = {
     'conversation.continuity': 'native',
     'input.image': 'unsupported',
     'output.reasoning': 'unsupported',
+    'policy.enforce': 'native',
   },
   prepare,
 };
