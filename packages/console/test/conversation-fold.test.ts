@@ -175,6 +175,14 @@ test.each([
   expect(settingsOf(choiceOf(previous), previous).config.trustWorkspace).toBe(trust);
 });
 
+test.each([{ recovery: 'always' }, { recovery: 'never' }, { recovery: 'safe', profileId: 'patient' }])(
+  'a follow-up keeps the recovery of the turn before: %j',
+  (config) => {
+    const previous = { ...foldEvents(log), effectiveConfig: { ...config, policy: { default: 'ask' } } };
+    expect(settingsOf(choiceOf(previous), previous).config.recovery).toBe(config.recovery);
+  },
+);
+
 test('a fallback is not credited with the model of the provider that failed', () => {
   const effectiveConfig = { model: 'sonnet', fallbacks: ['codex'] };
   expect(modelOf({ providerId: 'claude-code', effectiveConfig })).toBe('sonnet');

@@ -3,5 +3,5 @@
 /** An object literal of this type names every key, also the optional ones. */
 export type EveryKey<Of> = { [Name in keyof Required<Of>]: Of[Name] | undefined };
 
-/** For the rest of a destructuring, as in `rest satisfies NoKeys`. */
+/** For the rest of a destructuring, as in `rest satisfies NoKeys`. Check each alone: in a list, an empty one hides the others. */
 export type NoKeys = Record<string, never>;

@@ -61,7 +61,8 @@ export async function serve(options: ServeOptions, preset?: Preset): Promise<voi
   const encryptionKey = await secretOf(ENCRYPTION_KEY, dataDir);
   const { retentionDays, survives: _readByOpenStore, ...ofStore } = settings.store ?? {};
   const { logLevel, corsOrigins, drainMs, ...ofServer } = settings.server ?? {};
-  [ofStore, ofServer] satisfies NoKeys[];
+  ofStore satisfies NoKeys;
+  ofServer satisfies NoKeys;
   const logger = createLogger(logLevel);
   for (const { provider, loadError: err } of settings.providers)
     if (err) logger.error({ providerId: provider.manifest.id, err }, 'a provider module did not load');

@@ -54,7 +54,10 @@ export async function loadSettings(
   const { roots: givenRoots, gitHosts, ...ofWorkspaces } = workspaces ?? {};
   const { maxUploadBytes, ...ofFiles } = files ?? {};
   const { defaults, grants, ...ofTenants } = tenants ?? {};
-  [unread, ofWorkspaces, ofFiles, ofTenants] satisfies NoKeys[];
+  unread satisfies NoKeys;
+  ofWorkspaces satisfies NoKeys;
+  ofFiles satisfies NoKeys;
+  ofTenants satisfies NoKeys;
   const paths = (given?: string[] | null): string[] =>
     given?.map((path) => pathFrom(source?.path ?? '', path)) ?? [];
   const roots = paths(givenRoots);

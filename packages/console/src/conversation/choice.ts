@@ -1,4 +1,5 @@
-import type { Decision, StartExecutionRequest } from '@harness-runtime/protocol';
+import type { Decision, EffectiveConfig, StartExecutionRequest } from '@harness-runtime/protocol';
+import type { NoKeys } from '@harness-runtime/protocol/internal';
 import type { Execution } from '@harness-runtime/sdk';
 
 /** Who runs the next turn, and how. */
@@ -35,9 +36,12 @@ export function retarget({ policy }: Choice, target: string): Choice {
   return { target, model: '', policy: policy === 'profile' ? 'ask' : policy };
 }
 
+/** These belong to one task or one harness, or the log does not hold them whole. */
+type NotKept = 'model' | 'options' | 'fallbacks' | 'outputSchema' | 'skills' | 'mcpServers' | 'profileId';
+
 /**
- * A follow-up keeps the rules, limits, instructions and trust of the turn before, which the composer has no fields for.
- * Rules that allow are dropped once another policy is chosen.
+ * A follow-up keeps the rules, limits, instructions, trust and recovery of the turn before, which the composer has no
+ * fields for. Rules that allow are dropped once another policy is chosen.
  */
 export function settingsOf(
   { target, model, policy: decision }: Choice,
@@ -45,7 +49,9 @@ export function settingsOf(
 ): Pick<StartExecutionRequest, 'providerId' | 'profileId' | 'config'> {
   const before = previous && choiceOf(previous);
   const isSameSource = before && (isProfile(target) ? before.target === target : !isProfile(before.target));
-  const { policy: kept, limits, instructions, trustWorkspace } = isSameSource ? previous.effectiveConfig : {};
+  const earlier: Omit<EffectiveConfig, NotKept> = isSameSource ? previous.effectiveConfig : {};
+  const { policy: kept, limits, instructions, trustWorkspace, recovery, ...dropped } = earlier;
+  dropped satisfies NoKeys;
   // The server puts a profile's rules before those of the request, so each turn would add them once more.
   const distinct = kept?.rules && [
     ...new Map(kept.rules.map((rule) => [JSON.stringify(rule), rule])).values(),
@@ -54,11 +60,16 @@ export function settingsOf(
   const policy = decision === 'profile' ? undefined : { ...kept, default: decision, rules };
   if (isProfile(target)) {
     const narrowing = policy && { policy, limits };
-    const config = trustWorkspace === false ? { ...narrowing, trustWorkspace } : narrowing;
-    return { profileId: idOf(target), config };
+    // Only what may have narrowed the profile. The rest is its own, and may have changed.
+    const config = {
+      ...narrowing,
+      ...(trustWorkspace === false && { trustWorkspace }),
+      ...(recovery && recovery !== 'always' && { recovery }),
+    };
+    return { profileId: idOf(target), ...(Object.keys(config).length > 0 && { config }) };
   }
   return {
     providerId: idOf(target),
-    config: { model: model.trim() || undefined, policy, limits, instructions, trustWorkspace },
+    config: { model: model.trim() || undefined, policy, limits, instructions, trustWorkspace, recovery },
   };
 }

@@ -13,7 +13,15 @@ import { describeExtensions, type Extensions, resolveExtensions } from './extens
 import { checkServerUrls } from './mcp-reach.ts';
 
 /** A provider with the settings that are its own, and so do not pass to a fallback. */
-export type ProviderChoice = Pick<Config, 'model' | 'options'> & { providerId: string };
+export type ProviderChoice = Exclude<NonNullable<Config['fallbacks']>[number], string>;
+
+/** What enforces each limit. */
+const ENFORCERS: Record<keyof NonNullable<Config['limits']>, 'run' | 'gateway'> = {
+  timeoutMs: 'run',
+  maxSteps: 'run',
+  maxTokens: 'gateway',
+  maxCostUsd: 'gateway',
+};
 
 interface Checked {
   effectiveConfig: EffectiveConfig;
@@ -30,8 +38,9 @@ export function preflight(
   const { skills: _skills, mcpServers: _mcpServers, ...plain } = config;
   const choices = providerChoicesOf(providerId, config);
   for (const choice of choices) checkCapabilities(providers.get(choice.providerId), required, config);
-  for (const limit of ['maxTokens', 'maxCostUsd'] as const) {
-    if (!gateway && config.limits?.[limit] !== undefined) throw unsupportedSetting(`config.limits.${limit}`);
+  for (const limit of Object.keys(ENFORCERS) as (keyof typeof ENFORCERS)[]) {
+    if (ENFORCERS[limit] === 'gateway' && !gateway && config.limits?.[limit] !== undefined)
+      throw unsupportedSetting(`config.limits.${limit}`);
   }
   const extensions = resolveExtensions(config);
   checkServerUrls(host, extensions);

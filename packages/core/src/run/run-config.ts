@@ -1,10 +1,14 @@
 import { allowsEveryCall } from '@harness-runtime/policy/internal';
-import type { Execution } from '@harness-runtime/protocol';
+import type { EffectiveConfig, Execution } from '@harness-runtime/protocol';
+import type { NoKeys } from '@harness-runtime/protocol/internal';
 import { CORE_COLLECTIONS, documentsOf } from '../ports/collections.ts';
 import type { ProviderSettings, SessionConfig } from '../ports/provider.ts';
 import type { Store } from '../ports/store.ts';
 import type { Extensions } from '../requests/extensions.ts';
 import { type ProviderChoice, providerChoicesOf } from '../requests/preflight.ts';
+
+/** The run enforces these itself, or takes them from the provider's choice. Every other key goes to the harness. */
+type NotForHarness = 'limits' | 'recovery' | 'fallbacks' | 'profileId' | 'model' | 'options';
 
 /** The provider that an execution is on after that many reroutes, and then the fallbacks that are left. */
 export function choicesLeft({ providerId, effectiveConfig }: Execution, reroutes: number): ProviderChoice[] {
@@ -19,8 +23,11 @@ export async function sessionConfigOf(
   reroutes: number,
   { unaskedKinds = [] }: ProviderSettings = {},
 ): Promise<SessionConfig & Extensions> {
-  const { instructions, outputSchema, trustWorkspace, skills, mcpServers } = execution.effectiveConfig;
-  const { model, options } = choicesLeft(execution, reroutes)[0] ?? {};
+  const config: Omit<EffectiveConfig, NotForHarness> = execution.effectiveConfig;
+  const { instructions, outputSchema, trustWorkspace, skills, mcpServers, policy = {}, ...unread } = config;
+  const { providerId: _providerId, model, options, ...ofChoice } = choicesLeft(execution, reroutes)[0] ?? {};
+  unread satisfies NoKeys;
+  ofChoice satisfies NoKeys;
   const plain = Object.fromEntries(
     Object.entries({ model, options, instructions, outputSchema, trustWorkspace }).filter(
       ([, value]) => value !== undefined,
@@ -29,7 +36,6 @@ export async function sessionConfigOf(
   const extensions = await documentsOf(store, CORE_COLLECTIONS.extensions, tenant).get(execution.id);
   if (!extensions && (skills || mcpServers))
     throw new Error('the store has lost the skills and MCP servers of this execution');
-  const { policy = {} } = execution.effectiveConfig;
   const disablesTools = extensions?.additions?.disabledTools.length;
   const unrestricted = disablesTools ? [] : unaskedKinds.filter((kind) => allowsEveryCall(policy, kind));
   return { ...plain, ...(unrestricted.length > 0 && { unrestricted }), ...extensions };

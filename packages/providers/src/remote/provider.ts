@@ -1,4 +1,4 @@
-import type { Provider, Session, SessionContext } from '@harness-runtime/core';
+import type { Provider, Session, SessionConfig, SessionContext } from '@harness-runtime/core';
 import {
   isTerminalState,
   JsonObjectSchema,
@@ -6,6 +6,7 @@ import {
   ProtocolError,
   supports,
 } from '@harness-runtime/protocol';
+import type { NoKeys } from '@harness-runtime/protocol/internal';
 import { follow } from './follow.ts';
 import { remoteManifest } from './manifest.ts';
 import { Peer } from './peer.ts';
@@ -42,7 +43,11 @@ export async function remote({ id, url, apiKey, providerId }: RemoteOptions): Pr
 
 async function openSession(peer: Peer, policy: Policy, context: SessionContext): Promise<Session> {
   const { client, providerId } = peer;
-  const { model, instructions, outputSchema, options } = context.config;
+  // It declares nothing that would bring it one of these.
+  const given: Omit<SessionConfig, 'skills' | 'mcpServers' | 'trustWorkspace' | 'unrestricted'> =
+    context.config;
+  const { model, instructions, outputSchema, options, ...unsent } = given;
+  unsent satisfies NoKeys;
   const config = { model, instructions, outputSchema, options, policy };
   const explained = (error: unknown): never => {
     throw peer.explain(error);
