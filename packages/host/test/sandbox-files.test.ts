@@ -63,6 +63,12 @@ test.each(['readable', 'workspace'])('masks stay on under a %s directory', async
   ]);
 });
 
+test("the machine's accounts are there to read, and cannot be changed", async () => {
+  const { run } = await openConfined({ network: 'none' });
+  const script = 'echo more >>/etc/passwd; chmod 600 /etc/passwd; stat -Lc %a /etc/passwd; cat /etc/passwd';
+  expect(await run(script)).toBe(`644\n${readFileSync('/etc/passwd')}`);
+});
+
 test('an install is readable through its link on PATH, and its surroundings are not', async () => {
   const prefix = plant(temporaryDirectory(), {
     'lib/node_modules/tool/cli': '#!/usr/bin/env runner\ncat "$@" "$SSL_CERT_FILE"',

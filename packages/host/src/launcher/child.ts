@@ -2,7 +2,7 @@
 import { type Serializable, spawn } from 'node:child_process';
 import type { Socket as DatagramSocket } from 'node:dgram';
 import { once } from 'node:events';
-import { closeSync, constants, openSync, readlinkSync } from 'node:fs';
+import { closeSync, constants, existsSync, openSync, readlinkSync } from 'node:fs';
 import type { Server, Socket } from 'node:net';
 
 /** The first after the standard streams. */
@@ -19,7 +19,9 @@ export interface ChildOptions {
   env: Readonly<Record<string, string | undefined>>;
   /** Real paths, which the program finds open from descriptor 3 on. It does not start if one leads through a link. */
   directories?: readonly string[] | undefined;
-  /** The program can read each from a pipe. Their descriptors follow those of `directories`. */
+  /** Their descriptors follow those of `directories`. One that has gone is empty. */
+  files?: readonly string[] | undefined;
+  /** The program can read each from a pipe. Their descriptors come last. */
   inputs?: readonly Uint8Array[] | undefined;
 }
 
@@ -49,8 +51,8 @@ export interface Child {
 
 /** Forks this very process, which blocks it for longer the more memory it has. */
 export async function forkChild(options: ChildOptions, onMessage?: MessageListener): Promise<Child> {
-  const { program, args, cwd, env, directories = [], inputs = [] } = options;
-  const child = withDirectories(directories, (descriptors) =>
+  const { program, args, cwd, env, directories = [], files = [], inputs = [] } = options;
+  const child = withDescriptors(directories, files, (descriptors) =>
     spawn(program, args, {
       cwd,
       env,
@@ -68,7 +70,7 @@ export async function forkChild(options: ChildOptions, onMessage?: MessageListen
   // A broken pipe or a refused signal shows through the exit, and must not crash the server.
   for (const emitter of [child, ...pipes]) emitter?.on('error', () => {});
   for (const [index, input] of inputs.entries()) {
-    const pipe = pipes[FIRST_DESCRIPTOR + directories.length + index];
+    const pipe = pipes[FIRST_DESCRIPTOR + directories.length + files.length + index];
     pipe?.end(input, () => pipe.destroy());
   }
   if (onMessage) child.on('message', onMessage);
@@ -88,14 +90,15 @@ export async function forkChild(options: ChildOptions, onMessage?: MessageListen
   };
 }
 
-function withDirectories<Result>(paths: readonly string[], use: (descriptors: number[]) => Result): Result {
+function withDescriptors<Result>(directories: readonly string[], files: readonly string[], use: (descriptors: number[]) => Result): Result {
   const descriptors: number[] = [];
   try {
-    for (const path of paths) {
+    for (const path of directories) {
       descriptors.push(openSync(path, constants.O_RDONLY | constants.O_DIRECTORY));
       if (readlinkSync(`/proc/self/fd/${descriptors.at(-1)}`) !== path)
         throw Object.assign(new Error(`${path} leads through a link`), { code: REDIRECTED, path });
     }
+    for (const path of files) descriptors.push(openSync(existsSync(path) ? path : '/dev/null', 'r'));
     return use(descriptors);
   } finally {
     for (const descriptor of descriptors) closeSync(descriptor);

@@ -43,10 +43,10 @@ function openLauncher(): Launcher {
 }
 
 export async function startChild(
-  { program, args, cwd, env, directories, inputs }: ChildOptions,
+  { program, args, cwd, env, directories, files, inputs }: ChildOptions,
   onMessage?: MessageListener,
 ): Promise<Child> {
-  const options = { program, args, cwd, env, directories, inputs };
+  const options = { program, args, cwd, env, directories, files, inputs };
   if (users > 0) launcher ??= openLauncher();
   const current = launcher;
   const isUsable = current && (await current.ready) && current === launcher && current.isConnected();

@@ -6,6 +6,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import pLimit from 'p-limit';
 import { directoryName } from '../directories.ts';
+import { entryAt } from '../look-ups.ts';
 import { unlessMissing } from '../missing.ts';
 import { identityOf } from '../process-table.ts';
 import { type Delegation, takeOver } from './delegation.ts';
@@ -102,7 +103,7 @@ async function makeGroup({ version, directory, controllers }: Cgroup, limits: Li
   const set = (group: string, file: string, value: string | number): Promise<void> =>
     writeFile(join(group, file), String(value), { flag: 'r+' });
   for (const shared of [top, dirname(directory)]) {
-    if (!(await mkdir(shared, { recursive: true }))) continue;
+    if ((await entryAt(shared)) || !(await mkdir(shared, { recursive: true }))) continue;
     if (version === 2)
       await set(shared, 'cgroup.subtree_control', controllers.map((name) => `+${name}`).join(' '));
     else if (controllers.includes('memory'))

@@ -18,8 +18,8 @@ export interface Bubblewrap {
   mounting: string[];
   filters: Filter[];
   env: Environment;
-  /** Whether it takes `--size`. One that is older than 0.7 or is setuid does not. */
-  canSize: boolean;
+  /** Whether it takes `--size` and `--perms`. One that is older than 0.7 or is setuid may not. */
+  isRecent: boolean;
 }
 
 /**
@@ -27,22 +27,22 @@ export interface Bubblewrap {
  * leaving a setuid program, and from changing the machine's `/dev/null` and the like.
  */
 export async function prepareBubblewrap(program: string): Promise<Bubblewrap> {
-  const canSize = await promisify(execFile)(program, ['--size', '1', '--version'], { cwd: '/' }).then(
+  const isRecent = await promisify(execFile)(program, ['--size', '1', '--version'], { cwd: '/' }).then(
     () => true,
     () => false,
   );
-  if (process.geteuid?.() !== 0) return { program, canSize, mounting: [], filters: [], env: {} };
+  if (process.geteuid?.() !== 0) return { program, isRecent, mounting: [], filters: [], env: {} };
   const [unshare, mount] = await Promise.all(
     ['unshare', 'mount'].map((name) => findProgram(name, SYSTEM_PATH)),
   );
   const ownMounts = ['--mount', '--propagation=slave', '--'];
   const mounting = unshare && mount ? [unshare, ...ownMounts, '/bin/sh', '-c', FREEZE_DEVICES, mount] : [];
-  return { program, canSize, mounting, filters: [setuidFilter], env: TAR_AS_USER };
+  return { program, isRecent, mounting, filters: [setuidFilter], env: TAR_AS_USER };
 }
 
 /** The arguments for the folders that lie in memory. Their files count against the limits with a size or without. */
-export function temporaryMounts({ canSize }: Bubblewrap, maxBytes: number | undefined): string[] {
-  const size = canSize && maxBytes ? ['--size', String(maxBytes)] : [];
+export function temporaryMounts({ isRecent }: Bubblewrap, maxBytes: number | undefined): string[] {
+  const size = isRecent && maxBytes ? ['--size', String(maxBytes)] : [];
   return ['/tmp', '/dev/shm'].flatMap((folder) => [...size, '--tmpfs', folder]);
 }
 
@@ -52,14 +52,14 @@ export function temporaryMounts({ canSize }: Bubblewrap, maxBytes: number | unde
  */
 export function bubblewrapLaunch(
   { program, mounting, filters, env: defaults }: Bubblewrap,
-  { args, env, directories = [] }: Pick<Launch, 'args' | 'env' | 'directories'>,
+  { args, env, directories = [], files = [] }: Pick<Launch, 'args' | 'env' | 'directories' | 'files'>,
   furtherFilters: readonly Filter[] = [],
 ): Launch {
-  const next = FIRST_DESCRIPTOR + directories.length;
+  const next = FIRST_DESCRIPTOR + directories.length + files.length;
   const seccomp = seccompProgram([...filters, ...furtherFilters]);
   const inputs = [variablesAsArguments({ ...defaults, ...env }), seccomp ?? []].flat();
   const fromPipes = inputs.flatMap((_, at) => [at === 0 ? '--args' : '--seccomp', String(next + at)]);
-  return { program, args: [...fromPipes, ...args], cwd: '/', env: {}, mounting, directories, inputs };
+  return { program, args: [...fromPipes, ...args], cwd: '/', env: {}, mounting, directories, files, inputs };
 }
 
 function variablesAsArguments(env: Environment): Buffer {

@@ -89,7 +89,7 @@ export async function confine(rules: Rules, options: ConfineOptions): Promise<Co
       for (const folder of readOnly) view.set(await plainFolder(options.home, folder), 'guarded');
       maskSockets(view, sockets);
       const exposed = await keepHidden(view, rules.hidden);
-      const { mounts, seals, directories } = view.toArguments();
+      const { mounts, seals, directories, files } = view.toArguments({ copies: rules.bubblewrap.isRecent });
       const { env: joinedEnv, ...network } = await bridge.join({
         ...bounds?.env,
         ...env,
@@ -115,6 +115,7 @@ export async function confine(rules: Rules, options: ConfineOptions): Promise<Co
             ...['--chdir', cwd, '--', ...(bounds?.prefix ?? []), program, ...args],
           ],
           directories,
+          files,
           env: joinedEnv,
         },
         bounds?.filters,

@@ -26,6 +26,8 @@ const SETTINGS = [
   // Nor does its Chromium without this.
   'chromium.d',
 ];
+/** Well below the least limit on a file's size, which holds for the copy too. */
+const MAX_COPIED_BYTES = 512 * 1024;
 const LANGUAGE_SETTINGS = /^(java|python3|php$|perl$|R$)/;
 
 /** Applications and their settings often live in these parts of /usr. */
@@ -50,7 +52,11 @@ export async function systemView(sharesNetwork: boolean): Promise<View> {
 /** Shows a file, or what every user may read of a folder. Root could read the rest, such as Java's passwords. */
 export async function showSettings(view: View, path: string): Promise<void> {
   const real = await showPath(view, path);
-  if (!real || process.geteuid?.() !== 0) return;
+  if (!real) return;
+  const own = await lstat(real).catch(() => undefined);
+  // A container's runtime rewrites the hosts in place.
+  if (own?.isFile() && own.mode & 0o004 && own.size <= MAX_COPIED_BYTES && path !== '/etc/hosts') view.allowCopy(real);
+  if (process.geteuid?.() !== 0) return;
   const entries = await readdir(real, { recursive: true, withFileTypes: true }).catch(() => []);
   for (const entry of entries.filter((each) => !each.isSymbolicLink())) {
     const inner = join(entry.parentPath, entry.name);

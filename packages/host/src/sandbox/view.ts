@@ -12,10 +12,12 @@ export class View {
   readonly #rules: Map<string, Access>;
   readonly #links: Map<string, string>;
   readonly #unpinned: Set<string>;
+  readonly #copyable: Set<string>;
 
   constructor(base?: View) {
     this.#rules = new Map(base ? base.#rules : []);
     this.#links = new Map(base ? base.#links : []);
+    this.#copyable = new Set(base ? base.#copyable : []);
     this.#unpinned = new Set(base ? base.#unpinned : []);
   }
 
@@ -25,6 +27,11 @@ export class View {
 
   link(path: string, target: string): void {
     this.#links.set(path, target);
+  }
+
+  /** For a small file that anybody may read and no agent can replace. Bubblewrap copies one faster than it mounts one. */
+  allowCopy(path: string): void {
+    this.#copyable.add(path);
   }
 
   accessTo(path: string): Access | undefined {
@@ -57,16 +64,19 @@ export class View {
 
   /**
    * Bubblewrap's arguments: those that mount, parents first, and those that then make the masks read-only. What an agent
-   * could swap for a link is mounted by descriptor, and bubblewrap must be started with those `directories`.
+   * could swap for a link is mounted by descriptor, and bubblewrap must be started with those `directories`, and
+   * with the `files` that it is to copy.
    */
-  toArguments(): { mounts: string[]; seals: string[]; directories: string[] } {
+  toArguments({ copies = false } = {}): Record<'mounts' | 'seals' | 'directories' | 'files', string[]> {
     const directories: string[] = [];
     const descriptorOf = (path: string): string => String(FIRST_DESCRIPTOR + directories.push(path) - 1);
     const mounts: string[] = [];
     const seals: string[] = [];
+    const files: string[] = [];
     for (const [path, access] of [...this.#pinned()].sort(([one], [other]) => one.length - other.length)) {
       if (access === 'write') mounts.push('--bind-fd', descriptorOf(path), path);
       else if (access === 'guarded') mounts.push('--ro-bind-fd', descriptorOf(path), path);
+      else if (access === 'read' && copies && this.#copyable.has(path) && !this.#around(path)) files.push(path);
       else if (access === 'read') mounts.push('--ro-bind-try', path, path);
       else if (!isVisible(this.#around(path))) continue;
       else if (access === 'masked-file') mounts.push('--ro-bind', '/dev/null', path);
@@ -77,7 +87,9 @@ export class View {
     }
     for (const [path, target] of this.#links)
       if (!isVisible(this.accessTo(path))) mounts.push('--symlink', target, path);
-    return { mounts, seals, directories };
+    for (const [at, path] of files.entries())
+      mounts.push('--perms', '0644', '--file', String(FIRST_DESCRIPTOR + directories.length + at), path);
+    return { mounts, seals, directories, files };
   }
 
   /** A mount point cannot be renamed, but a writable folder above it could be, so each becomes one too. */
