@@ -30,7 +30,7 @@ export function backgroundPrograms(trees: readonly ProcessTree[]): string[] {
 }
 
 /** The identities of all processes in these trees but the programs that were started, which read the server's input. */
-export function offspring(trees: readonly ProcessTree[]): string[] {
+export function descendants(trees: readonly ProcessTree[]): string[] {
   const table = trees.length > 0 ? listProcesses() : [];
   return trees.flatMap((tree) => {
     const members = tree.members(table);

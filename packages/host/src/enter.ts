@@ -77,7 +77,7 @@ export async function enter(
           dataDir: await realDataDir(),
           directory,
           canWrite: owns,
-          offspring: () => scope.offspring(),
+          descendants: () => scope.descendants(),
         })
       : undefined;
   if (guard) scopes.addGuard(scope, guard);

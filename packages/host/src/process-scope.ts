@@ -1,7 +1,7 @@
 import { constants } from 'node:os';
 import type { Command, HostProcess, ProcessExit } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
-import { backgroundPrograms, offspring } from './background.ts';
+import { backgroundPrograms, descendants } from './background.ts';
 import { type Environment, findProgram } from './environment.ts';
 import type { Containment, ProcessTree } from './launch.ts';
 import type { SessionLimits } from './limits/session-limits.ts';
@@ -64,8 +64,8 @@ export class ProcessScope {
     return [...new Set([...backgroundPrograms([...this.#trees]), ...this.#lost])];
   }
 
-  offspring(): string[] {
-    return offspring([...this.#trees]);
+  descendants(): string[] {
+    return descendants([...this.#trees]);
   }
 
   async close(): Promise<void> {

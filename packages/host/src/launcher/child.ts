@@ -90,7 +90,11 @@ export async function forkChild(options: ChildOptions, onMessage?: MessageListen
   };
 }
 
-function withDescriptors<Result>(directories: readonly string[], files: readonly string[], use: (descriptors: number[]) => Result): Result {
+function withDescriptors<Result>(
+  directories: readonly string[],
+  files: readonly string[],
+  use: (descriptors: number[]) => Result,
+): Result {
   const descriptors: number[] = [];
   try {
     for (const path of directories) {

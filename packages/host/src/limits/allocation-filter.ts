@@ -16,7 +16,7 @@ const RESERVING_IOCTLS = [0x580a, 0x5824, 0x5828, 0x582a, 0x5839];
 
 /**
  * Lets space on a disk be taken only by writing it. Reserving it takes no time, so a whole disk
- * could go between two looks. Programs get the answer of a file system that cannot reserve, such as ZFS.
+ * could go between two samples. Programs get the answer of a file system that cannot reserve, such as ZFS.
  */
 export const allocationFilter: Filter = (architecture) => {
   const refuse = fail(constants.errno.EOPNOTSUPP);

@@ -7,7 +7,7 @@ import type { Mechanisms } from './mechanisms.ts';
 import { AGENT_NICE } from './priorities.ts';
 import { type Limits, maxThreads } from './settings.ts';
 
-/** What a sandbox does itself against what could happen between two looks. */
+/** What a sandbox does itself against what could happen between two samples. */
 export interface Bounds {
   /** The size of `/tmp`, and of `/dev/shm`. */
   temporaryBytes: number | undefined;
@@ -19,7 +19,7 @@ export interface Bounds {
   filters: Filter[];
 }
 
-/** Lets a look see that the limit has been reached, though threads come and go. */
+/** Lets a sample see that the limit has been reached, though threads come and go. */
 const SPARE_THREADS = 16;
 
 export function boundsOf(

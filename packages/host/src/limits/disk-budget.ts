@@ -2,11 +2,11 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readText } from '../look-ups.ts';
 import { type Measure, MIN_ENTRY_BYTES } from './count-entries.ts';
-import type { Look } from './look.ts';
 import { type MeasureJob, measure } from './measure.ts';
 import type { DiskTools } from './measure-disk.ts';
+import type { Sample } from './sample.ts';
 
-export interface DiskPlaces {
+export interface DiskPaths {
   tenant: string;
   dataDir: string;
   /** The conversation's own directory. */
@@ -45,7 +45,7 @@ const REST_PER_WALK = 4;
 /** One session's account of the disk. It walks the folders only when the limit could have been passed. */
 export class DiskBudget {
   readonly #limit: number;
-  readonly #places: DiskPlaces;
+  readonly #paths: DiskPaths;
   readonly #tools: DiskTools;
   /** A file's time has fractions of a millisecond. */
   readonly #began = Date.now() + 1;
@@ -55,25 +55,25 @@ export class DiskBudget {
   #saved: Promise<void> = Promise.resolve();
   #last: { bytes: number; at: number; tookMs: number } | undefined;
   #hiddenBytes = 0;
-  #fileSystems: Look['fileSystems'] = [];
+  #fileSystems: Sample['fileSystems'] = [];
   /** Since the last walk began: how much the file systems have grown, and whether a process has worked. */
   #growth = 0;
   #hasWorked = false;
 
-  constructor(limitMb: number, places: DiskPlaces, tools: DiskTools) {
+  constructor(limitMb: number, paths: DiskPaths, tools: DiskTools) {
     this.#limit = limitMb * MB;
-    this.#places = places;
+    this.#paths = paths;
     this.#tools = tools;
   }
 
   get folders(): string[] {
-    return [this.#places.directory, ...this.#places.inPlace];
+    return [this.#paths.directory, ...this.#paths.inPlace];
   }
 
   /** Only a conversation that was left over its limit waits for a walk before it starts. */
   async open(): Promise<DiskVerdict> {
     try {
-      this.#record = { ...JSON.parse(await readText(join(this.#places.directory, RECORD_FILE))) };
+      this.#record = { ...JSON.parse(await readText(join(this.#paths.directory, RECORD_FILE))) };
       this.#stored = JSON.stringify(this.#record);
     } catch {
       // There is none yet, or a full disk cut it short.
@@ -81,7 +81,7 @@ export class DiskBudget {
     return this.#record.over ? this.measure() : 'within';
   }
 
-  note({ hiddenBytes, fileSystems }: Look): void {
+  note({ hiddenBytes, fileSystems }: Sample): void {
     const growths = fileSystems.map(({ bytes, files }, at) => {
       const before = this.#fileSystems[at] ?? { bytes, files };
       return Math.max(0, bytes - before.bytes) + Math.max(0, files - before.files) * MIN_ENTRY_BYTES;
@@ -112,7 +112,7 @@ export class DiskBudget {
     const isFirst = !this.#last;
     const growth = this.#growth;
     this.#hasWorked = false;
-    const folders = OWN_FOLDERS.map((name) => join(this.#places.directory, name));
+    const folders = OWN_FOLDERS.map((name) => join(this.#paths.directory, name));
     const own = await this.#walk({ folders, times: [this.#began], byBirth: false });
     const added = await this.#addedInPlace(isFirst);
     if (this.#isClosed) return 'within';
@@ -150,7 +150,7 @@ export class DiskBudget {
 
   /** What appeared in place while the conversation had no session is somebody else's. */
   async #addedInPlace(isFirst: boolean): Promise<{ now: number; atStart: number }> {
-    const { inPlace: folders, dataDir } = this.#places;
+    const { inPlace: folders, dataDir } = this.#paths;
     if (folders.length === 0) return { now: 0, atStart: 0 };
     const known = this.#record.inPlace ?? { bytes: 0, until: 0 };
     const times = isFirst ? [this.#began, known.until ?? this.#began] : [];
@@ -165,7 +165,7 @@ export class DiskBudget {
     return measure({
       ...this.#tools,
       ...what,
-      tenant: this.#places.tenant,
+      tenant: this.#paths.tenant,
       shouldStop: () => this.#isClosed,
     });
   }
@@ -182,7 +182,7 @@ export class DiskBudget {
     const text = JSON.stringify(this.#record);
     if (text === this.#stored || this.#isClosed) return;
     this.#stored = text;
-    const path = join(this.#places.directory, RECORD_FILE);
+    const path = join(this.#paths.directory, RECORD_FILE);
     this.#saved = this.#saved.then(() => writeFile(path, text, { mode: 0o600 })).catch(() => {});
   }
 }

@@ -1,6 +1,6 @@
 import { nameWithin } from '../paths.ts';
 import { boundsOf } from './bounds.ts';
-import { DiskBudget, type DiskPlaces } from './disk-budget.ts';
+import { DiskBudget, type DiskPaths } from './disk-budget.ts';
 import { findMechanisms, type Mechanisms } from './mechanisms.ts';
 import { describeLimits, type LimitReport } from './report.ts';
 import { SessionLimits } from './session-limits.ts';
@@ -14,11 +14,11 @@ export interface LimiterOptions {
 }
 
 /** By real paths. `writable` are the workspace and the folders of its repository. */
-type SessionPlaces = Omit<DiskPlaces, 'inPlace'> & { writable: string[] };
+type SessionPaths = Omit<DiskPaths, 'inPlace'> & { writable: string[] };
 
 /** Holds the sessions of one host to their limits, by the best means that this machine has. */
 export interface Limiter {
-  forSession(places: SessionPlaces): Promise<SessionLimits>;
+  forSession(paths: SessionPaths): Promise<SessionLimits>;
   describe(): Promise<LimitReport[]>;
   /** Call it once every session has closed. */
   close(): Promise<void>;
@@ -39,17 +39,17 @@ export function createLimiter(
   };
   return {
     async forSession({ writable, ...own }) {
-      const places = {
+      const paths = {
         ...own,
         inPlace: outermost([own.directory, ...writable]).filter((path) => path !== own.directory),
       };
       const { cgroups, diskTools } = await mechanisms();
-      const disk = limits.diskMb && diskTools ? new DiskBudget(limits.diskMb, places, diskTools) : undefined;
+      const disk = limits.diskMb && diskTools ? new DiskBudget(limits.diskMb, paths, diskTools) : undefined;
       const bounds = boundsOf(limits, await mechanisms(), {
         sharesProcessors,
-        isInPlace: places.inPlace.length > 0,
+        isInPlace: paths.inPlace.length > 0,
       });
-      return new SessionLimits({ tenant: places.tenant, limits, bounds, cgroups, sharesProcessors, disk });
+      return new SessionLimits({ tenant: paths.tenant, limits, bounds, cgroups, sharesProcessors, disk });
     },
     describe: async () => describeLimits(limits, await mechanisms()),
     close: async () => (await found)?.cgroups?.close(),

@@ -19,7 +19,7 @@ export interface MeasureJob {
   shouldStop(): boolean;
 }
 
-/** One fewer than the pool has threads, so that a look never waits for a walk. */
+/** One fewer than the pool has threads, so that a sample never waits for a walk. */
 const walks = createFairQueue(3);
 
 /** How much of the disk these folders take. A tenant has one walk at a time. */

@@ -36,7 +36,7 @@ export function lowerBusyThreads(pids: readonly number[], processors = available
   if (fair > MAX_NICE)
     makeIdle(busy.filter(({ fields }) => fields[POLICY_FIELD] !== SCHED_IDLE).map(({ thread }) => thread));
   // Under autogroup scheduling a thread's priority counts only within its session. The kernel lets a user other than
-  // root change ten sessions a second, so the rest wait for a later look.
+  // root change ten sessions a second, so the rest wait for a later sample.
   for (const path of new Set(busy.map(({ pid }) => `/proc/${pid}/autogroup`))) {
     const current = Number(/nice (-?\d+)/.exec(readIfPossible(path))?.[1]);
     if (current < nice) ifPossible(() => writeFileSync(path, String(nice)));

@@ -3,7 +3,7 @@ import { readIfPossible } from '../process-table.ts';
 
 const MEMORY_FOLDERS = ['/tmp', '/dev/shm'];
 
-/** All sessions share the thread that looks, so none may make a look long. */
+/** All sessions share the thread that samples, so none may make a sample long. */
 const MAX_DESCRIPTORS = 10_000;
 const TMPFS = 0x01021994;
 /** About what the kernel needs to keep one file in memory. */

@@ -4,8 +4,8 @@ import type { Bounds } from './bounds.ts';
 import { type Cgroups, joinFileOf } from './cgroups.ts';
 import type { DiskBudget } from './disk-budget.ts';
 import type { Cgroup } from './hierarchies.ts';
+import { Monitor } from './monitor.ts';
 import type { Limits } from './settings.ts';
-import { Watch } from './watch.ts';
 
 /**
  * Takes the limit on a file's size, which may be empty, and joins each group that is named before `--`. When the whole
@@ -33,7 +33,7 @@ export class SessionLimits {
   readonly #options: SessionLimitsOptions;
   readonly #passed = new AbortController();
   #starting: Promise<void> | undefined;
-  #watch: Watch | undefined;
+  #monitor: Monitor | undefined;
   #groups: Promise<Cgroup[]> | undefined;
   #closing: Promise<void> | undefined;
 
@@ -65,11 +65,11 @@ export class SessionLimits {
   }
 
   watch(pid: number, exited: Promise<unknown>): void {
-    this.#watch?.add(pid, exited);
+    this.#monitor?.add(pid, exited);
   }
 
   async check(): Promise<void> {
-    await this.#watch?.check();
+    await this.#monitor?.check();
   }
 
   /** Call it once no process is left. Repeatable. */
@@ -88,12 +88,12 @@ export class SessionLimits {
     const { limits, sharesProcessors, disk } = this.#options;
     const groups = await this.#makeGroups();
     const onPassed = (error: ProtocolError): void => this.#passed.abort(error);
-    this.#watch = new Watch({ limits, groups, sharesProcessors, disk, onPassed });
-    await this.#watch.open();
+    this.#monitor = new Monitor({ limits, groups, sharesProcessors, disk, onPassed });
+    await this.#monitor.open();
   }
 
   async #close(): Promise<void> {
-    this.#watch?.stop();
+    this.#monitor?.stop();
     const groups = (await this.#groups?.catch(() => undefined)) ?? [];
     await Promise.all([this.#options.disk?.close(), this.#options.cgroups?.remove(groups)]);
   }

@@ -1,13 +1,13 @@
 import { startThread, ThreadPool } from '@harness-runtime/util/internal';
 import type { CountJob, Measure } from './count-entries.ts';
-import type { Look, LookJob } from './look.ts';
+import type { Sample, SampleJob } from './sample.ts';
 
-const threads = new ThreadPool<LookJob | CountJob, Look | Measure>(() =>
+const threads = new ThreadPool<SampleJob | CountJob, Sample | Measure>(() =>
   startThread('limits-thread', import.meta.url),
 );
 
-export function lookOnThread(job: LookJob): Promise<Look> {
-  return threads.run('looks', job) as Promise<Look>;
+export function sampleOnThread(job: SampleJob): Promise<Sample> {
+  return threads.run('samples', job) as Promise<Sample>;
 }
 
 export function countOnThread(tenant: string, job: CountJob): Promise<Measure> {

@@ -55,7 +55,7 @@ async function rebuild(view: View, folder: string): Promise<void> {
   const entries = await readdir(folder, { withFileTypes: true }).catch(() => undefined);
   if (!entries || entries.length > MAX_NEIGHBOURS) return;
   const shown = entries.filter(({ name }) => view.shows(join(folder, name)));
-  view.set(folder, 'veiled');
+  view.set(folder, 'partly-masked');
   for (const entry of shown) {
     const path = join(folder, entry.name);
     if (entry.isSymbolicLink()) view.link(path, await readlink(path));

@@ -31,7 +31,7 @@ const MAX_COPIED_BYTES = 512 * 1024;
 const LANGUAGE_SETTINGS = /^(java|python3|php$|perl$|R$)/;
 
 /** Applications and their settings often live in these parts of /usr. */
-const VEILED = ['/usr/src', '/usr/local/etc', '/usr/local/src', '/usr/local/var'];
+const PARTLY_MASKED = ['/usr/src', '/usr/local/etc', '/usr/local/src', '/usr/local/var'];
 
 /** What every sandbox sees of the machine. */
 export async function systemView(sharesNetwork: boolean): Promise<View> {
@@ -41,10 +41,10 @@ export async function systemView(sharesNetwork: boolean): Promise<View> {
   const languages = (await readdir('/etc')).filter((name) => LANGUAGE_SETTINGS.test(name));
   for (const path of PROGRAMS) await showPath(view, path);
   await Promise.all([...SETTINGS, ...languages].map((name) => showSettings(view, `/etc/${name}`)));
-  for (const path of [...VEILED, homedir()]) {
+  for (const path of [...PARTLY_MASKED, homedir()]) {
     const real = await realpath(path).catch(() => '/');
     // The home of a system account may be / or a folder of programs.
-    if (real !== '/' && !/^(\/usr)?(\/s?bin)?$/.test(real)) view.set(real, 'veiled');
+    if (real !== '/' && !/^(\/usr)?(\/s?bin)?$/.test(real)) view.set(real, 'partly-masked');
   }
   return view;
 }
@@ -55,7 +55,8 @@ export async function showSettings(view: View, path: string): Promise<void> {
   if (!real) return;
   const own = await lstat(real).catch(() => undefined);
   // A container's runtime rewrites the hosts in place.
-  if (own?.isFile() && own.mode & 0o004 && own.size <= MAX_COPIED_BYTES && path !== '/etc/hosts') view.allowCopy(real);
+  if (own?.isFile() && own.mode & 0o004 && own.size <= MAX_COPIED_BYTES && path !== '/etc/hosts')
+    view.allowCopy(real);
   if (process.geteuid?.() !== 0) return;
   const entries = await readdir(real, { recursive: true, withFileTypes: true }).catch(() => []);
   for (const entry of entries.filter((each) => !each.isSymbolicLink())) {

@@ -3,9 +3,9 @@ import { FIRST_DESCRIPTOR } from '../launcher/child.ts';
 
 /**
  * `guarded` is read access to a directory that an agent could move. `masked` hides a directory and `masked-file` a file.
- * `veiled` hides a directory short of what is shown in it.
+ * `partly-masked` hides a directory short of what is shown in it.
  */
-type Access = 'read' | 'guarded' | 'write' | 'masked' | 'masked-file' | 'veiled';
+type Access = 'read' | 'guarded' | 'write' | 'masked' | 'masked-file' | 'partly-masked';
 
 /** The file system of one sandbox, by real paths. The deepest rule above a path decides; with none, it is absent. */
 export class View {
@@ -76,7 +76,8 @@ export class View {
     for (const [path, access] of [...this.#pinned()].sort(([one], [other]) => one.length - other.length)) {
       if (access === 'write') mounts.push('--bind-fd', descriptorOf(path), path);
       else if (access === 'guarded') mounts.push('--ro-bind-fd', descriptorOf(path), path);
-      else if (access === 'read' && copies && this.#copyable.has(path) && !this.#around(path)) files.push(path);
+      else if (access === 'read' && copies && this.#copyable.has(path) && !this.#around(path))
+        files.push(path);
       else if (access === 'read') mounts.push('--ro-bind-try', path, path);
       else if (!isVisible(this.#around(path))) continue;
       else if (access === 'masked-file') mounts.push('--ro-bind', '/dev/null', path);

@@ -16,7 +16,7 @@ export interface GuardedSession {
   directory: string;
   canWrite(realPath: string): boolean;
   /** Tells apart its live processes, other than those that the provider itself started. */
-  offspring(): string[];
+  descendants(): string[];
 }
 
 interface Duty {
@@ -57,7 +57,7 @@ export class GitGuard {
   }
 
   beginTurn(): Promise<void> {
-    this.#helpers ??= new Set(this.#session.offspring());
+    this.#helpers ??= new Set(this.#session.descendants());
     return this.#queue(async () => {
       await this.#goOnDuty();
       await this.#duty?.cover;
@@ -67,7 +67,7 @@ export class GitGuard {
   async endTurn(): Promise<EventData<'notice'>[]> {
     await this.#queue(() =>
       // Asked first, so that whatever ends in between has ended before the sweep.
-      this.#sweep(this.#session.offspring().every((each) => this.#helpers?.has(each))),
+      this.#sweep(this.#session.descendants().every((each) => this.#helpers?.has(each))),
     );
     const messages = await this.#inOrder(() => this.#findings.take());
     return messages.map((message) => ({ code: 'GIT_SET_ASIDE', message }));

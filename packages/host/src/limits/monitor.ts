@@ -3,16 +3,16 @@ import { settledWithin } from '@harness-runtime/util/internal';
 import { type DiskBudget, type DiskVerdict, MAX_RAISES } from './disk-budget.ts';
 import type { Cgroup } from './hierarchies.ts';
 import { type Limits, limitPassed, maxThreads } from './settings.ts';
-import { lookOnThread } from './threads.ts';
+import { sampleOnThread } from './threads.ts';
 
 const BUSY_PAUSE_MS = 250;
 const IDLE_PAUSE_MS = 1000;
-const PAUSE_PER_LOOK = 5;
+const PAUSE_PER_SAMPLE = 5;
 /** A walk that takes longer goes on, and the next turn hears of its result. */
 const MAX_WAIT_MS = 10_000;
 const EXHAUSTED = `It went on growing in ${MAX_RAISES} turns that were its chance to delete files. Delete the conversation, or raise the setting.`;
 
-export interface WatchOptions {
+export interface MonitorOptions {
   limits: Limits;
   sharesProcessors: boolean;
   groups: Cgroup[];
@@ -20,9 +20,9 @@ export interface WatchOptions {
   onPassed(error: ProtocolError): void;
 }
 
-/** Looks at one session for as long as it has processes, until it passes a limit. */
-export class Watch {
-  readonly #options: WatchOptions;
+/** Samples one session for as long as it has processes, until it passes a limit. */
+export class Monitor {
+  readonly #options: MonitorOptions;
   readonly #roots = new Set<number>();
   #timer: NodeJS.Timeout | undefined;
   #activity: string | undefined;
@@ -30,7 +30,7 @@ export class Watch {
   #hasWarned = false;
   #isOver = false;
 
-  constructor(options: WatchOptions) {
+  constructor(options: MonitorOptions) {
     this.#options = options;
   }
 
@@ -42,13 +42,13 @@ export class Watch {
   add(pid: number, exited: Promise<unknown>): void {
     this.#roots.add(pid);
     void exited.then(() => this.#roots.delete(pid));
-    // The first look brings a walk of the folders, which would slow the harness as it starts.
-    if (!this.#timer) this.#lookAfter(this.#options.groups.length > 0 ? IDLE_PAUSE_MS : BUSY_PAUSE_MS);
+    // The first sample brings a walk of the folders, which would slow the harness as it starts.
+    if (!this.#timer) this.#sampleAfter(this.#options.groups.length > 0 ? IDLE_PAUSE_MS : BUSY_PAUSE_MS);
   }
 
   /** Resolves once all that the processes have done so far has been judged. */
   async check(): Promise<void> {
-    const judged = this.#look(true).then(async () => {
+    const judged = this.#sample(true).then(async () => {
       if (!this.#options.disk?.isInDoubt()) return;
       await this.#measuring;
       await this.#measure();
@@ -61,24 +61,24 @@ export class Watch {
     clearTimeout(this.#timer);
   }
 
-  #lookAfter(pauseMs: number): void {
+  #sampleAfter(pauseMs: number): void {
     if (this.#isOver) return;
     this.#timer = setTimeout(async () => {
       const isLast = this.#roots.size === 0;
-      const next = await this.#look(false);
+      const next = await this.#sample(false);
       const { disk } = this.#options;
       if (disk?.isDue() || (isLast && disk?.isInDoubt())) void this.#measure();
       if (isLast && this.#roots.size === 0) this.#timer = undefined;
-      else this.#lookAfter(next);
+      else this.#sampleAfter(next);
     }, pauseMs).unref();
   }
 
-  /** Gives the pause before the next look. */
-  async #look(isThorough: boolean): Promise<number> {
+  /** Gives the pause before the next sample. */
+  async #sample(isThorough: boolean): Promise<number> {
     const { limits, groups, sharesProcessors, disk } = this.#options;
     if (this.#isOver) return IDLE_PAUSE_MS;
-    const look = await lookOnThread({
-      kind: 'look',
+    const sample = await sampleOnThread({
+      kind: 'sample',
       groups,
       roots: [...this.#roots],
       maxMemoryBytes: limits.memoryMb && limits.memoryMb * 2 ** 20,
@@ -88,12 +88,12 @@ export class Watch {
       sharesProcessors,
       since: isThorough ? undefined : this.#activity,
     }).catch(this.#warn);
-    if (!look) return IDLE_PAUSE_MS;
-    if (look.passed) this.#pass(limitPassed(look.passed, limits));
-    disk?.note(look);
-    const pauseMs = look.activity === this.#activity ? IDLE_PAUSE_MS : BUSY_PAUSE_MS;
-    this.#activity = look.activity;
-    return Math.max(pauseMs, Math.min(PAUSE_PER_LOOK * look.tookMs, IDLE_PAUSE_MS));
+    if (!sample) return IDLE_PAUSE_MS;
+    if (sample.passed) this.#pass(limitPassed(sample.passed, limits));
+    disk?.note(sample);
+    const pauseMs = sample.activity === this.#activity ? IDLE_PAUSE_MS : BUSY_PAUSE_MS;
+    this.#activity = sample.activity;
+    return Math.max(pauseMs, Math.min(PAUSE_PER_SAMPLE * sample.tookMs, IDLE_PAUSE_MS));
   }
 
   #measure(): Promise<void> | undefined {
@@ -115,7 +115,7 @@ export class Watch {
     this.#options.onPassed(error);
   }
 
-  /** The next look gets a new thread. */
+  /** The next sample gets a new thread. */
   #warn = (error: unknown): undefined => {
     if (!this.#hasWarned) process.emitWarning(`Could not check what a conversation uses: ${error}`);
     this.#hasWarned = true;

@@ -5,8 +5,8 @@ import type { Cgroup, Controller } from './hierarchies.ts';
 import { lowerBusyThreads } from './priorities.ts';
 import { deletedBytes, holdsMoreMemory, ifPossible, sum, temporaryBytes } from './process-use.ts';
 
-export interface LookJob {
-  kind: 'look';
+export interface SampleJob {
+  kind: 'sample';
   groups: Cgroup[];
   /** The launched processes. In a sandbox even an orphan stays their descendant. */
   roots: number[];
@@ -16,11 +16,11 @@ export interface LookJob {
   /** One folder on each file system that the session can write to. None if the disk has no limit. */
   folders: string[];
   sharesProcessors: boolean;
-  /** The `activity` of the look before. Absent when this look must miss nothing. */
+  /** The `activity` of the sample before. Absent when this sample must miss nothing. */
   since: string | undefined;
 }
 
-export interface Look {
+export interface Sample {
   passed?: 'memoryMb' | 'processes' | undefined;
   /** Changes when a process begins, ends or works. */
   activity: string;
@@ -38,8 +38,8 @@ const TABLE_MAX_AGE_MS = 200;
 
 let table: { at: number; children: Map<number, number[]> } | undefined;
 
-/** One look at a session's processes. It blocks, so it runs on a thread. */
-export function look(job: LookJob): Look {
+/** One sample of a session's processes. It blocks, so it runs on a thread. */
+export function takeSample(job: SampleJob): Sample {
   const began = performance.now();
   const [group] = job.groups;
   const pids = group ? processesIn(group) : descendantsOf(job.roots, job.since !== undefined);
@@ -54,7 +54,11 @@ export function look(job: LookJob): Look {
   return { ...found, activity, fileSystems, tookMs: performance.now() - began };
 }
 
-function examine(job: LookJob, pids: number[], processes: string[][]): Pick<Look, 'passed' | 'hiddenBytes'> {
+function examine(
+  job: SampleJob,
+  pids: number[],
+  processes: string[][],
+): Pick<Sample, 'passed' | 'hiddenBytes'> {
   const { groups, maxMemoryBytes, maxProcesses = Infinity, maxThreads = Infinity, folders } = job;
   const groupOf = (controller: Controller): Cgroup | undefined =>
     groups.find(({ controllers }) => controllers.includes(controller));
