@@ -40,8 +40,8 @@ interface UpstreamRequest {
   /** Under the endpoint's base URL, with any query. */
   path: string;
   headers?: Record<string, string>;
-  /** Each part is taken out as it is sent, so that a call does not keep its body while it waits for the reply. */
-  body?: Uint8Array[] | undefined;
+  /** Each part is taken out and freed as it is sent, so that a call does not keep its body while it waits for the reply. */
+  body?: Uint8Array<ArrayBuffer>[] | undefined;
   signal: AbortSignal;
   /** Called once there is a connection, as the body begins to go out. */
   onSending?: () => void;
@@ -109,12 +109,15 @@ export class Upstream {
 }
 
 async function* announced(
-  parts: Uint8Array[],
+  parts: Uint8Array<ArrayBuffer>[],
   { onSending, onSent }: UpstreamRequest,
 ): AsyncIterable<Uint8Array> {
   onSending?.();
   for (let part = parts.shift(); part; part = parts.shift()) {
-    yield part;
+    // The socket gets a copy that dies young. As garbage, the parts would still be there while the reply is parsed.
+    const copy = part.slice();
+    part.buffer.transfer(0);
+    yield copy;
     // A quick endpoint would take it all in one turn of the event loop.
     if (parts.length > 0) await nextTurn();
   }
