@@ -4,6 +4,7 @@ import { createMemoryStore, createRuntime } from '@harness-runtime/core';
 import { canonicalJson, copyJson } from '@harness-runtime/util/internal';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
+import { LongSteps } from '../src/fair-share/long-steps.ts';
 import { paceOf } from '../src/fair-share/scope.ts';
 import { BodyRoom, jsonParts, LoopShare, metered, scope, sharesOf } from '../src/internal.ts';
 
@@ -74,6 +75,25 @@ test('beside another tenant, long steps get a four-hundredth of the time once th
   expect(await timeOf(repeat(5, () => request(32)))).toBe(5 * 30 * 400);
   expect([other.waitForTurn(), other.spend(1)]).toEqual([undefined, undefined]);
 });
+
+test.each([
+  [0, 30],
+  [6, 128],
+  [1000, 240],
+])(
+  'a long step is charged by the stalls that follow it, within bounds (each %d ms)',
+  async (lateMs, chargedMs) => {
+    let [now, total] = [0, 0];
+    const due = [];
+    const clock = { now: () => now, after: (ms, callback) => due.push([ms, callback]) };
+    new LongSteps(clock, (costMs) => (total += costMs)).add(32);
+    for (const [ms, callback] of due) {
+      now += ms + lateMs;
+      callback();
+    }
+    expect(total).toBe(chargedMs);
+  },
+);
 
 test('short steps get a quarter of the time, and no credit is used for them', async () => {
   const { share, timeOf, request, repeat } = scene({ busy: true });

@@ -1,6 +1,7 @@
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { ProtocolError } from '@harness-runtime/protocol';
+import { type Clock, REAL_CLOCK } from './clock.ts';
 import { MAX_SHORT_STEP_MS } from './cost.ts';
+import { LongSteps } from './long-steps.ts';
 
 /** A tenant counts as active for this long after a request, or after a stream sent it something. */
 const ACTIVE_MS = 5000;
@@ -36,12 +37,6 @@ export interface TenantShare {
   spendGathering(costMs: number): Promise<void> | undefined;
 }
 
-export interface Clock {
-  now(): number;
-  /** With no delay, the callback runs once the event loop has read its sockets. Gives a way to call off a later one. */
-  after(ms: number, callback: () => void): () => void;
-}
-
 interface Waiter {
   creditMs: number;
   resume(): void;
@@ -51,27 +46,13 @@ interface Account {
   /** When its work so far, and its long steps so far, will have been within their shares. */
   restedAt: number;
   paidAt: number;
+  longSteps: LongSteps;
   line: Waiter[];
   isWaking: boolean;
   callOffAlarm?: (() => void) | undefined;
 }
 
-const REAL_CLOCK: Clock = {
-  now: performance.now.bind(performance),
-  after(ms, callback) {
-    const calledOff = new AbortController();
-    // An immediate that is set while sockets are being read runs before they are read again.
-    const due =
-      ms > 0 ? sleep(ms, undefined, { signal: calledOff.signal }) : nextTurn().then(() => nextTurn());
-    due.then(callback, () => {});
-    return () => calledOff.abort();
-  },
-};
-
-/**
- * Shares the event loop among tenants. Costs are reckoned from sizes and not timed, so that no tenant pays for a busy
- * machine or for another's work.
- */
+/** Shares the event loop among tenants. */
 export class LoopShare {
   readonly #clock: Clock;
   readonly #accounts = new Map<string, Account>();
@@ -107,10 +88,7 @@ export class LoopShare {
     const now = this.#clock.now();
     const account = this.#accountOf(tenant, now);
     account.restedAt = Math.min(Math.max(account.restedAt, now) + costMs / SHARE, now + MAX_REST_MS);
-    if (costMs > MAX_SHORT_STEP_MS && this.#isContended(tenant)) {
-      const paidAt = Math.max(account.paidAt, now) + (costMs - MAX_SHORT_STEP_MS) / LONG_STEP_SHARE;
-      account.paidAt = Math.min(paidAt, now + MAX_DEBT_MS / LONG_STEP_SHARE);
-    }
+    if (costMs > MAX_SHORT_STEP_MS && this.#isContended(tenant)) account.longSteps.add(costMs);
     const creditMs = Number.POSITIVE_INFINITY;
     if (this.#waitMs(tenant, account, creditMs) <= 0) return undefined;
     return new Promise((resume) => {
@@ -183,11 +161,17 @@ export class LoopShare {
       for (const [each, { restedAt, paidAt, line }] of this.#accounts)
         if (Math.max(restedAt, paidAt) < now && line.length === 0) this.#accounts.delete(each);
     }
-    let account = this.#accounts.get(tenant);
-    if (!account) {
-      account = { restedAt: 0, paidAt: 0, line: [], isWaking: false };
-      this.#accounts.set(tenant, account);
-    }
+    return this.#accounts.get(tenant) ?? this.#openAccount(tenant);
+  }
+
+  #openAccount(tenant: string): Account {
+    const longSteps = new LongSteps(this.#clock, (costMs) => {
+      const now = this.#clock.now();
+      const paidAt = Math.max(account.paidAt, now) + costMs / LONG_STEP_SHARE;
+      account.paidAt = Math.min(paidAt, now + MAX_DEBT_MS / LONG_STEP_SHARE);
+    });
+    const account: Account = { restedAt: 0, paidAt: 0, longSteps, line: [], isWaking: false };
+    this.#accounts.set(tenant, account);
     return account;
   }
 }
