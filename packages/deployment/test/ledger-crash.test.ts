@@ -46,7 +46,7 @@ test('the next server bills what a call had used when its server died, once', as
 });
 
 test('another node bills a call only when its own has gone silent, and the true count replaces that', async () => {
-  const { total, startAnother, finish } = await callUnderWay({ queue: {} });
+  const { total, startAnother, finish } = await callUnderWay({ cluster: {} });
   await vi.advanceTimersByTimeAsync(60_000);
   await startAnother();
   expect((await total()).calls).toBe(0n);

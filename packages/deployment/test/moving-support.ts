@@ -11,7 +11,7 @@ export function sharedStore() {
   const store = createMemoryStore();
   return {
     ...store,
-    queue: {},
+    cluster: {},
     updateDocument: (tenant, place, change, fence?) =>
       fence?.lease === 'lapsed' ? Promise.reject(leaseLost()) : store.updateDocument(tenant, place, change),
   };

@@ -35,7 +35,7 @@ test('a feed finds, once, an execution that another node commits behind a newer 
   const created = (id, offsetMs) => ({ id, createdAt: new Date(now + offsetMs).toISOString() });
   const executions = [created('old', -60_000)];
   const runtime = { listExecutions: async () => ({ executions: [...executions], nextCursor: null }) };
-  const arrivals = await watchArrivals({ call: { runtime }, context: { store: { queue: {} } } });
+  const arrivals = await watchArrivals({ call: { runtime }, context: { store: { cluster: {} } } });
   const look = async () => (await arrivals()).map(({ id }) => id);
   executions.unshift(created('newer', 61_000));
   expect(await look()).toEqual(['newer']);
