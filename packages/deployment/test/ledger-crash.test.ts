@@ -24,6 +24,7 @@ async function callUnderWay(more = {}) {
   return {
     total: () => totalOf(store, { tenant: 'acme' }),
     startAnother: async () => (await createLedger({ store }).startBilling()).close(),
+    settle: (usage) => createLedger({ store }).ledger.settle('acme', { id: 'exec_1', usage }),
     async finish() {
       (await reply.promise).end(events(...END));
       await firstCall;
@@ -56,6 +57,13 @@ test('another node bills a call only when its own has gone silent, and the true 
   expect(await total()).toMatchObject({ calls: 1n, estimatedTokens: 600n });
   await finish();
   expect(await total()).toMatchObject({ calls: 1n, outputTokens: 120n, estimatedTokens: 0n });
+});
+
+test('the worker that takes an execution over bills its cut call at once, and gives the totals that the log lacks', async () => {
+  const { settle } = await callUnderWay({ cluster: {} });
+  const totals = await settle(undefined);
+  expect(totals).toMatchObject({ inputTokens: 500, outputTokens: 100 });
+  expect(await settle(totals)).toBeUndefined();
 });
 
 test.each([200, 429])('a call that ends with %i leaves nothing to bill later', async (status) => {

@@ -169,7 +169,9 @@ test('the end that a shutdown gives an execution is delivered by the next server
   const first = setUpWebhooks({ store: await open() });
   const receiver = await startReceiver();
   await first.create('a', receiver.url);
-  await (await first.start('a', [{ sleepMs: HOUR_MS }])).until('run.started');
+  await (await first.start('a', [{ sleepMs: HOUR_MS }], { config: { recovery: 'never' } })).until(
+    'run.started',
+  );
   await first.close();
   setUpWebhooks({ store: await open() });
   expect(JSON.parse((await receiver.received(1))[0].body).data.error.code).toBe('INTERRUPTED');

@@ -8,6 +8,7 @@ import {
   type ToolCall,
 } from '@harness-runtime/protocol';
 import packageJson from '../package.json' with { type: 'json' };
+import { nextStep } from './next-step.ts';
 
 /** Echoes its input, or plays `config.options.script`. It takes any model and instructions, having no use for them. */
 export function mock({ id = 'mock' }: { id?: string | undefined } = {}): Provider {
@@ -31,16 +32,12 @@ export function mock({ id = 'mock' }: { id?: string | undefined } = {}): Provide
       },
     },
     settings: { model: {}, instructions: true, modelApis: [], options: MockOptionsSchema },
-    open: ({ config, resumeToken }) => ({
+    open: ({ config }) => ({
       async run(turn) {
         const { script = [{ text: turn.input }] } = MockOptionsSchema.parse(config.options ?? {});
-        // The token names the last step that could wait, which is where a suspended execution goes on.
-        const [executionId, waitingStep] = resumeToken?.split(' ') ?? [];
-        const first = executionId === turn.executionId ? Number(waitingStep) : 0;
+        const first = await nextStep(script, turn);
         for (const [index, step] of [...script.entries()].slice(first)) {
           turn.signal.throwIfAborted();
-          if ('tool' in step || 'approval' in step || 'input' in step)
-            await turn.saveResumeToken(`${turn.executionId} ${index}`);
           await play(step, index + 1, turn);
         }
       },
@@ -56,11 +53,7 @@ async function play(step: MockStep, number: number, turn: Turn): Promise<void> {
     return turn.emit({ type: 'output.reasoning.delta', data: { messageId, text: step.reasoning } });
   if ('artifact' in step) return turn.emit({ type: 'artifact.created', data: step.artifact });
   if ('sleepMs' in step) return sleep(step.sleepMs, undefined, { signal: turn.signal });
-  if ('fail' in step) {
-    // A fallback may be the mock again, in the same execution, and must play its script from the start.
-    await turn.saveResumeToken('failed');
-    throw new ProtocolError(step.fail.code, step.fail.message);
-  }
+  if ('fail' in step) throw new ProtocolError(step.fail.code, step.fail.message);
   if ('tool' in step) {
     const { name, kind = 'other', input = {}, output = '' } = step.tool;
     return call(turn, { callId, name, kind, input }, output);

@@ -3,7 +3,7 @@ import { callsFor } from './choose-tool.ts';
 import type { FailureCounts } from './failure-counts.ts';
 import { brokenLimit, isBlocked } from './limits.ts';
 import { type Api, type Block, type Entry, HttpError, type ModelCall, type Stop } from './model-call.ts';
-import { retoldResults } from './retold.ts';
+import { readRetold } from './retold.ts';
 import { sampleOf } from './sample-json.ts';
 import {
   endsReply,
@@ -31,6 +31,8 @@ interface Position {
   steps: Step[];
   earlierTexts: string[];
   results: string[];
+  /** What the model said in this turn before a restart. */
+  saidEarlier: string[];
   /** What the model has said since the script. */
   said: string;
 }
@@ -86,10 +88,12 @@ function locate(history: Entry[], defaultScript: Step[]): Position {
   const { steps, textBefore } = holder ? lastScriptIn(holder.text) : { steps: defaultScript, textBefore: '' };
   const since = (wanted: Entry['role']): string[] =>
     history.slice(start + 1).flatMap(({ role, text }) => (role === wanted ? [text] : []));
+  const retold = readRetold(history.slice(0, Math.max(start, 0)), textBefore);
   return {
     steps,
     earlierTexts: [...history.slice(0, Math.max(start, 0)).map(({ text }) => text), textBefore],
-    results: [...retoldResults(history.slice(0, Math.max(start, 0)), textBefore), ...since('result')],
+    results: [...retold.results, ...since('result')],
+    saidEarlier: retold.messages,
     said: since('assistant').join(''),
   };
 }
@@ -107,12 +111,13 @@ function newestPromptIndex(history: Entry[]): number {
   return newest;
 }
 
-function nextSteps({ steps, results, said }: Position, call: ModelCall): Step[] {
+function nextSteps({ steps, results, saidEarlier, said }: Position, call: ModelCall): Step[] {
   let unclaimed = results.length;
   let reply: Step[] = [];
   for (const step of steps) {
     // A harness that sends a cut answer back is asking for the rest.
-    if (step.stop === 'cut' && said.includes(step.say?.trim() ?? '')) {
+    const isCut = step.stop === 'cut' && said.includes(step.say?.trim() ?? '');
+    if (isCut || (step.hang && saidEarlier.includes(step.say ?? ''))) {
       reply = [];
       continue;
     }

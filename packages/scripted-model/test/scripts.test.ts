@@ -50,6 +50,11 @@ test('a turn that goes on skips the calls that its record shows as finished, and
   expect(await chat(url, [user(`${record}\n\n${task}`), user(task)])).toMatchObject(first);
 });
 
+test('a turn that goes on passes over a hanging step whose text it has already said', async () => {
+  const task = script({ say: 'Wait', hang: true }, { say: 'Done.' });
+  expect(await textOf(user(`[assistant]\n> Wait\n\n${task}`))).toBe('Done.');
+});
+
 test('recall looks only before the newest script', async () => {
   const recall = script({ recall: 'pelican' });
   expect(await textOf(user('a pelican'), assistant('ok'), user(recall))).toBe('remembered');

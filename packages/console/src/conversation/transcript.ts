@@ -154,7 +154,7 @@ function noticeOf({ type, data }: ExecutionEvent): string | undefined {
     case 'run.rerouted':
       return `${data.providerId} took over. ${data.error.message}`;
     case 'run.suspended':
-      return `The harness was stopped (${data.reason}). It starts again once it has its answers.`;
+      return `The harness was stopped (${data.reason}).${data.actionIds.length > 0 ? ' It starts again once it has its answers.' : ''}`;
     case 'run.resumed':
       return 'The harness was started again.';
     case 'run.cancelling':

@@ -55,6 +55,8 @@ export class Progress {
   workedMs = 0;
   /** The sequence number of the last call that may have changed files since they were saved for a suspension. */
   lastChange = 0;
+  /** When a harness was last given the task. Only a replay knows. */
+  beganAt = '';
 
   /** A call with side effects was closed with no result, and no harness has gone on from there. */
   #hasCutCall = false;
@@ -63,6 +65,7 @@ export class Progress {
 
   replay(event: ExecutionEvent): void {
     this.#addTime(event);
+    if (event.type === 'run.started' || event.type === 'run.resumed') this.beganAt = event.time;
     if (event.type.endsWith('.delta')) this.outputLength += (event.data as { text: string }).text.length;
     else if (event.type.startsWith('tool.')) this.outputLength += JSON.stringify(event.data).length;
     this.see(event, event.sequence);
@@ -185,13 +188,14 @@ export class Progress {
     this.lastMessage = start ? { ...start, ...message, text: start.text + message.text } : message;
   }
 
-  /** A recovery closes messages and calls, and then suspends. The time before those events was downtime, not work. */
+  /** A recovery logs usage, closes messages and calls, and then suspends. The time before those events was downtime, not work. */
   #addTime({ type, data, time }: ExecutionEvent): void {
     const now = Date.parse(time);
     if (this.phase === 'started' && !this.suspension && this.pending.size === 0)
       this.#unsureMs += Math.max(0, now - this.#lastTime);
     this.#lastTime = now;
-    if (type === 'output.text.done' || (type === 'tool.completed' && data.status === 'cancelled')) return;
+    const isCutCall = type === 'tool.completed' && data.status === 'cancelled';
+    if (isCutCall || type === 'output.text.done' || type === 'usage.updated') return;
     if (type !== 'run.suspended' || data.reason !== 'restart') this.workedMs += this.#unsureMs;
     this.#unsureMs = 0;
   }

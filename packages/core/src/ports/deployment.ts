@@ -73,6 +73,8 @@ export interface Files {
   ): Promise<EndedExecution>;
   /** Deletes the bytes of a conversation. The core calls `Host.removeConversation` afterwards. */
   removeConversation(conversationId: string): Promise<void>;
+  /** On one machine, the time of the last power loss or restored backup. A log from before it may lack calls that ran. */
+  readonly intactSince?: string | undefined;
   /** Present when conversations move between nodes. */
   readonly moving?: Moving | undefined;
 }

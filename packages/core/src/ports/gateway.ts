@@ -14,6 +14,8 @@ export interface Gateway {
   admit(tenant: string, provider: Provider, config: Pick<Config, 'model' | 'limits'>): Promise<void>;
   /** Before a harness is opened or given a turn. An execution that is resumed or rerouted begins again. */
   begin(work: MeteredWork): Promise<Meter>;
+  /** After a crash. Bills the execution's calls that were cut, and gives its totals if they exceed those of its log. */
+  settle(tenant: string, execution: Execution): Promise<Usage | undefined>;
 }
 
 export interface MeteredWork {

@@ -3,6 +3,7 @@ import type {
   Config,
   EventData,
   EventDraft,
+  ExecutionEvent,
   Json,
   Manifest,
   Model,
@@ -152,6 +153,8 @@ export interface Turn {
   ask(questions: Question[], options?: ActionOptions): Promise<Answers | undefined>;
   /** Stores what `open` needs to resume this conversation. Call it as soon as that is known. Never rejects. */
   saveResumeToken(token: string): Promise<void>;
+  /** @internal The log that earlier sessions left of this execution, a page at a time. It is empty for the first. */
+  earlierEvents?(): AsyncIterable<ExecutionEvent[]>;
   /** @internal Whether the core would take this last message as the result. Never rejects. */
   fitsOutputSchema(text: string): Promise<boolean>;
 }

@@ -1,9 +1,8 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Execution, isTerminalState } from '@harness-runtime/protocol';
 import { clip, head } from '@harness-runtime/util/internal';
+import { pagesOf } from '../log/records.ts';
 import { CORE_COLLECTIONS, documentsOf } from '../ports/collections.ts';
 import type { Store } from '../ports/store.ts';
-import { MAX_PAGE_SIZE } from '../requests/limits.ts';
 import { inputText } from './input-text.ts';
 
 const MAX_TRANSCRIPT_LENGTH = 64_000;
@@ -93,12 +92,11 @@ async function* turnTexts(
 export async function activityOf(
   store: Store,
   tenant: string,
-  { id, lastSequence }: Execution,
+  execution: Execution,
   { isOwn = false } = {},
 ): Promise<string[]> {
   const lines: string[] = [];
   const toolNames = new Map<string, string>();
-  let cursor = 0;
   let cut = false;
   let length = 0;
   const add = (line: string): void => {
@@ -107,11 +105,7 @@ export async function activityOf(
       length -= lines.shift()?.length ?? length;
   };
 
-  while (cursor < lastSequence) {
-    // A long log must not hold up every other stream while it is read.
-    if (cursor > 0) await nextTurn();
-    const events = await store.readEvents(tenant, id, cursor, MAX_PAGE_SIZE);
-    cursor = events.at(-1)?.sequence ?? lastSequence;
+  for await (const events of pagesOf(store, tenant, execution)) {
     for (const { type, data } of events) {
       if ('parentCallId' in data && data.parentCallId && !(isOwn && type.startsWith('tool.'))) continue;
       if (type === 'output.text.done') add(quoted('assistant', data.text));

@@ -12,11 +12,12 @@ interface Interruption {
   /** The actions whose outcome the harness never heard. */
   actionIds: readonly string[];
   filesUpTo: number;
+  intactSince?: string | undefined;
 }
 
 /** The error of a turn that was cut off, or nothing if a new harness process may take it up. */
 export function whyNotRecoverable(interruption: Interruption): ProtocolError | undefined {
-  const { execution, manifest, progress, actionIds, filesUpTo } = interruption;
+  const { execution, manifest, progress, actionIds, filesUpTo, intactSince = '' } = interruption;
   const { recovery = 'safe' } = execution.effectiveConfig;
   const lostFiles = 'The files that it had changed were lost with its worker.';
   if (progress.lastChange > filesUpTo) return interrupted('files_lost', lostFiles);
@@ -24,6 +25,8 @@ export function whyNotRecoverable(interruption: Interruption): ProtocolError | u
   if (actionIds.length > 0 && (!manifest || supports(manifest, 'action.durable'))) return undefined;
 
   if (recovery === 'never') return interrupted('never', 'Its config.recovery is "never".');
+  if (progress.beganAt < intactSince)
+    return interrupted('log_behind', 'After a power loss or in a backup, its log may lack calls that ran.');
   const logsEveryCall = manifest?.capabilities['execution.resume'] !== 'degraded';
   if (!manifest || !supports(manifest, 'execution.resume') || (!logsEveryCall && recovery === 'safe'))
     return interrupted('unsupported', `The provider ${execution.providerId} cannot go on safely.`);

@@ -74,7 +74,10 @@ async function recover(run: RunParts, { filesUpTo, heardUpTo }: Crash): Promise<
   const actionIds = progress.actionsOpenAt(heardUpTo);
   const execution = await requireExecution(services.store, run.tenant, run.id);
   const manifest = services.providers.find(execution.providerId)?.manifest;
-  const refusal = whyNotRecoverable({ execution, manifest, progress, actionIds, filesUpTo });
+  const usage = await services.gateway?.settle(run.tenant, execution);
+  if (usage) void run.writer.write({ type: 'usage.updated', data: usage }, 0);
+  const intactSince = services.files?.intactSince;
+  const refusal = whyNotRecoverable({ execution, manifest, progress, actionIds, filesUpTo, intactSince });
   if (refusal) throw refusal;
   await suspend(run, { reason: 'restart', actionIds });
 }

@@ -10,6 +10,7 @@ import {
 import { answersOf } from '@harness-runtime/protocol/internal';
 import { clip } from '@harness-runtime/util/internal';
 import { newId } from '../log/ids.ts';
+import { pagesOf } from '../log/records.ts';
 import type { ActionOptions, Answers, Approval, ProviderEvent, Turn } from '../ports/provider.ts';
 import { inputText } from '../prompt/input-text.ts';
 import type { RunParts } from './parts.ts';
@@ -126,6 +127,11 @@ export function createTurn(run: RunParts, prepared: Prepared, attempt: AttemptPa
       isOver()
         ? undefined
         : writer.retrying(() => lease.saveResumeToken(execution.providerId, token)).catch(fail),
+    earlierEvents: () =>
+      pagesOf(run.services.store, tenant, {
+        id: execution.id,
+        lastSequence: resumption ? execution.lastSequence : 0,
+      }),
     fitsOutputSchema: (text) =>
       validatedResult(tenant, execution.effectiveConfig.outputSchema ?? {}, undefined, { text }).then(
         () => true,

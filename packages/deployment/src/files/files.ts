@@ -12,6 +12,7 @@ import { MAX_IMAGE_BYTES } from './attachment.ts';
 import { fileHandlers } from './handlers.ts';
 import { createHistory } from './history.ts';
 import { createInputs } from './input.ts';
+import { intactSince } from './intact-since.ts';
 import { type Copies, openCopies } from './moving/copies.ts';
 import type { Shared } from './moving/copy.ts';
 import { ALL_BUT_HOME } from './moving/parts.ts';
@@ -24,7 +25,7 @@ import { createWorkspaces } from './workspaces.ts';
 type FilesOptions = Pick<
   DeploymentOptions,
   'dataDir' | 'host' | 'store' | 'logger' | 'roots' | 'grants' | 'gitHosts' | 'maxUploadBytes'
-> & { limit?: TenantLimit };
+> & { limit?: TenantLimit } & Pick<Files, 'intactSince'>;
 
 interface ServedFiles {
   files: Files;
@@ -45,7 +46,7 @@ const ON_THIS_DISK: Pick<Copies, 'read' | 'create'> = {
 export async function openFiles(options: FilesOptions & OpenBlobsOptions): Promise<ServedFiles> {
   const { store, logger } = options;
   if (!store.cluster) {
-    if (!options.blobs) return createFiles(options);
+    if (!options.blobs) return createFiles({ ...options, intactSince: await intactSince(options.dataDir) });
     throw new TypeError(
       'blobs is for nodes that share a PostgreSQL store. Use such a store, or take the setting out.',
     );
@@ -90,6 +91,7 @@ function createFiles(options: FilesOptions, shared?: Shared): ServedFiles {
 
   const files: Files = {
     limits: { maxUploadBytes, maxImageBytes: MAX_IMAGE_BYTES, maxArtifacts: MAX_ARTIFACTS },
+    intactSince: options.intactSince,
     moving: copies && { checkOut: copies.checkOut, save: copies.save },
     createWorkspace: (id, ...given) => create(id, () => workspaces.create(id, ...given)),
     async admit(id, caller) {

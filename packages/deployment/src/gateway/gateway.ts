@@ -114,6 +114,7 @@ export async function createGateway(
       };
       await ledger.admit({ tenant, providerId: provider.manifest.id, limits, target });
     },
+    settle: (tenant, execution) => ledger.settle(tenant, execution),
     async begin(work) {
       const { tenant, execution, provider } = work;
       if (callsNoModel(provider)) return NO_METER;

@@ -1,3 +1,4 @@
+import type { Gateway } from '@harness-runtime/core/internal';
 import type { Config, Execution, Usage } from '@harness-runtime/protocol';
 import type { BilledUsage } from './formats/format.ts';
 import type { ModelCall, ModelTarget } from './model-call.ts';
@@ -16,6 +17,7 @@ export interface Ledger {
   }): Promise<void>;
   /** It knows what the execution has used already, before a restart too. */
   openAccount(tenant: string, execution: Execution): Promise<Account>;
+  settle: Gateway['settle'];
 }
 
 export type UsedCall = ModelCall & { usage: BilledUsage };

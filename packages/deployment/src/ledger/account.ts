@@ -18,6 +18,12 @@ export interface LedgerParts {
   budgetOf(tenant: string): Promise<Budget>;
 }
 
+/** Which counts of the cache an endpoint has stated. */
+interface CacheUse {
+  reads: boolean;
+  writes: boolean;
+}
+
 export async function openAccount(
   { store, writer, openCalls, prices: overrides, budgetOf }: LedgerParts,
   tenant: string,
@@ -30,7 +36,7 @@ export async function openAccount(
   const owner = { conversationId, executionId, labels };
   const reportId = randomUUID();
   let used = await totalOf(store, { tenant, executionId });
-  const stated = { reads: used.cacheReadTokens > 0n, writes: used.cacheWriteTokens > 0n };
+  const stated = cacheUseIn(used);
   const hasOwnCap = limits.maxTokens !== undefined || limits.maxCostUsd !== undefined;
 
   /** The worker that had the execution before may commit its last call after this one has begun. */
@@ -94,14 +100,7 @@ export async function openAccount(
       stated.writes ||= tokens.cacheWriteTokens !== undefined;
       // In one tick and in this order, so that they share a commit, or else the entry comes first.
       await Promise.all([writer.save(tenant, entry), open?.end()]);
-      const totals: Usage = {
-        inputTokens: Number(used.inputTokens),
-        outputTokens: Number(used.outputTokens),
-        ...(stated.reads && { cacheReadTokens: Number(used.cacheReadTokens) }),
-        ...(stated.writes && { cacheWriteTokens: Number(used.cacheWriteTokens) }),
-        ...costIn(used),
-      };
-      return { usage: { ...tokens, ...costIn(amounts) }, totals };
+      return { usage: { ...tokens, ...costIn(amounts) }, totals: totalsOf(used, stated) };
     },
 
     report(totals, model = '') {
@@ -116,6 +115,32 @@ export async function openAccount(
         amounts: amountsOf('harness', boundedTokens(added), added.costUsd),
       });
     },
+  };
+}
+
+/** The totals of an execution that a crash cut off, if the ledger knows of more than its log does. */
+export async function settle(
+  { store, openCalls }: LedgerParts,
+  tenant: string,
+  { id: executionId, usage }: Execution,
+): Promise<Usage | undefined> {
+  await openCalls.billCut(executionId);
+  const used = await totalOf(store, { tenant, executionId });
+  const logged = usage ? usage.inputTokens + usage.outputTokens : 0;
+  return used.inputTokens + used.outputTokens > logged ? totalsOf(used, cacheUseIn(used)) : undefined;
+}
+
+function cacheUseIn(used: UsageAmounts): CacheUse {
+  return { reads: used.cacheReadTokens > 0n, writes: used.cacheWriteTokens > 0n };
+}
+
+function totalsOf(used: UsageAmounts, stated: CacheUse): Usage {
+  return {
+    inputTokens: Number(used.inputTokens),
+    outputTokens: Number(used.outputTokens),
+    ...(stated.reads && { cacheReadTokens: Number(used.cacheReadTokens) }),
+    ...(stated.writes && { cacheWriteTokens: Number(used.cacheWriteTokens) }),
+    ...costIn(used),
   };
 }
 

@@ -5,7 +5,7 @@ import { ProtocolError } from '@harness-runtime/protocol';
 import { DEPLOYMENT_ROUTES as ROUTES } from '@harness-runtime/protocol/deployment';
 import type { RouteHandler } from '@harness-runtime/server';
 import type { Ledger } from '../gateway/ledger-interface.ts';
-import { type LedgerParts, noPriceMessage, openAccount } from './account.ts';
+import { type LedgerParts, noPriceMessage, openAccount, settle } from './account.ts';
 import { type Budget, capInForce, spentBudget } from './caps.ts';
 import { EntryWriter } from './entry-writer.ts';
 import { OpenCalls } from './open-calls.ts';
@@ -58,7 +58,11 @@ export function createLedger({ store, prices = {}, budgetOf, logger = ERRORS_TO_
   };
 
   return {
-    ledger: { admit, openAccount: (tenant, execution) => openAccount(parts, tenant, execution) },
+    ledger: {
+      admit,
+      openAccount: (tenant, execution) => openAccount(parts, tenant, execution),
+      settle: (tenant, execution) => settle(parts, tenant, execution),
+    },
     handlers: [{ route: ROUTES.getUsage, handle: (call) => reportUsage(store, call) }],
     startBilling: () => parts.openCalls.startBilling(),
   };

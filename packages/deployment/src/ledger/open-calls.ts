@@ -78,11 +78,16 @@ export class OpenCalls {
     };
   }
 
+  /** For an execution whose worker has lost it. One machine has billed all such calls when it started. */
+  async billCut(executionId: string): Promise<void> {
+    if (this.#store.cluster) await this.#billAbandoned(executionId);
+  }
+
   /** The entry has the id of the call, so it counts once, and a node that was only slow replaces it with the true count. */
-  async #billAbandoned(): Promise<void> {
+  async #billAbandoned(cutExecutionId?: string): Promise<void> {
     for await (const { tenant, writer, entry, amounts } of this.#notes.all()) {
       const mayBeAlive = this.#store.cluster && Date.now() - Date.parse(entry.time) < ABANDONED_AFTER_MS;
-      if (writer === this.#writer || mayBeAlive) continue;
+      if (writer === this.#writer || (mayBeAlive && entry.executionId !== cutExecutionId)) continue;
       const owed = { ...entry, amounts: usageAmounts((name) => BigInt(amounts[name])) };
       const isDeleted = !(await this.#store.getConversation(tenant, entry.conversationId));
       await this.#store.saveUsage(tenant, isDeleted ? withoutFreeText(owed) : owed);
