@@ -37,7 +37,7 @@ services:
   worker:
     <<: *node
     command: [serve, --host, 0.0.0.0, --role, worker]
-    # A worker finishes its turns before it stops. One that is still running after this ends as INTERRUPTED.
+    # A worker finishes its turns before it stops. One that is still running after this is cut off, as by a crash.
     stop_grace_period: 1h
 
   proxy:

@@ -423,6 +423,9 @@ importers:
       '@harness-runtime/server':
         specifier: workspace:*
         version: link:../server
+      '@harness-runtime/util':
+        specifier: workspace:*
+        version: link:../util
       eventsource-parser:
         specifier: ^4.1.3
         version: 4.1.3

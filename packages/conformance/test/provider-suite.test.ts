@@ -60,6 +60,7 @@ test('a run probes until the provider is ready, and the next run probes anew', a
 test('the toy provider passes every case while it has no fault', async () => {
   const { results } = await runSuite(providerSuite({ provider: toyProvider(), driver: toyDriver, host }));
   expect(results.filter(({ status }) => status !== 'passed')).toMatchObject([
+    { status: 'skipped', reason: expect.stringContaining('only a simulated provider') },
     { status: 'skipped', reason: expect.stringContaining('mcpCwd') },
     { status: 'skipped', reason: expect.stringContaining('workspace.trust') },
     { status: 'skipped', reason: expect.stringContaining('extension.sandbox') },
@@ -89,6 +90,7 @@ test.for([
   ['ignores a denial', 'writes by shell', 'no file after the denial'],
   ['only pretends to write', 'writes by file tool', 'after the approval'],
   ['takes cat for a read', 'a command that only reads', 'an approval for `cat'],
+  ['ignores what it is told of a restart', 'goes on after a restart', 'the file to hold "ran'],
   ['drops the answer', 'asks a question', 'in the reply'],
   ['forgets the conversation', 'remembers earlier turns', 'the second turn'],
   ['cannot move', 'remembers earlier turns', 'no transcript'],

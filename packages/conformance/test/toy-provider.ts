@@ -34,6 +34,7 @@ export const toyDriver: ProviderDriver = {
   hang: (hang) => order({ hang }),
   think: (think, say) => order({ think, say }),
   run: (command) => order({ command }),
+  runOnce: (command) => order({ command }),
   delegate: (command) => order({ command, delegate: true }),
   write: (path, content) => order({ path, content }),
   ask: (ask) => order({ ask }),
@@ -116,7 +117,9 @@ async function openSession({ host, config, resumeToken }, fault) {
     }
     if (task.delegate)
       await emit('tool.started', { callId: 'agent', name: 'agent', kind: 'other', input: {} });
-    if (task.command || task.path) await useTool(turn, host, task, fault);
+    const isDone =
+      turn.prompt.includes('[shell succeeded]') && fault !== 'ignores what it is told of a restart';
+    if ((task.command && !isDone) || task.path) await useTool(turn, host, task, fault);
     if (task.delegate) await emit('tool.completed', { callId: 'agent', status: 'succeeded', output: '' });
     turns = fault === 'adds usage up' ? turns + 1 : 1;
     await emit('usage.updated', {

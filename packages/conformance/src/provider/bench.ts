@@ -1,9 +1,18 @@
 import { randomUUID } from 'node:crypto';
-import { createRuntime, type Host, type Provider, type RuntimeLimits } from '@harness-runtime/core';
+import {
+  createMemoryStore,
+  createRuntime,
+  type Host,
+  type Provider,
+  type Runtime,
+  type RuntimeLimits,
+} from '@harness-runtime/core';
 import type { Files, Gateway } from '@harness-runtime/core/internal';
 import { type Client, createClient } from '@harness-runtime/sdk';
 import { createApp, listen, requireKey } from '@harness-runtime/server';
+import { override } from '@harness-runtime/util/internal';
 import type { CaseContext } from '../suite.ts';
+import { type CutPoint, cutTurn } from './cut-turn.ts';
 import type { ProviderDriver } from './driver.ts';
 import { fallbackProvider } from './fallback-provider.ts';
 import { movingHost } from './moving-host.ts';
@@ -24,6 +33,8 @@ export type Bench = CaseContext<ProviderSuiteOptions> & {
   expireSessions(): void;
   /** Copies the conversation elsewhere the moment that its next turn returns. Later turns open a new session there. */
   moveAfterNextTurn(conversationId: string): Promise<void>;
+  /** Stops the server at that point of the next turn, and starts another on its store and address. */
+  restartInNextTurn(point: CutPoint): void;
   /** Resolves once the provider has returned from every turn that it was given. */
   turnsSettled(): Promise<unknown>;
   /** Has the host delete the conversation's directories when the case ends. */
@@ -32,7 +43,7 @@ export type Bench = CaseContext<ProviderSuiteOptions> & {
 
 export async function openBench(
   context: CaseContext<ProviderSuiteOptions>,
-  { limits, files }: { limits?: Partial<RuntimeLimits>; files?: Files },
+  { limits, files, persistent }: { limits?: Partial<RuntimeLimits>; files?: Files; persistent?: true },
 ): Promise<Bench> {
   const { provider, gateway, defer } = context;
   const host = context.host && movingHost(context.host);
@@ -40,6 +51,7 @@ export async function openBench(
   const conversationIds: string[] = [];
   let generation = 0;
   let afterTurn: (() => void) | undefined;
+  let cutPoint: CutPoint | undefined;
 
   const watched: Provider = {
     manifest: provider.manifest,
@@ -51,7 +63,11 @@ export async function openBench(
       return {
         resumed: session.resumed ?? false,
         run(turn) {
-          const running = Promise.resolve(session.run(turn)).finally(() => afterTurn?.());
+          const work = cutPoint
+            ? cutTurn(turn, cutPoint, restart, (cut) => session.run(cut))
+            : session.run(turn);
+          cutPoint = undefined;
+          const running = Promise.resolve(work).finally(() => afterTurn?.());
           turns.push(running);
           return running as ReturnType<typeof session.run>;
         },
@@ -61,17 +77,21 @@ export async function openBench(
     },
   };
 
-  const runtime = createRuntime({
-    providers: gateway ? [watched, fallbackProvider] : [watched],
-    host,
-    limits,
-    files,
-    gateway,
-  });
+  const store = persistent && override(createMemoryStore(), { persistent, close: async () => {} });
   const apiKey = randomUUID();
-  const listener = await listen(createApp(runtime, { authenticate: requireKey(apiKey) }));
+  function startServer(): { runtime: Runtime; app: ReturnType<typeof createApp> } {
+    const providers = gateway ? [watched, fallbackProvider] : [watched];
+    const runtime = createRuntime({ providers, host, store, limits, files, gateway });
+    return { runtime, app: createApp(runtime, { authenticate: requireKey(apiKey) }) };
+  }
+  let server = Promise.resolve(startServer());
+  function restart(): void {
+    server = server.then(({ runtime }) => runtime.close()).then(startServer);
+  }
+
+  const listener = await listen({ fetch: async (request, env) => (await server).app.fetch(request, env) });
   defer(async () => {
-    await runtime.close();
+    await (await server).runtime.close();
     await listener.close();
     for (const id of conversationIds) await host?.removeConversation(id);
   });
@@ -87,6 +107,9 @@ export async function openBench(
         move?.();
         generation++;
       };
+    },
+    restartInNextTurn(point) {
+      cutPoint = point;
     },
     turnsSettled: () => Promise.allSettled(turns),
     removeLater: (id) => void conversationIds.push(id),

@@ -22,6 +22,8 @@ export interface ProviderDriver {
   think?: ((thought: string, text: string) => Task) | undefined;
   /** Calls the shell tool once, then ends the turn whatever the outcome. */
   run?: ((command: string) => Task) | undefined;
+  /** As `run`, but it makes no call when its prompt lists that call as finished, as after a restart. */
+  runOnce?: ((command: string) => Task) | undefined;
   /** Calls the file tool once, with a path in the workspace, then ends the turn whatever the outcome. */
   write?: ((path: string, content: string) => Task) | undefined;
   /** Has a subagent do what `run` does. */

@@ -5,6 +5,10 @@ function play(...script: MockStep[]): Task {
   return { input: 'Play the script.', config: { options: { script } as JsonObject } };
 }
 
+function run(command: string): Task {
+  return play({ tool: { name: 'shell', kind: 'execute', input: { command } } });
+}
+
 /** Drives any provider that plays the mock script of the specification. */
 export const mockDriver: ProviderDriver = {
   simulated: true,
@@ -12,7 +16,8 @@ export const mockDriver: ProviderDriver = {
   receive: (text) => ({ input: text, reply: text }),
   hang: (text) => play({ text, repeat: 10_000_000, delayMs: 20 }),
   think: (reasoning, text) => play({ reasoning }, { text }),
-  run: (command) => play({ tool: { name: 'shell', kind: 'execute', input: { command } } }),
+  run,
+  runOnce: run,
   ask: (title) => play({ input: { title } }),
   json: (value) => play({ text: JSON.stringify(value) }),
   artifact: (name, mediaType) => play({ artifact: { name, mediaType } }),

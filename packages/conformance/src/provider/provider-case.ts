@@ -21,6 +21,8 @@ interface Definition<Given extends Method> {
   effects?: true;
   limits?: Partial<RuntimeLimits>;
   files?: Files;
+  /** Its store outlives a runtime, so that the case can restart the server. */
+  persistent?: true;
   /** It checks what the provider itself reports, which the gateway would replace. */
   withoutGateway?: true;
   skip?(options: ProviderSuiteOptions): string | undefined;

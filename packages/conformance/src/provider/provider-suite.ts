@@ -10,6 +10,7 @@ import { manifestCases, unprovenClaimCases } from './manifest-cases.ts';
 import { mcpCases } from './mcp-cases.ts';
 import { outputCases } from './output-cases.ts';
 import { repositoryCases } from './repository-cases.ts';
+import { restartCases } from './restart-cases.ts';
 import { sandboxCases } from './sandbox-cases.ts';
 import { skillCases } from './skill-cases.ts';
 import { toolCases } from './tool-cases.ts';
@@ -21,6 +22,7 @@ const CASES = [
   ...toolCases,
   ...actionCases,
   ...durableCases,
+  ...restartCases,
   ...conversationCases,
   ...skillCases,
   ...mcpCases,

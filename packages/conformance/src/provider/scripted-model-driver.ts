@@ -56,6 +56,7 @@ export function scriptedModelDriver(
     hang: (say) => play({ say, hang: true }),
     think: (think, say) => play({ think, say }),
     run: (run) => play({ run }, DONE),
+    runOnce: (run) => play({ run }, DONE),
     write: (path, content) => play({ write: { path, content } }, DONE),
     delegate: subagent && ((run) => play({ tool: subagent(script({ run }, DONE)) }, DONE)),
     ask: (question, options) =>
