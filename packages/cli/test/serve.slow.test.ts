@@ -72,7 +72,7 @@ test('configured limits hold, and SIGTERM ends an open stream with its terminal 
       conversationId: (await client.createConversation()).id,
       providerId: 'mock',
       input: 'wait',
-      config: { options: { script: [{ sleepMs: 600_000 }] } },
+      config: { recovery: 'never', options: { script: [{ sleepMs: 600_000 }] } },
     });
   const [first, second] = [await begin(), await begin()];
   let last: unknown;

@@ -1,12 +1,19 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { startS3, withoutS3 } from '../../../deployment/test/s3-server.ts';
 import { withoutPostgres } from '../../../store-sql/test/postgres-server.ts';
-import { dataOf, fakeTask, mockTask, patiently, textOf, uniqueSleep } from '../durability/service.ts';
+import {
+  dataOf,
+  fakeTask,
+  mockTask,
+  neverAgain,
+  patiently,
+  textOf,
+  uniqueSleep,
+} from '../durability/service.ts';
 import { claudeTask, newCluster } from './cluster.ts';
 import { harnessesOf, stillAlive } from './processes.ts';
 
 const PROMISED_MS = 30_000;
-const neverAgain = (task) => ({ ...task, config: { ...task.config, recovery: 'never' } });
 const INTERRUPTED = { state: 'failed', error: { code: 'INTERRUPTED' } };
 
 // Each has a cluster of its own. They share a test so that the lease of 15 seconds is waited for once.
@@ -42,16 +49,24 @@ async function lingerInSecondTurn(cluster) {
 async function killWorker(s3) {
   const cluster = await newCluster({ s3 });
   const [, killed] = await cluster.start('api', 'worker');
-  const [cut, asking] = await Promise.all([
+  const count = { run: 'echo x >> count' };
+  const [cut, asking, answeredEarly, thinking] = await Promise.all([
     lingerInSecondTurn(cluster),
-    cluster.ask(claudeTask('', [{ run: 'echo x >> count' }, { say: 'Done.' }], {})),
+    cluster.ask(claudeTask('', [count, { say: 'Done.' }], {})),
+    cluster.ask(mockTask({ approval: { title: 'May I?' } }, { text: 'Thanks.' })),
+    cluster.submit(
+      claudeTask('', [count, { say: 'Hmm', hang: true }, { run: 'cat count' }, { say: '{{result}}' }]),
+    ),
   ]);
-  await killed.logged(asking, 'execution checkpointed');
+  await cluster.follow(thinking)('output.text.delta');
+  for (const execution of [asking, answeredEarly, thinking])
+    await killed.logged(execution, 'execution checkpointed');
   const harnesses = harnessesOf(killed);
   expect(harnesses).not.toEqual([]);
 
   const killedAt = Date.now();
   await killed.stop('SIGKILL');
+  await answeredEarly.approve();
   const [survivor] = await cluster.start('worker');
   const interrupted = await cluster.finish(cut);
   expect(interrupted).toMatchObject(INTERRUPTED);
@@ -59,6 +74,12 @@ async function killWorker(s3) {
   console.log(`From kill -9 to INTERRUPTED: ${tookMs} ms`);
   expect(tookMs).toBeLessThan(PROMISED_MS);
   expect([stillAlive(harnesses), cut.commands()]).toEqual([[], 0]);
+
+  const wentOn = await cluster.finish(thinking);
+  expect(wentOn).toMatchObject({ state: 'succeeded', finalOutput: 'x' });
+  expect(dataOf(wentOn, 'notice')).toMatchObject([{ code: 'RESTARTED' }]);
+  expect(await cluster.read(thinking, 'count')).toBe('x\n');
+  expect(await cluster.finish(answeredEarly)).toMatchObject({ state: 'succeeded', finalOutput: 'Thanks.' });
 
   const steps = [{ run: 'cat notes' }, { say: '{{result}} ', recall: 'quince' }, { recall: 'medlar' }];
   const next = await cluster.complete({ conversationId: cut.conversationId, ...claudeTask('', steps) });

@@ -107,7 +107,11 @@ describe.each(REAL_HARNESSES)('%s', (providerId) => {
     await service.start({ from: backup });
 
     expect(await service.finish(first)).toEqual(first);
-    for (const execution of busy) expect((await service.finish(execution)).error.code).toBe('INTERRUPTED');
+    for (const execution of busy)
+      expect((await service.finish(execution)).error).toMatchObject({
+        code: 'INTERRUPTED',
+        details: { reason: 'log_behind' },
+      });
     const next = await service.finish(await send('', [{ run: 'touch new' }, { recall: 'quince' }]));
     expect(next).toMatchObject({ state: 'succeeded', finalOutput: 'remembered' });
     expect(restatements(next)).toEqual([]);

@@ -2,9 +2,11 @@ import { execFileSync } from 'node:child_process';
 import { randomInt } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
 import { createClient } from '@harness-runtime/sdk';
-import { onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { checkFold, checkLog } from '../../../conformance/src/server/check-log.ts';
+import { DATABASE_FILE } from '../../src/defaults.ts';
 import { newUser } from '../support.ts';
 
 export const ADMIN_KEY = 'admin-key-of-the-tests';
@@ -97,6 +99,16 @@ export async function startService(config = {}, { user: given, env = {}, under }
       }),
   };
 }
+
+/** For a server that has stopped. */
+export function checkDatabase({ dataDir }) {
+  const database = new DatabaseSync(join(dataDir, DATABASE_FILE), { readOnly: true });
+  expect(database.prepare('pragma integrity_check').all()).toEqual([{ integrity_check: 'ok' }]);
+  database.close();
+}
+
+/** Makes a restart fail the task, where it would go on. */
+export const neverAgain = (task) => ({ ...task, config: { ...task.config, recovery: 'never' } });
 
 export const mockTask = (...script) => ({ providerId: 'mock', input: 'go', config: { options: { script } } });
 

@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { expect, test } from 'vitest';
-import { dataOf, FAKE_AGENT, fakeTask, mockTask, startService } from './service.ts';
+import { ALLOW, dataOf, FAKE_AGENT, fakeTask, mockTask, startService } from './service.ts';
 
 const HOUR_MS = 3_600_000;
 
@@ -36,20 +36,45 @@ test('SIGTERM lets a running turn finish, refuses new work, and leaves the rest 
 test.each([
   { when: 'after drainMs', drainMs: 100 },
   { when: 'at a second signal', drainMs: HOUR_MS },
-])('a turn that does not finish is interrupted $when, and its reader is told', async ({ drainMs }) => {
-  const service = await startService({ providers: { fake: FAKE_AGENT }, server: { drainMs } });
-  const { id } = await service.submit(fakeTask('await never'));
-  const reader = service.client.streamEvents(id);
-  while ((await reader.next()).value.type !== 'output.text.delta');
+])(
+  'a turn that can neither finish nor go on is interrupted $when, and its reader is told',
+  async ({ drainMs }) => {
+    const service = await startService({ providers: { fake: FAKE_AGENT }, server: { drainMs } });
+    const { id } = await service.submit(fakeTask('await never'));
+    const reader = service.client.streamEvents(id);
+    while ((await reader.next()).value.type !== 'output.text.delta');
 
-  const stopped = service.server.stop('SIGTERM');
-  await service.server.printed(/Stopping/);
-  if (drainMs === HOUR_MS) service.server.stop('SIGTERM');
-  expect(await Array.fromAsync(reader)).toMatchObject([
-    { type: 'output.text.done', data: { text: 'Waiting. ' } },
-    { type: 'run.failed', data: { error: { code: 'INTERRUPTED' } } },
+    const stopped = service.server.stop('SIGTERM');
+    await service.server.printed(/Stopping/);
+    if (drainMs === HOUR_MS) service.server.stop('SIGTERM');
+    expect(await Array.fromAsync(reader)).toMatchObject([
+      { type: 'output.text.done', data: { text: 'Waiting. ' } },
+      { type: 'run.failed', data: { error: { code: 'INTERRUPTED' } } },
+    ]);
+    expect((await stopped).code).toBe(0);
+  },
+);
+
+test('a turn that outlasts drainMs goes on at the next start, in the same stream', async () => {
+  const service = await startService({ server: { drainMs: 0 } });
+  const task = mockTask(
+    { tool: { name: 'look', kind: 'read' } },
+    { text: 'Half way.' },
+    { sleepMs: HOUR_MS },
+  );
+  const { id } = await service.submit({ ...task, config: { ...task.config, ...ALLOW } });
+  const seen = [];
+  for await (const { type, data } of service.client.streamEvents(id)) {
+    seen.push(data.code ?? type);
+    if (type === 'run.resumed') await service.client.cancelExecution(id);
+    if (type !== 'output.text.done') continue;
+    expect((await service.server.stop('SIGTERM')).code).toBe(0);
+    await service.start();
+  }
+  expect(seen.slice(seen.indexOf('output.text.done') + 1)).toEqual([
+    ...['run.suspended', 'RESTARTED', 'run.resumed'],
+    ...['run.cancelling', 'run.cancelled'],
   ]);
-  expect((await stopped).code).toBe(0);
 });
 
 test('an open run() and its client carry on across restarts', async () => {

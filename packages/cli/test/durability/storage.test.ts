@@ -2,8 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { expect, test } from 'vitest';
-import { inspectWreck } from './crash-checks.ts';
-import { FAKE_AGENT, fakeTask, mockTask, patiently, startService, textOf } from './service.ts';
+import { checkDatabase, FAKE_AGENT, fakeTask, mockTask, patiently, startService, textOf } from './service.ts';
 
 const PRLIMIT = '/usr/bin/prlimit';
 
@@ -44,8 +43,11 @@ test('a disk that takes no write at all serves reads, and loses nothing once it 
   expect((await service.complete(request)).state).toBe('succeeded');
 
   await service.kill();
-  expect(await inspectWreck(service)).toEqual([]);
+  checkDatabase(service);
   await service.start();
+  expect((await client.listExecutions()).executions.map(({ state }) => state)).toEqual(
+    Array(5).fill('succeeded'),
+  );
   expect(await service.finish(streaming)).toEqual(await streamed);
 });
 

@@ -1,7 +1,7 @@
 import { Webhook } from 'standardwebhooks';
 import { expect, test } from 'vitest';
 import { startReceiver } from '../../../deployment/test/webhooks-support.ts';
-import { mockTask, patiently, startService } from './service.ts';
+import { mockTask, neverAgain, patiently, startService } from './service.ts';
 
 test('webhooks owed at kill -9, and those that the crash causes, arrive after a restart and verify', async () => {
   const receiver = await startReceiver(() => 503);
@@ -9,7 +9,7 @@ test('webhooks owed at kill -9, and those that the crash causes, arrive after a 
     webhooks: { allowPrivateTargets: true, retryDelaysMs: [200, 400, 800, 1600, 3200, 6400, 12_800] },
   });
   const { secret } = await (await service.post('/v1/webhooks', { url: receiver.url })).json();
-  const running = await service.submit(mockTask({ sleepMs: 600_000 }));
+  const running = await service.submit(neverAgain(mockTask({ sleepMs: 600_000 })));
   await service.until(running, 'run.started');
   const completed = await service.complete(mockTask({ text: 'Done.' }));
   const [refused] = await receiver.received(1);
