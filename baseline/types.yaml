@@ -2363,6 +2363,7 @@ shapes:
       (): { "0": string, returns: { config?: $Config, input: string, reply: string } }
     restatesAfterMove?: boolean
     run?: $ProviderDriver.delegate
+    runOnce?: $ProviderDriver.delegate
     say: $ProviderDriver.delegate
     sayWithin?:
       ():
