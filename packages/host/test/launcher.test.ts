@@ -1,4 +1,6 @@
-import { symlinkSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { beforeEach, expect, onTestFinished, test } from 'vitest';
@@ -59,4 +61,22 @@ test('when the launcher is killed, its trees end, and the next process has a new
   await expect.poll(sleep.count, patiently).toBe(0);
   expect(await host.exec(shell('echo again'))).toMatchObject({ stdout: 'again\n' });
   expect([launcher, process.pid]).not.toContain(await parentOfAChild());
+});
+
+test('nothing is left of a server that is killed while it is being passed a pipe', async () => {
+  const file = join(temporaryDirectory(), 'pids');
+  const program = `import { statSync } from 'node:fs';
+    import { Launcher } from ${JSON.stringify(join(import.meta.dirname, '../src/launcher/launcher.ts'))};
+    const launcher = new Launcher();
+    await launcher.ready;
+    launcher.start({ program: '/bin/sh', args: ['-c', 'echo $PPID $$ >"$0"; read _', process.argv[1]], cwd: '/', env: {} });
+    while (!statSync(process.argv[1], { throwIfNoEntry: false })?.size);
+    process.kill(process.pid, 'SIGKILL');`;
+  await once(
+    spawn(process.execPath, ['--input-type=module', '-e', program, file], { timeout: 60_000 }),
+    'exit',
+  );
+  const pids = readFileSync(file, 'utf8').split(' ').map(Number);
+  expect(pids).toHaveLength(2);
+  await expect.poll(() => pids.filter(isRunning), patiently).toEqual([]);
 });

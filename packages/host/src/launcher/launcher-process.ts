@@ -34,6 +34,9 @@ process.on('message', (request: Request) => {
         report({ id, type: 'failed', message, details: { code, path, syscall } }),
     );
 });
-process.on('disconnect', () => process.exit());
-if (!process.connected) process.exit();
+// The input ends with the server. Node emits no `disconnect` while it waits to hear that a socket has arrived.
+process.stdin
+  .on('error', () => {})
+  .on('close', () => process.exit())
+  .resume();
 process.send?.('ready', () => {});

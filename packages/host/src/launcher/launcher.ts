@@ -32,11 +32,12 @@ export class Launcher {
     const launcher = spawn(process.execPath, [fileURLToPath(new URL(PROGRAM, import.meta.url))], {
       cwd: '/',
       env: {},
-      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+      stdio: ['pipe', 'ignore', 'ignore', 'ipc'],
       serialization: 'advanced',
       detached: true,
     });
     this.#process = launcher;
+    launcher.stdin?.on('error', () => {});
     this.ended = new Promise<void>((resolve) =>
       launcher.on('error', () => resolve()).on('close', () => resolve()),
     );

@@ -8,8 +8,11 @@ export type SocketRequest = { listen: number } | { bind: number } | { connect: n
 export function makeSockets(): void {
   const net = process.getBuiltinModule('node:net');
   const dgram = process.getBuiltinModule('node:dgram');
-  if (!process.connected) process.exit();
-  process.on('disconnect', () => process.exit());
+  // The input ends with the server. Node emits no `disconnect` while it waits to hear that a socket has arrived.
+  process.stdin
+    .on('error', () => {})
+    .on('close', () => process.exit())
+    .resume();
   process.on('message', ({ id, ...request }: SocketRequest & { id: number }) => {
     const fail = ({ code }: NodeJS.ErrnoException): unknown => process.send?.({ id, code });
     if ('listen' in request) {
