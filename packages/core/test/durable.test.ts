@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { calling, DURABLE, hanging, setUpRestarts } from './restarts.ts';
 import { aborted, manifestOf, say, shell } from './support.ts';
@@ -132,6 +133,37 @@ describe('an approval that outlives its harness', () => {
       'cancelled',
       'succeeded',
     ]);
+  });
+
+  test('a cancel does not wait for the snapshot of a suspended execution', async () => {
+    const world = await setUpRestarts([calling([], shell('deploy'))]);
+    const id = await world.start();
+    await world.until(id, 'action.required');
+    const endExecution = (_, stopped) => aborted(stopped).then(() => ({ artifacts: [] }));
+    world.crash({ files: { limits: {}, endExecution } });
+    await world.until(id, 'run.suspended');
+    // Until the run has returned, it would hear the cancel itself.
+    await setImmediate();
+    await world.runtime.cancelExecution(id);
+    expect((await world.finish(id)).state).toBe('cancelled');
+  });
+
+  test('once answered, it goes ahead of work that has not begun', async () => {
+    const busy = Promise.withResolvers();
+    const turns = [calling([], shell('deploy')), () => busy.promise, () => {}, () => {}];
+    const world = await setUpRestarts(turns, { limits: { concurrency: 1 } });
+    const id = await world.start();
+    await world.until(id, 'action.required');
+    world.crash();
+    const another = async (input) =>
+      world.start({ input, conversationId: (await world.runtime.createConversation()).id });
+    await world.until(await another('Busy.'), 'run.started');
+    const queued = await another('Queued.');
+    await world.answer(id, { approved: true });
+    await vi.waitUntil(() => world.runtime.status().queued === 2);
+    busy.resolve();
+    await Promise.all([world.finish(id), world.finish(queued)]);
+    expect(world.prompts.at(-1)).toBe('Queued.');
   });
 
   test('without action.durable it is withdrawn, and the execution is INTERRUPTED', async () => {

@@ -58,6 +58,8 @@ export class LocalDispatcher implements Dispatcher {
     const unfinished = await store.listUnfinished();
     for (const { state, lastSequence, ...key } of unfinished) {
       const entry = this.#scheduler.enter(key.tenant, key.conversationId);
+      // What has begun goes ahead of the queue, as it did before the restart.
+      if (state !== 'queued') entry.stepAside();
       // Now, and not once its log has been read, so that slots go in the order of submission.
       if (isRunnable(state)) void entry.acquire();
       const lease = this.#lease(key, entry, false, { filesUpTo: Infinity, heardUpTo: lastSequence });

@@ -3,7 +3,7 @@ import { hasCode } from '@harness-runtime/util/internal';
 import { toExecutionError } from '../errors.ts';
 import { EventWriter, isDelta } from '../log/event-writer.ts';
 import { Progress } from '../log/progress.ts';
-import { requireExecution, requireExtent } from '../log/records.ts';
+import { pagesOf, requireExecution, requireExtent } from '../log/records.ts';
 import type { ExecutionKey } from '../ports/dispatcher.ts';
 import type { Crash, Lease, Outcome } from '../ports/lease.ts';
 import type { Services } from '../services.ts';
@@ -52,7 +52,7 @@ export async function runExecution(services: Services, key: ExecutionKey, lease:
 /** Gives nothing when the execution must wait. Throws what fails it. */
 async function work(run: RunParts): Promise<EventDraft<'run.completed'> | undefined> {
   const { services, lease, progress, writer } = run;
-  if (progress.cancel) throw CANCELLED;
+  run.stop.signal.throwIfAborted();
   if (lease.crash && progress.phase === 'started' && !progress.suspension) await recover(run, lease.crash);
   if (!lease.hasSlot || progress.pending.size > 0 || services.draining.aborted) return undefined;
 
@@ -88,21 +88,17 @@ async function replay({ services, tenant, id, progress }: RunParts): Promise<num
     if (!hasCode(error, 'NOT_FOUND')) throw error;
   });
   if (!extent || isTerminalState(extent.state)) return undefined;
-  // The first event is `run.queued`, which may be large and adds nothing to the progress.
+  // `run.queued` may be large, and adds nothing to the progress.
   if (extent.lastSequence === 1) return 1;
-  let cursor = 1;
-  for await (const events of services.reader.follow(tenant, id, { after: cursor })) {
+  for await (const events of pagesOf(services.store, tenant, { id, ...extent }))
     for (const event of events) progress.replay(event);
-    cursor = events.at(-1)?.sequence ?? cursor;
-    if (cursor >= extent.lastSequence) break;
-  }
-  return cursor;
+  return extent.lastSequence;
 }
 
 /** Reacts to what requests append while the run is at work: answers, and a cancel. Never rejects. */
 async function follow(run: RunParts, after: number, signal: AbortSignal): Promise<void> {
   const { services, tenant, id, lease, progress, actions, stop } = run;
-  if (progress.cancel) return;
+  if (progress.cancel) return stop.abort(CANCELLED);
   try {
     for await (const events of services.reader.follow(tenant, id, { after, signal }, isDelta)) {
       for (const event of events) {

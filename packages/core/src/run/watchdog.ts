@@ -1,4 +1,4 @@
-/** Barks when nothing has been heard for `limitMs` and there is no reason to be silent. */
+/** Calls `onSilence` when nothing has been heard for `limitMs` and there is no reason to be silent. */
 export class Watchdog {
   #lastHeard = performance.now();
   #timer: NodeJS.Timeout;
