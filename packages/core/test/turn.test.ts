@@ -226,7 +226,7 @@ describe('outputSchema', () => {
   test('a message that was cut short is no result, even if its beginning is JSON', async () => {
     const { complete } = await setUp((turn) => say(turn, `1${' '.repeat(2 ** 20)}2`));
     const { error } = await complete({ config: { outputSchema: {} } });
-    expect(error).toMatchObject({ code: 'OUTPUT_INVALID', message: expect.stringContaining('longer than') });
+    expect(error).toMatchObject({ code: 'OUTPUT_INVALID', message: expect.stringContaining('cut at') });
   });
 
   test('a pattern that backtracks without end fails the execution and not the server', async () => {
