@@ -24,7 +24,7 @@ export async function checkConversation(service, { plan, conversation, turns }, 
     try {
       checkLogAgainstClient(turn, execution);
       expect((await client.startExecution(turn.request)).id).toBe(turn.id);
-      count('turns', checkEnd(turn, execution, found));
+      count('turns', checkEnd(turn, execution, found, deaths));
       if (turn.commands) count('checked', 'runs of commands', await checkCommands(service, turn, execution));
       else checkMockScript(turn, execution);
     } catch (cause) {
@@ -70,7 +70,7 @@ function checkLogAgainstClient(turn, execution) {
 }
 
 /** Says how it ended, for the tally. */
-function checkEnd(turn, execution, found) {
+function checkEnd(turn, execution, found, deaths) {
   const { recovery = 'safe' } = turn.request.config;
   const situations = found.map(({ situation }) => situation);
   if (execution.state === 'cancelled') {
@@ -80,14 +80,16 @@ function checkEnd(turn, execution, found) {
   expect(turn.cancelled?.state ?? '').not.toMatch(/^cancel/);
   expect(situations).not.toContain('cancelling');
 
+  const metDeath = deaths.some(
+    ({ time, goneAt }) => execution.createdAt <= goneAt && time <= execution.endedAt,
+  );
+  if (!metDeath) expect(execution).toMatchObject({ state: 'succeeded' });
   const interrupted = { state: 'failed', error: { code: 'INTERRUPTED' } };
   if (recovery !== 'always' && callsOf(execution.events).some(isUnderWay)) {
-    expect(found).not.toEqual([]);
     expect(execution).toMatchObject(interrupted);
     return 'interrupted in a call';
   }
   if (recovery === 'never' && execution.state === 'failed') {
-    expect(found).not.toEqual([]);
     expect(execution).toMatchObject(interrupted);
     return 'interrupted, with recovery never';
   }

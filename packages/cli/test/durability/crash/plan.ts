@@ -3,10 +3,9 @@ import { script } from '@harness-runtime/scripted-model';
 
 /** A turn that is cut more often than this is given up. */
 const STOPS = 3;
-const MOCK_CONVERSATIONS = 4;
-/** Who runs real commands beside the mock, by the seed. The real harnesses cost several times as much as the rest. */
-const AGENTS = ['codex', 'agent', undefined, 'agent', undefined, undefined, 'agent', undefined];
-const ROTA = [...AGENTS, ...AGENTS.with(0, undefined)].with(2, 'claude-code');
+const MOCK_CONVERSATIONS = 3;
+/** By the seed, in each 32 rounds. They cost several times as much as the built-in agent, which has every third round. */
+const REAL_ROUNDS = { 0: 'codex', 2: 'claude-code' };
 const POLICY = { default: 'ask', rules: [{ kind: 'fetch', decision: 'allow' }] };
 
 /** Whole numbers below a bound, the same for the same seed. */
@@ -18,16 +17,16 @@ function seeded(seed) {
 /** Every choice is made before the round begins, so the order of replies changes none. */
 export function planRound(seed) {
   const below = seeded(seed);
-  const agent = ROTA[seed % ROTA.length];
+  const agent = REAL_ROUNDS[seed % 32] ?? (seed % 3 === 1 ? 'agent' : undefined);
   const conversations = Array.from({ length: MOCK_CONVERSATIONS }, (_, index) => ({
     answersLate: index === 0,
     turns: Array.from({ length: STOPS }, () => mockTurn(below)),
   }));
   if (agent) conversations.push({ answersLate: false, turns: [commandTurn(agent, below)] });
   const stops = Array.from({ length: STOPS }, (_, index) => ({
-    signal: below(12) === 0 ? 'SIGTERM' : 'SIGKILL',
+    signal: below(20) === 0 ? 'SIGTERM' : 'SIGKILL',
     inRecovery: index > 0 && below(8) === 0,
-    afterEvents: 1 + below(agent ? 16 : 48),
+    afterEvents: 1 + below(agent ? 16 : 36),
     afterMs: below(8),
   }));
   return {

@@ -55,7 +55,9 @@ export async function playRound(service, seed, count) {
     up = Promise.withResolvers();
     waiting.resolve(up.promise);
     await dead;
-    deaths.push({ signal, time: signal === 'SIGKILL' ? new Date().toISOString() : signalledAt });
+    const goneAt = new Date().toISOString();
+    // A server that stops in order adds to the logs, so they are read as they stood at the signal.
+    deaths.push({ signal, goneAt, time: signal === 'SIGKILL' ? goneAt : signalledAt });
     survivors.push(...processesOf(service));
 
     const isCutShort = stops[index + 1]?.inRecovery;
