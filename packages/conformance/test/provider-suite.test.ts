@@ -137,6 +137,14 @@ test.for([
   expect(results).toMatchObject([{ status: 'failed', seen: expect.stringContaining('time ran out') }]);
 });
 
+test.for([{ 'policy.enforce': 'degraded' }, { 'execution.resume': 'unsupported' }])(
+  'a provider with %o is held only to the going on that the runtime serves for it',
+  async (claims) => {
+    const provider = toyProvider('', claims);
+    expect(await resultOf({ provider }, 'goes on after a restart')).toMatchObject({ status: 'passed' });
+  },
+);
+
 test('a driver that declares restatesAfterMove is held to it', async () => {
   const driver = { ...toyDriver, restatesAfterMove: true };
   const result = (fault) => resultOf({ provider: toyProvider(fault), driver }, 'remembers earlier turns');

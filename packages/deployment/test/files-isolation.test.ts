@@ -66,6 +66,20 @@ test('one that runs again after its end still knows which files were there befor
   });
 });
 
+test('an opening snapshot that a stop cut short is taken by the next server', async () => {
+  const { converse, files, host, dataDir, close } = await serve();
+  const execution = { id: 'exec_1', conversationId: await converse(), input: 'go' };
+  const { path } = await host.workspaceOf(execution.conversationId);
+  sh(path, 'touch old');
+  await files.beginExecution(execution);
+  await close();
+
+  const restarted = (await serve({ dataDir })).files;
+  await (await restarted.beginExecution(execution)).baseline;
+  sh(path, 'touch new');
+  expect((await restarted.endExecution(execution)).artifacts).toMatchObject([{ name: 'new' }]);
+});
+
 test('an opening snapshot that failed is an error, and not a turn that changed nothing', async () => {
   const { converse, files, host, dataDir, close } = await serve();
   const execution = { id: 'exec_1', conversationId: await converse(), input: 'go' };

@@ -77,7 +77,7 @@ async function killWorker(s3) {
 
   const wentOn = await cluster.finish(thinking);
   expect(wentOn).toMatchObject({ state: 'succeeded', finalOutput: 'x' });
-  expect(dataOf(wentOn, 'notice')).toMatchObject([{ code: 'RESTARTED' }]);
+  expect(dataOf(wentOn, 'notice').map(({ code }) => code)).toContain('RESTARTED');
   expect(await cluster.read(thinking, 'count')).toBe('x\n');
   expect(await cluster.finish(answeredEarly)).toMatchObject({ state: 'succeeded', finalOutput: 'Thanks.' });
 

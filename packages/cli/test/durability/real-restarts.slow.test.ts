@@ -1,11 +1,19 @@
+import { globSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { script } from '@harness-runtime/scripted-model';
 import { describe, expect, test } from 'vitest';
 import { SLOW, startRealService } from './real-harnesses.ts';
-import { ALLOW, dataOf } from './service.ts';
+import { ALLOW, dataOf, patiently } from './service.ts';
 
 const append = (word) => ({ run: `echo ${word} >> runs; echo ${word}-$((40 + 2))` });
 /** The model is at work on it until the server stops. */
 const held = (word) => ({ say: `Thinking-${word}`, hang: true });
+
+function historyOf({ dataDir }, { conversationId }) {
+  const home = join(dataDir, 'conversations', conversationId, 'home');
+  const files = globSync('*/.{claude/projects,codex/sessions}/**/*.jsonl', { cwd: home });
+  return files.map((name) => readFileSync(join(home, name), 'utf8')).join('');
+}
 
 describe.each(['claude-code', 'codex'])('%s', (providerId) => {
   test(
@@ -24,6 +32,8 @@ describe.each(['claude-code', 'codex'])('%s', (providerId) => {
       for await (const event of client.streamEvents(started.id)) {
         seen.push(event);
         if (event.type !== 'output.text.delta' || !event.data.text.includes('Thinking')) continue;
+        // Claude Code writes its history a moment late. The crash test also kills it before that.
+        await expect.poll(() => historyOf(service, started), patiently).toContain('one-42');
         await service.server.stop(signals.shift());
         await service.start();
       }

@@ -1,4 +1,4 @@
-import type { Config } from '@harness-runtime/protocol';
+import { type Config, supports } from '@harness-runtime/protocol';
 import { check, checkEqual } from '../check.ts';
 import type { Bench, ProviderSuiteOptions } from './bench.ts';
 import { Chat } from './chat.ts';
@@ -56,7 +56,12 @@ export const restartCases: ProviderCase[] = [
     name: 'goes on after a restart, and does not repeat a finished command',
     rules: ['PRV-44', 'DUR-3', 'DUR-4'],
     async run(bench, { runOnce }) {
-      const turn = await restarted(bench, runOnce, 'after a call');
+      const { client, provider, signal } = bench;
+      const served = await client.getProvider(provider.manifest.id, { signal });
+      const config: Config =
+        served.capabilities['execution.resume'] === 'degraded' ? { recovery: 'always' } : {};
+      const turn = await restarted(bench, runOnce, 'after a call', config);
+      if (!supports(served, 'execution.resume')) return checkInterrupted(turn);
       checkWentOn(turn);
       checkEqual(turn.onlyCall('execute').status, 'succeeded', 'the status of the call');
     },
