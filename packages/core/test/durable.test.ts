@@ -205,20 +205,28 @@ describe('recovery', () => {
     expect((await world.finish(id)).all('run.cancelled')).toEqual([{ reason: 'Enough.' }]);
   });
 
-  test('a start without the provider leaves its work for a start that has it', async () => {
-    const ran = [];
-    const deploy = calling(ran, shell('deploy'));
-    const world = await setUpRestarts([deploy, deploy, async () => {}]);
-    const ids = [await world.start(), await world.start()];
-    await world.until(ids[0], 'action.required');
-    world.crash({ providers: [], logger: { info() {}, error() {} } });
-    await world.answer(ids[0], { approved: true });
-    for (const id of ids) expect((await world.until(id, 'notice')).code).toBe('PROVIDER_MISSING');
-    await world.runtime.close();
-    world.boot();
-    for (const id of ids) expect((await world.finish(id)).state).toBe('succeeded');
-    expect(ran).toHaveLength(1);
-  });
+  const standIn = {
+    manifest: manifestOf('test', []),
+    settings: { isStandIn: true },
+    open: expect.unreachable,
+  };
+  test.each([[[]], [[standIn]]])(
+    'a start without the provider leaves its work for a start that has it (%#)',
+    async (providers) => {
+      const ran = [];
+      const deploy = calling(ran, shell('deploy'));
+      const world = await setUpRestarts([deploy, deploy, async () => {}]);
+      const ids = [await world.start(), await world.start()];
+      await world.until(ids[0], 'action.required');
+      world.crash({ providers, logger: { info() {}, error() {} } });
+      await world.answer(ids[0], { approved: true });
+      for (const id of ids) expect((await world.until(id, 'notice')).code).toBe('PROVIDER_MISSING');
+      await world.runtime.close();
+      world.boot();
+      for (const id of ids) expect((await world.finish(id)).state).toBe('succeeded');
+      expect(ran).toHaveLength(1);
+    },
+  );
 
   test('closing while a harness is only starting leaves the execution to run, in its order', async () => {
     const world = await setUpRestarts([async () => {}, async () => {}], {

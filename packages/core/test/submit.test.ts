@@ -115,3 +115,12 @@ test('the refusal of a file part gives the path of the setting', async () => {
     details: { setting: 'input' },
   });
 });
+
+test('a provider whose probe throws is shown as not ready, with the cause', async () => {
+  const probe = () => Promise.reject(new Error('no such program'));
+  const { runtime } = await setUp(async () => {}, { provider: { probe } });
+  expect((await runtime.getProvider('test')).readiness).toMatchObject({
+    authenticated: false,
+    authHint: expect.stringContaining('no such program'),
+  });
+});

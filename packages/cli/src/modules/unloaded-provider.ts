@@ -15,7 +15,7 @@ export function unloadedProvider(id: string): Provider {
       // It makes no call. With this and the settings below, a usual request is refused for the true reason.
       capabilities: { 'policy.enforce': 'native' },
     },
-    settings: { model: {}, instructions: true, options: z.unknown() },
+    settings: { model: {}, instructions: true, options: z.unknown(), isStandIn: true },
     probe: async () => ({ readiness: { installed: false, authenticated: true, installHint } }),
     open() {
       throw new ProtocolError('PROVIDER_UNAVAILABLE', `Provider ${id} did not load. Run: ${installHint}`);

@@ -133,7 +133,7 @@ export class LocalDispatcher implements Dispatcher {
   /** One start with the wrong config must not fail the backlog. */
   async #reportMissing({ tenant, id }: ExecutionKey, entry: QueueEntry, providerId: string): Promise<void> {
     const { store, logger } = this.#services;
-    const message = `The provider ${providerId} is missing from this server's config. The execution waits for a start that has it, or for a cancel.`;
+    const message = `The provider ${providerId} is missing from this server's config, or did not load. The execution waits for a start that has it, or for a cancel.`;
     logger.error({ executionId: id, providerId }, message);
     entry.stepAside();
     const notice = { type: 'notice', data: { code: 'PROVIDER_MISSING', message } } as const;

@@ -57,6 +57,8 @@ export interface ProviderSettings {
   signIn?: () => Promise<string | undefined>;
   /** @internal Awaited before each session opens. It rejects unless the harness is known to obey the policy. */
   provePolicy?: (context: ProofContext) => Promise<void>;
+  /** @internal It takes the place of a provider that did not load, whose unfinished executions wait for a later start. */
+  isStandIn?: true;
   /** Checks `config.options` before anything starts. Without it, any option is refused. */
   options?: z.ZodType;
 }

@@ -38,12 +38,14 @@ export class ProviderRegistry {
     return this.all().map(({ manifest }) => structuredClone(manifest));
   }
 
+  /** Gives nothing for a stand-in, as for a provider that is missing. */
   find(id: string): Provider | undefined {
-    return this.#providers.get(id);
+    const provider = this.#providers.get(id);
+    return provider?.settings?.isStandIn ? undefined : provider;
   }
 
   get(id: string): Provider {
-    const provider = this.find(id);
+    const provider = this.#providers.get(id);
     if (provider) return provider;
     const known = [...this.#providers.keys()];
     throw new ProtocolError(

@@ -1,10 +1,11 @@
 import { ProtocolError, type ProviderStatus } from '@harness-runtime/protocol';
 import type { Caller } from '../ports/caller.ts';
 import type { Dispatcher } from '../ports/dispatcher.ts';
+import type { Probe } from '../ports/provider.ts';
 import { isReady, notReady } from '../providers/readiness.ts';
 import type { Services } from '../services.ts';
 
-/** Looks afresh. A provider that this caller may not use is shown as one that has no credentials. */
+/** Looks afresh. A provider that this caller may not use, or whose probe throws, is shown as not ready, with the reason. */
 export async function providerStatus(
   services: Services,
   dispatcher: Dispatcher,
@@ -13,7 +14,7 @@ export async function providerStatus(
 ): Promise<ProviderStatus> {
   const provider = services.providers.get(id);
   const [{ readiness, models = [] }, ofEndpoint = [], refusal] = await Promise.all([
-    dispatcher.probe(provider, () => services.readiness.probe(provider)),
+    dispatcher.probe(provider, () => services.readiness.probe(provider).catch(failedProbe)),
     services.gateway?.listModels(provider),
     services.admission?.admit(caller, provider).catch((error) => {
       if (!(error instanceof ProtocolError)) throw error;
@@ -25,6 +26,10 @@ export async function providerStatus(
     readiness: refusal ? { ...readiness, authenticated: false, authHint: refusal.message } : readiness,
     models: [...models, ...ofEndpoint.filter((model) => !models.some((known) => known.id === model.id))],
   };
+}
+
+function failedProbe(error: Error): Probe {
+  return { readiness: { installed: true, authenticated: false, authHint: error.message } };
 }
 
 /** Throws why the first is not ready, unless one of them is ready somewhere. */
