@@ -122,7 +122,7 @@ test.for([
 test('a probe that throws is named in the failure', async () => {
   const provider = { ...toyProvider(), probe: () => Promise.reject(new Error('no such program')) };
   expect(await resultOf({ provider }, 'probes as ready')).toMatchObject({
-    ...failure('the probe'),
+    ...failure('an installed harness'),
     rules: ['PRV-3'],
     seen: expect.stringContaining('no such program'),
   });
