@@ -4,7 +4,7 @@ import { script } from '@harness-runtime/scripted-model';
 /** A turn that is cut more often than this is given up. */
 const STOPS = 3;
 const MOCK_CONVERSATIONS = 3;
-/** By the seed, in each 32 rounds. They cost several times as much as the built-in agent, which has every third round. */
+/** By the seed, in each 16 rounds. They cost several times as much as the built-in agent, which has every third round. */
 const REAL_ROUNDS = { 0: 'codex', 2: 'claude-code' };
 const POLICY = { default: 'ask', rules: [{ kind: 'fetch', decision: 'allow' }] };
 
@@ -17,7 +17,7 @@ function seeded(seed) {
 /** Every choice is made before the round begins, so the order of replies changes none. */
 export function planRound(seed) {
   const below = seeded(seed);
-  const agent = REAL_ROUNDS[seed % 32] ?? (seed % 3 === 1 ? 'agent' : undefined);
+  const agent = REAL_ROUNDS[seed % 16] ?? (seed % 3 === 1 ? 'agent' : undefined);
   const conversations = Array.from({ length: MOCK_CONVERSATIONS }, (_, index) => ({
     answersLate: index === 0,
     turns: Array.from({ length: STOPS }, () => mockTurn(below)),
