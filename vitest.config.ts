@@ -11,11 +11,12 @@ class SlowSuitesFirst extends BaseSequencer {
   }
 }
 
-/** The default reporter only counts skipped tests. */
-const skipReasons: Reporter = {
+/** The default reporter only counts skipped tests, and does not say why one needed a second try. */
+const reasons: Reporter = {
   onTestCaseResult(test) {
     const result = test.result();
     if (result.state === 'skipped' && result.note) console.log(`skipped: ${test.fullName}: ${result.note}`);
+    if (test.diagnostic()?.flaky) console.log(`FLAKY: ${test.fullName}: ${result.errors?.[0]?.message}`);
   },
 };
 
@@ -63,7 +64,8 @@ export default defineConfig({
     projects: [...tier('quick'), ...tier('slow')],
     // One more worker than cores fills the time in which tests wait for a lease or a retry.
     maxWorkers: availableParallelism() + 1,
-    reporters: ['default', skipReasons],
+    reporters: ['default', reasons],
+    retry: Number(process.env.TEST_RETRIES ?? 0),
     sequence: { sequencer: SlowSuitesFirst },
     // Generous because real harnesses start slowly on a busy machine; no test asserts on elapsed time.
     testTimeout: 120_000,
