@@ -25,6 +25,8 @@ export class ProcessScope {
   readonly #trees = new Set<ProcessTree>();
   /** What a command of one turn had left running when it exited. */
   readonly #lost: string[] = [];
+  /** The pids of the last look that found nothing in the background. */
+  #quietPids: string | undefined;
   #closed = false;
 
   constructor(
@@ -61,7 +63,11 @@ export class ProcessScope {
   backgroundPrograms(): string[] {
     // They are being ended, and may be thousands.
     if (this.#limits?.passed.aborted) return [];
-    return [...new Set([...backgroundPrograms([...this.#trees]), ...this.#lost])];
+    // A look reads every process of the machine, and most turns leave the same ones as the last.
+    const pids = this.#limits?.pids()?.join();
+    const names = pids && pids === this.#quietPids ? [] : backgroundPrograms([...this.#trees]);
+    this.#quietPids = names.length === 0 ? pids : undefined;
+    return [...new Set([...names, ...this.#lost])];
   }
 
   descendants(): string[] {

@@ -1,6 +1,7 @@
 import type { ProtocolError } from '@harness-runtime/protocol';
 import type { Launch } from '../launch.ts';
 import type { Bounds } from './bounds.ts';
+import { processesIn } from './cgroup-state.ts';
 import { type Cgroups, joinFileOf } from './cgroups.ts';
 import type { DiskBudget } from './disk-budget.ts';
 import type { Cgroup } from './hierarchies.ts';
@@ -35,6 +36,7 @@ export class SessionLimits {
   #starting: Promise<void> | undefined;
   #monitor: Monitor | undefined;
   #groups: Promise<Cgroup[]> | undefined;
+  #group: Cgroup | undefined;
   #closing: Promise<void> | undefined;
 
   constructor(options: SessionLimitsOptions) {
@@ -68,6 +70,11 @@ export class SessionLimits {
     this.#monitor?.add(pid, exited);
   }
 
+  /** The session's processes, where it has a cgroup. */
+  pids(): number[] | undefined {
+    return this.#group && processesIn(this.#group);
+  }
+
   async check(): Promise<void> {
     await this.#monitor?.check();
   }
@@ -87,6 +94,7 @@ export class SessionLimits {
   async #start(): Promise<void> {
     const { limits, sharesProcessors, disk } = this.#options;
     const groups = await this.#makeGroups();
+    this.#group = groups[0];
     const onPassed = (error: ProtocolError): void => this.#passed.abort(error);
     this.#monitor = new Monitor({ limits, groups, sharesProcessors, disk, onPassed });
     await this.#monitor.open();
