@@ -155,3 +155,10 @@ test('a module that waits for ever fails the command', async () => {
     stderr: expect.stringMatching(/line 4: providers.mine.module never gave its provider/),
   });
 });
+
+test('a module that was built with the libraries of 0.1.0 loads', async () => {
+  const user = await newUser();
+  await user.write('etc/p.mjs', `export default ${providerWith({ protocolVersion: '2026-12-25' })};`);
+  const { providers } = await load(user, configOf('./p.mjs'));
+  expect(providers.map(({ provider }) => provider.manifest.protocolVersion)).toContain('2026-12-25');
+});

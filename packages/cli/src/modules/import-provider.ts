@@ -99,11 +99,11 @@ async function make(
 
 function checked(value: unknown, refuse: RefuseModule): Provider {
   const version = (value as Partial<Provider> | null)?.manifest?.protocolVersion;
-  // Before the shape, which another version of the protocol may define differently.
-  if (typeof version === 'string' && version !== PROTOCOL_VERSION) {
+  // Before the shape, which a later version of the protocol may have added to. Every earlier one still works.
+  if (typeof version === 'string' && version > PROTOCOL_VERSION) {
     refuse(
       ['module'],
-      `is written for protocol version ${version}, and this command speaks ${PROTOCOL_VERSION}. Update the older of the two`,
+      `is written for protocol version ${version}, and this command speaks ${PROTOCOL_VERSION}. Update the command`,
     );
   }
   const { error } = ProviderShapeSchema.safeParse(value);
