@@ -84,7 +84,7 @@ test.for([
       emit: async ({ data }) => void events.push(data),
       requestApproval: async () => ({ approved: true }),
     },
-    place: {
+    host: {
       workspace: '/work',
       locate: async (path) => path,
       readFile: async () => ({ text, size: text.length }),
