@@ -49,6 +49,17 @@ test('a child that cannot start gives the cause, and no directory is opened thro
   expect(await text(child.stdout)).toBe(`${directory}\n`);
 });
 
+test('a signal that asks the server to stop, and reaches the launcher too, ends no child', async () => {
+  onTestFinished(useLauncher());
+  const child = await sh('read _; kill -TERM $$');
+  const launcher = await parentOfAChild();
+  expect(launcher).not.toBe(process.pid);
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.kill(launcher, signal);
+  expect(await parentOfAChild()).toBe(launcher);
+  child.stdin.end();
+  expect(await child.exited).toEqual({ exitCode: null, signal: 'SIGTERM' });
+});
+
 test('when the launcher is killed, its trees end, and the next process has a new one', async () => {
   const { host, session } = await openSession({ usesLauncher: true });
   const sleep = uniqueSleep();

@@ -34,6 +34,8 @@ process.on('message', (request: Request) => {
         report({ id, type: 'failed', message, details: { code, path, syscall } }),
     );
 });
+// A supervisor may signal all of a service's processes at once, and the server needs its children while it stops.
+for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => {});
 // The input ends with the server. Node emits no `disconnect` while it waits to hear that a socket has arrived.
 process.stdin
   .on('error', () => {})
