@@ -5,9 +5,10 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { startChild } from '../src/launcher/start-child.ts';
 import { SocketMaker } from '../src/network/socket-maker.ts';
 import { openConfined, skipWithoutSandbox } from './sandbox-support.ts';
-import { patiently, temporaryDirectory } from './support.ts';
+import { patiently, shell, temporaryDirectory } from './support.ts';
 
 await skipWithoutSandbox();
 
@@ -44,6 +45,18 @@ test.each([false, true])(
     expect(await fetchFromSpare(urls[0], 3)).toBe('one,ECONNREFUSED');
   },
 );
+
+test('a session that has lost its network with the launcher gets a new one', async () => {
+  const gatewayUrl = await startGateway('one');
+  const { session, run } = await openConfined({}, { gatewayUrl, usesLauncher: true });
+  const child = await session.spawn(shell('read _'));
+  const { stdout } = await startChild({ program: '/bin/sh', args: ['-c', 'echo $PPID'], cwd: '/', env: {} });
+  const launcher = Number(await text(stdout));
+  expect(launcher).not.toBe(process.pid);
+  process.kill(launcher, 'SIGKILL');
+  await child.exited;
+  expect(await run({ command: process.execPath, args: ['-e', FETCH, gatewayUrl] })).toBe('one\n');
+});
 
 test('a spare PID namespace is passed over once a volume has been mounted', async ({ skip }) => {
   skip(process.getuid?.() !== 0, 'only root can mount');

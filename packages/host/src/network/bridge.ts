@@ -83,6 +83,14 @@ export function openPrivateBridge(
     return opening;
   }
 
+  /** A launcher that is killed takes the network with it, and a session may outlive its processes. */
+  async function held(): Promise<Namespace> {
+    const last = opened();
+    const namespace = await last;
+    if (opening === last && !namespace.isHeld()) opening = namespace.close().then(open).catch(failToOpen);
+    return opened();
+  }
+
   async function connectInside(port: number): Promise<Socket> {
     // These ports lead outside.
     const namespace = ports.includes(port) ? undefined : await opening?.catch(() => undefined);
@@ -93,7 +101,7 @@ export function openPrivateBridge(
   return {
     prepare: () => void opened().catch(() => {}),
     async join(env) {
-      const namespace = await opened();
+      const namespace = await held();
       return {
         env: hasProxy ? throughProxy(env, proxyPort) : withoutProxies(env),
         through: namespace.entry(),
