@@ -12,7 +12,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { isHarmless } from '../src/git/guard/config.ts';
 import { createLocalHost } from '../src/index.ts';
 import { commit, git, write } from './file-trees.ts';
@@ -216,7 +216,10 @@ test('a nested repository is checked as soon as the server is killed, or else at
   expect(hooks()).toEqual(['pre-commit']);
 
   write(repository, { 'vendor/.git/hooks/post-merge': '#!/bin/sh\n' }, 0o755);
+  const warn = vi.spyOn(process, 'emitWarning').mockImplementation(() => {});
+  onTestFinished(() => warn.mockRestore());
   await createLocalHost({ dataDir: afterPowerCut }).reapOrphans();
+  expect(warn).toHaveBeenCalledWith(expect.stringMatching(/^In \/.*vendor\/.git\/hooks\/post-merge/));
   expect(hooks()).toEqual(['pre-commit']);
   const { session } = await openConfined({ network: 'open' }, { dataDir, workspace: repository });
   expect((await session.endTurn()).map(({ message }) => /post-\w+/.exec(message)[0])).toEqual([

@@ -45,7 +45,7 @@ export async function coverCrash(dataDir: string, saved: SavedBaseline): Promise
   };
 }
 
-/** Goes back to a saved baseline, and gives what the conversation's next turn will tell of that. */
+/** Goes back to a saved baseline, and gives the messages about that. The conversation's next turn tells them too. */
 export async function sweepSaved(file: string): Promise<string[]> {
   const bytes = await readFile(file).catch(unlessMissing);
   if (!bytes) return [];
@@ -53,7 +53,7 @@ export async function sweepSaved(file: string): Promise<string[]> {
     const { learned, directory }: SavedBaseline = deserialize(bytes);
     const findings = new Findings(learned.repository.root, directory);
     await Baseline.from(learned).sweepAll({ isWorking: false, report: findings.report }).catch(findings.fail);
-    return await findings.save();
+    return (await findings.save()).map((message) => `In ${learned.repository.root}: ${message}`);
   } finally {
     await rm(file, { force: true });
   }
@@ -64,8 +64,10 @@ export async function sweepForDeadServers(dataDir: string): Promise<void> {
   const names = (await readdir(join(dataDir, FOLDER)).catch(unlessMissing)) ?? [];
   const alive = new Set(names.length > 0 ? listProcesses().map(({ identity }) => identity) : []);
   for (const name of names.filter((each) => /^\d/.test(each) && !alive.has(each.split('-')[0] ?? ''))) {
-    await sweepSaved(join(dataDir, FOLDER, name)).catch((error) =>
-      process.emitWarning(`What an agent left for git before a crash could not be checked: ${error}`),
-    );
+    const messages = await sweepSaved(join(dataDir, FOLDER, name)).catch((error) => [
+      `What an agent left for git before a crash could not be checked: ${error}`,
+    ]);
+    // The changes may be the user's own by now, and that conversation may never have another turn.
+    for (const message of messages) process.emitWarning(message);
   }
 }
