@@ -103,6 +103,18 @@ test('a reader that began earlier, such as a backup, holds up no deletion, and t
   await expectMarks([]);
 });
 
+test('what the user may not rewrite is named in the log, and is not tried for ever', async () => {
+  const told = [];
+  const { adminUrl, admin, round } = await openAsOwner({ info: (fields) => told.push(fields), error() {} });
+  await admin(`alter database ${new URL(adminUrl).pathname.slice(1)} owner to harness;
+    alter table artifacts owner to harness; grant all on artifacts to public; grant all on schema public to public`);
+  const refused = () => told.filter(({ reason }) => reason.includes('owner')).map(({ table }) => table);
+  const owed = () => admin(`select name from unerased where name in ('artifacts', 'pg_statistic')`);
+  await expect
+    .poll(() => round().then(async () => [refused().sort(), await owed()]), { timeout: 90_000 })
+    .toEqual([['artifacts', 'pg_statistic'], []]);
+});
+
 test('a table that is too large is not locked, and the log names it', async () => {
   const told = [];
   const { admin, round } = await openAsOwner({ info: (fields) => told.push(fields), error() {} });

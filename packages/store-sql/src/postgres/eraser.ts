@@ -40,13 +40,23 @@ export const NOTE_DELETION: Query = {
 /** One node wins. If it dies, another may try a minute later. */
 const CLAIM = `update next_erasure set time = now() + interval '1 minute' where time <= now() and exists (select from unerased)`;
 const PAUSE = `update next_erasure set time = now() + $1 * interval '1 millisecond'`;
-const SIZES = `select name, pg_total_relation_size(name::regclass) <= ${MAX_TABLE_BYTES} as fits
-  from (select distinct name from unerased) names order by name = 'pg_statistic'`;
+/** `vacuum` passes over another user's table with no error. The database's owner counts as that of its statistics. */
+const OWED = `select name, pg_total_relation_size(name::regclass) <= ${MAX_TABLE_BYTES} as fits,
+    pg_has_role(case name when 'pg_statistic' then datdba else relowner end, 'usage') as "isOwn"
+  from (select distinct name from unerased) names
+    join pg_class on pg_class.oid = name::regclass join pg_database on datname = current_database()
+  order by name = 'pg_statistic'`;
 /** A rewrite keeps the rows that an older transaction may still read. `relfrozenxid` tells which that was. */
 const FORGET_ERASED = `delete from unerased where name = $1
   and age(xmin) > (select age(relfrozenxid) from pg_class where oid = name::regclass)`;
 const FORGET_ALL = 'delete from unerased where name = $1';
 const IS_SAMPLED = `select from pg_attribute where attrelid = $1::regclass and attname = $2 and attstattarget is distinct from 0`;
+
+interface OwedTable {
+  name: string;
+  fits: boolean;
+  isOwn: boolean;
+}
 
 export interface Eraser {
   /** Makes a round if one is due. It never rejects: what cannot be done now is done later. */
@@ -65,12 +75,13 @@ export function startEraser(pool: pg.Pool, logger: Logger | undefined): Eraser {
   }
 
   /** Says whether it is worth another try soon. */
-  async function rewrite(client: pg.PoolClient, table: string, fits: boolean): Promise<boolean> {
+  async function rewrite(client: pg.PoolClient, { name: table, fits, isOwn }: OwedTable): Promise<boolean> {
     try {
-      await stopSampling(client, table);
-      if (fits) await client.query(`vacuum full ${table}`);
-      else tell(table, 'it is too large to rewrite in a moment');
-      await client.query(fits ? FORGET_ERASED : FORGET_ALL, [table]);
+      if (isOwn) await stopSampling(client, table);
+      const canRewrite = isOwn && fits;
+      if (canRewrite) await client.query(`vacuum full ${table}`);
+      else tell(table, isOwn ? 'it is too large to rewrite in a moment' : 'only its owner may rewrite it');
+      await client.query(canRewrite ? FORGET_ERASED : FORGET_ALL, [table]);
       return true;
     } catch (error) {
       const state = stateOf(error);
@@ -87,8 +98,8 @@ export function startEraser(pool: pg.Pool, logger: Logger | undefined): Eraser {
     let leastPauseMs = 0;
     try {
       await client.query(LIMITS);
-      for (const { name, fits } of (await client.query(SIZES)).rows)
-        if (!(await rewrite(client, name, fits))) leastPauseMs = PAUSE_AFTER_FAILURE_MS;
+      for (const table of (await client.query<OwedTable>(OWED)).rows)
+        if (!(await rewrite(client, table))) leastPauseMs = PAUSE_AFTER_FAILURE_MS;
     } finally {
       client.release(true);
       await pool.query(PAUSE, [Math.max(leastPauseMs, (performance.now() - began) * PAUSE_FACTOR)]);
