@@ -209,6 +209,8 @@ export const COLLECTIONS = {
     secret: false,
     schema: z.object({ tenant: text, conversationId: text }),
   },
+  /** By conversation, the tenant of each that was ever shared, which retention does not tell. Release 0.1.0 kept none. */
+  uhpShareTenants: { name: 'uhp-share-tenants', owner: 'deployment', secret: false, schema: text },
 } satisfies Record<string, Collection>;
 
 const BY_NAME = new Map<string, Collection>(Object.values(COLLECTIONS).map((each) => [each.name, each]));

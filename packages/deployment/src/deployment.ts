@@ -18,6 +18,7 @@ import { sealSecrets } from './sealed-store.ts';
 import { guardHandler, guardLibrary } from './storage/guard.ts';
 import { createTenantLimit } from './storage/limit.ts';
 import { reportStorage } from './storage/report.ts';
+import { forgetShare } from './uhp-shares.ts';
 import { createWebhooks } from './webhooks/webhooks.ts';
 
 export interface Deployment {
@@ -127,7 +128,12 @@ async function assemble(options: DeploymentOptions, running: Running[]): Promise
     quotas: access.quotas,
     storage: limit,
     admission: createAdmission(options, gateway.gateway),
-    observers: [webhooks.observer, operations.observer, ...(files.observer ? [files.observer] : [])],
+    observers: [
+      webhooks.observer,
+      operations.observer,
+      { conversationRemoved: (id) => forgetShare(store, id) },
+      ...(files.observer ? [files.observer] : []),
+    ],
   });
   sharesOf(runtime, shares);
   const parts = [files, profiles, access, gateway, ledger, webhooks, operations];

@@ -8,3 +8,4 @@ export { createLedger } from './ledger/ledger.ts';
 export { PriceSchema } from './ledger/prices.ts';
 export type { PackagedProgram, ProfileDraft, ProfileLibrary, SavedProfile } from './profiles/library.ts';
 export { recordsOf } from './records.ts';
+export { findShare, findSharedSession, publishShare, revokeShare, type SharedSession } from './uhp-shares.ts';

@@ -1,3 +1,4 @@
+import { SYSTEM_TENANT } from '@harness-runtime/core/internal';
 import { openSandbox } from '@harness-runtime/host';
 import { mock } from '@harness-runtime/provider-mock';
 import { expect, test } from 'vitest';
@@ -60,6 +61,31 @@ test('a link ends for good when it is revoked, or its session is deleted on eith
   }
   const neverShared = sessionPathOf(await complete(server));
   expect(await server.ok('DELETE', `${neverShared}/share`)).toMatchObject({ enabled: false });
+});
+
+test('a share leaves no document once its conversation is deleted or has expired', async () => {
+  const server = await serve();
+  const [deleted, expired] = [await complete(server), await complete(server)];
+  for (const execution of [deleted, expired]) await server.ok('POST', `${sessionPathOf(execution)}/share`);
+  const countsIn = (store) =>
+    Promise.all(
+      [
+        ['default', 'uhp-shares'],
+        [SYSTEM_TENANT, 'uhp-share-owners'],
+        [SYSTEM_TENANT, 'uhp-share-tenants'],
+      ].map(async ([tenant, name]) => (await store.listDocuments(tenant, name, { limit: 10 })).values.length),
+    );
+
+  await server.native.deleteConversation(deleted.conversationId);
+  expect(await countsIn(server.store)).toEqual([1, 1, 1]);
+
+  await server.close();
+  const { promise: hasExpired, resolve } = Promise.withResolvers<void>();
+  const info = (_, message) => message === 'conversation expired' && resolve();
+  const logger = { info, error() {} };
+  const later = await serve({ dataDir: server.dataDir, retentionMs: 1, logger });
+  await hasExpired;
+  expect(await countsIn(later.store)).toEqual([0, 0, 0]);
 });
 
 test('a link lists no file of a deleted response', async () => {

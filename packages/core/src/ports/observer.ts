@@ -18,6 +18,8 @@ export interface Observer {
   committed?(commit: Commit): void;
   /** This node is done with an execution that has not ended here: it gave it back, or lost its lease. */
   left?(executionId: string): void;
+  /** Removes what it keeps of a conversation that is gone. After a crash or a rejection, a later start calls it again. */
+  conversationRemoved?(conversationId: string): Promise<void>;
 }
 
 /** The store, with each append shown to the observers. */

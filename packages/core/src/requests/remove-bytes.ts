@@ -27,6 +27,7 @@ export async function removeBytes(services: Services, id: string): Promise<void>
   await endHarness(services, id);
   await services.files?.removeConversation(id);
   await services.host.removeConversation(id);
+  for (const observer of services.observers) await observer.conversationRemoved?.(id);
   await unmark(services, id);
 }
 

@@ -1,3 +1,4 @@
+import { revokeShare } from '@harness-runtime/deployment/internal';
 import type { Call, RouteHandler } from '@harness-runtime/server';
 import type { UhpContext } from '../context.ts';
 import { insteadOf, notFound } from '../errors.ts';
@@ -17,7 +18,6 @@ import { answer, type UhpCall } from '../route.ts';
 import { SESSION_ROUTES } from './routes.ts';
 import type { Session, SessionPage } from './schemas.ts';
 import { readRecord, requireRecord, type SessionRecord } from './session-record.ts';
-import { revokeShare } from './shares.ts';
 
 /** A filter that matches little gives a short page and a cursor, in place of reading every conversation. */
 const MAX_CONVERSATIONS_READ = 1000;

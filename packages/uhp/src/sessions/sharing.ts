@@ -1,3 +1,10 @@
+import {
+  findShare,
+  findSharedSession,
+  publishShare,
+  revokeShare,
+  type SharedSession,
+} from '@harness-runtime/deployment/internal';
 import type { Call, RouteHandler } from '@harness-runtime/server';
 import { scope } from '@harness-runtime/server/internal';
 import type { UhpContext } from '../context.ts';
@@ -11,7 +18,6 @@ import { SESSION_ROUTES } from './routes.ts';
 import type { Share } from './schemas.ts';
 import { requireRecord } from './session-record.ts';
 import { describeSession } from './sessions.ts';
-import { findShare, findSharedSession, publishShare, revokeShare, type SharedSession } from './shares.ts';
 
 const VIEW_PATH = SESSION_ROUTES.getSharedView.path.slice(BASE_PATH.length);
 

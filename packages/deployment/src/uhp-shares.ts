@@ -1,11 +1,12 @@
 import { hash, randomBytes } from 'node:crypto';
 import type { Store } from '@harness-runtime/core';
 import type { DocumentOf } from '@harness-runtime/core/internal';
-import { COLLECTIONS, recordsOf } from '@harness-runtime/deployment/internal';
+import { COLLECTIONS } from './collections.ts';
+import { recordsOf } from './records.ts';
 
 // A share is a document of its tenant and one of the whole deployment. The second alone opens nothing, and nor do both
-// once the conversation is deleted.
-const { uhpShares, uhpShareOwners } = COLLECTIONS;
+// once the conversation is deleted. The store can tie neither to the conversation, so `forgetShare` removes them.
+const { uhpShares, uhpShareOwners, uhpShareTenants } = COLLECTIONS;
 
 export type SharedSession = DocumentOf<typeof COLLECTIONS.uhpShareOwners>;
 
@@ -19,6 +20,7 @@ export async function publishShare(store: Store, session: SharedSession): Promis
   if (existing) return existing;
   const id = `share_${randomBytes(32).toString('hex')}`;
   const owners = recordsOf(store, uhpShareOwners);
+  await recordsOf(store, uhpShareTenants).save(session.conversationId, session.tenant);
   await owners.save(digestOf(id), session);
   const shares = recordsOf(store, uhpShares, session.tenant);
   const share = await shares.update(session.conversationId, (first) => first ?? { id });
@@ -33,6 +35,15 @@ export async function revokeShare(store: Store, session: SharedSession): Promise
   await recordsOf(store, uhpShares, session.tenant).remove(session.conversationId);
   await recordsOf(store, uhpShareOwners).remove(digestOf(id));
   return id;
+}
+
+/** For a conversation that has been deleted. */
+export async function forgetShare(store: Store, conversationId: string): Promise<void> {
+  const tenants = recordsOf(store, uhpShareTenants);
+  const tenant = await tenants.get(conversationId);
+  if (tenant === undefined) return;
+  await revokeShare(store, { tenant, conversationId });
+  await tenants.remove(conversationId);
 }
 
 export async function findSharedSession(store: Store, id: string): Promise<SharedSession | undefined> {
