@@ -14,6 +14,10 @@ describe('failures', () => {
     [new ProtocolError('MODEL_RATE_LIMITED', 'Slow down.'), { code: 'MODEL_RATE_LIMITED', retryable: true }],
     [new ProtocolError('NOT_FOUND', 'Lost.'), { code: 'PROVIDER_ERROR' }],
     [new Error('boom'), { code: 'PROVIDER_ERROR', message: 'The provider failed: boom' }],
+    [
+      { message: 'from a library' },
+      { code: 'PROVIDER_ERROR', message: expect.stringContaining('from a library') },
+    ],
     [Object.create(null), { code: 'PROVIDER_ERROR' }],
     [undefined, { code: 'PROVIDER_ERROR' }],
   ])('a provider that throws %s fails with a stable code, and its output is kept', async (thrown, error) => {

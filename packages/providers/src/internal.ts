@@ -12,7 +12,7 @@ export { modelError } from './shared/model-error.ts';
 export { withOmissions } from './shared/omissions.ts';
 export { namesOf } from './shared/path-names.ts';
 export { skillTree } from './shared/skill-folders.ts';
-export { messageOf, parseJsonWithComments } from './shared/values.ts';
+export { parseJsonWithComments } from './shared/values.ts';
 export { VENDORS } from './shared/vendors.ts';
 export { findWorkspaceCode, reportUntrustedCode } from './shared/workspace-code.ts';
 export { readWorkspaceNotes } from './shared/workspace-notes.ts';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { messageOf } from '@harness-runtime/providers/internal';
+import { messageOf } from '@harness-runtime/util/internal';
 import { modelMessageSchema } from 'ai';
 import { z } from 'zod';
 import type { Reporter } from '../reporter.ts';

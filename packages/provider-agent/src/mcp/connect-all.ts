@@ -1,7 +1,7 @@
 import type { McpServer, SessionContext } from '@harness-runtime/core';
 import { matchesGlob } from '@harness-runtime/policy/internal';
-import { messageOf, withServerLauncher } from '@harness-runtime/providers/internal';
-import { override } from '@harness-runtime/util/internal';
+import { withServerLauncher } from '@harness-runtime/providers/internal';
+import { messageOf, override } from '@harness-runtime/util/internal';
 import type { ToolContext } from '../tools/tool.ts';
 import { type Notice, type ProjectServers, readProjectServers, unavailable } from './project-servers.ts';
 import type { McpConnection } from './servers.ts';

@@ -2,7 +2,8 @@ import { resolve } from 'node:path';
 import type { McpServer } from '@harness-runtime/core';
 import { type McpConfig, readMcpServers, type WrittenFile } from '@harness-runtime/formats/internal';
 import type { EventData } from '@harness-runtime/protocol';
-import { findWorkspaceCode, messageOf, parseJsonWithComments } from '@harness-runtime/providers/internal';
+import { findWorkspaceCode, parseJsonWithComments } from '@harness-runtime/providers/internal';
+import { messageOf } from '@harness-runtime/util/internal';
 import { z } from 'zod';
 import type { ToolContext } from '../tools/tool.ts';
 

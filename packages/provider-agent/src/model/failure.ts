@@ -1,6 +1,6 @@
 import type { FaultKind } from '@harness-runtime/formats/internal';
 import { readFault } from '@harness-runtime/formats/internal';
-import { messageOf } from '@harness-runtime/providers/internal';
+import { messageOf } from '@harness-runtime/util/internal';
 import { APICallError, StreamProviderError } from 'ai';
 
 const FIRST_DELAY_MS = 500;

@@ -1,4 +1,5 @@
-import { fileDiff, messageOf } from '@harness-runtime/providers/internal';
+import { fileDiff } from '@harness-runtime/providers/internal';
+import { messageOf } from '@harness-runtime/util/internal';
 import { applyPatch, parsePatch, type StructuredPatch } from 'diff';
 import { z } from 'zod';
 import { withinTime } from '../within-time.ts';

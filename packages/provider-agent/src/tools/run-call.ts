@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Json, ToolCall } from '@harness-runtime/protocol';
-import { messageOf } from '@harness-runtime/providers/internal';
+import { messageOf } from '@harness-runtime/util/internal';
 import type { Reporter } from '../reporter.ts';
 import { shorten } from '../shorten.ts';
 import type { AgentTool, Outcome, PreparedCall } from './tool.ts';

@@ -1,6 +1,6 @@
 import type { Command, HostProcess, SessionHost } from '@harness-runtime/core';
 import { readJsonLines } from '@harness-runtime/host';
-import { messageOf } from '@harness-runtime/providers/internal';
+import { messageOf } from '@harness-runtime/util/internal';
 import { z } from 'zod';
 import { type FileOperations, fileOperations } from './file-operations.ts';
 import { type OutsideOperations, outsideOperations } from './outside-operations.ts';

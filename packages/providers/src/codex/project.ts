@@ -1,9 +1,10 @@
 import { basename, join, resolve } from 'node:path';
 import type { SessionHost } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
+import { messageOf } from '@harness-runtime/util/internal';
 import { parse } from 'smol-toml';
 import { z } from 'zod';
-import { isObject, messageOf } from '../shared/values.ts';
+import { isObject } from '../shared/values.ts';
 import {
   displayPath,
   listProjectFolder,

@@ -2,10 +2,9 @@ import { createHash } from 'node:crypto';
 import type { Host, Probe, Provider } from '@harness-runtime/core';
 import type { ProofContext } from '@harness-runtime/core/internal';
 import { ProtocolError, type Readiness, supports } from '@harness-runtime/protocol';
-import { clip, override } from '@harness-runtime/util/internal';
+import { clip, messageOf, override } from '@harness-runtime/util/internal';
 import type { Entry } from '../shared/entry.ts';
 import { commandOf, type HarnessOptions, searchPathOf } from '../shared/harness-options.ts';
-import { messageOf } from '../shared/values.ts';
 import { findFile, type Program } from './program.ts';
 import { cachedVerdict, isBeingTried, reachVerdict, type Verdict } from './verdicts.ts';
 

@@ -6,8 +6,7 @@ import {
   type Problem,
   ProtocolError,
 } from '@harness-runtime/protocol';
-import { clip } from '@harness-runtime/util/internal';
-import { messageOf } from '../shared/values.ts';
+import { clip, messageOf } from '@harness-runtime/util/internal';
 import type { Peer } from './peer.ts';
 
 const MAX_REASON_LENGTH = 4096;

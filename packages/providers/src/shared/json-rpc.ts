@@ -1,5 +1,6 @@
 import type { SessionHost } from '@harness-runtime/core';
 import type { ProtocolError } from '@harness-runtime/protocol';
+import { messageOf } from '@harness-runtime/util/internal';
 import { z } from 'zod';
 import {
   type HarnessProcess,
@@ -7,7 +8,6 @@ import {
   skipped,
   startHarnessProcess,
 } from './harness-process.ts';
-import { messageOf } from './values.ts';
 
 export type RequestId = string | number;
 

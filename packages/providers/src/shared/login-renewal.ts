@@ -2,8 +2,8 @@ import { mkdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ProtocolError } from '@harness-runtime/protocol';
+import { messageOf } from '@harness-runtime/util/internal';
 import { ISSUERS, RenewedSchema, readTokens, type Token } from './login-tokens.ts';
-import { messageOf } from './values.ts';
 
 /** Well before the five minutes at which a harness would try to renew for itself. */
 const RENEW_WITHIN_MS = 20 * 60_000;

@@ -21,11 +21,6 @@ export function isObject(value: unknown): boolean {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** Some libraries throw a plain object that has a message. */
-export function messageOf(thrown: unknown): string {
-  return isObject(thrown) && typeof thrown.message === 'string' ? thrown.message : String(thrown);
-}
-
 /** Also takes trailing commas and a byte order mark, as editors' settings have. */
 export function parseJsonWithComments(text: string): unknown {
   return JSON.parse(stripJsonComments(text.replace(/^\uFEFF/, ''), { trailingCommas: true }));

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import { readSkillHeader, splitSkillFile } from '@harness-runtime/formats/internal';
-import { messageOf } from './values.ts';
+import { messageOf } from '@harness-runtime/util/internal';
 import {
   displayPath,
   listProjectFolder,

@@ -1,9 +1,9 @@
 import { glob } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { SessionContext } from '@harness-runtime/core';
+import { messageOf } from '@harness-runtime/util/internal';
 import { z } from 'zod';
 import type { WorkspaceCode } from '../../shared/entry.ts';
-import { messageOf } from '../../shared/values.ts';
 import { type Project, projectFolders } from '../../shared/workspace-files.ts';
 import { MAX_FILES, readWorkspaceNotes } from '../../shared/workspace-notes.ts';
 import { describeSkills, workspaceSkills } from '../../shared/workspace-skills.ts';
