@@ -9,7 +9,7 @@ export function isWithin(directory: string, path: string): boolean {
   return nameWithin(directory, path) !== undefined;
 }
 
-export function hasCode(error: unknown, ...codes: string[]): boolean {
+export function hasSystemCode(error: unknown, ...codes: string[]): boolean {
   return codes.includes((error as NodeJS.ErrnoException | undefined)?.code ?? '');
 }
 
@@ -20,7 +20,7 @@ export async function makeDirectory(path: string): Promise<void> {
 /** None when there is no such directory. */
 export function namesIn(directory: string): Promise<string[]> {
   return readdir(directory).catch((error) =>
-    hasCode(error, 'ENOENT', 'ENOTDIR') ? [] : Promise.reject(error),
+    hasSystemCode(error, 'ENOENT', 'ENOTDIR') ? [] : Promise.reject(error),
   );
 }
 
@@ -28,7 +28,7 @@ export async function readRecord<Value>(path: string, schema: z.ZodType<Value>):
   try {
     return schema.parse(JSON.parse(await readFile(path, 'utf8')));
   } catch (error) {
-    if (hasCode(error, 'ENOENT')) return undefined;
+    if (hasSystemCode(error, 'ENOENT')) return undefined;
     throw error;
   }
 }

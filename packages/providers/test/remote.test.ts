@@ -35,7 +35,9 @@ const newest = async () => (await far.client.listExecutions({ limit: 1 })).execu
 
 // The suite admits simulated tool calls only for an embedded provider, as the mock is on its own server.
 const provider = await remoteTo('mock');
-const seenFromThere = { ...provider, manifest: { ...provider.manifest, topologies: ['embedded'] } };
+// The runtime goes on with no remote provider after a restart, and would with an embedded one.
+const capabilities = { ...provider.manifest.capabilities, 'execution.resume': 'unsupported' };
+const seenFromThere = { ...provider, manifest: { ...provider.manifest, capabilities, topologies: ['embedded'] } };
 registerSuite(providerSuite({ provider: seenFromThere, driver: mockDriver }), { describe, test, afterAll });
 
 /** A way to the far server that loses each reply for which `cuts` says true, after half of its bytes. */

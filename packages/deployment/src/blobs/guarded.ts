@@ -1,5 +1,5 @@
 import { ProtocolError } from '@harness-runtime/protocol';
-import { hasCode } from '../disk.ts';
+import { hasSystemCode } from '../disk.ts';
 import type { BlobStore, Bytes } from './blob-store.ts';
 import { retrying } from './retrying.ts';
 
@@ -10,7 +10,7 @@ const RETRY_DELAYS_MS = [50, 250];
 export function guarded(blobs: BlobStore): BlobStore {
   async function repeating<Result>(key: string, call: (key: string) => Promise<Result>): Promise<Result> {
     checkKey(key);
-    const mayPass = (error: unknown): boolean => !hasCode(error, 'ETIMEDOUT');
+    const mayPass = (error: unknown): boolean => !hasSystemCode(error, 'ETIMEDOUT');
     return retrying(() => call(key), RETRY_DELAYS_MS, mayPass).catch((cause) =>
       Promise.reject(unavailable(cause)),
     );

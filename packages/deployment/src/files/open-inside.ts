@@ -1,7 +1,7 @@
 import { constants, type Stats } from 'node:fs';
 import { type FileHandle, open, readlink, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { hasCode, isWithin } from '../disk.ts';
+import { hasSystemCode, isWithin } from '../disk.ts';
 
 const NOT_A_READABLE_FILE = ['ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG', 'EACCES', 'ENXIO', 'EOPNOTSUPP'];
 
@@ -25,7 +25,7 @@ export async function openInside(workspace: string, name: string): Promise<OpenF
     if (stats.isFile() && (await wasOpenedAt(path, handle, stats)))
       return { handle, bytes: stats.size, path };
   } catch (error) {
-    if (!hasCode(error, ...NOT_A_READABLE_FILE)) {
+    if (!hasSystemCode(error, ...NOT_A_READABLE_FILE)) {
       await handle?.close();
       throw error;
     }

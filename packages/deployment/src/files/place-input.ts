@@ -5,7 +5,7 @@ import { extname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { inRealDirectory } from '@harness-runtime/host/internal';
 import type { UploadedFile } from '@harness-runtime/protocol/deployment';
-import { hasCode } from '../disk.ts';
+import { hasSystemCode } from '../disk.ts';
 import { openInside } from './open-inside.ts';
 import { MAX_NAME_BYTES } from './upload-store.ts';
 
@@ -20,7 +20,7 @@ export async function placeInput(workspace: string, file: UploadedFile, source: 
       );
       return name;
     } catch (error) {
-      if (!hasCode(error, 'EEXIST')) throw error;
+      if (!hasSystemCode(error, 'EEXIST')) throw error;
     }
     if (await holdsSameBytes(workspace, name, file, source)) return name;
   }

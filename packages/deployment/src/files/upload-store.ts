@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { UploadedFile } from '@harness-runtime/protocol/deployment';
 import { z } from 'zod';
-import { hasCode, makeDirectory, namesIn, readRecord, writeRecord } from '../disk.ts';
+import { hasSystemCode, makeDirectory, namesIn, readRecord, writeRecord } from '../disk.ts';
 import { randomId } from '../ids.ts';
 import { imageTypeOf, mediaTypeOf, SIGNATURE_BYTES, UNKNOWN_MEDIA_TYPE } from './media-types.ts';
 
@@ -89,7 +89,7 @@ export class UploadStore {
     try {
       await link(this.pathOf(id), other.pathOf(id)).catch(() => copyFile(this.pathOf(id), other.pathOf(id)));
     } catch (error) {
-      if (hasCode(error, 'ENOENT')) return false;
+      if (hasSystemCode(error, 'ENOENT')) return false;
       throw error;
     }
     await writeRecord(other.#descriptorOf(id), file);

@@ -1,7 +1,7 @@
 import type { StorageCounts } from '@harness-runtime/core/internal';
 import type { UploadedFile } from '@harness-runtime/protocol/deployment';
 import { diskFull } from '@harness-runtime/util/internal';
-import { hasCode } from '../disk.ts';
+import { hasSystemCode } from '../disk.ts';
 import type { IncomingFile, Uploads } from '../files/upload-store.ts';
 import type { TenantLimit } from './limit.ts';
 
@@ -70,7 +70,7 @@ export function countUploads(
       return file;
     } catch (error) {
       if (file) await remove(tenant, file.id);
-      throw hasCode(error, 'ENOSPC') ? diskFull(error) : error;
+      throw hasSystemCode(error, 'ENOSPC') ? diskFull(error) : error;
     } finally {
       addArriving(tenant, -arrived);
     }

@@ -12,7 +12,7 @@ export interface AdmittedBody {
   leave(): void;
 }
 
-interface Claim {
+interface Reservation {
   bytes: number;
   enter(): void;
 }
@@ -21,7 +21,7 @@ interface Claim {
 export class BodyRoom {
   readonly #shares: Pick<LoopShare, 'of'>;
   /** Oldest first. Those that fit together have entered. */
-  readonly #claims = new Map<string, Set<Claim>>();
+  readonly #reservations = new Map<string, Set<Reservation>>();
 
   constructor(shares: Pick<LoopShare, 'of'>) {
     this.#shares = shares;
@@ -30,10 +30,10 @@ export class BodyRoom {
   /** Past its first 256 KiB, a body waits until there is room for `maxBytes`, and is read within the tenant's share. */
   admit(tenant: string, maxBytes: number, source: AsyncIterable<Uint8Array> | []): AdmittedBody {
     const { promise: entered, resolve: enter } = Promise.withResolvers<void>();
-    const claim = { bytes: Math.min(maxBytes, ROOM_BYTES), enter };
+    const reservation = { bytes: Math.min(maxBytes, ROOM_BYTES), enter };
     const share = this.#shares.of(tenant);
     let hasLeft = false;
-    const join = (): void => this.#change(tenant, (claims) => hasLeft || claims.add(claim));
+    const join = (): void => this.#change(tenant, (reservations) => hasLeft || reservations.add(reservation));
 
     async function* chunks(): AsyncGenerator<Uint8Array> {
       let size = 0;
@@ -55,18 +55,18 @@ export class BodyRoom {
       leave: () => {
         hasLeft = true;
         enter();
-        if (this.#claims.get(tenant)?.has(claim)) this.#change(tenant, (claims) => claims.delete(claim));
+        if (this.#reservations.get(tenant)?.has(reservation)) this.#change(tenant, (reservations) => reservations.delete(reservation));
       },
     };
   }
 
-  #change(tenant: string, change: (claims: Set<Claim>) => void): void {
-    const claims = this.#claims.get(tenant) ?? new Set();
-    change(claims);
-    if (claims.size > 0) this.#claims.set(tenant, claims);
-    else this.#claims.delete(tenant);
+  #change(tenant: string, change: (reservations: Set<Reservation>) => void): void {
+    const reservations = this.#reservations.get(tenant) ?? new Set();
+    change(reservations);
+    if (reservations.size > 0) this.#reservations.set(tenant, reservations);
+    else this.#reservations.delete(tenant);
     let taken = 0;
-    for (const { bytes, enter } of claims) {
+    for (const { bytes, enter } of reservations) {
       taken += bytes;
       if (taken > ROOM_BYTES) return;
       enter();
