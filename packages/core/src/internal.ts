@@ -42,12 +42,10 @@ export type { ProofContext } from './ports/provider.ts';
 export { AUDIT, AUDIT_REASONS, ROW_BYTES, type StorageCounts, type StorageUse } from './ports/storage.ts';
 export { SYSTEM_TENANT } from './ports/store.ts';
 export { USAGE_AMOUNTS, usageAmounts } from './ports/usage.ts';
-export { importHistory } from './prompt/transcript.ts';
 export { isReady } from './providers/readiness.ts';
 export { hasNoAgent } from './providers/registry.ts';
 // The declared type of the deployment's list of collections names it.
 export type { Extensions } from './requests/extensions.ts';
-export { fillPage } from './requests/fill-page.ts';
 export {
   DEFAULT_PAGE_SIZE,
   MAX_BODY_BYTES,

@@ -8,6 +8,8 @@ export { isOpenAiAddress, modelApiFor } from './models/model-api.ts';
 export { describeFault, type FaultKind, faultError, type ModelFault } from './models/model-faults.ts';
 export { readFault } from './models/read-fault.ts';
 export { checkOutputSchema, validatedResult } from './output-schema/check.ts';
+export { quoted, recordOf } from './prompt/record.ts';
+export { afterTranscript, inputText, resumedTask, type Transcript, taskText } from './prompt/wording.ts';
 export { FrontMatterBudget } from './skills/front-matter/budget.ts';
 export { parseFrontMatterAhead } from './skills/front-matter/parse-ahead.ts';
 export { checkSkill, checkSkills, faultAmongPaths } from './skills/skill.ts';

@@ -14,7 +14,9 @@ const RESTARTING = {
   persistent: true as const,
 };
 
-function unlessSimulated({ driver }: ProviderSuiteOptions): string | undefined {
+function unlessSimulated({ driver, provider }: ProviderSuiteOptions): string | undefined {
+  if (provider.manifest.capabilities['execution.resume'] === 'unsupported')
+    return 'The provider does not go on after a restart.';
   return driver.simulated
     ? undefined
     : 'The runtime alone decides this, so only a simulated provider shows it.';

@@ -1,17 +1,10 @@
 import { type CancelExecutionRequest, isTerminalState } from '@harness-runtime/protocol';
 import { hasCode } from '@harness-runtime/util/internal';
 import { requireConversation } from '../log/records.ts';
-import type { Store } from '../ports/store.ts';
 import type { Services } from '../services.ts';
 import { cancelExecution } from './control.ts';
 import { MAX_PAGE_SIZE } from './limits.ts';
 import { endHarness, markForRemoval, removeBytes } from './remove-bytes.ts';
-
-export interface LiveExecutions {
-  /** Of the newest execution, live or not. */
-  latestId: string | undefined;
-  liveIds: string[];
-}
 
 export async function deleteConversation(services: Services, tenant: string, id: string): Promise<void> {
   const { store } = services;
@@ -45,27 +38,6 @@ export async function killConversation(
   }
   await endHarness(services, id);
   return cancelled;
-}
-
-export async function findLiveExecutions(
-  store: Store,
-  tenant: string,
-  conversationId: string,
-): Promise<LiveExecutions> {
-  await requireConversation(store, tenant, conversationId);
-  const found: LiveExecutions = { latestId: undefined, liveIds: [] };
-  let cursor: string | undefined;
-  do {
-    const page = await store.listExecutions(tenant, { conversationId, cursor, limit: 1 });
-    for (const { id, state, startedAt } of page.executions) {
-      found.latestId ??= id;
-      if (!isTerminalState(state)) found.liveIds.push(id);
-      // Executions run in order, so all before one that has run are over.
-      else if (startedAt) return found;
-    }
-    cursor = page.nextCursor ?? undefined;
-  } while (cursor);
-  return found;
 }
 
 /** Newest first, so that ending the running execution does not start a queued one. Gives those that it cancelled. */

@@ -10,7 +10,7 @@ import {
   validateRequest,
 } from '@harness-runtime/protocol';
 import { MAX_JSON_DEPTH } from '@harness-runtime/protocol/internal';
-import { copyJson } from '@harness-runtime/util/internal';
+import { copyJson, fillPage } from '@harness-runtime/util/internal';
 import type { z } from 'zod';
 import manifest from '../../package.json' with { type: 'json' };
 import { requireConversation, requireExecution, requireExtent } from '../log/records.ts';
@@ -20,14 +20,8 @@ import type { LogExtent, Paged } from '../ports/store.ts';
 import type { Services } from '../services.ts';
 import { cancelExecution, respondToAction } from './control.ts';
 import { createConversation, forkConversation } from './conversations.ts';
-import {
-  deleteConversation,
-  findLiveExecutions,
-  killConversation,
-  type LiveExecutions,
-} from './end-conversation.ts';
+import { deleteConversation, killConversation } from './end-conversation.ts';
 import { assertMayDefine } from './extensions.ts';
-import { fillPage } from './fill-page.ts';
 import {
   DEFAULT_PAGE_SIZE,
   MAX_BODY_BYTES,
@@ -47,8 +41,6 @@ const EVENT_PAGE_MS = 8;
 export interface TenantRuntime extends RuntimeApi {
   /** @internal How far the log of an execution goes. Its input, which may be large, is not read. */
   getLogExtent(id: string): Promise<LogExtent>;
-  /** @internal Those that a cancel of the conversation must end, newest first. It does not wait for the tenant's credit. */
-  findLiveExecutions(conversationId: string): Promise<LiveExecutions>;
   /** @internal `streamEvents` in the batches that the store gives, for a transport that writes each batch at once. */
   streamEventBatches(id: string, options?: StreamOptions): AsyncIterable<readonly ExecutionEvent[]>;
   /** @internal Refuses what `startExecution` would, but for readiness and the output schema. Gives the config as it may be shown. */
@@ -72,7 +64,6 @@ export function createTenantRuntime(
 
   const runtime: TenantRuntime = {
     getLogExtent: (id) => requireExtent(store, tenant, id),
-    findLiveExecutions: (id) => findLiveExecutions(store, tenant, id),
     getRuntime: async () => ({
       name: 'harness-runtime',
       version: manifest.version,

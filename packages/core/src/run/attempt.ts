@@ -1,6 +1,6 @@
 import { validatedResult } from '@harness-runtime/formats/internal';
 import { type Action, type EventData, type Execution, supports } from '@harness-runtime/protocol';
-import { onAbort, untilAborted } from '@harness-runtime/util/internal';
+import { onAbort, untilAborted, Watchdog } from '@harness-runtime/util/internal';
 import { limitExceeded } from '../errors.ts';
 import type { Meter } from '../ports/gateway.ts';
 import type { ProviderEvent, TurnResult } from '../ports/provider.ts';
@@ -13,7 +13,6 @@ import { Resumption } from './resumption.ts';
 import { choicesLeft } from './run-config.ts';
 import { startSuspensionTimer } from './suspension-timer.ts';
 import { createTurn } from './turn.ts';
-import { Watchdog } from './watchdog.ts';
 
 /** Unless it is `completed`, no process of the harness is left. */
 export type AttemptResult =

@@ -1,4 +1,4 @@
-import { validatedResult } from '@harness-runtime/formats/internal';
+import { inputText, validatedResult } from '@harness-runtime/formats/internal';
 import { decide, describeTargets, isAmong, type Verdict } from '@harness-runtime/policy/internal';
 import {
   ActionSchema,
@@ -12,7 +12,6 @@ import { clip } from '@harness-runtime/util/internal';
 import { newId } from '../log/ids.ts';
 import { pagesOf } from '../log/records.ts';
 import type { ActionOptions, Answers, Approval, ProviderEvent, Turn } from '../ports/provider.ts';
-import { inputText } from '../prompt/input-text.ts';
 import type { RunParts } from './parts.ts';
 import type { Resolution } from './pending-actions.ts';
 import type { Prepared } from './prepare.ts';

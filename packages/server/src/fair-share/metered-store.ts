@@ -1,7 +1,7 @@
 import type { Paged, Store } from '@harness-runtime/core';
-import { fillPage, SYSTEM_TENANT } from '@harness-runtime/core/internal';
+import { SYSTEM_TENANT } from '@harness-runtime/core/internal';
 import type { PageQuery } from '@harness-runtime/protocol';
-import { override } from '@harness-runtime/util/internal';
+import { fillPage, override } from '@harness-runtime/util/internal';
 import { costOf } from './cost.ts';
 import type { LoopShare } from './loop-share.ts';
 

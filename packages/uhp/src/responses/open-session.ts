@@ -1,7 +1,7 @@
-import { importHistory } from '@harness-runtime/core/internal';
 import { isTerminalState } from '@harness-runtime/protocol';
 import { insteadOf, UhpError } from '../errors.ts';
 import { sessionIdOf } from '../ids.ts';
+import { importHistory } from './import-history.ts';
 import type { Said } from './input.ts';
 import { type Found, findResponse, type Scope } from './reader.ts';
 import type { Submission } from './submission.ts';

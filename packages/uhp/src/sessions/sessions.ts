@@ -1,7 +1,7 @@
 import { revokeShare } from '@harness-runtime/deployment/internal';
 import type { Call, RouteHandler } from '@harness-runtime/server';
 import type { UhpContext } from '../context.ts';
-import { insteadOf, notFound } from '../errors.ts';
+import { notFound } from '../errors.ts';
 import type { HarnessDirectory } from '../harness-directory.ts';
 import { idOfProvider } from '../harnesses/index.ts';
 import { parseSessionId, responseIdOf, sessionIdOf } from '../ids.ts';
@@ -15,6 +15,7 @@ import {
   statusOf,
 } from '../responses/index.ts';
 import { answer, type UhpCall } from '../route.ts';
+import { findLiveExecutions } from './live-executions.ts';
 import { SESSION_ROUTES } from './routes.ts';
 import type { Session, SessionPage } from './schemas.ts';
 import { readRecord, requireRecord, type SessionRecord } from './session-record.ts';
@@ -76,11 +77,9 @@ export function sessionHandlers(context: UhpContext, harnesses: HarnessDirectory
     return { session_id: sessionIdOf(id), turns: readTurns(call, context, harnesses, id) };
   }
 
-  async function cancelSession({ runtime, parameters: { id = '' } }: Call): Promise<unknown> {
+  async function cancelSession({ runtime, caller, parameters: { id = '' } }: Call): Promise<unknown> {
     const [conversationId, missing] = [parseSessionId(id), notFound('session', id)];
-    const { latestId, liveIds } = await runtime
-      .findLiveExecutions(conversationId)
-      .catch(insteadOf('NOT_FOUND', missing));
+    const { latestId, liveIds } = await findLiveExecutions(context.store, caller.tenant, conversationId);
     if (!latestId) throw missing;
     // Newest first, so that ending the running execution does not start a queued one.
     for (const liveId of liveIds) await runtime.cancelExecution(liveId);

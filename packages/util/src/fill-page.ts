@@ -1,18 +1,18 @@
-import type { PageQuery } from '@harness-runtime/protocol';
-import type { Pace } from '../ports/pace.ts';
-import type { Paged } from '../ports/store.ts';
-
 /** A page stops growing at about 8 MiB of text, or 64,000 JSON values. */
 const PAGE_MS = 32;
 
 type Page<Field extends string, Item> = Record<Field, Item[]> & { nextCursor: string | null };
 
-/** A store may stop a page short, to keep its step short. This reads on until the page is full, or large. */
-export async function fillPage<Field extends string, Query extends Paged<PageQuery>, Item>(
+/** A reader may stop a page short, to keep its step short. This reads on until the page is full, or large. */
+export async function fillPage<
+  Field extends string,
+  Query extends { limit: number; cursor?: string | undefined },
+  Item,
+>(
   field: Field,
   query: Query,
   read: (query: Query) => Promise<Page<Field, Item>>,
-  { costOf }: Pick<Pace, 'costOf'>,
+  { costOf }: { costOf(value: unknown): number },
 ): Promise<Page<Field, Item>> {
   const records: Item[] = [];
   let costMs = 0;
