@@ -56,6 +56,20 @@ describe.each(Object.keys(STOPS))('after a %s', (stop) => {
     if (!reason) expect(prompts[1]).toContain('may or may not have run');
   });
 
+  test('a call that was denied is not under way, and the agent is told of the denial', async () => {
+    const world = await setUpRestarts([
+      inTurn((turn) => turn.requestApproval(shell('deploy')), hanging),
+      done,
+    ]);
+    const id = await world.start();
+    await world.answer(id, { approved: false });
+    await world.until(id, 'output.text.delta');
+    await STOPS[stop](world);
+    const { state, all } = await world.finish(id);
+    expect([state, all('tool.completed')[0].status]).toEqual(['succeeded', 'denied']);
+    expect(world.prompts[1]).toContain('[shell denied]');
+  });
+
   test("a subagent's own calls decide, and the agent is told of them", async () => {
     const host = beginning({ ...shell('', 'host'), kind: 'other' });
     const child = { ...shell('migrate'), parentCallId: 'host' };

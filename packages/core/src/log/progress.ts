@@ -12,6 +12,8 @@ interface OpenCall {
   parentCallId: string | undefined;
   /** False too for a call that hosts a subagent, whose own calls are in the log. */
   hasSideEffects: boolean;
+  /** Its approval was refused, so it never runs. */
+  denied?: true;
   /** Left by a harness that is gone. Nothing is at work on it until the next one is allowed to make it. */
   orphaned?: true;
 }
@@ -103,8 +105,7 @@ export class Progress {
         break;
       case 'action.responded':
       case 'action.withdrawn':
-        Object.assign(this.actions.get(data.actionId) ?? {}, { resolvedAt: sequence });
-        this.pending.delete(data.actionId);
+        this.#resolve(data, sequence);
         break;
       case 'run.starting':
         this.phase = 'starting';
@@ -152,6 +153,15 @@ export class Progress {
     return [...this.actions].flatMap(([id, { resolvedAt }]) =>
       resolvedAt === undefined || resolvedAt > sequence ? id : [],
     );
+  }
+
+  #resolve(data: EventData<'action.responded' | 'action.withdrawn'>, sequence: number): void {
+    const action = this.actions.get(data.actionId);
+    this.pending.delete(data.actionId);
+    if (action) action.resolvedAt = sequence;
+    const call = action?.callId === undefined ? undefined : this.calls.get(action.callId);
+    const isRefused = 'approved' in data ? data.approved === false : data.reason === 'timeout';
+    if (call && isRefused) Object.assign(call, { denied: true, hasSideEffects: false });
   }
 
   #suspend(suspension: EventData<'run.suspended'>): void {

@@ -130,8 +130,8 @@ export class TurnOutput {
   /** Closes what the harness left open, but for these calls. It never throws: the events are owed whatever the limits. */
   closeAll(kept?: ReadonlySet<string | undefined>): void {
     for (const messageId of this.#progress.messages.keys()) this.#closeMessage(messageId);
-    for (const callId of this.#progress.calls.keys())
-      if (!kept?.has(callId)) this.#closeCall(callId, 'cancelled');
+    for (const [callId, { denied }] of this.#progress.calls)
+      if (!kept?.has(callId)) this.#closeCall(callId, denied ? 'denied' : 'cancelled');
   }
 
   #closeMessage(messageId: string, isSaidToContinue = false): Promise<void> {
