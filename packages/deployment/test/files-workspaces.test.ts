@@ -103,6 +103,8 @@ test('deleting a conversation deletes its bytes, and leaves a directory that was
     expect((await json(`/v1/conversations/${id}`, { method: 'DELETE' })).status).toBe(204);
     expect((await json(artifacts[0].uri)).status).toBe(404);
   }
-  expect(filesUnder(dataDir).filter((path) => !path.startsWith(join(dataDir, 'store')))).toEqual([join(dataDir, 'intact.json')]);
+  expect(filesUnder(dataDir).filter((path) => !path.startsWith(join(dataDir, 'store')))).toEqual([
+    join(dataDir, 'intact.json'),
+  ]);
   expect(readdirSync(root)).toEqual(['in', 'out']);
 });

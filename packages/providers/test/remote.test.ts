@@ -37,7 +37,10 @@ const newest = async () => (await far.client.listExecutions({ limit: 1 })).execu
 const provider = await remoteTo('mock');
 // The runtime goes on with no remote provider after a restart, and would with an embedded one.
 const capabilities = { ...provider.manifest.capabilities, 'execution.resume': 'unsupported' };
-const seenFromThere = { ...provider, manifest: { ...provider.manifest, capabilities, topologies: ['embedded'] } };
+const seenFromThere = {
+  ...provider,
+  manifest: { ...provider.manifest, capabilities, topologies: ['embedded'] },
+};
 registerSuite(providerSuite({ provider: seenFromThere, driver: mockDriver }), { describe, test, afterAll });
 
 /** A way to the far server that loses each reply for which `cuts` says true, after half of its bytes. */

@@ -55,7 +55,8 @@ export class BodyRoom {
       leave: () => {
         hasLeft = true;
         enter();
-        if (this.#reservations.get(tenant)?.has(reservation)) this.#change(tenant, (reservations) => reservations.delete(reservation));
+        if (this.#reservations.get(tenant)?.has(reservation))
+          this.#change(tenant, (reservations) => reservations.delete(reservation));
       },
     };
   }
