@@ -1,5 +1,5 @@
 import type { EventData, EventDraft, Execution } from '@harness-runtime/protocol';
-import { hasCode } from '@harness-runtime/util/internal';
+import { hasCode, onAbort } from '@harness-runtime/util/internal';
 import { toExecutionError } from '../errors.ts';
 import { requireExecution } from '../log/records.ts';
 import type { Parked } from '../ports/lease.ts';
@@ -68,9 +68,8 @@ async function saveResults(
   ending: EventDraft,
 ): Promise<{ closing: EventDraft[]; ending: EventDraft }> {
   const { services, lease, stop } = run;
-  const hurry = (): void => stop.abort(interrupted());
-  if (services.interrupted.aborted) hurry();
-  services.interrupted.addEventListener('abort', hurry);
+  // A server that must stop cannot wait for a long snapshot.
+  const stopListening = onAbort(services.interrupted, () => stop.abort(interrupted()));
   try {
     await lease.checkOut();
     const closing = await closingEvents(services, run, stop.signal);
@@ -80,6 +79,6 @@ async function saveResults(
     await services.sessions.close(run.conversationId);
     return { closing: [], ending: { type: 'run.failed', data: { error: toExecutionError(error) } } };
   } finally {
-    services.interrupted.removeEventListener('abort', hurry);
+    stopListening();
   }
 }

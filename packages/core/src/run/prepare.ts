@@ -1,4 +1,4 @@
-import { type Action, type Execution, supports } from '@harness-runtime/protocol';
+import { type Action, type EventData, type Execution, supports } from '@harness-runtime/protocol';
 import { untilAborted } from '@harness-runtime/util/internal';
 import type { Meter, MeteredWork } from '../ports/gateway.ts';
 import type { TurnImage } from '../ports/provider.ts';
@@ -31,7 +31,7 @@ export interface Prepared extends AcquiredSession {
   baseline: Promise<void>;
   /** What the harness is in fact given of the earlier turns. */
   history: History;
-  notices: { code: string; message: string }[];
+  notices: EventData<'notice'>[];
 }
 
 /** Gets the files, the gateway, the harness and the prompt ready. Stopping at any point of it loses nothing. */

@@ -1,4 +1,10 @@
-import { type Execution, type Manifest, ProtocolError, supports } from '@harness-runtime/protocol';
+import {
+  type EventData,
+  type Execution,
+  type Manifest,
+  ProtocolError,
+  supports,
+} from '@harness-runtime/protocol';
 import { type Progress, RESTARTED } from '../log/progress.ts';
 
 /** How often an execution goes on after a crash. It may itself be what crashes the server. */
@@ -40,7 +46,7 @@ export function whyNotRecoverable(interruption: Interruption): ProtocolError | u
 }
 
 /** The notice that comes before each try to go on. Throws INTERRUPTED when the tries are used up. */
-export function restartNotice({ restarts }: Progress): { code: string; message: string } {
+export function restartNotice({ restarts }: Progress): EventData<'notice'> {
   if (restarts >= MAX_RESTARTS)
     throw interrupted('too_many_restarts', `It was given up after ${restarts} tries to go on.`);
   return { code: RESTARTED, message: 'The server stopped during this execution, which now goes on.' };
