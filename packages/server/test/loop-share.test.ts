@@ -25,7 +25,7 @@ function scene({ busy }) {
     },
   });
   const [share, other] = [shares.of('noisy'), shares.of('other')];
-  const state = { busy };
+  const state = { busy, stall: (ms) => (now += ms) };
   if (busy) other.noteActive();
   /** How far the clock moves before the work is over. */
   async function timeOf(work) {
@@ -87,7 +87,8 @@ test.each([
     let [now, total] = [0, 0];
     const due = [];
     const clock = { now: () => now, after: (ms, callback) => due.push([ms, callback]) };
-    new LongSteps(clock, (costMs) => (total += costMs)).add(32);
+    const charge = (costMs) => (total += costMs);
+    new LongSteps(clock, charge, () => {}).add(32);
     for (const [ms, callback] of due) {
       now += ms + lateMs;
       callback();
@@ -95,6 +96,18 @@ test.each([
     expect(total).toBe(chargedMs);
   },
 );
+
+test('a tenant whose long step stalled the loop rests while the requests that piled up are served', async () => {
+  const restAfter = (stallMs) => {
+    const { share, state, timeOf } = scene({ busy: true });
+    const resting = share.spend(3);
+    state.stall(stallMs);
+    return timeOf(resting);
+  };
+  expect(await restAfter(0)).toBeLessThan(10);
+  expect(await restAfter(50)).toBeGreaterThan(150);
+  expect(await restAfter(1000)).toBeLessThanOrEqual(500);
+});
 
 test('short steps get a quarter of the time, and no credit is used for them', async () => {
   const { share, timeOf, request, repeat } = scene({ busy: true });

@@ -4,6 +4,10 @@ import { createFairQueue } from './fair-queue.ts';
 
 const MAX_THREADS = 4;
 const IDLE_MS = 60_000;
+/** By five steps, which leaves a thread a quarter of a processor that it shares: jobs have time limits of their own. */
+const LOWER_OWN_PRIORITY = `data:text/javascript,${encodeURIComponent(
+  'import os from "node:os"; try { os.setPriority(Math.min(os.getPriority() + 5, 19)); } catch {}',
+)}`;
 
 /**
  * Keeps work whose cost a caller chooses off the event loop. A thread answers each message with one of its own. Threads
@@ -81,8 +85,17 @@ export class ThreadPool<Job, Answer> {
   }
 }
 
-/** The program lies beside the module that names it. In the command's bundle it is an entry of its own. */
-export function startThread(name: string, moduleUrl: string, resourceLimits: ResourceLimits = {}): Worker {
+/**
+ * The program lies beside the module that names it. In the command's bundle it is an entry of its own. Unless the thread
+ * `isUrgent`, it gives way to the event loop when processors are short, since every tenant waits for that.
+ */
+export function startThread(
+  name: string,
+  moduleUrl: string,
+  { isUrgent = false, ...resourceLimits }: ResourceLimits & { isUrgent?: boolean } = {},
+): Worker {
   const program = new URL(`./${name}${extname(moduleUrl)}`, moduleUrl);
-  return new Worker(program, { execArgv: ['--no-warnings'], resourceLimits });
+  // Elsewhere a priority belongs to the whole process.
+  const lowering = process.platform === 'linux' && !isUrgent ? [`--import=${LOWER_OWN_PRIORITY}`] : [];
+  return new Worker(program, { execArgv: ['--no-warnings', ...lowering], resourceLimits });
 }

@@ -3,7 +3,7 @@ import type { CountJob, Measure } from './count-entries.ts';
 import type { Sample, SampleJob } from './sample.ts';
 
 const threads = new ThreadPool<SampleJob | CountJob, Sample | Measure>(() =>
-  startThread('limits-thread', import.meta.url),
+  startThread('limits-thread', import.meta.url, { isUrgent: true }),
 );
 
 export function sampleOnThread(job: SampleJob): Promise<Sample> {

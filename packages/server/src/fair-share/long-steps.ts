@@ -14,11 +14,13 @@ const MAX_FACTOR = 8;
 export class LongSteps {
   readonly #clock: Clock;
   readonly #charge: (costMs: number) => void;
+  readonly #onStall: (stalledMs: number) => void;
   /** Since the watch began. */
   #sums = { reckonedMs: 0, stalledMs: 0, chargedMs: 0 };
   #watchedUntil: number | undefined;
 
-  constructor(clock: Clock, charge: (costMs: number) => void) {
+  constructor(clock: Clock, charge: (costMs: number) => void, onStall: (stalledMs: number) => void) {
+    this.#onStall = onStall;
     this.#clock = clock;
     this.#charge = charge;
   }
@@ -40,7 +42,9 @@ export class LongSteps {
     const dueAt = this.#clock.now() + TICK_MS;
     this.#clock.after(TICK_MS, () => {
       const now = this.#clock.now();
-      this.#sums.stalledMs += Math.max(0, now - dueAt - MAX_SHORT_STEP_MS);
+      const stalledMs = Math.max(0, now - dueAt - MAX_SHORT_STEP_MS);
+      if (stalledMs > 0) this.#onStall(stalledMs);
+      this.#sums.stalledMs += stalledMs;
       this.#settle();
       if (now < (this.#watchedUntil ?? 0)) return this.#watch();
       this.#watchedUntil = undefined;

@@ -10,6 +10,10 @@ const SHARE = 1 / 4;
 /** How much it may do in one go then, and how much when it is alone and only has to let the loop turn. */
 const RUN_MS = { contended: MAX_SHORT_STEP_MS, alone: 10 };
 const MAX_REST_MS = 100;
+/** After a stall, others' requests have piled up. The tenant that caused it rests while they are served. */
+const MAX_REST_AFTER_STALL_MS = 500;
+/** Long steps that may yet be charged more than this hold back the next large body. */
+const MAX_UNCHARGED_MS = 80;
 /** Whoever meets a long step waits for all of it, so long steps get a part that a 99th percentile does not see. */
 const LONG_STEP_SHARE = 1 / 400;
 /**
@@ -88,7 +92,7 @@ export class LoopShare {
   #spend(tenant: string, costMs: number, goesFirst: boolean): Promise<void> | undefined {
     const now = this.#clock.now();
     const account = this.#accountOf(tenant, now);
-    account.restedAt = Math.min(Math.max(account.restedAt, now) + costMs / SHARE, now + MAX_REST_MS);
+    account.restedAt = restedAfter(account, costMs, now, MAX_REST_MS);
     if (costMs > MAX_SHORT_STEP_MS && this.#isContended(tenant)) account.longSteps.add(costMs);
     const creditMs = Number.POSITIVE_INFINITY;
     if (this.#waitMs(tenant, account, creditMs) <= 0) return undefined;
@@ -124,7 +128,7 @@ export class LoopShare {
   #waitMs(tenant: string, account: Account, creditMs: number): number {
     const now = this.#clock.now();
     const readyAt = this.#isContended(tenant)
-      ? Math.max(account.restedAt - RUN_MS.contended / SHARE, inCreditAt(account, creditMs, now))
+      ? Math.max(account.restedAt - RUN_MS.contended / SHARE, inCreditAt(account, creditMs))
       : account.restedAt - RUN_MS.alone / SHARE;
     return readyAt - now;
   }
@@ -167,10 +171,13 @@ export class LoopShare {
   }
 
   #openAccount(tenant: string): Account {
-    const longSteps = new LongSteps(this.#clock, (costMs) => {
+    const charge = (costMs: number): void => {
       const now = this.#clock.now();
       const paidAt = Math.max(account.paidAt, now) + costMs / LONG_STEP_SHARE;
       account.paidAt = Math.min(paidAt, now + MAX_DEBT_MS / LONG_STEP_SHARE);
+    };
+    const longSteps = new LongSteps(this.#clock, charge, (stalledMs) => {
+      account.restedAt = restedAfter(account, stalledMs, this.#clock.now(), MAX_REST_AFTER_STALL_MS);
     });
     const account: Account = { restedAt: 0, paidAt: 0, longSteps, line: [], isWaking: false };
     this.#accounts.set(tenant, account);
@@ -178,13 +185,17 @@ export class LoopShare {
   }
 }
 
+/** It never shortens a rest. */
+function restedAfter({ restedAt }: Account, costMs: number, now: number, atMostMs: number): number {
+  return Math.max(restedAt, Math.min(Math.max(restedAt, now) + costMs / SHARE, now + atMostMs));
+}
+
 /** Large bodies that come together would all pass on the same credit, so one waits until those before it are charged. */
-function inCreditAt({ paidAt, longSteps }: Account, creditMs: number, now: number): number {
+function inCreditAt({ paidAt, longSteps }: Account, creditMs: number): number {
   const byDebt = paidAt - creditMs / LONG_STEP_SHARE;
   if (creditMs > CREDIT_MS.large) return byDebt;
   const { atMostMs, knownAt } = longSteps.outstanding();
-  const owedMs = Math.max(0, paidAt - now) * LONG_STEP_SHARE;
-  return owedMs + atMostMs > creditMs ? Math.max(byDebt, knownAt) : byDebt;
+  return atMostMs > MAX_UNCHARGED_MS ? Math.max(byDebt, knownAt) : byDebt;
 }
 
 function tookTooMuch(waitMs: number): ProtocolError {
