@@ -421,7 +421,7 @@ components:
         code:
           type: string
           pattern: ^[A-Z][A-Z0-9_]*$
-          description: "A stable code to branch on. Later versions may add to: PROVIDER_ERROR, PROVIDER_UNAVAILABLE, MODEL_AUTH, MODEL_NO_CREDIT, MODEL_RATE_LIMITED, MODEL_UNAVAILABLE, MODEL_REFUSED, MODEL_REJECTED, CONTEXT_EXCEEDED, OUTPUT_TRUNCATED, LIMIT_EXCEEDED, OUTPUT_INVALID, INTERRUPTED."
+          description: "A stable code to branch on. Later versions may add to: PROVIDER_ERROR, PROVIDER_UNAVAILABLE, MODEL_AUTH, MODEL_NO_CREDIT, MODEL_RATE_LIMITED, MODEL_UNAVAILABLE, MODEL_REFUSED, MODEL_REJECTED, CONTEXT_EXCEEDED, OUTPUT_TRUNCATED, LIMIT_EXCEEDED, OUTPUT_INVALID, SETUP_FAILED, CHECK_FAILED, INTERRUPTED."
         message:
           type: string
           minLength: 1
@@ -564,6 +564,10 @@ components:
           type: string
           pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
           description: The provider that runs its executions.
+        environmentId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The environment of a conversation that names none, when this profile runs in it.
         config:
           $ref: "#/components/schemas/EffectiveConfig"
         metadata:
@@ -658,6 +662,8 @@ components:
             - always
             - never
           description: What happens to a turn that a restart cuts off. `safe`, the default, goes on unless a call with side effects was under way. `always` goes on, and tells the agent that this call's outcome is unknown. `never` fails as INTERRUPTED. `safe` and `always` imply `execution.resume`.
+        check:
+          $ref: "#/components/schemas/EffectiveCheck"
         policy:
           $ref: "#/components/schemas/EffectivePolicy"
         limits:
@@ -706,6 +712,22 @@ components:
         - name
         - inputSchema
       description: A function of the application, which the agent may call.
+    EffectiveCheck:
+      type: object
+      properties:
+        command:
+          type: string
+          maxLength: 32768
+          pattern: \S
+          description: A shell command, which passes if it exits with 0.
+        maxAttempts:
+          type: integer
+          minimum: 1
+          maximum: 100
+          description: How often it may fail, the last time failing the execution as CHECK_FAILED. 1 if absent.
+      required:
+        - command
+      description: A command that runs in the workspace after the turn. A failure goes back to the agent with the end of its output. Needs the feature `checks`.
     EffectivePolicy:
       type: object
       properties:
@@ -801,6 +823,10 @@ components:
           type: string
           pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
           description: The provider that runs its executions.
+        environmentId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The environment of a conversation that names none, when this profile runs in it.
         config:
           $ref: "#/components/schemas/Config"
         metadata:
@@ -866,6 +892,8 @@ components:
             - always
             - never
           description: What happens to a turn that a restart cuts off. `safe`, the default, goes on unless a call with side effects was under way. `always` goes on, and tells the agent that this call's outcome is unknown. `never` fails as INTERRUPTED. `safe` and `always` imply `execution.resume`.
+        check:
+          $ref: "#/components/schemas/Check"
         policy:
           $ref: "#/components/schemas/Policy"
         limits:
@@ -1041,6 +1069,23 @@ components:
         - inputSchema
       additionalProperties: false
       description: A function of the application, which the agent may call.
+    Check:
+      type: object
+      properties:
+        command:
+          type: string
+          maxLength: 32768
+          pattern: \S
+          description: A shell command, which passes if it exits with 0.
+        maxAttempts:
+          type: integer
+          minimum: 1
+          maximum: 100
+          description: How often it may fail, the last time failing the execution as CHECK_FAILED. 1 if absent.
+      required:
+        - command
+      additionalProperties: false
+      description: A command that runs in the workspace after the turn. A failure goes back to the agent with the end of its output. Needs the feature `checks`.
     Policy:
       type: object
       properties:
@@ -1146,6 +1191,224 @@ components:
         - profiles
         - nextCursor
       description: A page of profiles.
+    Environment:
+      type: object
+      properties:
+        id:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: What `environmentId` names.
+        setup:
+          type: array
+          items:
+            type: string
+            maxLength: 32768
+            pattern: \S
+          maxItems: 100
+          description: Shell commands, which run one after another in the workspace. The first that fails ends setup.
+        env:
+          type: object
+          additionalProperties:
+            type: string
+          description: Variables of setup, the agent and checks.
+        secretNames:
+          type: array
+          items:
+            type: string
+          description: The names of its secrets.
+        network:
+          anyOf:
+            - type: string
+              enum:
+                - public
+                - open
+                - none
+            - type: array
+              items:
+                type: string
+                minLength: 1
+                maxLength: 300
+              maxItems: 100
+          description: What setup can reach, written as `sandbox.network` is, and within what the operator allows. The agent's own rule if absent.
+        createdAt:
+          type: string
+          format: date-time
+          description: When it was first saved.
+        updatedAt:
+          type: string
+          format: date-time
+          description: When it was last saved.
+      required:
+        - id
+        - setup
+        - env
+        - secretNames
+        - createdAt
+        - updatedAt
+      description: Setup commands and variables, without the values of the secrets.
+    SaveEnvironmentRequest:
+      type: object
+      properties:
+        setup:
+          type: array
+          items:
+            type: string
+            maxLength: 32768
+            pattern: \S
+          maxItems: 100
+          description: Shell commands, which run one after another in the workspace. The first that fails ends setup.
+        env:
+          type: object
+          additionalProperties:
+            type: string
+            maxLength: 65536
+          propertyNames:
+            type: string
+            pattern: ^[A-Za-z_]\w{0,255}$
+          description: Variables of setup, the agent and checks.
+        secrets:
+          type: object
+          additionalProperties:
+            type: string
+            maxLength: 65536
+          propertyNames:
+            type: string
+            pattern: ^[A-Za-z_]\w{0,255}$
+          description: Variables of setup alone. They are encrypted, masked in its output, and never shown again.
+        network:
+          anyOf:
+            - type: string
+              enum:
+                - public
+                - open
+                - none
+            - type: array
+              items:
+                type: string
+                minLength: 1
+                maxLength: 300
+              maxItems: 100
+          description: What setup can reach, written as `sandbox.network` is, and within what the operator allows. The agent's own rule if absent.
+      required:
+        - setup
+      additionalProperties: false
+      description: How to make a workspace ready for an agent.
+    EnvironmentPage:
+      type: object
+      properties:
+        environments:
+          type: array
+          items:
+            $ref: "#/components/schemas/Environment"
+          description: The items of this page, newest first.
+        nextCursor:
+          anyOf:
+            - type: string
+              minLength: 1
+            - type: "null"
+          description: Gives the next page; null on the last.
+      required:
+        - environments
+        - nextCursor
+      description: A page of environments.
+    PushResult:
+      type: object
+      properties:
+        branch:
+          type: string
+          description: The branch of the remote.
+        commit:
+          type: string
+          description: The commit that it is at now.
+      required:
+        - branch
+        - commit
+      description: What the remote has after a push.
+    PushRequest:
+      type: object
+      properties:
+        branch:
+          type: string
+          minLength: 1
+          maxLength: 255
+          description: The branch of the remote, such as `agent/fix-login`.
+        message:
+          type: string
+          minLength: 1
+          maxLength: 65536
+          description: The message of the commit for what is uncommitted.
+        author:
+          type: object
+          properties:
+            name:
+              type: string
+              maxLength: 256
+              pattern: ^ *[^<>\s\0][^<>\n\r\0]*$
+              description: The author's name.
+            email:
+              type: string
+              maxLength: 256
+              pattern: ^ *[^<>\s\0][^<>\n\r\0]*$
+              description: The author's address.
+          required:
+            - name
+            - email
+          additionalProperties: false
+          description: The author of that commit. The server's `git` setting if absent.
+        credentials:
+          $ref: "#/components/schemas/GitCredentials"
+        allowDefaultBranch:
+          type: boolean
+          description: Lets `branch` be the remote's default branch.
+      required:
+        - branch
+      additionalProperties: false
+      description: Where to send the work of a conversation.
+    GitCredentials:
+      type: object
+      properties:
+        username:
+          type: string
+          maxLength: 1024
+          pattern: ^\P{Cc}*$/u
+          description: The user name.
+        password:
+          type: string
+          maxLength: 8192
+          pattern: ^\P{Cc}+$/u
+          description: The password or token.
+      required:
+        - username
+        - password
+      additionalProperties: false
+      description: For this request alone. They are not stored, and never enter the sandbox of the agent.
+    FetchResult:
+      type: object
+      properties:
+        updated:
+          type: array
+          items:
+            type: object
+            properties:
+              branch:
+                type: string
+                description: The branch of the remote, which the agent sees as `origin/<branch>`.
+              commit:
+                type: string
+                description: The commit that it is at now. Absent if it was deleted.
+            required:
+              - branch
+          description: Up to 1,000 of the branches that changed.
+      required:
+        - updated
+      description: What a fetch brought.
+    FetchRequest:
+      type: object
+      properties:
+        credentials:
+          $ref: "#/components/schemas/GitCredentials"
+      additionalProperties: false
+      description: The body is optional.
     CreatedKey:
       type: object
       properties:
@@ -3986,6 +4249,1001 @@ paths:
                   value:
                     code: PRECONDITION_FAILED
                     message: The record is not as `If-Match` or `If-None-Match` asks.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/environments/{id}:
+    put:
+      operationId: saveEnvironment
+      tags:
+        - Environments
+      summary: Create or replace an environment
+      description: It belongs to the caller's tenant.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+            description: The id of the undefined.
+          required: true
+          description: The id of the undefined.
+          name: id
+          in: path
+        - schema:
+            type: string
+            description: Writes only if the record still has this `ETag`.
+          required: false
+          description: Writes only if the record still has this `ETag`.
+          name: If-Match
+          in: header
+        - schema:
+            type: string
+            description: With `*`, writes only if there is no such record.
+          required: false
+          description: With `*`, writes only if there is no such record.
+          name: If-None-Match
+          in: header
+      requestBody:
+        description: How to make a workspace ready for an agent.
+        required: true
+        content:
+          application/json:
+            example:
+              setup:
+                - npm ci
+              env:
+                CI: "1"
+              secrets:
+                NPM_TOKEN: a-token
+            schema:
+              $ref: "#/components/schemas/SaveEnvironmentRequest"
+      responses:
+        "200":
+          description: Setup commands and variables, without the values of the secrets.
+          headers:
+            ETag:
+              description: The record's `updatedAt` in double quotes, for `If-Match`.
+              schema:
+                type: string
+          content:
+            application/json:
+              example:
+                id: node
+                setup:
+                  - npm ci
+                env:
+                  CI: "1"
+                secretNames:
+                  - NPM_TOKEN
+                createdAt: 2026-01-01T12:00:00.000Z
+                updatedAt: 2026-01-01T12:00:00.000Z
+              schema:
+                $ref: "#/components/schemas/Environment"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "412":
+          description: "`PRECONDITION_FAILED`: The record is not as `If-Match` or `If-None-Match` asks."
+          content:
+            application/json:
+              examples:
+                PRECONDITION_FAILED:
+                  value:
+                    code: PRECONDITION_FAILED
+                    message: The record is not as `If-Match` or `If-None-Match` asks.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: |-
+            `PAYLOAD_TOO_LARGE`: The body is larger than `limits.maxBodyBytes`.
+
+            `STORAGE_EXHAUSTED`: The caller has no storage left. Delete something first.
+          content:
+            application/json:
+              examples:
+                PAYLOAD_TOO_LARGE:
+                  value:
+                    code: PAYLOAD_TOO_LARGE
+                    message: The body is larger than `limits.maxBodyBytes`.
+                STORAGE_EXHAUSTED:
+                  value:
+                    code: STORAGE_EXHAUSTED
+                    message: The caller has no storage left. Delete something first.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+    get:
+      operationId: getEnvironment
+      tags:
+        - Environments
+      summary: Get an environment
+      description: Gives it without the values of its secrets.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+            description: The id of the undefined.
+          required: true
+          description: The id of the undefined.
+          name: id
+          in: path
+      responses:
+        "200":
+          description: Setup commands and variables, without the values of the secrets.
+          headers:
+            ETag:
+              description: The record's `updatedAt` in double quotes, for `If-Match`.
+              schema:
+                type: string
+          content:
+            application/json:
+              example:
+                id: node
+                setup:
+                  - npm ci
+                env:
+                  CI: "1"
+                secretNames:
+                  - NPM_TOKEN
+                createdAt: 2026-01-01T12:00:00.000Z
+                updatedAt: 2026-01-01T12:00:00.000Z
+              schema:
+                $ref: "#/components/schemas/Environment"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`NOT_FOUND`: No such route or record, or the record belongs to another tenant."
+          content:
+            application/json:
+              examples:
+                NOT_FOUND:
+                  value:
+                    code: NOT_FOUND
+                    message: No such route or record, or the record belongs to another tenant.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+    delete:
+      operationId: deleteEnvironment
+      tags:
+        - Environments
+      summary: Delete an environment
+      description: Its cached results go with it.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+            description: The id of the undefined.
+          required: true
+          description: The id of the undefined.
+          name: id
+          in: path
+        - schema:
+            type: string
+            description: Writes only if the record still has this `ETag`.
+          required: false
+          description: Writes only if the record still has this `ETag`.
+          name: If-Match
+          in: header
+        - schema:
+            type: string
+            description: With `*`, writes only if there is no such record.
+          required: false
+          description: With `*`, writes only if there is no such record.
+          name: If-None-Match
+          in: header
+      responses:
+        "204":
+          description: It is done, and the reply has no body.
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`NOT_FOUND`: No such route or record, or the record belongs to another tenant."
+          content:
+            application/json:
+              examples:
+                NOT_FOUND:
+                  value:
+                    code: NOT_FOUND
+                    message: No such route or record, or the record belongs to another tenant.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "412":
+          description: "`PRECONDITION_FAILED`: The record is not as `If-Match` or `If-None-Match` asks."
+          content:
+            application/json:
+              examples:
+                PRECONDITION_FAILED:
+                  value:
+                    code: PRECONDITION_FAILED
+                    message: The record is not as `If-Match` or `If-None-Match` asks.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/environments:
+    get:
+      operationId: listEnvironments
+      tags:
+        - Environments
+      summary: List environments
+      description: Gives the caller's environments, newest first.
+      parameters:
+        - schema:
+            type: integer
+            minimum: 1
+            description: The most items to return; 100 if absent. A page may hold fewer even when more follow.
+          required: false
+          description: The most items to return; 100 if absent. A page may hold fewer even when more follow.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 512
+            description: The `nextCursor` of the page before.
+          required: false
+          description: The `nextCursor` of the page before.
+          name: cursor
+          in: query
+      responses:
+        "200":
+          description: A page of environments.
+          content:
+            application/json:
+              example:
+                environments:
+                  - id: node
+                    setup:
+                      - npm ci
+                    env:
+                      CI: "1"
+                    secretNames:
+                      - NPM_TOKEN
+                    createdAt: 2026-01-01T12:00:00.000Z
+                    updatedAt: 2026-01-01T12:00:00.000Z
+                nextCursor: null
+              schema:
+                $ref: "#/components/schemas/EnvironmentPage"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/conversations/{id}:push:
+    post:
+      operationId: pushConversation
+      tags:
+        - Git
+      summary: Push a branch
+      description: Sends the agent's commits, and one more for what is uncommitted, to the repository that the conversation was cloned from. It never overwrites the commits of others, and a repeat is harmless.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+            description: The id of the conversation.
+          required: true
+          description: The id of the conversation.
+          name: id
+          in: path
+      requestBody:
+        description: Where to send the work of a conversation.
+        required: true
+        content:
+          application/json:
+            example:
+              branch: agent/fix-login
+              message: Fix the login form
+              credentials:
+                username: x-access-token
+                password: a-token
+            schema:
+              $ref: "#/components/schemas/PushRequest"
+      responses:
+        "200":
+          description: What the remote has after a push.
+          content:
+            application/json:
+              example:
+                branch: agent/fix-login
+                commit: 4b825dc642cb6eb9a060e54bf8d69288fbee4904
+              schema:
+                $ref: "#/components/schemas/PushResult"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`NOT_FOUND`: No such route or record, or the record belongs to another tenant."
+          content:
+            application/json:
+              examples:
+                NOT_FOUND:
+                  value:
+                    code: NOT_FOUND
+                    message: No such route or record, or the record belongs to another tenant.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`INVALID_STATE`: The record is in a state that does not allow this."
+          content:
+            application/json:
+              examples:
+                INVALID_STATE:
+                  value:
+                    code: INVALID_STATE
+                    message: The record is in a state that does not allow this.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`PAYLOAD_TOO_LARGE`: The body is larger than `limits.maxBodyBytes`."
+          content:
+            application/json:
+              examples:
+                PAYLOAD_TOO_LARGE:
+                  value:
+                    code: PAYLOAD_TOO_LARGE
+                    message: The body is larger than `limits.maxBodyBytes`.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/conversations/{id}:fetch:
+    post:
+      operationId: fetchConversation
+      tags:
+        - Git
+      summary: Fetch the remote branches
+      description: Updates the remote-tracking branches, so that the agent can rebase. It changes no file.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+            description: The id of the conversation.
+          required: true
+          description: The id of the conversation.
+          name: id
+          in: path
+      requestBody:
+        description: The body is optional.
+        required: false
+        content:
+          application/json:
+            example:
+              credentials:
+                username: x-access-token
+                password: a-token
+            schema:
+              $ref: "#/components/schemas/FetchRequest"
+      responses:
+        "200":
+          description: What a fetch brought.
+          content:
+            application/json:
+              example:
+                updated:
+                  - branch: main
+                    commit: 4b825dc642cb6eb9a060e54bf8d69288fbee4904
+              schema:
+                $ref: "#/components/schemas/FetchResult"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`NOT_FOUND`: No such route or record, or the record belongs to another tenant."
+          content:
+            application/json:
+              examples:
+                NOT_FOUND:
+                  value:
+                    code: NOT_FOUND
+                    message: No such route or record, or the record belongs to another tenant.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`INVALID_STATE`: The record is in a state that does not allow this."
+          content:
+            application/json:
+              examples:
+                INVALID_STATE:
+                  value:
+                    code: INVALID_STATE
+                    message: The record is in a state that does not allow this.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`PAYLOAD_TOO_LARGE`: The body is larger than `limits.maxBodyBytes`."
+          content:
+            application/json:
+              examples:
+                PAYLOAD_TOO_LARGE:
+                  value:
+                    code: PAYLOAD_TOO_LARGE
+                    message: The body is larger than `limits.maxBodyBytes`.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/conversations/{id}/patch:
+    get:
+      operationId: downloadConversationPatch
+      tags:
+        - Git
+      summary: Download all changes of a conversation
+      description: Gives what has changed since the conversation began, for `git apply`.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+            description: The id of the conversation.
+          required: true
+          description: The id of the conversation.
+          name: id
+          in: path
+      responses:
+        "200":
+          description: The whole content, as bytes.
+          headers:
+            Content-Disposition:
+              description: "`attachment`, with the name to save it under."
+              schema:
+                type: string
+            X-Content-Type-Options:
+              description: Always `nosniff`, so that a browser keeps to the stated type.
+              schema:
+                type: string
+          content:
+            text/x-diff:
+              example: |
+                diff --git a/report.md b/report.md
+                new file mode 100644
+                --- /dev/null
+                +++ b/report.md
+                @@ -0,0 +1 @@
+                +All 12 tests pass.
+              schema:
+                type: string
+                format: binary
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`NOT_FOUND`: No such route or record, or the record belongs to another tenant."
+          content:
+            application/json:
+              examples:
+                NOT_FOUND:
+                  value:
+                    code: NOT_FOUND
+                    message: No such route or record, or the record belongs to another tenant.
               schema:
                 $ref: "#/components/schemas/Problem"
         "429":

@@ -89,7 +89,7 @@ components:
           type: array
           items:
             type: string
-          description: "Optional features that are served: `profiles`, `files`, `workspaces`, `fork`, `rewind`, `rules`, `search`, `conversationEvents`, and later ones."
+          description: "Optional features that are served: `profiles`, `files`, `workspaces`, `fork`, `rewind`, `rules`, `search`, `conversationEvents`, `checks`, `environments`, and later ones."
         limits:
           type: object
           properties:
@@ -317,6 +317,25 @@ components:
           additionalProperties:
             $ref: "#/components/schemas/JsonValue"
           description: Free-form values of the application. The server stores and returns them, and reads them only to filter a list.
+        environmentId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The environment that it was created with.
+        git:
+          type: object
+          properties:
+            url:
+              type: string
+              description: The repository, without credentials.
+            ref:
+              type: string
+              description: What was asked for, or else the default branch.
+            baseCommit:
+              type: string
+              description: The commit that was checked out. Absent if the repository was empty.
+          required:
+            - url
+          description: Present for a clone, and for a fork of one.
         forkedFrom:
           type: object
           properties:
@@ -389,6 +408,10 @@ components:
           description: Free-form values of the application. The server stores and returns them, and reads them only to filter a list.
         workspace:
           $ref: "#/components/schemas/Workspace"
+        environmentId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The environment whose setup runs before its first execution. Needs the feature `environments`.
         idempotencyKey:
           type: string
           minLength: 1
@@ -415,6 +438,11 @@ components:
               type: string
               minLength: 1
               description: A branch, tag or commit. The default branch if absent.
+            submodules:
+              type: boolean
+              description: Also clones the submodules, and theirs.
+            credentials:
+              $ref: "#/components/schemas/GitCredentials"
           required:
             - url
           additionalProperties: false
@@ -423,6 +451,24 @@ components:
         - git
       additionalProperties: false
       description: A workspace that is cloned from a repository.
+    GitCredentials:
+      type: object
+      properties:
+        username:
+          type: string
+          maxLength: 1024
+          pattern: ^\P{Cc}*$/u
+          description: The user name.
+        password:
+          type: string
+          maxLength: 8192
+          pattern: ^\P{Cc}+$/u
+          description: The password or token.
+      required:
+        - username
+        - password
+      additionalProperties: false
+      description: For this request alone. They are not stored, and never enter the sandbox of the agent.
     PathWorkspace:
       type: object
       properties:
@@ -638,6 +684,20 @@ components:
         finalOutputTruncated:
           type: boolean
           description: True when `finalOutput` lacks a part of the message. The deltas in the log hold all of it.
+        check:
+          type: object
+          properties:
+            passed:
+              type: boolean
+              description: Whether the latest one passed.
+            attempts:
+              type: integer
+              minimum: 1
+              description: How many have run to their end.
+          required:
+            - passed
+            - attempts
+          description: The outcome of `config.check`, once it has run.
         result:
           $ref: "#/components/schemas/JsonValue"
         usage:
@@ -799,6 +859,8 @@ components:
             - always
             - never
           description: What happens to a turn that a restart cuts off. `safe`, the default, goes on unless a call with side effects was under way. `always` goes on, and tells the agent that this call's outcome is unknown. `never` fails as INTERRUPTED. `safe` and `always` imply `execution.resume`.
+        check:
+          $ref: "#/components/schemas/EffectiveCheck"
         policy:
           $ref: "#/components/schemas/EffectivePolicy"
         limits:
@@ -847,6 +909,22 @@ components:
         - name
         - inputSchema
       description: A function of the application, which the agent may call.
+    EffectiveCheck:
+      type: object
+      properties:
+        command:
+          type: string
+          maxLength: 32768
+          pattern: \S
+          description: A shell command, which passes if it exits with 0.
+        maxAttempts:
+          type: integer
+          minimum: 1
+          maximum: 100
+          description: How often it may fail, the last time failing the execution as CHECK_FAILED. 1 if absent.
+      required:
+        - command
+      description: A command that runs in the workspace after the turn. A failure goes back to the agent with the end of its output. Needs the feature `checks`.
     EffectivePolicy:
       type: object
       properties:
@@ -970,7 +1048,7 @@ components:
         code:
           type: string
           pattern: ^[A-Z][A-Z0-9_]*$
-          description: "A stable code to branch on. Later versions may add to: PROVIDER_ERROR, PROVIDER_UNAVAILABLE, MODEL_AUTH, MODEL_NO_CREDIT, MODEL_RATE_LIMITED, MODEL_UNAVAILABLE, MODEL_REFUSED, MODEL_REJECTED, CONTEXT_EXCEEDED, OUTPUT_TRUNCATED, LIMIT_EXCEEDED, OUTPUT_INVALID, INTERRUPTED."
+          description: "A stable code to branch on. Later versions may add to: PROVIDER_ERROR, PROVIDER_UNAVAILABLE, MODEL_AUTH, MODEL_NO_CREDIT, MODEL_RATE_LIMITED, MODEL_UNAVAILABLE, MODEL_REFUSED, MODEL_REJECTED, CONTEXT_EXCEEDED, OUTPUT_TRUNCATED, LIMIT_EXCEEDED, OUTPUT_INVALID, SETUP_FAILED, CHECK_FAILED, INTERRUPTED."
         message:
           type: string
           minLength: 1
@@ -1177,6 +1255,8 @@ components:
             - always
             - never
           description: What happens to a turn that a restart cuts off. `safe`, the default, goes on unless a call with side effects was under way. `always` goes on, and tells the agent that this call's outcome is unknown. `never` fails as INTERRUPTED. `safe` and `always` imply `execution.resume`.
+        check:
+          $ref: "#/components/schemas/Check"
         policy:
           $ref: "#/components/schemas/Policy"
         limits:
@@ -1352,6 +1432,23 @@ components:
         - inputSchema
       additionalProperties: false
       description: A function of the application, which the agent may call.
+    Check:
+      type: object
+      properties:
+        command:
+          type: string
+          maxLength: 32768
+          pattern: \S
+          description: A shell command, which passes if it exits with 0.
+        maxAttempts:
+          type: integer
+          minimum: 1
+          maximum: 100
+          description: How often it may fail, the last time failing the execution as CHECK_FAILED. 1 if absent.
+      required:
+        - command
+      additionalProperties: false
+      description: A command that runs in the workspace after the turn. A failure goes back to the agent with the end of its output. Needs the feature `checks`.
     Policy:
       type: object
       properties:
@@ -1510,6 +1607,11 @@ components:
         - $ref: "#/components/schemas/RunCancelledEvent"
         - $ref: "#/components/schemas/InputReceivedEvent"
         - $ref: "#/components/schemas/InputDeliveredEvent"
+        - $ref: "#/components/schemas/SetupStartedEvent"
+        - $ref: "#/components/schemas/SetupOutputDeltaEvent"
+        - $ref: "#/components/schemas/SetupCompletedEvent"
+        - $ref: "#/components/schemas/CheckStartedEvent"
+        - $ref: "#/components/schemas/CheckCompletedEvent"
         - $ref: "#/components/schemas/OutputTextDeltaEvent"
         - $ref: "#/components/schemas/OutputTextDoneEvent"
         - $ref: "#/components/schemas/OutputReasoningDeltaEvent"
@@ -1801,7 +1903,7 @@ components:
         - time
         - type
         - data
-      description: A new harness process is being given the task again, with what was decided.
+      description: "The work goes on: a new harness process is given the task with what was decided, or a check is repeated."
     RunResumedEventData:
       type: object
       properties: {}
@@ -2061,6 +2163,259 @@ components:
       required:
         - inputId
       description: What a `input.delivered` event says.
+    SetupStartedEvent:
+      type: object
+      properties:
+        id:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: An opaque id, the same on every replay.
+        executionId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The execution that it belongs to.
+        sequence:
+          type: integer
+          minimum: 1
+          description: "Its place in the log of the execution: from 1, with no gaps."
+        time:
+          type: string
+          format: date-time
+          description: When it was recorded. Order goes by `sequence`, not by this.
+        type:
+          type: string
+          enum:
+            - setup.started
+          description: Tells the form of `data`.
+        data:
+          $ref: "#/components/schemas/SetupStartedEventData"
+      required:
+        - id
+        - executionId
+        - sequence
+        - time
+        - type
+        - data
+      description: A command of the conversation's environment begins, before any model is called.
+    SetupStartedEventData:
+      type: object
+      properties:
+        step:
+          type: integer
+          minimum: 1
+          description: The command's place in the environment's `setup`, from 1.
+        command:
+          type: string
+          description: The command.
+      required:
+        - step
+        - command
+      description: What a `setup.started` event says.
+    SetupOutputDeltaEvent:
+      type: object
+      properties:
+        id:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: An opaque id, the same on every replay.
+        executionId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The execution that it belongs to.
+        sequence:
+          type: integer
+          minimum: 1
+          description: "Its place in the log of the execution: from 1, with no gaps."
+        time:
+          type: string
+          format: date-time
+          description: When it was recorded. Order goes by `sequence`, not by this.
+        type:
+          type: string
+          enum:
+            - setup.output.delta
+          description: Tells the form of `data`.
+        data:
+          $ref: "#/components/schemas/SetupOutputDeltaEventData"
+      required:
+        - id
+        - executionId
+        - sequence
+        - time
+        - type
+        - data
+      description: More output of a setup command, with secrets masked.
+    SetupOutputDeltaEventData:
+      type: object
+      properties:
+        step:
+          type: integer
+          minimum: 1
+          description: The command's place in the environment's `setup`, from 1.
+        text:
+          type: string
+          description: The next piece. Where the pieces are cut is no promise.
+      required:
+        - step
+        - text
+      description: What a `setup.output.delta` event says.
+    SetupCompletedEvent:
+      type: object
+      properties:
+        id:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: An opaque id, the same on every replay.
+        executionId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The execution that it belongs to.
+        sequence:
+          type: integer
+          minimum: 1
+          description: "Its place in the log of the execution: from 1, with no gaps."
+        time:
+          type: string
+          format: date-time
+          description: When it was recorded. Order goes by `sequence`, not by this.
+        type:
+          type: string
+          enum:
+            - setup.completed
+          description: Tells the form of `data`.
+        data:
+          $ref: "#/components/schemas/SetupCompletedEventData"
+      required:
+        - id
+        - executionId
+        - sequence
+        - time
+        - type
+        - data
+      description: A setup command is over.
+    SetupCompletedEventData:
+      type: object
+      properties:
+        step:
+          type: integer
+          minimum: 1
+          description: The command's place in the environment's `setup`, from 1.
+        exitCode:
+          anyOf:
+            - type: integer
+            - type: "null"
+          description: Its exit code, or null if a signal ended it.
+      required:
+        - step
+        - exitCode
+      description: What a `setup.completed` event says.
+    CheckStartedEvent:
+      type: object
+      properties:
+        id:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: An opaque id, the same on every replay.
+        executionId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The execution that it belongs to.
+        sequence:
+          type: integer
+          minimum: 1
+          description: "Its place in the log of the execution: from 1, with no gaps."
+        time:
+          type: string
+          format: date-time
+          description: When it was recorded. Order goes by `sequence`, not by this.
+        type:
+          type: string
+          enum:
+            - check.started
+          description: Tells the form of `data`.
+        data:
+          $ref: "#/components/schemas/CheckStartedEventData"
+      required:
+        - id
+        - executionId
+        - sequence
+        - time
+        - type
+        - data
+      description: The turn is over, and its check begins. It is logged again if a restart cuts the check off. `result` is what the execution will have if the check passes.
+    CheckStartedEventData:
+      type: object
+      properties:
+        attempt:
+          type: integer
+          minimum: 1
+          description: Counts the checks of the execution, from 1.
+        result:
+          $ref: "#/components/schemas/JsonValue"
+      required:
+        - attempt
+      description: What a `check.started` event says.
+    CheckCompletedEvent:
+      type: object
+      properties:
+        id:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: An opaque id, the same on every replay.
+        executionId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The execution that it belongs to.
+        sequence:
+          type: integer
+          minimum: 1
+          description: "Its place in the log of the execution: from 1, with no gaps."
+        time:
+          type: string
+          format: date-time
+          description: When it was recorded. Order goes by `sequence`, not by this.
+        type:
+          type: string
+          enum:
+            - check.completed
+          description: Tells the form of `data`.
+        data:
+          $ref: "#/components/schemas/CheckCompletedEventData"
+      required:
+        - id
+        - executionId
+        - sequence
+        - time
+        - type
+        - data
+      description: A check is over.
+    CheckCompletedEventData:
+      type: object
+      properties:
+        attempt:
+          type: integer
+          minimum: 1
+          description: Counts the checks of the execution, from 1.
+        passed:
+          type: boolean
+          description: Whether it exited with 0.
+        exitCode:
+          anyOf:
+            - type: integer
+            - type: "null"
+          description: Its exit code, or null if a signal ended it.
+        output:
+          type: string
+          description: The end of what it wrote, standard error included.
+        truncated:
+          type: boolean
+          description: True when `output` lacks the start.
+      required:
+        - attempt
+        - passed
+        - exitCode
+        - output
+      description: What a `check.completed` event says.
     OutputTextDeltaEvent:
       type: object
       properties:
@@ -3160,6 +3515,11 @@ components:
               - run.cancelled
               - input.received
               - input.delivered
+              - setup.started
+              - setup.output.delta
+              - setup.completed
+              - check.started
+              - check.completed
               - output.text.delta
               - output.text.done
               - output.reasoning.delta

@@ -1,5 +1,6 @@
 // For the other packages of Harness Runtime. Any release may change it.
 
+export { allowsEverything } from '@harness-runtime/policy/internal';
 export { notFound, shuttingDown, toExecutionError } from './errors.ts';
 export { eventAt } from './log/append-plan.ts';
 export { isFreeText, withoutFreeText } from './log/free-text.ts';

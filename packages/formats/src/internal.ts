@@ -16,6 +16,8 @@ export {
   changedInputText,
   continuedTask,
   editedCallText,
+  failedCheckText,
+  followUpText,
   inputText,
   PLAN_ONLY,
   PLANNING_IS_OVER,

@@ -194,11 +194,38 @@ const profile = {
   updatedAt: time,
 };
 
+const commit = '4b825dc642cb6eb9a060e54bf8d69288fbee4904';
+const gitCredentials = { username: 'x-access-token', password: 'a-token' };
+const environment = {
+  id: 'node',
+  setup: ['npm ci'],
+  env: { CI: '1' },
+  secretNames: ['NPM_TOKEN'],
+  createdAt: '2026-01-01T12:00:00.000Z',
+  updatedAt: '2026-01-01T12:00:00.000Z',
+};
+
 export const DEPLOYMENT_EXAMPLES: Record<DeploymentOperationId, Example> = {
   uploadFile: { reply: { id: 'file_c2e871', name: 'paper.pdf', mediaType: 'application/pdf', bytes: 48213 } },
   deleteFile: {},
   downloadArtifact: {},
   downloadPatch: {},
+  downloadConversationPatch: {},
+  pushConversation: {
+    body: { branch: 'agent/fix-login', message: 'Fix the login form', credentials: gitCredentials },
+    reply: { branch: 'agent/fix-login', commit },
+  },
+  fetchConversation: {
+    body: { credentials: gitCredentials },
+    reply: { updated: [{ branch: 'main', commit }] },
+  },
+  saveEnvironment: {
+    body: { setup: ['npm ci'], env: { CI: '1' }, secrets: { NPM_TOKEN: 'a-token' } },
+    reply: environment,
+  },
+  listEnvironments: { reply: { environments: [environment], nextCursor: null } },
+  getEnvironment: { reply: environment },
+  deleteEnvironment: {},
   listWorkspace: {
     reply: { files: [{ path: 'docs/report.md', kind: 'file', bytes: 19 }], nextCursor: null },
   },

@@ -69,6 +69,27 @@ const tool = (object: ObjectBuilder, prefix: string) =>
     ),
   }).meta({ id: `${prefix}Tool`, description: 'A function of the application, which the agent may call.' });
 
+export const CommandSchema = z
+  .string()
+  .max(32_768)
+  .regex(/\S/, 'must not be blank')
+  .refine((command) => !command.includes('\0'), 'must have no NUL character');
+
+const check = (object: ObjectBuilder, prefix: string) =>
+  object({
+    command: CommandSchema.describe('A shell command, which passes if it exits with 0.'),
+    maxAttempts: z
+      .int()
+      .min(1)
+      .max(100)
+      .optional()
+      .describe('How often it may fail, the last time failing the execution as CHECK_FAILED. 1 if absent.'),
+  }).meta({
+    id: `${prefix}Check`,
+    description:
+      'A command that runs in the workspace after the turn. A failure goes back to the agent with the end of its output. Needs the feature `checks`.',
+  });
+
 const config = <Skills extends z.ZodType, Servers extends z.ZodType>(
   object: ObjectBuilder,
   skill: Skills,
@@ -109,6 +130,7 @@ const config = <Skills extends z.ZodType, Servers extends z.ZodType>(
       .describe(
         "What happens to a turn that a restart cuts off. `safe`, the default, goes on unless a call with side effects was under way. `always` goes on, and tells the agent that this call's outcome is unknown. `never` fails as INTERRUPTED. `safe` and `always` imply `execution.resume`.",
       ),
+    check: check(object, prefix).optional(),
     policy: policy(object, prefix).optional(),
     limits: limits(object, prefix).optional(),
     outputSchema: JsonObjectSchema.optional().describe(
@@ -144,6 +166,7 @@ export const ConfigSchema = config(requestObject, SkillSchema, McpServersSchema)
 });
 export type Config = z.infer<typeof ConfigSchema>;
 export type Tool = NonNullable<Config['tools']>[number];
+export type Check = NonNullable<Config['check']>;
 export type Effort = NonNullable<Config['effort']>;
 export type Policy = NonNullable<Config['policy']>;
 

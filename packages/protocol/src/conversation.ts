@@ -9,6 +9,18 @@ export const ConversationSchema = z
     id: IdSchema.describe('An opaque id.'),
     title: TitleSchema.optional().describe('A name to show to people, if it was given one.'),
     metadata: MetadataSchema,
+    environmentId: IdSchema.optional().describe('The environment that it was created with.'),
+    git: z
+      .object({
+        url: z.string().describe('The repository, without credentials.'),
+        ref: z.string().optional().describe('What was asked for, or else the default branch.'),
+        baseCommit: z
+          .string()
+          .optional()
+          .describe('The commit that was checked out. Absent if the repository was empty.'),
+      })
+      .optional()
+      .describe('Present for a clone, and for a fork of one.'),
     forkedFrom: z
       .object({
         conversationId: IdSchema.describe('The source, which may since have been deleted.'),
@@ -40,6 +52,24 @@ export const ConversationSchema = z
   });
 export type Conversation = z.infer<typeof ConversationSchema>;
 
+export const GitCredentialsSchema = z
+  .strictObject({
+    username: z
+      .string()
+      .max(1024)
+      .regex(/^\P{Cc}*$/u, 'must be one line')
+      .describe('The user name.'),
+    password: z
+      .string()
+      .max(8192)
+      .regex(/^\P{Cc}+$/u, 'must be one line')
+      .describe('The password or token.'),
+  })
+  .meta({
+    id: 'GitCredentials',
+    description: 'For this request alone. They are not stored, and never enter the sandbox of the agent.',
+  });
+
 const WorkspaceSchema = z
   .union([
     z
@@ -52,6 +82,8 @@ const WorkspaceSchema = z
               .min(1)
               .optional()
               .describe('A branch, tag or commit. The default branch if absent.'),
+            submodules: z.boolean().optional().describe('Also clones the submodules, and theirs.'),
+            credentials: GitCredentialsSchema.optional(),
           })
           .describe('A private clone.'),
       })
@@ -74,6 +106,9 @@ export const CreateConversationRequestSchema = z
     title: TitleSchema.optional().describe('A name to show to people. Needs the feature `search`.'),
     metadata: MetadataSchema.optional(),
     workspace: WorkspaceSchema.optional(),
+    environmentId: IdSchema.optional().describe(
+      'The environment whose setup runs before its first execution. Needs the feature `environments`.',
+    ),
     idempotencyKey: IdempotencyKeySchema.optional(),
   })
   .meta({ id: 'CreateConversationRequest', description: 'Every field is optional, and so is the body.' });

@@ -50,6 +50,11 @@ export const EXECUTION_ERRORS = {
   },
   LIMIT_EXCEEDED: { retryable: false, meaning: 'The limit named in `details.limit` was reached.' },
   OUTPUT_INVALID: { retryable: true, meaning: 'The result does not fit `outputSchema`.' },
+  SETUP_FAILED: {
+    retryable: true,
+    meaning: "A command of the conversation's environment failed. The next execution runs setup again.",
+  },
+  CHECK_FAILED: { retryable: false, meaning: 'The last attempt of `config.check` failed.' },
   INTERRUPTED: { retryable: true, meaning: 'The server stopped or lost its store during the turn.' },
 } as const;
 

@@ -11,6 +11,9 @@ const messageId = z.string().min(1).describe('Names one message within its execu
 const delta = z.string().describe('The next piece. Where the pieces are cut is no promise.');
 const actionId = IdSchema.describe("The action's id.");
 const inputId = IdSchema.describe('Names one added input within its execution.');
+const step = z.int().min(1).describe("The command's place in the environment's `setup`, from 1.");
+const attempt = z.int().min(1).describe('Counts the checks of the execution, from 1.');
+const exitCode = z.union([z.int(), z.null()]).describe('Its exit code, or null if a signal ended it.');
 const reason = z.string().optional().describe('The reason that the cancel request gave.');
 
 /** Every event type of this version, with its meaning and the schema of its `data`. */
@@ -36,7 +39,8 @@ export const EVENT_TYPES = {
     }),
   },
   'run.resumed': {
-    meaning: 'A new harness process is being given the task again, with what was decided.',
+    meaning:
+      'The work goes on: a new harness process is given the task with what was decided, or a check is repeated.',
     data: z.object({}),
   },
   'run.cancelling': {
@@ -54,6 +58,30 @@ export const EVENT_TYPES = {
     data: z.object({ inputId, input: SubmissionSchema.shape.input }),
   },
   'input.delivered': { meaning: 'The agent has been given an added input.', data: z.object({ inputId }) },
+  'setup.started': {
+    meaning: "A command of the conversation's environment begins, before any model is called.",
+    data: z.object({ step, command: z.string().describe('The command.') }),
+  },
+  'setup.output.delta': {
+    meaning: 'More output of a setup command, with secrets masked.',
+    data: z.object({ step, text: delta }),
+  },
+  'setup.completed': { meaning: 'A setup command is over.', data: z.object({ step, exitCode }) },
+  'check.started': {
+    meaning:
+      'The turn is over, and its check begins. It is logged again if a restart cuts the check off. `result` is what the execution will have if the check passes.',
+    data: z.object({ attempt, result: JsonSchema.optional() }),
+  },
+  'check.completed': {
+    meaning: 'A check is over.',
+    data: z.object({
+      attempt,
+      passed: z.boolean().describe('Whether it exited with 0.'),
+      exitCode,
+      output: z.string().describe('The end of what it wrote, standard error included.'),
+      truncated: z.boolean().optional().describe('True when `output` lacks the start.'),
+    }),
+  },
   'output.text.delta': {
     meaning: 'More text of a message.',
     data: z.object({ messageId, text: delta, parentCallId }),

@@ -127,6 +127,13 @@ export const ExecutionSchema = z
       .boolean()
       .optional()
       .describe('True when `finalOutput` lacks a part of the message. The deltas in the log hold all of it.'),
+    check: z
+      .object({
+        passed: z.boolean().describe('Whether the latest one passed.'),
+        attempts: z.int().min(1).describe('How many have run to their end.'),
+      })
+      .optional()
+      .describe('The outcome of `config.check`, once it has run.'),
     result: JsonSchema.optional(),
     usage: UsageSchema.optional(),
     error: ExecutionErrorSchema.optional(),

@@ -87,6 +87,9 @@ function record(next: Execution, event: ExecutionEvent): void {
     case 'output.text.done':
       if (event.data.parentCallId === undefined) recordMessage(next, event.data);
       break;
+    case 'check.completed':
+      next.check = { passed: event.data.passed, attempts: event.data.attempt };
+      break;
     case 'usage.updated':
       next.usage = event.data;
       break;

@@ -18,6 +18,7 @@ export {
   PROTOCOL_VERSION,
 } from './common.ts';
 export {
+  type Check,
   type Config,
   ConfigSchema,
   type Decision,

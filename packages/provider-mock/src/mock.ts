@@ -40,9 +40,9 @@ export function mock({ id = 'mock' }: { id?: string | undefined } = {}): Provide
     open: ({ config }) => ({
       async run(turn) {
         const { script = [{ text: turn.input }] } = MockOptionsSchema.parse(config.options ?? {});
-        const { earlier = [], texts = [], isFollowUp } = turn.added ?? {};
-        // Each added input is one more step, so the log tells which have been echoed.
-        const steps = [...script, ...[...earlier, ...texts].map((text) => ({ text }))];
+        const { earlier = [], texts = [], failure = [], isFollowUp } = turn.added ?? {};
+        // Each added input, and a failed check, is one more step, so the log tells which have been echoed.
+        const steps = [...script, ...[earlier, texts, failure].flat().map((text) => ({ text }))];
         for (const [index, step] of await stepsLeft(steps, turn)) {
           turn.signal.throwIfAborted();
           if (!isFollowUp || index >= script.length) await play(step, index + 1, turn);

@@ -18,6 +18,7 @@ export interface DeploymentApi extends Methods<typeof DEPLOYMENT_ROUTES> {
     options?: DownloadOptions,
   ): Promise<Response>;
   downloadPatch(executionId: string, options?: RequestOptions): Promise<Response>;
+  downloadConversationPatch(conversationId: string, options?: RequestOptions): Promise<Response>;
   downloadWorkspaceFile(conversationId: string, path: string, options?: DownloadOptions): Promise<Response>;
   downloadArchive(conversationId: string, options?: RequestOptions): Promise<Response>;
   /** The report of `getUsage`, as CSV. */
@@ -53,6 +54,8 @@ export function deploymentApi(transport: Transport): DeploymentApi {
       }),
     downloadArtifact: async (artifact, options) => download('downloadArtifact', addressOf(artifact), options),
     downloadPatch: (id, options) => download('downloadPatch', { parameters: { id } }, options),
+    downloadConversationPatch: (id, options) =>
+      download('downloadConversationPatch', { parameters: { id } }, options),
     downloadWorkspaceFile: (id, path, options) =>
       download('downloadWorkspaceFile', { parameters: { id, path } }, options),
     downloadUsage: (query, options) => download('getUsage', { query: { ...query, format: 'csv' } }, options),

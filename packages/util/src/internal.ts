@@ -9,7 +9,7 @@ export { FairScheduler, type QueueEntry } from './fair-scheduler.ts';
 export { fillPage } from './fill-page.ts';
 export { override } from './override.ts';
 export { Subscriptions } from './subscriptions.ts';
-export { clip, head } from './text.ts';
+export { clip, head, tail } from './text.ts';
 export { startThread, ThreadPool } from './thread-pool.ts';
 export { onAbort, retryWhileUnavailable, settledWithin, untilAborted } from './waiting.ts';
 export { Watchdog } from './watchdog.ts';

@@ -73,6 +73,14 @@ export class Progress {
   readonly steers = new Map<string, string>();
   readonly undelivered = new Set<string>();
 
+  /** The checks that have run to their end, and those of them that failed. */
+  checks = 0;
+  failedChecks = 0;
+  /** The agent has done its part, and only the check and the ending are left. */
+  finishedTurn: { data: EventData<'run.completed'>; hasPassed: boolean } | undefined;
+  /** The failure that the next turn must mend. */
+  failedCheck: EventData<'check.completed'> | undefined;
+
   /** A replay measures these two from the log. The run's output and its clock add to them. */
   outputLength = 0;
   workedMs = 0;
@@ -129,7 +137,18 @@ export class Progress {
         break;
       case 'input.delivered':
         this.undelivered.delete(data.inputId);
+        this.finishedTurn = undefined;
         this.laterAttempts++;
+        break;
+      case 'check.started':
+        this.finishedTurn = {
+          data: data.result === undefined ? {} : { result: data.result },
+          hasPassed: false,
+        };
+        this.failedCheck = undefined;
+        break;
+      case 'check.completed':
+        this.#endCheck(data);
         break;
       case 'action.responded':
       case 'action.withdrawn':
@@ -205,6 +224,15 @@ export class Progress {
     const call = action?.callId === undefined || action.isTool ? undefined : this.calls.get(action.callId);
     const isRefused = 'approved' in data ? data.approved === false : data.reason === 'timeout';
     if (call && isRefused) Object.assign(call, { denied: true, hasSideEffects: false });
+  }
+
+  #endCheck(check: EventData<'check.completed'>): void {
+    this.checks++;
+    this.finishedTurn = check.passed ? { data: this.finishedTurn?.data ?? {}, hasPassed: true } : undefined;
+    if (check.passed) return;
+    this.failedChecks++;
+    this.failedCheck = check;
+    this.laterAttempts++;
   }
 
   #suspend(suspension: EventData<'run.suspended'>): void {

@@ -9,6 +9,9 @@ export interface Admission {
   admit(caller: Caller, provider: Provider): Promise<void>;
   /** Before each turn, where it runs. That may be another machine, or this one under other settings. */
   confirm(tenant: string, provider: Provider, hasEndpoint: boolean): Promise<void>;
+  /** The same two for a caller's own shell commands, which run whatever the provider: a check, or setup. */
+  admitCommands(caller: Caller): Promise<void>;
+  confirmCommands(tenant: string): Promise<void>;
 }
 
 /** How much of the runtime each tenant may take. Slots are shared fairly with or without it. */

@@ -157,14 +157,22 @@ export interface TurnResult {
 
 export interface Turn {
   readonly executionId: string;
-  /** The text of the request, as it was submitted. In a turn that only brings added input, it is that input. */
+  /** The text of the request, as it was submitted. In a turn that only brings added input or the failure of a check, it is that. */
   readonly input: string;
   /** What to send to the harness: the input, after any context that the harness does not already hold. */
   readonly prompt: string;
   /** For a provider with `input.image`, to send with the prompt, which names them and every other file by path. */
   readonly images: readonly TurnImage[];
-  /** @internal The added input that earlier turns brought, that which `prompt` is the first to bring, and whether the task had been finished before. */
-  readonly added?: { earlier: readonly string[]; texts: readonly string[]; isFollowUp: boolean };
+  /** @internal What has come since the task. */
+  readonly added?: {
+    /** The added input that earlier turns brought, and that which `prompt` is the first to bring. */
+    earlier: readonly string[];
+    texts: readonly string[];
+    /** What the agent is told of a check that has failed. */
+    failure?: string | undefined;
+    /** The task had been finished before. */
+    isFollowUp: boolean;
+  };
   /** Aborts on cancel or at a limit. Stop, report usage and settle: a few seconds later the processes are killed. */
   readonly signal: AbortSignal;
   /** Never rejects. Await it: it pauses the provider while the store lags. An invalid event fails the turn. */

@@ -2,6 +2,7 @@ import {
   addedText,
   afterTranscript,
   continuedTask,
+  followUpText,
   PLAN_ONLY,
   PLANNING_IS_OVER,
   resumedTask,
@@ -10,7 +11,7 @@ import {
 } from '@harness-runtime/formats/internal';
 import { type Action, type EventData, type Execution, supports } from '@harness-runtime/protocol';
 import type { Attachment } from '../ports/deployment.ts';
-import type { Provider } from '../ports/provider.ts';
+import type { Provider, Turn } from '../ports/provider.ts';
 import type { Store } from '../ports/store.ts';
 import type { AcquiredSession } from '../run/session-pool.ts';
 import { finishedTurns, ownRecordOf, transcriptOf } from './transcript.ts';
@@ -31,8 +32,7 @@ interface PromptOptions {
   attachments: readonly Attachment[];
   /** For a suspended execution that is taken up again: the actions that were resolved meanwhile. */
   resolved: readonly Action[] | undefined;
-  /** What the user has added to the task: that which an earlier turn of it was given, and the rest. */
-  added: { earlier: readonly string[]; texts: readonly string[]; isFollowUp: boolean };
+  added: NonNullable<Turn['added']>;
   /** Leaves out the earlier turns, which the model endpoint has refused. */
   withoutTranscript: boolean;
 }
@@ -46,7 +46,7 @@ const TURN_RESTATED = {
 export async function buildPrompt(options: PromptOptions): Promise<Prompt> {
   const { store, tenant, execution, provider, acquired, resolved, added } = options;
   const remembers = supports(provider.manifest, 'conversation.continuity');
-  if (added.isFollowUp && acquired.warm && remembers) return { text: addedText(added.texts), notices: [] };
+  if (added.isFollowUp && acquired.warm && remembers) return { text: followUpText(added), notices: [] };
   // A change of the mode or the provider opens a new session, so a warm one needs no look at the last turn.
   if (acquired.warm) return { text: await taskOf(options, undefined), notices: [] };
   // Read once for all uses, since each input may have megabytes.
@@ -81,14 +81,15 @@ async function taskOf(options: PromptOptions, last: Execution | undefined): Prom
   const isPlan = execution.effectiveConfig.mode === 'plan';
   const task = [
     taskText(execution.input, attachments),
-    addedText(added.isFollowUp ? added.earlier : [...added.earlier, ...added.texts]),
+    addedText(added.earlier),
+    !added.isFollowUp && followUpText(added),
     isPlan ? PLAN_ONLY : last?.effectiveConfig.mode === 'plan' && PLANNING_IS_OVER,
   ]
     .filter(Boolean)
     .join('\n\n');
   if (!resolved && !added.isFollowUp) return task;
   const record = await ownRecordOf(store, tenant, execution);
-  return resolved ? resumedTask(task, record, resolved) : continuedTask(task, record, addedText(added.texts));
+  return resolved ? resumedTask(task, record, resolved) : continuedTask(task, record, followUpText(added));
 }
 
 function handoverNotices(

@@ -1,4 +1,5 @@
 import { ProtocolError } from '@harness-runtime/protocol';
+import { NO_HOST } from '../ports/no-host.ts';
 import type { Services } from '../services.ts';
 
 /** What each optional feature needs of the runtime's parts. */
@@ -9,6 +10,7 @@ const NEEDS = {
   rewind: ({ files, store }) => files?.rewind && store.rewindConversation,
   profiles: ({ profiles }) => profiles,
   rules: () => true,
+  checks: ({ host }) => host !== NO_HOST,
   search: ({ store }) => store.updateConversation,
   conversationEvents: ({ store }) => store.nextExecutionId,
 } satisfies Record<string, (services: Services) => unknown>;

@@ -18,6 +18,8 @@ export const MAX_SEARCHED_WORDS = 8192;
 export const MAX_QUERY_WORDS = 64;
 /** The keys of one record's metadata that a filter sees. */
 export const MAX_FILTERED_KEYS = 256;
+/** The end of a check's output that is logged, and that the agent is given. */
+export const MAX_CHECK_OUTPUT_LENGTH = 2 ** 14;
 /** For each of: unfinished messages, unfinished tool calls and pending actions of one execution. */
 export const MAX_OPEN_ITEMS = 1000;
 
@@ -50,6 +52,10 @@ export const RuntimeLimitsSchema = z.strictObject({
     .min(1)
     .default(30 * 60_000)
     .describe('How long a harness may say nothing, with no tool call open and no action pending.'),
+  maxCheckMs: milliseconds
+    .min(1)
+    .default(60 * 60_000)
+    .describe('How long one run of a check may take. It is then stopped, and counts as failed.'),
   stopGraceMs: milliseconds
     .default(3000)
     .describe('How long a harness is given to stop its turn, and then to exit, before it is killed.'),

@@ -8,6 +8,7 @@ import {
   supports,
   validateRequest,
 } from '@harness-runtime/protocol';
+import { NO_HOST } from '../ports/no-host.ts';
 import type { Provider } from '../ports/provider.ts';
 import type { Services } from '../services.ts';
 import { describeExtensions, type Extensions, resolveExtensions } from './extensions.ts';
@@ -46,6 +47,7 @@ export function preflight(
   // Hooks and plugins run unasked, so only a sandbox can keep them from writing.
   if (config.mode === 'plan' && config.trustWorkspace && !host.sandbox?.hasReadOnlyScopes)
     throw unsupportedSetting('config.trustWorkspace', 'Without a sandbox, plan mode');
+  if (config.check && host === NO_HOST) throw unsupportedSetting('config.check');
   const extensions = resolveExtensions(config);
   checkServerUrls(host, extensions);
   const [first, ...fallbacks] = choices.map((choice) => {
@@ -96,6 +98,7 @@ function checkCapabilities({ manifest }: Provider, required: string[], config: C
     ['execution.plan', config.mode === 'plan', 'leave out config.mode'],
     ['model.effort', config.effort !== undefined, 'leave out config.effort'],
     ['execution.resume', (config.recovery ?? 'never') !== 'never', 'leave out config.recovery'],
+    ['execution.steer', (config.check?.maxAttempts ?? 1) > 1, 'leave out config.check.maxAttempts'],
     ['workspace.trust', config.trustWorkspace === true, 'leave out config.trustWorkspace'],
   ];
   const needs = new Map<string, string>([
@@ -104,6 +107,8 @@ function checkCapabilities({ manifest }: Provider, required: string[], config: C
   ]);
   const missing = [...needs].filter(([name]) => !supports(manifest, name));
   if (missing.length > 0) throw lacksCapability(manifest, missing);
+  if (config.check && manifest.topologies.includes('remote'))
+    throw unsupportedSetting('config.check', `Provider ${manifest.id} works on another machine, and so`);
 }
 
 export function lacksCapability(

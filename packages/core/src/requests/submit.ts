@@ -43,6 +43,7 @@ export async function startExecution(
   if (withoutFiles) throw noFileParts(`Provider ${withoutFiles.providerId}`);
   await files?.admit?.(conversationId, caller);
   for (const { providerId } of choices) await services.admission?.admit(caller, providers.get(providerId));
+  if (config.check) await services.admission?.admitCommands(caller);
   await assertAnyReady(
     services,
     dispatcher,

@@ -36,7 +36,7 @@ export type AttemptResult =
 export interface AttemptTerms {
   /** The most that the harness may be given of the earlier turns. */
   history: History;
-  /** The task is finished, and the turn only brings what the user has added. */
+  /** The task is finished, and the turn only brings what the user has added, or the failure of a check. */
   isFollowUp: boolean;
 }
 
@@ -133,7 +133,9 @@ export class Attempt {
       this.#suspendedOn?.map((id) => services.store.getAction(tenant, id)) ?? [],
     );
     const resolved = found.filter((action): action is Action => action !== undefined);
-    const number = progress.laterAttempts + (this.#suspendedOn || this.#terms.isFollowUp ? 1 : 0);
+    // A resumption and a delivery are counted only once their turn has begun.
+    const isUncounted = this.#suspendedOn || (this.#terms.isFollowUp && progress.undelivered.size > 0);
+    const number = progress.laterAttempts + (isUncounted ? 1 : 0);
     if (number > 0) this.#resumption ??= new Resumption(resolved, number, execution.usage);
     return prepareTurn(this.#run, {
       execution,

@@ -1,7 +1,8 @@
-import type { EventDraft, Execution } from '@harness-runtime/protocol';
+import type { EventData, EventDraft, Execution } from '@harness-runtime/protocol';
 import { toExecutionError } from '../errors.ts';
 import { requireExecution } from '../log/records.ts';
 import { Attempt, type AttemptResult, type AttemptTerms } from './attempt.ts';
+import { assertChecksLeft, checkTurn } from './check.ts';
 import { suspend } from './endings.ts';
 import { logStep, type RunParts } from './parts.ts';
 import { STOPPING_NOTICE, whyNotRecoverable } from './recovery.ts';
@@ -18,25 +19,43 @@ const REASONS_TO_FALL_BACK = new Set([
 ]);
 
 /**
- * Gives the task to the execution's provider, and then to each fallback while nothing has been done. Input that
- * a turn has not taken gets a turn of its own. Gives nothing when the execution must wait, and throws what fails it.
+ * Gives the task to a harness, and checks what it did. Input that a turn has not taken gets a turn of its own, and so
+ * does a failed check. Gives nothing when the execution must wait, and throws what fails it.
  */
 export async function runAttempts(
   run: RunParts,
   found: Execution,
   isFinished = false,
 ): Promise<EventDraft<'run.completed'> | undefined> {
-  const { services, lease, progress, output, writer } = run;
+  const { progress } = run;
   if (progress.phase === 'starting' && progress.laterAttempts === 0) await run.storage.check();
-  for (let execution = found, isFollowUp = isFinished; ; ) {
+  for (let execution = found, isFollowUp = isFinished; ; isFollowUp = true) {
+    assertChecksLeft(run, execution);
+    const finished = progress.undelivered.size === 0 ? progress.finishedTurn?.data : undefined;
+    const data = finished ?? (await finishTurn(run, execution, isFollowUp));
+    if (!data) return undefined;
+    // The agent has had the failure, so a further turn must not bring it again.
+    progress.failedCheck = undefined;
+    if (execution.effectiveConfig.check && progress.undelivered.size === 0) {
+      const hasVerdict = await checkTurn(run, await betweenTurns(run), data);
+      if (!hasVerdict) return undefined;
+    }
+    if (!progress.failedCheck && progress.undelivered.size === 0) return { type: 'run.completed', data };
+    execution = await betweenTurns(run);
+  }
+}
+
+/** Tries the execution's provider, and then each fallback while nothing has been done. */
+async function finishTurn(
+  run: RunParts,
+  found: Execution,
+  isFinished: boolean,
+): Promise<EventData<'run.completed'> | undefined> {
+  const { services, lease, progress, output, writer } = run;
+  for (let execution = found, isFollowUp = isFinished; ; isFollowUp = false) {
     if (progress.reroutes > 0 && (await lease.isReadyOnlyElsewhere(execution.providerId))) return undefined;
     const result = await attempt(run, execution, { history: 'native', isFollowUp });
-    isFollowUp = result.type === 'completed';
-    if (result.type === 'completed') {
-      if (progress.undelivered.size === 0) return { type: 'run.completed', data: result.data };
-      execution = await betweenTurns(run);
-      continue;
-    }
+    if (result.type === 'completed') return result.data;
     if (result.type === 'suspended') return suspend(run, result.data);
 
     const error = toExecutionError(result.error);

@@ -1,4 +1,4 @@
-import { addedText, inputText } from '@harness-runtime/formats/internal';
+import { failedCheckText, followUpText, inputText } from '@harness-runtime/formats/internal';
 import {
   type Action,
   type EventData,
@@ -25,7 +25,7 @@ interface Preparation extends Pick<MeteredWork, 'stop' | 'notify' | 'hasFallback
   history: History;
   /** Present when the attempt takes up a suspension. */
   resolved: readonly Action[] | undefined;
-  /** The task is finished, and this turn only brings added input. */
+  /** The task is finished, and this turn only brings added input or the failure of a check. */
   isFollowUp: boolean;
   /** The ids of the added input that this attempt's prompt brings. Those that are undelivered are put in it. */
   carried: Set<string>;
@@ -93,7 +93,9 @@ export async function prepareTurn(run: RunParts, preparation: Preparation): Prom
   for (const id of progress.undelivered) carried.add(id);
   const textsOf = (isCarried: boolean): string[] =>
     [...progress.steers].flatMap(([id, text]) => (carried.has(id) === isCarried ? text : []));
-  const added = { earlier: textsOf(false), texts: textsOf(true), isFollowUp };
+  const { check } = execution.effectiveConfig;
+  const failure = check && progress.failedCheck && failedCheckText(check.command, progress.failedCheck);
+  const added = { earlier: textsOf(false), texts: textsOf(true), failure, isFollowUp };
   const { text, hasTranscript, notices } = await buildPrompt({
     store,
     tenant,
@@ -120,7 +122,7 @@ export async function prepareTurn(run: RunParts, preparation: Preparation): Prom
   const images = attachments.flatMap(({ mediaType, image }) => (image ? { mediaType, data: image } : []));
   return {
     ...acquired,
-    input: isFollowUp ? addedText(added.texts) : inputText(execution.input),
+    input: isFollowUp ? followUpText(added) : inputText(execution.input),
     prompt: isTold ? `${unsaved.message}\n\n${text}` : text,
     added,
     isReadOnly: config.mode === 'plan' && hasReadOnlyWorkspace(provider, services.host),

@@ -31,6 +31,8 @@ interface Interruption {
 export function whyNotRecoverable(interruption: Interruption): ProtocolError | undefined {
   const { execution, manifest, progress, actionIds, filesUpTo, intactSince = '' } = interruption;
   const { recovery = 'safe' } = execution.effectiveConfig;
+  // Its files were saved before the check began, and a check can be repeated.
+  if (progress.finishedTurn && recovery !== 'never') return undefined;
   const lostFiles = 'The files that it had changed were lost with its worker.';
   if (progress.lastChange > filesUpTo) return interrupted('files_lost', lostFiles);
   // A person is about to answer, and the agent is told of any call whose outcome is unknown.

@@ -7,6 +7,8 @@ import { grantOf, OPERATOR_TENANT } from './grants.ts';
 
 type Refusal = 'FORBIDDEN' | 'PROVIDER_UNAVAILABLE';
 
+const COMMAND = 'a check or a setup command';
+
 /** Keeps tenants from a harness that no sandbox would confine, and from an account that the operator signed in to. */
 export function createAdmission(
   { host, grants, role }: Pick<DeploymentOptions, 'host' | 'grants' | 'role'>,
@@ -14,10 +16,15 @@ export function createAdmission(
 ): Admission {
   function requireSandbox(provider: Provider, code: Refusal): void {
     const { id, topologies } = provider.manifest;
-    if (host.sandbox || hasNoAgent(provider) || topologies.every((each) => each === 'remote')) return;
+    if (!hasNoAgent(provider) && topologies.some((each) => each !== 'remote'))
+      requireSandboxFor(`an agent of ${id}`, code);
+  }
+
+  function requireSandboxFor(what: string, code: Refusal): void {
+    if (host.sandbox) return;
     throw new ProtocolError(
       code,
-      `This server has no sandbox, so an agent of ${id} could read its keys, and only the operator may run one. The operator must make the sandbox work: harness doctor says how.`,
+      `This server has no sandbox, so ${what} could read its keys, and only the operator may run one. The operator must make the sandbox work: harness doctor says how.`,
       { details: { setting: 'sandbox.mode' } },
     );
   }
@@ -51,6 +58,12 @@ export function createAdmission(
       if (tenant === OPERATOR_TENANT) return;
       requireSandbox(provider, 'PROVIDER_UNAVAILABLE');
       if (!hasEndpoint) await requireGrant(tenant, provider, 'PROVIDER_UNAVAILABLE');
+    },
+    async admitCommands({ tenant, admin }) {
+      if (tenant === OPERATOR_TENANT ? !admin : role !== 'api') requireSandboxFor(COMMAND, 'FORBIDDEN');
+    },
+    async confirmCommands(tenant) {
+      if (tenant !== OPERATOR_TENANT) requireSandboxFor(COMMAND, 'PROVIDER_UNAVAILABLE');
     },
   };
 }

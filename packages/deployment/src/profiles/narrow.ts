@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { allowsEverything } from '@harness-runtime/core/internal';
 import {
   type Config,
   type Decision,
@@ -17,6 +18,7 @@ export function narrow(profile: Config, request: Config): Config {
     model: fixed('model', profile, request),
     options: fixed('options', profile, request),
     outputSchema: profile.outputSchema ? fixed('outputSchema', profile, request) : request.outputSchema,
+    check: narrowCheck(profile, request),
     effort: narrowEffort(profile, request),
     mode: request.mode ?? profile.mode,
     tools: narrowTools(profile, request),
@@ -40,6 +42,19 @@ function withoutAbsent<Of>(fields: EveryKey<Of>): Of {
 function fixed<Name extends keyof Config>(name: Name, profile: Config, request: Config): Config[Name] {
   if (request[name] === undefined || isDeepStrictEqual(request[name], profile[name])) return profile[name];
   throw widens(name, 'it differs from that of the profile');
+}
+
+/** No policy judges a check, so a request can bring its own only where the profile lets the agent run anything unasked. */
+function narrowCheck({ check: own, policy = {}, mode }: Config, { check: wanted }: Config): Config['check'] {
+  if (!wanted) return own;
+  if (!own && !mode && allowsEverything(policy)) return wanted;
+  if (own?.command !== wanted.command)
+    throw widens(
+      'check',
+      own ? 'the profile has another' : 'its command would pass the policy of the profile',
+    );
+  if ((wanted.maxAttempts ?? 1) <= (own.maxAttempts ?? 1)) return wanted;
+  throw widens('check.maxAttempts', `the profile allows ${own.maxAttempts ?? 1}`);
 }
 
 /** Nothing is known to be lower than a provider's default. */

@@ -1,4 +1,4 @@
-import type { Action, Input, ToolCall } from '@harness-runtime/protocol';
+import type { Action, EventData, Input, ToolCall } from '@harness-runtime/protocol';
 import { answersOf, toolOutputOf } from '@harness-runtime/protocol/internal';
 
 export type Transcript = {
@@ -32,7 +32,32 @@ export function addedText(steers: readonly string[]): string {
   return steers.map((text) => `The user added this to the task:\n\n${text}`).join('\n\n');
 }
 
-/** For a harness that has finished the task and does not remember that, when the user has added to it. */
+export function failedCheckText(
+  command: string,
+  { exitCode, output, truncated }: EventData<'check.completed'>,
+): string {
+  return [
+    `Your work was checked with this command, which ${exitCode === null ? 'was stopped' : `failed with exit code ${exitCode}`}:`,
+    command,
+    output.trim()
+      ? `${truncated ? 'The end of its' : 'Its'} output:\n\n${output.trim()}`
+      : 'It wrote nothing.',
+    'Fix the cause, and do not weaken the check. It runs again when you have finished.',
+  ].join('\n\n');
+}
+
+/** What has come since the agent last had the task. */
+export function followUpText({
+  failure,
+  texts,
+}: {
+  failure?: string | undefined;
+  texts: readonly string[];
+}): string {
+  return [failure, addedText(texts)].filter(Boolean).join('\n\n');
+}
+
+/** For a harness that has finished the task and does not remember that, when there is more to do. */
 export function continuedTask(task: string, activity: string[], added: string): string {
   return [
     `You were given this task:\n\n${task}`,

@@ -12,6 +12,8 @@ export {
 } from './access-schemas.ts';
 export type { Endpoint, EndpointPage, ModelPage, SaveEndpointRequest } from './endpoints-schemas.ts';
 export { EndpointHeadersSchema } from './endpoints-schemas.ts';
+export type { Environment, EnvironmentPage, SaveEnvironmentRequest } from './environments.ts';
+export type { FetchRequest, FetchResult, PushRequest, PushResult } from './git.ts';
 export type {
   AuditChange,
   AuditChangePage,

@@ -3,6 +3,8 @@ import type { Route } from '../routes.ts';
 import { ACCESS_ROUTES } from './access.ts';
 import { CONNECTION_ROUTES } from './connections.ts';
 import { ENDPOINT_ROUTES } from './endpoints.ts';
+import { ENVIRONMENT_ROUTES } from './environments.ts';
+import { GIT_ROUTES } from './git.ts';
 import { OPERATIONS_ROUTES } from './operations.ts';
 import {
   ProfilePageSchema,
@@ -149,6 +151,8 @@ export const DEPLOYMENT_ROUTES = {
     status: 204,
     errors: ['NOT_FOUND'],
   },
+  ...ENVIRONMENT_ROUTES,
+  ...GIT_ROUTES,
   ...ACCESS_ROUTES,
   ...SIGN_IN_ROUTES,
   ...ENDPOINT_ROUTES,

@@ -39,9 +39,18 @@ export const WorkspaceQuerySchema = PageQuerySchema.extend({
 
 const name = z.string().min(1).max(256).optional().describe('A name to show to people.');
 const providerId = IdSchema.describe('The provider that runs its executions.');
+const environmentId = IdSchema.optional().describe(
+  'The environment of a conversation that names none, when this profile runs in it.',
+);
 
 export const SaveProfileRequestSchema = z
-  .strictObject({ name, providerId, config: ConfigSchema.optional(), metadata: MetadataSchema.optional() })
+  .strictObject({
+    name,
+    providerId,
+    environmentId,
+    config: ConfigSchema.optional(),
+    metadata: MetadataSchema.optional(),
+  })
   .meta({
     id: 'SaveProfileRequest',
     description: 'A provider with its config, to start executions by `profileId`.',
@@ -53,6 +62,7 @@ export const ProfileSchema = z
     id: IdSchema.describe('What `profileId` names.'),
     name,
     providerId,
+    environmentId,
     config: EffectiveConfigSchema,
     metadata: MetadataSchema,
     createdAt: TimeSchema.describe('When it was first saved.'),

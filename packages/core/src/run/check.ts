@@ -1,0 +1,109 @@
+import { type Check, type EventData, type Execution, ProtocolError } from '@harness-runtime/protocol';
+import { tail } from '@harness-runtime/util/internal';
+import type { SessionHost } from '../ports/host.ts';
+import { MAX_CHECK_OUTPUT_LENGTH } from '../requests/limits.ts';
+import { suspend } from './endings.ts';
+import type { RunParts } from './parts.ts';
+import { interrupted } from './recovery.ts';
+import { choicesLeft } from './run-config.ts';
+import { runShell } from './shell.ts';
+
+type Verdict = Omit<EventData<'check.completed'>, 'attempt'>;
+
+/** The end of the output that the message of CHECK_FAILED holds. */
+const QUOTED_LENGTH = 2000;
+
+/**
+ * Runs the execution's check on a finished turn, and logs the verdict. Gives false if the server stopped first: the
+ * execution is then suspended, and the next run repeats the check alone.
+ */
+export async function checkTurn(
+  run: RunParts,
+  execution: Execution,
+  turn: EventData<'run.completed'>,
+): Promise<boolean> {
+  const { services, lease, progress, writer, clock, stop } = run;
+  const { check, limits, recovery } = execution.effectiveConfig;
+  if (!check || progress.finishedTurn?.hasPassed) return true;
+  await services.admission?.confirmCommands(run.tenant);
+  const attempt = progress.checks + 1;
+  if (progress.suspension) await writer.commit({ type: 'run.resumed', data: {} });
+  if (!progress.finishedTurn) {
+    // So that whichever node takes over has the files to check.
+    await lease.save();
+    await lease.reopen();
+  }
+  await writer.commit({ type: 'check.started', data: { attempt, ...turn } });
+
+  clock.run(limits?.timeoutMs, (error) => stop.abort(error));
+  const verdict = await withHost(run, execution, (host) => runCheck(run, host, check)).finally(() =>
+    clock.pause(),
+  );
+  stop.signal.throwIfAborted();
+  if (verdict) {
+    await writer.commit({ type: 'check.completed', data: { attempt, ...verdict } });
+    return true;
+  }
+  await services.sessions.close(run.conversationId);
+  if (!services.store.persistent || recovery === 'never') throw interrupted();
+  await suspend(run, { reason: 'shutdown', actionIds: [] });
+  return false;
+}
+
+/** Throws CHECK_FAILED once the last attempt has failed. */
+export function assertChecksLeft({ progress }: RunParts, { effectiveConfig: { check } }: Execution): void {
+  const { failedCheck, failedChecks } = progress;
+  if (!check || !failedCheck || failedChecks < (check.maxAttempts ?? 1)) return;
+  const { exitCode, output } = failedCheck;
+  const times = failedChecks === 1 ? '' : ` ${failedChecks} times`;
+  throw new ProtocolError(
+    'CHECK_FAILED',
+    `The check failed${times}. The agent's changes are kept, so the next execution can go on from them. Its output ended with:\n${tail(output, QUOTED_LENGTH).trim()}`,
+    { details: { exitCode, attempts: progress.checks } },
+  );
+}
+
+/** Beside the harness if there is one, so that the check finds the servers that the agent started. */
+async function withHost<Result>(
+  { services, tenant, conversationId, progress }: RunParts,
+  execution: Execution,
+  use: (host: SessionHost) => Promise<Result>,
+): Promise<Result> {
+  const session = await services.sessions.find(conversationId)?.opened;
+  if (session) return use(session.host);
+  const { providerId } = choicesLeft(execution, progress.reroutes)[0] ?? execution;
+  const isReadOnly = execution.effectiveConfig.mode === 'plan';
+  const host = await services.host.enter({ conversationId, providerId, tenant, isReadOnly });
+  return use(host).finally(() => host.close());
+}
+
+/** Gives nothing if the execution or the server stopped it. */
+async function runCheck(
+  { services, writer, stop }: RunParts,
+  host: SessionHost,
+  { command }: Check,
+): Promise<Verdict | undefined> {
+  const { maxCheckMs } = services.limits;
+  const stopped = AbortSignal.any([stop.signal, services.interrupted]);
+  const overdue = AbortSignal.timeout(maxCheckMs);
+  let [output, length] = ['', 0];
+  const onOutput = (text: string): void => {
+    length += text.length;
+    output = tail(output + text, MAX_CHECK_OUTPUT_LENGTH);
+  };
+  let exitCode: number | null;
+  await host.beginTurn?.();
+  try {
+    exitCode = await runShell(host, command, { signal: AbortSignal.any([stopped, overdue]), onOutput });
+    await host.limits?.check();
+  } finally {
+    for (const data of (await host.endTurn?.()) ?? []) void writer.write({ type: 'notice', data }, 0);
+  }
+  host.limits?.passed.throwIfAborted();
+  // A supervisor may signal the command together with the server.
+  if (stopped.aborted || (exitCode !== 0 && services.draining.aborted)) return undefined;
+  const passed = exitCode === 0;
+  if (!passed && overdue.aborted)
+    onOutput(`\n[The check was stopped after ${maxCheckMs / 1000} seconds (limits.maxCheckMs).]`);
+  return { passed, exitCode, output, ...(length > output.length && { truncated: true }) };
+}
