@@ -3,7 +3,7 @@ import { callsFor } from './choose-tool.ts';
 import type { FailureCounts } from './failure-counts.ts';
 import { brokenLimit, isBlocked } from './limits.ts';
 import { type Api, type Block, type Entry, HttpError, type ModelCall, type Stop } from './model-call.ts';
-import { readRetold } from './retold.ts';
+import { readRetold, tellsOfFailedCheck } from './retold.ts';
 import { sampleOf } from './sample-json.ts';
 import {
   endsReply,
@@ -12,6 +12,7 @@ import {
   type Limits,
   lastScriptIn,
   type Step,
+  turnOf,
   withoutScripts,
 } from './script.ts';
 
@@ -88,12 +89,20 @@ function locate(history: Entry[], defaultScript: Step[]): Position {
   const scriptAt = history.findLastIndex(({ role, text }) => role === 'user' && hasScript(text));
   const holder = history[scriptAt];
   const start = holder ? scriptAt : newestPromptIndex(history);
-  const { steps, textBefore } = holder ? lastScriptIn(holder.text) : { steps: defaultScript, textBefore: '' };
+  const { steps, textBefore, textAfter } = holder
+    ? lastScriptIn(holder.text)
+    : { steps: defaultScript, textBefore: '', textAfter: '' };
+  const later = history.slice(start + 1);
   const since = (wanted: Entry['role']): string[] =>
-    history.slice(start + 1).flatMap(({ role, text }) => (role === wanted ? [text] : []));
-  const retold = readRetold(history.slice(0, Math.max(start, 0)), textBefore);
+    later
+      .slice(later.findLastIndex(tellsOfFailedCheck) + 1)
+      .flatMap(({ role, text }) => (role === wanted ? [text] : []));
+  const before = readRetold(history.slice(0, Math.max(start, 0)), textBefore);
+  // A harness that does not remember the task gets the record after it.
+  const failedSince = readRetold([], textAfter).failedChecks + later.filter(tellsOfFailedCheck).length;
+  const retold = failedSince > 0 ? { results: [], messages: [] } : before;
   return {
-    steps,
+    steps: turnOf(steps, before.failedChecks + failedSince),
     earlierTexts: [...history.slice(0, Math.max(start, 0)).map(({ text }) => text), textBefore],
     results: [...retold.results, ...since('result')],
     saidEarlier: retold.messages,
@@ -109,7 +118,7 @@ function newestPromptIndex(history: Entry[]): number {
     if (role === 'result') midTurn = true;
     if (role === 'assistant') midTurn = false;
     const isReminder = midTurn && /^\s*(<[\w-]+[\s>]|$)/.test(text);
-    if (role === 'user' && !isReminder) newest = index;
+    if (role === 'user' && !isReminder && !tellsOfFailedCheck({ role, text })) newest = index;
   }
   return newest;
 }

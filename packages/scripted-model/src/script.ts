@@ -75,6 +75,7 @@ const Step = z
     delayMs: z.int().min(0).max(600_000).optional(),
     hang: z.literal(true).optional(),
     loop: z.literal(true).optional(),
+    afterFailedCheck: z.literal(true).optional(),
   })
   .refine(
     (step) => !step.loop || countKeys(step, [...TOOL_KEYS, 'parallel']) > 0,
@@ -89,6 +90,15 @@ export function endsReply(step: Step): boolean {
   return countKeys(step, ACTION_KEYS) > 0;
 }
 
+/** The steps of the turn that follows that many failed checks. */
+export function turnOf(steps: Step[], failedChecks: number): Step[] {
+  let turn = 0;
+  return steps.filter((step) => {
+    if (step.afterFailedCheck) turn++;
+    return turn === failedChecks;
+  });
+}
+
 function speaks(step: Step): boolean {
   return countKeys(step, ['think', 'say', 'recall', 'find', 'echo']) > 0;
 }
@@ -96,7 +106,7 @@ function speaks(step: Step): boolean {
 const Steps = z.array(Step).refine(
   (steps) =>
     steps.every((step, index) => {
-      const previous = steps[index - 1];
+      const previous = step.afterFailedCheck ? undefined : steps[index - 1];
       return !(step.fail && (speaks(step) || (previous && speaks(previous) && !endsReply(previous))));
     }),
   'A fail step replaces a whole reply, so text cannot share it: put the text on an earlier tool step',
@@ -129,7 +139,7 @@ export function withoutScripts(text: string): string {
   return text.replace(MARKER, ' ');
 }
 
-export function lastScriptIn(text: string): { steps: Step[]; textBefore: string } {
+export function lastScriptIn(text: string): { steps: Step[]; textBefore: string; textAfter: string } {
   const marker = [...text.matchAll(MARKER)].at(-1);
   const advice = 'Put the text from script() in the prompt whole and unchanged.';
   if (!marker?.[2]) throw new HttpError(400, `Malformed script: it is cut short. ${advice}`);
@@ -139,5 +149,9 @@ export function lastScriptIn(text: string): { steps: Step[]; textBefore: string 
   } catch {
     throw new HttpError(400, `Malformed script: it is not JSON in base64url. ${advice}`);
   }
-  return { steps: parseSteps(steps), textBefore: text.slice(0, marker.index) };
+  return {
+    steps: parseSteps(steps),
+    textBefore: text.slice(0, marker.index),
+    textAfter: text.slice(marker.index + marker[0].length),
+  };
 }

@@ -195,3 +195,25 @@ test('a looping step is played after every result, and what was served is added 
   expect(demo.served()).toMatchObject({ calls: before.calls + 3, inputTokens: before.inputTokens + 300 });
   expect(() => script({ say: 'no call', loop: true })).toThrow('Only a tool call can loop');
 });
+
+test('each failed check begins the next turn of the script, whether the harness remembers the task or is told', async () => {
+  const task = script(
+    { run: 'first' },
+    { say: 'Done.' },
+    { afterFailedCheck: true, run: 'second' },
+    { say: 'Saw {{result}}' },
+    { afterFailedCheck: true, say: 'Third' },
+  );
+  const failure = 'Your work was checked with this command, which failed with exit code 1:';
+  const history = [user(task), result('A')];
+  expect(await chat(url, history)).toMatchObject({ text: 'Done.', calls: undefined });
+  history.push(assistant('Done.'), user(failure));
+  const second = { calls: [['bash', { command: 'second' }]] };
+  expect(await chat(url, history)).toMatchObject(second);
+  expect(await textOf(...history, result('B'))).toBe('Saw B');
+  expect(await textOf(...history, result('B'), assistant('Saw B'), user(failure))).toBe('Third');
+
+  const record = '[bash succeeded]\n> A\n[check failed]\n> [check failed]';
+  expect(await chat(url, [user(`${task}\n\n${record}\n\n${failure}`)])).toMatchObject(second);
+  expect(await textOf(user(`${record}\n[bash succeeded]\n> B\n\n${task}\n\n${failure}`))).toBe('Saw B');
+});
