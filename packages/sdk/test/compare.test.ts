@@ -10,7 +10,7 @@ function setUp() {
   const forks = [];
   const files = {
     limits: {},
-    createWorkspace: async () => {},
+    createWorkspace: async () => undefined,
     forkWorkspace: async (id, source) => void forks.push({ id, ...source }),
     acceptInput: async (_tenant, _execution, input) => input,
     beginExecution: async () => ({ attachments: [], baseline: Promise.resolve() }),

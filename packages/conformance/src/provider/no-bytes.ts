@@ -3,7 +3,7 @@ import type { Files } from '@harness-runtime/core/internal';
 /** Lets a runtime serve the features that need files, and keeps none. */
 export const NO_BYTES: Files = {
   limits: {},
-  createWorkspace: async () => {},
+  createWorkspace: async () => undefined,
   forkWorkspace: async () => {},
   rewind: (conversationId, work, tenant) =>
     work(async ({ number, changesTurns, endHarness }) => {

@@ -1,4 +1,12 @@
-import type { Artifact, Config, Execution, Input, SkillFile, Workspace } from '@harness-runtime/protocol';
+import type {
+  Artifact,
+  Config,
+  Conversation,
+  Execution,
+  Input,
+  SkillFile,
+  Workspace,
+} from '@harness-runtime/protocol';
 import type { Caller } from './caller.ts';
 import type { Provider } from './provider.ts';
 import type { DocumentChange } from './store.ts';
@@ -40,13 +48,13 @@ export interface StorageLimit {
 export interface Files {
   /** Stated in `GET /v1/runtime`. */
   readonly limits: Readonly<Record<string, number>>;
-  /** Called before the conversation is stored, and only when a workspace is asked for. */
+  /** Called before the conversation is stored, and only when a workspace is asked for. For a clone, it says of what. */
   createWorkspace(
     conversationId: string,
     workspace: Workspace,
     caller: Caller,
     signal?: AbortSignal,
-  ): Promise<void>;
+  ): Promise<Conversation['git']>;
   /** Before a submit or a fork. Refuses a workspace in place that the caller may no longer use. */
   admit?(conversationId: string, caller: Caller): Promise<void>;
   /** Gives a new conversation a private copy of another's files, as a finished execution left them or else as they are. */

@@ -43,15 +43,15 @@ export async function createConversation(
   if (!workspace) return store.createConversation(tenant, conversation, key);
   if (!files) throw unsupportedSetting('workspace');
   return withCleanUp(services, tenant, conversation.id, async () => {
-    await files.createWorkspace(conversation.id, workspace, caller);
-    return store.createConversation(tenant, conversation, key);
+    const git = await files.createWorkspace(conversation.id, workspace, caller);
+    return store.createConversation(tenant, { ...conversation, ...(git && { git }) }, key);
   });
 }
 
 /** A token may be renewed between two tries of one clone, so it is no part of what makes them equal. */
 function withoutCredentials(request: CreateConversationRequest): CreateConversationRequest {
   if (!request.workspace || !('git' in request.workspace)) return request;
-  const { git } = request.workspace;
+  const { credentials: _, ...git } = request.workspace.git;
   return { ...request, workspace: { git: { ...git, url: git.url.replace(/^(https?:\/\/)[^/?#]*@/, '$1') } } };
 }
 
@@ -95,7 +95,7 @@ export async function forkConversation(
   const original = key && (await store.findConversation(tenant, key));
   if (original) return original;
 
-  const { title, metadata } = await requireConversation(store, tenant, conversationId);
+  const { title, metadata, git } = await requireConversation(store, tenant, conversationId);
   await services.storage?.admit(tenant);
   await files.admit?.(conversationId, caller);
   const last = await forkPoint(store, tenant, conversationId, request.executionId);
@@ -105,6 +105,7 @@ export async function forkConversation(
     id: newId('conv'),
     ...(title && { title }),
     metadata,
+    ...(git && { git }),
     forkedFrom,
     createdAt: new Date().toISOString(),
   };

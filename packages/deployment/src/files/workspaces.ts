@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import type { Caller } from '@harness-runtime/core';
 import type { LocalHost } from '@harness-runtime/host';
 import { cloneRepository, findRepository, type Repository } from '@harness-runtime/host/internal';
-import { type Execution, ProtocolError, type Workspace } from '@harness-runtime/protocol';
+import { type Conversation, type Execution, ProtocolError, type Workspace } from '@harness-runtime/protocol';
 import { isWithin, makeDirectory } from '../disk.ts';
 import { admitRemote } from './git-hosts.ts';
 import { type OpenFile, openInside } from './open-inside.ts';
@@ -28,11 +28,19 @@ export interface Workspaces {
   isPrivate(conversationId: string): Promise<boolean>;
   /** The repository that the workspace lies in, as far as the conversation may read it. */
   repositoryOf(conversationId: string): Promise<Repository | undefined>;
-  create(conversationId: string, workspace: Workspace, caller: Caller, signal?: AbortSignal): Promise<void>;
+  create(
+    conversationId: string,
+    workspace: Workspace,
+    caller: Caller,
+    signal?: AbortSignal,
+  ): Promise<Conversation['git']>;
   /** Refuses a directory in place that lies outside the caller's roots, as after a grant was taken back. */
   admit(conversationId: string, caller: Caller): Promise<void>;
   /** `fill` gets a path that does not exist yet. If it throws, nothing is left. */
-  createPrivate(conversationId: string, fill: (destination: string) => Promise<void>): Promise<void>;
+  createPrivate<Result>(
+    conversationId: string,
+    fill: (destination: string) => Promise<Result>,
+  ): Promise<Result>;
   /** Tells which paths in a workspace are the server's own, or hidden by the sandbox. */
   offLimitsIn(workspace: string): Promise<(realPath: string) => boolean>;
   /** Gives a way to open the workspace's regular files. */
@@ -67,23 +75,26 @@ export function createWorkspaces(
     return (path) => isHidden(path) || (holdsData && isWithin(dataDir, path));
   }
 
-  async function wholeOrNothing(conversationId: string, create: () => Promise<void>): Promise<void> {
+  async function wholeOrNothing<Result>(
+    conversationId: string,
+    create: () => Promise<Result>,
+  ): Promise<Result> {
     try {
-      await create();
+      return await create();
     } catch (error) {
       await host.removeConversation(conversationId);
       throw error;
     }
   }
 
-  function createPrivate(
+  function createPrivate<Result>(
     conversationId: string,
-    fill: (destination: string) => Promise<void>,
-  ): Promise<void> {
+    fill: (destination: string) => Promise<Result>,
+  ): Promise<Result> {
     return wholeOrNothing(conversationId, async () => {
       const directory = host.conversationDirectory(conversationId);
       await makeDirectory(directory);
-      await fill(join(directory, 'workspace'));
+      return fill(join(directory, 'workspace'));
     });
   }
 
@@ -104,7 +115,7 @@ export function createWorkspaces(
       const own = boundariesFor(boundaries, caller);
       if ('path' in workspace) {
         const path = await admitDirectory(workspace.path, own);
-        return wholeOrNothing(conversationId, async () => {
+        return wholeOrNothing(conversationId, async (): Promise<undefined> => {
           await host.bindWorkspace(conversationId, path);
           requireUnmoved(path, (await host.workspaceOf(conversationId)).path);
           const repository = await findRepository(path);

@@ -94,6 +94,21 @@ export function countConversationFiles(options: Options): CountedFiles {
     }
   }
 
+  async function watching<Result>(
+    tenant: string,
+    id: string,
+    work: (signal: AbortSignal) => Promise<Result>,
+  ): Promise<Result> {
+    const stop = new AbortController();
+    const watch = watchClone(tenant, id, stop.signal).catch((error) => stop.abort(error));
+    try {
+      return await work(stop.signal);
+    } finally {
+      stop.abort();
+      await watch;
+    }
+  }
+
   async function countEarlier(): Promise<void> {
     for (let page = await counts.unmeasured(EARLIER_AT_ONCE); page.length > 0; ) {
       for (const { tenant, id } of page) {
@@ -111,16 +126,12 @@ export function countConversationFiles(options: Options): CountedFiles {
     files: {
       ...files,
       async createWorkspace(id, workspace, caller) {
-        const stop = new AbortController();
-        const watching = watchClone(caller.tenant, id, stop.signal).catch((error) => stop.abort(error));
-        try {
-          await files.createWorkspace(id, workspace, caller, stop.signal);
-        } finally {
-          stop.abort();
-          await watching;
-        }
+        const git = await watching(caller.tenant, id, (signal) =>
+          files.createWorkspace(id, workspace, caller, signal),
+        );
         await count(caller.tenant, id);
         await assertFits(caller.tenant);
+        return git;
       },
       async forkWorkspace(id, source, tenant) {
         const hasLimit = (await limit.limitOf(tenant)) !== undefined;

@@ -1,10 +1,10 @@
 import { mkdir, readdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { ProtocolError } from '@harness-runtime/protocol';
+import { type Conversation, ProtocolError } from '@harness-runtime/protocol';
 import { removeDirectory } from '../directories.ts';
 import { openPublicProxy } from '../network/public-proxy.ts';
 import { GIT_TIME_LIMIT_MS, GitError, type GitSandbox, runGit } from './run.ts';
-import { checkRef, parseSource } from './source.ts';
+import { type Credentials, checkRef, parseSource } from './source.ts';
 
 const LEADS_TO_PRIVATE =
   'it leads to a private address. The operator can add its host to workspaces.gitHosts.';
@@ -24,11 +24,11 @@ interface CloneOptions {
  * lead git to any repository on the machine. `destination` must be empty or absent, and is left empty on failure.
  */
 export async function cloneRepository(
-  { url, ref }: { url: string; ref?: string | undefined },
+  { url, ref, credentials }: { url: string; ref?: string | undefined; credentials?: Credentials | undefined },
   destination: string,
   { signal, within, isPublicOnly }: CloneOptions = {},
-): Promise<void> {
-  const source = parseSource(url);
+): Promise<NonNullable<Conversation['git']>> {
+  const source = parseSource(url, credentials);
   if (ref !== undefined) checkRef(ref);
   const cwd = resolve(destination);
   await mkdir(cwd, { recursive: true, mode: 0o700 });
@@ -50,6 +50,11 @@ export async function cloneRepository(
     const checkout = ref === undefined ? [] : ['--no-checkout'];
     await git('clone', '--quiet', '--no-local', '--template=', ...checkout, '--', source.url, '.');
     if (ref !== undefined) await checkOut(git, ref);
+    const [baseCommit, at] = await Promise.all([
+      commitOf(git, 'HEAD'),
+      ref ?? git('branch', '--show-current'),
+    ]);
+    return { url: source.url, ...(at && { ref: at }), ...(baseCommit && { baseCommit }) };
   } catch (error) {
     for (const name of await readdir(cwd).catch(() => [])) await removeDirectory(join(cwd, name));
     const reason = proxy?.hasRefused() ? LEADS_TO_PRIVATE : explain(error);
@@ -61,20 +66,21 @@ export async function cloneRepository(
   }
 }
 
-async function checkOut(git: Git, ref: string): Promise<void> {
-  const commitOf = (name: string): Promise<string | undefined> =>
-    git('rev-parse', '--quiet', '--verify', `${name}^{commit}`).catch((error: unknown) => {
-      if (error instanceof GitError) return undefined;
-      throw error;
-    });
+function commitOf(git: Git, name: string): Promise<string | undefined> {
+  return git('rev-parse', '--quiet', '--verify', `${name}^{commit}`).catch((error: unknown) => {
+    if (error instanceof GitError) return undefined;
+    throw error;
+  });
+}
 
+async function checkOut(git: Git, ref: string): Promise<void> {
   const branch = ref.replace(/^refs\/heads\//, '');
   const upstream = `refs/remotes/origin/${branch}`;
-  if (branch !== 'HEAD' && (await commitOf(upstream))) {
+  if (branch !== 'HEAD' && (await commitOf(git, upstream))) {
     await git('checkout', '--quiet', '--force', '--track', '-B', branch, upstream, '--');
     return;
   }
-  const commit = await commitOf(ref);
+  const commit = await commitOf(git, ref);
   // A clone brings branches and tags only, so a ref such as that of a pull request is asked for by name.
   if (!commit) await git('fetch', '--quiet', '--no-recurse-submodules', '--', 'origin', ref);
   await git('checkout', '--quiet', '--force', '--detach', commit ?? 'FETCH_HEAD', '--');

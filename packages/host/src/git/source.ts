@@ -6,6 +6,11 @@ interface Source extends Pick<GitOptions, 'env' | 'config'> {
   url: string;
 }
 
+export interface Credentials {
+  username: string;
+  password: string;
+}
+
 const SSH_HOST = String.raw`(\w[\w.+-]*@)?(\w[\w.-]*|\[[\da-fA-F:]+\])`;
 const SSH_URL = new RegExp(String.raw`^ssh://${SSH_HOST}(:\d+)?/[^-]`);
 const SCP_FORM = new RegExp(`^${SSH_HOST}:(?![:-]|//).`);
@@ -16,10 +21,11 @@ const NOT_IN_A_REF = /^$|^[-+]|[\p{Cc} ~^:?*[\\]|\.\.|@\{/u;
 // Read from the environment, the secret is in no file and on no command line.
 const CREDENTIAL_HELPER = String.raw`!f() { printf 'username=%s\npassword=%s\n' "$CLONE_USER" "$CLONE_PASSWORD"; }; f`;
 
-export function parseSource(url: string): Source {
+export function parseSource(url: string, credentials?: Credentials): Source {
   if (CONTROL.test(url)) refuse('The git URL holds a control character. Remove it.');
+  if (/^https?:\/\//.test(url)) return parseHttp(url, credentials);
+  if (credentials) refuse('Only an http or https repository takes credentials. Leave them out.');
   if (url.startsWith('/')) return { url, env: { GIT_ALLOW_PROTOCOL: 'file' } };
-  if (/^https?:\/\//.test(url)) return parseHttp(url);
   if (SSH_URL.test(url) || (SCP_FORM.test(url) && !/^[^/@]*:[^/]*@/.test(url))) {
     const { SSH_AUTH_SOCK } = process.env;
     return {
@@ -37,19 +43,22 @@ export function checkRef(ref: string): void {
   if (NOT_IN_A_REF.test(ref)) refuse(`${JSON.stringify(ref)} is not the name of a branch, tag or commit.`);
 }
 
-function parseHttp(text: string): Source {
+function parseHttp(text: string, credentials: Credentials | undefined): Source {
   const url = URL.parse(text) ?? refuse('The git URL is not a valid http or https URL.');
   if (url.search || url.hash)
     refuse('The git URL has a query or a fragment. Remove it, and name a branch in `ref`.');
+  const { username, password } = credentials ?? {
+    username: decode(url.username),
+    password: decode(url.password),
+  };
   const env = {
     // A redirect may lead from http to https, and never back.
     GIT_ALLOW_PROTOCOL: url.protocol === 'http:' ? 'http:https' : 'https',
     ...(LOOPBACK_HOST.test(url.hostname) && { no_proxy: '*', NO_PROXY: '*' }),
-    CLONE_USER: decode(url.username),
-    CLONE_PASSWORD: decode(url.password),
+    CLONE_USER: username,
+    CLONE_PASSWORD: password,
   };
-  const config =
-    url.username || url.password ? { [`credential.${url.origin}.helper`]: CREDENTIAL_HELPER } : {};
+  const config = username || password ? { [`credential.${url.origin}.helper`]: CREDENTIAL_HELPER } : {};
   return { url: url.origin + url.pathname, env, config };
 }
 

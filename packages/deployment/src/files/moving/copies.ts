@@ -24,7 +24,7 @@ export interface Copies extends NonNullable<Files['moving']> {
   /** Runs `work` on the files of a run on this node, or else with these parts as they were last saved. */
   read<Result>(id: string, parts: readonly Part[], work: () => Promise<Result>): Promise<Result>;
   /** Saves what `fill` puts in the directory of a new conversation. */
-  create(id: string, fill: () => Promise<void>): Promise<void>;
+  create<Result>(id: string, fill: () => Promise<Result>): Promise<Result>;
   remove(id: string): Promise<void>;
   close(): Promise<void>;
 }
@@ -131,8 +131,9 @@ export function openCopies(shared: Shared, disk: Disk): Copies {
       inTurn(id, async () => {
         const copy = use(id);
         await copy.mark();
-        await fill();
+        const result = await fill();
         await copy.save({ isLast: true });
+        return result;
       }),
     async remove(id) {
       await drop(id);
