@@ -6,6 +6,7 @@ import {
   parseCount,
   parsePort,
   parseText,
+  withEnvironment,
   withRunner,
   withServer,
   withTask,
@@ -44,8 +45,8 @@ export function addConversationCommands(program: Command): void {
     create,
     'the first task, in quotes; read from standard input if it is -, or if absent beside an option of a task, such as --provider',
   );
-  withServer(withWorkspace(withProfile(create), 'work in place in')).action(async (prompt, options) =>
-    (await loadConversations()).create(prompt, options),
+  withServer(withWorkspace(withEnvironment(withProfile(create)), 'work in place in')).action(
+    async (prompt, options) => (await loadConversations()).create(prompt, options),
   );
 
   const send = add(

@@ -28,6 +28,11 @@ export function parseCount(value: string): number {
   throw new InvalidArgumentError('Give a whole number from 1 to 9999.');
 }
 
+function parseAttempts(value: string): number {
+  if (/^([1-9]\d?|100)$/.test(value)) return Number(value);
+  throw new InvalidArgumentError('Give a whole number from 1 to 100.');
+}
+
 /** An unset shell variable must not turn into every interface, or into the current directory. */
 export function parseText(value: string): string {
   if (value.trim() !== '') return value;
@@ -57,6 +62,16 @@ export function withTask(
         'what happens to commands, edits and other tool calls (default: ask)',
       ).choices(['ask', 'allow', 'deny']),
     )
+    .option(
+      '--check <command>',
+      'a command that must pass after the work, such as "npm test"; it runs in the sandbox',
+      parseText,
+    )
+    .option(
+      '--max-attempts <count>',
+      'how many checks there may be; each failure before the last goes back to the agent (default: 1)',
+      parseAttempts,
+    )
     .option('--plan', 'let the agent read but change nothing, and have it answer with a plan')
     .addOption(
       new Option('--effort <level>', "how hard the model thinks (default: the harness's)").choices([
@@ -77,6 +92,15 @@ export function withTask(
       'the MCP config of Claude, VS Code, Cursor, Codex or another tool',
       parseText,
     );
+}
+
+/** For a command that makes a conversation. */
+export function withEnvironment(command: Command): Command {
+  return command.option(
+    '--env <id|file>',
+    "setup commands to run first: a YAML or JSON file, or a server's saved environment",
+    parseText,
+  );
 }
 
 export function withRunner(command: Command, defaultProvider: string): Command {

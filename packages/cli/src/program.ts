@@ -11,6 +11,7 @@ import {
   parseCount,
   parsePort,
   parseText,
+  withEnvironment,
   withRunner,
   withServer,
   withTask,
@@ -53,7 +54,7 @@ export function createProgram(): Command {
         : (await import('./commands/demo.ts')).demo(options),
     );
 
-  withRunner(withTask(program.command('run')), 'the only one that is ready')
+  withRunner(withEnvironment(withTask(program.command('run'))), 'the only one that is ready')
     .description('Run one task in the current directory')
     .option('--json', 'print every event as one line of JSON')
     .addOption(configOption())
@@ -61,6 +62,7 @@ export function createProgram(): Command {
       'after',
       examples(
         'harness run --provider codex "Fix the failing test"',
+        'harness run --env environment.yaml --check "npm test" --max-attempts 3 "Fix the failing test"',
         'harness run --policy allow --json < task.md',
         'harness run --provider codex --fallback claude-code --skill ./explain --file paper.pdf "Explain it"',
       ),

@@ -2,7 +2,7 @@ import { openAsBlob } from 'node:fs';
 import { access, constants, readFile, stat } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
-import type { Config, Decision, Effort, Input, Workspace } from '@harness-runtime/protocol';
+import type { Check, Config, Decision, Effort, Input, Workspace } from '@harness-runtime/protocol';
 import { messageOf } from '@harness-runtime/util/internal';
 import { loadSkill } from './config/extensions.ts';
 import { readMcpConfig } from './config/mcp-file.ts';
@@ -12,6 +12,8 @@ export interface TaskOptions {
   promptFile?: string;
   instructions?: string;
   policy?: Decision;
+  check?: string;
+  maxAttempts?: number;
   plan?: boolean;
   effort?: Effort;
   file?: string[];
@@ -40,6 +42,7 @@ export async function readTask(
   workspace?: string,
 ): Promise<Task> {
   const { instructions, policy, plan, effort, skill, mcpConfig, trustWorkspace } = options;
+  const check = checkOf(options);
   const files = await Promise.all((options.file ?? []).map(openFile));
   const mcp =
     mcpConfig === undefined ? undefined : await readMcpConfig(mcpConfig, { workspace, env: process.env });
@@ -49,12 +52,19 @@ export async function readTask(
     instructions,
     mode: plan ? 'plan' : undefined,
     effort,
+    check,
     trustWorkspace,
     policy: (policy || rules) && { default: policy, rules },
     skills: skill && (await Promise.all(skill.map(loadSkill))),
     mcpServers: mcp?.servers,
   };
   return { config, files, ...(await readPrompt(prompt, options.promptFile)) };
+}
+
+function checkOf({ check: command, maxAttempts }: TaskOptions): Check | undefined {
+  if (command !== undefined) return { command, maxAttempts };
+  if (maxAttempts === undefined) return undefined;
+  throw new UsageError('--max-attempts counts the runs of a check. Name one, as in --check "npm test".');
 }
 
 async function readPrompt(

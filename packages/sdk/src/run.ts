@@ -3,6 +3,7 @@ import {
   type ActionResponse,
   type ApprovalAction,
   applyEvent,
+  type CreateConversationRequest,
   type Execution,
   type ExecutionEvent,
   type InputAction,
@@ -39,7 +40,9 @@ export interface ActionCallbacks<Context = unknown> {
 /** A callback that throws cancels the execution, and `run` rejects with what it threw. */
 export interface RunOptions<Schemas extends ToolSchemas = ToolSchemas>
   extends Omit<StartExecutionRequest, 'conversationId'>,
+    Pick<CreateConversationRequest, 'workspace' | 'environmentId' | 'title'>,
     ActionCallbacks {
+  /** Without it, a conversation is made, with the `workspace`, `environmentId` and `title` that are given. */
   conversationId?: string | undefined;
   /** The application's functions by name, which are added to `config.tools`. A handler that throws fails only its call. */
   tools?: Tools<Schemas> | undefined;
@@ -124,14 +127,22 @@ async function follow(api: RuntimeApi, started: Execution, options: RunOptions):
 }
 
 async function start(api: RuntimeApi, options: RunOptions): Promise<Execution> {
-  const { onEvent: _onEvent, onApproval: _onApproval, onInput: _onInput, tools, signal, ...given } = options;
+  const { onEvent: _onEvent, onApproval: _onApproval, onInput: _onInput, tools, signal, ...rest } = options;
+  const { workspace, environmentId, title, ...given } = rest;
+  const ofConversation = { workspace, environmentId, title };
   signal?.throwIfAborted();
   const request = withTools(given, describeTools(tools ?? {}));
-  if (request.conversationId !== undefined)
-    return api.startExecution({ ...request, conversationId: request.conversationId });
+  if (request.conversationId !== undefined) {
+    const [name] = Object.entries(ofConversation).find(([, value]) => value !== undefined) ?? [];
+    if (!name) return api.startExecution({ ...request, conversationId: request.conversationId });
+    throw new ProtocolError(
+      'VALIDATION_ERROR',
+      `${name} is for a new conversation. Leave out conversationId, or give ${name} to createConversation.`,
+    );
+  }
   validateRequest(ROUTES.startExecution.body, { ...request, conversationId: 'new' });
   const { idempotencyKey } = request;
-  const { id: conversationId } = await api.createConversation({ idempotencyKey });
+  const { id: conversationId } = await api.createConversation({ ...ofConversation, idempotencyKey });
   return api.startExecution({ ...request, conversationId }).catch(async (error) => {
     // A refusal leaves no empty conversation behind. With a key, the conversation may be in use by an earlier call.
     if (error instanceof ProtocolError && !idempotencyKey)

@@ -1,6 +1,7 @@
 import type { Execution, StartExecutionRequest } from '@harness-runtime/protocol';
 import { type Client, ClientError } from '@harness-runtime/sdk';
 import { connect, print, type ServerOptions } from '../connect.ts';
+import { environmentIdOf, readEnvironment } from '../environment.ts';
 import { interruptionOrClosedOutput } from '../exit.ts';
 import { follow } from '../follow.ts';
 import { chooseProvider, reportsOfServer } from '../provider-report.ts';
@@ -35,6 +36,8 @@ const OF_A_TASK = [
   'fallback',
   'instructions',
   'policy',
+  'check',
+  'maxAttempts',
   'plan',
   'effort',
   'file',
@@ -45,7 +48,7 @@ const OF_A_TASK = [
 /** Standard output holds the id alone, so that a script can capture it. */
 export async function create(
   prompt: string | undefined,
-  options: SendOptions & WorkspaceOptions,
+  options: SendOptions & WorkspaceOptions & { env?: string },
 ): Promise<void> {
   const client = await connect(options);
   // A bare `new` must not wait on the standard input of the script that calls it.
@@ -53,9 +56,10 @@ export async function create(
   const task = hasTask ? await readTask(prompt, options) : undefined;
   const words = task && oneLine(task.text, 80);
   const title = words && (await client.getRuntime()).features.includes('search') ? words : undefined;
+  const environmentId = await environmentIdOf(client, await readEnvironment(options.env));
   const conversation = await spinning(
     'Preparing the workspace',
-    client.createConversation({ workspace: workspaceOf(options), title }),
+    client.createConversation({ workspace: workspaceOf(options), environmentId, title }),
   );
   const id = exactName(conversation.id);
   const execution =

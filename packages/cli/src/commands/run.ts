@@ -1,6 +1,7 @@
 import { findRepository } from '@harness-runtime/host/internal';
 import type { Client } from '@harness-runtime/sdk';
 import { loadSettings, requireProviders, type Settings } from '../config/settings.ts';
+import { environmentIdOf, readEnvironment, requireEnvironmentFile } from '../environment.ts';
 import { interruptionOrClosedOutput } from '../exit.ts';
 import { localFiles } from '../local-files.ts';
 import { warnOfModulesIn } from '../modules/module-safety.ts';
@@ -14,6 +15,7 @@ export interface RunOptions extends TaskOptions {
   provider?: string;
   model?: string;
   fallback?: string[];
+  env?: string;
   json?: boolean;
   config?: string;
 }
@@ -23,6 +25,8 @@ export async function run(prompt: string | undefined, options: RunOptions): Prom
   const { model, fallback: fallbacks } = options;
   requireProviders(settings, [options.provider ?? [], fallbacks ?? []].flat());
   const workspace = process.cwd();
+  const environment = await readEnvironment(options.env);
+  requireEnvironmentFile(environment);
   const task = await readTask(prompt, options, workspace);
   await warnOfModulesIn((await findRepository(workspace))?.root ?? workspace, settings.providers);
   const { sandbox } = await isolate(onOwnNetwork(settings));
@@ -35,6 +39,7 @@ export async function run(prompt: string | undefined, options: RunOptions): Prom
     client.run({
       // A provider that is not ready is what a fallback is for.
       providerId: (fallbacks && options.provider) ?? (await providerFor(client, settings, options)),
+      environmentId: await environmentIdOf(client, environment),
       input: inputOf(
         task,
         task.files.map((_, at) => `file_${at + 1}`),
