@@ -691,6 +691,10 @@ components:
           type: string
           pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
           description: The profile that it was started from, which may be gone.
+        environmentId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The environment that its conversation or its profile names.
       description: "The settings that an execution runs with: defaults filled in, secrets left out. In an execution, `policy.default` is always present."
     EffectiveTool:
       type: object
@@ -1265,7 +1269,7 @@ components:
           propertyNames:
             type: string
             pattern: ^[A-Za-z_]\w{0,255}$
-          description: Variables of setup, the agent and checks.
+          description: Variables of setup, the agent and checks. `PATH` is written as in `.venv/bin:$PATH`.
         secrets:
           type: object
           additionalProperties:
@@ -3574,10 +3578,17 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "404":
-          description: "`PROVIDER_NOT_FOUND`: No provider has that id."
+          description: |-
+            `NOT_FOUND`: No such route or record, or the record belongs to another tenant.
+
+            `PROVIDER_NOT_FOUND`: No provider has that id.
           content:
             application/json:
               examples:
+                NOT_FOUND:
+                  value:
+                    code: NOT_FOUND
+                    message: No such route or record, or the record belongs to another tenant.
                 PROVIDER_NOT_FOUND:
                   value:
                     code: PROVIDER_NOT_FOUND
@@ -3925,10 +3936,17 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "404":
-          description: "`PROVIDER_NOT_FOUND`: No provider has that id."
+          description: |-
+            `NOT_FOUND`: No such route or record, or the record belongs to another tenant.
+
+            `PROVIDER_NOT_FOUND`: No provider has that id.
           content:
             application/json:
               examples:
+                NOT_FOUND:
+                  value:
+                    code: NOT_FOUND
+                    message: No such route or record, or the record belongs to another tenant.
                 PROVIDER_NOT_FOUND:
                   value:
                     code: PROVIDER_NOT_FOUND
@@ -4602,7 +4620,7 @@ paths:
       tags:
         - Environments
       summary: Delete an environment
-      description: Its cached results go with it.
+      description: Its cached results go with it. A conversation that it has set up goes on.
       parameters:
         - schema:
             type: string

@@ -888,6 +888,10 @@ components:
           type: string
           pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
           description: The profile that it was started from, which may be gone.
+        environmentId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The environment that its conversation or its profile names.
       description: "The settings that an execution runs with: defaults filled in, secrets left out. In an execution, `policy.default` is always present."
     EffectiveTool:
       type: object
@@ -4143,6 +4147,17 @@ paths:
                   value:
                     code: FORBIDDEN
                     message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`NOT_FOUND`: No such route or record, or the record belongs to another tenant."
+          content:
+            application/json:
+              examples:
+                NOT_FOUND:
+                  value:
+                    code: NOT_FOUND
+                    message: No such route or record, or the record belongs to another tenant.
               schema:
                 $ref: "#/components/schemas/Problem"
         "409":

@@ -7,6 +7,7 @@ import type { Caller } from './ports/caller.ts';
 import { DEFAULT_TENANT } from './ports/caller.ts';
 import type { Admission, Files, Profiles, Quotas, StorageLimit } from './ports/deployment.ts';
 import type { Dispatcher, RuntimeStatus } from './ports/dispatcher.ts';
+import type { Environments } from './ports/environments.ts';
 import type { Gateway } from './ports/gateway.ts';
 import type { Host } from './ports/host.ts';
 import { ERRORS_TO_CONSOLE, type Logger } from './ports/logger.ts';
@@ -40,10 +41,12 @@ export interface RuntimeOptions {
   retentionMs?: number | undefined;
   /** By default, errors go to the console and nothing else is logged. */
   logger?: Logger | undefined;
-  /** @internal This and the six below come from the deployment layer. Without them, what needs them is refused. */
+  /** @internal This and the seven below come from the deployment layer. Without them, what needs them is refused. */
   files?: Files | undefined;
   /** @internal */
   profiles?: Profiles | undefined;
+  /** @internal */
+  environments?: Environments | undefined;
   /** @internal */
   gateway?: Gateway | undefined;
   /** @internal */
@@ -118,6 +121,7 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     profiles,
     gateway,
     quotas,
+    environments: options.environments,
     storage: options.storage,
     admission: options.admission,
     limits,

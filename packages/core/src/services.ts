@@ -1,6 +1,7 @@
 import type { LogReader } from './log/log-reader.ts';
 import type { Caller } from './ports/caller.ts';
 import type { Admission, Files, Profiles, Quotas, StorageLimit } from './ports/deployment.ts';
+import type { Environments } from './ports/environments.ts';
 import type { Gateway } from './ports/gateway.ts';
 import type { Host } from './ports/host.ts';
 import type { Logger } from './ports/logger.ts';
@@ -22,6 +23,7 @@ export interface Services {
   host: Host;
   files: Files | undefined;
   profiles: Profiles | undefined;
+  environments: Environments | undefined;
   gateway: Gateway | undefined;
   quotas: Quotas | undefined;
   storage: StorageLimit | undefined;

@@ -13,6 +13,7 @@ import type {
   AuditRecord,
   CreatedWebhook,
   Endpoint,
+  Environment,
   Key,
   Profile,
   TenantSettings,
@@ -86,6 +87,13 @@ export const COLLECTIONS = {
       unasked: z.boolean().optional(),
       byAdmin: z.boolean().optional(),
     }),
+  },
+  environments: {
+    name: 'environments',
+    owner: 'tenant',
+    secret: true,
+    large: true,
+    schema: z.object({ environment: trusted<Environment>(), secrets: z.record(text, text) }),
   },
   endpoints: {
     name: 'endpoints',

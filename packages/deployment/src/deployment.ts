@@ -6,6 +6,7 @@ import { override } from '@harness-runtime/util/internal';
 import { createAccess } from './access/access.ts';
 import { createAdmission } from './access/admission.ts';
 import { onlyDeclared } from './declared-store.ts';
+import { openEnvironments } from './environments/environments.ts';
 import { openFiles } from './files/files.ts';
 import { createGateway } from './gateway/gateway.ts';
 import { createLedger } from './ledger/ledger.ts';
@@ -67,12 +68,15 @@ async function assemble(options: DeploymentOptions, running: Running[]): Promise
   running.push(access);
   const limit = createTenantLimit({ store, dataDir: options.dataDir, settingsOf: access.settingsOf });
   const files = options.files
-    ? { files: options.files, handlers: [], observer: undefined, close: async () => {} }
+    ? { files: options.files, handlers: [], observer: undefined, forSetup: undefined, close: async () => {} }
     : await openFiles({ ...options, store: declared, limit });
   running.push(files);
+  const environments = await openEnvironments({ ...options, store, limit, files: files.forSetup });
+  running.push(environments);
   const profiles = createProfiles({
     ...options,
     store,
+    environments: environments.environments,
     checkConfig: (...given) => runtime.checkConfig(...given),
   });
   const operations = createOperations({
@@ -124,6 +128,7 @@ async function assemble(options: DeploymentOptions, running: Running[]): Promise
     store: override(store, { close }),
     files: files.files,
     profiles: profiles.profiles,
+    environments: environments.environments,
     gateway: gateway.gateway,
     quotas: access.quotas,
     storage: limit,
@@ -136,7 +141,7 @@ async function assemble(options: DeploymentOptions, running: Running[]): Promise
     ],
   });
   sharesOf(runtime, shares);
-  const parts = [files, profiles, access, gateway, ledger, webhooks, operations];
+  const parts = [files, environments, profiles, access, gateway, ledger, webhooks, operations];
   const handlers: RouteHandler[] = [
     ...parts.flatMap((part) => part.handlers).map((handler) => guardHandler(handler, limit)),
     ...connectionHandlers(host, store.cluster !== undefined),

@@ -40,7 +40,7 @@ export function filesUnder(directory) {
 }
 
 /** Runs the text of each turn as a shell script in the workspace, and answers with its output. */
-function shellProvider(turns) {
+export function shellProvider(turns) {
   return {
     manifest: {
       id: 'shell',

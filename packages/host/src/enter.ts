@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { dirname, join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import type { HostScope, SessionHost } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { directoryName, ensurePrivateDirectory, removeDirectory } from './directories.ts';
@@ -12,13 +12,25 @@ import { Connections } from './network/connections.ts';
 import { nameWithin } from './paths.ts';
 import { ProcessScope } from './process-scope.ts';
 import { sessionFiles } from './session-files.ts';
+import { provide } from './setup/provision.ts';
+import { SETUP_TMP_FOLDER, TOOLS_FOLDER } from './setup/tools.ts';
 import { serveTools } from './tools/serve-tools.ts';
 import { hiddenNotices, readUser } from './user/user.ts';
 
 /** Gives one provider its folders, variables, limits and sandbox in a conversation. */
 export async function enter(
   context: HostContext,
-  { conversationId, providerId, gatewayUrl, tenant = '', isScratch, hasNoAgent, isReadOnly, pace }: HostScope,
+  {
+    conversationId,
+    providerId,
+    gatewayUrl,
+    tenant = '',
+    isScratch,
+    hasNoAgent,
+    isReadOnly,
+    pace,
+    setup,
+  }: HostScope,
 ): Promise<SessionHost> {
   const { options, dataDir, realDataDir, inherited, limiter, scopes } = context;
   const { conversationDirectory, workspaceOf, boundRepository } = context.workspaces;
@@ -33,12 +45,20 @@ export async function enter(
   const usersRepository = isInPlace ? user?.repository : undefined;
   const repository = bound ? await boundRepository(conversationId) : usersRepository;
   const top = repository?.root ?? workspace;
-  const own = (name: string): Promise<string> =>
-    ensurePrivateDirectory(join(directory, name, directoryName(providerId)));
-  const [home, tmp] = await Promise.all([own('home'), own('tmp')]);
+  const own = (name: string, ofSetup: string): Promise<string> =>
+    ensurePrivateDirectory(
+      setup ? join(directory, ofSetup) : join(directory, name, directoryName(providerId)),
+    );
+  const [home, tmp] = await Promise.all([own('home', TOOLS_FOLDER), own('tmp', SETUP_TMP_FOLDER)]);
+  const [realDirectory, provided] = await Promise.all([
+    realpath(directory),
+    provide(directory, { workspace, home }),
+  ]);
   // Or git, in a private workspace, would find and change a repository that happens to hold the data directory.
-  const ceiling = { GIT_CEILING_DIRECTORIES: await realpath(directory) };
-  const loginPath = options.sandbox ? undefined : inherited.PATH;
+  const ceiling = { GIT_CEILING_DIRECTORIES: realDirectory };
+  const loginPath = options.sandbox
+    ? undefined
+    : [provided?.path, user && inherited.PATH].filter(Boolean).join(delimiter);
   const tools = await prepareHome(home, { top, isInPlace, author: options.git, isReadOnly, user, loginPath });
   const env = {
     ...inherited,
@@ -52,24 +72,28 @@ export async function enter(
   const limits = await limiter?.forSession({
     tenant,
     dataDir: await realDataDir(),
-    directory: dirname(dirname(home)),
+    directory: realDirectory,
     writable,
   });
   const containment = await context.containment();
-  const confinement = await context.confine({
-    bounds: limits?.bounds,
-    workspace,
-    repository,
-    home,
-    tmp,
-    gatewayUrl,
-    tenant,
-    pace,
-    hasNoAgent,
-    isReadOnly,
-    show: user?.show,
-  });
-  const scope = new ProcessScope(containment, { cwd: workspace, env }, confinement, limits);
+  const confinement = await context.confine(
+    {
+      bounds: limits?.bounds,
+      workspace,
+      repository,
+      home,
+      tmp,
+      provided,
+      gatewayUrl,
+      tenant,
+      pace,
+      hasNoAgent,
+      isReadOnly,
+      show: user?.show,
+    },
+    setup?.network,
+  );
+  const scope = new ProcessScope(containment, { cwd: workspace, env, provided }, confinement, limits);
   await scopes.add(scope, conversationId);
   if (!hasNoAgent) scope.prepare();
   const owns = (path: string): boolean => confinement?.owns(path) ?? true;

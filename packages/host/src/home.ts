@@ -27,7 +27,7 @@ interface HomeOptions {
   isReadOnly: boolean | undefined;
   author: GitAuthor | undefined;
   user: User | undefined;
-  /** Given where there is no sandbox. */
+  /** What a login shell must keep on PATH, where there is no sandbox. */
   loginPath: string | undefined;
 }
 
@@ -38,10 +38,9 @@ export async function prepareHome(home: string, options: HomeOptions): Promise<E
   const settings: GitSetting[] = user?.settings ?? [['safe.directory', top]];
   const reading = options.isReadOnly ? READING_GIT : undefined;
   await writeGitSettings(home, [...authorSettings(author), ...settings, ...(reading?.settings ?? [])]);
-  if (!user) return { ...(isInPlace && UNSIGNED), ...reading?.env };
-  const files = { ...user.files, ...(loginPath && profiles(loginPath)) };
+  const files = { ...user?.files, ...(loginPath && profiles(loginPath)) };
   for (const [name, text] of Object.entries(files)) await writePrivateFile(home, name, text);
-  return { ...user.env, ...reading?.env };
+  return { ...(user ? user.env : isInPlace && UNSIGNED), ...reading?.env };
 }
 
 /** Harnesses run commands in login shells, where the system's profile resets PATH and the user's own restores it. */

@@ -1,5 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import { resolve } from 'node:path';
+import type { NetworkSetting } from '@harness-runtime/core/internal';
 import { allowListed, type Environment } from './environment.ts';
 import type { Containment } from './launch.ts';
 import type { Limiter } from './limits/limiter.ts';
@@ -26,6 +27,7 @@ export interface HostContext {
   /** Gives nothing without a sandbox. */
   confine(
     own: Omit<ConfineOptions, 'dataDir' | 'inherited' | 'containment'>,
+    setupNetwork?: NetworkSetting,
   ): Promise<Confinement | undefined>;
 }
 
@@ -58,12 +60,15 @@ export function createHostContext(options: LocalHostOptions): HostContext {
     limiter: sandbox?.createLimiter(options),
     scopes: new Scopes(() => sandbox?.release()),
     containment,
-    confine: async (own) =>
-      sandbox?.confine({
-        ...own,
-        inherited,
-        dataDir: await realDataDir(),
-        containment: (await containment()).kind,
-      }),
+    confine: async (own, setupNetwork) =>
+      sandbox?.confine(
+        {
+          ...own,
+          inherited,
+          dataDir: await realDataDir(),
+          containment: (await containment()).kind,
+        },
+        setupNetwork,
+      ),
   };
 }

@@ -1,5 +1,7 @@
 import type { Socket } from 'node:net';
 import type { Host } from '@harness-runtime/core';
+import type { NetworkSetting } from '@harness-runtime/core/internal';
+import { ProtocolError } from '@harness-runtime/protocol';
 import { removeDirectory } from './directories.ts';
 import { enter } from './enter.ts';
 import type { Environment } from './environment.ts';
@@ -57,6 +59,8 @@ export interface LocalHost extends Host {
   bindRepository(conversationId: string, repository: Repository | undefined): Promise<void>;
   /** @internal What `bindRepository` was given, as long as the directory still lies in that repository. */
   boundRepository(conversationId: string): Promise<Repository | undefined>;
+  /** @internal Throws FORBIDDEN unless an environment may ask for this network, and this host can enforce it. */
+  admitSetupNetwork(wanted: NetworkSetting): void;
   /** @internal Names the programs that agents have left running, in all sessions. */
   backgroundPrograms(): string[];
   /** @internal Says what holds each of the sandbox's limits here. */
@@ -88,6 +92,12 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
     async removeConversation(conversationId) {
       await Promise.all(scopes.of(conversationId).map((scope) => scopes.close(scope)));
       await removeDirectory(workspaces.conversationDirectory(conversationId));
+    },
+    admitSetupNetwork(wanted) {
+      if (sandbox || wanted === 'open') return sandbox?.admitSetupNetwork(wanted);
+      const message =
+        'Only a sandbox can limit the network of setup, and there is none (sandbox.mode). Leave network out.';
+      throw new ProtocolError('FORBIDDEN', message, { details: { setting: 'sandbox.mode' } });
     },
     backgroundPrograms: () => scopes.all().flatMap((scope) => scope.backgroundPrograms()),
     describeLimits: async () => (await limiter?.describe()) ?? [],

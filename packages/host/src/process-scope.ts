@@ -7,12 +7,15 @@ import type { Containment, ProcessTree } from './launch.ts';
 import type { SessionLimits } from './limits/session-limits.ts';
 import type { Confinement } from './sandbox/confinement.ts';
 import { stopOnExposure } from './sandbox/hidden-paths.ts';
+import type { Provided } from './setup/provision.ts';
 import { supervise } from './supervise.ts';
 
 /** What each process of a scope starts with. */
 export interface ProcessDefaults {
   cwd: string;
   env: Environment;
+  /** A confinement adds its variables itself. */
+  provided?: Provided | undefined;
 }
 
 /** Processes that end together, those still starting included. */
@@ -101,7 +104,9 @@ export class ProcessScope {
       const lastsOneTurn = wanted.lastsOneTurn === true && this.#containment.kind === 'pid-namespace';
       const confined = await this.confinement?.wrap(launch, { ...wanted, lastsOneTurn });
       const wrapped = confined && (await (this.#limits?.wrap(confined) ?? confined));
-      const tree = await this.#containment.start(wrapped ?? launch);
+      const tree = await this.#containment.start(
+        wrapped ?? { ...launch, env: this.#defaults.provided?.addTo(env, own) ?? env },
+      );
       if (wanted.lastsOneTurn)
         void tree.root.exited.then(() => this.#lost.push(...this.#backgroundOf([tree])));
       const child = supervise(tree);

@@ -178,6 +178,9 @@ export const EffectiveConfigSchema = config(
 )
   .extend({
     profileId: IdSchema.optional().describe('The profile that it was started from, which may be gone.'),
+    environmentId: IdSchema.optional().describe(
+      'The environment that its conversation or its profile names.',
+    ),
   })
   .meta({
     id: 'EffectiveConfig',

@@ -114,7 +114,7 @@ export const ROUTES = {
     body: CreateConversationRequestSchema,
     status: 201,
     reply: ConversationSchema,
-    errors: ['IDEMPOTENCY_CONFLICT', 'STORAGE_EXHAUSTED', 'CAPABILITY_UNSUPPORTED'],
+    errors: ['NOT_FOUND', 'IDEMPOTENCY_CONFLICT', 'STORAGE_EXHAUSTED', 'CAPABILITY_UNSUPPORTED'],
   },
   listConversations: {
     method: 'GET',

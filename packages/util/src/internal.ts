@@ -7,6 +7,7 @@ export { hasCode, messageOf } from './errors.ts';
 export { createFairQueue } from './fair-queue.ts';
 export { FairScheduler, type QueueEntry } from './fair-scheduler.ts';
 export { fillPage } from './fill-page.ts';
+export { createMask, type Mask } from './mask.ts';
 export { override } from './override.ts';
 export { Subscriptions } from './subscriptions.ts';
 export { clip, head, tail } from './text.ts';

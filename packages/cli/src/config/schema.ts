@@ -128,19 +128,23 @@ const SandboxLimitsSchema = z.strictObject({
   ),
 } satisfies KeysOf<SandboxLimits>);
 
+const NetworkSchema = z
+  .union([z.enum(['public', 'open', 'none']), z.array(z.string().min(1))], {
+    error: 'must be public, open, none, or a list as in [public, registry.internal, "*.example.com"]',
+  })
+  .optional();
+
 const SandboxSchema = z.strictObject({
   mode: z
     .enum(['auto', 'required', 'off'])
     .optional()
     .describe('`auto`, the default, warns and goes on where no sandbox can be made. `required` stops there.'),
-  network: z
-    .union([z.enum(['public', 'open', 'none']), z.array(z.string().min(1))], {
-      error: 'must be public, open, none, or a list as in [public, registry.internal, "*.example.com"]',
-    })
-    .optional()
-    .describe(
-      'What agents can reach besides the model gateway: `public` (the default of `serve`), `open` (that of `run`), `none`, or a list of hosts, which may hold `public`.',
-    ),
+  network: NetworkSchema.describe(
+    'What agents can reach besides the model gateway: `public` (the default of `serve`), `open` (that of `run`), `none`, or a list of hosts, which may hold `public`.',
+  ),
+  setupNetwork: NetworkSchema.describe(
+    'The most that an environment may ask for its setup, written in the same way. By default it is `network`.',
+  ),
   readable: z
     .array(z.string().min(1))
     .nullish()

@@ -127,11 +127,15 @@ export class EventWriter {
 function ignore(): void {}
 
 function mergeInto(last: EventDraft, next: EventDraft): boolean {
+  if (last.type === 'setup.output.delta' && next.type === last.type) return join(last.data, next.data);
   if (last.type !== next.type || !isDelta(last) || !isDelta(next)) return false;
-  const fits = last.data.text.length + next.data.text.length <= MAX_DELTA_LENGTH;
-  if (!fits || streamOf(last) !== streamOf(next) || last.data.parentCallId !== next.data.parentCallId)
-    return false;
-  last.data.text += next.data.text;
+  const isSameStream = streamOf(last) === streamOf(next) && last.data.parentCallId === next.data.parentCallId;
+  return isSameStream && join(last.data, next.data);
+}
+
+function join(last: { text: string }, next: { text: string }): boolean {
+  if (last.text.length + next.text.length > MAX_DELTA_LENGTH) return false;
+  last.text += next.text;
   return true;
 }
 

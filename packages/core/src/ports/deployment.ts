@@ -155,7 +155,12 @@ export interface Profiles {
     tenant: string,
     profileId: string,
     narrowing: Config,
-  ): Promise<{ providerId: string; config: Config; additions?: ProfileAdditions | undefined }>;
+  ): Promise<{
+    providerId: string;
+    environmentId?: string | undefined;
+    config: Config;
+    additions?: ProfileAdditions | undefined;
+  }>;
 }
 
 /** What a profile may bring that no request can state. An execution keeps it as it was when it was accepted. */

@@ -18,6 +18,9 @@ export interface Host {
   removeConversation(conversationId: string): Promise<void>;
 }
 
+/** As `sandbox.network` is written. */
+export type NetworkSetting = 'public' | 'open' | 'none' | readonly string[];
+
 export interface HostScope {
   conversationId: string;
   providerId: string;
@@ -27,6 +30,8 @@ export interface HostScope {
   gatewayUrl?: string | undefined;
   /** No process of the session may change the workspace, or the repository that holds it. */
   isReadOnly?: boolean | undefined;
+  /** @internal For an environment's setup, whose home every provider's agent later gets the tools from. */
+  setup?: { network: NetworkSetting | undefined } | undefined;
   /** @internal Asks for an empty workspace and home of their own, which closing the session's host deletes. */
   isScratch?: boolean | undefined;
   /** @internal The session is not expected to start a process, so nothing costly need be set up ahead for one. */

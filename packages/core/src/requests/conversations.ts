@@ -28,18 +28,21 @@ export async function createConversation(
 ): Promise<Conversation> {
   const { tenant } = caller;
   const { store, files } = services;
-  const { workspace, title, metadata = {} } = request;
+  const { workspace, title, environmentId, metadata = {} } = request;
+  if (environmentId !== undefined && !services.environments) throw unsupportedSetting('environmentId');
   if (title !== undefined && !store.updateConversation) throw unsupportedSetting('title');
   const key = await keyOf(withoutCredentials(request), services.pace);
   const conversation = {
     id: newId('conv'),
     ...(title && { title }),
     metadata,
+    ...(environmentId && { environmentId }),
     createdAt: new Date().toISOString(),
   };
   const original = await findOriginal(services, tenant, request, key);
   if (original) return original;
   await services.storage?.admit(tenant);
+  if (environmentId !== undefined) await services.environments?.admit(tenant, environmentId);
   if (!workspace) return store.createConversation(tenant, conversation, key);
   if (!files) throw unsupportedSetting('workspace');
   return withCleanUp(services, tenant, conversation.id, async () => {
@@ -95,7 +98,7 @@ export async function forkConversation(
   const original = key && (await store.findConversation(tenant, key));
   if (original) return original;
 
-  const { title, metadata, git } = await requireConversation(store, tenant, conversationId);
+  const { title, environmentId, metadata, git } = await requireConversation(store, tenant, conversationId);
   await services.storage?.admit(tenant);
   await files.admit?.(conversationId, caller);
   const last = await forkPoint(store, tenant, conversationId, request.executionId);
@@ -106,6 +109,7 @@ export async function forkConversation(
     ...(title && { title }),
     metadata,
     ...(git && { git }),
+    ...(environmentId && { environmentId }),
     forkedFrom,
     createdAt: new Date().toISOString(),
   };

@@ -9,6 +9,7 @@ const NEEDS = {
   fork: ({ files }) => files,
   rewind: ({ files, store }) => files?.rewind && store.rewindConversation,
   profiles: ({ profiles }) => profiles,
+  environments: ({ environments }) => environments,
   rules: () => true,
   checks: ({ host }) => host !== NO_HOST,
   search: ({ store }) => store.updateConversation,

@@ -20,6 +20,9 @@ export const MAX_QUERY_WORDS = 64;
 export const MAX_FILTERED_KEYS = 256;
 /** The end of a check's output that is logged, and that the agent is given. */
 export const MAX_CHECK_OUTPUT_LENGTH = 2 ** 14;
+/** The start and the end of one setup command's output that are logged. */
+export const MAX_SETUP_OUTPUT_START = 2 ** 20;
+export const MAX_SETUP_OUTPUT_END = 2 ** 14;
 /** For each of: unfinished messages, unfinished tool calls and pending actions of one execution. */
 export const MAX_OPEN_ITEMS = 1000;
 
@@ -52,6 +55,10 @@ export const RuntimeLimitsSchema = z.strictObject({
     .min(1)
     .default(30 * 60_000)
     .describe('How long a harness may say nothing, with no tool call open and no action pending.'),
+  maxSetupMs: milliseconds
+    .min(1)
+    .default(2 * 60 * 60_000)
+    .describe("How long the commands of an environment's setup may take together. Setup then fails."),
   maxCheckMs: milliseconds
     .min(1)
     .default(60 * 60_000)

@@ -27,9 +27,10 @@ export async function startExecution(
   const original = key && (await store.findExecution(tenant, key));
   if (original) return original;
 
-  await requireConversation(store, tenant, conversationId);
+  const conversation = await requireConversation(store, tenant, conversationId);
   await services.storage?.admit(tenant);
-  const { providerId, config, additions } = await chooseConfig(services, caller, request);
+  const { providerId, config, additions, ...chosen } = await chooseConfig(services, caller, request);
+  const environmentId = conversation.environmentId ?? chosen.environmentId;
   await parseFrontMatterAhead(config.skills ?? [], services.pace);
   const { effectiveConfig, extensions } = preflight(services, providerId, config, requiredCapabilities);
   await checkOutputSchema(tenant, config.outputSchema);
@@ -41,9 +42,17 @@ export async function startExecution(
     ({ providerId }) => hasFiles && !supports(providers.get(providerId).manifest, 'input.file'),
   );
   if (withoutFiles) throw noFileParts(`Provider ${withoutFiles.providerId}`);
+  const remote = choices.find((each) =>
+    providers.get(each.providerId).manifest.topologies.includes('remote'),
+  );
+  if (environmentId && remote)
+    throw unsupportedSetting(
+      'environmentId',
+      `Provider ${remote.providerId} works on another machine, and so`,
+    );
   await files?.admit?.(conversationId, caller);
   for (const { providerId } of choices) await services.admission?.admit(caller, providers.get(providerId));
-  if (config.check) await services.admission?.admitCommands(caller);
+  if (config.check || environmentId) await services.admission?.admitCommands(caller);
   await assertAnyReady(
     services,
     dispatcher,
@@ -68,7 +77,11 @@ export async function startExecution(
       providerId,
       input,
       requiredCapabilities,
-      effectiveConfig: { ...effectiveConfig, ...(profileId && { profileId }) },
+      effectiveConfig: {
+        ...effectiveConfig,
+        ...(profileId && { profileId }),
+        ...(environmentId && { environmentId }),
+      },
       metadata,
     };
     return store.createExecution(tenant, id, submission, key);

@@ -9,6 +9,7 @@ import { STOPPING_NOTICE, whyNotRecoverable } from './recovery.ts';
 import { resetNotice, smallerHistory } from './refused-history.ts';
 import { getResumeToken } from './resume-tokens.ts';
 import { choicesLeft } from './run-config.ts';
+import { setUp } from './setup.ts';
 
 const REASONS_TO_FALL_BACK = new Set([
   'PROVIDER_UNAVAILABLE',
@@ -29,6 +30,7 @@ export async function runAttempts(
 ): Promise<EventDraft<'run.completed'> | undefined> {
   const { progress } = run;
   if (progress.phase === 'starting' && progress.laterAttempts === 0) await run.storage.check();
+  if (!isFinished && !(await setUp(run, found))) return undefined;
   for (let execution = found, isFollowUp = isFinished; ; isFollowUp = true) {
     assertChecksLeft(run, execution);
     const finished = progress.undelivered.size === 0 ? progress.finishedTurn?.data : undefined;

@@ -6,7 +6,7 @@ import { suspend } from './endings.ts';
 import type { RunParts } from './parts.ts';
 import { interrupted } from './recovery.ts';
 import { choicesLeft } from './run-config.ts';
-import { runShell } from './shell.ts';
+import { runShellAsTurn } from './shell.ts';
 
 type Verdict = Omit<EventData<'check.completed'>, 'attempt'>;
 
@@ -91,14 +91,8 @@ async function runCheck(
     length += text.length;
     output = tail(output + text, MAX_CHECK_OUTPUT_LENGTH);
   };
-  let exitCode: number | null;
-  await host.beginTurn?.();
-  try {
-    exitCode = await runShell(host, command, { signal: AbortSignal.any([stopped, overdue]), onOutput });
-    await host.limits?.check();
-  } finally {
-    for (const data of (await host.endTurn?.()) ?? []) void writer.write({ type: 'notice', data }, 0);
-  }
+  const signal = AbortSignal.any([stopped, overdue]);
+  const exitCode = await runShellAsTurn(writer, host, command, { signal, onOutput });
   host.limits?.passed.throwIfAborted();
   // A supervisor may signal the command together with the server.
   if (stopped.aborted || (exitCode !== 0 && services.draining.aborted)) return undefined;

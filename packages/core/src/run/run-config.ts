@@ -8,7 +8,8 @@ import type { Extensions } from '../requests/extensions.ts';
 import { type ProviderChoice, providerChoicesOf } from '../requests/preflight.ts';
 
 /** The run enforces these itself, or takes them from the provider's choice. Every other key goes to the harness. */
-type NotForHarness = 'limits' | 'check' | 'recovery' | 'fallbacks' | 'profileId' | 'model' | 'options';
+type NotForHarness =
+  'limits' | 'check' | 'recovery' | 'fallbacks' | 'profileId' | 'environmentId' | 'model' | 'options';
 
 /** The provider that an execution is on after that many reroutes, and then the fallbacks that are left. */
 export function choicesLeft({ providerId, effectiveConfig }: Execution, reroutes: number): ProviderChoice[] {

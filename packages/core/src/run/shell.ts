@@ -1,4 +1,5 @@
 import { onAbort } from '@harness-runtime/util/internal';
+import type { EventWriter } from '../log/event-writer.ts';
 import type { Command, SessionHost } from '../ports/host.ts';
 
 /** As in a CI job, a line or a part of a pipeline that fails is a failure. Without bash, only the line counts. */
@@ -12,8 +13,25 @@ interface ShellOptions extends Pick<Command, 'env'> {
   onOutput(text: string): void | Promise<void>;
 }
 
+/** The host watches the command as it does an agent, and what it has to say is logged. Afterwards, `host.limits` is up to date. */
+export async function runShellAsTurn(
+  writer: EventWriter,
+  host: SessionHost,
+  command: string,
+  options: ShellOptions,
+): Promise<number | null> {
+  await host.beginTurn?.();
+  try {
+    const exitCode = await runShell(host, command, options);
+    await host.limits?.check();
+    return exitCode;
+  } finally {
+    for (const data of (await host.endTurn?.()) ?? []) void writer.write({ type: 'notice', data }, 0);
+  }
+}
+
 /** Runs a user's command in the workspace, and leaves none of its processes. Gives null if a signal ended it. */
-export async function runShell(
+async function runShell(
   host: SessionHost,
   command: string,
   { env = {}, signal, onOutput }: ShellOptions,

@@ -3,6 +3,8 @@ import type { Files, Observer } from '@harness-runtime/core/internal';
 import { measureDisk, removeDirectory } from '@harness-runtime/host/internal';
 import type { RouteHandler } from '@harness-runtime/server';
 import { type OpenBlobsOptions, openBlobs } from '../blobs/open.ts';
+import { forkSetup } from '../environments/fork.ts';
+import type { SetupFiles } from '../environments/record.ts';
 import type { DeploymentOptions } from '../options.ts';
 import { countConversationFiles, type SizeOf } from '../storage/conversation-files.ts';
 import type { TenantLimit } from '../storage/limit.ts';
@@ -32,6 +34,7 @@ interface ServedFiles {
   files: Files;
   handlers: RouteHandler[];
   observer?: Observer;
+  forSetup: SetupFiles;
   close(): Promise<void>;
 }
 
@@ -92,11 +95,15 @@ function createFiles(options: FilesOptions, shared?: Shared): ServedFiles {
   /** Where files move, a run has waited when it checked them out. */
   const beforeRun = copies ? async (): Promise<void> => {} : rewinds.settle;
 
+  const forSetup: SetupFiles = { workspaces, history, settle: beforeRun };
   const fork = (
     id: string,
     { conversationId, executionId }: Parameters<Files['forkWorkspace']>[1],
   ): Promise<void> =>
-    workspaces.createPrivate(id, (destination) => history.restore(conversationId, executionId, destination));
+    workspaces.createPrivate(id, async (destination) => {
+      await history.restore(conversationId, executionId, destination);
+      await forkSetup(forSetup, id, { conversationId, executionId });
+    });
 
   const files: Files = {
     limits: { maxUploadBytes, maxImageBytes: MAX_IMAGE_BYTES, maxArtifacts: MAX_ARTIFACTS },
@@ -139,7 +146,7 @@ function createFiles(options: FilesOptions, shared?: Shared): ServedFiles {
     await copies?.close();
   }
   const { storage: counts } = store;
-  if (!counts || !limit) return { files, handlers: fileHandlers({ ...serving, inputs }), close };
+  if (!counts || !limit) return { files, forSetup, handlers: fileHandlers({ ...serving, inputs }), close };
 
   const uploads = countUploads(inputs.uploadsOf, counts, limit);
   const sizeHere: SizeOf = (tenant, id) => measureDisk(tenant, [workspaces.directoryOf(id)]);
@@ -155,6 +162,7 @@ function createFiles(options: FilesOptions, shared?: Shared): ServedFiles {
   });
   return {
     ...counted,
+    forSetup,
     handlers: fileHandlers({ ...serving, inputs: uploads }),
     close: async () => void (await Promise.all([close(), counted.close()])),
   };

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   createKeyedLock,
@@ -11,7 +12,7 @@ import {
 } from '@harness-runtime/host/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { z } from 'zod';
-import { readRecord, writeRecord } from '../disk.ts';
+import { namesIn, readRecord, writeRecord } from '../disk.ts';
 import { Overlaps } from './overlaps.ts';
 import { createStoppable } from './stoppable.ts';
 import type { ExecutionKey, Workspaces } from './workspaces.ts';
@@ -36,6 +37,8 @@ const BoundsSchema = PointSchema.partial().extend({
   skipped: z.array(z.string()),
   /** Whether another conversation worked in the same files meanwhile. */
   wasShared: z.boolean().optional(),
+  /** It ended before any harness had the files. */
+  neverBegan: z.literal(true).optional(),
   /** Until it is closed: when the opening snapshot was begun, and what else lay in the workspace. */
   opening: z.object({ at: z.number(), unheld: z.array(z.string()) }).optional(),
   /** For one that was closed and opened again: the `skipped` of that close. */
@@ -50,6 +53,10 @@ export interface History {
   /** For reading, which works even when the workspace is gone. */
   snapshotsOf(conversationId: string): Snapshots;
   takeNow(conversationId: string): Promise<string>;
+  /** The same, with what the snapshot does not hold. */
+  inspectNow(conversationId: string): Promise<Snapshot>;
+  /** The executions that have a record, and whether any of them gave the files to an agent. */
+  executionsOf(conversationId: string): Promise<{ ids: string[]; hasBegun: boolean }>;
   /** Like `close`, it takes its snapshot once, however often it is called. */
   open(execution: ExecutionKey): Promise<void>;
   /** Once `stopped` aborts, the execution's snapshots have a short while left. */
@@ -215,13 +222,34 @@ export function createHistory(workspaces: Workspaces, sandbox: GitSandbox | unde
     ]);
     const omitted = [...new Set([...(record?.skippedEarlier ?? []), ...baseline.omitted, ...outside])];
     const point = { after: closing.id, unheld: closing.unheld, ...git };
-    const bounds = { before: baseline.id, ...point, skipped: omitted, wasShared };
+    const bounds = {
+      before: baseline.id,
+      ...point,
+      skipped: omitted,
+      wasShared,
+      ...(!record && { neverBegan: true as const }),
+    };
     await writeRecord(recordOf(execution), bounds);
     return bounds;
   }
 
-  function takeNow(conversationId: string): Promise<string> {
-    return underWay.run({ conversationId }, async (signal) => (await take(conversationId, signal)).id);
+  function inspectNow(conversationId: string): Promise<Snapshot> {
+    return underWay.run({ conversationId }, (signal) => take(conversationId, signal));
+  }
+
+  async function takeNow(conversationId: string): Promise<string> {
+    return (await inspectNow(conversationId)).id;
+  }
+
+  async function executionsOf(conversationId: string): Promise<{ ids: string[]; hasBegun: boolean }> {
+    const ids: string[] = [];
+    let hasBegun = false;
+    for (const id of await namesIn(join(workspaces.directoryOf(conversationId), 'executions'))) {
+      const record = await readRecord(recordOf({ id, conversationId }), BoundsSchema);
+      if (record) ids.push(id);
+      hasBegun ||= record ? !record.neverBegan : existsSync(failureRecordOf({ id, conversationId }));
+    }
+    return { ids, hasBegun };
   }
 
   async function boundsOf(execution: ExecutionKey): Promise<Bounds | undefined> {
@@ -256,6 +284,8 @@ export function createHistory(workspaces: Workspaces, sandbox: GitSandbox | unde
     snapshotsOf,
     inTurn,
     takeNow,
+    inspectNow,
+    executionsOf,
     boundsOf,
     restore,
     placesOf,

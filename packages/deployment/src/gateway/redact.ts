@@ -1,3 +1,4 @@
+import { createMask } from '@harness-runtime/util/internal';
 import type { KeyedEndpoint } from './endpoint-directory.ts';
 import { secretsOf } from './endpoint-headers.ts';
 
@@ -13,25 +14,19 @@ interface Redactor {
 }
 
 export function createRedactor(keyed: KeyedEndpoint, isError: boolean): Redactor {
-  const spellings = spellingsOf(keyed, isError);
-  let held = '';
+  const mask = createMask(spellingsOf(keyed, isError), () => REPLACEMENT);
   return {
-    push(chunk) {
-      // Latin-1 keeps every byte as it is, wherever a chunk cuts a character.
-      const text = replaceEach(held + chunk.toString('latin1'), spellings);
-      const cut = Math.min(text.length, ...spellings.map((spelling) => startOfUnfinished(spelling, text)));
-      held = text.slice(cut);
-      return Buffer.from(text.slice(0, cut), 'latin1');
-    },
-    flush: () => Buffer.from(held, 'latin1'),
+    // Latin-1 keeps every byte as it is, wherever a chunk cuts a character.
+    push: (chunk) => Buffer.from(mask.push(chunk.toString('latin1')), 'latin1'),
+    flush: () => Buffer.from(mask.flush(), 'latin1'),
   };
 }
 
 export function redact(text: string, keyed: KeyedEndpoint): string {
-  return replaceEach(text, spellingsOf(keyed, true));
+  const mask = createMask(spellingsOf(keyed, true), () => REPLACEMENT);
+  return mask.push(text) + mask.flush();
 }
 
-/** The longest comes first, since one secret may hold another. */
 function spellingsOf(keyed: KeyedEndpoint, isError: boolean): string[] {
   const minLength = isError ? MIN_LENGTH_IN_ERRORS : MIN_LENGTH_IN_REPLIES;
   const spellings = secretsOf(keyed, isError)
@@ -40,16 +35,5 @@ function spellingsOf(keyed: KeyedEndpoint, isError: boolean): string[] {
       const inJson = JSON.stringify(secret).slice(1, -1);
       return [secret, inJson, inJson.replaceAll('/', '\\/'), encodeURIComponent(secret)];
     });
-  return [...new Set(spellings)].sort((first, second) => second.length - first.length);
-}
-
-function replaceEach(text: string, spellings: string[]): string {
-  return spellings.reduce((rest, spelling) => rest.replaceAll(spelling, REPLACEMENT), text);
-}
-
-function startOfUnfinished(spelling: string, text: string): number {
-  const first = spelling.charAt(0);
-  let start = text.indexOf(first, text.length - spelling.length + 1);
-  while (start !== -1 && !spelling.startsWith(text.slice(start))) start = text.indexOf(first, start + 1);
-  return start === -1 ? text.length : start;
+  return [...new Set(spellings)];
 }

@@ -1,5 +1,5 @@
 import type { Store, TenantRuntime } from '@harness-runtime/core';
-import { notFound, type Profiles } from '@harness-runtime/core/internal';
+import { type Environments, notFound, type Profiles } from '@harness-runtime/core/internal';
 import { checkOutputSchema, checkTools, parseFrontMatterAhead } from '@harness-runtime/formats/internal';
 import { type Config, IdSchema, ProtocolError, validateRequest } from '@harness-runtime/protocol';
 import { type Profile, DEPLOYMENT_ROUTES as ROUTES } from '@harness-runtime/protocol/deployment';
@@ -7,12 +7,12 @@ import type { Call, RouteHandler } from '@harness-runtime/server';
 import { COLLECTIONS } from '../collections.ts';
 import { randomId } from '../ids.ts';
 import { type Records, recordsOf } from '../records.ts';
+import { assertExpected, changedSinceRead, timesAfter } from '../versions.ts';
 import { type ConfinementOptions, createConfinement } from './confinement.ts';
 import { withKept } from './keep.ts';
 import type { ProfileDraft, ProfileLibrary, SavedProfile } from './library.ts';
 import { narrow } from './narrow.ts';
 import { additionsOf, withPrograms } from './packaged-programs.ts';
-import { assertExpected, changedSinceRead } from './preconditions.ts';
 
 const PAGE_SIZE = 100;
 
@@ -20,6 +20,7 @@ type CheckConfig = TenantRuntime['checkConfig'];
 
 interface ProfilesOptions extends ConfinementOptions {
   store: Store;
+  environments: Pick<Environments, 'admit'>;
   /** An admin's. */
   checkConfig: CheckConfig;
 }
@@ -37,11 +38,12 @@ export function createProfiles(options: ProfilesOptions): {
 
   async function save({ runtime, caller, body, request }: Call, id: string): Promise<Profile> {
     const draft = validateRequest(ROUTES.saveProfile.body, body);
+    if (draft.environmentId) await options.environments.admit(caller.tenant, draft.environmentId);
     await checkOutputSchema(caller.tenant, draft.config?.outputSchema);
     await checkTools(caller.tenant, draft.config?.tools);
     await parseFrontMatterAhead(draft.config?.skills ?? [], runtime.share);
     const saved = await records(caller.tenant).update(id, (before) => {
-      assertExpected(request.headers, id, before?.profile);
+      assertExpected(request.headers, 'profile', id, before?.profile);
       const config = withKept(draft.config ?? {}, before, caller);
       return replacementOf(before, id, { ...draft, config, byAdmin: caller.admin }, runtime.checkConfig);
     });
@@ -50,7 +52,7 @@ export function createProfiles(options: ProfilesOptions): {
 
   async function remove({ caller, request }: Call, id: string): Promise<void> {
     await records(caller.tenant).update(id, (before) => {
-      assertExpected(request.headers, id, (before ?? missing(id)).profile);
+      assertExpected(request.headers, 'profile', id, (before ?? missing(id)).profile);
       return undefined;
     });
   }
@@ -85,7 +87,8 @@ export function createProfiles(options: ProfilesOptions): {
         assertConfined(saved);
         const own = withPrograms(saved);
         const config = narrow(saved.binding?.lenient ? withDefaultsReplaced(own, narrowing) : own, narrowing);
-        return { providerId: saved.profile.providerId, config, additions: additionsOf(saved) };
+        const { providerId, environmentId } = saved.profile;
+        return { providerId, environmentId, config, additions: additionsOf(saved) };
       },
     },
     library: {
@@ -95,7 +98,7 @@ export function createProfiles(options: ProfilesOptions): {
       save(tenant, id = randomId('prof'), draft, ifUpdatedAt) {
         return records(tenant).update(id, (before) => {
           if (ifUpdatedAt && before?.profile.updatedAt !== ifUpdatedAt)
-            throw changedSinceRead(id, before?.profile);
+            throw changedSinceRead('profile', id, before?.profile);
           return replacementOf(before, id, draft, options.checkConfig);
         });
       },
@@ -123,13 +126,17 @@ function replacementOf(
   draft: ProfileDraft,
   check: CheckConfig,
 ): SavedProfile {
-  const { name, providerId, config = {}, metadata = {}, binding, byAdmin } = draft;
+  const { name, providerId, environmentId, config = {}, metadata = {}, binding, byAdmin } = draft;
   const shown = check(providerId, withPrograms({ config, binding }));
-  // It is the version too, so it grows also within a millisecond, or on a node whose clock is behind.
-  const earliest = before ? Date.parse(before.profile.updatedAt) + 1 : 0;
-  const updatedAt = new Date(Math.max(Date.now(), earliest)).toISOString();
-  const createdAt = before?.profile.createdAt ?? updatedAt;
-  const profile = { id, ...(name && { name }), providerId, config: shown, metadata, createdAt, updatedAt };
+  const profile = {
+    id,
+    ...(name && { name }),
+    providerId,
+    ...(environmentId && { environmentId }),
+    config: shown,
+    metadata,
+    ...timesAfter(before?.profile),
+  };
   // Reading such a profile and saving it again is no choice of a policy either.
   const unasked = (draft.unasked ?? before?.unasked) && config.policy?.default === 'allow';
   return {

@@ -5,14 +5,14 @@ import { diskFull } from '@harness-runtime/util/internal';
 import type { ProfileLibrary } from '../profiles/library.ts';
 import type { TenantLimit } from './limit.ts';
 
-const SAVE_PROFILES: Route[] = [ROUTES.createProfile, ROUTES.saveProfile];
+const SAVES: Route[] = [ROUTES.createProfile, ROUTES.saveProfile, ROUTES.saveEnvironment];
 
 /** Puts the limit before the routes that store something without the core or an upload. */
 export function guardHandler({ route, handle }: RouteHandler, limit: TenantLimit): RouteHandler {
   return {
     route,
     async handle(call) {
-      if (SAVE_PROFILES.includes(route)) await limit.admit(call.caller.tenant);
+      if (SAVES.includes(route)) await limit.admit(call.caller.tenant);
       // A token is the server's own record, and each would come out of the database's reserve.
       if (route === ROUTES.createToken && limit.isDiskFull()) throw diskFull();
       return handle(call);

@@ -21,6 +21,8 @@ interface Entry {
 export interface NetworkRule {
   anyPublic: boolean;
   entries: readonly Entry[];
+  /** A further rule, which every address must pass too. */
+  within?: NetworkRule;
 }
 
 const ENTRY = /^(\*\.)?([\p{L}\p{N}_-]+(?:\.[\p{L}\p{N}_-]+)*\.?|\[[\da-f:.]+\])(?::(\d{1,5}))?$/iu;
@@ -28,34 +30,34 @@ const FIRST_UNPRIVILEGED_PORT = 1024;
 /** Where clouds serve a machine's credentials outside the link-local range: AWS over IPv6, and Alibaba. */
 const METADATA = ['fd00:ec2::254', '100.100.100.200'];
 
-export function parseRule(setting: 'public' | 'none' | readonly string[]): NetworkRule {
+export function parseRule(
+  setting: 'public' | 'none' | readonly string[],
+  name = 'sandbox.network',
+): NetworkRule {
   const given = typeof setting === 'string' ? [setting].filter((word) => word === 'public') : setting;
   // Or `Public` would name a host.
   const words = given.map((word) => word.replace(/^(public|open|none)$/i, (known) => known.toLowerCase()));
   return {
     anyPublic: words.includes('public'),
-    entries: words.filter((word) => word !== 'public').map(parseEntry),
+    entries: words.filter((word) => word !== 'public').map((word) => parseEntry(word, name)),
   };
 }
 
-function parseEntry(entry: string): Entry {
-  if (entry === 'open' || entry === 'none') throw invalid(entry, 'Write it alone, and not in a list.');
+function parseEntry(entry: string, setting: string): Entry {
+  const invalid = (remedy: string): ProtocolError =>
+    new ProtocolError('VALIDATION_ERROR', `${setting} cannot take ${JSON.stringify(entry)}. ${remedy}`);
+  if (entry === 'open' || entry === 'none') throw invalid('Write it alone, and not in a list.');
   // A URL parser would read it as an IPv4 address.
-  if (/^\d+$/.test(entry)) throw invalid(entry, `A port needs its host, as in 127.0.0.1:${entry}.`);
+  if (/^\d+$/.test(entry)) throw invalid(`A port needs its host, as in 127.0.0.1:${entry}.`);
   const [, wildcard, name = '', digits] = ENTRY.exec(entry) ?? [];
   const spelled = destinationOf(`http://${name}`)?.host;
   const port = digits === undefined ? undefined : Number(digits);
   if (!spelled || (wildcard && isIP(spelled)) || port === 0 || (port ?? 0) > 65_535)
-    throw invalid(entry, 'Write public, or a host such as example.com, *.example.com or 10.0.0.5:8080.');
+    throw invalid('Write public, or a host such as example.com, *.example.com or 10.0.0.5:8080.');
   const host = wildcard ? spelled : withoutAlias(spelled);
   if (host === LOOPBACK && (port ?? 0) < FIRST_UNPRIVILEGED_PORT)
-    throw invalid(entry, `Give it a port of ${FIRST_UNPRIVILEGED_PORT} or more.`);
+    throw invalid(`Give it a port of ${FIRST_UNPRIVILEGED_PORT} or more.`);
   return { host, subdomains: wildcard !== undefined, port };
-}
-
-function invalid(entry: string, remedy: string): ProtocolError {
-  const message = `sandbox.network cannot take ${JSON.stringify(entry)}. ${remedy}`;
-  return new ProtocolError('VALIDATION_ERROR', message);
 }
 
 export function destinationOf(url: string): Destination | undefined {
@@ -120,6 +122,7 @@ export function mayTry(rule: NetworkRule, destination: Destination): boolean {
 
 /** Judges an address of a destination that `mayTry` has passed. No name opens loopback or a metadata service. */
 export function mayUse(rule: NetworkRule, destination: Destination, address: string): boolean {
+  if (rule.within && !mayUse(rule.within, destination, address)) return false;
   if (!isPrivateAddress(address) || listedAs(rule, { host: address, port: destination.port })) return true;
   const parsed = ipaddr.process(address);
   const isMachinesOwn =

@@ -14,6 +14,7 @@ import { Connections } from '../network/connections.ts';
 import type { NamespaceSupply } from '../network/namespace-supply.ts';
 import type { NetworkRule } from '../network/rule.ts';
 import { nameWithin } from '../paths.ts';
+import type { Provided } from '../setup/provision.ts';
 import { type Bubblewrap, bubblewrapLaunch, temporaryMounts } from './bubblewrap-launch.ts';
 import { type Exposed, keepHidden } from './hidden-paths.ts';
 import { showCertificates, showInstall, showPath } from './installs.ts';
@@ -38,6 +39,8 @@ export interface ConfineOptions {
   repository?: Repository | undefined;
   home: string;
   tmp: string;
+  /** What the conversation's environment gives it. */
+  provided?: Provided | undefined;
   /** What the scope inherits of the server's environment, which may name proxies. */
   inherited: Environment;
   gatewayUrl?: string | undefined;
@@ -93,10 +96,11 @@ export async function confine(rules: Rules, options: ConfineOptions): Promise<Co
       maskSockets(view, sockets);
       const exposed = await keepHidden(view, rules.hidden);
       const { mounts, seals, directories, files } = view.toArguments({ copies: rules.bubblewrap.isRecent });
+      const whole = options.provided?.addTo(env, command.env) ?? env;
       const { env: joinedEnv, ...network } = await bridge.join({
         ...bounds?.env,
-        ...env,
-        PATH: withSystemPath(env.PATH),
+        ...whole,
+        PATH: withSystemPath(whole.PATH),
       });
       const launch = bubblewrapLaunch(
         rules.bubblewrap,
@@ -159,6 +163,7 @@ async function viewOf(rules: Rules, options: ConfineOptions): Promise<View> {
   }
   const view = new View(rules.system);
   for (const path of [workspace, home, tmp]) view.set(path, 'write');
+  if (options.provided) view.set(options.provided.tools, 'write');
   if (repository) await showRepository(view, repository);
   await maskAndShow(view, rules, dataDir);
   return view;

@@ -1,5 +1,6 @@
 import { realpath, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
+import type { NetworkSetting } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { findProgram, SYSTEM_PATH } from '../environment.ts';
 import type { GitReach } from '../git/run.ts';
@@ -8,6 +9,7 @@ import { createLimiter, type Limiter, type LimiterOptions } from '../limits/limi
 import { checkLimits, limitsOf, type SandboxLimits } from '../limits/settings.ts';
 import { NamespaceSupply } from '../network/namespace-supply.ts';
 import { destinationOf, mayTry, parseRule } from '../network/rule.ts';
+import { type Ceiling, setupRule } from '../network/setup-rule.ts';
 import { prepareBubblewrap } from './bubblewrap-launch.ts';
 import { type Confinement, type ConfineOptions, confine, hiddenIn, type Rules } from './confinement.ts';
 import { confineGit } from './git-confinement.ts';
@@ -22,6 +24,8 @@ export interface SandboxOptions {
    * `public`, and hosts such as `example.com`, `*.example.com` and `10.0.0.5:8080`.
    */
   network?: 'public' | 'open' | 'none' | readonly string[] | undefined;
+  /** The most that an environment may ask for its setup, written in the same way. By default it is `network`. */
+  setupNetwork?: SandboxOptions['network'];
   /** Existing files and directories that every harness may read. */
   readable?: readonly string[] | undefined;
   /** Files and directories that stay masked even under a readable directory or a workspace. */
@@ -34,10 +38,12 @@ export interface SandboxOptions {
 export interface Sandbox {
   /** Judges what the URL itself tells. A name may still be refused once it is resolved. */
   mayReach(url: string): boolean;
+  /** @internal Throws unless an environment may ask for this network. */
+  admitSetupNetwork(wanted: NetworkSetting): void;
   /** @internal Ends what is kept ready for the next session. */
   release(): Promise<void>;
   /** @internal */
-  confine(own: ConfineOptions): Promise<Confinement>;
+  confine(own: ConfineOptions, setupNetwork?: NetworkSetting): Promise<Confinement>;
   /** @internal */
   createLimiter(options?: LimiterOptions): Limiter | undefined;
   /** @internal */
@@ -50,16 +56,17 @@ export interface Sandbox {
 export async function openSandbox(
   options: SandboxOptions = {},
 ): Promise<{ sandbox: Sandbox } | { sandbox: undefined; reason: string }> {
-  const { mode = 'auto', network } = options;
+  const { mode = 'auto' } = options;
   checkLimits(options.limits ?? {});
   const outcome =
     mode === 'off' ? 'sandbox.mode is off. Set it to auto or required.' : await attempt(options);
   if (typeof outcome !== 'string') return { sandbox: outcome };
   if (mode === 'required') throw unavailable(`sandbox.mode is required, but there is no sandbox: ${outcome}`);
-  if (network !== undefined && network !== 'open')
-    throw unavailable(
-      `sandbox.network must be open unless there is a sandbox, and there is none: ${outcome}`,
-    );
+  for (const name of ['network', 'setupNetwork'] as const)
+    if ((options[name] ?? 'open') !== 'open')
+      throw unavailable(
+        `sandbox.${name} must be open unless there is a sandbox, and there is none: ${outcome}`,
+      );
   if (Object.keys(limitsOf(options.limits)).length > 0)
     throw unavailable(`sandbox.limits needs a sandbox, and there is none: ${outcome}`);
   return { sandbox: undefined, reason: outcome };
@@ -73,6 +80,7 @@ function unavailable(message: string): ProtocolError {
 async function attempt(options: SandboxOptions): Promise<Sandbox | string> {
   const { network: setting = 'public', readable = [], hidden = [] } = options;
   const network = setting === 'open' ? undefined : parseRule(setting);
+  const ceiling = ceilingOf(options);
   if (process.platform !== 'linux') return 'it needs Linux. Run the server in a Linux container or machine.';
   await Promise.all(readable.map(checkReadable));
   const bubblewrap = await findProgram('bwrap', process.env.PATH ?? SYSTEM_PATH);
@@ -103,7 +111,12 @@ async function attempt(options: SandboxOptions): Promise<Sandbox | string> {
       return !network || (destination !== undefined && mayTry(network, destination));
     },
     release: () => rules.namespaces.release(),
-    async confine(own) {
+    admitSetupNetwork: (wanted) => void setupRule(wanted, ceiling),
+    async confine(own, setupNetwork) {
+      if (setupNetwork) {
+        const rule = setupRule(setupNetwork, ceiling);
+        return confine({ ...rules, network: rule, system: await systemView(!rule) }, own);
+      }
       const confinement = await confine(rules, own);
       if (network && !own.hasNoAgent) rules.namespaces.prepareSoon();
       return confinement;
@@ -112,6 +125,13 @@ async function attempt(options: SandboxOptions): Promise<Sandbox | string> {
     hiddenIn: (dataDir, workspace) => hiddenIn(rules, dataDir, workspace),
     confineGit: (dataDir, launch, reach) => confineGit(rules, dataDir, launch, reach),
   };
+}
+
+function ceilingOf({ network = 'public', setupNetwork }: SandboxOptions): Ceiling {
+  const [most, setting] = setupNetwork
+    ? [setupNetwork, 'sandbox.setupNetwork']
+    : [network, 'sandbox.network'];
+  return { rule: most === 'open' ? undefined : parseRule(most, setting), setting };
 }
 
 async function checkReadable(path: string): Promise<void> {

@@ -29,7 +29,7 @@ export const SaveEnvironmentRequestSchema = z
     env: z
       .record(VariableNameSchema, VariableValueSchema)
       .optional()
-      .describe('Variables of setup, the agent and checks.'),
+      .describe('Variables of setup, the agent and checks. `PATH` is written as in `.venv/bin:$PATH`.'),
     secrets: z
       .record(VariableNameSchema, VariableValueSchema)
       .optional()
@@ -104,7 +104,7 @@ export const ENVIRONMENT_ROUTES = {
     method: 'DELETE',
     path: '/v1/environments/{id}',
     summary: 'Delete an environment',
-    description: 'Its cached results go with it.',
+    description: 'Its cached results go with it. A conversation that it has set up goes on.',
     versioned: true,
     status: 204,
     errors: ['NOT_FOUND'],

@@ -105,7 +105,7 @@ export const DEPLOYMENT_ROUTES = {
     versioned: true,
     status: 201,
     reply: ProfileSchema,
-    errors: ['PROVIDER_NOT_FOUND', 'STORAGE_EXHAUSTED', 'CAPABILITY_UNSUPPORTED'],
+    errors: ['NOT_FOUND', 'PROVIDER_NOT_FOUND', 'STORAGE_EXHAUSTED', 'CAPABILITY_UNSUPPORTED'],
   },
   saveProfile: {
     method: 'PUT',
@@ -118,7 +118,7 @@ export const DEPLOYMENT_ROUTES = {
     versioned: true,
     status: 200,
     reply: ProfileSchema,
-    errors: ['PROVIDER_NOT_FOUND', 'STORAGE_EXHAUSTED', 'CAPABILITY_UNSUPPORTED'],
+    errors: ['NOT_FOUND', 'PROVIDER_NOT_FOUND', 'STORAGE_EXHAUSTED', 'CAPABILITY_UNSUPPORTED'],
   },
   listProfiles: {
     method: 'GET',

@@ -2,7 +2,13 @@ import { createHash, randomUUID } from 'node:crypto';
 import { lstatSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { removeDirectory, type Selection, walk } from '@harness-runtime/host/internal';
+import {
+  PROVISION_FILE,
+  removeDirectory,
+  type Selection,
+  TOOLS_FOLDER,
+  walk,
+} from '@harness-runtime/host/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { Bytes } from '../../blobs/blob-store.ts';
 import { makeDirectory } from '../../disk.ts';
@@ -20,9 +26,17 @@ const CLOCK_TICK_MS = 20;
 
 /** What each part holds of a conversation's directory. */
 const NAMES: Record<Part, readonly string[]> = {
-  records: ['executions', 'rewinds', 'workspace-path', 'workspace-repository'],
+  records: [
+    'executions',
+    'rewinds',
+    'workspace-path',
+    'workspace-repository',
+    'setup.json',
+    'setups.json',
+    PROVISION_FILE,
+  ],
   snapshots: ['snapshots'],
-  workspace: ['workspace'],
+  workspace: ['workspace', TOOLS_FOLDER],
   home: ['home'],
 };
 /** These are blobs of their own. */

@@ -1,0 +1,32 @@
+import { type Environments, notFound } from '@harness-runtime/core/internal';
+import type { RouteHandler } from '@harness-runtime/server';
+import { COLLECTIONS } from '../collections.ts';
+import type { DeploymentOptions } from '../options.ts';
+import { recordsOf } from '../records.ts';
+import { openSetupCache, type SetupCacheOptions } from './cache/cache.ts';
+import { environmentHandlers } from './handlers.ts';
+import { type PrepareOptions, prepare } from './prepare.ts';
+
+type EnvironmentsOptions = SetupCacheOptions &
+  Pick<DeploymentOptions, 'role'> &
+  Pick<PrepareOptions, 'files'>;
+
+export async function openEnvironments(options: EnvironmentsOptions): Promise<{
+  environments: Environments;
+  handlers: RouteHandler[];
+  close(): Promise<void>;
+}> {
+  const cache = await openSetupCache(options);
+  const find: PrepareOptions['find'] = (tenant, id) =>
+    recordsOf(options.store, COLLECTIONS.environments, tenant).get(id);
+  return {
+    environments: {
+      async admit(tenant, id) {
+        if (!(await find(tenant, id))) throw notFound('environment', id);
+      },
+      prepare: (preparation) => prepare({ ...options, cache, find }, preparation),
+    },
+    handlers: environmentHandlers(options, cache),
+    close: () => cache.close(),
+  };
+}

@@ -1,0 +1,73 @@
+import { copyFile, lstat, realpath } from 'node:fs/promises';
+import { join } from 'node:path';
+import {
+  copyEntry,
+  covers,
+  onDisk,
+  PROVISION_FILE,
+  readable,
+  type Selection,
+  TOOLS_FOLDER,
+  unlessMissing,
+  walk,
+} from '@harness-runtime/host/internal';
+import { ProtocolError } from '@harness-runtime/protocol';
+import { makeDirectory } from '../disk.ts';
+import { readSetupState, type SetupFiles, writeSetupState } from './record.ts';
+
+/**
+ * Gives a fork, whose snapshot is in place, a copy of what its source's setup installed. Running setup again would show
+ * the secrets to scripts that an agent may have changed.
+ */
+export async function forkSetup(
+  { workspaces, history }: SetupFiles,
+  id: string,
+  { conversationId, executionId }: { conversationId: string; executionId?: string | undefined },
+): Promise<void> {
+  const [from, to] = [workspaces.directoryOf(conversationId), workspaces.directoryOf(id)];
+  const { done, ...state } = await readSetupState(from);
+  if (state.open)
+    throw new ProtocolError(
+      'INVALID_STATE',
+      'The setup of this conversation has not ended, so its files may hold secrets. Fork once an execution has ended.',
+    );
+  if (!done || done.earlier.includes(executionId ?? '')) {
+    const isFromAgent = state.isFromAgent || (await history.executionsOf(conversationId)).hasBegun;
+    if (isFromAgent || state.environmentId) await writeSetupState(to, { ...state, isFromAgent });
+    return;
+  }
+  const workspace = await workspaces.pathOf(conversationId);
+  const isOffLimits = await workspaces.offLimitsIn(workspace);
+  const isLeftOut = covers(done.unheld);
+  const above = new Set(done.unheld.flatMap(foldersOf));
+  await addMissing(
+    workspace,
+    await realpath(join(to, 'workspace')),
+    (path) => (above.has(path) || isLeftOut(path)) && !isOffLimits(join(workspace, readable(path))),
+  );
+  await makeDirectory(join(to, TOOLS_FOLDER));
+  await addMissing(join(from, TOOLS_FOLDER), join(to, TOOLS_FOLDER), () => true);
+  await copyFile(join(from, PROVISION_FILE), join(to, PROVISION_FILE));
+  await writeSetupState(to, { ...state, done: { ...done, earlier: [] } });
+}
+
+function foldersOf(path: string): string[] {
+  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+}
+
+/** Replaces nothing, and writes through no link that the destination has. */
+async function addMissing(from: string, to: string, includes: Selection['includes']): Promise<void> {
+  const blocked = new Set<string>();
+  const made = new Set<string>();
+  const parentOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')));
+  const selection: Selection = {
+    includes: (path) => !blocked.has(parentOf(path)) && includes(path),
+    onOmitted() {},
+  };
+  for await (const entry of walk(from, selection)) {
+    const place = onDisk(to, entry.path);
+    const present = made.has(parentOf(entry.path)) ? undefined : await lstat(place).catch(unlessMissing);
+    if (!present) await copyEntry(entry, place, selection);
+    if (entry.stats.isDirectory() && !present?.isDirectory()) (present ? blocked : made).add(entry.path);
+  }
+}

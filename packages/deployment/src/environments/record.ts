@@ -1,0 +1,57 @@
+import { join } from 'node:path';
+import { z } from 'zod';
+import { readRecord, writeRecord } from '../disk.ts';
+import type { History } from '../files/history.ts';
+import type { Workspaces } from '../files/workspaces.ts';
+
+/** What setup needs of the deployment's files. */
+export interface SetupFiles {
+  workspaces: Workspaces;
+  history: History;
+  /** Resolves once no rewind has the conversation's files. */
+  settle(conversationId: string): Promise<void>;
+}
+
+const SetupStateSchema = z.object({
+  /** In a fork: an agent had worked in the files that it began with. */
+  isFromAgent: z.boolean().optional(),
+  /** Present once setup has begun. */
+  environmentId: z.string().optional(),
+  /** While a try is under way, or was cut off: when it began, and the snapshot of that time. */
+  open: z.object({ at: z.number(), before: z.string().optional() }).optional(),
+  done: z
+    .object({
+      /** The real paths for which the files were made. */
+      workspace: z.string(),
+      tools: z.string(),
+      /** What it left in the workspace that no snapshot holds. */
+      unheld: z.array(z.string()),
+      /** The executions that had ended before. */
+      earlier: z.array(z.string()),
+    })
+    .optional(),
+});
+
+/** How far a conversation's setup has come. It lies with the files, so it is true of them on whichever node they are. */
+export type SetupState = z.infer<typeof SetupStateSchema>;
+
+const ChangesSchema = z.array(z.object({ before: z.string(), after: z.string() }));
+
+export async function readSetupState(directory: string): Promise<SetupState> {
+  return (await readRecord(join(directory, 'setup.json'), SetupStateSchema)) ?? {};
+}
+
+export function writeSetupState(directory: string, state: SetupState): Promise<void> {
+  return writeRecord(join(directory, 'setup.json'), state);
+}
+
+/** Notes the snapshots on either side of one try, so that a push and the conversation's patch can leave its changes out. */
+export async function addSetupChanges(directory: string, before: string, after: string): Promise<void> {
+  const path = join(directory, 'setups.json');
+  const earlier = (await readRecord(path, ChangesSchema)) ?? [];
+  // A try that was cut off after this write is closed again.
+  await writeRecord(path, [
+    ...earlier.filter((each) => each.before !== before || each.after !== after),
+    { before, after },
+  ]);
+}
