@@ -77,6 +77,20 @@ components:
               $ref: "#/components/schemas/ExecutionError"
             usage:
               $ref: "#/components/schemas/Usage"
+            check:
+              type: object
+              properties:
+                passed:
+                  type: boolean
+                  description: Whether the latest one passed.
+                attempts:
+                  type: integer
+                  minimum: 1
+                  description: How many have run to their end.
+              required:
+                - passed
+                - attempts
+              description: The outcome of `config.check`, once it has run.
             result:
               $ref: "#/components/schemas/JsonValue"
             finalOutput:
@@ -95,7 +109,7 @@ components:
             - conversationId
             - providerId
             - sequence
-          description: What happened. `metadata`, `error`, `usage` and `result` are those of the execution.
+          description: What happened. `metadata`, `error`, `usage`, `check` and `result` are those of the execution.
       required:
         - type
         - timestamp

@@ -45,15 +45,11 @@ export function addFileCommands(program: Command): void {
     .action(async (id, options) => (await loadFiles()).archive(id, options));
   add(
     files,
-    'patch <execution>',
-    "Download an execution's changes",
+    'patch <id>',
+    "Download an execution's changes, or all of a conversation's",
     'harness files patch exec_4b9a2e | git apply',
   )
-    .option(
-      '--output <file>',
-      'where it goes (default: standard output; with --json, <execution>.patch)',
-      parseText,
-    )
+    .option('--output <file>', 'where it goes (default: standard output; with --json, <id>.patch)', parseText)
     .option(...FORCE)
     .action(async (id, options) => (await loadFiles()).patch(id, options));
 

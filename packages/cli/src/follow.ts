@@ -58,7 +58,7 @@ export async function follow(
     stopAsking();
     await viewer.finish();
   }
-  if (execution) return viewer.conclude(execution);
+  if (execution) return viewer.conclude(execution, { onServer: true });
   console.error(`Detached. The work goes on: harness attach ${exactName(id)}`);
   process.exitCode = EXIT.detached;
 }

@@ -1,7 +1,8 @@
 import { messageOf } from '@harness-runtime/util/internal';
 import { CommanderError } from 'commander';
-import { EXIT, systemCodeOf, UsageError } from './exit.ts';
+import { EXIT, UsageError } from './exit.ts';
 import { createProgram } from './program.ts';
+import { remedyFor } from './remedies.ts';
 import { printable, style } from './terminal/text.ts';
 
 // A reader that has left, as `head` does, must not crash a command before it has cleaned up.
@@ -21,9 +22,7 @@ function report(error: unknown): number {
   }
   const message = process.env.HARNESS_DEBUG && error instanceof Error ? error.stack : undefined;
   console.error(`${style('red', 'error:')} ${printable(message ?? messageOf(error))}`);
-  if (systemCodeOf(error) === 'UNAUTHENTICATED')
-    console.error("Give the server's key in HARNESS_API_KEY, or with --key.");
-  if (systemCodeOf(error) === 'CONNECTION_FAILED')
-    console.error('Check that the server runs (`harness serve`), and that --url or --data-dir names it.');
+  const remedy = remedyFor(error);
+  if (remedy) console.error(remedy);
   return error instanceof UsageError ? EXIT.usage : EXIT.failure;
 }

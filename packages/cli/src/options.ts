@@ -14,6 +14,13 @@ export function dataDirOption(): Option {
   ).argParser(parseText);
 }
 
+export function credentialHelperOption(): Option {
+  return new Option(
+    '--credential-helper',
+    "send the server the repository's password from your git credential helper (default: HARNESS_GIT_PASSWORD)",
+  );
+}
+
 export function examples(...commands: string[]): string {
   return `\nExample${commands.length > 1 ? 's' : ''}:\n${commands.map((line) => `  ${line}`).join('\n')}`;
 }
@@ -125,7 +132,9 @@ export function withWorkspace(command: Command, useOfPath: string): Command {
       '--git <url>',
       'start from a clone that the server makes; add #<ref> for a branch, tag or commit',
       parseText,
-    );
+    )
+    .option('--submodules', 'with --git: also clone the submodules')
+    .addOption(credentialHelperOption());
 }
 
 export function withServer(command: Command, json = 'print JSON'): Command {

@@ -3,6 +3,7 @@ import packageJson from '../../../package.json' with { type: 'json' };
 import { addConversationCommands } from './conversation-commands.ts';
 import { DEFAULT_PORT } from './defaults.ts';
 import { addFileCommands } from './file-commands.ts';
+import { addGitCommands } from './git-commands.ts';
 import {
   collect,
   configOption,
@@ -119,6 +120,7 @@ export function createProgram(): Command {
 
   addConversationCommands(program.commandsGroup('Work on a server:'));
   addFileCommands(program);
+  addGitCommands(program);
   addServerCommands(program.commandsGroup('Manage a server:'));
 
   program

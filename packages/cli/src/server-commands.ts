@@ -2,6 +2,8 @@ import type { Command } from 'commander';
 import { addServerCommand as add, examples, parseText } from './options.ts';
 
 const loadProfiles = (): Promise<typeof import('./commands/profiles.ts')> => import('./commands/profiles.ts');
+const loadEnvironments = (): Promise<typeof import('./commands/environments.ts')> =>
+  import('./commands/environments.ts');
 const loadKeys = (): Promise<typeof import('./commands/keys.ts')> => import('./commands/keys.ts');
 
 /** The grammar of the commands that manage a running server. */
@@ -29,6 +31,35 @@ export function addServerCommands(program: Command): void {
   add(profiles, 'delete <id>', 'Delete a profile', 'harness profiles delete reviewer').action(
     async (id, options) => (await loadProfiles()).remove(id, options),
   );
+
+  const environments = program
+    .command('environments')
+    .description("Manage a server's setup commands and their secrets")
+    .addHelpText(
+      'after',
+      examples('harness environments save node environment.yaml', 'harness environments list'),
+    );
+  add(environments, 'list', 'List the environments', 'harness environments list --json').action(
+    async (options) => (await loadEnvironments()).list(options),
+  );
+  add(
+    environments,
+    'show <id>',
+    'Show an environment, without its secrets',
+    'harness environments show node',
+  ).action(async (id, options) => (await loadEnvironments()).show(id, options));
+  add(
+    environments,
+    'save <id> <file>',
+    'Create or replace an environment from a YAML or JSON file',
+    'harness environments save node environment.yaml',
+  ).action(async (id, file, options) => (await loadEnvironments()).save(id, file, options));
+  add(
+    environments,
+    'delete <id>',
+    'Delete an environment and its cached results',
+    'harness environments delete node',
+  ).action(async (id, options) => (await loadEnvironments()).remove(id, options));
 
   const keys = program
     .command('keys')

@@ -7,6 +7,7 @@ import { messageOf } from '@harness-runtime/util/internal';
 import { loadSkill } from './config/extensions.ts';
 import { readMcpConfig } from './config/mcp-file.ts';
 import { systemCodeOf, UsageError } from './exit.ts';
+import { type CredentialOptions, credentialsFor } from './git-credentials.ts';
 
 export interface TaskOptions {
   promptFile?: string;
@@ -30,9 +31,10 @@ export interface Task {
   usedStdin: boolean;
 }
 
-export interface WorkspaceOptions {
+export interface WorkspaceOptions extends CredentialOptions {
   path?: string;
   git?: string;
+  submodules?: boolean;
 }
 
 /** Everything that the command line names is checked here, before anything starts. `workspace` is its path, where that is known. */
@@ -86,11 +88,14 @@ async function readPrompt(
   );
 }
 
-export function workspaceOf({ path, git }: WorkspaceOptions): Workspace | undefined {
+export async function workspaceOf(options: WorkspaceOptions): Promise<Workspace | undefined> {
+  const { path, git, submodules, credentialHelper } = options;
+  if (!git && (submodules || credentialHelper))
+    throw new UsageError(`${submodules ? '--submodules' : '--credential-helper'} is for a clone. Add --git.`);
   if (path) return { path: resolve(path) };
   if (!git) return undefined;
   const [url = '', ref] = git.split(/#(.+)/);
-  return { git: { url, ref } };
+  return { git: { url, ref, submodules, credentials: await credentialsFor(url, options) } };
 }
 
 export function inputOf(task: Task, fileIds: string[]): Input {

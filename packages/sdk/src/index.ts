@@ -4,6 +4,7 @@ export {
   type ApprovalAction,
   type Artifact,
   applyEvent,
+  type Check,
   type Config,
   type Conversation,
   cursorOf,
@@ -20,7 +21,16 @@ export {
   type ToolAction,
   type Workspace,
 } from '@harness-runtime/protocol';
-export type { Profile, SaveProfileRequest, UploadedFile } from '@harness-runtime/protocol/deployment';
+export type {
+  Environment,
+  FetchResult,
+  Profile,
+  PushRequest,
+  PushResult,
+  SaveEnvironmentRequest,
+  SaveProfileRequest,
+  UploadedFile,
+} from '@harness-runtime/protocol/deployment';
 export { type Client, createClient } from './client.ts';
 export { ClientError } from './client-error.ts';
 export type { Candidate, CompareOptions, ComparisonRow } from './compare.ts';

@@ -70,7 +70,7 @@ export async function compare(prompt: string | undefined, options: CompareOption
 
   const { url, dataDir, conversation, path, git } = options;
   const onServer = [url, dataDir, profile[0], conversation, path, git].some(Boolean);
-  if (onServer) return runComparison(await connect(options), startOnServer(options));
+  if (onServer) return runComparison(await connect(options), await startOnServer(options));
 
   const settings = await loadSettings(options.config);
   requireProviders(settings, provider);
@@ -88,9 +88,9 @@ export async function compare(prompt: string | undefined, options: CompareOption
   if (!patches) console.error('The copies are deleted. To keep their changes, pass --patches <directory>.');
 }
 
-function startOnServer(options: CompareOptions): Start {
+async function startOnServer(options: CompareOptions): Promise<Start> {
   if (options.conversation) return { conversationId: options.conversation };
-  const workspace = workspaceOf(options);
+  const workspace = await workspaceOf(options);
   if (workspace) return { workspace };
   console.error(
     'Each starts in an empty workspace. To start from files, pass --path, --git or --conversation.',

@@ -56,10 +56,11 @@ export async function create(
   const task = hasTask ? await readTask(prompt, options) : undefined;
   const words = task && oneLine(task.text, 80);
   const title = words && (await client.getRuntime()).features.includes('search') ? words : undefined;
+  const workspace = await workspaceOf(options);
   const environmentId = await environmentIdOf(client, await readEnvironment(options.env));
   const conversation = await spinning(
     'Preparing the workspace',
-    client.createConversation({ workspace: workspaceOf(options), environmentId, title }),
+    client.createConversation({ workspace, environmentId, title }),
   );
   const id = exactName(conversation.id);
   const execution =

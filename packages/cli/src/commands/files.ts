@@ -16,6 +16,7 @@ interface OutputOptions extends ServerOptions {
 interface Source {
   list(): Promise<{ path: string; kind: 'file' | 'link'; bytes?: number | undefined }[]>;
   download(path: string, signal: AbortSignal): Promise<Response>;
+  downloadPatch(signal?: AbortSignal): Promise<Response>;
 }
 
 export async function upload(path: string, options: ServerOptions): Promise<void> {
@@ -63,8 +64,9 @@ export async function archive(id: string, options: OutputOptions): Promise<void>
 export async function patch(id: string, options: OutputOptions): Promise<void> {
   const client = await connect(options);
   const file = options.output ?? (options.json ? `${id}.patch` : undefined);
-  if (file) return saveAs(file, options, (signal) => client.downloadPatch(id, { signal }));
-  const { body } = await client.downloadPatch(id);
+  const { downloadPatch } = await findSource(client, id);
+  if (file) return saveAs(file, options, downloadPatch);
+  const { body } = await downloadPatch();
   if (!body) return;
   await pipeline(process.stdout.isTTY ? spelledOut(body) : body, process.stdout, { end: false });
 }
@@ -94,6 +96,7 @@ async function findSource(client: Client, id: string): Promise<Source> {
       list: async () =>
         (await allOf((query) => client.listWorkspace(id, query))).flatMap((page) => page.files),
       download: (path, signal) => client.downloadWorkspaceFile(id, path, { signal }),
+      downloadPatch: (signal) => client.downloadConversationPatch(id, { signal }),
     };
   }
   if (!(await found(client.getExecution(id))))
@@ -112,5 +115,6 @@ async function findSource(client: Client, id: string): Promise<Source> {
         }));
     },
     download: (name, signal) => client.downloadArtifact({ executionId: id, name }, { signal }),
+    downloadPatch: (signal) => client.downloadPatch(id, { signal }),
   };
 }

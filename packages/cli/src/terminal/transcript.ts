@@ -1,5 +1,6 @@
 import { inputText } from '@harness-runtime/formats/internal';
-import { type EventData, type ExecutionEvent, isTerminalEvent } from '@harness-runtime/protocol';
+import { type Check, type EventData, type ExecutionEvent, isTerminalEvent } from '@harness-runtime/protocol';
+import { checkOutcome, commandLine, OUTPUT_MARGIN, setupOutcome } from './commands.ts';
 import { spin } from './spinner.ts';
 import { type Format, indent, oneLine, printable, style } from './text.ts';
 import { summarizeCall, waitForApplication } from './tool-call.ts';
@@ -13,6 +14,10 @@ const ACTIVITIES: Partial<Record<ExecutionEvent['type'], string>> = {
   'run.queued': 'Waiting for its turn',
   'run.starting': 'Starting the harness',
   'run.started': 'Working',
+  'setup.started': 'Setting up',
+  'setup.completed': 'Starting the harness',
+  'check.started': 'Checking',
+  'check.completed': 'Working',
   'run.cancelling': 'Stopping',
 };
 
@@ -29,6 +34,7 @@ export class Transcript {
   #stopSpinner: (() => void) | undefined;
   #activity: string | undefined;
   #openActions = 0;
+  #check: Check | undefined;
 
   async show(event: ExecutionEvent): Promise<void> {
     const { type } = event;
@@ -63,6 +69,19 @@ export class Transcript {
         if (this.#lastCallShown !== data.callId) await this.#nameCall(data.callId, '<');
         this.#openCalls.delete(data.callId);
         return this.#line(outcome(data));
+      case 'run.queued':
+        this.#check = data.effectiveConfig.check;
+        return;
+      case 'setup.started':
+        return this.#line(commandLine('Setup', data.command));
+      case 'setup.output.delta':
+        return this.#appendOutput(data.text);
+      case 'setup.completed':
+        return this.#line(setupOutcome(data));
+      case 'check.started':
+        return this.#line(commandLine(`Check ${data.attempt}`, this.#check?.command ?? ''));
+      case 'check.completed':
+        return this.#line(checkOutcome(data));
       case 'plan.updated':
         return this.#line(
           data.steps.map(({ status, text }) => `${PLAN_MARKS[status]} ${oneLine(text)}`).join('\n'),
@@ -99,6 +118,11 @@ export class Transcript {
 
   #appendAside(text: string): Promise<void> {
     return this.#append(process.stderr, printable(text), (plain) => style('dim', plain));
+  }
+
+  #appendOutput(text: string): Promise<void> {
+    const start = this.#unfinishedLine === process.stderr ? '' : OUTPUT_MARGIN;
+    return this.#appendAside(text && start + text.replace(/\n(?!$)/g, `\n${OUTPUT_MARGIN}`));
   }
 
   async #append(

@@ -1,6 +1,7 @@
 import type { Execution, ExecutionEvent } from '@harness-runtime/protocol';
 import { EXIT } from '../exit.ts';
 import { AnswerSource } from './answer-source.ts';
+import { nextStep, OUTPUT_MARGIN } from './commands.ts';
 import { Dialogue } from './dialogue.ts';
 import { exactName, printableJson, style } from './text.ts';
 import { Transcript, write } from './transcript.ts';
@@ -32,8 +33,14 @@ export class Viewer {
   }
 
   /** Says how it ended, and sets the exit code to match. */
-  conclude({ state, error, usage, providerId }: Execution): void {
-    if (error) throw new Error(`${error.message} (${error.code})`);
+  conclude(execution: Execution, { onServer = false } = {}): void {
+    const { state, error, usage, providerId } = execution;
+    if (error) {
+      const advice = nextStep(execution, onServer);
+      // A failed command's message ends with its output, which stands in from the edge here too.
+      const message = advice ? error.message.replaceAll('\n', `\n${OUTPUT_MARGIN}`) : error.message;
+      throw new Error(`${message} (${error.code})${advice && `\n${advice}`}`);
+    }
     if (state === 'cancelled') {
       console.error('Cancelled.');
       process.exitCode = EXIT.cancelled;

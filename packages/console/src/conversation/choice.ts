@@ -1,6 +1,6 @@
 import type { Config, Decision, EffectiveConfig, StartExecutionRequest } from '@harness-runtime/protocol';
 import type { NoKeys } from '@harness-runtime/protocol/internal';
-import type { Execution } from '@harness-runtime/sdk';
+import type { Execution, Profile } from '@harness-runtime/sdk';
 
 /** Who runs the next turn, and how. */
 export interface Choice {
@@ -46,18 +46,31 @@ export function retarget({ policy, mode }: Choice, target: string): Choice {
 type NotKept = 'model' | 'options' | 'fallbacks' | 'outputSchema' | 'skills' | 'mcpServers' | 'profileId';
 
 /**
- * A follow-up keeps the rules, limits, instructions, trust, recovery and tools of the turn before, which the composer
- * has no fields for, and on the same harness its effort. Rules that allow are dropped once another policy is chosen.
+ * A follow-up keeps the rules, limits, instructions, trust, recovery, check and tools of the turn before, which the
+ * composer has no fields for, and on the same harness its effort. Rules that allow are dropped once another policy is chosen.
  */
 export function settingsOf(
   { target, model, policy: decision, mode }: Choice,
   previous: Execution | undefined,
+  profiles: Profile[] = [],
 ): Pick<StartExecutionRequest, 'providerId' | 'profileId' | 'config'> {
   const before = previous && choiceOf(previous);
   const isSameSource = before && (isProfile(target) ? before.target === target : !isProfile(before.target));
   const earlier: Omit<EffectiveConfig, NotKept | 'mode'> = isSameSource ? previous.effectiveConfig : {};
-  const { policy: kept, limits, instructions, trustWorkspace, recovery, tools, effort, ...dropped } = earlier;
+  const {
+    policy: kept,
+    limits,
+    instructions,
+    trustWorkspace,
+    recovery,
+    tools,
+    effort,
+    check: checked,
+    ...dropped
+  } = earlier;
   dropped satisfies NoKeys;
+  // A plan changes nothing, so it could never mend what the check finds.
+  const check = mode === before?.mode || !mode ? checked : undefined;
   // The server puts a profile's rules before those of the request, so each turn would add them once more.
   const distinct = kept?.rules && [
     ...new Map(kept.rules.map((rule) => [JSON.stringify(rule), rule])).values(),
@@ -66,10 +79,14 @@ export function settingsOf(
   const policy = decision === 'profile' ? undefined : { ...kept, default: decision, rules };
   if (isProfile(target)) {
     const narrowing = policy && { policy, limits };
+    const profile = profiles.find(({ id }) => id === idOf(target));
+    // A profile that was saved since may have another check, and would refuse this one.
+    const isUnchanged = profile && previous && profile.updatedAt <= previous.createdAt;
     // Only what may have narrowed the profile. The rest is its own, and may have changed.
     const config = {
       ...narrowing,
       ...(mode && { mode }),
+      ...(check && isUnchanged && { check }),
       ...(trustWorkspace === false && { trustWorkspace }),
       ...(recovery && recovery !== 'always' && { recovery }),
     };
@@ -87,6 +104,7 @@ export function settingsOf(
       trustWorkspace,
       recovery,
       tools,
+      check,
     },
   };
 }

@@ -30,6 +30,7 @@ export const Composer = memo(function Composer(props: ComposerProps): ReactNode 
   const [files, setFiles] = useState<File[]>([]);
   const [chosen, setChosen] = useState<Choice>();
   const choice = chosen ?? (previous ? choiceOf(previous) : firstChoice(targets.data));
+  const settings = settingsOf(choice, previous, targets.data?.profiles);
   const canSend = text.trim() !== '' && choice.target !== '' && !send.isPending;
   const provider = targets.data?.providers.find(({ id }) => choice.target === `provider:${id}`);
 
@@ -46,7 +47,7 @@ export const Composer = memo(function Composer(props: ComposerProps): ReactNode 
       setFiles([]);
       onSent?.(execution);
     };
-    send.mutate({ text, files, settings: settingsOf(choice, previous) }, { onSuccess });
+    send.mutate({ text, files, settings }, { onSuccess });
   }
 
   return (
@@ -123,7 +124,7 @@ export const Composer = memo(function Composer(props: ComposerProps): ReactNode 
               </IconButton>
             )}
             {canSend && files.length === 0 && (
-              <CopyAsCode request={{ conversationId, input: text, ...settingsOf(choice, previous) }}>
+              <CopyAsCode request={{ conversationId, input: text, ...settings }}>
                 <IconButton
                   type="button"
                   variant="soft"

@@ -14,6 +14,7 @@ export class TimeSpent {
   /** A call whose subagent has spoken leaves this set, since the subagent's own events tell what it does. */
   readonly #workingCalls = new Set<string>();
   #suspended = false;
+  #isChecking = false;
 
   /** `execution` is the state after the event. */
   add(event: ExecutionEvent, execution: Execution): void {
@@ -22,6 +23,8 @@ export class TimeSpent {
     }
     if (event.type === 'tool.started') this.#workingCalls.add(event.data.callId);
     if (event.type === 'tool.completed') this.#workingCalls.delete(event.data.callId);
+    if (event.type === 'check.started') this.#isChecking = true;
+    if (event.type === 'check.completed') this.#isChecking = false;
     if (event.type === 'run.suspended') this.#suspended = true;
     if (event.type === 'run.resumed') this.#suspended = false;
 
@@ -46,7 +49,7 @@ export class TimeSpent {
         return 'stop';
       case 'running':
         if (this.#suspended) return 'start';
-        return this.#workingCalls.size > 0 ? 'tools' : 'model';
+        return this.#workingCalls.size > 0 || this.#isChecking ? 'tools' : 'model';
       default:
         return undefined;
     }

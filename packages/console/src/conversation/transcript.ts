@@ -17,6 +17,8 @@ export class Transcript {
   readonly events: ExecutionEvent[] = [];
   readonly #tree = new RowTree();
   readonly #time = new TimeSpent();
+  /** The name of the row of the setup command or the check that began last. */
+  #command = '';
   readonly #messages = new Map<string, MarkdownPieces>();
 
   get rows(): readonly Row[] {
@@ -79,6 +81,25 @@ export class Transcript {
           endedAt: time,
         }));
         break;
+      case 'setup.started':
+        this.#beginCommand(`setup:${sequence}`, 'Setup', data.command, time);
+        break;
+      case 'setup.output.delta':
+        this.#change(this.#command, ({ output }) => ({ output: output + data.text }));
+        break;
+      case 'check.started': {
+        const { command = '' } = this.execution?.effectiveConfig.check ?? {};
+        this.#beginCommand(`check:${sequence}`, `Check ${data.attempt}`, command, time);
+        break;
+      }
+      case 'setup.completed':
+      case 'check.completed':
+        this.#change(this.#command, ({ output }) => ({
+          status: data.exitCode === 0 ? 'succeeded' : 'failed',
+          output: 'output' in data ? data.output : output,
+          endedAt: time,
+        }));
+        break;
       case 'plan.updated':
         if (data.parentCallId === undefined) this.plan = data.steps;
         this.#put(`plan:${data.parentCallId ?? ''}`, { kind: 'plan', steps: data.steps }, data.parentCallId);
@@ -100,6 +121,7 @@ export class Transcript {
       case 'run.failed':
       case 'run.cancelled':
         this.pendingActions = [];
+        this.#cutOffCommand(time);
         break;
       default: {
         const message = noticeOf({ type, data } as ExecutionEvent);
@@ -134,9 +156,28 @@ export class Transcript {
     this.#put(`action:${id}`, { kind: 'action', action: resolved, withdrawnBecause: reason }, callId);
   }
 
+  /** It is drawn as a call of a shell is. */
+  #beginCommand(rowName: string, name: string, command: string, time: string): void {
+    this.#cutOffCommand(time);
+    this.#command = rowName;
+    const call = { callId: rowName, name, kind: 'execute', input: { command } } as const;
+    this.#put(rowName, { kind: 'tool', call, status: 'running', output: '', startedAt: time });
+  }
+
+  /** One that a cancel or a restart stops may have no event for its end. */
+  #cutOffCommand(endedAt: string): void {
+    const row = this.#get(this.#command);
+    if (row?.kind === 'tool' && !row.endedAt)
+      this.#put(this.#command, { ...row, status: 'cancelled', endedAt });
+  }
+
   #changeCall(callId: string, change: (tool: ToolContent) => Partial<ToolContent>): void {
-    const row = this.#get(`call:${callId}`);
-    if (row?.kind === 'tool') this.#put(`call:${callId}`, { ...row, ...change(row) });
+    this.#change(`call:${callId}`, change);
+  }
+
+  #change(name: string, change: (tool: ToolContent) => Partial<ToolContent>): void {
+    const row = this.#get(name);
+    if (row?.kind === 'tool') this.#put(name, { ...row, ...change(row) });
   }
 
   #get(name: string): Row | undefined {

@@ -39,11 +39,12 @@ export function TurnStatus({
   execution: Execution;
   children?: ReactNode;
 }): ReactNode {
-  const { state, providerId, createdAt, endedAt, usage, error, result, rewoundAt } = execution;
+  const { state, providerId, createdAt, endedAt, usage, error, result, rewoundAt, check } = execution;
   const facts = [
     providerId,
     modelOf(execution),
     endedAt && between(createdAt, endedAt),
+    check && `check ${check.attempts} ${check.passed ? 'passed' : 'failed'}`,
     (usage || endedAt) && describeUsage([usage]),
   ];
   return (

@@ -54,7 +54,11 @@ function withoutSecrets({ idempotencyKey: _key, ...request }: CodeRequest): Code
     ...(workspace &&
       'git' in workspace && {
         workspace: {
-          git: { ...workspace.git, url: workspace.git.url.replace(/^(https?:\/\/)[^/]*@/i, `$1${HIDDEN}@`) },
+          git: {
+            ...workspace.git,
+            url: workspace.git.url.replace(/^(https?:\/\/)[^/]*@/i, `$1${HIDDEN}@`),
+            ...(workspace.git.credentials && { credentials: { username: HIDDEN, password: HIDDEN } }),
+          },
         },
       }),
   };

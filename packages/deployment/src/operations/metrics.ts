@@ -44,6 +44,8 @@ export function createMetrics(
   const toolCalls = counter('tool_calls', 'Tool calls that began.', 'provider', 'kind');
   const toolResults = counter('tool_results', 'Tool calls that ended.', 'provider', 'status');
   const steers = counter('steers', 'Inputs that were added to a live execution.', 'provider');
+  const checks = counter('checks', 'Checks that ran to their end.', 'provider', 'outcome');
+  const setupCommands = counter('setup_commands', 'Setup commands that ran to their end.', 'outcome');
   const modelCalls = counter('model_calls', 'Calls through the gateway.', 'endpoint', 'model', 'status');
   const modelDuration = histogram('model_call_duration', 'Calls through the gateway.', 'endpoint', 'model');
   const modelTokens = counter('model_tokens', 'Tokens through the gateway.', 'endpoint', 'model', 'type');
@@ -69,6 +71,8 @@ export function createMetrics(
         if (event.type === 'tool.started') toolCalls.inc({ provider, kind: event.data.kind });
         else if (event.type === 'tool.completed') toolResults.inc({ provider, status: event.data.status });
         else if (event.type === 'input.received') steers.inc({ provider });
+        else if (event.type === 'check.completed') checks.inc({ provider, outcome: outcomeOf(event.data) });
+        else if (event.type === 'setup.completed') setupCommands.inc({ outcome: outcomeOf(event.data) });
         else if (event.type === 'run.starting')
           queueWait.observe({ provider }, secondsBetween(execution.createdAt, event.time));
         else if (isTerminalEvent(event)) ended(execution, event.time);
@@ -112,6 +116,10 @@ async function countPendingActions(store: Store): Promise<Record<string, number>
     for (const { kind } of (await store.getExecution(tenant, id))?.pendingActions ?? []) counts[kind] += 1;
   }
   return counts;
+}
+
+function outcomeOf({ exitCode }: { exitCode: number | null }): string {
+  return exitCode === 0 ? 'passed' : 'failed';
 }
 
 function countTokens(counter: Counter, labels: Record<string, string>, usage: Usage | undefined): void {

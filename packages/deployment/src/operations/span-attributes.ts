@@ -1,5 +1,5 @@
 import type { ModelApi } from '@harness-runtime/core';
-import type { Execution, ToolCall, Usage } from '@harness-runtime/protocol';
+import type { Execution, ExecutionEvent, ToolCall, Usage } from '@harness-runtime/protocol';
 import type { Attributes } from '@opentelemetry/api';
 import type { ModelCall } from '../gateway/model-call.ts';
 
@@ -48,6 +48,15 @@ export function describeTool({ name, callId, kind }: ToolCall): SpanDescription 
       'harness.tool.kind': kind,
     },
   };
+}
+
+export function describeCommand({
+  type,
+  data,
+}: ExecutionEvent<'setup.started' | 'check.started'>): SpanDescription {
+  return type === 'setup.started'
+    ? { name: 'setup', attributes: { 'harness.setup.step': data.step } }
+    : { name: 'check', attributes: { 'harness.check.attempt': data.attempt } };
 }
 
 export function describeModelCall(call: ModelCall): SpanDescription {

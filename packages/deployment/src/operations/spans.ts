@@ -11,6 +11,7 @@ import {
 } from '@opentelemetry/api';
 import type { ModelCall } from '../gateway/model-call.ts';
 import {
+  describeCommand,
   describeExecution,
   describeModelCall,
   describeTool,
@@ -21,12 +22,14 @@ import {
 interface OpenExecution {
   span: Span;
   tools: Map<string, Span>;
+  /** The setup command or the check that is under way. */
+  command?: Span | undefined;
 }
 
 /** A model call that a cancel cut off is reported after its execution ended, and still needs its parent. */
 const ENDED_KEPT = 1000;
 
-/** One span for each period in which a harness works on an execution, with its tool and model calls beneath it. */
+/** One span for each period in which a harness works on an execution, with its calls and commands beneath it. */
 export class Spans {
   readonly #tracer: Tracer;
   readonly #open = new Map<string, OpenExecution>();
@@ -42,6 +45,9 @@ export class Spans {
         this.#begin(tenant, execution, event.time);
       else if (event.type === 'tool.started') this.#beginTool(event);
       else if (event.type === 'tool.completed') this.#endTool(event);
+      else if (event.type === 'setup.started' || event.type === 'check.started')
+        this.#beginCommand(tenant, execution, event);
+      else if (event.type === 'setup.completed' || event.type === 'check.completed') this.#endCommand(event);
       else if (event.type === 'input.delivered') this.#noteSteer(event);
       else if (event.type === 'run.suspended') this.#end(execution.id, 'suspended', new Date(event.time));
       else if (isTerminalEvent(event)) this.#finish(tenant, execution, new Date(event.time));
@@ -75,13 +81,13 @@ export class Spans {
     return this.#tracer.startSpan(name, { kind, attributes, startTime: new Date(time) }, context);
   }
 
-  #begin(tenant: string, execution: Execution, time: string): Span {
-    const open = this.#open.get(execution.id) ?? {
+  #begin(tenant: string, execution: Execution, time: string): OpenExecution {
+    const open: OpenExecution = this.#open.get(execution.id) ?? {
       span: this.#start(describeExecution(tenant, execution), SpanKind.INTERNAL, time),
       tools: new Map(),
     };
     this.#open.set(execution.id, open);
-    return open.span;
+    return open;
   }
 
   #beginTool({ executionId, time, data }: ExecutionEvent<'tool.started'>): void {
@@ -103,6 +109,28 @@ export class Spans {
     span.setAttribute('harness.tool.status', data.status).end(new Date(time));
   }
 
+  #beginCommand(
+    tenant: string,
+    execution: Execution,
+    event: ExecutionEvent<'setup.started' | 'check.started'>,
+  ): void {
+    const open = this.#begin(tenant, execution, event.time);
+    open.command = this.#start(
+      describeCommand(event),
+      SpanKind.INTERNAL,
+      event.time,
+      open.span.spanContext(),
+    );
+  }
+
+  #endCommand({ executionId, time, data }: ExecutionEvent<'setup.completed' | 'check.completed'>): void {
+    const open = this.#open.get(executionId);
+    if (!open?.command) return;
+    if (data.exitCode !== 0) markFailed(open.command, 'command_failed');
+    open.command.setAttributes({ 'process.exit.code': data.exitCode ?? undefined }).end(new Date(time));
+    open.command = undefined;
+  }
+
   /** At its delivery, since any node may have received it, and only this one has the span. */
   #noteSteer({ executionId, time, data }: ExecutionEvent<'input.delivered'>): void {
     const attributes = { 'harness.input.id': data.inputId };
@@ -111,7 +139,7 @@ export class Spans {
 
   /** One that has no open span, because a crash took it or it never left the queue, gets one from its record. */
   #finish(tenant: string, execution: Execution, time: Date): void {
-    const span = this.#begin(tenant, execution, execution.startedAt ?? execution.createdAt);
+    const { span } = this.#begin(tenant, execution, execution.startedAt ?? execution.createdAt);
     const { name, attributes } = describeExecution(tenant, execution);
     // A fallback may have taken it over.
     span.updateName(name).setAttributes({ ...attributes, ...usageAttributes(execution.usage) });
@@ -124,6 +152,7 @@ export class Spans {
     if (!open) return;
     this.#open.delete(id);
     for (const tool of open.tools.values()) tool.end(time);
+    open.command?.end(time);
     open.span.setAttribute('harness.execution.outcome', outcome).end(time);
     this.#ended.set(id, open.span.spanContext());
     if (this.#ended.size > ENDED_KEPT) this.#ended.delete(this.#ended.keys().next().value as string);

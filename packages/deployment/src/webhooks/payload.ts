@@ -33,6 +33,7 @@ export function payloadOf(event: WebhookEvent, execution: Execution): WebhookPay
     metadata,
     error,
     usage,
+    check,
     result,
     finalOutput,
     finalOutputTruncated,
@@ -40,7 +41,7 @@ export function payloadOf(event: WebhookEvent, execution: Execution): WebhookPay
   const action = event.type === 'action.required' ? event.data : undefined;
   const details = action
     ? { metadata, action }
-    : { metadata, error, usage, finalOutputTruncated, result, finalOutput };
+    : { check, metadata, error, usage, finalOutputTruncated, result, finalOutput };
   const kept: Record<string, unknown> = {};
   const omitted: string[] = [];
   let room = DETAIL_BYTES;

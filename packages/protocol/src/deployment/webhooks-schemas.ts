@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { ActionSchema } from '../action.ts';
 import { CountSchema, IdSchema, JsonSchema, MetadataSchema, TimeSchema } from '../common.ts';
 import { ExecutionErrorSchema } from '../errors.ts';
-import { UsageSchema } from '../execution.ts';
+import { ExecutionSchema, UsageSchema } from '../execution.ts';
 import { nextCursor, PageQuerySchema } from '../pages.ts';
 
 export const DEFAULT_WEBHOOK_EVENT_TYPES = [
@@ -90,6 +90,7 @@ export const WebhookPayloadSchema = z
         action: ActionSchema.optional(),
         error: ExecutionErrorSchema.optional(),
         usage: UsageSchema.optional(),
+        check: ExecutionSchema.shape.check,
         result: JsonSchema.optional(),
         finalOutput: z.string().optional().describe("With a terminal event: the agent's last message."),
         finalOutputTruncated: z.boolean().optional().describe('As on the execution.'),
@@ -100,7 +101,9 @@ export const WebhookPayloadSchema = z
             'The fields that did not fit, or went with a deleted conversation. Get the execution or list its actions to read them.',
           ),
       })
-      .describe('What happened. `metadata`, `error`, `usage` and `result` are those of the execution.'),
+      .describe(
+        'What happened. `metadata`, `error`, `usage`, `check` and `result` are those of the execution.',
+      ),
   })
   .meta({
     id: 'WebhookPayload',

@@ -44,6 +44,8 @@ export class ExecutionReader {
   readonly raisedAt = new Map<string, number>();
   /** The text of each steer, by its id. */
   readonly steers = new Map<string, string>();
+  /** The setup command that began last. */
+  setupCommand: string | undefined;
   /** The length of each message and each piece of reasoning, by `idOf`. */
   readonly lengths = new Map<string, number>();
   readonly #api: RuntimeApi;
@@ -114,6 +116,7 @@ export class ExecutionReader {
       const id = this.idOf(type === 'output.text.delta' ? 'text' : 'reasoning', data.messageId);
       this.lengths.set(id, (this.lengths.get(id) ?? 0) + data.text.length);
     }
+    if (type === 'setup.started') this.setupCommand = data.command;
     if (type === 'usage.updated') this.usage = data;
     if (type === 'input.received') this.steers.set(data.inputId, textOf(data.input));
     if (

@@ -12,7 +12,12 @@ export interface Span {
 export type SpanStep =
   { type: 'span.start' | 'span.end'; span: Span } | { type: 'span.delta'; span: Span; text: string };
 
-const ENDS_REASONING = new Set(['output.text.delta', 'output.reasoning.delta', 'tool.started']);
+const ENDS_REASONING = new Set([
+  'output.text.delta',
+  'output.reasoning.delta',
+  'tool.started',
+  'check.started',
+]);
 
 /** The reader's next segment, with text and reasoning as spans. A span that the segment cuts opens again in the next. */
 export async function* readWithSpans(

@@ -1,4 +1,5 @@
 import type { ExecutionEvent, ToolAction, ToolCall, Usage } from '@harness-runtime/protocol';
+import { commandItemOf } from '../adapters/commands.ts';
 import type { ExecutionReader } from '../adapters/execution-reader.ts';
 import { readWithSpans, type SpanStep } from '../adapters/spans.ts';
 import { outputOf } from '../adapters/turns.ts';
@@ -81,7 +82,8 @@ export class RunEvents {
     }
   }
 
-  *#ofEvent({ type, data, sequence }: ExecutionEvent): Generator<AgUiEvent> {
+  *#ofEvent(event: ExecutionEvent): Generator<AgUiEvent> {
+    const { type, data, sequence } = event;
     const reader = this.#reader;
     const activity = (activityType: string, id: string): AgUiEvent => ({
       type: 'ACTIVITY_SNAPSHOT',
@@ -129,6 +131,15 @@ export class RunEvents {
           metadata: { harness: { status, diff } },
         };
       }
+      case 'setup.started':
+      case 'setup.completed':
+      case 'check.started':
+      case 'check.completed': {
+        const { kind, id, content } = commandItemOf(reader, event);
+        return yield { type: 'ACTIVITY_SNAPSHOT', messageId: id, activityType: kind, content };
+      }
+      case 'setup.output.delta':
+        return yield { type: 'CUSTOM', name: 'harness.setup-output', value: data };
       case 'plan.updated':
         return yield activity('plan', data.parentCallId ?? '');
       case 'artifact.created':

@@ -1,4 +1,5 @@
 import type { EventData, ExecutionEvent, InputAction, ToolAction } from '@harness-runtime/protocol';
+import { commandItemOf } from '../adapters/commands.ts';
 import type { ExecutionReader } from '../adapters/execution-reader.ts';
 import { readWithSpans, type SpanStep } from '../adapters/spans.ts';
 import { outputOf } from '../adapters/turns.ts';
@@ -105,6 +106,15 @@ function* chunksOfEvent(
           }
         : { type: 'tool-output-available', toolCallId: action.id, output };
     }
+    case 'setup.started':
+    case 'setup.completed':
+    case 'check.started':
+    case 'check.completed': {
+      const { kind, id, content } = commandItemOf(reader, event);
+      return yield { type: `data-${kind}`, id, data: content };
+    }
+    case 'setup.output.delta':
+      return yield { type: 'data-setup-output', data, transient: true };
     case 'plan.updated':
       return yield { type: 'data-plan', id: reader.idOf('plan', data.parentCallId ?? ''), data };
     case 'artifact.created':

@@ -50,6 +50,7 @@ export async function saveHarness(profiles: ProfileLibrary, write: Write): Promi
   const draft: ProfileDraft = {
     name,
     providerId: base,
+    environmentId: before?.profile.environmentId,
     config: validateRequest(ConfigSchema, config),
     metadata: before?.profile.metadata,
     unasked: before ? before.unasked : true,

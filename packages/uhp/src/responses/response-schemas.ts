@@ -106,6 +106,13 @@ export const ResponseMetadataSchema = z.object({
   requested_model: z.string().optional().describe('The model that was tried first, if a fallback ran.'),
   model_fallback: z.boolean().optional().describe("True if one of the profile's fallbacks ran."),
   model_fallback_reason: z.string().optional().describe('Why it did.'),
+  harness_check: z
+    .object({
+      passed: z.boolean().describe('Whether it passed.'),
+      attempts: z.int().min(1).describe('How many checks the task has had.'),
+    })
+    .optional()
+    .describe("The latest check that ran during this response, if the harness's profile has one."),
   notices: z
     .array(
       z.object({

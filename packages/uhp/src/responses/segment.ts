@@ -56,6 +56,7 @@ export class Segment {
   #outcome: Outcome = IN_PROGRESS;
   #endedAt: string | undefined;
   #isTruncated = false;
+  #check: Execution['check'];
 
   constructor(opening: Opening, listener: (segment: Segment, event: StreamEvent) => void) {
     this.id = responseIdOf({ executionId: opening.execution.id, part: opening.part });
@@ -84,6 +85,8 @@ export class Segment {
         this.#notices.push(this.#notices.length < MAX_NOTICES ? data : MORE_NOTICES);
     } else if (type === 'input.received') {
       this.steers.push(inputText(data.input));
+    } else if (type === 'check.completed') {
+      this.#check = { passed: data.passed, attempts: data.attempt };
     } else if (type === 'artifact.created') {
       // An artifact that a provider only describes has no bytes to download.
       if (data.uri?.startsWith('/v1/executions/'))
@@ -145,6 +148,7 @@ export class Segment {
         ...(isBranch && previous && { branched_from: previous }),
         ...(voided.length > 0 && { voided_input_requests: voided }),
         ...this.model.fallback,
+        ...(this.#check && { harness_check: this.#check }),
         ...(this.#notices.length > 0 && { notices: [...this.#notices] }),
         ...(this.#isTruncated && { output_truncated: true }),
       },

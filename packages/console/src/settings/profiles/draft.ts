@@ -90,6 +90,7 @@ export function requestOf(draft: Draft, before: Profile | undefined): SaveProfil
     providerId,
     config: validateRequest(ConfigSchema, config, 'config'),
     ...(before && { metadata: before.metadata }),
+    ...(before?.environmentId && { environmentId: before.environmentId }),
   };
 }
 
