@@ -511,7 +511,7 @@ components:
         code:
           type: string
           pattern: ^[A-Z][A-Z0-9_]*$
-          description: "A stable code to branch on. Later versions may add to: VALIDATION_ERROR, UNAUTHENTICATED, FORBIDDEN, NOT_FOUND, PROVIDER_NOT_FOUND, ACTION_NOT_FOUND, IDEMPOTENCY_CONFLICT, INVALID_STATE, ACTION_ALREADY_RESOLVED, PRECONDITION_FAILED, PAYLOAD_TOO_LARGE, STORAGE_EXHAUSTED, CAPABILITY_UNSUPPORTED, RATE_LIMITED, BUDGET_EXHAUSTED, INTERNAL_ERROR, PROVIDER_UNAVAILABLE, STORE_UNAVAILABLE."
+          description: "A stable code to branch on. Later versions may add to: VALIDATION_ERROR, UNAUTHENTICATED, FORBIDDEN, NOT_FOUND, PROVIDER_NOT_FOUND, ACTION_NOT_FOUND, IDEMPOTENCY_CONFLICT, INVALID_STATE, ACTION_ALREADY_RESOLVED, PUSH_REJECTED, PRECONDITION_FAILED, PAYLOAD_TOO_LARGE, STORAGE_EXHAUSTED, CAPABILITY_UNSUPPORTED, REMOTE_REFUSED, RATE_LIMITED, BUDGET_EXHAUSTED, INTERNAL_ERROR, REMOTE_UNAVAILABLE, PROVIDER_UNAVAILABLE, STORE_UNAVAILABLE."
         message:
           type: string
           minLength: 1
@@ -1337,7 +1337,12 @@ components:
           description: The branch of the remote.
         commit:
           type: string
-          description: The commit that it is at now.
+          description: The commit that was pushed, which is the workspace's HEAD.
+        omitted:
+          type: array
+          items:
+            type: string
+          description: Up to 100 paths whose uncommitted changes were left out although they are not ignored, such as input files and submodules.
       required:
         - branch
         - commit
@@ -1354,7 +1359,8 @@ components:
           type: string
           minLength: 1
           maxLength: 65536
-          description: The message of the commit for what is uncommitted.
+          pattern: ^\s*[^\s\0][^\0]*$
+          description: The message of the commit for what is uncommitted. The title of the conversation if absent.
         author:
           type: object
           properties:
@@ -2368,6 +2374,8 @@ components:
             - updated
             - rewound
             - rule_revoked
+            - pushed
+            - fetched
           description: What was done. `updated` is a change of the title or the metadata.
         conversationId:
           type: string
@@ -2397,6 +2405,15 @@ components:
           type: string
           pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
           description: "With `rule_revoked`: the rule."
+        branch:
+          type: string
+          description: "With `pushed`: the branch of the remote."
+        commit:
+          type: string
+          description: "With `pushed`: the commit."
+        gitCredentials:
+          type: string
+          description: "With `pushed` or `fetched`: the name of the operator's credentials, if those were used."
         caller:
           type: object
           properties:
@@ -2422,7 +2439,7 @@ components:
         - change
         - conversationId
         - time
-      description: Who steered an execution, or changed a conversation.
+      description: Who steered an execution, or changed, pushed or fetched a conversation.
     KillResult:
       type: object
       properties:
@@ -4975,7 +4992,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "409":
-          description: "`INVALID_STATE`: The record is in a state that does not allow this."
+          description: |-
+            `INVALID_STATE`: The record is in a state that does not allow this.
+
+            `PUSH_REJECTED`: The branch was left as it is. `details.reason` says why.
           content:
             application/json:
               examples:
@@ -4983,10 +5003,17 @@ paths:
                   value:
                     code: INVALID_STATE
                     message: The record is in a state that does not allow this.
+                PUSH_REJECTED:
+                  value:
+                    code: PUSH_REJECTED
+                    message: The branch was left as it is. `details.reason` says why.
               schema:
                 $ref: "#/components/schemas/Problem"
         "413":
-          description: "`PAYLOAD_TOO_LARGE`: The body is larger than `limits.maxBodyBytes`."
+          description: |-
+            `PAYLOAD_TOO_LARGE`: The body is larger than `limits.maxBodyBytes`.
+
+            `STORAGE_EXHAUSTED`: The caller has no storage left. Delete something first.
           content:
             application/json:
               examples:
@@ -4994,6 +5021,21 @@ paths:
                   value:
                     code: PAYLOAD_TOO_LARGE
                     message: The body is larger than `limits.maxBodyBytes`.
+                STORAGE_EXHAUSTED:
+                  value:
+                    code: STORAGE_EXHAUSTED
+                    message: The caller has no storage left. Delete something first.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`REMOTE_REFUSED`: A git remote refused the credentials, or has no such repository."
+          content:
+            application/json:
+              examples:
+                REMOTE_REFUSED:
+                  value:
+                    code: REMOTE_REFUSED
+                    message: A git remote refused the credentials, or has no such repository.
               schema:
                 $ref: "#/components/schemas/Problem"
         "429":
@@ -5021,6 +5063,17 @@ paths:
                   value:
                     code: INTERNAL_ERROR
                     message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "502":
+          description: "`REMOTE_UNAVAILABLE`: A git remote failed, or could not be reached."
+          content:
+            application/json:
+              examples:
+                REMOTE_UNAVAILABLE:
+                  value:
+                    code: REMOTE_UNAVAILABLE
+                    message: A git remote failed, or could not be reached.
               schema:
                 $ref: "#/components/schemas/Problem"
         "503":
@@ -5137,7 +5190,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "413":
-          description: "`PAYLOAD_TOO_LARGE`: The body is larger than `limits.maxBodyBytes`."
+          description: |-
+            `PAYLOAD_TOO_LARGE`: The body is larger than `limits.maxBodyBytes`.
+
+            `STORAGE_EXHAUSTED`: The caller has no storage left. Delete something first.
           content:
             application/json:
               examples:
@@ -5145,6 +5201,21 @@ paths:
                   value:
                     code: PAYLOAD_TOO_LARGE
                     message: The body is larger than `limits.maxBodyBytes`.
+                STORAGE_EXHAUSTED:
+                  value:
+                    code: STORAGE_EXHAUSTED
+                    message: The caller has no storage left. Delete something first.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`REMOTE_REFUSED`: A git remote refused the credentials, or has no such repository."
+          content:
+            application/json:
+              examples:
+                REMOTE_REFUSED:
+                  value:
+                    code: REMOTE_REFUSED
+                    message: A git remote refused the credentials, or has no such repository.
               schema:
                 $ref: "#/components/schemas/Problem"
         "429":
@@ -5174,6 +5245,17 @@ paths:
                     message: The server failed unexpectedly.
               schema:
                 $ref: "#/components/schemas/Problem"
+        "502":
+          description: "`REMOTE_UNAVAILABLE`: A git remote failed, or could not be reached."
+          content:
+            application/json:
+              examples:
+                REMOTE_UNAVAILABLE:
+                  value:
+                    code: REMOTE_UNAVAILABLE
+                    message: A git remote failed, or could not be reached.
+              schema:
+                $ref: "#/components/schemas/Problem"
         "503":
           description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
           headers:
@@ -5196,7 +5278,7 @@ paths:
       tags:
         - Git
       summary: Download all changes of a conversation
-      description: Gives what has changed since the conversation began, for `git apply`.
+      description: Gives the agent's work since the conversation began, for `git apply`. For a clone, the header `Harness-Base-Commit` names the commit to which it applies.
       parameters:
         - schema:
             type: string

@@ -4,6 +4,7 @@ export { allowsEverything } from '@harness-runtime/policy/internal';
 export { notFound, shuttingDown, toExecutionError } from './errors.ts';
 export { eventAt } from './log/append-plan.ts';
 export { isFreeText, withoutFreeText } from './log/free-text.ts';
+export { executionsOf } from './log/lineage.ts';
 export { LogReader } from './log/log-reader.ts';
 export { hasSideEffects } from './log/progress.ts';
 export {

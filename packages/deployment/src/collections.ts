@@ -7,6 +7,7 @@ import {
   type Collection,
   trusted,
 } from '@harness-runtime/core/internal';
+import type { PushRecord } from '@harness-runtime/host/internal';
 import type { Config } from '@harness-runtime/protocol';
 import type {
   AuditChange,
@@ -199,6 +200,8 @@ export const COLLECTIONS = {
       phase: z.enum(['clean', 'prepared', 'committed']),
     }),
   },
+  /** By conversation. A fork begins with none, and a rewind leaves it as it is. */
+  pushes: { name: 'pushes', owner: 'conversation', secret: false, schema: trusted<PushRecord>() },
   /** Its one document names the blob store of this database. */
   blobs: { name: 'blobs', owner: 'deployment', secret: false, schema: text },
   /** Its one document is the encryption key's fingerprint. */

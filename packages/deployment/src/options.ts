@@ -30,8 +30,10 @@ export interface DeploymentOptions
 
   /** The operator may use or clone directories under these. One that ends in `{tenant}` is each tenant's own. None by default. */
   roots?: readonly string[] | undefined;
-  /** Hosts that a caller who is no admin may clone from by ssh, or at a private address. None by default. */
+  /** Hosts that a caller who is no admin may reach by ssh, or at a private address. None by default. */
   gitHosts?: readonly string[] | undefined;
+  /** By name, the operator's credentials for clones, pushes and fetches. Another tenant needs a grant. None by default. */
+  gitCredentials?: Readonly<Record<string, GitCredentials>> | undefined;
   /** For one file, uploaded or inline. 100 MiB by default. */
   maxUploadBytes?: number | undefined;
   /** Where nodes that share a store keep files. `<dataDir>/blobs` by default. */
@@ -58,6 +60,15 @@ export interface Grant {
   roots?: readonly string[] | undefined;
   /** The ids of harnesses whose signed-in account the tenant may use. Its agents can read those credentials. */
   logins?: readonly string[] | undefined;
+  /** The names of the `gitCredentials` with which the tenant may clone, push and fetch. */
+  gitCredentials?: readonly string[] | undefined;
+}
+
+export interface GitCredentials {
+  /** They are for this host, folder or repository, as in `https://github.com/acme`. */
+  url: string;
+  username: string;
+  password: string;
 }
 
 export interface EndpointSettings {

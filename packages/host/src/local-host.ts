@@ -45,6 +45,8 @@ export interface LocalHostOptions {
 export interface LocalHost extends Host {
   /** @internal Present with a sandbox. Pass it to `openSnapshots` and `cloneRepository`. */
   readonly gitSandbox: GitSandbox | undefined;
+  /** @internal The option `git`. */
+  readonly gitAuthor: GitAuthor | undefined;
   /** @internal What `removeConversation` deletes. It may not exist yet. Its `workspace` folder is the private workspace. */
   conversationDirectory(conversationId: string): string;
   /** The real path where the conversation's processes start, and whether `bindWorkspace` chose it. */
@@ -84,6 +86,7 @@ export function createLocalHost(options: LocalHostOptions): LocalHost {
   return {
     sandbox: sandbox && { mayReach: sandbox.mayReach, hasReadOnlyScopes: true },
     servesTools: true,
+    gitAuthor: options.git,
     gitSandbox: sandbox && (async (launch, reach) => sandbox.confineGit(await realDataDir(), launch, reach)),
     exec: (command) => exec(context, command),
     enter: (scope) => enter(context, scope),

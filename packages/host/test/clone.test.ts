@@ -147,7 +147,7 @@ test('a clone that is kept to public addresses connects to no other', async () =
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void server.close());
   const source = { url: `https://127.0.0.1:${server.address().port}/repository.git` };
-  await expect(cloneRepository(source, temporaryDirectory(), { isPublicOnly: true })).rejects.toThrow(
+  await expect(cloneRepository({ ...source, isPublicOnly: true }, temporaryDirectory())).rejects.toThrow(
     'leads to a private address',
   );
   expect(connections).toBe(0);

@@ -22,7 +22,7 @@ test.each(['its parent', '/'])(
     const cloneOf = async (common) => {
       write(root, { 'a/.git/HEAD': 'ref: refs/heads/main\n', 'a/.git/commondir': `${common}/.git\n` });
       const clone = temporaryDirectory();
-      await cloneRepository({ url: join(root, 'a'), ref: 'main' }, clone, { within });
+      await cloneRepository({ url: join(root, 'a'), ref: 'main', within }, clone);
       return readTree(clone).get('file');
     };
     expect(await cloneOf(join(root, 'open'))).toBe('file open');
@@ -64,7 +64,7 @@ test('a snapshot, a clone and a fork refuse a directory whose parent has become 
   symlinkSync('other', join(root, 'tenant'));
   const within = { sandbox, roots: [] };
   await expect(snapshots.take()).rejects.toThrow('now leads elsewhere');
-  await expect(cloneRepository({ url: workspace }, destination, { within })).rejects.toThrow(
+  await expect(cloneRepository({ url: workspace, within }, destination)).rejects.toThrow(
     'now leads elsewhere',
   );
   await expect(copyRepository(workspace, destination)).rejects.toThrow('now leads elsewhere');

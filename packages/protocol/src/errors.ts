@@ -11,6 +11,7 @@ export const REQUEST_ERRORS = {
   IDEMPOTENCY_CONFLICT: { status: 409, meaning: 'The idempotency key was used with a different request.' },
   INVALID_STATE: { status: 409, meaning: 'The record is in a state that does not allow this.' },
   ACTION_ALREADY_RESOLVED: { status: 409, meaning: 'The action was answered differently, or withdrawn.' },
+  PUSH_REJECTED: { status: 409, meaning: 'The branch was left as it is. `details.reason` says why.' },
   PRECONDITION_FAILED: { status: 412, meaning: 'The record is not as `If-Match` or `If-None-Match` asks.' },
   PAYLOAD_TOO_LARGE: { status: 413, meaning: 'The body is larger than `limits.maxBodyBytes`.' },
   STORAGE_EXHAUSTED: { status: 413, meaning: 'The caller has no storage left. Delete something first.' },
@@ -18,9 +19,14 @@ export const REQUEST_ERRORS = {
     status: 422,
     meaning: 'The provider or server cannot honour a capability or setting. Nothing was started.',
   },
+  REMOTE_REFUSED: {
+    status: 422,
+    meaning: 'A git remote refused the credentials, or has no such repository.',
+  },
   RATE_LIMITED: { status: 429, meaning: 'Too many requests or too much queued work. Retry later.' },
   BUDGET_EXHAUSTED: { status: 429, meaning: 'The spending budget is used up.' },
   INTERNAL_ERROR: { status: 500, meaning: 'The server failed unexpectedly.' },
+  REMOTE_UNAVAILABLE: { status: 502, meaning: 'A git remote failed, or could not be reached.' },
   PROVIDER_UNAVAILABLE: { status: 503, meaning: 'The harness is not installed or has no credentials.' },
   STORE_UNAVAILABLE: { status: 503, meaning: 'The server cannot record work now. Retry later.' },
 } as const;

@@ -57,6 +57,8 @@ export interface Route {
   reply?: z.ZodType;
   /** Its reply has an `ETag`, and a write honours `If-Match` and `If-None-Match`. */
   versioned?: true;
+  /** It may be silent for minutes, and a repeat does no harm. */
+  patient?: true;
   /** Also answers as server-sent events. */
   streams?: true;
   /** Also answers as CSV, when the query has `format=csv`. */

@@ -32,7 +32,7 @@ export type Methods<Routes extends Record<string, Route>> = {
   ) => Promise<Reply<Routes[Name]>>;
 };
 
-/** A POST would make a second thing, so it is not sent again after a lost connection. */
+/** Most POSTs would make a second thing, so they are not sent again after a lost connection. */
 export function methodsOf<Routes extends Record<string, Route>>(
   routes: Routes,
   transport: Transport,
@@ -47,7 +47,7 @@ export function methodsOf<Routes extends Record<string, Route>>(
         route,
         parameters,
         ...(route.body ? { body: input } : { query: input }),
-        ...(route.method === 'POST' && { once: true }),
+        ...(route.method === 'POST' && !route.patient && { once: true }),
         ...(ifUpdatedAt !== undefined && { headers: conditionOf(ifUpdatedAt), once: true }),
         signal,
       });

@@ -115,8 +115,12 @@ export class Transport {
         signal: exchange.signal,
       });
       // `fetch` does not tell how an upload advances, and a server is silent until it has all of it.
-      // It is also silent while it clones or copies a workspace, which a retry would only begin again.
-      const isSlow = route.upload || route.feature === 'fork' || (body !== undefined && 'workspace' in body);
+      // It is also silent while it clones, copies or pushes a workspace, which a retry would only begin again.
+      const isSlow =
+        route.upload ||
+        route.patient ||
+        route.feature === 'fork' ||
+        (body !== undefined && 'workspace' in body);
       const response = await exchange.wait(() => this.#fetch(request), { bounded: !isSlow });
       if (response.ok) return { response, exchange };
       throw withRetryAfter(refusal(response.status, await exchange.wait(() => response.text())), response);

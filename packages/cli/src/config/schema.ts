@@ -107,7 +107,7 @@ const WorkspacesSchema = z.strictObject({
     .array(z.hostname('must be a host name alone, as in git.example.com'))
     .nullish()
     .describe(
-      "Hosts that tenants may clone from by ssh, with the server's keys, or at a private address. None if absent.",
+      "Hosts that tenants may clone from and push to by ssh, with the server's keys, or at a private address. None if absent.",
     ),
 });
 
@@ -158,10 +158,32 @@ const AuthorTextSchema = z
   .string()
   .regex(/^ *[^<>\s][^<>\n\r]*$/, 'must be one line of text, with no < or >');
 
+const GitCredentialsSchema = z.strictObject({
+  url: z
+    .string()
+    .regex(
+      /^https?:\/\/[^\s@?#*/][^\s@?#*]*$/,
+      'must look like https://github.com/acme, with no user, query or wildcard',
+    )
+    .describe('The host, folder or repository that they are for.'),
+  username: z
+    .string()
+    .regex(/^\P{Cc}+$/u, 'must be one line')
+    .optional()
+    .describe('The user name; `x-access-token` if absent.'),
+  passwordEnv: VariableNameSchema.describe('The environment variable that holds the password or token.'),
+});
+
 const GitSchema = z.strictObject({
   name: AuthorTextSchema.optional().describe('The name on commits; `Harness Runtime` if absent.'),
   email: AuthorTextSchema.optional().describe('The address on commits; `harness@localhost` if absent.'),
-} satisfies KeysOf<NonNullable<LocalHostOptions['git']>>);
+  credentials: z
+    .record(IdSchema, GitCredentialsSchema)
+    .nullish()
+    .describe(
+      "By name, what the server clones, pushes and fetches with. They are the operator's, short of `tenants.grants`.",
+    ),
+} satisfies KeysOf<NonNullable<LocalHostOptions['git']> & { credentials: unknown }>);
 
 const WebhooksSchema = z.strictObject({
   allowPrivateTargets: z
@@ -192,6 +214,10 @@ const GrantSchema = z.strictObject({
     .describe(
       'Harnesses whose account from `harness login` it may use. Its agents can read those credentials.',
     ),
+  gitCredentials: z
+    .array(IdSchema)
+    .optional()
+    .describe('The names of the `git.credentials` that it may use.'),
 } satisfies KeysOf<Grant>);
 
 const TenantsSchema = z.strictObject({
@@ -224,7 +250,7 @@ export const ConfigFileSchema = z
     ),
     sandbox: SandboxSchema.nullish().describe('What a harness and its commands can reach.'),
     git: GitSchema.nullish().describe(
-      "Who an agent commits as. Under `run`, the user's own author comes first.",
+      "Who an agent commits as, and the server's credentials. Under `run`, the user's own author comes first.",
     ),
     prices: z
       .record(z.string(), PriceSchema)

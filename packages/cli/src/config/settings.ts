@@ -5,6 +5,7 @@ import { defaultDataDir } from '../defaults.ts';
 import { UsageError } from '../exit.ts';
 import { blobsOf } from './blobs.ts';
 import { gatewaySettings } from './endpoints.ts';
+import { gitCredentialsOf } from './git-credentials.ts';
 import { type ConfiguredProvider, providersOf } from './providers.ts';
 import { type ConfigSource, readConfigFile } from './read-file.ts';
 import type { ConfigFile } from './schema.ts';
@@ -81,6 +82,7 @@ export async function loadSettings(
         Object.entries(grants ?? {}).map(([id, grant]) => [id, { ...grant, roots: paths(grant.roots) }]),
       ),
       gitHosts: gitHosts ?? undefined,
+      gitCredentials: source && gitCredentialsOf(source),
       maxUploadBytes,
       prices: prices ?? undefined,
       tenantDefaults: defaults ?? undefined,

@@ -15,6 +15,8 @@ export type ConversationChange = { conversationId: string } & (
   | { change: 'updated'; fields: ('title' | 'metadata')[] }
   | { change: 'rewound'; executionId?: string | undefined; undo?: number | undefined }
   | { change: 'rule_revoked'; ruleId: string }
+  | { change: 'pushed'; branch: string; commit: string; gitCredentials?: string }
+  | { change: 'fetched'; gitCredentials?: string }
 );
 
 /** Sees every event after `run.queued`. The first two methods are on the path of each text delta, so they must be quick. */

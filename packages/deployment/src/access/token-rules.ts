@@ -28,6 +28,7 @@ const RULES: Partial<Record<OperationId | DeploymentOperationId, [TokenScope, Co
   listRules: ['read', byConversation],
   listWorkspace: ['read', byConversation],
   downloadWorkspaceFile: ['read', byConversation],
+  downloadConversationPatch: ['read', byConversation],
   downloadArchive: ['read', byConversation],
   listExecutions: ['read', byConversationFilter],
   getExecution: ['read', byExecution],

@@ -45,10 +45,15 @@ export function writeSetupState(directory: string, state: SetupState): Promise<v
   return writeRecord(join(directory, 'setup.json'), state);
 }
 
+/** The snapshots on either side of each try, oldest first. */
+export async function readSetupChanges(directory: string): Promise<z.infer<typeof ChangesSchema>> {
+  return (await readRecord(join(directory, 'setups.json'), ChangesSchema)) ?? [];
+}
+
 /** Notes the snapshots on either side of one try, so that a push and the conversation's patch can leave its changes out. */
 export async function addSetupChanges(directory: string, before: string, after: string): Promise<void> {
   const path = join(directory, 'setups.json');
-  const earlier = (await readRecord(path, ChangesSchema)) ?? [];
+  const earlier = await readSetupChanges(directory);
   // A try that was cut off after this write is closed again.
   await writeRecord(path, [
     ...earlier.filter((each) => each.before !== before || each.after !== after),

@@ -1,12 +1,16 @@
 import { join, resolve } from 'node:path';
 import type { Files, Observer } from '@harness-runtime/core/internal';
-import { measureDisk, removeDirectory } from '@harness-runtime/host/internal';
+import { createKeyedLock, measureDisk, removeDirectory } from '@harness-runtime/host/internal';
 import type { RouteHandler } from '@harness-runtime/server';
 import { type OpenBlobsOptions, openBlobs } from '../blobs/open.ts';
 import { forkSetup } from '../environments/fork.ts';
 import type { SetupFiles } from '../environments/record.ts';
+import { transferHandlers } from '../git/handlers.ts';
+import { conversationPatchHandler } from '../git/patch.ts';
+import { createRemotes } from '../git/remotes.ts';
+import { createWorks } from '../git/work.ts';
 import type { DeploymentOptions } from '../options.ts';
-import { countConversationFiles, type SizeOf } from '../storage/conversation-files.ts';
+import { countConversationFiles, type Growing, type SizeOf } from '../storage/conversation-files.ts';
 import type { TenantLimit } from '../storage/limit.ts';
 import { countUploads } from '../storage/uploads.ts';
 import { describeChanges, MAX_ARTIFACTS } from './artifacts.ts';
@@ -22,12 +26,21 @@ import { createSaves, folderOf } from './moving/saves.ts';
 import { shareInputs } from './moving/shared-inputs.ts';
 import { openRewinds } from './rewind/rewinds.ts';
 import { checkGrantedRoots } from './roots.ts';
+import { createStoppable } from './stoppable.ts';
 import { UploadStore } from './upload-store.ts';
 import { createWorkspaces } from './workspaces.ts';
 
 type FilesOptions = Pick<
   DeploymentOptions,
-  'dataDir' | 'host' | 'store' | 'logger' | 'roots' | 'grants' | 'gitHosts' | 'maxUploadBytes'
+  | 'dataDir'
+  | 'host'
+  | 'store'
+  | 'logger'
+  | 'roots'
+  | 'grants'
+  | 'gitHosts'
+  | 'gitCredentials'
+  | 'maxUploadBytes'
 > & { limit?: TenantLimit } & Pick<Files, 'intactSince'>;
 
 interface ServedFiles {
@@ -46,6 +59,8 @@ const ON_THIS_DISK: Pick<Copies, 'read' | 'create'> = {
   create: (_id, fill) => fill(),
 };
 
+const UNCOUNTED: Growing = (_tenant, _id, work) => work(new AbortController().signal, async () => {});
+
 /** Keeps files in the blob store when nodes share the store, and else on this machine's disk. */
 export async function openFiles(options: FilesOptions & OpenBlobsOptions): Promise<ServedFiles> {
   const { store, logger } = options;
@@ -62,22 +77,17 @@ export async function openFiles(options: FilesOptions & OpenBlobsOptions): Promi
 
 /** Keeps input, workspaces and snapshots on this machine's disk, which with `shared` is only a cache. */
 function createFiles(options: FilesOptions, shared?: Shared): ServedFiles {
-  const {
-    host,
-    store,
-    limit,
-    logger,
-    roots = [],
-    gitHosts = [],
-    maxUploadBytes = 100 * 1024 * 1024,
-  } = options;
+  const { host, store, limit, logger, roots = [], maxUploadBytes = 100 * 1024 * 1024 } = options;
   if (!Number.isSafeInteger(maxUploadBytes) || maxUploadBytes < 1)
     throw new TypeError('maxUploadBytes must be a whole number, at least 1.');
   const dataDir = resolve(options.dataDir);
   const boundaries = { dataDir, roots, grants: options.grants };
   checkGrantedRoots(boundaries);
-  const workspaces = createWorkspaces(host, boundaries, gitHosts);
+  const remotes = createRemotes({ ...options, boundaries, sandbox: host.gitSandbox });
+  const workspaces = createWorkspaces(host, boundaries, remotes);
   const history = createHistory(workspaces, host.gitSandbox);
+  const works = createWorks(workspaces, history);
+  const transfers = createStoppable(createKeyedLock());
   const local = createInputs(dataDir, workspaces, maxUploadBytes);
   const inputs = shared
     ? shareInputs(shared, local, new UploadStore(join(dataDir, STAGING)), maxUploadBytes)
@@ -103,6 +113,7 @@ function createFiles(options: FilesOptions, shared?: Shared): ServedFiles {
     workspaces.createPrivate(id, async (destination) => {
       await history.restore(conversationId, executionId, destination);
       await forkSetup(forSetup, id, { conversationId, executionId });
+      await works.inherit(id, conversationId);
     });
 
   const files: Files = {
@@ -135,22 +146,38 @@ function createFiles(options: FilesOptions, shared?: Shared): ServedFiles {
     },
     async removeConversation(id) {
       history.abandon(id);
+      transfers.abandon(id);
       await rewinds.forget(id);
       return (copies?.remove ?? remove)(id);
     },
   };
   const serving = { workspaces, history, read, rewinds, maxUploadBytes };
+  const gitHandlers = (growing: Growing): RouteHandler[] => [
+    conversationPatchHandler({ store, history, works, read }),
+    ...transferHandlers({
+      ...{ store, remotes, works, growing, committer: host.gitAuthor },
+      alone: (id, work) =>
+        transfers.run({ conversationId: id }, (signal) => rewinds.alone(id, () => work(signal))),
+    }),
+  ];
   async function close(): Promise<void> {
     history.abandon();
+    transfers.abandon();
     await rewinds.close();
     await copies?.close();
   }
   const { storage: counts } = store;
-  if (!counts || !limit) return { files, forSetup, handlers: fileHandlers({ ...serving, inputs }), close };
+  if (!counts || !limit)
+    return {
+      files,
+      forSetup,
+      handlers: [...fileHandlers({ ...serving, inputs }), ...gitHandlers(UNCOUNTED)],
+      close,
+    };
 
   const uploads = countUploads(inputs.uploadsOf, counts, limit);
   const sizeHere: SizeOf = (tenant, id) => measureDisk(tenant, [workspaces.directoryOf(id)]);
-  const counted = countConversationFiles({
+  const { growing, ...counted } = countConversationFiles({
     files,
     store,
     counts,
@@ -163,7 +190,7 @@ function createFiles(options: FilesOptions, shared?: Shared): ServedFiles {
   return {
     ...counted,
     forSetup,
-    handlers: fileHandlers({ ...serving, inputs: uploads }),
+    handlers: [...fileHandlers({ ...serving, inputs: uploads }), ...gitHandlers(growing)],
     close: async () => void (await Promise.all([close(), counted.close()])),
   };
 }

@@ -4,12 +4,13 @@ import { join } from 'node:path';
 import type { Attachment } from '@harness-runtime/core/internal';
 import type { Execution, Input } from '@harness-runtime/protocol';
 import { z } from 'zod';
-import { readRecord, writeRecord } from '../disk.ts';
+import { namesIn, readRecord, writeRecord } from '../disk.ts';
 import { attachmentOf } from './attachment.ts';
 import { placeInput } from './place-input.ts';
 import { noSuchFile, UploadStore, type Uploads } from './upload-store.ts';
 import type { ExecutionKey, Workspaces } from './workspaces.ts';
 
+const PLACED = '.placed.json';
 const PlacedSchema = z.object({ path: z.string() });
 
 export interface Inputs {
@@ -30,6 +31,14 @@ export function tenantFolderOf(tenant: string): string {
 
 export function fileIdsOf(input: Input): string[] {
   return typeof input === 'string' ? [] : input.flatMap((part) => ('fileId' in part ? [part.fileId] : []));
+}
+
+/** Where in the workspace the input files of an execution were put. */
+export async function placedFilesIn(executionDirectory: string): Promise<string[]> {
+  const folder = join(executionDirectory, 'input');
+  const names = (await namesIn(folder)).filter((name) => name.endsWith(PLACED));
+  const records = await Promise.all(names.map((name) => readRecord(join(folder, name), PlacedSchema)));
+  return records.flatMap((record) => record?.path ?? []);
 }
 
 export function createInputs(dataDir: string, workspaces: Workspaces, maxBytes: number): LocalInputs {
@@ -75,7 +84,7 @@ export function createInputs(dataDir: string, workspaces: Workspaces, maxBytes: 
     const file = await held.find(fileId);
     if (!file) throw noSuchFile(fileId);
     const source = held.pathOf(fileId);
-    const record = `${source}.placed.json`;
+    const record = source + PLACED;
     let path = (await readRecord(record, PlacedSchema))?.path;
     if (path === undefined) {
       path = await placeInput(workspace, file, source);

@@ -1,21 +1,13 @@
 import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import type { Caller } from '@harness-runtime/core';
 import type { LocalHost } from '@harness-runtime/host';
-import { cloneRepository, findRepository, type Repository } from '@harness-runtime/host/internal';
+import { findRepository, type Repository } from '@harness-runtime/host/internal';
 import { type Conversation, type Execution, ProtocolError, type Workspace } from '@harness-runtime/protocol';
 import { isWithin, makeDirectory } from '../disk.ts';
-import { admitRemote } from './git-hosts.ts';
+import type { Remotes } from '../git/remotes.ts';
 import { type OpenFile, openInside } from './open-inside.ts';
-import {
-  admitDirectory,
-  admitRepository,
-  type Boundaries,
-  boundariesFor,
-  requireUnderRoots,
-  usableRoots,
-} from './roots.ts';
+import { admitDirectory, type Boundaries, boundariesFor, requireUnderRoots } from './roots.ts';
 
 export type ExecutionKey = Pick<Execution, 'id' | 'conversationId'>;
 
@@ -47,11 +39,7 @@ export interface Workspaces {
   opener(conversationId: string): Promise<(path: string) => Promise<OpenFile | undefined>>;
 }
 
-export function createWorkspaces(
-  host: LocalHost,
-  boundaries: Boundaries,
-  gitHosts: readonly string[],
-): Workspaces {
+export function createWorkspaces(host: LocalHost, boundaries: Boundaries, remotes: Remotes): Workspaces {
   async function pathOf(conversationId: string): Promise<string> {
     const { path, bound } = await host.workspaceOf(conversationId);
     if (!bound) return path;
@@ -112,8 +100,8 @@ export function createWorkspaces(
     createPrivate,
     offLimitsIn,
     async create(conversationId, workspace, caller, signal) {
-      const own = boundariesFor(boundaries, caller);
       if ('path' in workspace) {
+        const own = boundariesFor(boundaries, caller);
         const path = await admitDirectory(workspace.path, own);
         return wholeOrNothing(conversationId, async (): Promise<undefined> => {
           await host.bindWorkspace(conversationId, path);
@@ -123,15 +111,8 @@ export function createWorkspaces(
             await host.bindRepository(conversationId, repository);
         });
       }
-      const local = localPathOf(workspace.git.url);
-      const reach =
-        local === undefined && !caller.admin ? await admitRemote(workspace.git.url, gitHosts) : {};
-      const url = local === undefined ? workspace.git.url : await admitRepository(local, own);
-      const sandbox = local === undefined || caller.admin ? undefined : host.gitSandbox;
-      const within = sandbox && { sandbox, roots: await usableRoots(own) };
-      return createPrivate(conversationId, (destination) =>
-        cloneRepository({ ...workspace.git, url }, destination, { signal, within, ...reach }),
-      );
+      const clone = await remotes.clone(workspace.git, caller);
+      return createPrivate(conversationId, (destination) => clone(destination, signal));
     },
     async admit(conversationId, caller) {
       const path = await host.boundWorkspace(conversationId);
@@ -163,14 +144,4 @@ function isAdmitted({ root, gitDirectory }: Repository, boundaries: Boundaries):
 function requireUnmoved(path: string, real: string): void {
   if (real === path) return;
   throw new ProtocolError('FORBIDDEN', `${JSON.stringify(path)} has become a link. Put the directory back.`);
-}
-
-function localPathOf(url: string): string | undefined {
-  if (!/^file:/i.test(url)) return url.startsWith('/') ? url : undefined;
-  try {
-    return fileURLToPath(url);
-  } catch (cause) {
-    const message = `${JSON.stringify(url)} does not name a path on the server. Write it as file:///absolute/path.`;
-    throw new ProtocolError('VALIDATION_ERROR', message, { cause });
-  }
 }

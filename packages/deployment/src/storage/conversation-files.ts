@@ -29,8 +29,19 @@ interface Options {
   countEarlierUploads(tenant: string): Promise<void>;
 }
 
+/**
+ * Runs work that adds to a conversation's files. `full` aborts once the tenant is past its limit, and `assertFits`
+ * measures at once.
+ */
+export type Growing = <Result>(
+  tenant: string,
+  id: string,
+  work: (full: AbortSignal, assertFits: () => Promise<void>) => Promise<Result>,
+) => Promise<Result>;
+
 interface CountedFiles {
   files: Files;
+  growing: Growing;
   observer: Observer;
   close(): Promise<void>;
 }
@@ -82,7 +93,7 @@ export function countConversationFiles(options: Options): CountedFiles {
     if ((await limit.roomOf(tenant)) < 0) throw await limit.refusal(tenant);
   }
 
-  /** A small repository can unpack to any size, so a clone is counted as it grows. */
+  /** A small repository can unpack to any size, so a clone or a fetch is counted as it grows. */
   async function watchClone(tenant: string, id: string, over: AbortSignal): Promise<void> {
     for (let took = 0; ; ) {
       await sleep(WATCH_CLONE_MS + REST_PER_MEASURE * took, undefined, { signal: over });
@@ -155,6 +166,15 @@ export function countConversationFiles(options: Options): CountedFiles {
         await files.removeConversation(id);
         await counts.forget(id);
       },
+    },
+    async growing(tenant, id, work) {
+      await limit.admit(tenant);
+      const assertFitsNow = (): Promise<void> =>
+        count(tenant, id, options.sizeHere).then(() => assertFits(tenant));
+      // The next request must not meet a count of files that were refused.
+      return watching(tenant, id, (full) => work(full, assertFitsNow)).finally(() =>
+        recount(tenant, id).catch(() => recountSoon(tenant, id)),
+      );
     },
     observer: {
       committed({ tenant, execution }) {

@@ -2,33 +2,29 @@ import { mkdir, readdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { type Conversation, ProtocolError } from '@harness-runtime/protocol';
 import { removeDirectory } from '../directories.ts';
-import { openPublicProxy } from '../network/public-proxy.ts';
-import { GIT_TIME_LIMIT_MS, GitError, type GitSandbox, runGit } from './run.ts';
-import { type Credentials, checkRef, parseSource } from './source.ts';
-
-const LEADS_TO_PRIVATE =
-  'it leads to a private address. The operator can add its host to workspaces.gitHosts.';
+import { type Remote, withConnection } from './remote.ts';
+import { GIT_TIME_LIMIT_MS, GitError, type GitOptions, runGit, unlessGitFails } from './run.ts';
+import { checkRef, parseSource } from './source.ts';
+import { type AdmitSubmodule, cloneSubmodules } from './submodules.ts';
 
 type Git = (...args: string[]) => Promise<string>;
 
 interface CloneOptions {
   signal?: AbortSignal | undefined;
-  /** For a local source, given by its real path: git reads only that and `roots`, which are real paths too. */
-  within?: { sandbox: GitSandbox; roots: readonly string[] } | undefined;
-  /** For an https source: git connects to no private address, whatever it is redirected to. */
-  isPublicOnly?: boolean | undefined;
+  /** With it, submodules are cloned too. */
+  admitSubmodule?: AdmitSubmodule | undefined;
 }
 
 /**
- * Makes a clone that shares nothing with its source, and runs nothing from it. Without `within`, a local source can
- * lead git to any repository on the machine. `destination` must be empty or absent, and is left empty on failure.
+ * Makes a clone that shares nothing with its source, and runs nothing from it. `destination` must be empty or absent,
+ * and is left empty on failure.
  */
 export async function cloneRepository(
-  { url, ref, credentials }: { url: string; ref?: string | undefined; credentials?: Credentials | undefined },
+  { ref, ...remote }: Remote & { ref?: string | undefined },
   destination: string,
-  { signal, within, isPublicOnly }: CloneOptions = {},
+  { signal, admitSubmodule }: CloneOptions = {},
 ): Promise<NonNullable<Conversation['git']>> {
-  const source = parseSource(url, credentials);
+  const { url } = parseSource(remote.url, remote.credentials);
   if (ref !== undefined) checkRef(ref);
   const cwd = resolve(destination);
   await mkdir(cwd, { recursive: true, mode: 0o700 });
@@ -36,41 +32,49 @@ export async function cloneRepository(
     throw new ProtocolError('INVALID_STATE', `Cannot clone into ${cwd}, which is not empty.`);
   }
 
-  const confined = within && { sandbox: within.sandbox, reads: [...within.roots, source.url], writes: cwd };
-  const proxy = isPublicOnly ? await openPublicProxy() : undefined;
   const deadline = performance.now() + GIT_TIME_LIMIT_MS;
-  const git: Git = async (...args) => {
-    const timeLimitMs = Math.max(1, deadline - performance.now());
-    const config = { ...source.config, 'maintenance.auto': 'false' };
-    const options = { env: { ...source.env, ...proxy?.env }, config, cwd, confined, signal, timeLimitMs };
-    const { stdout } = await runGit(args, options);
-    return stdout.toString().trim();
-  };
+  const optionsIn = (directory: string): GitOptions => ({
+    cwd: directory,
+    signal,
+    timeLimitMs: Math.max(1, deadline - performance.now()),
+    // A push reads the refs as files.
+    env: { GIT_TEMPLATE_DIR: '', GIT_DEFAULT_REF_FORMAT: 'files' },
+  });
+  const here: Git = async (...args) => (await runGit(args, optionsIn(cwd))).stdout.toString().trim();
   try {
-    const checkout = ref === undefined ? [] : ['--no-checkout'];
-    await git('clone', '--quiet', '--no-local', '--template=', ...checkout, '--', source.url, '.');
-    if (ref !== undefined) await checkOut(git, ref);
+    await withConnection(remote, async (connection) => {
+      const git: Git = (...args) => connection.git(cwd, args, optionsIn(cwd));
+      const checkout = ref === undefined ? [] : ['--no-checkout'];
+      // What setup changed in a tracked file is never committed, and must not stand in the way of a rebase.
+      await git(
+        'clone',
+        '--quiet',
+        '--no-local',
+        '--config=rebase.autoStash=true',
+        ...checkout,
+        '--',
+        url,
+        '.',
+      );
+      if (ref !== undefined) await checkOut(git, ref);
+    });
     const [baseCommit, at] = await Promise.all([
-      commitOf(git, 'HEAD'),
-      ref ?? git('branch', '--show-current'),
+      commitOf(here, 'HEAD'),
+      ref ?? here('branch', '--show-current'),
     ]);
-    return { url: source.url, ...(at && { ref: at }), ...(baseCommit && { baseCommit }) };
+    if (admitSubmodule) await cloneSubmodules(cwd, url, { admit: admitSubmodule, optionsIn });
+    return { url, ...(at && { ref: at }), ...(baseCommit && { baseCommit }) };
   } catch (error) {
     for (const name of await readdir(cwd).catch(() => [])) await removeDirectory(join(cwd, name));
-    const reason = proxy?.hasRefused() ? LEADS_TO_PRIVATE : explain(error);
+    const reason = explain(error);
     if (reason === undefined) throw error;
-    const what = ref === undefined ? source.url : `${source.url} at ${ref}`;
+    const what = ref === undefined ? url : `${url} at ${ref}`;
     throw new ProtocolError('VALIDATION_ERROR', `Could not clone ${what}: ${reason}`);
-  } finally {
-    proxy?.close();
   }
 }
 
 function commitOf(git: Git, name: string): Promise<string | undefined> {
-  return git('rev-parse', '--quiet', '--verify', `${name}^{commit}`).catch((error: unknown) => {
-    if (error instanceof GitError) return undefined;
-    throw error;
-  });
+  return git('rev-parse', '--quiet', '--verify', `${name}^{commit}`).catch(unlessGitFails);
 }
 
 async function checkOut(git: Git, ref: string): Promise<void> {

@@ -13,12 +13,16 @@ const MAX_STDERR_BYTES = 1024 * 1024;
 
 /** A thousand executions that end together must not start a thousand processes. */
 const withinProcessLimit = pLimit(64);
+/** Apart, so that slow remotes hold up no snapshot. */
+const withinRemoteLimit = pLimit(64);
 
 export interface GitReach {
   /** The real paths of directories that agents can write. */
   reads: readonly string[];
   /** An existing directory that no agent can write. */
   writes: string;
+  /** The real path of a directory that agents can write, and git may too. */
+  changes?: string | undefined;
 }
 
 /** Turns a launch of git into one that sees only `reach`, and what every harness may read. */
@@ -35,6 +39,9 @@ export interface GitOptions {
   timeLimitMs?: number;
   /** For a command that has no cause to wait. It is stopped once it has done nothing for this long. */
   stallMs?: number;
+  /** Whether it waits for another repository. */
+  isRemote?: boolean;
+  maxOutputBytes?: number;
 }
 
 export class GitError extends ProtocolError {
@@ -44,6 +51,11 @@ export class GitError extends ProtocolError {
     super('INTERNAL_ERROR', `git ${command} failed: ${reason}`);
     this.reason = reason;
   }
+}
+
+/** For `catch`, where a failure of git means that there is no such thing. */
+export function unlessGitFails(error: unknown): undefined {
+  if (!(error instanceof GitError)) throw error;
 }
 
 export async function findGit(): Promise<string> {
@@ -60,11 +72,28 @@ export async function runGit(
   options: GitOptions,
 ): Promise<{ stdout: Buffer; stderr: Buffer }> {
   const launch = await launchOf(args, options);
-  return withinProcessLimit(async () => {
+  return (options.isRemote ? withinRemoteLimit : withinProcessLimit)(async () => {
     const { stdout, finished } = await startGit(launch, args[0], options);
-    const [output, stderr] = await Promise.all([buffer(stdout), finished]);
+    const [output, stderr] = await Promise.all([
+      buffer(upTo(stdout, args[0], options.maxOutputBytes)),
+      finished,
+    ]);
     return { stdout: output, stderr };
   });
+}
+
+/** To leave the loop closes the pipe, which ends git. */
+async function* upTo(
+  stdout: Readable,
+  command: string | undefined,
+  maxBytes = Infinity,
+): AsyncGenerator<Buffer> {
+  let bytes = 0;
+  for await (const chunk of stdout) {
+    bytes += chunk.length;
+    if (bytes > maxBytes) throw new GitError(command, `its output is over ${maxBytes / 2 ** 20} MiB.`);
+    yield chunk;
+  }
 }
 
 /** Starts on the first read. A failure is thrown after the output, so a cut is never taken for the end. */

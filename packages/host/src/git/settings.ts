@@ -7,6 +7,8 @@ export interface GitAuthor {
   email?: string | undefined;
 }
 
+export const DEFAULT_AUTHOR = { name: 'Harness Runtime', email: 'harness@localhost' };
+
 export type GitSetting = readonly [key: string, value: string];
 
 /** Beats the repository's own config, which may ask for a signature that no key in the agent's home can give. */
@@ -18,8 +20,8 @@ const MAX_CONFIG_BYTES = 1024 * 1024;
 
 export function authorSettings({ name, email }: GitAuthor = {}): GitSetting[] {
   return [
-    ['user.name', name ?? 'Harness Runtime'],
-    ['user.email', email ?? 'harness@localhost'],
+    ['user.name', name ?? DEFAULT_AUTHOR.name],
+    ['user.email', email ?? DEFAULT_AUTHOR.email],
   ];
 }
 

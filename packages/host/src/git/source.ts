@@ -4,6 +4,10 @@ import type { GitOptions } from './run.ts';
 /** `url` holds no password or token, so it may be stored and shown. */
 interface Source extends Pick<GitOptions, 'env' | 'config'> {
   url: string;
+  /** Those that were given, or else those of the URL. */
+  credentials?: Credentials;
+  /** What no message may hold. */
+  secrets?: string[];
 }
 
 export interface Credentials {
@@ -17,6 +21,8 @@ const SCP_FORM = new RegExp(`^${SSH_HOST}:(?![:-]|//).`);
 const LOOPBACK_HOST = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 const CONTROL = /\p{Cc}/u;
 const NOT_IN_A_REF = /^$|^[-+]|[\p{Cc} ~^:?*[\\]|\.\.|@\{/u;
+
+const NOT_IN_A_BRANCH = /^(refs\/|HEAD$|@$)|(^|\/)(\.|\/|$)|\.lock(\/|$)|\.$|\p{Cs}/u;
 
 // Read from the environment, the secret is in no file and on no command line.
 const CREDENTIAL_HELPER = String.raw`!f() { printf 'username=%s\npassword=%s\n' "$CLONE_USER" "$CLONE_PASSWORD"; }; f`;
@@ -43,6 +49,11 @@ export function checkRef(ref: string): void {
   if (NOT_IN_A_REF.test(ref)) refuse(`${JSON.stringify(ref)} is not the name of a branch, tag or commit.`);
 }
 
+export function checkBranch(branch: string): void {
+  if (NOT_IN_A_REF.test(branch) || NOT_IN_A_BRANCH.test(branch))
+    refuse(`${JSON.stringify(branch)} is not the name of a branch. Give one such as agent/fix-login.`);
+}
+
 function parseHttp(text: string, credentials: Credentials | undefined): Source {
   const url = URL.parse(text) ?? refuse('The git URL is not a valid http or https URL.');
   if (url.search || url.hash)
@@ -58,8 +69,13 @@ function parseHttp(text: string, credentials: Credentials | undefined): Source {
     CLONE_USER: username,
     CLONE_PASSWORD: password,
   };
-  const config = username || password ? { [`credential.${url.origin}.helper`]: CREDENTIAL_HELPER } : {};
-  return { url: url.origin + url.pathname, env, config };
+  const source = { url: url.origin + url.pathname, env };
+  if (!username && !password) return source;
+  const config = { [`credential.${url.origin}.helper`]: CREDENTIAL_HELPER };
+  // A token may stand in the place of the user.
+  const secret = ['', 'x-oauth-basic'].includes(password) ? username : password;
+  const secrets = [Buffer.from(`${username}:${password}`).toString('base64'), secret];
+  return { ...source, config, credentials: { username, password }, secrets };
 }
 
 function decode(credential: string): string {

@@ -12,11 +12,12 @@ export async function confineGit(
   rules: Rules,
   dataDir: string,
   { program, args, cwd, env }: Launch,
-  { reads, writes }: GitReach,
+  { reads, writes, changes }: GitReach,
 ): Promise<Launch> {
   const view = new View(rules.system);
   await showInstall(view, { command: program }, env.PATH);
   for (const path of reads) view.guard(path);
+  if (changes) view.set(changes, 'write');
   const own = await followLinks(writes, '/', { onLink: (link, target) => view.link(link, target) });
   view.set(own, 'write');
   // Under a visible `/`, the links in /proc would lead around every mask.

@@ -10,6 +10,7 @@ import type { Site } from './site.ts';
 import { type Snapshot, takeSnapshot } from './take.ts';
 import { watchTracked } from './tracked.ts';
 import {
+  joinSpans,
   readChanges,
   readEntries,
   readFolders,
@@ -17,12 +18,15 @@ import {
   restoreTree,
   type SnapshotChange,
   type SnapshotEntry,
+  type Span,
   type StoredEntry,
 } from './trees.ts';
 
 interface SnapshotFile {
   kind: SnapshotEntry['kind'];
   bytes: number;
+  /** Equal bytes have equal ids. */
+  object: string;
   /** `end` is inclusive. The bytes of a link are the text of its target. */
   read(range?: { start: number; end: number }): Readable;
 }
@@ -37,6 +41,8 @@ export interface Snapshots {
   changes(from: string, to: string): Promise<SnapshotChange[]>;
   /** For `git apply`, binary files included. Empty when nothing changed. */
   patch(from: string, to: string): Readable;
+  /** One span with the changes of all these, oldest first, and nothing that happened between them. */
+  join(spans: readonly Span[]): Promise<Span>;
   /** In the byte order of paths. */
   list(id: string): Promise<SnapshotEntry[]>;
   /** The folders that hold its files, each before those inside it. */
@@ -87,6 +93,7 @@ export function openSnapshots(options: {
     changedOutside: (since, signal) => changedOutside({ ...site, signal }, since),
     changes: (from, to) => readChanges(directory, from, to),
     patch: (from, to) => Readable.from(readPatch(directory, from, to), { objectMode: false }),
+    join: (spans) => joinSpans(directory, spans),
     list: async (id) =>
       Array.from((await listEntries(id)).values(), ({ object: _, raw: _raw, ...entry }) => entry),
     folders: (id) => readFolders(directory, id),
@@ -94,7 +101,12 @@ export function openSnapshots(options: {
     async openFile(id, path) {
       const entry = await findEntry(id, path);
       return (
-        entry && { kind: entry.kind, bytes: entry.bytes, read: (range) => read(directory, entry, range) }
+        entry && {
+          kind: entry.kind,
+          bytes: entry.bytes,
+          object: entry.object,
+          read: (range) => read(directory, entry, range),
+        }
       );
     },
   };

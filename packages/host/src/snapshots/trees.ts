@@ -3,7 +3,7 @@ import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { ProtocolError } from '@harness-runtime/protocol';
-import { runGit, streamGit } from '../git/run.ts';
+import { type GitOptions, runGit, streamGit } from '../git/run.ts';
 import { exists } from '../missing.ts';
 import { EMPTY_TREE, inStore, objectPath } from './object-store.ts';
 import { quoteAmbiguousHeaders } from './patch-headers.ts';
@@ -31,6 +31,21 @@ export interface Difference extends Pick<SnapshotChange, 'status'> {
   path: RawPath;
   mode: string;
   object: string;
+}
+
+/** As in a tree or an index: the mode, a space and the object. */
+export type Version = string;
+
+/** Of one path. Each is absent where there was no file. */
+export interface Versions {
+  before?: Version | undefined;
+  after?: Version | undefined;
+}
+
+/** The snapshots on either side of some work. */
+export interface Span {
+  before: string;
+  after: string;
 }
 
 const kindOf = (mode: string | undefined): SnapshotEntry['kind'] => (mode === '120000' ? 'link' : 'file');
@@ -61,19 +76,47 @@ export async function readFolders(directory: string, id: string): Promise<string
   return splitRecords(stdout).map(readable);
 }
 
-export async function readDifferences(directory: string, from: string, to: string): Promise<Difference[]> {
+/** Of each path that differs. */
+export async function readVersions(
+  directory: string,
+  from: string,
+  to: string,
+): Promise<Map<RawPath, Versions>> {
   await requireSnapshots(directory, from, to);
-  if (from === to) return [];
+  const versions = new Map<RawPath, Versions>();
+  if (from === to) return versions;
   const { stdout } = await runGit(['diff-tree', '-r', '-z', '--no-renames', from, to], inStore(directory));
-  const differences: Difference[] = [];
   const fields = splitRecords(stdout).values();
   for (const field of fields) {
     const [oldMode, newMode, oldObject, newObject, letter] = field.slice(1).split(' ');
-    const status = letter === 'A' ? 'added' : letter === 'D' ? 'deleted' : 'modified';
-    const [mode = '', object = ''] = status === 'deleted' ? [oldMode, oldObject] : [newMode, newObject];
-    differences.push({ path: fields.next().value ?? '', status, mode, object });
+    versions.set(fields.next().value ?? '', {
+      before: letter === 'A' ? undefined : `${oldMode} ${oldObject}`,
+      after: letter === 'D' ? undefined : `${newMode} ${newObject}`,
+    });
   }
-  return differences;
+  return versions;
+}
+
+export async function readDifferences(directory: string, from: string, to: string): Promise<Difference[]> {
+  return Array.from(await readVersions(directory, from, to), ([path, { before, after }]) => {
+    const [mode = '', object = ''] = (after ?? before ?? '').split(' ');
+    return { path, status: !before ? 'added' : after ? 'modified' : 'deleted', mode, object };
+  });
+}
+
+/** Two snapshots of the paths that these spans changed: each as the first found it, and as the last left it. */
+export async function joinSpans(directory: string, spans: readonly Span[]): Promise<Span> {
+  const [first, last] = [new Map<RawPath, Version | undefined>(), new Map<RawPath, Version | undefined>()];
+  for (const span of spans) {
+    for (const [path, { before, after }] of await readVersions(directory, span.before, span.after)) {
+      if (!first.has(path)) first.set(path, before);
+      last.set(path, after);
+    }
+  }
+  return {
+    before: await withFiles(directory, EMPTY_TREE, first),
+    after: await withFiles(directory, EMPTY_TREE, last),
+  };
 }
 
 export async function readChanges(directory: string, from: string, to: string): Promise<SnapshotChange[]> {
@@ -93,9 +136,12 @@ export async function readChanges(directory: string, from: string, to: string): 
 
 export async function* readPatch(directory: string, from: string, to: string): AsyncGenerator<Buffer> {
   await requireSnapshots(directory, from, to);
-  if (from === to) return;
+  if (from !== to) yield* streamPatch(from, to, inStore(directory));
+}
+
+export function streamPatch(from: string, to: string, options: GitOptions): AsyncIterable<Buffer> {
   const args = ['diff-tree', '-r', '--binary', '--full-index', '--no-renames', from, to];
-  yield* quoteAmbiguousHeaders(streamGit(args, inStore(directory)));
+  return quoteAmbiguousHeaders(streamGit(args, options));
 }
 
 export async function restoreTree(directory: string, id: string, destination: string): Promise<void> {
@@ -107,14 +153,31 @@ export async function restoreTree(directory: string, id: string, destination: st
   );
 }
 
+/** Writes these versions of files, which the store holds, under a directory that exists. */
+export async function restoreFiles(
+  directory: string,
+  files: Iterable<[RawPath, Version]>,
+  destination: string,
+): Promise<void> {
+  await restoreTree(directory, await withFiles(directory, EMPTY_TREE, files), destination);
+}
+
 /** Gives the id of a snapshot that also holds these files. */
-export async function extendTree(
+export function extendTree(directory: string, id: string, files: readonly Difference[]): Promise<string> {
+  return withFiles(
+    directory,
+    id,
+    files.map(({ mode, object, path }) => [path, `${mode} ${object}`]),
+  );
+}
+
+async function withFiles(
   directory: string,
   id: string,
-  files: readonly Difference[],
+  files: Iterable<[RawPath, Version | undefined]>,
 ): Promise<string> {
-  if (files.length === 0) return id;
-  const input = joinRecords(files.map(({ mode, object, path }) => `${mode} ${object}\t${path}`));
+  const input = joinRecords([...files].flatMap(([path, version]) => (version ? `${version}\t${path}` : [])));
+  if (input.length === 0) return id;
   return withIndexOf(directory, id, async (index) => {
     const options = inStore(directory, undefined, index);
     await runGit(['update-index', '-z', '--index-info'], { ...options, input });

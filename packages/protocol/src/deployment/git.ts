@@ -15,8 +15,11 @@ export const PushRequestSchema = z
       .string()
       .min(1)
       .max(65_536)
+      .regex(/^\s*[^\s\0][^\0]*$/, 'must have some text, and no NUL')
       .optional()
-      .describe('The message of the commit for what is uncommitted.'),
+      .describe(
+        'The message of the commit for what is uncommitted. The title of the conversation if absent.',
+      ),
     author: z
       .strictObject({
         name: AuthorTextSchema.describe("The author's name."),
@@ -33,7 +36,13 @@ export type PushRequest = z.infer<typeof PushRequestSchema>;
 export const PushResultSchema = z
   .object({
     branch: z.string().describe('The branch of the remote.'),
-    commit: z.string().describe('The commit that it is at now.'),
+    commit: z.string().describe("The commit that was pushed, which is the workspace's HEAD."),
+    omitted: z
+      .array(z.string())
+      .optional()
+      .describe(
+        'Up to 100 paths whose uncommitted changes were left out although they are not ignored, such as input files and submodules.',
+      ),
   })
   .meta({ id: 'PushResult', description: 'What the remote has after a push.' });
 export type PushResult = z.infer<typeof PushResultSchema>;
@@ -58,6 +67,13 @@ export const FetchResultSchema = z
 export type FetchResult = z.infer<typeof FetchResultSchema>;
 
 const tag = 'Git';
+const errors = [
+  'NOT_FOUND',
+  'INVALID_STATE',
+  'STORAGE_EXHAUSTED',
+  'REMOTE_REFUSED',
+  'REMOTE_UNAVAILABLE',
+] as const;
 
 export const GIT_ROUTES = {
   pushConversation: {
@@ -70,7 +86,8 @@ export const GIT_ROUTES = {
     body: PushRequestSchema,
     status: 200,
     reply: PushResultSchema,
-    errors: ['NOT_FOUND', 'INVALID_STATE'],
+    patient: true,
+    errors: [...errors, 'PUSH_REJECTED'],
   },
   fetchConversation: {
     tag,
@@ -81,14 +98,16 @@ export const GIT_ROUTES = {
     body: FetchRequestSchema,
     status: 200,
     reply: FetchResultSchema,
-    errors: ['NOT_FOUND', 'INVALID_STATE'],
+    patient: true,
+    errors,
   },
   downloadConversationPatch: {
     tag,
     method: 'GET',
     path: '/v1/conversations/{id}/patch',
     summary: 'Download all changes of a conversation',
-    description: 'Gives what has changed since the conversation began, for `git apply`.',
+    description:
+      "Gives the agent's work since the conversation began, for `git apply`. For a clone, the header `Harness-Base-Commit` names the commit to which it applies.",
     status: 200,
     download: { mediaType: 'text/x-diff' },
     errors: ['NOT_FOUND'],

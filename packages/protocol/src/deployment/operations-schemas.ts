@@ -63,7 +63,7 @@ const AuditChangeSchema = z
   .object({
     id: IdSchema.describe('An opaque id.'),
     change: z
-      .enum(['steered', 'updated', 'rewound', 'rule_revoked'])
+      .enum(['steered', 'updated', 'rewound', 'rule_revoked', 'pushed', 'fetched'])
       .describe('What was done. `updated` is a change of the title or the metadata.'),
     conversationId: IdSchema.describe('The conversation, which may since have been deleted.'),
     executionId: IdSchema.optional().describe(
@@ -76,10 +76,19 @@ const AuditChangeSchema = z
       .describe('With `updated`: the fields that were given.'),
     undo: CountSchema.optional().describe('With `rewound`: the rewind that this one undid.'),
     ruleId: IdSchema.optional().describe('With `rule_revoked`: the rule.'),
+    branch: z.string().optional().describe('With `pushed`: the branch of the remote.'),
+    commit: z.string().optional().describe('With `pushed`: the commit.'),
+    gitCredentials: z
+      .string()
+      .optional()
+      .describe("With `pushed` or `fetched`: the name of the operator's credentials, if those were used."),
     caller: caller.describe('Who did it.'),
     time: TimeSchema.describe('When it was done.'),
   })
-  .meta({ id: 'AuditChange', description: 'Who steered an execution, or changed a conversation.' });
+  .meta({
+    id: 'AuditChange',
+    description: 'Who steered an execution, or changed, pushed or fetched a conversation.',
+  });
 export type AuditChange = z.infer<typeof AuditChangeSchema>;
 
 export const AuditChangePageSchema = z

@@ -20,6 +20,8 @@ interface Disk {
 
 /** The conversations on this node's disk, as a cache of what is saved. */
 export interface Copies extends NonNullable<Files['moving']> {
+  /** Without `letHarnessGo`, the harness that is warm here stays for as long as no file is replaced. */
+  checkOut(id: string, letHarnessGo?: () => Promise<void>): Promise<() => void>;
   save(id: string, options: SaveOptions): Promise<void>;
   /** Runs `work` on the files of a run on this node, or else with these parts as they were last saved. */
   read<Result>(id: string, parts: readonly Part[], work: () => Promise<Result>): Promise<Result>;
@@ -98,10 +100,10 @@ export function openCopies(shared: Shared, disk: Disk): Copies {
     checkOut: (id, letHarnessGo) =>
       inTurn(id, async () => {
         const copy = use(id);
-        copy.letHarnessGo = letHarnessGo;
+        copy.letHarnessGo = letHarnessGo ?? copy.letHarnessGo;
         await copy.refresh(PARTS);
         // A refresh forgets the harness that it has let go, and the run may start another.
-        copy.letHarnessGo = letHarnessGo;
+        copy.letHarnessGo = letHarnessGo ?? copy.letHarnessGo;
         copy.distrust();
         copy.holders++;
         let isHeld = true;

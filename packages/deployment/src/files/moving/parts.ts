@@ -33,6 +33,7 @@ const NAMES: Record<Part, readonly string[]> = {
     'workspace-repository',
     'setup.json',
     'setups.json',
+    'inherited.json',
     PROVISION_FILE,
   ],
   snapshots: ['snapshots'],

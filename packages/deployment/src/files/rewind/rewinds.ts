@@ -25,6 +25,8 @@ export interface Rewinds {
   settle(id: string): Promise<void>;
   /** Runs `work` then, and lets no rewind begin on this node meanwhile. */
   between<Result>(id: string, work: () => Promise<Result>): Promise<Result>;
+  /** Runs `work` with the files to itself, as a rewind has them, and saves what it did if it succeeds. */
+  alone<Result>(id: string, work: () => Promise<Result>): Promise<Result>;
   /** The result tells whether this node has begun to put back any files since. */
   watch(): () => boolean;
   /** For a conversation that is gone. A directory in place outlives it, so what was begun there is still finished. */
@@ -47,8 +49,7 @@ export function openRewinds(options: Options): Rewinds {
     id: string,
     work: (save: () => Promise<void>) => Promise<Result>,
   ): Promise<Result> {
-    // The harness has been ended.
-    const checkIn = await copies?.checkOut(id, async () => {});
+    const checkIn = await copies?.checkOut(id);
     return work(async () => copies?.save(id, { isLast: true, ifNotOvertaken: true })).finally(checkIn);
   }
 
@@ -121,6 +122,16 @@ export function openRewinds(options: Options): Rewinds {
     settle,
     rewind: (id, work) =>
       inTurn(id, () => holding(id, (hold) => work((rewind) => prepare(id, hold, rewind)))),
+    alone: (id, work) =>
+      inTurn(id, () =>
+        holding(id, () =>
+          withFiles(id, async (save) => {
+            const result = await work();
+            await save();
+            return result;
+          }),
+        ),
+      ),
     async between(id, work) {
       const { reading } = await inTurn(id, async () => {
         await settleInTurn(id);

@@ -1,8 +1,8 @@
 import { ProtocolError } from '@harness-runtime/protocol';
 import { resolvesToPrivate } from '../public-lookup.ts';
 
-/** A clone runs outside the sandbox, with the server's network and its user's ssh keys, which are not a tenant's to use. */
-export async function admitRemote(
+/** Git talks to a remote outside the sandbox, with the server's network and its user's ssh keys, which are not a tenant's to use. */
+export async function admitHost(
   url: string,
   gitHosts: readonly string[],
 ): Promise<{ isPublicOnly: boolean }> {
@@ -17,6 +17,6 @@ export async function admitRemote(
   if (isHttps && (host === undefined || !(await resolvesToPrivate(host)))) return { isPublicOnly: true };
   throw new ProtocolError(
     'FORBIDDEN',
-    "Only an admin may clone by ssh, by plain http or from a private address. Use a public https URL, or have the host added to workspaces.gitHosts in the server's config file.",
+    "Only an admin may reach a repository by ssh, by plain http or at a private address. Use a public https URL, or have the host added to workspaces.gitHosts in the server's config file.",
   );
 }
