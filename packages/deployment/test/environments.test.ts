@@ -25,7 +25,10 @@ test('keeps an environment for its tenant, by version, and never gives or stores
     message: 'There is no environment with the id "dev".',
   });
   const { id: conversationId } = await call('POST', '/conversations', {});
-  const { token } = await call('POST', '/tokens', { conversationId, scopes: ['read'] });
+  const { token } = await call('POST', `/conversations/${conversationId}/tokens`, {
+    scopes: ['read'],
+    ttlSeconds: 600,
+  });
   expect(
     await call('GET', '/environments/dev', undefined, { authorization: `Bearer ${token}` }),
   ).toMatchObject({ status: 403 });

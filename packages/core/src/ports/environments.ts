@@ -10,6 +10,8 @@ export interface Environments {
    * `run`, or restores what an earlier call of that left. It throws what `run` throws, or SETUP_FAILED.
    */
   prepare(preparation: Preparation): Promise<void>;
+  /** Before the closing snapshot of an execution that no harness has had. It clears away what a crash in setup has left. */
+  finishCutOff(tenant: string, conversationId: string): Promise<void>;
 }
 
 export interface Preparation {

@@ -76,6 +76,8 @@ async function saveResults(
   const stopListening = onAbort(services.interrupted, () => stop.abort(interrupted()));
   try {
     await lease.checkOut();
+    if (run.progress.phase === 'starting')
+      await services.environments?.finishCutOff(run.tenant, run.conversationId);
     const closing = await closingEvents(services, run, stop.signal);
     await lease.save();
     return { closing, ending };

@@ -5,7 +5,7 @@ import type { DeploymentOptions } from '../options.ts';
 import { recordsOf } from '../records.ts';
 import { openSetupCache, type SetupCacheOptions } from './cache/cache.ts';
 import { environmentHandlers } from './handlers.ts';
-import { type PrepareOptions, prepare } from './prepare.ts';
+import { finishCutOff, type PrepareOptions, prepare } from './prepare.ts';
 
 type EnvironmentsOptions = SetupCacheOptions &
   Pick<DeploymentOptions, 'role'> &
@@ -25,6 +25,7 @@ export async function openEnvironments(options: EnvironmentsOptions): Promise<{
         if (!(await find(tenant, id))) throw notFound('environment', id);
       },
       prepare: (preparation) => prepare({ ...options, cache, find }, preparation),
+      finishCutOff: (...given) => finishCutOff({ ...options, cache, find }, ...given),
     },
     handlers: environmentHandlers(options, cache),
     close: () => cache.close(),

@@ -1,5 +1,6 @@
 import { copyFile, lstat, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import {
   copyEntry,
   covers,
@@ -16,24 +17,23 @@ import { makeDirectory } from '../disk.ts';
 import { readSetupState, type SetupFiles, writeSetupState } from './record.ts';
 
 /**
- * Gives a fork, whose snapshot is in place, a copy of what its source's setup installed. Running setup again would show
+ * Lets `restore` fill a fork from a snapshot, and adds a copy of what its source's setup installed. Running setup again would show
  * the secrets to scripts that an agent may have changed.
  */
 export async function forkSetup(
   { workspaces, history }: SetupFiles,
   id: string,
   { conversationId, executionId }: { conversationId: string; executionId?: string | undefined },
+  restore: () => Promise<void>,
 ): Promise<void> {
   const [from, to] = [workspaces.directoryOf(conversationId), workspaces.directoryOf(id)];
   const { done, ...state } = await readSetupState(from);
-  if (state.open)
-    throw new ProtocolError(
-      'INVALID_STATE',
-      'The setup of this conversation has not ended, so its files may hold secrets. Fork once an execution has ended.',
-    );
+  if (state.open) throw setupIsUnderWay();
+  await restore();
+  if (!done && !isDeepStrictEqual(await readSetupState(from), state)) throw setupIsUnderWay();
   if (!done || done.earlier.includes(executionId ?? '')) {
-    const isFromAgent = state.isFromAgent || (await history.executionsOf(conversationId)).hasBegun;
-    if (isFromAgent || state.environmentId) await writeSetupState(to, { ...state, isFromAgent });
+    const hadAgent = state.hadAgent || (!done && (await history.executionsOf(conversationId)).hasBegun);
+    if (hadAgent || state.environmentId) await writeSetupState(to, { ...state, hadAgent });
     return;
   }
   const workspace = await workspaces.pathOf(conversationId);
@@ -49,6 +49,12 @@ export async function forkSetup(
   await addMissing(join(from, TOOLS_FOLDER), join(to, TOOLS_FOLDER), () => true);
   await copyFile(join(from, PROVISION_FILE), join(to, PROVISION_FILE));
   await writeSetupState(to, { ...state, done: { ...done, earlier: [] } });
+}
+
+function setupIsUnderWay(): ProtocolError {
+  const message =
+    'Setup is under way in this conversation, so its files may hold secrets. Fork once it has ended.';
+  return new ProtocolError('INVALID_STATE', message);
 }
 
 function foldersOf(path: string): string[] {

@@ -2,50 +2,31 @@ import { mkdir, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Store } from '@harness-runtime/core';
 import type { Preparation } from '@harness-runtime/core/internal';
-import type { LocalHost } from '@harness-runtime/host';
-import {
-  keepOnlyTools,
-  removeDirectory,
-  SETUP_TMP_FOLDER,
-  TOOLS_FOLDER,
-  writeProvision,
-} from '@harness-runtime/host/internal';
+import { keepOnlyTools, removeDirectory, TOOLS_FOLDER, writeProvision } from '@harness-runtime/host/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
-import { messageOf } from '@harness-runtime/util/internal';
+import { messageOf, untilAborted } from '@harness-runtime/util/internal';
 import type { SetupCache } from './cache/cache.ts';
+import { cleanUp, type SetupSite, workspaceOf } from './clean-up.ts';
 import type { SavedEnvironment } from './handlers.ts';
-import {
-  addSetupChanges,
-  readSetupState,
-  type SetupFiles,
-  type SetupState,
-  writeSetupState,
-} from './record.ts';
-import { scrub } from './scrub.ts';
+import { addSetupChanges, readSetupState, type SetupState, writeSetupState } from './record.ts';
 import { spellingsOf } from './spellings.ts';
 
 /** The clock that stamps files may lag by a tick. */
 const CLOCK_TICK_MS = 20;
-const NAMES_IN_NOTICE = 10;
 
-export interface PrepareOptions {
+export interface PrepareOptions extends SetupSite {
   store: Store;
-  host: LocalHost;
   cache: SetupCache;
-  /** Absent where no snapshots are taken. */
-  files: SetupFiles | undefined;
   find(tenant: string, id: string): Promise<SavedEnvironment | undefined>;
 }
 
 /** Sets a conversation up once. It then keeps that result and those variables, whatever becomes of the environment. */
 export async function prepare(options: PrepareOptions, preparation: Preparation): Promise<void> {
-  const { host, files } = options;
   const { conversationId, effectiveConfig } = preparation.execution;
-  const directory = host.conversationDirectory(conversationId);
-  await files?.settle(conversationId);
-  const state = await readSetupState(directory);
+  const state = await readSetupState(options.host.conversationDirectory(conversationId));
   const id = effectiveConfig.environmentId ?? state.environmentId;
   if (id === undefined) return;
+  await options.files?.settle(conversationId);
   if (state.done) {
     if (id === state.environmentId) return;
     const message = `This conversation keeps the environment ${state.environmentId}, which it was set up with. The profile's environment ${id} is for a new conversation.`;
@@ -56,100 +37,99 @@ export async function prepare(options: PrepareOptions, preparation: Preparation)
     throw failed(
       `The environment ${id} has been deleted. Save it again, or start a conversation without it.`,
     );
-  await setUp(options, preparation, saved, state);
-}
-
-async function setUp(
-  { store, host, cache, files }: PrepareOptions,
-  preparation: Preparation,
-  saved: SavedEnvironment,
-  state: SetupState,
-): Promise<void> {
-  const { tenant, execution, signal, notify } = preparation;
-  const { conversationId } = execution;
-  const { secrets } = saved;
-  const { id, setup, env, network } = saved.environment;
-  const directory = host.conversationDirectory(conversationId);
-  const earlier = await files?.history.executionsOf(conversationId);
-  const hadAgent = state.isFromAgent || earlier?.hasBegun;
-  if (hadAgent && Object.keys(secrets).length > 0)
+  const { ids: earlier = [], hasBegun } = (await options.files?.history.executionsOf(conversationId)) ?? {};
+  const hadAgent = state.hadAgent || hasBegun;
+  if (hadAgent && saved.environment.secretNames.length > 0)
     throw failed(
-      `The environment ${id} has secrets, and an agent has already worked in these files, so their scripts could hand it the secrets. Start a new conversation with this environment.`,
+      `The environment ${id} has secrets, and an agent has already worked in these files, so a script that it changed could hand them over. Start a new conversation with this environment.`,
     );
   try {
-    if (network) host.admitSetupNetwork(network);
+    if (saved.environment.network) options.host.admitSetupNetwork(saved.environment.network);
   } catch (error) {
     throw failed(messageOf(error));
   }
   await preparation.begin();
+  await setUp(options, preparation, saved, { state: { ...state, hadAgent }, earlier });
+}
 
-  const workspace = await (files?.workspaces.pathOf(conversationId) ??
-    host.workspaceOf(conversationId).then(({ path }) => path));
+/** Does what a try that a crash cut off could not, so that no snapshot and no fork gets its secrets. */
+export async function finishCutOff(
+  options: PrepareOptions,
+  tenant: string,
+  conversationId: string,
+): Promise<void> {
+  const directory = options.host.conversationDirectory(conversationId);
+  const { open, ...state } = await readSetupState(directory);
+  if (!open) return;
+  const { secrets = {} } = (await options.find(tenant, state.environmentId ?? '')) ?? {};
+  await cleanUp(options, conversationId, { secrets, since: open.at });
+  await noteChanges(options, conversationId, open.before);
+  await writeSetupState(directory, state);
+}
+
+async function setUp(
+  options: PrepareOptions,
+  { tenant, execution: { conversationId }, signal, notify, run }: Preparation,
+  { environment: { id, setup, env, network }, secrets }: SavedEnvironment,
+  { state, earlier }: { state: SetupState; earlier: string[] },
+): Promise<void> {
+  const { store, host, cache, files } = options;
+  const { git } = (await store.getConversation(tenant, conversationId)) ?? {};
+  const workspace = await workspaceOf(options, conversationId);
+  // Setup is worth running even where its changes cannot be measured, as a turn is.
+  const snapshot = async (): Promise<string | undefined> =>
+    files?.history.takeNow(conversationId).catch(() => undefined);
   const open = state.open ?? {
-    before: await files?.history.takeNow(conversationId),
+    before: await untilAborted(snapshot(), signal, 0),
     at: Date.now() - CLOCK_TICK_MS,
   };
-  const begun = { isFromAgent: state.isFromAgent, environmentId: id };
+  const begun = { hadAgent: state.hadAgent, environmentId: id };
+  const directory = host.conversationDirectory(conversationId);
   await writeSetupState(directory, { ...begun, open });
   const tools = join(await realpath(directory), TOOLS_FOLDER);
   await removeDirectory(tools);
   await mkdir(tools, { mode: 0o700 });
   await writeProvision(directory, { variables: env, tools: [] });
+
   let isClean = !state.open;
-
-  /** It is part of the run, so that the cache keeps no secret. */
-  async function cleanUp(): Promise<void> {
-    await removeDirectory(join(directory, SETUP_TMP_FOLDER));
-    await keepOnlyTools(tools);
-    const root = (await host.boundRepository(conversationId))?.root ?? workspace;
-    const isOffLimits = await files?.workspaces.offLimitsIn(root);
-    const scrubbing = { secrets: Object.values(secrets), since: open.at };
-    const changed = [
-      ...(await scrub(root, {
-        ...scrubbing,
-        isOffLimits: (path) => isOffLimits?.(join(root, path)) ?? false,
-      })),
-      ...(await scrub(tools, { ...scrubbing, isInstalled: true })).map((path) => `~/${path}`),
-    ];
-    isClean = true;
-    if (changed.length === 0) return;
-    const more = changed.length > NAMES_IN_NOTICE ? ` and ${changed.length - NAMES_IN_NOTICE} more` : '';
-    const message = `Setup left a secret in ${changed.slice(0, NAMES_IN_NOTICE).join(', ')}${more}. It has been replaced by stars there.`;
-    notify({ code: 'SETUP_SECRET_REMOVED', message });
-  }
-
-  async function run(): Promise<void> {
+  async function runAndCleanUp(): Promise<void> {
     isClean = false;
-    const masked = Object.values(secrets).flatMap(spellingsOf);
-    await preparation.run({ commands: setup, secrets, masked, network }).finally(cleanUp);
+    try {
+      await run({ commands: setup, secrets, masked: Object.values(secrets).flatMap(spellingsOf), network });
+    } finally {
+      // Before the cache takes the result, so that it keeps no secret.
+      for (const notice of await cleanUp(options, conversationId, { secrets, since: open.at }))
+        notify(notice);
+      isClean = true;
+    }
   }
-
-  /** Gives what the snapshots leave out. */
-  async function noteChanges(): Promise<string[]> {
-    const after = await files?.history.inspectNow(conversationId);
-    if (after && open.before) await addSetupChanges(directory, open.before, after.id);
-    return after?.unheld ?? [];
-  }
-
-  const { git, forkedFrom } = (await store.getConversation(tenant, conversationId)) ?? {};
-  const isPristine = !hadAgent && !state.environmentId && !forkedFrom;
+  const isPristine = !state.hadAgent && !state.environmentId;
   const environment = { id, setup, env, secrets, network };
   try {
     await cache.prepare(
       { tenant, environment, workspace, home: tools, git, isPristine, signal, notify },
-      run,
+      runAndCleanUp,
     );
   } catch (error) {
-    if (isClean)
-      await noteChanges().then(
-        () => writeSetupState(directory, begun),
-        () => {},
-      );
+    if (!isClean) throw error;
+    await noteChanges(options, conversationId, open.before);
+    await writeSetupState(directory, begun);
     throw error;
   }
   await writeProvision(directory, { variables: env, tools: await keepOnlyTools(tools) });
-  const done = { workspace, tools, unheld: await noteChanges(), earlier: earlier?.ids ?? [] };
-  await writeSetupState(directory, { ...begun, done });
+  const unheld = await noteChanges(options, conversationId, open.before);
+  await writeSetupState(directory, { ...begun, done: { workspace, tools, unheld, earlier } });
+}
+
+/** Gives what the snapshots leave out. */
+async function noteChanges(
+  { host, files }: SetupSite,
+  conversationId: string,
+  before: string | undefined,
+): Promise<string[]> {
+  const after = await files?.history.inspectNow(conversationId).catch(() => undefined);
+  if (before && after) await addSetupChanges(host.conversationDirectory(conversationId), before, after.id);
+  return after?.unheld ?? [];
 }
 
 function failed(message: string): ProtocolError {

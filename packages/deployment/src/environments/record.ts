@@ -13,8 +13,8 @@ export interface SetupFiles {
 }
 
 const SetupStateSchema = z.object({
-  /** In a fork: an agent had worked in the files that it began with. */
-  isFromAgent: z.boolean().optional(),
+  /** An agent had worked in the files before setup began, here or in the source of a fork. */
+  hadAgent: z.boolean().optional(),
   /** Present once setup has begun. */
   environmentId: z.string().optional(),
   /** While a try is under way, or was cut off: when it began, and the snapshot of that time. */

@@ -111,8 +111,8 @@ function createFiles(options: FilesOptions, shared?: Shared): ServedFiles {
     { conversationId, executionId }: Parameters<Files['forkWorkspace']>[1],
   ): Promise<void> =>
     workspaces.createPrivate(id, async (destination) => {
-      await history.restore(conversationId, executionId, destination);
-      await forkSetup(forSetup, id, { conversationId, executionId });
+      const restore = (): Promise<void> => history.restore(conversationId, executionId, destination);
+      await forkSetup(forSetup, id, { conversationId, executionId }, restore);
       await works.inherit(id, conversationId);
     });
 

@@ -1,6 +1,6 @@
 import { glob, readdir } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
-import { removeDirectory, writePrivateLink } from '../directories.ts';
+import { ensurePrivateDirectory, removeDirectory, writePrivateLink } from '../directories.ts';
 import { entryAt } from '../look-ups.ts';
 
 /** In a conversation's directory: the home of setup, and its TMPDIR. */
@@ -44,6 +44,7 @@ export async function keepOnlyTools(tools: string): Promise<string[]> {
       else await removeDirectory(join(tools, name));
     }
   }
+  await ensurePrivateDirectory(tools);
   for (const name of CREDENTIALS)
     if (await isPlainFolder(tools, dirname(name))) await removeDirectory(join(tools, name));
   await sortOut('');

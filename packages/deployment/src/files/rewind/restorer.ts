@@ -17,6 +17,7 @@ import {
 import { ProtocolError } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import { readRecord, writeRecord } from '../../disk.ts';
+import { readSetupState } from '../../environments/record.ts';
 import { type History, type Point, PointSchema } from '../history.ts';
 import type { Workspaces } from '../workspaces.ts';
 
@@ -63,6 +64,11 @@ export function createRestorer({ workspaces, history, sandbox }: RestorerOptions
       if (replaced) return replaced;
       throw new ProtocolError('INVALID_STATE', `What the rewind ${to.undo} replaced is not on record.`);
     }
+    if ((await readSetupState(workspaces.directoryOf(id))).done?.earlier.includes(to.executionId))
+      throw new ProtocolError(
+        'INVALID_STATE',
+        `The execution ${to.executionId} ended before the conversation was set up, which no rewind undoes. Fork from it instead.`,
+      );
     const bounds = await history.boundsOf({ id: to.executionId, conversationId: id });
     if (bounds) return { unheld: bounds.skipped.map(rawOf), ...bounds };
     const message = `No snapshot was taken of the execution ${to.executionId}. Rewind to another one.`;

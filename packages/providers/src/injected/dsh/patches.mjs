@@ -16,7 +16,15 @@ export function patchesFor({ quotable, requiredServers }) {
         mayQuote(path, quotable) ? parse(path, ...rest) : undefined,
       ),
   };
+  // It keeps each variable from its commands whose name has a word such as KEY. Only its own is not meant for them.
+  /** @type {Patch<{ SENSITIVE_ENV_PATTERN: RegExp }>} */
+  const projectVariables = {
+    marker: 'const SENSITIVE_ENV_PATTERN =',
+    isOptional: true,
+    apply: ({ SENSITIVE_ENV_PATTERN }) =>
+      wrap(SENSITIVE_ENV_PATTERN, 'test', (_test, name) => name === 'DEEPSEEK_API_KEY'),
+  };
   // Its MCP client is loaded only for a server, and a patch that finds no place stops dsh.
-  if (requiredServers.length === 0) return [skillsInside];
-  return [skillsInside, wholeToolNames('publicToolName', 'server and tool')];
+  if (requiredServers.length === 0) return [skillsInside, projectVariables];
+  return [skillsInside, projectVariables, wholeToolNames('publicToolName', 'server and tool')];
 }
