@@ -1,4 +1,4 @@
-import { copyFile, lstat, realpath } from 'node:fs/promises';
+import { copyFile, lstat, lutimes, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import {
@@ -73,7 +73,9 @@ async function addMissing(from: string, to: string, includes: Selection['include
   for await (const entry of walk(from, selection)) {
     const place = onDisk(to, entry.path);
     const present = made.has(parentOf(entry.path)) ? undefined : await lstat(place).catch(unlessMissing);
-    if (!present) await copyEntry(entry, place, selection);
+    const isCopied = !present && (await copyEntry(entry, place, selection));
+    // Or a build tool would take old output for newer than the sources.
+    if (isCopied && entry.stats.isFile()) await lutimes(place, entry.stats.atime, entry.stats.mtime);
     if (entry.stats.isDirectory() && !present?.isDirectory()) (present ? blocked : made).add(entry.path);
   }
 }
