@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { admitRemote } from '../src/files/git-hosts.ts';
+import { admitHost } from '../src/git/hosts.ts';
 import { scratch, serve, sh } from './files-support.ts';
 
 test('a root that ends in {tenant} gives each tenant its own folder alone', async () => {
@@ -43,7 +43,7 @@ test.each([
   ['ssh://git.example@other.example/repo', false],
 ])('with git.example listed, %s is admitted: %s', async (url, isAdmitted) => {
   expect(
-    await admitRemote(url, ['git.example']).then(
+    await admitHost(url, ['git.example']).then(
       () => true,
       () => false,
     ),
