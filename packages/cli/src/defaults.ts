@@ -10,6 +10,10 @@ export function defaultDataDir(): string {
   return process.env.HARNESS_DATA_DIR || userDirectory('XDG_DATA_HOME', '.local/share');
 }
 
+export function defaultStateDir(): string {
+  return userDirectory('XDG_STATE_HOME', '.local/state');
+}
+
 export function defaultConfigFile(): string {
   return join(userDirectory('XDG_CONFIG_HOME', '.config'), 'config.yaml');
 }

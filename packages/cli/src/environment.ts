@@ -8,11 +8,13 @@ import { UsageError } from './exit.ts';
 export type EnvironmentChoice = string | SaveEnvironmentRequest;
 
 /** Its form alone tells a file from an id, so that no file in the directory can stand in for a saved environment. */
-const FILE = /\/|\.(ya?ml|jsonc?|toml)$/i;
+export function isEnvironmentFile(given: string): boolean {
+  return /\/|\.(ya?ml|jsonc?|toml)$/i.test(given);
+}
 
 /** Reads the value of `--env`. */
 export async function readEnvironment(given: string | undefined): Promise<EnvironmentChoice | undefined> {
-  return given !== undefined && FILE.test(given) ? readEnvironmentFile(given) : given;
+  return given !== undefined && isEnvironmentFile(given) ? readEnvironmentFile(given) : given;
 }
 
 /** For a command that runs with no server, where nothing has been saved. */

@@ -137,9 +137,13 @@ export function withWorkspace(command: Command, useOfPath: string): Command {
     .addOption(credentialHelperOption());
 }
 
-export function withServer(command: Command, json = 'print JSON'): Command {
+export function withServer(
+  command: Command,
+  json = 'print JSON',
+  url = 'the server (default: the one that serves the data directory)',
+): Command {
   return command
-    .option('--url <url>', 'the server (default: the one that serves the data directory)', parseText)
+    .option('--url <url>', url, parseText)
     .addOption(
       new Option(
         '--key <key>',

@@ -7,6 +7,7 @@ import { addGitCommands } from './git-commands.ts';
 import {
   collect,
   configOption,
+  credentialHelperOption,
   dataDirOption,
   examples,
   parseCount,
@@ -70,7 +71,7 @@ export function createProgram(): Command {
     )
     .action(async (prompt, options) => (await import('./commands/run.ts')).run(prompt, options));
 
-  withServer(withWorkspace(withTask(program.command('compare')), 'start from'))
+  withServer(withEnvironment(withWorkspace(withTask(program.command('compare')), 'start from')))
     .description('Run one task on several harnesses, each in its own copy')
     .option('--provider <id>', 'a harness to compare; repeatable', collect)
     .option('--profile <id>', "a server's profile to compare; repeatable", collect)
@@ -78,17 +79,48 @@ export function createProgram(): Command {
     .addOption(
       new Option('--conversation <id>', "start from a server's conversation")
         .argParser(parseText)
-        .conflicts(['path', 'git']),
+        .conflicts(['path', 'git', 'env']),
     )
     .addOption(configOption().conflicts(['url', 'dataDir', 'profile', 'conversation', 'path', 'git']))
     .addHelpText(
       'after',
       examples(
         'harness compare --provider claude-code --provider codex --patches ../patches "Fix the failing test"',
+        'harness compare --provider claude-code --provider codex --policy allow --env env.yaml --check "npm test" "Fix it"',
         'harness compare --url http://127.0.0.1:4310 --profile careful --profile quick --file paper.pdf "Explain it"',
       ),
     )
     .action(async (prompt, options) => (await import('./commands/compare.ts')).compare(prompt, options));
+
+  withServer(program.command('eval'), undefined, 'a server to run on (default: none, so it runs here)')
+    .description('Measure harnesses and models on a file of tasks')
+    .argument('<file>', 'candidates and tasks, in YAML or JSON', parseText)
+    .option('--concurrency <count>', 'how many trials run at once', parseCount, 4)
+    .option(
+      '--csv <file>',
+      'also write the report as CSV; with -, print it in place of the tables',
+      parseText,
+    )
+    .option(
+      '--results <directory>',
+      'holds results and patches between runs (default: one for each file, under ~/.local/state/harness-runtime)',
+      parseText,
+    )
+    .option('--dry-run', 'check the file and the candidates, and report what is known so far')
+    .addOption(
+      new Option('--restart', 'forget the results so far, and take the newest commits').conflicts('dryRun'),
+    )
+    .addOption(credentialHelperOption())
+    .option('--keep', 'leave the conversations of finished trials on the server')
+    .addOption(configOption().conflicts(['url', 'dataDir']))
+    .addHelpText(
+      'after',
+      examples(
+        'harness eval tasks.yaml --csv report.csv',
+        'harness eval tasks.yaml --url http://127.0.0.1:4310 --json',
+      ),
+    )
+    .action(async (file, options) => (await import('./commands/eval.ts')).runEvaluation(file, options));
 
   program
     .command('serve')

@@ -87,7 +87,7 @@ export async function openDeployment(
 export function withLocalClient<Result>(
   settings: Settings,
   hostOptions: Omit<HostOptions, 'dataDir'>,
-  use: (client: Client) => Promise<Result>,
+  use: (client: Client, dataDir: string) => Promise<Result>,
 ): Promise<Result> {
   return withTemporaryDirectory(async (dataDir) => {
     const { runtime, backgroundPrograms, ...served } = await openDeployment(
@@ -103,7 +103,7 @@ export function withLocalClient<Result>(
     const { fetch } = createApp(runtime, served);
     try {
       // No connection can be lost here, and copying a large directory is a long silence.
-      return await use(createClient({ baseUrl: 'http://localhost', fetch, timeoutMs: 2 ** 31 - 1 }));
+      return await use(createClient({ baseUrl: 'http://localhost', fetch, timeoutMs: 2 ** 31 - 1 }), dataDir);
     } finally {
       const left = printable(backgroundPrograms().join(', '));
       await runtime.close();

@@ -6,7 +6,7 @@ export { eventAt } from './log/append-plan.ts';
 export { isFreeText, withoutFreeText } from './log/free-text.ts';
 export { executionsOf } from './log/lineage.ts';
 export { LogReader } from './log/log-reader.ts';
-export { hasSideEffects } from './log/progress.ts';
+export { hasSideEffects, Progress } from './log/progress.ts';
 export {
   assertRewindable,
   assertSameRequest,

@@ -1,6 +1,7 @@
 // For the other packages of Harness Runtime. Any release may change it.
 
 export { COLLECTIONS } from './collections.ts';
+export { toCsv } from './csv.ts';
 export { describeAttachment } from './files/attachment.ts';
 export { exportFiles } from './files/moving/export.ts';
 export { createGateway } from './gateway/gateway.ts';

@@ -35,6 +35,8 @@ export interface CompareOptions<Schemas extends ToolSchemas = ToolSchemas>
   executionId?: string | undefined;
   /** The files to start from, in place of a conversation. A `path` is copied, and never worked in. */
   workspace?: Workspace | undefined;
+  /** Its setup runs for each candidate. A given conversation passes on its own. */
+  environmentId?: string | undefined;
   onEvent?: ((event: ExecutionEvent, context: { label: string }) => unknown) | undefined;
   /** Cancels every execution. `compare` then resolves, once the work has stopped. */
   signal?: AbortSignal | undefined;
@@ -46,6 +48,13 @@ export interface ComparisonRow {
   /** `refused` never started. `unknown` was lost sight of, by a broken connection or a callback that threw. */
   outcome: 'succeeded' | 'failed' | 'cancelled' | 'refused' | 'unknown';
   error?: { code?: string; message: string };
+  /** The outcome of `config.check`, if it ran. */
+  check?: { passed: boolean; attempts: number };
+  /**
+   * On the one row that passed its check at the lowest known cost, or the earliest of several at that cost. A row of
+   * unknown cost has it only if no other passed.
+   */
+  cheapest?: true;
   /** From leaving the queue to the end, waits for approval included. */
   durationMs?: number;
   inputTokens?: number;
@@ -64,21 +73,33 @@ export async function compare(client: Client, options: CompareOptions): Promise<
   check(options);
   const labels = labelsOf(options.candidates);
   const forks = await forkEach(client, options);
-  return Promise.all(
+  const rows = await Promise.all(
     options.candidates.map((candidate, at) =>
       runCandidate(client, options, { ...candidate, label: labels[at] as string }, forks[at] as string),
     ),
   );
+  return markCheapest(rows);
+}
+
+export function markCheapest(rows: ComparisonRow[]): ComparisonRow[] {
+  const passed = rows.filter(({ outcome, check }) => outcome === 'succeeded' && check?.passed);
+  const least = Math.min(...passed.flatMap(({ costUsd }) => costUsd ?? []));
+  const cheapest = passed.length === 1 ? passed[0] : passed.find(({ costUsd }) => costUsd === least);
+  return rows.map((row) => (row === cheapest ? { ...row, cheapest: true } : row));
 }
 
 function check(options: CompareOptions): void {
-  const { candidates, conversationId, executionId, workspace } = options;
+  const { candidates, conversationId, executionId, workspace, environmentId } = options;
   const refuse = (message: string): never => {
     throw new ProtocolError('VALIDATION_ERROR', message);
   };
   if (!Array.isArray(candidates) || candidates.length === 0)
     refuse('Give at least one candidate to compare.');
   if (conversationId !== undefined && workspace) refuse('Give a conversationId or a workspace, not both.');
+  if (conversationId !== undefined && environmentId !== undefined)
+    refuse(
+      'Give a conversationId or an environmentId, not both. A conversation passes on its own environment.',
+    );
   if (conversationId === undefined && executionId !== undefined)
     refuse('An executionId needs its conversationId.');
   describeTools(options.tools ?? {});
@@ -115,9 +136,10 @@ function labelsOf(candidates: readonly Candidate[]): string[] {
 
 /** The source may change meanwhile, so the first fork fixes the snapshot, and nothing runs until all have it. */
 async function forkEach(client: Client, options: CompareOptions): Promise<string[]> {
-  const { candidates, conversationId, executionId, workspace, signal } = options;
+  const { candidates, conversationId, executionId, workspace, environmentId, signal } = options;
   signal?.throwIfAborted();
-  const source = conversationId ?? (await client.createConversation({ workspace }, { signal })).id;
+  const source =
+    conversationId ?? (await client.createConversation({ workspace, environmentId }, { signal })).id;
   const forks: string[] = [];
   try {
     const first = await client.forkConversation(source, { executionId }, { signal });
@@ -172,6 +194,7 @@ async function runCandidate(
       label,
       outcome: state as ComparisonRow['outcome'],
       error,
+      check: execution.check,
       durationMs: began && endedAt ? Date.parse(endedAt) - Date.parse(began) : undefined,
       inputTokens: usage?.inputTokens,
       outputTokens: usage?.outputTokens,

@@ -5,6 +5,7 @@ import type { Client, ComparisonRow, CompareOptions as Request } from '@harness-
 import { messageOf } from '@harness-runtime/util/internal';
 import { loadSettings, requireProviders } from '../config/settings.ts';
 import { connect, print, type ServerOptions } from '../connect.ts';
+import { environmentIdOf, readEnvironment, requireEnvironmentFile } from '../environment.ts';
 import { EXIT, interruption, UsageError } from '../exit.ts';
 import { saveFile } from '../save-file.ts';
 import { inputOf, readTask, type TaskOptions, type WorkspaceOptions, workspaceOf } from '../task.ts';
@@ -20,6 +21,7 @@ export interface CompareOptions extends TaskOptions, ServerOptions, WorkspaceOpt
   profile?: string[];
   patches?: string;
   conversation?: string;
+  env?: string;
   config?: string;
 }
 
@@ -34,16 +36,19 @@ export async function compare(prompt: string | undefined, options: CompareOption
   if (candidates.length < 2) {
     throw new UsageError('Name at least two to compare, as in --provider claude-code --provider codex.');
   }
+  const environment = await readEnvironment(options.env);
   const task = await readTask(prompt, options);
   const signal = interruption();
 
   async function runComparison(client: Client, start: Start): Promise<void> {
     if (patches) await preparePatchDirectory(patches);
+    const environmentId = await environmentIdOf(client, environment);
     const uploads = await Promise.all(task.files.map((file) => client.uploadFile(file, { signal })));
     const dialogue = new Dialogue(new AnswerSource({ stdinIsFree: !task.usedStdin }));
     const rows = await client
       .compare({
         ...start,
+        environmentId,
         candidates,
         input: inputOf(
           task,
@@ -72,6 +77,7 @@ export async function compare(prompt: string | undefined, options: CompareOption
   const onServer = [url, dataDir, profile[0], conversation, path, git].some(Boolean);
   if (onServer) return runComparison(await connect(options), await startOnServer(options));
 
+  requireEnvironmentFile(environment);
   const settings = await loadSettings(options.config);
   requireProviders(settings, provider);
   const here = process.cwd();

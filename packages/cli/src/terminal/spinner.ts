@@ -11,8 +11,8 @@ const CLEAR_LINE = '\r\u001b[K';
  * function has stopped it. It draws nothing where output is piped, since the program at the other end has the screen.
  */
 export function spin(label: string): () => void {
-  const { stdout, stderr, env } = process;
-  if (!stdout.isTTY || !stderr.isTTY || env.TERM === 'dumb') return () => {};
+  if (!canSpin()) return () => {};
+  const { stderr } = process;
   const start = Date.now();
   let drawn = 0;
   const timer = setInterval(() => {
@@ -28,6 +28,11 @@ export function spin(label: string): () => void {
     if (drawn > 0) stderr.write(CLEAR_LINE);
     drawn = 0;
   };
+}
+
+export function canSpin(): boolean {
+  const { stdout, stderr, env } = process;
+  return Boolean(stdout.isTTY && stderr.isTTY) && env.TERM !== 'dumb';
 }
 
 export function spinning<Result>(label: string, work: Promise<Result>): Promise<Result> {

@@ -6,7 +6,7 @@ import {
   type UsageRow,
 } from '@harness-runtime/protocol/deployment';
 import type { Call } from '@harness-runtime/server';
-import { stringify } from 'csv-stringify/sync';
+import { toCsv } from '../csv.ts';
 import { costIn } from './account.ts';
 import { toUsd } from './money.ts';
 
@@ -103,14 +103,7 @@ function csvOf(names: string[], sums: UsageSum[]): Response {
     const figures = figuresOf(amounts);
     return [...group, ...FIGURES.map((name) => figures[name])];
   });
-  const text = stringify([[...names, ...FIGURES], ...records], {
-    record_delimiter: 'windows',
-    escape_formulas: true,
-    // Some spreadsheets also split cells at a semicolon or a tab, which would let a formula begin mid-value.
-    quoted_match: /[;\s]/,
-    cast: { number: (value) => (Number.isInteger(value) ? String(value) : value.toFixed(9)) },
-  });
-  return new Response(text, {
+  return new Response(toCsv([[...names, ...FIGURES], ...records]), {
     headers: {
       'content-type': 'text/csv; charset=utf-8',
       'content-disposition': 'attachment; filename="usage.csv"',
