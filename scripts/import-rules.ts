@@ -29,7 +29,7 @@ const NODE_MODULES: Record<string, readonly string[]> = {
   sdk: [],
   console: [],
   util: ['node:crypto', 'node:path', 'node:timers/promises', 'node:worker_threads'],
-  formats: ['node:path', 'node:vm', 'node:worker_threads'],
+  formats: ['node:path', 'node:util', 'node:vm', 'node:worker_threads'],
   policy: ['node:path', 'node:vm'],
   core: ['node:crypto', 'node:timers/promises'],
 };

@@ -4,8 +4,9 @@ import { newUser } from './support.ts';
 import { ALLOW, deploy, finish, outputOf, READER, start } from './tenant-admission-support.ts';
 
 const { sandbox, reason } = await openSandbox();
+const CHECKED = { check: { command: 'true' } };
 
-test('with no sandbox only the operator runs a harness, also as a fallback', async () => {
+test('with no sandbox only the operator runs a harness, also as a fallback, or a check', async () => {
   const runtime = await deploy(await newUser(), { tenants: { grants: { acme: { logins: ['reader'] } } } });
   const refusal = { code: 'FORBIDDEN', message: expect.stringContaining('no sandbox') };
   for (const api of [runtime.forTenant('acme'), runtime.forTenant('default')]) {
@@ -15,8 +16,12 @@ test('with no sandbox only the operator runs a harness, also as a fallback', asy
       authHint: refusal.message,
     });
     await expect(start(api, 'mock', { ...ALLOW, fallbacks: ['reader'] })).rejects.toMatchObject(refusal);
+    await expect(start(api, 'mock', CHECKED)).rejects.toMatchObject(refusal);
     expect(await finish(api, await start(api, 'mock'))).toMatchObject({ state: 'succeeded' });
   }
+  expect(await finish(runtime, await start(runtime, 'mock', CHECKED))).toMatchObject({
+    check: { passed: true },
+  });
   expect(await outputOf(runtime, 'reader')).toBe('of-the-operator');
 });
 
@@ -42,17 +47,21 @@ test("the operator's account serves only the tenants that it is granted to", asy
 test.for([
   ['its grant', { sandbox }, 'tenants.grants.acme.logins'],
   ['the sandbox', { grants: { acme: { logins: ['reader'] } } }, 'no sandbox'],
-])('work that was queued does not run once %s is gone', async ([, options, message], { skip }) => {
-  skip(!sandbox, `no sandbox: ${reason}`);
-  const user = await newUser();
-  const config = { limits: { concurrency: 1 }, tenants: { grants: { acme: { logins: ['reader'] } } } };
-  const before = await deploy(user, config, { sandbox });
-  const blocker = await start(before, 'mock', { options: { script: [{ sleepMs: 600_000 }] } });
-  for await (const { type } of before.streamEvents(blocker.id)) if (type === 'run.started') break;
-  const queued = await start(before.forTenant('acme'), 'reader');
-  await before.close();
-  expect(await finish((await deploy(user, {}, options)).forTenant('acme'), queued)).toMatchObject({
-    state: 'failed',
-    error: { code: 'PROVIDER_UNAVAILABLE', message: expect.stringContaining(message) },
-  });
-});
+  ['the sandbox of its check', {}, 'no sandbox', ['mock', CHECKED]],
+])(
+  'work that was queued does not run once %s is gone',
+  async ([, options, message, work = ['reader']], { skip }) => {
+    skip(!sandbox, `no sandbox: ${reason}`);
+    const user = await newUser();
+    const config = { limits: { concurrency: 1 }, tenants: { grants: { acme: { logins: ['reader'] } } } };
+    const before = await deploy(user, config, { sandbox });
+    const blocker = await start(before, 'mock', { options: { script: [{ sleepMs: 600_000 }] } });
+    for await (const { type } of before.streamEvents(blocker.id)) if (type === 'run.started') break;
+    const queued = await start(before.forTenant('acme'), ...work);
+    await before.close();
+    expect(await finish((await deploy(user, {}, options)).forTenant('acme'), queued)).toMatchObject({
+      state: 'failed',
+      error: { code: 'PROVIDER_UNAVAILABLE', message: expect.stringContaining(message) },
+    });
+  },
+);

@@ -1,11 +1,14 @@
-import { expect, test } from 'vitest';
-import { setUpRestarts } from './restarts.ts';
+import { expect, test, vi } from 'vitest';
+import { calling, setUpRestarts } from './restarts.ts';
 import { aborted, say, setUp } from './support.ts';
 
 const CAPABILITIES = ['policy.enforce', 'output.structured', 'conversation.continuity'];
 const HANG = Symbol('hang');
 
-/** A host whose commands end as `outcomes` say, one after another: `[exitCode, output]`, or HANG until they are killed. */
+/**
+ * A host whose commands end as `outcomes` say, one after another: `[exitCode, output]`, or HANG until they are killed.
+ * A third member is a promise that the command waits for.
+ */
 function hostOf(outcomes) {
   const spawned = [];
   const hanging = Promise.withResolvers();
@@ -17,9 +20,9 @@ function hostOf(outcomes) {
       // A character may be cut between two reads.
       const bytes = Buffer.from(output);
       yield* [bytes.subarray(0, 1), bytes.subarray(1)];
-      if (outcome !== HANG) return;
+      if (outcome !== HANG && !outcome[2]) return;
       hanging.resolve();
-      await killed;
+      await (outcome[2] ?? killed);
     }
     return {
       stdout: stdout(),
@@ -28,8 +31,9 @@ function hostOf(outcomes) {
       kill: async () => kill(),
     };
   }
-  const enter = async () => ({ spawn, locate: async (path) => path, close: async () => {} });
-  return { enter, removeConversation: async () => {}, spawned, hanging: hanging.promise };
+  const close = vi.fn(async () => {});
+  const enter = async () => ({ spawn, locate: async (path) => path, close });
+  return { enter, removeConversation: async () => {}, spawned, hanging: hanging.promise, closed: close };
 }
 
 async function scene(outcomes, { turns = Array(5).fill((turn) => say(turn, 'Done')), ...options } = {}) {
@@ -86,6 +90,7 @@ test("a check counts against the execution's time, and a cancel stops it", async
   const timed = await scene([HANG]);
   const late = await timed.finish(await timed.start(checked(2, { limits: { timeoutMs: 200 } })));
   expect(late.error).toMatchObject({ code: 'LIMIT_EXCEEDED', details: { limit: 'timeoutMs' } });
+  expect(timed.host.closed).toHaveBeenCalled();
 
   const world = await scene([HANG]);
   const id = await world.start(checked(2));
@@ -141,10 +146,50 @@ test('input that is added in a check gets its turn, whose work is checked too', 
   expect(ended.types.lastIndexOf('check.started')).toBeGreaterThan(ended.types.indexOf('input.delivered'));
 });
 
+test.each([
+  [0, { state: 'succeeded', check: { attempts: 2 }, steers: [{ delivered: true }] }],
+  [1, { error: { code: 'CHECK_FAILED' }, check: { attempts: 1 }, steers: [{ delivered: false }] }],
+])('input that is added in the last check, which exits with %i', async (exitCode, expected) => {
+  const steered = Promise.withResolvers();
+  const world = await scene([
+    [exitCode, '', steered.promise],
+    [0, ''],
+  ]);
+  const id = await world.start(checked(1));
+  await world.host.hanging;
+  await world.runtime.steerExecution(id, { input: 'Also this.' });
+  steered.resolve();
+  expect(await world.finish(id)).toMatchObject(expected);
+});
+
+test('after CHECK_FAILED the harness is idle, and is closed like any idle one', async () => {
+  const world = await scene([[1, '\x1b[31mred\0']], { limits: { idleSessionMs: 1 } });
+  const { error } = await world.finish(await world.start(checked(1)));
+  expect(error.message).toMatch(/:\nred$/);
+  await expect.poll(() => world.host.closed).toHaveBeenCalled();
+});
+
+test('a crash after the last failure still ends as CHECK_FAILED, even for a harness that cannot go on', async () => {
+  const closing = Promise.withResolvers();
+  const call = { callId: 'call', name: 'edit', kind: 'edit', input: {} };
+  const world = await scene([[1, 'no']], { turns: [calling([], call)] });
+  const beginExecution = async () => ({ attachments: [], baseline: Promise.resolve() });
+  const endExecution = () => new Promise(() => closing.resolve());
+  world.crash({ files: { beginExecution, endExecution, acceptInput: async (_, __, input) => input } });
+  const id = await world.start(checked(1, { policy: { default: 'allow' } }));
+  await closing.promise;
+  world.crash();
+  expect((await world.finish(id)).error.code).toBe('CHECK_FAILED');
+});
+
 test('a check is refused where it cannot run, or its failure cannot be told', async () => {
   const noHost = await setUp(async () => {});
   expect((await noHost.runtime.getRuntime()).features).not.toContain('checks');
   await expect(noHost.start(checked(1))).rejects.toMatchObject({ details: { setting: 'config.check' } });
+  const unconfined = await setUp(async () => {}, { host: hostOf([]), capabilities: ['policy.enforce'] });
+  await expect(unconfined.start(checked(1, { mode: 'plan' }))).rejects.toMatchObject({
+    details: { setting: 'config.check' },
+  });
   const terminal = await setUp(async () => {}, {
     host: hostOf([[0, '']]),
     provider: { settings: { modelApis: [] } },

@@ -166,6 +166,8 @@ test.each([
   );
 });
 
+const ALLOW = { policy: { default: 'allow' } };
+const check = (maxAttempts) => ({ command: 'npm test', maxAttempts });
 const tool = (name, more) => ({ name, inputSchema: { type: 'object', ...more } });
 const TOOLS = [tool('lookup'), tool('refund', { properties: { cents: { maximum: 100 } } })];
 
@@ -176,6 +178,9 @@ test.each([
   [{ effort: 'high' }, { effort: 'low' }],
   [{ effort: 'high' }, { effort: 'high' }],
   [{}, { mode: 'plan' }],
+  [{ check: check(3) }, { check: check(2) }],
+  [{ check: check(3) }, { mode: 'plan' }],
+  [ALLOW, { ...ALLOW, check: check(100) }],
 ])('%j is narrowed to %j', (profile, request) => {
   expect(narrow(profile, request)).toEqual(request);
 });
@@ -186,8 +191,13 @@ test.each([
   [{ tools: [] }, { tools: TOOLS }],
   [{ effort: 'high' }, { effort: 'max' }],
   [{}, { effort: 'low' }],
+  [{}, { check: check(1) }],
+  [{ ...ALLOW, mode: 'plan' }, { check: check(1) }],
+  [{ ...ALLOW, check: check(1) }, { check: { command: 'true' } }],
+  [{ check: check(2) }, { check: check(3) }],
 ])('%j would be widened by %j', (profile, request) => {
-  expect(() => narrow(profile, request)).toThrow(`config.${Object.keys(request)[0]} would widen`);
+  const [name] = Object.keys(request);
+  expect(() => narrow(profile, request)).toThrow(new RegExp(`config.${name}(.maxAttempts)? would widen`));
 });
 
 test('bad tools are refused when a profile is saved, and good ones reach its executions', async () => {

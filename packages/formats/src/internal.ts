@@ -21,6 +21,7 @@ export {
   inputText,
   PLAN_ONLY,
   PLANNING_IS_OVER,
+  plainText,
   resumedTask,
   type Transcript,
   taskText,

@@ -8,7 +8,7 @@ import {
   type ToolCall,
 } from '@harness-runtime/protocol';
 import packageJson from '../package.json' with { type: 'json' };
-import { stepsLeft } from './steps-left.ts';
+import { FAILURE_ID, stepsLeft } from './steps-left.ts';
 
 /** Echoes its input, or plays `config.options.script`. It takes any model, effort and instructions, having no use for them. */
 export function mock({ id = 'mock' }: { id?: string | undefined } = {}): Provider {
@@ -40,9 +40,10 @@ export function mock({ id = 'mock' }: { id?: string | undefined } = {}): Provide
     open: ({ config }) => ({
       async run(turn) {
         const { script = [{ text: turn.input }] } = MockOptionsSchema.parse(config.options ?? {});
-        const { earlier = [], texts = [], failure = [], isFollowUp } = turn.added ?? {};
-        // Each added input, and a failed check, is one more step, so the log tells which have been echoed.
-        const steps = [...script, ...[earlier, texts, failure].flat().map((text) => ({ text }))];
+        const { earlier = [], texts = [], failure, isFollowUp } = turn.added ?? {};
+        if (failure) await say(turn, FAILURE_ID, { text: failure });
+        // Each added input is one more step, so the log tells which have been echoed.
+        const steps = [...script, ...[...earlier, ...texts].map((text) => ({ text }))];
         for (const [index, step] of await stepsLeft(steps, turn)) {
           turn.signal.throwIfAborted();
           if (!isFollowUp || index >= script.length) await play(step, index + 1, turn);

@@ -1,6 +1,9 @@
 import type { Turn } from '@harness-runtime/core';
 import type { MockStep } from '@harness-runtime/protocol';
 
+/** Of the message that repeats a failed check, which is no step. */
+export const FAILURE_ID = 'failure';
+
 /** The steps that an execution has yet to play, by its log. The ids of calls and messages name their steps. */
 export async function stepsLeft(
   steps: readonly MockStep[],
@@ -27,7 +30,7 @@ export async function stepsLeft(
       if (type === 'action.required' && data.kind === 'input') next = firstWith('input');
       if (type === 'artifact.created') next = firstWith('artifact') + 1;
       if (type === 'output.reasoning.delta') next = stepOf(data.messageId) + 1;
-      if (type !== 'output.text.done') continue;
+      if (type !== 'output.text.done' || data.messageId.startsWith(FAILURE_ID)) continue;
       const index = stepOf(data.messageId);
       const step = script[index];
       const length = step && 'text' in step ? step.text.length * (step.repeat ?? 1) : 0;

@@ -6,7 +6,7 @@ import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { remote } from '../src/remote/index.ts';
 import { remoteManifest } from '../src/remote/manifest.ts';
 import { manifestOf } from '../src/shared/manifest.ts';
-import { chatWith, KEY, serve } from './transport-support.ts';
+import { chatWith, hostForFile, KEY, serve } from './transport-support.ts';
 
 /** Replies with all that its session was told. It cannot be governed. */
 const parrot = {
@@ -47,6 +47,7 @@ const listener = {
   }),
 };
 
+const host = await hostForFile();
 const far = await serve([mock(), parrot, listener], undefined, afterAll);
 const remoteTo = (providerId, more = {}) =>
   remote({ id: 'far', url: far.url, apiKey: KEY, providerId, ...more });
@@ -87,6 +88,14 @@ async function lossyLink(cuts) {
   });
   return `http://127.0.0.1:${server.address().port}`;
 }
+
+test('a check is refused, since the files are on the other server', async () => {
+  const { send } = await chatWith(await remoteTo('mock'), host);
+  await expect(send('Go.', { check: { command: 'true' } })).rejects.toMatchObject({
+    message: expect.stringContaining('another machine'),
+    details: { setting: 'config.check' },
+  });
+});
 
 test('the manifest holds only what passes through', async () => {
   const { manifest } = await remoteTo('parrot');

@@ -2,6 +2,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { startS3, withoutS3 } from '../../../deployment/test/s3-server.ts';
 import { withoutPostgres } from '../../../store-sql/test/postgres-server.ts';
 import {
+  ALLOW,
   dataOf,
   fakeTask,
   mockTask,
@@ -50,7 +51,22 @@ async function killWorker(s3) {
   const cluster = await newCluster({ s3 });
   const [, killed] = await cluster.start('api', 'worker');
   const count = { run: 'echo x >> count' };
-  const [cut, asking, answeredEarly, thinking] = await Promise.all([
+  const held = uniqueSleep();
+  const checked = (command, steps) =>
+    cluster.submit(claudeTask('', steps, { ...ALLOW, check: { command, maxAttempts: 2 } }));
+  const [checking, mending, cut, asking, answeredEarly, thinking] = await Promise.all([
+    // The workspace's path names the node, so only the first worker's check hangs.
+    checked(`touch coverage.xml; cat count; case $PWD in */worker-1/*) ${held.command};; esac`, [
+      count,
+      { say: '.' },
+    ]),
+    checked('test -e fixed', [
+      count,
+      { say: '.' },
+      { afterFailedCheck: true, say: 'Hmm', hang: true },
+      { run: 'touch fixed' },
+      { say: '.' },
+    ]),
     lingerInSecondTurn(cluster),
     cluster.ask(claudeTask('', [count, { say: 'Done.' }], {})),
     cluster.ask(mockTask({ approval: { title: 'May I?' } }, { text: 'Thanks.' })),
@@ -59,6 +75,8 @@ async function killWorker(s3) {
     ),
   ]);
   await cluster.follow(thinking)('output.text.delta');
+  await expect.poll(held.count, patiently).toBe(1);
+  for await (const { data } of cluster.client.streamEvents(mending.id)) if (data.text === 'Hmm') break;
   for (const execution of [asking, answeredEarly, thinking])
     await killed.logged(execution, 'execution checkpointed');
   const harnesses = harnessesOf(killed);
@@ -80,6 +98,12 @@ async function killWorker(s3) {
   expect(dataOf(wentOn, 'notice').map(({ code }) => code)).toContain('RESTARTED');
   expect(await cluster.read(thinking, 'count')).toBe('x\n');
   expect(await cluster.finish(answeredEarly)).toMatchObject({ state: 'succeeded', finalOutput: 'Thanks.' });
+
+  const rechecked = await cluster.finish(checking);
+  expect(dataOf(rechecked, 'check.completed')).toMatchObject([{ passed: true, output: 'x\n' }]);
+  expect(dataOf(rechecked, 'artifact.created')).toMatchObject([{ name: 'count' }]);
+  expect(await cluster.finish(mending)).toMatchObject({ state: 'succeeded', check: { attempts: 2 } });
+  expect(await cluster.read(mending, 'count')).toBe('x\n');
 
   const steps = [{ run: 'cat notes' }, { say: '{{result}} ', recall: 'quince' }, { recall: 'medlar' }];
   const next = await cluster.complete({ conversationId: cut.conversationId, ...claudeTask('', steps) });

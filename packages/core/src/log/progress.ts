@@ -1,5 +1,6 @@
 import { inputText } from '@harness-runtime/formats/internal';
 import type {
+  Check,
   EventData,
   EventDraft,
   ExecutionEvent,
@@ -84,7 +85,7 @@ export class Progress {
   /** A replay measures these two from the log. The run's output and its clock add to them. */
   outputLength = 0;
   workedMs = 0;
-  /** The sequence number of the last call that may have changed files since they were saved for a suspension. */
+  /** The sequence number of the last call that may have changed files since they were saved for a suspension or a check. */
   lastChange = 0;
   /** When a harness was last given the task. Only a replay knows. */
   beganAt = '';
@@ -146,6 +147,9 @@ export class Progress {
           hasPassed: false,
         };
         this.failedCheck = undefined;
+        // The turn has ended in order, and its files are saved.
+        this.lastChange = 0;
+        this.#hasCutCall = false;
         break;
       case 'check.completed':
         this.#endCheck(data);
@@ -183,6 +187,10 @@ export class Progress {
         if (data.code === RESTARTED) this.restarts++;
         if (data.code === SERVER_STOPPING) this.restarts = 0;
     }
+  }
+
+  hasUsedUpChecks(check: Check | undefined): boolean {
+    return this.failedChecks >= (check?.maxAttempts ?? 1);
   }
 
   mayHaveRunTool(): boolean {

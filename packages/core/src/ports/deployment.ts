@@ -83,6 +83,8 @@ export interface Files {
    * for a resumed or rerouted execution, even after a restart, and then changes nothing and gives the same files.
    */
   beginExecution(execution: Execution): Promise<BegunExecution>;
+  /** What changes from here until the next `beginExecution` or `endExecution` is the work of a check, and not of the agent. */
+  beginCheck?(execution: Pick<Execution, 'id' | 'conversationId'>, stopped: AbortSignal): Promise<void>;
   /**
    * Takes the closing snapshot and describes each file that was made or changed. It is called before the terminal event
    * however the execution ends, perhaps after a restart, perhaps twice, and perhaps without `beginExecution`.

@@ -48,6 +48,8 @@ export function preflight(
   if (config.mode === 'plan' && config.trustWorkspace && !host.sandbox?.hasReadOnlyScopes)
     throw unsupportedSetting('config.trustWorkspace', 'Without a sandbox, plan mode');
   if (config.check && host === NO_HOST) throw unsupportedSetting('config.check');
+  if (config.mode === 'plan' && config.check && !host.sandbox?.hasReadOnlyScopes)
+    throw unsupportedSetting('config.check', 'Without a sandbox, plan mode');
   const extensions = resolveExtensions(config);
   checkServerUrls(host, extensions);
   const [first, ...fallbacks] = choices.map((choice) => {

@@ -61,7 +61,9 @@ export async function end(run: RunParts, intended: EventDraft, following?: Promi
       return writer.commit(...closing, { type: 'run.cancelled', data: progress.cancel ?? {} });
     });
   if (ended === false) return false;
-  if (ended?.state === 'succeeded') services.sessions.release(conversationId);
+  // A failed check leaves the harness as sound as a success does.
+  if (ended?.state === 'succeeded' || ended?.error?.code === 'CHECK_FAILED')
+    services.sessions.release(conversationId);
   logStep(run, 'execution ended', { state: ended?.state ?? 'cancelled', code: ended?.error?.code });
   return true;
 }

@@ -30,9 +30,10 @@ interface Interruption {
 /** The error of a turn that was cut off, or nothing if a new harness process may take it up. */
 export function whyNotRecoverable(interruption: Interruption): ProtocolError | undefined {
   const { execution, manifest, progress, actionIds, filesUpTo, intactSince = '' } = interruption;
-  const { recovery = 'safe' } = execution.effectiveConfig;
-  // Its files were saved before the check began, and a check can be repeated.
-  if (progress.finishedTurn && recovery !== 'never') return undefined;
+  const { recovery = 'safe', check } = execution.effectiveConfig;
+  // No harness is needed to repeat a check or to end with its verdict, and the files were saved before it began.
+  const isAgentDone = progress.finishedTurn !== undefined || progress.hasUsedUpChecks(check);
+  if (isAgentDone && recovery !== 'never' && progress.beganAt >= intactSince) return undefined;
   const lostFiles = 'The files that it had changed were lost with its worker.';
   if (progress.lastChange > filesUpTo) return interrupted('files_lost', lostFiles);
   // A person is about to answer, and the agent is told of any call whose outcome is unknown.

@@ -139,6 +139,7 @@ function createFiles(options: FilesOptions, shared?: Shared): ServedFiles {
       baseline.catch(() => {});
       return { attachments, baseline };
     },
+    beginCheck: history.beginCheck,
     async endExecution(execution, stopped) {
       await beforeRun(execution.conversationId);
       const bounds = await history.close(execution, stopped);

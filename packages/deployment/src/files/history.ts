@@ -41,12 +41,15 @@ const BoundsSchema = PointSchema.partial().extend({
   neverBegan: z.literal(true).optional(),
   /** Until it is closed: when the opening snapshot was begun, and what else lay in the workspace. */
   opening: z.object({ at: z.number(), unheld: z.array(z.string()) }).optional(),
+  /** Until it is closed: the snapshots on either side of each check. A check lasts until the next turn or the close. */
+  checks: z.array(z.object({ before: z.string(), after: z.string().optional() })).optional(),
   /** For one that was closed and opened again: the `skipped` of that close. */
   skippedEarlier: z.array(z.string()).optional(),
 });
+type BoundsRecord = z.infer<typeof BoundsSchema>;
 
 /** The snapshots on either side of an execution. */
-export type Bounds = z.infer<typeof BoundsSchema> & { after: string };
+export type Bounds = BoundsRecord & { after: string };
 
 /** The snapshots of each conversation, and which of them belong to which execution. */
 export interface History {
@@ -59,6 +62,8 @@ export interface History {
   executionsOf(conversationId: string): Promise<{ ids: string[]; hasBegun: boolean }>;
   /** Like `close`, it takes its snapshot once, however often it is called. */
   open(execution: ExecutionKey): Promise<void>;
+  /** What changes from here until the next `open` or `close` is not the agent's work. */
+  beginCheck(execution: ExecutionKey, stopped: AbortSignal): Promise<void>;
   /** Once `stopped` aborts, the execution's snapshots have a short while left. */
   close(execution: ExecutionKey, stopped?: AbortSignal): Promise<Bounds>;
   /** Fills `destination` with the files and the repositories that an execution left, or else with those of now. */
@@ -182,12 +187,26 @@ export function createHistory(workspaces: Workspaces, sandbox: GitSandbox | unde
     const at = Date.now() + 1;
     if (!isOpen || !overlaps.has(conversationId))
       overlaps.begin(conversationId, await workspaces.pathOf(conversationId));
-    if (isOpen) return;
+    if (isOpen) return endCheck(execution, record, signal);
     const { id, skipped, unheld } = await take(conversationId, signal);
     // A closing snapshot is found here only when a crash kept its terminal event out of the log.
     const { before = id, skipped: skippedEarlier, wasShared } = record ?? {};
     const opening = { at, unheld };
     await writeRecord(recordOf(execution), { before, skipped, opening, skippedEarlier, wasShared });
+  }
+
+  async function beginCheck(execution: ExecutionKey, signal: AbortSignal): Promise<void> {
+    const record = await readRecord(recordOf(execution), BoundsSchema);
+    if (!record?.opening || checkUnderWay(record)) return;
+    const { id } = await take(execution.conversationId, signal);
+    await writeRecord(recordOf(execution), { ...record, checks: [...(record.checks ?? []), { before: id }] });
+  }
+
+  async function endCheck(execution: ExecutionKey, record: BoundsRecord, signal: AbortSignal): Promise<void> {
+    const check = checkUnderWay(record);
+    if (!check) return;
+    check.after = (await take(execution.conversationId, signal)).id;
+    await writeRecord(recordOf(execution), record);
   }
 
   /** The turn runs without a baseline, so the next server must not take a later snapshot for one. */
@@ -222,8 +241,9 @@ export function createHistory(workspaces: Workspaces, sandbox: GitSandbox | unde
     ]);
     const omitted = [...new Set([...(record?.skippedEarlier ?? []), ...baseline.omitted, ...outside])];
     const point = { after: closing.id, unheld: closing.unheld, ...git };
+    const checks = (record?.checks ?? []).map(({ before, after = closing.id }) => ({ before, after }));
     const bounds = {
-      before: baseline.id,
+      before: await snapshots.withOthersChanges({ before: baseline.id, after: closing.id }, checks),
       ...point,
       skipped: omitted,
       wasShared,
@@ -299,9 +319,15 @@ export function createHistory(workspaces: Workspaces, sandbox: GitSandbox | unde
       underWay.run(execution, (signal) =>
         open(execution, signal).catch((error) => noteFailedOpening(execution, error, signal)),
       ),
+    beginCheck: (execution, stopped) =>
+      underWay.run(execution, (signal) => beginCheck(execution, signal), stopped),
     close: (execution, stopped) =>
       underWay
         .run(execution, (signal) => close(execution, signal), stopped)
         .finally(() => overlaps.end(execution.conversationId)),
   };
+}
+
+function checkUnderWay({ checks }: BoundsRecord): { after?: string | undefined } | undefined {
+  return checks?.find(({ after }) => after === undefined);
 }

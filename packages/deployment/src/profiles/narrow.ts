@@ -45,8 +45,10 @@ function fixed<Name extends keyof Config>(name: Name, profile: Config, request: 
 }
 
 /** No policy judges a check, so a request can bring its own only where the profile lets the agent run anything unasked. */
-function narrowCheck({ check: own, policy = {}, mode }: Config, { check: wanted }: Config): Config['check'] {
-  if (!wanted) return own;
+function narrowCheck({ check: own, policy = {}, mode }: Config, request: Config): Config['check'] {
+  const { check: wanted } = request;
+  // The profile's check is meant for changes, and a plan makes none.
+  if (!wanted) return request.mode === 'plan' && !mode ? undefined : own;
   if (!own && !mode && allowsEverything(policy)) return wanted;
   if (own?.command !== wanted.command)
     throw widens(

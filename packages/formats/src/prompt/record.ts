@@ -1,6 +1,6 @@
 import type { ExecutionEvent } from '@harness-runtime/protocol';
 import { clip, head, tail } from '@harness-runtime/util/internal';
-import { inputText } from './wording.ts';
+import { inputText, plainText } from './wording.ts';
 
 const MAX_QUOTE_LENGTH = 8000;
 const MAX_TOOL_LENGTH = 1000;
@@ -84,7 +84,9 @@ function sayingOf(
   if (type === 'action.required' && data.kind === 'input')
     return ['assistant asked', data.payload.questions.map(({ text }) => text).join('\n')];
   if (type === 'check.completed')
-    return data.passed ? ['check', 'It passed.'] : ['check failed', tail(data.output, MAX_TOOL_LENGTH)];
+    return data.passed
+      ? ['check', 'It passed.']
+      : ['check failed', tail(plainText(data.output), MAX_TOOL_LENGTH)];
   if (type === 'notice' && data.code === 'FILES_ATTACHED') return ['attachments', data.message];
   if (type === 'artifact.created') return ['file left in the workspace', data.name, MAX_TOOL_LENGTH];
   if (type === 'tool.started') {

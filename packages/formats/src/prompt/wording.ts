@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import type { Action, EventData, Input, ToolCall } from '@harness-runtime/protocol';
 import { answersOf, toolOutputOf } from '@harness-runtime/protocol/internal';
 
@@ -36,14 +37,18 @@ export function failedCheckText(
   command: string,
   { exitCode, output, truncated }: EventData<'check.completed'>,
 ): string {
+  const text = plainText(output).trim();
   return [
     `Your work was checked with this command, which ${exitCode === null ? 'was stopped' : `failed with exit code ${exitCode}`}:`,
     command,
-    output.trim()
-      ? `${truncated ? 'The end of its' : 'Its'} output:\n\n${output.trim()}`
-      : 'It wrote nothing.',
+    text ? `${truncated ? 'The end of its' : 'Its'} output:\n\n${text}` : 'It wrote nothing.',
     'Fix the cause, and do not weaken the check. It runs again when you have finished.',
   ].join('\n\n');
+}
+
+/** Test runners write colours and other control characters, which mean nothing to a model or in a message. */
+export function plainText(output: string): string {
+  return stripVTControlCharacters(output).replace(/[^\P{Cc}\t\n\r]/gu, '');
 }
 
 /** What has come since the agent last had the task. */

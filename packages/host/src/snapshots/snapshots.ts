@@ -5,6 +5,7 @@ import type { GitSandbox } from '../git/run.ts';
 import { createKeyedLock } from '../keyed-lock.ts';
 import { type Baseline, type Opening, settleBaseline } from './baseline.ts';
 import { readBlob } from './object-store.ts';
+import { withOthersChanges } from './others-changes.ts';
 import { changedOutside } from './outside.ts';
 import type { Site } from './site.ts';
 import { type Snapshot, takeSnapshot } from './take.ts';
@@ -36,6 +37,8 @@ export interface Snapshots {
   take(signal?: AbortSignal): Promise<Snapshot>;
   /** Call it straight after taking `closing`, since it looks at the workspace. */
   baseline(opening: Opening, closing: Snapshot): Promise<Baseline>;
+  /** Moves the start of `whole` so that it spans no file that changed within `others` alone. */
+  withOthersChanges(whole: Span, others: readonly Span[]): Promise<string>;
   /** The files of the repository around the workspace that have changed since a time in milliseconds. */
   changedOutside(since: number, signal?: AbortSignal): Promise<string[]>;
   changes(from: string, to: string): Promise<SnapshotChange[]>;
@@ -90,6 +93,7 @@ export function openSnapshots(options: {
   return {
     take: (signal) => inTurn(directory, () => takeSnapshot({ ...site, signal }, findTracked)),
     baseline: (opening, closing) => settleBaseline(site, opening, closing),
+    withOthersChanges: (whole, others) => withOthersChanges(directory, whole, others),
     changedOutside: (since, signal) => changedOutside({ ...site, signal }, since),
     changes: (from, to) => readChanges(directory, from, to),
     patch: (from, to) => Readable.from(readPatch(directory, from, to), { objectMode: false }),

@@ -48,6 +48,8 @@ export interface Span {
   after: string;
 }
 
+const NO_FILE = `0 ${'0'.repeat(40)}`;
+
 const kindOf = (mode: string | undefined): SnapshotEntry['kind'] => (mode === '120000' ? 'link' : 'file');
 
 /** Gives every entry in the byte order of paths, or those at `path`. */
@@ -171,12 +173,13 @@ export function extendTree(directory: string, id: string, files: readonly Differ
   );
 }
 
-async function withFiles(
+/** Gives the id of a snapshot with these versions of files, and without those that have none. */
+export async function withFiles(
   directory: string,
   id: string,
   files: Iterable<[RawPath, Version | undefined]>,
 ): Promise<string> {
-  const input = joinRecords([...files].flatMap(([path, version]) => (version ? `${version}\t${path}` : [])));
+  const input = joinRecords(Array.from(files, ([path, version = NO_FILE]) => `${version}\t${path}`));
   if (input.length === 0) return id;
   return withIndexOf(directory, id, async (index) => {
     const options = inStore(directory, undefined, index);
