@@ -27,6 +27,9 @@ export interface Subject {
   url?: string;
   key?: string;
   otherTenantKey?: string;
+  environment?: string;
+  failingEnvironment?: string;
+  gitUrl?: string;
   provider?: string;
   driver?: string;
   store?: string;
@@ -43,7 +46,9 @@ export async function withSuite<Result>(
   const { url, provider, store } = subject;
   if (url) {
     const keys = { apiKey: subject.key || undefined, otherTenantApiKey: subject.otherTenantKey || undefined };
-    return use(asUsage('--url', () => serverSuite({ baseUrl: url, ...keys })));
+    const { environment: environmentId, failingEnvironment: failingEnvironmentId, gitUrl } = subject;
+    const options = { baseUrl: url, ...keys, environmentId, failingEnvironmentId, gitUrl };
+    return use(asUsage('--url', () => serverSuite(options)));
   }
   if (provider) return withProviderSuite(provider, subject.driver, signal, use);
   if (store === 'memory') return use(storeSuite({ open: createMemoryStore }));

@@ -250,6 +250,9 @@ export function createProgram(): Command {
     .addOption(
       new Option('--other-tenant-key <key>', 'a key of another tenant').env('HARNESS_OTHER_TENANT_KEY'),
     )
+    .option('--environment <id>', 'an environment of that server whose setup succeeds')
+    .option('--failing-environment <id>', 'one whose setup always fails')
+    .option('--git-url <url>', 'a repository that the server may clone')
     .addOption(
       new Option(
         '--provider <id|module>',

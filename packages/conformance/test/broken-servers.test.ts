@@ -12,10 +12,14 @@ import {
   replaceInBody,
   runsInParallel,
 } from './broken-servers-faults.ts';
-import { KEYS, referenceServer } from './server-reference.ts';
+import { FIXTURES, KEYS, referenceServer, withCommands } from './server-reference.ts';
 
 const onStream = (change: (text: string) => string) => onReply('text/event-stream', change);
 const onJson = (change: (text: string) => string) => onReply('application/json', change);
+const onReplies =
+  (change: (text: string) => string): Fault =>
+  (inner) =>
+    onJson(change)(onStream(change)(inner));
 const withoutParameter = (name: string) => onRequest(({ url }) => url.searchParams.delete(name));
 const withoutField = (name: string) => onBody((body) => delete body[name]);
 const asFirstTenant = onRequest(({ headers }) => headers.set('authorization', `Bearer ${KEYS.apiKey}`));
@@ -241,17 +245,87 @@ const BROKEN: Record<string, [Fault, string, string]> = {
     'refuses a cursor that names',
     'VALIDATION_ERROR',
   ],
+  'ignores a check that it cannot run': [
+    replaceInBody('"check":{"command":"true"}', ''),
+    'HTTP-10',
+    'CAPABILITY_UNSUPPORTED',
+  ],
+  'shows the password of a clone': [
+    onJson((text) => text.replace('//git.test', '//me:secret@git.test')),
+    'was cloned from',
+    'without credentials',
+  ],
 };
 
-test.each(Object.entries(BROKEN))(
+/** The same, for servers that run checks and setup. */
+const BROKEN_COMMANDS: typeof BROKEN = {
+  'ignores a check': [replaceInBody(/"check":{.*?}/, ''), 'runs a check after', 'events of a checked turn'],
+  'succeeds though its check failed': [
+    onStream((text) => text.replace('"passed":true', '"passed":false')),
+    'runs a check after',
+    'CHK-3',
+  ],
+  "loses a check's standard error": [
+    replaceInBody('>&2', '>/dev/null'),
+    'fails with its check',
+    'both outputs',
+  ],
+  'discards the files after a failed check': [
+    replaceInBody('> left', '> /dev/null'),
+    'fails with its check',
+    'needs those files',
+  ],
+  'checks only once': [replaceInBody(/,"maxAttempts":\d+/, ''), 'up to maxAttempts', 'the checks'],
+  'checks once too often': [
+    replaceInBody('"maxAttempts":2', '"maxAttempts":3'),
+    'up to maxAttempts',
+    'when two may fail',
+  ],
+  "keeps a check's output from the agent": [
+    onReplies((text) => text.replace(/\\ntried x+\./g, '')),
+    'up to maxAttempts',
+    'the agent repeats',
+  ],
+  "lets a check outlast the execution's time": [
+    replaceInBody(/"limits".*3600/, '"check":{"command":"true'),
+    'stops a check',
+    'the limit and the check',
+  ],
+  'takes an unknown environment': [withoutField('environmentId'), 'does not have', 'NOT_FOUND'],
+  'forgets the environment': [
+    withoutField('environmentId'),
+    'sets a workspace up',
+    "conversation's environment",
+  ],
+  'misnumbers the commands of setup': [
+    onStream((text) => text.replaceAll('"step":2', '"step":3')),
+    'sets a workspace up',
+    'the order of the events',
+  ],
+  'starts the turn after a failed setup': [
+    replaceInBody('"bad"', '"good"'),
+    'whose setup fails',
+    'SETUP_FAILED',
+  ],
+  'goes on with setup after a failure': [
+    onStream((text) => text.replace('"step":1,"exitCode":0', '"step":1,"exitCode":1')),
+    'whose setup fails',
+    'its first failure',
+  ],
+};
+
+test.each(Object.entries({ ...BROKEN, ...BROKEN_COMMANDS }))(
   'the suite catches a server that %s',
-  async (_, [fault, only, expected]) => {
-    const { runtime, app } = referenceServer();
+  async (name, [fault, only, expected]) => {
+    const { runtime, app } = referenceServer(name in BROKEN_COMMANDS ? withCommands() : {});
     onTestFinished(() => runtime.close());
     const fetch = fault(async (request) => app.fetch(request));
-    const { results } = await runSuite(serverSuite({ baseUrl: 'http://localhost', ...KEYS, fetch }), {
-      only,
-    });
+    const { results } = await runSuite(
+      serverSuite({ baseUrl: 'http://localhost', ...KEYS, ...FIXTURES, fetch }),
+      {
+        only,
+      },
+    );
     expect(results).toMatchObject([
       {
         status: 'failed',

@@ -112,6 +112,7 @@ test.for([
   ['repeats a steer', 'takes a steer', 'the times that the model was sent'],
   ['ignores a denial', 'as the approval has changed it', 'as the agent wrote it'],
   ['never asks', 'in plan mode', 'no file after a call of kind execute'],
+  ['drops a failed check', 'a failed check', 'to reach the model'],
   ['drops the effort', 'passes the effort', 'another setting'],
   ['drops images', 'sends an image', "the image's bytes"],
   ['adds usage up', 'reports the usage', 'inputTokens of the second turn'],

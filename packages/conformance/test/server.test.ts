@@ -1,14 +1,15 @@
 import { createRuntime } from '@harness-runtime/core';
+import { ProtocolError } from '@harness-runtime/protocol';
 import { mock } from '@harness-runtime/provider-mock';
 import { createApp, listen } from '@harness-runtime/server';
 import { expect, onTestFinished, test } from 'vitest';
 import { formatResult, type Report, runSuite, serverSuite } from '../src/index.ts';
-import { KEYS, referenceServer } from './server-reference.ts';
+import { FIXTURES, KEYS, referenceServer, withCommands } from './server-reference.ts';
 
 const notPassed = ({ results }: Report) => results.filter(({ status }) => status !== 'passed');
 
 test('the reference server passes every case over HTTP, beside another client, and keeps only its old data', async () => {
-  const { runtime, app } = referenceServer();
+  const { runtime, app } = referenceServer(withCommands());
   const listener = await listen(app);
   onTestFinished(() => runtime.close().then(listener.close));
   const tenants = [runtime.forTenant('one'), runtime.forTenant('two')];
@@ -24,7 +25,7 @@ test('the reference server passes every case over HTTP, beside another client, a
     );
   const before = await contents();
 
-  const suite = serverSuite({ baseUrl: `${listener.url}/`, ...KEYS });
+  const suite = serverSuite({ baseUrl: `${listener.url}/`, ...KEYS, ...FIXTURES });
   for (const report of await Promise.all([runSuite(suite), runSuite(suite)])) {
     expect(notPassed(report).map(formatResult)).toEqual([]);
     expect(report.passed).toBe(suite.cases.length);
@@ -48,6 +49,19 @@ test('a server with no keys and one execution at a time passes, and each skip gi
     { rules: ['MOV-4'], reason: expect.stringContaining('fork') },
     { rules: ['REW-1', 'REW-2', 'REW-4'], reason: expect.stringContaining('rewind') },
     { rules: ['REW-3'], reason: expect.stringContaining('rewind') },
+    ...Array(4).fill({ reason: expect.stringContaining('checks') }),
+    { rules: ['WRK-1'], reason: expect.stringContaining('workspaces') },
+    ...Array(3).fill({ reason: expect.stringContaining('environments') }),
+  ]);
+});
+
+test('the cases for checks are skipped where the server runs no commands for the key', async () => {
+  const admitCommands = () => Promise.reject(new ProtocolError('FORBIDDEN', 'There is no sandbox.'));
+  const { runtime, app } = referenceServer({ ...withCommands(), admission: { admit() {}, admitCommands } });
+  onTestFinished(() => runtime.close());
+  const suite = serverSuite({ baseUrl: 'http://localhost', ...KEYS, fetch: app.fetch });
+  expect((await runSuite(suite, { only: 'CHK-1' })).results).toMatchObject([
+    { status: 'skipped', reason: 'the server runs no commands for this key' },
   ]);
 });
 

@@ -39,6 +39,7 @@ export const toyDriver: ProviderDriver = {
   runAll: ([command, next]) => order({ command, next }),
   read: (read) => order({ read }),
   echoSteer: (_text, command) => order({ command }),
+  mend: (heard, command) => order({ later: { heard, command } }),
   showEffort: () => order({ effort: true }),
   callTool: (_tool, input) => order({ server: 'app', tool: 'orders_look_up', input }),
   delegate: (command) => order({ command, delegate: true }),
@@ -78,11 +79,13 @@ async function openSession({ host, config, resumeToken }, fault) {
   const resumes = shared || (resumed && fault !== 'forgets in a new session');
   let memory = resumes ? await readFile(memoryFile, 'utf8').catch(() => '') : '';
   let turns = 0;
+  let later: object | undefined;
   const extensions = await openExtensions(host, config, fault);
   const stale = fault === 'keeps its first instructions' && resumes;
 
   async function run(turn) {
-    const task = turn.input.startsWith('{') ? JSON.parse(turn.input) : { say: turn.input };
+    const task = later ?? (turn.input.startsWith('{') ? JSON.parse(turn.input) : { say: turn.input });
+    later = task.later;
     const emit = (type, data) => turn.emit({ type, data });
     const say = (text) => emit('output.text.delta', { messageId: 'reply', text });
     if (fault === 'cannot move') memory += turn.prompt.replace(turn.input, '');
@@ -114,6 +117,8 @@ async function openSession({ host, config, resumeToken }, fault) {
     else if (task.say) await say(fault === 'splits at U+2028' ? task.say.replace('\u2028', '\n') : task.say);
     if (task.recall) await say(known.includes(task.recall) ? 'remembered' : 'forgotten');
     if (task.find) await say(extensions.sees(turn, task.find) ? 'present' : 'absent');
+    if (task.heard && fault !== 'drops a failed check')
+      await say(turn.prompt.includes(task.heard) ? 'present' : 'absent');
     if (task.effort) await say(fault === 'drops the effort' ? 'medium' : config.effort);
     if (task.read) {
       const text = await readFile(join(host.workspace, task.read), 'utf8');

@@ -1,4 +1,5 @@
 import { formatResult, runSuite, serverSuite } from '@harness-runtime/conformance';
+import { createClient } from '@harness-runtime/sdk';
 import { expect, test } from 'vitest';
 import { withoutPostgres } from '../../../store-sql/test/postgres-server.ts';
 import { newCluster } from './cluster.ts';
@@ -14,13 +15,23 @@ test('the server suite passes on two API nodes and two workers behind a proxy', 
 
   async function runLane(lane) {
     const [apiKey, otherTenantApiKey] = await Promise.all([keyOf(`one-${lane}`), keyOf(`other-${lane}`)]);
-    const suite = serverSuite({ baseUrl: proxy.url, apiKey, otherTenantApiKey });
+    const tenant = createClient({ baseUrl: proxy.url, apiKey });
+    await tenant.saveEnvironment('good', { setup: ['echo one', 'true'] });
+    await tenant.saveEnvironment('bad', { setup: ['echo one', 'exit 3', 'true'] });
+    const environments = { environmentId: 'good', failingEnvironmentId: 'bad' };
+    const suite = serverSuite({ baseUrl: proxy.url, apiKey, otherTenantApiKey, ...environments });
     const cases = suite.cases.filter((_, index) => index % LANES === lane);
     return (await runSuite({ ...suite, cases })).results;
   }
   const results = (await Promise.all(Array.from({ length: LANES }, (_, lane) => runLane(lane)))).flat();
-  expect(results.filter(({ status }) => status !== 'passed').map(formatResult)).toEqual([
+  expect(
+    results
+      .filter(({ status }) => status !== 'passed')
+      .map(formatResult)
+      .toSorted(),
+  ).toEqual([
     expect.stringContaining('the server lists every feature'),
+    expect.stringContaining('no URL of a repository'),
   ]);
 
   expect(new Set(proxy.forwarded.map(({ target }) => target)).size).toBe(2);

@@ -43,6 +43,11 @@ export interface ProviderDriver {
    * been sent it. The text is not in the task: the suite adds it with `:steer`.
    */
   echoSteer?: ((text: string, command?: string) => Task) | undefined;
+  /**
+   * Only replies at first. When a check has failed, it calls the shell tool with the command, and then replies as for
+   * `find`. The text is not in the task: the check writes it.
+   */
+  mend?: ((text: string, command: string) => Task) | undefined;
   /** Replies with the setting that tells its model how hard to think. */
   showEffort?: (() => Task) | undefined;
   /** Opens this skill, then reads this file of its folder if one is named, then ends the turn whatever the outcome. */

@@ -4,6 +4,7 @@ import { actionCases } from './action-cases.ts';
 import { applicationToolCases } from './application-tool-cases.ts';
 import type { ProviderSuiteOptions } from './bench.ts';
 import { cancelCases } from './cancel-cases.ts';
+import { checkCases } from './check-cases.ts';
 import { conversationCases } from './conversation-cases.ts';
 import { durableCases } from './durable-cases.ts';
 import { imageCases } from './image-cases.ts';
@@ -31,6 +32,7 @@ const CASES = [
   ...mcpCases,
   ...applicationToolCases,
   ...steerCases,
+  ...checkCases,
   ...modeCases,
   ...repositoryCases,
   ...imageCases,

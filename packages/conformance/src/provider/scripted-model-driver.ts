@@ -25,6 +25,7 @@ interface Step {
   stop?: 'cut' | 'refusal';
   limits?: { windowTokens?: number; images?: boolean; toolNameLength?: number };
   hang?: true;
+  afterFailedCheck?: true;
 }
 
 interface NativeCall {
@@ -70,6 +71,7 @@ export function scriptedModelDriver(
     recall: (recall) => play({ recall }),
     find: (find) => play({ find }),
     echoSteer: (echo, run) => play(...(run ? [{ run }] : []), { echo }),
+    mend: (find, run) => play(DONE, { afterFailedCheck: true, run }, { find }),
     showEffort: () => play({ say: '{{effort}}' }),
     openSkill: (name, file) => play({ skill: { name } }, ...(file ? [{ skill: { name, file } }] : []), DONE),
     callMcp: (server, tool, input, description) =>

@@ -22,6 +22,12 @@ export function checkLog(events: ExecutionEvent[]): void {
     if (event.type === 'run.completed') {
       const undelivered = execution?.steers?.filter(({ delivered }) => !delivered) ?? [];
       checkEqual(undelivered, [], 'the undelivered inputs of an execution that succeeds (STE-2)');
+      if (execution?.effectiveConfig.check)
+        check(
+          execution.check?.passed,
+          'the last check of an execution that succeeds to have passed (CHK-3)',
+          execution.check,
+        );
     }
     execution = admit(execution, event);
   }

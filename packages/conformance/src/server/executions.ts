@@ -7,7 +7,7 @@ import type {
   ExecutionEvent,
   MockStep,
 } from '@harness-runtime/protocol';
-import { checkEqual } from '../check.ts';
+import { check, checkEqual, NotApplicable } from '../check.ts';
 import type { Api, Call } from './api.ts';
 import { checkFold, checkLog } from './check-log.ts';
 import { type EventStream, openStream } from './event-stream.ts';
@@ -57,6 +57,14 @@ export async function startRequest(api: Api, task: Task = {}): Promise<{ convers
 
 export async function start(api: Api, task: Task = {}): Promise<Execution> {
   return api.call('startExecution', { body: await startRequest(api, task) });
+}
+
+/** For an execution with a check or a setup, whose commands a server may refuse to run for this caller. */
+export async function startCommands(api: Api, task: Task): Promise<Execution> {
+  const { request, status, body } = await api.send('startExecution', { body: await startRequest(api, task) });
+  if (status === 403) throw new NotApplicable('the server runs no commands for this key');
+  check(status === 202, `${request} to answer 202`, { status, body });
+  return body as Execution;
 }
 
 /** Starts an execution and waits for its first action, which holds it still for as long as the case needs. */

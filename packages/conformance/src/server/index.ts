@@ -2,6 +2,7 @@ import type { Suite } from '../suite.ts';
 import { Api, type Target } from './api.ts';
 import { actionCases } from './cases/actions.ts';
 import { authenticationCases } from './cases/authentication.ts';
+import { checkCases } from './cases/checks.ts';
 import { conversationEventCases } from './cases/conversation-events.ts';
 import { errorCases } from './cases/errors.ts';
 import { eventCases } from './cases/events.ts';
@@ -20,17 +21,16 @@ import { ruleCases } from './cases/rules.ts';
 import { searchCases } from './cases/search.ts';
 import { steeringCases } from './cases/steering.ts';
 import { toolCases } from './cases/tools.ts';
-import type { Server } from './server-case.ts';
+import { workspaceCases } from './cases/workspaces.ts';
+import type { Fixtures, Server } from './server-case.ts';
 
 const SET_UP_TIMEOUT_MS = 30_000;
 
-export interface ServerSuiteOptions {
+export interface ServerSuiteOptions extends Fixtures {
   /** What comes before `/v1`. */
   baseUrl: string;
   /** For a server that asks for keys. */
   apiKey?: string | undefined;
-  /** The key of a tenant other than that of `apiKey`. */
-  otherTenantApiKey?: string | undefined;
   fetch?: ((request: Request) => Response | Promise<Response>) | undefined;
 }
 
@@ -41,8 +41,9 @@ export interface ServerSuiteOptions {
  * const report = await runSuite(serverSuite({ baseUrl: 'http://127.0.0.1:4310' }));
  */
 export function serverSuite(options: ServerSuiteOptions): Suite<Server> {
-  const { apiKey, otherTenantApiKey, fetch = globalThis.fetch } = options;
-  const target: Target = { baseUrl: checkedBaseUrl(options.baseUrl), apiKey, fetch };
+  const { baseUrl, apiKey, fetch = globalThis.fetch, ...fixtures } = options;
+  const { otherTenantApiKey } = fixtures;
+  const target: Target = { baseUrl: checkedBaseUrl(baseUrl), apiKey, fetch };
   if (otherTenantApiKey !== undefined && otherTenantApiKey === apiKey) {
     throw new TypeError('The two keys are the same. Give the key of another tenant as the second.');
   }
@@ -69,10 +70,12 @@ export function serverSuite(options: ServerSuiteOptions): Suite<Server> {
       ...rewindCases,
       ...searchCases,
       ...conversationEventCases,
+      ...checkCases,
+      ...workspaceCases,
     ],
     async setUp() {
       const scope = { signal: AbortSignal.timeout(SET_UP_TIMEOUT_MS), defer() {}, waitingFor() {} };
-      return { target, otherTenantApiKey, runtime: await new Api(target, scope).call('getRuntime') };
+      return { ...fixtures, target, runtime: await new Api(target, scope).call('getRuntime') };
     },
   };
 }

@@ -3,9 +3,20 @@ import { type Capability, type RuntimeInfo, supports } from '@harness-runtime/pr
 import type { Case } from '../suite.ts';
 import { Api, type Target } from './api.ts';
 
-export interface Server {
+/** What no portable route can make. A case that needs one of these is skipped without it. */
+export interface Fixtures {
+  /** The key of a tenant other than that of `apiKey`. */
+  otherTenantApiKey?: string | undefined;
+  /** An environment of the tenant whose setup succeeds in an empty workspace. */
+  environmentId?: string | undefined;
+  /** One whose setup always fails. */
+  failingEnvironmentId?: string | undefined;
+  /** A repository with a commit, which the tenant may clone. */
+  gitUrl?: string | undefined;
+}
+
+export interface Server extends Fixtures {
   target: Target;
-  otherTenantApiKey: string | undefined;
   runtime: RuntimeInfo;
 }
 

@@ -13,6 +13,8 @@ const FEATURES = [
   'rules',
   'search',
   'conversationEvents',
+  'checks',
+  'environments',
 ] as const;
 
 export const requestCases = [
@@ -124,6 +126,12 @@ export const requestCases = [
         rules: ['NOT_FOUND', 'listRules', { id }],
         search: [unsupported, 'listConversations', { query: { q: 'word' } }],
         conversationEvents: ['NOT_FOUND', 'listConversationEvents', { id }],
+        checks: [
+          unsupported,
+          'startExecution',
+          { body: { ...request, config: { check: { command: 'true' } } } },
+        ],
+        environments: [unsupported, 'createConversation', { body: { environmentId: unique() } }],
       };
       for (const feature of FEATURES) {
         if (!runtime.features.includes(feature)) await api.refuses(...uses[feature]);
