@@ -5,10 +5,11 @@ import type { Preparation } from '@harness-runtime/core/internal';
 import { keepOnlyTools, removeDirectory, TOOLS_FOLDER, writeProvision } from '@harness-runtime/host/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { messageOf, untilAborted } from '@harness-runtime/util/internal';
+import { addByproductSpan } from '../files/byproducts.ts';
 import type { SetupCache } from './cache/cache.ts';
 import { cleanUp, type SetupSite, workspaceOf } from './clean-up.ts';
 import type { SavedEnvironment } from './handlers.ts';
-import { addSetupChanges, readSetupState, type SetupState, writeSetupState } from './record.ts';
+import { readSetupState, type SetupState, writeSetupState } from './record.ts';
 import { spellingsOf } from './spellings.ts';
 
 /** The clock that stamps files may lag by a tick. */
@@ -128,7 +129,7 @@ async function noteChanges(
   before: string | undefined,
 ): Promise<string[]> {
   const after = await files?.history.inspectNow(conversationId).catch(() => undefined);
-  if (before && after) await addSetupChanges(host.conversationDirectory(conversationId), before, after.id);
+  if (before && after) await addByproductSpan(host.conversationDirectory(conversationId), before, after.id);
   return after?.unheld ?? [];
 }
 

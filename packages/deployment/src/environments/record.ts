@@ -35,28 +35,10 @@ const SetupStateSchema = z.object({
 /** How far a conversation's setup has come. It lies with the files, so it is true of them on whichever node they are. */
 export type SetupState = z.infer<typeof SetupStateSchema>;
 
-const ChangesSchema = z.array(z.object({ before: z.string(), after: z.string() }));
-
 export async function readSetupState(directory: string): Promise<SetupState> {
   return (await readRecord(join(directory, 'setup.json'), SetupStateSchema)) ?? {};
 }
 
 export function writeSetupState(directory: string, state: SetupState): Promise<void> {
   return writeRecord(join(directory, 'setup.json'), state);
-}
-
-/** The snapshots on either side of each try, oldest first. */
-export async function readSetupChanges(directory: string): Promise<z.infer<typeof ChangesSchema>> {
-  return (await readRecord(join(directory, 'setups.json'), ChangesSchema)) ?? [];
-}
-
-/** Notes the snapshots on either side of one try, so that a push and the conversation's patch can leave its changes out. */
-export async function addSetupChanges(directory: string, before: string, after: string): Promise<void> {
-  const path = join(directory, 'setups.json');
-  const earlier = await readSetupChanges(directory);
-  // A try that was cut off after this write is closed again.
-  await writeRecord(path, [
-    ...earlier.filter((each) => each.before !== before || each.after !== after),
-    { before, after },
-  ]);
 }

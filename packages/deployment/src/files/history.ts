@@ -13,6 +13,7 @@ import {
 import { ProtocolError } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import { namesIn, readRecord, writeRecord } from '../disk.ts';
+import { addByproductSpan } from './byproducts.ts';
 import { Overlaps } from './overlaps.ts';
 import { createStoppable } from './stoppable.ts';
 import type { ExecutionKey, Workspaces } from './workspaces.ts';
@@ -242,8 +243,10 @@ export function createHistory(workspaces: Workspaces, sandbox: GitSandbox | unde
     const omitted = [...new Set([...(record?.skippedEarlier ?? []), ...baseline.omitted, ...outside])];
     const point = { after: closing.id, unheld: closing.unheld, ...git };
     const checks = (record?.checks ?? []).map(({ before, after = closing.id }) => ({ before, after }));
+    const withChecks = await snapshots.withOthersChanges({ before: baseline.id, after: closing.id }, checks);
+    await addByproductSpan(workspaces.directoryOf(conversationId), baseline.id, withChecks);
     const bounds = {
-      before: await snapshots.withOthersChanges({ before: baseline.id, after: closing.id }, checks),
+      before: withChecks,
       ...point,
       skipped: omitted,
       wasShared,

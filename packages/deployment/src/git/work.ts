@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { type Byproducts, copyByproducts, readByproducts, type Work } from '@harness-runtime/host/internal';
 import { z } from 'zod';
 import { namesIn, readRecord, writeRecord } from '../disk.ts';
-import { readSetupChanges } from '../environments/record.ts';
+import { readByproductSpans } from '../files/byproducts.ts';
 import type { History } from '../files/history.ts';
 import { placedFilesIn } from '../files/input.ts';
 import type { Workspaces } from '../files/workspaces.ts';
@@ -21,7 +21,7 @@ export interface Works {
   scratchOf(id: string): string;
   /** As the workspace is now. */
   take(id: string): Promise<Work>;
-  /** Lets a fork know which of its files came as input, or from setup. */
+  /** Lets a fork know which of its files came as input, or from setup or a check. */
   inherit(forkId: string, sourceId: string): Promise<void>;
 }
 
@@ -31,7 +31,7 @@ export function createWorks(workspaces: Workspaces, history: History): Works {
 
   async function byproductsOf(id: string): Promise<Byproducts> {
     const inherited = await readRecord(inheritedOf(id), InheritedSchema);
-    const spans = await readSetupChanges(workspaces.directoryOf(id));
+    const spans = await readByproductSpans(workspaces.directoryOf(id));
     return readByproducts(snapshotsOf(id), spans, inherited?.byproducts ?? []);
   }
 

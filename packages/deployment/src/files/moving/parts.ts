@@ -32,7 +32,7 @@ const NAMES: Record<Part, readonly string[]> = {
     'workspace-path',
     'workspace-repository',
     'setup.json',
-    'setups.json',
+    'byproducts.json',
     'inherited.json',
     PROVISION_FILE,
   ],
