@@ -9,6 +9,7 @@ export default defineConfig({
     'schema-thread': 'packages/formats/src/output-schema/schema-thread.ts',
     'front-matter-thread': 'packages/formats/src/skills/front-matter/front-matter-thread.ts',
     'limits-thread': 'packages/host/src/limits/limits-thread.ts',
+    'setup-results-thread': 'packages/host/src/setup-results/setup-results-thread.ts',
     'launcher-process': 'packages/host/src/launcher/launcher-process.ts',
     'parsing-thread': 'packages/deployment/src/gateway/parsing/parsing-thread.ts',
     'last-sweep': 'packages/host/src/git/guard/last-sweep.ts',

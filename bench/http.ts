@@ -15,8 +15,8 @@ export class Http {
     this.#headers = headers;
   }
 
-  async json<Reply = { id: string }>(path: string, body?: object): Promise<Reply> {
-    return JSON.parse(await text(await this.#send(path, 'application/json', body)));
+  async json<Reply = { id: string }>(path: string, body?: object, method?: string): Promise<Reply> {
+    return JSON.parse(await text(await this.#send(path, 'application/json', body, method)));
   }
 
   /** Resolves once the headers have come, with a stream that nobody reads yet. */
@@ -28,9 +28,14 @@ export class Http {
     this.#agent.destroy();
   }
 
-  async #send(path: string, accept: string, body?: object): Promise<IncomingMessage> {
+  async #send(
+    path: string,
+    accept: string,
+    body?: object,
+    method = body ? 'POST' : 'GET',
+  ): Promise<IncomingMessage> {
     const headers = { ...this.#headers, accept, ...(body && { 'content-type': 'application/json' }) };
-    const sent = request(this.origin + path, { method: body ? 'POST' : 'GET', headers, agent: this.#agent });
+    const sent = request(this.origin + path, { method, headers, agent: this.#agent });
     const [response] = (await once(sent.end(body && JSON.stringify(body)), 'response')) as [IncomingMessage];
     response.on('error', () => {});
     if (Number(response.statusCode) >= 300)

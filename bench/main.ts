@@ -5,11 +5,20 @@ import { cluster } from './cluster/index.ts';
 import { firstText } from './first-text.ts';
 import { scale } from './scale.ts';
 import { search } from './search.ts';
+import { setupCache } from './setup-cache.ts';
 import { snapshots } from './snapshots.ts';
 import { noisyTenant, worstRequests } from './worst-requests/index.ts';
 
 const AGAINST_PEER = { burst, latency, idle: idleStreams };
-const BY_DEFAULT = [...Object.keys(AGAINST_PEER), 'first-text', 'scale', 'search', 'snapshots', 'cluster'];
+const BY_DEFAULT = [
+  ...Object.keys(AGAINST_PEER),
+  'first-text',
+  'scale',
+  'search',
+  'snapshots',
+  'setup-cache',
+  'cluster',
+];
 const PARTS = [...BY_DEFAULT, 'worst-requests', 'noisy-tenant'];
 
 const { values, positionals } = parseArgs({
@@ -45,6 +54,7 @@ if (parts.includes('first-text')) await firstText(3 * rounds);
 if (parts.includes('scale')) await scale();
 if (parts.includes('search')) await search();
 if (parts.includes('snapshots')) await snapshots(3 * rounds);
+if (parts.includes('setup-cache')) await setupCache(rounds);
 if (parts.includes('cluster')) await cluster();
 if (parts.includes('worst-requests')) await worstRequests(rounds);
 if (parts.includes('noisy-tenant')) await noisyTenant(rounds);

@@ -24,6 +24,7 @@ import type {
 } from '@harness-runtime/protocol/deployment';
 import { z } from 'zod';
 import type { Grant } from './access/tokens.ts';
+import type { TenantResults } from './environments/cache/catalogue.ts';
 import type { Part } from './files/moving/parts.ts';
 import type { ProfileBinding } from './profiles/library.ts';
 
@@ -202,6 +203,13 @@ export const COLLECTIONS = {
   },
   /** By conversation. A fork begins with none, and a rewind leaves it as it is. */
   pushes: { name: 'pushes', owner: 'conversation', secret: false, schema: trusted<PushRecord>() },
+  /** By the digest of a tenant, its cached results of setup. They count against no tenant. */
+  setupResults: {
+    name: 'setup-results',
+    owner: 'deployment',
+    secret: false,
+    schema: trusted<TenantResults>(),
+  },
   /** Its one document names the blob store of this database. */
   blobs: { name: 'blobs', owner: 'deployment', secret: false, schema: text },
   /** Its one document is the encryption key's fingerprint. */

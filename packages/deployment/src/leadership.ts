@@ -20,6 +20,8 @@ interface LeadershipOptions {
   /** Of the duty. Each has its own leader. */
   name: string;
   leaseMs: number;
+  /** Called each time that another node is found to lead. */
+  onFollow?(): void;
   /** Begins the duty. What it gives is awaited once the lease has ended, before it is given up. */
   lead(lease: Lease): () => Promise<void>;
 }
@@ -55,6 +57,7 @@ async function holdLease(options: LeadershipOptions, stopped: AbortSignal): Prom
     if (JSON.stringify(saved) !== seen.saved)
       seen = { saved: JSON.stringify(saved), since: performance.now() };
     const isOwn = saved?.nodeId === nodeId;
+    if (!isOwn) options.onFollow?.();
     // Early, so that what is under way has stopped before another node may begin.
     const endsAt = askedAt + leaseMs - renewalMs;
     if (isOwn && lease && !lease.isOver()) return lease.extend(endsAt);

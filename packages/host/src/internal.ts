@@ -31,6 +31,11 @@ export { type Change, discardSteps, planSteps, takeSteps } from './rewind/steps.
 export { changesOfWorkTree } from './rewind/work-tree.ts';
 export { PROVISION_FILE, writeProvision } from './setup/provision.ts';
 export { keepOnlyTools, SETUP_TMP_FOLDER, TOOLS_FOLDER } from './setup/tools.ts';
+export { pathLengthsOf } from './setup-results/absolute-paths.ts';
+export { isInHistory } from './setup-results/clone.ts';
+export { NotCacheable } from './setup-results/format.ts';
+export { type SetupFolders, setupFilesOf } from './setup-results/setup-files.ts';
+export type { Survey } from './setup-results/survey.ts';
 export { covers, onDisk, rawOf, readable } from './snapshots/raw-paths.ts';
 export { openSnapshots, type Snapshots } from './snapshots/snapshots.ts';
 export type { Snapshot } from './snapshots/take.ts';

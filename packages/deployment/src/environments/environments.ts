@@ -8,7 +8,7 @@ import { environmentHandlers } from './handlers.ts';
 import { finishCutOff, type PrepareOptions, prepare } from './prepare.ts';
 
 type EnvironmentsOptions = SetupCacheOptions &
-  Pick<DeploymentOptions, 'role'> &
+  Pick<DeploymentOptions, 'host' | 'role'> &
   Pick<PrepareOptions, 'files'>;
 
 export async function openEnvironments(options: EnvironmentsOptions): Promise<{

@@ -1,7 +1,13 @@
+import { createHmac } from 'node:crypto';
 import type { Conversation } from '@harness-runtime/protocol';
 import type { SaveEnvironmentRequest } from '@harness-runtime/protocol/deployment';
-import type { DeploymentOptions } from '../../options.ts';
-import type { TenantLimit } from '../../storage/limit.ts';
+import { canonicalJson, settledWithin } from '@harness-runtime/util/internal';
+import { CachedSetup } from './cached-setup.ts';
+import { oneAtATime } from './one-at-a-time.ts';
+import { openResults, type ResultsOptions } from './results.ts';
+
+const SWEEP_MS = 5 * 60_000;
+const CLOSE_MS = 1000;
 
 export interface SetupRequest {
   tenant: string;
@@ -20,18 +26,39 @@ export interface SetupRequest {
 }
 
 export interface SetupCache {
-  /** Restores a result, or calls `runSetup` once, or both. It throws only what that throws, or the reason of `signal`. */
+  /** Restores a result, or calls `runSetup` and keeps its result. It throws only what that throws, or the reason of `signal`. */
   prepare(request: SetupRequest, runSetup: () => Promise<void>): Promise<void>;
   /** Removes the results of an environment. */
   forget(tenant: string, environmentId: string): Promise<void>;
   close(): Promise<void>;
 }
 
-export type SetupCacheOptions = Pick<
-  DeploymentOptions,
-  'store' | 'host' | 'dataDir' | 'encryptionKey' | 'blobs' | 'logger'
-> & { limit: TenantLimit };
+export type SetupCacheOptions = ResultsOptions;
 
-export async function openSetupCache(_options: SetupCacheOptions): Promise<SetupCache> {
-  return { prepare: (_request, runSetup) => runSetup(), forget: async () => {}, close: async () => {} };
+export async function openSetupCache(options: SetupCacheOptions): Promise<SetupCache> {
+  const { store, logger, encryptionKey } = options;
+  const report = (err: unknown): void => logger?.error({ err }, 'the setup cache failed');
+  const results = await openResults(options);
+  const context = { results, acquire: oneAtATime(store, logger), report };
+  let sweeping = Promise.resolve();
+  const timer = setInterval(() => {
+    sweeping = sweeping.then(results.sweep).catch(report);
+  }, SWEEP_MS).unref();
+
+  return {
+    prepare(request, runSetup) {
+      const { tenant, environment, git, isPristine } = request;
+      if (!isPristine || !git?.baseCommit) return runSetup();
+      // Keyed, or whoever reads the database could test guesses at a secret.
+      const key = createHmac('sha256', `setup cache ${encryptionKey}`)
+        .update(canonicalJson([tenant, environment, git.url, process.platform, process.arch]))
+        .digest('base64url');
+      return new CachedSetup(context, request, { key, commit: git.baseCommit }).prepare(runSetup);
+    },
+    forget: (tenant, environmentId) => results.forget(tenant, environmentId).catch(report),
+    close() {
+      clearInterval(timer);
+      return settledWithin(sweeping, CLOSE_MS);
+    },
+  };
 }
