@@ -5,6 +5,7 @@ import { runSuite, serverSuite } from '@harness-runtime/conformance';
 import { ROUTES } from '@harness-runtime/protocol';
 import { DEPLOYMENT_ROUTES } from '@harness-runtime/protocol/deployment';
 import { expect, onTestFinished, test } from 'vitest';
+import { startGitServer } from '../../deployment/test/git-server.ts';
 import { UHP_ROUTES } from '../../uhp/src/uhp.ts';
 import { ADMIN_KEY, mockTask, startService } from './durability/service.ts';
 
@@ -17,13 +18,13 @@ const SCOPES = {
   read: [
     ...['getConversation', 'listExecutions', 'getExecution', 'listEvents', 'listArtifacts', 'listActions'],
     ...['listWorkspace', 'downloadWorkspaceFile', 'downloadArchive', 'downloadArtifact', 'downloadPatch'],
-    ...['listConversationEvents', 'listRules'],
+    ...['listConversationEvents', 'listRules', 'downloadConversationPatch'],
   ],
   respond: ['respondToAction'],
   send: ['startExecution', 'steerExecution', 'cancelExecution'],
 };
 /** Their path names something that is the same for all tenants, or a name that each tenant has for itself. */
-const SHARED_IDS = ['getProvider', 'saveProfile'];
+const SHARED_IDS = ['getProvider', 'saveProfile', 'saveEnvironment'];
 /** Their body names a record. */
 const STARTERS = ['startExecution', 'uhp.createResponse'];
 /** What the owner gets from a route that is never served, or needs an agent's server, as in forward.test.ts. */
@@ -46,7 +47,7 @@ async function startPeer() {
   return `http://127.0.0.1:${server.address().port}`;
 }
 
-async function createRecords({ client: admin, connect }, owner, peer) {
+async function createRecords({ client: admin, connect }, owner, peer, remote) {
   const client = connect({ apiKey: owner });
   const metadata = { mark: MARK };
   const { id: conversationId } = await client.createConversation({ metadata });
@@ -67,8 +68,13 @@ async function createRecords({ client: admin, connect }, owner, peer) {
   await next(finished, 'run.completed');
   const waiting = await start(asks);
   const endpoint = { api: 'openai-chat', baseUrl: peer, apiKey: 'key-of-the-endpoint' };
+  const { credentials } = remote;
+  const git = { url: remote.create(MARK, { 'notes.txt': MARK }).url, credentials };
   return {
     conversationId,
+    credentials,
+    cloneId: (await client.createConversation({ workspace: { git } })).id,
+    environmentId: (await client.saveEnvironment('node', { setup: [`echo ${MARK}`] })).id,
     finishedId: finished.id,
     waitingId: waiting.id,
     actionId: (await next(waiting, 'action.required')).id,
@@ -130,11 +136,17 @@ async function createUhpRecords({ post, get }, executionId) {
 
 /** A request that succeeds for whoever is entitled to it. A route with no fixture here fails every test. */
 function fixtureOf({ name, method, path, body, upload }, records) {
-  const { conversationId, finishedId, waitingId, endpoint, uhp } = records;
+  const { conversationId, finishedId, waitingId, cloneId, credentials, endpoint, uhp } = records;
   const ids = {
     providers: 'mock',
-    // No conversation is rewound while an execution of it is live.
-    conversations: name === 'rewindConversation' ? records.idle.conversationId : conversationId,
+    // No conversation is rewound or pushed while an execution of it is live.
+    conversations:
+      {
+        rewindConversation: records.idle.conversationId,
+        pushConversation: cloneId,
+        fetchConversation: cloneId,
+      }[name] ?? conversationId,
+    environments: records.environmentId,
     executions: method === 'GET' ? finishedId : waitingId,
     connections: 'conn_absent',
     files: records.fileId,
@@ -159,6 +171,9 @@ function fixtureOf({ name, method, path, body, upload }, records) {
     respondToAction: { approved: true },
     createProfile: { providerId: 'mock' },
     saveProfile: { providerId: 'mock' },
+    saveEnvironment: { setup: ['true'] },
+    pushConversation: { branch: 'work', credentials },
+    fetchConversation: { credentials },
     createKey: { name: 'another', admin: true },
     saveTenant: {},
     createToken: { scopes: ['read'], ttlSeconds: 60 },
@@ -201,10 +216,15 @@ function formOf(text) {
 }
 
 async function setUp() {
-  const service = await startService({ webhooks: { allowPrivateTargets: true } });
+  const remote = await startGitServer();
+  onTestFinished(remote.close);
+  const service = await startService({
+    webhooks: { allowPrivateTargets: true },
+    workspaces: { gitHosts: ['127.0.0.1'] },
+  });
   const newKey = (tenant) => service.client.createKey({ tenant, name: 'test' });
   const [owner, stranger] = [(await newKey('owner')).secret, (await newKey('stranger')).secret];
-  const records = await createRecords(service, owner, await startPeer());
+  const records = await createRecords(service, owner, await startPeer(), remote);
   const send = (secret, path, init) =>
     fetch(service.url + path, {
       ...init,
@@ -311,6 +331,8 @@ test("every route refuses no key, a revoked key and another tenant's key, and se
     }
     // What the stranger saved under the owner's id is the stranger's own, and must not answer later requests.
     if (route.name === 'saveProfile') await service.connect({ apiKey: stranger }).deleteProfile(profileId);
+    if (route.name === 'saveEnvironment')
+      await service.connect({ apiKey: stranger }).deleteEnvironment(records.environmentId);
   }
   expect(await readEverything()).toEqual(before);
 

@@ -41,6 +41,8 @@ test.each([
   [['compare', '--provider', 'mock', '--provider', 'mock', '--prompt-file', 'a.md', 'hi'], 'not both'],
   [['run', '--skill', '.', 'hello'], 'It has no SKILL.md'],
   [['compare', '--provider', 'mock', 'hello'], 'Name at least two'],
+  [['run', '--max-attempts', '2', 'hello'], 'Name one, as in --check'],
+  [['run', '--env', 'node', 'hello'], 'Give --env a file'],
   [['fork', 'conv_1', '--url', 'localhost'], '--url must look like'],
   [['install', 'codex', 'claude'], 'claude-code, codex'],
 ])('%j is a usage error with no stack', async (args, message) => {

@@ -6,7 +6,7 @@ import { MarkdownPieces } from '../src/conversation/markdown-pieces.ts';
 import { Transcript } from '../src/conversation/transcript.ts';
 import { describeUsage } from '../src/shared/figures.ts';
 import { titleFrom, titleOf } from '../src/shared/task-of.ts';
-import { logOf, RICH_TURN, type Timed } from './conversation-logs.ts';
+import { logOf, RICH_TURN, SETUP_AND_CHECKS, type Timed } from './conversation-logs.ts';
 
 const SEEDED = { seed: 8, numRuns: 100 };
 const log = logOf(RICH_TURN);
@@ -237,4 +237,38 @@ test('a title is the start of the first line, and one that release 0.1.0 stored 
   ]);
   const metadata = { title: 'Old' };
   expect([titleOf({ metadata }), titleOf({ title: 'New', metadata })]).toEqual(['Old', 'New']);
+});
+
+test('setup and checks are rows with their output, and one that is cut off does not run on', () => {
+  const linesOf = (drafts) =>
+    fold(logOf(drafts))
+      .rows.slice(1)
+      .map((row) => row.markdown ?? `${row.call.name} ${row.status}: ${row.output}`);
+  expect(linesOf(SETUP_AND_CHECKS)).toEqual([
+    'Setup succeeded: added 3 packages',
+    'Done.',
+    'Check 1 failed: 1 failed',
+    'Fixed.',
+    'Check 2 succeeded: ok',
+  ]);
+  const cancel = [
+    { type: 'run.cancelling', data: {} },
+    { type: 'run.cancelled', data: {} },
+  ];
+  expect(linesOf([...SETUP_AND_CHECKS.slice(0, 3), ...cancel])).toEqual(['Setup cancelled: added ']);
+  const phases = fold(logOf(SETUP_AND_CHECKS)).spans.map(({ phase }) => phase);
+  expect(phases).toEqual(['queue', 'start', 'model', 'tools', 'model', 'tools', 'model']);
+});
+
+test('a follow-up keeps the check, unless it only plans or its profile has changed', () => {
+  const check = { command: 'npm test', maxAttempts: 2 };
+  const previous = { ...foldEvents(log), effectiveConfig: { check } };
+  const choice = choiceOf(previous);
+  expect(settingsOf(retarget(choice, 'provider:codex'), previous).config.check).toEqual(check);
+  expect(settingsOf({ ...choice, mode: 'plan' }, previous).config.check).toBeUndefined();
+
+  const onProfile = { ...previous, effectiveConfig: { check, profileId: 'free' } };
+  const savedAt = (updatedAt) => settingsOf(choiceOf(onProfile), onProfile, [{ id: 'free', updatedAt }]);
+  expect(savedAt('2025-01-01T00:00:00.000Z').config.check).toEqual(check);
+  expect(savedAt('2027-01-01T00:00:00.000Z').config.check).toBeUndefined();
 });

@@ -87,3 +87,20 @@ export const RICH_TURN: Timed[] = [
   { type: 'usage.updated', data: { inputTokens: 12_400, outputTokens: 310 } },
   { type: 'run.completed', data: {}, at: 38 },
 ];
+
+/** Setup, and a check that passes at the second attempt. */
+export const SETUP_AND_CHECKS: Timed[] = [
+  { type: 'run.starting', data: {} },
+  { type: 'setup.started', data: { step: 1, command: 'npm ci' } },
+  { type: 'setup.output.delta', data: { step: 1, text: 'added ' } },
+  { type: 'setup.output.delta', data: { step: 1, text: '3 packages' } },
+  { type: 'setup.completed', data: { step: 1, exitCode: 0 } },
+  { type: 'run.started', data: {} },
+  ...say('first', 'Done.'),
+  { type: 'check.started', data: { attempt: 1, result: 'unchecked' } },
+  { type: 'check.completed', data: { attempt: 1, passed: false, exitCode: 1, output: '1 failed' } },
+  ...say('second', 'Fixed.'),
+  { type: 'check.started', data: { attempt: 2 } },
+  { type: 'check.completed', data: { attempt: 2, passed: true, exitCode: 0, output: 'ok' } },
+  { type: 'run.completed', data: {} },
+];

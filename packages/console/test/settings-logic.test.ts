@@ -33,7 +33,12 @@ test('copied code holds no secret', () => {
   const request = {
     providerId: 'mock',
     input: 'Go',
-    workspace: { git: { url: 'https://me:SECRET@git.test/a.git' } },
+    workspace: {
+      git: {
+        url: 'https://me:SECRET@git.test/a.git',
+        credentials: { username: 'SECRET', password: 'SECRET' },
+      },
+    },
     config: {
       mcpServers: {
         web: { url: 'https://me:SECRET@mcp.test/SECRET?key=SECRET', headers: { authorization: 'SECRET' } },
@@ -60,8 +65,9 @@ test('a profile that is opened and saved keeps every setting', () => {
     tools: [{ name: 'lookup', inputSchema: { type: 'object' } }],
     mode: 'plan',
     effort: 'high',
+    check: { command: 'npm test', maxAttempts: 2 },
   };
-  const rest = { name: 'Reviewer', providerId: 'mock', metadata: { team: 'a' } };
+  const rest = { name: 'Reviewer', providerId: 'mock', environmentId: 'node', metadata: { team: 'a' } };
   const profile = { ...rest, config: { ...config, mcpServers: { web: { type: 'http', url: BASE } } } };
   expect(requestOf(draftOf(profile), profile)).toEqual({
     ...rest,

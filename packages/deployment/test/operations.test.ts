@@ -1,9 +1,11 @@
 import { createMemoryStore, createRuntime } from '@harness-runtime/core';
+import { foldEvents } from '@harness-runtime/protocol';
 import { DEPLOYMENT_ROUTES } from '@harness-runtime/protocol/deployment';
 import { mock } from '@harness-runtime/provider-mock';
 import { SpanKind, SpanStatusCode } from '@opentelemetry/api';
 import { TracerProvider } from '@opentelemetry/sdk-trace';
 import { expect, onTestFinished, test } from 'vitest';
+import { logOf, SETUP_AND_CHECKS } from '../../console/test/conversation-logs.ts';
 import { createOperations } from '../src/operations/operations.ts';
 import { drive, newDatabase } from './operations-support.ts';
 
@@ -256,4 +258,28 @@ test('a node ends the spans of an execution that it lost, and leaves the gauges 
   operations.observer.left(id);
   expect(spans.map(({ ended }) => ended)).toEqual([true, true]);
   expect(spans[0].attributes['harness.execution.outcome']).toBe('left');
+});
+
+test('setup commands and checks are counted, and have spans without their words', async () => {
+  const { operations, spans, metrics } = setUp();
+  const events = logOf(SETUP_AND_CHECKS);
+  operations.observer.committed({ tenant: 'a', events, execution: foldEvents(events) });
+  const root = spans[0].spanContext().spanId;
+  expect(
+    spans.slice(1).map((span) => [span.name, span.parentSpanContext.spanId, span.ended, span.attributes]),
+  ).toEqual([
+    ['setup', root, true, { 'harness.setup.step': 1, 'process.exit.code': 0 }],
+    [
+      'check',
+      root,
+      true,
+      { 'harness.check.attempt': 1, 'process.exit.code': 1, 'error.type': 'command_failed' },
+    ],
+    ['check', root, true, { 'harness.check.attempt': 2, 'process.exit.code': 0 }],
+  ]);
+  expect((await metrics()).filter((line) => /^harness_(checks|setup)/.test(line))).toEqual([
+    'harness_checks_total{provider="mock",outcome="failed"} 1',
+    'harness_checks_total{provider="mock",outcome="passed"} 1',
+    'harness_setup_commands_total{outcome="passed"} 1',
+  ]);
 });

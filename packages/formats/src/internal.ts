@@ -3,7 +3,7 @@
 export { type OfferedTools, offerTools } from './mcp/offered-tools.ts';
 export { type McpConfig, readMcpServers } from './mcp/read-config.ts';
 export { ProgramSchema, RemoteSchema } from './mcp/read-server.ts';
-export { fillVariables, type VariableSources, withBraces } from './mcp/variables.ts';
+export type { VariableSources } from './mcp/variables.ts';
 export { defaultModel, isModelAlias, KNOWN_MODELS, type ListPrice } from './models/default-models.ts';
 export { isOpenAiAddress, modelApiFor } from './models/model-api.ts';
 export { describeFault, type FaultKind, faultError, type ModelFault } from './models/model-faults.ts';

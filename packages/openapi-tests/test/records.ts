@@ -64,6 +64,7 @@ export async function makeRecords({ url, receiver, repository }, round) {
   const sessionWithFiles = finishedResponse.metadata.session_id;
   const { files } = await get(`/uhp/v1/sessions/${sessionWithFiles}/files`);
   const profile = await post('/v1/profiles', { providerId: 'mock' });
+  await send('PUT', '/v1/environments/node', { setup: ['echo ready'], secrets: { TOKEN: 'a-secret-value' } });
   const harness = await post('/uhp/v1/harnesses', {
     base: 'mock',
     skills: [{ name: 'notes', content: SKILL, enabled: false }],
@@ -82,12 +83,26 @@ export async function makeRecords({ url, receiver, repository }, round) {
   });
   const link = await post('/v1/sign-in/links');
 
+  const clone = await post('/v1/conversations', {
+    workspace: { git: { url: repository } },
+    environmentId: 'node',
+  });
+  const config = { check: { command: 'echo failed; exit 1', maxAttempts: 2 } };
+  const checked = await post('/v1/executions', {
+    conversationId: clone.id,
+    providerId: 'mock',
+    input: 'Go',
+    config,
+  });
+  await until('run.failed', checked);
+
   const groups = {
-    'conversations conversationId': [finished.conversationId, waiting.conversationId],
-    'executions executionId': [finished.id, waiting.id],
+    'conversations conversationId': [finished.conversationId, waiting.conversationId, clone.id],
+    'executions executionId': [finished.id, waiting.id, checked.id],
     'actions actionId input_request_id': [waiting.actionId],
     'providers providerId base': ['mock'],
     'profiles profileId': [profile.id],
+    'environments environmentId': ['node'],
     'fileId file_id': [file.id],
     files: [file.id, files[0].id],
     'harnesses harness harness_id X-Harness-Id': [harness.id, 'mock'],
@@ -105,6 +120,7 @@ export async function makeRecords({ url, receiver, repository }, round) {
     secret: [link.secret],
     content: [SKILL],
     ref: ['main'],
+    branch: ['main', `round-${round}`],
     groupBy: ['tenant,day', 'metadata.a,execution', 'metadata.\0', 'metadata.a"\'b'],
     Range: ['bytes=0-2', 'bytes=99-', 'bytes=-1', 'bytes=2-1'],
     'Last-Event-ID': ['0', '2', '999999999999999', '9'.repeat(30)],

@@ -110,6 +110,8 @@ export function confine(value, { receiver, repository }) {
     baseUrl: () => receiver.url,
     image_url: () => 'data:image/png;base64,QUJD',
     command: () => join(repository, 'no-such-program'),
+    setup: (given) =>
+      Array.isArray(given) ? given.map((each) => (typeof each === 'string' ? 'true' : each)) : given,
     workspace,
   };
   const visit = (node) => {

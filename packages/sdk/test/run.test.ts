@@ -101,3 +101,18 @@ test('a remembered approval is not asked for again until its rule is deleted', a
   await client.run({ ...task(APPROVAL), conversationId, onApproval });
   expect(onApproval).toHaveBeenCalledTimes(2);
 });
+
+test('what describes a new conversation reaches it, and is refused beside one that exists', async () => {
+  const bodies = [];
+  const { client } = setUp(async (request, forward) => {
+    if (!request.url.endsWith('/v1/conversations')) return forward(request);
+    bodies.push(await request.json());
+    return forward(new Request(request.url, { method: 'POST' }));
+  });
+  const fresh = { title: 'Login', environmentId: 'node', workspace: { git: { url: 'https://git.test/a' } } };
+  const { conversationId, state } = await client.run({ ...task(), ...fresh });
+  expect([state, bodies]).toMatchObject(['succeeded', [fresh]]);
+  await expect(client.run({ ...task(), conversationId, environmentId: 'node' })).rejects.toThrow(
+    'environmentId is for a new conversation',
+  );
+});

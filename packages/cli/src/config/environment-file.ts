@@ -1,8 +1,6 @@
-import { dirname } from 'node:path';
-import { fillVariables, type KeyPath, type WrittenFile, withBraces } from '@harness-runtime/formats/internal';
+import type { KeyPath, WrittenFile } from '@harness-runtime/formats/internal';
 import { DEPLOYMENT_ROUTES, type SaveEnvironmentRequest } from '@harness-runtime/protocol/deployment';
-import type { z } from 'zod';
-import { localSources } from './mcp-file.ts';
+import { z } from 'zod';
 import { readYamlFile } from './yaml-file.ts';
 
 const { body } = DEPLOYMENT_ROUTES.saveEnvironment;
@@ -10,8 +8,11 @@ const { body } = DEPLOYMENT_ROUTES.saveEnvironment;
 /** A key with nothing under it, as when its lines are commented out, is absent. */
 export const EnvironmentFileSchema = body.extend({
   env: body.shape.env.nullable(),
-  secrets: body.shape.secrets.nullable(),
+  secrets: z.record(body.shape.secrets.unwrap().keyType, z.string()).nullish(),
 });
+
+/** Variables alone. An MCP config may also name a file, which here would hand that file to a repository's commands. */
+const VARIABLE = /\$\{(\w+)\}|^\$([A-Z_][A-Z\d_]*)$/g;
 
 export async function readEnvironmentFile(
   path: string,
@@ -28,13 +29,18 @@ export function environmentIn(
   { env, secrets, ...rest }: z.infer<typeof EnvironmentFileSchema>,
   variables: NodeJS.ProcessEnv = process.env,
 ): SaveEnvironmentRequest {
-  const sources = { ...localSources(), env: variables, folder: dirname(file.path) };
-  const filled = Object.entries(secrets ?? {}).map(([name, written]) => {
+  function fill(name: string, written: string): string {
     const refuse = (problem: string): never => file.refuse([...keys, 'secrets', name], problem);
-    const value = fillVariables(withBraces(written), sources, refuse);
-    if (value === written)
+    if (written.search(VARIABLE) < 0)
       refuse(`must come from a variable, since an agent may read this file. Write \${${name}}`);
-    return [name, value];
-  });
+    return written.replace(VARIABLE, (_, braced?: string, bare?: string) => {
+      const variable = braced ?? bare ?? '';
+      const value = Object.hasOwn(variables, variable) ? variables[variable] : undefined;
+      // A CI job gives a secret that it lacks as an empty variable.
+      const lack = value === undefined ? 'not set' : 'empty';
+      return value || refuse(`needs the environment variable ${variable}, which is ${lack}`);
+    });
+  }
+  const filled = Object.entries(secrets ?? {}).map(([name, written]) => [name, fill(name, written)]);
   return { ...rest, ...(env && { env }), ...(secrets && { secrets: Object.fromEntries(filled) }) };
 }
