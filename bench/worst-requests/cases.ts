@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { type Bodies, listOf, recordOf } from './bodies.ts';
 import type { Sent } from './client.ts';
+import type { CloneMaker } from './clones.ts';
 import type { Operation } from './operations.ts';
 import { type RecordMaker, type Records, uhpIdsOf } from './records.ts';
 
@@ -171,6 +172,36 @@ function conversationRows(bodies: Bodies, make: RecordMaker, records: Records): 
   ];
 }
 
+/** The routes that take a repository through setup and a check to a branch. */
+function repositoryRows(make: RecordMaker, records: Records, clones: CloneMaker): Row[] {
+  const { environmentId, files } = records;
+  const command = 'seq 10000000';
+  const task = async (conversation: object, config = {}): Promise<Request> => ({
+    body: {
+      conversationId: await make.newConversation(conversation),
+      providerId: 'mock',
+      input: 'go',
+      config,
+    },
+  });
+  const loudSetup = async (): Promise<Request> =>
+    task({ environmentId: await make.newEnvironment({ setup: [command], secrets: { TOKEN: '12345678' } }) });
+  return [
+    ['saveEnvironment', 'the most commands and secrets', { at: [environmentId], body: make.environment }],
+    ['getEnvironment listEnvironments', 'the most commands and secrets', { at: [environmentId] }],
+    [
+      'deleteEnvironment',
+      'the most commands and secrets',
+      async () => ({ at: [await make.newEnvironment()] }),
+    ],
+    ['startExecution', 'its setup prints 79 MB', loudSetup, 202],
+    ['startExecution', 'its check prints 79 MB', () => task({}, { check: { command } }), 202],
+    ['downloadConversationPatch', '10,000 files', { at: [files.conversationId] }],
+    ['pushConversation', '10,000 new files', clones.toPush],
+    ['fetchConversation', '2,000 new branches and a file of 20 MB', clones.toFetch],
+  ];
+}
+
 function uhpRows(bodies: Bodies, make: RecordMaker, records: Records): Row[] {
   const { harnessId, uhpFileId, shareId } = records;
   const [files, longLog, longInput] = [
@@ -218,11 +249,13 @@ export function casesOf(
   bodies: Bodies,
   make: RecordMaker,
   records: Records,
+  clones: CloneMaker,
 ): Case[] {
   const rows = [
     ...executionRows(bodies, records),
     ...nativeRows(bodies, make, records),
     ...conversationRows(bodies, make, records),
+    ...repositoryRows(make, records, clones),
     ...uhpRows(bodies, make, records),
   ];
   const admitted = rows.flatMap(([names, what, request, status]) =>

@@ -60,6 +60,7 @@ async function withScene(use: (scene: Scene) => Promise<void>): Promise<void> {
     providers: { noisy: agent },
     endpoints: { model: { api: 'anthropic', baseUrl: await order('outsideUrl') } },
     sandbox: { mode: 'required', readable: [import.meta.dirname], limits: AGENT_LIMITS },
+    workspaces: { gitHosts: ['127.0.0.1'] },
     webhooks: { allowPrivateTargets: true },
   };
   const server = await startOurs(config, undefined, undefined, buildCommand());

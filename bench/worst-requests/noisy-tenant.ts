@@ -1,12 +1,14 @@
 // The noisy tenant, in a process of its own so that it does not delay the bystander's clock. It also plays the model
-// endpoint and the receiver of its webhooks.
+// endpoint, its git server and the receiver of its webhooks.
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { setPriority } from 'node:os';
+import { startGitServer } from '../../packages/deployment/test/git-server.ts';
 import { bodiesWithin, type Limits } from './bodies.ts';
 import { type Case, casesOf } from './cases.ts';
 import { Client } from './client.ts';
+import { cloneMaker } from './clones.ts';
 import { readOperations } from './operations.ts';
 import { makeRecords, recordMaker } from './records.ts';
 
@@ -46,6 +48,9 @@ const outside = createServer((request, response) =>
 );
 await once(outside.listen(0, '127.0.0.1'), 'listening');
 const outsideUrl = `http://127.0.0.1:${(outside.address() as AddressInfo).port}`;
+
+const remote = await startGitServer();
+process.once('SIGTERM', () => void remote.close().finally(() => process.exit()));
 
 /** Gives a way to send the request, which says how long that took. */
 async function prepare({ operation, what, status, ...each }: Case): Promise<() => Promise<number>> {
@@ -88,7 +93,8 @@ const ORDERS = {
     client = new Client(origin, key);
     const bodies = bodiesWithin((await client.json<{ limits: Limits }>('GET', '/v1/runtime')).limits);
     make = recordMaker(client, bodies);
-    cases = casesOf(readOperations(), bodies, make, await makeRecords(client, make, bodies, outsideUrl));
+    const records = await makeRecords(client, make, bodies, outsideUrl);
+    cases = casesOf(readOperations(), bodies, make, records, cloneMaker(client, make, remote));
     return cases.map(({ operation: { method, path }, what }) => `${method} ${path}, ${what}`);
   },
   async prepare(index: number): Promise<void> {

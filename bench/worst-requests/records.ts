@@ -1,4 +1,5 @@
-import { type Bodies, listOf } from './bodies.ts';
+import { randomUUID } from 'node:crypto';
+import { type Bodies, listOf, recordOf } from './bodies.ts';
 import type { Client } from './client.ts';
 
 const ALLOW = { policy: { default: 'allow' } };
@@ -53,6 +54,10 @@ export function recordMaker(client: Client, bodies: Bodies) {
     ],
   });
   const profile = { providerId: 'noisy', config: { ...ALLOW, skills: [skillOf(bodies.text)] } };
+  const environment = {
+    setup: listOf(100, () => 'x'.repeat(32_768)),
+    secrets: recordOf(60, 'x'.repeat(65_536)),
+  };
   const half = bodies.text.slice(bodies.text.length / 2);
   const manifest = { $schema: 'https://agent-plugins.org/schemas/1.0.0/plugin.schema.json', name: 'large' };
   const pluginFiles = [
@@ -64,7 +69,14 @@ export function recordMaker(client: Client, bodies: Bodies) {
   return {
     profile,
     harness,
-    manyFiles: (): Promise<Turn> => run(MANY_FILES),
+    environment,
+    manyFiles: (conversationId?: string): Promise<Turn> =>
+      run({ ...MANY_FILES, ...(conversationId && { conversationId }) }),
+    async newEnvironment(body: object = environment): Promise<string> {
+      return (await client.json('PUT', `/v1/environments/${randomUUID()}`, body)).id;
+    },
+    newConversation: async (body: object): Promise<string> =>
+      (await client.json('POST', '/v1/conversations', body)).id,
     longLog: (): Promise<Turn> => run(scripted({ text: 'x'.repeat(1000), repeat: 100_000 })),
     longInput: (): Promise<Turn> => run(scripted({ text: 'done' }, bodies.text)),
     waiting: () => waitingFor('input', scripted({ input: { title: 'Well?' } }, bodies.text)),
@@ -126,6 +138,7 @@ export async function makeRecords(client: Client, make: RecordMaker, bodies: Bod
     shareId: (await client.json('POST', `/uhp/v1/sessions/${uhpIdsOf(longLog).session}/share`, {})).id,
     conversationId: (await client.json('POST', '/v1/conversations', { metadata: bodies.full })).id,
     profileId: await make.newProfile(),
+    environmentId: await make.newEnvironment(),
     harnessId: await make.newHarness(),
   };
 }

@@ -32,6 +32,7 @@ test.each([
   ['setup: []\nsecrets:\n  A: ${file:/etc/hostname}', 'line 3: secrets.A must come from a variable'],
   ['setup: []\nenv:\n  CI: true', 'line 3: env.CI must be text. Put it in quotes'],
   ['setup:\n  - echo a: b', 'line 2: setup.0 must be text. Put it in quotes'],
+  ['setup: []\nsecrets:\n  A:', 'line 3: secrets.A has no value'],
   ['setup: npm ci', 'line 1: setup must be a list'],
 ])('%j is refused with its line', async (text, message) => {
   const error = await read(text).catch((caught) => caught);

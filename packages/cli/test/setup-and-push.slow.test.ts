@@ -42,7 +42,7 @@ test('run sets up and checks with no server, and says what to do when either fai
   expect([failed.code, failed.stderr]).toEqual([1, expect.stringContaining('--max-attempts 3')]);
   const broken = await run('exit 7');
   expect([broken.code, broken.stdout]).toEqual([1, '']);
-  expect(broken.stderr).toMatch(/failed with exit code 7.*SETUP_FAILED.*Mend the command/s);
+  expect(broken.stderr).toMatch(/failed with exit code 7.*SETUP_FAILED.*Mend the file/s);
   expect(await user.leftInTemp()).toEqual([]);
 });
 

@@ -22,20 +22,37 @@ export function checkOutcome({ passed, exitCode, output }: EventData<'check.comp
   return text + style('red', `  ${endingOf(exitCode)}`);
 }
 
-/** What to do next after a failed check or setup. */
-export function nextStep({ error, conversationId, effectiveConfig }: Execution, onServer: boolean): string {
-  const send = `harness send ${exactName(conversationId)}`;
-  if (error?.code === 'SETUP_FAILED') {
-    return onServer
-      ? `Mend the environment (\`harness environments\`), and give the task again with \`${send}\`. Setup then runs again.`
-      : 'No model was called. Mend the command in the file of --env, and run the task again.';
-  }
-  if (error?.code !== 'CHECK_FAILED') return '';
-  const isOnce = (effectiveConfig.check?.maxAttempts ?? 1) === 1;
-  const more = isOnce
-    ? '--max-attempts 3, which gives each failure back to the agent'
-    : 'more --max-attempts';
-  return `To go on from the changes, use \`${onServer ? send : 'harness run'}\` with --check and ${more}.`;
+/** Says why a check or setup failed the execution, and what to do next. Gives nothing for another ending. */
+export function commandFailure(
+  execution: Execution,
+  { onServer, hasTranscript }: { onServer: boolean; hasTranscript: boolean },
+): string | undefined {
+  const { code, message = '', details = {} } = execution.error ?? {};
+  if (code !== 'SETUP_FAILED' && code !== 'CHECK_FAILED') return undefined;
+  const isSetup = code === 'SETUP_FAILED';
+  // The message ends with the command's output, which a transcript has just shown.
+  const wasShown = hasTranscript && details.exitCode !== undefined && details.limit === undefined;
+  const cause = wasShown ? `${isSetup ? 'Setup' : 'The check'} failed.` : message;
+  const remedy = (isSetup ? afterSetup : afterCheck)(execution, onServer);
+  return `${cause.replaceAll('\n', `\n${OUTPUT_MARGIN}`)} (${code})\n${remedy}`;
+}
+
+function afterSetup(
+  { conversationId, effectiveConfig: { environmentId } }: Execution,
+  onServer: boolean,
+): string {
+  if (!onServer) return 'No model was called. Mend the file of --env, and run the task again.';
+  const save = `harness environments save ${exactName(environmentId ?? '<id>')} <file>`;
+  return `No model was called. Mend the environment with \`${save}\`, and give the task again with \`harness send ${exactName(conversationId)}\`.`;
+}
+
+function afterCheck({ conversationId, effectiveConfig: { check } }: Execution, onServer: boolean): string {
+  const command = onServer ? `harness send ${exactName(conversationId)}` : 'harness run';
+  const more =
+    (check?.maxAttempts ?? 1) > 1
+      ? 'more --max-attempts'
+      : '--max-attempts 3, which gives each failure back to the agent';
+  return `The changes are kept. To go on from them, use \`${command}\` with --check and ${more}.`;
 }
 
 function endingOf(exitCode: number | null): string {

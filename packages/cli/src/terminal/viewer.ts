@@ -1,7 +1,7 @@
 import type { Execution, ExecutionEvent } from '@harness-runtime/protocol';
 import { EXIT } from '../exit.ts';
 import { AnswerSource } from './answer-source.ts';
-import { nextStep, OUTPUT_MARGIN } from './commands.ts';
+import { commandFailure } from './commands.ts';
 import { Dialogue } from './dialogue.ts';
 import { exactName, printableJson, style } from './text.ts';
 import { Transcript, write } from './transcript.ts';
@@ -36,10 +36,8 @@ export class Viewer {
   conclude(execution: Execution, { onServer = false } = {}): void {
     const { state, error, usage, providerId } = execution;
     if (error) {
-      const advice = nextStep(execution, onServer);
-      // A failed command's message ends with its output, which stands in from the edge here too.
-      const message = advice ? error.message.replaceAll('\n', `\n${OUTPUT_MARGIN}`) : error.message;
-      throw new Error(`${message} (${error.code})${advice && `\n${advice}`}`);
+      const failure = commandFailure(execution, { onServer, hasTranscript: this.#transcript !== undefined });
+      throw new Error(failure ?? `${error.message} (${error.code})`);
     }
     if (state === 'cancelled') {
       console.error('Cancelled.');

@@ -42,8 +42,16 @@ export function retarget({ policy, mode }: Choice, target: string): Choice {
   return { target, model: '', policy: policy === 'profile' ? 'ask' : policy, mode };
 }
 
-/** These belong to one task or one harness, or the log does not hold them whole. */
-type NotKept = 'model' | 'options' | 'fallbacks' | 'outputSchema' | 'skills' | 'mcpServers' | 'profileId';
+/** These belong to one task, one harness or the conversation, or the log does not hold them whole. */
+type NotKept =
+  | 'model'
+  | 'options'
+  | 'fallbacks'
+  | 'outputSchema'
+  | 'skills'
+  | 'mcpServers'
+  | 'profileId'
+  | 'environmentId';
 
 /**
  * A follow-up keeps the rules, limits, instructions, trust, recovery, check and tools of the turn before, which the
