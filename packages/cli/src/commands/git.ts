@@ -17,6 +17,7 @@ export async function push(
     'Pushing',
     client.pushConversation(id, { branch, message, author, allowDefaultBranch, credentials }),
   );
+  for (const path of pushed.omitted ?? []) console.error(`Left out the changes to ${exactName(path)}.`);
   print(options, pushed, `The remote's ${exactName(pushed.branch)} is at ${exactName(pushed.commit)}.`);
 }
 
