@@ -13,10 +13,7 @@ const REMEDIES = new Map([
     "Give the repository's password or token in HARNESS_GIT_PASSWORD, with HARNESS_GIT_USERNAME if it needs a name, or pass --credential-helper.",
   ],
   ['PUSH_REJECTED default_branch', 'Name another --branch, or pass --allow-default-branch.'],
-  [
-    'PUSH_REJECTED remote_changed',
-    'Run `harness fetch`, have the agent rebase with `harness send`, and push again. Or name another --branch.',
-  ],
+  ['PUSH_REJECTED remote_changed', 'Fetch with `harness fetch`, and tell the agent with `harness send`.'],
 ]);
 
 /** What to do about an error, in the command's own terms. The server's message speaks of the API. */
