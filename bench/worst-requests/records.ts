@@ -56,7 +56,7 @@ export function recordMaker(client: Client, bodies: Bodies) {
   const profile = { providerId: 'noisy', config: { ...ALLOW, skills: [skillOf(bodies.text)] } };
   const environment = {
     setup: listOf(100, () => 'x'.repeat(32_768)),
-    secrets: recordOf(60, 'x'.repeat(65_536)),
+    secrets: recordOf(100, 'x'.repeat(5200)),
   };
   const half = bodies.text.slice(bodies.text.length / 2);
   const manifest = { $schema: 'https://agent-plugins.org/schemas/1.0.0/plugin.schema.json', name: 'large' };
