@@ -32,19 +32,23 @@ test('no secret reaches the log or the agent, and every provider gets the tools'
     'for place in ~/.npmrc /tmp/t $TMPDIR/t .npmrc; do echo "token=$TOKEN" > $place; done; chmod 400 .npmrc',
     'mkdir -p ~/.docker ~/.cargo/bin; echo $TOKEN | rev | tee ~/.docker/config.json > ~/.cargo/credentials.toml',
     'git config http.extraHeader "Basic $(printf user:$TOKEN | base64)"; echo "$TOKEN $SHORT" > ~/.cargo/bin/log',
-    'mkdir node_modules; echo "$SHORT" | tee node_modules/word > .env; sleep 600 &',
+    'mkdir node_modules; echo "$SHORT" | tee node_modules/word > .env; touch tracked; sleep 600 &',
     `${installs('~/.local/bin/greet', 'echo hello')}; ${installs('tools/own', 'echo own')}`,
     'greet; own; echo $TOKEN; printf $TOKEN | base64; echo $SHORT',
   ];
-  const environment = { setup, env: { PATH: 'tools:$PATH' }, secrets: { ...secrets, SHORT: 'postgres' } };
+  const environment = {
+    setup,
+    env: { PATH: 'tools:$PATH' },
+    secrets: { ...secrets, SHORT: 'postgres', IN_PROJECT: 'one word' },
+  };
   const id = await converse(environment, repository(root));
   const look =
-    'greet; own; cat .npmrc .env node_modules/word; git config http.extraHeader; env; cat /proc/*/comm; cd ~/../../tools; find . -type f';
+    'greet; own; cat .npmrc .env node_modules/word tracked; git config http.extraHeader; env; cat /proc/*/comm; cd ~/../../tools; find . -type f';
   const seen = await run(id, look, { check: { command: 'greet' } });
 
   expect(seen).toMatchObject({ state: 'succeeded', changed: [] });
   expect(seen.setupOutput).toMatch(/^hello\nown\n\*\*\*\n\*\*\*\S*\n\*\*\*\n$/);
-  expect(seen.finalOutput).toMatch(/^hello\nown\ntoken=\*{22}\n\*{8}\npostgres\nBasic \w+\*{28}/);
+  expect(seen.finalOutput).toMatch(/^hello\nown\ntoken=\*{22}\n\*{8}\npostgres\none word\nBasic \w+\*{28}/);
   expect(seen.finalOutput).not.toMatch(/TOKEN|^sleep$|config.json|credentials|\.\/\.npmrc/m);
   expect(seen.notices.find(({ code }) => code === 'SETUP_SECRET_REMOVED').message).toContain(
     '.env, .git/config, .npmrc, ~/.cargo/bin/log',
@@ -108,7 +112,7 @@ test('a fork and a rewind keep what was installed, and setup never runs on what 
   );
 });
 
-test('setup can be cancelled, has a time limit, and logs a bounded part of its output', async () => {
+test('setup can be cancelled, has limits, and logs a bounded part of its output', async () => {
   const { runtime, dataDir, converse, start, finish, run, outputBegins } = await deploy({ sandbox });
   const id = await converse({ setup: [`echo $TOKEN > .npmrc; ${WAITS}`], secrets });
   const started = await start(id, 'true');
@@ -120,6 +124,13 @@ test('setup can be cancelled, has a time limit, and logs a bounded part of its o
   const { setupOutput } = await run(await converse({ setup: ['seq 500000'] }), 'true');
   expect(setupOutput).toMatch(/^1\n2\n.*\n\[\d+ characters are left out\.\]\n.*\n500000\n$/s);
   expect(setupOutput.length).toBeLessThan(2 ** 20 + 2 ** 15);
+
+  const small = await deploy({ sandbox: (await openSandbox({ limits: { diskMb: 1 } })).sandbox });
+  const full = await small.run(
+    await small.converse({ setup: ['for n in 1 2 3 4; do head -c 900k /dev/zero > ~/$n; done'] }),
+    'true',
+  );
+  expect(full.error).toMatchObject({ code: 'LIMIT_EXCEEDED', details: { limit: 'diskMb' } });
 
   const hasty = await deploy({ sandbox, limits: { maxSetupMs: 50 } });
   const { error } = await hasty.run(await hasty.converse({ setup: [WAITS] }), 'true');

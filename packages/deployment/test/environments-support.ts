@@ -14,7 +14,7 @@ export function repository(root) {
   const path = join(root, 'app');
   sh(
     path,
-    'git init -qb main; echo node_modules > .gitignore; echo one > tracked; git add .; git commit -qm one',
+    'git init -qb main; echo node_modules > .gitignore; echo one word > tracked; git add .; git commit -qm one',
   );
   return { git: { url: path } };
 }

@@ -2,9 +2,16 @@ import { mkdir, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Store } from '@harness-runtime/core';
 import type { Preparation } from '@harness-runtime/core/internal';
-import { keepOnlyTools, removeDirectory, TOOLS_FOLDER, writeProvision } from '@harness-runtime/host/internal';
+import {
+  keepOnlyTools,
+  removeDirectory,
+  setupFilesOf,
+  TOOLS_FOLDER,
+  writeProvision,
+} from '@harness-runtime/host/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { messageOf, untilAborted } from '@harness-runtime/util/internal';
+import { isWithin } from '../disk.ts';
 import { addByproductSpan } from '../files/byproducts.ts';
 import type { SetupCache } from './cache/cache.ts';
 import { cleanUp, type SetupSite, workspaceOf } from './clean-up.ts';
@@ -29,6 +36,7 @@ export async function prepare(options: PrepareOptions, preparation: Preparation)
   if (id === undefined) return;
   await options.files?.settle(conversationId);
   if (state.done) {
+    await followMove(options, preparation, state, state.done);
     if (id === state.environmentId) return;
     const message = `This conversation keeps the environment ${state.environmentId}, which it was set up with. The profile's environment ${id} is for a new conversation.`;
     return preparation.notify({ code: 'ENVIRONMENT_KEPT', message });
@@ -63,7 +71,7 @@ export async function finishCutOff(
   const { open, ...state } = await readSetupState(directory);
   if (!open) return;
   const { secrets = {} } = (await options.find(tenant, state.environmentId ?? '')) ?? {};
-  await cleanUp(options, conversationId, { secrets, since: open.at });
+  await cleanUp(options, conversationId, { secrets, open });
   await noteChanges(options, conversationId, open.before);
   await writeSetupState(directory, state);
 }
@@ -74,14 +82,11 @@ async function setUp(
   { environment: { id, setup, env, network }, secrets }: SavedEnvironment,
   { state, earlier }: { state: SetupState; earlier: string[] },
 ): Promise<void> {
-  const { store, host, cache, files } = options;
+  const { store, host, cache } = options;
   const { git } = (await store.getConversation(tenant, conversationId)) ?? {};
   const workspace = await workspaceOf(options, conversationId);
-  // Setup is worth running even where its changes cannot be measured, as a turn is.
-  const snapshot = async (): Promise<string | undefined> =>
-    files?.history.takeNow(conversationId).catch(() => undefined);
   const open = state.open ?? {
-    before: await untilAborted(snapshot(), signal, 0),
+    before: await snapshotOf(options, conversationId, signal),
     at: Date.now() - CLOCK_TICK_MS,
   };
   const begun = { hadAgent: state.hadAgent, environmentId: id };
@@ -99,8 +104,7 @@ async function setUp(
       await run({ commands: setup, secrets, masked: Object.values(secrets).flatMap(spellingsOf), network });
     } finally {
       // Before the cache takes the result, so that it keeps no secret.
-      for (const notice of await cleanUp(options, conversationId, { secrets, since: open.at }))
-        notify(notice);
+      for (const notice of await cleanUp(options, conversationId, { secrets, open })) notify(notice);
       isClean = true;
     }
   }
@@ -120,6 +124,42 @@ async function setUp(
   await writeProvision(directory, { variables: env, tools: await keepOnlyTools(tools) });
   const unheld = await noteChanges(options, conversationId, open.before);
   await writeSetupState(directory, { ...begun, done: { workspace, tools, unheld, earlier } });
+}
+
+/** Installed files hold absolute paths, which differ in a fork, and on a node with another data directory. */
+async function followMove(
+  options: PrepareOptions,
+  { tenant, execution: { conversationId }, signal }: Preparation,
+  state: SetupState,
+  done: NonNullable<SetupState['done']>,
+): Promise<void> {
+  const directory = await realpath(options.host.conversationDirectory(conversationId));
+  const [workspace, tools] = [await workspaceOf(options, conversationId), join(directory, TOOLS_FOLDER)];
+  // A directory in place does not move, and is not the server's to rewrite.
+  if (tools === done.tools || !isWithin(directory, workspace)) return;
+  const before = await snapshotOf(options, conversationId, signal);
+  await setupFilesOf(tenant, { workspace, home: tools }, signal).relocate(
+    { workspace: done.workspace, home: done.tools },
+    done.unheld,
+  );
+  await noteChanges(options, conversationId, before);
+  await writeSetupState(directory, { ...state, done: { ...done, workspace, tools } });
+}
+
+/** Setup is worth running even where its changes cannot be measured, as a turn is. */
+async function snapshotOf(
+  { files }: SetupSite,
+  conversationId: string,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  return (
+    files &&
+    untilAborted(
+      files.history.takeNow(conversationId).catch(() => undefined),
+      signal,
+      0,
+    )
+  );
 }
 
 /** Gives what the snapshots leave out. */

@@ -17,6 +17,13 @@ interface Scrubbing {
   /** The whole folder holds installed packages. */
   isInstalled?: boolean;
   isOffLimits?(path: string): boolean;
+  /** The file as it was before setup. What it held then is the project's own. */
+  earlier?(path: string): Promise<Buffer | undefined>;
+}
+
+interface Match {
+  start: number;
+  secret: Buffer;
 }
 
 /** Writes stars over each secret in the files that setup wrote, and gives the paths of those files. No process of setup may be left. */
@@ -39,23 +46,35 @@ export async function scrub(root: string, scrubbing: Scrubbing): Promise<string[
     const sought = isInstalled || INSTALLED.test(entry.path) ? unique : all;
     if (!entry.stats.isFile() || entry.stats.ctimeMs < since || sought.length === 0) continue;
     const file = await openEntry(entry, selection);
-    if (file && (await scrubFile(entry, file, sought, buffer).finally(() => file.close())))
+    if (!file) continue;
+    try {
+      const found = await search(file, Number(entry.stats.size), sought, buffer);
+      const earlier = found.length > 0 ? await scrubbing.earlier?.(readable(entry.path)) : undefined;
+      const added = found.filter(({ secret }) => !earlier?.includes(secret));
+      if (added.length === 0) continue;
+      await overwrite(entry, file, added);
       changed.push(readable(entry.path));
+    } finally {
+      await file.close();
+    }
   }
   return changed;
 }
 
-async function scrubFile(entry: Entry, file: FileHandle, sought: Buffer[], buffer: Buffer): Promise<boolean> {
+async function search(file: FileHandle, size: number, sought: Buffer[], buffer: Buffer): Promise<Match[]> {
   const overlap = sought.reduce((most, { length }) => Math.max(most, length), 0);
-  const places: [start: number, length: number][] = [];
-  for (let position = 0; position < entry.stats.size; position += CHUNK_BYTES - overlap) {
+  const found: Match[] = [];
+  for (let position = 0; position < size; position += CHUNK_BYTES - overlap) {
     const { bytesRead } = await file.read(buffer, 0, CHUNK_BYTES, position);
     const chunk = buffer.subarray(0, bytesRead);
     for (const secret of sought)
       for (let at = chunk.indexOf(secret); at !== -1; at = chunk.indexOf(secret, at + secret.length))
-        places.push([position + at, secret.length]);
+        found.push({ start: position + at, secret });
   }
-  if (places.length === 0) return false;
+  return found;
+}
+
+async function overwrite(entry: Entry, file: FileHandle, matches: Match[]): Promise<void> {
   const mode = Number(entry.stats.mode) & 0o7777;
   await file.chmod(mode | 0o200);
   const writable = await open(
@@ -63,10 +82,9 @@ async function scrubFile(entry: Entry, file: FileHandle, sought: Buffer[], buffe
     constants.O_WRONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK,
   );
   try {
-    for (const [start, length] of places) await writable.write('*'.repeat(length), start);
+    for (const { start, secret } of matches) await writable.write('*'.repeat(secret.length), start);
   } finally {
     await writable.close();
     await file.chmod(mode);
   }
-  return true;
 }
