@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readText } from '../look-ups.ts';
+import { SETUP_TMP_FOLDER, TOOLS_FOLDER } from '../setup/tools.ts';
 import { type Measure, MIN_ENTRY_BYTES } from './count-entries.ts';
 import { type MeasureJob, measure } from './measure.ts';
 import type { DiskTools } from './measure-disk.ts';
@@ -29,7 +30,7 @@ export type DiskVerdict = 'within' | 'passed' | 'exhausted';
 export const MAX_RAISES = 3;
 
 /** Those that an agent can write. The server keeps snapshots and uploads beside them. */
-const OWN_FOLDERS = ['workspace', 'home', 'tmp'];
+const OWN_FOLDERS = ['workspace', 'home', 'tmp', TOOLS_FOLDER, SETUP_TMP_FOLDER];
 const RECORD_FILE = 'disk-use.json';
 const MB = 2 ** 20;
 /** Room for a harness's own history, while its agent deletes files. */
