@@ -31,6 +31,7 @@ const withLine = (line) =>
 
 test.each([
   [withLine('repo: x'), 'line 6: tasks.0.repo is not a known key'],
+  [withLine('').replace('ls', '! grep TODO a'), 'line 5: YAML would drop the !'],
   [withLine('ref: main'), 'line 3: tasks.0.repository is missing, and ref needs one'],
   [withLine('ref: 1.10'), 'line 6: tasks.0.ref must be text. Put it in quotes'],
   [withLine('limits: { maxCostUsd: $2 }'), 'line 6: tasks.0.limits.maxCostUsd must be a number'],

@@ -89,6 +89,13 @@ function parseYaml<Content>(
     throw new UsageError(`${at(flaw.pos[0])}: not valid ${syntax}: ${reason}.`);
   }
   visit(document, {
+    // YAML takes a lone ! for a tag and drops it, which would turn `! grep TODO` into its opposite.
+    Scalar(_key, { tag, range }) {
+      if (tag !== '!') return;
+      throw new UsageError(
+        `${at(range?.[0] ?? 0)}: YAML would drop the ! that begins this value. Put the value in quotes.`,
+      );
+    },
     Alias(_key, alias) {
       if (alias.resolve(document)) return;
       const reason =
