@@ -49,7 +49,7 @@ test('commits what git would, without input files, dependencies or what needs a 
   ]);
   expect(origin.git('show', 'fix:edited.bat')).toBe('x\ny');
   expect(agent.sh('git fsck --no-dangling; git status --porcelain')).toBe(
-    '?? art.psd\n?? issue.txt\n?? other/',
+    '?? art.psd\n?? issue.txt\n?? node_modules/\n?? other/',
   );
   await fork.push({ branch: 'forked' });
   expect(filesOf('forked')).toEqual(filesOf('fix'));

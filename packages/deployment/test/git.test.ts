@@ -7,11 +7,14 @@ import { filesUnder } from './files-support.ts';
 import { namesIn, rejected, withRemote } from './git-support.ts';
 
 test('a clone and its fork say where they came from, and a renewed token is the same request', async () => {
-  const { server, origin, credentials } = await withRemote();
+  const { remote, server, origin, credentials } = await withRemote();
   const { url, git } = origin;
   const create = (credentials) =>
     server.post('/v1/conversations', { workspace: { git: { url, credentials } }, idempotencyKey: 'key' });
-  const clone = await create(credentials);
+  const [clone, repeat] = await Promise.all([create(credentials), create(credentials)]);
+  expect(repeat.id).toBe(clone.id);
+  // Each clone first asks without a password.
+  expect(remote.requests.filter(({ authorization }) => !authorization)).toHaveLength(1);
   expect(clone.git).toEqual({ url, ref: 'main', baseCommit: git('rev-parse', 'main') });
   expect((await create({ username: 'bot', password: 'renewed' })).id).toBe(clone.id);
   expect((await server.post(`/v1/conversations/${clone.id}:fork`, {})).git).toEqual(clone.git);

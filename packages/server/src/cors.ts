@@ -8,6 +8,7 @@ export function allowOrigins(origins: readonly string[], furtherHeaders: string[
     origin: [...origins],
     allowMethods: ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE'],
     exposeHeaders: [
+      'harness-base-commit',
       'etag',
       'retry-after',
       'x-request-id',

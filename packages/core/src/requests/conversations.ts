@@ -13,6 +13,7 @@ import { newId } from '../log/ids.ts';
 import { requireConversation, requireExecution } from '../log/records.ts';
 import type { Caller } from '../ports/caller.ts';
 import { CORE_COLLECTIONS, documentsOf } from '../ports/collections.ts';
+import type { Files } from '../ports/deployment.ts';
 import type { IdempotencyKey, Store } from '../ports/store.ts';
 import { finishedTurns, transcriptOf } from '../prompt/transcript.ts';
 import type { Services } from '../services.ts';
@@ -21,7 +22,26 @@ import { keyOf } from './idempotency.ts';
 import { unsupportedSetting } from './preflight.ts';
 import { markForRemoval, removeBytes, unmark } from './remove-bytes.ts';
 
+/** By tenant and idempotency key, the workspaces that are being made. */
+const underWay = new WeakMap<Files, Map<string, Promise<unknown>>>();
+
+/** A client may lose its connection during a long clone. Its repeat waits for that clone, and begins no second one. */
 export async function createConversation(
+  services: Services,
+  caller: Caller,
+  request: CreateConversationRequest,
+): Promise<Conversation> {
+  const { files } = services;
+  if (!files || !request.workspace || request.idempotencyKey === undefined)
+    return create(services, caller, request);
+  const all = underWay.get(files) ?? new Map<string, Promise<unknown>>();
+  const key = JSON.stringify([caller.tenant, request.idempotencyKey]);
+  const creating = Promise.allSettled([all.get(key)]).then(() => create(services, caller, request));
+  underWay.set(files, all.set(key, creating));
+  return creating.finally(() => all.get(key) === creating && all.delete(key));
+}
+
+async function create(
   services: Services,
   caller: Caller,
   request: CreateConversationRequest,

@@ -86,7 +86,7 @@ function createFiles(options: FilesOptions, shared?: Shared): ServedFiles {
   const remotes = createRemotes({ ...options, boundaries, sandbox: host.gitSandbox });
   const workspaces = createWorkspaces(host, boundaries, remotes);
   const history = createHistory(workspaces, host.gitSandbox);
-  const works = createWorks(workspaces, history);
+  const works = createWorks(store, workspaces, history);
   const transfers = createStoppable(createKeyedLock());
   const local = createInputs(dataDir, workspaces, maxUploadBytes);
   const inputs = shared
@@ -109,11 +109,12 @@ function createFiles(options: FilesOptions, shared?: Shared): ServedFiles {
   const fork = (
     id: string,
     { conversationId, executionId }: Parameters<Files['forkWorkspace']>[1],
+    tenant: string,
   ): Promise<void> =>
     workspaces.createPrivate(id, async (destination) => {
       const restore = (): Promise<void> => history.restore(conversationId, executionId, destination);
       await forkSetup(forSetup, id, { conversationId, executionId }, restore);
-      await works.inherit(id, conversationId);
+      await works.inherit(tenant, id, conversationId);
     });
 
   const files: Files = {
@@ -128,8 +129,8 @@ function createFiles(options: FilesOptions, shared?: Shared): ServedFiles {
     async admit(id, caller) {
       if (roots.length > 0 && !caller.admin) await read(id, ['records'], () => workspaces.admit(id, caller));
     },
-    forkWorkspace: (id, source) =>
-      create(id, () => read(source.conversationId, ALL_BUT_HOME, () => fork(id, source))),
+    forkWorkspace: (id, source, tenant) =>
+      create(id, () => read(source.conversationId, ALL_BUT_HOME, () => fork(id, source, tenant))),
     acceptInput: inputs.accept,
     async beginExecution(execution) {
       await beforeRun(execution.conversationId);

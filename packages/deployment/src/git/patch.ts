@@ -5,12 +5,10 @@ import { type ClonePatch, patchOfClone } from '@harness-runtime/host/internal';
 import type { Conversation } from '@harness-runtime/protocol';
 import { DEPLOYMENT_ROUTES } from '@harness-runtime/protocol/deployment';
 import type { Call, RouteHandler } from '@harness-runtime/server';
-import { COLLECTIONS } from '../collections.ts';
 import { sendStream } from '../files/download.ts';
 import type { Bounds, History } from '../files/history.ts';
 import type { Copies } from '../files/moving/copies.ts';
 import { ALL_BUT_HOME } from '../files/moving/parts.ts';
-import { recordsOf } from '../records.ts';
 import type { Works } from './work.ts';
 
 interface Parts {
@@ -27,7 +25,7 @@ export function conversationPatchHandler({ store, history, works, read }: Parts)
     git: NonNullable<Conversation['git']>,
   ): Promise<ClonePatch | undefined> {
     return read(id, ALL_BUT_HOME, async () => {
-      const { commits: pushed = [] } = (await recordsOf(store, COLLECTIONS.pushes, tenant).get(id)) ?? {};
+      const pushed = await works.pushedBy(tenant, id);
       const { ref, baseCommit } = git;
       return patchOfClone({
         ref,

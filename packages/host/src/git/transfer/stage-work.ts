@@ -9,6 +9,7 @@ import {
   type Version,
   type Versions,
 } from '../../snapshots/trees.ts';
+import { unlessGitFails } from '../run.ts';
 import { type Byproducts, takeOutByproduct } from './byproducts.ts';
 import type { OwnRepository } from './own-repository.ts';
 
@@ -91,7 +92,7 @@ export async function stageWork(
         changed.set(path, byproduct.before);
     } else if (!version) reset.set(path, undefined);
     else if (!index.has(path) && attached.has(`${version.slice(7)} ${folder}${path}`)) omitted.push(path);
-    else if (version !== index.get(path)) {
+    else if (version !== index.get(path) || (byproduct && version !== head)) {
       changed.set(path, version);
       if (byproduct) shared.set(path, byproduct);
     }
@@ -121,7 +122,9 @@ export async function stageWork(
 }
 
 async function readHead(repository: OwnRepository): Promise<Map<RawPath, Version>> {
-  if (!(await repository.commitOf('HEAD'))) return new Map();
+  // A HEAD that names a missing commit must fail, and not pass for a branch that has yet to begin.
+  if (!(await repository.git('rev-parse', '--quiet', '--verify', 'HEAD').catch(unlessGitFails)))
+    return new Map();
   const entries = splitRecords(await repository.run(['ls-tree', '-z', '-r', 'HEAD']));
   return new Map(
     entries.map((entry) => [
