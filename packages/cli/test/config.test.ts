@@ -35,6 +35,18 @@ test.each([
     'line 3: tenants.grants.acme.logins.1 must be a harness that can sign in',
   ],
   [
+    'tenants:\n  grants:\n    acme: { gitCredentials: [shop] }',
+    'line 3: tenants.grants.acme.gitCredentials.0 must be a name under git.credentials',
+  ],
+  [
+    'git:\n  credentials:\n    shop: { url: https://git.invalid/shop, passwordEnv: UNSET_TOKEN }',
+    'line 3: git.credentials.shop.passwordEnv names UNSET_TOKEN, which is not set',
+  ],
+  [
+    'git:\n  credentials:\n    shop: { url: git.invalid/*, passwordEnv: PATH }',
+    'line 3: git.credentials.shop.url must look like https://',
+  ],
+  [
     'endpoints:\n  main: { api: openai, headers: { Authorization: Bearer $TOKEN } }',
     'line 2: endpoints.main.headers.Authorization names a variable without braces',
   ],

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { deflateSync } from 'node:zlib';
 import { openSandbox } from '@harness-runtime/host';
@@ -202,13 +203,17 @@ test('nodes that lack the files push and fetch, and the worker goes on from ther
     blobs,
     gitHosts: ['127.0.0.1'],
   });
-  const { origin, clone, open, filesOf } = await withRemote(FILES, await optionsFor('all'));
+  const { server, origin, clone, open, filesOf } = await withRemote(FILES, await optionsFor('all'));
   const agent = await clone();
   const [one, two] = [
     open(agent.id, await serve(await optionsFor('api'))),
     open(agent.id, await serve(await optionsFor('api'))),
   ];
-  await agent.run('echo x > own');
+  const live = await server.start(agent.id, 'mkfifo go; echo x > own; echo started; cat go; rm go');
+  await server.firstOutput(live.id);
+  for (const node of [agent, one]) expect((await node.push()).code).toBe('INVALID_STATE');
+  await writeFile(join(agent.workspace, 'go'), '');
+  expect((await server.finish(live.id)).state).toBe('succeeded');
   const pushes = await Promise.all([one.push(), two.push()]);
   expect(pushes).toMatchObject([0, 1].map(() => ({ status: 200, commit: origin.git('rev-parse', 'fix') })));
   origin.commit({ moved: '' });

@@ -30,6 +30,18 @@ test('a path is encoded by segment, and neither it nor a uri leads to another ro
   expect(fetch).toHaveBeenCalledOnce();
 });
 
+test('a push is sent again after a lost reply, and outlasts the timeout', async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const pushed = { branch: 'fix', commit: 'abc' };
+  const fetch = vi.fn(() => new Promise((resolve) => setTimeout(resolve, 90_000, Response.json(pushed))));
+  fetch.mockRejectedValueOnce(new Error('reset'));
+  const pushing = clientOf(fetch).pushConversation('c', { branch: 'fix' });
+  await vi.advanceTimersByTimeAsync(100_000);
+  expect(await pushing).toEqual(pushed);
+  expect(fetch).toHaveBeenCalledTimes(2);
+});
+
 test('an upload or a new profile is sent again after a refusal, and not after a lost reply', async () => {
   const fetch = vi.fn(() => Promise.reject(new Error('reset')));
   const client = clientOf(fetch);

@@ -158,8 +158,8 @@ function createFiles(options: FilesOptions, shared?: Shared): ServedFiles {
     conversationPatchHandler({ store, history, works, read }),
     ...transferHandlers({
       ...{ store, remotes, works, growing, committer: host.gitAuthor },
-      alone: (id, work) =>
-        transfers.run({ conversationId: id }, (signal) => rewinds.alone(id, () => work(signal))),
+      alone: (id, requireIdle, work) =>
+        transfers.run({ conversationId: id }, (signal) => rewinds.alone(id, requireIdle, () => work(signal))),
     }),
   ];
   async function close(): Promise<void> {

@@ -37,7 +37,11 @@ interface Parts {
   committer: GitAuthor | undefined;
   growing: Growing;
   /** Runs `work` with the conversation's files to itself, on any node, and saves them. */
-  alone<Result>(id: string, work: (signal: AbortSignal) => Promise<Result>): Promise<Result>;
+  alone<Result>(
+    id: string,
+    requireIdle: () => Promise<void>,
+    work: (signal: AbortSignal) => Promise<Result>,
+  ): Promise<Result>;
 }
 
 interface Transfer {
@@ -77,10 +81,9 @@ export function transferHandlers({
         `The conversation ${id} has no remote on record: it is no clone, or release 0.1.0 cloned it. Download its patch instead.`,
       );
     const remote = await remotes.admit(git.url, caller, credentials);
+    const isIdle = (): Promise<void> => requireIdle(caller.tenant, id);
     return growing(caller.tenant, id, (full, assertFits) =>
-      alone(id, async (stopped) => {
-        // One that is accepted from now on waits for the files.
-        await requireIdle(caller.tenant, id);
+      alone(id, isIdle, async (stopped) => {
         const late = AbortSignal.timeout(GIT_TIME_LIMIT_MS);
         const signal = AbortSignal.any([full, stopped, late]);
         return work({ conversation, git, remote, signal, assertFits }).catch((error) => {

@@ -25,8 +25,11 @@ export interface Rewinds {
   settle(id: string): Promise<void>;
   /** Runs `work` then, and lets no rewind begin on this node meanwhile. */
   between<Result>(id: string, work: () => Promise<Result>): Promise<Result>;
-  /** Runs `work` with the files to itself, as a rewind has them, and saves what it did if it succeeds. */
-  alone<Result>(id: string, work: () => Promise<Result>): Promise<Result>;
+  /**
+   * Runs `work` with the files to itself, as a rewind has them, and saves what it did if it succeeds. `requireIdle` is
+   * awaited once no run can begin, and before any file is fetched, which would replace those of a live run.
+   */
+  alone<Result>(id: string, requireIdle: () => Promise<void>, work: () => Promise<Result>): Promise<Result>;
   /** The result tells whether this node has begun to put back any files since. */
   watch(): () => boolean;
   /** For a conversation that is gone. A directory in place outlives it, so what was begun there is still finished. */
@@ -122,15 +125,16 @@ export function openRewinds(options: Options): Rewinds {
     settle,
     rewind: (id, work) =>
       inTurn(id, () => holding(id, (hold) => work((rewind) => prepare(id, hold, rewind)))),
-    alone: (id, work) =>
+    alone: (id, requireIdle, work) =>
       inTurn(id, () =>
-        holding(id, () =>
-          withFiles(id, async (save) => {
+        holding(id, async () => {
+          await requireIdle();
+          return withFiles(id, async (save) => {
             const result = await work();
             await save();
             return result;
-          }),
-        ),
+          });
+        }),
       ),
     async between(id, work) {
       const { reading } = await inTurn(id, async () => {
