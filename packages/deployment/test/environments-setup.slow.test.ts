@@ -130,7 +130,7 @@ test('setup can be cancelled, has limits, and logs a bounded part of its output'
     await small.converse({ setup: ['for n in 1 2 3 4; do head -c 900k /dev/zero > ~/$n; done'] }),
     'true',
   );
-  expect(full.error).toMatchObject({ code: 'LIMIT_EXCEEDED', details: { limit: 'diskMb' } });
+  expect(full.error).toMatchObject({ code: 'LIMIT_EXCEEDED', details: { limit: 'sandbox.limits.diskMb' } });
 
   const hasty = await deploy({ sandbox, limits: { maxSetupMs: 50 } });
   const { error } = await hasty.run(await hasty.converse({ setup: [WAITS] }), 'true');
