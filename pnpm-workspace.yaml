@@ -4,6 +4,7 @@ packages:
   - examples
   - bench
 allowBuilds:
+  protobufjs: false
   node: true
 verifyDepsBeforeRun: install
 updateNotifier: false
