@@ -1,7 +1,7 @@
 import { createMemoryStore } from '@harness-runtime/core';
 import { expect, test } from 'vitest';
-import { deploy, SECRET } from './environments-support.ts';
-import { shellProvider } from './files-support.ts';
+import { deploy, repository, SECRET } from './environments-support.ts';
+import { scratch, sh, shellProvider } from './files-support.ts';
 
 test('keeps an environment for its tenant, by version, and never gives or stores a secret in the clear', async () => {
   const store = createMemoryStore();
@@ -90,4 +90,31 @@ test('sets up before the first turn, tries again after a failure, and then keeps
 
   await call('DELETE', '/environments/dev');
   expect(await run(id, 'echo $MODE')).toMatchObject({ commands: [], finalOutput: 'test\n' });
+});
+
+test("removes the secrets that setup wrote, and harms none of the user's files, nor what is built or installed", async () => {
+  const root = scratch();
+  const path = repository(root).git.url;
+  sh(
+    path,
+    `echo .env >> .gitignore; echo ${SECRET} > .env; echo postgres > source; git config own.token ${SECRET}`,
+  );
+  const { converse, run } = await deploy({ roots: [root] });
+  const setup = [
+    'echo more >> .env; git config core.hooksPath hooks; cp source built; printf "redis\\0" > program',
+    'mkdir node_modules; echo "$XML" | sed -n 1p > node_modules/pom; echo "$XML" > node_modules/settings',
+    'echo "$TOKEN $OTHER" > .npmrc',
+  ];
+  const XML = '<?xml version="1.0"?>\n<key>1234</key>';
+  const id = await converse(
+    { setup, secrets: { TOKEN: SECRET, WORD: 'postgres', OTHER: 'redis', XML } },
+    { path },
+  );
+  const { notices } = await run(id, 'true');
+  expect(notices.find(({ code }) => code === 'SETUP_SECRET_REMOVED').message).toContain(
+    'in .npmrc, node_modules/settings. It',
+  );
+  expect(sh(path, 'git config own.token; cat .env built program node_modules/pom .npmrc')).toBe(
+    `${SECRET}\n${SECRET}\nmore\npostgres\nredis\0<?xml version="1.0"?>\n${'*'.repeat(SECRET.length)} *****\n`,
+  );
 });

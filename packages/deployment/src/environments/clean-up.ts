@@ -1,5 +1,4 @@
-import { join, relative } from 'node:path';
-import { buffer } from 'node:stream/consumers';
+import { join } from 'node:path';
 import type { LocalHost } from '@harness-runtime/host';
 import {
   keepOnlyTools,
@@ -9,10 +8,9 @@ import {
 } from '@harness-runtime/host/internal';
 import type { EventData } from '@harness-runtime/protocol';
 import type { SetupFiles, SetupState } from './record.ts';
-import { scrub } from './scrub.ts';
+import { type Search, scrub } from './scrub.ts';
 
 const NAMES_IN_NOTICE = 10;
-const MAX_COMPARED_BYTES = 16 * 1024 * 1024;
 
 export interface SetupSite {
   host: LocalHost;
@@ -24,30 +22,37 @@ export async function workspaceOf({ host, files }: SetupSite, conversationId: st
   return files ? files.workspaces.pathOf(conversationId) : (await host.workspaceOf(conversationId)).path;
 }
 
+/** All that setup can write to, apart from its home. */
+export async function searchOf(
+  site: SetupSite,
+  conversationId: string,
+  secrets: Record<string, string>,
+): Promise<{ root: string; search: Search }> {
+  const { host, files } = site;
+  const root =
+    (await host.boundRepository(conversationId))?.root ?? (await workspaceOf(site, conversationId));
+  const isOffLimits = await (files ? files.workspaces.offLimitsIn(root) : host.hiddenIn(root));
+  return {
+    root,
+    search: { secrets: Object.values(secrets), isOffLimits: (path) => isOffLimits(join(root, path)) },
+  };
+}
+
 /** Removes what the open try has left and no agent may see. Tells of the files that held a secret. */
 export async function cleanUp(
   site: SetupSite,
   conversationId: string,
   { secrets, open }: { secrets: Record<string, string>; open: NonNullable<SetupState['open']> },
 ): Promise<EventData<'notice'>[]> {
-  const { host, files } = site;
-  const directory = host.conversationDirectory(conversationId);
+  const directory = site.host.conversationDirectory(conversationId);
   const tools = join(directory, TOOLS_FOLDER);
   await removeDirectory(join(directory, SETUP_TMP_FOLDER));
   await keepOnlyTools(tools);
-  const workspace = await workspaceOf(site, conversationId);
-  const root = (await host.boundRepository(conversationId))?.root ?? workspace;
-  async function earlier(path: string): Promise<Buffer | undefined> {
-    const snapshots = files?.history.snapshotsOf(conversationId);
-    const file =
-      open.before && (await snapshots?.openFile(open.before, relative(workspace, join(root, path))));
-    return file ? buffer(file.read({ start: 0, end: MAX_COMPARED_BYTES })) : undefined;
-  }
-  const isOffLimits = await (files ? files.workspaces.offLimitsIn(root) : host.hiddenIn(root));
-  const scrubbing = { secrets: Object.values(secrets), since: open.at };
+  const { root, search } = await searchOf(site, conversationId, secrets);
+  const inTools = { secrets: search.secrets, since: open.at, isInstalled: true };
   const changed = [
-    ...(await scrub(root, { ...scrubbing, earlier, isOffLimits: (path) => isOffLimits(join(root, path)) })),
-    ...(await scrub(tools, { ...scrubbing, isInstalled: true })).map((path) => `~/${path}`),
+    ...(await scrub(root, { ...search, since: open.at, own: open.own })),
+    ...(await scrub(tools, inTools)).map((path) => `~/${path}`),
   ];
   if (changed.length === 0) return [];
   const more = changed.length > NAMES_IN_NOTICE ? ` and ${changed.length - NAMES_IN_NOTICE} more` : '';

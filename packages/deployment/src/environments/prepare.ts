@@ -14,9 +14,10 @@ import { messageOf, untilAborted } from '@harness-runtime/util/internal';
 import { isWithin } from '../disk.ts';
 import { addByproductSpan } from '../files/byproducts.ts';
 import type { SetupCache } from './cache/cache.ts';
-import { cleanUp, type SetupSite, workspaceOf } from './clean-up.ts';
+import { cleanUp, type SetupSite, searchOf, workspaceOf } from './clean-up.ts';
 import type { SavedEnvironment } from './handlers.ts';
 import { readSetupState, type SetupState, writeSetupState } from './record.ts';
+import { findOwn } from './scrub.ts';
 import { spellingsOf } from './spellings.ts';
 
 /** The clock that stamps files may lag by a tick. */
@@ -99,6 +100,11 @@ async function setUp(
 
   let isClean = !state.open;
   async function runAndCleanUp(): Promise<void> {
+    if (!open.own) {
+      const { root, search } = await searchOf(options, conversationId, secrets);
+      open.own = await findOwn(root, search, signal);
+      await writeSetupState(directory, { ...begun, open });
+    }
     isClean = false;
     try {
       await run({ commands: setup, secrets, masked: Object.values(secrets).flatMap(spellingsOf), network });

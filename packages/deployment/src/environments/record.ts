@@ -17,8 +17,10 @@ const SetupStateSchema = z.object({
   hadAgent: z.boolean().optional(),
   /** Present once setup has begun. */
   environmentId: z.string().optional(),
-  /** While a try is under way, or was cut off: when it began, and the snapshot of that time. */
-  open: z.object({ at: z.number(), before: z.string().optional() }).optional(),
+  /** While a try is under way, or was cut off: when it began, the snapshot of that time, and what `findOwn` gave. */
+  open: z
+    .object({ at: z.number(), before: z.string().optional(), own: z.array(z.string()).optional() })
+    .optional(),
   done: z
     .object({
       /** The real paths for which the files were made. */

@@ -5,9 +5,12 @@ const MIN_PART_LENGTH = 8;
 export function spellingsOf(secret: string): string[] {
   const value = secret.trim();
   const inJson = JSON.stringify(value).slice(1, -1);
-  const lines = value.split(/[\r\n]+/).map((line) => line.trim());
-  const parts = [...lines, ...inBase64(value)].filter((part) => part.length >= MIN_PART_LENGTH);
+  const parts = [...linesOf(value), ...inBase64(value)].filter((part) => part.length >= MIN_PART_LENGTH);
   return [...new Set([value, inJson, encodeURIComponent(value.toWellFormed()), ...parts])].filter(Boolean);
+}
+
+export function linesOf(secret: string): string[] {
+  return secret.split(/[\r\n]+/).map((line) => line.trim());
 }
 
 /** What comes before it, such as a user's name, shifts the encoding in one of three ways, and blurs its edges. */
