@@ -3322,6 +3322,17 @@ paths:
                     message: No such route or record, or the record belongs to another tenant.
               schema:
                 $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`INVALID_STATE`: The record is in a state that does not allow this."
+          content:
+            application/json:
+              examples:
+                INVALID_STATE:
+                  value:
+                    code: INVALID_STATE
+                    message: The record is in a state that does not allow this.
+              schema:
+                $ref: "#/components/schemas/Problem"
         "416":
           description: The range begins past the end of the file.
           headers:
@@ -3455,6 +3466,17 @@ paths:
                   value:
                     code: NOT_FOUND
                     message: No such route or record, or the record belongs to another tenant.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`INVALID_STATE`: The record is in a state that does not allow this."
+          content:
+            application/json:
+              examples:
+                INVALID_STATE:
+                  value:
+                    code: INVALID_STATE
+                    message: The record is in a state that does not allow this.
               schema:
                 $ref: "#/components/schemas/Problem"
         "429":
@@ -5358,6 +5380,17 @@ paths:
                   value:
                     code: NOT_FOUND
                     message: No such route or record, or the record belongs to another tenant.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`INVALID_STATE`: The record is in a state that does not allow this."
+          content:
+            application/json:
+              examples:
+                INVALID_STATE:
+                  value:
+                    code: INVALID_STATE
+                    message: The record is in a state that does not allow this.
               schema:
                 $ref: "#/components/schemas/Problem"
         "429":

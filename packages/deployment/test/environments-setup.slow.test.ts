@@ -113,11 +113,17 @@ test('a fork and a rewind keep what was installed, and setup never runs on what 
 });
 
 test('setup can be cancelled, has limits, and logs a bounded part of its output', async () => {
-  const { runtime, dataDir, converse, start, finish, run, outputBegins } = await deploy({ sandbox });
-  const id = await converse({ setup: [`echo $TOKEN > .npmrc; ${WAITS}`], secrets });
+  const root = scratch();
+  const { runtime, dataDir, call, converse, start, finish, run, outputBegins } = await deploy({
+    sandbox,
+    roots: [root],
+  });
+  const id = await converse({ setup: [`echo $TOKEN > .npmrc; ${WAITS}`], secrets }, repository(root));
   const started = await start(id, 'true');
   await outputBegins(started.id);
   await expect(runtime.forkConversation(id, {})).rejects.toThrow('Setup is under way');
+  for (const part of ['files/.npmrc', 'archive', 'patch'])
+    expect(await call('GET', `/conversations/${id}/${part}`)).toMatchObject({ status: 409 });
   await runtime.cancelExecution(started.id);
   expect([(await finish(started.id)).state, holdersOf(dataDir)]).toEqual(['cancelled', []]);
 
@@ -137,11 +143,11 @@ test('setup can be cancelled, has limits, and logs a bounded part of its output'
   expect(error).toMatchObject({ code: 'SETUP_FAILED', details: { limit: 'maxSetupMs' } });
 });
 
-test('the next server runs a setup again that was stopped, and clears away one that a crash cut off', async () => {
+/** Leaves a setup as a crash would, with a secret in `.npmrc`. */
+async function cutOff() {
   const [dataDir, copy] = [scratch(), scratch()];
-  const open = async () =>
-    deploy({ dataDir, sandbox, store: await openSqliteStore({ path: join(dataDir, 'test.db') }) });
-  const first = await open();
+  const openStore = () => openSqliteStore({ path: join(dataDir, 'test.db') });
+  const first = await deploy({ dataDir, sandbox, store: await openStore() });
   const id = await first.converse({
     setup: [`test -e .npmrc || { echo $TOKEN > .npmrc; ${WAITS}; }`],
     secrets,
@@ -151,13 +157,26 @@ test('the next server runs a setup again that was stopped, and clears away one t
   const directory = first.host.conversationDirectory(id);
   cpSync(directory, copy, { recursive: true });
   await first.close();
-  // As a crash would have left it.
   rmSync(directory, { recursive: true });
   cpSync(copy, directory, { recursive: true });
+  return { started, dataDir, store: await openStore() };
+}
+const SCRUBBED = { state: 'succeeded', finalOutput: `${'*'.repeat(SECRET.length)}\n` };
 
-  const ended = await (await open()).finish(started.id);
-  expect(ended).toMatchObject({ state: 'succeeded', finalOutput: `${'*'.repeat(SECRET.length)}\n` });
+test('the next server runs a setup again that was stopped, and clears away one that a crash cut off', async () => {
+  const { started, ...left } = await cutOff();
+  const ended = await (await deploy({ sandbox, ...left })).finish(started.id);
+  expect(ended).toMatchObject(SCRUBBED);
   expect(ended.commands).toHaveLength(2);
+});
+
+test('a setup that is cancelled after a crash leaves no secret and no patch', async () => {
+  const { started, ...left } = await cutOff();
+  await left.store.append('default', started.id, [{ type: 'run.cancelling', data: {} }]);
+  const { finish, run } = await deploy({ sandbox, ...left });
+  expect(await finish(started.id)).toMatchObject({ state: 'cancelled', changed: [] });
+  expect(holdersOf(left.dataDir)).toEqual([]);
+  expect(await run(started.conversationId, 'cat .npmrc')).toMatchObject(SCRUBBED);
 });
 
 test("setup has a network of its own, within the operator's", async () => {

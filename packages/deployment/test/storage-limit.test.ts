@@ -43,6 +43,7 @@ test('a flood of output stops at the limit; then only what adds is refused, unti
     () => acme.start([{ text: 'More.' }], conversationId),
     () => acme.upload(1),
     () => acme.client.createProfile({ providerId: 'mock' }),
+    () => acme.client.saveEnvironment('dev', { setup: [] }),
   ])
     await expect(add()).rejects.toMatchObject(PAST_THE_LIMIT);
   expect((await rival.finish(await rival.start([{ text: 'Mine.' }]))).state).toBe('succeeded');

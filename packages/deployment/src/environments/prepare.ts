@@ -100,7 +100,7 @@ async function setUp(
 
   let isClean = !state.open;
   async function runAndCleanUp(): Promise<void> {
-    if (!open.own) {
+    if (!open.own && Object.keys(secrets).length > 0) {
       const { root, search } = await searchOf(options, conversationId, secrets);
       open.own = await findOwn(root, search, signal);
       await writeSetupState(directory, { ...begun, open });

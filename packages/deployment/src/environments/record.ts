@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { ProtocolError } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import { readRecord, writeRecord } from '../disk.ts';
 import type { History } from '../files/history.ts';
@@ -17,7 +18,7 @@ const SetupStateSchema = z.object({
   hadAgent: z.boolean().optional(),
   /** Present once setup has begun. */
   environmentId: z.string().optional(),
-  /** While a try is under way, or was cut off: when it began, the snapshot of that time, and what `findOwn` gave. */
+  /** While a try is under way, or was cut off: when it began, the snapshot of that time, and once it has secrets, what `findOwn` gave. */
   open: z
     .object({ at: z.number(), before: z.string().optional(), own: z.array(z.string()).optional() })
     .optional(),
@@ -39,6 +40,22 @@ export type SetupState = z.infer<typeof SetupStateSchema>;
 
 export async function readSetupState(directory: string): Promise<SetupState> {
   return (await readRecord(join(directory, 'setup.json'), SetupStateSchema)) ?? {};
+}
+
+/** A reader, such as a browser token, must not get what setup has yet to scrub. */
+export async function assertNoSecretsIn(directory: string): Promise<void> {
+  if (!(await readSetupState(directory)).open?.own) return;
+  const message =
+    'Setup is under way in this conversation, so its files may hold secrets. Read them once it has ended.';
+  throw new ProtocolError('INVALID_STATE', message);
+}
+
+/** For a snapshot, during which setup may begin or end. */
+export async function withoutSecrets<Taken>(directory: string, take: () => Promise<Taken>): Promise<Taken> {
+  await assertNoSecretsIn(directory);
+  const taken = await take();
+  await assertNoSecretsIn(directory);
+  return taken;
 }
 
 export function writeSetupState(directory: string, state: SetupState): Promise<void> {

@@ -155,7 +155,7 @@ function createFiles(options: FilesOptions, shared?: Shared): ServedFiles {
   };
   const serving = { workspaces, history, read, rewinds, maxUploadBytes };
   const gitHandlers = (growing: Growing): RouteHandler[] => [
-    conversationPatchHandler({ store, history, works, read }),
+    conversationPatchHandler({ store, workspaces, history, works, read }),
     ...transferHandlers({
       ...{ store, remotes, works, growing, committer: host.gitAuthor },
       alone: (id, requireIdle, work) =>

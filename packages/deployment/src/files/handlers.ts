@@ -3,6 +3,7 @@ import { DEFAULT_PAGE_SIZE } from '@harness-runtime/core/internal';
 import { type Execution, isTerminalState, ProtocolError, validateRequest } from '@harness-runtime/protocol';
 import { DEPLOYMENT_ROUTES, type WorkspacePage } from '@harness-runtime/protocol/deployment';
 import type { Call, RouteHandler } from '@harness-runtime/server';
+import { assertNoSecretsIn, withoutSecrets } from '../environments/record.ts';
 import { type ArchiveEntry, zipOf } from './archive.ts';
 import { type FileSource, sendFile, sendStream } from './download.ts';
 import type { Bounds, History } from './history.ts';
@@ -108,9 +109,14 @@ export function fileHandlers(parts: Parts): RouteHandler[] {
     return { files, nextCursor: final && files.length < rest.length ? cursorAfter(final.path) : null };
   }
 
+  async function openerOf(id: string): Promise<(path: string) => Promise<OpenFile | undefined>> {
+    const open = await workspaces.opener(id);
+    return (path) => assertNoSecretsIn(workspaces.directoryOf(id)).then(() => open(path));
+  }
+
   async function downloadWorkspaceFile(id: string, call: Call): Promise<Response> {
     const { path = '' } = call.parameters;
-    const open = await workspaces.opener(id);
+    const open = await openerOf(id);
     const file = await open(path);
     if (!file)
       throw new ProtocolError(
@@ -122,9 +128,9 @@ export function fileHandlers(parts: Parts): RouteHandler[] {
 
   async function downloadArchive(id: string, call: Call): Promise<Response> {
     const mayBeRewound = rewinds.watch();
-    const now = await history.takeNow(id);
+    const now = await withoutSecrets(workspaces.directoryOf(id), () => history.takeNow(id));
     const snapshots = history.snapshotsOf(id);
-    const open = await workspaces.opener(id);
+    const open = await openerOf(id);
     const entries = (await snapshots.list(now)).map(
       ({ path, kind, executable }): ArchiveEntry => ({
         path,

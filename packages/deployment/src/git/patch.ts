@@ -5,20 +5,23 @@ import { type ClonePatch, patchOfClone } from '@harness-runtime/host/internal';
 import type { Conversation } from '@harness-runtime/protocol';
 import { DEPLOYMENT_ROUTES } from '@harness-runtime/protocol/deployment';
 import type { Call, RouteHandler } from '@harness-runtime/server';
+import { withoutSecrets } from '../environments/record.ts';
 import { sendStream } from '../files/download.ts';
 import type { Bounds, History } from '../files/history.ts';
 import type { Copies } from '../files/moving/copies.ts';
 import { ALL_BUT_HOME } from '../files/moving/parts.ts';
+import type { Workspaces } from '../files/workspaces.ts';
 import type { Works } from './work.ts';
 
 interface Parts {
   store: Store;
+  workspaces: Workspaces;
   history: History;
   works: Works;
   read: Copies['read'];
 }
 
-export function conversationPatchHandler({ store, history, works, read }: Parts): RouteHandler {
+export function conversationPatchHandler({ store, workspaces, history, works, read }: Parts): RouteHandler {
   function ofClone(
     tenant: string,
     id: string,
@@ -31,7 +34,7 @@ export function conversationPatchHandler({ store, history, works, read }: Parts)
         ref,
         baseCommit,
         pushed,
-        work: await works.take(id),
+        work: await withoutSecrets(workspaces.directoryOf(id), () => works.take(id)),
         scratch: works.scratchOf(id),
       });
     });

@@ -110,6 +110,6 @@ export const GIT_ROUTES = {
       "Gives the agent's work since the conversation began, for `git apply`. For a clone, the header `Harness-Base-Commit` names the commit to which it applies.",
     status: 200,
     download: { mediaType: 'text/x-diff' },
-    errors: ['NOT_FOUND'],
+    errors: ['NOT_FOUND', 'INVALID_STATE'],
   },
 } as const satisfies Record<string, Route>;

@@ -83,7 +83,7 @@ export const DEPLOYMENT_ROUTES = {
       'Gives any file as it is now, ignored ones included. A link that leads out of the workspace is 404.',
     status: 200,
     download: { mediaType: '*/*', ranges: true },
-    errors: ['NOT_FOUND'],
+    errors: ['NOT_FOUND', 'INVALID_STATE'],
   },
   downloadArchive: {
     method: 'GET',
@@ -93,7 +93,7 @@ export const DEPLOYMENT_ROUTES = {
     description: 'Streams the files that the listing gives.',
     status: 200,
     download: { mediaType: 'application/zip' },
-    errors: ['NOT_FOUND'],
+    errors: ['NOT_FOUND', 'INVALID_STATE'],
   },
   createProfile: {
     method: 'POST',
