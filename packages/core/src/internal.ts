@@ -39,7 +39,7 @@ export type {
 } from './ports/deployment.ts';
 export type { Cluster, Dispatcher, ExecutionKey } from './ports/dispatcher.ts';
 export type { Environments, Preparation } from './ports/environments.ts';
-export type { Gateway, Meter, MeteredWork, ModelWatch } from './ports/gateway.ts';
+export type { EndpointChoice, Gateway, Meter, MeteredWork, ModelWatch } from './ports/gateway.ts';
 export type { NetworkSetting } from './ports/host.ts';
 export type { Crash, Lease, Outcome, Parked } from './ports/lease.ts';
 export { ERRORS_TO_CONSOLE } from './ports/logger.ts';

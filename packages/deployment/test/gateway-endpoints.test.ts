@@ -150,17 +150,6 @@ test('a change takes effect on the next call of a running execution', async () =
   expect(model.requests.slice(-2).map(({ apiKey }) => apiKey)).toEqual(['first', 'second']);
 });
 
-test('an endpoint of another format is refused at submit', async () => {
-  const endpoints = { main: anthropic(KEY, { api: 'gemini' }) };
-  const { run } = await setUp({ endpoints, bindings: { harness: 'main' } });
-  expect(await run()).toMatchObject({
-    status: 422,
-    message: expect.stringMatching(
-      /"harness" speaks anthropic.*"main" speaks gemini.*providers.harness.endpoint/,
-    ),
-  });
-});
-
 test('a harness with no endpoint reports its own usage, and only one that calls no model takes a cap', async () => {
   const { run, store } = await setUp();
   const config = { limits: { maxTokens: 1 } };

@@ -159,10 +159,10 @@ test("at Azure's address, a key also goes as api-key", () => {
 test("at OpenAI's own address, a harness that speaks Responses gets it", async () => {
   const chosen = async (sources, apis) => {
     const directory = new EndpointDirectory({ store: createMemoryStore(), ...sources });
-    const { id, api } = (await directory.choose('harness', apis)).endpoint;
-    // Each call looks its endpoint up again, by the API of its execution.
-    expect((await directory.choose('harness', [api])).endpoint).toMatchObject({ id, api });
-    return api;
+    const provider = { manifest: { id: 'harness' }, settings: { modelApis: apis } };
+    const { keyed, harnessApi } = await directory.choose({ tenant: 'acme', provider });
+    expect(keyed.endpoint.api).toBe(harnessApi);
+    return harnessApi;
   };
   const ofEnvironment = (baseUrl) => ({
     vendorEndpoints: ['openai', 'openai-chat'].map((api) => ({ api, baseUrl, apiKey: KEY })),

@@ -8,13 +8,14 @@ import type {
   Workspace,
 } from '@harness-runtime/protocol';
 import type { Caller } from './caller.ts';
+import type { EndpointChoice } from './gateway.ts';
 import type { Provider } from './provider.ts';
 import type { DocumentChange } from './store.ts';
 
 /** Who may run which provider. A method refuses by throwing a `ProtocolError`. */
 export interface Admission {
   /** At submit, for the provider and each fallback. */
-  admit(caller: Caller, provider: Provider): Promise<void>;
+  admit(caller: Caller, wanted: EndpointChoice): Promise<void>;
   /** Before each turn, where it runs. That may be another machine, or this one under other settings. */
   confirm(tenant: string, provider: Provider, hasEndpoint: boolean): Promise<void>;
   /** The same two for a caller's own shell commands, which run whatever the provider: a check, or setup. */

@@ -1,6 +1,7 @@
 import type { Execution } from '@harness-runtime/protocol';
 import type { Services } from '../services.ts';
-import type { Probe, Provider } from './provider.ts';
+import type { EndpointChoice } from './gateway.ts';
+import type { Probe } from './provider.ts';
 
 export interface ExecutionKey {
   tenant: string;
@@ -18,7 +19,7 @@ export interface Dispatcher {
    */
   submit(key: ExecutionKey, providerId: string, create: () => Promise<Execution>): Promise<Execution>;
   /** The provider's readiness on the best machine that could run it. `probeHere` looks at this one. */
-  probe(provider: Provider, probeHere: () => Promise<Probe>): Promise<Probe>;
+  probe(wanted: EndpointChoice, probeHere: () => Promise<Probe>): Promise<Probe>;
   status(): Pick<RuntimeStatus, 'running' | 'queued'> & { isReady: boolean };
   /** Called once `draining` has aborted. Resolves when no run is left. */
   idle(): Promise<void>;

@@ -7,21 +7,29 @@ import type { ModelApi, Provider } from './provider.ts';
  */
 export interface Gateway {
   /** Whether it has an endpoint for this provider, which then needs no credentials of its own. */
-  serves(provider: Provider): Promise<boolean>;
+  serves(wanted: EndpointChoice): Promise<boolean>;
   /** Those of the provider's endpoint. Never rejects: what cannot be learnt is an empty list. */
-  listModels(provider: Provider): Promise<Model[]>;
-  /** At submit, for the provider and each fallback. Refuses a mismatch, a cap that cannot hold and a spent budget. */
-  admit(tenant: string, provider: Provider, config: Pick<Config, 'model' | 'limits'>): Promise<void>;
+  listModels(wanted: EndpointChoice): Promise<Model[]>;
+  /** At submit, for the provider and each fallback. Refuses an endpoint that it cannot use, a cap that cannot hold and a spent budget. */
+  admit(wanted: EndpointChoice, config: Pick<Config, 'model' | 'limits'>): Promise<void>;
   /** Before a harness is opened or given a turn. An execution that is resumed or rerouted begins again. */
   begin(work: MeteredWork): Promise<Meter>;
   /** After a crash. Bills the execution's calls that were cut, and gives its totals if they exceed those of its log. */
   settle(tenant: string, execution: Execution): Promise<Usage | undefined>;
 }
 
-export interface MeteredWork {
+/** What decides where a provider's model calls go. */
+export interface EndpointChoice {
   tenant: string;
-  execution: Execution;
   provider: Provider;
+  /** The one that the execution or its fallback names, if it names any. */
+  endpointId?: string | undefined;
+  /** The harness can reach a model by itself, and so is given no endpoint of another format unasked. */
+  hasOwnCredentials?: boolean | undefined;
+}
+
+export interface MeteredWork extends EndpointChoice {
+  execution: Execution;
   /** The model that was asked for, if any was. */
   model: string | undefined;
   /** Takes the totals of the whole execution, after each call that the gateway has counted. */
@@ -37,8 +45,8 @@ export interface MeteredWork {
 
 export interface Meter {
   /**
-   * What the harness is given in place of the real endpoint. It is the same for every turn of one provider in one
-   * conversation, so that a warm harness can keep it, and it works only between `begin` and `end`.
+   * What the harness is given in place of the real endpoint. It is the same for every turn of one provider on one
+   * endpoint in one conversation, so that a warm harness can keep it, and it works only between `begin` and `end`.
    * Absent when the harness goes its own way, and so counts its own usage.
    */
   readonly endpoint: { api: ModelApi; baseUrl: string; apiKey: string } | undefined;

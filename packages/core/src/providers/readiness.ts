@@ -1,6 +1,6 @@
 import { ProtocolError, type Readiness } from '@harness-runtime/protocol';
 import { messageOf } from '@harness-runtime/util/internal';
-import type { Gateway } from '../ports/gateway.ts';
+import type { EndpointChoice, Gateway } from '../ports/gateway.ts';
 import type { Host } from '../ports/host.ts';
 import type { Probe, Provider } from '../ports/provider.ts';
 
@@ -20,23 +20,30 @@ export class ProviderReadiness {
   }
 
   /** Looks afresh. Callers share a probe that is under way. */
-  async probe(provider: Provider): Promise<Probe> {
+  async probe(wanted: EndpointChoice): Promise<Probe> {
+    const { provider } = wanted;
     const { id } = provider.manifest;
     const probing = this.#probing.get(id) ?? this.#runProbe(provider).finally(() => this.#probing.delete(id));
     this.#probing.set(id, probing);
-    return this.withGateway(provider, await probing);
+    return this.withGateway(wanted, await probing);
   }
 
   /** A probe may start a process, so a provider that was ready is not probed again until `doubt` is called. */
-  async probeUnlessReady(provider: Provider): Promise<Probe> {
-    const last = this.lastProbes.get(provider.manifest.id);
-    const known = last && !last.isDoubted && (await this.withGateway(provider, last.probe));
-    return known && isReady(known.readiness) ? known : this.probe(provider);
+  async probeUnlessReady(wanted: EndpointChoice): Promise<Probe> {
+    const last = this.lastProbes.get(wanted.provider.manifest.id);
+    const known = last && !last.isDoubted && (await this.withGateway(wanted, last.probe));
+    return known && isReady(known.readiness) ? known : this.probe(wanted);
   }
 
-  async assertReady(provider: Provider): Promise<void> {
-    const probe = await this.probeUnlessReady(provider);
-    if (!isReady(probe.readiness)) throw notReady(provider, probe);
+  async assertReady(wanted: EndpointChoice): Promise<void> {
+    const probe = await this.probeUnlessReady(wanted);
+    if (!isReady(probe.readiness)) throw notReady(wanted.provider, probe);
+  }
+
+  /** Adds what the last probe on this machine found. */
+  withCredentials(wanted: EndpointChoice): EndpointChoice {
+    const last = this.lastProbes.get(wanted.provider.manifest.id);
+    return { ...wanted, hasOwnCredentials: last?.probe.readiness.authenticated };
   }
 
   doubt(id: string): void {
@@ -45,8 +52,8 @@ export class ProviderReadiness {
   }
 
   /** A provider that the gateway serves needs no credentials of its own. */
-  async withGateway(provider: Provider, probe: Probe): Promise<Probe> {
-    if (probe.readiness.authenticated || !(await this.#gateway?.serves(provider))) return probe;
+  async withGateway(wanted: EndpointChoice, probe: Probe): Promise<Probe> {
+    if (probe.readiness.authenticated || !(await this.#gateway?.serves(wanted))) return probe;
     const { authHint: _authHint, ...rest } = probe.readiness;
     return { ...probe, readiness: { ...rest, authenticated: true } };
   }

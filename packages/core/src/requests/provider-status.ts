@@ -1,6 +1,7 @@
 import { ProtocolError, type ProviderStatus } from '@harness-runtime/protocol';
 import type { Caller } from '../ports/caller.ts';
 import type { Dispatcher } from '../ports/dispatcher.ts';
+import type { EndpointChoice } from '../ports/gateway.ts';
 import type { Probe } from '../ports/provider.ts';
 import { isReady, notReady } from '../providers/readiness.ts';
 import type { Services } from '../services.ts';
@@ -13,10 +14,14 @@ export async function providerStatus(
   id: string,
 ): Promise<ProviderStatus> {
   const provider = services.providers.get(id);
-  const [{ readiness, models = [] }, ofEndpoint = [], refusal] = await Promise.all([
-    dispatcher.probe(provider, () => services.readiness.probe(provider).catch(failedProbe)),
-    services.gateway?.listModels(provider),
-    services.admission?.admit(caller, provider).catch((error) => {
+  const asked = { tenant: caller.tenant, provider };
+  const { readiness, models = [] } = await dispatcher.probe(asked, () =>
+    services.readiness.probe(asked).catch(failedProbe),
+  );
+  const wanted = services.readiness.withCredentials(asked);
+  const [ofEndpoint = [], refusal] = await Promise.all([
+    services.gateway?.listModels(wanted),
+    services.admission?.admit(caller, wanted).catch((error) => {
       if (!(error instanceof ProtocolError)) throw error;
       return error;
     }),
@@ -34,16 +39,16 @@ function failedProbe(error: Error): Probe {
 
 /** Throws why the first is not ready, unless one of them is ready somewhere. */
 export async function assertAnyReady(
-  { providers, readiness }: Services,
+  { readiness }: Services,
   dispatcher: Dispatcher,
-  ids: readonly string[],
+  choices: readonly EndpointChoice[],
 ): Promise<void> {
   const refusals: unknown[] = [];
-  for (const provider of ids.map((id) => providers.get(id))) {
+  for (const wanted of choices) {
     try {
-      const probe = await dispatcher.probe(provider, () => readiness.probeUnlessReady(provider));
+      const probe = await dispatcher.probe(wanted, () => readiness.probeUnlessReady(wanted));
       if (isReady(probe.readiness)) return;
-      refusals.push(notReady(provider, probe));
+      refusals.push(notReady(wanted.provider, probe));
     } catch (error) {
       refusals.push(error);
     }

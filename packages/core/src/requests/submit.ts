@@ -19,7 +19,7 @@ export async function startExecution(
   caller: Caller,
   request: StartExecutionRequest,
 ): Promise<Execution> {
-  const { store, providers, files, gateway } = services;
+  const { store, providers, files, gateway, readiness } = services;
   const { tenant } = caller;
   const { conversationId, profileId, requiredCapabilities = [], metadata = {} } = request;
   const key = await keyOf(request, services.pace);
@@ -51,15 +51,15 @@ export async function startExecution(
       `Provider ${remote.providerId} works on another machine, and so`,
     );
   await files?.admit?.(conversationId, caller);
-  for (const { providerId } of choices) await services.admission?.admit(caller, providers.get(providerId));
+  const wanted = choices.map(({ providerId }) => ({ tenant, provider: providers.get(providerId) }));
+  for (const each of wanted) await services.admission?.admit(caller, readiness.withCredentials(each));
   if (config.check || environmentId) await services.admission?.admitCommands(caller);
-  await assertAnyReady(
-    services,
-    dispatcher,
-    choices.map((choice) => choice.providerId),
-  );
-  for (const { providerId, model } of choices)
-    await gateway?.admit(tenant, providers.get(providerId), { model, limits: config.limits });
+  await assertAnyReady(services, dispatcher, wanted);
+  for (const [at, each] of wanted.entries())
+    await gateway?.admit(readiness.withCredentials(each), {
+      model: choices[at]?.model,
+      limits: config.limits,
+    });
 
   const id = newId('exec');
   const input =

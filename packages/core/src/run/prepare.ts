@@ -59,15 +59,15 @@ export async function prepareTurn(run: RunParts, preparation: Preparation): Prom
     preparation;
 
   const provider = providers.get(execution.providerId);
-  await untilAborted(readiness.assertReady(provider), signal, 0);
+  const wanted = { tenant, provider };
+  await untilAborted(readiness.assertReady(wanted), signal, 0);
   const { attachments, baseline: snapshot } = await beginFiles(services, execution);
   const config = preparation.servers.filter(
     await sessionConfigOf(store, tenant, execution, progress.reroutes, provider.settings),
   );
   const meter = await services.gateway?.begin({
-    tenant,
+    ...readiness.withCredentials(wanted),
     execution,
-    provider,
     model: config.model,
     onUsage: (data) => void writer.write({ type: 'usage.updated', data }, 0),
     onContinuation: (lastWords) => output.expectContinuation(lastWords),

@@ -45,13 +45,14 @@ export function createAdmission(
   }
 
   return {
-    async admit({ tenant, admin }, provider) {
+    async admit({ tenant, admin }, wanted) {
+      const { provider } = wanted;
       // A worker knows the tenant and not the key, so the operator's lesser keys and tokens are judged here alone.
       if (tenant === OPERATOR_TENANT) return admin ? undefined : requireSandbox(provider, 'FORBIDDEN');
       // The sandbox and the sign-ins that count are the worker's.
       if (role === 'api') return;
       requireSandbox(provider, 'FORBIDDEN');
-      if (provider.settings?.signIn && !(await gateway.serves(provider)))
+      if (provider.settings?.signIn && !(await gateway.serves(wanted)))
         await requireGrant(tenant, provider, 'FORBIDDEN');
     },
     async confirm(tenant, provider, hasEndpoint) {

@@ -1,5 +1,5 @@
 import type { ModelApi } from '@harness-runtime/core';
-import type { DocumentOf } from '@harness-runtime/core/internal';
+import type { DocumentOf, EndpointChoice } from '@harness-runtime/core/internal';
 import { modelApiFor } from '@harness-runtime/formats/internal';
 import { ProtocolError, validateRequest } from '@harness-runtime/protocol';
 import { type Endpoint, EndpointHeadersSchema } from '@harness-runtime/protocol/deployment';
@@ -11,6 +11,13 @@ import { FORMATS } from './formats/index.ts';
 export type EndpointSources = Pick<DeploymentOptions, 'store' | 'endpoints' | 'bindings' | 'vendorEndpoints'>;
 
 export type KeyedEndpoint = DocumentOf<typeof COLLECTIONS.endpoints>;
+
+export interface ChosenEndpoint {
+  /** Its `api` is the one in which the endpoint is called. */
+  keyed: KeyedEndpoint;
+  /** The one in which the harness calls the gateway. Where the two differ, calls are translated. */
+  harnessApi: ModelApi;
+}
 
 /** Knows every endpoint, and which one a provider uses. It reads the store each time, so nothing goes stale. */
 export class EndpointDirectory {
@@ -44,41 +51,62 @@ export class EndpointDirectory {
     return this.#saved.remove(id);
   }
 
-  /**
-   * The provider's endpoint, whose `api` is the one to call it in. Undefined when the provider has none.
-   * Throws CAPABILITY_UNSUPPORTED when it was given one that it cannot use.
-   */
-  async choose(providerId: string, apis: readonly ModelApi[] = []): Promise<KeyedEndpoint | undefined> {
-    const keyed = await this.#assigned(providerId, apis);
+  /** Undefined when the provider has none. Throws CAPABILITY_UNSUPPORTED when it was given one that it cannot use. */
+  async choose(wanted: EndpointChoice): Promise<ChosenEndpoint | undefined> {
+    const { manifest, settings } = wanted.provider;
+    const apis = settings?.modelApis ?? [];
+    const keyed = await this.#assigned(wanted, apis);
     if (!keyed) return undefined;
-    const api = modelApiFor(apis, keyed.endpoint);
+    const [preferred] = apis;
+    if (!preferred) return refuseAnyEndpoint(manifest.id, keyed);
+    const spoken = modelApiFor(apis, keyed.endpoint);
+    const isSpoken = apis.includes(spoken);
+    const api = isSpoken ? spoken : modelApiFor(['openai'], keyed.endpoint);
     const ofVendor = keyed.endpoint.source === 'environment' ? this.#findFixed(`env-${api}`) : undefined;
-    return ofVendor ?? { ...keyed, endpoint: { ...keyed.endpoint, api } };
+    return {
+      keyed: ofVendor ?? { ...keyed, endpoint: { ...keyed.endpoint, api } },
+      harnessApi: isSpoken ? api : preferred,
+    };
   }
 
-  async #assigned(providerId: string, apis: readonly ModelApi[]): Promise<KeyedEndpoint | undefined> {
+  /** For each call of an execution that began on `first`, whose formats it keeps. Throws MODEL_UNAVAILABLE. */
+  async chooseAgain(wanted: EndpointChoice, first: ChosenEndpoint): Promise<KeyedEndpoint> {
+    const { api } = first.keyed.endpoint;
+    const now = await this.choose(wanted).catch((error) => {
+      if (error instanceof ProtocolError && error.code === 'CAPABILITY_UNSUPPORTED') return undefined;
+      throw error;
+    });
+    if (now?.keyed.endpoint.api === api) return now.keyed;
+    throw new ProtocolError(
+      'MODEL_UNAVAILABLE',
+      `The provider "${wanted.provider.manifest.id}" no longer has an endpoint that speaks ${api}. Save one, and run the task again.`,
+    );
+  }
+
+  async #assigned(
+    { provider, hasOwnCredentials }: EndpointChoice,
+    apis: readonly ModelApi[],
+  ): Promise<KeyedEndpoint | undefined> {
+    const providerId = provider.manifest.id;
     const speaks = ({ endpoint }: KeyedEndpoint): boolean => apis.includes(modelApiFor(apis, endpoint));
     const boundId = this.#bindings.get(providerId);
     if (boundId !== undefined) {
       const bound = await this.find(boundId);
-      const remedy = `Change providers.${providerId}.endpoint in the config file.`;
-      if (bound) return speaks(bound) ? bound : refuseMismatch(providerId, apis, bound, remedy);
+      if (bound) return bound;
       throw new ProtocolError(
         'CAPABILITY_UNSUPPORTED',
-        `The provider "${providerId}" is bound to the endpoint "${boundId}", which does not exist. ${remedy}`,
+        `The provider "${providerId}" is bound to the endpoint "${boundId}", which does not exist. Change providers.${providerId}.endpoint in the config file.`,
         { details: { providerId, endpointId: boundId } },
       );
     }
     const saved = await this.#listSaved();
     const listing = saved.find(({ endpoint }) => endpoint.providers?.includes(providerId));
-    if (listing) {
-      const remedy = "Take the provider off that endpoint's `providers`, or change the endpoint's `api`.";
-      return speaks(listing) ? listing : refuseMismatch(providerId, apis, listing, remedy);
-    }
+    if (listing || apis.length === 0) return listing;
     const [ofVendor] = apis.flatMap((api) =>
       this.#fixed.filter(({ endpoint }) => endpoint.source === 'environment' && endpoint.api === api),
     );
-    return ofVendor ?? saved.find((keyed) => !keyed.endpoint.providers && speaks(keyed));
+    const forAny = saved.filter(({ endpoint }) => !endpoint.providers);
+    return ofVendor ?? forAny.find(speaks) ?? (hasOwnCredentials ? undefined : forAny[0]);
   }
 
   #findFixed(id: string): KeyedEndpoint | undefined {
@@ -117,16 +145,10 @@ export function withHeaders(keyed: KeyedEndpoint, given: Record<string, string>)
   return { ...keyed, endpoint, headers: Object.fromEntries(entries) };
 }
 
-function refuseMismatch(
-  providerId: string,
-  apis: readonly ModelApi[],
-  { endpoint }: KeyedEndpoint,
-  remedy: string,
-): never {
-  const spoken = apis.length > 0 ? `speaks ${apis.join(' or ')}` : 'takes no endpoint';
+function refuseAnyEndpoint(providerId: string, { endpoint }: KeyedEndpoint): never {
   throw new ProtocolError(
     'CAPABILITY_UNSUPPORTED',
-    `The provider "${providerId}" ${spoken}, but its endpoint "${endpoint.id}" speaks ${endpoint.api}, and formats are not translated. ${remedy}`,
-    { details: { providerId, endpointId: endpoint.id, api: endpoint.api, modelApis: [...apis] } },
+    `The provider "${providerId}" takes no endpoint, but was given "${endpoint.id}". Take it off that endpoint.`,
+    { details: { providerId, endpointId: endpoint.id } },
   );
 }

@@ -1,5 +1,5 @@
 import { createHmac, randomBytes } from 'node:crypto';
-import type { Logger, ModelApi, Provider } from '@harness-runtime/core';
+import type { Logger, Provider } from '@harness-runtime/core';
 import {
   ERRORS_TO_CONSOLE,
   type Gateway,
@@ -9,7 +9,7 @@ import {
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { RouteHandler } from '@harness-runtime/server';
 import { BodyRoom, LoopShare } from '@harness-runtime/server/internal';
-import { EndpointDirectory, type EndpointSources, type KeyedEndpoint } from './endpoint-directory.ts';
+import { type ChosenEndpoint, EndpointDirectory, type EndpointSources } from './endpoint-directory.ts';
 import { endpointHandlers } from './endpoint-handlers.ts';
 import { FORMATS } from './formats/index.ts';
 import type { Account, Ledger } from './ledger-interface.ts';
@@ -43,18 +43,23 @@ export async function createGateway(
   const listener = await listen(sessions);
   const secret = randomBytes(32);
 
-  const endpointOf = ({ manifest, settings }: Provider): Promise<KeyedEndpoint | undefined> =>
-    directory.choose(manifest.id, settings?.modelApis);
-
-  function meterCalls(work: MeteredWork, account: Account, api: ModelApi): Meter {
+  function meterCalls(work: MeteredWork, account: Account, chosen: ChosenEndpoint): Meter {
+    const { harnessApi: api, keyed } = chosen;
     // Derived, so that it is the same for every turn with nothing kept between them.
-    const holder = JSON.stringify([work.tenant, work.execution.conversationId, work.provider.manifest.id]);
+    const holder = JSON.stringify([
+      work.tenant,
+      work.execution.conversationId,
+      work.provider.manifest.id,
+      keyed.endpoint.id,
+      keyed.endpoint.api,
+      keyed.endpoint.baseUrl,
+    ]);
     const token = `hgw_${createHmac('sha256', secret).update(holder).digest('hex')}`;
     const watch = new CallWatch(work);
     const session = new GatewaySession({
       watch,
       token,
-      api,
+      chosen,
       work,
       account,
       directory,
@@ -93,18 +98,20 @@ export async function createGateway(
   }
 
   const gateway: Gateway = {
-    serves: (provider) =>
-      endpointOf(provider).then(Boolean, (error) => {
-        // `admit` explains a mismatch, which would otherwise be reported as missing credentials.
+    serves: (wanted) =>
+      directory.choose(wanted).then(Boolean, (error) => {
+        // `admit` explains a refusal, which would otherwise be reported as missing credentials.
         if (error instanceof ProtocolError && error.code === 'CAPABILITY_UNSUPPORTED') return true;
         throw error;
       }),
-    listModels: (provider) =>
-      endpointOf(provider)
-        .then((keyed) => (keyed ? listModels(upstream, keyed, MODELS_TIMEOUT_MS) : []))
+    listModels: (wanted) =>
+      directory
+        .choose(wanted)
+        .then((chosen) => (chosen ? listModels(upstream, chosen.keyed, MODELS_TIMEOUT_MS) : []))
         .catch(() => []),
-    async admit(tenant, provider, { model, limits }) {
-      const endpoint = (await endpointOf(provider))?.endpoint;
+    async admit(wanted, { model, limits }) {
+      const { tenant, provider } = wanted;
+      const endpoint = (await directory.choose(wanted))?.keyed.endpoint;
       if (callsNoModel(provider)) return;
       const target = endpoint && {
         endpointId: endpoint.id,
@@ -118,16 +125,16 @@ export async function createGateway(
     async begin(work) {
       const { tenant, execution, provider } = work;
       if (callsNoModel(provider)) return NO_METER;
-      const keyed = await endpointOf(provider).catch(failExecution);
+      const chosen = await directory.choose(work).catch(failExecution);
       // Its endpoint may have been deleted since it was admitted, and then its caps would not hold.
-      if (!keyed) {
+      if (!chosen) {
         const { limits } = execution.effectiveConfig;
         await ledger
           .admit({ tenant, providerId: provider.manifest.id, limits, target: undefined })
           .catch(failExecution);
       }
       const account = await ledger.openAccount(tenant, execution);
-      return keyed ? meterCalls(work, account, keyed.endpoint.api) : meterReports(work, account);
+      return chosen ? meterCalls(work, account, chosen) : meterReports(work, account);
     },
   };
 

@@ -1,9 +1,9 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import type { Logger, ModelApi } from '@harness-runtime/core';
+import type { Logger } from '@harness-runtime/core';
 import type { MeteredWork } from '@harness-runtime/core/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { AdmittedBody, BodyRoom } from '@harness-runtime/server/internal';
-import type { EndpointDirectory, KeyedEndpoint } from './endpoint-directory.ts';
+import type { ChosenEndpoint, EndpointDirectory, KeyedEndpoint } from './endpoint-directory.ts';
 import type { Format } from './formats/format.ts';
 import { FORMATS } from './formats/index.ts';
 import type { Account, OpenCall } from './ledger-interface.ts';
@@ -19,7 +19,8 @@ const MAX_CALLS_AT_ONCE = 32;
 
 interface SessionParts {
   token: string;
-  api: ModelApi;
+  /** As it was when the execution began. */
+  chosen: ChosenEndpoint;
   work: MeteredWork;
   watch: CallWatch;
   account: Account;
@@ -38,7 +39,7 @@ export class GatewaySession {
 
   constructor(parts: SessionParts) {
     this.#parts = parts;
-    this.#format = FORMATS[parts.api];
+    this.#format = FORMATS[parts.chosen.harnessApi];
   }
 
   serve(request: IncomingMessage, response: ServerResponse): void {
@@ -82,7 +83,7 @@ export class GatewaySession {
     response: ServerResponse,
     signal: AbortSignal,
   ): Promise<void> {
-    const { token, api, work, account, upstream } = this.#parts;
+    const { token, work, account, upstream } = this.#parts;
     const keyed = await this.#orStop(this.#findEndpoint());
     const parser = parserFor(work.tenant);
     const request = await readModelRequest(incoming, { token, endpoint: keyed.endpoint, chunks, parser });
@@ -91,7 +92,7 @@ export class GatewaySession {
 
     const target = {
       endpointId: keyed.endpoint.id,
-      api,
+      api: keyed.endpoint.api,
       baseUrl: keyed.endpoint.baseUrl,
       model: request.model,
     };
@@ -127,18 +128,9 @@ export class GatewaySession {
     });
   }
 
-  async #findEndpoint(): Promise<KeyedEndpoint> {
-    const { directory, work, api } = this.#parts;
-    const { id } = work.provider.manifest;
-    const keyed = await directory.choose(id, [api]).catch((error) => {
-      if (error instanceof ProtocolError && error.code === 'CAPABILITY_UNSUPPORTED') return undefined;
-      throw error;
-    });
-    if (keyed) return keyed;
-    throw new ProtocolError(
-      'MODEL_UNAVAILABLE',
-      `The provider "${id}" no longer has an endpoint that speaks ${api}. Save one, and run the task again.`,
-    );
+  #findEndpoint(): Promise<KeyedEndpoint> {
+    const { directory, work, chosen } = this.#parts;
+    return directory.chooseAgain(work, chosen);
   }
 
   /** Fails the execution if the step fails. The harness gets a 400, which none of them retries. */

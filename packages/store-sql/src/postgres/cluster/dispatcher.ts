@@ -72,8 +72,8 @@ export class ClusterDispatcher implements Dispatcher {
     }
   };
 
-  probe: Dispatcher['probe'] = async (provider, probeHere) =>
-    this.#readiness.best(provider, this.#advertiser && (await probeHere()));
+  probe: Dispatcher['probe'] = async (wanted, probeHere) =>
+    this.#readiness.best(wanted, this.#advertiser && (await probeHere()));
 
   status(): ReturnType<Dispatcher['status']> {
     return { isReady: this.#isReady, running: this.#holding.size, queued: this.#queued };

@@ -1,5 +1,5 @@
 import type { Probe, Provider } from '@harness-runtime/core';
-import { isReady, type Services } from '@harness-runtime/core/internal';
+import { type EndpointChoice, isReady, type Services, SYSTEM_TENANT } from '@harness-runtime/core/internal';
 import type { WorkQueue } from './queue/work-queue.ts';
 
 const NO_WORKER: Probe = {
@@ -21,9 +21,9 @@ export class ClusterReadiness {
   }
 
   /** This machine's if it is ready here, and else that of the worker where it is nearest to ready. */
-  async best(provider: Provider, here: Probe | undefined): Promise<Probe> {
+  async best(wanted: EndpointChoice, here: Probe | undefined): Promise<Probe> {
     if (here && isReady(here.readiness)) return here;
-    const probes = [...(here ? [here] : []), ...(await this.#elsewhere(provider))];
+    const probes = [...(here ? [here] : []), ...(await this.#elsewhere(wanted))];
     return (
       probes.find(({ readiness }) => isReady(readiness)) ??
       probes.find(({ readiness }) => readiness.installed) ??
@@ -35,7 +35,9 @@ export class ClusterReadiness {
   async isReadyOnlyElsewhere(id: string): Promise<boolean> {
     const provider = this.#services.providers.find(id);
     if (!provider || (await this.#isKnownReady(provider))) return false;
-    return (await this.#elsewhere(provider)).some(({ readiness }) => isReady(readiness));
+    return (await this.#elsewhere({ tenant: SYSTEM_TENANT, provider })).some(({ readiness }) =>
+      isReady(readiness),
+    );
   }
 
   /** What the last probes found on this machine. It starts none. */
@@ -59,7 +61,7 @@ export class ClusterReadiness {
       const isFresh = last && !last.isDoubted && performance.now() - last.at < PROBE_AGAIN_MS;
       if (isFresh || this.#probing.has(id)) continue;
       this.#probing.add(id);
-      void Promise.allSettled([readiness.probeUnlessReady(provider)]).then(() => {
+      void Promise.allSettled([readiness.probeUnlessReady({ tenant: SYSTEM_TENANT, provider })]).then(() => {
         this.#probing.delete(id);
         if (readiness.lastProbes.get(id) !== last) onProbed();
       });
@@ -71,11 +73,11 @@ export class ClusterReadiness {
     const { readiness } = this.#services;
     const last = readiness.lastProbes.get(provider.manifest.id);
     if (!last?.probe.readiness.installed) return false;
-    return isReady((await readiness.withGateway(provider, last.probe)).readiness);
+    return isReady((await readiness.withGateway({ tenant: SYSTEM_TENANT, provider }, last.probe)).readiness);
   }
 
-  async #elsewhere(provider: Provider): Promise<Probe[]> {
-    const probes = await this.#queue.probesOf(provider.manifest.id);
-    return Promise.all(probes.map((probe) => this.#services.readiness.withGateway(provider, probe)));
+  async #elsewhere(wanted: EndpointChoice): Promise<Probe[]> {
+    const probes = await this.#queue.probesOf(wanted.provider.manifest.id);
+    return Promise.all(probes.map((probe) => this.#services.readiness.withGateway(wanted, probe)));
   }
 }
