@@ -16,7 +16,12 @@ const version = z.string().optional();
 const InheritedSchema = z.object({
   pushed: z.array(z.string()),
   attachments: z.array(z.object({ path: z.string(), object: z.string() })),
-  byproducts: z.array(z.tuple([z.string(), z.object({ before: version, after: version })])),
+  byproducts: z.array(
+    z.tuple([
+      z.string(),
+      z.object({ before: version, after: version, between: z.array(z.string()).optional() }),
+    ]),
+  ),
 });
 
 /** Tells the agent's work in a clone from what others put there. */

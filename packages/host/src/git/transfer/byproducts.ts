@@ -1,4 +1,4 @@
-import { constants, copyFile, lstat, mkdir, readFile, writeFile } from 'node:fs/promises';
+import { constants, copyFile, lstat, mkdir, readFile, realpath, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { createStore, inStore, objectPath } from '../../snapshots/object-store.ts';
 import { onDisk, type RawPath } from '../../snapshots/raw-paths.ts';
@@ -6,20 +6,32 @@ import { readVersions, type Span, type Version, type Versions } from '../../snap
 import { runGit, unlessGitFails } from '../run.ts';
 import type { OwnRepository } from './own-repository.ts';
 
-/** By path, what others than the agent did, such as setup. */
-export type Byproducts = ReadonlyMap<RawPath, Versions>;
+/** What others than the agent did to one path, such as setup. */
+export interface Byproduct extends Versions {
+  /** What they wrote before `after`. The agent may have committed one of these, and a rewind may bring one back. */
+  between?: Version[] | undefined;
+}
+
+export type Byproducts = ReadonlyMap<RawPath, Byproduct>;
+
+export function isWrittenBy({ after, between = [] }: Byproduct, version: Version | undefined): boolean {
+  return [after, ...between].includes(version);
+}
 
 /** Adds what was done in these spans, oldest first. Of two changes with the agent's own between them, the later counts. */
 export async function readByproducts(
   snapshots: string,
   spans: readonly Span[],
-  inherited: Iterable<[RawPath, Versions]>,
+  inherited: Iterable<[RawPath, Byproduct]>,
 ): Promise<Byproducts> {
   const all = new Map(inherited);
   for (const span of spans) {
     for (const [path, { before, after }] of await readVersions(snapshots, span.before, span.after)) {
       const earlier = all.get(path);
-      all.set(path, { before: earlier && earlier.after === before ? earlier.before : before, after });
+      if (earlier && isWrittenBy(earlier, before)) {
+        const between = [...new Set([earlier.between ?? [], earlier.after ?? []].flat())];
+        all.set(path, { before: earlier.before, after, between });
+      } else all.set(path, { before, after });
     }
   }
   return all;
@@ -55,7 +67,9 @@ export async function takeOutByproduct(
   const [before, after, head] = [byproduct.before, byproduct.after, committed].map(
     (version) => /^100... (.+)/.exec(version ?? '')?.[1],
   );
-  if (!before || !after || !head || !(await lstat(file)).isFile()) return;
+  // An earlier version of a folder on the way may be a link, which must not lead the server to another file.
+  const isInside = (await realpath(file, 'buffer').catch(() => undefined))?.equals(file);
+  if (!before || !after || !head || !isInside || !(await lstat(file)).isFile()) return;
   const place = (name: string): string => join(repository.directory, name);
   for (const object of [before, after])
     await writeFile(place(object), (await runGit(['cat-file', 'blob', object], inStore(snapshots))).stdout);

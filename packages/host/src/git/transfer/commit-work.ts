@@ -32,7 +32,7 @@ export async function commitWork(
     refuse(
       `The workspace is in the middle of a ${repository.unfinished}. Have the agent finish or abort it, and push again.`,
     );
-  const staged = await stageWork(repository, work);
+  const staged = await stageWork(repository, work, { baseCommit });
   if (staged.hasConflicts)
     refuse('The workspace has unresolved conflicts. Have the agent resolve them, and push again.');
   const submodules = await changedSubmodules({ repository, baseCommit }, staged, work, options);

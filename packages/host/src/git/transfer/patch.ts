@@ -26,7 +26,7 @@ export async function patchOfClone(options: PatchOptions): Promise<ClonePatch | 
   const repository = await openOwnRepository(join(work.workspace, '.git'), options).catch(unlessGitFails);
   if (!repository) return undefined;
   try {
-    const [{ tree }, base] = [await stageWork(repository, work), await baseOf(repository, options)];
+    const [{ tree }, base] = [await stageWork(repository, work, options), await baseOf(repository, options)];
     const from = await (base
       ? repository.git('rev-parse', '--verify', `${base}^{tree}`)
       : repository.git('mktree'));

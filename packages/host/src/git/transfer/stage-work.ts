@@ -10,7 +10,7 @@ import {
   type Versions,
 } from '../../snapshots/trees.ts';
 import { unlessGitFails } from '../run.ts';
-import { type Byproducts, takeOutByproduct } from './byproducts.ts';
+import { type Byproducts, isWrittenBy, takeOutByproduct } from './byproducts.ts';
 import type { OwnRepository } from './own-repository.ts';
 
 const GITLINK = '160000';
@@ -49,7 +49,7 @@ const versionOf = ({ kind, executable, object }: StoredEntry): Version =>
 export async function stageWork(
   repository: OwnRepository,
   work: Work,
-  folder: RawPath = '',
+  { folder = '', baseCommit }: { folder?: RawPath; baseCommit?: string | undefined },
 ): Promise<Staged> {
   const inFolder = <Value>(entries: Iterable<readonly [RawPath, Value]>): Map<RawPath, Value> =>
     new Map(
@@ -64,7 +64,11 @@ export async function stageWork(
   const attached = new Set(work.attachments.map(({ path, object }) => `${object} ${rawOf(path)}`));
   const skipped = work.now.skipped.map(rawOf);
   const isSkipped = covers(skipped.flatMap((path) => [path, `${path}/`]));
-  const committed = await readHead(repository);
+  const committed = await readCommit(repository, 'HEAD');
+  const cloned =
+    baseCommit && byproducts.size > 0
+      ? await readCommit(repository, baseCommit).catch(unlessGitFails)
+      : undefined;
   const { index, sparse, hasConflicts } = await readIndex(repository, committed.size > 0);
   const gitlinks = new Map(
     [...index].flatMap(([path, version]) =>
@@ -85,11 +89,12 @@ export async function stageWork(
       (!version && (gitlinks.has(path) || sparse.has(path)))
     )
       continue;
-    if (byproduct && byproduct.after === version) {
+    if (byproduct && isWrittenBy(byproduct, version)) {
       reset.set(path, head);
-      // The agent may have changed it before.
-      if (byproduct.before && ![version, byproduct.before].includes(head))
-        changed.set(path, byproduct.before);
+      // The agent may have changed it before, and not have committed it since.
+      const { before } = byproduct;
+      if (before && ![head, cloned?.get(path)].includes(before) && !isWrittenBy(byproduct, head))
+        changed.set(path, before);
     } else if (!version) reset.set(path, undefined);
     else if (!index.has(path) && attached.has(`${version.slice(7)} ${folder}${path}`)) omitted.push(path);
     else if (version !== index.get(path) || (byproduct && version !== head)) {
@@ -121,11 +126,11 @@ export async function stageWork(
   return { tree, gitlinks, omitted: [...omitted, ...wanted.filter(isLeftOut)], hasConflicts };
 }
 
-async function readHead(repository: OwnRepository): Promise<Map<RawPath, Version>> {
+async function readCommit(repository: OwnRepository, name: string): Promise<Map<RawPath, Version>> {
   // A HEAD that names a missing commit must fail, and not pass for a branch that has yet to begin.
-  if (!(await repository.git('rev-parse', '--quiet', '--verify', 'HEAD').catch(unlessGitFails)))
+  if (!(await repository.git('rev-parse', '--quiet', '--verify', name).catch(unlessGitFails)))
     return new Map();
-  const entries = splitRecords(await repository.run(['ls-tree', '-z', '-r', 'HEAD']));
+  const entries = splitRecords(await repository.run(['ls-tree', '-z', '-r', name]));
   return new Map(
     entries.map((entry) => [
       entry.slice(entry.indexOf('\t') + 1),

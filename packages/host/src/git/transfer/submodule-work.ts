@@ -41,7 +41,7 @@ export async function changedSubmodules(
           'INVALID_STATE',
           `The repository in ${JSON.stringify(name)} is recorded at a commit that only the workspace has, so nobody could check the branch out. Have the agent put it back, or add its files in place of the link.`,
         );
-      const { tree, omitted } = await stageWork(submodule, work, `${path}/`);
+      const { tree, omitted } = await stageWork(submodule, work, { folder: `${path}/` });
       const [head, itsTree] = (await submodule.git('rev-parse', 'HEAD', 'HEAD^{tree}')).split('\n');
       return head === commit && tree === itsTree && omitted.length === 0;
     }).catch(unlessGitFails);
