@@ -383,6 +383,9 @@ importers:
       commander:
         specifier: ^14.0.0
         version: 14.0.3
+      fast-string-width:
+        specifier: ^3.0.2
+        version: 3.0.2
       pino:
         specifier: ^10.4.0
         version: 10.4.0

@@ -1,4 +1,5 @@
 import { styleText } from 'node:util';
+import widthOf from 'fast-string-width';
 
 const CONTROLS = /(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu;
 const CONTROLS_AND_INVISIBLES = /(?![\n\t])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu;
@@ -43,16 +44,16 @@ export function table(rows: string[][], { fit, formatOf }: TableOptions = {}): s
   const { stdout } = process;
   const widths = (rows[0] ?? [])
     .slice(0, -1)
-    .map((_, column) => rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0) + 2);
+    .map((_, column) => rows.reduce((most, row) => Math.max(most, widthOf(row[column] ?? '')), 0) + 2);
   const used = widths.reduce((sum, width) => sum + width, 0);
   const room =
     fit && stdout.columns ? Math.max(stdout.columns - used, MIN_LAST_COLUMN) : Number.POSITIVE_INFINITY;
   const lineOf = (cells: string[], row: number): string[] =>
     cells.map((cell, column) => {
       const width = widths[column];
-      const text = width === undefined && cell.length > room ? `${cell.slice(0, room - 1)}…` : cell;
+      const text = width === undefined && widthOf(cell) > room ? cutTo(room, cell) : cell;
       const format = formatOf?.(cell, row, column);
-      return (format ? style(format, text, stdout) : text) + ' '.repeat(width ? width - text.length : 0);
+      return (format ? style(format, text, stdout) : text) + ' '.repeat(width ? width - widthOf(text) : 0);
     });
   return rows.map((cells, row) => lineOf(cells, row).join('').trimEnd()).join('\n');
 }
@@ -64,6 +65,15 @@ export function indent(text: string, margin: string): string {
 /** Styles text for that stream, if it is a terminal that wants colour. */
 export function style(format: Format, text: string, stream: NodeJS.WriteStream = process.stderr): string {
   return stream.isTTY ? styleText(format, text, { stream }) : text;
+}
+
+function cutTo(columns: number, text: string): string {
+  let kept = '';
+  for (const { segment } of new Intl.Segmenter().segment(text)) {
+    if (widthOf(kept + segment) >= columns) break;
+    kept += segment;
+  }
+  return `${kept}…`;
 }
 
 function spellOut(character: string): string {
