@@ -15,8 +15,8 @@ test("a push keeps what the agent committed of one check's output, after another
   const { server, origin, clone } = await withRemote();
   const agent = await clone();
   await checked(server, agent, 'true', 'echo first > b.txt');
-  await checked(server, agent, 'git commit -qam Keep', 'echo second > b.txt');
-  expect((await agent.push()).status).toBe(200);
+  await checked(server, agent, 'git commit -qam Keep', 'echo second > b.txt; echo 1 > coverage.xml');
+  expect(await agent.push()).toMatchObject({ status: 200, omitted: ['b.txt'] });
   expect(origin.git('show', 'fix:b.txt')).toBe('first');
 });
 

@@ -34,7 +34,7 @@ export interface Staged {
   tree: string;
   /** The commit of each submodule, by its path. */
   gitlinks: Map<RawPath, string>;
-  /** Paths whose uncommitted changes the tree lacks, although they are neither ignored nor byproducts. */
+  /** Paths whose uncommitted changes the tree lacks, although they are not ignored. New byproducts are not listed. */
   omitted: RawPath[];
   hasConflicts: boolean;
 }
@@ -91,6 +91,8 @@ export async function stageWork(
       continue;
     if (byproduct && isWrittenBy(byproduct, version)) {
       reset.set(path, head);
+      // Such as a lock file, which the user may well expect in the push.
+      if (head && version !== head) omitted.push(path);
       // The agent may have changed it before, and not have committed it since.
       const { before } = byproduct;
       if (before && ![head, cloned?.get(path)].includes(before) && !isWrittenBy(byproduct, head))
