@@ -1,0 +1,23 @@
+import type { IncomingHttpHeaders } from 'node:http';
+
+export type ApiName = 'anthropic' | 'openai' | 'openai-chat' | 'gemini';
+
+export interface Received {
+  body: unknown;
+  headers: IncomingHttpHeaders;
+  /** Without the query. */
+  path: string;
+}
+
+/** What a request asks of the model's reasoning. */
+export interface Thinking {
+  /** The reply holds its text. Otherwise it holds only a signature. */
+  isShown: boolean;
+  /** The model thinks before every call, whatever the script says. */
+  isAlways?: boolean;
+  /** The model does not think, whatever the script says. */
+  isOff?: boolean;
+}
+
+/** Throws the vendor's refusal of the request, if it has one. */
+export type Vendor = (received: Received) => Thinking;
