@@ -19,6 +19,10 @@ export interface Call
   hasParallelCalls?: boolean | undefined;
   /** What the request had that this form cannot hold, each in a few words for a notice, such as "the tool web_search". */
   omitted: string[];
+  /** The tools that only the harness's own vendor can run, such as `web_search`. Each is in `omitted` too. */
+  vendorTools?: string[] | undefined;
+  /** Calls with the same key share the start of their prompts. It has 64 characters at most. */
+  cacheKey?: string | undefined;
 }
 
 export interface Tool extends LanguageModelV4FunctionTool {
@@ -41,7 +45,8 @@ export const SIGNATURE_PREFIX = 'HRT1';
 
 /** A reply is a series of these, and ends with exactly one `finish` or `fault`. */
 export type ReplyPart =
-  | { type: 'text'; text: string }
+  /** It goes on from the text before it, unless it `startsBlock`. */
+  | { type: 'text'; text: string; startsBlock?: boolean | undefined }
   | { type: 'reasoning'; text: string }
   /** Ends a block of reasoning, which may have had no text. */
   | { type: 'reasoning-end'; signature?: string | undefined }

@@ -1,17 +1,30 @@
 import type { ModelFault } from '@harness-runtime/formats/internal';
-import type { Call, CallTerms, ReplyPart } from '../neutral.ts';
+import type { Call, CallTerms, ReplyPart, ReplyUsage } from '../neutral.ts';
 
 /** One API, as its server speaks it. */
 export interface ServedApi {
   /** `path` is that of the request, with its query. Throws a `RequestError`. */
   readCall(body: unknown, path: string): Call;
-  /** Gives a function that takes each part of one reply in turn, and gives the events to send for it. */
-  streamWriter(terms: CallTerms): (part: ReplyPart) => ServerEvent[];
+  /**
+   * Gives a function that takes each part of one reply in turn, and gives the events to send for it.
+   * `usageAtStart` is for a server that knows the exact size of the prompt before it answers.
+   */
+  streamWriter(terms: CallTerms, usageAtStart?: ReplyUsage): (part: ReplyPart) => ServerEvent[];
   /** The body for a call that is not streamed. The parts end with `finish`. */
   writeReply(parts: readonly ReplyPart[], terms: CallTerms): object;
   writeCount(inputTokens: number): object;
   /** The answer that the API's own vendor gives for this fault, in the words by which its harnesses know it. */
-  writeFault(fault: ModelFault): { status: number; headers: Record<string, string>; body: object };
+  writeFault(fault: ModelFault): ErrorReply;
+  /** Whether the harnesses of this API know this fault of a streamed call only as a `fault` part, after status 200. */
+  failsInStream(fault: ModelFault): boolean;
+  /** An error with exactly this status and message. */
+  writeError(status: number, message: string, retryAfterMs?: number): ErrorReply;
+}
+
+export interface ErrorReply {
+  status: number;
+  headers: Record<string, string>;
+  body: object;
 }
 
 export interface ServerEvent {
@@ -21,3 +34,10 @@ export interface ServerEvent {
 
 /** The request does not fit its API. The message names the field. */
 export class RequestError extends Error {}
+
+/** The text of an event on the wire. Google's client cannot read one that holds U+2028 or U+2029 raw. */
+export function encodeEvent({ event, data }: ServerEvent): string {
+  const json = typeof data === 'string' ? data : JSON.stringify(data);
+  const line = json.replaceAll('\u2028', '\\u2028').replaceAll('\u2029', '\\u2029');
+  return `${event ? `event: ${event}\n` : ''}data: ${line}\n\n`;
+}
