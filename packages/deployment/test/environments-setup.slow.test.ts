@@ -200,6 +200,20 @@ test("setup has a network of its own, within the operator's", async () => {
   });
 });
 
+test('a refused connection is told once, while the command still runs', async () => {
+  const registry = createServer();
+  await once(registry.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void registry.close());
+  const download = `curl -s --noproxy '' https://127.0.0.1:${registry.address().port}`;
+  const { runtime, converse, start, finish } = await deploy({ sandbox });
+  const { id } = await start(await converse({ setup: [`until ${download}; do sleep 0.1; done`] }), 'true');
+  for await (const { data } of runtime.streamEvents(id)) if (data.code === 'NETWORK_REFUSED') break;
+  await runtime.cancelExecution(id, {});
+  const { state, notices } = await finish(id);
+  expect(state).toBe('cancelled');
+  expect(notices.filter(({ code }) => code === 'NETWORK_REFUSED')).toHaveLength(1);
+});
+
 test('a conversation takes its setup along to another node', async ({ skip }) => {
   skip(Boolean(withoutPostgres), withoutPostgres);
   const postgres = await startPostgres();

@@ -112,6 +112,7 @@ export async function enter(
   const activeGuard = isReadOnly ? undefined : guard;
   await activeGuard?.start();
   let hasTools = false;
+  const takeRefusals = () => confinement?.bridge.takeNotices?.() ?? [];
   return {
     workspace,
     repositoryRoot: top === workspace ? undefined : top,
@@ -136,10 +137,8 @@ export async function enter(
     },
     backgroundPrograms: () => scope.backgroundPrograms(),
     beginTurn: async () => activeGuard?.beginTurn(),
-    endTurn: async () => [
-      ...((await guard?.endTurn()) ?? []),
-      ...(confinement?.bridge.takeNotices?.() ?? []),
-    ],
+    endTurn: async () => [...((await guard?.endTurn()) ?? []), ...takeRefusals()],
+    takeRefusals,
     limits: limits && { passed: limits.passed, check: () => limits.check() },
     async close() {
       await scopes.close(scope);

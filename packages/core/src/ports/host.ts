@@ -77,6 +77,8 @@ export interface SessionHost {
   beginTurn?(): Promise<void>;
   /** Makes harmless what the agent left that would run outside the sandbox, and tells of it and of refused connections. It may follow `close`. Never rejects. */
   endTurn?(): Promise<EventData<'notice'>[]>;
+  /** Tells of the connections refused so far, which `endTurn` then leaves out. */
+  takeRefusals?(): EventData<'notice'>[];
   /** Present when the host bounds what the processes may use. */
   readonly limits?: HostLimits | undefined;
   /** Resolves once every process started here, and every descendant, is gone. Repeatable. */

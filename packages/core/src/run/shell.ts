@@ -1,3 +1,4 @@
+import type { EventData } from '@harness-runtime/protocol';
 import { onAbort } from '@harness-runtime/util/internal';
 import type { EventWriter } from '../log/event-writer.ts';
 import type { Command, SessionHost } from '../ports/host.ts';
@@ -5,6 +6,9 @@ import type { Command, SessionHost } from '../ports/host.ts';
 /** As in a CI job, a line or a part of a pipeline that fails is a failure. Without bash, only the line counts. */
 const START_SHELL =
   'exec 2>&1; if command -v bash >/dev/null; then exec bash --noprofile --norc -eo pipefail -c "$0" bash; fi; exec sh -ec "$0" sh';
+
+const REFUSALS_EVERY_MS = 1000;
+const MAX_EARLY_REFUSALS = 10;
 
 interface ShellOptions extends Pick<Command, 'env'> {
   /** Ends the command and all that it started. */
@@ -20,13 +24,25 @@ export async function runShellAsTurn(
   command: string,
   options: ShellOptions,
 ): Promise<number | null> {
+  const told = new Set<string>();
+  function tell(notices: EventData<'notice'>[] = []): void {
+    for (const data of notices) {
+      if (!told.has(data.message)) void writer.write({ type: 'notice', data }, 0);
+      told.add(data.message);
+    }
+  }
   await host.beginTurn?.();
+  // A package manager that is refused may try again or hang in silence, so the reason cannot wait for its end.
+  const watch = setInterval(() => {
+    if (told.size < MAX_EARLY_REFUSALS) tell(host.takeRefusals?.());
+  }, REFUSALS_EVERY_MS);
   try {
     const exitCode = await runShell(host, command, options);
     await host.limits?.check();
     return exitCode;
   } finally {
-    for (const data of (await host.endTurn?.()) ?? []) void writer.write({ type: 'notice', data }, 0);
+    clearInterval(watch);
+    tell(await host.endTurn?.());
   }
 }
 
