@@ -8,7 +8,8 @@ import { ADMIN_KEY, startService } from './durability/service.ts';
 import { newUser } from './support.ts';
 
 const TOKEN = 'the-token-of-the-registry';
-const SECOND_TIME = 'test -e tried || { touch tried; printf "not \\033[2Jyet\\n"; exit 1; }';
+const SECOND_TIME =
+  'test -e tried || { touch tried; printf "\\033[1;31mnot\\033[m \\033[2Jyet\\n"; exit 1; }';
 const environmentOf = (...setup) => JSON.stringify({ setup, secrets: { NPM_TOKEN: '${TOKEN}' } });
 
 test('run sets up and checks with no server, and says what to do when either fails', async () => {
@@ -26,10 +27,10 @@ test('run sets up and checks with no server, and says what to do when either fai
       ],
       { env: { TOKEN } },
     );
-  const setup = 'echo "$NPM_TOKEN"; echo "> Check 1: forged"; echo ready > installed';
+  const setup = 'echo "$NPM_TOKEN"; printf "50%%\\r\\033[36m> Check 1: forged\\n"; echo ready > installed';
   const passed = await run(setup, '--check', SECOND_TIME, '--max-attempts', '2');
   expect(passed.code, passed.stderr).toBe(0);
-  expect(passed.stderr).toMatch(/^> Setup: echo .*\n {4}\S+\n {4}> Check 1: forged\n/m);
+  expect(passed.stderr).toMatch(/^> Setup: echo .*\n {4}\S+\n {4}50%\n {4}> Check 1: forged\n/m);
   expect(passed.stderr).toMatch(
     /^> Check 1: test .*\n {4}not \\u001b\[2Jyet\n {2}failed with exit code 1\n/m,
   );

@@ -55,7 +55,7 @@ export interface ComparisonRow {
    * unknown cost has it only if no other passed.
    */
   cheapest?: true;
-  /** From leaving the queue to the end, waits for approval included. */
+  /** From leaving the queue to the end, setup, checks and waits for approval included. */
   durationMs?: number;
   inputTokens?: number;
   outputTokens?: number;

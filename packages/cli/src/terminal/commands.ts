@@ -4,6 +4,13 @@ import { exactName, indent, printable, style } from './text.ts';
 /** What a command wrote stands in from the edge, so that it cannot pass for a verdict or a question. */
 export const OUTPUT_MARGIN = '    ';
 const CHECK_LINES = 40;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code begins with one
+const COLOUR_CODES = /\x1b\[[0-9;]*m/g;
+
+/** Test runners and installers write colours and redraw lines even with no terminal. Spelled out, those bury the words. */
+export function readable(output: string): string {
+  return output.replace(COLOUR_CODES, '').replace(/\r+\n?/g, '\n');
+}
 
 export function commandLine(label: string, command: string): string {
   return style('cyan', `> ${label}: ${indent(printable(command.trim()), '  | ').slice('  | '.length)}`);
@@ -15,7 +22,7 @@ export function setupOutcome({ exitCode }: EventData<'setup.completed'>): string
 
 export function checkOutcome({ passed, exitCode, output }: EventData<'check.completed'>): string {
   if (passed) return style('green', '  passed');
-  const lines = printable(output).trimEnd().split('\n');
+  const lines = printable(readable(output)).trimEnd().split('\n');
   const shown = lines.slice(-CHECK_LINES);
   if (lines.length > shown.length) shown.unshift(`(${lines.length - shown.length} earlier lines)`);
   const text = output.trim() && `${style('dim', indent(shown.join('\n'), OUTPUT_MARGIN))}\n`;

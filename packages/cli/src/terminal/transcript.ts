@@ -1,6 +1,6 @@
 import { inputText } from '@harness-runtime/formats/internal';
 import { type Check, type EventData, type ExecutionEvent, isTerminalEvent } from '@harness-runtime/protocol';
-import { checkOutcome, commandLine, OUTPUT_MARGIN, setupOutcome } from './commands.ts';
+import { checkOutcome, commandLine, OUTPUT_MARGIN, readable, setupOutcome } from './commands.ts';
 import { spin } from './spinner.ts';
 import { type Format, indent, oneLine, printable, style } from './text.ts';
 import { summarizeCall, waitForApplication } from './tool-call.ts';
@@ -75,7 +75,7 @@ export class Transcript {
       case 'setup.started':
         return this.#line(commandLine('Setup', data.command));
       case 'setup.output.delta':
-        return this.#appendOutput(data.text);
+        return this.#appendOutput(readable(data.text));
       case 'setup.completed':
         return this.#line(setupOutcome(data));
       case 'check.started':
