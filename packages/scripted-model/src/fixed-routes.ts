@@ -1,13 +1,13 @@
+import { SERVED } from '@harness-runtime/translation/served';
 import { SCRIPTED_USAGE } from './model-call.ts';
 
 const id = 'scripted-model';
 
 /** Token counts and model lists, which no script affects. */
 export function fixedAnswer(path: string): object | undefined {
-  if (/\/(messages\/count_tokens|responses\/input_tokens)$/.test(path)) {
-    return { input_tokens: SCRIPTED_USAGE.inputTokens };
-  }
-  if (path.endsWith(':countTokens')) return { totalTokens: SCRIPTED_USAGE.inputTokens };
+  if (path.endsWith('/messages/count_tokens')) return SERVED.anthropic.writeCount(SCRIPTED_USAGE.inputTokens);
+  if (path.endsWith('/responses/input_tokens')) return SERVED.openai.writeCount(SCRIPTED_USAGE.inputTokens);
+  if (path.endsWith(':countTokens')) return SERVED.gemini.writeCount(SCRIPTED_USAGE.inputTokens);
   if (path.endsWith('/v1beta/models')) {
     const supportedGenerationMethods = ['generateContent', 'countTokens'];
     return { models: [{ name: `models/${id}`, displayName: id, supportedGenerationMethods }] };

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { encodeEvent } from '@harness-runtime/translation/served';
 import { type Frame, HttpError } from './model-call.ts';
 
 const MAX_BODY_MIB = 32;
@@ -44,12 +45,11 @@ export async function sendEvents(response: ServerResponse, frames: Frame[], hang
     .writeHead(200, { 'content-type': 'text/event-stream', 'cache-control': 'no-cache' })
     .flushHeaders();
   const end = hang ? frames.findLastIndex(({ wordOf }) => wordOf) + 1 : frames.length;
-  for (const [index, { event, data, wordOf }] of frames.slice(0, end).entries()) {
+  for (const [index, frame] of frames.slice(0, end).entries()) {
+    const { wordOf } = frame;
     if (wordOf?.delayMs && frames[index - 1]?.wordOf === wordOf)
       await sleep(wordOf.delayMs, undefined, { signal });
-    const name = event ? `event: ${event}\n` : '';
-    const payload = typeof data === 'string' ? data : JSON.stringify(data);
-    if (!response.write(`${name}data: ${payload}\n\n`)) await once(response, 'drain', { signal });
+    if (!response.write(encodeEvent(frame))) await once(response, 'drain', { signal });
   }
   if (!hang) response.end();
 }

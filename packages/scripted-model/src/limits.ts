@@ -1,5 +1,5 @@
-import type { Refused } from './apis/faults.ts';
-import type { Api, ModelCall } from './model-call.ts';
+import type { ApiName, ModelCall } from './model-call.ts';
+import type { Refused } from './refusals.ts';
 import { type Limits, withoutScripts } from './script.ts';
 
 const CHARACTERS_PER_TOKEN = 4;
@@ -9,7 +9,7 @@ const IMAGE_PART = /"type":"(?:image|image_url|input_image)"|"mime_?[tT]ype":"im
 /** Why a vendor with these limits would refuse the request, if it would. `json` is the whole request. */
 export function brokenLimit(
   { windowTokens, images, toolNameLength }: Limits,
-  api: Api['name'],
+  api: ApiName,
   { tools }: ModelCall,
   json: string,
 ): Refused | undefined {

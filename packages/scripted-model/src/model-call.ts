@@ -1,3 +1,5 @@
+import type { ServerEvent } from '@harness-runtime/translation/served';
+
 /** What every successful call reports. `inputTokens` includes the cached ones. */
 export const SCRIPTED_USAGE = Object.freeze({ inputTokens: 100, cacheReadTokens: 10, outputTokens: 20 });
 
@@ -40,21 +42,12 @@ export type Block = TextBlock | ({ type: 'call' } & ToolCall);
 /** Why a reply ends early: at the limit on output tokens, or at the vendor's safety filter. */
 export type Stop = 'cut' | 'refusal';
 
-export interface Frame {
-  event?: string;
-  data: object | string;
+export interface Frame extends ServerEvent {
   /** Set on a frame that carries one word of this block. */
   wordOf?: TextBlock;
 }
 
-export interface Api {
-  name: 'anthropic' | 'openai' | 'openai-chat' | 'gemini';
-  path: RegExp;
-  parse(body: unknown, path: string): ModelCall;
-  whole(blocks: Block[], model: string, stop?: Stop): object;
-  frames(blocks: Block[], model: string, stop?: Stop): Iterable<Frame>;
-  error(status: number, message: string, retryAfter?: number): object;
-}
+export type ApiName = 'anthropic' | 'openai' | 'openai-chat' | 'gemini';
 
 /** Reaches the client as an HTTP error in its API's own shape. */
 export class HttpError extends Error {

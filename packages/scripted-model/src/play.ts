@@ -1,8 +1,8 @@
-import type { Refused } from './apis/faults.ts';
 import { callsFor } from './choose-tool.ts';
 import type { FailureCounts } from './failure-counts.ts';
 import { brokenLimit, isBlocked } from './limits.ts';
-import { type Api, type Block, type Entry, HttpError, type ModelCall, type Stop } from './model-call.ts';
+import { type ApiName, type Block, type Entry, HttpError, type ModelCall, type Stop } from './model-call.ts';
+import type { Refused } from './refusals.ts';
 import { readRetold, tellsOfFailedCheck } from './retold.ts';
 import { sampleOf } from './sample-json.ts';
 import {
@@ -39,7 +39,7 @@ interface Position {
 }
 
 /** Decides the reply from the request, so retries, forks and parallel conversations need no care. */
-export function play(api: Api['name'], call: ModelCall, body: unknown, context: PlayContext): Reply {
+export function play(api: ApiName, call: ModelCall, body: unknown, context: PlayContext): Reply {
   const json = JSON.stringify(body);
   const position = call.tools.length > 0 ? locate(call.history, context.defaultScript) : undefined;
   const limits = Object.assign(

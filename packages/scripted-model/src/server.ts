@@ -2,21 +2,19 @@ import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { finished } from 'node:stream/promises';
-import { z } from 'zod';
-import { anthropicMessages } from './apis/anthropic-messages.ts';
-import { FAULT_REPLIES } from './apis/faults.ts';
-import { gemini } from './apis/gemini.ts';
-import { openAiChat } from './apis/openai-chat.ts';
-import { openAiResponses } from './apis/openai-responses.ts';
+import { RequestError, SERVED } from '@harness-runtime/translation/served';
 import { FailureCounts } from './failure-counts.ts';
 import { fixedAnswer } from './fixed-routes.ts';
 import { apiKeyOf, readJson, sendEvents, sendJson } from './http.ts';
-import { type Api, HttpError, type ModelCall, SCRIPTED_USAGE } from './model-call.ts';
+import { type ApiName, HttpError, type ModelCall, SCRIPTED_USAGE } from './model-call.ts';
 import { type PlayContext, play, type Reply } from './play.ts';
+import { modelCallOf } from './read-call.ts';
+import { refusalOf } from './refusals.ts';
 import { Limits, parseSteps, type Step } from './script.ts';
+import { replyFrames, wholeReply } from './write-reply.ts';
 
 export interface RecordedRequest {
-  api: Api['name'];
+  api: ApiName;
   /** Empty when the request could not be parsed. */
   model: string;
   /** With the query. */
@@ -64,7 +62,12 @@ export interface ScriptedModel {
 
 type Recorder = (request: RecordedRequest, bytes: number) => void;
 
-const APIS = [anthropicMessages, openAiResponses, openAiChat, gemini];
+const ROUTES: [RegExp, ApiName][] = [
+  [/\/messages$/, 'anthropic'],
+  [/\/responses$/, 'openai'],
+  [/\/chat\/completions$/, 'openai-chat'],
+  [/\/models\/.+:(generateContent|streamGenerateContent)$/, 'gemini'],
+];
 const MAX_RECORDS = 1000;
 const MAX_RECORDED_BYTES = 64 * 2 ** 20;
 
@@ -93,7 +96,7 @@ export async function startScriptedModel(options: ScriptedModelOptions = {}): Pr
 
   const server = createServer(async (request, response) => {
     const path = request.url?.split('?')[0] ?? '';
-    const api = APIS.find((candidate) => request.method === 'POST' && candidate.path.test(path));
+    const api = ROUTES.find(([route]) => request.method === 'POST' && route.test(path))?.[1];
     try {
       if (api) await serveModelCall(api, path, request, response, context, record);
       else {
@@ -102,7 +105,7 @@ export async function startScriptedModel(options: ScriptedModelOptions = {}): Pr
         sendJson(response, 200, fixedAnswer(path) ?? refuseRoute(`${request.method} ${path}`));
       }
     } catch (error) {
-      sendError(response, api ?? anthropicMessages, toHttpError(error));
+      sendError(response, api ?? 'anthropic', toHttpError(error));
     }
   });
   await once(server.listen(options.port ?? 0, '127.0.0.1'), 'listening');
@@ -124,7 +127,7 @@ export async function startScriptedModel(options: ScriptedModelOptions = {}): Pr
 }
 
 async function serveModelCall(
-  api: Api,
+  api: ApiName,
   path: string,
   request: IncomingMessage,
   response: ServerResponse,
@@ -133,7 +136,7 @@ async function serveModelCall(
 ): Promise<void> {
   const { body, rawBody, bytes } = await readJson(request);
   const received = {
-    api: api.name,
+    api,
     path: request.url ?? '',
     headers: request.headers,
     apiKey: apiKeyOf(request),
@@ -143,8 +146,8 @@ async function serveModelCall(
   let call: ModelCall | undefined;
   let reply: Reply;
   try {
-    call = api.parse(body, path);
-    reply = play(api.name, call, body, context);
+    call = modelCallOf(SERVED[api].readCall(body, path));
+    reply = play(api, call, body, context);
   } catch (error) {
     record({ ...received, model: call?.model ?? '', status: toHttpError(error).status }, bytes);
     throw error;
@@ -159,18 +162,18 @@ async function serveModelCall(
     case 'empty':
       answered(200);
       if (!stream) return sendJson(response, 200, {});
-      return sendEvents(response, api.name === 'openai-chat' ? [{ data: '[DONE]' }] : [], false);
+      return sendEvents(response, api === 'openai-chat' ? [{ data: '[DONE]' }] : [], false);
     case 'refused': {
-      const fault = FAULT_REPLIES[api.name](reply.refused, model);
-      const frames = stream ? fault.frames : undefined;
-      answered(frames ? 200 : fault.status);
-      return frames ? sendEvents(response, frames, false) : sendJson(response, fault.status, fault.body);
+      const refusal = refusalOf(api, call, reply.refused);
+      answered(Array.isArray(refusal) ? 200 : refusal.status);
+      if (Array.isArray(refusal)) return sendEvents(response, refusal, false);
+      return sendJson(response, refusal.status, refusal.body);
     }
     case 'answer': {
-      const { blocks, hang = false, stop } = reply;
+      const { hang = false } = reply;
       answered(200, hang ? undefined : SCRIPTED_USAGE);
-      if (stream) await sendEvents(response, [...api.frames(blocks, model, stop)], hang);
-      else if (!hang) sendJson(response, 200, api.whole(blocks, model, stop));
+      if (stream) await sendEvents(response, replyFrames(api, call, reply), hang);
+      else if (!hang) sendJson(response, 200, wholeReply(api, call, reply));
     }
   }
 }
@@ -184,15 +187,16 @@ function refuseRoute(route: string): never {
 
 function toHttpError(error: unknown): HttpError {
   if (error instanceof HttpError) return error;
-  if (error instanceof z.ZodError) return new HttpError(400, `Malformed request: ${z.prettifyError(error)}`);
+  if (error instanceof RequestError) return new HttpError(400, `Malformed request: ${error.message}`);
   return new HttpError(500, `The scripted model failed: ${String(error)}`);
 }
 
-function sendError(response: ServerResponse, api: Api, { status, message, retryAfter }: HttpError): void {
+function sendError(response: ServerResponse, api: ApiName, { status, message, retryAfter }: HttpError): void {
   if (response.headersSent) {
     response.destroy();
     return;
   }
   if (retryAfter !== undefined) response.setHeader('retry-after', retryAfter);
-  sendJson(response, status, api.error(status, message, retryAfter));
+  const { body } = SERVED[api].writeError(status, message, retryAfter && retryAfter * 1000);
+  sendJson(response, status, body);
 }

@@ -20,7 +20,7 @@ export interface Ending {
 
 /** What one API sends at each step of a reply. Only one block is open at a time. */
 export interface BlockEvents {
-  start?(): ServerEvent[];
+  start?(first: ReplyPart): ServerEvent[];
   open?(block: TextBlock): ServerEvent[];
   delta(text: string, block: TextBlock): ServerEvent[];
   close(block: TextBlock): ServerEvent[];
@@ -84,7 +84,7 @@ export function blockWriter(events: BlockEvents): (part: ReplyPart) => ServerEve
   return (part) => {
     if (hasStarted) return eventsOf(part);
     hasStarted = true;
-    return [...(events.start?.() ?? []), ...eventsOf(part)];
+    return [...(events.start?.(part) ?? []), ...eventsOf(part)];
   };
 }
 

@@ -17,8 +17,8 @@ export interface ServedApi {
   writeFault(fault: ModelFault): ErrorReply;
   /** Whether the harnesses of this API know this fault of a streamed call only as a `fault` part, after status 200. */
   failsInStream(fault: ModelFault): boolean;
-  /** An error with exactly this status and message. */
-  writeError(status: number, message: string, retryAfterMs?: number): ErrorReply;
+  /** An error with exactly this status and message. Only OpenAI and Google have a place for a `code`. */
+  writeError(status: number, message: string, retryAfterMs?: number, code?: string): ErrorReply;
 }
 
 export interface ErrorReply {

@@ -39,7 +39,8 @@ export function readTools(tools: Fields[], draft: Draft): string[] {
 function readTool(tool: Fields, draft: Draft, namespace?: string, preface?: string): string | undefined {
   const type = tool.string('type') ?? 'function';
   const details = detailsOf(tool);
-  const description = [preface, details.string('description')].filter(Boolean).join('\n\n') || undefined;
+  const texts = [preface, details.get('description')].filter((text) => text && typeof text === 'string');
+  const description = texts.join('\n\n') || undefined;
   const add = (name: string, kind: string, rest: Omit<Tool, 'type' | 'name'>): string => {
     const declared = namespace || kind !== 'function' ? { name, namespace, kind } : undefined;
     draft.addTool({ name, description, declared, ...rest });

@@ -67,7 +67,7 @@ export const chatWriter: Writer = {
       data: { ...shared, choices: [{ index: 0, delta, finish_reason }] },
     });
     return blockWriter({
-      start: () => [chunk({ role: 'assistant', content: '' })],
+      start: ({ type }) => (type === 'fault' ? [] : [chunk({ role: 'assistant', content: '' })]),
       // OpenAI has no field for reasoning; compatible servers and their clients use this one.
       delta: (text, { type }) => [chunk(type === 'text' ? { content: text } : { reasoning_content: text })],
       close(block) {

@@ -1,0 +1,79 @@
+import { randomUUID } from 'node:crypto';
+import { type CallTerms, type ReplyPart, SERVED, type Tool } from '@harness-runtime/translation/served';
+import {
+  type ApiName,
+  type Block,
+  type Frame,
+  type ModelCall,
+  SCRIPTED_USAGE,
+  type Stop,
+  type TextBlock,
+  type ToolCall,
+} from './model-call.ts';
+
+interface Answer {
+  blocks: Block[];
+  stop?: Stop | undefined;
+}
+
+interface Written {
+  terms: CallTerms;
+  parts: { part: ReplyPart; wordOf?: TextBlock | undefined }[];
+}
+
+const SIGNATURE = 'scripted';
+
+export function wholeReply(api: ApiName, call: ModelCall, answer: Answer): object {
+  const { terms, parts } = partsOf(api, call, answer);
+  return SERVED[api].writeReply(
+    parts.map(({ part }) => part),
+    terms,
+  );
+}
+
+export function replyFrames(api: ApiName, call: ModelCall, answer: Answer): Frame[] {
+  const { terms, parts } = partsOf(api, call, answer);
+  const write = SERVED[api].streamWriter(terms, SCRIPTED_USAGE);
+  // A word is in the last of its events. Those before it open its block.
+  return parts.flatMap(({ part, wordOf }) =>
+    write(part).map((event, index, { length }) => (index === length - 1 ? { ...event, wordOf } : event)),
+  );
+}
+
+/** A script may call a tool that was not offered, so the terms declare each call as the script makes it. */
+function partsOf(api: ApiName, { model, stream }: ModelCall, { blocks, stop }: Answer): Written {
+  const tools: Tool[] = [];
+  const parts = blocks.flatMap((block): Written['parts'] => {
+    if (block.type === 'call') {
+      const { name, namespace } = block;
+      const isText = isFreeText(api, block);
+      const isDeclared = api === 'openai' || isText;
+      const key = isDeclared ? `${name}#${tools.length}` : name;
+      const declared = { name, namespace, kind: isText ? 'text' : 'function' };
+      if (isDeclared) tools.push({ type: 'function', name: key, inputSchema: {}, declared });
+      const given = isText ? { input: block.input } : block.input;
+      const input = typeof given === 'string' ? given : JSON.stringify(given);
+      const id = `${api === 'anthropic' ? 'toolu' : 'call'}_${randomUUID().replaceAll('-', '')}`;
+      return [{ part: { type: 'call', id, name: key, input } }];
+    }
+    const words = block.text.split(/(?<=\s)(?=\S)/);
+    if (block.type === 'text')
+      return words.map((text, index) => ({
+        part: { type: 'text', text, startsBlock: index === 0 },
+        wordOf: block,
+      }));
+    return [
+      ...words.map((text) => ({ part: { type: 'reasoning', text } as const, wordOf: block })),
+      // Gemini sends a thought when it is whole.
+      { part: { type: 'reasoning-end', signature: SIGNATURE }, wordOf: api === 'gemini' ? block : undefined },
+    ];
+  });
+  const reason = stop === 'cut' ? 'length' : (stop ?? 'end');
+  parts.push({ part: { type: 'finish', reason, usage: SCRIPTED_USAGE } });
+  return { terms: { model, isStreamed: stream, tools }, parts };
+}
+
+/** In Chat Completions no harness has another tool that takes free text. Elsewhere, text stands for malformed arguments. */
+function isFreeText(api: ApiName, { name, input }: ToolCall): boolean {
+  return typeof input === 'string' && (api === 'openai' || (api === 'openai-chat' && name === 'apply_patch'));
+}
