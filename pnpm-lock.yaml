@@ -1028,6 +1028,12 @@ importers:
       '@harness-runtime/protocol':
         specifier: workspace:*
         version: link:../protocol
+      '@harness-runtime/util':
+        specifier: workspace:*
+        version: link:../util
+      eventsource-parser:
+        specifier: ^4.1.3
+        version: 4.1.3
       zod:
         specifier: ^4.6.7
         version: 4.6.7

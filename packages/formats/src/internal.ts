@@ -4,10 +4,12 @@ export { type OfferedTools, offerTools } from './mcp/offered-tools.ts';
 export { type McpConfig, readMcpServers } from './mcp/read-config.ts';
 export { ProgramSchema, RemoteSchema } from './mcp/read-server.ts';
 export type { VariableSources } from './mcp/variables.ts';
+export { adaptForOpenAi } from './models/adapt-for-openai.ts';
 export { defaultModel, isModelAlias, KNOWN_MODELS, type ListPrice } from './models/default-models.ts';
-export { isOpenAiAddress, modelApiFor } from './models/model-api.ts';
+export { isOpenAiAddress, type ModelApi, modelApiFor } from './models/model-api.ts';
 export { describeFault, type FaultKind, faultError, type ModelFault } from './models/model-faults.ts';
-export { readFault } from './models/read-fault.ts';
+export { faultStatedIn, readFault } from './models/read-fault.ts';
+export { aliasOf, MAX_TOOL_NAME_LENGTH, toolNameFor } from './models/tool-alias.ts';
 export { checkOutputSchema, checkTools, faultOfInput, validatedResult } from './output-schema/check.ts';
 export { quoted, recordOf } from './prompt/record.ts';
 export {

@@ -54,6 +54,8 @@ export type ReplyPart =
   | { type: 'call'; id: string; name: string; input: string; signature?: string | undefined }
   /** The endpoint is at work on something that cannot be shown yet, such as the rest of a call. */
   | { type: 'progress' }
+  /** Something of the reply was left out or replaced. It is for the user, in a whole sentence, and not for the harness. */
+  | { type: 'notice'; text: string }
   | { type: 'finish'; reason: StopReason; usage: ReplyUsage | undefined }
   | { type: 'fault'; fault: ModelFault };
 

@@ -1,4 +1,4 @@
-import type { FaultKind } from './model-faults.ts';
+import type { FaultKind, ModelFault } from './model-faults.ts';
 
 // Vendors give one status to faults that need different remedies, so their codes and words decide.
 const BAD_KEY = /API_KEY_INVALID|API key (?:not valid|expired)|invalid_api_key|authentication_error/i;
@@ -25,6 +25,27 @@ export function readFault(
   const retryAfterMs = retryAfterIn(headers, text);
   // An endpoint that names a time to come back expects waiting to help, whatever it calls the quota.
   return { kind: kind === 'no-credit' && status === 429 && retryAfterMs ? 'rate-limit' : kind, retryAfterMs };
+}
+
+/** The fault that the body of an error states, with the endpoint's own words at their full length. */
+export function faultStatedIn(
+  status: number | undefined,
+  text: string,
+  headers: Headers = {},
+): ModelFault & { said: string } {
+  const { message, code } = errorIn(text);
+  const statedStatus = typeof code === 'number' && code >= 400 && code < 600 ? code : undefined;
+  const said = typeof message === 'string' ? message : text;
+  return { ...readFault(status ?? statedStatus, text, headers), status, said };
+}
+
+function errorIn(text: string): { message?: unknown; code?: unknown } {
+  try {
+    const [{ error, message }] = [JSON.parse(text)].flat();
+    return typeof error === 'object' && error !== null ? error : { message: error ?? message };
+  } catch {
+    return {};
+  }
 }
 
 /** Gemini states the wait in the body. The header is in seconds, or a date. */

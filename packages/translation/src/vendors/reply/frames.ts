@@ -1,0 +1,98 @@
+import { clip } from '@harness-runtime/util/internal';
+import { createParser } from 'eventsource-parser';
+import { type Fields, fieldsOf, isFields, parseJson } from '../json.ts';
+import { BROKE_OFF, brokenReply, FaultyReply, statedError } from './faults.ts';
+
+/** In characters: of one event, of a reply that is not streamed, and of all that a reply holds. */
+export const MAX_REPLY_LENGTH = 32 * 2 ** 20;
+export const TOO_LARGE = `The reply is larger than ${MAX_REPLY_LENGTH / 2 ** 20} MiB.`;
+const MAX_ERROR_LENGTH = 2 ** 20;
+const QUOTED_LENGTH = 200;
+
+/** `done` is the mark with which Chat Completions ends a stream. */
+export type Frame = { type: 'event' | 'whole'; fields: Fields } | { type: 'done' };
+
+/** The events of a stream, or one whole body. The first character tells which, since servers misname their content. */
+export async function* framesOf(body: AsyncIterable<Uint8Array>): AsyncGenerator<Frame, void> {
+  const events: { event?: string | undefined; data: string }[] = [];
+  const parser = createParser({
+    maxBufferSize: MAX_REPLY_LENGTH,
+    onEvent: (event) => events.push(event),
+    onError: ({ type }) => {
+      if (type === 'max-buffer-size-exceeded') throw brokenReply(TOO_LARGE);
+    },
+  });
+  let isStream: boolean | undefined;
+  let hasEvents = false;
+  let kept = '';
+  function* taken(isCut: boolean): Generator<Frame> {
+    for (const { event, data } of events.splice(0)) {
+      hasEvents = true;
+      if (data.trim() === '[DONE]') yield { type: 'done' };
+      else if (event === 'error') throw statedError(undefined, data);
+      else if (isCut && parseJson(data) === undefined) throw brokenReply(BROKE_OFF);
+      else if (data.trim()) yield { type: 'event', fields: checked(parseJson(data), data) };
+    }
+  }
+  for await (const text of textsOf(body)) {
+    if (isStream === undefined && text.trim()) isStream = !/^\s*[[{]/.test(text);
+    if (!isStream || kept.length < QUOTED_LENGTH) kept += text;
+    if (kept.length > MAX_REPLY_LENGTH) throw brokenReply(TOO_LARGE);
+    if (!isStream) continue;
+    parser.feed(text);
+    yield* taken(false);
+  }
+  if (isStream === undefined) throw new FaultyReply({ kind: 'empty' });
+  if (isStream) {
+    parser.feed('\n\n');
+    yield* taken(true);
+    if (!hasEvents) throw unreadable(kept);
+    return;
+  }
+  const whole = parseJson(kept);
+  // Gemini streams a list where a proxy has dropped the query.
+  if (!Array.isArray(whole)) yield { type: 'whole', fields: checked(whole, kept) };
+  else for (const each of whole) yield { type: 'event', fields: checked(each, kept) };
+}
+
+/** As much of the body of an error as arrives, up to a limit. */
+export async function errorTextOf(body: AsyncIterable<Uint8Array>): Promise<string> {
+  let whole = '';
+  try {
+    for await (const text of textsOf(body)) {
+      whole += text;
+      if (whole.length > MAX_ERROR_LENGTH) break;
+    }
+  } catch {
+    // The status still says what went wrong.
+  }
+  return whole;
+}
+
+async function* textsOf(body: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
+  const decoder = new TextDecoder();
+  try {
+    for await (const chunk of body) yield decoder.decode(chunk, { stream: true });
+  } catch {
+    // The error itself may name an address, which a tenant must not learn.
+    throw brokenReply(BROKE_OFF);
+  }
+}
+
+/** Every API may state an error in a reply whose status is 200. */
+function checked(frame: unknown, text: string): Fields {
+  if (!isFields(frame)) throw unreadable(text);
+  const { type, response, choices } = frame;
+  const error =
+    frame.error || fieldsOf(response).error || fieldsOf(Array.isArray(choices) && choices[0]).error;
+  if (error) throw statedError(undefined, JSON.stringify({ error }));
+  if (type === 'error' || frame.object === 'error')
+    throw statedError(undefined, JSON.stringify({ error: frame }));
+  if (type === 'response.failed' || frame.status === 'failed')
+    throw brokenReply('The reply ended with an error.');
+  return frame;
+}
+
+function unreadable(text: string): FaultyReply {
+  return brokenReply(`The reply could not be parsed. It has: ${clip(text.trim(), QUOTED_LENGTH)}`);
+}
