@@ -22,6 +22,7 @@ export type {
   McpServer,
   ModelApi,
   ModelEndpoint,
+  ModelLimits,
   Probe,
   Provider,
   ProviderEvent,

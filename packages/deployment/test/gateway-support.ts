@@ -30,31 +30,50 @@ export async function fakeEndpoint(answer) {
   return { url: `http://127.0.0.1:${server.address().port}`, seen, server, close };
 }
 
-/** A gateway with one endpoint, and an execution under way on it. */
+/** A gateway with one endpoint, and an execution under way on it. With `harnessApi`, its calls are translated. */
 export async function metered(
   api,
   origin,
-  { limits, settings, store = createMemoryStore(), wrapLedger = (ledger) => ledger } = {},
+  {
+    limits,
+    settings,
+    harnessApi,
+    model,
+    effort,
+    store = createMemoryStore(),
+    wrapLedger = (ledger) => ledger,
+  } = {},
 ) {
   const calls = [];
   const heard = Promise.withResolvers();
+  const endpoint = { api, baseUrl: baseUrlOf(api, origin), apiKey: KEY, ...settings };
   const { gateway, close } = await createGateway({
     store,
     ledger: wrapLedger(createLedger({ store }).ledger),
     logger: { info() {}, error() {} },
-    vendorEndpoints: [{ api, baseUrl: baseUrlOf(api, origin), apiKey: KEY, ...settings }],
+    ...(harnessApi
+      ? { endpoints: { other: endpoint }, bindings: { harness: 'other' } }
+      : { vendorEndpoints: [endpoint] }),
     onCall: (call) => heard.resolve(calls.push(call)),
   });
   onTestFinished(close);
-  const [totals, stops, endings] = [[], [], []];
+  const [totals, stops, endings, notices] = [[], [], [], []];
+  const provider = providerOf('harness', [harnessApi ?? api]);
   const begin = (id, conversationId = 'conv_1') =>
     gateway.begin({
       tenant: 'acme',
-      execution: { id, conversationId, providerId: 'harness', metadata: {}, effectiveConfig: { limits } },
-      provider: providerOf('harness', [api]),
+      execution: {
+        id,
+        conversationId,
+        providerId: 'harness',
+        metadata: {},
+        effectiveConfig: { limits, effort },
+      },
+      provider,
+      model,
       onUsage: (usage) => totals.push(usage),
       hasFallback: () => false,
-      notify() {},
+      notify: (notice) => notices.push(notice),
       onContinuation() {},
       stop: (error) => stops.push(error),
     });
@@ -76,7 +95,22 @@ export async function metered(
     const [reply] = await once(sent.end(body), 'response');
     return { status: reply.statusCode, text: await text(reply) };
   };
-  return { meter, begin, url, token, post, raw, calls, totals, stops, endings, firstCall: heard.promise };
+  const admit = (config) => gateway.admit({ tenant: 'acme', provider }, config);
+  return {
+    meter,
+    begin,
+    admit,
+    notices,
+    url,
+    token,
+    post,
+    raw,
+    calls,
+    totals,
+    stops,
+    endings,
+    firstCall: heard.promise,
+  };
 }
 
 export async function readUntil(response, wanted) {

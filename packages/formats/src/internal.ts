@@ -8,6 +8,7 @@ export { adaptForOpenAi } from './models/adapt-for-openai.ts';
 export { defaultModel, isModelAlias, KNOWN_MODELS, type ListPrice } from './models/default-models.ts';
 export { isOpenAiAddress, type ModelApi, modelApiFor } from './models/model-api.ts';
 export { describeFault, type FaultKind, faultError, type ModelFault } from './models/model-faults.ts';
+export { type ListedModel, readModelList } from './models/model-list.ts';
 export { faultStatedIn, readFault } from './models/read-fault.ts';
 export { aliasOf, MAX_TOOL_NAME_LENGTH, toolNameFor } from './models/tool-alias.ts';
 export { checkOutputSchema, checkTools, faultOfInput, validatedResult } from './output-schema/check.ts';

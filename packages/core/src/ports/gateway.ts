@@ -1,5 +1,5 @@
 import type { Config, EventData, Execution, Model, Usage } from '@harness-runtime/protocol';
-import type { ModelApi, Provider } from './provider.ts';
+import type { ModelApi, ModelLimits, Provider } from './provider.ts';
 
 /**
  * Stands between harnesses and models, to keep keys from the one and count the use of the other. With it, a runtime
@@ -10,8 +10,14 @@ export interface Gateway {
   serves(wanted: EndpointChoice): Promise<boolean>;
   /** Those of the provider's endpoint. Never rejects: what cannot be learnt is an empty list. */
   listModels(wanted: EndpointChoice): Promise<Model[]>;
-  /** At submit, for the provider and each fallback. Refuses an endpoint that it cannot use, a cap that cannot hold and a spent budget. */
-  admit(wanted: EndpointChoice, config: Pick<Config, 'model' | 'limits'>): Promise<void>;
+  /**
+   * At submit, for the provider and each fallback. Refuses an endpoint that it cannot use, a cap that cannot hold and a
+   * spent budget. Gives the model to run on: the one that is asked for, or else the default of an endpoint of another format.
+   */
+  admit(
+    wanted: EndpointChoice,
+    config: Pick<Config, 'model' | 'effort' | 'limits'> & { isModelBuiltIn?: boolean | undefined },
+  ): Promise<string | undefined>;
   /** Before a harness is opened or given a turn. An execution that is resumed or rerouted begins again. */
   begin(work: MeteredWork): Promise<Meter>;
   /** After a crash. Bills the execution's calls that were cut, and gives its totals if they exceed those of its log. */
@@ -49,7 +55,7 @@ export interface Meter {
    * endpoint in one conversation, so that a warm harness can keep it, and it works only between `begin` and `end`.
    * Absent when the harness goes its own way, and so counts its own usage.
    */
-  readonly endpoint: { api: ModelApi; baseUrl: string; apiKey: string } | undefined;
+  readonly endpoint: { api: ModelApi; baseUrl: string; apiKey: string; limits?: ModelLimits } | undefined;
   /** Present with an endpoint. */
   readonly watch?: ModelWatch;
   /** Without an endpoint: the harness's own totals for the whole execution. Each replaces the last. */

@@ -46,7 +46,11 @@ export interface Provider {
 
 export interface ProviderSettings {
   /** Honours `config.model`. `default` is recorded in the effective config when a request names none. */
-  model?: { default?: string | undefined };
+  model?: {
+    default?: string | undefined;
+    /** @internal Nobody chose the default, so it gives way to that of an endpoint of another format. */
+    isBuiltIn?: boolean | undefined;
+  };
   instructions?: true;
   /** With `model.effort`, the levels that it has; all four if absent. */
   efforts?: readonly Effort[];
@@ -91,6 +95,15 @@ export interface ModelEndpoint {
   /** As that vendor's own SDK takes it. */
   baseUrl?: string | undefined;
   apiKey?: string | undefined;
+  /** Present when the gateway translates the calls for a model that the harness may not know. Tell the harness. */
+  limits?: ModelLimits | undefined;
+}
+
+/** In tokens. */
+export interface ModelLimits {
+  contextWindow: number;
+  /** Of one reply. */
+  maxOutputTokens: number;
 }
 
 export interface Probe {

@@ -55,11 +55,18 @@ export async function startExecution(
   for (const each of wanted) await services.admission?.admit(caller, readiness.withCredentials(each));
   if (config.check || environmentId) await services.admission?.admitCommands(caller);
   await assertAnyReady(services, dispatcher, wanted);
-  for (const [at, each] of wanted.entries())
-    await gateway?.admit(readiness.withCredentials(each), {
+  const asked = providerChoicesOf(providerId, config);
+  for (const [at, each] of wanted.entries()) {
+    const { settings } = each.provider;
+    const model = await gateway?.admit(readiness.withCredentials(each), {
       model: choices[at]?.model,
+      isModelBuiltIn: asked[at]?.model === undefined && settings?.model?.isBuiltIn,
+      effort: config.effort,
       limits: config.limits,
     });
+    const choice = at === 0 ? effectiveConfig : effectiveConfig.fallbacks?.[at - 1];
+    if (model && settings?.model && typeof choice === 'object') choice.model = model;
+  }
 
   const id = newId('exec');
   const input =

@@ -13,11 +13,14 @@ import { type ChosenEndpoint, EndpointDirectory, type EndpointSources } from './
 import { endpointHandlers } from './endpoint-handlers.ts';
 import { FORMATS } from './formats/index.ts';
 import type { Account, Ledger } from './ledger-interface.ts';
-import { listModels } from './list-models.ts';
+import { describeModels, listModels } from './list-models.ts';
 import { listen } from './listener.ts';
 import type { ModelCall } from './model-call.ts';
 import { CallWatch } from './model-watch.ts';
 import { GatewaySession } from './session.ts';
+import { TranslationNotices } from './translation/notices.ts';
+import { type RealModel, RealModels } from './translation/real-models.ts';
+import { Translator } from './translation/translator.ts';
 import { Upstream } from './upstream.ts';
 
 /** A provider's status waits for the list, and is of use without it. */
@@ -42,8 +45,15 @@ export async function createGateway(
   const sessions = new Map<string, GatewaySession>();
   const listener = await listen(sessions);
   const secret = randomBytes(32);
+  const realModels = new RealModels((keyed) => describeModels(upstream, keyed, MODELS_TIMEOUT_MS));
+  const notices = new TranslationNotices();
 
-  function meterCalls(work: MeteredWork, account: Account, chosen: ChosenEndpoint): Meter {
+  function meterCalls(
+    work: MeteredWork,
+    account: Account,
+    chosen: ChosenEndpoint,
+    model: RealModel | undefined,
+  ): Meter {
     const { harnessApi: api, keyed } = chosen;
     // Derived, so that it is the same for every turn with nothing kept between them.
     const holder = JSON.stringify([
@@ -56,7 +66,9 @@ export async function createGateway(
     ]);
     const token = `hgw_${createHmac('sha256', secret).update(holder).digest('hex')}`;
     const watch = new CallWatch(work);
+    const notify = (message: string): void => notices.tell(work, message);
     const session = new GatewaySession({
+      translator: model && new Translator({ harnessApi: api, model, work, notify }),
       watch,
       token,
       chosen,
@@ -71,7 +83,12 @@ export async function createGateway(
     sessions.set(token, session);
     return {
       ...NO_METER,
-      endpoint: { api, baseUrl: listener.origin + FORMATS[api].basePath, apiKey: token },
+      endpoint: {
+        api,
+        baseUrl: listener.origin + FORMATS[api].basePath,
+        apiKey: token,
+        ...(model && { limits: model.limits }),
+      },
       watch,
       end() {
         watch.end();
@@ -109,10 +126,13 @@ export async function createGateway(
         .choose(wanted)
         .then((chosen) => (chosen ? listModels(upstream, chosen.keyed, MODELS_TIMEOUT_MS) : []))
         .catch(() => []),
-    async admit(wanted, { model, limits }) {
+    async admit(wanted, { model: asked, isModelBuiltIn, effort, limits }) {
       const { tenant, provider } = wanted;
-      const endpoint = (await directory.choose(wanted))?.keyed.endpoint;
-      if (callsNoModel(provider)) return;
+      const chosen = await directory.choose(wanted);
+      const endpoint = chosen?.keyed.endpoint;
+      if (callsNoModel(provider)) return asked;
+      const real = await realModels.choose(chosen, { model: isModelBuiltIn ? undefined : asked, effort });
+      const model = real?.id ?? asked;
       const target = endpoint && {
         endpointId: endpoint.id,
         api: endpoint.api,
@@ -120,6 +140,7 @@ export async function createGateway(
         model,
       };
       await ledger.admit({ tenant, providerId: provider.manifest.id, limits, target });
+      return model;
     },
     settle: (tenant, execution) => ledger.settle(tenant, execution),
     async begin(work) {
@@ -133,8 +154,9 @@ export async function createGateway(
           .admit({ tenant, providerId: provider.manifest.id, limits, target: undefined })
           .catch(failExecution);
       }
+      const model = await realModels.choose(chosen, { model: work.model }).catch(failExecution);
       const account = await ledger.openAccount(tenant, execution);
-      return chosen ? meterCalls(work, account, chosen) : meterReports(work, account);
+      return chosen ? meterCalls(work, account, chosen, model) : meterReports(work, account);
     },
   };
 

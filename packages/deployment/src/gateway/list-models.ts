@@ -1,4 +1,5 @@
 import type { Readable } from 'node:stream';
+import { type ListedModel, readModelList } from '@harness-runtime/formats/internal';
 import { type Model, ProtocolError } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import type { KeyedEndpoint } from './endpoint-directory.ts';
@@ -9,27 +10,6 @@ import { describeFailure, type Upstream } from './upstream.ts';
 const MAX_MODELS = 1000;
 const MAX_REPLY_BYTES = 16 * 2 ** 20;
 
-const Name = z.string().optional().catch(undefined);
-const ModelList = z.union([
-  z
-    .object({ data: z.array(z.object({ id: z.string().min(1), display_name: Name, name: Name })) })
-    .transform(({ data }) => data.map(({ id, display_name, name }) => modelOf(id, display_name ?? name))),
-  z
-    .object({
-      models: z.array(
-        z.object({
-          name: z.string().min(1),
-          displayName: Name,
-          supportedGenerationMethods: z.array(z.string()).optional(),
-        }),
-      ),
-    })
-    .transform(({ models }) =>
-      models
-        .filter((model) => model.supportedGenerationMethods?.includes('generateContent') ?? true)
-        .map(({ name, displayName }) => modelOf(name.replace(/^models\/(?=.)/, ''), displayName)),
-    ),
-]);
 const ErrorBody = z.object({ error: z.object({ message: z.string() }) });
 
 /** Throws PROVIDER_UNAVAILABLE, with the cause and the remedy. */
@@ -38,6 +18,16 @@ export async function listModels(
   keyed: KeyedEndpoint,
   timeoutMs: number,
 ): Promise<Model[]> {
+  const models = await describeModels(upstream, keyed, timeoutMs);
+  return models.map(({ id, name }) => ({ id, ...(name && { name }) }));
+}
+
+/** As `listModels`, with all that the endpoint says of each. */
+export async function describeModels(
+  upstream: Upstream,
+  keyed: KeyedEndpoint,
+  timeoutMs: number,
+): Promise<ListedModel[]> {
   const { id, api } = keyed.endpoint;
   const { modelsPath, defaultBaseUrl } = FORMATS[api];
   const signal = AbortSignal.timeout(timeoutMs);
@@ -51,7 +41,7 @@ export async function listModels(
     const cause = signal.aborted ? new Error(`no answer in ${timeoutMs / 1000} seconds`) : error;
     throw new ProtocolError('PROVIDER_UNAVAILABLE', describeFailure(keyed, cause));
   }
-  const models = status < 300 ? ModelList.safeParse(reply).data : undefined;
+  const models = status < 300 ? readModelList(reply) : undefined;
   if (models) return models.slice(0, MAX_MODELS);
 
   const said = redact(ErrorBody.safeParse(reply).data?.error.message ?? '', keyed).slice(0, 300);
@@ -64,10 +54,6 @@ export async function listModels(
     `The model endpoint "${id}" answered ${status}${said && ` (${said})`} and gave no list of models. ${remedy}`,
     { details: { status } },
   );
-}
-
-function modelOf(id: string, name: string | undefined): Model {
-  return { id, ...(name && { name }) };
 }
 
 async function readJson(body: Readable): Promise<unknown> {

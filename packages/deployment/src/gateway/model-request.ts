@@ -1,11 +1,13 @@
 import type { IncomingMessage } from 'node:http';
+import type { ModelApi } from '@harness-runtime/core';
 import { defaultModel, isOpenAiAddress } from '@harness-runtime/formats/internal';
 import { JsonGauge, type JsonLimits } from '@harness-runtime/protocol/internal';
+import type { Delivery } from './delivery.ts';
 import type { KeyedEndpoint } from './endpoint-directory.ts';
 import { isForwarded } from './endpoint-headers.ts';
 import { FORMATS } from './formats/index.ts';
 import type { Parser } from './parsing/parser.ts';
-import type { PreparedCall } from './parsing/prepare-call.ts';
+import type { PreparedCall, RawCall } from './parsing/prepare-call.ts';
 
 const MAX_BODY_MIB = 32;
 export const MAX_CALL_BYTES = MAX_BODY_MIB * 2 ** 20;
@@ -34,6 +36,8 @@ export interface ModelRequest {
   body: PreparedCall | undefined;
   /** Present when the call is billable. */
   model: string | undefined;
+  /** Present when the reply cannot go to the harness as it is. */
+  deliver?: Delivery;
 }
 
 /** The path is never decoded or normalised, so what is matched is what is sent. */
@@ -55,7 +59,7 @@ export function keysIn(request: IncomingMessage): string[] {
   );
 }
 
-interface RequestContext {
+export interface RequestContext {
   token: string;
   endpoint: KeyedEndpoint['endpoint'];
   /** Those of the request's body. */
@@ -70,17 +74,8 @@ export async function readModelRequest(
 ): Promise<ModelRequest> {
   const { token, endpoint } = context;
   const format = FORMATS[endpoint.api];
-  if (request.headers.upgrade?.toLowerCase() === 'websocket') {
-    throw new Refusal(426, 'The model gateway does not carry WebSockets. Send the call over HTTP.');
-  }
   const route = routeOf(request);
-  const billable = format.billable.exec(route);
-  if (!billable && !format.free.test(route)) {
-    throw new Refusal(
-      404,
-      `The model gateway does not serve ${route.slice(0, 200)}. It serves only this API's routes for generating, counting tokens and listing models.`,
-    );
-  }
+  const billable = matchRoute(request, route, endpoint.api);
   const [method = '', path = ''] = route.split(' ');
   const query = queryOf(request)
     .split('&')
@@ -89,7 +84,7 @@ export async function readModelRequest(
   const headers = Object.entries(request.headers)
     .map(([name, value]) => [name, String(value)] as const)
     .filter(([name, value]) => isForwarded(name) && !value.includes(token));
-  const body = method === 'POST' ? await prepareBody(request, context, billable !== null) : undefined;
+  const body = method === 'POST' ? await prepareBody(request, context, billable !== undefined) : undefined;
   return {
     method,
     path: path.slice(format.basePath.length) + (query && `?${query}`),
@@ -97,6 +92,24 @@ export async function readModelRequest(
     body,
     model: billable ? checkModel(billable.groups?.model ?? body?.model) : undefined,
   };
+}
+
+/** Gives the match of a billable route, and nothing for a free one. Throws a `Refusal` for any other. */
+export function matchRoute(
+  request: IncomingMessage,
+  route: string,
+  api: ModelApi,
+): RegExpExecArray | undefined {
+  if (request.headers.upgrade?.toLowerCase() === 'websocket') {
+    throw new Refusal(426, 'The model gateway does not carry WebSockets. Send the call over HTTP.');
+  }
+  const { billable, free } = FORMATS[api];
+  const match = billable.exec(route);
+  if (match || free.test(route)) return match ?? undefined;
+  throw new Refusal(
+    404,
+    `The model gateway does not serve ${route.slice(0, 200)}. It serves only this API's routes for generating, counting tokens and listing models.`,
+  );
 }
 
 function queryOf({ url = '' }: IncomingMessage): string {
@@ -110,17 +123,27 @@ function checkModel(model: unknown): string {
 
 async function prepareBody(
   request: IncomingMessage,
-  { endpoint: { api, baseUrl }, chunks, parser }: RequestContext,
+  context: RequestContext,
   isBillable: boolean,
 ): Promise<PreparedCall> {
+  const { call, values } = await readRawCall(request, context, isBillable);
+  const prepared = await context.parser.prepareCall(call, values);
+  if ('refusal' in prepared) throw new Refusal(400, prepared.refusal);
+  return prepared;
+}
+
+/** The body, not yet parsed, and how many JSON values it has. */
+export async function readRawCall(
+  request: IncomingMessage,
+  { endpoint: { api, baseUrl }, chunks }: RequestContext,
+  isBillable: boolean,
+): Promise<{ call: RawCall; values: number }> {
   if ((request.headers['content-encoding'] ?? 'identity') !== 'identity') {
     throw new Refusal(415, 'The model gateway takes no compressed requests. Send plain JSON.');
   }
   const { bytes, values } = await readBody(chunks);
   const openAiDefaultModel = isOpenAiAddress(baseUrl) ? defaultModel(api) : undefined;
-  const call = await parser.prepareCall({ bytes, api, isBillable, openAiDefaultModel }, values);
-  if ('refusal' in call) throw new Refusal(400, call.refusal);
-  return call;
+  return { call: { bytes, api, isBillable, openAiDefaultModel }, values };
 }
 
 /** Into one buffer that grows in place, which a thread can take over with no copy. */

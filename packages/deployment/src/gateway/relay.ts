@@ -1,5 +1,6 @@
-import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
+import type { ModelFault } from '@harness-runtime/formats/internal';
+import { type Delivery, passOn } from './delivery.ts';
 import type { KeyedEndpoint } from './endpoint-directory.ts';
 import type { ModelCall } from './model-call.ts';
 import { type ModelRequest, Refusal } from './model-request.ts';
@@ -50,6 +51,7 @@ export async function relay({
   settle,
 }: Exchange): Promise<void> {
   const { method, path, headers, body } = request;
+  const deliver: Delivery = request.deliver ?? passOn;
   const ending = new ReplyEnding(keyed);
   const tally =
     settle &&
@@ -60,8 +62,6 @@ export async function relay({
     });
   signal.throwIfAborted();
   if (response.destroyed) return;
-  const left = new AbortController();
-  response.once('close', () => left.abort());
 
   let reply: UpstreamReply;
   let wasSent = false;
@@ -92,35 +92,46 @@ export async function relay({
   const isError = status >= 400;
   const counting = isError ? undefined : tally;
   const redactor = createRedactor(keyed, isError);
-  let settled: Promise<void> | undefined;
+  let settled: Promise<Outcome> | undefined;
   let errorBody = Buffer.alloc(0);
-  const endingOf = (): CallEnding | undefined => {
+  const endingOf = (unusable: ModelFault | undefined): CallEnding | undefined => {
     if (isError) return { fault: faultIn(status, reply.headers, errorBody.toString(), keyed) };
-    return signal.aborted && !ending.isKnown ? undefined : ending.finish(tally?.isFramed ?? false);
+    if (signal.aborted && !ending.isKnown) return undefined;
+    return ending.finish(tally?.isFramed ?? false, unusable);
   };
-  const count = async (): Promise<void> =>
-    settle?.({ status, ...((await counting?.finish()) ?? { estimated: false }) }, endingOf());
-  const settleOnce = (): Promise<void> => {
-    settled ??= count();
+  const count = async (unusable: ModelFault | undefined): Promise<Outcome> => {
+    const outcome = { status, ...((await counting?.finish()) ?? { estimated: false }) };
+    await settle?.(outcome, endingOf(unusable));
+    return outcome;
+  };
+  const settleOnce = (unusable?: ModelFault): Promise<Outcome> => {
+    settled ??= count(unusable);
     return settled;
   };
-  try {
-    response.writeHead(status, returnedHeaders(reply, keyed)).flushHeaders();
+  async function* chunks(): AsyncIterable<Buffer> {
     for await (const chunk of body?.aliases.size ? restoreToolNames(reply.body, body.aliases) : reply.body) {
       if (isError && errorBody.length < MAX_ERROR_BYTES)
         errorBody = Buffer.concat([errorBody, chunk.subarray(0, MAX_ERROR_BYTES)]);
       await counting?.feed(chunk);
-      if (counting?.isOver) await settleOnce();
-      if (!response.destroyed && !response.write(redactor.push(chunk)))
-        await once(response, 'drain', { signal: left.signal }).catch(() => {});
+      yield redactor.push(chunk);
     }
-    await settleOnce();
-    response.end(redactor.flush());
+    yield redactor.flush();
+  }
+  try {
+    const metered = {
+      status,
+      headers: returnedHeaders(reply, keyed),
+      chunks: chunks(),
+      isOver: () => counting?.isOver ?? false,
+      settle: settleOnce,
+    };
+    await deliver(metered, response);
   } catch {
-    reply.body.destroy();
     await settleOnce();
     // A reply that broke off must not look whole.
     response.destroy();
+  } finally {
+    reply.body.destroy();
   }
 }
 

@@ -39,12 +39,15 @@ export class ReplyEnding {
     if (stop && this.#stop !== 'refusal') this.#stop = stop;
   }
 
-  /** `isWhole` says that the reply came to the end of its framing, which some servers give in place of a reason. */
-  finish(isWhole: boolean): CallEnding {
+  /**
+   * `isWhole` says that the reply came to the end of its framing, which some servers give in place of a reason.
+   * `unusable` is what its translation found wrong with it.
+   */
+  finish(isWhole: boolean, unusable?: ModelFault): CallEnding {
     const lastWords = this.#lastWords.trim();
     const isBlank = !this.#hasText && !this.#callsTool;
     return {
-      fault: this.#error ?? this.#fault(isWhole, isBlank),
+      fault: this.#error ?? unusable ?? this.#fault(isWhole, isBlank),
       callsTool: this.#callsTool,
       isBlank,
       lastWords,

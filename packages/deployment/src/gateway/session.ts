@@ -12,6 +12,7 @@ import { MAX_CALL_BYTES, Refusal, readModelRequest } from './model-request.ts';
 import type { CallWatch } from './model-watch.ts';
 import { parserFor } from './parsing/parser.ts';
 import { type Outcome, relay } from './relay.ts';
+import type { Translator } from './translation/translator.ts';
 import type { Upstream } from './upstream.ts';
 
 /** Bounds both the memory that one execution can take and how far it can run over a cap. */
@@ -21,6 +22,8 @@ interface SessionParts {
   token: string;
   /** As it was when the execution began. */
   chosen: ChosenEndpoint;
+  /** Present when the harness does not speak the endpoint's API. */
+  translator: Translator | undefined;
   work: MeteredWork;
   watch: CallWatch;
   account: Account;
@@ -83,10 +86,13 @@ export class GatewaySession {
     response: ServerResponse,
     signal: AbortSignal,
   ): Promise<void> {
-    const { token, work, account, upstream } = this.#parts;
+    const { token, translator, work, account, upstream } = this.#parts;
     const keyed = await this.#orStop(this.#findEndpoint());
     const parser = parserFor(work.tenant);
-    const request = await readModelRequest(incoming, { token, endpoint: keyed.endpoint, chunks, parser });
+    const context = { token, endpoint: keyed.endpoint, chunks, parser };
+    const request = await (translator?.read(incoming, response, keyed, context) ??
+      readModelRequest(incoming, context));
+    if (!request) return;
     const exchange = { upstream, keyed, request, parser, response, signal, onSent: leave };
     if (request.model === undefined || !request.body) return relay(exchange);
 

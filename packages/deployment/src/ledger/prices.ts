@@ -125,6 +125,25 @@ function listPriceOf(
   return undefined;
 }
 
+/** What the catalogue knows of a model's size. The seller's own entry comes first, and then any seller's. */
+export async function listedLimitsOf({ baseUrl, model }: Pick<ModelTarget, 'baseUrl' | 'model'>): Promise<{
+  contextWindow?: number | undefined;
+  maxOutputTokens?: number;
+}> {
+  const name = model.toLowerCase().replace(/^.*\//, '');
+  const known = KNOWN_MODELS.get(name.replace(SNAPSHOT, ''));
+  if (known?.limits) return known.limits;
+  const { calcPrice, findProvider } = (await loadPrices({})).data;
+  const seller = findProvider({ providerApiUrl: baseUrl });
+  const entries = [seller && calcPrice({}, model, { providerId: seller.id }), calcPrice({}, name)];
+  const entry = entries.find(
+    (each) =>
+      each?.model.context_window &&
+      (known || isNameOf(each.model, name) || isNameOf(each.model, model.toLowerCase())),
+  );
+  return { contextWindow: entry?.model.context_window };
+}
+
 function inLibraryForm({ long, ...price }: ListPrice): ModelPrice {
   const tiered = (base: number | undefined, side: 'input' | 'output'): ModelPrice[string] =>
     long && base !== undefined ? { base, tiers: [{ start: long.above, price: base * long[side] }] } : base;

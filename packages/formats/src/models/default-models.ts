@@ -31,6 +31,8 @@ export interface KnownModel {
   source: string;
   /** Absent when the price library has it. Remove it once the library does. */
   price?: ListPrice;
+  /** In tokens. It is there beside a price, and comes from the catalogue of Pi. */
+  limits?: { contextWindow: number; maxOutputTokens: number };
 }
 
 const LIBRARY = '@pydantic/genai-prices';
@@ -38,6 +40,8 @@ const CLAUDE_CODE = 'The cost that Claude Code 2.1.358 states';
 const PI = 'The catalogue of Pi 1.10.0';
 /** Pi states no price for a search. This is the one that the library has for OpenAI's other models. */
 const OPENAI_EXTRAS = { webSearches: 10, long: { above: 272_000, input: 2, output: 1.5 } };
+const CLAUDE_LIMITS = { contextWindow: 1_000_000, maxOutputTokens: 128_000 };
+const GPT_LIMITS = { contextWindow: 272_000, maxOutputTokens: 128_000 };
 
 /** Every model that the runtime, or a pinned harness, chooses without being told. Each has a price, so a cap holds. */
 const MODELS = {
@@ -46,16 +50,19 @@ const MODELS = {
     maker: 'anthropic',
     source: CLAUDE_CODE,
     price: { input: 4, output: 20, cacheRead: 0.2, cacheWrite: 5, cacheWrite1h: 8, webSearches: 10 },
+    limits: CLAUDE_LIMITS,
   },
   'claude-sonnet-5-6': {
     maker: 'anthropic',
     source: CLAUDE_CODE,
     price: { input: 2, output: 10, cacheRead: 0.1, cacheWrite: 2.5, cacheWrite1h: 4, webSearches: 10 },
+    limits: CLAUDE_LIMITS,
   },
   'claude-fable-5-2': {
     maker: 'anthropic',
     source: CLAUDE_CODE,
     price: { input: 8, output: 40, cacheRead: 0.2, cacheWrite: 10, cacheWrite1h: 16, webSearches: 10 },
+    limits: CLAUDE_LIMITS,
   },
   'claude-haiku-5-5': { maker: 'anthropic', source: LIBRARY },
 
@@ -64,21 +71,25 @@ const MODELS = {
     maker: 'openai',
     source: `https://developers.openai.com/api/docs/models/gpt-6.3-astra. ${PI}`,
     price: { input: 8, output: 40, cacheRead: 0.4, cacheWrite: 10, ...OPENAI_EXTRAS },
+    limits: GPT_LIMITS,
   },
   'gpt-6.2-astra': {
     maker: 'openai',
     source: PI,
     price: { input: 8, output: 40, cacheRead: 0.4, cacheWrite: 10, ...OPENAI_EXTRAS },
+    limits: GPT_LIMITS,
   },
   'gpt-6.2-sol': {
     maker: 'openai',
     source: PI,
     price: { input: 2, output: 10, cacheRead: 0.1, cacheWrite: 2.5, ...OPENAI_EXTRAS },
+    limits: GPT_LIMITS,
   },
   'gpt-6.1-terra': {
     maker: 'openai',
     source: PI,
     price: { input: 1, output: 5, cacheRead: 0.05, cacheWrite: 1.25, ...OPENAI_EXTRAS },
+    limits: GPT_LIMITS,
   },
   'gpt-6.1-sol': { maker: 'openai', source: LIBRARY },
   'gpt-6-luna': { maker: 'openai', source: LIBRARY },

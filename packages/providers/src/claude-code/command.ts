@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Command, SessionContext } from '@harness-runtime/core';
+import type { Command, ModelLimits, SessionContext } from '@harness-runtime/core';
 import { commandOf, type HarnessOptions } from '../shared/harness-options.ts';
 import { CLAUDE_CODE, KEY_VARIABLE } from './entry.ts';
 import { planOutput } from './output-schema.ts';
@@ -63,6 +63,19 @@ export interface PreparedCommand {
   projectMayDeny: boolean;
 }
 
+/** For a model behind the gateway's translation, which also answers the subagents and the side calls. */
+function foreignModelVariables(model: string, limits: ModelLimits): Record<string, string> {
+  const aliases = ['FABLE', 'OPUS', 'SONNET', 'HAIKU'];
+  return {
+    ...Object.fromEntries(aliases.map((alias) => [`ANTHROPIC_DEFAULT_${alias}_MODEL`, model])),
+    CLAUDE_CODE_MAX_CONTEXT_TOKENS: String(limits.contextWindow),
+    CLAUDE_CODE_MAX_OUTPUT_TOKENS: String(limits.maxOutputTokens),
+    CLAUDE_CODE_ALWAYS_ENABLE_EFFORT: '1',
+    // That line heads the prompt and changes, which would defeat the prompt cache of any other vendor.
+    CLAUDE_CODE_ATTRIBUTION_HEADER: '0',
+  };
+}
+
 export async function prepareCommand(
   context: SessionContext,
   options: HarnessOptions,
@@ -79,7 +92,7 @@ export async function prepareCommand(
   const promptFile = prompt && (await host.writeFile('instructions.md', prompt));
   // Named even when it is the default, or a resumed session would keep the model of its last turn.
   const model = config.model ?? options.model ?? options.env?.ANTHROPIC_MODEL ?? project.model ?? 'default';
-  const { baseUrl, apiKey } = options.endpoint ?? {};
+  const { baseUrl, apiKey, limits } = options.endpoint ?? {};
   const tools = TOOLS.filter((name) => config.mode !== 'plan' || !PLAN_MODE_TOOLS.has(name));
   // The variable outranks `--effort`, so it is the one way that neither a project nor the operator's `env` can undo.
   const fixed = { ...FIXED_ENVIRONMENT, ...(config.effort && { CLAUDE_CODE_EFFORT_LEVEL: config.effort }) };
@@ -95,6 +108,7 @@ export async function prepareCommand(
     ...(output.nativeSchema ? [`--json-schema=${output.nativeSchema}`] : []),
   ];
   const env = {
+    ...(limits && foreignModelVariables(model, limits)),
     ...options.env,
     ...fixed,
     ...project.env,

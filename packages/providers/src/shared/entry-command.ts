@@ -80,6 +80,7 @@ function valuesOf(
     home: host.home,
     workspace: host.workspace,
     model: config.model,
+    ...endpoint?.limits,
     baseUrl,
     origin: baseUrl?.replace(/\/v1\/?$/, ''),
     // Harnesses want a key even for an endpoint that does not.

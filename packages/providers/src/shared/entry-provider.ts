@@ -30,7 +30,7 @@ export function entryProvider(
     ...(entry.login && { signIn: async () => (await credentialsFor(entry, options)) && entry.id }),
     ...(options.endpoint?.baseUrl && { modelUrl: options.endpoint.baseUrl }),
     ...entry.settings,
-    ...(takesModel && { model: { default: options.model ?? entry.model } }),
+    ...(takesModel && { model: { default: options.model ?? entry.model, isBuiltIn: !options.model } }),
   };
   const capabilities: Manifest['capabilities'] = {
     ...ofTransport,

@@ -5,6 +5,8 @@ const PLACEHOLDERS = [
   'home',
   'workspace',
   'model',
+  'contextWindow',
+  'maxOutputTokens',
   'effort',
   'baseUrl',
   'origin',

@@ -68,6 +68,8 @@ export function blockWriter(events: BlockEvents): (part: ReplyPart) => ServerEve
       case 'call':
         hasCalls = true;
         return [...close(), ...events.call(part)];
+      case 'notice':
+        return [];
       case 'progress':
         return events.keepAlive();
       case 'finish': {

@@ -5,4 +5,4 @@ export { openLanguageModel } from './language-model.ts';
 export { readReply, type VendorReply } from './reply/read-reply.ts';
 export { forGrammar } from './request/schemas.ts';
 export { type VendorRequest, writeCall } from './request/write-call.ts';
-export type { Target } from './vendor.ts';
+export { REASONING_LEVEL, type Target } from './vendor.ts';

@@ -22,6 +22,9 @@ export interface Target {
   cacheKey?: string | undefined;
 }
 
+/** Among what is left out, when the model takes no level of reasoning. */
+export const REASONING_LEVEL = 'the reasoning level';
+
 /** One request, while it is being written. */
 export interface Writing {
   call: Call;

@@ -1,6 +1,7 @@
 // The program of a thread. It imports nothing of the core, since a model call waits for it to start.
 import { measureMemory } from 'node:vm';
 import { parentPort } from 'node:worker_threads';
+import type { ForeignCall } from '../translation/translate-call.ts';
 import { prepareCall, type RawCall, takeBody } from './prepare-call.ts';
 import { type RawFrames, readFrames } from './read-frames.ts';
 
@@ -14,11 +15,15 @@ parentPort?.on('message', async (job: RawCall | RawFrames) => {
   if (isLarge) await collectGarbage();
 });
 
-async function answerCall(job: RawCall, isLarge: boolean): Promise<void> {
+async function answerCall(job: RawCall | ForeignCall, isLarge: boolean): Promise<void> {
   const given = takeBody(job);
   if (isLarge) await collectGarbage();
-  const call = prepareCall(job, given);
-  parentPort?.postMessage(call, 'parts' in call ? call.parts.map((part) => part.buffer) : []);
+  const call =
+    'harnessApi' in job
+      ? await (await import('../translation/translate-call.ts')).translateCall(job, given)
+      : prepareCall(job, given);
+  const body = 'body' in call ? call.body : call;
+  parentPort?.postMessage(call, 'parts' in body ? body.parts.map((part) => part.buffer) : []);
 }
 
 /** Or the text, its value and its new form would add up. This is Node's one way to ask for it with no flag. */

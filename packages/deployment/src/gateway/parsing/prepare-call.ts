@@ -4,6 +4,7 @@ import { outlineOf } from '../call-outline.ts';
 import { surplusMediaBytes } from '../estimate.ts';
 import { type Body, isBody } from '../formats/format.ts';
 import { FORMATS } from '../formats/index.ts';
+import { removePackedSignatures } from '../packed-signatures.ts';
 import { storedFileFieldIn } from '../stored-files.ts';
 import { aliasToolNames } from '../tool-names.ts';
 
@@ -12,6 +13,7 @@ const PART_BYTES = 256 * 2 ** 10;
 const SLICE_LENGTH = 32 * 2 ** 10;
 /** No caller can know it, since it never leaves this file. */
 const MARK = randomUUID();
+const NOT_AN_OBJECT = { refusal: 'The request body must be a JSON object.' };
 
 export interface RawCall {
   /** Resizable. It is emptied once it has been read. */
@@ -34,17 +36,28 @@ export interface PreparedCall {
   inputBytes: number;
 }
 
+export interface Refused {
+  refusal: string;
+}
+
+/** Why a body may not be sent, if it may not. */
+export function refusalOf(body: Body | undefined, api: ModelApi): Refused | undefined {
+  if (!body) return NOT_AN_OBJECT;
+  const field = FORMATS[api].refusedFields.find((each) => body[each]) ?? storedFileFieldIn(body);
+  if (!field) return undefined;
+  return {
+    refusal: `The model gateway does not pass on "${field}", which could spend or read past its meter. Send the whole request without it.`,
+  };
+}
+
 /** `given` is what `takeBody` has made of the call. */
-export function prepareCall(call: RawCall, given: Body | undefined): PreparedCall | { refusal: string } {
+export function prepareCall(call: RawCall, given: Body | undefined): PreparedCall | Refused {
   const { api, isBillable, openAiDefaultModel } = call;
   const format = FORMATS[api];
-  if (!given) return { refusal: 'The request body must be a JSON object.' };
-  const refused = format.refusedFields.find((field) => given[field]) ?? storedFileFieldIn(given);
-  if (refused) {
-    return {
-      refusal: `The model gateway does not pass on "${refused}", which could spend or read past its meter. Send the whole request without it.`,
-    };
-  }
+  if (!given) return NOT_AN_OBJECT;
+  const refused = refusalOf(given, api);
+  if (refused) return refused;
+  removePackedSignatures(given, api);
   const body = (isBillable && format.prepare?.(given)) || given;
   const outline = outlineOf(body);
   const aliases = aliasToolNames(body, api);

@@ -64,7 +64,17 @@ export const CLINE: BuiltInAcpEntry = {
     // It passes over a model that it does not know, and would pick the tools of a loaded session for another.
     [`${SETTINGS}/models.json`]: {
       version: 1,
-      providers: { [PROVIDER]: { models: { '{{model}}': { name: '{{model}}' } } } },
+      providers: {
+        [PROVIDER]: {
+          models: {
+            '{{model}}': {
+              name: '{{model}}',
+              contextWindow: '{{contextWindow}}',
+              maxTokens: '{{maxOutputTokens}}',
+            },
+          },
+        },
+      },
     },
     [`${SETTINGS}/providers.json`]: {
       version: 1,

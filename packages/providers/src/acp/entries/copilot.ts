@@ -59,6 +59,8 @@ export const COPILOT: BuiltInAcpEntry = {
     COPILOT_MODEL: '{{model}}',
     COPILOT_PROVIDER_API_KEY: '{{apiKey}}',
     COPILOT_PROVIDER_BASE_URL: '{{baseUrl}}',
+    COPILOT_PROVIDER_MAX_OUTPUT_TOKENS: '{{maxOutputTokens}}',
+    COPILOT_PROVIDER_MAX_PROMPT_TOKENS: '{{contextWindow}}',
     [DOLLAR_VARIABLE]: '$',
   },
   files: {

@@ -105,7 +105,12 @@ async function prepare(context: SessionContext, options: HarnessOptions): Promis
     writePreload<Settings>(host, {
       harness: 'gemini',
       target: PRELOAD_FOLDER,
-      settings: { ...projectSettings(context), notes, skills },
+      settings: {
+        ...projectSettings(context),
+        notes,
+        skills,
+        contextWindow: endpoint?.limits?.contextWindow,
+      },
       nodeOptions: env?.NODE_OPTIONS,
     }),
     // What an earlier session left in these would run, or come before what is configured.

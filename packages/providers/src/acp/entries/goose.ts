@@ -48,6 +48,8 @@ export const GOOSE: BuiltInAcpEntry = {
     GOOSE_PATH_ROOT: '{{home}}/.goose',
     GOOSE_PROVIDER: 'openai',
     GOOSE_MODEL: '{{model}}',
+    GOOSE_CONTEXT_LIMIT: '{{contextWindow}}',
+    GOOSE_MAX_TOKENS: '{{maxOutputTokens}}',
     // Given one URL, it would choose the API by the model's name, whatever the endpoint speaks.
     OPENAI_HOST: '{{baseUrl}}',
     OPENAI_BASE_PATH: 'chat/completions',

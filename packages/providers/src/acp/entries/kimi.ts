@@ -35,6 +35,8 @@ export const KIMI: BuiltInAcpEntry = {
     KIMI_DISABLE_CRON: '1',
     KIMI_DISABLE_TELEMETRY: '1',
     KIMI_MODEL_THINKING_EFFORT: '{{effort}}',
+    KIMI_MODEL_MAX_CONTEXT_SIZE: '{{contextWindow}}',
+    KIMI_MODEL_MAX_OUTPUT_SIZE: '{{maxOutputTokens}}',
   },
   files: { '.kimi-code/mcp.json': { mcpServers: {} } },
   afterOpen: [{ method: 'session/set_config_option', params: { configId: 'model', value: '{{model}}' } }],

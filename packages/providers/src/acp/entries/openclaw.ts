@@ -113,6 +113,10 @@ function configOf(
     reasoning: true,
     compat: { supportsReasoningEffort: true, supportedReasoningEfforts: Object.values(OPENAI_EFFORTS) },
   };
+  const limits = {
+    contextWindow: endpoint?.limits?.contextWindow,
+    maxTokens: endpoint?.limits?.maxOutputTokens,
+  };
   const plugin = join(host.home, FOLDER, 'plugin');
   return {
     gateway: {
@@ -147,7 +151,7 @@ function configOf(
           // As an `api-key`, it would not be used for a minute or more after one refusal.
           auth: 'token',
           apiKey: endpoint?.apiKey || 'none',
-          models: [{ id: model, name: model, ...(effort && reasoning) }],
+          models: [{ id: model, name: model, ...limits, ...(effort && reasoning) }],
         },
       },
     },

@@ -1,4 +1,4 @@
-import type { ModelApi } from '@harness-runtime/core';
+import type { ModelApi, ModelEndpoint } from '@harness-runtime/core';
 import { type Effort, ProtocolError } from '@harness-runtime/protocol';
 import { OPENAI_EFFORTS, VENDORS } from '../../shared/vendors.ts';
 
@@ -22,10 +22,11 @@ export interface ModelSettings {
 export function endpointModel(
   api: ModelApi,
   id: string,
-  baseURL = VENDORS[api].baseUrl,
+  { baseUrl: baseURL = VENDORS[api].baseUrl, limits }: ModelEndpoint = {},
   effort?: Effort,
 ): ModelSettings {
-  const model = { id, modalities: MODALITIES, ...(effort && withVariant(api, effort)) };
+  const limit = limits && { context: limits.contextWindow, output: limits.maxOutputTokens };
+  const model = { id, limit, modalities: MODALITIES, ...(effort && withVariant(api, effort)) };
   if (api === 'openai') {
     // Under this name OpenCode speaks Responses, and takes the model's window and settings from its catalogue.
     const openai = { options: { baseURL }, models: { [id]: { ...model, ...NEWER_MODELS.get(id) } } };

@@ -76,7 +76,7 @@ async function prepare(context: SessionContext, options: HarnessOptions): Promis
   const credentials = (await credentialsFor(OPENCODE, options))?.[CREDENTIALS_FILE];
   const chosen = credentials
     ? signedInModel(model, credentials)
-    : endpointModel(api, model, endpoint?.baseUrl, config.effort);
+    : endpointModel(api, model, endpoint, config.effort);
   const fixed = {
     ...chosen,
     small_model: chosen.model,

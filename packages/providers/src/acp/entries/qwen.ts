@@ -129,7 +129,7 @@ export const QWEN: BuiltInAcpEntry = {
   prepare,
 };
 
-async function prepare(context: SessionContext, { env }: HarnessOptions): Promise<AcpSetup> {
+async function prepare(context: SessionContext, { env, endpoint }: HarnessOptions): Promise<AcpSetup> {
   const { host, config } = context;
   const isTrusted = config.trustWorkspace === true;
   const notes = await readWorkspaceNotes(host, [['QWEN.md', 'AGENTS.md']], ['.qwen/rules']);
@@ -146,7 +146,13 @@ async function prepare(context: SessionContext, { env }: HarnessOptions): Promis
       `${SYSTEM_FOLDER}/settings.json`,
       JSON.stringify({
         ...SETTINGS,
-        model: { ...SETTINGS.model, reasoningEffort: config.effort },
+        model: {
+          generationConfig: {
+            ...SETTINGS.model.generationConfig,
+            contextWindowSize: endpoint?.limits?.contextWindow,
+          },
+          reasoningEffort: config.effort,
+        },
         skills,
         disableAllHooks: !isTrusted,
       }),

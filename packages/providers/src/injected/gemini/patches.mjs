@@ -23,6 +23,9 @@ export function patchesFor(settings) {
         loadProject(core, settings);
         requireServers(core, settings);
         reportModel(core);
+        // Gemini has no setting for it, and takes a million tokens for a model that it does not know.
+        const { contextWindow } = settings;
+        if (contextWindow) core.tokenLimit = () => contextWindow;
       },
     },
     { marker: 'var AcpSessionManager = class', apply: (acp) => patchSession(acp, settings) },

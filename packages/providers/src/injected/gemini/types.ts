@@ -5,6 +5,8 @@ export interface Settings extends ProjectSettings {
   notes: string | undefined;
   /** The folders of the project's skills. */
   skills: string[];
+  /** That of a model of another vendor, which answers every call. */
+  contextWindow: number | undefined;
 }
 
 interface Confirmation {
@@ -107,6 +109,7 @@ export interface Core {
   expandEnvVars(text: string): string;
   isDangerousExecutionEnvironmentVariable(name: string): boolean;
 
+  tokenLimit(model: string): number;
   CompressionStatus: { COMPRESSED: unknown };
   GeminiClient: Class<{ tryCompressChat: Opaque<Promise<{ compressionStatus: unknown }>> }>;
   initOauthClient(type: unknown, config: Config): Promise<unknown>;

@@ -1,4 +1,4 @@
-import type { CallTerms, ReplyUsage } from '../../neutral.ts';
+import { type CallTerms, type ReplyUsage, SIGNATURE_PREFIX } from '../../neutral.ts';
 import {
   blocksOf,
   blockWriter,
@@ -58,7 +58,7 @@ function partOf({ type, text }: TextBlock): object {
 function itemOf(block: TextBlock, id = newId(block.type === 'text' ? 'msg' : 'rs')): Item {
   const parts = block.text ? [partOf(block)] : [];
   if (block.type === 'text') return { type: 'message', id, role: 'assistant', status, content: parts };
-  return { type: 'reasoning', id, summary: parts, encrypted_content: block.signature };
+  return { type: 'reasoning', id, summary: parts, encrypted_content: block.signature ?? SIGNATURE_PREFIX };
 }
 
 function itemsOfCall(call: CallPart, terms: CallTerms): Item[] {

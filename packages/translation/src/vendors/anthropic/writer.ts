@@ -3,7 +3,7 @@ import type { LanguageModelV4CallOptions, LanguageModelV4Prompt } from '@ai-sdk/
 import { fieldsOf } from '../json.ts';
 import { cacheMarkOf, type Markable } from '../request/cache-mark.ts';
 import { COMMON_IMAGE, PDF } from '../request/content.ts';
-import type { VendorWriter } from '../vendor.ts';
+import { REASONING_LEVEL, type VendorWriter } from '../vendor.ts';
 
 /** The API requires a limit. This is the one that Claude Code has long asked for. */
 const DEFAULT_OUTPUT_TOKENS = 32_000;
@@ -29,8 +29,7 @@ export const writer: VendorWriter = {
     const hasNoThinking = /claude-(instant|2|3-(?!7))/.test(call.model);
     const cannotThink =
       hasNoThinking || isForced || (!model.supportsAdaptiveThinking && beganUnsigned(prompt));
-    if (hasNoThinking && options.reasoning && options.reasoning !== 'none')
-      omitted.add('the reasoning level');
+    if (hasNoThinking && options.reasoning && options.reasoning !== 'none') omitted.add(REASONING_LEVEL);
     const stopSequences = options.stopSequences?.filter((each) => each.trim());
     const most =
       target.maxOutputTokens ?? (call.model.includes('claude-') ? model.maxOutputTokens : Infinity);

@@ -3,8 +3,11 @@ import { createParser } from 'eventsource-parser';
 import { type Fields, fieldsOf, isFields, parseJson } from '../json.ts';
 import { BROKE_OFF, brokenReply, FaultyReply, statedError } from './faults.ts';
 
-/** In characters: of one event, of a reply that is not streamed, and of all that a reply holds. */
-export const MAX_REPLY_LENGTH = 32 * 2 ** 20;
+/**
+ * In characters: of one event, of a reply that is not streamed, and of all that a reply holds. Each is parsed on the event
+ * loop. A reply of 128,000 tokens has about half a MiB.
+ */
+export const MAX_REPLY_LENGTH = 4 * 2 ** 20;
 export const TOO_LARGE = `The reply is larger than ${MAX_REPLY_LENGTH / 2 ** 20} MiB.`;
 const MAX_ERROR_LENGTH = 2 ** 20;
 const QUOTED_LENGTH = 200;

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { LanguageModelV4CallOptions, LanguageModelV4Prompt } from '@ai-sdk/provider';
-import type { Writing } from '../vendor.ts';
+import { REASONING_LEVEL, type Writing } from '../vendor.ts';
 
 type Level = LanguageModelV4CallOptions['reasoning'];
 
@@ -12,7 +12,7 @@ export function levelAmong(asked: Level, taken: readonly string[], { omitted }: 
   const distance = (level: (typeof LEVELS)[number]): number =>
     Math.abs(LEVELS.indexOf(level) - LEVELS.indexOf(asked) - 0.1);
   const [nearest] = LEVELS.filter((level) => taken.includes(level)).sort((a, b) => distance(a) - distance(b));
-  if (!nearest && asked !== 'none') omitted.add('the reasoning level');
+  if (!nearest && asked !== 'none') omitted.add(REASONING_LEVEL);
   return nearest;
 }
 
