@@ -613,6 +613,10 @@ components:
           minLength: 1
           maxLength: 256
           description: The model. The provider's default if absent.
+        endpoint:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The id of the model endpoint. The provider's default if absent. Needs the feature `endpoints`.
         instructions:
           type: string
           description: Text added to the harness's system prompt.
@@ -695,7 +699,7 @@ components:
                 pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
               - $ref: "#/components/schemas/EffectiveFallback"
           maxItems: 8
-          description: Providers to try in order when the one before is unavailable, or its model refuses, before any tool has run. Each gets this config, less `model` and `options`.
+          description: Providers to try in order when the one before is unavailable, or its model refuses, before any tool has run. Each gets this config, less `model`, `endpoint` and `options`. A provider may be named again.
         options:
           type: object
           additionalProperties:
@@ -821,6 +825,10 @@ components:
           minLength: 1
           maxLength: 256
           description: Its model; its default if absent.
+        endpoint:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: Its model endpoint; its default if absent.
         options:
           type: object
           additionalProperties:
@@ -864,6 +872,10 @@ components:
           minLength: 1
           maxLength: 256
           description: The model. The provider's default if absent.
+        endpoint:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The id of the model endpoint. The provider's default if absent. Needs the feature `endpoints`.
         instructions:
           type: string
           description: Text added to the harness's system prompt.
@@ -929,7 +941,7 @@ components:
                 pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
               - $ref: "#/components/schemas/Fallback"
           maxItems: 8
-          description: Providers to try in order when the one before is unavailable, or its model refuses, before any tool has run. Each gets this config, less `model` and `options`.
+          description: Providers to try in order when the one before is unavailable, or its model refuses, before any tool has run. Each gets this config, less `model`, `endpoint` and `options`. A provider may be named again.
         options:
           type: object
           additionalProperties:
@@ -1182,6 +1194,10 @@ components:
           minLength: 1
           maxLength: 256
           description: Its model; its default if absent.
+        endpoint:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: Its model endpoint; its default if absent.
         options:
           type: object
           additionalProperties:
@@ -1803,7 +1819,10 @@ components:
         id:
           type: string
           pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
-          description: Names it in routes and in the config file.
+          description: Names it in routes, in `config.endpoint` and in the config file.
+        tenant:
+          type: string
+          description: The tenant whose own it is. Absent for the operator's.
         name:
           type: string
           minLength: 1
@@ -1834,7 +1853,7 @@ components:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
           maxItems: 100
-          description: The only providers that use it. If absent, any that speaks its API and has no other endpoint.
+          description: The only providers that use it, and then by default. If absent, any may. If empty, it is used only where it is named.
         source:
           type: string
           enum:
@@ -1900,7 +1919,7 @@ components:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
           maxItems: 100
-          description: The only providers that use it. If absent, any that speaks its API and has no other endpoint.
+          description: The only providers that use it, and then by default. If absent, any may. If empty, it is used only where it is named.
       required:
         - api
       additionalProperties: false
@@ -1912,7 +1931,12 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Endpoint"
-          description: Saved ones, newest first, and then those of the config file and the environment.
+          description: "The tenant's own. For an admin, then the operator's: saved ones, and those of the config file and the environment. Each kind is newest first."
+        shared:
+          type: array
+          items:
+            $ref: "#/components/schemas/SharedEndpoint"
+          description: "On the first page of a caller who is no admin: the operator's endpoints that it may name."
         nextCursor:
           anyOf:
             - type: string
@@ -1923,6 +1947,37 @@ components:
         - endpoints
         - nextCursor
       description: A page of endpoints.
+    SharedEndpoint:
+      type: object
+      properties:
+        id:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: Names it in routes, in `config.endpoint` and in the config file.
+        name:
+          type: string
+          minLength: 1
+          maxLength: 200
+          description: A name to show to people.
+        api:
+          type: string
+          enum:
+            - anthropic
+            - openai
+            - openai-chat
+            - gemini
+          description: The format that it speaks. `openai` is the Responses API, and `openai-chat` is Chat Completions.
+        providers:
+          type: array
+          items:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          maxItems: 100
+          description: The only providers that use it, and then by default. If absent, any may. If empty, it is used only where it is named.
+      required:
+        - id
+        - api
+      description: An endpoint of the operator's, as a tenant sees it.
     ModelPage:
       type: object
       properties:
@@ -1986,6 +2041,12 @@ components:
         source:
           type: string
           description: "Who counted: `gateway` as the endpoint stated it, `estimate`, or the `harness` itself."
+        paidBy:
+          type: string
+          enum:
+            - operator
+            - tenant
+          description: "Whose key paid: the operator's, or the tenant's own."
         execution:
           type: string
           description: The id of the execution.
@@ -6794,7 +6855,7 @@ paths:
       tags:
         - Endpoints
       summary: Create a model endpoint
-      description: Saves it under a new id. It serves every tenant, and harnesses never see its key. Needs an admin key.
+      description: Saves it under a new id. An admin's is the operator's, and any other caller's is its tenant's own. Harnesses never see its key.
       requestBody:
         description: Where model calls go, and the key for them.
         required: true
@@ -6854,7 +6915,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "403":
-          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          description: |-
+            `FORBIDDEN`: The caller is not allowed to make this request.
+
+            `FORBIDDEN`: The caller is not allowed to make this request.
           content:
             application/json:
               examples:
@@ -6862,6 +6926,17 @@ paths:
                   value:
                     code: FORBIDDEN
                     message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`INVALID_STATE`: The record is in a state that does not allow this."
+          content:
+            application/json:
+              examples:
+                INVALID_STATE:
+                  value:
+                    code: INVALID_STATE
+                    message: The record is in a state that does not allow this.
               schema:
                 $ref: "#/components/schemas/Problem"
         "413":
@@ -6923,7 +6998,7 @@ paths:
       tags:
         - Endpoints
       summary: List model endpoints
-      description: Includes those of the config file and the environment. Needs an admin key.
+      description: Gives a tenant its own, and the ids of the operator's that it may name. An admin gets the operator's whole.
       parameters:
         - schema:
             type: integer
@@ -7048,7 +7123,7 @@ paths:
       tags:
         - Endpoints
       summary: Create or replace a model endpoint
-      description: Takes effect on the next model call. One from the config file or the environment is 409. Needs an admin key.
+      description: Takes effect on the next model call. One from the config file or the environment is 409.
       parameters:
         - schema:
             type: string
@@ -7117,7 +7192,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "403":
-          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          description: |-
+            `FORBIDDEN`: The caller is not allowed to make this request.
+
+            `FORBIDDEN`: The caller is not allowed to make this request.
           content:
             application/json:
               examples:
@@ -7197,7 +7275,7 @@ paths:
       tags:
         - Endpoints
       summary: Get a model endpoint
-      description: Says whether it has a key, and never what the key is. Needs an admin key.
+      description: Says whether it has a key, and never what the key is.
       parameters:
         - schema:
             type: string
@@ -7252,7 +7330,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "403":
-          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          description: |-
+            `FORBIDDEN`: The caller is not allowed to make this request.
+
+            `FORBIDDEN`: The caller is not allowed to make this request.
           content:
             application/json:
               examples:
@@ -7321,7 +7402,7 @@ paths:
       tags:
         - Endpoints
       summary: Delete a model endpoint
-      description: Calls under way finish. One from the config file or the environment is 409. Needs an admin key.
+      description: Calls under way finish. Work that would have used a tenant's own is refused, and does not pass to the operator's key. One from the config file or the environment is 409.
       parameters:
         - schema:
             type: string
@@ -7361,7 +7442,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "403":
-          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          description: |-
+            `FORBIDDEN`: The caller is not allowed to make this request.
+
+            `FORBIDDEN`: The caller is not allowed to make this request.
           content:
             application/json:
               examples:
@@ -7436,13 +7520,123 @@ paths:
                     message: The server cannot record work now. Retry later.
               schema:
                 $ref: "#/components/schemas/Problem"
+  /v1/endpoints/{id}:release:
+    post:
+      operationId: releaseEndpoint
+      tags:
+        - Endpoints
+      summary: Go back to the operator's endpoints
+      description: Deletes a tenant's own endpoint if it is still there, and lets later work that would have used it run on the operator's.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+            description: The id of the endpoint.
+          required: true
+          description: The id of the endpoint.
+          name: id
+          in: path
+      responses:
+        "204":
+          description: It is done, and the reply has no body.
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`NOT_FOUND`: No such route or record, or the record belongs to another tenant."
+          content:
+            application/json:
+              examples:
+                NOT_FOUND:
+                  value:
+                    code: NOT_FOUND
+                    message: No such route or record, or the record belongs to another tenant.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
   /v1/endpoints/{id}/models:
     get:
       operationId: listEndpointModels
       tags:
         - Endpoints
       summary: List the models of an endpoint
-      description: Asks the endpoint now, and so tests its address and key. A failure is a 503 that says why. Needs an admin key.
+      description: Asks the endpoint now, and so tests its address and key. A failure is a 503 that says why.
       parameters:
         - schema:
             type: string
@@ -7572,10 +7766,10 @@ paths:
       parameters:
         - schema:
             type: string
-            pattern: ^(?:tenant|provider|model|day|source|execution|metadata\.[^,]{1,128})(?:,(?:tenant|provider|model|day|source|execution|metadata\.[^,]{1,128})){0,7}$
-            description: Up to 8 of `tenant`, `provider`, `model`, `day`, `source`, `execution` and `metadata.<key>`, with commas between. Without it, one row holds the totals.
+            pattern: ^(?:tenant|provider|model|day|source|paidBy|execution|metadata\.[^,]{1,128})(?:,(?:tenant|provider|model|day|source|paidBy|execution|metadata\.[^,]{1,128})){0,7}$
+            description: Up to 8 of `tenant`, `provider`, `model`, `day`, `source`, `paidBy`, `execution` and `metadata.<key>`, with commas between. Without it, one row holds the totals.
           required: false
-          description: Up to 8 of `tenant`, `provider`, `model`, `day`, `source`, `execution` and `metadata.<key>`, with commas between. Without it, one row holds the totals.
+          description: Up to 8 of `tenant`, `provider`, `model`, `day`, `source`, `paidBy`, `execution` and `metadata.<key>`, with commas between. Without it, one row holds the totals.
           name: groupBy
           in: query
         - schema:
@@ -7608,6 +7802,16 @@ paths:
           required: false
           description: Only this tenant. Only an admin may name another.
           name: tenant
+          in: query
+        - schema:
+            type: string
+            enum:
+              - operator
+              - tenant
+            description: Only the use of the operator's keys, or of tenants' own.
+          required: false
+          description: Only the use of the operator's keys, or of tenants' own.
+          name: paidBy
           in: query
         - schema:
             type: string

@@ -89,7 +89,7 @@ components:
           type: array
           items:
             type: string
-          description: "Optional features that are served: `profiles`, `files`, `workspaces`, `fork`, `rewind`, `rules`, `search`, `conversationEvents`, `checks`, `environments`, and later ones."
+          description: "Optional features that are served: `profiles`, `files`, `workspaces`, `fork`, `rewind`, `rules`, `search`, `conversationEvents`, `checks`, `environments`, `endpoints`, and later ones."
         limits:
           type: object
           properties:
@@ -658,6 +658,10 @@ components:
               - sequence
               - delivered
           description: The input that `:steer` has added, oldest first.
+        fallback:
+          type: integer
+          minimum: 0
+          description: The index in `effectiveConfig.fallbacks` of the fallback that has taken it over, if one has.
         createdAt:
           type: string
           format: date-time
@@ -796,6 +800,10 @@ components:
           minLength: 1
           maxLength: 256
           description: The model. The provider's default if absent.
+        endpoint:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The id of the model endpoint. The provider's default if absent. Needs the feature `endpoints`.
         instructions:
           type: string
           description: Text added to the harness's system prompt.
@@ -878,7 +886,7 @@ components:
                 pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
               - $ref: "#/components/schemas/EffectiveFallback"
           maxItems: 8
-          description: Providers to try in order when the one before is unavailable, or its model refuses, before any tool has run. Each gets this config, less `model` and `options`.
+          description: Providers to try in order when the one before is unavailable, or its model refuses, before any tool has run. Each gets this config, less `model`, `endpoint` and `options`. A provider may be named again.
         options:
           type: object
           additionalProperties:
@@ -1004,6 +1012,10 @@ components:
           minLength: 1
           maxLength: 256
           description: Its model; its default if absent.
+        endpoint:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: Its model endpoint; its default if absent.
         options:
           type: object
           additionalProperties:
@@ -1213,6 +1225,10 @@ components:
           minLength: 1
           maxLength: 256
           description: The model. The provider's default if absent.
+        endpoint:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The id of the model endpoint. The provider's default if absent. Needs the feature `endpoints`.
         instructions:
           type: string
           description: Text added to the harness's system prompt.
@@ -1278,7 +1294,7 @@ components:
                 pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
               - $ref: "#/components/schemas/Fallback"
           maxItems: 8
-          description: Providers to try in order when the one before is unavailable, or its model refuses, before any tool has run. Each gets this config, less `model` and `options`.
+          description: Providers to try in order when the one before is unavailable, or its model refuses, before any tool has run. Each gets this config, less `model`, `endpoint` and `options`. A provider may be named again.
         options:
           type: object
           additionalProperties:
@@ -1531,6 +1547,10 @@ components:
           minLength: 1
           maxLength: 256
           description: Its model; its default if absent.
+        endpoint:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: Its model endpoint; its default if absent.
         options:
           type: object
           additionalProperties:
@@ -1818,6 +1838,17 @@ components:
           type: string
           pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
           description: The provider that takes over.
+        fallback:
+          type: integer
+          minimum: 0
+          description: Its index in `effectiveConfig.fallbacks`.
+        model:
+          type: string
+          description: That fallback's model, if it has one.
+        endpoint:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: That fallback's endpoint, if it has one.
         error:
           $ref: "#/components/schemas/ExecutionError"
       required:

@@ -30,6 +30,9 @@ export interface Subject {
   environment?: string;
   failingEnvironment?: string;
   gitUrl?: string;
+  endpointProvider?: string;
+  endpoint?: string;
+  failingEndpoint?: string;
   provider?: string;
   driver?: string;
   store?: string;
@@ -47,7 +50,12 @@ export async function withSuite<Result>(
   if (url) {
     const keys = { apiKey: subject.key || undefined, otherTenantApiKey: subject.otherTenantKey || undefined };
     const { environment: environmentId, failingEnvironment: failingEnvironmentId, gitUrl } = subject;
-    const options = { baseUrl: url, ...keys, environmentId, failingEnvironmentId, gitUrl };
+    const endpoints = {
+      endpointProviderId: subject.endpointProvider,
+      endpointId: subject.endpoint,
+      failingEndpointId: subject.failingEndpoint,
+    };
+    const options = { baseUrl: url, ...keys, ...endpoints, environmentId, failingEnvironmentId, gitUrl };
     return use(asUsage('--url', () => serverSuite(options)));
   }
   if (provider) return withProviderSuite(provider, subject.driver, signal, use);

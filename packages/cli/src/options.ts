@@ -51,6 +51,23 @@ export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, parseText(value)];
 }
 
+/** A provider, with the endpoint and the model that are its own. */
+export interface Choice {
+  providerId: string;
+  endpoint?: string | undefined;
+  model?: string | undefined;
+}
+
+/** The model comes last, since its name may hold any character. */
+export function collectChoice(value: string, earlier: Choice[] = []): Choice[] {
+  const [, providerId, endpoint, model] =
+    /^([^@:\s]+)(?:@([^@:\s]+))?(?::(.+))?$/.exec(parseText(value)) ?? [];
+  if (providerId) return [...earlier, { providerId, endpoint, model }];
+  throw new InvalidArgumentError(
+    'Write it as codex, codex@<endpoint>, codex:<model> or codex@<endpoint>:<model>.',
+  );
+}
+
 export function withTask(
   command: Command,
   prompt = 'the task, in quotes; read from standard input if absent or -',
@@ -114,10 +131,11 @@ export function withRunner(command: Command, defaultProvider: string): Command {
   return command
     .option('--provider <id>', `the harness to use (default: ${defaultProvider})`, parseText)
     .option('--model <name>', "the model (default: the provider's)", parseText)
+    .option('--endpoint <id>', "the model endpoint (default: the provider's)", parseText)
     .option(
       '--fallback <id>',
-      'a provider to try if the one before is unavailable or refused; repeatable',
-      collect,
+      'a provider to try if the one before is unavailable or refused, as id or id@endpoint:model; repeatable',
+      collectChoice,
     );
 }
 

@@ -6,6 +6,7 @@ import { addFileCommands } from './file-commands.ts';
 import { addGitCommands } from './git-commands.ts';
 import {
   collect,
+  collectChoice,
   configOption,
   credentialHelperOption,
   dataDirOption,
@@ -73,7 +74,8 @@ export function createProgram(): Command {
 
   withServer(withEnvironment(withWorkspace(withTask(program.command('compare')), 'start from')))
     .description('Run one task on several harnesses, each in its own copy')
-    .option('--provider <id>', 'a harness to compare; repeatable', collect)
+    .option('--provider <id>', 'a harness to compare, as id or id@endpoint:model; repeatable', collectChoice)
+    .option('--endpoint <id>', 'the model endpoint of each harness that names none', parseText)
     .option('--profile <id>', "a server's profile to compare; repeatable", collect)
     .option('--patches <directory>', 'keep the changes of each there, as <name>.patch', parseText)
     .addOption(
@@ -87,6 +89,7 @@ export function createProgram(): Command {
       examples(
         'harness compare --provider claude-code --provider codex --patches ../patches "Fix the failing test"',
         'harness compare --provider claude-code --provider codex --policy allow --env env.yaml --check "npm test" "Fix it"',
+        'harness compare --provider codex --provider codex@local:qwen3 "Fix the failing test"',
         'harness compare --url http://127.0.0.1:4310 --profile careful --profile quick --file paper.pdf "Explain it"',
       ),
     )
@@ -253,6 +256,9 @@ export function createProgram(): Command {
     .option('--environment <id>', 'an environment of that server whose setup succeeds')
     .option('--failing-environment <id>', 'one whose setup always fails')
     .option('--git-url <url>', 'a repository that the server may clone')
+    .option('--endpoint-provider <id>', 'a provider of that server that takes a model endpoint')
+    .option('--endpoint <id>', 'an endpoint on which it answers')
+    .option('--failing-endpoint <id>', 'one that refuses its key')
     .addOption(
       new Option(
         '--provider <id|module>',

@@ -2,6 +2,7 @@ import type { ProviderStatus } from '@harness-runtime/protocol';
 import type { Client } from '@harness-runtime/sdk';
 import type { ConfiguredProvider } from './config/providers.ts';
 import { UsageError } from './exit.ts';
+import type { Choice } from './options.ts';
 
 export interface ProviderReport extends ProviderStatus {
   testedVersion?: string | undefined;
@@ -12,15 +13,16 @@ export interface ProviderReport extends ProviderStatus {
 export async function reportOn(
   client: Client,
   { provider, harness, command }: ConfiguredProvider,
+  endpoint?: string,
 ): Promise<ProviderReport> {
   const status = await client.getProvider(provider.manifest.id);
-  return { ...status, testedVersion: harness?.release?.version, todo: todoOf(status, command) };
+  return { ...status, testedVersion: harness?.release?.version, todo: todoOf(status, endpoint, command) };
 }
 
-export async function reportsOfServer(client: Client): Promise<ProviderReport[]> {
+export async function reportsOfServer(client: Client, endpoint?: string): Promise<ProviderReport[]> {
   const { providers } = await client.getCapabilities();
   const statuses = await Promise.all(providers.map(({ id }) => client.getProvider(id)));
-  return statuses.map((status) => ({ ...status, todo: todoOf(status) }));
+  return statuses.map((status) => ({ ...status, todo: todoOf(status, endpoint) }));
 }
 
 /** The only one that is ready. `wanted` is the user's choice, if the reports are of that one alone. */
@@ -37,18 +39,24 @@ export function chooseProvider(reports: ProviderReport[], wanted?: string): stri
   throw new Error(`No harness is ready.\n${steps}\nTo watch one work with no key, run \`harness demo\`.`);
 }
 
+/** One that is named with an endpoint or a model may well be a fallback of its own. */
+export function isOnlyFallback(id: string, fallbacks: Choice[] = []): boolean {
+  return fallbacks.some(({ providerId, endpoint, model }) => providerId === id && !endpoint && !model);
+}
+
 export function isRemote({ topologies }: ProviderStatus): boolean {
   return topologies.every((each) => each === 'remote');
 }
 
-function todoOf(status: ProviderStatus, command?: string): string[] {
+/** On an `endpoint` that the user has named, a harness needs no credentials. */
+function todoOf(status: ProviderStatus, endpoint: string | undefined, command?: string): string[] {
   const { installed, installHint, authenticated, authHint, policyProof } = status.readiness;
   const install = command
     ? `Correct its command in the config file: ${command} is not a program that can be run.`
     : `${isRemote(status) ? 'Make it reachable' : 'Install it'}${installHint ? ` with \`${installHint}\`` : ''}.`;
   return [
     ...(installed ? [] : [install]),
-    ...(authenticated ? [] : [authHint ?? 'Give it credentials.']),
+    ...(authenticated || endpoint ? [] : [authHint ?? 'Give it credentials.']),
     ...(policyProof?.state === 'failed' ? [policyProof.reason ?? 'Install the tested version.'] : []),
   ];
 }

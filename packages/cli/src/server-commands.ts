@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { addEndpointCommands } from './endpoint-commands.ts';
 import { addServerCommand as add, examples, parseText } from './options.ts';
 
 const loadProfiles = (): Promise<typeof import('./commands/profiles.ts')> => import('./commands/profiles.ts');
@@ -60,6 +61,8 @@ export function addServerCommands(program: Command): void {
     'Delete an environment and its cached results',
     'harness environments delete node',
   ).action(async (id, options) => (await loadEnvironments()).remove(id, options));
+
+  addEndpointCommands(program);
 
   const keys = program
     .command('keys')

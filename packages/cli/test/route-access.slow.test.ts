@@ -13,7 +13,7 @@ const named = (table, prefix = '') =>
   Object.entries(table).map(([name, route]) => ({ name: prefix + name, ...route }));
 const ALL = [...named(ROUTES), ...named(DEPLOYMENT_ROUTES), ...named(UHP_ROUTES, 'uhp.')];
 const PUBLIC = ['getHealth', 'signIn', 'getSignIn', 'getReadiness', 'uhp.getDiscovery', 'uhp.getSharedView'];
-const ADMIN_PATHS = /^\/(v1\/(keys|tenants|endpoints)|metrics)/;
+const ADMIN_PATHS = /^\/(v1\/(keys|tenants)|metrics)/;
 const SCOPES = {
   read: [
     ...['getConversation', 'listExecutions', 'getExecution', 'listEvents', 'listArtifacts', 'listActions'],
@@ -24,7 +24,7 @@ const SCOPES = {
   send: ['startExecution', 'steerExecution', 'cancelExecution'],
 };
 /** Their path names something that is the same for all tenants, or a name that each tenant has for itself. */
-const SHARED_IDS = ['getProvider', 'saveProfile', 'saveEnvironment'];
+const SHARED_IDS = ['getProvider', 'saveProfile', 'saveEnvironment', 'saveEndpoint'];
 /** Their body names a record. */
 const STARTERS = ['startExecution', 'uhp.createResponse'];
 /** What the owner gets from a route that is never served, or needs an agent's server, as in forward.test.ts. */
@@ -82,7 +82,8 @@ async function createRecords({ client: admin, connect }, owner, peer, remote) {
     idle: await client.run({ providerId: 'mock', input: MARK }),
     profileId: (await client.createProfile({ providerId: 'mock', name: MARK })).id,
     webhookId: (await client.createWebhook({ url: `${peer}/${MARK}` })).id,
-    endpointId: (await admin.createEndpoint(endpoint)).id,
+    endpointId: (await client.createEndpoint({ ...endpoint, name: MARK })).id,
+    releasedId: (await client.createEndpoint(endpoint)).id,
     keyId: (await admin.createKey({ tenant: 'owner', name: MARK })).id,
     tenantId: (await admin.saveTenant('owner', { limits: { concurrency: 7 } })).id,
     signInSecret: (await client.createSignInLink()).secret,
@@ -152,7 +153,7 @@ function fixtureOf({ name, method, path, body, upload }, records) {
     files: records.fileId,
     profiles: records.profileId,
     webhooks: records.webhookId,
-    endpoints: records.endpointId,
+    endpoints: name === 'releaseEndpoint' ? records.releasedId : records.endpointId,
     keys: records.keyId,
     tenants: records.tenantId,
   };
@@ -221,6 +222,7 @@ async function setUp() {
   const service = await startService({
     webhooks: { allowPrivateTargets: true },
     workspaces: { gitHosts: ['127.0.0.1'] },
+    tenants: { privateEndpointHosts: ['127.0.0.1'] },
   });
   const newKey = (tenant) => service.client.createKey({ tenant, name: 'test' });
   const [owner, stranger] = [(await newKey('owner')).secret, (await newKey('stranger')).secret];
@@ -331,6 +333,8 @@ test("every route refuses no key, a revoked key and another tenant's key, and se
     }
     // What the stranger saved under the owner's id is the stranger's own, and must not answer later requests.
     if (route.name === 'saveProfile') await service.connect({ apiKey: stranger }).deleteProfile(profileId);
+    if (route.name === 'saveEndpoint')
+      await service.connect({ apiKey: stranger }).releaseEndpoint(records.endpointId);
     if (route.name === 'saveEnvironment')
       await service.connect({ apiKey: stranger }).deleteEnvironment(records.environmentId);
   }

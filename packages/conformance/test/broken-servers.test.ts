@@ -42,6 +42,31 @@ const withDefault = (path: string, name: string, value: string) =>
 
 /** The fault, the case that is meant for it, and part of what that case then says it expected. */
 const BROKEN: Record<string, [Fault, string, string]> = {
+  'ignores an endpoint for mock': [
+    onBody((body) => delete body.config?.endpoint),
+    'that takes none',
+    'CAPABILITY_UNSUPPORTED',
+  ],
+  "takes a fallback's unknown endpoint": [
+    onBody((body) => delete body.config?.fallbacks),
+    'an unknown endpoint',
+    'NOT_FOUND',
+  ],
+  'keeps the endpoint of the first turn': [
+    replaceInBody('"revoked"', '"working"'),
+    'each turn on the endpoint',
+    'the outcome on revoked',
+  ],
+  'gives a fallback the first endpoint': [
+    replaceInBody('"working"', '"revoked"'),
+    'to another endpoint',
+    'after the last fallback',
+  ],
+  "does not tell a fallback's endpoint": [
+    onStream((text) => text.replace(/(?<="fallback":\d),"endpoint":"\w+"/g, '')),
+    'to another endpoint',
+    'each run.rerouted',
+  ],
   'drops an event': [
     onStream((text) => text.replace(/id: 5\n.*\n.*\n\n/, '')),
     'streams the backlog',

@@ -21,6 +21,9 @@ export const FIXTURES = {
   environmentId: 'good',
   failingEnvironmentId: 'bad',
   gitUrl: 'https://me:secret@git.test/app',
+  endpointProviderId: 'caller',
+  endpointId: 'working',
+  failingEndpointId: 'revoked',
 };
 const SETUPS = new Map([
   ['good', ['echo one', 'true']],
@@ -47,6 +50,34 @@ function toyEnvironments() {
   };
 }
 
+/** Gives a harness the id of its endpoint in place of a key. */
+const toyGateway = {
+  nameEndpoints: async (choices) =>
+    choices.map(({ endpointId }) => {
+      if ([undefined, 'working', 'revoked'].includes(endpointId)) return endpointId;
+      throw new ProtocolError('NOT_FOUND', 'There is no such endpoint.');
+    }),
+  serves: async () => true,
+  listModels: async () => [],
+  admit: async () => {},
+  settle: async () => {},
+  begin: async ({ endpointId: apiKey }) => ({
+    endpoint: apiKey && { apiKey },
+    report() {},
+    end: async () => {},
+  }),
+};
+
+const caller = {
+  manifest: { ...mock().manifest, id: 'caller' },
+  settings: { modelApis: ['anthropic'] },
+  open: ({ endpoint }) => ({
+    async run() {
+      if (endpoint?.apiKey === 'revoked') throw new ProtocolError('MODEL_AUTH', 'The key was refused.');
+    },
+  }),
+};
+
 /** The parts that a server needs for checks and setup. They make each of its executions a little slower. */
 export function withCommands() {
   const dataDir = mkdtempSync(join(tmpdir(), 'reference-'));
@@ -56,7 +87,7 @@ export function withCommands() {
 }
 
 export function referenceServer(parts = {}) {
-  const runtime = createRuntime({ providers: [mock()], files, ...parts });
+  const runtime = createRuntime({ providers: [mock(), caller], files, gateway: toyGateway, ...parts });
   const app = createApp(runtime, {
     authenticate(request) {
       const tenant = TENANTS.get(request.headers.get('authorization') ?? '');

@@ -52,6 +52,7 @@ test('a server with no keys and one execution at a time passes, and each skip gi
     ...Array(4).fill({ reason: expect.stringContaining('checks') }),
     { rules: ['WRK-1'], reason: expect.stringContaining('workspaces') },
     ...Array(3).fill({ reason: expect.stringContaining('environments') }),
+    ...Array(4).fill({ reason: expect.stringContaining('endpoints') }),
   ]);
 });
 

@@ -1,7 +1,7 @@
 import { foldEvents } from '@harness-runtime/sdk';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { choiceOf, modelOf, retarget, settingsOf } from '../src/conversation/choice.ts';
+import { choiceOf, retarget, settingsOf } from '../src/conversation/choice.ts';
 import { MarkdownPieces } from '../src/conversation/markdown-pieces.ts';
 import { Transcript } from '../src/conversation/transcript.ts';
 import { describeUsage } from '../src/shared/figures.ts';
@@ -225,8 +225,8 @@ test('a follow-up keeps the tools, the effort on the same harness, and plan mode
 
 test('a fallback is not credited with the model of the provider that failed', () => {
   const effectiveConfig = { model: 'sonnet', fallbacks: ['codex'] };
-  expect(modelOf({ providerId: 'claude-code', effectiveConfig })).toBe('sonnet');
-  expect(modelOf({ providerId: 'codex', effectiveConfig })).toBeUndefined();
+  expect(choiceOf({ providerId: 'claude-code', effectiveConfig }).model).toBe('sonnet');
+  expect(choiceOf({ providerId: 'codex', effectiveConfig }).model).toBe('');
 });
 
 test('a title is the start of the first line, and one that release 0.1.0 stored is still shown', () => {

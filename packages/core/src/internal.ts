@@ -56,7 +56,7 @@ export {
 } from './ports/storage.ts';
 export { SYSTEM_TENANT } from './ports/store.ts';
 export { USAGE_AMOUNTS, usageAmounts } from './ports/usage.ts';
-export { isReady } from './providers/readiness.ts';
+export { isReady, needOf, providerIdIn } from './providers/readiness.ts';
 export { emulatedFor, hasNoAgent } from './providers/registry.ts';
 export { guardsApplicationCall } from './requests/control.ts';
 // The declared type of the deployment's list of collections names it.

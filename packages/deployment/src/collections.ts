@@ -31,6 +31,13 @@ import type { ProfileBinding } from './profiles/library.ts';
 const text = z.string();
 /** A sign-in and its link act as a key, or else as the operator. */
 const signedInAs = { keyId: text.optional(), operatorProof: text.optional(), expiresAt: text };
+const keyedEndpoint = z.object({
+  /** What its owner is shown. */
+  endpoint: trusted<Endpoint>(),
+  apiKey: text.optional(),
+  /** As secret as the key. Named in lower case. */
+  headers: z.record(text, text).optional(),
+});
 
 /**
  * Every collection of documents that a deployment keeps. A name, an owner and `secret` are part of the stored format.
@@ -101,12 +108,18 @@ export const COLLECTIONS = {
     name: 'endpoints',
     owner: 'deployment',
     secret: true,
+    schema: keyedEndpoint,
+  },
+  /** A tenant has one document, so that one read finds its default and one write keeps to its limit. Newest first. */
+  tenantEndpoints: {
+    name: 'tenant-endpoints',
+    owner: 'tenant',
+    secret: true,
+    large: true,
     schema: z.object({
-      /** What an admin is shown. */
-      endpoint: trusted<Endpoint>(),
-      apiKey: text.optional(),
-      /** As secret as the key. Named in lower case. */
-      headers: z.record(text, text).optional(),
+      saved: z.array(keyedEndpoint),
+      /** What would have used one of these must not pass to the operator's key. */
+      deleted: z.array(trusted<Pick<Endpoint, 'id' | 'providers'>>()),
     }),
   },
   /** What each model call under way would cost if it were cut now. */
@@ -118,7 +131,8 @@ export const COLLECTIONS = {
       tenant: text,
       /** The process that makes the call. */
       writer: text,
-      entry: trusted<Omit<UsageEntry, 'amounts'>>(),
+      /** Release 0.1.0 did not say who paid. */
+      entry: trusted<Omit<UsageEntry, 'amounts' | 'paidBy'> & Partial<Pick<UsageEntry, 'paidBy'>>>(),
       /** As text, since JSON has no bigint. */
       amounts: trusted<Record<keyof UsageAmounts, string>>(),
     }),

@@ -45,6 +45,10 @@ export interface DeploymentOptions
   endpoints?: Readonly<Record<string, EndpointSettings>> | undefined;
   /** The id of an endpoint, by the id of the provider that uses it. */
   bindings?: Readonly<Record<string, string>> | undefined;
+  /** The ids of the operator's endpoints that every tenant may use. All by default. A grant adds to them. */
+  sharedEndpoints?: readonly string[] | undefined;
+  /** Each a `host` or `host:port` at a private address, at which a tenant may have an endpoint. None by default. */
+  privateEndpointHosts?: readonly string[] | undefined;
   /** @internal From the vendors' usual environment variables. Each is listed as `env-<api>`. */
   vendorEndpoints?: readonly EndpointSettings[] | undefined;
   /** By `<endpoint>:<model>`, or by model for every endpoint. They come before the list prices. */
@@ -62,6 +66,8 @@ export interface Grant {
   logins?: readonly string[] | undefined;
   /** The names of the `gitCredentials` with which the tenant may clone, push and fetch. */
   gitCredentials?: readonly string[] | undefined;
+  /** The ids of the operator's endpoints that the tenant may use, beyond `sharedEndpoints`. */
+  endpoints?: readonly string[] | undefined;
 }
 
 export interface GitCredentials {

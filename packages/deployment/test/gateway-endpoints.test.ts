@@ -1,58 +1,15 @@
-import { createMemoryStore, createRuntime } from '@harness-runtime/core';
-import { mock } from '@harness-runtime/provider-mock';
 import { startScriptedModel } from '@harness-runtime/scripted-model';
-import { createApp } from '@harness-runtime/server';
-import { afterAll, expect, onTestFinished, test } from 'vitest';
-import { createGateway } from '../src/gateway/gateway.ts';
-import { createLedger } from '../src/ledger/ledger.ts';
+import { afterAll, expect, test } from 'vitest';
+import { serveEndpoints } from './endpoints-support.ts';
 import { baseUrlOf, fakeEndpoint, KEY } from './gateway-support.ts';
 
 const model = await startScriptedModel();
 afterAll(() => model.close());
 const anthropic = (apiKey, more) => ({ api: 'anthropic', baseUrl: model.url, apiKey, ...more });
 
-/** Calls its endpoint once for each word of its input, or reports usage of its own when it has none. */
-const harness = (betweenCalls) => ({
-  manifest: { ...mock().manifest, id: 'harness' },
-  settings: { modelApis: ['anthropic'] },
-  open: ({ endpoint }) => ({
-    async run({ input, emit }) {
-      if (!endpoint) return emit({ type: 'usage.updated', data: { inputTokens: 3, outputTokens: 4 } });
-      for (const content of input.split(' ')) {
-        const body = JSON.stringify({ model: 'm', messages: [{ role: 'user', content }] });
-        const headers = { 'x-api-key': endpoint.apiKey };
-        await (await fetch(`${endpoint.baseUrl}/v1/messages`, { method: 'POST', headers, body })).text();
-        await betweenCalls?.();
-      }
-    },
-  }),
-});
-
 async function setUp(sources, betweenCalls) {
-  const store = createMemoryStore();
-  const { ledger } = createLedger({ store });
-  const { gateway, handlers, close } = await createGateway({ store, ledger, ...sources });
-  const runtime = createRuntime({ providers: [harness(betweenCalls), mock()], store, gateway });
-  onTestFinished(() => runtime.close().then(close));
-  const app = createApp(runtime, { handlers, authenticate: () => ({ tenant: 'acme', admin: true }) });
-  const send = async (method, path, body) => {
-    const response = await app.request(`/v1${path}`, { method, body: body && JSON.stringify(body) });
-    return { status: response.status, ...(response.status !== 204 && (await response.json())) };
-  };
-  const run = async (request) => {
-    const { id: conversationId } = await send('POST', '/conversations');
-    const reply = await send('POST', '/executions', {
-      conversationId,
-      providerId: 'harness',
-      input: 'go',
-      ...request,
-    });
-    if (reply.status !== 202) return reply;
-    await Array.fromAsync(runtime.forTenant('acme').streamEvents(reply.id));
-    return send('GET', `/executions/${reply.id}`);
-  };
-  const keyUsed = () => run().then(() => model.requests.at(-1).apiKey);
-  return { send, run, keyUsed, store };
+  const server = await serveEndpoints(sources, betweenCalls);
+  return { ...server, keyUsed: () => server.run().then(() => model.requests.at(-1).apiKey) };
 }
 
 test('endpoints are saved, listed and deleted, and no key is shown', async () => {

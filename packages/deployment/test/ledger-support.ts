@@ -6,7 +6,13 @@ import { createLedger } from '../src/ledger/ledger.ts';
 
 /** A token in costs a millionth of a dollar, and a token out two. */
 export const PRICES = { small: { inputPerMTok: 1, outputPerMTok: 2 } };
-export const TARGET = { endpointId: 'main', api: 'anthropic', baseUrl: 'http://127.0.0.1:1', model: 'small' };
+export const TARGET = {
+  paidBy: 'operator',
+  endpointId: 'main',
+  api: 'anthropic',
+  baseUrl: 'http://127.0.0.1:1',
+  model: 'small',
+};
 
 /** The key is the tenant, and `admin` is an admin. */
 export function setUp({ store = createMemoryStore(), ...options } = {}) {

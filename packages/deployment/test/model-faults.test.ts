@@ -15,6 +15,7 @@ const noticesOf = ({ events }) => events.filter(({ type }) => type === 'notice')
 async function behindGateway(run, { limits, open } = {}) {
   let watch: CallWatch;
   const gateway = {
+    nameEndpoints: async () => [],
     serves: async () => true,
     listModels: async () => [],
     admit: async () => {},

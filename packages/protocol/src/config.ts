@@ -98,6 +98,9 @@ const config = <Skills extends z.ZodType, Servers extends z.ZodType>(
 ) =>
   object({
     model: z.string().min(1).max(256).optional().describe("The model. The provider's default if absent."),
+    endpoint: IdSchema.optional().describe(
+      "The id of the model endpoint. The provider's default if absent. Needs the feature `endpoints`.",
+    ),
     instructions: z.string().optional().describe("Text added to the harness's system prompt."),
     skills: z.array(skill).max(100).optional().describe('Agent Skills. Implies `extension.skills`.'),
     mcpServers: servers.optional().describe('MCP servers by name. Implies `extension.mcp`.'),
@@ -143,6 +146,7 @@ const config = <Skills extends z.ZodType, Servers extends z.ZodType>(
           object({
             providerId: IdSchema.describe('The provider to try.'),
             model: z.string().min(1).max(256).optional().describe('Its model; its default if absent.'),
+            endpoint: IdSchema.optional().describe('Its model endpoint; its default if absent.'),
             options: JsonObjectSchema.optional().describe('Its own settings.'),
           }).meta({
             id: `${prefix}Fallback`,
@@ -153,7 +157,7 @@ const config = <Skills extends z.ZodType, Servers extends z.ZodType>(
       .max(8)
       .optional()
       .describe(
-        'Providers to try in order when the one before is unavailable, or its model refuses, before any tool has run. Each gets this config, less `model` and `options`.',
+        'Providers to try in order when the one before is unavailable, or its model refuses, before any tool has run. Each gets this config, less `model`, `endpoint` and `options`. A provider may be named again.',
       ),
     options: JsonObjectSchema.optional().describe(
       "The provider's own settings. They are not secret. Those of `mock` are in `schemas/mock-options.json`.",

@@ -28,6 +28,9 @@ export const EVENT_TYPES = {
     meaning: 'A fallback provider took the execution over.',
     data: z.object({
       providerId: IdSchema.describe('The provider that takes over.'),
+      fallback: z.int().min(0).optional().describe('Its index in `effectiveConfig.fallbacks`.'),
+      model: z.string().optional().describe("That fallback's model, if it has one."),
+      endpoint: IdSchema.optional().describe("That fallback's endpoint, if it has one."),
       error: ExecutionErrorSchema,
     }),
   },

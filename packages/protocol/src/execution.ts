@@ -110,6 +110,13 @@ export const ExecutionSchema = z
       )
       .optional()
       .describe('The input that `:steer` has added, oldest first.'),
+    fallback: z
+      .int()
+      .min(0)
+      .optional()
+      .describe(
+        'The index in `effectiveConfig.fallbacks` of the fallback that has taken it over, if one has.',
+      ),
     createdAt: TimeSchema.describe('The time of `run.queued`.'),
     updatedAt: TimeSchema.describe('The time of the newest event.'),
     startedAt: TimeSchema.optional().describe('The time of `run.started`.'),

@@ -62,6 +62,7 @@ function record(next: Execution, event: ExecutionEvent): void {
       break;
     case 'run.rerouted':
       next.providerId = event.data.providerId;
+      if (event.data.fallback !== undefined) next.fallback = event.data.fallback;
       break;
     case 'run.completed':
       if (next.steers?.some(({ delivered }) => !delivered)) refuse(next, event, 'an input is not delivered');

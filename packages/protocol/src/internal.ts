@@ -2,6 +2,7 @@
 
 export { answersOf, checkResponse, MAX_TOOL_RESULT_LENGTH, toolOutputOf } from './answers.ts';
 export { CountSchema, JsonSchema } from './common.ts';
+export { currentChoiceOf } from './current-choice.ts';
 export { type ConnectionFrame, ConnectionFrameSchema, MAX_SEND_BYTES } from './deployment/connections.ts';
 export { etagOf, type Versioned } from './etag.ts';
 export type { EveryKey, NoKeys } from './every-key.ts';

@@ -126,7 +126,7 @@ export const RuntimeInfoSchema = z
     features: z
       .array(z.string())
       .describe(
-        'Optional features that are served: `profiles`, `files`, `workspaces`, `fork`, `rewind`, `rules`, `search`, `conversationEvents`, `checks`, `environments`, and later ones.',
+        'Optional features that are served: `profiles`, `files`, `workspaces`, `fork`, `rewind`, `rules`, `search`, `conversationEvents`, `checks`, `environments`, `endpoints`, and later ones.',
       ),
     limits: z
       .object({

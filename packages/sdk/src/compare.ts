@@ -16,7 +16,7 @@ import { describeTools, type ToolSchemas, type Tools } from './tools.ts';
 
 /** It names exactly one of `providerId` and `profileId`. Each key of its `config` replaces the shared one. */
 export interface Candidate extends Pick<StartExecutionRequest, 'providerId' | 'profileId' | 'config'> {
-  /** Names it in its row and in callbacks. Its provider or profile by default, numbered when repeated. */
+  /** Names it in its row and in callbacks. Its provider or profile by default, with `@` and any endpoint of its own, numbered when repeated. */
   label?: string | undefined;
 }
 
@@ -125,8 +125,8 @@ function requestOf(
 
 function labelsOf(candidates: readonly Candidate[]): string[] {
   const taken = new Set<string>();
-  for (const { label, providerId, profileId } of candidates) {
-    const name = `${label ?? providerId ?? profileId}`;
+  for (const { label, providerId, profileId, config } of candidates) {
+    const name = label ?? [providerId ?? profileId, config?.endpoint].filter(Boolean).join('@');
     let unique = name;
     for (let count = 2; taken.has(unique); count++) unique = `${name}-${count}`;
     taken.add(unique);

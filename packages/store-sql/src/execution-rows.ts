@@ -1,3 +1,4 @@
+import { needOf } from '@harness-runtime/core/internal';
 import type { Execution } from '@harness-runtime/protocol';
 import { type Kysely, type SelectQueryBuilder, sql } from 'kysely';
 import { EVENTS_PER_EXECUTION, type Tables } from './tables.ts';
@@ -63,10 +64,11 @@ export function hasProgressed(before: Execution, after: Execution): boolean {
   return false;
 }
 
-/** Those that may come to run it, in order. */
-export function providersOf({ providerId, effectiveConfig }: Execution): string[] {
-  return [
-    providerId,
-    ...(effectiveConfig.fallbacks ?? []).map((next) => (typeof next === 'string' ? next : next.providerId)),
-  ];
+/** What a worker needs for each provider that may come to run it, in order. */
+export function providersOf({ providerId, effectiveConfig, fallback }: Execution): string[] {
+  const fallbacks = (effectiveConfig.fallbacks ?? []).map((next) =>
+    typeof next === 'string' ? { providerId: next } : next,
+  );
+  const choices = [{ providerId, endpoint: effectiveConfig.endpoint }, ...fallbacks];
+  return choices.slice(fallback === undefined ? 0 : fallback + 1).map(needOf);
 }

@@ -181,6 +181,19 @@ const addSearch: Migration = ({ builder, withKey, search }) => {
   ];
 };
 
+/** Until now only the operator had keys. */
+const addPayers: Migration = ({ builder: { schema } }) => [
+  ...['usage_entries', 'usage_days'].map((table) =>
+    schema.alterTable(table).addColumn('paid_by', 'text', (column) => column.notNull().defaultTo('operator')),
+  ),
+  schema.dropIndex('usage_days_by_tenant_day_provider_id_model_source'),
+  schema
+    .createIndex('usage_days_by_key')
+    .on('usage_days')
+    .columns(['tenant', 'day', 'provider_id', 'model', 'source', 'paid_by'])
+    .unique(),
+];
+
 /** A database's version is the number of these that it has had. A released one is never changed: add another. */
 export const MIGRATIONS: readonly Migration[] = [
   createTables,
@@ -188,6 +201,7 @@ export const MIGRATIONS: readonly Migration[] = [
   countStorage,
   addActionKinds,
   addSearch,
+  addPayers,
 ];
 
 export function newerFormat(name: string, version: number): Error {

@@ -7,7 +7,7 @@ import { escaped, type Tables, unescaped } from './tables.ts';
 const columnOf = (field: string): string => field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
 const AMOUNTS = USAGE_AMOUNTS.map(columnOf);
-const DAY_KEY = ['tenant', 'day', 'provider_id', 'model', 'source'];
+const DAY_KEY = ['tenant', 'day', 'provider_id', 'model', 'source', 'paid_by'];
 const MIDNIGHT = 'T00:00:00.000Z';
 
 const refs = (columns: string[]): RawBuilder<unknown> => sql.join(columns.map((name) => sql.ref(name)));
@@ -30,6 +30,7 @@ export async function saveUsage(
     provider_id: escaped(entry.providerId),
     model: escaped(entry.model),
     source: escaped(entry.source),
+    paid_by: entry.paidBy,
   };
   const thisEntry = sql`usage_entries where tenant = ${text.tenant} and id = ${text.id}`;
   const counted = ['entries', ...AMOUNTS];
@@ -60,7 +61,7 @@ type SumRow = Record<keyof UsageAmounts, string> & Record<`group${number}`, stri
 
 /** Reads the sums of whole days where they can answer, as they do for every budget. */
 export async function sumUsage(database: Database, query: UsageSumQuery): Promise<UsageSum[]> {
-  const { tenant, conversationId, executionId, from, to, groupBy, limit } = query;
+  const { tenant, conversationId, executionId, paidBy, from, to, groupBy, limit } = query;
   // In one order, so that the number of different statements stays small.
   const fields = [...new Set(groupBy.filter((by) => typeof by === 'string'))].sort();
   const labels = groupBy.filter((by) => typeof by !== 'string');
@@ -76,6 +77,7 @@ export async function sumUsage(database: Database, query: UsageSumQuery): Promis
     ['u.tenant =', tenant],
     ['u.conversation_id =', conversationId],
     ['u.execution_id =', executionId],
+    ['u.paid_by =', paidBy],
     [byDays ? 'u.day >=' : 'u.time >=', bound(from)],
     [byDays ? 'u.day <' : 'u.time <', bound(to)],
   ];

@@ -131,6 +131,7 @@ function usageOf(ids, mark) {
     providerId: 'mock',
     model: 'm',
     source: 'gateway',
+    paidBy: 'operator',
     labels: {
       ...LABELS,
       title: mark,
@@ -176,4 +177,9 @@ test('what 0.1.0 left of deleted conversations goes too, and what a bill needs s
   expect(
     await store.sumUsage({ groupBy: [{ label: 'customer' }, { label: 'ticket' }], limit: 9 }),
   ).toMatchObject([{ group: Object.values(LABELS), amounts: { calls: 2n } }]);
+  await store.saveUsage('default', { ...usageOf({ ...gone, executionId: 'new' }, ''), paidBy: 'tenant' });
+  for (const from of [undefined, '2025-12-31T12:00:00.000Z'])
+    expect(await store.sumUsage({ paidBy: 'operator', from, groupBy: [], limit: 9 })).toMatchObject([
+      { amounts: { calls: 2n } },
+    ]);
 });

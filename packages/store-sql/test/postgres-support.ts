@@ -55,6 +55,7 @@ export const usage = (id, executionId = 'exec_1', amount = 1n) => ({
   providerId: 'mock',
   model: 'model',
   source: 'gateway',
+  paidBy: 'operator',
   labels: { team: 'a' },
   amounts: usageAmounts(() => amount),
 });

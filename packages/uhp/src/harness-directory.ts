@@ -15,14 +15,18 @@ export interface ResolvedHarness {
   base: string;
   /**
    * For `startExecution`. A task lays its own `model`, `instructions` and `limits` over this config. A provider takes
-   * the policy that is carried over, and with none runs unasked, or throws FORBIDDEN where it may not.
+   * the policy that is carried over, and with none runs unasked, or throws FORBIDDEN where it may not. It also
+   * stays on the endpoint of the last task, so that the same key pays.
    */
-  submit(carried: Policy | undefined): ({ providerId: string } | { profileId: string }) & { config: Config };
+  submit(
+    carried: Policy | undefined,
+    endpoint: string | undefined,
+  ): ({ providerId: string } | { profileId: string }) & { config: Config };
   hasTimeLimit: boolean;
   /** It has tools of the application, and no limit on the wait for their results. */
   mayWaitForEver: boolean;
   /** Throws `model_unavailable` for a model that is known not to run on it. */
-  assertRuns(model: string): Promise<void>;
+  assertRuns(model: string, endpoint: string | undefined): Promise<void>;
 }
 
 /** What tasks and sessions need to know about harnesses. */

@@ -7,6 +7,7 @@ import { loadSettings, requireProviders } from '../config/settings.ts';
 import { connect, print, type ServerOptions } from '../connect.ts';
 import { environmentIdOf, readEnvironment, requireEnvironmentFile } from '../environment.ts';
 import { EXIT, interruption, UsageError } from '../exit.ts';
+import type { Choice } from '../options.ts';
 import { saveFile } from '../save-file.ts';
 import { inputOf, readTask, type TaskOptions, type WorkspaceOptions, workspaceOf } from '../task.ts';
 import { AnswerSource } from '../terminal/answer-source.ts';
@@ -17,7 +18,8 @@ import { write } from '../terminal/transcript.ts';
 import { isolate, onOwnNetwork, withLocalClient } from '../wiring.ts';
 
 export interface CompareOptions extends TaskOptions, ServerOptions, WorkspaceOptions {
-  provider?: string[];
+  provider?: Choice[];
+  endpoint?: string;
   profile?: string[];
   patches?: string;
   conversation?: string;
@@ -30,7 +32,11 @@ type Start = Pick<Request, 'conversationId' | 'workspace'>;
 export async function compare(prompt: string | undefined, options: CompareOptions): Promise<void> {
   const { provider = [], profile = [], patches } = options;
   const candidates = [
-    ...provider.map((providerId) => ({ providerId })),
+    ...provider.map(({ providerId, endpoint, model }) => ({
+      providerId,
+      label: [providerId, endpoint && `@${endpoint}`, model && `-${model.replace(/[^\w.-]/g, '-')}`].join(''),
+      config: { endpoint: endpoint ?? options.endpoint, model },
+    })),
     ...profile.map((profileId) => ({ profileId })),
   ];
   if (candidates.length < 2) {
@@ -79,7 +85,10 @@ export async function compare(prompt: string | undefined, options: CompareOption
 
   requireEnvironmentFile(environment);
   const settings = await loadSettings(options.config);
-  requireProviders(settings, provider);
+  requireProviders(
+    settings,
+    provider.map(({ providerId }) => providerId),
+  );
   const here = process.cwd();
   if (join(await realpath(tmpdir()), sep).startsWith(join(here, sep))) {
     throw new UsageError(

@@ -1,10 +1,12 @@
 import type { Execution, StartExecutionRequest } from '@harness-runtime/protocol';
+import { currentChoiceOf } from '@harness-runtime/protocol/internal';
 import { type Client, ClientError } from '@harness-runtime/sdk';
 import { connect, print, type ServerOptions } from '../connect.ts';
 import { environmentIdOf, readEnvironment } from '../environment.ts';
 import { interruptionOrClosedOutput } from '../exit.ts';
 import { follow } from '../follow.ts';
-import { chooseProvider, reportsOfServer } from '../provider-report.ts';
+import type { Choice } from '../options.ts';
+import { chooseProvider, isOnlyFallback, reportsOfServer } from '../provider-report.ts';
 import { executionOf, turnsOf } from '../targets.ts';
 import {
   inputOf,
@@ -22,17 +24,19 @@ interface SendOptions extends TaskOptions, ServerOptions {
   provider?: string;
   profile?: string;
   model?: string;
-  fallback?: string[];
+  endpoint?: string;
+  fallback?: Choice[];
   detach?: boolean;
 }
 
-type Runner = Pick<StartExecutionRequest, 'providerId' | 'profileId'> & { model?: string | undefined };
+type Runner = Pick<StartExecutionRequest, 'providerId' | 'profileId'> & Pick<Choice, 'model' | 'endpoint'>;
 
 const OF_A_TASK = [
   'promptFile',
   'provider',
   'profile',
   'model',
+  'endpoint',
   'fallback',
   'instructions',
   'policy',
@@ -116,7 +120,7 @@ async function start(
   options: SendOptions,
   signal?: AbortSignal,
 ): Promise<Execution> {
-  const { model, ...runner } = await runnerOf(client, conversationId, options);
+  const { model, endpoint, ...runner } = await runnerOf(client, conversationId, options);
   const uploads = await Promise.all(task.files.map((file) => client.uploadFile(file, { signal })));
   const fileIds = uploads.map(({ id }) => id);
   try {
@@ -125,7 +129,12 @@ async function start(
       conversationId,
       ...runner,
       input: inputOf(task, fileIds),
-      config: { ...task.config, model: options.model ?? model, fallbacks: options.fallback },
+      config: {
+        ...task.config,
+        model: options.model ?? model,
+        endpoint: options.endpoint ?? endpoint,
+        fallbacks: options.fallback,
+      },
     });
   } finally {
     await Promise.allSettled(fileIds.map((id) => client.deleteFile(id)));
@@ -140,16 +149,14 @@ async function runnerOf(client: Client, conversationId: string, options: SendOpt
   const profileId = latest?.effectiveConfig.profileId;
   if (profileId) return { profileId };
   if (latest) {
-    const { model, fallbacks = [] } = latest.effectiveConfig;
-    // After a fallback, the recorded model is that of the provider that failed.
-    const fellBack = fallbacks.some(
-      (each) => (typeof each === 'string' ? each : each.providerId) === latest.providerId,
-    );
-    return { providerId: latest.providerId, model: fellBack ? undefined : model };
+    const { model, endpoint } = currentChoiceOf(latest);
+    // Another endpoint has other models.
+    const hasMoved = options.endpoint !== undefined && options.endpoint !== endpoint;
+    return { providerId: latest.providerId, endpoint, model: hasMoved ? undefined : model };
   }
-  const reports = await spinning('Looking for a harness', reportsOfServer(client));
+  const reports = await spinning('Looking for a harness', reportsOfServer(client, options.endpoint));
   const harnesses = reports.filter(
-    ({ id }) => !['mock', 'terminal', ...(options.fallback ?? [])].includes(id),
+    ({ id }) => !['mock', 'terminal'].includes(id) && !isOnlyFallback(id, options.fallback),
   );
   return { providerId: chooseProvider(harnesses) };
 }

@@ -5,7 +5,8 @@ import { environmentIdOf, readEnvironment, requireEnvironmentFile } from '../env
 import { interruptionOrClosedOutput } from '../exit.ts';
 import { localFiles } from '../local-files.ts';
 import { warnOfModulesIn } from '../modules/module-safety.ts';
-import { chooseProvider, reportOn } from '../provider-report.ts';
+import type { Choice } from '../options.ts';
+import { chooseProvider, isOnlyFallback, reportOn } from '../provider-report.ts';
 import { inputOf, readTask, type TaskOptions } from '../task.ts';
 import { spinning } from '../terminal/spinner.ts';
 import { Viewer } from '../terminal/viewer.ts';
@@ -14,7 +15,8 @@ import { isolate, onOwnNetwork, withLocalClient } from '../wiring.ts';
 export interface RunOptions extends TaskOptions {
   provider?: string;
   model?: string;
-  fallback?: string[];
+  endpoint?: string;
+  fallback?: Choice[];
   env?: string;
   json?: boolean;
   config?: string;
@@ -22,8 +24,11 @@ export interface RunOptions extends TaskOptions {
 
 export async function run(prompt: string | undefined, options: RunOptions): Promise<void> {
   const settings = await loadSettings(options.config);
-  const { model, fallback: fallbacks } = options;
-  requireProviders(settings, [options.provider ?? [], fallbacks ?? []].flat());
+  const { model, endpoint, fallback: fallbacks } = options;
+  requireProviders(
+    settings,
+    [options.provider ?? [], fallbacks?.map(({ providerId }) => providerId) ?? []].flat(),
+  );
   const workspace = process.cwd();
   const environment = await readEnvironment(options.env);
   requireEnvironmentFile(environment);
@@ -44,7 +49,7 @@ export async function run(prompt: string | undefined, options: RunOptions): Prom
         task,
         task.files.map((_, at) => `file_${at + 1}`),
       ),
-      config: { ...task.config, model, fallbacks },
+      config: { ...task.config, model, endpoint, fallbacks },
       signal,
       onEvent: (event) => viewer.show(event),
       onApproval: (action, needed) => viewer.dialogue.approve(action, needed.signal),
@@ -55,10 +60,10 @@ export async function run(prompt: string | undefined, options: RunOptions): Prom
 }
 
 async function providerFor(client: Client, { providers }: Settings, options: RunOptions): Promise<string> {
-  const { provider: wanted, fallback = [] } = options;
+  const { provider: wanted, endpoint, fallback = [] } = options;
   const candidates = providers.filter(({ provider: { manifest }, harness }) =>
-    wanted === undefined ? harness && !fallback.includes(manifest.id) : manifest.id === wanted,
+    wanted === undefined ? harness && !isOnlyFallback(manifest.id, fallback) : manifest.id === wanted,
   );
-  const reports = Promise.all(candidates.map((candidate) => reportOn(client, candidate)));
+  const reports = Promise.all(candidates.map((candidate) => reportOn(client, candidate, endpoint)));
   return chooseProvider(await spinning('Looking for a harness', reports), wanted);
 }

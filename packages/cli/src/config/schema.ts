@@ -218,6 +218,10 @@ const GrantSchema = z.strictObject({
     .array(IdSchema)
     .optional()
     .describe('The names of the `git.credentials` that it may use.'),
+  endpoints: z
+    .array(IdSchema)
+    .optional()
+    .describe("The operator's endpoints that it may use, beyond `tenants.sharedEndpoints`."),
 } satisfies KeysOf<Grant>);
 
 const TenantsSchema = z.strictObject({
@@ -226,6 +230,21 @@ const TenantsSchema = z.strictObject({
     .record(TenantIdSchema, GrantSchema)
     .nullish()
     .describe("By tenant, what it may use of the operator's."),
+  sharedEndpoints: z
+    .array(IdSchema, 'must be a list of ids, or [] for none')
+    .optional()
+    .describe("The ids of the operator's endpoints that every tenant may use. All if absent."),
+  privateEndpointHosts: z
+    .array(
+      z
+        .string()
+        .regex(
+          /^([\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?$/,
+          'must be a host alone or with a port, as in llm.internal:8000',
+        ),
+    )
+    .nullish()
+    .describe('Hosts at a private address at which a tenant may have an endpoint. None if absent.'),
 });
 
 const UhpSchema = z.strictObject({

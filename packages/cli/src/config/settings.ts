@@ -54,7 +54,7 @@ export async function loadSettings(
   } = sections;
   const { roots: givenRoots, gitHosts, ...ofWorkspaces } = workspaces ?? {};
   const { maxUploadBytes, ...ofFiles } = files ?? {};
-  const { defaults, grants, ...ofTenants } = tenants ?? {};
+  const { defaults, grants, sharedEndpoints, privateEndpointHosts, ...ofTenants } = tenants ?? {};
   unread satisfies NoKeys;
   ofWorkspaces satisfies NoKeys;
   ofFiles satisfies NoKeys;
@@ -81,6 +81,8 @@ export async function loadSettings(
       grants: Object.fromEntries(
         Object.entries(grants ?? {}).map(([id, grant]) => [id, { ...grant, roots: paths(grant.roots) }]),
       ),
+      sharedEndpoints,
+      privateEndpointHosts: privateEndpointHosts ?? undefined,
       gitHosts: gitHosts ?? undefined,
       gitCredentials: source && gitCredentialsOf(source),
       maxUploadBytes,

@@ -3,7 +3,8 @@ import { VariableNameSchema } from '@harness-runtime/providers/internal';
 import { z } from 'zod';
 import { EnvironmentFileSchema } from '../config/environment-file.ts';
 
-const { check, limits, policy, model, effort, instructions, options, trustWorkspace } = ConfigSchema.shape;
+const { check, limits, policy, model, endpoint, effort, instructions, options, trustWorkspace } =
+  ConfigSchema.shape;
 
 const TextSchema = z.string().regex(/\S/, 'is empty');
 const NameSchema = TextSchema.max(200);
@@ -21,6 +22,7 @@ const CandidateSchema = orText(
     profile: IdSchema.optional(),
     // Every other key is one of an execution's config, and is passed on as it is.
     model,
+    endpoint,
     effort,
     instructions,
     options,

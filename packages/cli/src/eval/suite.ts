@@ -79,7 +79,8 @@ function candidateOf(file: Source, written: EvalFile['candidates'][number], at: 
   if ((provider === undefined) === (profile === undefined))
     file.refuse(keys, 'must have exactly one of provider and profile');
   return {
-    name: name ?? [provider ?? profile, config.model, config.effort].filter(Boolean).join('/'),
+    name:
+      name ?? [provider ?? profile, config.endpoint, config.model, config.effort].filter(Boolean).join('/'),
     providerId: provider,
     profileId: profile,
     config,

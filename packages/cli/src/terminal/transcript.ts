@@ -143,8 +143,11 @@ export class Transcript {
   }
 }
 
-export function rerouting({ providerId, error }: EventData<'run.rerouted'>): string {
-  return `Falling back to ${providerId}: ${printable(error.message)} (${error.code})`;
+export function rerouting({ providerId, model, endpoint, error }: EventData<'run.rerouted'>): string {
+  const choice = [providerId, model && `with ${model}`, endpoint && `on ${endpoint}`]
+    .filter(Boolean)
+    .join(' ');
+  return `Falling back to ${printable(choice)}: ${printable(error.message)} (${error.code})`;
 }
 
 function outcome({ status, output, diff }: EventData<'tool.completed'>): string {

@@ -36,7 +36,10 @@ export async function newCluster({ s3, durable } = {}) {
     HARNESS_ADMIN_KEY: ADMIN_KEY,
     HARNESS_ENCRYPTION_KEY: 'encryption-key-of-the-cluster-tests',
     HARNESS_STORE: await postgres.createDatabase(),
-    HARNESS_CONFIG: await user.write('c.yaml', JSON.stringify({ blobs, providers })),
+    HARNESS_CONFIG: await user.write(
+      'c.yaml',
+      JSON.stringify({ blobs, providers, tenants: { privateEndpointHosts: ['127.0.0.1'] } }),
+    ),
     ...(s3 && {
       BLOBS_KEY_ID: accessKeyId,
       BLOBS_SECRET: secretAccessKey,

@@ -1,6 +1,7 @@
 import { formatResult, runSuite, serverSuite } from '@harness-runtime/conformance';
 import { createClient } from '@harness-runtime/sdk';
 import { expect, test } from 'vitest';
+import { fakeEndpoint } from '../../../deployment/test/gateway-support.ts';
 import { withoutPostgres } from '../../../store-sql/test/postgres-server.ts';
 import { newCluster } from './cluster.ts';
 
@@ -9,8 +10,9 @@ const LANES = 4;
 
 test('the server suite passes on two API nodes and two workers behind a proxy', async ({ skip }) => {
   skip(Boolean(withoutPostgres), withoutPostgres);
-  const { start, client, proxy } = await newCluster();
+  const { start, client, proxy, model } = await newCluster();
   const nodes = await start('api', 'api', 'worker', 'worker');
+  const refusing = await fakeEndpoint((response) => response.writeHead(401).end('{}'));
   const keyOf = async (tenant) => (await client.createKey({ tenant, name: 'suite' })).secret;
 
   async function runLane(lane) {
@@ -19,7 +21,17 @@ test('the server suite passes on two API nodes and two workers behind a proxy', 
     await tenant.saveEnvironment('good', { setup: ['echo one', 'true'] });
     await tenant.saveEnvironment('bad', { setup: ['echo one', 'exit 3', 'true'] });
     const environments = { environmentId: 'good', failingEnvironmentId: 'bad' };
-    const suite = serverSuite({ baseUrl: proxy.url, apiKey, otherTenantApiKey, ...environments });
+    // No worker has a key for the agent, so only the tenant's own make it ready.
+    await tenant.saveEndpoint('working', { api: 'anthropic', baseUrl: model.url, apiKey: 'own' });
+    await tenant.saveEndpoint('revoked', { api: 'anthropic', baseUrl: refusing.url, apiKey: 'own' });
+    const endpoints = { endpointProviderId: 'agent', endpointId: 'working', failingEndpointId: 'revoked' };
+    const suite = serverSuite({
+      baseUrl: proxy.url,
+      apiKey,
+      otherTenantApiKey,
+      ...environments,
+      ...endpoints,
+    });
     const cases = suite.cases.filter((_, index) => index % LANES === lane);
     return (await runSuite({ ...suite, cases })).results;
   }

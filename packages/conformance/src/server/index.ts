@@ -4,6 +4,7 @@ import { actionCases } from './cases/actions.ts';
 import { authenticationCases } from './cases/authentication.ts';
 import { checkCases } from './cases/checks.ts';
 import { conversationEventCases } from './cases/conversation-events.ts';
+import { endpointCases } from './cases/endpoints.ts';
 import { errorCases } from './cases/errors.ts';
 import { eventCases } from './cases/events.ts';
 import { idempotencyCases } from './cases/idempotency.ts';
@@ -72,6 +73,7 @@ export function serverSuite(options: ServerSuiteOptions): Suite<Server> {
       ...conversationEventCases,
       ...checkCases,
       ...workspaceCases,
+      ...endpointCases,
     ],
     async setUp() {
       const scope = { signal: AbortSignal.timeout(SET_UP_TIMEOUT_MS), defer() {}, waitingFor() {} };

@@ -13,6 +13,12 @@ export interface Fixtures {
   failingEnvironmentId?: string | undefined;
   /** A repository with a commit, which the tenant may clone. */
   gitUrl?: string | undefined;
+  /** A provider that takes an endpoint. */
+  endpointProviderId?: string | undefined;
+  /** An endpoint on which that provider answers a greeting. */
+  endpointId?: string | undefined;
+  /** One that refuses its key. */
+  failingEndpointId?: string | undefined;
 }
 
 export interface Server extends Fixtures {

@@ -18,6 +18,7 @@ function entry(calls: number, fields: Partial<UsageEntry> = {}): UsageEntry {
     providerId: 'mock',
     model: 'small',
     source: 'gateway',
+    paidBy: 'operator',
     labels: {},
     amounts: usageAmounts(() => BigInt(calls)),
     ...fields,
@@ -36,6 +37,18 @@ async function checkSums(store: Store, query: Partial<UsageSumQuery>, expected: 
 }
 
 export const usageCases: StoreCase[] = [
+  storeCase('keeps apart whose key paid', ['STO-26'], async (store) => {
+    await store.saveUsage(TENANT, entry(1));
+    await store.saveUsage(TENANT, entry(2, { paidBy: 'tenant' }));
+    for (const filter of [{}, { executionId: 'exec_1' }]) {
+      await checkSums(store, { ...filter, tenant: TENANT, paidBy: 'operator' }, [[1]]);
+      await checkSums(store, { ...filter, groupBy: ['paidBy'] }, [
+        ['operator', 1],
+        ['tenant', 2],
+      ]);
+    }
+  }),
+
   storeCase('sums usage by any filters and groups', ['STO-26'], async (store) => {
     const second = {
       conversationId: 'conv_2',

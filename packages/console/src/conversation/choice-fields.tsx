@@ -5,6 +5,8 @@ import { isReady, type Targets } from '../shared/use-targets.ts';
 import { type Choice, idOf, isProfile, retarget } from './choice.ts';
 
 const POLICIES = { ask: 'Ask first', allow: 'Allow all', deny: 'Read only', profile: 'Profile’s policy' };
+/** No id has a space. */
+const DEFAULT_ENDPOINT = 'Default endpoint';
 
 interface ChoiceFieldsProps {
   choice: Choice;
@@ -14,7 +16,7 @@ interface ChoiceFieldsProps {
 
 export function ChoiceFields({ choice, targets, onChange }: ChoiceFieldsProps): ReactNode {
   const modelsId = useId();
-  const { providers = [], profiles = [] } = targets ?? {};
+  const { providers = [], profiles = [], endpoints = [] } = targets ?? {};
   const id = idOf(choice.target);
   const usesProfile = isProfile(choice.target);
   const profile = usesProfile ? profiles.find((each) => each.id === id) : undefined;
@@ -58,6 +60,26 @@ export function ChoiceFields({ choice, targets, onChange }: ChoiceFieldsProps): 
             ))}
         </Select.Content>
       </Select.Root>
+      {!usesProfile && (choice.endpoint || endpoints.length > 1) && (
+        <Select.Root
+          value={choice.endpoint ?? DEFAULT_ENDPOINT}
+          onValueChange={(picked) =>
+            picked &&
+            onChange({ ...choice, model: '', endpoint: picked === DEFAULT_ENDPOINT ? undefined : picked })
+          }
+        >
+          <Select.Trigger aria-label="Endpoint" variant="soft" color="gray" className="target" />
+          <Select.Content position="popper">
+            {[...new Set([DEFAULT_ENDPOINT, ...endpoints, choice.endpoint ?? DEFAULT_ENDPOINT])].map(
+              (each) => (
+                <Select.Item key={each} value={each}>
+                  {each}
+                </Select.Item>
+              ),
+            )}
+          </Select.Content>
+        </Select.Root>
+      )}
       <TextField.Root
         className="model"
         aria-label="Model"

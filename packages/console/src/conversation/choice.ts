@@ -1,5 +1,5 @@
 import type { Config, Decision, EffectiveConfig, StartExecutionRequest } from '@harness-runtime/protocol';
-import type { NoKeys } from '@harness-runtime/protocol/internal';
+import { currentChoiceOf, type NoKeys } from '@harness-runtime/protocol/internal';
 import type { Execution, Profile } from '@harness-runtime/sdk';
 
 /** Who runs the next turn, and how. */
@@ -7,6 +7,8 @@ export interface Choice {
   /** `provider:<id>` or `profile:<id>`; empty until there is one. */
   target: string;
   model: string;
+  /** The harness's default if absent. */
+  endpoint?: string | undefined;
   policy: Decision | 'profile';
   mode?: Config['mode'];
 }
@@ -14,37 +16,29 @@ export interface Choice {
 export const isProfile = (target: string): boolean => target.startsWith('profile:');
 export const idOf = (target: string): string => target.slice(target.indexOf(':') + 1);
 
-/** Unknown after a fallback, when the recorded model is that of the provider which failed. */
-export function modelOf({
-  providerId,
-  effectiveConfig: { model, fallbacks },
-}: Execution): string | undefined {
-  const isFallback = fallbacks?.some(
-    (each) => (typeof each === 'string' ? each : each.providerId) === providerId,
-  );
-  return isFallback ? undefined : model;
-}
-
 export function choiceOf(execution: Execution): Choice {
   const { providerId, effectiveConfig: config } = execution;
   const target = 'profileId' in config ? `profile:${config.profileId}` : `provider:${providerId}`;
+  const { model = '', endpoint } = currentChoiceOf(execution);
   return {
     target,
-    model: modelOf(execution) ?? '',
+    model,
+    endpoint,
     policy: config.policy?.default ?? 'ask',
     mode: config.mode,
   };
 }
 
-/** A change of harness never makes the policy milder. A profile brings its own. */
-export function retarget({ policy, mode }: Choice, target: string): Choice {
+/** A change of harness never makes the policy milder, or changes whose key pays. A profile brings its own. */
+export function retarget({ policy, mode, endpoint }: Choice, target: string): Choice {
   if (isProfile(target)) return { target, model: '', policy: 'profile', mode };
-  return { target, model: '', policy: policy === 'profile' ? 'ask' : policy, mode };
+  return { target, model: '', endpoint, policy: policy === 'profile' ? 'ask' : policy, mode };
 }
 
 /** These belong to one task, one harness or the conversation, or the log does not hold them whole. */
 type NotKept =
   | 'model'
+  | 'endpoint'
   | 'options'
   | 'fallbacks'
   | 'outputSchema'
@@ -58,7 +52,7 @@ type NotKept =
  * composer has no fields for, and on the same harness its effort. Rules that allow are dropped once another policy is chosen.
  */
 export function settingsOf(
-  { target, model, policy: decision, mode }: Choice,
+  { target, model, endpoint, policy: decision, mode }: Choice,
   previous: Execution | undefined,
   profiles: Profile[] = [],
 ): Pick<StartExecutionRequest, 'providerId' | 'profileId' | 'config'> {
@@ -104,6 +98,7 @@ export function settingsOf(
     providerId: idOf(target),
     config: {
       model: model.trim() || undefined,
+      endpoint,
       effort: before?.target === target ? effort : undefined,
       mode,
       policy,

@@ -198,7 +198,7 @@ function noticeOf({ type, data }: ExecutionEvent): string | undefined {
     case 'notice':
       return data.message;
     case 'run.rerouted':
-      return `${data.providerId} took over. ${data.error.message}`;
+      return `${data.providerId}${data.model ? ` with ${data.model}` : ''}${data.endpoint ? ` on ${data.endpoint}` : ''} took over. ${data.error.message}`;
     case 'run.suspended':
       return `The harness was stopped (${data.reason}).${data.actionIds.length > 0 ? ' It starts again once it has its answers.' : ''}`;
     case 'run.resumed':

@@ -1,11 +1,11 @@
 import type { ExecutionState } from '@harness-runtime/protocol';
+import { currentChoiceOf } from '@harness-runtime/protocol/internal';
 import type { Execution } from '@harness-runtime/sdk';
 import { Badge, Callout, Flex, Spinner, Text } from '@radix-ui/themes';
 import { CircleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { between, describeUsage } from '../shared/figures.ts';
 import { ActionCard } from '../shared/index.ts';
-import { modelOf } from './choice.ts';
 import { LongText } from './folded.tsx';
 import type { ExecutionViewState } from './follower.ts';
 
@@ -42,7 +42,8 @@ export function TurnStatus({
   const { state, providerId, createdAt, endedAt, usage, error, result, rewoundAt, check } = execution;
   const facts = [
     providerId,
-    modelOf(execution),
+    currentChoiceOf(execution).model,
+    currentChoiceOf(execution).endpoint,
     endedAt && between(createdAt, endedAt),
     check && `check ${check.attempts} ${check.passed ? 'passed' : 'failed'}`,
     (usage || endedAt) && describeUsage([usage]),

@@ -2,7 +2,7 @@ import type { Endpoint } from '@harness-runtime/protocol/deployment';
 import { Badge, Box, Button, Text } from '@radix-ui/themes';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { Empty, ErrorState, useClient } from '../shared/index.ts';
+import { Empty, ErrorState, useCaller, useClient } from '../shared/index.ts';
 import { API_NAMES, EndpointForm, testEndpoint } from './endpoint-form.tsx';
 import { Confirm } from './parts/confirm.tsx';
 import { Modal } from './parts/form.tsx';
@@ -13,6 +13,7 @@ const SOURCES = { config: 'From the config file', environment: 'From the environ
 
 export function Endpoints(): ReactNode {
   const client = useClient();
+  const { admin } = useCaller();
   const endpoints = useList<'endpoints', Endpoint>('endpoints', client.listEndpoints);
   const [editing, setEditing] = useState<{ endpoint?: Endpoint }>();
   const refresh = useRefresh();
@@ -23,13 +24,21 @@ export function Endpoints(): ReactNode {
   return (
     <Section
       title="Endpoints"
-      about="Where model calls go. They serve every tenant."
+      about={
+        admin
+          ? 'Where model calls go. They serve every tenant.'
+          : "Your tenant's own keys. They come before the operator's."
+      }
       actions={<Button onClick={() => setEditing({})}>Add endpoint</Button>}
     >
       <Loaded query={endpoints}>
         {(all) =>
           all.length === 0 ? (
-            <Empty title="No endpoints yet">Add one to give the harnesses a model.</Empty>
+            <Empty title="No endpoints yet">
+              {admin
+                ? 'Add one to give the harnesses a model.'
+                : 'Add one to pay for models with a key of your own.'}
+            </Empty>
           ) : (
             all.map((endpoint) => (
               <EndpointRow
@@ -86,8 +95,10 @@ function EndpointRow({ endpoint, onEdit }: { endpoint: Endpoint; onEdit(): void 
               <Confirm
                 verb="Delete"
                 what={name}
-                consequence="Its key is erased, and harnesses can no longer call it. Calls under way finish."
-                onConfirm={() => client.deleteEndpoint(id).then(refresh)}
+                consequence={`Its key is erased, and harnesses can no longer call it. Calls under way finish.${endpoint.tenant ? " Later tasks that name no endpoint may run on the operator's key." : ''}`}
+                onConfirm={() =>
+                  (endpoint.tenant ? client.releaseEndpoint(id) : client.deleteEndpoint(id)).then(refresh)
+                }
               />
             </>
           )}

@@ -13,7 +13,7 @@ const Reference = lazy(async () => ({ default: (await import('./reference/refere
 
 const SECTIONS: { path: string; title: string; View: ComponentType; admin?: true }[] = [
   { path: 'profiles', title: 'Profiles', View: Profiles },
-  { path: 'endpoints', title: 'Endpoints', View: Endpoints, admin: true },
+  { path: 'endpoints', title: 'Endpoints', View: Endpoints },
   { path: 'keys', title: 'Keys', View: Keys, admin: true },
   { path: 'webhooks', title: 'Webhooks', View: Webhooks },
   { path: 'usage', title: 'Usage', View: Usage },

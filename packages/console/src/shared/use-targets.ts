@@ -9,6 +9,8 @@ const RETRY_MS = 5000;
 export interface Targets {
   providers: ProviderStatus[];
   profiles: Profile[];
+  /** The ids that the caller may name. */
+  endpoints: string[];
   features: string[];
 }
 
@@ -33,7 +35,11 @@ export function useTargets(): UseQueryResult<Targets> {
       const profiles = features.includes('profiles')
         ? await readAll<'profiles', Profile>('profiles', (page) => client.listProfiles(page, { signal }))
         : [];
-      return { providers, profiles, features };
+      const page = features.includes('endpoints')
+        ? await client.listEndpoints({ limit: 100 }, { signal })
+        : undefined;
+      const endpoints = [...(page?.endpoints ?? []), ...(page?.shared ?? [])].map(({ id }) => id);
+      return { providers, profiles, endpoints, features };
     },
     refetchOnWindowFocus: false,
     refetchInterval: ({ state }) => (state.error ? RETRY_MS : false),

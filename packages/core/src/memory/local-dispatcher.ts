@@ -4,6 +4,7 @@ import { shuttingDown } from '../errors.ts';
 import { requireExtent } from '../log/records.ts';
 import type { Dispatcher, ExecutionKey } from '../ports/dispatcher.ts';
 import type { Crash, Lease, Outcome, Parked } from '../ports/lease.ts';
+import { providerIdIn } from '../providers/readiness.ts';
 import { saveResumeToken } from '../run/resume-tokens.ts';
 import { runExecution } from '../run/run.ts';
 import type { Services } from '../services.ts';
@@ -106,7 +107,7 @@ export class LocalDispatcher implements Dispatcher {
     known?: ExecutionState,
   ): Promise<boolean> {
     const { store, providers } = this.#services;
-    const [providerId = ''] = parked.providerIds;
+    const providerId = providerIdIn(parked.providerIds[0] ?? '');
     const hasProvider = providers.find(providerId) !== undefined;
     const { promise: woken, resolve } = Promise.withResolvers<boolean>();
     const wake = (): void => resolve(false);

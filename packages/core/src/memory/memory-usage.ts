@@ -34,10 +34,14 @@ export function createMemoryUsage(): Pick<Store, 'saveUsage' | 'sumUsage'> & {
   };
 }
 
-function matches(entry: UsageEntry, { conversationId, executionId, from, to }: UsageSumQuery): boolean {
+function matches(
+  entry: UsageEntry,
+  { conversationId, executionId, paidBy, from, to }: UsageSumQuery,
+): boolean {
   return (
     (conversationId === undefined || entry.conversationId === conversationId) &&
     (executionId === undefined || entry.executionId === executionId) &&
+    (paidBy === undefined || entry.paidBy === paidBy) &&
     (from === undefined || entry.time >= from) &&
     (to === undefined || entry.time < to)
   );

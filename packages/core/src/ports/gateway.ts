@@ -6,6 +6,11 @@ import type { ModelApi, ModelLimits, Provider } from './provider.ts';
  * honours `maxTokens` and `maxCostUsd`. A method refuses by throwing a `ProtocolError`.
  */
 export interface Gateway {
+  /**
+   * At submit, for the provider and its fallbacks in order. Gives the id that each is to record, if any: the one that it
+   * names, or else its tenant's own default. Refuses an endpoint that is unknown, or not for that provider.
+   */
+  nameEndpoints(choices: readonly EndpointChoice[]): Promise<(string | undefined)[]>;
   /** Whether it has an endpoint for this provider, which then needs no credentials of its own. */
   serves(wanted: EndpointChoice): Promise<boolean>;
   /** Those of the provider's endpoint. Never rejects: what cannot be learnt is an empty list. */

@@ -11,8 +11,8 @@ export interface Lease {
   isSlotWanted(): boolean;
   /** True if a tenant with fewer slots waits for one that nobody has offered yet. The run must then suspend. */
   offerSlot(): boolean;
-  /** Whether the provider is not ready on this node, and is ready on another. */
-  isReadyOnlyElsewhere(providerId: string): Promise<boolean>;
+  /** Whether this node lacks what `needOf` gave, and another has it. */
+  isReadyOnlyElsewhere(need: string): Promise<boolean>;
 
   /** Brings the conversation's files to this node. A second call does nothing more. */
   checkOut(): Promise<void>;
@@ -39,7 +39,7 @@ export type Outcome = { type: 'ended' } | Parked;
 /** No harness has the execution, and the log says all that the next run needs. */
 export interface Parked {
   type: 'parked';
-  /** The provider that it is on, and the fallbacks that are left. */
+  /** The provider that it is on, and the fallbacks that are left, each as `needOf` gives it. */
   providerIds: readonly string[];
   /** How long until the first of its pending actions is overdue. */
   dueInMs?: number | undefined;

@@ -25,19 +25,22 @@ export interface UsageEntry {
   providerId: string;
   model: string;
   source: string;
+  /** Whose key paid. */
+  paidBy: 'operator' | 'tenant';
   /** The same for every entry of an execution. */
   labels: Readonly<Record<string, string>>;
   amounts: UsageAmounts;
 }
 
 /** `day` is that of `time`, as `YYYY-MM-DD`. */
-export type UsageField = 'tenant' | 'day' | 'providerId' | 'model' | 'source' | 'executionId';
+export type UsageField = 'tenant' | 'day' | 'providerId' | 'model' | 'source' | 'paidBy' | 'executionId';
 
 export interface UsageSumQuery {
   /** Absent for every tenant. */
   tenant?: string | undefined;
   conversationId?: string | undefined;
   executionId?: string | undefined;
+  paidBy?: UsageEntry['paidBy'] | undefined;
   /** Inclusive. */
   from?: string | undefined;
   /** Exclusive. */

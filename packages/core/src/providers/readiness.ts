@@ -74,6 +74,21 @@ export class ProviderReadiness {
   }
 }
 
+/** What a worker must offer to run this choice. With an endpoint of its own, it is enough that the harness is installed. */
+export function needOf({
+  providerId,
+  endpoint,
+}: {
+  providerId: string;
+  endpoint?: string | undefined;
+}): string {
+  return endpoint ? `${providerId}@endpoint` : providerId;
+}
+
+export function providerIdIn(need: string): string {
+  return need.replace(/@.*/, '');
+}
+
 export function isReady({ installed, authenticated }: Readiness): boolean {
   return installed && authenticated;
 }

@@ -10,6 +10,7 @@ const NEEDS = {
   rewind: ({ files, store }) => files?.rewind && store.rewindConversation,
   profiles: ({ profiles }) => profiles,
   environments: ({ environments }) => environments,
+  endpoints: ({ gateway }) => gateway,
   rules: () => true,
   checks: ({ host }) => host !== NO_HOST,
   search: ({ store }) => store.updateConversation,

@@ -40,6 +40,7 @@ export function preflight(
   const { skills: _skills, mcpServers: _mcpServers, ...plain } = config;
   const choices = providerChoicesOf(providerId, config);
   for (const choice of choices) checkCapabilities(providers.get(choice.providerId), required, config);
+  if (!gateway && choices.some(({ endpoint }) => endpoint)) throw unsupportedSetting('config.endpoint');
   for (const limit of Object.keys(ENFORCERS) as (keyof typeof ENFORCERS)[]) {
     if (ENFORCERS[limit] === 'gateway' && !gateway && config.limits?.[limit] !== undefined)
       throw unsupportedSetting(`config.limits.${limit}`);
@@ -76,10 +77,10 @@ export function preflight(
 /** The provider and then its fallbacks, in the order in which they are tried. */
 export function providerChoicesOf(
   providerId: string,
-  { model, options, fallbacks = [] }: Pick<Config, 'model' | 'options' | 'fallbacks'>,
+  { model, endpoint, options, fallbacks = [] }: Pick<Config, 'model' | 'endpoint' | 'options' | 'fallbacks'>,
 ): ProviderChoice[] {
   return [
-    { providerId, model, options },
+    { providerId, model, endpoint, options },
     ...fallbacks.map((each) => (typeof each === 'string' ? { providerId: each } : each)),
   ];
 }
@@ -129,13 +130,15 @@ export function lacksCapability(
 
 function checkSettings(
   { manifest, settings = {} }: Provider,
-  config: Pick<Config, 'model' | 'instructions' | 'effort' | 'options'>,
+  config: Pick<Config, 'model' | 'endpoint' | 'instructions' | 'effort' | 'options'>,
   { mcpServers = {} }: Extensions,
 ): void {
   const by = `Provider ${manifest.id}`;
   for (const name of ['model', 'instructions'] as const) {
     if (config[name] !== undefined && !settings[name]) throw unsupportedSetting(`config.${name}`, by);
   }
+  if (config.endpoint && !settings.modelApis?.length)
+    throw unsupportedSetting('config.endpoint', `${by} takes no endpoint, and so`);
   if (config.effort && settings.efforts?.includes(config.effort) === false) {
     const levels = settings.efforts.join(', ');
     throw unsupportedSetting('config.effort', `${by} has only the efforts ${levels}, and so`);

@@ -9,6 +9,7 @@ import type { Dispatcher } from '../ports/dispatcher.ts';
 import type { Services } from '../services.ts';
 import { assertMayDefine } from './extensions.ts';
 import { keyOf } from './idempotency.ts';
+import { nameEndpoints } from './name-endpoints.ts';
 import { preflight, providerChoicesOf, unsupportedSetting } from './preflight.ts';
 import { assertAnyReady } from './provider-status.ts';
 
@@ -32,7 +33,13 @@ export async function startExecution(
   const { providerId, config, additions, ...chosen } = await chooseConfig(services, caller, request);
   const environmentId = conversation.environmentId ?? chosen.environmentId;
   await parseFrontMatterAhead(config.skills ?? [], services.pace);
-  const { effectiveConfig, extensions } = preflight(services, providerId, config, requiredCapabilities);
+  const { effectiveConfig: checked, extensions } = preflight(
+    services,
+    providerId,
+    config,
+    requiredCapabilities,
+  );
+  const effectiveConfig = await nameEndpoints(services, tenant, providerId, checked);
   await checkOutputSchema(tenant, config.outputSchema);
   await checkTools(tenant, config.tools);
   const hasFiles = typeof request.input !== 'string' && request.input.some(({ type }) => type === 'file');
@@ -51,7 +58,11 @@ export async function startExecution(
       `Provider ${remote.providerId} works on another machine, and so`,
     );
   await files?.admit?.(conversationId, caller);
-  const wanted = choices.map(({ providerId }) => ({ tenant, provider: providers.get(providerId) }));
+  const wanted = choices.map(({ providerId, endpoint }) => ({
+    tenant,
+    provider: providers.get(providerId),
+    endpointId: endpoint,
+  }));
   for (const each of wanted) await services.admission?.admit(caller, readiness.withCredentials(each));
   if (config.check || environmentId) await services.admission?.admitCommands(caller);
   await assertAnyReady(services, dispatcher, wanted);

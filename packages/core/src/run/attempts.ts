@@ -1,6 +1,7 @@
 import type { EventData, EventDraft, Execution } from '@harness-runtime/protocol';
 import { toExecutionError } from '../errors.ts';
 import { requireExecution } from '../log/records.ts';
+import { needOf } from '../providers/readiness.ts';
 import { Attempt, type AttemptResult, type AttemptTerms } from './attempt.ts';
 import { assertChecksLeft, checkTurn } from './check.ts';
 import { suspend } from './endings.ts';
@@ -55,7 +56,9 @@ async function finishTurn(
 ): Promise<EventData<'run.completed'> | undefined> {
   const { services, lease, progress, output, writer } = run;
   for (let execution = found, isFollowUp = isFinished; ; isFollowUp = false) {
-    if (progress.reroutes > 0 && (await lease.isReadyOnlyElsewhere(execution.providerId))) return undefined;
+    const [current, next] = choicesLeft(execution, progress.reroutes);
+    if (progress.reroutes > 0 && current && (await lease.isReadyOnlyElsewhere(needOf(current))))
+      return undefined;
     const result = await attempt(run, execution, { history: 'native', isFollowUp });
     if (result.type === 'completed') return result.data;
     if (result.type === 'suspended') return suspend(run, result.data);
@@ -65,10 +68,19 @@ async function finishTurn(
     // A supervisor may signal the harness together with the server, and the harness then seems to have crashed.
     if (result.isShutdown || (services.draining.aborted && error.code === 'PROVIDER_ERROR'))
       return leaveForNextServer(run, execution, result);
-    const [, next] = choicesLeft(execution, progress.reroutes);
     if (!next || !result.isUntouched || !REASONS_TO_FALL_BACK.has(error.code)) throw result.error;
     output.closeAll();
-    execution = await writer.commit({ type: 'run.rerouted', data: { providerId: next.providerId, error } });
+    const { providerId, model, endpoint } = next;
+    execution = await writer.commit({
+      type: 'run.rerouted',
+      data: {
+        providerId,
+        fallback: progress.reroutes,
+        ...(model && { model }),
+        ...(endpoint && { endpoint }),
+        error,
+      },
+    });
   }
 }
 

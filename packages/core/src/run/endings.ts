@@ -3,6 +3,7 @@ import { hasCode, onAbort } from '@harness-runtime/util/internal';
 import { toExecutionError } from '../errors.ts';
 import { requireExecution } from '../log/records.ts';
 import type { Parked } from '../ports/lease.ts';
+import { needOf } from '../providers/readiness.ts';
 import { closingEvents } from './execution-files.ts';
 import { logStep, type RunParts } from './parts.ts';
 import { interrupted } from './recovery.ts';
@@ -34,8 +35,8 @@ export async function park(run: RunParts): Promise<Parked> {
   }
   await writer.flushed();
   run.stop.signal.throwIfAborted();
-  const choices = choicesLeft(execution, progress.reroutes).map(({ providerId }) => providerId);
-  const providerIds = progress.isUntouched() ? choices : [execution.providerId];
+  const choices = choicesLeft(execution, progress.reroutes).map(needOf);
+  const providerIds = progress.isUntouched() ? choices : choices.slice(0, 1);
   return { type: 'parked', providerIds, ...(dueInMs < Infinity && { dueInMs }) };
 }
 

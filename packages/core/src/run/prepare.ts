@@ -15,7 +15,7 @@ import { attachmentNotices, beginFiles } from './execution-files.ts';
 import type { OptionalServers } from './optional-servers.ts';
 import type { RunParts } from './parts.ts';
 import type { History } from './refused-history.ts';
-import { sessionConfigOf } from './run-config.ts';
+import { choicesLeft, sessionConfigOf } from './run-config.ts';
 import type { AcquiredSession } from './session-pool.ts';
 import { unsavedWritesNotice } from './unsaved-writes.ts';
 
@@ -59,7 +59,7 @@ export async function prepareTurn(run: RunParts, preparation: Preparation): Prom
     preparation;
 
   const provider = providers.get(execution.providerId);
-  const wanted = { tenant, provider };
+  const wanted = { tenant, provider, endpointId: choicesLeft(execution, progress.reroutes)[0]?.endpoint };
   await untilAborted(readiness.assertReady(wanted), signal, 0);
   const { attachments, baseline: snapshot } = await beginFiles(services, execution);
   const config = preparation.servers.filter(

@@ -9,7 +9,15 @@ import { type ProviderChoice, providerChoicesOf } from '../requests/preflight.ts
 
 /** The run enforces these itself, or takes them from the provider's choice. Every other key goes to the harness. */
 type NotForHarness =
-  'limits' | 'check' | 'recovery' | 'fallbacks' | 'profileId' | 'environmentId' | 'model' | 'options';
+  | 'limits'
+  | 'check'
+  | 'recovery'
+  | 'fallbacks'
+  | 'profileId'
+  | 'environmentId'
+  | 'model'
+  | 'endpoint'
+  | 'options';
 
 /** The provider that an execution is on after that many reroutes, and then the fallbacks that are left. */
 export function choicesLeft({ providerId, effectiveConfig }: Execution, reroutes: number): ProviderChoice[] {
@@ -37,7 +45,13 @@ export async function sessionConfigOf(
     policy = {},
     ...unread
   } = config;
-  const { providerId: _providerId, model, options, ...ofChoice } = choicesLeft(execution, reroutes)[0] ?? {};
+  const {
+    providerId: _providerId,
+    endpoint: _endpoint,
+    model,
+    options,
+    ...ofChoice
+  } = choicesLeft(execution, reroutes)[0] ?? {};
   unread satisfies NoKeys;
   ofChoice satisfies NoKeys;
   const plain = Object.fromEntries(

@@ -1,14 +1,22 @@
 import type { ModelApi } from '@harness-runtime/core';
-import type { DocumentOf, EndpointChoice } from '@harness-runtime/core/internal';
+import { type DocumentOf, type EndpointChoice, notFound } from '@harness-runtime/core/internal';
 import { modelApiFor } from '@harness-runtime/formats/internal';
-import { ProtocolError, validateRequest } from '@harness-runtime/protocol';
-import { type Endpoint, EndpointHeadersSchema } from '@harness-runtime/protocol/deployment';
-import { COLLECTIONS } from '../collections.ts';
-import type { DeploymentOptions, EndpointSettings } from '../options.ts';
-import { type Records, recordsOf } from '../records.ts';
-import { FORMATS } from './formats/index.ts';
+import { ProtocolError } from '@harness-runtime/protocol';
+import type { COLLECTIONS } from '../collections.ts';
+import type { DeploymentOptions } from '../options.ts';
+import { OperatorEndpoints } from './operator-endpoints.ts';
+import { type OwnEndpoints, TenantEndpoints } from './tenant-endpoints.ts';
 
-export type EndpointSources = Pick<DeploymentOptions, 'store' | 'endpoints' | 'bindings' | 'vendorEndpoints'>;
+export type EndpointSources = Pick<
+  DeploymentOptions,
+  | 'store'
+  | 'endpoints'
+  | 'bindings'
+  | 'vendorEndpoints'
+  | 'sharedEndpoints'
+  | 'privateEndpointHosts'
+  | 'grants'
+>;
 
 export type KeyedEndpoint = DocumentOf<typeof COLLECTIONS.endpoints>;
 
@@ -19,136 +27,170 @@ export interface ChosenEndpoint {
   harnessApi: ModelApi;
 }
 
-/** Knows every endpoint, and which one a provider uses. It reads the store each time, so nothing goes stale. */
+/** Knows which endpoint a provider uses. It reads the store each time, so nothing goes stale. */
 export class EndpointDirectory {
-  readonly #saved: Records<KeyedEndpoint>;
-  readonly #fixed: KeyedEndpoint[];
+  readonly ofOperator: OperatorEndpoints;
+  readonly ofTenants: TenantEndpoints;
   readonly #bindings: Map<string, string>;
 
-  constructor({ store, endpoints = {}, bindings = {}, vendorEndpoints = [] }: EndpointSources) {
-    this.#saved = recordsOf(store, COLLECTIONS.endpoints);
-    this.#bindings = new Map(Object.entries(bindings));
-    this.#fixed = [
-      ...Object.entries(endpoints).map(([id, settings]) => fixed(id, 'config', settings)),
-      ...vendorEndpoints.map((settings) => fixed(`env-${settings.api}`, 'environment', settings)),
-    ];
+  constructor(sources: EndpointSources) {
+    this.ofOperator = new OperatorEndpoints(sources);
+    this.ofTenants = new TenantEndpoints(sources.store);
+    this.#bindings = new Map(Object.entries(sources.bindings ?? {}));
   }
 
-  async list(): Promise<KeyedEndpoint[]> {
-    return [...(await this.#listSaved()), ...this.#fixed];
-  }
-
-  async find(id: string): Promise<KeyedEndpoint | undefined> {
-    return this.#findFixed(id) ?? this.#saved.get(id);
-  }
-
-  /** Saves what `change` makes of the endpoint that has this id, with no other write between. */
-  save(id: string, change: (earlier: KeyedEndpoint | undefined) => KeyedEndpoint): Promise<KeyedEndpoint> {
-    return this.#saved.update(id, (saved) => change(this.#findFixed(id) ?? saved));
-  }
-
-  delete(id: string): Promise<boolean> {
-    return this.#saved.remove(id);
-  }
-
-  /** Undefined when the provider has none. Throws CAPABILITY_UNSUPPORTED when it was given one that it cannot use. */
+  /** Undefined when the provider has none. Throws what `isRefusal` knows when it was given one that it cannot use. */
   async choose(wanted: EndpointChoice): Promise<ChosenEndpoint | undefined> {
-    const { manifest, settings } = wanted.provider;
-    const apis = settings?.modelApis ?? [];
-    const keyed = await this.#assigned(wanted, apis);
+    const own = await this.#ofTenant(wanted);
+    return this.#spokenBy(wanted, own ?? (await this.#ofOperator(wanted)));
+  }
+
+  /** For each call of an execution that began on `first`, whose payer and formats it keeps. Throws MODEL_UNAVAILABLE. */
+  async chooseAgain(wanted: EndpointChoice, first: ChosenEndpoint): Promise<KeyedEndpoint> {
+    const { id, api, tenant } = first.keyed.endpoint;
+    const finding = tenant === undefined ? this.#ofOperator(wanted) : this.ofTenants.find(tenant, id);
+    const now = await finding
+      .then((keyed) => this.#spokenBy(wanted, keyed))
+      .catch((error) => {
+        if (!isRefusal(error)) throw error;
+      });
+    if (now?.keyed.endpoint.api === api) return now.keyed;
+    throw new ProtocolError(
+      'MODEL_UNAVAILABLE',
+      `The model endpoint "${id}" was deleted, or no longer speaks ${api}. Save one, and run the task again.`,
+      { details: { endpointId: id } },
+    );
+  }
+
+  /** See `Gateway.nameEndpoints`. */
+  async name(choices: readonly EndpointChoice[]): Promise<(string | undefined)[]> {
+    const ids: (string | undefined)[] = [];
+    let ownId: string | undefined;
+    for (const wanted of choices) {
+      const { endpointId, provider } = wanted;
+      const own = await this.#ofTenant(wanted);
+      if (endpointId && !own) await this.#ofOperator(wanted);
+      const id = endpointId ?? own?.endpoint.id;
+      if (ownId && !id && apisOf(wanted).length > 0) {
+        throw refusal(
+          wanted,
+          ownId,
+          `The fallback ${provider.manifest.id} would move from the tenant's own endpoint "${ownId}" to the operator's key. Name an endpoint in that fallback.`,
+        );
+      }
+      ownId ??= own?.endpoint.id;
+      ids.push(id);
+    }
+    return ids;
+  }
+
+  #spokenBy(wanted: EndpointChoice, keyed: KeyedEndpoint | undefined): ChosenEndpoint | undefined {
     if (!keyed) return undefined;
+    const { endpoint } = keyed;
+    const apis = apisOf(wanted);
     const [preferred] = apis;
-    if (!preferred) return refuseAnyEndpoint(manifest.id, keyed);
-    const spoken = modelApiFor(apis, keyed.endpoint);
+    if (!preferred) {
+      const message = `The provider "${wanted.provider.manifest.id}" takes no endpoint, but was given "${endpoint.id}". Take it off that endpoint.`;
+      throw refusal(wanted, endpoint.id, message);
+    }
+    const spoken = modelApiFor(apis, endpoint);
     const isSpoken = apis.includes(spoken);
-    const api = isSpoken ? spoken : modelApiFor(['openai'], keyed.endpoint);
-    const ofVendor = keyed.endpoint.source === 'environment' ? this.#findFixed(`env-${api}`) : undefined;
+    const api = isSpoken ? spoken : modelApiFor(['openai'], endpoint);
+    const ofVendor = endpoint.source === 'environment' ? this.ofOperator.findFixed(`env-${api}`) : undefined;
     return {
-      keyed: ofVendor ?? { ...keyed, endpoint: { ...keyed.endpoint, api } },
+      keyed: ofVendor ?? { ...keyed, endpoint: { ...endpoint, api } },
       harnessApi: isSpoken ? api : preferred,
     };
   }
 
-  /** For each call of an execution that began on `first`, whose formats it keeps. Throws MODEL_UNAVAILABLE. */
-  async chooseAgain(wanted: EndpointChoice, first: ChosenEndpoint): Promise<KeyedEndpoint> {
-    const { api } = first.keyed.endpoint;
-    const now = await this.choose(wanted).catch((error) => {
-      if (error instanceof ProtocolError && error.code === 'CAPABILITY_UNSUPPORTED') return undefined;
-      throw error;
-    });
-    if (now?.keyed.endpoint.api === api) return now.keyed;
-    throw new ProtocolError(
-      'MODEL_UNAVAILABLE',
-      `The provider "${wanted.provider.manifest.id}" no longer has an endpoint that speaks ${api}. Save one, and run the task again.`,
-    );
+  /** A tenant's own come first, also before one that the operator has since saved under the same id. */
+  async #ofTenant(wanted: EndpointChoice): Promise<KeyedEndpoint | undefined> {
+    if (apisOf(wanted).length === 0) return undefined;
+    const own = await this.ofTenants.read(wanted.tenant);
+    const { endpointId } = wanted;
+    if (endpointId === undefined) return defaultOfTenant(wanted, own);
+    if (own.deleted.some(({ id }) => id === endpointId)) throw notFound('endpoint', endpointId);
+    const named = own.saved.find(({ endpoint }) => endpoint.id === endpointId);
+    return named && restricted(wanted, named);
   }
 
-  async #assigned(
-    { provider, hasOwnCredentials }: EndpointChoice,
-    apis: readonly ModelApi[],
-  ): Promise<KeyedEndpoint | undefined> {
+  async #ofOperator(wanted: EndpointChoice): Promise<KeyedEndpoint | undefined> {
+    const { tenant, provider, endpointId, hasOwnCredentials } = wanted;
     const providerId = provider.manifest.id;
-    const speaks = ({ endpoint }: KeyedEndpoint): boolean => apis.includes(modelApiFor(apis, endpoint));
-    const boundId = this.#bindings.get(providerId);
-    if (boundId !== undefined) {
-      const bound = await this.find(boundId);
-      if (bound) return bound;
-      throw new ProtocolError(
-        'CAPABILITY_UNSUPPORTED',
-        `The provider "${providerId}" is bound to the endpoint "${boundId}", which does not exist. Change providers.${providerId}.endpoint in the config file.`,
-        { details: { providerId, endpointId: boundId } },
-      );
+    const isOpen = (id: string): boolean => this.ofOperator.isOpenTo(tenant, id);
+    if (endpointId !== undefined) {
+      const named = isOpen(endpointId) && (await this.ofOperator.find(endpointId));
+      if (named) return restricted(wanted, named);
+      throw notFound('endpoint', endpointId);
     }
-    const saved = await this.#listSaved();
-    const listing = saved.find(({ endpoint }) => endpoint.providers?.includes(providerId));
-    if (listing || apis.length === 0) return listing;
-    const [ofVendor] = apis.flatMap((api) =>
-      this.#fixed.filter(({ endpoint }) => endpoint.source === 'environment' && endpoint.api === api),
+    const boundId = this.#bindings.get(providerId);
+    if (boundId !== undefined && isOpen(boundId)) {
+      const bound = await this.ofOperator.find(boundId);
+      if (bound) return bound;
+      const message = `The provider "${providerId}" is bound to the endpoint "${boundId}", which does not exist. Change providers.${providerId}.endpoint in the config file.`;
+      throw refusal(wanted, boundId, message);
+    }
+    const all = (await this.ofOperator.list()).filter(({ endpoint }) => isOpen(endpoint.id));
+    const saved = all.filter(({ endpoint }) => endpoint.source === 'saved');
+    const { listing, spoken, foreign } = defaultsAmong(wanted, saved);
+    const [ofVendor] = apisOf(wanted).flatMap((api) =>
+      all.filter(({ endpoint }) => endpoint.source === 'environment' && endpoint.api === api),
     );
-    const forAny = saved.filter(({ endpoint }) => !endpoint.providers);
-    return ofVendor ?? forAny.find(speaks) ?? (hasOwnCredentials ? undefined : forAny[0]);
-  }
-
-  #findFixed(id: string): KeyedEndpoint | undefined {
-    return this.#fixed.find(({ endpoint }) => endpoint.id === id);
-  }
-
-  /** Newest first. One whose id the config file has since taken is passed over. */
-  async #listSaved(): Promise<KeyedEndpoint[]> {
-    const saved = await Array.fromAsync(this.#saved.all());
-    return saved.filter(({ endpoint }) => !this.#findFixed(endpoint.id));
+    return listing ?? ofVendor ?? spoken ?? (hasOwnCredentials ? undefined : foreign);
   }
 }
 
-function fixed(id: string, source: Endpoint['source'], settings: EndpointSettings): KeyedEndpoint {
-  const { api } = settings;
-  const baseUrl = settings.baseUrl || FORMATS[api].defaultBaseUrl;
-  const url = URL.parse(baseUrl);
-  const hasQuery = !/^(\?api-version=[\w.-]+)?$/.test(url?.search ?? '');
-  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || hasQuery) {
-    throw new ProtocolError(
-      'VALIDATION_ERROR',
-      `The base URL of the model endpoint "${id}" must be an http or https URL with no user or password, and no query but api-version. Correct it in the ${source === 'config' ? 'config file' : source}.`,
-    );
-  }
-  const apiKey = settings.apiKey?.trim();
-  const headers = validateRequest(EndpointHeadersSchema, settings.headers ?? {}, `endpoints.${id}.headers`);
-  const hasApiKey =
-    Boolean(apiKey) || Object.keys(headers).some((name) => /^authorization$|api-key$/i.test(name));
-  return withHeaders({ endpoint: { id, api, baseUrl, hasApiKey, source }, apiKey }, headers);
+/** Whether `choose` threw this because of what was asked for, and not because of the store. */
+export function isRefusal(error: unknown): boolean {
+  return error instanceof ProtocolError && ['CAPABILITY_UNSUPPORTED', 'NOT_FOUND'].includes(error.code);
 }
 
-export function withHeaders(keyed: KeyedEndpoint, given: Record<string, string>): KeyedEndpoint {
-  const entries = Object.entries(given).map(([name, value]) => [name.toLowerCase(), value.trim()] as const);
-  if (entries.length === 0) return keyed;
-  const endpoint = { ...keyed.endpoint, headerNames: entries.map(([name]) => name) };
-  return { ...keyed, endpoint, headers: Object.fromEntries(entries) };
+function apisOf({ provider }: EndpointChoice): readonly ModelApi[] {
+  return provider.settings?.modelApis ?? [];
 }
 
-function refuseAnyEndpoint(providerId: string, { endpoint }: KeyedEndpoint): never {
-  throw new ProtocolError(
-    'CAPABILITY_UNSUPPORTED',
-    `The provider "${providerId}" takes no endpoint, but was given "${endpoint.id}". Take it off that endpoint.`,
-    { details: { providerId, endpointId: endpoint.id } },
+/** The first that lists the provider, and among those that list none, the first that it speaks and the first of all. */
+function defaultsAmong(
+  wanted: EndpointChoice,
+  saved: KeyedEndpoint[],
+): Record<'listing' | 'spoken' | 'foreign', KeyedEndpoint | undefined> {
+  const apis = apisOf(wanted);
+  const forAny = apis.length === 0 ? [] : saved.filter(({ endpoint }) => !endpoint.providers);
+  return {
+    listing: saved.find(({ endpoint }) => endpoint.providers?.includes(wanted.provider.manifest.id)),
+    spoken: forAny.find(({ endpoint }) => apis.includes(modelApiFor(apis, endpoint))),
+    foreign: forAny[0],
+  };
+}
+
+function defaultOfTenant(
+  wanted: EndpointChoice,
+  { saved, deleted }: OwnEndpoints,
+): KeyedEndpoint | undefined {
+  const { listing, spoken, foreign } = defaultsAmong(wanted, saved);
+  const found = listing ?? spoken ?? foreign;
+  const gone = deleted.find(({ providers }) => providers?.includes(wanted.provider.manifest.id) ?? true);
+  if (found || !gone) return found;
+  throw refusal(
+    wanted,
+    gone.id,
+    `The tenant's endpoint "${gone.id}" was deleted, and its work does not pass to the operator's key unasked. Save another, name one in config.endpoint, or go back to the operator's with POST /v1/endpoints/${gone.id}:release.`,
   );
+}
+
+/** An empty list only keeps an endpoint from being a default. */
+function restricted(wanted: EndpointChoice, keyed: KeyedEndpoint): KeyedEndpoint {
+  const { id, providers = [] } = keyed.endpoint;
+  const providerId = wanted.provider.manifest.id;
+  if (providers.length === 0 || providers.includes(providerId)) return keyed;
+  throw refusal(
+    wanted,
+    id,
+    `The endpoint "${id}" is only for ${providers.join(', ')}, and not for ${providerId}. Name another.`,
+  );
+}
+
+function refusal({ provider }: EndpointChoice, endpointId: string, message: string): ProtocolError {
+  const details = { providerId: provider.manifest.id, endpointId, setting: 'config.endpoint' };
+  return new ProtocolError('CAPABILITY_UNSUPPORTED', message, { details });
 }

@@ -6,41 +6,77 @@ import {
   DEPLOYMENT_ROUTES as ROUTES,
 } from '@harness-runtime/protocol/deployment';
 import type { Call, RouteHandler } from '@harness-runtime/server';
+import { OPERATOR_TENANT } from '../access/grants.ts';
 import { randomId } from '../ids.ts';
-import { type EndpointDirectory, type KeyedEndpoint, withHeaders } from './endpoint-directory.ts';
+import type { EndpointDirectory, KeyedEndpoint } from './endpoint-directory.ts';
 import { FORMATS } from './formats/index.ts';
 import { listModels } from './list-models.ts';
+import { withHeaders } from './operator-endpoints.ts';
 import type { Upstream } from './upstream.ts';
 
 const PAGE_SIZE = 100;
 const TEST_TIMEOUT_MS = 10_000;
 
-export function endpointHandlers(directory: EndpointDirectory, upstream: Upstream): RouteHandler[] {
+/** An admin manages the operator's endpoints, and any other caller those of its tenant. */
+export function endpointHandlers(
+  { ofOperator, ofTenants }: EndpointDirectory,
+  upstream: Upstream,
+): RouteHandler[] {
   const idOf = ({ parameters }: Call): string => parameters.id ?? '';
 
+  /** The one that the caller means by this id. */
+  async function find({ tenant, admin }: Call['caller'], id: string): Promise<KeyedEndpoint | undefined> {
+    const own = await ofTenants.find(tenant, id);
+    return own ?? (admin || ofOperator.isOpenTo(tenant, id) ? ofOperator.find(id) : undefined);
+  }
+
   async function read(call: Call): Promise<KeyedEndpoint> {
-    const found = await directory.find(idOf(call));
+    const found = await find(call.caller, idOf(call));
     if (found) return found;
     throw notFound('endpoint', idOf(call));
   }
 
-  async function save({ body }: Call, id: string): Promise<Endpoint> {
-    return (await directory.save(id, (earlier) => replacementOf(earlier, id, body))).endpoint;
+  async function save({ caller, body }: Call, id: string): Promise<Endpoint> {
+    const found = await find(caller, id);
+    if (found) managedBy(caller, found);
+    const change = (earlier: KeyedEndpoint | undefined): KeyedEndpoint => replacementOf(earlier, id, body);
+    if (caller.admin && !found?.endpoint.tenant) return (await ofOperator.save(id, change)).endpoint;
+    // It would decide what the operator's own agents do, and those may run with no sandbox.
+    if (caller.tenant === OPERATOR_TENANT)
+      throw new ProtocolError(
+        'FORBIDDEN',
+        "Only an admin may save an endpoint for the operator's own tenant.",
+      );
+    const refusal = await upstream.whyPrivate({ ...change(found).endpoint, tenant: caller.tenant });
+    if (refusal) throw new ProtocolError('VALIDATION_ERROR', refusal);
+    return (await ofTenants.save(caller.tenant, id, change)).endpoint;
   }
 
-  async function list({ query }: Call): Promise<EndpointPage> {
+  async function list({ caller: { tenant, admin }, query }: Call): Promise<EndpointPage> {
     const { cursor, limit = PAGE_SIZE } = validateRequest(ROUTES.listEndpoints.query, query);
-    const all = (await directory.list()).map(({ endpoint }) => endpoint);
+    const own = (await ofTenants.read(tenant)).saved.map(({ endpoint }) => endpoint);
+    const others = (await ofOperator.list())
+      .map(({ endpoint }) => endpoint)
+      .filter(({ id }) => own.every((each) => each.id !== id));
+    const all = admin ? [...own, ...others] : own;
     const start = cursor === undefined ? 0 : all.findIndex(({ id }) => id === cursor);
     if (start === -1)
       throw new ProtocolError('VALIDATION_ERROR', 'The cursor is not known. List again without it.');
     const end = start + Math.min(limit, PAGE_SIZE);
-    return { endpoints: all.slice(start, end), nextCursor: all[end]?.id ?? null };
+    const page = { endpoints: all.slice(start, end), nextCursor: all[end]?.id ?? null };
+    if (admin || cursor !== undefined) return page;
+    const open = others.filter(({ id }) => ofOperator.isOpenTo(tenant, id));
+    return { ...page, shared: open.map(({ id, name, api, providers }) => ({ id, name, api, providers })) };
   }
 
   async function remove(call: Call): Promise<void> {
-    assertSaved((await read(call)).endpoint);
-    await directory.delete(idOf(call));
+    const endpoint = managedBy(call.caller, await read(call));
+    assertSaved(endpoint);
+    await (endpoint.tenant ? ofTenants.delete(endpoint.tenant, endpoint.id) : ofOperator.delete(endpoint.id));
+  }
+
+  async function release(call: Call): Promise<void> {
+    if (!(await ofTenants.release(call.caller.tenant, idOf(call)))) throw notFound('endpoint', idOf(call));
   }
 
   return [
@@ -53,8 +89,9 @@ export function endpointHandlers(directory: EndpointDirectory, upstream: Upstrea
       handle: async (call) => save(call, validateRequest(IdSchema, idOf(call), 'id')),
     },
     { route: ROUTES.listEndpoints, handle: list },
-    { route: ROUTES.getEndpoint, handle: async (call) => (await read(call)).endpoint },
+    { route: ROUTES.getEndpoint, handle: async (call) => managedBy(call.caller, await read(call)) },
     { route: ROUTES.deleteEndpoint, handle: remove },
+    { route: ROUTES.releaseEndpoint, handle: release },
     {
       route: ROUTES.listEndpointModels,
       handle: async (call) => ({
@@ -63,6 +100,14 @@ export function endpointHandlers(directory: EndpointDirectory, upstream: Upstrea
       }),
     },
   ];
+}
+
+function managedBy({ admin }: Call['caller'], { endpoint }: KeyedEndpoint): Endpoint {
+  if (admin || endpoint.tenant) return endpoint;
+  throw new ProtocolError(
+    'FORBIDDEN',
+    `The endpoint "${endpoint.id}" is the operator's. You may name it in config.endpoint, but only an admin may read or change it.`,
+  );
 }
 
 function replacementOf(earlier: KeyedEndpoint | undefined, id: string, body: unknown): KeyedEndpoint {

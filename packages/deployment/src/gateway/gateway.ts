@@ -9,13 +9,18 @@ import {
 import { ProtocolError } from '@harness-runtime/protocol';
 import type { RouteHandler } from '@harness-runtime/server';
 import { BodyRoom, LoopShare } from '@harness-runtime/server/internal';
-import { type ChosenEndpoint, EndpointDirectory, type EndpointSources } from './endpoint-directory.ts';
+import {
+  type ChosenEndpoint,
+  EndpointDirectory,
+  type EndpointSources,
+  isRefusal,
+} from './endpoint-directory.ts';
 import { endpointHandlers } from './endpoint-handlers.ts';
 import { FORMATS } from './formats/index.ts';
 import type { Account, Ledger } from './ledger-interface.ts';
 import { describeModels, listModels } from './list-models.ts';
 import { listen } from './listener.ts';
-import type { ModelCall } from './model-call.ts';
+import { type ModelCall, targetOf } from './model-call.ts';
 import { CallWatch } from './model-watch.ts';
 import { GatewaySession } from './session.ts';
 import { TranslationNotices } from './translation/notices.ts';
@@ -38,10 +43,10 @@ interface GatewayOptions extends EndpointSources {
 export async function createGateway(
   options: GatewayOptions,
 ): Promise<{ gateway: Gateway; handlers: RouteHandler[]; close(): Promise<void> }> {
-  const { ledger, onCall, logger = ERRORS_TO_CONSOLE } = options;
+  const { ledger, onCall, shares = new LoopShare(), logger = ERRORS_TO_CONSOLE } = options;
   const directory = new EndpointDirectory(options);
-  const upstream = new Upstream();
-  const room = new BodyRoom(options.shares ?? new LoopShare());
+  const upstream = new Upstream(shares, options.privateEndpointHosts);
+  const room = new BodyRoom(shares);
   const sessions = new Map<string, GatewaySession>();
   const listener = await listen(sessions);
   const secret = randomBytes(32);
@@ -115,10 +120,11 @@ export async function createGateway(
   }
 
   const gateway: Gateway = {
+    nameEndpoints: (choices) => directory.name(choices),
     serves: (wanted) =>
       directory.choose(wanted).then(Boolean, (error) => {
         // `admit` explains a refusal, which would otherwise be reported as missing credentials.
-        if (error instanceof ProtocolError && error.code === 'CAPABILITY_UNSUPPORTED') return true;
+        if (isRefusal(error)) return true;
         throw error;
       }),
     listModels: (wanted) =>
@@ -133,12 +139,7 @@ export async function createGateway(
       if (callsNoModel(provider)) return asked;
       const real = await realModels.choose(chosen, { model: isModelBuiltIn ? undefined : asked, effort });
       const model = real?.id ?? asked;
-      const target = endpoint && {
-        endpointId: endpoint.id,
-        api: endpoint.api,
-        baseUrl: endpoint.baseUrl,
-        model,
-      };
+      const target = endpoint && targetOf(endpoint, model);
       await ledger.admit({ tenant, providerId: provider.manifest.id, limits, target });
       return model;
     },
@@ -154,6 +155,9 @@ export async function createGateway(
           .admit({ tenant, providerId: provider.manifest.id, limits, target: undefined })
           .catch(failExecution);
       }
+      // The connection is judged too, but a harness would try that again for minutes.
+      const refusal = chosen && (await upstream.whyPrivate(chosen.keyed.endpoint));
+      if (refusal) throw new ProtocolError('MODEL_UNAVAILABLE', refusal);
       const model = await realModels.choose(chosen, { model: work.model }).catch(failExecution);
       const account = await ledger.openAccount(tenant, execution);
       return chosen ? meterCalls(work, account, chosen, model) : meterReports(work, account);

@@ -1,12 +1,21 @@
-import type { ModelApi } from '@harness-runtime/core';
+import type { ModelApi, UsageEntry } from '@harness-runtime/core';
 import type { Usage } from '@harness-runtime/protocol';
+import type { Endpoint } from '@harness-runtime/protocol/deployment';
 
 /** Where a model call goes. Prices depend on all of it. */
 export interface ModelTarget {
   endpointId: string;
   api: ModelApi;
   baseUrl: string;
+  paidBy: UsageEntry['paidBy'];
   model: string;
+}
+
+export function targetOf<Name extends string | undefined>(
+  { id: endpointId, api, baseUrl, tenant }: Endpoint,
+  model: Name,
+): Omit<ModelTarget, 'model'> & { model: Name } {
+  return { endpointId, api, baseUrl, paidBy: tenant === undefined ? 'operator' : 'tenant', model };
 }
 
 /** One call that the gateway passed on, once it is over. It holds no prompt, reply or key. */

@@ -7,7 +7,7 @@ import type { ChosenEndpoint, EndpointDirectory, KeyedEndpoint } from './endpoin
 import type { Format } from './formats/format.ts';
 import { FORMATS } from './formats/index.ts';
 import type { Account, OpenCall } from './ledger-interface.ts';
-import type { ModelCall } from './model-call.ts';
+import { type ModelCall, targetOf } from './model-call.ts';
 import { MAX_CALL_BYTES, Refusal, readModelRequest } from './model-request.ts';
 import type { CallWatch } from './model-watch.ts';
 import { parserFor } from './parsing/parser.ts';
@@ -96,12 +96,7 @@ export class GatewaySession {
     const exchange = { upstream, keyed, request, parser, response, signal, onSent: leave };
     if (request.model === undefined || !request.body) return relay(exchange);
 
-    const target = {
-      endpointId: keyed.endpoint.id,
-      api: keyed.endpoint.api,
-      baseUrl: keyed.endpoint.baseUrl,
-      model: request.model,
-    };
+    const target = targetOf(keyed.endpoint, request.model);
     await this.#orStop(account.authorize(target));
     const startedAt = Date.now();
     const onEnding = this.#parts.watch.begin({

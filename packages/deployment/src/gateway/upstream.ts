@@ -2,12 +2,16 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { pipeline, Readable } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { createBrotliDecompress, createUnzip } from 'node:zlib';
+import type { Endpoint } from '@harness-runtime/protocol/deployment';
+import type { LoopShare } from '@harness-runtime/server/internal';
 import { untilAborted } from '@harness-runtime/util/internal';
 import type { Dispatcher } from 'undici';
+import { PrivateAddressError, resolvesToPrivate } from '../public-lookup.ts';
 import { Connections } from './connections.ts';
 import type { KeyedEndpoint } from './endpoint-directory.ts';
 import { headersFor } from './endpoint-headers.ts';
 import { redact } from './redact.ts';
+import { ReplyRoom } from './reply-room.ts';
 
 const DECODERS = new Map([
   ['gzip', createUnzip],
@@ -15,10 +19,14 @@ const DECODERS = new Map([
   ['br', createBrotliDecompress],
 ]);
 
+/** As long as the vendors' own SDKs wait. */
+const TENANT_SILENCE_MS = 10 * 60_000;
+
 const CAUSES: Record<string, string> = {
   UND_ERR_ABORTED: 'it refused to connect',
   UND_ERR_PRX_CONN: 'it closed the connection',
   UND_ERR_CONNECT_TIMEOUT: 'connecting took too long',
+  UND_ERR_HEADERS_TIMEOUT: `it was silent for ${TENANT_SILENCE_MS / 60_000} minutes`,
   UND_ERR_SOCKET: 'it closed the connection',
   ERR_INVALID_URL: 'its address is not a URL',
 };
@@ -57,13 +65,28 @@ export interface UpstreamReply {
 /** The one place where a real key is put on a request. */
 export class Upstream {
   readonly #connections = new Connections();
+  readonly #replies: ReplyRoom;
+  readonly #privateHosts: readonly string[];
 
-  /** Waits for as long as the endpoint is silent. Rejects, saying why, when it cannot be reached or redirects. */
+  /** A tenant's endpoint may be at a private address only on one of `privateHosts`. */
+  constructor(shares: LoopShare, privateHosts: readonly string[] = []) {
+    this.#replies = new ReplyRoom(shares);
+    this.#privateHosts = privateHosts.map((host) => host.toLowerCase());
+  }
+
+  /** Says why, if `send` would now refuse this endpoint for its address. */
+  async whyPrivate(endpoint: Endpoint): Promise<string | undefined> {
+    const { hostname } = new URL(endpoint.baseUrl);
+    const isRefused = this.#isPublicOnly(endpoint) && (await resolvesToPrivate(hostname));
+    return isRefused ? describePrivate(endpoint) : undefined;
+  }
+
+  /** Waits for as long as an operator's endpoint is silent. Rejects, saying why, when it cannot be reached or redirects. */
   async send(keyed: KeyedEndpoint, request: UpstreamRequest): Promise<UpstreamReply> {
     const url = new URL(keyed.endpoint.baseUrl);
     const answer = await this.#request(url, keyed, request).catch((error) => {
       const proxy = this.#connections.proxyVariableOf(url);
-      throw proxy ? new ProxyFailure(proxy, error) : error;
+      throw proxy && !(error instanceof PrivateAddressError) ? new ProxyFailure(proxy, error) : error;
     });
     const { statusCode: status, headers, body } = answer;
     // Whoever reads the body hears of its errors. One that is dropped unread must not end the process.
@@ -78,18 +101,30 @@ export class Upstream {
       throw new Error(`it redirects (${status}), and a key never follows a redirect`);
     }
     const decoder = DECODERS.get(String(headers['content-encoding']));
-    return { status, headers, body: decoder ? pipeline(body, decoder(), () => {}) : body };
+    const decoded = decoder ? pipeline(body, decoder(), () => {}) : body;
+    const { tenant } = keyed.endpoint;
+    return { status, headers, body: tenant === undefined ? decoded : this.#replies.admit(tenant, decoded) };
   }
 
   close(): Promise<void> {
     return this.#connections.close();
   }
 
+  #isPublicOnly({ tenant, baseUrl }: Endpoint): boolean {
+    if (tenant === undefined) return false;
+    const { hostname, port, protocol } = new URL(baseUrl);
+    const withPort = `${hostname}:${port || (protocol === 'https:' ? 443 : 80)}`;
+    return !this.#privateHosts.some((host) => host === hostname || host === withPort);
+  }
+
   async #request(url: URL, keyed: KeyedEndpoint, request: UpstreamRequest): Promise<Dispatcher.ResponseData> {
     const { method, path, signal, body } = request;
     const length = body?.reduce((sum, part) => sum + part.length, 0);
     const query = url.search && (path.includes('?') ? '&' : '?') + url.search.slice(1);
-    const dispatcher = await this.#connections.dispatcherFor(url);
+    const dispatcher = await (this.#isPublicOnly(keyed.endpoint)
+      ? this.#connections.publicDispatcher()
+      : this.#connections.dispatcherFor(url));
+    const timeoutMs = keyed.endpoint.tenant === undefined ? 0 : TENANT_SILENCE_MS;
     const answer = dispatcher.request({
       method,
       origin: url.origin,
@@ -101,8 +136,8 @@ export class Upstream {
       },
       body: body && Readable.from(announced(body, request), { highWaterMark: 1 }),
       signal,
-      headersTimeout: 0,
-      bodyTimeout: 0,
+      headersTimeout: timeoutMs,
+      bodyTimeout: timeoutMs,
     });
     // While it is still connecting, undici takes no notice of an abort.
     return untilAborted(answer, signal, 0);
@@ -125,8 +160,13 @@ async function* announced(
   onSent?.();
 }
 
+function describePrivate({ id, baseUrl }: Endpoint): string {
+  return `The model endpoint "${id}" is refused: ${new URL(baseUrl).hostname} is a private address, or resolves to one. Use a public one, or have the operator add it to tenants.privateEndpointHosts.`;
+}
+
 /** It may reach a tenant, so it names the kind of a network failure and not the address. */
 export function describeFailure(keyed: KeyedEndpoint, error: unknown): string {
+  if (error instanceof PrivateAddressError) return describePrivate(keyed.endpoint);
   const failure = error instanceof ProxyFailure ? error.cause : error;
   const { code, message = '' } = failure as Partial<NodeJS.ErrnoException>;
   // Undici tells a proxy's status only in its message.

@@ -15,7 +15,8 @@ export interface LedgerParts {
   writer: EntryWriter;
   openCalls: OpenCalls;
   prices: Prices;
-  budgetOf(tenant: string): Promise<Budget>;
+  /** None holds a tenant's own key. */
+  budgetOf(tenant: string, paidBy: UsageEntry['paidBy']): Promise<Budget>;
 }
 
 /** Which counts of the cache an endpoint has stated. */
@@ -46,10 +47,19 @@ export async function openAccount(
     used = usageAmounts((name) => (stored[name] > used[name] ? stored[name] : used[name]));
   }
 
+  /** Of those that a cap in dollars counts. A budget counts none on the tenant's own key. */
+  async function hasUnpricedCall(): Promise<boolean> {
+    if (used.unpricedEntries === 0n || limits.maxCostUsd !== undefined) return used.unpricedEntries > 0n;
+    await writer.caughtUp();
+    return (await totalOf(store, { tenant, executionId, paidBy: 'operator' })).unpricedEntries > 0n;
+  }
+
   function entryOf(id: string, call: UsedCall): UsageEntry {
     const time = new Date(call.endedAt);
     const source = call.estimated ? 'estimate' : 'gateway';
-    const tokens = boundedTokens(call.usage);
+    const { paidBy } = call;
+    const tokens = boundedTokens(call.usage, paidBy);
+    const cost = costOf(prices, call, { ...call.usage, ...tokens }, time);
     return {
       ...owner,
       id,
@@ -57,13 +67,14 @@ export async function openAccount(
       providerId: call.providerId,
       model: call.model.slice(0, MAX_TEXT_LENGTH),
       source,
-      amounts: amountsOf(source, tokens, costOf(prices, call, { ...call.usage, ...tokens }, time)),
+      paidBy,
+      amounts: amountsOf(source, tokens, cost, paidBy),
     };
   }
 
   return {
     async authorize(target) {
-      const budget = await budgetOf(tenant);
+      const budget = await budgetOf(tenant, target.paidBy);
       const costCap = capInForce(['maxCostUsd'], limits, budget);
       if (costCap && !canHoldCap(prices, target, budget)) {
         const model = target.model.slice(0, MAX_TEXT_LENGTH);
@@ -71,7 +82,7 @@ export async function openAccount(
           details: { limit: costCap, model },
         });
       }
-      if (costCap && used.unpricedEntries > 0n) {
+      if (costCap && (await hasUnpricedCall())) {
         const message = `An earlier call of this execution had no known price, so ${costCap} cannot hold. Find its model in /v1/usage, and give it a price under "prices" in the server's configuration.`;
         throw new ProtocolError('LIMIT_EXCEEDED', message, { details: { limit: costCap } });
       }
@@ -92,7 +103,7 @@ export async function openAccount(
     },
 
     async charge(call, open) {
-      const tokens = boundedTokens(call.usage);
+      const tokens = boundedTokens(call.usage, call.paidBy);
       const entry = entryOf(open?.id ?? randomUUID(), call);
       const { amounts } = entry;
       used = usageAmounts((name) => used[name] + amounts[name]);
@@ -112,7 +123,8 @@ export async function openAccount(
         providerId,
         model: model.slice(0, MAX_TEXT_LENGTH),
         source: 'harness',
-        amounts: amountsOf('harness', boundedTokens(added), added.costUsd),
+        paidBy: 'operator',
+        amounts: amountsOf('harness', boundedTokens(added, 'operator'), added.costUsd, 'operator'),
       });
     },
   };

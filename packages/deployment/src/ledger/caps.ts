@@ -41,7 +41,7 @@ export async function totalOf(
   return sum?.amounts ?? usageAmounts(() => 0n);
 }
 
-/** Says why, when the tenant has used up its budget. The store is asked each time, so nothing here can go stale. */
+/** Says why, when the tenant has used up its budget, which is for the operator's keys. The store is asked each time, so nothing here can go stale. */
 export async function spentBudget(
   store: Store,
   tenant: string,
@@ -52,7 +52,7 @@ export async function spentBudget(
   const firstDay = { day: today, month: `${today.slice(0, 7)}-01`, total: undefined }[period];
   const reached = reachedCap(
     caps,
-    await totalOf(store, { tenant, from: firstDay && `${firstDay}T00:00:00.000Z` }),
+    await totalOf(store, { tenant, paidBy: 'operator', from: firstDay && `${firstDay}T00:00:00.000Z` }),
   );
   if (!reached) return undefined;
   const limit = `budget.${reached.limit}`;

@@ -1,12 +1,16 @@
-import type { UsageAmounts } from '@harness-runtime/core';
+import type { UsageAmounts, UsageEntry } from '@harness-runtime/core';
 import type { JsonObject, Usage } from '@harness-runtime/protocol';
 import { toNanoUsd } from './money.ts';
 
 type Source = 'gateway' | 'estimate' | 'harness';
 
-/** Far above any real use. They keep one false count from overflowing everybody's sums. */
-const MAX_ENTRY_TOKENS = 1e10;
-const MAX_ENTRY_USD = 1e5;
+type Payer = UsageEntry['paidBy'];
+
+/**
+ * Above any real use. They keep false counts from overflowing everybody's sums. A tenant's endpoint states what the
+ * tenant likes, as often as it likes, so its entry holds only what one call can come to.
+ */
+const MAX_ENTRY = { operator: { tokens: 1e10, usd: 1e5 }, tenant: { tokens: 1e7, usd: 100 } };
 
 const TOO_LONG = '(too long)';
 const MAX_LABELS = 64;
@@ -14,13 +18,12 @@ const MAX_LABEL_NAME_LENGTH = 128;
 export const MAX_TEXT_LENGTH = 256;
 
 /** The same use in whole tokens, within what an entry can hold, and without a cost. */
-export function boundedTokens({
-  inputTokens,
-  outputTokens,
-  cacheReadTokens,
-  cacheWriteTokens,
-}: Usage): Usage {
-  const bounded = (count: number): number => (count > 0 ? Math.min(Math.ceil(count), MAX_ENTRY_TOKENS) : 0);
+export function boundedTokens(
+  { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens }: Usage,
+  paidBy: Payer,
+): Usage {
+  const bounded = (count: number): number =>
+    count > 0 ? Math.min(Math.ceil(count), MAX_ENTRY[paidBy].tokens) : 0;
   return {
     inputTokens: bounded(inputTokens),
     outputTokens: bounded(outputTokens),
@@ -39,7 +42,12 @@ export function usageSince(before: Usage | undefined, totals: Usage): Usage {
   return added;
 }
 
-export function amountsOf(source: Source, usage: Usage, costUsd: number | undefined): UsageAmounts {
+export function amountsOf(
+  source: Source,
+  usage: Usage,
+  costUsd: number | undefined,
+  paidBy: Payer,
+): UsageAmounts {
   const tokens = BigInt(usage.inputTokens + usage.outputTokens);
   const unpriced = costUsd === undefined;
   return {
@@ -52,7 +60,7 @@ export function amountsOf(source: Source, usage: Usage, costUsd: number | undefi
     unpricedTokens: unpriced ? tokens : 0n,
     estimatedTokens: source === 'estimate' ? tokens : 0n,
     harnessTokens: source === 'harness' ? tokens : 0n,
-    costNanoUsd: toNanoUsd(Math.min(costUsd ?? 0, MAX_ENTRY_USD)),
+    costNanoUsd: toNanoUsd(Math.min(costUsd ?? 0, MAX_ENTRY[paidBy].usd)),
   };
 }
 

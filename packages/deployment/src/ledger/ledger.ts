@@ -32,11 +32,11 @@ export function createLedger({ store, prices = {}, budgetOf, logger = ERRORS_TO_
     writer,
     openCalls: new OpenCalls(store, logger),
     prices,
-    budgetOf: async (tenant) => (await budgetOf?.(tenant)) ?? {},
+    budgetOf: async (tenant, paidBy) => (paidBy === 'operator' && (await budgetOf?.(tenant))) || {},
   };
 
   const admit: Ledger['admit'] = async ({ tenant, providerId, limits = {}, target }) => {
-    const budget = await parts.budgetOf(tenant);
+    const budget = await parts.budgetOf(tenant, target?.paidBy ?? 'operator');
     const spent = await spentBudget(store, tenant, budget);
     if (spent) throw new ProtocolError('BUDGET_EXHAUSTED', spent.message, { details: spent.details });
 

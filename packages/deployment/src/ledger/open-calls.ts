@@ -88,7 +88,8 @@ export class OpenCalls {
     for await (const { tenant, writer, entry, amounts } of this.#notes.all()) {
       const mayBeAlive = this.#store.cluster && Date.now() - Date.parse(entry.time) < ABANDONED_AFTER_MS;
       if (writer === this.#writer || (mayBeAlive && entry.executionId !== cutExecutionId)) continue;
-      const owed = { ...entry, amounts: usageAmounts((name) => BigInt(amounts[name])) };
+      const { paidBy = 'operator' } = entry;
+      const owed = { ...entry, paidBy, amounts: usageAmounts((name) => BigInt(amounts[name])) };
       const isDeleted = !(await this.#store.getConversation(tenant, entry.conversationId));
       await this.#store.saveUsage(tenant, isDeleted ? withoutFreeText(owed) : owed);
       await this.#notes.remove(entry.id);

@@ -50,9 +50,9 @@ export function costOf(
   usage: BilledUsage,
   timestamp: Date,
 ): number | undefined {
-  const key = [`${target.endpointId}:${target.model}`, target.model].find((each) =>
-    Object.hasOwn(overrides, each),
-  );
+  // A tenant's endpoint may have the id of one of the operator's.
+  const ofEndpoint = target.paidBy === 'tenant' ? [] : [`${target.endpointId}:${target.model}`];
+  const key = [...ofEndpoint, target.model].find((each) => Object.hasOwn(overrides, each));
   const own = key === undefined ? undefined : overrides[key];
   // A proxy may state zero for a model that it has no price for, so a list price comes before a zero.
   if (!own && usage.costUsd) return usage.costUsd;

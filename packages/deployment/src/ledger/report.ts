@@ -19,6 +19,7 @@ const FIELDS: Record<string, UsageSumQuery['groupBy'][number]> = {
   model: 'model',
   day: 'day',
   source: 'source',
+  paidBy: 'paidBy',
   execution: 'executionId',
 };
 

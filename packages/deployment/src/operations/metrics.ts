@@ -78,10 +78,14 @@ export function createMetrics(
         else if (isTerminalEvent(event)) ended(execution, event.time);
       }
     },
-    onModelCall({ endpointId, model, status, usage, startedAt, endedAt }) {
-      // A name that the endpoint refused takes none of the places.
-      if (usage && models.size < MAX_MODELS && MODEL_NAME.test(model)) models.add(model);
-      const labels = { endpoint: endpointId, model: models.has(model) ? model : 'other' };
+    onModelCall({ endpointId, paidBy, model, status, usage, startedAt, endedAt }) {
+      const isOperators = paidBy !== 'tenant';
+      // A name that the endpoint refused takes none of the places, and tenants may make up any number of names.
+      if (isOperators && usage && models.size < MAX_MODELS && MODEL_NAME.test(model)) models.add(model);
+      const labels = {
+        endpoint: isOperators ? endpointId : '(tenant)',
+        model: models.has(model) ? model : 'other',
+      };
       modelCalls.inc({ ...labels, status: status ?? 'none' });
       modelDuration.observe(labels, Math.max(0, endedAt - startedAt) / 1000);
       countTokens(modelTokens, labels, usage);

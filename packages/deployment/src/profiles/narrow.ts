@@ -16,6 +16,7 @@ const EFFORT: Record<Effort, number> = { low: 0, medium: 1, high: 2, max: 3 };
 export function narrow(profile: Config, request: Config): Config {
   const merged: EveryKey<Config> = {
     model: fixed('model', profile, request),
+    endpoint: fixed('endpoint', profile, request),
     options: fixed('options', profile, request),
     outputSchema: profile.outputSchema ? fixed('outputSchema', profile, request) : request.outputSchema,
     check: narrowCheck(profile, request),

@@ -24,6 +24,7 @@ export const ENDPOINT_EXAMPLES: Record<keyof typeof ENDPOINT_ROUTES, Example> = 
   listEndpoints: { reply: { endpoints: [endpoint], nextCursor: null } },
   getEndpoint: { reply: endpoint },
   deleteEndpoint: {},
+  releaseEndpoint: {},
   listEndpointModels: {
     reply: { models: [{ id: 'claude-sonnet-4-6', name: 'Claude Sonnet 4.6' }], nextCursor: null },
   },

@@ -13,7 +13,9 @@ const providers = z
   .array(IdSchema)
   .max(100)
   .optional()
-  .describe('The only providers that use it. If absent, any that speaks its API and has no other endpoint.');
+  .describe(
+    'The only providers that use it, and then by default. If absent, any may. If empty, it is used only where it is named.',
+  );
 
 const TRANSPORT_HEADER =
   /^(host|connection|keep-alive|upgrade|expect|te|transfer-encoding|accept-encoding|content-(length|type|encoding)|proxy-.+)$/i;
@@ -80,7 +82,8 @@ export type SaveEndpointRequest = z.infer<typeof SaveEndpointRequestSchema>;
 
 export const EndpointSchema = z
   .object({
-    id: IdSchema.describe('Names it in routes and in the config file.'),
+    id: IdSchema.describe('Names it in routes, in `config.endpoint` and in the config file.'),
+    tenant: z.string().optional().describe("The tenant whose own it is. Absent for the operator's."),
     name,
     api,
     baseUrl: z.string().describe('Where its calls go.'),
@@ -99,11 +102,22 @@ export const EndpointSchema = z
   .meta({ id: 'Endpoint', description: 'A model endpoint, without its key or the values of its headers.' });
 export type Endpoint = z.infer<typeof EndpointSchema>;
 
+const SharedEndpointSchema = EndpointSchema.pick({ id: true, name: true, api: true, providers: true }).meta({
+  id: 'SharedEndpoint',
+  description: "An endpoint of the operator's, as a tenant sees it.",
+});
+
 export const EndpointPageSchema = z
   .object({
     endpoints: z
       .array(EndpointSchema)
-      .describe('Saved ones, newest first, and then those of the config file and the environment.'),
+      .describe(
+        "The tenant's own. For an admin, then the operator's: saved ones, and those of the config file and the environment. Each kind is newest first.",
+      ),
+    shared: z
+      .array(SharedEndpointSchema)
+      .optional()
+      .describe("On the first page of a caller who is no admin: the operator's endpoints that it may name."),
     nextCursor,
   })
   .meta({ id: 'EndpointPage', description: 'A page of endpoints.' });

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { CountSchema, IdSchema, TimeSchema } from '../common.ts';
 
-const GROUP = '(?:tenant|provider|model|day|source|execution|metadata\\.[^,]{1,128})';
+const GROUP = '(?:tenant|provider|model|day|source|paidBy|execution|metadata\\.[^,]{1,128})';
 
+const payer = z.enum(['operator', 'tenant']);
 const moment = z.union([z.iso.date(), TimeSchema], 'must be a day such as 2026-01-31, or an ISO 8601 time');
 
 export const UsageQuerySchema = z.strictObject({
@@ -10,15 +11,16 @@ export const UsageQuerySchema = z.strictObject({
     .string()
     .regex(
       new RegExp(`^${GROUP}(?:,${GROUP}){0,7}$`),
-      'must be up to 8 of tenant, provider, model, day, source, execution and metadata.<key>, with commas between',
+      'must be up to 8 of tenant, provider, model, day, source, paidBy, execution and metadata.<key>, with commas between',
     )
     .optional()
     .describe(
-      'Up to 8 of `tenant`, `provider`, `model`, `day`, `source`, `execution` and `metadata.<key>`, with commas between. Without it, one row holds the totals.',
+      'Up to 8 of `tenant`, `provider`, `model`, `day`, `source`, `paidBy`, `execution` and `metadata.<key>`, with commas between. Without it, one row holds the totals.',
     ),
   from: moment.optional().describe('Only use at or after this time. A day means its start in UTC.'),
   to: moment.optional().describe('Only use before this time. A day means its start in UTC.'),
   tenant: z.string().min(1).max(256).optional().describe('Only this tenant. Only an admin may name another.'),
+  paidBy: payer.optional().describe("Only the use of the operator's keys, or of tenants' own."),
   conversationId: IdSchema.optional().describe('Only this conversation, which may have been deleted.'),
   executionId: IdSchema.optional().describe('Only this execution, which may have been deleted.'),
   format: z.enum(['json', 'csv']).optional().describe('JSON, unless the request has `Accept: text/csv`.'),
@@ -37,6 +39,7 @@ const UsageRowSchema = z
       .string()
       .optional()
       .describe('Who counted: `gateway` as the endpoint stated it, `estimate`, or the `harness` itself.'),
+    paidBy: payer.optional().describe("Whose key paid: the operator's, or the tenant's own."),
     execution: z.string().optional().describe('The id of the execution.'),
     metadata: z
       .record(z.string(), z.string().nullable())

@@ -58,6 +58,10 @@ export function mayRun(runtime: TenantRuntime, { id, models }: ProviderStatus, m
   return models.some((known) => known.id.includes(model) || model.includes(known.id));
 }
 
+export function takesEndpoint(runtime: TenantRuntime, base: string, endpoint: string): boolean {
+  return unlessRefused(() => runtime.checkConfig(base, { ...UNASKED, endpoint })) !== undefined;
+}
+
 export function modelRefusal(
   code: 'model_unavailable' | 'model_not_available',
   { id, models }: ProviderStatus,

@@ -4,7 +4,15 @@ import type { Call } from '@harness-runtime/server';
 import type { UhpContext } from '../context.ts';
 import { UhpError } from '../errors.ts';
 import type { HarnessDirectory } from '../harness-directory.ts';
-import { defaultModelOf, mayRun, modelRefusal, readyBases, statusOf, UNASKED } from './bases.ts';
+import {
+  defaultModelOf,
+  mayRun,
+  modelRefusal,
+  readyBases,
+  statusOf,
+  takesEndpoint,
+  UNASKED,
+} from './bases.ts';
 import {
   findHarness,
   type HarnessRecord,
@@ -61,17 +69,24 @@ export function createHarnessDirectory({ profiles }: UhpContext): HarnessDirecto
       return {
         id,
         base,
-        submit(policy) {
+        submit(policy, endpoint) {
           // The deployment judges a profile, whichever API starts it.
           if (saved) return { profileId: saved.profile.id, config: {} };
           if (!policy) profiles.assertMayRunUnasked(base);
-          return { providerId: base, config: policy ? { policy } : UNASKED };
+          const isKept = endpoint && takesEndpoint(runtime, base, endpoint);
+          return {
+            providerId: base,
+            config: { ...(policy ? { policy } : UNASKED), ...(isKept && { endpoint }) },
+          };
         },
         hasTimeLimit: saved?.config.limits?.timeoutMs !== undefined,
         mayWaitForEver: Boolean(saved?.config.tools?.length) && saved?.config.policy?.timeoutMs === undefined,
-        async assertRuns(model) {
+        async assertRuns(model, endpoint) {
           if (model === defaultModel) return;
-          if (!saved || saved.binding?.lenient) return assertRuns(runtime, base, model);
+          // A base lists the models of its default endpoint alone.
+          const isElsewhere = saved ? saved.config.endpoint : endpoint;
+          if (!saved || saved.binding?.lenient)
+            return isElsewhere ? undefined : assertRuns(runtime, base, model);
           const message = `The harness ${id} is a profile that fixes its model${defaultModel ? ` as ${defaultModel}` : ''}. Name none.`;
           throw new UhpError('model_unavailable', message, { param: 'model' });
         },

@@ -1,4 +1,5 @@
 import type { Execution, Policy, StartExecutionRequest } from '@harness-runtime/protocol';
+import { currentChoiceOf } from '@harness-runtime/protocol/internal';
 import { UhpError } from '../errors.ts';
 import { OWN_CHOICE_OF_MODEL } from '../harness-directory.ts';
 import type { Task } from './input.ts';
@@ -22,9 +23,14 @@ export async function chooseHarness(
   if (previous && !body.branch) await assertSameHarness(scope, harnessId, previous);
   const harness = await scope.harnesses.resolve(scope.call, harnessId ?? previous?.opening.harnessId);
   const model = body.model === OWN_CHOICE_OF_MODEL ? undefined : body.model;
-  if (model) await harness.assertRuns(model);
+  const last = latest ?? previous?.opening.execution;
+  const endpoint = last && currentChoiceOf(last).endpoint;
+  if (model) await harness.assertRuns(model, endpoint);
 
-  const submit = harness.submit(chosenPolicyOf(latest) ?? chosenPolicyOf(previous?.opening.execution));
+  const submit = harness.submit(
+    chosenPolicyOf(latest) ?? chosenPolicyOf(previous?.opening.execution),
+    endpoint,
+  );
   const instructions = [body.instructions, ...task.instructions].filter(Boolean);
   // The harness's own budgets are in its profile, which the deployment applies.
   const maxSteps = body.max_step ?? undefined;

@@ -15,6 +15,7 @@ const FEATURES = [
   'conversationEvents',
   'checks',
   'environments',
+  'endpoints',
 ] as const;
 
 export const requestCases = [
@@ -126,6 +127,7 @@ export const requestCases = [
         rules: ['NOT_FOUND', 'listRules', { id }],
         search: [unsupported, 'listConversations', { query: { q: 'word' } }],
         conversationEvents: ['NOT_FOUND', 'listConversationEvents', { id }],
+        endpoints: [unsupported, 'startExecution', { body: { ...request, config: { endpoint: unique() } } }],
         checks: [
           unsupported,
           'startExecution',

@@ -93,7 +93,7 @@ export function ProfileEditor({ profile }: { profile?: Profile }): ReactNode {
         <PolicyFields draft={draft} change={change} />
         <Field
           label="More settings"
-          hint="As JSON: check, limits, fallbacks, outputSchema, trustWorkspace, recovery and options."
+          hint="As JSON: endpoint, check, limits, fallbacks, outputSchema, trustWorkspace, recovery and options."
         >
           {(control) => (
             <TextArea

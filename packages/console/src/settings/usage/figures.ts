@@ -1,7 +1,7 @@
 import type { UsageRow } from '@harness-runtime/protocol/deployment';
 import { dollars } from '../../shared/figures.ts';
 
-export type Group = 'day' | 'provider' | 'model' | 'tenant';
+export type Group = 'day' | 'provider' | 'model' | 'paidBy' | 'tenant';
 
 const DAY_MS = 86_400_000;
 

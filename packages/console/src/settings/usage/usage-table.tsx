@@ -3,7 +3,13 @@ import type { ReactNode } from 'react';
 import { count } from '../../shared/figures.ts';
 import { costOf, type Group, labelOf } from './figures.ts';
 
-const HEADINGS: Record<Group, string> = { day: 'Day', provider: 'Harness', model: 'Model', tenant: 'Tenant' };
+const HEADINGS: Record<Group, string> = {
+  day: 'Day',
+  provider: 'Harness',
+  model: 'Model',
+  paidBy: 'Paid by',
+  tenant: 'Tenant',
+};
 const COUNTS = [
   ['calls', 'Calls'],
   ['inputTokens', 'Input'],

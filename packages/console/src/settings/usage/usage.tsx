@@ -14,6 +14,7 @@ const GROUPS = [
   ['day', 'By day'],
   ['provider', 'By harness'],
   ['model', 'By model'],
+  ['paidBy', 'By whose key paid'],
   ['tenant', 'By tenant'],
 ] as const;
 const PERIODS = ['7', '30', '90'].map((days) => [days, `Last ${days} days`] as const);

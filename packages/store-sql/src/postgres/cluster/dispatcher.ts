@@ -137,7 +137,7 @@ export class ClusterDispatcher implements Dispatcher {
     const demand: Demand = {
       isSlotWanted: () => this.#unmet.tenantsWaiting.size > 0 || this.#unmet.tenantsAtLimit.has(tenant),
       offerSlot: () => this.#offerSlot(job),
-      isReadyOnlyElsewhere: (providerId) => this.#readiness.isReadyOnlyElsewhere(providerId),
+      isReadyOnlyElsewhere: (need) => this.#readiness.isReadyOnlyElsewhere(need),
     };
     const onOver = async (): Promise<void> => {
       this.#holding.delete(job);

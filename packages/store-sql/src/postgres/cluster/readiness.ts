@@ -1,5 +1,12 @@
 import type { Probe, Provider } from '@harness-runtime/core';
-import { type EndpointChoice, isReady, type Services, SYSTEM_TENANT } from '@harness-runtime/core/internal';
+import {
+  type EndpointChoice,
+  isReady,
+  needOf,
+  providerIdIn,
+  type Services,
+  SYSTEM_TENANT,
+} from '@harness-runtime/core/internal';
 import type { WorkQueue } from './queue/work-queue.ts';
 
 const NO_WORKER: Probe = {
@@ -32,12 +39,15 @@ export class ClusterReadiness {
     );
   }
 
-  async isReadyOnlyElsewhere(id: string): Promise<boolean> {
-    const provider = this.#services.providers.find(id);
-    if (!provider || (await this.#isKnownReady(provider))) return false;
-    return (await this.#elsewhere({ tenant: SYSTEM_TENANT, provider })).some(({ readiness }) =>
-      isReady(readiness),
-    );
+  async isReadyOnlyElsewhere(need: string): Promise<boolean> {
+    const { providers, readiness } = this.#services;
+    const id = providerIdIn(need);
+    const provider = providers.find(id);
+    if (!provider) return false;
+    const isMetBy = async (probe: Probe | undefined): Promise<boolean> =>
+      (await this.#offersOf(provider, probe)).includes(need);
+    if (await isMetBy(readiness.lastProbes.get(id)?.probe)) return false;
+    return (await Promise.all((await this.#queue.probesOf(id)).map(isMetBy))).includes(true);
   }
 
   /** What the last probes found on this machine. It starts none. */
@@ -45,7 +55,7 @@ export class ClusterReadiness {
     const { providers, readiness } = this.#services;
     const ready: string[] = [];
     for (const provider of providers.all())
-      if (await this.#isKnownReady(provider)) ready.push(provider.manifest.id);
+      ready.push(...(await this.#offersOf(provider, readiness.lastProbes.get(provider.manifest.id)?.probe)));
     return {
       probes: Object.fromEntries([...readiness.lastProbes].map(([id, { probe }]) => [id, probe])),
       ready,
@@ -69,11 +79,18 @@ export class ClusterReadiness {
     return readiness.lastProbes.size === providers.all().length;
   }
 
-  async #isKnownReady(provider: Provider): Promise<boolean> {
-    const { readiness } = this.#services;
-    const last = readiness.lastProbes.get(provider.manifest.id);
-    if (!last?.probe.readiness.installed) return false;
-    return isReady((await readiness.withGateway({ tenant: SYSTEM_TENANT, provider }, last.probe)).readiness);
+  /** The needs that a worker with this probe meets, as `needOf` writes them. */
+  async #offersOf(provider: Provider, probe: Probe | undefined): Promise<string[]> {
+    if (!probe?.readiness.installed) return [];
+    const providerId = provider.manifest.id;
+    const { readiness } = await this.#services.readiness.withGateway(
+      { tenant: SYSTEM_TENANT, provider },
+      probe,
+    );
+    return [
+      ...(isReady(readiness) ? [needOf({ providerId })] : []),
+      ...(provider.settings?.modelApis?.length ? [needOf({ providerId, endpoint: 'any' })] : []),
+    ];
   }
 
   async #elsewhere(wanted: EndpointChoice): Promise<Probe[]> {
