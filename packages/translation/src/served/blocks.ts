@@ -72,6 +72,8 @@ export function blockWriter(events: BlockEvents): (part: ReplyPart) => ServerEve
         return [];
       case 'progress':
         return events.keepAlive();
+      case 'notice':
+        return [];
       case 'finish': {
         // Some servers end a reply that has calls as they end any other.
         const isWhole = part.reason === 'end' || part.reason === 'calls';

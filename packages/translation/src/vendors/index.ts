@@ -3,6 +3,6 @@ export * from '../neutral.ts';
 export { canCount, readCount } from './count.ts';
 export { openLanguageModel } from './language-model.ts';
 export { readReply, type VendorReply } from './reply/read-reply.ts';
-export { forGrammar } from './request/schemas.ts';
+export { forGemini, forGrammar } from './request/schemas.ts';
 export { type VendorRequest, writeCall } from './request/write-call.ts';
 export { REASONING_LEVEL, type Target } from './vendor.ts';

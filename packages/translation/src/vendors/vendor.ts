@@ -18,7 +18,7 @@ export interface Target {
   maxOutputTokens?: number | undefined;
   /** True if a model that the AI SDK does not know takes a reasoning level. */
   hasReasoning?: boolean | undefined;
-  /** The same for all calls of a conversation. Without it, a key is made from how the prompt begins. */
+  /** The same for all calls of a conversation. It serves where the harness gives no key of its own. */
   cacheKey?: string | undefined;
 }
 
@@ -36,7 +36,8 @@ export interface Writing {
 export interface VendorWriter {
   /** Under the endpoint's base URL. */
   path(call: Call): string;
-  takesFile(mediaType: string, isUrl: boolean, writing: Writing): boolean;
+  /** `url` is absent for a file whose bytes are in the call. */
+  takesFile(mediaType: string, url: string | undefined, writing: Writing): boolean;
   takesFileInResult(mediaType: string, writing: Writing): boolean;
   /** The part that gives the model its own reasoning back. */
   reasoningPart(signed: Signed): LanguageModelV4ReasoningPart;

@@ -1,18 +1,21 @@
 import { getModelCapabilities } from '@ai-sdk/anthropic/internal';
 import type { LanguageModelV4CallOptions, LanguageModelV4Prompt } from '@ai-sdk/provider';
+import { isAnthropicAddress } from '../addresses.ts';
 import { fieldsOf } from '../json.ts';
 import { cacheMarkOf, type Markable } from '../request/cache-mark.ts';
 import { COMMON_IMAGE, PDF } from '../request/content.ts';
-import { REASONING_LEVEL, type VendorWriter } from '../vendor.ts';
+import { REASONING_LEVEL, type VendorWriter, type Writing } from '../vendor.ts';
 
 /** The API requires a limit. This is the one that Claude Code has long asked for. */
 const DEFAULT_OUTPUT_TOKENS = 32_000;
 const MIN_THINKING_TOKENS = 1024;
 const MAX_THINKING_SHARE = 0.8;
+const BINDING_BETA = 'thinking-binding-controls-2026-08-01';
 
 export const writer: VendorWriter = {
   path: ({ isCount }) => (isCount ? '/v1/messages/count_tokens' : '/v1/messages'),
-  takesFile: (mediaType) => COMMON_IMAGE.test(mediaType) || mediaType === PDF,
+  takesFile: (mediaType, url) =>
+    (COMMON_IMAGE.test(mediaType) || mediaType === PDF) && !url?.startsWith('http:'),
   takesFileInResult: () => true,
   reasoningPart: ({ kind, text, data }) => ({
     type: 'reasoning',
@@ -20,7 +23,8 @@ export const writer: VendorWriter = {
     providerOptions: { anthropic: kind === 'redacted' ? { redactedData: data } : { signature: data } },
   }),
 
-  fit(options, { call, target, omitted }) {
+  fit(options, writing) {
+    const { call, target, omitted } = writing;
     const { prompt, toolChoice } = options;
     const model = getModelCapabilities(call.model);
     addCacheMarks(options);
@@ -35,7 +39,7 @@ export const writer: VendorWriter = {
       target.maxOutputTokens ?? (call.model.includes('claude-') ? model.maxOutputTokens : Infinity);
     return {
       ...options,
-      reasoning: cannotThink ? undefined : options.reasoning,
+      reasoning: cannotThink && options.reasoning !== 'none' ? undefined : options.reasoning,
       maxOutputTokens: Math.min(call.maxOutputTokens ?? DEFAULT_OUTPUT_TOKENS, most),
       stopSequences: stopSequences?.length ? stopSequences : undefined,
       providerOptions: {
@@ -43,25 +47,38 @@ export const writer: VendorWriter = {
         anthropic: {
           toolStreaming: false,
           disableParallelToolUse: call.hasParallelCalls === false || undefined,
+          anthropicBeta: bindsThinking(writing) ? [BINDING_BETA] : undefined,
         },
       },
     };
   },
 
-  finishBody(body, { call, target }) {
+  finishBody(body, writing) {
+    const { call, target } = writing;
     const { model, system, messages, tools, tool_choice } = body;
     // The SDK adds the budget to the limit, which may pass the model's. The budget must leave room for an answer.
     const max_tokens = Math.min(Number(body.max_tokens), target.maxOutputTokens ?? Infinity);
-    const { budget_tokens } = fieldsOf(body.thinking);
+    const { type = 'adaptive', budget_tokens } = fieldsOf(body.thinking);
     let { thinking } = body;
     if (typeof budget_tokens === 'number') {
       const budget = Math.min(budget_tokens, Math.floor(max_tokens * MAX_THINKING_SHARE));
       thinking = budget < MIN_THINKING_TOKENS ? undefined : { type: 'enabled', budget_tokens: budget };
     }
+    if (bindsThinking(writing) && type === 'adaptive')
+      thinking = { ...fieldsOf(thinking), type, block_binding: { prefix_mismatch_behavior: 'drop_block' } };
     if (call.isCount) return { model, system, messages, tools, tool_choice, thinking };
     return { ...body, max_tokens, thinking, stream: call.isStreamed || undefined };
   },
 };
+
+/**
+ * Since 5.1, Claude refuses its thinking once anything before it has changed, and harnesses do change their histories.
+ * It can be asked to drop such thinking. Only Anthropic itself is known to take that request.
+ */
+function bindsThinking({ call, target }: Writing): boolean {
+  const [, major, minor = 0] = /^claude-[a-z]+-(\d+)(?:-(\d)(?!\d))?/.exec(call.model) ?? [];
+  return Number(`${major}.${minor}`) >= 5.1 && isAnthropicAddress(target.baseUrl);
+}
 
 /** Whether the turn that is under way began with a reply that has no thinking, as one of another model has not. */
 function beganUnsigned(prompt: LanguageModelV4Prompt): boolean {

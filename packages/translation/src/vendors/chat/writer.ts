@@ -1,5 +1,6 @@
 import type { JSONObject, LanguageModelV4Message, LanguageModelV4Prompt } from '@ai-sdk/provider';
 import { adaptForOpenAi, isOpenAiAddress } from '@harness-runtime/formats/internal';
+import { isOpenRouterAddress } from '../addresses.ts';
 import { MISTRAL } from '../call-ids.ts';
 import { signUnsignedCalls } from '../gemini/unsigned-calls.ts';
 import { listOf, parseJson, textOf } from '../json.ts';
@@ -18,9 +19,9 @@ const NEEDS_REASONING = /deepseek|kimi/i;
 
 export const writer: VendorWriter = {
   path: () => '/chat/completions',
-  takesFile: (mediaType, isUrl, writing) =>
+  takesFile: (mediaType, url, writing) =>
     COMMON_IMAGE.test(mediaType) ||
-    (mediaType === PDF && !isUrl && (isOpenAi(writing) || isOpenRouter(writing))),
+    (mediaType === PDF && !url && (isOpenAi(writing) || isOpenRouterAddress(writing.target.baseUrl))),
   takesFileInResult: () => false,
   reasoningPart: ({ kind, text, data }) => ({
     type: 'reasoning',
@@ -31,7 +32,8 @@ export const writer: VendorWriter = {
   fit(options, writing) {
     const { call, target } = writing;
     const model = openAiModelOf(call.model, 'chat');
-    const takesLevel = target.hasReasoning || TAKES_LEVEL.test(call.model) || isOpenRouter(writing);
+    const takesLevel =
+      target.hasReasoning || TAKES_LEVEL.test(call.model) || isOpenRouterAddress(target.baseUrl);
     const levels = model?.levels ?? (takesLevel ? COMMON_LEVELS : []);
     const mustNotReason = model && options.tools && !model.reasonsWithTools;
     const reasoning = levelAmong(options.reasoning, mustNotReason ? [] : levels, writing);
@@ -51,8 +53,8 @@ export const writer: VendorWriter = {
       providerOptions: {
         endpoint: {
           strictJsonSchema: format?.type === 'json' && isStrictSchema(format.schema),
-          // The default differs: llama.cpp allows one call unless it is told otherwise.
-          parallel_tool_calls: options.tools && call.hasParallelCalls,
+          // llama.cpp may allow only one call unless it is told otherwise. OpenAI's o-series refuses the field.
+          parallel_tool_calls: options.tools && !/^o\d/.test(call.model) ? call.hasParallelCalls : undefined,
           prompt_cache_key: isOpenAiAddress(target.baseUrl) ? cacheKeyOf(options.prompt, writing) : undefined,
         },
       },
@@ -68,10 +70,6 @@ export const writer: VendorWriter = {
 /** Azure and proxies serve OpenAI's models under OpenAI's rules. */
 function isOpenAi({ call, target }: Writing): boolean {
   return isOpenAiAddress(target.baseUrl) || openAiModelOf(call.model, 'chat') !== undefined;
-}
-
-function isOpenRouter({ target }: Writing): boolean {
-  return URL.parse(target.baseUrl)?.hostname === 'openrouter.ai';
 }
 
 /** Chat templates take one system message, and some take text only as one string. */

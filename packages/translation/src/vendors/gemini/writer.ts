@@ -21,7 +21,7 @@ export const writer: VendorWriter = {
     return `/v1beta/models/${geminiModelName(model)}:${method}`;
   },
   // A URL could name a file that is stored in the key's account.
-  takesFile: (mediaType, isUrl) => !isUrl && (IN_RESULT.test(mediaType) || MEDIA.test(mediaType)),
+  takesFile: (mediaType, url) => !url && (IN_RESULT.test(mediaType) || MEDIA.test(mediaType)),
   takesFileInResult: (mediaType, { call }) =>
     IN_RESULT.test(mediaType) && capabilitiesOf(call.model).tools.functionResponseParts,
   reasoningPart: ({ text, data }) => ({
@@ -46,7 +46,9 @@ export const writer: VendorWriter = {
       maxOutputTokens: outputLimitOf(writing),
       stopSequences: stopSequencesUpTo(MAX_STOP_SEQUENCES, writing),
       providerOptions:
-        reasoning && reasoning !== 'none' ? { google: { thinkingConfig: { includeThoughts: true } } } : undefined,
+        reasoning && reasoning !== 'none'
+          ? { google: { thinkingConfig: { includeThoughts: true } } }
+          : undefined,
     };
   },
 

@@ -1,3 +1,4 @@
+import type { LanguageModelV4Prompt } from '@ai-sdk/provider';
 import { isOpenAiAddress } from '@harness-runtime/formats/internal';
 import { COMMON_IMAGE, PDF } from '../request/content.ts';
 import { outputLimitOf } from '../request/output-limit.ts';
@@ -7,6 +8,7 @@ import type { VendorWriter } from '../vendor.ts';
 import { openAiModelOf } from './models.ts';
 
 const MIN_OUTPUT_TOKENS = 16;
+const KNOWS_PHASES = /^gpt-(5\.[3-9]|[6-9])/;
 
 export const writer: VendorWriter = {
   path: ({ isCount }) => (isCount ? '/responses/input_tokens' : '/responses'),
@@ -27,6 +29,7 @@ export const writer: VendorWriter = {
       model?.levels ?? (target.hasReasoning ? COMMON_LEVELS : []),
       writing,
     );
+    if (KNOWS_PHASES.test(call.model)) markPhases(options.prompt);
     const limit = outputLimitOf(writing);
     const format = options.responseFormat;
     return {
@@ -55,3 +58,13 @@ export const writer: VendorWriter = {
     return { ...body, stream: call.isStreamed || undefined };
   },
 };
+
+/** Without a phase, these models take what they said before a call for a final answer, and learn to stop early. */
+function markPhases(prompt: LanguageModelV4Prompt): void {
+  for (const message of prompt) {
+    if (message.role !== 'assistant') continue;
+    const phase = message.content.some(({ type }) => type === 'tool-call') ? 'commentary' : 'final_answer';
+    for (const part of message.content)
+      if (part.type === 'text') part.providerOptions = { openai: { phase } };
+  }
+}

@@ -10,10 +10,11 @@ import { type Signed, type Signer, signerFor } from '../signature.ts';
 import type { Target, VendorReader } from '../vendor.ts';
 import { callForHarness } from './calls.ts';
 import { stopReasonOf, usageOf } from './ending.ts';
-import { brokenReply } from './faults.ts';
+import { brokenReply, FaultyReply } from './faults.ts';
 import { MAX_REPLY_LENGTH, TOO_LARGE } from './frames.ts';
 
 const PROGRESS: ReplyPart[] = [{ type: 'progress' }];
+const MAX_CALLS = 1000;
 const CUT_CALL = 'The reply broke off in the middle of a tool call.';
 
 /**
@@ -30,6 +31,8 @@ export class Assembler {
   readonly #begun = new Set<string>();
   #reasoning: { text: string; metadata: SharedV4ProviderMetadata } | undefined;
   #hasText = false;
+  #startsBlock = false;
+  #callCount = 0;
   #length = 0;
 
   constructor(terms: CallTerms, target: Target, reader: VendorReader) {
@@ -43,10 +46,14 @@ export class Assembler {
   take(part: LanguageModelV4StreamPart): ReplyPart[] {
     if ('delta' in part) this.#length += part.delta.length;
     if (this.#length > MAX_REPLY_LENGTH) throw brokenReply(TOO_LARGE);
+    if (this.#begun.size + this.#callCount > MAX_CALLS)
+      throw brokenReply(`The reply has more than ${MAX_CALLS} tool calls.`);
     switch (part.type) {
+      case 'text-start':
+        this.#startsBlock = this.#hasText;
+        return [];
       case 'text-delta':
-        this.#hasText ||= part.delta !== '';
-        return part.delta ? this.#inOrder({ type: 'text', text: part.delta }) : [];
+        return part.delta ? this.#addText(part.delta) : [];
       case 'reasoning-start':
         this.#addReasoning('', part.providerMetadata);
         return PROGRESS;
@@ -65,6 +72,7 @@ export class Assembler {
       case 'tool-call':
         this.#begun.delete(part.toolCallId);
         this.#held.push(part);
+        this.#callCount++;
         return [];
       case 'error':
         throw part.error;
@@ -79,6 +87,15 @@ export class Assembler {
     if (this.#held.length === 0) return [part];
     this.#held.push(part);
     return PROGRESS;
+  }
+
+  #addText(text: string): ReplyPart[] {
+    const part: ReplyPart = this.#startsBlock
+      ? { type: 'text', text, startsBlock: true }
+      : { type: 'text', text };
+    this.#hasText = true;
+    this.#startsBlock = false;
+    return this.#inOrder(part);
   }
 
   #addReasoning(text: string, metadata: SharedV4ProviderMetadata | undefined): void {
@@ -105,10 +122,12 @@ export class Assembler {
     const hasNoReason =
       finishReason.raw === undefined && ['other', 'interrupted'].includes(finishReason.unified);
     if (hasNoReason && (this.#begun.size > 0 || !calls.every(isWhole))) throw brokenReply(CUT_CALL);
+    const isBlank = calls.length === 0 && !this.#hasText;
+    if (isBlank && hasNoReason)
+      throw new FaultyReply({ kind: 'empty', said: 'The reply ended with no answer.' });
     const stop = stopReasonOf(finishReason);
     if (stop === 'end' && this.#begun.size > 0) throw brokenReply(CUT_CALL);
-    const isBlank = calls.length === 0 && !this.#hasText;
-    if (isBlank && hasNoReason) throw brokenReply('The reply has no answer, and no reason for its end.');
+
     if (isBlank && finishReason.unified === 'tool-calls')
       throw brokenReply('The reply ends for a tool call, but has none.');
 

@@ -9,6 +9,8 @@ import { BROKE_OFF, brokenReply, FaultyReply, statedError } from './faults.ts';
  */
 export const MAX_REPLY_LENGTH = 4 * 2 ** 20;
 export const TOO_LARGE = `The reply is larger than ${MAX_REPLY_LENGTH / 2 ** 20} MiB.`;
+/** Of a stream with its framing, which takes up to 300 characters for a token. */
+const MAX_STREAM_LENGTH = 128 * 2 ** 20;
 const MAX_ERROR_LENGTH = 2 ** 20;
 const QUOTED_LENGTH = 200;
 
@@ -28,12 +30,13 @@ export async function* framesOf(body: AsyncIterable<Uint8Array>): AsyncGenerator
   let isStream: boolean | undefined;
   let hasEvents = false;
   let kept = '';
-  function* taken(isCut: boolean): Generator<Frame> {
+  let length = 0;
+  function* taken(isAtEnd: boolean): Generator<Frame> {
     for (const { event, data } of events.splice(0)) {
       hasEvents = true;
       if (data.trim() === '[DONE]') yield { type: 'done' };
       else if (event === 'error') throw statedError(undefined, data);
-      else if (isCut && parseJson(data) === undefined) throw brokenReply(BROKE_OFF);
+      else if (isAtEnd && parseJson(data) === undefined) throw brokenReply(BROKE_OFF);
       else if (data.trim()) yield { type: 'event', fields: checked(parseJson(data), data) };
     }
   }
@@ -41,6 +44,9 @@ export async function* framesOf(body: AsyncIterable<Uint8Array>): AsyncGenerator
     if (isStream === undefined && text.trim()) isStream = !/^\s*[[{]/.test(text);
     if (!isStream || kept.length < QUOTED_LENGTH) kept += text;
     if (kept.length > MAX_REPLY_LENGTH) throw brokenReply(TOO_LARGE);
+    length += text.length;
+    if (length > MAX_STREAM_LENGTH)
+      throw brokenReply(`The stream is longer than ${MAX_STREAM_LENGTH / 2 ** 20} MiB.`);
     if (!isStream) continue;
     parser.feed(text);
     yield* taken(false);

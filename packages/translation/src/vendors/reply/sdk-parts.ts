@@ -22,7 +22,7 @@ export async function* sdkPartsOf(
     openOfflineModel(target.api, terms.model, () => new Response(body));
   if (first.value?.type === 'whole') {
     const model = await modelFor(JSON.stringify(reader.screenWhole(first.value.fields)));
-    yield* asStream(await model.doGenerate(optionsOf(terms, target)));
+    yield* asStream(await model.doGenerate(optionsOf(terms, target)), target);
     return;
   }
 
@@ -76,9 +76,14 @@ function optionsOf(terms: CallTerms, target: Target): LanguageModelV4CallOptions
   };
 }
 
-function* asStream(result: LanguageModelV4GenerateResult): Generator<LanguageModelV4StreamPart> {
+function* asStream(
+  result: LanguageModelV4GenerateResult,
+  { api }: Target,
+): Generator<LanguageModelV4StreamPart> {
   for (const part of result.content) {
     const { providerMetadata } = part;
+    // Gemini may cut one text into several parts.
+    if (part.type === 'text' && api !== 'gemini') yield { type: 'text-start', id: '' };
     if (part.type === 'text') yield { type: 'text-delta', id: '', delta: part.text };
     else if (part.type === 'tool-call') yield part;
     else if (part.type === 'reasoning') {

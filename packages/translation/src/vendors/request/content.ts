@@ -27,10 +27,11 @@ export function userParts(part: UserPart, writer: VendorWriter, writing: Writing
     const bytes = typeof data.data === 'string' ? Buffer.from(data.data, 'base64') : Buffer.from(data.data);
     return textParts(bytes.toString(), part);
   }
-  if (data.type !== 'reference' && writer.takesFile(mediaType, data.type === 'url', writing))
+  const url = data.type === 'url' ? String(data.url) : undefined;
+  if (data.type !== 'reference' && writer.takesFile(mediaType, url, writing))
     return [{ type: 'file', data, mediaType, filename, providerOptions: cacheMarkOf(part) }];
   writing.omitted.add(`a file of type ${mediaType}`);
-  const place = data.type === 'url' ? ` It is at ${data.url}.` : '';
+  const place = url ? ` It is at ${url}.` : '';
   return textParts(
     `[A file of type ${mediaType} was left out, since this model cannot take it.${place}]`,
     part,

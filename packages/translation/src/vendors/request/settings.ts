@@ -26,9 +26,10 @@ export function stopSequencesUpTo(most: number, { call, omitted }: Writing): str
 }
 
 /** OpenAI sends calls with the same key to the same cache. It is a hash, which tells the vendor nothing. */
-export function cacheKeyOf(prompt: LanguageModelV4Prompt, { target }: Writing): string {
+export function cacheKeyOf(prompt: LanguageModelV4Prompt, { call, target }: Writing): string {
   const hash = createHash('sha256');
-  if (target.cacheKey) hash.update(target.cacheKey);
+  const key = call.cacheKey ?? target.cacheKey;
+  if (key) hash.update(key);
   else {
     const first = prompt.find((message) => message.role === 'user');
     for (const part of first?.content ?? []) if (part.type === 'text') hash.update(part.text);

@@ -1,6 +1,7 @@
 import type { JSONSchema7, LanguageModelV4FunctionTool } from '@ai-sdk/provider';
 import { isOpenAiAddress } from '@harness-runtime/formats/internal';
 import type { Tool } from '../../neutral.ts';
+import { isAnthropicAddress } from '../addresses.ts';
 import { fieldsOf, mapKeys } from '../json.ts';
 import { nameForVendor, parameterForVendor } from '../tool-names.ts';
 import type { Target } from '../vendor.ts';
@@ -24,6 +25,6 @@ export function toolForVendor(tool: Tool, target: Target): LanguageModelV4Functi
 
 export function schemaForVendor(schema: unknown, { api, baseUrl }: Target): JSONSchema7 {
   if (api === 'gemini') return forGemini(schema) as JSONSchema7;
-  const isVendor = isOpenAiAddress(baseUrl) || URL.parse(baseUrl)?.hostname === 'api.anthropic.com';
+  const isVendor = isOpenAiAddress(baseUrl) || isAnthropicAddress(baseUrl);
   return (isVendor ? schema : forGrammar(schema)) as JSONSchema7;
 }
