@@ -104,6 +104,14 @@ export const COLLECTIONS = {
     large: true,
     schema: z.object({ environment: trusted<Environment>(), secrets: z.record(text, text) }),
   },
+  /** The secrets that a try of setup was given, until its files are clean. Its environment may change or go before then. */
+  setupSecrets: {
+    name: 'setup-secrets',
+    owner: 'conversation',
+    secret: true,
+    large: true,
+    schema: z.record(text, text),
+  },
   endpoints: {
     name: 'endpoints',
     owner: 'deployment',
@@ -226,7 +234,21 @@ export const COLLECTIONS = {
   },
   /** Its one document names the blob store of this database. */
   blobs: { name: 'blobs', owner: 'deployment', secret: false, schema: text },
-  /** Its one document is the encryption key's fingerprint. */
+  /** By the digest of its name, each blob that a change of key is writing again. */
+  blobRewrites: {
+    name: 'blob-rewrites',
+    owner: 'deployment',
+    secret: false,
+    schema: z.object({ name: text, isRemoved: z.boolean() }),
+  },
+  /** The running nodes of a cluster, and the encryption keys that each has. */
+  keyHolders: {
+    name: 'key-holders',
+    owner: 'deployment',
+    secret: false,
+    schema: z.object({ id: text, name: text, fingerprints: z.array(text), at: z.number() }),
+  },
+  /** Its one document is the encryption key's fingerprint, or those of both keys while it is being changed. */
   encryption: { name: 'encryption', owner: 'deployment', secret: false, schema: text },
   /** By duty, the node that leads. */
   leases: {

@@ -144,10 +144,13 @@ test('setup can be cancelled, has limits, and logs a bounded part of its output'
 });
 
 /** Leaves a setup as a crash would, with a secret in `.npmrc`. */
-async function cutOff() {
+async function cutOff(meanwhile = async (_deployment) => {}) {
   const [dataDir, copy] = [scratch(), scratch()];
   const openStore = () => openSqliteStore({ path: join(dataDir, 'test.db') });
-  const first = await deploy({ dataDir, sandbox, store: await openStore() });
+  const store = await openStore();
+  let isCrashed = false;
+  const deleteDocument = async (...given) => !isCrashed && store.deleteDocument(...given);
+  const first = await deploy({ dataDir, sandbox, store: { ...store, deleteDocument } });
   const id = await first.converse({
     setup: [`test -e .npmrc || { echo $TOKEN > .npmrc; ${WAITS}; }`],
     secrets,
@@ -156,6 +159,9 @@ async function cutOff() {
   await first.outputBegins(started.id);
   const directory = first.host.conversationDirectory(id);
   cpSync(directory, copy, { recursive: true });
+  await meanwhile(first);
+  // A server that stops cleans up, and then deletes its copy of the secrets.
+  isCrashed = true;
   await first.close();
   rmSync(directory, { recursive: true });
   cpSync(copy, directory, { recursive: true });
@@ -177,6 +183,22 @@ test('a setup that is cancelled after a crash leaves no secret and no patch', as
   expect(await finish(started.id)).toMatchObject({ state: 'cancelled', changed: [] });
   expect(holdersOf(left.dataDir)).toEqual([]);
   expect(await run(started.conversationId, 'cat .npmrc')).toMatchObject(SCRUBBED);
+});
+
+test.for([
+  [
+    'changed',
+    'succeeded',
+    ({ save }) => save({ setup: ['true'], secrets: { TOKEN: 'another-value-entirely' } }),
+  ],
+  ['deleted', 'failed', ({ call }) => call('DELETE', '/environments/dev')],
+])('a secret that was %s before the recovery from a crash is scrubbed too', async ([, state, meanwhile]) => {
+  const { started, ...left } = await cutOff(meanwhile);
+  const copies = async () =>
+    (await left.store.listDocuments('default', 'setup-secrets', { limit: 9 })).values;
+  expect(await copies()).toEqual([expect.stringMatching(/^v1\./)]);
+  expect(await (await deploy({ sandbox, ...left })).finish(started.id)).toMatchObject({ state });
+  expect([holdersOf(left.dataDir), await copies()]).toEqual([[], []]);
 });
 
 test("setup has a network of its own, within the operator's", async () => {

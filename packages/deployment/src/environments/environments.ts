@@ -25,7 +25,7 @@ export async function openEnvironments(options: EnvironmentsOptions): Promise<{
         if (!(await find(tenant, id))) throw notFound('environment', id);
       },
       prepare: (preparation) => prepare({ ...options, cache, find }, preparation),
-      finishCutOff: (...given) => finishCutOff({ ...options, cache, find }, ...given),
+      finishCutOff: async (...given) => void (await finishCutOff({ ...options, cache, find }, ...given)),
     },
     handlers: environmentHandlers(options, cache),
     close: () => cache.close(),

@@ -11,8 +11,10 @@ import {
 } from '@harness-runtime/host/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { messageOf, untilAborted } from '@harness-runtime/util/internal';
+import { COLLECTIONS } from '../collections.ts';
 import { isWithin } from '../disk.ts';
 import { addByproductSpan } from '../files/byproducts.ts';
+import { recordsOf } from '../records.ts';
 import type { SetupCache } from './cache/cache.ts';
 import { cleanUp, type SetupSite, searchOf, workspaceOf } from './clean-up.ts';
 import type { SavedEnvironment } from './handlers.ts';
@@ -32,10 +34,13 @@ export interface PrepareOptions extends SetupSite {
 /** Sets a conversation up once. It then keeps that result and those variables, whatever becomes of the environment. */
 export async function prepare(options: PrepareOptions, preparation: Preparation): Promise<void> {
   const { conversationId, effectiveConfig } = preparation.execution;
-  const state = await readSetupState(options.host.conversationDirectory(conversationId));
+  const { open, ...state } = await readSetupState(options.host.conversationDirectory(conversationId));
   const id = effectiveConfig.environmentId ?? state.environmentId;
   if (id === undefined) return;
   await options.files?.settle(conversationId);
+  if (open)
+    for (const notice of await finishCutOff(options, preparation.tenant, conversationId))
+      preparation.notify(notice);
   if (state.done) {
     await followMove(options, preparation, state, state.done);
     if (id === state.environmentId) return;
@@ -67,14 +72,26 @@ export async function finishCutOff(
   options: PrepareOptions,
   tenant: string,
   conversationId: string,
-): Promise<void> {
+): ReturnType<typeof cleanUp> {
   const directory = options.host.conversationDirectory(conversationId);
   const { open, ...state } = await readSetupState(directory);
-  if (!open) return;
-  const { secrets = {} } = (await options.find(tenant, state.environmentId ?? '')) ?? {};
-  await cleanUp(options, conversationId, { secrets, open });
+  if (!open) return [];
+  const copies = recordsOf(options.store, COLLECTIONS.setupSecrets, tenant);
+  // A power loss may have taken the copy and left the files.
+  const secrets =
+    (await copies.get(idOfTry(conversationId, open))) ??
+    (await options.find(tenant, state.environmentId ?? ''))?.secrets ??
+    {};
+  const notices = await cleanUp(options, conversationId, { secrets, open });
   await noteChanges(options, conversationId, open.before);
   await writeSetupState(directory, state);
+  // In a cluster the last save may have the unclean files, so the copy stays until the conversation goes.
+  if (!options.store.cluster) await copies.remove(idOfTry(conversationId, open));
+  return notices;
+}
+
+function idOfTry(conversationId: string, { at }: { at: number }): string {
+  return `${conversationId}/${at}`;
 }
 
 async function setUp(
@@ -86,7 +103,7 @@ async function setUp(
   const { store, host, cache } = options;
   const { git } = (await store.getConversation(tenant, conversationId)) ?? {};
   const workspace = await workspaceOf(options, conversationId);
-  const open = state.open ?? {
+  const open: NonNullable<SetupState['open']> = {
     before: await snapshotOf(options, conversationId, signal),
     at: Date.now() - CLOCK_TICK_MS,
   };
@@ -98,11 +115,18 @@ async function setUp(
   await mkdir(tools, { mode: 0o700 });
   await writeProvision(directory, { variables: env, tools: [] });
 
-  let isClean = !state.open;
+  const copies = recordsOf(store, COLLECTIONS.setupSecrets, tenant);
+  async function close(closed: SetupState): Promise<void> {
+    await writeSetupState(directory, closed);
+    if (open.own) await copies.remove(idOfTry(conversationId, open));
+  }
+
+  let isClean = true;
   async function runAndCleanUp(): Promise<void> {
     if (!open.own && Object.keys(secrets).length > 0) {
       const { root, search } = await searchOf(options, conversationId, secrets);
       open.own = await findOwn(root, search, signal);
+      await copies.save(idOfTry(conversationId, open), secrets, { conversationId });
       await writeSetupState(directory, { ...begun, open });
     }
     isClean = false;
@@ -124,12 +148,12 @@ async function setUp(
   } catch (error) {
     if (!isClean) throw error;
     await noteChanges(options, conversationId, open.before);
-    await writeSetupState(directory, begun);
+    await close(begun);
     throw error;
   }
   await writeProvision(directory, { variables: env, tools: await keepOnlyTools(tools) });
   const unheld = await noteChanges(options, conversationId, open.before);
-  await writeSetupState(directory, { ...begun, done: { workspace, tools, unheld, earlier } });
+  await close({ ...begun, done: { workspace, tools, unheld, earlier } });
 }
 
 /** Installed files hold absolute paths, which differ in a fork, and on a node with another data directory. */
