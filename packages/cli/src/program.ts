@@ -186,6 +186,24 @@ export function createProgram(): Command {
     .action(async (options) => (await import('./commands/migrate.ts')).migrate(options));
 
   program
+    .command('rotate-key')
+    .description('Change the encryption key of the store and the blobs')
+    .addOption(
+      new Option('--store <store>', 'sqlite, whose server must be stopped, or a postgres:// URL')
+        .env(STORE_VARIABLE)
+        .default('sqlite'),
+    )
+    .addOption(dataDirOption())
+    .addOption(configOption())
+    .option('--json', 'print JSON')
+    .addHelpText(
+      'after',
+      '\nA key in the data directory is replaced by one that is made here. For a key in HARNESS_ENCRYPTION_KEY, give the\ncommand and every running node the new one in HARNESS_NEW_ENCRYPTION_KEY. After an interruption, run it again.',
+    )
+    .addHelpText('after', examples('harness rotate-key --data-dir /srv/harness'))
+    .action(async (options) => (await import('./commands/rotate-key.ts')).rotate(options));
+
+  program
     .commandsGroup('Set up and check:')
     .command('providers')
     .description('Show which harnesses are installed and signed in')

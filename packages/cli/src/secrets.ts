@@ -18,6 +18,13 @@ export const ENCRYPTION_KEY: SecretKind = {
   file: 'encryption.key',
 };
 
+/** Present from before `harness rotate-key` until that has finished. */
+export const NEW_ENCRYPTION_KEY: SecretKind = {
+  name: 'new encryption key',
+  variable: 'HARNESS_NEW_ENCRYPTION_KEY',
+  file: 'encryption.key.new',
+};
+
 export interface Secret {
   value: string;
   /** The variable or the file that holds it. */

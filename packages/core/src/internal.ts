@@ -54,7 +54,7 @@ export {
   type StorageCounts,
   type StorageUse,
 } from './ports/storage.ts';
-export { SYSTEM_TENANT } from './ports/store.ts';
+export { type AllDocuments, SYSTEM_TENANT } from './ports/store.ts';
 export { USAGE_AMOUNTS, usageAmounts } from './ports/usage.ts';
 export { isReady, needOf, providerIdIn } from './providers/readiness.ts';
 export { emulatedFor, hasNoAgent } from './providers/registry.ts';

@@ -6,6 +6,7 @@ import { override } from '@harness-runtime/util/internal';
 import { createAccess } from './access/access.ts';
 import { createAdmission } from './access/admission.ts';
 import { onlyDeclared } from './declared-store.ts';
+import { announceKeys } from './encryption/key-holders.ts';
 import { openEnvironments } from './environments/environments.ts';
 import { openFiles } from './files/files.ts';
 import { createGateway } from './gateway/gateway.ts';
@@ -61,9 +62,12 @@ export async function createDeployment(options: DeploymentOptions): Promise<Depl
 async function assemble(options: DeploymentOptions, running: Running[]): Promise<Deployment> {
   const { providers, host, limits, retentionMs, logger, role, prices, tracer } = options;
   const shares = new LoopShare();
-  const declared = onlyDeclared(await sealSecrets(options.store, options.encryptionKey, shares));
+  const declared = onlyDeclared(
+    await sealSecrets(options.store, options.encryptionKey, { ...options, shares }),
+  );
   const store = metered(declared, shares);
   if (options.files && options.blobs) throw new TypeError('Give either files or blobs, not both.');
+  if (store.cluster) running.push(await announceKeys({ ...options, store: declared }));
   const access = await createAccess({ ...options, store });
   running.push(access);
   const limit = createTenantLimit({ store, dataDir: options.dataDir, settingsOf: access.settingsOf });

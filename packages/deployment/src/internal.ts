@@ -2,6 +2,7 @@
 
 export { COLLECTIONS } from './collections.ts';
 export { toCsv } from './csv.ts';
+export { NodesLackKeyError, type Rotation, type RotationOptions, rotateKey } from './encryption/rotate.ts';
 export { describeAttachment } from './files/attachment.ts';
 export { exportFiles } from './files/moving/export.ts';
 export { createGateway } from './gateway/gateway.ts';

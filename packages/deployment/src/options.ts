@@ -16,6 +16,8 @@ export interface DeploymentOptions
   dataDir: string;
   /** Random text of at least 32 characters, under which secrets are stored. Without it they cannot be read again. */
   encryptionKey: string;
+  /** The key to which `harness rotate-key` changes the store. Secrets are written with it once that has begun. */
+  newEncryptionKey?: string | undefined;
 
   /** The operator's own key: an admin of the tenant `default`, with the id `admin`. */
   adminKey?: string | undefined;

@@ -38,7 +38,20 @@ export function* seal(key: Buffer, owner: string[], value: Json): Steps<string> 
   return `${shortened ? 'v2' : 'v1'}.${nonce.toString('base64')}.${cipher.getAuthTag().toString('base64')}.${text}`;
 }
 
-export function* unseal(key: Buffer, owner: string[], sealed: Json): Steps<Json> {
+/** The text does not name its key, so each is tried in turn. */
+export function* unseal(keys: readonly Buffer[], owner: string[], sealed: Json): Steps<Json> {
+  let failure: unknown;
+  for (const key of keys) {
+    try {
+      return yield* unsealWith(key, owner, sealed);
+    } catch (error) {
+      failure = error;
+    }
+  }
+  throw failure;
+}
+
+function* unsealWith(key: Buffer, owner: string[], sealed: Json): Steps<Json> {
   const [form, nonce = '', tag = '', text = ''] = String(sealed).split('.');
   const decipher = createDecipheriv(CIPHER, key, Buffer.from(nonce, 'base64'), { authTagLength: 16 })
     .setAAD(Buffer.from(JSON.stringify(owner)))

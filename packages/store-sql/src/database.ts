@@ -70,6 +70,8 @@ export interface Database extends Reader {
   readonly noteDeletion?: Query;
   /** Clears the files of what has been deleted. It never rejects: what cannot be done now is done later. */
   eraseDeleted?(): Promise<void>;
+  /** The same for the values that documents had before, with no wait for its turn. Says whether they are gone. */
+  eraseReplacedDocuments?(): Promise<boolean>;
   readonly sharing?: Sharing;
   close(): Promise<void>;
 }

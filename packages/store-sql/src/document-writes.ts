@@ -1,4 +1,4 @@
-import type { DocumentKey, Store } from '@harness-runtime/core';
+import type { DocumentKey, Store, WriteOptions } from '@harness-runtime/core';
 import { AUDIT, AUDIT_CHANGES, ROW_BYTES, SYSTEM_TENANT } from '@harness-runtime/core/internal';
 import type { Json } from '@harness-runtime/protocol';
 import type { Transaction } from './database.ts';
@@ -23,6 +23,7 @@ export function createDocumentWrites(context: WriteContext): DocumentWrites {
           if (place.conversationId !== undefined)
             await requireConversation(transaction, queries, tenant, place.conversationId);
           else if (tenant !== SYSTEM_TENANT) transaction.requireRoom?.();
+          if (fence?.guard) await checkGuard(transaction, context, fence.guard);
           await putDocument(transaction, context, tenant, place, value);
           notifier.ofDocument(transaction, afterCommit, tenant, place);
         },
@@ -39,6 +40,7 @@ export function createDocumentWrites(context: WriteContext): DocumentWrites {
           const { conversationId } = place;
           if (conversationId !== undefined)
             await requireConversation(transaction, queries, tenant, conversationId);
+          if (fence?.guard) await checkGuard(transaction, context, fence.guard);
           const [row] = await transaction.rows(queries.document(...documentKey(tenant, place)));
           const current = row && JSON.parse(row.record);
           const next = change(current);
@@ -62,6 +64,19 @@ export function createDocumentWrites(context: WriteContext): DocumentWrites {
         },
       ),
   };
+}
+
+/** The lock is shared, so guarded writes wait only for a change of the guard, and that for them. */
+async function checkGuard(
+  transaction: Transaction,
+  { queries }: WriteContext,
+  guard: NonNullable<WriteOptions['guard']>,
+): Promise<void> {
+  const query = queries.document(...documentKey(SYSTEM_TENANT, guard));
+  const [row] = await transaction.rows<{ record: string }>(
+    transaction.shared ? { ...query, sql: `${query.sql} for share` } : query,
+  );
+  guard.check(row && JSON.parse(row.record));
 }
 
 export async function putDocument(

@@ -1,4 +1,5 @@
 import type { Store } from '@harness-runtime/core';
+import { createAllDocuments } from './all-documents.ts';
 import { createConversationWrites } from './conversation-writes.ts';
 import type { Database } from './database.ts';
 import { createDocumentWrites } from './document-writes.ts';
@@ -38,6 +39,7 @@ export function createSqlStore(database: Database): Store {
     ...createDocumentWrites(context),
     rewindConversation: createRewindWrite(context, database),
     persistent: true,
+    allDocuments: createAllDocuments(database),
     storage: createStorageCounts(database, writes, tally),
     subscribe: (id, listener) => notifier.subscribe(id, listener),
     watchDocuments: (collection, listener) => notifier.watch(collection, listener),

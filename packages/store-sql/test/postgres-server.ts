@@ -65,9 +65,14 @@ export async function startPostgres({ durable = false } = {}) {
     await once(server, 'exit');
   }
 
-  async function query(url: string, text: string, values?: unknown[]) {
+  async function connect(url: string) {
     const client = new pg.Client(url);
     await client.connect();
+    return client;
+  }
+
+  async function query(url: string, text: string, values?: unknown[]) {
+    const client = await connect(url);
     return client
       .query(text, values)
       .then(({ rows }) => rows)
@@ -80,6 +85,7 @@ export async function startPostgres({ durable = false } = {}) {
     data,
     start,
     crash,
+    connect,
     query,
     /** Gives the URL of a new, empty database. */
     async createDatabase() {

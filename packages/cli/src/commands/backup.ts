@@ -1,16 +1,17 @@
-import { copyFileSync, existsSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { mkdir, mkdtemp, realpath, rm } from 'node:fs/promises';
-import { basename, dirname, join, resolve, sep } from 'node:path';
+import { dirname, join, resolve, sep } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { backUpSqlite } from '@harness-runtime/store-sql';
 import { print } from '../connect.ts';
 import { DATABASE_FILE, defaultDataDir } from '../defaults.ts';
 import { EXIT, interruption, UsageError } from '../exit.ts';
 import { postgresOf } from '../open-store.ts';
-import { ADMIN_KEY, ENCRYPTION_KEY } from '../secrets.ts';
+import { ADMIN_KEY, ENCRYPTION_KEY, NEW_ENCRYPTION_KEY } from '../secrets.ts';
 import { copyDataFiles } from './backup-files.ts';
 
 const NAMES_SHOWN = 20;
-const KEYS = [ENCRYPTION_KEY.file, ADMIN_KEY.file];
+const KEYS = [ENCRYPTION_KEY.file, NEW_ENCRYPTION_KEY.file, ADMIN_KEY.file];
 const FOLDERS = ['conversations', 'uploads'];
 
 export async function backup(
@@ -41,10 +42,15 @@ export async function backup(
   if (stopped.aborted) abandon(partial);
   let omitted: string[] = [];
   try {
+    const keys = options.databaseOnly ? [] : keysIn(dataDir);
     // The database goes first, so that the files are at least as new as the log that tells of them.
     await backUpSqlite(join(dataDir, DATABASE_FILE), join(partial, DATABASE_FILE));
-    if (!options.databaseOnly) omitted = await copyDataFiles(dataDir, FOLDERS, partial);
-    finish(partial, destination, options.databaseOnly ? [] : KEYS.map((name) => join(dataDir, name)));
+    if (!options.databaseOnly) {
+      if (!isDeepStrictEqual(keysIn(dataDir), keys))
+        throw new Error('The keys changed while the database was being copied. Run the same command again.');
+      omitted = await copyDataFiles(dataDir, FOLDERS, partial);
+    }
+    finish(partial, destination, keys);
   } finally {
     await rm(partial, { recursive: true, force: true });
   }
@@ -65,12 +71,18 @@ export async function backup(
     );
 }
 
+type KeyFile = { name: string; content: Buffer };
+
+function keysIn(dataDir: string): KeyFile[] {
+  const names = KEYS.filter((name) => existsSync(join(dataDir, name)));
+  return names.map((name) => ({ name, content: readFileSync(join(dataDir, name)) }));
+}
+
 /** The keys come last, so that not even `kill -9` leaves one in an unfinished copy. No other signal is heard meanwhile. */
-function finish(partial: string, destination: string, keys: string[]): void {
+function finish(partial: string, destination: string, keys: KeyFile[]): void {
   renameSync(partial, destination);
   try {
-    for (const key of keys.filter((path) => existsSync(path)))
-      copyFileSync(key, join(destination, basename(key)));
+    for (const { name, content } of keys) writeFileSync(join(destination, name), content, { mode: 0o600 });
   } catch (error) {
     rmSync(destination, { recursive: true, force: true });
     throw error;

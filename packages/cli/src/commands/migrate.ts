@@ -13,7 +13,7 @@ import { DATABASE_FILE, defaultDataDir } from '../defaults.ts';
 import { UsageError } from '../exit.ts';
 import { createLogger } from '../log.ts';
 import { checkFit } from '../roles.ts';
-import { ADMIN_KEY, ENCRYPTION_KEY, findSecret, type Secret } from '../secrets.ts';
+import { ADMIN_KEY, ENCRYPTION_KEY, findSecret, NEW_ENCRYPTION_KEY, type Secret } from '../secrets.ts';
 import { parsePostgres, STORE_VARIABLE } from '../store-choice.ts';
 
 export interface MigrateOptions {
@@ -71,6 +71,12 @@ export async function migrate(options: MigrateOptions): Promise<void> {
 /** The files are stored under it, so one that was set for the new nodes must not pass for the old server's. */
 async function encryptionKeyOf(dataDir: string): Promise<Secret> {
   const { variable, file } = ENCRYPTION_KEY;
+  const next = await findSecret(NEW_ENCRYPTION_KEY, dataDir);
+  if (next) {
+    throw new UsageError(
+      `There is a new encryption key in ${next.source}. First finish \`harness rotate-key\`, and keep only the new key.`,
+    );
+  }
   const key = await findSecret(ENCRYPTION_KEY, dataDir);
   if (!key) throw new UsageError(`The server's encryption key is not in ${dataDir}. Give it in ${variable}.`);
   const kept = await readFile(join(dataDir, file), 'utf8').catch(() => key.value);

@@ -12,7 +12,14 @@ import { UsageError } from '../exit.ts';
 import { createLogger } from '../log.ts';
 import { openStore } from '../open-store.ts';
 import { checkFit, type Role } from '../roles.ts';
-import { ADMIN_KEY, ENCRYPTION_KEY, findOrCreateSecret, requireSecret } from '../secrets.ts';
+import {
+  ADMIN_KEY,
+  ENCRYPTION_KEY,
+  findOrCreateSecret,
+  findSecret,
+  NEW_ENCRYPTION_KEY,
+  requireSecret,
+} from '../secrets.ts';
 import { type Served, serveUntilStopped } from '../serving.ts';
 import { parseStore, type StoreChoice } from '../store-choice.ts';
 import { startTracing } from '../tracing.ts';
@@ -59,6 +66,7 @@ export async function serve(options: ServeOptions, preset?: Preset): Promise<voi
   const secretOf = role === 'all' ? findOrCreateSecret : requireSecret;
   const key = auth ? await secretOf(ADMIN_KEY, dataDir) : undefined;
   const encryptionKey = await secretOf(ENCRYPTION_KEY, dataDir);
+  const newKey = await findSecret(NEW_ENCRYPTION_KEY, dataDir);
   const { retentionDays, survives: _readByOpenStore, ...ofStore } = settings.store ?? {};
   const { logLevel, corsOrigins, drainMs, ...ofServer } = settings.server ?? {};
   ofStore satisfies NoKeys;
@@ -78,6 +86,7 @@ export async function serve(options: ServeOptions, preset?: Preset): Promise<voi
         role: role === 'api' ? 'api' : 'all',
         blobs: settings.blobs,
         encryptionKey: encryptionKey.value,
+        newEncryptionKey: newKey?.value,
         ...(key
           ? { adminKey: key.value }
           : { authenticate: loopbackOnly({ corsOrigins: corsOrigins ?? undefined }) }),
@@ -118,6 +127,11 @@ export async function serve(options: ServeOptions, preset?: Preset): Promise<voi
         ? `Admin key: in ${key.source} (send it as "Authorization: Bearer <key>")`
         : 'Admin key: none, so any program on this machine, an agent included, can start and approve work',
       `Encryption key: in ${encryptionKey.source}`,
+      ...(newKey
+        ? [
+            `New encryption key: in ${newKey.source}. Run \`harness rotate-key\` to finish changing to it, if you have not.`,
+          ]
+        : []),
       `Sandbox: ${sandbox ? `on, with the network ${settings.sandbox?.network ?? 'public'}` : 'OFF, so only the operator can run a harness'}`,
       `Providers: ${settings.providers.map(({ provider }) => provider.manifest.id).join(', ')}`,
       `Config: ${settings.file ?? 'none'}`,

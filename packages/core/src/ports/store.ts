@@ -38,6 +38,8 @@ export interface Store {
   readonly cluster?: Cluster | undefined;
   /** @internal Present when it counts how much each tenant keeps. */
   readonly storage?: StorageCounts | undefined;
+  /** @internal Present when its encryption key can be changed. */
+  readonly allDocuments?: AllDocuments | undefined;
 
   /** With a key that is in use, gives the original instead, or throws IDEMPOTENCY_CONFLICT. */
   createConversation(tenant: string, conversation: Conversation, key?: IdempotencyKey): Promise<Conversation>;
@@ -186,6 +188,19 @@ export type DocumentListener = (changed?: { tenant: string; id: string }) => voi
 export interface WriteOptions {
   /** @internal From a run's lease. Once that has lapsed, the write changes nothing and throws what `leaseLost` gives. */
   lease?: string | undefined;
+  /**
+   * @internal For a write of a document. `check` is given this document of `SYSTEM_TENANT`, which then cannot change
+   * until the write has committed. It refuses by throwing a `ProtocolError`.
+   */
+  guard?: (DocumentKey & { check(value: Json | undefined): void }) | undefined;
+}
+
+/** The documents of every tenant and collection. */
+export interface AllDocuments {
+  /** Gives each that is there from the first call to the last, and holds only a page at a time. */
+  places(): AsyncIterable<Omit<StoredDocument, 'value'>>;
+  /** Clears the store's files of the values that documents had before. False if some of that is left for later. */
+  eraseReplaced(): Promise<boolean>;
 }
 
 export interface AppendOptions extends WriteOptions {

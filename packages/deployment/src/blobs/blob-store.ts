@@ -1,5 +1,8 @@
 export type Bytes = AsyncIterable<Uint8Array>;
 
+/** All that a deployment keeps is under these. The directory or the bucket may hold other things beside them. */
+export const BLOB_FOLDERS = ['markers', 'conversations', 'uploads', 'setup-cache'];
+
 /** Bytes by key. A key is a path of plain names, and is only ever written with one content. */
 export interface BlobStore {
   /** The blob appears whole, or not at all if `content` throws. */

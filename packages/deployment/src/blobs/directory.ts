@@ -1,17 +1,27 @@
 import { randomUUID } from 'node:crypto';
 import { open, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
-import { dirname, join, relative } from 'node:path';
+import { dirname, join } from 'node:path';
 import { unlessMissing } from '@harness-runtime/host/internal';
 import { makeDirectory } from '../disk.ts';
 import type { BlobStore } from './blob-store.ts';
 
+/** Whether a listed key is a blob that is being written, or was when its writer was killed. */
+export function isDraft(key: string): boolean {
+  return /\.[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/.test(key);
+}
+
 /** Several nodes may share it, as on a network file system. */
 export function openDirectoryBlobs(directory: string): BlobStore {
   async function list(folder: string): Promise<string[]> {
-    const options = { recursive: true, withFileTypes: true } as const;
-    const entries = (await readdir(join(directory, folder), options).catch(unlessMissing)) ?? [];
-    const files = entries.filter((entry) => entry.isFile());
-    return files.map((entry) => relative(directory, join(entry.parentPath, entry.name)));
+    // Folder by folder, since a recursive read fails as a whole when one of them is removed meanwhile.
+    const entries = await readdir(join(directory, folder), { withFileTypes: true }).catch(unlessMissing);
+    const keys: string[][] = [];
+    for (const entry of entries ?? []) {
+      const key = `${folder}/${entry.name}`;
+      if (entry.isDirectory()) keys.push(await list(key));
+      else if (entry.isFile()) keys.push([key]);
+    }
+    return keys.flat();
   }
 
   return {

@@ -1,65 +1,76 @@
-import { createCipheriv, createDecipheriv, type DecipherGCM, hkdfSync, randomBytes } from 'node:crypto';
-import { ProtocolError } from '@harness-runtime/protocol';
-import type { BlobStore, Bytes } from './blob-store.ts';
+import type { Store } from '@harness-runtime/core';
+import { isRotating, type Key, type KeyOptions, Keyring, lacksNewKey } from '../encryption/keyring.ts';
+import { BLOB_FOLDERS, type BlobStore, type Bytes } from './blob-store.ts';
+import { namesKey, sealBlob, unsealBlob } from './cipher.ts';
+import { createRewrites } from './rewrites.ts';
 
-const CIPHER = 'aes-256-gcm';
-const FORMAT = 1;
-const HEADER_BYTES = 33;
-const TAG_BYTES = 16;
+export interface EncryptedBlobs extends BlobStore {
+  /** False for a blob that is absent. */
+  isUnderOtherKey(name: string, key: Key): Promise<boolean>;
+  /** Puts a blob under the current key. False if it is absent. */
+  rewrite(name: string): Promise<boolean>;
+}
 
-/** A blob is bound to its key. It is known to be sound only once it has been read to its end without an error. */
-export function encrypted(blobs: BlobStore, encryptionKey: string): BlobStore {
-  function secretsOf(header: Buffer): [key: Buffer, nonce: Buffer] {
-    const derived = Buffer.from(hkdfSync('sha256', encryptionKey, header, 'harness-runtime blobs', 44));
-    return [derived.subarray(0, 32), derived.subarray(32)];
+/** Writes under the key that the store names, and reads under either of this node's. */
+export async function encrypted(blobs: BlobStore, store: Store, keys: KeyOptions): Promise<EncryptedBlobs> {
+  const keyring = new Keyring(store, keys);
+  const rewrites = createRewrites(store);
+  // A rotation leaves no blob that does not name its key.
+  const oldest = keyring.oldestKey(await keyring.readRecord());
+
+  async function keyFor(fingerprint: string | undefined): Promise<Key | undefined> {
+    const key = fingerprint === undefined ? oldest : keyring.find(fingerprint);
+    // Throws if it is this node that is out of date, and not the blob that is damaged.
+    if (!key) await keyring.current();
+    return key;
   }
 
-  async function* seal(key: string, content: Bytes): Bytes {
-    const header = Buffer.concat([Buffer.of(FORMAT), randomBytes(HEADER_BYTES - 1)]);
-    const cipher = createCipheriv(CIPHER, ...secretsOf(header)).setAAD(Buffer.from(key));
-    yield header;
-    for await (const chunk of content) yield cipher.update(chunk);
-    yield Buffer.concat([cipher.final(), cipher.getAuthTag()]);
+  async function get(name: string): Promise<Bytes | undefined> {
+    const content = await blobs.get(name);
+    return content && unsealBlob(keyFor, name, content);
   }
 
-  async function* unseal(key: string, content: Bytes): Bytes {
-    let decipher: DecipherGCM | undefined;
-    let held = Buffer.alloc(0);
-    for await (const chunk of content) {
-      held = Buffer.concat([held, chunk]);
-      if (!decipher && held.length >= HEADER_BYTES) {
-        const secrets = secretsOf(held.subarray(0, HEADER_BYTES));
-        decipher = createDecipheriv(CIPHER, ...secrets, { authTagLength: TAG_BYTES });
-        decipher.setAAD(Buffer.from(key));
-        held = held.subarray(HEADER_BYTES);
-      }
-      if (!decipher || held.length <= TAG_BYTES) continue;
-      yield decipher.update(held.subarray(0, -TAG_BYTES));
-      held = held.subarray(-TAG_BYTES);
+  async function rewrite(name: string): Promise<boolean> {
+    const key = await keyring.current();
+    const absent = new Error(`The blob ${name} is absent.`);
+    // Opened only once it is read, so that a write which fails before then leaves nothing open.
+    async function* content(): Bytes {
+      yield* (await get(name)) ?? (await Promise.reject(absent));
     }
-    if (!decipher || !isAuthentic(decipher, held)) {
-      throw new ProtocolError(
-        'INTERNAL_ERROR',
-        `The blob ${key} is damaged, or was written under another encryption key. Give every node the same key, or restore the blob from a backup.`,
-      );
-    }
+    return blobs.put(name, sealBlob(key, name, content())).then(
+      () => true,
+      (error) => (error === absent ? false : Promise.reject(error)),
+    );
+  }
+
+  async function removing(path: string, remove: (path: string) => Promise<void>): Promise<void> {
+    await remove(path);
+    if (!isRotating(await keyring.readRecord())) return;
+    await rewrites.noteRemoval(path);
+    await remove(path);
   }
 
   return {
     ...blobs,
-    put: (key, content) => blobs.put(key, seal(key, content)),
-    async get(key) {
-      const content = await blobs.get(key);
-      return content && unseal(key, content);
+    get,
+    rewrite,
+    remove: (name) => removing(name, blobs.remove),
+    removeFolder: (folder) => removing(folder, blobs.removeFolder),
+    async put(name, content) {
+      if (!BLOB_FOLDERS.some((folder) => name.startsWith(`${folder}/`)))
+        throw new TypeError(`${name} is in none of BLOB_FOLDERS, so a change of key would miss it.`);
+      const key = await keyring.current();
+      await blobs.put(name, sealBlob(key, name, content));
+      // A rotation that began meanwhile may have listed the blobs before this one appeared.
+      const now = keyring.writingKey(await keyring.readRecord());
+      if (now === key) return;
+      if (now) return void (await rewrite(name));
+      await removing(name, blobs.remove);
+      throw lacksNewKey();
+    },
+    async isUnderOtherKey(name, key) {
+      const content = await blobs.get(name);
+      return content !== undefined && !(await namesKey(content, key));
     },
   };
-}
-
-function isAuthentic(decipher: DecipherGCM, tag: Buffer): boolean {
-  try {
-    decipher.setAuthTag(tag).final();
-    return true;
-  } catch {
-    return false;
-  }
 }

@@ -4,22 +4,23 @@ import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { COLLECTIONS } from '../collections.ts';
+import type { KeyOptions } from '../encryption/keyring.ts';
 import type { DeploymentOptions } from '../options.ts';
 import { type Records, recordsOf } from '../records.ts';
 import type { BlobStore } from './blob-store.ts';
 import { openDirectoryBlobs } from './directory.ts';
-import { encrypted } from './encrypted.ts';
+import { type EncryptedBlobs, encrypted } from './encrypted.ts';
 import { guarded } from './guarded.ts';
 import { openS3Blobs } from './s3.ts';
 
-export type OpenBlobsOptions = Pick<DeploymentOptions, 'dataDir' | 'store' | 'blobs' | 'encryptionKey'>;
+export type OpenBlobsOptions = Pick<DeploymentOptions, 'dataDir' | 'store' | 'blobs'> & KeyOptions;
 
 /** Refuses any blob store but the one that the other nodes of this store use. */
-export async function openBlobs(options: OpenBlobsOptions): Promise<BlobStore> {
-  const { store, dataDir, encryptionKey } = options;
+export async function openBlobs(options: OpenBlobsOptions): Promise<EncryptedBlobs> {
+  const { store, dataDir } = options;
   const place = options.blobs ?? { directory: join(dataDir, 'blobs') };
   const plain = 's3' in place ? await openS3Blobs(place.s3) : openDirectoryBlobs(resolve(place.directory));
-  const blobs = encrypted(guarded(plain), encryptionKey);
+  const blobs = await encrypted(guarded(plain), store, options);
   const markers = recordsOf(store, COLLECTIONS.blobs);
   const id = (await markers.get('marker')) ?? (await leaveMarker(markers, blobs));
   const marker = await blobs.get(`markers/${id}`);
@@ -32,7 +33,7 @@ export async function openBlobs(options: OpenBlobsOptions): Promise<BlobStore> {
 }
 
 /** A directory that has lost its mount would take blobs that no other node can read. */
-function whileMounted(blobs: BlobStore, marker: string): BlobStore {
+function whileMounted(blobs: EncryptedBlobs, marker: string): EncryptedBlobs {
   return {
     ...blobs,
     async put(key, content) {

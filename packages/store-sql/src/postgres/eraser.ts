@@ -21,6 +21,8 @@ const LOCK_NOT_AVAILABLE = '55P03';
 const TIMED_OUT = '57014';
 /** A node gives up on a table after this many failed rewrites in a row, until more is deleted from it. */
 const MAX_FAILURES = 10;
+/** The waits after the rounds of `eraseNow`, which a lock or an older transaction can each make vain. */
+const RETRY_DELAYS_MS = [100, 400, 1500, 0];
 
 /** Each row of `unerased` says that the transaction which made it deleted text from that table. */
 export const CREATE_ERASER_TABLES = [
@@ -46,6 +48,7 @@ const OWED = `select name, pg_total_relation_size(name::regclass) <= ${MAX_TABLE
 /** A rewrite keeps the rows that an older transaction may still read. `relfrozenxid` tells which that was. */
 const FORGET_ERASED = `delete from unerased where name = $1
   and age(xmin) > (select age(relfrozenxid) from pg_class where oid = name::regclass)`;
+const IS_OWED = 'select from unerased where name = $1 limit 1';
 const FORGET_ALL = 'delete from unerased where name = $1';
 const HAND_OVER = 'insert into large_tables (name) values ($1) on conflict do nothing';
 const IS_SAMPLED = `select from pg_attribute where attrelid = $1::regclass and attname = $2 and attstattarget is distinct from 0`;
@@ -59,6 +62,8 @@ interface OwedTable {
 export interface Eraser {
   /** Makes a round if one is due. It never rejects: what cannot be done now is done later. */
   erase(): Promise<void>;
+  /** Has a table rewritten without the pause between rounds. Says whether that is done, and else leaves it owed. */
+  eraseNow(table: string): Promise<boolean>;
   close(): void;
 }
 
@@ -145,9 +150,21 @@ export function startEraser(pool: pg.Pool, logger: Logger | undefined): Eraser {
     void copyLargeTables();
   }
 
+  async function eraseNow(table: string): Promise<boolean> {
+    await pool.query(NOTE_DELETION.sql, [[table]]);
+    for (const wait of RETRY_DELAYS_MS) {
+      await pool.query(PAUSE, [0]);
+      await erase();
+      if (!(await pool.query(IS_OWED, [table])).rowCount) return !toldOf.has(table);
+      await sleep(wait);
+    }
+    return false;
+  }
+
   const timer = setInterval(erase, LOOK_MS).unref();
   return {
     erase,
+    eraseNow,
     close() {
       isClosed = true;
       clearInterval(timer);

@@ -46,6 +46,7 @@ export async function openStore(url: string, logger: Logger | undefined): Promis
     blame,
     noteDeletion: NOTE_DELETION,
     eraseDeleted: eraser.erase,
+    eraseReplacedDocuments: () => eraser.eraseNow('documents'),
     sharing: {
       onChange: (tell) =>
         listener.listen(CHANGES_CHANNEL, (payload) => {

@@ -100,6 +100,11 @@ export class Checkpointer {
     await this.copy();
   }
 
+  /** Whether an erasure is left for later. */
+  get mustErase(): boolean {
+    return this.#mustErase;
+  }
+
   /** Call it once nothing more is written. Says whether the file is left with no stray copy. */
   async stop(): Promise<boolean> {
     this.#isStopped = true;

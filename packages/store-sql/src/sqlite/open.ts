@@ -103,6 +103,7 @@ export function openDatabase(
     reportRows: reports.reportRows,
     ...createWrites(writer, checkpointer, new Reserve(path)),
     eraseDeleted: () => checkpointer.erase(),
+    eraseReplacedDocuments: () => checkpointer.erase().then(() => !checkpointer.mustErase),
     close: () => (closing ??= close()),
   };
 }

@@ -2,6 +2,7 @@ import { createHmac } from 'node:crypto';
 import type { Conversation } from '@harness-runtime/protocol';
 import type { SaveEnvironmentRequest } from '@harness-runtime/protocol/deployment';
 import { canonicalJson, settledWithin } from '@harness-runtime/util/internal';
+import { Keyring } from '../../encryption/keyring.ts';
 import { CachedSetup } from './cached-setup.ts';
 import { oneAtATime } from './one-at-a-time.ts';
 import { openResults, type ResultsOptions } from './results.ts';
@@ -36,7 +37,8 @@ export interface SetupCache {
 export type SetupCacheOptions = ResultsOptions;
 
 export async function openSetupCache(options: SetupCacheOptions): Promise<SetupCache> {
-  const { store, logger, encryptionKey } = options;
+  const { store, logger } = options;
+  const keyring = new Keyring(store, options);
   const report = (err: unknown): void => logger?.error({ err }, 'the setup cache failed');
   const results = await openResults(options);
   const context = { results, acquire: oneAtATime(store, logger), report };
@@ -46,11 +48,13 @@ export async function openSetupCache(options: SetupCacheOptions): Promise<SetupC
   }, SWEEP_MS).unref();
 
   return {
-    prepare(request, runSetup) {
+    async prepare(request, runSetup) {
       const { tenant, environment, git, isPristine } = request;
       if (!isPristine || !git?.baseCommit) return runSetup();
+      const current = await keyring.current().catch(report);
+      if (!current) return runSetup();
       // Keyed, or whoever reads the database could test guesses at a secret.
-      const key = createHmac('sha256', `setup cache ${encryptionKey}`)
+      const key = createHmac('sha256', `setup cache ${current.text}`)
         .update(canonicalJson([tenant, environment, git.url, process.platform, process.arch]))
         .digest('base64url');
       return new CachedSetup(context, request, { key, commit: git.baseCommit }).prepare(runSetup);

@@ -10,7 +10,7 @@ const MAX_TENANT_BYTES = 20 * 2 ** 30;
 
 export type ResultsOptions = Pick<
   DeploymentOptions,
-  'store' | 'dataDir' | 'encryptionKey' | 'blobs' | 'logger'
+  'store' | 'dataDir' | 'encryptionKey' | 'newEncryptionKey' | 'blobs' | 'logger'
 > & {
   limit: Pick<TenantLimit, 'roomOf'>;
 };
