@@ -71,6 +71,8 @@ function foreignModelVariables(model: string, limits: ModelLimits): Record<strin
     CLAUDE_CODE_MAX_CONTEXT_TOKENS: String(limits.contextWindow),
     CLAUDE_CODE_MAX_OUTPUT_TOKENS: String(limits.maxOutputTokens),
     CLAUDE_CODE_ALWAYS_ENABLE_EFFORT: '1',
+    // Other models were not trained to search for tools, so all are offered unless they would crowd the window.
+    ENABLE_TOOL_SEARCH: 'auto',
     // That line heads the prompt and changes, which would defeat the prompt cache of any other vendor.
     CLAUDE_CODE_ATTRIBUTION_HEADER: '0',
   };
@@ -108,7 +110,7 @@ export async function prepareCommand(
     ...(output.nativeSchema ? [`--json-schema=${output.nativeSchema}`] : []),
   ];
   const env = {
-    ...(limits && foreignModelVariables(model, limits)),
+    ...(limits && config.model && foreignModelVariables(config.model, limits)),
     ...options.env,
     ...fixed,
     ...project.env,

@@ -41,6 +41,7 @@ export async function writeConfig(
   }: SessionContext,
   { endpoint }: HarnessOptions,
   signedIn: boolean,
+  catalogue: string | undefined,
 ): Promise<{ codexHome: string; hasServers: boolean; problems: string[]; projectModel: unknown }> {
   const [project, notes, rules] = await Promise.all([
     trustWorkspace ? readProjectCode(host) : noProjectCode(),
@@ -65,6 +66,8 @@ export async function writeConfig(
   const guarded = await guardHooks(host, project.hooks.PreToolUse ?? [], gate.matcher);
   const config = {
     model_reasoning_summary: 'auto',
+    ...(endpoint?.limits && { model_context_window: endpoint.limits.contextWindow }),
+    ...(catalogue && { model_catalog_json: catalogue }),
     ...project.settings,
     sqlite_home: join(host.home, INDEX_FOLDER),
     model_provider: MODEL_PROVIDER,

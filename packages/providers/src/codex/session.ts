@@ -12,6 +12,7 @@ import { CODEX } from './entry.ts';
 import { GATE_FOLDER, serveGate } from './gate.ts';
 import { serverRefusal } from './mcp-servers.ts';
 import { TokenUsage, threadOf } from './messages.ts';
+import { CATALOGUE_FOLDER, writeCatalogue } from './model-catalogue.ts';
 import { Subagents } from './subagents.ts';
 import { openThread } from './thread.ts';
 import { threadSettings } from './thread-settings.ts';
@@ -50,11 +51,14 @@ export async function openSession(
     }
   }
 
+  const limits = options.endpoint?.limits;
+  const catalogue =
+    limits && config.model ? await writeCatalogue(host, command, config.model, limits) : undefined;
   const { codexHome, hasServers, problems, projectModel } = await withLogin(
     CODEX,
     host,
     options,
-    (signedIn) => writeConfig(context, options, signedIn),
+    (signedIn) => writeConfig(context, options, signedIn, catalogue),
   );
   for (const message of problems) void notices.report({ code: 'HARNESS_WARNING', message }, undefined);
   // Codex runs `git status` at every turn, which would run the repository's clean filters. So it is shown none.
@@ -65,7 +69,7 @@ export async function openSession(
       command,
       args: ['app-server'],
       env,
-      readOnly: [RULES_FOLDER, SUBAGENTS_FOLDER, GATE_FOLDER],
+      readOnly: [RULES_FOLDER, SUBAGENTS_FOLDER, GATE_FOLDER, ...(catalogue ? [CATALOGUE_FOLDER] : [])],
     },
     onNotice: (notice) => notices.report(notice, active),
     onNotification,
