@@ -2,25 +2,19 @@
 // field for each part, one field carries several. Every carrier begins like our signatures and is valid base64.
 import type { LanguageModelV4ReasoningPart, SharedV4ProviderOptions } from '@ai-sdk/provider';
 import { SIGNATURE_KEY, SIGNATURE_PREFIX } from '../neutral.ts';
-import { isObject } from './fields.ts';
 
-// No text in UTF-8 begins with either of these words in base64.
+// A signature of our own goes on in hexadecimal digits, so it is never taken for one of these.
 const OF_NEXT_CALL = `${SIGNATURE_PREFIX}call`;
 const BUNDLE = `${SIGNATURE_PREFIX}pack`;
 
-export interface Reasoning {
-  text: string;
-  signature?: string | undefined;
-}
-
-/** The reasoning that came before a part, and the part's own signature. */
+/** The signatures of the reasoning that came before a part, and the part's own. */
 export interface Bundle {
-  reasoning: Reasoning[];
+  reasoning: string[];
   signature?: string | undefined;
 }
 
 /** A vendor's own signature means nothing to another vendor. */
-export function isForeign(signature: string | undefined): boolean {
+function isForeign(signature: string | undefined): boolean {
   return signature !== undefined && !signature.startsWith(SIGNATURE_PREFIX);
 }
 
@@ -33,8 +27,13 @@ export function withSignature<Part extends { providerOptions?: SharedV4ProviderO
   return { ...part, providerOptions: { ...part.providerOptions, [SIGNATURE_KEY]: { signature } } };
 }
 
-export function reasoningPart({ text, signature }: Reasoning): LanguageModelV4ReasoningPart {
+export function reasoningPart(text: string, signature?: string): LanguageModelV4ReasoningPart {
   return withSignature<LanguageModelV4ReasoningPart>({ type: 'reasoning', text }, signature);
+}
+
+/** The text that a harness kept goes with the first of the signatures that came beside it. */
+export function signedReasoning(text: string, [first, ...others]: string[]): LanguageModelV4ReasoningPart[] {
+  return [reasoningPart(text, first), ...others.map((signature) => reasoningPart('', signature))];
 }
 
 /** For an API that signs only reasoning: the signature of an empty block that stands before the call. */
@@ -50,28 +49,15 @@ export function signatureOfNextCall(carrier: string | undefined): string | undef
     : undefined;
 }
 
-/** For an API whose harnesses drop reasoning. The text goes in too, because a signature holds only for its exact text. */
+/** For an API whose harnesses drop reasoning. A signature holds whatever its vendor wants back of the text. */
 export function writeBundle({ reasoning, signature }: Bundle): string | undefined {
-  const ours = reasoning.filter((each) => !isForeign(each.signature) && (each.text || each.signature));
+  const ours = reasoning.filter((each) => !isForeign(each));
   if (ours.length === 0) return signature;
-  return BUNDLE + Buffer.from(JSON.stringify({ reasoning: ours, signature })).toString('base64');
+  return BUNDLE + Buffer.from([signature, ...ours].join(' ')).toString('base64');
 }
 
-/** A bundle that a harness has damaged counts as empty, like any signature that is not ours. */
 export function readBundle(carrier: string | undefined): Bundle {
   if (!carrier?.startsWith(BUNDLE)) return { reasoning: [], signature: carrier };
-  try {
-    const bundle: unknown = JSON.parse(Buffer.from(carrier.slice(BUNDLE.length), 'base64').toString());
-    if (isSigned(bundle) && Array.isArray(bundle.reasoning))
-      return { reasoning: bundle.reasoning.filter(isReasoning), signature: bundle.signature };
-  } catch {}
-  return { reasoning: [] };
-}
-
-function isSigned(value: unknown): value is Record<string, unknown> & { signature?: string } {
-  return isObject(value) && (value.signature === undefined || typeof value.signature === 'string');
-}
-
-function isReasoning(value: unknown): value is Reasoning {
-  return isSigned(value) && typeof value.text === 'string';
+  const [signature, ...reasoning] = Buffer.from(carrier.slice(BUNDLE.length), 'base64').toString().split(' ');
+  return { reasoning, signature };
 }

@@ -134,7 +134,7 @@ function readAssistant(blocks: Fields[], draft: Draft): void {
       const signature = block.string(type === 'thinking' ? 'signature' : 'data');
       callSignature = signatureOfNextCall(signature);
       if (!callSignature)
-        draft.addAssistant(reasoningPart({ text: block.string('thinking') ?? '', signature }));
+        draft.addAssistant(reasoningPart(block.string('thinking') ?? '', signature));
     } else if (type === 'tool_use') {
       const call = draft.callPart(block.string('id'), block.requiredString('name'), block.get('input') ?? {});
       draft.addAssistant(withCacheMark(withSignature(call, callSignature), block));

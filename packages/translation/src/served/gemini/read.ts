@@ -5,7 +5,7 @@ import { Draft } from '../draft.ts';
 import { Fields } from '../fields.ts';
 import { levelNamed, levelOfBudget } from '../reasoning-level.ts';
 import { RequestError } from '../served-api.ts';
-import { readBundle, reasoningPart, withSignature } from '../signatures.ts';
+import { readBundle, reasoningPart, signedReasoning, withSignature } from '../signatures.ts';
 import { eitherSchema } from './schema.ts';
 
 const PATH = /\/models\/([^?]+):(generateContent|streamGenerateContent|countTokens)(?:\?|$)/;
@@ -107,28 +107,20 @@ function readToolChoice(config: Fields | undefined, draft: Draft): Call['toolCho
 }
 
 function readModelParts(parts: Fields[], draft: Draft): void {
-  const bundles = parts.map((part) => readBundle(part.string('thoughtSignature')));
-  // A client that keeps thoughts has their text twice.
-  const hasBundledThoughts = bundles.some(({ reasoning }) => reasoning.length > 0);
   let thought = '';
-  const endThought = (): void => {
-    if (!hasBundledThoughts) draft.addAssistant(reasoningPart({ text: thought }));
-    thought = '';
-  };
-  for (const [index, part] of parts.entries()) {
-    const { reasoning = [], signature } = bundles[index] ?? {};
-    for (const each of reasoning) draft.addAssistant(reasoningPart(each));
+  for (const part of parts) {
     if (part.boolean('thought')) {
       thought += part.string('text') ?? '';
       continue;
     }
-    endThought();
+    const { reasoning, signature } = readBundle(part.string('thoughtSignature'));
+    for (const each of signedReasoning(thought, reasoning)) draft.addAssistant(each);
+    thought = '';
     const made = part.object('functionCall');
-    const call =
-      made && draft.callPart(made.string('id'), made.requiredString('name'), made.get('args') ?? {});
+    const call = made && draft.callPart(made.string('id'), made.requiredString('name'), made.get('args') ?? {});
     draft.addAssistant(call ? withSignature(call, signature) : contentOf(part, draft));
   }
-  endThought();
+  draft.addAssistant(reasoningPart(thought));
 }
 
 /** Gemini CLI puts a tool's images between the results, where other vendors take nothing. So the results go first. */

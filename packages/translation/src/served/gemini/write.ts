@@ -10,7 +10,7 @@ import {
   type Writer,
 } from '../blocks.ts';
 import type { ServerEvent } from '../served-api.ts';
-import { type Reasoning, writeBundle } from '../signatures.ts';
+import { writeBundle } from '../signatures.ts';
 import { geminiErrors } from './errors.ts';
 
 const FINISH_REASONS = { end: 'STOP', calls: 'STOP', length: 'MAX_TOKENS', refusal: 'SAFETY' };
@@ -39,13 +39,13 @@ function bodyOf(parts: object[], ending?: Ending): object {
   return { candidates, usageMetadata: ending && usageOf(ending.usage) };
 }
 
-/** Gemini CLI keeps no thoughts. So each goes with its signature on the next part that it keeps. */
+/** Gemini CLI keeps no thoughts. So the signature of each goes on the next part that it keeps. */
 class Parts {
-  #reasoning: Reasoning[] = [];
+  #reasoning: string[] = [];
   #isAfterText = false;
 
-  addReasoning({ text, signature }: TextBlock): void {
-    this.#reasoning.push({ text, signature });
+  addReasoning({ signature }: TextBlock): void {
+    if (signature) this.#reasoning.push(signature);
   }
 
   /** It joins texts that follow each other, and keeps the signature of the first. */

@@ -3,7 +3,7 @@ import { type Content, outputOf, textPart } from '../content.ts';
 import { Draft } from '../draft.ts';
 import { Fields } from '../fields.ts';
 import { type Level, levelNamed, levelOfBudget } from '../reasoning-level.ts';
-import { readBundle, reasoningPart, withSignature } from '../signatures.ts';
+import { readBundle, signedReasoning, withSignature } from '../signatures.ts';
 import { contentAt, responseFormatOf } from './content.ts';
 import { detailsOf, inputOfArguments, readToolChoice, readTools } from './tools.ts';
 
@@ -114,8 +114,7 @@ function readAssistant(message: Fields, parts: Content[], draft: Draft): void {
   });
   const bundled = [...calls, ...[...carriers.values()].map(readBundle)].flatMap(({ reasoning }) => reasoning);
   const text = message.string('reasoning_content') ?? message.string('reasoning') ?? '';
-  for (const reasoning of bundled.length > 0 ? bundled : [{ text }])
-    draft.addAssistant(reasoningPart(reasoning));
+  for (const part of signedReasoning(text, bundled)) draft.addAssistant(part);
 
   for (const part of parts) draft.addAssistant(part);
   draft.addAssistant(textPart(message.string('refusal') ?? ''));

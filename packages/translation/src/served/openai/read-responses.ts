@@ -72,7 +72,7 @@ function readItem(item: Fields, draft: Draft, callSignature: string | undefined)
     case 'reasoning': {
       const texts = (key: string): string[] => item.objects(key).map((part) => part.requiredString('text'));
       const text = texts('summary').join('\n\n') || texts('content').join('');
-      draft.addAssistant(reasoningPart({ text, signature: item.string('encrypted_content') }));
+      draft.addAssistant(reasoningPart(text, item.string('encrypted_content')));
       break;
     }
     case 'function_call':

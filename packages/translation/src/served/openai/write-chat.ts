@@ -1,7 +1,7 @@
 import type { CallTerms, ReplyUsage } from '../../neutral.ts';
-import { blocksOf, blockWriter, type CallPart, newId, nowInSeconds, type Writer } from '../blocks.ts';
+import { blocksOf, blockWriter, type CallPart, newId, nowInSeconds, type TextBlock, type Writer } from '../blocks.ts';
 import type { ServerEvent } from '../served-api.ts';
-import { type Reasoning, writeBundle } from '../signatures.ts';
+import { writeBundle } from '../signatures.ts';
 import { chatErrors } from './errors.ts';
 import { declarationOf, freeTextOf } from './tools.ts';
 
@@ -25,10 +25,10 @@ function head(object: string, { model }: CallTerms): object {
 /** OpenAI has no field for a signature, so each goes in both of those that harnesses send back. */
 class Carriers {
   readonly #details: object[] = [];
-  #reasoning: Reasoning[] = [];
+  #reasoning: string[] = [];
 
-  addReasoning({ text, signature }: Reasoning): void {
-    this.#reasoning.push({ text, signature });
+  addReasoning({ signature }: TextBlock): void {
+    if (signature) this.#reasoning.push(signature);
   }
 
   toolCall(call: CallPart, terms: CallTerms): object {
