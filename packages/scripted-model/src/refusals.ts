@@ -29,7 +29,8 @@ export function refusalOf(
       : FAULTS[refused.as];
   if (!stream || !(refused.as === 'overloaded' || served.failsInStream(fault)))
     return served.writeFault(fault);
-  return served.streamWriter({ model, isStreamed: true, tools: [] })({ type: 'fault', fault });
+  const write = served.streamWriter({ model, isStreamed: true, tools: [] });
+  return write({ type: 'fault', fault }).map(({ event, data }) => ({ event, data }));
 }
 
 function refuseImage(api: ApiName): ErrorReply {

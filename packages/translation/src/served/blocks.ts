@@ -86,7 +86,7 @@ export function blockWriter(events: BlockEvents): (part: ReplyPart) => ServerEve
     }
   };
   return (part) => {
-    if (hasStarted) return eventsOf(part);
+    if (hasStarted || part.type === 'notice') return eventsOf(part);
     hasStarted = true;
     return [...(events.start?.(part) ?? []), ...eventsOf(part)];
   };

@@ -30,9 +30,10 @@ export class Draft {
   readonly #tools = new Map<string, Tool>();
   readonly #omitted = new Set<string>();
   readonly #vendorTools = new Set<string>();
-  /** The name of the tool, by the id of each call that has no result yet, oldest first. */
-  readonly #unanswered = new Map<string, string>();
+  /** The name of the tool, by the id of each call of the newest reply that has no result yet. */
+  readonly #open = new Map<string, string>();
   readonly #called = new Map<string, string>();
+  readonly #answered = new Set<string>();
   #madeIds = 0;
 
   /** The APIs take images only from a user, so one in a system message stays where it is as the user's. */
@@ -60,16 +61,18 @@ export class Draft {
     }
     if (this.#prompt.at(-1)?.role !== 'assistant') {
       this.#prompt.push({ role: 'assistant', content: [] });
-      this.#unanswered.clear();
+      this.#open.clear();
     }
     this.#last('assistant')?.content.push(part);
     if (part.type !== 'tool-call') return;
-    this.#unanswered.set(part.toolCallId, part.toolName);
+    this.#open.set(part.toolCallId, part.toolName);
     this.#called.set(part.toolCallId, part.toolName);
+    this.#answered.delete(part.toolCallId);
   }
 
   addResult(part: LanguageModelV4ToolResultPart): void {
-    this.#unanswered.delete(part.toolCallId);
+    this.#open.delete(part.toolCallId);
+    this.#answered.add(part.toolCallId);
     const last = this.#last('tool');
     if (last) last.content.push(part);
     else this.#prompt.push({ role: 'tool', content: [part] });
@@ -96,7 +99,7 @@ export class Draft {
   }
 
   isAnswered(id: string): boolean {
-    return this.#called.has(id) && !this.#unanswered.has(id);
+    return this.#answered.has(id);
   }
 
   /** A tool that is declared again keeps its place, so that the prompt cache still holds. */
@@ -163,13 +166,15 @@ export class Draft {
     });
   }
 
-  #last<Role extends LanguageModelV4Message['role']>(role: Role) {
+  #last<Role extends LanguageModelV4Message['role']>(
+    role: Role,
+  ): (LanguageModelV4Message & { role: Role }) | undefined {
     const last = this.#prompt.at(-1);
     return last?.role === role ? (last as LanguageModelV4Message & { role: Role }) : undefined;
   }
 
   #openCall(name: string | undefined): string | undefined {
-    for (const [id, toolName] of this.#unanswered) if (!name || toolName === name) return id;
+    for (const [id, toolName] of this.#open) if (!name || toolName === name) return id;
     return undefined;
   }
 

@@ -30,14 +30,17 @@ export interface ErrorReply {
 export interface ServerEvent {
   event?: string;
   data: object | string;
+  /** It stands in the stream as plain JSON, and is no event. */
+  isBare?: boolean;
 }
 
 /** The request does not fit its API. The message names the field. */
 export class RequestError extends Error {}
 
 /** The text of an event on the wire. Google's client cannot read one that holds U+2028 or U+2029 raw. */
-export function encodeEvent({ event, data }: ServerEvent): string {
+export function encodeEvent({ event, data, isBare }: ServerEvent): string {
   const json = typeof data === 'string' ? data : JSON.stringify(data);
   const line = json.replaceAll('\u2028', '\\u2028').replaceAll('\u2029', '\\u2029');
+  if (isBare) return `${line}\n`;
   return `${event ? `event: ${event}\n` : ''}data: ${line}\n\n`;
 }

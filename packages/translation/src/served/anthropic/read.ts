@@ -133,8 +133,7 @@ function readAssistant(blocks: Fields[], draft: Draft): void {
     if (type === 'thinking' || type === 'redacted_thinking') {
       const signature = block.string(type === 'thinking' ? 'signature' : 'data');
       callSignature = signatureOfNextCall(signature);
-      if (!callSignature)
-        draft.addAssistant(reasoningPart(block.string('thinking') ?? '', signature));
+      if (!callSignature) draft.addAssistant(reasoningPart(block.string('thinking') ?? '', signature));
     } else if (type === 'tool_use') {
       const call = draft.callPart(block.string('id'), block.requiredString('name'), block.get('input') ?? {});
       draft.addAssistant(withCacheMark(withSignature(call, callSignature), block));

@@ -16,17 +16,14 @@ import { messagesErrors } from './errors.ts';
 const STOP_REASONS = { end: 'end_turn', calls: 'tool_use', length: 'max_tokens', refusal: 'refusal' };
 
 /** This API counts cached tokens apart from input tokens. */
-function usageOf({
-  inputTokens,
-  outputTokens,
-  cacheReadTokens = 0,
-  cacheWriteTokens = 0,
-}: ReplyUsage): object {
+function usageOf(usage: ReplyUsage): object {
+  const { inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0, reasoningTokens } = usage;
   return {
     input_tokens: Math.max(inputTokens - cacheReadTokens - cacheWriteTokens, 0),
     cache_read_input_tokens: cacheReadTokens,
     cache_creation_input_tokens: cacheWriteTokens,
     output_tokens: outputTokens,
+    output_tokens_details: reasoningTokens ? { thinking_tokens: reasoningTokens } : undefined,
   };
 }
 

@@ -117,7 +117,8 @@ function readModelParts(parts: Fields[], draft: Draft): void {
     for (const each of signedReasoning(thought, reasoning)) draft.addAssistant(each);
     thought = '';
     const made = part.object('functionCall');
-    const call = made && draft.callPart(made.string('id'), made.requiredString('name'), made.get('args') ?? {});
+    const call =
+      made && draft.callPart(made.string('id'), made.requiredString('name'), made.get('args') ?? {});
     draft.addAssistant(call ? withSignature(call, signature) : contentOf(part, draft));
   }
   draft.addAssistant(reasoningPart(thought));

@@ -104,7 +104,8 @@ export const geminiWriter: Writer = {
       },
       keepAlive: () => chunk([{ text: '' }]),
       finish: (ending) => chunk(parts.last(calls), ending),
-      fault: (fault) => [{ data: geminiErrors.writeFault(fault).body }],
+      // Gemini CLI takes an error inside an event for an empty chunk, and may then end its turn as if all were well.
+      fault: (fault) => [{ data: geminiErrors.writeFault(fault).body, isBare: true }],
     });
   },
 

@@ -1,5 +1,13 @@
 import type { CallTerms, ReplyUsage } from '../../neutral.ts';
-import { blocksOf, blockWriter, type CallPart, newId, nowInSeconds, type TextBlock, type Writer } from '../blocks.ts';
+import {
+  blocksOf,
+  blockWriter,
+  type CallPart,
+  newId,
+  nowInSeconds,
+  type TextBlock,
+  type Writer,
+} from '../blocks.ts';
 import type { ServerEvent } from '../served-api.ts';
 import { writeBundle } from '../signatures.ts';
 import { chatErrors } from './errors.ts';
