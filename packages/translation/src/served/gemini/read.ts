@@ -144,8 +144,12 @@ function outputOfResult(result: Fields, draft: Draft): LanguageModelV4ToolResult
   const response = result.object('response')?.value ?? {};
   const files = result.objects('parts').map((part) => contentOf(part, draft));
   const isError = response.error != null && response.output == null;
-  const isWrapped = Object.keys(response).length === 1;
-  const value = isWrapped ? (response.output ?? response.error ?? response) : response;
+  // Google's clients wrap a result as `output` or `error`, and the AI SDK as `content`, beside the tool's name.
+  const [key, ...others] = Object.keys(response).filter(
+    (each) => each !== 'name' || response.name !== result.get('name'),
+  );
+  const isWrapped = others.length === 0 && (key === 'output' || key === 'error' || key === 'content');
+  const value = isWrapped ? response[key] : response;
   if (typeof value === 'string') return outputOf([textPart(value), ...files], isError);
   if (files.length > 0) return outputOf([textPart(JSON.stringify(value)), ...files], isError);
   return { type: isError ? 'error-json' : 'json', value: value as JSONValue };
