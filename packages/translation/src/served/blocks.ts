@@ -68,8 +68,6 @@ export function blockWriter(events: BlockEvents): (part: ReplyPart) => ServerEve
       case 'call':
         hasCalls = true;
         return [...close(), ...events.call(part)];
-      case 'notice':
-        return [];
       case 'progress':
         return events.keepAlive();
       case 'notice':
