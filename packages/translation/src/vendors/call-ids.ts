@@ -1,13 +1,12 @@
 import { createHash, randomBytes } from 'node:crypto';
 import type { ModelApi } from '@harness-runtime/formats/internal';
+import { KIMI, MISTRAL } from './model-families.ts';
 
 /** Anthropic limits the characters, and Chat Completions the length. */
 const TAKEN_BY_ALL = /^[\w-]{1,40}$/;
 /** A shorter id, such as `call_0`, may come again in the next reply, and harnesses take it for the same call. */
 const MIN_UNIQUE_LENGTH = 16;
 const MADE_UNIQUE = /^hrt[0-9a-f]{16}_(?=.)/;
-/** Mistral's API and its models' chat templates take only nine letters and digits. */
-export const MISTRAL = /(mi[sx]|code|dev|magi|mini|pix)s?tral/i;
 
 /** An id that is unique in a conversation, and that any vendor takes if the conversation moves there. */
 export function idForHarness(id: string, taken: ReadonlySet<string>): string {
@@ -21,7 +20,8 @@ export function idsForVendor(api: ModelApi, model: string): (id: string, toolNam
   const taken = new Set<string>();
   const isChat = api === 'openai-chat';
   // Kimi's models see the ids, and stop calling tools properly after ids of another form.
-  const isKimi = isChat && /kimi/i.test(model);
+  const isKimi = isChat && KIMI.test(model);
+  // Mistral's API and its models' chat templates take only nine letters and digits.
   const [valid, length] = isChat && MISTRAL.test(model) ? [/^[A-Za-z0-9]{9}$/, 9] : [TAKEN_BY_ALL, 24];
   return (given, toolName) => {
     let id = isKimi ? `functions.${toolName}:${taken.size}` : given.replace(MADE_UNIQUE, '');

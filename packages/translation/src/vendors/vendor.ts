@@ -25,6 +25,9 @@ export interface Target {
 /** Among what is left out, when the model takes no level of reasoning. */
 export const REASONING_LEVEL = 'the reasoning level';
 
+export const FORCED_CHOICE = 'the forced choice of a tool';
+export const STOP_SEQUENCES = 'the stop sequences';
+
 /** One request, while it is being written. */
 export interface Writing {
   call: Call;

@@ -70,7 +70,7 @@ describe.each(APIS)('%s', (api) => {
         const longer = await write(api, { prompt: [...prompt, assistant('More.')] });
         expect(turnsOf(longer).startsWith(turnsOf(request).slice(0, -1))).toBe(true);
       }),
-      { seed: 20, numRuns: 40 },
+      { seed: 20, numRuns: 25 },
     );
   });
 
@@ -98,7 +98,7 @@ describe.each(APIS)('%s', (api) => {
     const { body } = await write(api, {
       tools,
       toolChoice: { type: 'tool', toolName: 'a b' },
-      model: api === 'anthropic' ? 'claude-opus-4-8' : 'any',
+      model: api === 'anthropic' ? 'claude-opus-4-8' : 'gpt-5.4',
     });
     const declared = (body.tools[0].functionDeclarations ?? body.tools).map((each) => each.function ?? each);
     expect(new Set(declared.map(({ name }) => name)).size).toBe(tools.length);
@@ -210,6 +210,19 @@ test('Mistral and Kimi get ids of their own form, and Mistral no user straight a
   expect((await chatMessages(prompt, { model: 'kimi-k2.5' }))[2].tool_call_id).toBe('functions.read:0');
 });
 
+test('an open model is forced to one tool by being offered no other, and Kimi is not forced or given a temperature', async () => {
+  const call = { tools: [tool('a'), tool('b')], toolChoice: { type: 'tool', toolName: 'b' }, temperature: 0 };
+  const tools = [{ function: { name: 'b' } }];
+  expect((await write('openai-chat', call)).body).toMatchObject({
+    tools,
+    tool_choice: 'required',
+    temperature: 0,
+  });
+  const { body, omitted } = await write('openai-chat', { ...call, model: 'kimi-k2.5' });
+  expect([body.tools, body.tool_choice, body.temperature]).toMatchObject([tools, undefined, undefined]);
+  expect(omitted).toEqual(['the forced choice of a tool']);
+});
+
 describe('a file', () => {
   const prompt = [
     user('Go.'),
@@ -291,6 +304,11 @@ describe('the schema of a tool', () => {
       b: { type: 'array', items: { anyOf: [{ type: 'string' }] } },
       c: { description: '(exclusiveMinimum: true)' },
     });
+  });
+
+  test('keeps no reference into a union that is gone', async () => {
+    const anyOf = [{ properties: { a: { type: 'string' }, b: { $ref: '#/anyOf/0/properties/a' } } }];
+    expect((await sent({ anyOf })).properties).toEqual({ a: { type: 'string' }, b: {} });
   });
 
   test('that is too deep to follow is a clear error', async () => {

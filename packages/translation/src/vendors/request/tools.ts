@@ -11,14 +11,15 @@ import { asObjectSchema, forGemini, forGrammar, portableSchema } from './schemas
 /** `strict` is left out: each vendor allows other schemas in its strict mode, and the harness checks the arguments. */
 export function toolForVendor(tool: Tool, target: Target): LanguageModelV4FunctionTool {
   const rename = (name: string): string => parameterForVendor(target.api, name);
-  const schema = asObjectSchema(portableSchema(tool.inputSchema));
+  const schema = asObjectSchema({ ...tool.inputSchema });
   schema.properties = mapKeys(fieldsOf(schema.properties), rename);
   if (Array.isArray(schema.required)) schema.required = schema.required.map(rename);
   return {
     type: 'function',
     name: nameForVendor(target.api, tool.name),
     description: tool.description?.toWellFormed() || undefined,
-    inputSchema: schemaForVendor(schema, target),
+    // Last, since a reference may have led into what has just been moved.
+    inputSchema: schemaForVendor(portableSchema(schema), target),
     providerOptions: cacheMarkOf(tool),
   };
 }

@@ -6,15 +6,15 @@ import type { Fields } from '../json.ts';
 import { openOfflineModel } from '../language-model.ts';
 import { loadVendor } from '../load-vendor.ts';
 import { nameForVendor } from '../tool-names.ts';
-import type { Target, VendorWriter, Writing } from '../vendor.ts';
+import { FORCED_CHOICE, STOP_SEQUENCES, type Target, type VendorWriter, type Writing } from '../vendor.ts';
 import { writeHistory } from './history.ts';
 import { outputRequestOf } from './response-format.ts';
 import { toolForVendor } from './tools.ts';
 
 /** The SDK's warnings that change what a reply may hold. Those about sampling do not. */
 const WARNINGS: Record<string, string> = {
-  stopSequences: 'the stop sequences',
-  toolChoice: 'the forced choice of a tool',
+  stopSequences: STOP_SEQUENCES,
+  toolChoice: FORCED_CHOICE,
   responseFormat: 'the format of the answer',
 };
 /** It is for strict tools, which are never sent, and Anthropic's resellers refuse a beta that they do not know. */
