@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import type { ModelApi } from '@harness-runtime/core';
-import { defaultModel, isOpenAiAddress } from '@harness-runtime/formats/internal';
+import { isOpenAiAddress } from '@harness-runtime/formats/internal';
 import { JsonGauge, type JsonLimits } from '@harness-runtime/protocol/internal';
 import type { Delivery } from './delivery.ts';
 import type { KeyedEndpoint } from './endpoint-directory.ts';
@@ -142,8 +142,8 @@ export async function readRawCall(
     throw new Refusal(415, 'The model gateway takes no compressed requests. Send plain JSON.');
   }
   const { bytes, values } = await readBody(chunks);
-  const openAiDefaultModel = isOpenAiAddress(baseUrl) ? defaultModel(api) : undefined;
-  return { call: { bytes, api, isBillable, openAiDefaultModel }, values };
+  const isForOpenAi = isOpenAiAddress(baseUrl);
+  return { call: { bytes, api, isBillable, isForOpenAi }, values };
 }
 
 /** Into one buffer that grows in place, which a thread can take over with no copy. */

@@ -1,10 +1,9 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { ModelFault } from '@harness-runtime/formats/internal';
-import { readFault } from '@harness-runtime/formats/internal';
+import { faultStatedIn } from '@harness-runtime/formats/internal';
 import { clip } from '@harness-runtime/util/internal';
 import type { KeyedEndpoint } from './endpoint-directory.ts';
-import { type Body, isBody } from './formats/format.ts';
-import { type FrameSummary, LAST_WORDS_LENGTH, listOf } from './frame-summary.ts';
+import { type FrameSummary, LAST_WORDS_LENGTH } from './frame-summary.ts';
 import { redact } from './redact.ts';
 
 const MAX_SAID_LENGTH = 1000;
@@ -73,22 +72,8 @@ export function faultIn(
   body: string,
   keyed: KeyedEndpoint,
 ): ModelFault {
-  const { message, code } = errorIn(body);
-  const statedStatus = typeof code === 'number' && code >= 400 && code < 600 ? code : undefined;
-  return {
-    ...readFault(status ?? statedStatus, body, headers),
-    status,
-    said: clip(redact(typeof message === 'string' ? message : body, keyed).trim(), MAX_SAID_LENGTH),
-  };
-}
-
-function errorIn(body: string): Body {
-  try {
-    const [reply = {}] = listOf(JSON.parse(body));
-    return isBody(reply.error) ? reply.error : { message: reply.error ?? reply.message };
-  } catch {
-    return {};
-  }
+  const fault = faultStatedIn(status, body, headers);
+  return { ...fault, said: clip(redact(fault.said, keyed).trim(), MAX_SAID_LENGTH) };
 }
 
 export interface CallEnding {

@@ -1,11 +1,6 @@
-import { createHash } from 'node:crypto';
 import type { ModelApi } from '@harness-runtime/core';
+import { MAX_TOOL_NAME_LENGTH, toolNameFor } from '@harness-runtime/formats/internal';
 import { type Body, isBody } from './formats/format.ts';
-
-const MAX_NAME_LENGTH = 64;
-const HASH_LENGTH = 8;
-const VALID_NAME = /^[\w-]+$/;
-const VALID_GEMINI_NAME = /^[A-Za-z_][\w.:-]*$/;
 
 /** The only fields that are entered, so that arguments, results and schemas stay as they are. */
 const CONTAINERS = ['messages', 'input', 'contents', 'content', 'parts', 'tool_calls', 'toolConfig'];
@@ -50,20 +45,12 @@ export function toolNamesIn(body: Body): string[] {
   return names;
 }
 
-/**
- * Renames, in place, the tools whose names the vendor would refuse. Gives the true name of each alias.
- * An alias depends on the name alone, so it is the same in every request and the prompt cache holds.
- */
+/** Renames, in place, the tools whose names the vendor would refuse. Gives the true name of each alias. */
 export function aliasToolNames(body: Body, api: ModelApi): Map<string, string> {
-  const valid = api === 'gemini' ? VALID_GEMINI_NAME : VALID_NAME;
   const names = new Map<string, string>();
   visitNames(body, (name) => {
-    if (name.length <= MAX_NAME_LENGTH && valid.test(name)) return name;
-    const hash = createHash('sha256').update(name).digest('hex').slice(0, HASH_LENGTH);
-    // The end is kept, since a joined name has the server first and what the tool does last.
-    const kept = name.replace(/[^\w-]/g, '_').slice(-(MAX_NAME_LENGTH - HASH_LENGTH - 2));
-    const alias = `t${hash}_${kept}`;
-    names.set(alias, name);
+    const alias = toolNameFor(api, name);
+    if (alias !== name) names.set(alias, name);
     return alias;
   });
   return names;
@@ -81,7 +68,7 @@ export async function* restoreToolNames(
       const name = names.get(alias);
       return name === undefined ? quoted : Buffer.from(JSON.stringify(name)).toString('latin1');
     });
-    held = /"[\w-]*$/.exec(text.slice(-MAX_NAME_LENGTH - 1))?.[0] ?? '';
+    held = /"[\w-]*$/.exec(text.slice(-MAX_TOOL_NAME_LENGTH - 1))?.[0] ?? '';
     yield Buffer.from(text.slice(0, text.length - held.length), 'latin1');
   }
   yield Buffer.from(held, 'latin1');

@@ -29,7 +29,7 @@ export interface Format {
   /** Changes a billable request so that it can be metered. */
   prepare?(body: Body): Body;
   /** Changes a request that OpenAI's own endpoint is known to refuse. */
-  adaptForOpenAi?(body: Body, defaultModel: string): Body;
+  adaptForOpenAi?(body: Body): Body;
   /** Takes one event of a stream, or a whole reply. */
   read(frame: Body): Reading;
   errorBody(status: number, message: string): object;

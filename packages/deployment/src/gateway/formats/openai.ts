@@ -1,3 +1,4 @@
+import { adaptForOpenAi } from '@harness-runtime/formats/internal';
 import { type Body, Count, type Format, isBody, lenient, type Reading, statedCost } from './format.ts';
 
 const Details = lenient({ cached_tokens: Count, cache_write_tokens: Count });
@@ -84,16 +85,7 @@ export const openAiChat: Format = {
     const options = isBody(body.stream_options) ? body.stream_options : {};
     return { ...body, stream_options: { ...options, include_usage: true } };
   },
-  adaptForOpenAi(body, defaultModel) {
-    // OpenAI's current models take only the newer name. The default model takes tools only without reasoning.
-    const { max_tokens, ...rest } = body;
-    const cannotReason = body.model === defaultModel && body.tools !== undefined;
-    return {
-      max_completion_tokens: max_tokens,
-      ...rest,
-      ...(cannotReason && { reasoning_effort: undefined }),
-    };
-  },
+  adaptForOpenAi,
   read({ usage, choices }) {
     const all = Array.isArray(choices) ? choices.filter(isBody) : [];
     return {

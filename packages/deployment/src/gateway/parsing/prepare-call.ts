@@ -20,8 +20,8 @@ export interface RawCall {
   bytes: ArrayBuffer;
   api: ModelApi;
   isBillable: boolean;
-  /** Present when the call goes to OpenAI's own endpoint. */
-  openAiDefaultModel: string | undefined;
+  /** The call goes to OpenAI's own endpoint. */
+  isForOpenAi: boolean;
 }
 
 /** All that the gateway needs of a call's body, which is then parsed no more. */
@@ -52,7 +52,7 @@ export function refusalOf(body: Body | undefined, api: ModelApi): Refused | unde
 
 /** `given` is what `takeBody` has made of the call. */
 export function prepareCall(call: RawCall, given: Body | undefined): PreparedCall | Refused {
-  const { api, isBillable, openAiDefaultModel } = call;
+  const { api, isBillable, isForOpenAi } = call;
   const format = FORMATS[api];
   if (!given) return NOT_AN_OBJECT;
   const refused = refusalOf(given, api);
@@ -61,9 +61,7 @@ export function prepareCall(call: RawCall, given: Body | undefined): PreparedCal
   const body = (isBillable && format.prepare?.(given)) || given;
   const outline = outlineOf(body);
   const aliases = aliasToolNames(body, api);
-  const parts = encode(
-    piecesOf((openAiDefaultModel && format.adaptForOpenAi?.(body, openAiDefaultModel)) || body),
-  );
+  const parts = encode(piecesOf((isForOpenAi && format.adaptForOpenAi?.(body)) || body));
   const inputBytes = parts.reduce((sum, part) => sum + part.length, 0) - surplusMediaBytes(body);
   const model = typeof given.model === 'string' ? given.model : undefined;
   return { parts, model, outline, aliases, inputBytes };
