@@ -767,18 +767,9 @@ importers:
 
   packages/provider-agent:
     dependencies:
-      '@ai-sdk/anthropic':
-        specifier: ^4.0.119
-        version: 4.0.119(zod@4.6.7)
       '@ai-sdk/mcp':
         specifier: ^2.0.108
         version: 2.0.108(zod@4.6.7)
-      '@ai-sdk/openai':
-        specifier: ^4.0.133
-        version: 4.0.133(zod@4.6.7)
-      '@ai-sdk/openai-compatible':
-        specifier: ^3.0.103
-        version: 3.0.103(zod@4.6.7)
       '@harness-runtime/core':
         specifier: workspace:*
         version: link:../core

@@ -5,7 +5,7 @@ export type { Harness };
 
 export const AGENT: Harness = {
   id: 'agent',
-  modelApis: ['openai-chat', 'anthropic', 'openai'],
+  modelApis: ['openai-chat', 'anthropic', 'openai', 'gemini'],
   create: agent,
 };
 

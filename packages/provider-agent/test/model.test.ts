@@ -88,7 +88,7 @@ test('a reply that breaks off is asked for again, and only the whole one is the 
 // One test, so that the waits pass side by side.
 test('on each API it outlasts an overload inside a 200, an empty stream and a rate limit', async () => {
   await Promise.all(
-    ['openai-chat', 'anthropic', 'openai'].map(async (api) => {
+    ['openai-chat', 'anthropic', 'openai', 'gemini'].map(async (api) => {
       const { run } = await setUp({ api });
       for (const fail of [{ as: 'overloaded' }, { as: 'empty' }, { status: 429, retryAfter: 1 }]) {
         const turn = await run([{ fail: { ...fail, times: 1 } }, { say: 'Back.' }]);
@@ -141,6 +141,23 @@ test("with OpenAI's key it speaks Responses, and keeps nothing at the vendor", a
   expect(requests.at(-1).path).toBe('/v1/responses');
   expect(lastRequest()).toMatchObject({ store: false, include: ['reasoning.encrypted_content'] });
   expect(JSON.stringify(lastRequest())).not.toMatch(/item_reference|previous_response_id/);
+});
+
+test('on Gemini it finds the model, shows its reasoning and runs a tool', async () => {
+  const { run, requests } = await setUp({ api: 'gemini' });
+  const turn = await run([{ think: 'Hm.', run: 'echo ran' }, { say: 'Done.' }]);
+  expect([turn.error, turn.finalOutput, turn.calls[0].output]).toEqual([
+    undefined,
+    'Done.',
+    expect.stringContaining('ran'),
+  ]);
+  expect(
+    turn
+      .all('output.reasoning.delta')
+      .map(({ text }) => text)
+      .join(''),
+  ).toBe('Hm.');
+  expect(requests.at(-1).path).toMatch(/^\/v1beta\/models\/.+:streamGenerateContent/);
 });
 
 test.each([

@@ -47,7 +47,7 @@ export async function setUp({
     sandbox,
   });
   const model = await startScriptedModel({ limits: modelLimits });
-  const baseUrl = api === 'anthropic' ? model.url : `${model.url}/v1`;
+  const baseUrl = api === 'anthropic' || api === 'gemini' ? model.url : `${model.url}/v1`;
   const provider = agent({ endpoint: { api, baseUrl }, ...options });
   const runtime = createRuntime({ providers: [provider], host, limits });
   onTestFinished(async () => {

@@ -1,9 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ModelEndpoint } from '@harness-runtime/core';
-import { defaultModel, modelApiFor } from '@harness-runtime/formats/internal';
+import { defaultModel, modelApiFor, readModelList } from '@harness-runtime/formats/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { modelError, VENDORS } from '@harness-runtime/providers/internal';
-import { z } from 'zod';
 import { retryDelayMs } from './failure.ts';
 
 const LIST_MS = 10_000;
@@ -14,32 +13,18 @@ const DEFAULT_WINDOW = 128_000;
 /** A call that names its model can do without the list, so it does not wait long for it. */
 export const OPTIONAL_LIST_MS = 3000;
 
-const Tokens = z.int().positive().optional().catch(undefined);
-const ListedModel = z
-  .object({
-    id: z.string().min(1),
-    meta: z.object({ n_ctx: Tokens }).optional().catch(undefined),
-    max_model_len: Tokens,
-    context_length: Tokens,
-    context_window: Tokens,
-  })
-  .transform(({ id, meta, max_model_len, context_length, context_window }) => ({
-    id,
-    // llama.cpp and vLLM state what they were started with. A seller states up to a million, which is costly to fill.
-    window:
-      meta?.n_ctx ??
-      max_model_len ??
-      Math.min(context_length ?? context_window ?? DEFAULT_WINDOW, DEFAULT_WINDOW),
-  }));
-const ModelList = z.object({ data: z.array(ListedModel) });
-
-export type ListedModel = z.infer<typeof ListedModel>;
+export interface ListedModel {
+  id: string;
+  window: number;
+}
 
 /** Chat Completions is first, since it is what a local server speaks best. */
-export const MODEL_APIS = ['openai-chat', 'anthropic', 'openai'] as const;
+export const MODEL_APIS = ['openai-chat', 'anthropic', 'openai', 'gemini'] as const;
+/** OpenAI's two APIs have the version in their base URL. */
+const VERSION_PATHS = { 'openai-chat': '', anthropic: '/v1', openai: '', gemini: '/v1beta' };
 
 export const ENDPOINT_HINT =
-  'Give it an endpoint whose api is openai-chat, openai or anthropic, or set OPENAI_API_KEY or ANTHROPIC_API_KEY.';
+  'Give it an endpoint, or set OPENAI_API_KEY, ANTHROPIC_API_KEY or GEMINI_API_KEY.';
 
 export interface Endpoint {
   api: (typeof MODEL_APIS)[number];
@@ -52,9 +37,8 @@ export interface Endpoint {
 export function resolveEndpoint(given: ModelEndpoint = {}): Endpoint | undefined {
   const { baseUrl, apiKey } = given;
   const api = modelApiFor(MODEL_APIS, given);
-  if (api === 'gemini') return undefined;
   const base = (baseUrl || (apiKey && given.api && VENDORS[api].baseUrl))?.replace(/\/+$/, '');
-  return base ? { api, url: api === 'anthropic' ? `${base}/v1` : base, apiKey } : undefined;
+  return base ? { api, url: base + VERSION_PATHS[api], apiKey } : undefined;
 }
 
 export async function listModels(
@@ -76,19 +60,35 @@ async function requestModels(
   { api, url, apiKey }: Endpoint,
   signal: AbortSignal,
 ): Promise<{ status: number; models: ListedModel[] }> {
-  const isAnthropic = api === 'anthropic';
-  const headers: Record<string, string> = isAnthropic
-    ? { 'anthropic-version': '2023-06-01', ...(apiKey && { 'x-api-key': apiKey }) }
-    : { ...(apiKey && { authorization: `Bearer ${apiKey}` }) };
-  const response = await fetch(`${url}/models${isAnthropic ? '?limit=1000' : ''}`, {
+  const { query, headers } = listRequestOf(api, apiKey);
+  const response = await fetch(`${url}/models${query}`, {
     headers,
     redirect: 'error',
     signal: AbortSignal.any([signal, AbortSignal.timeout(LIST_MS)]),
   }).catch(() => {
     throw modelError(undefined, 'It gave no list of models.');
   });
-  const list = ModelList.safeParse(await response.json().catch(() => undefined)).data;
-  return { status: response.status, models: list?.data ?? [] };
+  const listed = readModelList(await response.json().catch(() => undefined)) ?? [];
+  // llama.cpp and vLLM state what they were started with. A seller states up to a million, which is costly to fill.
+  const models = listed.map(({ id, contextWindow = DEFAULT_WINDOW, isWindowLocal }) => ({
+    id,
+    window: isWindowLocal ? contextWindow : Math.min(contextWindow, DEFAULT_WINDOW),
+  }));
+  return { status: response.status, models };
+}
+
+function listRequestOf(
+  api: Endpoint['api'],
+  apiKey: string | undefined,
+): { query: string; headers: Record<string, string> } {
+  if (api === 'anthropic')
+    return {
+      query: '?limit=1000',
+      headers: { 'anthropic-version': '2023-06-01', ...(apiKey && { 'x-api-key': apiKey }) },
+    };
+  if (api === 'gemini')
+    return { query: '?pageSize=1000', headers: apiKey ? { 'x-goog-api-key': apiKey } : {} };
+  return { query: '', headers: apiKey ? { authorization: `Bearer ${apiKey}` } : {} };
 }
 
 /** The model that a request names, or else the endpoint's only one, or its vendor's default. Any other guess could be costly. */

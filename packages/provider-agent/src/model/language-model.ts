@@ -1,20 +1,15 @@
 import { faultError } from '@harness-runtime/formats/internal';
 import type { Effort, JsonObject, ProtocolError } from '@harness-runtime/protocol';
+import { forGemini, forGrammar, openLanguageModel } from '@harness-runtime/translation/vendors';
 import { defaultSettingsMiddleware, type LanguageModelMiddleware, wrapLanguageModel } from 'ai';
 import { shorten } from '../shorten.ts';
 import type { Endpoint } from './endpoint.ts';
 import type { Failure } from './failure.ts';
-import { forGrammar } from './grammar-schema.ts';
 
 type LanguageModel = ReturnType<typeof wrapLanguageModel>;
 
-const FOR_GRAMMAR: LanguageModelMiddleware = {
-  transformParams: async ({ params }) => ({
-    ...params,
-    tools: forGrammar(params.tools) as typeof params.tools,
-    responseFormat: forGrammar(params.responseFormat) as typeof params.responseFormat,
-  }),
-};
+/** Gemini shows its reasoning only when asked, and these models refuse to be asked. */
+const CANNOT_THINK = /gemma|gemini-(1|2\.0)/;
 
 export interface AgentModel {
   id: string;
@@ -62,23 +57,26 @@ function withEffort(api: Endpoint['api'], effort: Effort): LanguageModelMiddlewa
 }
 
 async function languageModel({ api, url: baseURL, apiKey }: Endpoint, id: string): Promise<LanguageModel> {
-  if (api === 'openai-chat') {
-    const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
-    const options = {
-      name: 'endpoint',
-      baseURL,
-      apiKey,
-      includeUsage: true,
-      supportsStructuredOutputs: true,
-    };
-    return wrapLanguageModel({ model: createOpenAICompatible(options)(id), middleware: FOR_GRAMMAR });
-  }
-  // With no key at all, a vendor's provider would send the one in the server's environment.
-  const settings = { baseURL, apiKey: apiKey || 'none' };
-  if (api === 'anthropic') return (await import('@ai-sdk/anthropic')).createAnthropic(settings)(id);
-  return wrapLanguageModel({
-    model: (await import('@ai-sdk/openai')).createOpenAI(settings).responses(id),
-    // Each request then carries the whole history, reasoning included, and refers to nothing that the vendor keeps.
-    middleware: defaultSettingsMiddleware({ settings: { providerOptions: { openai: { store: false } } } }),
-  });
+  const model = await openLanguageModel(api, id, { baseURL, apiKey });
+  return wrapLanguageModel({ model, middleware: middlewareFor(api, id) });
+}
+
+function middlewareFor(api: Endpoint['api'], id: string): LanguageModelMiddleware[] {
+  if (api === 'anthropic') return [];
+  if (api === 'openai-chat') return [withSchemas(forGrammar)];
+  // Each request then carries the whole history, reasoning included, and refers to nothing that the vendor keeps.
+  if (api === 'openai')
+    return [defaultSettingsMiddleware({ settings: { providerOptions: { openai: { store: false } } } })];
+  const google = CANNOT_THINK.test(id) ? {} : { thinkingConfig: { includeThoughts: true } };
+  return [withSchemas(forGemini), defaultSettingsMiddleware({ settings: { providerOptions: { google } } })];
+}
+
+function withSchemas(fit: (schema: unknown) => unknown): LanguageModelMiddleware {
+  return {
+    transformParams: async ({ params }) => ({
+      ...params,
+      tools: fit(params.tools) as typeof params.tools,
+      responseFormat: fit(params.responseFormat) as typeof params.responseFormat,
+    }),
+  };
 }
