@@ -153,6 +153,15 @@ describe('a long message', () => {
   });
 });
 
+test('a follow-up stays on the endpoint that its turn ended on, also on another harness', () => {
+  const fallbacks = [{ providerId: 'codex', endpoint: 'spare', model: 'small' }];
+  const previous = { providerId: 'codex', effectiveConfig: { endpoint: 'mine', model: 'large', fallbacks } };
+  const next = (turn, choice = choiceOf(turn)) => settingsOf(choice, turn).config;
+  expect(next(previous)).toMatchObject({ endpoint: 'mine', model: 'large' });
+  expect(next({ ...previous, fallback: 0 })).toMatchObject({ endpoint: 'spare', model: 'small' });
+  expect(next(previous, retarget(choiceOf(previous), 'provider:pi')).endpoint).toBe('mine');
+});
+
 test('usage that is unknown is never shown as zero', () => {
   const tokens = { inputTokens: 1200, outputTokens: 30 };
   expect(describeUsage([undefined])).toBe('usage unknown');

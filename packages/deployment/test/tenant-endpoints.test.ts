@@ -218,7 +218,10 @@ test('a tenant has a bounded number of endpoints, of a bounded size', async () =
 
 test("a tenant's replies share one room, which they leave as they end", async () => {
   const room = new ReplyRoom(new LoopShare(), 10);
-  const read = (tenant, reply) => text(room.admit(tenant, Readable.from([Buffer.from(reply)])));
+  function read(tenant, reply) {
+    const body = room.admit(tenant, Readable.from([Buffer.from(reply)]));
+    return text(body).finally(() => body.destroy());
+  }
   const slow = new Readable({ read() {} });
   const held = room.admit('acme', slow);
   slow.push('123456');
@@ -227,6 +230,18 @@ test("a tenant's replies share one room, which they leave as they end", async ()
   expect(await read('other', '12345')).toBe('12345');
   await once(held.destroy(), 'close').catch(() => {});
   expect(await read('acme', '1234567890')).toBe('1234567890');
+});
+
+test('a list of models is bounded', async () => {
+  const { acme, at, vendor } = await setUp();
+  const lists = [[{ id: 'x'.repeat(257) }, { id: 'a', name: 'x'.repeat(999) }], Array(250_000).fill(0)];
+  vendor.server.removeAllListeners('request');
+  vendor.server.on('request', (_request, response) => response.end(JSON.stringify({ data: lists.shift() })));
+  await acme.send('PUT', '/endpoints/mine', at('own'));
+  expect((await acme.send('GET', '/endpoints/mine/models')).models).toEqual([
+    { id: 'a', name: 'x'.repeat(256) },
+  ]);
+  expect((await acme.send('GET', '/endpoints/mine/models')).message).toContain('its list is over');
 });
 
 const PRIVATE = expect.stringMatching(/is a private address, or resolves to one.*privateEndpointHosts/);

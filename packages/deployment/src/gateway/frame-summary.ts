@@ -2,6 +2,8 @@ import type { ModelApi } from '@harness-runtime/core';
 import { type Body, isBody } from './formats/format.ts';
 
 export const LAST_WORDS_LENGTH = 40;
+/** An error is read on the event loop, however large its frame. */
+const MAX_ERROR_LENGTH = 64 * 2 ** 10;
 
 /** What one event of a stream, or a whole reply, tells of how the reply ends. */
 interface VendorSummary {
@@ -74,7 +76,7 @@ export function summarizeFrame(frame: Body, api: ModelApi): FrameSummary {
   const { text = [], callsTool = false, stop } = READERS[api](frame);
   const written = text.filter((piece) => typeof piece === 'string').join('');
   return {
-    error: error ? JSON.stringify({ error }) : undefined,
+    error: error ? JSON.stringify({ error }).slice(0, MAX_ERROR_LENGTH) : undefined,
     lastWords: written.slice(-LAST_WORDS_LENGTH),
     hasText: written.trim() !== '',
     callsTool,

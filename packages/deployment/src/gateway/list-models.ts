@@ -1,16 +1,16 @@
 import type { Readable } from 'node:stream';
-import { type ListedModel, readModelList } from '@harness-runtime/formats/internal';
+import { SYSTEM_TENANT } from '@harness-runtime/core/internal';
+import type { ListedModel } from '@harness-runtime/formats/internal';
 import { type Model, ProtocolError } from '@harness-runtime/protocol';
-import { z } from 'zod';
+import { JsonGauge } from '@harness-runtime/protocol/internal';
 import type { KeyedEndpoint } from './endpoint-directory.ts';
 import { FORMATS } from './formats/index.ts';
+import { type Parser, parserFor } from './parsing/parser.ts';
 import { redact } from './redact.ts';
 import { describeFailure, type Upstream } from './upstream.ts';
 
-const MAX_MODELS = 1000;
-const MAX_REPLY_BYTES = 16 * 2 ** 20;
-
-const ErrorBody = z.object({ error: z.object({ message: z.string() }) });
+const MAX_REPLY_BYTES = 8 * 2 ** 20;
+const JSON_LIMITS = { maxJsonValues: 250_000, maxJsonDepth: 256 };
 
 /** Throws PROVIDER_UNAVAILABLE, with the cause and the remedy. */
 export async function listModels(
@@ -28,23 +28,22 @@ export async function describeModels(
   keyed: KeyedEndpoint,
   timeoutMs: number,
 ): Promise<ListedModel[]> {
-  const { id, api } = keyed.endpoint;
+  const { id, api, tenant = SYSTEM_TENANT } = keyed.endpoint;
   const { modelsPath, defaultBaseUrl } = FORMATS[api];
   const signal = AbortSignal.timeout(timeoutMs);
   let status: number;
-  let reply: unknown;
+  let reply: Awaited<ReturnType<Parser['readModels']>>;
   try {
     const answer = await upstream.send(keyed, { method: 'GET', path: modelsPath, signal });
     status = answer.status;
-    reply = await readJson(answer.body);
+    reply = await readReply(answer.body, parserFor(tenant));
   } catch (error) {
     const cause = signal.aborted ? new Error(`no answer in ${timeoutMs / 1000} seconds`) : error;
     throw new ProtocolError('PROVIDER_UNAVAILABLE', describeFailure(keyed, cause));
   }
-  const models = status < 300 ? readModelList(reply) : undefined;
-  if (models) return models.slice(0, MAX_MODELS);
+  if (status < 300 && reply.models) return reply.models;
 
-  const said = redact(ErrorBody.safeParse(reply).data?.error.message ?? '', keyed).slice(0, 300);
+  const said = redact(reply.said, keyed).slice(0, 300);
   const remedy =
     status === 401 || status === 403
       ? `Check its apiKey${keyed.headers ? ' and its headers' : ''}.`
@@ -56,17 +55,22 @@ export async function describeModels(
   );
 }
 
-async function readJson(body: Readable): Promise<unknown> {
+async function readReply(body: Readable, parser: Parser): ReturnType<Parser['readModels']> {
+  const gauge = new JsonGauge(JSON_LIMITS);
   const chunks: Buffer[] = [];
   let bytes = 0;
-  for await (const chunk of body) {
-    bytes += chunk.length;
-    if (bytes > MAX_REPLY_BYTES) throw new Error(`its list is over ${MAX_REPLY_BYTES / 2 ** 20} MiB`);
-    chunks.push(chunk);
-  }
   try {
-    return JSON.parse(Buffer.concat(chunks).toString());
-  } catch {
-    return undefined;
+    for await (const chunk of body) {
+      bytes += chunk.length;
+      gauge.add(chunk);
+      if (bytes > MAX_REPLY_BYTES || gauge.passed)
+        throw new Error(
+          `its list is over ${MAX_REPLY_BYTES / 2 ** 20} MiB or ${JSON_LIMITS.maxJsonValues} values`,
+        );
+      chunks.push(chunk);
+    }
+    return await parser.readModels({ list: Buffer.concat(chunks).toString() }, gauge.values);
+  } finally {
+    body.destroy();
   }
 }

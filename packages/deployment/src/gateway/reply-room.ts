@@ -16,7 +16,7 @@ export class ReplyRoom {
     this.#maxBytes = maxBytes;
   }
 
-  /** The same bytes, at the tenant's pace. The reply that passes the limit breaks off. */
+  /** The same bytes, at the tenant's pace. The reply that passes the limit breaks off. Destroy it to give its room back. */
   admit(tenant: string, body: Readable): Readable {
     let brought = 0;
     const count = (bytes: number): number => {
@@ -27,6 +27,8 @@ export class ReplyRoom {
       return open;
     };
     const counted = new Transform({
+      // A reply that has ended may still wait to be parsed.
+      autoDestroy: false,
       transform: (chunk: Buffer, _encoding, done) => {
         if (count(chunk.length) > this.#maxBytes)
           return done(new Error(`the tenant's replies under way are over ${this.#maxBytes / 2 ** 20} MiB`));

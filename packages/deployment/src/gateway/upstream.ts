@@ -59,6 +59,7 @@ interface UpstreamRequest {
 export interface UpstreamReply {
   status: number;
   headers: IncomingHttpHeaders;
+  /** Destroy it once it is dealt with, even if it was read to its end. */
   body: Readable;
 }
 

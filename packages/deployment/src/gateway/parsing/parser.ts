@@ -3,16 +3,20 @@ import { startThread, ThreadPool } from '@harness-runtime/util/internal';
 import type { ForeignCall, translateCall } from '../translation/translate-call.ts';
 import { prepareCall, type RawCall, takeBody } from './prepare-call.ts';
 import { type RawFrames, readFrames } from './read-frames.ts';
+import { type RawModels, readModels } from './read-models.ts';
 
 /** How many times as long it takes to translate a call as to parse it. */
 const TRANSLATION_COST = 3;
+/** The same to check a list of models, each of which may be at fault. */
+const MODELS_COST = 4;
 
-const threads = new ThreadPool<RawCall | RawFrames, unknown>(() =>
+const threads = new ThreadPool<RawCall | RawFrames | RawModels, unknown>(() =>
   startThread('parsing-thread', import.meta.url, { maxYoungGenerationSizeMb: 8 }),
 );
 
 type Prepared = ReturnType<typeof prepareCall>;
 type Translated = Awaited<ReturnType<typeof translateCall>>;
+type Models = ReturnType<typeof readModels>;
 type Read = ReturnType<typeof readFrames>;
 
 /** Parses a tenant's calls and replies: on the event loop if that is a short step, and otherwise on a thread. */
@@ -20,6 +24,7 @@ export interface Parser {
   prepareCall(call: RawCall, values: number): Promise<Prepared>;
   translateCall(call: ForeignCall, values: number): Promise<Translated>;
   readFrames(frames: RawFrames): Promise<Read>;
+  readModels(models: RawModels, values: number): Promise<Models>;
 }
 
 export function parserFor(tenant: string): Parser {
@@ -34,6 +39,10 @@ export function parserFor(tenant: string): Parser {
       const { translateCall } = await import('../translation/translate-call.ts');
       return translateCall(call, takeBody(call));
     },
+    readModels: async (models, values) =>
+      MODELS_COST * costOfText(models.list.length, values) <= MAX_SHORT_STEP_MS
+        ? readModels(models)
+        : ((await threads.run(tenant, models, [])) as Models),
     async readFrames(frames) {
       const { json } = frames;
       const [length, handedOver] = typeof json === 'string' ? [json.length, []] : [json.byteLength, [json]];

@@ -4,10 +4,12 @@ import { parentPort } from 'node:worker_threads';
 import type { ForeignCall } from '../translation/translate-call.ts';
 import { prepareCall, type RawCall, takeBody } from './prepare-call.ts';
 import { type RawFrames, readFrames } from './read-frames.ts';
+import { type RawModels, readModels } from './read-models.ts';
 
 const LARGE_BYTES = 8 * 2 ** 20;
 
-parentPort?.on('message', async (job: RawCall | RawFrames) => {
+parentPort?.on('message', async (job: RawCall | RawFrames | RawModels) => {
+  if ('list' in job) return parentPort?.postMessage(readModels(job));
   const source = 'json' in job ? job.json : job.bytes;
   const isLarge = (typeof source === 'string' ? source.length : source.byteLength) > LARGE_BYTES;
   if ('json' in job) parentPort?.postMessage(readFrames(job));
