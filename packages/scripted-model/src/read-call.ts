@@ -6,6 +6,8 @@ type Part = Exclude<Message['content'], string>[number];
 
 /** Of the messages between Codex's agents, only a new task starts a turn. */
 const NEWS_OF_AN_AGENT = /^Message Type: (?!NEW_TASK)/;
+/** Gemini CLI offers these only in side requests, which play no script. */
+const SIDE_TOOLS = ['googleSearch', 'urlContext'];
 
 /** What a script needs to know of a request. */
 export function modelCallOf({
@@ -16,11 +18,12 @@ export function modelCallOf({
   vendorTools = [],
   responseFormat,
 }: Call): ModelCall {
+  const ofVendor = vendorTools.filter((name) => !SIDE_TOOLS.includes(name));
   return {
     model,
     stream: isStreamed,
     history: prompt.flatMap(entriesOf),
-    tools: [...tools.map(offeredTool), ...vendorTools.map((name) => ({ name, parameters: [] }))],
+    tools: [...tools.map(offeredTool), ...ofVendor.map((name) => ({ name, parameters: [] }))],
     outputSchema: responseFormat?.type === 'json' ? (responseFormat.schema ?? {}) : undefined,
   };
 }

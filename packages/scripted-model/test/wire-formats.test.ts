@@ -175,3 +175,9 @@ test('a side request gets JSON that fits its schema', async () => {
   const { candidates } = await (await post(`${url}/v1beta/models/m:generateContent`, body)).json();
   expect(JSON.parse(candidates[0].content.parts[0].text)).toEqual({ route: 'flash', score: 3 });
 });
+
+test("a request that offers only Google's search plays no script", async () => {
+  const body = { contents: [{ parts: [{ text: refusal }] }], tools: [{ googleSearch: {} }] };
+  const { candidates } = await (await post(`${url}/v1beta/models/m:generateContent`, body)).json();
+  expect(candidates[0].content.parts).toEqual([{ text: 'Scripted reply' }]);
+});
