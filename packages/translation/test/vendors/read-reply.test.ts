@@ -137,6 +137,22 @@ test.each([
   ]);
 });
 
+test('an error outside the events of a stream is read, as Gemini and llama.cpp send one', async () => {
+  const error = { code: 429, message: 'Slow down.' };
+  const fault = faultOf('rate-limit', /^Slow down\.$/);
+  const bare = sse(gemini.parts({ text: 'Hi.' })) + JSON.stringify({ error }, null, 2);
+  expect(await read('gemini', bare)).toMatchObject([{ type: 'text' }, fault]);
+  expect(
+    await read(
+      'gemini',
+      [...Buffer.from(bare)].map((byte) => [byte]),
+    ),
+  ).toMatchObject([{ type: 'text' }, fault]);
+  expect(await read('openai-chat', `error: ${JSON.stringify(error)}\n\n${sse('[DONE]')}`)).toMatchObject([
+    fault,
+  ]);
+});
+
 describe('the reason of a stop', () => {
   const said = {
     anthropic: (reason) => [anthropic.start, ...anthropic.text(0, 'Hi.'), ...anthropic.end(reason)],

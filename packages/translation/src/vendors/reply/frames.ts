@@ -12,6 +12,9 @@ export const TOO_LARGE = `The reply is larger than ${MAX_REPLY_LENGTH / 2 ** 20}
 /** Of a stream with its framing, which takes up to 300 characters for a token. */
 const MAX_STREAM_LENGTH = 128 * 2 ** 20;
 const MAX_ERROR_LENGTH = 2 ** 20;
+/** How much of a stream's end is kept, to look for an error in it. */
+const ENDING_LENGTH = 8 * 2 ** 10;
+const BLANK_LINE = /\n\r?\n/;
 const QUOTED_LENGTH = 200;
 
 /** `done` is the mark with which Chat Completions ends a stream. */
@@ -23,13 +26,16 @@ export async function* framesOf(body: AsyncIterable<Uint8Array>): AsyncGenerator
   const parser = createParser({
     maxBufferSize: MAX_REPLY_LENGTH,
     onEvent: (event) => events.push(event),
-    onError: ({ type }) => {
+    onError: ({ type, field, value = '' }) => {
       if (type === 'max-buffer-size-exceeded') throw brokenReply(TOO_LARGE);
+      // Older versions of llama.cpp have a field of their own.
+      if (field === 'error') events.push({ event: field, data: `{"error":${value}}` });
     },
   });
   let isStream: boolean | undefined;
   let hasEvents = false;
   let kept = '';
+  let ending = '';
   let length = 0;
   function* taken(isAtEnd: boolean): Generator<Frame> {
     for (const { event, data } of events.splice(0)) {
@@ -48,6 +54,7 @@ export async function* framesOf(body: AsyncIterable<Uint8Array>): AsyncGenerator
     if (length > MAX_STREAM_LENGTH)
       throw brokenReply(`The stream is longer than ${MAX_STREAM_LENGTH / 2 ** 20} MiB.`);
     if (!isStream) continue;
+    ending = (ending + text).slice(-ENDING_LENGTH);
     parser.feed(text);
     yield* taken(false);
   }
@@ -55,6 +62,9 @@ export async function* framesOf(body: AsyncIterable<Uint8Array>): AsyncGenerator
   if (isStream) {
     parser.feed('\n\n');
     yield* taken(true);
+    // Gemini ends a stream that fails with bare JSON, outside any event.
+    const [rest = ''] = ending.trim().split(BLANK_LINE).slice(-1);
+    if (fieldsOf(parseJson(rest)).error) throw statedError(undefined, rest);
     if (!hasEvents) throw unreadable(kept);
     return;
   }
