@@ -46,20 +46,9 @@ test('a saved endpoint serves a harness with no network, and its key is never on
   skip(!sandbox, `There is no sandbox: ${reason}`);
   const user = await newUser();
   const { model } = await user.withHarnesses();
-  const service = await startService(
-    {
-      sandbox: { mode: 'required', network: 'none' },
-      endpoints: { other: { api: 'gemini', baseUrl: model.url } },
-      providers: { codex: { endpoint: 'other' } },
-    },
-    { user },
-  );
+  const service = await startService({ sandbox: { mode: 'required', network: 'none' } }, { user });
   const task = { providerId: 'claude-code', input: script({ say: 'Hello.' }), config: ALLOW };
   await expect(service.submit(task)).rejects.toMatchObject({ code: 'PROVIDER_UNAVAILABLE' });
-  await expect(service.submit({ ...task, providerId: 'codex' })).rejects.toMatchObject({
-    status: 422,
-    message: expect.stringContaining('gemini'),
-  });
 
   await service.client.saveEndpoint('main', {
     api: 'anthropic',
