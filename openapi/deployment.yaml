@@ -1743,6 +1743,89 @@ components:
         - ttlSeconds
       additionalProperties: false
       description: A browser token to make.
+    Erasure:
+      type: object
+      properties:
+        id:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: An opaque id.
+        tenant:
+          type: string
+          pattern: ^[A-Za-z0-9][!-~]{0,127}$
+          description: The tenant that is erased.
+        state:
+          type: string
+          enum:
+            - erasing
+            - erased
+          description: Once it is `erased`, nothing is left and the tenant's id can be used again.
+        caller:
+          type: object
+          properties:
+            tenant:
+              type: string
+              description: The tenant that it acted for.
+            id:
+              type: string
+              description: Its key, token or person, if authentication names one.
+            admin:
+              type: boolean
+              description: Whether it was an admin.
+          required:
+            - tenant
+            - admin
+          description: Who asked for it.
+        requestedAt:
+          type: string
+          format: date-time
+          description: When it was accepted.
+        erasedAt:
+          type: string
+          format: date-time
+          description: When it was done.
+        problem:
+          type: string
+          description: Why the last try did not finish. The server tries again by itself.
+        spent:
+          type: object
+          properties:
+            tokens:
+              type: integer
+              minimum: 0
+              description: Input and output tokens.
+            costUsd:
+              type: number
+              minimum: 0
+              description: The cost of the calls that had a price.
+          required:
+            - tokens
+            - costUsd
+          description: "Once it is done: the sum of the erased usage that counted against the tenant's budget."
+      required:
+        - id
+        - tenant
+        - state
+        - requestedAt
+      description: The erasure of a tenant. It stays as the audit record of that.
+    ErasurePage:
+      type: object
+      properties:
+        erasures:
+          type: array
+          items:
+            $ref: "#/components/schemas/Erasure"
+          description: The items of this page, newest first.
+        nextCursor:
+          anyOf:
+            - type: string
+              minLength: 1
+            - type: "null"
+          description: Gives the next page; null on the last.
+      required:
+        - erasures
+        - nextCursor
+      description: A page of erasures.
     SignInLink:
       type: object
       properties:
@@ -5986,6 +6069,138 @@ paths:
                     message: The server cannot record work now. Retry later.
               schema:
                 $ref: "#/components/schemas/Problem"
+    patch:
+      operationId: updateTenant
+      tags:
+        - Access
+      summary: Change some of a tenant's limits and budget
+      description: Keeps each limit, and each field of the budget in force, that it does not give. Needs an admin key.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][!-~]{0,127}$
+            description: The id of the tenant.
+          required: true
+          description: The id of the tenant.
+          name: id
+          in: path
+      requestBody:
+        description: An absent limit takes the server's default for tenants, if there is one. A budget replaces the default one whole.
+        required: false
+        content:
+          application/json:
+            example:
+              limits:
+                concurrency: 4
+            schema:
+              $ref: "#/components/schemas/TenantSettings"
+      responses:
+        "200":
+          description: "The settings in force: those saved for it, over the defaults."
+          content:
+            application/json:
+              example:
+                id: acme
+                limits:
+                  concurrency: 4
+                  maxQueued: 100
+                  requestsPerMinute: 600
+                budget:
+                  maxCostUsd: 50
+                  period: month
+              schema:
+                $ref: "#/components/schemas/Tenant"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`PAYLOAD_TOO_LARGE`: The body is larger than `limits.maxBodyBytes`."
+          content:
+            application/json:
+              examples:
+                PAYLOAD_TOO_LARGE:
+                  value:
+                    code: PAYLOAD_TOO_LARGE
+                    message: The body is larger than `limits.maxBodyBytes`.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
     get:
       operationId: getTenant
       tags:
@@ -6440,6 +6655,387 @@ paths:
                   value:
                     code: PAYLOAD_TOO_LARGE
                     message: The body is larger than `limits.maxBodyBytes`.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/tenants/{id}:erase:
+    post:
+      operationId: eraseTenant
+      tags:
+        - Access
+      summary: Erase a tenant
+      description: Removes all that it has, and cannot be undone. The tenant can do nothing from now on. The reply waits three seconds at most, so read the erasure until its `state` is `erased`. A repeat meanwhile gives the same erasure. The tenant `default` and the caller's own are refused. Needs an admin key.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][!-~]{0,127}$
+            description: The id of the tenant.
+          required: true
+          description: The id of the tenant.
+          name: id
+          in: path
+      responses:
+        "202":
+          description: The erasure of a tenant. It stays as the audit record of that.
+          content:
+            application/json:
+              example:
+                id: era_4b09c3
+                tenant: acme
+                state: erasing
+                caller:
+                  tenant: default
+                  id: admin
+                  admin: true
+                requestedAt: 2026-12-25T09:30:00.000Z
+              schema:
+                $ref: "#/components/schemas/Erasure"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`CAPABILITY_UNSUPPORTED`: The provider or server cannot honour a capability or setting. Nothing was started."
+          content:
+            application/json:
+              examples:
+                CAPABILITY_UNSUPPORTED:
+                  value:
+                    code: CAPABILITY_UNSUPPORTED
+                    message: The provider or server cannot honour a capability or setting. Nothing was started.
+                    details:
+                      providerId: mock
+                      missing:
+                        - extension.mcp
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/erasures:
+    get:
+      operationId: listErasures
+      tags:
+        - Access
+      summary: List erasures
+      description: Gives every erasure of a tenant, done or under way, newest first. Needs an admin key.
+      parameters:
+        - schema:
+            type: integer
+            minimum: 1
+            description: The most items to return; 100 if absent. A page may hold fewer even when more follow.
+          required: false
+          description: The most items to return; 100 if absent. A page may hold fewer even when more follow.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 512
+            description: The `nextCursor` of the page before.
+          required: false
+          description: The `nextCursor` of the page before.
+          name: cursor
+          in: query
+      responses:
+        "200":
+          description: A page of erasures.
+          content:
+            application/json:
+              example:
+                erasures:
+                  - id: era_4b09c3
+                    tenant: acme
+                    state: erased
+                    caller:
+                      tenant: default
+                      id: admin
+                      admin: true
+                    requestedAt: 2026-12-25T09:30:00.000Z
+                    erasedAt: 2026-12-25T09:30:12.000Z
+                    spent:
+                      tokens: 1840000
+                      costUsd: 12.4
+                nextCursor: null
+              schema:
+                $ref: "#/components/schemas/ErasurePage"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/erasures/{id}:
+    get:
+      operationId: getErasure
+      tags:
+        - Access
+      summary: Get an erasure
+      description: Says whether it is done, and what holds it up if anything does. Needs an admin key.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+            description: The id of the undefined.
+          required: true
+          description: The id of the undefined.
+          name: id
+          in: path
+      responses:
+        "200":
+          description: The erasure of a tenant. It stays as the audit record of that.
+          content:
+            application/json:
+              example:
+                id: era_4b09c3
+                tenant: acme
+                state: erased
+                caller:
+                  tenant: default
+                  id: admin
+                  admin: true
+                requestedAt: 2026-12-25T09:30:00.000Z
+                erasedAt: 2026-12-25T09:30:12.000Z
+                spent:
+                  tokens: 1840000
+                  costUsd: 12.4
+              schema:
+                $ref: "#/components/schemas/Erasure"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`NOT_FOUND`: No such route or record, or the record belongs to another tenant."
+          content:
+            application/json:
+              examples:
+                NOT_FOUND:
+                  value:
+                    code: NOT_FOUND
+                    message: No such route or record, or the record belongs to another tenant.
               schema:
                 $ref: "#/components/schemas/Problem"
         "429":

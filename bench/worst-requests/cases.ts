@@ -25,7 +25,8 @@ const PAGE = { query: 'limit=1000' };
 const SMALL =
   `getHealth getReadiness getMetrics getRuntime getStorage getCapabilities getProvider getDiscovery listModels signIn getSignIn
   signOut createSignInLink createKey listKeys revokeKey saveTenant getTenant deleteTenant listTenants createEndpoint
-  listEndpoints saveEndpoint getEndpoint deleteEndpoint releaseEndpoint listEndpointModels`.split(/\s+/);
+  listEndpoints saveEndpoint getEndpoint deleteEndpoint releaseEndpoint listEndpointModels
+  updateTenant eraseTenant getErasure listErasures`.split(/\s+/);
 
 function executionRows(bodies: Bodies, records: Records): Row[] {
   const { text, base64, full, values, slowSkills } = bodies;

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { addEndpointCommands } from './endpoint-commands.ts';
 import { addServerCommand as add, examples, parseText } from './options.ts';
+import { addTenantCommands } from './tenant-commands.ts';
 
 const loadProfiles = (): Promise<typeof import('./commands/profiles.ts')> => import('./commands/profiles.ts');
 const loadEnvironments = (): Promise<typeof import('./commands/environments.ts')> =>
@@ -86,4 +87,6 @@ export function addServerCommands(program: Command): void {
     'End a key, its streams and its browser tokens',
     'harness keys revoke key_5e8b17',
   ).action(async (id, options) => (await loadKeys()).revoke(id, options));
+
+  addTenantCommands(program);
 }

@@ -13,7 +13,7 @@ const named = (table, prefix = '') =>
   Object.entries(table).map(([name, route]) => ({ name: prefix + name, ...route }));
 const ALL = [...named(ROUTES), ...named(DEPLOYMENT_ROUTES), ...named(UHP_ROUTES, 'uhp.')];
 const PUBLIC = ['getHealth', 'signIn', 'getSignIn', 'getReadiness', 'uhp.getDiscovery', 'uhp.getSharedView'];
-const ADMIN_PATHS = /^\/(v1\/(keys|tenants)|metrics)/;
+const ADMIN_PATHS = /^\/(v1\/(keys|erasures|tenants)|metrics)/;
 const SCOPES = {
   read: [
     ...['getConversation', 'listExecutions', 'getExecution', 'listEvents', 'listArtifacts', 'listActions'],
@@ -86,6 +86,7 @@ async function createRecords({ client: admin, connect }, owner, peer, remote) {
     releasedId: (await client.createEndpoint(endpoint)).id,
     keyId: (await admin.createKey({ tenant: 'owner', name: MARK })).id,
     tenantId: (await admin.saveTenant('owner', { limits: { concurrency: 7 } })).id,
+    erasureId: (await admin.eraseTenant('former')).id,
     signInSecret: (await client.createSignInLink()).secret,
     endpoint,
     peer,
@@ -155,7 +156,8 @@ function fixtureOf({ name, method, path, body, upload }, records) {
     webhooks: records.webhookId,
     endpoints: name === 'releaseEndpoint' ? records.releasedId : records.endpointId,
     keys: records.keyId,
-    tenants: records.tenantId,
+    tenants: name === 'eraseTenant' ? 'former' : records.tenantId,
+    erasures: records.erasureId,
   };
   const bodies = {
     createConversation: {},
@@ -177,6 +179,7 @@ function fixtureOf({ name, method, path, body, upload }, records) {
     fetchConversation: { credentials },
     createKey: { name: 'another', admin: true },
     saveTenant: {},
+    updateTenant: {},
     createToken: { scopes: ['read'], ttlSeconds: 60 },
     createEndpoint: endpoint,
     saveEndpoint: endpoint,

@@ -45,6 +45,7 @@ export type {
   IdempotencyKey,
   Paged,
   Rewind,
+  SharedDocuments,
   Store,
   StoredDocument,
   UnfinishedExecution,

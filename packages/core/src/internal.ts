@@ -15,6 +15,7 @@ export {
   EVENT_PAGE_LENGTH,
   leaseLost,
   positionOf,
+  tenantHasConversations,
   withChange,
 } from './memory/store-support.ts';
 export { DEFAULT_TENANT } from './ports/caller.ts';
@@ -59,6 +60,7 @@ export { USAGE_AMOUNTS, usageAmounts } from './ports/usage.ts';
 export { isReady, needOf, providerIdIn } from './providers/readiness.ts';
 export { emulatedFor, hasNoAgent } from './providers/registry.ts';
 export { guardsApplicationCall } from './requests/control.ts';
+export type { ConversationEraser } from './requests/erase-conversations.ts';
 // The declared type of the deployment's list of collections names it.
 export type { Extensions } from './requests/extensions.ts';
 export {

@@ -18,6 +18,7 @@ import type { Provider } from './ports/provider.ts';
 import type { Store } from './ports/store.ts';
 import { ProviderReadiness } from './providers/readiness.ts';
 import { ProviderRegistry } from './providers/registry.ts';
+import { type ConversationEraser, createConversationEraser } from './requests/erase-conversations.ts';
 import { type RuntimeLimits, resolveLimits } from './requests/limits.ts';
 import { startFinishingRemovals } from './requests/remove-bytes.ts';
 import { startRetention } from './requests/retention.ts';
@@ -68,6 +69,8 @@ interface TenantOptions extends Partial<Omit<Caller, 'tenant'>> {
 export interface Runtime extends TenantRuntime {
   readonly logger: Logger;
   forTenant(tenant: string, options?: TenantOptions): TenantRuntime;
+  /** @internal */
+  readonly eraser: ConversationEraser;
   /** How busy it is now, over all tenants. */
   status(): RuntimeStatus;
   /**
@@ -159,6 +162,7 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     ...forTenant(DEFAULT_TENANT, { admin: true }),
     logger,
     forTenant,
+    eraser: createConversationEraser(services, dispatcher.recovered),
     status() {
       const { isReady, ...load } = dispatcher.status();
       const phase = drain.signal.aborted ? 'stopping' : isReady ? 'ready' : 'starting';

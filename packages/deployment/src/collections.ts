@@ -15,6 +15,7 @@ import type {
   CreatedWebhook,
   Endpoint,
   Environment,
+  Erasure,
   Key,
   Profile,
   TenantSettings,
@@ -38,6 +39,8 @@ const keyedEndpoint = z.object({
   /** As secret as the key. Named in lower case. */
   headers: z.record(text, text).optional(),
 });
+/** What a budget had counted in the period that begins on `firstDay`. As text, since JSON has no bigint. */
+const spending = z.object({ firstDay: text.optional(), tokens: text, costNanoUsd: text });
 
 /**
  * Every collection of documents that a deployment keeps. A name, an owner and `secret` are part of the stored format.
@@ -82,6 +85,37 @@ export const COLLECTIONS = {
     owner: 'deployment',
     secret: false,
     schema: z.object({ left: z.number(), at: z.number() }),
+  },
+  /** By tenant, its erasure while that is under way. It keeps the tenant out. */
+  erasing: {
+    name: 'erasing',
+    owner: 'deployment',
+    secret: false,
+    schema: z.object({
+      erasure: trusted<Erasure>(),
+      /** What every node is asked to do now. By node, a count that grows while it is at work. */
+      round: z
+        .object({
+          id: text,
+          step: z.enum(['drain', 'clear']),
+          answers: z.record(text, z.union([z.number(), z.literal('done')])),
+        })
+        .optional(),
+    }),
+  },
+  erasures: { name: 'erasures', owner: 'deployment', secret: false, schema: trusted<Erasure>() },
+  /** By tenant, what it had spent at its last erasure. */
+  erasedSpending: {
+    name: 'erased-spending',
+    owner: 'deployment',
+    secret: false,
+    schema: z.object({
+      erasureId: text,
+      spent: trusted<NonNullable<Erasure['spent']>>(),
+      day: spending,
+      month: spending,
+      total: spending,
+    }),
   },
 
   profiles: {
@@ -241,7 +275,7 @@ export const COLLECTIONS = {
     secret: false,
     schema: z.object({ name: text, isRemoved: z.boolean() }),
   },
-  /** The running nodes of a cluster, and the encryption keys that each has. */
+  /** The running nodes of a cluster, and the encryption keys that each has. An erasure waits for each of them. */
   keyHolders: {
     name: 'key-holders',
     owner: 'deployment',

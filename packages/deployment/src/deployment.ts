@@ -8,6 +8,8 @@ import { createAdmission } from './access/admission.ts';
 import { onlyDeclared } from './declared-store.ts';
 import { announceKeys } from './encryption/key-holders.ts';
 import { openEnvironments } from './environments/environments.ts';
+import { openErasures } from './erasure/erasures.ts';
+import { gatedFiles, gatedStorage } from './erasure/gated-work.ts';
 import { openFiles } from './files/files.ts';
 import { createGateway } from './gateway/gateway.ts';
 import { createLedger } from './ledger/ledger.ts';
@@ -67,12 +69,20 @@ async function assemble(options: DeploymentOptions, running: Running[]): Promise
   );
   const store = metered(declared, shares);
   if (options.files && options.blobs) throw new TypeError('Give either files or blobs, not both.');
-  if (store.cluster) running.push(await announceKeys({ ...options, store: declared }));
+  const node = store.cluster && (await announceKeys({ ...options, store: declared }));
+  if (node) running.push(node);
   const access = await createAccess({ ...options, store });
   running.push(access);
   const limit = createTenantLimit({ store, dataDir: options.dataDir, settingsOf: access.settingsOf });
   const files = options.files
-    ? { files: options.files, handlers: [], observer: undefined, forSetup: undefined, close: async () => {} }
+    ? {
+        files: options.files,
+        handlers: [],
+        observer: undefined,
+        forSetup: undefined,
+        erasable: {},
+        close: async () => {},
+      }
     : await openFiles({ ...options, store: declared, limit });
   running.push(files);
   const environments = await openEnvironments({ ...options, store, limit, files: files.forSetup });
@@ -112,6 +122,10 @@ async function assemble(options: DeploymentOptions, running: Running[]): Promise
     onAttempt: operations.onWebhookAttempt,
   });
   running.push(webhooks);
+  const { gate } = access;
+  const erasables = [files, environments, ledger, webhooks].map(({ erasable }) => erasable);
+  const erasures = await openErasures({ store, logger, nodeId: node?.id, gate, parts: erasables });
+  running.push(erasures);
 
   /** The runtime closes its store last of all, when no turn needs the gateway any more. */
   async function close(): Promise<void> {
@@ -130,12 +144,12 @@ async function assemble(options: DeploymentOptions, running: Running[]): Promise
     logger,
     role,
     store: override(store, { close }),
-    files: files.files,
+    files: gatedFiles(files.files, gate),
     profiles: profiles.profiles,
     environments: environments.environments,
     gateway: gateway.gateway,
     quotas: access.quotas,
-    storage: limit,
+    storage: gatedStorage(limit, gate),
     admission: createAdmission(options, gateway.gateway),
     observers: [
       webhooks.observer,
@@ -145,7 +159,8 @@ async function assemble(options: DeploymentOptions, running: Running[]): Promise
     ],
   });
   sharesOf(runtime, shares);
-  const parts = [files, environments, profiles, access, gateway, ledger, webhooks, operations];
+  erasures.start(runtime.eraser);
+  const parts = [files, environments, profiles, access, gateway, ledger, webhooks, operations, erasures];
   const handlers: RouteHandler[] = [
     ...parts.flatMap((part) => part.handlers).map((handler) => guardHandler(handler, limit)),
     ...connectionHandlers(host, store.cluster !== undefined),

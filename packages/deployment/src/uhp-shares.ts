@@ -48,7 +48,8 @@ export async function forgetShare(store: Store, conversationId: string): Promise
 
 export async function findSharedSession(store: Store, id: string): Promise<SharedSession | undefined> {
   const session = await recordsOf(store, uhpShareOwners).get(digestOf(id));
-  return session && (await findShare(store, session)) === id ? session : undefined;
+  if (!session || (await recordsOf(store, COLLECTIONS.erasing).get(session.tenant))) return undefined;
+  return (await findShare(store, session)) === id ? session : undefined;
 }
 
 function digestOf(id: string): string {

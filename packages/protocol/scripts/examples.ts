@@ -12,6 +12,7 @@ import {
 } from '../src/index.ts';
 import { ACCESS_EXAMPLES } from './deployment-examples/access.ts';
 import { ENDPOINT_EXAMPLES } from './deployment-examples/endpoints.ts';
+import { ERASURE_EXAMPLES } from './deployment-examples/erasures.ts';
 import { OPERATIONS_EXAMPLES } from './deployment-examples/operations.ts';
 import { SIGN_IN_EXAMPLES } from './deployment-examples/sign-in.ts';
 import { USAGE_EXAMPLES } from './deployment-examples/usage.ts';
@@ -237,6 +238,7 @@ export const DEPLOYMENT_EXAMPLES: Record<DeploymentOperationId, Example> = {
   getProfile: { reply: profile },
   deleteProfile: {},
   ...ACCESS_EXAMPLES,
+  ...ERASURE_EXAMPLES,
   ...SIGN_IN_EXAMPLES,
   ...ENDPOINT_EXAMPLES,
   ...USAGE_EXAMPLES,

@@ -5,6 +5,7 @@ import {
   type Route,
   validateRequest,
 } from '@harness-runtime/protocol';
+import { TenantIdSchema } from '@harness-runtime/protocol/deployment';
 import { describeIssues, findIssues } from '@harness-runtime/protocol/internal';
 import type { z } from 'zod';
 import { ClientError } from './client-error.ts';
@@ -150,11 +151,14 @@ export class Transport {
   }
 
   #urlOf({ route, parameters = {}, query = {}, path: given }: Call): URL {
-    // A valid id needs no encoding and cannot leave its segment.
+    // No valid id is `.` or `..`, so none can leave its segment. That of a tenant may need encoding.
+    const schema = route.path.startsWith('/v1/tenants/') ? TenantIdSchema : IdSchema;
     const path =
       given ??
       route.path.replace(/\{(\w+)\}/g, (_, name: string) =>
-        name === 'path' ? encodePath(parameters.path) : validateRequest(IdSchema, parameters[name], name),
+        name === 'path'
+          ? encodePath(parameters.path)
+          : encodeURIComponent(validateRequest(schema, parameters[name], name)),
       );
     const url = new URL(this.#baseUrl + path);
     for (const [name, value] of Object.entries(route.query ? validateRequest(route.query, query) : {})) {

@@ -98,7 +98,7 @@ export function createApp(runtime: Runtime, options: AppOptions = {}): Hono {
       return source ? streamOf(source, admission, log) : new Response(null, { status: 204 });
     }
 
-    const reply = await handle(call);
+    const reply = await (admission.around ? admission.around(call, handle) : handle(call));
     if (reply instanceof Response) return reply;
     if (route === ROUTES.startExecution) log.fields.executionId = (reply as Execution).id;
     if (!route.reply) return new Response(null, { status: route.status, headers: JSON_HEADERS });

@@ -18,6 +18,8 @@ export interface Admission extends Caller {
   review?: ((call: Call) => Call | Promise<Call>) | undefined;
   /** Calls `end` when the credential stops being valid, which ends an event stream. Gives a way to stop watching. */
   onLapse?: ((end: () => void) => () => void) | undefined;
+  /** @internal Runs the route's handler, and so knows when that is over. */
+  around?: ((call: Call, handle: (call: Call) => Promise<unknown>) => Promise<unknown>) | undefined;
 }
 
 const OPERATOR: Caller = { tenant: 'default', admin: true };

@@ -12,6 +12,8 @@ export interface Call {
   query: unknown;
   body: unknown;
   request: Request;
+  /** @internal Aborts when the caller's tenant is erased. Whatever may take long stops then. */
+  revoked?: AbortSignal | undefined;
   /**
    * A reply of server-sent events, from frames that may come in parts. It sends keep-alive comments, takes frames only as fast as the
    * client does, and aborts the signal when the client leaves or its credential lapses.

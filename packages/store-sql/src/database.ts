@@ -68,6 +68,8 @@ export interface Database extends Reader {
   makeRoom?(): Promise<void>;
   /** Runs in each transaction that deletes a conversation's text, where `eraseDeleted` has no other way to know. */
   readonly noteDeletion?: Query;
+  /** The same for a tenant, whose ledger goes too. */
+  readonly noteErasure?: Query;
   /** Clears the files of what has been deleted. It never rejects: what cannot be done now is done later. */
   eraseDeleted?(): Promise<void>;
   /** The same for the values that documents had before, with no wait for its turn. Says whether they are gone. */

@@ -15,6 +15,8 @@ const SWEEP_MS = 10_000;
 export interface LogPurge {
   /** For conversations whose deletion is committed, with their ids as stored. What it cannot do now, it does later. */
   purge(conversationIds: string[]): Promise<void>;
+  /** Removes all that is left of one tenant's, as it is stored, or else rejects. */
+  finish(tenant: string): Promise<void>;
   close(): void;
 }
 
@@ -23,6 +25,9 @@ export function startLogPurge({ queries, writes, tally, terms }: WriteContext, d
   const { builder, noteDeletion } = database;
   const logs = builder.selectFrom('deleted_logs');
   const leftovers = prepared(() => logs.select('conversation_id').distinct());
+  const leftoversOf = prepared((tenant: string) =>
+    logs.select('conversation_id').distinct().where('tenant', '=', tenant),
+  );
   const logsOf = prepared((id: string) =>
     logs
       .select(['position', 'tenant', 'conversation_position'])
@@ -90,6 +95,10 @@ export function startLogPurge({ queries, writes, tally, terms }: WriteContext, d
     await database.eraseDeleted?.();
   }
 
+  async function finish(tenant: string): Promise<void> {
+    for (const row of await database.rows(leftoversOf(tenant))) await removeLogs(row.conversation_id);
+  }
+
   /** For what a crash, a stop or a full disk has left. */
   async function sweep(): Promise<void> {
     if (isSweeping) return;
@@ -100,5 +109,5 @@ export function startLogPurge({ queries, writes, tally, terms }: WriteContext, d
 
   void sweep();
   const timer = setInterval(sweep, SWEEP_MS).unref();
-  return { purge, close: () => clearInterval(timer) };
+  return { purge, finish, close: () => clearInterval(timer) };
 }

@@ -3,6 +3,7 @@ import { createAllDocuments } from './all-documents.ts';
 import { createConversationWrites } from './conversation-writes.ts';
 import type { Database } from './database.ts';
 import { createDocumentWrites } from './document-writes.ts';
+import { createTenantErasure } from './erase-tenant.ts';
 import { GroupCommit } from './group-commit.ts';
 import { Heads } from './heads.ts';
 import { startLogPurge } from './log-purge.ts';
@@ -38,6 +39,7 @@ export function createSqlStore(database: Database): Store {
     ...createLogWrites(context),
     ...createDocumentWrites(context),
     rewindConversation: createRewindWrite(context, database),
+    eraseTenant: createTenantErasure(context, database, logs),
     persistent: true,
     allDocuments: createAllDocuments(database),
     storage: createStorageCounts(database, writes, tally),

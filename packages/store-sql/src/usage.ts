@@ -7,7 +7,7 @@ import { escaped, type Tables, unescaped } from './tables.ts';
 const columnOf = (field: string): string => field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
 const AMOUNTS = USAGE_AMOUNTS.map(columnOf);
-const DAY_KEY = ['tenant', 'day', 'provider_id', 'model', 'source', 'paid_by'];
+export const DAY_KEY = ['tenant', 'day', 'provider_id', 'model', 'source', 'paid_by'];
 const MIDNIGHT = 'T00:00:00.000Z';
 
 const refs = (columns: string[]): RawBuilder<unknown> => sql.join(columns.map((name) => sql.ref(name)));

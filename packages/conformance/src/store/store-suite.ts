@@ -2,6 +2,7 @@ import type { Suite } from '../suite.ts';
 import { activityCases } from './activity-cases.ts';
 import { conversationLogCases } from './conversation-log-cases.ts';
 import { documentCases } from './document-cases.ts';
+import { erasureCases } from './erasure-cases.ts';
 import { idempotencyCases } from './idempotency-cases.ts';
 import { listCases } from './list-cases.ts';
 import { logCases } from './log-cases.ts';
@@ -37,6 +38,7 @@ export function storeSuite(options: StoreSuiteOptions): Suite<StoreSuiteOptions>
       ...conversationLogCases,
       ...activityCases,
       ...searchCases,
+      ...erasureCases,
     ],
     setUp: () => ({ open: () => options.open() }),
   };

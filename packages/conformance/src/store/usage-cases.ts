@@ -9,7 +9,7 @@ const MONDAY_NOON = '2026-01-05T12:00:00.000Z';
 const TUESDAY = '2026-01-06T00:00:00.000Z';
 const AWKWARD = '\'); -- "$.a" \0 \ud800';
 
-function entry(calls: number, fields: Partial<UsageEntry> = {}): UsageEntry {
+export function entry(calls: number, fields: Partial<UsageEntry> = {}): UsageEntry {
   return {
     id: newId('use'),
     time: MONDAY,

@@ -10,12 +10,25 @@ import {
 import { Subscriptions } from '@harness-runtime/util/internal';
 import { notFound } from '../errors.ts';
 import { planAppend, planCreation, resolveAction } from '../log/append-plan.ts';
-import type { Appended, DocumentKey, DocumentListener, IdempotencyKey, Store } from '../ports/store.ts';
+import {
+  type Appended,
+  type DocumentKey,
+  type DocumentListener,
+  type IdempotencyKey,
+  type Store,
+  SYSTEM_TENANT,
+} from '../ports/store.ts';
 import { rewindInMemory } from './memory-rewind.ts';
 import { MemorySearch, metadataFilter } from './memory-search.ts';
 import { MemoryTable } from './memory-table.ts';
 import { createMemoryUsage } from './memory-usage.ts';
-import { assertSameRequest, conversationIsBusy, EVENT_PAGE_LENGTH, withChange } from './store-support.ts';
+import {
+  assertSameRequest,
+  conversationIsBusy,
+  EVENT_PAGE_LENGTH,
+  tenantHasConversations,
+  withChange,
+} from './store-support.ts';
 
 type KeyUses = Map<string, { id: string; fingerprint: string }>;
 
@@ -30,6 +43,7 @@ export function createMemoryStore(): Store {
   const documents = new MemoryTable<{
     id: string;
     collection: string;
+    documentId: string;
     conversationId?: string | undefined;
     value: Json;
   }>();
@@ -37,7 +51,7 @@ export function createMemoryStore(): Store {
   const conversationKeys: KeyUses = new Map();
   const executionKeys: KeyUses = new Map();
   const subscriptions = new Subscriptions<readonly ExecutionEvent[]>();
-  const { eraseFreeText, ...usage } = createMemoryUsage();
+  const { eraseFreeText, eraseUsage, ...usage } = createMemoryUsage();
 
   function requireConversation(tenant: string, id: string): Conversation {
     const conversation = conversations.get(tenant, id);
@@ -72,6 +86,7 @@ export function createMemoryStore(): Store {
     documents.put(tenant, {
       id: documentKey(tenant, place),
       collection,
+      documentId: place.id,
       conversationId,
       value: structuredClone(value),
     });
@@ -82,6 +97,13 @@ export function createMemoryStore(): Store {
     const existed = documents.delete(tenant, documentKey(tenant, place));
     if (existed) announceDocument(tenant, place);
     return existed;
+  }
+
+  function removeDocuments(tenant: string, isChosen: (place: DocumentKey, value: Json) => boolean): void {
+    for (const { value: saved } of documents.where((_, owner) => owner === tenant)) {
+      const place = { collection: saved.collection, id: saved.documentId };
+      if (isChosen(place, saved.value)) removeDocument(tenant, place);
+    }
   }
 
   /** Once the whole write is done, of which the document may be a part. */
@@ -234,6 +256,16 @@ export function createMemoryStore(): Store {
       return next;
     },
     watchDocuments: (collection, listener) => watchers.add(collection, listener),
+
+    async eraseTenant(tenant, shared, signal) {
+      signal?.throwIfAborted();
+      if (conversations.where((_, owner) => owner === tenant).length > 0) throw tenantHasConversations();
+      removeDocuments(tenant, () => true);
+      eraseUsage(tenant);
+      removeDocuments(SYSTEM_TENANT, ({ collection, id }, value) =>
+        shared.some((each) => each.collection === collection && each.isChosen(value, id)),
+      );
+    },
 
     async close() {},
   };

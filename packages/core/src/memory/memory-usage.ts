@@ -5,6 +5,7 @@ import { USAGE_AMOUNTS, type UsageEntry, type UsageSum, type UsageSumQuery } fro
 /** Each sum reads all the entries of the tenants that it covers. */
 export function createMemoryUsage(): Pick<Store, 'saveUsage' | 'sumUsage'> & {
   eraseFreeText(conversationId: string): void;
+  eraseUsage(tenant: string): void;
 } {
   const tenants = new Map<string, Map<string, UsageEntry>>();
 
@@ -14,6 +15,7 @@ export function createMemoryUsage(): Pick<Store, 'saveUsage' | 'sumUsage'> & {
         for (const [id, entry] of entries)
           if (entry.conversationId === conversationId) entries.set(id, withoutFreeText(entry));
     },
+    eraseUsage: (tenant) => void tenants.delete(tenant),
     async saveUsage(tenant, entry) {
       tenants.set(tenant, (tenants.get(tenant) ?? new Map()).set(entry.id, entry));
     },

@@ -17,6 +17,13 @@ export function conversationIsBusy(id: string): ProtocolError {
   return new ProtocolError('INVALID_STATE', `Conversation ${id} has a live execution. Cancel it first.`);
 }
 
+export function tenantHasConversations(): ProtocolError {
+  return new ProtocolError(
+    'INVALID_STATE',
+    'The tenant still has a conversation. Delete each of them first.',
+  );
+}
+
 export function withChange(conversation: Conversation, change: UpdateConversationRequest): Conversation {
   const { title: before, ...rest } = conversation;
   const { title = before, metadata = conversation.metadata } = change;

@@ -143,7 +143,7 @@ export interface Store {
   /** False if there was none. */
   deleteDocument(tenant: string, place: DocumentKey): Promise<boolean>;
 
-  /** Adds it to the ledger, or replaces the entry with its id, so a repeat counts once. No deletion removes it. */
+  /** Adds it to the ledger, or replaces the entry with its id, so a repeat counts once. Only `eraseTenant` removes it. */
   saveUsage(tenant: string, entry: UsageEntry): Promise<void>;
   /**
    * Exact sums for up to `limit` groups that have entries, in any order. It is asked before each model call of a
@@ -151,8 +151,21 @@ export interface Store {
    */
   sumUsage(query: UsageSumQuery): Promise<UsageSum[]>;
 
+  /**
+   * With it, a deployment serves `:erase`. It deletes the tenant's documents, its usage and all else that is kept of it, and
+   * then the chosen shared documents, in their order. It may take many commits, and begins none after the signal has
+   * aborted. A repeat finishes it. Throws INVALID_STATE while the tenant has a conversation.
+   */
+  eraseTenant?(tenant: string, shared: readonly SharedDocuments[], signal?: AbortSignal): Promise<void>;
+
   /** Commits the writes under way and lets go of its resources. */
   close(): Promise<void>;
+}
+
+/** Some of the documents that `SYSTEM_TENANT` has in one collection. */
+export interface SharedDocuments {
+  collection: string;
+  isChosen(value: Json, id: string): boolean;
 }
 
 /** What a rewind changes in the store. Its ids are those of the conversation's own executions. */

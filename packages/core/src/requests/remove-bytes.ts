@@ -47,6 +47,29 @@ export function startFinishingRemovals(services: Services): () => Promise<void> 
   };
 }
 
+/** Whatever their age, since the tenant has nothing in progress. False if one is left, for a copy on another machine. */
+export async function finishRemovalsOf(
+  services: Services,
+  tenant: string,
+  signal: AbortSignal,
+): Promise<boolean> {
+  const { store } = services;
+  let isAnyLeft = false;
+  let cursor: string | undefined;
+  do {
+    const page = await store.listDocuments(SYSTEM_TENANT, tombstones.name, { cursor, limit: MAX_PAGE_SIZE });
+    for (const { id, tenant: owner } of page.values as DocumentOf<typeof tombstones>[]) {
+      // Retention does not say whose a conversation was.
+      if (owner !== tenant && owner !== null) continue;
+      signal.throwIfAborted();
+      await removeBytes(services, id);
+      isAnyLeft ||= owner !== null && (await documentsOf(store, tombstones).get(id)) !== undefined;
+    }
+    cursor = page.nextCursor ?? undefined;
+  } while (cursor);
+  return !isAnyLeft;
+}
+
 async function finishRemovals(services: Services, leastAgeMs: number): Promise<void> {
   const { store } = services;
   const { values } = await store.listDocuments(SYSTEM_TENANT, tombstones.name, { limit: MAX_PAGE_SIZE });

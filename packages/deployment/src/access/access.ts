@@ -8,6 +8,8 @@ import {
   TenantSettingsSchema,
 } from '@harness-runtime/protocol/deployment';
 import type { Admission, Authenticate, Call, RouteHandler } from '@harness-runtime/server';
+import { beingErased, TenantGate } from '../erasure/gate.ts';
+import { gated } from '../erasure/gated-admission.ts';
 import type { DeploymentOptions } from '../options.ts';
 import { type Identity, identifier } from './credentials.ts';
 import { createKeys } from './keys.ts';
@@ -25,6 +27,7 @@ type AccessOptions = Pick<
 interface Access {
   authenticate: Authenticate;
   quotas: Quotas;
+  gate: TenantGate;
   /** Those in force, as far as this node has heard. */
   settingsOf(tenant: string): Promise<TenantSettings>;
   /** Those in force, the saved ones over the defaults, as the store has them now. */
@@ -48,12 +51,20 @@ export async function createAccess(options: AccessOptions): Promise<Access> {
   const keys = createKeys(store, revocations);
   const tokens = createTokens(store, adminKey);
   const signIns = createSignIns(store, keys, revocations, adminKey);
-  const identify = identifier({ store, keys, tokens, signIns, revocations, adminKey, hook });
+  const gate = new TenantGate(store);
+  const findCaller = identifier({ store, keys, tokens, signIns, revocations, adminKey, hook });
   const takeRequest = createRateLimiter(store);
   // By request, since a hook may give its callers any id, even that of a key.
   const identities = new WeakMap<Request, Identity>();
 
+  async function identify(request: Request, route: Route): Promise<Identity> {
+    const identity = await findCaller(request, route);
+    if (await gate.isClosed(identity.admission.tenant)) throw beingErased(identity.admission.tenant);
+    return identity;
+  }
+
   async function authenticate(request: Request, route: Route): Promise<Admission> {
+    const hasClosed = gate.fromNow();
     const identity = await identify(request, route);
     const { admission } = identity;
     const { tenant, admin, review = (call: Call): Call => call } = admission;
@@ -62,7 +73,7 @@ export async function createAccess(options: AccessOptions): Promise<Access> {
       if (perMinute !== undefined) await takeRequest(tenant, perMinute);
     }
     if (route.tag === 'Access') identities.set(request, identity);
-    return { ...admission, review: (call) => review(withoutToken(call)) };
+    return gated(gate, route, { ...admission, review: (call) => review(withoutToken(call)) }, hasClosed);
   }
 
   async function createToken(call: Call): Promise<unknown> {
@@ -94,6 +105,7 @@ export async function createAccess(options: AccessOptions): Promise<Access> {
     authenticate,
     createOperatorLink: () => signIns.createLink(),
     quotas: tenants.quotas,
+    gate,
     settingsOf: tenants.settingsOf,
     readSettings: tenants.readSettings,
     close: async () => void (await Promise.all([tenants.close(), stopFollowing()])),

@@ -63,6 +63,20 @@ export async function createTenants(
     return { id, ...overlay(defaults, settings) };
   }
 
+  async function update({ parameters, body }: Call): Promise<Tenant> {
+    const id = validateRequest(TenantIdSchema, parameters.id, 'id');
+    const { limits, budget } = validateRequest(ROUTES.updateTenant.body, body);
+    const { settings } = await records.update(id, ({ settings: saved } = { id, settings: {} }) => ({
+      id,
+      settings: overlay(saved, {
+        limits,
+        budget: budget && { ...(saved.budget ?? defaults.budget), ...budget },
+      }),
+    }));
+    await mirror.caughtUp();
+    return { id, ...overlay(defaults, settings) };
+  }
+
   async function list({ query }: Call): Promise<unknown> {
     const { values, nextCursor } = await records.page(validateRequest(ROUTES.listTenants.query, query));
     return {
@@ -91,6 +105,7 @@ export async function createTenants(
     },
     handlers: [
       { route: ROUTES.saveTenant, handle: save },
+      { route: ROUTES.updateTenant, handle: update },
       { route: ROUTES.listTenants, handle: list },
       { route: ROUTES.getTenant, handle: get },
       { route: ROUTES.deleteTenant, handle: remove },

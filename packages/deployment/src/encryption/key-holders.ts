@@ -16,7 +16,7 @@ const CLOSE_MS = 1000;
  */
 export async function announceKeys(
   options: KeyOptions & { store: Store; logger?: Logger | undefined },
-): Promise<{ close(): Promise<void> }> {
+): Promise<{ id: string; close(): Promise<void> }> {
   const { store, logger } = options;
   const holders = recordsOf(store, COLLECTIONS.keyHolders);
   const id = randomUUID();
@@ -30,6 +30,7 @@ export async function announceKeys(
   await renew();
   const timer = setInterval(() => renew().catch(report), RENEWAL_MS).unref();
   return {
+    id,
     close() {
       clearInterval(timer);
       return settledWithin(holders.remove(id).catch(report), CLOSE_MS);

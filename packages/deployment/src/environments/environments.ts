@@ -1,6 +1,7 @@
 import { type Environments, notFound } from '@harness-runtime/core/internal';
 import type { RouteHandler } from '@harness-runtime/server';
 import { COLLECTIONS } from '../collections.ts';
+import type { Erasable } from '../erasure/steps.ts';
 import type { DeploymentOptions } from '../options.ts';
 import { recordsOf } from '../records.ts';
 import { openSetupCache, type SetupCacheOptions } from './cache/cache.ts';
@@ -14,6 +15,7 @@ type EnvironmentsOptions = SetupCacheOptions &
 export async function openEnvironments(options: EnvironmentsOptions): Promise<{
   environments: Environments;
   handlers: RouteHandler[];
+  erasable: Erasable;
   close(): Promise<void>;
 }> {
   const cache = await openSetupCache(options);
@@ -28,6 +30,7 @@ export async function openEnvironments(options: EnvironmentsOptions): Promise<{
       finishCutOff: async (...given) => void (await finishCutOff({ ...options, cache, find }, ...given)),
     },
     handlers: environmentHandlers(options, cache),
+    erasable: cache.erasable,
     close: () => cache.close(),
   };
 }

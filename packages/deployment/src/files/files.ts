@@ -5,6 +5,7 @@ import type { RouteHandler } from '@harness-runtime/server';
 import { type OpenBlobsOptions, openBlobs } from '../blobs/open.ts';
 import { forkSetup } from '../environments/fork.ts';
 import type { SetupFiles } from '../environments/record.ts';
+import type { Erasable } from '../erasure/steps.ts';
 import { transferHandlers } from '../git/handlers.ts';
 import { conversationPatchHandler } from '../git/patch.ts';
 import { createRemotes } from '../git/remotes.ts';
@@ -48,6 +49,7 @@ interface ServedFiles {
   handlers: RouteHandler[];
   observer?: Observer;
   forSetup: SetupFiles;
+  erasable: Erasable;
   close(): Promise<void>;
 }
 
@@ -168,18 +170,20 @@ function createFiles(options: FilesOptions, shared?: Shared): ServedFiles {
     await rewinds.close();
     await copies?.close();
   }
+  const erasable = { erase: inputs.removeUploads, clear: async () => copies?.dropRemoved() };
   const { storage: counts } = store;
   if (!counts || !limit)
     return {
       files,
       forSetup,
+      erasable,
       handlers: [...fileHandlers({ ...serving, inputs }), ...gitHandlers(UNCOUNTED)],
       close,
     };
 
   const uploads = countUploads(inputs.uploadsOf, counts, limit);
   const sizeHere: SizeOf = (tenant, id) => measureDisk(tenant, [workspaces.directoryOf(id)]);
-  const { growing, ...counted } = countConversationFiles({
+  const { growing, settled, ...counted } = countConversationFiles({
     files,
     store,
     counts,
@@ -192,6 +196,7 @@ function createFiles(options: FilesOptions, shared?: Shared): ServedFiles {
   return {
     ...counted,
     forSetup,
+    erasable: { ...erasable, clear: (tenant) => settled(tenant).then(erasable.clear) },
     handlers: [...fileHandlers({ ...serving, inputs: uploads }), ...gitHandlers(growing)],
     close: async () => void (await Promise.all([close(), counted.close()])),
   };

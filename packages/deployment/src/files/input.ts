@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Attachment } from '@harness-runtime/core/internal';
+import { removeDirectory } from '@harness-runtime/host/internal';
 import type { Execution, Input } from '@harness-runtime/protocol';
 import { z } from 'zod';
 import { namesIn, readRecord, writeRecord } from '../disk.ts';
@@ -15,6 +16,8 @@ const PlacedSchema = z.object({ path: z.string() });
 
 export interface Inputs {
   uploadsOf(tenant: string): Uploads;
+  /** With those that never arrived whole. */
+  removeUploads(tenant: string): Promise<void>;
   accept(tenant: string, execution: ExecutionKey, input: Input): Promise<Input>;
   /** Each file is put in the workspace once, however often this is called. */
   attach(execution: Execution): Promise<Attachment[]>;
@@ -45,9 +48,9 @@ export function createInputs(dataDir: string, workspaces: Workspaces, maxBytes: 
   const heldFor = (execution: ExecutionKey): UploadStore =>
     new UploadStore(join(workspaces.executionDirectory(execution), 'input'));
 
-  function uploadsOf(tenant: string): UploadStore {
-    return new UploadStore(join(dataDir, 'uploads', tenantFolderOf(tenant)));
-  }
+  const directoryOf = (tenant: string): string => join(dataDir, 'uploads', tenantFolderOf(tenant));
+  const uploadsOf = (tenant: string): UploadStore => new UploadStore(directoryOf(tenant));
+  const removeUploads = (tenant: string): Promise<void> => removeDirectory(directoryOf(tenant));
 
   async function accept(tenant: string, execution: ExecutionKey, input: Input): Promise<Input> {
     if (typeof input === 'string') return input;
@@ -101,5 +104,5 @@ export function createInputs(dataDir: string, workspaces: Workspaces, maxBytes: 
     return attachments;
   }
 
-  return { uploadsOf, accept, attach, heldFor };
+  return { uploadsOf, removeUploads, accept, attach, heldFor };
 }

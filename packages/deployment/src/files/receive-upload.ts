@@ -4,6 +4,7 @@ import { ProtocolError } from '@harness-runtime/protocol';
 import type { UploadedFile } from '@harness-runtime/protocol/deployment';
 import type { Call } from '@harness-runtime/server';
 import { costOfPassing, type TenantShare } from '@harness-runtime/server/internal';
+import { untilAborted } from '@harness-runtime/util/internal';
 import { tooLarge, type Uploads } from './upload-store.ts';
 
 /** Room for boundaries, headers and text fields, which are passed over. */
@@ -13,7 +14,7 @@ type BodyReader = ReadableStreamDefaultReader<Uint8Array>;
 
 /** Streams the part named `file` onto the store. It stays there only if the whole body is sound. */
 export async function receiveUpload(
-  { request, runtime }: Call,
+  { request, runtime, revoked }: Call,
   uploadStore: Uploads,
   maxBytes: number,
 ): Promise<UploadedFile> {
@@ -21,7 +22,12 @@ export async function receiveUpload(
   const reader = request.body?.getReader();
   if (!reader) throw malformed('it has no body');
   if (Number(request.headers.get('content-length')) > maxBytes + ENVELOPE_BYTES) throw tooLarge(maxBytes);
-  return store(createParser(request), bounded(reader, maxBytes, runtime.share), uploadStore, maxBytes);
+  return store(
+    createParser(request),
+    bounded(reader, maxBytes, runtime.share, revoked),
+    uploadStore,
+    maxBytes,
+  );
 }
 
 async function store(
@@ -78,11 +84,13 @@ async function* bounded(
   reader: BodyReader,
   maxBytes: number,
   share: TenantShare,
+  revoked: AbortSignal | undefined,
 ): AsyncGenerator<Uint8Array> {
   for (let bytes = 0; ; ) {
-    const { done, value } = await reader.read().catch((cause) => {
+    const reading = reader.read().catch((cause) => {
       throw malformed('it was cut short', cause);
     });
+    const { done, value } = await (revoked ? untilAborted(reading, revoked, 0) : reading);
     if (done) return;
     bytes += value.length;
     if (bytes > maxBytes + ENVELOPE_BYTES) throw tooLarge(maxBytes);

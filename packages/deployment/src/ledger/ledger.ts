@@ -4,6 +4,7 @@ import { isModelAlias } from '@harness-runtime/formats/internal';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { DEPLOYMENT_ROUTES as ROUTES } from '@harness-runtime/protocol/deployment';
 import type { RouteHandler } from '@harness-runtime/server';
+import type { Erasable } from '../erasure/steps.ts';
 import type { Ledger } from '../gateway/ledger-interface.ts';
 import { type LedgerParts, noPriceMessage, openAccount, settle } from './account.ts';
 import { type Budget, capInForce, spentBudget } from './caps.ts';
@@ -25,6 +26,7 @@ export function createLedger({ store, prices = {}, budgetOf, logger = ERRORS_TO_
   ledger: Ledger;
   handlers: RouteHandler[];
   startBilling: OpenCalls['startBilling'];
+  erasable: Erasable;
 } {
   const writer = new EntryWriter(store);
   const parts: LedgerParts = {
@@ -65,5 +67,9 @@ export function createLedger({ store, prices = {}, budgetOf, logger = ERRORS_TO_
     },
     handlers: [{ route: ROUTES.getUsage, handle: (call) => reportUsage(store, call) }],
     startBilling: () => parts.openCalls.startBilling(),
+    erasable: {
+      erase: (tenant) => parts.openCalls.billCutOf(tenant),
+      clear: async () => void (await Promise.all([writer.caughtUp(), parts.openCalls.caughtUp()])),
+    },
   };
 }

@@ -22,6 +22,7 @@ export class OpenCalls {
   readonly #logger: Pick<Logger, 'error'>;
   readonly #notes: Records<Note>;
   readonly #writer = randomUUID();
+  #round = Promise.resolve();
 
   constructor(store: Store, logger: Pick<Logger, 'error'>) {
     this.#store = store;
@@ -65,29 +66,40 @@ export class OpenCalls {
       this.#billAbandoned().catch((err) =>
         this.#logger.error({ err }, 'could not bill the calls of a crash'),
       );
-    let round = bill();
-    await round;
+    this.#round = bill();
+    await this.#round;
     const timer = setInterval(() => {
-      round = round.then(bill);
+      this.#round = this.#round.then(bill);
     }, RENEW_MS).unref();
     return {
-      close() {
+      close: () => {
         clearInterval(timer);
-        return round;
+        return this.#round;
       },
     };
   }
 
   /** For an execution whose worker has lost it. One machine has billed all such calls when it started. */
   async billCut(executionId: string): Promise<void> {
-    if (this.#store.cluster) await this.#billAbandoned(executionId);
+    if (this.#store.cluster) await this.#billAbandoned(({ entry }) => entry.executionId === executionId);
+  }
+
+  /** For a tenant that has no execution left, so that what its last calls cost is counted before it is erased. */
+  billCutOf(tenant: string): Promise<void> {
+    return this.#billAbandoned((note) => note.tenant === tenant);
+  }
+
+  /** Waits for the billing that is under way. */
+  caughtUp(): Promise<void> {
+    return this.#round;
   }
 
   /** The entry has the id of the call, so it counts once, and a node that was only slow replaces it with the true count. */
-  async #billAbandoned(cutExecutionId?: string): Promise<void> {
-    for await (const { tenant, writer, entry, amounts } of this.#notes.all()) {
+  async #billAbandoned(isCut: (note: Note) => boolean = () => false): Promise<void> {
+    for await (const note of this.#notes.all()) {
+      const { tenant, writer, entry, amounts } = note;
       const mayBeAlive = this.#store.cluster && Date.now() - Date.parse(entry.time) < ABANDONED_AFTER_MS;
-      if (writer === this.#writer || (mayBeAlive && entry.executionId !== cutExecutionId)) continue;
+      if (writer === this.#writer || (mayBeAlive && !isCut(note))) continue;
       const { paidBy = 'operator' } = entry;
       const owed = { ...entry, paidBy, amounts: usageAmounts((name) => BigInt(amounts[name])) };
       const isDeleted = !(await this.#store.getConversation(tenant, entry.conversationId));

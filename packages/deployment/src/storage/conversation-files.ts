@@ -43,6 +43,8 @@ interface CountedFiles {
   files: Files;
   growing: Growing;
   observer: Observer;
+  /** Waits for the tenant's measures that are under way. */
+  settled(tenant: string): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -52,7 +54,8 @@ export function countConversationFiles(options: Options): CountedFiles {
   const inTurn = createFairQueue(MEASURES_AT_ONCE);
   const forkInTurn = createKeyedLock();
   const waiting = new Set<string>();
-  const underWay = new Set<Promise<void>>();
+  /** Each with its tenant. */
+  const underWay = new Map<Promise<void>, string | undefined>();
   const closing = new AbortController();
   const closed = closing.signal;
 
@@ -66,13 +69,13 @@ export function countConversationFiles(options: Options): CountedFiles {
     if (!(await store.getConversation(tenant, id))) await counts.forget(id);
   }
 
-  function inBackground(work: Promise<void>): void {
+  function inBackground(work: Promise<void>, tenant?: string): void {
     const done = work
       .catch(
         (err) => closed.aborted || logger?.error({ err }, 'could not measure the files of a conversation'),
       )
       .then(() => void underWay.delete(done));
-    underWay.add(done);
+    underWay.set(done, tenant);
   }
 
   function recountSoon(tenant: string, id: string): void {
@@ -85,6 +88,7 @@ export function countConversationFiles(options: Options): CountedFiles {
         if ((await limit.limitOf(tenant)) === undefined)
           await sleep(REST_WITHOUT_LIMIT_MS, undefined, { signal: closed });
       }),
+      tenant,
     );
   }
 
@@ -136,9 +140,9 @@ export function countConversationFiles(options: Options): CountedFiles {
   return {
     files: {
       ...files,
-      async createWorkspace(id, workspace, caller) {
-        const git = await watching(caller.tenant, id, (signal) =>
-          files.createWorkspace(id, workspace, caller, signal),
+      async createWorkspace(id, workspace, caller, stopped) {
+        const git = await watching(caller.tenant, id, (full) =>
+          files.createWorkspace(id, workspace, caller, stopped ? AbortSignal.any([full, stopped]) : full),
         );
         await count(caller.tenant, id);
         await assertFits(caller.tenant);
@@ -181,9 +185,12 @@ export function countConversationFiles(options: Options): CountedFiles {
         if (execution.endedAt) recountSoon(tenant, execution.conversationId);
       },
     },
+    async settled(tenant) {
+      await Promise.all([...underWay].flatMap(([work, owner]) => (owner === tenant ? work : [])));
+    },
     async close() {
       closing.abort();
-      await settledWithin(Promise.all(underWay), CLOSE_MS);
+      await settledWithin(Promise.all(underWay.keys()), CLOSE_MS);
       waiting.clear();
     },
   };

@@ -36,6 +36,7 @@ export class Outbox {
   readonly #senders = new Map<string, Map<string, Sender>>();
   readonly #job: Job;
   readonly #unwatches: (() => void)[];
+  #handingOver: Promise<unknown> = Promise.resolve();
   #isLoaded = false;
 
   constructor(options: DeliveryOptions) {
@@ -65,6 +66,14 @@ export class Outbox {
     await Promise.all(senders.map((sender) => sender.stop()));
   }
 
+  /** For a tenant whose webhooks are deleted. Resolves once nothing more is sent or written for it. */
+  async forget(tenant: string): Promise<void> {
+    await this.#handingOver;
+    const senders = [...(this.#senders.get(tenant)?.values() ?? [])];
+    this.#senders.delete(tenant);
+    await Promise.all(senders.map((sender) => sender.cutOff()));
+  }
+
   /** It looks after the webhook until it finds it deleted. */
   #senderOf({ tenant, id }: WebhookOwner): Sender {
     const senders = this.#senders.get(tenant) ?? new Map<string, Sender>();
@@ -85,7 +94,9 @@ export class Outbox {
     }
     for await (const page of pagesOf(outboxIn(store))) {
       if (lease.isOver()) return;
-      await Promise.all(page.map((entry) => this.#handOver(entry)));
+      const handing = page.map((entry) => this.#handOver(entry));
+      this.#handingOver = Promise.allSettled(handing);
+      await Promise.all(handing);
     }
   }
 

@@ -18,13 +18,15 @@ export class Sender {
     (error) => this.#recoverFrom(error),
   );
   readonly #attempts = new Map<string, Promise<void>>();
+  readonly #cutOff = new AbortController();
   #readsAll = true;
   #restsUntil = 0;
   #alarm: { at: number; timer: NodeJS.Timeout } | undefined;
 
   constructor(owner: WebhookOwner, options: DeliveryOptions, onRemoved: () => void) {
     this.#owner = owner;
-    this.#options = options;
+    const ended = AbortSignal.any([options.lease.ended, this.#cutOff.signal]);
+    this.#options = { ...options, lease: { ended, isOver: () => ended.aborted || options.lease.isOver() } };
     this.#onRemoved = onRemoved;
   }
 
@@ -37,6 +39,12 @@ export class Sender {
     await this.#job.stop();
     await Promise.all(this.#attempts.values());
     clearTimeout(this.#alarm?.timer);
+  }
+
+  /** Stops without waiting for the receiver. */
+  cutOff(): Promise<void> {
+    this.#cutOff.abort();
+    return this.stop();
   }
 
   async #pass(): Promise<void> {

@@ -1,6 +1,7 @@
 import type { Logger, Store } from '@harness-runtime/core';
 import type { Observer } from '@harness-runtime/core/internal';
 import type { RouteHandler } from '@harness-runtime/server';
+import type { Erasable } from '../erasure/steps.ts';
 import { contend, type Lease } from '../leadership.ts';
 import type { WebhookOptions } from '../options.ts';
 import type { AttemptOutcome } from './attempt.ts';
@@ -18,6 +19,7 @@ interface Parts extends WebhookOptions {
 interface Webhooks {
   observer: Observer;
   handlers: RouteHandler[];
+  erasable: Erasable;
   /** True on one node at a time. */
   isSending(): boolean;
   /** Call it before the store closes. What is owed, even for later events, stays in the store for the next server. */
@@ -56,6 +58,7 @@ export function createWebhooks({
   return {
     observer: { documentsFor: (commit) => (mayHaveWebhook(commit.tenant) ? outboxDocuments(commit) : []) },
     handlers: webhookHandlers(store, allowPrivateTargets),
+    erasable: { clear: async (tenant) => sending?.outbox.forget(tenant) },
     isSending: () => sending?.lease.isOver() === false,
     close,
   };

@@ -19,6 +19,7 @@ export const ACCESS_EXAMPLES: Record<keyof typeof ACCESS_ROUTES, Example> = {
   listKeys: { reply: { keys: [key], nextCursor: null } },
   revokeKey: {},
   saveTenant: { body: settings, reply: tenant },
+  updateTenant: { body: { limits: { concurrency: 4 } }, reply: tenant },
   listTenants: { reply: { tenants: [tenant], nextCursor: null } },
   getTenant: { reply: tenant },
   deleteTenant: {},

@@ -56,6 +56,17 @@ export const ACCESS_ROUTES = {
     status: 200,
     reply: TenantSchema,
   },
+  updateTenant: {
+    method: 'PATCH',
+    path: '/v1/tenants/{id}',
+    tag: 'Access',
+    summary: "Change some of a tenant's limits and budget",
+    description: 'Keeps each limit, and each field of the budget in force, that it does not give.',
+    admin: true,
+    body: TenantSettingsSchema,
+    status: 200,
+    reply: TenantSchema,
+  },
   listTenants: {
     method: 'GET',
     path: '/v1/tenants',

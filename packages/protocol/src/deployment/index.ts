@@ -13,6 +13,7 @@ export {
 export type { Endpoint, EndpointPage, ModelPage, SaveEndpointRequest } from './endpoints-schemas.ts';
 export { EndpointHeadersSchema } from './endpoints-schemas.ts';
 export type { Environment, EnvironmentPage, SaveEnvironmentRequest } from './environments.ts';
+export type { Erasure } from './erasures.ts';
 export type { FetchRequest, FetchResult, PushRequest, PushResult } from './git.ts';
 export type {
   AuditChange,

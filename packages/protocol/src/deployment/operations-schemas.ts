@@ -7,7 +7,7 @@ export const ServerReadinessSchema = z
   .meta({ id: 'ServerReadiness', description: 'The server takes work.' });
 export type ServerReadiness = z.infer<typeof ServerReadinessSchema>;
 
-const caller = z
+export const caller = z
   .object({
     tenant: z.string().describe('The tenant that it acted for.'),
     id: z.string().optional().describe('Its key, token or person, if authentication names one.'),

@@ -4,6 +4,7 @@ import { ACCESS_ROUTES } from './access.ts';
 import { CONNECTION_ROUTES } from './connections.ts';
 import { ENDPOINT_ROUTES } from './endpoints.ts';
 import { ENVIRONMENT_ROUTES } from './environments.ts';
+import { ERASURE_ROUTES } from './erasures.ts';
 import { GIT_ROUTES } from './git.ts';
 import { OPERATIONS_ROUTES } from './operations.ts';
 import {
@@ -154,6 +155,7 @@ export const DEPLOYMENT_ROUTES = {
   ...ENVIRONMENT_ROUTES,
   ...GIT_ROUTES,
   ...ACCESS_ROUTES,
+  ...ERASURE_ROUTES,
   ...SIGN_IN_ROUTES,
   ...ENDPOINT_ROUTES,
   ...USAGE_ROUTES,

@@ -7,7 +7,7 @@ import type { Query } from '../database.ts';
 import { reasonOf, stateOf } from './failures.ts';
 import { stepLargeTables } from './large-tables.ts';
 import { isPlain } from './table-copy.ts';
-import { TEXT_TABLES } from './text-tables.ts';
+import { TEXT_TABLES, type TextTable } from './text-tables.ts';
 
 /** All use of a table waits for its rewrite, and even for a rewrite that is itself waiting. */
 const LIMITS = 'set lock_timeout = 50; set statement_timeout = 250';
@@ -30,10 +30,14 @@ export const CREATE_ERASER_TABLES = [
   'create table next_erasure as select now() as time',
 ];
 
-export const NOTE_DELETION: Query = {
+const noteOf = (tables: readonly TextTable[]): Query => ({
   sql: 'insert into unerased select unnest($1::text[])',
-  parameters: [TEXT_TABLES.map(({ name }) => name)],
-};
+  parameters: [tables.map(({ name }) => name)],
+});
+export const NOTE_DELETION = noteOf(
+  TEXT_TABLES.filter(({ outlivesConversations }) => !outlivesConversations),
+);
+export const NOTE_ERASURE = noteOf(TEXT_TABLES);
 
 /** One node wins. If it dies, another may try a minute later. */
 const CLAIM = `update next_erasure set time = now() + interval '1 minute' where time <= now() and exists (select from unerased)`;

@@ -7,7 +7,7 @@ import { CHANGES_CHANNEL, changesIn } from './changes.ts';
 import { clusterOf } from './cluster/index.ts';
 import { openQueue } from './cluster/queue/index.ts';
 import { dialect, statementOf } from './dialect.ts';
-import { NOTE_DELETION, startEraser } from './eraser.ts';
+import { NOTE_DELETION, NOTE_ERASURE, startEraser } from './eraser.ts';
 import { blame, failureOf } from './failures.ts';
 import { Listener } from './notifications.ts';
 import { prepareSchema } from './schema.ts';
@@ -45,6 +45,7 @@ export async function openStore(url: string, logger: Logger | undefined): Promis
     transaction: (work, onOutage) => writer.transaction(work, onOutage),
     blame,
     noteDeletion: NOTE_DELETION,
+    noteErasure: NOTE_ERASURE,
     eraseDeleted: eraser.erase,
     eraseReplacedDocuments: () => eraser.eraseNow('documents'),
     sharing: {

@@ -3,6 +3,7 @@ import type { Conversation } from '@harness-runtime/protocol';
 import type { SaveEnvironmentRequest } from '@harness-runtime/protocol/deployment';
 import { canonicalJson, settledWithin } from '@harness-runtime/util/internal';
 import { Keyring } from '../../encryption/keyring.ts';
+import type { Erasable } from '../../erasure/steps.ts';
 import { CachedSetup } from './cached-setup.ts';
 import { oneAtATime } from './one-at-a-time.ts';
 import { openResults, type ResultsOptions } from './results.ts';
@@ -31,6 +32,7 @@ export interface SetupCache {
   prepare(request: SetupRequest, runSetup: () => Promise<void>): Promise<void>;
   /** Removes the results of an environment. */
   forget(tenant: string, environmentId: string): Promise<void>;
+  erasable: Erasable;
   close(): Promise<void>;
 }
 
@@ -60,6 +62,7 @@ export async function openSetupCache(options: SetupCacheOptions): Promise<SetupC
       return new CachedSetup(context, request, { key, commit: git.baseCommit }).prepare(runSetup);
     },
     forget: (tenant, environmentId) => results.forget(tenant, environmentId).catch(report),
+    erasable: results,
     close() {
       clearInterval(timer);
       return settledWithin(sweeping, CLOSE_MS);

@@ -39,6 +39,8 @@ export interface TenantResults {
 /** Which results there are. Files that it does not name are leftovers, so a crash leaves no half result. */
 export interface Catalogue {
   of(tenant: string): Promise<TenantResults>;
+  /** Also of results that are too old to use. */
+  idsOf(tenant: string): Promise<string[]>;
   all(): AsyncIterable<TenantResults>;
   /** `change` may be asked twice. Then the least recently used go, until the rest fit. Gives the ids of all that went. */
   update(
@@ -76,6 +78,8 @@ export function openCatalogue(store: Store): Catalogue {
 
   return {
     all: records.all,
+    idsOf: async (tenant) =>
+      ((await records.get(digest(tenant))) ?? none(tenant)).results.map(({ id }) => id),
     async of(tenant) {
       const current = (await records.get(digest(tenant))) ?? none(tenant);
       return { ...current, results: current.results.filter(isFresh) };

@@ -1,6 +1,7 @@
 import { join, resolve } from 'node:path';
 import { NotCacheable, removeDirectory } from '@harness-runtime/host/internal';
 import { openBlobs } from '../../blobs/open.ts';
+import type { Erasable } from '../../erasure/steps.ts';
 import type { DeploymentOptions } from '../../options.ts';
 import type { TenantLimit } from '../../storage/limit.ts';
 import { type Catalogue, openCatalogue, type Result, type TenantResults } from './catalogue.ts';
@@ -25,7 +26,7 @@ export interface NewResult {
 }
 
 /** Keeps the catalogue and the files in step, and both within their bounds. */
-export interface Results extends Pick<Catalogue, 'of'> {
+export interface Results extends Pick<Catalogue, 'of'>, Erasable {
   add(result: NewResult): Promise<void>;
   /** `undefined` if its files are gone. It is then dropped, as it is if `work` fails. */
   use<Value>(
@@ -109,6 +110,12 @@ export async function openResults(options: ResultsOptions): Promise<Results> {
           { environmentId, at: Date.now() },
         ],
       })),
+    async erase(tenant) {
+      // The files first, since only the catalogue says whose they are.
+      await files.remove(await catalogue.idsOf(tenant));
+      await catalogue.update(tenant, 0, () => ({ tenant, results: [], forgotten: [] }));
+    },
+    clear: () => files.sweepDisk(listAll),
     async sweep() {
       for await (const { tenant } of catalogue.all()) await update(tenant);
       await files.sweepDisk(listAll);

@@ -28,6 +28,8 @@ export interface Copies extends NonNullable<Files['moving']> {
   /** Saves what `fill` puts in the directory of a new conversation. */
   create<Result>(id: string, fill: () => Promise<Result>): Promise<Result>;
   remove(id: string): Promise<void>;
+  /** Resolves once this disk has no copy of a conversation that any node has removed. */
+  dropRemoved(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -140,6 +142,10 @@ export function openCopies(shared: Shared, disk: Disk): Copies {
     async remove(id) {
       await drop(id);
       await saves.remove(id);
+    },
+    async dropRemoved() {
+      await dropRemoved();
+      await Promise.all(chores);
     },
     async close() {
       isClosed = true;

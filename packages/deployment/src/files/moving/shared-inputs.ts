@@ -20,7 +20,11 @@ export function uploadStoresOf(
 }
 
 export function uploadsIn(blobs: BlobStore, tenantFolder: string): BlobUploadStore {
-  return new BlobUploadStore(blobs, `uploads/${tenantFolder}`);
+  return new BlobUploadStore(blobs, uploadsFolder(tenantFolder));
+}
+
+function uploadsFolder(tenantFolder: string): string {
+  return `uploads/${tenantFolder}`;
 }
 
 /**
@@ -80,6 +84,7 @@ export function shareInputs(
         remove: (id) => uploadStore.remove(id),
       };
     },
+    removeUploads: (tenant) => blobs.removeFolder(uploadsFolder(tenantFolderOf(tenant))),
     async accept(tenant, { conversationId }, input) {
       if (typeof input === 'string') return input;
       const accepted = await saves.unlessRemoved(conversationId, () => accept(tenant, conversationId, input));
