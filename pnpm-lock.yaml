@@ -228,6 +228,9 @@ importers:
       '@harness-runtime/core':
         specifier: workspace:*
         version: link:../packages/core
+      '@harness-runtime/deployment':
+        specifier: workspace:*
+        version: link:../packages/deployment
       '@harness-runtime/host':
         specifier: workspace:*
         version: link:../packages/host
@@ -243,6 +246,9 @@ importers:
       '@harness-runtime/store-sql':
         specifier: workspace:*
         version: link:../packages/store-sql
+      '@harness-runtime/translation':
+        specifier: workspace:*
+        version: link:../packages/translation
       eventsource-parser:
         specifier: ^4.1.3
         version: 4.1.3

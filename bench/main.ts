@@ -7,6 +7,7 @@ import { scale } from './scale.ts';
 import { search } from './search.ts';
 import { setupCache } from './setup-cache.ts';
 import { snapshots } from './snapshots.ts';
+import { translation } from './translation.ts';
 import { noisyTenant, worstRequests } from './worst-requests/index.ts';
 
 const AGAINST_PEER = { burst, latency, idle: idleStreams };
@@ -17,6 +18,7 @@ const BY_DEFAULT = [
   'search',
   'snapshots',
   'setup-cache',
+  'translation',
   'cluster',
 ];
 const PARTS = [...BY_DEFAULT, 'worst-requests', 'noisy-tenant'];
@@ -55,6 +57,7 @@ if (parts.includes('scale')) await scale();
 if (parts.includes('search')) await search();
 if (parts.includes('snapshots')) await snapshots(3 * rounds);
 if (parts.includes('setup-cache')) await setupCache(rounds);
+if (parts.includes('translation')) await translation();
 if (parts.includes('cluster')) await cluster();
 if (parts.includes('worst-requests')) await worstRequests(rounds);
 if (parts.includes('noisy-tenant')) await noisyTenant(rounds);

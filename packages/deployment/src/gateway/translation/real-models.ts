@@ -1,6 +1,6 @@
 import type { ModelLimits } from '@harness-runtime/core';
 import { defaultModel, isModelAlias, type ListedModel } from '@harness-runtime/formats/internal';
-import { type Config, type Effort, ProtocolError } from '@harness-runtime/protocol';
+import { type Config, ConfigSchema, type Effort, ProtocolError } from '@harness-runtime/protocol';
 import type { Target } from '@harness-runtime/translation/vendors';
 import { digest } from '@harness-runtime/util/internal';
 import { listedLimitsOf } from '../../ledger/prices.ts';
@@ -122,7 +122,7 @@ function defaultOf({ endpoint: { api, baseUrl } }: KeyedEndpoint, listed: Listed
   const ofVendor = defaultModel(api);
   const isVendor = new URL(baseUrl).hostname.endsWith(new URL(FORMATS[api].defaultBaseUrl).hostname);
   if (isVendor || listed.some(({ id }) => id === ofVendor)) return ofVendor;
-  return listed.length === 1 ? listed[0]?.id : undefined;
+  return listed.length === 1 ? ConfigSchema.shape.model.safeParse(listed[0]?.id).data : undefined;
 }
 
 function describeList(listed: ListedModel[]): string {
