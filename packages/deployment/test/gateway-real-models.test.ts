@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { fakeEndpoint, metered } from './gateway-support.ts';
 import { chunk, ENDING, translated } from './translation-support.ts';
 
 const hello = (response) => response.end(chunk({ content: 'Hello' }) + ENDING);
@@ -29,6 +30,12 @@ test("a submit is refused when no model can be chosen, or it names an alias of t
     refusal('config.model', 'no model "sonnet"'),
   );
   expect(await admit({ model: 'best' })).toBe('best');
+});
+
+test('a refusal says why the endpoint gave no list', async () => {
+  const endpoint = await fakeEndpoint((response) => response.writeHead(401).end());
+  const { admit } = await metered('openai-chat', endpoint.url, { harnessApi: 'anthropic', model: 'named' });
+  await expect(admit({})).rejects.toMatchObject(refusal('config.model', 'answered 401'));
 });
 
 test('a cap on cost is checked against the model that will answer', async () => {

@@ -76,6 +76,34 @@ test('the end of the execution cuts a call off, which is charged by estimate and
   expect(endings).toEqual([]);
 });
 
+test('the ledger can bill a call under way, as it must after a crash', async () => {
+  const tracked = [];
+  const wrapLedger = (ledger) => ({
+    ...ledger,
+    async openAccount(...given) {
+      const account = await ledger.openAccount(...given);
+      return { ...account, track: (soFar) => tracked.push(soFar) && account.track(soFar) };
+    },
+  });
+  const { ask } = await translated((response) => response.write(chunk({ content: 'First' })), { wrapLedger });
+  await readUntil(await ask(), 'First');
+  expect(tracked.map((soFar) => soFar())).toMatchObject([{ model: 'real', usage: { outputTokens: 2 } }]);
+});
+
+test("Gemini CLI's side calls, which name its own small models and want JSON, go to the execution's model", async () => {
+  const { post, sent } = await translated(
+    (response) => response.end(chunk({ content: '{"loops":false}' }) + ENDING),
+    { harnessApi: 'gemini' },
+  );
+  const responseJsonSchema = { type: 'object', properties: { loops: { type: 'boolean' } } };
+  const reply = await post('/v1beta/models/gemini-3.5-flash-lite:generateContent', {
+    contents: [{ role: 'user', parts: [{ text: 'Is this a loop?' }] }],
+    generationConfig: { responseMimeType: 'application/json', responseJsonSchema },
+  });
+  expect((await reply.json()).candidates[0].content.parts).toEqual([{ text: '{"loops":false}' }]);
+  expect(sent()[0].body).toMatchObject({ model: 'real', response_format: { type: 'json_schema' } });
+});
+
 test("a cap stops the next call, in the harness's own format", async () => {
   const { ask, stops, sent } = await translated(hello, { harnessApi: 'gemini', limits: { maxTokens: 5 } });
   await (await ask()).text();

@@ -45,6 +45,8 @@ export async function writeCatalogue(
     model_messages: { ...plain.model_messages, instructions_template: instructions },
     context_window: contextWindow,
     max_context_window: contextWindow,
+    // With one, Codex would have this model summarise the history when the conversation moves to another endpoint.
+    comp_hash: null,
     // These are OpenAI's own.
     support_verbosity: false,
     supports_search_tool: false,

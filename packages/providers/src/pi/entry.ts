@@ -113,7 +113,6 @@ async function prepare(context: SessionContext, options: HarnessOptions): Promis
   const model = endpoint?.model ?? config.model;
   const settings: Settings = {
     endpoint,
-    limits: options.endpoint?.limits,
     hasEffort: config.effort !== undefined,
     servers: serversOf(config.mcpServers),
     notesFile: join(folder, 'notes.md'),

@@ -2,7 +2,7 @@ import type { ModelLimits } from '@harness-runtime/core';
 import { defaultModel, isModelAlias, type ListedModel } from '@harness-runtime/formats/internal';
 import { type Config, ConfigSchema, type Effort, ProtocolError } from '@harness-runtime/protocol';
 import type { Target } from '@harness-runtime/translation/vendors';
-import { digest } from '@harness-runtime/util/internal';
+import { digest, messageOf } from '@harness-runtime/util/internal';
 import { listedLimitsOf } from '../../ledger/prices.ts';
 import type { ChosenEndpoint, KeyedEndpoint } from '../endpoint-directory.ts';
 import { FORMATS } from '../formats/index.ts';
@@ -24,10 +24,16 @@ export interface RealModel {
   canReason: boolean | undefined;
 }
 
+interface Listing {
+  models: ListedModel[];
+  /** Why the endpoint gave no list. */
+  failure?: string;
+}
+
 /** Learns about a model from its endpoint's own list, and else from the catalogue that has the prices. */
 export class RealModels {
   readonly #list: (keyed: KeyedEndpoint) => Promise<ListedModel[]>;
-  readonly #lists = new Map<string, { models: Promise<ListedModel[]>; expiresAt: number }>();
+  readonly #lists = new Map<string, { listing: Promise<Listing>; expiresAt: number }>();
 
   constructor(list: (keyed: KeyedEndpoint) => Promise<ListedModel[]>) {
     this.#list = list;
@@ -44,7 +50,7 @@ export class RealModels {
     if (!chosen || chosen.harnessApi === chosen.keyed.endpoint.api) return undefined;
     const { keyed, harnessApi } = chosen;
     const { id: endpointId, baseUrl } = keyed.endpoint;
-    const listed = await this.#listOf(keyed);
+    const { models: listed, failure } = await this.#listOf(keyed);
     const refusal = (setting: string, message: string): ProtocolError =>
       new ProtocolError('CAPABILITY_UNSUPPORTED', message, { details: { endpointId, setting } });
     const id = model ?? defaultOf(keyed, listed);
@@ -55,7 +61,7 @@ export class RealModels {
         : 'has no default model';
       throw refusal(
         'config.model',
-        `The endpoint "${endpointId}" ${cause}. Name a model with --model or config.model. ${describeList(listed)}`,
+        `The endpoint "${endpointId}" ${cause}. Name a model with --model or config.model. ${failure ?? describeList(listed)}`,
       );
     }
     // A server with one model answers to any name.
@@ -78,21 +84,24 @@ export class RealModels {
     );
   }
 
-  /** Empty when the endpoint gives none. One that could not be had is asked for again the next time. */
-  #listOf(keyed: KeyedEndpoint): Promise<ListedModel[]> {
+  /** A list that could not be had is asked for again the next time. */
+  #listOf(keyed: KeyedEndpoint): Promise<Listing> {
     const key = digest(keyed);
     const now = performance.now();
     const kept = this.#lists.get(key);
-    if (kept && kept.expiresAt > now) return kept.models;
+    if (kept && kept.expiresAt > now) return kept.listing;
     for (const [each, { expiresAt }] of this.#lists) {
       if (expiresAt <= now || this.#lists.size >= MAX_LISTS) this.#lists.delete(each);
     }
-    const models = this.#list(keyed).catch(() => {
-      this.#lists.delete(key);
-      return [];
-    });
-    this.#lists.set(key, { models, expiresAt: now + LIST_LIFETIME_MS });
-    return models;
+    const listing = this.#list(keyed).then(
+      (models) => ({ models }),
+      (error) => {
+        this.#lists.delete(key);
+        return { models: [], failure: messageOf(error) };
+      },
+    );
+    this.#lists.set(key, { listing, expiresAt: now + LIST_LIFETIME_MS });
+    return listing;
   }
 }
 
@@ -126,7 +135,7 @@ function defaultOf({ endpoint: { api, baseUrl } }: KeyedEndpoint, listed: Listed
 }
 
 function describeList(listed: ListedModel[]): string {
-  if (listed.length === 0) return 'It gave no list of models.';
+  if (listed.length === 0) return 'It lists none.';
   const names = listed.slice(0, MAX_NAMED_MODELS).map(({ id }) => id);
   const more = listed.length - names.length;
   return `It lists ${names.join(', ')}${more > 0 ? ` and ${more} more` : ''}.`;

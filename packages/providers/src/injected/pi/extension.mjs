@@ -76,10 +76,6 @@ export default function (pi) {
       contextWindow: known?.contextWindow ?? 128000,
       maxTokens: known?.maxTokens ?? 16384,
       ...(known?.api === api && known),
-      ...(settings.limits && {
-        contextWindow: settings.limits.contextWindow,
-        maxTokens: settings.limits.maxOutputTokens,
-      }),
       ...(settings.hasEffort && { reasoning: true, thinkingLevelMap: known?.thinkingLevelMap }),
       id,
       baseUrl,

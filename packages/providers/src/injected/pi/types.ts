@@ -1,7 +1,5 @@
 export interface Settings {
   endpoint: Record<'api' | 'vendor' | 'model' | 'baseUrl' | 'apiKey', string> | undefined;
-  /** They come before what Pi knows of the model. */
-  limits: { contextWindow: number; maxOutputTokens: number } | undefined;
   /** The model is asked to reason, whatever Pi knows of it. */
   hasEffort: boolean;
   servers: object;
