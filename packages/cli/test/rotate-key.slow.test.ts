@@ -186,22 +186,18 @@ test('a cluster on S3 serves through a rotation that is killed, and loses no wri
   const args = ['rotate-key', ...config];
   expect((await user.harness(args, both)).stderr).toContain(`(process ${early.pid})`);
   await early.stop('SIGTERM');
-  let isRotating = true;
-  async function rotate() {
-    const killed = user.start(args, both);
-    await killed.printed(/Checked blobs/);
-    await killed.stop('SIGKILL');
-    return user.harness(args, both);
+  async function writeDuring(command) {
+    await command.printed(/Changing the encryption key|new key already/);
+    for (let round = 0; round < 2; round++) await write();
   }
-  async function keepWriting() {
-    while (isRotating) await write();
-  }
-  const [{ code, stderr }] = await Promise.all([
-    rotate().finally(() => {
-      isRotating = false;
-    }),
-    keepWriting(),
+  const killed = user.start(args, both);
+  await Promise.all([
+    writeDuring(killed),
+    killed.printed(/Checked blobs/).then(() => killed.stop('SIGKILL')),
   ]);
+  const second = user.start(args, both);
+  await writeDuring(second);
+  const { code, stderr } = await second.ended;
   expect(code, stderr).toBe(0);
   await write();
 
