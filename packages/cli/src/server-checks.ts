@@ -67,7 +67,9 @@ export async function checkEndpoints(client: Client, signal: AbortSignal): Promi
         (error): Check => ({ name: `endpoint ${id}`, status: 'failed', detail: messageOf(error) }),
       ),
     );
-  return Promise.all(checks);
+  const detail = "Only an admin key can check the operator's.";
+  const unchecked: Check[] = pages[0]?.shared?.length ? [{ name: 'endpoints', status: 'off', detail }] : [];
+  return [...(await Promise.all(checks)), ...unchecked];
 }
 
 /** In groups, since a server lists every built-in harness. */
