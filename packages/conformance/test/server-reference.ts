@@ -41,6 +41,7 @@ function toyEnvironments() {
     async admit(_tenant, id) {
       if (!SETUPS.has(id)) throw new ProtocolError('NOT_FOUND', 'There is no such environment.');
     },
+    async finishCutOff() {},
     async prepare({ execution: { conversationId, effectiveConfig }, run }) {
       const commands = SETUPS.get(effectiveConfig.environmentId);
       if (!commands || ready.has(conversationId)) return;
