@@ -9,7 +9,6 @@ import { BLOB_FOLDERS } from '../../deployment/src/blobs/blob-store.ts';
 import { openBlobs } from '../../deployment/src/blobs/open.ts';
 import { findCollection } from '../../deployment/src/collections.ts';
 import { sealSecrets } from '../../deployment/src/sealed-store.ts';
-import { startS3, withoutS3 } from '../../deployment/test/s3-server.ts';
 import { startPostgres, withoutPostgres } from '../../store-sql/test/postgres-server.ts';
 import { expectSameReplies, SAMPLES, unpack } from './stored-samples.ts';
 import { newUser } from './support.ts';
@@ -156,19 +155,11 @@ test('a write under the old key holds off the start of a rotation until it has c
   await writing;
 });
 
-test('a cluster on S3 serves through a rotation that is killed, and loses no write', async ({ skip }) => {
-  skip(withoutS3 !== undefined, withoutS3);
-  const [{ url }, bucket, user] = await Promise.all([newDatabase(skip), startS3(), newUser()]);
-  onTestFinished(() => bucket.stop());
-  const { accessKeyId, secretAccessKey, ...s3 } = bucket.s3;
-  const config = ['--config', await user.write('config.json', JSON.stringify({ blobs: { s3 } }))];
-  const env = {
-    HARNESS_STORE: url,
-    HARNESS_ADMIN_KEY: 'admin',
-    HARNESS_ENCRYPTION_KEY: OLD,
-    AWS_ACCESS_KEY_ID: accessKeyId,
-    AWS_SECRET_ACCESS_KEY: secretAccessKey,
-  };
+test('a cluster serves through a rotation that is killed, and loses no write', async ({ skip }) => {
+  const [{ url }, user] = await Promise.all([newDatabase(skip), newUser()]);
+  const blobs = { directory: join(user.root, 'blobs') };
+  const config = ['--config', await user.write('config.json', JSON.stringify({ blobs }))];
+  const env = { HARNESS_STORE: url, HARNESS_ADMIN_KEY: 'admin', HARNESS_ENCRYPTION_KEY: OLD };
   const both = { env: { ...env, HARNESS_NEW_ENCRYPTION_KEY: NEW } };
   const serve = (name, options) =>
     user.serve(['--role', 'api', '--data-dir', join(user.root, name), ...config], options);
@@ -201,7 +192,7 @@ test('a cluster on S3 serves through a rotation that is killed, and loses no wri
   expect(code, stderr).toBe(0);
   await write();
 
-  const { plain, ciphertexts } = await readAll(openPostgresStore({ url }), NEW, { s3: bucket.s3 });
+  const { plain, ciphertexts } = await readAll(openPostgresStore({ url }), NEW, blobs);
   expect(ciphertexts).toHaveLength(rounds);
   expect(plain.filter(([name]) => name.startsWith('uploads/'))).toHaveLength(2 * rounds);
   expect(plain.some(([, content]) => content === large.toString('base64'))).toBe(true);

@@ -4,8 +4,11 @@ import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'nod
 import { createServer as createHttpServer, request as httpRequest } from 'node:http';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
+import { openSqliteStore } from '@harness-runtime/store-sql';
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openBlobs } from '../src/blobs/open.ts';
+import { rotateKey } from '../src/encryption/rotate.ts';
+import { sealSecrets } from '../src/sealed-store.ts';
 import { ENCRYPTION_KEY, filesUnder, scratch, serve, sh } from './files-support.ts';
 import { openNode, sharedStore } from './moving-support.ts';
 import { startS3, withoutS3 } from './s3-server.ts';
@@ -227,6 +230,20 @@ test('an upload goes through though S3 fails each of its requests once', async (
   const sum = await one.turn('head -c 9000000 /dev/urandom | tee workspace/large | cksum');
   expect(await other.turn('cksum < workspace/large')).toBe(sum);
   expect([...failed].join()).toContain('partNumber=2');
+});
+
+test('a save on S3 opens under the new key after a rotation', async ({ skip }) => {
+  skip(withoutS3 !== undefined, withoutS3);
+  const store = { ...(await openSqliteStore({ path: join(scratch(), 'test.db') })), cluster: {} };
+  onTestFinished(() => store.close());
+  await sealSecrets(store, ENCRYPTION_KEY);
+  const options = { store, blobs: { s3: { ...(await s3).s3, prefix: randomUUID() } }, dataDir: scratch() };
+  const one = await openNode(options);
+  const sum = await one.turn('head -c 9000000 /dev/urandom | tee workspace/large | cksum');
+  const newEncryptionKey = 'n'.repeat(32);
+  await rotateKey({ ...options, encryptionKey: ENCRYPTION_KEY, newEncryptionKey });
+  const other = await openNode({ ...options, dataDir: scratch(), encryptionKey: newEncryptionKey });
+  expect(await other.turn('cksum < workspace/large')).toBe(sum);
 });
 
 test('a refusal by S3 is named, and quotes no key', async ({ skip }) => {
