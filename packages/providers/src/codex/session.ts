@@ -85,7 +85,7 @@ export async function openSession(
   await peer.request('initialize', { clientInfo, capabilities: { experimentalApi: true } }).catch(explain);
   peer.notify('initialized');
   const { settings, skillFiles } = await threadSettings(peer, context, options, projectModel).catch(explain);
-  const thread = await openThread(peer, context, settings).catch(explain);
+  const thread = await openThread(peer, context, settings, projectModel).catch(explain);
   const skillPaths = [join(host.home, SKILLS_FOLDER), ...skillFiles];
   const state = { subagents: new Subagents(thread.id), skillPaths, hasServers };
   let savedToken = context.resumeToken;

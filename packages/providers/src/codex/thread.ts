@@ -3,6 +3,7 @@ import type { SessionContext } from '@harness-runtime/core';
 import { ProtocolError } from '@harness-runtime/protocol';
 import { JsonRpcError, type JsonRpcPeer } from '../shared/json-rpc.ts';
 import type { McpServers } from '../shared/mcp-secrets.ts';
+import { listedModel } from './listed-model.ts';
 import { serverRefusal } from './mcp-servers.ts';
 import { ThreadOpened } from './messages.ts';
 
@@ -18,6 +19,7 @@ export async function openThread(
   peer: JsonRpcPeer,
   { config, host, resumeToken }: SessionContext,
   common: object,
+  projectModel: unknown,
 ): Promise<Thread> {
   const instructions = config.instructions || undefined;
   const digest = createHash('sha256')
@@ -25,10 +27,12 @@ export async function openThread(
     .digest('hex');
   const settings = { ...common, model: config.model, developerInstructions: instructions };
   const [savedId, savedDigest] = resumeToken?.split(' ') ?? [];
+  // Unless it is told a model, a resumed thread keeps its last, which may have been another endpoint's.
+  const model = savedId && (config.model ?? projectModel ?? (await listedModel(peer))?.model);
 
   if (
     savedId &&
-    (await resume(peer, { ...settings, threadId: savedId, cwd: host.workspace }, config.mcpServers))
+    (await resume(peer, { ...settings, model, threadId: savedId, cwd: host.workspace }, config.mcpServers))
   ) {
     // A resumed thread keeps the instructions that it began with, whatever the request says.
     if (savedDigest !== digest) await tell(peer, savedId, 'developer', replacing(instructions));
