@@ -68,7 +68,9 @@ export function readGeminiCall(body: unknown, path: string): Call {
     stopSequences: config.strings('stopSequences'),
     reasoning:
       levelNamed(thinking?.string('thinkingLevel'), draft) ??
-      levelOfBudget(thinking?.number('thinkingBudget')),
+      levelOfBudget(thinking?.number('thinkingBudget')) ??
+      // Gemini thinks unasked. Other vendors show thoughts only if they are given a level.
+      (thinking?.boolean('includeThoughts') ? 'medium' : undefined),
     responseFormat: responseFormatOf(config, draft),
     toolChoice: readToolChoice(request.object('toolConfig')?.object('functionCallingConfig'), draft),
   });
