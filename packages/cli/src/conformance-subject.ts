@@ -9,14 +9,14 @@ import {
   serverSuite,
   storeSuite,
 } from '@harness-runtime/conformance';
-import { createMemoryStore } from '@harness-runtime/core';
+import { createMemoryStore, type ModelApi } from '@harness-runtime/core';
 import { createLocalHost, openSandbox } from '@harness-runtime/host';
 import { mock } from '@harness-runtime/provider-mock';
 import { script, startScriptedModel } from '@harness-runtime/scripted-model';
 import { NATIVE_CALLS } from '@harness-runtime/scripted-model/internal';
 import { openSqliteStore } from '@harness-runtime/store-sql';
 import { messageOf } from '@harness-runtime/util/internal';
-import { scriptedGateway } from './conformance-gateway.ts';
+import { modelFor, scriptedGateway } from './conformance-gateway.ts';
 import { importFile, moduleUnderTest } from './conformance-module.ts';
 import { UsageError } from './exit.ts';
 import { findHarness } from './harnesses.ts';
@@ -35,6 +35,7 @@ export interface Subject {
   failingEndpoint?: string;
   provider?: string;
   driver?: string;
+  api?: ModelApi | undefined;
   store?: string;
 }
 
@@ -58,7 +59,7 @@ export async function withSuite<Result>(
     const options = { baseUrl: url, ...keys, ...endpoints, environmentId, failingEnvironmentId, gitUrl };
     return use(asUsage('--url', () => serverSuite(options)));
   }
-  if (provider) return withProviderSuite(provider, subject.driver, signal, use);
+  if (provider) return withProviderSuite(provider, subject, signal, use);
   if (store === 'memory') return use(storeSuite({ open: createMemoryStore }));
   if (store === 'sqlite') {
     return withTemporaryDirectory((directory) =>
@@ -75,15 +76,18 @@ export async function withSuite<Result>(
 
 async function withProviderSuite<Result>(
   name: string,
-  driverFile: string | undefined,
+  { driver: driverFile, api: wantedApi }: Subject,
   signal: AbortSignal,
   use: Use<Result>,
 ): Promise<Result> {
   const harness = findHarness(name);
   if (driverFile && (harness || name === 'mock'))
     throw new UsageError(`--driver is for a module. ${name} is built in, and has its own.`);
-  if (name === 'mock') return use(providerSuite({ provider: mock(), driver: mockDriver }));
-  const model = await startScriptedModel();
+  if (name === 'mock') {
+    refuseApi(name, wantedApi);
+    return use(providerSuite({ provider: mock(), driver: mockDriver }));
+  }
+  const model = await startScriptedModel({ strict: true, listedModel: wantedApi && modelFor(wantedApi) });
   try {
     const { provider, driver, readable } = harness
       ? {
@@ -93,15 +97,16 @@ async function withProviderSuite<Result>(
         }
       : await moduleUnderTest(name, driverFile, model.url);
     const [api] = provider.settings?.modelApis ?? [];
+    if (!api) refuseApi(name, wantedApi);
     const env = harness || api ? scriptedEnvironment() : process.env;
     return await withTemporaryDirectory(async (dataDir) => {
       // The suite's MCP server and the scripted model listen on this machine's loopback.
       const { sandbox } = await openSandbox({ readable, network: 'open' });
       const host = createLocalHost({ dataDir, env, sandbox });
-      const opened = api && (await scriptedGateway(api, model.url));
+      const opened = api && (await scriptedGateway(provider.manifest.id, wantedApi ?? api, model.url));
       try {
         return await use(
-          asUsage(name, () => providerSuite({ provider, driver, host, gateway: opened?.gateway })),
+          asUsage(name, () => providerSuite({ provider, driver, host, gateway: opened?.gateway, model })),
         );
       } finally {
         await Promise.all([host.close(), opened?.close()]);
@@ -110,6 +115,11 @@ async function withProviderSuite<Result>(
   } finally {
     await model.close();
   }
+}
+
+function refuseApi(name: string, api: ModelApi | undefined): void {
+  if (api)
+    throw new UsageError(`--api is for a provider that takes a model endpoint, and ${name} takes none.`);
 }
 
 function asUsage<Value>(subject: string, make: () => Value): Value {

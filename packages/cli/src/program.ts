@@ -289,6 +289,11 @@ export function createProgram(): Command {
         'store',
       ]),
     )
+    .addOption(
+      new Option('--api <api>', "the format of that provider's model endpoint, if not its own")
+        .choices(['anthropic', 'openai', 'openai-chat', 'gemini'])
+        .conflicts(['url', 'store']),
+    )
     .option('--store <memory|sqlite|file>', 'a built-in store, or a module that exports `open`')
     .option('--only <text...>', 'only the cases that cite this rule, or have this text in their name')
     .option('--timeout <seconds>', 'the time limit of each case', parseCount)
@@ -302,6 +307,7 @@ export function createProgram(): Command {
       examples(
         'harness conformance --url http://127.0.0.1:4310',
         'harness conformance --provider codex',
+        'harness conformance --provider claude-code --api openai-chat',
         'harness conformance --provider ./my-provider --driver ./my-provider/driver.js',
         'harness conformance --store ./my-store.js --format junit --output report.xml',
       ),

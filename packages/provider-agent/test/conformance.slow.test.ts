@@ -18,7 +18,7 @@ const ALSO_IN_ANTHROPIC_FORMAT =
 const dataDir = mkdtempSync(join(tmpdir(), 'agent-conformance-'));
 const { sandbox } = await openSandbox({ network: 'open' });
 const host = createLocalHost({ dataDir, env: { PATH: '/usr/bin:/bin' }, sandbox });
-const model = await startScriptedModel();
+const model = await startScriptedModel({ strict: true });
 const driver = scriptedModelDriver(script, NATIVE_CALLS.agent);
 
 afterAll(async () => {
@@ -27,9 +27,11 @@ afterAll(async () => {
 });
 
 async function suiteOf(options) {
-  const { gateway, close } = await scriptedGateway(options.endpoint.api ?? 'openai-chat', model.url);
+  const provider = agent(options);
+  const api = options.endpoint.api ?? 'openai-chat';
+  const { gateway, close } = await scriptedGateway(provider.manifest.id, api, model.url);
   afterAll(close);
-  return providerSuite({ provider: agent(options), driver, host, gateway });
+  return providerSuite({ provider, driver, host, gateway, model });
 }
 
 registerSuite(await suiteOf({ endpoint: { baseUrl: `${model.url}/v1` } }), { describe, test, afterAll });

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { joinedName } from '@harness-runtime/translation/served';
 import { mcpCall, skillFolder } from './extension-calls.ts';
 import { type Entry, HttpError, type ModelCall, type OfferedTool, type ToolCall } from './model-call.ts';
 import type { Step } from './script.ts';
@@ -62,6 +63,20 @@ export function callsFor(step: Step, call: ModelCall): ToolCall[] {
     if (value !== undefined) return nativeCalls(kind, value, call);
   }
   return [];
+}
+
+/** A translated request has no namespaces and no tools of free text, so the call takes the form that its tool has there. */
+export function asOffered(toolCall: ToolCall, { tools }: ModelCall): ToolCall {
+  const { name, namespace, input } = toolCall;
+  const flat = tools.filter((offered) => !offered.namespace);
+  const tool =
+    flat.find((offered) => offered.name === joinedName(name, namespace)) ??
+    // Codex puts a tool in another namespace for another model.
+    flat.find(
+      (offered) => namespace && offered.name.endsWith(`__${name}`) && !offered.name.startsWith('mcp__'),
+    );
+  if (!tool) return toolCall;
+  return { name: tool.name, input: tool.wrapsText && typeof input === 'string' ? { input } : input };
 }
 
 /** A harness with no tool for skills opens one by reading its SKILL.md. */

@@ -1,10 +1,8 @@
 import { SERVED } from '@harness-runtime/translation/served';
 import { SCRIPTED_USAGE } from './model-call.ts';
 
-const id = 'scripted-model';
-
 /** Token counts and model lists, which no script affects. */
-export function fixedAnswer(path: string): object | undefined {
+export function fixedAnswer(path: string, id = 'scripted-model'): object | undefined {
   if (path.endsWith('/messages/count_tokens')) return SERVED.anthropic.writeCount(SCRIPTED_USAGE.inputTokens);
   if (path.endsWith('/responses/input_tokens')) return SERVED.openai.writeCount(SCRIPTED_USAGE.inputTokens);
   if (path.endsWith(':countTokens')) return SERVED.gemini.writeCount(SCRIPTED_USAGE.inputTokens);

@@ -14,6 +14,8 @@ export interface OfferedTool {
   description?: string;
   /** Absent for a tool that takes free text in place of JSON. */
   parameters?: string[];
+  /** It has been translated, so its free text goes in the parameter `input`. */
+  wrapsText?: boolean;
 }
 
 /** A request, with the differences between the APIs taken out. */

@@ -1,4 +1,4 @@
-import { callsFor } from './choose-tool.ts';
+import { asOffered, callsFor } from './choose-tool.ts';
 import type { FailureCounts } from './failure-counts.ts';
 import { brokenLimit, isBlocked } from './limits.ts';
 import { type ApiName, type Block, type Entry, HttpError, type ModelCall, type Stop } from './model-call.ts';
@@ -186,5 +186,5 @@ function action(step: Step, call: ModelCall): Block[] {
   if (step.json !== undefined && calls.length === 0) {
     return [{ type: 'text', text: JSON.stringify(step.json), delayMs: step.delayMs }];
   }
-  return calls.map((toolCall) => ({ type: 'call', ...toolCall }));
+  return calls.map((toolCall) => ({ type: 'call', ...asOffered(toolCall, call) }));
 }

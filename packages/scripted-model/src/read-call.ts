@@ -1,4 +1,4 @@
-import type { Call, Tool } from '@harness-runtime/translation/served';
+import { type Call, isTextSchema, type Tool } from '@harness-runtime/translation/served';
 import type { Entry, ModelCall, OfferedTool } from './model-call.ts';
 
 type Message = Call['prompt'][number];
@@ -29,11 +29,13 @@ export function modelCallOf({
 }
 
 function offeredTool({ name, declared, description, inputSchema }: Tool): OfferedTool {
+  const isText = isTextSchema(inputSchema);
   return {
     name: declared?.name ?? name,
     namespace: declared?.namespace,
     description,
-    parameters: declared?.kind === 'text' ? undefined : Object.keys(inputSchema.properties ?? {}),
+    parameters: isText ? undefined : Object.keys(inputSchema.properties ?? {}),
+    wrapsText: isText && !declared,
   };
 }
 

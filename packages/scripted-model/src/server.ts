@@ -11,6 +11,8 @@ import { type PlayContext, play, type Reply } from './play.ts';
 import { modelCallOf } from './read-call.ts';
 import { refusalOf } from './refusals.ts';
 import { Limits, parseSteps, type Step } from './script.ts';
+import { VENDORS } from './strict/index.ts';
+import { type Thinking, VendorRefusal } from './strict/vendor.ts';
 import { replyFrames, wholeReply } from './write-reply.ts';
 
 export interface RecordedRequest {
@@ -27,6 +29,8 @@ export interface RecordedRequest {
   rawBody: string;
   /** 0 when the script drops the connection. */
   status: number;
+  /** Why a strict model refused it, if it did. */
+  refusal?: string | undefined;
   /** Absent when the call fails or hangs. */
   usage?: typeof SCRIPTED_USAGE;
 }
@@ -47,6 +51,10 @@ export interface ScriptedModelOptions {
   defaultScript?: Step[];
   /** What the model refuses in every request. A script's own `limits` override these. */
   limits?: Limits;
+  /** The one name in its list of models, `scripted-model` when left out. It answers to any name. */
+  listedModel?: string | undefined;
+  /** Refuses every request that the vendor would refuse, and signs its reasoning. */
+  strict?: boolean;
 }
 
 export interface ScriptedModel {
@@ -60,6 +68,7 @@ export interface ScriptedModel {
   close(): Promise<void>;
 }
 
+type Context = PlayContext & { isStrict: boolean };
 type Recorder = (request: RecordedRequest, bytes: number) => void;
 
 const ROUTES: [RegExp, ApiName][] = [
@@ -73,10 +82,11 @@ const MAX_RECORDED_BYTES = 64 * 2 ** 20;
 
 /** Starts a model server on 127.0.0.1 that accepts any key and plays the script found in the prompt. */
 export async function startScriptedModel(options: ScriptedModelOptions = {}): Promise<ScriptedModel> {
-  const context: PlayContext = {
+  const context: Context = {
     defaultScript: parseSteps(options.defaultScript ?? []),
     limits: Limits.parse(options.limits ?? {}),
     failures: new FailureCounts(),
+    isStrict: options.strict ?? false,
   };
   const requests: RecordedRequest[] = [];
   const sizes: number[] = [];
@@ -102,7 +112,11 @@ export async function startScriptedModel(options: ScriptedModelOptions = {}): Pr
       else {
         // Or a client that is still sending could get a reset in place of the answer.
         await finished(request.resume());
-        sendJson(response, 200, fixedAnswer(path) ?? refuseRoute(`${request.method} ${path}`));
+        sendJson(
+          response,
+          200,
+          fixedAnswer(path, options.listedModel) ?? refuseRoute(`${request.method} ${path}`),
+        );
       }
     } catch (error) {
       sendError(response, api ?? 'anthropic', toHttpError(error));
@@ -131,7 +145,7 @@ async function serveModelCall(
   path: string,
   request: IncomingMessage,
   response: ServerResponse,
-  context: PlayContext,
+  context: Context,
   record: Recorder,
 ): Promise<void> {
   const { body, rawBody, bytes } = await readJson(request);
@@ -145,11 +159,14 @@ async function serveModelCall(
   };
   let call: ModelCall | undefined;
   let reply: Reply;
+  let thinking: Thinking | undefined;
   try {
+    if (context.isStrict) thinking = VENDORS[api]({ body, headers: request.headers, path });
     call = modelCallOf(SERVED[api].readCall(body, path));
     reply = play(api, call, body, context);
   } catch (error) {
-    record({ ...received, model: call?.model ?? '', status: toHttpError(error).status }, bytes);
+    const refusal = error instanceof VendorRefusal ? error.message : undefined;
+    record({ ...received, model: call?.model ?? '', status: toHttpError(error).status, refusal }, bytes);
     throw error;
   }
   const { model, stream } = call;
@@ -171,9 +188,10 @@ async function serveModelCall(
     }
     case 'answer': {
       const { hang = false } = reply;
+      const answer = { ...reply, thinking };
       answered(200, hang ? undefined : SCRIPTED_USAGE);
-      if (stream) await sendEvents(response, replyFrames(api, call, reply), hang);
-      else if (!hang) sendJson(response, 200, wholeReply(api, call, reply));
+      if (stream) await sendEvents(response, replyFrames(api, call, answer), hang);
+      else if (!hang) sendJson(response, 200, wholeReply(api, call, answer));
     }
   }
 }

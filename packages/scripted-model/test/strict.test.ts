@@ -3,7 +3,7 @@ import { VENDORS } from '../src/strict/index.ts';
 import { markedAsReasoned, sign } from '../src/strict/signatures.ts';
 import { schemaWith } from './support.ts';
 
-const CALL_ID = markedAsReasoned(`call_${'0'.repeat(32)}`);
+const [USE_ID, CALL_ID] = ['anthropic', 'openai'].map((api) => markedAsReasoned(api, `id_${'0'.repeat(32)}`));
 const MARK = { type: 'ephemeral' };
 const schema = () => schemaWith('command');
 
@@ -21,10 +21,10 @@ const SOUND = {
         role: 'assistant',
         content: [
           { type: 'thinking', thinking: 'Hm.', signature: sign('anthropic', 'Hm.') },
-          { type: 'tool_use', id: CALL_ID, name: 'bash', input: {} },
+          { type: 'tool_use', id: USE_ID, name: 'bash', input: {} },
         ],
       },
-      { role: 'user', content: [{ type: 'tool_result', tool_use_id: CALL_ID, content: 'ok' }] },
+      { role: 'user', content: [{ type: 'tool_result', tool_use_id: USE_ID, content: 'ok' }] },
     ],
   }),
   openai: () => ({
@@ -90,7 +90,7 @@ const REFUSED = {
     [{ 'messages.1.content.1.id': 'call:1' }, 'should match pattern'],
     [{ 'messages.1.content.1': undefined }, 'unexpected `tool_use_id`'],
     [
-      { 'messages.2.content': [text('First.'), { type: 'tool_result', tool_use_id: CALL_ID }] },
+      { 'messages.2.content': [text('First.'), { type: 'tool_result', tool_use_id: USE_ID }] },
       'immediately after',
     ],
     [{ 'messages.2.content.0.content': '', 'messages.2.content.0.is_error': true }, 'cannot be empty'],

@@ -24,6 +24,8 @@ export interface ProviderSuiteOptions {
   host?: Host | undefined;
   /** @internal Leads to the model that the driver scripts. Without it, the cases for a vendor's faults are skipped. */
   gateway?: Gateway | undefined;
+  /** The scripted model, started with `strict`. A case then fails on any request that the vendor would refuse. */
+  model?: { requests: readonly { refusal?: string | undefined }[] } | undefined;
 }
 
 /** One case's own server, with the provider behind it. */

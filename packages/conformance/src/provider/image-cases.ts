@@ -5,7 +5,7 @@ import { NO_BYTES } from './no-bytes.ts';
 import { type ProviderCase, providerCase } from './provider-case.ts';
 
 /** A blue square of 32 pixels, which no harness has a reason to scale. */
-const PNG =
+export const PNG =
   'iVBORw0KGgoAAAANSUhEUgAAACAAAAAgCAIAAAD8GO2jAAAAKklEQVR42mNQaDhAU8QwasGoBaMWjFowasGoBaMWjFowasGoBaMWDBULAIA5gEwdbtqZAAAAAElFTkSuQmCC';
 
 /** Hands the image to every execution that names a file, and keeps no bytes. */

@@ -61,10 +61,14 @@ export function providerCase<Given extends Method = never>(definition: Definitio
         methodsOf(context),
       );
       const gateway = definition.withoutGateway ? undefined : context.gateway;
+      const earlier = new Set(context.model?.requests);
       await definition.run(
         await openBench({ ...context, gateway }, definition),
         context.driver as Driver<Given>,
       );
+      // A harness may get past a refusal unseen, by trying again with less, or because only a side call met it.
+      const refused = context.model?.requests.find((request) => request.refusal && !earlier.has(request));
+      check(!refused, 'no request that the vendor would refuse', refused?.refusal);
     },
   };
 }

@@ -47,7 +47,7 @@ const CASES = [
  * @example await runSuite(providerSuite({ provider: mock(), driver: mockDriver }))
  */
 export function providerSuite(options: ProviderSuiteOptions): Suite<ProviderSuiteOptions> {
-  const { provider, driver, host, gateway } = options;
+  const { provider, driver, host, gateway, model } = options;
   if (!provider?.manifest || typeof provider.open !== 'function') {
     throw new TypeError(
       'providerSuite needs a `provider`: an object with a `manifest` and an `open` method.',
@@ -60,7 +60,7 @@ export function providerSuite(options: ProviderSuiteOptions): Suite<ProviderSuit
     name: `provider ${provider.manifest.id}`,
     cases: [...CASES, ...unprovenClaimCases(provider.manifest, CASES)],
     timeoutMs: 60_000,
-    setUp: () => ({ provider: probedOnce(provider), driver, host, gateway }),
+    setUp: () => ({ provider: probedOnce(provider), driver, host, gateway, model }),
   };
 }
 

@@ -22,19 +22,19 @@ export async function registerHarness(id) {
   const PATH = await searchPath();
   const { sandbox } = await openSandbox({ network: 'open', readable: PATH.split(delimiter).slice(-1) });
   const host = createLocalHost({ dataDir, env: { PATH }, sandbox });
-  const model = await startScriptedModel();
+  const model = await startScriptedModel({ strict: true });
   const command = await installRelease(release);
   const provider = create({
     command,
     endpoint: { baseUrl: `${model.url}${basePath}`, apiKey: 'key-for-the-scripted-model' },
   });
-  const { gateway, close } = await scriptedGateway(modelApis[0], model.url);
+  const { gateway, close } = await scriptedGateway(id, modelApis[0], model.url);
   afterAll(async () => {
     await Promise.all([host.close(), model.close(), close()]);
     await rm(dataDir, { recursive: true, force: true });
   });
   const driver = scriptedModelDriver(script, NATIVE_CALLS[provider.manifest.id]);
-  registerSuite(providerSuite({ provider, driver, host, gateway }), { describe, test, afterAll });
+  registerSuite(providerSuite({ provider, driver, host, gateway, model }), { describe, test, afterAll });
   test('passes the trial that an untested version must', { timeout: 300_000 }, async () => {
     const candidate = { id, api: modelApis[0], create: (endpoint) => create({ command, endpoint }) };
     expect(await tryGate(host, candidate)).toEqual({ passed: true });

@@ -91,7 +91,7 @@ function checkThinkingIsBack(turns: Turn[], hasBudget: boolean): void {
     refuse(
       `${first.at}.content.0.type: Expected \`thinking\` or \`redacted_thinking\`, but found \`${first.blocks[0].type}\`. When \`thinking\` is enabled, a final \`assistant\` message must start with a thinking block.`,
     );
-  if (latest && callIds(latest).some(wasReasoned) && !latest.blocks.some(isThinking))
+  if (latest && callIds(latest).some((id) => wasReasoned('anthropic', id)) && !latest.blocks.some(isThinking))
     refuse(
       `${latest.at}: \`thinking\` or \`redacted_thinking\` blocks in the latest assistant message cannot be modified.`,
     );

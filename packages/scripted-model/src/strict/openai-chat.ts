@@ -63,12 +63,14 @@ const Request = z.strictObject({
   stop: z.union([z.string(), z.array(z.string()).max(4)]).nullish(),
   stream_options: z.strictObject(known('include_usage', 'include_obfuscation')).nullish(),
   ...known('audio', 'frequency_penalty', 'logit_bias', 'logprobs', 'modalities', 'n', 'prediction'),
-  ...known('presence_penalty', 'seed', 'verbosity', 'web_search_options'),
+  ...known('presence_penalty', 'seed', 'verbosity', 'web_search_options', 'thinking'),
 });
 
 export function checkOpenAiChat({ body }: Received): Thinking {
   const request = readShape(Request, body, WORDING);
   const { messages, tools, response_format: format } = request;
+  // DeepSeek serves this API too, with one field of its own.
+  if (request.thinking && !request.model.startsWith('deepseek')) refuse(WORDING.unknown([], 'thinking'));
   for (const tool of tools ?? []) if (tool.type === 'function') checkFunction(tool.function);
   for (const field of ['tool_choice', 'parallel_tool_calls'] as const)
     if (request[field] != null && !tools?.length)

@@ -65,7 +65,7 @@ function checkReasoning(input: Item[], isStored: boolean): void {
       item.type === 'reasoning' || item.type === 'item_reference' || (hasReasoned && isOfModel(item));
     const isCall = item.type === 'function_call' || item.type === 'custom_tool_call';
     // The vendor knows a call for its own only by the id of the item.
-    if (isCall && item.id && wasReasoned(item.call_id) && !hasReasoned)
+    if (isCall && item.id && wasReasoned('openai', item.call_id) && !hasReasoned)
       refuse(`Item '${item.id}' of type '${item.type}' was provided without its required 'reasoning' item.`);
   }
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { HttpError } from '../model-call.ts';
+import { VendorRefusal } from './vendor.ts';
 
 export type Path = readonly PropertyKey[];
 
@@ -11,7 +11,7 @@ export interface Wording {
 }
 
 export function refuse(message: string, status = 400): never {
-  throw new HttpError(status, message);
+  throw new VendorRefusal(status, message);
 }
 
 /** Refuses the body for its first field that does not fit. */

@@ -1,9 +1,9 @@
 import { createHash, randomBytes } from 'node:crypto';
-import type { ApiName } from './vendor.ts';
+import type { ApiName } from '../model-call.ts';
 
 const HALF = 24;
-/** No hexadecimal digit, so that no other id ends in it. */
-const AFTER_REASONING = 'R';
+/** None is a hexadecimal digit, so no other id ends in one. */
+const AFTER_REASONING: Partial<Record<ApiName, string>> = { anthropic: 'T', openai: 'R' };
 
 function digest(api: ApiName, salt: Buffer, text: string): Buffer {
   return createHash('sha256').update(salt).update(`${api} ${text}`).digest().subarray(0, HALF);
@@ -21,10 +21,10 @@ export function isSigned(api: ApiName, signature: string, text = ''): boolean {
 }
 
 /** The id of a call says whether reasoning came before it, so that a later request can be asked for that reasoning. */
-export function markedAsReasoned(callId: string): string {
-  return callId + AFTER_REASONING;
+export function markedAsReasoned(api: ApiName, callId: string): string {
+  return callId + (AFTER_REASONING[api] ?? '');
 }
 
-export function wasReasoned(callId: string): boolean {
-  return new RegExp(`^[a-z]+_[0-9a-f]{32}${AFTER_REASONING}$`).test(callId);
+export function wasReasoned(api: ApiName, callId: string): boolean {
+  return new RegExp(`^[a-z]+_[0-9a-f]{32}${AFTER_REASONING[api]}$`).test(callId);
 }

@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import { HttpError } from '../model-call.ts';
 
-export type ApiName = 'anthropic' | 'openai' | 'openai-chat' | 'gemini';
+export class VendorRefusal extends HttpError {}
 
 export interface Received {
   body: unknown;

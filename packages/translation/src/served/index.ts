@@ -14,6 +14,7 @@ import type { ServedApi } from './served-api.ts';
 
 export * from '../neutral.ts';
 export { joinedName } from './draft.ts';
+export { isTextSchema } from './openai/tools.ts';
 export {
   type ErrorReply,
   encodeEvent,

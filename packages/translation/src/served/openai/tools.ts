@@ -6,6 +6,7 @@ import type { Draft } from '../draft.ts';
 import { type Fields, isObject } from '../fields.ts';
 import { inputSchemaAt } from '../schemas.ts';
 
+const FREE_TEXT = `The whole raw text that the tool takes. Where the tool's description asks for text and not JSON, it means this string.`;
 const LOCAL_SHELL: JSONSchema7 = {
   type: 'object',
   properties: {
@@ -70,13 +71,18 @@ function textSchema(format: Fields | undefined): JSONSchema7 {
   const rule = definition
     ? ` It must follow this ${grammar?.string('syntax') ?? 'lark'} grammar:\n${definition}`
     : '';
-  const description = `The whole raw text that the tool takes. Where the tool's description asks for text and not JSON, it means this string.${rule}`;
+  const description = FREE_TEXT + rule;
   return {
     type: 'object',
     properties: { input: { type: 'string', description } },
     required: ['input'],
     additionalProperties: false,
   };
+}
+
+/** Whether this is the schema that translation gives a tool that takes free text. */
+export function isTextSchema({ properties }: JSONSchema7): boolean {
+  return String(Object(properties?.input).description).startsWith(FREE_TEXT);
 }
 
 export function readToolChoice(request: Fields, draft: Draft): Call['toolChoice'] {
