@@ -43,6 +43,19 @@ test('a cap on cost is checked against the model that will answer', async () => 
   await expect(admit({ limits: { maxCostUsd: 1 } })).rejects.toThrow(/qwen/);
 });
 
+test.each([
+  ['anthropic', { id: 'real' }, 32_000],
+  ['openai-chat', { id: 'real' }, undefined],
+  ['openai-chat', { id: 'real', max_completion_tokens: 4096 }, 4096],
+])(
+  "a limit on output that is meant for the harness's own model is not sent to %s (%j)",
+  async (api, listed, limit) => {
+    const { ask, sent } = await translated(hello, { api, harnessApi: 'openai', models: [listed] });
+    await (await ask('Hi', { max_output_tokens: 256_000 })).text();
+    expect(sent()[0].body.max_tokens).toBe(limit);
+  },
+);
+
 test('an effort is sent whatever the harness makes of it, and refused for a model that has none', async () => {
   const { ask, sent } = await translated(hello, { effort: 'high' });
   await (await ask()).text();

@@ -49,6 +49,41 @@ test('a call that is too large for the event loop is translated as a small one i
   expect(await (await ask(long, { messages: 5 })).text()).toMatch(/invalid_request_error.*messages/);
 }, 60_000);
 
+test('a call with more tools and parameters than the event loop should read is refused', async () => {
+  const { ask } = await translated(hello);
+  const properties = Object.fromEntries(Array.from({ length: 20_000 }, (_, index) => [`p${index}`, {}]));
+  const reply = await ask('Hi', { tools: [{ name: 'wide', input_schema: { type: 'object', properties } }] });
+  expect([reply.status, await reply.text()]).toEqual([400, expect.stringContaining('Offer fewer tools')]);
+}, 60_000);
+
+test('a tool and a parameter that the vendor would refuse come back under their own names', async () => {
+  const { ask, sent } = await translated(
+    (response) => {
+      const [{ name, input_schema }] = sent()[0].body.tools;
+      const input = { [Object.keys(input_schema.properties)[0]]: 'unread' };
+      const content = [{ type: 'tool_use', id: 'toolu_0123456789', name, input }];
+      response.end(
+        JSON.stringify({
+          type: 'message',
+          content,
+          stop_reason: 'tool_use',
+          usage: { input_tokens: 1, output_tokens: 1 },
+        }),
+      );
+    },
+    { api: 'anthropic', harnessApi: 'openai' },
+  );
+  const parameters = { type: 'object', properties: { $filter: { type: 'string' } } };
+  const reply = await ask('Hi', {
+    stream: false,
+    tools: [{ type: 'function', name: 'mail.list', parameters }],
+  });
+  expect((await reply.json()).output).toMatchObject([
+    { name: 'mail.list', arguments: '{"$filter":"unread"}' },
+  ]);
+  expect(JSON.stringify(sent()[0].body)).not.toMatch(/mail\.list|\$filter/);
+});
+
 test('text reaches the harness before the reply has ended, and one that hangs up is charged in full', async () => {
   const held = Promise.withResolvers();
   const { ask, calls, firstCall } = await translated((response) => {

@@ -115,7 +115,9 @@ export function vendorTargetOf(
     api: endpoint.api,
     baseUrl: endpoint.baseUrl,
     endpointId: endpoint.id,
-    maxOutputTokens: model.isOutputKnown ? model.limits.maxOutputTokens : undefined,
+    // Anthropic's API must be sent a limit. The others are left to their own in place of an assumed one.
+    maxOutputTokens:
+      model.isOutputKnown || endpoint.api === 'anthropic' ? model.limits.maxOutputTokens : undefined,
     hasReasoning: model.canReason ?? effort !== undefined,
   };
 }

@@ -8,6 +8,7 @@ import {
   canCount,
   REASONING_LEVEL,
   type Target,
+  termsOf,
   writeCall,
 } from '@harness-runtime/translation/vendors';
 import type { Body } from '../formats/format.ts';
@@ -57,20 +58,22 @@ export async function translateCall(foreign: ForeignCall, given: Body | undefine
 
 async function write(read: Call, foreign: ForeignCall): Promise<Translated> {
   const { model, target } = foreign;
-  const { isCount, isStreamed, tools, responseFormat, vendorTools: [vendorTool] = [] } = read;
+  const { isCount, tools, vendorTools: [vendorTool] = [] } = read;
   // A harness searches in a call of its own. With its one tool left out, the model would make the results up.
   if (!isCount && vendorTool && tools.length === 0) {
     const refusal = `The tool ${vendorTool} is not available with the model ${model}. Go on without it.`;
     return { refusal, omitted: read.omitted };
   }
-  const written = await writeCall(forRealModel(read, foreign), target);
+  const call = forRealModel(read, foreign);
+  const terms = termsOf(call, target);
+  const written = await writeCall(call, target);
   const body = prepareCall(foreign, written.body);
   if ('refusal' in body) return body;
   return {
     body,
     path: isCount && !canCount(target.api) ? undefined : written.path,
     headers: written.headers,
-    terms: { model, isStreamed, tools, responseFormat },
+    terms,
     // A harness names its own default level in every call. One that the execution asked for was checked at submit.
     omitted: isCount ? [] : written.omitted.filter((what) => what !== REASONING_LEVEL),
   };
