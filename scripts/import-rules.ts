@@ -30,9 +30,9 @@ const NODE_MODULES: Record<string, readonly string[]> = {
   sdk: [],
   console: [],
   util: ['node:crypto', 'node:path', 'node:timers/promises', 'node:worker_threads'],
-  formats: ['node:path', 'node:util', 'node:vm', 'node:worker_threads'],
+  formats: ['node:crypto', 'node:path', 'node:util', 'node:vm', 'node:worker_threads'],
   policy: ['node:path', 'node:vm'],
-  translation: ['node:crypto'],
+  translation: ['node:crypto', 'node:querystring'],
   core: ['node:crypto', 'node:timers/promises'],
 };
 
