@@ -719,7 +719,7 @@ components:
       properties:
         name:
           type: string
-          pattern: ^\P{Cc}{1,128}$/u
+          pattern: ^\P{Cc}{1,128}$
           description: Actions, events and the policy use this name, whatever a harness makes of it.
         description:
           type: string
@@ -1083,7 +1083,7 @@ components:
       properties:
         name:
           type: string
-          pattern: ^\P{Cc}{1,128}$/u
+          pattern: ^\P{Cc}{1,128}$
           description: Actions, events and the policy use this name, whatever a harness makes of it.
         description:
           type: string
@@ -1410,12 +1410,12 @@ components:
         username:
           type: string
           maxLength: 1024
-          pattern: ^\P{Cc}*$/u
+          pattern: ^\P{Cc}*$
           description: The user name.
         password:
           type: string
           maxLength: 8192
-          pattern: ^\P{Cc}+$/u
+          pattern: ^\P{Cc}+$
           description: The password or token.
       required:
         - username
@@ -4520,9 +4520,9 @@ paths:
         - schema:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
-            description: The id of the undefined.
+            description: The id of the environment.
           required: true
-          description: The id of the undefined.
+          description: The id of the environment.
           name: id
           in: path
         - schema:
@@ -4694,9 +4694,9 @@ paths:
         - schema:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
-            description: The id of the undefined.
+            description: The id of the environment.
           required: true
-          description: The id of the undefined.
+          description: The id of the environment.
           name: id
           in: path
       responses:
@@ -4822,9 +4822,9 @@ paths:
         - schema:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
-            description: The id of the undefined.
+            description: The id of the environment.
           required: true
-          description: The id of the undefined.
+          description: The id of the environment.
           name: id
           in: path
         - schema:
@@ -5648,6 +5648,17 @@ paths:
                     message: The caller is not allowed to make this request.
               schema:
                 $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`INVALID_STATE`: The record is in a state that does not allow this."
+          content:
+            application/json:
+              examples:
+                INVALID_STATE:
+                  value:
+                    code: INVALID_STATE
+                    message: The record is in a state that does not allow this.
+              schema:
+                $ref: "#/components/schemas/Problem"
         "413":
           description: "`PAYLOAD_TOO_LARGE`: The body is larger than `limits.maxBodyBytes`."
           content:
@@ -6015,6 +6026,17 @@ paths:
                     message: The caller is not allowed to make this request.
               schema:
                 $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`INVALID_STATE`: The record is in a state that does not allow this."
+          content:
+            application/json:
+              examples:
+                INVALID_STATE:
+                  value:
+                    code: INVALID_STATE
+                    message: The record is in a state that does not allow this.
+              schema:
+                $ref: "#/components/schemas/Problem"
         "413":
           description: "`PAYLOAD_TOO_LARGE`: The body is larger than `limits.maxBodyBytes`."
           content:
@@ -6145,6 +6167,17 @@ paths:
                   value:
                     code: FORBIDDEN
                     message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`INVALID_STATE`: The record is in a state that does not allow this."
+          content:
+            application/json:
+              examples:
+                INVALID_STATE:
+                  value:
+                    code: INVALID_STATE
+                    message: The record is in a state that does not allow this.
               schema:
                 $ref: "#/components/schemas/Problem"
         "413":
@@ -6965,9 +6998,9 @@ paths:
         - schema:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
-            description: The id of the undefined.
+            description: The id of the erasure.
           required: true
-          description: The id of the undefined.
+          description: The id of the erasure.
           name: id
           in: path
       responses:
@@ -10085,9 +10118,9 @@ paths:
         - schema:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
-            description: The id of the undefined.
+            description: The id of the connection.
           required: true
-          description: The id of the undefined.
+          description: The id of the connection.
           name: id
           in: path
       requestBody:

@@ -457,12 +457,12 @@ components:
         username:
           type: string
           maxLength: 1024
-          pattern: ^\P{Cc}*$/u
+          pattern: ^\P{Cc}*$
           description: The user name.
         password:
           type: string
           maxLength: 8192
-          pattern: ^\P{Cc}+$/u
+          pattern: ^\P{Cc}+$
           description: The password or token.
       required:
         - username
@@ -906,7 +906,7 @@ components:
       properties:
         name:
           type: string
-          pattern: ^\P{Cc}{1,128}$/u
+          pattern: ^\P{Cc}{1,128}$
           description: Actions, events and the policy use this name, whatever a harness makes of it.
         description:
           type: string
@@ -1436,7 +1436,7 @@ components:
       properties:
         name:
           type: string
-          pattern: ^\P{Cc}{1,128}$/u
+          pattern: ^\P{Cc}{1,128}$
           description: Actions, events and the policy use this name, whatever a harness makes of it.
         description:
           type: string
@@ -2241,7 +2241,7 @@ components:
           description: The command's place in the environment's `setup`, from 1.
         command:
           type: string
-          description: The command.
+          description: As the environment has it.
       required:
         - step
         - command

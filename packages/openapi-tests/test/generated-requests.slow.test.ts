@@ -15,6 +15,7 @@ const OPERATIONS = APIS.flatMap((api) => api.operations.map((operation) => ({ ap
 );
 
 function lateness({ method, path }) {
+  if (path.endsWith(':erase')) return 1000;
   if (method === 'DELETE') return 1000 - path.length;
   // An endpoint that names the mock provider would have its executions refused.
   return Number(method === 'PUT' || /cancel|kill|endpoints/.test(path));

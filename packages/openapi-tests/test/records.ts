@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { expect } from 'vitest';
 import { ADMIN_KEY } from './server.ts';
 
 const SKILL = '---\nname: notes\ndescription: Takes notes.\n---\nTake notes.\n';
@@ -114,6 +115,7 @@ export async function makeRecords({ url, receiver, repository }, round) {
     'filename path': ['notes.txt'],
     rules: [rules[0].id],
     keys: [spareKey.id],
+    erasures: [(await post('/v1/tenants/former:erase')).id],
     endpoints: [endpoint.id],
     webhooks: [webhook.id],
     id: [share.id],
@@ -133,6 +135,8 @@ export async function makeRecords({ url, receiver, repository }, round) {
     ),
     /** So that the next round finds no queue, endpoint or limit in its way. */
     async clear() {
+      const isErasing = async () => (await get('/v1/erasures')).erasures.some(({ erasedAt }) => !erasedAt);
+      await expect.poll(isErasing, { timeout: 30_000 }).toBe(false);
       for (const kind of ['endpoints', 'tenants', 'webhooks']) {
         for (const { id } of (await get(`/v1/${kind}`))[kind])
           await send('DELETE', `/v1/${kind}/${encodeURIComponent(id)}`);

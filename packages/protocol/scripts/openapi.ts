@@ -34,6 +34,9 @@ const ID_OWNERS: Record<string, string> = {
   endpoints: 'endpoint',
   webhooks: 'webhook',
   rules: 'rule',
+  environments: 'environment',
+  connections: 'connection',
+  erasures: 'erasure',
 };
 
 const StreamHeadersSchema = z.object({
@@ -220,6 +223,8 @@ export function keepDroppedRules(schema: z.ZodType): void {
       const keep = (rules: object): unknown =>
         z.globalRegistry.add(zodSchema, { ...z.globalRegistry.get(zodSchema), ...rules });
       if (contentEncoding === 'base64') keep({ contentEncoding, pattern });
+      // It would also take the flag `u` of such an expression for a part of its pattern.
+      if (pattern?.includes('\\P{')) keep({ pattern });
       if (typeof propertyNames === 'object' && propertyNames.pattern) keep({ propertyNames });
     },
   });

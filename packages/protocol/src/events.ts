@@ -63,7 +63,7 @@ export const EVENT_TYPES = {
   'input.delivered': { meaning: 'The agent has been given an added input.', data: z.object({ inputId }) },
   'setup.started': {
     meaning: "A command of the conversation's environment begins, before any model is called.",
-    data: z.object({ step, command: z.string().describe('The command.') }),
+    data: z.object({ step, command: z.string().describe('As the environment has it.') }),
   },
   'setup.output.delta': {
     meaning: 'More output of a setup command, with secrets masked.',

@@ -22,6 +22,7 @@ export const ACCESS_ROUTES = {
     body: CreateKeyRequestSchema,
     status: 201,
     reply: CreatedKeySchema,
+    errors: ['INVALID_STATE'],
   },
   listKeys: {
     method: 'GET',
@@ -55,6 +56,7 @@ export const ACCESS_ROUTES = {
     body: TenantSettingsSchema,
     status: 200,
     reply: TenantSchema,
+    errors: ['INVALID_STATE'],
   },
   updateTenant: {
     method: 'PATCH',
@@ -66,6 +68,7 @@ export const ACCESS_ROUTES = {
     body: TenantSettingsSchema,
     status: 200,
     reply: TenantSchema,
+    errors: ['INVALID_STATE'],
   },
   listTenants: {
     method: 'GET',
