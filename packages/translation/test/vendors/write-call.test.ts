@@ -281,6 +281,24 @@ describe('the schema of a tool', () => {
     });
   });
 
+  test.each([
+    ['propertyNames', 'anthropic'],
+    ['pattern', 'openai-chat'],
+    ['format', 'gemini'],
+  ])('is quoted only once where %s is nested', async (key, api) => {
+    const nested = Array.from({ length: 12 }).reduce((inner) => ({ [key]: inner }), 'a');
+    const { body } = await writeUnchecked(api, { tools: [tool('a', nested)] });
+    expect(JSON.stringify(body.tools).length).toBeLessThan(500);
+  });
+
+  test('does not grow with the branches that share a schema, and is refused behind too many unions', async () => {
+    const branch = (_, at) => ({ $ref: '#/$defs/shared', required: [`own${at}`] });
+    const wide = { anyOf: Array.from({ length: 17 }, branch), $defs: { shared: { required: ['a'] } } };
+    expect((await sent(wide)).description).toBeUndefined();
+    const deep = Array.from({ length: 17 }).reduce((inner) => ({ allOf: [inner] }), {});
+    await expect(sent(deep)).rejects.toThrow('more than 16 references or unions');
+  });
+
   test('loses what llama.cpp cannot compile, except at the vendor, and keeps properties and values of those names', async () => {
     const properties = {
       pattern: { type: 'string', pattern: '\\d', maxLength: 5000 },

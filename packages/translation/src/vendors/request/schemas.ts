@@ -1,10 +1,16 @@
 import { unescape as unescapeUri } from 'node:querystring';
+import { RequestError } from '../../served/served-api.ts';
 import { type Fields, fieldsOf, isFields, listOf, textOf } from '../json.ts';
 
 const MAX_REPETITIONS = 1000;
+/** Of the references and unions that the parameters of a tool are gathered from. */
+const MAX_MERGED_DEPTH = 16;
+const MAX_NAMED_CHOICES = 16;
 const COUNTS = ['minLength', 'maxLength', 'minItems', 'maxItems'];
 /** These hold a user's values, which may look like a schema. */
 const VALUES = ['const', 'enum', 'default', 'examples'];
+/** These may be quoted in a description. A quote inside a quote would double its backslashes at each level. */
+const QUOTED = ['propertyNames', 'pattern', 'format'];
 const NAMED_SCHEMAS = ['properties', 'patternProperties', '$defs', 'definitions', 'dependentSchemas'];
 const UNIONS = ['anyOf', 'oneOf'];
 const STRICT_KEYWORDS =
@@ -19,7 +25,8 @@ function mapSchema(schema: unknown, change: (schema: Fields) => Fields): unknown
     if (NAMED_SCHEMAS.includes(key)) {
       const named = Object.entries(fieldsOf(value));
       copy[key] = Object.fromEntries(named.map(([name, each]) => [name, mapSchema(each, change)]));
-    } else if (typeof value === 'object' && !VALUES.includes(key)) copy[key] = mapSchema(value, change);
+    } else if (typeof value === 'object' && !VALUES.includes(key) && !QUOTED.includes(key))
+      copy[key] = mapSchema(value, change);
   }
   return change(copy);
 }
@@ -80,7 +87,9 @@ export function asObjectSchema(root: Fields): Fields {
   const { properties, required } = membersOf(root, root, new Set());
   const schema: Fields = { ...rest, type: 'object', properties };
   if (required.length > 0) schema.required = required;
-  const choices = listOf(anyOf ?? oneOf).map((each) => membersOf(each, root, new Set()).required.join(', '));
+  const branches = listOf(anyOf ?? oneOf);
+  const named = branches.length > MAX_NAMED_CHOICES ? [] : branches;
+  const choices = named.map((each) => membersOf(each, root, new Set()).required.join(', '));
   if (new Set(choices).size > 1 && !choices.includes(''))
     schema.description = `${textOf(rest.description)} Give one of these sets: ${choices.join('; ')}.`.trim();
   return moveToDescription(schema, (key) => ['enum', 'const', 'not'].includes(key));
@@ -91,10 +100,15 @@ function membersOf(
   schema: Fields,
   root: Fields,
   entered: Set<Fields>,
+  depth = 0,
 ): { properties: Fields; required: string[] } {
   if (entered.has(schema)) return { properties: {}, required: [] };
+  if (depth > MAX_MERGED_DEPTH)
+    throw new RequestError(
+      `The parameters of a tool lie behind more than ${MAX_MERGED_DEPTH} references or unions.`,
+    );
   entered.add(schema);
-  const of = (schemas: unknown) => listOf(schemas).map((each) => membersOf(each, root, entered));
+  const of = (schemas: unknown) => listOf(schemas).map((each) => membersOf(each, root, entered, depth + 1));
   const parts = of([resolve(textOf(schema.$ref), root), ...listOf(schema.allOf)]);
   const branches = UNIONS.flatMap((key) => of(schema[key]));
   const forms = new Map<string, Map<string, unknown>>();
@@ -106,10 +120,11 @@ function membersOf(
     const all = [...each.values()];
     return [name, all.length > 1 ? { anyOf: all } : all[0]];
   });
+  const demands = branches.map((each) => new Set(each.required));
   const required = [
     ...(Array.isArray(schema.required) ? schema.required : []),
     ...parts.flatMap((part) => part.required),
-    ...(branches[0]?.required.filter((name) => branches.every((each) => each.required.includes(name))) ?? []),
+    ...(branches[0]?.required.filter((name) => demands.every((each) => each.has(name))) ?? []),
   ];
   return {
     properties: { ...Object.fromEntries(merged), ...fieldsOf(schema.properties) },
@@ -137,8 +152,9 @@ export function isStrictSchema(schema: unknown): boolean {
     isStrict &&=
       keys.every((key) => STRICT_KEYWORDS.test(key)) && ($ref ? keys.length === 1 : !!(type ?? anyOf));
     if ([type].flat().includes('object')) {
-      const isRequired = (name: string): boolean => Array.isArray(required) && required.includes(name);
-      isStrict &&= additionalProperties === false && Object.keys(fieldsOf(properties)).every(isRequired);
+      const names = new Set(Array.isArray(required) ? required : []);
+      isStrict &&=
+        additionalProperties === false && Object.keys(fieldsOf(properties)).every((name) => names.has(name));
     }
     return each;
   });
