@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { readCount } from '../../src/vendors/index.ts';
 import { APIS, keptOf, read, reading, sse, tool, write } from './support.ts';
 import { ARGUMENTS, anthropic, chat, gemini, responses, STREAMS, WHOLES } from './vendor-replies.ts';
@@ -148,6 +148,11 @@ test('an error outside the events of a stream is read, as Gemini and llama.cpp s
       [...Buffer.from(bare)].map((byte) => [byte]),
     ),
   ).toMatchObject([{ type: 'text' }, fault]);
+  function* reset() {
+    yield bare;
+    throw new Error('read ECONNRESET');
+  }
+  expect(await read('gemini', reset())).toMatchObject([{ type: 'text' }, fault]);
   expect(await read('openai-chat', `error: ${JSON.stringify(error)}\n\n${sse('[DONE]')}`)).toMatchObject([
     fault,
   ]);
@@ -400,6 +405,30 @@ test.each([
   ]);
 });
 
+test('an item that Responses has only in its last event is given, and none twice', async () => {
+  const output = [responses.message('Hi.'), responses.call(0, '{}'), responses.call(1, '{"a":1}')];
+  const events = output.flatMap((item, at) => [responses.added(at, item), responses.done(at, item)]);
+  const end = responses.end();
+  for (const count of [0, 2, 6]) {
+    const body = sse(...events.slice(0, count), { ...end, response: { ...end.response, output } });
+    expect(await read('openai', body)).toMatchObject([
+      { type: 'text', text: 'Hi.' },
+      { type: 'call', input: '{}' },
+      { type: 'call', input: '{"a":1}' },
+      { type: 'finish', reason: 'calls' },
+    ]);
+  }
+});
+
+test.each([sse({}, {}, {}), '[{},{},{}]'])(
+  'the reader pauses after each event of %j, though none yields a part',
+  async (body) => {
+    const pause = vi.fn();
+    await read('openai-chat', body, { pause });
+    expect(pause).toHaveBeenCalledTimes(3);
+  },
+);
+
 test('two blocks of text stay apart', async () => {
   const body = sse(
     anthropic.start,
@@ -423,6 +452,9 @@ test('an endless reply ends in a fault', async () => {
     [endless('{"a":"', () => piece), /larger than 4 MiB/],
     [endless('data: ', () => piece), /larger than 4 MiB/],
     [endless('', () => sse(chat.delta({ content: piece }))), /larger than 4 MiB/],
+    [endless('', () => sse(chat.delta({ reasoning_details: [{ data: piece }] }))), /larger than 4 MiB/],
+    [sse(`{"choices":[${'{},'.repeat(100_000)}{}]}`), /more than 100000 JSON values/],
+    [`[${'{},'.repeat(100_000)}{}]`, /more than 100000 JSON values/],
     [endless('', (at) => sse(chat.call(at, `call_${at}`, 'read', '{}'))), /more than 1000 tool calls/],
   ])
     expect((await read('openai-chat', body)).at(-1)).toMatchObject(faultOf('unavailable', words));

@@ -67,8 +67,13 @@ async function* bytesOf(body) {
 }
 
 /** `body` is a text, or its chunks. */
-export function reading(api, body, { status = 200, headers = {}, target, ...terms } = {}) {
-  return readReply(callOf(api, terms), targetOf(api, target), { status, headers, body: bytesOf(body) });
+export function reading(api, body, { status = 200, headers = {}, pause, target, ...terms } = {}) {
+  return readReply(callOf(api, terms), targetOf(api, target), {
+    status,
+    headers,
+    body: bytesOf(body),
+    pause,
+  });
 }
 
 /** The parts of a reply, but for its progress. */

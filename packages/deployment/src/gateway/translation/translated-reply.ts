@@ -57,6 +57,13 @@ async function translateParts(
 ): Promise<LastPart> {
   const source = chunks[Symbol.asyncIterator]();
   let pausedAt = performance.now();
+  // One chunk of a quick endpoint can hold thousands of events, and one event as many parts.
+  function pause(): Promise<void> | undefined {
+    if (performance.now() - pausedAt <= MAX_SHORT_STEP_MS) return undefined;
+    return nextTurn().then(() => {
+      pausedAt = performance.now();
+    });
+  }
   // It does not close the source, so that a reader that stops at the last event leaves the rest to be drained.
   async function* body(): AsyncIterable<Uint8Array> {
     for (let next = await source.next(); !next.done; next = await source.next()) {
@@ -64,15 +71,11 @@ async function translateParts(
       yield next.value;
     }
   }
-  for await (const part of readReply(terms, target, { status, headers, body: body() })) {
+  for await (const part of readReply(terms, target, { status, headers, body: body(), pause })) {
     if (part.type === 'finish' || part.type === 'fault') return part;
     if (part.type === 'notice') notify(part.text);
     else if (part.type !== 'progress') await writer.write(part);
-    // One chunk of a quick endpoint can hold hundreds of events.
-    if (performance.now() - pausedAt > MAX_SHORT_STEP_MS) {
-      await nextTurn();
-      pausedAt = performance.now();
-    }
+    await pause();
   }
   throw new Error('A reply ends with a finish or a fault.');
 }

@@ -1,24 +1,33 @@
 import { type Fields, fieldsOf, listOf, textOf } from '../json.ts';
-import type { Vendor } from '../vendor.ts';
+import type { Vendor, VendorReader } from '../vendor.ts';
 
 const ITEMS: unknown[] = ['message', 'reasoning', 'function_call'];
 const LAST_EVENTS: unknown[] = ['response.completed', 'response.incomplete'];
 const TEXT_DELTA = 'response.output_text.delta';
 const REASONING_DELTA = 'response.reasoning_summary_text.delta';
-const PASSED: unknown[] = [...LAST_EVENTS, 'response.function_call_arguments.delta'];
+const ITEM_EVENTS: unknown[] = ['response.output_item.added', 'response.output_item.done'];
 
 export const openReader: Vendor['openReader'] = (leaveOut) => {
   /** The ids of the items whose text came in pieces. */
   const streamed = new Set<unknown>();
+  /** The types of item that no event has had yet. Some servers have an item only in the whole response, at the end. */
+  const unseen = new Set<unknown>(['message', 'function_call']);
   let summaryIndex: unknown;
   const isKnown = ({ type }: Fields): boolean => {
     if (!ITEMS.includes(type)) leaveOut(type);
     return ITEMS.includes(type);
   };
-  return {
+  const unstreamedIn = ({ output }: Fields): Fields[] =>
+    listOf(output).flatMap((item, output_index) =>
+      unseen.has(item.type) ? ITEM_EVENTS.map((type) => ({ type, output_index, item })) : [],
+    );
+  const reader: VendorReader = {
     screenEvent(event) {
       const { type, output_index } = event;
+      if (LAST_EVENTS.includes(type))
+        return [...unstreamedIn(fieldsOf(event.response)).flatMap(reader.screenEvent), event];
       if (type === TEXT_DELTA || type === 'response.refusal.delta') {
+        unseen.delete('message');
         streamed.add(output_index).add(event.item_id);
         return [event];
       }
@@ -30,10 +39,11 @@ export const openReader: Vendor['openReader'] = (leaveOut) => {
         const delta = (isNewPart ? '\n\n' : '') + textOf(event.delta);
         return [{ ...event, type: REASONING_DELTA, summary_index: 0, delta }];
       }
-      if (type !== 'response.output_item.added' && type !== 'response.output_item.done')
-        return PASSED.includes(type) ? [event] : [];
+      if (!ITEM_EVENTS.includes(type))
+        return type === 'response.function_call_arguments.delta' ? [event] : [];
       const item = fieldsOf(event.item);
       if (!isKnown(item)) return [];
+      unseen.delete(item.type);
       const screened = { output_index: 0, ...event, item: completed(item) };
       const isStreamed = streamed.has(item.id) || (output_index !== undefined && streamed.has(output_index));
       if (type === 'response.output_item.added' || isStreamed || item.type === 'function_call')
@@ -51,6 +61,7 @@ export const openReader: Vendor['openReader'] = (leaveOut) => {
       return data ? { kind: 'encrypted', text, data } : undefined;
     },
   };
+  return reader;
 };
 
 function textIn({ summary, content }: Fields): string {

@@ -5,7 +5,7 @@ import { loadVendor } from '../load-vendor.ts';
 import type { Target } from '../vendor.ts';
 import { Assembler } from './assembler.ts';
 import { BROKE_OFF, brokenReply, FaultyReply, type ReplyHeaders, statedError } from './faults.ts';
-import { errorTextOf, framesOf } from './frames.ts';
+import { errorTextOf, framesOf, type Pause } from './frames.ts';
 import { sdkPartsOf } from './sdk-parts.ts';
 
 const MAX_NOTICES = 10;
@@ -14,6 +14,7 @@ export interface VendorReply {
   status: number;
   headers: ReplyHeaders;
   body: AsyncIterable<Uint8Array>;
+  pause?: Pause;
 }
 
 /** Reads a reply of any status, streamed or whole. It never throws, and lets go of the body once the reply has ended. */
@@ -22,8 +23,8 @@ export async function* readReply(
   target: Target,
   reply: VendorReply,
 ): AsyncGenerator<ReplyPart> {
-  const { status, headers, body } = reply;
-  const frames = framesOf(body);
+  const { status, headers, body, pause } = reply;
+  const frames = framesOf(body, pause);
   try {
     if (status >= 300) throw statedError(status, await errorTextOf(body), headers);
     const leftOut = new Set<string>();
