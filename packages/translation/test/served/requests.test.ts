@@ -410,3 +410,9 @@ describe('Gemini', () => {
     );
   });
 });
+
+test('the chunks of a Gemini reply that a client kept apart are one text again', () => {
+  const contents = ['Hel', 'lo', ' ', 'there.'].map((text) => ({ role: 'model', parts: [{ text }] }));
+  const { prompt } = SERVED.gemini.readCall({ contents }, '/v1beta/models/m:generateContent');
+  expect(prompt).toEqual([{ role: 'assistant', content: [{ type: 'text', text: 'Hello there.' }] }]);
+});

@@ -110,19 +110,30 @@ function readToolChoice(config: Fields | undefined, draft: Draft): Call['toolCho
 
 function readModelParts(parts: Fields[], draft: Draft): void {
   let thought = '';
+  // Texts that follow each other are pieces of one, cut wherever a chunk ended.
+  const pieces: string[] = [];
+  const endText = (): void => draft.addAssistant(textPart(pieces.splice(0).join('')));
   for (const part of parts) {
     if (part.boolean('thought')) {
       thought += part.string('text') ?? '';
       continue;
     }
     const { reasoning, signature } = readBundle(part.string('thoughtSignature'));
+    if (thought || reasoning.length > 0) endText();
     for (const each of signedReasoning(thought, reasoning)) draft.addAssistant(each);
     thought = '';
     const made = part.object('functionCall');
+    const text = made ? undefined : part.string('text');
+    if (text !== undefined) {
+      pieces.push(text);
+      continue;
+    }
+    endText();
     const call =
       made && draft.callPart(made.string('id'), made.requiredString('name'), made.get('args') ?? {});
     draft.addAssistant(call ? withSignature(call, signature) : contentOf(part, draft));
   }
+  endText();
   draft.addAssistant(reasoningPart(thought));
 }
 
