@@ -41,6 +41,8 @@ export interface VendorWriter {
   path(call: Call): string;
   /** `url` is absent for a file whose bytes are in the call. */
   takesFile(mediaType: string, url: string | undefined, writing: Writing): boolean;
+  /** Of an image in base64. */
+  maxImageLength?: number;
   takesFileInResult(mediaType: string, writing: Writing): boolean;
   /** The part that gives the model its own reasoning back. */
   reasoningPart(signed: Signed): LanguageModelV4ReasoningPart;

@@ -248,6 +248,25 @@ describe('a file', () => {
     expect((await write('openai', { prompt })).body.input[3].output[0].image_url).toContain(PNG);
   });
 
+  test.each([
+    ['deepseek-v4-pro', true],
+    ['openai/gpt-oss-120b', true],
+    ['Qwen3-Coder-30B', true],
+    ['deepseek-v4-flash-vision', false],
+    ['qwen3-vl', false],
+  ])('that is an image becomes a note for %s: %s', async (model, isNote) => {
+    const { body, omitted } = await write('openai-chat', { prompt, model });
+    expect(JSON.stringify(body).includes(PNG)).toBe(!isNote);
+    expect(omitted).toEqual(isNote ? ['a file of type image/png'] : []);
+  });
+
+  test('that is an image of more than 5 MiB becomes a note for Claude', async () => {
+    const large = file('image/png', PNG.slice(0, 64).padEnd(5 * 2 ** 20 + 4, 'A'));
+    const { body, omitted } = await write('anthropic', { prompt: [user(large)] });
+    expect(body.messages[0].content).toMatchObject([{ text: expect.stringContaining('too large') }]);
+    expect(omitted).toEqual(['an image that is too large for the model']);
+  });
+
   test('that the vendor would refuse is named, and a text file is text', async () => {
     const files = user(file('application/pdf'), file('text/markdown', btoa('# Title')));
     const { body, omitted } = await write('openai-chat', {

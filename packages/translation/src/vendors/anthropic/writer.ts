@@ -16,6 +16,7 @@ export const writer: VendorWriter = {
   path: ({ isCount }) => (isCount ? '/v1/messages/count_tokens' : '/v1/messages'),
   takesFile: (mediaType, url) =>
     (COMMON_IMAGE.test(mediaType) || mediaType === PDF) && !url?.startsWith('http:'),
+  maxImageLength: 5 * 2 ** 20,
   takesFileInResult: () => true,
   reasoningPart: ({ kind, text, data }) => ({
     type: 'reasoning',

@@ -2,7 +2,7 @@ import type { LanguageModelV4CallOptions as Options } from '@ai-sdk/provider';
 import { adaptForOpenAi, isOpenAiAddress } from '@harness-runtime/formats/internal';
 import { isOpenRouterAddress } from '../addresses.ts';
 import { signUnsignedCalls } from '../gemini/unsigned-calls.ts';
-import { KIMI, THINKS_UNASKED } from '../model-families.ts';
+import { KIMI, TEXT_ONLY, THINKS_UNASKED } from '../model-families.ts';
 import { openAiModelOf } from '../openai/models.ts';
 import { COMMON_IMAGE, PDF } from '../request/content.ts';
 import { outputLimitOf } from '../request/output-limit.ts';
@@ -24,7 +24,7 @@ const TAKES_LEVEL = /gpt-oss|gemini-(2\.5|[3-9])|deepseek-v[4-9]/i;
 export const writer: VendorWriter = {
   path: () => '/chat/completions',
   takesFile: (mediaType, url, writing) =>
-    COMMON_IMAGE.test(mediaType) ||
+    (COMMON_IMAGE.test(mediaType) && !TEXT_ONLY.test(writing.call.model)) ||
     (mediaType === PDF && !url && (isOpenAi(writing) || isOpenRouterAddress(writing.target.baseUrl))),
   takesFileInResult: () => false,
   reasoningPart: ({ kind, text, data }) => ({

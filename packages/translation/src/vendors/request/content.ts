@@ -27,6 +27,14 @@ export function userParts(part: UserPart, writer: VendorWriter, writing: Writing
     const bytes = typeof data.data === 'string' ? Buffer.from(data.data, 'base64') : Buffer.from(data.data);
     return textParts(bytes.toString(), part);
   }
+  const { maxImageLength = Infinity } = writer;
+  if (data.type === 'data' && mediaType.startsWith('image') && data.data.length > maxImageLength) {
+    writing.omitted.add('an image that is too large for the model');
+    return textParts(
+      '[An image was left out, since it is too large for this model. Use a smaller copy.]',
+      part,
+    );
+  }
   const url = data.type === 'url' ? String(data.url) : undefined;
   if (data.type !== 'reference' && writer.takesFile(mediaType, url, writing))
     return [{ type: 'file', data, mediaType, filename, providerOptions: cacheMarkOf(part) }];
