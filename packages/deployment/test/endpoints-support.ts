@@ -6,9 +6,9 @@ import { createGateway } from '../src/gateway/gateway.ts';
 import { createLedger } from '../src/ledger/ledger.ts';
 
 /** Calls its endpoint once for each word of its input, or reports usage of its own when it has none. */
-const harness = (betweenCalls, opened, isSignedIn) => ({
+const harness = (betweenCalls, opened, isSignedIn, modelApis) => ({
   manifest: { ...mock().manifest, id: 'harness' },
-  settings: { modelApis: ['anthropic'], model: {} },
+  settings: { modelApis, model: {} },
   probe: async () => ({ readiness: { installed: true, authenticated: isSignedIn } }),
   open({ endpoint, config: { model = 'm' } }) {
     opened.push(model);
@@ -27,12 +27,15 @@ const harness = (betweenCalls, opened, isSignedIn) => ({
 });
 
 /** A server with a gateway. It acts as an admin of `acme`, and `as` gives the same for a tenant's plain key. */
-export async function serveEndpoints({ isSignedIn = true, ...sources } = {}, betweenCalls = undefined) {
+export async function serveEndpoints(
+  { isSignedIn = true, modelApis = ['anthropic'], ...sources } = {},
+  betweenCalls = undefined,
+) {
   const store = createMemoryStore();
   const ledger = createLedger({ store, ...sources });
   const { gateway, handlers, close } = await createGateway({ store, ledger: ledger.ledger, ...sources });
   const opened = [];
-  const providers = [harness(betweenCalls, opened, isSignedIn), mock()];
+  const providers = [harness(betweenCalls, opened, isSignedIn, modelApis), mock()];
   const runtime = createRuntime({ providers, store, gateway });
   onTestFinished(() => runtime.close().then(close));
   function as(tenant, admin = false) {

@@ -1,7 +1,9 @@
+import { createMemoryStore } from '@harness-runtime/core';
 import { startScriptedModel } from '@harness-runtime/scripted-model';
 import { afterAll, expect, test } from 'vitest';
+import { EndpointDirectory } from '../src/gateway/endpoint-directory.ts';
 import { serveEndpoints } from './endpoints-support.ts';
-import { baseUrlOf, fakeEndpoint, KEY } from './gateway-support.ts';
+import { baseUrlOf, fakeEndpoint, KEY, providerOf } from './gateway-support.ts';
 
 const model = await startScriptedModel();
 afterAll(() => model.close());
@@ -24,6 +26,7 @@ test('endpoints are saved, listed and deleted, and no key is shown', async () =>
     'env-anthropic environment',
   ]);
   expect(JSON.stringify([created, first, rest, await send('GET', '/endpoints/main')])).not.toContain(KEY);
+  expect((await send('POST', `/endpoints/${created.id}:release`)).message).toContain("is the operator's");
   for (const [status, ...request] of [
     [409, 'PUT', '/endpoints/main', anthropic(KEY)],
     [409, 'DELETE', '/endpoints/env-anthropic'],
@@ -105,6 +108,27 @@ test('a change takes effect on the next call of a running execution', async () =
     usage: { inputTokens: 200, outputTokens: 40 },
   });
   expect(model.requests.slice(-2).map(({ apiKey }) => apiKey)).toEqual(['first', 'second']);
+});
+
+test('a running execution keeps its endpoint when a newer default has another format', async () => {
+  const save = () => send('PUT', '/endpoints/newer', anthropic('newer', { api: 'gemini' }));
+  const { send, run } = await setUp({ modelApis: ['anthropic', 'gemini'] }, save);
+  await send('PUT', '/endpoints/first', anthropic('first'));
+  expect(await run({ input: 'one two' })).toMatchObject({ state: 'succeeded' });
+  expect(model.requests.slice(-2).map(({ apiKey }) => apiKey)).toEqual(['first', 'first']);
+});
+
+test("a translated execution keeps the endpoint that has its model, whatever the newer default's format", async () => {
+  const directory = new EndpointDirectory({ store: createMemoryStore() });
+  const save = (id, api) =>
+    directory.ofOperator.save(id, () => ({ endpoint: { id, api, baseUrl: model.url, source: 'saved' } }));
+  const wanted = { tenant: 'acme', provider: providerOf('harness', ['anthropic']) };
+  await save('first', 'gemini');
+  const first = await directory.choose(wanted);
+  for (const api of ['gemini', 'anthropic']) {
+    await save(`newer-${api}`, api);
+    expect((await directory.chooseAgain(wanted, first)).endpoint.id).toBe('first');
+  }
 });
 
 test('a harness with no endpoint reports its own usage, and only one that calls no model takes a cap', async () => {

@@ -48,13 +48,17 @@ export class EndpointDirectory {
   /** For each call of an execution that began on `first`, whose payer and formats it keeps. Throws MODEL_UNAVAILABLE. */
   async chooseAgain(wanted: EndpointChoice, first: ChosenEndpoint): Promise<KeyedEndpoint> {
     const { id, api, tenant } = first.keyed.endpoint;
-    const finding = tenant === undefined ? this.#ofOperator(wanted) : this.ofTenants.find(tenant, id);
-    const now = await finding
-      .then((keyed) => this.#spokenBy(wanted, keyed))
-      .catch((error) => {
-        if (!isRefusal(error)) throw error;
-      });
-    if (now?.keyed.endpoint.api === api) return now.keyed;
+    const same = { ...wanted, endpointId: id };
+    // A newer default takes over calls that pass through. A translated execution has a model of its first endpoint.
+    for (const each of first.harnessApi === api ? [wanted, same] : [same, wanted]) {
+      const finding = tenant === undefined ? this.#ofOperator(each) : this.ofTenants.find(tenant, id);
+      const now = await finding
+        .then((keyed) => this.#spokenBy(wanted, keyed))
+        .catch((error) => {
+          if (!isRefusal(error)) throw error;
+        });
+      if (now?.keyed.endpoint.api === api) return now.keyed;
+    }
     throw new ProtocolError(
       'MODEL_UNAVAILABLE',
       `The model endpoint "${id}" was deleted, or no longer speaks ${api}. Save one, and run the task again.`,

@@ -76,7 +76,12 @@ export function endpointHandlers(
   }
 
   async function release(call: Call): Promise<void> {
-    if (!(await ofTenants.release(call.caller.tenant, idOf(call)))) throw notFound('endpoint', idOf(call));
+    if (await ofTenants.release(call.caller.tenant, idOf(call))) return;
+    const { endpoint } = await read(call);
+    throw new ProtocolError(
+      'NOT_FOUND',
+      `The endpoint "${endpoint.id}" is the operator's, and only a tenant's own can be released. An admin can delete it.`,
+    );
   }
 
   return [
