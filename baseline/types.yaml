@@ -54,6 +54,7 @@ exports:
           ():
             ...?:
               Array<0>:
+                afterFailedCheck?: "true"
                 ask?: $Step.ask
                 echo?: string
                 fail?:
@@ -132,6 +133,7 @@ exports:
     type McpServer: $McpServer
     type ModelApi: [ "'anthropic'", "'gemini'", "'openai'", "'openai-chat'" ]
     type ModelEndpoint: $ModelEndpoint
+    type ModelLimits: { contextWindow: number, maxOutputTokens: number }
     type Paged: { limit: number }
     type Probe: $Probe
     type ProcessExit: $ProcessExit
@@ -143,9 +145,11 @@ exports:
     type RuntimeLimits:
       concurrency: number
       idleSessionMs: number
+      maxCheckMs: number
       maxIdleSessions: number
       maxOutputLength: number
       maxQueued: number
+      maxSetupMs: number
       maxSilenceMs: number
       stopGraceMs: number
       suspendAfterMs: number
@@ -156,6 +160,7 @@ exports:
     type SessionConfig: $SessionConfig
     type SessionContext: $SessionContext
     type SessionHost: $SessionHost
+    type SharedDocuments: $SharedDocuments
     type Steer: $Steer
     type Store: $Store
     type StoredDocument: $StoredDocument
@@ -167,7 +172,7 @@ exports:
     type UnfinishedExecution: $UnfinishedExecution
     type UsageAmounts: $UsageAmounts
     type UsageEntry: $UsageEntry
-    type UsageField: [ "'day'", "'executionId'", "'model'", "'providerId'", "'source'", "'tenant'" ]
+    type UsageField: [ "'day'", "'executionId'", "'model'", "'paidBy'", "'providerId'", "'source'", "'tenant'" ]
     type UsageSum: $UsageSum
     type UsageSumQuery: $UsageSumQuery
     type WriteOptions: {}
@@ -187,6 +192,7 @@ exports:
     type Deployment: $Deployment
     type DeploymentOptions: $DeploymentOptions
     type EndpointSettings: $EndpointSettings
+    type GitCredentials: { password: string, url: string, username: string }
     type Grant: $Grant
     type Price: $Price
     type S3Options: $S3Options
@@ -263,6 +269,7 @@ exports:
     type Capabilities: $Capabilities
     type Capability: [ "'action.approval'", "'action.durable'", "'action.edit'", "'action.input'", "'artifact.list'", "'conversation.continuity'", "'conversation.fork'", "'event.replay'", "'event.streaming'", "'execution.cancel'", "'execution.plan'", "'execution.resume'", "'execution.steer'", "'extension.mcp'", "'extension.sandbox'", "'extension.skills'", "'extension.subagents'", "'extension.tools'", "'input.file'", "'input.image'", "'model.effort'", "'output.reasoning'", "'output.structured'", "'policy.enforce'", "'usage.tokens'", "'workspace.trust'" ]
     type CapabilityLevel: [ "'degraded'", "'emulated'", "'native'", "'unsupported'" ]
+    type Check: { command: string, maxAttempts?: number }
     type Config: $Config
     ConfigSchema: { Schema<0>: $Config }
     type Conversation: $Conversation
@@ -281,6 +288,8 @@ exports:
         data: { Schema<0>: { actionId: string, reason: string } }
         meaning: string
       artifact.created: { data: $ArtifactSchema, meaning: string }
+      check.completed: { data: { Schema<0>: $EventDraft(check.completed).data }, meaning: string }
+      check.started: { data: { Schema<0>: $EventDraft(check.started).data }, meaning: string }
       input.delivered: { data: { Schema<0>: { inputId: string } }, meaning: string }
       input.received: { data: { Schema<0>: $EventDraft(input.received).data }, meaning: string }
       notice: { data: { Schema<0>: { code: string, message: string } }, meaning: string }
@@ -299,6 +308,9 @@ exports:
       run.started: $EVENT_TYPES.run.resumed
       run.starting: $EVENT_TYPES.run.resumed
       run.suspended: { data: { Schema<0>: $EventDraft(run.suspended).data }, meaning: string }
+      setup.completed: { data: { Schema<0>: $EventDraft(setup.completed).data }, meaning: string }
+      setup.output.delta: { data: { Schema<0>: { step: number, text: string } }, meaning: string }
+      setup.started: { data: { Schema<0>: { command: string, step: number } }, meaning: string }
       tool.completed: { data: { Schema<0>: $ProviderEvent(tool.completed).data }, meaning: string }
       tool.output.delta:
         data: { Schema<0>: { callId: string, parentCallId?: string, text: string } }
@@ -306,6 +318,7 @@ exports:
       tool.started: { data: { Schema<0>: $ProviderEvent(tool.started).data }, meaning: string }
       usage.updated: { data: { Schema<0>: $Usage }, meaning: string }
     EXECUTION_ERRORS:
+      CHECK_FAILED: { meaning: string, retryable: boolean }
       CONTEXT_EXCEEDED: { meaning: string, retryable: boolean }
       INTERRUPTED: { meaning: string, retryable: boolean }
       LIMIT_EXCEEDED: { meaning: string, retryable: boolean }
@@ -319,9 +332,10 @@ exports:
       OUTPUT_TRUNCATED: { meaning: string, retryable: boolean }
       PROVIDER_ERROR: { meaning: string, retryable: boolean }
       PROVIDER_UNAVAILABLE: { meaning: string, retryable: boolean }
+      SETUP_FAILED: { meaning: string, retryable: boolean }
     type EffectiveConfig: $EffectiveConfig
     type Effort: [ "'high'", "'low'", "'max'", "'medium'" ]
-    type ErrorCode: [ "'ACTION_ALREADY_RESOLVED'", "'ACTION_NOT_FOUND'", "'BUDGET_EXHAUSTED'", "'CAPABILITY_UNSUPPORTED'", "'CONTEXT_EXCEEDED'", "'FORBIDDEN'", "'IDEMPOTENCY_CONFLICT'", "'INTERNAL_ERROR'", "'INTERRUPTED'", "'INVALID_STATE'", "'LIMIT_EXCEEDED'", "'MODEL_AUTH'", "'MODEL_NO_CREDIT'", "'MODEL_RATE_LIMITED'", "'MODEL_REFUSED'", "'MODEL_REJECTED'", "'MODEL_UNAVAILABLE'", "'NOT_FOUND'", "'OUTPUT_INVALID'", "'OUTPUT_TRUNCATED'", "'PAYLOAD_TOO_LARGE'", "'PRECONDITION_FAILED'", "'PROVIDER_ERROR'", "'PROVIDER_NOT_FOUND'", "'PROVIDER_UNAVAILABLE'", "'RATE_LIMITED'", "'STORAGE_EXHAUSTED'", "'STORE_UNAVAILABLE'", "'UNAUTHENTICATED'", "'VALIDATION_ERROR'" ]
+    type ErrorCode: [ "'ACTION_ALREADY_RESOLVED'", "'ACTION_NOT_FOUND'", "'BUDGET_EXHAUSTED'", "'CAPABILITY_UNSUPPORTED'", "'CHECK_FAILED'", "'CONTEXT_EXCEEDED'", "'FORBIDDEN'", "'IDEMPOTENCY_CONFLICT'", "'INTERNAL_ERROR'", "'INTERRUPTED'", "'INVALID_STATE'", "'LIMIT_EXCEEDED'", "'MODEL_AUTH'", "'MODEL_NO_CREDIT'", "'MODEL_RATE_LIMITED'", "'MODEL_REFUSED'", "'MODEL_REJECTED'", "'MODEL_UNAVAILABLE'", "'NOT_FOUND'", "'OUTPUT_INVALID'", "'OUTPUT_TRUNCATED'", "'PAYLOAD_TOO_LARGE'", "'PRECONDITION_FAILED'", "'PROVIDER_ERROR'", "'PROVIDER_NOT_FOUND'", "'PROVIDER_UNAVAILABLE'", "'PUSH_REJECTED'", "'RATE_LIMITED'", "'REMOTE_REFUSED'", "'REMOTE_UNAVAILABLE'", "'SETUP_FAILED'", "'STORAGE_EXHAUSTED'", "'STORE_UNAVAILABLE'", "'UNAUTHENTICATED'", "'VALIDATION_ERROR'" ]
     type EventData: $EventData
     type EventDraft: { data: $EventData, type: $EventType }
     type EventPage: $EventPage
@@ -331,7 +345,7 @@ exports:
     type Execution: $Execution
     type ExecutionError: $ExecutionError
     type ExecutionErrorCode: $ExecutionErrorCode
-    type ExecutionEvent: $ExecutionEvent28
+    type ExecutionEvent: $ExecutionEvent33
     type ExecutionPage: $ExecutionPage
     type ExecutionQuery: $ExecutionQuery
     ExecutionSchema: $ExecutionSchema
@@ -372,7 +386,10 @@ exports:
       PRECONDITION_FAILED: { meaning: string, status: number }
       PROVIDER_NOT_FOUND: { meaning: string, status: number }
       PROVIDER_UNAVAILABLE: { meaning: string, status: number }
+      PUSH_REJECTED: { meaning: string, status: number }
       RATE_LIMITED: { meaning: string, status: number }
+      REMOTE_REFUSED: { meaning: string, status: number }
+      REMOTE_UNAVAILABLE: { meaning: string, status: number }
       STORAGE_EXHAUSTED: { meaning: string, status: number }
       STORE_UNAVAILABLE: { meaning: string, status: number }
       UNAUTHENTICATED: { meaning: string, status: number }
@@ -393,7 +410,7 @@ exports:
         body: { Schema<0>: $CreateConversationRequest }
         description: string
         errors:
-          Array<0>: [ "'IDEMPOTENCY_CONFLICT'", "'STORAGE_EXHAUSTED'", "'CAPABILITY_UNSUPPORTED'" ]
+          Array<0>: [ "'NOT_FOUND'", "'IDEMPOTENCY_CONFLICT'", "'STORAGE_EXHAUSTED'", "'CAPABILITY_UNSUPPORTED'" ]
         method: string
         path: string
         reply: $ConversationSchema
@@ -626,6 +643,8 @@ exports:
       action.responded?: $TRANSITIONS.action.required
       action.withdrawn?: $TRANSITIONS.action.required
       artifact.created?: $TRANSITIONS.action.required
+      check.completed?: $TRANSITIONS.action.required
+      check.started?: $TRANSITIONS.action.required
       input.delivered?: $TRANSITIONS.action.required
       input.received?: $TRANSITIONS.action.required
       notice?: $TRANSITIONS.action.required
@@ -644,6 +663,9 @@ exports:
       run.started?: $TRANSITIONS.action.required
       run.starting?: $TRANSITIONS.action.required
       run.suspended?: $TRANSITIONS.action.required
+      setup.completed?: $TRANSITIONS.action.required
+      setup.output.delta?: $TRANSITIONS.action.required
+      setup.started?: $TRANSITIONS.action.required
       tool.completed?: $TRANSITIONS.action.required
       tool.output.delta?: $TRANSITIONS.action.required
       tool.started?: $TRANSITIONS.action.required
@@ -695,20 +717,12 @@ exports:
         status: number
         summary: string
         tag: string
-      createEndpoint:
-        admin: boolean
-        body: $DEPLOYMENT_ROUTES.createEndpoint.body
-        description: string
-        method: string
-        path: string
-        reply: $DEPLOYMENT_ROUTES.createEndpoint.reply
-        status: number
-        summary: string
-        tag: string
+      createEndpoint: $DEPLOYMENT_ROUTES.createEndpoint
       createKey:
         admin: boolean
         body: { Schema<0>: { admin?: boolean, name: string, tenant?: string } }
         description: string
+        errors: { Array<0>: "'INVALID_STATE'" }
         method: string
         path: string
         reply: { Schema<0>: $CreatedKey }
@@ -745,14 +759,22 @@ exports:
         summary: string
         tag: string
       deleteEndpoint:
-        admin: boolean
         description: string
-        errors: { Array<0>: [ "'NOT_FOUND'", "'INVALID_STATE'" ] }
+        errors: { Array<0>: [ "'NOT_FOUND'", "'FORBIDDEN'", "'INVALID_STATE'" ] }
         method: string
         path: string
         status: number
         summary: string
         tag: string
+      deleteEnvironment:
+        description: string
+        errors: { Array<0>: "'NOT_FOUND'" }
+        method: string
+        path: string
+        status: number
+        summary: string
+        tag: "'Environments'"
+        versioned: boolean
       deleteFile: $ROUTES.deleteConversation
       deleteProfile:
         description: string
@@ -765,17 +787,17 @@ exports:
         versioned: boolean
       deleteTenant: $DEPLOYMENT_ROUTES.deleteTenant
       deleteWebhook: $ROUTES.deleteConversation
-      downloadArchive:
+      downloadArchive: $DEPLOYMENT_ROUTES.downloadArchive
+      downloadArtifact:
         description: string
-        download: { mediaType: string }
+        download: { mediaType: string, ranges: boolean }
         errors: { Array<0>: "'NOT_FOUND'" }
         method: string
         path: string
         status: number
         summary: string
         tag: string
-      downloadArtifact: $DEPLOYMENT_ROUTES.downloadArtifact
-      downloadPatch:
+      downloadConversationPatch:
         description: string
         download: { mediaType: string }
         errors: { Array<0>: [ "'NOT_FOUND'", "'INVALID_STATE'" ] }
@@ -783,15 +805,65 @@ exports:
         path: string
         status: number
         summary: string
+        tag: "'Git'"
+      downloadPatch: $DEPLOYMENT_ROUTES.downloadArchive
+      downloadWorkspaceFile:
+        description: string
+        download: { mediaType: string, ranges: boolean }
+        errors: { Array<0>: [ "'NOT_FOUND'", "'INVALID_STATE'" ] }
+        method: string
+        path: string
+        status: number
+        summary: string
         tag: string
-      downloadWorkspaceFile: $DEPLOYMENT_ROUTES.downloadArtifact
+      eraseTenant:
+        admin: boolean
+        description: string
+        errors: { Array<0>: "'CAPABILITY_UNSUPPORTED'" }
+        method: string
+        path: string
+        reply: $DEPLOYMENT_ROUTES.eraseTenant.reply
+        status: number
+        summary: string
+        tag: string
+      fetchConversation:
+        body: { Schema<0>: $FetchRequest }
+        description: string
+        errors:
+          Array<0>: [ "'NOT_FOUND'", "'INVALID_STATE'", "'STORAGE_EXHAUSTED'", "'REMOTE_REFUSED'", "'REMOTE_UNAVAILABLE'" ]
+        method: string
+        path: string
+        patient: boolean
+        reply: { Schema<0>: $FetchResult }
+        status: number
+        summary: string
+        tag: "'Git'"
       getEndpoint:
+        description: string
+        errors: { Array<0>: [ "'NOT_FOUND'", "'FORBIDDEN'" ] }
+        method: string
+        path: string
+        reply: $DEPLOYMENT_ROUTES.createEndpoint.reply
+        status: number
+        summary: string
+        tag: string
+      getEnvironment:
+        description: string
+        errors: { Array<0>: "'NOT_FOUND'" }
+        method: string
+        path: string
+        reply: $DEPLOYMENT_ROUTES.getEnvironment.reply
+        status: number
+        summary: string
+        tag: "'Environments'"
+        versioned: boolean
+      getErasure:
         admin: boolean
         description: string
         errors: { Array<0>: "'NOT_FOUND'" }
         method: string
         path: string
-        reply: $DEPLOYMENT_ROUTES.createEndpoint.reply
+        reply: $DEPLOYMENT_ROUTES.eraseTenant.reply
         status: number
         summary: string
         tag: string
@@ -902,7 +974,6 @@ exports:
         summary: string
         tag: string
       listEndpointModels:
-        admin: boolean
         description: string
         errors: { Array<0>: [ "'NOT_FOUND'", "'PROVIDER_UNAVAILABLE'" ] }
         method: string
@@ -912,12 +983,30 @@ exports:
         summary: string
         tag: string
       listEndpoints:
-        admin: boolean
         description: string
         method: string
         path: string
         query: $ROUTES.listArtifacts.query
         reply: { Schema<0>: $EndpointPage }
+        status: number
+        summary: string
+        tag: string
+      listEnvironments:
+        description: string
+        method: string
+        path: string
+        query: $ROUTES.listArtifacts.query
+        reply: { Schema<0>: $EnvironmentPage }
+        status: number
+        summary: string
+        tag: "'Environments'"
+      listErasures:
+        admin: boolean
+        description: string
+        method: string
+        path: string
+        query: $ROUTES.listArtifacts.query
+        reply: { Schema<0>: $DEPLOYMENT_ROUTES.listErasures.reply }
         status: number
         summary: string
         tag: string
@@ -979,29 +1068,34 @@ exports:
         status: number
         summary: string
         tag: string
+      pushConversation:
+        body: { Schema<0>: $PushRequest }
+        description: string
+        errors:
+          Array<0>: [ "'NOT_FOUND'", "'INVALID_STATE'", "'STORAGE_EXHAUSTED'", "'REMOTE_REFUSED'", "'REMOTE_UNAVAILABLE'", "'PUSH_REJECTED'" ]
+        method: string
+        path: string
+        patient: boolean
+        reply: { Schema<0>: $PushResult }
+        status: number
+        summary: string
+        tag: "'Git'"
+      releaseEndpoint: $ROUTES.deleteConversation
       revokeKey: $DEPLOYMENT_ROUTES.deleteTenant
-      saveEndpoint:
-        admin: boolean
-        body: $DEPLOYMENT_ROUTES.createEndpoint.body
+      saveEndpoint: $DEPLOYMENT_ROUTES.createEndpoint
+      saveEnvironment:
+        body: { Schema<0>: $SaveEnvironmentRequest }
         description: string
-        errors: { Array<0>: "'INVALID_STATE'" }
+        errors: { Array<0>: "'STORAGE_EXHAUSTED'" }
         method: string
         path: string
-        reply: $DEPLOYMENT_ROUTES.createEndpoint.reply
+        reply: $DEPLOYMENT_ROUTES.getEnvironment.reply
         status: number
         summary: string
-        tag: string
+        tag: "'Environments'"
+        versioned: boolean
       saveProfile: $DEPLOYMENT_ROUTES.createProfile
-      saveTenant:
-        admin: boolean
-        body: $DEPLOYMENT_ROUTES.saveTenant.body
-        description: string
-        method: string
-        path: string
-        reply: $DEPLOYMENT_ROUTES.getTenant.reply
-        status: number
-        summary: string
-        tag: string
+      saveTenant: $DEPLOYMENT_ROUTES.saveTenant
       sendToConnection:
         body: { Schema<0>: { data?: string, end?: boolean } }
         description: string
@@ -1030,6 +1124,7 @@ exports:
         status: number
         summary: string
         tag: string
+      updateTenant: $DEPLOYMENT_ROUTES.saveTenant
       uploadFile:
         description: string
         errors: { Array<0>: [ "'PAYLOAD_TOO_LARGE'", "'STORAGE_EXHAUSTED'" ] }
@@ -1040,15 +1135,23 @@ exports:
         summary: string
         tag: string
         upload: boolean
-    type DeploymentOperationId: [ "'connectToPort'", "'createEndpoint'", "'createKey'", "'createProfile'", "'createSignInLink'", "'createToken'", "'createWebhook'", "'deleteEndpoint'", "'deleteFile'", "'deleteProfile'", "'deleteTenant'", "'deleteWebhook'", "'downloadArchive'", "'downloadArtifact'", "'downloadPatch'", "'downloadWorkspaceFile'", "'getEndpoint'", "'getMetrics'", "'getProfile'", "'getReadiness'", "'getSignIn'", "'getStorage'", "'getTenant'", "'getUsage'", "'getWebhook'", "'killConversation'", "'listAuditChanges'", "'listAuditRecords'", "'listEndpointModels'", "'listEndpoints'", "'listKeys'", "'listProfiles'", "'listTenants'", "'listWebhookDeliveries'", "'listWebhooks'", "'listWorkspace'", "'revokeKey'", "'saveEndpoint'", "'saveProfile'", "'saveTenant'", "'sendToConnection'", "'signIn'", "'signOut'", "'uploadFile'" ]
+    type DeploymentOperationId: [ "'connectToPort'", "'createEndpoint'", "'createKey'", "'createProfile'", "'createSignInLink'", "'createToken'", "'createWebhook'", "'deleteEndpoint'", "'deleteEnvironment'", "'deleteFile'", "'deleteProfile'", "'deleteTenant'", "'deleteWebhook'", "'downloadArchive'", "'downloadArtifact'", "'downloadConversationPatch'", "'downloadPatch'", "'downloadWorkspaceFile'", "'eraseTenant'", "'fetchConversation'", "'getEndpoint'", "'getEnvironment'", "'getErasure'", "'getMetrics'", "'getProfile'", "'getReadiness'", "'getSignIn'", "'getStorage'", "'getTenant'", "'getUsage'", "'getWebhook'", "'killConversation'", "'listAuditChanges'", "'listAuditRecords'", "'listEndpointModels'", "'listEndpoints'", "'listEnvironments'", "'listErasures'", "'listKeys'", "'listProfiles'", "'listTenants'", "'listWebhookDeliveries'", "'listWebhooks'", "'listWorkspace'", "'pushConversation'", "'releaseEndpoint'", "'revokeKey'", "'saveEndpoint'", "'saveEnvironment'", "'saveProfile'", "'saveTenant'", "'sendToConnection'", "'signIn'", "'signOut'", "'updateTenant'", "'uploadFile'" ]
     type Endpoint: $Endpoint
     EndpointHeadersSchema: { Schema<0>: { "[string]": string } }
     type EndpointPage: $EndpointPage
+    type Environment: $Environment
+    type EnvironmentPage: $EnvironmentPage
+    type Erasure: $Erasure
+    type FetchRequest: $FetchRequest
+    type FetchResult: $FetchResult
     type Key: $Key
     type ModelPage: $ModelPage
     type Profile: $Profile
     type ProfilePage: $ProfilePage
+    type PushRequest: $PushRequest
+    type PushResult: $PushResult
     type SaveEndpointRequest: $SaveEndpointRequest
+    type SaveEnvironmentRequest: $SaveEnvironmentRequest
     type SaveProfileRequest: $SaveProfileRequest
     type ServerReadiness: { status: "'ready'" }
     type SignInLink: { expiresAt: string, path: string, secret: string }
@@ -1116,6 +1219,7 @@ exports:
     type ApprovalDecision: $ApprovalDecision
     type Artifact: $Artifact
     type Candidate: $Candidate
+    type Check: { command: string, maxAttempts?: number }
     type Client: $Client
     type ClientError: $ClientError
     ClientError:
@@ -1134,8 +1238,10 @@ exports:
     type Config: $Config
     type Conversation: $Conversation
     type DownloadOptions: $DownloadOptions
+    type Environment: $Environment
     type Execution: $Execution
-    type ExecutionEvent: $ExecutionEvent28
+    type ExecutionEvent: $ExecutionEvent33
+    type FetchResult: $FetchResult
     type InputAction: $InputAction
     type Json: $Json
     type Policy: $Policy
@@ -1143,10 +1249,13 @@ exports:
     type Profile: $Profile
     type ProtocolError: $ProtocolError
     ProtocolError: $ProtocolError2
+    type PushRequest: $PushRequest
+    type PushResult: $PushResult
     type RequestOptions: { signal?: AbortSignal }
     type Run: $Run
     type RunOptions: $RunOptions
     type RuntimeApi: $RuntimeApi
+    type SaveEnvironmentRequest: $SaveEnvironmentRequest
     type SaveProfileRequest: $SaveProfileRequest
     type ServeToolsOptions: { pollMs?: number, signal?: AbortSignal }
     type Skill: $Skill
@@ -1375,11 +1484,14 @@ shapes:
   $ArtifactPage: { artifacts: $Store.listArtifacts().artifacts, nextCursor: [ "null", string ] }
   $ArtifactSchema: { Schema<0>: $Artifact }
   $AuditChange:
+    branch?: string
     caller?: { admin: boolean, id?: string, tenant: string }
-    change: [ "'rewound'", "'rule_revoked'", "'steered'", "'updated'" ]
+    change: [ "'fetched'", "'pushed'", "'rewound'", "'rule_revoked'", "'steered'", "'updated'" ]
+    commit?: string
     conversationId: string
     executionId?: string
     fields?: { Array<0>: [ "'metadata'", "'title'" ] }
+    gitCredentials?: string
     id: string
     inputId?: string
     ruleId?: string
@@ -1464,12 +1576,19 @@ shapes:
     defer: $CaseContext.defer
     driver: $ProviderDriver
     host?: $Host
+    model?: $ProviderSuiteOptions.model
     provider: $Provider
     signal: AbortSignal
     waitingFor: { (): { "0": string, returns: void } }
   $CaseContext3:
     defer: $CaseContext.defer
-    otherTenantApiKey: [ undefined, string ]
+    endpointId?: string
+    endpointProviderId?: string
+    environmentId?: string
+    failingEndpointId?: string
+    failingEnvironmentId?: string
+    gitUrl?: string
+    otherTenantApiKey?: string
     runtime: $RuntimeInfo
     signal: AbortSignal
     target: $Target
@@ -1546,9 +1665,9 @@ shapes:
     deleteConversation:
       (): { "0": string, 1?: { signal?: AbortSignal }, returns: { Promise<0>: void } }
     deleteEndpoint: $Client.deleteEndpoint
+    deleteEnvironment: $Client.deleteEnvironment
     deleteFile: $Client.deleteEndpoint
-    deleteProfile:
-      (): { "0": string, 1?: $ConditionalOptions, returns: { Promise<0>: undefined } }
+    deleteProfile: $Client.deleteEnvironment
     deleteRule:
       ():
         "0": string
@@ -1565,6 +1684,7 @@ shapes:
           - $Artifact
         1?: $DownloadOptions
         returns: { Promise<0>: Response }
+    downloadConversationPatch: $Client.downloadArchive
     downloadPatch: $Client.downloadArchive
     downloadUsage:
       ():
@@ -1577,6 +1697,13 @@ shapes:
         "1": string
         2?: $DownloadOptions
         returns: { Promise<0>: Response }
+    eraseTenant: $Client.eraseTenant
+    fetchConversation:
+      ():
+        "0": string
+        "1": $FetchRequest
+        2?: { signal?: AbortSignal }
+        returns: { Promise<0>: $FetchResult }
     forkConversation:
       ():
         "0": string
@@ -1595,6 +1722,12 @@ shapes:
         "0": string
         1?: { signal?: AbortSignal }
         returns: $Client.createEndpoint()
+    getEnvironment:
+      ():
+        "0": string
+        1?: { signal?: AbortSignal }
+        returns: $Client.getEnvironment()
+    getErasure: $Client.eraseTenant
     getExecution: { (): { "0": string, 1?: { signal?: AbortSignal }, returns: $Store.append() } }
     getMetrics: { (): { 0?: { signal?: AbortSignal }, returns: { Promise<0>: Response } } }
     getProfile:
@@ -1681,6 +1814,16 @@ shapes:
         0?: { cursor?: string, limit?: number }
         1?: { signal?: AbortSignal }
         returns: { Promise<0>: $EndpointPage }
+    listEnvironments:
+      ():
+        0?: { cursor?: string, limit?: number }
+        1?: { signal?: AbortSignal }
+        returns: { Promise<0>: $EnvironmentPage }
+    listErasures:
+      ():
+        0?: { cursor?: string, limit?: number }
+        1?: { signal?: AbortSignal }
+        returns: { Promise<0>: $DEPLOYMENT_ROUTES.listErasures.reply }
     listEvents:
       ():
         "0": string
@@ -1729,6 +1872,13 @@ shapes:
         1?: { cursor?: string, limit?: number }
         2?: { signal?: AbortSignal }
         returns: { Promise<0>: $WorkspacePage }
+    pushConversation:
+      ():
+        "0": string
+        "1": $PushRequest
+        2?: { signal?: AbortSignal }
+        returns: { Promise<0>: $PushResult }
+    releaseEndpoint: $Client.deleteEndpoint
     respondToAction:
       ():
         "0": string
@@ -1750,18 +1900,19 @@ shapes:
         "1": $SaveEndpointRequest
         2?: { signal?: AbortSignal }
         returns: $Client.createEndpoint()
+    saveEnvironment:
+      ():
+        "0": string
+        "1": $SaveEnvironmentRequest
+        2?: $ConditionalOptions
+        returns: $Client.getEnvironment()
     saveProfile:
       ():
         "0": string
         "1": $Client.createProfile(0)
         2?: $ConditionalOptions
         returns: $Client.createProfile()
-    saveTenant:
-      ():
-        "0": string
-        "1": $TenantSettings
-        2?: { signal?: AbortSignal }
-        returns: $Client.getTenant()
+    saveTenant: $Client.saveTenant
     sendToConnection:
       ():
         "0": string
@@ -1798,6 +1949,7 @@ shapes:
         "1": $UpdateConversationRequest
         2?: { signal?: AbortSignal }
         returns: $Store.createConversation()
+    updateTenant: $Client.saveTenant
     uploadFile:
       ():
         "0": Blob
@@ -1807,7 +1959,9 @@ shapes:
   $Client.createProfile(): { Promise<0>: $Profile }
   $Client.createProfile(0):
     config?:
+      check?: { command: string, maxAttempts?: number }
       effort?: [ "'high'", "'low'", "'max'", "'medium'" ]
+      endpoint?: string
       fallbacks?: $Task.config.fallbacks
       instructions?: string
       limits?: $Task.config.limits
@@ -1821,6 +1975,7 @@ shapes:
       skills?: $Task.config.skills
       tools?: $Task.config.tools
       trustWorkspace?: boolean
+    environmentId?: string
     metadata?: $JsonObject
     name?: string
     providerId: string
@@ -1829,6 +1984,8 @@ shapes:
       "0": string
       1?: { signal?: AbortSignal }
       returns: { Promise<0>: undefined }
+  $Client.deleteEnvironment:
+    (): { "0": string, 1?: $ConditionalOptions, returns: { Promise<0>: undefined } }
   $Client.downloadArchive:
     ():
       "0": string
@@ -1839,9 +1996,22 @@ shapes:
     executionId?: string
     from?: string
     groupBy?: string
+    paidBy?: [ "'operator'", "'tenant'" ]
     tenant?: string
     to?: string
+  $Client.eraseTenant:
+    ():
+      "0": string
+      1?: { signal?: AbortSignal }
+      returns: { Promise<0>: $Erasure }
+  $Client.getEnvironment(): { Promise<0>: $Environment }
   $Client.getTenant(): { Promise<0>: $Tenant }
+  $Client.saveTenant:
+    ():
+      "0": string
+      "1": $TenantSettings
+      2?: { signal?: AbortSignal }
+      returns: $Client.getTenant()
   $ClientError:
     cause?: unknown
     code: [ "'CONNECTION_FAILED'", "'INVALID_REPLY'" ]
@@ -1907,6 +2077,7 @@ shapes:
     candidates: { Array<0>: $Candidate }
     config?: $Config
     conversationId?: string
+    environmentId?: string
     executionId?: string
     input: $Input
     metadata?: $JsonObject
@@ -1928,6 +2099,8 @@ shapes:
   $ComparisonRow:
     artifacts: $Store.listArtifacts().artifacts
     changedFiles?: number
+    cheapest?: "true"
+    check?: { attempts: number, passed: boolean }
     costUsd?: number
     durationMs?: number
     error?: { code?: string, message: string }
@@ -1939,7 +2112,9 @@ shapes:
     toolCalls?: number
   $ConditionalOptions: { ifUpdatedAt?: [ "null", string ], signal?: AbortSignal }
   $Config:
+    check?: { command: string, maxAttempts?: number }
     effort?: [ "'high'", "'low'", "'max'", "'medium'" ]
+    endpoint?: string
     fallbacks?: $Task.config.fallbacks
     instructions?: string
     limits?: $Task.config.limits
@@ -1967,7 +2142,9 @@ shapes:
     setValue: { (): { "0": symbol, "1": unknown, returns: $Context } }
   $Conversation:
     createdAt: string
+    environmentId?: string
     forkedFrom?: { conversationId: string, executionId?: string }
+    git?: { baseCommit?: string, ref?: string, url: string }
     id: string
     lastExecution?: $Store.createConversation(1).lastExecution
     metadata: $JsonObject
@@ -1984,6 +2161,7 @@ shapes:
     q?: string
   $ConversationSchema: { Schema<0>: $Conversation }
   $CreateConversationRequest:
+    environmentId?: string
     idempotencyKey?: string
     metadata?: $JsonObject
     title?: string
@@ -2006,13 +2184,22 @@ shapes:
     id: string
     secret: string
     url: string
-  $DEPLOYMENT_ROUTES.createEndpoint.body: { Schema<0>: $SaveEndpointRequest }
+  $DEPLOYMENT_ROUTES.createEndpoint:
+    body: { Schema<0>: $SaveEndpointRequest }
+    description: string
+    errors: { Array<0>: [ "'FORBIDDEN'", "'INVALID_STATE'" ] }
+    method: string
+    path: string
+    reply: $DEPLOYMENT_ROUTES.createEndpoint.reply
+    status: number
+    summary: string
+    tag: string
   $DEPLOYMENT_ROUTES.createEndpoint.reply: { Schema<0>: $Endpoint }
   $DEPLOYMENT_ROUTES.createProfile:
     body: { Schema<0>: $SaveProfileRequest }
     description: string
     errors:
-      Array<0>: [ "'PROVIDER_NOT_FOUND'", "'STORAGE_EXHAUSTED'", "'CAPABILITY_UNSUPPORTED'" ]
+      Array<0>: [ "'NOT_FOUND'", "'PROVIDER_NOT_FOUND'", "'STORAGE_EXHAUSTED'", "'CAPABILITY_UNSUPPORTED'" ]
     method: string
     path: string
     reply: $DEPLOYMENT_ROUTES.createProfile.reply
@@ -2030,18 +2217,32 @@ shapes:
     status: number
     summary: string
     tag: string
-  $DEPLOYMENT_ROUTES.downloadArtifact:
+  $DEPLOYMENT_ROUTES.downloadArchive:
     description: string
-    download: { mediaType: string, ranges: boolean }
-    errors: { Array<0>: "'NOT_FOUND'" }
+    download: { mediaType: string }
+    errors: { Array<0>: [ "'NOT_FOUND'", "'INVALID_STATE'" ] }
     method: string
     path: string
     status: number
     summary: string
     tag: string
+  $DEPLOYMENT_ROUTES.eraseTenant.reply: { Schema<0>: $Erasure }
+  $DEPLOYMENT_ROUTES.getEnvironment.reply: { Schema<0>: $Environment }
   $DEPLOYMENT_ROUTES.getTenant.reply: { Schema<0>: $Tenant }
+  $DEPLOYMENT_ROUTES.listErasures.reply: { erasures: { Array<0>: $Erasure }, nextCursor: [ "null", string ] }
   $DEPLOYMENT_ROUTES.listKeys.reply: { keys: { Array<0>: $Key }, nextCursor: [ "null", string ] }
   $DEPLOYMENT_ROUTES.listTenants.reply: { nextCursor: [ "null", string ], tenants: { Array<0>: $Tenant } }
+  $DEPLOYMENT_ROUTES.saveTenant:
+    admin: boolean
+    body: $DEPLOYMENT_ROUTES.saveTenant.body
+    description: string
+    errors: { Array<0>: "'INVALID_STATE'" }
+    method: string
+    path: string
+    reply: $DEPLOYMENT_ROUTES.getTenant.reply
+    status: number
+    summary: string
+    tag: string
   $DEPLOYMENT_ROUTES.saveTenant.body: { Schema<0>: $TenantSettings }
   $Deployment:
     authenticate: $Authenticate
@@ -2061,17 +2262,21 @@ shapes:
     dataDir: string
     encryptionKey: string
     endpoints?: { "[string]": $EndpointSettings }
+    gitCredentials?: { "[string]": { password: string, url: string, username: string } }
     gitHosts?: { Array<0>: string }
     grants?: { "[string]": $Grant }
     host: $LocalHost
     limits?: $RuntimeOptions.limits
     logger?: $Logger
     maxUploadBytes?: number
+    newEncryptionKey?: string
     prices?: { "[string]": $Price }
+    privateEndpointHosts?: { Array<0>: string }
     providers: $RuntimeOptions.providers
     retentionMs?: number
     role?: [ "'all'", "'api'" ]
     roots?: { Array<0>: string }
+    sharedEndpoints?: { Array<0>: string }
     store: $Store
     tenantDefaults?: $TenantSettings
     tracer?:
@@ -2109,7 +2314,10 @@ shapes:
   $EVENT_TYPES.run.cancelled.data: { Schema<0>: { reason?: string } }
   $EVENT_TYPES.run.resumed: { data: { Schema<0>: { "[string]": never } }, meaning: string }
   $EffectiveConfig:
+    check?: { command: string, maxAttempts?: number }
     effort?: [ "'high'", "'low'", "'max'", "'medium'" ]
+    endpoint?: string
+    environmentId?: string
     fallbacks?: $Task.config.fallbacks
     instructions?: string
     limits?: $Task.config.limits
@@ -2134,13 +2342,40 @@ shapes:
     name?: string
     providers?: { Array<0>: string }
     source: [ "'config'", "'environment'", "'saved'" ]
+    tenant?: string
     updatedAt?: string
-  $EndpointPage: { endpoints: { Array<0>: $Endpoint }, nextCursor: [ "null", string ] }
+  $EndpointPage:
+    endpoints: { Array<0>: $Endpoint }
+    nextCursor: [ "null", string ]
+    shared?:
+      Array<0>:
+        api: [ "'anthropic'", "'gemini'", "'openai'", "'openai-chat'" ]
+        id: string
+        name?: string
+        providers?: { Array<0>: string }
   $EndpointSettings:
     api: [ "'anthropic'", "'gemini'", "'openai'", "'openai-chat'" ]
     apiKey?: string
     baseUrl?: string
     headers?: { "[string]": string }
+  $Environment:
+    createdAt: string
+    env: { "[string]": string }
+    id: string
+    network?: $SandboxOptions.network
+    secretNames: { Array<0>: string }
+    setup: { Array<0>: string }
+    updatedAt: string
+  $EnvironmentPage: { environments: { Array<0>: $Environment }, nextCursor: [ "null", string ] }
+  $Erasure:
+    caller?: { admin: boolean, id?: string, tenant: string }
+    erasedAt?: string
+    id: string
+    problem?: string
+    requestedAt: string
+    spent?: { costUsd: number, tokens: number }
+    state: [ "'erased'", "'erasing'" ]
+    tenant: string
   $EventData:
     - { "[string]": never }
     - $Submission
@@ -2155,6 +2390,11 @@ shapes:
     - $EventDraft(run.failed).data
     - $EventDraft(input.received).data
     - { inputId: string }
+    - { command: string, step: number }
+    - { step: number, text: string }
+    - $EventDraft(setup.completed).data
+    - $EventDraft(check.started).data
+    - $EventDraft(check.completed).data
     - $ProviderEvent(output.reasoning.delta).data
     - $EventDraft(output.text.done).data
     - $ProviderEvent(tool.started).data
@@ -2182,6 +2422,13 @@ shapes:
     remember?: $EventDraft(action.required).data.response.remember
     result?: $Json
     value?: $EventDraft(action.required).data.response.value
+  $EventDraft(check.completed).data:
+    attempt: number
+    exitCode: [ "null", number ]
+    output: string
+    passed: boolean
+    truncated?: boolean
+  $EventDraft(check.started).data: { attempt: number, result?: $Json }
   $EventDraft(input.received).data: { input: $Input, inputId: string }
   $EventDraft(output.text.done).data:
     continues?: boolean
@@ -2190,17 +2437,25 @@ shapes:
     text: string
     truncated?: boolean
   $EventDraft(run.failed).data: { error: $ExecutionError }
-  $EventDraft(run.rerouted).data: { error: $ExecutionError, providerId: string }
+  $EventDraft(run.rerouted).data:
+    endpoint?: string
+    error: $ExecutionError
+    fallback?: number
+    model?: string
+    providerId: string
   $EventDraft(run.suspended).data: { actionIds: { Array<0>: string }, reason: string }
+  $EventDraft(setup.completed).data: { exitCode: [ "null", number ], step: number }
   $EventPage: { events: $Appended.events, nextCursor: number }
-  $EventSchema: [ $UnknownEvent, $ExecutionEvent2, $ExecutionEvent3, $ExecutionEvent4, $ExecutionEvent5, $ExecutionEvent6, $ExecutionEvent7, $ExecutionEvent8, $ExecutionEvent9, $ExecutionEvent10, $ExecutionEvent11, $ExecutionEvent12, $ExecutionEvent13, $ExecutionEvent14, $ExecutionEvent15, $ExecutionEvent16, $ExecutionEvent17, $ExecutionEvent18, $ExecutionEvent19, $ExecutionEvent20, $ExecutionEvent21, $ExecutionEvent22, $ExecutionEvent23, $ExecutionEvent24, $ExecutionEvent25, $ExecutionEvent26, $ExecutionEvent27 ]
-  $EventType: [ "'action.required'", "'action.responded'", "'action.withdrawn'", "'artifact.created'", "'input.delivered'", "'input.received'", "'notice'", "'output.reasoning.delta'", "'output.text.delta'", "'output.text.done'", "'plan.updated'", "'provider.event'", "'run.cancelled'", "'run.cancelling'", "'run.completed'", "'run.failed'", "'run.queued'", "'run.rerouted'", "'run.resumed'", "'run.started'", "'run.starting'", "'run.suspended'", "'tool.completed'", "'tool.output.delta'", "'tool.started'", "'usage.updated'" ]
+  $EventSchema: [ $UnknownEvent, $ExecutionEvent2, $ExecutionEvent3, $ExecutionEvent4, $ExecutionEvent5, $ExecutionEvent6, $ExecutionEvent7, $ExecutionEvent8, $ExecutionEvent9, $ExecutionEvent10, $ExecutionEvent11, $ExecutionEvent12, $ExecutionEvent13, $ExecutionEvent14, $ExecutionEvent15, $ExecutionEvent16, $ExecutionEvent17, $ExecutionEvent18, $ExecutionEvent19, $ExecutionEvent20, $ExecutionEvent21, $ExecutionEvent22, $ExecutionEvent23, $ExecutionEvent24, $ExecutionEvent25, $ExecutionEvent26, $ExecutionEvent27, $ExecutionEvent28, $ExecutionEvent29, $ExecutionEvent30, $ExecutionEvent31, $ExecutionEvent32 ]
+  $EventType: [ "'action.required'", "'action.responded'", "'action.withdrawn'", "'artifact.created'", "'check.completed'", "'check.started'", "'input.delivered'", "'input.received'", "'notice'", "'output.reasoning.delta'", "'output.text.delta'", "'output.text.done'", "'plan.updated'", "'provider.event'", "'run.cancelled'", "'run.cancelling'", "'run.completed'", "'run.failed'", "'run.queued'", "'run.rerouted'", "'run.resumed'", "'run.started'", "'run.starting'", "'run.suspended'", "'setup.completed'", "'setup.output.delta'", "'setup.started'", "'tool.completed'", "'tool.output.delta'", "'tool.started'", "'usage.updated'" ]
   $Execution:
+    check?: { attempts: number, passed: boolean }
     conversationId: string
     createdAt: string
     effectiveConfig: $EffectiveConfig
     endedAt?: string
     error?: $ExecutionError
+    fallback?: number
     finalOutput?: string
     finalOutputTruncated?: boolean
     id: string
@@ -2222,78 +2477,78 @@ shapes:
     details?: $JsonObject
     message: string
     retryable: boolean
-  $ExecutionErrorCode: [ "'CONTEXT_EXCEEDED'", "'INTERRUPTED'", "'LIMIT_EXCEEDED'", "'MODEL_AUTH'", "'MODEL_NO_CREDIT'", "'MODEL_RATE_LIMITED'", "'MODEL_REFUSED'", "'MODEL_REJECTED'", "'MODEL_UNAVAILABLE'", "'OUTPUT_INVALID'", "'OUTPUT_TRUNCATED'", "'PROVIDER_ERROR'", "'PROVIDER_UNAVAILABLE'" ]
-  $ExecutionEvent: [ $ExecutionEvent2, $ExecutionEvent3, $ExecutionEvent4, $ExecutionEvent5, $ExecutionEvent6, $ExecutionEvent7, $ExecutionEvent8, $ExecutionEvent9, $ExecutionEvent10, $ExecutionEvent11, $ExecutionEvent12, $ExecutionEvent13, $ExecutionEvent14, $ExecutionEvent15, $ExecutionEvent16, $ExecutionEvent17, $ExecutionEvent18, $ExecutionEvent19, $ExecutionEvent20, $ExecutionEvent21, $ExecutionEvent22, $ExecutionEvent23, $ExecutionEvent24, $ExecutionEvent25, $ExecutionEvent26, $ExecutionEvent27 ]
+  $ExecutionErrorCode: [ "'CHECK_FAILED'", "'CONTEXT_EXCEEDED'", "'INTERRUPTED'", "'LIMIT_EXCEEDED'", "'MODEL_AUTH'", "'MODEL_NO_CREDIT'", "'MODEL_RATE_LIMITED'", "'MODEL_REFUSED'", "'MODEL_REJECTED'", "'MODEL_UNAVAILABLE'", "'OUTPUT_INVALID'", "'OUTPUT_TRUNCATED'", "'PROVIDER_ERROR'", "'PROVIDER_UNAVAILABLE'", "'SETUP_FAILED'" ]
+  $ExecutionEvent: [ $ExecutionEvent2, $ExecutionEvent3, $ExecutionEvent4, $ExecutionEvent5, $ExecutionEvent6, $ExecutionEvent7, $ExecutionEvent8, $ExecutionEvent9, $ExecutionEvent10, $ExecutionEvent11, $ExecutionEvent12, $ExecutionEvent13, $ExecutionEvent14, $ExecutionEvent15, $ExecutionEvent16, $ExecutionEvent17, $ExecutionEvent18, $ExecutionEvent19, $ExecutionEvent20, $ExecutionEvent21, $ExecutionEvent22, $ExecutionEvent23, $ExecutionEvent24, $ExecutionEvent25, $ExecutionEvent26, $ExecutionEvent27, $ExecutionEvent28, $ExecutionEvent29, $ExecutionEvent30, $ExecutionEvent31, $ExecutionEvent32 ]
   $ExecutionEvent10:
+    data: { code: string, message: string }
+    executionId: string
+    id: string
+    sequence: number
+    time: string
+    type: "'notice'"
+  $ExecutionEvent11:
+    data: $ProviderEvent(output.reasoning.delta).data
+    executionId: string
+    id: string
+    sequence: number
+    time: string
+    type: "'output.reasoning.delta'"
+  $ExecutionEvent12:
     data: $ProviderEvent(output.reasoning.delta).data
     executionId: string
     id: string
     sequence: number
     time: string
     type: "'output.text.delta'"
-  $ExecutionEvent11:
+  $ExecutionEvent13:
     data: $EventDraft(output.text.done).data
     executionId: string
     id: string
     sequence: number
     time: string
     type: "'output.text.done'"
-  $ExecutionEvent12:
+  $ExecutionEvent14:
     data: $ProviderEvent(plan.updated).data
     executionId: string
     id: string
     sequence: number
     time: string
     type: "'plan.updated'"
-  $ExecutionEvent13:
+  $ExecutionEvent15:
     data: $ProviderEvent(provider.event).data
     executionId: string
     id: string
     sequence: number
     time: string
     type: "'provider.event'"
-  $ExecutionEvent14:
+  $ExecutionEvent16:
     data: { reason?: string }
     executionId: string
     id: string
     sequence: number
     time: string
     type: "'run.cancelled'"
-  $ExecutionEvent15:
+  $ExecutionEvent17:
     data: { reason?: string }
     executionId: string
     id: string
     sequence: number
     time: string
     type: "'run.cancelling'"
-  $ExecutionEvent16:
+  $ExecutionEvent18:
     data: $TurnResult
     executionId: string
     id: string
     sequence: number
     time: string
     type: "'run.completed'"
-  $ExecutionEvent17:
+  $ExecutionEvent19:
     data: $EventDraft(run.failed).data
     executionId: string
     id: string
     sequence: number
     time: string
     type: "'run.failed'"
-  $ExecutionEvent18:
-    data: $Submission
-    executionId: string
-    id: string
-    sequence: number
-    time: string
-    type: "'run.queued'"
-  $ExecutionEvent19:
-    data: $EventDraft(run.rerouted).data
-    executionId: string
-    id: string
-    sequence: number
-    time: string
-    type: "'run.rerouted'"
   $ExecutionEvent2:
     data: $Action
     executionId: string
@@ -2302,68 +2557,75 @@ shapes:
     time: string
     type: "'action.required'"
   $ExecutionEvent20:
-    data: { "[string]": never }
+    data: $Submission
     executionId: string
     id: string
     sequence: number
     time: string
-    type: "'run.resumed'"
+    type: "'run.queued'"
   $ExecutionEvent21:
-    data: { "[string]": never }
+    data: $EventDraft(run.rerouted).data
     executionId: string
     id: string
     sequence: number
     time: string
-    type: "'run.started'"
+    type: "'run.rerouted'"
   $ExecutionEvent22:
     data: { "[string]": never }
     executionId: string
     id: string
     sequence: number
     time: string
-    type: "'run.starting'"
+    type: "'run.resumed'"
   $ExecutionEvent23:
+    data: { "[string]": never }
+    executionId: string
+    id: string
+    sequence: number
+    time: string
+    type: "'run.started'"
+  $ExecutionEvent24:
+    data: { "[string]": never }
+    executionId: string
+    id: string
+    sequence: number
+    time: string
+    type: "'run.starting'"
+  $ExecutionEvent25:
     data: $EventDraft(run.suspended).data
     executionId: string
     id: string
     sequence: number
     time: string
     type: "'run.suspended'"
-  $ExecutionEvent24:
+  $ExecutionEvent26:
+    data: $EventDraft(setup.completed).data
+    executionId: string
+    id: string
+    sequence: number
+    time: string
+    type: "'setup.completed'"
+  $ExecutionEvent27:
+    data: { step: number, text: string }
+    executionId: string
+    id: string
+    sequence: number
+    time: string
+    type: "'setup.output.delta'"
+  $ExecutionEvent28:
+    data: { command: string, step: number }
+    executionId: string
+    id: string
+    sequence: number
+    time: string
+    type: "'setup.started'"
+  $ExecutionEvent29:
     data: $ProviderEvent(tool.completed).data
     executionId: string
     id: string
     sequence: number
     time: string
     type: "'tool.completed'"
-  $ExecutionEvent25:
-    data: { callId: string, parentCallId?: string, text: string }
-    executionId: string
-    id: string
-    sequence: number
-    time: string
-    type: "'tool.output.delta'"
-  $ExecutionEvent26:
-    data: $ProviderEvent(tool.started).data
-    executionId: string
-    id: string
-    sequence: number
-    time: string
-    type: "'tool.started'"
-  $ExecutionEvent27:
-    data: $Usage
-    executionId: string
-    id: string
-    sequence: number
-    time: string
-    type: "'usage.updated'"
-  $ExecutionEvent28:
-    data: $EventData
-    executionId: string
-    id: string
-    sequence: number
-    time: string
-    type: $EventType
   $ExecutionEvent3:
     data: $EventDraft(action.responded).data
     executionId: string
@@ -2371,6 +2633,34 @@ shapes:
     sequence: number
     time: string
     type: "'action.responded'"
+  $ExecutionEvent30:
+    data: { callId: string, parentCallId?: string, text: string }
+    executionId: string
+    id: string
+    sequence: number
+    time: string
+    type: "'tool.output.delta'"
+  $ExecutionEvent31:
+    data: $ProviderEvent(tool.started).data
+    executionId: string
+    id: string
+    sequence: number
+    time: string
+    type: "'tool.started'"
+  $ExecutionEvent32:
+    data: $Usage
+    executionId: string
+    id: string
+    sequence: number
+    time: string
+    type: "'usage.updated'"
+  $ExecutionEvent33:
+    data: $EventData
+    executionId: string
+    id: string
+    sequence: number
+    time: string
+    type: $EventType
   $ExecutionEvent4:
     data: { actionId: string, reason: string }
     executionId: string
@@ -2386,33 +2676,33 @@ shapes:
     time: string
     type: "'artifact.created'"
   $ExecutionEvent6:
+    data: $EventDraft(check.completed).data
+    executionId: string
+    id: string
+    sequence: number
+    time: string
+    type: "'check.completed'"
+  $ExecutionEvent7:
+    data: $EventDraft(check.started).data
+    executionId: string
+    id: string
+    sequence: number
+    time: string
+    type: "'check.started'"
+  $ExecutionEvent8:
     data: { inputId: string }
     executionId: string
     id: string
     sequence: number
     time: string
     type: "'input.delivered'"
-  $ExecutionEvent7:
+  $ExecutionEvent9:
     data: $EventDraft(input.received).data
     executionId: string
     id: string
     sequence: number
     time: string
     type: "'input.received'"
-  $ExecutionEvent8:
-    data: { code: string, message: string }
-    executionId: string
-    id: string
-    sequence: number
-    time: string
-    type: "'notice'"
-  $ExecutionEvent9:
-    data: $ProviderEvent(output.reasoning.delta).data
-    executionId: string
-    id: string
-    sequence: number
-    time: string
-    type: "'output.reasoning.delta'"
   $ExecutionPage: { executions: { Array<0>: $Execution }, nextCursor: [ "null", string ] }
   $ExecutionQuery:
     conversationId?: string
@@ -2423,7 +2713,13 @@ shapes:
   $ExecutionSchema: { Schema<0>: $Execution }
   $ExecutionState: [ "'awaiting_approval'", "'awaiting_input'", "'cancelled'", "'cancelling'", "'failed'", "'queued'", "'running'", "'starting'", "'succeeded'" ]
   $F: { (): { "0": $Span, returns: unknown } }
-  $Grant: { logins?: { Array<0>: string }, roots?: { Array<0>: string } }
+  $FetchRequest: { credentials?: { password: string, username: string } }
+  $FetchResult: { updated: { Array<0>: { branch: string, commit?: string } } }
+  $Grant:
+    endpoints?: { Array<0>: string }
+    gitCredentials?: { Array<0>: string }
+    logins?: { Array<0>: string }
+    roots?: { Array<0>: string }
   $Harness:
     command?: string
     create: $Harness.create
@@ -2564,6 +2860,7 @@ shapes:
     api?: [ "'anthropic'", "'gemini'", "'openai'", "'openai-chat'" ]
     apiKey?: string
     baseUrl?: string
+    limits?: { contextWindow: number, maxOutputTokens: number }
   $ModelPage: { models: $Probe.models, nextCursor: [ "null", string ] }
   $NativeCall: { input: $JsonObject, name: string, namespace?: string }
   $Policy:
@@ -2589,6 +2886,7 @@ shapes:
   $Profile:
     config: $EffectiveConfig
     createdAt: string
+    environmentId?: string
     id: string
     metadata: $JsonObject
     name?: string
@@ -2624,6 +2922,7 @@ shapes:
           binding?: $ProfileBinding
           byAdmin?: boolean
           config?: $Config
+          environmentId?: string
           metadata?: $JsonObject
           name?: string
           providerId: string
@@ -2640,7 +2939,7 @@ shapes:
     stack?: string
     status: number
     toJSON: { (): { returns: $Problem } }
-  $ProtocolError.code: [ "'ACTION_ALREADY_RESOLVED'", "'ACTION_NOT_FOUND'", "'BUDGET_EXHAUSTED'", "'CAPABILITY_UNSUPPORTED'", "'CONTEXT_EXCEEDED'", "'FORBIDDEN'", "'IDEMPOTENCY_CONFLICT'", "'INTERNAL_ERROR'", "'INTERRUPTED'", "'INVALID_STATE'", "'LIMIT_EXCEEDED'", "'MODEL_AUTH'", "'MODEL_NO_CREDIT'", "'MODEL_RATE_LIMITED'", "'MODEL_REFUSED'", "'MODEL_REJECTED'", "'MODEL_UNAVAILABLE'", "'NOT_FOUND'", "'OUTPUT_INVALID'", "'OUTPUT_TRUNCATED'", "'PAYLOAD_TOO_LARGE'", "'PRECONDITION_FAILED'", "'PROVIDER_ERROR'", "'PROVIDER_NOT_FOUND'", "'PROVIDER_UNAVAILABLE'", "'RATE_LIMITED'", "'STORAGE_EXHAUSTED'", "'STORE_UNAVAILABLE'", "'UNAUTHENTICATED'", "'VALIDATION_ERROR'", string ]
+  $ProtocolError.code: [ "'ACTION_ALREADY_RESOLVED'", "'ACTION_NOT_FOUND'", "'BUDGET_EXHAUSTED'", "'CAPABILITY_UNSUPPORTED'", "'CHECK_FAILED'", "'CONTEXT_EXCEEDED'", "'FORBIDDEN'", "'IDEMPOTENCY_CONFLICT'", "'INTERNAL_ERROR'", "'INTERRUPTED'", "'INVALID_STATE'", "'LIMIT_EXCEEDED'", "'MODEL_AUTH'", "'MODEL_NO_CREDIT'", "'MODEL_RATE_LIMITED'", "'MODEL_REFUSED'", "'MODEL_REJECTED'", "'MODEL_UNAVAILABLE'", "'NOT_FOUND'", "'OUTPUT_INVALID'", "'OUTPUT_TRUNCATED'", "'PAYLOAD_TOO_LARGE'", "'PRECONDITION_FAILED'", "'PROVIDER_ERROR'", "'PROVIDER_NOT_FOUND'", "'PROVIDER_UNAVAILABLE'", "'PUSH_REJECTED'", "'RATE_LIMITED'", "'REMOTE_REFUSED'", "'REMOTE_UNAVAILABLE'", "'SETUP_FAILED'", "'STORAGE_EXHAUSTED'", "'STORE_UNAVAILABLE'", "'UNAUTHENTICATED'", "'VALIDATION_ERROR'", string ]
   $ProtocolError.prepareStackTrace: { (): { "0": Error, "1": { Array<0>: CallSite }, returns: any } }
   $ProtocolError2:
     "[Symbol.hasInstance]": { (): { "0": unknown, returns: boolean } }
@@ -2675,6 +2974,7 @@ shapes:
     hang?: $ProviderDriver.delegate
     json?: { (): { "0": $JsonObject, returns: $Task } }
     meet?: { (): { "0": [ "'bad-key'", "'empty'", "'no-credit'", "'refusal'" ], returns: $Task } }
+    mend?: $ProviderDriver.artifact
     openSkill?: $ProviderDriver.echoSteer
     projectCode?: $ProviderDriver.projectCode
     read?: $ProviderDriver.delegate
@@ -2773,7 +3073,19 @@ shapes:
     readiness: $Readiness
     topologies: $Provider.manifest.topologies
     version: string
-  $ProviderSuiteOptions: { driver: $ProviderDriver, host?: $Host, provider: $Provider }
+  $ProviderSuiteOptions:
+    driver: $ProviderDriver
+    host?: $Host
+    model?: $ProviderSuiteOptions.model
+    provider: $Provider
+  $ProviderSuiteOptions.model: { requests: { Array<0>: { refusal?: string } } }
+  $PushRequest:
+    allowDefaultBranch?: boolean
+    author?: { email: string, name: string }
+    branch: string
+    credentials?: { password: string, username: string }
+    message?: string
+  $PushResult: { branch: string, commit: string, omitted?: { Array<0>: string } }
   $Question:
     id: string
     multiSelect?: boolean
@@ -2804,6 +3116,7 @@ shapes:
     model: string
     path: string
     rawBody: string
+    refusal?: string
     status: number
     usage?: $RecordedRequest.usage
   $RecordedRequest.usage: { cacheReadTokens: "10", inputTokens: "100", outputTokens: "20" }
@@ -2827,7 +3140,7 @@ shapes:
     results: { Array<0>: $CaseResult }
     skipped: number
     suite: string
-  $RequestErrorCode: [ "'ACTION_ALREADY_RESOLVED'", "'ACTION_NOT_FOUND'", "'BUDGET_EXHAUSTED'", "'CAPABILITY_UNSUPPORTED'", "'FORBIDDEN'", "'IDEMPOTENCY_CONFLICT'", "'INTERNAL_ERROR'", "'INVALID_STATE'", "'NOT_FOUND'", "'PAYLOAD_TOO_LARGE'", "'PRECONDITION_FAILED'", "'PROVIDER_NOT_FOUND'", "'PROVIDER_UNAVAILABLE'", "'RATE_LIMITED'", "'STORAGE_EXHAUSTED'", "'STORE_UNAVAILABLE'", "'UNAUTHENTICATED'", "'VALIDATION_ERROR'" ]
+  $RequestErrorCode: [ "'ACTION_ALREADY_RESOLVED'", "'ACTION_NOT_FOUND'", "'BUDGET_EXHAUSTED'", "'CAPABILITY_UNSUPPORTED'", "'FORBIDDEN'", "'IDEMPOTENCY_CONFLICT'", "'INTERNAL_ERROR'", "'INVALID_STATE'", "'NOT_FOUND'", "'PAYLOAD_TOO_LARGE'", "'PRECONDITION_FAILED'", "'PROVIDER_NOT_FOUND'", "'PROVIDER_UNAVAILABLE'", "'PUSH_REJECTED'", "'RATE_LIMITED'", "'REMOTE_REFUSED'", "'REMOTE_UNAVAILABLE'", "'STORAGE_EXHAUSTED'", "'STORE_UNAVAILABLE'", "'UNAUTHENTICATED'", "'VALIDATION_ERROR'" ]
   $Rewind:
     at: string
     clears: { Array<0>: string }
@@ -2848,6 +3161,7 @@ shapes:
     method: [ "'DELETE'", "'GET'", "'PATCH'", "'POST'", "'PUT'" ]
     neverLimited?: "true"
     path: string
+    patient?: "true"
     public?: "true"
     query?: { Schema<0>: { "[string]": unknown } }
     reply?: { Schema<0>: unknown }
@@ -2885,6 +3199,7 @@ shapes:
   $RunOptions:
     config?: $Config
     conversationId?: string
+    environmentId?: string
     idempotencyKey?: string
     input: $Input
     metadata?: $JsonObject
@@ -2896,7 +3211,9 @@ shapes:
     providerId?: string
     requiredCapabilities?: { Array<0>: string }
     signal?: AbortSignal
+    title?: string
     tools?: $Tools
+    workspace?: $Workspace
   $RunSuiteOptions:
     onResult?: { (): { "0": $CaseResult, returns: void } }
     only?: $RunSuiteOptions.only
@@ -2990,9 +3307,11 @@ shapes:
   $RuntimeOptions.limits:
     concurrency?: number
     idleSessionMs?: number
+    maxCheckMs?: number
     maxIdleSessions?: number
     maxOutputLength?: number
     maxQueued?: number
+    maxSetupMs?: number
     maxSilenceMs?: number
     stopGraceMs?: number
     suspendAfterMs?: number
@@ -3019,12 +3338,14 @@ shapes:
     hidden?: { Array<0>: string }
     limits?: $SandboxLimits
     mode?: [ "'auto'", "'off'", "'required'" ]
-    network?:
-      - "'none'"
-      - "'open'"
-      - "'public'"
-      - { Array<0>: string }
+    network?: $SandboxOptions.network
     readable?: { Array<0>: string }
+    setupNetwork?: $SandboxOptions.network
+  $SandboxOptions.network:
+    - "'none'"
+    - "'open'"
+    - "'public'"
+    - { Array<0>: string }
   $SaveEndpointRequest:
     api: [ "'anthropic'", "'gemini'", "'openai'", "'openai-chat'" ]
     apiKey?: [ "null", string ]
@@ -3034,8 +3355,14 @@ shapes:
       - { "[string]": string }
     name?: string
     providers?: { Array<0>: string }
+  $SaveEnvironmentRequest:
+    env?: { "[string]": string }
+    network?: $SandboxOptions.network
+    secrets?: { "[string]": string }
+    setup: { Array<0>: string }
   $SaveProfileRequest:
     config?: $Config
+    environmentId?: string
     metadata?: $JsonObject
     name?: string
     providerId: string
@@ -3057,8 +3384,10 @@ shapes:
   $ScriptedModelOptions:
     defaultScript?: $ScriptedModelOptions.defaultScript
     limits?: $ScriptedModelOptions.defaultScript.limits
+    listedModel?: string
     onRequest?: { (): { "0": $RecordedRequest, returns: void } }
     port?: number
+    strict?: boolean
   $ScriptedModelOptions.defaultScript: { Array<0>: $Step }
   $ScriptedModelOptions.defaultScript.limits:
     blockedWord?: string
@@ -3088,13 +3417,25 @@ shapes:
     inputTokens: number
     outputTokens: number
   $Server:
-    otherTenantApiKey: [ undefined, string ]
+    endpointId?: string
+    endpointProviderId?: string
+    environmentId?: string
+    failingEndpointId?: string
+    failingEnvironmentId?: string
+    gitUrl?: string
+    otherTenantApiKey?: string
     runtime: $RuntimeInfo
     target: $Target
   $ServerSuiteOptions:
     apiKey?: string
     baseUrl: string
+    endpointId?: string
+    endpointProviderId?: string
+    environmentId?: string
+    failingEndpointId?: string
+    failingEnvironmentId?: string
     fetch?: $ServerSuiteOptions.fetch
+    gitUrl?: string
     otherTenantApiKey?: string
   $ServerSuiteOptions.fetch: { (): { "0": Request, returns: [ { Promise<0>: Response }, Response ] } }
   $Session:
@@ -3147,12 +3488,16 @@ shapes:
     repositoryRoot?: string
     serveTools?: { (): { "0": $ServedTools, returns: { Promise<0>: $McpServer } } }
     spawn: { (): { "0": $Command, returns: { Promise<0>: $HostProcess } } }
+    takeRefusals?: { (): { returns: $SessionHost.endTurn() } }
     workspace: string
     writeFile: { (): { "0": string, "1": string, returns: { Promise<0>: string } } }
     writeFolder:
       (): { "0": string, "1": $Task.config.skills.files, returns: { Promise<0>: string } }
   $SessionHost.beginTurn: { (): { returns: { Promise<0>: void } } }
   $SessionHost.endTurn(): { Array<0>: { code: string, message: string } }
+  $SharedDocuments:
+    collection: string
+    isChosen: { (): { "0": $Json, "1": string, returns: boolean } }
   $SignInStatus:
     caller?: { admin: boolean, tenant: string, via: [ "'key'", "'other'", "'sign-in'" ] }
   $Skill: { files?: $Task.config.skills.files, name: string }
@@ -3228,6 +3573,7 @@ shapes:
   $Steer: { id: string, markDelivered: { (): { returns: void } }, text: string }
   $SteerExecutionRequest: { idempotencyKey?: string, input: $Input }
   $Step:
+    afterFailedCheck?: "true"
     ask?: $Step.ask
     delayMs?: number
     echo?: string
@@ -3294,6 +3640,12 @@ shapes:
         returns: { Promise<0>: boolean }
     deleteIdleConversations:
       (): { "0": string, "1": number, returns: { Promise<0>: { Array<0>: string } } }
+    eraseTenant?:
+      ():
+        "0": string
+        "1": { Array<0>: $SharedDocuments }
+        2?: AbortSignal
+        returns: { Promise<0>: void }
     findConversation:
       ():
         "0": string
@@ -3412,6 +3764,8 @@ shapes:
       - { data: $EventDraft(action.responded).data, type: "'action.responded'" }
       - { data: { actionId: string, reason: string }, type: "'action.withdrawn'" }
       - { data: $Artifact, type: "'artifact.created'" }
+      - { data: $EventDraft(check.completed).data, type: "'check.completed'" }
+      - { data: $EventDraft(check.started).data, type: "'check.started'" }
       - { data: { inputId: string }, type: "'input.delivered'" }
       - { data: $EventDraft(input.received).data, type: "'input.received'" }
       - $ProviderEvent(notice)
@@ -3430,6 +3784,9 @@ shapes:
       - { data: { "[string]": never }, type: "'run.started'" }
       - { data: { "[string]": never }, type: "'run.starting'" }
       - { data: $EventDraft(run.suspended).data, type: "'run.suspended'" }
+      - { data: $EventDraft(setup.completed).data, type: "'setup.completed'" }
+      - { data: { step: number, text: string }, type: "'setup.output.delta'" }
+      - { data: { command: string, step: number }, type: "'setup.started'" }
       - $ProviderEvent(tool.completed)
       - $ProviderEvent(tool.output.delta)
       - $ProviderEvent(tool.started)
@@ -3490,7 +3847,10 @@ shapes:
   $Task.config.fallbacks:
     Array<0>:
       - string
-      - { model?: string, options?: $JsonObject, providerId: string }
+      - endpoint?: string
+        model?: string
+        options?: $JsonObject
+        providerId: string
   $Task.config.fallbacks.options[]: { Array<0>: $Json }
   $Task.config.limits:
     maxCostUsd?: number
@@ -3738,6 +4098,7 @@ shapes:
     id: string
     labels: { "[string]": string }
     model: string
+    paidBy: [ "'operator'", "'tenant'" ]
     providerId: string
     source: string
     time: string
@@ -3747,6 +4108,7 @@ shapes:
     format?: [ "'csv'", "'json'" ]
     from?: string
     groupBy?: string
+    paidBy?: [ "'operator'", "'tenant'" ]
     tenant?: string
     to?: string
   $UsageReport: { rows: { Array<0>: $UsageRow } }
@@ -3763,6 +4125,7 @@ shapes:
     metadata?: { "[string]": [ "null", string ] }
     model?: [ "null", string ]
     outputTokens: number
+    paidBy?: [ "'operator'", "'tenant'" ]
     pricedCostUsd?: number
     provider?: string
     source?: string
@@ -3778,11 +4141,13 @@ shapes:
         - "'day'"
         - "'executionId'"
         - "'model'"
+        - "'paidBy'"
         - "'providerId'"
         - "'source'"
         - "'tenant'"
         - { label: string }
     limit: number
+    paidBy?: [ "'operator'", "'tenant'" ]
     tenant?: string
     to?: string
   $Validation:
@@ -3814,6 +4179,7 @@ shapes:
     data:
       action?: $Action
       actionId?: string
+      check?: { attempts: number, passed: boolean }
       conversationId: string
       error?: $ExecutionError
       executionId: string
@@ -3828,7 +4194,11 @@ shapes:
     timestamp: string
     type: $CreateWebhookRequest.events2
   $Workspace:
-    - { git: { ref?: string, url: string } }
+    - git:
+        credentials?: { password: string, username: string }
+        ref?: string
+        submodules?: boolean
+        url: string
     - { path: string }
   $WorkspacePage:
     files: { Array<0>: { bytes: number, kind: [ "'file'", "'link'" ], path: string } }

@@ -6,8 +6,8 @@ import { finished } from 'node:stream/promises';
 import { createMemoryStore, type ModelApi, type Provider } from '@harness-runtime/core';
 import { createGateway, createLedger } from '@harness-runtime/deployment/internal';
 import type { Execution } from '@harness-runtime/protocol';
-import { encodeEvent, type ReplyPart, SERVED } from '@harness-runtime/translation/served';
-import { type Call, writeCall } from '@harness-runtime/translation/vendors';
+import { encodeEvent, type ReplyPart, SERVED } from '@harness-runtime/translation/internal/served';
+import { type Call, writeCall } from '@harness-runtime/translation/internal/vendors';
 import { figure, median, printTable, verdict } from './report.ts';
 
 const MODELS: Record<ModelApi, string> = {

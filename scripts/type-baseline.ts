@@ -15,7 +15,7 @@ const SEALED = ['Client', 'Runtime', 'RuntimeApi', 'SessionContext', 'TenantRunt
 function publicEntries(): Record<string, string> {
   const entries = libraries().flatMap(({ folder, manifest }) =>
     Object.entries(manifest.exports)
-      .filter(([subpath]) => subpath !== './internal')
+      .filter(([subpath]) => !subpath.startsWith('./internal'))
       .map(([subpath, source]) => [
         manifest.name + subpath.slice(1),
         join(CHECKOUT, 'packages', folder, source),

@@ -77,6 +77,20 @@ components:
               $ref: "#/components/schemas/ExecutionError"
             usage:
               $ref: "#/components/schemas/Usage"
+            check:
+              type: object
+              properties:
+                passed:
+                  type: boolean
+                  description: Whether the latest one passed.
+                attempts:
+                  type: integer
+                  minimum: 1
+                  description: How many have run to their end.
+              required:
+                - passed
+                - attempts
+              description: The outcome of `config.check`, once it has run.
             result:
               $ref: "#/components/schemas/JsonValue"
             finalOutput:
@@ -95,7 +109,7 @@ components:
             - conversationId
             - providerId
             - sequence
-          description: What happened. `metadata`, `error`, `usage` and `result` are those of the execution.
+          description: What happened. `metadata`, `error`, `usage`, `check` and `result` are those of the execution.
       required:
         - type
         - timestamp
@@ -421,7 +435,7 @@ components:
         code:
           type: string
           pattern: ^[A-Z][A-Z0-9_]*$
-          description: "A stable code to branch on. Later versions may add to: PROVIDER_ERROR, PROVIDER_UNAVAILABLE, MODEL_AUTH, MODEL_NO_CREDIT, MODEL_RATE_LIMITED, MODEL_UNAVAILABLE, MODEL_REFUSED, MODEL_REJECTED, CONTEXT_EXCEEDED, OUTPUT_TRUNCATED, LIMIT_EXCEEDED, OUTPUT_INVALID, INTERRUPTED."
+          description: "A stable code to branch on. Later versions may add to: PROVIDER_ERROR, PROVIDER_UNAVAILABLE, MODEL_AUTH, MODEL_NO_CREDIT, MODEL_RATE_LIMITED, MODEL_UNAVAILABLE, MODEL_REFUSED, MODEL_REJECTED, CONTEXT_EXCEEDED, OUTPUT_TRUNCATED, LIMIT_EXCEEDED, OUTPUT_INVALID, SETUP_FAILED, CHECK_FAILED, INTERRUPTED."
         message:
           type: string
           minLength: 1
@@ -497,7 +511,7 @@ components:
         code:
           type: string
           pattern: ^[A-Z][A-Z0-9_]*$
-          description: "A stable code to branch on. Later versions may add to: VALIDATION_ERROR, UNAUTHENTICATED, FORBIDDEN, NOT_FOUND, PROVIDER_NOT_FOUND, ACTION_NOT_FOUND, IDEMPOTENCY_CONFLICT, INVALID_STATE, ACTION_ALREADY_RESOLVED, PRECONDITION_FAILED, PAYLOAD_TOO_LARGE, STORAGE_EXHAUSTED, CAPABILITY_UNSUPPORTED, RATE_LIMITED, BUDGET_EXHAUSTED, INTERNAL_ERROR, PROVIDER_UNAVAILABLE, STORE_UNAVAILABLE."
+          description: "A stable code to branch on. Later versions may add to: VALIDATION_ERROR, UNAUTHENTICATED, FORBIDDEN, NOT_FOUND, PROVIDER_NOT_FOUND, ACTION_NOT_FOUND, IDEMPOTENCY_CONFLICT, INVALID_STATE, ACTION_ALREADY_RESOLVED, PUSH_REJECTED, PRECONDITION_FAILED, PAYLOAD_TOO_LARGE, STORAGE_EXHAUSTED, CAPABILITY_UNSUPPORTED, REMOTE_REFUSED, RATE_LIMITED, BUDGET_EXHAUSTED, INTERNAL_ERROR, REMOTE_UNAVAILABLE, PROVIDER_UNAVAILABLE, STORE_UNAVAILABLE."
         message:
           type: string
           minLength: 1
@@ -564,6 +578,10 @@ components:
           type: string
           pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
           description: The provider that runs its executions.
+        environmentId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The environment of a conversation that names none, when this profile runs in it.
         config:
           $ref: "#/components/schemas/EffectiveConfig"
         metadata:
@@ -595,6 +613,10 @@ components:
           minLength: 1
           maxLength: 256
           description: The model. The provider's default if absent.
+        endpoint:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The id of the model endpoint. The provider's default if absent. Needs the feature `endpoints`.
         instructions:
           type: string
           description: Text added to the harness's system prompt.
@@ -658,6 +680,8 @@ components:
             - always
             - never
           description: What happens to a turn that a restart cuts off. `safe`, the default, goes on unless a call with side effects was under way. `always` goes on, and tells the agent that this call's outcome is unknown. `never` fails as INTERRUPTED. `safe` and `always` imply `execution.resume`.
+        check:
+          $ref: "#/components/schemas/EffectiveCheck"
         policy:
           $ref: "#/components/schemas/EffectivePolicy"
         limits:
@@ -675,7 +699,7 @@ components:
                 pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
               - $ref: "#/components/schemas/EffectiveFallback"
           maxItems: 8
-          description: Providers to try in order when the one before is unavailable, or its model refuses, before any tool has run. Each gets this config, less `model` and `options`.
+          description: Providers to try in order when the one before is unavailable, or its model refuses, before any tool has run. Each gets this config, less `model`, `endpoint` and `options`. A provider may be named again.
         options:
           type: object
           additionalProperties:
@@ -685,13 +709,17 @@ components:
           type: string
           pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
           description: The profile that it was started from, which may be gone.
+        environmentId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The environment that its conversation or its profile names.
       description: "The settings that an execution runs with: defaults filled in, secrets left out. In an execution, `policy.default` is always present."
     EffectiveTool:
       type: object
       properties:
         name:
           type: string
-          pattern: ^\P{Cc}{1,128}$/u
+          pattern: ^\P{Cc}{1,128}$
           description: Actions, events and the policy use this name, whatever a harness makes of it.
         description:
           type: string
@@ -706,6 +734,22 @@ components:
         - name
         - inputSchema
       description: A function of the application, which the agent may call.
+    EffectiveCheck:
+      type: object
+      properties:
+        command:
+          type: string
+          maxLength: 32768
+          pattern: \S
+          description: A shell command, which passes if it exits with 0.
+        maxAttempts:
+          type: integer
+          minimum: 1
+          maximum: 100
+          description: How often it may fail, the last time failing the execution as CHECK_FAILED. 1 if absent.
+      required:
+        - command
+      description: A command that runs in the workspace after the turn. A failure goes back to the agent with the end of its output. Needs the feature `checks`.
     EffectivePolicy:
       type: object
       properties:
@@ -781,6 +825,10 @@ components:
           minLength: 1
           maxLength: 256
           description: Its model; its default if absent.
+        endpoint:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: Its model endpoint; its default if absent.
         options:
           type: object
           additionalProperties:
@@ -801,6 +849,10 @@ components:
           type: string
           pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
           description: The provider that runs its executions.
+        environmentId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The environment of a conversation that names none, when this profile runs in it.
         config:
           $ref: "#/components/schemas/Config"
         metadata:
@@ -820,6 +872,10 @@ components:
           minLength: 1
           maxLength: 256
           description: The model. The provider's default if absent.
+        endpoint:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The id of the model endpoint. The provider's default if absent. Needs the feature `endpoints`.
         instructions:
           type: string
           description: Text added to the harness's system prompt.
@@ -866,6 +922,8 @@ components:
             - always
             - never
           description: What happens to a turn that a restart cuts off. `safe`, the default, goes on unless a call with side effects was under way. `always` goes on, and tells the agent that this call's outcome is unknown. `never` fails as INTERRUPTED. `safe` and `always` imply `execution.resume`.
+        check:
+          $ref: "#/components/schemas/Check"
         policy:
           $ref: "#/components/schemas/Policy"
         limits:
@@ -883,7 +941,7 @@ components:
                 pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
               - $ref: "#/components/schemas/Fallback"
           maxItems: 8
-          description: Providers to try in order when the one before is unavailable, or its model refuses, before any tool has run. Each gets this config, less `model` and `options`.
+          description: Providers to try in order when the one before is unavailable, or its model refuses, before any tool has run. Each gets this config, less `model`, `endpoint` and `options`. A provider may be named again.
         options:
           type: object
           additionalProperties:
@@ -1025,7 +1083,7 @@ components:
       properties:
         name:
           type: string
-          pattern: ^\P{Cc}{1,128}$/u
+          pattern: ^\P{Cc}{1,128}$
           description: Actions, events and the policy use this name, whatever a harness makes of it.
         description:
           type: string
@@ -1041,6 +1099,23 @@ components:
         - inputSchema
       additionalProperties: false
       description: A function of the application, which the agent may call.
+    Check:
+      type: object
+      properties:
+        command:
+          type: string
+          maxLength: 32768
+          pattern: \S
+          description: A shell command, which passes if it exits with 0.
+        maxAttempts:
+          type: integer
+          minimum: 1
+          maximum: 100
+          description: How often it may fail, the last time failing the execution as CHECK_FAILED. 1 if absent.
+      required:
+        - command
+      additionalProperties: false
+      description: A command that runs in the workspace after the turn. A failure goes back to the agent with the end of its output. Needs the feature `checks`.
     Policy:
       type: object
       properties:
@@ -1119,6 +1194,10 @@ components:
           minLength: 1
           maxLength: 256
           description: Its model; its default if absent.
+        endpoint:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: Its model endpoint; its default if absent.
         options:
           type: object
           additionalProperties:
@@ -1146,6 +1225,230 @@ components:
         - profiles
         - nextCursor
       description: A page of profiles.
+    Environment:
+      type: object
+      properties:
+        id:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: What `environmentId` names.
+        setup:
+          type: array
+          items:
+            type: string
+            maxLength: 32768
+            pattern: \S
+          maxItems: 100
+          description: Shell commands, which run one after another in the workspace. The first that fails ends setup.
+        env:
+          type: object
+          additionalProperties:
+            type: string
+          description: Variables of setup, the agent and checks.
+        secretNames:
+          type: array
+          items:
+            type: string
+          description: The names of its secrets.
+        network:
+          anyOf:
+            - type: string
+              enum:
+                - public
+                - open
+                - none
+            - type: array
+              items:
+                type: string
+                minLength: 1
+                maxLength: 300
+              maxItems: 100
+          description: What setup can reach, written as `sandbox.network` is, and within what the operator allows. The agent's own rule if absent.
+        createdAt:
+          type: string
+          format: date-time
+          description: When it was first saved.
+        updatedAt:
+          type: string
+          format: date-time
+          description: When it was last saved.
+      required:
+        - id
+        - setup
+        - env
+        - secretNames
+        - createdAt
+        - updatedAt
+      description: Setup commands and variables, without the values of the secrets.
+    SaveEnvironmentRequest:
+      type: object
+      properties:
+        setup:
+          type: array
+          items:
+            type: string
+            maxLength: 32768
+            pattern: \S
+          maxItems: 100
+          description: Shell commands, which run one after another in the workspace. The first that fails ends setup.
+        env:
+          type: object
+          additionalProperties:
+            type: string
+            maxLength: 65536
+          propertyNames:
+            type: string
+            pattern: ^[A-Za-z_]\w{0,255}$
+          description: Variables of setup, the agent and checks. `PATH` is written as in `.venv/bin:$PATH`.
+        secrets:
+          type: object
+          additionalProperties:
+            type: string
+            maxLength: 65536
+          propertyNames:
+            type: string
+            pattern: ^[A-Za-z_]\w{0,255}$
+          description: Variables of setup alone. They are encrypted, masked in its output, and never shown again.
+        network:
+          anyOf:
+            - type: string
+              enum:
+                - public
+                - open
+                - none
+            - type: array
+              items:
+                type: string
+                minLength: 1
+                maxLength: 300
+              maxItems: 100
+          description: What setup can reach, written as `sandbox.network` is, and within what the operator allows. The agent's own rule if absent.
+      required:
+        - setup
+      additionalProperties: false
+      description: How to make a workspace ready for an agent.
+    EnvironmentPage:
+      type: object
+      properties:
+        environments:
+          type: array
+          items:
+            $ref: "#/components/schemas/Environment"
+          description: The items of this page, newest first.
+        nextCursor:
+          anyOf:
+            - type: string
+              minLength: 1
+            - type: "null"
+          description: Gives the next page; null on the last.
+      required:
+        - environments
+        - nextCursor
+      description: A page of environments.
+    PushResult:
+      type: object
+      properties:
+        branch:
+          type: string
+          description: The branch of the remote.
+        commit:
+          type: string
+          description: The commit that was pushed, which is the workspace's HEAD.
+        omitted:
+          type: array
+          items:
+            type: string
+          description: Up to 100 paths whose uncommitted changes were left out although they are not ignored, such as input files and submodules.
+      required:
+        - branch
+        - commit
+      description: What the remote has after a push.
+    PushRequest:
+      type: object
+      properties:
+        branch:
+          type: string
+          minLength: 1
+          maxLength: 255
+          description: The branch of the remote, such as `agent/fix-login`.
+        message:
+          type: string
+          minLength: 1
+          maxLength: 65536
+          pattern: ^\s*[^\s\0][^\0]*$
+          description: The message of the commit for what is uncommitted. The title of the conversation if absent.
+        author:
+          type: object
+          properties:
+            name:
+              type: string
+              maxLength: 256
+              pattern: ^ *[^<>\s\0][^<>\n\r\0]*$
+              description: The author's name.
+            email:
+              type: string
+              maxLength: 256
+              pattern: ^ *[^<>\s\0][^<>\n\r\0]*$
+              description: The author's address.
+          required:
+            - name
+            - email
+          additionalProperties: false
+          description: The author of that commit. The server's `git` setting if absent.
+        credentials:
+          $ref: "#/components/schemas/GitCredentials"
+        allowDefaultBranch:
+          type: boolean
+          description: Lets `branch` be the remote's default branch.
+      required:
+        - branch
+      additionalProperties: false
+      description: Where to send the work of a conversation.
+    GitCredentials:
+      type: object
+      properties:
+        username:
+          type: string
+          maxLength: 1024
+          pattern: ^\P{Cc}*$
+          description: The user name.
+        password:
+          type: string
+          maxLength: 8192
+          pattern: ^\P{Cc}+$
+          description: The password or token.
+      required:
+        - username
+        - password
+      additionalProperties: false
+      description: For this request alone. They are not stored, and never enter the sandbox of the agent.
+    FetchResult:
+      type: object
+      properties:
+        updated:
+          type: array
+          items:
+            type: object
+            properties:
+              branch:
+                type: string
+                description: The branch of the remote, which the agent sees as `origin/<branch>`.
+              commit:
+                type: string
+                description: The commit that it is at now. Absent if it was deleted.
+            required:
+              - branch
+          description: Up to 1,000 of the branches that changed.
+      required:
+        - updated
+      description: What a fetch brought.
+    FetchRequest:
+      type: object
+      properties:
+        credentials:
+          $ref: "#/components/schemas/GitCredentials"
+      additionalProperties: false
+      description: The body is optional.
     CreatedKey:
       type: object
       properties:
@@ -1440,6 +1743,89 @@ components:
         - ttlSeconds
       additionalProperties: false
       description: A browser token to make.
+    Erasure:
+      type: object
+      properties:
+        id:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: An opaque id.
+        tenant:
+          type: string
+          pattern: ^[A-Za-z0-9][!-~]{0,127}$
+          description: The tenant that is erased.
+        state:
+          type: string
+          enum:
+            - erasing
+            - erased
+          description: Once it is `erased`, nothing is left and the tenant's id can be used again.
+        caller:
+          type: object
+          properties:
+            tenant:
+              type: string
+              description: The tenant that it acted for.
+            id:
+              type: string
+              description: Its key, token or person, if authentication names one.
+            admin:
+              type: boolean
+              description: Whether it was an admin.
+          required:
+            - tenant
+            - admin
+          description: Who asked for it.
+        requestedAt:
+          type: string
+          format: date-time
+          description: When it was accepted.
+        erasedAt:
+          type: string
+          format: date-time
+          description: When it was done.
+        problem:
+          type: string
+          description: Why the last try did not finish. The server tries again by itself.
+        spent:
+          type: object
+          properties:
+            tokens:
+              type: integer
+              minimum: 0
+              description: Input and output tokens.
+            costUsd:
+              type: number
+              minimum: 0
+              description: The cost of the calls that had a price.
+          required:
+            - tokens
+            - costUsd
+          description: "Once it is done: the sum of the erased usage that counted against the tenant's budget."
+      required:
+        - id
+        - tenant
+        - state
+        - requestedAt
+      description: The erasure of a tenant. It stays as the audit record of that.
+    ErasurePage:
+      type: object
+      properties:
+        erasures:
+          type: array
+          items:
+            $ref: "#/components/schemas/Erasure"
+          description: The items of this page, newest first.
+        nextCursor:
+          anyOf:
+            - type: string
+              minLength: 1
+            - type: "null"
+          description: Gives the next page; null on the last.
+      required:
+        - erasures
+        - nextCursor
+      description: A page of erasures.
     SignInLink:
       type: object
       properties:
@@ -1516,7 +1902,10 @@ components:
         id:
           type: string
           pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
-          description: Names it in routes and in the config file.
+          description: Names it in routes, in `config.endpoint` and in the config file.
+        tenant:
+          type: string
+          description: The tenant whose own it is. Absent for the operator's.
         name:
           type: string
           minLength: 1
@@ -1547,7 +1936,7 @@ components:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
           maxItems: 100
-          description: The only providers that use it. If absent, any that speaks its API and has no other endpoint.
+          description: The only providers that use it, and then by default. If absent, any may. If empty, it is used only where it is named.
         source:
           type: string
           enum:
@@ -1613,7 +2002,7 @@ components:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
           maxItems: 100
-          description: The only providers that use it. If absent, any that speaks its API and has no other endpoint.
+          description: The only providers that use it, and then by default. If absent, any may. If empty, it is used only where it is named.
       required:
         - api
       additionalProperties: false
@@ -1625,7 +2014,12 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Endpoint"
-          description: Saved ones, newest first, and then those of the config file and the environment.
+          description: "The tenant's own. For an admin, then the operator's: saved ones, and those of the config file and the environment. Each kind is newest first."
+        shared:
+          type: array
+          items:
+            $ref: "#/components/schemas/SharedEndpoint"
+          description: "On the first page of a caller who is no admin: the operator's endpoints that it may name."
         nextCursor:
           anyOf:
             - type: string
@@ -1636,6 +2030,37 @@ components:
         - endpoints
         - nextCursor
       description: A page of endpoints.
+    SharedEndpoint:
+      type: object
+      properties:
+        id:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: Names it in routes, in `config.endpoint` and in the config file.
+        name:
+          type: string
+          minLength: 1
+          maxLength: 200
+          description: A name to show to people.
+        api:
+          type: string
+          enum:
+            - anthropic
+            - openai
+            - openai-chat
+            - gemini
+          description: The format that it speaks. `openai` is the Responses API, and `openai-chat` is Chat Completions.
+        providers:
+          type: array
+          items:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          maxItems: 100
+          description: The only providers that use it, and then by default. If absent, any may. If empty, it is used only where it is named.
+      required:
+        - id
+        - api
+      description: An endpoint of the operator's, as a tenant sees it.
     ModelPage:
       type: object
       properties:
@@ -1699,6 +2124,12 @@ components:
         source:
           type: string
           description: "Who counted: `gateway` as the endpoint stated it, `estimate`, or the `harness` itself."
+        paidBy:
+          type: string
+          enum:
+            - operator
+            - tenant
+          description: "Whose key paid: the operator's, or the tenant's own."
         execution:
           type: string
           description: The id of the execution.
@@ -2087,6 +2518,8 @@ components:
             - updated
             - rewound
             - rule_revoked
+            - pushed
+            - fetched
           description: What was done. `updated` is a change of the title or the metadata.
         conversationId:
           type: string
@@ -2116,6 +2549,15 @@ components:
           type: string
           pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
           description: "With `rule_revoked`: the rule."
+        branch:
+          type: string
+          description: "With `pushed`: the branch of the remote."
+        commit:
+          type: string
+          description: "With `pushed`: the commit."
+        gitCredentials:
+          type: string
+          description: "With `pushed` or `fetched`: the name of the operator's credentials, if those were used."
         caller:
           type: object
           properties:
@@ -2141,7 +2583,7 @@ components:
         - change
         - conversationId
         - time
-      description: Who steered an execution, or changed a conversation.
+      description: Who steered an execution, or changed, pushed or fetched a conversation.
     KillResult:
       type: object
       properties:
@@ -3024,6 +3466,17 @@ paths:
                     message: No such route or record, or the record belongs to another tenant.
               schema:
                 $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`INVALID_STATE`: The record is in a state that does not allow this."
+          content:
+            application/json:
+              examples:
+                INVALID_STATE:
+                  value:
+                    code: INVALID_STATE
+                    message: The record is in a state that does not allow this.
+              schema:
+                $ref: "#/components/schemas/Problem"
         "416":
           description: The range begins past the end of the file.
           headers:
@@ -3157,6 +3610,17 @@ paths:
                   value:
                     code: NOT_FOUND
                     message: No such route or record, or the record belongs to another tenant.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`INVALID_STATE`: The record is in a state that does not allow this."
+          content:
+            application/json:
+              examples:
+                INVALID_STATE:
+                  value:
+                    code: INVALID_STATE
+                    message: The record is in a state that does not allow this.
               schema:
                 $ref: "#/components/schemas/Problem"
         "429":
@@ -3311,10 +3775,17 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "404":
-          description: "`PROVIDER_NOT_FOUND`: No provider has that id."
+          description: |-
+            `NOT_FOUND`: No such route or record, or the record belongs to another tenant.
+
+            `PROVIDER_NOT_FOUND`: No provider has that id.
           content:
             application/json:
               examples:
+                NOT_FOUND:
+                  value:
+                    code: NOT_FOUND
+                    message: No such route or record, or the record belongs to another tenant.
                 PROVIDER_NOT_FOUND:
                   value:
                     code: PROVIDER_NOT_FOUND
@@ -3662,10 +4133,17 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "404":
-          description: "`PROVIDER_NOT_FOUND`: No provider has that id."
+          description: |-
+            `NOT_FOUND`: No such route or record, or the record belongs to another tenant.
+
+            `PROVIDER_NOT_FOUND`: No provider has that id.
           content:
             application/json:
               examples:
+                NOT_FOUND:
+                  value:
+                    code: NOT_FOUND
+                    message: No such route or record, or the record belongs to another tenant.
                 PROVIDER_NOT_FOUND:
                   value:
                     code: PROVIDER_NOT_FOUND
@@ -4031,6 +4509,1077 @@ paths:
                     message: The server cannot record work now. Retry later.
               schema:
                 $ref: "#/components/schemas/Problem"
+  /v1/environments/{id}:
+    put:
+      operationId: saveEnvironment
+      tags:
+        - Environments
+      summary: Create or replace an environment
+      description: It belongs to the caller's tenant.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+            description: The id of the environment.
+          required: true
+          description: The id of the environment.
+          name: id
+          in: path
+        - schema:
+            type: string
+            description: Writes only if the record still has this `ETag`.
+          required: false
+          description: Writes only if the record still has this `ETag`.
+          name: If-Match
+          in: header
+        - schema:
+            type: string
+            description: With `*`, writes only if there is no such record.
+          required: false
+          description: With `*`, writes only if there is no such record.
+          name: If-None-Match
+          in: header
+      requestBody:
+        description: How to make a workspace ready for an agent.
+        required: true
+        content:
+          application/json:
+            example:
+              setup:
+                - npm ci
+              env:
+                CI: "1"
+              secrets:
+                NPM_TOKEN: a-token
+            schema:
+              $ref: "#/components/schemas/SaveEnvironmentRequest"
+      responses:
+        "200":
+          description: Setup commands and variables, without the values of the secrets.
+          headers:
+            ETag:
+              description: The record's `updatedAt` in double quotes, for `If-Match`.
+              schema:
+                type: string
+          content:
+            application/json:
+              example:
+                id: node
+                setup:
+                  - npm ci
+                env:
+                  CI: "1"
+                secretNames:
+                  - NPM_TOKEN
+                createdAt: 2026-01-01T12:00:00.000Z
+                updatedAt: 2026-01-01T12:00:00.000Z
+              schema:
+                $ref: "#/components/schemas/Environment"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "412":
+          description: "`PRECONDITION_FAILED`: The record is not as `If-Match` or `If-None-Match` asks."
+          content:
+            application/json:
+              examples:
+                PRECONDITION_FAILED:
+                  value:
+                    code: PRECONDITION_FAILED
+                    message: The record is not as `If-Match` or `If-None-Match` asks.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: |-
+            `PAYLOAD_TOO_LARGE`: The body is larger than `limits.maxBodyBytes`.
+
+            `STORAGE_EXHAUSTED`: The caller has no storage left. Delete something first.
+          content:
+            application/json:
+              examples:
+                PAYLOAD_TOO_LARGE:
+                  value:
+                    code: PAYLOAD_TOO_LARGE
+                    message: The body is larger than `limits.maxBodyBytes`.
+                STORAGE_EXHAUSTED:
+                  value:
+                    code: STORAGE_EXHAUSTED
+                    message: The caller has no storage left. Delete something first.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+    get:
+      operationId: getEnvironment
+      tags:
+        - Environments
+      summary: Get an environment
+      description: Gives it without the values of its secrets.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+            description: The id of the environment.
+          required: true
+          description: The id of the environment.
+          name: id
+          in: path
+      responses:
+        "200":
+          description: Setup commands and variables, without the values of the secrets.
+          headers:
+            ETag:
+              description: The record's `updatedAt` in double quotes, for `If-Match`.
+              schema:
+                type: string
+          content:
+            application/json:
+              example:
+                id: node
+                setup:
+                  - npm ci
+                env:
+                  CI: "1"
+                secretNames:
+                  - NPM_TOKEN
+                createdAt: 2026-01-01T12:00:00.000Z
+                updatedAt: 2026-01-01T12:00:00.000Z
+              schema:
+                $ref: "#/components/schemas/Environment"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`NOT_FOUND`: No such route or record, or the record belongs to another tenant."
+          content:
+            application/json:
+              examples:
+                NOT_FOUND:
+                  value:
+                    code: NOT_FOUND
+                    message: No such route or record, or the record belongs to another tenant.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+    delete:
+      operationId: deleteEnvironment
+      tags:
+        - Environments
+      summary: Delete an environment
+      description: Its cached results go with it. A conversation that it has set up goes on.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+            description: The id of the environment.
+          required: true
+          description: The id of the environment.
+          name: id
+          in: path
+        - schema:
+            type: string
+            description: Writes only if the record still has this `ETag`.
+          required: false
+          description: Writes only if the record still has this `ETag`.
+          name: If-Match
+          in: header
+        - schema:
+            type: string
+            description: With `*`, writes only if there is no such record.
+          required: false
+          description: With `*`, writes only if there is no such record.
+          name: If-None-Match
+          in: header
+      responses:
+        "204":
+          description: It is done, and the reply has no body.
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`NOT_FOUND`: No such route or record, or the record belongs to another tenant."
+          content:
+            application/json:
+              examples:
+                NOT_FOUND:
+                  value:
+                    code: NOT_FOUND
+                    message: No such route or record, or the record belongs to another tenant.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "412":
+          description: "`PRECONDITION_FAILED`: The record is not as `If-Match` or `If-None-Match` asks."
+          content:
+            application/json:
+              examples:
+                PRECONDITION_FAILED:
+                  value:
+                    code: PRECONDITION_FAILED
+                    message: The record is not as `If-Match` or `If-None-Match` asks.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/environments:
+    get:
+      operationId: listEnvironments
+      tags:
+        - Environments
+      summary: List environments
+      description: Gives the caller's environments, newest first.
+      parameters:
+        - schema:
+            type: integer
+            minimum: 1
+            description: The most items to return; 100 if absent. A page may hold fewer even when more follow.
+          required: false
+          description: The most items to return; 100 if absent. A page may hold fewer even when more follow.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 512
+            description: The `nextCursor` of the page before.
+          required: false
+          description: The `nextCursor` of the page before.
+          name: cursor
+          in: query
+      responses:
+        "200":
+          description: A page of environments.
+          content:
+            application/json:
+              example:
+                environments:
+                  - id: node
+                    setup:
+                      - npm ci
+                    env:
+                      CI: "1"
+                    secretNames:
+                      - NPM_TOKEN
+                    createdAt: 2026-01-01T12:00:00.000Z
+                    updatedAt: 2026-01-01T12:00:00.000Z
+                nextCursor: null
+              schema:
+                $ref: "#/components/schemas/EnvironmentPage"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/conversations/{id}:push:
+    post:
+      operationId: pushConversation
+      tags:
+        - Git
+      summary: Push a branch
+      description: Sends the agent's commits, and one more for what is uncommitted, to the repository that the conversation was cloned from. It never overwrites the commits of others, and a repeat is harmless.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+            description: The id of the conversation.
+          required: true
+          description: The id of the conversation.
+          name: id
+          in: path
+      requestBody:
+        description: Where to send the work of a conversation.
+        required: true
+        content:
+          application/json:
+            example:
+              branch: agent/fix-login
+              message: Fix the login form
+              credentials:
+                username: x-access-token
+                password: a-token
+            schema:
+              $ref: "#/components/schemas/PushRequest"
+      responses:
+        "200":
+          description: What the remote has after a push.
+          content:
+            application/json:
+              example:
+                branch: agent/fix-login
+                commit: 4b825dc642cb6eb9a060e54bf8d69288fbee4904
+              schema:
+                $ref: "#/components/schemas/PushResult"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`NOT_FOUND`: No such route or record, or the record belongs to another tenant."
+          content:
+            application/json:
+              examples:
+                NOT_FOUND:
+                  value:
+                    code: NOT_FOUND
+                    message: No such route or record, or the record belongs to another tenant.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: |-
+            `INVALID_STATE`: The record is in a state that does not allow this.
+
+            `PUSH_REJECTED`: The branch was left as it is. `details.reason` says why.
+          content:
+            application/json:
+              examples:
+                INVALID_STATE:
+                  value:
+                    code: INVALID_STATE
+                    message: The record is in a state that does not allow this.
+                PUSH_REJECTED:
+                  value:
+                    code: PUSH_REJECTED
+                    message: The branch was left as it is. `details.reason` says why.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: |-
+            `PAYLOAD_TOO_LARGE`: The body is larger than `limits.maxBodyBytes`.
+
+            `STORAGE_EXHAUSTED`: The caller has no storage left. Delete something first.
+          content:
+            application/json:
+              examples:
+                PAYLOAD_TOO_LARGE:
+                  value:
+                    code: PAYLOAD_TOO_LARGE
+                    message: The body is larger than `limits.maxBodyBytes`.
+                STORAGE_EXHAUSTED:
+                  value:
+                    code: STORAGE_EXHAUSTED
+                    message: The caller has no storage left. Delete something first.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`REMOTE_REFUSED`: A git remote refused the credentials, or has no such repository."
+          content:
+            application/json:
+              examples:
+                REMOTE_REFUSED:
+                  value:
+                    code: REMOTE_REFUSED
+                    message: A git remote refused the credentials, or has no such repository.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "502":
+          description: "`REMOTE_UNAVAILABLE`: A git remote failed, or could not be reached."
+          content:
+            application/json:
+              examples:
+                REMOTE_UNAVAILABLE:
+                  value:
+                    code: REMOTE_UNAVAILABLE
+                    message: A git remote failed, or could not be reached.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/conversations/{id}:fetch:
+    post:
+      operationId: fetchConversation
+      tags:
+        - Git
+      summary: Fetch the remote branches
+      description: Updates the remote-tracking branches, so that the agent can rebase. It changes no file.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+            description: The id of the conversation.
+          required: true
+          description: The id of the conversation.
+          name: id
+          in: path
+      requestBody:
+        description: The body is optional.
+        required: false
+        content:
+          application/json:
+            example:
+              credentials:
+                username: x-access-token
+                password: a-token
+            schema:
+              $ref: "#/components/schemas/FetchRequest"
+      responses:
+        "200":
+          description: What a fetch brought.
+          content:
+            application/json:
+              example:
+                updated:
+                  - branch: main
+                    commit: 4b825dc642cb6eb9a060e54bf8d69288fbee4904
+              schema:
+                $ref: "#/components/schemas/FetchResult"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`NOT_FOUND`: No such route or record, or the record belongs to another tenant."
+          content:
+            application/json:
+              examples:
+                NOT_FOUND:
+                  value:
+                    code: NOT_FOUND
+                    message: No such route or record, or the record belongs to another tenant.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`INVALID_STATE`: The record is in a state that does not allow this."
+          content:
+            application/json:
+              examples:
+                INVALID_STATE:
+                  value:
+                    code: INVALID_STATE
+                    message: The record is in a state that does not allow this.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: |-
+            `PAYLOAD_TOO_LARGE`: The body is larger than `limits.maxBodyBytes`.
+
+            `STORAGE_EXHAUSTED`: The caller has no storage left. Delete something first.
+          content:
+            application/json:
+              examples:
+                PAYLOAD_TOO_LARGE:
+                  value:
+                    code: PAYLOAD_TOO_LARGE
+                    message: The body is larger than `limits.maxBodyBytes`.
+                STORAGE_EXHAUSTED:
+                  value:
+                    code: STORAGE_EXHAUSTED
+                    message: The caller has no storage left. Delete something first.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`REMOTE_REFUSED`: A git remote refused the credentials, or has no such repository."
+          content:
+            application/json:
+              examples:
+                REMOTE_REFUSED:
+                  value:
+                    code: REMOTE_REFUSED
+                    message: A git remote refused the credentials, or has no such repository.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "502":
+          description: "`REMOTE_UNAVAILABLE`: A git remote failed, or could not be reached."
+          content:
+            application/json:
+              examples:
+                REMOTE_UNAVAILABLE:
+                  value:
+                    code: REMOTE_UNAVAILABLE
+                    message: A git remote failed, or could not be reached.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/conversations/{id}/patch:
+    get:
+      operationId: downloadConversationPatch
+      tags:
+        - Git
+      summary: Download all changes of a conversation
+      description: Gives the agent's work since the conversation began, for `git apply`. For a clone, the header `Harness-Base-Commit` names the commit to which it applies.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+            description: The id of the conversation.
+          required: true
+          description: The id of the conversation.
+          name: id
+          in: path
+      responses:
+        "200":
+          description: The whole content, as bytes.
+          headers:
+            Content-Disposition:
+              description: "`attachment`, with the name to save it under."
+              schema:
+                type: string
+            X-Content-Type-Options:
+              description: Always `nosniff`, so that a browser keeps to the stated type.
+              schema:
+                type: string
+          content:
+            text/x-diff:
+              example: |
+                diff --git a/report.md b/report.md
+                new file mode 100644
+                --- /dev/null
+                +++ b/report.md
+                @@ -0,0 +1 @@
+                +All 12 tests pass.
+              schema:
+                type: string
+                format: binary
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`NOT_FOUND`: No such route or record, or the record belongs to another tenant."
+          content:
+            application/json:
+              examples:
+                NOT_FOUND:
+                  value:
+                    code: NOT_FOUND
+                    message: No such route or record, or the record belongs to another tenant.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`INVALID_STATE`: The record is in a state that does not allow this."
+          content:
+            application/json:
+              examples:
+                INVALID_STATE:
+                  value:
+                    code: INVALID_STATE
+                    message: The record is in a state that does not allow this.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
   /v1/keys:
     post:
       operationId: createKey
@@ -4097,6 +5646,17 @@ paths:
                   value:
                     code: FORBIDDEN
                     message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`INVALID_STATE`: The record is in a state that does not allow this."
+          content:
+            application/json:
+              examples:
+                INVALID_STATE:
+                  value:
+                    code: INVALID_STATE
+                    message: The record is in a state that does not allow this.
               schema:
                 $ref: "#/components/schemas/Problem"
         "413":
@@ -4464,6 +6024,160 @@ paths:
                   value:
                     code: FORBIDDEN
                     message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`INVALID_STATE`: The record is in a state that does not allow this."
+          content:
+            application/json:
+              examples:
+                INVALID_STATE:
+                  value:
+                    code: INVALID_STATE
+                    message: The record is in a state that does not allow this.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`PAYLOAD_TOO_LARGE`: The body is larger than `limits.maxBodyBytes`."
+          content:
+            application/json:
+              examples:
+                PAYLOAD_TOO_LARGE:
+                  value:
+                    code: PAYLOAD_TOO_LARGE
+                    message: The body is larger than `limits.maxBodyBytes`.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+    patch:
+      operationId: updateTenant
+      tags:
+        - Access
+      summary: Change some of a tenant's limits and budget
+      description: Keeps each limit, and each field of the budget in force, that it does not give. Needs an admin key.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][!-~]{0,127}$
+            description: The id of the tenant.
+          required: true
+          description: The id of the tenant.
+          name: id
+          in: path
+      requestBody:
+        description: An absent limit takes the server's default for tenants, if there is one. A budget replaces the default one whole.
+        required: false
+        content:
+          application/json:
+            example:
+              limits:
+                concurrency: 4
+            schema:
+              $ref: "#/components/schemas/TenantSettings"
+      responses:
+        "200":
+          description: "The settings in force: those saved for it, over the defaults."
+          content:
+            application/json:
+              example:
+                id: acme
+                limits:
+                  concurrency: 4
+                  maxQueued: 100
+                  requestsPerMinute: 600
+                budget:
+                  maxCostUsd: 50
+                  period: month
+              schema:
+                $ref: "#/components/schemas/Tenant"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`INVALID_STATE`: The record is in a state that does not allow this."
+          content:
+            application/json:
+              examples:
+                INVALID_STATE:
+                  value:
+                    code: INVALID_STATE
+                    message: The record is in a state that does not allow this.
               schema:
                 $ref: "#/components/schemas/Problem"
         "413":
@@ -5019,6 +6733,387 @@ paths:
                     message: The server cannot record work now. Retry later.
               schema:
                 $ref: "#/components/schemas/Problem"
+  /v1/tenants/{id}:erase:
+    post:
+      operationId: eraseTenant
+      tags:
+        - Access
+      summary: Erase a tenant
+      description: Removes all that it has, and cannot be undone. The tenant can do nothing from now on. The reply waits three seconds at most, so read the erasure until its `state` is `erased`. A repeat meanwhile gives the same erasure. The tenant `default` and the caller's own are refused. Needs an admin key.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][!-~]{0,127}$
+            description: The id of the tenant.
+          required: true
+          description: The id of the tenant.
+          name: id
+          in: path
+      responses:
+        "202":
+          description: The erasure of a tenant. It stays as the audit record of that.
+          content:
+            application/json:
+              example:
+                id: era_4b09c3
+                tenant: acme
+                state: erasing
+                caller:
+                  tenant: default
+                  id: admin
+                  admin: true
+                requestedAt: 2026-12-25T09:30:00.000Z
+              schema:
+                $ref: "#/components/schemas/Erasure"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`CAPABILITY_UNSUPPORTED`: The provider or server cannot honour a capability or setting. Nothing was started."
+          content:
+            application/json:
+              examples:
+                CAPABILITY_UNSUPPORTED:
+                  value:
+                    code: CAPABILITY_UNSUPPORTED
+                    message: The provider or server cannot honour a capability or setting. Nothing was started.
+                    details:
+                      providerId: mock
+                      missing:
+                        - extension.mcp
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/erasures:
+    get:
+      operationId: listErasures
+      tags:
+        - Access
+      summary: List erasures
+      description: Gives every erasure of a tenant, done or under way, newest first. Needs an admin key.
+      parameters:
+        - schema:
+            type: integer
+            minimum: 1
+            description: The most items to return; 100 if absent. A page may hold fewer even when more follow.
+          required: false
+          description: The most items to return; 100 if absent. A page may hold fewer even when more follow.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 512
+            description: The `nextCursor` of the page before.
+          required: false
+          description: The `nextCursor` of the page before.
+          name: cursor
+          in: query
+      responses:
+        "200":
+          description: A page of erasures.
+          content:
+            application/json:
+              example:
+                erasures:
+                  - id: era_4b09c3
+                    tenant: acme
+                    state: erased
+                    caller:
+                      tenant: default
+                      id: admin
+                      admin: true
+                    requestedAt: 2026-12-25T09:30:00.000Z
+                    erasedAt: 2026-12-25T09:30:12.000Z
+                    spent:
+                      tokens: 1840000
+                      costUsd: 12.4
+                nextCursor: null
+              schema:
+                $ref: "#/components/schemas/ErasurePage"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/erasures/{id}:
+    get:
+      operationId: getErasure
+      tags:
+        - Access
+      summary: Get an erasure
+      description: Says whether it is done, and what holds it up if anything does. Needs an admin key.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+            description: The id of the erasure.
+          required: true
+          description: The id of the erasure.
+          name: id
+          in: path
+      responses:
+        "200":
+          description: The erasure of a tenant. It stays as the audit record of that.
+          content:
+            application/json:
+              example:
+                id: era_4b09c3
+                tenant: acme
+                state: erased
+                caller:
+                  tenant: default
+                  id: admin
+                  admin: true
+                requestedAt: 2026-12-25T09:30:00.000Z
+                erasedAt: 2026-12-25T09:30:12.000Z
+                spent:
+                  tokens: 1840000
+                  costUsd: 12.4
+              schema:
+                $ref: "#/components/schemas/Erasure"
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`NOT_FOUND`: No such route or record, or the record belongs to another tenant."
+          content:
+            application/json:
+              examples:
+                NOT_FOUND:
+                  value:
+                    code: NOT_FOUND
+                    message: No such route or record, or the record belongs to another tenant.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
   /v1/sign-in/links:
     post:
       operationId: createSignInLink
@@ -5389,7 +7484,7 @@ paths:
       tags:
         - Endpoints
       summary: Create a model endpoint
-      description: Saves it under a new id. It serves every tenant, and harnesses never see its key. Needs an admin key.
+      description: Saves it under a new id. An admin's is the operator's, and any other caller's is its tenant's own. Harnesses never see its key.
       requestBody:
         description: Where model calls go, and the key for them.
         required: true
@@ -5449,7 +7544,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "403":
-          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          description: |-
+            `FORBIDDEN`: The caller is not allowed to make this request.
+
+            `FORBIDDEN`: The caller is not allowed to make this request.
           content:
             application/json:
               examples:
@@ -5457,6 +7555,17 @@ paths:
                   value:
                     code: FORBIDDEN
                     message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`INVALID_STATE`: The record is in a state that does not allow this."
+          content:
+            application/json:
+              examples:
+                INVALID_STATE:
+                  value:
+                    code: INVALID_STATE
+                    message: The record is in a state that does not allow this.
               schema:
                 $ref: "#/components/schemas/Problem"
         "413":
@@ -5518,7 +7627,7 @@ paths:
       tags:
         - Endpoints
       summary: List model endpoints
-      description: Includes those of the config file and the environment. Needs an admin key.
+      description: Gives a tenant its own, and the ids of the operator's that it may name. An admin gets the operator's whole.
       parameters:
         - schema:
             type: integer
@@ -5643,7 +7752,7 @@ paths:
       tags:
         - Endpoints
       summary: Create or replace a model endpoint
-      description: Takes effect on the next model call. One from the config file or the environment is 409. Needs an admin key.
+      description: Takes effect on the next model call. One from the config file or the environment is 409.
       parameters:
         - schema:
             type: string
@@ -5712,7 +7821,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "403":
-          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          description: |-
+            `FORBIDDEN`: The caller is not allowed to make this request.
+
+            `FORBIDDEN`: The caller is not allowed to make this request.
           content:
             application/json:
               examples:
@@ -5792,7 +7904,7 @@ paths:
       tags:
         - Endpoints
       summary: Get a model endpoint
-      description: Says whether it has a key, and never what the key is. Needs an admin key.
+      description: Says whether it has a key, and never what the key is.
       parameters:
         - schema:
             type: string
@@ -5847,7 +7959,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "403":
-          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          description: |-
+            `FORBIDDEN`: The caller is not allowed to make this request.
+
+            `FORBIDDEN`: The caller is not allowed to make this request.
           content:
             application/json:
               examples:
@@ -5916,7 +8031,7 @@ paths:
       tags:
         - Endpoints
       summary: Delete a model endpoint
-      description: Calls under way finish. One from the config file or the environment is 409. Needs an admin key.
+      description: Calls under way finish. Work that would have used a tenant's own is refused, and does not pass to the operator's key. One from the config file or the environment is 409.
       parameters:
         - schema:
             type: string
@@ -5956,7 +8071,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "403":
-          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          description: |-
+            `FORBIDDEN`: The caller is not allowed to make this request.
+
+            `FORBIDDEN`: The caller is not allowed to make this request.
           content:
             application/json:
               examples:
@@ -6031,13 +8149,123 @@ paths:
                     message: The server cannot record work now. Retry later.
               schema:
                 $ref: "#/components/schemas/Problem"
+  /v1/endpoints/{id}:release:
+    post:
+      operationId: releaseEndpoint
+      tags:
+        - Endpoints
+      summary: Go back to the operator's endpoints
+      description: Deletes a tenant's own endpoint if it is still there, and lets later work that would have used it run on the operator's.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+            description: The id of the endpoint.
+          required: true
+          description: The id of the endpoint.
+          name: id
+          in: path
+      responses:
+        "204":
+          description: It is done, and the reply has no body.
+        "400":
+          description: "`VALIDATION_ERROR`: The request does not fit its schema or breaks a stated rule."
+          content:
+            application/json:
+              examples:
+                VALIDATION_ERROR:
+                  value:
+                    code: VALIDATION_ERROR
+                    message: The request does not fit its schema or breaks a stated rule.
+                    details:
+                      issues:
+                        - path: config.limits.maxSteps
+                          message: expected a number
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`UNAUTHENTICATED`: Credentials are missing or wrong."
+          content:
+            application/json:
+              examples:
+                UNAUTHENTICATED:
+                  value:
+                    code: UNAUTHENTICATED
+                    message: Credentials are missing or wrong.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`FORBIDDEN`: The caller is not allowed to make this request."
+          content:
+            application/json:
+              examples:
+                FORBIDDEN:
+                  value:
+                    code: FORBIDDEN
+                    message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`NOT_FOUND`: No such route or record, or the record belongs to another tenant."
+          content:
+            application/json:
+              examples:
+                NOT_FOUND:
+                  value:
+                    code: NOT_FOUND
+                    message: No such route or record, or the record belongs to another tenant.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`RATE_LIMITED`: Too many requests or too much queued work. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                RATE_LIMITED:
+                  value:
+                    code: RATE_LIMITED
+                    message: Too many requests or too much queued work. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`INTERNAL_ERROR`: The server failed unexpectedly."
+          content:
+            application/json:
+              examples:
+                INTERNAL_ERROR:
+                  value:
+                    code: INTERNAL_ERROR
+                    message: The server failed unexpectedly.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`STORE_UNAVAILABLE`: The server cannot record work now. Retry later."
+          headers:
+            Retry-After:
+              description: Seconds to wait, where waiting helps.
+              schema:
+                type: integer
+          content:
+            application/json:
+              examples:
+                STORE_UNAVAILABLE:
+                  value:
+                    code: STORE_UNAVAILABLE
+                    message: The server cannot record work now. Retry later.
+              schema:
+                $ref: "#/components/schemas/Problem"
   /v1/endpoints/{id}/models:
     get:
       operationId: listEndpointModels
       tags:
         - Endpoints
       summary: List the models of an endpoint
-      description: Asks the endpoint now, and so tests its address and key. A failure is a 503 that says why. Needs an admin key.
+      description: Asks the endpoint now, and so tests its address and key. A failure is a 503 that says why.
       parameters:
         - schema:
             type: string
@@ -6167,10 +8395,10 @@ paths:
       parameters:
         - schema:
             type: string
-            pattern: ^(?:tenant|provider|model|day|source|execution|metadata\.[^,]{1,128})(?:,(?:tenant|provider|model|day|source|execution|metadata\.[^,]{1,128})){0,7}$
-            description: Up to 8 of `tenant`, `provider`, `model`, `day`, `source`, `execution` and `metadata.<key>`, with commas between. Without it, one row holds the totals.
+            pattern: ^(?:tenant|provider|model|day|source|paidBy|execution|metadata\.[^,]{1,128})(?:,(?:tenant|provider|model|day|source|paidBy|execution|metadata\.[^,]{1,128})){0,7}$
+            description: Up to 8 of `tenant`, `provider`, `model`, `day`, `source`, `paidBy`, `execution` and `metadata.<key>`, with commas between. Without it, one row holds the totals.
           required: false
-          description: Up to 8 of `tenant`, `provider`, `model`, `day`, `source`, `execution` and `metadata.<key>`, with commas between. Without it, one row holds the totals.
+          description: Up to 8 of `tenant`, `provider`, `model`, `day`, `source`, `paidBy`, `execution` and `metadata.<key>`, with commas between. Without it, one row holds the totals.
           name: groupBy
           in: query
         - schema:
@@ -6203,6 +8431,16 @@ paths:
           required: false
           description: Only this tenant. Only an admin may name another.
           name: tenant
+          in: query
+        - schema:
+            type: string
+            enum:
+              - operator
+              - tenant
+            description: Only the use of the operator's keys, or of tenants' own.
+          required: false
+          description: Only the use of the operator's keys, or of tenants' own.
+          name: paidBy
           in: query
         - schema:
             type: string
@@ -7880,9 +10118,9 @@ paths:
         - schema:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
-            description: The id of the undefined.
+            description: The id of the connection.
           required: true
-          description: The id of the undefined.
+          description: The id of the connection.
           name: id
           in: path
       requestBody:

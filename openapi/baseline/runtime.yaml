@@ -49,7 +49,7 @@ components:
         code:
           type: string
           pattern: ^[A-Z][A-Z0-9_]*$
-          description: "A stable code to branch on. Later versions may add to: VALIDATION_ERROR, UNAUTHENTICATED, FORBIDDEN, NOT_FOUND, PROVIDER_NOT_FOUND, ACTION_NOT_FOUND, IDEMPOTENCY_CONFLICT, INVALID_STATE, ACTION_ALREADY_RESOLVED, PRECONDITION_FAILED, PAYLOAD_TOO_LARGE, STORAGE_EXHAUSTED, CAPABILITY_UNSUPPORTED, RATE_LIMITED, BUDGET_EXHAUSTED, INTERNAL_ERROR, PROVIDER_UNAVAILABLE, STORE_UNAVAILABLE."
+          description: "A stable code to branch on. Later versions may add to: VALIDATION_ERROR, UNAUTHENTICATED, FORBIDDEN, NOT_FOUND, PROVIDER_NOT_FOUND, ACTION_NOT_FOUND, IDEMPOTENCY_CONFLICT, INVALID_STATE, ACTION_ALREADY_RESOLVED, PUSH_REJECTED, PRECONDITION_FAILED, PAYLOAD_TOO_LARGE, STORAGE_EXHAUSTED, CAPABILITY_UNSUPPORTED, REMOTE_REFUSED, RATE_LIMITED, BUDGET_EXHAUSTED, INTERNAL_ERROR, REMOTE_UNAVAILABLE, PROVIDER_UNAVAILABLE, STORE_UNAVAILABLE."
         message:
           type: string
           minLength: 1
@@ -89,7 +89,7 @@ components:
           type: array
           items:
             type: string
-          description: "Optional features that are served: `profiles`, `files`, `workspaces`, `fork`, `rewind`, `rules`, `search`, `conversationEvents`, and later ones."
+          description: "Optional features that are served: `profiles`, `files`, `workspaces`, `fork`, `rewind`, `rules`, `search`, `conversationEvents`, `checks`, `environments`, `endpoints`, and later ones."
         limits:
           type: object
           properties:
@@ -317,6 +317,25 @@ components:
           additionalProperties:
             $ref: "#/components/schemas/JsonValue"
           description: Free-form values of the application. The server stores and returns them, and reads them only to filter a list.
+        environmentId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The environment that it was created with.
+        git:
+          type: object
+          properties:
+            url:
+              type: string
+              description: The repository, without credentials.
+            ref:
+              type: string
+              description: What was asked for, or else the default branch.
+            baseCommit:
+              type: string
+              description: The commit that was checked out. Absent if the repository was empty.
+          required:
+            - url
+          description: Present for a clone, and for a fork of one.
         forkedFrom:
           type: object
           properties:
@@ -389,6 +408,10 @@ components:
           description: Free-form values of the application. The server stores and returns them, and reads them only to filter a list.
         workspace:
           $ref: "#/components/schemas/Workspace"
+        environmentId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The environment whose setup runs before its first execution. Needs the feature `environments`.
         idempotencyKey:
           type: string
           minLength: 1
@@ -415,6 +438,11 @@ components:
               type: string
               minLength: 1
               description: A branch, tag or commit. The default branch if absent.
+            submodules:
+              type: boolean
+              description: Also clones the submodules, and theirs.
+            credentials:
+              $ref: "#/components/schemas/GitCredentials"
           required:
             - url
           additionalProperties: false
@@ -423,6 +451,24 @@ components:
         - git
       additionalProperties: false
       description: A workspace that is cloned from a repository.
+    GitCredentials:
+      type: object
+      properties:
+        username:
+          type: string
+          maxLength: 1024
+          pattern: ^\P{Cc}*$
+          description: The user name.
+        password:
+          type: string
+          maxLength: 8192
+          pattern: ^\P{Cc}+$
+          description: The password or token.
+      required:
+        - username
+        - password
+      additionalProperties: false
+      description: For this request alone. They are not stored, and never enter the sandbox of the agent.
     PathWorkspace:
       type: object
       properties:
@@ -612,6 +658,10 @@ components:
               - sequence
               - delivered
           description: The input that `:steer` has added, oldest first.
+        fallback:
+          type: integer
+          minimum: 0
+          description: The index in `effectiveConfig.fallbacks` of the fallback that has taken it over, if one has.
         createdAt:
           type: string
           format: date-time
@@ -638,6 +688,20 @@ components:
         finalOutputTruncated:
           type: boolean
           description: True when `finalOutput` lacks a part of the message. The deltas in the log hold all of it.
+        check:
+          type: object
+          properties:
+            passed:
+              type: boolean
+              description: Whether the latest one passed.
+            attempts:
+              type: integer
+              minimum: 1
+              description: How many have run to their end.
+          required:
+            - passed
+            - attempts
+          description: The outcome of `config.check`, once it has run.
         result:
           $ref: "#/components/schemas/JsonValue"
         usage:
@@ -736,6 +800,10 @@ components:
           minLength: 1
           maxLength: 256
           description: The model. The provider's default if absent.
+        endpoint:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The id of the model endpoint. The provider's default if absent. Needs the feature `endpoints`.
         instructions:
           type: string
           description: Text added to the harness's system prompt.
@@ -799,6 +867,8 @@ components:
             - always
             - never
           description: What happens to a turn that a restart cuts off. `safe`, the default, goes on unless a call with side effects was under way. `always` goes on, and tells the agent that this call's outcome is unknown. `never` fails as INTERRUPTED. `safe` and `always` imply `execution.resume`.
+        check:
+          $ref: "#/components/schemas/EffectiveCheck"
         policy:
           $ref: "#/components/schemas/EffectivePolicy"
         limits:
@@ -816,7 +886,7 @@ components:
                 pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
               - $ref: "#/components/schemas/EffectiveFallback"
           maxItems: 8
-          description: Providers to try in order when the one before is unavailable, or its model refuses, before any tool has run. Each gets this config, less `model` and `options`.
+          description: Providers to try in order when the one before is unavailable, or its model refuses, before any tool has run. Each gets this config, less `model`, `endpoint` and `options`. A provider may be named again.
         options:
           type: object
           additionalProperties:
@@ -826,13 +896,17 @@ components:
           type: string
           pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
           description: The profile that it was started from, which may be gone.
+        environmentId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The environment that its conversation or its profile names.
       description: "The settings that an execution runs with: defaults filled in, secrets left out. In an execution, `policy.default` is always present."
     EffectiveTool:
       type: object
       properties:
         name:
           type: string
-          pattern: ^\P{Cc}{1,128}$/u
+          pattern: ^\P{Cc}{1,128}$
           description: Actions, events and the policy use this name, whatever a harness makes of it.
         description:
           type: string
@@ -847,6 +921,22 @@ components:
         - name
         - inputSchema
       description: A function of the application, which the agent may call.
+    EffectiveCheck:
+      type: object
+      properties:
+        command:
+          type: string
+          maxLength: 32768
+          pattern: \S
+          description: A shell command, which passes if it exits with 0.
+        maxAttempts:
+          type: integer
+          minimum: 1
+          maximum: 100
+          description: How often it may fail, the last time failing the execution as CHECK_FAILED. 1 if absent.
+      required:
+        - command
+      description: A command that runs in the workspace after the turn. A failure goes back to the agent with the end of its output. Needs the feature `checks`.
     EffectivePolicy:
       type: object
       properties:
@@ -922,6 +1012,10 @@ components:
           minLength: 1
           maxLength: 256
           description: Its model; its default if absent.
+        endpoint:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: Its model endpoint; its default if absent.
         options:
           type: object
           additionalProperties:
@@ -970,7 +1064,7 @@ components:
         code:
           type: string
           pattern: ^[A-Z][A-Z0-9_]*$
-          description: "A stable code to branch on. Later versions may add to: PROVIDER_ERROR, PROVIDER_UNAVAILABLE, MODEL_AUTH, MODEL_NO_CREDIT, MODEL_RATE_LIMITED, MODEL_UNAVAILABLE, MODEL_REFUSED, MODEL_REJECTED, CONTEXT_EXCEEDED, OUTPUT_TRUNCATED, LIMIT_EXCEEDED, OUTPUT_INVALID, INTERRUPTED."
+          description: "A stable code to branch on. Later versions may add to: PROVIDER_ERROR, PROVIDER_UNAVAILABLE, MODEL_AUTH, MODEL_NO_CREDIT, MODEL_RATE_LIMITED, MODEL_UNAVAILABLE, MODEL_REFUSED, MODEL_REJECTED, CONTEXT_EXCEEDED, OUTPUT_TRUNCATED, LIMIT_EXCEEDED, OUTPUT_INVALID, SETUP_FAILED, CHECK_FAILED, INTERRUPTED."
         message:
           type: string
           minLength: 1
@@ -1131,6 +1225,10 @@ components:
           minLength: 1
           maxLength: 256
           description: The model. The provider's default if absent.
+        endpoint:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The id of the model endpoint. The provider's default if absent. Needs the feature `endpoints`.
         instructions:
           type: string
           description: Text added to the harness's system prompt.
@@ -1177,6 +1275,8 @@ components:
             - always
             - never
           description: What happens to a turn that a restart cuts off. `safe`, the default, goes on unless a call with side effects was under way. `always` goes on, and tells the agent that this call's outcome is unknown. `never` fails as INTERRUPTED. `safe` and `always` imply `execution.resume`.
+        check:
+          $ref: "#/components/schemas/Check"
         policy:
           $ref: "#/components/schemas/Policy"
         limits:
@@ -1194,7 +1294,7 @@ components:
                 pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
               - $ref: "#/components/schemas/Fallback"
           maxItems: 8
-          description: Providers to try in order when the one before is unavailable, or its model refuses, before any tool has run. Each gets this config, less `model` and `options`.
+          description: Providers to try in order when the one before is unavailable, or its model refuses, before any tool has run. Each gets this config, less `model`, `endpoint` and `options`. A provider may be named again.
         options:
           type: object
           additionalProperties:
@@ -1336,7 +1436,7 @@ components:
       properties:
         name:
           type: string
-          pattern: ^\P{Cc}{1,128}$/u
+          pattern: ^\P{Cc}{1,128}$
           description: Actions, events and the policy use this name, whatever a harness makes of it.
         description:
           type: string
@@ -1352,6 +1452,23 @@ components:
         - inputSchema
       additionalProperties: false
       description: A function of the application, which the agent may call.
+    Check:
+      type: object
+      properties:
+        command:
+          type: string
+          maxLength: 32768
+          pattern: \S
+          description: A shell command, which passes if it exits with 0.
+        maxAttempts:
+          type: integer
+          minimum: 1
+          maximum: 100
+          description: How often it may fail, the last time failing the execution as CHECK_FAILED. 1 if absent.
+      required:
+        - command
+      additionalProperties: false
+      description: A command that runs in the workspace after the turn. A failure goes back to the agent with the end of its output. Needs the feature `checks`.
     Policy:
       type: object
       properties:
@@ -1430,6 +1547,10 @@ components:
           minLength: 1
           maxLength: 256
           description: Its model; its default if absent.
+        endpoint:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: Its model endpoint; its default if absent.
         options:
           type: object
           additionalProperties:
@@ -1510,6 +1631,11 @@ components:
         - $ref: "#/components/schemas/RunCancelledEvent"
         - $ref: "#/components/schemas/InputReceivedEvent"
         - $ref: "#/components/schemas/InputDeliveredEvent"
+        - $ref: "#/components/schemas/SetupStartedEvent"
+        - $ref: "#/components/schemas/SetupOutputDeltaEvent"
+        - $ref: "#/components/schemas/SetupCompletedEvent"
+        - $ref: "#/components/schemas/CheckStartedEvent"
+        - $ref: "#/components/schemas/CheckCompletedEvent"
         - $ref: "#/components/schemas/OutputTextDeltaEvent"
         - $ref: "#/components/schemas/OutputTextDoneEvent"
         - $ref: "#/components/schemas/OutputReasoningDeltaEvent"
@@ -1712,6 +1838,17 @@ components:
           type: string
           pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
           description: The provider that takes over.
+        fallback:
+          type: integer
+          minimum: 0
+          description: Its index in `effectiveConfig.fallbacks`.
+        model:
+          type: string
+          description: That fallback's model, if it has one.
+        endpoint:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: That fallback's endpoint, if it has one.
         error:
           $ref: "#/components/schemas/ExecutionError"
       required:
@@ -1801,7 +1938,7 @@ components:
         - time
         - type
         - data
-      description: A new harness process is being given the task again, with what was decided.
+      description: "The work goes on: a new harness process is given the task with what was decided, or a check is repeated."
     RunResumedEventData:
       type: object
       properties: {}
@@ -2061,6 +2198,259 @@ components:
       required:
         - inputId
       description: What a `input.delivered` event says.
+    SetupStartedEvent:
+      type: object
+      properties:
+        id:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: An opaque id, the same on every replay.
+        executionId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The execution that it belongs to.
+        sequence:
+          type: integer
+          minimum: 1
+          description: "Its place in the log of the execution: from 1, with no gaps."
+        time:
+          type: string
+          format: date-time
+          description: When it was recorded. Order goes by `sequence`, not by this.
+        type:
+          type: string
+          enum:
+            - setup.started
+          description: Tells the form of `data`.
+        data:
+          $ref: "#/components/schemas/SetupStartedEventData"
+      required:
+        - id
+        - executionId
+        - sequence
+        - time
+        - type
+        - data
+      description: A command of the conversation's environment begins, before any model is called.
+    SetupStartedEventData:
+      type: object
+      properties:
+        step:
+          type: integer
+          minimum: 1
+          description: The command's place in the environment's `setup`, from 1.
+        command:
+          type: string
+          description: As the environment has it.
+      required:
+        - step
+        - command
+      description: What a `setup.started` event says.
+    SetupOutputDeltaEvent:
+      type: object
+      properties:
+        id:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: An opaque id, the same on every replay.
+        executionId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The execution that it belongs to.
+        sequence:
+          type: integer
+          minimum: 1
+          description: "Its place in the log of the execution: from 1, with no gaps."
+        time:
+          type: string
+          format: date-time
+          description: When it was recorded. Order goes by `sequence`, not by this.
+        type:
+          type: string
+          enum:
+            - setup.output.delta
+          description: Tells the form of `data`.
+        data:
+          $ref: "#/components/schemas/SetupOutputDeltaEventData"
+      required:
+        - id
+        - executionId
+        - sequence
+        - time
+        - type
+        - data
+      description: More output of a setup command, with secrets masked.
+    SetupOutputDeltaEventData:
+      type: object
+      properties:
+        step:
+          type: integer
+          minimum: 1
+          description: The command's place in the environment's `setup`, from 1.
+        text:
+          type: string
+          description: The next piece. Where the pieces are cut is no promise.
+      required:
+        - step
+        - text
+      description: What a `setup.output.delta` event says.
+    SetupCompletedEvent:
+      type: object
+      properties:
+        id:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: An opaque id, the same on every replay.
+        executionId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The execution that it belongs to.
+        sequence:
+          type: integer
+          minimum: 1
+          description: "Its place in the log of the execution: from 1, with no gaps."
+        time:
+          type: string
+          format: date-time
+          description: When it was recorded. Order goes by `sequence`, not by this.
+        type:
+          type: string
+          enum:
+            - setup.completed
+          description: Tells the form of `data`.
+        data:
+          $ref: "#/components/schemas/SetupCompletedEventData"
+      required:
+        - id
+        - executionId
+        - sequence
+        - time
+        - type
+        - data
+      description: A setup command is over.
+    SetupCompletedEventData:
+      type: object
+      properties:
+        step:
+          type: integer
+          minimum: 1
+          description: The command's place in the environment's `setup`, from 1.
+        exitCode:
+          anyOf:
+            - type: integer
+            - type: "null"
+          description: Its exit code, or null if a signal ended it.
+      required:
+        - step
+        - exitCode
+      description: What a `setup.completed` event says.
+    CheckStartedEvent:
+      type: object
+      properties:
+        id:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: An opaque id, the same on every replay.
+        executionId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The execution that it belongs to.
+        sequence:
+          type: integer
+          minimum: 1
+          description: "Its place in the log of the execution: from 1, with no gaps."
+        time:
+          type: string
+          format: date-time
+          description: When it was recorded. Order goes by `sequence`, not by this.
+        type:
+          type: string
+          enum:
+            - check.started
+          description: Tells the form of `data`.
+        data:
+          $ref: "#/components/schemas/CheckStartedEventData"
+      required:
+        - id
+        - executionId
+        - sequence
+        - time
+        - type
+        - data
+      description: The turn is over, and its check begins. It is logged again if a restart cuts the check off. `result` is what the execution will have if the check passes.
+    CheckStartedEventData:
+      type: object
+      properties:
+        attempt:
+          type: integer
+          minimum: 1
+          description: Counts the checks of the execution, from 1.
+        result:
+          $ref: "#/components/schemas/JsonValue"
+      required:
+        - attempt
+      description: What a `check.started` event says.
+    CheckCompletedEvent:
+      type: object
+      properties:
+        id:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: An opaque id, the same on every replay.
+        executionId:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$
+          description: The execution that it belongs to.
+        sequence:
+          type: integer
+          minimum: 1
+          description: "Its place in the log of the execution: from 1, with no gaps."
+        time:
+          type: string
+          format: date-time
+          description: When it was recorded. Order goes by `sequence`, not by this.
+        type:
+          type: string
+          enum:
+            - check.completed
+          description: Tells the form of `data`.
+        data:
+          $ref: "#/components/schemas/CheckCompletedEventData"
+      required:
+        - id
+        - executionId
+        - sequence
+        - time
+        - type
+        - data
+      description: A check is over.
+    CheckCompletedEventData:
+      type: object
+      properties:
+        attempt:
+          type: integer
+          minimum: 1
+          description: Counts the checks of the execution, from 1.
+        passed:
+          type: boolean
+          description: Whether it exited with 0.
+        exitCode:
+          anyOf:
+            - type: integer
+            - type: "null"
+          description: Its exit code, or null if a signal ended it.
+        output:
+          type: string
+          description: The end of what it wrote, standard error included.
+        truncated:
+          type: boolean
+          description: True when `output` lacks the start.
+      required:
+        - attempt
+        - passed
+        - exitCode
+        - output
+      description: What a `check.completed` event says.
     OutputTextDeltaEvent:
       type: object
       properties:
@@ -3160,6 +3550,11 @@ components:
               - run.cancelled
               - input.received
               - input.delivered
+              - setup.started
+              - setup.output.delta
+              - setup.completed
+              - check.started
+              - check.completed
               - output.text.delta
               - output.text.done
               - output.reasoning.delta
@@ -3783,6 +4178,17 @@ paths:
                   value:
                     code: FORBIDDEN
                     message: The caller is not allowed to make this request.
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`NOT_FOUND`: No such route or record, or the record belongs to another tenant."
+          content:
+            application/json:
+              examples:
+                NOT_FOUND:
+                  value:
+                    code: NOT_FOUND
+                    message: No such route or record, or the record belongs to another tenant.
               schema:
                 $ref: "#/components/schemas/Problem"
         "409":

@@ -833,6 +833,20 @@ components:
             model_fallback_reason:
               type: string
               description: Why it did.
+            harness_check:
+              type: object
+              properties:
+                passed:
+                  type: boolean
+                  description: Whether it passed.
+                attempts:
+                  type: integer
+                  minimum: 1
+                  description: How many checks the task has had.
+              required:
+                - passed
+                - attempts
+              description: The latest check that ran during this response, if the harness's profile has one.
             notices:
               type: array
               items:

@@ -36,7 +36,9 @@ export async function checkLibraries(project: string, tarballs: string[]): Promi
     writeFileSync(join(project, name), text);
     return name;
   };
-  const withPublicApi = all.filter(({ manifest }) => Object.keys(manifest.exports).join() !== './internal');
+  const withPublicApi = all.filter(({ manifest }) =>
+    Object.keys(manifest.exports).some((subpath) => !subpath.startsWith('./internal')),
+  );
   const examples = withPublicApi.map(({ folder }) => {
     const readme = readFileSync(join(project, 'node_modules/@harness-runtime', folder, 'README.md'), 'utf8');
     const example = /```ts\n(.*?)```/s.exec(readme)?.[1];

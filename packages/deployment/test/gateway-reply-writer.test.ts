@@ -1,6 +1,6 @@
 import { PassThrough } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { SERVED } from '@harness-runtime/translation/served';
+import { SERVED } from '@harness-runtime/translation/internal/served';
 import { expect, test, vi } from 'vitest';
 import { replyWriter } from '../src/gateway/translation/reply-writer.ts';
 

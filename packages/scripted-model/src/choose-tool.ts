@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { joinedName } from '@harness-runtime/translation/served';
+import { joinedName } from '@harness-runtime/translation/internal/served';
 import { mcpCall, skillFolder } from './extension-calls.ts';
 import { type Entry, HttpError, type ModelCall, type OfferedTool, type ToolCall } from './model-call.ts';
 import type { Step } from './script.ts';

@@ -1,4 +1,4 @@
-import { SERVED } from '@harness-runtime/translation/served';
+import { SERVED } from '@harness-runtime/translation/internal/served';
 import { SCRIPTED_USAGE } from './model-call.ts';
 
 /** Token counts and model lists, which no script affects. */

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { encodeEvent } from '@harness-runtime/translation/served';
+import { encodeEvent } from '@harness-runtime/translation/internal/served';
 import { type Frame, HttpError } from './model-call.ts';
 
 const MAX_BODY_MIB = 32;

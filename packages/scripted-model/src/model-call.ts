@@ -1,4 +1,4 @@
-import type { ServerEvent } from '@harness-runtime/translation/served';
+import type { ServerEvent } from '@harness-runtime/translation/internal/served';
 
 /** What every successful call reports. `inputTokens` includes the cached ones. */
 export const SCRIPTED_USAGE = Object.freeze({ inputTokens: 100, cacheReadTokens: 10, outputTokens: 20 });

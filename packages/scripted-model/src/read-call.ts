@@ -1,4 +1,4 @@
-import { type Call, isTextSchema, type Tool } from '@harness-runtime/translation/served';
+import { type Call, isTextSchema, type Tool } from '@harness-runtime/translation/internal/served';
 import type { Entry, ModelCall, OfferedTool } from './model-call.ts';
 
 type Message = Call['prompt'][number];

@@ -1,4 +1,4 @@
-import { type ErrorReply, type ReplyPart, SERVED } from '@harness-runtime/translation/served';
+import { type ErrorReply, type ReplyPart, SERVED } from '@harness-runtime/translation/internal/served';
 import type { ApiName, Frame, ModelCall } from './model-call.ts';
 
 type Fault = Extract<ReplyPart, { type: 'fault' }>['fault'];

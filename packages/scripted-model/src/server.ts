@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { finished } from 'node:stream/promises';
-import { RequestError, SERVED } from '@harness-runtime/translation/served';
+import { RequestError, SERVED } from '@harness-runtime/translation/internal/served';
 import { FailureCounts } from './failure-counts.ts';
 import { fixedAnswer } from './fixed-routes.ts';
 import { apiKeyOf, readJson, sendEvents, sendJson } from './http.ts';

@@ -1,5 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { type CallTerms, type ReplyPart, SERVED, type Tool } from '@harness-runtime/translation/served';
+import {
+  type CallTerms,
+  type ReplyPart,
+  SERVED,
+  type Tool,
+} from '@harness-runtime/translation/internal/served';
 import { inPieces } from './in-pieces.ts';
 import {
   type ApiName,

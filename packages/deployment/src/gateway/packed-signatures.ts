@@ -1,5 +1,5 @@
 import type { ModelApi } from '@harness-runtime/core';
-import { SIGNATURE_PREFIX } from '@harness-runtime/translation/neutral';
+import { SIGNATURE_PREFIX } from '@harness-runtime/translation/internal';
 import { type Body, isBody } from './formats/format.ts';
 
 /** What Google documents for a call that its own model did not make. */

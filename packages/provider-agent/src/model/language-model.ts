@@ -1,6 +1,6 @@
 import { faultError } from '@harness-runtime/formats/internal';
 import type { Effort, JsonObject, ProtocolError } from '@harness-runtime/protocol';
-import { forGemini, forGrammar, openLanguageModel } from '@harness-runtime/translation/vendors';
+import { forGemini, forGrammar, openLanguageModel } from '@harness-runtime/translation/internal/vendors';
 import { defaultSettingsMiddleware, type LanguageModelMiddleware, wrapLanguageModel } from 'ai';
 import { shorten } from '../shorten.ts';
 import type { Endpoint } from './endpoint.ts';

@@ -1,7 +1,7 @@
 import type { ModelLimits } from '@harness-runtime/core';
 import { defaultModel, isModelAlias, type ListedModel } from '@harness-runtime/formats/internal';
 import { type Config, ConfigSchema, type Effort, ProtocolError } from '@harness-runtime/protocol';
-import type { Target } from '@harness-runtime/translation/vendors';
+import type { Target } from '@harness-runtime/translation/internal/vendors';
 import { digest, messageOf } from '@harness-runtime/util/internal';
 import { listedLimitsOf } from '../../ledger/prices.ts';
 import type { ChosenEndpoint, KeyedEndpoint } from '../endpoint-directory.ts';

@@ -4,7 +4,7 @@ import {
   encodeEvent,
   type ReplyPart,
   type ServedApi,
-} from '@harness-runtime/translation/served';
+} from '@harness-runtime/translation/internal/served';
 import { drained, sendJson } from '../delivery.ts';
 
 /** Well below the time after which any harness gives up on a silent stream. */

@@ -1,7 +1,7 @@
 // It loads the AI SDK, so it is imported only when a call is translated. It runs on the parsing thread too.
 import type { ModelApi } from '@harness-runtime/core';
 import type { Effort } from '@harness-runtime/protocol';
-import { RequestError, SERVED } from '@harness-runtime/translation/served';
+import { RequestError, SERVED } from '@harness-runtime/translation/internal/served';
 import {
   type Call,
   type CallTerms,
@@ -10,7 +10,7 @@ import {
   type Target,
   termsOf,
   writeCall,
-} from '@harness-runtime/translation/vendors';
+} from '@harness-runtime/translation/internal/vendors';
 import type { Body } from '../formats/format.ts';
 import {
   type PreparedCall,

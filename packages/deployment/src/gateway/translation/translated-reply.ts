@@ -3,14 +3,14 @@ import type { ServerResponse } from 'node:http';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { ModelApi } from '@harness-runtime/core';
 import { MAX_SHORT_STEP_MS } from '@harness-runtime/server/internal';
-import { SERVED } from '@harness-runtime/translation/served';
+import { SERVED } from '@harness-runtime/translation/internal/served';
 import {
   type CallTerms,
   type ReplyPart,
   readCount,
   readReply,
   type Target,
-} from '@harness-runtime/translation/vendors';
+} from '@harness-runtime/translation/internal/vendors';
 import { type MeteredReply, sendJson } from '../delivery.ts';
 import type { KeyedEndpoint } from '../endpoint-directory.ts';
 import { redact } from '../redact.ts';
