@@ -56,6 +56,12 @@ const FIXED_ENVIRONMENT = {
   CLAUDE_CODE_ENABLE_TASKS: '0',
 };
 
+/**
+ * Claude Code gives its list of skills a hundredth of the window, at four characters a token. Its own skills take about
+ * 6,500 characters, so with a small window the user's would lose their descriptions.
+ */
+const MIN_SKILL_LIST_LENGTH = 16_000;
+
 export interface PreparedCommand {
   /** Short of the arguments that pick a native session. */
   command: Command & { args: string[] };
@@ -73,6 +79,9 @@ function foreignModelVariables(model: string, limits: ModelLimits): Record<strin
     CLAUDE_CODE_ALWAYS_ENABLE_EFFORT: '1',
     // Other models were not trained to search for tools, so all are offered unless they would crowd the window.
     ENABLE_TOOL_SEARCH: 'auto',
+    SLASH_COMMAND_TOOL_CHAR_BUDGET: String(
+      Math.max(Math.ceil(limits.contextWindow / 25), MIN_SKILL_LIST_LENGTH),
+    ),
     // That line heads the prompt and changes, which would defeat the prompt cache of any other vendor.
     CLAUDE_CODE_ATTRIBUTION_HEADER: '0',
   };

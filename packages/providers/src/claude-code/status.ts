@@ -48,7 +48,9 @@ export function errorOf(result: Message<'result'>): ProtocolError | undefined {
   const said = clip(result.errors?.join('\n') || result.result || subtype, 2000);
   if (result.stop_reason === 'refusal') return faultError({ kind: 'refusal', said });
   if (/exceeded the \d+ output token maximum/.test(said)) return faultError({ kind: 'cut', said });
-  if (terminal_reason === 'prompt_too_long') return faultError({ kind: 'window', said });
+  // The second is its own judgement, by the window that it was told.
+  if (terminal_reason === 'prompt_too_long' || terminal_reason === 'blocking_limit')
+    return faultError({ kind: 'window', said });
   if (terminal_reason === 'api_error' || api_error_status !== undefined) {
     return modelError(api_error_status, said);
   }
