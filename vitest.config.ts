@@ -6,7 +6,7 @@ import { BaseSequencer, type Reporter, type TestSpecification } from 'vitest/nod
 class SlowSuitesFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
     const isSlow = ({ moduleId }: TestSpecification): number =>
-      Number(/\/test\/(conformance\/|real-model)/.test(moduleId));
+      Number(/\/test\/(conformance\/|real-model|every-format)/.test(moduleId));
     return (await super.sort(files)).toSorted((first, second) => isSlow(second) - isSlow(first));
   }
 }

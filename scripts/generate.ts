@@ -8,13 +8,14 @@ import { OPENAPI_DOCUMENTS } from '../packages/protocol/scripts/openapi-document
 import { SPEC_TABLES } from '../packages/protocol/scripts/spec-tables.ts';
 import { uhpOpenApiYaml } from '../packages/uhp/scripts/openapi.ts';
 import { unprovenHarnesses } from './harness-record.ts';
-import { harnessTable } from './harness-table.ts';
+import { formatTable, harnessTable } from './harness-table.ts';
 
 const BLOCK = /(<!-- generated: (\S+) -->\n)[\s\S]*?(<!-- \/generated -->)/g;
 
 function blockText(name: string): string {
   if (name.startsWith('examples/')) return `\`\`\`ts\n${readFileSync(name, 'utf8')}\`\`\``;
   if (name === 'harness-matrix') return harnessTable();
+  if (name === 'format-matrix') return formatTable();
   const text = SPEC_TABLES[name];
   if (text === undefined) throw new Error(`No generated block is called ${name}.`);
   return text;

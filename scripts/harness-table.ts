@@ -1,5 +1,7 @@
+import { ModelApiSchema } from '../packages/cli/src/config/provider-schema.ts';
 import { HARNESSES } from '../packages/cli/src/harnesses.ts';
-import { readResults } from './harness-record.ts';
+import type { Result } from './harness-gaps.ts';
+import { RUNS, readResults } from './harness-record.ts';
 
 const COLUMNS = {
   'event.streaming': 'Stream',
@@ -41,12 +43,12 @@ export function harnessTable(): string {
     const title = `[${create().manifest.name}](harnesses/${id}.md) \`${id}\``;
     const result = results[id];
     if (!result) return [title, 'not run', ...heading.slice(2).map(() => '')];
-    const { version = 'built in', capabilities, passed, failed } = result;
+    const { version = 'built in', capabilities, passed } = result;
     const levels = Object.keys(COLUMNS).map((capability) => capabilities[capability] ?? 'unsupported');
     return [
       title,
       version,
-      `${passed.length} of ${passed.length + failed.length}`,
+      scoreOf(result),
       ...levels.map((level) => (level === 'unsupported' ? '-' : level)),
       ...Object.values(FEATURE_COLUMNS).map((start) =>
         passed.some((name) => name.startsWith(start)) ? 'yes' : '-',
@@ -57,6 +59,27 @@ export function harnessTable(): string {
   const gaps = Object.entries(results).flatMap(([id, { failed }]) =>
     failed.length > 0 ? `- \`${id}\` fails: ${failed.map((gap) => `"${gap}"`).join('; ')}.` : [],
   );
-  const table = [heading, heading.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);
-  return [table.join('\n'), `${legend.join(', ')}.`, gaps.join('\n')].filter(Boolean).join('\n\n');
+  return [tableOf(heading, rows), `${legend.join(', ')}.`, gaps.join('\n')].filter(Boolean).join('\n\n');
+}
+
+/** The cases passed on each format, by each harness that is run on all of them. */
+export function formatTable(): string {
+  const results = readResults();
+  const apis = ModelApiSchema.options;
+  const harnesses = new Set(RUNS.flatMap(({ harness, api }) => (api ? [harness] : [])));
+  const rows = [...harnesses].map(({ id, modelApis, create }) => [
+    create().manifest.name ?? id,
+    ...apis.map((api) =>
+      modelApis?.includes(api) ? `${scoreOf(results[id])}, its own` : scoreOf(results[`${id}:${api}`]),
+    ),
+  ]);
+  return tableOf(['Harness', ...apis.map((api) => `\`${api}\``)], rows);
+}
+
+function scoreOf(result: Result | undefined): string {
+  return result ? `${result.passed.length} of ${result.passed.length + result.failed.length}` : 'not run';
+}
+
+function tableOf(heading: string[], rows: string[][]): string {
+  return [heading, heading.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 }

@@ -8,7 +8,7 @@ permissions:
 jobs:
   matrix:
     runs-on: ubuntu-latest
-    timeout-minutes: 120
+    timeout-minutes: 180
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
@@ -20,6 +20,7 @@ jobs:
       - run: npx -y "$(node -p 'require("./package.json").packageManager')" harness-matrix
       - run: git diff --exit-code docs
       - run: npx -y "$(node -p 'require("./package.json").packageManager')" harness-parity
-      - run: npx -y "$(node -p 'require("./package.json").packageManager')" test:all optional-harnesses
+      - run: npx -y "$(node -p 'require("./package.json").packageManager')" test:all optional-harnesses every-format
         env:
+          TEST_EVERY_FORMAT: "1"
           TEST_HARNESSES: qwen,kimi,goose,cline,copilot,dsh,openclaw

@@ -28,12 +28,12 @@ test('a server is checked by URL, with the key from the environment', async () =
 });
 
 test.each([
-  ['claude-code', 'subagent'],
-  ['codex', 'asks a question'],
-])('%s is checked on the scripted model', async (id, only) => {
+  ['claude-code', 'subagent', []],
+  ['codex', 'asks a question', ['--api', 'anthropic']],
+])('%s is checked on the scripted model', async (id, only, more) => {
   const user = await newUser();
   await user.withHarnesses();
-  const report = await reportOf(user, ['--provider', id, '--only', only]);
+  const report = await reportOf(user, ['--provider', id, '--only', only, ...more]);
   expect(report).toMatchObject({ code: 0, suite: `provider ${id}`, skipped: 0 });
   expect(report.passed).toBeGreaterThan(0);
   expect(await user.leftInTemp()).toEqual([]);
@@ -70,6 +70,7 @@ test.each([
   [[], 'one of --url, --provider and --store'],
   [['--provider', 'claude'], 'Built in are: claude-code'],
   [['--provider', './own.mjs'], 'needs --driver'],
+  [['--provider', 'mock', '--api', 'gemini'], 'mock takes none'],
   [['--store', 'empty.mjs'], 'needs `open`'],
   [['--store', 'memory', '--output', 'absent/r.xml'], 'Cannot write the report'],
 ])('conformance %j is a usage error', async (args, message) => {

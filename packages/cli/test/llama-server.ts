@@ -63,6 +63,10 @@ function briefly(body) {
   return { ...body, tool_choice: 'none', ...(!body.response_format && { grammar }) };
 }
 
+/** For a harness whose own prompt is over the window: the model answers briefly to the last call and its result. */
+export const afterTheCall = (body) =>
+  briefly({ ...body, tools: undefined, messages: body.messages.slice(-2) });
+
 /** Has the model write until its limit. */
 export const endlessly = (body) => ({
   ...body,

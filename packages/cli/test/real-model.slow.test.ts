@@ -5,6 +5,7 @@ import { createClient } from '@harness-runtime/sdk';
 import { afterAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { findHarness } from '../src/harnesses.ts';
 import {
+  afterTheCall,
   endlessly,
   forceCall,
   startLlamaServer,
@@ -27,7 +28,9 @@ async function userOfModel(providers = {}) {
   const user = await newUser();
   const model = await startSteering(llama.url);
   onTestFinished(model.close);
-  const HARNESS_CONFIG = await user.write('c.yaml', JSON.stringify({ providers }));
+  const isNamed = Object.values(providers).some(({ endpoint }) => endpoint);
+  const endpoints = isNamed ? { local: { api: 'openai-chat', baseUrl: model.baseUrl } } : undefined;
+  const HARNESS_CONFIG = await user.write('c.yaml', JSON.stringify({ providers, endpoints }));
   Object.assign(user.env, { OPENAI_BASE_URL: model.baseUrl, HARNESS_CACHE_DIR: CACHE_DIR, HARNESS_CONFIG });
   return { user, model };
 }
@@ -153,4 +156,30 @@ test('Pi streams, calls tools, and survives what goes wrong', async () => {
   await checkStreamAndCancel(run);
   await checkMalformedCalls(run);
   await checkFullWindow(run);
+});
+
+test('Codex runs a command and answers, through Chat Completions', async () => {
+  await installRelease(findHarness('codex').release, { cacheDir: CACHE_DIR });
+  const run = await conversationWith('codex', { endpoint: 'local' });
+  const steps = [forceCall('exec_command', { cmd: { const: 'echo $((6 * 7))' } }), afterTheCall];
+  const turn = await run('Multiply.', { steps });
+  expectSuccess(turn);
+  expect(turn.all('tool.completed')).toMatchObject([
+    { status: 'succeeded', output: expect.stringContaining('42') },
+  ]);
+  expect(turn.finalOutput).toMatch(/^[A-Z][a-z ]+\.$/);
+  expect(turn.usage).toMatchObject(usageOf(turn.calls));
+
+  // The model was given only the end of each request, so llama.cpp is now asked to parse the last one whole.
+  const { body } = turn.calls.at(-1);
+  const parsed = await fetch(`${llama.url}/apply-template`, { method: 'POST', body: JSON.stringify(body) });
+  const { prompt, error } = await parsed.json();
+  expect(error).toBeUndefined();
+  expect(prompt).toMatch(/<tools>.*"exec_command".*Multiply\..*The tool answered: .*42/s);
+});
+
+test('Claude Code is told the window, and says that its own prompt does not fit', async () => {
+  await installRelease(findHarness('claude-code').release, { cacheDir: CACHE_DIR });
+  const run = await conversationWith('claude-code', { endpoint: 'local' });
+  expect(await run('Say hi.')).toMatchObject({ error: { code: 'CONTEXT_EXCEEDED' }, calls: [] });
 });

@@ -46,6 +46,20 @@ test('a provider that claims nothing passes with a driver of one method', async 
   expect(report).toMatchObject({ ok: true, passed: 3, failed: 0 });
 });
 
+test('a case fails on a request that the model refused during it, and not on an earlier one', async () => {
+  const model = { requests: [{ refusal: 'earlier' }] };
+  const options = { provider: mock(), driver: mockDriver, model };
+  expect(await resultOf(options, 'reports text')).toMatchObject({ status: 'passed' });
+  const say = (text) => {
+    model.requests.push({ refusal: 'Unknown parameter' });
+    return mockDriver.say(text);
+  };
+  expect(await resultOf({ ...options, driver: { say } }, 'reports text')).toMatchObject({
+    ...failure('no request that the vendor would refuse'),
+    seen: "'Unknown parameter'",
+  });
+});
+
 test('a run probes until the provider is ready, and the next run probes anew', async () => {
   let probes = 0;
   const probe = async () => ({ readiness: { installed: ++probes > 1, authenticated: true } });

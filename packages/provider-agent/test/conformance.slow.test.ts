@@ -26,20 +26,21 @@ afterAll(async () => {
   await rm(dataDir, { recursive: true, force: true });
 });
 
-async function suiteOf(options) {
+async function suiteOf(options, ownMethods = {}) {
   const provider = agent(options);
   const api = options.endpoint.api ?? 'openai-chat';
   const { gateway, close } = await scriptedGateway(provider.manifest.id, api, model.url);
   afterAll(close);
-  return providerSuite({ provider, driver, host, gateway, model });
+  return providerSuite({ provider, driver: { ...driver, ...ownMethods }, host, gateway, model });
 }
 
 registerSuite(await suiteOf({ endpoint: { baseUrl: `${model.url}/v1` } }), { describe, test, afterAll });
 
-const anthropic = await suiteOf({
-  id: 'agent-anthropic',
-  endpoint: { api: 'anthropic', baseUrl: model.url },
-});
+const anthropic = await suiteOf(
+  { id: 'agent-anthropic', endpoint: { api: 'anthropic', baseUrl: model.url } },
+  // Claude shows its thinking only when asked, and the agent asks only with an effort.
+  { think: (thought, text) => ({ ...driver.think(thought, text), config: { effort: 'low' } }) },
+);
 const cases = anthropic.cases.filter(({ name }) => ALSO_IN_ANTHROPIC_FORMAT.test(name));
 registerSuite({ ...anthropic, cases }, { describe, test, afterAll });
 

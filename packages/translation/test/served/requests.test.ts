@@ -208,6 +208,7 @@ test.for<[Api, object, Call['reasoning']]>([
   ['gemini', thinkingConfig({ thinkingBudget: 8192 }), 'medium'],
   ['gemini', thinkingConfig({ thinkingBudget: 0 }), 'none'],
   ['gemini', thinkingConfig({ thinkingBudget: -1 }), undefined],
+  ['gemini', thinkingConfig({ includeThoughts: true }), 'medium'],
 ])('%s with %j reasons at %s', ([api, request, level]) => {
   expect(read(api, request).reasoning).toBe(level);
 });
