@@ -81,6 +81,7 @@ const REPLIES = {
   'thread/start': { thread: { id: 'only' } },
   'thread/resume': {},
   'skills/list': { data: [] },
+  'model/list': { data: [] },
   'hooks/list': {
     data: [
       { hooks: [{ key: 'gate', currentHash: 'hash', sourcePath: `${process.env.CODEX_HOME}/config.toml` }] },
