@@ -1028,6 +1028,9 @@ importers:
       '@harness-runtime/util':
         specifier: workspace:*
         version: link:../util
+      '@types/json-schema':
+        specifier: ^7.0.15
+        version: 7.0.15
       eventsource-parser:
         specifier: ^4.1.3
         version: 4.1.3
@@ -2642,6 +2645,9 @@ packages:
 
   '@types/html-to-text@9.0.4':
     resolution: {integrity: sha512-pUY3cKH/Nm2yYrEmDlPR1mR7yszjGx4DrwPjQ702C4/D5CwHuZTgZdIdwPkRbcuhs7BAh2L5rg3CL5cbRiGTCQ==}
+
+  '@types/json-schema@7.0.15':
+    resolution: {integrity: sha512-5+fP8P8MFNC+AyZCDxrB2pkZFPGzqQWUzpSeuuVLvm8VMcorNYavBqoFcxK8bQz4Qsbn4oUEEem4wDLfcysGHA==}
 
   '@types/mdast@4.0.4':
     resolution: {integrity: sha512-kGaNbPh1k7AFzgpud/gMdvIm5xuECykRR+JnWKQno9TAXVa6WIVCGTPvYGekIDL4uwCZQSYbUxNBSb1aUo79oA==}
@@ -6107,6 +6113,8 @@ snapshots:
       '@types/unist': 3.0.3
 
   '@types/html-to-text@9.0.4': {}
+
+  '@types/json-schema@7.0.15': {}
 
   '@types/mdast@4.0.4':
     dependencies:
