@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { EventDraft, Execution } from '@harness-runtime/protocol';
+import type { EventData, EventDraft, Execution } from '@harness-runtime/protocol';
 import { hasCode, retryWhileUnavailable } from '@harness-runtime/util/internal';
 import type { Store } from '../ports/store.ts';
 import type { Progress } from './progress.ts';
@@ -46,6 +46,11 @@ export class EventWriter {
 
   constructor(options: EventWriterOptions) {
     this.#options = options;
+  }
+
+  /** Logs a notice of the runtime's own, and does not wait for the store. */
+  notify(data: EventData<'notice'>): void {
+    void this.write({ type: 'notice', data }, 0);
   }
 
   /** For events that every live state admits. The promise is pending only while the store lags. */

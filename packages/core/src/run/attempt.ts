@@ -193,8 +193,7 @@ export class Attempt {
     actions.abandon();
     output.closeAll();
     await Promise.all([this.#endMeter(), this.#checkLimits(signal)]);
-    for (const data of (await prepared.host.endTurn?.()) ?? [])
-      void writer.write({ type: 'notice', data }, 0);
+    for (const data of (await prepared.host.endTurn?.()) ?? []) writer.notify(data);
     await writer.flushed();
     signal.throwIfAborted();
     this.#meter?.watch?.assertAnswered();
@@ -280,7 +279,7 @@ export class Attempt {
 
   readonly #notify = (data: EventData<'notice'>): void => {
     this.#watchdog.hear();
-    if (!this.#isOver && !this.#stop.signal.aborted) void this.#run.writer.write({ type: 'notice', data }, 0);
+    if (!this.#isOver && !this.#stop.signal.aborted) this.#run.writer.notify(data);
   };
 
   /** Resolves once no model call and no process of the harness is left. */
@@ -288,7 +287,7 @@ export class Attempt {
     const { services, conversationId, writer } = this.#run;
     const closing = services.sessions.interrupt(conversationId, this.#hasWorked);
     const [notices] = await Promise.all([closing, this.#endMeter()]);
-    for (const data of notices) void writer.write({ type: 'notice', data }, 0);
+    for (const data of notices) writer.notify(data);
   }
 
   async #checkLimits(until: AbortSignal): Promise<void> {

@@ -27,8 +27,7 @@ export async function checkTurn(
   const { check, recovery } = execution.effectiveConfig;
   if (!check || progress.finishedTurn?.hasPassed) return true;
   const closeHarness = async (): Promise<void> => {
-    for (const data of await services.sessions.interrupt(run.conversationId, true))
-      void writer.write({ type: 'notice', data }, 0);
+    for (const data of await services.sessions.interrupt(run.conversationId, true)) writer.notify(data);
   };
   const hasVerdict = await logCheck(run, execution, check, turn).catch(async (error) => {
     await closeHarness();

@@ -20,7 +20,7 @@ export async function setUp(run: RunParts, execution: Execution): Promise<boolea
       tenant,
       execution,
       signal,
-      notify: (data) => void writer.write({ type: 'notice', data }, 0),
+      notify: (data) => writer.notify(data),
       async begin() {
         await services.admission?.confirmCommands(tenant);
         await services.sessions.close(conversationId);

@@ -27,7 +27,7 @@ export async function runShellAsTurn(
   const told = new Set<string>();
   function tell(notices: EventData<'notice'>[] = []): void {
     for (const data of notices) {
-      if (!told.has(data.message)) void writer.write({ type: 'notice', data }, 0);
+      if (!told.has(data.message)) writer.notify(data);
       told.add(data.message);
     }
   }
